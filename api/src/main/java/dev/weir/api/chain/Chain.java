@@ -1,0 +1,53 @@
+package dev.weir.api.chain;
+
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.WeirException;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * A sequence of stages that gives records of type {@code T}. Each method returns a longer chain.
+ *
+ * <p>Records are never null, and are not changed once emitted. An exception from any operator but
+ * {@link #tryMap} is a bug, which fails the pipeline.
+ */
+public interface Chain<T> {
+  <R> Chain<R> map(Function<? super T, ? extends R> function);
+
+  /** Drops, on purpose, the records that do not match. */
+  Chain<T> filter(Predicate<? super T> predicate);
+
+  Chain<T> inspect(Consumer<? super T> observer);
+
+  /**
+   * Like {@link #tryMap(Transform, ErrorPolicy)}, with the pipeline's default policy, or else
+   * {@code FAIL}.
+   */
+  <R> Chain<R> tryMap(Transform<? super T, ? extends R> transform);
+
+  /**
+   * Maps with a function that may throw. The exception follows {@code policy}, unless it is a
+   * {@link WeirException} that is retryable (the record is read again after a wait) or fatal.
+   */
+  <R> Chain<R> tryMap(Transform<? super T, ? extends R> transform, ErrorPolicy policy);
+
+  /** Turns each record into any number, which are pushed straight into the next stage. */
+  <R> Chain<R> flatMap(BiConsumer<? super T, Emitter<R>> function);
+
+  /**
+   * Adds a stage of your own, made from the emitter of its output. If it holds records back, it
+   * implements {@link StageLifecycle}.
+   */
+  <R> Chain<R> through(Function<Emitter<R>, ? extends Collector<? super T>> stage);
+
+  /** Names the last stage, for metrics and error records. The default is like {@code map-2}. */
+  Chain<T> named(String name);
+
+  /** A function that may reject its input by throwing. */
+  @FunctionalInterface
+  interface Transform<T, R> {
+    R apply(T record) throws Exception;
+  }
+}

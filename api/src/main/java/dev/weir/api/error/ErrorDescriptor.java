@@ -1,0 +1,71 @@
+package dev.weir.api.error;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * One entry of the error catalog. Code decides on descriptors, never on message text.
+ *
+ * @param code stable and dotted, of three or more parts; those of bad records begin with {@code
+ *     record.}
+ * @param message fixed and safe to show to anyone
+ * @param advice what to do about it
+ * @param fields the details that a failure may carry
+ */
+public record ErrorDescriptor(
+    String code,
+    RecoveryHint hint,
+    Projection projection,
+    String message,
+    String advice,
+    List<ErrorField> fields) {
+
+  private static final Pattern CODE = Pattern.compile("[a-z][a-z0-9_]*(\\.[a-z][a-z0-9_]*){2,}");
+
+  public ErrorDescriptor {
+    if (!CODE.matcher(code).matches()) {
+      throw new IllegalArgumentException("Not a dotted code of three or more parts: " + code);
+    }
+    fields = List.copyOf(fields);
+  }
+
+  /** A descriptor with the common fields, which are the constants of {@link ErrorField}. */
+  public ErrorDescriptor(
+      String code, RecoveryHint hint, Projection projection, String message, String advice) {
+    this(code, hint, projection, message, advice, ErrorField.COMMON);
+  }
+
+  /** This descriptor with one more field. */
+  public ErrorDescriptor declaring(ErrorField field) {
+    List<ErrorField> all = new ArrayList<>(fields);
+    all.add(field);
+    return new ErrorDescriptor(code, hint, projection, message, advice, all);
+  }
+
+  public FailureClass failureClass() {
+    if (hint.isRetryable()) {
+      return FailureClass.RETRYABLE;
+    }
+    return code.startsWith("record.") ? FailureClass.RECORD : FailureClass.FATAL;
+  }
+
+  /**
+   * A failure of this kind. {@code reason} is public: it holds no secrets and no record's values.
+   */
+  public WeirException because(String reason) {
+    return new WeirException(this, null).with(ErrorField.REASON, reason);
+  }
+
+  /** A failure of this kind that keeps its cause, whose words stay out of public output. */
+  public WeirException causedBy(Throwable cause) {
+    return new WeirException(this, cause)
+        .with(ErrorField.DETAIL, cause.getClass().getName())
+        .with(ErrorField.MESSAGE, cause.getMessage());
+  }
+
+  /** Like {@link #causedBy}, but a failure that already has a code keeps it. */
+  public WeirException wrap(Throwable cause) {
+    return cause instanceof WeirException coded ? coded : causedBy(cause);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.weir.api.error;
+
+import java.util.List;
+
+/**
+ * A named detail of a failure.
+ *
+ * @param maxLength the characters kept of a value
+ */
+public record ErrorField(String name, Visibility visibility, int maxLength) {
+  public static final ErrorField STAGE = open("stage");
+  public static final ErrorField SINK = open("sink");
+  public static final ErrorField SETTING = open("setting");
+  public static final ErrorField FILE = open("file");
+  public static final ErrorField LINE = open("line");
+  public static final ErrorField LANE = open("lane");
+  public static final ErrorField OFFSET = open("offset");
+
+  /** A topic, table or subject. */
+  public static final ErrorField RESOURCE = open("resource");
+
+  /** A server's host and port, without credentials, path or query. */
+  public static final ErrorField SERVER = open("server");
+
+  /** The server's own number or name for the error. */
+  public static final ErrorField SERVER_CODE = open("server_code");
+
+  /** The path of a field or column, such as {@code events.value}. */
+  public static final ErrorField FIELD = open("field");
+
+  /** What is wrong, in our own words. It may name types, limits and settings, but no values. */
+  public static final ErrorField REASON = open("reason");
+
+  /** What to do, where the descriptor's advice is too general. */
+  public static final ErrorField REMEDY = open("remedy");
+
+  /** A detail for maintainers, such as the class of a library's exception. */
+  public static final ErrorField DETAIL = new ErrorField("detail", Visibility.DIAGNOSTIC, 1_000);
+
+  /** The offending value. */
+  public static final ErrorField VALUE = new ErrorField("value", Visibility.RECORD_CONTENT, 200);
+
+  /** The words of a server, a library or a user's exception, any of which may quote a record. */
+  public static final ErrorField MESSAGE =
+      new ErrorField("message", Visibility.RECORD_CONTENT, 2_000);
+
+  /** The fields that every descriptor declares, in the order in which they are shown. */
+  static final List<ErrorField> COMMON =
+      List.of(
+          STAGE,
+          SINK,
+          SETTING,
+          FILE,
+          LINE,
+          LANE,
+          OFFSET,
+          SERVER,
+          SERVER_CODE,
+          RESOURCE,
+          FIELD,
+          REASON,
+          REMEDY,
+          DETAIL,
+          VALUE,
+          MESSAGE);
+
+  /** Who may see a field, from the widest audience to none. */
+  public enum Visibility {
+    /** Logs, standard error and unauthenticated replies. */
+    PUBLIC,
+    /** Verbose output. */
+    DIAGNOSTIC,
+    /** Stored error records, which hold the record anyway. */
+    RECORD_CONTENT,
+    /** Nobody. */
+    SECRET
+  }
+
+  private static ErrorField open(String name) {
+    return new ErrorField(name, Visibility.PUBLIC, 1_000);
+  }
+
+  /** Cuts a value to length and keeps it on one line, so that it cannot pose as other output. */
+  String bound(String value) {
+    String kept = value.length() <= maxLength ? value : value.substring(0, maxLength) + "...";
+    char[] characters = kept.toCharArray();
+    for (int i = 0; i < characters.length; i++) {
+      if (Character.isISOControl(characters[i])) {
+        characters[i] = ' ';
+      }
+    }
+    return new String(characters);
+  }
+}

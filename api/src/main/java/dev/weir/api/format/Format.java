@@ -1,0 +1,24 @@
+package dev.weir.api.format;
+
+import dev.weir.api.ConnectorContext;
+import dev.weir.api.error.Errors;
+import java.util.List;
+
+/** How payloads are decoded. An immutable description: nothing happens until it is opened. */
+public interface Format {
+  /**
+   * Called by each worker before it reads, and again after a failure. May block.
+   *
+   * @param topics the source's topics, whose schemas a registry may know
+   */
+  FormatReader<?> open(List<String> topics, ConnectorContext context);
+
+  /** How a stream of this format is cut into payloads. */
+  default Framing framing() {
+    throw Errors.CONFIGURATION_INVALID.because(
+        "this format needs a source of separate messages, not a stream of bytes");
+  }
+
+  /** Names the format, such as {@code avro}. It is stored with error records. */
+  String name();
+}

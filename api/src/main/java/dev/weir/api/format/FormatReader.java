@@ -1,0 +1,36 @@
+package dev.weir.api.format;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Payload;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One worker's use of a format. For each payload the engine calls {@link #begin}, runs the schema's
+ * tree on the {@link #cursor()}, and calls {@link #end()}. None of them blocks. Bad data is a
+ * {@link WeirException} of the record class, after which the next payload starts afresh.
+ *
+ * @param <C> the format's own position in a payload
+ */
+public interface FormatReader<C> extends AutoCloseable {
+  /**
+   * The schemas known at start. They are bound at once, so that a mismatch shows before data moves.
+   */
+  List<InputSchema<C>> expectedSchemas();
+
+  /**
+   * Points the cursor at a payload that is not a tombstone.
+   *
+   * @return its schema, or null while that is being fetched: the engine then offers the payload
+   *     again later. A fetch that failed is thrown once, and the next call starts another.
+   */
+  @Nullable InputSchema<C> begin(Payload payload);
+
+  C cursor();
+
+  /** Fails if the payload goes on after its value. */
+  void end();
+
+  @Override
+  default void close() {}
+}

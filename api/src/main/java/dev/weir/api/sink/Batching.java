@@ -1,0 +1,20 @@
+package dev.weir.api.sink;
+
+import dev.weir.api.Settings;
+import java.time.Duration;
+
+/**
+ * When a batch is sealed: at the first of these limits, counted per worker and shard.
+ *
+ * @param linger how long the first row may wait for more
+ */
+public record Batching(int maxRows, long maxBytes, Duration linger) {
+  public static final Batching DEFAULT = new Batching(10_000, 8 << 20, Duration.ofSeconds(1));
+
+  public Batching {
+    Settings.require(maxRows > 0, "batch.max_rows", "must be at least 1");
+    Settings.require(
+        maxBytes > 0 && maxBytes <= 1 << 30, "batch.max_bytes", "must be between 1 byte and 1 GiB");
+    Settings.require(!linger.isNegative(), "batch.linger", "must not be negative");
+  }
+}

@@ -1,0 +1,20 @@
+package dev.weir.api.sink;
+
+/** Where records go. An immutable description: nothing happens until it connects. */
+public interface Sink {
+  /**
+   * Makes what a run needs. Called on an I/O thread, and may block. It is called again after a
+   * retryable failure, until it succeeds.
+   */
+  SinkConnection<?> connect(SinkContext context);
+
+  default Batching batching() {
+    return Batching.DEFAULT;
+  }
+
+  /**
+   * Names what is written, such as {@code clickhouse:orders}. It goes into the hash of the
+   * pipeline's definition, and holds no secrets.
+   */
+  String description();
+}

@@ -1,0 +1,37 @@
+package dev.weir.api.sink;
+
+import dev.weir.api.error.WeirException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The outcome of a write that the server answered. */
+public sealed interface WriteResult {
+  WriteResult WRITTEN = new RowsRejected(Map.of());
+
+  /** All rows are written but these, each given by its index and with a record error. */
+  record RowsRejected(Map<Integer, WeirException> rows) implements WriteResult {}
+
+  /** Nothing is written, because some row is bad. The engine splits the block to find it. */
+  record SomeRowRejected(WeirException cause) implements WriteResult {}
+
+  /**
+   * Nothing is written, and no row is bad: the block must go in parts, as when it is too large.
+   *
+   * @param parts two or more lists of row indexes, which together hold every row once
+   */
+  record Split(List<int[]> parts) implements WriteResult {
+    /** Splits a block of two or more rows in the middle. */
+    public static Split inHalves(int rows) {
+      return new Split(
+          List.of(
+              IntStream.range(0, rows / 2).toArray(), IntStream.range(rows / 2, rows).toArray()));
+    }
+  }
+
+  /**
+   * Nothing is written, because the block may not fit the table any more. The engine describes the
+   * table again and encodes the rows anew; if the table is the same, it stops with {@code cause}.
+   */
+  record TableChanged(WeirException cause) implements WriteResult {}
+}

@@ -1,0 +1,33 @@
+package dev.weir.api.source;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What travels beside a record: where it came from, and its key and headers. */
+public interface Meta {
+  Lane lane();
+
+  /** The position in the lane. A reader that resumes at this offset gives this payload first. */
+  long offset();
+
+  /** The line on which the payload starts, counted from 1, or 0 if the source has no lines. */
+  default long line() {
+    return 0;
+  }
+
+  default @Nullable Instant timestamp() {
+    return null;
+  }
+
+  default byte @Nullable [] key() {
+    return null;
+  }
+
+  default List<Header> headers() {
+    return List.of();
+  }
+
+  /** A header of a message. Names may repeat. */
+  record Header(String name, byte @Nullable [] value) {}
+}

@@ -1,0 +1,19 @@
+package dev.weir.api.source;
+
+import dev.weir.api.error.WeirException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** One message, line or row of a source, not yet decoded. */
+public interface Payload extends Meta {
+  /**
+   * The bytes between the buffer's position and limit, or null for a tombstone. The buffer has an
+   * accessible array, and nobody moves its position or changes its bytes.
+   */
+  @Nullable ByteBuffer value();
+
+  /** A record error found before decoding, such as a line over the size limit. */
+  default @Nullable WeirException defect() {
+    return null;
+  }
+}

@@ -1,0 +1,19 @@
+package dev.weir.api.source;
+
+/** Where records come from. An immutable description: nothing happens until it connects. */
+public interface Source {
+  /**
+   * Checks that the source is there, and makes what the run's readers share. Called on an I/O
+   * thread, and may block. It is called again after a retryable failure, until it succeeds.
+   */
+  SourceConnection connect(SourceContext context);
+
+  /** Whether the source has an end, at which the pipeline finishes. */
+  boolean isFinite();
+
+  /**
+   * Names what is read, such as {@code kafka:orders}. It goes into the hash of the pipeline's
+   * definition, and holds no secrets.
+   */
+  String description();
+}

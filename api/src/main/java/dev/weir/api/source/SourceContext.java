@@ -1,0 +1,18 @@
+package dev.weir.api.source;
+
+import dev.weir.api.ConnectorContext;
+import dev.weir.api.format.Framing;
+
+/** What a source is told when it connects. Thread-safe. */
+public interface SourceContext extends ConnectorContext {
+  /** How many readers run at once. */
+  int workers();
+
+  /**
+   * Each worker's byte budget. A polled batch, and what a reader fetches ahead, stay well below it.
+   */
+  long workerBudgetBytes();
+
+  /** How the pipeline's format cuts a stream into payloads, for sources that have only bytes. */
+  Framing framing();
+}
