@@ -1,0 +1,105 @@
+package dev.weir.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.Metrics;
+import dev.weir.api.format.Framing;
+import dev.weir.api.sink.SinkContext;
+import dev.weir.api.source.SourceContext;
+import dev.weir.api.type.Type;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The context for a connector that a test drives by hand. */
+public final class TestContext implements SourceContext, SinkContext {
+  private final Path stateDirectory;
+  private final Map<Series, Double> metrics = new ConcurrentHashMap<>();
+  private int workers = 1;
+  private Type.Struct recordType = Type.Struct.OPEN;
+  private @Nullable Framing framing;
+
+  public TestContext(Path stateDirectory) {
+    this.stateDirectory = stateDirectory;
+  }
+
+  public TestContext withWorkers(int count) {
+    workers = count;
+    return this;
+  }
+
+  public TestContext withRecordType(Type.Struct type) {
+    recordType = type;
+    return this;
+  }
+
+  public TestContext withFraming(Framing formatFraming) {
+    framing = formatFraming;
+    return this;
+  }
+
+  /** The value of a series, or null if there is none. */
+  public @Nullable Double metric(String name, Map<String, String> labels) {
+    return metrics.get(new Series(name, labels));
+  }
+
+  @Override
+  public String pipeline() {
+    return "test";
+  }
+
+  @Override
+  public Path stateDirectory() {
+    return stateDirectory;
+  }
+
+  @Override
+  public int workers() {
+    return workers;
+  }
+
+  @Override
+  public long workerBudgetBytes() {
+    return 64 << 20;
+  }
+
+  @Override
+  public Framing framing() {
+    return requireNonNull(framing, "This source needs withFraming");
+  }
+
+  @Override
+  public Type.Struct recordType() {
+    return recordType;
+  }
+
+  @Override
+  public Metrics metrics() {
+    return new Metrics() {
+      @Override
+      public Counter counter(String name, String help, Map<String, String> labels) {
+        Series series = new Series(name, labels);
+        return amount -> metrics.merge(series, (double) amount, Double::sum);
+      }
+
+      @Override
+      public Gauge gauge(String name, String help, Map<String, String> labels) {
+        Series series = new Series(name, labels);
+        return new Gauge() {
+          @Override
+          public void set(double value) {
+            metrics.put(series, value);
+          }
+
+          @Override
+          public void remove() {
+            metrics.remove(series);
+          }
+        };
+      }
+    };
+  }
+
+  private record Series(String name, Map<String, String> labels) {}
+}
