@@ -10,4 +10,16 @@
 
   <artifactId>weir-test-servers</artifactId>
   <description>Installs and starts real servers for tests, examples and benchmarks.</description>
+
+  <!-- Clients only. Each server's own jars are fetched into the cache when it first starts. -->
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+  </dependencies>
 </project>

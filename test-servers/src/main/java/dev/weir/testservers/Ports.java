@@ -1,0 +1,43 @@
+package dev.weir.testservers;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Free ports of 127.0.0.1. */
+public final class Ports {
+  static final String HOST = "127.0.0.1";
+
+  // Below the kernel's ephemeral range, where any outgoing connection could take the port of a
+  // server that is starting, or is down for a while.
+  private static final int FIRST = 10_000;
+  private static final int LIMIT = 32_000;
+  private static final int ATTEMPTS = 100;
+  private static final Set<Integer> HANDED_OUT = new HashSet<>();
+
+  private Ports() {}
+
+  /** A port that nothing listens on, and that this JVM has not been given before. */
+  public static synchronized int free() {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      int port = ThreadLocalRandom.current().nextInt(FIRST, LIMIT);
+      if (HANDED_OUT.add(port) && canBind(port)) {
+        return port;
+      }
+    }
+    throw new IllegalStateException("No free port on " + HOST);
+  }
+
+  private static boolean canBind(int port) {
+    try (ServerSocket socket = new ServerSocket()) {
+      socket.bind(new InetSocketAddress(InetAddress.ofLiteral(HOST), port));
+      return true;
+    } catch (IOException _) {
+      return false;
+    }
+  }
+}

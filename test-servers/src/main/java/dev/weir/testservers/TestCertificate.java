@@ -1,0 +1,58 @@
+package dev.weir.testservers;
+
+import static dev.weir.testservers.Commands.unchecked;
+
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.ArrayList;
+import java.util.List;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+
+/**
+ * A self-signed certificate for {@code localhost} and 127.0.0.1.
+ *
+ * @param keyStore a PKCS #12 file with key and certificate, which also serves as a trust store
+ * @param pem the certificate alone
+ */
+public record TestCertificate(Path keyStore, Path pem) {
+  /** The password of the key store and its key. */
+  public static final String PASSWORD = "weir-test";
+
+  /** Makes a new key and writes both files into a folder. */
+  public static TestCertificate create(Path directory) {
+    TestCertificate files = in(directory);
+    String names = "san=dns:localhost,ip:" + Ports.HOST;
+    files.keytool("-genkeypair", "-keyalg", "EC", "-dname", "CN=localhost", "-ext", names);
+    files.keytool("-exportcert", "-rfc", "-file", files.pem.toString());
+    return files;
+  }
+
+  static TestCertificate in(Path directory) {
+    Path folder = directory.toAbsolutePath();
+    return new TestCertificate(folder.resolve("server.p12"), folder.resolve("server.pem"));
+  }
+
+  /** A context that presents this certificate and trusts no other, for servers and clients. */
+  public SSLContext sslContext() {
+    return unchecked(
+        () -> {
+          KeyStore store = KeyStore.getInstance(keyStore.toFile(), PASSWORD.toCharArray());
+          KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
+          keys.init(store, PASSWORD.toCharArray());
+          TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+          trust.init(store);
+          SSLContext context = SSLContext.getInstance("TLS");
+          context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+          return context;
+        });
+  }
+
+  private void keytool(String... arguments) {
+    List<String> command = new ArrayList<>(List.of(Commands.jdkTool("keytool")));
+    command.addAll(List.of(arguments));
+    command.addAll(List.of("-keystore", keyStore.toString(), "-storepass", PASSWORD));
+    Commands.run(Path.of("."), command);
+  }
+}
