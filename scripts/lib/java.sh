@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# Sourced by the scripts. Sets `root` and JAVA_HOME, and defines `build` and `run_main`.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+# Prints the first JDK of version 25 or later: JAVA_HOME, the one on PATH, then the usual places.
+find_jdk() {
+  local on_path home version
+  on_path=$(readlink -f "$(command -v javac)" 2>/dev/null) || true
+  for home in "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* ~/.sdkman/candidates/java/* \
+    /Library/Java/JavaVirtualMachines/*/Contents/Home; do
+    [[ -x $home/bin/javac && -f $home/release ]] || continue
+    version=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$home/release")
+    if ((version >= 25)); then
+      echo "$home"
+      return
+    fi
+  done
+  echo "Weir needs JDK 25 or later. Install one, or set JAVA_HOME to it." >&2
+  return 1
+}
+
+JAVA_HOME=$(find_jdk) || exit
+export JAVA_HOME
+
+# build MODULE...
+# Compiles the modules and those they use, unless nothing has changed since the last time. Leaves
+# the class path of each in MODULE/target/class-path.
+build() {
+  local module stale=()
+  for module; do
+    is_built "$module" || stale+=("$module")
+  done
+  ((${#stale[@]})) || return 0
+
+  echo "Building ${stale[*]}..." >&2
+  (
+    cd "$root"
+    IFS=,
+    ./mvnw -B -q -pl "${stale[*]}" -am compile dependency:build-classpath \
+      -DincludeScope=runtime -Dmdep.outputFile=target/dependencies >&2
+  ) || return
+  for module in "${stale[@]}"; do
+    local target=$root/$module/target
+    echo "$target/classes:$(<"$target/dependencies")" >"$target/class-path"
+  done
+}
+
+is_built() {
+  local class_path=$root/$1/target/class-path
+  [[ -f $class_path && $(<"$class_path") == "$root/$1/"* ]] &&
+    [[ -z $(find "$root"/* \( -name target -o -name weir-data \) -prune -o \
+      \( -type d -o -name pom.xml -o -path '*/src/main/*' \) -newer "$class_path" -print -quit) ]]
+}
+
+# run_main MODULE CLASS [ARGUMENT...]
+# Builds the module if need be, and replaces this shell with its main class. JAVA_OPTS go to the JVM.
+run_main() {
+  local module=$1
+  shift
+  build "$module" || exit
+  # shellcheck disable=SC2086
+  exec "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED -Dslf4j.internal.verbosity=ERROR \
+    ${JAVA_OPTS:-} -cp "$(<"$root/$module/target/class-path")" "$@"
+}
