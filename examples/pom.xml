@@ -36,5 +36,9 @@
       <groupId>dev.weir</groupId>
       <artifactId>weir-test-servers</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+    </dependency>
   </dependencies>
 </project>
