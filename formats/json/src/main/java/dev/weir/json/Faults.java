@@ -1,0 +1,83 @@
+package dev.weir.json;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
+
+/** The record errors of JSON input. Their reasons name the cause and never quote the input. */
+final class Faults {
+  private static final String ONE_PER_LINE =
+      "Write one whole object on each line: `jq -c .` does so for pretty-printed objects, and"
+          + " `jq -c '.[]'` for an array.";
+
+  private Faults() {}
+
+  static WeirException tooLarge(int limit) {
+    return fault(
+        "the record is larger than max_record_size (" + limit + " bytes)",
+        "Raise max_record_size. A file must hold one object on each line, not one array.");
+  }
+
+  static WeirException tooDeep(int limit) {
+    return fault("the record nests deeper than max_depth (" + limit + ")", "Raise max_depth.");
+  }
+
+  static WeirException notUtf8() {
+    return fault("the text is not valid UTF-8", "Save the input as UTF-8.");
+  }
+
+  static WeirException zeroBytes() {
+    return fault(
+        "the text has zero bytes, so it is UTF-16, UTF-32 or binary data and not UTF-8",
+        "Save the input as UTF-8, uncompressed.");
+  }
+
+  static WeirException notAnObject(@Nullable JsonToken first) {
+    return fault(
+        first == JsonToken.START_ARRAY
+            ? "the record is a JSON array, not an object"
+            : "the record is not a JSON object; it may be part of a pretty-printed one",
+        ONE_PER_LINE);
+  }
+
+  static WeirException trailingContent() {
+    return fault("more text follows the object, as in a JSON array of objects", ONE_PER_LINE);
+  }
+
+  static WeirException duplicateKey() {
+    return fault("an object has the same key twice", "Give each key once.");
+  }
+
+  static WeirException numberOutOfRange() {
+    return fault("a number's exponent is out of range", "Send such a number as a string.");
+  }
+
+  /** {@code length} is the number of characters that the parser was given. */
+  static WeirException malformed(JacksonException cause, int length) {
+    return explain(cause, length).with(ErrorField.MESSAGE, cause.getOriginalMessage());
+  }
+
+  private static WeirException explain(JacksonException cause, int length) {
+    TokenStreamLocation location = cause.getLocation();
+    long place = location == null ? 0 : location.getCharOffset();
+    if (cause instanceof StreamConstraintsException) {
+      return fault("a number or a key is too long", "Send it as a string value.");
+    }
+    if (cause instanceof UnexpectedEndOfInputException || place >= length) {
+      return fault(
+          "the record ends too early: it is cut short, or pretty-printed over several lines",
+          ONE_PER_LINE);
+    }
+    return Errors.DECODE_FAILED.because("the text is not valid JSON near character " + (place + 1));
+  }
+
+  private static WeirException fault(String reason, String remedy) {
+    return Errors.DECODE_FAILED.because(reason).with(ErrorField.REMEDY, remedy);
+  }
+}

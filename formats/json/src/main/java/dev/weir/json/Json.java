@@ -1,0 +1,23 @@
+package dev.weir.json;
+
+import dev.weir.api.format.Decoding;
+import dev.weir.api.format.RowFormat;
+
+/** The JSON format: one object for each line of a file, or for each message of a topic. */
+public final class Json {
+  private Json() {}
+
+  /** Decodes objects into a Java record, or into {@link dev.weir.api.type.Row}s. */
+  public static <T> Decoding<T> lines(Class<T> type) {
+    return lines(type, JsonSettings.DEFAULT);
+  }
+
+  public static <T> Decoding<T> lines(Class<T> type, JsonSettings settings) {
+    return new Decoding<>(new JsonFormat(settings), type);
+  }
+
+  /** Writes each row as one line. It takes every plain value, and never fails on one. */
+  public static RowFormat linesWriter() {
+    return new JsonLinesWriter();
+  }
+}

@@ -1,0 +1,25 @@
+package dev.weir.json;
+
+import dev.weir.api.ConnectorContext;
+import dev.weir.api.format.Format;
+import dev.weir.api.format.FormatReader;
+import dev.weir.api.format.Framing;
+import java.util.List;
+
+/** JSON objects, which a stream holds one to a line. */
+record JsonFormat(JsonSettings settings) implements Format {
+  @Override
+  public FormatReader<?> open(List<String> topics, ConnectorContext context) {
+    return new JsonReader(settings);
+  }
+
+  @Override
+  public Framing framing() {
+    return (in, offset, line) -> new LineFramer(in, offset, line, settings.maxRecordSize());
+  }
+
+  @Override
+  public String name() {
+    return "json";
+  }
+}

@@ -1,0 +1,113 @@
+package dev.weir.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.format.RowFormat;
+import dev.weir.api.type.Row;
+import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.StreamWriteConstraints;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonWriteFeature;
+
+/** Writes rows as JSON Lines. */
+record JsonLinesWriter() implements RowFormat {
+  /** A decimal with more places than this is written with an exponent. */
+  private static final int MAX_PLAIN_SCALE = 100;
+
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .enable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
+          // Escapes keep a surrogate that has no partner, which UTF-8 cannot hold.
+          .disable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+          .streamWriteConstraints(
+              StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
+          .build();
+
+  @Override
+  public Encoder newEncoder() {
+    return row -> toJson(row, "\n");
+  }
+
+  @Override
+  public String fileExtension() {
+    return "jsonl";
+  }
+
+  private static byte[] toJson(@Nullable Object value, String ending) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
+      write(value, out);
+      out.writeRaw(ending);
+    }
+    return bytes.toByteArray();
+  }
+
+  private static void write(@Nullable Object value, JsonGenerator out) {
+    switch (value) {
+      case null -> out.writeNull();
+      case String text -> out.writeString(text);
+      case Long number -> out.writeNumber(number);
+      case Double number -> out.writeNumber(number);
+      case Float number -> out.writeNumber(number);
+      case BigInteger number -> out.writeNumber(number);
+      case Number number -> out.writeNumber(textOf(number));
+      case Boolean truth -> out.writeBoolean(truth);
+      case Row row -> writeRow(row, out);
+      case Map<?, ?> map -> writeMap(map, out);
+      case Collection<?> elements -> writeArray(elements, out);
+      default -> out.writeString(textOf(value));
+    }
+  }
+
+  private static void writeRow(Row row, JsonGenerator out) {
+    List<String> names = row.names().asList();
+    out.writeStartObject();
+    for (int i = 0; i < names.size(); i++) {
+      out.writeName(names.get(i));
+      write(row.valueAt(i), out);
+    }
+    out.writeEndObject();
+  }
+
+  private static void writeMap(Map<?, ?> map, JsonGenerator out) {
+    out.writeStartObject();
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      out.writeName(textOf(entry.getKey()));
+      write(entry.getValue(), out);
+    }
+    out.writeEndObject();
+  }
+
+  private static void writeArray(Collection<?> elements, JsonGenerator out) {
+    out.writeStartArray();
+    for (Object element : elements) {
+      write(element, out);
+    }
+    out.writeEndArray();
+  }
+
+  private static String textOf(@Nullable Object value) {
+    return switch (value) {
+      case byte[] bytes -> Base64.getEncoder().encodeToString(bytes);
+      case BigDecimal number when number.scale() >= 0 && number.scale() <= MAX_PLAIN_SCALE ->
+          number.toPlainString();
+      // Their toString leaves out zero seconds, which many readers refuse.
+      case LocalTime time -> DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+      case LocalDateTime time -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+      case Map<?, ?> _, Collection<?> _ -> new String(toJson(value, ""), UTF_8);
+      case null, default -> String.valueOf(value);
+    };
+  }
+}

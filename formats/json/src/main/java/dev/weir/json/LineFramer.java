@@ -1,0 +1,140 @@
+package dev.weir.json;
+
+import dev.weir.api.format.Framing;
+import dev.weir.api.format.Framing.Frame;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a stream at line feeds. A frame is a line without its ending or byte-order mark; blank lines
+ * are passed over. Of a line over the limit only the start is kept.
+ */
+final class LineFramer implements Framing.Framer {
+  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+
+  /** What a line may have besides its record: a byte-order mark and a carriage return. */
+  private static final int DECORATION_BYTES = 4;
+
+  private final InputStream in;
+  private final int maxRecordSize;
+
+  private byte[] buffer = new byte[64 << 10];
+  private int start;
+  private int end;
+
+  /** The place of {@code buffer[start]} in the stream. */
+  private long offset;
+
+  private long line;
+  private boolean ended;
+
+  LineFramer(InputStream in, long offset, long line, int maxRecordSize) {
+    this.in = in;
+    this.offset = offset;
+    this.line = line;
+    this.maxRecordSize = maxRecordSize;
+  }
+
+  @Override
+  public @Nullable Frame next() throws IOException {
+    while (start < end || fill()) {
+      Frame frame = nextLine();
+      if (frame != null) {
+        return frame;
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public long offset() {
+    return offset;
+  }
+
+  /** Consumes one line, and returns null if it is blank. */
+  private @Nullable Frame nextLine() throws IOException {
+    int length = lengthToLineFeed(0);
+    while (start + length == end && length <= maxRecordSize + DECORATION_BYTES && fill()) {
+      length = lengthToLineFeed(length);
+    }
+    Frame frame = frameOf(start, start + length);
+    consume(length);
+    while (start == end && fill()) {
+      consume(lengthToLineFeed(0));
+    }
+    if (start < end) {
+      consume(1);
+      line++;
+    }
+    return frame;
+  }
+
+  private @Nullable Frame frameOf(int from, int to) {
+    int mark = BYTE_ORDER_MARK.length;
+    if (to - from >= mark && Arrays.equals(buffer, from, from + mark, BYTE_ORDER_MARK, 0, mark)) {
+      from += mark;
+    }
+    if (to > from && buffer[to - 1] == '\r') {
+      to--;
+    }
+    if (to - from > maxRecordSize) {
+      return new Frame(
+          copy(from, from + maxRecordSize), offset, line, Faults.tooLarge(maxRecordSize));
+    }
+    return isBlank(from, to) ? null : new Frame(copy(from, to), offset, line, null);
+  }
+
+  private ByteBuffer copy(int from, int to) {
+    return ByteBuffer.wrap(Arrays.copyOfRange(buffer, from, to));
+  }
+
+  private boolean isBlank(int from, int to) {
+    for (int i = from; i < to; i++) {
+      if (buffer[i] != ' ' && buffer[i] != '\t' && buffer[i] != '\r') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The bytes before the next line feed, or all that are buffered if there is none. */
+  private int lengthToLineFeed(int alreadySearched) {
+    int i = start + alreadySearched;
+    while (i < end && buffer[i] != '\n') {
+      i++;
+    }
+    return i - start;
+  }
+
+  private void consume(int bytes) {
+    start += bytes;
+    offset += bytes;
+  }
+
+  /** Reads more, keeping what is not yet consumed. Returns false at the end of the stream. */
+  private boolean fill() throws IOException {
+    if (ended) {
+      return false;
+    }
+    if (end == buffer.length) {
+      makeRoom();
+    }
+    int count = in.read(buffer, end, buffer.length - end);
+    ended = count < 0;
+    end += Math.max(count, 0);
+    return !ended;
+  }
+
+  private void makeRoom() {
+    if (start == 0) {
+      buffer = Arrays.copyOf(buffer, Math.min(2 * end, maxRecordSize + DECORATION_BYTES + 1));
+    } else {
+      System.arraycopy(buffer, start, buffer, 0, end - start);
+      end -= start;
+      start = 0;
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.weir.json;
+
+import dev.weir.api.type.Row;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+
+/** Builds plain values from a parser's tokens. */
+final class ValueReader {
+  /** Past this, the few bytes of {@code 1e999999999} would take gigabytes to convert or print. */
+  private static final int MAX_SCALE = 10_000;
+
+  private final int maxDepth;
+  private final NameCache nameCache = new NameCache();
+
+  // A stack of the members of all the objects that are open.
+  private String[] keys = new String[64];
+  private @Nullable Object[] members = new Object[64];
+  private int top;
+
+  ValueReader(int maxDepth) {
+    this.maxDepth = maxDepth;
+  }
+
+  /** Reads the object whose opening brace is the current token. */
+  Row readRecord(JsonParser parser) {
+    top = 0;
+    return readObject(parser, 1);
+  }
+
+  private @Nullable Object readValue(JsonParser parser, JsonToken token, int depth) {
+    return switch (token) {
+      case VALUE_STRING -> parser.getString();
+      case VALUE_NUMBER_INT -> readInteger(parser);
+      case VALUE_NUMBER_FLOAT -> readDecimal(parser);
+      case VALUE_TRUE -> true;
+      case VALUE_FALSE -> false;
+      case VALUE_NULL -> null;
+      case START_OBJECT -> readObject(parser, deeper(depth));
+      case START_ARRAY -> readArray(parser, deeper(depth));
+      default -> throw new IllegalStateException("No value starts with " + token);
+    };
+  }
+
+  private int deeper(int depth) {
+    if (depth == maxDepth) {
+      throw Faults.tooDeep(maxDepth);
+    }
+    return depth + 1;
+  }
+
+  private Row readObject(JsonParser parser, int depth) {
+    int base = top;
+    for (String key = parser.nextName(); key != null; key = parser.nextName()) {
+      push(key, readValue(parser, parser.nextToken(), depth));
+    }
+    Row row = Row.wrap(nameCache.namesOf(keys, base, top), Arrays.copyOfRange(members, base, top));
+    Arrays.fill(members, base, top, null);
+    top = base;
+    return row;
+  }
+
+  private void push(String key, @Nullable Object value) {
+    if (top == keys.length) {
+      keys = Arrays.copyOf(keys, 2 * top);
+      members = Arrays.copyOf(members, 2 * top);
+    }
+    keys[top] = key;
+    members[top++] = value;
+  }
+
+  private List<@Nullable Object> readArray(JsonParser parser, int depth) {
+    List<@Nullable Object> elements = new ArrayList<>();
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      elements.add(readValue(parser, parser.currentToken(), depth));
+    }
+    return Collections.unmodifiableList(elements);
+  }
+
+  private static Object readInteger(JsonParser parser) {
+    if (parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER) {
+      return parser.getBigIntegerValue();
+    }
+    return parser.getLongValue();
+  }
+
+  private static BigDecimal readDecimal(JsonParser parser) {
+    BigDecimal value;
+    try {
+      value = parser.getDecimalValue();
+    } catch (NumberFormatException _) {
+      throw Faults.numberOutOfRange();
+    }
+    if (value.scale() > MAX_SCALE || value.scale() < -MAX_SCALE) {
+      throw Faults.numberOutOfRange();
+    }
+    return value;
+  }
+}
