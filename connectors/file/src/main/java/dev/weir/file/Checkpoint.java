@@ -1,0 +1,150 @@
+package dev.weir.file;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.CheckedOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The progress of every file, kept in one file that is replaced as a whole: a signature, a version,
+ * the entries, and a checksum of all that. Thread-safe.
+ */
+final class Checkpoint {
+  static final String FILE_NAME = "files.checkpoint";
+
+  private static final String SIGNATURE = "weir file checkpoint";
+  private static final int VERSION = 1;
+
+  private final Path directory;
+  private final Path file;
+  private Map<String, Progress> entries = new HashMap<>();
+
+  private Checkpoint(Path directory) {
+    this.directory = directory;
+    this.file = directory.resolve(FILE_NAME);
+  }
+
+  /** Forgets the files that are gone: one that appears under such a name is new. */
+  static Checkpoint load(Path directory) {
+    Checkpoint checkpoint = new Checkpoint(directory);
+    if (!Files.notExists(checkpoint.file)) {
+      checkpoint.read();
+    }
+    return checkpoint;
+  }
+
+  synchronized @Nullable Progress progressOf(Path input) {
+    return entries.get(keyOf(input));
+  }
+
+  /** Returns once the change is durable. */
+  synchronized void save(Map<Path, Progress> changes) {
+    Map<String, Progress> changed = new HashMap<>(entries);
+    changes.forEach((input, progress) -> changed.put(keyOf(input), progress));
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      encode(changed, new CheckedOutputStream(bytes, new CRC32C()));
+      replaceFile(bytes);
+    } catch (IOException e) {
+      throw Disk.writeFailure(file, bytes.size(), e);
+    }
+    entries = changed;
+  }
+
+  // A URI keeps every byte of a name, whatever the platform's encoding.
+  private static String keyOf(Path input) {
+    return input.toAbsolutePath().normalize().toUri().toString();
+  }
+
+  private void replaceFile(ByteArrayOutputStream bytes) throws IOException {
+    Path draft = directory.resolve(FILE_NAME + ".new");
+    Disk.createDirectories(directory);
+    Files.deleteIfExists(draft);
+    try (FileChannel channel = Disk.createFile(draft)) {
+      bytes.writeTo(Channels.newOutputStream(channel));
+      channel.force(true);
+    }
+    Files.move(draft, file, ATOMIC_MOVE);
+    Disk.syncDirectory(directory);
+  }
+
+  private static void encode(Map<String, Progress> entries, CheckedOutputStream checked)
+      throws IOException {
+    DataOutputStream out = new DataOutputStream(checked);
+    out.writeUTF(SIGNATURE);
+    out.writeInt(VERSION);
+    out.writeInt(entries.size());
+    for (Map.Entry<String, Progress> entry : entries.entrySet()) {
+      Progress progress = entry.getValue();
+      out.writeUTF(entry.getKey());
+      out.writeUTF(progress.identity());
+      out.writeLong(progress.offset());
+      out.writeInt(progress.deliveredLength());
+      out.writeLong(progress.checkedBytes());
+      out.writeLong(progress.checksum());
+      out.writeUTF(progress.stamp());
+    }
+    out.writeLong(checked.getChecksum().getValue());
+  }
+
+  private synchronized void read() {
+    byte[] bytes;
+    try {
+      bytes = Files.readAllBytes(file);
+    } catch (IOException e) {
+      throw Disk.readFailure(file, e);
+    }
+    try {
+      decode(new CheckedInputStream(new ByteArrayInputStream(bytes), new CRC32C()));
+    } catch (IOException _) {
+      throw damaged("it is cut short or garbled");
+    }
+    entries.keySet().removeIf(key -> Files.notExists(Path.of(URI.create(key))));
+  }
+
+  private void decode(CheckedInputStream checked) throws IOException {
+    DataInputStream in = new DataInputStream(checked);
+    if (!in.readUTF().equals(SIGNATURE)) {
+      throw damaged("it is not a checkpoint");
+    }
+    int version = in.readInt();
+    if (version != VERSION) {
+      throw damaged("it has the version " + version + ", and this Weir reads only " + VERSION);
+    }
+    for (int left = in.readInt(); left > 0; left--) {
+      entries.put(
+          in.readUTF(),
+          new Progress(
+              in.readUTF(),
+              in.readLong(),
+              in.readInt(),
+              in.readLong(),
+              in.readLong(),
+              in.readUTF()));
+    }
+    if (checked.getChecksum().getValue() != in.readLong() || in.read() >= 0) {
+      throw damaged("its checksum is wrong");
+    }
+  }
+
+  private WeirException damaged(String reason) {
+    return Errors.STATE_CORRUPTED.because(reason).with(ErrorField.FILE, file);
+  }
+}

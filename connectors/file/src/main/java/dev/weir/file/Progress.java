@@ -1,0 +1,23 @@
+package dev.weir.file;
+
+/**
+ * How far a file is delivered, and how to recognise it again.
+ *
+ * @param identity tells this file from others that have had its name
+ * @param offset where to resume
+ * @param deliveredLength the length of the frame at {@code offset} if that is delivered too, or
+ *     {@link #NOT_DELIVERED}. The last frame of a file may have been half written, so it is looked
+ *     at again when the file has grown.
+ * @param checkedBytes how much of the file had been read, which is at least {@code offset}
+ * @param checksum the CRC-32C of those bytes
+ * @param stamp empty, unless the whole file is delivered: see {@link FileVersion#stamp()}
+ */
+record Progress(
+    String identity,
+    long offset,
+    int deliveredLength,
+    long checkedBytes,
+    long checksum,
+    String stamp) {
+  static final int NOT_DELIVERED = -1;
+}
