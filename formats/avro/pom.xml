@@ -21,6 +21,12 @@
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
     </dependency>
+    <!-- Reads the registry's replies. Avro loads this Jackson anyway, so it adds no start-up time. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.22.1</version>
+    </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-binding</artifactId>

@@ -1,0 +1,317 @@
+package dev.weir.avro;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Payload;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
+
+/**
+ * A position in one payload of Avro's binary encoding. The payload is a slice of a larger array,
+ * and nothing outside it is ever loaded.
+ *
+ * <p>Each hot method handles the usual case in a few instructions and leaves the rest to a method
+ * of its own, so that the JIT can inline it at every field.
+ */
+final class Cursor {
+  /** The most values of a payload that take no bytes: its length does not bound their number. */
+  static final int MAX_EMPTY_VALUES = 65_536;
+
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** The bits that are clear in a varint of one byte that is not negative. */
+  private static final int NOT_SMALL = 0x81;
+
+  private byte[] bytes = {};
+  private int position;
+  private int limit;
+  private long itemsLeft;
+  private long emptyValuesLeft;
+
+  private byte[] payloadBytes = bytes;
+  private int payloadPosition;
+  private int payloadLimit;
+
+  void reset(Payload payload) {
+    ByteBuffer value = requireNonNull(payload.value());
+    bytes = value.array();
+    position = value.arrayOffset() + value.position();
+    limit = value.arrayOffset() + value.limit();
+    itemsLeft = remaining();
+    emptyValuesLeft = MAX_EMPTY_VALUES;
+  }
+
+  /** Reads from {@code encoded} until {@link #leaveDefaults}. Such detours do not nest. */
+  void enterDefaults(byte[] encoded) {
+    payloadBytes = bytes;
+    payloadPosition = position;
+    payloadLimit = limit;
+    bytes = encoded;
+    position = 0;
+    limit = encoded.length;
+    itemsLeft += encoded.length;
+  }
+
+  void leaveDefaults() {
+    bytes = payloadBytes;
+    position = payloadPosition;
+    limit = payloadLimit;
+  }
+
+  void requireEnd() {
+    if (position != limit) {
+      throw malformed("the payload goes on after its value");
+    }
+  }
+
+  int position() {
+    return position;
+  }
+
+  int remaining() {
+    return limit - position;
+  }
+
+  /** Passes over {@code length} bytes, and returns where they start. */
+  int take(int length) {
+    int start = position;
+    if (length > limit - start) {
+      throw truncated();
+    }
+    position = start + length;
+    return start;
+  }
+
+  byte readByte() {
+    return bytes[take(1)];
+  }
+
+  boolean readBoolean() {
+    byte value = readByte();
+    if ((value & ~1) != 0) {
+      throw malformed("a boolean is neither 0 nor 1");
+    }
+    return value != 0;
+  }
+
+  /** Four bytes, least significant first. */
+  int readFixedInt() {
+    return (int) INTS.get(bytes, take(Integer.BYTES));
+  }
+
+  /** Eight bytes, least significant first. */
+  long readFixedLong() {
+    return wordAt(take(Long.BYTES));
+  }
+
+  double readFloat() {
+    return Float.intBitsToFloat(readFixedInt());
+  }
+
+  double readDouble() {
+    return Double.longBitsToDouble(readFixedLong());
+  }
+
+  long readInt() {
+    long value = readVarint(5);
+    if (value != (int) value) {
+      throw malformed("an int is out of range");
+    }
+    return value;
+  }
+
+  long readLong() {
+    return readVarint(10);
+  }
+
+  /** Takes no branch on the varint's length, which real data makes hard to predict. */
+  private long readVarint(int maxBytes) {
+    int at = position;
+    if (limit - at >= Long.BYTES) {
+      long word = wordAt(at);
+      long lastBytes = ~word & 0x8080808080808080L;
+      int lastIndex = Long.numberOfTrailingZeros(lastBytes) >>> 3;
+      if (lastIndex < Math.min(maxBytes, Long.BYTES)) {
+        position = at + lastIndex + 1;
+        return unzigzag(joinSevenBitGroups(word & (lastBytes ^ (lastBytes - 1))));
+      }
+    }
+    return readVarintByBytes(maxBytes);
+  }
+
+  private static long joinSevenBitGroups(long word) {
+    long pairs = (word & 0x007F007F007F007FL) | ((word >>> 1) & 0x3F803F803F803F80L);
+    long quads = (pairs & 0x00003FFF00003FFFL) | ((pairs >>> 2) & 0x0FFFC0000FFFC000L);
+    return (quads & 0x0FFFFFFFL) | ((quads >>> 32) << 28);
+  }
+
+  private long readVarintByBytes(int maxBytes) {
+    long value = 0;
+    for (int shift = 0; shift < 7 * maxBytes; shift += 7) {
+      byte next = readByte();
+      value |= (next & 0x7FL) << shift;
+      if (next >= 0 && (shift < 63 || next <= 1)) {
+        return unzigzag(value);
+      }
+    }
+    throw malformed("a variable-length integer is too long");
+  }
+
+  private static long unzigzag(long value) {
+    return (value >>> 1) ^ -(value & 1);
+  }
+
+  /** Reads a varint of 0 to 63, or stays where it is and returns -1. */
+  private int readSmall() {
+    int at = position;
+    if (at < limit) {
+      byte head = bytes[at];
+      if ((head & NOT_SMALL) == 0) {
+        position = at + 1;
+        return head >> 1;
+      }
+    }
+    return -1;
+  }
+
+  int readBranch(int count) {
+    return readIndex(count, "a union's index is out of range");
+  }
+
+  int readSymbol(int count) {
+    return readIndex(count, "an enum's index is out of range");
+  }
+
+  private int readIndex(int count, String outOfRange) {
+    int small = readSmall();
+    long index = small >= 0 ? small : readInt();
+    if (index < 0 || index >= count) {
+      throw malformed(outOfRange);
+    }
+    return (int) index;
+  }
+
+  /** Reads the length of a string or bytes, all of which are there. */
+  int readLength() {
+    int small = readSmall();
+    long length = small >= 0 ? small : readLong();
+    if (length < 0 || length > remaining()) {
+      throw malformed("a length is negative, or goes past the end of the payload");
+    }
+    return (int) length;
+  }
+
+  /** Reads the count of a block whose items take a byte or more. A small one does no harm. */
+  int readCount() {
+    int small = readSmall();
+    return small >= 0 ? small : readLargeCount();
+  }
+
+  private int readLargeCount() {
+    long count = readUncheckedCount();
+    // Each item has a byte of its own, so nested blocks cannot all lay claim to the same bytes.
+    if (count > Math.min(remaining(), itemsLeft)) {
+      throw malformed("an array or map counts more items than the payload can hold");
+    }
+    itemsLeft -= count;
+    return (int) count;
+  }
+
+  /** Reads the count of a block whose items take no bytes. */
+  int readCountOfEmpty() {
+    long count = readUncheckedCount();
+    spendEmptyValues(count);
+    return (int) count;
+  }
+
+  /** Reads a block's count, which is not negative but may be absurd. */
+  long readUncheckedCount() {
+    long count = readLong();
+    if (count >= 0) {
+      return count;
+    }
+    readLength(); // A negative count is followed by the block's size in bytes.
+    return count == Long.MIN_VALUE ? Long.MAX_VALUE : -count;
+  }
+
+  void spendEmptyValues(long count) {
+    if (count > emptyValuesLeft) {
+      throw malformed("more than " + MAX_EMPTY_VALUES + " values take no bytes");
+    }
+    emptyValuesLeft -= count;
+  }
+
+  void skipBytes() {
+    take(readLength());
+  }
+
+  byte[] readFixed(int length) {
+    return copyAt(take(length), length);
+  }
+
+  String readString() {
+    int length = readLength();
+    return textAt(take(length), length);
+  }
+
+  // The methods below look at bytes that the caller knows to lie within the payload.
+
+  long wordAt(int at) {
+    return (long) LONGS.get(bytes, at);
+  }
+
+  /** Up to eight bytes as a word, least significant first, filled with zeros. */
+  long partialWordAt(int at, int length) {
+    if (length > 0 && limit - at >= Long.BYTES) {
+      return wordAt(at) & (-1L >>> (Long.SIZE - length * Byte.SIZE));
+    }
+    long word = 0;
+    for (int i = length - 1; i >= 0; i--) {
+      word = (word << Byte.SIZE) | (bytes[at + i] & 0xFF);
+    }
+    return word;
+  }
+
+  byte[] copyAt(int at, int length) {
+    return Arrays.copyOfRange(bytes, at, at + length);
+  }
+
+  boolean matchesAt(int at, byte[] expected) {
+    return Arrays.equals(bytes, at, at + expected.length, expected, 0, expected.length);
+  }
+
+  String textAt(int at, int length) {
+    String text = new String(bytes, at, length, UTF_8);
+    // The constructor is fast but replaces bad bytes. Only text with its mark needs a second look.
+    if (text.indexOf(0xFFFD) >= 0) {
+      requireUtf8(at, length);
+    }
+    return text;
+  }
+
+  private void requireUtf8(int at, int length) {
+    try {
+      UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, at, length));
+    } catch (CharacterCodingException e) {
+      throw malformed("a string is not valid UTF-8");
+    }
+  }
+
+  private static WeirException truncated() {
+    return malformed("the payload ends before its value does");
+  }
+
+  static WeirException malformed(String reason) {
+    return Errors.DECODE_FAILED.because(reason);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.weir.avro;
+
+import dev.weir.api.format.Read;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.EncoderFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The default values of one record. They are encoded once and read like the payload, on a detour of
+ * the cursor: so they have their fields' full types, and need no conversions of their own.
+ */
+final class Defaults {
+  private final ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+  private final List<Read.Member<Cursor>> fields = new ArrayList<>();
+
+  /** Adds the field, unless it has no default or one that is not of its type. */
+  boolean tryAdd(Schema.Field field, Supplier<Read.Member<Cursor>> member) {
+    byte[] value = field.hasDefaultValue() ? encode(field) : null;
+    if (value == null) {
+      return false;
+    }
+    encoded.writeBytes(value);
+    fields.add(member.get());
+    return true;
+  }
+
+  /** The added fields, between the start and the end of the detour. */
+  List<Read.Member<Cursor>> members() {
+    if (fields.isEmpty()) {
+      return List.of();
+    }
+    byte[] bytes = encoded.toByteArray();
+    List<Read.Member<Cursor>> members = new ArrayList<>(fields);
+    members.addFirst(
+        new Read.Member<>("<defaults>", new Read.Skip<>(in -> in.enterDefaults(bytes))));
+    members.addLast(new Read.Member<>("<payload>", new Read.Skip<>(Cursor::leaveDefaults)));
+    return members;
+  }
+
+  private static byte @Nullable [] encode(Schema.Field field) {
+    // The fast reader would load whatever class a schema names in its "java-class" property.
+    GenericData data = new GenericData().setFastReaderEnabled(false);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      new GenericDatumWriter<>(field.schema(), data)
+          .write(
+              data.getDefaultValue(field), EncoderFactory.get().directBinaryEncoder(bytes, null));
+      return bytes.toByteArray();
+    } catch (IOException | RuntimeException notOfItsType) {
+      return null;
+    }
+  }
+}

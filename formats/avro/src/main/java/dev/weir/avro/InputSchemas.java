@@ -1,0 +1,53 @@
+package dev.weir.avro;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.InputSchema;
+import dev.weir.api.format.Read;
+import dev.weir.avro.Resolver.Mode;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one worker's input schemas from writers' schemas. */
+final class InputSchemas {
+  private static final String WRITER_SCHEMA_NOTE = "writer_schema";
+  private static final String SCHEMA_ID_NOTE = "schema_id";
+
+  private final @Nullable Schema reader;
+  private final StringCaches strings;
+
+  InputSchemas(AvroSettings settings) {
+    String json = settings.readerSchema();
+    this.reader = json == null ? null : Schemas.parseSetting(json, "reader_schema");
+    this.strings = new StringCaches(settings.uncachedFields());
+  }
+
+  InputSchema<Cursor> ofFixed(Schema writer) {
+    return new InputSchema<>(tree(writer, writer), Map.of(WRITER_SCHEMA_NOTE, writer.toString()));
+  }
+
+  /**
+   * @param latest the topic's latest schema at start, whose defaults older payloads get
+   */
+  InputSchema<Cursor> ofRegistered(Registry.Entry writer, Registry.@Nullable Entry latest) {
+    Schema schema = writer.schema();
+    try {
+      return new InputSchema<>(
+          tree(schema, latest == null ? schema : latest.schema()),
+          Map.of(
+              WRITER_SCHEMA_NOTE,
+              schema.toString(),
+              SCHEMA_ID_NOTE,
+              Integer.toString(writer.id())));
+    } catch (WeirException e) {
+      throw e.with(ErrorField.RESOURCE, Registry.nameOf(writer.id()));
+    }
+  }
+
+  private Read<Cursor> tree(Schema writer, Schema latest) {
+    return reader == null
+        ? Resolver.resolve(writer, latest, Mode.COMPLETE, strings)
+        : Resolver.resolve(writer, reader, Mode.PROJECT, strings);
+  }
+}

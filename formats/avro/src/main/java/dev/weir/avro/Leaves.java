@@ -1,0 +1,157 @@
+package dev.weir.avro;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.api.format.Read;
+import dev.weir.api.type.Type;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.apache.avro.LogicalType;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a writer's primitive, fixed or enum as the reader's type that it matches. */
+final class Leaves {
+  private Leaves() {}
+
+  static Read<Cursor> of(Schema writer, Schema reader, String path, StringCaches strings) {
+    Read<Cursor> logical = logical(writer, logicalTypeOf(writer, reader));
+    if (logical != null) {
+      return logical;
+    }
+    return switch (reader.getType()) {
+      case NULL -> new Read.Null<>();
+      case BOOLEAN -> new Read.OfBoolean<>(Cursor::readBoolean);
+      case INT -> new Read.OfLong<>(Type.INT32, integer(writer));
+      case LONG -> new Read.OfLong<>(Type.INT64, integer(writer));
+      case FLOAT, DOUBLE -> floating(writer, reader.getType() == Schema.Type.FLOAT);
+      case STRING -> object(writer, Type.TEXT, strings.values(path));
+      case BYTES -> object(writer, Type.BYTES, in -> in.readFixed(in.readLength()));
+      case FIXED -> fixed(writer);
+      case ENUM -> symbol(writer, reader);
+      case RECORD, ARRAY, MAP, UNION -> throw new IllegalArgumentException("Not a leaf");
+    };
+  }
+
+  /** The reader asks for a logical type. Where the writer has one too, only it knows the unit. */
+  private static @Nullable LogicalType logicalTypeOf(Schema writer, Schema reader) {
+    LogicalType wanted = reader.getLogicalType();
+    return wanted == null ? null : requireNonNullElse(writer.getLogicalType(), wanted);
+  }
+
+  /** Null if there is no logical type, or it is not one of the specification's. */
+  private static @Nullable Read<Cursor> logical(Schema writer, @Nullable LogicalType logical) {
+    if (logical instanceof LogicalTypes.Decimal decimal) {
+      return decimal(writer, new Type.Decimal(decimal.getPrecision(), decimal.getScale()));
+    }
+    return switch (logical == null ? "" : logical.getName()) {
+      case "big-decimal" -> object(writer, Type.Decimal.UNBOUNDED, LogicalValues::readBigDecimal);
+      case "uuid" -> uuid(writer);
+      case "date" -> object(writer, Type.DATE, in -> LocalDate.ofEpochDay(in.readInt()));
+      case "time-millis" -> ticks(writer, new Type.Time(3), 1_000, LogicalValues::time);
+      case "time-micros" -> ticks(writer, new Type.Time(6), 1_000_000, LogicalValues::time);
+      case "timestamp-millis" -> timestamp(writer, 3);
+      case "timestamp-micros" -> timestamp(writer, 6);
+      case "timestamp-nanos" -> timestamp(writer, 9);
+      case "local-timestamp-millis" -> localTimestamp(writer, 3);
+      case "local-timestamp-micros" -> localTimestamp(writer, 6);
+      case "local-timestamp-nanos" -> localTimestamp(writer, 9);
+      case "duration" -> duration();
+      default -> null;
+    };
+  }
+
+  private static ToLongFunction<Cursor> integer(Schema writer) {
+    return writer.getType() == Schema.Type.INT ? Cursor::readInt : Cursor::readLong;
+  }
+
+  private static Read<Cursor> floating(Schema writer, boolean single) {
+    Type type = single ? Type.FLOAT32 : Type.FLOAT64;
+    return switch (writer.getType()) {
+      case FLOAT -> new Read.OfDouble<>(type, Cursor::readFloat);
+      case DOUBLE -> new Read.OfDouble<>(type, Cursor::readDouble);
+      default -> {
+        ToLongFunction<Cursor> integer = integer(writer);
+        yield new Read.OfDouble<>(
+            type,
+            single
+                ? in -> (float) integer.applyAsLong(in)
+                : in -> (double) integer.applyAsLong(in));
+      }
+    };
+  }
+
+  private static Read<Cursor> fixed(Schema writer) {
+    int size = writer.getFixedSize();
+    return object(writer, new Type.Bytes(OptionalInt.of(size)), in -> in.readFixed(size));
+  }
+
+  private static Read<Cursor> symbol(Schema writer, Schema reader) {
+    List<String> written = writer.getEnumSymbols();
+    @Nullable String[] symbols = new String[written.size()];
+    for (int i = 0; i < symbols.length; i++) {
+      symbols[i] = reader.hasEnumSymbol(written.get(i)) ? written.get(i) : reader.getEnumDefault();
+    }
+    return object(writer, Type.TEXT, in -> readSymbol(in, symbols));
+  }
+
+  private static String readSymbol(Cursor in, @Nullable String[] symbols) {
+    String symbol = symbols[in.readSymbol(symbols.length)];
+    if (symbol == null) {
+      throw Cursor.malformed("the reader schema's enum lacks the symbol, and has no default");
+    }
+    return symbol;
+  }
+
+  private static Read<Cursor> decimal(Schema writer, Type.Decimal type) {
+    if (writer.getType() == Schema.Type.FIXED) {
+      int size = writer.getFixedSize();
+      return object(writer, type, in -> LogicalValues.readDecimal(in, size, type));
+    }
+    return object(writer, type, in -> LogicalValues.readDecimal(in, in.readLength(), type));
+  }
+
+  private static Read<Cursor> uuid(Schema writer) {
+    return writer.getType() == Schema.Type.FIXED
+        ? object(writer, Type.UUID, LogicalValues::readFixedUuid)
+        : object(writer, Type.UUID, in -> LogicalValues.uuid(in.readString()));
+  }
+
+  private static Read<Cursor> timestamp(Schema writer, int digits) {
+    Type type = new Type.Timestamp(digits);
+    return ticks(writer, type, Math.powExact(10L, digits), LogicalValues::instant);
+  }
+
+  private static Read<Cursor> localTimestamp(Schema writer, int digits) {
+    Type type = new Type.LocalTimestamp(digits);
+    return ticks(writer, type, Math.powExact(10L, digits), LogicalValues::localDateTime);
+  }
+
+  private interface FromTicks {
+    Object valueOf(long ticks, long ticksPerSecond);
+  }
+
+  private static Read<Cursor> ticks(Schema writer, Type type, long perSecond, FromTicks make) {
+    ToLongFunction<Cursor> integer = integer(writer);
+    return object(writer, type, in -> make.valueOf(integer.applyAsLong(in), perSecond));
+  }
+
+  /** Months and days have no fixed length, so the three parts stay apart. */
+  private static Read<Cursor> duration() {
+    Read<Cursor> part =
+        new Read.OfLong<>(new Type.Int(32, false), in -> Integer.toUnsignedLong(in.readFixedInt()));
+    return new Read.Fields<>(
+        List.of(
+            new Read.Member<>("months", part),
+            new Read.Member<>("days", part),
+            new Read.Member<>("millis", part)));
+  }
+
+  private static Read<Cursor> object(Schema writer, Type type, Function<Cursor, ?> read) {
+    return new Read.OfObject<>(type, read, Skipper.of(writer));
+  }
+}

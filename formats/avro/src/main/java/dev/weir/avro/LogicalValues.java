@@ -1,0 +1,98 @@
+package dev.weir.avro;
+
+import static dev.weir.avro.Cursor.malformed;
+
+import dev.weir.api.type.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.HexFormat;
+import java.util.UUID;
+
+/** Makes the values of logical types from what underlies them. Each is exact, or a record error. */
+final class LogicalValues {
+  /** A big-decimal states its own size and scale, and later arithmetic would pay for any. */
+  static final int MAX_BIG_DECIMAL_BYTES = 4_096;
+
+  static final int MAX_BIG_DECIMAL_SCALE = 10_000;
+
+  private static final long NANOS_PER_SECOND = 1_000_000_000;
+  private static final long SECONDS_PER_DAY = 86_400;
+  private static final String UUID_LAYOUT = "00000000-0000-0000-0000-000000000000";
+
+  private LogicalValues() {}
+
+  static LocalTime time(long ticks, long ticksPerSecond) {
+    if (ticks < 0 || ticks >= SECONDS_PER_DAY * ticksPerSecond) {
+      throw malformed("a time is not within one day");
+    }
+    return LocalTime.ofNanoOfDay(ticks * (NANOS_PER_SECOND / ticksPerSecond));
+  }
+
+  static Instant instant(long ticks, long ticksPerSecond) {
+    long nanos = Math.floorMod(ticks, ticksPerSecond) * (NANOS_PER_SECOND / ticksPerSecond);
+    return Instant.ofEpochSecond(Math.floorDiv(ticks, ticksPerSecond), nanos);
+  }
+
+  static LocalDateTime localDateTime(long ticks, long ticksPerSecond) {
+    return LocalDateTime.ofInstant(instant(ticks, ticksPerSecond), ZoneOffset.UTC);
+  }
+
+  static BigDecimal readDecimal(Cursor in, int length, Type.Decimal type) {
+    BigInteger unscaled = readUnscaled(in, length);
+    // Counting the digits of a huge number is slow, and no digit takes four bits.
+    if (unscaled.bitLength() <= 4L * type.precision()) {
+      BigDecimal value = new BigDecimal(unscaled, type.scale());
+      if (value.precision() <= type.precision()) {
+        return value;
+      }
+    }
+    throw malformed("a value has more digits than " + type + " allows");
+  }
+
+  /** Reads bytes that hold, in Avro's encoding again, the unscaled value's bytes and the scale. */
+  static BigDecimal readBigDecimal(Cursor in) {
+    int length = in.readLength();
+    if (length > MAX_BIG_DECIMAL_BYTES) {
+      throw malformed("a big-decimal takes more than " + MAX_BIG_DECIMAL_BYTES + " bytes");
+    }
+    int end = in.position() + length;
+    BigInteger unscaled = readUnscaled(in, in.readLength());
+    long scale = in.readInt();
+    if (in.position() != end) {
+      throw malformed("a big-decimal's parts do not add up to its length");
+    }
+    if (Math.abs(scale) > MAX_BIG_DECIMAL_SCALE) {
+      throw malformed("a big-decimal's scale is beyond " + MAX_BIG_DECIMAL_SCALE);
+    }
+    return new BigDecimal(unscaled, (int) scale);
+  }
+
+  private static BigInteger readUnscaled(Cursor in, int length) {
+    if (length == 0) {
+      throw malformed("a decimal has no bytes");
+    }
+    return new BigInteger(in.readFixed(length));
+  }
+
+  static UUID readFixedUuid(Cursor in) {
+    long high = Long.reverseBytes(in.readFixedLong());
+    return new UUID(high, Long.reverseBytes(in.readFixedLong()));
+  }
+
+  /** {@link UUID#fromString} alone would also take short groups, long groups and signs. */
+  static UUID uuid(String text) {
+    boolean valid = text.length() == UUID_LAYOUT.length();
+    for (int i = 0; valid && i < text.length(); i++) {
+      char next = text.charAt(i);
+      valid = UUID_LAYOUT.charAt(i) == '-' ? next == '-' : HexFormat.isHexDigit(next);
+    }
+    if (!valid) {
+      throw malformed("a uuid is not of the form " + UUID_LAYOUT);
+    }
+    return UUID.fromString(text);
+  }
+}

@@ -1,0 +1,211 @@
+package dev.weir.avro;
+
+import static dev.weir.avro.Matching.describe;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Read;
+import dev.weir.api.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the tree that reads one writer's schema, given the schema that the pipeline expects. */
+final class Resolver {
+  /** Named types can double a schema at each level, so its text does not bound its tree. */
+  static final int MAX_TYPES = 50_000;
+
+  static final int MAX_DEPTH = 200;
+
+  /** What the second schema is for. */
+  enum Mode {
+    /** The specification's resolution: values come out as the reader's schema says. */
+    PROJECT,
+    /**
+     * Values come out as they were written, and no field is lost. The second schema only adds: its
+     * defaults for fields that the writer lacks, and its names for fields that were renamed.
+     */
+    COMPLETE
+  }
+
+  private final Mode mode;
+  private final StringCaches strings;
+  private final List<OpenRecord> enclosing = new ArrayList<>();
+  private int types;
+  private int depth;
+
+  /** A record whose tree is being built. A recursive field refers to it before it is done. */
+  private record OpenRecord(Schema writer, Schema reader, AtomicReference<Read<Cursor>> tree) {}
+
+  private Resolver(Mode mode, StringCaches strings) {
+    this.mode = mode;
+    this.strings = strings;
+  }
+
+  static Read<Cursor> resolve(Schema writer, Schema reader, Mode mode, StringCaches strings) {
+    return new Resolver(mode, strings).value(writer, reader, "");
+  }
+
+  private Read<Cursor> value(Schema writer, Schema reader, String path) {
+    if (writer.isUnion()) {
+      return union(writer, reader, path);
+    }
+    Schema target = targetOf(writer, reader);
+    if (target == null) {
+      throw mismatch(cannotRead(writer, reader), path);
+    }
+    if (++types > MAX_TYPES || ++depth > MAX_DEPTH) {
+      throw mismatch(
+          "the schema expands to over " + MAX_TYPES + " types or " + MAX_DEPTH + " levels", "");
+    }
+    Read<Cursor> read =
+        switch (writer.getType()) {
+          case RECORD -> record(writer, target, path);
+          case ARRAY -> array(writer, target, path);
+          case MAP -> map(writer, target, path);
+          default -> Leaves.of(writer, mode == Mode.PROJECT ? target : writer, path, strings);
+        };
+    depth--;
+    return read;
+  }
+
+  private @Nullable Schema targetOf(Schema writer, Schema reader) {
+    Schema match = isSame(writer, reader) ? writer : Matching.find(writer, reader);
+    return match == null && mode == Mode.COMPLETE ? writer : match;
+  }
+
+  /** A branch that the reader lacks fails only the payloads that use it, unless all would. */
+  private Read<Cursor> union(Schema writer, Schema reader, String path) {
+    List<Read<Cursor>> branches = new ArrayList<>();
+    for (Schema branch : writer.getTypes()) {
+      Schema target = targetOf(branch, isSame(writer, reader) ? branch : reader);
+      branches.add(
+          target == null ? failing(cannotRead(branch, reader)) : value(branch, target, path));
+    }
+    int count = branches.size();
+    if (count == 0) {
+      return failing("a union has no branches");
+    }
+    if (branches.stream().allMatch(Read.Failing.class::isInstance)) {
+      throw mismatch(cannotRead(writer, reader), path);
+    }
+    return new Read.Union<>(in -> in.readBranch(count), List.copyOf(branches));
+  }
+
+  private Read<Cursor> array(Schema writer, Schema reader, String path) {
+    Read<Cursor> item = value(writer.getElementType(), reader.getElementType(), path);
+    boolean isEmpty = Schemas.takesNoBytes(writer.getElementType());
+    return new Read.Elements<>(isEmpty ? Cursor::readCountOfEmpty : Cursor::readCount, item);
+  }
+
+  private Read<Cursor> map(Schema writer, Schema reader, String path) {
+    Function<Cursor, String> key = strings.keys(path);
+    return new Read.Entries<>(
+        Cursor::readCount,
+        new Read.OfObject<>(Type.TEXT, key, Cursor::skipBytes),
+        value(writer.getValueType(), reader.getValueType(), path));
+  }
+
+  private Read<Cursor> record(Schema writer, Schema reader, String path) {
+    for (OpenRecord outer : enclosing) {
+      if (isSame(outer.writer, writer) && isSame(outer.reader, reader)) {
+        return new Read.Recursive<>(() -> requireNonNull(outer.tree.get()));
+      }
+    }
+    enclosing.addLast(new OpenRecord(writer, reader, new AtomicReference<>()));
+    Read<Cursor> fields = new Read.Fields<>(members(writer, reader, path));
+    enclosing.removeLast().tree.set(fields);
+    return fields;
+  }
+
+  /** The writer's fields in their order, and then the defaults of those that it lacks. */
+  private List<Read.Member<Cursor>> members(Schema writer, Schema reader, String path) {
+    Map<String, Schema.Field> partners = partnersByWrittenName(writer, reader);
+    List<Read.Member<Cursor>> members = new ArrayList<>();
+    Map<String, Schema.Field> unwritten = new LinkedHashMap<>();
+    reader.getFields().forEach(field -> unwritten.put(field.name(), field));
+    for (Schema.Field written : writer.getFields()) {
+      Schema.Field wanted =
+          partners.getOrDefault(written.name(), mode == Mode.COMPLETE ? written : null);
+      if (wanted == null) {
+        members.add(
+            new Read.Member<>(written.name(), new Read.Skip<>(Skipper.of(written.schema()))));
+      } else {
+        unwritten.remove(wanted.name());
+        members.add(member(written, wanted, path));
+      }
+    }
+    Defaults defaults = new Defaults();
+    for (Schema.Field wanted : unwritten.values()) {
+      if (!defaults.tryAdd(wanted, () -> member(wanted, wanted, path)) && mode == Mode.PROJECT) {
+        throw mismatch(
+            "the writer's schema lacks this field, and the reader schema gives no valid default",
+            child(path, wanted));
+      }
+    }
+    members.addAll(defaults.members());
+    return List.copyOf(members);
+  }
+
+  private Read.Member<Cursor> member(Schema.Field written, Schema.Field wanted, String path) {
+    return new Read.Member<>(
+        wanted.name(), value(written.schema(), wanted.schema(), child(path, wanted)));
+  }
+
+  /** Pairs fields by name, and those that are left over by alias. */
+  private Map<String, Schema.Field> partnersByWrittenName(Schema writer, Schema reader) {
+    Map<String, Schema.Field> partners = new HashMap<>();
+    List<Schema.Field> unpaired = new ArrayList<>();
+    for (Schema.Field wanted : reader.getFields()) {
+      if (writer.getField(wanted.name()) != null) {
+        partners.put(wanted.name(), wanted);
+      } else {
+        unpaired.add(wanted);
+      }
+    }
+    for (Schema.Field wanted : unpaired) {
+      writer.getFields().stream()
+          .filter(written -> isRenamed(written, wanted) && !partners.containsKey(written.name()))
+          .findFirst()
+          .ifPresent(written -> partners.put(written.name(), wanted));
+    }
+    return partners;
+  }
+
+  /** When completing, the writer may be the newer side: a default must not hide its value. */
+  private boolean isRenamed(Schema.Field written, Schema.Field wanted) {
+    return wanted.aliases().contains(written.name())
+        || (mode == Mode.COMPLETE && written.aliases().contains(wanted.name()));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Schema.equals ignores aliases, and walks both schemas.
+  private static boolean isSame(Schema one, Schema other) {
+    return one == other;
+  }
+
+  private static String child(String path, Schema.Field field) {
+    return path.isEmpty() ? field.name() : path + "." + field.name();
+  }
+
+  private static Read<Cursor> failing(String reason) {
+    return new Read.Failing<>(() -> Cursor.malformed(reason));
+  }
+
+  private static String cannotRead(Schema writer, Schema reader) {
+    return "the writer's " + describe(writer) + " cannot be read as " + describe(reader);
+  }
+
+  private static WeirException mismatch(String reason, String path) {
+    return Errors.SCHEMA_MISMATCH
+        .because(reason)
+        .with(ErrorField.FIELD, path.isEmpty() ? null : path);
+  }
+}

@@ -1,0 +1,85 @@
+package dev.weir.avro;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches schemas by id for one worker, which never waits for them. Nothing here retries. */
+final class SchemaFetches implements AutoCloseable {
+  /** Short, because the id may be given to a schema at any time. */
+  static final Duration UNKNOWN_ID_MEMORY = Duration.ofSeconds(10);
+
+  /** A lane waits for one schema at a time, so only a worker with more lanes can reach this. */
+  private static final int MAX_IDS = 4_096;
+
+  private final Registry registry;
+  private final LongSupplier nanoClock;
+  private final Map<Integer, Future<Optional<Registry.Entry>>> started = new RecentMap<>(MAX_IDS);
+  private final Map<Integer, Long> unknownSinceNanos = new RecentMap<>(MAX_IDS);
+  private final ExecutorService fetcher =
+      new ThreadPoolExecutor(
+          0,
+          1,
+          5,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(),
+          Thread.ofPlatform().name("weir-avro-registry").daemon().factory());
+
+  SchemaFetches(Registry registry, LongSupplier nanoClock) {
+    this.registry = registry;
+    this.nanoClock = nanoClock;
+  }
+
+  /**
+   * The schema, or null while it is on its way. A schema or a failure is handed over once, and the
+   * next call fetches again.
+   */
+  Registry.@Nullable Entry poll(int id) {
+    Long sinceNanos = unknownSinceNanos.get(id);
+    if (sinceNanos != null && nanoClock.getAsLong() - sinceNanos < UNKNOWN_ID_MEMORY.toNanos()) {
+      throw unknown(id);
+    }
+    Future<Optional<Registry.Entry>> fetch = started.get(id);
+    if (fetch == null) {
+      started.put(id, fetcher.submit(() -> registry.byId(id)));
+      return null;
+    }
+    return fetch.isDone() ? collect(id) : null;
+  }
+
+  private Registry.Entry collect(int id) {
+    Future<Optional<Registry.Entry>> fetch = requireNonNull(started.remove(id));
+    if (fetch.state() == Future.State.FAILED) {
+      throw Errors.INTERNAL_FAILURE.wrap(fetch.exceptionNow());
+    }
+    Optional<Registry.Entry> entry = fetch.resultNow();
+    if (entry.isEmpty()) {
+      unknownSinceNanos.put(id, nanoClock.getAsLong());
+      throw unknown(id);
+    }
+    return entry.get();
+  }
+
+  /** Such an id may be four bytes of anything, so it counts as the record's content. */
+  private static WeirException unknown(int id) {
+    return Cursor.malformed("the registry has no schema with the payload's id")
+        .with(ErrorField.VALUE, id);
+  }
+
+  @Override
+  public void close() {
+    fetcher.shutdownNow();
+  }
+}

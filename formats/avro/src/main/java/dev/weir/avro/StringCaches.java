@@ -1,0 +1,56 @@
+package dev.weir.avro;
+
+import dev.weir.api.type.Field;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * One worker's string caches, and the budget that they share. A field keeps its cache across writer
+ * schemas, so neither wide schemas nor many of them make the total grow past a few megabytes.
+ */
+final class StringCaches {
+  static final int MAX_TOTAL_STRINGS = 32_768;
+  private static final int MAX_FIELDS = 2_048;
+
+  private final Set<String> uncachedPaths;
+  private final Map<String, StringCache> byPath = new HashMap<>();
+  private int totalStrings;
+
+  StringCaches(Set<String> uncachedPaths) {
+    this.uncachedPaths =
+        uncachedPaths.stream().map(Field::bindingName).collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** Reads the strings of the field at this dotted path, or its items or values. */
+  Function<Cursor, String> values(String path) {
+    return reader(path, path);
+  }
+
+  /** Reads the keys of the map at this path, which repeat even where its values do not. */
+  Function<Cursor, String> keys(String path) {
+    return reader(path, path + "#keys");
+  }
+
+  private Function<Cursor, String> reader(String path, String cacheName) {
+    boolean hasRoom = byPath.size() < MAX_FIELDS || byPath.containsKey(cacheName);
+    if (!hasRoom || uncachedPaths.contains(Field.bindingName(path))) {
+      return Cursor::readString;
+    }
+    return byPath.computeIfAbsent(cacheName, _ -> new StringCache(this))::read;
+  }
+
+  boolean tryReserve() {
+    if (totalStrings == MAX_TOTAL_STRINGS) {
+      return false;
+    }
+    totalStrings++;
+    return true;
+  }
+
+  void release(int strings) {
+    totalStrings -= strings;
+  }
+}
