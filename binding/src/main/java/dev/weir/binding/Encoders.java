@@ -1,0 +1,83 @@
+package dev.weir.binding;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.BlockBuilder;
+import dev.weir.api.sink.Table;
+import dev.weir.api.sink.Write;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.Conversion;
+import dev.weir.binding.conversion.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Makes the encoders of one shape for one table. Thread-safe. */
+final class Encoders<T, B extends Block> implements Supplier<Encoder<T, B>> {
+  private final Shape<T> shape;
+  private final Table<B> table;
+  private final Type.Struct used;
+
+  /** A table's builders have writers of the same classes as a rule, so there is one entry. */
+  private final Map<List<Class<?>>, Class<?>> generated = new ConcurrentHashMap<>();
+
+  Encoders(Shape<T> shape, Table<B> table) {
+    this.shape = shape;
+    this.table = table;
+    // Refuses whatever the types show cannot fit, before any builder is made.
+    Conversion.between(shape.struct(), table.struct(), table.ignoresUnknownFields());
+    this.used = shape.struct().open() ? table.struct() : used(shape.struct(), table.struct());
+  }
+
+  @Override
+  @SuppressWarnings("unchecked")
+  public Encoder<T, B> get() {
+    BlockBuilder<B> builder = table.newBuilder(used);
+    Write writer = builder.writer();
+    boolean dropsUnknown = table.ignoresUnknownFields();
+    if (shape.javaType() instanceof RecordType record && writer instanceof Write.Fields fields) {
+      GlueClass glue = new EncoderGenerator(dropsUnknown).plan(record, used, builder, fields);
+      Class<?> type = generated.computeIfAbsent(glue.fieldClasses(), _ -> glue.define());
+      return (Encoder<T, B>) glue.instantiate(type);
+    }
+    return new PlainEncoder<>(
+        builder, shape.javaType().to(used, dropsUnknown), PlainWriters.of(writer, used));
+  }
+
+  private static Type.Struct used(Type.Struct record, Type.Struct table) {
+    int[] sources = Names.match(Names.of(table), Names.of(record));
+    List<Field> used = new ArrayList<>();
+    for (int i = 0; i < sources.length; i++) {
+      if (sources[i] >= 0) {
+        Field column = table.fields().get(i);
+        boolean optional = column.optional() && record.fields().get(sources[i]).optional();
+        used.add(new Field(column.name(), column.type(), column.nullable(), optional));
+      }
+    }
+    if (table.open()) {
+      int[] uses = Names.invert(sources, record.fields().size());
+      for (int i = 0; i < uses.length; i++) {
+        if (uses[i] < 0) {
+          used.add(record.fields().get(i));
+        }
+      }
+    } else if (used.isEmpty()) {
+      throw Errors.SCHEMA_MISMATCH.because("no field of " + record + " has a column in " + table);
+    }
+    return new Type.Struct(used, false);
+  }
+
+  /** Converts the whole record to a row, and then writes that. */
+  private record PlainEncoder<T, B extends Block>(
+      BlockBuilder<B> builder, Conversion conversion, Consumer<Object> writer)
+      implements Encoder<T, B> {
+    @Override
+    public void encode(T record) {
+      writer.accept(conversion.apply(record));
+    }
+  }
+}

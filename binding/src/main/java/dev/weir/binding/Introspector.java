@@ -1,0 +1,146 @@
+package dev.weir.binding;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Row;
+import dev.weir.binding.JavaType.Use;
+import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ValueKind;
+import java.lang.annotation.Annotation;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.AnnotatedParameterizedType;
+import java.lang.reflect.AnnotatedType;
+import java.lang.reflect.AnnotatedWildcardType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a record's declaration, and those of the records in it. */
+final class Introspector {
+  private final Map<Class<?>, JavaType> records = new HashMap<>();
+
+  JavaType record(Class<?> type) {
+    JavaType known = records.get(type);
+    if (known != null) {
+      return known;
+    }
+    RecordType record = new RecordType(canonicalConstructor(type));
+    records.put(type, new JavaType.Enclosing(record));
+    boolean marked = isNullMarked(type);
+    List<RecordType.Component> components = new ArrayList<>();
+    for (RecordComponent declared : type.getRecordComponents()) {
+      components.add(Refusals.within(declared.getName(), () -> component(declared, marked)));
+    }
+    record.complete(components);
+    records.put(type, record);
+    return record;
+  }
+
+  private RecordType.Component component(RecordComponent declared, boolean marked) {
+    AnnotatedType type = declared.getAnnotatedType();
+    boolean optional = declared.getType() == Optional.class;
+    boolean reference = !declared.getType().isPrimitive();
+    boolean annotated =
+        reference && (has(type, "Nullable") || has(declared.getAccessor(), "Nullable"));
+    JavaType javaType = optional ? argument(type, 0, marked).javaType() : javaType(type, marked);
+    Use use = new Use(javaType, annotated || (reference && !marked));
+    return new RecordType.Component(declared, use, optional, optional || annotated);
+  }
+
+  private JavaType javaType(AnnotatedType annotated, boolean marked) {
+    java.lang.reflect.Type generic = annotated.getType();
+    if (!((generic instanceof ParameterizedType parameterized
+            ? parameterized.getRawType()
+            : generic)
+        instanceof Class<?> type)) {
+      throw unsupported(generic);
+    }
+    if (type == Object.class || type == Row.class) {
+      return type == Row.class ? JavaType.Plain.ROW : JavaType.Plain.ANY;
+    }
+    if (type == List.class) {
+      return new JavaType.ListOf(argument(annotated, 0, marked));
+    }
+    if (type == Map.class) {
+      return new JavaType.MapOf(
+          argument(annotated, 0, marked).javaType(), argument(annotated, 1, marked));
+    }
+    if (type.isRecord()) {
+      return record(type);
+    }
+    ValueKind kind = ValueKind.ofClass(MethodType.methodType(type).wrap().returnType());
+    if (!kind.isScalar() || (kind == ValueKind.ENUM && !type.isEnum())) {
+      throw unsupported(generic);
+    }
+    return new JavaType.Scalar(type, kind);
+  }
+
+  private Use argument(AnnotatedType owner, int index, boolean marked) {
+    if (!(owner instanceof AnnotatedParameterizedType parameterized)) {
+      return new Use(JavaType.Plain.ANY, true);
+    }
+    AnnotatedType argument = parameterized.getAnnotatedActualTypeArguments()[index];
+    if (argument instanceof AnnotatedWildcardType wildcard) {
+      argument = wildcard.getAnnotatedUpperBounds()[0];
+      marked &= argument.getType() != Object.class;
+    }
+    return new Use(javaType(argument, marked), !marked || has(argument, "Nullable"));
+  }
+
+  private static Constructor<?> canonicalConstructor(Class<?> type) {
+    try {
+      return type.getDeclaredConstructor(
+          Arrays.stream(type.getRecordComponents())
+              .map(RecordComponent::getType)
+              .toArray(Class<?>[]::new));
+    } catch (NoSuchMethodException impossible) {
+      throw Errors.INTERNAL_FAILURE.causedBy(impossible);
+    }
+  }
+
+  /** The innermost scope that is marked or unmarked decides. */
+  private static boolean isNullMarked(Class<?> type) {
+    List<@Nullable AnnotatedElement> scopes = new ArrayList<>();
+    for (Class<?> scope = type; scope != null; scope = scope.getEnclosingClass()) {
+      scopes.add(scope);
+      scopes.add(scope.getEnclosingMethod());
+      scopes.add(scope.getEnclosingConstructor());
+    }
+    scopes.add(type.getPackage());
+    scopes.add(type.getModule());
+    for (AnnotatedElement scope : scopes) {
+      if (scope != null && (has(scope, "NullMarked") || has(scope, "NullUnmarked"))) {
+        return !has(scope, "NullUnmarked");
+      }
+    }
+    return false;
+  }
+
+  /** Goes by name, because a record in another class loader may have its own copy of JSpecify. */
+  private static boolean has(AnnotatedElement element, String annotationName) {
+    for (Annotation annotation : element.getDeclaredAnnotations()) {
+      if (annotation.annotationType().getSimpleName().equals(annotationName)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static WeirException unsupported(java.lang.reflect.Type type) {
+    return Errors.CONFIGURATION_INVALID
+        .because("a record's component cannot hold a " + type.getTypeName())
+        .with(
+            ErrorField.REMEDY,
+            "Use a primitive or its box, String, byte[], BigInteger, BigDecimal, UUID, a java.time"
+                + " class, an enum, List, Map, a record, Row or Object.");
+  }
+}

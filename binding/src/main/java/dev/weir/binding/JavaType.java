@@ -1,0 +1,163 @@
+package dev.weir.binding;
+
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.Containers;
+import dev.weir.binding.conversion.Conversion;
+import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ValueKind;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** How a user's code holds a value of some {@link Type}. */
+sealed interface JavaType
+    permits JavaType.Scalar,
+        JavaType.Plain,
+        JavaType.ListOf,
+        JavaType.MapOf,
+        JavaType.Enclosing,
+        RecordType {
+
+  Type type();
+
+  /** The conversion of a format's plain values into this Java type, boxed if it is primitive. */
+  Conversion from(Type source);
+
+  /** The declared class, as generated code sees it: a primitive, or {@code Object}. */
+  default Class<?> erased() {
+    return Object.class;
+  }
+
+  /** The conversion of this Java type's values, boxed, into the plain values of a column. */
+  default Conversion to(Type column, boolean dropsUnknown) {
+    return Conversion.between(Type.ANY, column, dropsUnknown);
+  }
+
+  /** A Java type, and whether it takes null where it is used. */
+  record Use(JavaType javaType, boolean nullable) {}
+
+  /** A value that has no parts. */
+  record Scalar(Class<?> declared, ValueKind kind) implements JavaType {
+    @Override
+    public Type type() {
+      return kind.type();
+    }
+
+    @Override
+    public Class<?> erased() {
+      return declared.isPrimitive() ? declared : Object.class;
+    }
+
+    @Override
+    public Conversion from(Type source) {
+      Conversion plain = Conversion.between(source, type());
+      return switch (kind) {
+        case BYTE -> plain.then(value -> ((Long) value).byteValue());
+        case SHORT -> plain.then(value -> ((Long) value).shortValue());
+        case INT -> plain.then(value -> ((Long) value).intValue());
+        case CHARACTER -> plain.then(Scalar::toCharacter);
+        case ENUM -> plain.then(toConstant());
+        case OFFSET_DATE_TIME -> plain.then(value -> inUtc(value).toOffsetDateTime());
+        case ZONED_DATE_TIME -> plain.then(Scalar::inUtc);
+        default -> plain;
+      };
+    }
+
+    @Override
+    public Conversion to(Type column, boolean dropsUnknown) {
+      // A BigInteger may be too large for its own type.
+      boolean plain = declared == type().valueClass() && kind != ValueKind.BIG_INTEGER;
+      return Conversion.between(plain ? type() : Type.ANY, column);
+    }
+
+    private UnaryOperator<Object> toConstant() {
+      Map<String, Object> constants = new LinkedHashMap<>();
+      for (Object constant : declared.getEnumConstants()) {
+        constants.put(((Enum<?>) constant).name(), constant);
+      }
+      return name -> {
+        Object constant = constants.get((String) name);
+        if (constant == null) {
+          throw Refusals.invalid(name, "the text is none of " + constants.keySet());
+        }
+        return constant;
+      };
+    }
+
+    private static Object toCharacter(Object text) {
+      if (((String) text).length() != 1) {
+        throw Refusals.invalid(text, "the text is not one char");
+      }
+      return ((String) text).charAt(0);
+    }
+
+    private static ZonedDateTime inUtc(Object instant) {
+      try {
+        return ((Instant) instant).atZone(ZoneOffset.UTC);
+      } catch (DateTimeException _) {
+        throw Refusals.invalid(instant, "the instant is outside the range of a date-time");
+      }
+    }
+  }
+
+  /** {@code Object} or {@link Row}, which hold a format's values as they come. */
+  record Plain(Type type) implements JavaType {
+    static final Plain ANY = new Plain(Type.ANY);
+    static final Plain ROW = new Plain(Type.Struct.OPEN);
+
+    @Override
+    public Conversion from(Type source) {
+      if (type == Type.ANY || source instanceof Type.Struct) {
+        return Conversion.IDENTITY;
+      }
+      Conversion other = Conversion.between(source, type);
+      return new Conversion(
+          false,
+          (value, depth) -> value instanceof Row ? value : other.converter().convert(value, depth));
+    }
+  }
+
+  /** A {@code List}. */
+  record ListOf(Use element) implements JavaType {
+    @Override
+    public Type.ListOf type() {
+      return new Type.ListOf(element.javaType.type(), element.nullable);
+    }
+
+    @Override
+    public Conversion from(Type source) {
+      return Containers.toList(source, type(), element.javaType::from);
+    }
+  }
+
+  /** A {@code Map}. */
+  record MapOf(JavaType key, Use value) implements JavaType {
+    @Override
+    public Type.MapOf type() {
+      return new Type.MapOf(key.type(), value.javaType.type(), value.nullable);
+    }
+
+    @Override
+    public Conversion from(Type source) {
+      return Containers.toMap(source, type(), key::from, value.javaType::from);
+    }
+  }
+
+  /** A record within itself. Types are finite, so its type there is {@code any}. */
+  record Enclosing(RecordType record) implements JavaType {
+    @Override
+    public Type type() {
+      return Type.ANY;
+    }
+
+    @Override
+    public Conversion from(Type source) {
+      return record.from(source);
+    }
+  }
+}

@@ -1,0 +1,200 @@
+package dev.weir.binding;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Read;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.Containers;
+import dev.weir.binding.conversion.FixedList;
+import dev.weir.binding.conversion.Names;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the nodes of a schema as plain values of their own types, or passes over them. */
+final class PlainReaders<C> {
+  /** A reader, and what it gives. */
+  record Typed<C>(Type type, boolean nullable, ValueReader<C> reader) {}
+
+  private final Map<Read<C>, Typed<C>> known = new IdentityHashMap<>();
+  private final Map<Read<C>, Forward<C>> forwards = new IdentityHashMap<>();
+  private final boolean builds;
+
+  PlainReaders() {
+    this(true);
+  }
+
+  private PlainReaders(boolean builds) {
+    this.builds = builds;
+  }
+
+  /** Readers that build nothing. */
+  static <C> PlainReaders<C> skipping() {
+    return new PlainReaders<>(false);
+  }
+
+  Typed<C> of(Read<C> node) {
+    Typed<C> typed = known.get(node);
+    if (typed == null) {
+      typed = create(node);
+      known.put(node, typed);
+    }
+    return typed;
+  }
+
+  private Typed<C> create(Read<C> node) {
+    return switch (node) {
+      case Read.OfBoolean<C>(var read) -> present(Type.BOOL, (cursor, _) -> read.test(cursor));
+      case Read.OfLong<C>(var type, var read) ->
+          present(type, (cursor, _) -> read.applyAsLong(cursor));
+      case Read.OfDouble<C>(var type, var read) when type == Type.FLOAT32 ->
+          present(type, (cursor, _) -> (float) read.applyAsDouble(cursor));
+      case Read.OfDouble<C>(var type, var read) ->
+          present(type, (cursor, _) -> read.applyAsDouble(cursor));
+      case Read.OfObject<C>(var type, var read, _) when builds ->
+          new Typed<>(type, type == Type.ANY, (cursor, _) -> read.apply(cursor));
+      case Read.OfObject<C> object -> create(new Read.Skip<>(object.skip()));
+      case Read.Null<C> _ -> new Typed<>(Type.ANY, true, (_, _) -> null);
+      case Read.Skip<C>(var skip) ->
+          new Typed<>(
+              Type.ANY,
+              true,
+              (cursor, _) -> {
+                skip.accept(cursor);
+                return null;
+              });
+      case Read.Failing<C>(var failure) ->
+          present(
+              Type.ANY,
+              (_, _) -> {
+                throw failure.get();
+              });
+      case Read.Union<C> union -> union(union);
+      case Read.Elements<C> elements -> list(elements);
+      case Read.Entries<C> entries -> map(entries);
+      case Read.Fields<C> fields -> struct(fields);
+      case Read.Recursive<C>(var target) -> new Typed<>(Type.ANY, true, forward(target.get()));
+    };
+  }
+
+  private Typed<C> union(Read.Union<C> union) {
+    List<ValueReader<C>> readers = new ArrayList<>();
+    Type common = null;
+    boolean nullable = false;
+    for (Read<C> branch : union.branches()) {
+      Typed<C> typed = of(branch);
+      readers.add(typed.reader);
+      nullable |= typed.nullable;
+      if (!(branch instanceof Read.Null<C> || branch instanceof Read.Failing<C>)) {
+        common = common == null ? typed.type : Type.ANY;
+      }
+    }
+    ToIntFunction<C> branch = union.branch();
+    return new Typed<>(
+        common == null ? Type.ANY : common,
+        nullable,
+        (cursor, depth) -> readers.get(branch.applyAsInt(cursor)).read(cursor, depth));
+  }
+
+  private Typed<C> list(Read.Elements<C> node) {
+    Typed<C> element = of(node.element());
+    return present(
+        new Type.ListOf(element.type, element.nullable),
+        runs(node.nextRun(), List.of(element.reader), FixedList::wrap));
+  }
+
+  private Typed<C> map(Read.Entries<C> node) {
+    Typed<C> key = of(node.key());
+    Typed<C> value = of(node.value());
+    return present(
+        new Type.MapOf(key.type, value.type, value.nullable),
+        runs(node.nextRun(), List.of(key.reader, value.reader), Containers::mapOf));
+  }
+
+  private ValueReader<C> runs(
+      ToIntFunction<C> nextRun, List<ValueReader<C>> parts, Finisher finisher) {
+    return (cursor, depth) -> {
+      @Nullable Object[] items = Glue.NO_ITEMS;
+      int size = 0;
+      for (int run = nextRun.applyAsInt(cursor); run != 0; run = nextRun.applyAsInt(cursor)) {
+        items = builds ? Glue.room(items, size + run * parts.size()) : items;
+        for (; run > 0; run--) {
+          for (int i = 0; i < parts.size(); i++) {
+            Object item = parts.get(i).read(cursor, depth);
+            if (builds) {
+              items[size++] = item;
+            }
+          }
+        }
+      }
+      return finisher.finish(items, size);
+    };
+  }
+
+  private Typed<C> struct(Read.Fields<C> node) {
+    List<Field> fields = new ArrayList<>();
+    List<Step<C>> steps = new ArrayList<>();
+    for (Read.Member<C> member : node.members()) {
+      Typed<C> typed = of(member.read());
+      boolean kept = builds && !(member.read() instanceof Read.Skip<C>);
+      steps.add(new Step<>(member.name(), typed.reader, kept ? fields.size() : -1));
+      if (kept) {
+        fields.add(new Field(member.name(), typed.type, typed.nullable, false));
+      }
+    }
+    Type.Struct type = new Type.Struct(fields, false);
+    FieldNames names = FieldNames.of(Names.of(type));
+    return present(type, (cursor, depth) -> readRow(steps, names, cursor, depth));
+  }
+
+  private @Nullable Row readRow(List<Step<C>> steps, FieldNames names, C cursor, int depth) {
+    @Nullable Object[] values = builds ? new Object[names.asList().size()] : Glue.NO_ITEMS;
+    for (int i = 0; i < steps.size(); i++) {
+      Step<C> step = steps.get(i);
+      try {
+        Object value = step.reader.read(cursor, depth);
+        if (step.index >= 0) {
+          values[step.index] = value;
+        }
+      } catch (WeirException failure) {
+        throw failure.within(step.name);
+      }
+    }
+    return builds ? Row.wrap(names, values) : null;
+  }
+
+  private Forward<C> forward(Read<C> target) {
+    Forward<C> forward = forwards.get(target);
+    if (forward == null) {
+      forward = new Forward<>();
+      forwards.put(target, forward);
+      forward.target = of(target).reader;
+    }
+    return forward;
+  }
+
+  private Typed<C> present(Type type, ValueReader<C> reader) {
+    return new Typed<>(type, false, reader);
+  }
+
+  private record Step<C>(String name, ValueReader<C> reader, int index) {}
+
+  private interface Finisher {
+    Object finish(@Nullable Object[] items, int size);
+  }
+
+  /** Stands for a reader that is still being made. */
+  private static final class Forward<C> implements ValueReader<C> {
+    private ValueReader<C> target = this;
+
+    @Override
+    public @Nullable Object read(C cursor, int depth) {
+      return target.read(cursor, Glue.recurse(depth));
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.weir.binding;
+
+import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.Numbers;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Code for values that travel unboxed. Formats and sinks carry them as {@code boolean}, {@code
+ * long} or {@code double}; a user's record may declare narrower classes, or boxes.
+ */
+final class Primitives {
+  private Primitives() {}
+
+  /** Converts from one type's carrier to the other's, or is null if that needs objects. */
+  static @Nullable Code convert(Type from, Type to, GlueClass glue) {
+    if (from instanceof Type.Int source && source.valueClass() == Long.class) {
+      if (to instanceof Type.Int target && target.bits() <= Long.SIZE) {
+        return Numbers.holds(target, source) ? Code.NOTHING : checkRange(target, glue);
+      }
+      if (to == Type.FLOAT32) {
+        return code -> code.l2f().f2d();
+      }
+      return to == Type.FLOAT64 ? CodeBuilder::l2d : null;
+    }
+    if (from == Type.FLOAT64 && to == Type.FLOAT32) {
+      return Code.of(Code.call(Numbers.class, "toFloat32", 1), CodeBuilder::f2d);
+    }
+    boolean same = from == to && (to == Type.BOOL || to == Type.FLOAT32 || to == Type.FLOAT64);
+    return same || (from == Type.FLOAT32 && to == Type.FLOAT64) ? Code.NOTHING : null;
+  }
+
+  /** The primitive in which a value of a boolean, integer or float type is carried. */
+  static Class<?> carrier(Type type) {
+    if (type == Type.BOOL) {
+      return boolean.class;
+    }
+    return type instanceof Type.Int ? long.class : double.class;
+  }
+
+  /** From a carrier to a primitive or box that is known to hold the value. */
+  static Code fromCarrier(Class<?> carrier, Class<?> declared) {
+    Class<?> primitive = MethodType.methodType(declared).unwrap().returnType();
+    return Code.of(
+        resize(carrier, primitive), declared.isPrimitive() ? Code.NOTHING : box(primitive));
+  }
+
+  /** From a primitive, or a box that is not null, to its carrier. */
+  static Code toCarrier(Class<?> declared, Class<?> carrier) {
+    Class<?> primitive = MethodType.methodType(declared).unwrap().returnType();
+    return Code.of(
+        declared.isPrimitive() ? Code.NOTHING : unbox(primitive), resize(primitive, carrier));
+  }
+
+  /** Does nothing for a reference. */
+  static Code box(Class<?> type) {
+    if (!type.isPrimitive()) {
+      return Code.NOTHING;
+    }
+    MethodTypeDesc valueOf = MethodTypeDesc.of(boxOf(type), Code.describe(type));
+    return code -> code.invokestatic(boxOf(type), "valueOf", valueOf);
+  }
+
+  /** Does nothing for a reference. */
+  static Code unbox(Class<?> type) {
+    return type.isPrimitive() ? unbox(boxOf(type), type) : Code.NOTHING;
+  }
+
+  /** From a plain value to its carrier. A {@code uint64} becomes its bit pattern. */
+  static Code unboxPlain(Type type) {
+    return unbox(Code.describe(type.valueClass()), carrier(type));
+  }
+
+  private static Code unbox(ClassDesc box, Class<?> primitive) {
+    MethodTypeDesc type = MethodTypeDesc.of(Code.describe(primitive));
+    return code -> code.checkcast(box).invokevirtual(box, primitive.getName() + "Value", type);
+  }
+
+  private static ClassDesc boxOf(Class<?> primitive) {
+    return Code.describe(MethodType.methodType(primitive).wrap().returnType());
+  }
+
+  private static Code resize(Class<?> from, Class<?> to) {
+    return from == to
+        ? Code.NOTHING
+        : code -> code.conversion(TypeKind.from(from), TypeKind.from(to));
+  }
+
+  private static Code checkRange(Type.Int type, GlueClass glue) {
+    return Code.of(
+        code -> code.loadConstant(Numbers.least(type)).loadConstant(Numbers.greatest(type)),
+        glue.constant(Type.class, type),
+        Code.call(Numbers.class, "inRange", 4));
+  }
+}

@@ -1,0 +1,146 @@
+package dev.weir.binding;
+
+import static java.lang.constant.ConstantDescs.CD_Object;
+
+import dev.weir.api.format.Read;
+import dev.weir.binding.RecordType.Component;
+import dev.weir.binding.conversion.Names;
+import dev.weir.binding.conversion.Refusals;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.TypeKind;
+import java.lang.invoke.MethodHandle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Plans one method that reads a struct's fields into local variables and builds a record. */
+final class RecordReading<C> {
+  /**
+   * Past this, neighbouring skipped fields share a step, to keep the method small enough to JIT.
+   */
+  private static final int MAX_SEPARATE_FIELDS = 256;
+
+  /** The variable that holds the first component. The cursor and the depth come before it. */
+  private static final int FIRST_SLOT = 2;
+
+  private final DecoderGenerator<C> generator;
+  private final GlueClass glue;
+  private final RecordType record;
+  private final List<Component> components;
+  private final int[] slots;
+  private final List<Code> steps = new ArrayList<>();
+  private final List<@Nullable String> stepNames = new ArrayList<>();
+  private final List<Read.Member<C>> skipped = new ArrayList<>();
+
+  RecordReading(DecoderGenerator<C> generator, GlueClass glue, RecordType record) {
+    this.generator = generator;
+    this.glue = glue;
+    this.record = record;
+    this.components = record.components();
+    this.slots = new int[components.size()];
+    for (int i = 0; i < slots.length; i++) {
+      slots[i] = i == 0 ? FIRST_SLOT : slots[i - 1] + kind(i - 1).slotSize();
+    }
+  }
+
+  /** Leaves the record on the stack. */
+  Code plan(Read.Fields<C> fields) {
+    List<String> offered =
+        fields.members().stream()
+            .filter(member -> !(member.read() instanceof Read.Skip<C>))
+            .map(Read.Member::name)
+            .toList();
+    int[] sources = Names.match(Names.of(record.type()), offered);
+    int[] uses = Names.invert(sources, offered.size());
+    List<Code> arguments = new ArrayList<>();
+    for (int i = 0; i < sources.length; i++) {
+      arguments.add(sources[i] < 0 ? absent(components.get(i)) : load(i));
+    }
+    int next = 0;
+    for (Read.Member<C> member : fields.members()) {
+      int component = member.read() instanceof Read.Skip<C> ? -1 : uses[next++];
+      if (component >= 0) {
+        skipTogether();
+        addStep(member.name(), store(member, component));
+      } else if (fields.members().size() > MAX_SEPARATE_FIELDS) {
+        skipped.add(member);
+      } else {
+        addStep(member.name(), generator.skip(member.read()));
+      }
+    }
+    skipTogether();
+    Code names = glue.constant(String[].class, stepNames.toArray(new String[0]));
+    return Code.of(this::allocateSlots, Code.eachField(steps, names), construct(arguments));
+  }
+
+  private void skipTogether() {
+    if (!skipped.isEmpty()) {
+      addStep(null, generator.skip(new Read.Fields<>(List.copyOf(skipped))));
+      skipped.clear();
+    }
+  }
+
+  private void addStep(@Nullable String name, Code step) {
+    stepNames.add(name);
+    steps.add(step);
+  }
+
+  private void allocateSlots(CodeBuilder code) {
+    for (int i = 0; i < slots.length; i++) {
+      code.allocateLocal(kind(i));
+    }
+  }
+
+  private Code store(Read.Member<C> member, int index) {
+    Component component = components.get(index);
+    Code read =
+        Refusals.within(member.name(), () -> generator.read(member.read(), component.use()));
+    return Code.of(
+        read,
+        component.optional() ? Code.call(Glue.class, "present", 1) : Code.NOTHING,
+        code -> code.storeLocal(kind(index), slots[index]));
+  }
+
+  private Code load(int index) {
+    return code -> code.loadLocal(kind(index), slots[index]);
+  }
+
+  private static Code absent(Component component) {
+    if (!component.mayLack()) {
+      throw Refusals.noField(component.name(), component.field().type());
+    }
+    return component.optional() ? Code.call(Optional.class, "empty", 0) : CodeBuilder::aconst_null;
+  }
+
+  private Code construct(List<Code> arguments) {
+    MethodHandle handle = record.constructorHandle();
+    if (handle == null) {
+      return Code.of(
+          glue.constant(RecordType.class, record),
+          code -> pack(arguments, code),
+          Code.call(RecordType.class, "construct", 1));
+    }
+    return Code.rethrowing(
+        Code.of(
+            glue.constant(MethodHandle.class, handle),
+            Code.of(arguments),
+            Code.invokeExact(handle.type())),
+        Throwable.class,
+        Code.call(RecordType.class, "rejected", 1));
+  }
+
+  private void pack(List<Code> arguments, CodeBuilder code) {
+    code.loadConstant(arguments.size()).anewarray(CD_Object);
+    for (int i = 0; i < arguments.size(); i++) {
+      code.dup().loadConstant(i);
+      Code.of(arguments.get(i), Primitives.box(components.get(i).use().javaType().erased()))
+          .emit(code);
+      code.aastore();
+    }
+  }
+
+  private TypeKind kind(int index) {
+    return TypeKind.from(components.get(index).use().javaType().erased());
+  }
+}

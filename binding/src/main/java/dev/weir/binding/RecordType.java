@@ -1,0 +1,145 @@
+package dev.weir.binding;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.Conversion;
+import dev.weir.binding.conversion.RecordRows;
+import dev.weir.binding.conversion.StructConverter;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.RecordComponent;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A Java record. It exists before its components do, because they may refer to it. */
+final class RecordType implements JavaType {
+  /** A method handle's own arguments take some of a constructor's 255 slots. */
+  private static final int MAX_HANDLE_SLOTS = 250;
+
+  /**
+   * @param use its type, or what is inside it if it is {@code optional}
+   * @param mayLack whether a schema with no such field is accepted
+   */
+  record Component(RecordComponent declaration, Use use, boolean optional, boolean mayLack) {
+    String name() {
+      return declaration.getName();
+    }
+
+    Field field() {
+      return new Field(name(), use.javaType().type(), use.nullable(), optional);
+    }
+
+    /** Takes the record as an {@code Object}, and gives a primitive or an {@code Object}. */
+    MethodHandle accessor() {
+      try {
+        MethodHandle handle =
+            MethodHandles.lookup()
+                .unreflect(
+                    RecordRows.opened(declaration.getAccessor(), declaration.getDeclaringRecord()));
+        return handle.asType(handle.type().erase());
+      } catch (IllegalAccessException impossible) {
+        throw Errors.INTERNAL_FAILURE.causedBy(impossible);
+      }
+    }
+
+    private StructConverter.Target target() {
+      JavaType type = use.javaType();
+      return optional
+          ? new StructConverter.Target(
+              field(), true, Optional.empty(), source -> type.from(source).then(Optional::of))
+          : new StructConverter.Target(field(), mayLack, null, type::from);
+    }
+  }
+
+  private final Constructor<?> constructor;
+  private List<Component> components = List.of();
+  private Type.Struct struct = Type.Struct.of();
+  private volatile @Nullable Conversion fromAny;
+
+  RecordType(Constructor<?> constructor) {
+    this.constructor = RecordRows.opened(constructor, constructor.getDeclaringClass());
+  }
+
+  void complete(List<Component> all) {
+    components = List.copyOf(all);
+    struct = new Type.Struct(all.stream().map(Component::field).toList(), false);
+  }
+
+  List<Component> components() {
+    return components;
+  }
+
+  @Override
+  public Type.Struct type() {
+    return struct;
+  }
+
+  @Override
+  public Conversion from(Type source) {
+    if (source != Type.ANY) {
+      return bind(source);
+    }
+    // Bound on first use, as binding a recursive record here would never end.
+    return new Conversion(false, (value, depth) -> fromAny().converter().convert(value, depth));
+  }
+
+  /** The constructor with its classes erased, or null if it is too wide for a method handle. */
+  @Nullable MethodHandle constructorHandle() {
+    int slots = 0;
+    for (Class<?> parameter : constructor.getParameterTypes()) {
+      slots += parameter == long.class || parameter == double.class ? 2 : 1;
+    }
+    if (slots > MAX_HANDLE_SLOTS) {
+      return null;
+    }
+    try {
+      MethodHandle handle = MethodHandles.lookup().unreflectConstructor(constructor);
+      return handle.asType(handle.type().erase());
+    } catch (IllegalAccessException impossible) {
+      throw Errors.INTERNAL_FAILURE.causedBy(impossible);
+    }
+  }
+
+  Object construct(@Nullable Object[] arguments) {
+    try {
+      return constructor.newInstance(arguments);
+    } catch (InvocationTargetException thrown) {
+      throw rejected(thrown.getTargetException());
+    } catch (ReflectiveOperationException impossible) {
+      throw Errors.INTERNAL_FAILURE.causedBy(impossible);
+    }
+  }
+
+  /** What a validating constructor threw, as a record error. */
+  static WeirException rejected(Throwable thrown) {
+    if (thrown instanceof VirtualMachineError || thrown instanceof LinkageError) {
+      throw (Error) thrown;
+    }
+    return Errors.CHECK_FAILED
+        .wrap(thrown)
+        .with(ErrorField.REASON, "the record's constructor refused the values");
+  }
+
+  private Conversion fromAny() {
+    Conversion bound = fromAny;
+    if (bound == null) {
+      bound = bind(Type.ANY);
+      fromAny = bound;
+    }
+    return bound;
+  }
+
+  private Conversion bind(Type source) {
+    return StructConverter.of(
+        source,
+        components.stream().map(Component::target).toList(),
+        StructConverter.Unknown.DROP,
+        (_, values) -> construct(values));
+  }
+}

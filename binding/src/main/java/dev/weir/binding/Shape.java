@@ -1,0 +1,49 @@
+package dev.weir.binding;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+
+/** A struct, and the way to build and read it as a {@code T}. Immutable and thread-safe. */
+public final class Shape<T> {
+  private final Class<T> type;
+  private final JavaType javaType;
+
+  private Shape(Class<T> type, JavaType javaType) {
+    this.type = type;
+    this.javaType = javaType;
+  }
+
+  /**
+   * The shape of a Java record, or the open struct for {@link Row}. Any other class is {@link
+   * Errors#CONFIGURATION_INVALID}, as is a record with a component that no type holds.
+   */
+  public static <T> Shape<T> of(Class<T> type) {
+    if (type == Row.class) {
+      return new Shape<>(type, JavaType.Plain.ROW);
+    }
+    if (!type.isRecord()) {
+      throw Errors.CONFIGURATION_INVALID.because(
+          type.getName() + " is neither a Java record nor Row");
+    }
+    return new Shape<>(type, new Introspector().record(type));
+  }
+
+  public Class<T> type() {
+    return type;
+  }
+
+  /** The fields. Where a record holds itself, the type there is {@code any}. */
+  public Type.Struct struct() {
+    return (Type.Struct) javaType.type();
+  }
+
+  JavaType javaType() {
+    return javaType;
+  }
+
+  @Override
+  public String toString() {
+    return type.getSimpleName() + " " + struct();
+  }
+}

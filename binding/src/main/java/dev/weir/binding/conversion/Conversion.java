@@ -1,0 +1,68 @@
+package dev.weir.binding.conversion;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.type.Type;
+import java.util.function.UnaryOperator;
+
+/**
+ * How the plain values of one type become those of another. A pair of types is safe, checked per
+ * value, or refused.
+ *
+ * @param safe whether every value converts; if not, one that does not is a record error
+ */
+public record Conversion(boolean safe, Converter converter) {
+  /** Leaves a value as it is. */
+  public static final Conversion IDENTITY = new Conversion(true, (value, _) -> value);
+
+  /** The conversion between two types, which are refused with {@link Errors#SCHEMA_MISMATCH}. */
+  public static Conversion between(Type from, Type to) {
+    return between(from, to, false);
+  }
+
+  /**
+   * @param dropsUnknown whether a field that a closed struct lacks is dropped, rather than an error
+   */
+  public static Conversion between(Type from, Type to, boolean dropsUnknown) {
+    if (to instanceof Type.ListOf list) {
+      return Containers.toList(from, list, type -> between(type, list.element(), dropsUnknown));
+    }
+    if (to instanceof Type.MapOf map) {
+      return Containers.toMap(
+          from,
+          map,
+          type -> between(type, map.key(), dropsUnknown),
+          type -> between(type, map.value(), dropsUnknown));
+    }
+    if (to instanceof Type.Struct struct) {
+      return StructConverter.toRow(from, struct, dropsUnknown);
+    }
+    if (to == Type.ANY) {
+      return Scalars.isScalar(from) ? IDENTITY : new Conversion(false, AnyValues::toPlain);
+    }
+    return from == Type.ANY ? AnyValues.toScalar(to) : Scalars.between(from, to);
+  }
+
+  /** Converts a value that is not null. */
+  public Object apply(Object value) {
+    return converter.convert(value, 0);
+  }
+
+  public boolean isIdentity() {
+    return converter == IDENTITY.converter;
+  }
+
+  /** This conversion, and then a step that may refuse its result. */
+  public Conversion then(UnaryOperator<Object> step) {
+    return new Conversion(false, (value, depth) -> step.apply(converter.convert(value, depth)));
+  }
+
+  /** This conversion, and then another. */
+  Conversion followedBy(Conversion next) {
+    if (isIdentity() || next.isIdentity()) {
+      return isIdentity() ? next : this;
+    }
+    return new Conversion(
+        safe && next.safe,
+        (value, depth) -> next.converter.convert(converter.convert(value, depth), depth));
+  }
+}

@@ -1,0 +1,77 @@
+package dev.weir.binding.conversion;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Binds names: exact matches first, and then the rest, ignoring case and {@code _}. */
+public final class Names {
+  private Names() {}
+
+  public static List<String> of(Type.Struct struct) {
+    return struct.fields().stream().map(Field::name).toList();
+  }
+
+  /**
+   * For each wanted name, the index of the offered one that it binds to, or -1. No name binds
+   * twice. Ambiguity is {@link Errors#SCHEMA_MISMATCH}.
+   */
+  public static int[] match(List<String> wanted, List<String> offered) {
+    Map<String, Integer> unbound = new HashMap<>();
+    for (int i = 0; i < offered.size(); i++) {
+      unbound.put(offered.get(i), i);
+    }
+    int[] matches = new int[wanted.size()];
+    for (int i = 0; i < matches.length; i++) {
+      Integer exact = unbound.remove(wanted.get(i));
+      matches[i] = exact == null ? -1 : exact;
+    }
+    Map<String, List<Integer>> similar = new HashMap<>();
+    unbound.forEach(
+        (name, index) ->
+            similar.computeIfAbsent(Field.bindingName(name), _ -> new ArrayList<>()).add(index));
+    Map<Integer, String> taken = new HashMap<>();
+    for (int i = 0; i < matches.length; i++) {
+      String name = wanted.get(i);
+      List<Integer> candidates = matches[i] < 0 ? similar.get(Field.bindingName(name)) : null;
+      if (candidates == null) {
+        continue;
+      }
+      matches[i] = candidates.getFirst();
+      if (candidates.size() > 1) {
+        throw ambiguous(name, offered.get(matches[i]), offered.get(candidates.get(1)));
+      }
+      String rival = taken.put(matches[i], name);
+      if (rival != null) {
+        throw ambiguous(offered.get(matches[i]), rival, name);
+      }
+    }
+    return matches;
+  }
+
+  /** The inverse of {@link #match}: for each offered name, the wanted one's index, or -1. */
+  public static int[] invert(int[] matches, int offered) {
+    int[] inverse = new int[offered];
+    Arrays.fill(inverse, -1);
+    for (int i = 0; i < matches.length; i++) {
+      if (matches[i] >= 0) {
+        inverse[matches[i]] = i;
+      }
+    }
+    return inverse;
+  }
+
+  private static WeirException ambiguous(String name, String first, String second) {
+    return Errors.SCHEMA_MISMATCH
+        .because("the name is ambiguous: it matches both " + first + " and " + second)
+        .with(ErrorField.REMEDY, "Spell it exactly like one of them.")
+        .within(name);
+  }
+}

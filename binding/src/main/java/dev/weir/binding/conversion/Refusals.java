@@ -1,0 +1,106 @@
+package dev.weir.binding.conversion;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.HexFormat;
+import java.util.function.Supplier;
+
+/** The failures of conversions, worded once. */
+public final class Refusals {
+  private static final int SHOWN_BYTES = 100;
+
+  private Refusals() {}
+
+  /** No value of one type converts to the other. */
+  public static WeirException mismatch(Type from, Type to) {
+    return Errors.SCHEMA_MISMATCH
+        .because(from + " does not convert to " + to)
+        .with(ErrorField.REMEDY, remedy(from, to));
+  }
+
+  /** A schema has no field for something that needs one. */
+  public static WeirException noField(String name, Type type) {
+    return Errors.SCHEMA_MISMATCH
+        .because("no field gives this " + type)
+        .with(
+            ErrorField.REMEDY,
+            "Add the field. Or let it be absent: a column needs a default, and a record's"
+                + " component must be Optional or @Nullable.")
+        .within(name);
+  }
+
+  /** A mismatch as a record error, where it concerns only some of the values. */
+  public static WeirException perValue(WeirException mismatch) {
+    return Errors.VALUE_INVALID
+        .because(requireNonNullElse(mismatch.field(ErrorField.REASON), "the types do not fit"))
+        .with(ErrorField.FIELD, mismatch.field(ErrorField.FIELD))
+        .with(ErrorField.REMEDY, mismatch.field(ErrorField.REMEDY));
+  }
+
+  public static WeirException nullValue() {
+    return Errors.FIELD_MISSING.because("the value is null");
+  }
+
+  public static WeirException absentValue() {
+    return Errors.FIELD_MISSING.because("the field is absent");
+  }
+
+  public static WeirException invalid(Object value, String reason) {
+    return Errors.VALUE_INVALID.because(reason).with(ErrorField.VALUE, show(value));
+  }
+
+  /** Binds one field, whose name goes into the path of a refusal. */
+  public static <R> R within(String name, Supplier<R> binding) {
+    try {
+      return binding.get();
+    } catch (WeirException refusal) {
+      throw refusal.within(name);
+    }
+  }
+
+  static WeirException wrongKind(Object value, Type to) {
+    return perValue(mismatch(ValueKind.of(value).type(), to)).with(ErrorField.VALUE, show(value));
+  }
+
+  static WeirException outOfRange(Object value, Type to) {
+    return invalid(value, "the value is outside the range of " + to)
+        .with(ErrorField.REMEDY, "Correct the value, or widen the type.");
+  }
+
+  static WeirException tooPrecise(Object value, Type to, String rounding) {
+    return invalid(value, "the value has more decimals than " + to + " holds")
+        .with(ErrorField.REMEDY, "Widen the type, or round in a stage, as with " + rounding + ".");
+  }
+
+  private static String remedy(Type from, Type to) {
+    if (Scalars.isNumber(from) && Scalars.isTemporal(to)) {
+      return "A bare number has no unit. State it in the input's schema (such as Avro's"
+          + " timestamp-millis) or in a stage (such as Instant.ofEpochMilli).";
+    }
+    if ((from instanceof Type.LocalTimestamp && to instanceof Type.Timestamp)
+        || (from instanceof Type.Timestamp && to instanceof Type.LocalTimestamp)) {
+      return "State the zone in a stage, as with atZone.";
+    }
+    return "Change one of the two types, or convert the value in a stage.";
+  }
+
+  /** Never prints what may be huge, or may contain itself. */
+  private static String show(Object value) {
+    return switch (value) {
+      case byte[] bytes -> HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, SHOWN_BYTES));
+      case BigInteger whole when !Numbers.isOfUsableSize(whole) -> "a very long number";
+      case BigDecimal exact when !Numbers.isOfUsableSize(exact.unscaledValue()) ->
+          "a very long number";
+      default ->
+          Scalars.isScalar(ValueKind.of(value).type())
+              ? value.toString()
+              : "a " + value.getClass().getSimpleName();
+    };
+  }
+}
