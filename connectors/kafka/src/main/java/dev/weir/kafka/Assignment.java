@@ -1,0 +1,215 @@
+package dev.weir.kafka;
+
+import static java.lang.System.Logger.Level.WARNING;
+
+import dev.weir.api.Metrics;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.LaneListener;
+import dev.weir.kafka.KafkaSourceSettings.OnOffsetGone;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
+
+/** The partitions that one consumer holds: their coming and going, and their offsets. */
+final class Assignment implements ConsumerRebalanceListener {
+  private static final System.Logger LOG = System.getLogger(Assignment.class.getName());
+
+  /** A commit waits behind a request to join, for as long as the group's slowest member takes. */
+  private static final Duration MAX_COMMIT_WAIT = Duration.ofSeconds(5);
+
+  private final SliceConsumer consumer;
+  private final LaneListener listener;
+  private final Bounds bounds;
+  private final KafkaSourceSettings settings;
+  private final Metrics metrics;
+  private final Map<TopicPartition, HeldPartition> held = new LinkedHashMap<>();
+  private boolean joined;
+  private boolean commitFailed;
+  private boolean closed;
+
+  Assignment(
+      SliceConsumer consumer,
+      LaneListener listener,
+      Bounds bounds,
+      KafkaSourceSettings settings,
+      Metrics metrics) {
+    this.consumer = consumer;
+    this.listener = listener;
+    this.bounds = bounds;
+    this.settings = settings;
+    this.metrics = metrics;
+  }
+
+  Collection<HeldPartition> partitions() {
+    return held.values();
+  }
+
+  @Nullable HeldPartition get(TopicPartition id) {
+    return held.get(id);
+  }
+
+  boolean isExhausted() {
+    return bounds.isReached() && isReadToEnd();
+  }
+
+  /** Whether all that is left of a finite run is in the hands of other members. */
+  boolean isWaitingForOthers() {
+    return joined && bounds.isFinite() && !bounds.isReached() && isReadToEnd();
+  }
+
+  boolean hasCommitFailed() {
+    return commitFailed;
+  }
+
+  @Override
+  public void onPartitionsAssigned(Collection<TopicPartition> ids) {
+    joined = true;
+    if (closed || ids.isEmpty()) {
+      return;
+    }
+    Set<TopicPartition> unread = new HashSet<>(ids);
+    Map<TopicPartition, OffsetAndMetadata> starts = consumer.existingCommits(unread);
+    unread.removeAll(starts.keySet());
+    consumer
+        .beginningOffsets(unread)
+        .forEach((id, offset) -> starts.put(id, new OffsetAndMetadata(offset)));
+    starts.forEach(this::hold);
+  }
+
+  @Override
+  public void onPartitionsRevoked(Collection<TopicPartition> ids) {
+    Set<Lane> lanes = lanesOf(ids);
+    try {
+      if (!lanes.isEmpty() && !commit(listener.revoking(lanes))) {
+        LOG.log(WARNING, "{0} moved before their last commit; some records will repeat", lanes);
+      }
+    } finally {
+      ids.forEach(this::release);
+    }
+  }
+
+  @Override
+  public void onPartitionsLost(Collection<TopicPartition> ids) {
+    Set<Lane> lanes = lanesOf(ids);
+    ids.forEach(this::release);
+    if (!lanes.isEmpty()) {
+      listener.lost(lanes);
+    }
+  }
+
+  /** Leaves out lanes that are no longer held, where a commit could rewind the new owner. */
+  boolean commit(Map<Lane, Long> nextOffsets) {
+    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+    for (HeldPartition partition : held.values()) {
+      Long offset = nextOffsets.get(partition.lane());
+      if (offset != null) {
+        offsets.put(partition.id(), new OffsetAndMetadata(offset));
+      }
+    }
+    if (offsets.isEmpty()) {
+      return true;
+    }
+    try {
+      consumer.commitSync(offsets, MAX_COMMIT_WAIT);
+      offsets.forEach((id, offset) -> bounds.committed(id, offset.offset()));
+      commitFailed = false;
+    } catch (RebalanceInProgressException | CommitFailedException | RetriableException e) {
+      // The next poll settles a rebalance, and the broker watch tells one from an outage.
+      commitFailed = true;
+    }
+    return !commitFailed;
+  }
+
+  /** Applies the user's choice to a partition whose log does not hold {@code offset}. */
+  void offsetGone(TopicPartition id, long offset) {
+    HeldPartition partition = held.get(id);
+    if (partition == null) {
+      return;
+    }
+    Lane lane = partition.lane();
+    if (settings.onOffsetGone() == OnOffsetGone.FAIL) {
+      throw KafkaErrors.OFFSET_GONE
+          .because("the broker does not have this offset")
+          .with(ErrorField.LANE, lane)
+          .with(ErrorField.OFFSET, offset);
+    }
+    long earliest = consumer.beginningOffsets(List.of(id)).getOrDefault(id, 0L);
+    LOG.log(WARNING, "Offset " + offset + " of " + lane + " is gone; going on from " + earliest);
+    metrics
+        .counter("etl_source_offsets_skipped_total", "Offsets that were gone unread.", labels(lane))
+        .add(Math.max(0, earliest - offset));
+    if (earliest > offset) {
+      consumer.seek(id, earliest);
+      partition.add(List.of(), earliest, System.nanoTime());
+    } else {
+      // A lane's offsets never go back, so to the engine this is a new lane under the old name.
+      onPartitionsLost(List.of(id));
+      hold(id, new OffsetAndMetadata(earliest));
+    }
+  }
+
+  void publishLag() {
+    for (HeldPartition partition : held.values()) {
+      if (!bounds.isFinite()) {
+        consumer.currentLag(partition.id()).ifPresent(partition::sawUnfetched);
+      }
+      if (partition.lag() >= 0) {
+        lagGauge(partition).set((double) partition.lag());
+      }
+    }
+  }
+
+  /** Lets go of everything, so that the callbacks of a closing consumer find nothing to report. */
+  void close() {
+    closed = true;
+    List.copyOf(held.keySet()).forEach(this::release);
+  }
+
+  private boolean isReadToEnd() {
+    return held.values().stream().allMatch(HeldPartition::isReadToEnd);
+  }
+
+  private void hold(TopicPartition id, OffsetAndMetadata start) {
+    consumer.seek(id, start);
+    held.put(id, new HeldPartition(id, start.offset(), bounds, System.nanoTime()));
+  }
+
+  private void release(TopicPartition id) {
+    HeldPartition partition = held.remove(id);
+    if (partition != null) {
+      bounds.released(partition);
+      lagGauge(partition).remove();
+    }
+  }
+
+  private Set<Lane> lanesOf(Collection<TopicPartition> ids) {
+    return ids.stream()
+        .filter(held::containsKey)
+        .map(HeldPartition::laneOf)
+        .collect(Collectors.toSet());
+  }
+
+  /** Looked up at each use: a worker that learns late of a loss removes its successor's series. */
+  private Metrics.Gauge lagGauge(HeldPartition partition) {
+    return metrics.gauge(
+        "etl_source_lag_records", "Offsets that are yet to be read.", labels(partition.lane()));
+  }
+
+  private static Map<String, String> labels(Lane lane) {
+    return Map.of("lane", lane.toString());
+  }
+}

@@ -1,0 +1,80 @@
+package dev.weir.kafka;
+
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.PolledBatch;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Queue;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts what a poll gave for one partition into batches.
+ *
+ * <p>A slice keeps its whole fetch response alive. So records stay where they are only if they fill
+ * most of it, and then answer for all of it. Any others are copied: a slow partition's few bytes
+ * must not pin a megabyte of its neighbours'.
+ */
+@SuppressWarnings({"ByteBufferBackingArray", "ReferenceEquality"}) // What a slice pins.
+final class Batches {
+  private static final int MAX_BYTES = 1 << 20;
+
+  private Batches() {}
+
+  static void cut(
+      Lane lane,
+      List<ConsumerRecord<ByteBuffer, ByteBuffer>> records,
+      long nextOffset,
+      Queue<PolledBatch> into) {
+    long totalBytes = 0;
+    for (int i = 0; i < records.size(); i++) {
+      totalBytes += sizeOf(records.get(i));
+    }
+    byte[] response = responseFilledBy(records, totalBytes);
+    int from = 0;
+    do {
+      int to = from;
+      int bytes = 0;
+      while (to < records.size() && (to == from || sizeOf(records.get(to)) <= MAX_BYTES - bytes)) {
+        bytes += sizeOf(records.get(to++));
+      }
+      PayloadList payloads =
+          response == null
+              ? PayloadList.copying(lane, records.subList(from, to), bytes)
+              : PayloadList.sharing(lane, records.subList(from, to), response);
+      long share =
+          response == null ? bytes : Math.ceilDiv((long) response.length * bytes, totalBytes);
+      long resumeAt = to < records.size() ? records.get(to).offset() : nextOffset;
+      into.add(new PolledBatch(lane, payloads, resumeAt, share + payloads.overheadBytes()));
+      from = to;
+    } while (from < records.size());
+  }
+
+  /** The array that holds all the records, if they make up at least half of it. */
+  private static byte @Nullable [] responseFilledBy(
+      List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long totalBytes) {
+    if (totalBytes == 0) {
+      return null;
+    }
+    // Decompressed records have an array each, and may lie between plain ones.
+    byte[] first = arrayOf(records.getFirst());
+    if (first == null || totalBytes < first.length / 2) {
+      return null;
+    }
+    for (int i = 1; i < records.size(); i++) {
+      if (arrayOf(records.get(i)) != first) {
+        return null;
+      }
+    }
+    return first;
+  }
+
+  private static byte @Nullable [] arrayOf(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+    ByteBuffer slice = record.value() == null ? record.key() : record.value();
+    return slice == null ? null : slice.array();
+  }
+
+  private static int sizeOf(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+    return Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
+  }
+}

@@ -1,0 +1,128 @@
+package dev.weir.kafka;
+
+import static dev.weir.api.Settings.require;
+
+import dev.weir.api.Secret;
+import dev.weir.api.source.SourceContext;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
+
+/** The properties of the Kafka clients: our defaults, then the user's, then those that we fix. */
+final class ClientProperties {
+  /** The client's own defaults for these lose data or make topics. */
+  private static final Map<String, String> FIXED =
+      Map.of(
+          "enable.auto.commit", "false",
+          "auto.offset.reset", "none",
+          "allow.auto.create.topics", "false",
+          "check.crcs", "true");
+
+  private static final Map<String, String> REFUSALS =
+      Map.of(
+          "enable.auto.commit", "offsets are committed only once their records are delivered",
+          "auto.offset.reset", "use the settings start and on_offset_gone",
+          "allow.auto.create.topics", "a source never creates topics",
+          "check.crcs", "damaged records would pass unnoticed",
+          "bootstrap.servers", "use the setting brokers",
+          "group.id", "use the setting group",
+          "key.deserializer", "keys are read as bytes",
+          "value.deserializer", "values are decoded by the pipeline's format",
+          "interceptor.classes", "an interceptor can drop records and hide offsets");
+
+  /** With its headers a response stays under 1 MiB, above which G1 would give it two regions. */
+  private static final long MAX_FETCH_BYTES = 1_000_000;
+
+  private static final long MIN_FETCH_BYTES = 64 << 10;
+
+  /** One fetch can be in flight to every broker, so each gets a small share of the budget. */
+  private static final int FETCHES_PER_BUDGET = 64;
+
+  private ClientProperties() {}
+
+  /** Refuses a property of the user's by its name. The value may be a secret. */
+  static void check(String name, Secret secret) {
+    String setting = "properties." + name;
+    String value = secret.reveal();
+    require(
+        !REFUSALS.containsKey(name) || value.equals(FIXED.get(name)),
+        setting,
+        "cannot be set: " + REFUSALS.get(name));
+    ConfigDef.ConfigKey key = ConsumerConfig.configDef().configKeys().get(name);
+    if (key != null) {
+      require(
+          accepts(key, value),
+          setting,
+          "the client expects: " + key.type + (key.validator == null ? "" : " " + key.validator));
+    }
+  }
+
+  static Map<String, Object> forConsumer(
+      KafkaSourceSettings settings, SourceContext context, int worker) {
+    Map<String, Object> properties = forAnyClient(settings);
+    long fetchBytes =
+        Math.clamp(
+            context.workerBudgetBytes() / FETCHES_PER_BUDGET, MIN_FETCH_BYTES, MAX_FETCH_BYTES);
+    // With both limits equal, a backlog comes one partition to a response, and needs no copy.
+    properties.putIfAbsent("fetch.max.bytes", (int) fetchBytes);
+    properties.putIfAbsent("max.partition.fetch.bytes", (int) fetchBytes);
+    properties.putIfAbsent("max.poll.records", 2_048);
+    // The operating system sizes the socket's buffer to the connection.
+    properties.putIfAbsent("receive.buffer.bytes", -1);
+    properties.putIfAbsent("isolation.level", "read_committed");
+    properties.putIfAbsent("metadata.max.age.ms", 30_000);
+    properties.putIfAbsent("default.api.timeout.ms", (int) settings.brokerTimeout().toMillis());
+    properties.putIfAbsent("group.protocol", "classic");
+    if (String.valueOf(properties.get("group.protocol")).strip().equalsIgnoreCase("classic")) {
+      addClassicDefaults(properties);
+    }
+    properties.computeIfPresent("group.instance.id", (_, id) -> id + "-" + worker);
+    properties.put("group.id", settings.group());
+    properties.putAll(FIXED);
+    return properties;
+  }
+
+  static Map<String, Object> forAdmin(KafkaSourceSettings settings) {
+    Map<String, Object> properties = forAnyClient(settings);
+    // Short enough that a probe can try another broker after a frozen one.
+    int timeoutMillis = (int) settings.brokerTimeout().toMillis();
+    properties.put("request.timeout.ms", timeoutMillis / 3);
+    properties.put("default.api.timeout.ms", timeoutMillis - timeoutMillis / 4);
+    return properties;
+  }
+
+  private static Map<String, Object> forAnyClient(KafkaSourceSettings settings) {
+    Map<String, Object> properties = new HashMap<>();
+    properties.put("metric.reporters", "");
+    properties.put("enable.metrics.push", false);
+    settings.properties().forEach((name, value) -> properties.put(name, value.reveal()));
+    properties.put("bootstrap.servers", settings.brokers());
+    return properties;
+  }
+
+  /** Under the consumer protocol these belong to the broker, and the client refuses them. */
+  private static void addClassicDefaults(Map<String, Object> properties) {
+    // Every revocation drains the sink, so only the partitions that move should be revoked.
+    properties.putIfAbsent(
+        "partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
+    // After a crash, nothing is read until the dead member's session has ended.
+    properties.putIfAbsent("session.timeout.ms", 15_000);
+    int session = Integer.parseInt(String.valueOf(properties.get("session.timeout.ms")).strip());
+    properties.putIfAbsent("heartbeat.interval.ms", Math.min(1_000, session / 3));
+  }
+
+  private static boolean accepts(ConfigDef.ConfigKey key, String value) {
+    try {
+      Object parsed = ConfigDef.parseType(key.name, value, key.type);
+      if (key.validator != null) {
+        key.validator.ensureValid(key.name, parsed);
+      }
+      return true;
+    } catch (ConfigException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package dev.weir.kafka;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.source.LaneListener;
+import dev.weir.api.source.SourceConnection;
+import dev.weir.api.source.SourceContext;
+import dev.weir.api.source.SourceReader;
+import dev.weir.kafka.KafkaSourceSettings.Start;
+import dev.weir.kafka.KafkaSourceSettings.Until;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.internals.Topic;
+import org.jspecify.annotations.Nullable;
+
+/** What the readers of one run share. */
+final class KafkaConnection implements SourceConnection {
+  private final KafkaSourceSettings settings;
+  private final SourceContext context;
+  private final @Nullable Pattern pattern;
+  private final List<String> topics;
+  private final Bounds bounds;
+
+  /** Where a new group starts, until that is committed. Empty unless it starts at the latest. */
+  private final Map<TopicPartition, OffsetAndMetadata> firstOffsets = new HashMap<>();
+
+  /** The consumer that looked at the cluster, which saves worker 0 from making one. */
+  private @Nullable SliceConsumer spare;
+
+  private @Nullable Admin admin;
+
+  private KafkaConnection(
+      KafkaSourceSettings settings, SourceContext context, SliceConsumer consumer) {
+    this.settings = settings;
+    this.context = context;
+    pattern = settings.pattern() == null ? null : Pattern.compile(settings.pattern());
+    topics = pattern == null ? settings.topics() : matching(consumer, pattern);
+    Set<TopicPartition> partitions = partitionsOf(consumer, topics);
+    Map<TopicPartition, OffsetAndMetadata> committed = consumer.existingCommits(partitions);
+    if (settings.start() == Start.LATEST && committed.isEmpty()) {
+      consumer
+          .endOffsets(partitions)
+          .forEach((partition, end) -> firstOffsets.put(partition, new OffsetAndMetadata(end)));
+      committed = firstOffsets;
+    }
+    bounds =
+        settings.until() == Until.END
+            ? Bounds.atEnds(consumer, partitions, committed)
+            : Bounds.none();
+    spare = consumer;
+  }
+
+  static KafkaConnection open(KafkaSourceSettings settings, SourceContext context) {
+    SliceConsumer consumer = SliceConsumer.create(settings, context, 0);
+    try {
+      return new KafkaConnection(settings, context, consumer);
+    } catch (RuntimeException e) {
+      consumer.close();
+      throw KafkaErrors.translate(e, settings);
+    }
+  }
+
+  @Override
+  public SourceReader openReader(int worker, LaneListener listener) {
+    SliceConsumer consumer = consumerFor(worker);
+    try {
+      commitFirstOffsets(consumer);
+      Assignment assignment =
+          new Assignment(consumer, listener, bounds, settings, context.metrics());
+      // A finite run has no use for topics that appear later, and cannot finish without its own.
+      List<String> required = pattern == null || bounds.isFinite() ? topics : List.of();
+      if (required.isEmpty()) {
+        consumer.subscribe(pattern, assignment);
+      } else {
+        consumer.subscribe(required, assignment);
+      }
+      BrokerWatch watch = new BrokerWatch(this::admin, settings, required, assignment, bounds);
+      return new KafkaReader(consumer, assignment, watch, settings);
+    } catch (KafkaException e) {
+      consumer.close();
+      throw KafkaErrors.translate(e, settings);
+    }
+  }
+
+  @Override
+  public List<String> topics() {
+    return topics;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (spare != null) {
+      spare.close();
+      spare = null;
+    }
+    if (admin != null) {
+      admin.close(Duration.ZERO);
+      admin = null;
+    }
+  }
+
+  private synchronized SliceConsumer consumerFor(int worker) {
+    SliceConsumer consumer = spare;
+    if (worker != 0 || consumer == null) {
+      return SliceConsumer.create(settings, context, worker);
+    }
+    spare = null;
+    return consumer;
+  }
+
+  /**
+   * Commits the start of every partition at once, before any reader joins. From then on a partition
+   * without an offset is a new one, and no restart can jump to a later end.
+   */
+  private synchronized void commitFirstOffsets(SliceConsumer consumer) {
+    if (!firstOffsets.isEmpty() && consumer.existingCommits(firstOffsets.keySet()).isEmpty()) {
+      consumer.commitSync(firstOffsets);
+    }
+    firstOffsets.clear();
+  }
+
+  /** Made on first use: a run whose records keep coming never pays for it. */
+  private synchronized Admin admin() {
+    if (admin == null) {
+      try {
+        admin = Admin.create(ClientProperties.forAdmin(settings));
+      } catch (KafkaException e) {
+        throw KafkaErrors.refusedProperties(e);
+      }
+    }
+    return admin;
+  }
+
+  private static List<String> matching(SliceConsumer consumer, Pattern pattern) {
+    List<String> names =
+        consumer.listTopics().keySet().stream()
+            .filter(name -> !Topic.isInternal(name) && pattern.matcher(name).matches())
+            .sorted()
+            .toList();
+    if (names.isEmpty()) {
+      throw Errors.NOT_FOUND
+          .because("no topic that this user may see matches the pattern")
+          .with(ErrorField.RESOURCE, pattern);
+    }
+    return names;
+  }
+
+  private static Set<TopicPartition> partitionsOf(SliceConsumer consumer, List<String> topics) {
+    Set<TopicPartition> partitions = new HashSet<>();
+    for (String topic : topics) {
+      List<PartitionInfo> found = consumer.partitionsFor(topic);
+      if (found.isEmpty()) {
+        throw Errors.NOT_FOUND.because("there is no such topic").with(ErrorField.RESOURCE, topic);
+      }
+      found.forEach(info -> partitions.add(new TopicPartition(topic, info.partition())));
+    }
+    return partitions;
+  }
+}

@@ -1,0 +1,127 @@
+package dev.weir.kafka;
+
+import dev.weir.api.error.ErrorDescriptor;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.Projection;
+import dev.weir.api.error.RecoveryHint;
+import dev.weir.api.error.WeirException;
+import java.util.StringJoiner;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.BootstrapResolutionException;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
+import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
+import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnsupportedAssignorException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.jspecify.annotations.Nullable;
+
+/** The Kafka source's own error codes, and the code of each of the client's exceptions. */
+public final class KafkaErrors {
+  public static final ErrorDescriptor OFFSET_GONE =
+      new ErrorDescriptor(
+          "kafka.offset.gone",
+          RecoveryHint.OPERATOR_ACTION,
+          Projection.DATA_LOSS,
+          "The next offset to read is no longer in its partition",
+          "Retention removed unread records, or the topic was truncated or made anew. To go on"
+              + " with what is left, set on_offset_gone to earliest, or reset the group's offsets.");
+
+  public static final ErrorDescriptor TLS_FAILED =
+      new ErrorDescriptor(
+          "kafka.tls.failed",
+          RecoveryHint.REFRESH_CREDENTIALS,
+          Projection.UNAUTHENTICATED,
+          "The TLS handshake with the broker failed",
+          "Check the trust store, the broker's name in its certificate, and the client's own"
+              + " certificate if the broker asks for one.");
+
+  public static final ErrorDescriptor CLIENT_FAILED =
+      new ErrorDescriptor(
+          "kafka.client.failed",
+          RecoveryHint.BACKOFF,
+          Projection.UNAVAILABLE,
+          "The Kafka client failed",
+          "Look at the broker's log, and at the client's.");
+
+  private KafkaErrors() {}
+
+  /** Gives a failure the code of the first exception in its chain that has one. */
+  static WeirException translate(Throwable failure, KafkaSourceSettings settings) {
+    WeirException coded = null;
+    for (Throwable cause = failure; cause != null && coded == null; cause = cause.getCause()) {
+      coded = recognise(cause);
+    }
+    if (coded == null) {
+      coded = CLIENT_FAILED.causedBy(failure);
+    }
+    return coded.with(ErrorField.SERVER, settings.brokers());
+  }
+
+  /**
+   * The failure to make a client. It keeps neither cause nor message, since the client quotes the
+   * properties that it cannot parse, passwords among them.
+   */
+  static WeirException refusedProperties(KafkaException failure) {
+    StringJoiner classes = new StringJoiner(", caused by ");
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      classes.add(cause.getClass().getName());
+    }
+    return Errors.CONFIGURATION_INVALID
+        .because("the Kafka client cannot start with these properties")
+        .with(ErrorField.SETTING, "properties")
+        .with(
+            ErrorField.REMEDY,
+            "Check the key and trust stores and their passwords, the syntax of sasl.jaas.config,"
+                + " and that each property belongs to the group protocol in use.")
+        .with(ErrorField.DETAIL, classes);
+  }
+
+  private static @Nullable WeirException recognise(Throwable cause) {
+    return switch (cause) {
+      case WeirException coded -> coded;
+      case SslAuthenticationException _ -> TLS_FAILED.causedBy(cause);
+      case AuthenticationException _ -> Errors.CREDENTIALS_INVALID.causedBy(cause);
+      case TopicAuthorizationException denied ->
+          denied(cause, "topic " + String.join(", ", denied.unauthorizedTopics()));
+      case GroupAuthorizationException denied -> denied(cause, "group " + denied.groupId());
+      case AuthorizationException _ -> Errors.PERMISSION_DENIED.causedBy(cause);
+      case UnknownTopicOrPartitionException _ -> Errors.NOT_FOUND.causedBy(cause);
+      case UnsupportedVersionException _ -> Errors.VERSION_UNSUPPORTED.causedBy(cause);
+      case InvalidTopicException _ -> invalid(cause, "topics", "the broker refuses the name");
+      case InvalidSessionTimeoutException _ ->
+          invalid(cause, "properties.session.timeout.ms", "is outside the broker's limits");
+      case FencedInstanceIdException _ ->
+          invalid(cause, "properties.group.instance.id", "another process has the same id");
+      case InconsistentGroupProtocolException _, UnsupportedAssignorException _ ->
+          invalid(cause, "properties", "the group or the broker does not have this assignor");
+      case RetriableException _, BootstrapResolutionException _ ->
+          Errors.CONNECTION_FAILED
+              .causedBy(cause)
+              .with(
+                  ErrorField.REMEDY,
+                  "Check that the brokers are running, that the addresses which they advertise"
+                      + " can be reached, and that security.protocol is the listener's.");
+      default -> null;
+    };
+  }
+
+  private static WeirException denied(Throwable cause, String resource) {
+    return Errors.PERMISSION_DENIED.causedBy(cause).with(ErrorField.RESOURCE, resource);
+  }
+
+  private static WeirException invalid(Throwable cause, String setting, String reason) {
+    return Errors.CONFIGURATION_INVALID
+        .causedBy(cause)
+        .with(ErrorField.SETTING, setting)
+        .with(ErrorField.REASON, reason);
+  }
+}

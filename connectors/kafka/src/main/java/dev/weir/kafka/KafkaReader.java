@@ -1,0 +1,130 @@
+package dev.weir.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.PolledBatch;
+import dev.weir.api.source.SourceReader;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's consumer. A poll of the client gives several batches, which wait their turn. */
+final class KafkaReader implements SourceReader {
+  private static final long CHORES_INTERVAL_NANOS = Duration.ofSeconds(1).toNanos();
+
+  private final SliceConsumer consumer;
+  private final Assignment assignment;
+  private final BrokerWatch watch;
+  private final KafkaSourceSettings settings;
+  private long choresNanos = System.nanoTime();
+
+  KafkaReader(
+      SliceConsumer consumer,
+      Assignment assignment,
+      BrokerWatch watch,
+      KafkaSourceSettings settings) {
+    this.consumer = consumer;
+    this.assignment = assignment;
+    this.watch = watch;
+    this.settings = settings;
+  }
+
+  @Override
+  public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
+    PolledBatch batch = takeWaiting(wanted);
+    if (batch != null) {
+      return batch;
+    }
+    try {
+      doChores(System.nanoTime());
+      pauseAllBut(wanted);
+      fetch(maxWait);
+    } catch (KafkaException e) {
+      throw KafkaErrors.translate(e, settings);
+    }
+    return takeWaiting(wanted);
+  }
+
+  @Override
+  public boolean commit(Map<Lane, Long> nextOffsets) {
+    try {
+      return assignment.commit(nextOffsets);
+    } catch (KafkaException e) {
+      throw KafkaErrors.translate(e, settings);
+    }
+  }
+
+  @Override
+  public boolean isExhausted() {
+    return assignment.isExhausted();
+  }
+
+  @Override
+  public void close() {
+    assignment.close();
+    consumer.close();
+  }
+
+  private @Nullable PolledBatch takeWaiting(Predicate<Lane> wanted) {
+    for (HeldPartition partition : assignment.partitions()) {
+      if (partition.hasBatch() && wanted.test(partition.lane())) {
+        return partition.takeBatch();
+      }
+    }
+    return null;
+  }
+
+  private void doChores(long nowNanos) {
+    watch.collect();
+    if (nowNanos - choresNanos >= CHORES_INTERVAL_NANOS) {
+      choresNanos = nowNanos;
+      watch.probeIfInDoubt(nowNanos);
+      assignment.publishLag();
+    }
+  }
+
+  /** A partition that is assigned in mid-poll is paused by the next; what it gave by then waits. */
+  private void pauseAllBut(Predicate<Lane> wanted) {
+    List<TopicPartition> pausing = new ArrayList<>();
+    List<TopicPartition> resuming = new ArrayList<>();
+    for (HeldPartition partition : assignment.partitions()) {
+      boolean pause = partition.isFetchedToEnd() || !wanted.test(partition.lane());
+      if (partition.setPaused(pause)) {
+        (pause ? pausing : resuming).add(partition.id());
+      }
+    }
+    if (!pausing.isEmpty()) {
+      consumer.pause(pausing);
+    }
+    if (!resuming.isEmpty()) {
+      consumer.resume(resuming);
+    }
+  }
+
+  private void fetch(Duration maxWait) {
+    ConsumerRecords<ByteBuffer, ByteBuffer> records;
+    try {
+      records = consumer.poll(maxWait);
+    } catch (OffsetOutOfRangeException e) {
+      e.offsetOutOfRangePartitions().forEach(assignment::offsetGone);
+      return;
+    }
+    long nowNanos = System.nanoTime();
+    // These include partitions that gave only transaction markers or aborted records.
+    records
+        .nextOffsets()
+        .forEach(
+            (id, next) ->
+                requireNonNull(assignment.get(id), "Records came from a partition that is not held")
+                    .add(records.records(id), next.offset(), nowNanos));
+  }
+}

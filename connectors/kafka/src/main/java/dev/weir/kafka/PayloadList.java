@@ -1,0 +1,165 @@
+package dev.weir.kafka;
+
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.Meta;
+import dev.weir.api.source.Payload;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.AbstractList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.RandomAccess;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The payloads of one batch, as a few flat arrays. A batch lives until the sink has acknowledged
+ * it, and an object for each record would be copied by every collection in that time. Immutable.
+ */
+final class PayloadList extends AbstractList<Payload> implements RandomAccess {
+  private static final int NULL_LENGTH = -1;
+  private static final int BYTES_PER_LIST = 256;
+  private static final int BYTES_PER_RECORD = 2 * Long.BYTES + 4 * Integer.BYTES;
+  private static final int BYTES_PER_HEADER = 160;
+
+  private final Lane lane;
+  private final byte[] bytes;
+  private final long[] offsets;
+  private final long[] timestamps;
+
+  /** For each record: its key's start and length in {@link #bytes}, and then its value's. */
+  private final int[] spans;
+
+  /** Null until a record has headers. */
+  private Header @Nullable [] @Nullable [] headers;
+
+  private long overheadBytes;
+  private int copiedBytes;
+
+  private PayloadList(
+      Lane lane, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, byte[] bytes, boolean copy) {
+    this.lane = lane;
+    this.bytes = bytes;
+    int size = records.size();
+    offsets = new long[size];
+    timestamps = new long[size];
+    spans = new int[4 * size];
+    overheadBytes = BYTES_PER_LIST + (long) BYTES_PER_RECORD * size;
+    for (int i = 0; i < size; i++) {
+      ConsumerRecord<ByteBuffer, ByteBuffer> record = records.get(i);
+      offsets[i] = record.offset();
+      timestamps[i] = record.timestamp();
+      place(4 * i, record.key(), copy);
+      place(4 * i + 2, record.value(), copy);
+      Header[] own = record.headers().toArray();
+      if (own.length > 0) {
+        keepHeaders(i, own, copy);
+      }
+    }
+  }
+
+  /** Leaves keys, values and headers in {@code response}, of which they are all slices. */
+  static PayloadList sharing(
+      Lane lane, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, byte[] response) {
+    return new PayloadList(lane, records, response, false);
+  }
+
+  /** Keeps nothing of the client's. The keys and values come to {@code totalBytes}. */
+  static PayloadList copying(
+      Lane lane, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, int totalBytes) {
+    return new PayloadList(lane, records, new byte[totalBytes], true);
+  }
+
+  /** The memory that this holds apart from the array of keys and values. */
+  long overheadBytes() {
+    return overheadBytes;
+  }
+
+  @Override
+  public Payload get(int index) {
+    return new View(Objects.checkIndex(index, offsets.length));
+  }
+
+  @Override
+  public int size() {
+    return offsets.length;
+  }
+
+  private void place(int span, @Nullable ByteBuffer slice, boolean copy) {
+    if (slice == null) {
+      spans[span + 1] = NULL_LENGTH;
+      return;
+    }
+    int start = slice.arrayOffset() + slice.position();
+    int length = slice.remaining();
+    if (copy) {
+      System.arraycopy(slice.array(), start, bytes, copiedBytes, length);
+      start = copiedBytes;
+      copiedBytes += length;
+    }
+    spans[span] = start;
+    spans[span + 1] = length;
+  }
+
+  private void keepHeaders(int index, Header[] own, boolean copy) {
+    if (headers == null) {
+      headers = new Header[offsets.length][];
+    }
+    headers[index] = own;
+    overheadBytes += (long) BYTES_PER_HEADER * own.length;
+    for (int i = 0; copy && i < own.length; i++) {
+      // A header is a pair of slices until it is read, which makes it let go of them.
+      byte[] value = own[i].value();
+      overheadBytes += own[i].key().length() + (value == null ? 0L : value.length);
+    }
+  }
+
+  private final class View implements Payload {
+    private final int index;
+
+    View(int index) {
+      this.index = index;
+    }
+
+    @Override
+    public Lane lane() {
+      return lane;
+    }
+
+    @Override
+    public long offset() {
+      return offsets[index];
+    }
+
+    @Override
+    public @Nullable ByteBuffer value() {
+      int length = spans[4 * index + 3];
+      return length == NULL_LENGTH ? null : ByteBuffer.wrap(bytes, spans[4 * index + 2], length);
+    }
+
+    @Override
+    public byte @Nullable [] key() {
+      int start = spans[4 * index];
+      int length = spans[4 * index + 1];
+      return length == NULL_LENGTH ? null : Arrays.copyOfRange(bytes, start, start + length);
+    }
+
+    @Override
+    public @Nullable Instant timestamp() {
+      long millis = timestamps[index];
+      return millis == ConsumerRecord.NO_TIMESTAMP ? null : Instant.ofEpochMilli(millis);
+    }
+
+    @Override
+    public List<Meta.Header> headers() {
+      var own = headers == null ? null : headers[index];
+      return own == null
+          ? List.of()
+          : Arrays.stream(own)
+              .map(header -> new Meta.Header(header.key(), header.value()))
+              .toList();
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package dev.weir.kafka;
+
+import dev.weir.api.source.SourceContext;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A consumer whose keys and values are slices of its buffers, and whose polls have a byte limit.
+ */
+final class SliceConsumer extends KafkaConsumer<ByteBuffer, ByteBuffer> {
+  private static final System.Logger LOG = System.getLogger(SliceConsumer.class.getName());
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
+  private static final int POLLS_PER_BUDGET = 4;
+
+  private final Slices slices;
+
+  private SliceConsumer(Map<String, Object> properties, Slices slices) {
+    super(properties, slices, slices);
+    this.slices = slices;
+  }
+
+  static SliceConsumer create(KafkaSourceSettings settings, SourceContext context, int worker) {
+    try {
+      return new SliceConsumer(
+          ClientProperties.forConsumer(settings, context, worker),
+          new Slices(context.workerBudgetBytes() / POLLS_PER_BUDGET));
+    } catch (KafkaException e) {
+      throw KafkaErrors.refusedProperties(e);
+    }
+  }
+
+  @Override
+  public ConsumerRecords<ByteBuffer, ByteBuffer> poll(Duration timeout) {
+    try {
+      return super.poll(timeout);
+    } finally {
+      slices.reset();
+    }
+  }
+
+  /** The group's offsets, with no entry for a partition that has none. */
+  Map<TopicPartition, OffsetAndMetadata> existingCommits(Set<TopicPartition> partitions) {
+    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(committed(partitions));
+    offsets.values().removeIf(Objects::isNull);
+    return offsets;
+  }
+
+  /** Leaves the group if the broker answers soon, and never throws. */
+  @Override
+  public void close() {
+    try {
+      close(CloseOptions.timeout(CLOSE_TIMEOUT));
+    } catch (KafkaException e) {
+      LOG.log(System.Logger.Level.DEBUG, "Closing a consumer failed: {0}", e.getClass().getName());
+    }
+  }
+
+  /**
+   * The client limits fetches by their compressed size and polls by their count of records, so
+   * nothing limits what a poll expands to. But when a deserializer throws, the client returns the
+   * records that it has so far, and offers the refused one again in the next poll.
+   */
+  private static final class Slices implements Deserializer<ByteBuffer> {
+    private final long limitBytes;
+    private long heldBytes;
+    private byte @Nullable [] latest;
+
+    Slices(long limitBytes) {
+      this.limitBytes = limitBytes;
+    }
+
+    @Override
+    @SuppressWarnings({"ByteBufferBackingArray", "ReferenceEquality"}) // What the slice pins.
+    public ByteBuffer deserialize(String topic, Headers headers, ByteBuffer slice) {
+      byte[] array = slice.array();
+      if (array != latest) {
+        if (heldBytes > limitBytes) {
+          throw new SerializationException("This poll is full; the next one goes on from here");
+        }
+        heldBytes += array.length;
+        latest = array;
+      }
+      return slice;
+    }
+
+    @Override
+    public ByteBuffer deserialize(String topic, byte[] bytes) {
+      return ByteBuffer.wrap(bytes);
+    }
+
+    void reset() {
+      heldBytes = 0;
+      latest = null;
+    }
+  }
+}
