@@ -9,12 +9,22 @@
   </parent>
 
   <artifactId>weir-benchmarks</artifactId>
+  <packaging>pom</packaging>
   <description>Weir and its peers, measured side by side.</description>
 
-  <dependencies>
-    <dependency>
-      <groupId>dev.weir</groupId>
-      <artifactId>weir-examples</artifactId>
-    </dependency>
-  </dependencies>
+  <!-- A module for each contender, so that each has only its own jars on its class path. -->
+  <modules>
+    <module>harness</module>
+  </modules>
+
+  <profiles>
+    <!-- Large downloads that a plain build does without. scripts/test and scripts/benchmark ask for them. -->
+    <profile>
+      <id>peers</id>
+      <modules>
+        <module>loop</module>
+        <module>flink</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,36 @@
+package dev.weir.benchmarks.flink;
+
+import dev.weir.benchmarks.loop.Inserter;
+import dev.weir.benchmarks.loop.Job;
+import dev.weir.benchmarks.loop.Transform;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+
+/** Encodes each row as it arrives, and inserts when the batch is full or a checkpoint is taken. */
+record ClickHouseSink<R>(Job job, Transform<?, R> transform) implements Sink<R> {
+  @Override
+  public SinkWriter<R> createWriter(WriterInitContext context) {
+    return new Writer<>(new Inserter(job), transform);
+  }
+
+  private record Writer<R>(Inserter inserter, Transform<?, R> transform) implements SinkWriter<R> {
+    @Override
+    public void write(R row, Context context) {
+      transform.encode(row, inserter.rows());
+      if (inserter.isFull()) {
+        inserter.flush();
+      }
+    }
+
+    @Override
+    public void flush(boolean endOfInput) {
+      inserter.flush();
+    }
+
+    @Override
+    public void close() {
+      inserter.close();
+    }
+  }
+}
