@@ -1,5 +1,6 @@
 package dev.weir.binding;
 
+import static dev.weir.api.type.Type.Simple.ANY;
 import static java.lang.classfile.ClassFile.ACC_PRIVATE;
 import static java.lang.classfile.ClassFile.ACC_PUBLIC;
 import static java.lang.classfile.ClassFile.ACC_STATIC;
@@ -42,7 +43,7 @@ final class DecoderGenerator<C> {
   private final GlueClass glue = new GlueClass(Decoder.class);
   private final PlainReaders<C> plain = new PlainReaders<>();
   private final PlainReaders<C> skipping = PlainReaders.skipping();
-  private final Map<Read<C>, Map<Use, Code>> calls = new IdentityHashMap<>();
+  private final IdentityHashMap<Read<C>, Map<Use, Code>> calls = new IdentityHashMap<>();
 
   @SuppressWarnings("unchecked")
   <T> Decoder<C, T> generate(Read<C> root, Shape<T> shape) {
@@ -66,8 +67,8 @@ final class DecoderGenerator<C> {
 
   Code skip(Read<C> node) {
     String name = glue.newName("skip");
-    define(name, Object.class, run(skipping.of(node).reader()));
-    return Code.of(CURSOR_AND_DEPTH, call(name, Object.class), CodeBuilder::pop);
+    define(name, void.class, Code.of(run(skipping.of(node).reader()), CodeBuilder::pop));
+    return Code.of(CURSOR_AND_DEPTH, call(name, void.class));
   }
 
   private Code method(Read<C> node, Use target) {
@@ -117,7 +118,7 @@ final class DecoderGenerator<C> {
       case Read.OfDouble<C>(var from, var read) ->
           primitive(from, leaf(ToDoubleFunction.class, "applyAsDouble", read), type);
       case Read.OfObject<C>(var from, var read, _) ->
-          object(from, from == Type.ANY, leaf(Function.class, "apply", read), target);
+          object(from, from == ANY, leaf(Function.class, "apply", read), target);
       case Read.Null<C> _ -> nullInto(target);
       case Read.Failing<C>(var failure) -> throwing(failure);
       case Read.Union<C> union -> union(union, target);

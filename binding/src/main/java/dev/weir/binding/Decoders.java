@@ -1,5 +1,6 @@
 package dev.weir.binding;
 
+import static dev.weir.api.type.Type.Simple.ANY;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.Errors;
@@ -31,7 +32,7 @@ final class Decoders {
   /** Makes a payload that turns out not to be a struct a decoding failure. */
   private static <C> Read<C> structOnly(Read<C> root) {
     return switch (root) {
-      case Read.OfObject<C>(Type type, var read, var skip) when type == Type.ANY ->
+      case Read.OfObject<C>(Type type, var read, var skip) when type == ANY ->
           new Read.OfObject<>(
               type,
               cursor -> {

@@ -70,9 +70,12 @@ sealed interface JavaType
 
     @Override
     public Conversion to(Type column, boolean dropsUnknown) {
+      Conversion plain = Conversion.between(type(), column);
       // A BigInteger may be too large for its own type.
-      boolean plain = declared == type().valueClass() && kind != ValueKind.BIG_INTEGER;
-      return Conversion.between(plain ? type() : Type.ANY, column);
+      if (declared == type().valueClass() && kind != ValueKind.BIG_INTEGER) {
+        return plain;
+      }
+      return new Conversion(false, (value, _) -> plain.apply(kind.toPlain(value)));
     }
 
     private UnaryOperator<Object> toConstant() {
@@ -112,7 +115,7 @@ sealed interface JavaType
 
     @Override
     public Conversion from(Type source) {
-      if (type == Type.ANY || source instanceof Type.Struct) {
+      if (type == Type.Simple.ANY || source instanceof Type.Struct) {
         return Conversion.IDENTITY;
       }
       Conversion other = Conversion.between(source, type);
@@ -157,7 +160,12 @@ sealed interface JavaType
 
     @Override
     public Conversion from(Type source) {
-      return record.from(source);
+      if (source != Type.Simple.ANY) {
+        return record.from(source);
+      }
+      // Bound on first use, as binding here would never end.
+      return new Conversion(
+          false, (value, depth) -> record.fromAny().converter().convert(value, depth));
     }
   }
 }

@@ -1,5 +1,8 @@
 package dev.weir.binding;
 
+import static dev.weir.api.type.Type.Simple.ANY;
+import static dev.weir.api.type.Type.Simple.FLOAT32;
+
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Read;
 import dev.weir.api.type.Field;
@@ -12,7 +15,6 @@ import dev.weir.binding.conversion.Names;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +23,8 @@ final class PlainReaders<C> {
   /** A reader, and what it gives. */
   record Typed<C>(Type type, boolean nullable, ValueReader<C> reader) {}
 
-  private final Map<Read<C>, Typed<C>> known = new IdentityHashMap<>();
-  private final Map<Read<C>, Forward<C>> forwards = new IdentityHashMap<>();
+  private final IdentityHashMap<Read<C>, Typed<C>> known = new IdentityHashMap<>();
+  private final IdentityHashMap<Read<C>, Forward<C>> forwards = new IdentityHashMap<>();
   private final boolean builds;
 
   PlainReaders() {
@@ -52,17 +54,17 @@ final class PlainReaders<C> {
       case Read.OfBoolean<C>(var read) -> present(Type.BOOL, (cursor, _) -> read.test(cursor));
       case Read.OfLong<C>(var type, var read) ->
           present(type, (cursor, _) -> read.applyAsLong(cursor));
-      case Read.OfDouble<C>(var type, var read) when type == Type.FLOAT32 ->
+      case Read.OfDouble<C>(var type, var read) when type == FLOAT32 ->
           present(type, (cursor, _) -> (float) read.applyAsDouble(cursor));
       case Read.OfDouble<C>(var type, var read) ->
           present(type, (cursor, _) -> read.applyAsDouble(cursor));
       case Read.OfObject<C>(var type, var read, _) when builds ->
-          new Typed<>(type, type == Type.ANY, (cursor, _) -> read.apply(cursor));
+          new Typed<>(type, type == ANY, (cursor, _) -> read.apply(cursor));
       case Read.OfObject<C> object -> create(new Read.Skip<>(object.skip()));
-      case Read.Null<C> _ -> new Typed<>(Type.ANY, true, (_, _) -> null);
+      case Read.Null<C> _ -> new Typed<>(ANY, true, (_, _) -> null);
       case Read.Skip<C>(var skip) ->
           new Typed<>(
-              Type.ANY,
+              ANY,
               true,
               (cursor, _) -> {
                 skip.accept(cursor);
@@ -70,7 +72,7 @@ final class PlainReaders<C> {
               });
       case Read.Failing<C>(var failure) ->
           present(
-              Type.ANY,
+              ANY,
               (_, _) -> {
                 throw failure.get();
               });
@@ -78,7 +80,7 @@ final class PlainReaders<C> {
       case Read.Elements<C> elements -> list(elements);
       case Read.Entries<C> entries -> map(entries);
       case Read.Fields<C> fields -> struct(fields);
-      case Read.Recursive<C>(var target) -> new Typed<>(Type.ANY, true, forward(target.get()));
+      case Read.Recursive<C>(var target) -> new Typed<>(ANY, true, forward(target.get()));
     };
   }
 
@@ -91,12 +93,12 @@ final class PlainReaders<C> {
       readers.add(typed.reader);
       nullable |= typed.nullable;
       if (!(branch instanceof Read.Null<C> || branch instanceof Read.Failing<C>)) {
-        common = common == null ? typed.type : Type.ANY;
+        common = common == null ? typed.type : ANY;
       }
     }
     ToIntFunction<C> branch = union.branch();
     return new Typed<>(
-        common == null ? Type.ANY : common,
+        common == null ? ANY : common,
         nullable,
         (cursor, depth) -> readers.get(branch.applyAsInt(cursor)).read(cursor, depth));
   }

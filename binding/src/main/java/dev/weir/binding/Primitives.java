@@ -1,5 +1,9 @@
 package dev.weir.binding;
 
+import static dev.weir.api.type.Type.Simple.BOOL;
+import static dev.weir.api.type.Type.Simple.FLOAT32;
+import static dev.weir.api.type.Type.Simple.FLOAT64;
+
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Numbers;
 import java.lang.classfile.CodeBuilder;
@@ -22,21 +26,21 @@ final class Primitives {
       if (to instanceof Type.Int target && target.bits() <= Long.SIZE) {
         return Numbers.holds(target, source) ? Code.NOTHING : checkRange(target, glue);
       }
-      if (to == Type.FLOAT32) {
+      if (to == FLOAT32) {
         return code -> code.l2f().f2d();
       }
-      return to == Type.FLOAT64 ? CodeBuilder::l2d : null;
+      return to == FLOAT64 ? CodeBuilder::l2d : null;
     }
-    if (from == Type.FLOAT64 && to == Type.FLOAT32) {
+    if (from == FLOAT64 && to == FLOAT32) {
       return Code.of(Code.call(Numbers.class, "toFloat32", 1), CodeBuilder::f2d);
     }
-    boolean same = from == to && (to == Type.BOOL || to == Type.FLOAT32 || to == Type.FLOAT64);
-    return same || (from == Type.FLOAT32 && to == Type.FLOAT64) ? Code.NOTHING : null;
+    boolean same = from.equals(to) && (to == BOOL || to == FLOAT32 || to == FLOAT64);
+    return same || (from == FLOAT32 && to == FLOAT64) ? Code.NOTHING : null;
   }
 
   /** The primitive in which a value of a boolean, integer or float type is carried. */
   static Class<?> carrier(Type type) {
-    if (type == Type.BOOL) {
+    if (type == BOOL) {
       return boolean.class;
     }
     return type instanceof Type.Int ? long.class : double.class;

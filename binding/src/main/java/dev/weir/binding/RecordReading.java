@@ -21,8 +21,8 @@ final class RecordReading<C> {
    */
   private static final int MAX_SEPARATE_FIELDS = 256;
 
-  /** The variable that holds the first component. The cursor and the depth come before it. */
-  private static final int FIRST_SLOT = 2;
+  /** The first component's variable, after the cursor, the depth and the current step's number. */
+  private static final int FIRST_SLOT = 3;
 
   private final DecoderGenerator<C> generator;
   private final GlueClass glue;
@@ -71,7 +71,7 @@ final class RecordReading<C> {
     }
     skipTogether();
     Code names = glue.constant(String[].class, stepNames.toArray(new String[0]));
-    return Code.of(this::allocateSlots, Code.eachField(steps, names), construct(arguments));
+    return Code.of(Code.eachField(steps, names), construct(arguments));
   }
 
   private void skipTogether() {
@@ -84,12 +84,6 @@ final class RecordReading<C> {
   private void addStep(@Nullable String name, Code step) {
     stepNames.add(name);
     steps.add(step);
-  }
-
-  private void allocateSlots(CodeBuilder code) {
-    for (int i = 0; i < slots.length; i++) {
-      code.allocateLocal(kind(i));
-    }
   }
 
   private Code store(Read.Member<C> member, int index) {

@@ -82,11 +82,11 @@ final class RecordType implements JavaType {
 
   @Override
   public Conversion from(Type source) {
-    if (source != Type.ANY) {
-      return bind(source);
-    }
-    // Bound on first use, as binding a recursive record here would never end.
-    return new Conversion(false, (value, depth) -> fromAny().converter().convert(value, depth));
+    return StructConverter.of(
+        source,
+        components.stream().map(Component::target).toList(),
+        StructConverter.Unknown.DROP,
+        (_, values) -> construct(values));
   }
 
   /** The constructor with its classes erased, or null if it is too wide for a method handle. */
@@ -126,20 +126,13 @@ final class RecordType implements JavaType {
         .with(ErrorField.REASON, "the record's constructor refused the values");
   }
 
-  private Conversion fromAny() {
+  /** One conversion for all the levels at which this record holds itself. */
+  Conversion fromAny() {
     Conversion bound = fromAny;
     if (bound == null) {
-      bound = bind(Type.ANY);
+      bound = from(Type.ANY);
       fromAny = bound;
     }
     return bound;
-  }
-
-  private Conversion bind(Type source) {
-    return StructConverter.of(
-        source,
-        components.stream().map(Component::target).toList(),
-        StructConverter.Unknown.DROP,
-        (_, values) -> construct(values));
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.binding.conversion;
 
+import static dev.weir.api.type.Type.Simple.ANY;
+
 import dev.weir.api.error.Errors;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
@@ -18,11 +20,11 @@ public final class Containers {
   private Containers() {}
 
   public static Conversion toList(Type from, Type.ListOf to, Function<Type, Conversion> elements) {
-    if (!((from == Type.ANY ? ValueKind.LIST.type() : from) instanceof Type.ListOf source)) {
+    if (!((from == ANY ? ValueKind.LIST.type() : from) instanceof Type.ListOf source)) {
       throw Refusals.mismatch(from, to);
     }
     Conversion element = elements.apply(source.element());
-    boolean fits = from != Type.ANY && (to.nullableElements() || !source.nullableElements());
+    boolean fits = from != ANY && (to.nullableElements() || !source.nullableElements());
     return new Conversion(
         fits && element.safe(), (value, depth) -> convertList(value, to, element, deeper(depth)));
   }
@@ -35,7 +37,7 @@ public final class Containers {
     Type.MapOf source = asMap(from, to, values);
     Conversion key = keys.apply(source.key());
     Conversion value = values.apply(source.value());
-    boolean fits = from != Type.ANY && (to.nullableValues() || !source.nullableValues());
+    boolean fits = from != ANY && (to.nullableValues() || !source.nullableValues());
     // Keys that change may collide.
     return new Conversion(
         fits && key.isIdentity() && value.safe(),
@@ -84,9 +86,9 @@ public final class Containers {
       for (Field field : struct.fields()) {
         Refusals.within(field.name(), () -> values.apply(field.type()));
       }
-      return new Type.MapOf(Type.TEXT, Type.ANY, true);
+      return new Type.MapOf(Type.TEXT, ANY, true);
     }
-    if ((from == Type.ANY ? ValueKind.MAP.type() : from) instanceof Type.MapOf map) {
+    if ((from == ANY ? ValueKind.MAP.type() : from) instanceof Type.MapOf map) {
       return map;
     }
     throw Refusals.mismatch(from, to);

@@ -1,5 +1,7 @@
 package dev.weir.binding.conversion;
 
+import static dev.weir.api.type.Type.Simple.ANY;
+
 import dev.weir.api.error.Errors;
 import dev.weir.api.type.Type;
 import java.util.function.UnaryOperator;
@@ -36,10 +38,10 @@ public record Conversion(boolean safe, Converter converter) {
     if (to instanceof Type.Struct struct) {
       return StructConverter.toRow(from, struct, dropsUnknown);
     }
-    if (to == Type.ANY) {
+    if (to == ANY) {
       return Scalars.isScalar(from) ? IDENTITY : new Conversion(false, AnyValues::toPlain);
     }
-    return from == Type.ANY ? AnyValues.toScalar(to) : Scalars.between(from, to);
+    return from == ANY ? AnyValues.toScalar(to) : Scalars.between(from, to);
   }
 
   /** Converts a value that is not null. */
@@ -48,7 +50,7 @@ public record Conversion(boolean safe, Converter converter) {
   }
 
   public boolean isIdentity() {
-    return converter == IDENTITY.converter;
+    return converter.equals(IDENTITY.converter);
   }
 
   /** This conversion, and then a step that may refuse its result. */

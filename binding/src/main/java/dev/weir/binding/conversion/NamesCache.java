@@ -13,8 +13,10 @@ import org.jspecify.annotations.Nullable;
  * new names for ever. Threads may share it: a race only repeats work.
  */
 public final class NamesCache<P> {
-  private static final int MAX_CHARACTERS = 1 << 18;
-  private static final int CHARACTERS_PER_NAME = 16;
+  /** Weight is roughly bytes: rows may have very many names, or very long ones. */
+  private static final int MAX_WEIGHT = 4 << 20;
+
+  private static final int WEIGHT_PER_NAME = 128;
 
   private final Function<FieldNames, P> planner;
   private final Map<FieldNames, Entry<P>> entries = new ConcurrentHashMap<>();
@@ -27,7 +29,7 @@ public final class NamesCache<P> {
    * @param planner what it refuses is a record error, as names come with the record
    */
   public NamesCache(int planSize, Function<FieldNames, P> planner) {
-    this.planWeight = planSize + CHARACTERS_PER_NAME;
+    this.planWeight = (planSize + 1) * WEIGHT_PER_NAME;
     this.planner = planner;
   }
 
@@ -44,10 +46,6 @@ public final class NamesCache<P> {
     return entry.plan;
   }
 
-  int size() {
-    return entries.size();
-  }
-
   private synchronized Entry<P> add(FieldNames names) {
     Entry<P> entry;
     try {
@@ -57,13 +55,13 @@ public final class NamesCache<P> {
           ? Refusals.perValue(refusal)
           : refusal;
     }
-    if (weight > MAX_CHARACTERS) {
+    if (weight > MAX_WEIGHT) {
       entries.clear();
       weight = 0;
     }
     weight += planWeight;
     for (String name : names.asList()) {
-      weight += CHARACTERS_PER_NAME + name.length();
+      weight += WEIGHT_PER_NAME + name.length();
     }
     entries.put(names, entry);
     return entry;

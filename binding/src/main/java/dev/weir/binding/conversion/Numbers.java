@@ -1,5 +1,7 @@
 package dev.weir.binding.conversion;
 
+import static dev.weir.api.type.Type.Simple.FLOAT32;
+
 import dev.weir.api.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -41,14 +43,14 @@ public final class Numbers {
   public static float toFloat32(double value) {
     float rounded = (float) value;
     if (Float.isInfinite(rounded) && !Double.isInfinite(value)) {
-      throw Refusals.outOfRange(value, Type.FLOAT32);
+      throw Refusals.outOfRange(value, FLOAT32);
     }
     return rounded;
   }
 
   /** The float of type {@code to} that is nearest to an integer or a decimal. */
   static Object toFloat(Number value, Type to) {
-    if (to == Type.FLOAT32) {
+    if (to == FLOAT32) {
       return finite(value.floatValue(), value, to);
     }
     return finite(value.doubleValue(), value, to);

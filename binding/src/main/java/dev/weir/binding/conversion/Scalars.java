@@ -1,14 +1,18 @@
 package dev.weir.binding.conversion;
 
+import static dev.weir.api.type.Type.Simple.ANY;
+import static dev.weir.api.type.Type.Simple.DATE;
+import static dev.weir.api.type.Type.Simple.DURATION;
+import static dev.weir.api.type.Type.Simple.FLOAT32;
+import static dev.weir.api.type.Type.Simple.FLOAT64;
+import static dev.weir.api.type.Type.Simple.TEXT;
 import static dev.weir.binding.conversion.Conversion.IDENTITY;
 
 import dev.weir.api.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.util.function.ToIntFunction;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 
 /** The table for types that have no parts: one method for each kind of target. */
 final class Scalars {
@@ -20,11 +24,11 @@ final class Scalars {
     if (from.equals(to)) {
       return IDENTITY;
     }
-    if (to == Type.TEXT && isScalar(from)) {
+    if (to == TEXT && isScalar(from)) {
       boolean safe = !(from instanceof Type.Bytes) && !from.equals(Type.Decimal.UNBOUNDED);
       return new Conversion(safe, (value, _) -> Texts.of(value));
     }
-    if (from == Type.TEXT) {
+    if (from == TEXT) {
       return fromText(to);
     }
     return switch (to) {
@@ -33,17 +37,17 @@ final class Scalars {
       case Type.Simple _ when isNumber(from) && isFloat(to) -> toFloat(from, to);
       case Type.Bytes bytes when from instanceof Type.Bytes -> toLength(bytes);
       case Type.Time(int digits) when from instanceof Type.Time(int had) ->
-          toDigits(had, digits, to, value -> ((LocalTime) value).getNano());
+          toDigits(had, digits, to);
       case Type.Timestamp(int digits) when from instanceof Type.Timestamp(int had) ->
-          toDigits(had, digits, to, value -> ((Instant) value).getNano());
+          toDigits(had, digits, to);
       case Type.LocalTimestamp(int digits) when from instanceof Type.LocalTimestamp(int had) ->
-          toDigits(had, digits, to, value -> ((LocalDateTime) value).getNano());
+          toDigits(had, digits, to);
       default -> throw Refusals.mismatch(from, to);
     };
   }
 
   static boolean isScalar(Type type) {
-    return !(type == Type.ANY
+    return !(type == ANY
         || type instanceof Type.ListOf
         || type instanceof Type.MapOf
         || type instanceof Type.Struct);
@@ -54,15 +58,15 @@ final class Scalars {
   }
 
   static boolean isTemporal(Type type) {
-    return type == Type.DATE
-        || type == Type.DURATION
+    return type == DATE
+        || type == DURATION
         || type instanceof Type.Time
         || type instanceof Type.Timestamp
         || type instanceof Type.LocalTimestamp;
   }
 
   private static boolean isFloat(Type type) {
-    return type == Type.FLOAT32 || type == Type.FLOAT64;
+    return type == FLOAT32 || type == FLOAT64;
   }
 
   private static Conversion fromText(Type to) {
@@ -79,13 +83,12 @@ final class Scalars {
               ValueKind.LOCAL_DATE_TIME.type(),
               to,
               (text, _) -> Texts.toLocalDateTime((String) text, to));
-      case Type.Simple.FLOAT32, Type.Simple.FLOAT64 ->
-          checked((text, _) -> Texts.toFloat((String) text, to));
+      case FLOAT32, FLOAT64 -> checked((text, _) -> Texts.toFloat((String) text, to));
       case Type.Simple.BOOL -> checked((text, _) -> Texts.toBool((String) text));
       case Type.Simple.UUID -> checked((text, _) -> Texts.toUuid((String) text));
-      case Type.Simple.DATE -> checked((text, _) -> Texts.toDate((String) text));
-      case Type.Simple.DURATION -> checked((text, _) -> Texts.toDuration((String) text));
-      default -> throw Refusals.mismatch(Type.TEXT, to);
+      case DATE -> checked((text, _) -> Texts.toDate((String) text));
+      case DURATION -> checked((text, _) -> Texts.toDuration((String) text));
+      default -> throw Refusals.mismatch(TEXT, to);
     };
   }
 
@@ -151,10 +154,10 @@ final class Scalars {
   }
 
   private static Conversion toFloat(Type from, Type to) {
-    if (from == Type.FLOAT32) {
+    if (from == FLOAT32) {
       return new Conversion(true, (value, _) -> ((Float) value).doubleValue());
     }
-    if (from == Type.FLOAT64) {
+    if (from == FLOAT64) {
       return checked((value, _) -> Numbers.toFloat32((Double) value));
     }
     boolean safe = from instanceof Type.Int integer && integer.bits() <= Long.SIZE;
@@ -175,14 +178,14 @@ final class Scalars {
         });
   }
 
-  private static Conversion toDigits(int had, int digits, Type to, ToIntFunction<Object> nanos) {
+  private static Conversion toDigits(int had, int digits, Type to) {
     if (had <= digits) {
       return IDENTITY;
     }
     int unitNanos = Math.powExact(10, NANO_DIGITS - digits);
     return checked(
         (value, _) -> {
-          if (nanos.applyAsInt(value) % unitNanos != 0) {
+          if (((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND) % unitNanos != 0) {
             throw Refusals.tooPrecise(value, to, "truncatedTo");
           }
           return value;

@@ -41,7 +41,7 @@ public final class Snapshot {
                 : Objects.requireNonNull(value.toString());
         default -> kind.toPlain(value);
       };
-    } catch (RuntimeException | StackOverflowError _) {
+    } catch (Throwable _) {
       // A user's accessor or toString failed, which must not cost the error record.
       return "<" + value.getClass().getName() + ">";
     } finally {

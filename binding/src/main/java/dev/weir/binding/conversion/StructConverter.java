@@ -1,5 +1,8 @@
 package dev.weir.binding.conversion;
 
+import static dev.weir.api.type.Type.Simple.ANY;
+import static dev.weir.api.type.Type.Simple.TEXT;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -108,10 +111,9 @@ public final class StructConverter implements Converter {
   private StructConverter bind(Type from) {
     if (from instanceof Type.Struct struct) {
       bindFields(struct);
-    } else if (from instanceof Type.MapOf map
-        && (map.key() == Type.TEXT || map.key() == Type.ANY)) {
+    } else if (from instanceof Type.MapOf map && (map.key() == TEXT || map.key() == ANY)) {
       targets.forEach(target -> bindField(target, map.value()));
-    } else if (from == Type.ANY) {
+    } else if (from == ANY) {
       bindFields(Type.Struct.OPEN);
     } else {
       throw Refusals.mismatch(from, to);
@@ -140,7 +142,7 @@ public final class StructConverter implements Converter {
         safe &=
             field.nullable() || (!source.nullable() && (field.optional() || !source.optional()));
       } else if (from.open() || target.mayLack) {
-        bindField(target, Type.ANY);
+        bindField(target, ANY);
       } else {
         throw Refusals.noField(field.name(), field.type());
       }
@@ -170,7 +172,7 @@ public final class StructConverter implements Converter {
     }
     for (int source : kept) {
       filled.add(offered.asList().get(source));
-      steps.add(new Step(source, true, Conversion.between(Type.ANY, Type.ANY), null));
+      steps.add(new Step(source, true, Conversion.between(ANY, ANY), null));
     }
     return new Plan(FieldNames.of(filled), steps.toArray(Step[]::new));
   }

@@ -1,5 +1,6 @@
 package dev.weir.binding.conversion;
 
+import static dev.weir.api.type.Type.Simple.FLOAT32;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.error.ErrorField;
@@ -119,7 +120,7 @@ final class Texts {
   }
 
   private static Number parseFloat(String text, Type to) {
-    if (to == Type.FLOAT32) {
+    if (to == FLOAT32) {
       return Float.valueOf(text);
     }
     return Double.valueOf(text);
