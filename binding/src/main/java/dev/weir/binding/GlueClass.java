@@ -29,8 +29,8 @@ import java.util.List;
  * access do not matter, and it is unloaded with its last instance.
  */
 final class GlueClass {
-  /** Keeps the class within the JVM's limits on its constant pool and its initializers. */
-  private static final int MAX_FIELDS = 5_000;
+  /** This many constants, fields and methods fit the JVM's constant pool and the initializers. */
+  private static final int MAX_OF_EACH = 5_400;
 
   private record Value(String name, ClassDesc type, Object value) {}
 
@@ -112,7 +112,7 @@ final class GlueClass {
   }
 
   byte[] bytes() {
-    if (constants.size() + fields.size() > MAX_FIELDS) {
+    if (Math.max(methods.size(), Math.max(constants.size(), fields.size())) > MAX_OF_EACH) {
       throw Errors.CONFIGURATION_INVALID
           .because("the record and those in it have too many components")
           .with(ErrorField.REMEDY, "Use Row for the record, or for some of its parts.");

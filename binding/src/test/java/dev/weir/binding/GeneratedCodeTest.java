@@ -1,5 +1,6 @@
 package dev.weir.binding;
 
+import static dev.weir.api.error.Errors.CONFIGURATION_INVALID;
 import static dev.weir.api.error.Errors.DECODE_FAILED;
 import static dev.weir.binding.Failures.assertFails;
 import static dev.weir.binding.Tape.ANY;
@@ -28,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -48,6 +50,7 @@ final class GeneratedCodeTest {
         "package wide;"
             + declare("Part", "int", 250)
             + declare("Widest", "int", WIDEST)
+            + declare("Vast", "Part", 24)
             + declare("Whole", "Part", 4));
     assertThat(
             ToolProvider.getSystemJavaCompiler()
@@ -76,6 +79,27 @@ final class GeneratedCodeTest {
                   table.struct(),
                   builder,
                   (Write.Fields) builder.writer()));
+    }
+  }
+
+  @Test
+  void aThousandColumnsMayAllBeNullableAndOptional() throws Exception {
+    List<Field> fields =
+        Stream.of(columns(Type.INT16, 250)).map(field -> field.orNull().orAbsent()).toList();
+    CallTable table = new CallTable(columns(new Type.Struct(fields, false), 4));
+    try (URLClassLoader loader = newLoader()) {
+      Object whole =
+          decode(fields(fields(LONG, 250), 4), loader.loadClass("wide.Whole"), numbers(1_000));
+      assertThat(table.encode(whole)).hasSize(3_000).endsWith("<present>", "<value>", 999L);
+    }
+  }
+
+  @Test
+  void aRecordTooLargeForOneClassIsRefused() throws Exception {
+    CallTable table = new CallTable(columns(Type.Struct.of(columns(Type.INT16, 250)), 24));
+    try (URLClassLoader loader = newLoader()) {
+      Shape<?> shape = Shape.of(loader.loadClass("wide.Vast"));
+      assertFails(CONFIGURATION_INVALID, null, () -> Binder.encoders(shape, table).get());
     }
   }
 

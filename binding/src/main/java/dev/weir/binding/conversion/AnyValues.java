@@ -4,6 +4,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Conversions from {@code any}, which go by the class of each value. */
@@ -18,7 +19,18 @@ final class AnyValues {
   static Conversion toScalar(Type to) {
     // Filled on first sight of each kind. A race only makes the same immutable entry twice.
     @Nullable Conversion[] byKind = new Conversion[ValueKind.values().length];
-    return new Conversion(false, (value, _) -> toScalar(value, to, byKind));
+    // Most values have the target's class already, and need no look-up.
+    Class<?> usual = to.valueClass();
+    Conversion check = Scalars.between(ValueKind.ofClass(usual).type(), to);
+    boolean unchecked = check.isIdentity();
+    return new Conversion(
+        false,
+        (value, _) -> {
+          if (value.getClass() != usual || value instanceof BigInteger) {
+            return toScalar(value, to, byKind);
+          }
+          return unchecked ? value : check.apply(value);
+        });
   }
 
   @SuppressWarnings("EnumOrdinal")
