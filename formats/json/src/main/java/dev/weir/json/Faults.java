@@ -46,7 +46,10 @@ final class Faults {
         ONE_PER_LINE);
   }
 
-  static WeirException trailingContent() {
+  static WeirException trailingContent(String text) {
+    if (text.contains("}\r{")) {
+      return fault("lines end in a bare carriage return", "Save the input with LF or CRLF.");
+    }
     return fault("more text follows the object, as in a JSON array of objects", ONE_PER_LINE);
   }
 
@@ -58,23 +61,39 @@ final class Faults {
     return fault("a number's exponent is out of range", "Send such a number as a string.");
   }
 
-  /** {@code length} is the number of characters that the parser was given. */
-  static WeirException malformed(JacksonException cause, int length) {
-    return explain(cause, length).with(ErrorField.MESSAGE, cause.getOriginalMessage());
+  static WeirException malformed(JacksonException cause, String text) {
+    return explain(cause, text).with(ErrorField.MESSAGE, cause.getOriginalMessage());
   }
 
-  private static WeirException explain(JacksonException cause, int length) {
+  private static WeirException explain(JacksonException cause, String text) {
     TokenStreamLocation location = cause.getLocation();
-    long place = location == null ? 0 : location.getCharOffset();
+    int place = location == null ? 0 : Math.clamp(location.getCharOffset(), 0, text.length());
     if (cause instanceof StreamConstraintsException) {
       return fault("a number or a key is too long", "Send it as a string value.");
     }
-    if (cause instanceof UnexpectedEndOfInputException || place >= length) {
+    if (cause instanceof UnexpectedEndOfInputException || place == text.length()) {
       return fault(
           "the record ends too early: it is cut short, or pretty-printed over several lines",
           ONE_PER_LINE);
     }
-    return Errors.DECODE_FAILED.because("the text is not valid JSON near character " + (place + 1));
+    return Errors.DECODE_FAILED.because(
+        "the text is not valid JSON near character " + (place + 1) + likelyCause(text, place));
+  }
+
+  private static String likelyCause(String text, int place) {
+    String before = text.substring(0, place).strip();
+    char found = text.charAt(place);
+    boolean closes = found == '}' || found == ']';
+    if (before.endsWith("NaN") || before.endsWith("Infinity")) {
+      return ": NaN and Infinity must be in quotes";
+    }
+    if (closes && before.endsWith(",")) {
+      return ": a comma comes before a closing bracket";
+    }
+    if (closes && before.isEmpty()) {
+      return ": it is the end of a pretty-printed object or of a JSON array";
+    }
+    return "#/`".indexOf(found) >= 0 ? ": JSON has no comments or Markdown fences" : "";
   }
 
   private static WeirException fault(String reason, String remedy) {

@@ -107,20 +107,20 @@ final class JsonReader implements FormatReader<JsonReader> {
         throw Faults.notAnObject(first);
       }
       Row record = values.readRecord(parser);
-      requireEnd(parser);
+      if (!isAtEnd(parser)) {
+        throw Faults.trailingContent(text.toString());
+      }
       return record;
     } catch (JacksonException e) {
-      throw Faults.malformed(e, text.remaining());
+      throw Faults.malformed(e, text.toString());
     }
   }
 
-  private static void requireEnd(JsonParser parser) {
+  private static boolean isAtEnd(JsonParser parser) {
     try {
-      if (parser.nextToken() != null) {
-        throw Faults.trailingContent();
-      }
+      return parser.nextToken() == null;
     } catch (JacksonException _) {
-      throw Faults.trailingContent();
+      return false;
     }
   }
 

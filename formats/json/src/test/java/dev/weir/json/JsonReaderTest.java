@@ -124,7 +124,11 @@ final class JsonReaderTest {
           {"a": [1,                             | cut short
           {"a": 1,                              | cut short
           {"a": secret}                         | not valid JSON near character
-          {"a": NaN}                            | not valid JSON
+          {"a": NaN}                            | must be in quotes
+          {"a": -Infinity, "b": 1}              | must be in quotes
+          {"a": 1, }                            | a comma
+          ]                                     | JSON array
+          // secret                             | no comments
           {"a": [[[["secret"]]]]}               | max_depth (4)
           {"a": 1e999999999}                    | exponent
           {"a": 1e99999999999}                  | exponent
@@ -142,6 +146,11 @@ final class JsonReaderTest {
   void invalidUtf8IsNeverReplaced(String bytes) {
     assertThat(faultOf(("{\"a\": \"" + bytes + "\"}").getBytes(ISO_8859_1)))
         .hasMessageContaining("not valid UTF-8");
+  }
+
+  @Test
+  void bareCarriageReturnsAreNamed() {
+    assertThat(faultOf("{}\r{}".getBytes(UTF_8))).hasMessageContaining("carriage return");
   }
 
   @Test
