@@ -1,0 +1,82 @@
+package dev.weir.jdbc;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a SQLite column changes what is put into it. Each value is given in a form that the column
+ * leaves alone, or is refused.
+ */
+enum Affinity {
+  /** Turns numbers into text, and would round a float on the way. */
+  TEXT,
+  /** Turns text that looks like a number into one. INTEGER and REAL columns do the same. */
+  NUMERIC,
+  /** Changes nothing. */
+  NONE;
+
+  /** What SQLite takes for a number. It looks no further than a zero byte. */
+  private static final Pattern NUMBER =
+      Pattern.compile("(?s)\\s*+[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?\\s*+(\\x00.*)?");
+
+  /** Any decimal of this many digits survives as a double. */
+  private static final int DOUBLE_DIGITS = 15;
+
+  /** The digits of the largest long. */
+  private static final int LONG_DIGITS = 19;
+
+  /** A {@code Long}, {@code Double}, {@code String} or {@code byte[]}. */
+  Object toParameter(Object value) {
+    if (value instanceof byte[]) {
+      return value;
+    }
+    Object number = this == TEXT ? null : asNumber(value);
+    return number != null ? number : asText(value);
+  }
+
+  private String asText(Object value) {
+    String text = ValueText.of(value);
+    if (!ValueText.isUnicode(text)) {
+      throw refusal("the text has half of a surrogate pair, which UTF-8 cannot hold", text);
+    }
+    if (this == NUMERIC && NUMBER.matcher(text).matches()) {
+      throw refusal("SQLite would change this value in a numeric column", text)
+          .with(ErrorField.REMEDY, "Make the column TEXT, or round the value in a stage.");
+    }
+    return text;
+  }
+
+  /** The same value as one of SQLite's numbers, if there is one. It turns NaN into null. */
+  private static @Nullable Object asNumber(Object value) {
+    return switch (value) {
+      case Long _ -> value;
+      case Boolean truth -> truth ? 1L : 0L;
+      case Double number -> number.isNaN() ? null : number;
+      case Float number -> asNumber(number.doubleValue());
+      case BigInteger number -> number.bitLength() < Long.SIZE ? number.longValue() : null;
+      case BigDecimal number -> decimalAsNumber(number);
+      default -> null;
+    };
+  }
+
+  /** A double stands for the shortest decimal that gives it, which is how programs print it. */
+  private static @Nullable Object decimalAsNumber(BigDecimal value) {
+    long wholeDigits = (long) value.precision() - value.scale();
+    boolean mayBeLong = value.scale() <= 0 || wholeDigits > DOUBLE_DIGITS;
+    if (mayBeLong && wholeDigits <= LONG_DIGITS && value.stripTrailingZeros().scale() <= 0) {
+      return asNumber(value.toBigIntegerExact());
+    }
+    double nearest = value.doubleValue();
+    boolean same = Double.isFinite(nearest) && BigDecimal.valueOf(nearest).compareTo(value) == 0;
+    return same ? nearest : null;
+  }
+
+  private static WeirException refusal(String reason, String value) {
+    return Errors.VALUE_INVALID.because(reason).with(ErrorField.VALUE, value);
+  }
+}

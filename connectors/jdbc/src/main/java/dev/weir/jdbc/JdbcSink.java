@@ -1,0 +1,47 @@
+package dev.weir.jdbc;
+
+import dev.weir.api.error.ErrorDescriptor;
+import dev.weir.api.error.Projection;
+import dev.weir.api.error.RecoveryHint;
+import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.SimpleSink;
+import dev.weir.api.sink.SinkContext;
+
+/** Inserts rows into a SQLite table, or upserts them by key, in one transaction for each batch. */
+public final class JdbcSink extends SimpleSink {
+  public static final ErrorDescriptor DATABASE_LOCKED =
+      new ErrorDescriptor(
+          "storage.database.locked",
+          RecoveryHint.BACKOFF,
+          Projection.SATURATED,
+          "Another connection has locked the database",
+          "End the other program's transaction.");
+
+  private final JdbcSettings settings;
+  private final Dialect dialect;
+
+  public JdbcSink(JdbcSettings settings) {
+    this.settings = settings;
+    this.dialect = Dialect.of(settings.url());
+  }
+
+  /** Inserts into a table that exists. */
+  public static JdbcSink of(String url, String table) {
+    return new JdbcSink(JdbcSettings.builder().url(url).table(table).build());
+  }
+
+  @Override
+  protected Writer open(SinkContext context) {
+    return new JdbcWriter(settings, dialect, context.recordType());
+  }
+
+  @Override
+  public Batching batching() {
+    return settings.batching();
+  }
+
+  @Override
+  public String description() {
+    return dialect.name() + ":" + settings.table();
+  }
+}

@@ -1,0 +1,120 @@
+package dev.weir.jdbc;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Type;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads a SQLite table's columns, and tells from their declared types what they take. */
+final class SqliteColumns {
+  // A primary key that has no index is the row's own number, which SQLite fills in.
+  private static final String COLUMNS =
+      """
+      SELECT name, type, "notnull", dflt_value IS NOT NULL AS has_default,
+             pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk') AS row_id,
+             (SELECT strict FROM pragma_table_list(?1)) AS strict
+      FROM pragma_table_info(?1) ORDER BY cid
+      """;
+
+  private static final Pattern DECIMAL =
+      Pattern.compile(
+          "(?:DECIMAL|NUMERIC)\\s*(?:\\(\\s*(\\d{1,4})\\s*(?:,\\s*(\\d{1,4})\\s*)?\\))?");
+
+  private static final int MAX_NUMBER_LENGTH = 1_000;
+
+  private SqliteColumns() {}
+
+  static List<Column> of(Connection connection, String table, Type.Struct records)
+      throws SQLException {
+    List<Column> columns = new ArrayList<>();
+    try (PreparedStatement query = connection.prepareStatement(COLUMNS)) {
+      query.setString(1, table);
+      try (ResultSet row = query.executeQuery()) {
+        while (row.next()) {
+          columns.add(columnOf(row, records));
+        }
+      }
+    }
+    return columns;
+  }
+
+  private static Column columnOf(ResultSet row, Type.Struct records) throws SQLException {
+    String declared = row.getString("type").toUpperCase(Locale.ROOT);
+    Affinity affinity =
+        row.getBoolean("strict") && declared.equals("ANY") ? Affinity.NONE : affinityOf(declared);
+    Type type = affinity == Affinity.NUMERIC ? numericTypeOf(declared) : Type.ANY;
+    boolean nullable = !row.getBoolean("notnull") || row.getBoolean("row_id");
+    boolean optional = nullable || row.getBoolean("has_default");
+    String name = row.getString("name");
+    if (type.equals(Type.INT64) && mayBeBoolean(name, records)) {
+      return new Column(new Field(name, Type.ANY, nullable, optional), SqliteColumns::toInteger);
+    }
+    return new Column(new Field(name, type, nullable, optional), affinity::toParameter);
+  }
+
+  private static boolean mayBeBoolean(String column, Type.Struct records) {
+    return records.open()
+        || records.fields().stream()
+            .filter(field -> field.type().equals(Type.BOOL))
+            .anyMatch(field -> Field.bindingName(field.name()).equals(Field.bindingName(column)));
+  }
+
+  /** INTEGER is where SQLite keeps booleans, which the engine does not convert to numbers. */
+  private static Object toInteger(Object value) {
+    if (value instanceof Long || value instanceof Boolean) {
+      return Affinity.NUMERIC.toParameter(value);
+    }
+    String text = value instanceof Number || value instanceof String ? value.toString() : "";
+    try {
+      return new BigDecimal(text.length() <= MAX_NUMBER_LENGTH ? text : "").longValueExact();
+    } catch (NumberFormatException | ArithmeticException _) {
+      throw Errors.VALUE_INVALID
+          .because("the value is neither a whole number of 64 bits nor a boolean")
+          .with(ErrorField.VALUE, value);
+    }
+  }
+
+  /** SQLite's own rules, in its order. */
+  private static Affinity affinityOf(String declared) {
+    if (declared.contains("INT")) {
+      return Affinity.NUMERIC;
+    }
+    if (containsAny(declared, "CHAR", "CLOB", "TEXT")) {
+      return Affinity.TEXT;
+    }
+    return declared.isEmpty() || declared.contains("BLOB") ? Affinity.NONE : Affinity.NUMERIC;
+  }
+
+  /** Names such as DATETIME and JSON mean nothing to SQLite, and people store anything in them. */
+  private static Type numericTypeOf(String declared) {
+    if (declared.contains("INT")) {
+      return Type.INT64;
+    }
+    if (containsAny(declared, "REAL", "FLOA", "DOUB")) {
+      return Type.FLOAT64;
+    }
+    if (declared.startsWith("BOOL")) {
+      return Type.BOOL;
+    }
+    Matcher decimal = DECIMAL.matcher(declared);
+    return decimal.matches() ? new Type.Decimal(number(decimal, 1), number(decimal, 2)) : Type.ANY;
+  }
+
+  private static int number(Matcher match, int group) {
+    return match.group(group) == null ? 0 : Integer.parseInt(match.group(group));
+  }
+
+  private static boolean containsAny(String text, String... parts) {
+    return List.of(parts).stream().anyMatch(text::contains);
+  }
+}

@@ -1,0 +1,138 @@
+package dev.weir.jdbc;
+
+import dev.weir.api.Settings;
+import dev.weir.api.error.ErrorDescriptor;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Type;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Properties;
+import org.sqlite.JDBC;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
+import org.sqlite.SQLiteOpenMode;
+
+/** SQLite, which has no users: a password is for builds of it that encrypt. */
+final class SqliteDialect implements Dialect {
+  @Override
+  public String name() {
+    return "sqlite";
+  }
+
+  @Override
+  public Connection connect(JdbcSettings settings) throws SQLException {
+    Connection connection = open(settings);
+    try (Statement statement = connection.createStatement()) {
+      // The default, FULL, can lose the last commit in a power cut.
+      statement.execute("PRAGMA synchronous = EXTRA");
+      try (ResultSet main = statement.executeQuery("PRAGMA database_list")) {
+        Settings.require(
+            main.next() && !main.getString("file").isEmpty(),
+            "url",
+            "must name a file: a database in memory would lose the rows");
+      }
+      return connection;
+    } catch (SQLException | WeirException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private static Connection open(JdbcSettings settings) {
+    SQLiteConfig config = new SQLiteConfig();
+    // A transaction that reads first would be refused the write lock without waiting for it.
+    config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+    config.setGetGeneratedKeys(false);
+    if (!settings.createTable()) {
+      config.resetOpenMode(SQLiteOpenMode.CREATE);
+    }
+    Properties properties = config.toProperties();
+    // The driver puts its default here, where it would win over the URL's parameter.
+    properties.remove(SQLiteConfig.Pragma.BUSY_TIMEOUT.pragmaName);
+    properties.putAll(settings.credentials());
+    // The driver's words may quote the URL, so neither they nor their exception are kept.
+    try {
+      return JDBC.createConnection(settings.url().reveal(), properties);
+    } catch (SQLiteException e) {
+      throw descriptorOf(e)
+          .because("the database file cannot be opened")
+          .with(ErrorField.SETTING, "url")
+          .with(ErrorField.SERVER_CODE, e.getResultCode().name());
+    } catch (SQLException | IllegalArgumentException _) {
+      throw Errors.CONFIGURATION_INVALID
+          .because("its folder does not exist, or one of its parameters is wrong")
+          .with(ErrorField.SETTING, "url");
+    }
+  }
+
+  @Override
+  public List<Column> columnsOf(Connection connection, String table, Type.Struct records)
+      throws SQLException {
+    return SqliteColumns.of(connection, table, records);
+  }
+
+  /** SQLite checks an upsert's key when it compiles the statement. */
+  @Override
+  public boolean isUniqueBy(Connection connection, String table, List<String> key)
+      throws SQLException {
+    connection.prepareStatement(Sql.insert(table, key, List.of())).close();
+    try {
+      connection.prepareStatement(Sql.insert(table, key, key)).close();
+      return true;
+    } catch (SQLException e) {
+      if (primaryCodeOf(e) == SQLiteErrorCode.SQLITE_ERROR) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public String columnTypeFor(Type type) {
+    return switch (type) {
+      case Type.Simple.BOOL -> "BOOLEAN";
+      case Type.Simple.FLOAT32, Type.Simple.FLOAT64 -> "REAL";
+      case Type.Simple.ANY -> "";
+      case Type.Int whole when whole.valueClass() == Long.class -> "INTEGER";
+      case Type.Bytes _ -> "BLOB";
+      default -> "TEXT";
+    };
+  }
+
+  @Override
+  public int maxColumns() {
+    return 2_000;
+  }
+
+  @Override
+  public WeirException classify(SQLException failure) {
+    WeirException coded = descriptorOf(failure).causedBy(failure);
+    return failure instanceof SQLiteException known
+        ? coded
+            .with(ErrorField.SERVER_CODE, known.getResultCode().name())
+            .with(ErrorField.REASON, known.getResultCode().message)
+        : coded;
+  }
+
+  private static ErrorDescriptor descriptorOf(SQLException failure) {
+    return switch (primaryCodeOf(failure)) {
+      case SQLITE_CONSTRAINT, SQLITE_MISMATCH, SQLITE_TOOBIG -> Errors.SINK_REJECTED;
+      case SQLITE_BUSY, SQLITE_LOCKED, SQLITE_PROTOCOL -> JdbcSink.DATABASE_LOCKED;
+      case SQLITE_FULL -> Errors.CAPACITY_EXHAUSTED;
+      case SQLITE_CANTOPEN -> Errors.NOT_FOUND;
+      case SQLITE_PERM, SQLITE_READONLY, SQLITE_AUTH -> Errors.PERMISSION_DENIED;
+      case SQLITE_CORRUPT, SQLITE_NOTADB -> Errors.STATE_CORRUPTED;
+      default -> Errors.WRITE_FAILED;
+    };
+  }
+
+  private static SQLiteErrorCode primaryCodeOf(SQLException failure) {
+    return SQLiteErrorCode.getErrorCode(failure.getErrorCode() & 0xFF);
+  }
+}
