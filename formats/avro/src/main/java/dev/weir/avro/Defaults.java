@@ -10,6 +10,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.util.internal.Accessor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,11 @@ final class Defaults {
 
   /** Adds the field, unless it has no default or one that is not of its type. */
   boolean tryAdd(Schema.Field field, Supplier<Read.Member<Cursor>> member) {
-    byte[] value = field.hasDefaultValue() ? encode(field) : null;
+    // Encoding alone would not notice an int that is too large, or a fraction: it would cut them.
+    if (!field.hasDefaultValue() || !field.schema().isValidDefault(Accessor.defaultValue(field))) {
+      return false;
+    }
+    byte[] value = encode(field);
     if (value == null) {
       return false;
     }

@@ -38,12 +38,13 @@ final class Resolver {
 
   private final Mode mode;
   private final StringCaches strings;
-  private final List<OpenRecord> enclosing = new ArrayList<>();
+  private final List<Known> records = new ArrayList<>();
+  private int recursions;
   private int types;
   private int depth;
 
-  /** A record whose tree is being built. A recursive field refers to it before it is done. */
-  private record OpenRecord(Schema writer, Schema reader, AtomicReference<Read<Cursor>> tree) {}
+  /** A record's tree, which is empty while it is being built. */
+  private record Known(Schema writer, Schema reader, AtomicReference<Read<Cursor>> tree) {}
 
   private Resolver(Mode mode, StringCaches strings) {
     this.mode = mode;
@@ -114,15 +115,26 @@ final class Resolver {
         value(writer.getValueType(), reader.getValueType(), path));
   }
 
+  /**
+   * A record gets a tree for each place that uses it, so that each has its own string caches. Those
+   * in a recursion share one: types that all refer to each other have too many such places.
+   */
   private Read<Cursor> record(Schema writer, Schema reader, String path) {
-    for (OpenRecord outer : enclosing) {
-      if (isSame(outer.writer, writer) && isSame(outer.reader, reader)) {
-        return new Read.Recursive<>(() -> requireNonNull(outer.tree.get()));
+    for (Known known : records) {
+      if (isSame(known.writer, writer) && isSame(known.reader, reader)) {
+        recursions++;
+        Read<Cursor> done = known.tree.get();
+        return done != null ? done : new Read.Recursive<>(() -> requireNonNull(known.tree.get()));
       }
     }
-    enclosing.addLast(new OpenRecord(writer, reader, new AtomicReference<>()));
+    Known self = new Known(writer, reader, new AtomicReference<>());
+    records.add(self);
+    int recursionsBefore = recursions;
     Read<Cursor> fields = new Read.Fields<>(members(writer, reader, path));
-    enclosing.removeLast().tree.set(fields);
+    self.tree.set(fields);
+    if (recursions == recursionsBefore) {
+      records.removeLast();
+    }
     return fields;
   }
 
