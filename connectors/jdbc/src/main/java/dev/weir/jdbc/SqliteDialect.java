@@ -113,6 +113,10 @@ final class SqliteDialect implements Dialect {
   @Override
   public WeirException classify(SQLException failure) {
     WeirException coded = descriptorOf(failure).causedBy(failure);
+    if (coded.descriptor().equals(Errors.STATE_CORRUPTED)) {
+      // The general advice is to remove the file, but this one is the user's.
+      coded.with(ErrorField.REMEDY, "Check that the URL names a SQLite database, or restore it.");
+    }
     return failure instanceof SQLiteException known
         ? coded
             .with(ErrorField.SERVER_CODE, known.getResultCode().name())
