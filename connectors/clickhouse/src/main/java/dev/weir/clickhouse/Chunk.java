@@ -1,0 +1,83 @@
+package dev.weir.clickhouse;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first {@code size} bytes of an array, which do not change until they are released.
+ *
+ * @param owner the buffer that can use the array again
+ */
+record Chunk(byte[] bytes, int size, @Nullable Buffer owner) {
+
+  /** An unsigned little-endian number of up to eight bytes. */
+  long unsignedAt(int offset, int width) {
+    long value = 0;
+    for (int i = width - 1; i >= 0; i--) {
+      value = value << 8 | (bytes[offset + i] & 0xFF);
+    }
+    return value;
+  }
+
+  long signedAt(int offset, int width) {
+    int unusedBits = Long.SIZE - width * Byte.SIZE;
+    return unsignedAt(offset, width) << unusedBits >> unusedBits;
+  }
+
+  /** Whether a mask of one byte for each row marks this row. */
+  boolean isSet(int row) {
+    return bytes[row] != 0;
+  }
+
+  byte[] copyOf(int offset, int length) {
+    return Arrays.copyOfRange(bytes, offset, offset + length);
+  }
+
+  /** The string whose length prefix is at {@code offset}. */
+  byte[] stringAt(int offset) {
+    int length = varintAt(offset);
+    return copyOf(endOfString(offset) - length, length);
+  }
+
+  /** Where the next value starts, after the string whose length prefix is at {@code offset}. */
+  int endOfString(int offset) {
+    return endOfVarint(offset) + varintAt(offset);
+  }
+
+  int varintAt(int offset) {
+    int value = 0;
+    for (int at = endOfVarint(offset) - 1; at >= offset; at--) {
+      value = value << 7 | (bytes[at] & 0x7F);
+    }
+    return value;
+  }
+
+  int endOfVarint(int offset) {
+    int at = offset;
+    while (bytes[at] < 0) {
+      at++;
+    }
+    return at + 1;
+  }
+
+  /** These rows of a column whose values all have the same width. */
+  Chunk select(int[] rows, int width) {
+    byte[] kept = new byte[rows.length * width];
+    for (int i = 0; i < rows.length; i++) {
+      System.arraycopy(bytes, rows[i] * width, kept, i * width, width);
+    }
+    return new Chunk(kept, kept.length, null);
+  }
+
+  void writeTo(OutputStream out) throws IOException {
+    out.write(bytes, 0, size);
+  }
+
+  void release() {
+    if (owner != null) {
+      owner.recycle(bytes);
+    }
+  }
+}

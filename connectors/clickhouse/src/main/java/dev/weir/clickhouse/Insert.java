@@ -1,0 +1,65 @@
+package dev.weir.clickhouse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import net.jpountz.lz4.LZ4Factory;
+import net.jpountz.lz4.LZ4FrameOutputStream;
+import net.jpountz.xxhash.XXHashFactory;
+
+/** The statement and body that put one block into a table. */
+record Insert(List<Column.Sent> columns, int rowCount) implements Http.Body {
+
+  String statement(String quotedTable) {
+    // A Native block needs a column, so rows with no fields at all go as empty JSON objects.
+    if (columns.isEmpty()) {
+      return "INSERT INTO " + quotedTable + " FORMAT JSONEachRow";
+    }
+    String names =
+        columns.stream().map(column -> Sql.identifier(column.name())).collect(joining(","));
+    return "INSERT INTO " + quotedTable + " (" + names + ") FORMAT Native";
+  }
+
+  @Override
+  public Map<String, String> headers() {
+    return Map.of("Content-Encoding", "lz4");
+  }
+
+  @Override
+  public void writeTo(OutputStream connection) throws IOException {
+    OutputStream out =
+        new LZ4FrameOutputStream(
+            connection,
+            LZ4FrameOutputStream.BLOCKSIZE.SIZE_64KB,
+            -1,
+            LZ4Factory.fastestInstance().fastCompressor(),
+            XXHashFactory.fastestInstance().hash32(),
+            LZ4FrameOutputStream.FLG.Bits.BLOCK_INDEPENDENCE,
+            LZ4FrameOutputStream.FLG.Bits.BLOCK_CHECKSUM);
+    if (columns.isEmpty()) {
+      out.write("{}\n".repeat(rowCount).getBytes(UTF_8));
+    } else {
+      writeNative(out);
+    }
+    // Not after a failure: a body that is cut short must not look complete.
+    out.close();
+  }
+
+  void writeNative(OutputStream out) throws IOException {
+    Buffer header = new Buffer();
+    header.putVarint(columns.size());
+    header.putVarint(rowCount);
+    for (Column.Sent column : columns) {
+      header.putString(column.name());
+      header.putString(column.type());
+      header.view().writeTo(out);
+      header.truncate(0);
+      column.data().writePrefix(out);
+      column.data().writeTo(out);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.weir.clickhouse;
+
+import dev.weir.api.sink.Write;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code JSON}, sent as text for the server to take apart. Its plain value is that text. */
+record JsonColumn(StringColumn texts) implements ColumnBuilder.Scalar, Write.OfObject {
+  private static final long SENT_AS_TEXT = 1;
+
+  @Override
+  public void write(Object value) {
+    texts.write(JsonText.ofObject(value));
+  }
+
+  @Override
+  public Buffer values() {
+    return texts.values();
+  }
+
+  @Override
+  public int width() {
+    return 3;
+  }
+
+  /** The empty object, behind its length. */
+  @Override
+  public long blankBits() {
+    return 2 | '{' << 8 | '}' << 16;
+  }
+
+  @Override
+  public void truncate(int count) {
+    texts.truncate(count);
+  }
+
+  @Override
+  public ColumnData seal() {
+    return new Data(texts.seal());
+  }
+
+  private record Data(ColumnData texts) implements ColumnData {
+    @Override
+    public @Nullable Object get(int row) {
+      return texts.get(row);
+    }
+
+    @Override
+    public ColumnData select(int[] rows) {
+      return new Data(texts.select(rows));
+    }
+
+    @Override
+    public void writePrefix(OutputStream out) throws IOException {
+      ColumnData.writeLong(out, SENT_AS_TEXT);
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+      texts.writeTo(out);
+    }
+
+    @Override
+    public Stream<Chunk> chunks() {
+      return texts.chunks();
+    }
+  }
+}

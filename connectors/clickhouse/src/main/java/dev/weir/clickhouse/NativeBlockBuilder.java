@@ -1,0 +1,89 @@
+package dev.weir.clickhouse;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.sink.BlockBuilder;
+import dev.weir.api.sink.Write;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Collects rows column by column. The row count alone says what to roll back. */
+final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Fields {
+  private final TableDefinition table;
+  private final Buffers buffers = new Buffers();
+  private final List<Slot> slots = new ArrayList<>();
+  private int rowCount;
+
+  NativeBlockBuilder(TableDefinition table, Type.Struct used, Map<String, Column> columns) {
+    this.table = table;
+    for (Field field : used.fields()) {
+      Column column = requireNonNull(columns.get(field.name()));
+      slots.add(
+          new Slot(column, column.type().newBuilder(buffers), field.optional(), buffers.create()));
+    }
+  }
+
+  @Override
+  public Write writer() {
+    return this;
+  }
+
+  @Override
+  public List<Write> fields() {
+    return slots.stream().map(slot -> slot.optional() ? slot : slot.value()).toList();
+  }
+
+  @Override
+  public void endRow() {
+    rowCount++;
+  }
+
+  @Override
+  public void discardRow() {
+    for (Slot slot : slots) {
+      slot.values().truncate(rowCount);
+      slot.absent().truncate(slot.optional() ? rowCount : 0);
+    }
+  }
+
+  @Override
+  public long sizeBytes() {
+    return buffers.sizeBytes();
+  }
+
+  @Override
+  public NativeBlock seal() {
+    NativeBlock block = new NativeBlock(table, slots.stream().map(Slot::seal).toList(), rowCount);
+    rowCount = 0;
+    return block;
+  }
+
+  /**
+   * @param absent marks the rows that lack the field; it stays empty unless that is optional
+   */
+  private record Slot(Column column, ColumnBuilder values, boolean optional, Buffer absent)
+      implements Write.OrAbsent {
+    @Override
+    public void writeAbsent() {
+      absent.putByte(1);
+      values.writeBlank();
+    }
+
+    @Override
+    public void markPresent() {
+      absent.putByte(0);
+    }
+
+    @Override
+    public Write value() {
+      return values.writer();
+    }
+
+    NativeBlock.Part seal() {
+      return new NativeBlock.Part(column, values.seal(), absent.seal());
+    }
+  }
+}

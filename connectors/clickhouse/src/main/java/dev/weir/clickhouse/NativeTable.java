@@ -1,0 +1,62 @@
+package dev.weir.clickhouse;
+
+import dev.weir.api.sink.BlockBuilder;
+import dev.weir.api.sink.Table;
+import dev.weir.api.type.Type;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A table, as records of one type can fill it. */
+final class NativeTable implements Table<NativeBlock> {
+  private final TableDefinition definition;
+  private final boolean ignoresUnknownFields;
+  private final Map<String, Column> columns = new HashMap<>();
+  private final Type.Struct struct;
+  private final @Nullable ShardKey shardKey;
+
+  NativeTable(TableDefinition definition, Type.Struct recordType, ClickHouseSettings settings) {
+    List<Column> all = Columns.of(definition.columns(), recordType);
+    all.forEach(column -> columns.put(column.name(), column));
+    this.definition = definition;
+    this.ignoresUnknownFields = settings.ignoreUnknownFields();
+    this.struct = new Type.Struct(all.stream().map(Column::asField).toList(), false);
+    this.shardKey =
+        settings.shardBy() == null
+            ? null
+            : Placement.of(settings.shardBy(), columns, settings.allShards());
+  }
+
+  @Override
+  public Type.Struct struct() {
+    return struct;
+  }
+
+  @Override
+  public boolean ignoresUnknownFields() {
+    return ignoresUnknownFields;
+  }
+
+  @Override
+  public BlockBuilder<NativeBlock> newBuilder(Type.Struct used) {
+    return new NativeBlockBuilder(definition, used, columns);
+  }
+
+  @Override
+  public @Nullable ShardKey shardKey() {
+    return shardKey;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof NativeTable that
+        && definition.columns().equals(that.definition.columns())
+        && struct.equals(that.struct);
+  }
+
+  @Override
+  public int hashCode() {
+    return definition.columns().hashCode();
+  }
+}

@@ -1,0 +1,92 @@
+package dev.weir.clickhouse;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.api.Settings;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** The server settings that correctness rests on. Every request sets them, whatever the profile. */
+final class PinnedSettings {
+  private static final Map<String, String> PINNED =
+      Map.ofEntries(
+          // An acknowledgement means that this block, and every view's share of it, is stored.
+          Map.entry("async_insert", "0"),
+          Map.entry("insert_distributed_sync", "1"),
+          Map.entry("distributed_foreground_insert", "1"),
+          Map.entry("skip_unavailable_shards", "0"),
+          Map.entry("materialized_views_ignore_errors", "0"),
+          Map.entry("timeout_overflow_mode", "throw"),
+          Map.entry("send_progress_in_http_headers", "0"),
+          // A block that is sent again is stored once.
+          Map.entry("insert_deduplicate", "1"),
+          Map.entry("deduplicate_insert", "enable"),
+          Map.entry("deduplicate_blocks_in_dependent_materialized_views", "1"),
+          // The server keeps the block whole, so that a refusal leaves nothing behind.
+          Map.entry("max_insert_block_size", String.valueOf(Integer.MAX_VALUE)),
+          Map.entry("max_insert_block_size_bytes", "0"),
+          Map.entry("use_strict_insert_block_limits", "0"),
+          // Values are neither cast nor skipped, and absent ones get their defaults.
+          Map.entry("input_format_native_allow_types_conversion", "0"),
+          Map.entry("input_format_native_decode_types_in_binary_format", "0"),
+          Map.entry("input_format_skip_unknown_fields", "0"),
+          Map.entry("input_format_null_as_default", "1"),
+          Map.entry("input_format_defaults_for_omitted_fields", "1"),
+          Map.entry("input_format_allow_errors_num", "0"),
+          Map.entry("input_format_allow_errors_ratio", "0"),
+          // Text in a JSON column stays text, and none of its paths is dropped.
+          Map.entry("input_format_try_infer_dates", "0"),
+          Map.entry("input_format_try_infer_datetimes", "0"),
+          Map.entry("type_json_skip_duplicated_paths", "0"),
+          Map.entry("type_json_skip_invalid_typed_paths", "0"),
+          // DESCRIBE lists the real columns, with their types on one line.
+          Map.entry("describe_compact_output", "0"),
+          Map.entry("describe_include_subcolumns", "0"),
+          Map.entry("describe_include_virtual_columns", "0"),
+          Map.entry("print_pretty_type_names", "0"));
+
+  /** Parameters of the HTTP interface, and other names for pinned settings. */
+  private static final Set<String> RESERVED =
+      Set.of(
+          "query",
+          "query_id",
+          "database",
+          "user",
+          "password",
+          "compress",
+          "decompress",
+          "default_format",
+          "session_id",
+          "profile",
+          "wait_end_of_query",
+          "insert_deduplication_token",
+          "max_insert_block_size_rows");
+
+  private static final Pattern NAME = Pattern.compile("[a-zA-Z][a-zA-Z0-9_]*");
+
+  private PinnedSettings() {}
+
+  static void checkExtra(String name) {
+    Settings.require(NAME.matcher(name).matches(), "settings", "has a key that names no setting");
+    Settings.require(
+        !PINNED.containsKey(name) && !RESERVED.contains(name),
+        "settings." + name,
+        "is set by the sink, whose promises rest on it");
+  }
+
+  /** Asks which of them a server has, since it refuses a setting that is newer than itself. */
+  static String supportQuery() {
+    return PINNED.keySet().stream()
+        .map(Sql::literal)
+        .collect(joining(",", "SELECT name FROM system.settings WHERE name IN (", ")"));
+  }
+
+  static Map<String, String> among(Collection<String> supported) {
+    Map<String, String> pinned = new TreeMap<>(PINNED);
+    pinned.keySet().retainAll(supported);
+    return pinned;
+  }
+}

@@ -1,0 +1,142 @@
+package dev.weir.clickhouse;
+
+import dev.weir.api.error.ErrorDescriptor;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.RecoveryHint;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.WriteResult;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a reply that is no success means. The exception code decides. The server's words count only
+ * where one code has two meanings.
+ */
+final class Refusal {
+  private static final int INCORRECT_DATA = 117;
+  private static final int MEMORY_LIMIT_EXCEEDED = 241;
+  private static final int TOO_MANY_PARTS = 252;
+  private static final int CONTENT_TOO_LARGE = 413;
+  private static final Pattern ONE_QUERY_OUT_OF_MEMORY =
+      Pattern.compile("Query memory limit exceeded|Memory limit \\(for query\\) exceeded");
+
+  private final Reply reply;
+  private final int code;
+
+  Refusal(Reply reply) {
+    this.reply = reply;
+    this.code = reply.exceptionCode();
+  }
+
+  /** The failure of a statement that carries no rows, so that nothing in it is bad data. */
+  RuntimeException ofQuery() {
+    ErrorDescriptor meaning = meaning();
+    return failure(isAboutTheBlock(meaning) ? Errors.CONFIGURATION_INVALID : meaning);
+  }
+
+  /**
+   * The outcome of an insert, or else its failure, thrown.
+   *
+   * @param hasViews asks the server whether the table feeds a materialized view
+   */
+  WriteResult ofInsert(Insert insert, TableDefinition table, BooleanSupplier hasViews) {
+    ErrorDescriptor meaning = meaning();
+    if (code == INCORRECT_DATA && hasJson(insert)) {
+      meaning = Errors.SINK_REJECTED;
+    }
+    // A row's values can hold these words too, so they count only if there is a view.
+    boolean mayBeInView = reply.text().contains("while pushing to view") || !reply.whole();
+    if (code != Reply.NO_CODE && mayBeInView && (table.forwards() || hasViews.getAsBoolean())) {
+      // After an outage, the same block and token complete what is missing.
+      throw failure(isOutage(meaning) ? meaning : ClickHouseErrors.VIEW_FAILED);
+    }
+    if (Errors.SCHEMA_MISMATCH.equals(meaning)) {
+      return new WriteResult.TableChanged(describe(Errors.SCHEMA_MISMATCH));
+    }
+    boolean hasBadRow = Errors.SINK_REJECTED.equals(meaning);
+    boolean divisible = insert.rowCount() > 1;
+    if (!hasBadRow && !(divisible && isTooLarge())) {
+      throw failure(meaning);
+    }
+    if (divisible && table.forwards() && code != Reply.NO_CODE) {
+      throw describe(ClickHouseErrors.PARTLY_WRITTEN);
+    }
+    return hasBadRow
+        ? new WriteResult.SomeRowRejected(describe(Errors.SINK_REJECTED))
+        : WriteResult.Split.inHalves(insert.rowCount());
+  }
+
+  private @Nullable ErrorDescriptor meaning() {
+    return switch (code) {
+      case Reply.NO_CODE -> meaningOfStatus();
+      case 6, 26, 27, 38, 41, 69, 72, 153, 349, 376, 395, 407, 441, 469, 675, 676, 691 ->
+          Errors.SINK_REJECTED;
+      case 16, 33, 44, 47, 53, 70, INCORRECT_DATA, 131 -> Errors.SCHEMA_MISMATCH;
+      // The outcome is unknown: timeouts, lost connections, Keeper, shutdown.
+      case 159, 209 -> Errors.RESPONSE_TIMEOUT;
+      case 210, 225, 236, 279, 285, 319, 394, 999 -> Errors.CONNECTION_FAILED;
+      // Quotas, limits, read-only replicas, and an earlier attempt that is still running.
+      case 201, 202, 216, MEMORY_LIMIT_EXCEEDED, 242, 243, TOO_MANY_PARTS, 439, 745 ->
+          Errors.QUEUE_SATURATED;
+      case 60, 81 -> Errors.NOT_FOUND;
+      case 62, 115, 452 -> Errors.CONFIGURATION_INVALID;
+      case 164, 497 -> Errors.PERMISSION_DENIED;
+      case 192, 193, 194, 516 -> Errors.CREDENTIALS_INVALID;
+      default -> null;
+    };
+  }
+
+  /** What a proxy, or some other kind of server, means. */
+  private @Nullable ErrorDescriptor meaningOfStatus() {
+    return switch (reply.status()) {
+      case 301, 302, 303, 307, 308 -> Errors.REQUEST_UNSUPPORTED;
+      case 401, 407 -> Errors.CREDENTIALS_INVALID;
+      case 403 -> Errors.PERMISSION_DENIED;
+      case 408, 504 -> Errors.RESPONSE_TIMEOUT;
+      case 429 -> Errors.QUEUE_SATURATED;
+      case 502, 503 -> Errors.CONNECTION_FAILED;
+      default -> null;
+    };
+  }
+
+  private boolean isTooLarge() {
+    return switch (code) {
+      case TOO_MANY_PARTS -> reply.text().contains("Too many partitions for single INSERT block");
+      case MEMORY_LIMIT_EXCEEDED -> ONE_QUERY_OUT_OF_MEMORY.matcher(reply.text()).find();
+      case Reply.NO_CODE -> reply.status() == CONTENT_TOO_LARGE;
+      default -> false;
+    };
+  }
+
+  /** A value that does not fit a typed path has the code that otherwise means a wrong block. */
+  private static boolean hasJson(Insert insert) {
+    return insert.columns().stream().anyMatch(column -> column.type().contains("JSON"));
+  }
+
+  private static boolean isAboutTheBlock(@Nullable ErrorDescriptor meaning) {
+    return Errors.SINK_REJECTED.equals(meaning) || Errors.SCHEMA_MISMATCH.equals(meaning);
+  }
+
+  private static boolean isOutage(@Nullable ErrorDescriptor meaning) {
+    return meaning != null && meaning.hint() == RecoveryHint.BACKOFF;
+  }
+
+  private RuntimeException failure(@Nullable ErrorDescriptor meaning) {
+    return meaning == null ? new IllegalStateException(summary()) : describe(meaning);
+  }
+
+  private WeirException describe(ErrorDescriptor meaning) {
+    return meaning
+        .because(summary())
+        .with(ErrorField.SERVER_CODE, code == Reply.NO_CODE ? null : code)
+        .with(ErrorField.MESSAGE, reply.text());
+  }
+
+  private String summary() {
+    return code == Reply.NO_CODE
+        ? "the server answered with HTTP status " + reply.status() + " and no acknowledgement"
+        : "ClickHouse answered with exception code " + code;
+  }
+}

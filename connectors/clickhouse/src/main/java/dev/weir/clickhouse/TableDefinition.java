@@ -1,0 +1,52 @@
+package dev.weir.clickhouse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * A table as a server describes it.
+ *
+ * @param columns those that an insert may fill
+ * @param engineSettings the full {@code ENGINE} clause
+ */
+record TableDefinition(List<Entry> columns, String engine, String engineSettings) {
+  private static final Set<String> COMPUTED = Set.of("MATERIALIZED", "ALIAS");
+
+  record Entry(String name, String type, boolean hasDefault) {}
+
+  /**
+   * @param description the rows of {@code DESCRIBE}: name, type, kind of default, its expression
+   */
+  static TableDefinition of(List<List<String>> description, String engine, String engineSettings) {
+    List<Entry> columns = new ArrayList<>();
+    for (List<String> row : description) {
+      if (!COMPUTED.contains(row.get(2))) {
+        boolean hasDefault = !row.get(3).isEmpty() && !row.get(3).equals("NULL");
+        columns.add(new Entry(row.get(0), row.get(1), hasDefault));
+      }
+    }
+    return new TableDefinition(List.copyOf(columns), engine, engineSettings);
+  }
+
+  /** Whether the table passes rows on to several servers, so that an insert can fail in part. */
+  boolean forwards() {
+    return engine.equals("Distributed");
+  }
+
+  /** Whether a block that is sent again with its token is stored again. */
+  boolean ignoresTokens() {
+    if (!engine.endsWith("MergeTree")) {
+      return !forwards();
+    }
+    boolean replicated = engine.startsWith("Replicated") || engine.startsWith("Shared");
+    return replicated
+        ? sets("replicated_deduplication_window = 0")
+        : !sets("non_replicated_deduplication_window = '?[1-9]");
+  }
+
+  private boolean sets(String setting) {
+    return Pattern.compile("\\b" + setting).matcher(engineSettings).find();
+  }
+}

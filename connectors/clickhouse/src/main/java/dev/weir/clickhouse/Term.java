@@ -1,0 +1,57 @@
+package dev.weir.clickhouse;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A name with arguments in parentheses, or without: a type as the server spells it, or a sharding
+ * key.
+ *
+ * @param arguments each as it was written
+ */
+record Term(String text, String name, List<String> arguments) {
+
+  static Term parse(String spelling) {
+    String text = spelling.strip();
+    List<String> arguments = new ArrayList<>();
+    String name = text;
+    int depth = 0;
+    int start = 0;
+    int at = 0;
+    while (at < text.length()) {
+      char character = text.charAt(at);
+      if (character == '(' && depth++ == 0) {
+        name = text.substring(0, at).strip();
+        start = at + 1;
+      } else if ((character == ')' && --depth == 0) || (character == ',' && depth == 1)) {
+        arguments.add(text.substring(start, at).strip());
+        start = at + 1;
+      }
+      at = Sql.isQuote(character) ? Sql.endOfQuoted(text, at) : at + 1;
+    }
+    arguments.remove("");
+    return new Term(text, name, List.copyOf(arguments));
+  }
+
+  int number(int index) {
+    return Integer.parseInt(arguments.get(index));
+  }
+
+  /** Splits an argument such as {@code price Int32} or {@code 'red' = 1}, if it has a label. */
+  static Labelled labelled(String argument) {
+    int end = 0;
+    if (Sql.isQuote(argument.charAt(0))) {
+      end = Sql.endOfQuoted(argument, 0);
+    } else {
+      while (end < argument.length() && Character.isJavaIdentifierPart(argument.charAt(end))) {
+        end++;
+      }
+    }
+    return argument.startsWith(" ", end)
+        ? new Labelled(Sql.unquote(argument.substring(0, end)), argument.substring(end + 1))
+        : new Labelled(null, argument);
+  }
+
+  record Labelled(@Nullable String label, String rest) {}
+}

@@ -1,0 +1,26 @@
+package dev.weir.clickhouse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.error.Errors;
+
+/** UTF-8 that refuses what the JDK would replace with a question mark. */
+final class Utf8 {
+  private Utf8() {}
+
+  static byte[] encode(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        if (!Character.isSupplementaryCodePoint(text.codePointAt(i))) {
+          throw Errors.VALUE_INVALID.because("the text has a lone surrogate, which UTF-8 lacks");
+        }
+        i++;
+      }
+    }
+    return text.getBytes(UTF_8);
+  }
+
+  static String decode(byte[] bytes) {
+    return new String(bytes, UTF_8);
+  }
+}

@@ -1,0 +1,55 @@
+package dev.weir.clickhouse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.sink.Sink;
+import dev.weir.api.type.Row;
+import dev.weir.testkit.SinkContract;
+import java.util.HexFormat;
+import java.util.List;
+
+final class ClickHouseSinkIT extends SinkContract {
+  private TestTable table;
+
+  @Override
+  protected Sink emptySink() {
+    table =
+        TestTable.create(
+            """
+            id Int64, text String, note LowCardinality(Nullable(String)), ratio Float64, flag Bool,
+            amount Decimal(18, 2), at DateTime64(6, 'UTC'), CONSTRAINT known CHECK id != -1
+            """);
+    return ClickHouseSink.of(table.server().url(), table.name());
+  }
+
+  @Override
+  protected List<Row> stored() {
+    return table.select("id, hex(text), hex(note), ratio, flag, amount, at").stream()
+        .map(line -> line.split("\t"))
+        .map(
+            cells ->
+                Row.of(
+                    "id", cells[0],
+                    "text", unhex(cells[1]),
+                    "note", cells[2].equals("\\N") ? null : unhex(cells[2]),
+                    "ratio", cells[3],
+                    "flag", cells[4],
+                    "amount", cells[5],
+                    "at", cells[6] + "Z"))
+        .toList();
+  }
+
+  @Override
+  protected boolean deduplicates() {
+    return true;
+  }
+
+  @Override
+  protected boolean rejects() {
+    return true;
+  }
+
+  private static String unhex(String hex) {
+    return new String(HexFormat.of().parseHex(hex), UTF_8);
+  }
+}
