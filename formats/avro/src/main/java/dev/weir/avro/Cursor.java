@@ -134,19 +134,31 @@ final class Cursor {
     return readVarint(10);
   }
 
-  /** Takes no branch on the varint's length, which real data makes hard to predict. */
+  /**
+   * One or two bytes are told by branches, which let the processor run ahead to the next field.
+   * Longer varints vary too much for that, and are measured and joined as one word.
+   */
   private long readVarint(int maxBytes) {
     int at = position;
-    if (limit - at >= Long.BYTES) {
-      long word = wordAt(at);
-      long lastBytes = ~word & 0x8080808080808080L;
-      int lastIndex = Long.numberOfTrailingZeros(lastBytes) >>> 3;
-      if (lastIndex < Math.min(maxBytes, Long.BYTES)) {
-        position = at + lastIndex + 1;
-        return unzigzag(joinSevenBitGroups(word & (lastBytes ^ (lastBytes - 1))));
-      }
+    if (limit - at < Long.BYTES) {
+      return readVarintByBytes(maxBytes);
     }
-    return readVarintByBytes(maxBytes);
+    long word = wordAt(at);
+    if ((word & 0x80) == 0) {
+      position = at + 1;
+      return unzigzag(word & 0x7F);
+    }
+    if ((word & 0x8000) == 0) {
+      position = at + 2;
+      return unzigzag((word & 0x7F) | ((word >>> 1) & 0x3F80));
+    }
+    long lastBytes = ~word & 0x8080808080808080L;
+    int lastIndex = Long.numberOfTrailingZeros(lastBytes) >>> 3;
+    if (lastIndex >= Math.min(maxBytes, Long.BYTES)) {
+      return readVarintByBytes(maxBytes);
+    }
+    position = at + lastIndex + 1;
+    return unzigzag(joinSevenBitGroups(word & (lastBytes ^ (lastBytes - 1))));
   }
 
   private static long joinSevenBitGroups(long word) {

@@ -1,5 +1,6 @@
 package dev.weir.avro;
 
+import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Read;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,17 +24,35 @@ final class Defaults {
 
   /** Adds the field, unless it has no default or one that is not of its type. */
   boolean tryAdd(Schema.Field field, Supplier<Read.Member<Cursor>> member) {
-    // Encoding alone would not notice an int that is too large, or a fraction: it would cut them.
-    if (!field.hasDefaultValue() || !field.schema().isValidDefault(Accessor.defaultValue(field))) {
-      return false;
-    }
     byte[] value = encode(field);
     if (value == null) {
       return false;
     }
+    Read.Member<Cursor> added = member.get();
+    Cursor trial = new Cursor();
+    trial.enterDefaults(value);
+    if (!isReadable(added.read(), trial)) {
+      return false;
+    }
     encoded.writeBytes(value);
-    fields.add(member.get());
+    fields.add(added);
     return true;
+  }
+
+  /**
+   * Avro takes {@code ""} as the default of a uuid or a decimal. It must not fail good payloads.
+   */
+  private static boolean isReadable(Read<Cursor> node, Cursor in) {
+    try {
+      return switch (node) {
+        case Read.Union<Cursor>(var branch, var branches) ->
+            isReadable(branches.get(branch.applyAsInt(in)), in);
+        case Read.OfObject<Cursor> leaf -> leaf.read().apply(in) != null;
+        default -> true;
+      };
+    } catch (WeirException notOfItsLogicalType) {
+      return false;
+    }
   }
 
   /** The added fields, between the start and the end of the detour. */
@@ -50,6 +69,10 @@ final class Defaults {
   }
 
   private static byte @Nullable [] encode(Schema.Field field) {
+    // Encoding alone would not notice an int that is too large, or a fraction: it would cut them.
+    if (!field.hasDefaultValue() || !field.schema().isValidDefault(Accessor.defaultValue(field))) {
+      return null;
+    }
     // The fast reader would load whatever class a schema names in its "java-class" property.
     GenericData data = new GenericData().setFastReaderEnabled(false);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();

@@ -56,6 +56,14 @@ final class ResolutionTest {
     assertThat(error.field(ErrorField.FIELD)).isEqualTo("v.n");
   }
 
+  @Test
+  void aDefaultThatIsNotOfItsLogicalTypeIsNoDefault() {
+    String uuid = "{'type':'string','logicalType':'uuid'}";
+    for (String type : List.of(uuid, "[" + uuid + ",'null']")) {
+      failure(Errors.SCHEMA_MISMATCH, () -> Reading.of(record(), holding(type + ",'default':''")));
+    }
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
