@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks for the constructors of settings records. */
 public final class Settings {
+  private static final int MAX_DAYS = 366;
+
   private Settings() {}
 
   /**
@@ -20,7 +22,10 @@ public final class Settings {
   }
 
   public static void requirePositive(Duration value, String setting) {
-    require(value.isPositive(), setting, "must be longer than zero");
+    require(
+        value.isPositive() && value.toDays() <= MAX_DAYS,
+        setting,
+        "must be longer than zero, and at most a year");
   }
 
   public static <T> T required(@Nullable T value, String setting) {

@@ -13,9 +13,10 @@ public interface WorkerContext {
   Metrics metrics();
 
   /**
-   * Where the current record came from. During a flush or drain that is the last payload.
+   * Where the current record came from. During a flush that is the last payload, and during a drain
+   * a placeholder.
    *
-   * @throws IllegalStateException before the first record
+   * @throws IllegalStateException outside a stage's own call
    */
   Meta meta();
 }

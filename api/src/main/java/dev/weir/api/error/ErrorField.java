@@ -31,6 +31,9 @@ public record ErrorField(String name, Visibility visibility, int maxLength) {
   /** What is wrong, in our own words. It may name types, limits and settings, but no values. */
   public static final ErrorField REASON = open("reason");
 
+  /** The file that holds a bug's stack trace. */
+  public static final ErrorField TRACE = open("trace");
+
   /** What to do, where the descriptor's advice is too general. */
   public static final ErrorField REMEDY = open("remedy");
 
@@ -59,6 +62,7 @@ public record ErrorField(String name, Visibility visibility, int maxLength) {
           RESOURCE,
           FIELD,
           REASON,
+          TRACE,
           REMEDY,
           DETAIL,
           VALUE,

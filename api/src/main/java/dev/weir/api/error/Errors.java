@@ -47,7 +47,7 @@ public final class Errors {
           OPERATOR_ACTION,
           Projection.INTERNAL,
           "Unexpected failure in an operator, a connector or Weir itself",
-          "The stack trace is in the file shown. Fix the code, or report it.");
+          "Read the stack trace, and fix the code or report the fault.");
 
   public static final ErrorDescriptor ERROR_LIMIT_EXCEEDED =
       new ErrorDescriptor(

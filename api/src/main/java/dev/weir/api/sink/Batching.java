@@ -15,6 +15,9 @@ public record Batching(int maxRows, long maxBytes, Duration linger) {
     Settings.require(maxRows > 0, "batch.max_rows", "must be at least 1");
     Settings.require(
         maxBytes > 0 && maxBytes <= 1 << 30, "batch.max_bytes", "must be between 1 byte and 1 GiB");
-    Settings.require(!linger.isNegative(), "batch.linger", "must not be negative");
+    Settings.require(
+        !linger.isNegative() && linger.toDays() < 1,
+        "batch.linger",
+        "must be from zero to under a day");
   }
 }

@@ -2,6 +2,8 @@ package dev.weir.json;
 
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.RowFormat;
+import dev.weir.api.type.Row;
+import java.util.function.Function;
 
 /** The JSON format: one object for each line of a file, or for each message of a topic. */
 public final class Json {
@@ -14,6 +16,11 @@ public final class Json {
 
   public static <T> Decoding<T> lines(Class<T> type, JsonSettings settings) {
     return new Decoding<>(new JsonFormat(settings), type);
+  }
+
+  /** Parses objects outside a pipeline, on one thread. A bad one is a record error. */
+  public static Function<String, Row> parser(JsonSettings settings) {
+    return new JsonReader(settings)::parse;
   }
 
   /** Writes each row as one line. It takes every plain value, and never fails on one. */

@@ -76,6 +76,11 @@ final class JsonReader implements FormatReader<JsonReader> {
   @Override
   public void end() {}
 
+  Row parse(String object) {
+    bytes = ByteBuffer.wrap(object.getBytes(UTF_8));
+    return readRecord();
+  }
+
   private Row readRecord() {
     if (bytes.remaining() > maxRecordSize) {
       throw Faults.tooLarge(maxRecordSize);

@@ -9,14 +9,21 @@ import dev.weir.api.Settings;
  * @param maxDepth how deeply objects and arrays may nest; the record itself counts as 1
  */
 public record JsonSettings(int maxRecordSize, int maxDepth) {
+  private static final int MAX_RECORD_SIZE = 1 << 29;
+  private static final int MAX_DEPTH = 500;
+
   public static final JsonSettings DEFAULT = new JsonSettings(4 << 20, 64);
+
+  /** The highest limits that can be set. */
+  public static final JsonSettings WIDEST = new JsonSettings(MAX_RECORD_SIZE, MAX_DEPTH);
 
   public JsonSettings {
     Settings.require(
-        maxRecordSize > 0 && maxRecordSize <= 1 << 29,
+        maxRecordSize > 0 && maxRecordSize <= MAX_RECORD_SIZE,
         "max_record_size",
         "must be between 1 byte and 512 MiB");
-    Settings.require(maxDepth > 0 && maxDepth <= 500, "max_depth", "must be between 1 and 500");
+    Settings.require(
+        maxDepth > 0 && maxDepth <= MAX_DEPTH, "max_depth", "must be between 1 and 500");
   }
 
   public JsonSettings withMaxRecordSize(int bytes) {

@@ -1,0 +1,103 @@
+package dev.weir.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Sink;
+import dev.weir.api.source.SourceConnection;
+import dev.weir.api.type.Row;
+import dev.weir.binding.Shape;
+import dev.weir.engine.chain.OperatorClasses;
+import dev.weir.engine.checkpoint.LimitWatches;
+import dev.weir.engine.delivery.SinkDelivery;
+import dev.weir.engine.plan.Plan;
+import dev.weir.engine.retry.Recovery;
+import dev.weir.engine.retry.RetriedCall;
+import dev.weir.engine.run.Resources;
+import dev.weir.engine.run.RunContext;
+import dev.weir.engine.schedule.Mailbox;
+import dev.weir.engine.worker.WorkerSetup;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Connects a run's source and sinks, side by side, and closes them at its end. */
+final class Connections {
+  private final RunContext run;
+  private final Mailbox mailbox;
+  private final Resources resources = new Resources();
+  private final List<RetriedCall<?>> calls = new ArrayList<>();
+  private final List<Recovery> recoveries = new ArrayList<>();
+  private final Map<String, SinkDelivery> deliveries = new LinkedHashMap<>();
+  private @Nullable SourceConnection source;
+
+  Connections(RunContext run, Mailbox mailbox) {
+    this.run = run;
+    this.mailbox = mailbox;
+    Plan<?, ?> plan = run.plan();
+    connect(
+        "source", () -> resources.add(plan.source().connect(run)), connected -> source = connected);
+    plan.routes().forEach(route -> connectSink(route.name(), route.sink(), route.type()));
+    connectSink(Plan.ERRORS_STAGE, plan.errors().destination(), Row.class);
+  }
+
+  void step(long nowNanos) {
+    calls.forEach(call -> call.step(nowNanos));
+    deliveries.values().forEach(delivery -> delivery.step(nowNanos));
+  }
+
+  /** What workers need, once everything is connected. */
+  @Nullable WorkerSetup workerSetup() {
+    if (source == null || deliveries.size() <= run.plan().routes().size()) {
+      return null;
+    }
+    Map<String, SinkDelivery> byName = Map.copyOf(deliveries);
+    return new WorkerSetup(
+        run,
+        source,
+        name -> requireNonNull(byName.get(name)),
+        new OperatorClasses(),
+        new LimitWatches(run.plan().errors().limit()));
+  }
+
+  /** Why something cannot be reached, or null. */
+  @Nullable WeirException outage() {
+    return Stream.concat(
+            recoveries.stream().map(Recovery::cause),
+            deliveries.values().stream().map(SinkDelivery::outage))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  void drain() {
+    calls.forEach(RetriedCall::cancelRetries);
+    deliveries.values().forEach(SinkDelivery::drain);
+  }
+
+  /** Blocks. Thread-safe. */
+  void close() {
+    resources.closeAll();
+  }
+
+  private void connectSink(String name, Sink sink, Class<?> type) {
+    connect(
+        name,
+        () -> SinkDelivery.connect(run, mailbox, resources, name, sink, Shape.of(type).struct()),
+        delivery -> deliveries.put(name, delivery));
+  }
+
+  private <T> void connect(String stage, Supplier<T> call, Consumer<T> onConnected) {
+    Recovery recovery = new Recovery(run, stage);
+    recoveries.add(recovery);
+    calls.add(
+        new RetriedCall<>(
+            run, mailbox, recovery, true, call, result -> result.ifPresent(onConnected)));
+  }
+}

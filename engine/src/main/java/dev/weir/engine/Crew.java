@@ -1,0 +1,70 @@
+package dev.weir.engine;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.engine.checkpoint.Stall;
+import dev.weir.engine.worker.Worker;
+import dev.weir.engine.worker.WorkerSetup;
+import dev.weir.engine.worker.WorkerState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The workers of a run, as the coordinator sees them. */
+final class Crew {
+  private final List<Worker> workers = new ArrayList<>();
+
+  /** {@code onWorkerDone} is called on the worker's thread. */
+  void start(WorkerSetup setup, Runnable onWorkerDone) {
+    for (int number = 0; number < setup.run().workers(); number++) {
+      Worker worker = new Worker(setup, number, onWorkerDone);
+      workers.add(worker);
+      setup.run().scheduler().start("worker-" + number, worker);
+    }
+  }
+
+  void stop(boolean inGoodOrder) {
+    workers.forEach(worker -> worker.stop(inGoodOrder));
+  }
+
+  boolean hasStarted() {
+    return !workers.isEmpty();
+  }
+
+  boolean isDone() {
+    return workers.stream().allMatch(Worker::isDone);
+  }
+
+  boolean isReading() {
+    return hasStarted() && states().allMatch(WorkerState::reading);
+  }
+
+  /** Why a worker cannot read, or null. */
+  @Nullable WeirException outage() {
+    return states().map(WorkerState::outage).filter(Objects::nonNull).findFirst().orElse(null);
+  }
+
+  @Nullable Stall oldestStall() {
+    Stall oldest = null;
+    for (Worker worker : workers) {
+      oldest = Stall.older(oldest, worker.state().stall());
+    }
+    return oldest;
+  }
+
+  boolean anyLaneCanMove() {
+    return states().anyMatch(WorkerState::anyLaneCanMove);
+  }
+
+  /** How long the oldest polled batch has gone without a commit. */
+  long watermarkAgeNanos(long nowNanos) {
+    return Math.max(
+        0,
+        nowNanos - states().mapToLong(WorkerState::oldestUncommittedNanos).min().orElse(nowNanos));
+  }
+
+  private Stream<WorkerState> states() {
+    return workers.stream().map(Worker::state);
+  }
+}

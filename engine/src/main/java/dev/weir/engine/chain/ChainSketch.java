@@ -1,0 +1,82 @@
+package dev.weir.engine.chain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.Settings;
+import dev.weir.api.chain.Chain;
+import dev.weir.api.chain.Collector;
+import dev.weir.api.chain.Emitter;
+import dev.weir.api.error.ErrorPolicy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The stages that a chain factory has asked for. Immutable. */
+record ChainSketch<T>(List<Step> steps) implements Chain<T> {
+
+  record Step(String name, Class<?> template, Object function, @Nullable ErrorPolicy policy) {}
+
+  @Override
+  public <R> Chain<R> map(Function<? super T, ? extends R> function) {
+    return then("map", MapOperator.class, function, null);
+  }
+
+  @Override
+  public Chain<T> filter(Predicate<? super T> predicate) {
+    return then("filter", FilterOperator.class, predicate, null);
+  }
+
+  @Override
+  public Chain<T> inspect(Consumer<? super T> observer) {
+    return then("inspect", InspectOperator.class, observer, null);
+  }
+
+  @Override
+  public <R> Chain<R> tryMap(Transform<? super T, ? extends R> transform) {
+    return then("try-map", TryMapOperator.class, transform, null);
+  }
+
+  @Override
+  public <R> Chain<R> tryMap(Transform<? super T, ? extends R> transform, ErrorPolicy policy) {
+    return then("try-map", TryMapOperator.class, transform, policy);
+  }
+
+  @Override
+  public <R> Chain<R> flatMap(BiConsumer<? super T, Emitter<R>> function) {
+    return then("flat-map", FlatMapOperator.class, function, null);
+  }
+
+  @Override
+  public <R> Chain<R> through(Function<Emitter<R>, ? extends Collector<? super T>> stage) {
+    return then("stage", CustomOperator.class, stage, null);
+  }
+
+  @Override
+  public Chain<T> named(String name) {
+    Settings.require(!steps.isEmpty(), "name", "named() must follow the stage that it names");
+    Settings.require(!name.isBlank(), "name", "a stage's name must not be blank");
+    List<Step> renamed = new ArrayList<>(steps);
+    Step last = renamed.removeLast();
+    return append(renamed, new Step(name, last.template, last.function, last.policy));
+  }
+
+  private <R> Chain<R> then(
+      String kind, Class<?> template, Object function, @Nullable ErrorPolicy policy) {
+    String name = kind + "-" + (steps.size() + 1);
+    return append(
+        new ArrayList<>(steps), new Step(name, template, requireNonNull(function), policy));
+  }
+
+  private static <R> Chain<R> append(List<Step> steps, Step step) {
+    Settings.require(
+        steps.stream().noneMatch(other -> other.name.equals(step.name)),
+        "name",
+        "two stages are named " + step.name);
+    steps.add(step);
+    return new ChainSketch<>(List.copyOf(steps));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.weir.engine.chain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.chain.Chain;
+import dev.weir.api.chain.Collector;
+import dev.weir.api.chain.Emitter;
+import java.util.function.BiConsumer;
+
+/** The template of {@link Chain#flatMap}. */
+final class FlatMapOperator implements Collector<Object>, Emitter<Object> {
+  private final BiConsumer<Object, Emitter<Object>> function;
+  private final Stage stage;
+  private final Collector<Object> next;
+
+  FlatMapOperator(
+      BiConsumer<Object, Emitter<Object>> function, Stage stage, Collector<Object> next) {
+    this.function = function;
+    this.stage = stage;
+    this.next = next;
+  }
+
+  @Override
+  public void collect(Object record) {
+    try {
+      function.accept(record, this);
+    } catch (Throwable e) {
+      throw stage.bug(e);
+    }
+    stage.countPassed(1);
+  }
+
+  @Override
+  public void emit(Object record) {
+    requireNonNull(record, "null was emitted");
+    stage.countEmitted();
+    next.collect(record);
+  }
+}

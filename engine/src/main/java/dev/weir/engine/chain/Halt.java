@@ -1,0 +1,29 @@
+package dev.weir.engine.chain;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Meta;
+
+/** Unwinds the chain when a record can go neither on nor to error handling. */
+public final class Halt extends RuntimeException {
+  private final WeirException failure;
+
+  Halt(WeirException failure) {
+    super(failure.getMessage(), null, false, false);
+    this.failure = failure;
+  }
+
+  /** Adds the payload's position to a failure that stops its lane. */
+  public static WeirException locate(Throwable thrown, Meta payload) {
+    return failureOf(thrown)
+        .with(ErrorField.LANE, payload.lane())
+        .with(ErrorField.OFFSET, payload.offset())
+        .with(ErrorField.LINE, payload.line() == 0 ? null : payload.line());
+  }
+
+  /** The coded failure behind anything that has been thrown. */
+  public static WeirException failureOf(Throwable thrown) {
+    return thrown instanceof Halt halt ? halt.failure : Errors.INTERNAL_FAILURE.wrap(thrown);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.weir.engine.chain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.chain.Collector;
+import dev.weir.api.error.Errors;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The copies of operator templates for one pipeline. Its workers share them, and so share the JIT's
+ * work; they are unloaded with the pipeline. Thread-safe.
+ */
+public final class OperatorClasses {
+  private final Map<Key, Class<?>> copies = new ConcurrentHashMap<>();
+
+  @SuppressWarnings("unchecked") // Every template is a Collector<Object>.
+  Collector<Object> instantiate(
+      Class<?> template, int index, Object function, Stage stage, Collector<Object> next) {
+    Class<?> copy = copies.computeIfAbsent(new Key(template, index), _ -> copy(template));
+    try {
+      return (Collector<Object>)
+          copy.getDeclaredConstructors()[0].newInstance(function, stage, next);
+    } catch (ReflectiveOperationException e) {
+      throw stage.bug(Objects.requireNonNullElse(e.getCause(), e));
+    }
+  }
+
+  private static Class<?> copy(Class<?> template) {
+    try (InputStream in = template.getResourceAsStream(template.getSimpleName() + ".class")) {
+      byte[] bytes = requireNonNull(in).readAllBytes();
+      return MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
+    } catch (IOException | IllegalAccessException e) {
+      throw Errors.INTERNAL_FAILURE.causedBy(e);
+    }
+  }
+
+  private record Key(Class<?> template, int index) {}
+}

@@ -1,0 +1,82 @@
+package dev.weir.engine.chain;
+
+import dev.weir.api.chain.ChainFactory;
+import dev.weir.api.chain.Collector;
+import dev.weir.api.chain.StageLifecycle;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One build of a chain, from its first stage to the collector of its output. */
+public final class RunningChain<I> {
+  private final ChainHost host;
+  private final List<Stage> stages;
+  private final Deque<Holder> holders = new ArrayDeque<>();
+  private final Collector<Object> head;
+
+  /** A stage that may hold records back. */
+  private record Holder(Stage stage, StageLifecycle lifecycle) {}
+
+  @SuppressWarnings("unchecked") // Chain's signatures have matched each stage to the next.
+  public <O> RunningChain(
+      ChainFactory<I, O> factory,
+      ChainHost host,
+      OperatorClasses classes,
+      Collector<? super O> output) {
+    this.host = host;
+    List<ChainSketch.Step> steps =
+        ((ChainSketch<O>) factory.build(new ChainSketch<>(List.of()), host)).steps();
+    stages = steps.stream().map(step -> host.newOperatorStage(step.name(), step.policy())).toList();
+    Collector<Object> next = (Collector<Object>) output;
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      ChainSketch.Step step = steps.get(i);
+      next = classes.instantiate(step.template(), i, step.function(), stages.get(i), next);
+      if (next instanceof UserStage user && user.collector() instanceof StageLifecycle lifecycle) {
+        holders.addFirst(new Holder(stages.get(i), lifecycle));
+      }
+    }
+    head = next;
+  }
+
+  /** Runs a payload's record through all stages. */
+  public void collect(I record) {
+    head.collect(record);
+    host.rethrowHalt();
+  }
+
+  public void flush() {
+    tellHolders(StageLifecycle::flush);
+  }
+
+  /**
+   * Drains each stage in order; a later one is flushed again, for what an earlier one has emitted.
+   */
+  public void drain() {
+    tellHolders(
+        lifecycle -> {
+          lifecycle.flush();
+          lifecycle.drain();
+        });
+  }
+
+  /** Whether what comes out may stem from an earlier payload than the one in hand. */
+  public boolean holdsRecords() {
+    return !holders.isEmpty();
+  }
+
+  public List<Stage> stages() {
+    return stages;
+  }
+
+  private void tellHolders(Consumer<StageLifecycle> event) {
+    for (Holder holder : holders) {
+      try {
+        event.accept(holder.lifecycle);
+      } catch (Throwable e) {
+        throw holder.stage.bug(e);
+      }
+      host.rethrowHalt();
+    }
+  }
+}

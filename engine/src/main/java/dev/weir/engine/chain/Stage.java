@@ -1,0 +1,102 @@
+package dev.weir.engine.chain;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.FailureClass;
+import dev.weir.api.error.WeirException;
+import dev.weir.engine.metrics.StageKind;
+import dev.weir.engine.metrics.StageMeter;
+import dev.weir.engine.report.StageCounts;
+
+/** One worker's side of a stage: its policy, and its counts since they were last published. */
+public final class Stage {
+  private final StageMeter meter;
+  private final ErrorPolicy policy;
+  private final ChainHost host;
+  private long passed;
+  private long filtered;
+  private long skipped;
+  private long sentToError;
+  private long emitted;
+
+  public Stage(StageMeter meter, ErrorPolicy policy, ChainHost host) {
+    this.meter = meter;
+    this.policy = policy;
+    this.host = host;
+  }
+
+  public String name() {
+    return meter.name();
+  }
+
+  public StageKind kind() {
+    return meter.kind();
+  }
+
+  public void countPassed(long records) {
+    passed += records;
+  }
+
+  public void countFiltered() {
+    filtered++;
+  }
+
+  public void countRetry() {
+    meter.countError(FailureClass.RETRYABLE);
+  }
+
+  /**
+   * Applies the policy to a failure of one record.
+   *
+   * @return whether the caller must make an error record
+   * @throws Halt if the policy is to fail, or the record is not at fault
+   */
+  public boolean reject(WeirException failure) {
+    if (failure.failureClass() != FailureClass.RECORD) {
+      throw halt(failure);
+    }
+    switch (policy) {
+      case SKIP -> skipped++;
+      case TO_ERROR -> sentToError++;
+      case FAIL -> throw halt(failure);
+    }
+    meter.countError(FailureClass.RECORD);
+    return policy == ErrorPolicy.TO_ERROR;
+  }
+
+  /** What to throw for an exception that this stage had no business to throw. */
+  public Halt bug(Throwable thrown) {
+    return thrown instanceof Halt downstream
+        ? downstream
+        : halt(Errors.INTERNAL_FAILURE.causedBy(thrown));
+  }
+
+  public Halt halt(WeirException failure) {
+    boolean retryable = failure.failureClass() == FailureClass.RETRYABLE;
+    meter.countError(retryable ? FailureClass.RETRYABLE : FailureClass.FATAL);
+    return host.halt(failure.with(ErrorField.STAGE, name()));
+  }
+
+  public void publish() {
+    if ((passed | filtered | skipped | sentToError | emitted) != 0) {
+      meter.add(new StageCounts(passed, filtered, skipped, sentToError, emitted));
+      passed = filtered = skipped = sentToError = emitted = 0;
+    }
+  }
+
+  void countEmitted() {
+    emitted++;
+    host.nextChild();
+  }
+
+  void transformFailed(Object record, Exception thrown) {
+    if (thrown instanceof InterruptedException) {
+      throw bug(thrown);
+    }
+    WeirException failure = Errors.CHECK_FAILED.wrap(thrown);
+    if (reject(failure)) {
+      host.sendToError(this, record, failure);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.weir.engine.checkpoint;
+
+/** The bytes that a worker holds for records that are not yet delivered. */
+public final class ByteBudget {
+  private final long limitBytes;
+  private long usedBytes;
+
+  public ByteBudget(long limitBytes) {
+    this.limitBytes = limitBytes;
+  }
+
+  public void charge(long bytes) {
+    usedBytes += bytes;
+  }
+
+  public void refund(long bytes) {
+    usedBytes -= bytes;
+  }
+
+  public boolean isSpent() {
+    return usedBytes >= limitBytes;
+  }
+
+  public long limitBytes() {
+    return limitBytes;
+  }
+
+  public long usedBytes() {
+    return usedBytes;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.weir.engine.checkpoint;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.PolledBatch;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tickets of one lane during one assignment, oldest first. A later assignment of the lane gets
+ * a new ledger, so an acknowledgement from an earlier one moves nothing.
+ */
+final class LaneLedger {
+  static final long NOTHING = -1;
+
+  private final Lane lane;
+  private final Deque<Ticket> tickets = new ArrayDeque<>();
+  private final LimitWatch earlyWatch;
+  private final LimitWatch finalWatch;
+  private long payloadsSeen;
+  private long committable = NOTHING;
+  private long committableSinceNanos;
+  private boolean ended;
+  private @Nullable Stall stall;
+
+  LaneLedger(Lane lane, LimitWatches watches) {
+    this.lane = lane;
+    this.earlyWatch = watches.newEarlyWatch();
+    this.finalWatch = watches.newFinalWatch();
+  }
+
+  Ticket open(PolledBatch batch, boolean holdsRecords, ByteBudget budget, long nowNanos) {
+    Ticket ticket = new Ticket(this, batch, payloadsSeen, holdsRecords, budget, nowNanos);
+    payloadsSeen += ticket.size();
+    tickets.addLast(ticket);
+    return ticket;
+  }
+
+  /**
+   * Moves the committable offset over the delivered tickets at the front.
+   *
+   * @throws WeirException if one of them passes the error limit
+   */
+  void advance(long nowNanos) {
+    while (!tickets.isEmpty() && tickets.getFirst().isReleased()) {
+      Ticket ticket = tickets.removeFirst();
+      if (!ended) {
+        pass(ticket, nowNanos);
+      }
+    }
+  }
+
+  private void pass(Ticket ticket, long nowNanos) {
+    WeirException exceeded = ticket.checkErrorLimit();
+    ended = exceeded != null || ticket.isCutShort();
+    if (exceeded != null) {
+      stall(exceeded, nowNanos);
+      throw exceeded.with(ErrorField.LANE, lane);
+    }
+    if (committable == NOTHING) {
+      committableSinceNanos = ticket.polledAtNanos();
+    }
+    committable = ticket.nextOffset();
+  }
+
+  /** The offset to commit, or {@link #NOTHING} if it has not moved since the last commit. */
+  long committable() {
+    return committable;
+  }
+
+  void committed() {
+    committable = NOTHING;
+  }
+
+  boolean hasTickets() {
+    return !tickets.isEmpty();
+  }
+
+  /** When the oldest batch that is not yet committed was polled, or {@code Long.MAX_VALUE}. */
+  long oldestUncommittedNanos() {
+    long stalled = stall == null ? Long.MAX_VALUE : stall.sinceNanos();
+    if (committable != NOTHING) {
+      return Math.min(stalled, committableSinceNanos);
+    }
+    return tickets.isEmpty() ? stalled : Math.min(stalled, tickets.getFirst().polledAtNanos());
+  }
+
+  void stall(WeirException cause, long nowNanos) {
+    if (stall == null) {
+      stall = new Stall(cause, nowNanos);
+    }
+  }
+
+  @Nullable Stall stall() {
+    return stall;
+  }
+
+  /** Whether all that has been read is delivered and committed. */
+  boolean isClean() {
+    return tickets.isEmpty() && committable == NOTHING && stall == null;
+  }
+
+  Lane lane() {
+    return lane;
+  }
+
+  LimitWatch earlyWatch() {
+    return earlyWatch;
+  }
+
+  LimitWatch finalWatch() {
+    return finalWatch;
+  }
+}

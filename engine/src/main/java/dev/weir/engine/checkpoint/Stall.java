@@ -1,0 +1,12 @@
+package dev.weir.engine.checkpoint;
+
+import dev.weir.api.error.WeirException;
+import org.jspecify.annotations.Nullable;
+
+/** A lane cannot be committed any further, because a record in it will not be delivered. */
+public record Stall(WeirException cause, long sinceNanos) {
+  /** The older of two stalls, either of which may be missing. */
+  public static @Nullable Stall older(@Nullable Stall one, @Nullable Stall other) {
+    return one == null || (other != null && other.sinceNanos < one.sinceNanos) ? other : one;
+  }
+}

@@ -1,0 +1,166 @@
+package dev.weir.engine.checkpoint;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.Payload;
+import dev.weir.api.source.PolledBatch;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One polled batch, until it is acknowledged. Whatever has undelivered records of the batch holds
+ * its ticket, and releases it only on delivery or after {@link #failAt}: a hold that is forgotten
+ * blocks the commit, and so loses nothing.
+ */
+public final class Ticket {
+  private final LaneLedger lane;
+  private final ByteBudget budget;
+  private final long polledAtNanos;
+  private final long firstOrdinal;
+  private final long retainedBytes;
+  private final int size;
+  private final boolean holdsRecords;
+  private final int[] goodRows;
+  private int @Nullable [] errors;
+  private List<? extends Payload> payloads;
+  private Map<String, String> firstDecodingNotes = Map.of();
+  private @Nullable NavigableMap<Integer, Map<String, String>> laterDecodingNotes;
+  private int holds = 1;
+  private int end;
+  private long nextOffset;
+
+  Ticket(
+      LaneLedger lane,
+      PolledBatch batch,
+      long firstOrdinal,
+      boolean holdsRecords,
+      ByteBudget budget,
+      long nowNanos) {
+    this.lane = lane;
+    this.budget = budget;
+    this.polledAtNanos = nowNanos;
+    this.firstOrdinal = firstOrdinal;
+    this.holdsRecords = holdsRecords;
+    this.payloads = batch.payloads();
+    this.size = payloads.size();
+    this.end = size;
+    this.nextOffset = batch.nextOffset();
+    this.goodRows = new int[size];
+    this.retainedBytes = batch.retainedBytes();
+    budget.charge(retainedBytes);
+  }
+
+  public Lane lane() {
+    return lane.lane();
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public Payload payload(int index) {
+    return payloads.get(index);
+  }
+
+  public long polledAtNanos() {
+    return polledAtNanos;
+  }
+
+  /** Whether a stage may have emitted one payload's records while a later one was in hand. */
+  public boolean mixesPayloads() {
+    return holdsRecords;
+  }
+
+  /** Notes how the payloads from this one on are decoded. */
+  public void decodedWith(int payload, Map<String, String> notes) {
+    if (payload == 0) {
+      firstDecodingNotes = notes;
+      return;
+    }
+    if (laterDecodingNotes == null) {
+      laterDecodingNotes = new TreeMap<>();
+    }
+    laterDecodingNotes.put(payload, notes);
+  }
+
+  public Map<String, String> decodingNotes(int payload) {
+    var later = laterDecodingNotes == null ? null : laterDecodingNotes.floorEntry(payload);
+    return later == null ? firstDecodingNotes : later.getValue();
+  }
+
+  /** Counts rows of a payload that a sink has taken or, if negative, has rejected after all. */
+  public void countRows(int payload, int rows) {
+    goodRows[payload] += rows;
+  }
+
+  public void countError(int payload) {
+    if (errors == null) {
+      errors = new int[size];
+    }
+    errors[payload]++;
+  }
+
+  /** The error limit's verdict on a payload that has just been through the chain. */
+  public @Nullable WeirException checkErrorLimit(int payload) {
+    return check(lane.earlyWatch(), payload);
+  }
+
+  public void hold() {
+    holds++;
+  }
+
+  public void release() {
+    if (--holds == 0) {
+      payloads = List.of();
+      budget.refund(retainedBytes);
+    }
+  }
+
+  /**
+   * Leaves the payloads from this one on for the next reader. Nothing later in the lane is
+   * committed.
+   */
+  public void endAt(int payload) {
+    if (payload < end) {
+      end = payload;
+      nextOffset = payloads.get(payload).offset();
+    }
+  }
+
+  /** A record of this payload will not be delivered, so the lane stalls before it. */
+  public void failAt(int payload, WeirException cause, long nowNanos) {
+    endAt(holdsRecords ? 0 : payload);
+    lane.stall(cause, nowNanos);
+  }
+
+  boolean isReleased() {
+    return holds == 0;
+  }
+
+  boolean isCutShort() {
+    return end < size;
+  }
+
+  long nextOffset() {
+    return nextOffset;
+  }
+
+  /** The error limit's verdict on the whole batch, once sinks have had their say. */
+  @Nullable WeirException checkErrorLimit() {
+    WeirException exceeded = null;
+    for (int i = 0; errors != null && exceeded == null && i < end; i++) {
+      exceeded = check(lane.finalWatch(), i);
+    }
+    return exceeded;
+  }
+
+  private @Nullable WeirException check(LimitWatch watch, int payload) {
+    if (errors == null || errors[payload] == 0) {
+      return null;
+    }
+    return watch.failed(firstOrdinal + payload, errors[payload], goodRows[payload] > 0);
+  }
+}

@@ -1,0 +1,64 @@
+package dev.weir.engine.delivery;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.Replica;
+import dev.weir.api.sink.Table;
+import dev.weir.api.sink.WriteResult;
+import java.util.List;
+import java.util.Map;
+
+/** The outcome of one write, worked out on the I/O thread that made it. */
+sealed interface Attempt {
+
+  /** The part is written, but for these rows. */
+  record Written(List<Settlement.Rejection> rejections) implements Attempt {}
+
+  /** Nothing is written, and these parts take its place. */
+  record Replaced(List<Part> parts) implements Attempt {}
+
+  /**
+   * The part may or may not be written.
+   *
+   * @param recognised whether the sink gave the failure a code
+   */
+  record Failed(WeirException cause, boolean recognised) implements Attempt {}
+
+  /** Blocks, and never throws. */
+  static Attempt make(Part part, String token, Replica<Block> replica, CurrentTable table) {
+    WriteResult result;
+    try {
+      result = replica.write(part.block(), token);
+    } catch (Throwable e) {
+      return new Failed(Errors.INTERNAL_FAILURE.wrap(e), e instanceof WeirException);
+    }
+    try {
+      return interpret(result, part, table);
+    } catch (Throwable e) {
+      return new Failed(Errors.INTERNAL_FAILURE.wrap(e), true);
+    }
+  }
+
+  private static Attempt interpret(WriteResult result, Part part, CurrentTable table) {
+    int rowCount = part.block().rowCount();
+    return switch (result) {
+      case WriteResult.RowsRejected(Map<Integer, WeirException> rows) ->
+          new Written(
+              rows.entrySet().stream()
+                  .map(row -> part.rejection(row.getKey(), row.getValue()))
+                  .toList());
+      case WriteResult.SomeRowRejected(WeirException cause) ->
+          rowCount == 1
+              ? new Written(List.of(part.rejection(0, cause)))
+              : new Replaced(part.split(WriteResult.Split.inHalves(rowCount)));
+      case WriteResult.Split split -> new Replaced(part.split(split));
+      case WriteResult.TableChanged(WeirException cause) -> {
+        Table<Block> now = table.refresh();
+        yield now.equals(part.table())
+            ? new Failed(cause, true)
+            : new Replaced(List.of(part.encodedFor(now)));
+      }
+    };
+  }
+}

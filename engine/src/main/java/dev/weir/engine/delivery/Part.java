@@ -1,0 +1,72 @@
+package dev.weir.engine.delivery;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.FailureClass;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.Table;
+import dev.weir.api.sink.WriteResult;
+import dev.weir.api.type.Row;
+import dev.weir.binding.Binder;
+import dev.weir.binding.Encoder;
+import dev.weir.binding.Shape;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one write sends: a whole sealed batch at first, and pieces of it after a split. Immutable.
+ *
+ * @param batchRows for each row, its index in the sealed batch; null if they are the same
+ */
+record Part(Table<Block> table, Block block, int @Nullable [] batchRows) {
+
+  static Part of(SealedBatch batch) {
+    return new Part(batch.table(), batch.block(), null);
+  }
+
+  Settlement.Rejection rejection(int row, WeirException cause) {
+    if (cause.failureClass() != FailureClass.RECORD) {
+      throw cause;
+    }
+    return new Settlement.Rejection(batchRow(row), block.row(row), cause);
+  }
+
+  List<Part> split(WriteResult.Split split) {
+    int[] all = split.parts().stream().flatMapToInt(Arrays::stream).sorted().toArray();
+    boolean proper =
+        split.parts().stream().allMatch(rows -> rows.length > 0 && rows.length < all.length);
+    if (!proper || !Arrays.equals(all, IntStream.range(0, block.rowCount()).toArray())) {
+      throw Errors.INTERNAL_FAILURE.because("the sink's split does not hold every row once");
+    }
+    return split.parts().stream()
+        .map(
+            rows ->
+                new Part(
+                    table, block.slice(rows), Arrays.stream(rows).map(this::batchRow).toArray()))
+        .toList();
+  }
+
+  /** The same rows for a table that has changed. A row that no longer fits is not at fault. */
+  Part encodedFor(Table<Block> changed) {
+    Encoder<Row, Block> encoder = Binder.encoders(Shape.of(Row.class), changed).get();
+    for (int i = 0; i < block.rowCount(); i++) {
+      try {
+        encoder.encode(block.row(i));
+      } catch (WeirException e) {
+        throw Errors.SCHEMA_MISMATCH
+            .causedBy(e)
+            .with(ErrorField.FIELD, e.field(ErrorField.FIELD))
+            .with(ErrorField.REASON, "the table has changed, and no longer takes these records");
+      }
+      encoder.builder().endRow();
+    }
+    return new Part(changed, encoder.builder().seal(), batchRows);
+  }
+
+  private int batchRow(int row) {
+    return batchRows == null ? row : batchRows[row];
+  }
+}

@@ -1,0 +1,167 @@
+package dev.weir.engine.delivery;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.FailureClass;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.SinkConnection;
+import dev.weir.engine.retry.Backoff;
+import dev.weir.engine.retry.Recovery;
+import dev.weir.engine.run.RunContext;
+import dev.weir.engine.schedule.Mailbox;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queue of one shard. A failed write goes to each other replica at once, then through the quick
+ * retries, and then through recovery, always with the same bytes and token.
+ */
+final class Shard {
+  private final RunContext run;
+  private final Mailbox mailbox;
+  private final String sink;
+  private final CurrentTable table;
+  private final int writesInFlight;
+  private final ShardMeter meter;
+  private final Replicas replicas;
+  private final Recovery recovery;
+  private final String tokenPrefix;
+  private final Deque<Shipment> queue = new ArrayDeque<>();
+  private long tokensIssued;
+  private boolean draining;
+  private @Nullable WeirException lastFailure;
+  private @Nullable WeirException closedBy;
+
+  Shard(
+      RunContext run,
+      Mailbox mailbox,
+      String sink,
+      int index,
+      SinkConnection<Block> connection,
+      CurrentTable table) {
+    this.run = run;
+    this.mailbox = mailbox;
+    this.sink = sink;
+    this.table = table;
+    this.writesInFlight = connection.writesInFlight();
+    this.meter = new ShardMeter(run.metrics(), sink, index);
+    this.replicas = new Replicas(connection.shards().get(index), run.metrics(), meter.labels);
+    this.recovery = new Recovery(run, sink);
+    this.tokenPrefix = run.uniqueId() + "-";
+  }
+
+  void enqueue(SealedBatch batch) {
+    queue.addLast(new Shipment(batch, new Backoff(run)));
+  }
+
+  void step(long nowNanos) {
+    if (draining && closedBy == null) {
+      closedBy = recovery.cause();
+    }
+    if (closedBy != null) {
+      abandonWaiting(closedBy);
+    } else if (recovery.isDue(nowNanos)) {
+      queue.stream()
+          .limit(isRecovering() ? 1 : writesInFlight)
+          .filter(shipment -> shipment.isReady(nowNanos))
+          .forEach(shipment -> send(shipment, nowNanos));
+    }
+    meter.queued.set(queue.size());
+  }
+
+  /** The run is ending: quick retries go on, but nothing waits for recovery. */
+  void drain() {
+    draining = true;
+  }
+
+  boolean isRecovering() {
+    return recovery.cause() != null;
+  }
+
+  /** Why no replica can be written to, or null. */
+  @Nullable WeirException outage() {
+    return isRecovering() || replicas.areAllOpen() ? lastFailure : null;
+  }
+
+  ShardMeter meter() {
+    return meter;
+  }
+
+  private void send(Shipment shipment, long nowNanos) {
+    if (shipment.failedAt() != null) {
+      meter.retries.add(1);
+    }
+    Replicas.Member member = replicas.choose(shipment.failedAt(), nowNanos);
+    Part part = shipment.part();
+    String token = shipment.token(() -> tokenPrefix + ++tokensIssued);
+    shipment.sent();
+    run.scheduler()
+        .execute(
+            () -> {
+              Attempt attempt = Attempt.make(part, token, member.replica(), table);
+              mailbox.post(() -> returned(shipment, member, attempt, nowNanos));
+            });
+  }
+
+  private void returned(
+      Shipment shipment, Replicas.Member member, Attempt attempt, long sentAtNanos) {
+    long nowNanos = run.scheduler().nanoTime();
+    meter.writeTime.accept(nowNanos - sentAtNanos);
+    switch (attempt) {
+      case Attempt.Written written -> shipment.answered(written.rejections(), List.of());
+      case Attempt.Replaced replaced -> shipment.answered(List.of(), replaced.parts());
+      case Attempt.Failed failed -> {
+        failed(shipment, member, failed, nowNanos);
+        return;
+      }
+    }
+    member.breaker().succeeded();
+    recovery.succeeded(nowNanos);
+    if (shipment.isComplete()) {
+      queue.remove(shipment);
+      meter.batches.add(1);
+      shipment.settleAsDelivered();
+    }
+  }
+
+  private void failed(
+      Shipment shipment, Replicas.Member member, Attempt.Failed attempt, long nowNanos) {
+    WeirException cause = attempt.cause().with(ErrorField.SINK, sink);
+    boolean retryable = cause.failureClass() == FailureClass.RETRYABLE;
+    boolean worthRepeating = retryable || !attempt.recognised();
+    boolean moreReplicas = shipment.failed(member) % replicas.size() != 0;
+    member.breaker().failed(nowNanos);
+    lastFailure = cause;
+    boolean retried =
+        worthRepeating
+            && (moreReplicas || (!isRecovering() && shipment.backoff().schedule(nowNanos)));
+    meter.countError(retried || retryable ? FailureClass.RETRYABLE : FailureClass.FATAL);
+    if (retried) {
+      return;
+    }
+    if (!retryable) {
+      run.supervisor().fail(cause);
+      closedBy = cause;
+    } else if (draining) {
+      closedBy = cause;
+    } else if (!run.tuning().recovery().enabled()) {
+      queue.remove(shipment);
+      shipment.settleAsAbandoned(cause);
+    } else if (recovery.isDue(nowNanos) && !recovery.schedule(cause, false, nowNanos)) {
+      closedBy = cause;
+    }
+  }
+
+  private void abandonWaiting(WeirException cause) {
+    for (Iterator<Shipment> shipments = queue.iterator(); shipments.hasNext(); ) {
+      Shipment shipment = shipments.next();
+      if (!shipment.isUnderWay()) {
+        shipments.remove();
+        shipment.settleAsAbandoned(cause);
+      }
+    }
+  }
+}

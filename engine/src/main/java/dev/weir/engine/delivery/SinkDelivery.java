@@ -1,0 +1,168 @@
+package dev.weir.engine.delivery;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.Sink;
+import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.Table;
+import dev.weir.api.type.Type;
+import dev.weir.engine.retry.Recovery;
+import dev.weir.engine.retry.RetriedCall;
+import dev.weir.engine.run.Resources;
+import dev.weir.engine.run.RunContext;
+import dev.weir.engine.schedule.Mailbox;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connected sink. Workers hand it sealed batches, from their own threads; the coordinator steps
+ * it.
+ */
+public final class SinkDelivery {
+  private final RunContext run;
+  private final Mailbox mailbox;
+  private final String name;
+  private final Batching batching;
+  private final CurrentTable table;
+  private final List<Shard> shards;
+  private final Recovery refreshRecovery;
+  private final Deque<RetriedCall<?>> refreshes = new ArrayDeque<>();
+  private boolean draining;
+
+  private volatile boolean recovering;
+
+  /**
+   * Connects, and describes the table. Blocks.
+   *
+   * @param mailbox the coordinator's
+   */
+  @SuppressWarnings(
+      "unchecked") // A sink is only ever given the blocks that its own table has built.
+  public static SinkDelivery connect(
+      RunContext run,
+      Mailbox mailbox,
+      Resources resources,
+      String name,
+      Sink sink,
+      Type.Struct recordType) {
+    SinkConnection<Block> connection = null;
+    try {
+      connection = (SinkConnection<Block>) sink.connect(run.forSink(recordType));
+      SinkDelivery delivery = new SinkDelivery(run, mailbox, name, sink.batching(), connection);
+      resources.add(connection);
+      return delivery;
+    } catch (RuntimeException e) {
+      if (connection != null) {
+        Resources.close(connection);
+      }
+      throw Errors.INTERNAL_FAILURE.wrap(e).with(ErrorField.SINK, name);
+    }
+  }
+
+  private SinkDelivery(
+      RunContext run,
+      Mailbox mailbox,
+      String name,
+      Batching batching,
+      SinkConnection<Block> connection) {
+    this.run = run;
+    this.mailbox = mailbox;
+    this.name = name;
+    this.batching = batching;
+    this.refreshRecovery = new Recovery(run, name);
+    CurrentTable described = new CurrentTable(connection);
+    this.table = described;
+    this.shards =
+        IntStream.range(0, connection.shards().size())
+            .mapToObj(index -> new Shard(run, mailbox, name, index, connection, described))
+            .toList();
+  }
+
+  // For workers
+
+  public String name() {
+    return name;
+  }
+
+  public Batching batching() {
+    return batching;
+  }
+
+  /** The same instance for as long as the table does not change. */
+  public Table<Block> table() {
+    return table.get();
+  }
+
+  public int shardCount() {
+    return shards.size();
+  }
+
+  public ShardMeter meter(int shard) {
+    return shards.get(shard).meter();
+  }
+
+  /** Whether a shard is waiting out an outage, during which nothing more should be read. */
+  public boolean isRecovering() {
+    return recovering;
+  }
+
+  public void submit(int shard, SealedBatch batch) {
+    mailbox.post(() -> shards.get(shard).enqueue(batch));
+  }
+
+  /**
+   * Describes the table again.
+   *
+   * @param onEnd is told, on the coordinator's thread, whether that was done before the run ended
+   */
+  public void refresh(Consumer<Boolean> onEnd) {
+    RetriedCall<Table<Block>> call =
+        new RetriedCall<>(
+            run,
+            mailbox,
+            refreshRecovery,
+            false,
+            table::refresh,
+            result -> onEnd.accept(result.isPresent()));
+    mailbox.post(() -> refreshes.addLast(call));
+  }
+
+  // For the coordinator
+
+  public void step(long nowNanos) {
+    shards.forEach(shard -> shard.step(nowNanos));
+    recovering = shards.stream().anyMatch(Shard::isRecovering);
+    refreshes.removeIf(RetriedCall::hasEnded);
+    RetriedCall<?> refresh = refreshes.peekFirst();
+    if (refresh != null) {
+      if (draining) {
+        refresh.cancelRetries();
+      }
+      refresh.step(nowNanos);
+    }
+  }
+
+  /** The run is ending: quick retries go on, but nothing waits for recovery. */
+  public void drain() {
+    draining = true;
+    shards.forEach(Shard::drain);
+  }
+
+  /** Why the sink cannot be reached, or null. */
+  public @Nullable WeirException outage() {
+    for (Shard shard : shards) {
+      WeirException outage = shard.outage();
+      if (outage != null) {
+        return outage;
+      }
+    }
+    return refreshRecovery.cause();
+  }
+}

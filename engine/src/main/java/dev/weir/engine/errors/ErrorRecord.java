@@ -1,0 +1,117 @@
+package dev.weir.engine.errors;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.Meta;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record that failed, with all that it takes to understand and replay it.
+ *
+ * @param id the same whenever the same record of the same payload fails at the same stage
+ * @param payloadId the same for all failures of one payload
+ * @param pipelineHash of the pipeline's definition
+ * @param sink the sink that refused the record, if one did
+ * @param field the path of the failing field, if there is one
+ * @param child which of the payload's records: 0 is the decoded one, and what fan-outs emit counts
+ *     from 1
+ * @param replays how often it has been replayed
+ * @param original null if it is not kept, or if an earlier failure of the payload in the same batch
+ *     has it
+ * @param current the value at the failing stage, if it is kept
+ */
+public record ErrorRecord(
+    String id,
+    String payloadId,
+    String pipeline,
+    String pipelineHash,
+    Instant time,
+    String stage,
+    @Nullable String sink,
+    String code,
+    String explanation,
+    @Nullable String field,
+    Position position,
+    int child,
+    int replays,
+    List<Meta.Header> headers,
+    @Nullable Original original,
+    @Nullable Object current) {
+
+  /**
+   * Where a payload came from.
+   *
+   * @param line 0 if the source has no lines
+   */
+  public record Position(Lane lane, long offset, long line, @Nullable Instant timestamp) {
+    public static Position of(Meta meta) {
+      return new Position(meta.lane(), meta.offset(), meta.line(), meta.timestamp());
+    }
+
+    public String payloadId() {
+      return digest(lane.stream(), lane.part(), offset);
+    }
+
+    public String errorId(String stage, int child) {
+      return digest(lane.stream(), lane.part(), offset, stage, child);
+    }
+  }
+
+  /**
+   * The payload exactly as the source gave it.
+   *
+   * @param decoding what it takes to decode the value again, such as the writer's schema
+   */
+  public record Original(
+      byte @Nullable [] value,
+      byte @Nullable [] key,
+      String format,
+      Map<String, String> decoding) {}
+
+  /** This record with the original that {@code earlier} has, if that is of the same payload. */
+  public ErrorRecord sharingOriginalOf(@Nullable ErrorRecord earlier) {
+    if (original != null || earlier == null || !earlier.payloadId.equals(payloadId)) {
+      return this;
+    }
+    Original shared = earlier.original;
+    return new ErrorRecord(
+        id,
+        payloadId,
+        pipeline,
+        pipelineHash,
+        time,
+        stage,
+        sink,
+        code,
+        explanation,
+        field,
+        position,
+        child,
+        replays,
+        headers,
+        shared,
+        current);
+  }
+
+  /** 96 bits of SHA-256 over the parts, each with its length, in hexadecimal. */
+  public static String digest(Object... parts) {
+    StringBuilder text = new StringBuilder();
+    for (Object part : parts) {
+      String value = part.toString();
+      text.append(value.length()).append(':').append(value);
+    }
+    try {
+      byte[] hash = MessageDigest.getInstance("SHA-256").digest(text.toString().getBytes(UTF_8));
+      return HexFormat.of().formatHex(hash, 0, 12);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JVM has SHA-256", e);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.weir.engine.output;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.Table;
+import dev.weir.api.type.Row;
+import dev.weir.binding.Binder;
+import dev.weir.binding.Encoder;
+import dev.weir.binding.Shape;
+import dev.weir.engine.checkpoint.ByteBudget;
+import dev.weir.engine.checkpoint.Ticket;
+import dev.weir.engine.delivery.SinkDelivery;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's open batches for one sink, bound to the sink's table as it last saw it. */
+final class Batcher<T> {
+  private final SinkDelivery delivery;
+  private final Shape<T> shape;
+  private final ByteBudget budget;
+  private final Shipper shipper;
+  private Binding<T> binding;
+  private int lastShard = -1;
+
+  /** Takes over what is sealed. */
+  interface Shipper {
+    void ship(int shard, Table<Block> table, OpenBatch.Contents contents);
+  }
+
+  /** There is a batch for each shard if rows are placed by key, and otherwise just one. */
+  private record Binding<T>(
+      Table<Block> table, List<OpenBatch<T>> batches, @Nullable ToIntFunction<T> shardOf) {}
+
+  Batcher(SinkDelivery delivery, Shape<T> shape, ByteBudget budget, Shipper shipper) {
+    this.delivery = delivery;
+    this.shape = shape;
+    this.budget = budget;
+    this.shipper = shipper;
+    this.binding = bind(delivery, shape, budget);
+  }
+
+  /**
+   * Adds a row whole or, if it throws, not at all. Returns the index of a batch that is now full,
+   * or -1.
+   */
+  int add(T record, Ticket ticket, int payload, int child) {
+    ToIntFunction<T> shardOf = binding.shardOf;
+    int index = shardOf == null ? 0 : shardOf.applyAsInt(record);
+    return binding.batches.get(index).add(record, ticket, payload, child) ? index : -1;
+  }
+
+  /** Seals the batches that are full or have lingered, and returns when the next is due. */
+  long sealDue(long nowNanos) {
+    long nextDueNanos = Long.MAX_VALUE;
+    for (int i = 0; i < binding.batches.size(); i++) {
+      OpenBatch<T> batch = binding.batches.get(i);
+      if (batch.measure() || nowNanos >= batch.dueAtNanos(nowNanos)) {
+        seal(i);
+      }
+      nextDueNanos = Math.min(nextDueNanos, batch.dueAtNanos(nowNanos));
+    }
+    return nextDueNanos;
+  }
+
+  void sealAll() {
+    for (int i = 0; i < binding.batches.size(); i++) {
+      if (!binding.batches.get(i).isEmpty()) {
+        seal(i);
+      }
+    }
+  }
+
+  void seal(int index) {
+    int shard = index;
+    if (binding.shardOf == null) {
+      lastShard = (lastShard + 1) % delivery.shardCount();
+      shard = lastShard;
+    }
+    shipper.ship(shard, binding.table, binding.batches.get(index).seal());
+  }
+
+  /** Binds to the table anew if it has changed. */
+  @SuppressWarnings("ReferenceEquality") // The instance changes only when the table does.
+  void followTable() {
+    if (delivery.table() != binding.table) {
+      sealAll();
+      binding = bind(delivery, shape, budget);
+    }
+  }
+
+  private static <T> Binding<T> bind(SinkDelivery delivery, Shape<T> shape, ByteBudget budget) {
+    try {
+      Table<Block> table = delivery.table();
+      Table.ShardKey key = delivery.shardCount() == 1 ? null : table.shardKey();
+      int count = key == null ? 1 : delivery.shardCount();
+      // The budget has room for payloads, and for batches in flight beside the open ones.
+      long maxBytes = Math.min(delivery.batching().maxBytes(), budget.limitBytes() / 4 / count);
+      Supplier<Encoder<T, Block>> encoders = Binder.encoders(shape, table);
+      List<OpenBatch<T>> batches =
+          Stream.generate(
+                  () -> new OpenBatch<>(encoders.get(), delivery.batching(), maxBytes, budget))
+              .limit(count)
+              .toList();
+      if (key == null) {
+        return new Binding<>(table, batches, null);
+      }
+      Function<T, Row> keyOf = Binder.keyReader(shape, table, key.columns());
+      return new Binding<>(table, batches, record -> key.shardOf(keyOf.apply(record)));
+    } catch (WeirException e) {
+      throw e.with(ErrorField.SINK, delivery.name());
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.weir.engine.output;
+
+import dev.weir.api.Metrics;
+import dev.weir.api.chain.Collector;
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Meta;
+import dev.weir.engine.chain.ChainHost;
+import dev.weir.engine.chain.Stage;
+import dev.weir.engine.checkpoint.Ticket;
+import dev.weir.engine.metrics.StageKind;
+import dev.weir.engine.run.RunContext;
+import org.jspecify.annotations.Nullable;
+
+/** The payload that one worker has in hand, as its chain and its outputs see it. */
+public final class Cursor extends ChainHost {
+  private final RunContext run;
+  private final int worker;
+  private final Outputs outputs;
+  private @Nullable Ticket ticket;
+  private int payload;
+
+  Cursor(RunContext run, int worker, Outputs outputs) {
+    this.run = run;
+    this.worker = worker;
+    this.outputs = outputs;
+  }
+
+  public void enter(Ticket held) {
+    ticket = held;
+    moveTo(0);
+  }
+
+  public void moveTo(int index) {
+    payload = index;
+    beginPayload();
+  }
+
+  public void leave() {
+    ticket = null;
+  }
+
+  /** Makes this worker's side of a stage; {@code usual} is the policy for its kind. */
+  public Stage newStage(StageKind kind, String name, @Nullable ErrorPolicy own, ErrorPolicy usual) {
+    return new Stage(run.metrics().stage(kind, name), run.plan().errors().policy(own, usual), this);
+  }
+
+  @Override
+  public void sendToError(Stage stage, @Nullable Object current, WeirException failure) {
+    outputs.sendToError(stage, new Origin(ticket(), payload, child()), current, failure);
+  }
+
+  @Override
+  public String pipeline() {
+    return run.pipeline();
+  }
+
+  @Override
+  public int worker() {
+    return worker;
+  }
+
+  @Override
+  public Metrics metrics() {
+    return run.metrics();
+  }
+
+  @Override
+  public Meta meta() {
+    return ticket().payload(payload);
+  }
+
+  @Override
+  protected Stage newOperatorStage(String name, @Nullable ErrorPolicy policy) {
+    return newStage(StageKind.OPERATOR, name, policy, ErrorPolicy.FAIL);
+  }
+
+  /** Feeds a sink with the records of the payload in hand. */
+  <T> Collector<T> into(SinkOutput<T> sink) {
+    return record -> sink.add(record, ticket(), payload, child());
+  }
+
+  private Ticket ticket() {
+    Ticket held = ticket;
+    if (held == null) {
+      throw new IllegalStateException("There is no current record outside a stage's own call");
+    }
+    return held;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.weir.engine.output;
+
+import dev.weir.api.Metrics;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Decoding;
+import dev.weir.api.source.Payload;
+import dev.weir.api.type.Row;
+import dev.weir.binding.Binder;
+import dev.weir.binding.Shape;
+import dev.weir.engine.chain.Stage;
+import dev.weir.engine.errors.ErrorRecord;
+import dev.weir.engine.errors.ErrorRecord.Original;
+import dev.weir.engine.errors.ErrorRecord.Position;
+import dev.weir.engine.errors.ErrorRows;
+import dev.weir.engine.metrics.StageKind;
+import dev.weir.engine.plan.ErrorContent;
+import dev.weir.engine.plan.Plan;
+import dev.weir.engine.run.RunContext;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one worker's error records. */
+final class ErrorRecorder {
+  private final RunContext run;
+  private final Map<String, Metrics.Counter> countersByCode = new HashMap<>();
+  private String pipelineHash = "";
+
+  /** The payload whose original the open batch of error records has last been given. */
+  private String lastOriginalId = "";
+
+  ErrorRecorder(RunContext run) {
+    this.run = run;
+  }
+
+  /** The definition of a pipeline includes its stages, which are known once a chain is built. */
+  void defineStages(List<Stage> stages) {
+    Plan<?, ?> plan = run.plan();
+    Decoding<?> decoding = plan.input().decoding();
+    pipelineHash =
+        ErrorRecord.digest(
+            plan.source().description(),
+            decoding.format().name(),
+            Shape.of(decoding.type()).struct(),
+            stages.stream().map(Stage::name).toList(),
+            plan.routes().stream()
+                .map(route -> route.name() + "=" + route.sink().description())
+                .toList());
+  }
+
+  /** Each batch stands alone, so a payload's next failure has the original again. */
+  void batchSealed() {
+    lastOriginalId = "";
+  }
+
+  Row record(Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
+    countersByCode.computeIfAbsent(failure.code(), this::counter).add(1);
+    Payload payload = origin.ticket().payload(origin.payload());
+    Position position = Position.of(payload);
+    String payloadId = position.payloadId();
+    ErrorContent content = run.plan().errors().content();
+    boolean keepsCurrent = content != ErrorContent.ORIGINAL || origin.ticket().mixesPayloads();
+    boolean keepsOriginal =
+        (content != ErrorContent.CURRENT || current == null) && !payloadId.equals(lastOriginalId);
+    if (keepsOriginal) {
+      lastOriginalId = payloadId;
+    }
+    return ErrorRows.toRow(
+        new ErrorRecord(
+            position.errorId(stage.name(), origin.child()),
+            payloadId,
+            run.pipeline(),
+            pipelineHash,
+            run.scheduler().now(),
+            stage.name(),
+            stage.kind() == StageKind.SINK ? stage.name() : null,
+            failure.code(),
+            failure.explain(ErrorField.Visibility.RECORD_CONTENT),
+            failure.field(ErrorField.FIELD),
+            position,
+            origin.child(),
+            0,
+            payload.headers(),
+            keepsOriginal ? original(payload, origin) : null,
+            keepsCurrent ? Binder.plainValue(current) : null));
+  }
+
+  private Original original(Payload payload, Origin origin) {
+    ByteBuffer value = payload.value();
+    byte[] bytes = null;
+    if (value != null) {
+      bytes = new byte[value.remaining()];
+      value.get(value.position(), bytes);
+    }
+    String format = run.plan().input().decoding().format().name();
+    return new Original(
+        bytes, payload.key(), format, origin.ticket().decodingNotes(origin.payload()));
+  }
+
+  private Metrics.Counter counter(String code) {
+    return run.metrics()
+        .counter("etl_error_records_total", "Error records made", Map.of("code", code));
+  }
+}

@@ -1,0 +1,195 @@
+package dev.weir.engine.output;
+
+import dev.weir.api.Metrics;
+import dev.weir.api.chain.Collector;
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Row;
+import dev.weir.binding.Shape;
+import dev.weir.engine.chain.Stage;
+import dev.weir.engine.checkpoint.ByteBudget;
+import dev.weir.engine.delivery.SinkDelivery;
+import dev.weir.engine.metrics.StageKind;
+import dev.weir.engine.plan.Plan;
+import dev.weir.engine.plan.Route;
+import dev.weir.engine.run.RunContext;
+import dev.weir.engine.schedule.Mailbox;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** All of one worker's sinks, and its error destination. They outlive the worker's restarts. */
+public final class Outputs implements SinkOutput.Owner {
+  private static final long MAX_ERROR_BUDGET_BYTES = 32 << 20;
+
+  private final RunContext run;
+  private final Mailbox mailbox;
+  private final Cursor cursor;
+  private final ByteBudget budget;
+  private final ByteBudget errorBudget;
+  private final ErrorRecorder recorder;
+  private final SinkOutput<Row> errors;
+  private final List<SinkOutput<?>> all = new ArrayList<>();
+  private final List<Stage> stages = new ArrayList<>();
+  private final Collector<Object> collector;
+  private final Metrics.Gauge usedBytes;
+  private boolean interrupted;
+
+  /**
+   * Binds the records to the sinks' tables, which fails if they do not fit.
+   *
+   * @param deliveries by the names of the routes, and of {@link Plan#ERRORS_STAGE}
+   */
+  @SuppressWarnings("unchecked") // A lone sink's type is the chain's.
+  public Outputs(
+      RunContext run, int worker, Mailbox mailbox, Function<String, SinkDelivery> deliveries) {
+    this.run = run;
+    this.mailbox = mailbox;
+    this.cursor = new Cursor(run, worker, this);
+    this.budget = new ByteBudget(run.workerBudgetBytes());
+    this.errorBudget = new ByteBudget(Math.min(budget.limitBytes() / 4, MAX_ERROR_BUDGET_BYTES));
+    this.recorder = new ErrorRecorder(run);
+    this.usedBytes =
+        run.metrics()
+            .gauge(
+                "etl_worker_buffered_bytes",
+                "Bytes held for records that are not yet delivered",
+                Map.of("worker", Integer.toString(worker)));
+    Stage errorStage =
+        cursor.newStage(
+            StageKind.ERROR_DESTINATION, Plan.ERRORS_STAGE, ErrorPolicy.FAIL, ErrorPolicy.FAIL);
+    this.errors =
+        new SinkOutput<>(
+            run,
+            mailbox,
+            deliveries.apply(Plan.ERRORS_STAGE),
+            Shape.of(Row.class),
+            errorStage,
+            errorBudget,
+            this);
+    List<Router.Branch<?>> branches = new ArrayList<>();
+    for (Route<?> route : run.plan().routes()) {
+      branches.add(branch(route, deliveries.apply(route.name())));
+    }
+    all.add(errors);
+    all.forEach(output -> stages.add(output.stage()));
+    if (branches.size() == 1 && branches.getFirst().route().when() == null) {
+      this.collector = (Collector<Object>) branches.getFirst().sink();
+    } else {
+      Stage router = cursor.newStage(StageKind.ROUTER, Plan.ROUTE_STAGE, null, ErrorPolicy.FAIL);
+      stages.add(router);
+      this.collector = new Router(router, branches);
+    }
+  }
+
+  private <T> Router.Branch<T> branch(Route<T> route, SinkDelivery delivery) {
+    Stage stage =
+        cursor.newStage(StageKind.SINK, route.name(), route.policy(), ErrorPolicy.TO_ERROR);
+    SinkOutput<T> output =
+        new SinkOutput<>(run, mailbox, delivery, Shape.of(route.type()), stage, budget, this);
+    all.add(output);
+    return new Router.Branch<>(route, cursor.into(output));
+  }
+
+  public Cursor cursor() {
+    return cursor;
+  }
+
+  public ByteBudget budget() {
+    return budget;
+  }
+
+  /** Where a chain's output goes. */
+  public Collector<Object> collector() {
+    return collector;
+  }
+
+  public void defineStages(List<Stage> chain) {
+    recorder.defineStages(chain);
+  }
+
+  /** Seals what is due, and returns when the next batch is. */
+  public long step(long nowNanos) {
+    long nextDueNanos = Long.MAX_VALUE;
+    for (SinkOutput<?> output : all) {
+      nextDueNanos = Math.min(nextDueNanos, output.step(nowNanos));
+    }
+    return nextDueNanos;
+  }
+
+  public void sealAll() {
+    all.forEach(SinkOutput::sealAll);
+  }
+
+  /**
+   * Whether more payloads may be put through the chain. A spent budget holds them up only while a
+   * delivery is under way that will refund some of it.
+   */
+  public boolean hasRoom() {
+    interrupted = false;
+    boolean spent = budget.isSpent() || errorBudget.isSpent();
+    return !(spent && any(SinkOutput::hasInFlight))
+        && !any(SinkOutput::isAwaitingTable)
+        && !isRecovering();
+  }
+
+  /**
+   * Seals early if the open batches, and the payloads that they hold, have taken the whole budget.
+   */
+  public void makeRoom() {
+    if (budget.isSpent() && !any(SinkOutput::hasInFlight)) {
+      sealAll();
+    }
+  }
+
+  /** Whether something has happened since {@link #hasRoom()} that may change its answer. */
+  public boolean isInterrupted() {
+    return interrupted;
+  }
+
+  public boolean isRecovering() {
+    return any(SinkOutput::isRecovering);
+  }
+
+  /** Whether any record is waiting for a sink's answer. */
+  public boolean isBusy() {
+    return any(output -> output.hasInFlight() || output.isAwaitingTable());
+  }
+
+  public void publishCounts() {
+    stages.forEach(Stage::publish);
+    usedBytes.set((double) (budget.usedBytes() + errorBudget.usedBytes()));
+  }
+
+  @Override
+  public void sendToError(
+      Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
+    try {
+      origin.ticket().countError(origin.payload());
+      Row record = recorder.record(stage, origin, current, failure);
+      errors.add(record, origin.ticket(), origin.payload(), origin.child());
+    } catch (Throwable e) {
+      throw errors.stage().bug(e);
+    }
+  }
+
+  @Override
+  public void interruptReading(Stage by) {
+    interrupted = true;
+    if (by.kind() == StageKind.ERROR_DESTINATION) {
+      recorder.batchSealed();
+    }
+  }
+
+  private boolean any(Predicate<SinkOutput<?>> condition) {
+    for (SinkOutput<?> output : all) {
+      if (condition.test(output)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

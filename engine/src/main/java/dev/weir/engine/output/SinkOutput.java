@@ -1,0 +1,219 @@
+package dev.weir.engine.output;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.FailureClass;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.Table;
+import dev.weir.binding.Shape;
+import dev.weir.engine.chain.Halt;
+import dev.weir.engine.chain.Stage;
+import dev.weir.engine.checkpoint.ByteBudget;
+import dev.weir.engine.checkpoint.Ticket;
+import dev.weir.engine.delivery.SealedBatch;
+import dev.weir.engine.delivery.Settlement;
+import dev.weir.engine.delivery.SinkDelivery;
+import dev.weir.engine.metrics.StageKind;
+import dev.weir.engine.run.RunContext;
+import dev.weir.engine.schedule.Mailbox;
+import dev.weir.engine.schedule.Scheduler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One worker's side of a sink: it encodes records, applies the sink's policy to those that do not
+ * fit or are rejected, and releases their tickets once they are delivered.
+ *
+ * <p>A record that does not fit may only be ahead of our description of the table. It is set aside,
+ * with those that follow it, until the table has been described again.
+ */
+final class SinkOutput<T> {
+  /** How old a description may be and still condemn a value. An unknown field gets a fresh one. */
+  private static final long TABLE_TRUST_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private final Scheduler scheduler;
+  private final Mailbox mailbox;
+  private final SinkDelivery delivery;
+  private final Stage stage;
+  private final ByteBudget budget;
+  private final Owner owner;
+  private final Batcher<T> batcher;
+  private final LongConsumer latency;
+
+  /** 1 for a sink; 0 for the error destination, whose rows are not a payload's good ones. */
+  private final int goodRow;
+
+  private @Nullable List<SetAside<T>> setAside;
+  private long describedAtNanos;
+  private int inFlight;
+
+  /** What a sink's output needs from the worker's other outputs. */
+  interface Owner {
+    void sendToError(Stage stage, Origin origin, Object current, WeirException failure);
+
+    /** The sink has sealed a batch or set a record aside, so there may be no room for more. */
+    void interruptReading(Stage by);
+  }
+
+  private record SetAside<T>(T record, Origin origin) {}
+
+  SinkOutput(
+      RunContext run,
+      Mailbox mailbox,
+      SinkDelivery delivery,
+      Shape<T> shape,
+      Stage stage,
+      ByteBudget budget,
+      Owner owner) {
+    this.scheduler = run.scheduler();
+    this.mailbox = mailbox;
+    this.delivery = delivery;
+    this.stage = stage;
+    this.budget = budget;
+    this.owner = owner;
+    this.goodRow = stage.kind() == StageKind.SINK ? 1 : 0;
+    this.batcher = new Batcher<>(delivery, shape, budget, this::ship);
+    this.latency =
+        run.metrics()
+            .timer(
+                "etl_sink_latency_seconds",
+                "From polling a batch's oldest payload to the batch's delivery",
+                Map.of("stage", stage.name()));
+  }
+
+  void add(T record, Ticket ticket, int payload, int child) {
+    if (setAside != null) {
+      setAside(setAside, record, new Origin(ticket, payload, child));
+      return;
+    }
+    try {
+      int full = batcher.add(record, ticket, payload, child);
+      if (full >= 0) {
+        batcher.seal(full);
+      }
+      ticket.countRows(payload, goodRow);
+    } catch (WeirException e) {
+      misfit(record, new Origin(ticket, payload, child), e);
+    } catch (Throwable e) {
+      throw stage.bug(e);
+    }
+  }
+
+  /** Seals what is due, and returns when the next batch is. */
+  long step(long nowNanos) {
+    batcher.followTable();
+    return batcher.sealDue(nowNanos);
+  }
+
+  void sealAll() {
+    batcher.sealAll();
+  }
+
+  boolean hasInFlight() {
+    return inFlight > 0;
+  }
+
+  boolean isAwaitingTable() {
+    return setAside != null;
+  }
+
+  boolean isRecovering() {
+    return delivery.isRecovering();
+  }
+
+  Stage stage() {
+    return stage;
+  }
+
+  private void misfit(T record, Origin origin, WeirException failure) {
+    long trustNanos = failure.descriptor().equals(Errors.FIELD_UNKNOWN) ? 0 : TABLE_TRUST_NANOS;
+    boolean tableIsFresh = describedAtNanos + trustNanos >= origin.ticket().polledAtNanos();
+    if (tableIsFresh || failure.failureClass() != FailureClass.RECORD) {
+      reject(0, origin, record, failure);
+      return;
+    }
+    List<SetAside<T>> waiting = new ArrayList<>();
+    setAside(waiting, record, origin);
+    setAside = waiting;
+    describedAtNanos = scheduler.nanoTime();
+    delivery.refresh(described -> mailbox.post(() -> tableDescribed(waiting, described)));
+    owner.interruptReading(stage);
+  }
+
+  private void setAside(List<SetAside<T>> waiting, T record, Origin origin) {
+    origin.ticket().hold();
+    waiting.add(new SetAside<>(record, origin));
+  }
+
+  private void tableDescribed(List<SetAside<T>> waiting, boolean described) {
+    setAside = null;
+    if (described) {
+      batcher.followTable();
+      for (SetAside<T> each : waiting) {
+        Origin origin = each.origin;
+        add(each.record, origin.ticket(), origin.payload(), origin.child());
+        origin.ticket().release();
+      }
+    }
+  }
+
+  private void reject(int shard, Origin origin, Object current, WeirException failure) {
+    delivery.meter(shard).countError(failure.failureClass());
+    if (stage.reject(failure.with(ErrorField.SINK, stage.name()))) {
+      owner.sendToError(stage, origin, current, failure);
+    }
+  }
+
+  private void ship(int shard, Table<Block> table, OpenBatch.Contents contents) {
+    inFlight++;
+    Provenance provenance = contents.provenance();
+    long bytes = contents.chargedBytes();
+    Consumer<Settlement> onSettled =
+        settlement -> mailbox.post(() -> settled(shard, provenance, bytes, settlement));
+    delivery.submit(shard, new SealedBatch(table, contents.block(), onSettled));
+    owner.interruptReading(stage);
+  }
+
+  private void settled(int shard, Provenance provenance, long bytes, Settlement settlement) {
+    inFlight--;
+    budget.refund(bytes);
+    long nowNanos = scheduler.nanoTime();
+    Halt halt = null;
+    switch (settlement) {
+      case Settlement.Abandoned(WeirException cause) -> provenance.fail(cause, nowNanos);
+      case Settlement.Delivered(List<Settlement.Rejection> rejections) -> {
+        stage.countPassed(provenance.rows() - rejections.size());
+        latency.accept(nowNanos - provenance.firstPolledAtNanos());
+        halt = rejectAll(shard, provenance, rejections, nowNanos);
+      }
+    }
+    provenance.release();
+    if (halt != null) {
+      throw halt;
+    }
+  }
+
+  /** Deals with every rejected row, and returns the first halt that any of them has caused. */
+  private @Nullable Halt rejectAll(
+      int shard, Provenance provenance, List<Settlement.Rejection> rejections, long nowNanos) {
+    Halt first = null;
+    for (Settlement.Rejection rejection : rejections) {
+      Origin origin = provenance.origin(rejection.row());
+      origin.ticket().countRows(origin.payload(), -goodRow);
+      try {
+        reject(shard, origin, rejection.value(), rejection.cause());
+      } catch (Halt halt) {
+        WeirException failure = Halt.locate(halt, origin.ticket().payload(origin.payload()));
+        origin.ticket().failAt(origin.payload(), failure, nowNanos);
+        first = first == null ? halt : first;
+      }
+    }
+    return first;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.weir.engine.plan;
+
+import dev.weir.api.Settings;
+import java.time.Duration;
+
+/**
+ * When positions are committed, and how long the pipeline waits for them.
+ *
+ * @param interval between commits
+ * @param drainTimeout how long a stop or a rebalance waits for what has been read to be delivered
+ * @param stalledFailAfter with recovery off, how long a lane may be stuck behind an abandoned write
+ */
+public record CheckpointSettings(
+    Duration interval, Duration drainTimeout, Duration stalledFailAfter) {
+  public static final CheckpointSettings DEFAULT =
+      new CheckpointSettings(
+          Duration.ofSeconds(5), Duration.ofSeconds(25), Duration.ofSeconds(120));
+
+  public CheckpointSettings {
+    Settings.requirePositive(interval, "checkpoint.interval");
+    Settings.requirePositive(drainTimeout, "checkpoint.drain_timeout");
+    Settings.requirePositive(stalledFailAfter, "checkpoint.stalled_fail_after");
+  }
+
+  public CheckpointSettings withInterval(Duration value) {
+    return new CheckpointSettings(value, drainTimeout, stalledFailAfter);
+  }
+
+  public CheckpointSettings withDrainTimeout(Duration value) {
+    return new CheckpointSettings(interval, value, stalledFailAfter);
+  }
+
+  public CheckpointSettings withStalledFailAfter(Duration value) {
+    return new CheckpointSettings(interval, drainTimeout, value);
+  }
+}

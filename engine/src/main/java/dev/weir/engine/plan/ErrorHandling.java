@@ -1,0 +1,22 @@
+package dev.weir.engine.plan;
+
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.sink.Sink;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What becomes of the records that stages send to error handling.
+ *
+ * @param destination any sink that takes an open struct
+ * @param defaultPolicy for every stage that has no policy of its own, or null to leave each kind of
+ *     stage its usual one
+ */
+public record ErrorHandling(
+    Sink destination, ErrorContent content, ErrorLimit limit, @Nullable ErrorPolicy defaultPolicy) {
+
+  /** The stage's own policy wins over the pipeline's, and that over the usual one for its kind. */
+  public ErrorPolicy policy(@Nullable ErrorPolicy own, ErrorPolicy usual) {
+    return own != null ? own : Objects.requireNonNullElse(defaultPolicy, usual);
+  }
+}

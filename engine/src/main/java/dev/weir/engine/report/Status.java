@@ -1,0 +1,24 @@
+package dev.weir.engine.report;
+
+import java.util.Locale;
+
+/** Where a pipeline stands. */
+public enum Status {
+  STARTING,
+  RUNNING,
+  /** A source, sink or registry cannot be reached, and the pipeline is trying again. */
+  RECOVERING,
+  /** Asked to stop, and delivering what it has read. */
+  DRAINING,
+  STOPPED,
+  /** A finite source has been delivered to its end. */
+  FINISHED,
+  /** Recovery has used up its retries. */
+  DEGRADED,
+  FAILED;
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.weir.engine.run;
+
+import dev.weir.api.Metrics;
+import dev.weir.api.format.Framing;
+import dev.weir.api.sink.SinkContext;
+import dev.weir.api.source.SourceContext;
+import dev.weir.api.type.Type;
+import dev.weir.engine.metrics.PipelineMetrics;
+import dev.weir.engine.plan.Plan;
+import dev.weir.engine.plan.Tuning;
+import dev.weir.engine.schedule.Scheduler;
+import java.nio.file.Path;
+import java.util.UUID;
+
+/** The plan and the services of one run. */
+public record RunContext(
+    Plan<?, ?> plan, Scheduler scheduler, PipelineMetrics metrics, Supervisor supervisor)
+    implements SourceContext {
+
+  public Tuning tuning() {
+    return plan.tuning();
+  }
+
+  /** 128 random bits, as text. */
+  public String uniqueId() {
+    return new UUID(scheduler.random().nextLong(), scheduler.random().nextLong()).toString();
+  }
+
+  public SinkContext forSink(Type.Struct recordType) {
+    return new SinkView(pipeline(), stateDirectory(), metrics, recordType);
+  }
+
+  @Override
+  public String pipeline() {
+    return plan.name();
+  }
+
+  @Override
+  public Path stateDirectory() {
+    return plan.stateDirectory();
+  }
+
+  @Override
+  public int workers() {
+    return tuning().threads();
+  }
+
+  @Override
+  public long workerBudgetBytes() {
+    return tuning().workerBudgetBytes();
+  }
+
+  @Override
+  public Framing framing() {
+    return plan.input().decoding().format().framing();
+  }
+
+  private record SinkView(
+      String pipeline, Path stateDirectory, Metrics metrics, Type.Struct recordType)
+      implements SinkContext {}
+}

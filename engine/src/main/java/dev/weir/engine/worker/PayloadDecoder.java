@@ -1,0 +1,82 @@
+package dev.weir.engine.worker;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.FormatReader;
+import dev.weir.api.format.InputSchema;
+import dev.weir.api.source.Payload;
+import dev.weir.binding.Binder;
+import dev.weir.binding.Decoder;
+import dev.weir.binding.Shape;
+import dev.weir.engine.plan.Plan;
+import dev.weir.engine.run.Resources;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes payloads with code that is generated for each schema on first sight. */
+final class PayloadDecoder<C, T> implements AutoCloseable {
+  private static final int MAX_BOUND_SCHEMAS = 256;
+
+  private final FormatReader<C> reader;
+  private final Shape<T> shape;
+  private final SequencedMap<InputSchema<C>, Decoder<C, T>> bound =
+      new LinkedHashMap<>(16, 0.75f, true);
+  private @Nullable InputSchema<C> schema;
+  private @Nullable Decoder<C, T> decoder;
+  private Map<String, String> notes = Map.of();
+
+  /** Binds the schemas that are already known, which fails if the record does not fit one. */
+  PayloadDecoder(FormatReader<C> reader, Shape<T> shape) {
+    this.reader = reader;
+    this.shape = shape;
+    try {
+      reader.expectedSchemas().forEach(this::decoderFor);
+    } catch (RuntimeException e) {
+      Resources.close(reader);
+      throw Errors.INTERNAL_FAILURE.wrap(e).with(ErrorField.STAGE, Plan.DECODE_STAGE);
+    }
+  }
+
+  /** The payload's record, or null while its schema is being fetched. */
+  @SuppressWarnings("ReferenceEquality") // A format gives one instance for each schema.
+  @Nullable T decode(Payload payload) {
+    notes = Map.of();
+    WeirException defect = payload.defect();
+    if (defect != null) {
+      throw defect;
+    }
+    InputSchema<C> found = reader.begin(payload);
+    if (found == null) {
+      return null;
+    }
+    notes = found.decodingNotes();
+    if (found != schema || decoder == null) {
+      decoder = decoderFor(found);
+      schema = found;
+    }
+    T record = decoder.decode(reader.cursor());
+    reader.end();
+    return record;
+  }
+
+  /** What it takes to decode the last payload again: the same instance while the schema is. */
+  Map<String, String> notes() {
+    return notes;
+  }
+
+  @Override
+  public void close() {
+    reader.close();
+  }
+
+  private Decoder<C, T> decoderFor(InputSchema<C> input) {
+    Decoder<C, T> found = bound.computeIfAbsent(input, _ -> Binder.decoder(input.root(), shape));
+    if (bound.size() > MAX_BOUND_SCHEMAS) {
+      bound.pollFirstEntry();
+    }
+    return found;
+  }
+}

@@ -1,0 +1,255 @@
+package dev.weir.engine.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.FailureClass;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Decoding;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.Payload;
+import dev.weir.api.source.PolledBatch;
+import dev.weir.binding.Shape;
+import dev.weir.engine.chain.Halt;
+import dev.weir.engine.chain.OperatorClasses;
+import dev.weir.engine.chain.RunningChain;
+import dev.weir.engine.chain.Stage;
+import dev.weir.engine.checkpoint.Ledger;
+import dev.weir.engine.checkpoint.Ticket;
+import dev.weir.engine.metrics.StageKind;
+import dev.weir.engine.output.Cursor;
+import dev.weir.engine.output.Outputs;
+import dev.weir.engine.plan.Plan;
+import dev.weir.engine.run.RunContext;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts polled batches through the decoder and the chain, one at a time. It can pause between two
+ * payloads, when the outputs are full or a schema is awaited, so that the worker keeps polling.
+ */
+final class Pump<I, O> implements AutoCloseable {
+  private final RunContext run;
+  private final Plan<I, O> plan;
+  private final OperatorClasses classes;
+  private final PayloadDecoder<?, I> decoder;
+  private final Outputs outputs;
+  private final Cursor cursor;
+  private final Stage decodeStage;
+  private final SchemaWait schemaWait;
+  private RunningChain<I> chain;
+  private @Nullable Ticket ticket;
+  private @Nullable Map<String, String> notedDecoding;
+  private int next;
+  private boolean halted;
+
+  /** Builds the chain and opens the format. Blocks. */
+  Pump(WorkerSetup setup, Plan<I, O> plan, Outputs outputs) {
+    this.run = setup.run();
+    this.plan = plan;
+    this.classes = setup.classes();
+    this.outputs = outputs;
+    this.cursor = outputs.cursor();
+    this.decodeStage =
+        cursor.newStage(
+            StageKind.DECODER, Plan.DECODE_STAGE, plan.input().policy(), ErrorPolicy.TO_ERROR);
+    this.schemaWait = new SchemaWait(run);
+    this.chain = new RunningChain<>(plan.chain(), cursor, classes, outputs.collector());
+    outputs.defineStages(chain.stages());
+    Decoding<I> decoding = plan.input().decoding();
+    Shape<I> shape = Shape.of(decoding.type());
+    this.decoder =
+        new PayloadDecoder<>(decoding.format().open(setup.source().topics(), run), shape);
+  }
+
+  boolean isBusy() {
+    return ticket != null;
+  }
+
+  void accept(PolledBatch batch, Ledger ledger) {
+    ticket = ledger.open(batch, chain.holdsRecords(), run.scheduler().nanoTime());
+    next = 0;
+    notedDecoding = null;
+    cursor.enter(ticket);
+  }
+
+  /** Goes on with the batch in hand, and returns whether it got any further. */
+  boolean resume(long nowNanos) {
+    Ticket held = requireNonNull(ticket);
+    if (!schemaWait.isDue(nowNanos)) {
+      return false;
+    }
+    int first = next;
+    try {
+      pushPayloads(held, nowNanos);
+    } catch (Throwable e) {
+      throw fail(held, next, e);
+    }
+    if (next > first) {
+      schemaWait.succeeded(nowNanos);
+    }
+    if (next == held.size()) {
+      finish(held);
+    }
+    return next > first || ticket == null;
+  }
+
+  /**
+   * Ends the batch in hand early if it is of such a lane. Its other payloads will be read again.
+   */
+  void leave(Predicate<Lane> lanes) {
+    if (ticket != null && lanes.test(ticket.lane())) {
+      schemaWait.succeeded(run.scheduler().nanoTime());
+      finish(ticket);
+    }
+  }
+
+  /** Starts afresh with a chain that remembers nothing. */
+  void rebuildChain() {
+    if (ticket != null) {
+      flush(ticket);
+    }
+    publishCounts();
+    chain = new RunningChain<>(plan.chain(), cursor, classes, outputs.collector());
+  }
+
+  /** Lets stages emit what they have kept for the end. There is no batch in hand. */
+  void drain(Ledger ledger) {
+    if (halted || !chain.holdsRecords()) {
+      return;
+    }
+    Ticket held = ledger.openOutsideLanes(new Drained(run.uniqueId()), run.scheduler().nanoTime());
+    cursor.enter(held);
+    try {
+      chain.drain();
+    } catch (Throwable e) {
+      throw fail(held, 0, e);
+    }
+    release(held);
+  }
+
+  /** Why a schema cannot be fetched, or null. */
+  @Nullable WeirException outage() {
+    return schemaWait.cause();
+  }
+
+  void publishCounts() {
+    decodeStage.publish();
+    chain.stages().forEach(Stage::publish);
+  }
+
+  @Override
+  public void close() {
+    decoder.close();
+  }
+
+  private void pushPayloads(Ticket held, long nowNanos) {
+    while (next < held.size() && !outputs.isInterrupted()) {
+      if (!push(held, nowNanos)) {
+        return;
+      }
+      WeirException exceeded = held.checkErrorLimit(next);
+      if (exceeded != null) {
+        throw exceeded;
+      }
+      next++;
+    }
+  }
+
+  /** Returns false if the payload must wait for its schema. */
+  private boolean push(Ticket held, long nowNanos) {
+    Payload payload = held.payload(next);
+    if (payload.value() == null && payload.defect() == null) {
+      decodeStage.countFiltered();
+      return true;
+    }
+    I record;
+    try {
+      record = decoder.decode(payload);
+    } catch (WeirException e) {
+      return undecodable(held, e, nowNanos);
+    } catch (Throwable e) {
+      throw decodeStage.bug(e);
+    }
+    if (record == null) {
+      return false;
+    }
+    takeInHand(held);
+    decodeStage.countPassed(1);
+    chain.collect(record);
+    return true;
+  }
+
+  private boolean undecodable(Ticket held, WeirException failure, long nowNanos) {
+    if (failure.failureClass() == FailureClass.RETRYABLE) {
+      decodeStage.countRetry();
+      schemaWait.failed(failure.with(ErrorField.STAGE, Plan.DECODE_STAGE), nowNanos);
+      return false;
+    }
+    takeInHand(held);
+    if (decodeStage.reject(failure)) {
+      cursor.sendToError(decodeStage, null, failure);
+    }
+    return true;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The instance changes only when the schema does.
+  private void takeInHand(Ticket held) {
+    cursor.moveTo(next);
+    if (decoder.notes() != notedDecoding) {
+      notedDecoding = decoder.notes();
+      held.decodedWith(next, notedDecoding);
+    }
+  }
+
+  private void finish(Ticket held) {
+    flush(held);
+    held.endAt(next);
+    release(held);
+  }
+
+  private void flush(Ticket held) {
+    try {
+      if (next > 0) {
+        chain.flush();
+      }
+    } catch (Throwable e) {
+      throw fail(held, next - 1, e);
+    }
+  }
+
+  private WeirException fail(Ticket held, int payload, Throwable thrown) {
+    WeirException failure = Halt.locate(thrown, held.payload(payload));
+    halted = true;
+    held.failAt(payload, failure, run.scheduler().nanoTime());
+    release(held);
+    return failure;
+  }
+
+  private void release(Ticket held) {
+    ticket = null;
+    cursor.leave();
+    held.release();
+  }
+
+  /** Stands in for the payload of the records that stages emit when they are drained. */
+  private record Drained(String id) implements Payload {
+    @Override
+    public Lane lane() {
+      return new Lane("drain", id);
+    }
+
+    @Override
+    public long offset() {
+      return 0;
+    }
+
+    @Override
+    public @Nullable ByteBuffer value() {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,253 @@
+package dev.weir.engine.worker;
+
+import dev.weir.api.Metrics;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.LaneListener;
+import dev.weir.api.source.PolledBatch;
+import dev.weir.api.source.SourceReader;
+import dev.weir.engine.chain.Halt;
+import dev.weir.engine.checkpoint.Ledger;
+import dev.weir.engine.output.Outputs;
+import dev.weir.engine.run.Resources;
+import dev.weir.engine.run.RunContext;
+import dev.weir.engine.schedule.Mailbox;
+import dev.weir.engine.schedule.Scheduler;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One reader's life, from the last commit until it is closed: polling, commits and rebalances. */
+final class Reading implements LaneListener {
+  /** The longest that a worker leaves its mailbox, or its reader, alone. */
+  static final long MAX_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+  private static final long BUSY_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+  private final RunContext run;
+  private final Scheduler scheduler;
+  private final Mailbox mailbox;
+  private final Outputs outputs;
+  private final Ledger ledger;
+  private final Pump<?, ?> pump;
+
+  private final LongSupplier stopDeadlineNanos;
+  private final Metrics.Counter bytesRead;
+  private final Metrics.Counter commits;
+  private final SourceReader reader;
+  private long polledAtNanos;
+  private long commitAtNanos;
+  private boolean readerFailed;
+  private boolean stoppedReading;
+  private @Nullable WeirException failedInRebalance;
+
+  /** Opens the reader last, so that a pipeline that cannot run never joins a group. Blocks. */
+  Reading(
+      WorkerSetup setup,
+      int worker,
+      Mailbox mailbox,
+      Outputs outputs,
+      LongSupplier stopDeadlineNanos) {
+    this.run = setup.run();
+    this.scheduler = run.scheduler();
+    this.mailbox = mailbox;
+    this.outputs = outputs;
+    this.stopDeadlineNanos = stopDeadlineNanos;
+    this.ledger = new Ledger(setup.limits(), outputs.budget());
+    this.bytesRead =
+        run.metrics().counter("etl_source_bytes_total", "Bytes polled, roughly", Map.of());
+    this.commits =
+        run.metrics().counter("etl_checkpoint_commits_total", "Commits of positions", Map.of());
+    this.pump = new Pump<>(setup, run.plan(), outputs);
+    this.commitAtNanos = scheduler.nanoTime() + run.tuning().checkpoint().interval().toNanos();
+    try {
+      this.reader = setup.source().openReader(worker, this);
+    } catch (RuntimeException e) {
+      Resources.close(pump);
+      throw e;
+    }
+  }
+
+  /** One step of normal running. Returns the nanoseconds for which there is nothing more to do. */
+  long read(long nowNanos) {
+    long untilNanos = Math.min(outputs.step(nowNanos), nowNanos + MAX_WAIT_NANOS);
+    ledger.advance(nowNanos);
+    if (nowNanos >= commitAtNanos && commit()) {
+      commitAtNanos = nowNanos + run.tuning().checkpoint().interval().toNanos();
+    }
+    if (!pump.isBusy()) {
+      outputs.makeRoom();
+    }
+    if (!outputs.hasRoom()) {
+      stayInGroup(nowNanos);
+      return untilNanos - nowNanos;
+    }
+    if (pump.isBusy()) {
+      if (pump.resume(nowNanos)) {
+        return 0;
+      }
+      stayInGroup(nowNanos);
+      return BUSY_WAIT_NANOS;
+    }
+    boolean exhausted = reader.isExhausted();
+    if (exhausted) {
+      outputs.sealAll();
+    }
+    if (poll(ledger::canMove, exhausted ? 0 : untilNanos - nowNanos)) {
+      return 0;
+    }
+    return reader.isExhausted() && !exhausted ? 0 : untilNanos - scheduler.nanoTime();
+  }
+
+  /**
+   * Whether a finite source has been read to its end, and the sinks have answered for all of it.
+   */
+  boolean isAtEnd() {
+    if (pump.isBusy() || !reader.isExhausted()) {
+      return false;
+    }
+    outputs.sealAll();
+    return !outputs.isBusy();
+  }
+
+  /**
+   * One step of winding down: nothing more is read, and all that has been is sent off.
+   *
+   * @param inGoodOrder whether stages are drained
+   * @return whether the sinks have answered for everything
+   */
+  boolean settle(boolean inGoodOrder, long nowNanos) {
+    if (!stoppedReading) {
+      stoppedReading = true;
+      pump.leave(_ -> true);
+      if (inGoodOrder) {
+        pump.drain(ledger);
+      }
+    }
+    outputs.sealAll();
+    stayInGroup(nowNanos);
+    return !outputs.isBusy();
+  }
+
+  /** Commits all that is delivered. Returns false if that is worth trying again. */
+  boolean commit() {
+    ledger.advance(scheduler.nanoTime());
+    Map<Lane, Long> offsets = ledger.committable();
+    if (offsets.isEmpty()) {
+      return true;
+    }
+    try {
+      if (!reader.commit(offsets)) {
+        return readerFailed;
+      }
+    } catch (RuntimeException e) {
+      if (readerFailed) {
+        return true;
+      }
+      readerFailed = true;
+      throw e;
+    }
+    ledger.committed();
+    commits.add(1);
+    return true;
+  }
+
+  Ledger ledger() {
+    return ledger;
+  }
+
+  Pump<?, ?> pump() {
+    return pump;
+  }
+
+  void close() {
+    Resources.close(reader);
+    Resources.close(pump);
+  }
+
+  @Override
+  public Map<Lane, Long> revoking(Set<Lane> lanes) {
+    guard(() -> pump.leave(lanes::contains));
+    guard(() -> awaitDelivery(lanes));
+    Map<Lane, Long> offsets = ledger.committable();
+    offsets.keySet().retainAll(lanes);
+    lost(lanes);
+    return offsets;
+  }
+
+  @Override
+  public void lost(Set<Lane> lanes) {
+    guard(() -> pump.leave(lanes::contains));
+    if (!ledger.remove(lanes) && !stoppedReading) {
+      guard(pump::rebuildChain);
+    }
+  }
+
+  /** Waiting spares the next owner from writing the same records, but not through an outage. */
+  private void awaitDelivery(Set<Lane> lanes) {
+    long deadlineNanos = scheduler.nanoTime() + run.tuning().checkpoint().drainTimeout().toNanos();
+    while (true) {
+      mailbox.runTasks();
+      long nowNanos = scheduler.nanoTime();
+      ledger.advance(nowNanos);
+      if (!ledger.awaitsDelivery(lanes)) {
+        return;
+      }
+      outputs.sealAll();
+      boolean late = nowNanos >= Math.min(deadlineNanos, stopDeadlineNanos.getAsLong());
+      if (late || !outputs.isBusy() || outputs.isRecovering()) {
+        return;
+      }
+      scheduler.await(mailbox, MAX_WAIT_NANOS);
+    }
+  }
+
+  /** A listener must not throw into the reader, so the failure waits until the poll returns. */
+  private void guard(Runnable work) {
+    try {
+      work.run();
+    } catch (Throwable e) {
+      failedInRebalance = failedInRebalance == null ? Halt.failureOf(e) : failedInRebalance;
+    }
+  }
+
+  private void stayInGroup(long nowNanos) {
+    if (!readerFailed && nowNanos - polledAtNanos >= MAX_WAIT_NANOS) {
+      poll(_ -> false, 0);
+    }
+  }
+
+  /** Returns whether a batch came, which the pump then has in hand. */
+  private boolean poll(Predicate<Lane> wanted, long waitNanos) {
+    PolledBatch batch;
+    try {
+      batch = reader.poll(wanted, Duration.ofNanos(Math.max(0, waitNanos)));
+    } catch (RuntimeException e) {
+      readerFailed = true;
+      throw failedInRebalance == null ? e : takeFailure(failedInRebalance);
+    }
+    polledAtNanos = scheduler.nanoTime();
+    if (failedInRebalance != null) {
+      throw takeFailure(failedInRebalance);
+    }
+    if (batch == null) {
+      return false;
+    }
+    if (pump.isBusy() || stoppedReading) {
+      throw Errors.INTERNAL_FAILURE.because("the source gave data of a lane that is paused");
+    }
+    bytesRead.add(batch.retainedBytes());
+    pump.accept(batch, ledger);
+    return true;
+  }
+
+  private WeirException takeFailure(WeirException failure) {
+    failedInRebalance = null;
+    return failure;
+  }
+}

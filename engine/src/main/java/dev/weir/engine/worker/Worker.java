@@ -1,0 +1,200 @@
+package dev.weir.engine.worker;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.FailureClass;
+import dev.weir.api.error.WeirException;
+import dev.weir.engine.chain.Halt;
+import dev.weir.engine.checkpoint.Ledger;
+import dev.weir.engine.checkpoint.Stall;
+import dev.weir.engine.output.Outputs;
+import dev.weir.engine.report.Status;
+import dev.weir.engine.retry.Recovery;
+import dev.weir.engine.run.RunContext;
+import dev.weir.engine.schedule.Agent;
+import dev.weir.engine.schedule.Mailbox;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker's life: it opens a {@link Reading}, steps it, and winds it down in order to finish, to
+ * stop, or to start again from the last commit after an outage.
+ */
+public final class Worker implements Agent {
+  private static final long NEVER = Long.MAX_VALUE;
+
+  private final WorkerSetup setup;
+  private final RunContext run;
+  private final int number;
+  private final Mailbox mailbox = new Mailbox();
+  private final Recovery recovery;
+  private final Runnable onDone;
+  private @Nullable Outputs outputs;
+  private @Nullable Reading reading;
+  private Goal goal = Goal.READ;
+  private long deadlineNanos = NEVER;
+  private boolean hasRead;
+  private volatile WorkerState state = WorkerState.STARTING;
+  private volatile boolean done;
+
+  /** What the worker is heading for. A later goal overrides an earlier one. */
+  private enum Goal {
+    READ,
+    FINISH,
+    RESTART,
+    STOP,
+    ABORT;
+
+    boolean isInGoodOrder() {
+      return this == FINISH || this == STOP;
+    }
+  }
+
+  /** {@code onDone} is called on the worker's thread. */
+  public Worker(WorkerSetup setup, int number, Runnable onDone) {
+    this.setup = setup;
+    this.run = setup.run();
+    this.number = number;
+    this.onDone = onDone;
+    this.recovery = new Recovery(run, "source");
+  }
+
+  /** Asks the worker, from any thread, to deliver and commit what it has read, and to end. */
+  public void stop(boolean inGoodOrder) {
+    long nowNanos = run.scheduler().nanoTime();
+    mailbox.post(() -> headFor(inGoodOrder ? Goal.STOP : Goal.ABORT, nowNanos));
+  }
+
+  public WorkerState state() {
+    return state;
+  }
+
+  @Override
+  public long step(long nowNanos) {
+    long idleNanos;
+    try {
+      mailbox.runTasks();
+      idleNanos =
+          reading == null
+              ? open(nowNanos)
+              : goal == Goal.READ ? read(reading, nowNanos) : windDown(reading, nowNanos);
+    } catch (Throwable e) {
+      // One failure is dealt with at once; a worker that keeps failing must not spin.
+      idleNanos = goal == Goal.READ ? 0 : Reading.MAX_WAIT_NANOS;
+      failed(Halt.failureOf(e));
+    }
+    publish();
+    if (reading == null && goal != Goal.READ) {
+      done = true;
+      onDone.run();
+    }
+    return idleNanos;
+  }
+
+  @Override
+  public boolean isDone() {
+    return done;
+  }
+
+  @Override
+  public Mailbox mailbox() {
+    return mailbox;
+  }
+
+  private long open(long nowNanos) {
+    if (goal != Goal.READ || !recovery.isDue(nowNanos)) {
+      return Reading.MAX_WAIT_NANOS;
+    }
+    if (outputs == null) {
+      outputs = new Outputs(run, number, mailbox, setup.deliveries());
+    }
+    reading = new Reading(setup, number, mailbox, outputs, () -> deadlineNanos);
+    hasRead = true;
+    recovery.succeeded(run.scheduler().nanoTime());
+    return 0;
+  }
+
+  private long read(Reading current, long nowNanos) {
+    long idleNanos = current.read(nowNanos);
+    if (!current.isAtEnd()) {
+      return idleNanos;
+    }
+    headFor(Goal.FINISH, nowNanos);
+    return 0;
+  }
+
+  private long windDown(Reading current, long nowNanos) {
+    if (nowNanos >= deadlineNanos) {
+      try {
+        current.commit();
+      } finally {
+        close(current);
+      }
+    } else if (current.settle(goal.isInGoodOrder(), nowNanos) && current.commit()) {
+      close(current);
+    } else {
+      return Reading.MAX_WAIT_NANOS;
+    }
+    return 0;
+  }
+
+  private void close(Reading current) {
+    current.pump().publishCounts();
+    current.close();
+    reading = null;
+    Stall stall = current.ledger().oldestStall();
+    if (goal == Goal.RESTART) {
+      goal = Goal.READ;
+      deadlineNanos = NEVER;
+    } else if (goal == Goal.FINISH && stall != null) {
+      run.supervisor().fail(stall.cause());
+    } else if (goal.isInGoodOrder() && !current.ledger().isClean()) {
+      String reason =
+          stall == null
+              ? "the sinks or the source did not answer in time"
+              : stall.cause().getMessage();
+      run.supervisor().end(Status.STOPPED, Errors.DRAIN_TIMEOUT.because(reason));
+    }
+  }
+
+  private void failed(WeirException failure) {
+    long nowNanos = run.scheduler().nanoTime();
+    boolean alreadyEnding = goal.compareTo(Goal.RESTART) >= 0;
+    if (alreadyEnding && failure.failureClass() == FailureClass.RETRYABLE) {
+      return;
+    }
+    if (!recovery.schedule(failure, !hasRead, nowNanos)) {
+      headFor(Goal.ABORT, nowNanos);
+    } else if (reading != null) {
+      headFor(Goal.RESTART, nowNanos);
+    }
+  }
+
+  private void headFor(Goal next, long nowNanos) {
+    if (next.compareTo(goal) > 0) {
+      goal = next;
+    }
+    // A finite job waits for its sinks for as long as recovery does.
+    if (next != Goal.FINISH) {
+      deadlineNanos =
+          Math.min(deadlineNanos, nowNanos + run.tuning().checkpoint().drainTimeout().toNanos());
+    }
+  }
+
+  private void publish() {
+    if (outputs != null) {
+      outputs.publishCounts();
+    }
+    if (reading == null) {
+      state = new WorkerState(hasRead, recovery.cause(), null, false, NEVER);
+      return;
+    }
+    reading.pump().publishCounts();
+    Ledger ledger = reading.ledger();
+    state =
+        new WorkerState(
+            true,
+            recovery.cause() != null ? recovery.cause() : reading.pump().outage(),
+            goal == Goal.READ ? ledger.oldestStall() : null,
+            ledger.anyCanMove(),
+            ledger.oldestUncommittedNanos());
+  }
+}
