@@ -1,0 +1,239 @@
+package dev.weir;
+
+import dev.weir.api.Settings;
+import dev.weir.api.chain.ChainFactory;
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Decoding;
+import dev.weir.api.sink.Sink;
+import dev.weir.api.source.Source;
+import dev.weir.engine.plan.CheckpointSettings;
+import dev.weir.engine.plan.ErrorContent;
+import dev.weir.engine.plan.ErrorLimit;
+import dev.weir.engine.plan.Plan;
+import dev.weir.engine.plan.RecoverySettings;
+import dev.weir.engine.plan.RetrySettings;
+import dev.weir.engine.plan.Route;
+import dev.weir.engine.report.ExitReport;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/**
+ * Describes a pipeline, and runs it.
+ *
+ * {@snippet :
+ * ExitReport report = Pipeline.named("orders")
+ *     .from(source, Json.lines(Order.class))
+ *     .chain((orders, context) -> orders.filter(order -> order.amountCents() > 0))
+ *     .to(sink, Order.class)
+ *     .run();
+ * System.exit(report.exitCode());
+ * }
+ *
+ * <p>It is a builder, for one thread. Each {@link #run()} or {@link #start()} is a new run.
+ *
+ * @param <T> the records that come out of the chain so far
+ */
+public final class Pipeline<T> {
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
+
+  private final Flow<?, T> flow;
+  private final RunOptions options;
+  private final List<Route<? extends T>> routes = new ArrayList<>();
+
+  private Pipeline(Flow<?, T> flow, RunOptions options) {
+    this.flow = flow;
+    this.options = options;
+  }
+
+  /** {@code name} labels the metrics, and names the pipeline's folder in the data directory. */
+  public static Named named(String name) {
+    Settings.require(
+        NAME.matcher(name).matches(),
+        "pipeline.name",
+        "must be up to 100 letters, digits, dots, dashes and underscores, from a letter or digit");
+    return new Named(name);
+  }
+
+  /** A pipeline that has no source yet. */
+  public static final class Named {
+    private final String name;
+
+    private Named(String name) {
+      this.name = name;
+    }
+
+    /** Payloads that cannot be decoded follow the default policy, or else go to error handling. */
+    public <T> Pipeline<T> from(Source source, Decoding<T> decoding) {
+      return from(source, new Plan.Input<>(decoding, null));
+    }
+
+    public <T> Pipeline<T> from(Source source, Decoding<T> decoding, ErrorPolicy onError) {
+      return from(source, new Plan.Input<>(decoding, onError));
+    }
+
+    private <T> Pipeline<T> from(Source source, Plan.Input<T> input) {
+      return new Pipeline<>(
+          new Flow<T, T>(source, input, (records, _) -> records), new RunOptions(name));
+    }
+  }
+
+  /**
+   * Adds stages. The factory runs once for each worker, so the state that it makes needs no lock.
+   */
+  public <R> Pipeline<R> chain(ChainFactory<T, R> factory) {
+    Settings.require(routes.isEmpty(), "chain", "stages come before sinks");
+    return new Pipeline<>(flow.then(factory), options);
+  }
+
+  /**
+   * Sends every record to a sink. One that does not fit, or that the sink rejects, follows the
+   * default policy, or else goes to error handling.
+   */
+  public Pipeline<T> to(Sink sink, Class<T> type) {
+    return add(new Route<>("sink", null, sink, type, null));
+  }
+
+  public Pipeline<T> to(Sink sink, Class<T> type, ErrorPolicy onError) {
+    return add(new Route<>("sink", null, sink, type, onError));
+  }
+
+  /**
+   * Sends the records of {@code type} that match to a sink. A record goes to every route that it
+   * matches; one that matches none is counted as unrouted.
+   */
+  public <R extends T> Pipeline<T> route(
+      String name, Predicate<? super R> when, Sink sink, Class<R> type) {
+    return add(new Route<>(name, when, sink, type, null));
+  }
+
+  public <R extends T> Pipeline<T> route(
+      String name, Predicate<? super R> when, Sink sink, Class<R> type, ErrorPolicy onError) {
+    return add(new Route<>(name, when, sink, type, onError));
+  }
+
+  /** The number of workers; 1 by default. */
+  public Pipeline<T> threads(int count) {
+    options.threads = count;
+    return this;
+  }
+
+  /** The budget for undelivered data: by default a quarter of the heap, up to 256 MiB a worker. */
+  public Pipeline<T> memory(long bytes) {
+    options.memoryBytes = bytes;
+    return this;
+  }
+
+  /**
+   * Where state and error files live, in a folder for each pipeline; {@code weir-data} by default.
+   */
+  public Pipeline<T> dataDirectory(Path directory) {
+    options.dataDirectory = directory;
+    return this;
+  }
+
+  /** Serves {@code /metrics}, {@code /healthz} and {@code /readyz}. Port 0 takes a free one. */
+  public Pipeline<T> listen(String host, int port) {
+    options.listen = new InetSocketAddress(host, port);
+    return this;
+  }
+
+  /** The error destination: any sink that takes an open struct. By default, {@link ErrorFiles}. */
+  public Pipeline<T> errorsTo(Sink destination) {
+    options.errorDestination = destination;
+    return this;
+  }
+
+  /** Counts error records, but stores none. */
+  public Pipeline<T> discardErrors() {
+    return errorsTo(new Discard());
+  }
+
+  public Pipeline<T> errorContent(ErrorContent content) {
+    options.errorContent = content;
+    return this;
+  }
+
+  public Pipeline<T> errorLimit(ErrorLimit limit) {
+    options.errorLimit = limit;
+    return this;
+  }
+
+  /** The policy of every stage and sink that has none of its own. */
+  public Pipeline<T> defaultErrorPolicy(ErrorPolicy policy) {
+    options.defaultPolicy = policy;
+    return this;
+  }
+
+  public Pipeline<T> checkpoint(CheckpointSettings settings) {
+    options.checkpoint = settings;
+    return this;
+  }
+
+  public Pipeline<T> retry(RetrySettings settings) {
+    options.retry = settings;
+    return this;
+  }
+
+  public Pipeline<T> recovery(RecoverySettings settings) {
+    options.recovery = settings;
+    return this;
+  }
+
+  /**
+   * Runs the pipeline as a process's main job, until it ends. SIGTERM and SIGINT drain it, so that
+   * the exit code can be the report's. A failure is printed to standard error.
+   */
+  public ExitReport run() {
+    ExitReport report;
+    try (StopSignals signals = StopSignals.catchSignals()) {
+      RunningPipeline running = start();
+      signals.whenCaught(running::stop);
+      report = running.await();
+    } catch (WeirException e) {
+      report = ExitReport.neverStarted(options.name, e);
+    }
+    if (report.failure() != null) {
+      System.err.println(report.failure().render(false));
+    }
+    return report;
+  }
+
+  /**
+   * Starts the pipeline in the background, and leaves signals alone.
+   *
+   * @throws WeirException if a setting is wrong, the state is in use, or the port is taken. What
+   *     goes wrong later, connecting included, is in the report.
+   */
+  public RunningPipeline start() {
+    return RunningPipeline.start(flow.plan(routes, options), options.listen);
+  }
+
+  private Pipeline<T> add(Route<? extends T> route) {
+    routes.add(route);
+    return this;
+  }
+
+  private record Flow<I, O>(Source source, Plan.Input<I> input, ChainFactory<I, O> chain) {
+    <R> Flow<I, R> then(ChainFactory<O, R> more) {
+      return new Flow<>(
+          source, input, (records, context) -> more.build(chain.build(records, context), context));
+    }
+
+    Plan<I, O> plan(List<Route<? extends O>> routes, RunOptions options) {
+      return new Plan<>(
+          options.name,
+          options.stateDirectory(),
+          source,
+          input,
+          chain,
+          routes,
+          options.errors(),
+          options.tuning());
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.weir;
+
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.sink.Sink;
+import dev.weir.engine.plan.CheckpointSettings;
+import dev.weir.engine.plan.ErrorContent;
+import dev.weir.engine.plan.ErrorHandling;
+import dev.weir.engine.plan.ErrorLimit;
+import dev.weir.engine.plan.RecoverySettings;
+import dev.weir.engine.plan.RetrySettings;
+import dev.weir.engine.plan.Tuning;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a {@link Pipeline} that have defaults. */
+final class RunOptions {
+  final String name;
+  int threads = 1;
+  @Nullable Long memoryBytes;
+  Path dataDirectory = Path.of("weir-data");
+  @Nullable InetSocketAddress listen;
+  @Nullable Sink errorDestination;
+  ErrorContent errorContent = ErrorContent.BOTH;
+  ErrorLimit errorLimit = ErrorLimit.DEFAULT;
+  @Nullable ErrorPolicy defaultPolicy;
+  CheckpointSettings checkpoint = CheckpointSettings.DEFAULT;
+  RetrySettings retry = RetrySettings.DEFAULT;
+  RecoverySettings recovery = RecoverySettings.DEFAULT;
+
+  RunOptions(String name) {
+    this.name = name;
+  }
+
+  Path stateDirectory() {
+    return dataDirectory.resolve(name);
+  }
+
+  ErrorHandling errors() {
+    Sink destination =
+        errorDestination != null ? errorDestination : ErrorFiles.of(dataDirectory, name).sink();
+    return new ErrorHandling(destination, errorContent, errorLimit, defaultPolicy);
+  }
+
+  Tuning tuning() {
+    long bytes = memoryBytes != null ? memoryBytes : Tuning.defaultMemoryBytes(threads);
+    return new Tuning(threads, bytes, checkpoint, retry, recovery);
+  }
+}

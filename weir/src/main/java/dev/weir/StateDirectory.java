@@ -1,0 +1,95 @@
+package dev.weir;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.engine.run.Resources;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A pipeline's folder in the data directory, locked against a second run. */
+final class StateDirectory implements AutoCloseable {
+  /**
+   * Closing any channel to a file drops the process's lock on it, so a held one is never opened.
+   */
+  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+  private final Path directory;
+  private final FileChannel lock;
+
+  private StateDirectory(Path directory, FileChannel lock) {
+    this.directory = directory;
+    this.lock = lock;
+  }
+
+  static StateDirectory lock(Path path) {
+    try {
+      Path directory = Files.createDirectories(path).toRealPath();
+      if (HELD.add(directory)) {
+        StateDirectory state = tryLock(directory);
+        if (state != null) {
+          return state;
+        }
+      }
+      throw Errors.STATE_LOCKED.because("its folder is locked").with(ErrorField.FILE, path);
+    } catch (IOException e) {
+      throw Errors.WRITE_FAILED
+          .causedBy(e)
+          .with(
+              ErrorField.REASON,
+              "the pipeline's folder in the data directory cannot be made or locked")
+          .with(ErrorField.FILE, path);
+    }
+  }
+
+  private static @Nullable StateDirectory tryLock(Path directory) throws IOException {
+    FileChannel channel = null;
+    boolean locked = false;
+    try {
+      channel = FileChannel.open(directory.resolve("lock"), CREATE, WRITE);
+      locked = channel.tryLock() != null;
+      return locked ? new StateDirectory(directory, channel) : null;
+    } finally {
+      if (!locked) {
+        if (channel != null) {
+          Resources.close(channel);
+        }
+        HELD.remove(directory);
+      }
+    }
+  }
+
+  /** A bug's causes may quote records, so its trace goes to a file that only the owner can read. */
+  void keepTraceOfBug(@Nullable WeirException failure) {
+    if (failure == null || !failure.descriptor().equals(Errors.INTERNAL_FAILURE)) {
+      return;
+    }
+    StringWriter trace = new StringWriter();
+    failure.printStackTrace(new PrintWriter(trace));
+    try {
+      // Temporary files are made for their owner alone.
+      Path file = Files.createTempFile(directory, "failure-", ".txt");
+      Files.write(file, trace.toString().getBytes(UTF_8));
+      failure.with(ErrorField.TRACE, file);
+    } catch (IOException e) {
+      failure.with(ErrorField.REMEDY, "The stack trace could not be saved in " + directory + ".");
+    }
+  }
+
+  @Override
+  public void close() {
+    Resources.close(lock);
+    HELD.remove(directory);
+  }
+}
