@@ -34,6 +34,7 @@ final class BrokerWatch {
   private final long silenceNanos;
 
   private long busyNanos = System.nanoTime();
+  private long probedNanos = busyNanos;
   private @Nullable Probe probe;
 
   BrokerWatch(
@@ -60,12 +61,10 @@ final class BrokerWatch {
       }
     }
     boolean idle = nowNanos - busyNanos > silenceNanos && !assignment.isExhausted();
-    boolean inDoubt =
-        idle
-            || !silent.isEmpty()
-            || assignment.hasCommitFailed()
-            || assignment.isWaitingForOthers();
-    if (inDoubt && probe == null) {
+    boolean inDoubt = idle || !silent.isEmpty() || assignment.hasCommitFailed();
+    boolean due = inDoubt && nowNanos - probedNanos >= silenceNanos;
+    if (probe == null && (due || assignment.isWaitingForOthers())) {
+      probedNanos = nowNanos;
       probe = send(silent);
     }
   }

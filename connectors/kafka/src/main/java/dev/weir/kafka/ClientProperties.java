@@ -33,13 +33,13 @@ final class ClientProperties {
           "value.deserializer", "values are decoded by the pipeline's format",
           "interceptor.classes", "an interceptor can drop records and hide offsets");
 
-  /** With its headers a response stays under 1 MiB, above which G1 would give it two regions. */
-  private static final long MAX_FETCH_BYTES = 1_000_000;
+  /** Larger fetches save little more. */
+  private static final long MAX_FETCH_BYTES = 8 << 20;
 
-  private static final long MIN_FETCH_BYTES = 64 << 10;
+  private static final long MIN_FETCH_BYTES = 128 << 10;
 
-  /** One fetch can be in flight to every broker, so each gets a small share of the budget. */
-  private static final int FETCHES_PER_BUDGET = 64;
+  /** Up to this many partitions to a worker, the size of a fetch depends on the budget alone. */
+  private static final int FEW_PARTITIONS = 8;
 
   private ClientProperties() {}
 
@@ -60,16 +60,25 @@ final class ClientProperties {
     }
   }
 
-  static Map<String, Object> forConsumer(
-      KafkaSourceSettings settings, SourceContext context, int worker) {
+  /**
+   * Large fetches are cheaper: each ends in a part of a producer's batch, which is sent again in
+   * the next. But a paused partition can pin two, the one that it was reading and the one that was
+   * on its way, and those of all partitions together must fit in the budget.
+   */
+  static int fetchBytes(SourceContext context, int partitions) {
+    int perWorker = Math.max(FEW_PARTITIONS, Math.ceilDiv(partitions, context.workers()));
+    long response =
+        Math.clamp(context.workerBudgetBytes() / perWorker / 2, MIN_FETCH_BYTES, MAX_FETCH_BYTES);
+    // Room for the response's own fields, which would otherwise spill into another heap region.
+    return (int) (response - response / 64);
+  }
+
+  static Map<String, Object> forConsumer(KafkaSourceSettings settings, int fetchBytes, int worker) {
     Map<String, Object> properties = forAnyClient(settings);
-    long fetchBytes =
-        Math.clamp(
-            context.workerBudgetBytes() / FETCHES_PER_BUDGET, MIN_FETCH_BYTES, MAX_FETCH_BYTES);
     // With both limits equal, a backlog comes one partition to a response, and needs no copy.
-    properties.putIfAbsent("fetch.max.bytes", (int) fetchBytes);
-    properties.putIfAbsent("max.partition.fetch.bytes", (int) fetchBytes);
-    properties.putIfAbsent("max.poll.records", 2_048);
+    properties.putIfAbsent("fetch.max.bytes", fetchBytes);
+    properties.putIfAbsent("max.partition.fetch.bytes", fetchBytes);
+    properties.putIfAbsent("max.poll.records", 4_096);
     // The operating system sizes the socket's buffer to the connection.
     properties.putIfAbsent("receive.buffer.bytes", -1);
     properties.putIfAbsent("isolation.level", "read_committed");
@@ -98,6 +107,8 @@ final class ClientProperties {
     Map<String, Object> properties = new HashMap<>();
     properties.put("metric.reporters", "");
     properties.put("enable.metrics.push", false);
+    // Otherwise a name that does not resolve, as in an outage, fails as a bad property does.
+    properties.put("bootstrap.resolve.timeout.ms", settings.brokerTimeout().toMillis() / 2);
     settings.properties().forEach((name, value) -> properties.put(name, value.reveal()));
     properties.put("bootstrap.servers", settings.brokers());
     return properties;

@@ -2,6 +2,7 @@ package dev.weir.kafka;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
 import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
@@ -30,11 +31,12 @@ final class KafkaConnection implements SourceConnection {
   private final @Nullable Pattern pattern;
   private final List<String> topics;
   private final Bounds bounds;
+  private final int fetchBytes;
 
   /** Where a new group starts, until that is committed. Empty unless it starts at the latest. */
   private final Map<TopicPartition, OffsetAndMetadata> firstOffsets = new HashMap<>();
 
-  /** The consumer that looked at the cluster, which saves worker 0 from making one. */
+  /** The consumer that looked at the cluster, kept for worker 0 if its fetches fit. */
   private @Nullable SliceConsumer spare;
 
   private @Nullable Admin admin;
@@ -57,14 +59,20 @@ final class KafkaConnection implements SourceConnection {
         settings.until() == Until.END
             ? Bounds.atEnds(consumer, partitions, committed)
             : Bounds.none();
-    spare = consumer;
+    fetchBytes = ClientProperties.fetchBytes(context, partitions.size());
+    if (fetchBytes == ClientProperties.fetchBytes(context, 1)) {
+      spare = consumer;
+    } else {
+      consumer.close();
+    }
   }
 
   static KafkaConnection open(KafkaSourceSettings settings, SourceContext context) {
-    SliceConsumer consumer = SliceConsumer.create(settings, context, 0);
+    SliceConsumer consumer =
+        SliceConsumer.create(settings, context, ClientProperties.fetchBytes(context, 1), 0);
     try {
       return new KafkaConnection(settings, context, consumer);
-    } catch (RuntimeException e) {
+    } catch (KafkaException | WeirException | OutOfMemoryError e) {
       consumer.close();
       throw KafkaErrors.translate(e, settings);
     }
@@ -77,16 +85,10 @@ final class KafkaConnection implements SourceConnection {
       commitFirstOffsets(consumer);
       Assignment assignment =
           new Assignment(consumer, listener, bounds, settings, context.metrics());
-      // A finite run has no use for topics that appear later, and cannot finish without its own.
-      List<String> required = pattern == null || bounds.isFinite() ? topics : List.of();
-      if (required.isEmpty()) {
-        consumer.subscribe(pattern, assignment);
-      } else {
-        consumer.subscribe(required, assignment);
-      }
+      List<String> required = subscribe(consumer, assignment);
       BrokerWatch watch = new BrokerWatch(this::admin, settings, required, assignment, bounds);
       return new KafkaReader(consumer, assignment, watch, settings);
-    } catch (KafkaException e) {
+    } catch (KafkaException | WeirException e) {
       consumer.close();
       throw KafkaErrors.translate(e, settings);
     }
@@ -109,10 +111,25 @@ final class KafkaConnection implements SourceConnection {
     }
   }
 
+  /**
+   * Asks the cluster first, so that no reader opens during an outage and passes for a healthy one.
+   * Returns the topics that the reader cannot do without.
+   */
+  private List<String> subscribe(SliceConsumer consumer, Assignment assignment) {
+    if (pattern != null && !bounds.isFinite()) {
+      var _ = matching(consumer, pattern);
+      consumer.subscribe(pattern, assignment);
+      return List.of();
+    }
+    var _ = partitionsOf(consumer, topics);
+    consumer.subscribe(topics, assignment);
+    return topics;
+  }
+
   private synchronized SliceConsumer consumerFor(int worker) {
     SliceConsumer consumer = spare;
     if (worker != 0 || consumer == null) {
-      return SliceConsumer.create(settings, context, worker);
+      return SliceConsumer.create(settings, context, fetchBytes, worker);
     }
     spare = null;
     return consumer;

@@ -7,6 +7,7 @@ import dev.weir.api.error.Projection;
 import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.error.WeirException;
 import java.util.StringJoiner;
+import javax.security.auth.login.LoginException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -72,8 +73,16 @@ public final class KafkaErrors {
    */
   static WeirException refusedProperties(KafkaException failure) {
     StringJoiner classes = new StringJoiner(", caused by ");
+    boolean loginFailed = false;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       classes.add(cause.getClass().getName());
+      loginFailed |= cause instanceof LoginException;
+    }
+    if (loginFailed) {
+      // Kerberos and OAuth log in here, so in a running pipeline this can be an outage.
+      return Errors.CREDENTIALS_INVALID
+          .because("the login of sasl.jaas.config failed")
+          .with(ErrorField.DETAIL, classes);
     }
     return Errors.CONFIGURATION_INVALID
         .because("the Kafka client cannot start with these properties")
@@ -103,15 +112,23 @@ public final class KafkaErrors {
           invalid(cause, "properties.group.instance.id", "another process has the same id");
       case InconsistentGroupProtocolException _, UnsupportedAssignorException _ ->
           invalid(cause, "properties", "the group or the broker does not have this assignor");
-      case RetriableException _, BootstrapResolutionException _ ->
-          Errors.CONNECTION_FAILED
-              .causedBy(cause)
-              .with(
-                  ErrorField.REMEDY,
-                  "Check that the brokers are running, that the addresses which they advertise"
-                      + " can be reached, and that security.protocol is the listener's.");
+      case RetriableException _ -> unreachable(cause, "a broker does not answer");
+      case BootstrapResolutionException _ -> unreachable(cause, "no broker's name resolves");
+      // The client takes the first bytes of any answer for its length, and allocates that much.
+      case OutOfMemoryError _ ->
+          unreachable(cause, "the answer is too large, as when it is really TLS or HTTP");
       default -> null;
     };
+  }
+
+  private static WeirException unreachable(Throwable cause, String reason) {
+    return Errors.CONNECTION_FAILED
+        .causedBy(cause)
+        .with(ErrorField.REASON, reason)
+        .with(
+            ErrorField.REMEDY,
+            "Check that the brokers are running, that the addresses which they advertise can be"
+                + " reached, and that security.protocol is the listener's.");
   }
 
   private static WeirException denied(Throwable cause, String resource) {

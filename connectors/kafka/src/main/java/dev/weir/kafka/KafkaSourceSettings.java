@@ -8,8 +8,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +39,7 @@ public record KafkaSourceSettings(
     Map<String, Secret> properties) {
 
   private static final Pattern BROKER =
-      Pattern.compile("\\s*(\\w+://)?[\\w.:%\\[\\]-]+:\\d{1,5}\\s*");
+      Pattern.compile("\\s*(\\w+://)?[\\w.:%\\[\\]-]+:(\\d{1,5})\\s*");
   private static final Pattern TOPIC = Pattern.compile("[\\w.-]{1,249}");
 
   /** When a run finishes. */
@@ -66,7 +68,7 @@ public record KafkaSourceSettings(
     topics = topics.stream().distinct().toList();
     properties = Map.copyOf(properties);
     require(
-        List.of(brokers.split(",", -1)).stream().allMatch(BROKER.asMatchPredicate()),
+        Stream.of(brokers.split(",", -1)).allMatch(KafkaSourceSettings::isAddress),
         "brokers",
         "must be host:port, or several parted by commas");
     require(topics.isEmpty() != (pattern == null), "topics", "give either topics or a pattern");
@@ -86,6 +88,11 @@ public record KafkaSourceSettings(
 
   public static Builder builder() {
     return new Builder();
+  }
+
+  private static boolean isAddress(String broker) {
+    Matcher address = BROKER.matcher(broker);
+    return address.matches() && Integer.parseInt(address.group(2)) <= 0xFFFF;
   }
 
   private static boolean compiles(String pattern) {

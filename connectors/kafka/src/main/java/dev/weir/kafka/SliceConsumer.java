@@ -33,10 +33,11 @@ final class SliceConsumer extends KafkaConsumer<ByteBuffer, ByteBuffer> {
     this.slices = slices;
   }
 
-  static SliceConsumer create(KafkaSourceSettings settings, SourceContext context, int worker) {
+  static SliceConsumer create(
+      KafkaSourceSettings settings, SourceContext context, int fetchBytes, int worker) {
     try {
       return new SliceConsumer(
-          ClientProperties.forConsumer(settings, context, worker),
+          ClientProperties.forConsumer(settings, fetchBytes, worker),
           new Slices(context.workerBudgetBytes() / POLLS_PER_BUDGET));
     } catch (KafkaException e) {
       throw KafkaErrors.refusedProperties(e);
