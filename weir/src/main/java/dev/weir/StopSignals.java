@@ -75,7 +75,9 @@ final class StopSignals implements AutoCloseable {
   private static Object handler(Runnable action) {
     try {
       MethodHandle run =
-          MethodHandles.publicLookup().bind(action, "run", MethodType.methodType(void.class));
+          MethodHandles.publicLookup()
+              .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
+              .bindTo(action);
       return MethodHandleProxies.asInterfaceInstance(
           Class.forName("sun.misc.SignalHandler"),
           MethodHandles.dropArguments(run, 0, Object.class));
