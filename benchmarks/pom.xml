@@ -15,6 +15,7 @@
   <!-- A module for each contender, so that each has only its own jars on its class path. -->
   <modules>
     <module>harness</module>
+    <module>weir</module>
   </modules>
 
   <profiles>
