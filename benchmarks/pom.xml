@@ -16,6 +16,7 @@
   <modules>
     <module>harness</module>
     <module>weir</module>
+    <module>stages</module>
   </modules>
 
   <profiles>
