@@ -62,11 +62,11 @@ public record ErrorField(String name, Visibility visibility, int maxLength) {
           RESOURCE,
           FIELD,
           REASON,
-          TRACE,
-          REMEDY,
-          DETAIL,
           VALUE,
-          MESSAGE);
+          MESSAGE,
+          DETAIL,
+          TRACE,
+          REMEDY);
 
   /** Who may see a field, from the widest audience to none. */
   public enum Visibility {

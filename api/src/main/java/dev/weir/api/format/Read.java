@@ -63,7 +63,7 @@ public sealed interface Read<C> {
   record Failing<C>(Supplier<WeirException> failure) implements Read<C> {}
 
   /**
-   * A reference to an enclosing node, in a recursive schema. {@code target} gives the same node at
+   * A reference back to another node, in a recursive schema. {@code target} gives the same node at
    * each call, once the tree is complete. The generated code limits the depth.
    */
   record Recursive<C>(Supplier<Read<C>> target) implements Read<C> {}

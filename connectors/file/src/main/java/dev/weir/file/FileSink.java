@@ -37,7 +37,10 @@ public final class FileSink implements Sink {
 
   @Override
   public String description() {
-    return "file:" + settings.directory().resolve(settings.prefix());
+    return "file:"
+        + settings.directory().resolve(settings.prefix())
+        + "-*."
+        + format.fileExtension();
   }
 
   /** The files that this and earlier runs have written, oldest first. */
