@@ -48,9 +48,13 @@ enum Contender {
     // Only a process's parent learns its final CPU time, and Java does not pass that on.
     String timed = "TIMEFORMAT='%3U %3S'; time " + commandLine(arguments) + " >run.log 2>&1";
     Process shell = new ProcessBuilder("bash", "-c", timed).directory(target().toFile()).start();
+    Runnable kill = () -> shell.descendants().forEach(ProcessHandle::destroyForcibly);
+    Thread hook = new Thread(kill);
+    Runtime.getRuntime().addShutdownHook(hook);
     if (!shell.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
-      shell.descendants().forEach(ProcessHandle::destroyForcibly);
+      kill.run();
     }
+    Runtime.getRuntime().removeShutdownHook(hook);
     if (shell.waitFor() != 0) {
       throw new IllegalStateException(
           this + " failed or timed out:\n" + Files.readString(target().resolve("run.log")));

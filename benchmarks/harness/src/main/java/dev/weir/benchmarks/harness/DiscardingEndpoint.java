@@ -71,13 +71,16 @@ final class DiscardingEndpoint implements AutoCloseable {
     try {
       if (insert.find()) {
         RowCounter counter = counters.computeIfAbsent(insert.group(1), this::counter);
-        rows.addAndGet(counter.count(insert.group(2), body));
+        String encoding = exchange.getRequestHeaders().getFirst("Content-Encoding");
+        rows.addAndGet(counter.count(insert.group(2), encoding, body));
         reply(exchange, 200, new byte[0]);
       } else {
         forward(exchange, body);
       }
-    } catch (RuntimeException | InterruptedException e) {
+    } catch (RuntimeException | IOException | InterruptedException e) {
       System.err.println("The endpoint refused a request: " + e);
+      // A syntax error, which no client retries.
+      exchange.getResponseHeaders().add("X-ClickHouse-Exception-Code", "62");
       reply(exchange, 400, e.toString().getBytes(UTF_8));
     }
   }

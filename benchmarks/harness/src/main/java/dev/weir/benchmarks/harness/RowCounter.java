@@ -1,6 +1,8 @@
 package dev.weir.benchmarks.harness;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -9,6 +11,8 @@ import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import net.jpountz.lz4.LZ4Factory;
+import net.jpountz.lz4.LZ4FrameInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the rows in the body of an insert, so that no contender is taken at its word. */
 final class RowCounter {
@@ -24,9 +28,13 @@ final class RowCounter {
     columnSkippers = columnTypes.stream().map(RowCounter::skipper).toList();
   }
 
-  /** The body must be in ClickHouse's own LZ4 frames. */
-  long count(String format, byte[] body) {
-    ByteBuffer data = decompress(body);
+  /** The body must be LZ4: in standard frames if HTTP's encoding says so, else in ClickHouse's. */
+  long count(String format, @Nullable String contentEncoding, byte[] body) throws IOException {
+    ByteBuffer data =
+        ByteBuffer.wrap(
+            "lz4".equals(contentEncoding)
+                ? new LZ4FrameInputStream(new ByteArrayInputStream(body)).readAllBytes()
+                : decompressClickHouseFrames(body));
     return switch (format) {
       case "Native" -> countFirstBlock(data);
       case "RowBinary" -> countRowBinary(data);
@@ -50,7 +58,7 @@ final class RowCounter {
     return rows;
   }
 
-  private static ByteBuffer decompress(byte[] body) {
+  private static byte[] decompressClickHouseFrames(byte[] body) {
     ByteBuffer frames = ByteBuffer.wrap(body).order(ByteOrder.LITTLE_ENDIAN);
     ByteArrayOutputStream data = new ByteArrayOutputStream();
     while (frames.hasRemaining()) {
@@ -66,7 +74,7 @@ final class RowCounter {
       data.writeBytes(frame);
       skip(frames, compressedBytes);
     }
-    return ByteBuffer.wrap(data.toByteArray());
+    return data.toByteArray();
   }
 
   /** Steps over one RowBinary value, for the types that the workloads use. */
