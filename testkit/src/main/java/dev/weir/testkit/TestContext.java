@@ -3,8 +3,8 @@ package dev.weir.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Metrics;
-import dev.weir.api.format.Framing;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.api.source.Framing;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.type.Type;
 import java.nio.file.Path;

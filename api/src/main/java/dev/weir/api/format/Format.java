@@ -2,6 +2,7 @@ package dev.weir.api.format;
 
 import dev.weir.api.ConnectorContext;
 import dev.weir.api.error.Errors;
+import dev.weir.api.source.Framing;
 import java.util.List;
 
 /** How payloads are decoded. An immutable description: nothing happens until it is opened. */

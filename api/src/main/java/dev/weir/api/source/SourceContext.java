@@ -1,7 +1,6 @@
 package dev.weir.api.source;
 
 import dev.weir.api.ConnectorContext;
-import dev.weir.api.format.Framing;
 
 /** What a source is told when it connects. Thread-safe. */
 public interface SourceContext extends ConnectorContext {

@@ -2,7 +2,7 @@ package dev.weir.file;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.format.Framing;
+import dev.weir.api.source.Framing;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.SourceReader;

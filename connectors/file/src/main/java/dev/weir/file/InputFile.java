@@ -3,9 +3,9 @@ package dev.weir.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.WeirException;
-import dev.weir.api.format.Framing;
-import dev.weir.api.format.Framing.Frame;
-import dev.weir.api.format.Framing.Framer;
+import dev.weir.api.source.Framing;
+import dev.weir.api.source.Framing.Frame;
+import dev.weir.api.source.Framing.Framer;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;

@@ -1,8 +1,8 @@
 package dev.weir.engine.run;
 
 import dev.weir.api.Metrics;
-import dev.weir.api.format.Framing;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.api.source.Framing;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.type.Type;
 import dev.weir.engine.metrics.PipelineMetrics;

@@ -3,7 +3,7 @@ package dev.weir.json;
 import dev.weir.api.ConnectorContext;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
-import dev.weir.api.format.Framing;
+import dev.weir.api.source.Framing;
 import java.util.List;
 
 /** JSON objects, which a stream holds one to a line. */

@@ -1,7 +1,7 @@
 package dev.weir.json;
 
-import dev.weir.api.format.Framing;
-import dev.weir.api.format.Framing.Frame;
+import dev.weir.api.source.Framing;
+import dev.weir.api.source.Framing.Frame;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -3,7 +3,7 @@ package dev.weir.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.format.Framing.Frame;
+import dev.weir.api.source.Framing.Frame;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,4 +1,4 @@
-package dev.weir.api.format;
+package dev.weir.api.source;
 
 import dev.weir.api.error.WeirException;
 import java.io.IOException;
