@@ -15,6 +15,9 @@ final class Buffer {
   private static final byte[] NONE = {};
   private static final int MIN_CAPACITY = 64;
 
+  /** Up to this length, a loop beats the JDK's vectorised encoder and the arrays that it makes. */
+  private static final int MAX_SHORT_TEXT = 24;
+
   private final AtomicReference<@Nullable SoftReference<byte[]>> spare = new AtomicReference<>();
   private byte[] bytes = NONE;
   private int size;
@@ -64,7 +67,7 @@ final class Buffer {
   /** Appends the UTF-8 of a text behind its length. */
   void putString(String text) {
     int length = text.length();
-    if (length < 0x80) {
+    if (length <= MAX_SHORT_TEXT) {
       // Copies first and asks afterwards, so that the loop has no branch.
       byte[] target = reserve(1 + length);
       int start = size + 1;

@@ -49,8 +49,9 @@ record Column(String name, ColumnType type, boolean hasDefault, Map<String, Colu
    */
   List<Sent> send(ColumnData data, Chunk absent) {
     String nullableName = type.nullableName();
-    // With no DEFAULT, the server would store the number 0, which an enum may not have.
-    boolean needsBlank = !hasDefault && type.name().startsWith("Enum");
+    // With no DEFAULT, the server makes a null into the number 0, which is not these types' blank.
+    boolean needsBlank =
+        !hasDefault && (type.name().startsWith("Enum") || type.name().equals("Date32"));
     return nullableName == null || needsBlank
         ? send(data)
         : List.of(new Sent(name, nullableName, data.orNull(absent)));

@@ -114,9 +114,7 @@ final class ColumnTypes {
           form == StringForm.BYTES
               ? fixedString(name, 16, form)
               : ColumnType.scalar(name, Type.TEXT, Ipv6s::new);
-      case "JSON" ->
-          ColumnType.scalar(
-              name, Type.ANY, into -> new JsonColumn(new StringColumn(into, StringForm.TEXT)));
+      case "JSON" -> json(name, TypedPaths.of(term));
       default -> integer(term);
     };
   }
@@ -156,6 +154,11 @@ final class ColumnTypes {
   private static ColumnType time(String name, int width, int digits) {
     return ColumnType.scalar(
         name, new Type.Time(digits), into -> new Times(into, width, TimeColumns.tickNanos(digits)));
+  }
+
+  private static ColumnType json(String name, TypedPaths paths) {
+    return ColumnType.scalar(
+        name, Type.ANY, into -> new JsonColumn(new StringColumn(into, StringForm.TEXT), paths));
   }
 
   private static ColumnType enumeration(Term term, int width) {

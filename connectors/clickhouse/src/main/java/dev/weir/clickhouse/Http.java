@@ -10,7 +10,6 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
 import java.net.URI;
@@ -102,9 +101,6 @@ final class Http implements AutoCloseable {
       body.headers().forEach(connection::setRequestProperty);
       body.writeTo(new UntilInterrupted(connection.getOutputStream()));
       return read(connection);
-    } catch (HttpRetryException challenge) {
-      // In streaming mode, this is all that the JDK tells of a 401 or 407.
-      return new Reply(challenge.responseCode(), null, new byte[0], false);
     } catch (IOException | RuntimeException e) {
       connection.disconnect();
       throw e;
@@ -139,7 +135,11 @@ final class Http implements AutoCloseable {
     String code = connection.getHeaderField("X-ClickHouse-Exception-Code");
     try (InputStream in =
         status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-      byte[] body = in == null ? new byte[0] : in.readNBytes(MAX_REPLY_BYTES);
+      if (in == null) {
+        // An error with no body, or a 401 or 407, whose body the JDK drops.
+        return new Reply(status, code, new byte[0], true);
+      }
+      byte[] body = in.readNBytes(MAX_REPLY_BYTES);
       boolean whole = body.length < MAX_REPLY_BYTES;
       // The JDK takes a connection that closes early for the end of a body of known length.
       if (whole && body.length < connection.getContentLengthLong()) {

@@ -7,9 +7,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
-import net.jpountz.lz4.LZ4Factory;
-import net.jpountz.lz4.LZ4FrameOutputStream;
-import net.jpountz.xxhash.XXHashFactory;
 
 /** The statement and body that put one block into a table. */
 record Insert(List<Column.Sent> columns, int rowCount) implements Http.Body {
@@ -31,25 +28,14 @@ record Insert(List<Column.Sent> columns, int rowCount) implements Http.Body {
 
   @Override
   public void writeTo(OutputStream connection) throws IOException {
-    OutputStream out =
-        new LZ4FrameOutputStream(
-            connection,
-            LZ4FrameOutputStream.BLOCKSIZE.SIZE_64KB,
-            -1,
-            LZ4Factory.fastestInstance().fastCompressor(),
-            XXHashFactory.fastestInstance().hash32(),
-            LZ4FrameOutputStream.FLG.Bits.BLOCK_INDEPENDENCE,
-            LZ4FrameOutputStream.FLG.Bits.BLOCK_CHECKSUM);
-    if (columns.isEmpty()) {
-      out.write("{}\n".repeat(rowCount).getBytes(UTF_8));
-    } else {
-      writeNative(out);
-    }
-    // Not after a failure: a body that is cut short must not look complete.
-    out.close();
+    Lz4.compress(connection, columns.isEmpty() ? this::writeEmptyObjects : this::writeNative);
   }
 
-  void writeNative(OutputStream out) throws IOException {
+  private void writeEmptyObjects(OutputStream out) throws IOException {
+    out.write("{}\n".repeat(rowCount).getBytes(UTF_8));
+  }
+
+  private void writeNative(OutputStream out) throws IOException {
     Buffer header = new Buffer();
     header.putVarint(columns.size());
     header.putVarint(rowCount);

@@ -7,12 +7,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code JSON}, sent as text for the server to take apart. Its plain value is that text. */
-record JsonColumn(StringColumn texts) implements ColumnBuilder.Scalar, Write.OfObject {
+record JsonColumn(StringColumn texts, TypedPaths paths)
+    implements ColumnBuilder.Scalar, Write.OfObject {
   private static final long SENT_AS_TEXT = 1;
 
   @Override
   public void write(Object value) {
-    texts.write(JsonText.ofObject(value));
+    texts.write(JsonText.ofObject(value, paths));
   }
 
   @Override

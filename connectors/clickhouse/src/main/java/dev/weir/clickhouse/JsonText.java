@@ -25,14 +25,16 @@ final class JsonText {
   private JsonText() {}
 
   /** The JSON of a struct or map, or a text that is the JSON of an object already. */
-  static String ofObject(Object value) {
+  static String ofObject(Object value, TypedPaths paths) {
     try {
-      return switch (value) {
-        case String text -> checked(text);
-        case Map<?, ?> fields -> generate(fields);
-        default -> throw Errors.VALUE_INVALID.because(OBJECTS_ONLY);
-      };
-    } catch (JacksonException e) {
+      String json =
+          switch (value) {
+            case String text -> checked(text);
+            case Map<?, ?> fields -> generate(fields);
+            default -> throw Errors.VALUE_INVALID.because(OBJECTS_ONLY);
+          };
+      return paths.types().isEmpty() ? json : rewrite(json, paths);
+    } catch (JacksonException | NumberFormatException e) {
       throw Errors.VALUE_INVALID.causedBy(e).with(ErrorField.REASON, OBJECTS_ONLY);
     }
   }
@@ -45,6 +47,17 @@ final class JsonText {
       }
       return text;
     }
+  }
+
+  private static String rewrite(String json, TypedPaths paths) {
+    StringWriter text = new StringWriter();
+    try (JsonParser from = FACTORY.createParser(ObjectReadContext.empty(), json);
+        JsonGenerator to = FACTORY.createGenerator(ObjectWriteContext.empty(), text)) {
+      while (from.nextToken() != null) {
+        paths.copy(from, to);
+      }
+    }
+    return text.toString();
   }
 
   private static String generate(Map<?, ?> fields) {

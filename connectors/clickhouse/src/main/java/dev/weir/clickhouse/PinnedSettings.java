@@ -37,7 +37,10 @@ final class PinnedSettings {
           Map.entry("input_format_defaults_for_omitted_fields", "1"),
           Map.entry("input_format_allow_errors_num", "0"),
           Map.entry("input_format_allow_errors_ratio", "0"),
-          // Text in a JSON column stays text, and none of its paths is dropped.
+          // Values in a JSON column keep their kind, and none of its paths is dropped.
+          Map.entry("date_time_input_format", "best_effort"),
+          Map.entry("input_format_json_read_bools_as_numbers", "0"),
+          Map.entry("input_format_json_read_bools_as_strings", "0"),
           Map.entry("input_format_try_infer_dates", "0"),
           Map.entry("input_format_try_infer_datetimes", "0"),
           Map.entry("type_json_skip_duplicated_paths", "0"),

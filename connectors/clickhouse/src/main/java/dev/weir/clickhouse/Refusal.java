@@ -50,7 +50,7 @@ final class Refusal {
     boolean mayBeInView = reply.text().contains("while pushing to view") || !reply.whole();
     if (code != Reply.NO_CODE && mayBeInView && (table.forwards() || hasViews.getAsBoolean())) {
       // After an outage, the same block and token complete what is missing.
-      throw failure(isOutage(meaning) ? meaning : ClickHouseErrors.VIEW_FAILED);
+      throw failure(isOutage(meaning) && !isTooLarge() ? meaning : ClickHouseErrors.VIEW_FAILED);
     }
     if (Errors.SCHEMA_MISMATCH.equals(meaning)) {
       return new WriteResult.TableChanged(describe(Errors.SCHEMA_MISMATCH));

@@ -30,6 +30,11 @@ final class TimeColumns {
     }
 
     @Override
+    public long blankBits() {
+      return firstDay;
+    }
+
+    @Override
     public void write(Object value) {
       long day = ((LocalDate) value).toEpochDay();
       if (day < firstDay || day > lastDay) {

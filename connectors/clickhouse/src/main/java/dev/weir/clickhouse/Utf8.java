@@ -1,5 +1,6 @@
 package dev.weir.clickhouse;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.error.Errors;
@@ -9,6 +10,15 @@ final class Utf8 {
   private Utf8() {}
 
   static byte[] encode(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    // For ASCII, copying and comparing in bulk is several times quicker than a scan.
+    if (bytes.length != text.length() || !new String(bytes, ISO_8859_1).equals(text)) {
+      checkSurrogates(text);
+    }
+    return bytes;
+  }
+
+  private static void checkSurrogates(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (Character.isSurrogate(text.charAt(i))) {
         if (!Character.isSupplementaryCodePoint(text.codePointAt(i))) {
@@ -17,7 +27,6 @@ final class Utf8 {
         i++;
       }
     }
-    return text.getBytes(UTF_8);
   }
 
   static String decode(byte[] bytes) {

@@ -39,8 +39,7 @@ record TestTable(ClickHouseServer server, String name) {
   void define(String columns, String engine) {
     server.query(
         "CREATE TABLE %s (%s) ENGINE = %s".formatted(Sql.identifier(name), columns, engine)
-            + (engine.contains("SETTINGS") ? ", " : " SETTINGS ")
-            + "allow_suspicious_low_cardinality_types = 1");
+            + (engine.equals(DEDUPLICATING) ? ", allow_suspicious_low_cardinality_types = 1" : ""));
   }
 
   ClickHouseSettings.Builder settings() {
