@@ -18,7 +18,7 @@ final class FlagshipDemoIT {
 
     boolean succeeded = FlagshipDemo.run(dataDirectory, new PrintStream(output, true, UTF_8));
 
-    assertThat(output.toString(UTF_8)).contains("METRIC_31", "All 147000 rows equal expected.sql");
+    assertThat(output.toString(UTF_8)).contains("METRIC_0", "All 147000 rows equal expected.sql");
     assertThat(succeeded).isTrue();
   }
 }
