@@ -281,7 +281,7 @@ final class DeliveryTest extends PipelineFixture {
   }
 
   @Test
-  void stageThatKeepsATotalIsDrainedOnce() {
+  void stageThatKeepsATotalIsDrainedAtARestartAndAtTheEnd() {
     final class Total implements Collector<Item>, StageLifecycle {
       private final Emitter<Item> out;
       private long sum;
@@ -301,14 +301,19 @@ final class DeliveryTest extends PipelineFixture {
       }
     }
 
-    ExitReport report =
-        finish(
-            pipeline(itemSource(5), Item.class)
-                .<Item>chain((items, _) -> items.through(Total::new))
-                .to(sink, Item.class));
+    MemorySource source = new MemorySource(1).add(0, items(0, 5));
+    RunningPipeline running =
+        pipeline(source, Item.class)
+            .<Item>chain((items, _) -> items.through(Total::new))
+            .to(sink, Item.class)
+            .start();
+    eventually(() -> source.committed(0) == 5);
 
-    assertThat(report.exitCode()).isZero();
-    assertThat(sink.column("id")).containsExactly(10L);
+    source.failNextPoll(Errors.CONNECTION_FAILED.because("gone"));
+    source.add(0, items(5, 7)).end();
+
+    assertThat(running.await().exitCode()).isZero();
+    assertThat(sink.column("id")).containsExactly(10L, 11L);
   }
 
   @Test

@@ -6,16 +6,19 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.engine.errors.ErrorRecord;
+import dev.weir.engine.plan.CheckpointSettings;
 import dev.weir.engine.plan.ErrorContent;
 import dev.weir.engine.plan.ErrorLimit;
 import dev.weir.engine.report.ExitReport;
 import dev.weir.engine.report.Status;
+import dev.weir.file.FileSource;
 import dev.weir.json.Json;
 import dev.weir.testkit.MemorySource;
 import dev.weir.testkit.ScriptedSink;
@@ -26,6 +29,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -35,11 +39,14 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 final class ErrorHandlingTest extends PipelineFixture {
   private static final String BAD = "not json";
+  private static final CheckpointSettings COMMIT_AT_THE_END =
+      CheckpointSettings.DEFAULT.withInterval(Duration.ofHours(1));
 
   private final MemorySource secondIsBad = MemorySource.of("{\"id\":0}", BAD, "{\"id\":2}");
 
@@ -162,6 +169,33 @@ final class ErrorHandlingTest extends PipelineFixture {
         .contains("  stage: decode\n", "  offset: 1\n");
     assertThat(sink.column("id")).containsExactly(0L);
     assertThat(secondIsBad.committed(0)).isEqualTo(1);
+  }
+
+  @Test
+  void unknownFieldUnderFailStopsAtItsRecord() {
+    MemorySource source = MemorySource.of("{\"id\":0}", "{\"id\":1,\"odd\":1}", "{\"id\":2}");
+    sink.columns(Field.of("id", Type.INT64));
+
+    ExitReport report = finish(pipeline(source, Row.class).to(sink, Row.class, ErrorPolicy.FAIL));
+
+    assertThat(report.failure().field(ErrorField.OFFSET)).isEqualTo("1");
+    assertThat(source.committed(0)).isEqualTo(1);
+  }
+
+  @Test
+  @Tag("at-least-once")
+  void laterFileIsNotCommittedAheadOfAnEarlierOne(@TempDir Path input) throws IOException {
+    Files.write(input.resolve("a.jsonl"), items(0, 3));
+    Files.write(input.resolve("b.jsonl"), items(10, 12));
+    sink.batching(new Batching(100, 1 << 20, Duration.ofHours(1)))
+        .next(SinkScript.rejectRows(hasId(1)));
+    Pipeline<Item> pipeline =
+        pipeline(FileSource.of(input), Item.class).to(sink, Item.class, ErrorPolicy.FAIL);
+
+    assertThat(finish(pipeline).status()).isEqualTo(Status.FAILED);
+    assertThat(finish(pipeline).status()).isEqualTo(Status.FINISHED);
+
+    assertThat(sink.column("id")).endsWith(1L, 2L, 10L, 11L);
   }
 
   @Test
@@ -304,11 +338,15 @@ final class ErrorHandlingTest extends PipelineFixture {
             .add(0, Collections.nCopies(5_000, BAD))
             .end();
 
-    ExitReport report = finish(itemsToSink(source));
+    Pipeline<Item> pipeline = itemsToSink(source).checkpoint(COMMIT_AT_THE_END);
+
+    ExitReport report = finish(pipeline);
 
     assertThat(report.failure().code()).isEqualTo("core.errors.limit_exceeded");
     assertThat(storedErrors()).hasSize(1_999);
-    assertThat(source.committed(0)).isEqualTo(1_999);
+    assertThat(source.committed(0)).isEqualTo(1_000);
+    assertThat(finish(pipeline).status()).isEqualTo(Status.FAILED);
+    assertThat(source.committed(0)).isEqualTo(1_000);
   }
 
   @Test
@@ -323,10 +361,11 @@ final class ErrorHandlingTest extends PipelineFixture {
     MemorySource source = itemSource(50).batchSize(5);
     sink.always(SinkScript.rejectRows(_ -> true));
 
-    ExitReport report = finish(itemsToSink(source).errorLimit(ErrorLimit.inARow(12)));
+    ExitReport report =
+        finish(itemsToSink(source).errorLimit(ErrorLimit.inARow(12)).checkpoint(COMMIT_AT_THE_END));
 
     assertThat(report.failure().code()).isEqualTo("core.errors.limit_exceeded");
-    assertThat(source.committed(0)).isEqualTo(10);
+    assertThat(source.committed(0)).isZero();
   }
 
   @Test

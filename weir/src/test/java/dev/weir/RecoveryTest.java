@@ -7,15 +7,19 @@ import dev.weir.api.chain.ChainFactory;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.WriteResult;
 import dev.weir.engine.plan.CheckpointSettings;
 import dev.weir.engine.plan.RecoverySettings;
 import dev.weir.engine.report.ExitReport;
 import dev.weir.engine.report.Status;
 import dev.weir.testkit.MemorySource;
 import dev.weir.testkit.SinkScript;
+import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,7 +95,8 @@ final class RecoveryTest extends PipelineFixture {
           return items.tryMap(
               item -> {
                 if (down && item.id() == 5) {
-                  throw Errors.CONNECTION_FAILED.because("the lookup service is down");
+                  throw new CompletionException(
+                      Errors.CONNECTION_FAILED.because("the lookup service is down"));
                 }
                 return item;
               },
@@ -103,6 +108,7 @@ final class RecoveryTest extends PipelineFixture {
 
     assertThat(report.status()).isEqualTo(Status.FINISHED);
     assertThat(builds).hasValue(3);
+    assertThat(log).filteredOn(line -> line.endsWith("has recovered")).hasSize(1);
     assertThat(sink.column("id")).isEqualTo(ids(0, 10));
     assertThat(storedErrors()).isEmpty();
   }
@@ -184,25 +190,88 @@ final class RecoveryTest extends PipelineFixture {
 
   @Test
   void operatorThatNeverReturnsDoesNotHoldUpTheExit() {
-    CountDownLatch entered = new CountDownLatch(1);
+    CompletableFuture<Thread> worker = new CompletableFuture<>();
     Chain.Transform<Item, Item> stuck =
         item -> {
-          entered.countDown();
-          Thread.sleep(HOUR);
+          worker.complete(Thread.currentThread());
+          try {
+            Thread.sleep(HOUR);
+          } catch (InterruptedException e) {
+            throw new IOException("the lookup was interrupted", e);
+          }
           return item;
         };
+    MemorySource source = itemSource(1);
     RunningPipeline running =
-        pipeline(itemSource(1), Item.class)
+        pipeline(source, Item.class)
             .<Item>chain((items, _) -> items.tryMap(stuck, ErrorPolicy.SKIP))
             .to(sink, Item.class)
             .checkpoint(CheckpointSettings.DEFAULT.withDrainTimeout(millis(10)))
             .start();
-    eventually(() -> entered.getCount() == 0);
+    eventually(worker::isDone);
 
     running.stop();
 
     assertThat(running.await().failure().code()).isEqualTo("core.drain.timeout");
+    eventually(() -> !worker.join().isAlive());
     assertThat(running.counts().skipped()).isZero();
+    assertThat(source.committed(0)).isZero();
+  }
+
+  @Test
+  void slowStageDoesNotHoldUpAStopForItsWholeBatch() {
+    MemorySource source = itemSource(10_000).batchSize(10_000);
+    RunningPipeline running =
+        pipeline(source, Item.class)
+            .<Item>chain(
+                (items, _) -> items.inspect(_ -> LockSupport.parkNanos(millis(10).toNanos())))
+            .to(sink, Item.class)
+            .start();
+    eventually(() -> !sink.rows().isEmpty());
+
+    running.stop();
+
+    assertThat(running.await().exitCode()).isZero();
+    assertThat(source.committed(0)).isEqualTo(sink.rows().size()).isLessThan(10_000);
+  }
+
+  @Test
+  void rowsOfALostLaneDoNotFollowTheNewOwnersRows() {
+    MemorySource source = new MemorySource(1).add(0, items(0, 1));
+    sink.batching(new Batching(2, 1 << 20, HOUR));
+
+    try (RunningPipeline running = itemsToSink(source).threads(2).start()) {
+      eventually(() -> running.counts().read() == 1 && running.status() == Status.RUNNING);
+      source.lose(0, 1);
+      eventually(() -> running.counts().read() == 2);
+      source.add(0, items(1, 2));
+      eventually(() -> source.committed(0) == 2);
+    }
+
+    assertThat(sink.column("id")).containsExactly(0L, 1L);
+  }
+
+  @Test
+  void splitAskedAfterALostReplyIsNotTakenAtOnce() {
+    sink.next(SinkScript.LOSE_REPLY, call -> WriteResult.Split.inHalves(call.rows().size()));
+
+    finish(itemsToSink(itemSource(4)));
+
+    assertThat(sink.column("id")).isEqualTo(ids(0, 4));
+  }
+
+  @Test
+  void splitThatIsAskedAgainAndAgainIsTaken() {
+    sink.next(SinkScript.UNREACHABLE)
+        .always(
+            call ->
+                call.rows().size() > 2
+                    ? WriteResult.Split.inHalves(4)
+                    : SinkScript.ACCEPT.answer(call));
+
+    finish(itemsToSink(itemSource(4)));
+
+    assertThat(sink.column("id")).isEqualTo(ids(0, 4));
   }
 
   @Test

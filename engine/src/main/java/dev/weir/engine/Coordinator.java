@@ -37,7 +37,7 @@ final class Coordinator implements Agent, Supervisor {
   private final Connections connections;
   private final StatusBoard board;
   private final Metrics.Gauge watermarkAge;
-  private Phase phase = Phase.RUNNING;
+  private volatile Phase phase = Phase.RUNNING;
   private long deadlineNanos = Long.MAX_VALUE;
   private Status outcome = Status.FINISHED;
   private @Nullable WeirException failure;
@@ -67,8 +67,13 @@ final class Coordinator implements Agent, Supervisor {
     mailbox.post(() -> ended(status, cause));
   }
 
+  @Override
+  public boolean hasGivenUp() {
+    return phase == Phase.CLOSING;
+  }
+
   void stop() {
-    mailbox.post(() -> drain(true));
+    mailbox.post(this::drain);
   }
 
   Health health() {
@@ -150,14 +155,14 @@ final class Coordinator implements Agent, Supervisor {
   private void ended(Status status, WeirException cause) {
     // A real failure says more than the unfinished drain that it has caused in another worker.
     if (failure == null || (outcome == Status.STOPPED && status != Status.STOPPED)) {
-      drain(false);
+      drain();
       outcome = status;
       failure = cause;
       board.show(status == Status.STOPPED ? Status.DRAINING : status, cause);
     }
   }
 
-  private void drain(boolean inGoodOrder) {
+  private void drain() {
     if (phase == Phase.RUNNING) {
       phase = Phase.DRAINING;
       outcome = Status.STOPPED;
@@ -167,7 +172,7 @@ final class Coordinator implements Agent, Supervisor {
               + GRACE_NANOS;
       board.show(Status.DRAINING, null);
       connections.drain();
-      crew.stop(inGoodOrder);
+      crew.stop();
     }
   }
 

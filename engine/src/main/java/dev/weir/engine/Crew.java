@@ -24,8 +24,8 @@ final class Crew {
     }
   }
 
-  void stop(boolean inGoodOrder) {
-    workers.forEach(worker -> worker.stop(inGoodOrder));
+  void stop() {
+    workers.forEach(Worker::stop);
   }
 
   boolean hasStarted() {

@@ -37,6 +37,7 @@ public final class MemorySource implements Source {
   private final Map<Integer, Reader> readers = new HashMap<>();
   private int batchSize = 100;
   private boolean ended;
+  private boolean commitDeferred;
   private CommitListener commitListener = (_, _) -> {};
 
   /** Is told of each commit as it happens. */
@@ -101,6 +102,11 @@ public final class MemorySource implements Source {
 
   public synchronized void failNextCommit(RuntimeException failure) {
     commitFailures.add(failure);
+  }
+
+  /** The next commit is to be tried again later, as during a rebalance. */
+  public synchronized void deferNextCommit() {
+    commitDeferred = true;
   }
 
   /** Moves a lane to a worker, or back to its own, after letting the owner deliver and commit. */
@@ -226,6 +232,10 @@ public final class MemorySource implements Source {
       synchronized (MemorySource.this) {
         if (!commitFailures.isEmpty()) {
           throw commitFailures.remove();
+        }
+        if (commitDeferred) {
+          commitDeferred = false;
+          return false;
         }
         MemorySource.this.commit(worker, nextOffsets);
         return true;

@@ -4,10 +4,14 @@ package dev.weir.api.chain;
 public interface StageLifecycle {
   /**
    * Called at the end of each polled batch. The batch's position may be committed as soon as what
-   * has been emitted is delivered, so a record that is held past this call can be lost in a crash.
+   * has been emitted is delivered, so a record that is held past this call is lost if the process
+   * crashes or this chain fails.
    */
   default void flush() {}
 
-  /** Called once, after the last flush, when the pipeline stops or finishes in good order. */
+  /**
+   * Called once, after the last flush, when the chain is retired: at a stop or the end, or before
+   * it is built anew. Not called if the chain itself has failed.
+   */
   default void drain() {}
 }

@@ -21,6 +21,7 @@ public record ErrorDescriptor(
     String advice,
     List<ErrorField> fields) {
 
+  private static final int MAX_CAUSES = 20;
   private static final Pattern CODE = Pattern.compile("[a-z][a-z0-9_]*(\\.[a-z][a-z0-9_]*){2,}");
 
   public ErrorDescriptor {
@@ -64,8 +65,14 @@ public record ErrorDescriptor(
         .with(ErrorField.MESSAGE, cause.getMessage());
   }
 
-  /** Like {@link #causedBy}, but a failure that already has a code keeps it. */
+  /** Like {@link #causedBy}, but a failure that has a code keeps it, also as another's cause. */
   public WeirException wrap(Throwable cause) {
-    return cause instanceof WeirException coded ? coded : causedBy(cause);
+    Throwable link = cause;
+    for (int depth = 0; link != null && depth < MAX_CAUSES; depth++, link = link.getCause()) {
+      if (link instanceof WeirException coded) {
+        return coded;
+      }
+    }
+    return causedBy(cause);
   }
 }

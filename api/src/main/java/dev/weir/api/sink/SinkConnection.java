@@ -10,7 +10,7 @@ import java.util.List;
  */
 public interface SinkConnection<B extends Block> extends AutoCloseable {
   /**
-   * Reads what the sink takes now. Called at start, when a record has a field with no column, and
+   * Reads what the sink takes now. Called at start, once a minute, when a record does not fit, and
    * after {@link WriteResult.TableChanged}; possibly while a write is under way.
    */
   Table<B> describe();

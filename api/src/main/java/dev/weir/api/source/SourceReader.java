@@ -29,6 +29,11 @@ public interface SourceReader extends AutoCloseable {
    */
   boolean commit(Map<Lane, Long> nextOffsets);
 
+  /** Whether a lane's commit waits for the lanes before it, so that one stalled lane stalls all. */
+  default boolean commitsLanesInOrder() {
+    return false;
+  }
+
   /** Whether a finite source has returned all that it ever will. */
   boolean isExhausted();
 

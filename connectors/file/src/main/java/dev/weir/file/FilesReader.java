@@ -1,7 +1,5 @@
 package dev.weir.file;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.PolledBatch;
@@ -27,7 +25,11 @@ final class FilesReader implements SourceReader {
   private final Framing framing;
   private final Checkpoint checkpoint;
   private final long batchBytes;
-  private final Map<Lane, InputFile> lanes = new HashMap<>();
+
+  /** The files that have given payloads and are not yet committed to their ends, in order. */
+  private final Deque<InputFile> uncommitted = new ArrayDeque<>();
+
+  private final Map<Lane, Long> delivered = new HashMap<>();
 
   /** The first of the unfinished files, once it is open. */
   private @Nullable InputFile current;
@@ -81,7 +83,9 @@ final class FilesReader implements SourceReader {
   }
 
   private PolledBatch read(InputFile file) throws IOException {
-    lanes.put(file.lane(), file);
+    if (!file.equals(uncommitted.peekLast())) {
+      uncommitted.addLast(file);
+    }
     PolledBatch batch = file.read(batchBytes);
     if (file.hasEnded()) {
       unfinished.removeFirst();
@@ -90,17 +94,32 @@ final class FilesReader implements SourceReader {
     return batch;
   }
 
+  /**
+   * A file's progress waits for the files before it, so that the next run keeps their order too.
+   */
   @Override
   public boolean commit(Map<Lane, Long> nextOffsets) {
+    delivered.putAll(nextOffsets);
     Map<Path, Progress> changes = new HashMap<>();
-    nextOffsets.forEach(
-        (lane, offset) -> {
-          InputFile file = requireNonNull(lanes.get(lane), "Not a lane of this reader");
-          changes.put(file.path(), file.progressAt(offset));
-        });
+    while (!uncommitted.isEmpty()) {
+      InputFile file = uncommitted.getFirst();
+      Long offset = delivered.remove(file.lane());
+      if (offset != null) {
+        changes.put(file.path(), file.progressAt(offset));
+      }
+      if (offset == null || !file.endsAt(offset)) {
+        break;
+      }
+      uncommitted.removeFirst();
+    }
     if (!changes.isEmpty()) {
       checkpoint.save(changes);
     }
+    return true;
+  }
+
+  @Override
+  public boolean commitsLanesInOrder() {
     return true;
   }
 

@@ -36,6 +36,7 @@ final class InputFile {
   private @Nullable Progress earlier;
 
   private long resumeLine = 1;
+  private long readUpTo;
   private Lane lane;
 
   // The newest frame: one that has been read, or else the one that an earlier run ended with.
@@ -124,7 +125,12 @@ final class InputFile {
           new FramePayload(lane, frame.offset(), frame.line(), frame.bytes(), frame.defect()));
       retainedBytes += frame.bytes().capacity() + PAYLOAD_OVERHEAD;
     }
-    return new PolledBatch(lane, payloads, frames.offset(), retainedBytes);
+    readUpTo = frames.offset();
+    return new PolledBatch(lane, payloads, readUpTo, retainedBytes);
+  }
+
+  boolean endsAt(long offset) {
+    return hasEnded() && offset == readUpTo;
   }
 
   boolean hasEnded() {

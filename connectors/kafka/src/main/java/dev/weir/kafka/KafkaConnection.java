@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class KafkaConnection implements SourceConnection {
   private final KafkaSourceSettings settings;
   private final SourceContext context;
+  private final UnexplainedFailures unexplained;
   private final @Nullable Pattern pattern;
   private final List<String> topics;
   private final Bounds bounds;
@@ -45,6 +46,7 @@ final class KafkaConnection implements SourceConnection {
       KafkaSourceSettings settings, SourceContext context, SliceConsumer consumer) {
     this.settings = settings;
     this.context = context;
+    this.unexplained = new UnexplainedFailures(context.workers());
     pattern = settings.pattern() == null ? null : Pattern.compile(settings.pattern());
     topics = pattern == null ? settings.topics() : matching(consumer, pattern);
     Set<TopicPartition> partitions = partitionsOf(consumer, topics);
@@ -87,11 +89,15 @@ final class KafkaConnection implements SourceConnection {
           new Assignment(consumer, listener, bounds, settings, context.metrics());
       List<String> required = subscribe(consumer, assignment);
       BrokerWatch watch = new BrokerWatch(this::admin, settings, required, assignment, bounds);
-      return new KafkaReader(consumer, assignment, watch, settings);
+      return new KafkaReader(consumer, assignment, watch, this::readerFailure);
     } catch (KafkaException | WeirException e) {
       consumer.close();
-      throw KafkaErrors.translate(e, settings);
+      throw readerFailure(e);
     }
+  }
+
+  private WeirException readerFailure(RuntimeException thrown) {
+    return unexplained.judge(KafkaErrors.translate(thrown, settings), System.nanoTime());
   }
 
   @Override

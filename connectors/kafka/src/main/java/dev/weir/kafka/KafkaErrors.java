@@ -53,6 +53,14 @@ public final class KafkaErrors {
           "The Kafka client failed",
           "Look at the broker's log, and at the client's.");
 
+  public static final ErrorDescriptor CLIENT_KEEPS_FAILING =
+      new ErrorDescriptor(
+          "kafka.client.keeps_failing",
+          RecoveryHint.OPERATOR_ACTION,
+          Projection.INTERNAL,
+          "The Kafka client keeps failing, for no known reason",
+          "Look at the broker's log, and at the client's.");
+
   private KafkaErrors() {}
 
   /** Gives a failure the code of the first exception in its chain that has one. */

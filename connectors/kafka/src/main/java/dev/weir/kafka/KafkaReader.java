@@ -2,6 +2,7 @@ package dev.weir.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.SourceReader;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -24,18 +26,18 @@ final class KafkaReader implements SourceReader {
   private final SliceConsumer consumer;
   private final Assignment assignment;
   private final BrokerWatch watch;
-  private final KafkaSourceSettings settings;
+  private final Function<RuntimeException, WeirException> failures;
   private long choresNanos = System.nanoTime();
 
   KafkaReader(
       SliceConsumer consumer,
       Assignment assignment,
       BrokerWatch watch,
-      KafkaSourceSettings settings) {
+      Function<RuntimeException, WeirException> failures) {
     this.consumer = consumer;
     this.assignment = assignment;
     this.watch = watch;
-    this.settings = settings;
+    this.failures = failures;
   }
 
   @Override
@@ -49,7 +51,7 @@ final class KafkaReader implements SourceReader {
       pauseAllBut(wanted);
       fetch(maxWait);
     } catch (KafkaException e) {
-      throw KafkaErrors.translate(e, settings);
+      throw failures.apply(e);
     }
     return takeWaiting(wanted);
   }
@@ -59,7 +61,7 @@ final class KafkaReader implements SourceReader {
     try {
       return assignment.commit(nextOffsets);
     } catch (KafkaException e) {
-      throw KafkaErrors.translate(e, settings);
+      throw failures.apply(e);
     }
   }
 

@@ -7,24 +7,31 @@ import org.jspecify.annotations.Nullable;
 
 /** What the stages of one worker share: the record in hand, and the way to error handling. */
 public abstract class ChainHost implements WorkerContext {
+  private long payloads;
   private int child;
   private @Nullable Halt halt;
 
   /** Makes this worker's side of an operator's stage. */
   protected abstract Stage newOperatorStage(String name, @Nullable ErrorPolicy policy);
 
+  /** Whether the run has given up on this worker, and may have interrupted its operators. */
+  protected boolean isAbandoned() {
+    return false;
+  }
+
   /** Makes an error record of the record in hand. */
   protected abstract void sendToError(Stage stage, Object current, WeirException failure);
 
   /**
-   * Which of the payload's records is in hand: 0 is the decoded one, and what fan-outs emit is
-   * numbered from 1 as it comes.
+   * Which of the payload's records is in hand: 0 is the decoded one, and each fan-out numbers what
+   * it emits from 1.
    */
   public final int child() {
     return child;
   }
 
   public final void beginPayload() {
+    payloads++;
     child = 0;
     halt = null;
   }
@@ -36,8 +43,13 @@ public abstract class ChainHost implements WorkerContext {
     }
   }
 
-  final void nextChild() {
-    child++;
+  /** Changes with each payload. */
+  final long payloadNumber() {
+    return payloads;
+  }
+
+  final void takeChild(int number) {
+    child = number;
   }
 
   final Halt halt(WeirException failure) {

@@ -34,6 +34,7 @@ public final class RunningChain<I> {
       next = classes.instantiate(step.template(), i, step.function(), stages.get(i), next);
       if (next instanceof UserStage user && user.collector() instanceof StageLifecycle lifecycle) {
         holders.addFirst(new Holder(stages.get(i), lifecycle));
+        stages.subList(i + 1, stages.size()).forEach(Stage::placeBehindHolder);
       }
     }
     head = next;

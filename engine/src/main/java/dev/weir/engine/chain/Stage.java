@@ -14,6 +14,9 @@ public final class Stage {
   private final StageMeter meter;
   private final ErrorPolicy policy;
   private final ChainHost host;
+  private boolean behindHolder;
+  private long childrenOf;
+  private int children;
   private long passed;
   private long filtered;
   private long skipped;
@@ -32,6 +35,15 @@ public final class Stage {
 
   public StageKind kind() {
     return meter.kind();
+  }
+
+  /** Whether its records may stem from earlier payloads than the one in hand. */
+  public boolean isBehindHolder() {
+    return behindHolder;
+  }
+
+  void placeBehindHolder() {
+    behindHolder = true;
   }
 
   public void countPassed(long records) {
@@ -87,11 +99,15 @@ public final class Stage {
 
   void countEmitted() {
     emitted++;
-    host.nextChild();
+    if (childrenOf != host.payloadNumber()) {
+      childrenOf = host.payloadNumber();
+      children = 0;
+    }
+    host.takeChild(++children);
   }
 
   void transformFailed(Object record, Exception thrown) {
-    if (thrown instanceof InterruptedException) {
+    if (thrown instanceof InterruptedException || host.isAbandoned()) {
       throw bug(thrown);
     }
     WeirException failure = Errors.CHECK_FAILED.wrap(thrown);

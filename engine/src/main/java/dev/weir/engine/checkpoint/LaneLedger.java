@@ -22,7 +22,10 @@ final class LaneLedger {
   private long payloadsSeen;
   private long committable = NOTHING;
   private long committableSinceNanos;
+  private long lastCommitted = NOTHING;
+  private long ceiling = Long.MAX_VALUE;
   private boolean ended;
+  private volatile boolean withdrawn;
   private @Nullable Stall stall;
 
   LaneLedger(Lane lane, LimitWatches watches) {
@@ -34,8 +37,20 @@ final class LaneLedger {
   Ticket open(PolledBatch batch, boolean holdsRecords, ByteBudget budget, long nowNanos) {
     Ticket ticket = new Ticket(this, batch, payloadsSeen, holdsRecords, budget, nowNanos);
     payloadsSeen += ticket.size();
+    mergeLastTickets();
     tickets.addLast(ticket);
     return ticket;
+  }
+
+  /** Behind one slow delivery, tickets that have nothing left to say would pile up. */
+  private void mergeLastTickets() {
+    Ticket last = tickets.pollLast();
+    if (last != null) {
+      if (last.isSpent() && !tickets.isEmpty() && tickets.getLast().isSpent()) {
+        tickets.removeLast();
+      }
+      tickets.addLast(last);
+    }
   }
 
   /**
@@ -67,11 +82,26 @@ final class LaneLedger {
 
   /** The offset to commit, or {@link #NOTHING} if it has not moved since the last commit. */
   long committable() {
-    return committable;
+    return committable <= ceiling ? committable : ceiling > lastCommitted ? ceiling : NOTHING;
   }
 
   void committed() {
+    lastCommitted = Math.max(lastCommitted, committable());
     committable = NOTHING;
+  }
+
+  /** Nothing from this offset on is committed any more. */
+  void commitAtMost(long offset) {
+    ceiling = Math.min(ceiling, offset);
+  }
+
+  void withdraw() {
+    withdrawn = true;
+  }
+
+  /** Whether another reader will read again what is not committed. Any thread may ask. */
+  boolean isWithdrawn() {
+    return withdrawn;
   }
 
   boolean hasTickets() {

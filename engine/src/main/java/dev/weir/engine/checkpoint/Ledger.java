@@ -88,10 +88,16 @@ public final class Ledger {
       LaneLedger lane = lanes.remove(key);
       if (lane != null) {
         active.remove(lane);
+        lane.withdraw();
         delivered &= !lane.hasTickets() && lane.stall() == null;
       }
     }
     return delivered;
+  }
+
+  /** The reader is closing, so whatever it has not committed will be read again. */
+  public void withdrawAll() {
+    lanes.values().forEach(LaneLedger::withdraw);
   }
 
   public boolean canMove(Lane key) {

@@ -16,6 +16,7 @@ final class LimitWatch {
   private final Deque<Long> window = new ArrayDeque<>(0);
   private long lastOrdinal;
   private int streak;
+  private long streakOffset = Long.MAX_VALUE;
 
   /** {@code runErrors} is shared by all lanes of all workers. */
   LimitWatch(ErrorLimit limit, AtomicLong runErrors) {
@@ -27,12 +28,13 @@ final class LimitWatch {
    * @param ordinal the payload's number among all that the lane has given
    * @return the failure, if the limit is now passed
    */
-  @Nullable WeirException failed(long ordinal, int errors, boolean anyGood) {
+  @Nullable WeirException failed(long ordinal, long offset, int errors, boolean anyGood) {
     String reason =
         switch (limit) {
           case ErrorLimit.InARow(int payloads) -> {
             streak = anyGood ? 0 : ordinal == lastOrdinal + 1 ? streak + 1 : 1;
             lastOrdinal = ordinal;
+            streakOffset = streak == 1 ? offset : streakOffset;
             yield streak >= payloads ? payloads + " payloads in a row gave only errors" : null;
           }
           case ErrorLimit.Count(long records) ->
@@ -52,5 +54,10 @@ final class LimitWatch {
     return reason == null
         ? null
         : Errors.ERROR_LIMIT_EXCEEDED.because(reason).with(ErrorField.SETTING, "errors.limit");
+  }
+
+  /** Where the current run of bad payloads began, or {@code Long.MAX_VALUE} under another limit. */
+  long streakOffset() {
+    return streakOffset;
   }
 }

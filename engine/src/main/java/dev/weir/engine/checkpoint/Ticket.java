@@ -25,6 +25,7 @@ public final class Ticket {
   private final boolean holdsRecords;
   private final int[] goodRows;
   private int @Nullable [] errors;
+  private long[] errorOffsets = {};
   private List<? extends Payload> payloads;
   private Map<String, String> firstDecodingNotes = Map.of();
   private @Nullable NavigableMap<Integer, Map<String, String>> laterDecodingNotes;
@@ -99,7 +100,9 @@ public final class Ticket {
   public void countError(int payload) {
     if (errors == null) {
       errors = new int[size];
+      errorOffsets = new long[size];
     }
+    errorOffsets[payload] = payloads.get(payload).offset();
     errors[payload]++;
   }
 
@@ -140,6 +143,20 @@ public final class Ticket {
     return holds == 0;
   }
 
+  /** Whether all that it has left to say is its offset, which a later ticket says too. */
+  boolean isSpent() {
+    return isReleased() && errors == null && !isCutShort();
+  }
+
+  /**
+   * Whether its rows should no longer be sent: another reader has the lane, and a late write could
+   * replace a newer one. Rows that stages have held back may be of committed payloads, so they
+   * always go. Any thread may ask.
+   */
+  public boolean isWithdrawn() {
+    return !holdsRecords && lane.isWithdrawn();
+  }
+
   boolean isCutShort() {
     return end < size;
   }
@@ -161,6 +178,13 @@ public final class Ticket {
     if (errors == null || errors[payload] == 0) {
       return null;
     }
-    return watch.failed(firstOrdinal + payload, errors[payload], goodRows[payload] > 0);
+    WeirException exceeded =
+        watch.failed(
+            firstOrdinal + payload, errorOffsets[payload], errors[payload], goodRows[payload] > 0);
+    if (exceeded != null) {
+      // Otherwise a supervisor that restarts the process would drain the source, a run at a time.
+      lane.commitAtMost(watch.streakOffset());
+    }
+    return exceeded;
   }
 }

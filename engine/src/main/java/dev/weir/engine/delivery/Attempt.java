@@ -15,8 +15,13 @@ sealed interface Attempt {
   /** The part is written, but for these rows. */
   record Written(List<Settlement.Rejection> rejections) implements Attempt {}
 
-  /** Nothing is written, and these parts take its place. */
-  record Replaced(List<Part> parts) implements Attempt {}
+  /**
+   * Nothing is written, and these parts take its place.
+   *
+   * @param forShape whether the server has refused the block's shape, which it may take another
+   *     time
+   */
+  record Replaced(List<Part> parts, boolean forShape) implements Attempt {}
 
   /**
    * The part may or may not be written.
@@ -51,13 +56,13 @@ sealed interface Attempt {
       case WriteResult.SomeRowRejected(WeirException cause) ->
           rowCount == 1
               ? new Written(List.of(part.rejection(0, cause)))
-              : new Replaced(part.split(WriteResult.Split.inHalves(rowCount)));
-      case WriteResult.Split split -> new Replaced(part.split(split));
+              : new Replaced(part.split(WriteResult.Split.inHalves(rowCount)), false);
+      case WriteResult.Split split -> new Replaced(part.split(split), true);
       case WriteResult.TableChanged(WeirException cause) -> {
         Table<Block> now = table.refresh();
         yield now.equals(part.table())
             ? new Failed(cause, true)
-            : new Replaced(List.of(part.encodedFor(now)));
+            : new Replaced(List.of(part.encodedFor(now)), false);
       }
     };
   }

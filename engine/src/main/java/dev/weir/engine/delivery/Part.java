@@ -12,6 +12,7 @@ import dev.weir.binding.Binder;
 import dev.weir.binding.Encoder;
 import dev.weir.binding.Shape;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +42,17 @@ record Part(Table<Block> table, Block block, int @Nullable [] batchRows) {
     if (!proper || !Arrays.equals(all, IntStream.range(0, block.rowCount()).toArray())) {
       throw Errors.INTERNAL_FAILURE.because("the sink's split does not hold every row once");
     }
-    return split.parts().stream()
-        .map(
-            rows ->
-                new Part(
-                    table, block.slice(rows), Arrays.stream(rows).map(this::batchRow).toArray()))
-        .toList();
+    return split.parts().stream().map(this::slice).toList();
+  }
+
+  Part slice(int[] rows) {
+    return new Part(table, block.slice(rows), Arrays.stream(rows).map(this::batchRow).toArray());
+  }
+
+  int[] rowsOtherThan(BitSet rowsOfBatch) {
+    return IntStream.range(0, block.rowCount())
+        .filter(row -> !rowsOfBatch.get(batchRow(row)))
+        .toArray();
   }
 
   /** The same rows for a table that has changed. A row that no longer fits is not at fault. */

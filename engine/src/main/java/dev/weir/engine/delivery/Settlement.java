@@ -7,8 +7,8 @@ import java.util.List;
 /** What became of a sealed batch. */
 public sealed interface Settlement {
 
-  /** Every row is written, but for these, which are in the batch's order. */
-  record Delivered(List<Rejection> rejections) implements Settlement {}
+  /** Every row is written, withdrawn or rejected. The rejections are in the batch's order. */
+  record Delivered(int written, List<Rejection> rejections) implements Settlement {}
 
   /** The engine has given up. Some rows may be written all the same. */
   record Abandoned(WeirException cause) implements Settlement {}

@@ -12,7 +12,6 @@ import dev.weir.engine.schedule.Mailbox;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +66,7 @@ final class Shard {
       queue.stream()
           .limit(isRecovering() ? 1 : writesInFlight)
           .filter(shipment -> shipment.isReady(nowNanos))
+          .toList()
           .forEach(shipment -> send(shipment, nowNanos));
     }
     meter.queued.set(queue.size());
@@ -91,6 +91,15 @@ final class Shard {
   }
 
   private void send(Shipment shipment, long nowNanos) {
+    shipment.dropWithdrawn();
+    if (shipment.isComplete()) {
+      settle(shipment);
+      if (queue.isEmpty()) {
+        // With nothing left to try, only reading on can show whether the sink is back.
+        recovery.succeeded(nowNanos);
+      }
+      return;
+    }
     if (shipment.failedAt() != null) {
       meter.retries.add(1);
     }
@@ -111,8 +120,12 @@ final class Shard {
     long nowNanos = run.scheduler().nanoTime();
     meter.writeTime.accept(nowNanos - sentAtNanos);
     switch (attempt) {
-      case Attempt.Written written -> shipment.answered(written.rejections(), List.of());
-      case Attempt.Replaced replaced -> shipment.answered(List.of(), replaced.parts());
+      case Attempt.Written written -> shipment.written(written.rejections());
+      case Attempt.Replaced replaced -> {
+        if (!replaced.forShape() || !shipment.doubtsSplit(nowNanos)) {
+          shipment.replace(replaced.parts());
+        }
+      }
       case Attempt.Failed failed -> {
         failed(shipment, member, failed, nowNanos);
         return;
@@ -121,10 +134,14 @@ final class Shard {
     member.breaker().succeeded();
     recovery.succeeded(nowNanos);
     if (shipment.isComplete()) {
-      queue.remove(shipment);
-      meter.batches.add(1);
-      shipment.settleAsDelivered();
+      settle(shipment);
     }
+  }
+
+  private void settle(Shipment shipment) {
+    queue.remove(shipment);
+    meter.batches.add(1);
+    shipment.settleAsDelivered();
   }
 
   private void failed(

@@ -5,6 +5,7 @@ import dev.weir.api.sink.Block;
 import dev.weir.engine.retry.Backoff;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
@@ -22,7 +23,9 @@ final class Shipment {
   private @Nullable String token;
   private Replicas.@Nullable Member failedAt;
   private long failures;
+  private int written;
   private boolean underWay;
+  private boolean doubting;
 
   Shipment(SealedBatch batch, Backoff backoff) {
     this.batch = batch;
@@ -33,6 +36,21 @@ final class Shipment {
   /** The part to send. The parts of a batch go one at a time, in order. */
   Part part() {
     return parts.getFirst();
+  }
+
+  /**
+   * Leaves withdrawn rows out of the next part. One that may already be stored keeps its bytes and
+   * its token, unless nothing is left of it.
+   */
+  void dropWithdrawn() {
+    BitSet withdrawn = batch.withdrawnRows().get();
+    while (!withdrawn.isEmpty() && !isComplete()) {
+      int[] kept = part().rowsOtherThan(withdrawn);
+      if (kept.length > 0 && (failures > 0 || kept.length == part().block().rowCount())) {
+        return;
+      }
+      replace(kept.length == 0 ? List.of() : List.of(part().slice(kept)));
+    }
   }
 
   /** The part's token: a new one for its first attempt, and the same one after that. */
@@ -70,16 +88,39 @@ final class Shipment {
     return ++failures;
   }
 
-  /** The server has answered for the current part, which gives way to {@code replacements}. */
-  void answered(List<Settlement.Rejection> rejected, List<Part> replacements) {
+  /**
+   * Whether to send the part again, although the server has asked for a split. An attempt that
+   * failed may have stored it, and parts would get new tokens; but if the server refuses it through
+   * all the quick retries, it has surely refused that attempt too.
+   */
+  boolean doubtsSplit(long nowNanos) {
+    if (failures == 0) {
+      return false;
+    }
+    if (!doubting) {
+      doubting = true;
+      backoff.reset();
+    }
+    underWay = false;
+    return backoff.schedule(nowNanos);
+  }
+
+  void written(List<Settlement.Rejection> rejected) {
+    written += part().block().rowCount() - rejected.size();
+    rejections.addAll(rejected);
+    replace(List.of());
+  }
+
+  /** The current part gives way to others, or to none. */
+  void replace(List<Part> replacements) {
     Block finished = parts.removeFirst().block();
     // A write that failed may have left a library still reading the block.
     if (failures == 0) {
       finished.release();
     }
     replacements.reversed().forEach(parts::addFirst);
-    rejections.addAll(rejected);
     underWay = false;
+    doubting = false;
     token = null;
     failedAt = null;
     failures = 0;
@@ -92,7 +133,7 @@ final class Shipment {
 
   void settleAsDelivered() {
     rejections.sort(Comparator.comparingInt(Settlement.Rejection::row));
-    batch.onSettled().accept(new Settlement.Delivered(rejections));
+    batch.onSettled().accept(new Settlement.Delivered(written, rejections));
   }
 
   void settleAsAbandoned(WeirException cause) {

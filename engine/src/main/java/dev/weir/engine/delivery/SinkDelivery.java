@@ -17,6 +17,7 @@ import dev.weir.engine.schedule.Mailbox;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 public final class SinkDelivery {
+  private static final long LOOK_INTERVAL_NANOS = TimeUnit.MINUTES.toNanos(1);
+
   private final RunContext run;
   private final Mailbox mailbox;
   private final String name;
@@ -34,6 +37,7 @@ public final class SinkDelivery {
   private final List<Shard> shards;
   private final Recovery refreshRecovery;
   private final Deque<RetriedCall<?>> refreshes = new ArrayDeque<>();
+  private long nextLookNanos = LOOK_INTERVAL_NANOS;
   private boolean draining;
 
   private volatile boolean recovering;
@@ -139,6 +143,7 @@ public final class SinkDelivery {
   public void step(long nowNanos) {
     shards.forEach(shard -> shard.step(nowNanos));
     recovering = shards.stream().anyMatch(Shard::isRecovering);
+    lookAtTableNowAndThen(nowNanos);
     refreshes.removeIf(RetriedCall::hasEnded);
     RetriedCall<?> refresh = refreshes.peekFirst();
     if (refresh != null) {
@@ -164,5 +169,23 @@ public final class SinkDelivery {
       }
     }
     return refreshRecovery.cause();
+  }
+
+  /** Some changes, such as a column's new default, make no write fail. */
+  private void lookAtTableNowAndThen(long nowNanos) {
+    if (nowNanos < nextLookNanos) {
+      return;
+    }
+    nextLookNanos = Long.MAX_VALUE;
+    run.scheduler()
+        .execute(
+            () -> {
+              try {
+                table.refresh();
+              } catch (RuntimeException _) {
+                // If it matters, the next write fails too.
+              }
+              mailbox.post(() -> nextLookNanos = run.scheduler().nanoTime() + LOOK_INTERVAL_NANOS);
+            });
   }
 }

@@ -26,9 +26,12 @@ public final class Cursor extends ChainHost {
     this.outputs = outputs;
   }
 
-  public void enter(Ticket held) {
-    ticket = held;
-    moveTo(0);
+  /** Takes a payload in hand. If it already is, its children go on being counted. */
+  public void enter(Ticket held, int index) {
+    if (!held.equals(ticket) || index != payload) {
+      ticket = held;
+      moveTo(index);
+    }
   }
 
   public void moveTo(int index) {
@@ -73,6 +76,11 @@ public final class Cursor extends ChainHost {
   @Override
   protected Stage newOperatorStage(String name, @Nullable ErrorPolicy policy) {
     return newStage(StageKind.OPERATOR, name, policy, ErrorPolicy.FAIL);
+  }
+
+  @Override
+  protected boolean isAbandoned() {
+    return run.supervisor().hasGivenUp();
   }
 
   /** Feeds a sink with the records of the payload in hand. */

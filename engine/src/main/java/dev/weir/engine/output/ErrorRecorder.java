@@ -60,9 +60,13 @@ final class ErrorRecorder {
     countersByCode.computeIfAbsent(failure.code(), this::counter).add(1);
     Payload payload = origin.ticket().payload(origin.payload());
     Position position = Position.of(payload);
-    String payloadId = position.payloadId();
-    ErrorContent content = run.plan().errors().content();
-    boolean keepsCurrent = content != ErrorContent.ORIGINAL || origin.ticket().mixesPayloads();
+    String id = position.errorId(stage.name(), origin.child());
+    // A record that a stage has held back may be of another payload, so it has no original.
+    boolean untraceable =
+        stage.kind() == StageKind.SINK ? origin.ticket().mixesPayloads() : stage.isBehindHolder();
+    String payloadId = untraceable ? id : position.payloadId();
+    ErrorContent content = untraceable ? ErrorContent.CURRENT : run.plan().errors().content();
+    boolean keepsCurrent = content != ErrorContent.ORIGINAL;
     boolean keepsOriginal =
         (content != ErrorContent.CURRENT || current == null) && !payloadId.equals(lastOriginalId);
     if (keepsOriginal) {
@@ -70,7 +74,7 @@ final class ErrorRecorder {
     }
     return ErrorRows.toRow(
         new ErrorRecord(
-            position.errorId(stage.name(), origin.child()),
+            id,
             payloadId,
             run.pipeline(),
             pipelineHash,

@@ -4,6 +4,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.engine.checkpoint.Ticket;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -49,6 +50,18 @@ final class Provenance {
             spans, new Span(row, spans.getFirst().ticket), Comparator.comparingInt(Span::firstRow));
     Span span = spans.get(found >= 0 ? found : -found - 2);
     return new Origin(span.ticket, (int) (payloadAndChild[row] >>> 32), (int) payloadAndChild[row]);
+  }
+
+  /** The rows that should no longer be sent. Any thread may ask, once the batch is sealed. */
+  BitSet withdrawnRows() {
+    BitSet withdrawn = new BitSet();
+    for (int i = 0; i < spans.size(); i++) {
+      if (spans.get(i).ticket.isWithdrawn()) {
+        withdrawn.set(
+            spans.get(i).firstRow, i + 1 < spans.size() ? spans.get(i + 1).firstRow : rows);
+      }
+    }
+    return withdrawn;
   }
 
   long firstPolledAtNanos() {

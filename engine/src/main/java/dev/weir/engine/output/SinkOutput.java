@@ -21,6 +21,7 @@ import dev.weir.engine.schedule.Scheduler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -153,14 +154,34 @@ final class SinkOutput<T> {
 
   private void tableDescribed(List<SetAside<T>> waiting, boolean described) {
     setAside = null;
-    if (described) {
-      batcher.followTable();
-      for (SetAside<T> each : waiting) {
-        Origin origin = each.origin;
-        add(each.record, origin.ticket(), origin.payload(), origin.child());
-        origin.ticket().release();
-      }
+    if (!described) {
+      // The run is ending. The records keep their tickets, so nothing is committed past them.
+      return;
     }
+    batcher.followTable();
+    Halt halt = null;
+    for (SetAside<T> each : waiting) {
+      Origin origin = each.origin;
+      try {
+        if (halt != null) {
+          throw halt;
+        }
+        add(each.record, origin.ticket(), origin.payload(), origin.child());
+      } catch (Halt e) {
+        halt = stall(origin, e);
+      }
+      origin.ticket().release();
+    }
+    if (halt != null) {
+      throw halt;
+    }
+  }
+
+  /** Stalls the lane before a record that will not be delivered. */
+  private Halt stall(Origin origin, Halt halt) {
+    WeirException failure = Halt.locate(halt, origin.ticket().payload(origin.payload()));
+    origin.ticket().failAt(origin.payload(), failure, scheduler.nanoTime());
+    return halt;
   }
 
   private void reject(int shard, Origin origin, Object current, WeirException failure) {
@@ -176,7 +197,8 @@ final class SinkOutput<T> {
     long bytes = contents.chargedBytes();
     Consumer<Settlement> onSettled =
         settlement -> mailbox.post(() -> settled(shard, provenance, bytes, settlement));
-    delivery.submit(shard, new SealedBatch(table, contents.block(), onSettled));
+    delivery.submit(
+        shard, new SealedBatch(table, contents.block(), provenance::withdrawnRows, onSettled));
     owner.interruptReading(stage);
   }
 
@@ -187,10 +209,10 @@ final class SinkOutput<T> {
     Halt halt = null;
     switch (settlement) {
       case Settlement.Abandoned(WeirException cause) -> provenance.fail(cause, nowNanos);
-      case Settlement.Delivered(List<Settlement.Rejection> rejections) -> {
-        stage.countPassed(provenance.rows() - rejections.size());
+      case Settlement.Delivered(int written, List<Settlement.Rejection> rejections) -> {
+        stage.countPassed(written);
         latency.accept(nowNanos - provenance.firstPolledAtNanos());
-        halt = rejectAll(shard, provenance, rejections, nowNanos);
+        halt = rejectAll(shard, provenance, rejections);
       }
     }
     provenance.release();
@@ -201,7 +223,7 @@ final class SinkOutput<T> {
 
   /** Deals with every rejected row, and returns the first halt that any of them has caused. */
   private @Nullable Halt rejectAll(
-      int shard, Provenance provenance, List<Settlement.Rejection> rejections, long nowNanos) {
+      int shard, Provenance provenance, List<Settlement.Rejection> rejections) {
     Halt first = null;
     for (Settlement.Rejection rejection : rejections) {
       Origin origin = provenance.origin(rejection.row());
@@ -209,9 +231,7 @@ final class SinkOutput<T> {
       try {
         reject(shard, origin, rejection.value(), rejection.cause());
       } catch (Halt halt) {
-        WeirException failure = Halt.locate(halt, origin.ticket().payload(origin.payload()));
-        origin.ticket().failAt(origin.payload(), failure, nowNanos);
-        first = first == null ? halt : first;
+        first = Objects.requireNonNullElse(first, stall(origin, halt));
       }
     }
     return first;

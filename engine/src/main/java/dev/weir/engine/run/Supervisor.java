@@ -8,6 +8,12 @@ public interface Supervisor {
   /** Stops the run, which ends with this status and failure. */
   void end(Status status, WeirException failure);
 
+  /**
+   * Whether the run has stopped waiting for its workers. They are then interrupted, which can make
+   * any record seem to fail, so nothing more is committed.
+   */
+  boolean hasGivenUp();
+
   default void fail(WeirException failure) {
     end(Status.FAILED, failure);
   }

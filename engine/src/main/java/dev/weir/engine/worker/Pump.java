@@ -44,6 +44,7 @@ final class Pump<I, O> implements AutoCloseable {
   private @Nullable Ticket ticket;
   private @Nullable Map<String, String> notedDecoding;
   private int next;
+  private boolean progressed;
   private boolean halted;
 
   /** Builds the chain and opens the format. Blocks. */
@@ -73,7 +74,6 @@ final class Pump<I, O> implements AutoCloseable {
     ticket = ledger.open(batch, chain.holdsRecords(), run.scheduler().nanoTime());
     next = 0;
     notedDecoding = null;
-    cursor.enter(ticket);
   }
 
   /** Goes on with the batch in hand, and returns whether it got any further. */
@@ -83,12 +83,14 @@ final class Pump<I, O> implements AutoCloseable {
       return false;
     }
     int first = next;
+    cursor.enter(held, next);
     try {
       pushPayloads(held, nowNanos);
     } catch (Throwable e) {
       throw fail(held, next, e);
     }
     if (next > first) {
+      progressed = true;
       schemaWait.succeeded(nowNanos);
     }
     if (next == held.size()) {
@@ -108,27 +110,33 @@ final class Pump<I, O> implements AutoCloseable {
   }
 
   /** Starts afresh with a chain that remembers nothing. */
-  void rebuildChain() {
+  void rebuildChain(Ledger ledger) {
     if (ticket != null) {
       flush(ticket);
     }
+    drain(ledger);
     publishCounts();
     chain = new RunningChain<>(plan.chain(), cursor, classes, outputs.collector());
   }
 
-  /** Lets stages emit what they have kept for the end. There is no batch in hand. */
+  /** Lets stages emit what they have kept for the end. */
   void drain(Ledger ledger) {
     if (halted || !chain.holdsRecords()) {
       return;
     }
     Ticket held = ledger.openOutsideLanes(new Drained(run.uniqueId()), run.scheduler().nanoTime());
-    cursor.enter(held);
+    cursor.enter(held, 0);
     try {
       chain.drain();
     } catch (Throwable e) {
       throw fail(held, 0, e);
     }
     release(held);
+  }
+
+  /** Whether any payload has been through the chain. */
+  boolean hasProgressed() {
+    return progressed;
   }
 
   /** Why a schema cannot be fetched, or null. */
@@ -147,6 +155,7 @@ final class Pump<I, O> implements AutoCloseable {
   }
 
   private void pushPayloads(Ticket held, long nowNanos) {
+    TimeSlice slice = new TimeSlice(run.scheduler(), nowNanos);
     while (next < held.size() && !outputs.isInterrupted()) {
       if (!push(held, nowNanos)) {
         return;
@@ -156,6 +165,9 @@ final class Pump<I, O> implements AutoCloseable {
         throw exceeded;
       }
       next++;
+      if (slice.isOver()) {
+        return;
+      }
     }
   }
 
@@ -214,6 +226,7 @@ final class Pump<I, O> implements AutoCloseable {
   private void flush(Ticket held) {
     try {
       if (next > 0) {
+        cursor.enter(held, next - 1);
         chain.flush();
       }
     } catch (Throwable e) {
@@ -230,7 +243,9 @@ final class Pump<I, O> implements AutoCloseable {
   }
 
   private void release(Ticket held) {
-    ticket = null;
+    if (held.equals(ticket)) {
+      ticket = null;
+    }
     cursor.leave();
     held.release();
   }

@@ -15,6 +15,7 @@ import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Mailbox;
 import dev.weir.engine.schedule.Scheduler;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -77,8 +78,9 @@ final class Reading implements LaneListener {
   long read(long nowNanos) {
     long untilNanos = Math.min(outputs.step(nowNanos), nowNanos + MAX_WAIT_NANOS);
     ledger.advance(nowNanos);
-    if (nowNanos >= commitAtNanos && commit()) {
-      commitAtNanos = nowNanos + run.tuning().checkpoint().interval().toNanos();
+    if (nowNanos >= commitAtNanos) {
+      commit();
+      commitAtNanos = scheduler.nanoTime() + run.tuning().checkpoint().interval().toNanos();
     }
     if (!pump.isBusy()) {
       outputs.makeRoom();
@@ -88,11 +90,11 @@ final class Reading implements LaneListener {
       return untilNanos - nowNanos;
     }
     if (pump.isBusy()) {
-      if (pump.resume(nowNanos)) {
-        return 0;
+      boolean progressed = pump.resume(nowNanos);
+      if (pump.isBusy()) {
+        stayInGroup(nowNanos);
       }
-      stayInGroup(nowNanos);
-      return BUSY_WAIT_NANOS;
+      return progressed ? 0 : BUSY_WAIT_NANOS;
     }
     boolean exhausted = reader.isExhausted();
     if (exhausted) {
@@ -118,16 +120,13 @@ final class Reading implements LaneListener {
   /**
    * One step of winding down: nothing more is read, and all that has been is sent off.
    *
-   * @param inGoodOrder whether stages are drained
    * @return whether the sinks have answered for everything
    */
-  boolean settle(boolean inGoodOrder, long nowNanos) {
+  boolean settle(long nowNanos) {
     if (!stoppedReading) {
       stoppedReading = true;
       pump.leave(_ -> true);
-      if (inGoodOrder) {
-        pump.drain(ledger);
-      }
+      pump.drain(ledger);
     }
     outputs.sealAll();
     stayInGroup(nowNanos);
@@ -137,7 +136,7 @@ final class Reading implements LaneListener {
   /** Commits all that is delivered. Returns false if that is worth trying again. */
   boolean commit() {
     ledger.advance(scheduler.nanoTime());
-    Map<Lane, Long> offsets = ledger.committable();
+    Map<Lane, Long> offsets = committable();
     if (offsets.isEmpty()) {
       return true;
     }
@@ -157,6 +156,10 @@ final class Reading implements LaneListener {
     return true;
   }
 
+  boolean anyLaneCanMove() {
+    return !reader.commitsLanesInOrder() && ledger.anyCanMove();
+  }
+
   Ledger ledger() {
     return ledger;
   }
@@ -166,6 +169,7 @@ final class Reading implements LaneListener {
   }
 
   void close() {
+    ledger.withdrawAll();
     Resources.close(reader);
     Resources.close(pump);
   }
@@ -174,7 +178,7 @@ final class Reading implements LaneListener {
   public Map<Lane, Long> revoking(Set<Lane> lanes) {
     guard(() -> pump.leave(lanes::contains));
     guard(() -> awaitDelivery(lanes));
-    Map<Lane, Long> offsets = ledger.committable();
+    Map<Lane, Long> offsets = committable();
     offsets.keySet().retainAll(lanes);
     lost(lanes);
     return offsets;
@@ -184,8 +188,12 @@ final class Reading implements LaneListener {
   public void lost(Set<Lane> lanes) {
     guard(() -> pump.leave(lanes::contains));
     if (!ledger.remove(lanes) && !stoppedReading) {
-      guard(pump::rebuildChain);
+      guard(() -> pump.rebuildChain(ledger));
     }
+  }
+
+  private Map<Lane, Long> committable() {
+    return run.supervisor().hasGivenUp() ? new HashMap<>() : ledger.committable();
   }
 
   /** Waiting spares the next owner from writing the same records, but not through an outage. */

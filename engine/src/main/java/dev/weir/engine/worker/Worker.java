@@ -1,5 +1,6 @@
 package dev.weir.engine.worker;
 
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
@@ -12,6 +13,7 @@ import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Agent;
 import dev.weir.engine.schedule.Mailbox;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Worker implements Agent {
   private static final long NEVER = Long.MAX_VALUE;
+
+  /** After this long with no payload, the one that failed has gone to another worker. */
+  private static final long MAX_DOUBT_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private final WorkerSetup setup;
   private final RunContext run;
@@ -31,6 +36,7 @@ public final class Worker implements Agent {
   private @Nullable Reading reading;
   private Goal goal = Goal.READ;
   private long deadlineNanos = NEVER;
+  private long openedAtNanos;
   private boolean hasRead;
   private volatile WorkerState state = WorkerState.STARTING;
   private volatile boolean done;
@@ -40,12 +46,7 @@ public final class Worker implements Agent {
     READ,
     FINISH,
     RESTART,
-    STOP,
-    ABORT;
-
-    boolean isInGoodOrder() {
-      return this == FINISH || this == STOP;
-    }
+    STOP
   }
 
   /** {@code onDone} is called on the worker's thread. */
@@ -58,9 +59,9 @@ public final class Worker implements Agent {
   }
 
   /** Asks the worker, from any thread, to deliver and commit what it has read, and to end. */
-  public void stop(boolean inGoodOrder) {
+  public void stop() {
     long nowNanos = run.scheduler().nanoTime();
-    mailbox.post(() -> headFor(inGoodOrder ? Goal.STOP : Goal.ABORT, nowNanos));
+    mailbox.post(() -> headFor(Goal.STOP, nowNanos));
   }
 
   public WorkerState state() {
@@ -69,6 +70,23 @@ public final class Worker implements Agent {
 
   @Override
   public long step(long nowNanos) {
+    long idleNanos = 0;
+    try {
+      idleNanos = work(nowNanos);
+      publish();
+      done = reading == null && goal != Goal.READ;
+    } catch (Throwable e) {
+      // Even dealing with a failure has failed, as when memory has run out.
+      done = true;
+      run.supervisor().fail(Errors.INTERNAL_FAILURE.wrap(e));
+    }
+    if (done) {
+      onDone.run();
+    }
+    return idleNanos;
+  }
+
+  private long work(long nowNanos) {
     long idleNanos;
     try {
       mailbox.runTasks();
@@ -80,11 +98,6 @@ public final class Worker implements Agent {
       // One failure is dealt with at once; a worker that keeps failing must not spin.
       idleNanos = goal == Goal.READ ? 0 : Reading.MAX_WAIT_NANOS;
       failed(Halt.failureOf(e));
-    }
-    publish();
-    if (reading == null && goal != Goal.READ) {
-      done = true;
-      onDone.run();
     }
     return idleNanos;
   }
@@ -108,12 +121,18 @@ public final class Worker implements Agent {
     }
     reading = new Reading(setup, number, mailbox, outputs, () -> deadlineNanos);
     hasRead = true;
-    recovery.succeeded(run.scheduler().nanoTime());
+    openedAtNanos = run.scheduler().nanoTime();
     return 0;
   }
 
   private long read(Reading current, long nowNanos) {
     long idleNanos = current.read(nowNanos);
+    // An open reader proves the source well, but only a payload can prove that of a stage.
+    WeirException outage = recovery.cause();
+    boolean inStage = outage != null && outage.field(ErrorField.OFFSET) != null;
+    if (!inStage || current.pump().hasProgressed() || nowNanos - openedAtNanos > MAX_DOUBT_NANOS) {
+      recovery.succeeded(nowNanos);
+    }
     if (!current.isAtEnd()) {
       return idleNanos;
     }
@@ -128,7 +147,7 @@ public final class Worker implements Agent {
       } finally {
         close(current);
       }
-    } else if (current.settle(goal.isInGoodOrder(), nowNanos) && current.commit()) {
+    } else if (current.settle(nowNanos) && current.commit()) {
       close(current);
     } else {
       return Reading.MAX_WAIT_NANOS;
@@ -146,7 +165,7 @@ public final class Worker implements Agent {
       deadlineNanos = NEVER;
     } else if (goal == Goal.FINISH && stall != null) {
       run.supervisor().fail(stall.cause());
-    } else if (goal.isInGoodOrder() && !current.ledger().isClean()) {
+    } else if (!current.ledger().isClean()) {
       String reason =
           stall == null
               ? "the sinks or the source did not answer in time"
@@ -162,7 +181,7 @@ public final class Worker implements Agent {
       return;
     }
     if (!recovery.schedule(failure, !hasRead, nowNanos)) {
-      headFor(Goal.ABORT, nowNanos);
+      headFor(Goal.STOP, nowNanos);
     } else if (reading != null) {
       headFor(Goal.RESTART, nowNanos);
     }
@@ -194,7 +213,7 @@ public final class Worker implements Agent {
             true,
             recovery.cause() != null ? recovery.cause() : reading.pump().outage(),
             goal == Goal.READ ? ledger.oldestStall() : null,
-            ledger.anyCanMove(),
+            reading.anyLaneCanMove(),
             ledger.oldestUncommittedNanos());
   }
 }

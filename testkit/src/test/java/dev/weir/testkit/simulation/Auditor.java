@@ -103,10 +103,14 @@ final class Auditor {
   }
 
   /** An error record names the payload that it came from, and has that payload's bytes. */
-  void checkErrorRecords() {
+  void checkErrorRecords(boolean sinkIsBehindHolder) {
     ErrorRecord withOriginal = null;
     for (Row row : errors.rows()) {
       ErrorRecord record = ErrorRows.fromRow(row).sharingOriginalOf(withOriginal);
+      if (sinkIsBehindHolder && record.sink() != null) {
+        assertThat(record.original()).as("original of a record that was held back").isNull();
+        continue;
+      }
       withOriginal = record;
       String lane = record.position().lane().part();
       int offset = (int) record.position().offset();

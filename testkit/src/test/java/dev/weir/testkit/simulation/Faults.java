@@ -33,6 +33,8 @@ final class Faults {
     REGISTRY_DOWN(60, false),
     REVOKE(150, false),
     STOP(500, false),
+    COMMIT_DEFERRED(100, false),
+    TABLE_ALTERED(30, false),
     LOSE(250, true),
     POLL_FAILS(400, true),
     COMMIT_FAILS(300, true),

@@ -33,9 +33,9 @@ import dev.weir.testkit.simulation.Workload.Child;
 import dev.weir.testkit.simulation.Workload.Parent;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
@@ -59,6 +59,12 @@ final class Simulation {
   private final MemorySource source;
   private final ScriptedSink sink = new ScriptedSink();
   private final ScriptedSink errors = new ScriptedSink();
+  private final List<Field> columns =
+      new ArrayList<>(
+          List.of(
+              Field.of("id", Type.TEXT),
+              Field.of("fate", Type.TEXT),
+              Field.of("amount", Type.INT8)));
   private final Auditor auditor;
   private final int shards;
   private final int pollSize;
@@ -85,8 +91,7 @@ final class Simulation {
     }
     shards = random.nextInt(1, 4);
     writesInOrder = random.nextBoolean();
-    sink.columns(
-            Field.of("id", Type.TEXT), Field.of("fate", Type.TEXT), Field.of("amount", Type.INT8))
+    sink.columns(columns.toArray(Field[]::new))
         .shards(shards, random.nextInt(1, 4), random.nextBoolean() ? "id" : null)
         .writesInFlight(writesInOrder ? 1 : 3)
         .batching(randomBatching())
@@ -119,9 +124,7 @@ final class Simulation {
     if (writesInOrder && !mayDuplicate) {
       auditor.checkOrder(shards);
     }
-    if (!chain.holdsRecords()) {
-      auditor.checkErrorRecords();
-    }
+    auditor.checkErrorRecords(chain.holdsRecords());
     return new Result(faults.struck(), !mayDuplicate);
   }
 
@@ -162,6 +165,8 @@ final class Simulation {
       source.failNextPoll(Faults.outage());
     } else if (faults.strikes(Kind.COMMIT_FAILS)) {
       source.failNextCommit(Faults.outage());
+    } else if (faults.strikes(Kind.COMMIT_DEFERRED)) {
+      source.deferNextCommit();
     } else if (faults.strikes(Kind.STOP)) {
       engine.stop();
     }
@@ -200,17 +205,25 @@ final class Simulation {
         .allMatch(lane -> source.committed(lane) == workload.lanes().get(lane).size());
   }
 
-  /** It always says the same of the same token, as a server does of the same bytes. */
+  /** It may refuse a block's size once, even if it has stored the block and lost the reply. */
   private SinkScript honestSink() {
     Predicate<Row> bad = row -> row.get("fate").equals(String.valueOf(Workload.REJECTED));
     SinkScript judge =
         random.nextBoolean() ? SinkScript.rejectRows(bad) : SinkScript.rejectBatchesWith(bad);
-    Map<String, Boolean> tooLarge = new HashMap<>();
-    return call ->
-        tooLarge.computeIfAbsent(
-                call.token(), _ -> call.rows().size() > 1 && faults.strikes(Kind.BLOCK_TOO_LARGE))
-            ? WriteResult.Split.inHalves(call.rows().size())
-            : judge.answer(call);
+    Set<String> tried = new HashSet<>();
+    Set<String> refused = new HashSet<>();
+    return call -> {
+      if (tried.add(call.token()) && faults.strikes(Kind.TABLE_ALTERED)) {
+        columns.add(Field.of("added" + columns.size(), Type.TEXT).orAbsent());
+        sink.columns(columns.toArray(Field[]::new));
+        return new WriteResult.TableChanged(Errors.SCHEMA_MISMATCH.because("simulated"));
+      }
+      return call.rows().size() > 1
+              && faults.strikes(Kind.BLOCK_TOO_LARGE)
+              && refused.add(call.token())
+          ? WriteResult.Split.inHalves(call.rows().size())
+          : judge.answer(call);
+    };
   }
 
   private Batching randomBatching() {

@@ -1,0 +1,34 @@
+package dev.weir.kafka;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
+import java.time.Duration;
+import java.util.Objects;
+
+/** Bounds the retries of failures that have no code of their own, over all readers. Thread-safe. */
+final class UnexplainedFailures {
+  private static final int MAX_RETRIES_PER_WORKER = 5;
+  private static final long FORGOTTEN_AFTER_NANOS = Duration.ofMinutes(5).toNanos();
+
+  private final int maxRetries;
+  private int count;
+  private long lastNanos;
+
+  UnexplainedFailures(int workers) {
+    maxRetries = MAX_RETRIES_PER_WORKER * workers;
+  }
+
+  /** The failure itself, or a fatal one in its place once its retries are spent. */
+  synchronized WeirException judge(WeirException failure, long nowNanos) {
+    if (!failure.descriptor().equals(KafkaErrors.CLIENT_FAILED)) {
+      return failure;
+    }
+    count = nowNanos - lastNanos > FORGOTTEN_AFTER_NANOS ? 1 : count + 1;
+    lastNanos = nowNanos;
+    return count <= maxRetries
+        ? failure
+        : KafkaErrors.CLIENT_KEEPS_FAILING
+            .causedBy(Objects.requireNonNullElse(failure.getCause(), failure))
+            .with(ErrorField.SERVER, failure.field(ErrorField.SERVER));
+  }
+}
