@@ -1,0 +1,153 @@
+package dev.weir.acceptance;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.conditions.ArchConditions.onlyHaveDependenciesWhere;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.lang.ArchRule;
+import java.io.IOException;
+import java.lang.classfile.ClassFile;
+import java.lang.constant.ClassDesc;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What each module may use. Every rule is also shown classes that break it. */
+final class ArchitectureTest {
+  private static final String ROOT = "dev.weir";
+
+  /** A module that is not named here is a format or a connector, and may use only the API. */
+  private static final Map<String, Set<String>> ARROWS =
+      Map.of(
+          "api", Set.of(),
+          "binding", Set.of("api"),
+          "engine", Set.of("api", "binding"),
+          "weir", Set.of("api", "binding", "engine", "json", "file"),
+          "testkit", Set.of("api", "binding", "engine"),
+          "testservers", Set.of());
+
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages(ROOT);
+
+  @SuppressWarnings("ImmutableEnumChecker") // Rules are immutable, but do not say so.
+  enum Rule {
+    MODULE_ARROWS(
+        classes()
+            .that()
+            .resideOutsideOfPackage("dev.weir.examples..")
+            .should(
+                onlyHaveDependenciesWhere(
+                    DescribedPredicate.describe(
+                        "an arrow allows it", ArchitectureTest::followsAnArrow)))),
+    API_HAS_NO_THIRD_PARTY_TYPES(
+        classes()
+            .that()
+            .resideInAPackage("dev.weir.api..")
+            .should()
+            .onlyDependOnClassesThat(
+                resideInAnyPackage("dev.weir.api..", "java..", "org.jspecify.."))),
+    ONLY_BINDING_EMITS_BYTECODE(
+        noClasses()
+            .that()
+            .resideOutsideOfPackage("dev.weir.binding..")
+            .should()
+            .dependOnClassesThat()
+            .resideInAPackage("java.lang.classfile..")),
+    NO_PACKAGE_CYCLES(slices().matching("dev.(**)").should().beFreeOfCycles()),
+    PACKAGES_ARE_NAMED_FOR_THEIR_JOB(
+        noClasses().should().resideInAnyPackage("..util..", "..utils..", "..common..", "..impl.."));
+
+    private final ArchRule rule;
+
+    Rule(ArchRule rule) {
+      this.rule = rule;
+    }
+  }
+
+  @Test
+  void everyModuleIsLookedAt() {
+    assertThat(PRODUCT.stream().map(ArchitectureTest::module).distinct())
+        .containsAll(ARROWS.keySet())
+        .contains("json", "avro", "file", "kafka", "clickhouse", "jdbc");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void productKeeps(Rule rule) {
+    rule.rule.check(PRODUCT);
+  }
+
+  @ParameterizedTest(name = "{0}: {1} uses {2}")
+  @CsvSource({
+    "MODULE_ARROWS, dev.weir.kafka.Bad, dev.weir.engine.Engine",
+    "MODULE_ARROWS, dev.weir.avro.Bad, dev.weir.binding.Binder",
+    "MODULE_ARROWS, dev.weir.file.Bad, dev.weir.json.Json",
+    "MODULE_ARROWS, dev.weir.newcomer.Bad, dev.weir.Pipeline",
+    "MODULE_ARROWS, dev.weir.binding.Bad, dev.weir.engine.Engine",
+    "MODULE_ARROWS, dev.weir.Bad, dev.weir.kafka.KafkaSource",
+    "API_HAS_NO_THIRD_PARTY_TYPES, dev.weir.api.sink.Bad, org.apache.avro.Schema",
+    "ONLY_BINDING_EMITS_BYTECODE, dev.weir.engine.Bad, java.lang.classfile.ClassFile",
+    "PACKAGES_ARE_NAMED_FOR_THEIR_JOB, dev.weir.engine.util.Bad, java.lang.String"
+  })
+  void ruleCatchesAnOffender(Rule rule, String offender, String used, @TempDir Path directory)
+      throws IOException {
+    writeClass(directory, offender, used);
+
+    assertCaught(rule, directory, offender);
+  }
+
+  @Test
+  void cycleBetweenAPackageAndItsChildIsCaught(@TempDir Path directory) throws IOException {
+    writeClass(directory, "dev.weir.engine.Hen", "dev.weir.engine.nest.Egg");
+    writeClass(directory, "dev.weir.engine.nest.Egg", "dev.weir.engine.Hen");
+
+    assertCaught(Rule.NO_PACKAGE_CYCLES, directory, "dev.weir.engine.Hen");
+  }
+
+  private static void assertCaught(Rule rule, Path directory, String offender) {
+    JavaClasses offenders = new ClassFileImporter().importPath(directory);
+    assertThatThrownBy(() -> rule.rule.check(offenders))
+        .hasMessageContainingAll("Architecture Violation", offender);
+  }
+
+  private static void writeClass(Path directory, String name, String fieldType) throws IOException {
+    byte[] bytes =
+        ClassFile.of()
+            .build(ClassDesc.of(name), type -> type.withField("used", ClassDesc.of(fieldType), 0));
+    Files.write(directory.resolve(name + ".class"), bytes);
+  }
+
+  private static boolean followsAnArrow(Dependency dependency) {
+    JavaClass target = dependency.getTargetClass().getBaseComponentType();
+    if (!target.getName().startsWith(ROOT + ".")) {
+      return true;
+    }
+    String from = module(dependency.getOriginClass());
+    String to = module(target);
+    return from.equals(to) || ARROWS.getOrDefault(from, Set.of("api")).contains(to);
+  }
+
+  /** The first package under the root, which itself is the module {@code weir}. */
+  private static String module(JavaClass type) {
+    String[] parts = type.getPackageName().split("\\.", -1);
+    return parts[Math.min(2, parts.length - 1)];
+  }
+}

@@ -1,0 +1,45 @@
+package dev.weir.acceptance;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.util.Arrays;
+import java.util.List;
+
+/** Looks at a pipeline from outside, as an orchestrator and Prometheus do. */
+record ProbeClient(int port) {
+  static final String HOST = "127.0.0.1";
+  static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  HttpResponse<String> get(String path) throws IOException, InterruptedException {
+    URI uri = URI.create("http://" + HOST + ":" + port + path);
+    return HTTP.send(
+        HttpRequest.newBuilder(uri).timeout(Patience.LIMIT).build(), BodyHandlers.ofString());
+  }
+
+  /** The status, which is the first word of {@code /readyz}. */
+  String status() throws IOException, InterruptedException {
+    return get("/readyz").body().split("\\s", 2)[0];
+  }
+
+  /** The sum of a metric's series that have these labels, each like {@code reason="filtered"}. */
+  double metric(String name, String... labels) throws IOException, InterruptedException {
+    List<String> series =
+        get("/metrics")
+            .body()
+            .lines()
+            .filter(line -> line.startsWith(name + "{"))
+            .filter(line -> Arrays.stream(labels).allMatch(line::contains))
+            .toList();
+    if (series.isEmpty()) {
+      throw new AssertionError("No series " + name + Arrays.toString(labels));
+    }
+    return series.stream()
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
+  }
+}
