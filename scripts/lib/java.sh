@@ -24,7 +24,7 @@ JAVA_HOME=$(find_jdk) || exit
 export JAVA_HOME
 
 # build MODULE...
-# Compiles the modules and those they use, unless nothing has changed since the last time. Leaves
+# Packages the modules and those they use, unless nothing has changed since the last time. Leaves
 # the class path of each in MODULE/target/class-path.
 build() {
   local module stale=()
@@ -37,8 +37,8 @@ build() {
   (
     cd "$root"
     IFS=,
-    ./mvnw -B -q -pl "${stale[*]}" -am compile dependency:build-classpath \
-      -DincludeScope=runtime -Dmdep.outputFile=target/dependencies >&2
+    ./mvnw -B -q -pl "${stale[*]}" -am package dependency:build-classpath \
+      -Dmaven.test.skip -DincludeScope=runtime -Dmdep.outputFile=target/dependencies >&2
   ) || return
   for module in "${stale[@]}"; do
     local target=$root/$module/target

@@ -21,10 +21,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Connects a run's source and sinks, side by side, and closes them at its end. */
@@ -68,12 +66,21 @@ final class Connections {
 
   /** Why something cannot be reached, or null. */
   @Nullable WeirException outage() {
-    return Stream.concat(
-            recoveries.stream().map(Recovery::cause),
-            deliveries.values().stream().map(SinkDelivery::outage))
-        .filter(Objects::nonNull)
-        .findFirst()
-        .orElse(null);
+    for (Recovery recovery : recoveries) {
+      if (recovery.cause() != null) {
+        return recovery.cause();
+      }
+    }
+    for (SinkDelivery delivery : deliveries.values()) {
+      if (delivery.outage() != null) {
+        return delivery.outage();
+      }
+    }
+    return null;
+  }
+
+  boolean isRetrying() {
+    return deliveries.values().stream().anyMatch(SinkDelivery::isRetrying);
   }
 
   void drain() {

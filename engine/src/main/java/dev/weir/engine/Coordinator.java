@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts a run's parts, steps its deliveries, keeps its status, and brings it to an end. */
 final class Coordinator implements Agent, Supervisor {
-  private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+  private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+  private static final long QUIET_TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
   /** How long workers get past the drain deadline to commit and leave, and connections to close. */
   private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -103,7 +104,8 @@ final class Coordinator implements Agent, Supervisor {
     } catch (Throwable e) {
       fail(Errors.INTERNAL_FAILURE.wrap(e));
     }
-    return TICK_NANOS;
+    // Mail brings all other news at once, but a retry is due by the clock.
+    return health().isReady() && !connections.isRetrying() ? QUIET_TICK_NANOS : TICK_NANOS;
   }
 
   @Override

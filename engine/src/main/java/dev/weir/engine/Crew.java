@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class Crew {
   private final List<Worker> workers = new ArrayList<>();
 
-  /** {@code onWorkerDone} is called on the worker's thread. */
-  void start(WorkerSetup setup, Runnable onWorkerDone) {
+  /** {@code onNews} is called, on a worker's thread, when its health changes or it is done. */
+  void start(WorkerSetup setup, Runnable onNews) {
     for (int number = 0; number < setup.run().workers(); number++) {
-      Worker worker = new Worker(setup, number, onWorkerDone);
+      Worker worker = new Worker(setup, number, onNews);
       workers.add(worker);
       setup.run().scheduler().start("worker-" + number, worker);
     }

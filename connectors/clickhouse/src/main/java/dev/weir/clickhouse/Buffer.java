@@ -8,33 +8,41 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Growing little-endian bytes. One thread fills and seals it; any thread may {@link #recycle}. */
+/**
+ * Growing little-endian bytes. One thread fills and seals it; any thread may {@link #recycle}.
+ *
+ * <p>Values go to a small stage first. A row touches every column, and that many slow streams into
+ * megabytes of memory would miss the cache, whereas the stages stay in it.
+ */
 final class Buffer {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final byte[] NONE = {};
   private static final int MIN_CAPACITY = 64;
+  private static final int MAX_STAGE = 2_048;
 
   /** Up to this length, a loop beats the JDK's vectorised encoder and the arrays that it makes. */
   private static final int MAX_SHORT_TEXT = 24;
 
   private final AtomicReference<@Nullable SoftReference<byte[]>> spare = new AtomicReference<>();
+  private byte[] stage = NONE;
+  private int staged;
   private byte[] bytes = NONE;
   private int size;
   private int expectedSize;
 
   int size() {
-    return size;
+    return size + staged;
   }
 
   void putByte(int value) {
-    reserve(1)[size++] = (byte) value;
+    reserve(1)[staged++] = (byte) value;
   }
 
   /** Appends the low {@code width} bytes. One store of all eight serves every width. */
   void putInteger(long value, int width) {
-    LONGS.set(reserve(Long.BYTES), size, value);
-    size += width;
+    LONGS.set(reserve(Long.BYTES), staged, value);
+    staged += width;
   }
 
   /** Appends a number of any width, by extending its sign. */
@@ -54,8 +62,13 @@ final class Buffer {
   }
 
   void put(byte[] source, int offset, int length) {
-    System.arraycopy(source, offset, reserve(length), size, length);
-    size += length;
+    if (length <= stage.length - staged) {
+      System.arraycopy(source, offset, stage, staged, length);
+      staged += length;
+    } else {
+      flush();
+      append(source, offset, length);
+    }
   }
 
   /** Appends bytes behind their length. */
@@ -70,7 +83,7 @@ final class Buffer {
     if (length <= MAX_SHORT_TEXT) {
       // Copies first and asks afterwards, so that the loop has no branch.
       byte[] target = reserve(1 + length);
-      int start = size + 1;
+      int start = staged + 1;
       int bits = 0;
       for (int i = 0; i < length; i++) {
         char character = text.charAt(i);
@@ -78,8 +91,8 @@ final class Buffer {
         bits |= character;
       }
       if (bits < 0x80) {
-        target[size] = (byte) length;
-        size = start + length;
+        target[staged] = (byte) length;
+        staged = start + length;
         return;
       }
     }
@@ -87,16 +100,19 @@ final class Buffer {
   }
 
   void truncate(int newSize) {
+    flush();
     size = newSize;
   }
 
   /** The bytes so far, valid until the next change. */
   Chunk view() {
+    flush();
     return new Chunk(bytes, size, null);
   }
 
   /** Hands over the bytes so far, and starts empty again. */
   Chunk seal() {
+    flush();
     // A small block must not hold on to the array of a large one.
     boolean wellFilled = size + MIN_CAPACITY >= bytes.length - bytes.length / 4;
     Chunk sealed =
@@ -114,11 +130,28 @@ final class Buffer {
     spare.set(new SoftReference<>(array));
   }
 
+  /** The stage, with room for at most {@link #MIN_CAPACITY} more bytes. */
   private byte[] reserve(int more) {
-    if (bytes.length - size < more) {
-      grow(more);
+    if (stage.length - staged < more) {
+      flush();
     }
-    return bytes;
+    return stage;
+  }
+
+  private void flush() {
+    append(stage, 0, staged);
+    staged = 0;
+    if (stage.length < MAX_STAGE && stage.length <= size) {
+      stage = new byte[Math.clamp(2L * size, MIN_CAPACITY, MAX_STAGE)];
+    }
+  }
+
+  private void append(byte[] source, int offset, int length) {
+    if (bytes.length - size < length) {
+      grow(length);
+    }
+    System.arraycopy(source, offset, bytes, size, length);
+    size += length;
   }
 
   private void grow(int more) {

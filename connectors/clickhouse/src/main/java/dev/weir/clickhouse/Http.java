@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * write. So each exchange runs on a virtual thread, whose socket closes when it is interrupted.
  */
 final class Http implements AutoCloseable {
-  private static final int CHUNK_BYTES = 64 << 10;
+  private static final int CHUNK_BYTES = 256 << 10;
   private static final int MAX_REPLY_BYTES = 8 << 20;
 
   private final ExecutorService exchanges =

@@ -106,7 +106,12 @@ public final class Ledger {
   }
 
   public boolean anyCanMove() {
-    return lanes.values().stream().anyMatch(lane -> lane.stall() == null);
+    for (LaneLedger lane : lanes.values()) {
+      if (lane.stall() == null) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public @Nullable Stall oldestStall() {

@@ -77,6 +77,10 @@ final class Shard {
     draining = true;
   }
 
+  boolean isRetrying() {
+    return queue.stream().limit(writesInFlight).anyMatch(shipment -> !shipment.isUnderWay());
+  }
+
   boolean isRecovering() {
     return recovery.cause() != null;
   }

@@ -160,6 +160,11 @@ public final class SinkDelivery {
     shards.forEach(Shard::drain);
   }
 
+  /** Whether a batch is waiting to be sent again. */
+  public boolean isRetrying() {
+    return shards.stream().anyMatch(Shard::isRetrying);
+  }
+
   /** Why the sink cannot be reached, or null. */
   public @Nullable WeirException outage() {
     for (Shard shard : shards) {

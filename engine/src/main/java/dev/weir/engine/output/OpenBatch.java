@@ -19,7 +19,7 @@ final class OpenBatch<T> {
   private final int maxRows;
   private final long maxBytes;
   private final long lingerNanos;
-  private Provenance provenance = new Provenance(0);
+  private Provenance provenance = new Provenance();
   private long chargedBytes;
   private int measureAtRows = 1;
   private long dueAtNanos = NEVER;
@@ -56,11 +56,11 @@ final class OpenBatch<T> {
     if (rows == 0) {
       return false;
     }
-    long bytes = builder.sizeBytes() + (long) rows * Provenance.BYTES_PER_ROW;
+    long bytes = builder.sizeBytes() + provenance.sizeBytes();
     budget.charge(bytes - chargedBytes);
     chargedBytes = bytes;
     // Measuring visits every column, so it waits until about half the room left has been filled.
-    long rowsToHalfway = (maxBytes - bytes) / (bytes / rows) / 2;
+    long rowsToHalfway = (maxBytes - bytes) / (bytes / rows + 1) / 2;
     measureAtRows =
         Math.min(maxRows, rows + Math.clamp(rowsToHalfway, 1, Math.min(rows, MAX_ROWS_UNMEASURED)));
     return rows >= maxRows || bytes >= maxBytes;
@@ -82,7 +82,7 @@ final class OpenBatch<T> {
     measure();
     Provenance sealed = provenance;
     long bytes = chargedBytes;
-    provenance = new Provenance(sealed.rows());
+    provenance = new Provenance();
     chargedBytes = 0;
     measureAtRows = 1;
     dueAtNanos = NEVER;

@@ -11,21 +11,25 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The origin of each row of a batch. It holds their tickets until it is released. */
+/**
+ * The origin of each row of a batch. It holds their tickets until it is released.
+ *
+ * <p>An origin within a ticket is one number, which as a rule grows by one from row to row: with
+ * the child of a fan-out, or else with the payload. Only the rows at which it jumps are stored.
+ */
 final class Provenance {
-  static final int BYTES_PER_ROW = Long.BYTES;
+  private static final long NO_FAN_OUT = 1L << 62;
 
   private final List<Span> spans = new ArrayList<>();
-  private long[] payloadAndChild;
+  private int[] jumpRows = new int[16];
+  private long[] jumpOrigins = new long[16];
+  private int jumps;
   private int rows;
+  private long lastOrigin = Long.MIN_VALUE;
   private @Nullable Ticket lastTicket;
 
   /** Consecutive rows of one ticket. */
   private record Span(int firstRow, Ticket ticket) {}
-
-  Provenance(int expectedRows) {
-    payloadAndChild = new long[Math.max(expectedRows, 16)];
-  }
 
   void add(Ticket ticket, int payload, int child) {
     if (!ticket.equals(lastTicket)) {
@@ -33,23 +37,34 @@ final class Provenance {
       spans.add(new Span(rows, ticket));
       lastTicket = ticket;
     }
-    if (rows == payloadAndChild.length) {
-      payloadAndChild = Arrays.copyOf(payloadAndChild, rows * 2);
+    long origin = child == 0 ? NO_FAN_OUT + payload : ((long) payload << 32) + child;
+    if (origin != lastOrigin + 1) {
+      jump(origin);
     }
-    payloadAndChild[rows++] = ((long) payload << 32) | Integer.toUnsignedLong(child);
+    lastOrigin = origin;
+    rows++;
   }
 
   int rows() {
     return rows;
   }
 
+  long sizeBytes() {
+    return (long) jumps * (Integer.BYTES + Long.BYTES);
+  }
+
   Origin origin(int row) {
     Objects.checkIndex(row, rows);
-    int found =
-        Collections.binarySearch(
-            spans, new Span(row, spans.getFirst().ticket), Comparator.comparingInt(Span::firstRow));
-    Span span = spans.get(found >= 0 ? found : -found - 2);
-    return new Origin(span.ticket, (int) (payloadAndChild[row] >>> 32), (int) payloadAndChild[row]);
+    Span wanted = new Span(row, spans.getFirst().ticket);
+    Span span =
+        spans.get(
+            atOrBefore(
+                Collections.binarySearch(spans, wanted, Comparator.comparingInt(Span::firstRow))));
+    int jump = atOrBefore(Arrays.binarySearch(jumpRows, 0, jumps, row));
+    long origin = jumpOrigins[jump] + row - jumpRows[jump];
+    return origin >= NO_FAN_OUT
+        ? new Origin(span.ticket, (int) origin, 0)
+        : new Origin(span.ticket, (int) (origin >>> 32), (int) origin);
   }
 
   /** The rows that should no longer be sent. Any thread may ask, once the batch is sealed. */
@@ -76,5 +91,18 @@ final class Provenance {
 
   void release() {
     spans.forEach(span -> span.ticket.release());
+  }
+
+  private void jump(long origin) {
+    if (jumps == jumpRows.length) {
+      jumpRows = Arrays.copyOf(jumpRows, jumps * 2);
+      jumpOrigins = Arrays.copyOf(jumpOrigins, jumps * 2);
+    }
+    jumpRows[jumps] = rows;
+    jumpOrigins[jumps++] = origin;
+  }
+
+  private static int atOrBefore(int searchResult) {
+    return searchResult >= 0 ? searchResult : -searchResult - 2;
   }
 }

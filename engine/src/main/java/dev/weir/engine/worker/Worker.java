@@ -31,7 +31,7 @@ public final class Worker implements Agent {
   private final int number;
   private final Mailbox mailbox = new Mailbox();
   private final Recovery recovery;
-  private final Runnable onDone;
+  private final Runnable onNews;
   private @Nullable Outputs outputs;
   private @Nullable Reading reading;
   private Goal goal = Goal.READ;
@@ -49,12 +49,12 @@ public final class Worker implements Agent {
     STOP
   }
 
-  /** {@code onDone} is called on the worker's thread. */
-  public Worker(WorkerSetup setup, int number, Runnable onDone) {
+  /** {@code onNews} is called, on the worker's thread, when its health changes or it is done. */
+  public Worker(WorkerSetup setup, int number, Runnable onNews) {
     this.setup = setup;
     this.run = setup.run();
     this.number = number;
-    this.onDone = onDone;
+    this.onNews = onNews;
     this.recovery = new Recovery(run, "source");
   }
 
@@ -73,7 +73,11 @@ public final class Worker implements Agent {
     long idleNanos = 0;
     try {
       idleNanos = work(nowNanos);
+      WorkerState before = state;
       publish();
+      if (state.isNewsAfter(before)) {
+        onNews.run();
+      }
       done = reading == null && goal != Goal.READ;
     } catch (Throwable e) {
       // Even dealing with a failure has failed, as when memory has run out.
@@ -81,7 +85,7 @@ public final class Worker implements Agent {
       run.supervisor().fail(Errors.INTERNAL_FAILURE.wrap(e));
     }
     if (done) {
-      onDone.run();
+      onNews.run();
     }
     return idleNanos;
   }

@@ -22,4 +22,10 @@ public record WorkerState(
     long oldestUncommittedNanos) {
 
   static final WorkerState STARTING = new WorkerState(false, null, null, true, Long.MAX_VALUE);
+
+  boolean isNewsAfter(WorkerState earlier) {
+    return reading != earlier.reading
+        || (outage == null) != (earlier.outage == null)
+        || (stall == null) != (earlier.stall == null);
+  }
 }

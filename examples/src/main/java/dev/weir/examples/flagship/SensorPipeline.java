@@ -1,7 +1,10 @@
 package dev.weir.examples.flagship;
 
 import dev.weir.Pipeline;
+import dev.weir.api.chain.Chain;
 import dev.weir.api.chain.Emitter;
+import dev.weir.api.chain.TextMemo;
+import dev.weir.api.chain.WorkerContext;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.avro.Avro;
@@ -52,11 +55,16 @@ public final class SensorPipeline {
   public static Pipeline<Row> of(Source kafka, String registryUrl, Sink clickHouse) {
     return Pipeline.named("sensors")
         .from(kafka, Avro.confluent(registryUrl, Batch.class))
-        .chain((batches, _) -> batches.flatMap(SensorPipeline::flatten))
+        .chain(SensorPipeline::stages)
         .to(clickHouse, Row.class);
   }
 
-  private static void flatten(Batch batch, Emitter<Row> out) {
+  private static Chain<Row> stages(Chain<Batch> batches, WorkerContext context) {
+    TextMemo<String> upperCase = new TextMemo<>(name -> name.toUpperCase(Locale.ROOT));
+    return batches.flatMap((batch, out) -> flatten(batch, upperCase, out));
+  }
+
+  private static void flatten(Batch batch, TextMemo<String> upperCase, Emitter<Row> out) {
     String region = Objects.requireNonNullElse(batch.region(), "");
     Instant batchTs = Instant.ofEpochMilli(batch.batchTsMs());
     Instant sendTs = Instant.EPOCH.plus(batch.sendTsUs(), ChronoUnit.MICROS);
@@ -68,7 +76,7 @@ public final class SensorPipeline {
                 event.seq(),
                 batch.sensor(),
                 region,
-                event.name().toUpperCase(Locale.ROOT),
+                upperCase.apply(event.name()),
                 event.unit(),
                 event.value(),
                 event.value() * 1000 / (event.seq() + 1),

@@ -12,7 +12,11 @@ import java.util.List;
 /** The servers that contenders run against, and the two ways to run one. */
 final class Arena implements AutoCloseable {
   private final KafkaServer kafka =
-      KafkaServer.builder().jvmOptions("-Xmx1g", "-XX:+UseParallelGC").start();
+      KafkaServer.builder()
+          .jvmOptions("-Xmx1g", "-XX:+UseParallelGC")
+          // The default of 100 KiB makes every contender wake up a hundred times for one fetch.
+          .property("socket.send.buffer.bytes", "-1")
+          .start();
   private final SchemaRegistryServer registry = SchemaRegistryServer.start();
   private final ClickHouseServer clickHouse = ClickHouseServer.start();
   private final DiscardingEndpoint endpoint = new DiscardingEndpoint(clickHouse);
