@@ -4,6 +4,7 @@ import static java.lang.classfile.ClassFile.ACC_PRIVATE;
 import static java.lang.classfile.ClassFile.ACC_PUBLIC;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_void;
+import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.Write;
@@ -15,12 +16,16 @@ import dev.weir.binding.conversion.Refusals;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * Plans an encoder whose fields are a builder's writers. Each struct, column and list is a method,
@@ -32,6 +37,14 @@ final class EncoderGenerator {
   private static final int MAX_FIELDS = 256;
 
   private static final MethodTypeDesc TAKES_VALUE = MethodTypeDesc.of(CD_void, CD_Object);
+
+  /** With more components, {@code encode} would itself be too long to inline. */
+  private static final int MAX_ARGUMENTS = 40;
+
+  /** HotSpot inlines no method of over 325 bytes, and has no other way to be asked not to. */
+  private static final Code TOO_LONG_TO_INLINE =
+      code -> IntStream.range(0, 326).forEach(_ -> code.nop());
+
   private static final Code ARGUMENT = code -> code.aload(1);
 
   private final GlueClass glue = new GlueClass(Encoder.class);
@@ -52,8 +65,50 @@ final class EncoderGenerator {
         "encode",
         TAKES_VALUE,
         ACC_PUBLIC,
-        Code.of(struct(record, used, writer), CodeBuilder::return_));
+        Code.of(row(record, used, writer), CodeBuilder::return_));
     return glue;
+  }
+
+  /**
+   * The body of {@code encode}. It only takes the record apart, and leaves the writing to a method
+   * that is never inlined. So the JIT can inline it up to where the record is made, which need then
+   * not be allocated, and compiles the writers once instead of once for each caller on the way.
+   */
+  private Code row(RecordType record, Type.Struct type, Write.Fields write) {
+    List<Component> components = record.components();
+    if (components.size() > MAX_ARGUMENTS) {
+      return struct(record, type, write, this::ofArgument);
+    }
+    List<ClassDesc> parameters = new ArrayList<>();
+    IdentityHashMap<Component, Code> loads = new IdentityHashMap<>();
+    int nextSlot = 1;
+    for (Component component : components) {
+      ClassDesc parameter = erased(component);
+      int slot = nextSlot;
+      parameters.add(parameter);
+      loads.put(component, code -> code.loadLocal(TypeKind.from(parameter), slot));
+      nextSlot += TypeKind.from(parameter).slotSize();
+    }
+    MethodTypeDesc signature = MethodTypeDesc.of(CD_void, parameters);
+    Code body = struct(record, type, write, component -> requireNonNull(loads.get(component)));
+    glue.method(
+        "write", signature, ACC_PRIVATE, Code.of(TOO_LONG_TO_INLINE, body, CodeBuilder::return_));
+    return Code.of(
+        code -> code.aload(0),
+        Code.of(components.stream().map(this::ofArgument).toList()),
+        code -> code.invokevirtual(glue.self(), "write", signature));
+  }
+
+  /** Loads a component of the record in {@link #ARGUMENT}. */
+  private Code ofArgument(Component component) {
+    MethodHandle accessor = component.accessor();
+    return Code.of(
+        glue.constant(MethodHandle.class, accessor), ARGUMENT, Code.invokeExact(accessor.type()));
+  }
+
+  private static ClassDesc erased(Component component) {
+    Class<?> declared = component.declaration().getType();
+    return declared.isPrimitive() ? Code.describe(declared) : CD_Object;
   }
 
   /** Makes a method of code that finds its value in {@link #ARGUMENT}. */
@@ -64,7 +119,8 @@ final class EncoderGenerator {
   }
 
   /** The body of a method. */
-  private Code struct(RecordType record, Type.Struct type, Write.Fields write) {
+  private Code struct(
+      RecordType record, Type.Struct type, Write.Fields write, Function<Component, Code> load) {
     List<String> names = Names.of(type);
     int[] sources = Names.match(names, Names.of(record.type()));
     List<Code> steps = new ArrayList<>();
@@ -74,27 +130,32 @@ final class EncoderGenerator {
         steps.add(signal(Write.OrAbsent.class, writer, "writeAbsent"));
       } else {
         Component component = record.components().get(sources[index]);
-        Code column = column(component, type.fields().get(index), writer);
-        steps.add(Code.of(ARGUMENT, method("column", column)));
+        steps.add(column(component, load.apply(component), type.fields().get(index), writer));
       }
     }
     return Code.eachField(steps, glue.constant(String[].class, names.toArray(String[]::new)));
   }
 
-  /** The body of a method that takes the record. */
-  private Code column(Component component, Field column, Write write) {
-    MethodHandle accessor = component.accessor();
-    Code get =
-        Code.of(
-            glue.constant(MethodHandle.class, accessor),
-            ARGUMENT,
-            Code.invokeExact(accessor.type()));
+  /** Writes the value that {@code load} gives, in a method of its own. */
+  private Code column(Component component, Code load, Field column, Write write) {
     Write inner = column.optional() ? ((Write.OrAbsent) write).value() : write;
     Code present =
         Code.of(
             column.optional() ? signal(Write.OrAbsent.class, write, "markPresent") : Code.NOTHING,
             orNull(component.use().javaType(), column.type(), column.nullable(), inner));
-    return Code.of(get, component.optional() ? unwrap(absent(column, write), present) : present);
+    ClassDesc parameter = erased(component);
+    MethodTypeDesc signature = MethodTypeDesc.of(CD_void, parameter);
+    String name = glue.newName("column");
+    glue.method(
+        name,
+        signature,
+        ACC_PRIVATE,
+        Code.of(
+            code -> code.loadLocal(TypeKind.from(parameter), 1),
+            component.optional() ? unwrap(absent(column, write), present) : present,
+            CodeBuilder::return_));
+    return Code.of(
+        code -> code.aload(0), load, code -> code.invokevirtual(glue.self(), name, signature));
   }
 
   /** Takes nothing from the stack. */
@@ -145,7 +206,7 @@ final class EncoderGenerator {
           when source instanceof RecordType record
               && type instanceof Type.Struct struct
               && struct.fields().size() <= MAX_FIELDS ->
-          method("struct", struct(record, struct, fields));
+          method("struct", struct(record, struct, fields, this::ofArgument));
       case Write.Elements elements
           when source instanceof JavaType.ListOf list && type instanceof Type.ListOf column ->
           method("list", list(list, column, elements));

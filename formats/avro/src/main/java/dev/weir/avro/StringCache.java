@@ -23,8 +23,10 @@ final class StringCache {
   private static final int MAX_SHORT_LENGTH = 15;
   private static final int MAX_CHAIN = 8;
   private static final int SLOTS_PER_STRING = 8;
-  private static final long LOW_MULTIPLIER = 0x9E3779B97F4A7C15L;
-  private static final long HIGH_MULTIPLIER = 0xC2B2AE3D27D4EB4FL;
+  private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+  /** Not whole bytes, so that digits in the two words do not cancel out. */
+  private static final int HIGH_ROTATION = 28;
 
   /** The bits that are clear in the encoded length of a short string, which is twice its length. */
   private static final int NOT_SHORT = 0xE1;
@@ -80,8 +82,8 @@ final class StringCache {
 
   /** Takes the product's top bits, as only those depend on every byte of the key. */
   private int slotOf(long low, long high) {
-    long hash = low * LOW_MULTIPLIER + high * HIGH_MULTIPLIER;
-    return (int) (((hash >>> Integer.SIZE) * slots.length) >>> Integer.SIZE);
+    long hash = (low + Long.rotateLeft(high, HIGH_ROTATION)) * MULTIPLIER;
+    return (int) (hash >>> Long.numberOfLeadingZeros(slots.length - 1));
   }
 
   private String readAnyLength(Cursor in) {
@@ -110,7 +112,7 @@ final class StringCache {
     long hash = 0;
     int at = start;
     for (; end - at > Long.BYTES; at += Long.BYTES) {
-      hash = Long.rotateLeft((hash ^ in.wordAt(at)) * LOW_MULTIPLIER, 29);
+      hash = Long.rotateLeft((hash ^ in.wordAt(at)) * MULTIPLIER, 29);
     }
     return hash ^ in.partialWordAt(at, end - at);
   }
