@@ -1,5 +1,10 @@
 package dev.weir;
 
+import org.jspecify.annotations.Nullable;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import java.util.function.UnaryOperator;
+
 import dev.weir.api.Settings;
 import dev.weir.api.chain.ChainFactory;
 import dev.weir.api.error.ErrorPolicy;
@@ -77,8 +82,8 @@ public final class Pipeline<T> {
     }
 
     private <T> Pipeline<T> from(Source source, Plan.Input<T> input) {
-      return new Pipeline<>(
-          new Flow<T, T>(source, input, (records, _) -> records), new RunOptions(name));
+      UnaryOperator<Type.Struct> typing = input.decoding().type() == Row.class ? UnaryOperator.identity() : null;
+      return new Pipeline<>(new Flow<T, T>(source, input, (records, _) -> records, typing), new RunOptions(name));
     }
   }
 
@@ -86,8 +91,23 @@ public final class Pipeline<T> {
    * Adds stages. The factory runs once for each worker, so the state that it makes needs no lock.
    */
   public <R> Pipeline<R> chain(ChainFactory<T, R> factory) {
+    return then(factory, null);
+  }
+
+  /**
+   * Adds stages from rows to rows, and says what they make of an input's struct. A schema that they
+   * or the sinks cannot take then stops the pipeline, instead of making an error of each record.
+   *
+   * @param typing throws a {@link WeirException} for an input that the stages cannot take
+   */
+  public Pipeline<Row> chain(ChainFactory<T, Row> factory, UnaryOperator<Type.Struct> typing) {
+    UnaryOperator<Type.Struct> earlier = flow.typing;
+    return then(factory, earlier == null ? null : struct -> typing.apply(earlier.apply(struct)));
+  }
+
+  private <R> Pipeline<R> then(ChainFactory<T, R> factory, @Nullable UnaryOperator<Type.Struct> typing) {
     Settings.require(routes.isEmpty(), "chain", "stages come before sinks");
-    return new Pipeline<>(flow.then(factory), options);
+    return new Pipeline<>(flow.then(factory, typing), options);
   }
 
   /**
@@ -218,10 +238,10 @@ public final class Pipeline<T> {
     return this;
   }
 
-  private record Flow<I, O>(Source source, Plan.Input<I> input, ChainFactory<I, O> chain) {
-    <R> Flow<I, R> then(ChainFactory<O, R> more) {
+  private record Flow<I, O>(Source source, Plan.Input<I> input, ChainFactory<I, O> chain, @Nullable UnaryOperator<Type.Struct> typing) {
+    <R> Flow<I, R> then(ChainFactory<O, R> more, @Nullable UnaryOperator<Type.Struct> wholeTyping) {
       return new Flow<>(
-          source, input, (records, context) -> more.build(chain.build(records, context), context));
+          source, input, (records, context) -> more.build(chain.build(records, context), context), wholeTyping);
     }
 
     Plan<I, O> plan(List<Route<? extends O>> routes, RunOptions options) {
@@ -231,6 +251,7 @@ public final class Pipeline<T> {
           source,
           input,
           chain,
+          typing,
           routes,
           options.errors(),
           options.tuning());

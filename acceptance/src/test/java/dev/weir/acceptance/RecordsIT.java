@@ -108,12 +108,13 @@ final class RecordsIT {
     assertThat(scenario.errorRecords()).isEmpty();
   }
 
-  @Test
-  void typeMismatchIsReportedWithItsColumnBeforeAnyDataMoves() throws Exception {
+  @ParameterizedTest
+  @ValueSource(classes = {Visit.class, Row.class})
+  void typeMismatchIsReportedWithItsColumnBeforeAnyDataMoves(Class<?> type) throws Exception {
     scenario.createTable("id Int64, at UUID");
     topic.send(topic.register(ID, AT).message(1L, 0L));
 
-    ExitReport report = scenario.copyToEnd(Visit.class);
+    ExitReport report = scenario.copyToEnd(type);
 
     assertThat(report.status()).isEqualTo(Status.FAILED);
     assertThat(report.exitCode()).isEqualTo(78);
@@ -123,18 +124,6 @@ final class RecordsIT {
     assertThat(report.counts().read()).isZero();
     assertThat(scenario.group.committed()).isZero();
     assertThat(scenario.query("SELECT count() FROM $table")).isEqualTo("0");
-  }
-
-  @Test
-  @Tag("no-silent-drop")
-  void typeMismatchOfAnOpenStructShowsOnlyInItsValuesAndStillFailsTheJob() throws Exception {
-    scenario.createTable("id Int64, at UUID");
-    topic.send(topic.register(ID, AT).message(1L, 0L));
-
-    ExitReport report = scenario.copyToEnd(Row.class);
-
-    assertThat(report.exitCode()).isEqualTo(65);
-    assertThat(onlyErrorRecord("record.value.invalid", 0).field()).isEqualTo("at");
   }
 
   @Test

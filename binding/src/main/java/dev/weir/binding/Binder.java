@@ -1,5 +1,8 @@
 package dev.weir.binding;
 
+import dev.weir.binding.conversion.Conversion;
+import dev.weir.api.type.Type;
+
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.Read;
 import dev.weir.api.sink.Block;
@@ -31,6 +34,16 @@ public final class Binder {
   public static <T, B extends Block> Supplier<Encoder<T, B>> encoders(
       Shape<T> shape, Table<B> table) {
     return new Encoders<>(shape, table);
+  }
+
+  /** The struct of the {@link Row}s that {@code root} gives; open if the schema does not say. */
+  public static <C> Type.Struct rowType(Read<C> root) {
+    return new PlainReaders<C>().of(root).type() instanceof Type.Struct struct ? struct : Type.Struct.OPEN;
+  }
+
+  /** Refuses a struct whose rows can never fit the table. */
+  public static void checkFit(Type.Struct rows, Table<?> table) {
+    Conversion.between(rows, table.struct(), table.ignoresUnknownFields());
   }
 
   /** Reads the values of some columns from a record, converted to those columns' types. */

@@ -29,7 +29,7 @@ final class Encoders<T, B extends Block> implements Supplier<Encoder<T, B>> {
     this.shape = shape;
     this.table = table;
     // Refuses whatever the types show cannot fit, before any builder is made.
-    Conversion.between(shape.struct(), table.struct(), table.ignoresUnknownFields());
+    Binder.checkFit(shape.struct(), table);
     this.used = shape.struct().open() ? table.struct() : used(shape.struct(), table.struct());
   }
 

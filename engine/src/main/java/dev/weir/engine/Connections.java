@@ -1,5 +1,10 @@
 package dev.weir.engine;
 
+import dev.weir.binding.Binder;
+import dev.weir.api.format.FormatReader;
+import dev.weir.api.type.Type;
+import java.util.function.UnaryOperator;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.WeirException;
@@ -39,10 +44,11 @@ final class Connections {
     this.run = run;
     this.mailbox = mailbox;
     Plan<?, ?> plan = run.plan();
-    connect(
-        "source", () -> resources.add(plan.source().connect(run)), connected -> source = connected);
-    plan.routes().forEach(route -> connectSink(route.name(), route.sink(), route.type()));
-    connectSink(Plan.ERRORS_STAGE, plan.errors().destination(), Row.class);
+    connect("source", () -> resources.add(plan.source().connect(run)), this::sourceConnected);
+    connectSink(Plan.ERRORS_STAGE, plan.errors().destination(), () -> Type.Struct.OPEN);
+    if (plan.rowTyping() == null) {
+      plan.routes().forEach(route -> connectSink(route.name(), route.sink(), () -> Shape.of(route.type()).struct()));
+    }
   }
 
   void step(long nowNanos) {
@@ -93,10 +99,31 @@ final class Connections {
     resources.closeAll();
   }
 
-  private void connectSink(String name, Sink sink, Class<?> type) {
+  /** Sinks of rows wait to be told the rows' struct, from which they may make a table. */
+  private void sourceConnected(SourceConnection connected) {
+    source = connected;
+    UnaryOperator<Type.Struct> typing = run.plan().rowTyping();
+    if (typing != null) {
+      connect(
+          Plan.DECODE_STAGE,
+          () -> typing.apply(inputStruct(connected)),
+          struct -> run.plan().routes().forEach(route -> connectSink(route.name(), route.sink(), () -> struct)));
+    }
+  }
+
+  /** The struct of the input, if it is known and there is only one. Blocks. */
+  private Type.Struct inputStruct(SourceConnection connected) {
+    try (FormatReader<?> reader = run.plan().input().decoding().format().open(connected.topics(), run)) {
+      List<Type.Struct> structs =
+          reader.expectedSchemas().stream().map(schema -> Binder.rowType(schema.root())).distinct().toList();
+      return structs.size() == 1 ? structs.getFirst() : Type.Struct.OPEN;
+    }
+  }
+
+  private void connectSink(String name, Sink sink, Supplier<Type.Struct> type) {
     connect(
         name,
-        () -> SinkDelivery.connect(run, mailbox, resources, name, sink, Shape.of(type).struct()),
+        () -> SinkDelivery.connect(run, mailbox, resources, name, sink, type.get()),
         delivery -> deliveries.put(name, delivery));
   }
 

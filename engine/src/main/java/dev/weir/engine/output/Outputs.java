@@ -1,5 +1,7 @@
 package dev.weir.engine.output;
 
+import dev.weir.api.type.Type;
+
 import dev.weir.api.Metrics;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.error.ErrorPolicy;
@@ -33,6 +35,7 @@ public final class Outputs implements SinkOutput.Owner {
   private final ErrorRecorder recorder;
   private final SinkOutput<Row> errors;
   private final List<SinkOutput<?>> all = new ArrayList<>();
+  private final List<SinkOutput<?>> unconditional = new ArrayList<>();
   private final List<Stage> stages = new ArrayList<>();
   private final Collector<Object> collector;
   private final Metrics.Gauge usedBytes;
@@ -91,6 +94,9 @@ public final class Outputs implements SinkOutput.Owner {
     SinkOutput<T> output =
         new SinkOutput<>(run, mailbox, delivery, Shape.of(route.type()), stage, budget, this);
     all.add(output);
+    if (route.when() == null) {
+      unconditional.add(output);
+    }
     return new Router.Branch<>(route, cursor.into(output));
   }
 
@@ -109,6 +115,14 @@ public final class Outputs implements SinkOutput.Owner {
 
   public void defineStages(List<Stage> chain) {
     recorder.defineStages(chain);
+  }
+
+  /**
+   * Refuses rows of a struct that a sink which takes every record can never take. False means that a
+   * table is being described again first, since it is older than {@code seenAtNanos}.
+   */
+  public boolean admit(Type.Struct rows, long seenAtNanos) {
+    return unconditional.stream().allMatch(output -> output.admit(rows, seenAtNanos));
   }
 
   /** Seals what is due, and returns when the next batch is. */

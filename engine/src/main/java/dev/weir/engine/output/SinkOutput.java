@@ -1,5 +1,8 @@
 package dev.weir.engine.output;
 
+import dev.weir.binding.Binder;
+import dev.weir.api.type.Type;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
@@ -106,6 +109,20 @@ final class SinkOutput<T> {
     }
   }
 
+  /** As {@link Outputs#admit}. */
+  boolean admit(Type.Struct rows, long seenAtNanos) {
+    try {
+      Binder.checkFit(rows, delivery.table());
+      return true;
+    } catch (WeirException mismatch) {
+      if (describedAtNanos >= seenAtNanos) {
+        throw mismatch.with(ErrorField.SINK, stage.name());
+      }
+      describeTable(new ArrayList<>());
+      return false;
+    }
+  }
+
   /** Seals what is due, and returns when the next batch is. */
   long step(long nowNanos) {
     batcher.followTable();
@@ -141,6 +158,10 @@ final class SinkOutput<T> {
     }
     List<SetAside<T>> waiting = new ArrayList<>();
     setAside(waiting, record, origin);
+    describeTable(waiting);
+  }
+
+  private void describeTable(List<SetAside<T>> waiting) {
     setAside = waiting;
     describedAtNanos = scheduler.nanoTime();
     delivery.refresh(described -> mailbox.post(() -> tableDescribed(waiting, described)));
@@ -156,6 +177,7 @@ final class SinkOutput<T> {
     setAside = null;
     if (!described) {
       // The run is ending. The records keep their tickets, so nothing is committed past them.
+      describedAtNanos = 0;
       return;
     }
     batcher.followTable();

@@ -1,5 +1,9 @@
 package dev.weir.engine.plan;
 
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import java.util.function.UnaryOperator;
+
 import dev.weir.api.Settings;
 import dev.weir.api.chain.ChainFactory;
 import dev.weir.api.error.ErrorPolicy;
@@ -16,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <I> the decoded records
  * @param <O> the records that the chain gives
+ * @param rowTyping where the chain turns {@link Row}s into rows in a known way: gives the struct that
+ *     it makes of an input's struct, or refuses that input
  */
 public record Plan<I, O>(
     String name,
@@ -23,6 +29,7 @@ public record Plan<I, O>(
     Source source,
     Input<I> input,
     ChainFactory<I, O> chain,
+    @Nullable UnaryOperator<Type.Struct> rowTyping,
     List<Route<? extends O>> routes,
     ErrorHandling errors,
     Tuning tuning) {

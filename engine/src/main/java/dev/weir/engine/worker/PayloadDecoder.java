@@ -1,5 +1,8 @@
 package dev.weir.engine.worker;
 
+import java.util.function.Predicate;
+import dev.weir.api.format.Read;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -22,15 +25,22 @@ final class PayloadDecoder<C, T> implements AutoCloseable {
 
   private final FormatReader<C> reader;
   private final Shape<T> shape;
+  private final Predicate<Read<?>> admits;
   private final SequencedMap<InputSchema<C>, Decoder<C, T>> bound =
       new LinkedHashMap<>(16, 0.75f, true);
   private @Nullable InputSchema<C> schema;
   private @Nullable Decoder<C, T> decoder;
   private Map<String, String> notes = Map.of();
 
-  /** Binds the schemas that are already known, which fails if the record does not fit one. */
-  PayloadDecoder(FormatReader<C> reader, Shape<T> shape) {
+  /**
+   * Binds the schemas that are already known, which fails if the record does not fit one.
+   *
+   * @param admits throws for a schema that stages or sinks cannot take, and is false while that is
+   *     being found out
+   */
+  PayloadDecoder(FormatReader<C> reader, Shape<T> shape, Predicate<Read<?>> admits) {
     this.reader = reader;
+    this.admits = admits;
     this.shape = shape;
     try {
       reader.expectedSchemas().forEach(this::decoderFor);
@@ -57,6 +67,9 @@ final class PayloadDecoder<C, T> implements AutoCloseable {
       decoder = decoderFor(found);
       schema = found;
     }
+    if (decoder == null) {
+      return null;
+    }
     T record = decoder.decode(reader.cursor());
     reader.end();
     return record;
@@ -72,7 +85,10 @@ final class PayloadDecoder<C, T> implements AutoCloseable {
     reader.close();
   }
 
-  private Decoder<C, T> decoderFor(InputSchema<C> input) {
+  private @Nullable Decoder<C, T> decoderFor(InputSchema<C> input) {
+    if (!bound.containsKey(input) && !admits.test(input.root())) {
+      return null;
+    }
     Decoder<C, T> found = bound.computeIfAbsent(input, _ -> Binder.decoder(input.root(), shape));
     if (bound.size() > MAX_BOUND_SCHEMAS) {
       bound.pollFirstEntry();

@@ -1,5 +1,10 @@
 package dev.weir.engine.worker;
 
+import dev.weir.binding.Binder;
+import dev.weir.api.format.Read;
+import dev.weir.api.type.Type;
+import java.util.function.UnaryOperator;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
@@ -63,7 +68,12 @@ final class Pump<I, O> implements AutoCloseable {
     Decoding<I> decoding = plan.input().decoding();
     Shape<I> shape = Shape.of(decoding.type());
     this.decoder =
-        new PayloadDecoder<>(decoding.format().open(setup.source().topics(), run), shape);
+        new PayloadDecoder<>(decoding.format().open(setup.source().topics(), run), shape, this::admits);
+  }
+
+  private boolean admits(Read<?> schema) {
+    UnaryOperator<Type.Struct> typing = plan.rowTyping();
+    return typing == null || outputs.admit(typing.apply(Binder.rowType(schema)), ticket == null ? 0 : ticket.polledAtNanos());
   }
 
   boolean isBusy() {

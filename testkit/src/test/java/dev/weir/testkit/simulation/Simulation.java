@@ -107,6 +107,7 @@ final class Simulation {
             source,
             new Plan.Input<>(new Decoding<>(new WordFormat(faults), Parent.class), null),
             chain,
+            null,
             List.of(new Route<>("sink", null, sink, Child.class, null)),
             new ErrorHandling(errors, ErrorContent.BOTH, ErrorLimit.DEFAULT, null),
             randomTuning());
