@@ -24,11 +24,16 @@
     <module>test-servers</module>
     <module>formats/json</module>
     <module>formats/avro</module>
+    <module>formats/csv</module>
+    <module>formats/text</module>
     <module>connectors/file</module>
     <module>connectors/kafka</module>
     <module>connectors/clickhouse</module>
     <module>connectors/jdbc</module>
     <module>weir</module>
+    <module>yaml</module>
+    <module>steps</module>
+    <module>cli</module>
     <module>examples</module>
     <module>acceptance</module>
     <module>benchmarks</module>
@@ -105,6 +110,31 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-format-csv</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-format-text</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-yaml</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-steps</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

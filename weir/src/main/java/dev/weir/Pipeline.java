@@ -1,10 +1,5 @@
 package dev.weir;
 
-import org.jspecify.annotations.Nullable;
-import dev.weir.api.type.Row;
-import dev.weir.api.type.Type;
-import java.util.function.UnaryOperator;
-
 import dev.weir.api.Settings;
 import dev.weir.api.chain.ChainFactory;
 import dev.weir.api.error.ErrorPolicy;
@@ -12,9 +7,12 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
 import dev.weir.engine.plan.CheckpointSettings;
 import dev.weir.engine.plan.ErrorContent;
 import dev.weir.engine.plan.ErrorLimit;
+import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.plan.RecoverySettings;
 import dev.weir.engine.plan.RetrySettings;
@@ -24,8 +22,11 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Describes a pipeline, and runs it.
@@ -82,8 +83,10 @@ public final class Pipeline<T> {
     }
 
     private <T> Pipeline<T> from(Source source, Plan.Input<T> input) {
-      UnaryOperator<Type.Struct> typing = input.decoding().type() == Row.class ? UnaryOperator.identity() : null;
-      return new Pipeline<>(new Flow<T, T>(source, input, (records, _) -> records, typing), new RunOptions(name));
+      UnaryOperator<Type.Struct> typing =
+          input.decoding().type() == Row.class ? UnaryOperator.identity() : null;
+      return new Pipeline<>(
+          new Flow<T, T>(source, input, (records, _) -> records, typing), new RunOptions(name));
     }
   }
 
@@ -105,7 +108,8 @@ public final class Pipeline<T> {
     return then(factory, earlier == null ? null : struct -> typing.apply(earlier.apply(struct)));
   }
 
-  private <R> Pipeline<R> then(ChainFactory<T, R> factory, @Nullable UnaryOperator<Type.Struct> typing) {
+  private <R> Pipeline<R> then(
+      ChainFactory<T, R> factory, @Nullable UnaryOperator<Type.Struct> typing) {
     Settings.require(routes.isEmpty(), "chain", "stages come before sinks");
     return new Pipeline<>(flow.then(factory, typing), options);
   }
@@ -209,10 +213,19 @@ public final class Pipeline<T> {
    * the exit code can be the report's. A failure is printed to standard error.
    */
   public ExitReport run() {
+    return run(_ -> {});
+  }
+
+  /**
+   * Like {@link #run()}. {@code watcher} is given the run as it starts, on this thread, and may
+   * stay until it has ended, to show its progress.
+   */
+  public ExitReport run(Consumer<RunningPipeline> watcher) {
     ExitReport report;
     try (StopSignals signals = StopSignals.catchSignals()) {
       RunningPipeline running = start();
       signals.whenCaught(running::stop);
+      watcher.accept(running);
       report = running.await();
     } catch (WeirException e) {
       report = ExitReport.neverStarted(options.name, e);
@@ -230,7 +243,20 @@ public final class Pipeline<T> {
    *     goes wrong later, connecting included, is in the report.
    */
   public RunningPipeline start() {
-    return RunningPipeline.start(flow.plan(routes, options), options.listen);
+    return RunningPipeline.start(flow.plan(Mode.RUN, routes, options), options.listen);
+  }
+
+  /**
+   * Starts a run that only looks at the source: it reads from the start, commits nothing, joins no
+   * group and leaves the data directory alone. Its sinks and error destination are written to.
+   */
+  public RunningPipeline startPreview() {
+    return RunningPipeline.start(flow.plan(Mode.PREVIEW, routes, options), null);
+  }
+
+  /** Connects once, and checks the schemas against each other. Nothing is read, made or changed. */
+  public ExitReport check() {
+    return RunningPipeline.start(flow.plan(Mode.CHECK, routes, options), null).await();
   }
 
   private Pipeline<T> add(Route<? extends T> route) {
@@ -238,15 +264,23 @@ public final class Pipeline<T> {
     return this;
   }
 
-  private record Flow<I, O>(Source source, Plan.Input<I> input, ChainFactory<I, O> chain, @Nullable UnaryOperator<Type.Struct> typing) {
+  private record Flow<I, O>(
+      Source source,
+      Plan.Input<I> input,
+      ChainFactory<I, O> chain,
+      @Nullable UnaryOperator<Type.Struct> typing) {
     <R> Flow<I, R> then(ChainFactory<O, R> more, @Nullable UnaryOperator<Type.Struct> wholeTyping) {
       return new Flow<>(
-          source, input, (records, context) -> more.build(chain.build(records, context), context), wholeTyping);
+          source,
+          input,
+          (records, context) -> more.build(chain.build(records, context), context),
+          wholeTyping);
     }
 
-    Plan<I, O> plan(List<Route<? extends O>> routes, RunOptions options) {
+    Plan<I, O> plan(Mode mode, List<Route<? extends O>> routes, RunOptions options) {
       return new Plan<>(
           options.name,
+          mode,
           options.stateDirectory(),
           source,
           input,
@@ -254,7 +288,7 @@ public final class Pipeline<T> {
           typing,
           routes,
           options.errors(),
-          options.tuning());
+          options.tuning(mode));
     }
   }
 }

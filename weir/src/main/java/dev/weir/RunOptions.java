@@ -6,6 +6,7 @@ import dev.weir.engine.plan.CheckpointSettings;
 import dev.weir.engine.plan.ErrorContent;
 import dev.weir.engine.plan.ErrorHandling;
 import dev.weir.engine.plan.ErrorLimit;
+import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.RecoverySettings;
 import dev.weir.engine.plan.RetrySettings;
 import dev.weir.engine.plan.Tuning;
@@ -42,8 +43,11 @@ final class RunOptions {
     return new ErrorHandling(destination, errorContent, errorLimit, defaultPolicy);
   }
 
-  Tuning tuning() {
+  Tuning tuning(Mode mode) {
     long bytes = memoryBytes != null ? memoryBytes : Tuning.defaultMemoryBytes(threads);
-    return new Tuning(threads, bytes, checkpoint, retry, recovery);
+    // Whoever only looks is waiting for an answer.
+    return mode == Mode.RUN
+        ? new Tuning(threads, bytes, checkpoint, retry, recovery)
+        : new Tuning(1, bytes, checkpoint, retry, RecoverySettings.DISABLED);
   }
 }

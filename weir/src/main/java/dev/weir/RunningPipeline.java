@@ -3,6 +3,7 @@ package dev.weir;
 import dev.weir.api.error.Errors;
 import dev.weir.engine.Engine;
 import dev.weir.engine.metrics.MetricRegistry;
+import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.report.Counts;
 import dev.weir.engine.report.ExitReport;
@@ -21,7 +22,7 @@ public final class RunningPipeline implements AutoCloseable {
   private final @Nullable Probes probes;
   private final CompletableFuture<ExitReport> report;
 
-  private RunningPipeline(Engine engine, @Nullable Probes probes, StateDirectory state) {
+  private RunningPipeline(Engine engine, @Nullable Probes probes, @Nullable StateDirectory state) {
     this.engine = engine;
     this.probes = probes;
     this.report =
@@ -31,13 +32,16 @@ public final class RunningPipeline implements AutoCloseable {
                 (ended, _) -> {
                   try (state;
                       probes) {
-                    state.keepTraceOfBug(ended.failure());
+                    if (state != null) {
+                      state.keepTraceOfBug(ended.failure());
+                    }
                   }
                 });
   }
 
   static RunningPipeline start(Plan<?, ?> plan, @Nullable InetSocketAddress listen) {
-    StateDirectory state = StateDirectory.lock(plan.stateDirectory());
+    StateDirectory state =
+        plan.mode() == Mode.RUN ? StateDirectory.lock(plan.stateDirectory()) : null;
     try {
       Probes probes = listen == null ? null : Probes.bind(listen);
       MetricRegistry registry = new MetricRegistry();
@@ -47,7 +51,9 @@ public final class RunningPipeline implements AutoCloseable {
       }
       return new RunningPipeline(engine, probes, state);
     } catch (RuntimeException e) {
-      state.close();
+      if (state != null) {
+        state.close();
+      }
       throw e;
     }
   }

@@ -1,13 +1,12 @@
 package dev.weir.binding;
 
-import dev.weir.binding.conversion.Conversion;
-import dev.weir.api.type.Type;
-
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.Read;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Table;
 import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.Conversion;
 import dev.weir.binding.conversion.Snapshot;
 import java.util.List;
 import java.util.function.Function;
@@ -38,7 +37,9 @@ public final class Binder {
 
   /** The struct of the {@link Row}s that {@code root} gives; open if the schema does not say. */
   public static <C> Type.Struct rowType(Read<C> root) {
-    return new PlainReaders<C>().of(root).type() instanceof Type.Struct struct ? struct : Type.Struct.OPEN;
+    return new PlainReaders<C>().of(root).type() instanceof Type.Struct struct
+        ? struct
+        : Type.Struct.OPEN;
   }
 
   /** Refuses a struct whose rows can never fit the table. */

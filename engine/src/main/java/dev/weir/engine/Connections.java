@@ -1,16 +1,16 @@
 package dev.weir.engine;
 
-import dev.weir.binding.Binder;
-import dev.weir.api.format.FormatReader;
-import dev.weir.api.type.Type;
-import java.util.function.UnaryOperator;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.FormatReader;
+import dev.weir.api.format.InputSchema;
 import dev.weir.api.sink.Sink;
+import dev.weir.api.source.Payload;
 import dev.weir.api.source.SourceConnection;
-import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import dev.weir.binding.Binder;
 import dev.weir.binding.Shape;
 import dev.weir.engine.chain.OperatorClasses;
 import dev.weir.engine.checkpoint.LimitWatches;
@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Connects a run's source and sinks, side by side, and closes them at its end. */
@@ -47,7 +48,10 @@ final class Connections {
     connect("source", () -> resources.add(plan.source().connect(run)), this::sourceConnected);
     connectSink(Plan.ERRORS_STAGE, plan.errors().destination(), () -> Type.Struct.OPEN);
     if (plan.rowTyping() == null) {
-      plan.routes().forEach(route -> connectSink(route.name(), route.sink(), () -> Shape.of(route.type()).struct()));
+      plan.routes()
+          .forEach(
+              route ->
+                  connectSink(route.name(), route.sink(), () -> Shape.of(route.type()).struct()));
     }
   }
 
@@ -107,16 +111,38 @@ final class Connections {
       connect(
           Plan.DECODE_STAGE,
           () -> typing.apply(inputStruct(connected)),
-          struct -> run.plan().routes().forEach(route -> connectSink(route.name(), route.sink(), () -> struct)));
+          struct ->
+              run.plan()
+                  .routes()
+                  .forEach(route -> connectSink(route.name(), route.sink(), () -> struct)));
     }
   }
 
   /** The struct of the input, if it is known and there is only one. Blocks. */
   private Type.Struct inputStruct(SourceConnection connected) {
-    try (FormatReader<?> reader = run.plan().input().decoding().format().open(connected.topics(), run)) {
+    try (FormatReader<?> reader =
+        run.plan().input().decoding().format().open(connected.topics(), run)) {
       List<Type.Struct> structs =
-          reader.expectedSchemas().stream().map(schema -> Binder.rowType(schema.root())).distinct().toList();
-      return structs.size() == 1 ? structs.getFirst() : Type.Struct.OPEN;
+          reader.expectedSchemas().stream()
+              .map(schema -> Binder.rowType(schema.root()))
+              .distinct()
+              .toList();
+      return structs.size() == 1
+          ? structs.getFirst()
+          : structs.isEmpty() ? peek(connected, reader) : Type.Struct.OPEN;
+    }
+  }
+
+  private static Type.Struct peek(SourceConnection connected, FormatReader<?> reader) {
+    try {
+      Payload first = connected.peek();
+      InputSchema<?> schema = first == null || first.value() == null ? null : reader.begin(first);
+      return schema == null ? Type.Struct.OPEN : Binder.rowType(schema.root());
+    } catch (WeirException e) {
+      if (e.failureClass() == FailureClass.RECORD) {
+        return Type.Struct.OPEN;
+      }
+      throw e;
     }
   }
 

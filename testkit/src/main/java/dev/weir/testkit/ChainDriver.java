@@ -10,6 +10,7 @@ import dev.weir.api.source.Meta;
 import dev.weir.engine.chain.ChainHost;
 import dev.weir.engine.chain.Halt;
 import dev.weir.engine.chain.OperatorClasses;
+import dev.weir.engine.chain.Receipt;
 import dev.weir.engine.chain.RunningChain;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.metrics.MetricRegistry;
@@ -41,6 +42,7 @@ public final class ChainDriver<I, O> {
   private final List<Failure> failures = new ArrayList<>();
   private final Host host = new Host();
   private final RunningChain<I> chain;
+  private @Nullable Receipt receipt;
   private Meta meta = new Position(LANE, -1);
 
   /** A record that a stage has sent to error handling. */
@@ -62,6 +64,7 @@ public final class ChainDriver<I, O> {
 
   public ChainDriver<I, O> push(I record, Meta recordMeta) {
     meta = recordMeta;
+    receipt = null;
     host.beginPayload();
     try {
       chain.collect(record);
@@ -118,6 +121,24 @@ public final class ChainDriver<I, O> {
     @Override
     protected void sendToError(Stage stage, Object current, WeirException failure) {
       failures.add(new Failure(stage.name(), current, failure));
+    }
+
+    @Override
+    protected Receipt receipt() {
+      if (receipt == null) {
+        receipt = new Receipt();
+      }
+      return receipt;
+    }
+
+    @Override
+    protected int payloadIndex() {
+      return 0;
+    }
+
+    @Override
+    protected void postpone(Receipt awaited, Runnable rest) {
+      throw new IllegalStateException("With no sink to wait for, every receipt is settled");
     }
 
     @Override

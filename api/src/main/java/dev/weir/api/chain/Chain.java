@@ -2,10 +2,12 @@ package dev.weir.api.chain;
 
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sequence of stages that gives records of type {@code T}. Each method returns a longer chain.
@@ -32,6 +34,33 @@ public interface Chain<T> {
    * {@link WeirException} that is retryable (the record is read again after a wait) or fatal.
    */
   <R> Chain<R> tryMap(Transform<? super T, ? extends R> transform, ErrorPolicy policy);
+
+  /** Filters with a condition that may throw, which is dealt with as in {@link #tryMap}. */
+  Chain<T> tryFilter(Predicate<? super T> predicate, ErrorPolicy policy);
+
+  /**
+   * Turns each record into the elements of a list. An exception from the function is dealt with as
+   * in {@link #tryMap}, so a record gives all its elements or none.
+   */
+  <R> Chain<R> tryFlatMap(
+      Transform<? super T, ? extends List<? extends R>> transform, ErrorPolicy policy);
+
+  /**
+   * Drops a record whose key an earlier one had. It is best effort: each worker remembers its last
+   * {@code maxKeys} keys, until its chain is built anew. A record that has failed does not count,
+   * so its corrected resend is never dropped.
+   *
+   * @param key may throw, which is dealt with as in {@link #tryMap}. A record with a null key
+   *     passes.
+   */
+  Chain<T> dedupe(
+      Function<? super T, ? extends @Nullable Object> key, int maxKeys, ErrorPolicy policy);
+
+  /**
+   * Guards the last stage. A record for which {@code check} throws a record error never enters it,
+   * and goes to the pipeline's error handling whatever the stage's policy.
+   */
+  Chain<T> requiring(Consumer<Object> check);
 
   /** Turns each record into any number, which are pushed straight into the next stage. */
   <R> Chain<R> flatMap(BiConsumer<? super T, Emitter<R>> function);

@@ -28,8 +28,17 @@ public interface FormatReader<C> extends AutoCloseable {
 
   C cursor();
 
-  /** Fails if the payload goes on after its value. */
+  /** Fails if the payload goes on after its value, unless it may hold several records. */
   void end();
+
+  /**
+   * Moves the cursor to the payload's next record, if it has another: a message may be a whole JSON
+   * array, CSV file or container. Called after {@link #end()}, and after a record error in the tree
+   * or in {@code end}; a reader that cannot find the next record then returns false. Never throws.
+   */
+  default boolean nextRecord() {
+    return false;
+  }
 
   @Override
   default void close() {}

@@ -5,6 +5,11 @@ import dev.weir.api.type.Type;
 
 /** What a sink is told when it connects. Thread-safe. */
 public interface SinkContext extends ConnectorContext {
-  /** The type of the records that will come; open if that is not known. */
+  /** Whether the run only checks the sink, which must then create and change nothing. */
+  default boolean isCheck() {
+    return false;
+  }
+
+  /** The type of the records that will come. If it is open, they may have further fields. */
   Type.Struct recordType();
 }

@@ -9,10 +9,14 @@ import org.jspecify.annotations.Nullable;
 /** Cuts a stream of bytes into payloads. Thread-safe; each framer belongs to one thread. */
 public interface Framing {
   /**
-   * @param in positioned at {@code offset}, which is 0 or where a frame starts or ends
-   * @param line the number of the line at {@code offset}, counted from 1
+   * Never blocks. A read of {@code in} may block for long, as on a growing file, and returns what
+   * there is: a framer gives a frame as soon as it is whole, without waiting to fill a buffer.
+   *
+   * @param in at the start of the stream, after any decompression
+   * @param resumeOffset 0, or an offset that this framing has given for the same stream. Frames
+   *     before it are passed over.
    */
-  Framer open(InputStream in, long offset, long line);
+  Framer open(InputStream in, long resumeOffset);
 
   /** Reads the frames of one stream. */
   interface Framer {
@@ -26,7 +30,13 @@ public interface Framing {
   /**
    * One payload's bytes, which are never reused.
    *
-   * @param defect the record error of a frame that is too large to be kept whole
+   * @param offset grows from frame to frame; for text it is the number of bytes before the frame
+   * @param defect the record error of a frame that is too large to be kept whole, or is cut short
    */
-  record Frame(ByteBuffer bytes, long offset, long line, @Nullable WeirException defect) {}
+  record Frame(
+      ByteBuffer bytes,
+      long offset,
+      long line,
+      @Nullable Preamble preamble,
+      @Nullable WeirException defect) {}
 }

@@ -12,6 +12,11 @@ public interface Payload extends Meta {
    */
   @Nullable ByteBuffer value();
 
+  /** What its stream began with, or null for a message that stands alone. */
+  default @Nullable Preamble preamble() {
+    return null;
+  }
+
   /** A record error found before decoding, such as a line over the size limit. */
   default @Nullable WeirException defect() {
     return null;

@@ -1,6 +1,7 @@
 package dev.weir.api.source;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A source during one run. Thread-safe, and it outlives the restarts of its readers. */
 public interface SourceConnection extends AutoCloseable {
@@ -13,6 +14,14 @@ public interface SourceConnection extends AutoCloseable {
   /** The topics that are read, where a format can look up their schemas by name. */
   default List<String> topics() {
     return List.of();
+  }
+
+  /**
+   * A payload that shows the input's schema, where one can be had quickly and without taking it
+   * from the readers: the first of the first file. Called on an I/O thread.
+   */
+  default @Nullable Payload peek() {
+    return null;
   }
 
   /** Called after all readers are closed. */

@@ -4,6 +4,14 @@ import dev.weir.api.ConnectorContext;
 
 /** What a source is told when it connects. Thread-safe. */
 public interface SourceContext extends ConnectorContext {
+  /**
+   * Whether the run only looks. The source then reads from its start to its present end, joins no
+   * group, and ignores commits: nothing is moved, stored or locked.
+   */
+  default boolean isPreview() {
+    return false;
+  }
+
   /** How many readers run at once. */
   int workers();
 

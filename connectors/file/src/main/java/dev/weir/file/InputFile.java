@@ -35,7 +35,6 @@ final class InputFile {
   /** What an earlier run read, while the file is being compared with it. */
   private @Nullable Progress earlier;
 
-  private long resumeLine = 1;
   private long readUpTo;
   private Lane lane;
 
@@ -56,7 +55,7 @@ final class InputFile {
     if (earlier != null && earlier.checkedBytes() <= version.size()) {
       this.earlier = earlier;
     } else {
-      this.framer = framing.open(content, 0, 1);
+      this.framer = framing.open(content, 0);
     }
   }
 
@@ -84,24 +83,20 @@ final class InputFile {
       lane = new Lane(lane.stream(), progress.identity());
       newestOffset = progress.offset();
       newestLength = progress.deliveredLength();
-      content.rewindTo(progress.offset());
-      framer = framing.open(content, progress.offset(), resumeLine);
+      content.rewindTo(0);
+      framer = framing.open(content, progress.offset());
     } else {
       content.forget();
-      framer = framing.open(content, 0, 1);
+      framer = framing.open(content, 0);
     }
     return true;
   }
 
-  /** Reads on through what was read before, counting the lines that are delivered. */
+  /** Reads on through what was read before. */
   private boolean compareMore(Progress progress) throws IOException {
     long start = content.checkedBytes();
     byte[] bytes = new byte[(int) Math.min(COMPARED_PER_STEP, progress.checkedBytes() - start)];
     int count = content.readNBytes(bytes, 0, bytes.length);
-    int delivered = Math.clamp(progress.offset() - start, 0, count);
-    for (int i = 0; i < delivered; i++) {
-      resumeLine += bytes[i] == '\n' ? 1 : 0;
-    }
     return count == COMPARED_PER_STEP;
   }
 

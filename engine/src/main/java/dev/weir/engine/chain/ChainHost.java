@@ -19,6 +19,18 @@ public abstract class ChainHost implements WorkerContext {
     return false;
   }
 
+  /** The receipt of the polled batch in hand. */
+  protected abstract Receipt receipt();
+
+  /** The place of the payload in hand in its batch. */
+  protected abstract int payloadIndex();
+
+  /**
+   * Keeps the payload in hand uncommitted, and runs {@code rest} for it once {@code awaited} is
+   * settled.
+   */
+  protected abstract void postpone(Receipt awaited, Runnable rest);
+
   /** Makes an error record of the record in hand. */
   protected abstract void sendToError(Stage stage, Object current, WeirException failure);
 
@@ -48,7 +60,7 @@ public abstract class ChainHost implements WorkerContext {
     return payloads;
   }
 
-  final void takeChild(int number) {
+  public final void takeChild(int number) {
     child = number;
   }
 

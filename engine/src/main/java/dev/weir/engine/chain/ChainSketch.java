@@ -13,12 +13,18 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The stages that a chain factory has asked for. Immutable. */
 record ChainSketch<T>(List<Step> steps) implements Chain<T> {
 
-  record Step(String name, Class<?> template, Object function, @Nullable ErrorPolicy policy) {}
+  record Step(
+      String name,
+      Class<?> template,
+      Object function,
+      @Nullable ErrorPolicy policy,
+      @Nullable Consumer<Object> guard) {}
 
   @Override
   public <R> Chain<R> map(Function<? super T, ? extends R> function) {
@@ -46,6 +52,41 @@ record ChainSketch<T>(List<Step> steps) implements Chain<T> {
   }
 
   @Override
+  public Chain<T> tryFilter(Predicate<? super T> predicate, ErrorPolicy policy) {
+    return then("try-filter", TryFilterOperator.class, predicate, policy);
+  }
+
+  @Override
+  public <R> Chain<R> tryFlatMap(
+      Transform<? super T, ? extends List<? extends R>> transform, ErrorPolicy policy) {
+    return then("try-flat-map", TryFlatMapOperator.class, transform, policy);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The operator is only given records of this chain.
+  public Chain<T> dedupe(
+      Function<? super T, ? extends @Nullable Object> key, int maxKeys, ErrorPolicy policy) {
+    Settings.require(maxKeys > 0, "max_keys", "must be at least 1");
+    return then(
+        "dedupe",
+        DedupeOperator.class,
+        new SeenKeys((Function<Object, @Nullable Object>) key, maxKeys),
+        policy);
+  }
+
+  @Override
+  public Chain<T> requiring(Consumer<Object> check) {
+    return changeLast(
+        last ->
+            new Step(
+                last.name,
+                last.template,
+                last.function,
+                last.policy,
+                last.guard == null ? check : last.guard.andThen(check)));
+  }
+
+  @Override
   public <R> Chain<R> flatMap(BiConsumer<? super T, Emitter<R>> function) {
     return then("flat-map", FlatMapOperator.class, function, null);
   }
@@ -57,18 +98,22 @@ record ChainSketch<T>(List<Step> steps) implements Chain<T> {
 
   @Override
   public Chain<T> named(String name) {
-    Settings.require(!steps.isEmpty(), "name", "named() must follow the stage that it names");
     Settings.require(!name.isBlank(), "name", "a stage's name must not be blank");
-    List<Step> renamed = new ArrayList<>(steps);
-    Step last = renamed.removeLast();
-    return append(renamed, new Step(name, last.template, last.function, last.policy));
+    return changeLast(
+        last -> new Step(name, last.template, last.function, last.policy, last.guard));
+  }
+
+  private Chain<T> changeLast(UnaryOperator<Step> change) {
+    Settings.require(!steps.isEmpty(), "chain", "named() and requiring() must follow their stage");
+    List<Step> others = new ArrayList<>(steps);
+    return append(others, change.apply(others.removeLast()));
   }
 
   private <R> Chain<R> then(
       String kind, Class<?> template, Object function, @Nullable ErrorPolicy policy) {
     String name = kind + "-" + (steps.size() + 1);
     return append(
-        new ArrayList<>(steps), new Step(name, template, requireNonNull(function), policy));
+        new ArrayList<>(steps), new Step(name, template, requireNonNull(function), policy, null));
   }
 
   private static <R> Chain<R> append(List<Step> steps, Step step) {

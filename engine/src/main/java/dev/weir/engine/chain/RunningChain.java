@@ -1,5 +1,6 @@
 package dev.weir.engine.chain;
 
+import dev.weir.api.Settings;
 import dev.weir.api.chain.ChainFactory;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.chain.StageLifecycle;
@@ -35,6 +36,13 @@ public final class RunningChain<I> {
       if (next instanceof UserStage user && user.collector() instanceof StageLifecycle lifecycle) {
         holders.addFirst(new Holder(stages.get(i), lifecycle));
         stages.subList(i + 1, stages.size()).forEach(Stage::placeBehindHolder);
+      }
+      Settings.require(
+          step.template() != DedupeOperator.class || holders.isEmpty(),
+          "dedupe",
+          "cannot tell what becomes of records that a later stage holds back");
+      if (step.guard() != null) {
+        next = classes.instantiate(RequireOperator.class, i, step.guard(), stages.get(i), next);
       }
     }
     head = next;

@@ -65,16 +65,20 @@ public final class Stage {
    * @throws Halt if the policy is to fail, or the record is not at fault
    */
   public boolean reject(WeirException failure) {
+    return reject(failure, policy);
+  }
+
+  private boolean reject(WeirException failure, ErrorPolicy applied) {
     if (failure.failureClass() != FailureClass.RECORD) {
       throw halt(failure);
     }
-    switch (policy) {
+    switch (applied) {
       case SKIP -> skipped++;
       case TO_ERROR -> sentToError++;
       case FAIL -> throw halt(failure);
     }
     meter.countError(FailureClass.RECORD);
-    return policy == ErrorPolicy.TO_ERROR;
+    return applied == ErrorPolicy.TO_ERROR;
   }
 
   /** What to throw for an exception that this stage had no business to throw. */
@@ -106,12 +110,25 @@ public final class Stage {
     host.takeChild(++children);
   }
 
-  void transformFailed(Object record, Exception thrown) {
-    if (thrown instanceof InterruptedException || host.isAbandoned()) {
+  ChainHost host() {
+    return host;
+  }
+
+  void transformFailed(Object record, Throwable thrown) {
+    failed(record, thrown, policy);
+  }
+
+  void requirementFailed(Object record, Throwable thrown) {
+    failed(record, thrown, ErrorPolicy.TO_ERROR);
+  }
+
+  private void failed(Object record, Throwable thrown, ErrorPolicy applied) {
+    if (thrown instanceof Error || thrown instanceof InterruptedException || host.isAbandoned()) {
       throw bug(thrown);
     }
     WeirException failure = Errors.CHECK_FAILED.wrap(thrown);
-    if (reject(failure)) {
+    host.receipt().fault(host.payloadIndex(), host.payloadIndex() + 1);
+    if (reject(failure, applied)) {
       host.sendToError(this, record, failure);
     }
   }

@@ -20,11 +20,9 @@ final class TryMapOperator implements Collector<Object> {
     Object result;
     try {
       result = transform.apply(record);
-    } catch (Exception e) {
+    } catch (Throwable e) {
       stage.transformFailed(record, e);
       return;
-    } catch (Error e) {
-      throw stage.bug(e);
     }
     if (result == null) {
       throw stage.bug(new NullPointerException("tryMap returned null"));

@@ -4,6 +4,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
+import dev.weir.engine.chain.Receipt;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -24,6 +25,7 @@ public final class Ticket {
   private final int size;
   private final boolean holdsRecords;
   private final int[] goodRows;
+  private final Receipt receipt = new Receipt();
   private int @Nullable [] errors;
   private long[] errorOffsets = {};
   private List<? extends Payload> payloads;
@@ -52,6 +54,7 @@ public final class Ticket {
     this.goodRows = new int[size];
     this.retainedBytes = batch.retainedBytes();
     budget.charge(retainedBytes);
+    receipt.expect(holds);
   }
 
   public Lane lane() {
@@ -111,11 +114,26 @@ public final class Ticket {
     return check(lane.earlyWatch(), payload);
   }
 
+  public Receipt receipt() {
+    return receipt;
+  }
+
   public void hold() {
-    holds++;
+    holdPostponed();
+    receipt.expect(1);
   }
 
   public void release() {
+    receipt.expect(-1);
+    releasePostponed();
+  }
+
+  /** Holds it for a record that waits for a receipt, which may be this ticket's own. */
+  public void holdPostponed() {
+    holds++;
+  }
+
+  public void releasePostponed() {
     if (--holds == 0) {
       payloads = List.of();
       budget.refund(retainedBytes);
@@ -136,6 +154,7 @@ public final class Ticket {
   /** A record of this payload will not be delivered, so the lane stalls before it. */
   public void failAt(int payload, WeirException cause, long nowNanos) {
     endAt(holdsRecords ? 0 : payload);
+    receipt.fault(end, size);
     lane.stall(cause, nowNanos);
   }
 

@@ -6,6 +6,7 @@ import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Meta;
 import dev.weir.engine.chain.ChainHost;
+import dev.weir.engine.chain.Receipt;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.metrics.StageKind;
@@ -37,6 +38,12 @@ public final class Cursor extends ChainHost {
   public void moveTo(int index) {
     payload = index;
     beginPayload();
+  }
+
+  void returnTo(Origin origin) {
+    ticket = origin.ticket();
+    moveTo(origin.payload());
+    takeChild(origin.child());
   }
 
   public void leave() {
@@ -81,6 +88,21 @@ public final class Cursor extends ChainHost {
   @Override
   protected boolean isAbandoned() {
     return run.supervisor().hasGivenUp();
+  }
+
+  @Override
+  protected Receipt receipt() {
+    return ticket().receipt();
+  }
+
+  @Override
+  protected int payloadIndex() {
+    return payload;
+  }
+
+  @Override
+  protected void postpone(Receipt awaited, Runnable rest) {
+    outputs.postponed().add(new Origin(ticket(), payload, child()), awaited, rest);
   }
 
   /** Feeds a sink with the records of the payload in hand. */

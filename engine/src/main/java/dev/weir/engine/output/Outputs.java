@@ -1,12 +1,11 @@
 package dev.weir.engine.output;
 
-import dev.weir.api.type.Type;
-
 import dev.weir.api.Metrics;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
 import dev.weir.binding.Shape;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.checkpoint.ByteBudget;
@@ -36,6 +35,7 @@ public final class Outputs implements SinkOutput.Owner {
   private final SinkOutput<Row> errors;
   private final List<SinkOutput<?>> all = new ArrayList<>();
   private final List<SinkOutput<?>> unconditional = new ArrayList<>();
+  private final Postponed postponed = new Postponed();
   private final List<Stage> stages = new ArrayList<>();
   private final Collector<Object> collector;
   private final Metrics.Gauge usedBytes;
@@ -118,8 +118,8 @@ public final class Outputs implements SinkOutput.Owner {
   }
 
   /**
-   * Refuses rows of a struct that a sink which takes every record can never take. False means that a
-   * table is being described again first, since it is older than {@code seenAtNanos}.
+   * Refuses rows of a struct that a sink which takes every record can never take. False means that
+   * a table is being described again first, since it is older than {@code seenAtNanos}.
    */
   public boolean admit(Type.Struct rows, long seenAtNanos) {
     return unconditional.stream().allMatch(output -> output.admit(rows, seenAtNanos));
@@ -127,6 +127,7 @@ public final class Outputs implements SinkOutput.Owner {
 
   /** Seals what is due, and returns when the next batch is. */
   public long step(long nowNanos) {
+    postponed.resume(cursor, nowNanos);
     long nextDueNanos = Long.MAX_VALUE;
     for (SinkOutput<?> output : all) {
       nextDueNanos = Math.min(nextDueNanos, output.step(nowNanos));
@@ -135,6 +136,7 @@ public final class Outputs implements SinkOutput.Owner {
   }
 
   public void sealAll() {
+    postponed.resume(cursor, run.scheduler().nanoTime());
     all.forEach(SinkOutput::sealAll);
   }
 
@@ -171,6 +173,10 @@ public final class Outputs implements SinkOutput.Owner {
   /** Whether any record is waiting for a sink's answer. */
   public boolean isBusy() {
     return any(output -> output.hasInFlight() || output.isAwaitingTable());
+  }
+
+  Postponed postponed() {
+    return postponed;
   }
 
   public void publishCounts() {

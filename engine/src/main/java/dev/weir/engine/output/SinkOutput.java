@@ -1,14 +1,13 @@
 package dev.weir.engine.output;
 
-import dev.weir.binding.Binder;
-import dev.weir.api.type.Type;
-
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Table;
+import dev.weir.api.type.Type;
+import dev.weir.binding.Binder;
 import dev.weir.binding.Shape;
 import dev.weir.engine.chain.Halt;
 import dev.weir.engine.chain.Stage;
@@ -208,6 +207,7 @@ final class SinkOutput<T> {
 
   private void reject(int shard, Origin origin, Object current, WeirException failure) {
     delivery.meter(shard).countError(failure.failureClass());
+    origin.ticket().receipt().fault(origin.payload(), origin.payload() + 1);
     if (stage.reject(failure.with(ErrorField.SINK, stage.name()))) {
       owner.sendToError(stage, origin, current, failure);
     }

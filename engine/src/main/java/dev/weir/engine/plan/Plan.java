@@ -1,18 +1,17 @@
 package dev.weir.engine.plan;
 
-import dev.weir.api.type.Row;
-import dev.weir.api.type.Type;
-import java.util.function.UnaryOperator;
-
 import dev.weir.api.Settings;
 import dev.weir.api.chain.ChainFactory;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.source.Source;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +19,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <I> the decoded records
  * @param <O> the records that the chain gives
- * @param rowTyping where the chain turns {@link Row}s into rows in a known way: gives the struct that
- *     it makes of an input's struct, or refuses that input
+ * @param rowTyping where the chain turns {@link Row}s into rows in a known way: gives the struct
+ *     that it makes of an input's struct, or refuses that input
  */
 public record Plan<I, O>(
     String name,
+    Mode mode,
     Path stateDirectory,
     Source source,
     Input<I> input,

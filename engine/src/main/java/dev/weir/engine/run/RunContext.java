@@ -6,6 +6,7 @@ import dev.weir.api.source.Framing;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.type.Type;
 import dev.weir.engine.metrics.PipelineMetrics;
+import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.plan.Tuning;
 import dev.weir.engine.schedule.Scheduler;
@@ -27,7 +28,8 @@ public record RunContext(
   }
 
   public SinkContext forSink(Type.Struct recordType) {
-    return new SinkView(pipeline(), stateDirectory(), metrics, recordType);
+    return new SinkView(
+        pipeline(), stateDirectory(), metrics, recordType, plan.mode() == Mode.CHECK);
   }
 
   @Override
@@ -38,6 +40,11 @@ public record RunContext(
   @Override
   public Path stateDirectory() {
     return plan.stateDirectory();
+  }
+
+  @Override
+  public boolean isPreview() {
+    return plan.mode() != Mode.RUN;
   }
 
   @Override
@@ -56,6 +63,10 @@ public record RunContext(
   }
 
   private record SinkView(
-      String pipeline, Path stateDirectory, Metrics metrics, Type.Struct recordType)
+      String pipeline,
+      Path stateDirectory,
+      Metrics metrics,
+      Type.Struct recordType,
+      boolean isCheck)
       implements SinkContext {}
 }

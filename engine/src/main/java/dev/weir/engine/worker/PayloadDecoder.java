@@ -1,13 +1,13 @@
 package dev.weir.engine.worker;
 
-import java.util.function.Predicate;
-import dev.weir.api.format.Read;
+import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.format.InputSchema;
+import dev.weir.api.format.Read;
 import dev.weir.api.source.Payload;
 import dev.weir.binding.Binder;
 import dev.weir.binding.Decoder;
@@ -17,6 +17,7 @@ import dev.weir.engine.run.Resources;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes payloads with code that is generated for each schema on first sight. */
@@ -50,9 +51,9 @@ final class PayloadDecoder<C, T> implements AutoCloseable {
     }
   }
 
-  /** The payload's record, or null while its schema is being fetched. */
+  /** Turns to a payload's first record. Returns false while its schema is being fetched. */
   @SuppressWarnings("ReferenceEquality") // A format gives one instance for each schema.
-  @Nullable T decode(Payload payload) {
+  boolean begin(Payload payload) {
     notes = Map.of();
     WeirException defect = payload.defect();
     if (defect != null) {
@@ -60,19 +61,25 @@ final class PayloadDecoder<C, T> implements AutoCloseable {
     }
     InputSchema<C> found = reader.begin(payload);
     if (found == null) {
-      return null;
+      return false;
     }
     notes = found.decodingNotes();
     if (found != schema || decoder == null) {
       decoder = decoderFor(found);
       schema = found;
     }
-    if (decoder == null) {
-      return null;
-    }
-    T record = decoder.decode(reader.cursor());
+    return decoder != null;
+  }
+
+  T decode() {
+    T record = requireNonNull(decoder).decode(reader.cursor());
     reader.end();
     return record;
+  }
+
+  /** Turns to the payload's next record, if it has another. */
+  boolean nextRecord() {
+    return reader.nextRecord();
   }
 
   /** What it takes to decode the last payload again: the same instance while the schema is. */

@@ -1,10 +1,5 @@
 package dev.weir.engine.worker;
 
-import dev.weir.binding.Binder;
-import dev.weir.api.format.Read;
-import dev.weir.api.type.Type;
-import java.util.function.UnaryOperator;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
@@ -12,9 +7,12 @@ import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Decoding;
+import dev.weir.api.format.Read;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
+import dev.weir.api.type.Type;
+import dev.weir.binding.Binder;
 import dev.weir.binding.Shape;
 import dev.weir.engine.chain.Halt;
 import dev.weir.engine.chain.OperatorClasses;
@@ -30,6 +28,7 @@ import dev.weir.engine.run.RunContext;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,12 +67,15 @@ final class Pump<I, O> implements AutoCloseable {
     Decoding<I> decoding = plan.input().decoding();
     Shape<I> shape = Shape.of(decoding.type());
     this.decoder =
-        new PayloadDecoder<>(decoding.format().open(setup.source().topics(), run), shape, this::admits);
+        new PayloadDecoder<>(
+            decoding.format().open(setup.source().topics(), run), shape, this::admits);
   }
 
   private boolean admits(Read<?> schema) {
     UnaryOperator<Type.Struct> typing = plan.rowTyping();
-    return typing == null || outputs.admit(typing.apply(Binder.rowType(schema)), ticket == null ? 0 : ticket.polledAtNanos());
+    return typing == null
+        || outputs.admit(
+            typing.apply(Binder.rowType(schema)), ticket == null ? 0 : ticket.polledAtNanos());
   }
 
   boolean isBusy() {
@@ -188,34 +190,53 @@ final class Pump<I, O> implements AutoCloseable {
       decodeStage.countFiltered();
       return true;
     }
-    I record;
     try {
-      record = decoder.decode(payload);
+      if (!decoder.begin(payload)) {
+        return false;
+      }
     } catch (WeirException e) {
-      return undecodable(held, e, nowNanos);
+      return unreadable(held, e, nowNanos);
     } catch (Throwable e) {
       throw decodeStage.bug(e);
     }
-    if (record == null) {
-      return false;
-    }
     takeInHand(held);
-    decodeStage.countPassed(1);
-    chain.collect(record);
+    int child = 0;
+    do {
+      cursor.takeChild(child++);
+      pushRecord();
+    } while (decoder.nextRecord());
     return true;
   }
 
-  private boolean undecodable(Ticket held, WeirException failure, long nowNanos) {
+  private void pushRecord() {
+    I record;
+    try {
+      record = decoder.decode();
+    } catch (WeirException e) {
+      undecodable(e);
+      return;
+    } catch (Throwable e) {
+      throw decodeStage.bug(e);
+    }
+    decodeStage.countPassed(1);
+    chain.collect(record);
+  }
+
+  private boolean unreadable(Ticket held, WeirException failure, long nowNanos) {
     if (failure.failureClass() == FailureClass.RETRYABLE) {
       decodeStage.countRetry();
       schemaWait.failed(failure.with(ErrorField.STAGE, Plan.DECODE_STAGE), nowNanos);
       return false;
     }
     takeInHand(held);
+    undecodable(failure);
+    return true;
+  }
+
+  private void undecodable(WeirException failure) {
     if (decodeStage.reject(failure)) {
       cursor.sendToError(decodeStage, null, failure);
     }
-    return true;
   }
 
   @SuppressWarnings("ReferenceEquality") // The instance changes only when the schema does.

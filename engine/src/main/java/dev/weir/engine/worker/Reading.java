@@ -10,6 +10,7 @@ import dev.weir.api.source.SourceReader;
 import dev.weir.engine.chain.Halt;
 import dev.weir.engine.checkpoint.Ledger;
 import dev.weir.engine.output.Outputs;
+import dev.weir.engine.plan.Mode;
 import dev.weir.engine.run.Resources;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Mailbox;
@@ -67,7 +68,10 @@ final class Reading implements LaneListener {
     this.pump = new Pump<>(setup, run.plan(), outputs);
     this.commitAtNanos = scheduler.nanoTime() + run.tuning().checkpoint().interval().toNanos();
     try {
-      this.reader = setup.source().openReader(worker, this);
+      this.reader =
+          run.plan().mode() == Mode.CHECK
+              ? new NothingToRead()
+              : setup.source().openReader(worker, this);
     } catch (RuntimeException e) {
       Resources.close(pump);
       throw e;

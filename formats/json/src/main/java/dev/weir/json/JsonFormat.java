@@ -15,7 +15,7 @@ record JsonFormat(JsonSettings settings) implements Format {
 
   @Override
   public Framing framing() {
-    return (in, offset, line) -> new LineFramer(in, offset, line, settings.maxRecordSize());
+    return (in, resumeOffset) -> new LineFramer(in, resumeOffset, settings.maxRecordSize());
   }
 
   @Override

@@ -28,13 +28,13 @@ final class LineFramer implements Framing.Framer {
   /** The place of {@code buffer[start]} in the stream. */
   private long offset;
 
-  private long line;
+  private final long resumeOffset;
+  private long line = 1;
   private boolean ended;
 
-  LineFramer(InputStream in, long offset, long line, int maxRecordSize) {
+  LineFramer(InputStream in, long resumeOffset, int maxRecordSize) {
     this.in = in;
-    this.offset = offset;
-    this.line = line;
+    this.resumeOffset = resumeOffset;
     this.maxRecordSize = maxRecordSize;
   }
 
@@ -42,7 +42,7 @@ final class LineFramer implements Framing.Framer {
   public @Nullable Frame next() throws IOException {
     while (start < end || fill()) {
       Frame frame = nextLine();
-      if (frame != null) {
+      if (frame != null && frame.offset() >= resumeOffset) {
         return frame;
       }
     }
@@ -82,9 +82,9 @@ final class LineFramer implements Framing.Framer {
     }
     if (to - from > maxRecordSize) {
       return new Frame(
-          copy(from, from + maxRecordSize), offset, line, Faults.tooLarge(maxRecordSize));
+          copy(from, from + maxRecordSize), offset, line, null, Faults.tooLarge(maxRecordSize));
     }
-    return isBlank(from, to) ? null : new Frame(copy(from, to), offset, line, null);
+    return isBlank(from, to) ? null : new Frame(copy(from, to), offset, line, null, null);
   }
 
   private ByteBuffer copy(int from, int to) {

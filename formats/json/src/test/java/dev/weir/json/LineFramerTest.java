@@ -28,7 +28,7 @@ final class LineFramerTest {
             return super.read(into, offset, Math.min(length, bytesPerRead));
           }
         };
-    LineFramer framer = new LineFramer(in, 0, 1, limit);
+    LineFramer framer = new LineFramer(in, 0, limit);
     List<String> frames = new ArrayList<>();
     for (Frame frame = framer.next(); frame != null; frame = framer.next()) {
       String content =
@@ -74,7 +74,7 @@ final class LineFramerTest {
             return count == 0 ? -1 : count;
           }
         };
-    LineFramer framer = new LineFramer(in, 0, 1, 1_000);
+    LineFramer framer = new LineFramer(in, 0, 1_000);
 
     Frame frame = framer.next();
 

@@ -18,6 +18,7 @@ import dev.weir.engine.plan.CheckpointSettings;
 import dev.weir.engine.plan.ErrorContent;
 import dev.weir.engine.plan.ErrorHandling;
 import dev.weir.engine.plan.ErrorLimit;
+import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.plan.RecoverySettings;
 import dev.weir.engine.plan.RetrySettings;
@@ -103,6 +104,7 @@ final class Simulation {
     plan =
         new Plan<>(
             "simulated",
+            Mode.RUN,
             Path.of("unused"),
             source,
             new Plan.Input<>(new Decoding<>(new WordFormat(faults), Parent.class), null),

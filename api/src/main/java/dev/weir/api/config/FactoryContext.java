@@ -1,0 +1,13 @@
+package dev.weir.api.config;
+
+import dev.weir.api.format.RowFormat;
+import java.nio.file.Path;
+
+/** What a factory may need beside its settings. */
+public interface FactoryContext {
+  /** The pipeline file's folder, at which relative paths start. */
+  Path directory();
+
+  /** The writer for files with this ending, or JSON Lines if no format has it. */
+  RowFormat writerFor(String fileExtension);
+}

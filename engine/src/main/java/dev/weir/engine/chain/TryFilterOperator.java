@@ -1,0 +1,33 @@
+package dev.weir.engine.chain;
+
+import dev.weir.api.chain.Chain;
+import dev.weir.api.chain.Collector;
+import java.util.function.Predicate;
+
+/** The template of {@link Chain#tryFilter}. */
+final class TryFilterOperator implements Collector<Object> {
+  private final Predicate<Object> predicate;
+  private final Stage stage;
+  private final Collector<Object> next;
+
+  TryFilterOperator(Predicate<Object> predicate, Stage stage, Collector<Object> next) {
+    this.predicate = predicate;
+    this.stage = stage;
+    this.next = next;
+  }
+
+  @Override
+  public void collect(Object record) {
+    try {
+      if (!predicate.test(record)) {
+        stage.countFiltered();
+        return;
+      }
+    } catch (Throwable e) {
+      stage.transformFailed(record, e);
+      return;
+    }
+    stage.countPassed(1);
+    next.collect(record);
+  }
+}

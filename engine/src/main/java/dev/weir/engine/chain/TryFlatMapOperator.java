@@ -1,0 +1,42 @@
+package dev.weir.engine.chain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.chain.Chain;
+import dev.weir.api.chain.Collector;
+import java.util.List;
+
+/** The template of {@link Chain#tryFlatMap}. */
+final class TryFlatMapOperator implements Collector<Object> {
+  private final Chain.Transform<Object, List<Object>> transform;
+  private final Stage stage;
+  private final Collector<Object> next;
+
+  TryFlatMapOperator(
+      Chain.Transform<Object, List<Object>> transform, Stage stage, Collector<Object> next) {
+    this.transform = transform;
+    this.stage = stage;
+    this.next = next;
+  }
+
+  @Override
+  public void collect(Object record) {
+    List<Object> results;
+    try {
+      results = transform.apply(record);
+    } catch (Throwable e) {
+      stage.transformFailed(record, e);
+      return;
+    }
+    try {
+      for (int i = 0, size = results.size(); i < size; i++) {
+        Object result = requireNonNull(results.get(i), "null was emitted");
+        stage.countEmitted();
+        next.collect(result);
+      }
+    } catch (Throwable e) {
+      throw stage.bug(e);
+    }
+    stage.countPassed(1);
+  }
+}
