@@ -1,5 +1,7 @@
 package dev.weir.json;
 
+import dev.weir.api.source.LineFraming;
+
 import dev.weir.api.ConnectorContext;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
@@ -15,7 +17,7 @@ record JsonFormat(JsonSettings settings) implements Format {
 
   @Override
   public Framing framing() {
-    return (in, resumeOffset) -> new LineFramer(in, resumeOffset, settings.maxRecordSize());
+    return new LineFraming(settings.maxRecordSize(), true);
   }
 
   @Override

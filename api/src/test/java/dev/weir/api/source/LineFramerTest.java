@@ -1,4 +1,4 @@
-package dev.weir.json;
+package dev.weir.api.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,7 +28,7 @@ final class LineFramerTest {
             return super.read(into, offset, Math.min(length, bytesPerRead));
           }
         };
-    LineFramer framer = new LineFramer(in, 0, limit);
+    LineFramer framer = new LineFramer(in, 0, limit, true);
     List<String> frames = new ArrayList<>();
     for (Frame frame = framer.next(); frame != null; frame = framer.next()) {
       String content =
@@ -74,7 +74,7 @@ final class LineFramerTest {
             return count == 0 ? -1 : count;
           }
         };
-    LineFramer framer = new LineFramer(in, 0, 1_000);
+    LineFramer framer = new LineFramer(in, 0, 1_000, true);
 
     Frame frame = framer.next();
 

@@ -1,6 +1,5 @@
-package dev.weir.json;
+package dev.weir.api.source;
 
-import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,10 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Cuts a stream at line feeds. A frame is a line without its ending or byte-order mark; blank lines
- * are passed over. Of a line over the limit only the start is kept.
- */
+/** The framer of {@link LineFraming}. */
 final class LineFramer implements Framing.Framer {
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
@@ -20,6 +16,7 @@ final class LineFramer implements Framing.Framer {
 
   private final InputStream in;
   private final int maxRecordSize;
+  private final boolean skipsBlankLines;
 
   private byte[] buffer = new byte[64 << 10];
   private int start;
@@ -32,7 +29,8 @@ final class LineFramer implements Framing.Framer {
   private long line = 1;
   private boolean ended;
 
-  LineFramer(InputStream in, long resumeOffset, int maxRecordSize) {
+  LineFramer(InputStream in, long resumeOffset, int maxRecordSize, boolean skipsBlankLines) {
+    this.skipsBlankLines = skipsBlankLines;
     this.in = in;
     this.resumeOffset = resumeOffset;
     this.maxRecordSize = maxRecordSize;
@@ -42,7 +40,7 @@ final class LineFramer implements Framing.Framer {
   public @Nullable Frame next() throws IOException {
     while (start < end || fill()) {
       Frame frame = nextLine();
-      if (frame != null && frame.offset() >= resumeOffset) {
+      if (frame != null) {
         return frame;
       }
     }
@@ -54,13 +52,13 @@ final class LineFramer implements Framing.Framer {
     return offset;
   }
 
-  /** Consumes one line, and returns null if it is blank. */
+  /** Consumes one line, and returns null if it is passed over. */
   private @Nullable Frame nextLine() throws IOException {
     int length = lengthToLineFeed(0);
     while (start + length == end && length <= maxRecordSize + DECORATION_BYTES && fill()) {
       length = lengthToLineFeed(length);
     }
-    Frame frame = frameOf(start, start + length);
+    Frame frame = offset < resumeOffset ? null : frameOf(start, start + length);
     consume(length);
     while (start == end && fill()) {
       consume(lengthToLineFeed(0));
@@ -82,9 +80,9 @@ final class LineFramer implements Framing.Framer {
     }
     if (to - from > maxRecordSize) {
       return new Frame(
-          copy(from, from + maxRecordSize), offset, line, null, Faults.tooLarge(maxRecordSize));
+          copy(from, from + maxRecordSize), offset, line, null, LineFraming.tooLarge(maxRecordSize));
     }
-    return isBlank(from, to) ? null : new Frame(copy(from, to), offset, line, null, null);
+    return skipsBlankLines && isBlank(from, to) ? null : new Frame(copy(from, to), offset, line, null, null);
   }
 
   private ByteBuffer copy(int from, int to) {
