@@ -30,7 +30,7 @@
     <module>connectors/kafka</module>
     <module>connectors/clickhouse</module>
     <module>connectors/jdbc</module>
-    <module>weir</module>
+    <module>pipeline</module>
     <module>yaml</module>
     <module>steps</module>
     <module>cli</module>
