@@ -2,6 +2,7 @@ package dev.weir.file;
 
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.EncodedTable;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
@@ -27,7 +28,7 @@ public final class FileSink implements Sink {
 
   @Override
   public SinkConnection<?> connect(SinkContext context) {
-    return new RollingWriter(settings, series, new EncodedTable(format));
+    return new RollingWriter(settings, series, new EncodedTable(format.openStream(context)));
   }
 
   @Override

@@ -3,15 +3,13 @@ package dev.weir.file;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.EncodedBlock;
+import dev.weir.api.sink.EncodedTable;
 import dev.weir.api.sink.Replica;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.Table;
 import dev.weir.api.sink.WriteResult;
-import dev.weir.file.EncodedTable.Encoded;
-import dev.weir.file.EncodedTable.Rows;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
@@ -22,7 +20,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Appends blocks to the newest file of this run. No file is written again after a failure. */
-final class RollingWriter implements SinkConnection<Rows>, Replica<Rows> {
+final class RollingWriter implements SinkConnection<EncodedBlock>, Replica<EncodedBlock> {
   private record OpenFile(Path path, FileChannel channel) {}
 
   private final FileSinkSettings settings;
@@ -41,12 +39,12 @@ final class RollingWriter implements SinkConnection<Rows>, Replica<Rows> {
   }
 
   @Override
-  public Table<Rows> describe() {
+  public Table<EncodedBlock> describe() {
     return table;
   }
 
   @Override
-  public List<List<Replica<Rows>>> shards() {
+  public List<List<Replica<EncodedBlock>>> shards() {
     return List.of(List.of(this));
   }
 
@@ -56,10 +54,11 @@ final class RollingWriter implements SinkConnection<Rows>, Replica<Rows> {
   }
 
   @Override
-  public synchronized WriteResult write(Rows block, String token) {
-    long bytes = block.encodedBytes();
+  public synchronized WriteResult write(EncodedBlock block, String token) {
+    byte[] rows = block.joined(new byte[0]);
+    long bytes = rows.length;
     try {
-      append(fileFor(bytes).channel(), block);
+      append(fileFor(bytes).channel(), rows);
     } catch (IOException e) {
       WeirException failure = Disk.writeFailure(settings.directory(), bytes, e);
       abandonFile(failure);
@@ -115,12 +114,8 @@ final class RollingWriter implements SinkConnection<Rows>, Replica<Rows> {
     }
   }
 
-  private static void append(FileChannel channel, Rows block) throws IOException {
-    OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 64 << 10);
-    for (Encoded row : block.rows()) {
-      out.write(row.bytes());
-    }
-    out.flush();
+  private static void append(FileChannel channel, byte[] rows) throws IOException {
+    Channels.newOutputStream(channel).write(rows);
     channel.force(false);
   }
 

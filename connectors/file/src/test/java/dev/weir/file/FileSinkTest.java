@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.api.sink.BlockBuilder;
+import dev.weir.api.sink.EncodedBlock;
 import dev.weir.api.sink.Write;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
-import dev.weir.file.EncodedTable.Rows;
 import dev.weir.json.Json;
 import dev.weir.testkit.TestContext;
 import java.io.IOException;
@@ -50,7 +50,7 @@ final class FileSinkTest {
   }
 
   private void write(long... digits) {
-    BlockBuilder<Rows> builder = writer.describe().newBuilder(Type.Struct.OPEN);
+    BlockBuilder<EncodedBlock> builder = writer.describe().newBuilder(Type.Struct.OPEN);
     for (long digit : digits) {
       ((Write.OfObject) builder.writer()).write(Row.of("n", digit));
       builder.endRow();

@@ -2,7 +2,9 @@ package dev.weir.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
+import dev.weir.api.sink.SinkContext;
 import dev.weir.api.type.Row;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
@@ -36,8 +38,17 @@ record JsonLinesWriter() implements RowFormat {
           .build();
 
   @Override
-  public Encoder newEncoder() {
-    return row -> toJson(row, "\n");
+  public Layout openStream(SinkContext context) {
+    return out -> encoder(out, "\n");
+  }
+
+  @Override
+  public Encoding openMessages(String topic, SinkContext context) {
+    return out -> encoder(out, "");
+  }
+
+  static Encoder encoder(OutputBuffer out, String ending) {
+    return row -> out.write(toJson(row, ending));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.weir.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.type.Row;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -21,8 +22,14 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 final class JsonLinesWriterTest {
+  private static byte[] lineOf(Row row) {
+    OutputBuffer out = new OutputBuffer();
+    JsonLinesWriter.encoder(out, "\n").encode(row);
+    return out.toByteArray();
+  }
+
   private static void assertWritten(Object value, String json) {
-    byte[] line = Json.linesWriter().newEncoder().encode(Row.of("v", value));
+    byte[] line = lineOf(Row.of("v", value));
     assertThat(new String(line, UTF_8)).isEqualTo("{\"v\":" + json.replace('\'', '"') + "}\n");
   }
 
@@ -64,7 +71,7 @@ final class JsonLinesWriterTest {
       @ForAll @Chars({'a', 'é', '"', '\\', '\n', '\r', 0, 0x2028, 0xD83D, 0xDE00}) String text) {
     Row row = Row.of("v", text);
 
-    byte[] line = Json.linesWriter().newEncoder().encode(row);
+    byte[] line = lineOf(row);
 
     assertThat(new String(line, UTF_8).lines()).hasSize(1);
     assertThat(JsonReaderTest.read(new JsonReader(JsonSettings.DEFAULT), line)).isEqualTo(row);

@@ -1,0 +1,48 @@
+package dev.weir.api.format;
+
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Objects;
+
+/** Bytes in memory that grow, and can be taken back. For one thread: it takes no lock. */
+public final class OutputBuffer extends OutputStream {
+  private byte[] bytes = new byte[1 << 10];
+  private int size;
+
+  @Override
+  public void write(int value) {
+    reserve(1);
+    bytes[size++] = (byte) value;
+  }
+
+  @Override
+  public void write(byte[] source) {
+    write(source, 0, source.length);
+  }
+
+  @Override
+  public void write(byte[] source, int offset, int length) {
+    reserve(length);
+    System.arraycopy(source, offset, bytes, size, length);
+    size += length;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Keeps only the first {@code length} bytes. */
+  public void truncate(int length) {
+    size = Objects.checkIndex(length, size + 1);
+  }
+
+  public byte[] toByteArray() {
+    return Arrays.copyOf(bytes, size);
+  }
+
+  private void reserve(int more) {
+    if (more > bytes.length - size) {
+      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, more), bytes.length * 2));
+    }
+  }
+}
