@@ -2,7 +2,7 @@ package dev.weir.file;
 
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.EncodedTable;
+import dev.weir.api.sink.encoded.EncodedTable;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;

@@ -1,6 +1,8 @@
-package dev.weir.api.sink;
+package dev.weir.api.sink.encoded;
 
 import dev.weir.api.format.OutputBuffer;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.RowBlock;
 import dev.weir.api.type.Row;
 import java.util.Arrays;
 

@@ -1,7 +1,11 @@
-package dev.weir.api.sink;
+package dev.weir.api.sink.encoded;
 
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
+import dev.weir.api.sink.BlockBuilder;
+import dev.weir.api.sink.RowBlock;
+import dev.weir.api.sink.Table;
+import dev.weir.api.sink.Write;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.util.Arrays;
