@@ -160,6 +160,15 @@ public final class Pipeline<T> {
     return this;
   }
 
+  /**
+   * Has {@code action} work on the pipeline's folder at the start of each run, once that is locked
+   * and before anything is read. {@code FileSource::forgetCheckpoint} is such an action.
+   */
+  public Pipeline<T> prepareState(Consumer<Path> action) {
+    options.prepareState = action;
+    return this;
+  }
+
   /** Serves {@code /metrics}, {@code /healthz} and {@code /readyz}. Port 0 takes a free one. */
   public Pipeline<T> listen(String host, int port) {
     options.listen = new InetSocketAddress(host, port);
@@ -213,27 +222,26 @@ public final class Pipeline<T> {
    * the exit code can be the report's. A failure is printed to standard error.
    */
   public ExitReport run() {
-    return run(_ -> {});
-  }
-
-  /**
-   * Like {@link #run()}. {@code watcher} is given the run as it starts, on this thread, and may
-   * stay until it has ended, to show its progress.
-   */
-  public ExitReport run(Consumer<RunningPipeline> watcher) {
-    ExitReport report;
-    try (StopSignals signals = StopSignals.catchSignals()) {
-      RunningPipeline running = start();
-      signals.whenCaught(running::stop);
-      watcher.accept(running);
-      report = running.await();
-    } catch (WeirException e) {
-      report = ExitReport.neverStarted(options.name, e);
-    }
+    ExitReport report = run(_ -> {});
     if (report.failure() != null) {
       System.err.println(report.failure().render(false));
     }
     return report;
+  }
+
+  /**
+   * Like {@link #run()}, but prints nothing. {@code watcher} is given the run as it starts, on this
+   * thread, and may stay until it has ended, to show its progress.
+   */
+  public ExitReport run(Consumer<RunningPipeline> watcher) {
+    try (StopSignals signals = StopSignals.catchSignals()) {
+      RunningPipeline running = start();
+      signals.whenCaught(running::stop);
+      watcher.accept(running);
+      return running.await();
+    } catch (WeirException e) {
+      return ExitReport.neverStarted(options.name, e);
+    }
   }
 
   /**
@@ -243,7 +251,8 @@ public final class Pipeline<T> {
    *     goes wrong later, connecting included, is in the report.
    */
   public RunningPipeline start() {
-    return RunningPipeline.start(flow.plan(Mode.RUN, routes, options), options.listen);
+    return RunningPipeline.start(
+        flow.plan(Mode.RUN, routes, options), options.listen, options.prepareState);
   }
 
   /**
@@ -251,12 +260,12 @@ public final class Pipeline<T> {
    * group and leaves the data directory alone. Its sinks and error destination are written to.
    */
   public RunningPipeline startPreview() {
-    return RunningPipeline.start(flow.plan(Mode.PREVIEW, routes, options), null);
+    return RunningPipeline.start(flow.plan(Mode.PREVIEW, routes, options));
   }
 
   /** Connects once, and checks the schemas against each other. Nothing is read, made or changed. */
   public ExitReport check() {
-    return RunningPipeline.start(flow.plan(Mode.CHECK, routes, options), null).await();
+    return RunningPipeline.start(flow.plan(Mode.CHECK, routes, options)).await();
   }
 
   private Pipeline<T> add(Route<? extends T> route) {

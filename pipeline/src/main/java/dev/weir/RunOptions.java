@@ -12,6 +12,7 @@ import dev.weir.engine.plan.RetrySettings;
 import dev.weir.engine.plan.Tuning;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a {@link Pipeline} that have defaults. */
@@ -21,6 +22,7 @@ final class RunOptions {
   @Nullable Long memoryBytes;
   Path dataDirectory = Path.of("weir-data");
   @Nullable InetSocketAddress listen;
+  Consumer<Path> prepareState = _ -> {};
   @Nullable Sink errorDestination;
   ErrorContent errorContent = ErrorContent.BOTH;
   ErrorLimit errorLimit = ErrorLimit.DEFAULT;

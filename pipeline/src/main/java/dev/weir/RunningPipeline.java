@@ -11,9 +11,11 @@ import dev.weir.engine.report.Health;
 import dev.weir.engine.report.Status;
 import dev.weir.engine.schedule.ThreadScheduler;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a pipeline. Thread-safe. Closing it stops the run and waits for its end. */
@@ -39,11 +41,18 @@ public final class RunningPipeline implements AutoCloseable {
                 });
   }
 
-  static RunningPipeline start(Plan<?, ?> plan, @Nullable InetSocketAddress listen) {
+  static RunningPipeline start(Plan<?, ?> plan) {
+    return start(plan, null, _ -> {});
+  }
+
+  static RunningPipeline start(
+      Plan<?, ?> plan, @Nullable InetSocketAddress listen, Consumer<Path> prepareState) {
     StateDirectory state =
         plan.mode() == Mode.RUN ? StateDirectory.lock(plan.stateDirectory()) : null;
+    Probes probes = null;
     try {
-      Probes probes = listen == null ? null : Probes.bind(listen);
+      probes = listen == null ? null : Probes.bind(listen);
+      prepareState.accept(plan.stateDirectory());
       MetricRegistry registry = new MetricRegistry();
       Engine engine = Engine.start(plan, new ThreadScheduler(plan.name()), registry);
       if (probes != null) {
@@ -51,6 +60,9 @@ public final class RunningPipeline implements AutoCloseable {
       }
       return new RunningPipeline(engine, probes, state);
     } catch (RuntimeException e) {
+      if (probes != null) {
+        probes.close();
+      }
       if (state != null) {
         state.close();
       }

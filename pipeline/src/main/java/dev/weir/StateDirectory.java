@@ -1,6 +1,5 @@
 package dev.weir;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -9,8 +8,6 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.engine.run.Resources;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,20 +67,9 @@ final class StateDirectory implements AutoCloseable {
     }
   }
 
-  /** A bug's causes may quote records, so its trace goes to a file that only the owner can read. */
   void keepTraceOfBug(@Nullable WeirException failure) {
-    if (failure == null || !failure.descriptor().equals(Errors.INTERNAL_FAILURE)) {
-      return;
-    }
-    StringWriter trace = new StringWriter();
-    failure.printStackTrace(new PrintWriter(trace));
-    try {
-      // Temporary files are made for their owner alone.
-      Path file = Files.createTempFile(directory, "failure-", ".txt");
-      Files.write(file, trace.toString().getBytes(UTF_8));
-      failure.with(ErrorField.TRACE, file);
-    } catch (IOException e) {
-      failure.with(ErrorField.REMEDY, "The stack trace could not be saved in " + directory + ".");
+    if (failure != null) {
+      BugTrace.keep(failure, directory);
     }
   }
 
