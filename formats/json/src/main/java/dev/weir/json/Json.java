@@ -1,9 +1,12 @@
 package dev.weir.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.type.Row;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The JSON format: one object for each line of a file, or for each message of a topic. */
 public final class Json {
@@ -21,6 +24,11 @@ public final class Json {
   /** Parses objects outside a pipeline, on one thread. A bad one is a record error. */
   public static Function<String, Row> parser(JsonSettings settings) {
     return new JsonReader(settings)::parse;
+  }
+
+  /** Any plain value as JSON, on one line. */
+  public static String text(@Nullable Object value) {
+    return new String(JsonLinesWriter.toJson(value, ""), UTF_8);
   }
 
   /** Writes each row as one line. It takes every plain value, and never fails on one. */

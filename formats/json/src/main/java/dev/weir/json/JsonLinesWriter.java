@@ -56,7 +56,7 @@ record JsonLinesWriter() implements RowFormat {
     return "jsonl";
   }
 
-  private static byte[] toJson(@Nullable Object value, String ending) {
+  static byte[] toJson(@Nullable Object value, String ending) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
       write(value, out);
