@@ -46,11 +46,12 @@ build() {
   done
 }
 
+# A source that is deleted shows in the time of its folder.
 is_built() {
   local class_path=$root/$1/target/class-path
   [[ -f $class_path && $(<"$class_path") == "$root/$1/"* ]] &&
     [[ -z $(find "$root"/* \( -name target -o -name weir-data \) -prune -o \
-      \( -type d -o -name pom.xml -o -path '*/src/main/*' \) -newer "$class_path" -print -quit) ]]
+      \( -name pom.xml -o -path '*/src/main/*' \) -newer "$class_path" -print -quit) ]]
 }
 
 # run_main MODULE CLASS [ARGUMENT...]
