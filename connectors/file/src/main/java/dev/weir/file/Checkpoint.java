@@ -50,6 +50,17 @@ final class Checkpoint {
     return checkpoint;
   }
 
+  static void delete(Path directory) {
+    Path file = directory.resolve(FILE_NAME);
+    try {
+      if (Files.deleteIfExists(file)) {
+        Disk.syncDirectory(directory);
+      }
+    } catch (IOException e) {
+      throw Disk.writeFailure(file, 0, e);
+    }
+  }
+
   synchronized @Nullable Progress progressOf(Path input) {
     return entries.get(keyOf(input));
   }

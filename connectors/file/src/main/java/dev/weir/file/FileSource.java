@@ -24,6 +24,15 @@ public final class FileSource implements Source {
     return new FileSource(path);
   }
 
+  /**
+   * Makes the next run read every file from its start. Call it while no run uses the directory.
+   *
+   * @param stateDirectory the pipeline's own folder in the data directory; it need not exist
+   */
+  public static void forgetCheckpoint(Path stateDirectory) {
+    Checkpoint.delete(stateDirectory);
+  }
+
   @Override
   public SourceConnection connect(SourceContext context) {
     var framing = context.framing();
