@@ -19,6 +19,8 @@ public final class TestContext implements SourceContext, SinkContext {
   private int workers = 1;
   private Type.Struct recordType = Type.Struct.OPEN;
   private @Nullable Framing framing;
+  private boolean isPreview;
+  private boolean isCheck;
 
   public TestContext(Path stateDirectory) {
     this.stateDirectory = stateDirectory;
@@ -37,6 +39,26 @@ public final class TestContext implements SourceContext, SinkContext {
   public TestContext withFraming(Framing formatFraming) {
     framing = formatFraming;
     return this;
+  }
+
+  public TestContext asPreview() {
+    isPreview = true;
+    return this;
+  }
+
+  public TestContext asCheck() {
+    isCheck = true;
+    return this;
+  }
+
+  @Override
+  public boolean isPreview() {
+    return isPreview;
+  }
+
+  @Override
+  public boolean isCheck() {
+    return isCheck;
   }
 
   /** The value of a series, or null if there is none. */
