@@ -49,7 +49,7 @@ public final class ErrorFiles {
         .directory(directory)
         .prefix("errors")
         .maxTotalSize(MAX_TOTAL_SIZE)
-        .batching(BATCHING);
+        .batch(BATCHING);
   }
 
   /** For {@link Pipeline#errorsTo}. */

@@ -1,47 +1,60 @@
 package dev.weir.file;
 
+import dev.weir.api.Settings;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.encoded.EncodedTable;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * Writes records of any struct to files that roll by size. A batch is on disk before it is
- * acknowledged, and no run touches the files of another.
+ * Writes records of any struct to files that roll by size and age. A batch is on disk before it is
+ * acknowledged, and no run changes what another has had acknowledged.
  */
 public final class FileSink implements Sink {
   private final FileSinkSettings settings;
   private final RowFormat format;
   private final FileSeries series;
 
+  /** A sink that writes in {@code format}, unless the settings have one. */
   public FileSink(FileSinkSettings settings, RowFormat format) {
     this.settings = settings;
-    this.format = format;
-    this.series = new FileSeries(settings.directory(), settings.prefix(), format.fileExtension());
+    this.format = Objects.requireNonNullElse(settings.format(), format);
+    this.series = FileSeries.of(settings, this.format.fileExtension());
   }
 
   @Override
   public SinkConnection<?> connect(SinkContext context) {
-    return new RollingWriter(settings, series, new EncodedTable(format.openStream(context)));
+    Path first = series.first();
+    Settings.require(
+        first == null || !Files.exists(first) || Files.isRegularFile(first),
+        "path",
+        "is a folder or a device: use the setting directory, or the sink stdout");
+    AppendJournal journal = new AppendJournal(context.stateDirectory(), series);
+    if (!context.isCheck()) {
+      try {
+        journal.undoTornAppend();
+      } catch (IOException e) {
+        throw Disk.writeFailure(series.directory(), 0, e);
+      }
+    }
+    return new RollingWriter(settings, series, format.openStream(context), journal);
   }
 
   @Override
   public Batching batching() {
-    return settings.batching();
+    return settings.batch();
   }
 
   @Override
   public String description() {
-    return "file:"
-        + settings.directory().resolve(settings.prefix())
-        + "-*."
-        + format.fileExtension();
+    return "file:" + series.description();
   }
 
   /** The files that this and earlier runs have written, oldest first. */
@@ -49,7 +62,7 @@ public final class FileSink implements Sink {
     try {
       return series.list();
     } catch (IOException e) {
-      throw Disk.readFailure(settings.directory(), e);
+      throw Disk.readFailure(series.directory(), e);
     }
   }
 

@@ -1,72 +1,129 @@
 package dev.weir.file;
 
+import static dev.weir.api.Settings.require;
+
 import dev.weir.api.Settings;
+import dev.weir.api.config.Setting;
+import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The settings of a {@link FileSink}.
- *
- * @param directory where the files go; it is made when the first of them is
- * @param prefix what the files' names start with
- * @param maxFileSize the bytes at which a new file is started. A batch is never split, so one that
- *     is larger has a file to itself.
- * @param maxTotalSize the most bytes in all files with this prefix, those of earlier runs included
- * @param batching when a batch is written and synced
- */
+/** The settings of a {@link FileSink}. */
 public record FileSinkSettings(
-    Path directory, String prefix, long maxFileSize, long maxTotalSize, Batching batching) {
+    @Setting("The file to write. Later runs and rolls go beside it, with the time in their names.")
+        @Nullable Path path,
+    @Setting("In place of path: a folder for files that are named by prefix and time.")
+        @Nullable Path directory,
+    @Setting("What the names of the files in directory start with.") String prefix,
+    @Setting("How rows are written. By default as the extension of path says, or as JSON Lines.")
+        @Nullable RowFormat format,
+    @Setting(
+            value = "When a new file is started: by default never for path, else at 128MiB.",
+            size = true)
+        @Nullable Long maxFileSize,
+    @Setting("How long after its first batch a file is still added to.")
+        @Nullable Duration maxFileAge,
+    @Setting(
+            value = "The most in all of the sink's files, with those of earlier runs.",
+            size = true)
+        long maxTotalSize,
+    @Setting("When a batch is written and synced.") Batching batch) {
+
+  private static final String DEFAULT_PREFIX = "part";
+  private static final long DIRECTORY_FILE_SIZE = 128L << 20;
 
   public FileSinkSettings {
-    Settings.require(
-        prefix.matches("[^/\\\\\\p{Cntrl}]+"), "prefix", "must be a name, without a folder");
-    Settings.require(maxFileSize > 0, "max_file_size", "must be at least 1 byte");
-    Settings.require(maxTotalSize > 0, "max_total_size", "must be at least 1 byte");
+    require((path == null) != (directory == null), "path", "give either path or directory");
+    require(prefix.matches("[^/\\\\\\p{Cntrl}]+"), "prefix", "must be a name, without a folder");
+    if (path != null) {
+      require(prefix.equals(DEFAULT_PREFIX), "prefix", "goes with directory, not with path");
+      require(path.getFileName() != null, "path", "must name a file");
+      require(
+          !path.toString().matches("(?i).*\\.(gz|zst|zstd|zip|bz2|xz)"),
+          "path",
+          "names a compressed file, and the file sink does not compress");
+    }
+    require(maxFileSize == null || maxFileSize > 0, "max_file_size", "must be at least 1 byte");
+    if (maxFileAge != null) {
+      Settings.requirePositive(maxFileAge, "max_file_age");
+    }
+    require(maxTotalSize > 0, "max_total_size", "must be at least 1 byte");
   }
 
   public static Builder builder() {
     return new Builder();
   }
 
-  /** Only the directory has no default. */
+  /** Someone who names one file looks for all rows in it, unless they ask for it to roll. */
+  long rollSize() {
+    if (maxFileSize != null) {
+      return maxFileSize;
+    }
+    return path == null ? DIRECTORY_FILE_SIZE : Long.MAX_VALUE;
+  }
+
+  /** Needs a path or a directory. */
   public static final class Builder {
+    private @Nullable Path path;
     private @Nullable Path directory;
-    private String prefix = "part";
-    private long maxFileSize = 128L << 20;
+    private String prefix = DEFAULT_PREFIX;
+    private @Nullable RowFormat format;
+    private @Nullable Long maxFileSize;
+    private @Nullable Duration maxFileAge;
     private long maxTotalSize = Long.MAX_VALUE;
-    private Batching batching = Batching.DEFAULT;
+    private Batching batch = Batching.DEFAULT;
 
     private Builder() {}
 
-    public Builder directory(Path directory) {
-      this.directory = directory;
+    public Builder path(Path file) {
+      path = file;
       return this;
     }
 
-    public Builder prefix(String prefix) {
-      this.prefix = prefix;
+    public Builder directory(Path folder) {
+      directory = folder;
+      return this;
+    }
+
+    public Builder prefix(String start) {
+      prefix = start;
+      return this;
+    }
+
+    public Builder format(RowFormat writer) {
+      format = writer;
       return this;
     }
 
     public Builder maxFileSize(long bytes) {
-      this.maxFileSize = bytes;
+      return maxFileSize(Long.valueOf(bytes));
+    }
+
+    public Builder maxFileSize(@Nullable Long bytes) {
+      maxFileSize = bytes;
+      return this;
+    }
+
+    public Builder maxFileAge(Duration age) {
+      maxFileAge = age;
       return this;
     }
 
     public Builder maxTotalSize(long bytes) {
-      this.maxTotalSize = bytes;
+      maxTotalSize = bytes;
       return this;
     }
 
-    public Builder batching(Batching batching) {
-      this.batching = batching;
+    public Builder batch(Batching limits) {
+      batch = limits;
       return this;
     }
 
     public FileSinkSettings build() {
       return new FileSinkSettings(
-          Settings.required(directory, "directory"), prefix, maxFileSize, maxTotalSize, batching);
+          path, directory, prefix, format, maxFileSize, maxFileAge, maxTotalSize, batch);
     }
   }
 }

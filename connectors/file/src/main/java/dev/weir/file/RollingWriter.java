@@ -3,49 +3,30 @@ package dev.weir.file;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.sink.encoded.EncodedBlock;
-import dev.weir.api.sink.encoded.EncodedTable;
-import dev.weir.api.sink.Replica;
-import dev.weir.api.sink.SinkConnection;
-import dev.weir.api.sink.Table;
-import dev.weir.api.sink.WriteResult;
+import dev.weir.api.format.RowFormat.Layout;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Appends blocks to the newest file of this run. No file is written again after a failure. */
-final class RollingWriter implements SinkConnection<EncodedBlock>, Replica<EncodedBlock> {
-  private record OpenFile(Path path, FileChannel channel) {}
-
+final class RollingWriter extends StreamWriter {
   private final FileSinkSettings settings;
   private final FileSeries series;
-  private final EncodedTable table;
+  private final AppendJournal journal;
 
   // Volatile, so that close need not wait for a write that is stuck.
-  private volatile @Nullable OpenFile current;
-  private long fileBytes;
+  private volatile @Nullable OutputFile current;
   private long totalBytes;
 
-  RollingWriter(FileSinkSettings settings, FileSeries series, EncodedTable table) {
+  RollingWriter(
+      FileSinkSettings settings, FileSeries series, Layout layout, AppendJournal journal) {
+    super(layout);
     this.settings = settings;
     this.series = series;
-    this.table = table;
-  }
-
-  @Override
-  public Table<EncodedBlock> describe() {
-    return table;
-  }
-
-  @Override
-  public List<List<Replica<EncodedBlock>>> shards() {
-    return List.of(List.of(this));
+    this.journal = journal;
   }
 
   @Override
@@ -54,33 +35,38 @@ final class RollingWriter implements SinkConnection<EncodedBlock>, Replica<Encod
   }
 
   @Override
-  public synchronized WriteResult write(EncodedBlock block, String token) {
-    byte[] rows = block.joined(new byte[0]);
-    long bytes = rows.length;
+  void append(byte[] block) {
     try {
-      append(fileFor(bytes).channel(), rows);
+      OutputFile file = fileFor(block);
+      long before = file.size();
+      file.append(block, journal);
+      totalBytes += file.size() - before;
     } catch (IOException e) {
-      WeirException failure = Disk.writeFailure(settings.directory(), bytes, e);
+      WeirException failure = Disk.writeFailure(series.directory(), block.length, e);
       abandonFile(failure);
       throw failure;
     }
-    fileBytes += bytes;
-    totalBytes += bytes;
-    return WriteResult.WRITTEN;
   }
 
-  private OpenFile fileFor(long bytes) throws IOException {
-    OpenFile file = current;
-    // What is appended to a file that someone has deleted would be lost.
-    if (file != null
-        && (bytes > settings.maxFileSize() - fileBytes || !Files.exists(file.path()))) {
-      close();
-      file = null;
+  private OutputFile fileFor(byte[] block) throws IOException {
+    OutputFile file = current;
+    long growth = (long) layout.separator().length + block.length;
+    if (file != null && takes(file, growth)) {
+      if (growth > settings.maxTotalSize() - totalBytes) {
+        requireRoom(growth);
+      }
+      return file;
     }
-    if (file == null || bytes > settings.maxTotalSize() - totalBytes) {
-      requireRoom(bytes);
-    }
-    return file == null ? startFile() : file;
+    close();
+    requireRoom((long) layout.opening().length + block.length + layout.closing().length);
+    return startFile();
+  }
+
+  private boolean takes(OutputFile file, long growth) {
+    Duration maxAge = settings.maxFileAge();
+    return growth <= settings.rollSize() - file.size()
+        && (maxAge == null || file.age().compareTo(maxAge) < 0)
+        && file.isUntouched();
   }
 
   /** Counts afresh, because other runs add files and people remove them. */
@@ -90,56 +76,48 @@ final class RollingWriter implements SinkConnection<EncodedBlock>, Replica<Encod
       throw Errors.CAPACITY_EXHAUSTED
           .because("the files would take more than " + settings.maxTotalSize() + " bytes")
           .with(ErrorField.SETTING, "max_total_size")
-          .with(ErrorField.FILE, settings.directory());
+          .with(ErrorField.FILE, series.directory());
     }
   }
 
-  private OpenFile startFile() throws IOException {
-    Disk.createDirectories(settings.directory());
-    OpenFile file = createNext();
+  private OutputFile startFile() throws IOException {
+    Disk.createDirectories(series.directory());
+    OutputFile file = createNext();
     current = file;
-    fileBytes = 0;
-    Disk.syncDirectory(settings.directory());
+    Disk.syncDirectory(series.directory());
     return file;
   }
 
-  private OpenFile createNext() throws IOException {
+  private OutputFile createNext() throws IOException {
     while (true) {
-      Path path = series.next(Instant.now());
       try {
-        return new OpenFile(path, Disk.createFile(path));
+        return new OutputFile(series.next(Instant.now()), layout);
       } catch (FileAlreadyExistsException _) {
         // Another writer took the name, so the next one is later.
       }
     }
   }
 
-  private static void append(FileChannel channel, byte[] rows) throws IOException {
-    Channels.newOutputStream(channel).write(rows);
-    channel.force(false);
-  }
-
   /** Takes back the part of a block that was written, if the disk allows. */
   private void abandonFile(WeirException failure) {
-    OpenFile file = current;
+    OutputFile file = current;
+    close();
     try {
-      if (file != null && fileBytes == 0) {
+      journal.undoTornAppend();
+      if (file != null && file.size() == 0) {
         Files.deleteIfExists(file.path());
-      } else if (file != null) {
-        file.channel().truncate(fileBytes);
       }
     } catch (IOException e) {
       failure.addSuppressed(e);
     }
-    close();
   }
 
   @Override
   public void close() {
-    OpenFile file = current;
+    OutputFile file = current;
     current = null;
     if (file != null) {
-      Disk.release(file.channel());
+      Disk.release(file);
     }
   }
 }

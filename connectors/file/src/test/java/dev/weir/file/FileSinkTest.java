@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.api.sink.BlockBuilder;
-import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.api.sink.Write;
+import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.json.Json;

@@ -1,0 +1,143 @@
+package dev.weir.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.format.OutputBuffer;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notes each append while it is under way, so that one that a crash has torn can be taken back:
+ * half a row of CSV reads as a whole one. The note is in the pipeline's state, which only one run
+ * uses at a time.
+ *
+ * <p>Undoing uses {@code java.io}, whose files an interrupt does not close.
+ */
+final class AppendJournal {
+  private static final int VERSION = 1;
+  private static final int HEAD_BYTES = 512;
+
+  private final Path directory;
+  private final Path note;
+
+  /**
+   * An append of the bytes from {@code start} to {@code end}.
+   *
+   * @param head the file's first bytes, which tell it from another of its name
+   * @param closing what the file had from {@code start} on, unless it was empty
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Entry(Path file, byte[] head, long start, long end, byte[] closing) {}
+
+  AppendJournal(Path stateDirectory, FileSeries series) {
+    UUID sink = UUID.nameUUIDFromBytes(series.description().getBytes(UTF_8));
+    this.directory = stateDirectory;
+    this.note = stateDirectory.resolve(sink + ".appending");
+  }
+
+  static byte[] headOf(byte[] opening, byte[] block) {
+    OutputBuffer head = new OutputBuffer();
+    head.write(opening);
+    head.write(block, 0, Math.min(block.length, HEAD_BYTES));
+    return head.toByteArray();
+  }
+
+  void begin(Entry entry) throws IOException {
+    OutputBuffer bytes = new OutputBuffer();
+    DataOutputStream out = new DataOutputStream(bytes);
+    out.writeInt(VERSION);
+    out.writeUTF(entry.file.toAbsolutePath().toString());
+    writeBytes(entry.head, out);
+    out.writeLong(entry.start);
+    out.writeLong(entry.end);
+    writeBytes(entry.closing, out);
+    Disk.createDirectories(directory);
+    end();
+    try (FileChannel channel = Disk.createFile(note)) {
+      Channels.newOutputStream(channel).write(bytes.toByteArray());
+      channel.force(false);
+    }
+  }
+
+  /** Need not be durable: a note that comes back finds its append complete. */
+  void end() throws IOException {
+    Files.deleteIfExists(note);
+  }
+
+  /** Gives a file whose last append stopped halfway the contents that it had before. */
+  void undoTornAppend() throws IOException {
+    Entry entry = read();
+    if (entry != null && isTorn(entry)) {
+      undo(entry);
+    }
+    if (Files.exists(note)) {
+      end();
+    }
+  }
+
+  private static boolean isTorn(Entry entry) throws IOException {
+    if (!Files.isRegularFile(entry.file)) {
+      return false;
+    }
+    long size = Files.size(entry.file);
+    try (FileInputStream in = new FileInputStream(entry.file.toFile())) {
+      byte[] head = in.readNBytes(entry.head.length);
+      return size >= entry.start
+          && size < entry.end
+          && Arrays.equals(head, Arrays.copyOf(entry.head, head.length));
+    }
+  }
+
+  private static void undo(Entry entry) throws IOException {
+    if (entry.start == 0) {
+      Files.delete(entry.file);
+      return;
+    }
+    try (RandomAccessFile file = new RandomAccessFile(entry.file.toFile(), "rw")) {
+      file.setLength(entry.start);
+      file.seek(entry.start);
+      file.write(entry.closing);
+      file.getFD().sync();
+    }
+  }
+
+  private @Nullable Entry read() throws IOException {
+    if (!Files.exists(note)) {
+      return null;
+    }
+    try (DataInputStream in = new DataInputStream(new FileInputStream(note.toFile()))) {
+      return in.readInt() != VERSION
+          ? null
+          : new Entry(
+              Path.of(in.readUTF()), readBytes(in), in.readLong(), in.readLong(), readBytes(in));
+    } catch (EOFException _) {
+      // The crash came while the note was written, and so before the append.
+      return null;
+    }
+  }
+
+  private static void writeBytes(byte[] bytes, DataOutputStream out) throws IOException {
+    out.writeInt(bytes.length);
+    out.write(bytes);
+  }
+
+  private static byte[] readBytes(DataInputStream in) throws IOException {
+    int length = in.readInt();
+    byte[] bytes = in.readNBytes(Math.max(0, length));
+    if (bytes.length != length) {
+      throw new EOFException();
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.weir.file;
+
+import dev.weir.api.format.RowFormat.Layout;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** A file that this run has made. It is complete, closing and all, after every block. */
+final class OutputFile implements Closeable {
+  private final Path path;
+  private final Layout layout;
+  private final FileChannel channel;
+  private final long madeNanos = System.nanoTime();
+  private byte[] head = {};
+  private long size;
+
+  /** Fails if the name is taken. */
+  OutputFile(Path path, Layout layout) throws IOException {
+    this.path = path;
+    this.layout = layout;
+    this.channel = Disk.createFile(path);
+  }
+
+  Path path() {
+    return path;
+  }
+
+  long size() {
+    return size;
+  }
+
+  Duration age() {
+    return Duration.ofNanos(System.nanoTime() - madeNanos);
+  }
+
+  /** What is added to a file that someone has deleted, replaced or cut would be lost or damaged. */
+  boolean isUntouched() {
+    return path.toFile().length() == size;
+  }
+
+  /** Writes over the closing, and returns once the block is durable. */
+  void append(byte[] block, AppendJournal journal) throws IOException {
+    byte[] closing = layout.closing();
+    byte[] lead = size == 0 ? layout.opening() : layout.separator();
+    long start = size == 0 ? 0 : size - closing.length;
+    long end = start + lead.length + block.length + closing.length;
+    if (size == 0) {
+      head = AppendJournal.headOf(lead, block);
+    }
+    journal.begin(new AppendJournal.Entry(path, head, start, end, closing));
+    OutputStream out = Channels.newOutputStream(channel.position(start));
+    out.write(lead);
+    out.write(block);
+    out.write(closing);
+    channel.force(false);
+    size = end;
+    journal.end();
+  }
+
+  @Override
+  public void close() throws IOException {
+    channel.close();
+  }
+}
