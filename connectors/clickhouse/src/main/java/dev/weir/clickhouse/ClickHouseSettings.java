@@ -2,6 +2,7 @@ package dev.weir.clickhouse;
 
 import dev.weir.api.Secret;
 import dev.weir.api.Settings;
+import dev.weir.api.config.Setting;
 import dev.weir.api.sink.Batching;
 import java.net.MalformedURLException;
 import java.net.URI;
@@ -34,20 +35,24 @@ import org.jspecify.annotations.Nullable;
  * @param settings further server settings for each insert, such as {@code insert_quorum}
  */
 public record ClickHouseSettings(
-    @Nullable String url,
-    List<Shard> shards,
-    @Nullable String shardBy,
-    @Nullable String database,
-    String table,
-    String user,
-    Secret password,
-    Duration connectTimeout,
-    Duration requestTimeout,
-    @Nullable Path caFile,
-    Batching batch,
-    int writesInFlight,
-    boolean ignoreUnknownFields,
-    Map<String, String> settings) {
+    @Setting("The HTTP interface of one server. Give this or shards.") @Nullable String url,
+    @Setting("The servers of a cluster, in the cluster's order.") List<Shard> shards,
+    @Setting("The sharding key, as a Distributed table would have it.") @Nullable String shardBy,
+    @Setting("The table's database, if it is not the user's default one.")
+        @Nullable String database,
+    @Setting("The table's name, without database or quotes.") String table,
+    @Setting("Who inserts.") String user,
+    @Setting("That user's password.") Secret password,
+    @Setting("How long a connection may take to open.") Duration connectTimeout,
+    @Setting("How long a whole request may take.") Duration requestTimeout,
+    @Setting("PEM certificates to trust for HTTPS, in place of the JVM's own.")
+        @Nullable Path caFile,
+    @Setting("A batch is sealed at the first of max_rows, max_bytes and linger.") Batching batch,
+    @Setting("Inserts under way per shard. With 1, batches arrive in order.") int writesInFlight,
+    @Setting("Whether a field with no column is dropped, rather than an error.")
+        boolean ignoreUnknownFields,
+    @Setting("Further server settings for each insert, such as insert_quorum.")
+        Map<String, String> settings) {
 
   /** Few and large inserts, as ClickHouse likes them, of a size that a small heap can hold. */
   public static final Batching DEFAULT_BATCH =
@@ -95,7 +100,9 @@ public record ClickHouseSettings(
    * @param replicas the HTTP interfaces of servers that hold the same rows
    * @param weight its share of the rows, as in the cluster's configuration
    */
-  public record Shard(List<String> replicas, int weight) {
+  public record Shard(
+      @Setting("The HTTP interfaces of servers that hold the same rows.") List<String> replicas,
+      @Setting("Its share of the rows, as in the cluster's configuration.") int weight) {
     private static final int MAX_WEIGHT = 10_000;
 
     public Shard {
@@ -113,6 +120,30 @@ public record ClickHouseSettings(
 
     public Shard withWeight(int newWeight) {
       return new Shard(replicas, newWeight);
+    }
+
+    static ShardBuilder builder() {
+      return new ShardBuilder();
+    }
+  }
+
+  /** Gives a pipeline file's shard its default weight. */
+  static final class ShardBuilder {
+    private @Nullable List<String> replicas;
+    private int weight = 1;
+
+    ShardBuilder replicas(List<String> value) {
+      replicas = value;
+      return this;
+    }
+
+    ShardBuilder weight(int value) {
+      weight = value;
+      return this;
+    }
+
+    Shard build() {
+      return new Shard(Settings.required(replicas, "shards.replicas"), weight);
     }
   }
 
@@ -177,6 +208,18 @@ public record ClickHouseSettings(
     /** Adds a server setting. */
     public Builder setting(String name, String value) {
       settings.put(name, value);
+      return this;
+    }
+
+    public Builder shards(List<Shard> value) {
+      shards.clear();
+      shards.addAll(value);
+      return this;
+    }
+
+    public Builder settings(Map<String, String> value) {
+      settings.clear();
+      settings.putAll(value);
       return this;
     }
 
