@@ -1,0 +1,144 @@
+package dev.weir.yaml;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.config.ConnectorFactory;
+import dev.weir.api.config.FactoryContext;
+import dev.weir.api.config.FormatFactory;
+import dev.weir.api.config.SinkFactory;
+import dev.weir.api.config.SourceFactory;
+import dev.weir.api.format.Format;
+import dev.weir.api.format.RowFormat;
+import dev.weir.api.sink.Sink;
+import dev.weir.api.source.Source;
+import dev.weir.json.Json;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the sources, formats and sinks on the class path. Null means that there is a problem. */
+final class Connectors {
+  private static final Map<String, SourceFactory<?>> SOURCES = new TreeMap<>();
+  private static final Map<String, FormatFactory<?>> FORMATS = new TreeMap<>();
+  private static final Map<String, SinkFactory<?>> SINKS = new TreeMap<>();
+
+  static {
+    ClassLoader loader = Connectors.class.getClassLoader();
+    for (SourceFactory<?> factory : ServiceLoader.load(SourceFactory.class, loader)) {
+      SOURCES.put(factory.name(), factory);
+    }
+    for (FormatFactory<?> factory : ServiceLoader.load(FormatFactory.class, loader)) {
+      FORMATS.put(factory.name(), factory);
+    }
+    for (SinkFactory<?> factory : ServiceLoader.load(SinkFactory.class, loader)) {
+      SINKS.put(factory.name(), factory);
+    }
+  }
+
+  private final Problems problems;
+
+  /** A source, the ending of its files if that is known, and whose output it would read. */
+  record Input(Source connector, Optional<String> fileExtension, Predicate<Sink> reads) {}
+
+  Connectors(Problems problems) {
+    this.problems = problems;
+  }
+
+  static Map<String, SourceFactory<?>> sources() {
+    return Collections.unmodifiableMap(SOURCES);
+  }
+
+  static Map<String, FormatFactory<?>> formats() {
+    return Collections.unmodifiableMap(FORMATS);
+  }
+
+  static Map<String, SinkFactory<?>> sinks() {
+    return Collections.unmodifiableMap(SINKS);
+  }
+
+  /** The format of files with this ending, with its default settings. */
+  static Optional<Choice> formatOf(String fileExtension, Location location) {
+    return FORMATS.values().stream()
+        .filter(format -> format.fileExtensions().contains(fileExtension.toLowerCase(Locale.ROOT)))
+        .findFirst()
+        .map(format -> new Choice(format.name(), YamlFile.text(location, "", true)));
+  }
+
+  @Nullable Input source(Choice choice) {
+    return source(requireNonNull(SOURCES.get(choice.name())), choice.settings());
+  }
+
+  @Nullable Format reader(Choice choice) {
+    return reader(requireNonNull(FORMATS.get(choice.name())), choice.settings());
+  }
+
+  @Nullable RowFormat writer(Node node) {
+    Choice choice = Choice.of(node, "format", FORMATS.keySet(), List.of(), problems);
+    return choice == null ? null : writer(choice);
+  }
+
+  @Nullable Sink sink(Choice choice) {
+    return sink(requireNonNull(SINKS.get(choice.name())), choice.settings());
+  }
+
+  private @Nullable RowFormat writer(Choice choice) {
+    return writer(requireNonNull(FORMATS.get(choice.name())), choice.settings());
+  }
+
+  private <S extends Record> @Nullable Input source(SourceFactory<S> factory, Node node) {
+    Context context = new Context(node.location());
+    return make(
+        factory,
+        node,
+        settings ->
+            new Input(
+                factory.create(settings, context),
+                factory.fileExtension(settings),
+                sink -> factory.reads(settings, sink)));
+  }
+
+  private <S extends Record> @Nullable Format reader(FormatFactory<S> factory, Node node) {
+    return make(factory, node, factory::reader);
+  }
+
+  private <S extends Record> @Nullable RowFormat writer(FormatFactory<S> factory, Node node) {
+    return make(factory, node, factory::writer);
+  }
+
+  private <S extends Record> @Nullable Sink sink(SinkFactory<S> factory, Node node) {
+    return make(factory, node, settings -> factory.create(settings, new Context(node.location())));
+  }
+
+  private <S extends Record, T> @Nullable T make(
+      ConnectorFactory<S> factory, Node node, Function<S, T> maker) {
+    S settings = new SettingsBinder(problems).bind(node, factory.settingsType());
+    return settings == null ? null : problems.attempt(node, () -> maker.apply(settings));
+  }
+
+  private record Context(Location location) implements FactoryContext {
+    @Override
+    public Path directory() {
+      return location.directory();
+    }
+
+    @Override
+    public RowFormat writerFor(String fileExtension) {
+      Optional<Choice> format = formatOf(fileExtension, location);
+      if (format.isEmpty()) {
+        return Json.linesWriter();
+      }
+      Problems problems = new Problems();
+      RowFormat writer = new Connectors(problems).writer(format.get());
+      problems.throwIfAny();
+      return requireNonNull(writer);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.weir.yaml;
+
+import dev.weir.Pipeline;
+import dev.weir.api.config.Setting;
+import dev.weir.engine.plan.CheckpointSettings;
+import dev.weir.engine.plan.RecoverySettings;
+import dev.weir.engine.plan.RetrySettings;
+import dev.weir.engine.plan.Tuning;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code pipeline} section. */
+record Header(
+    @Setting("Labels the metrics, and names the folder of state. By default, the file's name.")
+        @Nullable String name,
+    @Setting("The number of workers.") int threads,
+    @Setting(
+            value =
+                "The budget for undelivered data: a quarter of the heap, up to 256MiB a worker.",
+            size = true)
+        @Nullable Long memory) {
+  static final Header DEFAULT = new Header(null, 1, null);
+
+  Header {
+    // The rules are those of the Java API.
+    if (name != null) {
+      var _ = Pipeline.named(name);
+    }
+    var _ =
+        new Tuning(
+            threads,
+            memory == null ? Long.MAX_VALUE : memory,
+            CheckpointSettings.DEFAULT,
+            RetrySettings.DEFAULT,
+            RecoverySettings.DEFAULT);
+  }
+}

@@ -1,0 +1,102 @@
+package dev.weir.yaml;
+
+import dev.weir.api.Secret;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Fills in variables and files. What is filled in is never looked at again, so it stays text. */
+final class Placeholders {
+  private static final int MAX_FAILURES = 10;
+  private static final Pattern PLACEHOLDER =
+      Pattern.compile(
+          "(?<escape>\\$\\$\\{)|\\$\\{(?:file:(?<file>[^{}]++)\\}"
+              + "|(?<name>[A-Za-z_]\\w*+)(?::-(?<fallback>[^{}]*+))?\\})?");
+
+  private final Function<String, @Nullable String> variables;
+  private final Problems problems;
+
+  Placeholders(Function<String, @Nullable String> variables, Problems problems) {
+    this.variables = variables;
+    this.problems = problems;
+  }
+
+  /** A value that cannot be filled in is reported, and stays as it is written. */
+  Node.Scalar fill(Location location, String written, boolean plain) {
+    if (!written.contains("${")) {
+      return YamlFile.text(location, written, plain);
+    }
+    List<WeirException> failures = new ArrayList<>();
+    String text = expand(location, written, failures);
+    if (!failures.isEmpty()) {
+      failures.forEach(failure -> problems.add(location, failure));
+      problems.giveUpOn(location);
+      return YamlFile.text(location, written, false);
+    }
+    return new Node.Scalar(location, text, false, Secret.from(() -> anew(location, written)));
+  }
+
+  /** Called by connectors, on any thread. */
+  private String anew(Location location, String written) {
+    List<WeirException> failures = new ArrayList<>();
+    String text = expand(location, written, failures);
+    if (!failures.isEmpty()) {
+      throw location.locate(failures.getFirst());
+    }
+    return text;
+  }
+
+  private String expand(Location location, String written, List<WeirException> failures) {
+    StringBuilder text = new StringBuilder();
+    Matcher placeholder = PLACEHOLDER.matcher(written);
+    while (failures.size() < MAX_FAILURES && placeholder.find()) {
+      placeholder.appendReplacement(text, "");
+      try {
+        text.append(valueOf(placeholder, location));
+      } catch (WeirException e) {
+        failures.add(e);
+      }
+      if (text.length() > YamlFile.MAX_BYTES) {
+        failures.add(Errors.CONFIGURATION_INVALID.because("the value is larger than 1 MiB"));
+        break;
+      }
+    }
+    return placeholder.appendTail(text).toString();
+  }
+
+  private String valueOf(Matcher placeholder, Location location) {
+    if (placeholder.group("escape") != null) {
+      return "${";
+    }
+    if (placeholder.group("file") != null) {
+      Path file = location.resolve(placeholder.group("file"));
+      return YamlFile.content(file, file.toString()).replaceFirst("\\r?\\n\\z", "");
+    }
+    if (placeholder.group("name") != null) {
+      return variable(placeholder.group("name"), placeholder.group("fallback"));
+    }
+    throw Errors.CONFIGURATION_INVALID
+        .because("a ${ starts none of ${NAME}, ${NAME:-default} and ${file:PATH}")
+        .with(ErrorField.REMEDY, "Correct it, or write $${ for the two characters themselves.");
+  }
+
+  private String variable(String name, @Nullable String fallback) {
+    String value = variables.apply(name);
+    if (fallback != null && (value == null || value.isEmpty())) {
+      return fallback;
+    }
+    if (value == null) {
+      throw Errors.CONFIGURATION_MISSING
+          .because("the variable " + name + " is not set")
+          .with(ErrorField.REMEDY, "Set it, or give a default: ${" + name + ":-value}.");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.weir.yaml;
+
+import dev.weir.Pipeline;
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.sink.Sink;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of a file's named sinks, or its only one, which is named "sink".
+ *
+ * @param when the condition as it is written, if there is one
+ */
+public record SinkEntry(
+    String name, Sink sink, @Nullable Node when, @Nullable ErrorPolicy onError) {
+  static final String ONLY = "sink";
+
+  /**
+   * Adds this sink to a pipeline.
+   *
+   * @param condition what the caller made of {@link #when}; null for every record
+   */
+  public <T> Pipeline<T> addTo(
+      Pipeline<T> pipeline, @Nullable Predicate<? super T> condition, Class<T> type) {
+    if (condition == null && name.equals(ONLY)) {
+      return onError == null ? pipeline.to(sink, type) : pipeline.to(sink, type, onError);
+    }
+    Predicate<T> matches = condition == null ? _ -> true : condition::test;
+    return onError == null
+        ? pipeline.route(name, matches, sink, type)
+        : pipeline.route(name, matches, sink, type, onError);
+  }
+}
