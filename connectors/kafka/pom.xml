@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>weir-connector-kafka</artifactId>
-  <description>Reads Kafka topics.</description>
+  <description>Reads and writes Kafka topics.</description>
 
   <dependencies>
     <dependency>
@@ -29,6 +29,11 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-test-servers</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-format-json</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -6,6 +6,7 @@ import dev.weir.api.Metrics;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
+import dev.weir.api.source.SourceContext;
 import dev.weir.kafka.KafkaSourceSettings.OnOffsetGone;
 import java.time.Duration;
 import java.util.Collection;
@@ -36,6 +37,7 @@ final class Assignment implements ConsumerRebalanceListener {
   private final Bounds bounds;
   private final KafkaSourceSettings settings;
   private final Metrics metrics;
+  private final boolean isPreview;
   private final Map<TopicPartition, HeldPartition> held = new LinkedHashMap<>();
   private boolean joined;
   private boolean commitFailed;
@@ -46,12 +48,13 @@ final class Assignment implements ConsumerRebalanceListener {
       LaneListener listener,
       Bounds bounds,
       KafkaSourceSettings settings,
-      Metrics metrics) {
+      SourceContext context) {
     this.consumer = consumer;
     this.listener = listener;
     this.bounds = bounds;
     this.settings = settings;
-    this.metrics = metrics;
+    this.metrics = context.metrics();
+    this.isPreview = context.isPreview();
   }
 
   Collection<HeldPartition> partitions() {
@@ -62,8 +65,13 @@ final class Assignment implements ConsumerRebalanceListener {
     return held.get(id);
   }
 
+  /** Whether the partitions are assigned by hand, outside any group. */
+  boolean isPreview() {
+    return isPreview;
+  }
+
   boolean isExhausted() {
-    return bounds.isReached() && isReadToEnd();
+    return (isPreview || bounds.isReached()) && isReadToEnd();
   }
 
   /** Whether all that is left of a finite run is in the hands of other members. */
@@ -77,12 +85,13 @@ final class Assignment implements ConsumerRebalanceListener {
 
   @Override
   public void onPartitionsAssigned(Collection<TopicPartition> ids) {
-    joined = true;
+    joined = !isPreview;
     if (closed || ids.isEmpty()) {
       return;
     }
     Set<TopicPartition> unread = new HashSet<>(ids);
-    Map<TopicPartition, OffsetAndMetadata> starts = consumer.existingCommits(unread);
+    Map<TopicPartition, OffsetAndMetadata> starts =
+        isPreview ? new HashMap<>() : consumer.existingCommits(unread);
     unread.removeAll(starts.keySet());
     consumer
         .beginningOffsets(unread)
@@ -120,7 +129,7 @@ final class Assignment implements ConsumerRebalanceListener {
         offsets.put(partition.id(), new OffsetAndMetadata(offset));
       }
     }
-    if (offsets.isEmpty()) {
+    if (offsets.isEmpty() || isPreview) {
       return true;
     }
     try {

@@ -89,7 +89,10 @@ final class BrokerWatch {
     return new Probe(
         future(client.describeTopics(requiredTopics).allTopicNames()),
         future(client.listOffsets(silent, new ListOffsetsOptions(isolationLevel())).all()),
-        future(client.listConsumerGroupOffsets(settings.group()).partitionsToOffsetAndMetadata()));
+        assignment.isPreview()
+            ? CompletableFuture.completedFuture(Map.of())
+            : future(
+                client.listConsumerGroupOffsets(settings.group()).partitionsToOffsetAndMetadata()));
   }
 
   private IsolationLevel isolationLevel() {

@@ -6,8 +6,11 @@ import dev.weir.api.Secret;
 import dev.weir.api.source.SourceContext;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 
@@ -33,6 +36,26 @@ final class ClientProperties {
           "value.deserializer", "values are decoded by the pipeline's format",
           "interceptor.classes", "an interceptor can drop records and hide offsets");
 
+  /** Without these, an acknowledged message can be lost, or a resent one stored out of order. */
+  private static final Map<String, String> PRODUCER_FIXED =
+      Map.of(
+          "acks", "all",
+          "enable.idempotence", "true",
+          "max.in.flight.requests.per.connection", "1",
+          "partitioner.ignore.keys", "false");
+
+  private static final Map<String, String> PRODUCER_REFUSALS =
+      Map.of(
+          "acks", "a message is delivered only once all in-sync replicas have it",
+          "enable.idempotence", "the client's own resends would make duplicates",
+          "max.in.flight.requests.per.connection", "a later batch could overtake a refused one",
+          "partitioner.ignore.keys", "the messages of one key would lose their order",
+          "transactional.id", "the sink does not use transactions",
+          "bootstrap.servers", "use the setting brokers",
+          "key.serializer", "use the setting key",
+          "value.serializer", "use the setting format",
+          "interceptor.classes", "an interceptor can change messages and hide failures");
+
   /** Larger fetches save little more. */
   private static final long MAX_FETCH_BYTES = 8 << 20;
 
@@ -43,15 +66,28 @@ final class ClientProperties {
 
   private ClientProperties() {}
 
+  static void checkForConsumer(String name, Secret secret) {
+    check(name, secret, FIXED, REFUSALS, ConsumerConfig.configDef());
+  }
+
+  static void checkForProducer(String name, Secret secret) {
+    check(name, secret, PRODUCER_FIXED, PRODUCER_REFUSALS, ProducerConfig.configDef());
+  }
+
   /** Refuses a property of the user's by its name. The value may be a secret. */
-  static void check(String name, Secret secret) {
+  private static void check(
+      String name,
+      Secret secret,
+      Map<String, String> fixed,
+      Map<String, String> refusals,
+      ConfigDef known) {
     String setting = "properties." + name;
     String value = secret.reveal();
     require(
-        !REFUSALS.containsKey(name) || value.equals(FIXED.get(name)),
+        !refusals.containsKey(name) || value.equals(fixed.get(name)),
         setting,
-        "cannot be set: " + REFUSALS.get(name));
-    ConfigDef.ConfigKey key = ConsumerConfig.configDef().configKeys().get(name);
+        "cannot be set: " + refusals.get(name));
+    ConfigDef.ConfigKey key = known.configKeys().get(name);
     if (key != null) {
       require(
           accepts(key, value),
@@ -94,7 +130,28 @@ final class ClientProperties {
     return properties;
   }
 
-  static Map<String, Object> forAdmin(KafkaSourceSettings settings) {
+  static Map<String, Object> forProducer(KafkaSinkSettings settings) {
+    Map<String, Object> properties = forAnyClient(settings);
+    // The client gives up in time for the engine to show the outage, and to do the retrying.
+    int timeoutMillis = (int) settings.brokerTimeout().toMillis();
+    properties.putIfAbsent("max.block.ms", timeoutMillis);
+    properties.putIfAbsent("delivery.timeout.ms", timeoutMillis);
+    properties.putIfAbsent("request.timeout.ms", timeoutMillis / 2);
+    // With one request in flight, its size decides the throughput.
+    properties.putIfAbsent("batch.size", 256 << 10);
+    properties.putAll(PRODUCER_FIXED);
+    return properties;
+  }
+
+  static Admin newAdmin(ClientSettings settings) {
+    try {
+      return Admin.create(forAdmin(settings));
+    } catch (KafkaException e) {
+      throw KafkaErrors.refusedProperties(e);
+    }
+  }
+
+  private static Map<String, Object> forAdmin(ClientSettings settings) {
     Map<String, Object> properties = forAnyClient(settings);
     // Short enough that a probe can try another broker after a frozen one.
     int timeoutMillis = (int) settings.brokerTimeout().toMillis();
@@ -103,7 +160,7 @@ final class ClientProperties {
     return properties;
   }
 
-  private static Map<String, Object> forAnyClient(KafkaSourceSettings settings) {
+  private static Map<String, Object> forAnyClient(ClientSettings settings) {
     Map<String, Object> properties = new HashMap<>();
     properties.put("metric.reporters", "");
     properties.put("enable.metrics.push", false);

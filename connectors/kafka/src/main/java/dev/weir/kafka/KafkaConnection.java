@@ -50,15 +50,16 @@ final class KafkaConnection implements SourceConnection {
     pattern = settings.pattern() == null ? null : Pattern.compile(settings.pattern());
     topics = pattern == null ? settings.topics() : matching(consumer, pattern);
     Set<TopicPartition> partitions = partitionsOf(consumer, topics);
-    Map<TopicPartition, OffsetAndMetadata> committed = consumer.existingCommits(partitions);
-    if (settings.start() == Start.LATEST && committed.isEmpty()) {
+    Map<TopicPartition, OffsetAndMetadata> committed =
+        context.isPreview() ? Map.of() : consumer.existingCommits(partitions);
+    if (settings.start() == Start.LATEST && committed.isEmpty() && !context.isPreview()) {
       consumer
           .endOffsets(partitions)
           .forEach((partition, end) -> firstOffsets.put(partition, new OffsetAndMetadata(end)));
       committed = firstOffsets;
     }
     bounds =
-        settings.until() == Until.END
+        settings.until() == Until.END || context.isPreview()
             ? Bounds.atEnds(consumer, partitions, committed)
             : Bounds.none();
     fetchBytes = ClientProperties.fetchBytes(context, partitions.size());
@@ -85,9 +86,11 @@ final class KafkaConnection implements SourceConnection {
     SliceConsumer consumer = consumerFor(worker);
     try {
       commitFirstOffsets(consumer);
-      Assignment assignment =
-          new Assignment(consumer, listener, bounds, settings, context.metrics());
-      List<String> required = subscribe(consumer, assignment);
+      Assignment assignment = new Assignment(consumer, listener, bounds, settings, context);
+      List<String> required =
+          context.isPreview()
+              ? assign(consumer, assignment, worker)
+              : subscribe(consumer, assignment);
       BrokerWatch watch = new BrokerWatch(this::admin, settings, required, assignment, bounds);
       return new KafkaReader(consumer, assignment, watch, this::readerFailure);
     } catch (KafkaException | WeirException e) {
@@ -132,6 +135,16 @@ final class KafkaConnection implements SourceConnection {
     return topics;
   }
 
+  /** Gives a preview's first worker all partitions, and the others none. */
+  private List<String> assign(SliceConsumer consumer, Assignment assignment, int worker) {
+    Set<TopicPartition> partitions = worker == 0 ? partitionsOf(consumer, topics) : Set.of();
+    if (!partitions.isEmpty()) {
+      consumer.assign(partitions);
+      assignment.onPartitionsAssigned(partitions);
+    }
+    return topics;
+  }
+
   private synchronized SliceConsumer consumerFor(int worker) {
     SliceConsumer consumer = spare;
     if (worker != 0 || consumer == null) {
@@ -155,11 +168,7 @@ final class KafkaConnection implements SourceConnection {
   /** Made on first use: a run whose records keep coming never pays for it. */
   private synchronized Admin admin() {
     if (admin == null) {
-      try {
-        admin = Admin.create(ClientProperties.forAdmin(settings));
-      } catch (KafkaException e) {
-        throw KafkaErrors.refusedProperties(e);
-      }
+      admin = ClientProperties.newAdmin(settings);
     }
     return admin;
   }

@@ -8,6 +8,7 @@ import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.error.WeirException;
 import java.util.StringJoiner;
 import javax.security.auth.login.LoginException;
+import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -17,6 +18,7 @@ import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
 import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
 import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.NotEnoughReplicasException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
@@ -25,7 +27,7 @@ import org.apache.kafka.common.errors.UnsupportedAssignorException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
-/** The Kafka source's own error codes, and the code of each of the client's exceptions. */
+/** The Kafka connector's own error codes, and the code of each of the client's exceptions. */
 public final class KafkaErrors {
   public static final ErrorDescriptor OFFSET_GONE =
       new ErrorDescriptor(
@@ -64,7 +66,7 @@ public final class KafkaErrors {
   private KafkaErrors() {}
 
   /** Gives a failure the code of the first exception in its chain that has one. */
-  static WeirException translate(Throwable failure, KafkaSourceSettings settings) {
+  static WeirException translate(Throwable failure, ClientSettings settings) {
     WeirException coded = null;
     for (Throwable cause = failure; cause != null && coded == null; cause = cause.getCause()) {
       coded = recognise(cause);
@@ -114,12 +116,17 @@ public final class KafkaErrors {
       case UnknownTopicOrPartitionException _ -> Errors.NOT_FOUND.causedBy(cause);
       case UnsupportedVersionException _ -> Errors.VERSION_UNSUPPORTED.causedBy(cause);
       case InvalidTopicException _ -> invalid(cause, "topics", "the broker refuses the name");
+      case InvalidRecordException _ ->
+          invalid(
+              cause, "key", "the topic refuses the messages, as a compacted one does without keys");
       case InvalidSessionTimeoutException _ ->
           invalid(cause, "properties.session.timeout.ms", "is outside the broker's limits");
       case FencedInstanceIdException _ ->
           invalid(cause, "properties.group.instance.id", "another process has the same id");
       case InconsistentGroupProtocolException _, UnsupportedAssignorException _ ->
           invalid(cause, "properties", "the group or the broker does not have this assignor");
+      case NotEnoughReplicasException _ ->
+          unreachable(cause, "the topic has fewer replicas in sync than min.insync.replicas");
       case RetriableException _ -> unreachable(cause, "a broker does not answer");
       case BootstrapResolutionException _ -> unreachable(cause, "no broker's name resolves");
       // The client takes the first bytes of any answer for its length, and allocates that much.

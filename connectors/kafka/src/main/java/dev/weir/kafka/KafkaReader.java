@@ -113,6 +113,10 @@ final class KafkaReader implements SourceReader {
   }
 
   private void fetch(Duration maxWait) {
+    if (assignment.isPreview() && assignment.partitions().isEmpty()) {
+      // The client refuses to poll with neither partitions nor a group.
+      return;
+    }
     ConsumerRecords<ByteBuffer, ByteBuffer> records;
     try {
       records = consumer.poll(maxWait);

@@ -4,43 +4,31 @@ import static dev.weir.api.Settings.require;
 import static dev.weir.api.Settings.required;
 
 import dev.weir.api.Secret;
+import dev.weir.api.config.Setting;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a {@link KafkaSource} reads, and how.
- *
- * @param brokers where to find the cluster: {@code host:port}, several parted by commas
- * @param topics the topics to read; empty if there is a pattern
- * @param pattern a regular expression that the whole name of each topic to read matches
- * @param group the consumer group, which holds the committed offsets
- * @param until when to finish
- * @param start where a group starts that has no committed offset
- * @param onOffsetGone what to do when the next offset to read is no longer in its partition
- * @param brokerTimeout how long a broker may fail to answer before that counts as an outage
- * @param properties the Kafka client's own properties, such as those for TLS and SASL
- */
+/** What a {@link KafkaSource} reads, and how. */
 public record KafkaSourceSettings(
-    String brokers,
-    List<String> topics,
-    @Nullable String pattern,
-    String group,
-    Until until,
-    Start start,
-    OnOffsetGone onOffsetGone,
-    Duration brokerTimeout,
-    Map<String, Secret> properties) {
-
-  private static final Pattern BROKER =
-      Pattern.compile("\\s*(\\w+://)?[\\w.:%\\[\\]-]+:(\\d{1,5})\\s*");
-  private static final Pattern TOPIC = Pattern.compile("[\\w.-]{1,249}");
+    @Setting("Where to find the cluster: host:port, several parted by commas.") String brokers,
+    @Setting("The topics to read.") List<String> topics,
+    @Setting("In place of topics: a regular expression that matches their whole names.")
+        @Nullable String pattern,
+    @Setting("The consumer group, which holds the committed offsets.") String group,
+    @Setting("When to finish: once stopped, or at the end offsets seen at start.") Until until,
+    @Setting("Where a group starts that has no committed offset.") Start start,
+    @Setting("What to do when the next offset to read is no longer in its partition.")
+        OnOffsetGone onOffsetGone,
+    @Setting("How long a broker may fail to answer before that counts as an outage.")
+        Duration brokerTimeout,
+    @Setting("The Kafka client's own properties, such as those for TLS and SASL.")
+        Map<String, Secret> properties)
+    implements ClientSettings {
 
   /** When a run finishes. */
   public enum Until {
@@ -67,32 +55,16 @@ public record KafkaSourceSettings(
   public KafkaSourceSettings {
     topics = topics.stream().distinct().toList();
     properties = Map.copyOf(properties);
-    require(
-        Stream.of(brokers.split(",", -1)).allMatch(KafkaSourceSettings::isAddress),
-        "brokers",
-        "must be host:port, or several parted by commas");
+    ClientSettings.check(brokers, brokerTimeout);
     require(topics.isEmpty() != (pattern == null), "topics", "give either topics or a pattern");
-    require(
-        topics.stream().allMatch(TOPIC.asMatchPredicate()),
-        "topics",
-        "a name has 1 to 249 letters, digits, dots, underscores and hyphens");
+    topics.forEach(topic -> ClientSettings.checkTopic(topic, "topics"));
     require(pattern == null || compiles(pattern), "pattern", "must be a regular expression");
     require(!group.isBlank(), "group", "must not be blank");
-    require(
-        brokerTimeout.compareTo(Duration.ofSeconds(1)) >= 0
-            && brokerTimeout.compareTo(Duration.ofHours(1)) <= 0,
-        "broker_timeout",
-        "must be between a second and an hour");
-    properties.forEach(ClientProperties::check);
+    properties.forEach(ClientProperties::checkForConsumer);
   }
 
   public static Builder builder() {
     return new Builder();
-  }
-
-  private static boolean isAddress(String broker) {
-    Matcher address = BROKER.matcher(broker);
-    return address.matches() && Integer.parseInt(address.group(2)) <= 0xFFFF;
   }
 
   private static boolean compiles(String pattern) {
@@ -124,7 +96,11 @@ public record KafkaSourceSettings(
     }
 
     public Builder topics(String... names) {
-      topics = List.of(names);
+      return topics(List.of(names));
+    }
+
+    public Builder topics(List<String> names) {
+      topics = names;
       return this;
     }
 
@@ -139,7 +115,11 @@ public record KafkaSourceSettings(
     }
 
     public Builder untilEnd() {
-      until = Until.END;
+      return until(Until.END);
+    }
+
+    public Builder until(Until when) {
+      until = when;
       return this;
     }
 
@@ -168,8 +148,9 @@ public record KafkaSourceSettings(
       return this;
     }
 
-    public Builder properties(Map<String, String> values) {
-      values.forEach(this::property);
+    /** Adds properties, each with a text or a {@link Secret}. */
+    public Builder properties(Map<String, ?> values) {
+      values.forEach((name, value) -> property(name, ClientSettings.secretOf(value)));
       return this;
     }
 

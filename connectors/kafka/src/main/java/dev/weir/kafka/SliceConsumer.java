@@ -35,10 +35,14 @@ final class SliceConsumer extends KafkaConsumer<ByteBuffer, ByteBuffer> {
 
   static SliceConsumer create(
       KafkaSourceSettings settings, SourceContext context, int fetchBytes, int worker) {
+    Map<String, Object> properties = ClientProperties.forConsumer(settings, fetchBytes, worker);
+    if (context.isPreview()) {
+      // Without a group, the client cannot join one or commit to it.
+      properties.remove("group.id");
+    }
     try {
       return new SliceConsumer(
-          ClientProperties.forConsumer(settings, fetchBytes, worker),
-          new Slices(context.workerBudgetBytes() / POLLS_PER_BUDGET));
+          properties, new Slices(context.workerBudgetBytes() / POLLS_PER_BUDGET));
     } catch (KafkaException e) {
       throw KafkaErrors.refusedProperties(e);
     }

@@ -5,6 +5,7 @@ import static dev.weir.kafka.Run.deliverAll;
 import static dev.weir.kafka.Run.pauseUntil;
 import static dev.weir.kafka.Run.take;
 import static dev.weir.kafka.TestTopic.join;
+import static dev.weir.kafka.TestTopic.openSink;
 import static dev.weir.kafka.TestTopic.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -12,7 +13,11 @@ import static org.awaitility.Awaitility.await;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.WriteResult;
+import dev.weir.api.type.Row;
 import dev.weir.testkit.DrivenReader;
+import dev.weir.testkit.DrivenSink;
 import dev.weir.testservers.KafkaServer;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
@@ -186,6 +192,78 @@ final class FailuresIT {
       paused.close();
       assertThat(texts(take(classic.open(), 1))).containsExactly("a");
     }
+  }
+
+  @Test
+  void sinkWritesOverTlsAndWithSasl() {
+    TestTopic written = TestTopic.create(server, 1);
+    deliverOne(
+        written.sinkSettings().brokers(server.tlsBrokers()).properties(server.tlsProperties()));
+    deliverOne(sasl(written.sinkSettings()));
+
+    assertThat(written.messages()).hasSize(2);
+  }
+
+  @Test
+  @Tag("safe-output")
+  void sinkWithAWrongPasswordIsRefused() {
+    var settings = sasl(topic.sinkSettings()).properties(server.saslProperties("hunter2"));
+
+    assertThat(failureOf(Errors.CREDENTIALS_INVALID, () -> openSink(settings)).render(true))
+        .doesNotContain("hunter2");
+  }
+
+  @Test
+  void sinkThatMayNotWriteRejectsNoRow() {
+    TestTopic denied = TestTopic.create(server, 1);
+    deny(ResourceType.TOPIC, denied.name(), AclOperation.WRITE);
+
+    assertThat(failureOf(Errors.PERMISSION_DENIED, () -> deliverOne(sasl(denied.sinkSettings()))))
+        .hasMessageContaining(denied.name());
+  }
+
+  @Test
+  void sinkReportsAMissingTopicAndDoesNotCreateIt() {
+    assertThat(failureOf(Errors.NOT_FOUND, () -> openSink(topic.sinkSettings().topic("absent"))))
+        .hasMessageContaining("absent");
+    Set<String> names = topic.ask(admin -> admin.listTopics().names());
+    assertThat(names).doesNotContain("absent");
+  }
+
+  @Test
+  @Tag("at-least-once")
+  void sinkGivesUpOnAFrozenBrokerAndGoesOnAfterIt() {
+    TestTopic written = TestTopic.create(server, 1);
+    try (DrivenSink<Row> sink = openSink(written.sinkSettings().brokerTimeout(TIMEOUT))) {
+      await().ignoreExceptions().until(() -> sink.deliver(List.of(Row.of("n", 1L))).isEmpty());
+      Block block = sink.seal(List.of(Row.of("n", 2L), Row.of("n", 3L)));
+
+      server.freeze();
+      try {
+        assertOutage(() -> sink.write(block));
+      } finally {
+        server.thaw();
+      }
+
+      await()
+          .atMost(Duration.ofSeconds(60))
+          .ignoreExceptions()
+          .until(() -> sink.write(block).equals(WriteResult.WRITTEN));
+    }
+    assertThat(written.messages())
+        .extracting(ConsumerRecord::value)
+        .startsWith("{\"n\":1}")
+        .endsWith("{\"n\":2}", "{\"n\":3}");
+  }
+
+  private static void deliverOne(KafkaSinkSettings.Builder settings) {
+    try (DrivenSink<Row> sink = openSink(settings)) {
+      assertThat(sink.deliver(List.of(Row.of("n", 1L)))).isEmpty();
+    }
+  }
+
+  private static KafkaSinkSettings.Builder sasl(KafkaSinkSettings.Builder settings) {
+    return settings.brokers(server.saslBrokers()).properties(server.saslProperties());
   }
 
   private static void assertOutage(Executable action) {

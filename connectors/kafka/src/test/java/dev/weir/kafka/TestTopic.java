@@ -5,7 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
+import dev.weir.api.type.Row;
+import dev.weir.json.Json;
+import dev.weir.testkit.DrivenSink;
 import dev.weir.testservers.KafkaServer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +21,14 @@ import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** A new topic on a real broker, read by a group of the same name. */
@@ -50,6 +59,39 @@ record TestTopic(KafkaServer server, String name) {
     return protocol.equals("classic")
         ? settings.property("heartbeat.interval.ms", "100")
         : settings;
+  }
+
+  KafkaSinkSettings.Builder sinkSettings() {
+    return KafkaSinkSettings.builder().brokers(server.brokers()).topic(name);
+  }
+
+  static DrivenSink<Row> openSink(KafkaSinkSettings.Builder settings) {
+    KafkaSink sink = new KafkaSink(settings.build(), Json.linesWriter());
+    return new DrivenSink<>(sink, Row.class, Path.of("unused"));
+  }
+
+  /** All messages, as a plain consumer reads them. */
+  List<ConsumerRecord<String, String>> messages() {
+    Map<String, Object> properties =
+        Map.of(
+            "bootstrap.servers",
+            server.brokers(),
+            "auto.offset.reset",
+            "earliest",
+            "fetch.max.wait.ms",
+            10);
+    StringDeserializer text = new StringDeserializer();
+    try (var consumer = new KafkaConsumer<>(properties, text, text)) {
+      var ids =
+          consumer.partitionsFor(name).stream().map(info -> partition(info.partition())).toList();
+      consumer.assign(ids);
+      long count = consumer.endOffsets(ids).values().stream().mapToLong(end -> end).sum();
+      List<ConsumerRecord<String, String>> messages = new ArrayList<>();
+      while (messages.size() < count) {
+        consumer.poll(Duration.ofMillis(100)).forEach(messages::add);
+      }
+      return messages;
+    }
   }
 
   Lane lane(int partition) {

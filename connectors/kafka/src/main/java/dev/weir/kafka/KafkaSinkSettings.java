@@ -1,0 +1,112 @@
+package dev.weir.kafka;
+
+import static dev.weir.api.Settings.required;
+
+import dev.weir.api.Secret;
+import dev.weir.api.config.Setting;
+import dev.weir.api.format.RowFormat;
+import dev.weir.api.sink.Batching;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link KafkaSink} writes, and how. */
+public record KafkaSinkSettings(
+    @Setting("Where to find the cluster: host:port, several parted by commas.") String brokers,
+    @Setting("The topic to write to. It must exist.") String topic,
+    @Setting("The field whose value is each message's key. Rows with one key keep their order.")
+        @Nullable String key,
+    @Setting("For each header's name, the field that gives its value.") Map<String, String> headers,
+    @Setting("How a row becomes a message's value. By default it is JSON.")
+        @Nullable RowFormat format,
+    @Setting("How long a broker may fail to answer before that counts as an outage.")
+        Duration brokerTimeout,
+    @Setting("The Kafka client's own properties, such as those for TLS and SASL.")
+        Map<String, Secret> properties,
+    @Setting("When a batch is sent.") Batching batch)
+    implements ClientSettings {
+
+  public KafkaSinkSettings {
+    headers = Collections.unmodifiableMap(new LinkedHashMap<>(headers));
+    properties = Map.copyOf(properties);
+    ClientSettings.check(brokers, brokerTimeout);
+    ClientSettings.checkTopic(topic, "topic");
+    properties.forEach(ClientProperties::checkForProducer);
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Needs brokers and a topic. */
+  public static final class Builder {
+    private final Map<String, String> headers = new LinkedHashMap<>();
+    private final Map<String, Secret> properties = new HashMap<>();
+    private @Nullable String brokers;
+    private @Nullable String topic;
+    private @Nullable String key;
+    private @Nullable RowFormat format;
+    private Duration brokerTimeout = Duration.ofSeconds(20);
+    private Batching batch = new Batching(10_000, 8 << 20, Duration.ofMillis(100));
+
+    private Builder() {}
+
+    public Builder brokers(String addresses) {
+      brokers = addresses;
+      return this;
+    }
+
+    public Builder topic(String name) {
+      topic = name;
+      return this;
+    }
+
+    public Builder key(String field) {
+      key = field;
+      return this;
+    }
+
+    public Builder headers(Map<String, String> fieldsByHeader) {
+      headers.putAll(fieldsByHeader);
+      return this;
+    }
+
+    public Builder format(RowFormat writer) {
+      format = writer;
+      return this;
+    }
+
+    public Builder brokerTimeout(Duration timeout) {
+      brokerTimeout = timeout;
+      return this;
+    }
+
+    /**
+     * Adds properties, each with a text or a {@link Secret}, which is read anew for each client.
+     */
+    public Builder properties(Map<String, ?> values) {
+      values.forEach((name, value) -> properties.put(name, ClientSettings.secretOf(value)));
+      return this;
+    }
+
+    public Builder batch(Batching limits) {
+      batch = limits;
+      return this;
+    }
+
+    public KafkaSinkSettings build() {
+      return new KafkaSinkSettings(
+          required(brokers, "brokers"),
+          required(topic, "topic"),
+          key,
+          headers,
+          format,
+          brokerTimeout,
+          properties,
+          batch);
+    }
+  }
+}
