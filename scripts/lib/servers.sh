@@ -5,6 +5,7 @@
 install_server_tools() {
   local packages=()
   command -v npm >/dev/null || packages+=(npm)
+  command -v xz >/dev/null || packages+=(xz-utils)
   if [[ $(uname -m) == x86_64 ]]; then
     command -v gcc >/dev/null && [[ -f /usr/include/stdio.h ]] || packages+=(gcc libc6-dev)
   else

@@ -40,12 +40,18 @@ public abstract class Server implements AutoCloseable {
    */
   abstract void probe();
 
-  /** Ends the process with SIGKILL, as a crash would. Its data stays, for {@link #restart}. */
+  /**
+   * Ends the process and its children with SIGKILL, as a crash would. Its data stays, for {@link
+   * #restart}.
+   */
   public final synchronized void kill() {
     requireUnshared();
     if (process != null) {
       janitor.forget();
-      process.destroyForcibly().onExit().join();
+      List<ProcessHandle> children = process.descendants().toList();
+      process.destroyForcibly();
+      children.forEach(ProcessHandle::destroyForcibly);
+      process.onExit().join();
       process = null;
     }
   }
@@ -68,7 +74,9 @@ public abstract class Server implements AutoCloseable {
     await(this::probe);
   }
 
-  /** Suspends the process: connections are still accepted, and nothing is answered. */
+  /**
+   * Suspends the process and its children: connections are still accepted, and nothing is answered.
+   */
   public final void freeze() {
     signal("STOP");
   }
@@ -139,6 +147,13 @@ public abstract class Server implements AutoCloseable {
   private synchronized void signal(String name) {
     requireUnshared();
     Commands.run(directory, "sh", "-c", "kill -" + name + " " + running().pid());
+    // A child may end at any moment, so a signal that misses it is no failure.
+    running()
+        .descendants()
+        .forEach(
+            child ->
+                Commands.run(
+                    directory, "sh", "-c", "kill -" + name + " " + child.pid() + " || true"));
   }
 
   private Process running() {
