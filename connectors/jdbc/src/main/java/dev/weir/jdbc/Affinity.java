@@ -2,7 +2,6 @@ package dev.weir.jdbc;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import dev.weir.api.error.WeirException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.regex.Pattern;
@@ -32,20 +31,22 @@ enum Affinity {
 
   /** A {@code Long}, {@code Double}, {@code String} or {@code byte[]}. */
   Object toParameter(Object value) {
+    if (value instanceof String text) {
+      return unchanged(text);
+    }
     if (value instanceof byte[]) {
       return value;
     }
     Object number = this == TEXT ? null : asNumber(value);
-    return number != null ? number : asText(value);
+    return number != null ? number : unchanged(ValueText.of(value));
   }
 
-  private String asText(Object value) {
-    String text = ValueText.of(value);
-    if (!ValueText.isUnicode(text)) {
-      throw refusal("the text has half of a surrogate pair, which UTF-8 cannot hold", text);
-    }
+  private String unchanged(String text) {
+    ValueText.requireUnicode(text);
     if (this == NUMERIC && NUMBER.matcher(text).matches()) {
-      throw refusal("SQLite would change this value in a numeric column", text)
+      throw Errors.VALUE_INVALID
+          .because("SQLite would change this value in a numeric column")
+          .with(ErrorField.VALUE, text)
           .with(ErrorField.REMEDY, "Make the column TEXT, or round the value in a stage.");
     }
     return text;
@@ -74,9 +75,5 @@ enum Affinity {
     double nearest = value.doubleValue();
     boolean same = Double.isFinite(nearest) && BigDecimal.valueOf(nearest).compareTo(value) == 0;
     return same ? nearest : null;
-  }
-
-  private static WeirException refusal(String reason, String value) {
-    return Errors.VALUE_INVALID.because(reason).with(ErrorField.VALUE, value);
   }
 }

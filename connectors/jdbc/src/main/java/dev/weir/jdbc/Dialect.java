@@ -8,30 +8,52 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 
-/** What is particular to one kind of database. Immutable. */
+/** What is particular to one kind of database. Immutable. A table is given as SQL, in quotes. */
 interface Dialect {
   static Dialect of(Secret url) {
+    if (url.reveal().startsWith(PostgresDialect.PREFIX)) {
+      return new PostgresDialect(url);
+    }
     Settings.require(
-        url.reveal().startsWith("jdbc:sqlite:"), "url", "must start with jdbc:sqlite:");
+        url.reveal().startsWith(SqliteUrl.PREFIX),
+        "url",
+        "must start with jdbc:sqlite: or jdbc:postgresql:");
     return new SqliteDialect();
   }
 
   String name();
 
-  /** A connection in auto-commit mode, whose commits are durable. */
-  Connection connect(JdbcSettings settings) throws SQLException;
+  /** The {@code table} setting as SQL, or a refusal of it. */
+  String quoteTable(String table);
 
-  /** The columns that can be written; none if there is no such table. */
-  List<Column> columnsOf(Connection connection, String table, Type.Struct records)
-      throws SQLException;
+  /**
+   * A connection in auto-commit mode, whose commits are durable.
+   *
+   * @param checkOnly whether it must create and change nothing
+   */
+  Connection connect(JdbcSettings settings, boolean checkOnly) throws SQLException;
+
+  /** The table as it stays until the transaction ends. {@code table} is the setting itself. */
+  Layout layoutOf(Connection connection, String table, Type.Struct records) throws SQLException;
 
   /** Whether the table is unique by exactly these columns, as an upsert needs. */
   boolean isUniqueBy(Connection connection, String table, List<String> key) throws SQLException;
 
-  /** The type of a column that holds every value of this type exactly. */
+  /** The type of a new column for values of this type. */
   String columnTypeFor(Type type);
 
+  /** Whether a column can have exactly this name. */
+  boolean isColumnName(String name);
+
   int maxColumns();
+
+  /**
+   * Writes the rows in order, in the connection's transaction. Those that are bad and leave no
+   * trace are rejected in the batch.
+   *
+   * @throws SQLException if the transaction cannot go on
+   */
+  void insert(Connection connection, TargetTable table, Batch batch) throws SQLException;
 
   /** A record error only if a row is at fault. */
   WeirException classify(SQLException failure);

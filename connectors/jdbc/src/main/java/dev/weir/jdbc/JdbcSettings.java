@@ -2,7 +2,9 @@ package dev.weir.jdbc;
 
 import dev.weir.api.Secret;
 import dev.weir.api.Settings;
+import dev.weir.api.config.Setting;
 import dev.weir.api.sink.Batching;
+import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
@@ -10,32 +12,64 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings of a {@link JdbcSink}.
  *
- * @param url such as {@code jdbc:sqlite:orders.db}. It may hold a password, so it is never shown.
- * @param table the table's name, without quotes
- * @param createTable whether a missing table is made from the records. For open structs, columns
- *     are also added as new fields appear.
+ * @param url such as {@code jdbc:sqlite:orders.db} or {@code jdbc:postgresql://host/shop}. It may
+ *     hold a password, so it is never shown.
+ * @param table the table's name, without quotes; in PostgreSQL also {@code schema.name}
+ * @param createTable whether a missing table is made from the records, and a column is added for
+ *     each new field
  * @param key the columns by which a row replaces an earlier one; empty to only insert
  * @param user the user's name, for a database that has users
  * @param password that user's password
  * @param ignoreUnknownFields whether a field that has no column is dropped, rather than an error
- * @param batching when a batch is written; each is one transaction
+ * @param connectTimeout how long a server may take over each step of opening a session
+ * @param requestTimeout how long a server may stay silent, or take no data
+ * @param batch when a batch is written; each is one transaction
  */
 public record JdbcSettings(
-    Secret url,
-    String table,
-    boolean createTable,
-    List<String> key,
-    @Nullable String user,
-    @Nullable Secret password,
-    boolean ignoreUnknownFields,
-    Batching batching) {
+    @Setting(
+            "The database: jdbc:sqlite:orders.db, where a relative path starts at this file's"
+                + " folder, or jdbc:postgresql://host:5432/shop.")
+        Secret url,
+    @Setting("The table's name, without quotes. In PostgreSQL it may be schema.name.") String table,
+    @Setting("Makes the table if it is missing, and adds a column for each new field.")
+        boolean createTable,
+    @Setting("The columns by which a row replaces an earlier one. With none, rows are inserted.")
+        List<String> key,
+    @Setting("The PostgreSQL user.") @Nullable String user,
+    @Setting("That user's password.") @Nullable Secret password,
+    @Setting("Drops a field that has no column, rather than making its record an error.")
+        boolean ignoreUnknownFields,
+    @Setting("How long PostgreSQL may take over each step of opening a session.")
+        Duration connectTimeout,
+    @Setting("How long PostgreSQL may stay silent, or take no data, before a write is retried.")
+        Duration requestTimeout,
+    @Setting("When a batch is written. Each is one transaction.") Batching batch) {
+
+  /** Large, because each commit waits for the disk. */
+  public static final Batching DEFAULT_BATCH =
+      new Batching(50_000, 16 << 20, Duration.ofSeconds(1));
 
   public JdbcSettings {
-    Dialect.of(url);
-    Settings.require(!table.isBlank() && Sql.isName(table), "table", "must be a name");
+    Dialect.of(url).quoteTable(table);
+    Settings.requirePositive(connectTimeout, "connect_timeout");
+    Settings.requirePositive(requestTimeout, "request_timeout");
     key = List.copyOf(key);
     Settings.require(
         key.stream().distinct().count() == key.size(), "key", "must name each column once");
+  }
+
+  JdbcSettings withUrl(Secret other) {
+    return new JdbcSettings(
+        other,
+        table,
+        createTable,
+        key,
+        user,
+        password,
+        ignoreUnknownFields,
+        connectTimeout,
+        requestTimeout,
+        batch);
   }
 
   /** The user and password, under the names that every driver knows. */
@@ -63,12 +97,18 @@ public record JdbcSettings(
     private @Nullable String user;
     private @Nullable Secret password;
     private boolean ignoreUnknownFields;
-    private Batching batching = Batching.DEFAULT;
+    private Duration connectTimeout = Duration.ofSeconds(10);
+    private Duration requestTimeout = Duration.ofSeconds(60);
+    private Batching batch = DEFAULT_BATCH;
 
     private Builder() {}
 
     public Builder url(String url) {
-      this.url = Secret.of(url);
+      return url(Secret.of(url));
+    }
+
+    public Builder url(Secret url) {
+      this.url = url;
       return this;
     }
 
@@ -106,8 +146,18 @@ public record JdbcSettings(
       return this;
     }
 
-    public Builder batching(Batching batching) {
-      this.batching = batching;
+    public Builder connectTimeout(Duration connectTimeout) {
+      this.connectTimeout = connectTimeout;
+      return this;
+    }
+
+    public Builder requestTimeout(Duration requestTimeout) {
+      this.requestTimeout = requestTimeout;
+      return this;
+    }
+
+    public Builder batch(Batching batch) {
+      this.batch = batch;
       return this;
     }
 
@@ -120,7 +170,9 @@ public record JdbcSettings(
           user,
           password,
           ignoreUnknownFields,
-          batching);
+          connectTimeout,
+          requestTimeout,
+          batch);
     }
   }
 }

@@ -7,7 +7,10 @@ import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.SimpleSink;
 import dev.weir.api.sink.SinkContext;
 
-/** Inserts rows into a SQLite table, or upserts them by key, in one transaction for each batch. */
+/**
+ * Inserts rows into a SQLite or PostgreSQL table, or upserts them by key, in one transaction for
+ * each batch.
+ */
 public final class JdbcSink extends SimpleSink {
   public static final ErrorDescriptor DATABASE_LOCKED =
       new ErrorDescriptor(
@@ -32,12 +35,12 @@ public final class JdbcSink extends SimpleSink {
 
   @Override
   protected Writer open(SinkContext context) {
-    return new JdbcWriter(settings, dialect, context.recordType());
+    return new JdbcWriter(settings, dialect, context);
   }
 
   @Override
   public Batching batching() {
-    return settings.batching();
+    return settings.batch();
   }
 
   @Override

@@ -5,33 +5,31 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.SimpleSink;
+import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes each batch in one transaction, against the table as it is then. A transaction that fails
- * takes its connection with it, so nothing of it is left for the next.
+ * for any cause but a row takes its connection with it, so the next one starts afresh.
  */
 final class JdbcWriter implements SimpleSink.Writer {
   private final JdbcSettings settings;
   private final Dialect dialect;
-  private final Type.Struct recordType;
+  private final SinkContext context;
 
   // Volatile, because the run may end while a write is under way.
   private volatile @Nullable Connection connection;
 
-  JdbcWriter(JdbcSettings settings, Dialect dialect, Type.Struct recordType) {
+  JdbcWriter(JdbcSettings settings, Dialect dialect, SinkContext context) {
     this.settings = settings;
     this.dialect = dialect;
-    this.recordType = recordType;
+    this.context = context;
   }
 
   @Override
@@ -44,16 +42,10 @@ final class JdbcWriter implements SimpleSink.Writer {
     return settings.ignoreUnknownFields();
   }
 
-  /** Savepoints are slow, so a batch is first tried without them. */
   @Override
   public WriteResult write(List<Row> rows, String token) {
-    WriteResult result = attempt(rows, false);
-    return result instanceof WriteResult.SomeRowRejected ? attempt(rows, true) : result;
-  }
-
-  private WriteResult attempt(List<Row> rows, boolean withSavepoints) {
     try {
-      return inTransaction((database, table) -> insert(rows, database, table, withSavepoints));
+      return inTransaction((database, table) -> insert(rows, database, table));
     } catch (WeirException failure) {
       if (failure.failureClass() == FailureClass.RECORD) {
         return new WriteResult.SomeRowRejected(failure);
@@ -65,80 +57,55 @@ final class JdbcWriter implements SimpleSink.Writer {
     }
   }
 
-  private WriteResult insert(
-      List<Row> rows, Connection database, TargetTable table, boolean withSavepoints)
+  private WriteResult insert(List<Row> rows, Connection database, TargetTable table)
       throws SQLException {
-    Map<Integer, WeirException> rejected = new HashMap<>();
-    try (Inserts inserts = new Inserts(database, settings.table(), table)) {
-      for (int i = 0; i < rows.size(); i++) {
-        try {
-          execute(inserts.bind(rows.get(i)), database, withSavepoints);
-        } catch (WeirException failure) {
-          if (failure.failureClass() != FailureClass.RECORD) {
-            throw failure;
-          }
-          rejected.put(i, failure.with(ErrorField.RESOURCE, settings.table()));
-        }
-      }
-    }
-    return new WriteResult.RowsRejected(rejected);
-  }
-
-  /**
-   * @throws WeirException if the row failed and left no trace
-   * @throws SQLException if the transaction cannot go on
-   */
-  private void execute(PreparedStatement insert, Connection database, boolean withSavepoint)
-      throws SQLException {
-    if (!withSavepoint) {
-      insert.executeUpdate();
-      return;
-    }
-    Sql.execute(database, "SAVEPOINT one_row");
-    try {
-      insert.executeUpdate();
-    } catch (SQLException rejection) {
-      undoRow(database, rejection);
-      throw dialect.classify(rejection);
-    }
-    Sql.execute(database, "RELEASE one_row");
-  }
-
-  private static void undoRow(Connection database, SQLException rejection) throws SQLException {
-    try {
-      Sql.execute(database, "ROLLBACK TO one_row");
-      Sql.execute(database, "RELEASE one_row");
-    } catch (SQLException e) {
-      // A trigger or a conflict clause has rolled back the whole transaction.
-      rejection.addSuppressed(e);
-      throw rejection;
-    }
+    Batch batch = new Batch(rows, table);
+    dialect.insert(database, table, batch);
+    batch.rejected().values().forEach(cause -> cause.with(ErrorField.RESOURCE, settings.table()));
+    return new WriteResult.RowsRejected(batch.rejected());
   }
 
   private <T> T inTransaction(Work<T> work) {
-    boolean committed = false;
+    boolean reusable = false;
     try {
       Connection database = connected();
       database.setAutoCommit(false);
-      T result = work.run(database, new TargetTable(database, settings, dialect, recordType));
+      T result = work.run(database, new TargetTable(database, settings, dialect, context));
       database.setAutoCommit(true);
-      committed = true;
+      reusable = true;
       return result;
     } catch (SQLException e) {
-      throw dialect.classify(e).with(ErrorField.RESOURCE, settings.table());
+      WeirException failure = dialect.classify(e).with(ErrorField.RESOURCE, settings.table());
+      // The search for a bad row takes many transactions.
+      reusable = failure.failureClass() == FailureClass.RECORD && rollBack();
+      throw failure;
     } catch (WeirException e) {
       throw e.with(ErrorField.RESOURCE, settings.table());
     } finally {
-      if (!committed) {
+      if (!reusable) {
         close();
       }
+    }
+  }
+
+  private boolean rollBack() {
+    Connection database = connection;
+    if (database == null) {
+      return false;
+    }
+    try {
+      database.rollback();
+      database.setAutoCommit(true);
+      return true;
+    } catch (SQLException _) {
+      return false;
     }
   }
 
   private Connection connected() throws SQLException {
     Connection database = connection;
     if (database == null) {
-      database = dialect.connect(settings);
+      database = dialect.connect(settings, context.isCheck());
       connection = database;
     }
     return database;

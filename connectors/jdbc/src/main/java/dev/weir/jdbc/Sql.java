@@ -8,7 +8,10 @@ import java.sql.Statement;
 import java.util.Collections;
 import java.util.List;
 
-/** The statements that the dialects share. Every name is quoted, and every value is a parameter. */
+/**
+ * The statements that the dialects share. A table comes in quotes, other names are quoted here, and
+ * every value is a parameter.
+ */
 final class Sql {
   private Sql() {}
 
@@ -22,28 +25,28 @@ final class Sql {
 
   static String createTable(String table, List<String> definitions, List<String> key) {
     String primaryKey = key.isEmpty() ? "" : ", PRIMARY KEY " + list(key);
-    return "CREATE TABLE "
-        + quote(table)
-        + " ("
-        + String.join(", ", definitions)
-        + primaryKey
-        + ")";
+    return "CREATE TABLE " + table + " (" + String.join(", ", definitions) + primaryKey + ")";
   }
 
   static String addColumn(String table, String definition) {
-    return "ALTER TABLE " + quote(table) + " ADD COLUMN " + definition;
+    return "ALTER TABLE " + table + " ADD COLUMN " + definition;
   }
 
-  /** With a key, a row that is already there takes the new values of these columns. */
-  static String insert(String table, List<String> columns, List<String> key) {
-    String into = "INSERT INTO " + quote(table) + " ";
+  /** Takes the values of so many rows; of one, if there are no columns. */
+  static String insert(String table, List<String> columns, int rows, List<String> key) {
+    String into = "INSERT INTO " + table + " ";
     if (columns.isEmpty()) {
       return into + "DEFAULT VALUES";
     }
-    String parameters = String.join(", ", Collections.nCopies(columns.size(), "?"));
-    String insert = into + list(columns) + " VALUES (" + parameters + ")";
+    String row = "(" + String.join(",", Collections.nCopies(columns.size(), "?")) + ")";
+    String values = String.join(",", Collections.nCopies(rows, row));
+    return into + list(columns) + " VALUES " + values + onConflict(columns, key);
+  }
+
+  /** With a key, a row that is already there takes the new values of these columns. */
+  static String onConflict(List<String> columns, List<String> key) {
     if (key.isEmpty()) {
-      return insert;
+      return "";
     }
     String updates =
         columns.stream()
@@ -51,7 +54,7 @@ final class Sql {
             .map(column -> quote(column) + " = excluded." + quote(column))
             .collect(joining(", "));
     String action = updates.isEmpty() ? "NOTHING" : "UPDATE SET " + updates;
-    return insert + " ON CONFLICT " + list(key) + " DO " + action;
+    return " ON CONFLICT " + list(key) + " DO " + action;
   }
 
   static void execute(Connection connection, String sql) throws SQLException {
@@ -60,7 +63,7 @@ final class Sql {
     }
   }
 
-  private static String list(List<String> names) {
+  static String list(List<String> names) {
     return names.stream().map(Sql::quote).collect(joining(", ", "(", ")"));
   }
 }

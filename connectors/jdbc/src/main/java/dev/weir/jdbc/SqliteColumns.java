@@ -22,8 +22,8 @@ final class SqliteColumns {
       """
       SELECT name, type, "notnull", dflt_value IS NOT NULL AS has_default,
              pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk') AS row_id,
-             (SELECT strict FROM pragma_table_list(?1)) AS strict
-      FROM pragma_table_info(?1) ORDER BY cid
+             (SELECT strict FROM pragma_table_list(?1)) AS strict, hidden
+      FROM pragma_table_xinfo(?1) ORDER BY cid
       """;
 
   private static final Pattern DECIMAL =
@@ -34,18 +34,22 @@ final class SqliteColumns {
 
   private SqliteColumns() {}
 
-  static List<Column> of(Connection connection, String table, Type.Struct records)
-      throws SQLException {
+  static Layout of(Connection connection, String table, Type.Struct records) throws SQLException {
     List<Column> columns = new ArrayList<>();
+    List<String> generated = new ArrayList<>();
     try (PreparedStatement query = connection.prepareStatement(COLUMNS)) {
       query.setString(1, table);
       try (ResultSet row = query.executeQuery()) {
         while (row.next()) {
-          columns.add(columnOf(row, records));
+          if (row.getBoolean("hidden")) {
+            generated.add(row.getString("name"));
+          } else {
+            columns.add(columnOf(row, records));
+          }
         }
       }
     }
-    return columns;
+    return new Layout(columns, generated, true);
   }
 
   private static Column columnOf(ResultSet row, Type.Struct records) throws SQLException {
@@ -54,19 +58,26 @@ final class SqliteColumns {
         row.getBoolean("strict") && declared.equals("ANY") ? Affinity.NONE : affinityOf(declared);
     Type type = affinity == Affinity.NUMERIC ? numericTypeOf(declared) : Type.ANY;
     boolean nullable = !row.getBoolean("notnull") || row.getBoolean("row_id");
-    boolean optional = nullable || row.getBoolean("has_default");
+    boolean hasDefault = row.getBoolean("has_default") || row.getBoolean("row_id");
+    boolean optional = nullable || hasDefault;
     String name = row.getString("name");
     if (type.equals(Type.INT64) && mayBeBoolean(name, records)) {
-      return new Column(new Field(name, Type.ANY, nullable, optional), SqliteColumns::toInteger);
+      return new Column(
+          new Field(name, Type.ANY, nullable, optional),
+          declared,
+          hasDefault,
+          SqliteColumns::toInteger);
     }
-    return new Column(new Field(name, type, nullable, optional), affinity::toParameter);
+    return new Column(
+        new Field(name, type, nullable, optional), declared, hasDefault, affinity::toParameter);
   }
 
   private static boolean mayBeBoolean(String column, Type.Struct records) {
-    return records.open()
-        || records.fields().stream()
-            .filter(field -> field.type().equals(Type.BOOL))
-            .anyMatch(field -> Field.bindingName(field.name()).equals(Field.bindingName(column)));
+    return records.fields().stream()
+        .filter(field -> Field.bindingName(field.name()).equals(Field.bindingName(column)))
+        .map(field -> field.type().equals(Type.BOOL) || field.type().equals(Type.ANY))
+        .reduce(Boolean::logicalOr)
+        .orElse(records.open());
   }
 
   /** INTEGER is where SQLite keeps booleans, which the engine does not convert to numbers. */

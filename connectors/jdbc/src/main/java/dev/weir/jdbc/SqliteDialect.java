@@ -6,6 +6,8 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Type;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,22 +22,62 @@ import org.sqlite.SQLiteOpenMode;
 
 /** SQLite, which has no users: a password is for builds of it that encrypt. */
 final class SqliteDialect implements Dialect {
+  /** Holds a batch's pages, which would otherwise be synced and written before its commit. */
+  private static final int CACHE_KIB = 32 << 10;
+
   @Override
   public String name() {
     return "sqlite";
   }
 
   @Override
-  public Connection connect(JdbcSettings settings) throws SQLException {
-    Connection connection = open(settings);
+  public String quoteTable(String table) {
+    Settings.require(!table.isBlank() && Sql.isName(table), "table", "must be a name");
+    return Sql.quote(table);
+  }
+
+  @Override
+  public Connection connect(JdbcSettings settings, boolean checkOnly) throws SQLException {
+    Path file = SqliteUrl.parse(settings.url().reveal()).file().toAbsolutePath();
+    Settings.require(
+        file.getParent() != null && Files.isDirectory(file.getParent()),
+        "url",
+        "its folder does not exist");
+    if (!Files.exists(file) && !settings.createTable()) {
+      throw Errors.NOT_FOUND
+          .because("the database file does not exist")
+          .with(ErrorField.SETTING, "url")
+          .with(ErrorField.REMEDY, "Correct the path, or set create_table.");
+    }
+    return checkOnly ? connectToCheck(file, settings) : connectToWrite(settings);
+  }
+
+  /** Leaves out the URL's parameters, since some of them change the file. */
+  private static Connection connectToCheck(Path file, JdbcSettings settings) {
+    String url = Files.exists(file) ? SqliteUrl.urlOf(file) : SqliteUrl.PREFIX + ":memory:";
+    return open(url, new SQLiteConfig(), settings);
+  }
+
+  private static Connection connectToWrite(JdbcSettings settings) throws SQLException {
+    String url = settings.url().reveal();
+    SQLiteConfig config = new SQLiteConfig();
+    // A transaction that reads first would be refused the write lock without waiting for it.
+    config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+    config.setGetGeneratedKeys(false);
+    // The driver already lets one thread in at a time.
+    config.setOpenMode(SQLiteOpenMode.NOMUTEX);
+    // What undoes a statement or a savepoint is kept there. A crash has no use for it.
+    config.setTempStore(SQLiteConfig.TempStore.MEMORY);
+    if (!url.contains("cache_size=")) {
+      config.setCacheSize(-CACHE_KIB);
+    }
+    Connection connection = open(url, config, settings);
     try (Statement statement = connection.createStatement()) {
       // The default, FULL, can lose the last commit in a power cut.
       statement.execute("PRAGMA synchronous = EXTRA");
       try (ResultSet main = statement.executeQuery("PRAGMA database_list")) {
         Settings.require(
-            main.next() && !main.getString("file").isEmpty(),
-            "url",
-            "must name a file: a database in memory would lose the rows");
+            main.next() && !main.getString("file").isEmpty(), "url", SqliteUrl.MUST_NAME_A_FILE);
       }
       return connection;
     } catch (SQLException | WeirException e) {
@@ -44,21 +86,14 @@ final class SqliteDialect implements Dialect {
     }
   }
 
-  private static Connection open(JdbcSettings settings) {
-    SQLiteConfig config = new SQLiteConfig();
-    // A transaction that reads first would be refused the write lock without waiting for it.
-    config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
-    config.setGetGeneratedKeys(false);
-    if (!settings.createTable()) {
-      config.resetOpenMode(SQLiteOpenMode.CREATE);
-    }
+  private static Connection open(String url, SQLiteConfig config, JdbcSettings settings) {
     Properties properties = config.toProperties();
     // The driver puts its default here, where it would win over the URL's parameter.
     properties.remove(SQLiteConfig.Pragma.BUSY_TIMEOUT.pragmaName);
     properties.putAll(settings.credentials());
     // The driver's words may quote the URL, so neither they nor their exception are kept.
     try {
-      return JDBC.createConnection(settings.url().reveal(), properties);
+      return JDBC.createConnection(url, properties);
     } catch (SQLiteException e) {
       throw descriptorOf(e)
           .because("the database file cannot be opened")
@@ -66,13 +101,13 @@ final class SqliteDialect implements Dialect {
           .with(ErrorField.SERVER_CODE, e.getResultCode().name());
     } catch (SQLException | IllegalArgumentException _) {
       throw Errors.CONFIGURATION_INVALID
-          .because("its folder does not exist, or one of its parameters is wrong")
+          .because("its folder cannot be written, or one of its parameters is wrong")
           .with(ErrorField.SETTING, "url");
     }
   }
 
   @Override
-  public List<Column> columnsOf(Connection connection, String table, Type.Struct records)
+  public Layout layoutOf(Connection connection, String table, Type.Struct records)
       throws SQLException {
     return SqliteColumns.of(connection, table, records);
   }
@@ -81,9 +116,9 @@ final class SqliteDialect implements Dialect {
   @Override
   public boolean isUniqueBy(Connection connection, String table, List<String> key)
       throws SQLException {
-    connection.prepareStatement(Sql.insert(table, key, List.of())).close();
+    connection.prepareStatement(Sql.insert(table, key, 1, List.of())).close();
     try {
-      connection.prepareStatement(Sql.insert(table, key, key)).close();
+      connection.prepareStatement(Sql.insert(table, key, 1, key)).close();
       return true;
     } catch (SQLException e) {
       if (primaryCodeOf(e) == SQLiteErrorCode.SQLITE_ERROR) {
@@ -106,8 +141,20 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
+  public boolean isColumnName(String name) {
+    return Sql.isName(name);
+  }
+
+  @Override
   public int maxColumns() {
     return 2_000;
+  }
+
+  @Override
+  public void insert(Connection connection, TargetTable table, Batch batch) throws SQLException {
+    try (SqliteInserts inserts = new SqliteInserts(connection, this, table, batch)) {
+      inserts.write();
+    }
   }
 
   @Override

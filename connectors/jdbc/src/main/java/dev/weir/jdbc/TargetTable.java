@@ -1,8 +1,10 @@
 package dev.weir.jdbc;
 
 import dev.weir.api.Settings;
+import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.api.sink.SinkContext;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Type;
@@ -15,45 +17,59 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The table as it is during one transaction. It is made and widened here, if that is asked for. */
+/**
+ * The table as it is during one transaction. It is made and widened here, if that is asked for. A
+ * check only works out what would come of that.
+ */
 final class TargetTable {
   private final Connection connection;
   private final JdbcSettings settings;
   private final Dialect dialect;
-  private final Type.Struct records;
+  private final SinkContext context;
+  private final String sql;
 
-  /** Empty until the first row comes, if the table is made for open structs. */
-  private List<Column> columns = List.of();
+  /** Missing until the first row comes, if no field is known before. */
+  private Layout layout = Layout.MISSING;
 
   private List<String> key = List.of();
   private final Map<String, Column> byName = new HashMap<>();
   private final Map<String, Column> byBindingName = new HashMap<>();
   private final boolean grows;
 
-  TargetTable(Connection connection, JdbcSettings settings, Dialect dialect, Type.Struct records)
+  TargetTable(Connection connection, JdbcSettings settings, Dialect dialect, SinkContext context)
       throws SQLException {
     this.connection = connection;
     this.settings = settings;
     this.dialect = dialect;
-    this.records = records;
+    this.context = context;
+    this.sql = dialect.quoteTable(settings.table());
     load();
-    if (columns.isEmpty() && !settings.createTable()) {
+    if (!layout.exists() && !settings.createTable()) {
       throw Errors.NOT_FOUND
           .because("the database has no such table")
           .with(ErrorField.REMEDY, "Create it, correct its name, or set create_table.");
     }
-    boolean ignoresFields = settings.ignoreUnknownFields() && !columns.isEmpty();
-    this.grows = settings.createTable() && records.open() && !ignoresFields;
-    if (columns.isEmpty() && !records.open()) {
-      create(records.fields());
+    if (takesNewFields()) {
+      addKnownFields(context.recordType());
     }
+    this.grows = takesNewFields();
   }
 
   /** A key's columns are required, whatever the database allows: null is equal to nothing. */
   Type.Struct struct() {
-    return new Type.Struct(columns.stream().map(this::fieldOf).toList(), grows);
+    return new Type.Struct(layout.columns().stream().map(this::fieldOf).toList(), grows);
+  }
+
+  /** The table's name, in quotes. */
+  String sql() {
+    return sql;
+  }
+
+  Layout layout() {
+    return layout;
   }
 
   List<String> key() {
@@ -68,7 +84,7 @@ final class TargetTable {
    */
   List<Column> columnsFor(FieldNames names) throws SQLException {
     if (grows) {
-      addColumns(names);
+      addFieldsOfRow(names);
     }
     List<Column> found = new ArrayList<>();
     for (String name : names.asList()) {
@@ -82,7 +98,7 @@ final class TargetTable {
     if (filled.size() < found.size()) {
       throw Errors.FIELD_UNKNOWN.because("two fields match the same column");
     }
-    for (Column column : columns) {
+    for (Column column : layout.columns()) {
       if (!filled.contains(column) && !fieldOf(column).optional()) {
         throw (key.contains(column.name()) ? Errors.FIELD_MISSING : Errors.SCHEMA_MISMATCH)
             .because("the column needs a value")
@@ -105,68 +121,120 @@ final class TargetTable {
     return taken ? null : column;
   }
 
+  private boolean takesNewFields() {
+    return settings.createTable() && !(settings.ignoreUnknownFields() && layout.exists());
+  }
+
+  private void addKnownFields(Type.Struct records) throws SQLException {
+    FieldNames names = FieldNames.of(namesOf(records.fields()));
+    List<Field> fields = new ArrayList<>(records.fields());
+    fields.removeIf(field -> find(field.name(), names) != null);
+    if (!layout.exists() && records.open() && !fields.isEmpty()) {
+      settings.key().reversed().stream()
+          .filter(part -> matches(part, names.asList()).isEmpty())
+          .forEachOrdered(part -> fields.addFirst(Field.of(part, Type.ANY)));
+    }
+    requireStorable(namesOf(fields), Errors.SCHEMA_MISMATCH);
+    add(fields);
+  }
+
   /** Later rows may bring other kinds of value under these names, so the columns take any. */
-  private void addColumns(FieldNames names) throws SQLException {
+  private void addFieldsOfRow(FieldNames names) throws SQLException {
     List<String> unknown =
         names.asList().stream().filter(name -> find(name, names) == null).toList();
-    requireStorable(unknown);
-    List<Field> fields =
-        unknown.stream().map(name -> new Field(name, Type.ANY, true, true)).toList();
-    if (columns.isEmpty()) {
-      if (fields.isEmpty()
-          || settings.key().stream().anyMatch(part -> matches(part, unknown).size() != 1)) {
-        throw Errors.FIELD_MISSING.because("the row has no fields, or lacks one of the key");
-      }
-      create(fields);
-    } else if (!fields.isEmpty()) {
-      for (Field field : fields) {
-        Sql.execute(connection, Sql.addColumn(settings.table(), definitionOf(field)));
-      }
-      load();
+    requireStorable(unknown, Errors.FIELD_UNKNOWN);
+    if (!layout.exists()
+        && (unknown.isEmpty()
+            || settings.key().stream().anyMatch(part -> matches(part, unknown).size() != 1))) {
+      throw Errors.FIELD_MISSING.because("the row has no fields, or lacks one of the key");
     }
+    add(unknown.stream().map(name -> new Field(name, Type.ANY, true, true)).toList());
   }
 
-  private void requireStorable(List<String> names) {
-    if (!names.stream().allMatch(Sql::isName)) {
-      throw Errors.FIELD_UNKNOWN.because("a field's name has a character that no column's can");
+  private void requireStorable(List<String> names, ErrorDescriptor refusal) {
+    Set<String> taken = new HashSet<>(layout.generated());
+    taken.addAll(byName.keySet());
+    if (taken.size() + names.size() > dialect.maxColumns()) {
+      throw refusal.because("a table has at most " + dialect.maxColumns() + " columns");
     }
     Set<String> folded = new HashSet<>();
-    byName.keySet().forEach(name -> folded.add(name.toLowerCase(Locale.ROOT)));
-    if (!names.stream().allMatch(name -> folded.add(name.toLowerCase(Locale.ROOT)))) {
-      throw Errors.FIELD_UNKNOWN.because("two columns cannot have names that differ only in case");
-    }
-    if (columns.size() + names.size() > dialect.maxColumns()) {
-      throw Errors.FIELD_UNKNOWN.because(
-          "a table has at most " + dialect.maxColumns() + " columns");
+    taken.forEach(name -> folded.add(name.toLowerCase(Locale.ROOT)));
+    for (String name : names) {
+      String reason = null;
+      if (!dialect.isColumnName(name)) {
+        reason = "the database allows no column of this name";
+      } else if (!folded.add(name.toLowerCase(Locale.ROOT))) {
+        reason = "the name is that of a generated column, or differs from another only in case";
+      }
+      if (reason != null) {
+        throw refusal
+            .because(reason)
+            .with(ErrorField.FIELD, name)
+            .with(ErrorField.REMEDY, "Rename or drop the field.");
+      }
     }
   }
 
-  private void create(List<Field> fields) throws SQLException {
-    key = keyAmong(fields.stream().map(Field::name).toList());
-    List<String> definitions = fields.stream().map(this::definitionOf).toList();
-    Sql.execute(connection, Sql.createTable(settings.table(), definitions, key));
+  /** Makes the table, or adds columns to it, in which the rows that it has are null. */
+  private void add(List<Field> fields) throws SQLException {
+    if (fields.isEmpty()) {
+      return;
+    }
+    if (!layout.exists()) {
+      key = keyAmong(namesOf(fields));
+    }
+    List<Field> added = layout.exists() ? fields.stream().map(Field::orNull).toList() : fields;
+    if (context.isCheck()) {
+      assume(added);
+      return;
+    }
+    List<String> definitions = added.stream().map(this::definitionOf).toList();
+    if (layout.exists()) {
+      for (String definition : definitions) {
+        Sql.execute(connection, Sql.addColumn(sql, definition));
+      }
+    } else {
+      Sql.execute(connection, Sql.createTable(sql, definitions, key));
+    }
     load();
   }
 
+  private void assume(List<Field> fields) {
+    List<Column> columns = new ArrayList<>(layout.columns());
+    for (Field field : fields) {
+      Field column = new Field(field.name(), field.type(), !isRequired(field), !isRequired(field));
+      columns.add(
+          new Column(column, dialect.columnTypeFor(field.type()), false, UnaryOperator.identity()));
+    }
+    layout = new Layout(columns, layout.generated(), layout.plain());
+  }
+
   private String definitionOf(Field field) {
-    boolean required = key.contains(field.name()) || !(field.nullable() || field.optional());
     String definition = Sql.quote(field.name()) + " " + dialect.columnTypeFor(field.type());
-    return definition.strip() + (required ? " NOT NULL" : "");
+    return definition.strip() + (isRequired(field) ? " NOT NULL" : "");
+  }
+
+  private boolean isRequired(Field field) {
+    return key.contains(field.name()) || !(field.nullable() || field.optional());
   }
 
   private void load() throws SQLException {
-    columns = dialect.columnsOf(connection, settings.table(), records);
-    for (Column column : columns) {
+    layout = dialect.layoutOf(connection, settings.table(), context.recordType());
+    for (Column column : layout.columns()) {
       byName.put(column.name(), column);
       byBindingName.put(Field.bindingName(column.name()), column);
     }
-    if (!columns.isEmpty() && !settings.key().isEmpty()) {
-      key = keyAmong(columns.stream().map(Column::name).toList());
+    if (layout.exists() && !settings.key().isEmpty()) {
+      key = keyAmong(layout.columns().stream().map(Column::name).toList());
       Settings.require(
-          dialect.isUniqueBy(connection, settings.table(), key),
+          dialect.isUniqueBy(connection, sql, key),
           "key",
           "must be the table's primary key, or have a unique index");
     }
+  }
+
+  private static List<String> namesOf(List<Field> fields) {
+    return fields.stream().map(Field::name).toList();
   }
 
   /** The key, as these names spell it. */
@@ -174,7 +242,8 @@ final class TargetTable {
     List<String> spelled = new ArrayList<>();
     for (String part : settings.key()) {
       List<String> matches = matches(part, names);
-      Settings.require(matches.size() == 1, "key", "there is no single column named " + part);
+      Settings.require(
+          matches.size() == 1, "key", "there is no single writable column named " + part);
       spelled.addAll(matches);
     }
     return spelled;

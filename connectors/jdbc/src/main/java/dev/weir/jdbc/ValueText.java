@@ -1,7 +1,10 @@
 package dev.weir.jdbc;
 
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import java.io.StringWriter;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
@@ -24,12 +27,25 @@ final class ValueText {
       case String text -> text;
       case BigDecimal number when Math.abs((long) number.scale()) <= MAX_PLAIN_SCALE ->
           number.toPlainString();
+      case Instant at when IsoText.covers(at) -> IsoText.of(at);
       case LocalTime time -> time.format(DateTimeFormatter.ISO_LOCAL_TIME);
       case LocalDateTime time -> time.format(DateTimeFormatter.ISO_LOCAL_DATE_TIME);
       case byte[] bytes -> Base64.getEncoder().encodeToString(bytes);
-      case List<?> _, Map<?, ?> _ -> Nested.toJson(value);
+      case List<?> _, Map<?, ?> _ -> toJson(value);
       default -> value.toString();
     };
+  }
+
+  static String toJson(Object value) {
+    return Nested.toJson(value);
+  }
+
+  static void requireUnicode(String text) {
+    if (!isUnicode(text)) {
+      throw Errors.VALUE_INVALID
+          .because("the text has half of a surrogate pair, which UTF-8 cannot hold")
+          .with(ErrorField.VALUE, text);
+    }
   }
 
   /** Whether every surrogate has its partner. A driver would store a question mark otherwise. */

@@ -3,15 +3,23 @@ package dev.weir.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.api.config.SinkFactory;
+import dev.weir.api.sink.Sink;
+import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import dev.weir.binding.Binder;
 import dev.weir.testkit.DrivenSink;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +27,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class CreateTableTest {
   record Line(String item, int count) {}
@@ -63,7 +73,7 @@ final class CreateTableTest {
       }
     }
 
-    assertThat(database.query("SELECT sql FROM sqlite_schema").getFirst().valueAt(0))
+    assertThat(definition())
         .isEqualTo(
             """
             CREATE TABLE "t" ("orderId" INTEGER NOT NULL, "postcode" TEXT, "amount" TEXT NOT NULL, \
@@ -85,11 +95,85 @@ final class CreateTableTest {
   }
 
   @Test
-  void aRecordDoesNotChangeATableThatExists() throws SQLException {
-    database.execute("CREATE TABLE t (item)");
+  void aLaterRunAddsItsNewFieldsWithTheirTypes() throws SQLException {
+    database.execute("CREATE TABLE t (item); INSERT INTO t VALUES ('old')");
+    try (DrivenSink<Line> sink = database.open(settings, Line.class)) {
+      assertThat(sink.deliver(List.of(new Line("new", 2)))).isEmpty();
+    }
 
-    assertThatThrownBy(() -> database.open(settings, Line.class))
-        .hasMessageContainingAll("core.schema.mismatch", "count");
+    assertThat(definition()).isEqualTo("CREATE TABLE t (item, \"count\" INTEGER)");
+    assertThat(database.column("count")).containsExactly(null, 2L);
+  }
+
+  @Test
+  void aLaterFileAddsItsNewFields() throws SQLException {
+    Type.Struct header = Type.Struct.of(Field.of("id", Type.INT64), Field.of("v", Type.ANY));
+    Row later = Row.of("id", 1L, "v", true, "added", "x");
+    try (SinkConnection<?> sink = Contexts.connect(settings, header, false)) {
+      Binder.checkFit(
+          Type.Struct.of(
+              Field.of("id", Type.INT64), Field.of("v", Type.BOOL), Field.of("added", Type.TEXT)),
+          sink.describe());
+    }
+    try (DrivenSink<Row> sink = database.open(settings, Row.class)) {
+      assertThat(sink.deliver(List.of(later))).isEmpty();
+    }
+
+    assertThat(definition())
+        .isEqualTo("CREATE TABLE \"t\" (\"id\" INTEGER NOT NULL, \"v\" NOT NULL, \"added\")");
+  }
+
+  @Test
+  void anOpenStructStartsWithItsKeyAndItsKnownFields() throws SQLException {
+    Type.Struct known = new Type.Struct(List.of(Field.of("total", Type.FLOAT64).orNull()), true);
+    Contexts.describe(settings.key("id"), known, false);
+
+    assertThat(definition())
+        .isEqualTo("CREATE TABLE \"t\" (\"id\" NOT NULL, \"total\" REAL, PRIMARY KEY (\"id\"))");
+  }
+
+  @Test
+  void aCheckDescribesTheTableAndMakesNoFile() {
+    Type.Struct header =
+        Type.Struct.of(Field.of("id", Type.INT64).orNull(), Field.of("v", Type.TEXT).orNull());
+
+    assertThat(Contexts.describe(settings.key("id"), header, true))
+        .isEqualTo(Contexts.keyAndOptional(Type.INT64, Type.TEXT));
+    assertThatThrownBy(() -> Contexts.describe(settings.key("typo"), header, true))
+        .hasMessageContainingAll("core.configuration.invalid", "typo");
+    assertThat(database.folder()).isEmptyDirectory();
+  }
+
+  @Test
+  void aCheckLeavesAFileAsItIs() throws Exception {
+    database.execute("CREATE TABLE t (id INTEGER PRIMARY KEY)");
+    Path file = database.folder().resolve("test.db");
+    byte[] before = Files.readAllBytes(file);
+    Type.Struct header = Type.Struct.of(Field.of("id", Type.INT64), Field.of("v", Type.TEXT));
+    settings.url(database.url() + "?journal_mode=WAL").key("id");
+
+    assertThat(Contexts.describe(settings, header, true))
+        .isEqualTo(Contexts.keyAndOptional(Type.INT64, Type.TEXT));
+    assertThat(file).hasBinaryContent(before);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a b.db", "./a b.db?busy_timeout=5", "file:a%20b.db?mode=rwc"})
+  void aRelativePathStartsAtThePipelinesFolder(String location) throws Exception {
+    Path folder = Files.createDirectory(database.folder().resolve("50% ?#+"));
+    SinkFactory<JdbcSettings> factory = new JdbcSinkFactory();
+    Sink made =
+        factory.create(settings.url("jdbc:sqlite:" + location).build(), Contexts.in(folder));
+    try (DrivenSink<Line> sink = new DrivenSink<>(made, Line.class, folder)) {
+      assertThat(sink.deliver(List.of(new Line("a", 1)))).isEmpty();
+    }
+
+    assertThat(folder.resolve("a b.db")).isNotEmptyFile();
+    assertThat(ServiceLoader.load(SinkFactory.class)).anyMatch(each -> each.name().equals("jdbc"));
+  }
+
+  private Object definition() throws SQLException {
+    return database.query("SELECT sql FROM sqlite_schema").getFirst().valueAt(0);
   }
 
   @Test

@@ -132,6 +132,26 @@ final class JdbcSinkTest extends SinkContract {
     assertThat(database.column("id")).containsExactly(0L, 1L, 2L, 3L);
   }
 
+  @Test
+  @Tag("one-bad-row")
+  void badRowsWithinStatementsOfManyRowsSpareTheOthersAndTheirOrder() throws SQLException {
+    List<Row> rows =
+        LongStream.range(0, 3_000)
+            .mapToObj(id -> Row.of("id", id, "v", id % 700 == 1 ? "\uD83D" : ""))
+            .toList();
+    try (DrivenSink<Row> sink =
+        database.openAfter("CREATE TABLE t (id CHECK (id % 1000 <> 999), v)")) {
+      assertThat(sink.deliver(rows)).containsOnlyKeys(1, 701, 999, 1401, 1999, 2101, 2801, 2999);
+    }
+
+    assertThat(database.column("id"))
+        .isEqualTo(
+            LongStream.range(0, 3_000)
+                .filter(id -> id % 700 != 1 && id % 1000 != 999)
+                .boxed()
+                .toList());
+  }
+
   @ParameterizedTest
   @Tag("outage-is-not-bad-data")
   @ValueSource(strings = {"BEGIN EXCLUSIVE", "BEGIN IMMEDIATE", "BEGIN"})

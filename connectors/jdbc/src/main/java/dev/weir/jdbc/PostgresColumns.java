@@ -1,0 +1,103 @@
+package dev.weir.jdbc;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.type.Field;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads a PostgreSQL table's columns from the catalog. */
+final class PostgresColumns {
+  private static final String TABLE =
+      """
+      SELECT relkind IN ('r', 'p') AS stored, has_table_privilege(oid, 'INSERT') AS allowed,
+             NOT (relhasrules OR relrowsecurity) AS plain
+      FROM pg_class WHERE oid = to_regclass(?)
+      """;
+
+  // Each layer takes off a domain or an array. The last has the type that reads the values.
+  private static final String COLUMNS =
+      """
+      WITH RECURSIVE layer AS (
+        SELECT attrelid, attnum, 0 AS depth, atttypid AS inner_type, atttypmod AS modifier,
+               false AS is_array
+        FROM pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped
+        UNION ALL
+        SELECT attrelid, attnum, depth + 1,
+               CASE typtype WHEN 'd' THEN typbasetype ELSE typelem END,
+               CASE typtype WHEN 'd' THEN typtypmod ELSE modifier END, is_array OR typtype <> 'd'
+        FROM layer JOIN pg_type ON oid = inner_type
+        WHERE typtype = 'd' OR (typinput = 'array_in'::regproc AND typdelim = ','))
+      SELECT DISTINCT ON (attnum) attname, attnotnull, modifier,
+             attgenerated <> '' OR attidentity = 'a' AS generated,
+             atthasdef OR attidentity <> '' OR declared.typdefault IS NOT NULL AS has_default,
+             CASE base.typnamespace WHEN 'pg_catalog'::regnamespace THEN base.typname ELSE '' END
+               AS type_name,
+             format_type(inner_type, modifier) AS sql_type,
+             CASE WHEN is_array THEN greatest(attndims, declared.typndims, 1) ELSE 0 END
+               AS dimensions
+      FROM layer JOIN pg_attribute USING (attrelid, attnum)
+        JOIN pg_type declared ON declared.oid = atttypid JOIN pg_type base ON base.oid = inner_type
+      ORDER BY attnum, depth DESC
+      """;
+
+  private PostgresColumns() {}
+
+  static Layout of(Connection connection, String table) throws SQLException {
+    try (PreparedStatement query = connection.prepareStatement(TABLE)) {
+      query.setString(1, table);
+      try (ResultSet row = query.executeQuery()) {
+        if (!row.next()) {
+          return Layout.MISSING;
+        }
+        if (!row.getBoolean("allowed")) {
+          throw Errors.PERMISSION_DENIED.because("the user needs INSERT on the table");
+        }
+        boolean stored = row.getBoolean("stored");
+        if (stored) {
+          // Or a column could get a coarser type before the COPY, and round its values.
+          Sql.execute(connection, "LOCK TABLE ONLY " + table + " IN ROW EXCLUSIVE MODE");
+        }
+        return layoutOf(connection, table, stored, row.getBoolean("plain"));
+      }
+    }
+  }
+
+  private static Layout layoutOf(Connection connection, String table, boolean stored, boolean plain)
+      throws SQLException {
+    List<Column> columns = new ArrayList<>();
+    List<String> generated = new ArrayList<>();
+    try (PreparedStatement query = connection.prepareStatement(COLUMNS)) {
+      query.setString(1, table);
+      try (ResultSet row = query.executeQuery()) {
+        while (row.next()) {
+          if (row.getBoolean("generated")) {
+            generated.add(row.getString("attname"));
+          } else {
+            columns.add(columnOf(row, stored));
+          }
+        }
+      }
+    }
+    return new Layout(columns, generated, plain);
+  }
+
+  /** The defaults of a view's columns are those of tables behind it, which are not known here. */
+  private static Column columnOf(ResultSet row, boolean stored) throws SQLException {
+    PostgresType type = PostgresType.of(row.getString("type_name"), row.getInt("modifier"));
+    int dimensions = row.getInt("dimensions");
+    for (int i = 0; i < dimensions; i++) {
+      type = type.array(i > 0);
+    }
+    boolean nullable = !row.getBoolean("attnotnull");
+    boolean hasDefault = row.getBoolean("has_default");
+    return new Column(
+        new Field(row.getString("attname"), type.type(), nullable, nullable || hasDefault),
+        row.getString("sql_type") + "[]".repeat(dimensions),
+        hasDefault || !stored,
+        type.toParameter());
+  }
+}

@@ -1,0 +1,127 @@
+package dev.weir.jdbc;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Row;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+
+/**
+ * Writes one batch to PostgreSQL by COPY: into the table, or where that would not do, through a
+ * {@link StagingTable}. Rows are sent as they are encoded, so the server works meanwhile.
+ *
+ * <p>A COPY has one list of columns. A new one starts only where an absent field is not the same as
+ * a null one: its column has a default, or an upsert must leave it alone.
+ */
+final class PostgresCopy {
+  private static final int CHUNK_BYTES = 1 << 16;
+
+  private final Connection connection;
+  private final TargetTable table;
+  private final Batch batch;
+  private final @Nullable StagingTable staging;
+  private final CopyText text = new CopyText();
+  private final Map<FieldNames, Plan> plans = new HashMap<>();
+
+  /** For each column, {@code places} has the index of its field in a row, or -1 for a null. */
+  private record Plan(List<Column> columns, int[] places) {}
+
+  PostgresCopy(Connection connection, TargetTable table, Batch batch) {
+    this.connection = connection;
+    this.table = table;
+    this.batch = batch;
+    boolean direct = table.key().isEmpty() && table.layout().plain();
+    this.staging = direct ? null : new StagingTable(connection, table);
+  }
+
+  void write() throws SQLException {
+    List<Batch.Run> runs = batch.runs();
+    int start = 0;
+    while (start < runs.size()) {
+      List<Column> columns = planOf(runs.get(start)).columns();
+      int end = start + 1;
+      while (end < runs.size() && planOf(runs.get(end)).columns().equals(columns)) {
+        end++;
+      }
+      write(columns, runs.subList(start, end));
+      start = end;
+    }
+  }
+
+  private void write(List<Column> columns, List<Batch.Run> runs) throws SQLException {
+    List<String> names = columns.stream().map(Column::name).toList();
+    if (names.isEmpty()) {
+      int count = runs.stream().mapToInt(run -> run.end() - run.start()).sum();
+      Sql.execute(
+          connection,
+          "INSERT INTO " + table.sql() + " SELECT FROM generate_series(1, " + count + ")");
+    } else if (staging == null) {
+      copy(table.sql() + " " + Sql.list(names), runs);
+    } else {
+      copy(staging.prepare(names), runs);
+      staging.moveRows(names);
+    }
+  }
+
+  /** A failure that is not the server's leaves the COPY open, and so ends the connection. */
+  private void copy(String target, List<Batch.Run> runs) throws SQLException {
+    CopyIn copy =
+        connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + target + " FROM STDIN");
+    for (Batch.Run run : runs) {
+      Plan plan = planOf(run);
+      Column[] columns = plan.columns().toArray(Column[]::new);
+      for (int index = run.start(); index < run.end(); index++) {
+        encode(index, columns, plan.places());
+        if (text.size() >= CHUNK_BYTES) {
+          send(copy);
+        }
+      }
+    }
+    send(copy);
+    copy.endCopy();
+  }
+
+  private void encode(int index, Column[] columns, int[] places) {
+    Row row = batch.row(index);
+    for (int i = 0; i < columns.length; i++) {
+      try {
+        text.add(places[i] < 0 ? null : columns[i].parameter(row.valueAt(places[i])));
+      } catch (WeirException failure) {
+        text.discardRow();
+        batch.reject(index, failure.with(ErrorField.FIELD, columns[i].name()));
+        return;
+      }
+    }
+    if (staging != null) {
+      text.add((long) index);
+    }
+    text.endRow();
+  }
+
+  private void send(CopyIn copy) throws SQLException {
+    copy.writeToCopy(text.bytes(), 0, text.size());
+    text.clear();
+  }
+
+  private Plan planOf(Batch.Run run) {
+    return plans.computeIfAbsent(run.names(), _ -> plan(run.columns()));
+  }
+
+  private Plan plan(List<Column> filled) {
+    FieldNames names = FieldNames.of(filled.stream().map(Column::name).toList());
+    boolean upserts = !table.key().isEmpty();
+    List<Column> columns =
+        table.layout().columns().stream()
+            .filter(
+                column -> names.indexOf(column.name()) >= 0 || !(upserts || column.hasDefault()))
+            .toList();
+    return new Plan(columns, columns.stream().map(Column::name).mapToInt(names::indexOf).toArray());
+  }
+}

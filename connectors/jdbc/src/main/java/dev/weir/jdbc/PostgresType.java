@@ -1,0 +1,199 @@
+package dev.weir.jdbc;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Type;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.SignStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+
+/**
+ * What a PostgreSQL type takes. The server rounds numbers and times to fit without a word, so
+ * {@code type} states the limit, and the engine's conversion refuses what is finer.
+ *
+ * @param toParameter gives a value whose plain text the server reads back exactly
+ */
+record PostgresType(Type type, UnaryOperator<Object> toParameter) {
+  private static final int MICRO_DIGITS = 6;
+  private static final int MAX_PRECISION = 1_000;
+
+  /** Past any year that the server holds, and short of those that a date in Java does not. */
+  private static final long MAX_EPOCH_SECOND = 10_000_000_000_000L;
+
+  /** The catalog adds this to the modifiers of numeric and character types. */
+  private static final int MODIFIER_OFFSET = 4;
+
+  /** A built-in type, by its name and modifier in the catalog. Any other takes a value's text. */
+  static PostgresType of(String name, int modifier) {
+    int digits = modifier < 0 ? MICRO_DIGITS : modifier;
+    return switch (name) {
+      case "bool" -> plain(Type.BOOL);
+      case "int2" -> plain(Type.INT16);
+      case "int4" -> plain(Type.INT32);
+      case "int8" -> plain(Type.INT64);
+      case "float4" -> plain(Type.FLOAT32);
+      case "float8" -> plain(Type.FLOAT64);
+      case "uuid" -> plain(Type.UUID);
+      case "numeric" ->
+          modifier < 0 ? plain(Type.Decimal.UNBOUNDED) : numeric(modifier - MODIFIER_OFFSET);
+      case "varchar", "bpchar" ->
+          text(modifier < 0 ? Integer.MAX_VALUE : modifier - MODIFIER_OFFSET);
+      case "bytea" ->
+          new PostgresType(Type.BYTES, value -> "\\x" + HexFormat.of().formatHex((byte[]) value));
+      case "date" -> new PostgresType(Type.DATE, PostgresType::anyYear);
+      case "time" -> time(new Type.Time(digits), digits);
+      case "timestamp" -> time(new Type.LocalTimestamp(digits), digits);
+      case "timestamptz" -> time(new Type.Timestamp(digits), digits);
+      case "interval" -> new PostgresType(Type.ANY, PostgresType::interval);
+      case "json", "jsonb" ->
+          new PostgresType(
+              Type.ANY, value -> value instanceof String ? value : ValueText.toJson(value));
+      default -> text(Integer.MAX_VALUE);
+    };
+  }
+
+  /** The type of a new column. */
+  static String nameFor(Type type) {
+    return switch (type) {
+      case Type.Simple.BOOL -> "boolean";
+      case Type.Simple.FLOAT32 -> "real";
+      case Type.Simple.FLOAT64 -> "double precision";
+      case Type.Simple.UUID -> "uuid";
+      case Type.Simple.DATE -> "date";
+      case Type.Simple.DURATION -> "interval";
+      case Type.Simple.TEXT, Type.Simple.ANY -> "text";
+      case Type.Int whole when whole.max().bitLength() < Integer.SIZE -> "integer";
+      case Type.Int whole -> whole.valueClass() == Long.class ? "bigint" : "numeric";
+      case Type.Decimal(int precision, int scale) ->
+          precision > 0 && precision <= MAX_PRECISION && scale >= 0 && scale <= precision
+              ? "numeric(" + precision + ", " + scale + ")"
+              : "numeric";
+      case Type.Bytes _ -> "bytea";
+      case Type.Time _ -> "time";
+      case Type.LocalTimestamp _ -> "timestamp";
+      case Type.Timestamp _ -> "timestamptz";
+      case Type.ListOf(Type element, _) when isScalar(element) -> nameFor(element) + "[]";
+      case Type.ListOf _, Type.MapOf _, Type.Struct _ -> "jsonb";
+    };
+  }
+
+  /** An array of this type, which is {@code nested} if it is an array itself. */
+  PostgresType array(boolean nested) {
+    return new PostgresType(
+        new Type.ListOf(type, !nested),
+        value -> {
+          StringJoiner literal = new StringJoiner(",", "{", "}");
+          for (Object element : (List<?>) value) {
+            literal.add(element == null ? "NULL" : element(element, nested));
+          }
+          return literal.toString();
+        });
+  }
+
+  private String element(Object value, boolean nested) {
+    if (!type.valueClass().isInstance(value)) {
+      throw Column.typeChanged();
+    }
+    String text = ValueText.of(toParameter.apply(value));
+    return nested ? text : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+  }
+
+  private static boolean isScalar(Type type) {
+    return !(type instanceof Type.ListOf
+        || type instanceof Type.MapOf
+        || type instanceof Type.Struct
+        || type.equals(Type.ANY));
+  }
+
+  private static PostgresType plain(Type type) {
+    return new PostgresType(type, UnaryOperator.identity());
+  }
+
+  /** The precision is in the upper half, and the scale in the lowest 11 bits, with its sign. */
+  private static PostgresType numeric(int packed) {
+    int scale = (packed << 21) >> 21;
+    return new PostgresType(
+        new Type.Decimal(packed >> 16, scale),
+        value -> {
+          if (((BigDecimal) value).scale() > scale) {
+            throw Column.typeChanged();
+          }
+          return value;
+        });
+  }
+
+  /** The server would cut off spaces past the length, rather than refuse them. */
+  private static PostgresType text(int length) {
+    return new PostgresType(
+        Type.ANY,
+        value -> {
+          String text = value instanceof String given ? given : ValueText.of(value);
+          if (text.length() > length && text.codePointCount(0, text.length()) > length) {
+            throw refusal("the column holds at most " + length + " characters", text);
+          }
+          return text;
+        });
+  }
+
+  private static PostgresType time(Type type, int digits) {
+    int unitNanos = Math.powExact(10, 9 - digits);
+    return new PostgresType(
+        type,
+        value -> {
+          if (((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND) % unitNanos != 0) {
+            throw Column.typeChanged();
+          }
+          return value instanceof LocalTime ? value : anyYear(value);
+        });
+  }
+
+  private static Object interval(Object value) {
+    if (value instanceof Number) {
+      throw refusal("a number has no unit of time", value);
+    }
+    if (value instanceof Duration duration && duration.toNanosPart() % 1_000 != 0) {
+      throw refusal("an interval holds whole microseconds", value);
+    }
+    return ValueText.of(value);
+  }
+
+  /** The server does not read ISO 8601's signed years. */
+  private static Object anyYear(Object value) {
+    if (value instanceof Instant at) {
+      if (Math.abs(at.getEpochSecond()) > MAX_EPOCH_SECOND) {
+        throw refusal("the year is out of PostgreSQL's range", at);
+      }
+      return IsoText.covers(at) ? at : Eras.FORMAT.format(at.atOffset(ZoneOffset.UTC));
+    }
+    LocalDate date = value instanceof LocalDateTime time ? time.toLocalDate() : (LocalDate) value;
+    return IsoText.covers(date) ? value : Eras.FORMAT.format((TemporalAccessor) value);
+  }
+
+  private static WeirException refusal(String reason, Object value) {
+    return Errors.VALUE_INVALID.because(reason).with(ErrorField.VALUE, value);
+  }
+
+  /** A class of its own, so that only far years load locale data. */
+  private static final class Eras {
+    static final DateTimeFormatter FORMAT =
+        new DateTimeFormatterBuilder()
+            .appendValue(ChronoField.YEAR_OF_ERA, 4, 10, SignStyle.NORMAL)
+            .appendPattern("-MM-dd[ HH:mm:ss.SSSSSS][x] G")
+            .toFormatter(Locale.US);
+  }
+}

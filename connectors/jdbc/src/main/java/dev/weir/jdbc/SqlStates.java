@@ -1,0 +1,72 @@
+package dev.weir.jdbc;
+
+import dev.weir.api.error.ErrorDescriptor;
+import dev.weir.api.error.Errors;
+import java.net.SocketTimeoutException;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Set;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** What PostgreSQL's SQLSTATEs mean to a pipeline. One that is not known here stops it. */
+final class SqlStates {
+  /** The server's functions that find a row or an index entry too large. */
+  private static final Set<String> SIZE_CHECKS =
+      Set.of(
+          "_bt_check_third_page",
+          "index_form_tuple",
+          "index_form_tuple_context",
+          "RelationGetBufferForTuple");
+
+  private SqlStates() {}
+
+  static ErrorDescriptor descriptorOf(SQLException failure) {
+    if (failure.getCause() instanceof SocketTimeoutException) {
+      return Errors.RESPONSE_TIMEOUT;
+    }
+    ServerErrorMessage origin =
+        failure instanceof PSQLException known ? known.getServerErrorMessage() : null;
+    if (origin != null && "pg_catalog".equals(origin.getSchema())) {
+      // Not a row's conflict: another writer is making the same table.
+      return JdbcSink.DATABASE_LOCKED;
+    }
+    String state = Objects.requireNonNullElse(failure.getSQLState(), "");
+    if (state.equals("54000") && origin != null) {
+      // The same state says that the server has run out of transaction ids.
+      boolean tooLarge = SIZE_CHECKS.contains(Objects.requireNonNullElse(origin.getRoutine(), ""));
+      return tooLarge ? Errors.SINK_REJECTED : Errors.WRITE_FAILED;
+    }
+    return descriptorOf(state);
+  }
+
+  static ErrorDescriptor descriptorOf(String state) {
+    return switch (state) {
+      // Two keys that only the index takes for equal, a view's check, a trigger's RAISE.
+      case "21000", "44000", "P0001" -> Errors.SINK_REJECTED;
+      // A full disk, a sequence at its end.
+      case "53100", "2200H" -> Errors.CAPACITY_EXHAUSTED;
+      // Serialization, a deadlock, a lock's timeout, a table or column that has just been made.
+      case "40001", "40P01", "55P03", "42P07", "42701" -> JdbcSink.DATABASE_LOCKED;
+      case "25006" -> Errors.NOT_LEADER;
+      case "57014" -> Errors.RESPONSE_TIMEOUT;
+      case "25P03", "25P04" -> Errors.CONNECTION_FAILED;
+      // The driver's own state for a password that is asked for and not set.
+      case "08004" -> Errors.CREDENTIALS_INVALID;
+      case "42501" -> Errors.PERMISSION_DENIED;
+      case "3D000", "3F000", "42P01" -> Errors.NOT_FOUND;
+      case "42703", "42804", "428C9" -> Errors.SCHEMA_MISMATCH;
+      default -> descriptorOfClass(state.length() < 2 ? "" : state.substring(0, 2));
+    };
+  }
+
+  private static ErrorDescriptor descriptorOfClass(String stateClass) {
+    return switch (stateClass) {
+      case "22", "23" -> Errors.SINK_REJECTED;
+      case "08", "57" -> Errors.CONNECTION_FAILED;
+      case "53" -> Errors.QUEUE_SATURATED;
+      case "28" -> Errors.CREDENTIALS_INVALID;
+      default -> Errors.WRITE_FAILED;
+    };
+  }
+}

@@ -1,0 +1,162 @@
+package dev.weir.jdbc;
+
+import dev.weir.api.error.FailureClass;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Row;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one batch to SQLite, many rows to a statement. Each set of fields has its own statements,
+ * so that the database itself fills in those that are absent.
+ *
+ * <p>If a row is refused, the batch starts again with a savepoint around each statement, and the
+ * rows of a statement that fails go one by one.
+ */
+final class SqliteInserts implements AutoCloseable {
+  private static final int MAX_STATEMENTS = 256;
+
+  /** Enough to spread the cost of running a statement. More would take longer to compile. */
+  private static final int PARAMETERS = 512;
+
+  private final Connection connection;
+  private final Dialect dialect;
+  private final TargetTable table;
+  private final Batch batch;
+  private final Map<Insert, PreparedStatement> prepared = new HashMap<>();
+
+  /** The values of the rows that wait for a statement, and those rows' indexes in the batch. */
+  private final @Nullable Object[] values;
+
+  private final int[] indexes = new int[PARAMETERS];
+  private boolean careful;
+
+  private record Insert(FieldNames names, int rows) {}
+
+  SqliteInserts(Connection connection, Dialect dialect, TargetTable table, Batch batch) {
+    this.connection = connection;
+    this.dialect = dialect;
+    this.table = table;
+    this.batch = batch;
+    this.values = new Object[Math.max(PARAMETERS, table.layout().columns().size())];
+  }
+
+  void write() throws SQLException {
+    Sql.execute(connection, "SAVEPOINT batch");
+    try {
+      writeRuns();
+    } catch (SQLException failure) {
+      undo("batch", failure);
+      careful = true;
+      writeRuns();
+    }
+  }
+
+  private void writeRuns() throws SQLException {
+    for (Batch.Run run : batch.runs()) {
+      Column[] columns = run.columns().toArray(Column[]::new);
+      int full = columns.length == 0 ? 1 : Math.max(1, PARAMETERS / columns.length);
+      int next = run.start();
+      while (next < run.end()) {
+        int waiting = 0;
+        for (; waiting < full && next < run.end(); next++) {
+          waiting += take(next, columns, waiting) ? 1 : 0;
+        }
+        if (waiting < full || execute(run, 0, full) != null) {
+          executeSingly(run, waiting);
+        }
+      }
+    }
+  }
+
+  /** Puts a row's values in line, unless one of them would be changed. */
+  private boolean take(int index, Column[] columns, int place) {
+    Row row = batch.row(index);
+    try {
+      for (int i = 0; i < columns.length; i++) {
+        values[place * columns.length + i] = columns[i].parameter(row.valueAt(i));
+      }
+      indexes[place] = index;
+      return true;
+    } catch (WeirException failure) {
+      batch.reject(index, failure);
+      return false;
+    }
+  }
+
+  private void executeSingly(Batch.Run run, int waiting) throws SQLException {
+    for (int place = 0; place < waiting; place++) {
+      WeirException rejection = execute(run, place, 1);
+      if (rejection != null) {
+        batch.reject(indexes[place], rejection);
+      }
+    }
+  }
+
+  /** Returns why these waiting rows were refused, if they were and have left no trace. */
+  private @Nullable WeirException execute(Batch.Run run, int first, int rows) throws SQLException {
+    PreparedStatement statement = statementFor(run, rows);
+    int width = run.columns().size();
+    for (int i = 0; i < rows * width; i++) {
+      statement.setObject(i + 1, values[first * width + i]);
+    }
+    if (!careful) {
+      statement.executeUpdate();
+      return null;
+    }
+    Sql.execute(connection, "SAVEPOINT part");
+    try {
+      statement.executeUpdate();
+    } catch (SQLException failure) {
+      return undo("part", failure);
+    }
+    Sql.execute(connection, "RELEASE part");
+    return null;
+  }
+
+  /** Throws {@code failure} on, unless a row is at fault and the transaction can go on. */
+  private WeirException undo(String savepoint, SQLException failure) throws SQLException {
+    WeirException rejection = dialect.classify(failure);
+    if (rejection.failureClass() != FailureClass.RECORD) {
+      throw failure;
+    }
+    try {
+      Sql.execute(connection, "ROLLBACK TO " + savepoint);
+      Sql.execute(connection, "RELEASE " + savepoint);
+    } catch (SQLException e) {
+      // A trigger or a conflict clause has rolled back the whole transaction.
+      failure.addSuppressed(e);
+      throw failure;
+    }
+    return rejection;
+  }
+
+  private PreparedStatement statementFor(Batch.Run run, int rows) throws SQLException {
+    Insert insert = new Insert(run.names(), rows);
+    PreparedStatement statement = prepared.get(insert);
+    // The driver may close a statement that has failed.
+    if (statement == null || statement.isClosed()) {
+      if (prepared.size() == MAX_STATEMENTS) {
+        close();
+      }
+      List<String> names = run.columns().stream().map(Column::name).toList();
+      statement = connection.prepareStatement(Sql.insert(table.sql(), names, rows, table.key()));
+      prepared.put(insert, statement);
+    }
+    return statement;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    for (PreparedStatement statement : prepared.values()) {
+      statement.close();
+    }
+    prepared.clear();
+  }
+}

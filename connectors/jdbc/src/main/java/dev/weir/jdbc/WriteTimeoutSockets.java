@@ -1,0 +1,88 @@
+package dev.weir.jdbc;
+
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import javax.net.SocketFactory;
+
+/**
+ * Makes sockets whose timeout also bounds a write. Java's own bounds only reads, so a COPY to a
+ * server that has stopped reading would block for ever. It is public for the PostgreSQL driver,
+ * which makes it by name and asks it only for sockets that are not connected.
+ */
+public final class WriteTimeoutSockets extends SocketFactory {
+  @Override
+  public Socket createSocket() {
+    return new TimedSocket();
+  }
+
+  @Override
+  public Socket createSocket(String host, int port) throws IOException {
+    throw unconnectedOnly();
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port) throws IOException {
+    throw unconnectedOnly();
+  }
+
+  @Override
+  public Socket createSocket(String host, int port, InetAddress local, int localPort)
+      throws IOException {
+    throw unconnectedOnly();
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort)
+      throws IOException {
+    throw unconnectedOnly();
+  }
+
+  private static SocketException unconnectedOnly() {
+    return new SocketException("This factory makes only sockets that are not connected");
+  }
+
+  private static final class TimedSocket extends Socket {
+    private volatile boolean expired;
+
+    @Override
+    public OutputStream getOutputStream() throws IOException {
+      return new FilterOutputStream(super.getOutputStream()) {
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+          writeInTime(out, bytes, offset, length);
+        }
+      };
+    }
+
+    private void writeInTime(OutputStream out, byte[] bytes, int offset, int length)
+        throws IOException {
+      long millis = getSoTimeout() == 0 ? Integer.MAX_VALUE : getSoTimeout();
+      Future<?> timer =
+          ForkJoinPool.commonPool().schedule(this::expire, millis, TimeUnit.MILLISECONDS);
+      try {
+        out.write(bytes, offset, length);
+      } catch (IOException e) {
+        throw expired ? new SocketTimeoutException("Write timed out") : e;
+      } finally {
+        timer.cancel(false);
+      }
+    }
+
+    private void expire() {
+      expired = true;
+      try {
+        close();
+      } catch (IOException _) {
+        // The write that this ends reports the failure.
+      }
+    }
+  }
+}

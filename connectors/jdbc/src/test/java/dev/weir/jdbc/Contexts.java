@@ -1,0 +1,53 @@
+package dev.weir.jdbc;
+
+import dev.weir.api.Metrics;
+import dev.weir.api.config.FactoryContext;
+import dev.weir.api.format.RowFormat;
+import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.SinkContext;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Type;
+import dev.weir.testkit.TestContext;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What the engine and a pipeline file tell the sink. */
+final class Contexts {
+  private Contexts() {}
+
+  static SinkConnection<?> connect(JdbcSettings.Builder settings, Type.Struct rows, boolean check) {
+    Path unused = Path.of("unused");
+    return new JdbcSink(settings.build())
+        .connect(new OfSink("test", unused, new TestContext(unused).metrics(), rows, check));
+  }
+
+  static Type.Struct describe(JdbcSettings.Builder settings, Type.Struct rows, boolean check) {
+    try (SinkConnection<?> sink = connect(settings, rows, check)) {
+      return sink.describe().struct();
+    }
+  }
+
+  /** How a table of the key {@code id} and a column {@code v} is described, if it may grow. */
+  static Type.Struct keyAndOptional(Type id, Type v) {
+    return new Type.Struct(List.of(Field.of("id", id), new Field("v", v, true, true)), true);
+  }
+
+  static FactoryContext in(Path directory) {
+    return new OfFactory(directory);
+  }
+
+  private record OfSink(
+      String pipeline,
+      Path stateDirectory,
+      Metrics metrics,
+      Type.Struct recordType,
+      boolean isCheck)
+      implements SinkContext {}
+
+  private record OfFactory(Path directory) implements FactoryContext {
+    @Override
+    public RowFormat writerFor(String fileExtension) {
+      throw new UnsupportedOperationException();
+    }
+  }
+}
