@@ -17,6 +17,12 @@
       <groupId>dev.weir</groupId>
       <artifactId>weir-api</artifactId>
     </dependency>
+    <!-- Loaded only once an input turns out to be zstd. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-17</version>
+    </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>

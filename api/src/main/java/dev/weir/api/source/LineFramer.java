@@ -3,7 +3,10 @@ package dev.weir.api.source;
 import dev.weir.api.source.Framing.Frame;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +16,10 @@ final class LineFramer implements Framing.Framer {
 
   /** What a line may have besides its record: a byte-order mark and a carriage return. */
   private static final int DECORATION_BYTES = 4;
+
+  private static final long LOW_BITS = 0x0101010101010101L;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final InputStream in;
   private final int maxRecordSize;
@@ -101,6 +108,14 @@ final class LineFramer implements Framing.Framer {
   /** The bytes before the next line feed, or all that are buffered if there is none. */
   private int lengthToLineFeed(int alreadySearched) {
     int i = start + alreadySearched;
+    for (; i <= end - Long.BYTES; i += Long.BYTES) {
+      // Line feeds become zero bytes, and the lowest of those is the first to borrow.
+      long word = (long) WORDS.get(buffer, i) ^ ('\n' * LOW_BITS);
+      long zeros = (word - LOW_BITS) & ~word & (LOW_BITS << 7);
+      if (zeros != 0) {
+        return i + Long.numberOfTrailingZeros(zeros) / Byte.SIZE - start;
+      }
+    }
     while (i < end && buffer[i] != '\n') {
       i++;
     }

@@ -1,30 +1,49 @@
 package dev.weir.file;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.zip.CRC32C;
 
 /**
  * A file's bytes, with a checksum of all that have been read. It is taken as they are read, so that
  * it describes what was delivered even if the file is overwritten before the commit.
  */
-final class CheckedContent extends InputStream {
+final class CheckedContent extends BlockStream {
   private final FileChannel channel;
   private final CRC32C checksum = new CRC32C();
+
+  /** Ends with the bytes before the position, which tell a grown file from a rewritten one. */
+  private final byte[] recent = new byte[1 << 10];
+
+  private final ByteBuffer reread = ByteBuffer.allocate(recent.length);
   private long position;
   private long checkedBytes;
+
+  /** What has been read is no longer what the file starts with. */
+  static final class RewrittenException extends IOException {
+    RewrittenException() {
+      super("the file was truncated or overwritten while it was being read");
+    }
+  }
 
   CheckedContent(Path file) throws IOException {
     this.channel = FileChannel.open(file);
   }
 
+  /** Never gives bytes of a rewritten file as if they followed those of the old one. */
   @Override
   public int read(byte[] into, int offset, int length) throws IOException {
     int count = channel.read(ByteBuffer.wrap(into, offset, length), position);
-    position += Math.max(count, 0);
+    requireRecentUnchanged();
+    if (count > 0) {
+      int kept = Math.min(count, recent.length);
+      System.arraycopy(recent, kept, recent, 0, recent.length - kept);
+      System.arraycopy(into, offset + count - kept, recent, recent.length - kept, kept);
+      position += count;
+    }
     if (position > checkedBytes) {
       int fresh = (int) (position - checkedBytes);
       checksum.update(into, offset + count - fresh, fresh);
@@ -33,22 +52,51 @@ final class CheckedContent extends InputStream {
     return count;
   }
 
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+  void requireRecentUnchanged() throws IOException {
+    int length = (int) Math.min(position, recent.length);
+    int count = Math.max(0, channel.read(reread.clear().limit(length), position - length));
+    if (!Arrays.equals(reread.array(), 0, count, recent, recent.length - length, recent.length)) {
+      throw new RewrittenException();
+    }
   }
 
-  /** Goes back to a place that has been read. */
-  void rewindTo(long offset) {
-    position = offset;
+  /** Reads again all that has been read. */
+  void requireAllUnchanged() throws IOException {
+    if (!startsWith(checkedBytes, checksum(), new CRC32C())) {
+      throw new RewrittenException();
+    }
   }
 
-  /** Starts again as if nothing had been read. */
-  void forget() {
-    position = 0;
-    checkedBytes = 0;
+  /** Before any read: whether this is the file of that progress, whose checksum it then extends. */
+  boolean continues(Progress earlier) throws IOException {
+    if (startsWith(earlier.checkedBytes(), earlier.checksum(), checksum)) {
+      checkedBytes = earlier.checkedBytes();
+      return true;
+    }
     checksum.reset();
+    return false;
+  }
+
+  private boolean startsWith(long length, long expected, CRC32C actual) throws IOException {
+    if (length > size()) {
+      return false;
+    }
+    ByteBuffer block = ByteBuffer.allocate((int) Math.min(length, BLOCK_BYTES));
+    for (long at = 0; at < length; at += block.limit()) {
+      if (channel.read(block.clear().limit((int) Math.min(length - at, BLOCK_BYTES)), at) < 0) {
+        return false;
+      }
+      actual.update(block.flip());
+    }
+    return actual.getValue() == expected;
+  }
+
+  long size() throws IOException {
+    return channel.size();
+  }
+
+  long position() {
+    return position;
   }
 
   long checkedBytes() {

@@ -5,6 +5,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.file.FileVersion.Node;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -13,14 +14,14 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The progress of every file, kept in one file that is replaced as a whole: a signature, a version,
@@ -30,18 +31,21 @@ final class Checkpoint {
   static final String FILE_NAME = "files.checkpoint";
 
   private static final String SIGNATURE = "weir file checkpoint";
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
+  private static final int VERSION_WITHOUT_NODES = 1;
 
   private final Path directory;
   private final Path file;
-  private Map<String, Progress> entries = new HashMap<>();
+  private List<Entry> entries = new ArrayList<>();
+
+  /** After a rotation, two entries may have the same path, which is absolute. */
+  record Entry(Path path, Progress progress) {}
 
   private Checkpoint(Path directory) {
     this.directory = directory;
     this.file = directory.resolve(FILE_NAME);
   }
 
-  /** Forgets the files that are gone: one that appears under such a name is new. */
   static Checkpoint load(Path directory) {
     Checkpoint checkpoint = new Checkpoint(directory);
     if (!Files.notExists(checkpoint.file)) {
@@ -61,27 +65,20 @@ final class Checkpoint {
     }
   }
 
-  synchronized @Nullable Progress progressOf(Path input) {
-    return entries.get(keyOf(input));
+  synchronized List<Entry> entries() {
+    return List.copyOf(entries);
   }
 
-  /** Returns once the change is durable. */
-  synchronized void save(Map<Path, Progress> changes) {
-    Map<String, Progress> changed = new HashMap<>(entries);
-    changes.forEach((input, progress) -> changed.put(keyOf(input), progress));
+  /** Replaces all entries, and returns once that is durable. */
+  synchronized void save(List<Entry> all) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
-      encode(changed, new CheckedOutputStream(bytes, new CRC32C()));
+      encode(all, new CheckedOutputStream(bytes, new CRC32C()));
       replaceFile(bytes);
     } catch (IOException e) {
       throw Disk.writeFailure(file, bytes.size(), e);
     }
-    entries = changed;
-  }
-
-  // A URI keeps every byte of a name, whatever the platform's encoding.
-  private static String keyOf(Path input) {
-    return input.toAbsolutePath().normalize().toUri().toString();
+    entries = all;
   }
 
   private void replaceFile(ByteArrayOutputStream bytes) throws IOException {
@@ -96,21 +93,24 @@ final class Checkpoint {
     Disk.syncDirectory(directory);
   }
 
-  private static void encode(Map<String, Progress> entries, CheckedOutputStream checked)
+  private static void encode(List<Entry> entries, CheckedOutputStream checked)
       throws IOException {
     DataOutputStream out = new DataOutputStream(checked);
     out.writeUTF(SIGNATURE);
     out.writeInt(VERSION);
     out.writeInt(entries.size());
-    for (Map.Entry<String, Progress> entry : entries.entrySet()) {
-      Progress progress = entry.getValue();
-      out.writeUTF(entry.getKey());
+    for (Entry entry : entries) {
+      Progress progress = entry.progress();
+      // A URI keeps every byte of a name, whatever the platform's encoding.
+      out.writeUTF(entry.path().toUri().toString());
       out.writeUTF(progress.identity());
       out.writeLong(progress.offset());
       out.writeInt(progress.deliveredLength());
       out.writeLong(progress.checkedBytes());
       out.writeLong(progress.checksum());
       out.writeUTF(progress.stamp());
+      out.writeUTF(progress.node().key());
+      out.writeLong(progress.node().born());
     }
     out.writeLong(checked.getChecksum().getValue());
   }
@@ -124,10 +124,9 @@ final class Checkpoint {
     }
     try {
       decode(new CheckedInputStream(new ByteArrayInputStream(bytes), new CRC32C()));
-    } catch (IOException _) {
+    } catch (IOException | IllegalArgumentException | FileSystemNotFoundException _) {
       throw damaged("it is cut short or garbled");
     }
-    entries.keySet().removeIf(key -> Files.notExists(Path.of(URI.create(key))));
   }
 
   private void decode(CheckedInputStream checked) throws IOException {
@@ -136,23 +135,26 @@ final class Checkpoint {
       throw damaged("it is not a checkpoint");
     }
     int version = in.readInt();
-    if (version != VERSION) {
-      throw damaged("it has the version " + version + ", and this Weir reads only " + VERSION);
+    if (version != VERSION && version != VERSION_WITHOUT_NODES) {
+      throw damaged("it has the version " + version + ", and this Weir reads up to " + VERSION);
     }
     for (int left = in.readInt(); left > 0; left--) {
-      entries.put(
-          in.readUTF(),
-          new Progress(
-              in.readUTF(),
-              in.readLong(),
-              in.readInt(),
-              in.readLong(),
-              in.readLong(),
-              in.readUTF()));
+      entries.add(new Entry(Path.of(URI.create(in.readUTF())), readProgress(in, version)));
     }
     if (checked.getChecksum().getValue() != in.readLong() || in.read() >= 0) {
       throw damaged("its checksum is wrong");
     }
+  }
+
+  private static Progress readProgress(DataInputStream in, int version) throws IOException {
+    return new Progress(
+        in.readUTF(),
+        in.readLong(),
+        in.readInt(),
+        in.readLong(),
+        in.readLong(),
+        in.readUTF(),
+        version == VERSION_WITHOUT_NODES ? Node.UNKNOWN : new Node(in.readUTF(), in.readLong()));
   }
 
   private WeirException damaged(String reason) {

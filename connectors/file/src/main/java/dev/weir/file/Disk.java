@@ -93,7 +93,7 @@ final class Disk {
     return descriptor.causedBy(cause).with(ErrorField.FILE, path).with(ErrorField.REASON, reason);
   }
 
-  private static Path nearestExisting(Path absolute) {
+  static Path nearestExisting(Path absolute) {
     Path parent = absolute.getParent();
     return parent == null || Files.exists(absolute) ? absolute : nearestExisting(parent);
   }

@@ -1,27 +1,42 @@
 package dev.weir.file;
 
-import dev.weir.api.error.ErrorField;
-import dev.weir.api.error.Errors;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import java.nio.file.Path;
-import java.util.List;
+import java.time.Duration;
 
 /**
- * Reads files to their end, each as a lane of its own. One worker takes them in name order, so that
- * a sink that writes by key ends with the values of the last file.
+ * Reads files, each as a lane of its own. One worker takes them in name order, so that a sink that
+ * writes by key ends with the values of the last file.
  */
 public final class FileSource implements Source {
-  private final Path path;
+  private final FileSourceSettings settings;
+  private final Following following;
 
-  private FileSource(Path path) {
-    this.path = path;
+  /**
+   * How files are followed.
+   *
+   * @param interval the least time between two looks at the files
+   * @param quietPeriod after which a rotated file or an archive counts as complete
+   */
+  record Following(Duration interval, Duration quietPeriod, int maxOpenFiles) {
+    static final Following DEFAULT =
+        new Following(Duration.ofMillis(200), Duration.ofMinutes(1), 64);
+  }
+
+  public FileSource(FileSourceSettings settings) {
+    this(settings, Following.DEFAULT);
+  }
+
+  FileSource(FileSourceSettings settings, Following following) {
+    this.settings = settings;
+    this.following = following;
   }
 
   /** A file, the files directly in a folder, or a glob such as {@code incoming/*.jsonl}. */
   public static FileSource of(Path path) {
-    return new FileSource(path);
+    return new FileSource(FileSourceSettings.builder().path(path).build());
   }
 
   /**
@@ -35,42 +50,16 @@ public final class FileSource implements Source {
 
   @Override
   public SourceConnection connect(SourceContext context) {
-    var framing = context.framing();
-    findFiles(context);
-    Checkpoint checkpoint = Checkpoint.load(context.stateDirectory());
-    return (worker, _) ->
-        new FilesReader(
-            worker == 0 ? findFiles(context) : List.of(),
-            framing,
-            checkpoint,
-            context.workerBudgetBytes());
-  }
-
-  private List<Path> findFiles(SourceContext context) {
-    List<Path> files = FileFinder.find(path);
-    if (files.isEmpty()) {
-      throw Errors.NOT_FOUND.because("no file matches").with(ErrorField.FILE, path);
-    }
-    Path state = context.stateDirectory().toAbsolutePath().normalize();
-    for (Path file : files) {
-      if (file.toAbsolutePath().normalize().startsWith(state)) {
-        throw Errors.CONFIGURATION_INVALID
-            .because("the pipeline would read its own state or error records")
-            .with(ErrorField.SETTING, "path")
-            .with(ErrorField.FILE, file)
-            .with(ErrorField.REMEDY, "Narrow the path, or move the data directory.");
-      }
-    }
-    return files;
+    return new FileConnection(settings, following, context);
   }
 
   @Override
   public boolean isFinite() {
-    return true;
+    return !settings.follow();
   }
 
   @Override
   public String description() {
-    return "file:" + path;
+    return "file:" + settings.path();
   }
 }

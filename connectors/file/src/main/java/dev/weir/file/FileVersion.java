@@ -1,43 +1,83 @@
 package dev.weir.file;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.TimeUnit;
+import java.util.Map;
 
 /**
  * What the file system says of a file before it is read.
  *
- * @param identity for a file that turns out to be new. It is the same if the file is read again.
+ * @param changed copying tools set the time of modification; nothing sets the time of change
  * @param stamp changes whenever the file does. Empty where that cannot be promised.
  */
-record FileVersion(long size, String identity, String stamp) {
+record FileVersion(Node node, long size, Instant modified, Instant changed, String stamp) {
   /** Within one tick of a file system's clock, a second change would leave the same stamp. */
   private static final Duration COARSEST_TICK = Duration.ofSeconds(2);
 
+  private static final String BASIC = "size,fileKey,creationTime,lastModifiedTime";
+
+  /**
+   * A file, whatever its name. A key is given out again once its file is deleted and closed.
+   *
+   * @param born where the file system keeps no time of birth, that of the last change
+   */
+  record Node(String key, long born) {
+    /** Of a checkpoint from before nodes were kept. */
+    static final Node UNKNOWN = new Node("", 0);
+  }
+
   static FileVersion of(Path file, Instant now) throws IOException {
-    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-    long modified = attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
-    String identity = Long.toUnsignedString(31 * modified + attributes.size(), Character.MAX_RADIX);
-    return new FileVersion(attributes.size(), identity, stampOf(file, attributes, now));
+    boolean isUnix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
+    Map<String, Object> all = Files.readAttributes(file, isUnix ? "unix:ctime," + BASIC : BASIC);
+    Instant born = time(all, "creationTime");
+    Instant modified = time(all, "lastModifiedTime");
+    Instant changed = isUnix ? time(all, "ctime") : modified;
+    String key = requireNonNullElse(all.get("fileKey"), born).toString();
+    return new FileVersion(
+        new Node(key, nanos(born)),
+        (Long) requireNonNull(all.get("size")),
+        modified,
+        changed,
+        isUnix && changed.plus(COARSEST_TICK).isBefore(now) ? key + " " + changed : "");
   }
 
-  // Copying tools set the time of modification; nothing sets the time of change.
-  private static String stampOf(Path file, BasicFileAttributes attributes, Instant now)
-      throws IOException {
-    if (!file.getFileSystem().supportedFileAttributeViews().contains("unix")) {
-      return "";
-    }
-    Instant changed = ((FileTime) Files.getAttribute(file, "unix:ctime")).toInstant();
-    return changed.plus(COARSEST_TICK).isBefore(now) ? attributes.fileKey() + " " + changed : "";
+  private static Instant time(Map<String, Object> attributes, String name) {
+    return ((FileTime) requireNonNull(attributes.get(name))).toInstant();
   }
 
-  /** Whether all of the file is known to be delivered, without reading it. */
-  boolean isFinishedBy(Progress progress) {
-    return !stamp.isEmpty() && stamp.equals(progress.stamp());
+  /** Only ever compared, so it may wrap. */
+  private static long nanos(Instant time) {
+    return time.getEpochSecond() * 1_000_000_000 + time.getNano();
+  }
+
+  /** For a file that turns out to be new. It is the same if the file is read again. */
+  String identity() {
+    return Long.toUnsignedString(31 * nanos(changed) + size, Character.MAX_RADIX);
+  }
+
+  boolean isUnchangedFor(Duration period, Instant now) {
+    return period.isZero() || Duration.between(modified, now).compareTo(period) >= 0;
+  }
+
+  boolean isSameAs(FileVersion other) {
+    return node.equals(other.node) && size == other.size && changed.equals(other.changed);
+  }
+
+  /** The stamp of a file whose whole records are delivered, but whose end may be half written. */
+  String tailStamp() {
+    return stamp.isEmpty() ? "" : "tail " + stamp;
+  }
+
+  /** Whether the file is known to have nothing more to give, without reading it. */
+  boolean isFinishedBy(Progress progress, boolean tails) {
+    return !stamp.isEmpty()
+        && (stamp.equals(progress.stamp()) || (tails && tailStamp().equals(progress.stamp())));
   }
 }

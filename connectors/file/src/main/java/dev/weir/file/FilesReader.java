@@ -1,137 +1,148 @@
 package dev.weir.file;
 
-import dev.weir.api.source.Framing;
 import dev.weir.api.source.Lane;
+import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.SourceReader;
-import java.io.IOException;
-import java.nio.file.Path;
+import dev.weir.file.InputFile.Batch;
+import dev.weir.file.InputFile.Mark;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Reads files one after another. While one is not wanted, those after it wait too. */
+/** The worker's side: takes the reading thread's batches, commits them, and moves whole files. */
 final class FilesReader implements SourceReader {
-  private static final long MAX_BATCH_BYTES = 256 << 10;
+  private final HandOver<Batch> handOver;
+  private final FileTracker tracker;
+  private final @Nullable Checkpoint checkpoint;
+  private final @Nullable FileMover mover;
+  private final LaneListener listener;
+  private final boolean follows;
 
-  private final Deque<Path> unfinished;
-  private final Framing framing;
-  private final Checkpoint checkpoint;
-  private final long batchBytes;
+  /** The lanes with batches that are not committed, in the order in which they were read. */
+  private final Map<Lane, Uncommitted> uncommitted = new LinkedHashMap<>();
 
-  /** The files that have given payloads and are not yet committed to their ends, in order. */
-  private final Deque<InputFile> uncommitted = new ArrayDeque<>();
+  // A run without an end lets go of the lanes of forgotten files, or the engine would keep them all.
+  private final Map<Lane, TrackedFile> held = new HashMap<>();
+  private final Set<Lane> toRelease = new HashSet<>();
 
-  private final Map<Lane, Long> delivered = new HashMap<>();
-
-  /** The first of the unfinished files, once it is open. */
-  private @Nullable InputFile current;
-
-  FilesReader(List<Path> files, Framing framing, Checkpoint checkpoint, long budgetBytes) {
-    this.unfinished = new ArrayDeque<>(files);
-    this.framing = framing;
+  FilesReader(
+      HandOver<Batch> handOver,
+      FileTracker tracker,
+      @Nullable Checkpoint checkpoint,
+      @Nullable FileMover mover,
+      LaneListener listener,
+      boolean follows) {
+    this.handOver = handOver;
+    this.tracker = tracker;
     this.checkpoint = checkpoint;
-    this.batchBytes = Math.clamp(budgetBytes / 8, 1, MAX_BATCH_BYTES);
+    this.mover = mover;
+    this.listener = listener;
+    this.follows = follows;
   }
 
   @Override
   public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
-    long deadline = System.nanoTime() + maxWait.toNanos();
-    try {
-      InputFile file = readyFile(deadline);
-      if (file != null && wanted.test(file.lane())) {
-        return read(file);
-      }
-    } catch (IOException e) {
-      throw Disk.readFailure(unfinished.getFirst(), e);
+    if (!toRelease.isEmpty()) {
+      listener.revoking(Set.copyOf(toRelease));
+      toRelease.clear();
     }
-    if (!isExhausted()) {
-      LockSupport.parkNanos(deadline - System.nanoTime());
+    Batch batch = handOver.poll(next -> wanted.test(next.polled().lane()), maxWait);
+    if (batch == null) {
+      return null;
     }
-    return null;
+    Lane lane = batch.polled().lane();
+    uncommitted.computeIfAbsent(lane, _ -> new Uncommitted()).marks.addLast(batch.mark());
+    if (follows) {
+      held.put(lane, batch.mark().file());
+    }
+    return batch.polled();
   }
 
-  /** The file to read from, or null if none is left or it takes longer to find its start. */
-  private @Nullable InputFile readyFile(long deadline) throws IOException {
-    while (current == null && !unfinished.isEmpty()) {
-      openOrPassOver(unfinished.getFirst());
-    }
-    InputFile file = current;
-    while (file != null && !file.findStart()) {
-      if (System.nanoTime() - deadline >= 0) {
-        return null;
-      }
-    }
-    return file;
-  }
-
-  private void openOrPassOver(Path path) throws IOException {
-    FileVersion version = FileVersion.of(path, Instant.now());
-    Progress earlier = checkpoint.progressOf(path);
-    if (earlier != null && version.isFinishedBy(earlier)) {
-      unfinished.removeFirst();
-    } else {
-      current = new InputFile(path, version, framing, earlier);
-    }
-  }
-
-  private PolledBatch read(InputFile file) throws IOException {
-    if (!file.equals(uncommitted.peekLast())) {
-      uncommitted.addLast(file);
-    }
-    PolledBatch batch = file.read(batchBytes);
-    if (file.hasEnded()) {
-      unfinished.removeFirst();
-      current = null;
-    }
-    return batch;
-  }
-
-  /**
-   * A file's progress waits for the files before it, so that the next run keeps their order too.
-   */
   @Override
   public boolean commit(Map<Lane, Long> nextOffsets) {
-    delivered.putAll(nextOffsets);
-    Map<Path, Progress> changes = new HashMap<>();
-    while (!uncommitted.isEmpty()) {
-      InputFile file = uncommitted.getFirst();
-      Long offset = delivered.remove(file.lane());
-      if (offset != null) {
-        changes.put(file.path(), file.progressAt(offset));
+    List<Mark> wholeFiles = new ArrayList<>();
+    boolean mayCommit = true;
+    for (Map.Entry<Lane, Uncommitted> entry : uncommitted.entrySet()) {
+      Uncommitted lane = entry.getValue();
+      lane.delivered = nextOffsets.getOrDefault(entry.getKey(), lane.delivered);
+      if (mayCommit) {
+        lane.commit(wholeFiles);
+        // A file's progress waits for the files before it, so that the next run keeps their order.
+        mayCommit = follows || lane.marks.isEmpty();
       }
-      if (offset == null || !file.endsAt(offset)) {
-        break;
-      }
-      uncommitted.removeFirst();
     }
-    if (!changes.isEmpty()) {
-      checkpoint.save(changes);
+    uncommitted.values().removeIf(lane -> lane.marks.isEmpty());
+    if (checkpoint != null) {
+      store(checkpoint, wholeFiles);
     }
+    findForgottenLanes();
     return true;
+  }
+
+  /** After a crash at any point, a file is either moved or known to be delivered. */
+  private void store(Checkpoint checkpoint, List<Mark> wholeFiles) {
+    checkpoint.save(tracker.entries());
+    if (mover != null && !wholeFiles.isEmpty()) {
+      mover.moveAll(wholeFiles).forEach(tracker::forget);
+      checkpoint.save(tracker.entries());
+    }
+  }
+
+  private void findForgottenLanes() {
+    held.forEach(
+        (lane, file) -> {
+          if (!tracker.knows(file) && !uncommitted.containsKey(lane)) {
+            toRelease.add(lane);
+          }
+        });
+    toRelease.forEach(held::remove);
   }
 
   @Override
   public boolean commitsLanesInOrder() {
-    return true;
+    return !follows;
   }
 
   @Override
   public boolean isExhausted() {
-    return unfinished.isEmpty();
+    return handOver.hasEnded();
   }
 
   @Override
   public void close() {
-    if (current != null) {
-      current.close();
+    handOver.stop();
+  }
+
+  private static final class Uncommitted {
+    final Deque<Mark> marks = new ArrayDeque<>();
+    long delivered = -1;
+
+    void commit(List<Mark> wholeFiles) {
+      Mark passed = null;
+      while (!marks.isEmpty() && marks.getFirst().nextOffset() <= delivered) {
+        passed = marks.removeFirst();
+      }
+      if (passed != null && passed.nextOffset() == delivered) {
+        passed.file().committed = passed.progress();
+        if (marks.isEmpty() && passed.whole() != null) {
+          wholeFiles.add(passed);
+        }
+        delivered = -1;
+      } else if (delivered >= 0 && !marks.isEmpty()) {
+        Mark partial = marks.getFirst();
+        partial.file().committed = partial.progress().before(delivered);
+        delivered = -1;
+      }
     }
   }
 }

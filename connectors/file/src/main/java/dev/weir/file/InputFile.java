@@ -1,155 +1,185 @@
 package dev.weir.file;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Framing;
-import dev.weir.api.source.Framing.Frame;
-import dev.weir.api.source.Framing.Framer;
-import dev.weir.api.source.Lane;
-import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One file being read. If a file of its name has been read before, it resumes only if it still
- * starts with every byte that was read then; otherwise it is a new file.
+ * One open file, whose batches go to the worker. It is read to its end at once, or as it grows: its
+ * framer is then paused inside a read, and so never sees the end of a half-written record.
  */
 final class InputFile {
-  /** What a payload takes besides its bytes. */
-  private static final int PAYLOAD_OVERHEAD = 136;
+  /** A growing file is compared in full with what was read of it, at 10 MB a second at most. */
+  private static final long NANOS_PER_COMPARED_BYTE = 100;
 
-  /** How much is compared in one step, so that a large file does not hold up a stop. */
-  private static final int COMPARED_PER_STEP = 1 << 20;
-
+  private final TrackedFile file;
   private final Path path;
-  private final FileVersion version;
-  private final Framing framing;
   private final CheckedContent content;
+  private final Setup setup;
+  private final FrameBatcher batcher;
+  private FileVersion version;
 
-  /** What an earlier run read, while the file is being compared with it. */
-  private @Nullable Progress earlier;
+  /** Null unless the file is read as it grows. */
+  private @Nullable Turns turns;
 
-  private long readUpTo;
-  private Lane lane;
+  /** Where a turn ends, so that a file that grows fast does not hold up the others. */
+  private long limit = -1;
 
-  // The newest frame: one that has been read, or else the one that an earlier run ended with.
-  private long newestOffset = -1;
-  private int newestLength = Progress.NOT_DELIVERED;
+  private boolean hasDeparted;
+  private boolean awaitsComparison;
+  private long activeAtNanos = System.nanoTime();
+  private long comparedAtNanos = activeAtNanos;
 
-  /** Null until the comparison ends, and again once the file has. */
-  private @Nullable Framer framer;
+  /** What the files of one reader share. */
+  record Setup(Framing framing, long budgetBytes, HandOver<Batch> handOver) {}
 
-  InputFile(Path path, FileVersion version, Framing framing, @Nullable Progress earlier)
-      throws IOException {
+  record Batch(PolledBatch polled, Mark mark) {}
+
+  /**
+   * What to commit once a batch is delivered.
+   *
+   * @param whole the version of the file, if the batch ends it
+   */
+  record Mark(TrackedFile file, long nextOffset, Progress progress, @Nullable FileVersion whole) {}
+
+  InputFile(TrackedFile file, Path path, FileVersion version, CheckedContent content, Setup setup) {
+    this.file = file;
     this.path = path;
     this.version = version;
-    this.framing = framing;
-    this.content = new CheckedContent(path);
-    this.lane = new Lane(path.toString(), version.identity());
-    if (earlier != null && earlier.checkedBytes() <= version.size()) {
-      this.earlier = earlier;
+    this.content = content;
+    this.setup = setup;
+    Progress start = file.handed;
+    this.batcher =
+        new FrameBatcher(
+            file.lane(path),
+            setup.budgetBytes(),
+            start.offset(),
+            start.deliveredLength(),
+            Math.max(start.offset(), file.nextOffset));
+  }
+
+  /** Takes the file's present end for its real one, and closes it. */
+  void readToEnd() throws IOException {
+    limit = Long.MAX_VALUE;
+    if (turns == null) {
+      frameAll();
     } else {
-      this.framer = framing.open(content, 0);
+      turns.giveTurn();
     }
+    file.isUnendedArchive = false;
+    file.isRetired = hasDeparted;
+    close();
+  }
+
+  /** Hands over the whole records that have been added, and stays open. */
+  void readWhatIsThere(FileVersion now, boolean departed) throws IOException {
+    long size = content.size();
+    boolean changed = size != limit || !now.equals(version) || departed != hasDeparted;
+    version = now;
+    limit = size;
+    hasDeparted = departed;
+    if (turns == null) {
+      turns = new Turns("weir-files-tail", this::frameAll);
+      file.input = this;
+    } else {
+      compare(changed);
+    }
+    if (changed) {
+      turns.giveTurn();
+      activeAtNanos = System.nanoTime();
+    }
+  }
+
+  /** Notices a file that has been overwritten, even with the same bytes at its former end. */
+  private void compare(boolean changed) throws IOException {
+    if (changed) {
+      content.requireRecentUnchanged();
+      awaitsComparison = true;
+    }
+    long sinceNanos = System.nanoTime() - comparedAtNanos;
+    if (awaitsComparison && content.checkedBytes() <= sinceNanos / NANOS_PER_COMPARED_BYTE) {
+      content.requireAllUnchanged();
+      awaitsComparison = false;
+      comparedAtNanos = System.nanoTime();
+    }
+  }
+
+  private void frameAll() throws IOException {
+    try (Compression.Content decompressed = Compression.decompress(new Growing())) {
+      file.isUnendedArchive = decompressed.isArchive();
+      batcher.batchAll(
+          setup.framing().open(decompressed, file.handed.offset()), () -> handOver("", false));
+      handOver(version.stamp(), true);
+    }
+  }
+
+  /** The stamp is kept only if it is that of just the bytes that were read. */
+  private void handOver(String stamp, boolean isLast) throws IOException {
+    boolean isAll = content.checkedBytes() == version.size() && !awaitsComparison;
+    PolledBatch batch = batcher.take();
+    Progress progress =
+        new Progress(
+            file.handed.identity(),
+            batcher.newestOffset(),
+            batcher.newestLength(),
+            content.checkedBytes(),
+            content.checksum(),
+            isAll ? stamp : "",
+            version.node());
+    file.handed = progress;
+    file.nextOffset = batch.nextOffset();
+    file.seen = awaitsComparison ? null : version;
+    Mark mark = new Mark(file, batch.nextOffset(), progress, isLast && isAll ? version : null);
+    setup.handOver().put(new Batch(batch, mark));
+  }
+
+  TrackedFile file() {
+    return file;
   }
 
   Path path() {
     return path;
   }
 
-  /** Settled once {@link #findStart()} has returned true. */
-  Lane lane() {
-    return lane;
+  FileVersion version() {
+    return version;
   }
 
-  /** Takes one step towards the place to read from, and returns whether it is reached. */
-  boolean findStart() throws IOException {
-    Progress progress = earlier;
-    if (progress == null) {
-      return true;
-    }
-    if (compareMore(progress)) {
-      return false;
-    }
-    earlier = null;
-    if (content.checkedBytes() == progress.checkedBytes()
-        && content.checksum() == progress.checksum()) {
-      lane = new Lane(lane.stream(), progress.identity());
-      newestOffset = progress.offset();
-      newestLength = progress.deliveredLength();
-      content.rewindTo(0);
-      framer = framing.open(content, progress.offset());
-    } else {
-      content.forget();
-      framer = framing.open(content, 0);
-    }
-    return true;
+  boolean hasDeparted() {
+    return hasDeparted;
   }
 
-  /** Reads on through what was read before. */
-  private boolean compareMore(Progress progress) throws IOException {
-    long start = content.checkedBytes();
-    byte[] bytes = new byte[(int) Math.min(COMPARED_PER_STEP, progress.checkedBytes() - start)];
-    int count = content.readNBytes(bytes, 0, bytes.length);
-    return count == COMPARED_PER_STEP;
+  long activeAtNanos() {
+    return activeAtNanos;
   }
 
-  /** The next payloads. The last batch of a file may be empty. */
-  PolledBatch read(long batchBytes) throws IOException {
-    Framer frames = requireNonNull(framer);
-    List<FramePayload> payloads = new ArrayList<>();
-    long retainedBytes = 0;
-    while (retainedBytes < batchBytes) {
-      Frame frame = frames.next();
-      if (frame == null) {
-        close();
-        break;
-      }
-      if (frame.offset() == newestOffset && frame.bytes().remaining() == newestLength) {
-        continue;
-      }
-      newestOffset = frame.offset();
-      newestLength = frame.bytes().remaining();
-      payloads.add(
-          new FramePayload(lane, frame.offset(), frame.line(), frame.bytes(), frame.defect()));
-      retainedBytes += frame.bytes().capacity() + PAYLOAD_OVERHEAD;
-    }
-    readUpTo = frames.offset();
-    return new PolledBatch(lane, payloads, readUpTo, retainedBytes);
-  }
-
-  boolean endsAt(long offset) {
-    return hasEnded() && offset == readUpTo;
-  }
-
-  boolean hasEnded() {
-    return framer == null && earlier == null;
-  }
-
-  /** Also valid after the file is closed. */
-  Progress progressAt(long offset) {
-    boolean isPastNewest = newestLength != Progress.NOT_DELIVERED && offset > newestOffset;
-    return new Progress(
-        lane.part(),
-        isPastNewest ? newestOffset : offset,
-        isPastNewest ? newestLength : Progress.NOT_DELIVERED,
-        content.checkedBytes(),
-        content.checksum(),
-        offset == version.size() ? version.stamp() : "");
+  boolean isIdleFor(Duration period) {
+    return System.nanoTime() - activeAtNanos >= period.toNanos();
   }
 
   void close() {
-    framer = null;
+    if (turns != null) {
+      turns.abandon();
+    }
+    file.input = null;
     content.close();
   }
 
-  private record FramePayload(
-      Lane lane, long offset, long line, ByteBuffer value, @Nullable WeirException defect)
-      implements Payload {}
+  /** The file's bytes, with a pause in place of an end that is not the real one. */
+  private final class Growing extends BlockStream {
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      while (true) {
+        int count = content.position() < limit ? content.read(into, offset, length) : -1;
+        if (count >= 0 || turns == null || limit == Long.MAX_VALUE) {
+          return count;
+        }
+        handOver(file.isUnendedArchive ? "" : version.tailStamp(), false);
+        turns.pause();
+      }
+    }
+  }
 }

@@ -12,36 +12,68 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** Expands a file, folder or glob as a shell does: wildcards pass over hidden names. */
-final class FileFinder {
+/** A file, folder or glob, which expands as in a shell: wildcards pass over hidden names. */
+final class FilePattern {
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+  private static final String ANY_DEPTH = "**";
 
   private final Path pattern;
-  private final SortedSet<Path> found = new TreeSet<>();
+  private final Path root;
 
-  private FileFinder(Path pattern) {
-    this.pattern = pattern;
-  }
-
-  /** The regular files that match, in name order. */
-  static List<Path> find(Path path) {
+  FilePattern(Path path) {
     boolean isFolder = Files.isDirectory(path);
     Settings.require(
         isFolder || Files.isRegularFile(path) || !Files.exists(path),
         "path",
         "must be a file, a folder or a glob, not a pipe or a device");
-    FileFinder finder = new FileFinder(isFolder ? path.resolve("*") : path);
-    finder.expand(requireNonNullElse(path.getRoot(), path.getFileSystem().getPath("")), 0);
-    return List.copyOf(finder.found);
+    this.pattern = isFolder ? path.resolve("*") : path;
+    this.root = requireNonNullElse(path.getRoot(), path.getFileSystem().getPath(""));
+  }
+
+  Path glob() {
+    return pattern;
+  }
+
+  /** The deepest folder that all matches are under. */
+  Path folder() {
+    Path folder = root;
+    for (int i = 0; i < pattern.getNameCount() - 1; i++) {
+      if (isWildcard(folder, pattern.getName(i).toString())) {
+        break;
+      }
+      folder = folder.resolve(pattern.getName(i));
+    }
+    return folder;
+  }
+
+  boolean hasWildcards() {
+    return WILDCARD.matcher(pattern.toString()).find();
+  }
+
+  /** Otherwise, all matches are equally deep. */
+  boolean matchesAtAnyDepth() {
+    return pattern.toString().contains(ANY_DEPTH);
+  }
+
+  /** The regular files that match, in name order. */
+  List<Path> find() {
+    SortedSet<Path> found = new TreeSet<>();
+    expand(root, 0, found);
+    return List.copyOf(found);
+  }
+
+  private static boolean isWildcard(Path base, String name) {
+    return WILDCARD.matcher(name).find() && !Files.exists(base.resolve(name));
   }
 
   /** Matches the pattern's names from {@code index} on, under {@code base}. */
-  private void expand(Path base, int index) {
+  private void expand(Path base, int index, Set<Path> found) {
     if (index == pattern.getNameCount()) {
       if (Files.isRegularFile(base)) {
         found.add(base);
@@ -49,27 +81,27 @@ final class FileFinder {
       return;
     }
     String name = pattern.getName(index).toString();
-    if (name.equals("**")) {
-      expandAtAnyDepth(base, index);
-    } else if (WILDCARD.matcher(name).find() && !Files.exists(base.resolve(name))) {
-      entries(base, name).forEach(entry -> expand(entry, index + 1));
+    if (name.equals(ANY_DEPTH)) {
+      expandAtAnyDepth(base, index, found);
+    } else if (isWildcard(base, name)) {
+      entries(base, name).forEach(entry -> expand(entry, index + 1, found));
     } else {
-      expand(base.resolve(pattern.getName(index)), index + 1);
+      expand(base.resolve(pattern.getName(index)), index + 1, found);
     }
   }
 
-  private void expandAtAnyDepth(Path base, int index) {
-    expand(base, index + 1);
+  private void expandAtAnyDepth(Path base, int index, Set<Path> found) {
+    expand(base, index + 1, found);
     for (Path entry : entries(base, "*")) {
       if (Files.isDirectory(entry, NOFOLLOW_LINKS)) {
-        expandAtAnyDepth(entry, index);
+        expandAtAnyDepth(entry, index, found);
       } else if (index + 1 == pattern.getNameCount()) {
-        expand(entry, index + 1);
+        expand(entry, index + 1, found);
       }
     }
   }
 
-  private static List<Path> entries(Path folder, String glob) {
+  static List<Path> entries(Path folder, String glob) {
     List<Path> visible = new ArrayList<>();
     if (!Files.isDirectory(folder)) {
       return visible;

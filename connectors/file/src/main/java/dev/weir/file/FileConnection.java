@@ -1,0 +1,118 @@
+package dev.weir.file;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Framing;
+import dev.weir.api.source.Framing.Frame;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.LaneListener;
+import dev.weir.api.source.Payload;
+import dev.weir.api.source.SourceConnection;
+import dev.weir.api.source.SourceContext;
+import dev.weir.api.source.SourceReader;
+import dev.weir.file.FileSource.Following;
+import dev.weir.file.FrameBatcher.FramePayload;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A file source during one run. */
+final class FileConnection implements SourceConnection {
+  private final FileSourceSettings settings;
+  private final Following following;
+  private final SourceContext context;
+  private final Framing framing;
+  private final FilePattern pattern;
+  private final @Nullable FileMover mover;
+
+  /** Null in a preview. */
+  private final @Nullable Checkpoint checkpoint;
+
+  FileConnection(FileSourceSettings settings, Following following, SourceContext context) {
+    this.settings = settings;
+    this.following = following;
+    this.context = context;
+    this.framing = context.framing();
+    this.pattern = new FilePattern(settings.path());
+    // A missing name without wildcards may as well be a misspelt folder.
+    if (findFiles().isEmpty() && !(settings.follow() && pattern.hasWildcards())) {
+      throw notFound();
+    }
+    this.mover = settings.moveTo() == null ? null : new FileMover(pattern, settings.moveTo());
+    this.checkpoint = context.isPreview() ? null : Checkpoint.load(context.stateDirectory());
+  }
+
+  @Override
+  public SourceReader openReader(int worker, LaneListener listener) {
+    if (worker != 0) {
+      return new IdleReader();
+    }
+    FileTracker tracker =
+        new FileTracker(settings, checkpoint == null ? List.of() : checkpoint.entries());
+    HandOver<InputFile.Batch> handOver = new HandOver<>();
+    InputFile.Setup setup = new InputFile.Setup(framing, context.workerBudgetBytes(), handOver);
+    FileScanner scanner = new FileScanner(settings, following, this::findFiles, tracker, setup);
+    boolean repeats = settings.follow() && !context.isPreview();
+    handOver.start("weir-files", () -> scanner.run(repeats));
+    return new FilesReader(handOver, tracker, checkpoint, mover, listener, settings.follow());
+  }
+
+  @Override
+  public @Nullable Payload peek() {
+    for (Path file : findFiles()) {
+      Payload first = firstPayload(file);
+      if (first != null) {
+        return first;
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Payload firstPayload(Path file) {
+    try (CheckedContent bytes = new CheckedContent(file);
+        InputStream content = Compression.decompress(bytes)) {
+      Instant now = Instant.now();
+      FileVersion version = FileVersion.of(file, now);
+      Frame frame =
+          version.isUnchangedFor(settings.minAge(), now) ? framing.open(content, 0).next() : null;
+      return frame == null
+          ? null
+          : new FramePayload(new Lane(file.toString(), version.identity()), frame);
+    } catch (NoSuchFileException | CheckedContent.RewrittenException _) {
+      return null;
+    } catch (IOException e) {
+      throw Disk.readFailure(file, e);
+    } catch (WeirException e) {
+      throw e.with(ErrorField.FILE, file);
+    }
+  }
+
+  private List<Path> findFiles() {
+    List<Path> files = pattern.find();
+    // Taking a volume that has gone for an empty one would forget all its files.
+    if (files.isEmpty() && !Files.isDirectory(pattern.folder())) {
+      throw notFound();
+    }
+    Path state = TrackedFile.absolute(context.stateDirectory());
+    for (Path file : files) {
+      if (TrackedFile.absolute(file).startsWith(state)) {
+        throw Errors.CONFIGURATION_INVALID
+            .because("the pipeline would read its own state or error records")
+            .with(ErrorField.SETTING, "path")
+            .with(ErrorField.FILE, file)
+            .with(ErrorField.REMEDY, "Narrow the path, or move the data directory.");
+      }
+    }
+    return files;
+  }
+
+  private WeirException notFound() {
+    return Errors.NOT_FOUND.because("no file matches").with(ErrorField.FILE, settings.path());
+  }
+}

@@ -1,0 +1,108 @@
+package dev.weir.file;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.Settings;
+import dev.weir.file.InputFile.Mark;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Moves delivered files away, each in one atomic step, to the same place under another folder. */
+final class FileMover {
+  private final Path from;
+  private final Path to;
+
+  /** Checks the destination, and makes nothing. */
+  FileMover(FilePattern pattern, Path destination) {
+    this.from = TrackedFile.absolute(pattern.folder());
+    this.to = TrackedFile.absolute(destination);
+    try {
+      Path existing = Disk.nearestExisting(to);
+      Path realFrom = from.toRealPath();
+      Path realTo = existing.toRealPath().resolve(existing.relativize(to));
+      boolean nested = realTo.startsWith(realFrom) || realFrom.startsWith(realTo);
+      Settings.require(Files.isDirectory(existing), "move_to", "must be a folder");
+      Settings.require(
+          pattern.matchesAtAnyDepth() ? !nested : !realTo.equals(realFrom),
+          "move_to",
+          "must be a folder from which path does not read the files again");
+      Settings.require(
+          Files.getFileStore(existing).equals(Files.getFileStore(from)),
+          "move_to",
+          "must be on the same file system as the files, so that a move is atomic");
+    } catch (IOException e) {
+      throw Disk.readFailure(to, e);
+    }
+  }
+
+  /** Returns the files that have moved, once that is durable. One that has changed stays. */
+  List<TrackedFile> moveAll(List<Mark> wholeFiles) {
+    List<TrackedFile> moved = new ArrayList<>();
+    Set<Path> folders = new LinkedHashSet<>();
+    Path path = to;
+    try {
+      for (Mark mark : wholeFiles) {
+        path = mark.file().path;
+        if (isStill(path, requireNonNull(mark.whole()))) {
+          folders.add(folderOf(move(path)));
+          folders.add(folderOf(path));
+          moved.add(mark.file());
+        }
+      }
+      for (Path folder : folders) {
+        Disk.syncDirectory(folder);
+      }
+    } catch (IOException e) {
+      throw Disk.writeFailure(path, 0, e);
+    }
+    return moved;
+  }
+
+  private static boolean isStill(Path path, FileVersion read) throws IOException {
+    try {
+      return FileVersion.of(path, Instant.now()).isSameAs(read);
+    } catch (NoSuchFileException _) {
+      return false;
+    }
+  }
+
+  private Path move(Path file) throws IOException {
+    Path target = reserve(to.resolve(from.relativize(file)));
+    try {
+      return Files.move(file, target, ATOMIC_MOVE);
+    } catch (IOException e) {
+      Files.deleteIfExists(target);
+      throw e;
+    }
+  }
+
+  /** A rename replaces whatever it finds, so a free name is first taken with an empty file. */
+  private static Path reserve(Path wanted) throws IOException {
+    Disk.createDirectories(folderOf(wanted));
+    String name = requireNonNull(wanted.getFileName()).toString();
+    int dot = name.indexOf('.', 1);
+    int stem = dot < 0 ? name.length() : dot;
+    Path candidate = wanted;
+    for (int number = 2; ; number++) {
+      try {
+        return Files.createFile(candidate);
+      } catch (FileAlreadyExistsException _) {
+        candidate =
+            wanted.resolveSibling(name.substring(0, stem) + "-" + number + name.substring(stem));
+      }
+    }
+  }
+
+  private static Path folderOf(Path file) {
+    return requireNonNull(file.getParent());
+  }
+}
