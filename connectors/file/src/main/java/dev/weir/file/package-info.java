@@ -1,6 +1,7 @@
 /**
- * Files as a source and as a sink. {@link dev.weir.file.FileSource} reads and commits on a worker
- * thread. {@link dev.weir.file.FileSink} encodes rows on the workers, and writes on an I/O thread.
+ * Files and the standard streams, as sources and as sinks. {@link dev.weir.file.FileSource} finds,
+ * decompresses and frames on a reading thread, and commits and moves on a worker. The sinks encode
+ * rows on the workers, and write on an I/O thread.
  */
 @NullMarked
 package dev.weir.file;

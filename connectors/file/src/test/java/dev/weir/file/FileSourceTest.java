@@ -174,6 +174,17 @@ final class FileSourceTest extends SourceContract {
   }
 
   @Test
+  @Tag("no-silent-drop")
+  void aFileTruncatedWhileItIsReadFails() throws IOException {
+    try (DrivenReader reader = open(write("a", "line\n".repeat(200_000)))) {
+      reader.nextWithPayloads();
+      write("a", "");
+
+      assertThatThrownBy(reader::readToEnd).hasMessageStartingWith("storage.read.failed");
+    }
+  }
+
+  @Test
   void anyDamageToTheCheckpointIsReported() throws IOException {
     run(write("a", "one\n"));
     Path checkpoint = state.resolve(Checkpoint.FILE_NAME);
