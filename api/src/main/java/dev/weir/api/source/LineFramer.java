@@ -87,9 +87,15 @@ final class LineFramer implements Framing.Framer {
     }
     if (to - from > maxRecordSize) {
       return new Frame(
-          copy(from, from + maxRecordSize), offset, line, null, LineFraming.tooLarge(maxRecordSize));
+          copy(from, from + maxRecordSize),
+          offset,
+          line,
+          null,
+          LineFraming.tooLarge(maxRecordSize));
     }
-    return skipsBlankLines && isBlank(from, to) ? null : new Frame(copy(from, to), offset, line, null, null);
+    return skipsBlankLines && isBlank(from, to)
+        ? null
+        : new Frame(copy(from, to), offset, line, null, null);
   }
 
   private ByteBuffer copy(int from, int to) {

@@ -2,8 +2,8 @@ package dev.weir.api.source;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import java.io.InputStream;
 import dev.weir.api.error.WeirException;
+import java.io.InputStream;
 
 /**
  * Cuts a stream at line feeds. A frame is a line without its ending or byte-order mark. Of a line

@@ -1,14 +1,15 @@
 package dev.weir.api.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayInputStream;
-import java.nio.charset.Charset;
 import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.charset.Charset;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 final class EncodingsTest {
   @ParameterizedTest

@@ -93,8 +93,7 @@ final class Checkpoint {
     Disk.syncDirectory(directory);
   }
 
-  private static void encode(List<Entry> entries, CheckedOutputStream checked)
-      throws IOException {
+  private static void encode(List<Entry> entries, CheckedOutputStream checked) throws IOException {
     DataOutputStream out = new DataOutputStream(checked);
     out.writeUTF(SIGNATURE);
     out.writeInt(VERSION);

@@ -108,7 +108,8 @@ final class FileScanner {
     CheckedContent content = new CheckedContent(visit.path());
     InputFile input;
     try {
-      input = new InputFile(recognise(visit, version, content), visit.path(), version, content, setup);
+      input =
+          new InputFile(recognise(visit, version, content), visit.path(), version, content, setup);
     } catch (IOException | RuntimeException e) {
       content.close();
       throw e;

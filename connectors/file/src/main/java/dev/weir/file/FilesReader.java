@@ -31,7 +31,8 @@ final class FilesReader implements SourceReader {
   /** The lanes with batches that are not committed, in the order in which they were read. */
   private final Map<Lane, Uncommitted> uncommitted = new LinkedHashMap<>();
 
-  // A run without an end lets go of the lanes of forgotten files, or the engine would keep them all.
+  // A run without an end lets go of the lanes of forgotten files, or the engine would keep them
+  // all.
   private final Map<Lane, TrackedFile> held = new HashMap<>();
   private final Set<Lane> toRelease = new HashSet<>();
 

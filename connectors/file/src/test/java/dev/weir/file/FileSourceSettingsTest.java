@@ -160,7 +160,8 @@ final class FileSourceSettingsTest extends SourceFixture {
   void framesKeepTheirPreambleAndOffsetsNeedNotCountBytes() throws IOException {
     write("a", "HEAD");
     write("b", "HEADxy");
-    SourceConnection connection = FileSource.of(folder).connect(new Context(state, NUMBERED, false));
+    SourceConnection connection =
+        FileSource.of(folder).connect(new Context(state, NUMBERED, false));
     Payload first = connection.peek();
     assertThat(first.value().get(0)).isEqualTo((byte) 'x');
     assertThat(first.preamble()).isSameAs(HEADER);
