@@ -41,4 +41,8 @@ public final class KafkaSink implements Sink {
   public String description() {
     return "kafka:" + settings.topic();
   }
+
+  KafkaSinkSettings settings() {
+    return settings;
+  }
 }
