@@ -10,11 +10,13 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -68,6 +70,25 @@ final class FilePattern {
     return List.copyOf(found);
   }
 
+  /** Whether a file of this name would match, if there were one. Links are not followed. */
+  boolean wouldMatch(Path file) {
+    return matches(TrackedFile.absolute(pattern), 0, TrackedFile.absolute(file), 0);
+  }
+
+  private static boolean matches(Path glob, int index, Path file, int depth) {
+    if (index == glob.getNameCount() || depth == file.getNameCount()) {
+      return index == glob.getNameCount() && depth == file.getNameCount();
+    }
+    String name = glob.getName(index).toString();
+    boolean fits =
+        glob.getName(index).equals(file.getName(depth))
+            || (WILDCARD.matcher(name).find() && nameMatcher(file, name).test(file.getName(depth)));
+    return (fits && matches(glob, index + 1, file, depth + 1))
+        || (name.equals(ANY_DEPTH)
+            && (matches(glob, index + 1, file, depth)
+                || (fits && matches(glob, index, file, depth + 1))));
+  }
+
   private static boolean isWildcard(Path base, String name) {
     return WILDCARD.matcher(name).find() && !Files.exists(base.resolve(name));
   }
@@ -106,15 +127,21 @@ final class FilePattern {
     if (!Files.isDirectory(folder)) {
       return visible;
     }
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, glob)) {
-      for (Path entry : entries) {
-        if (glob.startsWith(".") || !entry.getFileName().toString().startsWith(".")) {
-          visible.add(entry);
-        }
-      }
+    Predicate<Path> matcher = nameMatcher(folder, glob);
+    try (DirectoryStream<Path> entries =
+        Files.newDirectoryStream(folder, entry -> matcher.test(entry.getFileName()))) {
+      entries.forEach(visible::add);
       return visible;
     } catch (IOException e) {
       throw Disk.readFailure(folder, e);
+    }
+  }
+
+  private static Predicate<Path> nameMatcher(Path near, String glob) {
+    try {
+      PathMatcher matcher = near.getFileSystem().getPathMatcher("glob:" + glob);
+      return name ->
+          (glob.startsWith(".") || !name.toString().startsWith(".")) && matcher.matches(name);
     } catch (PatternSyntaxException e) {
       throw Errors.CONFIGURATION_INVALID
           .because("is not a valid glob: " + e.getDescription())

@@ -87,6 +87,10 @@ record FileSeries(Path directory, @Nullable Path first, String before, String af
     }
     Instant last = files.isEmpty() ? null : timeOf(files.getLast());
     Instant time = last == null || last.plusMillis(1).isBefore(now) ? now : last.plusMillis(1);
+    return at(time);
+  }
+
+  Path at(Instant time) {
     return directory.resolve(before + TIME.format(time) + after);
   }
 

@@ -9,6 +9,7 @@ import dev.weir.api.sink.SinkContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -55,6 +56,11 @@ public final class FileSink implements Sink {
   @Override
   public String description() {
     return "file:" + series.description();
+  }
+
+  /** One of each kind of name that its files have. */
+  Stream<Path> sampleNames() {
+    return Stream.concat(Stream.ofNullable(series.first()), Stream.of(series.at(Instant.now())));
   }
 
   /** The files that this and earlier runs have written, oldest first. */

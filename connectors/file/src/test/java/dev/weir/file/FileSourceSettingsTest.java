@@ -10,6 +10,7 @@ import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.Preamble;
 import dev.weir.api.source.SourceConnection;
+import dev.weir.json.Json;
 import dev.weir.testkit.DrivenReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -147,8 +148,7 @@ final class FileSourceSettingsTest extends SourceFixture {
     for (FileSourceSettings.Builder settings :
         List.of(reading(""), moving("").minAge(Duration.ofHours(1)))) {
       FileSource source = new FileSource(settings.follow(true).build());
-      try (DrivenReader reader =
-          new DrivenReader(source.connect(new Context(state, LINES, true)), 0)) {
+      try (DrivenReader reader = new DrivenReader(source.connect(context().asPreview()), 0)) {
         assertThat(texts(reader.deliverToEnd())).containsExactly("one");
       }
     }
@@ -160,8 +160,7 @@ final class FileSourceSettingsTest extends SourceFixture {
   void framesKeepTheirPreambleAndOffsetsNeedNotCountBytes() throws IOException {
     write("a", "HEAD");
     write("b", "HEADxy");
-    SourceConnection connection =
-        FileSource.of(folder).connect(new Context(state, NUMBERED, false));
+    SourceConnection connection = FileSource.of(folder).connect(context().withFraming(NUMBERED));
     Payload first = connection.peek();
     assertThat(first.value().get(0)).isEqualTo((byte) 'x');
     assertThat(first.preamble()).isSameAs(HEADER);
@@ -200,6 +199,20 @@ final class FileSourceSettingsTest extends SourceFixture {
     checkpoint.save(List.of(new Checkpoint.Entry(write("a", "one\ntwo\nsix\n"), entry.progress())));
 
     assertThat(run(reading(""))).containsExactly("six");
+  }
+
+  @Test
+  void aSourceKnowsWhetherItWouldReadASinksFiles() throws IOException {
+    write("out/old", "");
+    FileSinkSettings settings =
+        FileSinkSettings.builder().path(folder.resolve("out/a.jsonl")).build();
+    FileSink sink = new FileSink(settings, Json.linesWriter());
+    FileSourceFactory factory = new FileSourceFactory();
+
+    assertThat(List.of("out", "out/a.jsonl", "out/a_*", "*/*.jsonl", "**", "out/**/*.jsonl"))
+        .allMatch(glob -> factory.reads(reading(glob).build(), sink));
+    assertThat(List.of("", "out/b.jsonl", "**/*.csv", "*/*/*", "in/**"))
+        .noneMatch(glob -> factory.reads(reading(glob).build(), sink));
   }
 
   @Test

@@ -3,12 +3,10 @@ package dev.weir.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 
-import dev.weir.api.Metrics;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.LineFraming;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.Source;
-import dev.weir.api.source.SourceContext;
 import dev.weir.testkit.DrivenReader;
 import dev.weir.testkit.TestContext;
 import java.io.IOException;
@@ -20,35 +18,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A folder of input, and sources that read it as lines. */
 abstract class SourceFixture {
-  static final Framing LINES = new LineFraming(1 << 20, true);
+  private static final Framing LINES = new LineFraming(1 << 20, true);
 
   @TempDir Path folder;
   @TempDir Path state;
 
-  record Context(Path stateDirectory, Framing framing, boolean isPreview) implements SourceContext {
-    @Override
-    public String pipeline() {
-      return "test";
-    }
-
-    @Override
-    public Metrics metrics() {
-      return new TestContext(stateDirectory).metrics();
-    }
-
-    @Override
-    public int workers() {
-      return 1;
-    }
-
-    @Override
-    public long workerBudgetBytes() {
-      return 64 << 20;
-    }
-  }
-
-  Context context() {
-    return new Context(state, LINES, false);
+  TestContext context() {
+    return new TestContext(state).withFraming(LINES);
   }
 
   FileSourceSettings.Builder reading(String glob) {
