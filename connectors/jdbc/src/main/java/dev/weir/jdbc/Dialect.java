@@ -39,6 +39,9 @@ interface Dialect {
   /** Whether the table is unique by exactly these columns, as an upsert needs. */
   boolean isUniqueBy(Connection connection, String table, List<String> key) throws SQLException;
 
+  /** Refuses a missing table that could not be made. {@code table} is the setting itself. */
+  default void requireMayCreate(Connection connection, String table) throws SQLException {}
+
   /** The type of a new column for values of this type. */
   String columnTypeFor(Type type);
 

@@ -10,10 +10,6 @@ import java.util.List;
  * @param plain whether a bulk load does the same as an INSERT, which it does not for a view, or a
  *     table with rules or row security
  */
-record Layout(List<Column> columns, List<String> generated, boolean plain) {
-  static final Layout MISSING = new Layout(List.of(), List.of(), true);
-
-  boolean exists() {
-    return !columns.isEmpty() || !generated.isEmpty();
-  }
+record Layout(boolean exists, List<Column> columns, List<String> generated, boolean plain) {
+  static final Layout MISSING = new Layout(false, List.of(), List.of(), true);
 }

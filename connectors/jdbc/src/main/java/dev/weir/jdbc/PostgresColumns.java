@@ -82,7 +82,7 @@ final class PostgresColumns {
         }
       }
     }
-    return new Layout(columns, generated, plain);
+    return new Layout(true, columns, generated, plain);
   }
 
   /** The defaults of a view's columns are those of tables behind it, which are not known here. */

@@ -11,6 +11,8 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Type;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -145,6 +147,20 @@ final class PostgresDialect implements Dialect {
         return false;
       }
       throw e;
+    }
+  }
+
+  @Override
+  public void requireMayCreate(Connection connection, String table) throws SQLException {
+    try (PreparedStatement query =
+        connection.prepareStatement(
+            "SELECT has_schema_privilege(coalesce(?, current_schema()::text), 'CREATE')")) {
+      query.setString(1, table.contains(".") ? table.substring(0, table.indexOf('.')) : null);
+      try (ResultSet allowed = query.executeQuery()) {
+        if (!(allowed.next() && allowed.getBoolean(1))) {
+          throw Errors.PERMISSION_DENIED.because("the user needs CREATE on the table's schema");
+        }
+      }
     }
   }
 

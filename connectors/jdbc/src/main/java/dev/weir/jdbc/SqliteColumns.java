@@ -49,7 +49,7 @@ final class SqliteColumns {
         }
       }
     }
-    return new Layout(columns, generated, true);
+    return new Layout(!columns.isEmpty(), columns, generated, true);
   }
 
   private static Column columnOf(ResultSet row, Type.Struct records) throws SQLException {

@@ -182,6 +182,7 @@ final class TargetTable {
     }
     if (!layout.exists()) {
       key = keyAmong(namesOf(fields));
+      dialect.requireMayCreate(connection, settings.table());
     }
     List<Field> added = layout.exists() ? fields.stream().map(Field::orNull).toList() : fields;
     if (context.isCheck()) {
@@ -206,7 +207,7 @@ final class TargetTable {
       columns.add(
           new Column(column, dialect.columnTypeFor(field.type()), false, UnaryOperator.identity()));
     }
-    layout = new Layout(columns, layout.generated(), layout.plain());
+    layout = new Layout(true, columns, layout.generated(), layout.plain());
   }
 
   private String definitionOf(Field field) {

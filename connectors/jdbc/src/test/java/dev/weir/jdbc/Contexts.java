@@ -1,10 +1,8 @@
 package dev.weir.jdbc;
 
-import dev.weir.api.Metrics;
 import dev.weir.api.config.FactoryContext;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.SinkConnection;
-import dev.weir.api.sink.SinkContext;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
 import dev.weir.testkit.TestContext;
@@ -16,9 +14,8 @@ final class Contexts {
   private Contexts() {}
 
   static SinkConnection<?> connect(JdbcSettings.Builder settings, Type.Struct rows, boolean check) {
-    Path unused = Path.of("unused");
-    return new JdbcSink(settings.build())
-        .connect(new OfSink("test", unused, new TestContext(unused).metrics(), rows, check));
+    TestContext context = new TestContext(Path.of("unused")).withRecordType(rows);
+    return new JdbcSink(settings.build()).connect(check ? context.asCheck() : context);
   }
 
   static Type.Struct describe(JdbcSettings.Builder settings, Type.Struct rows, boolean check) {
@@ -35,14 +32,6 @@ final class Contexts {
   static FactoryContext in(Path directory) {
     return new OfFactory(directory);
   }
-
-  private record OfSink(
-      String pipeline,
-      Path stateDirectory,
-      Metrics metrics,
-      Type.Struct recordType,
-      boolean isCheck)
-      implements SinkContext {}
 
   private record OfFactory(Path directory) implements FactoryContext {
     @Override

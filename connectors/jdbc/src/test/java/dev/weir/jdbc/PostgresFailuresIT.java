@@ -2,6 +2,7 @@ package dev.weir.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.weir.api.Secret;
 import dev.weir.api.error.WeirException;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -100,6 +102,24 @@ final class PostgresFailuresIT {
       assertThatThrownBy(() -> sink.write(block)).hasMessageStartingWith("storage.database.locked");
 
       other.rollback();
+      assertThat(sink.write(block)).isEqualTo(WriteResult.WRITTEN);
+    }
+  }
+
+  @Test
+  void losingTheRaceToMakeTheTableIsRetryable() throws SQLException {
+    try (DrivenSink<Row> sink = table.open(table.settings().createTable(true), Row.class);
+        Connection other = table.server().connect()) {
+      Block block = sink.seal(List.of(Row.of("id", "1")));
+      other.setAutoCommit(false);
+      Sql.execute(other, "CREATE TABLE " + table.name() + " (id text)");
+      CompletableFuture<WriteResult> write = CompletableFuture.supplyAsync(() -> sink.write(block));
+      await()
+          .until(
+              () -> !table.server().query("SELECT pid FROM pg_locks WHERE NOT granted").isEmpty());
+      other.commit();
+
+      assertThatThrownBy(write::join).cause().hasMessageStartingWith("storage.database.locked");
       assertThat(sink.write(block)).isEqualTo(WriteResult.WRITTEN);
     }
   }

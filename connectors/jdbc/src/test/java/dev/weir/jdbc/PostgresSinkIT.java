@@ -289,6 +289,26 @@ final class PostgresSinkIT extends SinkContract {
     assertThat(columnTypes()).containsExactly("integer", "date");
   }
 
+  @Test
+  void aCheckFindsThatTheSchemaIsMissing() {
+    Type.Struct header = Type.Struct.of(Field.of("id", Type.INT32));
+    JdbcSettings.Builder settings = table.settings().createTable(true);
+
+    assertThatThrownBy(() -> Contexts.describe(settings.table("nowhere.t"), header, true))
+        .hasMessageStartingWith("route.topic.not_found");
+    assertThat(Contexts.describe(settings.table("unqualified"), header, true).fields())
+        .isEqualTo(header.fields());
+  }
+
+  @Test
+  void aTableOfNoColumnsGrows() {
+    table.execute("CREATE TABLE t ()");
+    try (DrivenSink<Line> sink = table.open(table.settings().createTable(true), Line.class)) {
+      assertThat(sink.deliver(List.of(new Line("a")))).isEmpty();
+    }
+    assertThat(table.select("item")).containsExactly("a");
+  }
+
   private List<String> columnTypes() {
     return table
         .server()
