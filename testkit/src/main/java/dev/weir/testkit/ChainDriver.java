@@ -137,7 +137,7 @@ public final class ChainDriver<I, O> {
     }
 
     @Override
-    protected void postpone(Receipt awaited, Runnable rest) {
+    protected void postpone(Receipt awaited, int depth, Runnable rest) {
       throw new IllegalStateException("With no sink to wait for, every receipt is settled");
     }
 

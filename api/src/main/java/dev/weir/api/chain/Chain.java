@@ -40,7 +40,8 @@ public interface Chain<T> {
 
   /**
    * Turns each record into the elements of a list. An exception from the function is dealt with as
-   * in {@link #tryMap}, so a record gives all its elements or none.
+   * in {@link #tryMap}, so a record gives all its elements or none. An empty list counts as
+   * filtered.
    */
   <R> Chain<R> tryFlatMap(
       Transform<? super T, ? extends List<? extends R>> transform, ErrorPolicy policy);

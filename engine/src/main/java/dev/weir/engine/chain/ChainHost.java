@@ -27,9 +27,9 @@ public abstract class ChainHost implements WorkerContext {
 
   /**
    * Keeps the payload in hand uncommitted, and runs {@code rest} for it once {@code awaited} is
-   * settled.
+   * settled after the stage at {@code depth}.
    */
-  protected abstract void postpone(Receipt awaited, Runnable rest);
+  protected abstract void postpone(Receipt awaited, int depth, Runnable rest);
 
   /** Makes an error record of the record in hand. */
   protected abstract void sendToError(Stage stage, Object current, WeirException failure);

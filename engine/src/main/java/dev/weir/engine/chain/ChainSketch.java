@@ -70,7 +70,7 @@ record ChainSketch<T>(List<Step> steps) implements Chain<T> {
     return then(
         "dedupe",
         DedupeOperator.class,
-        new SeenKeys((Function<Object, @Nullable Object>) key, maxKeys),
+        new SeenKeys((Function<Object, @Nullable Object>) key, maxKeys, steps.size()),
         policy);
   }
 

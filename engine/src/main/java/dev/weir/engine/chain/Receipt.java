@@ -1,10 +1,13 @@
 package dev.weir.engine.chain;
 
 import java.util.BitSet;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** What has become of the records of one polled batch. It is small, and outlives the batch. */
 public final class Receipt {
   private final BitSet faults = new BitSet(0);
+  private final NavigableMap<Integer, Integer> waitingByDepth = new TreeMap<>();
   private int open;
 
   /** Counts something that has yet to answer for records of the batch or, if negative, has. */
@@ -17,8 +20,14 @@ public final class Receipt {
     faults.set(fromPayload, toPayload);
   }
 
-  public boolean isSettled() {
-    return open == 0;
+  /** Counts records that wait in the chain's stage at this depth or, if negative, have gone on. */
+  public void waitAt(int depth, int records) {
+    waitingByDepth.merge(depth, records, (had, more) -> had + more == 0 ? null : had + more);
+  }
+
+  /** Whether every record that has passed the stage at this depth has been answered for. */
+  public boolean isSettledAfter(int depth) {
+    return open == 0 && waitingByDepth.higherKey(depth) == null;
   }
 
   boolean hasFault(int payload) {

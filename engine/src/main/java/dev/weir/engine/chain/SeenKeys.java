@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class SeenKeys {
   private final Function<Object, @Nullable Object> key;
   private final int maxKeys;
+  private final int depth;
   private final SequencedMap<Object, First> firsts = new LinkedHashMap<>();
   private final Deque<First> undelivered = new ArrayDeque<>();
 
@@ -32,7 +33,9 @@ final class SeenKeys {
     }
   }
 
-  SeenKeys(Function<Object, @Nullable Object> key, int maxKeys) {
+  /** {@code depth} is the place of the stage in its chain. */
+  SeenKeys(Function<Object, @Nullable Object> key, int maxKeys, int depth) {
+    this.depth = depth;
     this.key = key;
     this.maxKeys = maxKeys;
   }
@@ -53,10 +56,10 @@ final class SeenKeys {
       remember(recordKey, new First(host.receipt(), host.payloadIndex(), record));
       return true;
     }
-    if (first.receipt.isSettled() || record.equals(first.record)) {
+    if (first.receipt.isSettledAfter(depth) || record.equals(first.record)) {
       stage.countFiltered();
     } else {
-      host.postpone(first.receipt, () -> again.collect(record));
+      host.postpone(first.receipt, depth, () -> again.collect(record));
     }
     return false;
   }
@@ -67,7 +70,8 @@ final class SeenKeys {
       firsts.pollFirstEntry();
     }
     while (!undelivered.isEmpty()
-        && (undelivered.size() >= maxKeys || undelivered.getFirst().receipt.isSettled())) {
+        && (undelivered.size() >= maxKeys
+            || undelivered.getFirst().receipt.isSettledAfter(depth))) {
       undelivered.removeFirst().record = null;
     }
     undelivered.addLast(first);

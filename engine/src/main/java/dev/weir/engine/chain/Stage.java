@@ -8,6 +8,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.metrics.StageMeter;
 import dev.weir.engine.report.StageCounts;
+import org.jspecify.annotations.Nullable;
 
 /** One worker's side of a stage: its policy, and its counts since they were last published. */
 public final class Stage {
@@ -108,6 +109,17 @@ public final class Stage {
       children = 0;
     }
     host.takeChild(++children);
+  }
+
+  /**
+   * A route's condition has thrown. A record error follows {@code own} if there is one, and else
+   * this stage's policy; anything else is a bug.
+   */
+  public void conditionFailed(Object record, Throwable thrown, @Nullable ErrorPolicy own) {
+    if (!(thrown instanceof WeirException coded && coded.failureClass() == FailureClass.RECORD)) {
+      throw bug(thrown);
+    }
+    failed(record, thrown, own == null ? policy : own);
   }
 
   ChainHost host() {

@@ -28,8 +28,10 @@ final class TryFlatMapOperator implements Collector<Object> {
       stage.transformFailed(record, e);
       return;
     }
+    int size;
     try {
-      for (int i = 0, size = results.size(); i < size; i++) {
+      size = results.size();
+      for (int i = 0; i < size; i++) {
         Object result = requireNonNull(results.get(i), "null was emitted");
         stage.countEmitted();
         next.collect(result);
@@ -37,6 +39,10 @@ final class TryFlatMapOperator implements Collector<Object> {
     } catch (Throwable e) {
       throw stage.bug(e);
     }
-    stage.countPassed(1);
+    if (size == 0) {
+      stage.countFiltered();
+    } else {
+      stage.countPassed(1);
+    }
   }
 }

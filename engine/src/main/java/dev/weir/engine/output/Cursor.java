@@ -101,8 +101,8 @@ public final class Cursor extends ChainHost {
   }
 
   @Override
-  protected void postpone(Receipt awaited, Runnable rest) {
-    outputs.postponed().add(new Origin(ticket(), payload, child()), awaited, rest);
+  protected void postpone(Receipt awaited, int depth, Runnable rest) {
+    outputs.postponed().add(new Origin(ticket(), payload, child()), awaited, depth, rest);
   }
 
   /** Feeds a sink with the records of the payload in hand. */

@@ -1,48 +1,66 @@
 package dev.weir.engine.output;
 
 import dev.weir.api.chain.Collector;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.plan.Route;
 import java.util.List;
 
-/** Gives each record to every sink whose route matches it. */
+/**
+ * Gives each record to every sink whose route matches it. All conditions are tested first, so that
+ * a record on which one fails has reached no sink.
+ */
 final class Router implements Collector<Object> {
   private final Stage stage;
   private final List<Branch<?>> branches;
+  private final boolean[] matches;
 
   record Branch<T>(Route<T> route, Collector<T> sink) {
-    boolean offer(Object candidate, Stage router) {
-      if (!route.type().isInstance(candidate)) {
-        return false;
-      }
-      T record = route.type().cast(candidate);
-      try {
-        if (route.when() != null && !route.when().test(record)) {
-          return false;
-        }
-      } catch (Throwable e) {
-        throw router.bug(e);
-      }
-      sink.collect(record);
-      return true;
+    boolean takes(Object record) {
+      return route.type().isInstance(record)
+          && (route.when() == null || route.when().test(route.type().cast(record)));
+    }
+
+    void give(Object record) {
+      sink.collect(route.type().cast(record));
     }
   }
 
   Router(Stage stage, List<Branch<?>> branches) {
     this.stage = stage;
     this.branches = branches;
+    this.matches = new boolean[branches.size()];
   }
 
   @Override
   public void collect(Object record) {
+    for (int i = 0; i < matches.length; i++) {
+      try {
+        matches[i] = branches.get(i).takes(record);
+      } catch (Throwable e) {
+        conditionFailed(branches.get(i).route(), record, e);
+        return;
+      }
+    }
     boolean routed = false;
-    for (int i = 0; i < branches.size(); i++) {
-      routed |= branches.get(i).offer(record, stage);
+    for (int i = 0; i < matches.length; i++) {
+      if (matches[i]) {
+        branches.get(i).give(record);
+        routed = true;
+      }
     }
     if (routed) {
       stage.countPassed(1);
     } else {
       stage.countFiltered();
     }
+  }
+
+  private void conditionFailed(Route<?> route, Object record, Throwable thrown) {
+    if (thrown instanceof WeirException coded) {
+      coded.with(ErrorField.SINK, route.name());
+    }
+    stage.conditionFailed(record, thrown, route.policy());
   }
 }
