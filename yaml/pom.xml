@@ -35,5 +35,10 @@
       <artifactId>weir-connector-clickhouse</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-connector-kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

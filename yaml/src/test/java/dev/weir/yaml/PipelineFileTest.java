@@ -102,8 +102,6 @@ final class PipelineFileTest extends YamlCase {
           { source: { memory: { ending: dat } }, sink: { capture: { id: a } } } | which format
           { source: memory, sink: { capture: { id: a } }, errors: { limit: 5 } } | { count: N }
           { source: memory, sink: { capture: { id: a } }, errors: { limit: {} } } | one of count
-          { source: { memory: { reads: file } }, sink: { capture: { id: a } } } | would read
-          { source: { memory: { reads: click } }, sink: { clickhouse: { url: "http://a", table: t } } } | would read
           """)
   void oneMistakeIsOneProblem(String text, String message) {
     read(text);

@@ -26,8 +26,8 @@ public final class TestConnectors {
 
   private TestConnectors() {}
 
-  record MemorySettings(List<String> payloads, @Nullable String ending, @Nullable String reads) {
-    static final MemorySettings DEFAULT = new MemorySettings(List.of(), "lines", null);
+  record MemorySettings(List<String> payloads, @Nullable String ending) {
+    static final MemorySettings DEFAULT = new MemorySettings(List.of(), "lines");
   }
 
   record CaptureSettings(@Setting("Names the sink.") String id) {}
@@ -53,11 +53,6 @@ public final class TestConnectors {
     @Override
     public Optional<String> fileExtension(MemorySettings settings) {
       return Optional.ofNullable(settings.ending());
-    }
-
-    @Override
-    public boolean reads(MemorySettings settings, Sink sink) {
-      return settings.reads() != null && sink.description().startsWith(settings.reads());
     }
   }
 
