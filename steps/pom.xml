@@ -11,10 +11,26 @@
   <artifactId>weir-steps</artifactId>
   <description>The steps of pipeline files, and their CEL expressions.</description>
 
+  <properties>
+    <cel.version>0.15.0</cel.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-yaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>compiler</artifactId>
+      <version>${cel.version}</version>
+    </dependency>
+    <!-- The interpreter, which compiled expressions are compared with. -->
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <version>${cel.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>

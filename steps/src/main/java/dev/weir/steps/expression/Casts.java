@@ -1,0 +1,123 @@
+package dev.weir.steps.expression;
+
+import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.Conversion;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Conversions that an expression asks for. Text is read as everywhere else in Weir. */
+final class Casts {
+  private static final Conversion TO_INT = Conversion.between(Type.TEXT, Type.INT64);
+  private static final Conversion TO_DOUBLE = Conversion.between(Type.TEXT, Type.FLOAT64);
+  private static final Conversion TO_DECIMAL =
+      Conversion.between(Type.TEXT, Type.Decimal.UNBOUNDED);
+  private static final Conversion TO_BOOL = Conversion.between(Type.TEXT, Type.BOOL);
+  private static final Conversion TO_BYTES = Conversion.between(Type.TEXT, Type.BYTES);
+  private static final Conversion TO_UUID = Conversion.between(Type.TEXT, Type.UUID);
+  private static final Conversion TO_TEXT = Conversion.between(Type.ANY, Type.TEXT);
+
+  private Casts() {}
+
+  static @Nullable Object dyn(@Nullable Object value) {
+    return value;
+  }
+
+  static String type(@Nullable Object value) {
+    return Kinds.nameOf(value);
+  }
+
+  static long asInt(long value) {
+    return value;
+  }
+
+  static long asInt(double value) {
+    if (!(value > -0x1p63 && value < 0x1p63)) {
+      throw Failures.overflow();
+    }
+    return (long) value;
+  }
+
+  static long asInt(BigDecimal value) {
+    return Budget.requireDigits(value).toBigInteger().longValueExact();
+  }
+
+  static long asInt(String text) {
+    return (Long) TO_INT.apply(text);
+  }
+
+  static long asInt(Instant value) {
+    return value.getEpochSecond();
+  }
+
+  static Object asUint(BigDecimal value) {
+    BigInteger whole = Budget.requireDigits(value).toBigInteger();
+    if (value.signum() < 0 || whole.bitLength() > Long.SIZE) {
+      throw Failures.overflow();
+    }
+    return whole.bitLength() < Long.SIZE ? (Object) whole.longValue() : whole;
+  }
+
+  static Object asUint(String text) {
+    return asUint(new BigDecimal(asDecimal(text).toBigIntegerExact()));
+  }
+
+  static double asDouble(double value) {
+    return value;
+  }
+
+  static double asDouble(String text) {
+    return (Double) TO_DOUBLE.apply(text);
+  }
+
+  static BigDecimal asDecimal(BigDecimal value) {
+    return value;
+  }
+
+  static BigDecimal asDecimal(String text) {
+    return (BigDecimal) TO_DECIMAL.apply(text);
+  }
+
+  static BigDecimal round(BigDecimal value, long scale, RoundingMode mode) {
+    BigDecimal rounded = value.setScale(Budget.requireScale(scale), mode);
+    return Budget.requireDigits(scale < 0 ? rounded.setScale(0) : rounded);
+  }
+
+  static boolean asBool(boolean value) {
+    return value;
+  }
+
+  static boolean asBool(String text) {
+    return switch (text) {
+      case "1", "t" -> true;
+      case "0", "f" -> false;
+      default -> (Boolean) TO_BOOL.apply(text);
+    };
+  }
+
+  static byte[] asBytes(byte[] value) {
+    return value;
+  }
+
+  static byte[] asBytes(String text) {
+    return (byte[]) TO_BYTES.apply(text);
+  }
+
+  static UUID asUuid(UUID value) {
+    return value;
+  }
+
+  static UUID asUuid(String text) {
+    return (UUID) TO_UUID.apply(text);
+  }
+
+  static String asString(Object value) {
+    return value instanceof Duration duration
+        ? Times.seconds(duration).stripTrailingZeros().toPlainString() + "s"
+        : (String) TO_TEXT.apply(value);
+  }
+}

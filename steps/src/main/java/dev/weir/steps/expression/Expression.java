@@ -1,0 +1,101 @@
+package dev.weir.steps.expression;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.source.Meta;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed CEL expression over the fields of a {@link Row}. Threads may share it. */
+public final class Expression {
+  private static final int MAX_LENGTH = 20_000;
+  private static final Set<String> KEYWORDS =
+      Set.of("true", "false", "null", "in", "record", "meta");
+
+  private final Node root;
+  private @Nullable Function<Supplier<Meta>, Evaluator> evaluators;
+
+  private Expression(Node root) {
+    this.root = root;
+  }
+
+  /**
+   * Wrong syntax, an unknown function, or an expression that is too large or that fits no record at
+   * all is {@link Errors#CONFIGURATION_INVALID}.
+   */
+  public static Expression parse(String source) {
+    if (source.length() > MAX_LENGTH) {
+      throw Errors.CONFIGURATION_INVALID.because(
+          "an expression has at most " + MAX_LENGTH + " characters");
+    }
+    if (isFieldName(source)) {
+      return new Expression(new Node.Select(new Node.Input(), source));
+    }
+    return new Expression(Syntax.parse(source));
+  }
+
+  /**
+   * The type and nullability of the result for records of this schema: {@link Type#ANY} where it is
+   * not known. A wrong field or type is {@link Errors#SCHEMA_MISMATCH}.
+   */
+  public Field check(Type.Struct input) {
+    Field result = new Typing(input).of(root);
+    return new Field(asField().orElse("result"), result.type(), result.nullable(), false);
+  }
+
+  /** The name as it is written, if the expression is just a top-level field. */
+  public Optional<String> asField() {
+    return root instanceof Node.Select(Node.Input _, String name)
+        ? Optional.of(name)
+        : Optional.empty();
+  }
+
+  /**
+   * An evaluator for one thread. The first call compiles the expression.
+   *
+   * @param meta gives the current record's; it is called only if the expression uses {@code meta}
+   */
+  public synchronized Evaluator newEvaluator(Supplier<Meta> meta) {
+    if (root instanceof Node.Select select && select.operand() instanceof Node.Input) {
+      return new FieldEvaluator(new FieldSite(select));
+    }
+    if (evaluators == null) {
+      evaluators = Generator.compile(root);
+    }
+    return evaluators.apply(meta);
+  }
+
+  private static boolean isFieldName(String source) {
+    for (int i = 0; i < source.length(); i++) {
+      char c = source.charAt(i);
+      if (c > 'z' || !(c == '_' || Character.isLetter(c) || (i > 0 && Character.isDigit(c)))) {
+        return false;
+      }
+    }
+    return !source.isEmpty() && !KEYWORDS.contains(source);
+  }
+
+  /** A bare field needs no class of its own. */
+  private static final class FieldEvaluator extends Evaluator {
+    private final FieldSite field;
+
+    FieldEvaluator(FieldSite field) {
+      this.field = field;
+    }
+
+    @Override
+    public @Nullable Object evaluate(Row row) {
+      return field.get(row);
+    }
+
+    @Override
+    public boolean test(Row row) {
+      return Failures.requireBool(field.get(row), field.path());
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.weir.steps.expression;
+
+import dev.weir.api.error.ErrorDescriptor;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.FailureClass;
+import dev.weir.api.error.WeirException;
+import dev.weir.binding.conversion.Refusals;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How expressions fail. Reasons name types and fields, and never values. */
+final class Failures {
+  private Failures() {}
+
+  /** The record error for what a function threw. Anything else is thrown on, and never absorbed. */
+  static WeirException ofRecord(Throwable thrown) {
+    return switch (thrown) {
+      case WeirException coded when coded.failureClass() == FailureClass.RECORD -> coded;
+      case ArithmeticException _ -> overflow();
+      case DateTimeException e ->
+          Errors.VALUE_INVALID
+              .because("the date or time is not valid, or does not fit the pattern or the unit")
+              .with(ErrorField.MESSAGE, e.getMessage());
+      case RuntimeException bug -> throw bug;
+      case Error error -> throw error;
+      default -> throw new IllegalStateException(thrown);
+    };
+  }
+
+  /** Sets a failure aside while a later operand may still settle the result. */
+  static Object defer(Throwable thrown, @Nullable Object earlier) {
+    WeirException failure = ofRecord(thrown);
+    return earlier == null ? failure : earlier;
+  }
+
+  static void throwDeferred(@Nullable Object deferred) {
+    if (deferred != null) {
+      throw (WeirException) deferred;
+    }
+  }
+
+  static boolean requireBool(@Nullable Object value, @Nullable String path) {
+    if (value instanceof Boolean truth) {
+      return truth;
+    }
+    throw expected("a bool", value, path);
+  }
+
+  static WeirException expected(String wanted, @Nullable Object value, @Nullable String path) {
+    if (value == null) {
+      return missing("null is not " + wanted, path);
+    }
+    return Refusals.invalid(value, "a value of type " + Kinds.nameOf(value) + " is not " + wanted)
+        .with(ErrorField.FIELD, path);
+  }
+
+  static WeirException overflow() {
+    return Errors.VALUE_INVALID.because("the result is out of the range of its type");
+  }
+
+  static WeirException noKey(@Nullable String path) {
+    return Errors.FIELD_MISSING
+        .because("the map has no such key")
+        .with(ErrorField.FIELD, path)
+        .with(ErrorField.REMEDY, "Test for it first: 'key' in map.");
+  }
+
+  static WeirException noOverload(Node.Call call, @Nullable Object[] values) {
+    List<Class<?>> classes = new ArrayList<>();
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] == null && !call.function().overloads().getLast().takesNull(i)) {
+        return missing(
+            call.function().label() + " cannot take null", call.arguments().get(i).path());
+      }
+      classes.add(Kinds.classOf(values[i]));
+    }
+    return wrongTypes(Errors.VALUE_INVALID, call, classes);
+  }
+
+  static WeirException wrongTypes(ErrorDescriptor code, Node.Call call, List<Class<?>> classes) {
+    WeirException failure =
+        code.because(call.function().label() + " cannot take " + Kinds.names(classes));
+    // Text is the likeliest culprit, since CSV gives nothing else. The first field set is kept.
+    int text = classes.indexOf(String.class);
+    if (text >= 0) {
+      failure.with(ErrorField.FIELD, call.arguments().get(text).path());
+    }
+    call.arguments().forEach(argument -> failure.with(ErrorField.FIELD, argument.path()));
+    return failure.with(
+        ErrorField.REMEDY,
+        "Give the field its type with `types` in the format or a `cast` step, or convert it here:"
+            + " int(x), decimal(x), string(x), date(x), timestamp(x).");
+  }
+
+  /** A failure that was found in the expression's own text. */
+  static WeirException asConfiguration(WeirException failure, String position) {
+    return Errors.CONFIGURATION_INVALID
+        .because(failure.field(ErrorField.REASON) + position)
+        .with(ErrorField.FIELD, failure.field(ErrorField.FIELD))
+        .with(ErrorField.REMEDY, failure.field(ErrorField.REMEDY));
+  }
+
+  private static WeirException missing(String reason, @Nullable String path) {
+    return Errors.FIELD_MISSING
+        .because(reason)
+        .with(ErrorField.FIELD, path)
+        .with(ErrorField.REMEDY, "Test it with == null first, or list the field under `required`.");
+  }
+}

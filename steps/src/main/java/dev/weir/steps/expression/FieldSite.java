@@ -1,0 +1,79 @@
+package dev.weir.steps.expression;
+
+import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Row;
+import dev.weir.binding.conversion.Names;
+import dev.weir.binding.conversion.NamesCache;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One place where an expression reads a field. It remembers where the last row had it. */
+final class FieldSite {
+  private final Node.Select select;
+  private final String path;
+  private final NamesCache<Integer> looseMatches;
+  private @Nullable FieldNames names;
+  private int index;
+
+  FieldSite(Node.Select select) {
+    this.select = select;
+    this.path = select.path();
+    this.looseMatches = new NamesCache<>(1, offered -> find(select.name(), offered));
+  }
+
+  /** The position of the field that a name binds to, or -1. */
+  private static int find(String name, FieldNames offered) {
+    return Names.match(List.of(name), offered.asList())[0];
+  }
+
+  String path() {
+    return path;
+  }
+
+  /** A struct's absent field is null; a map's missing key is an error, as in CEL. */
+  @Nullable Object get(@Nullable Object container) {
+    if (container instanceof Row row) {
+      int at = indexIn(row.names());
+      return at < 0 ? null : row.valueAt(at);
+    }
+    return getFromMap(container);
+  }
+
+  boolean isIn(@Nullable Object container) {
+    if (container instanceof Row row) {
+      return indexIn(row.names()) >= 0;
+    }
+    return container != null && asMap(container).containsKey(select.name());
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Rows with the same fields share their names.
+  private int indexIn(FieldNames offered) {
+    if (offered != names) {
+      bind(offered);
+    }
+    return index;
+  }
+
+  private void bind(FieldNames offered) {
+    int exact = offered.indexOf(select.name());
+    index = exact >= 0 ? exact : looseMatches.get(offered);
+    names = offered;
+  }
+
+  private @Nullable Object getFromMap(@Nullable Object container) {
+    Map<?, ?> map = asMap(container);
+    Object value = map.get(select.name());
+    if (value == null && !map.containsKey(select.name())) {
+      throw Failures.noKey(path);
+    }
+    return value;
+  }
+
+  private Map<?, ?> asMap(@Nullable Object container) {
+    if (container instanceof Map<?, ?> map) {
+      return map;
+    }
+    throw Failures.expected("a struct or a map", container, select.operand().path());
+  }
+}

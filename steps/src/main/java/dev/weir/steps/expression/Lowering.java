@@ -1,0 +1,268 @@
+package dev.weir.steps.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.ast.CelConstant;
+import dev.cel.common.ast.CelExpr;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns cel-java's tree into nodes: finds functions, recognises macros and folds constants. */
+final class Lowering {
+  /** The compiled form must fit in one method. */
+  private static final int MAX_OPERATIONS = 1_000;
+
+  private static final Node TRUE = new Node.Constant(true);
+  private static final Set<String> NAMESPACES = Set.of("math", "strings");
+
+  private final CelAbstractSyntaxTree tree;
+  private final String source;
+  private final int maxDepth;
+  private final Deque<String> variables = new ArrayDeque<>();
+  private final Declarations declarations;
+  private int depth;
+  private int operations;
+
+  Lowering(CelAbstractSyntaxTree tree, String source, int maxDepth, Declarations declarations) {
+    this.declarations = declarations;
+    this.tree = tree;
+    this.source = source;
+    this.maxDepth = maxDepth;
+  }
+
+  Node lower(CelExpr expr) {
+    if (++depth > maxDepth) {
+      throw invalid(expr, "an expression nests at most " + maxDepth + " levels deep");
+    }
+    int before = operations;
+    Node node =
+        switch (expr.getKind()) {
+          case CONSTANT -> new Node.Constant(constant(expr.constant()));
+          case IDENT -> identifier(expr.ident().name());
+          case SELECT -> select(expr.select());
+          case CALL -> call(expr);
+          case LIST -> list(lowerAll(expr.list().elements()));
+          case MAP -> map(expr);
+          case COMPREHENSION -> loop(expr.comprehension());
+          default -> throw invalid(expr, "there are no message types: write a map, {'name': 1}");
+        };
+    depth--;
+    operations = (node instanceof Node.Constant ? before : operations) + 1;
+    if (depth == 0 && operations > MAX_OPERATIONS) {
+      throw invalid(expr, "an expression has at most " + MAX_OPERATIONS + " operations and values");
+    }
+    return node;
+  }
+
+  private List<Node> lowerAll(List<CelExpr> exprs) {
+    List<Node> nodes = new ArrayList<>();
+    for (CelExpr expr : exprs) {
+      nodes.add(lower(expr));
+    }
+    return nodes;
+  }
+
+  private @Nullable Object constant(CelConstant constant) {
+    return switch (constant.getKind()) {
+      case BOOLEAN_VALUE -> constant.booleanValue();
+      case INT64_VALUE -> constant.int64Value();
+      case UINT64_VALUE -> {
+        declarations.addUnsignedLiteral();
+        yield Casts.asUint(new BigDecimal(constant.uint64Value().bigIntegerValue()));
+      }
+      case DOUBLE_VALUE -> constant.doubleValue();
+      case STRING_VALUE -> constant.stringValue();
+      case BYTES_VALUE -> constant.bytesValue().toByteArray();
+      default -> null;
+    };
+  }
+
+  private Node identifier(String name) {
+    if (variables.contains(name)) {
+      return new Node.Variable(name);
+    }
+    // A leading dot reaches past the variables of macros.
+    String global = name.startsWith(".") ? name.substring(1) : name;
+    declarations.addVariable(global);
+    return switch (global) {
+      case "record" -> new Node.Input();
+      case "meta" -> new Node.MetaField(null);
+      default -> new Node.Select(new Node.Input(), global);
+    };
+  }
+
+  private Node select(CelExpr.CelSelect select) {
+    Node operand = lower(select.operand());
+    if (select.testOnly()) {
+      return new Node.Has(new Node.Select(operand, select.field()));
+    }
+    return operand.equals(new Node.MetaField(null)) && MetaValues.has(select.field())
+        ? new Node.MetaField(select.field())
+        : new Node.Select(operand, select.field());
+  }
+
+  private Node call(CelExpr expr) {
+    String name = expr.call().function();
+    List<CelExpr> operands = new ArrayList<>(expr.call().args());
+    CelExpr target = expr.call().target().orElse(null);
+    if (target != null && NAMESPACES.contains(nameOf(target))) {
+      name = nameOf(target) + "." + name;
+    } else if (target != null) {
+      operands.addFirst(target);
+    }
+    Node call = operation(expr, name, lowerAll(operands));
+    declarations.addCall(name, operands.size() > expr.call().args().size(), operands.size());
+    return call;
+  }
+
+  private Node operation(CelExpr expr, String name, List<Node> arguments) {
+    return switch (name) {
+      case "_&&_", "_||_" -> new Node.Logic(name.equals("_||_"), arguments);
+      case "_?_:_" -> new Node.Conditional(arguments.get(0), arguments.get(1), arguments.get(2));
+      case "_==_" -> equality(expr, arguments.get(0), arguments.get(1));
+      case "_!=_" -> apply(expr, "!_", List.of(equality(expr, arguments.get(0), arguments.get(1))));
+      case "_<_", "_<=_", "_>_", "_>=_" ->
+          apply(expr, name, List.of(apply(expr, "@compare", arguments)));
+      case "_[_]" ->
+          arguments.get(1) instanceof Node.Constant(String key)
+              ? new Node.Select(arguments.get(0), key)
+              : apply(expr, name, arguments);
+      case "math.greatest", "math.least" ->
+          apply(expr, name, arguments.size() > 1 ? List.of(list(arguments)) : arguments);
+      default -> apply(expr, name, arguments);
+    };
+  }
+
+  private Node equality(CelExpr expr, Node left, Node right) {
+    Node nothing = new Node.Constant(null);
+    if (left.equals(nothing) || right.equals(nothing)) {
+      return apply(expr, "@isNull", List.of(left.equals(nothing) ? right : left));
+    }
+    boolean ofTypes =
+        expr.call().args().stream()
+            .anyMatch(
+                side ->
+                    side.getKind() == CelExpr.ExprKind.Kind.CALL
+                        && side.call().function().equals("type"));
+    return apply(
+        expr,
+        "_==_",
+        ofTypes ? List.of(asTypeName(left), asTypeName(right)) : List.of(left, right));
+  }
+
+  /** Only beside {@code type(x)} is {@code timestamp} a type, and not a field. */
+  private static Node asTypeName(Node node) {
+    return node instanceof Node.Select(Node.Input _, String name) && Kinds.isName(name)
+        ? new Node.Constant(name)
+        : node;
+  }
+
+  private Node apply(CelExpr expr, String name, List<Node> arguments) {
+    try {
+      Builtin function = Builtins.find(name, arguments.size());
+      function.checkConstants(arguments);
+      return fold(new Node.Call(function, arguments));
+    } catch (WeirException refusal) {
+      throw Failures.asConfiguration(refusal, position(expr));
+    }
+  }
+
+  private static Node fold(Node.Call call) {
+    @Nullable Object[] values = constants(call.arguments());
+    if (values == null || call.function().name().equals("dyn")) {
+      return call;
+    }
+    try {
+      return new Node.Constant(call.invoke(values));
+    } catch (WeirException failure) {
+      if (call.function().readsLiterals()) {
+        throw failure;
+      }
+      // It fails only the records that reach it.
+      return call;
+    }
+  }
+
+  private static Node list(List<Node> elements) {
+    @Nullable Object[] values = constants(elements);
+    return values == null ? new Node.ListOf(elements) : new Node.Constant(Literals.list(values));
+  }
+
+  private Node map(CelExpr expr) {
+    List<Node> parts = new ArrayList<>();
+    for (CelExpr.CelMap.Entry entry : expr.map().entries()) {
+      parts.add(lower(entry.key()));
+      parts.add(lower(entry.value()));
+    }
+    @Nullable Object[] values = constants(parts);
+    try {
+      return values == null ? new Node.MapOf(parts) : new Node.Constant(Literals.map(values));
+    } catch (WeirException refusal) {
+      throw Failures.asConfiguration(refusal, position(expr));
+    }
+  }
+
+  private static @Nullable Object @Nullable [] constants(List<Node> nodes) {
+    @Nullable Object[] values = new Object[nodes.size()];
+    for (int i = 0; i < values.length; i++) {
+      if (!(nodes.get(i) instanceof Node.Constant constant)) {
+        return null;
+      }
+      values[i] = constant.value();
+    }
+    return values;
+  }
+
+  /** cel-java has expanded the macro into a fold, whose step tells which one it was. */
+  private Node loop(CelExpr.CelComprehension fold) {
+    Node range = lower(fold.iterRange());
+    String variable = fold.iterVar();
+    CelExpr.CelCall step = fold.loopStep().call();
+    List<CelExpr> parts = step.args();
+    declarations.addCall("_+_", false, 2);
+    variables.push(variable);
+    Node loop =
+        switch (step.function()) {
+          case "_&&_" -> new Node.Loop(Node.Macro.ALL, variable, range, lower(parts.get(1)), TRUE);
+          case "_||_" ->
+              new Node.Loop(Node.Macro.EXISTS, variable, range, lower(parts.get(1)), TRUE);
+          case "_+_" -> new Node.Loop(Node.Macro.COLLECT, variable, range, TRUE, appended(step));
+          default -> {
+            Node condition = lower(parts.get(0));
+            yield fold.accuInit().getKind() == CelExpr.ExprKind.Kind.LIST
+                ? new Node.Loop(
+                    Node.Macro.COLLECT, variable, range, condition, appended(parts.get(1).call()))
+                : new Node.Loop(Node.Macro.EXISTS_ONE, variable, range, condition, TRUE);
+          }
+        };
+    variables.pop();
+    return loop;
+  }
+
+  private Node appended(CelExpr.CelCall addition) {
+    return lower(addition.args().get(1).list().elements().getFirst());
+  }
+
+  private static String nameOf(CelExpr expr) {
+    return expr.getKind() == CelExpr.ExprKind.Kind.IDENT ? expr.ident().name() : "";
+  }
+
+  private WeirException invalid(CelExpr expr, String reason) {
+    return Errors.CONFIGURATION_INVALID.because(reason + position(expr));
+  }
+
+  private String position(CelExpr expr) {
+    int offset = requireNonNull(tree.getSource().getPositionsMap().getOrDefault(expr.id(), 0));
+    String before = source.substring(0, Math.clamp(offset, 0, source.length()));
+    return Syntax.at(
+        (int) (before + ".").lines().count(), before.length() - before.lastIndexOf('\n'));
+  }
+}

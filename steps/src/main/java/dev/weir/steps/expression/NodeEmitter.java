@@ -1,0 +1,124 @@
+package dev.weir.steps.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Emits each construct, and says where its value is. */
+final class NodeEmitter {
+  private static final Operand INPUT = new Operand.Local(Map.class, 1);
+
+  private final Code code;
+  private final CallEmitter calls;
+  private final Map<String, Operand> variables = new HashMap<>();
+  private final @Nullable LoopEmitter loops;
+
+  /** Emits the start of an evaluation of this expression. */
+  NodeEmitter(Code code, Node root) {
+    List<Node> nodes = root.withDescendants().toList();
+    this.code = code;
+    this.calls =
+        new CallEmitter(code, (int) nodes.stream().filter(Node.Call.class::isInstance).count());
+    this.loops =
+        nodes.stream().anyMatch(Node.Loop.class::isInstance) ? new LoopEmitter(code, this) : null;
+  }
+
+  Operand emit(Node node) {
+    return switch (node) {
+      case Node.Constant constant -> new Operand.Constant(constant.value());
+      case Node.Input _ -> INPUT;
+      case Node.MetaField meta -> emitMeta(meta);
+      case Node.Variable variable -> requireNonNull(variables.get(variable.name()));
+      case Node.Select select -> emitField(select, "get", Object.class);
+      case Node.Has has -> emitField(has.field(), "isIn", Boolean.class);
+      case Node.Call call -> calls.emit(call, emitAll(call.arguments()));
+      case Node.Logic logic -> emitLogic(logic);
+      case Node.Conditional conditional -> emitConditional(conditional);
+      case Node.ListOf list -> emitLiteral(list.elements(), "list", List.class);
+      case Node.MapOf map -> emitLiteral(map.keysAndValues(), "map", Map.class);
+      case Node.Loop loop -> requireNonNull(loops).emit(loop);
+    };
+  }
+
+  /** Pushes the value of a node that must be a bool. */
+  void pushCondition(Node node) {
+    Operand value = emit(node);
+    if (value.type() == Boolean.class) {
+      value.push(code, Boolean.class);
+    } else {
+      value.push(code, Object.class);
+      code.pushConstant(node.path(), String.class);
+      code.call(Failures.class, "requireBool");
+    }
+  }
+
+  /** Emits a body in which a macro's variable has a value. */
+  void withVariable(String name, Operand value, Runnable body) {
+    Operand hidden = variables.put(name, value);
+    body.run();
+    variables.compute(name, (_, _) -> hidden);
+  }
+
+  private List<Operand> emitAll(List<Node> nodes) {
+    List<Operand> operands = new ArrayList<>();
+    for (Node node : nodes) {
+      operands.add(emit(node));
+    }
+    return operands;
+  }
+
+  private Operand emitMeta(Node.MetaField field) {
+    code.pushState(Supplier.class, meta -> meta);
+    code.pushConstant(field.name(), String.class);
+    code.call(MetaValues.class, "get");
+    return code.save(Object.class);
+  }
+
+  private Operand emitField(Node.Select select, String method, Class<?> result) {
+    Operand container = emit(select.operand());
+    code.pushState(FieldSite.class, _ -> new FieldSite(select));
+    container.push(code, Object.class);
+    code.call(FieldSite.class, method);
+    return code.save(result);
+  }
+
+  private Operand emitLogic(Node.Logic logic) {
+    Verdict verdict = new Verdict(code, logic.decisive());
+    for (Node operand : logic.operands()) {
+      verdict.consider(() -> pushCondition(operand));
+    }
+    return verdict.finish();
+  }
+
+  private Operand emitConditional(Node.Conditional conditional) {
+    CodeBuilder builder = code.builder();
+    Label otherwise = builder.newLabel();
+    Label storeTrue = builder.newLabel();
+    Label end = builder.newLabel();
+    pushCondition(conditional.condition());
+    builder.ifeq(otherwise);
+    Operand whenTrue = emit(conditional.whenTrue());
+    // Whether the result stays unboxed is known only after both branches.
+    builder.goto_(storeTrue).labelBinding(otherwise);
+    Operand whenFalse = emit(conditional.whenFalse());
+    Class<?> type = whenTrue.type() == whenFalse.type() ? whenTrue.type() : Object.class;
+    whenFalse.push(code, type);
+    builder.goto_(end).labelBinding(storeTrue);
+    whenTrue.push(code, type);
+    builder.labelBinding(end);
+    return code.save(type);
+  }
+
+  private Operand emitLiteral(List<Node> parts, String method, Class<?> result) {
+    code.pushArray(emitAll(parts));
+    code.call(Literals.class, method);
+    return code.save(result);
+  }
+}

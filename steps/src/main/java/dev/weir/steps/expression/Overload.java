@@ -1,0 +1,122 @@
+package dev.weir.steps.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A method, for arguments of certain classes, which are promoted to its parameters where they
+ * differ. Primitives go by their boxes.
+ */
+record Overload(Method method, List<Class<?>> classes, boolean objectsMayBeNull) {
+  private static final List<Class<?>> COMMONEST =
+      List.of(Long.class, Double.class, String.class, BigDecimal.class, Instant.class);
+
+  /** One for each way in which values can reach the method. */
+  static List<Overload> allOf(Method method, boolean objectsMayBeNull) {
+    List<List<Class<?>>> ways = List.of(List.of());
+    for (Class<?> parameter : method.getParameterTypes()) {
+      List<List<Class<?>>> longer = new ArrayList<>();
+      for (List<Class<?>> way : ways) {
+        for (Class<?> source : Promotions.sourcesOf(parameter)) {
+          List<Class<?>> next = new ArrayList<>(way);
+          next.add(source);
+          longer.add(next);
+        }
+      }
+      ways = longer;
+    }
+    return ways.stream().map(way -> new Overload(method, way, objectsMayBeNull)).toList();
+  }
+
+  Class<?> result() {
+    return Kinds.boxed(method.getReturnType());
+  }
+
+  @Nullable Method promotion(int index) {
+    return Promotions.between(classes.get(index), method.getParameterTypes()[index]);
+  }
+
+  /** Of two methods for the same classes, the one with the cheaper promotions is called. */
+  int cost() {
+    int cost = 0;
+    for (int i = 0; i < classes.size(); i++) {
+      cost += Promotions.cost(promotion(i));
+    }
+    return cost;
+  }
+
+  /** Orders the tests of classes. {@code Object} overlaps the others, so it has to come last. */
+  int rarity() {
+    int rarity = 0;
+    for (Class<?> type : classes) {
+      int rank = COMMONEST.indexOf(type);
+      rarity += type == Object.class ? 1_000 : rank < 0 ? 2 * COMMONEST.size() : rank;
+    }
+    return rarity;
+  }
+
+  boolean mayTake(List<Class<?>> known) {
+    for (int i = 0; i < known.size(); i++) {
+      if (known.get(i) != Object.class && needsTest(i, known.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  boolean surelyTakes(List<Class<?>> known) {
+    for (int i = 0; i < known.size(); i++) {
+      if (needsTest(i, known.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  boolean needsTest(int index, Class<?> known) {
+    return known == Object.class ? !takesNull(index) : !classes.get(index).isAssignableFrom(known);
+  }
+
+  boolean takesNull(int index) {
+    return objectsMayBeNull && classes.get(index) == Object.class;
+  }
+
+  boolean takes(@Nullable Object[] values) {
+    for (int i = 0; i < values.length; i++) {
+      if (!classes.get(i).isInstance(values[i]) && !takesNull(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Nullable Object invoke(@Nullable Object[] values) {
+    @Nullable Object[] promoted = new Object[values.length];
+    for (int i = 0; i < values.length; i++) {
+      promoted[i] = promote(i, values[i]);
+    }
+    return call(method, promoted);
+  }
+
+  @Nullable Object promote(int index, @Nullable Object value) {
+    Method promotion = promotion(index);
+    return promotion == null ? value : call(promotion, new @Nullable Object[] {value});
+  }
+
+  private static @Nullable Object call(Method method, @Nullable Object[] arguments) {
+    try {
+      return method.invoke(null, arguments);
+    } catch (InvocationTargetException e) {
+      throw Failures.ofRecord(requireNonNull(e.getCause()));
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(method.getName(), e);
+    }
+  }
+}

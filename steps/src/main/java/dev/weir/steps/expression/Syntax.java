@@ -1,0 +1,67 @@
+package dev.weir.steps.expression;
+
+import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelIssue;
+import dev.cel.common.CelOptions;
+import dev.cel.common.CelValidationException;
+import dev.cel.common.CelValidationResult;
+import dev.cel.parser.CelParser;
+import dev.cel.parser.CelParserFactory;
+import dev.cel.parser.CelStandardMacro;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Type;
+
+/** Has cel-java parse and check an expression, and refuses one that no record could satisfy. */
+final class Syntax {
+  private static final int MAX_DEPTH = 100;
+
+  // The hand-written parser starts much sooner than the one made by ANTLR.
+  private static final CelOptions OPTIONS =
+      CelOptions.current()
+          .enablePrattParser(true)
+          .enableReservedIds(false)
+          .retainRepeatedUnaryOperators(true)
+          .maxParseRecursionDepth(MAX_DEPTH)
+          .build();
+
+  private static final CelParser PARSER =
+      CelParserFactory.standardCelParserBuilder()
+          .setOptions(OPTIONS)
+          .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
+          .build();
+
+  private Syntax() {}
+
+  static Node parse(String source) {
+    CelAbstractSyntaxTree tree = treeOf(PARSER.parse(source));
+    Declarations declarations = new Declarations();
+    Node root = new Lowering(tree, source, MAX_DEPTH, declarations).lower(tree.getExpr());
+    // Typing goes first, as its messages name the field and say how to convert it.
+    try {
+      new Typing(Type.Struct.OPEN).of(root);
+    } catch (WeirException mismatch) {
+      throw Failures.asConfiguration(mismatch, "");
+    }
+    treeOf(declarations.newChecker(OPTIONS).check(tree));
+    return root;
+  }
+
+  /** Where a fault is, for the end of its reason. Both numbers count from 1. */
+  static String at(int line, int column) {
+    return " (at " + (line > 1 ? "line " + line + ", " : "") + "column " + column + ")";
+  }
+
+  private static CelAbstractSyntaxTree treeOf(CelValidationResult result) {
+    try {
+      return result.getAst();
+    } catch (CelValidationException _) {
+      CelIssue issue = result.getErrors().getFirst();
+      int column = Math.max(issue.getSourceLocation().getColumn(), 0) + 1;
+      // A literal may be a secret, such as the key of hmacSha256.
+      String message = issue.getMessage().replaceAll("(?s)(['\"])['\"].*", "a literal");
+      throw Errors.CONFIGURATION_INVALID.because(
+          message + at(issue.getSourceLocation().getLine(), column));
+    }
+  }
+}
