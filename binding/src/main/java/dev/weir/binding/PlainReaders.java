@@ -2,6 +2,7 @@ package dev.weir.binding;
 
 import static dev.weir.api.type.Type.Simple.ANY;
 import static dev.weir.api.type.Type.Simple.FLOAT32;
+import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Read;
@@ -10,6 +11,7 @@ import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Containers;
+import dev.weir.binding.conversion.Conversion;
 import dev.weir.binding.conversion.FixedList;
 import dev.weir.binding.conversion.Names;
 import java.util.ArrayList;
@@ -61,6 +63,8 @@ final class PlainReaders<C> {
       case Read.OfObject<C>(var type, var read, _) when builds ->
           new Typed<>(type, type == ANY, (cursor, _) -> read.apply(cursor));
       case Read.OfObject<C> object -> create(new Read.Skip<>(object.skip()));
+      case Read.Converted<C>(var value, var type) ->
+          builds ? converted(of(value), type) : of(value);
       case Read.Null<C> _ -> new Typed<>(ANY, true, (_, _) -> null);
       case Read.Skip<C>(var skip) ->
           new Typed<>(
@@ -82,6 +86,13 @@ final class PlainReaders<C> {
       case Read.Fields<C> fields -> struct(fields);
       case Read.Recursive<C>(var target) -> new Typed<>(ANY, true, forward(target.get()));
     };
+  }
+
+  private Typed<C> converted(Typed<C> value, Type type) {
+    Conversion conversion = Conversion.between(value.type, type);
+    return present(
+        type,
+        (cursor, depth) -> conversion.apply(requireNonNull(value.reader.read(cursor, depth))));
   }
 
   private Typed<C> union(Read.Union<C> union) {

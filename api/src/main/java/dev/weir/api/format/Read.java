@@ -36,6 +36,12 @@ public sealed interface Read<C> {
   record OfObject<C>(Type type, Function<C, ? extends @Nullable Object> read, Consumer<C> skip)
       implements Read<C> {}
 
+  /**
+   * A value that is never null, converted to a type by the one table of conversions: a format need
+   * not know the range of {@code decimal(18, 2)} or the spelling of a UUID.
+   */
+  record Converted<C>(Read<C> value, Type type) implements Read<C> {}
+
   /** Null, which takes no input. */
   record Null<C>() implements Read<C> {}
 

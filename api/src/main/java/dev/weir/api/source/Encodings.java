@@ -1,9 +1,15 @@
 package dev.weir.api.source;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
@@ -12,6 +18,10 @@ import java.nio.charset.CoderResult;
 
 /** Turns text of another encoding into UTF-8, so that formats need to know only that. */
 public final class Encodings {
+  /** What to do about bytes that are not of the encoding. */
+  public static final String REMEDY =
+      "Set the format's encoding (Excel's is often windows-1252), or save the input as UTF-8.";
+
   private static final int BUFFER_SIZE = 8 << 10;
 
   /** No UTF-8 has this byte. */
@@ -25,6 +35,108 @@ public final class Encodings {
    */
   public static InputStream toUtf8(InputStream in, Charset encoding) {
     return encoding.equals(UTF_8) ? in : new Transcoding(in, encoding.newDecoder());
+  }
+
+  /** Like {@link #toUtf8}, but a byte-order mark wins over the encoding given. Never blocks. */
+  public static InputStream markedToUtf8(InputStream in, Charset unmarked) {
+    return new Marked(in, unmarked);
+  }
+
+  /** The same for a message, whose buffer has an array and is left as it is. */
+  public static ByteBuffer markedToUtf8(ByteBuffer bytes, Charset unmarked) {
+    InputStream in =
+        new ByteArrayInputStream(
+            bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
+    try {
+      Charset encoding = encodingOf(in, unmarked);
+      return encoding.equals(UTF_8) ? bytes : ByteBuffer.wrap(toUtf8(in, encoding).readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException("The bytes are in memory", e);
+    }
+  }
+
+  /** The text of UTF-8 bytes. Any others are a record error. */
+  public static String decode(byte[] bytes, int offset, int length) {
+    String text = new String(bytes, offset, length, UTF_8);
+    if (text.indexOf('\uFFFD') >= 0 && !isUtf8(ByteBuffer.wrap(bytes, offset, length))) {
+      throw Errors.DECODE_FAILED
+          .because("the text has bytes that are not of its encoding, which is UTF-8 unless set")
+          .with(ErrorField.SETTING, "encoding")
+          .with(ErrorField.REMEDY, REMEDY);
+    }
+    return text;
+  }
+
+  public static boolean isUtf8(ByteBuffer bytes) {
+    return !UTF_8
+        .newDecoder()
+        .decode(bytes.duplicate(), CharBuffer.allocate(bytes.remaining()), true)
+        .isError();
+  }
+
+  /** The text in UTF-8. Half of a surrogate pair, which that lacks, is a record error. */
+  public static byte[] encode(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        if (!UTF_8.newEncoder().canEncode(text)) {
+          throw Errors.VALUE_INVALID.because("the text has half of a surrogate pair");
+        }
+        break;
+      }
+    }
+    return text.getBytes(UTF_8);
+  }
+
+  /** Leaves the stream, which can be reset, where it was. Waits only for what may be a mark. */
+  private static Charset encodingOf(InputStream in, Charset unmarked) throws IOException {
+    in.mark(3);
+    Charset encoding =
+        switch (in.read()) {
+          case 0xEF -> in.read() == 0xBB && in.read() == 0xBF ? UTF_8 : unmarked;
+          case 0xFE -> in.read() == 0xFF ? UTF_16 : unmarked;
+          // UTF-32's mark begins like that of UTF-16.
+          case 0xFF ->
+              in.read() == 0xFE && !unmarked.name().startsWith("UTF-32") ? UTF_16 : unmarked;
+          default -> unmarked;
+        };
+    in.reset();
+    return encoding;
+  }
+
+  /** Looks for the mark when it is first read. */
+  private static final class Marked extends InputStream {
+    private final Charset unmarked;
+    private InputStream in;
+    private boolean started;
+
+    Marked(InputStream in, Charset unmarked) {
+      this.in = in;
+      this.unmarked = unmarked;
+    }
+
+    @Override
+    public int read() throws IOException {
+      return utf8().read();
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      return utf8().read(into, offset, length);
+    }
+
+    @Override
+    public void close() throws IOException {
+      in.close();
+    }
+
+    private InputStream utf8() throws IOException {
+      if (!started) {
+        in = new BufferedInputStream(in);
+        in = toUtf8(in, encodingOf(in, unmarked));
+        started = true;
+      }
+      return in;
+    }
   }
 
   private static final class Transcoding extends InputStream {

@@ -15,9 +15,9 @@ public record Field(String name, Type type, boolean nullable, boolean optional) 
     return new Field(name, type, false, false);
   }
 
-  /** The form in which names are compared when they are bound: case and {@code _} are ignored. */
+  /** The form in which names are compared: case, {@code _}, {@code -} and spaces are ignored. */
   public static String bindingName(String name) {
-    return name.replace("_", "").toLowerCase(Locale.ROOT);
+    return name.replace("_", "").replace("-", "").replace(" ", "").toLowerCase(Locale.ROOT);
   }
 
   public Field orNull() {
