@@ -1,0 +1,214 @@
+package dev.weir.csv;
+
+import static dev.weir.csv.Delimiters.QUOTE;
+import static dev.weir.csv.Delimiters.TAB;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Encodings;
+import dev.weir.api.source.Framing.Frame;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One row, split into cells in place. It is the cursor of the reader, and is reused. */
+final class Cells {
+  /** The cells after these are counted, and no more. */
+  static final int MAX_COUNT = 1 << 14;
+
+  private static final int PLAIN = 0;
+  private static final int QUOTED = 1;
+  private static final int WITH_DOUBLED_QUOTES = 2;
+
+  private final boolean quoting;
+  private final boolean trims;
+  private final byte[][] nullValues;
+
+  private int[] starts = new int[16];
+  private int[] ends = new int[16];
+  private int[] kinds = new int[16];
+  private int count;
+
+  private byte[] bytes = new byte[0];
+  private int from;
+  private int to;
+  private @Nullable WeirException defect;
+
+  Cells(CsvSettings settings) {
+    this.quoting = settings.quoting();
+    this.trims = settings.trim();
+    this.nullValues = new byte[settings.nullValues().size()][];
+    for (int i = 0; i < nullValues.length; i++) {
+      nullValues[i] = settings.nullValues().get(i).getBytes(UTF_8);
+    }
+  }
+
+  void pointAt(ByteBuffer row) {
+    bytes = row.array();
+    from = row.arrayOffset() + row.position();
+    to = from + row.remaining();
+    defect = null;
+  }
+
+  /** Points at a row that may already be known to be bad. */
+  void pointAt(Frame frame) {
+    pointAt(frame.bytes());
+    defect = frame.defect();
+  }
+
+  /** Splits the row, and fails unless it has the header's cells. */
+  void splitAs(Header header) {
+    WeirException fault = defect == null ? split(header.delimiter()) : defect;
+    if (fault != null) {
+      throw fault;
+    }
+    int width = header.names().size();
+    if (count != width && (count < width || count > header.maxCells() || !areEmptyFrom(width))) {
+      throw Faults.ragged(count, width);
+    }
+  }
+
+  /** Returns what is wrong with the row's quotes, if anything. */
+  @Nullable WeirException split(byte delimiter) {
+    byte[] row = bytes;
+    int end = to;
+    count = 0;
+    for (int i = from; ; i++) {
+      int start = i;
+      i = skipPadding(i, delimiter);
+      if (i < end && row[i] == QUOTE && quoting) {
+        i = addQuoted(i + 1);
+        if (i == end) {
+          return Faults.unclosedQuote(count);
+        }
+        i = skipPadding(i + 1, delimiter);
+        if (i < end && row[i] != delimiter) {
+          return Faults.textAfterQuote(count);
+        }
+      } else {
+        int first = i;
+        while (i < end && row[i] != delimiter) {
+          i++;
+        }
+        add(trims ? first : start, trims ? trimmedEnd(first, i) : i, PLAIN);
+      }
+      if (i == end) {
+        return null;
+      }
+    }
+  }
+
+  int count() {
+    return count;
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  int start(int cell) {
+    return starts[cell];
+  }
+
+  int end(int cell) {
+    return ends[cell];
+  }
+
+  /** Whether the cell is not null, taken as text. In quotes, it never is null. */
+  boolean hasText(int cell) {
+    return kinds[cell] != PLAIN || !spellsNull(cell);
+  }
+
+  /** Whether the cell is not null, taken as another type. That drops its padding, quoted or not. */
+  boolean hasValue(int cell) {
+    if (kinds[cell] != PLAIN || !trims) {
+      ends[cell] = trimmedEnd(starts[cell], ends[cell]);
+      while (starts[cell] < ends[cell] && isSpace(bytes[starts[cell]])) {
+        starts[cell]++;
+      }
+    }
+    return !spellsNull(cell);
+  }
+
+  String text(int cell) {
+    return unescape(cell, Encodings.decode(bytes, starts[cell], ends[cell] - starts[cell]));
+  }
+
+  /** The text of a cell that may turn out to be of no interest, so bad bytes do not fail it. */
+  String lenientText(int cell) {
+    return unescape(cell, new String(bytes, starts[cell], ends[cell] - starts[cell], UTF_8));
+  }
+
+  private String unescape(int cell, String text) {
+    return kinds[cell] == WITH_DOUBLED_QUOTES ? text.replace("\"\"", "\"") : text;
+  }
+
+  private boolean spellsNull(int cell) {
+    for (byte[] spelling : nullValues) {
+      if (Arrays.equals(bytes, starts[cell], ends[cell], spelling, 0, spelling.length)) {
+        return true;
+      }
+    }
+    return starts[cell] == ends[cell];
+  }
+
+  private boolean areEmptyFrom(int first) {
+    for (int cell = first; cell < count; cell++) {
+      if (hasValue(cell)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns the index of the closing quote, or the row's end if there is none. */
+  private int addQuoted(int start) {
+    int kind = QUOTED;
+    int i = start;
+    for (; i < to; i++) {
+      if (bytes[i] == QUOTE) {
+        if (i + 1 == to || bytes[i + 1] != QUOTE) {
+          break;
+        }
+        kind = WITH_DOUBLED_QUOTES;
+        i++;
+      }
+    }
+    add(start, i, kind);
+    return i;
+  }
+
+  private void add(int start, int end, int kind) {
+    if (count == starts.length && count < MAX_COUNT) {
+      starts = Arrays.copyOf(starts, 2 * count);
+      ends = Arrays.copyOf(ends, 2 * count);
+      kinds = Arrays.copyOf(kinds, 2 * count);
+    }
+    if (count < starts.length) {
+      starts[count] = start;
+      ends[count] = end;
+      kinds[count] = kind;
+    }
+    count++;
+  }
+
+  private int skipPadding(int start, byte delimiter) {
+    int i = start;
+    while (i < to && Delimiters.isPadding(bytes[i], delimiter)) {
+      i++;
+    }
+    return i;
+  }
+
+  private int trimmedEnd(int start, int end) {
+    int i = end;
+    while (i > start && isSpace(bytes[i - 1])) {
+      i--;
+    }
+    return i;
+  }
+
+  private static boolean isSpace(byte found) {
+    return found == ' ' || found == TAB;
+  }
+}

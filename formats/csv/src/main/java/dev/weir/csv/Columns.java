@@ -1,0 +1,131 @@
+package dev.weir.csv;
+
+import dev.weir.api.format.InputSchema;
+import dev.weir.api.format.Read;
+import dev.weir.api.type.Type;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+
+/** Makes a header's schema: the name of each column, and how its cells are read. */
+final class Columns {
+  private static final int NANO_DIGITS = 9;
+
+  private final Numbers numbers;
+  private final Times times;
+
+  private Columns(CsvSettings settings, byte delimiter) {
+    this.numbers = new Numbers(settings.decimalSeparator(), delimiter);
+    this.times = new Times(settings);
+  }
+
+  static InputSchema<Cells> schemaOf(Header header, CsvSettings settings) {
+    if (header.problem() != null) {
+      throw header.problem().toFailure();
+    }
+    List<String> names =
+        ColumnNames.spelledAsTyped(
+            ColumnNames.of(header.names(), settings), settings.types().keySet());
+    Columns columns = new Columns(settings, header.delimiter());
+    List<Read.Member<Cells>> members = new ArrayList<>();
+    for (String name : names) {
+      Type type = settings.types().getOrDefault(name, Type.TEXT);
+      members.add(new Read.Member<>(name, columns.nullOr(type, members.size())));
+    }
+    // Splitting is part of the tree, so that a bad row's error record has the notes.
+    ToIntFunction<Cells> split =
+        cells -> {
+          cells.splitAs(header);
+          return 0;
+        };
+    return new InputSchema<>(
+        new Read.Union<>(split, List.of(new Read.Fields<>(members))), notesOf(header));
+  }
+
+  static boolean fitsOneCell(Type type) {
+    return !(type.equals(Type.ANY)
+        || type instanceof Type.ListOf
+        || type instanceof Type.MapOf
+        || type instanceof Type.Struct);
+  }
+
+  /** The header as a line which, put above a row, lets it be read again. */
+  private static Map<String, String> notesOf(Header header) {
+    String delimiter = Character.toString(header.delimiter());
+    StringJoiner line =
+        new StringJoiner(
+            delimiter, "", delimiter.repeat(header.maxCells() - header.names().size()));
+    header.names().forEach(name -> line.add(CellWriter.inQuotes(name)));
+    return Map.of("header", line.toString(), "delimiter", delimiter);
+  }
+
+  private Read<Cells> nullOr(Type type, int cell) {
+    ToIntFunction<Cells> branch =
+        type.equals(Type.TEXT)
+            ? cells -> cells.hasText(cell) ? 1 : 0
+            : cells -> cells.hasValue(cell) ? 1 : 0;
+    return new Read.Union<>(branch, List.of(new Read.Null<>(), value(type, cell)));
+  }
+
+  /** Reads the spellings of the widest type of a kind, and leaves narrowing to the binding. */
+  private Read<Cells> value(Type type, int cell) {
+    // A lambda's own captures are constants to the JIT; this object's fields are not.
+    Numbers numbers = this.numbers;
+    Times times = this.times;
+    return switch (type) {
+      case Type.Simple.BOOL -> new Read.OfBoolean<>(cells -> toBoolean(cells.text(cell)));
+      case Type.Simple.FLOAT64 -> new Read.OfDouble<>(type, cells -> numbers.toDouble(cells, cell));
+      case Type.Simple.FLOAT32 ->
+          leaf(Type.TEXT, type, cells -> numbers.floatText(cells.text(cell)));
+      case Type.Simple.DATE -> leaf(type, type, cells -> times.toDate(cells, cell));
+      case Type.Int whole when whole.valueClass() == Long.class -> {
+        Read<Cells> read = new Read.OfLong<>(Type.INT64, cells -> numbers.toLong(cells, cell));
+        yield whole.equals(Type.INT64) ? read : new Read.Converted<>(read, type);
+      }
+      case Type.Int _ ->
+          leaf(Type.Decimal.UNBOUNDED, type, cells -> numbers.toWhole(cells.text(cell)));
+      case Type.Decimal _ ->
+          leaf(Type.Decimal.UNBOUNDED, type, cells -> numbers.toDecimal(cells, cell));
+      case Type.Time _ ->
+          leaf(
+              new Type.Time(NANO_DIGITS), type, cells -> TimeSpellings.timeOfDay(cells.text(cell)));
+      case Type.Timestamp _ ->
+          leaf(new Type.Timestamp(NANO_DIGITS), type, cells -> times.toInstant(cells, cell));
+      case Type.LocalTimestamp _ ->
+          leaf(
+              new Type.LocalTimestamp(NANO_DIGITS),
+              type,
+              cells -> times.toLocalDateTime(cells, cell));
+      case Type.Bytes _ -> leaf(Type.BYTES, type, cells -> toBytes(cells.text(cell)));
+      default -> leaf(Type.TEXT, type, cells -> cells.text(cell));
+    };
+  }
+
+  private static Read<Cells> leaf(Type given, Type wanted, Function<Cells, Object> read) {
+    Read<Cells> leaf = new Read.OfObject<>(given, read, _ -> {});
+    return given.equals(wanted) ? leaf : new Read.Converted<>(leaf, wanted);
+  }
+
+  private static boolean toBoolean(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true", "t", "yes", "y", "on", "1" -> true;
+      case "false", "f", "no", "n", "off", "0" -> false;
+      default ->
+          throw Faults.invalid(
+              text, "the text is not a bool", "Write true or false, yes or no, or 1 or 0.");
+    };
+  }
+
+  private static byte[] toBytes(String text) {
+    try {
+      return Base64.getDecoder().decode(text);
+    } catch (IllegalArgumentException _) {
+      throw Faults.invalid(text, "the text is not Base64", "Write bytes in Base64.");
+    }
+  }
+}

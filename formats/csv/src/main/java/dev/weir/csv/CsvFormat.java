@@ -1,0 +1,32 @@
+package dev.weir.csv;
+
+import dev.weir.api.ConnectorContext;
+import dev.weir.api.format.Format;
+import dev.weir.api.format.FormatReader;
+import dev.weir.api.source.Encodings;
+import dev.weir.api.source.Framing;
+import java.util.List;
+
+/**
+ * Rows of cells.
+ *
+ * @param usualDelimiter the one to take where neither the settings nor the input show another
+ */
+record CsvFormat(CsvSettings settings, byte usualDelimiter) implements Format {
+  @Override
+  public FormatReader<?> open(List<String> topics, ConnectorContext context) {
+    return new CsvReader(this);
+  }
+
+  @Override
+  public Framing framing() {
+    return (in, resumeOffset) ->
+        new CsvFramer(
+            new Window(Encodings.markedToUtf8(in, settings.encoding())), resumeOffset, this);
+  }
+
+  @Override
+  public String name() {
+    return Delimiters.formatName(usualDelimiter);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.weir.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.source.Framing;
+import dev.weir.api.source.Framing.Frame;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the rows below an input's header. To resume, it cuts the earlier rows again. */
+final class CsvFramer implements Framing.Framer {
+  private final Window window;
+  private final CsvFormat format;
+  private long firstOffset;
+  private @Nullable Header header;
+  private @Nullable RecordCutter cutter;
+
+  CsvFramer(Window window, long resumeOffset, CsvFormat format) {
+    this.window = window;
+    this.firstOffset = resumeOffset;
+    this.format = format;
+  }
+
+  @Override
+  public @Nullable Frame next() throws IOException {
+    RecordCutter records = cutter == null ? start() : cutter;
+    Frame frame;
+    do {
+      frame = records.next(header);
+    } while (frame != null && (frame.offset() < firstOffset || isPassedOver(frame)));
+    return frame;
+  }
+
+  @Override
+  public long offset() {
+    return cutter == null ? firstOffset : window.offset();
+  }
+
+  private RecordCutter start() throws IOException {
+    HeaderSearch.Result found = new HeaderSearch(window, format).run();
+    window.rewind();
+    header = found.header();
+    firstOffset = Math.max(firstOffset, found.firstRowOffset());
+    cutter = new RecordCutter(window, found.header().delimiter(), format.settings());
+    return cutter;
+  }
+
+  /** Whether it is an empty row. A blank line is a row of cells only if there is one column. */
+  private boolean isPassedOver(Frame frame) {
+    Header known = requireNonNull(header);
+    boolean hasAllCells = known.names().size() == 1;
+    for (byte found : frame.bytes().array()) {
+      if (found == known.delimiter()) {
+        hasAllCells = true;
+      } else if (!Delimiters.isPadding(found, known.delimiter())) {
+        return false;
+      }
+    }
+    return frame.defect() == null && !(hasAllCells && format.settings().keepEmptyRows());
+  }
+}

@@ -1,0 +1,126 @@
+package dev.weir.csv;
+
+import java.math.BigDecimal;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the numbers of one input. Digits with at most a sign and a decimal separator are read from
+ * the bytes, and all else by {@link NumberSpellings}. It belongs to one reader.
+ */
+final class Numbers {
+  private static final int MAX_LONG_DIGITS = 18;
+  private static final int GROUP_DIGITS = 3;
+
+  /** Up to this, digits and a power of ten are exact doubles, so their quotient is rounded well. */
+  private static final long MAX_EXACT_DOUBLE = 1L << 53;
+
+  private static final double[] POWERS_OF_TEN = {
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
+    1e17, 1e18
+  };
+
+  private final @Nullable String separator;
+
+  /** Files with semicolons come from where 1.234 is as likely to be over a thousand. */
+  private final boolean trustsPoints;
+
+  private long digits;
+  private int scale;
+  private boolean negative;
+
+  Numbers(@Nullable String separator, byte delimiter) {
+    this.separator = separator;
+    this.trustsPoints = delimiter != Delimiters.SEMICOLON;
+  }
+
+  long toLong(Cells cells, int cell) {
+    if (scan(cells, cell) && scale == 0) {
+      return negative ? -digits : digits;
+    }
+    String text = cells.text(cell);
+    try {
+      return toWhole(text).longValueExact();
+    } catch (ArithmeticException _) {
+      throw Faults.invalid(
+          text,
+          "the number is not whole, or is outside the range of int64",
+          "Correct the value, or make the type decimal.");
+    }
+  }
+
+  /** A number that should be whole, which makes 1.000 doubtful in any file. */
+  BigDecimal toWhole(String text) {
+    return new BigDecimal(NumberSpellings.plain(text, separator, false));
+  }
+
+  BigDecimal toDecimal(Cells cells, int cell) {
+    if (scan(cells, cell)) {
+      return BigDecimal.valueOf(negative ? -digits : digits, scale);
+    }
+    BigDecimal number =
+        new BigDecimal(NumberSpellings.plain(cells.text(cell), separator, trustsPoints));
+    return number.scale() < 0 ? number.setScale(0) : number;
+  }
+
+  double toDouble(Cells cells, int cell) {
+    if (scan(cells, cell) && digits <= MAX_EXACT_DOUBLE) {
+      double size = digits / POWERS_OF_TEN[scale];
+      return negative ? -size : size;
+    }
+    String text = cells.text(cell);
+    String plain = floatText(text);
+    double number = Double.parseDouble(plain);
+    if (Double.isInfinite(number) && !plain.endsWith("Infinity")) {
+      throw Faults.invalid(
+          text,
+          "the number is outside the range of float64",
+          "Correct the value, or make the type decimal.");
+    }
+    return number;
+  }
+
+  /** The number as Java spells it. */
+  String floatText(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "nan" -> "NaN";
+      case "inf", "+inf", "infinity", "+infinity" -> "Infinity";
+      case "-inf", "-infinity" -> "-Infinity";
+      default -> NumberSpellings.plain(text, separator, trustsPoints);
+    };
+  }
+
+  /** Takes the cell apart into this object's fields, if it is simple and beyond doubt. */
+  private boolean scan(Cells cells, int cell) {
+    byte[] bytes = cells.bytes();
+    int end = cells.end(cell);
+    negative = bytes[cells.start(cell)] == '-';
+    int first = cells.start(cell) + (negative ? 1 : 0);
+    int mark = -1;
+    long value = 0;
+    for (int i = first; i < end; i++) {
+      int digit = bytes[i] - '0';
+      if (digit >= 0 && digit <= 9) {
+        value = value * 10 + digit;
+      } else if (mark < 0) {
+        mark = i;
+      } else {
+        return false;
+      }
+    }
+    digits = value;
+    scale = mark < 0 ? 0 : end - mark - 1;
+    return end > first
+        && end - first <= MAX_LONG_DIGITS
+        && (mark < 0 || (scale > 0 && isDecimalSeparator(bytes[mark])));
+  }
+
+  private boolean isDecimalSeparator(byte mark) {
+    if (separator != null) {
+      return mark == separator.charAt(0);
+    }
+    return mark == '.'
+        ? trustsPoints || scale != GROUP_DIGITS
+        : mark == ',' && scale != GROUP_DIGITS;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.weir.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.format.RowFormat;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Row;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Puts each field of a row in its column. A field that has none is a record error. */
+final class RowEncoder implements RowFormat.Encoder {
+  private static final int MAX_PLACINGS = 256;
+
+  private final AtomicReference<@Nullable FieldNames> sharedColumns;
+  private final CellWriter cells;
+  private final Map<FieldNames, Placing> placings = new HashMap<>();
+  private @Nullable Placing last;
+
+  /** For each column, the index of its field, or -1. */
+  private record Placing(FieldNames fields, FieldNames columns, int[] sources) {}
+
+  /**
+   * @param sharedColumns if it holds null, the first row of any worker sets it
+   */
+  RowEncoder(AtomicReference<@Nullable FieldNames> sharedColumns, CellWriter cells) {
+    this.sharedColumns = sharedColumns;
+    this.cells = cells;
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // Rows with the same fields share their names.
+  public void encode(Row row) {
+    if (last == null || last.fields != row.names()) {
+      if (placings.size() == MAX_PLACINGS) {
+        placings.clear();
+      }
+      last = placings.computeIfAbsent(row.names(), this::place);
+    }
+    Placing placing = last;
+    for (int i = 0; i < placing.sources.length; i++) {
+      int source = placing.sources[i];
+      cells.write(placing.columns, i, source < 0 ? null : row.valueAt(source));
+    }
+  }
+
+  private Placing place(FieldNames fields) {
+    if (fields.asList().isEmpty() && sharedColumns.get() == null) {
+      throw Errors.FIELD_MISSING.because("the record has no fields to make a header from");
+    }
+    sharedColumns.compareAndSet(null, fields);
+    FieldNames columns = requireNonNull(sharedColumns.get());
+    int[] sources = columns.asList().stream().mapToInt(fields::indexOf).toArray();
+    for (String field : fields.asList()) {
+      if (columns.indexOf(field) < 0) {
+        sources[freeColumnFor(field, columns, sources)] = fields.indexOf(field);
+      }
+    }
+    return new Placing(fields, columns, sources);
+  }
+
+  private static int freeColumnFor(String field, FieldNames columns, int[] sources) {
+    String wanted = Field.bindingName(field);
+    for (int i = 0; i < sources.length; i++) {
+      if (sources[i] < 0 && Field.bindingName(columns.asList().get(i)).equals(wanted)) {
+        return i;
+      }
+    }
+    throw Errors.FIELD_UNKNOWN
+        .because("the output has no column for this field")
+        .with(
+            ErrorField.REMEDY,
+            "List all fields in the format's columns, or drop this one in a step.")
+        .within(field);
+  }
+}

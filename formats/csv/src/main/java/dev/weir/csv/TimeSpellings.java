@@ -1,0 +1,170 @@
+package dev.weir.csv;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.Month;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The ways in which people write dates and times. */
+final class TimeSpellings {
+  private static final int MAX_LENGTH = 100;
+  private static final int MONTHS = 12;
+  private static final int NANO_DIGITS = 9;
+
+  private static final String YEAR = "(?<year>\\d{4})";
+  private static final String DAY = "(?<day>\\d{1,2})";
+  private static final String MONTH = "(?<month>\\d{1,2})";
+  private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?";
+  private static final String NAMED_MONTH = "(?<month>[a-z]{3,9})\\.?";
+  private static final String NUMBERED_DAY = DAY + "(?:st|nd|rd|th|\\.)?";
+  private static final String CLOCK =
+      "(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?(?: ?(?<half>[ap])\\.?m\\.?)?";
+
+  private static final List<Pattern> CLEAR_DATES =
+      List.of(
+          date(YEAR + "[-/.]" + MONTH + "[-/.]" + DAY),
+          date("(?=19|20)" + YEAR + "(?<month>\\d\\d)(?<day>\\d\\d)"),
+          date(WEEKDAY + NUMBERED_DAY + "[-/ ]?" + NAMED_MONTH + ",?[-/ ]?" + YEAR),
+          date(WEEKDAY + NAMED_MONTH + "[-/ ]" + NUMBERED_DAY + "(?:, ?|[-/ ])" + YEAR));
+  private static final Pattern YEAR_LAST =
+      date("(?<first>\\d{1,2})(?<mark>[-/.]) ?(?<second>\\d{1,2})\\k<mark> ?" + YEAR);
+  private static final Pattern TIME_OF_DAY = Pattern.compile(CLOCK, Pattern.CASE_INSENSITIVE);
+  private static final Pattern TIME_AFTER_DATE =
+      Pattern.compile(
+          "(?:T|,? +)" + CLOCK + " ?(?<zone>Z|UTC|GMT)?(?<offset>[+-]\\d\\d(?::?\\d\\d)?)?",
+          Pattern.CASE_INSENSITIVE);
+
+  private TimeSpellings() {}
+
+  /** Reads by the pattern or else by the usual spellings, with day and month in its order. */
+  static Moment read(String written, @Nullable DatePattern pattern) {
+    String text = Spaces.strip(written);
+    Moment moment = null;
+    try {
+      if (text.length() <= MAX_LENGTH) {
+        moment = pattern == null ? null : pattern.read(text);
+        moment = moment == null ? usual(text, pattern) : moment;
+      }
+    } catch (DateTimeException _) {
+      throw Faults.invalid(
+          written, "there is no such date or time", "Correct the value, or check date_format.");
+    }
+    if (moment == null) {
+      throw Faults.unsettled(
+          written,
+          "the text is not a date in a known spelling, with a year of four digits",
+          "date_format",
+          "its pattern, such as dd/MM/yy. If it stands for no value, add it to null_values");
+    }
+    return moment;
+  }
+
+  static LocalTime timeOfDay(String written) {
+    Matcher clock = TIME_OF_DAY.matcher(Spaces.strip(written));
+    try {
+      if (clock.matches()) {
+        return timeOf(clock);
+      }
+    } catch (DateTimeException _) {
+      // Refused below, like any other text.
+    }
+    throw Faults.invalid(
+        written, "the text is not a time of day", "Write it like 14:30, 14:30:15.5 or 2:30 PM.");
+  }
+
+  /** Null unless {@code rest}, which follows the date, is a time or nothing. */
+  static @Nullable Moment withTime(LocalDate date, String rest) {
+    if (rest.isEmpty()) {
+      return new Moment(date.atStartOfDay(), null);
+    }
+    Matcher clock = TIME_AFTER_DATE.matcher(rest);
+    if (!clock.matches()) {
+      return null;
+    }
+    String offset = clock.group("offset");
+    ZoneId named = clock.group("zone") == null ? null : ZoneOffset.UTC;
+    return new Moment(date.atTime(timeOf(clock)), offset == null ? named : ZoneOffset.of(offset));
+  }
+
+  private static @Nullable Moment usual(String text, @Nullable DatePattern pattern) {
+    if (pattern != null && pattern.isYearDayMonth()) {
+      return null;
+    }
+    for (Pattern spelling : CLEAR_DATES) {
+      Matcher date = spelling.matcher(text);
+      int month = date.lookingAt() ? monthOf(date.group("month")) : -1;
+      if (month >= 0) {
+        return withTime(
+            LocalDate.of(number(date, "year"), month, number(date, "day")),
+            text.substring(date.end()));
+      }
+    }
+    Matcher date = YEAR_LAST.matcher(text);
+    return date.lookingAt()
+        ? withTime(yearLast(date, pattern, text), text.substring(date.end()))
+        : null;
+  }
+
+  private static LocalDate yearLast(Matcher date, @Nullable DatePattern pattern, String text) {
+    int first = number(date, "first");
+    int second = number(date, "second");
+    // Where dates have points, the day comes first.
+    boolean isDayFirst =
+        pattern == null ? date.group("mark").equals(".") || first > MONTHS : pattern.isDayFirst();
+    if (pattern == null && !isDayFirst && second <= MONTHS && first != second) {
+      throw Faults.unsettled(
+          text,
+          "the date is ambiguous: the day or the month may come first",
+          "date_format",
+          "dd/MM/yyyy or MM/dd/yyyy");
+    }
+    return LocalDate.of(
+        number(date, "year"), isDayFirst ? second : first, isDayFirst ? first : second);
+  }
+
+  /** The month with this number, or whose English name begins so, or else -1. */
+  private static int monthOf(String text) {
+    if (Character.isDigit(text.charAt(0))) {
+      return Integer.parseInt(text);
+    }
+    for (Month month : Month.values()) {
+      if (month.name().regionMatches(true, 0, text, 0, text.length())) {
+        return month.getValue();
+      }
+    }
+    return -1;
+  }
+
+  private static LocalTime timeOf(Matcher clock) {
+    int hour = number(clock, "hour");
+    String half = clock.group("half");
+    if (half != null) {
+      hour =
+          ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12
+              + (half.equalsIgnoreCase("p") ? 12 : 0);
+    }
+    String fraction = clock.group("fraction");
+    int nanos =
+        fraction == null
+            ? 0
+            : Integer.parseInt(fraction) * Math.powExact(10, NANO_DIGITS - fraction.length());
+    return LocalTime.of(hour, number(clock, "minute"), number(clock, "second"), nanos);
+  }
+
+  private static int number(Matcher matcher, String group) {
+    return Integer.parseInt(requireNonNullElse(matcher.group(group), "0"));
+  }
+
+  private static Pattern date(String spelling) {
+    return Pattern.compile(spelling + "(?!\\d)", Pattern.CASE_INSENSITIVE);
+  }
+}

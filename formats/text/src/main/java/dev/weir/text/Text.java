@@ -1,0 +1,27 @@
+package dev.weir.text;
+
+import dev.weir.api.format.Decoding;
+import dev.weir.api.format.RowFormat;
+
+/**
+ * The text format: each line of a file, or each message, is a record with the field {@code line}.
+ */
+public final class Text {
+  static final String FIELD = "line";
+
+  private Text() {}
+
+  /** Decodes lines into a Java record, or into {@link dev.weir.api.type.Row}s. */
+  public static <T> Decoding<T> lines(Class<T> type) {
+    return lines(type, TextSettings.DEFAULT);
+  }
+
+  public static <T> Decoding<T> lines(Class<T> type, TextSettings settings) {
+    return new Decoding<>(new TextFormat(settings), type);
+  }
+
+  /** Writes the only field of each row, whatever its name. */
+  public static RowFormat writer() {
+    return new TextWriter();
+  }
+}

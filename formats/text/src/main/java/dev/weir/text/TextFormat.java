@@ -1,0 +1,29 @@
+package dev.weir.text;
+
+import dev.weir.api.ConnectorContext;
+import dev.weir.api.format.Format;
+import dev.weir.api.format.FormatReader;
+import dev.weir.api.source.Encodings;
+import dev.weir.api.source.Framing;
+import dev.weir.api.source.LineFraming;
+import java.util.List;
+
+/** Text, which a stream holds one record to a line. */
+record TextFormat(TextSettings settings) implements Format {
+  @Override
+  public FormatReader<?> open(List<String> topics, ConnectorContext context) {
+    return new TextReader(settings);
+  }
+
+  @Override
+  public Framing framing() {
+    Framing lines = new LineFraming(settings.maxRecordSize(), settings.skipBlankLines());
+    return (in, resumeOffset) ->
+        lines.open(Encodings.markedToUtf8(in, settings.encoding()), resumeOffset);
+  }
+
+  @Override
+  public String name() {
+    return "text";
+  }
+}
