@@ -1,0 +1,17 @@
+package dev.weir.steps;
+
+import dev.weir.api.source.Meta;
+import dev.weir.api.type.Type;
+import java.util.function.Supplier;
+
+/** What one kind of step does. Thread-safe. */
+interface Action {
+  /**
+   * The struct that it makes of {@code input}. What it cannot take goes into {@code findings}, and
+   * is then given a type that causes no further ones.
+   */
+  Type.Struct check(Type.Struct input, Findings findings);
+
+  /** {@code meta} gives that of the worker's current record. */
+  Operation newOperation(Supplier<Meta> meta);
+}

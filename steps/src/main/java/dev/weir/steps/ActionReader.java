@@ -1,0 +1,196 @@
+package dev.weir.steps;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.api.Settings;
+import dev.weir.api.config.Setting;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Type;
+import dev.weir.yaml.Node;
+import dev.weir.yaml.Problems;
+import dev.weir.yaml.SettingsBinder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the value of each kind of step. Where a result is null, the reason is among the problems.
+ */
+final class ActionReader {
+  /** A key that is taken as a field's name, even if it would be no expression. */
+  private static final Pattern WORDS = Pattern.compile("[\\p{L}\\p{N}_ ]+");
+
+  private final Problems problems;
+  private final SettingsBinder binder;
+
+  record ExplodeSettings(
+      @Setting("The field that holds the list.") String field,
+      @Setting("The element's name. By default it is the list's.") @Nullable String as,
+      @Setting("Whether an empty, null or absent list gives one record with null, instead of none.")
+          @Nullable Boolean keepEmpty) {}
+
+  record DedupeSettings(
+      @Setting("A field, a list of fields, or an expression.") Node key,
+      @Setting("How many keys each worker remembers; 100,000 by default.")
+          @Nullable Integer maxKeys) {
+    DedupeSettings {
+      Settings.require(maxKeys == null || maxKeys > 0, "max_keys", "must be at least 1");
+    }
+  }
+
+  ActionReader(Problems problems) {
+    this.problems = problems;
+    this.binder = new SettingsBinder(problems);
+  }
+
+  @Nullable Action read(StepKind kind, Node node) {
+    return switch (kind) {
+      case FILTER -> ifRead(formula(node), Condition.Filter::new);
+      case CHECK -> ifRead(formula(node), Condition.Check::new);
+      case SET -> ifRead(changes(node, this::assignment), SetFields::new);
+      case SELECT -> select(node);
+      case RENAME -> ifRead(changes(node, this::move), Rename::new);
+      case DROP -> ifRead(fields(node), Drop::new);
+      case CAST -> ifRead(changes(node, this::castTarget), Cast::new);
+      case EXPLODE -> explode(node);
+      case DEDUPE -> ifRead(binder.bind(node, DedupeSettings.class), this::dedupe);
+    };
+  }
+
+  @Nullable Formula formula(Node node) {
+    // To YAML this is no value, but it is an expression.
+    boolean isNull = node instanceof Node.Scalar scalar && scalar.text().equals("null");
+    String text = isNull ? "null" : binder.bind(node, String.class);
+    return text == null ? null : problems.attempt(node, () -> new Formula(text, node.location()));
+  }
+
+  /** A list of distinct names, for which a single one may stand. */
+  @Nullable List<FieldReference> fields(Node node) {
+    List<Node> items = node instanceof Node.Sequence list ? list.items() : List.of(node);
+    Map<String, FieldReference> fields = new LinkedHashMap<>();
+    for (Node item : items) {
+      FieldReference field = field(item);
+      if (field != null && fields.put(field.name(), field) != null) {
+        problems.invalid(item.location(), "the field is listed twice", "Remove one of them.");
+      }
+    }
+    return whole(node, List.copyOf(fields.values()), items.size());
+  }
+
+  private @Nullable FieldReference field(Node node) {
+    String name = binder.bind(node, String.class);
+    return name == null ? null : new FieldReference(name, node.location());
+  }
+
+  private @Nullable Action select(Node node) {
+    if (node instanceof Node.Mapping) {
+      return ifRead(entries(node, this::assignment), Select::new);
+    }
+    return ifRead(
+        fields(node),
+        fields -> new Select(fields.stream().map(field -> new Assignment(field, field)).toList()));
+  }
+
+  private @Nullable Assignment assignment(FieldReference target, Node value) {
+    Formula formula = formula(value);
+    return formula == null ? null : new Assignment(target, formula.simplified());
+  }
+
+  private Rename.@Nullable Move move(FieldReference from, Node value) {
+    FieldReference to = field(value);
+    return to == null ? null : new Rename.Move(from, to.name());
+  }
+
+  private Cast.@Nullable Target castTarget(FieldReference field, Node value) {
+    CastSettings settings = castSettings(value);
+    return settings == null
+        ? null
+        : problems.attempt(value, () -> new Cast.Target(field, new Caster(settings)));
+  }
+
+  private @Nullable CastSettings castSettings(Node node) {
+    if (node instanceof Node.Mapping) {
+      return binder.bind(node, CastSettings.class);
+    }
+    Type type = binder.bind(node, Type.class);
+    return type == null ? null : CastSettings.of(type);
+  }
+
+  private @Nullable Action explode(Node node) {
+    if (node instanceof Node.Scalar) {
+      return ifRead(field(node), list -> new Explode(list, list.name(), false));
+    }
+    return ifRead(
+        binder.bind(node, ExplodeSettings.class),
+        settings ->
+            new Explode(
+                new FieldReference(settings.field, requireNonNull(node.get("field")).location()),
+                requireNonNullElse(settings.as, settings.field),
+                requireNonNullElse(settings.keepEmpty, false)));
+  }
+
+  private @Nullable Action dedupe(DedupeSettings settings) {
+    int maxKeys = requireNonNullElse(settings.maxKeys, Dedupe.DEFAULT_MAX_KEYS);
+    if (settings.key instanceof Node.Scalar key && !WORDS.matcher(key.text()).matches()) {
+      return ifRead(formula(key), formula -> new Dedupe(List.of(formula.simplified()), maxKeys));
+    }
+    return ifRead(fields(settings.key), fields -> new Dedupe(fields, maxKeys));
+  }
+
+  /** As {@link #entries}, where two keys must not be able to bind to one field. */
+  private <T> @Nullable List<T> changes(
+      Node node, BiFunction<FieldReference, Node, @Nullable T> reader) {
+    Map<String, String> spellings = new HashMap<>();
+    return entries(
+        node,
+        (field, value) -> {
+          String rival = spellings.put(Field.bindingName(field.name()), field.name());
+          if (rival == null) {
+            return reader.apply(field, value);
+          }
+          problems.invalid(
+              value.location(),
+              "may be the same field as " + rival + ", since case and _ are ignored",
+              "Remove one of them, or give each a step of its own.");
+          return null;
+        });
+  }
+
+  /** A mapping whose keys are fields. */
+  private <T> @Nullable List<T> entries(
+      Node node, BiFunction<FieldReference, Node, @Nullable T> reader) {
+    Map<String, Node> entries = binder.entries(node);
+    if (entries == null) {
+      return null;
+    }
+    List<T> read = new ArrayList<>();
+    entries.forEach(
+        (name, value) -> {
+          T item = reader.apply(new FieldReference(name, value.location()), value);
+          if (item != null) {
+            read.add(item);
+          }
+        });
+    return whole(node, read, entries.size());
+  }
+
+  /** The items, if there are any and all that were written could be read. */
+  private <T> @Nullable List<T> whole(Node node, List<T> items, int written) {
+    if (written == 0) {
+      problems.missing(node.location(), "names no field", "Name at least one, or remove this.");
+    }
+    return written > 0 && items.size() == written ? items : null;
+  }
+
+  private static <T> @Nullable Action ifRead(
+      @Nullable T value, Function<T, @Nullable Action> maker) {
+    return value == null ? null : maker.apply(value);
+  }
+}

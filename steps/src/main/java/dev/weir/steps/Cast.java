@@ -1,0 +1,65 @@
+package dev.weir.steps;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Meta;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.NamesCache;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Converts fields in place. Null stays null, and absent stays absent. */
+record Cast(List<Target> targets) implements Action {
+  record Target(FieldReference field, Caster caster) {}
+
+  @Override
+  public Type.Struct check(Type.Struct input, Findings findings) {
+    List<Field> fields = new ArrayList<>(input.fields());
+    for (Target target : targets) {
+      Field old = target.field.typeIn(input, findings);
+      try {
+        target.caster.check(old.type());
+      } catch (WeirException refusal) {
+        findings.add(target.field.location(), refusal.within(old.name()));
+      }
+      Field cast = new Field(old.name(), target.caster.type(), old.nullable(), old.optional());
+      int place = input.fields().indexOf(old);
+      if (place < 0) {
+        fields.add(cast);
+      } else {
+        fields.set(place, cast);
+      }
+    }
+    return new Type.Struct(fields, input.open());
+  }
+
+  @Override
+  public Operation newOperation(Supplier<Meta> meta) {
+    NamesCache<int[]> places = FieldReference.places(targets.stream().map(Target::field).toList());
+    Caster[] casters = targets.stream().map(Target::caster).toArray(Caster[]::new);
+    return new Operation.Change(row -> cast(row, places.get(row.names()), casters));
+  }
+
+  private static Row cast(Row row, int[] places, Caster[] casters) {
+    FieldNames names = row.names();
+    @Nullable Object[] values = new Object[row.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = row.valueAt(i);
+    }
+    for (int i = 0; i < places.length; i++) {
+      Object value = places[i] < 0 ? null : row.valueAt(places[i]);
+      if (value != null) {
+        try {
+          values[places[i]] = casters[i].apply(value);
+        } catch (WeirException failure) {
+          throw failure.within(names.asList().get(places[i]));
+        }
+      }
+    }
+    return Row.wrap(names, values);
+  }
+}

@@ -1,0 +1,138 @@
+package dev.weir.steps;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.Conversion;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts the values of one field: it reads and rounds them as its settings say, and leaves the
+ * rest to the table of conversions. Thread-safe.
+ */
+final class Caster {
+  private static final int NANO_DIGITS = 9;
+  private static final Conversion TO_DECIMAL = Conversion.between(Type.ANY, Type.Decimal.UNBOUNDED);
+
+  private final CastSettings settings;
+  private final @Nullable UnaryOperator<Object> reader;
+  private final Conversion conversion;
+
+  Caster(CastSettings settings) {
+    this.settings = settings;
+    this.reader = TimeReaders.of(settings);
+    this.conversion = conversion(settings.type(), settings.round());
+  }
+
+  Type type() {
+    return settings.type();
+  }
+
+  /** Refuses a type of which no value can be cast. */
+  void check(Type from) {
+    try {
+      Conversion.between(from, TimeReaders.inputType(settings, from));
+    } catch (WeirException refusal) {
+      throw advised(refusal, timeAdvice(from.valueClass()));
+    }
+  }
+
+  Object apply(Object value) {
+    Object read = reader == null ? value : reader.apply(value);
+    try {
+      return conversion.apply(read);
+    } catch (WeirException failure) {
+      throw advised(failure, fitsIfRounded(read) ? roundingAdvice() : timeAdvice(read.getClass()));
+    }
+  }
+
+  private static Conversion conversion(Type to, @Nullable RoundingMode mode) {
+    Conversion exact = Conversion.between(Type.ANY, to);
+    if (mode == null) {
+      return exact;
+    }
+    return switch (to) {
+      case Type.Time(int digits) -> truncating(new Type.Time(NANO_DIGITS), digits);
+      case Type.Timestamp(int digits) -> truncating(new Type.Timestamp(NANO_DIGITS), digits);
+      case Type.LocalTimestamp(int digits) ->
+          truncating(new Type.LocalTimestamp(NANO_DIGITS), digits);
+      default -> {
+        int scale = to instanceof Type.Decimal decimal ? decimal.scale() : 0;
+        yield TO_DECIMAL.then(number -> exact.apply(round((BigDecimal) number, scale, mode)));
+      }
+    };
+  }
+
+  private static Conversion truncating(Type widest, int digits) {
+    int unitNanos = Math.powExact(10, NANO_DIGITS - digits);
+    return Conversion.between(Type.ANY, widest)
+        .then(
+            value -> {
+              int nanos = ((Temporal) value).get(ChronoField.NANO_OF_SECOND);
+              return ((Temporal) value).with(ChronoField.NANO_OF_SECOND, nanos - nanos % unitNanos);
+            });
+  }
+
+  private static BigDecimal round(BigDecimal number, int scale, RoundingMode mode) {
+    if (number.scale() <= scale || mode == RoundingMode.UNNECESSARY) {
+      return number;
+    }
+    // All tiny numbers round alike, and dividing by the power of ten of 1e-999999999 never ends.
+    boolean tiny = (long) number.scale() - number.precision() > scale + 1L;
+    return (tiny ? BigDecimal.valueOf(number.signum(), scale + 2) : number).setScale(scale, mode);
+  }
+
+  private boolean fitsIfRounded(Object value) {
+    if (!CastSettings.isRoundedNumber(type()) && !CastSettings.hasClock(type())) {
+      return false;
+    }
+    try {
+      conversion(type(), RoundingMode.DOWN).apply(value);
+      return settings.round() == null;
+    } catch (WeirException _) {
+      return false;
+    }
+  }
+
+  private String roundingAdvice() {
+    String mode = CastSettings.hasClock(type()) ? "down" : "half_up";
+    return "Widen the type, or ask for rounding: { type: ..., round: " + mode + " }.";
+  }
+
+  private @Nullable String timeAdvice(Class<?> given) {
+    boolean instant = type() instanceof Type.Timestamp;
+    if (Number.class.isAssignableFrom(given) && CastSettings.isCounted(type())) {
+      return "Say what the number counts: { type: ..., unit: millis }.";
+    }
+    if (given == LocalDateTime.class && instant) {
+      return "Say which zone it is in: { type: ..., zone: Europe/Paris }.";
+    }
+    if (given == String.class && (type().equals(Type.DATE) || CastSettings.hasClock(type()))) {
+      return "Write it in ISO 8601, or say how it is written: { type: ..., pattern: "
+          + TimeReaders.examplePattern(type())
+          + " }."
+          + (instant ? " Without an offset it needs a zone, and a number needs a unit." : "");
+    }
+    return null;
+  }
+
+  /** The table's advice is for Java; this puts the step's own in its place. */
+  private static WeirException advised(WeirException failure, @Nullable String remedy) {
+    if (remedy == null) {
+      return failure;
+    }
+    WeirException copy =
+        failure
+            .descriptor()
+            .because(String.valueOf(failure.field(ErrorField.REASON)))
+            .with(ErrorField.REMEDY, remedy);
+    failure.descriptor().fields().forEach(field -> copy.with(field, failure.field(field)));
+    return copy;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.weir.steps;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.source.Meta;
+import dev.weir.api.type.Type;
+import dev.weir.steps.expression.Evaluator;
+import java.util.function.Supplier;
+
+/** The steps that test a record and leave it as it is. */
+sealed interface Condition extends Action {
+  Formula formula();
+
+  @Override
+  default Type.Struct check(Type.Struct input, Findings findings) {
+    formula().checkCondition(input, findings);
+    return input;
+  }
+
+  /** False is an intended drop. */
+  record Filter(Formula formula) implements Condition {
+    @Override
+    public Operation newOperation(Supplier<Meta> meta) {
+      return new Operation.Keep(formula.expression().newEvaluator(meta));
+    }
+  }
+
+  /** False is a record error. */
+  record Check(Formula formula) implements Condition {
+    @Override
+    public Operation newOperation(Supplier<Meta> meta) {
+      Evaluator evaluator = formula.expression().newEvaluator(meta);
+      // The expression is not quoted, as a secret may have been filled into it.
+      String reason = "the condition on line " + formula.line() + " of the pipeline file is false";
+      return new Operation.Change(
+          row -> {
+            if (!evaluator.test(row)) {
+              throw Errors.CHECK_FAILED.because(reason);
+            }
+            return row;
+          });
+    }
+  }
+}

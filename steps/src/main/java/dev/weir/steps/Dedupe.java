@@ -1,0 +1,69 @@
+package dev.weir.steps;
+
+import dev.weir.api.source.Meta;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.NamesCache;
+import dev.weir.steps.expression.Evaluator;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drops a record whose key has been seen. As in SQL, a key with a null in it equals no other.
+ *
+ * @param key one expression, or any number of fields
+ */
+record Dedupe(List<? extends Term> key, int maxKeys) implements Action {
+  static final int DEFAULT_MAX_KEYS = 100_000;
+
+  @Override
+  public Type.Struct check(Type.Struct input, Findings findings) {
+    key.forEach(part -> part.typeIn(input, findings));
+    return input;
+  }
+
+  @Override
+  public Operation newOperation(Supplier<Meta> meta) {
+    return new Operation.KeepFirst(newKeyReader(meta), maxKeys);
+  }
+
+  private Function<Row, @Nullable Object> newKeyReader(Supplier<Meta> meta) {
+    if (key.getFirst() instanceof Formula formula) {
+      Evaluator evaluator = formula.expression().newEvaluator(meta);
+      return row -> comparable(evaluator.evaluate(row));
+    }
+    NamesCache<int[]> places =
+        FieldReference.places(key.stream().map(FieldReference.class::cast).toList());
+    return row -> read(row, places.get(row.names()));
+  }
+
+  private static @Nullable Object read(Row row, int[] places) {
+    @Nullable Object[] parts = new Object[places.length];
+    for (int i = 0; i < places.length; i++) {
+      parts[i] = places[i] < 0 ? null : comparable(row.valueAt(places[i]));
+      if (parts[i] == null) {
+        return null;
+      }
+    }
+    return parts.length == 1 ? parts[0] : Arrays.asList(parts);
+  }
+
+  /** The value in a form whose {@code equals} compares contents. */
+  private static @Nullable Object comparable(@Nullable Object value) {
+    if (value instanceof List<?> list) {
+      List<@Nullable Object> parts = new ArrayList<>(list.size());
+      list.forEach(part -> parts.add(comparable(part)));
+      return parts.contains(null) ? null : parts;
+    }
+    if (value instanceof BigDecimal number) {
+      return number.stripTrailingZeros();
+    }
+    return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
+  }
+}

@@ -1,0 +1,124 @@
+package dev.weir.steps;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Meta;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.NamesCache;
+import dev.weir.binding.conversion.Refusals;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.RandomAccess;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a record for each element of a list. The element takes the list's place.
+ *
+ * @param keepsEmpty whether a null, absent or empty list gives one record with null, or none
+ */
+record Explode(FieldReference list, String as, boolean keepsEmpty) implements Action {
+  private static final List<@Nullable Object> ONE_NULL = Collections.singletonList(null);
+
+  @Override
+  public Type.Struct check(Type.Struct input, Findings findings) {
+    Field given = list.typeIn(input, findings);
+    Field element = new Field(given.name(), Type.ANY, true, false);
+    if (given.type() instanceof Type.ListOf(Type type, boolean nullable)) {
+      element = new Field(given.name(), type, nullable || keepsEmpty, false);
+    } else if (!given.type().equals(Type.ANY)) {
+      findings.add(list.location(), notAList(given.type()));
+    }
+    List<Field> fields = new ArrayList<>(input.fields());
+    if (fields.contains(given)) {
+      fields.set(fields.indexOf(given), element);
+    } else {
+      fields.add(element);
+    }
+    return renaming().check(new Type.Struct(fields, input.open()), findings);
+  }
+
+  @Override
+  public Operation newOperation(Supplier<Meta> meta) {
+    NamesCache<Layout> layouts = new NamesCache<>(0, this::plan);
+    return new Operation.Expand(row -> explode(row, layouts.get(row.names())));
+  }
+
+  private Rename renaming() {
+    return new Rename(List.of(new Rename.Move(list, as)));
+  }
+
+  private Layout plan(FieldNames input) {
+    int place = list.indexIn(input);
+    Layout.Builder layout;
+    if (place >= 0) {
+      layout = renaming().plan(input);
+    } else {
+      // An absent list is laid out as a null one at the end.
+      List<String> names = new ArrayList<>(input.asList());
+      place = names.size();
+      names.add(list.name());
+      layout = renaming().plan(FieldNames.of(names));
+      layout.replace(place, as, Layout.NONE);
+    }
+    layout.fill(place);
+    return layout.build();
+  }
+
+  private List<Row> explode(Row row, Layout layout) {
+    @Nullable Object[] values = layout.copy(row);
+    int slot = layout.slots()[0];
+    List<? extends @Nullable Object> elements =
+        switch (values[slot]) {
+          case List<?> given -> given;
+          case null -> List.of();
+          default -> throw Refusals.perValue(notAList("a single value or an object"));
+        };
+    return new Rows(
+        layout.names(), values, slot, keepsEmpty && elements.isEmpty() ? ONE_NULL : elements);
+  }
+
+  private WeirException notAList(Object what) {
+    return Errors.SCHEMA_MISMATCH
+        .because("only a list can be exploded, and this is " + what)
+        .with(ErrorField.FIELD, list.name())
+        .with(ErrorField.REMEDY, "Make a list of it with set first, as with split.");
+  }
+
+  /** Builds each row when it is asked for, so that only one need be alive at a time. */
+  private static final class Rows extends AbstractList<Row> implements RandomAccess {
+    private final FieldNames names;
+    private final @Nullable Object[] shared;
+    private final int slot;
+    private final List<? extends @Nullable Object> elements;
+
+    Rows(
+        FieldNames names,
+        @Nullable Object[] shared,
+        int slot,
+        List<? extends @Nullable Object> elements) {
+      this.names = names;
+      this.shared = shared;
+      this.slot = slot;
+      this.elements = elements;
+    }
+
+    @Override
+    public Row get(int index) {
+      @Nullable Object[] values = shared.clone();
+      values[slot] = elements.get(index);
+      return Row.wrap(names, values);
+    }
+
+    @Override
+    public int size() {
+      return elements.size();
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package dev.weir.steps;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.chain.Chain;
+import dev.weir.api.chain.WorkerContext;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Row;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What one stage does during a preview. The worker writes it; it is read once the run is over. */
+final class Observation {
+  private final String name;
+  private final List<Row> records = new ArrayList<>();
+  private final List<Preview.Failure> failed = new ArrayList<>();
+  private final Set<Row> accountedFor = Collections.newSetFromMap(new IdentityHashMap<>());
+  private String whyFiltered = "the condition is false";
+  private @Nullable Row input;
+
+  Observation(String name) {
+    this.name = name;
+  }
+
+  /** Adds a step that goes on after any bad record, and notes what becomes of each. */
+  Chain<Row> observe(Step step, Chain<Row> chain, WorkerContext context) {
+    Requirement required = new Requirement(step.required());
+    Watch watch = new Watch(required, context);
+    Operation watched =
+        switch (step.action().newOperation(context::meta)) {
+          case Operation.Keep(var condition) ->
+              new Operation.Keep(row -> watch.call(row, () -> condition.test(row)));
+          case Operation.Change(var transform) ->
+              new Operation.Change(row -> watch.call(row, () -> transform.apply(row)));
+          case Operation.Expand(var transform) -> {
+            whyFiltered = "the list is empty, null or absent";
+            yield new Operation.Expand(row -> watch.call(row, () -> transform.apply(row)));
+          }
+          case Operation.KeepFirst(var key, int maxKeys) -> {
+            whyFiltered = "an earlier record has the same key";
+            yield new Operation.KeepFirst(
+                row -> watch.<@Nullable Object>call(row, () -> key.apply(row)), maxKeys);
+          }
+        };
+    return watched.addTo(chain, ErrorPolicy.SKIP).inspect(this::passed);
+  }
+
+  /** Adds a stage that notes which records a sink's condition takes, and passes them all on. */
+  Chain<Row> observe(Predicate<Row> condition, Chain<Row> chain, WorkerContext context) {
+    return chain.inspect(
+        row -> {
+          input = row;
+          try {
+            if (condition.test(row)) {
+              passed(row);
+            }
+          } catch (WeirException failure) {
+            failed(row, failure, context);
+          }
+        });
+  }
+
+  Preview.Stage toStage(List<Row> inputs) {
+    List<Row> filtered = inputs.stream().filter(row -> !accountedFor.contains(row)).toList();
+    return new Preview.Stage(
+        name, List.copyOf(records), filtered, whyFiltered, List.copyOf(failed));
+  }
+
+  private void passed(Row output) {
+    records.add(output);
+    accountedFor.add(requireNonNull(input));
+  }
+
+  private void failed(Row row, WeirException failure, WorkerContext context) {
+    accountedFor.add(row);
+    String explanation = failure.explain(ErrorField.Visibility.RECORD_CONTENT);
+    failed.add(new Preview.Failure(row, context.meta().line(), failure.code(), explanation));
+  }
+
+  /** Runs a step's function, and notes its failures. */
+  private final class Watch {
+    private final Requirement required;
+    private final WorkerContext context;
+
+    Watch(Requirement required, WorkerContext context) {
+      this.required = required;
+      this.context = context;
+    }
+
+    <R extends @Nullable Object> R call(Row row, Callable<R> function) {
+      input = row;
+      try {
+        required.accept(row);
+        return function.call();
+      } catch (Exception e) {
+        WeirException failure = Errors.CHECK_FAILED.wrap(e);
+        failed(row, failure, context);
+        throw failure.with(ErrorField.STAGE, name);
+      }
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.weir.steps;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Row;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of the first records of a source. It holds their contents.
+ *
+ * @param stages {@code decode}, each step, and then each sink that has a {@code when}
+ * @param failure what cut the preview short, such as a source that cannot be reached
+ */
+public record Preview(List<Stage> stages, @Nullable WeirException failure) {
+  /**
+   * One stage's work.
+   *
+   * @param records what came out
+   * @param filtered the inputs that it dropped on purpose
+   * @param whyFiltered says why it does that, such as {@code the condition is false}
+   * @param failed the inputs that failed, whatever the stage's policy
+   */
+  public record Stage(
+      String name,
+      List<Row> records,
+      List<Row> filtered,
+      String whyFiltered,
+      List<Failure> failed) {}
+
+  /**
+   * An input that failed.
+   *
+   * @param record null if it could not be decoded
+   * @param line the source's line, or 0 if it has none
+   * @param explanation may quote the record
+   */
+  public record Failure(@Nullable Row record, long line, String code, String explanation) {}
+}

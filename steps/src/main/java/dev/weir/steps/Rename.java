@@ -1,0 +1,82 @@
+package dev.weir.steps;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Meta;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Gives fields new names, all at once, so that two can swap. Nothing is ever overwritten. */
+record Rename(List<Move> moves) implements Action {
+  record Move(FieldReference from, String to) {}
+
+  @Override
+  public Type.Struct check(Type.Struct input, Findings findings) {
+    List<Field> renamed = new ArrayList<>(input.fields());
+    for (Move move : moves) {
+      Field old = move.from.typeIn(input, findings);
+      Field field = new Field(move.to, old.type(), old.nullable(), old.optional());
+      int place = input.fields().indexOf(old);
+      if (place < 0) {
+        renamed.add(field);
+      } else {
+        renamed.set(place, field);
+      }
+    }
+    Map<String, Field> byName = new LinkedHashMap<>();
+    renamed.forEach(field -> byName.merge(field.name(), field, (a, b) -> either(a, b, findings)));
+    return new Type.Struct(List.copyOf(byName.values()), input.open());
+  }
+
+  /** Two fields may share a name if each may be absent, as an old and a new spelling do. */
+  private Field either(Field first, Field second, Findings findings) {
+    if (!first.optional() || !second.optional()) {
+      moves.stream()
+          .filter(move -> move.to.equals(first.name()))
+          .findFirst()
+          .ifPresent(move -> findings.add(move.from.location(), collision(move)));
+    }
+    return Term.anything(first.name());
+  }
+
+  @Override
+  public Operation newOperation(Supplier<Meta> meta) {
+    return Projection.moving(input -> plan(input).build());
+  }
+
+  Layout.Builder plan(FieldNames input) {
+    Map<Integer, Move> bySource = new HashMap<>();
+    for (Move move : moves) {
+      bySource.put(move.from.indexIn(input), move);
+    }
+    Layout.Builder layout = Layout.Builder.keeping(input);
+    Map<String, Integer> taken = new HashMap<>();
+    for (int i = 0; i < input.asList().size(); i++) {
+      Move move = bySource.get(i);
+      String name = move == null ? input.asList().get(i) : move.to;
+      Integer rival = taken.put(name, i);
+      if (rival != null) {
+        throw collision(move == null ? requireNonNull(bySource.get(rival)) : move);
+      }
+      layout.replace(i, name, i);
+    }
+    return layout;
+  }
+
+  private static WeirException collision(Move move) {
+    return Errors.SCHEMA_MISMATCH
+        .because(move.from.name() + " cannot become " + move.to + ", as that field exists")
+        .with(ErrorField.FIELD, move.to)
+        .with(ErrorField.REMEDY, "Choose another name, or drop or rename that field first.");
+  }
+}

@@ -1,0 +1,45 @@
+package dev.weir.steps;
+
+import dev.weir.api.source.Meta;
+import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Type;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Makes a record of just these fields. Each of them sees the input alone. */
+final class Select implements Action {
+  private final List<Assignment> assignments;
+  private final ProjectionClass projections;
+
+  Select(List<Assignment> assignments) {
+    this.assignments = assignments;
+    this.projections = new ProjectionClass(assignments, this::plan);
+  }
+
+  @Override
+  public Type.Struct check(Type.Struct input, Findings findings) {
+    return new Type.Struct(
+        assignments.stream().map(each -> each.typeIn(input, findings)).toList(), false);
+  }
+
+  @Override
+  public Operation newOperation(Supplier<Meta> meta) {
+    return new Operation.Change(projections.instantiate(meta));
+  }
+
+  private Layout plan(FieldNames input) {
+    Layout.Builder layout = new Layout.Builder();
+    for (Assignment assignment : assignments) {
+      switch (assignment.value()) {
+        case Formula _ -> layout.fill(layout.add(assignment.name(), Layout.NONE));
+        case FieldReference field -> {
+          int source = field.indexIn(input);
+          if (source >= 0) {
+            layout.add(assignment.name(), source);
+          }
+        }
+      }
+    }
+    return layout.build();
+  }
+}

@@ -1,0 +1,88 @@
+package dev.weir.steps;
+
+import dev.weir.api.source.Meta;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Replaces fields in place, or adds them at the end. A later one sees the earlier ones, yet no
+ * expression may see a row that is still being filled. So the fields are set in layers, each of
+ * which makes one row: a new layer starts at a field that may read one of the current layer.
+ */
+final class SetFields implements Action {
+  private final List<List<Assignment>> layers = new ArrayList<>();
+  private final List<ProjectionClass> projections;
+
+  SetFields(List<Assignment> assignments) {
+    for (Assignment next : assignments) {
+      if (layers.isEmpty()
+          || layers.getLast().stream().anyMatch(earlier -> next.value().mayRead(earlier.name()))) {
+        layers.add(new ArrayList<>());
+      }
+      layers.getLast().add(next);
+    }
+    projections =
+        layers.stream()
+            .map(layer -> new ProjectionClass(layer, input -> plan(layer, input)))
+            .toList();
+  }
+
+  @Override
+  public Type.Struct check(Type.Struct input, Findings findings) {
+    Type.Struct struct = input;
+    for (List<Assignment> layer : layers) {
+      struct = check(layer, struct, findings);
+    }
+    return struct;
+  }
+
+  private static Type.Struct check(List<Assignment> layer, Type.Struct input, Findings findings) {
+    List<Field> fields = new ArrayList<>(input.fields());
+    for (Assignment assignment : layer) {
+      Field given = assignment.typeIn(input, findings);
+      Field field = new Field(given.name(), given.type(), given.nullable(), false);
+      int place = assignment.target().placeIn(input, findings);
+      if (place < 0) {
+        fields.add(field);
+      } else {
+        fields.set(place, field);
+      }
+    }
+    return new Type.Struct(fields, input.open());
+  }
+
+  @Override
+  public Operation newOperation(Supplier<Meta> meta) {
+    Projection[] all =
+        projections.stream().map(each -> each.instantiate(meta)).toArray(Projection[]::new);
+    return new Operation.Change(all.length == 1 ? all[0] : row -> applyInTurn(all, row));
+  }
+
+  private static Row applyInTurn(Projection[] all, Row input) {
+    Row row = input;
+    for (Projection projection : all) {
+      row = projection.apply(row);
+    }
+    return row;
+  }
+
+  private static Layout plan(List<Assignment> layer, FieldNames input) {
+    Layout.Builder layout = Layout.Builder.keeping(input);
+    for (Assignment assignment : layer) {
+      String name = assignment.name();
+      int source =
+          assignment.value() instanceof FieldReference field ? field.indexIn(input) : Layout.NONE;
+      int existing = assignment.target().indexIn(input);
+      int place = existing < 0 ? layout.add(name, source) : layout.replace(existing, name, source);
+      if (assignment.value() instanceof Formula) {
+        layout.fill(place);
+      }
+    }
+    return layout.build();
+  }
+}

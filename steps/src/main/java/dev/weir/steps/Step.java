@@ -1,0 +1,32 @@
+package dev.weir.steps;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.api.chain.Chain;
+import dev.weir.api.chain.WorkerContext;
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An action, with the settings that every step has. */
+record Step(
+    String name,
+    StepKind kind,
+    @Nullable ErrorPolicy onError,
+    List<FieldReference> required,
+    Action action) {
+  /** As {@link Action#check}. */
+  Type.Struct check(Type.Struct input, Findings findings) {
+    required.forEach(field -> field.typeIn(input, findings));
+    return action.check(input, findings);
+  }
+
+  Chain<Row> addTo(Chain<Row> chain, WorkerContext context, @Nullable ErrorPolicy defaultPolicy) {
+    ErrorPolicy policy =
+        requireNonNullElse(onError, requireNonNullElse(defaultPolicy, kind.usualPolicy()));
+    Chain<Row> longer = action.newOperation(context::meta).addTo(chain, policy).named(name);
+    return required.isEmpty() ? longer : longer.requiring(new Requirement(required));
+  }
+}

@@ -1,0 +1,82 @@
+package dev.weir.steps;
+
+import dev.weir.Pipeline;
+import dev.weir.api.chain.Chain;
+import dev.weir.api.chain.WorkerContext;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import dev.weir.yaml.Defaults;
+import dev.weir.yaml.PipelineFile;
+import dev.weir.yaml.PipelineSchema;
+import dev.weir.yaml.Problems;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * A pipeline file with its steps.
+ *
+ * {@snippet :
+ * ExitReport report = StepPipeline.load(Path.of("orders.yaml"), Defaults.STANDARD).pipeline().run();
+ * }
+ */
+public final class StepPipeline {
+  private final PipelineFile file;
+  private final Steps steps;
+
+  private StepPipeline(PipelineFile file, Steps steps) {
+    this.file = file;
+    this.steps = steps;
+  }
+
+  /**
+   * Reads a file, and checks all that needs no schema. Nothing is connected to, made or changed.
+   *
+   * @throws WeirException the file's first problem, with the others as suppressed exceptions
+   */
+  public static StepPipeline load(Path path, Defaults defaults) {
+    Problems problems = new Problems();
+    PipelineFile file = PipelineFile.read(path, defaults, problems);
+    Steps steps = new StepsReader(problems).read(file);
+    steps.check(Type.Struct.OPEN, problems);
+    problems.throwIfAny();
+    return new StepPipeline(file, steps);
+  }
+
+  /** The JSON Schema of pipeline files, with the connectors on the class path. */
+  public static String schema() {
+    return PipelineSchema.json(StepsSchema.steps());
+  }
+
+  public PipelineFile file() {
+    return file;
+  }
+
+  /** A new pipeline with the file's steps and sinks, ready to run or to check. */
+  public Pipeline<Row> pipeline() {
+    Pipeline<Row> pipeline = file.pipeline(Row.class).chain(this::chain, steps::outputOf);
+    Map<String, SinkCondition> conditions = steps.conditions();
+    file.sinks().forEach(sink -> sink.addTo(pipeline, conditions.get(sink.name()), Row.class));
+    return pipeline;
+  }
+
+  /**
+   * Puts the source's first records through the steps. Nothing is written or committed, no sink is
+   * connected to, and no bad record stops it.
+   *
+   * @param patience how long to wait for the next record of a source that has not ended
+   */
+  public Preview preview(int records, Duration patience) {
+    return new PreviewRun(steps, records).run(file, patience);
+  }
+
+  private Chain<Row> chain(Chain<Row> input, WorkerContext context) {
+    steps.conditions().values().forEach(condition -> condition.bindTo(context));
+    Chain<Row> chain = input;
+    for (Step step : steps.list()) {
+      chain = step.addTo(chain, context, file.defaultPolicy());
+    }
+    return chain;
+  }
+}

@@ -1,0 +1,162 @@
+package dev.weir.steps;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.Conversion;
+import dev.weir.binding.conversion.Refusals;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQuery;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Reads dates and times by a cast's {@code unit}, {@code pattern} and {@code zone}. */
+final class TimeReaders {
+  private static final BigInteger NANOS_PER_SECOND = BigInteger.valueOf(1_000_000_000);
+
+  /** Holds the nanoseconds of any duration. */
+  private static final int COUNT_DIGITS = 28;
+
+  private TimeReaders() {}
+
+  /** The reader that the settings ask for, or null if they leave reading to the table. */
+  static @Nullable UnaryOperator<Object> of(CastSettings settings) {
+    if (settings.unit() != null) {
+      return counting(settings.unit(), settings.type());
+    }
+    if (settings.pattern() != null) {
+      return parsing(settings.pattern(), settings.type(), settings.zone());
+    }
+    return settings.zone() == null ? null : zoning(settings.zone());
+  }
+
+  /** The type that a value of type {@code from} must convert to, to be cast. */
+  static Type inputType(CastSettings settings, Type from) {
+    if (settings.unit() != null) {
+      return Type.Decimal.UNBOUNDED;
+    }
+    if (settings.pattern() != null) {
+      return Type.TEXT;
+    }
+    return settings.zone() != null && from instanceof Type.LocalTimestamp ? from : settings.type();
+  }
+
+  static String examplePattern(Type type) {
+    return type.equals(Type.DATE)
+        ? "dd/MM/yyyy"
+        : type instanceof Type.Time ? "h:mm a" : "dd/MM/yyyy HH:mm";
+  }
+
+  private static UnaryOperator<Object> counting(CastSettings.Unit unit, Type to) {
+    Conversion toCount =
+        Conversion.between(Type.ANY, new Type.Decimal(COUNT_DIGITS, unit.decimals));
+    return value -> {
+      BigInteger nanos = ((BigDecimal) toCount.apply(value)).unscaledValue();
+      BigInteger[] parts = nanos.divideAndRemainder(NANOS_PER_SECOND);
+      try {
+        Duration length = Duration.ofSeconds(parts[0].longValueExact(), parts[1].longValue());
+        return to.equals(Type.DURATION) ? length : Instant.EPOCH.plus(length);
+      } catch (ArithmeticException | DateTimeException _) {
+        throw Refusals.invalid(value, "the value is outside the range of " + to)
+            .with(ErrorField.REMEDY, "Correct the value, or the cast's unit.");
+      }
+    };
+  }
+
+  private static UnaryOperator<Object> parsing(String pattern, Type to, @Nullable ZoneId zone) {
+    TemporalQuery<Object> query = query(to, zone);
+    DateTimeFormatter formatter = formatter(pattern, query, to);
+    Conversion toText = Conversion.between(Type.ANY, Type.TEXT);
+    return value -> {
+      try {
+        return query.queryFrom(formatter.parse((String) toText.apply(value)));
+      } catch (DateTimeException _) {
+        throw Refusals.invalid(value, "the text is not a valid " + to + " written as " + pattern)
+            .with(ErrorField.REMEDY, "Correct the value, or the cast's pattern.");
+      }
+    };
+  }
+
+  /** A value that is no local time is left to the table. */
+  private static UnaryOperator<Object> zoning(ZoneId zone) {
+    Conversion toLocal = Conversion.between(Type.ANY, new Type.LocalTimestamp(9));
+    return value -> {
+      LocalDateTime local;
+      try {
+        local = (LocalDateTime) toLocal.apply(value);
+      } catch (WeirException _) {
+        return value;
+      }
+      return inZone(local, zone);
+    };
+  }
+
+  private static TemporalQuery<Object> query(Type to, @Nullable ZoneId zone) {
+    return switch (to) {
+      case Type.Time _ -> LocalTime::from;
+      case Type.LocalTimestamp _ -> LocalDateTime::from;
+      case Type.Timestamp _ -> parsed -> instant(parsed, zone);
+      default -> LocalDate::from;
+    };
+  }
+
+  private static Instant instant(TemporalAccessor parsed, @Nullable ZoneId zone) {
+    return zone == null || parsed.isSupported(ChronoField.INSTANT_SECONDS)
+        ? Instant.from(parsed)
+        : inZone(LocalDateTime.from(parsed), zone);
+  }
+
+  private static Instant inZone(LocalDateTime local, ZoneId zone) {
+    List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
+    if (offsets.size() != 1) {
+      String happens = offsets.isEmpty() ? "never happens" : "happens twice";
+      throw Refusals.invalid(local, "as clocks change, the time " + happens + " in " + zone)
+          .with(ErrorField.REMEDY, "Give the time with its offset.");
+    }
+    return local.toInstant(offsets.getFirst());
+  }
+
+  /** Refuses a pattern that cannot read what it writes, such as one with YYYY for yyyy. */
+  private static DateTimeFormatter formatter(String pattern, TemporalQuery<Object> query, Type to) {
+    try {
+      DateTimeFormatter formatter =
+          new DateTimeFormatterBuilder()
+              .parseCaseInsensitive()
+              .appendPattern(pattern)
+              // Strict parsing takes no yyyy without an era.
+              .parseDefaulting(ChronoField.ERA, 1)
+              .toFormatter(Locale.ENGLISH)
+              .withResolverStyle(ResolverStyle.STRICT);
+      var sample = LocalDateTime.of(2021, 3, 4, 17, 6, 7).atZone(ZoneOffset.UTC);
+      var _ = query.queryFrom(formatter.parse(formatter.format(sample)));
+      return formatter;
+    } catch (IllegalArgumentException | DateTimeException _) {
+      throw Errors.CONFIGURATION_INVALID
+          .because("does not describe a whole " + to)
+          .with(ErrorField.SETTING, "pattern")
+          .with(
+              ErrorField.REMEDY,
+              "Write it like "
+                  + examplePattern(to)
+                  + ", minding the case of each letter."
+                  + (to instanceof Type.Timestamp ? " Add an offset (XXX), or a zone." : ""));
+    }
+  }
+}
