@@ -6,8 +6,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
 
 /** Reads a PostgreSQL table's columns from the catalog. */
 final class PostgresColumns {
@@ -31,7 +29,7 @@ final class PostgresColumns {
                CASE typtype WHEN 'd' THEN typtypmod ELSE modifier END, is_array OR typtype <> 'd'
         FROM layer JOIN pg_type ON oid = inner_type
         WHERE typtype = 'd' OR (typinput = 'array_in'::regproc AND typdelim = ','))
-      SELECT DISTINCT ON (attnum) attname, attnotnull, modifier,
+      SELECT DISTINCT ON (attnum) attname AS name, attnotnull, modifier,
              attgenerated <> '' OR attidentity = 'a' AS generated,
              atthasdef OR attidentity <> '' OR declared.typdefault IS NOT NULL AS has_default,
              CASE base.typnamespace WHEN 'pg_catalog'::regnamespace THEN base.typname ELSE '' END
@@ -61,28 +59,14 @@ final class PostgresColumns {
           // Or a column could get a coarser type before the COPY, and round its values.
           Sql.execute(connection, "LOCK TABLE ONLY " + table + " IN ROW EXCLUSIVE MODE");
         }
-        return layoutOf(connection, table, stored, row.getBoolean("plain"));
+        return Layout.query(
+            connection,
+            COLUMNS,
+            table,
+            row.getBoolean("plain"),
+            column -> columnOf(column, stored));
       }
     }
-  }
-
-  private static Layout layoutOf(Connection connection, String table, boolean stored, boolean plain)
-      throws SQLException {
-    List<Column> columns = new ArrayList<>();
-    List<String> generated = new ArrayList<>();
-    try (PreparedStatement query = connection.prepareStatement(COLUMNS)) {
-      query.setString(1, table);
-      try (ResultSet row = query.executeQuery()) {
-        while (row.next()) {
-          if (row.getBoolean("generated")) {
-            generated.add(row.getString("attname"));
-          } else {
-            columns.add(columnOf(row, stored));
-          }
-        }
-      }
-    }
-    return new Layout(true, columns, generated, plain);
   }
 
   /** The defaults of a view's columns are those of tables behind it, which are not known here. */
@@ -95,7 +79,7 @@ final class PostgresColumns {
     boolean nullable = !row.getBoolean("attnotnull");
     boolean hasDefault = row.getBoolean("has_default");
     return new Column(
-        new Field(row.getString("attname"), type.type(), nullable, nullable || hasDefault),
+        new Field(row.getString("name"), type.type(), nullable, nullable || hasDefault),
         row.getString("sql_type") + "[]".repeat(dimensions),
         hasDefault || !stored,
         type.toParameter());

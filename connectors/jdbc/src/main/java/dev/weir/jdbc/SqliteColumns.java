@@ -6,10 +6,8 @@ import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
 import java.math.BigDecimal;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -22,7 +20,7 @@ final class SqliteColumns {
       """
       SELECT name, type, "notnull", dflt_value IS NOT NULL AS has_default,
              pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk') AS row_id,
-             (SELECT strict FROM pragma_table_list(?1)) AS strict, hidden
+             (SELECT strict FROM pragma_table_list(?1)) AS strict, hidden AS "generated"
       FROM pragma_table_xinfo(?1) ORDER BY cid
       """;
 
@@ -35,21 +33,8 @@ final class SqliteColumns {
   private SqliteColumns() {}
 
   static Layout of(Connection connection, String table, Type.Struct records) throws SQLException {
-    List<Column> columns = new ArrayList<>();
-    List<String> generated = new ArrayList<>();
-    try (PreparedStatement query = connection.prepareStatement(COLUMNS)) {
-      query.setString(1, table);
-      try (ResultSet row = query.executeQuery()) {
-        while (row.next()) {
-          if (row.getBoolean("hidden")) {
-            generated.add(row.getString("name"));
-          } else {
-            columns.add(columnOf(row, records));
-          }
-        }
-      }
-    }
-    return new Layout(!columns.isEmpty(), columns, generated, true);
+    Layout layout = Layout.query(connection, COLUMNS, table, true, row -> columnOf(row, records));
+    return layout.columns().isEmpty() ? Layout.MISSING : layout;
   }
 
   private static Column columnOf(ResultSet row, Type.Struct records) throws SQLException {
