@@ -21,6 +21,17 @@
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
     </dependency>
+    <!-- Codecs of container files, loaded only for a file that uses them. -->
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.7</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-17</version>
+    </dependency>
     <!-- Reads the registry's replies. Avro loads this Jackson anyway, so it adds no start-up time. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -74,6 +74,19 @@ interface Code {
     };
   }
 
+  /** Looks at the reference on the stack, which both branches find there. */
+  static Code ifInstance(Class<?> type, Code then, Code otherwise) {
+    return code -> {
+      Label other = code.newLabel();
+      Label end = code.newLabel();
+      code.dup().instanceOf(describe(type)).ifeq(other);
+      then.emit(code);
+      code.goto_(end).labelBinding(other);
+      otherwise.emit(code);
+      code.labelBinding(end);
+    };
+  }
+
   /** Runs {@code body}. What it throws is replaced by what {@code handler} makes of it. */
   static Code rethrowing(Code body, Class<? extends Throwable> caught, Code handler) {
     return code -> {

@@ -129,6 +129,11 @@ final class DecoderGenerator<C> {
               method(enclosing.get(), target));
       case Read.Fields<C> fields when type instanceof RecordType record ->
           new RecordReading<>(this, glue, record).plan(fields);
+      case Read.Fields<C> fields
+          when type instanceof JavaType.Plain && fields.members().size() <= RowReading.MAX_FIELDS ->
+          RowReading.plan(fields, this, glue);
+      case Read.Elements<C> _ when type.equals(JavaType.Plain.ANY) ->
+          body(node, new Use(new JavaType.ListOf(new Use(type, true)), false));
       case Read.Elements<C>(var nextRun, var element) when type instanceof JavaType.ListOf list ->
           Code.of(
               runs(nextRun, List.of(read(element, list.element()))),

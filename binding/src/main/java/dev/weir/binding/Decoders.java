@@ -16,13 +16,10 @@ final class Decoders {
 
   static <C, T> Decoder<C, T> bind(Read<C> root, Shape<T> shape) {
     Read<C> struct = structOnly(root);
-    boolean generated =
-        struct instanceof Read.Union<C>
-            || (shape.javaType() instanceof RecordType && !(struct instanceof Read.OfObject<C>));
-    if (generated) {
+    if (!(struct instanceof Read.OfObject<C>)) {
       return new DecoderGenerator<C>().generate(struct, shape);
     }
-    // The value is plain already, or stays so: there is nothing for generated code to save.
+    // The value is plain already: there is nothing for generated code to save.
     PlainReaders.Typed<C> plain = new PlainReaders<C>().of(struct);
     Conversion conversion = shape.javaType().from(plain.type());
     Class<T> type = shape.type();

@@ -9,10 +9,12 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.Write;
 import dev.weir.api.type.Field;
+import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.RecordType.Component;
 import dev.weir.binding.conversion.Names;
 import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ValueKind;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
@@ -34,7 +36,7 @@ import java.util.stream.IntStream;
  */
 final class EncoderGenerator {
   /** More fields than a record can have. A wider struct is written from a plain row. */
-  private static final int MAX_FIELDS = 256;
+  static final int MAX_FIELDS = 256;
 
   private static final MethodTypeDesc TAKES_VALUE = MethodTypeDesc.of(CD_void, CD_Object);
 
@@ -47,10 +49,14 @@ final class EncoderGenerator {
 
   private static final Code ARGUMENT = code -> code.aload(1);
 
-  private final GlueClass glue = new GlueClass(Encoder.class);
+  private static final JavaType.ListOf ANY_LIST =
+      new JavaType.ListOf(new JavaType.Use(JavaType.Plain.ANY, true));
+
+  private final GlueClass glue;
   private final boolean dropsUnknown;
 
-  EncoderGenerator(boolean dropsUnknown) {
+  EncoderGenerator(Class<?> implemented, boolean dropsUnknown) {
+    this.glue = new GlueClass(implemented);
     this.dropsUnknown = dropsUnknown;
   }
 
@@ -66,6 +72,36 @@ final class EncoderGenerator {
         TAKES_VALUE,
         ACC_PUBLIC,
         Code.of(row(record, used, writer), CodeBuilder::return_));
+    return glue;
+  }
+
+  /** Plans a {@link RowEncoder.Generated}. */
+  GlueClass planRows(Type.Struct columns, Write.Fields write) {
+    List<Code> steps = new ArrayList<>();
+    for (Write writer : write.fields()) {
+      int index = steps.size();
+      Field column = columns.fields().get(index);
+      Code absent = method("absent", absent(column, writer));
+      Code present =
+          method("column", Code.of(ARGUMENT, present(JavaType.Plain.ANY, column, writer)));
+      steps.add(
+          code -> {
+            Label lacks = code.newLabel();
+            Label end = code.newLabel();
+            code.aload(2).loadConstant(index).iaload().iflt(lacks);
+            code.aload(1).aload(2).loadConstant(index).iaload();
+            Code.of(Code.call(Row.class, "valueAt", 1), present).emit(code);
+            code.goto_(end).labelBinding(lacks).aconst_null();
+            absent.emit(code);
+            code.labelBinding(end);
+          });
+    }
+    Code names = glue.constant(String[].class, Names.of(columns).toArray(String[]::new));
+    glue.method(
+        "write",
+        MethodTypeDesc.of(CD_void, Code.describe(Row.class), Code.describe(int[].class)),
+        ACC_PUBLIC,
+        Code.of(TOO_LONG_TO_INLINE, Code.eachField(steps, names), CodeBuilder::return_));
     return glue;
   }
 
@@ -138,11 +174,7 @@ final class EncoderGenerator {
 
   /** Writes the value that {@code load} gives, in a method of its own. */
   private Code column(Component component, Code load, Field column, Write write) {
-    Write inner = column.optional() ? ((Write.OrAbsent) write).value() : write;
-    Code present =
-        Code.of(
-            column.optional() ? signal(Write.OrAbsent.class, write, "markPresent") : Code.NOTHING,
-            orNull(component.use().javaType(), column.type(), column.nullable(), inner));
+    Code present = present(component.use().javaType(), column, write);
     ClassDesc parameter = erased(component);
     MethodTypeDesc signature = MethodTypeDesc.of(CD_void, parameter);
     String name = glue.newName("column");
@@ -156,6 +188,13 @@ final class EncoderGenerator {
             CodeBuilder::return_));
     return Code.of(
         code -> code.aload(0), load, code -> code.invokevirtual(glue.self(), name, signature));
+  }
+
+  private Code present(JavaType source, Field column, Write write) {
+    Write inner = column.optional() ? ((Write.OrAbsent) write).value() : write;
+    return Code.of(
+        column.optional() ? signal(Write.OrAbsent.class, write, "markPresent") : Code.NOTHING,
+        orNull(source, column.type(), column.nullable(), inner));
   }
 
   /** Takes nothing from the stack. */
@@ -200,7 +239,26 @@ final class EncoderGenerator {
         present);
   }
 
+  /**
+   * A value of any type most often has the class that suits its column, and is then written as
+   * such.
+   */
   private Code value(JavaType source, Type type, Write write) {
+    Code general = valueOf(source, type, write);
+    if (!source.equals(JavaType.Plain.ANY)) {
+      return general;
+    }
+    if (write instanceof Write.Elements) {
+      return Code.ifInstance(List.class, valueOf(ANY_LIST, type, write), general);
+    }
+    Class<?> usual = type instanceof Type.Int ? Long.class : type.valueClass();
+    ValueKind kind = ValueKind.ofClass(usual);
+    return kind.isScalar()
+        ? Code.ifInstance(usual, valueOf(new JavaType.Scalar(usual, kind), type, write), general)
+        : general;
+  }
+
+  private Code valueOf(JavaType source, Type type, Write write) {
     return switch (write) {
       case Write.Fields fields
           when source instanceof RecordType record

@@ -6,6 +6,7 @@ import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.Table;
 import dev.weir.api.sink.Write;
 import dev.weir.api.type.Field;
+import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Conversion;
 import dev.weir.binding.conversion.Names;
@@ -40,12 +41,24 @@ final class Encoders<T, B extends Block> implements Supplier<Encoder<T, B>> {
     Write writer = builder.writer();
     boolean dropsUnknown = table.ignoresUnknownFields();
     if (shape.javaType() instanceof RecordType record && writer instanceof Write.Fields fields) {
-      GlueClass glue = new EncoderGenerator(dropsUnknown).plan(record, used, builder, fields);
-      Class<?> type = generated.computeIfAbsent(glue.fieldClasses(), _ -> glue.define());
-      return (Encoder<T, B>) glue.instantiate(type);
+      GlueClass glue =
+          new EncoderGenerator(Encoder.class, dropsUnknown).plan(record, used, builder, fields);
+      return (Encoder<T, B>) instantiate(glue);
+    }
+    if (shape.type() == Row.class
+        && writer instanceof Write.Fields fields
+        && used.fields().size() <= EncoderGenerator.MAX_FIELDS) {
+      GlueClass glue =
+          new EncoderGenerator(RowEncoder.Generated.class, dropsUnknown).planRows(used, fields);
+      return (Encoder<T, B>)
+          new RowEncoder<>(builder, (RowEncoder.Generated) instantiate(glue), used, dropsUnknown);
     }
     return new PlainEncoder<>(
         builder, shape.javaType().to(used, dropsUnknown), PlainWriters.of(writer, used));
+  }
+
+  private Object instantiate(GlueClass glue) {
+    return glue.instantiate(generated.computeIfAbsent(glue.fieldClasses(), _ -> glue.define()));
   }
 
   private static Type.Struct used(Type.Struct record, Type.Struct table) {

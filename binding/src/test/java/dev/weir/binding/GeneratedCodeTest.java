@@ -73,7 +73,7 @@ final class GeneratedCodeTest {
       BlockBuilder<?> builder = table.newBuilder(table.struct());
       assertCompilable(new DecoderGenerator<Tape>().plan(schema, shape));
       assertCompilable(
-          new EncoderGenerator(false)
+          new EncoderGenerator(Encoder.class, false)
               .plan(
                   (RecordType) shape.javaType(),
                   table.struct(),

@@ -56,6 +56,22 @@ public final class Names {
     return matches;
   }
 
+  /**
+   * As {@link #match}, for a row's fields. One that has no column is a record error, unless it is
+   * dropped.
+   */
+  public static int[] matchColumns(
+      List<String> columns, List<String> fields, boolean dropsUnknown) {
+    int[] sources = match(columns, fields);
+    int[] uses = invert(sources, fields.size());
+    for (int i = 0; i < uses.length && !dropsUnknown; i++) {
+      if (uses[i] < 0) {
+        throw Errors.FIELD_UNKNOWN.because("no column has this name").within(fields.get(i));
+      }
+    }
+    return sources;
+  }
+
   /** The inverse of {@link #match}: for each offered name, the wanted one's index, or -1. */
   public static int[] invert(int[] matches, int offered) {
     int[] inverse = new int[offered];

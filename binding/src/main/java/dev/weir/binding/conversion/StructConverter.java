@@ -155,7 +155,7 @@ public final class StructConverter implements Converter {
   }
 
   private Plan plan(FieldNames offered) {
-    int[] sources = Names.match(names, offered.asList());
+    int[] sources = Names.matchColumns(names, offered.asList(), unknown != Unknown.REFUSE);
     List<Integer> kept = keptFields(offered, sources);
     List<String> filled = new ArrayList<>();
     List<Step> steps = new ArrayList<>();
@@ -181,11 +181,6 @@ public final class StructConverter implements Converter {
     List<Integer> kept = new ArrayList<>();
     int[] uses = Names.invert(sources, offered.asList().size());
     for (int i = 0; i < uses.length; i++) {
-      if (uses[i] < 0 && unknown == Unknown.REFUSE) {
-        throw Errors.FIELD_UNKNOWN
-            .because("no column has this name")
-            .within(offered.asList().get(i));
-      }
       if (uses[i] < 0 && unknown == Unknown.KEEP) {
         kept.add(i);
       }

@@ -62,7 +62,11 @@ final class Texts {
   }
 
   static LocalDate toDate(String text) {
-    return parse(text, LocalDate::parse, Type.DATE, "2024-01-31");
+    return parse(
+        text,
+        value -> IsoTimes.date(value) instanceof LocalDate date ? date : LocalDate.parse(value),
+        Type.DATE,
+        "2024-01-31");
   }
 
   static LocalTime toTime(String text, Type to) {
@@ -72,7 +76,10 @@ final class Texts {
   static LocalDateTime toLocalDateTime(String text, Type to) {
     return parse(
         text,
-        value -> LocalDateTime.parse(value.replace(' ', 'T')),
+        value ->
+            IsoTimes.dateTime(value, value.length()) instanceof LocalDateTime local
+                ? local
+                : LocalDateTime.parse(value.replace(' ', 'T')),
         to,
         "2024-01-31T12:30:00, with no offset");
   }
@@ -80,7 +87,10 @@ final class Texts {
   static Instant toInstant(String text, Type to) {
     return parse(
         text,
-        value -> OffsetDateTime.parse(value.replace(' ', 'T')).toInstant(),
+        value ->
+            IsoTimes.instantInUtc(value) instanceof Instant instant
+                ? instant
+                : OffsetDateTime.parse(value.replace(' ', 'T')).toInstant(),
         to,
         "2024-01-31T12:30:00Z, with Z or an offset");
   }

@@ -1,5 +1,7 @@
 package dev.weir.avro;
 
+import dev.weir.api.format.RowFormat;
+
 import dev.weir.api.format.Decoding;
 import dev.weir.api.type.Row;
 
@@ -19,6 +21,19 @@ public final class Avro {
   /** Payloads that are each one bare value, written with this schema. */
   public static <T> Decoding<T> fixed(String schemaJson, Class<T> type) {
     return of(AvroSettings.builder().schema(schemaJson).build(), type);
+  }
+
+  /** Container files, or messages that are each a container. */
+  public static <T> Decoding<T> containers(Class<T> type) {
+    return of(AvroSettings.builder().build(), type);
+  }
+
+  /**
+   * Writes with the settings' schema, with the topic's latest in their registry, or else with one
+   * made from the records' type.
+   */
+  public static RowFormat writer(AvroSettings settings) {
+    return new AvroWriter(settings);
   }
 
   public static <T> Decoding<T> of(AvroSettings settings, Class<T> type) {

@@ -1,5 +1,7 @@
 package dev.weir.avro;
 
+import dev.weir.api.config.Setting;
+
 import static dev.weir.api.Settings.require;
 
 import dev.weir.api.Secret;
@@ -8,31 +10,20 @@ import java.time.Duration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How Avro is decoded. Exactly one of {@code registry} and {@code schema} is set.
- *
- * @param registry the root of a Confluent-compatible registry's API. Credentials in it are moved to
- *     {@code user} and {@code password}.
- * @param user for the registry's basic authentication
- * @param password that user's password, read anew for each request
- * @param schema the writer's schema as JSON, for payloads that are bare values
- * @param readerSchema a schema, as JSON, that every writer's schema is resolved to. Without one, a
- *     payload keeps all its fields, and gains the defaults of the topic's latest schema.
- * @param timeout how long to wait for the registry to connect, and to answer
- * @param uncachedFields dotted paths of fields whose strings hardly repeat, and so are not cached
- */
+/** The settings of the Avro format. With neither a registry nor a schema, input is containers. */
 public record AvroSettings(
-    @Nullable String registry,
-    @Nullable String user,
-    @Nullable Secret password,
-    @Nullable String schema,
-    @Nullable String readerSchema,
-    Duration timeout,
-    Set<String> uncachedFields) {
+    @Setting("The root of a Confluent-compatible registry's API. It may hold user:password@.") @Nullable String registry,
+    @Setting("The user for the registry's basic authentication.") @Nullable String user,
+    @Setting("That user's password, read anew for each request.") @Nullable Secret password,
+    @Setting("The writer's schema as JSON: of messages that are bare values, or of what is written.") @Nullable String schema,
+    @Setting("A schema, as JSON, that every writer's schema is resolved to.") @Nullable String readerSchema,
+    @Setting("How long to wait for the registry to connect, and to answer.") Duration timeout,
+    @Setting("Dotted paths of fields whose strings hardly repeat, and so are not cached.") Set<String> uncachedFields) {
 
   public AvroSettings {
-    if (schema == null) {
-      RegistryUrl url = RegistryUrl.parse(Settings.required(registry, "registry"));
+    if (registry != null) {
+      require(schema == null, "schema", "cannot be set together with registry");
+      RegistryUrl url = RegistryUrl.parse(registry);
       registry = url.root();
       if (url.user() != null) {
         require(user == null && password == null, "user", "is already given in the registry's URL");
@@ -40,8 +31,9 @@ public record AvroSettings(
         password = url.password();
       }
     } else {
-      require(registry == null, "schema", "cannot be set together with registry");
       require(user == null, "user", "needs a registry");
+    }
+    if (schema != null) {
       Schemas.parseSetting(schema, "schema");
     }
     require(user != null || password == null, "password", "needs a user");

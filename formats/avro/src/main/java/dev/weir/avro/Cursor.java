@@ -43,10 +43,18 @@ final class Cursor {
   private int payloadLimit;
 
   void reset(Payload payload) {
-    ByteBuffer value = requireNonNull(payload.value());
+    reset(requireNonNull(payload.value()));
+  }
+
+  void reset(ByteBuffer value) {
     bytes = value.array();
     position = value.arrayOffset() + value.position();
     limit = value.arrayOffset() + value.limit();
+    renewLimits();
+  }
+
+  /** Starts another value where the last has ended. */
+  void renewLimits() {
     itemsLeft = remaining();
     emptyValuesLeft = MAX_EMPTY_VALUES;
   }

@@ -56,8 +56,7 @@ final class AvroSettingsTest {
     assertRefused("user", registry("http://registry").user("a:b"));
     assertRefused("password", registry("http://registry").password(Secret.of("one")));
     assertRefused("timeout", registry("http://registry").timeout(Duration.ZERO));
-    assertThat(failure(Errors.CONFIGURATION_MISSING, () -> AvroSettings.builder().build()))
-        .hasMessageContaining("registry");
+    assertRefused("user", AvroSettings.builder().user("ada"));
   }
 
   private static AvroSettings.Builder registry(String url) {

@@ -13,15 +13,22 @@ import tools.jackson.core.exc.UnexpectedEndOfInputException;
 /** The record errors of JSON input. Their reasons name the cause and never quote the input. */
 final class Faults {
   private static final String ONE_PER_LINE =
-      "Write one whole object on each line: `jq -c .` does so for pretty-printed objects, and"
-          + " `jq -c '.[]'` for an array.";
+      "Write one whole object on each line, as `jq -c .` does, or make the file one array of objects.";
 
   private Faults() {}
 
-  static WeirException tooLarge(int limit) {
+  static WeirException unclosedArray() {
     return fault(
-        "the record is larger than max_record_size (" + limit + " bytes)",
-        "Raise max_record_size. A file must hold one object on each line, not one array.");
+        "the JSON array has no closing bracket, so the input may be cut short",
+        "Check that it is whole.");
+  }
+
+  static WeirException neverEnds(int limit) {
+    return fault(
+        "an object is still open at the end of the input, and over max_record_size ("
+            + limit
+            + " bytes)",
+        "Close its brackets: the records after it cannot be told apart.");
   }
 
   static WeirException tooDeep(int limit) {
@@ -29,13 +36,14 @@ final class Faults {
   }
 
   static WeirException notUtf8() {
-    return fault("the text is not valid UTF-8", "Save the input as UTF-8.");
+    return fault(
+        "the text is not valid UTF-8", "Set the format's encoding, or save the input as UTF-8.");
   }
 
   static WeirException zeroBytes() {
     return fault(
         "the text has zero bytes, so it is UTF-16, UTF-32 or binary data and not UTF-8",
-        "Save the input as UTF-8, uncompressed.");
+        "Set the format's encoding, or save the input as UTF-8.");
   }
 
   static WeirException notAnObject(@Nullable JsonToken first) {

@@ -31,6 +31,11 @@ public final class Json {
     return new String(JsonLinesWriter.toJson(value, ""), UTF_8);
   }
 
+  /** Like {@link #linesWriter()}, but a file is one array. */
+  public static RowFormat arrayWriter() {
+    return new JsonArrayWriter();
+  }
+
   /** Writes each row as one line. It takes every plain value, and never fails on one. */
   public static RowFormat linesWriter() {
     return new JsonLinesWriter();

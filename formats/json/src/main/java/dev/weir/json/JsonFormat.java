@@ -1,14 +1,12 @@
 package dev.weir.json;
 
-import dev.weir.api.source.LineFraming;
-
 import dev.weir.api.ConnectorContext;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.source.Framing;
 import java.util.List;
 
-/** JSON objects, which a stream holds one to a line. */
+/** JSON objects, which a stream holds one to a line, pretty-printed, or in an array. */
 record JsonFormat(JsonSettings settings) implements Format {
   @Override
   public FormatReader<?> open(List<String> topics, ConnectorContext context) {
@@ -17,7 +15,7 @@ record JsonFormat(JsonSettings settings) implements Format {
 
   @Override
   public Framing framing() {
-    return new LineFraming(settings.maxRecordSize(), true);
+    return (in, resumeOffset) -> new JsonFramer(in, resumeOffset, settings);
   }
 
   @Override

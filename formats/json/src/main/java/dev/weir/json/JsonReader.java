@@ -7,12 +7,22 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.format.InputSchema;
 import dev.weir.api.format.Read;
+import dev.weir.api.source.Encodings;
+import dev.weir.api.source.Framing;
+import dev.weir.api.source.LineFraming;
 import dev.weir.api.source.Payload;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.core.JacksonException;
@@ -23,7 +33,7 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.json.JsonFactory;
 
-/** Reads each payload as exactly one JSON object. It is its own cursor. */
+/** Reads each payload as one JSON object, or as an array of them. It is its own cursor. */
 final class JsonReader implements FormatReader<JsonReader> {
   private static final InputSchema<JsonReader> SCHEMA =
       new InputSchema<>(
@@ -33,7 +43,10 @@ final class JsonReader implements FormatReader<JsonReader> {
 
   private final JsonFactory factory;
   private final int maxRecordSize;
+  private final Charset encoding;
+  private final QuickParser quick;
   private final ValueReader values;
+  private final Deque<Framing.Frame> elements = new ArrayDeque<>();
 
   // Jackson's own decoding lets overlong and out-of-range sequences through.
   private final CharsetDecoder utf8 = UTF_8.newDecoder();
@@ -42,6 +55,8 @@ final class JsonReader implements FormatReader<JsonReader> {
 
   JsonReader(JsonSettings settings) {
     this.maxRecordSize = settings.maxRecordSize();
+    this.encoding = settings.encoding();
+    this.quick = new QuickParser(settings.maxDepth());
     this.values = new ValueReader(settings.maxDepth());
     this.factory =
         JsonFactory.builder()
@@ -63,8 +78,72 @@ final class JsonReader implements FormatReader<JsonReader> {
 
   @Override
   public InputSchema<JsonReader> begin(Payload payload) {
+    elements.clear();
     bytes = requireNonNull(payload.value());
+    try {
+      if (payload.preamble() == null && !encoding.equals(UTF_8)) {
+        bytes = ByteBuffer.wrap(Encodings.toUtf8(stream(bytes), encoding).readAllBytes());
+      }
+      if (startsArrayOfObjects()) {
+        splitArray();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException("The bytes are in memory", e);
+    }
     return SCHEMA;
+  }
+
+  @Override
+  public boolean nextRecord() {
+    if (elements.isEmpty()) {
+      return false;
+    }
+    bytes = elements.removeFirst().bytes();
+    return true;
+  }
+
+  private boolean startsArrayOfObjects() {
+    int wanted = '[';
+    for (int i = bytes.position(); i < bytes.limit(); i++) {
+      if (bytes.get(i) == '{') {
+        return wanted == '{';
+      }
+      if (bytes.get(i) == wanted) {
+        wanted = '{';
+      } else if (!ElementFramer.isSpace(bytes.get(i))) {
+        return false;
+      }
+    }
+    return false;
+  }
+
+  /** Cuts it all up first, so that an array that is cut short gives one error and no records. */
+  private void splitArray() throws IOException {
+    if (bytes.remaining() > maxRecordSize) {
+      throw LineFraming.tooLarge(maxRecordSize);
+    }
+    ElementFramer framer = new ElementFramer(stream(bytes), 0, maxRecordSize, bytes.remaining());
+    for (Framing.Frame element = framer.next(); element != null; element = framer.next()) {
+
+      elements.add(element);
+    }
+    if (lastSign() != ']') {
+      throw Faults.unclosedArray();
+    }
+    nextRecord();
+  }
+
+  private int lastSign() {
+    int last = bytes.limit() - 1;
+    while (ElementFramer.isSpace(bytes.get(last))) {
+      last--;
+    }
+    return bytes.get(last);
+  }
+
+  private static InputStream stream(ByteBuffer buffer) {
+    return new ByteArrayInputStream(
+        buffer.array(), buffer.arrayOffset() + buffer.position(), buffer.remaining());
   }
 
   @Override
@@ -83,8 +162,19 @@ final class JsonReader implements FormatReader<JsonReader> {
 
   private Row readRecord() {
     if (bytes.remaining() > maxRecordSize) {
-      throw Faults.tooLarge(maxRecordSize);
+      throw LineFraming.tooLarge(maxRecordSize);
     }
+    Row record = quick.parse(bytes);
+    return record != null ? record : readWithJackson();
+  }
+
+  /** What the quick parser must agree with, wherever it gives a record. */
+  Row readWithJackson(ByteBuffer payload) {
+    bytes = payload;
+    return readWithJackson();
+  }
+
+  private Row readWithJackson() {
     try {
       return parse(decodeText());
     } catch (WeirException fault) {

@@ -1,21 +1,27 @@
 package dev.weir.json;
 
-import dev.weir.api.Settings;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/**
- * The limits on JSON input. A record past either of them is a record error.
- *
- * @param maxRecordSize the most bytes in a line, without its ending, or in a message
- * @param maxDepth how deeply objects and arrays may nest; the record itself counts as 1
- */
-public record JsonSettings(int maxRecordSize, int maxDepth) {
+import dev.weir.api.Settings;
+import dev.weir.api.config.Setting;
+import java.nio.charset.Charset;
+
+/** The settings of the JSON format. A record past either limit is a record error. */
+public record JsonSettings(
+    @Setting(value = "The most bytes in one record.", size = true) int maxRecordSize,
+    @Setting("How deeply objects and arrays may nest. The record counts as 1.") int maxDepth,
+    @Setting("The encoding of the input. Output is always UTF-8.") Charset encoding,
+    @Setting("Writes one array instead of one object a line. Both are always read.")
+        boolean array) {
+
   private static final int MAX_RECORD_SIZE = 1 << 29;
   private static final int MAX_DEPTH = 500;
 
-  public static final JsonSettings DEFAULT = new JsonSettings(4 << 20, 64);
+  public static final JsonSettings DEFAULT = new JsonSettings(4 << 20, 64, UTF_8, false);
 
   /** The highest limits that can be set. */
-  public static final JsonSettings WIDEST = new JsonSettings(MAX_RECORD_SIZE, MAX_DEPTH);
+  public static final JsonSettings WIDEST =
+      DEFAULT.withMaxRecordSize(MAX_RECORD_SIZE).withMaxDepth(MAX_DEPTH);
 
   public JsonSettings {
     Settings.require(
@@ -27,10 +33,14 @@ public record JsonSettings(int maxRecordSize, int maxDepth) {
   }
 
   public JsonSettings withMaxRecordSize(int bytes) {
-    return new JsonSettings(bytes, maxDepth);
+    return new JsonSettings(bytes, maxDepth, encoding, array);
   }
 
   public JsonSettings withMaxDepth(int levels) {
-    return new JsonSettings(maxRecordSize, levels);
+    return new JsonSettings(maxRecordSize, levels, encoding, array);
+  }
+
+  public JsonSettings withEncoding(Charset charset) {
+    return new JsonSettings(maxRecordSize, maxDepth, charset, array);
   }
 }

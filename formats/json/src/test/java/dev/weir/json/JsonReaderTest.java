@@ -13,10 +13,12 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Read;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
+import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -26,7 +28,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 final class JsonReaderTest {
-  private final JsonReader reader = new JsonReader(new JsonSettings(100_000, 4));
+  private final JsonReader reader =
+      new JsonReader(JsonSettings.DEFAULT.withMaxRecordSize(100_000).withMaxDepth(4));
 
   record Message(Lane lane, long offset, ByteBuffer value) implements Payload {}
 
@@ -95,12 +98,15 @@ final class JsonReaderTest {
   @Test
   @Tag("bounded-memory")
   void keysThatNeverRepeatAreForgotten() {
-    Row first = read("{\"a\": 1}");
+    List<FieldNames> names = new ArrayList<>();
     for (long i = 0; i < 3_000; i++) {
-      assertThat(read("{\"k" + i + "\": " + i + "}")).isEqualTo(Row.of("k" + i, i));
+      Row row = read("{\"k" + i + "\": " + i + "}");
+      assertThat(row).isEqualTo(Row.of("k" + i, i));
+      names.add(row.names());
     }
 
-    assertThat(read("{\"a\": 1}").names()).isNotSameAs(first.names());
+    // The quick parser keeps the first few keys, and leaves all others to the cache of names.
+    assertThat(read("{\"k100\": 1}").names()).isNotSameAs(names.get(100));
   }
 
   @ParameterizedTest
@@ -114,7 +120,7 @@ final class JsonReaderTest {
           {"a": 1} secret                       | more text follows
           {"a": 1}{"secret": 2}                 | more text follows
           {"secret": 1},                        | JSON array
-          [{"secret": 1}]                       | JSON array
+          ["secret", 1]                         | JSON array
           [                                     | JSON array
           {                                     | pretty-printed
           "secret": 1,                          | pretty-printed

@@ -1,0 +1,136 @@
+package dev.weir.avro;
+
+import java.nio.ByteBuffer;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import java.io.IOException;
+import java.util.List;
+import dev.weir.api.format.OutputBuffer;
+import dev.weir.api.format.RowFormat;
+import dev.weir.api.Settings;
+import dev.weir.api.sink.SinkContext;
+import java.util.concurrent.ThreadLocalRandom;
+import dev.weir.api.type.Type;
+import java.io.UncheckedIOException;
+
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileConstants;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.EncoderFactory;
+
+/** Writes container files, and messages that are bare or in Confluent's framing. */
+record AvroWriter(AvroSettings settings) implements RowFormat {
+
+  @Override
+  public Layout openStream(SinkContext context) {
+    Settings.require(settings.registry() == null, "registry", "an Avro file carries its own schema");
+    Schema schema = schema(context);
+    byte[] sync = new byte[DataFileConstants.SYNC_SIZE];
+    ThreadLocalRandom.current().nextBytes(sync);
+    return new Container(schema, new Values(ValueWriter.of(schema), new byte[0]), sync);
+  }
+
+  @Override
+  public Encoding openMessages(String topic, SinkContext context) {
+    if (settings.registry() == null) {
+      Settings.require(settings.schema() != null, "format", "Avro messages need a registry or a schema");
+      return new Values(ValueWriter.of(schema(context)), new byte[0]);
+    }
+    String subject = topic + "-value";
+    Registry.Entry latest =
+        new Registry(settings)
+            .latest(subject)
+            .orElseThrow(() -> Errors.NOT_FOUND.because("the registry has no schema to write with").with(ErrorField.RESOURCE, subject));
+    return new Values(ValueWriter.of(latest.schema()), ByteBuffer.allocate(5).putInt(1, latest.id()).array());
+  }
+
+  @Override
+  public String fileExtension() {
+    return "avro";
+  }
+
+  private Schema schema(SinkContext context) {
+    return settings.schema() != null ? Schemas.parseSetting(settings.schema(), "schema") : DerivedSchema.of(context.recordType());
+  }
+
+  private static BinaryEncoder encoder(OutputBuffer out) {
+    return EncoderFactory.get().directBinaryEncoder(out, null);
+  }
+
+  private static UncheckedIOException inMemory(IOException e) {
+    return new UncheckedIOException("The bytes are in memory", e);
+  }
+
+  private record Values(ValueWriter writer, byte[] prefix) implements Encoding {
+    Values {
+      Settings.require(writer.type() instanceof Type.Struct, "schema", "must be a record");
+    }
+
+    @Override
+    public Type.Struct struct() {
+      return (Type.Struct) writer.type();
+    }
+
+    @Override
+    public Encoder newEncoder(OutputBuffer out) {
+      BinaryEncoder encoder = encoder(out);
+      return row -> {
+        out.write(prefix);
+        try {
+          writer.write(row, encoder);
+        } catch (IOException e) {
+          throw inMemory(e);
+        }
+      };
+    }
+  }
+
+  private record Container(Schema schema, Values values, byte[] sync) implements Layout {
+    @Override
+    public Type.Struct struct() {
+      return values.struct();
+    }
+
+    @Override
+    public Encoder newEncoder(OutputBuffer out) {
+      return values.newEncoder(out);
+    }
+
+    @Override
+    public byte[] opening() {
+      OutputBuffer out = new OutputBuffer();
+      BinaryEncoder encoder = encoder(out);
+      try {
+        out.write(DataFileConstants.MAGIC);
+        encoder.writeLong(2);
+        for (String text : List.of(DataFileConstants.SCHEMA, schema.toString(), DataFileConstants.CODEC, DataFileConstants.DEFLATE_CODEC)) {
+          encoder.writeString(text);
+        }
+        encoder.writeLong(0);
+      } catch (IOException e) {
+        throw inMemory(e);
+      }
+      out.write(sync);
+      return out.toByteArray();
+    }
+
+    @Override
+    public byte[] block(byte[] rows, int count) {
+      OutputBuffer compressed = new OutputBuffer();
+      OutputBuffer out = new OutputBuffer();
+      try (Deflater deflater = new Deflater(Deflater.BEST_SPEED, true);
+          DeflaterOutputStream deflating = new DeflaterOutputStream(compressed, deflater)) {
+        deflating.write(rows);
+        deflating.finish();
+        encoder(out).writeLong(count);
+        encoder(out).writeBytes(compressed.toByteArray());
+      } catch (IOException e) {
+        throw inMemory(e);
+      }
+      out.write(sync);
+      return out.toByteArray();
+    }
+  }
+}

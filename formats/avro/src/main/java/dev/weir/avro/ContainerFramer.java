@@ -1,0 +1,152 @@
+package dev.weir.avro;
+
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import java.io.EOFException;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.source.Framing;
+import java.util.HashMap;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.weir.api.source.Preamble;
+import java.io.PushbackInputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.source.Framing.Frame;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.InvalidNumberEncodingException;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileConstants;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+
+/**
+ * Cuts a container file into its values, whose offsets are their numbers. Apache's own stream would
+ * take a file that is cut short for a whole one, and believes any block size.
+ *
+ * <p>After damage to the container itself the next value cannot be found, so that is thrown.
+ */
+final class ContainerFramer implements Framing.Framer {
+  private static final int MAX_HEADER_BYTES = 8 << 20;
+
+  private final PushbackInputStream in;
+  private final BinaryDecoder decoder;
+  private final long resumeOffset;
+  private final Cursor block = new Cursor();
+  private @Nullable Header header;
+  private long leftInBlock;
+  private long offset;
+
+  /** What a container starts with. */
+  record Header(Schema schema, String codec, byte[] sync, Consumer<Cursor> skipper) implements Preamble {}
+
+  ContainerFramer(InputStream in, long resumeOffset) {
+    this.in = new PushbackInputStream(in);
+    this.decoder = DecoderFactory.get().directBinaryDecoder(this.in, null);
+    this.resumeOffset = resumeOffset;
+  }
+
+  @Override
+  public @Nullable Frame next() throws IOException {
+    try {
+      while (leftInBlock > 0 || !isAtEnd()) {
+        if (header == null) {
+          header = readHeader();
+        } else if (leftInBlock == 0) {
+          readBlock(header);
+        } else {
+          Frame frame = nextValue(header);
+          if (frame.offset() >= resumeOffset) {
+            return frame;
+          }
+        }
+      }
+      return null;
+    } catch (EOFException e) {
+      throw Cursor.malformed("the container is cut short after " + offset + " records");
+    } catch (AvroRuntimeException | InvalidNumberEncodingException e) {
+      throw Errors.DECODE_FAILED.causedBy(e).with(ErrorField.REASON, "the container is damaged");
+    }
+  }
+
+  @Override
+  public long offset() {
+    return Math.max(offset, resumeOffset);
+  }
+
+  private boolean isAtEnd() throws IOException {
+    int next = in.read();
+    if (next >= 0) {
+      in.unread(next);
+    }
+    return next < 0;
+  }
+
+  private Header readHeader() throws IOException {
+    if (!Arrays.equals(in.readNBytes(DataFileConstants.MAGIC.length), DataFileConstants.MAGIC)) {
+      throw Cursor.malformed("the input is not an Avro container")
+          .with(ErrorField.REMEDY, "For single messages, set the format's registry or schema.");
+    }
+    Map<String, String> meta = new HashMap<>();
+    long left = MAX_HEADER_BYTES;
+    for (long count = decoder.readMapStart(); count > 0; count = decoder.mapNext()) {
+      for (; count > 0; count--) {
+        byte[] key = readSized(decoder.readLong(), left);
+        byte[] value = readSized(decoder.readLong(), left - key.length);
+        left -= key.length + value.length + 64L;
+        meta.put(new String(key, UTF_8), new String(value, UTF_8));
+      }
+    }
+    Schema schema;
+    try {
+      schema = Schemas.newParser().parse(meta.getOrDefault(DataFileConstants.SCHEMA, ""));
+    } catch (RuntimeException e) {
+      throw Errors.DECODE_FAILED.causedBy(e).with(ErrorField.REASON, "the container's schema is not valid");
+    }
+    String codec = meta.getOrDefault(DataFileConstants.CODEC, DataFileConstants.NULL_CODEC);
+    return new Header(schema, codec, readSync(), Skipper.of(schema));
+  }
+
+  private void readBlock(Header start) throws IOException {
+    long count = decoder.readLong();
+    byte[] stored = readSized(decoder.readLong(), Codecs.MAX_BLOCK_BYTES);
+    if (count < 0 || count > Codecs.MAX_BLOCK_BYTES || !Arrays.equals(readSync(), start.sync)) {
+      throw Cursor.malformed("the container is damaged after " + offset + " records");
+    }
+    if (offset + count <= resumeOffset) {
+      offset += count;
+    } else {
+      block.reset(ByteBuffer.wrap(Codecs.decompress(start.codec, stored)));
+      leftInBlock = count;
+    }
+  }
+
+  private Frame nextValue(Header start) {
+    int from = block.position();
+    block.renewLimits();
+    start.skipper.accept(block);
+    if (--leftInBlock == 0) {
+      block.requireEnd();
+    }
+    return new Frame(ByteBuffer.wrap(block.copyAt(from, block.position() - from)), offset++, 0, start, null);
+  }
+
+  private byte[] readSync() throws IOException {
+    return readSized(DataFileConstants.SYNC_SIZE, DataFileConstants.SYNC_SIZE);
+  }
+
+  private byte[] readSized(long size, long limit) throws IOException {
+    if (size < 0 || size > limit) {
+      throw Cursor.malformed("the container is damaged, or has a block over 64 MiB or a header over 8 MiB");
+    }
+    byte[] bytes = in.readNBytes((int) size);
+    if (bytes.length < size) {
+      throw new EOFException();
+    }
+    return bytes;
+  }
+}

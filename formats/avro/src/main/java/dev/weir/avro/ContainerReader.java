@@ -1,0 +1,103 @@
+package dev.weir.avro;
+
+import java.util.ArrayDeque;
+import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
+import java.util.Deque;
+import dev.weir.api.error.Errors;
+import dev.weir.api.format.FormatReader;
+import java.io.IOException;
+import dev.weir.api.format.InputSchema;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.weir.api.source.Payload;
+import dev.weir.api.source.Preamble;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.source.Framing.Frame;
+import org.apache.avro.Schema;
+
+/** Reads the values of container files, and messages that are each a whole container. */
+final class ContainerReader implements FormatReader<Cursor> {
+  private final Cursor cursor = new Cursor();
+  private final InputSchemas inputSchemas;
+  private final Map<String, InputSchema<Cursor>> schemas = new RecentMap<>(ConfluentReader.MAX_SCHEMAS);
+  private final Deque<Frame> message = new ArrayDeque<>();
+  private @Nullable Preamble lastHeader;
+  private @Nullable InputSchema<Cursor> lastSchema;
+
+  ContainerReader(InputSchemas inputSchemas) {
+    this.inputSchemas = inputSchemas;
+  }
+
+  @Override
+  public List<InputSchema<Cursor>> expectedSchemas() {
+    return List.of();
+  }
+
+  @Override
+  public InputSchema<Cursor> begin(Payload payload) {
+    message.clear();
+    ByteBuffer value = requireNonNull(payload.value());
+    Preamble header = payload.preamble();
+    if (header == null) {
+      split(value);
+      header = message.getFirst().preamble();
+      value = message.removeFirst().bytes();
+    }
+    cursor.reset(value);
+    return schemaOf((ContainerFramer.Header) requireNonNull(header));
+  }
+
+  @Override
+  public Cursor cursor() {
+    return cursor;
+  }
+
+  @Override
+  public void end() {
+    cursor.requireEnd();
+  }
+
+  @Override
+  public boolean nextRecord() {
+    if (message.isEmpty()) {
+      return false;
+    }
+    cursor.reset(message.removeFirst().bytes());
+    return true;
+  }
+
+  /** Cuts it all up first, so that a damaged message gives one error and no records. */
+  private void split(ByteBuffer container) {
+    ContainerFramer framer =
+        new ContainerFramer(
+            new ByteArrayInputStream(container.array(), container.arrayOffset() + container.position(), container.remaining()), 0);
+    long bytes = 0;
+    try {
+      for (Frame frame = framer.next(); frame != null; frame = framer.next()) {
+        bytes += frame.bytes().remaining() + 128L;
+        if (bytes > Codecs.MAX_BLOCK_BYTES) {
+          throw Cursor.malformed("the message's records take over 64 MiB");
+        }
+        message.add(frame);
+      }
+    } catch (IOException e) {
+      throw Errors.DECODE_FAILED.causedBy(e);
+    }
+    if (message.isEmpty()) {
+      throw Cursor.malformed("the message holds no record");
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // All values of a file share one header.
+  private InputSchema<Cursor> schemaOf(ContainerFramer.Header header) {
+    if (header != lastHeader || lastSchema == null) {
+      Schema writer = header.schema();
+      lastSchema = schemas.computeIfAbsent(writer.toString(), _ -> inputSchemas.ofFixed(writer));
+      lastHeader = header;
+    }
+    return lastSchema;
+  }
+}

@@ -1,0 +1,216 @@
+package dev.weir.avro;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.type.Field;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalInt;
+import dev.weir.api.type.Row;
+import dev.weir.api.Settings;
+import dev.weir.api.type.Type;
+import java.util.UUID;
+import dev.weir.api.error.WeirException;
+import java.time.ZoneOffset;
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.apache.avro.Conversions;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.io.Encoder;
+
+/** Writes the plain values of a type as one schema's. They have been checked against that type. */
+record ValueWriter(Type type, boolean nullable, Body body) {
+  private static final int MAX_DEPTH = 100;
+
+  interface Body {
+    void write(Object value, Encoder out) throws IOException;
+  }
+
+  /** Stands for null in a {@link Body}. */
+  private enum Nothing {
+    NULL
+  }
+
+  static ValueWriter of(Schema schema) {
+    return of(schema, 0);
+  }
+
+  void write(@Nullable Object value, Encoder out) throws IOException {
+    body.write(value == null ? Nothing.NULL : value, out);
+  }
+
+  private static ValueWriter of(Schema schema, int depth) {
+    Settings.require(depth < MAX_DEPTH, "schema", "a recursive schema cannot be written");
+    ValueWriter logical = logical(schema);
+    if (logical != null) {
+      return logical;
+    }
+    return switch (schema.getType()) {
+      case BOOLEAN -> present(Type.BOOL, (value, out) -> out.writeBoolean((Boolean) value));
+      case INT -> present(Type.INT32, (value, out) -> out.writeLong((Long) value));
+      case LONG -> present(Type.INT64, (value, out) -> out.writeLong((Long) value));
+      case FLOAT -> present(Type.FLOAT32, (value, out) -> out.writeFloat((Float) value));
+      case DOUBLE -> present(Type.FLOAT64, (value, out) -> out.writeDouble((Double) value));
+      case STRING -> present(Type.TEXT, ValueWriter::writeText);
+      case BYTES -> present(Type.BYTES, (value, out) -> out.writeBytes((byte[]) value));
+      case FIXED -> present(new Type.Bytes(OptionalInt.of(schema.getFixedSize())), (value, out) -> out.writeFixed((byte[]) value));
+      case ENUM -> present(Type.TEXT, (value, out) -> out.writeEnum(symbol(schema, (String) value)));
+      case ARRAY -> list(of(schema.getElementType(), depth + 1));
+      case MAP -> map(of(schema.getValueType(), depth + 1));
+      case RECORD -> struct(schema, depth);
+      case UNION, NULL -> orNull(schema, depth);
+    };
+  }
+
+  private static @Nullable ValueWriter logical(Schema schema) {
+    if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
+      return present(new Type.Decimal(decimal.getPrecision(), decimal.getScale()), (value, out) -> writeUnscaled((BigDecimal) value, schema, out));
+    }
+    String name = schema.getLogicalType() == null ? "" : schema.getLogicalType().getName();
+    int digits = name.endsWith("millis") ? 3 : name.endsWith("micros") ? 6 : 9;
+    return switch (name) {
+      case "big-decimal" -> present(Type.Decimal.UNBOUNDED, (value, out) -> out.writeBytes(new Conversions.BigDecimalConversion().toBytes((BigDecimal) value, schema, schema.getLogicalType())));
+      case "uuid" -> present(Type.UUID, (value, out) -> writeUuid((UUID) value, schema, out));
+      case "date" -> present(Type.DATE, (value, out) -> out.writeInt(days((LocalDate) value)));
+      case "time-millis", "time-micros" ->
+          present(new Type.Time(digits), (value, out) -> out.writeLong(((LocalTime) value).toNanoOfDay() / Math.powExact(10, 9 - digits)));
+      case "timestamp-millis", "timestamp-micros", "timestamp-nanos" ->
+          present(new Type.Timestamp(digits), (value, out) -> out.writeLong(ticks((Instant) value, digits)));
+      case "local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos" ->
+          present(new Type.LocalTimestamp(digits), (value, out) -> out.writeLong(ticks(((LocalDateTime) value).toInstant(ZoneOffset.UTC), digits)));
+      default -> null;
+    };
+  }
+
+  private static ValueWriter orNull(Schema schema, int depth) {
+    List<Schema> branches = schema.isUnion() ? schema.getTypes() : List.of();
+    Settings.require(branches.size() == 2 && schema.isNullable(), "schema", "only a union of null and one other type can be written");
+    int present = branches.getFirst().isNullable() ? 1 : 0;
+    ValueWriter inner = of(branches.get(present), depth + 1);
+    return new ValueWriter(
+        inner.type,
+        true,
+        (value, out) -> {
+          out.writeIndex(value instanceof Nothing ? 1 - present : present);
+          if (!(value instanceof Nothing)) {
+            inner.write(value, out);
+          }
+        });
+  }
+
+  private static ValueWriter struct(Schema schema, int depth) {
+    List<ValueWriter> writers = schema.getFields().stream().map(field -> of(field.schema(), depth + 1)).toList();
+    List<Field> fields = new ArrayList<>();
+    for (ValueWriter writer : writers) {
+      fields.add(new Field(schema.getFields().get(fields.size()).name(), writer.type, writer.nullable, false));
+    }
+    return present(
+        new Type.Struct(fields, false),
+        (value, out) -> {
+          for (int i = 0; i < writers.size(); i++) {
+            try {
+              writers.get(i).write(((Row) value).valueAt(i), out);
+            } catch (WeirException e) {
+              throw e.within(fields.get(i).name());
+            }
+          }
+        });
+  }
+
+  private static ValueWriter list(ValueWriter element) {
+    return present(
+        new Type.ListOf(element.type, element.nullable),
+        (value, out) -> {
+          out.setItemCount(((List<?>) value).size());
+          for (Object each : (List<?>) value) {
+            element.write(each, out);
+          }
+          out.writeArrayEnd();
+        });
+  }
+
+  private static ValueWriter map(ValueWriter values) {
+    return present(
+        new Type.MapOf(Type.TEXT, values.type, values.nullable),
+        (value, out) -> {
+          out.setItemCount(((Map<?, ?>) value).size());
+          for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+            writeText(requireNonNull(entry.getKey()), out);
+            values.write(entry.getValue(), out);
+          }
+          out.writeMapEnd();
+        });
+  }
+
+  private static void writeText(Object value, Encoder out) throws IOException {
+    byte[] bytes = ((String) value).getBytes(UTF_8);
+    if (!new String(bytes, UTF_8).equals(value)) {
+      throw Errors.VALUE_INVALID.because("the text has a lone surrogate, which UTF-8 lacks");
+    }
+    out.writeBytes(bytes);
+  }
+
+  private static void writeUnscaled(BigDecimal value, Schema schema, Encoder out) throws IOException {
+    byte[] bytes = value.unscaledValue().toByteArray();
+    if (schema.getType() == Schema.Type.BYTES) {
+      out.writeBytes(bytes);
+      return;
+    }
+    byte[] sign = new byte[schema.getFixedSize() - bytes.length];
+    Arrays.fill(sign, (byte) (value.signum() >> 1));
+    out.writeFixed(sign);
+    out.writeFixed(bytes);
+  }
+
+  private static void writeUuid(UUID value, Schema schema, Encoder out) throws IOException {
+    if (schema.getType() == Schema.Type.STRING) {
+      out.writeString(value.toString());
+    } else {
+      out.writeFixed(ByteBuffer.allocate(16).putLong(value.getMostSignificantBits()).putLong(value.getLeastSignificantBits()).array());
+    }
+  }
+
+  private static int symbol(Schema schema, String name) {
+    if (!schema.hasEnumSymbol(name)) {
+      throw Errors.VALUE_INVALID.because("the enum has no such symbol").with(ErrorField.VALUE, name);
+    }
+    return schema.getEnumOrdinal(name);
+  }
+
+  private static int days(LocalDate date) {
+    if (date.toEpochDay() != (int) date.toEpochDay()) {
+      throw outOfRange(date);
+    }
+    return (int) date.toEpochDay();
+  }
+
+  private static long ticks(Instant instant, int digits) {
+    try {
+      return Math.addExact(
+          Math.multiplyExact(instant.getEpochSecond(), Math.powExact(10L, digits)),
+          instant.getNano() / Math.powExact(10, 9 - digits));
+    } catch (ArithmeticException _) {
+      throw outOfRange(instant);
+    }
+  }
+
+  private static WeirException outOfRange(Object time) {
+    return Errors.VALUE_INVALID.because("the time is outside the range of its Avro type").with(ErrorField.VALUE, time);
+  }
+
+  private static ValueWriter present(Type type, Body body) {
+    return new ValueWriter(type, false, body);
+  }
+}
