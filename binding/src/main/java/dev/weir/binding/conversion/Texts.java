@@ -1,5 +1,7 @@
 package dev.weir.binding.conversion;
 
+import java.util.Objects;
+
 import static dev.weir.api.type.Type.Simple.FLOAT32;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -64,7 +66,7 @@ final class Texts {
   static LocalDate toDate(String text) {
     return parse(
         text,
-        value -> IsoTimes.date(value) instanceof LocalDate date ? date : LocalDate.parse(value),
+        value -> Objects.requireNonNullElseGet(IsoTimes.date(value), () -> LocalDate.parse(value)),
         Type.DATE,
         "2024-01-31");
   }
@@ -77,9 +79,7 @@ final class Texts {
     return parse(
         text,
         value ->
-            IsoTimes.dateTime(value, value.length()) instanceof LocalDateTime local
-                ? local
-                : LocalDateTime.parse(value.replace(' ', 'T')),
+            Objects.requireNonNullElseGet(IsoTimes.dateTime(value, value.length()), () -> LocalDateTime.parse(value.replace(' ', 'T'))),
         to,
         "2024-01-31T12:30:00, with no offset");
   }
@@ -88,9 +88,7 @@ final class Texts {
     return parse(
         text,
         value ->
-            IsoTimes.instantInUtc(value) instanceof Instant instant
-                ? instant
-                : OffsetDateTime.parse(value.replace(' ', 'T')).toInstant(),
+            Objects.requireNonNullElseGet(IsoTimes.instantInUtc(value), () -> OffsetDateTime.parse(value.replace(' ', 'T')).toInstant()),
         to,
         "2024-01-31T12:30:00Z, with Z or an offset");
   }

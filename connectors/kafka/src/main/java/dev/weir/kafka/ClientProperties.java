@@ -114,7 +114,7 @@ final class ClientProperties {
     // With both limits equal, a backlog comes one partition to a response, and needs no copy.
     properties.putIfAbsent("fetch.max.bytes", fetchBytes);
     properties.putIfAbsent("max.partition.fetch.bytes", fetchBytes);
-    properties.putIfAbsent("max.poll.records", 4_096);
+    properties.putIfAbsent("max.poll.records", 16_384);
     // The operating system sizes the socket's buffer to the connection.
     properties.putIfAbsent("receive.buffer.bytes", -1);
     properties.putIfAbsent("isolation.level", "read_committed");

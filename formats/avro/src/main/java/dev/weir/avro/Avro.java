@@ -1,8 +1,7 @@
 package dev.weir.avro;
 
-import dev.weir.api.format.RowFormat;
-
 import dev.weir.api.format.Decoding;
+import dev.weir.api.format.RowFormat;
 import dev.weir.api.type.Row;
 
 /** Decodes Avro payloads into a Java record, or into {@link Row}s. */

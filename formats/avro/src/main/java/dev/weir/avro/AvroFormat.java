@@ -1,13 +1,12 @@
 package dev.weir.avro;
 
-import dev.weir.api.source.Framing;
-import dev.weir.api.Settings;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.ConnectorContext;
+import dev.weir.api.Settings;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
+import dev.weir.api.source.Framing;
 import java.util.List;
 
 /** Chooses the reader that the settings ask for. */
@@ -27,7 +26,10 @@ record AvroFormat(AvroSettings settings) implements Format {
 
   @Override
   public Framing framing() {
-    Settings.require(isContainer(), "format", "an Avro file has its own schema, so set neither registry nor schema");
+    Settings.require(
+        isContainer(),
+        "format",
+        "an Avro file has its own schema, so set neither registry nor schema");
     return ContainerFramer::new;
   }
 

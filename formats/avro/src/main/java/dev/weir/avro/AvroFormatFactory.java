@@ -1,9 +1,9 @@
 package dev.weir.avro;
 
-import dev.weir.api.format.Format;
 import dev.weir.api.config.FormatFactory;
-import java.util.List;
+import dev.weir.api.format.Format;
 import dev.weir.api.format.RowFormat;
+import java.util.List;
 
 /** The format {@code avro}. */
 public final class AvroFormatFactory implements FormatFactory<AvroSettings> {

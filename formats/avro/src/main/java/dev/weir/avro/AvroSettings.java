@@ -1,24 +1,28 @@
 package dev.weir.avro;
 
-import dev.weir.api.config.Setting;
-
 import static dev.weir.api.Settings.require;
 
 import dev.weir.api.Secret;
 import dev.weir.api.Settings;
+import dev.weir.api.config.Setting;
 import java.time.Duration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of the Avro format. With neither a registry nor a schema, input is containers. */
 public record AvroSettings(
-    @Setting("The root of a Confluent-compatible registry's API. It may hold user:password@.") @Nullable String registry,
+    @Setting("The root of a Confluent-compatible registry's API. It may hold user:password@.")
+        @Nullable String registry,
     @Setting("The user for the registry's basic authentication.") @Nullable String user,
     @Setting("That user's password, read anew for each request.") @Nullable Secret password,
-    @Setting("The writer's schema as JSON: of messages that are bare values, or of what is written.") @Nullable String schema,
-    @Setting("A schema, as JSON, that every writer's schema is resolved to.") @Nullable String readerSchema,
+    @Setting(
+            "The writer's schema as JSON: of messages that are bare values, or of what is written.")
+        @Nullable String schema,
+    @Setting("A schema, as JSON, that every writer's schema is resolved to.")
+        @Nullable String readerSchema,
     @Setting("How long to wait for the registry to connect, and to answer.") Duration timeout,
-    @Setting("Dotted paths of fields whose strings hardly repeat, and so are not cached.") Set<String> uncachedFields) {
+    @Setting("Dotted paths of fields whose strings hardly repeat, and so are not cached.")
+        Set<String> uncachedFields) {
 
   public AvroSettings {
     if (registry != null) {

@@ -1,18 +1,17 @@
 package dev.weir.avro;
 
-import java.nio.ByteBuffer;
+import dev.weir.api.Settings;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import java.io.IOException;
-import java.util.List;
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
-import dev.weir.api.Settings;
 import dev.weir.api.sink.SinkContext;
-import java.util.concurrent.ThreadLocalRandom;
 import dev.weir.api.type.Type;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import org.apache.avro.Schema;
@@ -25,7 +24,8 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
 
   @Override
   public Layout openStream(SinkContext context) {
-    Settings.require(settings.registry() == null, "registry", "an Avro file carries its own schema");
+    Settings.require(
+        settings.registry() == null, "registry", "an Avro file carries its own schema");
     Schema schema = schema(context);
     byte[] sync = new byte[DataFileConstants.SYNC_SIZE];
     ThreadLocalRandom.current().nextBytes(sync);
@@ -35,15 +35,21 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
   @Override
   public Encoding openMessages(String topic, SinkContext context) {
     if (settings.registry() == null) {
-      Settings.require(settings.schema() != null, "format", "Avro messages need a registry or a schema");
+      Settings.require(
+          settings.schema() != null, "format", "Avro messages need a registry or a schema");
       return new Values(ValueWriter.of(schema(context)), new byte[0]);
     }
     String subject = topic + "-value";
     Registry.Entry latest =
         new Registry(settings)
             .latest(subject)
-            .orElseThrow(() -> Errors.NOT_FOUND.because("the registry has no schema to write with").with(ErrorField.RESOURCE, subject));
-    return new Values(ValueWriter.of(latest.schema()), ByteBuffer.allocate(5).putInt(1, latest.id()).array());
+            .orElseThrow(
+                () ->
+                    Errors.NOT_FOUND
+                        .because("the registry has no schema to write with")
+                        .with(ErrorField.RESOURCE, subject));
+    return new Values(
+        ValueWriter.of(latest.schema()), ByteBuffer.allocate(5).putInt(1, latest.id()).array());
   }
 
   @Override
@@ -52,7 +58,9 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
   }
 
   private Schema schema(SinkContext context) {
-    return settings.schema() != null ? Schemas.parseSetting(settings.schema(), "schema") : DerivedSchema.of(context.recordType());
+    return settings.schema() != null
+        ? Schemas.parseSetting(settings.schema(), "schema")
+        : DerivedSchema.of(context.recordType());
   }
 
   private static BinaryEncoder encoder(OutputBuffer out) {
@@ -105,7 +113,12 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
       try {
         out.write(DataFileConstants.MAGIC);
         encoder.writeLong(2);
-        for (String text : List.of(DataFileConstants.SCHEMA, schema.toString(), DataFileConstants.CODEC, DataFileConstants.DEFLATE_CODEC)) {
+        for (String text :
+            List.of(
+                DataFileConstants.SCHEMA,
+                schema.toString(),
+                DataFileConstants.CODEC,
+                DataFileConstants.DEFLATE_CODEC)) {
           encoder.writeString(text);
         }
         encoder.writeLong(0);

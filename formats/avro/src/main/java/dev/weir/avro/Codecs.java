@@ -1,13 +1,12 @@
 package dev.weir.avro;
 
-import java.io.ByteArrayInputStream;
-import java.nio.ByteBuffer;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
@@ -30,10 +29,13 @@ final class Codecs {
         case "zstandard" -> readAll(new ZstdInputStreamNoFinalizer(in));
         case "bzip2" -> readAll(new BZip2CompressorInputStream(in));
         default ->
-            throw Cursor.malformed("the container's codec is not null, deflate, snappy, zstandard or bzip2");
+            throw Cursor.malformed(
+                "the container's codec is not null, deflate, snappy, zstandard or bzip2");
       };
     } catch (IOException e) {
-      throw Errors.DECODE_FAILED.causedBy(e).with(ErrorField.REASON, "a compressed block is damaged");
+      throw Errors.DECODE_FAILED
+          .causedBy(e)
+          .with(ErrorField.REASON, "a compressed block is damaged");
     }
   }
 

@@ -1,28 +1,28 @@
 package dev.weir.avro;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.util.function.Consumer;
-import java.io.EOFException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.source.Framing;
-import java.util.HashMap;
+import dev.weir.api.source.Framing.Frame;
+import dev.weir.api.source.Preamble;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.api.source.Preamble;
 import java.io.PushbackInputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.weir.api.source.Framing.Frame;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.InvalidNumberEncodingException;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a container file into its values, whose offsets are their numbers. Apache's own stream would
@@ -42,7 +42,8 @@ final class ContainerFramer implements Framing.Framer {
   private long offset;
 
   /** What a container starts with. */
-  record Header(Schema schema, String codec, byte[] sync, Consumer<Cursor> skipper) implements Preamble {}
+  record Header(Schema schema, String codec, byte[] sync, Consumer<Cursor> skipper)
+      implements Preamble {}
 
   ContainerFramer(InputStream in, long resumeOffset) {
     this.in = new PushbackInputStream(in);
@@ -105,7 +106,9 @@ final class ContainerFramer implements Framing.Framer {
     try {
       schema = Schemas.newParser().parse(meta.getOrDefault(DataFileConstants.SCHEMA, ""));
     } catch (RuntimeException e) {
-      throw Errors.DECODE_FAILED.causedBy(e).with(ErrorField.REASON, "the container's schema is not valid");
+      throw Errors.DECODE_FAILED
+          .causedBy(e)
+          .with(ErrorField.REASON, "the container's schema is not valid");
     }
     String codec = meta.getOrDefault(DataFileConstants.CODEC, DataFileConstants.NULL_CODEC);
     return new Header(schema, codec, readSync(), Skipper.of(schema));
@@ -132,7 +135,8 @@ final class ContainerFramer implements Framing.Framer {
     if (--leftInBlock == 0) {
       block.requireEnd();
     }
-    return new Frame(ByteBuffer.wrap(block.copyAt(from, block.position() - from)), offset++, 0, start, null);
+    return new Frame(
+        ByteBuffer.wrap(block.copyAt(from, block.position() - from)), offset++, 0, start, null);
   }
 
   private byte[] readSync() throws IOException {
@@ -141,7 +145,8 @@ final class ContainerFramer implements Framing.Framer {
 
   private byte[] readSized(long size, long limit) throws IOException {
     if (size < 0 || size > limit) {
-      throw Cursor.malformed("the container is damaged, or has a block over 64 MiB or a header over 8 MiB");
+      throw Cursor.malformed(
+          "the container is damaged, or has a block over 64 MiB or a header over 8 MiB");
     }
     byte[] bytes = in.readNBytes((int) size);
     if (bytes.length < size) {

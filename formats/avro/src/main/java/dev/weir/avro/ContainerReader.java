@@ -1,28 +1,29 @@
 package dev.weir.avro;
 
-import java.util.ArrayDeque;
-import java.io.ByteArrayInputStream;
-import java.nio.ByteBuffer;
-import java.util.Deque;
-import dev.weir.api.error.Errors;
-import dev.weir.api.format.FormatReader;
-import java.io.IOException;
-import dev.weir.api.format.InputSchema;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.api.source.Payload;
-import dev.weir.api.source.Preamble;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.error.Errors;
+import dev.weir.api.format.FormatReader;
+import dev.weir.api.format.InputSchema;
 import dev.weir.api.source.Framing.Frame;
+import dev.weir.api.source.Payload;
+import dev.weir.api.source.Preamble;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the values of container files, and messages that are each a whole container. */
 final class ContainerReader implements FormatReader<Cursor> {
   private final Cursor cursor = new Cursor();
   private final InputSchemas inputSchemas;
-  private final Map<String, InputSchema<Cursor>> schemas = new RecentMap<>(ConfluentReader.MAX_SCHEMAS);
+  private final Map<String, InputSchema<Cursor>> schemas =
+      new RecentMap<>(ConfluentReader.MAX_SCHEMAS);
   private final Deque<Frame> message = new ArrayDeque<>();
   private @Nullable Preamble lastHeader;
   private @Nullable InputSchema<Cursor> lastSchema;
@@ -73,7 +74,11 @@ final class ContainerReader implements FormatReader<Cursor> {
   private void split(ByteBuffer container) {
     ContainerFramer framer =
         new ContainerFramer(
-            new ByteArrayInputStream(container.array(), container.arrayOffset() + container.position(), container.remaining()), 0);
+            new ByteArrayInputStream(
+                container.array(),
+                container.arrayOffset() + container.position(),
+                container.remaining()),
+            0);
     long bytes = 0;
     try {
       for (Frame frame = framer.next(); frame != null; frame = framer.next()) {

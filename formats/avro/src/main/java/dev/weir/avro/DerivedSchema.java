@@ -1,15 +1,14 @@
 package dev.weir.avro;
 
-import java.util.ArrayList;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import dev.weir.api.type.Field;
-import java.util.List;
-import java.util.regex.Pattern;
-import dev.weir.api.type.Type;
-import java.util.UUID;
 import dev.weir.api.error.WeirException;
-
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.regex.Pattern;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -30,24 +29,43 @@ final class DerivedSchema {
     return switch (type) {
       case Type.Simple simple -> simple(simple);
       case Type.Int whole when whole.valueClass() == Long.class ->
-          Schema.create(whole.max().bitLength() < Integer.SIZE ? Schema.Type.INT : Schema.Type.LONG);
-      case Type.Int whole -> logical(LogicalTypes.decimal(whole.max().toString().length()), Schema.Type.BYTES);
+          Schema.create(
+              whole.max().bitLength() < Integer.SIZE ? Schema.Type.INT : Schema.Type.LONG);
+      case Type.Int whole ->
+          logical(LogicalTypes.decimal(whole.max().toString().length()), Schema.Type.BYTES);
       case Type.Decimal decimal ->
-          logical(decimal.isBounded() ? LogicalTypes.decimal(decimal.precision(), decimal.scale()) : LogicalTypes.bigDecimal(), Schema.Type.BYTES);
+          logical(
+              decimal.isBounded()
+                  ? LogicalTypes.decimal(decimal.precision(), decimal.scale())
+                  : LogicalTypes.bigDecimal(),
+              Schema.Type.BYTES);
       case Type.Bytes _ -> Schema.create(Schema.Type.BYTES);
       case Type.Time _ -> logical(LogicalTypes.timeMicros(), Schema.Type.LONG);
       case Type.Timestamp(int digits) ->
-          logical(digits <= 3 ? LogicalTypes.timestampMillis() : digits <= 6 ? LogicalTypes.timestampMicros() : LogicalTypes.timestampNanos(), Schema.Type.LONG);
+          logical(
+              digits <= 3
+                  ? LogicalTypes.timestampMillis()
+                  : digits <= 6 ? LogicalTypes.timestampMicros() : LogicalTypes.timestampNanos(),
+              Schema.Type.LONG);
       case Type.LocalTimestamp(int digits) ->
-          logical(digits <= 3 ? LogicalTypes.localTimestampMillis() : digits <= 6 ? LogicalTypes.localTimestampMicros() : LogicalTypes.localTimestampNanos(), Schema.Type.LONG);
-      case Type.ListOf list -> Schema.createArray(schemaOf(list.element(), list.nullableElements()));
+          logical(
+              digits <= 3
+                  ? LogicalTypes.localTimestampMillis()
+                  : digits <= 6
+                      ? LogicalTypes.localTimestampMicros()
+                      : LogicalTypes.localTimestampNanos(),
+              Schema.Type.LONG);
+      case Type.ListOf list ->
+          Schema.createArray(schemaOf(list.element(), list.nullableElements()));
       case Type.MapOf map -> Schema.createMap(schemaOf(map.value(), map.nullableValues()));
       case Type.Struct struct -> struct(struct);
     };
   }
 
   private Schema schemaOf(Type type, boolean nullable) {
-    return nullable ? Schema.createUnion(Schema.create(Schema.Type.NULL), schemaOf(type)) : schemaOf(type);
+    return nullable
+        ? Schema.createUnion(Schema.create(Schema.Type.NULL), schemaOf(type))
+        : schemaOf(type);
   }
 
   private static Schema simple(Type.Simple type) {
@@ -75,7 +93,9 @@ final class DerivedSchema {
               .because("an Avro name has only letters, digits and underscores")
               .with(ErrorField.REMEDY, "Rename the field in a step.");
         }
-        fields.add(new Schema.Field(field.name(), schemaOf(field.type(), field.nullable() || field.optional())));
+        fields.add(
+            new Schema.Field(
+                field.name(), schemaOf(field.type(), field.nullable() || field.optional())));
       } catch (WeirException e) {
         throw e.within(field.name());
       }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StringCache {
   static final int MAX_STRINGS = 4_096;
-  static final int MAX_LENGTH = 63;
+  static final int MAX_LENGTH = 255;
 
   /** The hit rate is judged after so many misses, which is more than filling the cache takes. */
   static final int MISSES_PER_REVIEW = 2 * MAX_STRINGS;
@@ -21,6 +21,7 @@ final class StringCache {
   static final int READS_PER_PAUSE = 128 * MISSES_PER_REVIEW;
 
   private static final int MAX_SHORT_LENGTH = 15;
+  private static final int LENGTH_PER_ROOM = 64;
   private static final int MAX_CHAIN = 8;
   private static final int SLOTS_PER_STRING = 8;
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
@@ -39,6 +40,7 @@ final class StringCache {
   private final StringCaches budget;
   private @Nullable Entry[] slots = new Entry[SLOTS_PER_STRING];
   private int size;
+  private int reserved;
   private long hits;
   private int misses;
   private int pausedReads;
@@ -101,10 +103,18 @@ final class StringCache {
       return entry.text;
     }
     String text = in.textAt(start, length);
-    if (entry == null && size < MAX_STRINGS && !isCrowded(low, high) && budget.tryReserve()) {
+    if (entry == null && size < MAX_STRINGS && !isCrowded(low, high) && reserve(length)) {
       add(low, high, text, length <= MAX_SHORT_LENGTH ? ALL_IN_KEY : in.copyAt(start, length));
     }
     return miss(text);
+  }
+
+  /** A long string takes the room of several short ones. */
+  private boolean reserve(int length) {
+    int room = 1 + length / LENGTH_PER_ROOM;
+    boolean granted = budget.tryReserve(room);
+    reserved += granted ? room : 0;
+    return granted;
   }
 
   /** Up to eight bytes as they are, or a hash of more. */
@@ -157,7 +167,8 @@ final class StringCache {
       pausedReads = READS_PER_PAUSE;
     }
     if (pausedReads > 0 || size == MAX_STRINGS) {
-      budget.release(size);
+      budget.release(reserved);
+      reserved = 0;
       slots = new Entry[SLOTS_PER_STRING];
       size = 0;
     }

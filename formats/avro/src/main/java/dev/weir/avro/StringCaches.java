@@ -42,11 +42,11 @@ final class StringCaches {
     return byPath.computeIfAbsent(cacheName, _ -> new StringCache(this))::read;
   }
 
-  boolean tryReserve() {
-    if (totalStrings == MAX_TOTAL_STRINGS) {
+  boolean tryReserve(int strings) {
+    if (totalStrings + strings > MAX_TOTAL_STRINGS) {
       return false;
     }
-    totalStrings++;
+    totalStrings += strings;
     return true;
   }
 

@@ -1,34 +1,34 @@
 package dev.weir.avro;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.Settings;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Field;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalInt;
-import dev.weir.api.type.Row;
-import dev.weir.api.Settings;
-import dev.weir.api.type.Type;
-import java.util.UUID;
-import dev.weir.api.error.WeirException;
 import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.UUID;
 import org.apache.avro.Conversions;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.io.Encoder;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the plain values of a type as one schema's. They have been checked against that type. */
 record ValueWriter(Type type, boolean nullable, Body body) {
@@ -65,8 +65,12 @@ record ValueWriter(Type type, boolean nullable, Body body) {
       case DOUBLE -> present(Type.FLOAT64, (value, out) -> out.writeDouble((Double) value));
       case STRING -> present(Type.TEXT, ValueWriter::writeText);
       case BYTES -> present(Type.BYTES, (value, out) -> out.writeBytes((byte[]) value));
-      case FIXED -> present(new Type.Bytes(OptionalInt.of(schema.getFixedSize())), (value, out) -> out.writeFixed((byte[]) value));
-      case ENUM -> present(Type.TEXT, (value, out) -> out.writeEnum(symbol(schema, (String) value)));
+      case FIXED ->
+          present(
+              new Type.Bytes(OptionalInt.of(schema.getFixedSize())),
+              (value, out) -> out.writeFixed((byte[]) value));
+      case ENUM ->
+          present(Type.TEXT, (value, out) -> out.writeEnum(symbol(schema, (String) value)));
       case ARRAY -> list(of(schema.getElementType(), depth + 1));
       case MAP -> map(of(schema.getValueType(), depth + 1));
       case RECORD -> struct(schema, depth);
@@ -76,27 +80,46 @@ record ValueWriter(Type type, boolean nullable, Body body) {
 
   private static @Nullable ValueWriter logical(Schema schema) {
     if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
-      return present(new Type.Decimal(decimal.getPrecision(), decimal.getScale()), (value, out) -> writeUnscaled((BigDecimal) value, schema, out));
+      return present(
+          new Type.Decimal(decimal.getPrecision(), decimal.getScale()),
+          (value, out) -> writeUnscaled((BigDecimal) value, schema, out));
     }
     String name = schema.getLogicalType() == null ? "" : schema.getLogicalType().getName();
     int digits = name.endsWith("millis") ? 3 : name.endsWith("micros") ? 6 : 9;
     return switch (name) {
-      case "big-decimal" -> present(Type.Decimal.UNBOUNDED, (value, out) -> out.writeBytes(new Conversions.BigDecimalConversion().toBytes((BigDecimal) value, schema, schema.getLogicalType())));
+      case "big-decimal" ->
+          present(
+              Type.Decimal.UNBOUNDED,
+              (value, out) ->
+                  out.writeBytes(
+                      new Conversions.BigDecimalConversion()
+                          .toBytes((BigDecimal) value, schema, schema.getLogicalType())));
       case "uuid" -> present(Type.UUID, (value, out) -> writeUuid((UUID) value, schema, out));
       case "date" -> present(Type.DATE, (value, out) -> out.writeInt(days((LocalDate) value)));
       case "time-millis", "time-micros" ->
-          present(new Type.Time(digits), (value, out) -> out.writeLong(((LocalTime) value).toNanoOfDay() / Math.powExact(10, 9 - digits)));
+          present(
+              new Type.Time(digits),
+              (value, out) ->
+                  out.writeLong(((LocalTime) value).toNanoOfDay() / Math.powExact(10, 9 - digits)));
       case "timestamp-millis", "timestamp-micros", "timestamp-nanos" ->
-          present(new Type.Timestamp(digits), (value, out) -> out.writeLong(ticks((Instant) value, digits)));
+          present(
+              new Type.Timestamp(digits),
+              (value, out) -> out.writeLong(ticks((Instant) value, digits)));
       case "local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos" ->
-          present(new Type.LocalTimestamp(digits), (value, out) -> out.writeLong(ticks(((LocalDateTime) value).toInstant(ZoneOffset.UTC), digits)));
+          present(
+              new Type.LocalTimestamp(digits),
+              (value, out) ->
+                  out.writeLong(ticks(((LocalDateTime) value).toInstant(ZoneOffset.UTC), digits)));
       default -> null;
     };
   }
 
   private static ValueWriter orNull(Schema schema, int depth) {
     List<Schema> branches = schema.isUnion() ? schema.getTypes() : List.of();
-    Settings.require(branches.size() == 2 && schema.isNullable(), "schema", "only a union of null and one other type can be written");
+    Settings.require(
+        branches.size() == 2 && schema.isNullable(),
+        "schema",
+        "only a union of null and one other type can be written");
     int present = branches.getFirst().isNullable() ? 1 : 0;
     ValueWriter inner = of(branches.get(present), depth + 1);
     return new ValueWriter(
@@ -111,10 +134,13 @@ record ValueWriter(Type type, boolean nullable, Body body) {
   }
 
   private static ValueWriter struct(Schema schema, int depth) {
-    List<ValueWriter> writers = schema.getFields().stream().map(field -> of(field.schema(), depth + 1)).toList();
+    List<ValueWriter> writers =
+        schema.getFields().stream().map(field -> of(field.schema(), depth + 1)).toList();
     List<Field> fields = new ArrayList<>();
     for (ValueWriter writer : writers) {
-      fields.add(new Field(schema.getFields().get(fields.size()).name(), writer.type, writer.nullable, false));
+      fields.add(
+          new Field(
+              schema.getFields().get(fields.size()).name(), writer.type, writer.nullable, false));
     }
     return present(
         new Type.Struct(fields, false),
@@ -162,7 +188,8 @@ record ValueWriter(Type type, boolean nullable, Body body) {
     out.writeBytes(bytes);
   }
 
-  private static void writeUnscaled(BigDecimal value, Schema schema, Encoder out) throws IOException {
+  private static void writeUnscaled(BigDecimal value, Schema schema, Encoder out)
+      throws IOException {
     byte[] bytes = value.unscaledValue().toByteArray();
     if (schema.getType() == Schema.Type.BYTES) {
       out.writeBytes(bytes);
@@ -178,13 +205,19 @@ record ValueWriter(Type type, boolean nullable, Body body) {
     if (schema.getType() == Schema.Type.STRING) {
       out.writeString(value.toString());
     } else {
-      out.writeFixed(ByteBuffer.allocate(16).putLong(value.getMostSignificantBits()).putLong(value.getLeastSignificantBits()).array());
+      out.writeFixed(
+          ByteBuffer.allocate(16)
+              .putLong(value.getMostSignificantBits())
+              .putLong(value.getLeastSignificantBits())
+              .array());
     }
   }
 
   private static int symbol(Schema schema, String name) {
     if (!schema.hasEnumSymbol(name)) {
-      throw Errors.VALUE_INVALID.because("the enum has no such symbol").with(ErrorField.VALUE, name);
+      throw Errors.VALUE_INVALID
+          .because("the enum has no such symbol")
+          .with(ErrorField.VALUE, name);
     }
     return schema.getEnumOrdinal(name);
   }
@@ -207,7 +240,9 @@ record ValueWriter(Type type, boolean nullable, Body body) {
   }
 
   private static WeirException outOfRange(Object time) {
-    return Errors.VALUE_INVALID.because("the time is outside the range of its Avro type").with(ErrorField.VALUE, time);
+    return Errors.VALUE_INVALID
+        .because("the time is outside the range of its Avro type")
+        .with(ErrorField.VALUE, time);
   }
 
   private static ValueWriter present(Type type, Body body) {

@@ -1,45 +1,40 @@
 package dev.weir.avro;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigDecimal;
-import dev.weir.binding.Binder;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import dev.weir.binding.conversion.Conversion;
-import dev.weir.binding.Decoder;
-import dev.weir.api.format.Format;
-import dev.weir.api.format.FormatReader;
-import dev.weir.api.source.Framing;
-import java.io.IOException;
-import java.time.Instant;
-import dev.weir.api.source.Lane;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.api.format.OutputBuffer;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.weir.api.source.Payload;
-import dev.weir.api.source.Preamble;
-import java.util.Random;
-import dev.weir.api.type.Row;
-import dev.weir.api.format.RowFormat;
-import dev.weir.binding.Shape;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import dev.weir.testkit.TestContext;
-import dev.weir.api.type.Type;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.weir.api.error.WeirException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Format;
+import dev.weir.api.format.FormatReader;
+import dev.weir.api.format.OutputBuffer;
+import dev.weir.api.format.RowFormat;
+import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.Payload;
+import dev.weir.api.source.Preamble;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import dev.weir.binding.Binder;
+import dev.weir.binding.Decoder;
+import dev.weir.binding.Shape;
+import dev.weir.binding.conversion.Conversion;
+import dev.weir.testkit.TestContext;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.LongStream;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileStream;
@@ -48,25 +43,41 @@ import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class ContainerTest {
   private static final Schema ITEM =
       new Schema.Parser()
-          .parse("{\"type\":\"record\",\"name\":\"Item\",\"fields\":[{\"name\":\"id\",\"type\":\"long\"}]}");
+          .parse(
+              "{\"type\":\"record\",\"name\":\"Item\",\"fields\":[{\"name\":\"id\",\"type\":\"long\"}]}");
   private static final Format FORMAT = Avro.containers(Row.class).format();
   private static final TestContext CONTEXT = new TestContext(Path.of("unused"));
 
   record Rich(
-      int small, BigDecimal amount, UUID key, LocalDate day, Instant at, @Nullable String note, List<Double> scores, Map<String, Boolean> flags) {}
+      int small,
+      BigDecimal amount,
+      UUID key,
+      LocalDate day,
+      Instant at,
+      @Nullable String note,
+      List<Double> scores,
+      Map<String, Boolean> flags) {}
 
-  private record Framed(Lane lane, long offset, ByteBuffer value, Preamble preamble) implements Payload {}
+  private record Framed(Lane lane, long offset, ByteBuffer value, Preamble preamble)
+      implements Payload {}
 
   @ParameterizedTest
   @ValueSource(strings = {"null", "deflate", "snappy", "zstandard", "bzip2"})
   void apachesFilesAreReadInEveryCodecAndFromAnyOffset(String codec) throws IOException {
     byte[] file = apacheFile(codec, 100);
 
-    assertThat(read(file, 0, Row.class)).extracting(row -> row.get("id")).isEqualTo(LongStream.range(0, 100).boxed().toList());
+    assertThat(read(file, 0, Row.class))
+        .extracting(row -> row.get("id"))
+        .isEqualTo(LongStream.range(0, 100).boxed().toList());
     assertThat(read(file, 98, Row.class)).containsExactly(Row.of("id", 98L), Row.of("id", 99L));
   }
 
@@ -102,7 +113,11 @@ final class ContainerTest {
   void messageThatIsAContainerGivesEachOfItsRecords() throws IOException {
     FormatReader<?> reader = FORMAT.open(List.of(), CONTEXT);
 
-    assertThat(decode(reader, new Framed(null, 0, ByteBuffer.wrap(apacheFile("null", 2)), null), Row.class))
+    assertThat(
+            decode(
+                reader,
+                new Framed(null, 0, ByteBuffer.wrap(apacheFile("null", 2)), null),
+                Row.class))
         .containsExactly(Row.of("id", 0L), Row.of("id", 1L));
   }
 
@@ -110,10 +125,19 @@ final class ContainerTest {
   @Tag("exact-values")
   void whatIsWrittenIsReadBackByApacheAndByUs() throws IOException {
     Rich rich =
-        new Rich(-3, new BigDecimal("-12.340"), new UUID(1, -2), LocalDate.of(1969, 12, 31), Instant.ofEpochSecond(-1, 7), null, List.of(0.5), Map.of("é", true));
+        new Rich(
+            -3,
+            new BigDecimal("-12.340"),
+            new UUID(1, -2),
+            LocalDate.of(1969, 12, 31),
+            Instant.ofEpochSecond(-1, 7),
+            null,
+            List.of(0.5),
+            Map.of("é", true));
     RowFormat.Layout layout =
         Avro.writer(AvroSettings.builder().build())
-            .openStream(new TestContext(Path.of("unused")).withRecordType(Shape.of(Rich.class).struct()));
+            .openStream(
+                new TestContext(Path.of("unused")).withRecordType(Shape.of(Rich.class).struct()));
     OutputBuffer rows = new OutputBuffer();
     layout.newEncoder(rows).encode((Row) Conversion.between(Type.ANY, layout.struct()).apply(rich));
     OutputBuffer file = new OutputBuffer();
@@ -122,7 +146,10 @@ final class ContainerTest {
     file.write(layout.block(rows.toByteArray(), 1));
 
     assertThat(read(file.toByteArray(), 0, Rich.class)).containsExactly(rich, rich);
-    try (var apache = new DataFileStream<>(new ByteArrayInputStream(file.toByteArray()), new GenericDatumReader<GenericRecord>())) {
+    try (var apache =
+        new DataFileStream<>(
+            new ByteArrayInputStream(file.toByteArray()),
+            new GenericDatumReader<GenericRecord>())) {
       assertThat(apache.next().get("at")).isEqualTo(-999_999_993L);
     }
   }
@@ -136,7 +163,10 @@ final class ContainerTest {
   private static byte[] apacheFile(String codec, int count) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try (DataFileWriter<GenericRecord> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
-      writer.setCodec(CodecFactory.fromString(codec)).setSyncInterval(64).create(ITEM, out, new byte[16]);
+      writer
+          .setCodec(CodecFactory.fromString(codec))
+          .setSyncInterval(64)
+          .create(ITEM, out, new byte[16]);
       for (long id = 0; id < count; id++) {
         GenericRecord item = new GenericData.Record(ITEM);
         item.put("id", id);
@@ -146,12 +176,14 @@ final class ContainerTest {
     return out.toByteArray();
   }
 
-  private static <T> List<T> read(byte[] file, long resumeOffset, Class<T> type) throws IOException {
+  private static <T> List<T> read(byte[] file, long resumeOffset, Class<T> type)
+      throws IOException {
     FormatReader<?> reader = FORMAT.open(List.of(), CONTEXT);
     Framing.Framer framer = FORMAT.framing().open(new ByteArrayInputStream(file), resumeOffset);
     List<T> records = new ArrayList<>();
     for (Frame frame = framer.next(); frame != null; frame = framer.next()) {
-      records.addAll(decode(reader, new Framed(null, frame.offset(), frame.bytes(), frame.preamble()), type));
+      records.addAll(
+          decode(reader, new Framed(null, frame.offset(), frame.bytes(), frame.preamble()), type));
     }
     return records;
   }
