@@ -29,8 +29,11 @@ final class ErrorRecorder {
   private final Map<String, Metrics.Counter> countersByCode = new HashMap<>();
   private String pipelineHash = "";
 
-  /** The payload whose original the open batch of error records has last been given. */
-  private String lastOriginalId = "";
+  /**
+   * The payload whose original the open batch of error records has last been given. Its id would
+   * not do: if it has been read again, the rows of the first reading may be withdrawn.
+   */
+  private @Nullable Origin lastOriginal;
 
   ErrorRecorder(RunContext run) {
     this.run = run;
@@ -53,7 +56,7 @@ final class ErrorRecorder {
 
   /** Each batch stands alone, so a payload's next failure has the original again. */
   void batchSealed() {
-    lastOriginalId = "";
+    lastOriginal = null;
   }
 
   Row record(Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
@@ -67,10 +70,11 @@ final class ErrorRecorder {
     String payloadId = untraceable ? id : position.payloadId();
     ErrorContent content = untraceable ? ErrorContent.CURRENT : run.plan().errors().content();
     boolean keepsCurrent = content != ErrorContent.ORIGINAL;
+    Origin wholePayload = new Origin(origin.ticket(), origin.payload(), 0);
     boolean keepsOriginal =
-        (content != ErrorContent.CURRENT || current == null) && !payloadId.equals(lastOriginalId);
+        (content != ErrorContent.CURRENT || current == null) && !wholePayload.equals(lastOriginal);
     if (keepsOriginal) {
-      lastOriginalId = payloadId;
+      lastOriginal = wholePayload;
     }
     return ErrorRows.toRow(
         new ErrorRecord(
