@@ -1,7 +1,5 @@
 package dev.weir.binding.conversion;
 
-import java.util.Objects;
-
 import static dev.weir.api.type.Type.Simple.FLOAT32;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,6 +19,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -79,7 +78,9 @@ final class Texts {
     return parse(
         text,
         value ->
-            Objects.requireNonNullElseGet(IsoTimes.dateTime(value, value.length()), () -> LocalDateTime.parse(value.replace(' ', 'T'))),
+            Objects.requireNonNullElseGet(
+                IsoTimes.dateTime(value, value.length()),
+                () -> LocalDateTime.parse(value.replace(' ', 'T'))),
         to,
         "2024-01-31T12:30:00, with no offset");
   }
@@ -88,7 +89,9 @@ final class Texts {
     return parse(
         text,
         value ->
-            Objects.requireNonNullElseGet(IsoTimes.instantInUtc(value), () -> OffsetDateTime.parse(value.replace(' ', 'T')).toInstant()),
+            Objects.requireNonNullElseGet(
+                IsoTimes.instantInUtc(value),
+                () -> OffsetDateTime.parse(value.replace(' ', 'T')).toInstant()),
         to,
         "2024-01-31T12:30:00Z, with Z or an offset");
   }
