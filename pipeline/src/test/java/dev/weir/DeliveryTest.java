@@ -67,7 +67,7 @@ final class DeliveryTest extends PipelineFixture {
     assertThat(sink.calls().subList(0, sink.calls().size() - 1))
         .hasSizeGreaterThan(3)
         .allSatisfy(
-            call -> assertThat(RowBlock.estimateBytes(call.rows())).isBetween(8_000L, 10_000L));
+            call -> assertThat(RowBlock.estimateBytes(call.rows())).isBetween(9_900L, 10_100L));
   }
 
   @Test
