@@ -2,6 +2,7 @@ package dev.weir.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.format.InputSchema;
@@ -52,7 +53,11 @@ final class CsvReader implements FormatReader<Cells> {
     message = null;
     if (payload.preamble() instanceof Header header) {
       cells.pointAt(bytes);
-      return schemaOf(header);
+      try {
+        return schemaOf(header);
+      } catch (WeirException failure) {
+        throw failure.with(ErrorField.FILE, payload.lane().stream());
+      }
     }
     message =
         new CsvFramer(new Window(Encodings.markedToUtf8(bytes, settings.encoding())), 0, format);

@@ -106,6 +106,7 @@ final class SavedFilesTest {
         catchThrowable(() -> read(CLEAN, settings().types(Map.of("prize", Type.INT64)))),
         "core.configuration.invalid",
         "setting: types",
+        "file: test",
         "prize",
         "Did you mean price?");
   }
