@@ -157,7 +157,7 @@ final class ActionReader {
           }
           problems.invalid(
               value.location(),
-              "may be the same field as " + rival + ", since case and _ are ignored",
+              "may be the same field as " + rival + ", since names bind loosely",
               "Remove one of them, or give each a step of its own.");
           return null;
         });

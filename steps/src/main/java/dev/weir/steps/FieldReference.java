@@ -1,5 +1,6 @@
 package dev.weir.steps;
 
+import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -9,7 +10,6 @@ import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Names;
 import dev.weir.binding.conversion.NamesCache;
 import dev.weir.yaml.Location;
-import dev.weir.yaml.Nearest;
 import java.util.List;
 
 /** A top-level field, as a step names it. It binds exactly, or else as {@link Names} does. */

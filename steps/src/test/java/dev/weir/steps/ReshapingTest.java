@@ -68,6 +68,14 @@ final class ReshapingTest extends StepsFixture {
     assertThat(output(steps)).containsExactly("{order_id=8}");
   }
 
+  @Test
+  void nameWithASpaceIsAlsoReachedInSnakeCase() {
+    given("{'Order ID':1}");
+
+    assertThat(output("- set: { Order ID: order_id + 1, next: order_id + 1 }"))
+        .containsExactly("{Order ID=2, next=3}");
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {250, 251})
   void selectComputesManyFields(int count) {
