@@ -1,0 +1,26 @@
+package dev.weir.cli;
+
+import dev.weir.api.error.ErrorDescriptor;
+import dev.weir.api.error.Projection;
+import dev.weir.api.error.RecoveryHint;
+
+/** The codes that only the command has. */
+final class CommandErrors {
+  static final ErrorDescriptor USAGE =
+      new ErrorDescriptor(
+          "cli.usage.invalid",
+          RecoveryHint.NEVER,
+          Projection.MALFORMED_REQUEST,
+          "The command line is not valid",
+          "See weir --help.");
+
+  static final ErrorDescriptor FILE_EXISTS =
+      new ErrorDescriptor(
+          "cli.file.exists",
+          RecoveryHint.OPERATOR_ACTION,
+          Projection.WRONG_STATE,
+          "A file of that name already exists",
+          "Name another folder, as in weir init demo.");
+
+  private CommandErrors() {}
+}

@@ -1,0 +1,87 @@
+package dev.weir.cli;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Row;
+import dev.weir.json.Json;
+import dev.weir.steps.Preview;
+import dev.weir.steps.StepPipeline;
+import java.time.Duration;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "preview",
+    description = {
+      "Shows the first records after each step.",
+      "It writes and commits nothing, and joins no consumer group."
+    },
+    footer = {
+      "  weir preview orders.yaml",
+      "  weir preview orders.yaml -n 100 --json | jq '.failed[]'"
+    })
+final class PreviewCommand extends PipelineCommand {
+  private static final int MAX_LIMIT = 10_000;
+
+  /** How long a source that has no end may stay silent. */
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  @Option(
+      names = {"-n", "--limit"},
+      paramLabel = "N",
+      converter = Limit.class,
+      description = "How many records to read. Default: ${DEFAULT-VALUE}.")
+  int limit = 10;
+
+  @Option(names = "--json", description = "Print one JSON object for each stage.")
+  boolean json;
+
+  PreviewCommand(Terminal terminal, Map<String, String> environment) {
+    super(terminal, environment);
+  }
+
+  @Override
+  int execute(StepPipeline pipeline) {
+    Preview preview = pipeline.preview(limit, PATIENCE);
+    WeirException failure = preview.failure();
+    if (preview.stages().stream().anyMatch(PreviewCommand::hasInput)) {
+      for (Preview.Stage stage : preview.stages()) {
+        terminal.print(json ? Json.text(row(stage)) : StageText.of(stage));
+      }
+    } else if (failure == null) {
+      terminal.tell("Nothing to show: the source holds no records.");
+    }
+    return failure == null ? 0 : fail(failure);
+  }
+
+  private static boolean hasInput(Preview.Stage stage) {
+    return !(stage.records().isEmpty() && stage.filtered().isEmpty() && stage.failed().isEmpty());
+  }
+
+  private static Row row(Preview.Stage stage) {
+    return Row.of("stage", stage.name())
+        .with("records", stage.records())
+        .with("filtered", stage.filtered())
+        .with("failed", stage.failed().stream().map(PreviewCommand::row).toList());
+  }
+
+  private static Row row(Preview.Failure failure) {
+    return Row.of("code", failure.code())
+        .with("explanation", failure.explanation())
+        .with("line", failure.line() == 0 ? null : failure.line())
+        .with("record", failure.record());
+  }
+
+  /** A preview holds all its records in memory. */
+  static final class Limit implements CommandLine.ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      int limit = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
+      if (limit < 1 || limit > MAX_LIMIT) {
+        throw new CommandLine.TypeConversionException("must be from 1 to " + MAX_LIMIT);
+      }
+      return limit;
+    }
+  }
+}

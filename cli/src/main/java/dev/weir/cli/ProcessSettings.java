@@ -1,0 +1,95 @@
+package dev.weir.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.api.Settings;
+import dev.weir.yaml.Defaults;
+import dev.weir.yaml.Node;
+import dev.weir.yaml.Problems;
+import dev.weir.yaml.SettingsBinder;
+import dev.weir.yaml.YamlFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What holds for the process, whatever its pipeline. Flags override {@code WEIR_*} variables, and
+ * those the global file.
+ *
+ * @param defaults what a pipeline's own sections override
+ */
+record ProcessSettings(Defaults defaults, @Nullable ListenAddress listen, boolean verbose) {
+  /** Few enough that a script which waits for a finite job gets an answer. */
+  private static final int FINITE_RETRIES = 3;
+
+  private static final List<String> KEYS =
+      List.of("data_dir", "listen", "verbose", "checkpoint", "retry", "recovery");
+
+  static final ProcessSettings STANDARD =
+      new ProcessSettings(Defaults.STANDARD.withFiniteRetries(FINITE_RETRIES), null, false);
+
+  /** The settings below the flags. {@code config} is the flag that names the global file. */
+  static ProcessSettings read(@Nullable Path config, Map<String, String> environment) {
+    ProcessSettings standard =
+        new ProcessSettings(STANDARD.defaults.withVariables(environment), null, false);
+    return Optional.ofNullable(config)
+        .or(() -> variable(environment, "WEIR_CONFIG").map(Path::of))
+        .map(standard::overriddenByFile)
+        .orElse(standard)
+        .overriddenByVariables(environment);
+  }
+
+  /** These settings, with those that are not null. */
+  ProcessSettings with(
+      @Nullable Path dataDirectory, @Nullable ListenAddress address, @Nullable Boolean isVerbose) {
+    return new ProcessSettings(
+        dataDirectory == null ? defaults : defaults.withDataDirectory(dataDirectory),
+        address == null ? listen : address,
+        requireNonNullElse(isVerbose, verbose));
+  }
+
+  private ProcessSettings overriddenByVariables(Map<String, String> environment) {
+    return with(
+        variable(environment, "WEIR_DATA_DIR").map(Path::of).orElse(null),
+        variable(environment, "WEIR_LISTEN")
+            .map(text -> ListenAddress.parse(text, "WEIR_LISTEN"))
+            .orElse(null),
+        variable(environment, "WEIR_VERBOSE").map(ProcessSettings::parseVerbose).orElse(null));
+  }
+
+  private ProcessSettings overriddenByFile(Path file) {
+    Problems problems = new Problems();
+    SettingsBinder binder = new SettingsBinder(problems);
+    Node root = YamlFile.read(file, defaults.variables(), problems);
+    binder.entries(root, KEYS);
+    Node listenNode = root.get("listen");
+    String address = bind(binder, listenNode, String.class);
+    ProcessSettings settings =
+        new ProcessSettings(defaults.overriddenBy(root, problems), listen, verbose)
+            .with(
+                bind(binder, root.get("data_dir"), Path.class),
+                listenNode == null || address == null
+                    ? null
+                    : problems.attempt(listenNode, () -> ListenAddress.parse(address, "listen")),
+                bind(binder, root.get("verbose"), Boolean.class));
+    problems.throwIfAny();
+    return settings;
+  }
+
+  private static <T> @Nullable T bind(SettingsBinder binder, @Nullable Node node, Class<T> type) {
+    return node == null ? null : binder.bind(node, type);
+  }
+
+  private static Optional<String> variable(Map<String, String> environment, String name) {
+    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+  }
+
+  private static boolean parseVerbose(String text) {
+    boolean isOn = text.equals("true") || text.equals("1");
+    Settings.require(
+        isOn || text.equals("false") || text.equals("0"), "WEIR_VERBOSE", "must be true or false");
+    return isOn;
+  }
+}

@@ -1,0 +1,51 @@
+package dev.weir.cli;
+
+import dev.weir.Pipeline;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.source.Source;
+import dev.weir.file.FileSource;
+import dev.weir.kafka.KafkaSource;
+
+/** Where a source keeps its progress, which decides how it can be read again. */
+enum Resumption {
+  CHECKPOINT_FILE,
+  CONSUMER_GROUP,
+  NONE;
+
+  private static final String NEW_GROUP =
+      "To read it all again, set source.kafka.group to a new name, or reset the group's offsets.";
+
+  static Resumption of(Source source) {
+    return switch (source) {
+      case FileSource _ -> CHECKPOINT_FILE;
+      case KafkaSource _ -> CONSUMER_GROUP;
+      default -> NONE;
+    };
+  }
+
+  /** Has the pipeline's next run read from the start, or throws a failure that says how to. */
+  void startOver(Pipeline<?> pipeline) {
+    switch (this) {
+      case CHECKPOINT_FILE -> pipeline.prepareState(FileSource::forgetCheckpoint);
+      case CONSUMER_GROUP ->
+          throw CommandErrors.USAGE
+              .because("--from-start does not rewind a consumer group, which others may share")
+              .with(ErrorField.REMEDY, NEW_GROUP);
+      case NONE -> {}
+    }
+  }
+
+  String whyNothingWasRead(boolean startedOver) {
+    return switch (startedOver ? NONE : this) {
+      case CHECKPOINT_FILE ->
+          """
+          Nothing new to read: a run resumes from its checkpoint, and the files have no records after it.
+          To read them again, add --from-start.
+          """;
+      case CONSUMER_GROUP ->
+          "Nothing new to read: the topic has no records after the consumer group's offsets.\n"
+              + NEW_GROUP;
+      case NONE -> "Nothing to read: the source holds no records.";
+    };
+  }
+}

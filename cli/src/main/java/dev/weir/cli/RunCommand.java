@@ -1,0 +1,102 @@
+package dev.weir.cli;
+
+import dev.weir.Pipeline;
+import dev.weir.RunningPipeline;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Row;
+import dev.weir.engine.report.ExitReport;
+import dev.weir.engine.report.Status;
+import dev.weir.file.StdoutSink;
+import dev.weir.json.Json;
+import dev.weir.steps.StepPipeline;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "run",
+    description = {
+      "Runs a pipeline, from where its last run ended.",
+      "Ctrl-C and SIGTERM deliver what has been read, and then stop."
+    },
+    footer = {
+      "  weir run orders.yaml",
+      "  weir run orders.yaml --from-start",
+      "  weir run orders.yaml --json | jq .errors",
+      "  weir run sensors.yaml --data-dir /var/lib/weir --listen 127.0.0.1:9090"
+    })
+final class RunCommand extends PipelineCommand {
+  @Option(names = "--from-start", description = "Forget the checkpoint, and read all files again.")
+  boolean fromStart;
+
+  @Option(names = "--json", description = "End standard output with the summary, as JSON.")
+  boolean json;
+
+  @Option(
+      names = "--listen",
+      paramLabel = "HOST:PORT",
+      converter = ListenAddress.Converter.class,
+      description = "Serve /metrics, /healthz and /readyz. Default: WEIR_LISTEN.")
+  @Nullable ListenAddress listen;
+
+  RunCommand(Terminal terminal, Map<String, String> environment) {
+    super(terminal, environment);
+  }
+
+  @Override
+  int execute(StepPipeline loaded) {
+    Pipeline<Row> pipeline = loaded.pipeline();
+    ListenAddress address = listen != null ? listen : settings().listen();
+    if (address != null) {
+      pipeline.listen(address.host(), address.port());
+    }
+    Resumption resumption = Resumption.of(loaded.file().source());
+    if (fromStart) {
+      resumption.startOver(pipeline);
+    }
+    ExitReport report = pipeline.run(running -> watch(running, loaded));
+    boolean foundNothing = report.status() == Status.FINISHED && report.counts().read() == 0;
+    return conclude(report, foundNothing ? resumption.whyNothingWasRead(fromStart) : "");
+  }
+
+  @Override
+  int abort(WeirException failure) {
+    return conclude(ExitReport.neverStarted("", failure), "");
+  }
+
+  private void watch(RunningPipeline running, StepPipeline loaded) {
+    running.address().ifPresent(this::announce);
+    // Records on standard output may go to the same terminal, and would run into the line.
+    boolean printsRecords =
+        loaded.file().sinks().stream().anyMatch(entry -> entry.sink() instanceof StdoutSink);
+    if (terminal.isInteractive() && !printsRecords) {
+      new Progress(terminal, loaded.file().name()).follow(running);
+    }
+  }
+
+  private void announce(InetSocketAddress address) {
+    String host = address.getHostString();
+    terminal.tell(
+        "Serving /metrics, /healthz and /readyz on http://"
+            + (host.contains(":") ? "[" + host + "]" : host)
+            + ":"
+            + address.getPort());
+  }
+
+  private int conclude(ExitReport report, String note) {
+    Summary summary = new Summary(report);
+    WeirException failure = report.failure();
+    if (failure == null || report.counts().read() > 0) {
+      terminal.tell(summary.text(settings().verbose()) + "\n" + note);
+    }
+    if (failure != null) {
+      fail(failure);
+    }
+    if (json) {
+      terminal.print(Json.text(summary.row()));
+    }
+    return report.exitCode();
+  }
+}

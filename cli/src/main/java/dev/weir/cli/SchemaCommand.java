@@ -1,0 +1,21 @@
+package dev.weir.cli;
+
+import dev.weir.steps.StepPipeline;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "schema",
+    description = "Prints the JSON Schema of pipeline files, for editors.",
+    footer = "  weir schema > weir.schema.json")
+final class SchemaCommand implements Runnable {
+  private final Terminal terminal;
+
+  SchemaCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() {
+    terminal.print(StepPipeline.schema());
+  }
+}

@@ -1,0 +1,128 @@
+package dev.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.error.WeirException;
+import java.io.PrintWriter;
+import java.util.HexFormat;
+
+/**
+ * The command's two streams. Results go to standard output, and all else to standard error, under
+ * which a progress line may stand. No text that it is given can drive the terminal. Thread-safe.
+ */
+final class Terminal {
+  private static final String ERASE_LINE = "\r\033[K";
+
+  // A line that wraps could not be erased.
+  private static final String WRAP_OFF = "\033[?7l";
+  private static final String WRAP_ON = "\033[?7h";
+
+  private final PrintWriter out;
+  private final PrintWriter err;
+  private final boolean isInteractive;
+  private boolean showsProgress;
+
+  /**
+   * @param isInteractive whether {@code err} is a terminal
+   */
+  Terminal(PrintWriter out, PrintWriter err, boolean isInteractive) {
+    this.out = out;
+    this.err = err;
+    this.isInteractive = isInteractive;
+  }
+
+  /** The launcher sets {@code weir.terminal}, since Java cannot tell what standard error is. */
+  static Terminal ofProcess() {
+    return new Terminal(
+        new PrintWriter(System.out, true, UTF_8),
+        new PrintWriter(System.err, true, UTF_8),
+        Boolean.getBoolean("weir.terminal"));
+  }
+
+  PrintWriter out() {
+    return out;
+  }
+
+  PrintWriter err() {
+    return err;
+  }
+
+  boolean isInteractive() {
+    return isInteractive;
+  }
+
+  /** Writes lines to standard output. */
+  void print(String text) {
+    write(out, text);
+  }
+
+  /** Writes lines to standard error. */
+  void tell(String text) {
+    write(err, text);
+  }
+
+  /** Shows a failure and those that it carries along, and returns its exit code. */
+  int fail(WeirException failure, boolean verbose) {
+    tell(failure.render(verbose));
+    int count = 1;
+    for (Throwable suppressed : failure.getSuppressed()) {
+      if (suppressed instanceof WeirException other) {
+        tell("\n" + other.render(verbose));
+        count++;
+      }
+    }
+    if (count > 1) {
+      tell("\n" + count + " problems.");
+    }
+    return failure.descriptor().projection().exitCode();
+  }
+
+  /** Shows a line that the next output replaces. */
+  synchronized void showProgress(String line) {
+    err.print(ERASE_LINE + WRAP_OFF + escape(line) + WRAP_ON);
+    err.flush();
+    showsProgress = true;
+  }
+
+  /**
+   * Spells out control, invisible and direction-changing characters as JSON does, so that JSON
+   * stays valid and keeps its meaning.
+   */
+  static String escape(String text) {
+    StringBuilder escaped = new StringBuilder(text.length());
+    text.codePoints()
+        .forEach(
+            codePoint -> {
+              if (isVisible(codePoint)) {
+                escaped.appendCodePoint(codePoint);
+              } else {
+                for (char unit : Character.toChars(codePoint)) {
+                  escaped.append("\\u").append(HexFormat.of().toHexDigits(unit));
+                }
+              }
+            });
+    return escaped.toString();
+  }
+
+  private static boolean isVisible(int codePoint) {
+    return switch (Character.getType(codePoint)) {
+      case Character.CONTROL,
+          Character.FORMAT,
+          Character.SURROGATE,
+          Character.LINE_SEPARATOR,
+          Character.PARAGRAPH_SEPARATOR ->
+          false;
+      default -> true;
+    };
+  }
+
+  private synchronized void write(PrintWriter stream, String text) {
+    if (showsProgress) {
+      err.print(ERASE_LINE);
+      err.flush();
+      showsProgress = false;
+    }
+    text.lines().forEach(line -> stream.append(escape(line)).append('\n'));
+    stream.flush();
+  }
+}

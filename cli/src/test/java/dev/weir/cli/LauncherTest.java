@@ -1,0 +1,148 @@
+package dev.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The real launcher in a small checkout, whose Maven and JDK only say how they were called. */
+final class LauncherTest {
+  private static final String MAVEN =
+      """
+      #!/usr/bin/env bash
+      echo build >>"$CALLS"
+      cat >/dev/null
+      mkdir -p cli/target
+      touch cli/target/weir-cli.jar cli/target/library.jar
+      printf %s "$PWD/cli/target/library.jar" >cli/target/dependencies
+      """;
+
+  private static final String JAVA =
+      """
+      #!/usr/bin/env bash
+      if [[ $* == *AOTCacheOutput* ]]; then
+        echo train | tee -a "$CALLS"
+        [[ -z $CANNOT_TRAIN ]] && touch weir.aot
+      else
+        printf '%s\\n' "$$" "$PWD" "$(cat)" "$@"
+      fi
+      """;
+
+  private Workspace workspace;
+  private ProcessBuilder launcher;
+
+  @BeforeEach
+  void makeCheckout(@TempDir Path directory) throws IOException {
+    workspace = new Workspace(directory.toRealPath());
+    for (String name :
+        List.of(
+            "scripts/lib/java.sh",
+            "examples/quickstart/pipeline.yaml",
+            "examples/quickstart/orders.csv")) {
+      workspace.write("check out/" + name, Files.readString(Workspace.CHECKOUT.resolve(name)));
+    }
+    workspace.write("check out/cli/src/main/Main.java", "");
+    Path weir = script("check out/weir", Files.readString(Workspace.CHECKOUT.resolve("weir")));
+    script("check out/mvnw", MAVEN);
+    script("jdk/bin/java", JAVA);
+    script("jdk/bin/javac", "");
+    workspace.write("jdk/release", "JAVA_VERSION=\"25\"\n");
+
+    Path link = Files.createSymbolicLink(workspace.directory.resolve("link"), weir);
+    launcher =
+        new ProcessBuilder(link.toString(), "run", "my file.yaml")
+            .directory(workspace.directory.toFile())
+            .redirectInput(workspace.write("input", "records").toFile())
+            .redirectError(ProcessBuilder.Redirect.DISCARD);
+    launcher.environment().keySet().removeIf(name -> name.contains("JAVA"));
+    launcher.environment().put("JAVA_HOME", workspace.directory.resolve("jdk").toString());
+    launcher.environment().put("CALLS", workspace.directory.resolve("calls").toString());
+  }
+
+  @Test
+  void jvmTakesOverTheProcessWithItsDirectoryInputAndArguments() throws Exception {
+    Process process = launcher.start();
+
+    assertThat(outputOf(process))
+        .startsWith(Long.toString(process.pid()), workspace.directory.toString(), "records")
+        .endsWith("dev.weir.cli.Weir", "run", "my file.yaml")
+        .contains("-XX:+UseParallelGC")
+        .anyMatch(option -> option.startsWith("-XX:AOTCache="));
+  }
+
+  @Test
+  void firstRunsAtOnceShareOneBuild() throws Exception {
+    for (Process process : List.of(launcher.start(), launcher.start())) {
+      outputOf(process);
+    }
+
+    assertThat(calls()).containsExactly("build", "train");
+  }
+
+  @Test
+  void changedSourceBuildsAgainButAPipelinesOutputDoesNot() throws Exception {
+    FileTime later = FileTime.from(Instant.now().plusSeconds(60));
+    outputOf(launcher.start());
+
+    Path output = workspace.write("check out/examples/quickstart/orders.db", "");
+    Files.setLastModifiedTime(output.getParent(), later);
+    outputOf(launcher.start());
+    assertThat(calls()).containsExactly("build", "train");
+
+    Files.setLastModifiedTime(
+        workspace.directory.resolve("check out/cli/src/main/Main.java"), later);
+    outputOf(launcher.start());
+    assertThat(calls()).containsExactly("build", "train", "build", "train");
+  }
+
+  @Test
+  void anotherJdkTrainsAgain() throws Exception {
+    outputOf(launcher.start());
+    workspace.write("jdk/release", "JAVA_VERSION=\"26\"\n");
+    outputOf(launcher.start());
+
+    assertThat(calls()).containsExactly("build", "train", "train");
+  }
+
+  @Test
+  void failedTrainingIsSilentAndNotRepeated() throws Exception {
+    launcher.environment().put("CANNOT_TRAIN", "1");
+
+    assertThat(outputOf(launcher.start())).noneMatch(line -> line.matches("train|.*AOTCache.*"));
+    outputOf(launcher.start());
+    assertThat(calls()).containsExactly("build", "train");
+  }
+
+  @Test
+  void javaOptionsMayChooseTheCollector() throws Exception {
+    launcher.environment().put("JAVA_OPTS", "-XX:+UseZGC -Xmx256m");
+
+    assertThat(outputOf(launcher.start()))
+        .contains("-XX:+UseZGC", "-Xmx256m")
+        .doesNotContain("-XX:+UseParallelGC");
+  }
+
+  private Path script(String name, String content) throws IOException {
+    Path file = workspace.write(name, content);
+    assertThat(file.toFile().setExecutable(true)).isTrue();
+    return file;
+  }
+
+  private List<String> calls() throws IOException {
+    return Files.readAllLines(workspace.directory.resolve("calls"));
+  }
+
+  private static List<String> outputOf(Process process) throws Exception {
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).isZero();
+    return output.lines().toList();
+  }
+}
