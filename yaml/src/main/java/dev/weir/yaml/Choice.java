@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One of several named things, with its settings: {@code csv: { header: false }}, or just {@code
  * csv}.
  */
-public record Choice(String name, Node settings) {
+record Choice(String name, Node settings) {
 
   /**
    * The choice that a node makes, or null if it has a problem.
@@ -18,7 +18,7 @@ public record Choice(String name, Node settings) {
    * @param kind what is chosen, such as "sink"
    * @param beside other keys that the node may have, which the caller reads
    */
-  public static @Nullable Choice of(
+  static @Nullable Choice of(
       Node node, String kind, Collection<String> names, List<String> beside, Problems problems) {
     if (node instanceof Node.Scalar scalar && !node.isNull()) {
       if (names.contains(scalar.text())) {
@@ -42,7 +42,7 @@ public record Choice(String name, Node settings) {
     boolean hasUnknownKey =
         node instanceof Node.Mapping mapping && mapping.entries().size() > entries.size();
     if (chosen.isEmpty() && !hasUnknownKey) {
-      problems.missing(node.location(), "names no " + kind, Nearest.advice("", names));
+      problems.missing(node.location(), "names no " + kind, Nearest.offer(names));
     } else if (chosen.size() > 1) {
       problems.invalid(
           chosen.get(1).settings.location(),

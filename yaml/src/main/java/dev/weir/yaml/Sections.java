@@ -122,7 +122,7 @@ final class Sections {
       reportAbsent(
           "format",
           "the source does not say which format it has",
-          Nearest.advice("", Connectors.formats().keySet()));
+          Nearest.offer(Connectors.formats().keySet()));
     }
     return implied.orElse(null);
   }
