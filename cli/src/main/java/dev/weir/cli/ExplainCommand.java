@@ -1,8 +1,8 @@
 package dev.weir.cli;
 
+import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
-import dev.weir.yaml.Nearest;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.yaml.Nearest;
 import java.util.Map;
 import java.util.Optional;
 import picocli.AutoComplete;

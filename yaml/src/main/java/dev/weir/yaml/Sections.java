@@ -1,6 +1,7 @@
 package dev.weir.yaml;
 
 import dev.weir.Pipeline;
+import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Format;

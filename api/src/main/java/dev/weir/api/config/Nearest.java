@@ -36,10 +36,13 @@ public final class Nearest {
     if (known.isEmpty()) {
       return "Remove it.";
     }
+    return to(name, known).map(nearest -> "Did you mean " + nearest + "?").orElse(offer(known));
+  }
+
+  /** A sentence that lists the names. */
+  public static String offer(Collection<String> known) {
     String listed = String.join(", ", known.stream().limit(MAX_LISTED).toList());
-    return to(name, known)
-        .map(nearest -> "Did you mean " + nearest + "?")
-        .orElse("Use one of: " + listed + (known.size() > MAX_LISTED ? ", ..." : "."));
+    return "Use one of: " + listed + (known.size() > MAX_LISTED ? ", ..." : ".");
   }
 
   private static String simplified(String name) {

@@ -2,6 +2,7 @@ package dev.weir.steps.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -9,7 +10,6 @@ import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Names;
-import dev.weir.yaml.Nearest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
