@@ -122,11 +122,12 @@ final class LauncherTest {
   }
 
   @Test
-  void javaOptionsMayChooseTheCollector() throws Exception {
-    launcher.environment().put("JAVA_OPTS", "-XX:+UseZGC -Xmx256m");
+  void javaOptionsMayChooseTheCollectorAndClassSharing() throws Exception {
+    launcher.environment().put("JAVA_OPTS", "-XX:+UseZGC -Xshare:off");
 
     assertThat(outputOf(launcher.start()))
-        .contains("-XX:+UseZGC", "-Xmx256m")
+        .contains("-XX:+UseZGC", "-Xshare:off")
+        .noneMatch(option -> option.startsWith("-XX:AOTCache="))
         .doesNotContain("-XX:+UseParallelGC");
   }
 
