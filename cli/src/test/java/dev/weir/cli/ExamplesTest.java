@@ -1,15 +1,20 @@
 package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import dev.weir.ErrorFiles;
+import dev.weir.RunningPipeline;
 import dev.weir.api.type.Row;
 import dev.weir.cli.Workspace.Result;
+import dev.weir.steps.StepPipeline;
+import dev.weir.yaml.Defaults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -31,9 +36,9 @@ final class ExamplesTest {
   private static final Pattern WHOLE_PIPELINE = Pattern.compile("(?m)^pipeline:");
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Z_]+)}");
 
-  /** A server, an absolute path, standard input, or a source that has no end. */
+  /** A server, an absolute path, or standard input. */
   private static final Pattern NEEDS_MORE_THAN_A_FOLDER =
-      Pattern.compile("kafka:|clickhouse:|postgresql:|: [\"']?/|path: [\"']-|stdin:|follow: true");
+      Pattern.compile("kafka:|clickhouse:|postgresql:|: [\"']?/|path: [\"']-|stdin:");
 
   private Workspace workspace;
 
@@ -99,6 +104,17 @@ final class ExamplesTest {
   }
 
   private void assertWrites(Path pipeline) {
+    Defaults defaults =
+        Defaults.STANDARD
+            .withVariables(workspace.environment)
+            .withDataDirectory(workspace.directory.resolve("data"));
+    StepPipeline loaded = StepPipeline.load(pipeline, defaults);
+    if (!loaded.file().source().isFinite()) {
+      try (RunningPipeline running = loaded.pipeline().start()) {
+        await().atMost(Duration.ofMinutes(1)).until(() -> running.counts().written() > 0);
+      }
+      return;
+    }
     Row summary = workspace.weir("run", pipeline, "--json").exits(0).lastJson();
 
     assertThat(summary).containsEntry("status", "finished");

@@ -12,6 +12,7 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -85,7 +86,8 @@ final class Workspace {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         String name = folder.relativize(file).toString();
         if (!name.contains(".db") && !name.contains("weir-data")) {
-          write(name, Files.readString(file));
+          // Old enough for any min_age.
+          Files.setLastModifiedTime(write(name, Files.readString(file)), FileTime.fromMillis(0));
         }
       }
     }
