@@ -27,15 +27,22 @@ public record Messages(String schema, Writer writer) {
   /** Message {@code n} goes to partition {@code n % PARTITIONS}. */
   public static final int PARTITIONS = 8;
 
+  private static final int NO_SCHEMA = -1;
+
   /** Writes one message's fields in the order of the schema. */
   public interface Writer {
     void write(long number, Encoder out) throws IOException;
   }
 
+  /** Messages of another format, which the writer gives as fixed bytes. They have no schema. */
+  public static Messages unframed(Writer writer) {
+    return new Messages("", writer);
+  }
+
   /** Creates a topic, registers the schema for it, and returns the schema's id. */
   public int createTopic(KafkaServer kafka, SchemaRegistryServer registry, String topic) {
     kafka.createTopic(topic, PARTITIONS);
-    return registry.register(topic + "-value", schema);
+    return schema.isEmpty() ? NO_SCHEMA : registry.register(topic + "-value", schema);
   }
 
   /** Sends messages {@code [from, to)}, uncompressed, and returns when Kafka has them all. */
@@ -66,8 +73,7 @@ public record Messages(String schema, Writer writer) {
     private final byte[] header;
 
     Framer(int schemaId) {
-      header = new byte[1 + Integer.BYTES];
-      ByteBuffer.wrap(header).putInt(1, schemaId);
+      header = schemaId == NO_SCHEMA ? new byte[0] : ByteBuffer.allocate(1 + Integer.BYTES).putInt(1, schemaId).array();
     }
 
     byte[] frame(Writer writer, long number) {

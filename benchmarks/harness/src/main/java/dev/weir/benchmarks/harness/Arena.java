@@ -30,15 +30,16 @@ final class Arena implements AutoCloseable {
     Messages messages = workload.messages();
     int schemaId = messages.createTopic(kafka, registry, topic);
     messages.produce(kafka.brokers(), topic, schemaId, 0, count);
+    createTable(workload);
     return new Backlog(workload, topic, count, workload.table().rows(clickHouse, count));
   }
 
   /** Runs a contender into the real ClickHouse, and throws unless its rows are exactly right. */
   void check(Contender contender, Backlog backlog) throws IOException, InterruptedException {
     Workload workload = backlog.workload();
-    workload.table().create(clickHouse, workload.toString());
+    createTable(workload);
     contender.run(arguments(backlog, clickHouse.url()));
-    Comparison rows = workload.table().compare(clickHouse, workload.toString(), backlog.messages());
+    Comparison rows = workload.table().compare(clickHouse, workload.tableName(), backlog.messages());
     if (!rows.exact()) {
       throw new IllegalStateException(
           contender + " wrote wrong rows for " + workload + ": " + rows);
@@ -76,6 +77,12 @@ final class Arena implements AutoCloseable {
         backlog.topic(),
         registry.url(),
         target,
-        workload.toString());
+        workload.tableName());
+  }
+
+  /** Workloads of one shape share a table's name, since the pipeline file has it. */
+  private void createTable(Workload workload) {
+    
+    workload.table().create(clickHouse, workload.tableName());
   }
 }

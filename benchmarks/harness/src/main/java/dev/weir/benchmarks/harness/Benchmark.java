@@ -70,7 +70,7 @@ public final class Benchmark implements Callable<Integer> {
 
   private void check(Arena arena, Workload workload) throws IOException, InterruptedException {
     Backlog sample = arena.load(workload, workload + "-check", CHECKED_MESSAGES * workload.scale);
-    for (Contender contender : contenders) {
+    for (Contender contender : contendersFor(workload)) {
       arena.check(contender, sample);
       progress(workload + ": " + contender + " wrote the expected " + sample.rows() + " rows");
     }
@@ -78,7 +78,7 @@ public final class Benchmark implements Callable<Integer> {
 
   private void time(Arena arena, Backlog backlog) throws IOException, InterruptedException {
     for (int round = 1; round <= rounds; round++) {
-      for (Contender contender : contenders) {
+      for (Contender contender : contendersFor(backlog.workload())) {
         Duration cpu = arena.time(contender, backlog);
         double nanosPerRow = (double) cpu.toNanos() / backlog.rows();
         results.add(backlog.workload(), contender, nanosPerRow);
@@ -97,13 +97,17 @@ public final class Benchmark implements Callable<Integer> {
 
   private void serveUntilStopped(Arena arena, List<Backlog> backlogs) throws InterruptedException {
     for (Backlog backlog : backlogs) {
-      for (Contender contender : contenders) {
+      for (Contender contender : contendersFor(backlog.workload())) {
         System.out.printf("%n# %s, %s: %d rows%n", backlog.workload(), contender, backlog.rows());
         System.out.println(arena.commandLine(contender, backlog));
       }
     }
     progress("Serving until Ctrl-C, or: kill " + ProcessHandle.current().pid());
     Thread.currentThread().join();
+  }
+
+  private List<Contender> contendersFor(Workload workload) {
+    return contenders.stream().filter(contender -> contender.runs(workload)).toList();
   }
 
   private static void progress(String line) {

@@ -15,10 +15,12 @@ import java.util.concurrent.TimeUnit;
  * consumer group.
  */
 enum Contender {
-  WEIR("weir", "WeirJob"),
-  FLINK("flink", "FlinkJob"),
-  LOOP("loop", "Loop"),
-  LOOP_CODERS("loop", "Loop$WithGeneratedCoders");
+  WEIR("benchmarks/weir", "benchmarks.weir.WeirJob"),
+  WEIR_YAML("cli", "cli.Weir"),
+  FLINK("benchmarks/flink", "benchmarks.flink.FlinkJob"),
+  LOOP("benchmarks/loop", "benchmarks.loop.Loop"),
+  LOOP_CODERS("benchmarks/loop", "benchmarks.loop.Loop$WithGeneratedCoders"),
+  LOOP_JACKSON("benchmarks/loop", "benchmarks.loop.JacksonLoop");
 
   private static final String JVM_FLAGS =
       "-XX:+UseParallelGC -Xms1g -Xmx1g --enable-native-access=ALL-UNNAMED";
@@ -29,11 +31,25 @@ enum Contender {
 
   Contender(String module, String mainClass) {
     this.module = module;
-    this.mainClass = "dev.weir.benchmarks." + module + "." + mainClass;
+    this.mainClass = "dev.weir." + mainClass;
+  }
+
+  boolean runs(Workload workload) {
+    return this == WEIR_YAML || (this == LOOP_JACKSON) == (workload == Workload.JSON);
   }
 
   /** A shell command, with the class path that {@code scripts/benchmark} left in the module. */
   String commandLine(List<String> arguments) {
+    if (this != WEIR_YAML) {
+      return java(arguments);
+    }
+    Path file = Path.of("benchmarks", "yaml", arguments.get(0) + ".yaml").toAbsolutePath();
+    return "env KAFKA_BROKERS=%s KAFKA_TOPIC=%s REGISTRY_URL=%s CLICKHOUSE_URL=%s KAFKA_GROUP=$RANDOM$RANDOM "
+            .formatted(arguments.get(1), arguments.get(2), arguments.get(3), arguments.get(4))
+        + java(List.of("run", "--listen", "127.0.0.1:0", "'" + file + "'"));
+  }
+
+  private String java(List<String> arguments) {
     return "'%s' %s -cp \"$(cat '%s')\" '%s' %s"
         .formatted(
             Path.of(System.getProperty("java.home"), "bin", "java"),
@@ -74,6 +90,6 @@ enum Contender {
   }
 
   private Path target() {
-    return Path.of("benchmarks", module, "target").toAbsolutePath();
+    return Path.of(module, "target").toAbsolutePath();
   }
 }

@@ -1,5 +1,11 @@
 package dev.weir.benchmarks.harness;
 
+import dev.weir.json.Json;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.weir.api.type.Row;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.examples.flagship.ExpectedTable;
 import dev.weir.examples.flagship.Messages;
 import dev.weir.examples.flagship.Sensors;
@@ -15,7 +21,9 @@ enum Workload {
   /** One row to a message of about 200 bytes. */
   FLAT("page-views", 20),
   /** The flagship with texts that hardly repeat, into plain String columns. */
-  UNIQUE("sensors", 1);
+  UNIQUE("sensors", 1),
+  /** The flat rows, as JSON. */
+  JSON("json", 20);
 
   private static final List<String> COUNTRIES = List.of("BR", "DE", "FR", "IN", "JP", "NG", "US");
   private static final String BROWSER =
@@ -36,6 +44,7 @@ enum Workload {
     return switch (this) {
       case FLAGSHIP -> Sensors.MESSAGES;
       case FLAT -> new Messages(resource("page-view.avsc"), Workload::writePageView);
+      case JSON -> Messages.unframed(Workload::writeJsonPageView);
       case UNIQUE -> Sensors.messages(event -> "-" + event * 2_654_435_761L % (1L << 32));
     };
   }
@@ -43,7 +52,7 @@ enum Workload {
   ExpectedTable table() {
     return switch (this) {
       case FLAGSHIP -> Sensors.TABLE;
-      case FLAT -> new ExpectedTable(resource("flat-table.sql"), resource("flat-expected.sql"));
+      case FLAT, JSON -> new ExpectedTable(resource("flat-table.sql"), resource("flat-expected.sql"));
       case UNIQUE ->
           new ExpectedTable(
               Sensors.TABLE.definition().replace("LowCardinality(String)", "String"),
@@ -51,26 +60,45 @@ enum Workload {
     };
   }
 
-  /** The name on the command line, which the table has too. */
+  String tableName() {
+    return shape.equals("sensors") ? "sensor_events" : "page_views";
+  }
+
+  /** The name on the command line. */
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);
   }
 
   private static void writePageView(long number, Encoder out) throws IOException {
-    out.writeLong(number);
-    out.writeLong(number * 7919 % 1_000_003);
-    out.writeString("https://shop.example/catalog/products/" + number * 31 % 50_021);
-    boolean referred = number % 4 != 0;
-    out.writeIndex(referred ? 1 : 0);
-    if (referred) {
-      out.writeString("https://search.example/results?page=" + number % 97);
+    for (Map.Entry<String, @Nullable Object> field : pageView(number).entrySet()) {
+      if (field.getKey().equals("referrer")) {
+        out.writeIndex(field.getValue() == null ? 0 : 1);
+      }
+      switch (field.getValue()) {
+        case Long whole -> out.writeLong(whole);
+        case Double real -> out.writeDouble(real);
+        case String text -> out.writeString(text);
+        case null, default -> out.writeNull();
+      }
     }
-    out.writeString(BROWSER + (100 + number % 41) + ".0.0.0");
-    out.writeString(COUNTRIES.get((int) (number % 7)));
-    out.writeInt(number % 50 == 0 ? 404 : 200);
-    out.writeDouble(number * 13 % 3000 / 1000.0);
-    out.writeLong(1_772_000_000_000L + number);
+  }
+
+  private static void writeJsonPageView(long number, Encoder out) throws IOException {
+    out.writeFixed(Json.text(pageView(number)).getBytes(UTF_8));
+  }
+
+  private static Row pageView(long number) {
+    return Row.of(
+        "view_id", number,
+        "user_id", number * 7919 % 1_000_003,
+        "url", "https://shop.example/catalog/products/" + number * 31 % 50_021,
+        "referrer", number % 4 == 0 ? null : "https://search.example/results?page=" + number % 97,
+        "user_agent", BROWSER + (100 + number % 41) + ".0.0.0",
+        "country", COUNTRIES.get((int) (number % 7)),
+        "status", number % 50 == 0 ? 404L : 200L,
+        "load_seconds", number * 13 % 3000 / 1000.0,
+        "viewed_at_ms", 1_772_000_000_000L + number);
   }
 
   private static String resource(String name) {

@@ -22,9 +22,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.jspecify.annotations.Nullable;
 
-/** Drains a topic, committing offsets after each insert. Decodes with Avro's fast reader. */
+/** Drains a topic of Avro, which it decodes with Avro's fast reader. */
 public final class Loop<M extends SpecificRecord, R> {
-  private final Job job;
   private final Transform<M, R> transform;
   private final WriterSchemas schemas;
   private final IdentityHashMap<Schema, DatumReader<M>> readers = new IdentityHashMap<>();
@@ -32,49 +31,18 @@ public final class Loop<M extends SpecificRecord, R> {
   private @Nullable M message;
 
   private Loop(Job job, Transform<M, R> transform) {
-    this.job = job;
     this.transform = transform;
     schemas = new WriterSchemas(job.registry());
   }
 
   public static void main(String[] arguments) throws IOException {
     Job job = Job.of(arguments);
-    new Loop<>(job, job.transform()).run();
+    Drain.run(job, new Loop<>(job, job.transform())::handler);
   }
 
-  private void run() throws IOException {
-    // This deserializer hands out views of the fetched bytes, with no copy.
-    ByteBufferDeserializer views = new ByteBufferDeserializer();
-    try (var consumer = new KafkaConsumer<>(job.consumerProperties(), views, views);
-        Inserter inserter = new Inserter(job)) {
-      Consumer<R> encoder = row -> transform.encode(row, inserter.rows());
-      Map<TopicPartition, Long> unreachedEnds = ends(consumer);
-      consumer.subscribe(List.of(job.topic()));
-
-      while (!unreachedEnds.isEmpty()) {
-        ConsumerRecords<ByteBuffer, ByteBuffer> records = consumer.poll(Duration.ofSeconds(1));
-        for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
-          transform.apply(decode(record.value()), encoder);
-        }
-        records.nextOffsets().forEach((key, next) -> unreachedEnds.remove(key, next.offset()));
-        if (inserter.isFull()) {
-          inserter.flush();
-          consumer.commitAsync();
-        }
-      }
-      inserter.flush();
-      consumer.commitSync();
-    }
-  }
-
-  private Map<TopicPartition, Long> ends(KafkaConsumer<?, ?> consumer) {
-    List<TopicPartition> partitions =
-        consumer.partitionsFor(job.topic()).stream()
-            .map(info -> new TopicPartition(info.topic(), info.partition()))
-            .toList();
-    Map<TopicPartition, Long> ends = new HashMap<>(consumer.endOffsets(partitions));
-    ends.values().removeIf(end -> end == 0);
-    return ends;
+  private Drain.Handler handler(RowBinary rows) {
+    Consumer<R> encoder = row -> transform.encode(row, rows);
+    return value -> transform.apply(decode(value), encoder);
   }
 
   private M decode(ByteBuffer value) throws IOException {

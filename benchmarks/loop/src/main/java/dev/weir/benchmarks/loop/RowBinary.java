@@ -1,5 +1,7 @@
 package dev.weir.benchmarks.loop;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static java.lang.invoke.MethodHandles.byteArrayViewVarHandle;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
@@ -35,10 +37,18 @@ public final class RowBinary {
   }
 
   void string(Utf8 text) {
-    int length = text.getByteLength();
+    string(text.getBytes(), text.getByteLength());
+  }
+
+  void string(String text) {
+    byte[] encoded = text.getBytes(UTF_8);
+    string(encoded, encoded.length);
+  }
+
+  private void string(byte[] encoded, int length) {
     length(length);
     int at = claim(length);
-    System.arraycopy(text.getBytes(), 0, bytes, at, length);
+    System.arraycopy(encoded, 0, bytes, at, length);
   }
 
   /** Writes a nullable column's marker, and says whether the value must follow. */
