@@ -39,6 +39,9 @@ final class ArchitectureTest {
           "binding", Set.of("api"),
           "engine", Set.of("api", "binding"),
           "weir", Set.of("api", "binding", "engine", "json", "file"),
+          "yaml", Set.of("api", "binding", "engine", "json", "file", "weir"),
+          "steps", Set.of("api", "binding", "engine", "json", "weir", "yaml"),
+          "cli", Set.of("api", "engine", "json", "file", "kafka", "weir", "yaml", "steps"),
           "testkit", Set.of("api", "binding", "engine"),
           "testservers", Set.of());
 
@@ -64,10 +67,10 @@ final class ArchitectureTest {
             .should()
             .onlyDependOnClassesThat(
                 resideInAnyPackage("dev.weir.api..", "java..", "org.jspecify.."))),
-    ONLY_BINDING_EMITS_BYTECODE(
+    ONLY_BINDING_AND_STEPS_EMIT_BYTECODE(
         noClasses()
             .that()
-            .resideOutsideOfPackage("dev.weir.binding..")
+            .resideOutsideOfPackages("dev.weir.binding..", "dev.weir.steps..")
             .should()
             .dependOnClassesThat()
             .resideInAPackage("java.lang.classfile..")),
@@ -86,7 +89,7 @@ final class ArchitectureTest {
   void everyModuleIsLookedAt() {
     assertThat(PRODUCT.stream().map(ArchitectureTest::module).distinct())
         .containsAll(ARROWS.keySet())
-        .contains("json", "avro", "file", "kafka", "clickhouse", "jdbc");
+        .contains("json", "avro", "csv", "text", "file", "kafka", "clickhouse", "jdbc");
   }
 
   @ParameterizedTest
@@ -104,7 +107,7 @@ final class ArchitectureTest {
     "MODULE_ARROWS, dev.weir.binding.Bad, dev.weir.engine.Engine",
     "MODULE_ARROWS, dev.weir.Bad, dev.weir.kafka.KafkaSource",
     "API_HAS_NO_THIRD_PARTY_TYPES, dev.weir.api.sink.Bad, org.apache.avro.Schema",
-    "ONLY_BINDING_EMITS_BYTECODE, dev.weir.engine.Bad, java.lang.classfile.ClassFile",
+    "ONLY_BINDING_AND_STEPS_EMIT_BYTECODE, dev.weir.engine.Bad, java.lang.classfile.ClassFile",
     "PACKAGES_ARE_NAMED_FOR_THEIR_JOB, dev.weir.engine.util.Bad, java.lang.String"
   })
   void ruleCatchesAnOffender(Rule rule, String offender, String used, @TempDir Path directory)

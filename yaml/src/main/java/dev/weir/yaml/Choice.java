@@ -1,6 +1,7 @@
 package dev.weir.yaml;
 
 import dev.weir.api.config.Nearest;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.weir.yaml;
 
+import dev.weir.api.config.Nearest;
+
 import dev.weir.api.Secret;
 import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorField;

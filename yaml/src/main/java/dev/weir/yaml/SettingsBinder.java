@@ -1,6 +1,7 @@
 package dev.weir.yaml;
 
 import dev.weir.api.config.Nearest;
+
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.RowFormat;
 import java.lang.reflect.ParameterizedType;

@@ -1,5 +1,7 @@
 package dev.weir.file;
 
+import dev.weir.api.source.NothingToRead;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -51,7 +53,7 @@ final class FileConnection implements SourceConnection {
   @Override
   public SourceReader openReader(int worker, LaneListener listener) {
     if (worker != 0) {
-      return new IdleReader();
+      return new NothingToRead();
     }
     FileTracker tracker =
         new FileTracker(settings, checkpoint == null ? List.of() : checkpoint.entries());

@@ -1,5 +1,7 @@
 package dev.weir.file;
 
+import dev.weir.api.source.NothingToRead;
+
 import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.Source;
@@ -32,7 +34,7 @@ public final class StdinSource implements Source {
     return new SourceConnection() {
       @Override
       public SourceReader openReader(int worker, LaneListener listener) {
-        return worker == 0 ? reader(context).resume() : new IdleReader();
+        return worker == 0 ? reader(context).resume() : new NothingToRead();
       }
 
       @Override

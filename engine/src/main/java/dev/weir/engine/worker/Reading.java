@@ -1,5 +1,7 @@
 package dev.weir.engine.worker;
 
+import dev.weir.api.source.NothingToRead;
+
 import dev.weir.api.Metrics;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;

@@ -25,7 +25,7 @@ final class JsonFramer implements Framing.Framer {
   private Framing.@Nullable Framer framer;
 
   JsonFramer(InputStream in, long resumeOffset, JsonSettings settings) {
-    this.in = new BufferedInputStream(Encodings.toUtf8(in, settings.encoding()));
+    this.in = new BufferedInputStream(Encodings.markedToUtf8(in, settings.encoding()));
     this.resumeOffset = resumeOffset;
     this.settings = settings;
   }

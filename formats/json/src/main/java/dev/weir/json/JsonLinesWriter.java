@@ -1,5 +1,8 @@
 package dev.weir.json;
 
+import dev.weir.binding.Encoder;
+import dev.weir.api.format.ValueText;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.format.OutputBuffer;
@@ -25,8 +28,7 @@ import tools.jackson.core.json.JsonWriteFeature;
 
 /** Writes rows as JSON Lines. */
 record JsonLinesWriter() implements RowFormat {
-  /** A decimal with more places than this is written with an exponent. */
-  private static final int MAX_PLAIN_SCALE = 100;
+  
 
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
@@ -110,15 +112,6 @@ record JsonLinesWriter() implements RowFormat {
   }
 
   private static String textOf(@Nullable Object value) {
-    return switch (value) {
-      case byte[] bytes -> Base64.getEncoder().encodeToString(bytes);
-      case BigDecimal number when number.scale() >= 0 && number.scale() <= MAX_PLAIN_SCALE ->
-          number.toPlainString();
-      // Their toString leaves out zero seconds, which many readers refuse.
-      case LocalTime time -> DateTimeFormatter.ISO_LOCAL_TIME.format(time);
-      case LocalDateTime time -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
-      case Map<?, ?> _, Collection<?> _ -> new String(toJson(value, ""), UTF_8);
-      case null, default -> String.valueOf(value);
-    };
+    return value == null ? "null" : ValueText.of(value);
   }
 }

@@ -1,15 +1,12 @@
-package dev.weir.file;
+package dev.weir.api.source;
 
-import dev.weir.api.source.Lane;
-import dev.weir.api.source.PolledBatch;
-import dev.weir.api.source.SourceReader;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The share of every worker but the first, which reads everything so as to keep its order. */
-final class IdleReader implements SourceReader {
+/** The reader of a worker that has no share of the source. */
+public final class NothingToRead implements SourceReader {
   @Override
   public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
     return null;
