@@ -10,7 +10,6 @@ import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Names;
 import dev.weir.binding.conversion.NamesCache;
 import dev.weir.yaml.Location;
-import dev.weir.api.config.Nearest;
 import java.util.List;
 
 /** A top-level field, as a step names it. It binds exactly, or else as {@link Names} does. */

@@ -1,7 +1,6 @@
 package dev.weir.yaml;
 
 import dev.weir.api.config.Nearest;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

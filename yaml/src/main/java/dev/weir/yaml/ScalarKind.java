@@ -1,7 +1,5 @@
 package dev.weir.yaml;
 
-import dev.weir.api.config.Nearest;
-
 import dev.weir.api.Secret;
 import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorField;

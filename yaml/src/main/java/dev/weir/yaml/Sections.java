@@ -1,7 +1,5 @@
 package dev.weir.yaml;
 
-import dev.weir.api.config.Nearest;
-
 import dev.weir.Pipeline;
 import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorPolicy;

@@ -1,7 +1,6 @@
 package dev.weir.yaml;
 
 import dev.weir.api.config.Nearest;
-
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.RowFormat;
 import java.lang.reflect.ParameterizedType;

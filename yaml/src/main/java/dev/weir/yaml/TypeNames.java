@@ -1,7 +1,6 @@
 package dev.weir.yaml;
 
 import dev.weir.api.config.Nearest;
-
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;

@@ -41,7 +41,8 @@ public final class NamesCache<P> {
       if (entry == null) {
         entry = add(names);
       }
-      last = entry;
+      // Equal names may be another instance, which the next row will have too.
+      last = entry.names == names ? entry : new Entry<>(names, entry.plan);
     }
     return entry.plan;
   }

@@ -157,6 +157,10 @@ final class Texts {
 
   private static WeirException unreadable(String text, Type to, String example) {
     return Refusals.invalid(text, "the text is not a valid " + to)
-        .with(ErrorField.REMEDY, "Write it like " + example + ". Other spellings need the CSV format's types, or parsing in a stage.");
+        .with(
+            ErrorField.REMEDY,
+            "Write it like "
+                + example
+                + ". Other spellings need the CSV format's types, or parsing in a stage.");
   }
 }

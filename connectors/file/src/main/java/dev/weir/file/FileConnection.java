@@ -1,7 +1,5 @@
 package dev.weir.file;
 
-import dev.weir.api.source.NothingToRead;
-
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -9,6 +7,7 @@ import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
+import dev.weir.api.source.NothingToRead;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;

@@ -1,8 +1,7 @@
 package dev.weir.file;
 
-import dev.weir.api.source.NothingToRead;
-
 import dev.weir.api.source.LaneListener;
+import dev.weir.api.source.NothingToRead;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;

@@ -1,12 +1,11 @@
 package dev.weir.engine.worker;
 
-import dev.weir.api.source.NothingToRead;
-
 import dev.weir.api.Metrics;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
+import dev.weir.api.source.NothingToRead;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.SourceReader;
 import dev.weir.engine.chain.Halt;

@@ -73,7 +73,10 @@ public record Messages(String schema, Writer writer) {
     private final byte[] header;
 
     Framer(int schemaId) {
-      header = schemaId == NO_SCHEMA ? new byte[0] : ByteBuffer.allocate(1 + Integer.BYTES).putInt(1, schemaId).array();
+      header =
+          schemaId == NO_SCHEMA
+              ? new byte[0]
+              : ByteBuffer.allocate(1 + Integer.BYTES).putInt(1, schemaId).array();
     }
 
     byte[] frame(Writer writer, long number) {

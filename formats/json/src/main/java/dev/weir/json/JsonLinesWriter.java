@@ -1,21 +1,12 @@
 package dev.weir.json;
 
-import dev.weir.binding.Encoder;
-import dev.weir.api.format.ValueText;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
+import dev.weir.api.format.ValueText;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.type.Row;
 import java.io.ByteArrayOutputStream;
-import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.format.DateTimeFormatter;
-import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +19,6 @@ import tools.jackson.core.json.JsonWriteFeature;
 
 /** Writes rows as JSON Lines. */
 record JsonLinesWriter() implements RowFormat {
-  
 
   private static final JsonFactory FACTORY =
       JsonFactory.builder()

@@ -10,7 +10,6 @@ import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Names;
-import dev.weir.api.config.Nearest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

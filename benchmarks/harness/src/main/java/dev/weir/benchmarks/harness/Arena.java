@@ -39,7 +39,8 @@ final class Arena implements AutoCloseable {
     Workload workload = backlog.workload();
     createTable(workload);
     contender.run(arguments(backlog, clickHouse.url()));
-    Comparison rows = workload.table().compare(clickHouse, workload.tableName(), backlog.messages());
+    Comparison rows =
+        workload.table().compare(clickHouse, workload.tableName(), backlog.messages());
     if (!rows.exact()) {
       throw new IllegalStateException(
           contender + " wrote wrong rows for " + workload + ": " + rows);
@@ -82,7 +83,7 @@ final class Arena implements AutoCloseable {
 
   /** Workloads of one shape share a table's name, since the pipeline file has it. */
   private void createTable(Workload workload) {
-    
+
     workload.table().create(clickHouse, workload.tableName());
   }
 }

@@ -1,18 +1,18 @@
 package dev.weir.benchmarks.harness;
 
-import dev.weir.json.Json;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.api.type.Row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.api.type.Row;
 import dev.weir.examples.flagship.ExpectedTable;
 import dev.weir.examples.flagship.Messages;
 import dev.weir.examples.flagship.Sensors;
+import dev.weir.json.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.avro.io.Encoder;
+import org.jspecify.annotations.Nullable;
 
 /** The data that contenders are timed on. */
 enum Workload {
@@ -52,7 +52,8 @@ enum Workload {
   ExpectedTable table() {
     return switch (this) {
       case FLAGSHIP -> Sensors.TABLE;
-      case FLAT, JSON -> new ExpectedTable(resource("flat-table.sql"), resource("flat-expected.sql"));
+      case FLAT, JSON ->
+          new ExpectedTable(resource("flat-table.sql"), resource("flat-expected.sql"));
       case UNIQUE ->
           new ExpectedTable(
               Sensors.TABLE.definition().replace("LowCardinality(String)", "String"),
@@ -90,15 +91,24 @@ enum Workload {
 
   private static Row pageView(long number) {
     return Row.of(
-        "view_id", number,
-        "user_id", number * 7919 % 1_000_003,
-        "url", "https://shop.example/catalog/products/" + number * 31 % 50_021,
-        "referrer", number % 4 == 0 ? null : "https://search.example/results?page=" + number % 97,
-        "user_agent", BROWSER + (100 + number % 41) + ".0.0.0",
-        "country", COUNTRIES.get((int) (number % 7)),
-        "status", number % 50 == 0 ? 404L : 200L,
-        "load_seconds", number * 13 % 3000 / 1000.0,
-        "viewed_at_ms", 1_772_000_000_000L + number);
+        "view_id",
+        number,
+        "user_id",
+        number * 7919 % 1_000_003,
+        "url",
+        "https://shop.example/catalog/products/" + number * 31 % 50_021,
+        "referrer",
+        number % 4 == 0 ? null : "https://search.example/results?page=" + number % 97,
+        "user_agent",
+        BROWSER + (100 + number % 41) + ".0.0.0",
+        "country",
+        COUNTRIES.get((int) (number % 7)),
+        "status",
+        number % 50 == 0 ? 404L : 200L,
+        "load_seconds",
+        number * 13 % 3000 / 1000.0,
+        "viewed_at_ms",
+        1_772_000_000_000L + number);
   }
 
   private static String resource(String name) {

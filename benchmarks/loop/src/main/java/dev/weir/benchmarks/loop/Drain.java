@@ -1,13 +1,12 @@
 package dev.weir.benchmarks.loop;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -50,7 +49,9 @@ final class Drain {
 
   private static Map<TopicPartition, Long> ends(KafkaConsumer<?, ?> consumer, String topic) {
     List<TopicPartition> partitions =
-        consumer.partitionsFor(topic).stream().map(info -> new TopicPartition(info.topic(), info.partition())).toList();
+        consumer.partitionsFor(topic).stream()
+            .map(info -> new TopicPartition(info.topic(), info.partition()))
+            .toList();
     Map<TopicPartition, Long> ends = new HashMap<>(consumer.endOffsets(partitions));
     ends.values().removeIf(end -> end == 0);
     return ends;

@@ -1,19 +1,27 @@
 package dev.weir.benchmarks.loop;
 
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Drains a topic of JSON page views, binding each to a record with Jackson databind. */
 public final class JacksonLoop {
   record PageView(
-      long viewId, long userId, String url, @Nullable String referrer, String userAgent, String country, int status, double loadSeconds, long viewedAtMs) {}
+      long viewId,
+      long userId,
+      String url,
+      @Nullable String referrer,
+      String userAgent,
+      String country,
+      int status,
+      double loadSeconds,
+      long viewedAtMs) {}
 
   private JacksonLoop() {}
 
@@ -26,7 +34,12 @@ public final class JacksonLoop {
     ObjectReader reader = mapper.readerFor(PageView.class);
     Drain.run(
         Job.of(arguments),
-        out -> value -> encode(reader.readValue(value.array(), value.arrayOffset() + value.position(), value.remaining()), out));
+        out ->
+            value ->
+                encode(
+                    reader.readValue(
+                        value.array(), value.arrayOffset() + value.position(), value.remaining()),
+                    out));
   }
 
   private static void encode(PageView view, RowBinary out) {

@@ -1,9 +1,8 @@
 package dev.weir.benchmarks.loop;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.lang.invoke.MethodHandles.byteArrayViewVarHandle;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
