@@ -106,7 +106,7 @@ final class NativeBlock implements Block {
   }
 
   /**
-   * @param absent marks the rows that lack the field; empty if none can
+   * @param absent marks the rows that lack the field; empty if none does
    */
   record Part(Column column, ColumnData data, Chunk absent) {
     boolean isAbsent(int row) {

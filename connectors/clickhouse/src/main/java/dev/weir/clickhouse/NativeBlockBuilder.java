@@ -33,7 +33,7 @@ final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Field
 
   @Override
   public List<Write> fields() {
-    return slots.stream().map(slot -> slot.optional() ? slot : slot.value()).toList();
+    return slots.stream().map(slot -> slot.optional ? slot : slot.value()).toList();
   }
 
   @Override
@@ -44,8 +44,8 @@ final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Field
   @Override
   public void discardRow() {
     for (Slot slot : slots) {
-      slot.values().truncate(rowCount);
-      slot.absent().truncate(slot.optional() ? rowCount : 0);
+      slot.values.truncate(rowCount);
+      slot.absent.truncate(Math.min(slot.absent.size(), rowCount));
     }
   }
 
@@ -61,20 +61,38 @@ final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Field
     return block;
   }
 
-  /**
-   * @param absent marks the rows that lack the field; it stays empty unless that is optional
-   */
-  private record Slot(Column column, ColumnBuilder values, boolean optional, Buffer absent)
-      implements Write.OrAbsent {
+  private final class Slot implements Write.OrAbsent {
+    private final Column column;
+    private final ColumnBuilder values;
+    private final boolean optional;
+
+    /**
+     * Marks the rows that lack the field. It stays empty until one does, so a present field costs
+     * nothing.
+     */
+    private final Buffer absent;
+
+    Slot(Column column, ColumnBuilder values, boolean optional, Buffer absent) {
+      this.column = column;
+      this.values = values;
+      this.optional = optional;
+      this.absent = absent;
+    }
+
     @Override
     public void writeAbsent() {
+      markEarlierRowsPresent();
       absent.putByte(1);
       values.writeBlank();
     }
 
     @Override
-    public void markPresent() {
-      absent.putByte(0);
+    public void markPresent() {}
+
+    private void markEarlierRowsPresent() {
+      for (int row = absent.size(); row < rowCount; row++) {
+        absent.putByte(0);
+      }
     }
 
     @Override
@@ -83,6 +101,9 @@ final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Field
     }
 
     NativeBlock.Part seal() {
+      if (absent.size() > 0) {
+        markEarlierRowsPresent();
+      }
       return new NativeBlock.Part(column, values.seal(), absent.seal());
     }
   }
