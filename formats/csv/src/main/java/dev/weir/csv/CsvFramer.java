@@ -5,20 +5,40 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
 import java.io.IOException;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the rows below an input's header. To resume, it cuts the earlier rows again. */
 final class CsvFramer implements Framing.Framer {
   private final Window window;
   private final CsvFormat format;
+  private final LongConsumer onTitles;
   private long firstOffset;
   private @Nullable Header header;
   private @Nullable RecordCutter cutter;
 
   CsvFramer(Window window, long resumeOffset, CsvFormat format) {
+    this(window, resumeOffset, format, CsvFramer::warnOfTitles);
+  }
+
+  /**
+   * @param onTitles takes the header's line, if rows above it are passed over unasked
+   */
+  CsvFramer(Window window, long resumeOffset, CsvFormat format, LongConsumer onTitles) {
+    this.onTitles = onTitles;
     this.window = window;
     this.firstOffset = resumeOffset;
     this.format = format;
+  }
+
+  static void warnOfTitles(long headerLine) {
+    System.getLogger("dev.weir")
+        .log(
+            System.Logger.Level.WARNING,
+            "Line "
+                + headerLine
+                + " is taken as the header, and the lines above it are passed over."
+                + " Set header_line to confirm or correct this.");
   }
 
   @Override
@@ -38,6 +58,9 @@ final class CsvFramer implements Framing.Framer {
 
   private RecordCutter start() throws IOException {
     HeaderSearch.Result found = new HeaderSearch(window, format).run();
+    if (found.lineBelowTitles() > 0) {
+      onTitles.accept(found.lineBelowTitles());
+    }
     window.rewind();
     header = found.header();
     firstOffset = Math.max(firstOffset, found.firstRowOffset());

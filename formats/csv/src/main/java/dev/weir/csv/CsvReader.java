@@ -32,6 +32,8 @@ final class CsvReader implements FormatReader<Cells> {
   /** The further rows of the message in hand. */
   private @Nullable CsvFramer message;
 
+  private boolean warnedOfTitles;
+
   CsvReader(CsvFormat format) {
     this.format = format;
     this.settings = format.settings();
@@ -59,8 +61,8 @@ final class CsvReader implements FormatReader<Cells> {
         throw failure.with(ErrorField.FILE, payload.lane().stream());
       }
     }
-    message =
-        new CsvFramer(new Window(Encodings.markedToUtf8(bytes, settings.encoding())), 0, format);
+    Window window = new Window(Encodings.markedToUtf8(bytes, settings.encoding()));
+    message = new CsvFramer(window, 0, format, this::warnOfTitlesOnce);
     Frame first = nextRow();
     if (first == null) {
       throw Faults.noRow();
@@ -83,6 +85,14 @@ final class CsvReader implements FormatReader<Cells> {
   @Override
   public boolean nextRecord() {
     return nextRow() != null;
+  }
+
+  /** A warning for each message would flood the log. */
+  private void warnOfTitlesOnce(long headerLine) {
+    if (!warnedOfTitles) {
+      warnedOfTitles = true;
+      CsvFramer.warnOfTitles(headerLine);
+    }
   }
 
   private @Nullable Frame nextRow() {

@@ -40,7 +40,8 @@ public record CsvSettings(
     @Setting("What stands for null in the input, besides an empty cell: NA, for example.")
         List<String> nullValues,
     @Setting(
-            "A point or a comma. By default both are read, and a number that could be"
+            "The decimal separator of the input: a point or a comma. If unset, it is a comma in"
+                + " input with semicolons and otherwise a point, and a number such as 1,234 that may be"
                 + " either is an error.")
         @Nullable String decimalSeparator,
     @Setting("How the input spells dates, as a pattern such as dd/MM/yyyy.")

@@ -25,6 +25,11 @@ final class HeaderSearch {
   /** The most lines that are a title with no empty row below. More are a column of values. */
   private static final int MAX_ADJOINING_TITLES = 2;
 
+  /** Fewer names below a phrase may be a value that holds a delimiter, as Smith,John does. */
+  private static final int MIN_NAMES_BELOW_PHRASE = 3;
+
+  private static final int IN_DOUBT = -1;
+
   private static final String SET_HEADER_LINE =
       "Set header_line, or columns if there is no header.";
 
@@ -45,8 +50,13 @@ final class HeaderSearch {
 
   /**
    * @param firstRowOffset no record before it is a row
+   * @param lineBelowTitles the header's line if the search passed over rows to reach it, or else 0
    */
-  record Result(Header header, long firstRowOffset) {}
+  record Result(Header header, long firstRowOffset, long lineBelowTitles) {
+    Result(Header header, long firstRowOffset) {
+      this(header, firstRowOffset, 0);
+    }
+  }
 
   HeaderSearch(Window window, CsvFormat format) {
     this.window = window;
@@ -64,13 +74,22 @@ final class HeaderSearch {
       return withoutHeader(first, start);
     }
     int index = settings.headerLine() > 0 ? indexOfLine(settings.headerLine()) : locate(first);
+    if (index == IN_DOUBT) {
+      String reason = "the first row may be a title, or the header of a single column";
+      return new Result(Header.unusable("header_line", reason, SET_HEADER_LINE), start);
+    }
     if (!has(index)) {
       return new Result(
           Header.unusable("header_line", "there is no header", SET_HEADER_LINE), start);
     }
     Header header = headerAt(index);
-    // Were the header dropped, an input of nothing else would hide its problem.
-    return new Result(header, header.problem() == null ? after(rows.get(index)) : start);
+    if (header.problem() != null) {
+      // Were the header dropped, an input of nothing else would hide its problem.
+      return new Result(header, start);
+    }
+    Frame frame = rows.get(index);
+    boolean passedTitles = settings.headerLine() == 0 && index > first;
+    return new Result(header, after(frame), passedTitles ? frame.line() : 0);
   }
 
   /** Takes the line {@code sep=;}, by which a file tells Excel its delimiter. */
@@ -110,7 +129,10 @@ final class HeaderSearch {
     return index;
   }
 
-  /** The first row that names all typed columns, or else the first that is not a title. */
+  /**
+   * The first row that names all typed columns, or else the first that is not a title, or {@link
+   * #IN_DOUBT}.
+   */
   private int locate(int first) throws IOException {
     Set<String> typed = settings.types().keySet();
     if (!typed.isEmpty() && settings.columns().isEmpty()) {
@@ -125,8 +147,8 @@ final class HeaderSearch {
       return first;
     }
     for (int i = first + 1; i <= first + MAX_TITLE_ROWS && has(i); i++) {
-      if (headsTable(i) && areTitles(first, i)) {
-        return i;
+      if (headsTable(i) && mayBeTitles(first, i)) {
+        return areSurelyTitles(first, i) ? i : IN_DOUBT;
       }
     }
     return first;
@@ -138,7 +160,7 @@ final class HeaderSearch {
   }
 
   /** Whether the rows above a header are narrower than it, and set apart or of one cell. */
-  private boolean areTitles(int first, int header) throws IOException {
+  private boolean mayBeTitles(int first, int header) throws IOException {
     TopRow names = asHeader(header);
     // "Smith, John" right below "name" is a value, and not two names below a title.
     boolean isProse = TopRow.textOf(names.frame()).contains(", ");
@@ -152,6 +174,31 @@ final class HeaderSearch {
               ? width < names.names().size()
               : width == 1 && !isProse && has(header + 1) && ++adjoining <= MAX_ADJOINING_TITLES;
       if (!isTitle) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Lines of one cell right above a wider row may also be a column's name and first values, so it
+   * takes more to pass over them: numbers below the names, the delimiters that a spreadsheet puts
+   * after a title, or a phrase above several names.
+   */
+  private boolean areSurelyTitles(int first, int header) throws IOException {
+    TopRow names = asHeader(header);
+    if (has(header + 1)
+        && names.namesNumberIn(TopRow.of(rows.get(header + 1), names.delimiter(), splitter))) {
+      return true;
+    }
+    boolean hasSeveralNames =
+        names.names().size() >= MIN_NAMES_BELOW_PHRASE
+            && !TopRow.textOf(names.frame()).contains("@");
+    for (int i = Math.max(first, afterGap.previousSetBit(header)); i < header; i++) {
+      TopRow row = TopRow.of(rows.get(i), names.delimiter(), splitter);
+      boolean isPadded = row.cells().size() >= names.names().size();
+      boolean isPhrase = row.cells().getFirst().contains(" ");
+      if (!(row.isComment() || isPadded || (isPhrase && hasSeveralNames))) {
         return false;
       }
     }

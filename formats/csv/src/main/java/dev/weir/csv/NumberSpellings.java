@@ -17,10 +17,12 @@ final class NumberSpellings {
   /**
    * The number as Java spells it.
    *
-   * @param separator the decimal separator, or null if it may be a point or a comma
-   * @param trustsPoints whether the point of 1.234 is then taken as one
+   * @param separator the decimal separator, or null if none is set
+   * @param expectsPoints whether it is then a point, or else a comma
+   * @param isWhole whether a whole number is wanted, which makes 1.234 doubtful in any file
    */
-  static String plain(String written, @Nullable String separator, boolean trustsPoints) {
+  static String plain(
+      String written, @Nullable String separator, boolean expectsPoints, boolean isWhole) {
     if (written.length() > MAX_LENGTH) {
       throw Faults.invalid(
           written,
@@ -29,7 +31,7 @@ final class NumberSpellings {
     }
     String text = withLeadingSign(Spaces.strip(written).replace('\u2212', '-'));
     String byPoint = ",".equals(separator) ? null : read(WITH_POINT, text);
-    if (byPoint != null && trustsPoints && text.indexOf(',') < 0) {
+    if (byPoint != null && expectsPoints && !isWhole && text.indexOf(',') < 0) {
       return byPoint;
     }
     String byComma = ".".equals(separator) ? null : read(WITH_COMMA, text);
@@ -47,6 +49,15 @@ final class NumberSpellings {
           "the text is not a number"
               + (separator == null ? "" : " with the decimal_separator '" + separator + "'"),
           "Write it without a unit or currency. If it stands for no value, add it to null_values.");
+    }
+    if (separator == null && (expectsPoints ? byPoint : byComma) == null) {
+      throw Faults.unsettled(
+          written,
+          expectsPoints
+              ? "the number is written for a decimal comma, but a point is expected"
+              : "the number is written for a decimal point, but semicolons imply a comma",
+          "decimal_separator",
+          "'.' or ','");
     }
     return plain;
   }

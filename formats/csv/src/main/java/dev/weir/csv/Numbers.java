@@ -22,8 +22,11 @@ final class Numbers {
 
   private final @Nullable String separator;
 
-  /** Files with semicolons come from where 1.234 is as likely to be over a thousand. */
-  private final boolean trustsPoints;
+  /**
+   * Whether decimals follow a point, if no separator is set. The delimiter alone decides, so that
+   * no column is read both ways, whatever the order of its rows.
+   */
+  private final boolean expectsPoints;
 
   private long digits;
   private int scale;
@@ -31,7 +34,7 @@ final class Numbers {
 
   Numbers(@Nullable String separator, byte delimiter) {
     this.separator = separator;
-    this.trustsPoints = delimiter != Delimiters.SEMICOLON;
+    this.expectsPoints = delimiter != Delimiters.SEMICOLON;
   }
 
   long toLong(Cells cells, int cell) {
@@ -51,7 +54,7 @@ final class Numbers {
 
   /** A number that should be whole, which makes 1.000 doubtful in any file. */
   BigDecimal toWhole(String text) {
-    return new BigDecimal(NumberSpellings.plain(text, separator, false));
+    return new BigDecimal(NumberSpellings.plain(text, separator, expectsPoints, true));
   }
 
   BigDecimal toDecimal(Cells cells, int cell) {
@@ -59,7 +62,7 @@ final class Numbers {
       return BigDecimal.valueOf(negative ? -digits : digits, scale);
     }
     BigDecimal number =
-        new BigDecimal(NumberSpellings.plain(cells.text(cell), separator, trustsPoints));
+        new BigDecimal(NumberSpellings.plain(cells.text(cell), separator, expectsPoints, false));
     return number.scale() < 0 ? number.setScale(0) : number;
   }
 
@@ -86,7 +89,7 @@ final class Numbers {
       case "nan" -> "NaN";
       case "inf", "+inf", "infinity", "+infinity" -> "Infinity";
       case "-inf", "-infinity" -> "-Infinity";
-      default -> NumberSpellings.plain(text, separator, trustsPoints);
+      default -> NumberSpellings.plain(text, separator, expectsPoints, false);
     };
   }
 
@@ -119,8 +122,6 @@ final class Numbers {
     if (separator != null) {
       return mark == separator.charAt(0);
     }
-    return mark == '.'
-        ? trustsPoints || scale != GROUP_DIGITS
-        : mark == ',' && scale != GROUP_DIGITS;
+    return expectsPoints ? mark == '.' : mark == ',' && scale != GROUP_DIGITS;
   }
 }

@@ -7,6 +7,7 @@ import dev.weir.api.type.Field;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A row near the top of an input, as one delimiter splits it.
@@ -65,6 +66,12 @@ record TopRow(Frame frame, byte delimiter, List<String> cells, boolean wellQuote
     return cells.stream().anyMatch(TopRow::isValue);
   }
 
+  /** Whether a word of this row stands above a number or a date of the other. */
+  boolean namesNumberIn(TopRow row) {
+    return IntStream.range(0, Math.min(cells.size(), row.cells.size()))
+        .anyMatch(i -> hasLetters(cells.get(i)) && isNumeric(row.cells.get(i)));
+  }
+
   boolean hasOnlyValues() {
     return names().stream().allMatch(TopRow::isValue);
   }
@@ -83,8 +90,15 @@ record TopRow(Frame frame, byte delimiter, List<String> cells, boolean wellQuote
   }
 
   private static boolean isValue(String cell) {
-    long digits = cell.chars().filter(Character::isDigit).count();
-    boolean isYear = digits == YEAR_DIGITS && cell.length() == YEAR_DIGITS;
-    return digits > 0 && !isYear && cell.codePoints().noneMatch(Character::isLetter);
+    boolean isYear = cell.length() == YEAR_DIGITS && cell.chars().allMatch(Character::isDigit);
+    return !isYear && isNumeric(cell);
+  }
+
+  private static boolean isNumeric(String cell) {
+    return cell.chars().anyMatch(Character::isDigit) && !hasLetters(cell);
+  }
+
+  private static boolean hasLetters(String cell) {
+    return cell.codePoints().anyMatch(Character::isLetter);
   }
 }

@@ -68,13 +68,10 @@ final class TypedCellsTest {
           uint64|18446744073709551615|18446744073709551615
           int8|-128|-128
           decimal|12.50|12.50
-          decimal|-12,50|-12.50
+          decimal|-12.50|-12.50
           decimal|.097|0.097
           decimal|1.234|1.234
-          decimal|0,125|0.125
-          decimal|1234,567|1234.567
           decimal|1,234.5|1234.5
-          decimal|1.234,5|1234.5
           decimal|1'234.50|1234.50
           decimal|12,34,567.5|1234567.5
           decimal|(4.20)|-4.20
@@ -82,11 +79,11 @@ final class TypedCellsTest {
           decimal|\u22124.2|-4.2
           decimal|1.2E+02|120
           decimal|12345678901234567890.123|12345678901234567890.123
-          money|3,5|3.50
+          money|3.5|3.50
           float|-0.0|-0.0
           float|1e-7|1.0E-7
           float|-inf|-Infinity
-          float32|0,1|0.1
+          float32|0.1|0.1
           bool|YES|true
           bool|0|false
           date|2024-02-29|2024-02-29
@@ -128,6 +125,10 @@ final class TypedCellsTest {
           int|-|not a number
           int8|128|range
           decimal|1,234|setting: decimal_separator
+          decimal|12,5|setting: decimal_separator
+          float|12,5|setting: decimal_separator
+          float32|0,1|setting: decimal_separator
+          int|1.234.567|setting: decimal_separator
           decimal|1,23,4|not a number
           decimal|1.2.3|not a number
           decimal|--1|not a number
@@ -150,6 +151,36 @@ final class TypedCellsTest {
           """)
   void whatIsAmbiguousOrWouldChangeIsAnErrorThatSaysWhy(String type, String text, String words) {
     assertFailure(valueOf(type, text, settings()), "record.value.invalid", "field: v", words);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"-12,50|-12.50", "0,125|0.125", "1234,567|1234.567", "1.234,5|1234.5", "7|7"})
+  void semicolonsImplyDecimalCommas(String text, String expected) {
+    assertThat(valueOf("decimal", text, ';', settings())).hasToString(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"tab|1.234|12,5|1.234,5", ",|1.234|12,5|1.234,5", ";|12,5|2.5|1,234.5"})
+  void aColumnIsNeverReadUnderBothConventions(String name, String good, String bad, String worse) {
+    String delimiter = name.replace("tab", "\t");
+    for (List<String> values : List.of(List.of(bad, good, worse), List.of(good, worse, bad))) {
+      StringBuilder file = new StringBuilder("id" + delimiter + "amount\n");
+      values.forEach(value -> file.append("1" + delimiter + "\"" + value + "\"\n"));
+      List<Object> results =
+          read(file.toString(), settings().types(Map.of("amount", Type.Decimal.UNBOUNDED)));
+      assertThat(results.get(values.indexOf(good)))
+          .isEqualTo(Row.of("id", "1", "amount", new BigDecimal(good.replace(',', '.'))));
+      for (String other : List.of(bad, worse)) {
+        assertFailure(
+            results.get(values.indexOf(other)),
+            "record.value.invalid",
+            "setting: decimal_separator");
+      }
+    }
   }
 
   @Test
