@@ -184,12 +184,11 @@ final class TargetTable {
       key = keyAmong(namesOf(fields));
       dialect.requireMayCreate(connection, settings.table());
     }
-    List<Field> added = layout.exists() ? fields.stream().map(Field::orNull).toList() : fields;
     if (context.isCheck()) {
-      assume(added);
+      assume(fields);
       return;
     }
-    List<String> definitions = added.stream().map(this::definitionOf).toList();
+    List<String> definitions = fields.stream().map(this::definitionOf).toList();
     if (layout.exists()) {
       for (String definition : definitions) {
         Sql.execute(connection, Sql.addColumn(sql, definition));
@@ -215,8 +214,9 @@ final class TargetTable {
     return definition.strip() + (isRequired(field) ? " NOT NULL" : "");
   }
 
+  /** That a field is never null today says nothing of what a later run will bring. */
   private boolean isRequired(Field field) {
-    return key.contains(field.name()) || !(field.nullable() || field.optional());
+    return key.contains(field.name());
   }
 
   private void load() throws SQLException {

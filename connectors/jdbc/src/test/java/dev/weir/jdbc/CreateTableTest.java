@@ -76,9 +76,9 @@ final class CreateTableTest {
     assertThat(definition())
         .isEqualTo(
             """
-            CREATE TABLE "t" ("orderId" INTEGER NOT NULL, "postcode" TEXT, "amount" TEXT NOT NULL, \
-            "serial" TEXT NOT NULL, "weight" REAL NOT NULL, "paid" BOOLEAN NOT NULL, \
-            "placedAt" TEXT NOT NULL, "seal" BLOB NOT NULL, "lines" TEXT NOT NULL, PRIMARY KEY ("orderId"))\
+            CREATE TABLE "t" ("orderId" INTEGER NOT NULL, "postcode" TEXT, "amount" TEXT, \
+            "serial" TEXT, "weight" REAL, "paid" BOOLEAN, \
+            "placedAt" TEXT, "seal" BLOB, "lines" TEXT, PRIMARY KEY ("orderId"))\
             """);
     assertThat(database.rows()).hasSize(1);
     assertThat(database.rows().getFirst().values())
@@ -119,8 +119,7 @@ final class CreateTableTest {
       assertThat(sink.deliver(List.of(later))).isEmpty();
     }
 
-    assertThat(definition())
-        .isEqualTo("CREATE TABLE \"t\" (\"id\" INTEGER NOT NULL, \"v\" NOT NULL, \"added\")");
+    assertThat(definition()).isEqualTo("CREATE TABLE \"t\" (\"id\" INTEGER, \"v\", \"added\")");
   }
 
   @Test
