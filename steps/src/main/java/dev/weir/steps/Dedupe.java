@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 record Dedupe(List<? extends Term> key, int maxKeys) implements Action {
   static final int DEFAULT_MAX_KEYS = 100_000;
 
+  private static final BigDecimal MIN_LONG = BigDecimal.valueOf(Long.MIN_VALUE);
+  private static final BigDecimal MAX_LONG = BigDecimal.valueOf(Long.MAX_VALUE);
+
   @Override
   public Type.Struct check(Type.Struct input, Findings findings) {
     key.forEach(part -> part.typeIn(input, findings));
@@ -62,8 +65,19 @@ record Dedupe(List<? extends Term> key, int maxKeys) implements Action {
       return parts.contains(null) ? null : parts;
     }
     if (value instanceof BigDecimal number) {
-      return number.stripTrailingZeros();
+      return simplest(number.stripTrailingZeros());
+    }
+    if (value instanceof Double number
+        && number == Math.rint(number)
+        && Math.abs(number) < 0x1p63) {
+      return number.longValue();
     }
     return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
+  }
+
+  private static Object simplest(BigDecimal number) {
+    boolean fitsLong =
+        number.scale() <= 0 && number.compareTo(MIN_LONG) >= 0 && number.compareTo(MAX_LONG) <= 0;
+    return fitsLong ? Long.valueOf(number.longValue()) : number;
   }
 }

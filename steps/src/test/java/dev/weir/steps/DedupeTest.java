@@ -36,6 +36,16 @@ final class DedupeTest extends StepsFixture {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"id", "'v == 1 ? 7.0 : id'"})
+  void wholeNumbersAreOneKeyWhateverTheirType(String key) {
+    given("{'id':7,'v':1}", "{'id':7.0,'v':2}", "{'id':7.5,'v':3}", "{'id':7,'v':4}");
+
+    run("- dedupe: { key: " + key + " }");
+
+    assertThat(sink.column("v")).containsExactly(1L, 3L);
+  }
+
+  @ParameterizedTest
   @Tag("at-least-once")
   @ValueSource(ints = {1, 2, 100})
   void correctedResendIsKeptIfTheSinkRejectsTheFirst(int payloadsPerBatch) {
