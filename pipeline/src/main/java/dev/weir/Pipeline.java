@@ -162,10 +162,11 @@ public final class Pipeline<T> {
 
   /**
    * Has {@code action} work on the pipeline's folder at the start of each run, once that is locked
-   * and before anything is read. {@code FileSource::forgetCheckpoint} is such an action.
+   * and before anything is read. {@code FileSource::forgetCheckpoint} is such an action. Several
+   * run in the order in which they were added.
    */
   public Pipeline<T> prepareState(Consumer<Path> action) {
-    options.prepareState = action;
+    options.prepareState = options.prepareState.andThen(action);
     return this;
   }
 

@@ -68,7 +68,10 @@ final class ActionReader {
     // To YAML this is no value, but it is an expression.
     boolean isNull = node instanceof Node.Scalar scalar && scalar.text().equals("null");
     String text = isNull ? "null" : binder.bind(node, String.class);
-    return text == null ? null : problems.attempt(node, () -> new Formula(text, node.location()));
+    boolean filledIn = node instanceof Node.Scalar value && value.filledIn();
+    return text == null
+        ? null
+        : problems.attempt(node, () -> new Formula(text, node.location(), filledIn));
   }
 
   /** A list of distinct names, for which a single one may stand. */

@@ -12,8 +12,16 @@ import dev.weir.binding.conversion.NamesCache;
 import dev.weir.yaml.Location;
 import java.util.List;
 
-/** A top-level field, as a step names it. It binds exactly, or else as {@link Names} does. */
-record FieldReference(String name, Location location) implements Term {
+/**
+ * A top-level field, as a step names it. It binds exactly, or else as {@link Names} does.
+ *
+ * @param filledIn whether it is an expression into which a variable was filled
+ */
+record FieldReference(String name, Location location, boolean filledIn) implements Term {
+  FieldReference(String name, Location location) {
+    this(name, location, false);
+  }
+
   /** Remembers the {@link #indexIn} of each field. */
   static NamesCache<int[]> places(List<FieldReference> fields) {
     return new NamesCache<>(
@@ -44,10 +52,10 @@ record FieldReference(String name, Location location) implements Term {
         return input.fields().get(place);
       }
       if (!input.open()) {
-        findings.add(location, unknownIn(input));
+        findings.add(location, shown(unknownIn(input)));
       }
     } catch (WeirException refusal) {
-      findings.add(location, refusal);
+      findings.add(location, shown(refusal));
     }
     return Term.anything(name);
   }
@@ -72,6 +80,10 @@ record FieldReference(String name, Location location) implements Term {
 
   private static int match(String wanted, List<String> offered) {
     return Names.match(List.of(wanted), offered)[0];
+  }
+
+  private WeirException shown(WeirException refusal) {
+    return filledIn ? Formula.withoutText(refusal) : refusal;
   }
 
   private WeirException unknownIn(Type.Struct input) {

@@ -13,12 +13,29 @@ final class Formula implements Term {
   private final Expression expression;
   private final Location location;
   private final String letters;
+  private final boolean filledIn;
 
   /** Throws a {@link WeirException} if the text is no expression. */
-  Formula(String text, Location location) {
-    this.expression = Expression.parse(text);
+  Formula(String text, Location location, boolean filledIn) {
+    try {
+      this.expression = Expression.parse(text, filledIn);
+    } catch (WeirException refusal) {
+      throw filledIn ? withoutText(refusal) : refusal;
+    }
+    this.filledIn = filledIn;
     this.location = location;
     this.letters = Field.bindingName(text);
+  }
+
+  /** Any name or token of an expression that was filled in may be a part of a secret. */
+  static WeirException withoutText(WeirException refusal) {
+    return refusal
+        .descriptor()
+        .because(
+            "the expression has a wrong token, field or type, which is not shown as a variable was filled in")
+        .with(
+            ErrorField.REMEDY,
+            "If the variable is text, quote it: '${VAR}'. Otherwise write a value in its place to see the details.");
   }
 
   Expression expression() {
@@ -31,7 +48,10 @@ final class Formula implements Term {
 
   /** A reference to the field, if the expression is nothing more than one. */
   Term simplified() {
-    return expression.asField().<Term>map(name -> new FieldReference(name, location)).orElse(this);
+    return expression
+        .asField()
+        .<Term>map(name -> new FieldReference(name, location, filledIn))
+        .orElse(this);
   }
 
   @Override
@@ -39,7 +59,7 @@ final class Formula implements Term {
     try {
       return expression.check(input);
     } catch (WeirException refusal) {
-      findings.add(location, refusal);
+      findings.add(location, filledIn ? withoutText(refusal) : refusal);
       return Term.anything("");
     }
   }

@@ -26,9 +26,11 @@ public sealed interface Node {
    *
    * @param text may hold a secret, so messages never quote it
    * @param plain whether it is written without quotes, and nothing was filled in
+   * @param filledIn whether a part of the text comes from a variable or a file
    * @param secret the same text, but with each {@code ${file:...}} read anew
    */
-  record Scalar(Location location, String text, boolean plain, Secret secret) implements Node {
+  record Scalar(Location location, String text, boolean plain, boolean filledIn, Secret secret)
+      implements Node {
     @Override
     public String toString() {
       return "a value at " + location;

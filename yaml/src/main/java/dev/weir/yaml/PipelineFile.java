@@ -101,6 +101,9 @@ public final class PipelineFile {
     if (memory != null) {
       pipeline.memory(memory);
     }
+    if (sections.header.name() == null) {
+      pipeline.prepareState(state -> StateOwner.claim(state, sections.file()));
+    }
     sections.errors.applyTo(pipeline);
     return pipeline;
   }

@@ -40,7 +40,9 @@ final class Placeholders {
       problems.giveUpOn(location);
       return YamlFile.text(location, written, false);
     }
-    return new Node.Scalar(location, text, false, Secret.from(() -> anew(location, written)));
+    boolean filledIn = written.replace("$${", "").contains("${");
+    return new Node.Scalar(
+        location, text, false, filledIn, Secret.from(() -> anew(location, written)));
   }
 
   /** Called by connectors, on any thread. */

@@ -7,6 +7,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Format;
 import dev.weir.api.sink.Sink;
 import dev.weir.engine.plan.Plan;
+import dev.weir.file.FileSink;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -73,8 +74,12 @@ final class Sections {
     refuseLoop(errors.destination(), section("errors"));
   }
 
+  Path file() {
+    return root.location().file();
+  }
+
   private String nameOfFile() {
-    String file = String.valueOf(root.location().file().getFileName());
+    String file = String.valueOf(file().getFileName());
     String stem = file.replaceFirst("\\.[^.]*$", "").replace(' ', '-');
     try {
       var _ = Pipeline.named(stem);
@@ -178,6 +183,7 @@ final class Sections {
     Sink sink = choice == null ? null : connectors.sink(choice);
     if (sink != null) {
       refuseLoop(sink, node);
+      refuseSharedFiles(sink, node);
       sinks.add(new SinkEntry(sinkName, sink, conditions.get(sinkName), onError));
     }
   }
@@ -188,6 +194,17 @@ final class Sections {
           node.location(),
           "the source would read what is written to " + sink.description(),
           "Write to another place, or narrow what the source reads.");
+    }
+  }
+
+  private void refuseSharedFiles(Sink sink, Node node) {
+    for (SinkEntry earlier : sinks) {
+      if (sink instanceof FileSink && sink.description().equals(earlier.sink().description())) {
+        problems.invalid(
+            node.location(),
+            "the sink " + earlier.name() + " writes the same files",
+            "Give each sink a path or a prefix of its own.");
+      }
     }
   }
 

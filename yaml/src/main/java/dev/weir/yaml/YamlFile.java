@@ -47,7 +47,7 @@ public final class YamlFile {
   }
 
   static Node.Scalar text(Location location, String text, boolean plain) {
-    return new Node.Scalar(location, text, plain, Secret.of(text));
+    return new Node.Scalar(location, text, plain, false, Secret.of(text));
   }
 
   /** A small UTF-8 file, less its byte-order mark. {@code what} names it in a failure. */

@@ -29,14 +29,21 @@ public final class Expression {
    * all is {@link Errors#CONFIGURATION_INVALID}.
    */
   public static Expression parse(String source) {
+    return parse(source, false);
+  }
+
+  /**
+   * With {@code hidesNames}, the failures of its evaluators do not name the fields that it reads.
+   */
+  public static Expression parse(String source, boolean hidesNames) {
     if (source.length() > MAX_LENGTH) {
       throw Errors.CONFIGURATION_INVALID.because(
           "an expression has at most " + MAX_LENGTH + " characters");
     }
     if (isFieldName(source)) {
-      return new Expression(new Node.Select(new Node.Input(), source));
+      return new Expression(new Node.Select(new Node.Input(), source, hidesNames));
     }
-    return new Expression(Syntax.parse(source));
+    return new Expression(Syntax.parse(source, hidesNames));
   }
 
   /**
@@ -50,7 +57,7 @@ public final class Expression {
 
   /** The name as it is written, if the expression is just a top-level field. */
   public Optional<String> asField() {
-    return root instanceof Node.Select(Node.Input _, String name)
+    return root instanceof Node.Select(Node.Input _, String name, _)
         ? Optional.of(name)
         : Optional.empty();
   }

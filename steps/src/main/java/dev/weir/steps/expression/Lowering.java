@@ -26,12 +26,19 @@ final class Lowering {
   private final CelAbstractSyntaxTree tree;
   private final String source;
   private final int maxDepth;
+  private final boolean hidesNames;
   private final Deque<String> variables = new ArrayDeque<>();
   private final Declarations declarations;
   private int depth;
   private int operations;
 
-  Lowering(CelAbstractSyntaxTree tree, String source, int maxDepth, Declarations declarations) {
+  Lowering(
+      CelAbstractSyntaxTree tree,
+      String source,
+      int maxDepth,
+      Declarations declarations,
+      boolean hidesNames) {
+    this.hidesNames = hidesNames;
     this.declarations = declarations;
     this.tree = tree;
     this.source = source;
@@ -95,18 +102,18 @@ final class Lowering {
     return switch (global) {
       case "record" -> new Node.Input();
       case "meta" -> new Node.MetaField(null);
-      default -> new Node.Select(new Node.Input(), global);
+      default -> new Node.Select(new Node.Input(), global, hidesNames);
     };
   }
 
   private Node select(CelExpr.CelSelect select) {
     Node operand = lower(select.operand());
     if (select.testOnly()) {
-      return new Node.Has(new Node.Select(operand, select.field()));
+      return new Node.Has(new Node.Select(operand, select.field(), hidesNames));
     }
     return operand.equals(new Node.MetaField(null)) && MetaValues.has(select.field())
         ? new Node.MetaField(select.field())
-        : new Node.Select(operand, select.field());
+        : new Node.Select(operand, select.field(), hidesNames);
   }
 
   private Node call(CelExpr expr) {
@@ -133,7 +140,7 @@ final class Lowering {
           apply(expr, name, List.of(apply(expr, "@compare", arguments)));
       case "_[_]" ->
           arguments.get(1) instanceof Node.Constant(String key)
-              ? new Node.Select(arguments.get(0), key)
+              ? new Node.Select(arguments.get(0), key, hidesNames)
               : apply(expr, name, arguments);
       case "math.greatest", "math.least" ->
           apply(expr, name, arguments.size() > 1 ? List.of(list(arguments)) : arguments);
@@ -160,7 +167,7 @@ final class Lowering {
 
   /** Only beside {@code type(x)} is {@code timestamp} a type, and not a field. */
   private static Node asTypeName(Node node) {
-    return node instanceof Node.Select(Node.Input _, String name) && Kinds.isName(name)
+    return node instanceof Node.Select(Node.Input _, String name, _) && Kinds.isName(name)
         ? new Node.Constant(name)
         : node;
   }

@@ -49,9 +49,13 @@ sealed interface Node {
     }
   }
 
-  record Select(Node operand, String name) implements Node {
+  /** A field. It is {@code hidden} if its name may be a secret that was left unquoted. */
+  record Select(Node operand, String name, boolean hidden) implements Node {
     @Override
     public String path() {
+      if (hidden) {
+        return "not shown, as a variable was filled in (if that is text, write '${VAR}')";
+      }
       String outer = operand.path();
       return outer == null ? name : outer + "." + name;
     }

@@ -33,10 +33,11 @@ final class Syntax {
 
   private Syntax() {}
 
-  static Node parse(String source) {
+  static Node parse(String source, boolean hidesNames) {
     CelAbstractSyntaxTree tree = treeOf(PARSER.parse(source));
     Declarations declarations = new Declarations();
-    Node root = new Lowering(tree, source, MAX_DEPTH, declarations).lower(tree.getExpr());
+    Node root =
+        new Lowering(tree, source, MAX_DEPTH, declarations, hidesNames).lower(tree.getExpr());
     // Typing goes first, as its messages name the field and say how to convert it.
     try {
       new Typing(Type.Struct.OPEN).of(root);

@@ -75,7 +75,7 @@ final class Typing {
     String name = meta.name();
     return name == null
         ? value(MetaValues.TYPE, false)
-        : ofField(MetaValues.TYPE, new Node.Select(new Node.MetaField(null), name));
+        : ofField(MetaValues.TYPE, new Node.Select(new Node.MetaField(null), name, false));
   }
 
   private static Field ofField(Type container, Node.Select select) {

@@ -1,0 +1,86 @@
+package dev.weir.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.cli.Workspace.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Slips in a pipeline file that must not pass in silence, or give a secret away. */
+final class MistakesTest {
+  private static final String SOURCE = "source: { file: { path: ../in.jsonl } }\n";
+
+  private Workspace workspace;
+
+  @BeforeEach
+  void writeInput(@TempDir Path directory) throws IOException {
+    workspace = new Workspace(directory);
+    workspace.write("in.jsonl", "{\"name\":\"a\"}\n");
+    workspace.write("in.csv", "name\na\n");
+  }
+
+  @Test
+  @Tag("no-silent-drop")
+  void twoFilesOfOneNameDoNotShareACheckpoint() throws IOException {
+    Path first = workspace.write("q1/pipeline.yaml", SOURCE + "sink: stdout");
+    Path second = workspace.write("q2/pipeline.yaml", SOURCE + "sink: stdout");
+    workspace.weir("run", first).exits(0);
+
+    assertThat(workspace.weir("run", second).exits(78).err()).contains("Set pipeline.name");
+    workspace.weir("run", second, "--from-start").exits(78);
+    assertThat(workspace.weir("run", first).exits(0).out()).isEmpty();
+    workspace.write("q2/pipeline.yaml", SOURCE + "sink: stdout\npipeline: { name: q2 }");
+    assertThat(workspace.weir("run", second).exits(0).jsonLines()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @Tag("safe-output")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          jsonl | hunter2   | hmacSha256(${SEC}, name)
+          csv   | hunter2   | hmacSha256(${SEC}, name)
+          csv   | hunter2   | ${SEC}
+          jsonl | x hunter2 | hmacSha256(${SEC}, name)
+          """)
+  void unquotedVariableInAnExpressionIsNotShown(String ending, String secret, String expression)
+      throws IOException {
+    workspace.environment.put("SEC", secret);
+    String steps = "steps:\n  - set:\n      h: " + expression + "\nsink: stdout";
+    Path file = workspace.write("q/p.yaml", SOURCE.replace("jsonl", ending) + steps);
+
+    Result result = workspace.weir("run", file, "--verbose");
+
+    assertThat(result.exitCode()).isNotZero();
+    assertThat(result.err()).contains("'${VAR}'").doesNotContain("hunter2");
+  }
+
+  @Test
+  void foreignEndingNeedsAFormat() throws IOException {
+    String sink = "sink: { file: { path: s.parquet%s } }";
+
+    assertThat(validate(sink.formatted("")).exits(78).err())
+        .contains("sink.file.path", "set format");
+    validate(sink.formatted(", format: csv")).exits(0);
+  }
+
+  @Test
+  void twoSinksCannotWriteOneFile() throws IOException {
+    String sinks = "sinks: { a: { file: { path: a.jsonl } }, b: { file: { path: %s } } }";
+
+    assertThat(validate(sinks.formatted("./a.jsonl")).exits(78).err())
+        .contains("sinks.b", "same files");
+    validate(sinks.formatted("b.jsonl")).exits(0);
+  }
+
+  private Result validate(String sinks) throws IOException {
+    return workspace.weir("validate", workspace.write("q/p.yaml", SOURCE + sinks));
+  }
+}
