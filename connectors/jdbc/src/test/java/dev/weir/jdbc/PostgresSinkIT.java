@@ -297,7 +297,7 @@ final class PostgresSinkIT extends SinkContract {
     assertThatThrownBy(() -> Contexts.describe(settings.table("nowhere.t"), header, true))
         .hasMessageStartingWith("route.topic.not_found");
     assertThat(Contexts.describe(settings.table("unqualified"), header, true).fields())
-        .isEqualTo(header.fields());
+        .containsExactly(new Field("id", Type.INT32, true, true));
   }
 
   @Test
