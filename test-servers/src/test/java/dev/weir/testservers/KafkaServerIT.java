@@ -36,10 +36,13 @@ final class KafkaServerIT {
       producer.commitTransaction();
     }
 
+    // A commit returns before its markers are written, and a crash in between can leave it open.
+    assertThat(readAsGroup("before", "classic")).containsExactly("hello");
+
     KAFKA.restart();
 
-    assertThat(readAsGroup("classic")).containsExactly("hello");
-    assertThat(readAsGroup("consumer")).containsExactly("hello");
+    assertThat(readAsGroup("old", "classic")).containsExactly("hello");
+    assertThat(readAsGroup("new", "consumer")).containsExactly("hello");
   }
 
   @Test
@@ -52,13 +55,13 @@ final class KafkaServerIT {
         .hasCauseInstanceOf(SaslAuthenticationException.class);
   }
 
-  private static Iterable<String> readAsGroup(String protocol) {
+  private static Iterable<String> readAsGroup(String group, String protocol) {
     Map<String, Object> settings =
         Map.of(
             "bootstrap.servers",
             KAFKA.brokers(),
             "group.id",
-            protocol,
+            group,
             "group.protocol",
             protocol,
             "isolation.level",
