@@ -66,7 +66,7 @@ final class ArchitectureTest {
             .resideInAPackage("dev.weir.api..")
             .should()
             .onlyDependOnClassesThat(
-                resideInAnyPackage("dev.weir.api..", "java..", "org.jspecify.."))),
+                resideInAnyPackage("dev.weir.api..", "java..", "javax.net..", "org.jspecify.."))),
     ONLY_BINDING_AND_STEPS_EMIT_BYTECODE(
         noClasses()
             .that()

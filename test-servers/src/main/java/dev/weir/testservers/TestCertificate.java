@@ -2,9 +2,12 @@ package dev.weir.testservers;
 
 import static dev.weir.testservers.Commands.unchecked;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.Key;
 import java.security.KeyStore;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -32,6 +35,20 @@ public record TestCertificate(Path keyStore, Path pem) {
   static TestCertificate in(Path directory) {
     Path folder = directory.toAbsolutePath();
     return new TestCertificate(folder.resolve("server.p12"), folder.resolve("server.pem"));
+  }
+
+  /** Writes the private key as a PKCS #8 PEM file beside the certificate, and returns its path. */
+  public Path keyPem() {
+    return unchecked(
+        () -> {
+          KeyStore store = KeyStore.getInstance(keyStore.toFile(), PASSWORD.toCharArray());
+          Key key = store.getKey(store.aliases().nextElement(), PASSWORD.toCharArray());
+          String text =
+              Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(key.getEncoded());
+          return Files.writeString(
+              pem.resolveSibling("server.key"),
+              "-----BEGIN PRIVATE KEY-----\n" + text + "\n-----END PRIVATE KEY-----\n");
+        });
   }
 
   /** A context that presents this certificate and trusts no other, for servers and clients. */

@@ -1,6 +1,7 @@
 package dev.weir.api.error;
 
 import dev.weir.api.error.ErrorField.Visibility;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class WeirException extends RuntimeException {
   private final ErrorDescriptor descriptor;
   private final Map<ErrorField, String> fields = new HashMap<>();
+  private Duration retryAfter = Duration.ZERO;
 
   WeirException(ErrorDescriptor descriptor, @Nullable Throwable cause) {
     // Bad records come by the million, and a stack trace says nothing about them.
@@ -47,6 +49,17 @@ public final class WeirException extends RuntimeException {
   public WeirException within(String name) {
     String inner = fields.remove(ErrorField.FIELD);
     return with(ErrorField.FIELD, inner == null ? name : name + "." + inner);
+  }
+
+  /** Passes on a server's wish not to be tried again before this time has gone by. */
+  public WeirException retryAfter(Duration wait) {
+    retryAfter = wait.isPositive() ? wait : Duration.ZERO;
+    return this;
+  }
+
+  /** Zero unless the server asked for a wait. */
+  public Duration retryAfter() {
+    return retryAfter;
   }
 
   public @Nullable String field(ErrorField field) {
