@@ -28,6 +28,11 @@ public interface Meta {
     return List.of();
   }
 
+  /** What happened to the row: set on every payload of a {@link Source#isChangeStream()}. */
+  default @Nullable Change change() {
+    return null;
+  }
+
   /** A header of a message. Names may repeat. */
   record Header(String name, byte @Nullable [] value) {}
 }

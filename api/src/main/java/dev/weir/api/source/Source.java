@@ -12,6 +12,14 @@ public interface Source {
   boolean isFinite();
 
   /**
+   * Whether the payloads are changes to the rows of {@link SourceConnection#tables()}, each with
+   * its {@link Meta#change()}.
+   */
+  default boolean isChangeStream() {
+    return false;
+  }
+
+  /**
    * Names what is read, such as {@code kafka:orders}. It goes into the hash of the pipeline's
    * definition, and holds no secrets.
    */

@@ -16,6 +16,11 @@ public interface SourceConnection extends AutoCloseable {
     return List.of();
   }
 
+  /** Of a change stream: every table that a {@link Change} of this run may name. Never blocks. */
+  default List<String> tables() {
+    return List.of();
+  }
+
   /**
    * A payload that shows the input's schema, where one can be had quickly and without taking it
    * from the readers: the first of the first file. Called on an I/O thread.

@@ -1,0 +1,45 @@
+package dev.weir.api.source;
+
+import dev.weir.api.type.Row;
+import java.util.Locale;
+
+/**
+ * What has happened to a row of a table: the {@link Meta#change()} of a change stream's payload.
+ *
+ * <p>The payload of an operation that {@linkplain Operation#hasRow() has a row} holds the whole row
+ * as it now is, since steps may read any field and sinks replace whole rows. The payload of a
+ * delete or a truncate is never decoded, so its value may be null. A changed key is a delete and an
+ * insert. All changes of a table are in one lane, in the order in which they were made.
+ *
+ * @param table as users name it in {@code meta.table}: one of {@link SourceConnection#tables()}
+ * @param key the key's columns as plain values, always in the same order. It is empty for a
+ *     truncate, and for a table that has no key.
+ * @param version is not negative, and never falls from one change of a key to the next, also across
+ *     runs. Changes may share it, as those of a transaction do: then the later one wins.
+ */
+public record Change(Operation operation, String table, Row key, long version) {
+
+  /** The kinds of change. */
+  public enum Operation {
+    /** The row was there when the table was first read. */
+    SNAPSHOT,
+    INSERT,
+    UPDATE,
+    DELETE,
+    /** Every row of the table is deleted. */
+    TRUNCATE;
+
+    private final String text = name().toLowerCase(Locale.ROOT);
+
+    /** Whether the change leaves a row, which its payload holds. */
+    public boolean hasRow() {
+      return this != DELETE && this != TRUNCATE;
+    }
+
+    /** The name in lower case, as expressions and logs of changes show it. */
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+}
