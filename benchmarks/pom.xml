@@ -17,6 +17,7 @@
     <module>harness</module>
     <module>weir</module>
     <module>stages</module>
+    <module>connectors</module>
   </modules>
 
   <profiles>

@@ -1,0 +1,11 @@
+package dev.weir.benchmarks.connectors;
+
+import java.util.List;
+
+/** One connector's comparisons. Making it starts the server that they need. */
+interface Cases extends AutoCloseable {
+  List<Comparison> comparisons();
+
+  @Override
+  default void close() {}
+}

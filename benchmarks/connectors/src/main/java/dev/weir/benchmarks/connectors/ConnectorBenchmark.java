@@ -1,0 +1,70 @@
+package dev.weir.benchmarks.connectors;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Runs the comparisons of the named connectors, and prints a Markdown table. */
+@Command(name = "benchmark-connectors", mixinStandardHelpOptions = true)
+public final class ConnectorBenchmark implements Callable<Integer> {
+  private static final Map<String, Callable<Cases>> CONNECTORS = new TreeMap<>();
+
+  static {
+    // Each connector's name and cases, as in: CONNECTORS.put("name", NameCases::new);
+  }
+
+  @Parameters(paramLabel = "NAME", description = "Connectors to time; all by default.")
+  List<String> names = List.of();
+
+  @Option(names = "--rounds", description = "Timed runs of each side, on each input.")
+  int rounds = 3;
+
+  @Option(names = "--scale", description = "Multiplies the size of every input.")
+  double scale = 1;
+
+  @Option(names = "--only", description = "Runs only the cases whose name holds this text.")
+  String only = "";
+
+  public static void main(String[] arguments) {
+    System.exit(new CommandLine(new ConnectorBenchmark()).execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    Collection<String> chosen = names.isEmpty() ? CONNECTORS.keySet() : names;
+    if (!CONNECTORS.keySet().containsAll(chosen) || rounds < 1) {
+      System.err.println("Needs at least one round, and names among " + CONNECTORS.keySet());
+      return CommandLine.ExitCode.USAGE;
+    }
+    System.out.println(Comparison.HEADING);
+    for (String name : chosen) {
+      try (Cases cases = Objects.requireNonNull(CONNECTORS.get(name)).call()) {
+        for (Comparison comparison : cases.comparisons()) {
+          if (comparison.name().contains(only)) {
+            run(comparison);
+          }
+        }
+      }
+    }
+    return CommandLine.ExitCode.OK;
+  }
+
+  /** The large input goes first, so that the small one shows fixed costs and not the JIT's work. */
+  private void run(Comparison comparison) throws Exception {
+    comparison.warmUp(scaled(comparison.large()));
+    String large = comparison.measure(scaled(comparison.large()), rounds);
+    System.out.println(comparison.measure(scaled(comparison.small()), rounds));
+    System.out.println(large);
+  }
+
+  private int scaled(int records) {
+    return Math.max(1, (int) (records * scale));
+  }
+}
