@@ -33,6 +33,7 @@
     <module>pipeline</module>
     <module>yaml</module>
     <module>steps</module>
+    <module>server</module>
     <module>cli</module>
     <module>examples</module>
     <module>acceptance</module>
@@ -130,6 +131,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-steps</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

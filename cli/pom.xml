@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-steps</artifactId>
+      <artifactId>weir-server</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>

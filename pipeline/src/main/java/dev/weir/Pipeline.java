@@ -153,6 +153,16 @@ public final class Pipeline<T> {
   }
 
   /**
+   * Says how many pipelines run in this process. Unless {@link #memory} is set, their budgets then
+   * take at most half of the heap together.
+   */
+  public Pipeline<T> oneOf(int pipelines) {
+    Settings.require(pipelines > 0, "pipelines", "must be at least 1");
+    options.pipelinesInProcess = pipelines;
+    return this;
+  }
+
+  /**
    * Where state and error files live, in a folder for each pipeline; {@code weir-data} by default.
    */
   public Pipeline<T> dataDirectory(Path directory) {

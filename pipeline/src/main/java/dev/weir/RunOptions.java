@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class RunOptions {
   final String name;
   int threads = 1;
+  int pipelinesInProcess = 1;
   @Nullable Long memoryBytes;
   Path dataDirectory = Path.of("weir-data");
   @Nullable InetSocketAddress listen;
@@ -46,7 +47,9 @@ final class RunOptions {
   }
 
   Tuning tuning(Mode mode) {
-    long bytes = memoryBytes != null ? memoryBytes : Tuning.defaultMemoryBytes(threads);
+    long share = Runtime.getRuntime().maxMemory() / 2 / pipelinesInProcess;
+    long bytes =
+        memoryBytes != null ? memoryBytes : Math.min(Tuning.defaultMemoryBytes(threads), share);
     // Whoever only looks is waiting for an answer.
     return mode == Mode.RUN
         ? new Tuning(threads, bytes, checkpoint, retry, recovery)

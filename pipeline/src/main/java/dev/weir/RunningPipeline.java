@@ -1,7 +1,9 @@
 package dev.weir;
 
 import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
 import dev.weir.engine.Engine;
+import dev.weir.engine.errors.RecentErrors;
 import dev.weir.engine.metrics.MetricRegistry;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
@@ -12,6 +14,7 @@ import dev.weir.engine.report.Status;
 import dev.weir.engine.schedule.ThreadScheduler;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -21,24 +24,32 @@ import org.jspecify.annotations.Nullable;
 /** One run of a pipeline. Thread-safe. Closing it stops the run and waits for its end. */
 public final class RunningPipeline implements AutoCloseable {
   private final Engine engine;
-  private final @Nullable Probes probes;
+  private final MetricRegistry metrics = new MetricRegistry();
+  private final Instant startedAt = Instant.now();
+  private final @Nullable StateDirectory state;
+  private final @Nullable HttpListener listener;
   private final CompletableFuture<ExitReport> report;
 
-  private RunningPipeline(Engine engine, @Nullable Probes probes, @Nullable StateDirectory state) {
-    this.engine = engine;
-    this.probes = probes;
-    this.report =
-        engine
-            .report()
-            .whenComplete(
-                (ended, _) -> {
-                  try (state;
-                      probes) {
-                    if (state != null) {
-                      state.keepTraceOfBug(ended.failure());
-                    }
-                  }
-                });
+  /** Only a run that has {@code state} keeps a history. */
+  private RunningPipeline(
+      Plan<?, ?> plan,
+      @Nullable StateDirectory state,
+      @Nullable HttpListener listener,
+      Consumer<Path> prepareState) {
+    this.state = state;
+    this.listener = listener;
+    record(Status.STARTING, null, Counts.ZERO);
+    try {
+      prepareState.accept(plan.stateDirectory());
+      this.engine = Engine.start(plan, new ThreadScheduler(plan.name()), metrics, this::changed);
+    } catch (RuntimeException e) {
+      record(Status.FAILED, Errors.INTERNAL_FAILURE.wrap(e), Counts.ZERO);
+      throw e;
+    }
+    if (listener != null) {
+      listener.serve(new Probes(() -> Probes.Readiness.of(health()), metrics::scrape));
+    }
+    this.report = engine.report().whenComplete((ended, _) -> ended(ended));
   }
 
   static RunningPipeline start(Plan<?, ?> plan) {
@@ -49,25 +60,47 @@ public final class RunningPipeline implements AutoCloseable {
       Plan<?, ?> plan, @Nullable InetSocketAddress listen, Consumer<Path> prepareState) {
     StateDirectory state =
         plan.mode() == Mode.RUN ? StateDirectory.lock(plan.stateDirectory()) : null;
-    Probes probes = null;
+    HttpListener listener = null;
     try {
-      probes = listen == null ? null : Probes.bind(listen);
-      prepareState.accept(plan.stateDirectory());
-      MetricRegistry registry = new MetricRegistry();
-      Engine engine = Engine.start(plan, new ThreadScheduler(plan.name()), registry);
-      if (probes != null) {
-        probes.serve(engine::health, registry);
-      }
-      return new RunningPipeline(engine, probes, state);
+      listener = listen == null ? null : HttpListener.bind(listen, null);
+      return new RunningPipeline(plan, state, listener, prepareState);
     } catch (RuntimeException e) {
-      if (probes != null) {
-        probes.close();
+      if (listener != null) {
+        listener.close();
       }
       if (state != null) {
         state.close();
       }
       throw e;
     }
+  }
+
+  /** A failing run shows its last status while it still delivers, so that waits for the report. */
+  private void changed(Health health, Counts counts) {
+    if (!health.status().isFinal()) {
+      record(health.status(), health.cause(), counts);
+    }
+  }
+
+  private void ended(ExitReport ended) {
+    try (state;
+        listener) {
+      if (state != null) {
+        state.keepTraceOfBug(ended.failure());
+      }
+      record(ended.status(), ended.failure(), ended.counts());
+    }
+  }
+
+  private void record(Status status, @Nullable WeirException cause, Counts counts) {
+    if (state != null) {
+      state.history().append(HistoryEntry.now(startedAt, status, cause, counts));
+    }
+  }
+
+  /** Also names the run in the pipeline's {@link History}. */
+  public Instant startedAt() {
+    return startedAt;
   }
 
   public Status status() {
@@ -83,9 +116,19 @@ public final class RunningPipeline implements AutoCloseable {
     return engine.counts();
   }
 
+  /** Each stage's latest error records, also if they are discarded. */
+  public RecentErrors recentErrors() {
+    return engine.recentErrors();
+  }
+
+  /** The run's series, for a program that serves them itself. */
+  public MetricRegistry metrics() {
+    return metrics;
+  }
+
   /** Where the probes are served, if they are. */
   public Optional<InetSocketAddress> address() {
-    return Optional.ofNullable(probes).map(Probes::address);
+    return Optional.ofNullable(listener).map(HttpListener::address);
   }
 
   /** Asks the run to deliver and commit what it has read, and to end. Returns at once. */

@@ -67,6 +67,10 @@ final class StateDirectory implements AutoCloseable {
     }
   }
 
+  History history() {
+    return new History(directory);
+  }
+
   void keepTraceOfBug(@Nullable WeirException failure) {
     if (failure != null) {
       BugTrace.keep(failure, directory);

@@ -14,10 +14,10 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Catches SIGTERM and SIGINT for as long as any pipeline is in {@link Pipeline#run()}. A shutdown
- * hook would not do: the JVM would exit with 143 whatever the report says.
+ * Catches SIGTERM and SIGINT for as long as any instance is open, as in {@link Pipeline#run()}. A
+ * shutdown hook would not do: the JVM would exit with 143 whatever the report says.
  */
-final class StopSignals implements AutoCloseable {
+public final class StopSignals implements AutoCloseable {
   private static final List<String> SIGNALS = List.of("TERM", "INT");
   private static final Set<StopSignals> OPEN = new HashSet<>();
   private static final Map<String, Object> REPLACED = new HashMap<>();
@@ -26,7 +26,7 @@ final class StopSignals implements AutoCloseable {
 
   private StopSignals() {}
 
-  static synchronized StopSignals catchSignals() {
+  public static synchronized StopSignals catchSignals() {
     if (OPEN.isEmpty()) {
       for (String signal : SIGNALS) {
         Object previous = install(signal, handler(() -> onSignal(signal)));
@@ -41,7 +41,7 @@ final class StopSignals implements AutoCloseable {
   }
 
   /** Runs {@code stop} at the signal, or at once if that has already come. */
-  void whenCaught(Runnable stop) {
+  public void whenCaught(Runnable stop) {
     var _ = caught.thenRun(stop);
   }
 

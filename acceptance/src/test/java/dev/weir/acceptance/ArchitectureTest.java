@@ -41,7 +41,9 @@ final class ArchitectureTest {
           "weir", Set.of("api", "binding", "engine", "json", "file"),
           "yaml", Set.of("api", "binding", "engine", "json", "file", "weir"),
           "steps", Set.of("api", "binding", "engine", "json", "weir", "yaml"),
-          "cli", Set.of("api", "engine", "json", "file", "kafka", "weir", "yaml", "steps"),
+          "server", Set.of("api", "engine", "json", "weir", "yaml", "steps"),
+          "cli",
+              Set.of("api", "engine", "json", "file", "kafka", "weir", "yaml", "steps", "server"),
           "testkit", Set.of("api", "binding", "engine"),
           "testservers", Set.of());
 

@@ -1,7 +1,6 @@
 package dev.weir.cli;
 
 import dev.weir.api.error.WeirException;
-import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.steps.Preview;
 import dev.weir.steps.StepPipeline;
@@ -47,7 +46,7 @@ final class PreviewCommand extends PipelineCommand {
     WeirException failure = preview.failure();
     if (preview.stages().stream().anyMatch(PreviewCommand::hasInput)) {
       for (Preview.Stage stage : preview.stages()) {
-        terminal.print(json ? Json.text(row(stage)) : StageText.of(stage));
+        terminal.print(json ? Json.text(stage.toRow()) : StageText.of(stage));
       }
     } else if (failure == null) {
       terminal.tell("Nothing to show: the source holds no records.");
@@ -57,20 +56,6 @@ final class PreviewCommand extends PipelineCommand {
 
   private static boolean hasInput(Preview.Stage stage) {
     return !(stage.records().isEmpty() && stage.filtered().isEmpty() && stage.failed().isEmpty());
-  }
-
-  private static Row row(Preview.Stage stage) {
-    return Row.of("stage", stage.name())
-        .with("records", stage.records())
-        .with("filtered", stage.filtered())
-        .with("failed", stage.failed().stream().map(PreviewCommand::row).toList());
-  }
-
-  private static Row row(Preview.Failure failure) {
-    return Row.of("code", failure.code())
-        .with("explanation", failure.explanation())
-        .with("line", failure.line() == 0 ? null : failure.line())
-        .with("record", failure.record());
   }
 
   /** A preview holds all its records in memory. */

@@ -4,12 +4,14 @@ import dev.weir.api.Metrics;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.engine.checkpoint.Stall;
+import dev.weir.engine.errors.RecentErrors;
 import dev.weir.engine.metrics.MetricRegistry;
 import dev.weir.engine.metrics.PipelineMetrics;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.report.Counts;
 import dev.weir.engine.report.ExitReport;
 import dev.weir.engine.report.Health;
+import dev.weir.engine.report.Retry;
 import dev.weir.engine.report.Status;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.run.Supervisor;
@@ -21,6 +23,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a run's parts, steps its deliveries, keeps its status, and brings it to an end. */
@@ -49,11 +52,15 @@ final class Coordinator implements Agent, Supervisor {
     CLOSING
   }
 
-  Coordinator(Plan<?, ?> plan, Scheduler scheduler, MetricRegistry registry) {
+  Coordinator(
+      Plan<?, ?> plan,
+      Scheduler scheduler,
+      MetricRegistry registry,
+      BiConsumer<Health, Counts> onChange) {
     PipelineMetrics metrics = new PipelineMetrics(registry, plan.name());
-    run = new RunContext(plan, scheduler, metrics, this);
+    run = new RunContext(plan, scheduler, metrics, new RecentErrors(), this);
     connections = new Connections(run, mailbox);
-    board = new StatusBoard(metrics);
+    board = new StatusBoard(run, health -> onChange.accept(health, metrics.counts()));
     watermarkAge =
         metrics.gauge(
             "etl_checkpoint_watermark_age_seconds",
@@ -66,6 +73,11 @@ final class Coordinator implements Agent, Supervisor {
   @Override
   public void end(Status status, WeirException cause) {
     mailbox.post(() -> ended(status, cause));
+  }
+
+  @Override
+  public void noteRetry(Object part, @Nullable Retry retry) {
+    mailbox.post(() -> board.noteRetry(part, retry));
   }
 
   @Override
@@ -83,6 +95,10 @@ final class Coordinator implements Agent, Supervisor {
 
   Counts counts() {
     return run.metrics().counts();
+  }
+
+  RecentErrors recentErrors() {
+    return run.recentErrors();
   }
 
   CompletableFuture<ExitReport> report() {

@@ -1,5 +1,6 @@
 package dev.weir.engine;
 
+import dev.weir.engine.errors.RecentErrors;
 import dev.weir.engine.metrics.MetricRegistry;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.report.Counts;
@@ -7,6 +8,7 @@ import dev.weir.engine.report.ExitReport;
 import dev.weir.engine.report.Health;
 import dev.weir.engine.schedule.Scheduler;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 
 /** One run of a plan. Thread-safe. */
 public final class Engine {
@@ -18,7 +20,19 @@ public final class Engine {
 
   /** Returns at once: connecting is part of the run, and its failures are in the report. */
   public static Engine start(Plan<?, ?> plan, Scheduler scheduler, MetricRegistry registry) {
-    Coordinator coordinator = new Coordinator(plan, scheduler, registry);
+    return start(plan, scheduler, registry, (_, _) -> {});
+  }
+
+  /**
+   * @param onChange is told, on the coordinator's thread, of each status after {@code starting},
+   *     and of each cause with a new code. It must be quick.
+   */
+  public static Engine start(
+      Plan<?, ?> plan,
+      Scheduler scheduler,
+      MetricRegistry registry,
+      BiConsumer<Health, Counts> onChange) {
+    Coordinator coordinator = new Coordinator(plan, scheduler, registry, onChange);
     scheduler.start("coordinator", coordinator);
     return new Engine(coordinator);
   }
@@ -34,6 +48,10 @@ public final class Engine {
 
   public Counts counts() {
     return coordinator.counts();
+  }
+
+  public RecentErrors recentErrors() {
+    return coordinator.recentErrors();
   }
 
   /** Completes, on the coordinator's thread, when the run has ended in whatever way. */

@@ -25,7 +25,15 @@ public record Preview(List<Stage> stages, @Nullable WeirException failure) {
       List<Row> records,
       List<Row> filtered,
       String whyFiltered,
-      List<Failure> failed) {}
+      List<Failure> failed) {
+    /** The form for JSON. */
+    public Row toRow() {
+      return Row.of("stage", name)
+          .with("records", records)
+          .with("filtered", filtered)
+          .with("failed", failed.stream().map(Failure::toRow).toList());
+    }
+  }
 
   /**
    * An input that failed.
@@ -34,5 +42,12 @@ public record Preview(List<Stage> stages, @Nullable WeirException failure) {
    * @param line the source's line, or 0 if it has none
    * @param explanation may quote the record
    */
-  public record Failure(@Nullable Row record, long line, String code, String explanation) {}
+  public record Failure(@Nullable Row record, long line, String code, String explanation) {
+    Row toRow() {
+      return Row.of("code", code)
+          .with("explanation", explanation)
+          .with("line", line == 0 ? null : line)
+          .with("record", record);
+    }
+  }
 }

@@ -12,6 +12,7 @@ import dev.weir.yaml.PipelineSchema;
 import dev.weir.yaml.Problems;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -51,6 +52,11 @@ public final class StepPipeline {
 
   public PipelineFile file() {
     return file;
+  }
+
+  /** The steps' names, in order. Each is a stage of the pipeline. */
+  public List<String> stepNames() {
+    return steps.list().stream().map(Step::name).toList();
   }
 
   /** A new pipeline with the file's steps and sinks, ready to run or to check. */

@@ -1,5 +1,7 @@
 package dev.weir.yaml;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.api.Secret;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -45,12 +47,19 @@ final class Placeholders {
         location, text, false, filledIn, Secret.from(() -> anew(location, written)));
   }
 
-  /** Called by connectors, on any thread. */
+  /**
+   * Called by connectors, on any thread. A file that was there at the start may be in the middle of
+   * being replaced, so its loss is worth another attempt.
+   */
   private String anew(Location location, String written) {
     List<WeirException> failures = new ArrayList<>();
     String text = expand(location, written, failures);
     if (!failures.isEmpty()) {
-      throw location.locate(failures.getFirst());
+      WeirException failure = failures.getFirst();
+      throw location.locate(
+          Errors.CREDENTIALS_INVALID
+              .because(requireNonNullElse(failure.field(ErrorField.REASON), failure.code()))
+              .with(ErrorField.REMEDY, "Put the file with the secret back."));
     }
     return text;
   }

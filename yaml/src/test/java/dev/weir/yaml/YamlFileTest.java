@@ -133,7 +133,8 @@ final class YamlFileTest extends YamlCase {
     assertThat(secret.reveal()).isEqualTo("Bearer second");
 
     Files.delete(file);
-    assertThatThrownBy(secret::reveal).hasMessageContainingAll("does not exist", "line: 1");
+    assertThatThrownBy(secret::reveal)
+        .hasMessageContainingAll("auth.credentials.invalid", "does not exist", "line: 1");
   }
 
   private static String text(Node node) {

@@ -2,6 +2,7 @@ package dev.weir.engine.delivery;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Block;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SinkDelivery {
   private static final long LOOK_INTERVAL_NANOS = TimeUnit.MINUTES.toNanos(1);
+  private static final long OUTAGE_LOOK_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final RunContext run;
   private final Mailbox mailbox;
@@ -38,6 +40,7 @@ public final class SinkDelivery {
   private final Recovery refreshRecovery;
   private final Deque<RetriedCall<?>> refreshes = new ArrayDeque<>();
   private long nextLookNanos = LOOK_INTERVAL_NANOS;
+  private @Nullable WeirException unreachable;
   private boolean draining;
 
   private volatile boolean recovering;
@@ -173,10 +176,13 @@ public final class SinkDelivery {
         return outage;
       }
     }
-    return refreshRecovery.cause();
+    return refreshRecovery.cause() != null ? refreshRecovery.cause() : unreachable;
   }
 
-  /** Some changes, such as a column's new default, make no write fail. */
+  /**
+   * Some changes, such as a column's new default, make no write fail. Nor does an outage while
+   * there is nothing to write.
+   */
   private void lookAtTableNowAndThen(long nowNanos) {
     if (nowNanos < nextLookNanos) {
       return;
@@ -187,10 +193,18 @@ public final class SinkDelivery {
             () -> {
               try {
                 table.refresh();
-              } catch (RuntimeException _) {
-                // If it matters, the next write fails too.
+                mailbox.post(() -> looked(null));
+              } catch (RuntimeException e) {
+                mailbox.post(() -> looked(Errors.INTERNAL_FAILURE.wrap(e)));
               }
-              mailbox.post(() -> nextLookNanos = run.scheduler().nanoTime() + LOOK_INTERVAL_NANOS);
             });
+  }
+
+  /** A failure stops nothing: if it matters, the next write fails too. */
+  private void looked(@Nullable WeirException failure) {
+    boolean isOutage = failure != null && failure.failureClass() == FailureClass.RETRYABLE;
+    unreachable = failure != null && isOutage ? failure.with(ErrorField.SINK, name) : null;
+    nextLookNanos =
+        run.scheduler().nanoTime() + (isOutage ? OUTAGE_LOOK_INTERVAL_NANOS : LOOK_INTERVAL_NANOS);
   }
 }

@@ -7,8 +7,10 @@ import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.Gauge;
 import io.prometheus.metrics.core.metrics.Histogram;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,6 +28,12 @@ public final class MetricRegistry {
 
   public MetricSnapshots scrape() {
     return registry.scrape();
+  }
+
+  /** The series of one gauge, which may have none yet. */
+  public List<GaugeDataPointSnapshot> series(String gauge) {
+    Gauge family = gauges.get(gauge);
+    return family == null ? List.of() : family.collect().getDataPoints();
   }
 
   Metrics.Counter counter(String name, String help, SortedMap<String, String> labels) {

@@ -35,6 +35,8 @@ final class ErrorRecorder {
    */
   private @Nullable Origin lastOriginal;
 
+  private @Nullable ErrorRecord lastWithOriginal;
+
   ErrorRecorder(RunContext run) {
     this.run = run;
   }
@@ -57,6 +59,7 @@ final class ErrorRecorder {
   /** Each batch stands alone, so a payload's next failure has the original again. */
   void batchSealed() {
     lastOriginal = null;
+    lastWithOriginal = null;
   }
 
   Row record(Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
@@ -76,7 +79,7 @@ final class ErrorRecorder {
     if (keepsOriginal) {
       lastOriginal = wholePayload;
     }
-    return ErrorRows.toRow(
+    ErrorRecord record =
         new ErrorRecord(
             id,
             payloadId,
@@ -93,7 +96,14 @@ final class ErrorRecorder {
             0,
             payload.headers(),
             keepsOriginal ? original(payload, origin) : null,
-            keepsCurrent ? Binder.plainValue(current) : null));
+            keepsCurrent ? Binder.plainValue(current) : null);
+    if (keepsOriginal) {
+      lastWithOriginal = record;
+    }
+    ByteBuffer value = payload.value();
+    run.recentErrors()
+        .add(record.sharingOriginalOf(lastWithOriginal), value == null ? 0 : value.remaining());
+    return ErrorRows.toRow(record);
   }
 
   private Original original(Payload payload, Origin origin) {

@@ -1,5 +1,6 @@
 package dev.weir.engine.report;
 
+import dev.weir.api.type.Row;
 import java.util.Locale;
 import java.util.Map;
 
@@ -18,6 +19,23 @@ public record Counts(
     long skipped,
     long errors,
     Map<String, StageCounts> stages) {
+
+  public static final Counts ZERO = new Counts(0, 0, 0, 0, 0, Map.of());
+
+  /** The totals, without the stages. */
+  public Row toRow() {
+    return Row.of(
+        "read",
+        read,
+        "written",
+        written,
+        "filtered",
+        filtered,
+        "skipped",
+        skipped,
+        "errors",
+        errors);
+  }
 
   @Override
   public String toString() {

@@ -3,7 +3,6 @@ package dev.weir.engine.report;
 import dev.weir.api.error.WeirException;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +21,7 @@ public record ExitReport(
 
   /** The report of a run that failed before it began. */
   public static ExitReport neverStarted(String pipeline, WeirException failure) {
-    return new ExitReport(
-        pipeline, Status.FAILED, failure, new Counts(0, 0, 0, 0, 0, Map.of()), "", Duration.ZERO);
+    return new ExitReport(pipeline, Status.FAILED, failure, Counts.ZERO, "", Duration.ZERO);
   }
 
   public int exitCode() {

@@ -17,6 +17,11 @@ public enum Status {
   DEGRADED,
   FAILED;
 
+  /** Whether a run ends with this status. */
+  public boolean isFinal() {
+    return compareTo(STOPPED) >= 0;
+  }
+
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

@@ -4,9 +4,11 @@ import dev.weir.api.Metrics;
 import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.error.WeirException;
 import dev.weir.engine.plan.RecoverySettings;
+import dev.weir.engine.report.Retry;
 import dev.weir.engine.report.Status;
 import dev.weir.engine.run.RunContext;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +66,10 @@ public final class Recovery {
     healthySinceNanos = NEVER;
     cause = failure;
     attempts.add(1);
+    Duration delay = Duration.ofNanos(delayNanos);
+    run.supervisor()
+        .noteRetry(
+            this, new Retry(stage, retries, delay, run.scheduler().now().plus(delay), failure));
     LOG.log(
         Level.WARNING,
         () ->
@@ -83,6 +89,7 @@ public final class Recovery {
       cause = null;
       healthySinceNanos = nowNanos;
       retryAtNanos = 0;
+      run.supervisor().noteRetry(this, null);
       LOG.log(Level.INFO, () -> run.pipeline() + ": " + stage + " has recovered");
     }
   }

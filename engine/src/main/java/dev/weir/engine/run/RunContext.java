@@ -5,6 +5,7 @@ import dev.weir.api.sink.SinkContext;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.type.Type;
+import dev.weir.engine.errors.RecentErrors;
 import dev.weir.engine.metrics.PipelineMetrics;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
@@ -15,7 +16,11 @@ import java.util.UUID;
 
 /** The plan and the services of one run. */
 public record RunContext(
-    Plan<?, ?> plan, Scheduler scheduler, PipelineMetrics metrics, Supervisor supervisor)
+    Plan<?, ?> plan,
+    Scheduler scheduler,
+    PipelineMetrics metrics,
+    RecentErrors recentErrors,
+    Supervisor supervisor)
     implements SourceContext {
 
   public Tuning tuning() {

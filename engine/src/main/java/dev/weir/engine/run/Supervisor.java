@@ -1,7 +1,9 @@
 package dev.weir.engine.run;
 
 import dev.weir.api.error.WeirException;
+import dev.weir.engine.report.Retry;
 import dev.weir.engine.report.Status;
+import org.jspecify.annotations.Nullable;
 
 /** Where the parts of a run report a failure that ends it. Thread-safe; the first report wins. */
 public interface Supervisor {
@@ -13,6 +15,9 @@ public interface Supervisor {
    * any record seem to fail, so nothing more is committed.
    */
   boolean hasGivenUp();
+
+  /** Says what a part of the run is waiting for, or with null that its outage is over. */
+  void noteRetry(Object part, @Nullable Retry retry);
 
   default void fail(WeirException failure) {
     end(Status.FAILED, failure);

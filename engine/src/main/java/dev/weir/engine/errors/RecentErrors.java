@@ -1,0 +1,102 @@
+package dev.weir.engine.errors;
+
+import dev.weir.api.source.Meta;
+import dev.weir.engine.errors.ErrorRecord.Original;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The latest error records of each stage of a run, whatever their destination. They are kept in
+ * memory, so a large one is cut. Thread-safe.
+ */
+public final class RecentErrors {
+  public static final int PER_STAGE = 100;
+  static final int MAX_BYTES = 16 << 10;
+
+  private final Map<String, Deque<Entry>> byStage = new HashMap<>();
+
+  /**
+   * @param truncated whether the record has only the start of its original, and neither headers nor
+   *     a current value
+   */
+  public record Entry(ErrorRecord record, boolean truncated) {}
+
+  /**
+   * @param payloadBytes the size of the payload's value, which stands for that of the current one
+   */
+  public void add(ErrorRecord record, long payloadBytes) {
+    boolean large = payloadBytes + bytesBeside(record) > MAX_BYTES;
+    Entry entry = new Entry(large ? cut(record) : record, large);
+    synchronized (this) {
+      Deque<Entry> entries = byStage.computeIfAbsent(record.stage(), _ -> new ArrayDeque<>());
+      if (entries.size() == PER_STAGE) {
+        entries.removeLast();
+      }
+      entries.addFirst(entry);
+    }
+  }
+
+  /** Newest first. */
+  public synchronized List<Entry> of(String stage) {
+    Deque<Entry> entries = byStage.get(stage);
+    return entries == null ? List.of() : List.copyOf(entries);
+  }
+
+  /** The newest of all stages together, newest first. */
+  public synchronized List<Entry> newest() {
+    return byStage.values().stream()
+        .flatMap(Deque::stream)
+        .sorted(Comparator.comparing((Entry entry) -> entry.record.time()).reversed())
+        .limit(PER_STAGE)
+        .toList();
+  }
+
+  private static long bytesBeside(ErrorRecord record) {
+    Original original = record.original();
+    long bytes = original == null ? 0 : length(original.key());
+    for (Meta.Header header : record.headers()) {
+      bytes += header.name().length() + length(header.value());
+    }
+    return bytes;
+  }
+
+  private static ErrorRecord cut(ErrorRecord record) {
+    Original whole = record.original();
+    Original start =
+        whole == null
+            ? null
+            : new Original(
+                start(whole.value()), start(whole.key()), whole.format(), whole.decoding());
+    return new ErrorRecord(
+        record.id(),
+        record.payloadId(),
+        record.pipeline(),
+        record.pipelineHash(),
+        record.time(),
+        record.stage(),
+        record.sink(),
+        record.code(),
+        record.explanation(),
+        record.field(),
+        record.position(),
+        record.child(),
+        record.replays(),
+        List.of(),
+        start,
+        null);
+  }
+
+  private static byte @Nullable [] start(byte @Nullable [] bytes) {
+    return bytes == null ? null : Arrays.copyOf(bytes, Math.min(bytes.length, MAX_BYTES));
+  }
+
+  private static long length(byte @Nullable [] bytes) {
+    return bytes == null ? 0 : bytes.length;
+  }
+}
