@@ -72,7 +72,10 @@ final class Coordinator implements Agent, Supervisor {
 
   @Override
   public void end(Status status, WeirException cause) {
-    mailbox.post(() -> ended(status, cause));
+    // What fails after that has been interrupted, and would hide why the run gave up.
+    if (!hasGivenUp()) {
+      mailbox.post(() -> ended(status, cause));
+    }
   }
 
   @Override
