@@ -42,7 +42,8 @@ public final class ValueText {
     };
   }
 
-  private static String json(@Nullable Object value) {
+  /** The value as JSON, on one line. NaN and the infinities are strings. */
+  public static String json(@Nullable Object value) {
     return switch (value) {
       case null -> "null";
       case Double number when !Double.isFinite(number) -> jsonString(of(number));
@@ -56,10 +57,13 @@ public final class ValueText {
     StringBuilder json = new StringBuilder("\"");
     for (int i = 0; i < text.length(); i++) {
       char each = text.charAt(i);
-      if (each < ' ') {
+      int escape = "\"\\\b\f\n\r\t".indexOf(each);
+      if (escape >= 0) {
+        json.append('\\').append("\"\\bfnrt".charAt(escape));
+      } else if (each < ' ') {
         json.append("\\u").append(HexFormat.of().toHexDigits(each));
       } else {
-        json.append(each == '"' || each == '\\' ? "\\" : "").append(each);
+        json.append(each);
       }
     }
     return json.append('"').toString();

@@ -38,11 +38,11 @@ enum Affinity {
       return value;
     }
     Object number = this == TEXT ? null : asNumber(value);
-    return number != null ? number : unchanged(ValueText.of(value));
+    return number != null ? number : unchanged(StoredText.of(value));
   }
 
   private String unchanged(String text) {
-    ValueText.requireUnicode(text);
+    StoredText.requireUnicode(text);
     if (this == NUMERIC && NUMBER.matcher(text).matches()) {
       throw Errors.VALUE_INVALID
           .because("SQLite would change this value in a numeric column")

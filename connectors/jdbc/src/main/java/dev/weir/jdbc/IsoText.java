@@ -12,7 +12,7 @@ import java.time.ZoneOffset;
  * formatter. Each method that takes bytes returns the position after what it wrote.
  */
 final class IsoText {
-  static final int MAX_LENGTH = 30;
+  private static final int MAX_LENGTH = 30;
 
   private static final long FIRST_SECOND = -62_135_596_800L;
   private static final long LAST_SECOND = 253_402_300_799L;
@@ -32,13 +32,13 @@ final class IsoText {
     return new String(bytes, 0, write(at, bytes, 0), ISO_8859_1);
   }
 
-  static int write(Instant at, byte[] bytes, int position) {
+  private static int write(Instant at, byte[] bytes, int position) {
     int end = write(LocalDateTime.ofInstant(at, ZoneOffset.UTC), bytes, position);
     bytes[end] = 'Z';
     return end + 1;
   }
 
-  static int write(LocalDateTime time, byte[] bytes, int position) {
+  private static int write(LocalDateTime time, byte[] bytes, int position) {
     int end = write(time.toLocalDate(), bytes, position);
     end = part('T', time.getHour(), 2, bytes, end);
     end = part(':', time.getMinute(), 2, bytes, end);
@@ -51,14 +51,14 @@ final class IsoText {
     return width == 0 ? end : part('.', fraction, width, bytes, end);
   }
 
-  static int write(LocalDate date, byte[] bytes, int position) {
+  private static int write(LocalDate date, byte[] bytes, int position) {
     int end = digits(date.getYear(), 4, bytes, position);
     end = part('-', date.getMonthValue(), 2, bytes, end);
     return part('-', date.getDayOfMonth(), 2, bytes, end);
   }
 
   /** Exactly {@code width} digits of a number that is not negative. */
-  static int digits(long value, int width, byte[] bytes, int position) {
+  private static int digits(long value, int width, byte[] bytes, int position) {
     long rest = value;
     for (int i = position + width - 1; i >= position; i--) {
       bytes[i] = (byte) ('0' + rest % 10);

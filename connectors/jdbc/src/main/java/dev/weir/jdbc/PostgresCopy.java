@@ -2,13 +2,17 @@ package dev.weir.jdbc;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -23,11 +27,14 @@ import org.postgresql.copy.CopyIn;
 final class PostgresCopy {
   private static final int CHUNK_BYTES = 1 << 16;
 
+  /** The staging table's column for the order of the rows. */
+  private static final Column PLACE =
+      new Column(Field.of("place", Type.INT32), "integer", false, UnaryOperator.identity());
+
   private final Connection connection;
   private final TargetTable table;
   private final Batch batch;
   private final @Nullable StagingTable staging;
-  private final CopyText text = new CopyText();
   private final Map<FieldNames, Plan> plans = new HashMap<>();
 
   /** For each column, {@code places} has the index of its field in a row, or -1 for a null. */
@@ -63,51 +70,52 @@ final class PostgresCopy {
           connection,
           "INSERT INTO " + table.sql() + " SELECT FROM generate_series(1, " + count + ")");
     } else if (staging == null) {
-      copy(table.sql() + " " + Sql.list(names), runs);
+      copy(table.sql() + " " + Sql.list(names), CopyData.of(columns), runs);
     } else {
-      copy(staging.prepare(names), runs);
+      List<Column> staged = Stream.concat(columns.stream(), Stream.of(PLACE)).toList();
+      copy(staging.prepare(names), CopyData.of(staged), runs);
       staging.moveRows(names);
     }
   }
 
   /** A failure that is not the server's leaves the COPY open, and so ends the connection. */
-  private void copy(String target, List<Batch.Run> runs) throws SQLException {
-    CopyIn copy =
-        connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + target + " FROM STDIN");
+  private void copy(String target, CopyData data, List<Batch.Run> runs) throws SQLException {
+    String sql = "COPY " + target + " FROM STDIN (FORMAT " + data.format() + ")";
+    CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
     for (Batch.Run run : runs) {
-      Plan plan = planOf(run);
-      Column[] columns = plan.columns().toArray(Column[]::new);
+      int[] places = planOf(run).places();
       for (int index = run.start(); index < run.end(); index++) {
-        encode(index, columns, plan.places());
-        if (text.size() >= CHUNK_BYTES) {
-          send(copy);
+        encode(index, places, data);
+        if (data.size >= CHUNK_BYTES) {
+          send(data, copy);
         }
       }
     }
-    send(copy);
+    data.finish();
+    send(data, copy);
     copy.endCopy();
   }
 
-  private void encode(int index, Column[] columns, int[] places) {
+  private void encode(int index, int[] places, CopyData data) {
     Row row = batch.row(index);
-    for (int i = 0; i < columns.length; i++) {
+    data.startRow();
+    for (int i = 0; i < places.length; i++) {
       try {
-        text.add(places[i] < 0 ? null : columns[i].parameter(row.valueAt(places[i])));
+        data.add(i, places[i] < 0 ? null : row.valueAt(places[i]));
       } catch (WeirException failure) {
-        text.discardRow();
-        batch.reject(index, failure.with(ErrorField.FIELD, columns[i].name()));
+        data.discardRow();
+        batch.reject(index, failure.with(ErrorField.FIELD, data.columns[i].name()));
         return;
       }
     }
     if (staging != null) {
-      text.add((long) index);
+      data.add(places.length, (long) index);
     }
-    text.endRow();
   }
 
-  private void send(CopyIn copy) throws SQLException {
-    copy.writeToCopy(text.bytes(), 0, text.size());
-    text.clear();
+  private static void send(CopyData data, CopyIn copy) throws SQLException {
+    copy.writeToCopy(data.bytes, 0, data.size);
+    data.size = 0;
   }
 
   private Plan planOf(Batch.Run run) {

@@ -3,6 +3,7 @@ package dev.weir.jdbc;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.ValueText;
 import dev.weir.api.type.Type;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -62,7 +63,7 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
       case "interval" -> new PostgresType(Type.ANY, PostgresType::interval);
       case "json", "jsonb" ->
           new PostgresType(
-              Type.ANY, value -> value instanceof String ? value : ValueText.toJson(value));
+              Type.ANY, value -> value instanceof String ? value : ValueText.json(value));
       default -> text(Integer.MAX_VALUE);
     };
   }
@@ -109,7 +110,7 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
     if (!type.valueClass().isInstance(value)) {
       throw Column.typeChanged();
     }
-    String text = ValueText.of(toParameter.apply(value));
+    String text = StoredText.of(toParameter.apply(value));
     return nested ? text : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 
@@ -142,7 +143,7 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
     return new PostgresType(
         Type.ANY,
         value -> {
-          String text = value instanceof String given ? given : ValueText.of(value);
+          String text = value instanceof String given ? given : StoredText.of(value);
           if (text.length() > length && text.codePointCount(0, text.length()) > length) {
             throw refusal("the column holds at most " + length + " characters", text);
           }
@@ -169,7 +170,7 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
     if (value instanceof Duration duration && duration.toNanosPart() % 1_000 != 0) {
       throw refusal("an interval holds whole microseconds", value);
     }
-    return ValueText.of(value);
+    return StoredText.of(value);
   }
 
   /** The server does not read ISO 8601's signed years. */

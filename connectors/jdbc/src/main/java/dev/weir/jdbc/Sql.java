@@ -16,7 +16,7 @@ final class Sql {
   private Sql() {}
 
   static boolean isName(String name) {
-    return name.indexOf(0) < 0 && ValueText.isUnicode(name);
+    return name.indexOf(0) < 0 && StoredText.isUnicode(name);
   }
 
   static String quote(String name) {

@@ -7,6 +7,7 @@ import dev.weir.api.type.Row;
 import dev.weir.testkit.DrivenSink;
 import dev.weir.testservers.PostgresServer;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -64,6 +65,9 @@ final class PostgresValuesIT {
           new Case("date", LocalDate.of(0, 2, 29), "0001-02-29 BC"),
           new Case("date", LocalDate.of(12_345, 1, 2), "12345-01-02"),
           new Case("date", LocalDate.MAX, REJECTED),
+          new Case("date", LocalDate.MIN, REJECTED),
+          new Case("timestamp", LocalDateTime.of(999_999, 1, 1, 0, 0), REJECTED),
+          new Case("jsonb", "\"é\"", "\"é\""),
           new Case("time", LocalTime.of(23, 59, 59, 999_999_000), "23:59:59.999999"),
           new Case("time", LocalTime.MAX, REFUSED),
           new Case("timestamp", LocalDateTime.of(1991, 4, 14, 2, 30), "1991-04-14 02:30:00"),
@@ -99,7 +103,7 @@ final class PostgresValuesIT {
 
   private final PostgresTable table = PostgresTable.on(PostgresServer.shared());
 
-  /** Each case has a column and a row of its own. */
+  /** Each case has a column and a row of its own. Only an upsert copies it alone, so in binary. */
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aValueIsStoredExactlyOrRefused(boolean upsert) {
@@ -150,6 +154,24 @@ final class PostgresValuesIT {
 
     assertThat(table.select("count(*) FILTER (WHERE extract(epoch FROM at) * 1000000 = micros)"))
         .containsExactly("5000");
+  }
+
+  @Test
+  void anyDecimalArrivesWithItsScale() {
+    Random random = new Random(1);
+    List<Row> rows = new ArrayList<>();
+    for (int i = 0; i < 2_000; i++) {
+      BigInteger digits = new BigInteger(random.nextInt(140), random);
+      BigDecimal number =
+          new BigDecimal(random.nextBoolean() ? digits : digits.negate(), random.nextInt(-20, 50));
+      rows.add(Row.of("number", number, "written", number.toPlainString()));
+    }
+    try (DrivenSink<Row> sink = table.openAfter("CREATE TABLE t (number numeric, written text)")) {
+      assertThat(sink.deliver(rows)).isEmpty();
+    }
+
+    assertThat(table.select("count(*) FILTER (WHERE number::text = written)"))
+        .containsExactly("2000");
   }
 
   @Test

@@ -46,8 +46,7 @@ final class CsvWriterTest {
     Row row =
         Row.of("v", Row.of("a", Arrays.asList(1L, null, "x\"\n", Double.NaN), "b", LocalTime.NOON));
     assertThat(read(write(List.of(row), settings())))
-        .containsExactly(
-            Row.of("v", "{\"a\":[1,null,\"x\\\"\\u000a\",\"NaN\"],\"b\":\"12:00:00\"}"));
+        .containsExactly(Row.of("v", "{\"a\":[1,null,\"x\\\"\\n\",\"NaN\"],\"b\":\"12:00:00\"}"));
   }
 
   @Test

@@ -28,7 +28,7 @@ public final class Json {
 
   /** Any plain value as JSON, on one line. */
   public static String text(@Nullable Object value) {
-    return new String(JsonLinesWriter.toJson(value, ""), UTF_8);
+    return new String(JsonLinesWriter.toJson(value), UTF_8);
   }
 
   /** Like {@link #linesWriter()}, but a file is one array. */

@@ -22,6 +22,7 @@ record JsonLinesWriter() implements RowFormat {
 
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
+          .rootValueSeparator((String) null)
           .enable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
           // Escapes keep a surrogate that has no partner, which UTF-8 cannot hold.
           .disable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
@@ -40,7 +41,13 @@ record JsonLinesWriter() implements RowFormat {
   }
 
   static Encoder encoder(OutputBuffer out, String ending) {
-    return row -> out.write(toJson(row, ending));
+    // It is flushed after each row, so it has nothing to close.
+    JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), out);
+    return row -> {
+      writeRow(row, json);
+      json.writeRaw(ending);
+      json.flush();
+    };
   }
 
   @Override
@@ -48,11 +55,10 @@ record JsonLinesWriter() implements RowFormat {
     return "jsonl";
   }
 
-  static byte[] toJson(@Nullable Object value, String ending) {
+  static byte[] toJson(@Nullable Object value) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
       write(value, out);
-      out.writeRaw(ending);
     }
     return bytes.toByteArray();
   }

@@ -1,0 +1,78 @@
+package dev.weir.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The bytes of one COPY that have not been sent yet. Text is in UTF-8. */
+abstract sealed class CopyData permits CopyBinary, CopyText {
+  final Column[] columns;
+  byte[] bytes = new byte[1 << 10];
+  int size;
+  private int rowStart;
+
+  CopyData(List<Column> columns) {
+    this.columns = columns.toArray(Column[]::new);
+  }
+
+  /** Binary costs both sides less, but is only known here for the common types. */
+  static CopyData of(List<Column> columns) {
+    return CopyBinary.covers(columns) ? new CopyBinary(columns) : new CopyText(columns);
+  }
+
+  /** The name of the format in a COPY statement. */
+  abstract String format();
+
+  /** Adds a row's next value, or throws a record error. */
+  abstract void add(int column, @Nullable Object value);
+
+  void startRow() {
+    rowStart = size;
+  }
+
+  final void discardRow() {
+    size = rowStart;
+  }
+
+  /** Adds what follows the last row. */
+  void finish() {}
+
+  /** Adds a text that is printable ASCII without a backslash, and leaves any other alone. */
+  final boolean addIfPlain(String text) {
+    int length = text.length();
+    reserve(length);
+    byte[] into = bytes;
+    int start = size;
+    for (int i = 0; i < length; i++) {
+      char character = text.charAt(i);
+      if (character < ' ' || character > '~' || character == '\\') {
+        return false;
+      }
+      into[start + i] = (byte) character;
+    }
+    size = start + length;
+    return true;
+  }
+
+  static byte[] encode(String text) {
+    StoredText.requireUnicode(text);
+    if (text.indexOf(0) >= 0) {
+      throw Errors.VALUE_INVALID
+          .because("PostgreSQL's text cannot hold the character U+0000")
+          .with(ErrorField.VALUE, text)
+          .with(ErrorField.REMEDY, "Remove it in a stage, or make the column bytea.");
+    }
+    return text.getBytes(UTF_8);
+  }
+
+  /** Makes room for a value and one byte after it. */
+  final void reserve(int length) {
+    if (bytes.length - size <= length) {
+      bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, size + length + 1));
+    }
+  }
+}
