@@ -186,7 +186,10 @@ public final class Pipeline<T> {
     return this;
   }
 
-  /** The error destination: any sink that takes an open struct. By default, {@link ErrorFiles}. */
+  /**
+   * The error destination: any sink. By default {@link ErrorFiles}, which also take what another
+   * destination rejects.
+   */
   public Pipeline<T> errorsTo(Sink destination) {
     options.errorDestination = destination;
     return this;
@@ -307,7 +310,7 @@ public final class Pipeline<T> {
           chain,
           typing,
           routes,
-          options.errors(),
+          options.errors(mode),
           options.tuning(mode));
     }
   }

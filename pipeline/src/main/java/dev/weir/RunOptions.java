@@ -10,8 +10,10 @@ import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.RecoverySettings;
 import dev.weir.engine.plan.RetrySettings;
 import dev.weir.engine.plan.Tuning;
+import dev.weir.file.FileSink;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,10 +42,13 @@ final class RunOptions {
     return dataDirectory.resolve(name);
   }
 
-  ErrorHandling errors() {
-    Sink destination =
-        errorDestination != null ? errorDestination : ErrorFiles.of(dataDirectory, name).sink();
-    return new ErrorHandling(destination, errorContent, errorLimit, defaultPolicy);
+  ErrorHandling errors(Mode mode) {
+    Sink files = ErrorFiles.of(dataDirectory, name).sink();
+    Sink destination = Objects.requireNonNullElse(errorDestination, files);
+    boolean local = destination instanceof FileSink || destination instanceof Discard;
+    // Whoever only looks leaves the data directory alone.
+    Sink fallback = local || mode == Mode.PREVIEW ? null : files;
+    return new ErrorHandling(destination, local, fallback, errorContent, errorLimit, defaultPolicy);
   }
 
   Tuning tuning(Mode mode) {

@@ -290,18 +290,6 @@ final class ErrorHandlingTest extends PipelineFixture {
   }
 
   @Test
-  @Tag("at-least-once")
-  void errorRecordThatTheDestinationRejectsStopsThePipeline() {
-    ScriptedSink errors = new ScriptedSink().always(SinkScript.rejectRows(_ -> true));
-
-    ExitReport report =
-        finish(itemsToSink(secondIsBad).errorsTo(errors).defaultErrorPolicy(ErrorPolicy.TO_ERROR));
-
-    assertThat(report.status()).isEqualTo(Status.FAILED);
-    assertThat(secondIsBad.committed(0)).isEqualTo(1);
-  }
-
-  @Test
   void fullErrorFilesStopThePipeline() {
     Sink small =
         new ErrorFiles(ErrorFiles.settings(data.resolve("small")).maxTotalSize(10).build()).sink();

@@ -15,6 +15,7 @@ import dev.weir.binding.Shape;
 import dev.weir.engine.chain.OperatorClasses;
 import dev.weir.engine.checkpoint.LimitWatches;
 import dev.weir.engine.delivery.SinkDelivery;
+import dev.weir.engine.errors.ErrorTable;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.retry.RetriedCall;
@@ -46,7 +47,11 @@ final class Connections {
     this.mailbox = mailbox;
     Plan<?, ?> plan = run.plan();
     connect("source", () -> resources.add(plan.source().connect(run)), this::sourceConnected);
-    connectSink(Plan.ERRORS_STAGE, plan.errors().destination(), () -> Type.Struct.OPEN);
+    connectSink(Plan.ERRORS_STAGE, plan.errors().destination(), () -> ErrorTable.STRUCT);
+    Sink fallback = plan.errors().fallback();
+    if (fallback != null) {
+      connectSink(Plan.FALLBACK_STAGE, fallback, () -> ErrorTable.STRUCT);
+    }
     if (plan.rowTyping() == null) {
       plan.routes()
           .forEach(
@@ -62,7 +67,8 @@ final class Connections {
 
   /** What workers need, once everything is connected. */
   @Nullable WorkerSetup workerSetup() {
-    if (source == null || deliveries.size() <= run.plan().routes().size()) {
+    int errorSinks = run.plan().errors().fallback() == null ? 1 : 2;
+    if (source == null || deliveries.size() < run.plan().routes().size() + errorSinks) {
       return null;
     }
     Map<String, SinkDelivery> byName = Map.copyOf(deliveries);

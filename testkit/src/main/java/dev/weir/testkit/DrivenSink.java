@@ -4,7 +4,9 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.Table;
 import dev.weir.api.sink.WriteResult;
+import dev.weir.api.type.Type;
 import dev.weir.binding.Binder;
 import dev.weir.binding.Encoder;
 import dev.weir.binding.Shape;
@@ -20,10 +22,14 @@ public final class DrivenSink<T> implements AutoCloseable {
   private final Shape<T> shape;
   private Encoder<T, Block> encoder;
 
-  @SuppressWarnings("unchecked") // The connection is only given its own blocks.
   public DrivenSink(Sink sink, Class<T> type, Path stateDirectory) {
-    shape = Shape.of(type);
-    TestContext context = new TestContext(stateDirectory).withRecordType(shape.struct());
+    this(sink, Shape.of(type), Shape.of(type).struct(), stateDirectory);
+  }
+
+  @SuppressWarnings("unchecked") // The connection is only given its own blocks.
+  DrivenSink(Sink sink, Shape<T> shape, Type.Struct recordType, Path stateDirectory) {
+    this.shape = shape;
+    TestContext context = new TestContext(stateDirectory).withRecordType(recordType);
     connection = (SinkConnection<Block>) sink.connect(context);
     try {
       encoder = Binder.encoders(shape, connection.describe()).get();
@@ -31,6 +37,10 @@ public final class DrivenSink<T> implements AutoCloseable {
       connection.close();
       throw e;
     }
+  }
+
+  Table<Block> describe() {
+    return connection.describe();
   }
 
   /** Describes the table again, and encodes for that from now on. */
@@ -73,18 +83,25 @@ public final class DrivenSink<T> implements AutoCloseable {
   private Map<Integer, WeirException> deliver(Block block) {
     return switch (write(block)) {
       case WriteResult.RowsRejected(var rows) -> rows;
+      case WriteResult.RowsAtFault found -> {
+        int[] others = found.others(block.rowCount());
+        Map<Integer, WeirException> rejected =
+            deliverParts(block, others.length == 0 ? List.of() : List.of(others));
+        rejected.putAll(found.rows());
+        yield rejected;
+      }
       case WriteResult.SomeRowRejected(var cause) ->
           block.rowCount() == 1
               ? Map.of(0, cause)
-              : deliverParts(block, WriteResult.Split.inHalves(block.rowCount()));
-      case WriteResult.Split split -> deliverParts(block, split);
+              : deliverParts(block, WriteResult.Split.inHalves(block.rowCount()).parts());
+      case WriteResult.Split split -> deliverParts(block, split.parts());
       case WriteResult.TableChanged(var cause) -> throw cause;
     };
   }
 
-  private Map<Integer, WeirException> deliverParts(Block block, WriteResult.Split split) {
+  private Map<Integer, WeirException> deliverParts(Block block, List<int[]> parts) {
     Map<Integer, WeirException> rejected = new HashMap<>();
-    for (int[] part : split.parts()) {
+    for (int[] part : parts) {
       deliver(block.slice(part)).forEach((index, cause) -> rejected.put(part[index], cause));
     }
     return rejected;

@@ -1,5 +1,6 @@
 package dev.weir.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,19 +11,27 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Read;
+import dev.weir.api.format.ValueText;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Sink;
+import dev.weir.api.sink.Table;
 import dev.weir.api.sink.WriteResult;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.Meta;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Binder;
 import dev.weir.binding.Decoder;
 import dev.weir.binding.Shape;
+import dev.weir.engine.errors.ErrorRecord;
+import dev.weir.engine.errors.ErrorRows;
+import dev.weir.engine.errors.ErrorTable;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -91,6 +100,19 @@ public abstract class SinkContract {
    * class that converts exactly to its field in {@link Item}, such as its text.
    */
   protected abstract List<Row> stored() throws Exception;
+
+  /** The sink as an error destination. One that has columns needs those of {@link ErrorTable}. */
+  protected Sink emptyErrorDestination() throws Exception {
+    return emptySink();
+  }
+
+  /**
+   * As {@link #stored()}, for {@link #emptyErrorDestination()}: at least {@code id}, {@code
+   * original} and {@code current}, of which the last two may be JSON text.
+   */
+  protected List<Row> storedErrors() throws Exception {
+    return stored();
+  }
 
   /** Whether a block that is sent again with its token is stored once. */
   protected boolean deduplicates() {
@@ -249,6 +271,54 @@ public abstract class SinkContract {
           .isEmpty();
     }
     assertThat(storedItems()).isEqualTo(items);
+  }
+
+  @Test
+  @Tag("at-least-once")
+  protected void servesAsAnErrorDestination(@TempDir Path state) throws Exception {
+    List<Row> records =
+        List.of(
+            errorRecord("a", new byte[] {0, -1, 7}, null),
+            errorRecord("b", "{\"text\": \"é\"}\n".getBytes(UTF_8), Row.of("text", "zero\0byte")));
+    try (DrivenSink<Row> sink =
+        new DrivenSink<>(emptyErrorDestination(), Shape.of(Row.class), ErrorTable.STRUCT, state)) {
+      Table<Block> table = sink.describe();
+      Binder.checkFit(ErrorTable.STRUCT, table);
+
+      assertThat(sink.deliver(records.stream().map(row -> ErrorTable.fit(row, table)).toList()))
+          .isEmpty();
+    }
+
+    assertThat(storedErrors().stream().map(SinkContract::keptVersions))
+        .containsExactlyInAnyOrderElementsOf(
+            records.stream().map(SinkContract::keptVersions).toList());
+  }
+
+  private static Row errorRecord(String id, byte[] original, @Nullable Row current) {
+    return ErrorRows.toRow(
+        new ErrorRecord(
+            id,
+            "payload-" + id,
+            "test",
+            "hash",
+            Instant.parse("2023-11-14T22:13:20.123Z"),
+            "check",
+            null,
+            Errors.CHECK_FAILED.code(),
+            "The record failed a check",
+            null,
+            new ErrorRecord.Position(new Lane("orders", "0"), 7, 0, null),
+            0,
+            0,
+            List.of(new Meta.Header("trace", original)),
+            new ErrorRecord.Original(original, null, "json", Map.of()),
+            current));
+  }
+
+  private static List<String> keptVersions(Row errorRecord) {
+    return Stream.of("id", "original", "current")
+        .map(key -> ValueText.of(Objects.requireNonNullElse(errorRecord.get(key), "null")))
+        .toList();
   }
 
   private DrivenSink<Item> open(Path state) throws Exception {

@@ -21,7 +21,6 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the sources, formats and sinks on the class path. Null means that there is a problem. */
@@ -45,8 +44,8 @@ final class Connectors {
 
   private final Problems problems;
 
-  /** A source, the ending of its files if that is known, and whose output it would read. */
-  record Input(Source connector, Optional<String> fileExtension, Predicate<Sink> reads) {}
+  /** A source, and the ending of its files if that is known. */
+  record Input(Source connector, Optional<String> fileExtension) {}
 
   Connectors(Problems problems) {
     this.problems = problems;
@@ -98,11 +97,7 @@ final class Connectors {
     return make(
         factory,
         node,
-        settings ->
-            new Input(
-                factory.create(settings, context),
-                factory.fileExtension(settings),
-                sink -> factory.reads(settings, sink)));
+        settings -> new Input(factory.create(settings, context), factory.fileExtension(settings)));
   }
 
   private <S extends Record> @Nullable Format reader(FormatFactory<S> factory, Node node) {

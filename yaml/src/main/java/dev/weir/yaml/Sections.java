@@ -189,7 +189,7 @@ final class Sections {
   }
 
   private void refuseLoop(@Nullable Sink sink, Node node) {
-    if (source != null && sink != null && source.reads().test(sink)) {
+    if (source != null && sink != null && source.connector().reads(sink)) {
       problems.invalid(
           node.location(),
           "the source would read what is written to " + sink.description(),

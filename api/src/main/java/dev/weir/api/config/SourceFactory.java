@@ -1,6 +1,5 @@
 package dev.weir.api.config;
 
-import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import java.util.Optional;
 
@@ -11,10 +10,5 @@ public interface SourceFactory<S extends Record> extends ConnectorFactory<S> {
   /** The extension that says which format a file that names none is in, without the dot. */
   default Optional<String> fileExtension(S settings) {
     return Optional.empty();
-  }
-
-  /** Whether the source would read what {@code sink} writes, as far as the settings tell. */
-  default boolean reads(S settings, Sink sink) {
-    return false;
   }
 }

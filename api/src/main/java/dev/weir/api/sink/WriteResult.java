@@ -16,7 +16,25 @@ public sealed interface WriteResult {
   record SomeRowRejected(WeirException cause) implements WriteResult {}
 
   /**
-   * Nothing is written, and no row is bad: the block must go in parts, as when it is too large.
+   * Nothing is written, because these rows are bad. The engine sends the others again, as a new
+   * block, which may turn out to have more.
+   */
+  record RowsAtFault(Map<Integer, WeirException> rows) implements WriteResult {
+    public RowsAtFault {
+      if (rows.isEmpty()) {
+        throw new IllegalArgumentException("No row is at fault");
+      }
+    }
+
+    /** The indexes of the other rows of a block of this size. */
+    public int[] others(int rowCount) {
+      return IntStream.range(0, rowCount).filter(row -> !rows.containsKey(row)).toArray();
+    }
+  }
+
+  /**
+   * Nothing is written, and no row is blamed: the block must go in parts, as when it is too large,
+   * or when the sink suspects a row and wants to try it alone.
    *
    * @param parts two or more lists of row indexes, which together hold every row once
    */

@@ -1,5 +1,7 @@
 package dev.weir.api.source;
 
+import dev.weir.api.sink.Sink;
+
 /** Where records come from. An immutable description: nothing happens until it connects. */
 public interface Source {
   /**
@@ -24,4 +26,9 @@ public interface Source {
    * definition, and holds no secrets.
    */
   String description();
+
+  /** Whether it would read what {@code sink} writes, as far as their settings tell. */
+  default boolean reads(Sink sink) {
+    return false;
+  }
 }

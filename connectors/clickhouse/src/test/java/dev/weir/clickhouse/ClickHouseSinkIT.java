@@ -5,6 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.type.Row;
 import dev.weir.testkit.SinkContract;
+import dev.weir.testservers.ClickHouseServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -36,6 +40,25 @@ final class ClickHouseSinkIT extends SinkContract {
                     "flag", cells[4],
                     "amount", cells[5],
                     "at", cells[6] + "Z"))
+        .toList();
+  }
+
+  /** The table that the manual gives. */
+  @Override
+  protected Sink emptyErrorDestination() throws IOException {
+    String manual = Files.readString(Path.of("../../docs/errors.md"));
+    int start = manual.indexOf("CREATE TABLE order_errors");
+    table = new TestTable(ClickHouseServer.shared(), "order_errors");
+    table.query("DROP TABLE IF EXISTS $t SYNC");
+    table.query(manual.substring(start, manual.indexOf("```", start)));
+    return ClickHouseSink.of(table.server().url(), table.name());
+  }
+
+  @Override
+  protected List<Row> storedErrors() {
+    return table.select("id, original, ifNull(current, 'null')").stream()
+        .map(line -> line.split("\t"))
+        .map(cells -> Row.of("id", cells[0], "original", cells[1], "current", cells[2]))
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.file;
 
+import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
@@ -56,6 +57,12 @@ public final class FileSource implements Source {
   @Override
   public boolean isFinite() {
     return !settings.follow();
+  }
+
+  @Override
+  public boolean reads(Sink sink) {
+    return sink instanceof FileSink files
+        && files.sampleNames().anyMatch(new FilePattern(settings.path())::wouldMatch);
   }
 
   @Override

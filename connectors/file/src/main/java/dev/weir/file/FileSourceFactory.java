@@ -3,7 +3,6 @@ package dev.weir.file;
 import dev.weir.api.Settings;
 import dev.weir.api.config.FactoryContext;
 import dev.weir.api.config.SourceFactory;
-import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -44,12 +43,6 @@ public final class FileSourceFactory implements SourceFactory<FileSourceSettings
     FilePattern pattern = new FilePattern(settings.path());
     return extensionOf(pattern.glob())
         .or(() -> pattern.find().stream().findFirst().flatMap(FileSourceFactory::extensionOf));
-  }
-
-  @Override
-  public boolean reads(FileSourceSettings settings, Sink sink) {
-    return sink instanceof FileSink files
-        && files.sampleNames().anyMatch(new FilePattern(settings.path())::wouldMatch);
   }
 
   private static Optional<String> extensionOf(Path path) {

@@ -207,12 +207,11 @@ final class FileSourceSettingsTest extends SourceFixture {
     FileSinkSettings settings =
         FileSinkSettings.builder().path(folder.resolve("out/a.jsonl")).build();
     FileSink sink = new FileSink(settings, Json.linesWriter());
-    FileSourceFactory factory = new FileSourceFactory();
 
     assertThat(List.of("out", "out/a.jsonl", "out/a_*", "*/*.jsonl", "**", "out/**/*.jsonl"))
-        .allMatch(glob -> factory.reads(reading(glob).build(), sink));
+        .allMatch(glob -> new FileSource(reading(glob).build()).reads(sink));
     assertThat(List.of("", "out/b.jsonl", "**/*.csv", "*/*/*", "in/**"))
-        .noneMatch(glob -> factory.reads(reading(glob).build(), sink));
+        .noneMatch(glob -> new FileSource(reading(glob).build()).reads(sink));
   }
 
   @Test

@@ -52,6 +52,16 @@ final class JdbcSinkTest extends SinkContract {
   }
 
   @Override
+  protected Sink emptyErrorDestination() {
+    return new JdbcSink(database.settings().createTable(true).key("id").build());
+  }
+
+  @Override
+  protected List<Row> storedErrors() throws SQLException {
+    return database.rows();
+  }
+
+  @Override
   protected boolean rejects() {
     return true;
   }

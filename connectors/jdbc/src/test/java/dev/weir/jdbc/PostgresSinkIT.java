@@ -77,6 +77,19 @@ final class PostgresSinkIT extends SinkContract {
   }
 
   @Override
+  protected Sink emptyErrorDestination() {
+    return new JdbcSink(table.settings().createTable(true).key("id").build());
+  }
+
+  @Override
+  protected List<Row> storedErrors() {
+    return table.select("concat_ws('~', id, original, coalesce(current, 'null'))").stream()
+        .map(line -> line.split("~", -1))
+        .map(cells -> Row.of("id", cells[0], "original", cells[1], "current", cells[2]))
+        .toList();
+  }
+
+  @Override
   protected boolean rejects() {
     return true;
   }

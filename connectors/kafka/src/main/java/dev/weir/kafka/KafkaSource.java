@@ -1,10 +1,14 @@
 package dev.weir.kafka;
 
+import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.kafka.KafkaSourceSettings.Until;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Reads Kafka topics as a member of a consumer group. Each partition is a lane. */
 public final class KafkaSource implements Source {
@@ -28,5 +32,21 @@ public final class KafkaSource implements Source {
   public String description() {
     return "kafka:"
         + Objects.requireNonNullElse(settings.pattern(), String.join(",", settings.topics()));
+  }
+
+  /** A topic of the same name on other brokers is taken for another: that is a mirror. */
+  @Override
+  public boolean reads(Sink sink) {
+    if (!(sink instanceof KafkaSink kafka)
+        || Collections.disjoint(addresses(settings), addresses(kafka.settings()))) {
+      return false;
+    }
+    String topic = kafka.settings().topic();
+    String pattern = settings.pattern();
+    return pattern == null ? settings.topics().contains(topic) : topic.matches(pattern);
+  }
+
+  private static List<String> addresses(ClientSettings settings) {
+    return Stream.of(settings.brokers().split(",", -1)).map(String::strip).toList();
   }
 }

@@ -68,7 +68,7 @@ final class LaneLedger {
   }
 
   private void pass(Ticket ticket, long nowNanos) {
-    WeirException exceeded = ticket.checkErrorLimit();
+    WeirException exceeded = ticket.checkErrorLimit(finalWatch);
     ended = exceeded != null || ticket.isCutShort();
     if (exceeded != null) {
       stall(exceeded, nowNanos);
@@ -78,6 +78,18 @@ final class LaneLedger {
       committableSinceNanos = ticket.polledAtNanos();
     }
     committable = ticket.nextOffset();
+  }
+
+  /** As {@link Ticket#checkLaneSoFar}. */
+  @Nullable WeirException checkSoFar() {
+    LimitWatch trial = finalWatch.copy();
+    for (Ticket ticket : tickets) {
+      WeirException exceeded = ticket.checkErrorLimit(trial);
+      if (exceeded != null) {
+        return exceeded.with(ErrorField.LANE, lane);
+      }
+    }
+    return null;
   }
 
   /** The offset to commit, or {@link #NOTHING} if it has not moved since the last commit. */
@@ -138,9 +150,5 @@ final class LaneLedger {
 
   LimitWatch earlyWatch() {
     return earlyWatch;
-  }
-
-  LimitWatch finalWatch() {
-    return finalWatch;
   }
 }

@@ -24,6 +24,16 @@ final class LimitWatch {
     this.runErrors = runErrors;
   }
 
+  /** A watch that goes on from here, and leaves this one and the run's count alone. */
+  LimitWatch copy() {
+    LimitWatch copy = new LimitWatch(limit, new AtomicLong(runErrors.get()));
+    copy.window.addAll(window);
+    copy.lastOrdinal = lastOrdinal;
+    copy.streak = streak;
+    copy.streakOffset = streakOffset;
+    return copy;
+  }
+
   /**
    * @param ordinal the payload's number among all that the lane has given
    * @return the failure, if the limit is now passed

@@ -114,6 +114,14 @@ public final class Ticket {
     return check(lane.earlyWatch(), payload);
   }
 
+  /**
+   * The error limit's verdict on the lane while sinks are still at work. Rows that they have not
+   * answered for count as good, so a limit that is passed now stays passed.
+   */
+  public @Nullable WeirException checkLaneSoFar() {
+    return lane.checkSoFar();
+  }
+
   public Receipt receipt() {
     return receipt;
   }
@@ -184,11 +192,11 @@ public final class Ticket {
     return nextOffset;
   }
 
-  /** The error limit's verdict on the whole batch, once sinks have had their say. */
-  @Nullable WeirException checkErrorLimit() {
+  /** The error limit's verdict on the whole batch. */
+  @Nullable WeirException checkErrorLimit(LimitWatch watch) {
     WeirException exceeded = null;
     for (int i = 0; errors != null && exceeded == null && i < end; i++) {
-      exceeded = check(lane.finalWatch(), i);
+      exceeded = check(watch, i);
     }
     return exceeded;
   }

@@ -49,13 +49,14 @@ sealed interface Attempt {
     int rowCount = part.block().rowCount();
     return switch (result) {
       case WriteResult.RowsRejected(Map<Integer, WeirException> rows) ->
-          new Written(
-              rows.entrySet().stream()
-                  .map(row -> part.rejection(row.getKey(), row.getValue()))
-                  .toList());
+          new Written(part.rejections(rows));
+      case WriteResult.RowsAtFault found ->
+          found.rows().size() == rowCount
+              ? new Written(part.rejections(found.rows()))
+              : new Replaced(List.of(part.without(found)), false);
       case WriteResult.SomeRowRejected(WeirException cause) ->
           rowCount == 1
-              ? new Written(List.of(part.rejection(0, cause)))
+              ? new Written(part.rejections(Map.of(0, cause)))
               : new Replaced(part.split(WriteResult.Split.inHalves(rowCount)), false);
       case WriteResult.Split split -> new Replaced(part.split(split), true);
       case WriteResult.TableChanged(WeirException cause) -> {

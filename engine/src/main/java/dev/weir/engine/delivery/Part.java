@@ -14,6 +14,7 @@ import dev.weir.binding.Shape;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +22,27 @@ import org.jspecify.annotations.Nullable;
  * What one write sends: a whole sealed batch at first, and pieces of it after a split. Immutable.
  *
  * @param batchRows for each row, its index in the sealed batch; null if they are the same
+ * @param leftOut the rows that were rejected to make this part
  */
-record Part(Table<Block> table, Block block, int @Nullable [] batchRows) {
+record Part(
+    Table<Block> table,
+    Block block,
+    int @Nullable [] batchRows,
+    List<Settlement.Rejection> leftOut) {
 
   static Part of(SealedBatch batch) {
-    return new Part(batch.table(), batch.block(), null);
+    return new Part(batch.table(), batch.block(), null, List.of());
   }
 
-  Settlement.Rejection rejection(int row, WeirException cause) {
+  List<Settlement.Rejection> rejections(Map<Integer, WeirException> rows) {
+    return rows.entrySet().stream().map(row -> rejection(row.getKey(), row.getValue())).toList();
+  }
+
+  IntStream rowsOfBatch() {
+    return IntStream.range(0, block.rowCount()).map(this::batchRow);
+  }
+
+  private Settlement.Rejection rejection(int row, WeirException cause) {
     if (cause.failureClass() != FailureClass.RECORD) {
       throw cause;
     }
@@ -46,7 +60,13 @@ record Part(Table<Block> table, Block block, int @Nullable [] batchRows) {
   }
 
   Part slice(int[] rows) {
-    return new Part(table, block.slice(rows), Arrays.stream(rows).map(this::batchRow).toArray());
+    return new Part(
+        table, block.slice(rows), Arrays.stream(rows).map(this::batchRow).toArray(), List.of());
+  }
+
+  Part without(WriteResult.RowsAtFault found) {
+    Part rest = slice(found.others(block.rowCount()));
+    return new Part(table, rest.block, rest.batchRows, rejections(found.rows()));
   }
 
   int[] rowsOtherThan(BitSet rowsOfBatch) {
@@ -69,7 +89,7 @@ record Part(Table<Block> table, Block block, int @Nullable [] batchRows) {
       }
       encoder.builder().endRow();
     }
-    return new Part(changed, encoder.builder().seal(), batchRows);
+    return new Part(changed, encoder.builder().seal(), batchRows, List.of());
   }
 
   private int batchRow(int row) {

@@ -2,19 +2,27 @@ package dev.weir.engine.delivery;
 
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
+import java.util.BitSet;
 import java.util.List;
 
 /** What became of a sealed batch. */
 public sealed interface Settlement {
 
-  /** Every row is written, withdrawn or rejected. The rejections are in the batch's order. */
+  /** More is to come. These rows are rejected, and the search for others goes on. */
+  record Searching(List<Rejection> rejections) implements Settlement {}
+
+  /** Every row is written, withdrawn or rejected. */
   record Delivered(int written, List<Rejection> rejections) implements Settlement {}
+
+  /** The search for bad rows has been called off. The rows that are left are not written. */
+  record CalledOff(int written, List<Rejection> rejections, BitSet left, WeirException cause)
+      implements Settlement {}
 
   /** The engine has given up. Some rows may be written all the same. */
   record Abandoned(WeirException cause) implements Settlement {}
 
   /**
-   * A row that the sink has refused.
+   * A row that the sink has refused. Each is told once, in a list in the batch's order.
    *
    * @param row its index in the sealed batch
    */

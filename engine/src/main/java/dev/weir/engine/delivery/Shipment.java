@@ -13,17 +13,22 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sealed batch in a shard's queue: the parts that are left of it, and the rows rejected so far.
+ * A sealed batch in a shard's queue: the parts that are left of it, and the rejected rows that its
+ * worker has not yet been told of.
  */
 final class Shipment {
+  private static final int MAX_UNTOLD_REJECTIONS = 256;
+
   private final SealedBatch batch;
   private final Deque<Part> parts = new ArrayDeque<>();
   private final List<Settlement.Rejection> rejections = new ArrayList<>();
   private final Backoff backoff;
   private @Nullable String token;
   private Replicas.@Nullable Member failedAt;
+  private @Nullable WeirException calledOff;
   private long failures;
   private int written;
+  private int told;
   private boolean underWay;
   private boolean doubting;
 
@@ -49,7 +54,7 @@ final class Shipment {
       if (kept.length > 0 && (failures > 0 || kept.length == part().block().rowCount())) {
         return;
       }
-      replace(kept.length == 0 ? List.of() : List.of(part().slice(kept)));
+      giveWay(kept.length == 0 ? List.of() : List.of(part().slice(kept)));
     }
   }
 
@@ -108,11 +113,19 @@ final class Shipment {
   void written(List<Settlement.Rejection> rejected) {
     written += part().block().rowCount() - rejected.size();
     rejections.addAll(rejected);
-    replace(List.of());
+    giveWay(List.of());
+    tellProgress();
   }
 
-  /** The current part gives way to others, or to none. */
+  /** The sink has refused the current part. Others take its place, unless that is called off. */
   void replace(List<Part> replacements) {
+    replacements.forEach(part -> rejections.addAll(part.leftOut()));
+    giveWay(replacements);
+    calledOff = batch.calledOff().get();
+    tellProgress();
+  }
+
+  private void giveWay(List<Part> replacements) {
     Block finished = parts.removeFirst().block();
     // A write that failed may have left a library still reading the block.
     if (failures == 0) {
@@ -128,15 +141,39 @@ final class Shipment {
   }
 
   boolean isComplete() {
-    return parts.isEmpty();
+    return parts.isEmpty() || calledOff != null;
+  }
+
+  /**
+   * Tells the worker of rejections, ever less often, so that a policy or the error limit can stop a
+   * search that would take two writes for each row of a batch.
+   */
+  private void tellProgress() {
+    if (!isComplete() && rejections.size() >= Math.clamp(told, 1, MAX_UNTOLD_REJECTIONS)) {
+      batch.onSettled().accept(new Settlement.Searching(takeRejections()));
+    }
   }
 
   void settleAsDelivered() {
-    rejections.sort(Comparator.comparingInt(Settlement.Rejection::row));
-    batch.onSettled().accept(new Settlement.Delivered(written, rejections));
+    BitSet left = new BitSet();
+    parts.forEach(part -> part.rowsOfBatch().forEach(left::set));
+    batch
+        .onSettled()
+        .accept(
+            calledOff == null
+                ? new Settlement.Delivered(written, takeRejections())
+                : new Settlement.CalledOff(written, takeRejections(), left, calledOff));
   }
 
   void settleAsAbandoned(WeirException cause) {
     batch.onSettled().accept(new Settlement.Abandoned(cause));
+  }
+
+  private List<Settlement.Rejection> takeRejections() {
+    rejections.sort(Comparator.comparingInt(Settlement.Rejection::row));
+    List<Settlement.Rejection> taken = List.copyOf(rejections);
+    told += taken.size();
+    rejections.clear();
+    return taken;
   }
 }

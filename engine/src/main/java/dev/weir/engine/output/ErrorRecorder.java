@@ -18,6 +18,7 @@ import dev.weir.engine.plan.ErrorContent;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.run.RunContext;
 import java.nio.ByteBuffer;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,17 +26,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes one worker's error records. */
 final class ErrorRecorder {
+  /** A large payload that fans out into many failures must not fill the heap with its copies. */
+  private static final long MAX_COPIED_BYTES = 16 << 20;
+
   private final RunContext run;
   private final Map<String, Metrics.Counter> countersByCode = new HashMap<>();
   private String pipelineHash = "";
 
   /**
-   * The payload whose original the open batch of error records has last been given. Its id would
-   * not do: if it has been read again, the rows of the first reading may be withdrawn.
+   * The payload whose original an error record has last been given. Its id would not do: if it has
+   * been read again, the rows of the first reading may be withdrawn.
    */
   private @Nullable Origin lastOriginal;
 
   private @Nullable ErrorRecord lastWithOriginal;
+  private long copiedBytes;
 
   ErrorRecorder(RunContext run) {
     this.run = run;
@@ -58,8 +63,10 @@ final class ErrorRecorder {
 
   /** Each batch stands alone, so a payload's next failure has the original again. */
   void batchSealed() {
-    lastOriginal = null;
-    lastWithOriginal = null;
+    if (run.plan().errors().sharesOriginals()) {
+      lastOriginal = null;
+      lastWithOriginal = null;
+    }
   }
 
   Row record(Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
@@ -73,19 +80,17 @@ final class ErrorRecorder {
     String payloadId = untraceable ? id : position.payloadId();
     ErrorContent content = untraceable ? ErrorContent.CURRENT : run.plan().errors().content();
     boolean keepsCurrent = content != ErrorContent.ORIGINAL;
-    Origin wholePayload = new Origin(origin.ticket(), origin.payload(), 0);
+    ByteBuffer value = payload.value();
+    int payloadBytes = value == null ? 0 : value.remaining();
     boolean keepsOriginal =
-        (content != ErrorContent.CURRENT || current == null) && !wholePayload.equals(lastOriginal);
-    if (keepsOriginal) {
-      lastOriginal = wholePayload;
-    }
+        (content != ErrorContent.CURRENT || current == null) && takesCopy(origin, payloadBytes);
     ErrorRecord record =
         new ErrorRecord(
             id,
             payloadId,
             run.pipeline(),
             pipelineHash,
-            run.scheduler().now(),
+            run.scheduler().now().truncatedTo(ChronoUnit.MILLIS),
             stage.name(),
             stage.kind() == StageKind.SINK ? stage.name() : null,
             failure.code(),
@@ -100,10 +105,20 @@ final class ErrorRecorder {
     if (keepsOriginal) {
       lastWithOriginal = record;
     }
-    ByteBuffer value = payload.value();
-    run.recentErrors()
-        .add(record.sharingOriginalOf(lastWithOriginal), value == null ? 0 : value.remaining());
+    run.recentErrors().add(record.sharingOriginalOf(lastWithOriginal), payloadBytes);
     return ErrorRows.toRow(record);
+  }
+
+  /** Whether a failure gets an original of its own, or shares that of the failure before it. */
+  private boolean takesCopy(Origin origin, int payloadBytes) {
+    Origin wholePayload = new Origin(origin.ticket(), origin.payload(), 0);
+    if (!wholePayload.equals(lastOriginal)) {
+      lastOriginal = wholePayload;
+      copiedBytes = 0;
+      return true;
+    }
+    copiedBytes += payloadBytes;
+    return !run.plan().errors().sharesOriginals() && copiedBytes <= MAX_COPIED_BYTES;
   }
 
   private Original original(Payload payload, Origin origin) {

@@ -31,8 +31,7 @@ public final class Outputs implements SinkOutput.Owner {
   private final Cursor cursor;
   private final ByteBudget budget;
   private final ByteBudget errorBudget;
-  private final ErrorRecorder recorder;
-  private final SinkOutput<Row> errors;
+  private final ErrorOutput errors;
   private final List<SinkOutput<?>> all = new ArrayList<>();
   private final List<SinkOutput<?>> unconditional = new ArrayList<>();
   private final Postponed postponed = new Postponed();
@@ -44,7 +43,8 @@ public final class Outputs implements SinkOutput.Owner {
   /**
    * Binds the records to the sinks' tables, which fails if they do not fit.
    *
-   * @param deliveries by the names of the routes, and of {@link Plan#ERRORS_STAGE}
+   * @param deliveries by the names of the routes, of {@link Plan#ERRORS_STAGE} and of {@link
+   *     Plan#FALLBACK_STAGE}
    */
   @SuppressWarnings("unchecked") // A lone sink's type is the chain's.
   public Outputs(
@@ -54,30 +54,31 @@ public final class Outputs implements SinkOutput.Owner {
     this.cursor = new Cursor(run, worker, this);
     this.budget = new ByteBudget(run.workerBudgetBytes());
     this.errorBudget = new ByteBudget(Math.min(budget.limitBytes() / 4, MAX_ERROR_BUDGET_BYTES));
-    this.recorder = new ErrorRecorder(run);
     this.usedBytes =
         run.metrics()
             .gauge(
                 "etl_worker_buffered_bytes",
                 "Bytes held for records that are not yet delivered",
                 Map.of("worker", Integer.toString(worker)));
-    Stage errorStage =
-        cursor.newStage(
-            StageKind.ERROR_DESTINATION, Plan.ERRORS_STAGE, ErrorPolicy.FAIL, ErrorPolicy.FAIL);
     this.errors =
-        new SinkOutput<>(
+        new ErrorOutput(
             run,
-            mailbox,
+            this,
             deliveries.apply(Plan.ERRORS_STAGE),
-            Shape.of(Row.class),
-            errorStage,
-            errorBudget,
-            this);
+            (name, policy, owner) ->
+                new SinkOutput<>(
+                    run,
+                    mailbox,
+                    deliveries.apply(name),
+                    Shape.of(Row.class),
+                    cursor.newStage(StageKind.ERROR_DESTINATION, name, policy, policy),
+                    errorBudget,
+                    owner));
     List<Router.Branch<?>> branches = new ArrayList<>();
     for (Route<?> route : run.plan().routes()) {
       branches.add(branch(route, deliveries.apply(route.name())));
     }
-    all.add(errors);
+    all.addAll(errors.outputs());
     all.forEach(output -> stages.add(output.stage()));
     if (branches.size() == 1 && branches.getFirst().route().when() == null) {
       this.collector = (Collector<Object>) branches.getFirst().sink();
@@ -114,7 +115,7 @@ public final class Outputs implements SinkOutput.Owner {
   }
 
   public void defineStages(List<Stage> chain) {
-    recorder.defineStages(chain);
+    errors.recorder().defineStages(chain);
   }
 
   /**
@@ -187,21 +188,12 @@ public final class Outputs implements SinkOutput.Owner {
   @Override
   public void sendToError(
       Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
-    try {
-      origin.ticket().countError(origin.payload());
-      Row record = recorder.record(stage, origin, current, failure);
-      errors.add(record, origin.ticket(), origin.payload(), origin.child());
-    } catch (Throwable e) {
-      throw errors.stage().bug(e);
-    }
+    errors.add(stage, origin, current, failure);
   }
 
   @Override
   public void interruptReading(Stage by) {
     interrupted = true;
-    if (by.kind() == StageKind.ERROR_DESTINATION) {
-      recorder.batchSealed();
-    }
   }
 
   private boolean any(Predicate<SinkOutput<?>> condition) {

@@ -89,6 +89,13 @@ final class Provenance {
     }
   }
 
+  /** Fails only these rows, so that what is before them in their lanes can be committed. */
+  void fail(BitSet failed, WeirException cause, long nowNanos) {
+    failed.stream()
+        .mapToObj(this::origin)
+        .forEach(origin -> origin.ticket().failAt(origin.payload(), cause, nowNanos));
+  }
+
   void release() {
     spans.forEach(span -> span.ticket.release());
   }

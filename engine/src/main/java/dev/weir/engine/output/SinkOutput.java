@@ -6,6 +6,7 @@ import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Table;
+import dev.weir.api.source.Lane;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Binder;
 import dev.weir.binding.Shape;
@@ -21,9 +22,11 @@ import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Mailbox;
 import dev.weir.engine.schedule.Scheduler;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -56,12 +59,18 @@ final class SinkOutput<T> {
   private long describedAtNanos;
   private int inFlight;
 
+  /** Why the run is ending over this sink's rejections. The coordinator reads it. */
+  private volatile @Nullable WeirException calledOff;
+
   /** What a sink's output needs from the worker's other outputs. */
   interface Owner {
     void sendToError(Stage stage, Origin origin, Object current, WeirException failure);
 
     /** The sink has sealed a batch or set a record aside, so there may be no room for more. */
     void interruptReading(Stage by);
+
+    /** The sink has said its last word on these rows. */
+    default void settled(Provenance rows) {}
   }
 
   private record SetAside<T>(T record, Origin origin) {}
@@ -220,26 +229,55 @@ final class SinkOutput<T> {
     Consumer<Settlement> onSettled =
         settlement -> mailbox.post(() -> settled(shard, provenance, bytes, settlement));
     delivery.submit(
-        shard, new SealedBatch(table, contents.block(), provenance::withdrawnRows, onSettled));
+        shard,
+        new SealedBatch(
+            table, contents.block(), provenance::withdrawnRows, () -> calledOff, onSettled));
     owner.interruptReading(stage);
   }
 
   private void settled(int shard, Provenance provenance, long bytes, Settlement settlement) {
-    inFlight--;
-    budget.refund(bytes);
     long nowNanos = scheduler.nanoTime();
     Halt halt = null;
     switch (settlement) {
+      case Settlement.Searching(var rejections) -> {
+        searching(shard, provenance, rejections);
+        return;
+      }
       case Settlement.Abandoned(WeirException cause) -> provenance.fail(cause, nowNanos);
-      case Settlement.Delivered(int written, List<Settlement.Rejection> rejections) -> {
+      case Settlement.Delivered(int written, var rejections) -> {
         stage.countPassed(written);
         latency.accept(nowNanos - provenance.firstPolledAtNanos());
         halt = rejectAll(shard, provenance, rejections);
       }
+      case Settlement.CalledOff(int written, var rejections, var left, var cause) -> {
+        stage.countPassed(written);
+        halt = rejectAll(shard, provenance, rejections);
+        provenance.fail(left, cause, nowNanos);
+      }
     }
+    inFlight--;
+    budget.refund(bytes);
+    owner.settled(provenance);
     provenance.release();
     if (halt != null) {
       throw halt;
+    }
+  }
+
+  /** Ends the run, and the search, if the rows that are rejected so far are enough for that. */
+  private void searching(int shard, Provenance provenance, List<Settlement.Rejection> rejections) {
+    Halt halt = rejectAll(shard, provenance, rejections);
+    if (halt != null) {
+      throw halt;
+    }
+    Set<Lane> checked = new HashSet<>();
+    for (Settlement.Rejection rejection : rejections) {
+      Ticket ticket = provenance.origin(rejection.row()).ticket();
+      WeirException exceeded = checked.add(ticket.lane()) ? ticket.checkLaneSoFar() : null;
+      if (exceeded != null) {
+        calledOff = exceeded;
+        throw exceeded;
+      }
     }
   }
 
@@ -254,6 +292,7 @@ final class SinkOutput<T> {
         reject(shard, origin, rejection.value(), rejection.cause());
       } catch (Halt halt) {
         first = Objects.requireNonNullElse(first, stall(origin, halt));
+        calledOff = Halt.failureOf(first);
       }
     }
     return first;

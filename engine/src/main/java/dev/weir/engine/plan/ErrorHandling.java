@@ -8,12 +8,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * What becomes of the records that stages send to error handling.
  *
- * @param destination any sink that takes an open struct
+ * @param destination any sink that takes open structs, or has the columns of an error table
+ * @param sharesOriginals whether the destination is read back batch by batch, so that consecutive
+ *     failures of a payload need only one copy of its original
+ * @param fallback takes the records that the destination rejects; without it they stop the run
  * @param defaultPolicy for every stage that has no policy of its own, or null to leave each kind of
  *     stage its usual one
  */
 public record ErrorHandling(
-    Sink destination, ErrorContent content, ErrorLimit limit, @Nullable ErrorPolicy defaultPolicy) {
+    Sink destination,
+    boolean sharesOriginals,
+    @Nullable Sink fallback,
+    ErrorContent content,
+    ErrorLimit limit,
+    @Nullable ErrorPolicy defaultPolicy) {
 
   /** The stage's own policy wins over the pipeline's, and that over the usual one for its kind. */
   public ErrorPolicy policy(@Nullable ErrorPolicy own, ErrorPolicy usual) {

@@ -2,8 +2,11 @@ package dev.weir.engine.plan;
 
 import dev.weir.api.Settings;
 import dev.weir.api.chain.ChainFactory;
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.Errors;
 import dev.weir.api.format.Decoding;
+import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
@@ -37,13 +40,26 @@ public record Plan<I, O>(
   public static final String DECODE_STAGE = "decode";
   public static final String ROUTE_STAGE = "route";
   public static final String ERRORS_STAGE = "errors";
+  public static final String FALLBACK_STAGE = "errors/local";
 
   public Plan {
     routes = List.copyOf(routes);
     Settings.require(!routes.isEmpty(), "sink", "a pipeline needs a sink");
-    Set<String> names = new HashSet<>(Set.of(DECODE_STAGE, ROUTE_STAGE, ERRORS_STAGE));
+    Set<String> names =
+        new HashSet<>(Set.of(DECODE_STAGE, ROUTE_STAGE, ERRORS_STAGE, FALLBACK_STAGE));
     for (Route<?> route : routes) {
       Settings.require(names.add(route.name()), "sinks", "the name " + route.name() + " is taken");
+    }
+    refuseLoop(source, errors.destination());
+    refuseLoop(source, errors.fallback());
+  }
+
+  private static void refuseLoop(Source source, @Nullable Sink errorSink) {
+    if (errorSink != null && source.reads(errorSink)) {
+      throw Errors.CONFIGURATION_INVALID
+          .because("the source would read the error records in " + errorSink.description())
+          .with(ErrorField.SETTING, "errors.to")
+          .with(ErrorField.REMEDY, "Keep them in another place, or narrow what the source reads.");
     }
   }
 

@@ -111,7 +111,7 @@ final class Simulation {
             chain,
             null,
             List.of(new Route<>("sink", null, sink, Child.class, null)),
-            new ErrorHandling(errors, ErrorContent.BOTH, ErrorLimit.DEFAULT, null),
+            new ErrorHandling(errors, true, null, ErrorContent.BOTH, ErrorLimit.DEFAULT, null),
             randomTuning());
   }
 

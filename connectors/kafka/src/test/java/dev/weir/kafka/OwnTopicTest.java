@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.json.Json;
 import org.junit.jupiter.api.Test;
 
-final class KafkaSourceFactoryTest {
+final class OwnTopicTest {
   private final KafkaSourceSettings.Builder source =
       KafkaSourceSettings.builder().brokers("127.0.0.1:1, 127.0.0.1:2").group("group");
 
   private boolean reads(String brokers, String topic) {
     KafkaSinkSettings sink = KafkaSinkSettings.builder().brokers(brokers).topic(topic).build();
-    return new KafkaSourceFactory().reads(source.build(), new KafkaSink(sink, Json.linesWriter()));
+    return new KafkaSource(source.build()).reads(new KafkaSink(sink, Json.linesWriter()));
   }
 
   @Test

@@ -1,0 +1,51 @@
+package dev.weir.engine.errors;
+
+import dev.weir.api.format.ValueText;
+import dev.weir.api.sink.Table;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import java.util.List;
+
+/** Error records as the rows of a table: a column for each key of {@link ErrorRows}. */
+public final class ErrorTable {
+  private static final List<String> NESTED = List.of("position", "headers", "original", "current");
+
+  /** The type of the records that an error destination is given. */
+  public static final Type.Struct STRUCT =
+      Type.Struct.of(
+          Field.of("format_version", Type.INT32),
+          Field.of("id", Type.TEXT),
+          Field.of("payload_id", Type.TEXT),
+          Field.of("pipeline", Type.TEXT),
+          Field.of("pipeline_hash", Type.TEXT),
+          Field.of("time", new Type.Timestamp(3)),
+          Field.of("stage", Type.TEXT),
+          Field.of("sink", Type.TEXT).orNull(),
+          Field.of("code", Type.TEXT),
+          Field.of("explanation", Type.TEXT),
+          Field.of("field", Type.TEXT).orNull(),
+          Field.of("position", Type.ANY),
+          Field.of("child", Type.INT32),
+          Field.of("replays", Type.INT32),
+          Field.of("headers", Type.ANY),
+          Field.of("original", Type.ANY).orNull(),
+          Field.of("current", Type.ANY).orNull());
+
+  private ErrorTable() {}
+
+  /** A stored record for this destination. Where that has columns, nested values are JSON text. */
+  public static Row fit(Row record, Table<?> destination) {
+    if (destination.struct().fields().isEmpty()) {
+      return record;
+    }
+    Row flat = record;
+    for (String name : NESTED) {
+      Object value = record.get(name);
+      if (value != null) {
+        flat = flat.with(name, ValueText.of(value));
+      }
+    }
+    return flat;
+  }
+}
