@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.cli.Workspace.Result;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Slips in a pipeline file that must not pass in silence, or give a secret away. */
 final class MistakesTest {
@@ -60,6 +62,63 @@ final class MistakesTest {
 
     assertThat(result.exitCode()).isNotZero();
     assertThat(result.err()).contains("'${VAR}'").doesNotContain("hunter2");
+  }
+
+  @Test
+  void aFileKeepsItsCheckpointWhenWhatIsBehindItsLinkIsSwapped() throws IOException {
+    Path link = workspace.directory.resolve("mount/pipeline.yaml");
+    Files.createDirectories(link.getParent());
+    Files.createSymbolicLink(link, workspace.write("v1/pipeline.yaml", SOURCE + "sink: stdout"));
+    assertThat(workspace.weir("run", link).exits(0).jsonLines()).hasSize(1);
+
+    Files.delete(link);
+    Files.createSymbolicLink(link, workspace.write("v2/pipeline.yaml", SOURCE + "sink: stdout"));
+
+    assertThat(workspace.weir("run", link).exits(0).out()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @Tag("safe-output")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          csv   | { drop: "${SEC}" }
+          csv   | { select: ["${SEC}"] }
+          csv   | { explode: { field: "${SEC}" } }
+          csv   | { dedupe: { key: "${SEC}" } }
+          jsonl | { filter: "true", required: ["${SEC}"] }
+          """)
+  void variableInPlaceOfAFieldIsNotShown(String ending, String step) throws IOException {
+    workspace.environment.put("SEC", "hunter2");
+    String steps = "steps: [" + step + "]\nsink: stdout";
+    Path file = workspace.write("q/p.yaml", SOURCE.replace("jsonl", ending) + steps);
+
+    Result run = workspace.weir("run", file, "--verbose");
+    Result preview = workspace.weir("preview", file);
+
+    assertThat(run.exitCode()).isNotZero();
+    assertThat(run.err() + preview.out() + preview.err())
+        .contains("a variable names")
+        .doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @Tag("safe-output")
+  @ValueSource(
+      strings = {
+        "steps: [{ drop: email }]",
+        "steps: [{ filter: email != '' }]",
+        "format: { csv: { types: { email: text } } }"
+      })
+  void firstRecordOfAFileWithoutAHeaderIsNotSuggested(String section) throws IOException {
+    workspace.write("in.csv", "Alice,email@example.org\nBob,bob@example.org\n");
+    Path file =
+        workspace.write("q/p.yaml", SOURCE.replace("jsonl", "csv") + section + "\nsink: stdout");
+
+    assertThat(workspace.weir("run", file).exits(78).err())
+        .contains("columns")
+        .doesNotContain("Alice", "example.org");
   }
 
   @Test

@@ -68,10 +68,9 @@ final class ActionReader {
     // To YAML this is no value, but it is an expression.
     boolean isNull = node instanceof Node.Scalar scalar && scalar.text().equals("null");
     String text = isNull ? "null" : binder.bind(node, String.class);
-    boolean filledIn = node instanceof Node.Scalar value && value.filledIn();
     return text == null
         ? null
-        : problems.attempt(node, () -> new Formula(text, node.location(), filledIn));
+        : problems.attempt(node, () -> new Formula(text, node.location(), isFilledIn(node)));
   }
 
   /** A list of distinct names, for which a single one may stand. */
@@ -89,7 +88,15 @@ final class ActionReader {
 
   private @Nullable FieldReference field(Node node) {
     String name = binder.bind(node, String.class);
-    return name == null ? null : new FieldReference(name, node.location());
+    return name == null ? null : reference(name, node);
+  }
+
+  private static FieldReference reference(String name, Node node) {
+    return new FieldReference(name, node.location(), isFilledIn(node));
+  }
+
+  private static boolean isFilledIn(Node node) {
+    return node instanceof Node.Scalar value && value.filledIn();
   }
 
   private @Nullable Action select(Node node) {
@@ -134,7 +141,7 @@ final class ActionReader {
         binder.bind(node, ExplodeSettings.class),
         settings ->
             new Explode(
-                new FieldReference(settings.field, requireNonNull(node.get("field")).location()),
+                reference(settings.field, requireNonNull(node.get("field"))),
                 requireNonNullElse(settings.as, settings.field),
                 requireNonNullElse(settings.keepEmpty, false)));
   }

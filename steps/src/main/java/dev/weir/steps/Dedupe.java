@@ -6,6 +6,7 @@ import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.NamesCache;
 import dev.weir.steps.expression.Evaluator;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,20 +60,23 @@ record Dedupe(List<? extends Term> key, int maxKeys) implements Action {
 
   /** The value in a form whose {@code equals} compares contents. */
   private static @Nullable Object comparable(@Nullable Object value) {
-    if (value instanceof List<?> list) {
-      List<@Nullable Object> parts = new ArrayList<>(list.size());
-      list.forEach(part -> parts.add(comparable(part)));
-      return parts.contains(null) ? null : parts;
-    }
-    if (value instanceof BigDecimal number) {
-      return simplest(number.stripTrailingZeros());
-    }
-    if (value instanceof Double number
-        && number == Math.rint(number)
-        && Math.abs(number) < 0x1p63) {
-      return number.longValue();
-    }
-    return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
+    return switch (value) {
+      case List<?> list -> {
+        List<@Nullable Object> parts = new ArrayList<>(list.size());
+        list.forEach(part -> parts.add(comparable(part)));
+        yield parts.contains(null) ? null : parts;
+      }
+      case BigDecimal number -> simplest(number.stripTrailingZeros());
+      case BigInteger number -> comparable(new BigDecimal(number));
+      case Double number when number == Math.rint(number) && Math.abs(number) < 0x1p63 ->
+          number.longValue();
+      // A float stands for the shortest decimal that gives it, which is how it is written.
+      case Double number when Double.isFinite(number) -> comparable(BigDecimal.valueOf(number));
+      case Float number when Float.isFinite(number) ->
+          comparable(new BigDecimal(number.toString()));
+      case byte[] bytes -> ByteBuffer.wrap(bytes);
+      case null, default -> value;
+    };
   }
 
   private static Object simplest(BigDecimal number) {

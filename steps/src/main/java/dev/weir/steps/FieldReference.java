@@ -15,7 +15,7 @@ import java.util.List;
 /**
  * A top-level field, as a step names it. It binds exactly, or else as {@link Names} does.
  *
- * @param filledIn whether it is an expression into which a variable was filled
+ * @param filledIn whether a variable was filled into the name, which may then be a secret
  */
 record FieldReference(String name, Location location, boolean filledIn) implements Term {
   FieldReference(String name, Location location) {
@@ -26,6 +26,11 @@ record FieldReference(String name, Location location, boolean filledIn) implemen
   static NamesCache<int[]> places(List<FieldReference> fields) {
     return new NamesCache<>(
         fields.size(), names -> fields.stream().mapToInt(field -> field.indexIn(names)).toArray());
+  }
+
+  /** The name for messages. */
+  String shownName() {
+    return filledIn ? "the field that a variable names in line " + location.line() : name;
   }
 
   /** Its place in a row, or -1 if it is absent. */
@@ -52,10 +57,10 @@ record FieldReference(String name, Location location, boolean filledIn) implemen
         return input.fields().get(place);
       }
       if (!input.open()) {
-        findings.add(location, shown(unknownIn(input)));
+        findings.add(location, unknownIn(input));
       }
     } catch (WeirException refusal) {
-      findings.add(location, shown(refusal));
+      findings.add(location, refusal);
     }
     return Term.anything(name);
   }
@@ -72,7 +77,7 @@ record FieldReference(String name, Location location, boolean filledIn) implemen
     if (index < 0 && dot > 0 && match(name.substring(0, dot), offered) >= 0) {
       throw Errors.SCHEMA_MISMATCH
           .because("only a top-level field can be named here")
-          .with(ErrorField.FIELD, name)
+          .with(ErrorField.FIELD, shownName())
           .with(ErrorField.REMEDY, "Reach a nested field with an expression, in set or select.");
     }
     return index;
@@ -82,14 +87,14 @@ record FieldReference(String name, Location location, boolean filledIn) implemen
     return Names.match(List.of(wanted), offered)[0];
   }
 
-  private WeirException shown(WeirException refusal) {
-    return filledIn ? Formula.withoutText(refusal) : refusal;
-  }
-
   private WeirException unknownIn(Type.Struct input) {
     return Errors.SCHEMA_MISMATCH
         .because("the records have no such field here")
-        .with(ErrorField.FIELD, name)
-        .with(ErrorField.REMEDY, Nearest.advice(name, Names.of(input)));
+        .with(ErrorField.FIELD, shownName())
+        .with(
+            ErrorField.REMEDY,
+            filledIn
+                ? "Check the variable's value. If it is text in an expression, quote it: '${VAR}'."
+                : Nearest.fieldAdvice(name, Names.of(input)));
   }
 }

@@ -75,7 +75,7 @@ record Rename(List<Move> moves) implements Action {
 
   private static WeirException collision(Move move) {
     return Errors.SCHEMA_MISMATCH
-        .because(move.from.name() + " cannot become " + move.to + ", as that field exists")
+        .because(move.from.shownName() + " cannot become " + move.to + ", as that field exists")
         .with(ErrorField.FIELD, move.to)
         .with(ErrorField.REMEDY, "Choose another name, or drop or rename that field first.");
   }

@@ -35,7 +35,7 @@ final class Requirement implements Consumer<Object> {
     StringJoiner reasons = new StringJoiner(", ");
     for (int i = 0; i < indexes.length; i++) {
       if (indexes[i] < 0 || row.valueAt(indexes[i]) == null) {
-        String name = fields.get(i).name();
+        String name = fields.get(i).shownName();
         names.add(name);
         reasons.add(name + (indexes[i] < 0 ? " is absent" : " is null"));
       }

@@ -45,6 +45,15 @@ final class DedupeTest extends StepsFixture {
     assertThat(sink.column("v")).containsExactly(1L, 3L);
   }
 
+  @Test
+  void aFloatAndTheDecimalThatItIsWrittenAsAreOneKey() {
+    given("{'id':7.5,'v':1}", "{'id':7.50,'v':2}", "{'id':0.1,'v':1}", "{'id':0.1,'v':2}");
+
+    run("- dedupe: { key: 'v == 1 ? dyn(double(id)) : id' }");
+
+    assertThat(sink.column("v")).containsExactly(1L, 1L);
+  }
+
   @ParameterizedTest
   @Tag("at-least-once")
   @ValueSource(ints = {1, 2, 100})

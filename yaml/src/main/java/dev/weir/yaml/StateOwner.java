@@ -5,23 +5,32 @@ import dev.weir.api.error.Errors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
 
 /** Keeps two files that only happen to have one name from sharing a checkpoint. */
 final class StateOwner {
+  /** No path has this character. */
+  private static final String SEPARATOR = "\0";
+
   private StateOwner() {}
 
-  /** Records whose the locked folder is, or throws if it is another file's. */
+  /**
+   * Records whose the locked folder is, or throws if it is another file's. A file is known by its
+   * real path and by the one it is opened under: a deployment may swap what is behind a link.
+   */
   static void claim(Path stateDirectory, Path file) {
     Path note = stateDirectory.resolve("pipeline-file");
     try {
       // A pipe has no real path.
-      String claimant = (Files.isRegularFile(file) ? file.toRealPath() : file).toString();
-      String owner = Files.exists(note) ? Files.readString(note) : "";
-      if (owner.isEmpty()) {
-        Files.writeString(note, claimant);
-      } else if (!owner.equals(claimant)) {
+      Path real = Files.isRegularFile(file) ? file.toRealPath() : file;
+      List<String> claimant =
+          List.of(real.toString(), file.toAbsolutePath().normalize().toString());
+      String noted = Files.exists(note) ? Files.readString(note) : "";
+      List<String> owner = List.of(noted.split(SEPARATOR, -1));
+      if (!noted.isEmpty() && Collections.disjoint(owner, claimant)) {
         throw Errors.CONFIGURATION_INVALID
-            .because("the state in " + stateDirectory + " is that of " + owner)
+            .because("the state in " + stateDirectory + " is that of " + owner.getLast())
             .with(ErrorField.SETTING, "pipeline.name")
             .with(ErrorField.FILE, file)
             .with(
@@ -29,6 +38,9 @@ final class StateOwner {
                 "Set pipeline.name to a new name or, if the file has only moved, to "
                     + stateDirectory.getFileName()
                     + ".");
+      }
+      if (!owner.equals(claimant)) {
+        Files.writeString(note, String.join(SEPARATOR, claimant));
       }
     } catch (IOException e) {
       throw Errors.WRITE_FAILED

@@ -39,6 +39,25 @@ public final class Nearest {
     return to(name, known).map(nearest -> "Did you mean " + nearest + "?").orElse(offer(known));
   }
 
+  /**
+   * As {@link #advice}, for the fields of an input. Those of a file that lacks its header are a
+   * record's values, so only one that is nearly what was written is ever shown.
+   */
+  public static String fieldAdvice(String name, Collection<String> fields) {
+    return toField(name, fields)
+        .map(nearest -> "Did you mean " + nearest + "?")
+        .orElse("See the fields with weir preview. If a CSV file has no header, set columns.");
+  }
+
+  /** As {@link #to}, but of the fields much longer than the name, only plain words are offered. */
+  public static Optional<String> toField(String name, Collection<String> fields) {
+    return to(
+        name,
+        fields.stream()
+            .filter(field -> field.length() <= name.length() + 2 || field.matches("[\\p{L}_]+"))
+            .toList());
+  }
+
   /** A sentence that lists the names. */
   public static String offer(Collection<String> known) {
     String listed = String.join(", ", known.stream().limit(MAX_LISTED).toList());

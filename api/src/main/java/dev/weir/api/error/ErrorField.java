@@ -11,6 +11,10 @@ public record ErrorField(String name, Visibility visibility, int maxLength) {
   public static final ErrorField STAGE = open("stage");
   public static final ErrorField SINK = open("sink");
   public static final ErrorField SETTING = open("setting");
+
+  /** The pipeline file and line of a step or setting, where {@link #FILE} is that of the input. */
+  public static final ErrorField DEFINED_AT = open("defined_at");
+
   public static final ErrorField FILE = open("file");
   public static final ErrorField LINE = open("line");
   public static final ErrorField LANE = open("lane");
@@ -53,6 +57,7 @@ public record ErrorField(String name, Visibility visibility, int maxLength) {
           STAGE,
           SINK,
           SETTING,
+          DEFINED_AT,
           FILE,
           LINE,
           LANE,

@@ -1,6 +1,7 @@
 package dev.weir.api.sink;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Setting;
 import java.time.Duration;
 
 /**
@@ -8,7 +9,10 @@ import java.time.Duration;
  *
  * @param linger how long the first row may wait for more
  */
-public record Batching(int maxRows, long maxBytes, Duration linger) {
+public record Batching(
+    @Setting("The most rows in a batch.") int maxRows,
+    @Setting("Roughly the most memory that a batch takes.") long maxBytes,
+    @Setting("How long the first row of a batch may wait for more.") Duration linger) {
   public static final Batching DEFAULT = new Batching(10_000, 8 << 20, Duration.ofSeconds(1));
 
   public Batching {

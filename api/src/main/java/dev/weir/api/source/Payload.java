@@ -17,6 +17,11 @@ public interface Payload extends Meta {
     return null;
   }
 
+  /** The path of the file that it comes from, or null. */
+  default @Nullable String file() {
+    return null;
+  }
+
   /** A record error found before decoding, such as a line over the size limit. */
   default @Nullable WeirException defect() {
     return null;

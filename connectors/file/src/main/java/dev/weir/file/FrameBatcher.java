@@ -108,6 +108,11 @@ final class FrameBatcher {
     }
 
     @Override
+    public String file() {
+      return lane.stream();
+    }
+
+    @Override
     public ByteBuffer value() {
       return frame.bytes();
     }

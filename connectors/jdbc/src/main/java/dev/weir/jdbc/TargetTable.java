@@ -1,6 +1,7 @@
 package dev.weir.jdbc;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -243,8 +244,14 @@ final class TargetTable {
     List<String> spelled = new ArrayList<>();
     for (String part : settings.key()) {
       List<String> matches = matches(part, names);
-      Settings.require(
-          matches.size() == 1, "key", "there is no single writable column named " + part);
+      if (matches.size() != 1) {
+        throw Errors.CONFIGURATION_INVALID
+            .because("there is no single writable column named " + part)
+            .with(ErrorField.SETTING, "key")
+            .with(
+                ErrorField.REMEDY,
+                layout.exists() ? Nearest.advice(part, names) : Nearest.fieldAdvice(part, names));
+      }
       spelled.addAll(matches);
     }
     return spelled;

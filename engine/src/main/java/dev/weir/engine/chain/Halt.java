@@ -4,6 +4,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Meta;
+import dev.weir.api.source.Payload;
 
 /** Unwinds the chain when a record can go neither on nor to error handling. */
 public final class Halt extends RuntimeException {
@@ -16,8 +17,10 @@ public final class Halt extends RuntimeException {
 
   /** Adds the payload's position to a failure that stops its lane. */
   public static WeirException locate(Throwable thrown, Meta payload) {
+    String file = payload instanceof Payload whole ? whole.file() : null;
     return failureOf(thrown)
-        .with(ErrorField.LANE, payload.lane())
+        .with(ErrorField.FILE, file)
+        .with(ErrorField.LANE, file == null ? payload.lane() : null)
         .with(ErrorField.OFFSET, payload.offset())
         .with(ErrorField.LINE, payload.line() == 0 ? null : payload.line());
   }

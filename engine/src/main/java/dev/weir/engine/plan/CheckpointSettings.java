@@ -1,6 +1,7 @@
 package dev.weir.engine.plan;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Setting;
 import java.time.Duration;
 
 /**
@@ -11,7 +12,10 @@ import java.time.Duration;
  * @param stalledFailAfter with recovery off, how long a lane may be stuck behind an abandoned write
  */
 public record CheckpointSettings(
-    Duration interval, Duration drainTimeout, Duration stalledFailAfter) {
+    @Setting("The time between commits.") Duration interval,
+    @Setting("How long a stop or a rebalance waits for deliveries.") Duration drainTimeout,
+    @Setting("With recovery off, how long a lane may be stuck behind an abandoned write.")
+        Duration stalledFailAfter) {
   public static final CheckpointSettings DEFAULT =
       new CheckpointSettings(
           Duration.ofSeconds(5), Duration.ofSeconds(25), Duration.ofSeconds(120));

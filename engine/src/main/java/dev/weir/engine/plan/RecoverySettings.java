@@ -1,6 +1,7 @@
 package dev.weir.engine.plan;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Setting;
 import java.time.Duration;
 
 /**
@@ -11,12 +12,14 @@ import java.time.Duration;
  * @param maxRetriesWindow the healthy running after which the count and the delay start afresh
  */
 public record RecoverySettings(
-    boolean enabled,
-    Duration minDelay,
-    Duration maxDelay,
-    double backoffFactor,
-    long maxRetries,
-    Duration maxRetriesWindow) {
+    @Setting("Whether to ride out outages. Off leaves restarting to an orchestrator.")
+        boolean enabled,
+    @Setting("The first wait.") Duration minDelay,
+    @Setting("The longest wait.") Duration maxDelay,
+    @Setting("How many times longer each wait is than the last.") double backoffFactor,
+    @Setting("The retries after which the pipeline ends as degraded.") long maxRetries,
+    @Setting("The healthy running after which the count and the wait start afresh.")
+        Duration maxRetriesWindow) {
 
   public static final long UNLIMITED = Long.MAX_VALUE;
   public static final RecoverySettings DEFAULT =

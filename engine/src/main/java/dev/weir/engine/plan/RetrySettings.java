@@ -1,6 +1,7 @@
 package dev.weir.engine.plan;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Setting;
 import java.time.Duration;
 
 /**
@@ -10,7 +11,10 @@ import java.time.Duration;
  * @param maxAttempts counts the first; one attempt at a write tries each replica
  */
 public record RetrySettings(
-    Duration minDelay, Duration maxDelay, int maxAttempts, Duration maxElapsed) {
+    @Setting("The first wait. Each later one is about twice as long.") Duration minDelay,
+    @Setting("The longest wait.") Duration maxDelay,
+    @Setting("The attempts, with the first, after which recovery takes over.") int maxAttempts,
+    @Setting("The time after which recovery takes over.") Duration maxElapsed) {
   public static final RetrySettings DEFAULT =
       new RetrySettings(Duration.ofMillis(100), Duration.ofSeconds(5), 10, Duration.ofSeconds(30));
 

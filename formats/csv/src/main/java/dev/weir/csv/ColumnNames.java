@@ -67,7 +67,7 @@ final class ColumnNames {
 
   /** Lists no names: what was taken for a header may be a record. */
   private static String advice(String wanted, List<String> names) {
-    return Nearest.to(wanted, names)
+    return Nearest.toField(wanted, names)
         .map(nearest -> "Did you mean " + nearest + "?")
         .orElse(
             "Name a column of the header. If the header was not found, set header_line, delimiter or columns.");

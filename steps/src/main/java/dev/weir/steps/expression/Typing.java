@@ -88,7 +88,11 @@ final class Typing {
       }
       if (!struct.open()) {
         throw mismatch("there is no such field", select)
-            .with(ErrorField.REMEDY, Nearest.advice(select.name(), names));
+            .with(
+                ErrorField.REMEDY,
+                struct.equals(MetaValues.TYPE)
+                    ? Nearest.advice(select.name(), names)
+                    : Nearest.fieldAdvice(select.name(), names));
       }
     } else if (container instanceof Type.MapOf map) {
       return value(map.value(), map.nullableValues());
