@@ -111,8 +111,12 @@ record Explode(FieldReference list, String as, boolean keepsEmpty) implements Ac
 
     @Override
     public Row get(int index) {
-      @Nullable Object[] values = shared.clone();
-      values[slot] = elements.get(index);
+      Object element = elements.get(index);
+      // For the few fields of a usual row, this is quicker than a call to copy them.
+      @Nullable Object[] values = new Object[shared.length];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = i == slot ? element : shared[i];
+      }
       return Row.wrap(names, values);
     }
 

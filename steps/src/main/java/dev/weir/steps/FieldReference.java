@@ -9,6 +9,7 @@ import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Names;
 import dev.weir.binding.conversion.NamesCache;
+import dev.weir.steps.expression.Expression;
 import dev.weir.yaml.Location;
 import java.util.List;
 
@@ -63,6 +64,11 @@ record FieldReference(String name, Location location, boolean filledIn) implemen
       findings.add(location, refusal);
     }
     return Term.anything(name);
+  }
+
+  @Override
+  public Expression expression() {
+    return Expression.field(name, filledIn);
   }
 
   @Override

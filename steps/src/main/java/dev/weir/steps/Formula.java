@@ -38,7 +38,8 @@ final class Formula implements Term {
             "If the variable is text, quote it: '${VAR}'. Otherwise write a value in its place to see the details.");
   }
 
-  Expression expression() {
+  @Override
+  public Expression expression() {
     return expression;
   }
 

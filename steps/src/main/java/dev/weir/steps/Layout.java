@@ -5,21 +5,24 @@ import dev.weir.api.type.Row;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that a step gives for one set of input names, and where their values come from. */
 final class Layout {
-  /** The source of a field that is not copied. */
+  /** The source of a field that is not copied, and the slot of a result that is left out. */
   static final int NONE = -1;
 
   private final FieldNames names;
   private final int[] sources;
   private final int[] slots;
+  private final boolean allSlots;
 
   private Layout(FieldNames names, int[] sources, int[] slots) {
     this.names = names;
     this.sources = sources;
     this.slots = slots;
+    this.allSlots = Arrays.equals(slots, IntStream.range(0, sources.length).toArray());
   }
 
   FieldNames names() {
@@ -29,6 +32,11 @@ final class Layout {
   /** The places of the fields that the step fills in itself, in the order in which it does. */
   int[] slots() {
     return slots;
+  }
+
+  /** Whether the slots are all the fields, in order. */
+  boolean isAllSlots() {
+    return allSlots;
   }
 
   /** The output's values, with those that are copied in place. */

@@ -9,11 +9,13 @@ import java.util.function.Supplier;
 /** Makes a record of just these fields. Each of them sees the input alone. */
 final class Select implements Action {
   private final List<Assignment> assignments;
-  private final ProjectionClass projections;
+  private final Projection.Design projections;
 
   Select(List<Assignment> assignments) {
     this.assignments = assignments;
-    this.projections = new ProjectionClass(assignments, this::plan);
+    this.projections =
+        new Projection.Design(
+            assignments.stream().map(each -> each.value().expression()).toList(), this::plan);
   }
 
   @Override
@@ -30,15 +32,9 @@ final class Select implements Action {
   private Layout plan(FieldNames input) {
     Layout.Builder layout = new Layout.Builder();
     for (Assignment assignment : assignments) {
-      switch (assignment.value()) {
-        case Formula _ -> layout.fill(layout.add(assignment.name(), Layout.NONE));
-        case FieldReference field -> {
-          int source = field.indexIn(input);
-          if (source >= 0) {
-            layout.add(assignment.name(), source);
-          }
-        }
-      }
+      boolean absent =
+          assignment.value() instanceof FieldReference field && field.indexIn(input) < 0;
+      layout.fill(absent ? Layout.NONE : layout.add(assignment.name(), Layout.NONE));
     }
     return layout.build();
   }

@@ -5,6 +5,7 @@ import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.steps.expression.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -16,7 +17,7 @@ import java.util.function.Supplier;
  */
 final class SetFields implements Action {
   private final List<List<Assignment>> layers = new ArrayList<>();
-  private final List<ProjectionClass> projections;
+  private final List<Projection.Design> projections;
 
   SetFields(List<Assignment> assignments) {
     for (Assignment next : assignments) {
@@ -28,7 +29,7 @@ final class SetFields implements Action {
     }
     projections =
         layers.stream()
-            .map(layer -> new ProjectionClass(layer, input -> plan(layer, input)))
+            .map(layer -> new Projection.Design(formulas(layer), input -> plan(layer, input)))
             .toList();
   }
 
@@ -61,6 +62,14 @@ final class SetFields implements Action {
     Projection[] all =
         projections.stream().map(each -> each.instantiate(meta)).toArray(Projection[]::new);
     return new Operation.Change(all.length == 1 ? all[0] : row -> applyInTurn(all, row));
+  }
+
+  private static List<Expression> formulas(List<Assignment> layer) {
+    return layer.stream()
+        .map(Assignment::value)
+        .filter(Formula.class::isInstance)
+        .map(Term::expression)
+        .toList();
   }
 
   private static Row applyInTurn(Projection[] all, Row input) {

@@ -40,10 +40,14 @@ public final class Expression {
       throw Errors.CONFIGURATION_INVALID.because(
           "an expression has at most " + MAX_LENGTH + " characters");
     }
-    if (isFieldName(source)) {
-      return new Expression(new Node.Select(new Node.Input(), source, hidesNames));
-    }
-    return new Expression(Syntax.parse(source, hidesNames));
+    return isFieldName(source)
+        ? field(source, hidesNames)
+        : new Expression(Syntax.parse(source, hidesNames));
+  }
+
+  /** Reads a top-level field of any name. */
+  public static Expression field(String name, boolean hidesName) {
+    return new Expression(new Node.Select(new Node.Input(), name, hidesName));
   }
 
   /**
@@ -75,6 +79,10 @@ public final class Expression {
       evaluators = Generator.compile(root);
     }
     return evaluators.apply(meta);
+  }
+
+  Node root() {
+    return root;
   }
 
   private static boolean isFieldName(String source) {

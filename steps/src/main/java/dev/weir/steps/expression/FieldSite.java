@@ -23,8 +23,9 @@ final class FieldSite {
   }
 
   /** The position of the field that a name binds to, or -1. */
-  private static int find(String name, FieldNames offered) {
-    return Names.match(List.of(name), offered.asList())[0];
+  static int find(String name, FieldNames offered) {
+    int exact = offered.indexOf(name);
+    return exact >= 0 ? exact : Names.match(List.of(name), offered.asList())[0];
   }
 
   String path() {
@@ -34,8 +35,7 @@ final class FieldSite {
   /** A struct's absent field is null; a map's missing key is an error, as in CEL. */
   @Nullable Object get(@Nullable Object container) {
     if (container instanceof Row row) {
-      int at = indexIn(row.names());
-      return at < 0 ? null : row.valueAt(at);
+      return RowSite.valueAt(row, indexIn(row.names()));
     }
     return getFromMap(container);
   }

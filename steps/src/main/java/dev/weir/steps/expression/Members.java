@@ -19,8 +19,13 @@ final class Members {
 
   private record State(Class<?> type, Function<Supplier<Meta>, Object> maker) {}
 
+  private final Class<?> superclass;
   private final List<Object> constants = new ArrayList<>();
   private final List<State> states = new ArrayList<>();
+
+  Members(Class<?> superclass) {
+    this.superclass = superclass;
+  }
 
   /** Pushes a constant, as an {@code Object}. */
   void pushConstant(CodeBuilder code, Object value) {
@@ -74,8 +79,7 @@ final class Members {
   }
 
   private void emitConstructor(CodeBuilder code) {
-    code.aload(0)
-        .invokespecial(Code.describe(Evaluator.class), "<init>", Code.signature(void.class));
+    code.aload(0).invokespecial(Code.describe(superclass), "<init>", Code.signature(void.class));
     for (int i = 0; i < states.size(); i++) {
       ClassDesc type = Code.describe(states.get(i).type());
       code.aload(0).aload(1).loadConstant(i).aaload().checkcast(type);

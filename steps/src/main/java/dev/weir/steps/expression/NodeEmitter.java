@@ -13,17 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Emits each construct, and says where its value is. */
 final class NodeEmitter {
-  private static final Operand INPUT = new Operand.Local(Map.class, 1);
-
   private final Code code;
+  private final FieldReads reads;
   private final CallEmitter calls;
   private final Map<String, Operand> variables = new HashMap<>();
   private final @Nullable LoopEmitter loops;
 
   /** Emits the start of an evaluation of this expression. */
-  NodeEmitter(Code code, Node root) {
+  NodeEmitter(Code code, FieldReads reads, Node root) {
     List<Node> nodes = root.withDescendants().toList();
     this.code = code;
+    this.reads = reads;
     this.calls =
         new CallEmitter(code, (int) nodes.stream().filter(Node.Call.class::isInstance).count());
     this.loops =
@@ -33,10 +33,10 @@ final class NodeEmitter {
   Operand emit(Node node) {
     return switch (node) {
       case Node.Constant constant -> new Operand.Constant(constant.value());
-      case Node.Input _ -> INPUT;
+      case Node.Input _ -> FieldReads.INPUT;
       case Node.MetaField meta -> emitMeta(meta);
       case Node.Variable variable -> requireNonNull(variables.get(variable.name()));
-      case Node.Select select -> emitField(select, "get", Object.class);
+      case Node.Select select -> reads.emit(select, () -> emitField(select, "get", Object.class));
       case Node.Has has -> emitField(has.field(), "isIn", Boolean.class);
       case Node.Call call -> calls.emit(call, emitAll(call.arguments()));
       case Node.Logic logic -> emitLogic(logic);
