@@ -1,79 +1,24 @@
 package dev.weir.cli;
 
-import dev.weir.BugTrace;
-import dev.weir.api.error.Errors;
-import dev.weir.api.error.WeirException;
 import dev.weir.steps.StepPipeline;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A command that loads a pipeline file, under the process's settings. */
-abstract class PipelineCommand implements Callable<Integer> {
-  final Terminal terminal;
-  private final Map<String, String> environment;
-
+/** A command that loads a pipeline file. */
+abstract class PipelineCommand extends ConfiguredCommand {
   @Parameters(paramLabel = "FILE", description = "The pipeline's YAML file.")
   Path file = Path.of("");
 
-  @Option(
-      names = "--data-dir",
-      paramLabel = "DIR",
-      description = "Where state and error records live. Default: WEIR_DATA_DIR, or weir-data.")
-  @Nullable Path dataDirectory;
-
-  @Option(
-      names = "--config",
-      paramLabel = "FILE",
-      description = "A YAML file of settings for every pipeline. Default: WEIR_CONFIG.")
-  @Nullable Path config;
-
-  @Option(
-      names = {"-v", "--verbose"},
-      description = "Add diagnostic details. Secrets and records stay hidden.")
-  @Nullable Boolean verbose;
-
-  private ProcessSettings settings = ProcessSettings.STANDARD;
-
   PipelineCommand(Terminal terminal, Map<String, String> environment) {
-    this.terminal = terminal;
-    this.environment = environment;
+    super(terminal, environment);
   }
 
   /** Does the command's work, and returns its exit code. A failure may be thrown instead. */
   abstract int execute(StepPipeline pipeline);
 
   @Override
-  public final Integer call() {
-    try {
-      // The flags also hold for a failure in the other settings.
-      settings = withFlags(settings);
-      settings = withFlags(ProcessSettings.read(config, environment));
-      return execute(StepPipeline.load(file, settings.defaults()));
-    } catch (Throwable thrown) {
-      return abort(Errors.INTERNAL_FAILURE.wrap(thrown));
-    }
-  }
-
-  final ProcessSettings settings() {
-    return settings;
-  }
-
-  /** Ends the command after a failure that was thrown. */
-  int abort(WeirException failure) {
-    return fail(failure);
-  }
-
-  /** Shows a failure, and returns its exit code. */
-  final int fail(WeirException failure) {
-    BugTrace.keep(failure, settings.defaults().dataDirectory());
-    return terminal.fail(failure, settings.verbose());
-  }
-
-  private ProcessSettings withFlags(ProcessSettings base) {
-    return base.with(dataDirectory, null, verbose);
+  final int execute() {
+    return execute(StepPipeline.load(file, settings().defaults()));
   }
 }

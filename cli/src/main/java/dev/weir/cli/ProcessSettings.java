@@ -20,25 +20,42 @@ import org.jspecify.annotations.Nullable;
  *
  * @param defaults what a pipeline's own sections override
  */
-record ProcessSettings(Defaults defaults, @Nullable ListenAddress listen, boolean verbose) {
+record ProcessSettings(
+    Defaults defaults, @Nullable ListenAddress listen, ApiSettings api, boolean verbose) {
   /** Few enough that a script which waits for a finite job gets an answer. */
   private static final int FINITE_RETRIES = 3;
 
   private static final List<String> KEYS =
-      List.of("data_dir", "listen", "verbose", "checkpoint", "retry", "recovery");
+      List.of("data_dir", "listen", "api", "verbose", "checkpoint", "retry", "recovery");
 
   static final ProcessSettings STANDARD =
-      new ProcessSettings(Defaults.STANDARD.withFiniteRetries(FINITE_RETRIES), null, false);
+      new ProcessSettings(
+          Defaults.STANDARD.withFiniteRetries(FINITE_RETRIES), null, ApiSettings.NONE, false);
 
   /** The settings below the flags. {@code config} is the flag that names the global file. */
   static ProcessSettings read(@Nullable Path config, Map<String, String> environment) {
     ProcessSettings standard =
-        new ProcessSettings(STANDARD.defaults.withVariables(environment), null, false);
-    return Optional.ofNullable(config)
-        .or(() -> variable(environment, "WEIR_CONFIG").map(Path::of))
+        new ProcessSettings(
+            STANDARD.defaults.withVariables(environment), null, ApiSettings.NONE, false);
+    return globalFile(config, environment)
         .map(standard::overriddenByFile)
         .orElse(standard)
         .overriddenByVariables(environment);
+  }
+
+  static Optional<Path> globalFile(@Nullable Path config, Map<String, String> environment) {
+    return Optional.ofNullable(config).or(() -> variable(environment, "WEIR_CONFIG").map(Path::of));
+  }
+
+  /** These settings, with the keys of {@code recovery} that flags and variables give. */
+  ProcessSettings withRecovery(Map<String, String> flags, Map<String, String> environment) {
+    return new ProcessSettings(
+        RecoveryFlags.applyTo(defaults, flags, environment), listen, api, verbose);
+  }
+
+  /** No script waits for a server's finite job, so that recovers as long as any other. */
+  Defaults forSupervising() {
+    return defaults.withFiniteRetries(defaults.recovery().maxRetries());
   }
 
   /** These settings, with those that are not null. */
@@ -47,6 +64,7 @@ record ProcessSettings(Defaults defaults, @Nullable ListenAddress listen, boolea
     return new ProcessSettings(
         dataDirectory == null ? defaults : defaults.withDataDirectory(dataDirectory),
         address == null ? listen : address,
+        api,
         requireNonNullElse(isVerbose, verbose));
   }
 
@@ -67,7 +85,11 @@ record ProcessSettings(Defaults defaults, @Nullable ListenAddress listen, boolea
     Node listenNode = root.get("listen");
     String address = bind(binder, listenNode, String.class);
     ProcessSettings settings =
-        new ProcessSettings(defaults.overriddenBy(root, problems), listen, verbose)
+        new ProcessSettings(
+                defaults.overriddenBy(root, problems),
+                listen,
+                binder.override(api, root.get("api")),
+                verbose)
             .with(
                 bind(binder, root.get("data_dir"), Path.class),
                 listenNode == null || address == null
@@ -82,7 +104,7 @@ record ProcessSettings(Defaults defaults, @Nullable ListenAddress listen, boolea
     return node == null ? null : binder.bind(node, type);
   }
 
-  private static Optional<String> variable(Map<String, String> environment, String name) {
+  static Optional<String> variable(Map<String, String> environment, String name) {
     return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
   }
 

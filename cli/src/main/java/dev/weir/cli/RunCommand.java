@@ -8,11 +8,11 @@ import dev.weir.engine.report.ExitReport;
 import dev.weir.engine.report.Status;
 import dev.weir.file.StdoutSink;
 import dev.weir.json.Json;
+import dev.weir.server.Server;
 import dev.weir.steps.StepPipeline;
-import java.net.InetSocketAddress;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -34,29 +34,26 @@ final class RunCommand extends PipelineCommand {
   @Option(names = "--json", description = "End standard output with the summary, as JSON.")
   boolean json;
 
-  @Option(
-      names = "--listen",
-      paramLabel = "HOST:PORT",
-      converter = ListenAddress.Converter.class,
-      description = "Serve /metrics, /healthz and /readyz. Default: WEIR_LISTEN.")
-  @Nullable ListenAddress listen;
+  @Mixin final ServerFlags serving = new ServerFlags();
+  @Mixin final RecoveryFlags recovery = new RecoveryFlags();
 
   RunCommand(Terminal terminal, Map<String, String> environment) {
     super(terminal, environment);
   }
 
   @Override
+  Map<String, String> recoveryFlags() {
+    return recovery.given;
+  }
+
+  @Override
   int execute(StepPipeline loaded) {
     Pipeline<Row> pipeline = loaded.pipeline();
-    ListenAddress address = listen != null ? listen : settings().listen();
-    if (address != null) {
-      pipeline.listen(address.host(), address.port());
-    }
     Resumption resumption = Resumption.of(loaded.file().source());
     if (fromStart) {
       resumption.startOver(pipeline);
     }
-    ExitReport report = pipeline.run(running -> watch(running, loaded));
+    ExitReport report = run(pipeline, loaded);
     boolean foundNothing = report.status() == Status.FINISHED && report.counts().read() == 0;
     return conclude(report, foundNothing ? resumption.whyNothingWasRead(fromStart) : "");
   }
@@ -66,23 +63,28 @@ final class RunCommand extends PipelineCommand {
     return conclude(ExitReport.neverStarted("", failure), "");
   }
 
+  private ExitReport run(Pipeline<Row> pipeline, StepPipeline loaded) {
+    ListenAddress address = serving.address(this);
+    if (address == null) {
+      return pipeline.run(running -> watch(running, loaded));
+    }
+    try (Server server = serving.bind(address, this)) {
+      return pipeline.run(
+          running -> {
+            server.show(file, loaded, running);
+            serving.announce(server, terminal);
+            watch(running, loaded);
+          });
+    }
+  }
+
   private void watch(RunningPipeline running, StepPipeline loaded) {
-    running.address().ifPresent(this::announce);
     // Records on standard output may go to the same terminal, and would run into the line.
     boolean printsRecords =
         loaded.file().sinks().stream().anyMatch(entry -> entry.sink() instanceof StdoutSink);
     if (terminal.isInteractive() && !printsRecords) {
       new Progress(terminal, loaded.file().name()).follow(running);
     }
-  }
-
-  private void announce(InetSocketAddress address) {
-    String host = address.getHostString();
-    terminal.tell(
-        "Serving /metrics, /healthz and /readyz on http://"
-            + (host.contains(":") ? "[" + host + "]" : host)
-            + ":"
-            + address.getPort());
   }
 
   private int conclude(ExitReport report, String note) {

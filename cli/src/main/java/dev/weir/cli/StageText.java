@@ -48,24 +48,14 @@ final class StageText {
   private static List<String> table(List<Row> records) {
     List<String> names =
         records.stream().flatMap(record -> record.names().asList().stream()).distinct().toList();
-    List<StringBuilder> lines = new ArrayList<>();
+    Table table = new Table();
     for (String name : names) {
       List<String> cells = new ArrayList<>();
       cells.add(shortened(name, MAX_CELL));
       records.forEach(record -> cells.add(record.containsKey(name) ? cell(record.get(name)) : ""));
-      addColumn(lines, cells);
+      table.add(cells);
     }
-    return lines.stream().map(line -> line.toString().stripTrailing()).toList();
-  }
-
-  private static void addColumn(List<StringBuilder> lines, List<String> cells) {
-    int width = cells.stream().mapToInt(StageText::length).max().orElse(0);
-    for (int i = 0; i < cells.size(); i++) {
-      if (i == lines.size()) {
-        lines.add(new StringBuilder());
-      }
-      lines.get(i).append(cells.get(i)).repeat(' ', width - length(cells.get(i)) + 2);
-    }
+    return table.lines();
   }
 
   /** Text is in quotes, so that it cannot be mistaken for a number or a time. */
@@ -79,12 +69,8 @@ final class StageText {
 
   private static String shortened(String raw, int max) {
     String text = Terminal.escape(raw);
-    return length(text) <= max
+    return Table.length(text) <= max
         ? text
         : text.substring(0, text.offsetByCodePoints(0, max - 3)) + "...";
-  }
-
-  private static int length(String text) {
-    return text.codePointCount(0, text.length());
   }
 }

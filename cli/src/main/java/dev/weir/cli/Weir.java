@@ -45,15 +45,7 @@ public final class Weir {
   /** Runs one command line, and returns its exit code. */
   static int execute(Terminal terminal, Map<String, String> environment, String... arguments) {
     CommandLine weir =
-        new CommandLine(new Weir())
-            .addSubcommand(new RunCommand(terminal, environment))
-            .addSubcommand(new ValidateCommand(terminal, environment))
-            .addSubcommand(new PreviewCommand(terminal, environment))
-            .addSubcommand(new ExplainCommand(terminal))
-            .addSubcommand(new InitCommand(terminal))
-            .addSubcommand(new SchemaCommand(terminal))
-            .addSubcommand(completion())
-            .addSubcommand(help())
+        commands(terminal, environment, arguments)
             .setOut(terminal.out())
             .setErr(terminal.err())
             .setExpandAtFiles(false)
@@ -67,6 +59,27 @@ public final class Weir {
     try (LogLines _ = LogLines.showOn(terminal)) {
       return weir.execute(arguments);
     }
+  }
+
+  private static CommandLine commands(
+      Terminal terminal, Map<String, String> environment, String[] arguments) {
+    CommandLine weir =
+        new CommandLine(new Weir()).addSubcommand(new RunCommand(terminal, environment));
+    // Each command costs some reflection at the start, which a short run would notice.
+    if (arguments.length > 0 && arguments[0].equals("run")) {
+      return weir;
+    }
+    return weir.addSubcommand(new ValidateCommand(terminal, environment))
+        .addSubcommand(new PreviewCommand(terminal, environment))
+        .addSubcommand(new ServeCommand(terminal, environment))
+        .addSubcommand(new StatusCommand(terminal, environment))
+        .addSubcommand(new StartCommand(terminal, environment))
+        .addSubcommand(new StopCommand(terminal, environment))
+        .addSubcommand(new ExplainCommand(terminal))
+        .addSubcommand(new InitCommand(terminal))
+        .addSubcommand(new SchemaCommand(terminal))
+        .addSubcommand(completion())
+        .addSubcommand(help());
   }
 
   private static CommandLine completion() {

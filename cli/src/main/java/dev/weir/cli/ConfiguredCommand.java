@@ -1,0 +1,81 @@
+package dev.weir.cli;
+
+import dev.weir.BugTrace;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that works under the process's settings. */
+abstract class ConfiguredCommand implements Callable<Integer> {
+  final Terminal terminal;
+  final Map<String, String> environment;
+
+  @Option(
+      names = "--data-dir",
+      paramLabel = "DIR",
+      description = "Where state and error records live. Default: WEIR_DATA_DIR, or weir-data.")
+  @Nullable Path dataDirectory;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "A YAML file of settings for every pipeline. Default: WEIR_CONFIG.")
+  @Nullable Path config;
+
+  @Option(
+      names = {"-v", "--verbose"},
+      description = "Add diagnostic details. Secrets and records stay hidden.")
+  @Nullable Boolean verbose;
+
+  private ProcessSettings settings = ProcessSettings.STANDARD;
+
+  ConfiguredCommand(Terminal terminal, Map<String, String> environment) {
+    this.terminal = terminal;
+    this.environment = environment;
+  }
+
+  /** Does the command's work, and returns its exit code. A failure may be thrown instead. */
+  abstract int execute();
+
+  /** The keys of {@code recovery} that the command's flags set. */
+  Map<String, String> recoveryFlags() {
+    return Map.of();
+  }
+
+  @Override
+  public final Integer call() {
+    try {
+      // The flags also hold for a failure in the other settings.
+      settings = withFlags(settings);
+      settings =
+          withFlags(ProcessSettings.read(config, environment))
+              .withRecovery(recoveryFlags(), environment);
+      return execute();
+    } catch (Throwable thrown) {
+      return abort(Errors.INTERNAL_FAILURE.wrap(thrown));
+    }
+  }
+
+  final ProcessSettings settings() {
+    return settings;
+  }
+
+  /** Ends the command after a failure that was thrown. */
+  int abort(WeirException failure) {
+    return fail(failure);
+  }
+
+  /** Shows a failure, and returns its exit code. */
+  final int fail(WeirException failure) {
+    BugTrace.keep(failure, settings.defaults().dataDirectory());
+    return terminal.fail(failure, settings.verbose());
+  }
+
+  private ProcessSettings withFlags(ProcessSettings base) {
+    return base.with(dataDirectory, null, verbose);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.weir.cli;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "status",
+    description = "Shows how a server's pipelines stand, or one of them with its stages.",
+    footer = {
+      "  weir status",
+      "  weir status orders",
+      "  weir status --url https://etl.example.com:9090 --token-file token --json"
+    })
+final class StatusCommand extends RemoteCommand {
+  @Parameters(arity = "0..1", paramLabel = "NAME", description = "A pipeline's name.")
+  @Nullable String name;
+
+  StatusCommand(Terminal terminal, Map<String, String> environment) {
+    super(terminal, environment);
+  }
+
+  @Override
+  int execute(ApiClient server) {
+    if (name == null) {
+      show(server.overview(), StatusText::overview);
+    } else {
+      show(server.pipeline(name), StatusText::detail);
+    }
+    return 0;
+  }
+}

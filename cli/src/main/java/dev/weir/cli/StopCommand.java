@@ -1,0 +1,27 @@
+package dev.weir.cli;
+
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "stop",
+    description = {
+      "Stops a server's pipeline, once it has delivered what it has read.",
+      "It stays stopped until weir start, also after a restart of the server."
+    },
+    footer = "  weir stop orders")
+final class StopCommand extends RemoteCommand {
+  @Parameters(paramLabel = "NAME", description = "The pipeline's name.")
+  String name = "";
+
+  StopCommand(Terminal terminal, Map<String, String> environment) {
+    super(terminal, environment);
+  }
+
+  @Override
+  int execute(ApiClient server) {
+    show(server.order(name, "stop"), StatusText::headline);
+    return 0;
+  }
+}

@@ -1,0 +1,32 @@
+package dev.weir.server.fleet;
+
+import dev.weir.api.error.WeirException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file whose present contents are not in use.
+ *
+ * @param pipeline the one that goes on as an earlier version of the file describes it
+ * @param failure the first problem, with the others as suppressed exceptions
+ */
+public record InvalidFile(Path file, @Nullable String pipeline, WeirException failure) {
+  public List<WeirException> problems() {
+    return Stream.concat(Stream.of(failure), Arrays.stream(failure.getSuppressed()))
+        .filter(WeirException.class::isInstance)
+        .map(WeirException.class::cast)
+        .toList();
+  }
+
+  /** One line for the log. */
+  String describe() {
+    return file
+        + " is not valid"
+        + (pipeline == null ? "" : ", so " + pipeline + " stays as it was")
+        + ": "
+        + failure.getMessage();
+  }
+}

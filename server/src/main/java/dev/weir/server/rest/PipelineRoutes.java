@@ -1,0 +1,139 @@
+package dev.weir.server.rest;
+
+import dev.weir.FailureSummary;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Row;
+import dev.weir.engine.errors.ErrorRows;
+import dev.weir.engine.errors.RecentErrors;
+import dev.weir.server.fleet.Fleet;
+import dev.weir.server.fleet.InvalidFile;
+import dev.weir.server.fleet.ManagedPipeline;
+import dev.weir.server.fleet.Run;
+import dev.weir.steps.Preview;
+import dev.weir.steps.StepPipeline;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+
+/** The operations that watch and steer pipelines. */
+final class PipelineRoutes {
+  private static final int MAX_RUNS = 1_000;
+  private static final int MAX_PREVIEW_RECORDS = 100;
+  private static final int MAX_PREVIEWS = 2;
+
+  /** How long a source that has no end may stay silent. */
+  private static final Duration PREVIEW_PATIENCE = Duration.ofSeconds(3);
+
+  private final Fleet fleet;
+  private final Semaphore previews = new Semaphore(MAX_PREVIEWS);
+
+  PipelineRoutes(Fleet fleet) {
+    this.fleet = fleet;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/pipelines", _ -> overview()),
+        Route.get("/pipelines/{name}", request -> detail(pipeline(request))),
+        Route.post("/pipelines/{name}/start", this::start),
+        Route.post("/pipelines/{name}/stop", this::stop),
+        Route.get("/pipelines/{name}/stages", this::stages),
+        Route.get("/pipelines/{name}/series", this::series, "step"),
+        Route.get("/pipelines/{name}/history", this::history, "limit"),
+        Route.get("/pipelines/{name}/recent-errors", this::recentErrors, "stage"),
+        Route.get("/pipelines/{name}/preview", this::preview, "limit"));
+  }
+
+  private Row overview() {
+    List<InvalidFile> invalid = fleet.invalidFiles();
+    return Row.of("time", Instant.now())
+        .with("command", fleet.role() == Fleet.Role.SUPERVISOR ? "serve" : "run")
+        .with(
+            "pipelines",
+            fleet.pipelines().stream().map(each -> PipelineView.summary(each, invalid)).toList())
+        .with("invalid_files", invalid.stream().map(PipelineView::invalidFile).toList());
+  }
+
+  private Row detail(ManagedPipeline pipeline) {
+    return PipelineView.summary(pipeline, fleet.invalidFiles())
+        .with("time", Instant.now())
+        .with("stages", StagesView.stages(pipeline))
+        .with("error_destination", StagesView.errorDestination(pipeline));
+  }
+
+  private Row start(Request request) {
+    ManagedPipeline pipeline = pipeline(request);
+    pipeline.start();
+    return detail(pipeline);
+  }
+
+  private Row stop(Request request) {
+    ManagedPipeline pipeline = pipeline(request);
+    pipeline.stop();
+    return detail(pipeline);
+  }
+
+  private Row stages(Request request) {
+    return Row.of("stages", StagesView.stages(pipeline(request)));
+  }
+
+  private Row series(Request request) {
+    ManagedPipeline pipeline = pipeline(request);
+    return switch (request.text("step")) {
+      case null -> PipelineView.series(pipeline.series().bySecond());
+      case "second" -> PipelineView.series(pipeline.series().bySecond());
+      case "minute" -> PipelineView.series(pipeline.series().byMinute());
+      default -> throw Request.invalid("step", "must be second or minute");
+    };
+  }
+
+  private Row history(Request request) {
+    return Row.of(
+        "runs", HistoryView.runs(pipeline(request), request.count("limit", 50, MAX_RUNS)));
+  }
+
+  private Row recentErrors(Request request) {
+    ManagedPipeline pipeline = pipeline(request);
+    String stage = request.text("stage");
+    if (stage != null && !StagesView.names(pipeline).contains(stage)) {
+      throw RestErrors.RESOURCE_NOT_FOUND
+          .because("the pipeline has no such stage")
+          .with(ErrorField.STAGE, stage);
+    }
+    Run run = pipeline.run();
+    RecentErrors recent = run == null ? new RecentErrors() : run.running().recentErrors();
+    return Row.of(
+        "errors",
+        (stage == null ? recent.newest() : recent.of(stage))
+            .stream()
+                .map(entry -> ErrorRows.toRow(entry.record()).with("truncated", entry.truncated()))
+                .toList());
+  }
+
+  /** A source that cannot be read is part of the answer, and no fault of the request. */
+  private Row preview(Request request) {
+    StepPipeline pipeline = pipeline(request).newestDefinition().pipeline();
+    int limit = request.count("limit", 10, MAX_PREVIEW_RECORDS);
+    if (pipeline.file().source().description().equals("stdin")) {
+      throw Errors.REQUEST_UNSUPPORTED.because("a preview would take standard input from the run");
+    }
+    if (!previews.tryAcquire()) {
+      throw Errors.QUEUE_SATURATED.because(MAX_PREVIEWS + " previews are under way");
+    }
+    try {
+      Preview preview = pipeline.preview(limit, PREVIEW_PATIENCE);
+      WeirException failure = preview.failure();
+      return Row.of("stages", preview.stages().stream().map(Preview.Stage::toRow).toList())
+          .with("failure", failure == null ? null : FailureSummary.of(failure).toRow());
+    } finally {
+      previews.release();
+    }
+  }
+
+  private ManagedPipeline pipeline(Request request) {
+    return fleet.get(request.path("name"));
+  }
+}

@@ -1,0 +1,42 @@
+package dev.weir.server.rest;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import dev.weir.HttpListener;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Serves the resources in {@code console/} beside this class, to anyone. They hold no data. */
+public final class StaticFiles implements HttpHandler {
+  /** No segment starts with a dot, so no path leaves the folder. */
+  private static final Pattern PATH = Pattern.compile("(?:/\\w[\\w.-]{0,99}){1,8}\\.([a-z0-9]+)");
+
+  private static final Map<String, String> CONTENT_TYPES =
+      Map.of(
+          "html", "text/html; charset=utf-8",
+          "css", "text/css; charset=utf-8",
+          "js", "text/javascript; charset=utf-8",
+          "mjs", "text/javascript; charset=utf-8",
+          "txt", "text/plain; charset=utf-8",
+          "svg", "image/svg+xml",
+          "png", "image/png",
+          "woff2", "font/woff2");
+
+  @Override
+  public void handle(HttpExchange exchange) throws IOException {
+    String asked = exchange.getRequestURI().getPath();
+    Matcher path = PATH.matcher(asked.equals("/") ? "/index.html" : asked);
+    String contentType = path.matches() ? CONTENT_TYPES.get(path.group(1)) : null;
+    try (InputStream in =
+        contentType == null ? null : getClass().getResourceAsStream("console" + path.group())) {
+      if (in == null || contentType == null) {
+        RestApi.refuse(exchange, RestErrors.RESOURCE_NOT_FOUND.because("there is no such file"));
+      } else {
+        HttpListener.reply(exchange, 200, contentType, in.readAllBytes());
+      }
+    }
+  }
+}

@@ -1,0 +1,411 @@
+openapi: 3.1.0
+info:
+  title: Weir
+  version: "1"
+  description: >-
+    Watches and steers the pipelines of `weir serve` and `weir run --listen`. Times are ISO 8601 in
+    UTC. Replies may gain fields. A query parameter that is not listed is refused.
+  license: { name: Apache-2.0, identifier: Apache-2.0 }
+servers:
+  - url: /api/v1
+security:
+  - token: []
+
+paths:
+  /openapi.json:
+    get:
+      operationId: getDocument
+      summary: This document
+      responses:
+        "200":
+          description: The document
+          content: { application/json: { schema: { type: object } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /pipelines:
+    get:
+      operationId: listPipelines
+      summary: Every pipeline, and the files that are not valid
+      responses:
+        "200":
+          description: The overview
+          content: { application/json: { schema: { $ref: "#/components/schemas/Overview" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /pipelines/{name}:
+    get:
+      operationId: getPipeline
+      summary: One pipeline, with its stages
+      parameters: [{ $ref: "#/components/parameters/name" }]
+      responses:
+        "200": { $ref: "#/components/responses/Pipeline" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /pipelines/{name}/start:
+    post:
+      operationId: startPipeline
+      summary: Starts a run of the file's newest valid version, unless one is under way
+      description: The reply comes before the run has connected. A failure to start is in its status.
+      parameters: [{ $ref: "#/components/parameters/name" }]
+      responses:
+        "200": { $ref: "#/components/responses/Pipeline" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /pipelines/{name}/stop:
+    post:
+      operationId: stopPipeline
+      summary: Stops the pipeline, and answers once it has drained
+      description: It stays stopped after a restart of `weir serve`. `weir run` exits.
+      parameters: [{ $ref: "#/components/parameters/name" }]
+      responses:
+        "200": { $ref: "#/components/responses/Pipeline" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /pipelines/{name}/stages:
+    get:
+      operationId: listStages
+      summary: The stages in the order in which a record meets them, with their counts
+      parameters: [{ $ref: "#/components/parameters/name" }]
+      responses:
+        "200":
+          description: The stages
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  stages: { type: array, items: { $ref: "#/components/schemas/Stage" } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /pipelines/{name}/series:
+    get:
+      operationId: getSeries
+      summary: Recent rates and lag, since the process started
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - name: step
+          in: query
+          description: By the second for ten minutes, or by the minute for a day.
+          schema: { type: string, enum: [second, minute], default: second }
+      responses:
+        "200":
+          description: Columns of equal length, oldest first
+          content: { application/json: { schema: { $ref: "#/components/schemas/Series" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /pipelines/{name}/history:
+    get:
+      operationId: getHistory
+      summary: The runs and their changes of status, also from before a restart
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 50 } }
+      responses:
+        "200":
+          description: The runs, newest first
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  runs: { type: array, items: { $ref: "#/components/schemas/Run" } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /pipelines/{name}/recent-errors:
+    get:
+      operationId: listRecentErrors
+      summary: The 100 newest error records of the latest run, whatever their destination
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - { name: stage, in: query, description: "By default, all stages together.", schema: { type: string } }
+      responses:
+        "200":
+          description: The records, newest first
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  errors: { type: array, items: { $ref: "#/components/schemas/RecentError" } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /pipelines/{name}/preview:
+    get:
+      operationId: previewPipeline
+      summary: The source's first records after each step of the file's newest valid version
+      description: Nothing is written or committed. A third preview at one time gets 429.
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 100, default: 10 } }
+      responses:
+        "200":
+          description: The preview
+          content: { application/json: { schema: { $ref: "#/components/schemas/Preview" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+components:
+  securitySchemes:
+    token: { type: http, scheme: bearer }
+
+  parameters:
+    name: { name: name, in: path, required: true, schema: { type: string } }
+
+  responses:
+    Pipeline:
+      description: The pipeline as it is now
+      content: { application/json: { schema: { $ref: "#/components/schemas/PipelineDetail" } } }
+    Problem:
+      description: A failure, with the HTTP status of its code
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+
+  schemas:
+    Time: { type: string, format: date-time }
+    Status:
+      type: string
+      enum: [starting, running, recovering, draining, stopped, finished, degraded, failed]
+
+    Failure:
+      type: object
+      description: Holds no secrets and no record's contents.
+      properties:
+        code: { type: string }
+        message: { type: string, description: Fixed for the code. }
+        fields:
+          type: object
+          description: Details, such as reason, server, file and line.
+          additionalProperties: { type: string }
+        remedy: { type: string }
+        exit_code: { type: integer }
+    OptionalFailure:
+      oneOf: [{ $ref: "#/components/schemas/Failure" }, { type: "null" }]
+    Problem:
+      allOf:
+        - $ref: "#/components/schemas/Failure"
+        - type: object
+          properties:
+            type: { type: string }
+            title: { type: string }
+            status: { type: integer }
+            detail: { type: string }
+
+    Counts:
+      type: object
+      properties:
+        read: { type: integer, description: Payloads. }
+        written: { type: integer, description: Rows in all sinks. }
+        filtered: { type: integer }
+        skipped: { type: integer }
+        errors: { type: integer }
+
+    Overview:
+      type: object
+      properties:
+        time: { $ref: "#/components/schemas/Time", description: "The server's clock, to count down by." }
+        command: { type: string, enum: [serve, run] }
+        pipelines: { type: array, items: { $ref: "#/components/schemas/Pipeline" } }
+        invalid_files:
+          type: array
+          items:
+            type: object
+            properties:
+              file: { type: string }
+              pipeline: { type: [string, "null"], description: The one that an earlier version describes. }
+              problems: { type: array, items: { $ref: "#/components/schemas/Failure" } }
+
+    Pipeline:
+      type: object
+      properties:
+        name: { type: string }
+        file: { type: string }
+        source: { type: string }
+        status: { $ref: "#/components/schemas/Status" }
+        since: { $ref: "#/components/schemas/Time" }
+        started: { type: [string, "null"], format: date-time, description: The latest run in this process. }
+        stopped_by_user: { type: boolean }
+        cause: { $ref: "#/components/schemas/OptionalFailure" }
+        retry:
+          type: [object, "null"]
+          description: Set while recovering, once the quick retries are spent.
+          properties:
+            stage: { type: string }
+            attempt: { type: integer }
+            delay_seconds: { type: number }
+            at: { $ref: "#/components/schemas/Time", description: In the past while the attempt is under way. }
+        alert:
+          type: [object, "null"]
+          description: An error has ended a run, and the pipeline has not run since.
+          properties:
+            time: { $ref: "#/components/schemas/Time" }
+            status: { $ref: "#/components/schemas/Status" }
+            cause: { $ref: "#/components/schemas/Failure" }
+        counts: { $ref: "#/components/schemas/Counts", description: Of the latest run in this process. }
+        rate:
+          type: object
+          description: Per second, over the last five.
+          properties:
+            read: { type: number }
+            written: { type: number }
+            errors: { type: number }
+        lag:
+          type: object
+          properties:
+            records: { type: [integer, "null"], description: "Left to read, if the source can tell." }
+            watermark_age_seconds: { type: number }
+        file_problems:
+          type: array
+          description: Why the file's present contents are not in use.
+          items: { $ref: "#/components/schemas/Failure" }
+
+    PipelineDetail:
+      allOf:
+        - $ref: "#/components/schemas/Pipeline"
+        - type: object
+          properties:
+            time: { $ref: "#/components/schemas/Time" }
+            stages: { type: array, items: { $ref: "#/components/schemas/Stage" } }
+            error_destination:
+              type: object
+              properties:
+                kind: { type: string, enum: [file, discard, sink] }
+                shards: { type: array, items: { $ref: "#/components/schemas/Shard" } }
+
+    Stage:
+      type: object
+      properties:
+        name: { type: string }
+        kind: { type: string, enum: [decode, step, route, sink], description: Sinks stand side by side. }
+        description: { type: [string, "null"], description: "The format, or what a sink writes." }
+        counts:
+          type: object
+          properties:
+            in: { type: integer }
+            passed: { type: integer }
+            filtered: { type: integer }
+            skipped: { type: integer }
+            sent_to_error: { type: integer }
+            emitted: { type: integer, description: What a fan-out made of the records that it passed. }
+        shards:
+          type: array
+          description: Those of a sink that is connected.
+          items: { $ref: "#/components/schemas/Shard" }
+
+    Shard:
+      type: object
+      properties:
+        shard: { type: integer }
+        queued_batches: { type: integer }
+        replicas:
+          type: array
+          items:
+            type: object
+            properties:
+              name: { type: string }
+              breaker: { type: string, enum: [closed, open] }
+
+    Series:
+      type: object
+      description: Rates are per second. Lag is the worst of each step.
+      properties:
+        time: { type: array, items: { type: integer }, description: "The end of each step, in ms since 1970." }
+        read: { type: array, items: { type: number } }
+        written: { type: array, items: { type: number } }
+        errors: { type: array, items: { type: number } }
+        lag_records: { type: array, items: { type: [integer, "null"] } }
+        watermark_age_seconds: { type: array, items: { type: number } }
+
+    Run:
+      type: object
+      properties:
+        started: { $ref: "#/components/schemas/Time" }
+        ended: { type: [string, "null"], format: date-time }
+        interrupted: { type: boolean, description: "It has no end and is not this process's, as after a crash." }
+        status: { $ref: "#/components/schemas/Status" }
+        cause: { $ref: "#/components/schemas/OptionalFailure" }
+        counts: { $ref: "#/components/schemas/Counts" }
+        changes:
+          type: array
+          description: Oldest first.
+          items:
+            type: object
+            properties:
+              time: { $ref: "#/components/schemas/Time" }
+              status: { $ref: "#/components/schemas/Status" }
+              cause: { $ref: "#/components/schemas/OptionalFailure" }
+              counts: { $ref: "#/components/schemas/Counts" }
+
+    Bytes:
+      type: [object, "null"]
+      description: Either text, for bytes that are plain UTF-8, or base64.
+      additionalProperties: { type: string }
+
+    ErrorRecord:
+      type: object
+      description: As it is stored. It holds the record's contents.
+      properties:
+        format_version: { type: integer }
+        id: { type: string }
+        payload_id: { type: string }
+        pipeline: { type: string }
+        pipeline_hash: { type: string }
+        time: { $ref: "#/components/schemas/Time" }
+        stage: { type: string }
+        sink: { type: [string, "null"] }
+        code: { type: string }
+        explanation: { type: string }
+        field: { type: [string, "null"], description: The path of the failing field. }
+        position:
+          type: object
+          properties:
+            stream: { type: string }
+            part: { type: string }
+            offset: { type: integer }
+            line: { type: [integer, "null"] }
+            timestamp: { type: [string, "null"], format: date-time }
+        child: { type: integer }
+        replays: { type: integer }
+        headers:
+          type: array
+          items:
+            type: object
+            properties:
+              name: { type: string }
+              value: { $ref: "#/components/schemas/Bytes" }
+        original:
+          type: [object, "null"]
+          properties:
+            value: { $ref: "#/components/schemas/Bytes" }
+            key: { $ref: "#/components/schemas/Bytes" }
+            format: { type: string }
+            decoding: { type: object, additionalProperties: { type: string } }
+        current: { description: The value at the failing stage. }
+
+    RecentError:
+      allOf:
+        - $ref: "#/components/schemas/ErrorRecord"
+        - type: object
+          properties:
+            truncated:
+              type: boolean
+              description: "Over 16 KiB: it has the start of its original, and no headers or current value."
+
+    Preview:
+      type: object
+      properties:
+        stages:
+          type: array
+          items:
+            type: object
+            properties:
+              stage: { type: string }
+              records: { type: array, items: { type: object }, description: What came out. }
+              filtered: { type: array, items: { type: object } }
+              failed:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    code: { type: string }
+                    explanation: { type: string }
+                    line: { type: [integer, "null"] }
+                    record: { type: [object, "null"] }
+        failure: { $ref: "#/components/schemas/OptionalFailure", description: What cut the preview short. }
