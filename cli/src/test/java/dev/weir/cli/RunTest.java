@@ -57,6 +57,18 @@ final class RunTest {
   }
 
   @Test
+  void aJsonFileHoldsOneArrayUnlessAFormatIsGiven() throws IOException {
+    String sinks =
+        "sinks: { a: { file: { path: a.json } }, b: { file: { path: b.json, format: json } } }";
+    workspace.write("pipeline.yaml", PIPELINE.replace("sink: { stdout: {} }", sinks));
+
+    workspace.weir("run", pipeline).exits(0);
+
+    assertThat(workspace.directory.resolve("a.json")).hasContent("[\n{\"n\":1}\n]\n");
+    assertThat(workspace.directory.resolve("b.json")).hasContent("{\"n\":1}\n");
+  }
+
+  @Test
   void jsonSummaryIsTheLastLine() {
     Result result = workspace.weir("run", pipeline, "--json").exits(0);
 

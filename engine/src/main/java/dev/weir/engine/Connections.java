@@ -2,6 +2,7 @@ package dev.weir.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.FormatReader;
@@ -16,7 +17,9 @@ import dev.weir.engine.chain.OperatorClasses;
 import dev.weir.engine.checkpoint.LimitWatches;
 import dev.weir.engine.delivery.SinkDelivery;
 import dev.weir.engine.errors.ErrorTable;
+import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
+import dev.weir.engine.plan.Route;
 import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.retry.RetriedCall;
 import dev.weir.engine.run.Resources;
@@ -24,9 +27,12 @@ import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Mailbox;
 import dev.weir.engine.worker.WorkerSetup;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -40,29 +46,37 @@ final class Connections {
   private final List<RetriedCall<?>> calls = new ArrayList<>();
   private final List<Recovery> recoveries = new ArrayList<>();
   private final Map<String, SinkDelivery> deliveries = new LinkedHashMap<>();
+
+  /** What has failed in a check, which goes on to find all of it, by the index of the call. */
+  private final NavigableMap<Integer, WeirException> findings = new TreeMap<>();
+
   private @Nullable SourceConnection source;
 
   Connections(RunContext run, Mailbox mailbox) {
     this.run = run;
     this.mailbox = mailbox;
     Plan<?, ?> plan = run.plan();
-    connect("source", () -> resources.add(plan.source().connect(run)), this::sourceConnected);
-    connectSink(Plan.ERRORS_STAGE, plan.errors().destination(), () -> ErrorTable.STRUCT);
+    connect(
+        "source",
+        () -> resources.add(plan.source().connect(run)),
+        this::sourceConnected,
+        this::checkSinksOfUnknownRows);
+    connectSink(Plan.ERRORS_STAGE, plan.errors().destination(), () -> ErrorTable.STRUCT, false);
     Sink fallback = plan.errors().fallback();
     if (fallback != null) {
-      connectSink(Plan.FALLBACK_STAGE, fallback, () -> ErrorTable.STRUCT);
+      connectSink(Plan.FALLBACK_STAGE, fallback, () -> ErrorTable.STRUCT, false);
     }
     if (plan.rowTyping() == null) {
-      plan.routes()
-          .forEach(
-              route ->
-                  connectSink(route.name(), route.sink(), () -> Shape.of(route.type()).struct()));
+      plan.routes().forEach(route -> connectRoute(route, () -> Shape.of(route.type()).struct()));
     }
   }
 
   void step(long nowNanos) {
     calls.forEach(call -> call.step(nowNanos));
     deliveries.values().forEach(delivery -> delivery.step(nowNanos));
+    if (!findings.isEmpty() && calls.stream().allMatch(RetriedCall::hasEnded)) {
+      reportFindings();
+    }
   }
 
   /** What workers need, once everything is connected. */
@@ -117,11 +131,19 @@ final class Connections {
       connect(
           Plan.DECODE_STAGE,
           () -> typing.apply(inputStruct(connected)),
-          struct ->
-              run.plan()
-                  .routes()
-                  .forEach(route -> connectSink(route.name(), route.sink(), () -> struct)));
+          this::connectRoutes,
+          this::checkSinksOfUnknownRows);
     }
+  }
+
+  private void checkSinksOfUnknownRows() {
+    if (run.plan().rowTyping() != null) {
+      connectRoutes(Type.Struct.OPEN);
+    }
+  }
+
+  private void connectRoutes(Type.Struct rows) {
+    run.plan().routes().forEach(route -> connectRoute(route, () -> rows));
   }
 
   /** The struct of the input, if it is known and there is only one. Blocks. */
@@ -152,18 +174,69 @@ final class Connections {
     }
   }
 
-  private void connectSink(String name, Sink sink, Supplier<Type.Struct> type) {
-    connect(
-        name,
-        () -> SinkDelivery.connect(run, mailbox, resources, name, sink, type.get()),
-        delivery -> deliveries.put(name, delivery));
+  private void connectRoute(Route<?> route, Supplier<Type.Struct> type) {
+    boolean checksFit = run.plan().mode() == Mode.CHECK && route.when() == null;
+    connectSink(route.name(), route.sink(), type, checksFit);
   }
 
-  private <T> void connect(String stage, Supplier<T> call, Consumer<T> onConnected) {
+  /** A worker checks the fit too, but stops at the first sink that fails. */
+  private void connectSink(String name, Sink sink, Supplier<Type.Struct> type, boolean checksFit) {
+    Supplier<SinkDelivery> call =
+        () -> {
+          SinkDelivery delivery =
+              SinkDelivery.connect(run, mailbox, resources, name, sink, type.get());
+          if (checksFit) {
+            requireFit(type.get(), delivery);
+          }
+          return delivery;
+        };
+    connect(name, call, delivery -> deliveries.put(name, delivery), () -> {});
+  }
+
+  private static void requireFit(Type.Struct records, SinkDelivery delivery) {
+    try {
+      Binder.checkFit(records, delivery.table());
+    } catch (WeirException mismatch) {
+      throw mismatch.with(ErrorField.SINK, delivery.name());
+    }
+  }
+
+  /** If the call fails in a check, {@code checkOn} starts what can be checked without it. */
+  private <T> void connect(
+      String stage, Supplier<T> call, Consumer<T> onConnected, Runnable checkOn) {
+    int index = calls.size();
+    Supplier<Runnable> attempt =
+        () -> {
+          try {
+            T connected = call.get();
+            return () -> onConnected.accept(connected);
+          } catch (WeirException failure) {
+            if (run.plan().mode() != Mode.CHECK) {
+              throw failure;
+            }
+            return () -> {
+              findings.put(index, failure);
+              checkOn.run();
+            };
+          }
+        };
     Recovery recovery = new Recovery(run, stage);
     recoveries.add(recovery);
     calls.add(
         new RetriedCall<>(
-            run, mailbox, recovery, true, call, result -> result.ifPresent(onConnected)));
+            run, mailbox, recovery, true, attempt, next -> next.ifPresent(Runnable::run)));
+  }
+
+  /** Fails with the first finding, which carries the others as suppressed exceptions. */
+  private void reportFindings() {
+    WeirException first = findings.pollFirstEntry().getValue();
+    // Two sinks may throw one instance, which cannot suppress itself.
+    findings.values().removeIf(first::equals);
+    for (WeirException other : findings.values()) {
+      first.addSuppressed(other);
+      Arrays.stream(other.getSuppressed()).forEach(first::addSuppressed);
+    }
+    findings.clear();
+    run.supervisor().fail(first);
   }
 }

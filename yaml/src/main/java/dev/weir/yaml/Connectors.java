@@ -81,15 +81,18 @@ final class Connectors {
 
   @Nullable RowFormat writer(Node node) {
     Choice choice = Choice.of(node, "format", FORMATS.keySet(), List.of(), problems);
-    return choice == null ? null : writer(choice);
+    return choice == null
+        ? null
+        : writer(requireNonNull(FORMATS.get(choice.name())), choice.settings());
   }
 
   @Nullable Sink sink(Choice choice) {
     return sink(requireNonNull(SINKS.get(choice.name())), choice.settings());
   }
 
-  private @Nullable RowFormat writer(Choice choice) {
-    return writer(requireNonNull(FORMATS.get(choice.name())), choice.settings());
+  private <S extends Record> @Nullable RowFormat writerFor(
+      String fileExtension, FormatFactory<S> factory, Node node) {
+    return make(factory, node, defaults -> factory.writerFor(fileExtension, defaults));
   }
 
   private <S extends Record> @Nullable Input source(SourceFactory<S> factory, Node node) {
@@ -131,7 +134,12 @@ final class Connectors {
         return Json.linesWriter();
       }
       Problems problems = new Problems();
-      RowFormat writer = new Connectors(problems).writer(format.get());
+      RowFormat writer =
+          new Connectors(problems)
+              .writerFor(
+                  fileExtension,
+                  requireNonNull(FORMATS.get(format.get().name())),
+                  format.get().settings());
       problems.throwIfAny();
       return requireNonNull(writer);
     }

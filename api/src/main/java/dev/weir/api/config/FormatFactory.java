@@ -10,6 +10,11 @@ public interface FormatFactory<S extends Record> extends ConnectorFactory<S> {
 
   RowFormat writer(S settings);
 
+  /** The writer for a sink that names no format, and whose file has one of the endings. */
+  default RowFormat writerFor(String fileExtension, S defaults) {
+    return writer(defaults);
+  }
+
   /** The endings, without the dot, of files that are in this format with its default settings. */
   List<String> fileExtensions();
 }

@@ -37,6 +37,7 @@ public final class SinkDelivery {
   private final Batching batching;
   private final CurrentTable table;
   private final List<Shard> shards;
+  private final int writesInFlight;
   private final Recovery refreshRecovery;
   private final Deque<RetriedCall<?>> refreshes = new ArrayDeque<>();
   private long nextLookNanos = LOOK_INTERVAL_NANOS;
@@ -90,6 +91,7 @@ public final class SinkDelivery {
         IntStream.range(0, connection.shards().size())
             .mapToObj(index -> new Shard(run, mailbox, name, index, connection, described))
             .toList();
+    this.writesInFlight = shards.size() * connection.writesInFlight();
   }
 
   // For workers
@@ -109,6 +111,11 @@ public final class SinkDelivery {
 
   public int shardCount() {
     return shards.size();
+  }
+
+  /** How many batches the sink takes at once, over all shards. */
+  public int writesInFlight() {
+    return writesInFlight;
   }
 
   public ShardMeter meter(int shard) {

@@ -149,6 +149,7 @@ public final class Outputs implements SinkOutput.Owner {
     interrupted = false;
     boolean spent = budget.isSpent() || errorBudget.isSpent();
     return !(spent && any(SinkOutput::hasInFlight))
+        && !any(SinkOutput::isWellSupplied)
         && !any(SinkOutput::isAwaitingTable)
         && !isRecovering();
   }

@@ -43,6 +43,8 @@ final class SinkOutput<T> {
   /** How old a description may be and still condemn a value. An unknown field gets a fresh one. */
   private static final long TABLE_TRUST_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+  private static final long AMPLE_BYTES = 32 << 20;
+
   private final Scheduler scheduler;
   private final Mailbox mailbox;
   private final SinkDelivery delivery;
@@ -58,6 +60,7 @@ final class SinkOutput<T> {
   private @Nullable List<SetAside<T>> setAside;
   private long describedAtNanos;
   private int inFlight;
+  private long inFlightBytes;
 
   /** Why the run is ending over this sink's rejections. The coordinator reads it. */
   private volatile @Nullable WeirException calledOff;
@@ -145,6 +148,14 @@ final class SinkOutput<T> {
     return inFlight > 0;
   }
 
+  /**
+   * Whether a batch waits behind each write that the sink can have under way. Reading further ahead
+   * would not make it faster, and would only give the garbage collector more to copy.
+   */
+  boolean isWellSupplied() {
+    return inFlightBytes >= AMPLE_BYTES && inFlight / 2 >= delivery.writesInFlight();
+  }
+
   boolean isAwaitingTable() {
     return setAside != null;
   }
@@ -226,6 +237,7 @@ final class SinkOutput<T> {
     inFlight++;
     Provenance provenance = contents.provenance();
     long bytes = contents.chargedBytes();
+    inFlightBytes += bytes;
     Consumer<Settlement> onSettled =
         settlement -> mailbox.post(() -> settled(shard, provenance, bytes, settlement));
     delivery.submit(
@@ -256,6 +268,7 @@ final class SinkOutput<T> {
       }
     }
     inFlight--;
+    inFlightBytes -= bytes;
     budget.refund(bytes);
     owner.settled(provenance);
     provenance.release();

@@ -27,6 +27,12 @@ public final class JsonFormatFactory implements FormatFactory<JsonSettings> {
     return settings.array() ? Json.arrayWriter() : Json.linesWriter();
   }
 
+  /** Programs take a .json file for one document. */
+  @Override
+  public RowFormat writerFor(String fileExtension, JsonSettings defaults) {
+    return fileExtension.equalsIgnoreCase("json") ? Json.arrayWriter() : writer(defaults);
+  }
+
   @Override
   public List<String> fileExtensions() {
     return List.of("jsonl", "ndjson", "json");
