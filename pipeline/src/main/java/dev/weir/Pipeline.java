@@ -18,6 +18,7 @@ import dev.weir.engine.plan.RecoverySettings;
 import dev.weir.engine.plan.RetrySettings;
 import dev.weir.engine.plan.Route;
 import dev.weir.engine.report.ExitReport;
+import dev.weir.replay.StoredErrors;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -280,6 +281,18 @@ public final class Pipeline<T> {
   /** Connects once, and checks the schemas against each other. Nothing is read, made or changed. */
   public ExitReport check() {
     return RunningPipeline.start(flow.plan(Mode.CHECK, routes, options)).await();
+  }
+
+  /**
+   * The pipeline's error records, to list, purge or replay through it as it now is. Nothing is
+   * connected to yet. Close it after use.
+   *
+   * @throws WeirException if the error destination is neither files nor Kafka
+   */
+  public StoredErrors storedErrors() {
+    Plan<?, T> plan = flow.plan(Mode.RUN, routes, options);
+    return new StoredErrors(
+        plan, options.errorDestinations(), folder -> StateDirectory.lock(folder)::close);
   }
 
   private Pipeline<T> add(Route<? extends T> route) {

@@ -11,10 +11,13 @@ import dev.weir.engine.plan.RecoverySettings;
 import dev.weir.engine.plan.RetrySettings;
 import dev.weir.engine.plan.Tuning;
 import dev.weir.file.FileSink;
+import dev.weir.replay.StoredErrors;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a {@link Pipeline} that have defaults. */
@@ -48,7 +51,17 @@ final class RunOptions {
     boolean local = destination instanceof FileSink || destination instanceof Discard;
     // Whoever only looks leaves the data directory alone.
     Sink fallback = local || mode == Mode.PREVIEW ? null : files;
-    return new ErrorHandling(destination, local, fallback, errorContent, errorLimit, defaultPolicy);
+    return new ErrorHandling(
+        StoredErrors.sinkOf(destination), local, fallback, errorContent, errorLimit, defaultPolicy);
+  }
+
+  /** The destination, and then the files that take what it rejects, if those are others. */
+  List<Sink> errorDestinations() {
+    ErrorHandling handling = errors(Mode.RUN);
+    return Stream.concat(
+            Stream.of(Objects.requireNonNullElse(errorDestination, handling.destination())),
+            Stream.ofNullable(handling.fallback()))
+        .toList();
   }
 
   Tuning tuning(Mode mode) {

@@ -150,9 +150,10 @@ final class ArchitectureTest {
     return from.equals(to) || ARROWS.getOrDefault(from, Set.of("api")).contains(to);
   }
 
-  /** The first package under the root, which itself is the module {@code weir}. */
+  /** The first package under the root, which with replay is the module {@code weir}. */
   private static String module(JavaClass type) {
     String[] parts = type.getPackageName().split("\\.", -1);
-    return parts[Math.min(2, parts.length - 1)];
+    String first = parts[Math.min(2, parts.length - 1)];
+    return first.equals("replay") ? "weir" : first;
   }
 }

@@ -309,6 +309,7 @@ public abstract class SinkContract {
             null,
             new ErrorRecord.Position(new Lane("orders", "0"), 7, 0, null),
             0,
+            null,
             0,
             List.of(new Meta.Header("trace", original)),
             new ErrorRecord.Original(original, null, "json", Map.of()),

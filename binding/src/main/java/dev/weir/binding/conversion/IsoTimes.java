@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Reads the usual ISO 8601 forms, some twenty times faster than the JDK's formatters. Each method
  * gives null for any other text, which the formatters then judge.
  */
-final class IsoTimes {
+public final class IsoTimes {
   private static final int DATE_LENGTH = 10;
   private static final int DATE_TIME_LENGTH = 19;
   private static final int NANO_DIGITS = 9;
@@ -23,7 +23,7 @@ final class IsoTimes {
   }
 
   /** Like {@code 2024-01-31T12:30:00.5Z}. */
-  static @Nullable Instant instantInUtc(String text) {
+  public static @Nullable Instant instantInUtc(String text) {
     LocalDateTime local = text.endsWith("Z") ? dateTime(text, text.length() - 1) : null;
     return local == null ? null : local.toInstant(ZoneOffset.UTC);
   }

@@ -58,6 +58,10 @@ public final class FileSink implements Sink {
     return "file:" + series.description();
   }
 
+  public FileSinkSettings settings() {
+    return settings;
+  }
+
   /** One of each kind of name that its files have. */
   Stream<Path> sampleNames() {
     return Stream.concat(Stream.ofNullable(series.first()), Stream.of(series.at(Instant.now())));

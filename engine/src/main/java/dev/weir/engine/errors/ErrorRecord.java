@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param field the path of the failing field, if there is one
  * @param child which of the payload's records: 0 is the decoded one, and what fan-outs emit counts
  *     from 1
+ * @param lineage null where a stage has held the record back, or an earlier version has stored it
  * @param replays how often it has been replayed
  * @param original null if it is not kept, or if an earlier failure of the payload in the same batch
  *     has it
@@ -40,6 +41,7 @@ public record ErrorRecord(
     @Nullable String field,
     Position position,
     int child,
+    @Nullable Lineage lineage,
     int replays,
     List<Meta.Header> headers,
     @Nullable Original original,
@@ -70,17 +72,34 @@ public record ErrorRecord(
    * @param decoding what it takes to decode the value again, such as the writer's schema
    */
   public record Original(
-      byte @Nullable [] value,
-      byte @Nullable [] key,
-      String format,
-      Map<String, String> decoding) {}
+      byte @Nullable [] value, byte @Nullable [] key, String format, Map<String, String> decoding) {
+    /** The key in {@code decoding} of a payload of which the source gave only a part. */
+    public static final String INCOMPLETE = "incomplete";
+  }
+
+  /**
+   * Tells a record from the others of its payload, whatever becomes of those.
+   *
+   * @param path its place among the payload's decoded records, from 0, and then among what each
+   *     fan-out before the stage has made of its parent, from 1. Empty for the payload as a whole.
+   * @param fanOuts the names of all of the pipeline's fan-outs
+   */
+  public record Lineage(List<Integer> path, List<String> fanOuts) {}
 
   /** This record with the original that {@code earlier} has, if that is of the same payload. */
   public ErrorRecord sharingOriginalOf(@Nullable ErrorRecord earlier) {
-    if (original != null || earlier == null || !earlier.payloadId.equals(payloadId)) {
-      return this;
-    }
-    Original shared = earlier.original;
+    return original != null || earlier == null || !earlier.payloadId.equals(payloadId)
+        ? this
+        : withOriginal(earlier.original);
+  }
+
+  public ErrorRecord withOriginal(@Nullable Original other) {
+    return withContent(headers, other, current);
+  }
+
+  /** This record with other contents, as after an edit. */
+  public ErrorRecord withContent(
+      List<Meta.Header> newHeaders, @Nullable Original newOriginal, @Nullable Object newCurrent) {
     return new ErrorRecord(
         id,
         payloadId,
@@ -94,10 +113,11 @@ public record ErrorRecord(
         field,
         position,
         child,
+        lineage,
         replays,
-        headers,
-        shared,
-        current);
+        newHeaders,
+        newOriginal,
+        newCurrent);
   }
 
   /** 96 bits of SHA-256 over the parts, each with its length, in hexadecimal. */

@@ -38,12 +38,14 @@ public final class ErrorRows {
           "field",
           "position",
           "child",
+          "lineage",
           "replays",
           "headers",
           "original",
           "current");
   private static final FieldNames POSITION = names("stream", "part", "offset", "line", "timestamp");
   private static final FieldNames ORIGINAL = names("value", "key", "format", "decoding");
+  private static final FieldNames LINEAGE = names("path", "fan_outs");
   private static final FieldNames HEADER = names("name", "value");
   private static final FieldNames TEXT = names("text");
   private static final FieldNames BASE64 = names("base64");
@@ -74,6 +76,7 @@ public final class ErrorRows {
             position.line() == 0 ? null : position.line(),
             position.timestamp()),
         (long) record.child(),
+        fromLineage(record.lineage()),
         (long) record.replays(),
         record.headers().stream()
             .map(each -> row(HEADER, each.name(), fromBytes(each.value())))
@@ -91,10 +94,7 @@ public final class ErrorRows {
 
   /** Reads what {@link #toRow} made, also after its times have become text. */
   public static ErrorRecord fromRow(Row row) {
-    if (!Long.valueOf(FORMAT_VERSION).equals(row.get("format_version"))) {
-      throw Errors.VERSION_UNSUPPORTED.because(
-          "not an error record of format version " + FORMAT_VERSION);
-    }
+    requireVersion(row.get("format_version"));
     try {
       return new ErrorRecord(
           text(row, "id"),
@@ -109,6 +109,7 @@ public final class ErrorRows {
           (String) row.get("field"),
           position((Row) field(row, "position")),
           Math.toIntExact((Long) field(row, "child")),
+          row.get("lineage") instanceof Row lineage ? lineage(lineage) : null,
           Math.toIntExact((Long) field(row, "replays")),
           ((List<?>) field(row, "headers")).stream().map(each -> header((Row) each)).toList(),
           row.get("original") instanceof Row original ? original(original) : null,
@@ -118,6 +119,25 @@ public final class ErrorRows {
           .causedBy(e)
           .with(ErrorField.REASON, "an error record is incomplete");
     }
+  }
+
+  public static void requireVersion(@Nullable Object stored) {
+    if (!Long.valueOf(FORMAT_VERSION).equals(stored)) {
+      throw Errors.VERSION_UNSUPPORTED.because(
+          "not an error record of format version " + FORMAT_VERSION);
+    }
+  }
+
+  private static @Nullable Row fromLineage(ErrorRecord.@Nullable Lineage lineage) {
+    return lineage == null
+        ? null
+        : row(LINEAGE, lineage.path().stream().map(Long::valueOf).toList(), lineage.fanOuts());
+  }
+
+  private static ErrorRecord.Lineage lineage(Row row) {
+    return new ErrorRecord.Lineage(
+        ((List<?>) field(row, "path")).stream().map(each -> Math.toIntExact((Long) each)).toList(),
+        ((List<?>) field(row, "fan_outs")).stream().map(String.class::cast).toList());
   }
 
   private static Position position(Row row) {

@@ -39,7 +39,8 @@ public final class ErrorTable {
     if (destination.struct().fields().isEmpty()) {
       return record;
     }
-    Row flat = record;
+    // The lineage serves only a replay, which does not read tables.
+    Row flat = record.without("lineage");
     for (String name : NESTED) {
       Object value = record.get(name);
       if (value != null) {

@@ -73,23 +73,7 @@ public final class RecentErrors {
             ? null
             : new Original(
                 start(whole.value()), start(whole.key()), whole.format(), whole.decoding());
-    return new ErrorRecord(
-        record.id(),
-        record.payloadId(),
-        record.pipeline(),
-        record.pipelineHash(),
-        record.time(),
-        record.stage(),
-        record.sink(),
-        record.code(),
-        record.explanation(),
-        record.field(),
-        record.position(),
-        record.child(),
-        record.replays(),
-        List.of(),
-        start,
-        null);
+    return record.withContent(List.of(), start, null);
   }
 
   private static byte @Nullable [] start(byte @Nullable [] bytes) {

@@ -98,6 +98,7 @@ final class ErrorRecorder {
             failure.field(ErrorField.FIELD),
             position,
             origin.child(),
+            null,
             0,
             payload.headers(),
             keepsOriginal ? original(payload, origin) : null,

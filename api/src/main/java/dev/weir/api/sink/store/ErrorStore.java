@@ -1,0 +1,13 @@
+package dev.weir.api.sink.store;
+
+/** A sink that can give error records back. Nothing happens until a log is written or read. */
+public interface ErrorStore {
+  /** The error records, as rows of their stored form. */
+  RowLog records(JsonText json);
+
+  /**
+   * Rows that say which records are resolved, kept beside them so that every machine sees one list.
+   * Each has the text field {@code key}, and only the last row of a key need be kept.
+   */
+  RowLog resolutions(JsonText json);
+}

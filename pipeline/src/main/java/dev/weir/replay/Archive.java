@@ -1,0 +1,153 @@
+package dev.weir.replay;
+
+import dev.weir.api.sink.SinkContext;
+import dev.weir.api.sink.store.ErrorStore;
+import dev.weir.api.sink.store.RowLog;
+import dev.weir.api.type.Row;
+import dev.weir.engine.errors.ErrorRecord;
+import dev.weir.engine.errors.ErrorRows;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The logs in which a pipeline's error records and their resolutions are, and the index over them.
+ * Thread-safe.
+ */
+final class Archive implements AutoCloseable {
+  private final String pipeline;
+  private final List<RowLog> logs;
+  private final RowLog resolutions;
+  private final List<RowLog.Reader> readers;
+  private final RowLog.Reader resolutionReader;
+  private Index index;
+
+  /**
+   * @param stores the destination, and then where the records that it rejects go
+   */
+  Archive(String pipeline, List<ErrorStore> stores) {
+    this.pipeline = pipeline;
+    this.logs = stores.stream().map(store -> store.records(StoredJson.INSTANCE)).toList();
+    this.resolutions = stores.getFirst().resolutions(StoredJson.INSTANCE);
+    this.readers = logs.stream().map(RowLog::openReader).toList();
+    this.resolutionReader = resolutions.openReader();
+    this.index = new Index(pipeline);
+  }
+
+  /** The records that a filter chose at one moment. Later changes leave it as it is. */
+  final class Selection {
+    private final Index of;
+    private final BitSet entries;
+    private int sharedEntry = Index.NONE;
+    private @Nullable ErrorRecord shared;
+
+    private Selection(Index of, BitSet entries) {
+      this.of = of;
+      this.entries = entries;
+    }
+
+    int size() {
+      return entries.cardinality();
+    }
+
+    /** A copy. */
+    BitSet entries() {
+      return (BitSet) entries.clone();
+    }
+
+    List<Index.Tally> tally() {
+      synchronized (Archive.this) {
+        return List.copyOf(of.tally(entries));
+      }
+    }
+
+    List<int[]> unfinishedBatches() {
+      synchronized (Archive.this) {
+        return of.unfinishedBatches();
+      }
+    }
+
+    Version version(int entry) {
+      synchronized (Archive.this) {
+        return of.version(entry);
+      }
+    }
+
+    /** The records with their originals, less those that have since been deleted. */
+    Stream<ErrorRecord> read(IntStream wanted) {
+      return wanted.boxed().flatMap(entry -> Stream.ofNullable(read(entry)));
+    }
+
+    @Nullable ErrorRecord read(int entry) {
+      synchronized (Archive.this) {
+        ErrorRecord record = readAlone(entry);
+        int holder = of.original(entry);
+        if (record == null || holder == Index.NONE) {
+          return record;
+        }
+        if (holder != sharedEntry) {
+          shared = holder == entry ? record : readAlone(holder);
+          sharedEntry = holder;
+        }
+        return record.sharingOriginalOf(shared);
+      }
+    }
+
+    private @Nullable ErrorRecord readAlone(int entry) {
+      int segment = of.segment(entry);
+      Row row =
+          readers.get(segment % readers.size()).read(segment / readers.size(), of.position(entry));
+      return row == null ? null : ErrorRows.fromRow(row);
+    }
+  }
+
+  /** Reads what has been stored since the last call, and then chooses. */
+  synchronized Selection select(ErrorFilter filter) {
+    catchUp();
+    return new Selection(index, index.select(filter));
+  }
+
+  /** Frees the space of what is resolved. Nobody may append meanwhile. */
+  synchronized void deleteResolved() {
+    catchUp();
+    BitSet needed = index.neededSegments();
+    for (int i = 0; i < readers.size(); i++) {
+      int log = i;
+      readers.get(log).deleteSegments(segment -> needed.get(segment * readers.size() + log));
+    }
+  }
+
+  ArchiveWriter openWriter(SinkContext context) {
+    return new ArchiveWriter(logs.stream().map(RowLog::sink).toList(), resolutions.sink(), context);
+  }
+
+  @Override
+  public synchronized void close() {
+    readers.forEach(RowLog.Reader::close);
+    resolutionReader.close();
+  }
+
+  private void catchUp() {
+    while (!readNew()) {
+      readers.forEach(RowLog.Reader::rewind);
+      resolutionReader.rewind();
+      index = new Index(pipeline);
+    }
+  }
+
+  private boolean readNew() {
+    for (int i = 0; i < readers.size(); i++) {
+      int log = i;
+      RowLog.Visitor adding =
+          (segment, position, json) ->
+              index.add(segment * readers.size() + log, position, Head.parse(json));
+      if (!readers.get(log).readNew(adding)) {
+        return false;
+      }
+    }
+    return resolutionReader.readNew(
+        (_, _, json) -> index.apply(Resolution.fromRow(StoredJson.INSTANCE.parse(json))));
+  }
+}

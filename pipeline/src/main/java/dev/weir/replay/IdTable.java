@@ -1,0 +1,90 @@
+package dev.weir.replay;
+
+import dev.weir.api.error.Errors;
+import java.util.Arrays;
+import java.util.HexFormat;
+
+/** The ids of an index's entries, and the entry that counts for each id, in arrays of numbers. */
+final class IdTable {
+  static final int NONE = -1;
+  private static final int DIGITS = 24;
+  private static final int HIGH_DIGITS = 16;
+
+  private long[] highs = new long[0];
+  private int[] lows = new int[0];
+
+  /** Open addressing. A slot holds an entry plus 1, or 0. */
+  private int[] slots = new int[64];
+
+  private int used;
+
+  void grow(int capacity) {
+    highs = Arrays.copyOf(highs, capacity);
+    lows = Arrays.copyOf(lows, capacity);
+  }
+
+  /** Gives a new entry its id, and returns the entry that has counted for that id so far. */
+  int name(int entry, String id) {
+    if (!isId(id)) {
+      throw Errors.STATE_CORRUPTED.because("an error record's id is not 24 hexadecimal digits");
+    }
+    highs[entry] = high(id);
+    lows[entry] = low(id);
+    return slots[slotOf(highs[entry], lows[entry])] - 1;
+  }
+
+  /** From now on, this entry counts for its id. */
+  void promote(int entry) {
+    int slot = slotOf(highs[entry], lows[entry]);
+    if (slots[slot] == 0) {
+      used++;
+    }
+    slots[slot] = entry + 1;
+    if (used > slots.length / 2) {
+      rehash();
+    }
+  }
+
+  int find(String id) {
+    return isId(id) ? slots[slotOf(high(id), low(id))] - 1 : NONE;
+  }
+
+  String id(int entry) {
+    return HexFormat.of().toHexDigits(highs[entry]) + HexFormat.of().toHexDigits(lows[entry]);
+  }
+
+  private void rehash() {
+    int[] old = slots;
+    slots = new int[old.length * 2];
+    for (int held : old) {
+      if (held != 0) {
+        slots[slotOf(highs[held - 1], lows[held - 1])] = held;
+      }
+    }
+  }
+
+  private int slotOf(long high, int low) {
+    int mask = slots.length - 1;
+    int slot = (int) (((high + low) * 0x9E3779B97F4A7C15L) >>> 32) & mask;
+    while (slots[slot] != 0 && (highs[slots[slot] - 1] != high || lows[slots[slot] - 1] != low)) {
+      slot = (slot + 1) & mask;
+    }
+    return slot;
+  }
+
+  private static boolean isId(String id) {
+    boolean fits = id.length() == DIGITS;
+    for (int i = 0; fits && i < DIGITS; i++) {
+      fits = HexFormat.isHexDigit(id.charAt(i));
+    }
+    return fits;
+  }
+
+  private static long high(String id) {
+    return HexFormat.fromHexDigitsToLong(id, 0, HIGH_DIGITS);
+  }
+
+  private static int low(String id) {
+    return HexFormat.fromHexDigits(id, HIGH_DIGITS, DIGITS);
+  }
+}

@@ -1,0 +1,210 @@
+package dev.weir.replay;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where each of a pipeline's error records is stored, and which of them are in the list. An entry
+ * is a number, and takes about 50 bytes however large its record is. Not thread-safe.
+ */
+final class Index {
+  static final int NONE = IdTable.NONE;
+
+  /** Records that share an original follow it closely, with at most other workers' in between. */
+  private static final int RECENT_ORIGINALS = 4_096;
+
+  private final String pipeline;
+  private final IdTable ids = new IdTable();
+  private final List<Head.Kind> kinds = new ArrayList<>();
+  private final Map<Head.Kind, Integer> kindNumbers = new HashMap<>();
+  private final BitSet listed = new BitSet();
+  private final BitSet segmentsOfOthers = new BitSet();
+  private final LinkedHashMap<String, Integer> originalsByPayload = new LinkedHashMap<>();
+  private final Map<String, List<Version>> sending = new LinkedHashMap<>();
+
+  private long[] times = {};
+  private int[] kindOf = {};
+  private int[] segments = {};
+  private long[] positions = {};
+  private int[] originals = {};
+  private int size;
+
+  /** The count and the times of some entries. */
+  static final class Tally {
+    long count;
+    long firstNanos = Long.MAX_VALUE;
+    long lastNanos = Long.MIN_VALUE;
+    int latest;
+  }
+
+  Index(String pipeline) {
+    this.pipeline = pipeline;
+  }
+
+  void add(int segment, long position, Head head) {
+    if (!head.pipeline().equals(pipeline)) {
+      segmentsOfOthers.set(segment);
+      return;
+    }
+    int entry = newEntry(head.timeNanos());
+    kindOf[entry] = kindNumbers.computeIfAbsent(head.kind(), this::newKind);
+    segments[entry] = segment;
+    positions[entry] = position;
+    originals[entry] = originalOf(entry, head);
+    int earlier = ids.name(entry, head.id());
+    if (earlier == NONE || times[earlier] < head.timeNanos()) {
+      if (earlier != NONE) {
+        listed.clear(earlier);
+      }
+      ids.promote(entry);
+      listed.set(entry);
+    }
+  }
+
+  void apply(Resolution resolution) {
+    if (resolution.pipeline().equals(pipeline)) {
+      sending.remove(resolution.token());
+      if (resolution.state() == Resolution.State.SENDING) {
+        sending.put(resolution.token(), resolution.records());
+      } else {
+        resolution.records().forEach(this::resolve);
+      }
+    }
+  }
+
+  /** The listed entries that the filter chooses, in the order in which they were stored. */
+  BitSet select(ErrorFilter filter) {
+    BitSet chosen = filter.ids().isEmpty() ? (BitSet) listed.clone() : withIds(filter.ids());
+    BitSet wanted = new BitSet();
+    for (int kind = 0; kind < kinds.size(); kind++) {
+      wanted.set(kind, filter.takes(kinds.get(kind)));
+    }
+    long since = Version.nanosOf(requireNonNullElse(filter.since(), Instant.MIN));
+    long until = Version.nanosOf(requireNonNullElse(filter.until(), Instant.MAX));
+    for (int entry = chosen.nextSetBit(0); entry >= 0; entry = chosen.nextSetBit(entry + 1)) {
+      if (!wanted.get(kindOf[entry]) || times[entry] < since || times[entry] >= until) {
+        chosen.clear(entry);
+      }
+    }
+    return chosen;
+  }
+
+  /** Tallies entries by stage, code and field. */
+  Collection<Tally> tally(BitSet entries) {
+    Map<List<String>, Tally> byCause = new LinkedHashMap<>();
+    @Nullable Tally[] byKind = new Tally[kinds.size()];
+    for (int entry = entries.nextSetBit(0); entry >= 0; entry = entries.nextSetBit(entry + 1)) {
+      Tally tally = byKind[kindOf[entry]];
+      if (tally == null) {
+        Head.Kind kind = kinds.get(kindOf[entry]);
+        List<String> cause = List.of(kind.stage(), kind.code(), kind.field());
+        tally = byCause.computeIfAbsent(cause, _ -> new Tally());
+        byKind[kindOf[entry]] = tally;
+      }
+      tally.count++;
+      tally.firstNanos = Math.min(tally.firstNanos, times[entry]);
+      if (times[entry] >= tally.lastNanos) {
+        tally.lastNanos = times[entry];
+        tally.latest = entry;
+      }
+    }
+    return byCause.values();
+  }
+
+  /** Of each batch that a replay has left unfinished, latest first: the entries still listed. */
+  List<int[]> unfinishedBatches() {
+    return List.copyOf(sending.values()).reversed().stream()
+        .map(batch -> batch.stream().mapToInt(this::listedAs).filter(at -> at != NONE).toArray())
+        .toList();
+  }
+
+  /** The segments with a listed record, or with one of another pipeline. */
+  BitSet neededSegments() {
+    BitSet needed = (BitSet) segmentsOfOthers.clone();
+    listed.stream().forEach(entry -> needed.set(segments[entry]));
+    return needed;
+  }
+
+  Version version(int entry) {
+    return new Version(ids.id(entry), times[entry]);
+  }
+
+  int segment(int entry) {
+    return segments[entry];
+  }
+
+  long position(int entry) {
+    return positions[entry];
+  }
+
+  /** The entry that holds this one's original, which may be itself, or {@link #NONE}. */
+  int original(int entry) {
+    return originals[entry];
+  }
+
+  private int originalOf(int entry, Head head) {
+    if (!head.hasOriginal()) {
+      return originalsByPayload.getOrDefault(head.payloadId(), NONE);
+    }
+    originalsByPayload.putLast(head.payloadId(), entry);
+    if (originalsByPayload.size() > RECENT_ORIGINALS) {
+      originalsByPayload.pollFirstEntry();
+    }
+    return entry;
+  }
+
+  /** A resolution may be read before its record, for which an unlisted entry then waits. */
+  private void resolve(Version version) {
+    int entry = ids.find(version.id());
+    if (entry == NONE) {
+      entry = newEntry(version.timeNanos());
+      ids.name(entry, version.id());
+      ids.promote(entry);
+    } else if (times[entry] <= version.timeNanos()) {
+      times[entry] = version.timeNanos();
+      listed.clear(entry);
+    }
+  }
+
+  private int listedAs(Version version) {
+    int entry = ids.find(version.id());
+    return entry != NONE && listed.get(entry) && times[entry] == version.timeNanos() ? entry : NONE;
+  }
+
+  private BitSet withIds(Set<String> wanted) {
+    BitSet found = new BitSet();
+    wanted.stream().mapToInt(ids::find).filter(entry -> entry != NONE).forEach(found::set);
+    found.and(listed);
+    return found;
+  }
+
+  private int newKind(Head.Kind kind) {
+    kinds.add(kind);
+    return kinds.size() - 1;
+  }
+
+  private int newEntry(long timeNanos) {
+    if (size == times.length) {
+      int capacity = size + size / 2 + 64;
+      ids.grow(capacity);
+      times = Arrays.copyOf(times, capacity);
+      kindOf = Arrays.copyOf(kindOf, capacity);
+      segments = Arrays.copyOf(segments, capacity);
+      positions = Arrays.copyOf(positions, capacity);
+      originals = Arrays.copyOf(originals, capacity);
+    }
+    times[size] = timeNanos;
+    return size++;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.weir.replay;
+
+import dev.weir.api.error.ErrorDescriptor;
+import dev.weir.api.error.Projection;
+import dev.weir.api.error.RecoveryHint;
+
+/** The codes of stored errors and replay. */
+public final class ReplayErrors {
+  public static final ErrorDescriptor NOT_READABLE =
+      new ErrorDescriptor(
+          "core.errors.not_readable",
+          RecoveryHint.NEVER,
+          Projection.CONFIGURATION,
+          "The error destination cannot give its records back",
+          "Send errors to file or kafka to list and replay them.");
+
+  public static final ErrorDescriptor NOT_FOUND =
+      new ErrorDescriptor(
+          "core.errors.not_found",
+          RecoveryHint.NEVER,
+          Projection.NOT_FOUND,
+          "There is no such error record",
+          "Take an id from weir errors list. A record that is delivered or purged has left it.");
+
+  public static final ErrorDescriptor UNSAFE =
+      new ErrorDescriptor(
+          "core.replay.unsafe",
+          RecoveryHint.OPERATOR_ACTION,
+          Projection.WRONG_STATE,
+          "The replay would send records again that are already delivered",
+          "Restore the pipeline's fan-outs and sinks, choose other records, or accept the"
+              + " duplicates with --force.");
+
+  public static final ErrorDescriptor NOTHING_RESOLVED =
+      new ErrorDescriptor(
+          "core.replay.nothing_resolved",
+          RecoveryHint.OPERATOR_ACTION,
+          Projection.WRONG_STATE,
+          "None of the chosen records could be delivered",
+          "See their causes in weir errors summary.");
+
+  private ReplayErrors() {}
+}

@@ -1,0 +1,31 @@
+package dev.weir.replay;
+
+import java.util.Locale;
+
+/**
+ * Something to know about a replay. It holds no record's contents.
+ *
+ * @param records how many it concerns
+ * @param exampleId the id of one of them
+ */
+public record ReplayWarning(Kind kind, String message, long records, String exampleId) {
+
+  /** What is at stake. */
+  public enum Kind {
+    /** A sink writes by key, so an old record could replace a newer row. */
+    MAY_OVERWRITE,
+    /** Records would be sent with siblings that are already delivered. */
+    SIBLINGS,
+    /** An earlier replay ended while it was sending records, which may have arrived. */
+    INTERRUPTED,
+    /** Records cannot be sent, and stay in the list as they are. */
+    LEFT
+  }
+
+  @Override
+  public String toString() {
+    return records == 1
+        ? message + " (the record " + exampleId + ")"
+        : String.format(Locale.ROOT, "%s (%,d records, such as %s)", message, records, exampleId);
+  }
+}
