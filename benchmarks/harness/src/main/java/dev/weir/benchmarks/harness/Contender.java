@@ -46,7 +46,8 @@ enum Contender {
     Path file = Path.of("benchmarks", "yaml", arguments.get(0) + ".yaml").toAbsolutePath();
     return "env KAFKA_BROKERS=%s KAFKA_TOPIC=%s REGISTRY_URL=%s CLICKHOUSE_URL=%s KAFKA_GROUP=$RANDOM$RANDOM "
             .formatted(arguments.get(1), arguments.get(2), arguments.get(3), arguments.get(4))
-        + java(List.of("run", "--listen", "127.0.0.1:0", "'" + file + "'"));
+        + "JAVA_OPTS='%s' '%s' run --listen 127.0.0.1:0 '%s'"
+            .formatted(JVM_FLAGS, Path.of("weir").toAbsolutePath(), file);
   }
 
   private String java(List<String> arguments) {
