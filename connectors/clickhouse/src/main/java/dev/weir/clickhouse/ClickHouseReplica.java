@@ -42,27 +42,71 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
       return new WriteResult.Split(groups);
     }
     Insert insert = new Insert(block.columnsToSend(), block.rowCount());
-    return located(
-        () -> {
-          Map<String, String> parameters = parameters(insert.statement(quotedTable));
-          parameters.put("insert_deduplication_token", token);
-          // The server then refuses a retry while the attempt before it is still running.
-          parameters.put("query_id", token);
-          Reply reply = http.post(url, parameters, insert);
-          return reply.acknowledgesInsert()
-              ? WriteResult.WRITTEN
-              : new Refusal(reply).ofInsert(insert, block.table(), this::hasViews);
-        });
+    return located(() -> send(insert, block.table(), token));
+  }
+
+  private WriteResult send(Insert insert, TableDefinition table, String token) {
+    Map<String, String> parameters = parameters(insert.statement(quotedTable));
+    parameters.put("insert_deduplication_token", token);
+    // The server then refuses a retry while the attempt before it is still running.
+    parameters.put("query_id", token);
+    if (insert.needsNullsAsDefaults(table)) {
+      if (haveChanged(insert.nullableColumns(table), table)) {
+        return new WriteResult.TableChanged(
+            Errors.SCHEMA_MISMATCH.because("the type of a nullable column has changed"));
+      }
+      parameters.put(PinnedSettings.NULL_AS_DEFAULT, "1");
+    }
+    Reply reply = http.post(url, parameters, insert);
+    if (reply.acknowledgesInsert()) {
+      return WriteResult.WRITTEN;
+    }
+    WriteResult result = new Refusal(reply).ofInsert(insert, table, this::hasViews);
+    Map<Integer, WeirException> found =
+        reply.exceptionCode() == Refusal.VIOLATED_CONSTRAINT && insert.rowCount() > 1
+            ? violators(insert)
+            : Map.of();
+    return found.isEmpty() ? result : new WriteResult.RowsAtFault(found);
+  }
+
+  /**
+   * While nulls become defaults, the server takes nulls for a column that has ceased to hold them.
+   */
+  private boolean haveChanged(List<String> columns, TableDefinition table) {
+    if (columns.isEmpty()) {
+      return false;
+    }
+    TableDefinition now =
+        TableDefinition.of(describeColumns(), table.engine(), table.engineSettings());
+    return columns.stream().anyMatch(name -> !now.typeOf(name).equals(table.typeOf(name)));
+  }
+
+  /** None if the search fails: halving the block finds them too, and meets any outage itself. */
+  private Map<Integer, WeirException> violators(Insert insert) {
+    try {
+      List<ConstraintSearch.Check> checks =
+          ConstraintSearch.checksIn(aboutTable("create_table_query").getFirst());
+      ConstraintSearch search = new ConstraintSearch(insert, checks, describeColumns());
+      Map<String, String> parameters = parameters(search.query());
+      parameters.putAll(search.externalData());
+      return search.failuresOf(select(parameters, search));
+    } catch (WeirException | IllegalStateException _) {
+      return Map.of();
+    }
   }
 
   /** Sends the settings of an insert, so that a server that refuses one says so at start. */
   TableDefinition describe() {
     return located(
         () -> {
-          List<List<String>> columns = select(parameters("DESCRIBE TABLE " + quotedTable));
+          List<List<String>> columns = describeColumns();
           List<String> engine = aboutTable("engine, engine_full");
           return TableDefinition.of(columns, engine.get(0), engine.get(1));
         });
+  }
+
+  private List<List<String>> describeColumns() {
+    return select(parameters("DESCRIBE TABLE " + quotedTable));
   }
 
   private boolean hasViews() {
@@ -85,10 +129,14 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
   }
 
   private List<List<String>> select(Map<String, String> parameters) {
+    return select(parameters, OutputStream::close);
+  }
+
+  private List<List<String>> select(Map<String, String> parameters, Http.Body data) {
     Map<String, String> all = new LinkedHashMap<>(parameters);
     all.put("default_format", "RowBinaryWithNames");
     all.put("wait_end_of_query", "1");
-    Reply reply = http.post(url, all, OutputStream::close);
+    Reply reply = http.post(url, all, data);
     if (!reply.isSuccess()) {
       throw new Refusal(reply).ofQuery();
     }

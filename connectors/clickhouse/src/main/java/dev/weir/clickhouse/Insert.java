@@ -21,6 +21,34 @@ record Insert(List<Column.Sent> columns, int rowCount) implements Http.Body {
     return "INSERT INTO " + quotedTable + " (" + names + ") FORMAT Native";
   }
 
+  /** Whether a column's nulls stand for absent values, since the table's type takes none. */
+  static boolean asksForDefaults(Column.Sent column, String typeInTable) {
+    return holdsNulls(column.type()) && !holdsNulls(typeInTable);
+  }
+
+  static boolean holdsNulls(String type) {
+    return type.contains("Nullable(");
+  }
+
+  boolean hasJson() {
+    return columns.stream().anyMatch(column -> column.type().contains("JSON"));
+  }
+
+  /** Whether the server must turn nulls into defaults: for absent values, or for typed paths. */
+  boolean needsNullsAsDefaults(TableDefinition table) {
+    return hasJson()
+        || columns.stream()
+            .anyMatch(column -> asksForDefaults(column, table.typeOf(column.name())));
+  }
+
+  /** The columns whose nulls mean null. */
+  List<String> nullableColumns(TableDefinition table) {
+    return columns.stream()
+        .map(Column.Sent::name)
+        .filter(name -> holdsNulls(table.typeOf(name)))
+        .toList();
+  }
+
   @Override
   public Map<String, String> headers() {
     return Map.of("Content-Encoding", "lz4");
@@ -35,7 +63,7 @@ record Insert(List<Column.Sent> columns, int rowCount) implements Http.Body {
     out.write("{}\n".repeat(rowCount).getBytes(UTF_8));
   }
 
-  private void writeNative(OutputStream out) throws IOException {
+  void writeNative(OutputStream out) throws IOException {
     Buffer header = new Buffer();
     header.putVarint(columns.size());
     header.putVarint(rowCount);

@@ -11,6 +11,9 @@ import java.util.regex.Pattern;
 
 /** The server settings that correctness rests on. Every request sets them, whatever the profile. */
 final class PinnedSettings {
+  /** Off, so that a column that is no longer nullable refuses its block. An insert may need it. */
+  static final String NULL_AS_DEFAULT = "input_format_null_as_default";
+
   private static final Map<String, String> PINNED =
       Map.ofEntries(
           // An acknowledgement means that this block, and every view's share of it, is stored.
@@ -33,7 +36,7 @@ final class PinnedSettings {
           Map.entry("input_format_native_allow_types_conversion", "0"),
           Map.entry("input_format_native_decode_types_in_binary_format", "0"),
           Map.entry("input_format_skip_unknown_fields", "0"),
-          Map.entry("input_format_null_as_default", "1"),
+          Map.entry(NULL_AS_DEFAULT, "0"),
           Map.entry("input_format_defaults_for_omitted_fields", "1"),
           Map.entry("input_format_allow_errors_num", "0"),
           Map.entry("input_format_allow_errors_ratio", "0"),

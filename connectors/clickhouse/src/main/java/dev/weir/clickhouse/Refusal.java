@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * where one code has two meanings.
  */
 final class Refusal {
+  static final int VIOLATED_CONSTRAINT = 469;
+
   private static final int INCORRECT_DATA = 117;
   private static final int MEMORY_LIMIT_EXCEEDED = 241;
   private static final int TOO_MANY_PARTS = 252;
@@ -43,7 +45,8 @@ final class Refusal {
    */
   WriteResult ofInsert(Insert insert, TableDefinition table, BooleanSupplier hasViews) {
     ErrorDescriptor meaning = meaning();
-    if (code == INCORRECT_DATA && hasJson(insert)) {
+    // A value that does not fit a typed path has the code that otherwise means a wrong block.
+    if (code == INCORRECT_DATA && insert.hasJson()) {
       meaning = Errors.SINK_REJECTED;
     }
     // A row's values can hold these words too, so they count only if there is a view.
@@ -71,7 +74,23 @@ final class Refusal {
   private @Nullable ErrorDescriptor meaning() {
     return switch (code) {
       case Reply.NO_CODE -> meaningOfStatus();
-      case 6, 26, 27, 38, 41, 69, 72, 153, 349, 376, 395, 407, 441, 469, 675, 676, 691 ->
+      case 6,
+          26,
+          27,
+          38,
+          41,
+          69,
+          72,
+          153,
+          349,
+          376,
+          395,
+          407,
+          441,
+          VIOLATED_CONSTRAINT,
+          675,
+          676,
+          691 ->
           Errors.SINK_REJECTED;
       case 16, 33, 44, 47, 53, 70, INCORRECT_DATA, 131 -> Errors.SCHEMA_MISMATCH;
       // The outcome is unknown: timeouts, lost connections, Keeper, shutdown.
@@ -108,11 +127,6 @@ final class Refusal {
       case Reply.NO_CODE -> reply.status() == CONTENT_TOO_LARGE;
       default -> false;
     };
-  }
-
-  /** A value that does not fit a typed path has the code that otherwise means a wrong block. */
-  private static boolean hasJson(Insert insert) {
-    return insert.columns().stream().anyMatch(column -> column.type().contains("JSON"));
   }
 
   private static boolean isAboutTheBlock(@Nullable ErrorDescriptor meaning) {

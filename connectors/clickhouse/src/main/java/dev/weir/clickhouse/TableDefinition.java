@@ -30,6 +30,15 @@ record TableDefinition(List<Entry> columns, String engine, String engineSettings
     return new TableDefinition(List.copyOf(columns), engine, engineSettings);
   }
 
+  /** The type of a column, or the empty text if an insert can fill none of this name. */
+  String typeOf(String name) {
+    return columns.stream()
+        .filter(entry -> entry.name.equals(name))
+        .map(Entry::type)
+        .findAny()
+        .orElse("");
+  }
+
   /** Whether the table passes rows on to several servers, so that an insert can fail in part. */
   boolean forwards() {
     return engine.equals("Distributed");

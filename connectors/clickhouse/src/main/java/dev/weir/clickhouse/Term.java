@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A name with arguments in parentheses, or without: a type as the server spells it, or a sharding
- * key.
+ * A name with arguments in parentheses, or without: a type or a table as the server spells it, or a
+ * sharding key.
  *
  * @param arguments each as it was written
  */
@@ -27,6 +27,8 @@ record Term(String text, String name, List<String> arguments) {
       } else if ((character == ')' && --depth == 0) || (character == ',' && depth == 1)) {
         arguments.add(text.substring(start, at).strip());
         start = at + 1;
+      } else if (character == '[' || character == ']') {
+        depth += character == '[' ? 1 : -1;
       }
       at = Sql.isQuote(character) ? Sql.endOfQuoted(text, at) : at + 1;
     }

@@ -44,7 +44,9 @@ final class RefusalsIT {
     String words = "private while pushing to view";
     try (DrivenSink<Row> sink = table.open(Row.class)) {
       Block block = sink.seal(List.of(Row.of("id", 1L), Row.of("id", 2L, "s", words)));
-      WeirException cause = ((WriteResult.SomeRowRejected) sink.write(block)).cause();
+      assertThat(((WriteResult.RowsAtFault) sink.write(block)).rows()).containsOnlyKeys(1);
+      WeirException cause =
+          ((WriteResult.SomeRowRejected) sink.write(block.slice(new int[] {1}))).cause();
 
       assertThat(cause.field(ErrorField.SERVER_CODE)).isEqualTo("469");
       assertThat(cause.field(ErrorField.MESSAGE)).contains(words);
@@ -178,6 +180,21 @@ final class RefusalsIT {
       assertThat(sink.write(sink.seal(List.of(Row.of("id", 1L, "n", 300L), Row.of("id", 2L)))))
           .isInstanceOf(WriteResult.TableChanged.class);
       assertThat(connection.describe()).isNotEqualTo(before);
+    }
+    assertThat(table.count()).isZero();
+  }
+
+  @ParameterizedTest
+  @Tag("exact-values")
+  @ValueSource(booleans = {false, true})
+  void aNullForAColumnThatIsNoLongerNullableIsNotStoredAsItsDefault(boolean asksForADefault) {
+    TestTable table = TestTable.create("id Int8 DEFAULT 9, n Nullable(Int8)");
+    Row other = asksForADefault ? Row.of("n", 1L) : Row.of("id", 2L, "n", 1L);
+    try (DrivenSink<Row> sink = table.open(Row.class)) {
+      table.query("ALTER TABLE $t MODIFY COLUMN n Int8 DEFAULT 0");
+
+      assertThat(sink.write(sink.seal(List.of(Row.of("id", 1L, "n", null), other))))
+          .isInstanceOf(WriteResult.TableChanged.class);
     }
     assertThat(table.count()).isZero();
   }

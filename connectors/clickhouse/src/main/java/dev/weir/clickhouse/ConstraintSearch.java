@@ -1,0 +1,160 @@
+package dev.weir.clickhouse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A read-only query that finds the rows of an insert that violate the table's {@code CHECK}s. The
+ * rows travel with it as external data, and it computes the other columns as the insert would.
+ */
+final class ConstraintSearch implements Http.Body {
+  private static final String BATCH = "weir_batch";
+  private static final String ROW = "weir_row";
+  private static final String CONSTRAINT = "CONSTRAINT ";
+  private static final String CHECK = "CHECK ";
+
+  /** Keeps the reply small. Further rows are found when the rest is sent. */
+  private static final int MAX_ROWS_FOUND = 250_000;
+
+  private final String boundary = UUID.randomUUID().toString();
+  private final List<Check> checks;
+  private final List<Column.Sent> sent = new ArrayList<>();
+  private final List<String> computed = new ArrayList<>();
+  private final int rowCount;
+
+  record Check(String name, String expression) {}
+
+  /**
+   * @param description the rows of {@code DESCRIBE}: name, type, kind of default, its expression
+   */
+  ConstraintSearch(Insert insert, List<Check> checks, List<List<String>> description) {
+    this.checks = checks;
+    this.rowCount = insert.rowCount();
+    sent.add(rowNumbers(rowCount));
+    String expressions =
+        Stream.concat(
+                checks.stream().map(Check::expression), description.stream().map(row -> row.get(3)))
+            .collect(joining(" "));
+    for (List<String> column : description) {
+      if (expressions.contains(column.get(0))) {
+        provide(column.get(0), column.get(1), column.get(3), insert);
+      }
+    }
+  }
+
+  /** The constraints in a {@code CREATE TABLE} statement as the server spells it. */
+  static List<Check> checksIn(String statement) {
+    return Term.parse(statement).arguments().stream()
+        .filter(element -> element.startsWith(CONSTRAINT))
+        .map(element -> Term.labelled(element.substring(CONSTRAINT.length())))
+        .filter(named -> named.rest().startsWith(CHECK))
+        .map(
+            named ->
+                new Check(String.valueOf(named.label()), named.rest().substring(CHECK.length())))
+        .toList();
+  }
+
+  /** It gives a row's index, and that of the first check that it fails. Null fails a check. */
+  String query() {
+    StringJoiner firstFailed = new StringJoiner(", ", "multiIf(", ", '')");
+    for (int i = 0; i < checks.size(); i++) {
+      firstFailed.add("ifNull((%s), 0) = 0, '%s'".formatted(checks.get(i).expression, i));
+    }
+    return (computed.isEmpty() ? "" : "WITH " + String.join(", ", computed))
+        + " SELECT toString(%s), %s AS weir_check FROM %s WHERE weir_check != '' LIMIT %s"
+            .formatted(ROW, firstFailed, BATCH, MAX_ROWS_FOUND);
+  }
+
+  Map<String, String> externalData() {
+    String structure =
+        sent.stream()
+            .map(column -> Sql.identifier(column.name()) + " " + column.type())
+            .collect(joining(", "));
+    return Map.of(BATCH + "_format", "Native", BATCH + "_structure", structure);
+  }
+
+  /** The failure of each row that the query has given. */
+  Map<Integer, WeirException> failuresOf(List<List<String>> found) {
+    Map<Integer, WeirException> failures = new HashMap<>();
+    for (List<String> row : found) {
+      Check check = checks.get(Integer.parseInt(row.get(1)));
+      failures.put(
+          Integer.valueOf(row.get(0)),
+          Errors.SINK_REJECTED
+              .because("the row violates the constraint " + check.name)
+              .with(ErrorField.SERVER_CODE, Refusal.VIOLATED_CONSTRAINT)
+              .with(ErrorField.MESSAGE, CHECK + check.expression));
+    }
+    return failures;
+  }
+
+  @Override
+  public Map<String, String> headers() {
+    return Map.of("Content-Type", "multipart/form-data; boundary=" + boundary);
+  }
+
+  @Override
+  public void writeTo(OutputStream out) throws IOException {
+    String disposition = "form-data; name=\"%s\"; filename=\"%1$s\"".formatted(BATCH);
+    out.write(
+        ("--" + boundary + "\r\nContent-Disposition: " + disposition + "\r\n\r\n").getBytes(UTF_8));
+    new Insert(sent, rowCount).writeNative(out);
+    out.write(("\r\n--" + boundary + "--\r\n").getBytes(UTF_8));
+    out.close();
+  }
+
+  private void provide(String name, String type, String defaultExpression, Insert insert) {
+    String otherwise =
+        defaultExpression.isEmpty()
+            ? "defaultValueOfTypeName(" + Sql.literal(type) + ")"
+            : cast(defaultExpression, type);
+    Column.Sent given =
+        insert.columns().stream()
+            .filter(column -> column.name().equals(name))
+            .findAny()
+            .orElse(null);
+    if (given == null) {
+      // An array of a Nested takes its length from the others. Without it, the query fails.
+      if (!name.contains(".")) {
+        computed.add(otherwise + " AS " + Sql.identifier(name));
+      }
+    } else if (Insert.asksForDefaults(given, type)) {
+      String standIn = "weir_" + sent.size();
+      sent.add(new Column.Sent(standIn, given.type(), given.data()));
+      computed.add(
+          cast("ifNull(" + standIn + ", " + otherwise + ")", type) + " AS " + Sql.identifier(name));
+    } else {
+      sent.add(given);
+    }
+  }
+
+  private static String cast(String expression, String type) {
+    return "CAST((" + expression + "), " + Sql.literal(type) + ")";
+  }
+
+  private static Column.Sent rowNumbers(int count) {
+    ByteBuffer numbers = ByteBuffer.allocate(count * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    IntStream.range(0, count).forEach(numbers::putInt);
+    Chunk chunk = new Chunk(numbers.array(), numbers.capacity(), null);
+    return new Column.Sent(
+        ROW,
+        "UInt32",
+        new FixedWidthData(chunk, Integer.BYTES, (data, at) -> data.unsignedAt(at, Integer.BYTES)));
+  }
+}
