@@ -1,0 +1,161 @@
+package dev.weir.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.api.Secret;
+import dev.weir.api.Settings;
+import dev.weir.api.error.ErrorDescriptor;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import java.security.cert.CertificateException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.postgresql.Driver;
+
+/**
+ * Where a PostgreSQL database is, how its sessions are opened, and what their failures mean. It is
+ * public for the source, which shares it with the sink. Immutable.
+ */
+public final class PostgresAddress {
+  private static final String HOST = "(?:[\\w.-]++|\\[[\\w:.%]++])(?::\\d{1,5})?";
+
+  /** Checked here, because the driver logs a URL that it cannot parse, password and all. */
+  private static final Pattern URL =
+      Pattern.compile("jdbc:postgresql://(" + HOST + "(?:," + HOST + ")*+)/[^/?]*+(?:\\?.*+)?");
+
+  /** The server cuts a longer name short. */
+  private static final int MAX_NAME_BYTES = 63;
+
+  private static final int MAX_CAUSES = 10;
+
+  private final Secret url;
+  private final String servers;
+
+  public PostgresAddress(Secret url) {
+    Matcher parts = URL.matcher(url.reveal());
+    Settings.require(
+        parts.matches(),
+        "url",
+        "must be like jdbc:postgresql://host:5432/database; user and password are settings of"
+            + " their own");
+    this.url = url;
+    this.servers = parts.group(1);
+  }
+
+  /** A table's exact name, or {@code schema.name}, as SQL; or a refusal of the setting. */
+  public static String quoteTable(String table, String setting) {
+    List<String> parts = List.of(table.split("\\.", 2));
+    Settings.require(
+        parts.stream().allMatch(PostgresAddress::isName),
+        setting,
+        "must be a name or schema.name, each of at most " + MAX_NAME_BYTES + " bytes");
+    return parts.stream().map(PostgresAddress::quote).collect(joining("."));
+  }
+
+  /** One name as SQL. */
+  public static String quote(String name) {
+    return Sql.quote(name);
+  }
+
+  static boolean isName(String name) {
+    return !name.isEmpty() && Sql.isName(name) && name.getBytes(UTF_8).length <= MAX_NAME_BYTES;
+  }
+
+  /**
+   * A session in UTC and in auto-commit mode.
+   *
+   * @param properties for the driver, to which more are added; the URL's parameters win over them
+   * @param setUp statements that the session runs first
+   */
+  public Connection open(
+      Properties properties, Duration connectTimeout, Duration requestTimeout, String setUp)
+      throws SQLException {
+    Connection connection = logIn(properties, connectTimeout);
+    try {
+      int millis = Math.clamp(requestTimeout.toMillis(), 2, Integer.MAX_VALUE);
+      connection.setNetworkTimeout(Runnable::run, millis);
+      // The driver gives the session the JVM's zone, which defaults and triggers would then see.
+      // The server gives up on a lock before we give up on it, so that no session stays queued.
+      Sql.execute(
+          connection, "SET TIME ZONE 'UTC'; SET lock_timeout = " + millis / 2 + "; " + setUp);
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  /** The failure of a statement that writes rows. */
+  WeirException classify(SQLException failure) {
+    return describe(SqlStates.descriptorOf(failure), failure);
+  }
+
+  /** The failure of a statement that reads, for which no record is to blame. */
+  public WeirException classifyRead(SQLException failure) {
+    ErrorDescriptor descriptor = SqlStates.descriptorOf(failure);
+    return describe(isOfAWrite(descriptor) ? Errors.READ_FAILED : descriptor, failure);
+  }
+
+  /** A failure whose meaning the caller knows better. */
+  public WeirException describe(ErrorDescriptor descriptor, SQLException failure) {
+    return descriptor
+        .causedBy(failure)
+        .with(ErrorField.SERVER, servers)
+        .with(ErrorField.SERVER_CODE, failure.getSQLState());
+  }
+
+  private Connection logIn(Properties properties, Duration connectTimeout) {
+    long seconds = Math.ceilDiv(connectTimeout.toMillis(), 1_000);
+    String timeout = Integer.toString(Math.clamp(seconds, 1, Integer.MAX_VALUE / 1_000));
+    properties.setProperty("connectTimeout", timeout);
+    properties.setProperty("socketTimeout", timeout);
+    properties.setProperty("socketFactory", WriteTimeoutSockets.class.getName());
+    properties.setProperty("tcpKeepAlive", "true");
+    properties.setProperty("targetServerType", "preferPrimary");
+    properties.setProperty("ApplicationName", "weir");
+    try {
+      return requireNonNull(new Driver().connect(url.reveal(), properties));
+    } catch (SQLException e) {
+      // The driver's words may quote the URL, so neither they nor their exception are kept.
+      throw refusalOf(e)
+          .with(ErrorField.SERVER, servers)
+          .with(ErrorField.SERVER_CODE, e.getSQLState())
+          .with(ErrorField.DETAIL, e.getCause() == null ? null : e.getCause().getClass().getName());
+    }
+  }
+
+  /** No row is at fault while connecting, and nothing is being written. */
+  private static WeirException refusalOf(SQLException failure) {
+    if (Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .anyMatch(CertificateException.class::isInstance)) {
+      return Errors.CREDENTIALS_INVALID.because(
+          "the server's certificate is not trusted for its name");
+    }
+    ErrorDescriptor descriptor = SqlStates.descriptorOf(failure);
+    if (isOfAWrite(descriptor)) {
+      return Errors.CONFIGURATION_INVALID
+          .because("the driver or the server refuses one of its parameters")
+          .with(ErrorField.SETTING, "url");
+    }
+    if (descriptor.equals(Errors.NOT_FOUND)) {
+      return descriptor.because("the server has no such database");
+    }
+    return (descriptor.equals(Errors.RESPONSE_TIMEOUT) ? Errors.CONNECTION_TIMEOUT : descriptor)
+        .because("no session could be opened");
+  }
+
+  private static boolean isOfAWrite(ErrorDescriptor descriptor) {
+    return descriptor.equals(Errors.SINK_REJECTED) || descriptor.equals(Errors.WRITE_FAILED);
+  }
+}
