@@ -5,6 +5,7 @@ import dev.weir.api.chain.ChainFactory;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Decoding;
+import dev.weir.api.request.ReplySink;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.api.type.Row;
@@ -18,6 +19,7 @@ import dev.weir.engine.plan.RecoverySettings;
 import dev.weir.engine.plan.RetrySettings;
 import dev.weir.engine.plan.Route;
 import dev.weir.engine.report.ExitReport;
+import dev.weir.json.Json;
 import dev.weir.replay.StoredErrors;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -127,6 +129,11 @@ public final class Pipeline<T> {
     return add(new Route<>("sink", null, sink, type, onError));
   }
 
+  /** Returns every record to the HTTP caller that sent it. For a route, see {@link ReplySink}. */
+  public Pipeline<T> respond(Class<T> type) {
+    return to(ReplySink.respond(Json.linesWriter()), type);
+  }
+
   /**
    * Sends the records of {@code type} that match to a sink. A record goes to every route that it
    * matches; one that matches none is counted as unrouted.
@@ -199,6 +206,11 @@ public final class Pipeline<T> {
   /** Counts error records, but stores none. */
   public Pipeline<T> discardErrors() {
     return errorsTo(new Discard());
+  }
+
+  /** Returns failed records to the HTTP caller that sent them, and stores none. */
+  public Pipeline<T> errorsToOrigin() {
+    return errorsTo(ReplySink.origin());
   }
 
   public Pipeline<T> errorContent(ErrorContent content) {

@@ -51,6 +51,7 @@ final class Connections {
   private final NavigableMap<Integer, WeirException> findings = new TreeMap<>();
 
   private @Nullable SourceConnection source;
+  private boolean sourceKnowsOfOutage;
 
   Connections(RunContext run, Mailbox mailbox) {
     this.run = run;
@@ -113,7 +114,18 @@ final class Connections {
     return deliveries.values().stream().anyMatch(SinkDelivery::isRetrying);
   }
 
+  /** Tells the source when the run's outage, or null, begins and ends. */
+  void tellSource(@Nullable WeirException outage) {
+    if (source != null && sourceKnowsOfOutage != (outage != null)) {
+      sourceKnowsOfOutage = outage != null;
+      source.setOutage(outage);
+    }
+  }
+
   void drain() {
+    if (source != null) {
+      source.stopAdmitting();
+    }
     calls.forEach(RetriedCall::cancelRetries);
     deliveries.values().forEach(SinkDelivery::drain);
   }

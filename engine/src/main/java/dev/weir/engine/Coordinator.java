@@ -168,6 +168,7 @@ final class Coordinator implements Agent, Supervisor {
     WeirException outage = connections.outage();
     outage = outage != null ? outage : crew.outage();
     outage = outage != null || stall == null ? outage : stall.cause();
+    connections.tellSource(outage);
     board.show(
         outage != null ? Status.RECOVERING : crew.isReading() ? Status.RUNNING : Status.STARTING,
         outage);
@@ -191,8 +192,8 @@ final class Coordinator implements Agent, Supervisor {
           run.scheduler().nanoTime()
               + run.tuning().checkpoint().drainTimeout().toNanos()
               + GRACE_NANOS;
-      board.show(Status.DRAINING, null);
       connections.drain();
+      board.show(Status.DRAINING, null);
       crew.stop();
     }
   }

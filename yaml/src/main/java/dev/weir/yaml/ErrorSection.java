@@ -7,6 +7,7 @@ import dev.weir.Pipeline;
 import dev.weir.api.Settings;
 import dev.weir.api.config.Setting;
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.request.ReplySink;
 import dev.weir.api.sink.Sink;
 import dev.weir.engine.plan.ErrorContent;
 import dev.weir.engine.plan.ErrorLimit;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class ErrorSection {
   static final String FILE = "file";
   static final String DISCARD = "discard";
+  static final String ORIGIN = "origin";
   static final String NO_LIMIT = "none";
 
   private final Problems problems;
@@ -33,7 +35,7 @@ final class ErrorSection {
   private @Nullable Sink destination;
 
   record Keys(
-      @Setting("Where error records go: file, discard, or any sink.") @Nullable Node to,
+      @Setting("Where error records go: file, discard, origin, or any sink.") @Nullable Node to,
       @Setting("What is kept: the source's bytes, the value at the failing stage, or both.")
           ErrorContent record,
       @Setting("The policy of every stage and sink that has no on_error.")
@@ -100,7 +102,7 @@ final class ErrorSection {
     this.limit = requireNonNullElse(limit(section.get("limit")), ErrorLimit.DEFAULT);
     Node to = section.get("to");
     Set<String> names = new TreeSet<>(Connectors.sinks().keySet());
-    names.addAll(List.of(FILE, DISCARD));
+    names.addAll(List.of(FILE, DISCARD, ORIGIN));
     Choice choice =
         to == null || to.isNull()
             ? new Choice(FILE, YamlFile.text(section.location(), "", true))
@@ -117,6 +119,10 @@ final class ErrorSection {
   /** Null where records are discarded. */
   @Nullable Sink destination() {
     return destination;
+  }
+
+  ErrorLimit limit() {
+    return limit;
   }
 
   @Nullable ErrorPolicy defaultPolicy() {
@@ -139,6 +145,10 @@ final class ErrorSection {
     Node settings = choice.settings();
     switch (choice.name()) {
       case DISCARD -> binder.entries(settings, List.of());
+      case ORIGIN -> {
+        binder.entries(settings, List.of());
+        destination = ReplySink.origin();
+      }
       case FILE -> {
         FileKeys file = binder.bind(settings, FileKeys.class);
         files = file == null ? null : problems.attempt(settings, () -> file.files(usualDirectory));

@@ -7,6 +7,7 @@ import dev.weir.Pipeline;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.Format;
+import dev.weir.api.source.Replies;
 import dev.weir.api.source.Source;
 import java.nio.file.Path;
 import java.util.List;
@@ -75,9 +76,10 @@ public final class PipelineFile {
     return valid().errors.destination() == null;
   }
 
-  /** The {@code errors.default_policy}. */
+  /** The {@code errors.default_policy}, which a source of requests has without being asked. */
   public @Nullable ErrorPolicy defaultPolicy() {
-    return valid().errors.defaultPolicy();
+    ErrorPolicy written = valid().errors.defaultPolicy();
+    return written != null || source().replies() == Replies.NONE ? written : ErrorPolicy.TO_ERROR;
   }
 
   /**

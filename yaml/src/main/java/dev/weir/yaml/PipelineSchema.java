@@ -67,6 +67,7 @@ public final class PipelineSchema {
     Map<String, Object> destinations = references("sink", Connectors.sinks());
     destinations.put(ErrorSection.FILE, of(ErrorSection.FileKeys.class));
     destinations.put(ErrorSection.DISCARD, object(Map.of()));
+    destinations.put(ErrorSection.ORIGIN, object(Map.of()));
     Map<String, Object> limit =
         anyOf(Map.of("const", ErrorSection.NO_LIMIT), of(ErrorSection.LimitKeys.class));
     return record(

@@ -6,6 +6,7 @@ import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Format;
 import dev.weir.api.sink.Sink;
+import dev.weir.api.source.Source;
 import dev.weir.engine.plan.Plan;
 import dev.weir.file.FileSink;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the sections of a pipeline file. One that has a problem is left null or empty. */
@@ -72,6 +74,8 @@ final class Sections {
     Path errorDirectory = defaults.dataDirectory().resolve(name).resolve("errors");
     errors = new ErrorSection(section("errors"), errorDirectory, problems);
     refuseLoop(errors.destination(), section("errors"));
+    checkWithSource(
+        section("errors"), from -> Plan.checkErrors(from, errors.destination(), errors.limit()));
   }
 
   Path file() {
@@ -183,8 +187,19 @@ final class Sections {
     Sink sink = choice == null ? null : connectors.sink(choice);
     if (sink != null) {
       refuseLoop(sink, node);
+      checkWithSource(node, from -> Plan.checkSink(from, sink));
       refuseSharedFiles(sink, node);
       sinks.add(new SinkEntry(sinkName, sink, conditions.get(sinkName), onError));
+    }
+  }
+
+  private void checkWithSource(Node node, Consumer<Source> check) {
+    try {
+      if (source != null) {
+        check.accept(source.connector());
+      }
+    } catch (WeirException e) {
+      problems.add(node.location(), e);
     }
   }
 

@@ -105,6 +105,14 @@ public final class Errors {
           "The request is not supported",
           "Check the address and the kind of request.");
 
+  public static final ErrorDescriptor REQUEST_TOO_LARGE =
+      new ErrorDescriptor(
+          "protocol.request.too_large",
+          NEVER,
+          Projection.TOO_LARGE,
+          "The request is too large",
+          "Send fewer records at a time, or raise the source's limit.");
+
   public static final ErrorDescriptor VERSION_UNSUPPORTED =
       new ErrorDescriptor(
           "protocol.version.unsupported",

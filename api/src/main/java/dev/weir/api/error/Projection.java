@@ -7,6 +7,7 @@ public record Projection(
   public static final Projection CONFIGURATION = badRequest(78, 400);
   public static final Projection MALFORMED_REQUEST = badRequest(64, 400);
   public static final Projection BAD_RECORD = badRequest(65, 422);
+  public static final Projection TOO_LARGE = badRequest(64, 413);
   public static final Projection UNSUPPORTED =
       new Projection(64, 400, "Unsupported", "UNIMPLEMENTED", 3);
   public static final Projection INTERNAL = new Projection(70, 500, "InternalError", "INTERNAL", 1);

@@ -16,4 +16,10 @@ public interface LaneListener {
 
   /** The lanes already belong to someone else, so nothing more may be committed for them. */
   void lost(Set<Lane> lanes);
+
+  /**
+   * Has the worker poll again soon. Any thread may call it. The reader of a source with {@link
+   * Source#replies()} is polled without a wait, and calls this when a request comes.
+   */
+  default void wake() {}
 }

@@ -21,6 +21,10 @@ public interface Source {
     return false;
   }
 
+  default Replies replies() {
+    return Replies.NONE;
+  }
+
   /**
    * Names what is read, such as {@code kafka:orders}. It goes into the hash of the pipeline's
    * definition, and holds no secrets.

@@ -1,5 +1,6 @@
 package dev.weir.api.source;
 
+import dev.weir.api.error.WeirException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,15 @@ public interface SourceConnection extends AutoCloseable {
   default @Nullable Payload peek() {
     return null;
   }
+
+  /**
+   * Says that the pipeline is now recovering from an outage or, with null, no longer is, so that a
+   * source can turn its callers away meanwhile. Never blocks.
+   */
+  default void setOutage(@Nullable WeirException cause) {}
+
+  /** Says that the run is ending, and will poll nothing more. Never blocks. */
+  default void stopAdmitting() {}
 
   /** Called after all readers are closed. */
   @Override

@@ -22,4 +22,14 @@ public interface SourceContext extends ConnectorContext {
 
   /** How the pipeline's format cuts a stream into payloads, for sources that have only bytes. */
   Framing framing();
+
+  /** The name of the pipeline's format, such as {@code json}, or empty if it is not known. */
+  default String formatName() {
+    return "";
+  }
+
+  /** Whether the pipeline returns records to its callers, by {@code respond} or {@code origin}. */
+  default boolean responds() {
+    return false;
+  }
 }

@@ -19,6 +19,11 @@ public abstract class ChainHost implements WorkerContext {
     return false;
   }
 
+  /** Whether the records come from callers, none of whom may stop the pipeline. */
+  protected boolean takesRequests() {
+    return false;
+  }
+
   /** The receipt of the polled batch in hand. */
   protected abstract Receipt receipt();
 

@@ -30,7 +30,8 @@ final class CustomOperator implements Collector<Object>, Emitter<Object>, UserSt
     try {
       collector.collect(record);
     } catch (Throwable e) {
-      throw stage.bug(e);
+      stage.threw(record, e);
+      return;
     }
     stage.countPassed(1);
   }

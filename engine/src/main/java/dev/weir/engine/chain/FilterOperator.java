@@ -24,7 +24,8 @@ final class FilterOperator implements Collector<Object> {
         return;
       }
     } catch (Throwable e) {
-      throw stage.bug(e);
+      stage.threw(record, e);
+      return;
     }
     stage.countPassed(1);
     next.collect(record);

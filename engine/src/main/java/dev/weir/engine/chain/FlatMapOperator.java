@@ -25,7 +25,8 @@ final class FlatMapOperator implements Collector<Object>, Emitter<Object> {
     try {
       function.accept(record, this);
     } catch (Throwable e) {
-      throw stage.bug(e);
+      stage.threw(record, e);
+      return;
     }
     stage.countPassed(1);
   }

@@ -21,7 +21,8 @@ final class InspectOperator implements Collector<Object> {
     try {
       observer.accept(record);
     } catch (Throwable e) {
-      throw stage.bug(e);
+      stage.threw(record, e);
+      return;
     }
     stage.countPassed(1);
     next.collect(record);

@@ -24,7 +24,8 @@ final class MapOperator implements Collector<Object> {
     try {
       result = requireNonNull(function.apply(record), "map returned null");
     } catch (Throwable e) {
-      throw stage.bug(e);
+      stage.threw(record, e);
+      return;
     }
     stage.countPassed(1);
     next.collect(result);

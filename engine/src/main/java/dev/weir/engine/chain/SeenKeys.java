@@ -56,7 +56,9 @@ final class SeenKeys {
       remember(recordKey, new First(host.receipt(), host.payloadIndex(), record));
       return true;
     }
-    if (first.receipt.isSettledAfter(depth) || record.equals(first.record)) {
+    // Dropping a copy at once would tell its caller that it is durable before the first one is.
+    boolean sharesFate = !host.takesRequests() || first.receipt.equals(host.receipt());
+    if (first.receipt.isSettledAfter(depth) || (sharesFate && record.equals(first.record))) {
       stage.countFiltered();
     } else {
       host.postpone(first.receipt, depth, () -> again.collect(record));

@@ -116,7 +116,9 @@ public final class Stage {
    * this stage's policy; anything else is a bug.
    */
   public void conditionFailed(Object record, Throwable thrown, @Nullable ErrorPolicy own) {
-    if (!(thrown instanceof WeirException coded && coded.failureClass() == FailureClass.RECORD)) {
+    if (!host.takesRequests()
+        && !(thrown instanceof WeirException coded
+            && coded.failureClass() == FailureClass.RECORD)) {
       throw bug(thrown);
     }
     failed(record, thrown, own == null ? policy : own);
@@ -124,6 +126,14 @@ public final class Stage {
 
   ChainHost host() {
     return host;
+  }
+
+  /** An operator that should never throw has. That is a bug, unless a caller's value can do it. */
+  void threw(Object record, Throwable thrown) {
+    if (thrown instanceof Halt || !host.takesRequests()) {
+      throw bug(thrown);
+    }
+    failed(record, thrown, policy);
   }
 
   void transformFailed(Object record, Throwable thrown) {
@@ -135,7 +145,10 @@ public final class Stage {
   }
 
   private void failed(Object record, Throwable thrown, ErrorPolicy applied) {
-    if (thrown instanceof Error || thrown instanceof InterruptedException || host.isAbandoned()) {
+    boolean tooDeep = thrown instanceof StackOverflowError && host.takesRequests();
+    if ((thrown instanceof Error && !tooDeep)
+        || thrown instanceof InterruptedException
+        || host.isAbandoned()) {
       throw bug(thrown);
     }
     WeirException failure = Errors.CHECK_FAILED.wrap(thrown);

@@ -25,7 +25,8 @@ final class TryMapOperator implements Collector<Object> {
       return;
     }
     if (result == null) {
-      throw stage.bug(new NullPointerException("tryMap returned null"));
+      stage.threw(record, new NullPointerException("tryMap returned null"));
+      return;
     }
     stage.countPassed(1);
     next.collect(result);

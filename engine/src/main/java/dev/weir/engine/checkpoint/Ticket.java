@@ -1,10 +1,15 @@
 package dev.weir.engine.checkpoint;
 
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Caller;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.engine.chain.Receipt;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -26,6 +31,9 @@ public final class Ticket {
   private final boolean holdsRecords;
   private final int[] goodRows;
   private final Receipt receipt = new Receipt();
+  private @Nullable Caller caller;
+  private @Nullable WeirException callerFailure;
+  private final boolean isRequest;
   private int @Nullable [] errors;
   private long[] errorOffsets = {};
   private List<? extends Payload> payloads;
@@ -47,6 +55,8 @@ public final class Ticket {
     this.polledAtNanos = nowNanos;
     this.firstOrdinal = firstOrdinal;
     this.holdsRecords = holdsRecords;
+    this.caller = batch.caller();
+    this.isRequest = caller != null;
     this.payloads = batch.payloads();
     this.size = payloads.size();
     this.end = size;
@@ -67,6 +77,11 @@ public final class Ticket {
 
   public Payload payload(int index) {
     return payloads.get(index);
+  }
+
+  /** Who waits for the outcome, if the batch is a request that has had none yet. */
+  public @Nullable Caller caller() {
+    return caller;
   }
 
   public long polledAtNanos() {
@@ -145,6 +160,22 @@ public final class Ticket {
     if (--holds == 0) {
       payloads = List.of();
       budget.refund(retainedBytes);
+      if (caller != null) {
+        answer(caller);
+        caller = null;
+      }
+    }
+  }
+
+  private void answer(Caller waiting) {
+    if (callerFailure != null && failsRequestAlone(callerFailure)) {
+      waiting.abandoned(callerFailure);
+    } else if (callerFailure != null || end < size) {
+      // A sink's refused password or missing table must not look like the caller's.
+      waiting.abandoned(
+          Errors.CONNECTION_FAILED.because("not all records could be delivered; some may be"));
+    } else {
+      waiting.delivered(Arrays.stream(goodRows).asLongStream().sum());
     }
   }
 
@@ -163,7 +194,24 @@ public final class Ticket {
   public void failAt(int payload, WeirException cause, long nowNanos) {
     endAt(holdsRecords ? 0 : payload);
     receipt.fault(end, size);
-    lane.stall(cause, nowNanos);
+    if (isRequest && callerFailure == null) {
+      callerFailure = cause;
+    }
+    if (!isRequest || !failsRequestAlone(cause)) {
+      lane.stall(cause, nowNanos);
+    }
+  }
+
+  /**
+   * Whether what a caller sent may have caused a failure that would stop any other pipeline: the
+   * policy {@code fail}, or a bug that a payload has met. Only that request then fails.
+   */
+  public static boolean failsRequestAlone(WeirException failure) {
+    return failure.field(ErrorField.OFFSET) != null
+        && (failure.failureClass() == FailureClass.RECORD
+            || failure.descriptor().equals(Errors.SCHEMA_MISMATCH)
+            || (failure.descriptor().equals(Errors.INTERNAL_FAILURE)
+                && !(failure.getCause() instanceof OutOfMemoryError)));
   }
 
   boolean isReleased() {
@@ -178,14 +226,15 @@ public final class Ticket {
   /**
    * Whether its rows should no longer be sent: another reader has the lane, and a late write could
    * replace a newer one. Rows that stages have held back may be of committed payloads, so they
-   * always go. Any thread may ask.
+   * always go, as do those of a request, which no reader reads again. Any thread may ask.
    */
   public boolean isWithdrawn() {
-    return !holdsRecords && lane.isWithdrawn();
+    return !holdsRecords && !isRequest && lane.isWithdrawn();
   }
 
+  /** Whether its lane must not move past it. A request's failure is its caller's to make good. */
   boolean isCutShort() {
-    return end < size;
+    return end < size && !isRequest;
   }
 
   long nextOffset() {

@@ -30,6 +30,7 @@ final class Shard {
   private final String tokenPrefix;
   private final Deque<Shipment> queue = new ArrayDeque<>();
   private long tokensIssued;
+  private long pausedUntilNanos;
   private boolean draining;
   private @Nullable WeirException lastFailure;
   private @Nullable WeirException closedBy;
@@ -62,7 +63,7 @@ final class Shard {
     }
     if (closedBy != null) {
       abandonWaiting(closedBy);
-    } else if (recovery.isDue(nowNanos)) {
+    } else if (recovery.isDue(nowNanos) && nowNanos >= pausedUntilNanos) {
       queue.stream()
           .limit(isRecovering() ? 1 : writesInFlight)
           .filter(shipment -> shipment.isReady(nowNanos))
@@ -156,9 +157,13 @@ final class Shard {
     boolean moreReplicas = shipment.failed(member) % replicas.size() != 0;
     member.breaker().failed(nowNanos);
     lastFailure = cause;
+    // A server's wish for a pause holds for every batch, once no other replica is left to try.
+    long askedNanos = moreReplicas ? 0 : Backoff.askedNanos(cause);
+    pausedUntilNanos = Math.max(pausedUntilNanos, nowNanos + askedNanos);
     boolean retried =
         worthRepeating
-            && (moreReplicas || (!isRecovering() && shipment.backoff().schedule(nowNanos)));
+            && (moreReplicas
+                || (!isRecovering() && shipment.backoff().schedule(nowNanos, askedNanos)));
     meter.countError(retried || retryable ? FailureClass.RETRYABLE : FailureClass.FATAL);
     if (retried) {
       return;

@@ -4,6 +4,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.request.ReplySink;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Sink;
@@ -35,6 +36,8 @@ public final class SinkDelivery {
   private final Mailbox mailbox;
   private final String name;
   private final Batching batching;
+  private final boolean isReply;
+  private final int writesAtOnce;
   private final CurrentTable table;
   private final List<Shard> shards;
   private final int writesInFlight;
@@ -63,7 +66,7 @@ public final class SinkDelivery {
     SinkConnection<Block> connection = null;
     try {
       connection = (SinkConnection<Block>) sink.connect(run.forSink(recordType));
-      SinkDelivery delivery = new SinkDelivery(run, mailbox, name, sink.batching(), connection);
+      SinkDelivery delivery = new SinkDelivery(run, mailbox, name, sink, connection);
       resources.add(connection);
       return delivery;
     } catch (RuntimeException e) {
@@ -75,15 +78,13 @@ public final class SinkDelivery {
   }
 
   private SinkDelivery(
-      RunContext run,
-      Mailbox mailbox,
-      String name,
-      Batching batching,
-      SinkConnection<Block> connection) {
+      RunContext run, Mailbox mailbox, String name, Sink sink, SinkConnection<Block> connection) {
     this.run = run;
     this.mailbox = mailbox;
     this.name = name;
-    this.batching = batching;
+    this.batching = sink.batching();
+    this.isReply = sink instanceof ReplySink;
+    this.writesAtOnce = connection.writesInFlight() * connection.shards().size();
     this.refreshRecovery = new Recovery(run, name);
     CurrentTable described = new CurrentTable(connection);
     this.table = described;
@@ -107,6 +108,16 @@ public final class SinkDelivery {
   /** The same instance for as long as the table does not change. */
   public Table<Block> table() {
     return table.get();
+  }
+
+  /** Whether the rows go back to their callers, in place of being submitted. */
+  public boolean isReply() {
+    return isReply;
+  }
+
+  /** How many writes may be under way, over all shards. */
+  public int writesAtOnce() {
+    return writesAtOnce;
   }
 
   public int shardCount() {

@@ -91,6 +91,11 @@ public final class Cursor extends ChainHost {
   }
 
   @Override
+  protected boolean takesRequests() {
+    return run.plan().takesRequests();
+  }
+
+  @Override
   protected Receipt receipt() {
     return ticket().receipt();
   }

@@ -4,6 +4,8 @@ import dev.weir.api.Metrics;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.request.ReplySink;
+import dev.weir.api.source.Caller;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Shape;
@@ -141,6 +143,11 @@ public final class Outputs implements SinkOutput.Owner {
     all.forEach(SinkOutput::sealAll);
   }
 
+  /** Seals without lingering, wherever a write could start at once. */
+  public void sealForIdleSinks() {
+    all.forEach(SinkOutput::sealIfIdle);
+  }
+
   /**
    * Whether more payloads may be put through the chain. A spent budget holds them up only while a
    * delivery is under way that will refund some of it.
@@ -189,6 +196,11 @@ public final class Outputs implements SinkOutput.Owner {
   @Override
   public void sendToError(
       Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
+    Caller caller = origin.ticket().caller();
+    if (caller != null) {
+      boolean toOrigin = run.plan().errors().destination() instanceof ReplySink;
+      caller.failed(origin.payload(), stage.name(), failure, toOrigin);
+    }
     errors.add(stage, origin, current, failure);
   }
 

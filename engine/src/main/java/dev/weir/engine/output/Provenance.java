@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,11 +73,18 @@ final class Provenance {
     BitSet withdrawn = new BitSet();
     for (int i = 0; i < spans.size(); i++) {
       if (spans.get(i).ticket.isWithdrawn()) {
-        withdrawn.set(
-            spans.get(i).firstRow, i + 1 < spans.size() ? spans.get(i + 1).firstRow : rows);
+        withdrawn.set(spans.get(i).firstRow, endOfSpan(i));
       }
     }
     return withdrawn;
+  }
+
+  void forEachRow(ObjIntConsumer<Ticket> action) {
+    for (int i = 0; i < spans.size(); i++) {
+      for (int row = spans.get(i).firstRow; row < endOfSpan(i); row++) {
+        action.accept(spans.get(i).ticket, row);
+      }
+    }
   }
 
   long firstPolledAtNanos() {
@@ -98,6 +106,10 @@ final class Provenance {
 
   void release() {
     spans.forEach(span -> span.ticket.release());
+  }
+
+  private int endOfSpan(int index) {
+    return index + 1 < spans.size() ? spans.get(index + 1).firstRow : rows;
   }
 
   private void jump(long origin) {

@@ -144,6 +144,13 @@ final class SinkOutput<T> {
     batcher.sealAll();
   }
 
+  /** Rows that come while all writes are taken gather, and go together when one is free. */
+  void sealIfIdle() {
+    if (inFlight < delivery.writesAtOnce()) {
+      batcher.sealAll();
+    }
+  }
+
   boolean hasInFlight() {
     return inFlight > 0;
   }
@@ -240,10 +247,14 @@ final class SinkOutput<T> {
     inFlightBytes += bytes;
     Consumer<Settlement> onSettled =
         settlement -> mailbox.post(() -> settled(shard, provenance, bytes, settlement));
-    delivery.submit(
-        shard,
-        new SealedBatch(
-            table, contents.block(), provenance::withdrawnRows, () -> calledOff, onSettled));
+    if (delivery.isReply()) {
+      onSettled.accept(Callers.hand(contents.block(), provenance));
+    } else {
+      delivery.submit(
+          shard,
+          new SealedBatch(
+              table, contents.block(), provenance::withdrawnRows, () -> calledOff, onSettled));
+    }
     owner.interruptReading(stage);
   }
 
@@ -305,7 +316,9 @@ final class SinkOutput<T> {
         reject(shard, origin, rejection.value(), rejection.cause());
       } catch (Halt halt) {
         first = Objects.requireNonNullElse(first, stall(origin, halt));
-        calledOff = Halt.failureOf(first);
+        WeirException failure = Halt.failureOf(halt);
+        boolean runGoesOn = origin.ticket().caller() != null && Ticket.failsRequestAlone(failure);
+        calledOff = runGoesOn ? calledOff : Halt.failureOf(first);
       }
     }
     return first;

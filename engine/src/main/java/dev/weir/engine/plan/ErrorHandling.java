@@ -27,4 +27,15 @@ public record ErrorHandling(
   public ErrorPolicy policy(@Nullable ErrorPolicy own, ErrorPolicy usual) {
     return own != null ? own : Objects.requireNonNullElse(defaultPolicy, usual);
   }
+
+  /** With no limit, and with stages that send to error unless they are told otherwise. */
+  ErrorHandling forRequests() {
+    return new ErrorHandling(
+        destination,
+        sharesOriginals,
+        fallback,
+        content,
+        ErrorLimit.NONE,
+        policy(null, ErrorPolicy.TO_ERROR));
+  }
 }

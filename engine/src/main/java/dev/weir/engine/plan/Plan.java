@@ -6,7 +6,9 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.Decoding;
+import dev.weir.api.request.ReplySink;
 import dev.weir.api.sink.Sink;
+import dev.weir.api.source.Replies;
 import dev.weir.api.source.Source;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
@@ -49,9 +51,41 @@ public record Plan<I, O>(
         new HashSet<>(Set.of(DECODE_STAGE, ROUTE_STAGE, ERRORS_STAGE, FALLBACK_STAGE));
     for (Route<?> route : routes) {
       Settings.require(names.add(route.name()), "sinks", "the name " + route.name() + " is taken");
+      checkSink(source, route.sink());
     }
     refuseLoop(source, errors.destination());
     refuseLoop(source, errors.fallback());
+    checkErrors(source, errors.destination(), errors.limit());
+    errors = source.replies() == Replies.NONE ? errors : errors.forRequests();
+  }
+
+  /** Refuses a reply that nobody would receive. */
+  public static void checkSink(Source source, Sink sink) {
+    if (sink instanceof ReplySink reply) {
+      Settings.require(!reply.isOrigin(), "sink", "origin is a destination for errors alone");
+      Settings.require(
+          source.replies() == Replies.RECORDS, "sink", "respond needs the http source");
+    }
+  }
+
+  /** Refuses error handling that does not go with the source. */
+  public static void checkErrors(Source source, @Nullable Sink destination, ErrorLimit limit) {
+    if (destination instanceof ReplySink reply) {
+      Settings.require(reply.isOrigin(), "errors.to", "errors are returned by origin, not respond");
+      Settings.require(
+          source.replies() == Replies.RECORDS, "errors.to", "origin needs the http source");
+    }
+    Settings.require(
+        source.replies() == Replies.NONE
+            || limit.equals(ErrorLimit.DEFAULT)
+            || limit.equals(ErrorLimit.NONE),
+        "errors.limit",
+        "would let a caller stop the service, so a source of requests has none");
+  }
+
+  /** Whether callers wait for what becomes of their records. */
+  public boolean takesRequests() {
+    return source.replies() != Replies.NONE;
   }
 
   private static void refuseLoop(Source source, @Nullable Sink errorSink) {

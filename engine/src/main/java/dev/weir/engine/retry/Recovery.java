@@ -60,8 +60,10 @@ public final class Recovery {
       return false;
     }
     long delayNanos =
-        Backoff.delayNanos(
-            settings.minDelay(), settings.backoffFactor(), ++retries, settings.maxDelay());
+        Math.max(
+            Backoff.askedNanos(failure),
+            Backoff.delayNanos(
+                settings.minDelay(), settings.backoffFactor(), ++retries, settings.maxDelay()));
     retryAtNanos = nowNanos + delayNanos;
     healthySinceNanos = NEVER;
     cause = failure;

@@ -1,6 +1,7 @@
 package dev.weir.engine.run;
 
 import dev.weir.api.Metrics;
+import dev.weir.api.request.ReplySink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.SourceContext;
@@ -65,6 +66,17 @@ public record RunContext(
   @Override
   public Framing framing() {
     return plan.input().decoding().format().framing();
+  }
+
+  @Override
+  public String formatName() {
+    return plan.input().decoding().format().name();
+  }
+
+  @Override
+  public boolean responds() {
+    return plan.errors().destination() instanceof ReplySink
+        || plan.routes().stream().anyMatch(route -> route.sink() instanceof ReplySink);
   }
 
   private record SinkView(

@@ -44,6 +44,7 @@ final class Pump<I, O> implements AutoCloseable {
   private final Cursor cursor;
   private final Stage decodeStage;
   private final SchemaWait schemaWait;
+  private final RequestSchemas requestSchemas = new RequestSchemas();
   private RunningChain<I> chain;
   private @Nullable Ticket ticket;
   private @Nullable Map<String, String> notedDecoding;
@@ -72,6 +73,12 @@ final class Pump<I, O> implements AutoCloseable {
   }
 
   private boolean admits(Read<?> schema) {
+    return (ticket != null && ticket.caller() != null)
+        ? requestSchemas.admits(schema, this::fits)
+        : fits(schema);
+  }
+
+  private boolean fits(Read<?> schema) {
     UnaryOperator<Type.Struct> typing = plan.rowTyping();
     return typing == null
         || outputs.admit(
@@ -86,6 +93,7 @@ final class Pump<I, O> implements AutoCloseable {
     ticket = ledger.open(batch, chain.holdsRecords(), run.scheduler().nanoTime());
     next = 0;
     notedDecoding = null;
+    requestSchemas.forget();
   }
 
   /** Goes on with the batch in hand, and returns whether it got any further. */
@@ -127,6 +135,10 @@ final class Pump<I, O> implements AutoCloseable {
       flush(ticket);
     }
     drain(ledger);
+    replaceChain();
+  }
+
+  private void replaceChain() {
     publishCounts();
     chain = new RunningChain<>(plan.chain(), cursor, classes, outputs.collector());
   }
@@ -229,7 +241,7 @@ final class Pump<I, O> implements AutoCloseable {
       return false;
     }
     takeInHand(held);
-    undecodable(failure);
+    undecodable(held.caller() == null ? failure : RequestSchemas.blameCaller(failure));
     return true;
   }
 
@@ -267,7 +279,12 @@ final class Pump<I, O> implements AutoCloseable {
 
   private WeirException fail(Ticket held, int payload, Throwable thrown) {
     WeirException failure = Halt.locate(thrown, held.payload(payload));
-    halted = true;
+    if (held.caller() == null || !Ticket.failsRequestAlone(failure)) {
+      halted = true;
+    } else if (chain.holdsRecords()) {
+      // What the stages still hold of this request must not reach the next caller.
+      replaceChain();
+    }
     held.failAt(payload, failure, run.scheduler().nanoTime());
     release(held);
     return failure;

@@ -43,6 +43,7 @@ final class Reading implements LaneListener {
   private final Metrics.Counter bytesRead;
   private final Metrics.Counter commits;
   private final SourceReader reader;
+  private final boolean takesRequests;
   private long polledAtNanos;
   private long commitAtNanos;
   private boolean readerFailed;
@@ -61,6 +62,7 @@ final class Reading implements LaneListener {
     this.mailbox = mailbox;
     this.outputs = outputs;
     this.stopDeadlineNanos = stopDeadlineNanos;
+    this.takesRequests = run.plan().takesRequests();
     this.ledger = new Ledger(setup.limits(), outputs.budget());
     this.bytesRead =
         run.metrics().counter("etl_source_bytes_total", "Bytes polled, roughly", Map.of());
@@ -89,6 +91,9 @@ final class Reading implements LaneListener {
     }
     if (!pump.isBusy()) {
       outputs.makeRoom();
+      if (takesRequests) {
+        outputs.sealForIdleSinks();
+      }
     }
     if (!outputs.hasRoom()) {
       stayInGroup(nowNanos);
@@ -105,7 +110,7 @@ final class Reading implements LaneListener {
     if (exhausted) {
       outputs.sealAll();
     }
-    if (poll(ledger::canMove, exhausted ? 0 : untilNanos - nowNanos)) {
+    if (poll(ledger::canMove, exhausted || takesRequests ? 0 : untilNanos - nowNanos)) {
       return 0;
     }
     return reader.isExhausted() && !exhausted ? 0 : untilNanos - scheduler.nanoTime();
@@ -128,6 +133,9 @@ final class Reading implements LaneListener {
    * @return whether the sinks have answered for everything
    */
   boolean settle(long nowNanos) {
+    if (!stoppedReading && finishesRequest(nowNanos)) {
+      return false;
+    }
     if (!stoppedReading) {
       stoppedReading = true;
       pump.leave(_ -> true);
@@ -136,6 +144,17 @@ final class Reading implements LaneListener {
     outputs.sealAll();
     stayInGroup(nowNanos);
     return !outputs.isBusy();
+  }
+
+  /** A request is processed whole, if the sinks allow. Returns whether one is still in hand. */
+  private boolean finishesRequest(long nowNanos) {
+    if (!takesRequests || !pump.isBusy() || outputs.isRecovering() || pump.outage() != null) {
+      return false;
+    }
+    if (outputs.hasRoom()) {
+      pump.resume(nowNanos);
+    }
+    return pump.isBusy();
   }
 
   /** Commits all that is delivered. Returns false if that is worth trying again. */
@@ -195,6 +214,11 @@ final class Reading implements LaneListener {
     if (!ledger.remove(lanes) && !stoppedReading) {
       guard(() -> pump.rebuildChain(ledger));
     }
+  }
+
+  @Override
+  public void wake() {
+    mailbox.post(() -> {});
   }
 
   private Map<Lane, Long> committable() {

@@ -7,12 +7,16 @@ import dev.weir.api.error.WeirException;
 import dev.weir.engine.chain.Halt;
 import dev.weir.engine.checkpoint.Ledger;
 import dev.weir.engine.checkpoint.Stall;
+import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.output.Outputs;
 import dev.weir.engine.report.Status;
 import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Agent;
 import dev.weir.engine.schedule.Mailbox;
+import java.lang.System.Logger.Level;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * stop, or to start again from the last commit after an outage.
  */
 public final class Worker implements Agent {
+  private static final System.Logger LOG = System.getLogger("dev.weir");
   private static final long NEVER = Long.MAX_VALUE;
 
   /** After this long with no payload, the one that failed has gone to another worker. */
@@ -32,6 +37,7 @@ public final class Worker implements Agent {
   private final Mailbox mailbox = new Mailbox();
   private final Recovery recovery;
   private final Runnable onNews;
+  private final Set<String> loggedCodes = new HashSet<>();
   private @Nullable Outputs outputs;
   private @Nullable Reading reading;
   private Goal goal = Goal.READ;
@@ -131,9 +137,11 @@ public final class Worker implements Agent {
 
   private long read(Reading current, long nowNanos) {
     long idleNanos = current.read(nowNanos);
-    // An open reader proves the source well, but only a payload can prove that of a stage.
+    // An open reader proves the source well, but only a payload can prove that of a stage. Callers
+    // are turned away during an outage, so for them none would come.
     WeirException outage = recovery.cause();
-    boolean inStage = outage != null && outage.field(ErrorField.OFFSET) != null;
+    boolean inStage =
+        outage != null && outage.field(ErrorField.OFFSET) != null && !run.plan().takesRequests();
     if (!inStage || current.pump().hasProgressed() || nowNanos - openedAtNanos > MAX_DOUBT_NANOS) {
       recovery.succeeded(nowNanos);
     }
@@ -179,6 +187,14 @@ public final class Worker implements Agent {
   }
 
   private void failed(WeirException failure) {
+    if (run.plan().takesRequests() && Ticket.failsRequestAlone(failure)) {
+      // Its caller has been told, and the stage has counted it. One line shows that it happens.
+      if (loggedCodes.add(failure.code())) {
+        LOG.log(
+            Level.WARNING, () -> run.pipeline() + ": a request failed: " + failure.getMessage());
+      }
+      return;
+    }
     long nowNanos = run.scheduler().nanoTime();
     boolean alreadyEnding = goal.compareTo(Goal.RESTART) >= 0;
     if (alreadyEnding && failure.failureClass() == FailureClass.RETRYABLE) {
