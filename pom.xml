@@ -30,6 +30,7 @@
     <module>connectors/kafka</module>
     <module>connectors/clickhouse</module>
     <module>connectors/jdbc</module>
+    <module>connectors/mongodb</module>
     <module>pipeline</module>
     <module>yaml</module>
     <module>steps</module>
@@ -101,6 +102,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-connector-clickhouse</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-connector-mongodb</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -191,6 +197,16 @@
         <groupId>at.yawk.lz4</groupId>
         <artifactId>lz4-java</artifactId>
         <version>1.14.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.code.findbugs</groupId>
+        <artifactId>jsr305</artifactId>
+        <version>3.0.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mongodb</groupId>
+        <artifactId>mongodb-driver-sync</artifactId>
+        <version>5.15.0</version>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>

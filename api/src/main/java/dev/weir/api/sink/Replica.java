@@ -16,4 +16,12 @@ public interface Replica<B extends Block> {
    *     retried, and stops the pipeline once its retries are spent.
    */
   WriteResult write(B block, String token);
+
+  /**
+   * Deletes all rows of a {@linkplain ChangeLayout#targetOf target}. It is called, and repeated, as
+   * {@link #write} is, if the table has a {@link ChangeLayout}.
+   */
+  default void truncate(String target, String token) {
+    throw new UnsupportedOperationException("A sink that applies changes must truncate");
+  }
 }

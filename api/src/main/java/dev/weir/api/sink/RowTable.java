@@ -5,10 +5,16 @@ import dev.weir.api.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A table whose blocks are lists of rows. */
-public record RowTable(Type.Struct struct, boolean ignoresUnknownFields)
+public record RowTable(
+    Type.Struct struct, boolean ignoresUnknownFields, @Nullable ChangeLayout changeLayout)
     implements Table<RowBlock> {
+
+  public RowTable(Type.Struct struct, boolean ignoresUnknownFields) {
+    this(struct, ignoresUnknownFields, null);
+  }
 
   @Override
   public BlockBuilder<RowBlock> newBuilder(Type.Struct used) {

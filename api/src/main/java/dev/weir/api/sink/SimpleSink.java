@@ -3,6 +3,7 @@ package dev.weir.api.sink;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A sink that takes rows of plain values. The engine does batching, conversion and retries. */
 public abstract class SimpleSink implements Sink {
@@ -29,6 +30,16 @@ public abstract class SimpleSink implements Sink {
       return false;
     }
 
+    /** As {@link Table#changeLayout()}. */
+    default @Nullable ChangeLayout changeLayout() {
+      return null;
+    }
+
+    /** As {@link Replica#truncate}. */
+    default void truncate(String target) {
+      throw new UnsupportedOperationException("A sink that applies changes must truncate");
+    }
+
     @Override
     default void close() {}
   }
@@ -43,7 +54,7 @@ public abstract class SimpleSink implements Sink {
 
     @Override
     public synchronized Table<RowBlock> describe() {
-      return new RowTable(writer.columns(), writer.ignoresUnknownFields());
+      return new RowTable(writer.columns(), writer.ignoresUnknownFields(), writer.changeLayout());
     }
 
     @Override
@@ -54,6 +65,11 @@ public abstract class SimpleSink implements Sink {
     @Override
     public synchronized WriteResult write(RowBlock block, String token) {
       return writer.write(block.rows(), token);
+    }
+
+    @Override
+    public synchronized void truncate(String target, String token) {
+      writer.truncate(target);
     }
 
     @Override

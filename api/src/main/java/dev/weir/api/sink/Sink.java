@@ -8,6 +8,14 @@ public interface Sink {
    */
   SinkConnection<?> connect(SinkContext context);
 
+  /**
+   * Whether its table may have a {@link Table#changeLayout()}. If not, a change stream's {@link
+   * SinkContext#recordType()} is that of a log of changes.
+   */
+  default boolean appliesChanges() {
+    return false;
+  }
+
   default Batching batching() {
     return Batching.DEFAULT;
   }

@@ -12,4 +12,11 @@ public interface SinkContext extends ConnectorContext {
 
   /** The type of the records that will come. If it is open, they may have further fields. */
   Type.Struct recordType();
+
+  /**
+   * Whether the records are changes to tables, for which a sink may have a {@link ChangeLayout}.
+   */
+  default boolean isChangeStream() {
+    return false;
+  }
 }

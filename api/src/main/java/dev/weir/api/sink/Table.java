@@ -36,6 +36,14 @@ public interface Table<B extends Block> {
     return null;
   }
 
+  /**
+   * How the table applies a {@linkplain SinkContext#isChangeStream() change stream}. With none, it
+   * gets a log of the changes.
+   */
+  default @Nullable ChangeLayout changeLayout() {
+    return null;
+  }
+
   /** Places rows on shards. Thread-safe. */
   interface ShardKey {
     List<String> columns();

@@ -1,0 +1,190 @@
+package dev.weir.mongodb;
+
+import static java.time.ZoneOffset.UTC;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.ValueText;
+import dev.weir.api.sink.ChangeLayout;
+import dev.weir.api.type.Row;
+import dev.weir.mongodb.MongoSettings.Timestamps;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.bson.BsonBinary;
+import org.bson.BsonBinaryWriter;
+import org.bson.RawBsonDocument;
+import org.bson.io.BasicOutputBuffer;
+import org.bson.types.Decimal128;
+import org.bson.types.ObjectId;
+import org.jspecify.annotations.Nullable;
+
+/** Turns rows into BSON, exactly or not at all: what does not fit is a record error. */
+final class Documents {
+  static final String ID = "_id";
+
+  private static final int MAX_BYTES = 16 << 20;
+  private static final int MAX_DEPTH = 100;
+  private static final int NANOS_PER_MILLI = 1_000_000;
+
+  private final Timestamps timestamps;
+  private final BasicOutputBuffer buffer = new BasicOutputBuffer();
+  private BsonBinaryWriter out = new BsonBinaryWriter(buffer);
+  private boolean inId;
+
+  Documents(Timestamps timestamps) {
+    this.timestamps = timestamps;
+  }
+
+  /** The row's fields under this {@code _id}, without those that the engine has added. */
+  RawBsonDocument of(@Nullable Object id, Row row) {
+    begin(id);
+    List<String> names = row.names().asList();
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.get(i);
+      if (name.equals(ID)
+          || name.equals(ChangeLayout.ByTarget.KEY)
+          || name.equals(ChangeLayout.ByTarget.TARGET)) {
+        continue;
+      }
+      if (name.startsWith("$")) {
+        throw invalid("a document's field cannot start with $", "Rename the field.").within(name);
+      }
+      writeField(name, row.valueAt(i), 1);
+    }
+    return end();
+  }
+
+  /** Matches one {@code _id}. The explicit operator keeps a value from being read as one. */
+  RawBsonDocument filter(@Nullable Object id) {
+    begin(Row.of("$eq", id));
+    return end();
+  }
+
+  private void begin(@Nullable Object id) {
+    buffer.truncateToPosition(0);
+    out = new BsonBinaryWriter(buffer);
+    out.writeStartDocument();
+    inId = true;
+    writeField(ID, id, 1);
+    inId = false;
+  }
+
+  private RawBsonDocument end() {
+    out.writeEndDocument();
+    if (buffer.getSize() > MAX_BYTES) {
+      throw invalid("a document has at most 16 MiB", "Drop or shorten its large fields.");
+    }
+    return new RawBsonDocument(Arrays.copyOf(buffer.getInternalBuffer(), buffer.getSize()));
+  }
+
+  private void writeField(String name, @Nullable Object value, int depth) {
+    try {
+      if (name.indexOf(0) >= 0) {
+        throw invalid("a name cannot hold the character U+0000", "Rename the field.");
+      }
+      out.writeName(unicode(name));
+      write(value, depth);
+    } catch (WeirException failure) {
+      // Deeper names may be a map's keys, which are the record's contents.
+      throw depth == 1 ? failure.within(name) : failure;
+    }
+  }
+
+  private void write(@Nullable Object value, int depth) {
+    switch (value) {
+      case null -> out.writeNull();
+      case String text -> out.writeString(unicode(text));
+      case Long number -> out.writeInt64(number);
+      case Boolean flag -> out.writeBoolean(flag);
+      case Double number -> out.writeDouble(number);
+      case Float number -> out.writeDouble(number);
+      case BigInteger number when number.bitLength() < Long.SIZE ->
+          out.writeInt64(number.longValue());
+      case BigInteger number -> writeDecimal(new BigDecimal(number));
+      case BigDecimal number -> writeDecimal(number);
+      case byte[] bytes -> out.writeBinaryData(new BsonBinary(bytes));
+      case UUID uuid -> out.writeBinaryData(new BsonBinary(uuid));
+      case ObjectId id -> out.writeObjectId(id);
+      case LocalDate date -> writeDate(date.atStartOfDay().toInstant(UTC));
+      case Instant at when timestamps != Timestamps.TEXT -> writeDate(at);
+      case LocalDateTime time when timestamps != Timestamps.TEXT -> writeDate(time.toInstant(UTC));
+      case List<?> elements -> writeArray(elements, deeper(depth));
+      case Map<?, ?> entries -> writeDocument(entries, deeper(depth));
+      default -> out.writeString(ValueText.of(value));
+    }
+  }
+
+  private void writeArray(List<?> elements, int depth) {
+    out.writeStartArray();
+    for (Object element : elements) {
+      write(element, depth);
+    }
+    out.writeEndArray();
+  }
+
+  private void writeDocument(Map<?, ?> entries, int depth) {
+    out.writeStartDocument();
+    entries.forEach((name, value) -> writeField(ValueText.of(name), value, depth));
+    out.writeEndDocument();
+  }
+
+  private void writeDecimal(BigDecimal number) {
+    try {
+      out.writeDecimal128(new Decimal128(number));
+    } catch (NumberFormatException _) {
+      throw invalid("a BSON decimal has at most 34 digits", "Round it, or cast it to text.")
+          .with(ErrorField.VALUE, number);
+    }
+  }
+
+  private void writeDate(Instant at) {
+    // Two keys must never become one.
+    if (at.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MILLI != 0
+        && (inId || timestamps != Timestamps.MILLIS)) {
+      throw invalid(
+              "a BSON date has no digits past the millisecond",
+              inId
+                  ? "Set timestamps: text on the sink, or cast the key to text."
+                  : "Set timestamps on the sink: millis drops those digits, and text keeps them.")
+          .with(ErrorField.VALUE, at);
+    }
+    try {
+      out.writeDateTime(at.toEpochMilli());
+    } catch (ArithmeticException _) {
+      throw invalid("a BSON date cannot be so far from today", "Cast it to text.")
+          .with(ErrorField.VALUE, at);
+    }
+  }
+
+  private static int deeper(int depth) {
+    if (depth >= MAX_DEPTH) {
+      throw invalid("a document nests at most 100 levels deep", "Cast the field to text.");
+    }
+    return depth + 1;
+  }
+
+  private static String unicode(String text) {
+    int at = 0;
+    while (at < text.length()) {
+      int point = text.codePointAt(at);
+      if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
+        throw invalid("the text holds half of a surrogate pair", "Correct the text.");
+      }
+      at += Character.charCount(point);
+    }
+    return text;
+  }
+
+  private static WeirException invalid(String reason, String remedy) {
+    return Errors.VALUE_INVALID.because(reason).with(ErrorField.REMEDY, remedy);
+  }
+}

@@ -1,0 +1,193 @@
+package dev.weir.mongodb;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.mongodb.ConnectionString;
+import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoCredential;
+import com.mongodb.MongoException;
+import com.mongodb.MongoTimeoutException;
+import com.mongodb.ReadPreference;
+import com.mongodb.WriteConcern;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.connection.ClusterDescription;
+import com.mongodb.connection.ServerDescription;
+import dev.weir.api.Secret;
+import dev.weir.api.Settings;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.net.ClientTls;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLException;
+import org.bson.Document;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way to the database. A failure ends the client, so that the next request reads secrets and
+ * certificates anew, and looks for the primary again.
+ */
+final class Link implements AutoCloseable {
+  private final MongoSettings settings;
+  private final String mark = "weir-" + UUID.randomUUID();
+  private boolean mayHaveStrays;
+
+  // Volatile, because the run may end while a write is under way.
+  private volatile @Nullable MongoClient client;
+
+  Link(MongoSettings settings) {
+    this.settings = settings;
+  }
+
+  /** The comment that every write must carry, by which the server can be asked about it. */
+  String mark() {
+    return mark;
+  }
+
+  <T> T read(Function<MongoDatabase, T> request) {
+    return ask(connected -> request.apply(connected.getDatabase(settings.database())));
+  }
+
+  /**
+   * A write that was given up may still be running, and would undo later ones. So no other starts
+   * until the server is done with it.
+   */
+  <T> T write(Function<MongoDatabase, T> request) {
+    if (mayHaveStrays && ask(this::hasRunningWrite)) {
+      throw MongoErrors.WRITE_STILL_RUNNING.because("the next write waits for it");
+    }
+    mayHaveStrays = true;
+    T result = read(request);
+    mayHaveStrays = false;
+    return result;
+  }
+
+  @Override
+  public void close() {
+    MongoClient open = client;
+    client = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  private boolean hasRunningWrite(MongoClient connected) {
+    List<Document> query =
+        List.of(
+            new Document("$currentOp", new Document("localOps", true)),
+            new Document("$match", new Document("command.comment", mark)));
+    return connected.getDatabase("admin").aggregate(query).first() != null;
+  }
+
+  private <T> T ask(Function<MongoClient, T> request) {
+    try {
+      MongoClient connected = connected();
+      return withinTimeout(() -> request.apply(connected));
+    } catch (RuntimeException e) {
+      RuntimeException failure = e instanceof MongoException raw ? MongoErrors.ofRequest(raw) : e;
+      MongoClient failed = client;
+      if (failure instanceof WeirException coded && failed != null) {
+        locate(coded, failed.getClusterDescription(), e instanceof MongoTimeoutException);
+      }
+      close();
+      throw failure;
+    }
+  }
+
+  /** The driver cannot time out while it sends, but an interrupt ends a virtual thread's socket. */
+  private <T> T withinTimeout(Supplier<T> request) {
+    FutureTask<T> task = new FutureTask<>(request::get);
+    Thread.ofVirtual().name("weir-mongodb").start(task);
+    try {
+      return task.get(settings.requestTimeout().toMillis(), MILLISECONDS);
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause
+          ? cause
+          : Errors.INTERNAL_FAILURE.causedBy(e);
+    } catch (TimeoutException e) {
+      throw Errors.RESPONSE_TIMEOUT.causedBy(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Errors.RESPONSE_TIMEOUT.causedBy(e);
+    } finally {
+      task.cancel(true);
+    }
+  }
+
+  private void locate(WeirException failure, ClusterDescription cluster, boolean foundNoPrimary) {
+    List<ServerDescription> servers = cluster.getServerDescriptions();
+    failure
+        .with(ErrorField.RESOURCE, settings.database())
+        .with(ErrorField.SERVER, servers.isEmpty() ? null : servers.getFirst().getAddress());
+    if (foundNoPrimary) {
+      boolean inHandshake =
+          servers.stream()
+              .map(ServerDescription::getException)
+              .anyMatch(cause -> cause != null && cause.getCause() instanceof SSLException);
+      failure.with(
+          ErrorField.REASON,
+          inHandshake
+              ? "the TLS handshake failed: check tls.ca_file and the server's name"
+              : "no server that takes writes has answered");
+    }
+  }
+
+  private MongoClient connected() {
+    MongoClient open = client;
+    if (open == null) {
+      open = MongoClients.create(clientSettings());
+      client = open;
+    }
+    return open;
+  }
+
+  private MongoClientSettings clientSettings() {
+    ConnectionString url = parseUrl();
+    WriteConcern durability =
+        Objects.requireNonNullElse(url.getWriteConcern(), WriteConcern.MAJORITY);
+    Settings.require(durability.isAcknowledged(), "url", "w=0 would lose records in silence");
+    long connectMillis = Math.min(settings.connectTimeout().toMillis(), Integer.MAX_VALUE);
+    MongoClientSettings.Builder builder =
+        MongoClientSettings.builder()
+            .applicationName("weir")
+            .applyToClusterSettings(all -> all.serverSelectionTimeout(connectMillis, MILLISECONDS))
+            .applyToSocketSettings(socket -> socket.connectTimeout(connectMillis, MILLISECONDS))
+            .applyConnectionString(url)
+            .writeConcern(durability.withJournal(true))
+            .readPreference(ReadPreference.primary())
+            .retryReads(false)
+            .retryWrites(false);
+    String user = settings.user();
+    Secret password = settings.password();
+    if (user != null && password != null) {
+      builder.credential(
+          MongoCredential.createCredential(
+              user, settings.authDatabase(), password.reveal().toCharArray()));
+    }
+    ClientTls tls = settings.tls();
+    if (tls != null) {
+      builder.applyToSslSettings(ssl -> ssl.enabled(true).context(tls.sslContext()));
+    }
+    return builder.build();
+  }
+
+  private ConnectionString parseUrl() {
+    try {
+      return new ConnectionString(settings.url().reveal());
+    } catch (IllegalArgumentException _) {
+      // The driver's message may quote the password.
+      throw Errors.CONFIGURATION_INVALID
+          .because("is not a connection string; any @ : / or % in a password must be %-encoded")
+          .with(ErrorField.SETTING, "url");
+    }
+  }
+}

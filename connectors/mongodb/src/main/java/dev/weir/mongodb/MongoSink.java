@@ -1,0 +1,47 @@
+package dev.weir.mongodb;
+
+import dev.weir.api.Settings;
+import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.SimpleSink;
+import dev.weir.api.sink.SinkContext;
+
+/**
+ * Inserts records into a MongoDB collection, or replaces documents by key. A change stream's tables
+ * are mirrored, each in a collection of its own.
+ */
+public final class MongoSink extends SimpleSink {
+  private final MongoSettings settings;
+
+  public MongoSink(MongoSettings settings) {
+    this.settings = settings;
+  }
+
+  @Override
+  protected Writer open(SinkContext context) {
+    if (context.isChangeStream()) {
+      Settings.require(
+          settings.key().isEmpty(),
+          "key",
+          "is not for a change stream, where each table's own key is the _id");
+    } else {
+      Settings.required(settings.collection(), "collection");
+    }
+    return new MongoWriter(settings, context.isChangeStream());
+  }
+
+  @Override
+  public boolean appliesChanges() {
+    return true;
+  }
+
+  @Override
+  public Batching batching() {
+    return settings.batch();
+  }
+
+  @Override
+  public String description() {
+    String collection = settings.collection();
+    return "mongodb:" + settings.database() + (collection == null ? "" : "." + collection);
+  }
+}

@@ -1,0 +1,155 @@
+package dev.weir.mongodb;
+
+import static dev.weir.mongodb.Documents.ID;
+import static java.util.Objects.requireNonNull;
+
+import com.mongodb.client.model.DeleteOptions;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.ChangeLayout;
+import dev.weir.api.sink.ChangeLayout.ByTarget;
+import dev.weir.api.sink.DeletesFirst;
+import dev.weir.api.sink.SimpleSink;
+import dev.weir.api.sink.WriteResult;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.bson.Document;
+import org.bson.types.ObjectId;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts each batch into deletes, replacements and inserts, for each collection. */
+final class MongoWriter implements SimpleSink.Writer {
+  private final MongoSettings settings;
+  private final @Nullable ChangeLayout changeLayout;
+  private final FieldNames keyNames;
+  private final Link link;
+  private final Documents documents;
+
+  /** The ids made for the rows of the last batch. If it is sent again, they get the same ones. */
+  private final Map<Integer, ObjectId> madeIds = new HashMap<>();
+
+  private String lastToken = "";
+
+  MongoWriter(MongoSettings settings, boolean isChangeStream) {
+    this.settings = settings;
+    this.changeLayout = isChangeStream ? new ByTarget(settings::collectionOf) : null;
+    this.keyNames = FieldNames.of(settings.key());
+    this.link = new Link(settings);
+    this.documents = new Documents(settings.timestamps());
+  }
+
+  /** Asks something that any user may ask, and nobody who is not signed in. */
+  @Override
+  public Type.Struct columns() {
+    link.read(
+        database ->
+            database.listCollectionNames().authorizedCollections(true).into(new ArrayList<>()));
+    return Type.Struct.OPEN;
+  }
+
+  @Override
+  public @Nullable ChangeLayout changeLayout() {
+    return changeLayout;
+  }
+
+  @Override
+  public WriteResult write(List<Row> rows, String token) {
+    if (!token.equals(lastToken)) {
+      lastToken = token;
+      madeIds.clear();
+    }
+    Map<Integer, WeirException> rejected = new HashMap<>();
+    Map<String, Bulk> bulks = new LinkedHashMap<>();
+    for (int index = 0; changeLayout == null && index < rows.size(); index++) {
+      add(rows.get(index), index, bulks, rejected);
+    }
+    if (changeLayout != null) {
+      DeletesFirst order = DeletesFirst.of(rows, this::identityOf);
+      order.deletes().forEach(index -> add(rows.get(index), index, bulks, rejected));
+      order.upserts().forEach(index -> add(rows.get(index), index, bulks, rejected));
+    }
+    bulks.values().forEach(Bulk::write);
+    return new WriteResult.RowsRejected(rejected);
+  }
+
+  /** Dropping the collection would take its indexes and its validator with it. */
+  @Override
+  public void truncate(String collection) {
+    DeleteOptions options = new DeleteOptions().comment(link.mark());
+    link.write(database -> database.getCollection(collection).deleteMany(new Document(), options));
+  }
+
+  @Override
+  public void close() {
+    link.close();
+  }
+
+  private void add(
+      Row row, int index, Map<String, Bulk> bulks, Map<Integer, WeirException> rejected) {
+    String collection = collectionOf(row);
+    Bulk bulk = bulks.computeIfAbsent(collection, _ -> new Bulk(link, collection, rejected));
+    try {
+      Row key = keyOf(row);
+      if (key.isEmpty()) {
+        Object id =
+            row.containsKey(ID) ? row.get(ID) : madeIds.computeIfAbsent(index, _ -> new ObjectId());
+        bulk.insert(index, documents.of(id, row));
+        return;
+      }
+      Object id = key.size() == 1 ? key.valueAt(0) : key;
+      if (changeLayout != null && row.containsKey(ChangeLayout.DELETED)) {
+        bulk.delete(index, documents.filter(id));
+      } else if (row.containsKey(ID) && !Objects.deepEquals(row.get(ID), id)) {
+        throw Errors.VALUE_INVALID
+            .because("the record has an _id of its own, which is not its key")
+            .with(ErrorField.REMEDY, "Rename or drop the field.")
+            .within(ID);
+      } else {
+        bulk.replace(index, documents.filter(id), documents.of(id, row));
+      }
+    } catch (WeirException misfit) {
+      rejected.put(index, misfit.with(ErrorField.RESOURCE, collection));
+    }
+  }
+
+  private List<?> identityOf(Row row) {
+    List<@Nullable Object> identity = new ArrayList<>(keyOf(row).values());
+    identity.add(collectionOf(row));
+    return identity;
+  }
+
+  private String collectionOf(Row row) {
+    return requireNonNull(
+        changeLayout == null ? settings.collection() : (String) row.get(ByTarget.TARGET));
+  }
+
+  private Row keyOf(Row row) {
+    return changeLayout == null
+        ? Row.wrap(keyNames, settings.key().stream().map(name -> valueOf(row, name)).toArray())
+        : (Row) requireNonNull(row.get(ByTarget.KEY));
+  }
+
+  /** Names bind as they do in the engine: exactly if they can, or else loosely. */
+  private static Object valueOf(Row row, String name) {
+    Object value = row.get(name);
+    if (!row.containsKey(name)) {
+      String loose = Field.bindingName(name);
+      List<String> matches =
+          row.keySet().stream().filter(field -> Field.bindingName(field).equals(loose)).toList();
+      value = matches.size() == 1 ? row.get(matches.getFirst()) : null;
+    }
+    if (value == null) {
+      throw Errors.FIELD_MISSING.because("the key needs it").within(name);
+    }
+    return value;
+  }
+}
