@@ -9,10 +9,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 
 /** The rows of one transaction, in runs that have the same fields, and those rejected so far. */
 final class Batch {
   private final List<Row> rows;
+  private final IntConsumer onSuspect;
   private final List<Run> runs = new ArrayList<>();
   private final Map<Integer, WeirException> rejected = new HashMap<>();
 
@@ -20,8 +22,9 @@ final class Batch {
   record Run(int start, int end, FieldNames names, List<Column> columns) {}
 
   /** Finds or adds all columns now, so that the table does not change once rows are moving. */
-  Batch(List<Row> rows, TargetTable table) throws SQLException {
+  Batch(List<Row> rows, TargetTable table, IntConsumer onSuspect) throws SQLException {
     this.rows = rows;
+    this.onSuspect = onSuspect;
     Map<FieldNames, List<Column>> found = new HashMap<>();
     int start = 0;
     while (start < rows.size()) {
@@ -64,6 +67,11 @@ final class Batch {
       throw failure;
     }
     rejected.put(index, failure);
+  }
+
+  /** Names the row that has probably failed the transaction. A wrong guess costs only time. */
+  void suspect(int index) {
+    onSuspect.accept(index);
   }
 
   Map<Integer, WeirException> rejected() {

@@ -12,6 +12,8 @@ import dev.weir.api.type.Type;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,11 +46,15 @@ final class JdbcWriter implements SimpleSink.Writer {
 
   @Override
   public WriteResult write(List<Row> rows, String token) {
+    AtomicInteger suspect = new AtomicInteger(-1);
     try {
-      return inTransaction((database, table) -> insert(rows, database, table));
+      return inTransaction(
+          (database, table) -> insert(new Batch(rows, table, suspect::set), database, table));
     } catch (WeirException failure) {
       if (failure.failureClass() == FailureClass.RECORD) {
-        return new WriteResult.SomeRowRejected(failure);
+        return suspect.get() >= 0 && rows.size() > 1
+            ? splitAround(suspect.get(), rows.size())
+            : new WriteResult.SomeRowRejected(failure);
       }
       if (failure.descriptor().equals(Errors.SCHEMA_MISMATCH)) {
         return new WriteResult.TableChanged(failure);
@@ -57,9 +63,18 @@ final class JdbcWriter implements SimpleSink.Writer {
     }
   }
 
-  private WriteResult insert(List<Row> rows, Connection database, TargetTable table)
+  /** The suspect goes alone. The cut in the middle keeps wrong guesses as cheap as halving. */
+  private static WriteResult splitAround(int suspect, int rows) {
+    int[] cuts =
+        IntStream.of(0, suspect, suspect + 1, rows / 2, rows).sorted().distinct().toArray();
+    return new WriteResult.Split(
+        IntStream.range(1, cuts.length)
+            .mapToObj(i -> IntStream.range(cuts[i - 1], cuts[i]).toArray())
+            .toList());
+  }
+
+  private WriteResult insert(Batch batch, Connection database, TargetTable table)
       throws SQLException {
-    Batch batch = new Batch(rows, table);
     dialect.insert(database, table, batch);
     batch.rejected().values().forEach(cause -> cause.with(ErrorField.RESOURCE, settings.table()));
     return new WriteResult.RowsRejected(batch.rejected());

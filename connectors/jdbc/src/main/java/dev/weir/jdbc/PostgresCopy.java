@@ -11,11 +11,17 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /**
  * Writes one batch to PostgreSQL by COPY: into the table, or where that would not do, through a
@@ -26,6 +32,12 @@ import org.postgresql.copy.CopyIn;
  */
 final class PostgresCopy {
   private static final int CHUNK_BYTES = 1 << 16;
+
+  /** Fewer rows are halved sooner than a second run of their INSERT would find the bad one. */
+  private static final int MIN_TRACED_ROWS = 16;
+
+  /** An error's context, such as "COPY orders, line 7", in any of the server's languages. */
+  private static final Pattern COPY_LINE = Pattern.compile("COPY [^,\n]*, \\D*(\\d{1,9})");
 
   /** The staging table's column for the order of the rows. */
   private static final Column PLACE =
@@ -64,8 +76,8 @@ final class PostgresCopy {
 
   private void write(List<Column> columns, List<Batch.Run> runs) throws SQLException {
     List<String> names = columns.stream().map(Column::name).toList();
+    int count = runs.stream().mapToInt(run -> run.end() - run.start()).sum();
     if (names.isEmpty()) {
-      int count = runs.stream().mapToInt(run -> run.end() - run.start()).sum();
       Sql.execute(
           connection,
           "INSERT INTO " + table.sql() + " SELECT FROM generate_series(1, " + count + ")");
@@ -74,12 +86,35 @@ final class PostgresCopy {
     } else {
       List<Column> staged = Stream.concat(columns.stream(), Stream.of(PLACE)).toList();
       copy(staging.prepare(names), CopyData.of(staged), runs);
-      staging.moveRows(names);
+      if (count < MIN_TRACED_ROWS) {
+        staging.moveRows(names);
+      } else {
+        staging.moveRows(names, batch::suspect);
+      }
+    }
+  }
+
+  private void copy(String target, CopyData data, List<Batch.Run> runs) throws SQLException {
+    try {
+      stream(target, data, runs);
+    } catch (PSQLException failure) {
+      ServerErrorMessage origin = failure.getServerErrorMessage();
+      String context = origin == null ? null : origin.getWhere();
+      Matcher line = COPY_LINE.matcher(Objects.requireNonNullElse(context, ""));
+      if (line.find()) {
+        runs.stream()
+            .flatMapToInt(run -> IntStream.range(run.start(), run.end()))
+            .filter(index -> !batch.rejected().containsKey(index))
+            .skip(Math.max(0, Integer.parseInt(line.group(1)) - 1))
+            .findFirst()
+            .ifPresent(batch::suspect);
+      }
+      throw failure;
     }
   }
 
   /** A failure that is not the server's leaves the COPY open, and so ends the connection. */
-  private void copy(String target, CopyData data, List<Batch.Run> runs) throws SQLException {
+  private void stream(String target, CopyData data, List<Batch.Run> runs) throws SQLException {
     String sql = "COPY " + target + " FROM STDIN (FORMAT " + data.format() + ")";
     CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
     for (Batch.Run run : runs) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Sink;
+import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
@@ -190,6 +191,38 @@ final class PostgresSinkIT extends SinkContract {
           .containsOnlyKeys(2);
     }
     assertThat(table.select("*")).containsExactly("1|2");
+  }
+
+  @ParameterizedTest
+  @Tag("one-bad-row")
+  @ValueSource(booleans = {false, true})
+  void theRowThatTheServerStoppedAtIsTriedAlone(boolean upserting) {
+    String[] key = upserting ? new String[] {"id"} : new String[0];
+    List<Row> rows = LongStream.range(0, 100).mapToObj(n -> Row.of("id", 99 - n)).toList();
+    try (DrivenSink<Row> sink =
+        table.openAfter("CREATE TABLE t (id int PRIMARY KEY CHECK (id <> 92))", key)) {
+      WriteResult.Split split = (WriteResult.Split) sink.write(sink.seal(rows));
+
+      assertThat(split.parts()).extracting(part -> part[0]).containsExactly(0, 7, 8, 50);
+      assertThat(sink.deliver(rows)).containsOnlyKeys(7);
+    }
+    assertThat(table.select("id")).hasSize(99).startsWith("99", "98").endsWith("1", "0");
+  }
+
+  @Test
+  @Tag("one-bad-row")
+  void eachKeyEndsAtItsLastGoodVersionAlsoWhereTheServerFailsOnlyAtTheEnd() {
+    List<Row> rows = LongStream.range(0, 60).mapToObj(v -> Row.of("id", v % 3, "v", v)).toList();
+    try (DrivenSink<Row> sink =
+        table.openAfter(
+            """
+            CREATE TABLE known (v int PRIMARY KEY); INSERT INTO known SELECT generate_series(0, 57);
+            CREATE TABLE t (id int PRIMARY KEY, v int REFERENCES known)
+            """,
+            "id")) {
+      assertThat(sink.deliver(rows)).containsOnlyKeys(58, 59);
+    }
+    assertThat(table.select("*")).containsExactlyInAnyOrder("0|57", "1|55", "2|56");
   }
 
   @Test
