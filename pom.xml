@@ -30,6 +30,7 @@
     <module>connectors/kafka</module>
     <module>connectors/clickhouse</module>
     <module>connectors/jdbc</module>
+    <module>connectors/http</module>
     <module>connectors/mongodb</module>
     <module>pipeline</module>
     <module>yaml</module>
@@ -107,6 +108,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-connector-mongodb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-connector-http</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

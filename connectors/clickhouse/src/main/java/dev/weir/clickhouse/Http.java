@@ -6,16 +6,16 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.net.ClientTls;
+import dev.weir.api.net.HttpCaller;
+import dev.weir.api.net.HttpFailures;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
-import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.security.cert.CertificateException;
-import java.util.Base64;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.CancellationException;
@@ -27,7 +27,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +56,10 @@ final class Http implements AutoCloseable {
 
   Http(ClickHouseSettings settings) {
     this.settings = settings;
-    this.trust = settings.caFile() == null ? null : Trust.only(settings.caFile());
+    this.trust =
+        settings.caFile() == null
+            ? null
+            : ClientTls.trusting(settings.caFile()).sslContext().getSocketFactory();
   }
 
   /**
@@ -124,9 +126,8 @@ final class Http implements AutoCloseable {
         Math.clamp(settings.connectTimeout().toMillis(), 1, Integer.MAX_VALUE));
     connection.setRequestProperty("Content-Type", "application/octet-stream");
     connection.setRequestProperty("User-Agent", "weir");
-    byte[] credentials = (settings.user() + ":" + settings.password().reveal()).getBytes(UTF_8);
     connection.setRequestProperty(
-        "Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials));
+        "Authorization", HttpCaller.basic(settings.user(), settings.password()));
     return connection;
   }
 
@@ -151,13 +152,7 @@ final class Http implements AutoCloseable {
 
   private static RuntimeException failure(Throwable cause) {
     return switch (cause) {
-      case SocketTimeoutException e -> Errors.CONNECTION_TIMEOUT.causedBy(e);
-      case SSLHandshakeException e when e.getCause() instanceof CertificateException ->
-          Errors.CREDENTIALS_INVALID
-              .causedBy(e)
-              .with(ErrorField.REASON, "the server's certificate is not trusted for its name")
-              .with(ErrorField.REMEDY, "Check the host name, or set ca_file.");
-      case IOException e -> Errors.CONNECTION_FAILED.causedBy(e);
+      case IOException e -> HttpFailures.of(e);
       case RuntimeException e -> e;
       case Error e -> throw e;
       default -> new IllegalStateException(cause);

@@ -5,6 +5,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.net.HttpFailures;
 import dev.weir.api.sink.WriteResult;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
@@ -110,12 +111,8 @@ final class Refusal {
   /** What a proxy, or some other kind of server, means. */
   private @Nullable ErrorDescriptor meaningOfStatus() {
     return switch (reply.status()) {
-      case 301, 302, 303, 307, 308 -> Errors.REQUEST_UNSUPPORTED;
-      case 401, 407 -> Errors.CREDENTIALS_INVALID;
-      case 403 -> Errors.PERMISSION_DENIED;
-      case 408, 504 -> Errors.RESPONSE_TIMEOUT;
-      case 429 -> Errors.QUEUE_SATURATED;
-      case 502, 503 -> Errors.CONNECTION_FAILED;
+      case 301, 302, 303, 307, 308, 401, 403, 407, 408, 429, 502, 503, 504 ->
+          HttpFailures.ofStatus(reply.status()).descriptor();
       default -> null;
     };
   }

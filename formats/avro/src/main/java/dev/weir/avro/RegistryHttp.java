@@ -1,22 +1,21 @@
 package dev.weir.avro;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.weir.api.Secret;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.net.HttpCaller;
+import dev.weir.api.net.HttpFailures;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
 import java.net.URI;
-import java.util.Base64;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -65,7 +64,7 @@ final class RegistryHttp {
     } catch (SocketTimeoutException e) {
       throw Errors.RESPONSE_TIMEOUT.causedBy(e);
     } catch (IOException e) {
-      throw Errors.CONNECTION_FAILED.causedBy(e);
+      throw HttpFailures.of(e);
     } finally {
       connection.disconnect();
     }
@@ -81,21 +80,14 @@ final class RegistryHttp {
       connection.setRequestProperty(
           "Accept", "application/vnd.schemaregistry.v1+json, application/json");
       if (settings.user() != null) {
-        connection.setRequestProperty("Authorization", basicCredentials());
+        connection.setRequestProperty(
+            "Authorization", HttpCaller.basic(settings.user(), settings.password()));
       }
       connection.connect();
       return connection;
-    } catch (SocketTimeoutException e) {
-      throw Errors.CONNECTION_TIMEOUT.causedBy(e);
     } catch (IOException e) {
-      throw Errors.CONNECTION_FAILED.causedBy(e);
+      throw HttpFailures.of(e);
     }
-  }
-
-  private String basicCredentials() {
-    Secret password = settings.password();
-    String pair = settings.user() + ":" + (password == null ? "" : password.reveal());
-    return "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
   }
 
   /** Stops soon after the size limit, and at the timeout however steadily the bytes trickle in. */
@@ -140,13 +132,10 @@ final class RegistryHttp {
 
   private static WeirException failureOf(int status) {
     return switch (status) {
-      case 401 -> Errors.CREDENTIALS_INVALID.because("the registry wants other credentials");
-      case 403 -> Errors.PERMISSION_DENIED.because("the registry does not let this user read it");
       case 404 -> notARegistry();
       case 301, 302, 303, 307, 308 ->
           wrongAddress("the address redirects, and redirects are not followed");
-      case 408, 504 -> Errors.RESPONSE_TIMEOUT.because("the registry gave up on the request");
-      case 429 -> Errors.QUEUE_SATURATED.because("the registry limits the rate of requests");
+      case 401, 403, 408, 429, 504 -> HttpFailures.ofStatus(status);
       default -> Errors.CONNECTION_FAILED.because("the registry answered with an error");
     };
   }

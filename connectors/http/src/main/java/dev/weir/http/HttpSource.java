@@ -1,0 +1,36 @@
+package dev.weir.http;
+
+import dev.weir.api.source.Replies;
+import dev.weir.api.source.Source;
+import dev.weir.api.source.SourceConnection;
+import dev.weir.api.source.SourceContext;
+import java.util.Objects;
+
+/** Takes records by POST, and answers each request once its records are durable. */
+public final class HttpSource implements Source {
+  private final HttpSourceSettings settings;
+
+  public HttpSource(HttpSourceSettings settings) {
+    this.settings = settings;
+  }
+
+  @Override
+  public SourceConnection connect(SourceContext context) {
+    return Listener.open(settings, context);
+  }
+
+  @Override
+  public boolean isFinite() {
+    return false;
+  }
+
+  @Override
+  public Replies replies() {
+    return Replies.RECORDS;
+  }
+
+  @Override
+  public String description() {
+    return "http:" + settings.listen() + Objects.requireNonNullElse(settings.path(), "");
+  }
+}

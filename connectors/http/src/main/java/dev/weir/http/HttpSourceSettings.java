@@ -1,0 +1,146 @@
+package dev.weir.http;
+
+import static dev.weir.api.Settings.require;
+import static dev.weir.api.Settings.required;
+
+import dev.weir.api.Secret;
+import dev.weir.api.Settings;
+import dev.weir.api.config.Setting;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.net.ListenAddress;
+import dev.weir.api.net.ServerTls;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Where an {@link HttpSource} listens, whom it lets in, and how much it takes. */
+public record HttpSourceSettings(
+    @Setting("Where to listen, as host:port.") String listen,
+    @Setting("The only path that is served, such as /orders. By default any is.")
+        @Nullable String path,
+    @Setting("What callers must send as Authorization: Bearer.") @Nullable Secret token,
+    @Setting("Set to false to take requests without a token.") boolean requireToken,
+    @Setting("Serves HTTPS with this certificate.") @Nullable ServerTls tls,
+    @Setting("The request headers that steps see in meta, and that error records keep.")
+        List<String> headers,
+    @Setting("A request's deadline, from its headers to its outcome.") Duration timeout,
+    @Setting(value = "The most that a body may hold, once it is decompressed.", size = true)
+        long maxBodySize,
+    @Setting("The most records in one request.") int maxRecords,
+    @Setting("How many requests may be under way at once.") int maxRequests) {
+
+  private static final Set<String> CREDENTIALS =
+      Set.of("authorization", "proxy-authorization", "cookie");
+
+  public HttpSourceSettings {
+    var _ = ListenAddress.parse(listen, "listen");
+    require(path == null || path.startsWith("/"), "path", "must start with /");
+    if (requireToken && token == null) {
+      throw Errors.CONFIGURATION_MISSING
+          .because("callers need a token")
+          .with(ErrorField.SETTING, "token")
+          .with(ErrorField.REMEDY, "Add token, or set require_token to false to let anyone in.");
+    }
+    require(requireToken || token == null, "require_token", "cannot be false if there is a token");
+    headers = headers.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().toList();
+    require(
+        headers.stream().noneMatch(CREDENTIALS::contains),
+        "headers",
+        "must not name credentials, which error records would keep");
+    Settings.requirePositive(timeout, "timeout");
+    require(
+        maxBodySize > 0 && maxBodySize <= 1 << 30,
+        "max_body_size",
+        "must be between 1 byte and 1 GiB");
+    require(maxRecords > 0, "max_records", "must be at least 1");
+    require(
+        maxRequests > 0 && maxRequests <= 1_000_000, "max_requests", "must be from 1 to 1,000,000");
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Needs an address, and a token unless that is turned off. */
+  public static final class Builder {
+    private @Nullable String listen;
+    private @Nullable String path;
+    private @Nullable Secret token;
+    private boolean requireToken = true;
+    private @Nullable ServerTls tls;
+    private List<String> headers = List.of();
+    private Duration timeout = Duration.ofSeconds(30);
+    private long maxBodySize = 8 << 20;
+    private int maxRecords = 100_000;
+    private int maxRequests = 1_024;
+
+    private Builder() {}
+
+    public Builder listen(String value) {
+      listen = value;
+      return this;
+    }
+
+    public Builder path(String value) {
+      path = value;
+      return this;
+    }
+
+    public Builder token(Secret value) {
+      token = value;
+      return this;
+    }
+
+    public Builder requireToken(boolean value) {
+      requireToken = value;
+      return this;
+    }
+
+    public Builder tls(ServerTls value) {
+      tls = value;
+      return this;
+    }
+
+    public Builder headers(List<String> value) {
+      headers = value;
+      return this;
+    }
+
+    public Builder timeout(Duration value) {
+      timeout = value;
+      return this;
+    }
+
+    public Builder maxBodySize(long value) {
+      maxBodySize = value;
+      return this;
+    }
+
+    public Builder maxRecords(int value) {
+      maxRecords = value;
+      return this;
+    }
+
+    public Builder maxRequests(int value) {
+      maxRequests = value;
+      return this;
+    }
+
+    public HttpSourceSettings build() {
+      return new HttpSourceSettings(
+          required(listen, "listen"),
+          path,
+          token,
+          requireToken,
+          tls,
+          headers,
+          timeout,
+          maxBodySize,
+          maxRecords,
+          maxRequests);
+    }
+  }
+}
