@@ -55,8 +55,12 @@ final class Faults {
   }
 
   Faults(RandomGenerator random) {
+    this(random, random.nextBoolean());
+  }
+
+  /** Only {@code harsh} faults excuse duplicates. */
+  Faults(RandomGenerator random, boolean harsh) {
     this.random = random;
-    boolean harsh = random.nextBoolean();
     for (Kind kind : Kind.values()) {
       if (random.nextBoolean() && (harsh || !kind.duplicates)) {
         enabled.add(kind);

@@ -3,6 +3,7 @@ package dev.weir.testkit.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.LongStream;
@@ -50,6 +51,20 @@ final class SimulationTest {
   }
 
   @Test
+  void everyInputOfAGeneratedPipelineIsAccountedForAsTheCountersSay() {
+    int seeds = Math.max(1, SEEDS / 4);
+
+    long finished =
+        LongStream.range(FIRST_SEED, FIRST_SEED + seeds)
+            .filter(seed -> naming(seed, new AccountedRun(seed)::runAndCheck))
+            .count();
+
+    if (SEEDS >= 1_000) {
+      assertThat(finished).as("runs that no policy stops").isBetween(seeds / 2L, seeds - 10L);
+    }
+  }
+
+  @Test
   void seedAlwaysGivesTheSameRun() {
     for (long seed = 0; seed < 20; seed++) {
       assertThat(simulate(seed)).isEqualTo(simulate(seed));
@@ -57,8 +72,12 @@ final class SimulationTest {
   }
 
   private static Simulation.Result simulate(long seed) {
+    return naming(seed, new Simulation(seed)::run);
+  }
+
+  private static <T> T naming(long seed, Supplier<T> run) {
     try {
-      return new Simulation(seed).run();
+      return run.get();
     } catch (AssertionError | RuntimeException e) {
       throw new AssertionError("Seed " + seed + ": " + e.getMessage(), e);
     }

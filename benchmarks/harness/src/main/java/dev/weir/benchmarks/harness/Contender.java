@@ -35,6 +35,9 @@ enum Contender {
   }
 
   boolean runs(Workload workload) {
+    if (workload == Workload.DAMAGED) {
+      return this == WEIR || this == WEIR_YAML;
+    }
     return this == WEIR_YAML || (this == LOOP_JACKSON) == (workload == Workload.JSON);
   }
 
@@ -63,7 +66,10 @@ enum Contender {
   /** Runs to the end, and returns the user and system CPU time of the whole process. */
   Duration run(List<String> arguments) throws IOException, InterruptedException {
     // Only a process's parent learns its final CPU time, and Java does not pass that on.
-    String timed = "TIMEFORMAT='%3U %3S'; time " + commandLine(arguments) + " >run.log 2>&1";
+    String timed =
+        "rm -rf weir-data/*/errors; TIMEFORMAT='%3U %3S'; time "
+            + commandLine(arguments)
+            + " >run.log 2>&1";
     Process shell = new ProcessBuilder("bash", "-c", timed).directory(target().toFile()).start();
     Runnable kill = () -> shell.descendants().forEach(ProcessHandle::destroyForcibly);
     Thread hook = new Thread(kill);

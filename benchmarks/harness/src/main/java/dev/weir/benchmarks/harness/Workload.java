@@ -23,7 +23,11 @@ enum Workload {
   /** The flagship with texts that hardly repeat, into plain String columns. */
   UNIQUE("sensors", 1),
   /** The flat rows, as JSON. */
-  JSON("json", 20);
+  JSON("json", 20),
+  /** The flat rows, of which one in 99 is cut short and becomes an error record. */
+  DAMAGED("page-views", 20);
+
+  private static final int DAMAGED_EVERY = 99;
 
   private static final List<String> COUNTRIES = List.of("BR", "DE", "FR", "IN", "JP", "NG", "US");
   private static final String BROWSER =
@@ -44,6 +48,7 @@ enum Workload {
     return switch (this) {
       case FLAGSHIP -> Sensors.MESSAGES;
       case FLAT -> new Messages(resource("page-view.avsc"), Workload::writePageView);
+      case DAMAGED -> new Messages(resource("page-view.avsc"), Workload::writeDamagedPageView);
       case JSON -> Messages.unframed(Workload::writeJsonPageView);
       case UNIQUE -> Sensors.messages(event -> "-" + event * 2_654_435_761L % (1L << 32));
     };
@@ -54,6 +59,10 @@ enum Workload {
       case FLAGSHIP -> Sensors.TABLE;
       case FLAT, JSON ->
           new ExpectedTable(resource("flat-table.sql"), resource("flat-expected.sql"));
+      case DAMAGED ->
+          new ExpectedTable(
+              resource("flat-table.sql"),
+              resource("flat-expected.sql") + " WHERE number % " + DAMAGED_EVERY + " != 0");
       case UNIQUE ->
           new ExpectedTable(
               Sensors.TABLE.definition().replace("LowCardinality(String)", "String"),
@@ -72,7 +81,17 @@ enum Workload {
   }
 
   private static void writePageView(long number, Encoder out) throws IOException {
-    for (Map.Entry<String, @Nullable Object> field : pageView(number).entrySet()) {
+    write(pageView(number), out);
+  }
+
+  /** The last field is missing, so that all the work of decoding is done before it fails. */
+  private static void writeDamagedPageView(long number, Encoder out) throws IOException {
+    Row view = pageView(number);
+    write(number % DAMAGED_EVERY == 0 ? view.without("viewed_at_ms") : view, out);
+  }
+
+  private static void write(Row view, Encoder out) throws IOException {
+    for (Map.Entry<String, @Nullable Object> field : view.entrySet()) {
       if (field.getKey().equals("referrer")) {
         out.writeIndex(field.getValue() == null ? 0 : 1);
       }
