@@ -17,7 +17,7 @@ public final class ConnectorBenchmark implements Callable<Integer> {
   private static final Map<String, Callable<Cases>> CONNECTORS = new TreeMap<>();
 
   static {
-    // Each connector's name and cases, as in: CONNECTORS.put("name", NameCases::new);
+    CONNECTORS.put("http", HttpCases::new);
   }
 
   @Parameters(paramLabel = "NAME", description = "Connectors to time; all by default.")
