@@ -70,7 +70,7 @@ abstract class ConfiguredCommand implements Callable<Integer> {
   }
 
   /** Shows a failure, and returns its exit code. */
-  final int fail(WeirException failure) {
+  int fail(WeirException failure) {
     BugTrace.keep(failure, settings.defaults().dataDirectory());
     return terminal.fail(failure, settings.verbose());
   }

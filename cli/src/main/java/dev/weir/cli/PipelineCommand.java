@@ -1,14 +1,18 @@
 package dev.weir.cli;
 
+import dev.weir.api.error.WeirException;
 import dev.weir.steps.StepPipeline;
 import java.nio.file.Path;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Parameters;
 
 /** A command that loads a pipeline file. */
 abstract class PipelineCommand extends ConfiguredCommand {
   @Parameters(paramLabel = "FILE", description = "The pipeline's YAML file.")
   Path file = Path.of("");
+
+  private @Nullable StepPipeline loaded;
 
   PipelineCommand(Terminal terminal, Map<String, String> environment) {
     super(terminal, environment);
@@ -19,6 +23,15 @@ abstract class PipelineCommand extends ConfiguredCommand {
 
   @Override
   final int execute() {
-    return execute(StepPipeline.load(file, settings().defaults()));
+    loaded = StepPipeline.load(file, settings().defaults());
+    return execute(loaded);
+  }
+
+  @Override
+  final int fail(WeirException failure) {
+    if (loaded != null) {
+      loaded.file().locate(failure, loaded.stepNames());
+    }
+    return super.fail(failure);
   }
 }

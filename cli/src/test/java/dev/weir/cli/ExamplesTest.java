@@ -2,43 +2,29 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import dev.weir.ErrorFiles;
 import dev.weir.RunningPipeline;
 import dev.weir.api.type.Row;
 import dev.weir.cli.Workspace.Result;
 import dev.weir.steps.StepPipeline;
-import dev.weir.yaml.Defaults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The pipelines in examples/ and in the docs. */
 final class ExamplesTest {
-  /** Has a folder for each page, with the files that its pipelines read. */
-  private static final Path INPUTS = Path.of("src/test/resources/page-inputs");
-
-  private static final Pattern BLOCK = Pattern.compile("(?ms)^```yaml\n(.*?)^```");
-  private static final Pattern WHOLE_PIPELINE = Pattern.compile("(?m)^pipeline:");
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Z_]+)}");
-
-  /** A server, an absolute path, or standard input. */
-  private static final Pattern NEEDS_MORE_THAN_A_FOLDER =
-      Pattern.compile("kafka:|clickhouse:|postgresql:|: [\"']?/|path: [\"']-|stdin:");
+  /** A URL, a host with its port, an absolute path, or a variable that may be one of them. */
+  private static final String ADDRESS = "://|\\w:\\d{2,5}\\b|: [\"']?/|\\$\\{";
 
   private Workspace workspace;
 
@@ -56,21 +42,16 @@ final class ExamplesTest {
   }
 
   @ParameterizedTest
-  @MethodSource("documentedPipelines")
-  void documentedPipelineIsValidAndRunsWhereItCan(String page, String yaml) throws IOException {
-    Path pipeline = workspace.write("pipeline.yaml", yaml);
-    VARIABLE
-        .matcher(yaml)
-        .results()
-        .map(variable -> variable.group(1))
-        .forEach(name -> workspace.environment.put(name, valueOf(name)));
-    boolean hasInput = Files.isDirectory(INPUTS.resolve(page));
-    if (hasInput) {
-      workspace.copy(INPUTS.resolve(page));
-    }
+  @MethodSource("dev.weir.cli.DocumentedPipeline#all")
+  void documentedPipelineIsValidAndIsRun(DocumentedPipeline documented) throws IOException {
+    Path pipeline = documented.copyTo(workspace);
 
     workspace.weir("validate", pipeline).exits(0);
-    if (hasInput && !NEEDS_MORE_THAN_A_FOLDER.matcher(yaml).find()) {
+
+    if (!hasTest(documented.testName())) {
+      assertThat(documented.yaml())
+          .as("A pipeline that has an address needs a PageContract: %s", documented.testName())
+          .doesNotContainPattern(ADDRESS);
       assertWrites(pipeline);
     }
   }
@@ -104,11 +85,7 @@ final class ExamplesTest {
   }
 
   private void assertWrites(Path pipeline) {
-    Defaults defaults =
-        Defaults.STANDARD
-            .withVariables(workspace.environment)
-            .withDataDirectory(workspace.directory.resolve("data"));
-    StepPipeline loaded = StepPipeline.load(pipeline, defaults);
+    StepPipeline loaded = workspace.load(pipeline);
     if (!loaded.file().source().isFinite()) {
       try (RunningPipeline running = loaded.pipeline().start()) {
         await().atMost(Duration.ofMinutes(1)).until(() -> running.counts().written() > 0);
@@ -121,8 +98,10 @@ final class ExamplesTest {
     assertThat((Long) summary.get("written")).isPositive();
   }
 
-  private static String valueOf(String variable) {
-    return variable.endsWith("URL") ? "http://localhost:8080" : "localhost:9092";
+  private static boolean hasTest(String name) throws IOException {
+    try (Stream<Path> tests = Files.list(Path.of("src/test/java/dev/weir/cli"))) {
+      return tests.anyMatch(test -> test.getFileName().toString().equalsIgnoreCase(name + ".java"));
+    }
   }
 
   static List<Path> examples() throws IOException {
@@ -132,26 +111,5 @@ final class ExamplesTest {
           .filter(file -> !Workspace.CHECKOUT.relativize(file).startsWith("examples/target"))
           .toList();
     }
-  }
-
-  static List<Arguments> documentedPipelines() throws IOException {
-    List<Arguments> pipelines = new ArrayList<>();
-    try (Stream<Path> top = Files.list(Workspace.CHECKOUT);
-        Stream<Path> docs = Files.walk(Workspace.CHECKOUT.resolve("docs"))) {
-      for (Path page : Stream.concat(top, docs).filter(ExamplesTest::isPage).toList()) {
-        String name = page.getFileName().toString().replace(".md", "");
-        Matcher block = BLOCK.matcher(Files.readString(page));
-        for (int number = 1; block.find(); number++) {
-          if (WHOLE_PIPELINE.matcher(block.group(1)).find()) {
-            pipelines.add(argumentSet(name + ", block " + number, name, block.group(1)));
-          }
-        }
-      }
-    }
-    return pipelines;
-  }
-
-  private static boolean isPage(Path file) {
-    return file.toString().endsWith(".md");
   }
 }

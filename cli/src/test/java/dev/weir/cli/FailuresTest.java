@@ -53,11 +53,12 @@ final class FailuresTest {
 
     assertThat(workspace.weir("run", file).exits(65).err())
         .contains("file: " + workspace.directory.resolve("in.csv") + "\n  line: 3")
+        .contains("defined_at: " + file + ":4")
         .doesNotContain("lane:");
   }
 
   @Test
-  void aWrongKeyGetsASuggestion() throws IOException {
+  void aWrongKeyGetsItsLineAndASuggestion() throws IOException {
     Path file =
         workspace.write(
             "p.yaml",
@@ -71,6 +72,7 @@ final class FailuresTest {
                 key: [ordr_id]
             """);
 
-    assertThat(workspace.weir("run", file).exits(78).err()).contains("Did you mean order_id?");
+    assertThat(workspace.weir("run", file).exits(78).err())
+        .contains("file: " + file + "\n  line: 7", "Did you mean order_id?");
   }
 }

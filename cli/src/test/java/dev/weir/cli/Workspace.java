@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.json.JsonSettings;
+import dev.weir.steps.StepPipeline;
+import dev.weir.yaml.Defaults;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -72,6 +74,13 @@ final class Workspace {
       System.setOut(processOut);
       System.setErr(processErr);
     }
+  }
+
+  /** For a pipeline that has no end, which the command would run until a signal. */
+  StepPipeline load(Path file) {
+    return StepPipeline.load(
+        file,
+        Defaults.STANDARD.withVariables(environment).withDataDirectory(directory.resolve("data")));
   }
 
   Path write(String name, String content) throws IOException {

@@ -87,7 +87,7 @@ record Explode(FieldReference list, String as, boolean keepsEmpty) implements Ac
   private WeirException notAList(Object what) {
     return Errors.SCHEMA_MISMATCH
         .because("only a list can be exploded, and this is " + what)
-        .with(ErrorField.FIELD, list.name())
+        .with(ErrorField.FIELD, list.shownName())
         .with(ErrorField.REMEDY, "Make a list of it with set first, as with split.");
   }
 

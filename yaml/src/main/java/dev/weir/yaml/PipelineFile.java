@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.ErrorFiles;
 import dev.weir.Pipeline;
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.Format;
 import dev.weir.api.source.Replies;
@@ -23,9 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PipelineFile {
   private final Problems problems;
+  private final Node root;
   private final Sections sections;
 
-  private PipelineFile(Problems problems, Sections sections) {
+  private PipelineFile(Problems problems, Node root, Sections sections) {
+    this.root = root;
     this.problems = problems;
     this.sections = sections;
   }
@@ -33,7 +36,7 @@ public final class PipelineFile {
   /** Never throws for what is wrong with the file, or for a missing one: that goes to problems. */
   public static PipelineFile read(Path file, Defaults defaults, Problems problems) {
     Node root = YamlFile.read(file, defaults.variables(), problems);
-    return new PipelineFile(problems, new Sections(root, defaults, problems));
+    return new PipelineFile(problems, root, new Sections(root, defaults, problems));
   }
 
   /** The items of {@code steps}, as they are written. */
@@ -108,6 +111,15 @@ public final class PipelineFile {
     }
     sections.errors.applyTo(pipeline);
     return pipeline;
+  }
+
+  /**
+   * Adds to a run's failure the line of the step or setting that it is about, if there is one.
+   *
+   * @param stepNames the stage of each of the {@link #steps()}
+   */
+  public void locate(WeirException failure, List<String> stepNames) {
+    new FailurePlaces(root, stepNames).locate(failure);
   }
 
   private Sections valid() {

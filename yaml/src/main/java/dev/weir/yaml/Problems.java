@@ -111,7 +111,7 @@ public final class Problems {
     }
   }
 
-  private static @Nullable Node find(Node node, String path) {
+  static @Nullable Node find(Node node, String path) {
     Node whole = node.get(path);
     int dot = path.indexOf('.');
     if (whole != null || dot < 0) {

@@ -143,7 +143,8 @@ public final class Errors {
           NEVER,
           Projection.BAD_RECORD,
           "A field has no column",
-          "Add the column, drop the field, or set ignore_unknown_fields on the sink.");
+          "Add the column to the table or schema, or drop the field. A database sink can also be"
+              + " told to ignore_unknown_fields.");
 
   public static final ErrorDescriptor CHECK_FAILED =
       new ErrorDescriptor(

@@ -1,0 +1,74 @@
+package dev.weir.yaml;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
+import dev.weir.engine.plan.Plan;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the step or setting of a pipeline file that a run's failure is about.
+ *
+ * @param stepNames the stage of each item of {@code steps}
+ */
+record FailurePlaces(Node root, List<String> stepNames) {
+  /** Adds the place to a failure, and to those that it carries along. */
+  void locate(WeirException failure) {
+    Location place = placeOf(failure);
+    String file = failure.field(ErrorField.FILE);
+    if (place != null && !place.file().toString().equals(file)) {
+      if (file == null && failure.field(ErrorField.LANE) == null) {
+        failure.with(ErrorField.FILE, place.file()).with(ErrorField.LINE, place.line());
+      } else {
+        failure.with(ErrorField.DEFINED_AT, place.file() + ":" + place.line());
+      }
+    }
+    for (Throwable suppressed : failure.getSuppressed()) {
+      if (suppressed instanceof WeirException other) {
+        locate(other);
+      }
+    }
+  }
+
+  private @Nullable Location placeOf(WeirException failure) {
+    int step = stepNames.indexOf(Objects.requireNonNullElse(failure.field(ErrorField.STAGE), ""));
+    if (step >= 0 && root.get("steps") instanceof Node.Sequence steps) {
+      return steps.items().get(step).location();
+    }
+    String setting = failure.field(ErrorField.SETTING);
+    if (setting == null) {
+      return null;
+    }
+    String sink = failure.field(ErrorField.SINK);
+    Stream<Node> connectors =
+        sink != null
+            ? settingsIn(sinkNamed(sink), Connectors.sinks().keySet())
+            : Stream.concat(
+                settingsIn(root.get("source"), Connectors.sources().keySet()),
+                settingsIn(root.get("format"), Connectors.formats().keySet()));
+    return connectors
+        .map(settings -> Problems.find(settings, setting))
+        .filter(Objects::nonNull)
+        .map(Node::location)
+        .findFirst()
+        .orElse(null);
+  }
+
+  private @Nullable Node sinkNamed(String name) {
+    if (name.equals(Plan.ERRORS_STAGE)) {
+      return Problems.find(root, "errors.to");
+    }
+    Node several = root.get("sinks");
+    Node named = several == null ? null : several.get(name);
+    return named == null && name.equals(SinkEntry.ONLY) ? root.get("sink") : named;
+  }
+
+  /** What stands under the connector's name in a section. */
+  private static Stream<Node> settingsIn(@Nullable Node section, Collection<String> names) {
+    return names.stream()
+        .flatMap(name -> Stream.ofNullable(section == null ? null : section.get(name)));
+  }
+}
