@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.Settings;
+import dev.weir.api.net.ListenAddress;
 import dev.weir.yaml.Defaults;
 import dev.weir.yaml.Node;
 import dev.weir.yaml.Problems;

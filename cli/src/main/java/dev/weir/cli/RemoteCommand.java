@@ -6,6 +6,7 @@ import dev.weir.FailureSummary;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.net.ClientTls;
+import dev.weir.api.net.ListenAddress;
 import dev.weir.api.net.ServerTls;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import dev.weir.Pipeline;
 import dev.weir.RunningPipeline;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.net.ListenAddress;
 import dev.weir.api.type.Row;
 import dev.weir.engine.report.ExitReport;
 import dev.weir.engine.report.Status;

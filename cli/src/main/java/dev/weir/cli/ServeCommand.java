@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.StopSignals;
+import dev.weir.api.net.ListenAddress;
 import dev.weir.server.Server;
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,11 +1,15 @@
 package dev.weir.cli;
 
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.net.ListenAddress;
 import dev.weir.server.Server;
 import dev.weir.server.ServerSettings;
 import dev.weir.server.rest.ApiToken;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** The flags of the commands that serve the API, and the server that they make. */
@@ -13,7 +17,7 @@ final class ServerFlags {
   @Option(
       names = "--listen",
       paramLabel = "HOST:PORT",
-      converter = ListenAddress.Converter.class,
+      converter = AddressConverter.class,
       description = "Where to serve the API, metrics and probes. Default: WEIR_LISTEN.")
   @Nullable ListenAddress listen;
 
@@ -67,6 +71,18 @@ final class ServerFlags {
       terminal.tell(
           "WARNING Without --tls-cert and --tls-key, the token and error records cross the network"
               + " unencrypted.");
+    }
+  }
+
+  /** Makes a wrong flag a usage error. */
+  static final class AddressConverter implements CommandLine.ITypeConverter<ListenAddress> {
+    @Override
+    public ListenAddress convert(String text) {
+      try {
+        return ListenAddress.parse(text, "--listen");
+      } catch (WeirException e) {
+        throw new CommandLine.TypeConversionException(e.field(ErrorField.REASON));
+      }
     }
   }
 }

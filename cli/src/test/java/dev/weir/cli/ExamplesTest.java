@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,6 +26,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 final class ExamplesTest {
   /** A URL, a host with its port, an absolute path, or a variable that may be one of them. */
   private static final String ADDRESS = "://|\\w:\\d{2,5}\\b|: [\"']?/|\\$\\{";
+
+  /** The examples that need a server or a caller, which their page's test gives them. */
+  private static final Set<String> RUN_WITH_A_PAGE = Set.of("microservice", "webhook");
 
   private Workspace workspace;
 
@@ -109,6 +113,7 @@ final class ExamplesTest {
       return files
           .filter(file -> file.toString().matches(".*\\.ya?ml"))
           .filter(file -> !Workspace.CHECKOUT.relativize(file).startsWith("examples/target"))
+          .filter(file -> !RUN_WITH_A_PAGE.contains(file.getParent().getFileName().toString()))
           .toList();
     }
   }

@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.api.net.ListenAddress;
 import dev.weir.engine.plan.RecoverySettings;
 import java.io.IOException;
 import java.nio.file.Path;

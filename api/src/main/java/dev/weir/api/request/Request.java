@@ -22,6 +22,7 @@ public final class Request implements AutoCloseable {
   private static final int PAYLOAD_OVERHEAD_BYTES = 160;
 
   private static final int FAILURE_BYTES = 1024;
+  private static final int CHARGE_STEP_BYTES = 16 << 10;
 
   private final RequestQueue queue;
   private final Duration timeout;
@@ -113,6 +114,7 @@ public final class Request implements AutoCloseable {
     private final List<byte[]> rows = new ArrayList<>();
     private final List<Answer.Failure> failures = new ArrayList<>();
     private long replyBytes;
+    private long chargedBytes;
 
     Notes(Consumer<Request> onEnd) {
       this.onEnd = onEnd;
@@ -121,7 +123,7 @@ public final class Request implements AutoCloseable {
     @Override
     public void returned(byte[] row) {
       rows.add(row);
-      replyBytes += row.length;
+      grow(row.length);
       if (replyBytes > queue.limits().maxBytes()) {
         outgrown();
       }
@@ -130,7 +132,7 @@ public final class Request implements AutoCloseable {
     @Override
     public void failed(int payload, String stage, WeirException failure, boolean toOrigin) {
       failures.add(new Answer.Failure(payload, payloads.get(payload), stage, failure, toOrigin));
-      replyBytes += FAILURE_BYTES;
+      grow(FAILURE_BYTES);
       // One failure for each payload must always fit; it is a fan-out that has no bound.
       if (replyBytes > queue.limits().maxBytes() && failures.size() > payloads.size()) {
         outgrown();
@@ -140,7 +142,6 @@ public final class Request implements AutoCloseable {
     @Override
     public void delivered(long written) {
       failures.sort(Comparator.comparingInt(Answer.Failure::index));
-      queue.charge(Request.this, replyBytes);
       onEnd.accept(Request.this);
       answer.complete(new Answer(payloads.size(), written, rows, failures));
     }
@@ -149,6 +150,15 @@ public final class Request implements AutoCloseable {
     public void abandoned(WeirException cause) {
       onEnd.accept(Request.this);
       fail(cause);
+    }
+
+    /** A reply cannot be refused, but it takes room from the requests that are yet to come. */
+    private void grow(int bytes) {
+      replyBytes += bytes;
+      if (replyBytes - chargedBytes >= CHARGE_STEP_BYTES) {
+        queue.charge(Request.this, replyBytes - chargedBytes);
+        chargedBytes = replyBytes;
+      }
     }
 
     private void outgrown() {

@@ -2,6 +2,7 @@ package dev.weir.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.api.Secret;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
@@ -32,5 +33,9 @@ public final class HttpSink implements Sink {
   @Override
   public String description() {
     return "http:" + WebhookRequests.server(settings.url());
+  }
+
+  Secret url() {
+    return settings.url();
   }
 }

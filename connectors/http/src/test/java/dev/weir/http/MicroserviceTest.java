@@ -124,6 +124,23 @@ final class MicroserviceTest {
   }
 
   @Test
+  @Tag("bounded-memory")
+  void aReplyThatOutgrowsTheMemoryIsRefusedAndItsRoomComesBack() {
+    running =
+        Client.start(
+            service(
+                    (items, _) ->
+                        items.<Item>flatMap(
+                            (item, out) ->
+                                LongStream.range(0, item.id()).forEach(_ -> out.emit(item))))
+                .memory(1 << 20));
+
+    assertThat(client.post(ids(100_000)).status()).isEqualTo(413);
+
+    soon().until(() -> client.post(ids(2)).status() == 200);
+  }
+
+  @Test
   void anOperatorThatThrowsFailsOnlyItsRecord() {
     running =
         Client.start(
@@ -219,6 +236,7 @@ final class MicroserviceTest {
           file: { path: a.jsonl } | respond | to: { discard: {} } | respond needs the http source
           http: { listen: 'a:1', token: t } | stdout  | to: { respond: {} } | by origin
           http: { listen: 'a:1', token: t } | respond | limit: { count: 5 } | stop the service
+          http: { listen: '0.0.0.0:1', token: t } | respond | to: { http: { url: 'http://localhost:1' } } | would read
           """)
   void aFileThatCannotWorkIsRefusedWithItsLine(
       String source, String sink, String errors, String reason) throws IOException {
