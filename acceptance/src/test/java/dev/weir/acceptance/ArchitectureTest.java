@@ -43,7 +43,9 @@ final class ArchitectureTest {
           "steps", Set.of("api", "binding", "engine", "json", "weir", "yaml"),
           "server", Set.of("api", "engine", "json", "weir", "yaml", "steps"),
           "cli",
-              Set.of("api", "engine", "json", "file", "kafka", "weir", "yaml", "steps", "server"),
+              Set.of(
+                  "api", "engine", "json", "file", "jdbc", "kafka", "weir", "yaml", "steps",
+                  "server"),
           "testkit", Set.of("api", "binding", "engine"),
           "testservers", Set.of());
 

@@ -4,12 +4,14 @@ import dev.weir.Pipeline;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.source.Source;
 import dev.weir.file.FileSource;
+import dev.weir.jdbc.postgres.PostgresSource;
 import dev.weir.kafka.KafkaSource;
 
 /** Where a source keeps its progress, which decides how it can be read again. */
 enum Resumption {
   CHECKPOINT_FILE,
   CONSUMER_GROUP,
+  REPLICATION_SLOT,
   NONE;
 
   private static final String NEW_GROUP =
@@ -19,6 +21,7 @@ enum Resumption {
     return switch (source) {
       case FileSource _ -> CHECKPOINT_FILE;
       case KafkaSource _ -> CONSUMER_GROUP;
+      case PostgresSource _ -> REPLICATION_SLOT;
       default -> NONE;
     };
   }
@@ -31,6 +34,7 @@ enum Resumption {
           throw CommandErrors.USAGE
               .because("--from-start does not rewind a consumer group, which others may share")
               .with(ErrorField.REMEDY, NEW_GROUP);
+      case REPLICATION_SLOT -> pipeline.prepareState(PostgresSource::startOver);
       case NONE -> {}
     }
   }
@@ -45,6 +49,8 @@ enum Resumption {
       case CONSUMER_GROUP ->
           "Nothing new to read: the topic has no records after the consumer group's offsets.\n"
               + NEW_GROUP;
+      case REPLICATION_SLOT ->
+          "Nothing new to read: the tables have not changed. To copy them again, add --from-start.";
       case NONE -> "Nothing to read: the source holds no records.";
     };
   }

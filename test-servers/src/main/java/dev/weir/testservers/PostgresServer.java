@@ -71,6 +71,23 @@ public final class PostgresServer extends Server {
     }
   }
 
+  /** Shuts down in order, as an administrator would. Its data stays, for {@link #restart}. */
+  public void stop() {
+    Commands.run(directory(), program("pg_ctl", "stop", "--mode=fast"));
+    kill();
+  }
+
+  /** Restarts, to offer TLS with this certificate, and to ask clients for one that it signed. */
+  public void restartWithTls(TestCertificate certificate) {
+    Commands.run(directory(), "cp", certificate.pem().toString(), "data/server.crt");
+    Commands.run(directory(), "cp", certificate.keyPem().toString(), "data/server.key");
+    Commands.run(directory(), "chmod", "600", "data/server.key");
+    Commands.run(directory(), "chown", "--reference=data", "data/server.crt", "data/server.key");
+    query("ALTER SYSTEM SET ssl = on");
+    query("ALTER SYSTEM SET ssl_ca_file = 'server.crt'");
+    restart();
+  }
+
   private static List<String> linesOf(ResultSet rows) throws SQLException {
     List<String> lines = new ArrayList<>();
     while (rows.next()) {

@@ -44,8 +44,8 @@ final class Connectors {
 
   private final Problems problems;
 
-  /** A source, and the ending of its files if that is known. */
-  record Input(Source connector, Optional<String> fileExtension) {}
+  /** A source, the ending of its files if that is known, and its own format if it has one. */
+  record Input(Source connector, Optional<String> fileExtension, Optional<Format> ownFormat) {}
 
   Connectors(Problems problems) {
     this.problems = problems;
@@ -100,7 +100,11 @@ final class Connectors {
     return make(
         factory,
         node,
-        settings -> new Input(factory.create(settings, context), factory.fileExtension(settings)));
+        settings ->
+            new Input(
+                factory.create(settings, context),
+                factory.fileExtension(settings),
+                factory.ownFormat(settings)));
   }
 
   private <S extends Record> @Nullable Format reader(FormatFactory<S> factory, Node node) {

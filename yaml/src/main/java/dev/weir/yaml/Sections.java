@@ -115,6 +115,12 @@ final class Sections {
         node.isNull()
             || (node instanceof Node.Mapping mapping
                 && mapping.entries().keySet().stream().allMatch(ON_ERROR::equals));
+    if (source != null && source.ownFormat().isPresent()) {
+      if (!namesNone) {
+        problems.invalid(node.location(), "this source decodes its own rows", "Remove the format.");
+      }
+      return source.ownFormat().get();
+    }
     Choice choice =
         namesNone
             ? impliedFormat(node.location())

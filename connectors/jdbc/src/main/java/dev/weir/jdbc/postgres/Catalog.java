@@ -1,0 +1,186 @@
+package dev.weir.jdbc.postgres;
+
+import dev.weir.api.Settings;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.jdbc.PostgresAddress;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Describes tables and types from the server's catalog. */
+final class Catalog {
+  // A deferrable key is no identity: for a moment, two rows may share it.
+  private static final String IDENTITY_INDEX =
+      """
+      SELECT indkey, indnkeyatts FROM pg_index WHERE indrelid = c.oid AND indimmediate
+        AND CASE c.relreplident WHEN 'i' THEN indisreplident WHEN 'n' THEN false
+                                ELSE indisprimary END
+      """;
+
+  private static final String TABLE =
+      """
+      SELECT c.oid, format('%I.%I', nspname, relname) AS sql, relkind = 'p' AS partitioned,
+             relkind IN ('r', 'p') AND relpersistence = 'p' AS logged,
+             has_table_privilege(c.oid, 'SELECT') AND NOT row_security_active(c.oid) AS readable
+      FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = to_regclass(?)
+      """;
+
+  private static final String WITHOUT_IDENTITY =
+      """
+      SELECT c.oid::regclass FROM pg_class root, pg_class c
+      WHERE root.oid = ? AND (c.oid = root.oid OR c.oid IN
+          (SELECT relid FROM pg_partition_tree(root.oid) WHERE isleaf))
+        AND c.relreplident <> 'f' AND (c.relreplident <> root.relreplident OR NOT EXISTS (
+      """
+          + IDENTITY_INDEX
+          + "))";
+
+  private static final String ATTRIBUTES =
+      """
+      SELECT attname, atttypid, atttypmod, attndims, attgenerated <> '' AS generated,
+             coalesce(attnum = ANY (indkey[0:indnkeyatts - 1]), false) AS in_key
+      FROM pg_attribute JOIN pg_class c ON c.oid = attrelid LEFT JOIN LATERAL (
+      """
+          + IDENTITY_INDEX
+          + ") AS i ON true WHERE c.oid = ? AND attnum > 0 AND NOT attisdropped ORDER BY attnum";
+
+  private static final String TYPE =
+      """
+      SELECT CASE typnamespace WHEN 'pg_catalog'::regnamespace THEN typname ELSE '' END AS name,
+             typbasetype, typtypmod, typndims,
+             CASE WHEN typinput = 'array_in'::regproc AND typdelim = ',' THEN typelem END AS element
+      FROM pg_type WHERE oid = ?
+      """;
+
+  private final Session session;
+  private final PostgresSourceSettings settings;
+  private final Map<Long, List<TypeEntry>> types = new HashMap<>();
+
+  /** A column, by the catalog's numbers. With no dimensions declared, an array has one. */
+  record Attribute(String name, long type, int modifier, int dimensions, boolean inKey) {}
+
+  /** A type. {@code base} is 0 unless it is a domain, and {@code element} unless an array. */
+  private record TypeEntry(String name, long base, int modifier, int dimensions, long element) {}
+
+  Catalog(Session session, PostgresSourceSettings settings) {
+    this.session = session;
+    this.settings = settings;
+  }
+
+  /** All the tables of the settings, or the refusal of one that cannot be replicated. */
+  List<SourceTable> tables() {
+    List<SourceTable> tables = settings.tables().stream().map(this::table).toList();
+    Settings.require(
+        tables.stream().map(SourceTable::oid).distinct().count() == tables.size(),
+        "tables",
+        "must name each table once");
+    return tables;
+  }
+
+  SourceTable table(String name) {
+    try {
+      return session
+          .query(TABLE, row -> tableOf(name, row), PostgresAddress.quoteTable(name, "tables"))
+          .stream()
+          .findFirst()
+          .orElseThrow(() -> Errors.NOT_FOUND.because("the database has no such table"));
+    } catch (WeirException e) {
+      throw e.with(ErrorField.RESOURCE, name);
+    }
+  }
+
+  /** The columns that are replicated, which generated ones are not. */
+  List<Attribute> attributes(long table) {
+    return session.query(ATTRIBUTES, Catalog::attributeOf, table).stream()
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  Columns columns(String table, List<Attribute> attributes) {
+    return new Columns(
+        attributes.stream()
+            .map(each -> new Columns.Column(each.name, typeOf(table, each), each.inKey))
+            .toList());
+  }
+
+  private SourceTable tableOf(String name, ResultSet row) throws SQLException {
+    if (!row.getBoolean("logged")) {
+      throw PostgresErrors.NOT_REPLICABLE.because("views and unlogged tables have no changes");
+    }
+    if (!row.getBoolean("readable")) {
+      throw Errors.PERMISSION_DENIED.because(
+          "the user needs SELECT on the table, and BYPASSRLS if it has row security");
+    }
+    long oid = row.getLong("oid");
+    List<String> unidentified = session.texts(WITHOUT_IDENTITY, oid);
+    if (!unidentified.isEmpty()) {
+      throw PostgresErrors.NOT_REPLICABLE
+          .because("with no replica identity, a published table would refuse updates and deletes")
+          .with(
+              ErrorField.REMEDY,
+              "Add a primary key, or: ALTER TABLE %s REPLICA IDENTITY FULL;"
+                  .formatted(unidentified.getFirst()));
+    }
+    Columns columns = columns(name, attributes(oid));
+    return new SourceTable(name, row.getString("sql"), oid, row.getBoolean("partitioned"), columns);
+  }
+
+  private static Optional<Attribute> attributeOf(ResultSet row) throws SQLException {
+    boolean inKey = row.getBoolean("in_key");
+    if (row.getBoolean("generated")) {
+      if (inKey) {
+        throw PostgresErrors.NOT_REPLICABLE.because("the table's key has a generated column");
+      }
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Attribute(
+            row.getString("attname"),
+            row.getLong("atttypid"),
+            row.getInt("atttypmod"),
+            row.getInt("attndims"),
+            inKey));
+  }
+
+  private ColumnType typeOf(String table, Attribute column) {
+    List<String> asText = settings.textColumns();
+    return asText.contains(column.name) || asText.contains(table + "." + column.name)
+        ? ColumnType.TEXT
+        : resolve(column.type, column.modifier, column.dimensions);
+  }
+
+  /** Takes off domains and arrays. A type that has been dropped since is text. */
+  private ColumnType resolve(long oid, int modifier, int dimensions) {
+    List<TypeEntry> found =
+        types.computeIfAbsent(oid, _ -> session.query(TYPE, Catalog::entryOf, oid));
+    if (found.isEmpty()) {
+      return ColumnType.TEXT;
+    }
+    TypeEntry type = found.getFirst();
+    if (type.base != 0) {
+      return resolve(type.base, type.modifier, type.dimensions);
+    }
+    if (type.element != 0) {
+      ColumnType element = resolve(type.element, modifier, 0);
+      return element.dimensions() > 0
+          ? ColumnType.TEXT
+          : new ColumnType(element.name(), element.modifier(), Math.max(1, dimensions));
+    }
+    boolean isUnparsedJson = type.name.startsWith("json") && !settings.parseJson();
+    return isUnparsedJson ? ColumnType.TEXT : new ColumnType(type.name, modifier, 0);
+  }
+
+  private static TypeEntry entryOf(ResultSet row) throws SQLException {
+    return new TypeEntry(
+        row.getString("name"),
+        row.getLong("typbasetype"),
+        row.getInt("typtypmod"),
+        row.getInt("typndims"),
+        row.getLong("element"));
+  }
+}

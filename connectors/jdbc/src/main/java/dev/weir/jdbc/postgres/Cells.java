@@ -1,0 +1,147 @@
+package dev.weir.jdbc.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import java.math.BigDecimal;
+import java.util.HexFormat;
+
+/**
+ * A cursor over one row in the text format of COPY: cells parted by tabs, with backslash escapes,
+ * and {@code \N} for null. It belongs to one thread.
+ */
+final class Cells {
+  /** The letters that follow a backslash, for the characters from backspace to return. */
+  static final String ESCAPE_LETTERS = "btnvfr";
+
+  private static final byte[] NOTHING = {};
+  private static final int MAX_LONG_DIGITS = 18;
+
+  private byte[] row = NOTHING;
+  private int next;
+  private int rowEnd;
+
+  // The current cell, without its escapes.
+  private byte[] bytes = NOTHING;
+  private int start;
+  private int end;
+
+  void begin(byte[] array, int from, int to) {
+    row = array;
+    next = from;
+    rowEnd = to;
+  }
+
+  /** Moves to the next cell, and returns false if it is null. */
+  boolean advance() {
+    byte[] array = row;
+    int from = next;
+    if (from > rowEnd) {
+      throw Errors.DECODE_FAILED.because("the row has fewer cells than its table has columns");
+    }
+    int at = from;
+    boolean escaped = false;
+    for (; at < rowEnd && array[at] != '\t'; at++) {
+      escaped |= array[at] == '\\';
+    }
+    next = at + 1;
+    if (!escaped) {
+      pointAt(array, from, at);
+    } else if (at - from == 2 && array[from] == '\\' && array[from + 1] == 'N') {
+      return false;
+    } else {
+      unescape(from, at);
+    }
+    return true;
+  }
+
+  /** Makes these bytes the current cell. */
+  void pointAt(byte[] array, int from, int to) {
+    bytes = array;
+    start = from;
+    end = to;
+  }
+
+  int length() {
+    return end - start;
+  }
+
+  /** A byte of the current cell, or 0 past its end. */
+  byte at(int index) {
+    return index < end - start ? bytes[start + index] : 0;
+  }
+
+  boolean asBoolean() {
+    return at(0) == 't';
+  }
+
+  /** Counts downwards, since the least long has no positive twin. */
+  long asLong() {
+    boolean negative = at(0) == '-';
+    long value = 0;
+    for (int i = negative ? start + 1 : start; i < end; i++) {
+      value = value * 10 - digit(bytes[i]);
+    }
+    return negative ? value : -value;
+  }
+
+  BigDecimal asDecimal() {
+    if (length() > MAX_LONG_DIGITS) {
+      return new BigDecimal(asText());
+    }
+    boolean negative = at(0) == '-';
+    long unscaled = 0;
+    int scale = 0;
+    for (int i = negative ? start + 1 : start; i < end; i++) {
+      if (bytes[i] == '.') {
+        scale = end - i - 1;
+      } else {
+        unscaled = unscaled * 10 + digit(bytes[i]);
+      }
+    }
+    return BigDecimal.valueOf(negative ? -unscaled : unscaled, scale);
+  }
+
+  String asText() {
+    return new String(bytes, start, end - start, UTF_8);
+  }
+
+  /** The hexadecimal digits follow a backslash and an x. */
+  byte[] asBytes() {
+    String text = asText();
+    return HexFormat.of().parseHex(text, 2, text.length());
+  }
+
+  /** The record error of a value that PostgreSQL has and Weir's type for it does not. */
+  WeirException refusal(String reason) {
+    return Errors.VALUE_INVALID
+        .because(reason)
+        .with(ErrorField.VALUE, asText())
+        .with(ErrorField.REMEDY, "Name the column in the source's text_columns.");
+  }
+
+  private int digit(byte character) {
+    if (character < '0' || character > '9') {
+      throw refusal("the value is not a finite number");
+    }
+    return character - '0';
+  }
+
+  private void unescape(int from, int to) {
+    byte[] plain = new byte[to - from];
+    int length = 0;
+    int at = from;
+    while (at < to) {
+      byte character = row[at++];
+      if (character == '\\' && at < to) {
+        character = row[at++];
+        int control = ESCAPE_LETTERS.indexOf(character);
+        character = control < 0 ? character : (byte) ('\b' + control);
+      }
+      plain[length++] = character;
+    }
+    pointAt(plain, 0, length);
+  }
+}

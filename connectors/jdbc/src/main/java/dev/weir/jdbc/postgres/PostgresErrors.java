@@ -1,0 +1,36 @@
+package dev.weir.jdbc.postgres;
+
+import dev.weir.api.error.ErrorDescriptor;
+import dev.weir.api.error.Projection;
+import dev.weir.api.error.RecoveryHint;
+
+/** The PostgreSQL source's own error codes. */
+public final class PostgresErrors {
+  public static final ErrorDescriptor CHANGES_LOST =
+      new ErrorDescriptor(
+          "postgres.changes.lost",
+          RecoveryHint.OPERATOR_ACTION,
+          Projection.DATA_LOSS,
+          "Some changes can no longer be read from PostgreSQL",
+          "To empty the sink of the affected tables and copy them again, run once with"
+              + " --from-start, or set on_changes_lost to recopy.");
+
+  public static final ErrorDescriptor SLOT_IN_USE =
+      new ErrorDescriptor(
+          "postgres.slot.in_use",
+          RecoveryHint.BACKOFF,
+          Projection.WRONG_STATE,
+          "Another session is reading the replication slot",
+          "Stop the other reader, or give this pipeline a slot of its own. The session of a"
+              + " process that has vanished ends after its request_timeout.");
+
+  public static final ErrorDescriptor NOT_REPLICABLE =
+      new ErrorDescriptor(
+          "postgres.replication.unavailable",
+          RecoveryHint.NEVER,
+          Projection.CONFIGURATION,
+          "The server, table or publication is not set up for logical replication",
+          "Change it as the reason says.");
+
+  private PostgresErrors() {}
+}

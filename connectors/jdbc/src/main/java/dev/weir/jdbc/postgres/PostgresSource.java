@@ -1,0 +1,71 @@
+package dev.weir.jdbc.postgres;
+
+import dev.weir.api.format.Decoding;
+import dev.weir.api.source.LaneListener;
+import dev.weir.api.source.NothingToRead;
+import dev.weir.api.source.Source;
+import dev.weir.api.source.SourceConnection;
+import dev.weir.api.source.SourceContext;
+import dev.weir.api.source.SourceReader;
+import dev.weir.api.type.Row;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The rows of PostgreSQL tables, and then their changes.
+ *
+ * {@snippet :
+ * Pipeline.named("orders").from(source, source.rows(Order.class))
+ * }
+ */
+public final class PostgresSource implements Source {
+  private final PostgresSourceSettings settings;
+
+  public PostgresSource(PostgresSourceSettings settings) {
+    this.settings = settings;
+  }
+
+  /** Decodes this source's rows into a Java record, or into {@link Row}s. */
+  public <T> Decoding<T> rows(Class<T> type) {
+    return new Decoding<>(new PostgresFormat(settings), type);
+  }
+
+  /**
+   * Has the next run copy every table again, and accept that changes were lost, if any were. For
+   * {@code Pipeline.prepareState}.
+   */
+  public static void startOver(Path stateDirectory) {
+    new ProgressFile(stateDirectory).startOver();
+  }
+
+  @Override
+  public SourceConnection connect(SourceContext context) {
+    Subscription.check(settings, context.pipeline());
+    return new SourceConnection() {
+      @Override
+      public SourceReader openReader(int worker, LaneListener listener) {
+        return worker == 0 ? PostgresReader.open(settings, context) : new NothingToRead();
+      }
+
+      @Override
+      public List<String> tables() {
+        return settings.tables();
+      }
+    };
+  }
+
+  @Override
+  public boolean isFinite() {
+    return settings.until() == PostgresSourceSettings.Until.END;
+  }
+
+  @Override
+  public boolean isChangeStream() {
+    return true;
+  }
+
+  @Override
+  public String description() {
+    return "postgres:" + String.join(",", settings.tables());
+  }
+}

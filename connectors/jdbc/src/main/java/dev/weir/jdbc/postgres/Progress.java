@@ -1,0 +1,95 @@
+package dev.weir.jdbc.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * What has been delivered. Immutable.
+ *
+ * <p>Offsets number what the source gives, in order. The server sends the same changes whenever it
+ * starts at the same position of its log, so a position and a count say where to resume, even
+ * within a transaction.
+ *
+ * @param lsn a position between transactions, before which all is delivered; 0 before the first run
+ * @param offsetAtLsn the offset of the first change after it
+ * @param offset the first that is not delivered
+ * @param tables by their names in SQL. One that is no longer read stays, so that its gap is noticed
+ *     if it returns.
+ * @param acceptsLoss whether the user has asked to start over, and no run has done so yet
+ */
+record Progress(
+    long lsn, long offsetAtLsn, long offset, Map<String, Copy> tables, boolean acceptsLoss) {
+  static final Progress NONE = new Progress(0, 0, 0, Map.of(), false);
+
+  /** Two snapshots differ, so they get offsets that are far apart. */
+  private static final long SNAPSHOT_SPACING = 1_000_000_000_000L;
+
+  /** How far a table's snapshot is. */
+  enum Stage {
+    /** The sink may hold rows whose deletes were lost, so a truncate comes first. */
+    STALE,
+    PENDING,
+    DONE
+  }
+
+  /**
+   * One table's snapshot.
+   *
+   * @param membership the table's place in the publication, which no gap leaves unchanged
+   * @param since the position from which its changes are given: that of the first attempt at the
+   *     snapshot, since the sink may hold rows of any attempt. {@link #NOT_BEGUN} until then.
+   * @param takenAt the position of the latest attempt
+   */
+  record Copy(String membership, Stage stage, long since, long takenAt) {
+    static final long NOT_BEGUN = -1;
+
+    Copy at(Stage next) {
+      return new Copy(membership, next, since, takenAt);
+    }
+
+    Copy attemptedAt(long lsn) {
+      return new Copy(membership, stage, since == NOT_BEGUN ? lsn : since, lsn);
+    }
+  }
+
+  Progress {
+    tables = Map.copyOf(tables);
+  }
+
+  Copy copyOf(SourceTable table) {
+    return requireNonNull(tables.get(table.sql()));
+  }
+
+  Progress with(SourceTable table, Copy copy) {
+    Map<String, Copy> all = new HashMap<>(tables);
+    all.put(table.sql(), copy);
+    return new Progress(lsn, offsetAtLsn, offset, all, acceptsLoss);
+  }
+
+  /** All that committed before {@code position} lies before {@code offsetThere}. */
+  Progress reaching(long position, long offsetThere) {
+    return new Progress(position, offsetThere, Math.max(offset, offsetThere), tables, acceptsLoss);
+  }
+
+  /** A table's snapshot ends at {@code end}, where the changes follow unless another does. */
+  Progress copied(SourceTable table, long end) {
+    return with(table, copyOf(table).at(Stage.DONE)).reaching(lsn, end);
+  }
+
+  Progress deliveredUpTo(long next) {
+    return new Progress(lsn, offsetAtLsn, Math.max(offset, next), tables, acceptsLoss);
+  }
+
+  /** Resumes at {@code position} with offsets that were never used. */
+  Progress renumberedFrom(long position) {
+    return reaching(position, (offset / SNAPSHOT_SPACING + 1) * SNAPSHOT_SPACING);
+  }
+
+  Progress startingOver() {
+    Map<String, Copy> all = new HashMap<>(tables);
+    all.replaceAll((_, copy) -> copy.stage == Stage.DONE ? copy.at(Stage.PENDING) : copy);
+    return new Progress(lsn, offsetAtLsn, offset, all, true);
+  }
+}

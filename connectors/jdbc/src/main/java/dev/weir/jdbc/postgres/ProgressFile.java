@@ -1,0 +1,125 @@
+package dev.weir.jdbc.postgres;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.nio.channels.FileChannel;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+
+/** Keeps a {@link Progress} in the pipeline's folder, in one file that is replaced as a whole. */
+final class ProgressFile {
+  private static final String NAME = "postgres.checkpoint";
+  private static final String VERSION = "1";
+  private static final String TABLE = "table.";
+
+  private final Path directory;
+  private final Path file;
+
+  ProgressFile(Path directory) {
+    this.directory = directory;
+    this.file = directory.resolve(NAME);
+  }
+
+  Progress load() {
+    Properties stored = new Properties();
+    try {
+      stored.load(new StringReader(Files.readString(file)));
+      return progressOf(stored);
+    } catch (NoSuchFileException _) {
+      return Progress.NONE;
+    } catch (CharacterCodingException | IllegalArgumentException | IndexOutOfBoundsException _) {
+      throw Errors.STATE_CORRUPTED
+          .because("it is garbled, or of a later version")
+          .with(ErrorField.FILE, file);
+    } catch (IOException e) {
+      throw Errors.READ_FAILED.causedBy(e).with(ErrorField.FILE, file);
+    }
+  }
+
+  /** Returns once it is durable. */
+  void save(Progress progress) {
+    Path draft = directory.resolve(NAME + ".new");
+    try {
+      StringWriter text = new StringWriter();
+      propertiesOf(progress).store(text, null);
+      Files.writeString(
+          draft,
+          text.toString(),
+          StandardOpenOption.CREATE,
+          StandardOpenOption.TRUNCATE_EXISTING,
+          StandardOpenOption.SYNC);
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        try (FileChannel names = FileChannel.open(directory)) {
+          names.force(true);
+        }
+      }
+    } catch (IOException e) {
+      throw Errors.WRITE_FAILED.causedBy(e).with(ErrorField.FILE, file);
+    }
+  }
+
+  void startOver() {
+    if (Files.exists(file)) {
+      save(load().startingOver());
+    }
+  }
+
+  private static Properties propertiesOf(Progress progress) {
+    Properties stored = new Properties();
+    stored.setProperty("version", VERSION);
+    stored.setProperty("lsn", Long.toString(progress.lsn()));
+    stored.setProperty("offset_at_lsn", Long.toString(progress.offsetAtLsn()));
+    stored.setProperty("offset", Long.toString(progress.offset()));
+    stored.setProperty("accepts_loss", Boolean.toString(progress.acceptsLoss()));
+    progress
+        .tables()
+        .forEach(
+            (table, copy) ->
+                stored.setProperty(
+                    TABLE + table,
+                    copy.membership()
+                        + " "
+                        + copy.stage()
+                        + " "
+                        + copy.since()
+                        + " "
+                        + copy.takenAt()));
+    return stored;
+  }
+
+  private static Progress progressOf(Properties stored) {
+    if (!VERSION.equals(stored.getProperty("version"))) {
+      throw new IllegalArgumentException("Another version");
+    }
+    Map<String, Progress.Copy> tables = new HashMap<>();
+    for (String name : stored.stringPropertyNames()) {
+      if (name.startsWith(TABLE)) {
+        String[] words = stored.getProperty(name, "").split(" ", -1);
+        tables.put(
+            name.substring(TABLE.length()),
+            new Progress.Copy(
+                words[0],
+                Progress.Stage.valueOf(words[1]),
+                Long.parseLong(words[2]),
+                Long.parseLong(words[3])));
+      }
+    }
+    return new Progress(
+        Long.parseLong(stored.getProperty("lsn", "")),
+        Long.parseLong(stored.getProperty("offset_at_lsn", "")),
+        Long.parseLong(stored.getProperty("offset", "")),
+        tables,
+        Boolean.parseBoolean(stored.getProperty("accepts_loss")));
+  }
+}

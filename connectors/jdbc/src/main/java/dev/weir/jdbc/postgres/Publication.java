@@ -1,0 +1,124 @@
+package dev.weir.jdbc.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.jdbc.PostgresAddress;
+import java.util.List;
+import java.util.Set;
+
+/** The server's list of the tables whose changes it sends. */
+final class Publication {
+  /** The membership of a table that is not published. */
+  static final String NO_MEMBERSHIP = "none";
+
+  // Row filters and column lists came in PostgreSQL 15, so their columns may not exist.
+  private static final String WHOLE_TABLES =
+      """
+      SELECT format('%I.%I', schemaname, tablename)
+      FROM pg_publication_tables JOIN pg_publication p USING (pubname)
+      WHERE pubname = ? AND pubinsert AND pubupdate AND pubdelete AND pubtruncate AND NOT EXISTS (
+        SELECT FROM pg_publication_rel r
+          JOIN pg_class c ON c.oid = prrelid JOIN pg_namespace n ON n.oid = relnamespace
+        WHERE prpubid = p.oid AND nspname = schemaname AND relname = tablename
+          AND coalesce(to_jsonb(r) ->> 'prqual', to_jsonb(r) ->> 'prattrs') IS NOT NULL)
+      """;
+
+  private static final String MEMBERSHIP =
+      """
+      SELECT concat_ws('/', p.oid, t.oid, r.oid)
+      FROM pg_publication p CROSS JOIN (SELECT to_regclass(?)::oid) AS t (oid)
+        LEFT JOIN pg_publication_rel r ON prpubid = p.oid AND prrelid = t.oid
+      WHERE pubname = ?
+      """;
+
+  private final Session session;
+  private final String name;
+  private final boolean isOurs;
+
+  Publication(Session session, PostgresSourceSettings settings, String slot) {
+    this.session = session;
+    this.name = requireNonNullElse(settings.publication(), slot);
+    this.isOurs = settings.publication() == null;
+  }
+
+  String sql() {
+    return PostgresAddress.quote(name);
+  }
+
+  boolean exists() {
+    return session.holds("EXISTS (SELECT FROM pg_publication WHERE pubname = ?)", name);
+  }
+
+  /**
+   * The identities of the publication, the table of that name, and the entry that joins them. If
+   * any is made anew, changes may have gone unpublished.
+   */
+  String membershipOf(SourceTable table) {
+    return session.texts(MEMBERSHIP, table.sql(), name).stream().findFirst().orElse(NO_MEMBERSHIP);
+  }
+
+  /** Refuses what {@link #publish} could not do, and changes nothing. */
+  void check(List<SourceTable> tables) {
+    if (!isOurs) {
+      requirePublished(tables);
+    } else if (!published().equals(namesOf(tables)) && !mayPublish(tables)) {
+      throw Errors.PERMISSION_DENIED
+          .because("to publish tables, the user must own them and have CREATE on the database")
+          .with(ErrorField.REMEDY, "Or have their owner run: " + statementFor(tables) + ";");
+    }
+  }
+
+  /** Makes Weir's own publication hold exactly these tables. */
+  void publish(List<SourceTable> tables) {
+    if (isOurs && !published().equals(namesOf(tables))) {
+      session.execute(statementFor(tables));
+    }
+    requirePublished(tables);
+  }
+
+  private void requirePublished(List<SourceTable> tables) {
+    Set<String> published = published();
+    for (SourceTable table : tables) {
+      if (!published.contains(table.sql())) {
+        throw PostgresErrors.NOT_REPLICABLE
+            .because(
+                "the publication "
+                    + name
+                    + " must exist, and publish every operation, row and column of the table, with"
+                    + " publish_via_partition_root if it is partitioned")
+            .with(ErrorField.RESOURCE, table.name());
+      }
+    }
+  }
+
+  private boolean mayPublish(List<SourceTable> tables) {
+    String ownsTable = "(SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = ?)";
+    String ownsPublication =
+        """
+        coalesce((SELECT pg_has_role(pubowner, 'USAGE') FROM pg_publication WHERE pubname = ?),
+                 has_database_privilege(current_database(), 'CREATE'))
+        """;
+    return session.holds(ownsPublication, name)
+        && tables.stream().allMatch(table -> session.holds(ownsTable, table.oid()));
+  }
+
+  private String statementFor(List<SourceTable> tables) {
+    String list = tables.stream().map(SourceTable::withoutHeirs).collect(joining(", "));
+    return exists()
+        ? "ALTER PUBLICATION " + sql() + " SET TABLE " + list
+        : "CREATE PUBLICATION %s FOR TABLE %s WITH (publish_via_partition_root)"
+            .formatted(sql(), list);
+  }
+
+  private Set<String> published() {
+    return Set.copyOf(session.texts(WHOLE_TABLES, name));
+  }
+
+  private static Set<String> namesOf(List<SourceTable> tables) {
+    return tables.stream().map(SourceTable::sql).collect(toSet());
+  }
+}

@@ -1,0 +1,93 @@
+package dev.weir.jdbc.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.jdbc.postgres.Catalog.Attribute;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of a stream, each with the columns that it had at the stream's position. */
+final class Relations {
+  private static final byte FULL_IDENTITY = 'f';
+
+  private final Catalog catalog;
+  private final Progress progress;
+  private final Map<Integer, SourceTable> tables = new HashMap<>();
+  private final Map<Integer, Relation> described = new HashMap<>();
+
+  /** A table as the stream last described it. */
+  record Relation(SourceTable table, Columns columns, Progress.Copy copy) {}
+
+  Relations(Catalog catalog, List<SourceTable> tables, Progress progress) {
+    this.catalog = catalog;
+    this.progress = progress;
+    tables.forEach(table -> this.tables.put((int) table.oid(), table));
+  }
+
+  /** Null for a table that is published and not read. */
+  @Nullable Relation get(int oid) {
+    return described.get(oid);
+  }
+
+  /** Takes in a Relation message, which comes before a table's first change and after DDL. */
+  void describe(ByteBuffer message) {
+    int oid = message.getInt();
+    SourceTable table = tables.get(oid);
+    if (table == null) {
+      return;
+    }
+    var _ = text(message);
+    var _ = text(message);
+    boolean marksAllAsKey = message.get() == FULL_IDENTITY;
+    List<Attribute> present = catalog.attributes(table.oid());
+    List<Attribute> attributes = new ArrayList<>();
+    int count = message.getShort();
+    for (int i = 0; i < count; i++) {
+      boolean marked = (message.get() & 1) != 0;
+      String name = text(message);
+      Optional<Attribute> now = counterpart(present, name, i, count);
+      attributes.add(
+          new Attribute(
+              name,
+              Integer.toUnsignedLong(message.getInt()),
+              message.getInt(),
+              now.map(Attribute::dimensions).orElse(0),
+              marksAllAsKey ? now.filter(Attribute::inKey).isPresent() : marked));
+    }
+    // Every vacuum brings a new message, and code is generated for each instance of the columns.
+    Columns columns = catalog.columns(table.name(), attributes);
+    Relation known = described.get(oid);
+    if (known == null || !known.columns.all().equals(columns.all())) {
+      described.put(oid, new Relation(table, columns, progress.copyOf(table)));
+    }
+  }
+
+  /** The table as it is now, which is ahead of the stream. */
+  SourceTable present(Relation relation) {
+    return catalog.table(relation.table.name());
+  }
+
+  /** A column that has been renamed since is still in its place. */
+  private static Optional<Attribute> counterpart(
+      List<Attribute> present, String name, int index, int count) {
+    return present.stream()
+        .filter(attribute -> attribute.name().equals(name))
+        .findFirst()
+        .or(() -> present.size() == count ? Optional.of(present.get(index)) : Optional.empty());
+  }
+
+  private static String text(ByteBuffer message) {
+    int start = message.position();
+    int end = start;
+    while (message.get(end) != 0) {
+      end++;
+    }
+    message.position(end + 1);
+    return new String(message.array(), message.arrayOffset() + start, end - start, UTF_8);
+  }
+}

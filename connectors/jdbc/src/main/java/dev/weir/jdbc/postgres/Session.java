@@ -1,0 +1,160 @@
+package dev.weir.jdbc.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.jdbc.PostgresAddress;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
+
+/**
+ * A session whose values come as text in one known spelling, and whose failures have codes. For one
+ * thread at a time, except for {@link #abort}.
+ */
+final class Session implements AutoCloseable {
+  // Row security would hide rows from the snapshot without a word; when off, it refuses instead.
+  private static final String SET_UP =
+      """
+      SET IntervalStyle = iso_8601; SET extra_float_digits = 3; SET bytea_output = hex;
+      SET row_security = off; SET default_transaction_isolation = 'read committed';
+      SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN ('statement_timeout',
+        'transaction_timeout', 'idle_session_timeout', 'idle_in_transaction_session_timeout');
+      SET wal_sender_timeout =
+      """;
+
+  private final PostgresAddress address;
+  private final Connection connection;
+
+  /** Makes something of a query's current row. */
+  interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  private Session(PostgresSourceSettings settings, Properties properties) {
+    address = new PostgresAddress(settings.url());
+    properties.setProperty("binaryTransfer", "false");
+    if (settings.user() != null) {
+      properties.setProperty("user", settings.user());
+    }
+    if (settings.password() != null) {
+      properties.setProperty("password", settings.password().reveal());
+    }
+    if (settings.tls() != null) {
+      VerifiedSockets.demand(settings.tls(), properties);
+    }
+    Duration timeout = settings.requestTimeout();
+    String setUp = SET_UP + Math.clamp(timeout.toMillis(), 1, Integer.MAX_VALUE);
+    try {
+      connection = address.open(properties, settings.connectTimeout(), timeout, setUp);
+    } catch (SQLException e) {
+      throw address.classifyRead(e);
+    }
+  }
+
+  static Session forQueries(PostgresSourceSettings settings) {
+    return new Session(settings, new Properties());
+  }
+
+  /** A session that also takes the commands of the replication protocol. */
+  static Session forReplication(PostgresSourceSettings settings) {
+    Properties properties = new Properties();
+    properties.setProperty("replication", "database");
+    properties.setProperty("assumeMinServerVersion", "13");
+    properties.setProperty("preferQueryMode", "simple");
+    try {
+      return new Session(settings, properties);
+    } catch (WeirException e) {
+      throw e.descriptor().equals(Errors.PERMISSION_DENIED)
+          ? e.with(ErrorField.REMEDY, "Let the user replicate: ALTER ROLE name REPLICATION.")
+          : e;
+    }
+  }
+
+  void execute(String sql) {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Each parameter goes as its text, and has the type that its place in the query calls for. */
+  <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) {
+    try (PreparedStatement query = connection.prepareStatement(sql)) {
+      for (int i = 0; i < parameters.length; i++) {
+        query.setObject(i + 1, parameters[i].toString(), Types.OTHER);
+      }
+      List<T> results = new ArrayList<>();
+      try (ResultSet rows = query.executeQuery()) {
+        while (rows.next()) {
+          results.add(reader.read(rows));
+        }
+      }
+      return results;
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** The first column of each row, which is never null. */
+  List<String> texts(String sql, Object... parameters) {
+    return query(sql, row -> row.getString(1), parameters);
+  }
+
+  boolean holds(String condition, Object... parameters) {
+    return query("SELECT " + condition, row -> row.getBoolean(1), parameters).getFirst();
+  }
+
+  CopyManager copies() throws SQLException {
+    return connection.unwrap(PGConnection.class).getCopyAPI();
+  }
+
+  WeirException failure(SQLException cause) {
+    return switch (requireNonNullElse(cause.getSQLState(), "")) {
+      case "55006" -> address.describe(PostgresErrors.SLOT_IN_USE, cause);
+      case "53400" ->
+          address
+              .classifyRead(cause)
+              .with(ErrorField.REASON, "no replication slot is free, and a snapshot takes a second")
+              .with(ErrorField.REMEDY, "Drop unused slots, or raise max_replication_slots.");
+      case "55P03" ->
+          address
+              .classifyRead(cause)
+              .with(
+                  ErrorField.REASON,
+                  "a table is locked, or a new slot is waiting for an older transaction to end")
+              .with(ErrorField.REMEDY, "End that transaction, or raise request_timeout.");
+      default -> address.classifyRead(cause);
+    };
+  }
+
+  /** Cuts the connection, which ends whatever another thread is waiting for. */
+  void abort() {
+    try {
+      connection.abort(Runnable::run);
+    } catch (SQLException _) {
+      // It is closed already.
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException _) {
+      // The server ends a session whose client has gone.
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.weir.jdbc.postgres;
+
+import dev.weir.api.Settings;
+import dev.weir.api.error.ErrorField;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+
+/** The replication slot, which has the server keep its log until changes are confirmed. */
+final class Slot {
+  private static final String STATE =
+      """
+      SELECT active, coalesce(wal_status <> 'lost' AND restart_lsn IS NOT NULL, false) AS valid,
+             coalesce(database = current_database() AND plugin = 'pgoutput', false) AS fits,
+             confirmed_flush_lsn - '0/0' AS confirmed, pg_current_wal_lsn() - restart_lsn AS held
+      FROM pg_replication_slots WHERE slot_name = ?
+      """;
+
+  /** The server takes a moment to notice that the last reader has closed its connection. */
+  private static final Duration RELEASE_WAIT = Duration.ofSeconds(5);
+
+  private static final Duration RELEASE_POLL = Duration.ofMillis(20);
+
+  private final Session session;
+  private final String name;
+
+  /**
+   * A slot that exists.
+   *
+   * @param isValid false once the server has removed log that it needs
+   */
+  record State(boolean isActive, boolean isValid, long confirmedLsn, long heldBytes) {}
+
+  Slot(Session session, String name) {
+    this.session = session;
+    this.name = name;
+  }
+
+  String name() {
+    return name;
+  }
+
+  Optional<State> state() {
+    return session.query(STATE, this::stateOf, name).stream().findFirst();
+  }
+
+  /** The state of a slot that nobody reads. */
+  Optional<State> awaitIdle() {
+    long startNanos = System.nanoTime();
+    Optional<State> state = state();
+    while (state.filter(State::isActive).isPresent()) {
+      if (System.nanoTime() - startNanos > RELEASE_WAIT.toNanos()) {
+        throw PostgresErrors.SLOT_IN_USE.because("it is active").with(ErrorField.RESOURCE, name);
+      }
+      LockSupport.parkNanos(RELEASE_POLL.toNanos());
+      state = state();
+    }
+    return state;
+  }
+
+  /** Waits for the transactions that have written and not ended. Returns where the slot starts. */
+  long create() {
+    String sql = "SELECT lsn - '0/0' FROM pg_create_logical_replication_slot(?, 'pgoutput')";
+    return Long.parseLong(session.texts(sql, name).getFirst());
+  }
+
+  void drop() {
+    var _ = session.texts("SELECT pg_drop_replication_slot(?)", name);
+  }
+
+  /** How far the server's log is durable. */
+  long endOfLog() {
+    return Long.parseLong(session.texts("SELECT pg_current_wal_flush_lsn() - '0/0'").getFirst());
+  }
+
+  private State stateOf(ResultSet row) throws SQLException {
+    Settings.require(
+        row.getBoolean("fits"), "slot", name + " is a slot of another database or another plugin");
+    return new State(
+        row.getBoolean("active"),
+        row.getBoolean("valid"),
+        row.getLong("confirmed"),
+        row.getLong("held"));
+  }
+}

@@ -1,0 +1,178 @@
+package dev.weir.jdbc.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.jdbc.postgres.Progress.Copy;
+import dev.weir.jdbc.postgres.Progress.Stage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings the slot, the publication and the stored {@link Progress} into agreement with the
+ * settings, and notices if changes have been lost. A crash at any step leaves something that the
+ * next attempt judges the same way.
+ */
+final class Subscription {
+  private static final System.Logger LOG = System.getLogger("dev.weir");
+  private static final int OLDEST_VERSION = 13;
+
+  private final PostgresSourceSettings settings;
+  private final String pipeline;
+  private final Session session;
+  private final Slot slot;
+  private final Publication publication;
+  private final List<SourceTable> tables;
+
+  /** Refuses a server or table that cannot be replicated, and changes nothing. */
+  Subscription(Session session, PostgresSourceSettings settings, String pipeline) {
+    this.settings = settings;
+    this.pipeline = pipeline;
+    this.session = session;
+    this.slot = new Slot(session, settings.slotOf(pipeline));
+    this.publication = new Publication(session, settings, slot.name());
+    requireFitServer();
+    this.tables = new Catalog(session, settings).tables();
+  }
+
+  /** Throws what would keep a first run from starting, and changes nothing. */
+  static void check(PostgresSourceSettings settings, String pipeline) {
+    try (Session session = Session.forQueries(settings)) {
+      Subscription subscription = new Subscription(session, settings, pipeline);
+      subscription.publication.check(subscription.tables);
+      var _ = subscription.slot.state();
+    }
+    Session.forReplication(settings).close();
+  }
+
+  Slot slot() {
+    return slot;
+  }
+
+  Publication publication() {
+    return publication;
+  }
+
+  List<SourceTable> tables() {
+    return tables;
+  }
+
+  /** Returns where to go on from. It is to be saved before anything is given. */
+  Progress establish(Progress stored) {
+    Slot.State found = slot.awaitIdle().orElse(null);
+    String slotLoss = slotLoss(found, stored);
+    List<SourceTable> stale = tables.stream().filter(t -> hasGap(t, stored, slotLoss)).toList();
+    boolean keepsSlot = found != null && slotLoss == null;
+    if (found != null && !keepsSlot) {
+      slot.drop();
+    }
+    // The server reads a change by the publication of its time, so that must be the older one.
+    publication.publish(tables);
+    long lsn = found != null && keepsSlot ? Math.max(stored.lsn(), found.confirmedLsn()) : create();
+    // A slot without a record of ours may have fed the sink, so none of its changes is passed over.
+    boolean adopted = keepsSlot && stored.lsn() == 0;
+    Map<String, Copy> copies = new HashMap<>();
+    stored
+        .tables()
+        .forEach(
+            (name, _) -> copies.put(name, new Copy(Publication.NO_MEMBERSHIP, Stage.DONE, 0, 0)));
+    for (SourceTable table : tables) {
+      Copy known = stored.tables().get(table.sql());
+      Copy copy =
+          known == null || stale.contains(table)
+              ? new Copy(
+                  publication.membershipOf(table),
+                  known == null ? Stage.PENDING : Stage.STALE,
+                  adopted ? 0 : Copy.NOT_BEGUN,
+                  0)
+              : known;
+      copies.put(table.sql(), settings.snapshot() ? copy : copy.at(Stage.DONE));
+    }
+    Progress progress = new Progress(lsn, stored.offsetAtLsn(), stored.offset(), copies, false);
+    boolean continues =
+        progress.lsn() == stored.lsn()
+            && copies.equals(stored.tables())
+            && copies.values().stream().allMatch(copy -> copy.stage() == Stage.DONE);
+    return continues ? progress : progress.renumberedFrom(lsn);
+  }
+
+  /** Throws if a table has been replaced or unpublished, which its changes would never show. */
+  void requireUnchanged(Progress progress) {
+    for (SourceTable table : tables) {
+      if (!publication.membershipOf(table).equals(progress.copyOf(table).membership())) {
+        throw Errors.NOT_FOUND
+            .because("the table has been dropped, renamed or taken out of the publication")
+            .with(ErrorField.RESOURCE, table.name());
+      }
+    }
+  }
+
+  /** Why the slot cannot go on from the stored position, or null. */
+  private @Nullable String slotLoss(Slot.@Nullable State found, Progress stored) {
+    if (found == null) {
+      return "the slot " + slot.name() + " no longer exists";
+    }
+    if (!found.isValid()) {
+      return "the server has invalidated the slot " + slot.name();
+    }
+    if (!publication.exists()) {
+      return "the publication no longer exists";
+    }
+    if (stored.lsn() != 0 && found.confirmedLsn() > stored.lsn()) {
+      return "the slot " + slot.name() + " was made anew, or another reader has advanced it";
+    }
+    return stored.lsn() > slot.endOfLog() ? "the server's log ends before the checkpoint" : null;
+  }
+
+  /** Whether changes of a table that has been read are lost. Throws unless that is accepted. */
+  private boolean hasGap(SourceTable table, Progress stored, @Nullable String slotLoss) {
+    Copy known = stored.tables().get(table.sql());
+    if (known == null
+        || (slotLoss == null && known.membership().equals(publication.membershipOf(table)))) {
+      return false;
+    }
+    String reason = requireNonNullElse(slotLoss, "the table was replaced, or not read for a time");
+    WeirException loss =
+        PostgresErrors.CHANGES_LOST.because(reason).with(ErrorField.RESOURCE, table.name());
+    if (settings.onChangesLost() == PostgresSourceSettings.OnChangesLost.FAIL
+        && !stored.acceptsLoss()) {
+      throw loss;
+    }
+    LOG.log(System.Logger.Level.WARNING, pipeline + ": starting over, after " + loss.getMessage());
+    return true;
+  }
+
+  private long create() {
+    long lsn = slot.create();
+    String removal =
+        "SELECT pg_drop_replication_slot('%s');".formatted(slot.name())
+            + (settings.publication() == null
+                ? " DROP PUBLICATION " + publication.sql() + ";"
+                : "");
+    LOG.log(
+        System.Logger.Level.INFO,
+        pipeline
+            + ": made a replication slot, for which PostgreSQL keeps its log even while the"
+            + " pipeline is stopped. When it is no longer needed: "
+            + removal);
+    return lsn;
+  }
+
+  private void requireFitServer() {
+    if (!session.holds("current_setting('server_version_num')::int / 10000 >= ?", OLDEST_VERSION)) {
+      throw Errors.VERSION_UNSUPPORTED.because("the source needs PostgreSQL " + OLDEST_VERSION);
+    }
+    if (session.holds("pg_is_in_recovery()")) {
+      throw Errors.NOT_LEADER.because("the server is a standby");
+    }
+    if (!session.holds("current_setting('wal_level') = 'logical'")) {
+      throw PostgresErrors.NOT_REPLICABLE
+          .because("wal_level is not logical")
+          .with(ErrorField.REMEDY, "Run ALTER SYSTEM SET wal_level = logical, and restart it.");
+    }
+  }
+}

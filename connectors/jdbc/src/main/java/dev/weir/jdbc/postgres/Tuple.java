@@ -1,0 +1,172 @@
+package dev.weir.jdbc.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.ByteBuffer;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The cells of one row as pgoutput sends them: each is text, null, or a large value that the change
+ * left alone. It points into its message, and is used again for the next.
+ */
+final class Tuple {
+  private static final int NULL = -1;
+  private static final int UNCHANGED = -2;
+
+  private byte[][] arrays = {};
+  private int[] starts = {};
+  private int[] lengths = {};
+  private int size;
+
+  void read(ByteBuffer message) {
+    resize(message.getShort());
+    for (int i = 0; i < size; i++) {
+      byte kind = message.get();
+      if (kind == 't') {
+        lengths[i] = message.getInt();
+        arrays[i] = message.array();
+        starts[i] = message.arrayOffset() + message.position();
+        message.position(message.position() + lengths[i]);
+      } else {
+        lengths[i] = kind == 'u' ? UNCHANGED : NULL;
+      }
+    }
+  }
+
+  /** The current row of a query whose values come as text. */
+  static Tuple of(ResultSet row) throws SQLException {
+    Tuple tuple = new Tuple();
+    tuple.resize(row.getMetaData().getColumnCount());
+    for (int i = 0; i < tuple.size; i++) {
+      String text = row.getString(i + 1);
+      tuple.arrays[i] = requireNonNullElse(text, "").getBytes(UTF_8);
+      tuple.lengths[i] = text == null ? NULL : tuple.arrays[i].length;
+    }
+    return tuple;
+  }
+
+  boolean isWhole() {
+    for (int i = 0; i < size; i++) {
+      if (lengths[i] == UNCHANGED) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Takes the unchanged values that an old row has. One that is only a key has nulls for the rest.
+   */
+  void fillFromOld(Tuple old) {
+    for (int i = 0; i < size; i++) {
+      if (lengths[i] == UNCHANGED && old.lengths[i] >= 0) {
+        take(i, old);
+      }
+    }
+  }
+
+  void fillFromCurrent(Tuple current) {
+    for (int i = 0; i < size; i++) {
+      if (lengths[i] == UNCHANGED) {
+        take(i, current);
+      }
+    }
+  }
+
+  /** Whether both have the same text in these cells, which are never null. */
+  boolean agreesWith(Tuple other, int[] indexes) {
+    for (int i : indexes) {
+      if (lengths[i] < 0
+          || other.lengths[i] != lengths[i]
+          || !Arrays.equals(
+              arrays[i],
+              starts[i],
+              starts[i] + lengths[i],
+              other.arrays[i],
+              other.starts[i],
+              other.starts[i] + lengths[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The text of these cells, which are never null. */
+  List<String> texts(int[] indexes) {
+    return Arrays.stream(indexes)
+        .mapToObj(i -> new String(arrays[i], starts[i], lengths[i], UTF_8))
+        .toList();
+  }
+
+  /** The row as {@link Cells} reads it. */
+  byte[] toLine() {
+    int escapes = 0;
+    int length = Math.max(0, size - 1);
+    for (int i = 0; i < size; i++) {
+      length += lengths[i] < 0 ? 2 : lengths[i];
+      escapes += countEscapes(arrays[i], starts[i], lengths[i]);
+    }
+    byte[] line = new byte[length + escapes];
+    int at = 0;
+    for (int i = 0; i < size; i++) {
+      if (i > 0) {
+        line[at++] = '\t';
+      }
+      if (lengths[i] < 0) {
+        line[at++] = '\\';
+        line[at++] = 'N';
+      } else if (escapes == 0) {
+        System.arraycopy(arrays[i], starts[i], line, at, lengths[i]);
+        at += lengths[i];
+      } else {
+        at = writeEscaped(i, line, at);
+      }
+    }
+    return line;
+  }
+
+  private int writeEscaped(int cell, byte[] line, int from) {
+    int at = from;
+    for (int i = starts[cell]; i < starts[cell] + lengths[cell]; i++) {
+      byte character = arrays[cell][i];
+      if (needsEscape(character)) {
+        line[at++] = '\\';
+        character =
+            character == '\\' ? character : (byte) Cells.ESCAPE_LETTERS.charAt(character - '\b');
+      }
+      line[at++] = character;
+    }
+    return at;
+  }
+
+  private static int countEscapes(byte[] array, int start, int length) {
+    int count = 0;
+    for (int i = start; i < start + length; i++) {
+      count += needsEscape(array[i]) ? 1 : 0;
+    }
+    return count;
+  }
+
+  private static boolean needsEscape(byte character) {
+    return character == '\\' || (character >= '\b' && character <= '\r');
+  }
+
+  private void take(int index, Tuple other) {
+    arrays[index] = other.arrays[index];
+    starts[index] = other.starts[index];
+    lengths[index] = other.lengths[index];
+  }
+
+  private void resize(int cells) {
+    size = cells;
+    if (cells > lengths.length) {
+      arrays = new byte[cells][];
+      starts = new int[cells];
+      lengths = new int[cells];
+    }
+  }
+}
