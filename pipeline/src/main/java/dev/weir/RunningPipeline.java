@@ -75,9 +75,10 @@ public final class RunningPipeline implements AutoCloseable {
     }
   }
 
-  /** A failing run shows its last status while it still delivers, so that waits for the report. */
+  /** What ends a run is shown while it still delivers, and is recorded with its last counts. */
   private void changed(Health health, Counts counts) {
-    if (!health.status().isFinal()) {
+    boolean isEnding = health.status() == Status.DRAINING && health.cause() != null;
+    if (!health.status().isFinal() && !isEnding) {
       record(health.status(), health.cause(), counts);
     }
   }

@@ -48,7 +48,20 @@ final class CommandLineTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"run", "validate", "preview", "explain", "init", "schema", "completion"})
+  @ValueSource(
+      strings = {
+        "run",
+        "validate",
+        "preview",
+        "explain",
+        "init",
+        "schema",
+        "completion",
+        "serve",
+        "status",
+        "start",
+        "stop"
+      })
   void helpHasExamples(String command) {
     assertThat(workspace.weir(command, "--help").exits(0).out())
         .containsSubsequence("Usage: weir " + command, "Examples:", "weir " + command);

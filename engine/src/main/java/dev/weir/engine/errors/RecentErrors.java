@@ -25,14 +25,24 @@ public final class RecentErrors {
    * @param truncated whether the record has only the start of its original, and neither headers nor
    *     a current value
    */
-  public record Entry(ErrorRecord record, boolean truncated) {}
+  public record Entry(ErrorRecord record, boolean truncated) {
+    /** A stored record, cut as a recent one would be. */
+    public static Entry of(ErrorRecord record) {
+      Original original = record.original();
+      return of(record, original == null ? 0 : length(original.value()));
+    }
+
+    private static Entry of(ErrorRecord record, long payloadBytes) {
+      boolean isLarge = payloadBytes + bytesBeside(record) > MAX_BYTES;
+      return new Entry(isLarge ? cut(record) : record, isLarge);
+    }
+  }
 
   /**
    * @param payloadBytes the size of the payload's value, which stands for that of the current one
    */
   public void add(ErrorRecord record, long payloadBytes) {
-    boolean large = payloadBytes + bytesBeside(record) > MAX_BYTES;
-    Entry entry = new Entry(large ? cut(record) : record, large);
+    Entry entry = Entry.of(record, payloadBytes);
     synchronized (this) {
       Deque<Entry> entries = byStage.computeIfAbsent(record.stage(), _ -> new ArrayDeque<>());
       if (entries.size() == PER_STAGE) {

@@ -111,6 +111,7 @@ public final class Fleet implements AutoCloseable {
   @Override
   public void close() {
     byName.values().stream().map(ManagedPipeline::end).toList().forEach(CompletableFuture::join);
+    byName.values().forEach(pipeline -> pipeline.storedErrors.clear());
     sampler.shutdownNow();
   }
 
@@ -132,7 +133,13 @@ public final class Fleet implements AutoCloseable {
   /** Notes how many files will share the heap, and forgets the pipelines that have gone. */
   void expect(int files) {
     fileCount = Math.max(1, files);
-    byName.values().removeIf(pipeline -> pipeline.lifecycle.isGone());
+    byName.forEach(
+        (name, pipeline) -> {
+          if (pipeline.lifecycle.isGone()) {
+            byName.remove(name);
+            pipeline.storedErrors.clear();
+          }
+        });
   }
 
   void report(List<InvalidFile> files) {

@@ -3,15 +3,18 @@ package dev.weir.server.fleet;
 import dev.weir.History;
 import dev.weir.engine.report.Counts;
 import dev.weir.engine.report.Health;
+import dev.weir.replay.StoredErrors;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One pipeline of the process, through all its runs and edits. Thread-safe. */
 public final class ManagedPipeline {
   final Lifecycle lifecycle;
+  final StoredErrorsCache storedErrors;
   private final Fleet.Role role;
   private final StopMark stopMark;
   private final History history;
@@ -25,6 +28,10 @@ public final class ManagedPipeline {
     this.role = role;
     this.stopMark = new StopMark(stateDirectory);
     this.history = History.of(dataDirectory, definition.name());
+    this.storedErrors =
+        new StoredErrorsCache(
+            version ->
+                version.pipeline().pipeline().oneOf(pipelinesInProcess.getAsInt()).storedErrors());
     this.alerts = new Alerts(history);
     boolean isHeld = role == Fleet.Role.SUPERVISOR && stopMark.isSet();
     this.lifecycle = new Lifecycle(definition, stateDirectory, pipelinesInProcess, isHeld);
@@ -79,6 +86,11 @@ public final class ManagedPipeline {
 
   public TimeSeries series() {
     return series;
+  }
+
+  /** A replay goes through the pipeline's {@link #definition()}. */
+  public <T> T withStoredErrors(Function<StoredErrors, T> action) {
+    return storedErrors.use(definition(), action);
   }
 
   /** Blocks until a run is under way, or has failed to start. One that is, goes on. */

@@ -1,16 +1,12 @@
 package dev.weir.server.rest;
 
 import dev.weir.FailureSummary;
-import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
-import dev.weir.engine.errors.ErrorRows;
-import dev.weir.engine.errors.RecentErrors;
 import dev.weir.server.fleet.Fleet;
 import dev.weir.server.fleet.InvalidFile;
 import dev.weir.server.fleet.ManagedPipeline;
-import dev.weir.server.fleet.Run;
 import dev.weir.steps.Preview;
 import dev.weir.steps.StepPipeline;
 import java.time.Duration;
@@ -43,7 +39,6 @@ final class PipelineRoutes {
         Route.get("/pipelines/{name}/stages", this::stages),
         Route.get("/pipelines/{name}/series", this::series, "step"),
         Route.get("/pipelines/{name}/history", this::history, "limit"),
-        Route.get("/pipelines/{name}/recent-errors", this::recentErrors, "stage"),
         Route.get("/pipelines/{name}/preview", this::preview, "limit"));
   }
 
@@ -82,41 +77,20 @@ final class PipelineRoutes {
 
   private Row series(Request request) {
     ManagedPipeline pipeline = pipeline(request);
-    return switch (request.text("step")) {
-      case null -> PipelineView.series(pipeline.series().bySecond());
-      case "second" -> PipelineView.series(pipeline.series().bySecond());
-      case "minute" -> PipelineView.series(pipeline.series().byMinute());
-      default -> throw Request.invalid("step", "must be second or minute");
-    };
+    boolean isFine = request.choice("step", "second", "minute").equals("second");
+    return PipelineView.series(
+        isFine ? pipeline.series().bySecond() : pipeline.series().byMinute());
   }
 
   private Row history(Request request) {
     return Row.of(
-        "runs", HistoryView.runs(pipeline(request), request.count("limit", 50, MAX_RUNS)));
-  }
-
-  private Row recentErrors(Request request) {
-    ManagedPipeline pipeline = pipeline(request);
-    String stage = request.text("stage");
-    if (stage != null && !StagesView.names(pipeline).contains(stage)) {
-      throw RestErrors.RESOURCE_NOT_FOUND
-          .because("the pipeline has no such stage")
-          .with(ErrorField.STAGE, stage);
-    }
-    Run run = pipeline.run();
-    RecentErrors recent = run == null ? new RecentErrors() : run.running().recentErrors();
-    return Row.of(
-        "errors",
-        (stage == null ? recent.newest() : recent.of(stage))
-            .stream()
-                .map(entry -> ErrorRows.toRow(entry.record()).with("truncated", entry.truncated()))
-                .toList());
+        "runs", HistoryView.runs(pipeline(request), request.number("limit", 50, 1, MAX_RUNS)));
   }
 
   /** A source that cannot be read is part of the answer, and no fault of the request. */
   private Row preview(Request request) {
     StepPipeline pipeline = pipeline(request).newestDefinition().pipeline();
-    int limit = request.count("limit", 10, MAX_PREVIEW_RECORDS);
+    int limit = request.number("limit", 10, 1, MAX_PREVIEW_RECORDS);
     if (pipeline.file().source().description().equals("stdin")) {
       throw Errors.REQUEST_UNSUPPORTED.because("a preview would take standard input from the run");
     }

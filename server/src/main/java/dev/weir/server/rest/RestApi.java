@@ -44,6 +44,7 @@ public final class RestApi implements HttpHandler {
     this.dataDirectory = dataDirectory;
     routes.add(Route.get("/openapi.json", _ -> document()));
     routes.addAll(new PipelineRoutes(fleet).routes());
+    routes.addAll(new ErrorRoutes(fleet).routes());
   }
 
   @Override

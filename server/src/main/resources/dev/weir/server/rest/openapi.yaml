@@ -126,7 +126,7 @@ paths:
               schema:
                 type: object
                 properties:
-                  errors: { type: array, items: { $ref: "#/components/schemas/RecentError" } }
+                  errors: { type: array, items: { $ref: "#/components/schemas/BriefError" } }
         default: { $ref: "#/components/responses/Problem" }
 
   /pipelines/{name}/preview:
@@ -143,17 +143,118 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/Preview" } } }
         default: { $ref: "#/components/responses/Problem" }
 
+  /pipelines/{name}/errors:
+    get:
+      operationId: listErrors
+      summary: A page of the stored error records that the filters choose
+      description: The first call on stored records reads them all, and later ones only what is new.
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/ids"
+        - $ref: "#/components/parameters/stage"
+        - $ref: "#/components/parameters/code"
+        - $ref: "#/components/parameters/field"
+        - $ref: "#/components/parameters/pipeline_hash"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - { name: order, in: query, schema: { type: string, enum: [newest, oldest], default: newest } }
+        - { name: offset, in: query, schema: { type: integer, minimum: 0, default: 0 } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 200, default: 50 } }
+      responses:
+        "200":
+          description: The page
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  total: { type: integer, description: How many the filters choose. }
+                  errors: { type: array, items: { $ref: "#/components/schemas/BriefError" } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /pipelines/{name}/errors/summary:
+    get:
+      operationId: summariseErrors
+      summary: The stored error records by stage and cause
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/ids"
+        - $ref: "#/components/parameters/stage"
+        - $ref: "#/components/parameters/code"
+        - $ref: "#/components/parameters/field"
+        - $ref: "#/components/parameters/pipeline_hash"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+      responses:
+        "200":
+          description: The 100 largest groups, largest first
+          content: { application/json: { schema: { $ref: "#/components/schemas/ErrorSummary" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /pipelines/{name}/errors/purge:
+    post:
+      operationId: purgeErrors
+      summary: Takes the chosen records off the list for good
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/ids"
+        - $ref: "#/components/parameters/stage"
+        - $ref: "#/components/parameters/code"
+        - $ref: "#/components/parameters/field"
+        - $ref: "#/components/parameters/pipeline_hash"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - { name: all, in: query, description: Must be true if there is no filter., schema: { type: boolean } }
+      responses:
+        "200":
+          description: How many were purged
+          content:
+            application/json:
+              schema: { type: object, properties: { purged: { type: integer } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /pipelines/{name}/errors/{id}:
+    get:
+      operationId: getError
+      summary: One stored error record, whole
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200":
+          description: The record
+          content: { application/json: { schema: { $ref: "#/components/schemas/ErrorRecord" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
 components:
   securitySchemes:
     token: { type: http, scheme: bearer }
 
   parameters:
     name: { name: name, in: path, required: true, schema: { type: string } }
+    id: { name: id, in: path, required: true, schema: { type: string } }
+    ids: { name: id, in: query, explode: false, schema: { type: array, items: { type: string } } }
+    stage: { name: stage, in: query, schema: { type: string } }
+    code: { name: code, in: query, schema: { type: string } }
+    field: { name: field, in: query, description: Empty for the records that name none., schema: { type: string } }
+    pipeline_hash: { name: pipeline_hash, in: query, schema: { type: string } }
+    since: { name: since, in: query, schema: { $ref: "#/components/schemas/Time" } }
+    until: { name: until, in: query, description: Not included., schema: { $ref: "#/components/schemas/Time" } }
+    dry_run:
+      { name: dry_run, in: query, description: Write and resolve nothing., schema: { type: boolean } }
+    force:
+      name: force
+      in: query
+      description: Send a record that can no longer be told from its delivered siblings, with them.
+      schema: { type: boolean }
 
   responses:
     Pipeline:
       description: The pipeline as it is now
       content: { application/json: { schema: { $ref: "#/components/schemas/PipelineDetail" } } }
+    Replay:
+      description: How the replay ended, also if it failed on the way
+      content: { application/json: { schema: { $ref: "#/components/schemas/ReplayReport" } } }
     Problem:
       description: A failure, with the HTTP status of its code
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
@@ -362,6 +463,12 @@ components:
             line: { type: [integer, "null"] }
             timestamp: { type: [string, "null"], format: date-time }
         child: { type: integer }
+        lineage:
+          type: [object, "null"]
+          description: Tells the record from the others of its payload.
+          properties:
+            path: { type: array, items: { type: integer } }
+            fan_outs: { type: array, items: { type: string } }
         replays: { type: integer }
         headers:
           type: array
@@ -379,7 +486,7 @@ components:
             decoding: { type: object, additionalProperties: { type: string } }
         current: { description: The value at the failing stage. }
 
-    RecentError:
+    BriefError:
       allOf:
         - $ref: "#/components/schemas/ErrorRecord"
         - type: object
@@ -387,6 +494,36 @@ components:
             truncated:
               type: boolean
               description: "Over 16 KiB: it has the start of its original, and no headers or current value."
+
+    ErrorSummary:
+      type: object
+      properties:
+        total: { type: integer }
+        groups:
+          type: array
+          items:
+            type: object
+            properties:
+              stage: { type: string }
+              code: { type: string }
+              field: { type: [string, "null"] }
+              count: { type: integer }
+              first: { $ref: "#/components/schemas/Time" }
+              last: { $ref: "#/components/schemas/Time" }
+              example: { $ref: "#/components/schemas/BriefError" }
+
+    ReplayReport:
+      type: object
+      properties:
+        dry_run: { type: boolean }
+        chosen: { type: integer }
+        resolved: { type: integer, description: They have left the list. }
+        failed_again: { type: integer, description: "They stay, with a new cause." }
+        left: { type: integer, description: They stay as they were. }
+        written: { type: integer }
+        filtered: { type: integer }
+        warnings: { type: array, items: { type: string } }
+        failure: { $ref: "#/components/schemas/OptionalFailure" }
 
     Preview:
       type: object

@@ -3,6 +3,7 @@ package dev.weir.testkit.simulation;
 import dev.weir.engine.schedule.Agent;
 import dev.weir.engine.schedule.Mailbox;
 import dev.weir.engine.schedule.Scheduler;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,6 +106,11 @@ final class SimulatedScheduler implements Scheduler {
     if (task.agent.isDone()) {
       tasks.remove(task);
     }
+  }
+
+  /** Moves the clock on, over a time in which nothing would have happened. */
+  void skip(Duration time) {
+    nowNanos += time.toNanos();
   }
 
   /** Of the calls under way at a crash, some have already reached their server. */

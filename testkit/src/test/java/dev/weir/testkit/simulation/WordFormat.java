@@ -13,6 +13,7 @@ import dev.weir.api.source.Payload;
 import dev.weir.api.type.Type;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Decodes the workload's words, with a registry that is sometimes slow and sometimes down. */
 final class WordFormat implements Format {
@@ -24,10 +25,14 @@ final class WordFormat implements Format {
                       "fates", new Read.OfObject<String[]>(Type.TEXT, WordFormat::read, _ -> {})))),
           Map.of("schema", "word"));
 
-  private final Faults faults;
+  private final Predicate<Faults.Kind> strikes;
 
   WordFormat(Faults faults) {
-    this.faults = faults;
+    this(faults::strikes);
+  }
+
+  WordFormat(Predicate<Faults.Kind> strikes) {
+    this.strikes = strikes;
   }
 
   @Override
@@ -41,11 +46,11 @@ final class WordFormat implements Format {
 
       @Override
       public InputSchema<String[]> begin(Payload payload) {
-        if (faults.strikes(Faults.Kind.REGISTRY_DOWN)) {
+        if (strikes.test(Faults.Kind.REGISTRY_DOWN)) {
           throw Faults.outage();
         }
         cursor[0] = UTF_8.decode(payload.value().duplicate()).toString();
-        return faults.strikes(Faults.Kind.SCHEMA_PENDING) ? null : SCHEMA;
+        return strikes.test(Faults.Kind.SCHEMA_PENDING) ? null : SCHEMA;
       }
 
       @Override

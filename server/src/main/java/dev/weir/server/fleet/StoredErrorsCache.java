@@ -1,0 +1,66 @@
+package dev.weir.server.fleet;
+
+import dev.weir.replay.StoredErrors;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a pipeline's stored errors open, since opening reads them all. A replay goes through one
+ * version of the file, so another version opens them anew; the old are closed by their last user.
+ * Thread-safe.
+ */
+final class StoredErrorsCache {
+  private final Function<Definition, StoredErrors> opener;
+  private @Nullable Open current;
+
+  private static final class Open {
+    final Definition definition;
+    final StoredErrors errors;
+
+    /** The cache itself is one. */
+    int users = 1;
+
+    Open(Definition definition, StoredErrors errors) {
+      this.definition = definition;
+      this.errors = errors;
+    }
+  }
+
+  StoredErrorsCache(Function<Definition, StoredErrors> opener) {
+    this.opener = opener;
+  }
+
+  <T> T use(Definition definition, Function<StoredErrors, T> action) {
+    Open open = acquire(definition);
+    try {
+      return action.apply(open.errors);
+    } finally {
+      release(open);
+    }
+  }
+
+  synchronized void clear() {
+    Open old = current;
+    current = null;
+    if (old != null) {
+      release(old);
+    }
+  }
+
+  private synchronized Open acquire(Definition definition) {
+    Open open = current;
+    if (open == null || !open.definition.isSameAs(definition)) {
+      clear();
+      open = new Open(definition, opener.apply(definition));
+      current = open;
+    }
+    open.users++;
+    return open;
+  }
+
+  private synchronized void release(Open open) {
+    if (--open.users == 0) {
+      open.errors.close();
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package dev.weir.server.rest;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.type.Row;
+import dev.weir.engine.errors.ErrorRecord;
+import dev.weir.engine.errors.ErrorRows;
+import dev.weir.engine.errors.RecentErrors;
+import dev.weir.replay.ErrorFilter;
+import dev.weir.replay.ErrorGroup;
+import dev.weir.replay.ErrorPage;
+import dev.weir.replay.ErrorSummary;
+import dev.weir.replay.ReplayErrors;
+import dev.weir.replay.StoredErrors;
+import dev.weir.server.fleet.Fleet;
+import dev.weir.server.fleet.ManagedPipeline;
+import dev.weir.server.fleet.Run;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The operations on error records. Their replies hold the records' contents. */
+final class ErrorRoutes {
+  private static final String ERRORS = "/pipelines/{name}/errors";
+  private static final int MAX_PAGE = 200;
+
+  private final Fleet fleet;
+
+  ErrorRoutes(Fleet fleet) {
+    this.fleet = fleet;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/pipelines/{name}/recent-errors", this::recent, "stage"),
+        Route.get(ERRORS, stored(ErrorRoutes::page), filtersAnd("order", "offset", "limit")),
+        Route.get(ERRORS + "/summary", stored(ErrorRoutes::summary), filtersAnd()),
+        Route.post(ERRORS + "/purge", stored(ErrorRoutes::purge), filtersAnd("all")),
+        Route.get(ERRORS + "/{id}", stored(ErrorRoutes::show)));
+  }
+
+  private Row recent(Request request) {
+    ManagedPipeline pipeline = fleet.get(request.path("name"));
+    String stage = request.text("stage");
+    if (stage != null && !StagesView.names(pipeline).contains(stage)) {
+      throw RestErrors.RESOURCE_NOT_FOUND
+          .because("the pipeline has no such stage")
+          .with(ErrorField.STAGE, stage);
+    }
+    Run run = pipeline.run();
+    RecentErrors recent = run == null ? new RecentErrors() : run.running().recentErrors();
+    List<RecentErrors.Entry> entries = stage == null ? recent.newest() : recent.of(stage);
+    return Row.of("errors", entries.stream().map(ErrorRoutes::brief).toList());
+  }
+
+  private Function<Request, Object> stored(BiFunction<Request, StoredErrors, Row> handler) {
+    return request ->
+        fleet.get(request.path("name")).withStoredErrors(errors -> handler.apply(request, errors));
+  }
+
+  private static Row page(Request request, StoredErrors errors) {
+    ErrorPage page =
+        errors.page(
+            filter(request),
+            request.choice("order", "newest", "oldest").equals("newest")
+                ? ErrorPage.Order.NEWEST_FIRST
+                : ErrorPage.Order.OLDEST_FIRST,
+            request.number("offset", 0, 0, Integer.MAX_VALUE),
+            request.number("limit", 50, 1, MAX_PAGE));
+    return Row.of("total", page.total())
+        .with("errors", page.records().stream().map(ErrorRoutes::brief).toList());
+  }
+
+  private static Row summary(Request request, StoredErrors errors) {
+    ErrorSummary summary = errors.summary(filter(request));
+    return Row.of("total", summary.total())
+        .with("groups", summary.groups().stream().map(ErrorRoutes::group).toList());
+  }
+
+  private static Row show(Request request, StoredErrors errors) {
+    return ErrorRows.toRow(find(request, errors));
+  }
+
+  private static Row purge(Request request, StoredErrors errors) {
+    request.body(Set.of());
+    ErrorFilter filter = filter(request);
+    if (filter.equals(ErrorFilter.ALL) && !request.flag("all")) {
+      throw Request.invalid("all", "must be true to purge without a filter");
+    }
+    return Row.of("purged", errors.purge(filter));
+  }
+
+  private static ErrorRecord find(Request request, StoredErrors errors) {
+    return errors
+        .find(request.path("id"))
+        .orElseThrow(() -> ReplayErrors.NOT_FOUND.because("no stored record has that id"));
+  }
+
+  private static String[] filtersAnd(String... more) {
+    return Stream.concat(
+            Stream.of("id", "stage", "code", "field", "pipeline_hash", "since", "until"),
+            Stream.of(more))
+        .toArray(String[]::new);
+  }
+
+  private static ErrorFilter filter(Request request) {
+    String ids = request.text("id");
+    return ErrorFilter.ALL
+        .withIds(ids == null ? List.of() : List.of(ids.split(",", -1)))
+        .withStage(request.text("stage"))
+        .withCode(request.text("code"))
+        .withField(request.text("field"))
+        .withPipelineHash(request.text("pipeline_hash"))
+        .withTime(request.time("since"), request.time("until"));
+  }
+
+  private static Row group(ErrorGroup group) {
+    return Row.of("stage", group.stage())
+        .with("code", group.code())
+        .with("field", group.field())
+        .with("count", group.count())
+        .with("first", group.first())
+        .with("last", group.last())
+        .with("example", brief(group.example()));
+  }
+
+  private static Row brief(ErrorRecord record) {
+    return brief(RecentErrors.Entry.of(record));
+  }
+
+  private static Row brief(RecentErrors.Entry entry) {
+    return ErrorRows.toRow(entry.record()).with("truncated", entry.truncated());
+  }
+}

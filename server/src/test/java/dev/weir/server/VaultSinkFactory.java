@@ -1,0 +1,103 @@
+package dev.weir.server;
+
+import dev.weir.api.Secret;
+import dev.weir.api.config.FactoryContext;
+import dev.weir.api.config.Setting;
+import dev.weir.api.config.SinkFactory;
+import dev.weir.api.error.Errors;
+import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.SimpleSink;
+import dev.weir.api.sink.Sink;
+import dev.weir.api.sink.SinkContext;
+import dev.weir.api.sink.WriteResult;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** The sink {@code vault}: a table in memory that a test can take down, or give a new password. */
+public final class VaultSinkFactory implements SinkFactory<VaultSinkFactory.Keys> {
+  /** By a path in the test's own folder, so that tests share none. */
+  static final Map<Path, Vault> TABLES = new ConcurrentHashMap<>();
+
+  public record Keys(
+      @Setting("The table.") Path table, @Setting("The password.") Secret password) {}
+
+  public static final class Vault {
+    public final List<Row> rows = new CopyOnWriteArrayList<>();
+    public volatile String password = "open-sesame";
+    public volatile boolean isDown;
+
+    public List<Object> column(String name) {
+      return rows.stream().map(row -> row.get(name)).toList();
+    }
+  }
+
+  @Override
+  public String name() {
+    return "vault";
+  }
+
+  @Override
+  public Class<Keys> settingsType() {
+    return Keys.class;
+  }
+
+  @Override
+  public Sink create(Keys keys, FactoryContext context) {
+    return new VaultSink(keys);
+  }
+
+  private static final class VaultSink extends SimpleSink implements SimpleSink.Writer {
+    private final Keys keys;
+
+    VaultSink(Keys keys) {
+      this.keys = keys;
+    }
+
+    @Override
+    protected Writer open(SinkContext context) {
+      return this;
+    }
+
+    @Override
+    public Type.Struct columns() {
+      connect();
+      return Type.Struct.OPEN;
+    }
+
+    @Override
+    public WriteResult write(List<Row> rows, String token) {
+      connect().rows.addAll(rows);
+      return WriteResult.WRITTEN;
+    }
+
+    @Override
+    public Batching batching() {
+      return new Batching(1_000, 1 << 20, Duration.ofMillis(5));
+    }
+
+    @Override
+    public String description() {
+      return "vault";
+    }
+
+    private Vault connect() {
+      Vault vault = TABLES.get(keys.table);
+      if (vault == null) {
+        throw Errors.NOT_FOUND.because("there is no such table");
+      }
+      if (vault.isDown) {
+        throw Errors.CONNECTION_FAILED.because("the vault is down");
+      }
+      if (!vault.password.equals(keys.password.reveal())) {
+        throw Errors.CREDENTIALS_INVALID.because("the password is wrong");
+      }
+      return vault;
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.weir.server.rest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.api.type.Row;
+import dev.weir.server.ServerFixture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+final class ErrorRoutesTest extends ServerFixture {
+  private static final String ERRORS = "/pipelines/orders/errors";
+
+  @BeforeEach
+  void storeFourErrors() {
+    define("orders", "steps: [ { name: positive, check: id > 0 } ]\n");
+    feed("orders", "{\"id\":1}", "nonsense", "{\"id\":-1}", "{\"id\":-2}", "{\"id\":-3}");
+    startServer();
+    awaitStatus("orders", "running");
+    awaitField(ERRORS, "total", 4L);
+  }
+
+  @Test
+  void recordsAreGroupedPagedFilteredAndShown() {
+    Row summary = get(ERRORS + "/summary");
+
+    assertThat(each(summary, "groups", "stage")).containsExactly("positive", "decode");
+    assertThat(each(summary, "groups", "count")).containsExactly(3L, 1L);
+    assertThat(each(get(ERRORS + "?stage=positive&offset=1&limit=1"), "errors", "current.id"))
+        .containsExactly(-2L);
+    assertThat(each(get(ERRORS + "?code=record.check.failed&order=oldest"), "errors", "current.id"))
+        .containsExactly(-1L, -2L, -3L);
+    assertThat(get(ERRORS + "?until=2000-01-01T00:00:00Z")).containsEntry("total", 0L);
+    assertThat(at(get(ERRORS + "/" + newestOf("decode")), "original.value.text"))
+        .isEqualTo("nonsense");
+    assertThat(call("GET", ERRORS + "/0", "", 404)).containsEntry("code", "core.errors.not_found");
+    call("GET", ERRORS + "?since=yesterday", "", 400);
+  }
+
+  @Test
+  void purgeTakesAllOnlyWhenToldSo() {
+    call("POST", ERRORS + "/purge", "", 400);
+    call("POST", ERRORS + "/purge?stgae=decode&all=true", "", 400);
+    call("POST", ERRORS + "/purge?all=true", "{\"stage\":\"decode\"}", 400);
+    assertThat(post(ERRORS + "/purge?id=")).containsEntry("purged", 0L);
+
+    assertThat(post(ERRORS + "/purge?id=" + newestOf("decode") + "," + newestOf("positive")))
+        .containsEntry("purged", 2L);
+    assertThat(post(ERRORS + "/purge?all=true")).containsEntry("purged", 2L);
+    assertThat(get(ERRORS)).containsEntry("total", 0L);
+  }
+
+  private Object newestOf(String stage) {
+    return at(get(ERRORS + "?stage=" + stage), "errors.0.id");
+  }
+}
