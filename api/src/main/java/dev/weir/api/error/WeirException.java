@@ -51,6 +51,13 @@ public final class WeirException extends RuntimeException {
     return with(ErrorField.FIELD, inner == null ? name : name + "." + inner);
   }
 
+  /** A copy to keep in numbers: a library's exception brings a stack trace, and often its input. */
+  public WeirException withoutCause() {
+    WeirException copy = new WeirException(descriptor, null);
+    copy.fields.putAll(fields);
+    return copy;
+  }
+
   /** Passes on a server's wish not to be tried again before this time has gone by. */
   public WeirException retryAfter(Duration wait) {
     retryAfter = wait.isPositive() ? wait : Duration.ZERO;

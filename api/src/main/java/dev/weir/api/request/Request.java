@@ -1,5 +1,6 @@
 package dev.weir.api.request;
 
+import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Caller;
@@ -7,8 +8,11 @@ import dev.weir.api.source.Lane;
 import dev.weir.api.source.PolledBatch;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -113,6 +117,8 @@ public final class Request implements AutoCloseable {
     private final Consumer<Request> onEnd;
     private final List<byte[]> rows = new ArrayList<>();
     private final List<Answer.Failure> failures = new ArrayList<>();
+    private final BitSet failedPayloads = new BitSet(0);
+    private final Map<ErrorDescriptor, WeirException> briefs = new HashMap<>();
     private long replyBytes;
     private long chargedBytes;
 
@@ -122,20 +128,27 @@ public final class Request implements AutoCloseable {
 
     @Override
     public void returned(byte[] row) {
-      rows.add(row);
-      grow(row.length);
-      if (replyBytes > queue.limits().maxBytes()) {
+      if (hasRoomFor(row.length)) {
+        rows.add(row);
+      } else {
         outgrown();
       }
     }
 
     @Override
     public void failed(int payload, String stage, WeirException failure, boolean toOrigin) {
-      failures.add(new Answer.Failure(payload, payloads.get(payload), stage, failure, toOrigin));
-      grow(FAILURE_BYTES);
-      // One failure for each payload must always fit; it is a fan-out that has no bound.
-      if (replyBytes > queue.limits().maxBytes() && failures.size() > payloads.size()) {
+      boolean isFirst = !failedPayloads.get(payload);
+      failedPayloads.set(payload);
+      if (hasRoomFor(FAILURE_BYTES)) {
+        note(payload, stage, failure.withoutCause(), toOrigin);
+      } else if (toOrigin) {
         outgrown();
+      } else if (isFirst) {
+        // The error destination has the details, so the code will do.
+        WeirException brief =
+            briefs.computeIfAbsent(
+                failure.descriptor(), kind -> kind.because("too many have failed to say more"));
+        note(payload, stage, brief, false);
       }
     }
 
@@ -152,13 +165,25 @@ public final class Request implements AutoCloseable {
       fail(cause);
     }
 
-    /** A reply cannot be refused, but it takes room from the requests that are yet to come. */
-    private void grow(int bytes) {
+    private void note(int payload, String stage, WeirException cause, boolean toOrigin) {
+      failures.add(new Answer.Failure(payload, payloads.get(payload), stage, cause, toOrigin));
+    }
+
+    /** What a reply takes is missing for the requests that are yet to come. */
+    private boolean hasRoomFor(int bytes) {
+      if (replyBytes + bytes > maxReplyBytes() || answer.isDone()) {
+        return false;
+      }
       replyBytes += bytes;
       if (replyBytes - chargedBytes >= CHARGE_STEP_BYTES) {
         queue.charge(Request.this, replyBytes - chargedBytes);
         chargedBytes = replyBytes;
       }
+      return true;
+    }
+
+    private long maxReplyBytes() {
+      return queue.limits().maxBytes();
     }
 
     private void outgrown() {
@@ -167,7 +192,7 @@ public final class Request implements AutoCloseable {
       if (!answer.isDone()) {
         fail(
             Errors.REQUEST_TOO_LARGE.because(
-                "the reply would be over " + queue.limits().maxBytes() + " bytes"));
+                "the reply would be over " + maxReplyBytes() + " bytes"));
       }
     }
   }

@@ -132,7 +132,9 @@ final class HttpSourceTest {
   @Test
   @Tag("safe-output")
   void badRecordsAreStoredBeforeTheAnswerWithOnlyTheChosenHeaders() {
-    start(client.settings().headers(List.of("X-Tenant")));
+    // The details of so many errors do not fit this memory, but their count must be right.
+    running =
+        Client.start(pipeline(client.settings().headers(List.of("X-Tenant"))).memory(1 << 20));
 
     Reply reply = send(client.request("private\n".repeat(1_500)).header("X-Tenant", "acme"));
 

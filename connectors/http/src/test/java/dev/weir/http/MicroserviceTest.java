@@ -136,6 +136,7 @@ final class MicroserviceTest {
                 .memory(1 << 20));
 
     assertThat(client.post(ids(100_000)).status()).isEqualTo(413);
+    soon().until(() -> client.post("bad\n".repeat(1_000)).status() == 413);
 
     soon().until(() -> client.post(ids(2)).status() == 200);
   }
