@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * them: at the total size, the pipeline stops.
  */
 public final class ErrorFiles {
-  /** Small and quick, since a payload's position waits for its error records. */
-  static final Batching BATCHING = new Batching(1_000, 1 << 20, Duration.ofMillis(200));
+  /** Quick, since a payload's position waits for its error records, but large: each is synced. */
+  static final Batching BATCHING = new Batching(10_000, 8 << 20, Duration.ofMillis(200));
 
   private static final long MAX_TOTAL_SIZE = 10L << 30;
 

@@ -78,9 +78,7 @@ public final class ErrorRows {
         (long) record.child(),
         fromLineage(record.lineage()),
         (long) record.replays(),
-        record.headers().stream()
-            .map(each -> row(HEADER, each.name(), fromBytes(each.value())))
-            .toList(),
+        fromHeaders(record.headers()),
         original == null
             ? null
             : row(
@@ -148,6 +146,12 @@ public final class ErrorRows {
         row.get("timestamp") == null ? null : Instant.parse(text(row, "timestamp")));
   }
 
+  private static List<Row> fromHeaders(List<Meta.Header> headers) {
+    return headers.isEmpty()
+        ? List.of()
+        : headers.stream().map(each -> row(HEADER, each.name(), fromBytes(each.value()))).toList();
+  }
+
   private static Meta.Header header(Row row) {
     return new Meta.Header(text(row, "name"), toBytes(row.get("value")));
   }
@@ -167,11 +171,18 @@ public final class ErrorRows {
     if (bytes == null) {
       return null;
     }
-    String text = new String(bytes, UTF_8);
-    boolean plain =
-        text.chars().allMatch(c -> c >= ' ' || Character.isWhitespace(c))
-            && Arrays.equals(text.getBytes(UTF_8), bytes);
+    String text = hasControls(bytes) ? null : new String(bytes, UTF_8);
+    boolean plain = text != null && Arrays.equals(text.getBytes(UTF_8), bytes);
     return plain ? row(TEXT, text) : row(BASE64, Base64.getEncoder().encodeToString(bytes));
+  }
+
+  private static boolean hasControls(byte[] bytes) {
+    for (byte each : bytes) {
+      if (each >= 0 && each < ' ' && !Character.isWhitespace(each)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static byte @Nullable [] toBytes(@Nullable Object stored) {
