@@ -8,6 +8,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.format.InputSchema;
 import dev.weir.api.sink.Sink;
+import dev.weir.api.sink.SinkContext;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.type.Type;
@@ -17,6 +18,7 @@ import dev.weir.engine.chain.OperatorClasses;
 import dev.weir.engine.checkpoint.LimitWatches;
 import dev.weir.engine.delivery.SinkDelivery;
 import dev.weir.engine.errors.ErrorTable;
+import dev.weir.engine.output.ChangeRows;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.plan.Route;
@@ -62,10 +64,11 @@ final class Connections {
         () -> resources.add(plan.source().connect(run)),
         this::sourceConnected,
         this::checkSinksOfUnknownRows);
-    connectSink(Plan.ERRORS_STAGE, plan.errors().destination(), () -> ErrorTable.STRUCT, false);
+    Supplier<SinkContext> ofErrors = () -> run.forSink(ErrorTable.STRUCT, false);
+    connectSink(Plan.ERRORS_STAGE, plan.errors().destination(), ofErrors, false);
     Sink fallback = plan.errors().fallback();
     if (fallback != null) {
-      connectSink(Plan.FALLBACK_STAGE, fallback, () -> ErrorTable.STRUCT, false);
+      connectSink(Plan.FALLBACK_STAGE, fallback, ofErrors, false);
     }
     if (plan.rowTyping() == null) {
       plan.routes().forEach(route -> connectRoute(route, () -> Shape.of(route.type()).struct()));
@@ -187,18 +190,25 @@ final class Connections {
   }
 
   private void connectRoute(Route<?> route, Supplier<Type.Struct> type) {
-    boolean checksFit = run.plan().mode() == Mode.CHECK && route.when() == null;
-    connectSink(route.name(), route.sink(), type, checksFit);
+    boolean changes = run.plan().source().isChangeStream();
+    boolean logs = changes && !route.sink().appliesChanges();
+    boolean checksFit = run.plan().mode() == Mode.CHECK && route.when() == null && !changes;
+    connectSink(
+        route.name(),
+        route.sink(),
+        () -> run.forSink(logs ? ChangeRows.logOf(type.get()) : type.get(), changes),
+        checksFit);
   }
 
   /** A worker checks the fit too, but stops at the first sink that fails. */
-  private void connectSink(String name, Sink sink, Supplier<Type.Struct> type, boolean checksFit) {
+  private void connectSink(
+      String name, Sink sink, Supplier<SinkContext> context, boolean checksFit) {
     Supplier<SinkDelivery> call =
         () -> {
           SinkDelivery delivery =
-              SinkDelivery.connect(run, mailbox, resources, name, sink, type.get());
+              SinkDelivery.connect(run, mailbox, resources, name, sink, context.get());
           if (checksFit) {
-            requireFit(type.get(), delivery);
+            requireFit(context.get().recordType(), delivery);
           }
           return delivery;
         };

@@ -10,10 +10,10 @@ import dev.weir.yaml.Defaults;
 import dev.weir.yaml.PipelineFile;
 import dev.weir.yaml.PipelineSchema;
 import dev.weir.yaml.Problems;
+import dev.weir.yaml.SinkEntry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 
 /**
  * A pipeline file with its steps.
@@ -62,8 +62,11 @@ public final class StepPipeline {
   /** A new pipeline with the file's steps and sinks, ready to run or to check. */
   public Pipeline<Row> pipeline() {
     Pipeline<Row> pipeline = file.pipeline(Row.class).chain(this::chain, steps::outputOf);
-    Map<String, SinkCondition> conditions = steps.conditions();
-    file.sinks().forEach(sink -> sink.addTo(pipeline, conditions.get(sink.name()), Row.class));
+    for (SinkEntry sink : file.sinks()) {
+      SinkCondition when = steps.conditions().get(sink.name());
+      boolean changes = file.source().isChangeStream();
+      sink.addTo(pipeline, changes ? new SinkChanges(steps.list(), when) : when, Row.class);
+    }
     return pipeline;
   }
 

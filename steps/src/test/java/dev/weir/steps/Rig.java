@@ -30,6 +30,7 @@ public final class Rig {
   MemorySource source = new MemorySource(1);
   Format format = Json.lines(Row.class).format();
   volatile Type.Struct recordType;
+  final Map<String, Sink> others = new ConcurrentHashMap<>();
   private final Map<String, ScriptedSink> sinks = new ConcurrentHashMap<>();
 
   ScriptedSink sink(String id) {
@@ -98,7 +99,7 @@ public final class Rig {
     @Override
     public Sink create(Named settings, FactoryContext context) {
       Rig rig = CURRENT.get();
-      return new TypeNoting(rig, rig.sink(settings.id));
+      return rig.others.getOrDefault(settings.id, new TypeNoting(rig, rig.sink(settings.id)));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.weir.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.api.source.Change;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.Meta;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -35,6 +37,7 @@ public final class MemorySource implements Source {
   private final Queue<RuntimeException> pollFailures = new ArrayDeque<>();
   private final Queue<RuntimeException> commitFailures = new ArrayDeque<>();
   private final Map<Integer, Reader> readers = new HashMap<>();
+  private final Set<String> tables = new LinkedHashSet<>();
   private int batchSize = 100;
   private boolean ended;
   private boolean commitDeferred;
@@ -66,7 +69,20 @@ public final class MemorySource implements Source {
       int lane, byte @Nullable [] key, byte @Nullable [] value, List<Meta.Header> headers) {
     MemoryLane target = lanes.get(lane);
     ByteBuffer bytes = value == null ? null : ByteBuffer.wrap(value);
-    target.payloads.add(new Message(target.lane, target.payloads.size(), key, bytes, headers));
+    target.payloads.add(
+        new Message(target.lane, target.payloads.size(), key, bytes, headers, null));
+    return this;
+  }
+
+  /**
+   * Appends a change to the first lane, which makes this a change stream. A delete needs no row.
+   */
+  public synchronized MemorySource addChange(Change change, @Nullable String row) {
+    MemoryLane target = lanes.getFirst();
+    ByteBuffer bytes = row == null ? null : ByteBuffer.wrap(row.getBytes(UTF_8));
+    target.payloads.add(
+        new Message(target.lane, target.payloads.size(), null, bytes, List.of(), change));
+    tables.add(change.table());
     return this;
   }
 
@@ -126,7 +142,23 @@ public final class MemorySource implements Source {
       lane.owner = lane.number % context.workers();
       lane.position = lane.committed;
     }
-    return this::openReader;
+    List<String> known = List.copyOf(tables);
+    return new SourceConnection() {
+      @Override
+      public SourceReader openReader(int worker, LaneListener listener) {
+        return MemorySource.this.openReader(worker, listener);
+      }
+
+      @Override
+      public List<String> tables() {
+        return known;
+      }
+    };
+  }
+
+  @Override
+  public synchronized boolean isChangeStream() {
+    return !tables.isEmpty();
   }
 
   @Override
@@ -278,7 +310,8 @@ public final class MemorySource implements Source {
       long offset,
       byte @Nullable [] key,
       @Nullable ByteBuffer value,
-      List<Meta.Header> headers)
+      List<Meta.Header> headers,
+      @Nullable Change change)
       implements Payload {
     long size() {
       return 64L + (value == null ? 0 : value.remaining());

@@ -25,7 +25,7 @@ public record SinkEntry(
     if (condition == null && name.equals(ONLY)) {
       return onError == null ? pipeline.to(sink, type) : pipeline.to(sink, type, onError);
     }
-    Predicate<T> matches = condition == null ? _ -> true : condition::test;
+    Predicate<? super T> matches = condition == null ? _ -> true : condition;
     return onError == null
         ? pipeline.route(name, matches, sink, type)
         : pipeline.route(name, matches, sink, type, onError);

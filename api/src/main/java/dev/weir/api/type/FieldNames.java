@@ -39,6 +39,18 @@ public final class FieldNames {
     return indexes.getOrDefault(name, -1);
   }
 
+  /** The position of this name or, failing that, of the only one that binds to it; else -1. */
+  public int boundTo(String name) {
+    int exact = indexOf(name);
+    if (exact >= 0) {
+      return exact;
+    }
+    String loose = Field.bindingName(name);
+    List<String> similar =
+        names.stream().filter(each -> Field.bindingName(each).equals(loose)).toList();
+    return similar.size() == 1 ? indexOf(similar.getFirst()) : -1;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof FieldNames that && hash == that.hash && names.equals(that.names);

@@ -46,7 +46,7 @@ public final class RecordRows {
     return member;
   }
 
-  static Row of(Object record) {
+  public static Row of(Object record) {
     return READERS.get(record.getClass()).read(record);
   }
 

@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.ChangeLayout;
 import dev.weir.api.sink.Replica;
 import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.Table;
 import dev.weir.api.type.Type;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 
 /** The servers of a sink during one run. */
 final class ClickHouseConnection implements SinkConnection<NativeBlock> {
@@ -18,21 +21,24 @@ final class ClickHouseConnection implements SinkConnection<NativeBlock> {
 
   private final ClickHouseSettings settings;
   private final Type.Struct recordType;
+  private final boolean isChangeStream;
   private final Http http;
   private final List<List<ClickHouseReplica>> shards;
   private final AtomicBoolean warned = new AtomicBoolean();
 
-  ClickHouseConnection(ClickHouseSettings settings, Type.Struct recordType) {
+  ClickHouseConnection(ClickHouseSettings settings, SinkContext context) {
     this.settings = settings;
-    this.recordType = recordType;
+    this.recordType = context.recordType();
+    this.isChangeStream = context.isChangeStream();
     this.http = new Http(settings);
     this.shards = settings.allShards().stream().map(this::replicasOf).toList();
   }
 
   @Override
   public Table<NativeBlock> describe() {
-    TableDefinition definition = firstAnswer();
-    if (definition.ignoresTokens() && warned.compareAndSet(false, true)) {
+    TableDefinition definition = firstAnswer(ClickHouseReplica::describe);
+    Replacing replacing = isChangeStream ? Replacing.of(definition) : null;
+    if (replacing == null && definition.ignoresTokens() && warned.compareAndSet(false, true)) {
       LOG.log(
           System.Logger.Level.WARNING,
           "The ClickHouse table {0} has no deduplication window of its own, so a batch that is"
@@ -41,7 +47,14 @@ final class ClickHouseConnection implements SinkConnection<NativeBlock> {
           settings.table());
     }
     try {
-      return new NativeTable(definition, recordType, settings);
+      ChangeLayout layout =
+          replacing == null
+              ? null
+              : replacing.layout(
+                  definition,
+                  firstAnswer(replica -> replica.columnsThat("is_in_sorting_key")),
+                  firstAnswer(replica -> replica.columnsThat("is_in_partition_key")));
+      return new NativeTable(definition, recordType, settings, layout);
     } catch (WeirException e) {
       throw e.with(ErrorField.RESOURCE, settings.table());
     }
@@ -64,16 +77,16 @@ final class ClickHouseConnection implements SinkConnection<NativeBlock> {
 
   private List<ClickHouseReplica> replicasOf(ClickHouseSettings.Shard shard) {
     return shard.replicas().stream()
-        .map(url -> new ClickHouseReplica(url, http, settings))
+        .map(url -> new ClickHouseReplica(url, http, settings, isChangeStream))
         .toList();
   }
 
   /** If none answers, an outage comes first: that server may have the table when it is back. */
-  private TableDefinition firstAnswer() {
+  private <T> T firstAnswer(Function<ClickHouseReplica, T> question) {
     RuntimeException failure = null;
     for (ClickHouseReplica replica : shards.stream().flatMap(List::stream).toList()) {
       try {
-        return replica.describe();
+        return question.apply(replica);
       } catch (RuntimeException e) {
         if (failure == null
             || (e instanceof WeirException coded

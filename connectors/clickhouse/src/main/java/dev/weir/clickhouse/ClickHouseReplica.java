@@ -19,9 +19,11 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
   private final Http http;
   private final ClickHouseSettings settings;
   private final String quotedTable;
+  private final boolean isChangeStream;
   private volatile @Nullable Map<String, String> pinned;
 
-  ClickHouseReplica(String url, Http http, ClickHouseSettings settings) {
+  ClickHouseReplica(String url, Http http, ClickHouseSettings settings, boolean isChangeStream) {
+    this.isChangeStream = isChangeStream;
     this.url = URI.create(url);
     this.http = http;
     this.settings = settings;
@@ -37,12 +39,34 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
 
   @Override
   public WriteResult write(NativeBlock block, String token) {
-    List<int[]> groups = block.groupsByAbsentFields();
+    Replacing replacing = isChangeStream ? Replacing.of(block.table()) : null;
+    List<int[]> groups =
+        replacing == null ? block.groupsByAbsentFields() : block.runsOfChanges(replacing.deleted());
     if (!groups.isEmpty()) {
       return new WriteResult.Split(groups);
     }
     Insert insert = new Insert(block.columnsToSend(), block.rowCount());
     return located(() -> send(insert, block.table(), token));
+  }
+
+  @Override
+  public void truncate(String target, String token) {
+    located(
+        () -> {
+          Map<String, String> parameters = parameters("TRUNCATE TABLE " + quotedTable);
+          parameters.put("query_id", token);
+          Reply reply = http.post(url, parameters, OutputStream::close);
+          if (!reply.isSuccess()) {
+            throw new Refusal(reply).ofQuery();
+          }
+          return reply;
+        });
+  }
+
+  /** The columns for which this flag of {@code system.columns} is set. */
+  List<String> columnsThat(String flag) {
+    String query = "SELECT name FROM system.columns WHERE " + flag + " AND " + isThisTable();
+    return located(() -> select(Map.of("query", query))).stream().map(List::getFirst).toList();
   }
 
   private WriteResult send(Insert insert, TableDefinition table, String token) {
@@ -113,14 +137,16 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
     return !aboutTable("toString(length(dependencies_table))").getFirst().equals("0");
   }
 
-  private List<String> aboutTable(String expressions) {
+  private String isThisTable() {
     String database = settings.database();
-    String query =
-        "SELECT %s FROM system.tables WHERE database = %s AND name = %s"
-            .formatted(
-                expressions,
-                database == null ? "currentDatabase()" : Sql.literal(database),
-                Sql.literal(settings.table()));
+    return "database = %s AND table = %s"
+        .formatted(
+            database == null ? "currentDatabase()" : Sql.literal(database),
+            Sql.literal(settings.table()));
+  }
+
+  private List<String> aboutTable(String expressions) {
+    String query = "SELECT " + expressions + " FROM system.tables WHERE " + isThisTable();
     List<List<String>> rows = select(Map.of("query", query));
     if (rows.isEmpty()) {
       throw Errors.NOT_FOUND.because("system.tables does not list the table");

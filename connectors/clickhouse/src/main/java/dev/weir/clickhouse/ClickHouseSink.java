@@ -23,7 +23,12 @@ public final class ClickHouseSink implements Sink {
 
   @Override
   public SinkConnection<?> connect(SinkContext context) {
-    return new ClickHouseConnection(settings, context.recordType());
+    return new ClickHouseConnection(settings, context);
+  }
+
+  @Override
+  public boolean appliesChanges() {
+    return true;
   }
 
   @Override

@@ -91,6 +91,37 @@ final class NativeBlock implements Block {
     return groups.values().stream().map(rows -> rows.build().toArray()).toList();
   }
 
+  /**
+   * As {@link #groupsByAbsentFields}, but in order, since of two changes with one version the later
+   * wins. A delete needs no defaults, so it can go with any run.
+   */
+  List<int[]> runsOfChanges(String deletedColumn) {
+    List<Part> marks =
+        parts.stream().filter(part -> part.column().name().equals(deletedColumn)).toList();
+    List<Part> deciding =
+        parts.stream().filter(part -> part.column().separatesAbsentRows()).toList();
+    List<int[]> runs = new ArrayList<>();
+    int start = 0;
+    int previous = -1;
+    for (int row = 0; row < rowCount && !deciding.isEmpty(); row++) {
+      if (marks.isEmpty() || marks.getFirst().isAbsent(row)) {
+        if (previous >= 0 && differInAbsence(deciding, previous, row)) {
+          runs.add(IntStream.range(start, row).toArray());
+          start = row;
+        }
+        previous = row;
+      }
+    }
+    if (start > 0) {
+      runs.add(IntStream.range(start, rowCount).toArray());
+    }
+    return runs;
+  }
+
+  private static boolean differInAbsence(List<Part> parts, int first, int second) {
+    return parts.stream().anyMatch(part -> part.isAbsent(first) != part.isAbsent(second));
+  }
+
   /** The columns of an insert. One that no row has is left out, for the server to fill. */
   List<Column.Sent> columnsToSend() {
     List<Column.Sent> columns = new ArrayList<>();

@@ -1,6 +1,7 @@
 package dev.weir.clickhouse;
 
 import dev.weir.api.sink.BlockBuilder;
+import dev.weir.api.sink.ChangeLayout;
 import dev.weir.api.sink.Table;
 import dev.weir.api.type.Type;
 import java.util.HashMap;
@@ -15,8 +16,14 @@ final class NativeTable implements Table<NativeBlock> {
   private final Map<String, Column> columns = new HashMap<>();
   private final Type.Struct struct;
   private final @Nullable ShardKey shardKey;
+  private final @Nullable ChangeLayout changeLayout;
 
-  NativeTable(TableDefinition definition, Type.Struct recordType, ClickHouseSettings settings) {
+  NativeTable(
+      TableDefinition definition,
+      Type.Struct recordType,
+      ClickHouseSettings settings,
+      @Nullable ChangeLayout changeLayout) {
+    this.changeLayout = changeLayout;
     List<Column> all = Columns.of(definition.columns(), recordType);
     all.forEach(column -> columns.put(column.name(), column));
     this.definition = definition;
@@ -46,6 +53,11 @@ final class NativeTable implements Table<NativeBlock> {
   @Override
   public @Nullable ShardKey shardKey() {
     return shardKey;
+  }
+
+  @Override
+  public @Nullable ChangeLayout changeLayout() {
+    return changeLayout;
   }
 
   @Override

@@ -32,7 +32,8 @@ final class NativeBlockPropertiesTest {
               "MergeTree",
               ""),
           Type.Struct.OPEN,
-          ClickHouseSettings.builder().url("http://127.0.0.1").table("t").build());
+          ClickHouseSettings.builder().url("http://127.0.0.1").table("t").build(),
+          null);
 
   @Property(seed = "1", tries = 100)
   void blocksHoldExactlyTheRowsThatWereEnded(@ForAll("batches") List<List<Row>> batches) {

@@ -5,8 +5,10 @@ import dev.weir.api.Settings;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Type;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What is particular to one kind of database. Immutable. A table is given as SQL, in quotes. */
 interface Dialect {
@@ -57,6 +59,12 @@ interface Dialect {
    * @throws SQLException if the transaction cannot go on
    */
   void insert(Connection connection, TargetTable table, Batch batch) throws SQLException;
+
+  /** Gives a statement a {@linkplain Column#parameter column's parameter}. */
+  default void bind(PreparedStatement statement, int index, @Nullable Object parameter)
+      throws SQLException {
+    statement.setObject(index, parameter);
+  }
 
   /** A record error only if a row is at fault. */
   WeirException classify(SQLException failure);

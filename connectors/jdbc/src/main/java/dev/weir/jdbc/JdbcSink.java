@@ -39,6 +39,11 @@ public final class JdbcSink extends SimpleSink {
   }
 
   @Override
+  public boolean appliesChanges() {
+    return !settings.key().isEmpty();
+  }
+
+  @Override
   public Batching batching() {
     return settings.batch();
   }

@@ -4,6 +4,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.ChangeLayout;
 import dev.weir.api.sink.SimpleSink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
@@ -12,6 +13,7 @@ import dev.weir.api.type.Type;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ final class JdbcWriter implements SimpleSink.Writer {
   private final JdbcSettings settings;
   private final Dialect dialect;
   private final SinkContext context;
+  private final @Nullable Changes changes;
 
   // Volatile, because the run may end while a write is under way.
   private volatile @Nullable Connection connection;
@@ -32,11 +35,30 @@ final class JdbcWriter implements SimpleSink.Writer {
     this.settings = settings;
     this.dialect = dialect;
     this.context = context;
+    boolean applies = context.isChangeStream() && !settings.key().isEmpty();
+    this.changes = applies ? new Changes(dialect, settings.key()) : null;
   }
 
   @Override
   public Type.Struct columns() {
-    return inTransaction((_, table) -> table.struct());
+    return inTransaction((_, table) -> changes == null ? table.struct() : changes.struct(table));
+  }
+
+  @Override
+  public @Nullable ChangeLayout changeLayout() {
+    return changes == null ? null : changes.layout();
+  }
+
+  /** Unlike TRUNCATE, a delete blocks no reader and needs no privilege of its own. */
+  @Override
+  public void truncate(String target) {
+    inTransaction(
+        (database, table) -> {
+          if (table.layout().exists()) {
+            Sql.execute(database, "DELETE FROM " + table.sql());
+          }
+          return table;
+        });
   }
 
   @Override
@@ -49,7 +71,11 @@ final class JdbcWriter implements SimpleSink.Writer {
     AtomicInteger suspect = new AtomicInteger(-1);
     try {
       return inTransaction(
-          (database, table) -> insert(new Batch(rows, table, suspect::set), database, table));
+          (database, table) ->
+              resultOf(
+                  changes == null
+                      ? insert(new Batch(rows, table, suspect::set), database, table)
+                      : changes.apply(rows, database, table, suspect::set)));
     } catch (WeirException failure) {
       if (failure.failureClass() == FailureClass.RECORD) {
         return suspect.get() >= 0 && rows.size() > 1
@@ -73,11 +99,15 @@ final class JdbcWriter implements SimpleSink.Writer {
             .toList());
   }
 
-  private WriteResult insert(Batch batch, Connection database, TargetTable table)
+  private Map<Integer, WeirException> insert(Batch batch, Connection database, TargetTable table)
       throws SQLException {
     dialect.insert(database, table, batch);
-    batch.rejected().values().forEach(cause -> cause.with(ErrorField.RESOURCE, settings.table()));
-    return new WriteResult.RowsRejected(batch.rejected());
+    return batch.rejected();
+  }
+
+  private WriteResult resultOf(Map<Integer, WeirException> rejected) {
+    rejected.values().forEach(cause -> cause.with(ErrorField.RESOURCE, settings.table()));
+    return new WriteResult.RowsRejected(rejected);
   }
 
   private <T> T inTransaction(Work<T> work) {

@@ -8,8 +8,10 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL 12 and later. */
 final class PostgresDialect implements Dialect {
@@ -110,6 +112,13 @@ final class PostgresDialect implements Dialect {
   @Override
   public void insert(Connection connection, TargetTable table, Batch batch) throws SQLException {
     new PostgresCopy(connection, table, batch).write();
+  }
+
+  /** As text of no type, which the server reads as it would in a COPY. */
+  @Override
+  public void bind(PreparedStatement statement, int index, @Nullable Object parameter)
+      throws SQLException {
+    statement.setObject(index, parameter == null ? null : StoredText.of(parameter), Types.OTHER);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.weir.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.Settings;
 import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorDescriptor;
@@ -71,6 +73,10 @@ final class TargetTable {
 
   Layout layout() {
     return layout;
+  }
+
+  Column column(String name) {
+    return requireNonNull(byName.get(name));
   }
 
   List<String> key() {

@@ -18,6 +18,7 @@ import java.time.temporal.ChronoField;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.bson.BsonBinary;
 import org.bson.BsonBinaryWriter;
@@ -36,11 +37,16 @@ final class Documents {
   private static final int NANOS_PER_MILLI = 1_000_000;
 
   private final Timestamps timestamps;
+  private final Set<String> omitted;
   private final BasicOutputBuffer buffer = new BasicOutputBuffer();
   private BsonBinaryWriter out = new BsonBinaryWriter(buffer);
   private boolean inId;
 
-  Documents(Timestamps timestamps) {
+  Documents(Timestamps timestamps, boolean ofChanges) {
+    this.omitted =
+        ofChanges
+            ? Set.of(ID, ChangeLayout.ByTarget.KEY, ChangeLayout.ByTarget.TARGET)
+            : Set.of(ID);
     this.timestamps = timestamps;
   }
 
@@ -50,9 +56,7 @@ final class Documents {
     List<String> names = row.names().asList();
     for (int i = 0; i < names.size(); i++) {
       String name = names.get(i);
-      if (name.equals(ID)
-          || name.equals(ChangeLayout.ByTarget.KEY)
-          || name.equals(ChangeLayout.ByTarget.TARGET)) {
+      if (omitted.contains(name)) {
         continue;
       }
       if (name.startsWith("$")) {

@@ -12,7 +12,6 @@ import dev.weir.api.sink.ChangeLayout.ByTarget;
 import dev.weir.api.sink.DeletesFirst;
 import dev.weir.api.sink.SimpleSink;
 import dev.weir.api.sink.WriteResult;
-import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
@@ -44,7 +43,7 @@ final class MongoWriter implements SimpleSink.Writer {
     this.changeLayout = isChangeStream ? new ByTarget(settings::collectionOf) : null;
     this.keyNames = FieldNames.of(settings.key());
     this.link = new Link(settings);
-    this.documents = new Documents(settings.timestamps());
+    this.documents = new Documents(settings.timestamps(), isChangeStream);
   }
 
   /** Asks something that any user may ask, and nobody who is not signed in. */
@@ -138,15 +137,9 @@ final class MongoWriter implements SimpleSink.Writer {
         : (Row) requireNonNull(row.get(ByTarget.KEY));
   }
 
-  /** Names bind as they do in the engine: exactly if they can, or else loosely. */
   private static Object valueOf(Row row, String name) {
-    Object value = row.get(name);
-    if (!row.containsKey(name)) {
-      String loose = Field.bindingName(name);
-      List<String> matches =
-          row.keySet().stream().filter(field -> Field.bindingName(field).equals(loose)).toList();
-      value = matches.size() == 1 ? row.get(matches.getFirst()) : null;
-    }
+    int index = row.names().boundTo(name);
+    Object value = index < 0 ? null : row.valueAt(index);
     if (value == null) {
       throw Errors.FIELD_MISSING.because("the key needs it").within(name);
     }

@@ -127,7 +127,7 @@ final class MongoSinkIT extends SinkContract {
             Row.of("v", new BigDecimal("1" + "0".repeat(33) + "1")),
             Row.of("v", "\ud800"),
             Row.of("v", new byte[16 << 20]),
-            Row.of("$set", 1L),
+            Row.of("$key", 1L),
             Row.of("a\0", 1L),
             Row.of("_id", "good"));
     assertThat(rejected).containsOnlyKeys(0, 1, 2, 3, 4, 5, 6);

@@ -15,6 +15,7 @@ public final class RunningChain<I> {
   private final List<Stage> stages;
   private final Deque<Holder> holders = new ArrayDeque<>();
   private final Collector<Object> head;
+  private final boolean dedupes;
 
   /** A stage that may hold records back. */
   private record Holder(Stage stage, StageLifecycle lifecycle) {}
@@ -46,6 +47,7 @@ public final class RunningChain<I> {
       }
     }
     head = next;
+    dedupes = steps.stream().anyMatch(step -> step.template() == DedupeOperator.class);
   }
 
   /** Runs a payload's record through all stages. */
@@ -72,6 +74,14 @@ public final class RunningChain<I> {
   /** Whether what comes out may stem from an earlier payload than the one in hand. */
   public boolean holdsRecords() {
     return !holders.isEmpty();
+  }
+
+  /** Refuses stages that would lose a change, or let another overtake it. */
+  public void requireFitForChanges() {
+    Settings.require(
+        !dedupes, "dedupe", "would drop a row's later changes; a change stream needs none");
+    Settings.require(
+        holders.isEmpty(), "chain", "a stage cannot hold back the records of a change stream");
   }
 
   public List<Stage> stages() {

@@ -55,6 +55,11 @@ public final class Stage {
     filtered++;
   }
 
+  /** How many records have failed here since the counts were last published. */
+  public long failures() {
+    return skipped + sentToError;
+  }
+
   public void countRetry() {
     meter.countError(FailureClass.RETRYABLE);
   }

@@ -34,6 +34,10 @@ sealed interface Attempt {
   static Attempt make(Part part, String token, Replica<Block> replica, CurrentTable table) {
     WriteResult result;
     try {
+      if (part.block() instanceof Truncation(String target)) {
+        replica.truncate(target, token);
+        return new Written(List.of());
+      }
       result = replica.write(part.block(), token);
     } catch (Throwable e) {
       return new Failed(Errors.INTERNAL_FAILURE.wrap(e), e instanceof WeirException);

@@ -46,11 +46,16 @@ final class Shard {
     this.mailbox = mailbox;
     this.sink = sink;
     this.table = table;
-    this.writesInFlight = connection.writesInFlight();
+    this.writesInFlight = writesInFlight(run, connection);
     this.meter = new ShardMeter(run.metrics(), sink, index);
     this.replicas = new Replicas(connection.shards().get(index), run.metrics(), meter.labels);
     this.recovery = new Recovery(run, sink);
     this.tokenPrefix = run.uniqueId() + "-";
+  }
+
+  /** Changes must arrive in order, whatever the sink could take. */
+  static int writesInFlight(RunContext run, SinkConnection<?> connection) {
+    return run.plan().source().isChangeStream() ? 1 : connection.writesInFlight();
   }
 
   void enqueue(SealedBatch batch) {

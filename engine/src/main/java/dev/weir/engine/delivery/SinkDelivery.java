@@ -9,8 +9,8 @@ import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.Table;
-import dev.weir.api.type.Type;
 import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.retry.RetriedCall;
 import dev.weir.engine.run.Resources;
@@ -62,10 +62,10 @@ public final class SinkDelivery {
       Resources resources,
       String name,
       Sink sink,
-      Type.Struct recordType) {
+      SinkContext context) {
     SinkConnection<Block> connection = null;
     try {
-      connection = (SinkConnection<Block>) sink.connect(run.forSink(recordType));
+      connection = (SinkConnection<Block>) sink.connect(context);
       SinkDelivery delivery = new SinkDelivery(run, mailbox, name, sink, connection);
       resources.add(connection);
       return delivery;
@@ -84,7 +84,7 @@ public final class SinkDelivery {
     this.name = name;
     this.batching = sink.batching();
     this.isReply = sink instanceof ReplySink;
-    this.writesAtOnce = connection.writesInFlight() * connection.shards().size();
+    this.writesAtOnce = Shard.writesInFlight(run, connection) * connection.shards().size();
     this.refreshRecovery = new Recovery(run, name);
     CurrentTable described = new CurrentTable(connection);
     this.table = described;
@@ -92,7 +92,7 @@ public final class SinkDelivery {
         IntStream.range(0, connection.shards().size())
             .mapToObj(index -> new Shard(run, mailbox, name, index, connection, described))
             .toList();
-    this.writesInFlight = shards.size() * connection.writesInFlight();
+    this.writesInFlight = shards.size() * Shard.writesInFlight(run, connection);
   }
 
   // For workers

@@ -11,6 +11,7 @@ import dev.weir.binding.Shape;
 import dev.weir.engine.checkpoint.ByteBudget;
 import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.delivery.SinkDelivery;
+import dev.weir.engine.delivery.Truncation;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -82,6 +83,17 @@ final class Batcher<T> {
       shard = lastShard;
     }
     shipper.ship(shard, binding.table, binding.batches.get(index).seal());
+  }
+
+  /** Sends a truncate to every shard, behind the rows so far. */
+  void truncate(String target, Origin origin) {
+    sealAll();
+    for (int shard = 0; shard < delivery.shardCount(); shard++) {
+      Provenance provenance = new Provenance();
+      provenance.add(origin.ticket(), origin.payload(), origin.child());
+      shipper.ship(
+          shard, binding.table, new OpenBatch.Contents(new Truncation(target), provenance, 0));
+    }
   }
 
   /** Binds to the table anew if it has changed. */

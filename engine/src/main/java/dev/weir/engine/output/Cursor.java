@@ -57,7 +57,7 @@ public final class Cursor extends ChainHost {
 
   @Override
   public void sendToError(Stage stage, @Nullable Object current, WeirException failure) {
-    outputs.sendToError(stage, new Origin(ticket(), payload, child()), current, failure);
+    outputs.sendToError(stage, origin(), current, failure);
   }
 
   @Override
@@ -107,7 +107,11 @@ public final class Cursor extends ChainHost {
 
   @Override
   protected void postpone(Receipt awaited, int depth, Runnable rest) {
-    outputs.postponed().add(new Origin(ticket(), payload, child()), awaited, depth, rest);
+    outputs.postponed().add(origin(), awaited, depth, rest);
+  }
+
+  Origin origin() {
+    return new Origin(ticket(), payload, child());
   }
 
   /** Feeds a sink with the records of the payload in hand. */

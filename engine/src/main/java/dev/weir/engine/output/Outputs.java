@@ -38,6 +38,7 @@ public final class Outputs implements SinkOutput.Owner {
   private final List<SinkOutput<?>> unconditional = new ArrayList<>();
   private final Postponed postponed = new Postponed();
   private final List<Stage> stages = new ArrayList<>();
+  private final @Nullable ChangeRouter changes;
   private final Collector<Object> collector;
   private final Metrics.Gauge usedBytes;
   private boolean interrupted;
@@ -47,10 +48,14 @@ public final class Outputs implements SinkOutput.Owner {
    *
    * @param deliveries by the names of the routes, of {@link Plan#ERRORS_STAGE} and of {@link
    *     Plan#FALLBACK_STAGE}
+   * @param tables those of a change stream
    */
-  @SuppressWarnings("unchecked") // A lone sink's type is the chain's.
   public Outputs(
-      RunContext run, int worker, Mailbox mailbox, Function<String, SinkDelivery> deliveries) {
+      RunContext run,
+      int worker,
+      Mailbox mailbox,
+      Function<String, SinkDelivery> deliveries,
+      List<String> tables) {
     this.run = run;
     this.mailbox = mailbox;
     this.cursor = new Cursor(run, worker, this);
@@ -76,27 +81,51 @@ public final class Outputs implements SinkOutput.Owner {
                     cursor.newStage(StageKind.ERROR_DESTINATION, name, policy, policy),
                     errorBudget,
                     owner));
+    this.changes = run.plan().source().isChangeStream() ? routeChanges(deliveries, tables) : null;
+    this.collector = changes == null ? routeRecords(deliveries) : changes.collector();
+    all.addAll(errors.outputs());
+    all.forEach(output -> stages.add(output.stage()));
+  }
+
+  @SuppressWarnings("unchecked") // A lone sink's type is the chain's.
+  private Collector<Object> routeRecords(Function<String, SinkDelivery> deliveries) {
     List<Router.Branch<?>> branches = new ArrayList<>();
     for (Route<?> route : run.plan().routes()) {
       branches.add(branch(route, deliveries.apply(route.name())));
     }
-    all.addAll(errors.outputs());
-    all.forEach(output -> stages.add(output.stage()));
-    if (branches.size() == 1 && branches.getFirst().route().when() == null) {
-      this.collector = (Collector<Object>) branches.getFirst().sink();
-    } else {
-      Stage router = cursor.newStage(StageKind.ROUTER, Plan.ROUTE_STAGE, null, ErrorPolicy.FAIL);
-      stages.add(router);
-      this.collector = new Router(router, branches);
-    }
+    return branches.size() == 1 && branches.getFirst().route().when() == null
+        ? (Collector<Object>) branches.getFirst().sink()
+        : new Router(newRouterStage(), branches);
   }
 
-  private <T> Router.Branch<T> branch(Route<T> route, SinkDelivery delivery) {
+  private ChangeRouter routeChanges(
+      Function<String, SinkDelivery> deliveries, List<String> tables) {
+    List<ChangeOutput> outputs = new ArrayList<>();
+    for (Route<?> route : run.plan().routes()) {
+      SinkDelivery delivery = deliveries.apply(route.name());
+      outputs.add(
+          new ChangeOutput(
+              route, run.plan().mode(), newOutput(route, Row.class, delivery), delivery, cursor));
+    }
+    return new ChangeRouter(newRouterStage(), outputs, tables);
+  }
+
+  private Stage newRouterStage() {
+    stages.add(cursor.newStage(StageKind.ROUTER, Plan.ROUTE_STAGE, null, ErrorPolicy.FAIL));
+    return stages.getLast();
+  }
+
+  private <T> SinkOutput<T> newOutput(Route<?> route, Class<T> type, SinkDelivery delivery) {
     Stage stage =
         cursor.newStage(StageKind.SINK, route.name(), route.policy(), ErrorPolicy.TO_ERROR);
     SinkOutput<T> output =
-        new SinkOutput<>(run, mailbox, delivery, Shape.of(route.type()), stage, budget, this);
+        new SinkOutput<>(run, mailbox, delivery, Shape.of(type), stage, budget, this);
     all.add(output);
+    return output;
+  }
+
+  private <T> Router.Branch<T> branch(Route<T> route, SinkDelivery delivery) {
+    SinkOutput<T> output = newOutput(route, route.type(), delivery);
     if (route.when() == null) {
       unconditional.add(output);
     }
@@ -116,6 +145,11 @@ public final class Outputs implements SinkOutput.Owner {
     return collector;
   }
 
+  /** Null unless the source is a change stream. */
+  public @Nullable ChangeRouter changes() {
+    return changes;
+  }
+
   public void defineStages(List<Stage> chain) {
     errors.recorder().defineStages(chain);
   }
@@ -125,7 +159,9 @@ public final class Outputs implements SinkOutput.Owner {
    * a table is being described again first, since it is older than {@code seenAtNanos}.
    */
   public boolean admit(Type.Struct rows, long seenAtNanos) {
-    return unconditional.stream().allMatch(output -> output.admit(rows, seenAtNanos));
+    return changes != null
+        ? changes.admit(rows, seenAtNanos)
+        : unconditional.stream().allMatch(output -> output.admit(rows, seenAtNanos));
   }
 
   /** Seals what is due, and returns when the next batch is. */

@@ -120,6 +120,11 @@ final class SinkOutput<T> {
     }
   }
 
+  /** It overtakes no record: while any is set aside, no further payload is taken in hand. */
+  void truncate(String target, Origin origin) {
+    batcher.truncate(target, origin);
+  }
+
   /** As {@link Outputs#admit}. */
   boolean admit(Type.Struct rows, long seenAtNanos) {
     try {
@@ -232,7 +237,7 @@ final class SinkOutput<T> {
     return halt;
   }
 
-  private void reject(int shard, Origin origin, Object current, WeirException failure) {
+  void reject(int shard, Origin origin, Object current, WeirException failure) {
     delivery.meter(shard).countError(failure.failureClass());
     origin.ticket().receipt().fault(origin.payload(), origin.payload() + 1);
     if (stage.reject(failure.with(ErrorField.SINK, stage.name()))) {

@@ -33,9 +33,9 @@ public record RunContext(
     return new UUID(scheduler.random().nextLong(), scheduler.random().nextLong()).toString();
   }
 
-  public SinkContext forSink(Type.Struct recordType) {
+  public SinkContext forSink(Type.Struct recordType, boolean takesChanges) {
     return new SinkView(
-        pipeline(), stateDirectory(), metrics, recordType, plan.mode() == Mode.CHECK);
+        pipeline(), stateDirectory(), metrics, recordType, plan.mode() == Mode.CHECK, takesChanges);
   }
 
   @Override
@@ -84,6 +84,7 @@ public record RunContext(
       Path stateDirectory,
       Metrics metrics,
       Type.Struct recordType,
-      boolean isCheck)
+      boolean isCheck,
+      boolean isChangeStream)
       implements SinkContext {}
 }

@@ -8,6 +8,7 @@ import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.Read;
+import dev.weir.api.source.Change;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
@@ -21,6 +22,7 @@ import dev.weir.engine.chain.Stage;
 import dev.weir.engine.checkpoint.Ledger;
 import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.metrics.StageKind;
+import dev.weir.engine.output.ChangeRouter;
 import dev.weir.engine.output.Cursor;
 import dev.weir.engine.output.Outputs;
 import dev.weir.engine.plan.Plan;
@@ -41,6 +43,7 @@ final class Pump<I, O> implements AutoCloseable {
   private final OperatorClasses classes;
   private final PayloadDecoder<?, I> decoder;
   private final Outputs outputs;
+  private final @Nullable ChangeRouter changes;
   private final Cursor cursor;
   private final Stage decodeStage;
   private final SchemaWait schemaWait;
@@ -58,12 +61,16 @@ final class Pump<I, O> implements AutoCloseable {
     this.plan = plan;
     this.classes = setup.classes();
     this.outputs = outputs;
+    this.changes = outputs.changes();
     this.cursor = outputs.cursor();
     this.decodeStage =
         cursor.newStage(
             StageKind.DECODER, Plan.DECODE_STAGE, plan.input().policy(), ErrorPolicy.TO_ERROR);
     this.schemaWait = new SchemaWait(run);
     this.chain = new RunningChain<>(plan.chain(), cursor, classes, outputs.collector());
+    if (changes != null) {
+      chain.requireFitForChanges();
+    }
     outputs.defineStages(chain.stages());
     Decoding<I> decoding = plan.input().decoding();
     Shape<I> shape = Shape.of(decoding.type());
@@ -81,6 +88,7 @@ final class Pump<I, O> implements AutoCloseable {
   private boolean fits(Read<?> schema) {
     UnaryOperator<Type.Struct> typing = plan.rowTyping();
     return typing == null
+        || (changes != null && !changes.hasOneTable())
         || outputs.admit(
             typing.apply(Binder.rowType(schema)), ticket == null ? 0 : ticket.polledAtNanos());
   }
@@ -181,7 +189,7 @@ final class Pump<I, O> implements AutoCloseable {
   private void pushPayloads(Ticket held, long nowNanos) {
     TimeSlice slice = new TimeSlice(run.scheduler(), nowNanos);
     while (next < held.size() && !outputs.isInterrupted()) {
-      if (!push(held, nowNanos)) {
+      if (!(changes == null ? push(held, nowNanos) : pushChange(changes, held, nowNanos))) {
         return;
       }
       WeirException exceeded = held.checkErrorLimit(next);
@@ -218,6 +226,36 @@ final class Pump<I, O> implements AutoCloseable {
       pushRecord();
     } while (decoder.nextRecord());
     return true;
+  }
+
+  /** As {@link #push}. A row that has failed was not dropped, so its older version stays. */
+  private boolean pushChange(ChangeRouter router, Ticket held, long nowNanos) {
+    Payload payload = held.payload(next);
+    if (payload.defect() != null) {
+      return push(held, nowNanos);
+    }
+    Change change = requireNonNull(payload.change());
+    router.begin(change);
+    cursor.moveTo(next);
+    if (!change.operation().hasRow()) {
+      decodeStage.countPassed(1);
+      router.remove();
+      return true;
+    }
+    long failuresBefore = failures(router);
+    boolean pushed = push(held, nowNanos);
+    if (pushed && failures(router) == failuresBefore) {
+      router.retractElsewhere();
+    }
+    return pushed;
+  }
+
+  private long failures(ChangeRouter router) {
+    long failures = decodeStage.failures() + router.stage().failures();
+    for (Stage stage : chain.stages()) {
+      failures += stage.failures();
+    }
+    return failures;
   }
 
   private void pushRecord() {

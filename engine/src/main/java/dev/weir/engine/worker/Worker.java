@@ -127,7 +127,7 @@ public final class Worker implements Agent {
       return Reading.MAX_WAIT_NANOS;
     }
     if (outputs == null) {
-      outputs = new Outputs(run, number, mailbox, setup.deliveries());
+      outputs = new Outputs(run, number, mailbox, setup.deliveries(), setup.source().tables());
     }
     reading = new Reading(setup, number, mailbox, outputs, () -> deadlineNanos);
     hasRead = true;

@@ -59,6 +59,14 @@ public final class Expression {
     return new Field(asField().orElse("result"), result.type(), result.nullable(), false);
   }
 
+  /**
+   * This condition as far as {@code meta.table} and {@code meta.operation} decide it. The result
+   * reads no field, and is false only where this one is false for every record.
+   */
+  public Expression withoutRecord() {
+    return new Expression(ChangeScope.of(root));
+  }
+
   /** The name as it is written, if the expression is just a top-level field. */
   public Optional<String> asField() {
     return root instanceof Node.Select(Node.Input _, String name, _)

@@ -1,5 +1,6 @@
 package dev.weir.steps.expression;
 
+import dev.weir.api.source.Change;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
@@ -27,9 +28,18 @@ final class MetaValues {
           Field.of("key", Type.BYTES).orNull(),
           Field.of("headers", new Type.MapOf(Type.TEXT, Type.BYTES, true)),
           Field.of("position", POSITION),
-          Field.of("time", new Type.Timestamp(9)).orNull());
+          Field.of("time", new Type.Timestamp(9)).orNull(),
+          Field.of("operation", Type.TEXT).orAbsent(),
+          Field.of("table", Type.TEXT).orAbsent(),
+          Field.of("row_key", Type.Struct.OPEN).orAbsent(),
+          Field.of("version", Type.INT64).orAbsent());
 
   private static final FieldNames NAMES = FieldNames.of(Names.of(TYPE));
+
+  /** What is not a change has no more than these. */
+  private static final FieldNames MESSAGE_NAMES =
+      FieldNames.of(NAMES.asList().subList(0, NAMES.indexOf("operation")));
+
   private static final FieldNames POSITION_NAMES = FieldNames.of(Names.of(POSITION));
   private static final int MAX_PARTITION_DIGITS = 9;
 
@@ -42,15 +52,20 @@ final class MetaValues {
   /** One field, or all of them if there is no name. */
   static @Nullable Object get(Supplier<Meta> current, @Nullable String name) {
     Meta meta = current.get();
+    Change change = meta.change();
     return switch (name) {
       case "key" -> meta.key();
       case "headers" -> headers(meta);
       case "position" -> position(meta);
       case "time" -> meta.timestamp();
-      case null, default ->
-          Row.wrap(
-              NAMES,
-              new @Nullable Object[] {meta.key(), headers(meta), position(meta), meta.timestamp()});
+      case "operation" -> change == null ? null : change.operation().toString();
+      case "table" -> change == null ? null : change.table();
+      case "row_key" -> change == null ? null : change.key();
+      case "version" -> change == null ? null : change.version();
+      case null, default -> {
+        FieldNames names = change == null ? MESSAGE_NAMES : NAMES;
+        yield Row.wrap(names, names.asList().stream().map(each -> get(current, each)).toArray());
+      }
     };
   }
 

@@ -1,0 +1,43 @@
+package dev.weir.clickhouse;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.sink.ChangeLayout;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The two columns by which a {@code ReplacingMergeTree} applies changes. */
+record Replacing(String version, String deleted) {
+  private static final Pattern ENGINE = Pattern.compile("\\w*ReplacingMergeTree\\(.*?\\)(?= |$)");
+
+  /** Null for any other table. */
+  static @Nullable Replacing of(TableDefinition table) {
+    Matcher engine = ENGINE.matcher(table.engineSettings());
+    if (!engine.lookingAt()) {
+      return null;
+    }
+    // A replicated table's first arguments are texts.
+    List<String> columns =
+        Term.parse(engine.group()).arguments().stream()
+            .filter(argument -> !argument.startsWith("'"))
+            .map(Sql::unquote)
+            .toList();
+    return columns.size() == 2 ? new Replacing(columns.get(0), columns.get(1)) : null;
+  }
+
+  /**
+   * @param sorting the columns of {@code ORDER BY}
+   * @param partitioning the columns of {@code PARTITION BY}
+   */
+  ChangeLayout layout(TableDefinition table, List<String> sorting, List<String> partitioning) {
+    if (!sorting.containsAll(partitioning)) {
+      throw Errors.SCHEMA_MISMATCH.because(
+          "PARTITION BY uses a column outside the key, so a row's versions would never merge");
+    }
+    if (!table.typeOf(version).matches("U?Int(64|128|256)")) {
+      throw Errors.SCHEMA_MISMATCH.because("the version column must be a UInt64").within(version);
+    }
+    return new ChangeLayout.ByColumns(sorting, deleted, version);
+  }
+}

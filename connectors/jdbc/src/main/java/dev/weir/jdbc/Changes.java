@@ -1,0 +1,91 @@
+package dev.weir.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.ChangeLayout;
+import dev.weir.api.sink.DeletesFirst;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a change stream to a table that has a key. */
+record Changes(Dialect dialect, List<String> key) {
+
+  ChangeLayout layout() {
+    return new ChangeLayout.ByColumns(key, ChangeLayout.DELETED, null);
+  }
+
+  /** The table's columns as changes fill them: a delete has only the key, and its mark. */
+  Type.Struct struct(TargetTable table) {
+    Type.Struct columns = table.struct();
+    List<Field> fields = new ArrayList<>();
+    for (Field column : columns.fields()) {
+      fields.add(table.key().contains(column.name()) ? column : column.orAbsent());
+    }
+    fields.add(Field.of(ChangeLayout.DELETED, Type.BOOL).orAbsent());
+    return new Type.Struct(fields, columns.open());
+  }
+
+  /** Returns the rows that are rejected, by their index. */
+  Map<Integer, WeirException> apply(
+      List<Row> rows, Connection database, TargetTable table, IntConsumer onSuspect)
+      throws SQLException {
+    DeletesFirst order = DeletesFirst.of(rows, row -> valuesOf(key, row));
+    Map<Integer, WeirException> rejected = new HashMap<>();
+    if (table.layout().exists() && !order.deletes().isEmpty()) {
+      try (PreparedStatement delete = database.prepareStatement(deleteFrom(table))) {
+        for (int index : order.deletes()) {
+          try {
+            addKey(delete, rows.get(index), table);
+          } catch (WeirException misfit) {
+            rejected.put(index, misfit);
+          }
+        }
+        delete.executeBatch();
+      }
+    }
+    if (!order.upserts().isEmpty()) {
+      Batch upserts =
+          new Batch(
+              order.upserts().stream().map(rows::get).toList(),
+              table,
+              place -> onSuspect.accept(order.upserts().get(place)));
+      dialect.insert(database, table, upserts);
+      upserts.rejected().forEach((place, cause) -> rejected.put(order.upserts().get(place), cause));
+    }
+    return rejected;
+  }
+
+  private void addKey(PreparedStatement delete, Row row, TargetTable table) throws SQLException {
+    List<@Nullable Object> values = valuesOf(table.key(), row);
+    for (int i = 0; i < values.size(); i++) {
+      dialect.bind(delete, i + 1, table.column(table.key().get(i)).parameter(values.get(i)));
+    }
+    delete.addBatch();
+  }
+
+  private static String deleteFrom(TargetTable table) {
+    return table.key().stream()
+        .map(column -> Sql.quote(column) + " = ?")
+        .collect(joining(" AND ", "DELETE FROM " + table.sql() + " WHERE ", ""));
+  }
+
+  private static List<@Nullable Object> valuesOf(List<String> columns, Row row) {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (String column : columns) {
+      int index = row.names().boundTo(column);
+      values.add(index < 0 ? null : row.valueAt(index));
+    }
+    return values;
+  }
+}
