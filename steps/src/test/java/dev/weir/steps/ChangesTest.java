@@ -145,6 +145,13 @@ final class ChangesTest extends StepsFixture {
   }
 
   @Test
+  void aConditionThatNamesNoTableIsRefused() {
+    change(INSERT, 1, "'n': 1");
+    assertThat(runToEnd("- filter: meta.table == 'public.orders'").failure())
+        .hasMessageContaining("meta.table is one of: orders");
+  }
+
+  @Test
   void anArchiveCanIgnoreRemovals() {
     change(INSERT, 1, "'n': 1");
     change(UPDATE, 1, "'n': 9");

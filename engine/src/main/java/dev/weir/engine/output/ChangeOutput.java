@@ -22,6 +22,7 @@ import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Route;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -60,8 +61,18 @@ final class ChangeOutput {
     }
   }
 
+  /** A condition that no table can meet has most likely misspelt a name. */
+  void requireFit(List<String> tables) {
+    tables.forEach(this::operationsOf);
+    if (!tables.isEmpty() && operationsByTable.values().stream().allMatch(Set::isEmpty)) {
+      throw refusal(
+          "no change can meet the sink's conditions",
+          "meta.table is one of: " + String.join(", ", tables) + ".");
+    }
+  }
+
   /** What the sink takes of a table. The first call for each refuses what could never be right. */
-  Set<Operation> operationsOf(String table) {
+  private Set<Operation> operationsOf(String table) {
     return operationsByTable.computeIfAbsent(table, this::accept);
   }
 

@@ -20,7 +20,7 @@ public final class ChangeRouter {
     this.stage = stage;
     this.outputs = outputs;
     this.tables = tables;
-    outputs.forEach(output -> tables.forEach(output::operationsOf));
+    outputs.forEach(output -> output.requireFit(tables));
   }
 
   /** Takes a change in hand, before its payload is decoded. */
