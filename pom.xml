@@ -28,6 +28,7 @@
     <module>formats/text</module>
     <module>connectors/file</module>
     <module>connectors/kafka</module>
+    <module>connectors/rocketmq</module>
     <module>connectors/clickhouse</module>
     <module>connectors/jdbc</module>
     <module>connectors/http</module>
@@ -98,6 +99,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-connector-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-connector-rocketmq</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

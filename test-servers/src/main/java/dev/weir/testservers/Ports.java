@@ -32,6 +32,17 @@ public final class Ports {
     throw new IllegalStateException("No free port on " + HOST);
   }
 
+  /**
+   * As {@link #free()}, for a server that also takes the port this far from the one it is given.
+   */
+  static synchronized int freeWithNeighbour(int distance) {
+    int port = free();
+    while (!HANDED_OUT.add(port + distance) || !canBind(port + distance)) {
+      port = free();
+    }
+    return port;
+  }
+
   private static boolean canBind(int port) {
     try (ServerSocket socket = new ServerSocket()) {
       socket.bind(new InetSocketAddress(InetAddress.ofLiteral(HOST), port));

@@ -4,8 +4,10 @@ import static java.lang.System.Logger.Level.WARNING;
 
 import dev.weir.api.Metrics;
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.source.Bounds;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
+import dev.weir.api.source.LaneMetrics;
 import dev.weir.api.source.SourceContext;
 import dev.weir.kafka.KafkaSourceSettings.OnOffsetGone;
 import java.time.Duration;
@@ -34,7 +36,7 @@ final class Assignment implements ConsumerRebalanceListener {
 
   private final SliceConsumer consumer;
   private final LaneListener listener;
-  private final Bounds bounds;
+  private final Bounds<TopicPartition> bounds;
   private final KafkaSourceSettings settings;
   private final Metrics metrics;
   private final boolean isPreview;
@@ -46,7 +48,7 @@ final class Assignment implements ConsumerRebalanceListener {
   Assignment(
       SliceConsumer consumer,
       LaneListener listener,
-      Bounds bounds,
+      Bounds<TopicPartition> bounds,
       KafkaSourceSettings settings,
       SourceContext context) {
     this.consumer = consumer;
@@ -158,9 +160,7 @@ final class Assignment implements ConsumerRebalanceListener {
     }
     long earliest = consumer.beginningOffsets(List.of(id)).getOrDefault(id, 0L);
     LOG.log(WARNING, "Offset " + offset + " of " + lane + " is gone; going on from " + earliest);
-    metrics
-        .counter("etl_source_offsets_skipped_total", "Offsets that were gone unread.", labels(lane))
-        .add(Math.max(0, earliest - offset));
+    LaneMetrics.skipped(metrics, lane).add(Math.max(0, earliest - offset));
     if (earliest > offset) {
       consumer.seek(id, earliest);
       partition.add(List.of(), earliest, System.nanoTime());
@@ -214,11 +214,6 @@ final class Assignment implements ConsumerRebalanceListener {
 
   /** Looked up at each use: a worker that learns late of a loss removes its successor's series. */
   private Metrics.Gauge lagGauge(HeldPartition partition) {
-    return metrics.gauge(
-        "etl_source_lag_records", "Offsets that are yet to be read.", labels(partition.lane()));
-  }
-
-  private static Map<String, String> labels(Lane lane) {
-    return Map.of("lane", lane.toString());
+    return LaneMetrics.lag(metrics, partition.lane());
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.kafka;
 
 import dev.weir.api.Secret;
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.source.Bounds;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ final class BrokerWatch {
   private final KafkaSourceSettings settings;
   private final List<String> requiredTopics;
   private final Assignment assignment;
-  private final Bounds bounds;
+  private final Bounds<TopicPartition> bounds;
 
   /** A quarter of the broker timeout. A probe has the rest. */
   private final long silenceNanos;
@@ -42,7 +43,7 @@ final class BrokerWatch {
       KafkaSourceSettings settings,
       List<String> requiredTopics,
       Assignment assignment,
-      Bounds bounds) {
+      Bounds<TopicPartition> bounds) {
     this.admin = admin;
     this.settings = settings;
     this.requiredTopics = requiredTopics;

@@ -1,5 +1,6 @@
 package dev.weir.kafka;
 
+import dev.weir.api.source.Bounds;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.PolledBatch;
 import java.nio.ByteBuffer;
@@ -10,10 +11,10 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /** One partition, from its assignment to a reader until it is taken away. */
-final class HeldPartition {
+final class HeldPartition implements Bounds.Holding<TopicPartition> {
   private final TopicPartition id;
   private final Lane lane;
-  private final Bounds bounds;
+  private final Bounds<TopicPartition> bounds;
   private final long end;
 
   /** Fetched, and not yet given to the engine. */
@@ -25,7 +26,7 @@ final class HeldPartition {
   private long heardNanos;
   private boolean paused;
 
-  HeldPartition(TopicPartition id, long start, Bounds bounds, long nowNanos) {
+  HeldPartition(TopicPartition id, long start, Bounds<TopicPartition> bounds, long nowNanos) {
     this.id = id;
     this.bounds = bounds;
     lane = laneOf(id);
@@ -40,7 +41,8 @@ final class HeldPartition {
     return new Lane(id.topic(), Integer.toString(id.partition()));
   }
 
-  TopicPartition id() {
+  @Override
+  public TopicPartition id() {
     return id;
   }
 

@@ -3,6 +3,7 @@ package dev.weir.kafka;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Bounds;
 import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
@@ -31,7 +32,7 @@ final class KafkaConnection implements SourceConnection {
   private final UnexplainedFailures unexplained;
   private final @Nullable Pattern pattern;
   private final List<String> topics;
-  private final Bounds bounds;
+  private final Bounds<TopicPartition> bounds;
   private final int fetchBytes;
 
   /** Where a new group starts, until that is committed. Empty unless it starts at the latest. */
@@ -60,7 +61,7 @@ final class KafkaConnection implements SourceConnection {
     }
     bounds =
         settings.until() == Until.END || context.isPreview()
-            ? Bounds.atEnds(consumer, partitions, committed)
+            ? atEnds(consumer, partitions, committed)
             : Bounds.none();
     fetchBytes = ClientProperties.fetchBytes(context, partitions.size());
     if (fetchBytes == ClientProperties.fetchBytes(context, 1)) {
@@ -171,6 +172,15 @@ final class KafkaConnection implements SourceConnection {
       admin = ClientProperties.newAdmin(settings);
     }
     return admin;
+  }
+
+  private static Bounds<TopicPartition> atEnds(
+      SliceConsumer consumer,
+      Set<TopicPartition> partitions,
+      Map<TopicPartition, OffsetAndMetadata> committed) {
+    Map<TopicPartition, Long> starts = new HashMap<>(consumer.beginningOffsets(partitions));
+    committed.forEach((partition, offset) -> starts.put(partition, offset.offset()));
+    return Bounds.between(starts, consumer.endOffsets(partitions), consumer.endOffsets(partitions));
   }
 
   private static List<String> matching(SliceConsumer consumer, Pattern pattern) {

@@ -2,6 +2,7 @@ package dev.weir.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.api.source.Bounds;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
@@ -17,7 +18,7 @@ final class BoundsTest {
   @Tag("at-least-once")
   void partitionThatIsLetGoUncommittedIsUnreadAgain() {
     Map<TopicPartition, Long> ends = Map.of(A, 5L, B, 0L);
-    Bounds bounds = Bounds.between(STARTS, ends, ends);
+    Bounds<TopicPartition> bounds = Bounds.between(STARTS, ends, ends);
     HeldPartition held = new HeldPartition(A, 0, bounds, 0);
 
     held.add(List.of(), 5, 0);
@@ -32,10 +33,12 @@ final class BoundsTest {
 
   @Test
   void processesWhoseEndsCrossDoNotWaitForEachOther() {
-    Bounds first = Bounds.between(STARTS, Map.of(A, 11L, B, 10L), Map.of(A, 13L, B, 12L));
-    Bounds second = Bounds.between(STARTS, Map.of(A, 10L, B, 11L), Map.of(A, 12L, B, 13L));
+    Bounds<TopicPartition> first =
+        Bounds.between(STARTS, Map.of(A, 11L, B, 10L), Map.of(A, 13L, B, 12L));
+    Bounds<TopicPartition> second =
+        Bounds.between(STARTS, Map.of(A, 10L, B, 11L), Map.of(A, 12L, B, 13L));
 
-    for (Bounds bounds : List.of(first, second)) {
+    for (Bounds<TopicPartition> bounds : List.of(first, second)) {
       bounds.committed(A, second.end(A));
       bounds.committed(B, first.end(B));
       assertThat(bounds.isReached()).isTrue();
@@ -44,7 +47,7 @@ final class BoundsTest {
 
   @Test
   void partitionThatIsNewerThanTheRunHasNothingToRead() {
-    Bounds bounds = Bounds.between(Map.of(A, 0L), Map.of(A, 5L), Map.of(A, 5L));
+    Bounds<TopicPartition> bounds = Bounds.between(Map.of(A, 0L), Map.of(A, 5L), Map.of(A, 5L));
 
     assertThat(new HeldPartition(B, 0, bounds, 0).isReadToEnd()).isTrue();
     assertThat(bounds.isReached()).isFalse();

@@ -1,0 +1,159 @@
+package dev.weir.benchmarks.connectors;
+
+import dev.weir.json.Json;
+import dev.weir.rocketmq.RocketMqSink;
+import dev.weir.rocketmq.RocketMqSinkSettings;
+import dev.weir.rocketmq.RocketMqSource;
+import dev.weir.rocketmq.RocketMqSourceSettings;
+import dev.weir.testservers.RocketMqServer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
+import org.apache.rocketmq.client.exception.MQClientException;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
+import org.apache.rocketmq.client.producer.SendStatus;
+import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
+import org.apache.rocketmq.common.message.Message;
+
+/** Against RocketMQ's own producer and consumer, which also feed and check Weir's side. */
+final class RocketMqCases implements Cases {
+  private static final int QUEUES = 4;
+  private static final int BATCH = 1_000;
+
+  private final RocketMqServer server =
+      RocketMqServer.builder().jvmOptions("-Xmx1g", "-XX:+UseParallelGC").start();
+  private final Map<Integer, String> filledTopics = new HashMap<>();
+
+  private interface Sender {
+    void send(String topic, int records, Stopwatch stopwatch) throws Exception;
+  }
+
+  @Override
+  public List<Comparison> comparisons() {
+    return List.of(
+        new Comparison("RocketMQ source", 2_000, 100_000, this::weirReads, this::loopReads),
+        new Comparison(
+            "RocketMQ sink", 2_000, 100_000, checked(this::weirSends), checked(this::loopSends)));
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+
+  private long weirReads(int records, Stopwatch stopwatch) throws Exception {
+    var settings =
+        RocketMqSourceSettings.builder()
+            .nameServers(server.nameServer())
+            .topics(filledTopic(records))
+            .group(newName())
+            .untilEnd();
+    Tally tally = new Tally(records);
+    Pipelines.time(new RocketMqSource(settings.build()), tally, stopwatch);
+    return tally.count();
+  }
+
+  private long loopReads(int records, Stopwatch stopwatch) throws Exception {
+    return consume(filledTopic(records), records, stopwatch);
+  }
+
+  private long consume(String topic, int records, Stopwatch stopwatch) throws Exception {
+    Tally tally = new Tally(records);
+    DefaultLitePullConsumer consumer = new DefaultLitePullConsumer(newName());
+    try {
+      stopwatch.time(() -> drain(consumer, topic, records, tally));
+    } finally {
+      consumer.shutdown();
+    }
+    return tally.count();
+  }
+
+  private void drain(DefaultLitePullConsumer consumer, String topic, int records, Tally tally)
+      throws MQClientException {
+    consumer.setNamesrvAddr(server.nameServer());
+    consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
+    consumer.setAutoCommit(false);
+    consumer.setPullBatchSize(BATCH);
+    // Its flow control would otherwise put the pulling threads to sleep.
+    consumer.setPullThresholdForQueue(60_000);
+    consumer.setPullThresholdForAll(Long.MAX_VALUE);
+    consumer.setConsumeMaxSpan(60_000);
+    consumer.subscribe(topic, "*");
+    consumer.start();
+    while (tally.count() < records) {
+      var messages = consumer.poll(30_000);
+      if (messages.isEmpty()) {
+        return;
+      }
+      messages.forEach(message -> tally.add(Order.parse(message.getBody()).id()));
+    }
+    consumer.commit();
+  }
+
+  private void weirSends(String topic, int records, Stopwatch stopwatch) throws Exception {
+    var settings = RocketMqSinkSettings.builder().nameServers(server.nameServer()).topic(topic);
+    Pipelines.time(
+        Order.source(records), new RocketMqSink(settings.build(), Json.linesWriter()), stopwatch);
+  }
+
+  private void loopSends(String topic, int records, Stopwatch stopwatch) throws Exception {
+    List<byte[]> payloads = Order.payloads(records);
+    DefaultMQProducer producer = new DefaultMQProducer(newName());
+    try {
+      stopwatch.time(() -> produce(producer, topic, payloads));
+    } finally {
+      producer.shutdown();
+    }
+  }
+
+  private void produce(DefaultMQProducer producer, String topic, List<byte[]> payloads)
+      throws Exception {
+    producer.setNamesrvAddr(server.nameServer());
+    producer.setSendMsgTimeout(20_000);
+    producer.start();
+    for (int from = 0; from < payloads.size(); from += BATCH) {
+      List<Message> batch = new ArrayList<>();
+      for (byte[] payload : payloads.subList(from, Math.min(from + BATCH, payloads.size()))) {
+        Order order = Order.parse(payload);
+        Message message = new Message(topic, order.toJson());
+        message.setKeys(Long.toString(order.id()));
+        batch.add(message);
+      }
+      if (producer.send(batch).getSendStatus() != SendStatus.SEND_OK) {
+        throw new IllegalStateException("A batch was not delivered");
+      }
+    }
+  }
+
+  private Contender checked(Sender sender) {
+    return (records, stopwatch) -> {
+      String topic = newTopic();
+      sender.send(topic, records, stopwatch);
+      return consume(topic, records, new Stopwatch());
+    };
+  }
+
+  private String filledTopic(int records) throws Exception {
+    String topic = filledTopics.get(records);
+    if (topic == null) {
+      topic = newTopic();
+      loopSends(topic, records, new Stopwatch());
+      server.awaitIndexed();
+      filledTopics.put(records, topic);
+    }
+    return topic;
+  }
+
+  private String newTopic() {
+    String topic = newName();
+    server.createTopic(topic, QUEUES);
+    return topic;
+  }
+
+  private static String newName() {
+    return "orders-" + UUID.randomUUID();
+  }
+}

@@ -1,0 +1,111 @@
+package dev.weir.rocketmq;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.luben.zstd.ZstdInputStream;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.Payload;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.InflaterInputStream;
+import net.jpountz.lz4.LZ4FrameInputStream;
+import org.apache.rocketmq.common.message.MessageConst;
+import org.apache.rocketmq.common.message.MessageExt;
+import org.apache.rocketmq.common.sysflag.MessageSysFlag;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message as a payload.
+ *
+ * @param defect set if a compressed body cannot be expanded; the value is then as it came
+ */
+record PulledMessage(
+    Lane lane, MessageExt message, ByteBuffer value, @Nullable WeirException defect)
+    implements Payload {
+  private static final int MAX_EXPANDED_BYTES = 16 << 20;
+
+  /** The library's objects around a message, of which most is its map of properties. */
+  private static final int OVERHEAD_BYTES = 1_400;
+
+  static PulledMessage of(Lane lane, MessageExt message) {
+    byte[] body = requireNonNullElse(message.getBody(), new byte[0]);
+    WeirException defect = null;
+    if (MessageSysFlag.check(message.getSysFlag(), MessageSysFlag.COMPRESSED_FLAG)) {
+      try {
+        body = expand(body, message.getSysFlag());
+      } catch (IOException | RuntimeException e) {
+        defect =
+            Errors.DECODE_FAILED
+                .causedBy(e)
+                .with(ErrorField.REASON, "the compressed body is damaged, or expands past 16 MiB");
+      }
+    }
+    return new PulledMessage(lane, message, ByteBuffer.wrap(body), defect);
+  }
+
+  long retainedBytes() {
+    boolean holdsTwoBodies =
+        MessageSysFlag.check(message.getSysFlag(), MessageSysFlag.COMPRESSED_FLAG);
+    return OVERHEAD_BYTES + message.getStoreSize() + (holdsTwoBodies ? value.remaining() : 0L);
+  }
+
+  @Override
+  public long offset() {
+    return message.getQueueOffset();
+  }
+
+  @Override
+  public Instant timestamp() {
+    return Instant.ofEpochMilli(message.getBornTimestamp());
+  }
+
+  @Override
+  public byte @Nullable [] key() {
+    String keys = message.getKeys();
+    return keys == null ? null : keys.getBytes(UTF_8);
+  }
+
+  /** The user's properties, the tag and the message's id, in the order of their names. */
+  @Override
+  public List<Header> headers() {
+    Map<String, String> properties = requireNonNullElse(message.getProperties(), Map.of());
+    return new TreeMap<>(properties)
+        .entrySet().stream()
+            .filter(property -> isShown(property.getKey()))
+            .map(property -> new Header(property.getKey(), property.getValue().getBytes(UTF_8)))
+            .toList();
+  }
+
+  private static boolean isShown(String name) {
+    return Messages.isUserProperty(name)
+        || name.equals(MessageConst.PROPERTY_TAGS)
+        || name.equals(MessageConst.PROPERTY_UNIQ_CLIENT_MESSAGE_ID_KEYIDX);
+  }
+
+  /** The library's own expansion has no limit. */
+  private static byte[] expand(byte[] body, int flags) throws IOException {
+    InputStream compressed = new ByteArrayInputStream(body);
+    try (InputStream in =
+        switch (MessageSysFlag.getCompressionType(flags)) {
+          case ZLIB -> new InflaterInputStream(compressed);
+          case LZ4 -> new LZ4FrameInputStream(compressed);
+          case ZSTD -> new ZstdInputStream(compressed);
+        }) {
+      byte[] expanded = in.readNBytes(MAX_EXPANDED_BYTES);
+      if (in.read() >= 0) {
+        throw new IOException("The body is too large");
+      }
+      return expanded;
+    }
+  }
+}
