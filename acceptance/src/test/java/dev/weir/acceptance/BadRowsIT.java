@@ -15,6 +15,9 @@ import dev.weir.file.FileSource;
 import dev.weir.jdbc.JdbcSettings;
 import dev.weir.jdbc.JdbcSink;
 import dev.weir.json.Json;
+import dev.weir.replay.ErrorFilter;
+import dev.weir.replay.ReplayRequest;
+import dev.weir.replay.StoredErrors;
 import dev.weir.testservers.ClickHouseServer;
 import dev.weir.testservers.PostgresServer;
 import java.io.IOException;
@@ -41,8 +44,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * A file of which 100 scattered rows violate a constraint, with default settings. The promise is
- * for {@code -Dweir.badRows.total=1000000}.
+ * A file of which 100 scattered rows violate a constraint, with default settings, and their replay
+ * once it is dropped. The promise is for {@code -Dweir.badRows.total=1000000}.
  */
 @Tag("one-bad-row")
 final class BadRowsIT {
@@ -94,6 +97,9 @@ final class BadRowsIT {
     int parts = Integer.parseInt(server.query("SELECT uniqExact(_part) FROM " + table));
     System.out.println("ClickHouse parts: " + parts);
     assertThat(parts).isLessThan(50);
+
+    server.query("ALTER TABLE " + table + " DROP CONSTRAINT positive");
+    assertReplayed(pipeline, server::query);
   }
 
   @ParameterizedTest(name = "upserting: {0}")
@@ -113,6 +119,9 @@ final class BadRowsIT {
     Pipeline<Order> pipeline = pipelineTo(new JdbcSink(settings));
 
     assertIsolated(pipeline, database);
+
+    database.query("ALTER TABLE " + table + " DROP CONSTRAINT positive");
+    assertReplayed(pipeline, database);
   }
 
   @Test
@@ -123,6 +132,12 @@ final class BadRowsIT {
     Pipeline<Order> pipeline = pipelineTo(JdbcSink.of(url, table));
 
     assertIsolated(pipeline, database);
+
+    // SQLite drops a constraint by way of a new table.
+    database.query("ALTER TABLE " + table + " RENAME TO checked");
+    database.query("CREATE TABLE %s (%s)".formatted(table, COLUMNS));
+    database.query("INSERT INTO " + table + " SELECT * FROM checked");
+    assertReplayed(pipeline, database);
   }
 
   private Pipeline<Order> pipelineTo(Sink sink) {
@@ -147,6 +162,14 @@ final class BadRowsIT {
           .containsExactlyElementsOf(badIds);
       assertThat(errors).allSatisfy(BadRowsIT::assertIsOfItsLine);
     }
+  }
+
+  private void assertReplayed(Pipeline<Order> pipeline, Database database) throws SQLException {
+    try (StoredErrors errors = pipeline.storedErrors()) {
+      assertThat(errors.replay(ReplayRequest.ALL).resolved()).isEqualTo(BAD_ROWS);
+      assertThat(errors.list(ErrorFilter.ALL)).isEmpty();
+    }
+    assertStoredOnce(database, ROWS);
   }
 
   private void assertStoredOnce(Database database, int rows) throws SQLException {

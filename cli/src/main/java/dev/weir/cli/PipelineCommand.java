@@ -9,7 +9,7 @@ import picocli.CommandLine.Parameters;
 
 /** A command that loads a pipeline file. */
 abstract class PipelineCommand extends ConfiguredCommand {
-  @Parameters(paramLabel = "FILE", description = "The pipeline's YAML file.")
+  @Parameters(index = "0", paramLabel = "FILE", description = "The pipeline's YAML file.")
   Path file = Path.of("");
 
   private @Nullable StepPipeline loaded;

@@ -71,6 +71,7 @@ public final class Weir {
     }
     return weir.addSubcommand(new ValidateCommand(terminal, environment))
         .addSubcommand(new PreviewCommand(terminal, environment))
+        .addSubcommand(ErrorsCommand.of(terminal, environment))
         .addSubcommand(new ServeCommand(terminal, environment))
         .addSubcommand(new StatusCommand(terminal, environment))
         .addSubcommand(new StartCommand(terminal, environment))

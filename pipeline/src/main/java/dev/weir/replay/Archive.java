@@ -8,6 +8,7 @@ import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.errors.ErrorRows;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,15 @@ final class Archive implements AutoCloseable {
     /** A copy. */
     BitSet entries() {
       return (BitSet) entries.clone();
+    }
+
+    /** Those of the records that have one of these ids. */
+    Selection only(Set<String> ids) {
+      synchronized (Archive.this) {
+        BitSet named = of.select(ErrorFilter.ALL.withIds(ids));
+        named.and(entries);
+        return new Selection(of, named);
+      }
     }
 
     List<Index.Tally> tally() {

@@ -2,8 +2,12 @@ package dev.weir.replay;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRecord;
+import dev.weir.engine.errors.ErrorRows;
 import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,19 @@ public record ErrorGroup(
     Instant first,
     Instant last,
     ErrorRecord example) {
+
+  /** The group as scripts see it. */
+  public Row toRow() {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("stage", stage);
+    fields.put("code", code);
+    fields.put("field", field);
+    fields.put("count", count);
+    fields.put("first", first);
+    fields.put("last", last);
+    fields.put("example", ErrorRows.toRow(example));
+    return Row.copyOf(fields);
+  }
 
   /** Chooses the group's records. */
   public ErrorFilter filter() {

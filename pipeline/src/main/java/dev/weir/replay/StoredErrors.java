@@ -119,6 +119,25 @@ public final class StoredErrors implements AutoCloseable {
     }
   }
 
+  /**
+   * Sends records through the pipeline as it now is, without the siblings that are delivered. A
+   * record that is delivered leaves the list, and one that fails again stays, with its new cause.
+   * An interrupt stops the replay once what is under way is delivered, and stays set.
+   *
+   * @throws WeirException if the destination cannot be read, and {@link Errors#STATE_LOCKED} during
+   *     another replay or a purge. What goes wrong later is in the report.
+   */
+  public ReplayReport replay(ReplayRequest request) {
+    if (request.dryRun()) {
+      return new Replay(plan, archive, request).run(null);
+    }
+    ReplayContext context = ReplayContext.of(plan);
+    try (FolderLock _ = locks.apply(context.stateDirectory());
+        ArchiveWriter writer = archive.openWriter(context)) {
+      return new Replay(plan, archive, request).run(writer);
+    }
+  }
+
   @Override
   public void close() {
     archive.close();

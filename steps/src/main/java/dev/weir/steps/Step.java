@@ -27,6 +27,9 @@ record Step(
     ErrorPolicy policy =
         requireNonNullElse(onError, requireNonNullElse(defaultPolicy, kind.usualPolicy()));
     Chain<Row> longer = action.newOperation(context::meta).addTo(chain, policy).named(name);
+    if (action instanceof Explode explode && !explode.list().filledIn()) {
+      longer = longer.describedAs("explode " + explode.list().name());
+    }
     return required.isEmpty() ? longer : longer.requiring(new Requirement(required));
   }
 }

@@ -75,6 +75,12 @@ public interface Chain<T> {
   /** Names the last stage, for metrics and error records. The default is like {@code map-2}. */
   Chain<T> named(String name);
 
+  /**
+   * Says what the last stage, a fan-out, takes apart. A replay takes it to emit the same records as
+   * before for as long as this stays the same. Without a description, its name decides.
+   */
+  Chain<T> describedAs(String description);
+
   /** A function that may reject its input by throwing. */
   @FunctionalInterface
   interface Transform<T, R> {

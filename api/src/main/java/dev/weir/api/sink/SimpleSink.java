@@ -25,6 +25,11 @@ public abstract class SimpleSink implements Sink {
      */
     WriteResult write(List<Row> rows, String token);
 
+    /** As {@link SinkConnection#replacesByKey()}. */
+    default boolean replacesByKey() {
+      return false;
+    }
+
     /** As {@link Table#ignoresUnknownFields()}. */
     default boolean ignoresUnknownFields() {
       return false;
@@ -55,6 +60,11 @@ public abstract class SimpleSink implements Sink {
     @Override
     public synchronized Table<RowBlock> describe() {
       return new RowTable(writer.columns(), writer.ignoresUnknownFields(), writer.changeLayout());
+    }
+
+    @Override
+    public boolean replacesByKey() {
+      return writer.replacesByKey();
     }
 
     @Override

@@ -25,6 +25,13 @@ public interface SinkConnection<B extends Block> extends AutoCloseable {
     return 1;
   }
 
+  /**
+   * Whether a row replaces an earlier one with its key, of which a replay then warns. May block.
+   */
+  default boolean replacesByKey() {
+    return false;
+  }
+
   /** Called at the end of the run. A write that outlasted the drain may still be under way. */
   @Override
   default void close() {}

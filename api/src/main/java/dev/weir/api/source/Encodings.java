@@ -15,6 +15,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
+import org.jspecify.annotations.Nullable;
 
 /** Turns text of another encoding into UTF-8, so that formats need to know only that. */
 public final class Encodings {
@@ -85,6 +86,17 @@ public final class Encodings {
       }
     }
     return text.getBytes(UTF_8);
+  }
+
+  /**
+   * A stored frame of a stream of text, for its format's reader. It is UTF-8 already, unless it has
+   * failed because the encoding was not yet set.
+   */
+  public static Framing.Frame restored(
+      Framing.Frame stored, Charset encoding, @Nullable Preamble preamble) {
+    ByteBuffer bytes =
+        isUtf8(stored.bytes()) ? stored.bytes() : markedToUtf8(stored.bytes(), encoding);
+    return new Framing.Frame(bytes, stored.offset(), stored.line(), preamble, null);
   }
 
   /** Leaves the stream, which can be reset, where it was. Waits only for what may be a mark. */

@@ -66,6 +66,11 @@ final class ClickHouseConnection implements SinkConnection<NativeBlock> {
   }
 
   @Override
+  public boolean replacesByKey() {
+    return firstAnswer(ClickHouseReplica::describe).engine().endsWith("ReplacingMergeTree");
+  }
+
+  @Override
   public int writesInFlight() {
     return settings.writesInFlight();
   }

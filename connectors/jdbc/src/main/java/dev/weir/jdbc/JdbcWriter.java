@@ -62,6 +62,11 @@ final class JdbcWriter implements SimpleSink.Writer {
   }
 
   @Override
+  public boolean replacesByKey() {
+    return !settings.key().isEmpty();
+  }
+
+  @Override
   public boolean ignoresUnknownFields() {
     return settings.ignoreUnknownFields();
   }

@@ -143,6 +143,20 @@ final class ClientProperties {
     return properties;
   }
 
+  /** For a consumer in no group, which reads back what a sink has written. */
+  static Map<String, Object> forReadingBack(KafkaSinkSettings settings) {
+    Map<String, Object> properties = forAnyClient(settings);
+    properties.remove("interceptor.classes");
+    properties.putAll(FIXED);
+    properties.put("auto.offset.reset", "earliest");
+    properties.put("default.api.timeout.ms", (int) settings.brokerTimeout().toMillis());
+    properties.put("metadata.max.age.ms", 30_000);
+    properties.put("max.poll.records", 16_384);
+    // A fetch that waits at the end of a partition holds up the one after a seek.
+    properties.put("fetch.max.wait.ms", 5);
+    return properties;
+  }
+
   static Admin newAdmin(ClientSettings settings) {
     try {
       return Admin.create(forAdmin(settings));

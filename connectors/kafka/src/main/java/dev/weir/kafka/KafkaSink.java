@@ -1,17 +1,20 @@
 package dev.weir.kafka;
 
 import dev.weir.api.format.RowFormat;
-import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.encoded.EncodedTable;
+import dev.weir.api.sink.store.ErrorStore;
+import dev.weir.api.sink.store.JsonText;
+import dev.weir.api.sink.store.RowLog;
+import java.util.List;
 import java.util.Objects;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
  * Writes each record as a message of a topic. It is delivered once all in-sync replicas have it.
  */
-public final class KafkaSink implements Sink {
+public final class KafkaSink implements TopicSink, ErrorStore {
   private final KafkaSinkSettings settings;
   private final RowFormat format;
 
@@ -26,23 +29,39 @@ public final class KafkaSink implements Sink {
     Messages messages = new Messages(settings);
     messages.requireFieldsIn(context.recordType());
     // Before the format opens, which may register a schema for the topic.
-    TopicWriter.requireTopic(settings);
+    TopicProducer.requireTopic(settings);
     EncodedTable table = new EncodedTable(format.openMessages(settings.topic(), context));
     messages.requireFieldsIn(table.struct());
-    return new TopicWriter(settings, table, messages);
+    return new TopicWriter<>(
+        new TopicProducer(settings),
+        table,
+        List.of((block, row) -> messages.of(block.row(row), block.bytesOf(row))));
+  }
+
+  /** Settings that shape the messages hold for error records too, which then go as whole rows. */
+  @Override
+  public RowLog records(JsonText json) {
+    boolean shaped =
+        settings.format() != null || settings.key() != null || !settings.headers().isEmpty();
+    ErrorMessages messages = new ErrorMessages(settings.topic(), json);
+    return new TopicLog(
+        shaped ? this : new ErrorSink(settings, messages),
+        true,
+        ErrorMessages::jsonOf,
+        messages::rowOf);
   }
 
   @Override
-  public Batching batching() {
-    return settings.batch();
+  public RowLog resolutions(JsonText json) {
+    return new TopicLog(
+        ResolutionSink.beside(settings, json),
+        false,
+        ConsumerRecord::value,
+        message -> json.parse(message.value()));
   }
 
   @Override
-  public String description() {
-    return "kafka:" + settings.topic();
-  }
-
-  KafkaSinkSettings settings() {
+  public KafkaSinkSettings settings() {
     return settings;
   }
 }

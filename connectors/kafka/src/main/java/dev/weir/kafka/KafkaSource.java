@@ -37,7 +37,7 @@ public final class KafkaSource implements Source {
   /** A topic of the same name on other brokers is taken for another: that is a mirror. */
   @Override
   public boolean reads(Sink sink) {
-    if (!(sink instanceof KafkaSink kafka)
+    if (!(sink instanceof TopicSink kafka)
         || Collections.disjoint(addresses(settings), addresses(kafka.settings()))) {
       return false;
     }

@@ -1,74 +1,42 @@
 package dev.weir.kafka;
 
-import dev.weir.api.error.ErrorField;
-import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Replica;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.Table;
 import dev.weir.api.sink.WriteResult;
-import dev.weir.api.sink.encoded.EncodedBlock;
-import dev.weir.api.sink.encoded.EncodedTable;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.errors.RecordTooLargeException;
-import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.jspecify.annotations.Nullable;
 
-/** Sends one block at a time, and waits for the outcome of each of its messages. */
-final class TopicWriter implements SinkConnection<EncodedBlock>, Replica<EncodedBlock> {
-  private final KafkaSinkSettings settings;
-  private final EncodedTable table;
-  private final Messages messages;
-  private final UnexplainedFailures unexplained = new UnexplainedFailures(1);
+/**
+ * Writes a block's rows as messages.
+ *
+ * @param forms each is tried for the rows whose message the one before it has had refused
+ */
+record TopicWriter<B extends Block>(TopicProducer producer, Table<B> table, List<Form<B>> forms)
+    implements SinkConnection<B>, Replica<B> {
 
-  // Volatile, so that close need not wait for a write that is stuck.
-  private volatile @Nullable Producer<byte[], byte[]> producer;
-  private boolean lastWriteFailed;
-
-  TopicWriter(KafkaSinkSettings settings, EncodedTable table, Messages messages) {
-    this.settings = settings;
-    this.table = table;
-    this.messages = messages;
-  }
-
-  /** A producer cannot tell a missing topic from an outage, and may have the broker create it. */
-  static void requireTopic(KafkaSinkSettings settings) {
-    Admin admin = ClientProperties.newAdmin(settings);
-    try {
-      var _ = admin.describeTopics(List.of(settings.topic())).allTopicNames().get();
-    } catch (ExecutionException | InterruptedException e) {
-      if (e instanceof InterruptedException) {
-        Thread.currentThread().interrupt();
-      }
-      throw translate(e, settings);
-    } finally {
-      admin.close(Duration.ZERO);
-    }
+  /** Makes a row's message, or throws a record error. */
+  interface Form<B> {
+    ProducerRecord<byte[], byte[]> of(B block, int row);
   }
 
   @Override
-  public Table<EncodedBlock> describe() {
+  public Table<B> describe() {
     return table;
   }
 
   @Override
-  public List<List<Replica<EncodedBlock>>> shards() {
+  public List<List<Replica<B>>> shards() {
     return List.of(List.of(this));
+  }
+
+  @Override
+  public boolean replacesByKey() {
+    return producer.hasKeys();
   }
 
   @Override
@@ -77,109 +45,21 @@ final class TopicWriter implements SinkConnection<EncodedBlock>, Replica<Encoded
   }
 
   @Override
-  public synchronized WriteResult write(EncodedBlock block, String token) {
-    if (lastWriteFailed) {
-      requireTopic(settings);
+  public WriteResult write(B block, String token) {
+    Map<Integer, WeirException> refused =
+        producer.send(block.rowCount(), row -> forms.getFirst().of(block, row));
+    for (int i = 1; i < forms.size() && !refused.isEmpty(); i++) {
+      Form<B> form = forms.get(i);
+      List<Integer> rows = refused.keySet().stream().sorted().toList();
+      refused =
+          producer.send(rows.size(), at -> form.of(block, rows.get(at))).entrySet().stream()
+              .collect(Collectors.toMap(each -> rows.get(each.getKey()), Map.Entry::getValue));
     }
-    Outcome outcome = new Outcome();
-    try {
-      send(block, outcome);
-    } catch (KafkaException e) {
-      outcome.failure.set(e);
-    }
-    Exception failure = outcome.failure.get();
-    lastWriteFailed = failure != null;
-    if (failure == null) {
-      return new WriteResult.RowsRejected(Map.copyOf(outcome.rejected));
-    }
-    // A producer that has only timed out is kept: the broker then refuses its stale requests once
-    // it has seen a newer one. After anything else it may be unusable, or hold old credentials.
-    if (!(failure instanceof RetriableException)) {
-      close();
-    }
-    throw unexplained.judge(translate(failure, settings), System.nanoTime());
-  }
-
-  private void send(EncodedBlock block, Outcome outcome) {
-    Producer<byte[], byte[]> client = producer();
-    // Each further message could wait as long as the one that has failed.
-    for (int i = 0; i < block.rowCount() && outcome.failure.get() == null; i++) {
-      int row = i;
-      ProducerRecord<byte[], byte[]> message;
-      try {
-        message = messages.of(block.row(row), block.bytesOf(row));
-      } catch (WeirException e) {
-        outcome.rejected.put(row, e);
-        continue;
-      }
-      var _ = client.send(message, (_, failure) -> outcome.settle(row, failure));
-      outcome.sent++;
-    }
-    // The client's own timeout comes first, unless its thread has died.
-    if (!outcome.awaitAll(settings.brokerTimeout().multipliedBy(2))) {
-      close();
-      throw new TimeoutException("The producer has not reported on every message");
-    }
-  }
-
-  private Producer<byte[], byte[]> producer() {
-    Producer<byte[], byte[]> client = producer;
-    if (client == null) {
-      ByteArraySerializer bytes = new ByteArraySerializer();
-      try {
-        client = new KafkaProducer<>(ClientProperties.forProducer(settings), bytes, bytes);
-      } catch (KafkaException e) {
-        throw KafkaErrors.refusedProperties(e);
-      }
-      producer = client;
-    }
-    return client;
+    return new WriteResult.RowsRejected(refused);
   }
 
   @Override
   public void close() {
-    Producer<byte[], byte[]> client = producer;
-    producer = null;
-    if (client != null) {
-      client.close(Duration.ZERO);
-    }
-  }
-
-  private static WeirException translate(Exception failure, KafkaSinkSettings settings) {
-    return KafkaErrors.translate(failure, settings).with(ErrorField.RESOURCE, settings.topic());
-  }
-
-  /** What has become of a block's messages. The producer's thread reports to it. */
-  private static final class Outcome {
-    final Map<Integer, WeirException> rejected = new ConcurrentHashMap<>();
-    final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
-    private final Semaphore settled = new Semaphore(0);
-    int sent;
-
-    boolean awaitAll(Duration limit) {
-      try {
-        return settled.tryAcquire(sent, limit.toNanos(), TimeUnit.NANOSECONDS);
-      } catch (InterruptedException e) {
-        throw new InterruptException(e);
-      }
-    }
-
-    void settle(int row, @Nullable Exception cause) {
-      // The client splits a batch that is too large, so this is said only of a message alone.
-      if (cause instanceof RecordTooLargeException) {
-        rejected.put(
-            row,
-            Errors.SINK_REJECTED
-                .causedBy(cause)
-                .with(ErrorField.REASON, "the message is too large")
-                .with(
-                    ErrorField.REMEDY,
-                    "Make the record smaller, or raise the topic's max.message.bytes and the"
-                        + " property max.request.size."));
-      } else if (cause != null) {
-        failure.compareAndSet(null, cause);
-      }
-      settled.release();
-    }
+    producer.close();
   }
 }

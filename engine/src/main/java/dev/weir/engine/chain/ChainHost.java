@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 public abstract class ChainHost implements WorkerContext {
   private long payloads;
   private int child;
+  private boolean resumed;
+  private @Nullable Outline outline;
   private @Nullable Halt halt;
 
   /** Makes this worker's side of an operator's stage. */
@@ -21,6 +23,11 @@ public abstract class ChainHost implements WorkerContext {
 
   /** Whether the records come from callers, none of whom may stop the pipeline. */
   protected boolean takesRequests() {
+    return false;
+  }
+
+  /** Whether the payloads are those of stored error records. */
+  protected boolean isReplay() {
     return false;
   }
 
@@ -50,6 +57,7 @@ public abstract class ChainHost implements WorkerContext {
   public final void beginPayload() {
     payloads++;
     child = 0;
+    resumed = false;
     halt = null;
   }
 
@@ -60,6 +68,15 @@ public abstract class ChainHost implements WorkerContext {
     }
   }
 
+  /** Of the chain, once it is built. */
+  public final @Nullable Outline outline() {
+    return outline;
+  }
+
+  final void built(Outline chain) {
+    outline = chain;
+  }
+
   /** Changes with each payload. */
   final long payloadNumber() {
     return payloads;
@@ -67,6 +84,16 @@ public abstract class ChainHost implements WorkerContext {
 
   public final void takeChild(int number) {
     child = number;
+  }
+
+  /** Takes up a postponed record, whose siblings have gone ahead. */
+  protected final void resumeChild(int number) {
+    child = number;
+    resumed = true;
+  }
+
+  final boolean isResumed() {
+    return resumed;
   }
 
   final Halt halt(WeirException failure) {

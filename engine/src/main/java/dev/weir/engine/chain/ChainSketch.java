@@ -9,6 +9,8 @@ import dev.weir.api.chain.Emitter;
 import dev.weir.api.error.ErrorPolicy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -19,12 +21,22 @@ import org.jspecify.annotations.Nullable;
 /** The stages that a chain factory has asked for. Immutable. */
 record ChainSketch<T>(List<Step> steps) implements Chain<T> {
 
+  private static final Set<Class<?>> FAN_OUTS =
+      Set.of(FlatMapOperator.class, TryFlatMapOperator.class, CustomOperator.class);
+
   record Step(
       String name,
       Class<?> template,
       Object function,
       @Nullable ErrorPolicy policy,
-      @Nullable Consumer<Object> guard) {}
+      @Nullable Consumer<Object> guard,
+      @Nullable String description) {
+
+    /** What a fan-out is known by in error records; null for any other stage. */
+    @Nullable String fanOut() {
+      return FAN_OUTS.contains(template) ? Objects.requireNonNullElse(description, name) : null;
+    }
+  }
 
   @Override
   public <R> Chain<R> map(Function<? super T, ? extends R> function) {
@@ -83,7 +95,8 @@ record ChainSketch<T>(List<Step> steps) implements Chain<T> {
                 last.template,
                 last.function,
                 last.policy,
-                last.guard == null ? check : last.guard.andThen(check)));
+                last.guard == null ? check : last.guard.andThen(check),
+                last.description));
   }
 
   @Override
@@ -100,7 +113,17 @@ record ChainSketch<T>(List<Step> steps) implements Chain<T> {
   public Chain<T> named(String name) {
     Settings.require(!name.isBlank(), "name", "a stage's name must not be blank");
     return changeLast(
-        last -> new Step(name, last.template, last.function, last.policy, last.guard));
+        last ->
+            new Step(
+                name, last.template, last.function, last.policy, last.guard, last.description));
+  }
+
+  @Override
+  public Chain<T> describedAs(String description) {
+    return changeLast(
+        last ->
+            new Step(
+                last.name, last.template, last.function, last.policy, last.guard, description));
   }
 
   private Chain<T> changeLast(UnaryOperator<Step> change) {
@@ -113,7 +136,8 @@ record ChainSketch<T>(List<Step> steps) implements Chain<T> {
       String kind, Class<?> template, Object function, @Nullable ErrorPolicy policy) {
     String name = kind + "-" + (steps.size() + 1);
     return append(
-        new ArrayList<>(steps), new Step(name, template, requireNonNull(function), policy, null));
+        new ArrayList<>(steps),
+        new Step(name, template, requireNonNull(function), policy, null, null));
   }
 
   private static <R> Chain<R> append(List<Step> steps, Step step) {

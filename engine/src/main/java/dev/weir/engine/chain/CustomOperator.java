@@ -27,6 +27,7 @@ final class CustomOperator implements Collector<Object>, Emitter<Object>, UserSt
 
   @Override
   public void collect(Object record) {
+    stage.beginFanOut();
     try {
       collector.collect(record);
     } catch (Throwable e) {

@@ -22,6 +22,7 @@ final class FlatMapOperator implements Collector<Object>, Emitter<Object> {
 
   @Override
   public void collect(Object record) {
+    stage.beginFanOut();
     try {
       function.accept(record, this);
     } catch (Throwable e) {

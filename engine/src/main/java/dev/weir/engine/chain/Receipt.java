@@ -3,12 +3,14 @@ package dev.weir.engine.chain;
 import java.util.BitSet;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** What has become of the records of one polled batch. It is small, and outlives the batch. */
 public final class Receipt {
   private final BitSet faults = new BitSet(0);
   private final NavigableMap<Integer, Integer> waitingByDepth = new TreeMap<>();
   private int open;
+  private @Nullable Parents parents;
 
   /** Counts something that has yet to answer for records of the batch or, if negative, has. */
   public void expect(int answers) {
@@ -28,6 +30,13 @@ public final class Receipt {
   /** Whether every record that has passed the stage at this depth has been answered for. */
   public boolean isSettledAfter(int depth) {
     return open == 0 && waitingByDepth.higherKey(depth) == null;
+  }
+
+  public Parents parents() {
+    if (parents == null) {
+      parents = new Parents();
+    }
+    return parents;
   }
 
   boolean hasFault(int payload) {

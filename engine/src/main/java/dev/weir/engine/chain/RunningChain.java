@@ -5,6 +5,7 @@ import dev.weir.api.chain.ChainFactory;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.chain.StageLifecycle;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
@@ -30,10 +31,23 @@ public final class RunningChain<I> {
     List<ChainSketch.Step> steps =
         ((ChainSketch<O>) factory.build(new ChainSketch<>(List.of()), host)).steps();
     stages = steps.stream().map(step -> host.newOperatorStage(step.name(), step.policy())).toList();
+    List<String> fanOuts = new ArrayList<>();
+    for (int i = 0; i < steps.size(); i++) {
+      String fanOut = steps.get(i).fanOut();
+      stages.get(i).place(fanOuts.size(), fanOut);
+      if (fanOut != null) {
+        fanOuts.add(fanOut);
+      }
+    }
+    Gates gates = new Gates(host);
     Collector<Object> next = (Collector<Object>) output;
     for (int i = steps.size() - 1; i >= 0; i--) {
       ChainSketch.Step step = steps.get(i);
-      next = classes.instantiate(step.template(), i, step.function(), stages.get(i), next);
+      next = gates.after(stages.get(i), next);
+      // A replayed record is never dropped as a duplicate.
+      if (!host.isReplay() || step.template() != DedupeOperator.class) {
+        next = classes.instantiate(step.template(), i, step.function(), stages.get(i), next);
+      }
       if (next instanceof UserStage user && user.collector() instanceof StageLifecycle lifecycle) {
         holders.addFirst(new Holder(stages.get(i), lifecycle));
         stages.subList(i + 1, stages.size()).forEach(Stage::placeBehindHolder);
@@ -45,9 +59,11 @@ public final class RunningChain<I> {
       if (step.guard() != null) {
         next = classes.instantiate(RequireOperator.class, i, step.guard(), stages.get(i), next);
       }
+      gates.addEntry(step.name(), next);
     }
-    head = next;
+    head = gates.head(next, (Collector<Object>) output);
     dedupes = steps.stream().anyMatch(step -> step.template() == DedupeOperator.class);
+    host.built(new Outline(stages.stream().map(Stage::name).toList(), fanOuts, !holders.isEmpty()));
   }
 
   /** Runs a payload's record through all stages. */

@@ -16,6 +16,9 @@ public final class Stage {
   private final ErrorPolicy policy;
   private final ChainHost host;
   private boolean behindHolder;
+  private int depth;
+  private @Nullable String fanOut;
+  private int parent;
   private long childrenOf;
   private int children;
   private long passed;
@@ -47,6 +50,21 @@ public final class Stage {
     behindHolder = true;
   }
 
+  /** How many fan-outs come before it, if it is one of a chain. */
+  public int depth() {
+    return depth;
+  }
+
+  /** What it is known by in error records, if it is a fan-out. */
+  public @Nullable String fanOut() {
+    return fanOut;
+  }
+
+  void place(int fanOutsBefore, @Nullable String ownFanOut) {
+    depth = fanOutsBefore;
+    fanOut = ownFanOut;
+  }
+
   public void countPassed(long records) {
     passed += records;
   }
@@ -74,7 +92,12 @@ public final class Stage {
     return reject(failure, policy);
   }
 
-  private boolean reject(WeirException failure, ErrorPolicy applied) {
+  private boolean reject(WeirException failure, ErrorPolicy asked) {
+    // A replayed record is an error record already, and stays one.
+    ErrorPolicy applied =
+        asked == ErrorPolicy.FAIL && host.isReplay() && kind() != StageKind.ERROR_DESTINATION
+            ? ErrorPolicy.TO_ERROR
+            : asked;
     if (failure.failureClass() != FailureClass.RECORD) {
       throw halt(failure);
     }
@@ -104,6 +127,21 @@ public final class Stage {
     if ((passed | filtered | skipped | sentToError | emitted) != 0) {
       meter.add(new StageCounts(passed, filtered, skipped, sentToError, emitted));
       passed = filtered = skipped = sentToError = emitted = 0;
+    }
+  }
+
+  /** A fan-out takes the record in hand as the parent of what it emits next. */
+  void beginFanOut() {
+    parent = host.child();
+    if (childrenOf != host.payloadNumber()) {
+      childrenOf = host.payloadNumber();
+      children =
+          host.isResumed()
+              ? host.receipt().parents().resume(host.payloadIndex(), depth + 1, parent)
+              : 0;
+    }
+    if (parent != 0 || children != 0) {
+      host.receipt().parents().note(host.payloadIndex(), depth + 1, children + 1, parent);
     }
   }
 
@@ -137,6 +175,9 @@ public final class Stage {
   void threw(Object record, Throwable thrown) {
     if (thrown instanceof Halt || !host.takesRequests()) {
       throw bug(thrown);
+    }
+    if (fanOut != null) {
+      host.takeChild(parent);
     }
     failed(record, thrown, policy);
   }

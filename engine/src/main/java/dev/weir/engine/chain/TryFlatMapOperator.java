@@ -21,6 +21,7 @@ final class TryFlatMapOperator implements Collector<Object> {
 
   @Override
   public void collect(Object record) {
+    stage.beginFanOut();
     List<Object> results;
     try {
       results = transform.apply(record);

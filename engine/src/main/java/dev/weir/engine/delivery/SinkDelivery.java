@@ -11,11 +11,13 @@ import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.Table;
+import dev.weir.engine.plan.ReplaySource;
 import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.retry.RetriedCall;
 import dev.weir.engine.run.Resources;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Mailbox;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -66,6 +68,9 @@ public final class SinkDelivery {
     SinkConnection<Block> connection = null;
     try {
       connection = (SinkConnection<Block>) sink.connect(context);
+      if (run.plan().source() instanceof ReplaySource replay) {
+        connection = replay.writingTo(name, connection);
+      }
       SinkDelivery delivery = new SinkDelivery(run, mailbox, name, sink, connection);
       resources.add(connection);
       return delivery;
@@ -82,7 +87,12 @@ public final class SinkDelivery {
     this.run = run;
     this.mailbox = mailbox;
     this.name = name;
-    this.batching = sink.batching();
+    Batching usual = sink.batching();
+    // Time must not decide where a replay's blocks end.
+    this.batching =
+        run.plan().mode().isReplay()
+            ? new Batching(usual.maxRows(), usual.maxBytes(), Duration.ofHours(1))
+            : usual;
     this.isReply = sink instanceof ReplySink;
     this.writesAtOnce = Shard.writesInFlight(run, connection) * connection.shards().size();
     this.refreshRecovery = new Recovery(run, name);

@@ -93,6 +93,28 @@ public record ErrorRecord(
         : withOriginal(earlier.original);
   }
 
+  /** This record under another id, as one that shares no payload. */
+  public ErrorRecord renamed(String newId) {
+    return new ErrorRecord(
+        newId,
+        newId,
+        pipeline,
+        pipelineHash,
+        time,
+        stage,
+        sink,
+        code,
+        explanation,
+        field,
+        position,
+        child,
+        lineage,
+        replays,
+        headers,
+        original,
+        current);
+  }
+
   public ErrorRecord withOriginal(@Nullable Original other) {
     return withContent(headers, other, current);
   }

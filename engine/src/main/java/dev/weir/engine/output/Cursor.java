@@ -43,7 +43,7 @@ public final class Cursor extends ChainHost {
   void returnTo(Origin origin) {
     ticket = origin.ticket();
     moveTo(origin.payload());
-    takeChild(origin.child());
+    resumeChild(origin.child());
   }
 
   public void leave() {
@@ -93,6 +93,11 @@ public final class Cursor extends ChainHost {
   @Override
   protected boolean takesRequests() {
     return run.plan().takesRequests();
+  }
+
+  @Override
+  protected boolean isReplay() {
+    return run.plan().mode().isReplay();
   }
 
   @Override

@@ -9,7 +9,10 @@ import dev.weir.api.type.Row;
 import dev.weir.binding.Binder;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.delivery.SinkDelivery;
+import dev.weir.engine.errors.ErrorRecord;
+import dev.weir.engine.errors.ErrorRows;
 import dev.weir.engine.errors.ErrorTable;
+import dev.weir.engine.errors.Replayed;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.run.RunContext;
 import java.util.HashMap;
@@ -76,7 +79,12 @@ final class ErrorOutput implements SinkOutput.Owner {
   void add(Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
     try {
       origin.ticket().countError(origin.payload());
-      Row record = recorder.record(stage, origin, current, failure);
+      ErrorRecord made = recorder.record(stage, origin, current, failure);
+      if (origin.ticket().payload(origin.payload()) instanceof Replayed replayed) {
+        replayed.failed(made);
+        return;
+      }
+      Row record = ErrorRows.toRow(made);
       lastKey = lastKey % Integer.MAX_VALUE + 1;
       if (fallback != null) {
         unsettled.put(lastKey, record);

@@ -5,14 +5,12 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.source.Payload;
-import dev.weir.api.type.Row;
 import dev.weir.binding.Binder;
 import dev.weir.binding.Shape;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.errors.ErrorRecord.Original;
 import dev.weir.engine.errors.ErrorRecord.Position;
-import dev.weir.engine.errors.ErrorRows;
 import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.plan.ErrorContent;
 import dev.weir.engine.plan.Plan;
@@ -22,6 +20,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one worker's error records. */
@@ -32,6 +31,7 @@ final class ErrorRecorder {
   private final RunContext run;
   private final Map<String, Metrics.Counter> countersByCode = new HashMap<>();
   private String pipelineHash = "";
+  private List<String> fanOuts = List.of();
 
   /**
    * The payload whose original an error record has last been given. Its id would not do: if it has
@@ -48,6 +48,7 @@ final class ErrorRecorder {
 
   /** The definition of a pipeline includes its stages, which are known once a chain is built. */
   void defineStages(List<Stage> stages) {
+    fanOuts = stages.stream().flatMap(stage -> Stream.ofNullable(stage.fanOut())).toList();
     Plan<?, ?> plan = run.plan();
     Decoding<?> decoding = plan.input().decoding();
     pipelineHash =
@@ -69,7 +70,7 @@ final class ErrorRecorder {
     }
   }
 
-  Row record(Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
+  ErrorRecord record(Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
     countersByCode.computeIfAbsent(failure.code(), this::counter).add(1);
     Payload payload = origin.ticket().payload(origin.payload());
     Position position = Position.of(payload);
@@ -98,7 +99,7 @@ final class ErrorRecorder {
             failure.field(ErrorField.FIELD),
             position,
             origin.child(),
-            null,
+            untraceable ? null : lineage(stage, origin),
             0,
             payload.headers(),
             keepsOriginal ? original(payload, origin) : null,
@@ -107,7 +108,15 @@ final class ErrorRecorder {
       lastWithOriginal = record;
     }
     run.recentErrors().add(record.sharingOriginalOf(lastWithOriginal), payloadBytes);
-    return ErrorRows.toRow(record);
+    return record;
+  }
+
+  private ErrorRecord.Lineage lineage(Stage stage, Origin origin) {
+    boolean afterChain = stage.kind() == StageKind.SINK || stage.kind() == StageKind.ROUTER;
+    int depth = afterChain ? fanOuts.size() : stage.depth();
+    return new ErrorRecord.Lineage(
+        origin.ticket().receipt().parents().pathOf(origin.payload(), depth, origin.child()),
+        fanOuts);
   }
 
   /** Whether a failure gets an original of its own, or shares that of the failure before it. */
@@ -130,8 +139,11 @@ final class ErrorRecorder {
       value.get(value.position(), bytes);
     }
     String format = run.plan().input().decoding().format().name();
-    return new Original(
-        bytes, payload.key(), format, origin.ticket().decodingNotes(origin.payload()));
+    Map<String, String> notes =
+        payload.defect() == null
+            ? origin.ticket().decodingNotes(origin.payload())
+            : Map.of(Original.INCOMPLETE, "true");
+    return new Original(bytes, payload.key(), format, notes);
   }
 
   private Metrics.Counter counter(String code) {

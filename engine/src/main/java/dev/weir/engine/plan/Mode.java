@@ -6,5 +6,18 @@ public enum Mode {
   /** Reads the source without committing, or joining its group. */
   PREVIEW,
   /** Connects and binds, and then ends. Nothing is read, made or changed. */
-  CHECK
+  CHECK,
+  /** Sends stored error records again, from a {@link ReplaySource}. */
+  REPLAY,
+  /** A replay that connects to its sinks only as a check does. */
+  DRY_REPLAY;
+
+  public boolean isReplay() {
+    return this == REPLAY || this == DRY_REPLAY;
+  }
+
+  /** Whether sinks must make and change nothing. */
+  public boolean leavesSinksAlone() {
+    return this == CHECK || this == DRY_REPLAY;
+  }
 }

@@ -35,7 +35,12 @@ public record RunContext(
 
   public SinkContext forSink(Type.Struct recordType, boolean takesChanges) {
     return new SinkView(
-        pipeline(), stateDirectory(), metrics, recordType, plan.mode() == Mode.CHECK, takesChanges);
+        pipeline(),
+        stateDirectory(),
+        metrics,
+        recordType,
+        plan.mode().leavesSinksAlone(),
+        takesChanges);
   }
 
   @Override

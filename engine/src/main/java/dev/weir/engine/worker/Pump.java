@@ -279,6 +279,7 @@ final class Pump<I, O> implements AutoCloseable {
       return false;
     }
     takeInHand(held);
+    held.receipt().parents().noteUnreadable(next);
     undecodable(held.caller() == null ? failure : RequestSchemas.blameCaller(failure));
     return true;
   }

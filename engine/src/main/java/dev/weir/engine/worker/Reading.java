@@ -107,7 +107,7 @@ final class Reading implements LaneListener {
       return progressed ? 0 : BUSY_WAIT_NANOS;
     }
     boolean exhausted = reader.isExhausted();
-    if (exhausted) {
+    if (exhausted || run.plan().mode().isReplay()) {
       outputs.sealAll();
     }
     if (poll(ledger::canMove, exhausted || takesRequests ? 0 : untilNanos - nowNanos)) {

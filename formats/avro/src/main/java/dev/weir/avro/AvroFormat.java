@@ -8,6 +8,7 @@ import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.source.Framing;
 import java.util.List;
+import java.util.Map;
 
 /** Chooses the reader that the settings ask for. */
 record AvroFormat(AvroSettings settings) implements Format {
@@ -35,6 +36,17 @@ record AvroFormat(AvroSettings settings) implements Format {
 
   private boolean isContainer() {
     return settings.registry() == null && settings.schema() == null;
+  }
+
+  @Override
+  public Framing.Frame restore(Framing.Frame stored, Map<String, String> decodingNotes) {
+    String writer = decodingNotes.get(InputSchemas.WRITER_SCHEMA_NOTE);
+    // A message is a whole container, and a file's value has only the schema of one.
+    if (!isContainer() || writer == null || ContainerFramer.startsContainer(stored.bytes())) {
+      return stored;
+    }
+    return new Framing.Frame(
+        stored.bytes(), stored.offset(), 0, new ContainerReader.StoredSchema(writer), null);
   }
 
   @Override

@@ -51,6 +51,11 @@ final class ContainerFramer implements Framing.Framer {
     this.resumeOffset = resumeOffset;
   }
 
+  static boolean startsContainer(ByteBuffer bytes) {
+    int length = Math.min(bytes.remaining(), DataFileConstants.MAGIC.length);
+    return bytes.slice(bytes.position(), length).equals(ByteBuffer.wrap(DataFileConstants.MAGIC));
+  }
+
   @Override
   public @Nullable Frame next() throws IOException {
     try {

@@ -28,6 +28,9 @@ final class ContainerReader implements FormatReader<Cursor> {
   private @Nullable Preamble lastHeader;
   private @Nullable InputSchema<Cursor> lastSchema;
 
+  /** The writer's schema of a value that comes from an error record. */
+  record StoredSchema(String json) implements Preamble {}
+
   ContainerReader(InputSchemas inputSchemas) {
     this.inputSchemas = inputSchemas;
   }
@@ -48,6 +51,11 @@ final class ContainerReader implements FormatReader<Cursor> {
       value = message.removeFirst().bytes();
     }
     cursor.reset(value);
+    if (header instanceof StoredSchema(String json)) {
+      return schemas.computeIfAbsent(
+          json,
+          _ -> inputSchemas.ofFixed(Schemas.parseSetting(json, InputSchemas.WRITER_SCHEMA_NOTE)));
+    }
     return schemaOf((ContainerFramer.Header) requireNonNull(header));
   }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes one worker's input schemas from writers' schemas. */
 final class InputSchemas {
-  private static final String WRITER_SCHEMA_NOTE = "writer_schema";
+  static final String WRITER_SCHEMA_NOTE = "writer_schema";
   private static final String SCHEMA_ID_NOTE = "schema_id";
 
   private final @Nullable Schema reader;

@@ -7,8 +7,6 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 
@@ -44,7 +42,7 @@ final class Columns {
           return 0;
         };
     return new InputSchema<>(
-        new Read.Union<>(split, List.of(new Read.Fields<>(members))), notesOf(header));
+        new Read.Union<>(split, List.of(new Read.Fields<>(members))), HeaderNotes.of(header));
   }
 
   static boolean fitsOneCell(Type type) {
@@ -52,16 +50,6 @@ final class Columns {
         || type instanceof Type.ListOf
         || type instanceof Type.MapOf
         || type instanceof Type.Struct);
-  }
-
-  /** The header as a line which, put above a row, lets it be read again. */
-  private static Map<String, String> notesOf(Header header) {
-    String delimiter = Character.toString(header.delimiter());
-    StringJoiner line =
-        new StringJoiner(
-            delimiter, "", delimiter.repeat(header.maxCells() - header.names().size()));
-    header.names().forEach(name -> line.add(CellWriter.inQuotes(name)));
-    return Map.of("header", line.toString(), "delimiter", delimiter);
   }
 
   private Read<Cells> nullOr(Type type, int cell) {

@@ -6,6 +6,7 @@ import dev.weir.api.format.FormatReader;
 import dev.weir.api.source.Encodings;
 import dev.weir.api.source.Framing;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Rows of cells.
@@ -23,6 +24,13 @@ record CsvFormat(CsvSettings settings, byte usualDelimiter) implements Format {
     return (in, resumeOffset) ->
         new CsvFramer(
             new Window(Encodings.markedToUtf8(in, settings.encoding())), resumeOffset, this);
+  }
+
+  @Override
+  public Framing.Frame restore(Framing.Frame stored, Map<String, String> decodingNotes) {
+    return stored.line() == 0
+        ? stored
+        : Encodings.restored(stored, settings.encoding(), HeaderNotes.read(decodingNotes, this));
   }
 
   @Override

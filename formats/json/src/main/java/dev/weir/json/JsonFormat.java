@@ -3,8 +3,10 @@ package dev.weir.json;
 import dev.weir.api.ConnectorContext;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
+import dev.weir.api.source.Encodings;
 import dev.weir.api.source.Framing;
 import java.util.List;
+import java.util.Map;
 
 /** JSON objects, which a stream holds one to a line, pretty-printed, or in an array. */
 record JsonFormat(JsonSettings settings) implements Format {
@@ -16,6 +18,13 @@ record JsonFormat(JsonSettings settings) implements Format {
   @Override
   public Framing framing() {
     return (in, resumeOffset) -> new JsonFramer(in, resumeOffset, settings);
+  }
+
+  @Override
+  public Framing.Frame restore(Framing.Frame stored, Map<String, String> decodingNotes) {
+    return stored.line() == 0
+        ? stored
+        : Encodings.restored(stored, settings.encoding(), JsonFramer.FRAMED);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.weir.api.source.Encodings;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.LineFraming;
 import java.util.List;
+import java.util.Map;
 
 /** Text, which a stream holds one record to a line. */
 record TextFormat(TextSettings settings) implements Format {
@@ -20,6 +21,11 @@ record TextFormat(TextSettings settings) implements Format {
     Framing lines = new LineFraming(settings.maxRecordSize(), settings.skipBlankLines());
     return (in, resumeOffset) ->
         lines.open(Encodings.markedToUtf8(in, settings.encoding()), resumeOffset);
+  }
+
+  @Override
+  public Framing.Frame restore(Framing.Frame stored, Map<String, String> decodingNotes) {
+    return stored.line() == 0 ? stored : Encodings.restored(stored, settings.encoding(), null);
   }
 
   @Override

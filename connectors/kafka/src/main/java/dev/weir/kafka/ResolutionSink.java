@@ -1,0 +1,71 @@
+package dev.weir.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.RowTable;
+import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.SinkContext;
+import dev.weir.api.sink.store.JsonText;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.TopicExistsException;
+
+/** Writes to the compacted companion of an error topic, which it creates if need be. */
+record ResolutionSink(KafkaSinkSettings settings, JsonText json) implements TopicSink {
+  static ResolutionSink beside(KafkaSinkSettings errors, JsonText json) {
+    return new ResolutionSink(
+        KafkaSinkSettings.builder()
+            .brokers(errors.brokers())
+            .topic(errors.topic() + ".resolved")
+            .brokerTimeout(errors.brokerTimeout())
+            .properties(errors.properties())
+            .build(),
+        json);
+  }
+
+  @Override
+  public SinkConnection<?> connect(SinkContext context) {
+    try {
+      TopicProducer.requireTopic(settings);
+    } catch (WeirException e) {
+      if (!e.descriptor().equals(Errors.NOT_FOUND)) {
+        throw e;
+      }
+      createTopic();
+    }
+    return new TopicWriter<>(
+        new TopicProducer(settings),
+        new RowTable(Type.Struct.OPEN, false),
+        List.of((block, row) -> messageOf(block.row(row))));
+  }
+
+  private ProducerRecord<byte[], byte[]> messageOf(Row row) {
+    byte[] key = String.valueOf(row.get("key")).getBytes(UTF_8);
+    return new ProducerRecord<>(settings.topic(), key, json.write(row));
+  }
+
+  private void createTopic() {
+    NewTopic topic =
+        new NewTopic(settings.topic(), Optional.of(1), Optional.empty())
+            .configs(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT));
+    try {
+      TopicProducer.administer(settings, admin -> admin.createTopics(List.of(topic)).all());
+    } catch (WeirException e) {
+      // Another machine may have been quicker.
+      if (!(e.getCause() instanceof ExecutionException failed
+          && failed.getCause() instanceof TopicExistsException)) {
+        throw e.with(ErrorField.REMEDY, "Create the topic, with cleanup.policy=compact.");
+      }
+    }
+  }
+}

@@ -1,0 +1,197 @@
+package dev.weir.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.store.RowLog;
+import dev.weir.api.type.Row;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a topic back, in no group. After a failure, the next call reconnects. */
+final class TopicLogReader implements RowLog.Reader {
+  private static final Duration POLL = Duration.ofMillis(50);
+
+  /** How far before a wanted message to fetch from, since pages also go backwards. */
+  private static final int LOOK_BACK = 64;
+
+  private final TopicLog log;
+  private final KafkaSinkSettings settings;
+  private final Map<Integer, Long> firstVisited = new HashMap<>();
+  private final Map<Integer, Long> nextOffsets = new HashMap<>();
+  private final Map<Place, ConsumerRecord<byte[], byte[]>> fetched = new HashMap<>();
+  private @Nullable KafkaConsumer<byte[], byte[]> consumer;
+
+  private record Place(int partition, long offset) {}
+
+  TopicLogReader(TopicLog log) {
+    this.log = log;
+    this.settings = log.sink().settings();
+  }
+
+  @Override
+  public boolean readNew(RowLog.Visitor visitor) {
+    return call(
+        client -> {
+          List<TopicPartition> partitions = partitions(client);
+          Map<TopicPartition, Long> starts = client.beginningOffsets(partitions);
+          Map<TopicPartition, Long> ends = client.endOffsets(partitions);
+          if (hasLostAny(starts, ends)) {
+            return false;
+          }
+          for (TopicPartition partition : partitions) {
+            long start =
+                nextOffsets.getOrDefault(
+                    partition.partition(), requireNonNull(starts.get(partition)));
+            fetch(
+                client,
+                partition,
+                start,
+                requireNonNull(ends.get(partition)),
+                messages -> messages.forEach(message -> visit(message, visitor)));
+          }
+          return true;
+        });
+  }
+
+  @Override
+  public void rewind() {
+    firstVisited.clear();
+    nextOffsets.clear();
+    fetched.clear();
+  }
+
+  @Override
+  public @Nullable Row read(int segment, long position) {
+    Place place = new Place(segment, position);
+    if (!fetched.containsKey(place)) {
+      long from = Math.max(firstVisited.getOrDefault(segment, position), position - LOOK_BACK);
+      TopicPartition partition = new TopicPartition(settings.topic(), segment);
+      call(
+          client -> {
+            fetch(client, partition, from, position + 1, this::keep);
+            return true;
+          });
+    }
+    ConsumerRecord<byte[], byte[]> message = fetched.get(place);
+    return message == null ? null : log.rowOf().apply(message);
+  }
+
+  @Override
+  public void close() {
+    if (consumer != null) {
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
+      consumer = null;
+    }
+  }
+
+  private List<TopicPartition> partitions(KafkaConsumer<byte[], byte[]> client) {
+    List<TopicPartition> partitions =
+        client.partitionsFor(settings.topic()).stream()
+            .map(each -> new TopicPartition(each.topic(), each.partition()))
+            .sorted(Comparator.comparingInt(TopicPartition::partition))
+            .toList();
+    if (partitions.isEmpty() && log.mustExist()) {
+      throw Errors.NOT_FOUND
+          .because("the error topic is missing")
+          .with(ErrorField.RESOURCE, settings.topic());
+    }
+    return partitions;
+  }
+
+  /** Whether retention has removed a visited message, or the topic has been made anew. */
+  private boolean hasLostAny(Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {
+    return firstVisited.entrySet().stream()
+        .anyMatch(
+            first -> {
+              TopicPartition partition = new TopicPartition(settings.topic(), first.getKey());
+              return starts.getOrDefault(partition, Long.MAX_VALUE) > first.getValue()
+                  || ends.getOrDefault(partition, 0L)
+                      < nextOffsets.getOrDefault(first.getKey(), 0L);
+            });
+  }
+
+  private void visit(ConsumerRecord<byte[], byte[]> message, RowLog.Visitor visitor) {
+    byte[] json = log.jsonOf().apply(message);
+    try {
+      if (json != null) {
+        visitor.visit(message.partition(), message.offset(), ByteBuffer.wrap(json));
+      }
+    } catch (WeirException e) {
+      throw e.with(ErrorField.LANE, message.topic() + "/" + message.partition())
+          .with(ErrorField.OFFSET, message.offset());
+    }
+    firstVisited.putIfAbsent(message.partition(), message.offset());
+    nextOffsets.put(message.partition(), message.offset() + 1);
+  }
+
+  private void keep(List<ConsumerRecord<byte[], byte[]>> messages) {
+    fetched.clear();
+    messages.forEach(
+        message -> fetched.put(new Place(message.partition(), message.offset()), message));
+  }
+
+  private void fetch(
+      KafkaConsumer<byte[], byte[]> client,
+      TopicPartition partition,
+      long from,
+      long until,
+      Consumer<List<ConsumerRecord<byte[], byte[]>>> taker) {
+    client.assign(List.of(partition));
+    client.seek(partition, from);
+    long heardAtNanos = System.nanoTime();
+    while (client.position(partition) < until) {
+      List<ConsumerRecord<byte[], byte[]>> messages = client.poll(POLL).records(partition);
+      if (!messages.isEmpty()) {
+        taker.accept(messages);
+        heardAtNanos = System.nanoTime();
+      } else if (System.nanoTime() - heardAtNanos > settings.brokerTimeout().toNanos()) {
+        throw new TimeoutException("The broker gives no messages");
+      }
+    }
+  }
+
+  private <T> T call(Function<KafkaConsumer<byte[], byte[]>, T> request) {
+    // The client throws at an interrupt, which asks a replay to end in good order.
+    boolean interrupted = Thread.interrupted();
+    try {
+      return request.apply(connected());
+    } catch (KafkaException e) {
+      interrupted |= Thread.interrupted();
+      close();
+      throw TopicProducer.translate(e, settings);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private KafkaConsumer<byte[], byte[]> connected() {
+    if (consumer == null) {
+      ByteArrayDeserializer bytes = new ByteArrayDeserializer();
+      try {
+        consumer = new KafkaConsumer<>(ClientProperties.forReadingBack(settings), bytes, bytes);
+      } catch (KafkaException e) {
+        throw KafkaErrors.refusedProperties(e);
+      }
+    }
+    return consumer;
+  }
+}

@@ -1,0 +1,189 @@
+package dev.weir.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/** Sends one batch at a time, and waits for the outcome of each of its messages. */
+final class TopicProducer implements AutoCloseable {
+  private final KafkaSinkSettings settings;
+  private final UnexplainedFailures unexplained = new UnexplainedFailures(1);
+
+  // Volatile, so that close need not wait for a write that is stuck.
+  private volatile @Nullable Producer<byte[], byte[]> producer;
+  private boolean lastWriteFailed;
+
+  TopicProducer(KafkaSinkSettings settings) {
+    this.settings = settings;
+  }
+
+  /**
+   * A producer cannot tell a missing topic from an outage, and may have the broker create it.
+   *
+   * @return the number of its partitions
+   */
+  static int requireTopic(KafkaSinkSettings settings) {
+    String topic = settings.topic();
+    return administer(
+            settings,
+            admin ->
+                requireNonNull(admin.describeTopics(List.of(topic)).topicNameValues().get(topic)))
+        .partitions()
+        .size();
+  }
+
+  static <T> T administer(KafkaSinkSettings settings, Function<Admin, Future<T>> request) {
+    Admin admin = ClientProperties.newAdmin(settings);
+    try {
+      return request.apply(admin).get();
+    } catch (ExecutionException | InterruptedException e) {
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      throw translate(e, settings);
+    } finally {
+      admin.close(Duration.ZERO);
+    }
+  }
+
+  /**
+   * Returns the messages that are refused, by their indexes.
+   *
+   * @param messages throws a record error for one that cannot be made
+   */
+  synchronized Map<Integer, WeirException> send(
+      int count, IntFunction<ProducerRecord<byte[], byte[]>> messages) {
+    if (lastWriteFailed) {
+      requireTopic(settings);
+    }
+    Outcome outcome = new Outcome();
+    try {
+      send(count, messages, outcome);
+    } catch (KafkaException e) {
+      outcome.failure.set(e);
+    }
+    Exception failure = outcome.failure.get();
+    lastWriteFailed = failure != null;
+    if (failure == null) {
+      return Map.copyOf(outcome.rejected);
+    }
+    // A producer that has only timed out is kept: the broker then refuses its stale requests once
+    // it has seen a newer one. After anything else it may be unusable, or hold old credentials.
+    if (!(failure instanceof RetriableException)) {
+      close();
+    }
+    throw unexplained.judge(translate(failure, settings), System.nanoTime());
+  }
+
+  private void send(
+      int count, IntFunction<ProducerRecord<byte[], byte[]>> messages, Outcome outcome) {
+    Producer<byte[], byte[]> client = producer();
+    // Each further message could wait as long as the one that has failed.
+    for (int i = 0; i < count && outcome.failure.get() == null; i++) {
+      int row = i;
+      ProducerRecord<byte[], byte[]> message;
+      try {
+        message = messages.apply(row);
+      } catch (WeirException e) {
+        outcome.rejected.put(row, e);
+        continue;
+      }
+      var _ = client.send(message, (_, failure) -> outcome.settle(row, failure));
+      outcome.sent++;
+    }
+    // The client's own timeout comes first, unless its thread has died.
+    if (!outcome.awaitAll(settings.brokerTimeout().multipliedBy(2))) {
+      close();
+      throw new TimeoutException("The producer has not reported on every message");
+    }
+  }
+
+  boolean hasKeys() {
+    return settings.key() != null;
+  }
+
+  private Producer<byte[], byte[]> producer() {
+    Producer<byte[], byte[]> client = producer;
+    if (client == null) {
+      ByteArraySerializer bytes = new ByteArraySerializer();
+      try {
+        client = new KafkaProducer<>(ClientProperties.forProducer(settings), bytes, bytes);
+      } catch (KafkaException e) {
+        throw KafkaErrors.refusedProperties(e);
+      }
+      producer = client;
+    }
+    return client;
+  }
+
+  @Override
+  public void close() {
+    Producer<byte[], byte[]> client = producer;
+    producer = null;
+    if (client != null) {
+      client.close(Duration.ZERO);
+    }
+  }
+
+  static WeirException translate(Exception failure, KafkaSinkSettings settings) {
+    return KafkaErrors.translate(failure, settings).with(ErrorField.RESOURCE, settings.topic());
+  }
+
+  /** What has become of a batch's messages. The producer's thread reports to it. */
+  private static final class Outcome {
+    final Map<Integer, WeirException> rejected = new ConcurrentHashMap<>();
+    final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+    private final Semaphore settled = new Semaphore(0);
+    int sent;
+
+    boolean awaitAll(Duration limit) {
+      try {
+        return settled.tryAcquire(sent, limit.toNanos(), TimeUnit.NANOSECONDS);
+      } catch (InterruptedException e) {
+        throw new InterruptException(e);
+      }
+    }
+
+    void settle(int row, @Nullable Exception cause) {
+      // The client splits a batch that is too large, so this is said only of a message alone.
+      if (cause instanceof RecordTooLargeException) {
+        rejected.put(
+            row,
+            Errors.SINK_REJECTED
+                .causedBy(cause)
+                .with(ErrorField.REASON, "the message is too large")
+                .with(
+                    ErrorField.REMEDY,
+                    "Make the record smaller, or raise the topic's max.message.bytes and the"
+                        + " property max.request.size."));
+      } else if (cause != null) {
+        failure.compareAndSet(null, cause);
+      }
+      settled.release();
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.weir.engine.errors;
+
+import dev.weir.api.source.Payload;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The payload of stored error records, of which a replay wants only those. For its worker. */
+public interface Replayed extends Payload {
+  /** Whether the record at this {@link ErrorRecord.Lineage#path()} is wanted, or leads to one. */
+  boolean admits(List<Integer> path);
+
+  /** The stage at which the decoded record enters, or null for the first. */
+  @Nullable String entryStage();
+
+  /** Takes a failure, which then does not go to the error destination. */
+  void failed(ErrorRecord failure);
+}

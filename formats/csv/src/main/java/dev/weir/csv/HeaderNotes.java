@@ -1,0 +1,56 @@
+package dev.weir.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A header as error records keep it: a line which, put above a row, lets it be read again. */
+final class HeaderNotes {
+  private static final String HEADER = "header";
+  private static final String DELIMITER = "delimiter";
+
+  private HeaderNotes() {}
+
+  static Map<String, String> of(Header header) {
+    String delimiter = Character.toString(header.delimiter());
+    StringJoiner line =
+        new StringJoiner(
+            delimiter, "", delimiter.repeat(header.maxCells() - header.names().size()));
+    header.names().forEach(name -> line.add(CellWriter.inQuotes(name)));
+    return Map.of(HEADER, line.toString(), DELIMITER, delimiter);
+  }
+
+  /** The noted header, with the delimiter and columns that are now set. Null if there is none. */
+  static @Nullable Header read(Map<String, String> notes, CsvFormat format) {
+    CsvSettings settings = format.settings();
+    String noted = notes.getOrDefault(DELIMITER, "");
+    byte old = noted.isEmpty() ? format.usualDelimiter() : (byte) noted.charAt(0);
+    byte delimiter = Delimiters.of(settings, old);
+    String line = notes.getOrDefault(HEADER, "");
+    // Every name is in quotes, so the delimiters after the last quote are those that end each line.
+    int end = line.lastIndexOf('"') + 1;
+    List<String> names = end == 0 ? List.of() : split(line.substring(0, end), old);
+    if (delimiter != old && names.size() == 1) {
+      names = split(names.getFirst(), delimiter);
+    }
+    names = settings.columns().isEmpty() ? names : settings.columns();
+    return names.isEmpty()
+        ? null
+        : new Header(delimiter, names, names.size() + line.length() - end, null);
+  }
+
+  private static List<String> split(String line, byte delimiter) {
+    Cells cells = new Cells(CsvSettings.builder().build());
+    cells.pointAt(ByteBuffer.wrap(line.getBytes(UTF_8)));
+    return cells.split(delimiter) != null
+        ? List.of()
+        : IntStream.range(0, Math.min(cells.count(), Cells.MAX_COUNT))
+            .mapToObj(cells::lenientText)
+            .toList();
+  }
+}

@@ -1,0 +1,83 @@
+package dev.weir.replay;
+
+import dev.weir.engine.errors.ErrorRecord;
+import dev.weir.engine.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Records what has become of replayed records, in an order that loses none in a crash. */
+final class Outcomes {
+  private final @Nullable ArchiveWriter writer;
+  private final Plan<?, ?> plan;
+  long resolved;
+  long failedAgain;
+  long notFound;
+  String exampleNotFound = "";
+
+  /**
+   * @param writer null in a dry run
+   */
+  Outcomes(Plan<?, ?> plan, @Nullable ArchiveWriter writer) {
+    this.plan = plan;
+    this.writer = writer;
+  }
+
+  /** Stores a batch's token before anything of it is sent, and returns it. */
+  String sending(List<List<Target.Sent>> batch) {
+    List<Version> records =
+        batch.stream().flatMap(List::stream).map(each -> Version.of(each.record())).toList();
+    String token = Resolution.tokenOf(plan.name(), records);
+    if (writer != null) {
+      writer.resolve(token, Resolution.State.SENDING, records);
+    }
+    return token;
+  }
+
+  /** The sinks have answered for these payloads. After a failure it can be called again. */
+  void settle(String token, List<Resend> payloads) {
+    List<Version> delivered = new ArrayList<>();
+    List<ErrorRecord> added = new ArrayList<>();
+    List<ErrorRecord> replacing = new ArrayList<>();
+    List<String> missed = new ArrayList<>();
+    for (Resend payload : payloads) {
+      payload
+          .strays()
+          .forEach(stray -> added.add(stray.renamed(ErrorRecord.digest(token, added.size()))));
+      for (Fate fate : payload.fates()) {
+        List<ErrorRecord> successors = fate.successors(plan.errors().content());
+        if (!successors.isEmpty()) {
+          successors.stream()
+              .map(this::inPresentFormat)
+              .forEach(
+                  each ->
+                      (each.id().equals(fate.target.record().id()) ? replacing : added).add(each));
+        } else if (fate.isResolved()) {
+          delivered.add(Version.of(fate.target.record()));
+        } else {
+          missed.add(fate.target.record().id());
+        }
+      }
+    }
+    if (writer != null) {
+      // Until it is replaced, the old record stands for all that has come of it.
+      writer.store(added);
+      writer.resolve(token, Resolution.State.DELIVERED, delivered);
+      writer.store(replacing);
+    }
+    resolved += delivered.size();
+    failedAgain += replacing.size();
+    notFound += missed.size();
+    exampleNotFound = missed.isEmpty() ? exampleNotFound : missed.getFirst();
+  }
+
+  /** A new lineage is that of the present format. */
+  private ErrorRecord inPresentFormat(ErrorRecord record) {
+    ErrorRecord.Original old = record.original();
+    String format = plan.input().decoding().format().name();
+    return old == null || old.format().equals(format)
+        ? record
+        : record.withOriginal(
+            new ErrorRecord.Original(old.value(), old.key(), format, old.decoding()));
+  }
+}

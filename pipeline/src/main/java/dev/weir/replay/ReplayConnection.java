@@ -1,0 +1,55 @@
+package dev.weir.replay;
+
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.Replica;
+import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.Table;
+import dev.weir.api.sink.WriteResult;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sink as a replay writes to it.
+ *
+ * @param tokens null in a dry run, which writes nothing
+ */
+record ReplayConnection(String sink, SinkConnection<Block> connection, @Nullable Tokens tokens)
+    implements SinkConnection<Block> {
+  @Override
+  public Table<Block> describe() {
+    return connection.describe();
+  }
+
+  @Override
+  public List<List<Replica<Block>>> shards() {
+    return connection.shards().stream()
+        .map(shard -> shard.stream().map(this::replica).toList())
+        .toList();
+  }
+
+  @Override
+  public int writesInFlight() {
+    return connection.writesInFlight();
+  }
+
+  @Override
+  public void close() {
+    connection.close();
+  }
+
+  private Replica<Block> replica(Replica<Block> real) {
+    return new Replica<>() {
+      @Override
+      public String name() {
+        return real.name();
+      }
+
+      @Override
+      public WriteResult write(Block block, String token) {
+        return tokens == null
+            ? WriteResult.WRITTEN
+            : real.write(block, tokens.of(sink, block, token));
+      }
+    };
+  }
+}

@@ -1,0 +1,35 @@
+package dev.weir.replay;
+
+import dev.weir.api.source.Lane;
+import dev.weir.engine.errors.ErrorRecord;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Puts entries in the order of their payloads in each lane. They are stored in another: a sink
+ * rejects a row later than a stage does, and a record that fails again goes to the end.
+ */
+final class SourceOrder {
+  private final Map<Lane, Integer> lanes = new HashMap<>();
+  private final List<Place> places = new ArrayList<>();
+
+  private record Place(int lane, long offset, int child, int entry) {}
+
+  void add(int entry, ErrorRecord record) {
+    int lane = lanes.computeIfAbsent(record.position().lane(), _ -> lanes.size());
+    places.add(new Place(lane, record.position().offset(), record.child(), entry));
+  }
+
+  int[] entries() {
+    return places.stream()
+        .sorted(
+            Comparator.comparingInt(Place::lane)
+                .thenComparingLong(Place::offset)
+                .thenComparingInt(Place::child))
+        .mapToInt(Place::entry)
+        .toArray();
+  }
+}
