@@ -1,6 +1,9 @@
 package dev.weir.server.rest;
 
+import dev.weir.FailureSummary;
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.errors.ErrorRows;
@@ -10,6 +13,8 @@ import dev.weir.replay.ErrorGroup;
 import dev.weir.replay.ErrorPage;
 import dev.weir.replay.ErrorSummary;
 import dev.weir.replay.ReplayErrors;
+import dev.weir.replay.ReplayReport;
+import dev.weir.replay.ReplayRequest;
 import dev.weir.replay.StoredErrors;
 import dev.weir.server.fleet.Fleet;
 import dev.weir.server.fleet.ManagedPipeline;
@@ -36,8 +41,10 @@ final class ErrorRoutes {
         Route.get("/pipelines/{name}/recent-errors", this::recent, "stage"),
         Route.get(ERRORS, stored(ErrorRoutes::page), filtersAnd("order", "offset", "limit")),
         Route.get(ERRORS + "/summary", stored(ErrorRoutes::summary), filtersAnd()),
+        Route.post(ERRORS + "/replay", stored(ErrorRoutes::replay), filtersAnd("dry_run", "force")),
         Route.post(ERRORS + "/purge", stored(ErrorRoutes::purge), filtersAnd("all")),
-        Route.get(ERRORS + "/{id}", stored(ErrorRoutes::show)));
+        Route.get(ERRORS + "/{id}", stored(ErrorRoutes::show)),
+        Route.post(ERRORS + "/{id}/replay", stored(ErrorRoutes::replayOne), "dry_run", "force"));
   }
 
   private Row recent(Request request) {
@@ -82,6 +89,30 @@ final class ErrorRoutes {
     return ErrorRows.toRow(find(request, errors));
   }
 
+  /** A body is refused, since a filter that is put there would be ignored. */
+  private static Row replay(Request request, StoredErrors errors) {
+    request.body(Set.of());
+    return replay(ReplayRequest.of(filter(request)), request, errors);
+  }
+
+  private static Row replayOne(Request request, StoredErrors errors) {
+    ErrorRecord stored = find(request, errors);
+    Row edit = request.body(Set.of("value", "current"));
+    ReplayRequest one = ReplayRequest.of(ErrorFilter.ALL.withIds(Set.of(stored.id())));
+    return replay(
+        edit.isEmpty() ? one : one.withEdits(List.of(edited(stored, edit))), request, errors);
+  }
+
+  private static Row replay(ReplayRequest chosen, Request request, StoredErrors errors) {
+    ReplayReport report =
+        errors.replay(chosen.withDryRun(request.flag("dry_run")).withForce(request.flag("force")));
+    WeirException failure = report.failure();
+    return report
+        .toRow()
+        .without("code")
+        .with("failure", failure == null ? null : FailureSummary.of(failure).toRow());
+  }
+
   private static Row purge(Request request, StoredErrors errors) {
     request.body(Set.of());
     ErrorFilter filter = filter(request);
@@ -89,6 +120,28 @@ final class ErrorRoutes {
       throw Request.invalid("all", "must be true to purge without a filter");
     }
     return Row.of("purged", errors.purge(filter));
+  }
+
+  /** Only the edited part comes from the caller, whose JSON may not keep the others' numbers. */
+  private static ErrorRecord edited(ErrorRecord stored, Row edit) {
+    Row row = ErrorRows.toRow(stored);
+    if (edit.size() == 1 && edit.get("current") instanceof Row current) {
+      return ErrorRows.fromRow(row.with("current", current));
+    }
+    if (edit.size() == 1
+        && edit.get("value") instanceof Row value
+        && value.size() == 1
+        && value.valueAt(0) instanceof String
+        && row.get("original") instanceof Row original) {
+      try {
+        return ErrorRows.fromRow(row.with("original", original.with("value", value)));
+      } catch (WeirException _) {
+        // It has neither text nor base64 that can be read.
+      }
+    }
+    throw Errors.BODY_INVALID.because(
+        "it must have either current, an object, or for a record that has its original,"
+            + " value, with text or base64");
   }
 
   private static ErrorRecord find(Request request, StoredErrors errors) {

@@ -191,6 +191,25 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/ErrorSummary" } } }
         default: { $ref: "#/components/responses/Problem" }
 
+  /pipelines/{name}/errors/replay:
+    post:
+      operationId: replayErrors
+      summary: Sends the chosen records through the pipeline, and answers when that is done
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/ids"
+        - $ref: "#/components/parameters/stage"
+        - $ref: "#/components/parameters/code"
+        - $ref: "#/components/parameters/field"
+        - $ref: "#/components/parameters/pipeline_hash"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - $ref: "#/components/parameters/dry_run"
+        - $ref: "#/components/parameters/force"
+      responses:
+        "200": { $ref: "#/components/responses/Replay" }
+        default: { $ref: "#/components/responses/Problem" }
+
   /pipelines/{name}/errors/purge:
     post:
       operationId: purgeErrors
@@ -224,6 +243,30 @@ paths:
         "200":
           description: The record
           content: { application/json: { schema: { $ref: "#/components/schemas/ErrorRecord" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /pipelines/{name}/errors/{id}/replay:
+    post:
+      operationId: replayError
+      summary: Replays one record, as it is or with an edit
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/dry_run"
+        - $ref: "#/components/parameters/force"
+      requestBody:
+        description: At most 8 MiB.
+        content:
+          application/json:
+            schema:
+              type: object
+              maxProperties: 1
+              additionalProperties: false
+              properties:
+                value: { $ref: "#/components/schemas/Bytes", description: In place of the original's value. }
+                current: { type: object, description: In place of the value at the failing stage. }
+      responses:
+        "200": { $ref: "#/components/responses/Replay" }
         default: { $ref: "#/components/responses/Problem" }
 
 components:

@@ -3,16 +3,21 @@ package dev.weir.server.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.type.Row;
+import dev.weir.json.Json;
 import dev.weir.server.ServerFixture;
+import dev.weir.server.VaultSinkFactory.Vault;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 final class ErrorRoutesTest extends ServerFixture {
   private static final String ERRORS = "/pipelines/orders/errors";
 
+  private Vault vault;
+
   @BeforeEach
   void storeFourErrors() {
-    define("orders", "steps: [ { name: positive, check: id > 0 } ]\n");
+    vault = define("orders", "steps: [ { name: positive, check: id > 0 } ]\n");
     feed("orders", "{\"id\":1}", "nonsense", "{\"id\":-1}", "{\"id\":-2}", "{\"id\":-3}");
     startServer();
     awaitStatus("orders", "running");
@@ -34,6 +39,55 @@ final class ErrorRoutesTest extends ServerFixture {
         .isEqualTo("nonsense");
     assertThat(call("GET", ERRORS + "/0", "", 404)).containsEntry("code", "core.errors.not_found");
     call("GET", ERRORS + "?since=yesterday", "", 400);
+  }
+
+  @Test
+  void groupIsReplayedOnceItsCauseIsFixedInTheFile() {
+    assertThat(post(ERRORS + "/replay?stage=positive")).containsEntry("failed_again", 3L);
+
+    define("orders", "steps: [ { name: nonzero, check: id != 0 } ]\n");
+    awaitField("/pipelines/orders", "stages.1.name", "nonzero");
+    assertThat(post(ERRORS + "/replay?stage=positive&dry_run=true")).containsEntry("resolved", 3L);
+    assertThat(vault.column("id")).containsExactly(1L);
+    assertThat(post(ERRORS + "/replay?stage=positive"))
+        .containsEntry("resolved", 3L)
+        .containsEntry("failure", null);
+
+    assertThat(vault.column("id")).containsExactlyInAnyOrder(1L, -1L, -2L, -3L);
+    assertThat(each(get(ERRORS), "errors", "stage")).containsExactly("decode");
+    assertThat(each(get("/pipelines/orders/history"), "runs", "status"))
+        .containsExactly("running", "stopped");
+  }
+
+  @Test
+  void recordIsEditedAndReplayed() {
+    String original = Json.text(Row.of("value", Row.of("text", "{\"id\":9007199254740993}")));
+
+    call("POST", ERRORS + "/" + newestOf("decode") + "/replay", original, 200);
+    call("POST", ERRORS + "/" + newestOf("positive") + "/replay", "{\"current\":{\"id\":3}}", 200);
+
+    assertThat(vault.column("id")).containsExactlyInAnyOrder(1L, 9_007_199_254_740_993L, 3L);
+    assertThat(get(ERRORS)).containsEntry("total", 2L);
+  }
+
+  @Test
+  void wrongEditIsRefused() {
+    String path = ERRORS + "/" + newestOf("decode") + "/replay";
+    List<String> bodies =
+        List.of(
+            "{",
+            "[]",
+            "{\"valeu\":{}}",
+            "{\"value\":\"text\"}",
+            "{\"value\":{\"base64\":\"%%\"}}",
+            "{\"value\":{\"text\":\"{}\"},\"current\":{}}",
+            "{\"current\":" + "[".repeat(10_000),
+            " ".repeat((8 << 20) + 1));
+
+    for (String body : bodies) {
+      assertThat(call("POST", path, body, 400)).containsEntry("code", "protocol.body.invalid");
+    }
+    assertThat(vault.column("id")).containsExactly(1L);
   }
 
   @Test
