@@ -17,6 +17,7 @@
     <module>harness</module>
     <module>weir</module>
     <module>stages</module>
+    <module>changes</module>
     <module>connectors</module>
   </modules>
 
@@ -27,6 +28,7 @@
       <modules>
         <module>loop</module>
         <module>flink</module>
+        <module>debezium</module>
       </modules>
     </profile>
   </profiles>

@@ -12,7 +12,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The flagship in a child JVM with a heap of 256 MiB. Closing it kills it. */
+/**
+ * The flagship, or the weir command, in a child JVM with a heap of 256 MiB. Closing it kills it.
+ */
 final class PipelineProcess implements AutoCloseable {
   static final long HEAP_BYTES = 256L << 20;
 
@@ -29,6 +31,48 @@ final class PipelineProcess implements AutoCloseable {
 
   static Builder of(Scenario scenario) {
     return new Builder(scenario);
+  }
+
+  /** Runs a pipeline file in its own folder, and returns when it is running. */
+  static PipelineProcess ofFile(Path file, String... jvmOptions) throws IOException {
+    int port = Ports.free();
+    List<String> arguments = new ArrayList<>(List.of(jvmOptions));
+    arguments.addAll(
+        List.of(
+            "dev.weir.cli.Weir",
+            "run",
+            file.toString(),
+            "--listen",
+            ProbeClient.HOST + ":" + port));
+    return launch(file.getParent(), port, arguments);
+  }
+
+  private static PipelineProcess launch(Path home, int port, List<String> arguments)
+      throws IOException {
+    Path log = Files.createTempFile(home, "output-", ".log");
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx" + HEAP_BYTES,
+                "-XX:+ExitOnOutOfMemoryError",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path")));
+    command.addAll(arguments);
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(home.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    PipelineProcess child = new PipelineProcess(builder.start(), log, port);
+    try {
+      child.awaitStatus("running");
+      return child;
+    } catch (RuntimeException | AssertionError e) {
+      child.close();
+      throw e;
+    }
   }
 
   void awaitStatus(String status) {
@@ -125,34 +169,10 @@ final class PipelineProcess implements AutoCloseable {
 
     /** Returns when the pipeline is running. */
     PipelineProcess start() throws IOException {
-      Path home = Files.createTempDirectory(directory, "process-");
-      Path log = home.resolve("output.log");
       int port = Ports.free();
-      List<String> command = new ArrayList<>();
-      command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-      command.addAll(options);
-      command.addAll(
-          List.of(
-              "-Xmx" + HEAP_BYTES,
-              "-XX:+ExitOnOutOfMemoryError",
-              "--enable-native-access=ALL-UNNAMED",
-              "-Dport=" + port,
-              "-cp",
-              System.getProperty("java.class.path"),
-              FlagshipMain.class.getName()));
-      ProcessBuilder builder =
-          new ProcessBuilder(command)
-              .directory(home.toFile())
-              .redirectErrorStream(true)
-              .redirectOutput(log.toFile());
-      PipelineProcess child = new PipelineProcess(builder.start(), log, port);
-      try {
-        child.awaitStatus("running");
-        return child;
-      } catch (RuntimeException | AssertionError e) {
-        child.close();
-        throw e;
-      }
+      List<String> arguments = new ArrayList<>(options);
+      arguments.addAll(List.of("-Dport=" + port, FlagshipMain.class.getName()));
+      return launch(Files.createTempDirectory(directory, "process-"), port, arguments);
     }
 
     /** Of two values for one name, the JVM takes the later. */

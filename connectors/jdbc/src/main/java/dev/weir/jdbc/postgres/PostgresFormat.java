@@ -7,9 +7,11 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.format.InputSchema;
+import dev.weir.api.source.Framing;
 import dev.weir.api.source.Payload;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 
 /** Decodes the source's payloads, each by the {@link Columns} that it carries. */
 record PostgresFormat(PostgresSourceSettings settings) implements Format {
@@ -19,6 +21,12 @@ record PostgresFormat(PostgresSourceSettings settings) implements Format {
       List<SourceTable> tables = new Catalog(session, settings).tables();
       return new Rows(tables.stream().map(table -> table.columns().schema()).toList(), new Cells());
     }
+  }
+
+  @Override
+  public Framing.Frame restore(Framing.Frame stored, Map<String, String> decodingNotes) {
+    return new Framing.Frame(
+        stored.bytes(), stored.offset(), 0, Columns.ofNotes(decodingNotes), null);
   }
 
   @Override

@@ -1,8 +1,10 @@
 package dev.weir.jdbc.postgres;
 
+import dev.weir.api.ConnectorContext;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.NothingToRead;
+import dev.weir.api.source.Rereadable;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
@@ -18,7 +20,7 @@ import java.util.List;
  * Pipeline.named("orders").from(source, source.rows(Order.class))
  * }
  */
-public final class PostgresSource implements Source {
+public final class PostgresSource implements Source, Rereadable {
   private final PostgresSourceSettings settings;
 
   public PostgresSource(PostgresSourceSettings settings) {
@@ -52,6 +54,11 @@ public final class PostgresSource implements Source {
         return settings.tables();
       }
     };
+  }
+
+  @Override
+  public CurrentRows openCurrentRows(ConnectorContext context) {
+    return new PresentRows(settings);
   }
 
   @Override

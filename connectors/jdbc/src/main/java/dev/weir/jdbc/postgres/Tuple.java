@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cells of one row as pgoutput sends them: each is text, null, or a large value that the change
@@ -39,10 +41,18 @@ final class Tuple {
 
   /** The current row of a query whose values come as text. */
   static Tuple of(ResultSet row) throws SQLException {
+    List<@Nullable String> texts = new ArrayList<>();
+    for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+      texts.add(row.getString(i));
+    }
+    return ofTexts(texts);
+  }
+
+  static Tuple ofTexts(List<? extends @Nullable String> texts) {
     Tuple tuple = new Tuple();
-    tuple.resize(row.getMetaData().getColumnCount());
+    tuple.resize(texts.size());
     for (int i = 0; i < tuple.size; i++) {
-      String text = row.getString(i + 1);
+      String text = texts.get(i);
       tuple.arrays[i] = requireNonNullElse(text, "").getBytes(UTF_8);
       tuple.lengths[i] = text == null ? NULL : tuple.arrays[i].length;
     }

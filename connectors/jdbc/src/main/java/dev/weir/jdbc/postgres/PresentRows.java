@@ -1,0 +1,126 @@
+package dev.weir.jdbc.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.Settings;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Change;
+import dev.weir.api.source.Change.Operation;
+import dev.weir.api.source.Payload;
+import dev.weir.api.source.Rereadable;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a replay the row that a failed change's key has now. It keeps that change's version, so in
+ * a sink that compares versions it loses against every later change.
+ */
+final class PresentRows implements Rereadable.CurrentRows {
+  private final PostgresSourceSettings settings;
+  private final Map<String, SourceTable> tables = new HashMap<>();
+  private @Nullable Session session;
+
+  PresentRows(PostgresSourceSettings settings) {
+    this.settings = settings;
+  }
+
+  @Override
+  public List<String> tables() {
+    return settings.tables();
+  }
+
+  /** A truncate is never sent again: it would remove all that has come since. */
+  @Override
+  public @Nullable Payload current(Payload failed) {
+    List<String> names = headers(failed, ChangePayload.TABLE);
+    Settings.require(
+        names.size() == 1 && settings.tables().contains(names.getFirst()),
+        "tables",
+        "must name the table of each change that is replayed");
+    Operation operation =
+        Operation.valueOf(
+            headers(failed, ChangePayload.OPERATION).getFirst().toUpperCase(Locale.ROOT));
+    List<String> key = headers(failed, ChangePayload.KEY);
+    if (operation == Operation.TRUNCATE) {
+      return null;
+    }
+    if (key.isEmpty()) {
+      return asStored(failed, operation);
+    }
+    try {
+      return reread(failed, operation, names.getFirst(), key);
+    } catch (WeirException e) {
+      close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    if (session != null) {
+      session.close();
+      session = null;
+    }
+  }
+
+  private Payload reread(Payload failed, Operation operation, String name, List<String> key) {
+    if (session == null) {
+      session = Session.forQueries(settings);
+    }
+    SourceTable table = tables.computeIfAbsent(name, new Catalog(session, settings)::table);
+    if (table.columns().keyIndexes().length != key.size()) {
+      throw Errors.SCHEMA_MISMATCH
+          .because("the table's key has changed since the record failed")
+          .with(ErrorField.RESOURCE, name);
+    }
+    Optional<Tuple> row = new RowLookup(session, settings).find(table, table.columns(), key);
+    if (row.isPresent()) {
+      Operation present = operation.hasRow() ? operation : Operation.INSERT;
+      return payload(failed, present, table.columns(), row.get().toLine());
+    }
+    Columns keyAlone =
+        new Columns(table.columns().all().stream().filter(Columns.Column::inKey).toList());
+    return payload(failed, Operation.DELETE, keyAlone, Tuple.ofTexts(key).toLine());
+  }
+
+  private static Payload asStored(Payload failed, Operation operation) {
+    ByteBuffer value = failed.value();
+    if (value == null || !(failed.preamble() instanceof Columns columns)) {
+      throw Errors.CONFIGURATION_INVALID
+          .because("a change of a table with no key can be replayed only from its original")
+          .with(ErrorField.SETTING, "errors.record");
+    }
+    byte[] line = new byte[value.remaining()];
+    value.duplicate().get(line);
+    return payload(failed, operation, columns, line);
+  }
+
+  private static Payload payload(
+      Payload failed, Operation operation, Columns columns, byte[] line) {
+    Cells cells = new Cells();
+    cells.begin(line, 0, line.length);
+    Change change =
+        new Change(
+            operation,
+            headers(failed, ChangePayload.TABLE).getFirst(),
+            columns.keyOf(cells),
+            Long.parseLong(headers(failed, ChangePayload.VERSION).getFirst()));
+    return new ChangePayload(
+        failed.lane(), failed.offset(), failed.timestamp(), change, columns, line, line.length);
+  }
+
+  private static List<String> headers(Payload payload, String name) {
+    return payload.headers().stream()
+        .filter(header -> header.name().equals(name))
+        .map(header -> new String(requireNonNull(header.value()), UTF_8))
+        .toList();
+  }
+}
