@@ -13,7 +13,6 @@ import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.ArchRule;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
@@ -49,9 +48,12 @@ final class ArchitectureTest {
           "testkit", Set.of("api", "binding", "engine"),
           "testservers", Set.of());
 
+  private static final String OWN_CLASSES =
+      ArchitectureTest.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
-          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .withImportOption(location -> !location.contains(OWN_CLASSES))
           .importPackages(ROOT);
 
   @SuppressWarnings("ImmutableEnumChecker") // Rules are immutable, but do not say so.
