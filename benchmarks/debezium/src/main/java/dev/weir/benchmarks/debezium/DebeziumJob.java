@@ -36,6 +36,7 @@ public final class DebeziumJob {
       max.queue.size=32768
       poll.interval.ms=10
       snapshot.fetch.size=20000
+      snapshot.max.threads=2
       record.processing.threads=1
       tombstones.on.delete=false
       extended.headers.enabled=false
