@@ -87,6 +87,7 @@ final class MistakesTest {
           csv   | { select: ["${SEC}"] }
           csv   | { explode: { field: "${SEC}" } }
           csv   | { dedupe: { key: "${SEC}" } }
+          csv   | { set: { b: name } }, { rename: { name: "${SEC}", b: "${SEC}" } }
           jsonl | { filter: "true", required: ["${SEC}"] }
           """)
   void variableInPlaceOfAFieldIsNotShown(String ending, String step) throws IOException {
@@ -119,6 +120,56 @@ final class MistakesTest {
     assertThat(workspace.weir("run", file).exits(78).err())
         .contains("columns")
         .doesNotContain("Alice", "example.org");
+  }
+
+  @Test
+  @Tag("safe-output")
+  void firstRecordOfAFileWithoutAHeaderIsNotNamedByASink() throws IOException {
+    String pipeline =
+        SOURCE.replace("jsonl", "csv")
+            + "sink: { jdbc: { url: 'jdbc:sqlite:out.db', table: people, create_table: %s } }";
+    workspace.weir("run", workspace.write("q/p.yaml", pipeline.formatted(true))).exits(0);
+    workspace.write("in.csv", "Alice,email@example.org\nBob,bob@example.org\n");
+    Path file = workspace.write("q/p.yaml", pipeline.formatted(false));
+
+    assertThat(workspace.weir("run", file).exits(78).err())
+        .contains("set columns", "one of: name")
+        .doesNotContain("Alice", "example.org");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          drop: password, notes          | [a, b]
+          select: id, name               | [a, b]
+          drop:                          | names no field
+          drop: ${UNSET:-}               | names no field
+          rename: { name: }              | names no field
+          set: { day: 2026-10-12 }       | date('2026-01-31')
+          filter: day != 2026-01-01      | date('2026-01-31')
+          filter: name = 'a'             | Compare with ==
+          set: { greeting: Hello World } | 'some text'
+          dedupe: name                   | one of: key, max_keys
+          """)
+  void slipInAStepIsRefusedWithWhatToWrite(String step, String advice) throws IOException {
+    assertThat(validate("sink: stdout\nsteps:\n  - " + step).exits(78).err())
+        .contains("line: 4", advice);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "drop: ['last, first']",
+        "set: { day: date('2026-10-12'), n: 2026 - 10 - 12 }",
+        "{ filter: name == 'a', required: }"
+      })
+  void whatOnlyResemblesASlipRuns(String step) throws IOException {
+    Path file = workspace.write("q/p.yaml", SOURCE + "sink: stdout\nsteps:\n  - " + step);
+
+    assertThat(workspace.weir("run", file).exits(0).jsonLines()).hasSize(1);
   }
 
   @Test

@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -51,6 +52,9 @@ final class Connections {
 
   /** What has failed in a check, which goes on to find all of it, by the index of the call. */
   private final NavigableMap<Integer, WeirException> findings = new TreeMap<>();
+
+  /** The reader that has told the input's struct, until a worker takes it. */
+  private final AtomicReference<@Nullable FormatReader<?>> spareFormat = new AtomicReference<>();
 
   private @Nullable SourceConnection source;
   private boolean sourceKnowsOfOutage;
@@ -89,10 +93,12 @@ final class Connections {
     if (source == null || deliveries.size() < run.plan().routes().size() + errorSinks) {
       return null;
     }
+    SourceConnection connected = source;
     Map<String, SinkDelivery> byName = Map.copyOf(deliveries);
     return new WorkerSetup(
         run,
-        source,
+        connected,
+        () -> takeFormat(connected),
         name -> requireNonNull(byName.get(name)),
         new OperatorClasses(),
         new LimitWatches(run.plan().errors().limit()));
@@ -163,8 +169,8 @@ final class Connections {
 
   /** The struct of the input, if it is known and there is only one. Blocks. */
   private Type.Struct inputStruct(SourceConnection connected) {
-    try (FormatReader<?> reader =
-        run.plan().input().decoding().format().open(connected.topics(), run)) {
+    FormatReader<?> reader = takeFormat(connected);
+    try {
       List<Type.Struct> structs =
           reader.expectedSchemas().stream()
               .map(schema -> Binder.rowType(schema.root()))
@@ -173,6 +179,24 @@ final class Connections {
       return structs.size() == 1
           ? structs.getFirst()
           : structs.isEmpty() ? peek(connected, reader) : Type.Struct.OPEN;
+    } finally {
+      spareFormat.set(reader);
+      resources.<AutoCloseable>add(this::closeSpareFormat);
+    }
+  }
+
+  /** Opening a format may ask a registry, so no reader is thrown away. Blocks. Thread-safe. */
+  private FormatReader<?> takeFormat(SourceConnection connected) {
+    FormatReader<?> spare = spareFormat.getAndSet(null);
+    return spare != null
+        ? spare
+        : run.plan().input().decoding().format().open(connected.topics(), run);
+  }
+
+  private void closeSpareFormat() {
+    FormatReader<?> spare = spareFormat.getAndSet(null);
+    if (spare != null) {
+      spare.close();
     }
   }
 

@@ -75,6 +75,14 @@ final class ActionReader {
 
   /** A list of distinct names, for which a single one may stand. */
   @Nullable List<FieldReference> fields(Node node) {
+    // Taken as one absent name, `drop: password, notes` would do nothing, and say nothing.
+    if (node instanceof Node.Scalar names && names.text().contains(",")) {
+      problems.invalid(
+          node.location(),
+          "has a comma, but is no list",
+          "Write several names as [a, b], and one that holds a comma as [\"a, b\"].");
+      return null;
+    }
     List<Node> items = node instanceof Node.Sequence list ? list.items() : List.of(node);
     Map<String, FieldReference> fields = new LinkedHashMap<>();
     for (Node item : items) {
@@ -88,6 +96,10 @@ final class ActionReader {
 
   private @Nullable FieldReference field(Node node) {
     String name = binder.bind(node, String.class);
+    if ("".equals(name) && (node.isNull() || isFilledIn(node))) {
+      problems.missing(node.location(), "names no field", "Write the field's name.");
+      return null;
+    }
     return name == null ? null : reference(name, node);
   }
 
@@ -115,7 +127,7 @@ final class ActionReader {
 
   private Rename.@Nullable Move move(FieldReference from, Node value) {
     FieldReference to = field(value);
-    return to == null ? null : new Rename.Move(from, to.name());
+    return to == null ? null : new Rename.Move(from, to);
   }
 
   private Cast.@Nullable Target castTarget(FieldReference field, Node value) {
@@ -135,15 +147,16 @@ final class ActionReader {
 
   private @Nullable Action explode(Node node) {
     if (node instanceof Node.Scalar) {
-      return ifRead(field(node), list -> new Explode(list, list.name(), false));
+      return ifRead(field(node), list -> new Explode(list, list, false));
     }
     return ifRead(
         binder.bind(node, ExplodeSettings.class),
-        settings ->
-            new Explode(
-                reference(settings.field, requireNonNull(node.get("field"))),
-                requireNonNullElse(settings.as, settings.field),
-                requireNonNullElse(settings.keepEmpty, false)));
+        settings -> {
+          FieldReference list = reference(settings.field, requireNonNull(node.get("field")));
+          FieldReference element =
+              settings.as == null ? list : reference(settings.as, requireNonNull(node.get("as")));
+          return new Explode(list, element, requireNonNullElse(settings.keepEmpty, false));
+        });
   }
 
   private @Nullable Action dedupe(DedupeSettings settings) {

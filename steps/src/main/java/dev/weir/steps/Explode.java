@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keepsEmpty whether a null, absent or empty list gives one record with null, or none
  */
-record Explode(FieldReference list, String as, boolean keepsEmpty) implements Action {
+record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) implements Action {
   private static final List<@Nullable Object> ONE_NULL = Collections.singletonList(null);
 
   @Override
@@ -65,7 +65,7 @@ record Explode(FieldReference list, String as, boolean keepsEmpty) implements Ac
       place = names.size();
       names.add(list.name());
       layout = renaming().plan(FieldNames.of(names));
-      layout.replace(place, as, Layout.NONE);
+      layout.replace(place, as.name(), Layout.NONE);
     }
     layout.fill(place);
     return layout.build();

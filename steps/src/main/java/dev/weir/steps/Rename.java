@@ -18,14 +18,14 @@ import java.util.function.Supplier;
 
 /** Gives fields new names, all at once, so that two can swap. Nothing is ever overwritten. */
 record Rename(List<Move> moves) implements Action {
-  record Move(FieldReference from, String to) {}
+  record Move(FieldReference from, FieldReference to) {}
 
   @Override
   public Type.Struct check(Type.Struct input, Findings findings) {
     List<Field> renamed = new ArrayList<>(input.fields());
     for (Move move : moves) {
       Field old = move.from.typeIn(input, findings);
-      Field field = new Field(move.to, old.type(), old.nullable(), old.optional());
+      Field field = new Field(move.to.name(), old.type(), old.nullable(), old.optional());
       int place = input.fields().indexOf(old);
       if (place < 0) {
         renamed.add(field);
@@ -42,7 +42,7 @@ record Rename(List<Move> moves) implements Action {
   private Field either(Field first, Field second, Findings findings) {
     if (!first.optional() || !second.optional()) {
       moves.stream()
-          .filter(move -> move.to.equals(first.name()))
+          .filter(move -> move.to.name().equals(first.name()))
           .findFirst()
           .ifPresent(move -> findings.add(move.from.location(), collision(move)));
     }
@@ -63,7 +63,7 @@ record Rename(List<Move> moves) implements Action {
     Map<String, Integer> taken = new HashMap<>();
     for (int i = 0; i < input.asList().size(); i++) {
       Move move = bySource.get(i);
-      String name = move == null ? input.asList().get(i) : move.to;
+      String name = move == null ? input.asList().get(i) : move.to.name();
       Integer rival = taken.put(name, i);
       if (rival != null) {
         throw collision(move == null ? requireNonNull(bySource.get(rival)) : move);
@@ -75,8 +75,12 @@ record Rename(List<Move> moves) implements Action {
 
   private static WeirException collision(Move move) {
     return Errors.SCHEMA_MISMATCH
-        .because(move.from.shownName() + " cannot become " + move.to + ", as that field exists")
-        .with(ErrorField.FIELD, move.to)
+        .because(
+            move.from.shownName()
+                + " cannot become "
+                + move.to.shownName()
+                + ", as that field exists")
+        .with(ErrorField.FIELD, move.to.shownName())
         .with(ErrorField.REMEDY, "Choose another name, or drop or rename that field first.");
   }
 }

@@ -79,7 +79,8 @@ final class StepsReader {
     ErrorPolicy onError = policy == null ? null : binder.bind(policy, ErrorPolicy.class);
     Node listed = entries.get(REQUIRED);
     List<FieldReference> required =
-        requireNonNullElse(listed == null ? null : actions.fields(listed), List.of());
+        requireNonNullElse(
+            listed == null || listed.isNull() ? null : actions.fields(listed), List.of());
     List<StepKind> kinds =
         Arrays.stream(StepKind.values()).filter(kind -> entries.containsKey(kind.key())).toList();
     if (kinds.size() != 1) {

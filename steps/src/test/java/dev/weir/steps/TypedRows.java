@@ -13,12 +13,14 @@ import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A format with a schema. Each payload is the index of a row. */
 final class TypedRows implements Format, FormatReader<Row> {
   private final InputSchema<Row> schema;
   private final List<Row> rows;
   private Row current;
+  final AtomicInteger opened = new AtomicInteger();
 
   TypedRows(Type.Struct struct, List<Row> rows) {
     List<Read.Member<Row>> members = struct.fields().stream().map(TypedRows::member).toList();
@@ -36,6 +38,7 @@ final class TypedRows implements Format, FormatReader<Row> {
 
   @Override
   public FormatReader<?> open(List<String> topics, ConnectorContext context) {
+    opened.incrementAndGet();
     return this;
   }
 

@@ -60,6 +60,14 @@ final class TypingTest extends StepsFixture {
   }
 
   @Test
+  void readerThatToldTheSchemaGoesOnToReadTheRecords() {
+    given(new Type.Struct(List.of(Field.of("n", Type.INT64)), false), Row.of("n", 1L));
+
+    assertThat(output("- filter: n > 0")).containsExactly("{n=1}");
+    assertThat(((TypedRows) rig.format).opened).hasValue(1);
+  }
+
+  @Test
   void checkReportsEveryWrongFieldAtItsOwnLine() {
     given(ORDERS, ORDER);
 

@@ -49,6 +49,10 @@ public final class SettingsBinder {
 
   /** A mapping's entries. No value counts as an empty mapping. */
   public @Nullable Map<String, Node> entries(Node node) {
+    return mapping(node, "");
+  }
+
+  private @Nullable Map<String, Node> mapping(Node node, String moreAdvice) {
     if (node instanceof Node.Mapping mapping) {
       return mapping.entries();
     }
@@ -58,13 +62,14 @@ public final class SettingsBinder {
     problems.invalid(
         node.location(),
         "must be keys with values",
-        "Write key: value, with a space after the colon, on indented lines or inside { }.");
+        "Write key: value, with a space after the colon, on indented lines or inside { }."
+            + moreAdvice);
     return null;
   }
 
   /** A mapping's entries with these keys. Any other key is reported, and left out. */
   public @Nullable Map<String, Node> entries(Node node, Collection<String> keys) {
-    Map<String, Node> all = entries(node);
+    Map<String, Node> all = mapping(node, keys.isEmpty() ? "" : " " + Nearest.offer(keys));
     if (all == null) {
       return null;
     }

@@ -3,6 +3,7 @@ package dev.weir.binding.conversion;
 import static dev.weir.api.type.Type.Simple.ANY;
 import static dev.weir.api.type.Type.Simple.TEXT;
 
+import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -11,6 +12,7 @@ import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -126,6 +128,7 @@ public final class StructConverter implements Converter {
     int[] uses = Names.invert(sources, from.fields().size());
     for (int i = 0; i < uses.length; i++) {
       if (uses[i] < 0 && unknown == Unknown.REFUSE) {
+        requireSomeMatch(from, uses);
         throw Errors.SCHEMA_MISMATCH
             .because("no column takes this " + from.fields().get(i).type())
             .with(ErrorField.REMEDY, Errors.FIELD_UNKNOWN.advice())
@@ -146,6 +149,21 @@ public final class StructConverter implements Converter {
       } else {
         throw Refusals.noField(field.name(), field.type());
       }
+    }
+  }
+
+  /** The names of a CSV file that lacks its header are a record's values, so none is shown. */
+  private void requireSomeMatch(Type.Struct from, int[] uses) {
+    if (!from.open()
+        && !names.isEmpty()
+        && Arrays.stream(uses).allMatch(use -> use < 0)
+        && from.fields().stream().allMatch(field -> field.type() == TEXT)) {
+      throw Errors.SCHEMA_MISMATCH
+          .because("no field has the name of a column")
+          .with(
+              ErrorField.REMEDY,
+              "See the fields with weir preview. If a CSV file has no header, set columns. "
+                  + Nearest.offer(names));
     }
   }
 

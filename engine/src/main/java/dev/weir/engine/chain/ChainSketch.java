@@ -65,7 +65,7 @@ record ChainSketch<T>(List<Step> steps) implements Chain<T> {
 
   @Override
   public Chain<T> tryFilter(Predicate<? super T> predicate, ErrorPolicy policy) {
-    return then("try-filter", TryFilterOperator.class, predicate, policy);
+    return then("try-filter", FilterOperator.class, predicate, policy);
   }
 
   @Override

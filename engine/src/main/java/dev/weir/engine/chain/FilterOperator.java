@@ -4,7 +4,7 @@ import dev.weir.api.chain.Chain;
 import dev.weir.api.chain.Collector;
 import java.util.function.Predicate;
 
-/** The template of {@link Chain#filter}. */
+/** The template of {@link Chain#filter} and {@link Chain#tryFilter}. */
 final class FilterOperator implements Collector<Object> {
   private final Predicate<Object> predicate;
   private final Stage stage;

@@ -46,6 +46,9 @@ public final class RunningChain<I> {
       next = gates.after(stages.get(i), next);
       // A replayed record is never dropped as a duplicate.
       if (!host.isReplay() || step.template() != DedupeOperator.class) {
+        if (step.template() == FilterOperator.class && step.policy() != null) {
+          stages.get(i).expectFailures();
+        }
         next = classes.instantiate(step.template(), i, step.function(), stages.get(i), next);
       }
       if (next instanceof UserStage user && user.collector() instanceof StageLifecycle lifecycle) {

@@ -16,6 +16,7 @@ public final class Stage {
   private final ErrorPolicy policy;
   private final ChainHost host;
   private boolean behindHolder;
+  private boolean expectsFailures;
   private int depth;
   private @Nullable String fanOut;
   private int parent;
@@ -63,6 +64,10 @@ public final class Stage {
   void place(int fanOutsBefore, @Nullable String ownFanOut) {
     depth = fanOutsBefore;
     fanOut = ownFanOut;
+  }
+
+  void expectFailures() {
+    expectsFailures = true;
   }
 
   public void countPassed(long records) {
@@ -171,9 +176,11 @@ public final class Stage {
     return host;
   }
 
-  /** An operator that should never throw has. That is a bug, unless a caller's value can do it. */
+  /**
+   * An operator has thrown. That is a bug, unless it is a tryFilter or a caller's value can do it.
+   */
   void threw(Object record, Throwable thrown) {
-    if (thrown instanceof Halt || !host.takesRequests()) {
+    if (thrown instanceof Halt || !(expectsFailures || host.takesRequests())) {
       throw bug(thrown);
     }
     if (fanOut != null) {

@@ -74,9 +74,7 @@ final class Pump<I, O> implements AutoCloseable {
     outputs.defineStages(chain.stages());
     Decoding<I> decoding = plan.input().decoding();
     Shape<I> shape = Shape.of(decoding.type());
-    this.decoder =
-        new PayloadDecoder<>(
-            decoding.format().open(setup.source().topics(), run), shape, this::admits);
+    this.decoder = new PayloadDecoder<>(setup.formats().get(), shape, this::admits);
   }
 
   private boolean admits(Read<?> schema) {

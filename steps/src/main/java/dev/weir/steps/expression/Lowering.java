@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.ast.CelConstant;
 import dev.cel.common.ast.CelExpr;
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import java.math.BigDecimal;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns cel-java's tree into nodes: finds functions, recognises macros and folds constants. */
@@ -22,6 +24,9 @@ final class Lowering {
 
   private static final Node TRUE = new Node.Constant(true);
   private static final Set<String> NAMESPACES = Set.of("math", "strings");
+
+  /** A date, from its first hyphen on. */
+  private static final Pattern DATE = Pattern.compile("(?<=\\b(19|20)\\d\\d)-[01]\\d-[0-3]\\d\\b");
 
   private final CelAbstractSyntaxTree tree;
   private final String source;
@@ -118,6 +123,10 @@ final class Lowering {
 
   private Node call(CelExpr expr) {
     String name = expr.call().function();
+    if (name.equals("_-_") && isInDate(expr)) {
+      throw invalid(expr, "a date without quotes would be a subtraction")
+          .with(ErrorField.REMEDY, "Write it as date('2026-01-31').");
+    }
     List<CelExpr> operands = new ArrayList<>(expr.call().args());
     CelExpr target = expr.call().target().orElse(null);
     if (target != null && NAMESPACES.contains(nameOf(target))) {
@@ -128,6 +137,14 @@ final class Lowering {
     Node call = operation(expr, name, lowerAll(operands));
     declarations.addCall(name, operands.size() > expr.call().args().size(), operands.size());
     return call;
+  }
+
+  private boolean isInDate(CelExpr minus) {
+    int codePoints = tree.getSource().getPositionsMap().getOrDefault(minus.id(), 0);
+    return DATE.matcher(source)
+        .useTransparentBounds(true)
+        .region(source.offsetByCodePoints(0, codePoints), source.length())
+        .lookingAt();
   }
 
   private Node operation(CelExpr expr, String name, List<Node> arguments) {

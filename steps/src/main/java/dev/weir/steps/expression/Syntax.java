@@ -8,6 +8,7 @@ import dev.cel.common.CelValidationResult;
 import dev.cel.parser.CelParser;
 import dev.cel.parser.CelParserFactory;
 import dev.cel.parser.CelStandardMacro;
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Type;
@@ -34,7 +35,7 @@ final class Syntax {
   private Syntax() {}
 
   static Node parse(String source, boolean hidesNames) {
-    CelAbstractSyntaxTree tree = treeOf(PARSER.parse(source));
+    CelAbstractSyntaxTree tree = parseTree(source);
     Declarations declarations = new Declarations();
     Node root =
         new Lowering(tree, source, MAX_DEPTH, declarations, hidesNames).lower(tree.getExpr());
@@ -51,6 +52,17 @@ final class Syntax {
   /** Where a fault is, for the end of its reason. Both numbers count from 1. */
   static String at(int line, int column) {
     return " (at " + (line > 1 ? "line " + line + ", " : "") + "column " + column + ")";
+  }
+
+  private static CelAbstractSyntaxTree parseTree(String source) {
+    try {
+      return treeOf(PARSER.parse(source));
+    } catch (WeirException refusal) {
+      throw refusal.with(
+          ErrorField.REMEDY,
+          "Compare with == and != (also with null), and join with && and ||. Text needs straight"
+              + " quotes of its own, inside those of YAML: \"'some text'\".");
+    }
   }
 
   private static CelAbstractSyntaxTree treeOf(CelValidationResult result) {
