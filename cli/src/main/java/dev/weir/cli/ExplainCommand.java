@@ -1,10 +1,10 @@
 package dev.weir.cli;
 
 import dev.weir.api.config.Nearest;
+import dev.weir.api.error.ErrorCatalog;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import java.util.Collection;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,18 +26,18 @@ final class ExplainCommand implements Runnable {
 
   @Override
   public void run() {
-    Map<String, ErrorDescriptor> catalog = Catalog.byCode();
+    Map<String, ErrorCatalog.Entry> catalog = ErrorCatalog.load(getClass().getClassLoader());
     if (code == null) {
-      list(catalog.values());
+      list(catalog.values().stream().map(ErrorCatalog.Entry::descriptor).toList());
       return;
     }
-    ErrorDescriptor descriptor = catalog.get(code);
-    if (descriptor == null) {
+    ErrorCatalog.Entry entry = catalog.get(code);
+    if (entry == null) {
       throw CommandErrors.USAGE
           .because("there is no such error code")
           .with(ErrorField.REMEDY, suggestion(code, catalog.keySet()) + "weir explain lists all.");
     }
-    explain(descriptor);
+    explain(entry);
   }
 
   private static String suggestion(String wrong, Collection<String> codes) {
@@ -55,29 +55,14 @@ final class ExplainCommand implements Runnable {
     }
   }
 
-  private void explain(ErrorDescriptor descriptor) {
+  private void explain(ErrorCatalog.Entry entry) {
+    ErrorDescriptor descriptor = entry.descriptor();
     terminal.print(descriptor.code() + ": " + descriptor.message());
-    terminal.print("  What happens: " + consequence(descriptor));
-    terminal.print("  What to do:   " + descriptor.advice());
-    terminal.print("  Class:        " + lowerCase(descriptor.failureClass()));
-    terminal.print("  Hint:         " + lowerCase(descriptor.hint()));
-    terminal.print("  Exit code:    " + descriptor.projection().exitCode());
-    terminal.print("  HTTP status:  " + descriptor.projection().httpStatus());
+    CodeText.explanation(entry).forEach(this::printLabelled);
+    CodeText.facts(descriptor).forEach(this::printLabelled);
   }
 
-  private static String consequence(ErrorDescriptor descriptor) {
-    return switch (descriptor.failureClass()) {
-      case RECORD ->
-          "The stage's on_error decides: keep it as an error record, skip it, or stop the run.";
-      case RETRYABLE ->
-          descriptor.hint().isFatalAtFirstStart()
-              ? "At first start the run fails. Later, Weir tries again with growing delays."
-              : "Weir tries again with growing delays, up to recovery.max_retries times.";
-      case FATAL -> "The command ends, and does not try again.";
-    };
-  }
-
-  private static String lowerCase(Enum<?> value) {
-    return value.name().toLowerCase(Locale.ROOT);
+  private void printLabelled(String label, String text) {
+    terminal.print("  %-13s %s".formatted(label + ":", text));
   }
 }

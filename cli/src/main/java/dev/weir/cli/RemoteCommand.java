@@ -87,7 +87,7 @@ abstract class RemoteCommand extends ConfiguredCommand {
             .orElseGet(this::urlOfListener);
     try {
       URI uri = new URI(text);
-      if (text.matches("https?://[^?#@]+") && uri.getHost() != null) {
+      if (text.matches("https?://[^?#@]+") && uri.getHost() != null && uri.getPort() <= 0xFFFF) {
         return uri;
       }
     } catch (URISyntaxException _) {

@@ -111,9 +111,22 @@ public final class Weir {
         nearest(mistake, command).map(name -> "Did you mean " + name + "? ").orElse("");
     WeirException failure =
         CommandErrors.USAGE
-            .because(requireNonNullElse(mistake.getMessage(), "it cannot be parsed"))
+            .because(reason(mistake, command))
             .with(ErrorField.REMEDY, suggestion + "See " + command.qualifiedName() + " --help.");
     return terminal.fail(failure, false);
+  }
+
+  /** The parser would quote all that it has no use for, such as the secret after a wrong flag. */
+  private static String reason(ParameterException mistake, CommandSpec command) {
+    if (!(mistake instanceof UnmatchedArgumentException unknown)) {
+      return requireNonNullElse(mistake.getMessage(), "it cannot be parsed");
+    }
+    if (unknown.isUnknownOption()) {
+      return "there is no option " + unknown.getUnmatched().getFirst().split("=", 2)[0];
+    }
+    return command.subcommands().isEmpty()
+        ? "there are too many arguments"
+        : "there is no such command";
   }
 
   private static Optional<String> nearest(ParameterException mistake, CommandSpec command) {

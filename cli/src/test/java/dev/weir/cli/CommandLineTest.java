@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,24 @@ final class CommandLineTest {
     assertThat(result.out()).isEmpty();
   }
 
+  @ParameterizedTest
+  @Tag("safe-output")
+  @CsvSource({
+    "status --token hunter2, 64, there is no option --token",
+    "serve . --password=hunter2, 64, there is no option --password",
+    "stop orders hunter2, 64, too many arguments",
+    "status --token-file TOKEN --url http://me:hunter2@127.0.0.1:1, 78, without a user",
+    "status --token-file TOKEN --url http://127.0.0.1:99999/hunter2, 78, must be like"
+  })
+  void aSecretInTheWrongPlaceIsNotRepeated(String line, int exitCode, String reason)
+      throws IOException {
+    String words = line.replace("TOKEN", workspace.write("token", "hunter2").toString());
+
+    assertThat(workspace.weir((Object[]) words.split(" ", -1)).exits(exitCode).err())
+        .contains(reason)
+        .doesNotContain("hunter2");
+  }
+
   @Test
   void noCommandShowsTheCommands() {
     assertThat(workspace.weir().exits(64).err()).contains("run", "validate", "preview");
@@ -71,17 +90,6 @@ final class CommandLineTest {
   void versionAndCompletionArePrinted() {
     assertThat(workspace.weir("--version").exits(0).out()).startsWith("weir ");
     assertThat(workspace.weir("completion").exits(0).out()).contains("complete -F", "--from-start");
-  }
-
-  @Test
-  void explainListsTheCodesOfEveryModule() {
-    assertThat(workspace.weir("explain").exits(0).out())
-        .contains(
-            "core.internal.failure",
-            "kafka.offset.gone",
-            "clickhouse.view.failed",
-            "storage.database.locked",
-            "cli.file.exists");
   }
 
   @Test

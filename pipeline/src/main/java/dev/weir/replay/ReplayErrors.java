@@ -1,11 +1,15 @@
 package dev.weir.replay;
 
+import dev.weir.api.error.Cause;
+import dev.weir.api.error.ErrorCatalog;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.Projection;
 import dev.weir.api.error.RecoveryHint;
 
 /** The codes of stored errors and replay. */
-public final class ReplayErrors {
+public final class ReplayErrors implements ErrorCatalog {
+  @Cause(
+      "The pipeline discards its errors, or sends them to a sink that Weir can only write" + " to.")
   public static final ErrorDescriptor NOT_READABLE =
       new ErrorDescriptor(
           "core.errors.not_readable",
@@ -14,6 +18,7 @@ public final class ReplayErrors {
           "The error destination cannot give its records back",
           "Send errors to file or kafka to list and replay them.");
 
+  @Cause("No open error record has that id.")
   public static final ErrorDescriptor NOT_FOUND =
       new ErrorDescriptor(
           "core.errors.not_found",
@@ -22,6 +27,9 @@ public final class ReplayErrors {
           "There is no such error record",
           "Take an id from weir errors list. A record that is delivered or purged has left it.");
 
+  @Cause(
+      "A failed record cannot be told apart from its delivered siblings, as when the"
+          + " fan-outs or sinks have changed since.")
   public static final ErrorDescriptor UNSAFE =
       new ErrorDescriptor(
           "core.replay.unsafe",
@@ -31,6 +39,8 @@ public final class ReplayErrors {
           "Restore the pipeline's fan-outs and sinks, choose other records, or accept the"
               + " duplicates with --force.");
 
+  @Cause(
+      "Each record of a replay failed again, or could not be replayed. They stay on the" + " list.")
   public static final ErrorDescriptor NOTHING_RESOLVED =
       new ErrorDescriptor(
           "core.replay.nothing_resolved",
@@ -38,6 +48,4 @@ public final class ReplayErrors {
           Projection.WRONG_STATE,
           "None of the chosen records could be delivered",
           "See their causes in weir errors summary.");
-
-  private ReplayErrors() {}
 }

@@ -52,6 +52,10 @@ public record Location(Path file, int line, int column, String setting) {
 
   /** A path that is written here. */
   Path resolve(String path) {
+    // A path is shown in failures, and a URL may hold credentials.
+    if (path.contains("://")) {
+      throw Errors.CONFIGURATION_INVALID.because("must be a path on this machine, not a URL");
+    }
     try {
       return directory().resolve(path).normalize();
     } catch (InvalidPathException e) {

@@ -58,9 +58,13 @@ public record ErrorDescriptor(
     return new WeirException(this, null).with(ErrorField.REASON, reason);
   }
 
-  /** A failure of this kind that keeps its cause, whose words stay out of public output. */
+  /**
+   * A failure of this kind that keeps its cause, whose words stay out of public output. Memory can
+   * run out wherever a bug is caught, and is not taken for one.
+   */
   public WeirException causedBy(Throwable cause) {
-    return new WeirException(this, cause)
+    boolean lacksMemory = cause instanceof OutOfMemoryError && equals(Errors.INTERNAL_FAILURE);
+    return new WeirException(lacksMemory ? Errors.MEMORY_EXHAUSTED : this, cause)
         .with(ErrorField.DETAIL, cause.getClass().getName())
         .with(ErrorField.MESSAGE, cause.getMessage());
   }

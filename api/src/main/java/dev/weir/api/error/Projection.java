@@ -11,6 +11,8 @@ public record Projection(
   public static final Projection UNSUPPORTED =
       new Projection(64, 400, "Unsupported", "UNIMPLEMENTED", 3);
   public static final Projection INTERNAL = new Projection(70, 500, "InternalError", "INTERNAL", 1);
+  public static final Projection OUT_OF_MEMORY =
+      new Projection(70, 500, "InternalError", "RESOURCE_EXHAUSTED", 1);
   public static final Projection UNAVAILABLE =
       new Projection(69, 503, "InternalError", "UNAVAILABLE", 2);
   public static final Projection NOT_FOUND =

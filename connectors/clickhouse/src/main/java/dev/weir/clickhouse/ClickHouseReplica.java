@@ -114,7 +114,7 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
       Map<String, String> parameters = parameters(search.query());
       parameters.putAll(search.externalData());
       return search.failuresOf(select(parameters, search));
-    } catch (WeirException | IllegalStateException _) {
+    } catch (WeirException _) {
       return Map.of();
     }
   }

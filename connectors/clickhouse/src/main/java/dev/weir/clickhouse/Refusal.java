@@ -9,7 +9,6 @@ import dev.weir.api.net.HttpFailures;
 import dev.weir.api.sink.WriteResult;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a reply that is no success means. The exception code decides. The server's words count only
@@ -34,9 +33,9 @@ final class Refusal {
   }
 
   /** The failure of a statement that carries no rows, so that nothing in it is bad data. */
-  RuntimeException ofQuery() {
+  WeirException ofQuery() {
     ErrorDescriptor meaning = meaning();
-    return failure(isAboutTheBlock(meaning) ? Errors.CONFIGURATION_INVALID : meaning);
+    return describe(isAboutTheBlock(meaning) ? Errors.CONFIGURATION_INVALID : meaning);
   }
 
   /**
@@ -54,7 +53,7 @@ final class Refusal {
     boolean mayBeInView = reply.text().contains("while pushing to view") || !reply.whole();
     if (code != Reply.NO_CODE && mayBeInView && (table.forwards() || hasViews.getAsBoolean())) {
       // After an outage, the same block and token complete what is missing.
-      throw failure(isOutage(meaning) && !isTooLarge() ? meaning : ClickHouseErrors.VIEW_FAILED);
+      throw describe(isOutage(meaning) && !isTooLarge() ? meaning : ClickHouseErrors.VIEW_FAILED);
     }
     if (Errors.SCHEMA_MISMATCH.equals(meaning)) {
       return new WriteResult.TableChanged(describe(Errors.SCHEMA_MISMATCH));
@@ -62,7 +61,7 @@ final class Refusal {
     boolean hasBadRow = Errors.SINK_REJECTED.equals(meaning);
     boolean divisible = insert.rowCount() > 1;
     if (!hasBadRow && !(divisible && isTooLarge())) {
-      throw failure(meaning);
+      throw describe(meaning);
     }
     if (divisible && table.forwards() && code != Reply.NO_CODE) {
       throw describe(ClickHouseErrors.PARTLY_WRITTEN);
@@ -72,7 +71,7 @@ final class Refusal {
         : WriteResult.Split.inHalves(insert.rowCount());
   }
 
-  private @Nullable ErrorDescriptor meaning() {
+  private ErrorDescriptor meaning() {
     return switch (code) {
       case Reply.NO_CODE -> meaningOfStatus();
       case 6,
@@ -104,16 +103,16 @@ final class Refusal {
       case 62, 115, 452 -> Errors.CONFIGURATION_INVALID;
       case 164, 497 -> Errors.PERMISSION_DENIED;
       case 192, 193, 194, 516 -> Errors.CREDENTIALS_INVALID;
-      default -> null;
+      default -> Errors.RESPONSE_UNRECOGNISED;
     };
   }
 
   /** What a proxy, or some other kind of server, means. */
-  private @Nullable ErrorDescriptor meaningOfStatus() {
+  private ErrorDescriptor meaningOfStatus() {
     return switch (reply.status()) {
       case 301, 302, 303, 307, 308, 401, 403, 407, 408, 429, 502, 503, 504 ->
           HttpFailures.ofStatus(reply.status()).descriptor();
-      default -> null;
+      default -> Errors.RESPONSE_UNRECOGNISED;
     };
   }
 
@@ -126,16 +125,12 @@ final class Refusal {
     };
   }
 
-  private static boolean isAboutTheBlock(@Nullable ErrorDescriptor meaning) {
+  private static boolean isAboutTheBlock(ErrorDescriptor meaning) {
     return Errors.SINK_REJECTED.equals(meaning) || Errors.SCHEMA_MISMATCH.equals(meaning);
   }
 
-  private static boolean isOutage(@Nullable ErrorDescriptor meaning) {
-    return meaning != null && meaning.hint() == RecoveryHint.BACKOFF;
-  }
-
-  private RuntimeException failure(@Nullable ErrorDescriptor meaning) {
-    return meaning == null ? new IllegalStateException(summary()) : describe(meaning);
+  private static boolean isOutage(ErrorDescriptor meaning) {
+    return meaning.hint() == RecoveryHint.BACKOFF;
   }
 
   private WeirException describe(ErrorDescriptor meaning) {

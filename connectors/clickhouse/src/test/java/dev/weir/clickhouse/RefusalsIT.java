@@ -239,12 +239,12 @@ final class RefusalsIT {
 
   @Test
   @Tag("outage-is-not-bad-data")
-  void anUnknownCodeIsThrownUncodedAndWithoutTheServersWords() {
+  void anUnknownCodeBlamesNoRowAndHidesTheServersWords() {
     TestTable table = TestTable.create("s String, m UInt8 MATERIALIZED match('', s)");
     try (DrivenSink<Row> sink = table.open(Row.class)) {
       assertThatThrownBy(() -> sink.deliver(List.of(Row.of("s", "(private"))))
-          .isInstanceOf(IllegalStateException.class)
-          .hasMessage("ClickHouse answered with exception code 427");
+          .hasMessageContainingAll("transport.response.unrecognised", "server_code: 427")
+          .hasMessageNotContaining("private");
     }
   }
 

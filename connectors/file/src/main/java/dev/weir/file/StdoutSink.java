@@ -1,8 +1,5 @@
 package dev.weir.file;
 
-import dev.weir.api.error.ErrorDescriptor;
-import dev.weir.api.error.Projection;
-import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
@@ -15,15 +12,6 @@ import java.util.function.Supplier;
 
 /** Writes records to {@link System#out}. A batch is flushed before it is acknowledged. */
 public final class StdoutSink implements Sink {
-  /** Fatal, since a pipe never opens again. */
-  public static final ErrorDescriptor CLOSED =
-      new ErrorDescriptor(
-          "stdout.stream.closed",
-          RecoveryHint.OPERATOR_ACTION,
-          Projection.UNAVAILABLE,
-          "Standard output takes no more",
-          "The program that reads it has ended, as head does, or its disk is full. What was not"
-              + " written is not committed.");
 
   private final RowFormat format;
   private final Batching batching;
@@ -83,7 +71,7 @@ public final class StdoutSink implements Sink {
       out.writeBytes(bytes.toByteArray());
       // This flushes, and is all that a PrintStream tells of a failure.
       if (out.checkError()) {
-        throw CLOSED.because("a write failed");
+        throw FileErrors.STDOUT_CLOSED.because("a write failed");
       }
       isBetweenBlocks.set(true);
     }

@@ -58,7 +58,7 @@ final class StdoutSinkTest {
 
       assertThatThrownBy(() -> sink.deliver(rows("2")))
           .hasMessageStartingWith("stdout.stream.closed");
-      assertThat(StdoutSink.CLOSED.failureClass()).isEqualTo(FailureClass.FATAL);
+      assertThat(FileErrors.STDOUT_CLOSED.failureClass()).isEqualTo(FailureClass.FATAL);
     }
   }
 }

@@ -72,7 +72,7 @@ final class Webhook implements SinkConnection<EncodedBlock>, Replica<EncodedBloc
       HttpResponse<byte[]> reply =
           caller.send(
               requests.post(bodyOf(block), token), WebhookReplies::keep, settings.requestTimeout());
-      return WebhookReplies.interpret(reply, block.rowCount(), settings.rejectStatuses());
+      return WebhookReplies.interpret(reply, block.rowCount(), settings);
     } catch (WeirException e) {
       throw e.with(ErrorField.SERVER, server);
     }

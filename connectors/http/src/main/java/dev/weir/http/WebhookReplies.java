@@ -11,7 +11,6 @@ import java.io.ByteArrayOutputStream;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -42,10 +41,11 @@ final class WebhookReplies {
   }
 
   /** Throws for any reply that is neither a delivery nor a fault of the rows. */
-  static WriteResult interpret(HttpResponse<byte[]> reply, int rows, List<Integer> rejectStatuses) {
+  static WriteResult interpret(HttpResponse<byte[]> reply, int rows, HttpSinkSettings settings) {
     int status = reply.statusCode();
     if (status == MULTI_STATUS) {
-      return new WriteResult.RowsRejected(listedRows(reply.body(), rows));
+      return new WriteResult.RowsRejected(
+          listedRows(reply.body(), rows, new RequestSecrets(reply.request(), settings)));
     }
     if (status / 100 == 2) {
       return WriteResult.WRITTEN;
@@ -53,22 +53,24 @@ final class WebhookReplies {
     if (status == TOO_LARGE && rows > 1) {
       return WriteResult.Split.inHalves(rows);
     }
-    String message = new String(reply.body(), UTF_8);
-    if (status == TOO_LARGE || rejectStatuses.contains(status)) {
+    String message =
+        new RequestSecrets(reply.request(), settings).redact(new String(reply.body(), UTF_8));
+    if (status == TOO_LARGE || settings.rejectStatuses().contains(status)) {
       return new WriteResult.SomeRowRejected(rejection(status, message));
     }
     throw HttpFailures.of(reply).with(ErrorField.MESSAGE, message);
   }
 
   /** The rows that {@code errors} lists by index, as Weir's own source answers. */
-  private static Map<Integer, WeirException> listedRows(byte[] body, int rows) {
+  private static Map<Integer, WeirException> listedRows(
+      byte[] body, int rows, RequestSecrets secrets) {
     Map<Integer, WeirException> rejected = new HashMap<>();
     try (JsonParser json = JSON.createParser(ObjectReadContext.empty(), body)) {
       json.nextToken();
       for (String name = json.nextName(); name != null; name = json.nextName()) {
         if (json.nextToken() == JsonToken.START_ARRAY && name.equals("errors")) {
           while (json.nextToken() != JsonToken.END_ARRAY) {
-            readError(json, rows, rejected);
+            readError(json, rows, secrets, rejected);
           }
         } else {
           json.skipChildren();
@@ -83,7 +85,8 @@ final class WebhookReplies {
     return rejected;
   }
 
-  private static void readError(JsonParser json, int rows, Map<Integer, WeirException> rejected) {
+  private static void readError(
+      JsonParser json, int rows, RequestSecrets secrets, Map<Integer, WeirException> rejected) {
     int index = -1;
     String explanation = "";
     for (String name = json.nextName(); name != null; name = json.nextName()) {
@@ -91,7 +94,7 @@ final class WebhookReplies {
       if (name.equals("index") && value == JsonToken.VALUE_NUMBER_INT) {
         index = json.getIntValue();
       } else if (name.equals("explanation") && value == JsonToken.VALUE_STRING) {
-        explanation = json.getString();
+        explanation = secrets.redact(json.getString());
       }
       json.skipChildren();
     }

@@ -1,8 +1,5 @@
 package dev.weir.jdbc;
 
-import dev.weir.api.error.ErrorDescriptor;
-import dev.weir.api.error.Projection;
-import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.SimpleSink;
 import dev.weir.api.sink.SinkContext;
@@ -12,13 +9,6 @@ import dev.weir.api.sink.SinkContext;
  * each batch.
  */
 public final class JdbcSink extends SimpleSink {
-  public static final ErrorDescriptor DATABASE_LOCKED =
-      new ErrorDescriptor(
-          "storage.database.locked",
-          RecoveryHint.BACKOFF,
-          Projection.SATURATED,
-          "Another connection has locked the database",
-          "End the other program's transaction.");
 
   private final JdbcSettings settings;
   private final Dialect dialect;

@@ -29,7 +29,7 @@ final class SqlStates {
         failure instanceof PSQLException known ? known.getServerErrorMessage() : null;
     if (origin != null && "pg_catalog".equals(origin.getSchema())) {
       // Not a row's conflict: another writer is making the same table.
-      return JdbcSink.DATABASE_LOCKED;
+      return JdbcErrors.DATABASE_LOCKED;
     }
     String state = Objects.requireNonNullElse(failure.getSQLState(), "");
     if (state.equals("54000") && origin != null) {
@@ -47,7 +47,7 @@ final class SqlStates {
       // A full disk, a sequence at its end.
       case "53100", "2200H" -> Errors.CAPACITY_EXHAUSTED;
       // Serialization, a deadlock, a lock's timeout, a table or column that has just been made.
-      case "40001", "40P01", "55P03", "42P07", "42701" -> JdbcSink.DATABASE_LOCKED;
+      case "40001", "40P01", "55P03", "42P07", "42701" -> JdbcErrors.DATABASE_LOCKED;
       case "25006" -> Errors.NOT_LEADER;
       case "57014" -> Errors.RESPONSE_TIMEOUT;
       case "25P03", "25P04" -> Errors.CONNECTION_FAILED;

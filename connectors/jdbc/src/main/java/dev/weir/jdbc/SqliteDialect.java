@@ -174,7 +174,7 @@ final class SqliteDialect implements Dialect {
   private static ErrorDescriptor descriptorOf(SQLException failure) {
     return switch (primaryCodeOf(failure)) {
       case SQLITE_CONSTRAINT, SQLITE_MISMATCH, SQLITE_TOOBIG -> Errors.SINK_REJECTED;
-      case SQLITE_BUSY, SQLITE_LOCKED, SQLITE_PROTOCOL -> JdbcSink.DATABASE_LOCKED;
+      case SQLITE_BUSY, SQLITE_LOCKED, SQLITE_PROTOCOL -> JdbcErrors.DATABASE_LOCKED;
       case SQLITE_FULL -> Errors.CAPACITY_EXHAUSTED;
       case SQLITE_CANTOPEN -> Errors.NOT_FOUND;
       case SQLITE_PERM, SQLITE_READONLY, SQLITE_AUTH -> Errors.PERMISSION_DENIED;

@@ -1,5 +1,7 @@
 package dev.weir.kafka;
 
+import dev.weir.api.error.Cause;
+import dev.weir.api.error.ErrorCatalog;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -28,7 +30,8 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
 /** The Kafka connector's own error codes, and the code of each of the client's exceptions. */
-public final class KafkaErrors {
+public final class KafkaErrors implements ErrorCatalog {
+  @Cause("The group's offset lies outside what the partition now holds.")
   public static final ErrorDescriptor OFFSET_GONE =
       new ErrorDescriptor(
           "kafka.offset.gone",
@@ -38,6 +41,7 @@ public final class KafkaErrors {
           "Retention removed unread records, or the topic was truncated or made anew. To go on"
               + " with what is left, set on_offset_gone to earliest, or reset the group's offsets.");
 
+  @Cause("One side does not trust the other's certificate, or they share no protocol version.")
   public static final ErrorDescriptor TLS_FAILED =
       new ErrorDescriptor(
           "kafka.tls.failed",
@@ -47,6 +51,7 @@ public final class KafkaErrors {
           "Check the trust store, the broker's name in its certificate, and the client's own"
               + " certificate if the broker asks for one.");
 
+  @Cause("The client threw an error whose meaning the connector does not know.")
   public static final ErrorDescriptor CLIENT_FAILED =
       new ErrorDescriptor(
           "kafka.client.failed",
@@ -55,6 +60,7 @@ public final class KafkaErrors {
           "The Kafka client failed",
           "Look at the broker's log, and at the client's.");
 
+  @Cause("kafka.client.failed came again and again, with no success in between.")
   public static final ErrorDescriptor CLIENT_KEEPS_FAILING =
       new ErrorDescriptor(
           "kafka.client.keeps_failing",
@@ -62,8 +68,6 @@ public final class KafkaErrors {
           Projection.INTERNAL,
           "The Kafka client keeps failing, for no known reason",
           "Look at the broker's log, and at the client's.");
-
-  private KafkaErrors() {}
 
   /** Gives a failure the code of the first exception in its chain that has one. */
   static WeirException translate(Throwable failure, ClientSettings settings) {

@@ -1,5 +1,7 @@
 package dev.weir.mongodb;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.mongodb.MongoConfigurationException;
 import com.mongodb.MongoConnectionPoolClearedException;
 import com.mongodb.MongoException;
@@ -11,6 +13,8 @@ import com.mongodb.MongoSocketReadTimeoutException;
 import com.mongodb.MongoTimeoutException;
 import com.mongodb.WriteError;
 import com.mongodb.bulk.WriteConcernError;
+import dev.weir.api.error.Cause;
+import dev.weir.api.error.ErrorCatalog;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -20,7 +24,8 @@ import dev.weir.api.error.WeirException;
 import org.jspecify.annotations.Nullable;
 
 /** The codes that the MongoDB sink adds to the catalog, and what the server's own codes mean. */
-public final class MongoErrors {
+public final class MongoErrors implements ErrorCatalog {
+  @Cause("The primary took the write, but its write concern was not met in time.")
   public static final ErrorDescriptor WRITE_UNCONFIRMED =
       new ErrorDescriptor(
           "mongodb.write.unconfirmed",
@@ -29,6 +34,9 @@ public final class MongoErrors {
           "Too few members of the replica set confirmed the write",
           "Bring the other members back, or let them catch up.");
 
+  @Cause(
+      "An earlier write timed out and is still running. It could undo a later one, so none"
+          + " starts until it ends.")
   public static final ErrorDescriptor WRITE_STILL_RUNNING =
       new ErrorDescriptor(
           "mongodb.write.still_running",
@@ -40,19 +48,11 @@ public final class MongoErrors {
   static final int DUPLICATE_KEY = 11000;
   private static final int VALIDATION_FAILED = 121;
 
-  private MongoErrors() {}
-
-  /**
-   * The failure of a whole request, which is never a document's fault. One that is not known stays
-   * as it is, so that the engine retries it and then stops.
-   */
-  static RuntimeException ofRequest(MongoException failure) {
-    ErrorDescriptor meaning = meaningOf(failure);
-    return meaning == null
-        ? failure
-        : meaning
-            .causedBy(failure)
-            .with(ErrorField.SERVER_CODE, failure.getCode() > 0 ? failure.getCode() : null);
+  /** The failure of a whole request, which is never a document's fault. */
+  static WeirException ofRequest(MongoException failure) {
+    return requireNonNullElse(meaningOf(failure), Errors.RESPONSE_UNRECOGNISED)
+        .causedBy(failure)
+        .with(ErrorField.SERVER_CODE, failure.getCode() > 0 ? failure.getCode() : null);
   }
 
   /** The record error of one document. What is not the document's fault is thrown. */

@@ -1,5 +1,7 @@
 package dev.weir.rocketmq;
 
+import dev.weir.api.error.Cause;
+import dev.weir.api.error.ErrorCatalog;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -10,7 +12,8 @@ import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
 
 /** The RocketMQ connector's own error codes, and the code of each of a server's answers. */
-public final class RocketMqErrors {
+public final class RocketMqErrors implements ErrorCatalog {
+  @Cause("The group's offset lies outside what the queue now holds.")
   public static final ErrorDescriptor OFFSET_ILLEGAL =
       new ErrorDescriptor(
           "rocketmq.offset.illegal",
@@ -20,6 +23,7 @@ public final class RocketMqErrors {
           "Retention removed unread messages, or the queue was cut short or made anew. To go on"
               + " with what is left, set on_offset_gone to earliest, or reset the group's offsets.");
 
+  @Cause("The broker's flush to disk or to a slave timed out, or it has no slave.")
   public static final ErrorDescriptor SEND_UNCERTAIN =
       new ErrorDescriptor(
           "rocketmq.send.uncertain",
@@ -28,6 +32,9 @@ public final class RocketMqErrors {
           "The broker has the messages, but has not made them durable",
           "Check the broker's disk and its slaves. The messages are sent again with the same keys.");
 
+  @Cause(
+      "The broker answered a write with a general error, or with a code that the connector"
+          + " does not know.")
   public static final ErrorDescriptor SEND_FAILED =
       new ErrorDescriptor(
           "rocketmq.send.failed",
@@ -37,6 +44,9 @@ public final class RocketMqErrors {
           "Look at the broker's log. Check that it has enough replicas in sync, and that"
               + " max_message_size is not above its maxMessageSize.");
 
+  @Cause(
+      "A name server or broker answered a read with a general error, or with a reply that"
+          + " cannot be understood.")
   public static final ErrorDescriptor REQUEST_FAILED =
       new ErrorDescriptor(
           "rocketmq.request.failed",
@@ -44,8 +54,6 @@ public final class RocketMqErrors {
           Projection.UNAVAILABLE,
           "The server failed a request that is safe to repeat",
           "Look at the server's log.");
-
-  private RocketMqErrors() {}
 
   /**
    * The failure that a reply stands for. None blames a record.

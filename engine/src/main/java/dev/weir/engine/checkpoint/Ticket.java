@@ -210,8 +210,7 @@ public final class Ticket {
     return failure.field(ErrorField.OFFSET) != null
         && (failure.failureClass() == FailureClass.RECORD
             || failure.descriptor().equals(Errors.SCHEMA_MISMATCH)
-            || (failure.descriptor().equals(Errors.INTERNAL_FAILURE)
-                && !(failure.getCause() instanceof OutOfMemoryError)));
+            || failure.descriptor().equals(Errors.INTERNAL_FAILURE));
   }
 
   boolean isReleased() {

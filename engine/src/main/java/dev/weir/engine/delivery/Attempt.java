@@ -26,7 +26,7 @@ sealed interface Attempt {
   /**
    * The part may or may not be written.
    *
-   * @param recognised whether the sink gave the failure a code
+   * @param recognised whether the sink knows what the failure means
    */
   record Failed(WeirException cause, boolean recognised) implements Attempt {}
 
@@ -40,7 +40,10 @@ sealed interface Attempt {
       }
       result = replica.write(part.block(), token);
     } catch (Throwable e) {
-      return new Failed(Errors.INTERNAL_FAILURE.wrap(e), e instanceof WeirException);
+      return new Failed(
+          Errors.INTERNAL_FAILURE.wrap(e),
+          e instanceof WeirException coded
+              && !coded.descriptor().equals(Errors.RESPONSE_UNRECOGNISED));
     }
     try {
       return interpret(result, part, table);

@@ -1,12 +1,15 @@
 package dev.weir.server.fleet;
 
+import dev.weir.api.error.Cause;
+import dev.weir.api.error.ErrorCatalog;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.Projection;
 import dev.weir.api.error.RecoveryHint;
 
 /** The ways in which an order to a pipeline is refused. */
-final class FleetErrors {
-  static final ErrorDescriptor PIPELINE_NOT_FOUND =
+public final class FleetErrors implements ErrorCatalog {
+  @Cause("No valid file in the served folder describes a pipeline of that name.")
+  public static final ErrorDescriptor PIPELINE_NOT_FOUND =
       new ErrorDescriptor(
           "server.pipeline.not_found",
           RecoveryHint.NEVER,
@@ -14,13 +17,12 @@ final class FleetErrors {
           "The server has no such pipeline",
           "weir status lists the pipelines, and the files that are not valid.");
 
-  static final ErrorDescriptor ENDING =
+  @Cause("A start was asked for while the process was draining to exit.")
+  public static final ErrorDescriptor ENDING =
       new ErrorDescriptor(
           "server.process.ending",
           RecoveryHint.OPERATOR_ACTION,
           Projection.WRONG_STATE,
           "The process is ending, and starts no more runs",
           "Start weir serve or weir run again.");
-
-  private FleetErrors() {}
 }

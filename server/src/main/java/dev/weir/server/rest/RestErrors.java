@@ -1,12 +1,17 @@
 package dev.weir.server.rest;
 
+import dev.weir.api.error.Cause;
+import dev.weir.api.error.ErrorCatalog;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.Projection;
 import dev.weir.api.error.RecoveryHint;
 
 /** The ways in which a request is wrong. */
-final class RestErrors {
-  static final ErrorDescriptor RESOURCE_NOT_FOUND =
+public final class RestErrors implements ErrorCatalog {
+  @Cause(
+      "The path is not one of the API's or the console's, or names something that is not"
+          + " there.")
+  public static final ErrorDescriptor RESOURCE_NOT_FOUND =
       new ErrorDescriptor(
           "server.resource.not_found",
           RecoveryHint.NEVER,
@@ -14,13 +19,12 @@ final class RestErrors {
           "The server has nothing at this address",
           "Check the address against /api/v1/openapi.json.");
 
-  static final ErrorDescriptor PARAMETER_INVALID =
+  @Cause("A query parameter is unknown, or its value has the wrong form or range.")
+  public static final ErrorDescriptor PARAMETER_INVALID =
       new ErrorDescriptor(
           "server.parameter.invalid",
           RecoveryHint.NEVER,
           Projection.MALFORMED_REQUEST,
           "A parameter of the request is not valid",
           "Check the request against /api/v1/openapi.json.");
-
-  private RestErrors() {}
 }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.source.Change;
-import dev.weir.jdbc.JdbcSink;
+import dev.weir.jdbc.JdbcErrors;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Predicate;
@@ -47,7 +47,7 @@ final class Snapshot {
     String names = tables.stream().map(SourceTable::withoutHeirs).collect(joining(", "));
     replication.execute("LOCK TABLE " + names + " IN ACCESS SHARE MODE");
     if (replication.holds(REWRITTEN)) {
-      throw JdbcSink.DATABASE_LOCKED.because("a table was rewritten as its snapshot began");
+      throw JdbcErrors.DATABASE_LOCKED.because("a table was rewritten as its snapshot began");
     }
     Catalog catalog = new Catalog(replication, settings);
     List<SourceTable> described = tables.stream().map(each -> catalog.table(each.name())).toList();
