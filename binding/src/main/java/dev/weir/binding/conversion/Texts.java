@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.DecimalComma;
 import dev.weir.api.type.Type;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -144,6 +145,7 @@ final class Texts {
     if (!NUMBER.matcher(text).matches()) {
       throw unreadable(text, to, "-12, 3.5 or 1e6");
     }
+    DecimalComma.requireUnambiguous(text);
     return text;
   }
 

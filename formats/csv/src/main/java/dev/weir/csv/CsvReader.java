@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.DecimalComma;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.format.InputSchema;
 import dev.weir.api.source.Encodings;
@@ -87,6 +88,11 @@ final class CsvReader implements FormatReader<Cells> {
     return nextRow() != null;
   }
 
+  @Override
+  public void close() {
+    DecimalComma.setInHand(false);
+  }
+
   /** A warning for each message would flood the log. */
   private void warnOfTitlesOnce(long headerLine) {
     if (!warnedOfTitles) {
@@ -112,6 +118,8 @@ final class CsvReader implements FormatReader<Cells> {
     if (header != lastHeader || lastSchema == null) {
       lastSchema = schemas.computeIfAbsent(header, _ -> Columns.schemaOf(header, settings));
       lastHeader = header;
+      DecimalComma.setInHand(
+          !Numbers.expectsPoints(settings.decimalSeparator(), header.delimiter()));
       if (schemas.size() > MAX_SCHEMAS) {
         schemas.pollFirstEntry();
       }

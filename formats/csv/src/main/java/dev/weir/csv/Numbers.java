@@ -34,7 +34,11 @@ final class Numbers {
 
   Numbers(@Nullable String separator, byte delimiter) {
     this.separator = separator;
-    this.expectsPoints = delimiter != Delimiters.SEMICOLON;
+    this.expectsPoints = expectsPoints(null, delimiter);
+  }
+
+  static boolean expectsPoints(@Nullable String separator, byte delimiter) {
+    return separator == null ? delimiter != Delimiters.SEMICOLON : separator.equals(".");
   }
 
   long toLong(Cells cells, int cell) {
