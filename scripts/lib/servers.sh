@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Sourced by the scripts that start real servers. Installs the system packages that the
-# test-servers module needs; the servers themselves it installs on first use.
+# test-servers module needs; the servers themselves it installs on first use. The browser and
+# promtool are installed by the scripts that need them.
 
 install_server_tools() {
   local packages=()
@@ -13,16 +14,42 @@ install_server_tools() {
     command -v x86_64-linux-gnu-gcc >/dev/null || packages+=(gcc-x86-64-linux-gnu)
     [[ -f /usr/x86_64-linux-gnu/include/stdio.h ]] || packages+=(libc6-dev-amd64-cross)
   fi
-  ((${#packages[@]})) || return 0
+  ((${#packages[@]} == 0)) || install_packages "${packages[@]}"
+}
 
+install_browser() {
+  command -v chromium >/dev/null || install_packages chromium fonts-dejavu-core
+}
+
+# Unpacked, not installed: Debian 12 has it in the package of the server, which would start on 9090.
+install_promtool() {
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/weir/test-servers/promtool package=promtool
+  PATH=$PATH:$home/usr/bin
+  command -v promtool >/dev/null && return
+  update_packages promtool || return
+  [[ -n $(apt-cache search --names-only '^promtool$') ]] || package=prometheus
+  mkdir -p "$home"
+  (cd "$home" && apt-get -qq download "$package" && dpkg-deb -x ./*.deb . && rm ./*.deb) >&2
+}
+
+install_packages() {
+  update_packages "$@" && apt_get install --no-install-recommends "$@"
+}
+
+# Fetches the lists of packages, on the way to those that are named.
+update_packages() {
   if ! command -v apt-get >/dev/null; then
-    echo "Install what Debian calls: ${packages[*]}" >&2
+    echo "Install what Debian calls: $*" >&2
     return 1
   fi
-  echo "Installing ${packages[*]}..." >&2
+  echo "Installing $*..." >&2
+  apt_get update
+}
+
+apt_get() {
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
   ((EUID == 0)) || apt=(sudo "${apt[@]}")
-  { "${apt[@]}" update && "${apt[@]}" install --no-install-recommends "${packages[@]}"; } >&2
+  "${apt[@]}" "$@" >&2
 }
 
 install_server_tools || exit

@@ -57,6 +57,11 @@ public final class ErrorFiles {
     return sink;
   }
 
+  /** The size of all the files together. */
+  public long sizeInBytes() {
+    return sink.files().stream().mapToLong(file -> file.toFile().length()).sum();
+  }
+
   /**
    * The stored records, oldest first, each with its original. A record whose payload was read twice
    * comes twice, with the same id. It is safe while the pipeline runs. Close the stream after use.

@@ -61,7 +61,8 @@ final class ServerFlags {
 
   /** Whatever is not a terminal may be a log, and never gets the token. */
   void announce(Server server, Terminal terminal) {
-    terminal.tell("Serving the API, /metrics, /healthz and /readyz on " + server.url());
+    terminal.tell(
+        "Serving the console, the API, /metrics, /healthz and /readyz on " + server.url());
     if (terminal.isInteractive()) {
       terminal.tell("To sign in, open " + server.signInUrl());
     } else if (generatedToken != null) {

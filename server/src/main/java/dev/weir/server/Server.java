@@ -35,13 +35,17 @@ import org.jspecify.annotations.Nullable;
  * one run. For one thread.
  */
 public final class Server implements AutoCloseable {
-  /** A page loads only this server's own files, runs no inline code, and cannot be framed. */
+  /**
+   * A page loads only this server's own files, runs no inline code, cannot turn a text into markup,
+   * and cannot be framed.
+   */
   private static final Map<String, String> HEADERS =
       Map.of(
           "Content-Security-Policy",
               "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
                   + " font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none';"
-                  + " frame-ancestors 'none'",
+                  + " frame-ancestors 'none'; require-trusted-types-for 'script';"
+                  + " trusted-types 'none'",
           "X-Content-Type-Options", "nosniff",
           "Referrer-Policy", "no-referrer",
           "Cross-Origin-Resource-Policy", "same-origin",

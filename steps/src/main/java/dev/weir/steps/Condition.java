@@ -1,9 +1,11 @@
 package dev.weir.steps;
 
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Type;
 import dev.weir.steps.expression.Evaluator;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** The steps that test a record and leave it as it is. */
@@ -31,10 +33,12 @@ sealed interface Condition extends Action {
       Evaluator evaluator = formula.expression().newEvaluator(meta);
       // The expression is not quoted, as a secret may have been filled into it.
       String reason = "the condition on line " + formula.line() + " of the pipeline file is false";
+      List<String> names = formula.expression().fieldsRead();
+      String fields = names.isEmpty() ? null : String.join(", ", names);
       return new Operation.Change(
           row -> {
             if (!evaluator.test(row)) {
-              throw Errors.CHECK_FAILED.because(reason);
+              throw Errors.CHECK_FAILED.because(reason).with(ErrorField.FIELD, fields);
             }
             return row;
           });

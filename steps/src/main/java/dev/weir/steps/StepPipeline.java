@@ -59,6 +59,11 @@ public final class StepPipeline {
     return steps.list().stream().map(Step::name).toList();
   }
 
+  /** The steps' kinds, such as {@code filter}, in the same order. */
+  public List<String> stepKinds() {
+    return steps.list().stream().map(step -> step.kind().key()).toList();
+  }
+
   /** A new pipeline with the file's steps and sinks, ready to run or to check. */
   public Pipeline<Row> pipeline() {
     Pipeline<Row> pipeline = file.pipeline(Row.class).chain(this::chain, steps::outputOf);

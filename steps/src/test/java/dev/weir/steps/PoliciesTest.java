@@ -39,6 +39,15 @@ final class PoliciesTest extends StepsFixture {
         .containsEntry("positive", new StageCounts(1, 0, 0, 1, 0));
   }
 
+  @Test
+  void failedCheckNamesTheFieldsThatItReads() {
+    given("{'n':1,'m':{'k':2},'other':0}");
+
+    run("- check: n > m.k || n < 0");
+
+    assertThat(errors()).extracting(ErrorRecord::field).containsExactly("n, m");
+  }
+
   @ParameterizedTest
   @Tag("at-least-once")
   @ValueSource(

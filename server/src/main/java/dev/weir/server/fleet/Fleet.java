@@ -1,6 +1,7 @@
 package dev.weir.server.fleet;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.weir.Probes.Readiness;
 import dev.weir.RunningPipeline;
@@ -23,12 +24,17 @@ import java.util.stream.Stream;
 
 /** The pipelines of one process, by name. Thread-safe. Closing it drains them all, side by side. */
 public final class Fleet implements AutoCloseable {
+  private static final int INDEXING_SECONDS = 2;
+
   private final Role role;
   private final Path dataDirectory;
   private final Map<String, ManagedPipeline> byName = new ConcurrentSkipListMap<>();
   private final ScheduledExecutorService sampler =
       Executors.newSingleThreadScheduledExecutor(
           Thread.ofPlatform().daemon().name("weir-sampler").factory());
+  private final ScheduledExecutorService indexer =
+      Executors.newSingleThreadScheduledExecutor(
+          Thread.ofPlatform().daemon().name("weir-error-indexer").factory());
   private volatile List<InvalidFile> unloadable = List.of();
   private volatile int fileCount = 1;
 
@@ -45,6 +51,7 @@ public final class Fleet implements AutoCloseable {
     this.dataDirectory = dataDirectory;
     long millis = TimeSeries.INTERVAL.toMillis();
     var _ = sampler.scheduleWithFixedDelay(this::sample, millis, millis, MILLISECONDS);
+    var _ = indexer.scheduleWithFixedDelay(this::index, 1, INDEXING_SECONDS, SECONDS);
   }
 
   public Role role() {
@@ -110,6 +117,7 @@ public final class Fleet implements AutoCloseable {
 
   @Override
   public void close() {
+    indexer.shutdown();
     byName.values().stream().map(ManagedPipeline::end).toList().forEach(CompletableFuture::join);
     byName.values().forEach(pipeline -> pipeline.storedErrors.clear());
     sampler.shutdownNow();
@@ -150,6 +158,12 @@ public final class Fleet implements AutoCloseable {
     return byName.computeIfAbsent(
         definition.name(),
         _ -> new ManagedPipeline(definition, role, dataDirectory, () -> fileCount));
+  }
+
+  /** Files of half the heap's size have an index of about a twentieth of it. */
+  private void index() {
+    long share = Runtime.getRuntime().maxMemory() / 2 / fileCount;
+    pipelines().forEach(pipeline -> pipeline.indexStoredErrors(share));
   }
 
   private void sample() {

@@ -1,11 +1,15 @@
 package dev.weir.server.fleet;
 
+import dev.weir.ErrorFiles;
 import dev.weir.History;
+import dev.weir.api.error.WeirException;
 import dev.weir.engine.report.Counts;
 import dev.weir.engine.report.Health;
+import dev.weir.replay.ErrorFilter;
 import dev.weir.replay.StoredErrors;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
@@ -21,6 +25,7 @@ public final class ManagedPipeline {
   private final Alerts alerts;
   private final TimeSeries series = new TimeSeries(System.nanoTime());
   private volatile boolean isEnding;
+  private volatile @Nullable Long storedErrorCount;
 
   ManagedPipeline(
       Definition definition, Fleet.Role role, Path dataDirectory, IntSupplier pipelinesInProcess) {
@@ -93,6 +98,11 @@ public final class ManagedPipeline {
     return storedErrors.use(definition(), action);
   }
 
+  /** As of a moment ago. Null unless they are in files that have been read ahead. */
+  public @Nullable Long storedErrorCount() {
+    return storedErrorCount;
+  }
+
   /** Blocks until a run is under way, or has failed to start. One that is, goes on. */
   public void start() {
     if (role == Fleet.Role.SUPERVISOR && !isEnding) {
@@ -118,6 +128,23 @@ public final class ManagedPipeline {
       series.sample(time, nowNanos, null, Counts.ZERO, TimeSeries.Lag.NONE);
     } else {
       series.sample(time, nowNanos, run.running().startedAt(), run.running().counts(), run.lag());
+    }
+  }
+
+  /**
+   * Brings the index of the error files up to date, so that no request has to wait for that. It is
+   * about a tenth of their size, and is not built unasked for files larger than {@code maxBytes}.
+   */
+  void indexStoredErrors(long maxBytes) {
+    try {
+      Optional<ErrorFiles> files = definition().pipeline().file().errorFiles();
+      storedErrorCount =
+          files.isPresent() && files.get().sizeInBytes() <= maxBytes
+              ? withStoredErrors(errors -> errors.count(ErrorFilter.ALL))
+              : null;
+    } catch (WeirException _) {
+      // A request for the records meets the same failure, and reports it.
+      storedErrorCount = null;
     }
   }
 

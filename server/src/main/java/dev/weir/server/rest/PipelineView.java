@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A pipeline's state as the API gives it. None of it holds secrets or records' contents. */
 final class PipelineView {
+  private static final int TREND_SECONDS = 60;
+
   private PipelineView() {}
 
   static Row summary(ManagedPipeline pipeline, List<InvalidFile> invalidFiles) {
@@ -37,6 +39,8 @@ final class PipelineView {
         .with("alert", alert(pipeline.alertAt(health)))
         .with("counts", pipeline.counts().toRow())
         .with("rate", rate(pipeline.series().lately()))
+        .with("trend", trend(pipeline.series().bySecond()))
+        .with("stored_errors", pipeline.storedErrorCount())
         .with("lag", lag(pipeline.lag()))
         .with(
             "file_problems",
@@ -96,6 +100,12 @@ final class PipelineView {
     return Row.of("read", point.perSecond(point.read()))
         .with("written", point.perSecond(point.written()))
         .with("errors", point.perSecond(point.errors()));
+  }
+
+  private static List<@Nullable Object> trend(List<Point> seconds) {
+    return column(
+        seconds.subList(Math.max(0, seconds.size() - TREND_SECONDS), seconds.size()),
+        point -> point.perSecond(point.read()));
   }
 
   private static Row lag(Lag lag) {

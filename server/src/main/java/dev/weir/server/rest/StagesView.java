@@ -9,6 +9,7 @@ import dev.weir.steps.StepPipeline;
 import dev.weir.yaml.PipelineFile;
 import dev.weir.yaml.SinkEntry;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +49,8 @@ final class StagesView {
     List<SinkEntry> sinks = pipeline.file().sinks();
     List<Stage> stages = new ArrayList<>();
     stages.add(new Stage(Plan.DECODE_STAGE, "decode", pipeline.file().format().name()));
-    pipeline.stepNames().forEach(name -> stages.add(new Stage(name, "step", null)));
+    Iterator<String> kinds = pipeline.stepKinds().iterator();
+    pipeline.stepNames().forEach(name -> stages.add(new Stage(name, "step", kinds.next())));
     if (sinks.size() > 1 || sinks.getFirst().when() != null) {
       stages.add(new Stage(Plan.ROUTE_STAGE, "route", null));
     }

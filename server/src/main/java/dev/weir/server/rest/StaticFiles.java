@@ -8,11 +8,18 @@ import java.io.InputStream;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.webjars.WebJarVersionLocator;
 
-/** Serves the resources in {@code console/} beside this class, to anyone. They hold no data. */
+/**
+ * Serves the console's files to anyone, since they hold no data: those in {@code console/} beside
+ * this class, and each WebJar's under {@code /lib/NAME/}.
+ */
 public final class StaticFiles implements HttpHandler {
   /** No segment starts with a dot, so no path leaves the folder. */
   private static final Pattern PATH = Pattern.compile("(?:/\\w[\\w.-]{0,99}){1,8}\\.([a-z0-9]+)");
+
+  private static final Pattern LIBRARY = Pattern.compile("/lib/(preact|uplot)/(.+)");
 
   private static final Map<String, String> CONTENT_TYPES =
       Map.of(
@@ -25,18 +32,28 @@ public final class StaticFiles implements HttpHandler {
           "png", "image/png",
           "woff2", "font/woff2");
 
+  private final WebJarVersionLocator webJars = new WebJarVersionLocator();
+
   @Override
   public void handle(HttpExchange exchange) throws IOException {
     String asked = exchange.getRequestURI().getPath();
     Matcher path = PATH.matcher(asked.equals("/") ? "/index.html" : asked);
     String contentType = path.matches() ? CONTENT_TYPES.get(path.group(1)) : null;
-    try (InputStream in =
-        contentType == null ? null : getClass().getResourceAsStream("console" + path.group())) {
+    try (InputStream in = contentType == null ? null : open(path.group())) {
       if (in == null || contentType == null) {
         RestApi.refuse(exchange, RestErrors.RESOURCE_NOT_FOUND.because("there is no such file"));
       } else {
         HttpListener.reply(exchange, 200, contentType, in.readAllBytes());
       }
     }
+  }
+
+  private @Nullable InputStream open(String path) {
+    Matcher library = LIBRARY.matcher(path);
+    return getClass()
+        .getResourceAsStream(
+            library.matches()
+                ? "/" + webJars.fullPath(library.group(1), library.group(2))
+                : "console" + path);
   }
 }

@@ -390,6 +390,10 @@ components:
             read: { type: number }
             written: { type: number }
             errors: { type: number }
+        trend: { type: array, items: { type: number }, description: Read in each of the last 60 seconds. }
+        stored_errors:
+          type: [integer, "null"]
+          description: Listed error records, as of two seconds ago. Null unless they are in files that are indexed ahead.
         lag:
           type: object
           properties:
@@ -418,7 +422,7 @@ components:
       properties:
         name: { type: string }
         kind: { type: string, enum: [decode, step, route, sink], description: Sinks stand side by side. }
-        description: { type: [string, "null"], description: "The format, or what a sink writes." }
+        description: { type: [string, "null"], description: "The format, a step's kind, or what a sink writes." }
         counts:
           type: object
           properties:

@@ -5,6 +5,7 @@ import dev.weir.api.source.Meta;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -72,6 +73,20 @@ public final class Expression {
     return root instanceof Node.Select(Node.Input _, String name, _)
         ? Optional.of(name)
         : Optional.empty();
+  }
+
+  /** The top-level fields that this reads by name, as they are written, unless that is hidden. */
+  public List<String> fieldsRead() {
+    return root.withDescendants()
+        .<String>mapMulti(
+            (node, names) -> {
+              if (node instanceof Node.Select(Node.Input _, String name, boolean hidden)
+                  && !hidden) {
+                names.accept(name);
+              }
+            })
+        .distinct()
+        .toList();
   }
 
   /**

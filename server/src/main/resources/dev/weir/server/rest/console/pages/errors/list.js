@@ -1,0 +1,103 @@
+import { h, tags } from "../../base/elements.js";
+import { dateTime, fileName, whole } from "../../base/format.js";
+import { refresh, useResource } from "../../base/resource.js";
+import { linkTo, pathOf } from "../../base/router.js";
+import { bytesAsText } from "../../parts/bytes.js";
+import { Button, Choice } from "../../parts/controls.js";
+import { headlineOf } from "../../parts/explanation.js";
+import { whenLoaded } from "../../parts/failure.js";
+import { Card } from "../../parts/layout.js";
+import { filterOf } from "./filters.js";
+
+const { a, div, footer, span, table, tbody, td, th, thead, tr } = tags;
+
+const PAGE_SIZE = 25;
+const EXCERPT_LENGTH = 200;
+
+/** A page of records. It holds still while it is read, and offers those that have come since. */
+export function RecordList({ name, query, latestTotal }) {
+  const { order = "newest" } = query;
+  const offset = Number(query.offset ?? 0);
+  const parameters = { ...filterOf(query), order, offset, limit: PAGE_SIZE };
+  const page = useResource(pathOf(name, "errors", parameters), { exact: true });
+  const show = (changes) => (location.hash = linkTo(name, "errors", { ...query, ...changes }));
+  const unseen = page.data && !page.isStale ? latestTotal - page.data.total : 0;
+
+  const turn = (label, icon, to, disabled) =>
+    h(Button, {
+      look: "small",
+      icon,
+      "aria-label": label,
+      disabled,
+      onClick: () => show({ offset: to }),
+    });
+  const contents = ({ total, errors }) => [
+    recordTable(name, errors, query),
+    footer(
+      "row end",
+      span(
+        "muted small",
+        `${whole(Math.min(total, offset + 1))}–${whole(Math.min(total, offset + PAGE_SIZE))} of ${whole(total)}`,
+      ),
+      turn("Previous page", "back", Math.max(0, Math.min(offset, total) - PAGE_SIZE), offset === 0),
+      turn("Next page", "forward", offset + PAGE_SIZE, offset + PAGE_SIZE >= total),
+    ),
+  ];
+  const tools = [
+    unseen > 0 && h(Button, { look: "small", onClick: refresh }, `Show ${whole(unseen)} new`),
+    h(Choice, {
+      label: "Order",
+      options: { newest: "Newest", oldest: "Oldest" },
+      value: order,
+      onChange: (chosen) => show({ order: chosen, offset: null }),
+    }),
+  ];
+  return h(Card, { title: "Records", tools }, whenLoaded(page, contents));
+}
+
+/** Each row leads to its record, which keeps the `query` for the way back. */
+export function recordTable(name, records, query) {
+  const row = (record) =>
+    tr(
+      { key: record.id, class: "linked" },
+      td(
+        null,
+        a(
+          { class: "covering", href: linkTo(name, `errors/${record.id}`, query) },
+          dateTime(record.time),
+        ),
+      ),
+      td("clip", record.stage),
+      td("clip muted wide-only", placeOf(record.position)),
+      td(
+        "content",
+        div("mono clip", excerpt(record)),
+        div("muted small clip", headlineOf(record.explanation)),
+      ),
+    );
+  return table(
+    "records",
+    thead(
+      null,
+      tr(
+        null,
+        th(null, "Time"),
+        th(null, "Stage"),
+        th("wide-only", "Position"),
+        th(null, "Record"),
+      ),
+    ),
+    tbody(null, records.map(row)),
+  );
+}
+
+export function placeOf({ stream, part, offset, line }) {
+  return line
+    ? `${fileName(stream)}:${line}`
+    : `${fileName(stream)}${part && `/${part}`} @ ${JSON.stringify(offset)}`;
+}
+
+function excerpt({ original, current }) {
+  const text = current === null ? bytesAsText(original?.value) : JSON.stringify(current);
+  return text?.slice(0, EXCERPT_LENGTH);
+}
