@@ -33,6 +33,7 @@
     <module>connectors/jdbc</module>
     <module>connectors/http</module>
     <module>connectors/mongodb</module>
+    <module>connectors/elasticsearch</module>
     <module>pipeline</module>
     <module>yaml</module>
     <module>steps</module>
@@ -99,6 +100,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-connector-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-connector-elasticsearch</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -28,7 +28,8 @@ final class ExamplesTest {
   private static final String ADDRESS = "://|\\w:\\d{2,5}\\b|: [\"']?/|\\$\\{";
 
   /** The examples that need a server or a caller, which their page's test gives them. */
-  private static final Set<String> RUN_WITH_A_PAGE = Set.of("microservice", "mirror", "webhook");
+  private static final Set<String> RUN_WITH_A_PAGE =
+      Set.of("microservice", "mirror", "search", "webhook");
 
   private Workspace workspace;
 

@@ -34,6 +34,11 @@ final class Maven {
     run(directory, "copy-dependencies", "-DincludeScope=runtime");
   }
 
+  /** Copies {@code group:artifact:version} alone into a folder. */
+  static void copy(Path directory, String artifact) {
+    run(directory, "copy", "-Dartifact=" + artifact);
+  }
+
   /** Unpacks the archive {@code group:artifact:version:type:classifier} into a folder. */
   static void unpack(Path directory, String artifact) {
     run(directory, "unpack", "-Dartifact=" + artifact);

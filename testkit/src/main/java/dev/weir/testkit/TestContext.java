@@ -7,6 +7,7 @@ import dev.weir.api.sink.SinkContext;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.type.Type;
+import dev.weir.engine.errors.ErrorTable;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -59,6 +60,11 @@ public final class TestContext implements SourceContext, SinkContext {
   @Override
   public boolean isCheck() {
     return isCheck;
+  }
+
+  @Override
+  public boolean isErrorDestination() {
+    return recordType.equals(ErrorTable.STRUCT);
   }
 
   /** The value of a series, or null if there is none. */

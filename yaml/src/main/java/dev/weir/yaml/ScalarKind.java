@@ -5,6 +5,7 @@ import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.RowFunction;
 import dev.weir.api.type.Type;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of single value that a setting can be: how each is read, and its JSON Schema. */
@@ -28,6 +30,7 @@ enum ScalarKind {
   PATH(Path.class, "a path"),
   CHARSET(Charset.class, "an encoding, such as UTF-8 or windows-1252"),
   ZONE(ZoneId.class, "a time zone, such as UTC or Europe/Berlin"),
+  EXPRESSION(RowFunction.class, "an expression"),
   TYPE(Type.class, "a type"),
   BOOLEAN(Boolean.class, "true or false"),
   INT(Integer.class, "a whole number, of at most 2,147,483,647"),
@@ -78,6 +81,7 @@ enum ScalarKind {
         case PATH -> text.isEmpty() ? refuse() : scalar.location().resolve(text);
         case CHARSET -> Charset.forName(text);
         case ZONE -> ZoneId.of(text);
+        case EXPRESSION -> compiler().compile(scalar);
         case TYPE -> TypeNames.parse(text);
         case BOOLEAN -> truth(text);
         case INT -> number(text).intValueExact();
@@ -97,7 +101,7 @@ enum ScalarKind {
   Map<String, Object> schema(Class<?> type) {
     return switch (this) {
       case TEXT, SECRET, CHARACTER, PATH -> Map.of("type", List.of("string", "number", "boolean"));
-      case CHARSET, ZONE, TYPE -> Map.of("type", "string");
+      case CHARSET, ZONE, EXPRESSION, TYPE -> Map.of("type", "string");
       case BOOLEAN -> Map.of("type", "boolean");
       case INT -> Map.of("type", "integer");
       case LONG -> integerOr(UNLIMITED);
@@ -126,6 +130,15 @@ enum ScalarKind {
 
   private static Map<String, Object> integerOr(String pattern) {
     return Map.of("type", List.of("integer", "string"), "pattern", "^(" + pattern + ")$");
+  }
+
+  private static RowFunctionCompiler compiler() {
+    return ServiceLoader.load(RowFunctionCompiler.class, ScalarKind.class.getClassLoader())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Errors.CONFIGURATION_INVALID.because(
+                    "an expression needs weir-steps on the class path"));
   }
 
   private Object refuse() {

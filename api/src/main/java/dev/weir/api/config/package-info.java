@@ -14,7 +14,8 @@
  *
  * <p>A component is a {@code String}, {@code Secret}, number, boolean, enum, {@code Duration},
  * {@code Path} (relative to the file), {@code Charset}, {@code ZoneId}, {@code Type}, {@code
- * RowFormat}, such a record, or a {@code List}, {@code Set} or {@code Map} of these.
+ * RowFormat}, {@code RowFunction}, such a record, or a {@code List}, {@code Set} or {@code Map} of
+ * these.
  */
 @NullMarked
 package dev.weir.api.config;

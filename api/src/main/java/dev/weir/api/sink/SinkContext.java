@@ -10,6 +10,11 @@ public interface SinkContext extends ConnectorContext {
     return false;
   }
 
+  /** Whether the records are error records, whose nested parts can have any shape. */
+  default boolean isErrorDestination() {
+    return false;
+  }
+
   /** The type of the records that will come. If it is open, they may have further fields. */
   Type.Struct recordType();
 

@@ -6,6 +6,7 @@ import dev.weir.api.sink.SinkContext;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.type.Type;
+import dev.weir.engine.errors.ErrorTable;
 import dev.weir.engine.errors.RecentErrors;
 import dev.weir.engine.metrics.PipelineMetrics;
 import dev.weir.engine.plan.Mode;
@@ -91,5 +92,10 @@ public record RunContext(
       Type.Struct recordType,
       boolean isCheck,
       boolean isChangeStream)
-      implements SinkContext {}
+      implements SinkContext {
+    @Override
+    public boolean isErrorDestination() {
+      return recordType.equals(ErrorTable.STRUCT);
+    }
+  }
 }

@@ -1,0 +1,95 @@
+package dev.weir.elasticsearch;
+
+import dev.weir.api.error.ErrorDescriptor;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.Projection;
+import dev.weir.api.error.RecoveryHint;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.net.HttpFailures;
+import java.util.Set;
+
+/** The codes that this sink adds to the catalog, and what the servers' own types of error mean. */
+public final class ElasticsearchErrors {
+  public static final ErrorDescriptor INDEX_BLOCKED =
+      new ErrorDescriptor(
+          "elasticsearch.index.blocked",
+          RecoveryHint.BACKOFF,
+          Projection.UNAVAILABLE,
+          "The index or the cluster takes no writes for now",
+          "Open the index, lift its block, or free disk space on its nodes.");
+
+  public static final ErrorDescriptor SHARD_LIMIT =
+      new ErrorDescriptor(
+          "elasticsearch.shard.limit_reached",
+          RecoveryHint.BACKOFF,
+          Projection.SATURATED,
+          "The cluster has no room for the shards of another index",
+          "Delete old indexes, add nodes, or raise cluster.max_shards_per_node.");
+
+  public static final ErrorDescriptor VERSION_AHEAD =
+      new ErrorDescriptor(
+          "elasticsearch.version.ahead",
+          RecoveryHint.BACKOFF,
+          Projection.WRONG_STATE,
+          "A stored document has a version that is later than this machine's clock",
+          "Set the clocks of all that write to the index, and let none give versions of its own.");
+
+  public static final ErrorDescriptor WRITE_REFUSED =
+      new ErrorDescriptor(
+          "elasticsearch.write.refused",
+          RecoveryHint.OPERATOR_ACTION,
+          Projection.CONFIGURATION,
+          "The index refuses such writes, whatever the document",
+          "For a data stream set action: create. Otherwise check that an alias has a write index,"
+              + " that the ingest pipeline exists, and that the mapping needs no routing.");
+
+  /** A document's fault or the index's, by turns. */
+  static final String AMBIGUOUS = "illegal_argument_exception";
+
+  static final String NO_INDEX = "index_not_found_exception";
+
+  private static final Set<String> FAULTS_OF_DOCUMENTS =
+      Set.of(
+          "document_parsing_exception",
+          "mapper_parsing_exception",
+          "strict_dynamic_mapping_exception");
+
+  private ElasticsearchErrors() {}
+
+  static boolean blamesDocument(Outcome outcome) {
+    return outcome.status() == 400 && FAULTS_OF_DOCUMENTS.contains(outcome.type());
+  }
+
+  static WeirException rejection(Outcome outcome) {
+    return detailed(
+        Errors.SINK_REJECTED.because("the document does not fit the index's mapping"), outcome);
+  }
+
+  /** A failure of a request, or of one item, for which no document is to blame. */
+  static WeirException of(Outcome outcome) {
+    ErrorDescriptor meaning =
+        switch (outcome.type()) {
+          case "cluster_block_exception", "index_closed_exception" -> INDEX_BLOCKED;
+          case "validation_exception" -> SHARD_LIMIT;
+          case "version_conflict_engine_exception" -> VERSION_AHEAD;
+          default -> outcome.status() == 400 ? WRITE_REFUSED : null;
+        };
+    return detailed(
+        (meaning == null ? HttpFailures.ofStatus(outcome.status()).descriptor() : meaning)
+            .because("the server answered with status " + outcome.status()),
+        outcome);
+  }
+
+  static WeirException notUnderstood() {
+    return Errors.BODY_INVALID
+        .because("the reply is not one of Elasticsearch or OpenSearch")
+        .with(ErrorField.REMEDY, "Check the url, and any proxy on the way.");
+  }
+
+  private static WeirException detailed(WeirException failure, Outcome outcome) {
+    return failure
+        .with(ErrorField.SERVER_CODE, outcome.type())
+        .with(ErrorField.MESSAGE, outcome.reason());
+  }
+}

@@ -1,0 +1,89 @@
+package dev.weir.elasticsearch;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Creates indexes and remembers their mappings. Both need more rights than writing does, and are
+ * left out where the user lacks them. Thread-safe.
+ */
+final class Indexes {
+  private static final int FORBIDDEN = 403;
+  private static final int NOT_FOUND = 404;
+  private static final int MAX_REMEMBERED = 1_000;
+
+  private final boolean creates;
+  private final boolean detectsDates;
+  private final Map<String, Mapping> mappings = new ConcurrentHashMap<>();
+
+  Indexes(boolean creates, boolean detectsDates) {
+    this.creates = creates;
+    this.detectsDates = detectsDates;
+  }
+
+  /** The mapping of an index that some of these documents are about to be sent to. */
+  Mapping open(String index, Documents documents, Node node) {
+    Mapping known = mappings.get(index);
+    if (known != null) {
+      return known;
+    }
+    String path = Names.path(index) + "/_mapping";
+    Outcome reply = node.call("GET", path);
+    if (reply.status() == NOT_FOUND && creates) {
+      create(index, documents, node);
+      reply = node.call("GET", path);
+    }
+    if (reply.status() == NOT_FOUND) {
+      return Mapping.UNKNOWN;
+    }
+    Mapping mapping = reply.status() == FORBIDDEN ? Mapping.UNKNOWN : Mapping.of(reply.orThrow());
+    if (mappings.size() >= MAX_REMEMBERED) {
+      forget();
+    }
+    mappings.put(index, mapping);
+    return mapping;
+  }
+
+  void forget() {
+    mappings.clear();
+  }
+
+  /**
+   * Some refusals are left to the write, which may well succeed: another writer was quicker, the
+   * name is a data stream's, or the user may only have indexes created by writing.
+   */
+  private void create(String index, Documents documents, Node node) {
+    Outcome templates = node.call("GET", "/_cat/templates?format=json&h=index_patterns");
+    if (templates.status() == FORBIDDEN) {
+      return;
+    }
+    ObjectNode definition =
+        anyMatches(templates.orThrow(), index)
+            ? JsonMapper.shared().createObjectNode()
+            : Mapping.definition(
+                IntStream.range(0, documents.rowCount())
+                    .filter(row -> documents.target(row).index().equals(index))
+                    .mapToObj(documents::row),
+                detectsDates);
+    Outcome reply =
+        node.call("PUT", Names.path(index), JsonMapper.shared().writeValueAsBytes(definition));
+    if (reply.status() != 400 && reply.status() != FORBIDDEN) {
+      var _ = reply.orThrow();
+    }
+  }
+
+  /** The list has templates of both the old and the new kind, each as {@code [logs-*, app]}. */
+  private static boolean anyMatches(JsonNode templates, String index) {
+    return templates
+        .valueStream()
+        .map(template -> template.path("index_patterns").asString("").replaceAll("^\\[|]$", ""))
+        .flatMap(patterns -> Arrays.stream(patterns.split(", ")))
+        .anyMatch(pattern -> index.matches(Pattern.quote(pattern).replace("*", "\\E.*\\Q")));
+  }
+}

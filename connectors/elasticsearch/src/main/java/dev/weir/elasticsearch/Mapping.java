@@ -1,0 +1,155 @@
+package dev.weir.elasticsearch;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.ValueText;
+import dev.weir.api.type.Row;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The fields that an index holds as whole numbers. By default the server takes 1.5 for one, keeps
+ * that in the document's source, and searches and sums it as 1. Here that is a record error.
+ */
+record Mapping(Set<String> wholeNumbers) {
+  static final Mapping UNKNOWN = new Mapping(Set.of());
+
+  private static final Set<String> WHOLE_TYPES = Set.of("long", "integer", "short", "byte");
+  private static final int MAX_NUMBER_LENGTH = 1_000;
+  private static final int MAX_FRACTION_FIELDS = 200;
+
+  /**
+   * From the reply for a name. Of the indexes behind an alias or a data stream, the last counts.
+   */
+  static Mapping of(JsonNode byIndex) {
+    Set<String> whole = new HashSet<>();
+    byIndex.propertyNames().stream()
+        .max(Comparator.naturalOrder())
+        .ifPresent(index -> collect("", byIndex.get(index).path("mappings"), whole));
+    return new Mapping(whole);
+  }
+
+  /**
+   * What creates an index in which no number is cut short. The server would take a field's type
+   * from its first value alone, so those that have a fraction anywhere in these rows are named.
+   */
+  static ObjectNode definition(Stream<Row> rows, boolean detectsDates) {
+    Set<String> fractions = new LinkedHashSet<>();
+    rows.forEach(
+        row ->
+            forEachLeaf(
+                "",
+                row,
+                (path, value) -> {
+                  if (hasPoint(value) && fractions.size() < MAX_FRACTION_FIELDS) {
+                    fractions.add(path);
+                  }
+                }));
+    ObjectNode index = JsonMapper.shared().createObjectNode();
+    index.putObject("settings").put("index.mapping.coerce", false);
+    ArrayNode templates =
+        index
+            .putObject("mappings")
+            .put("date_detection", detectsDates)
+            .putArray("dynamic_templates");
+    asDouble(templates, "double");
+    fractions.stream()
+        .filter(path -> !path.contains("*"))
+        .forEach(path -> asDouble(templates, "long").put("path_match", path));
+    return index;
+  }
+
+  /** The record error of a row that has a fraction for a whole number, or null. */
+  @Nullable WeirException misfitOf(Row row) {
+    if (wholeNumbers.isEmpty()) {
+      return null;
+    }
+    List<WeirException> misfits = new ArrayList<>();
+    forEachLeaf(
+        "",
+        row,
+        (path, value) -> {
+          if (!(value instanceof Long) && wholeNumbers.contains(path) && hasFraction(value)) {
+            misfits.add(misfit(path, value));
+          }
+        });
+    return misfits.isEmpty() ? null : misfits.getFirst();
+  }
+
+  private static WeirException misfit(String path, Object value) {
+    return Errors.VALUE_INVALID
+        .because("the index holds the field as a whole number")
+        .with(ErrorField.FIELD, path)
+        .with(ErrorField.VALUE, value)
+        .with(
+            ErrorField.REMEDY, "Round it, map it as a double, or set coerce: true in its mapping.");
+  }
+
+  private static void collect(String prefix, JsonNode object, Set<String> whole) {
+    for (Map.Entry<String, JsonNode> property : object.path("properties").properties()) {
+      JsonNode field = property.getValue();
+      if (WHOLE_TYPES.contains(field.path("type").asString(""))
+          && !field.path("coerce").asBoolean(false)) {
+        whole.add(prefix + property.getKey());
+      }
+      collect(prefix + property.getKey() + ".", field, whole);
+    }
+  }
+
+  private static ObjectNode asDouble(ArrayNode templates, String detected) {
+    ObjectNode template = templates.addObject().putObject("fractions_" + templates.size());
+    template.put("match_mapping_type", detected).putObject("mapping").put("type", "double");
+    return template;
+  }
+
+  /** A list's elements have the list's own path. */
+  private static void forEachLeaf(
+      String path, @Nullable Object value, BiConsumer<String, Object> action) {
+    switch (value) {
+      case null -> {}
+      case Row row -> {
+        for (int i = 0; i < row.size(); i++) {
+          forEachLeaf(below(path, row.names().asList().get(i)), row.valueAt(i), action);
+        }
+      }
+      case Map<?, ?> map ->
+          map.forEach((key, each) -> forEachLeaf(below(path, ValueText.of(key)), each, action));
+      case Collection<?> elements -> elements.forEach(each -> forEachLeaf(path, each, action));
+      default -> action.accept(path, value);
+    }
+  }
+
+  private static String below(String path, String name) {
+    return path.isEmpty() ? name : path + "." + name;
+  }
+
+  private static boolean hasPoint(Object value) {
+    return value instanceof BigDecimal || value instanceof Double || value instanceof Float;
+  }
+
+  /** The server reads numbers from text too, and rejects by itself what is no number. */
+  private static boolean hasFraction(Object value) {
+    String text = value.toString();
+    try {
+      return text.length() <= MAX_NUMBER_LENGTH
+          && new BigDecimal(text.strip()).stripTrailingZeros().scale() > 0;
+    } catch (NumberFormatException | ArithmeticException _) {
+      return false;
+    }
+  }
+}

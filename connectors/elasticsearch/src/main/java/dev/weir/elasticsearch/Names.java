@@ -1,0 +1,44 @@
+package dev.weir.elasticsearch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/**
+ * What the servers take as names. One bad id fails a whole request, and some characters would make
+ * a pattern or a date expression of an index's name, so both are checked before they are sent.
+ */
+final class Names {
+  static final String INDEX_RULE =
+      "an index's name is 1 to 255 bytes in lower case, starts with none of . - _ +, and has no"
+          + " space and none of \\ / * ? \" < > | , # :";
+
+  static final String ID_RULE = "a document's id is 1 to 512 bytes of UTF-8";
+
+  private static final Pattern INDEX = Pattern.compile("(?![._+-])[^\\\\/*?\"<>|,#: \\p{Cntrl}]+");
+
+  private Names() {}
+
+  static boolean isIndex(String name) {
+    return fits(name, 255)
+        && INDEX.matcher(name).matches()
+        && name.equals(name.toLowerCase(Locale.ROOT));
+  }
+
+  static boolean isId(String id) {
+    return fits(id, 512);
+  }
+
+  /** The index as the first part of a URL's path. */
+  static String path(String index) {
+    return "/" + URLEncoder.encode(index, UTF_8);
+  }
+
+  /** Half of a surrogate pair does not survive UTF-8, so two names could become one. */
+  private static boolean fits(String text, int maxBytes) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return bytes.length > 0 && bytes.length <= maxBytes && new String(bytes, UTF_8).equals(text);
+  }
+}

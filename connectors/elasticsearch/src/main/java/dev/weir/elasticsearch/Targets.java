@@ -1,0 +1,95 @@
+package dev.weir.elasticsearch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.format.ValueText;
+import dev.weir.api.sink.ChangeLayout;
+import dev.weir.api.sink.ChangeLayout.ByTarget;
+import dev.weir.api.sink.RowFunction;
+import dev.weir.api.type.Row;
+import dev.weir.elasticsearch.Target.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** Finds each row's index and id, on one worker. A row that has none is a record error. */
+final class Targets {
+  static final String ID = "_id";
+
+  private final boolean mirrors;
+  private final Operation withId;
+  private final @Nullable RowFunction indexFrom;
+  private final @Nullable RowFunction id;
+
+  /** Rows mostly go where the one before did, and then share its checked name. */
+  private @Nullable String lastIndex;
+
+  Targets(ElasticsearchSettings settings, boolean mirrors) {
+    this.mirrors = mirrors;
+    this.withId =
+        settings.action() == ElasticsearchSettings.Action.INDEX
+            ? Operation.INDEX
+            : Operation.CREATE;
+    this.indexFrom = settings.indexFrom() == null ? null : settings.indexFrom().forOneThread();
+    this.id = settings.id() == null ? null : settings.id().forOneThread();
+    this.lastIndex = settings.index();
+  }
+
+  Target of(Row row) {
+    if (mirrors) {
+      return ofChange(row);
+    }
+    if (id == null) {
+      return new Target(Operation.CREATE, indexOf(row), null);
+    }
+    String text = checkedId(textOf(id.apply(row), "id"));
+    if (row.containsKey(ID) && !text.equals(textOf(row.get(ID), "id"))) {
+      throw Errors.VALUE_INVALID
+          .because("the record has an _id of its own, which is not its id")
+          .with(ErrorField.REMEDY, "Rename or drop the field.")
+          .within(ID);
+    }
+    return new Target(withId, indexOf(row), text);
+  }
+
+  private static Target ofChange(Row row) {
+    String index = (String) requireNonNull(row.get(ByTarget.TARGET));
+    Row key = (Row) requireNonNull(row.get(ByTarget.KEY));
+    if (key.isEmpty()) {
+      return new Target(Operation.CREATE, index, null);
+    }
+    Object only = key.size() == 1 ? key.valueAt(0) : null;
+    return new Target(
+        row.containsKey(ChangeLayout.DELETED) ? Operation.DELETE : Operation.INDEX,
+        index,
+        checkedId(ValueText.of(only == null ? key.values() : only)));
+  }
+
+  private String indexOf(Row row) {
+    if (indexFrom != null) {
+      String name = textOf(indexFrom.apply(row), "index_from");
+      if (!name.equals(lastIndex)) {
+        lastIndex = checked(name, Names.isIndex(name), Names.INDEX_RULE);
+      }
+    }
+    return requireNonNull(lastIndex);
+  }
+
+  private static String textOf(@Nullable Object value, String setting) {
+    if (value == null) {
+      throw Errors.FIELD_MISSING.because("the sink's " + setting + " is null");
+    }
+    return ValueText.of(value);
+  }
+
+  private static String checkedId(String text) {
+    return checked(text, Names.isId(text), Names.ID_RULE);
+  }
+
+  private static String checked(String text, boolean isValid, String rule) {
+    if (!isValid) {
+      throw Errors.VALUE_INVALID.because(rule).with(ErrorField.VALUE, text);
+    }
+    return text;
+  }
+}

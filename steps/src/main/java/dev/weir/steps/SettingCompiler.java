@@ -1,0 +1,47 @@
+package dev.weir.steps;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.RowFunction;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import dev.weir.steps.expression.Evaluator;
+import dev.weir.steps.expression.Expression;
+import dev.weir.steps.expression.RowOnly;
+import dev.weir.yaml.Node;
+import dev.weir.yaml.RowFunctionCompiler;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles the expressions in connectors' settings. They see a row as its sink does. */
+public final class SettingCompiler implements RowFunctionCompiler {
+  @Override
+  public RowFunction compile(Node.Scalar source) {
+    Expression expression =
+        new Formula(source.text(), source.location(), source.filledIn()).expression();
+    return new Compiled(expression, RowOnly.evaluators(expression), source);
+  }
+
+  private record Compiled(Expression expression, Supplier<Evaluator> evaluators, Node.Scalar source)
+      implements RowFunction {
+    @Override
+    public @Nullable Object apply(Row row) {
+      return forOneThread().apply(row);
+    }
+
+    @Override
+    public RowFunction forOneThread() {
+      return evaluators.get()::evaluate;
+    }
+
+    @Override
+    public void check(Type.Struct rows) {
+      try {
+        var _ = expression.check(rows);
+      } catch (WeirException refusal) {
+        throw (source.filledIn() ? Formula.withoutText(refusal) : refusal)
+            .with(ErrorField.SETTING, source.location().setting());
+      }
+    }
+  }
+}
