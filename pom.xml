@@ -29,6 +29,7 @@
     <module>connectors/file</module>
     <module>connectors/kafka</module>
     <module>connectors/rocketmq</module>
+    <module>connectors/mqtt</module>
     <module>connectors/clickhouse</module>
     <module>connectors/jdbc</module>
     <module>connectors/http</module>
@@ -114,6 +115,11 @@
       </dependency>
       <dependency>
         <groupId>dev.weir</groupId>
+        <artifactId>weir-connector-mqtt</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
         <artifactId>weir-connector-clickhouse</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -176,6 +182,13 @@
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>6.1.3</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>4.1.140.Final</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

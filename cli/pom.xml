@@ -42,6 +42,10 @@
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
+      <artifactId>weir-connector-mqtt</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
       <artifactId>weir-connector-clickhouse</artifactId>
     </dependency>
     <dependency>

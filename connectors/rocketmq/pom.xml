@@ -75,7 +75,6 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-buffer</artifactId>
-      <version>4.1.130.Final</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

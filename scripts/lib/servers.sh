@@ -52,4 +52,16 @@ apt_get() {
   "${apt[@]}" "$@" >&2
 }
 
-install_server_tools || exit
+# Installing Mosquitto's package would start a service, so it is unpacked into the cache, and only
+# its libraries are installed.
+unpack_mosquitto() (
+  home=${XDG_CACHE_HOME:-$HOME/.cache}/weir/test-servers/mosquitto
+  PATH=$home/usr/sbin:$PATH:/usr/sbin
+  [[ $(mosquitto -h 2>/dev/null) == *MQTT* ]] && return 0
+  mkdir -p "$home" && cd "$home" && rm -f mosquitto_*.deb && update_packages mosquitto &&
+    apt-get -qq download mosquitto >&2 &&
+    apt_get satisfy --no-install-recommends "$(dpkg-deb --field mosquitto_*.deb Depends)" &&
+    dpkg-deb --extract mosquitto_*.deb .
+)
+
+install_server_tools && unpack_mosquitto || exit

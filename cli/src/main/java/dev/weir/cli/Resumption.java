@@ -6,12 +6,14 @@ import dev.weir.api.source.Source;
 import dev.weir.file.FileSource;
 import dev.weir.jdbc.postgres.PostgresSource;
 import dev.weir.kafka.KafkaSource;
+import dev.weir.mqtt.MqttSource;
 
 /** Where a source keeps its progress, which decides how it can be read again. */
 enum Resumption {
   CHECKPOINT_FILE,
   CONSUMER_GROUP,
   REPLICATION_SLOT,
+  BROKER_SESSION,
   NONE;
 
   private static final String NEW_GROUP =
@@ -22,6 +24,7 @@ enum Resumption {
       case FileSource _ -> CHECKPOINT_FILE;
       case KafkaSource _ -> CONSUMER_GROUP;
       case PostgresSource _ -> REPLICATION_SLOT;
+      case MqttSource _ -> BROKER_SESSION;
       default -> NONE;
     };
   }
@@ -35,6 +38,7 @@ enum Resumption {
               .because("--from-start does not rewind a consumer group, which others may share")
               .with(ErrorField.REMEDY, NEW_GROUP);
       case REPLICATION_SLOT -> pipeline.prepareState(PostgresSource::startOver);
+      case BROKER_SESSION -> pipeline.prepareState(MqttSource::acceptLostSession);
       case NONE -> {}
     }
   }
@@ -51,6 +55,7 @@ enum Resumption {
               + NEW_GROUP;
       case REPLICATION_SLOT ->
           "Nothing new to read: the tables have not changed. To copy them again, add --from-start.";
+      case BROKER_SESSION -> "Nothing new to read: the broker holds no messages for the session.";
       case NONE -> "Nothing to read: the source holds no records.";
     };
   }

@@ -39,7 +39,7 @@ final class Cache {
     }
   }
 
-  private static Path root() {
+  static Path root() {
     String configured = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
     Path cache =
         configured.isEmpty()

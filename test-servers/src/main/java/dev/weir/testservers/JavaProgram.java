@@ -1,8 +1,5 @@
 package dev.weir.testservers;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -29,10 +26,6 @@ public final class JavaProgram extends Server {
 
   @Override
   void probe() {
-    try {
-      new Socket(InetAddress.ofLiteral(Ports.HOST), port).close();
-    } catch (IOException e) {
-      throw new IllegalStateException("Nothing listens on port " + port, e);
-    }
+    Ports.requireListening(port);
   }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -41,6 +42,15 @@ public final class Ports {
       port = free();
     }
     return port;
+  }
+
+  /** The probe of a server that is ready once it takes connections. */
+  static void requireListening(int port) {
+    try {
+      new Socket(InetAddress.ofLiteral(HOST), port).close();
+    } catch (IOException e) {
+      throw new IllegalStateException("Nothing listens on port " + port, e);
+    }
   }
 
   private static boolean canBind(int port) {

@@ -34,6 +34,20 @@ public interface SourceReader extends AutoCloseable {
     return false;
   }
 
+  /**
+   * Whether the server sends only so far ahead of the commits, which must then be cheap. The engine
+   * commits after each delivery and not by the clock. It polls without a wait, so the reader calls
+   * {@link LaneListener#wake()} when something comes. A commit may undo {@link #isExhausted()}.
+   */
+  default boolean hasWindow() {
+    return false;
+  }
+
+  /** Whether the server may be waiting for a commit, so that batches must not linger. */
+  default boolean awaitsCommit() {
+    return false;
+  }
+
   /** Whether a finite source has returned all that it ever will. */
   boolean isExhausted();
 

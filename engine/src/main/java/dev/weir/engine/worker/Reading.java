@@ -85,13 +85,13 @@ final class Reading implements LaneListener {
   long read(long nowNanos) {
     long untilNanos = Math.min(outputs.step(nowNanos), nowNanos + MAX_WAIT_NANOS);
     ledger.advance(nowNanos);
-    if (nowNanos >= commitAtNanos) {
+    if (nowNanos >= commitAtNanos || reader.hasWindow()) {
       commit();
       commitAtNanos = scheduler.nanoTime() + run.tuning().checkpoint().interval().toNanos();
     }
     if (!pump.isBusy()) {
       outputs.makeRoom();
-      if (takesRequests) {
+      if (takesRequests || reader.awaitsCommit()) {
         outputs.sealForIdleSinks();
       }
     }
@@ -110,7 +110,8 @@ final class Reading implements LaneListener {
     if (exhausted || run.plan().mode().isReplay()) {
       outputs.sealAll();
     }
-    if (poll(ledger::canMove, exhausted || takesRequests ? 0 : untilNanos - nowNanos)) {
+    boolean wakesWorker = takesRequests || reader.hasWindow();
+    if (poll(ledger::canMove, exhausted || wakesWorker ? 0 : untilNanos - nowNanos)) {
       return 0;
     }
     return reader.isExhausted() && !exhausted ? 0 : untilNanos - scheduler.nanoTime();
@@ -124,7 +125,8 @@ final class Reading implements LaneListener {
       return false;
     }
     outputs.sealAll();
-    return !outputs.isBusy();
+    // A server with a window may have more, which it sends only after the last commit.
+    return !outputs.isBusy() && (!reader.hasWindow() || (commit() && reader.isExhausted()));
   }
 
   /**

@@ -1,0 +1,59 @@
+package dev.weir.mqtt;
+
+import static dev.weir.api.Settings.require;
+import static dev.weir.api.Settings.requirePositive;
+
+import dev.weir.api.Secret;
+import dev.weir.api.net.ClientTls;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The settings that the source and the sink share. */
+interface ClientSettings {
+  String VERSION_5 = "5";
+  String VERSION_3 = "3.1.1";
+  Duration DEFAULT_KEEP_ALIVE = Duration.ofSeconds(20);
+  Duration DEFAULT_BROKER_TIMEOUT = Duration.ofSeconds(20);
+
+  String url();
+
+  String version();
+
+  @Nullable String user();
+
+  @Nullable Secret password();
+
+  @Nullable ClientTls tls();
+
+  Duration keepAlive();
+
+  Duration brokerTimeout();
+
+  static void check(String url, String version, @Nullable ClientTls tls) {
+    require(Address.of(url).secure() || tls == null, "tls", "needs a url with mqtts://");
+    require(
+        version.equals(VERSION_5) || version.equals(VERSION_3), "version", "must be 5 or 3.1.1");
+  }
+
+  static void checkLogin(@Nullable String user, @Nullable Secret password) {
+    require(password == null || user != null, "password", "needs user too");
+    if (user != null) {
+      checkName(user, "user");
+    }
+  }
+
+  static void checkTimes(Duration keepAlive, Duration brokerTimeout) {
+    require(
+        keepAlive.toSeconds() > 0 && keepAlive.toHours() < 18,
+        "keep_alive",
+        "must be from a second to under 18 hours");
+    requirePositive(brokerTimeout, "broker_timeout");
+  }
+
+  static void checkName(String name, String setting) {
+    require(
+        !name.isEmpty() && name.length() <= 10_000 && Topics.isText(name),
+        setting,
+        "must be from 1 to 10,000 characters, and no control characters");
+  }
+}

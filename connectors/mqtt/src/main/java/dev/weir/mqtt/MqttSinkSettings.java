@@ -1,0 +1,181 @@
+package dev.weir.mqtt;
+
+import static dev.weir.api.Settings.require;
+import static dev.weir.api.Settings.required;
+
+import dev.weir.api.Secret;
+import dev.weir.api.config.Setting;
+import dev.weir.api.format.RowFormat;
+import dev.weir.api.net.ClientTls;
+import dev.weir.api.sink.Batching;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What an {@link MqttSink} publishes, and how. */
+public record MqttSinkSettings(
+    @Setting("The broker: mqtt://host:port, or mqtts://host:port for TLS.") String url,
+    @Setting(
+            "The topic. {field} stands for the value of a field, and {+field} for one that may hold slashes.")
+        String topic,
+    @Setting("For each user property's name, the field that gives its value. Version 5 only.")
+        Map<String, String> headers,
+    @Setting("How a row becomes a message's body. By default it is JSON.")
+        @Nullable RowFormat format,
+    @Setting("Whether the broker keeps each topic's last message for later subscribers.")
+        boolean retain,
+    @Setting(
+            "Whether a message that the broker says nobody subscribes to is a failure. Retained ones never are.")
+        boolean requireSubscriber,
+    @Setting(
+            value = "The largest packet that the broker takes. A larger row is a record error.",
+            size = true)
+        int maxMessageSize,
+    @Setting("What the sink's client id begins with. The rest is random.") String clientIdPrefix,
+    @Setting("The protocol's version: 5 or 3.1.1.") String version,
+    @Setting("The user to log in as.") @Nullable String user,
+    @Setting("That user's password.") @Nullable Secret password,
+    @Setting("Whom an mqtts address trusts, and the certificate to log in with.")
+        @Nullable ClientTls tls,
+    @Setting("How often a silent connection is checked, in whole seconds.") Duration keepAlive,
+    @Setting("How long the broker may fail to answer before that counts as an outage.")
+        Duration brokerTimeout,
+    @Setting("When a batch is sent.") Batching batch)
+    implements ClientSettings {
+
+  private static final int MAX_PACKET_BYTES = 256 << 20;
+
+  public MqttSinkSettings {
+    ClientSettings.check(url, version, tls);
+    ClientSettings.checkLogin(user, password);
+    ClientSettings.checkTimes(keepAlive, brokerTimeout);
+    TopicTemplate.check(topic);
+    headers = Map.copyOf(headers);
+    require(headers.isEmpty() || version.equals(VERSION_5), "headers", "needs version 5");
+    headers.keySet().forEach(name -> ClientSettings.checkName(name, "headers"));
+    require(
+        maxMessageSize >= 128 && maxMessageSize <= MAX_PACKET_BYTES,
+        "max_message_size",
+        "must be from 128 bytes to 256 MiB");
+    ClientSettings.checkName(clientIdPrefix, "client_id_prefix");
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Needs a URL and a topic. */
+  public static final class Builder {
+    private @Nullable String url;
+    private @Nullable String topic;
+    private Map<String, String> headers = Map.of();
+    private @Nullable RowFormat format;
+    private boolean retain = false;
+    private boolean requireSubscriber = true;
+    private int maxMessageSize = MAX_PACKET_BYTES;
+    private String clientIdPrefix = "weir";
+    private String version = VERSION_5;
+    private @Nullable String user;
+    private @Nullable Secret password;
+    private @Nullable ClientTls tls;
+    private Duration keepAlive = DEFAULT_KEEP_ALIVE;
+    private Duration brokerTimeout = DEFAULT_BROKER_TIMEOUT;
+    private Batching batch = new Batching(1_000, 8 << 20, Duration.ZERO);
+
+    private Builder() {}
+
+    public Builder url(String value) {
+      url = value;
+      return this;
+    }
+
+    public Builder topic(String value) {
+      topic = value;
+      return this;
+    }
+
+    public Builder headers(Map<String, String> value) {
+      headers = value;
+      return this;
+    }
+
+    public Builder format(RowFormat value) {
+      format = value;
+      return this;
+    }
+
+    public Builder retain(boolean value) {
+      retain = value;
+      return this;
+    }
+
+    public Builder requireSubscriber(boolean value) {
+      requireSubscriber = value;
+      return this;
+    }
+
+    public Builder maxMessageSize(int value) {
+      maxMessageSize = value;
+      return this;
+    }
+
+    public Builder clientIdPrefix(String value) {
+      clientIdPrefix = value;
+      return this;
+    }
+
+    public Builder version(String value) {
+      version = value;
+      return this;
+    }
+
+    public Builder user(String value) {
+      user = value;
+      return this;
+    }
+
+    public Builder password(Secret value) {
+      password = value;
+      return this;
+    }
+
+    public Builder tls(ClientTls value) {
+      tls = value;
+      return this;
+    }
+
+    public Builder keepAlive(Duration value) {
+      keepAlive = value;
+      return this;
+    }
+
+    public Builder brokerTimeout(Duration value) {
+      brokerTimeout = value;
+      return this;
+    }
+
+    public Builder batch(Batching value) {
+      batch = value;
+      return this;
+    }
+
+    public MqttSinkSettings build() {
+      return new MqttSinkSettings(
+          required(url, "url"),
+          required(topic, "topic"),
+          headers,
+          format,
+          retain,
+          requireSubscriber,
+          maxMessageSize,
+          clientIdPrefix,
+          version,
+          user,
+          password,
+          tls,
+          keepAlive,
+          brokerTimeout,
+          batch);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package dev.weir.mqtt;
+
+import com.hivemq.client.mqtt.datatypes.MqttTopic;
+import com.hivemq.client.mqtt.mqtt5.exceptions.Mqtt5PubAckException;
+import com.hivemq.client.mqtt.mqtt5.message.publish.Mqtt5Publish;
+import com.hivemq.client.mqtt.mqtt5.message.publish.Mqtt5PublishResult;
+import com.hivemq.client.mqtt.mqtt5.message.publish.Mqtt5PublishResult.Mqtt5Qos1Result;
+import com.hivemq.client.mqtt.mqtt5.message.publish.puback.Mqtt5PubAckReasonCode;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.FailureClass;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.WriteResult;
+import dev.weir.api.sink.encoded.EncodedBlock;
+import io.reactivex.Flowable;
+import io.reactivex.disposables.Disposable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One block through all the attempts at it. A later attempt sends only the rows that are still
+ * open, and those behind them in their topic, so that a topic's last message is its newest.
+ */
+final class Shipment {
+  private final MqttSinkSettings settings;
+  private final Packets packets;
+  private final String token;
+  private final BitSet settled = new BitSet();
+  private final Map<Integer, WeirException> rejected = new HashMap<>();
+
+  Shipment(MqttSinkSettings settings, Packets packets, String token) {
+    this.settings = settings;
+    this.packets = packets;
+    this.token = token;
+  }
+
+  boolean has(String otherToken) {
+    return token.equals(otherToken);
+  }
+
+  WriteResult attempt(EncodedBlock block, Link link, int brokerMaxBytes) {
+    List<Mqtt5Publish> messages = new ArrayList<>();
+    IdentityHashMap<Mqtt5Publish, Integer> rows = new IdentityHashMap<>(block.rowCount());
+    for (int row = settled.nextClearBit(0);
+        row < block.rowCount();
+        row = settled.nextClearBit(row + 1)) {
+      try {
+        messages.add(packets.of(block, row, brokerMaxBytes));
+        rows.put(messages.getLast(), row);
+      } catch (WeirException e) {
+        reject(row, e);
+      }
+    }
+    Queue<Mqtt5PublishResult> results = new ConcurrentLinkedQueue<>();
+    WeirException failure = send(link, messages, results);
+    for (Mqtt5PublishResult result : results) {
+      WeirException refusal = refusalIn(result);
+      int row = rows.getOrDefault(result.getPublish(), -1);
+      if (refusal == null) {
+        settled.set(row);
+      } else if (refusal.failureClass() == FailureClass.RECORD) {
+        reject(row, refusal);
+      } else if (failure == null) {
+        failure = refusal.with(ErrorField.RESOURCE, settings.topic());
+      }
+    }
+    if (failure != null) {
+      reopenBehindOpenRows(messages, rows);
+      throw link.located(failure);
+    }
+    return rejected.isEmpty() ? WriteResult.WRITTEN : new WriteResult.RowsRejected(rejected);
+  }
+
+  /** Returns why not every message has a result. The broker has its time anew with each answer. */
+  private static @Nullable WeirException send(
+      Link link, List<Mqtt5Publish> messages, Queue<Mqtt5PublishResult> results) {
+    CompletableFuture<Boolean> done = new CompletableFuture<>();
+    Disposable sending =
+        link.transport()
+            .client()
+            .publish(Flowable.fromIterable(messages))
+            .subscribe(results::add, done::completeExceptionally, () -> done.complete(true));
+    try {
+      for (int answered = 0; !link.await(done); answered = results.size()) {
+        if (results.size() == answered) {
+          return link.timeout(Errors.RESPONSE_TIMEOUT);
+        }
+      }
+      link.resultOf(done);
+      return null;
+    } catch (WeirException e) {
+      return e;
+    } finally {
+      sending.dispose();
+    }
+  }
+
+  private @Nullable WeirException refusalIn(Mqtt5PublishResult result) {
+    Throwable error = result.getError().orElse(null);
+    if (error instanceof Mqtt5PubAckException refusal) {
+      Mqtt5PubAckReasonCode code = refusal.getMqttMessage().getReasonCode();
+      if (code == Mqtt5PubAckReasonCode.PAYLOAD_FORMAT_INVALID
+          || (code == Mqtt5PubAckReasonCode.TOPIC_NAME_INVALID && packets.topicComesFromRow())) {
+        return Errors.SINK_REJECTED
+            .because("the broker's reason code is " + code)
+            .with(ErrorField.SERVER_CODE, code.getCode());
+      }
+    }
+    if (error != null) {
+      return MqttErrors.of(error);
+    }
+    Mqtt5PubAckReasonCode code = ((Mqtt5Qos1Result) result).getPubAck().getReasonCode();
+    boolean isUnheard = code == Mqtt5PubAckReasonCode.NO_MATCHING_SUBSCRIBERS && !settings.retain();
+    return isUnheard && settings.requireSubscriber()
+        ? Errors.NOT_FOUND
+            .because("nobody subscribes to the topic, so the broker would drop the message")
+            .with(ErrorField.REMEDY, "Subscribe first, or set require_subscriber to false.")
+        : null;
+  }
+
+  private void reject(int row, WeirException failure) {
+    rejected.put(row, failure);
+    settled.set(row);
+  }
+
+  private void reopenBehindOpenRows(
+      List<Mqtt5Publish> messages, IdentityHashMap<Mqtt5Publish, Integer> rows) {
+    Set<MqttTopic> interrupted = new HashSet<>();
+    for (Mqtt5Publish message : messages) {
+      int row = rows.getOrDefault(message, -1);
+      if (!settled.get(row)) {
+        interrupted.add(message.getTopic());
+      } else if (interrupted.contains(message.getTopic()) && !rejected.containsKey(row)) {
+        settled.clear(row);
+      }
+    }
+  }
+}

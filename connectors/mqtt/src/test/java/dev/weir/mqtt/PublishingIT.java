@@ -1,0 +1,119 @@
+package dev.weir.mqtt;
+
+import static dev.weir.mqtt.TestTopic.failureOf;
+import static dev.weir.mqtt.TestTopic.open;
+import static dev.weir.mqtt.TestTopic.texts;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.api.Secret;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.WriteResult;
+import dev.weir.api.source.Payload;
+import dev.weir.api.type.Row;
+import dev.weir.testkit.DrivenSink;
+import dev.weir.testservers.MosquittoServer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+final class PublishingIT {
+  @TempDir Path state;
+
+  @Test
+  @Tag("one-bad-row")
+  void fieldsGiveTopicAndUserPropertiesAndCannotLeaveTheirPlace() {
+    TestTopic topic = TestTopic.shared("5").subscribed(state);
+    var settings = topic.sink().topic(topic.name() + "/{id}/{+path}").headers(Map.of("h", "note"));
+    Row good = Row.of("id", 7L).with("path", "a/b").with("note", "é");
+    List<Row> rows =
+        List.of(
+            good.with("id", "x/y"),
+            good.with("path", "#"),
+            good.with("id", "bell\7"),
+            good,
+            good.without("id"),
+            good.with("note", "two\nlines"),
+            good.with("id", "x".repeat(65_530)));
+
+    try (DrivenSink<Row> sink = open(settings)) {
+      assertThat(sink.deliver(rows)).containsOnlyKeys(0, 1, 2, 4, 5, 6);
+    }
+
+    List<Payload> messages = topic.read(topic.source(), state);
+    assertThat(messages).hasSize(1);
+    assertThat(messages.getFirst().key()).asString(UTF_8).isEqualTo(topic.name() + "/7/a/b");
+    assertThat(messages.getFirst().headers())
+        .extracting(header -> header.name() + "=" + new String(header.value(), UTF_8))
+        .containsExactly("h=é");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"5, 1000000", "3.1.1, 1000"})
+  @Tag("one-bad-row")
+  void aRowOverTheBrokersLimitIsRejectedAlone(String version, int setting) {
+    try (MosquittoServer server = MosquittoServer.start("max_packet_size 1000")) {
+      TestTopic topic = new TestTopic(server.url(), version).subscribed(state);
+      List<Row> rows =
+          IntStream.range(900, 1_000).mapToObj(n -> Row.of("t", "x".repeat(n))).toList();
+
+      try (DrivenSink<Row> sink = open(topic.sink().maxMessageSize(setting))) {
+        Map<Integer, WeirException> rejected = sink.deliver(rows);
+
+        assertThat(rejected).containsKey(99).doesNotContainKey(0);
+        assertThat(rejected.get(99).descriptor()).isEqualTo(Errors.SINK_REJECTED);
+        assertThat(topic.read(topic.source(), state)).hasSize(100 - rejected.size());
+      }
+    }
+  }
+
+  @Test
+  @Tag("at-least-once")
+  void aMessageThatNobodySubscribesToWaitsAndItsNeighboursAreSentOnce() {
+    TestTopic heard = TestTopic.shared("5").subscribed(state.resolve("heard"));
+    TestTopic unheard = TestTopic.shared("5");
+
+    try (DrivenSink<Row> sink = open(heard.sink().topic("{to}"))) {
+      Block block = sink.seal(List.of(Row.of("to", unheard.name()), Row.of("to", heard.name())));
+      failureOf(Errors.NOT_FOUND, () -> sink.write(block, "token"));
+      unheard.subscribed(state);
+      assertThat(sink.write(block, "token")).isEqualTo(WriteResult.WRITTEN);
+    }
+
+    assertThat(heard.read(heard.source(), state.resolve("heard"))).hasSize(1);
+    assertThat(unheard.read(unheard.source(), state)).hasSize(1);
+  }
+
+  @Test
+  void noSubscriberIsNeededWhenRetainingOrOnRequest() {
+    TestTopic topic = TestTopic.shared("5");
+    try (DrivenSink<Row> retaining = open(topic.sink().retain(true));
+        DrivenSink<Row> careless = open(topic.sink().requireSubscriber(false))) {
+      assertThat(retaining.deliver(List.of(Row.of("n", 1L), Row.of("n", 2L)))).isEmpty();
+      assertThat(careless.deliver(List.of(Row.of("n", 3L)))).isEmpty();
+    }
+
+    assertThat(texts(topic.read(topic.source(), state))).containsExactly("{\"n\":2}");
+  }
+
+  @Test
+  @Tag("outage-is-not-bad-data")
+  void aForbiddenTopicIsNoRecordError() {
+    var settings =
+        TestTopic.shared("5")
+            .sink()
+            .user(MosquittoServer.USER)
+            .password(Secret.of(MosquittoServer.PASSWORD));
+    try (DrivenSink<Row> sink = open(settings)) {
+      failureOf(Errors.PERMISSION_DENIED, () -> sink.deliver(List.of(Row.of("n", 1L))));
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.weir.mqtt;
+
+import static dev.weir.mqtt.TestTopic.failureOf;
+import static dev.weir.mqtt.TestTopic.open;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.WriteResult;
+import dev.weir.api.type.Row;
+import dev.weir.testkit.DrivenSink;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Answers that the real brokers cannot be made to give on cue. */
+final class RefusalsTest {
+  @Test
+  @Tag("one-bad-row")
+  void aRetrySendsWhatWasRefusedAndWhatFollowedItInItsTopic() throws IOException {
+    List<Row> rows = Stream.of("a", "a", "b", "c", "b", "d").map(to -> Row.of("to", to)).toList();
+    try (Broker broker = new Broker(0, 0x99, 0x97, 0, 0, 0x90, 0, 0);
+        DrivenSink<Row> sink = open(broker.topic().sink().topic("{to}"))) {
+      Block block = sink.seal(rows);
+
+      failureOf(Errors.QUEUE_SATURATED, () -> sink.write(block, "token"));
+      WriteResult result = sink.write(block, "token");
+
+      assertThat(((WriteResult.RowsRejected) result).rows()).containsOnlyKeys(1, 5);
+      assertThat(broker.topics).containsExactly("a", "a", "b", "c", "b", "d", "b", "b");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0, protocol.request.unsupported",
+    "128, auth.permission.denied",
+    "135, auth.permission.denied",
+    "158, protocol.request.unsupported"
+  })
+  void aSubscriptionThatIsRefusedOrWeakenedStops(int answer, String code, @TempDir Path state)
+      throws IOException {
+    try (Broker broker = new Broker(answer)) {
+      TestTopic topic = broker.topic();
+
+      assertThat(catchThrowableOfType(WeirException.class, () -> topic.subscribed(state)).code())
+          .isEqualTo(code);
+    }
+  }
+
+  /** Answers each PUBLISH or SUBSCRIBE with the next reason code. Packets are under 128 bytes. */
+  private static final class Broker implements AutoCloseable {
+    final List<String> topics = new CopyOnWriteArrayList<>();
+    private final ServerSocket listener =
+        new ServerSocket(0, 5, InetAddress.ofLiteral("127.0.0.1"));
+    private final int[] codes;
+    private int next;
+
+    Broker(int... codes) throws IOException {
+      this.codes = codes;
+      Thread.ofPlatform().daemon().start(this::serve);
+    }
+
+    TestTopic topic() {
+      return new TestTopic("mqtt://127.0.0.1:" + listener.getLocalPort(), "5");
+    }
+
+    private void serve() {
+      while (!listener.isClosed()) {
+        try (Socket socket = listener.accept()) {
+          DataInputStream in = new DataInputStream(socket.getInputStream());
+          for (int first = in.read(); first >= 0; first = in.read()) {
+            socket.getOutputStream().write(answer(first >> 4, in.readNBytes(in.readByte())));
+          }
+        } catch (IOException _) {
+          // The client has gone, or the test has ended.
+        }
+      }
+    }
+
+    private byte[] answer(int type, byte[] body) {
+      return switch (type) {
+        case 1 -> new byte[] {0x20, 3, 0, 0, 0};
+        case 3 -> {
+          topics.add(new String(body, 2, body[1], UTF_8));
+          yield new byte[] {0x40, 3, body[2 + body[1]], body[3 + body[1]], (byte) codes[next++]};
+        }
+        case 8 -> new byte[] {(byte) 0x90, 4, body[0], body[1], 0, (byte) codes[next++]};
+        default -> new byte[0];
+      };
+    }
+
+    @Override
+    public void close() throws IOException {
+      listener.close();
+    }
+  }
+}
