@@ -48,6 +48,17 @@ final class PoliciesTest extends StepsFixture {
     assertThat(errors()).extracting(ErrorRecord::field).containsExactly("n, m");
   }
 
+  @Test
+  @Tag("safe-output")
+  void failedCheckDoesNotNameWhatWasFilledIn() {
+    given("{'n':1}");
+
+    run("- check: n == ${NOT_SET:-hunter2}");
+
+    assertThat(errors().getFirst().field()).isNull();
+    assertThat(errors().getFirst().explanation()).contains("is false").doesNotContain("hunter2");
+  }
+
   @ParameterizedTest
   @Tag("at-least-once")
   @ValueSource(

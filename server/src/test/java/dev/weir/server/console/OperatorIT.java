@@ -119,7 +119,7 @@ final class OperatorIT extends BrowserFixture {
     assertThat(first.locator("role=timer")).containsText(Pattern.compile("Attempt \\d+ in \\ds"));
     first.locator("a").click();
     assertThat(page.locator(".at-fault h3")).hasText("sink");
-    assertThat(region("Shards and replicas")).containsText("Open");
+    assertThat(region("Shards and replicas")).containsText("Breaker open");
 
     vault.isDown = false;
     assertThat(page.locator(".heading")).containsText("Running");

@@ -79,16 +79,19 @@ public final class Benchmark implements Callable<Integer> {
   private void time(Arena arena, Backlog backlog) throws IOException, InterruptedException {
     for (int round = 1; round <= rounds; round++) {
       for (Contender contender : contendersFor(backlog.workload())) {
+        long start = System.nanoTime();
         Duration cpu = arena.time(contender, backlog);
+        Duration clock = Duration.ofNanos(System.nanoTime() - start);
         double nanosPerRow = (double) cpu.toNanos() / backlog.rows();
         results.add(backlog.workload(), contender, nanosPerRow);
         progress(
-            "%s, round %d: %s took %d ms of CPU for %d rows, %.0f ns each"
+            "%s, round %d: %s took %d ms of CPU in %d ms for %d rows, %.0f ns each"
                 .formatted(
                     backlog.workload(),
                     round,
                     contender,
                     cpu.toMillis(),
+                    clock.toMillis(),
                     backlog.rows(),
                     nanosPerRow));
       }

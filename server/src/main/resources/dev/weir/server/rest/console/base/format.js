@@ -9,7 +9,7 @@ export const whole = (number) => WHOLE.format(number);
 export const compact = (number) => COMPACT.format(number);
 
 /** Exact while that is short. */
-export const short = (number) => (number < 1e6 ? whole(number) : compact(number));
+export const short = (number) => (number < 1e5 ? whole(number) : compact(number));
 
 export const plural = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -4,8 +4,15 @@ import { linkTo, useTitle } from "../base/router.js";
 import { Failure, whenLoaded } from "../parts/failure.js";
 import { Card, empty, figures } from "../parts/layout.js";
 import { sparkline } from "../parts/plot.js";
-import { byUrgency, errorCount, isInTrouble, isLive } from "../parts/status.js";
-import { Since, statusBadge, Trouble } from "../parts/status.js";
+import {
+  byUrgency,
+  errorCount,
+  isInTrouble,
+  isLive,
+  Since,
+  statusBadge,
+  Trouble,
+} from "../parts/status.js";
 
 const { a, code, div, h1, span, table, tbody, td, th, thead, tr } = tags;
 

@@ -11,6 +11,7 @@ const HEIGHT = 150;
 export function Plot({ label, times, lines, unit = "" }) {
   const element = useRef();
   const plot = useRef();
+  const colors = useStore(theme);
   const data = [times.map((millis) => millis / 1000), ...lines.map((line) => line.values)];
 
   useLayoutEffect(() => {
@@ -23,7 +24,7 @@ export function Plot({ label, times, lines, unit = "" }) {
       resizing.disconnect();
       chart.destroy();
     };
-  }, [useStore(theme), lines[0].label]);
+  }, [colors, lines[0].label]);
 
   useLayoutEffect(() => void plot.current.setData(data), [times]);
 

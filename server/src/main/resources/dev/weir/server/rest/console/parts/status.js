@@ -72,7 +72,11 @@ function Countdown({ retry }) {
   const max = retry.delay_seconds * 1000;
   return div(
     { class: "row countdown", role: "timer" },
-    strong(null, `Attempt ${retry.attempt} `, left > 0 ? `in ${duration(left)}` : "is under way"),
+    strong(
+      null,
+      `Attempt ${retry.attempt} `,
+      left > 0 ? `in ${duration(Math.ceil(left / 1000) * 1000)}` : "is under way",
+    ),
     progress({ max, value: max - Math.max(0, left), "aria-hidden": true }),
   );
 }

@@ -63,7 +63,8 @@ function StoredErrors({ pipeline, query }) {
     ];
   };
   return [
-    h(Filters, { pipeline, filter, groups: summary.data?.groups ?? [] }),
+    (isFiltered(filter) || summary.data?.total !== 0) &&
+      h(Filters, { pipeline, filter, groups: summary.data?.groups ?? [] }),
     div({ class: "stack", "aria-busy": summary.isStale }, whenLoaded(summary, contents)),
     action && h(action.dialog, { name, filter: action.filter, onClose }),
   ];

@@ -17,8 +17,8 @@ export function Live({ pipeline }) {
     totals(pipeline),
     div(
       "live",
-      h(Flow, { pipeline }),
-      div("stack", h(Plots, { name: pipeline.name }), h(Shards, { pipeline })),
+      div("stack", h(Flow, { pipeline }), h(Shards, { pipeline })),
+      h(Plots, { name: pipeline.name }),
     ),
   ];
 }

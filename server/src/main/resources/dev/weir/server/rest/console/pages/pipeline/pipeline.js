@@ -44,7 +44,7 @@ const heading = ({ name, status, since, file, source, stopped_by_user }) =>
       stopped_by_user && span(null, "by a user"),
       span(null, "for ", h(Since, { time: since })),
       span({ title: file }, fileName(file)),
-      span({ title: source }, brief(source)),
+      span({ class: "wide-only", title: source }, brief(source)),
     ),
   );
 
