@@ -33,6 +33,7 @@
     <module>connectors/clickhouse</module>
     <module>connectors/jdbc</module>
     <module>connectors/http</module>
+    <module>connectors/grpc</module>
     <module>connectors/mongodb</module>
     <module>connectors/elasticsearch</module>
     <module>pipeline</module>
@@ -131,6 +132,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-connector-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-connector-grpc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,6 +20,10 @@
       <groupId>dev.weir</groupId>
       <artifactId>weir-connector-http</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-connector-grpc</artifactId>
+    </dependency>
     <!-- The loop needs more of the client than the connector does, so these come first. -->
     <dependency>
       <groupId>org.apache.rocketmq</groupId>

@@ -1,5 +1,7 @@
 package dev.weir.api.request;
 
+import dev.weir.api.source.SourceContext;
+
 /**
  * How much a source holds for its callers. Past either limit a request is refused with {@code
  * transport.admission.queue_saturated}.
@@ -7,4 +9,11 @@ package dev.weir.api.request;
  * @param maxRequests how many may be open at once
  * @param maxBytes what they may hold together. A request that is alone may hold more.
  */
-public record RequestLimits(int maxRequests, long maxBytes) {}
+public record RequestLimits(int maxRequests, long maxBytes) {
+  /**
+   * Requests get half of the pipeline's memory. The other half is for the rows that they become.
+   */
+  public static RequestLimits of(int maxRequests, SourceContext context) {
+    return new RequestLimits(maxRequests, context.workers() * context.workerBudgetBytes() / 2);
+  }
+}

@@ -1,13 +1,8 @@
 package dev.weir.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.weir.api.Secret;
-import dev.weir.api.Settings;
 import dev.weir.api.error.Errors;
-import java.security.MessageDigest;
+import dev.weir.api.net.BearerToken;
 import java.util.Locale;
-import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -16,32 +11,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides by its headers alone whether a request's body is worth reading. Thread-safe. */
 final class Gate {
-  private static final String BEARER = "Bearer ";
-  private static final long TOKEN_TRUST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final HttpSourceSettings settings;
   private final String format;
-  private volatile byte[] token = {};
-  private volatile long revealedAtNanos = System.nanoTime();
+  private final @Nullable BearerToken token;
 
   Gate(HttpSourceSettings settings, String format) {
     this.settings = settings;
     this.format = format;
-    if (settings.token() != null) {
-      token = bytesOf(settings.token());
-      Settings.require(token.length > 0, "token", "must not be empty");
-    }
+    this.token = settings.token() == null ? null : new BearerToken(settings.token(), "token");
   }
 
   /** Null lets the request in. One without the token learns nothing else. */
   @Nullable Refusal refusalOf(Request request) {
     HttpFields headers = request.getHeaders();
-    Secret secret = settings.token();
-    if (secret != null && !holdsToken(headers.get(HttpHeader.AUTHORIZATION), secret)) {
+    if (token != null && !token.isIn(headers.get(HttpHeader.AUTHORIZATION))) {
       return new Refusal(Errors.CREDENTIALS_INVALID.because("needs Authorization: Bearer TOKEN"));
     }
     // Any page can make its visitor's browser post to a private address, but only with this header.
-    if (secret == null && headers.contains(HttpHeader.ORIGIN)) {
+    if (token == null && headers.contains(HttpHeader.ORIGIN)) {
       return new Refusal(
           Errors.PERMISSION_DENIED.because("web pages may not post without a token"));
     }
@@ -76,32 +64,6 @@ final class Gate {
           case "csv", "tsv" -> type.contains("json");
           default -> false;
         };
-  }
-
-  private boolean holdsToken(@Nullable String authorization, Secret secret) {
-    return authorization != null
-        && authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())
-        && MessageDigest.isEqual(
-            authorization.substring(BEARER.length()).strip().getBytes(UTF_8), currentToken(secret));
-  }
-
-  /** Follows a token that is rotated. While its file is being replaced, the last one holds. */
-  private byte[] currentToken(Secret secret) {
-    long nowNanos = System.nanoTime();
-    if (nowNanos - revealedAtNanos > TOKEN_TRUST_NANOS) {
-      revealedAtNanos = nowNanos;
-      try {
-        byte[] revealed = bytesOf(secret);
-        token = revealed.length == 0 ? token : revealed;
-      } catch (RuntimeException _) {
-        // It is tried again in a moment.
-      }
-    }
-    return token;
-  }
-
-  private static byte[] bytesOf(Secret secret) {
-    return secret.reveal().strip().getBytes(UTF_8);
   }
 
   private static Refusal unsupported(int status, String reason) {

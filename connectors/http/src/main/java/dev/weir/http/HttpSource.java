@@ -6,14 +6,10 @@ import dev.weir.api.source.Replies;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 
 /** Takes records by POST, and answers each request once its records are durable. */
 public final class HttpSource implements Source {
-  private static final Set<String> THIS_MACHINE =
-      Set.of("localhost", "127.0.0.1", "[::1]", "0.0.0.0", "[::]");
 
   private final HttpSourceSettings settings;
 
@@ -47,12 +43,8 @@ public final class HttpSource implements Source {
       return false;
     }
     ListenAddress here = ListenAddress.parse(settings.listen(), "listen");
-    return here.port() == WebhookRequests.port(webhook.url())
-        && machine(here.host()).equals(machine(WebhookRequests.address(webhook.url()).getHost()));
-  }
-
-  private static String machine(String host) {
-    String name = host.toLowerCase(Locale.ROOT);
-    return THIS_MACHINE.contains(name) ? "localhost" : name;
+    return here.isReachedAt(
+        new ListenAddress(
+            WebhookRequests.address(webhook.url()).getHost(), WebhookRequests.port(webhook.url())));
   }
 }

@@ -1,6 +1,5 @@
 package dev.weir.http;
 
-import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.net.ListenAddress;
@@ -58,10 +57,8 @@ final class Listener implements SourceConnection {
       return (_, _) -> new NothingToRead();
     }
     Server server = newServer(settings, secure, "weir-" + context.pipeline() + "-http");
-    // The other half of the budget is for the rows that the requests become.
-    long maxBytes = context.workers() * context.workerBudgetBytes() / 2;
     RequestQueue queue =
-        new RequestQueue("http", new RequestLimits(settings.maxRequests(), maxBytes));
+        new RequestQueue("http", RequestLimits.of(settings.maxRequests(), context));
     Intake intake = new Intake(settings, gate, bodies, queue, context);
     Listener listener = new Listener(queue, server, new GracefulHandler(intake));
     server.setErrorHandler(intake::answerMalformed);
@@ -105,11 +102,7 @@ final class Listener implements SourceConnection {
       server.start();
     } catch (Exception e) {
       close();
-      throw Errors.CONFIGURATION_INVALID
-          .causedBy(e)
-          .with(ErrorField.SETTING, "listen")
-          .with(ErrorField.SERVER, settings.listen())
-          .with(ErrorField.REASON, "the port is taken, or the address is not this machine's");
+      throw ListenAddress.parse(settings.listen(), "listen").cannotListen(e);
     }
     LOG.log(System.Logger.Level.INFO, () -> pipeline + ": listening on " + server.getURI());
   }

@@ -19,6 +19,7 @@ public final class ConnectorBenchmark implements Callable<Integer> {
   static {
     CONNECTORS.put("http", HttpCases::new);
     CONNECTORS.put("rocketmq", RocketMqCases::new);
+    CONNECTORS.put("weir", GrpcCases::new);
   }
 
   @Parameters(paramLabel = "NAME", description = "Connectors to time; all by default.")

@@ -3,7 +3,6 @@ package dev.weir.benchmarks.connectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.Pipeline;
-import dev.weir.RunningPipeline;
 import dev.weir.api.Secret;
 import dev.weir.api.request.ReplySink;
 import dev.weir.api.sink.Sink;
@@ -93,10 +92,7 @@ final class HttpCases implements Cases {
   /** A service is started once for any number of calls, so only the calls are timed. */
   private static void serve(Pipeline<Order> pipeline, HttpCallers callers, Stopwatch watch)
       throws Exception {
-    try (RunningPipeline running = pipeline.start()) {
-      while (!running.health().isReady() && !running.report().isDone()) {
-        Thread.sleep(1);
-      }
+    try (var _ = Pipelines.startService(pipeline)) {
       watch.time(callers::call);
     }
   }

@@ -1,0 +1,87 @@
+package dev.weir.grpc;
+
+import com.google.protobuf.CodedInputStream;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.request.RequestPayload;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A call's message. Its records are only cut apart here: workers decode them, each by itself. */
+record Batch(String token, List<Slice> records) {
+  static final int VERSION = 1;
+  static final int MAX_RECORDS = 100_000;
+  static final int RECORD = (3 << 3) | Wire.SIZED;
+
+  private static final int VERSION_TAG = (1 << 3) | Wire.VARINT;
+  private static final int TOKEN = (2 << 3) | Wire.SIZED;
+  private static final int MAX_TOKEN_LENGTH = 256;
+
+  /** One record's part of the message. */
+  static final class Slice extends RequestPayload {
+    private final byte[] message;
+    private final int start;
+    private final int length;
+
+    private Slice(byte[] message, int start, int length) {
+      this.message = message;
+      this.start = start;
+      this.length = length;
+    }
+
+    @Override
+    public ByteBuffer value() {
+      return ByteBuffer.wrap(message, start, length);
+    }
+  }
+
+  /** {@code records} are whole fields, with their tags. */
+  static byte[] encode(String token, byte[] records) {
+    MessageBuffer head = new MessageBuffer(128);
+    head.unsigned(VERSION_TAG, VERSION);
+    head.text(TOKEN, token);
+    byte[] message = Arrays.copyOf(head.toByteArray(), head.size() + records.length);
+    System.arraycopy(records, 0, message, head.size(), records.length);
+    return message;
+  }
+
+  static Batch parse(byte[] message) {
+    CodedInputStream in = CodedInputStream.newInstance(message);
+    int version = 0;
+    String token = "";
+    List<Slice> records = new ArrayList<>();
+    try {
+      for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+        switch (tag) {
+          case VERSION_TAG -> version = in.readUInt32();
+          case TOKEN -> token = in.readStringRequireUtf8();
+          case RECORD -> cut(message, in, records);
+          default -> in.skipField(tag);
+        }
+      }
+    } catch (IOException e) {
+      throw Errors.BODY_INVALID.causedBy(e).with(ErrorField.REASON, "it is not valid protobuf");
+    }
+    if (version != VERSION) {
+      throw Errors.VERSION_UNSUPPORTED.because(
+          "the batch has version " + version + ", and the receiver takes " + VERSION);
+    }
+    if (token.length() > MAX_TOKEN_LENGTH) {
+      throw Errors.BODY_INVALID.because("the token is over " + MAX_TOKEN_LENGTH + " characters");
+    }
+    return new Batch(token, records);
+  }
+
+  private static void cut(byte[] message, CodedInputStream in, List<Slice> records)
+      throws IOException {
+    if (records.size() == MAX_RECORDS) {
+      throw Errors.REQUEST_TOO_LARGE.because("a batch may have " + MAX_RECORDS + " records");
+    }
+    int length = in.readRawVarint32();
+    records.add(new Slice(message, in.getTotalBytesRead(), length));
+    in.skipRawBytes(length);
+  }
+}

@@ -1,0 +1,215 @@
+package dev.weir.grpc;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Longs;
+import dev.weir.api.Metrics;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.FailureClass;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.net.BearerToken;
+import dev.weir.api.request.Request;
+import dev.weir.api.request.RequestQueue;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.Status;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses each call by its headers, or reads its batch and answers it. Never blocks. */
+final class Intake {
+  /** The deadline is the sender's. A batch outlives its call, so that the next attempt finds it. */
+  private static final Duration NO_DEADLINE = Duration.ofDays(365);
+
+  private final BearerToken secret;
+  private final long maxMessageSize;
+  private final RequestQueue queue;
+  private final Metrics metrics;
+  private final RecentBatches recent = new RecentBatches();
+  private final Map<String, Metrics.Counter> counters = new ConcurrentHashMap<>();
+
+  Intake(BearerToken secret, long maxMessageSize, RequestQueue queue, Metrics metrics) {
+    this.secret = secret;
+    this.maxMessageSize = maxMessageSize;
+    this.queue = queue;
+    this.metrics = metrics;
+  }
+
+  ServerServiceDefinition service() {
+    return ServerServiceDefinition.builder(Service.NAME)
+        .addMethod(Service.CHECK, guarded(this::check))
+        .addMethod(Service.DELIVER, guarded(this::admit))
+        .build();
+  }
+
+  /** A caller without the secret learns nothing else, and its message is never read. */
+  private ServerCallHandler<byte[], byte[]> guarded(ServerCallHandler<byte[], byte[]> handler) {
+    return (call, headers) -> {
+      try {
+        if (!secret.isIn(headers.get(Service.AUTHORIZATION))) {
+          throw Errors.CREDENTIALS_INVALID.because("the secret is not the receiver's");
+        }
+        return handler.startCall(call, headers);
+      } catch (WeirException refusal) {
+        refuse(call, refusal);
+        return new ServerCall.Listener<>() {};
+      }
+    };
+  }
+
+  private ServerCall.Listener<byte[]> check(ServerCall<byte[], byte[]> call, Metadata headers) {
+    reply(call, Receipt.EMPTY.encode());
+    return new ServerCall.Listener<>() {};
+  }
+
+  private ServerCall.Listener<byte[]> admit(ServerCall<byte[], byte[]> call, Metadata headers) {
+    long size = announcedSize(headers.get(Service.SIZE));
+    Request request = queue.open(NO_DEADLINE);
+    try {
+      request.reserve(size);
+    } catch (WeirException full) {
+      request.close();
+      throw full;
+    }
+    call.request(1);
+    return new Delivery(call, request, size);
+  }
+
+  private long announcedSize(@Nullable String header) {
+    Long size = header == null ? Long.valueOf(maxMessageSize) : Longs.tryParse(header);
+    if (size == null || size < 0) {
+      throw Errors.HEADER_INVALID.because("weir-size must be a number of bytes");
+    }
+    if (size > maxMessageSize) {
+      throw Errors.REQUEST_TOO_LARGE.because("a batch may have " + maxMessageSize + " bytes");
+    }
+    return size;
+  }
+
+  private void refuse(ServerCall<?, ?> call, WeirException cause) {
+    count(cause.code());
+    Metadata trailers = new Metadata();
+    trailers.put(Service.CODE, cause.code());
+    Status status = Status.Code.valueOf(cause.descriptor().projection().grpcTransport()).toStatus();
+    call.close(status.withDescription(cause.explain(ErrorField.Visibility.PUBLIC)), trailers);
+  }
+
+  private static void reply(ServerCall<byte[], byte[]> call, byte[] receipt) {
+    call.sendHeaders(new Metadata());
+    call.sendMessage(receipt);
+    call.close(Status.OK, new Metadata());
+  }
+
+  private void count(String code) {
+    counters.computeIfAbsent(code, this::counter).add(1);
+  }
+
+  private Metrics.Counter counter(String code) {
+    return metrics.counter(
+        "etl_weir_calls_total", "Calls that the weir source has answered", Map.of("code", code));
+  }
+
+  /**
+   * The codes of this pipeline's own sinks would mislead the sender, who is not the one whose
+   * password is wrong. To the sender they are an outage.
+   */
+  private static WeirException forSender(Throwable failure) {
+    WeirException cause = Errors.INTERNAL_FAILURE.wrap(failure);
+    boolean concernsSender =
+        cause.failureClass() == FailureClass.RECORD
+            || cause.descriptor().equals(Errors.INTERNAL_FAILURE);
+    return concernsSender
+        ? cause
+        : Errors.CONNECTION_FAILED.because("the pipeline is stopping or has an outage");
+  }
+
+  /** One admitted call. gRPC calls its methods one at a time. */
+  private final class Delivery extends ServerCall.Listener<byte[]> {
+    private final ServerCall<byte[], byte[]> call;
+    private final Request request;
+    private final long reservedBytes;
+    private boolean hasMessage;
+
+    Delivery(ServerCall<byte[], byte[]> call, Request request, long reservedBytes) {
+      this.call = call;
+      this.request = request;
+      this.reservedBytes = reservedBytes;
+    }
+
+    @Override
+    public void onMessage(byte[] message) {
+      hasMessage = true;
+      try {
+        request.reserve(message.length - reservedBytes);
+        var _ = process(Batch.parse(message)).whenComplete(this::answer);
+      } catch (RuntimeException e) {
+        request.close();
+        answer(null, e);
+      }
+    }
+
+    @Override
+    public void onHalfClose() {
+      if (!hasMessage) {
+        refuse(call, Errors.BODY_INVALID.because("the call has no message"));
+      }
+    }
+
+    @Override
+    public void onCancel() {
+      onComplete();
+    }
+
+    @Override
+    public void onComplete() {
+      if (!hasMessage) {
+        request.close();
+      }
+    }
+
+    private CompletableFuture<byte[]> process(Batch batch) {
+      CompletableFuture<byte[]> receipt = new CompletableFuture<>();
+      CompletableFuture<byte[]> earlier = recent.claim(batch.token(), receipt);
+      if (earlier != null) {
+        request.close();
+        return earlier;
+      }
+      try {
+        request.submit(batch.records());
+        var _ =
+            request
+                .answer()
+                .thenApply(answer -> Receipt.of(answer).encode())
+                .whenComplete((bytes, failure) -> end(receipt, bytes, failure));
+      } catch (RuntimeException refusal) {
+        request.close();
+        receipt.completeExceptionally(refusal);
+      }
+      return receipt;
+    }
+
+    private void end(
+        CompletableFuture<byte[]> receipt, byte @Nullable [] bytes, @Nullable Throwable failure) {
+      request.close();
+      if (failure == null) {
+        receipt.complete(requireNonNull(bytes));
+      } else {
+        receipt.completeExceptionally(forSender(failure));
+      }
+    }
+
+    private void answer(byte @Nullable [] receipt, @Nullable Throwable failure) {
+      WeirException cause = failure == null ? null : Errors.INTERNAL_FAILURE.wrap(failure);
+      count(cause == null ? "ok" : cause.code());
+      if (!call.isCancelled()) {
+        reply(call, cause == null ? requireNonNull(receipt) : Receipt.of(cause).encode());
+      }
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package dev.weir.grpc;
+
+import com.google.common.base.Utf8;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Row;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Writes plain values as the fields of {@code Struct} and {@code Value}. For one thread. */
+final class RecordWriter {
+  private final MessageBuffer out;
+
+  /** For each depth, the names last written there, which the next record is likely to share. */
+  private final @Nullable EncodedNames[] lastNames = new EncodedNames[Wire.MAX_DEPTH];
+
+  private record EncodedNames(FieldNames names, byte[] bytes) {}
+
+  RecordWriter(MessageBuffer out) {
+    this.out = out;
+  }
+
+  void struct(Row row, int depth) {
+    int inner = Wire.deeper(depth, Errors.VALUE_INVALID);
+    names(row.names(), depth);
+    for (int i = 0; i < row.size(); i++) {
+      try {
+        value(Wire.STRUCT_VALUE, row.valueAt(i), inner);
+      } catch (WeirException e) {
+        throw e.within(row.names().asList().get(i));
+      }
+    }
+  }
+
+  void names(FieldNames names, int depth) {
+    EncodedNames last = lastNames[depth];
+    if (last == null || !last.names.equals(names)) {
+      MessageBuffer encoded = new MessageBuffer(128);
+      names.asList().forEach(name -> encoded.text(Wire.NAME, wellFormed(name)));
+      last = new EncodedNames(names, encoded.toByteArray());
+      lastNames[depth] = last;
+    }
+    out.bytes(Wire.STRUCT_NAMES, last.bytes);
+  }
+
+  void value(int tag, @Nullable Object value, int depth) {
+    int start = out.begin(tag);
+    if (value instanceof String text) {
+      out.text(Wire.TEXT, wellFormed(text));
+    } else if (value instanceof Long number) {
+      out.signed(Wire.INT, number);
+    } else {
+      other(value, depth);
+    }
+    out.end(start);
+  }
+
+  private void other(@Nullable Object value, int depth) {
+    switch (value) {
+      case null -> out.unsigned(Wire.NULL, 1);
+      case Boolean flag -> out.unsigned(Wire.BOOL, flag ? 1 : 0);
+      case Double number -> out.fixed(Wire.DOUBLE, Double.doubleToRawLongBits(number), Long.BYTES);
+      case Float number -> out.fixed(Wire.FLOAT, Float.floatToRawIntBits(number), Integer.BYTES);
+      case BigDecimal number -> decimal(number);
+      case BigInteger number -> out.bytes(Wire.BIG_INT, digits(number, 0));
+      case byte[] bytes -> out.bytes(Wire.BYTES, bytes);
+      case UUID id -> out.bytes(Wire.UUID_BYTES, bytesOf(id));
+      case LocalDate date -> out.signed(Wire.DATE, date.toEpochDay());
+      case LocalTime time -> out.signed(Wire.TIME, time.toNanoOfDay());
+      case Instant time -> moment(Wire.INSTANT, time);
+      case LocalDateTime time -> moment(Wire.LOCAL_DATE_TIME, time.toInstant(ZoneOffset.UTC));
+      case Duration length -> seconds(Wire.DURATION, length.getSeconds(), length.getNano());
+      case Row row -> nestedStruct(row, depth);
+      case List<?> list -> list(list, Wire.deeper(depth, Errors.VALUE_INVALID));
+      case Map<?, ?> map -> map(map, Wire.deeper(depth, Errors.VALUE_INVALID));
+      default -> throw new IllegalArgumentException("Not a plain value: " + value.getClass());
+    }
+  }
+
+  private void decimal(BigDecimal number) {
+    int start = out.begin(Wire.DECIMAL);
+    out.bytes(Wire.UNSCALED, digits(number.unscaledValue(), number.scale()));
+    out.signed(Wire.SCALE, number.scale());
+    out.end(start);
+  }
+
+  private void moment(int tag, Instant time) {
+    seconds(tag, time.getEpochSecond(), time.getNano());
+  }
+
+  private void seconds(int tag, long seconds, int nanos) {
+    int start = out.begin(tag);
+    out.signed(Wire.SECONDS, seconds);
+    out.unsigned(Wire.NANOS, nanos);
+    out.end(start);
+  }
+
+  private void nestedStruct(Row row, int depth) {
+    int start = out.begin(Wire.STRUCT);
+    struct(row, depth);
+    out.end(start);
+  }
+
+  private void list(List<?> list, int depth) {
+    int start = out.begin(Wire.LIST);
+    for (Object element : list) {
+      value(Wire.ELEMENT, element, depth);
+    }
+    out.end(start);
+  }
+
+  private void map(Map<?, ?> map, int depth) {
+    int start = out.begin(Wire.MAP);
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      value(Wire.ELEMENT, entry.getKey(), depth);
+      value(Wire.ELEMENT, entry.getValue(), depth);
+    }
+    out.end(start);
+  }
+
+  private static byte[] digits(BigInteger unscaled, int scale) {
+    byte[] digits = unscaled.toByteArray();
+    Wire.checkNumber(digits, scale, Errors.VALUE_INVALID);
+    return digits;
+  }
+
+  private static byte[] bytesOf(UUID id) {
+    return ByteBuffer.allocate(2 * Long.BYTES)
+        .putLong(id.getMostSignificantBits())
+        .putLong(id.getLeastSignificantBits())
+        .array();
+  }
+
+  private static String wellFormed(String text) {
+    try {
+      var _ = Utf8.encodedLength(text);
+      return text;
+    } catch (IllegalArgumentException _) {
+      throw Errors.VALUE_INVALID.because("the text has half of a surrogate pair");
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package dev.weir.grpc;
+
+import dev.weir.api.Metrics;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.net.ListenAddress;
+import dev.weir.api.sink.Replica;
+import dev.weir.api.sink.SinkContext;
+import dev.weir.api.sink.WriteResult;
+import io.grpc.MethodDescriptor;
+import io.grpc.StatusRuntimeException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One receiving pipeline. It reads a reply's three statuses in turn: transport, batch, items. */
+final class Target implements Replica<WireBlock> {
+  private static final System.Logger LOG = System.getLogger("dev.weir");
+
+  private final String name;
+  private final WeirSinkSettings settings;
+  private final String pipeline;
+  private final Metrics.Counter failedThere;
+  private final AtomicBoolean hasWarned = new AtomicBoolean();
+
+  // This object's lock guards these.
+  private @Nullable Link link;
+  private boolean closed;
+
+  Target(String name, WeirSinkSettings settings, SinkContext context) {
+    this.name = name;
+    this.settings = settings;
+    this.pipeline = context.pipeline();
+    this.failedThere =
+        context
+            .metrics()
+            .counter(
+                "etl_weir_remote_errors_total",
+                "Records that went to the error handling of the pipeline that they were sent to",
+                Map.of("replica", name));
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  void check() {
+    var _ = call(Service.CHECK, new byte[0], settings.connectTimeout());
+  }
+
+  @Override
+  public WriteResult write(WireBlock block, String token) {
+    try {
+      Receipt receipt = call(Service.DELIVER, block.toBatch(token), settings.requestTimeout());
+      return outcome(receipt, block.rowCount());
+    } catch (WeirException e) {
+      if (!e.descriptor().equals(Errors.REQUEST_TOO_LARGE)) {
+        throw e;
+      }
+      return block.rowCount() > 1
+          ? WriteResult.Split.inHalves(block.rowCount())
+          : new WriteResult.SomeRowRejected(
+              Errors.SINK_REJECTED
+                  .because("the record is over the receiver's max_message_size")
+                  .with(ErrorField.SERVER, name));
+    }
+  }
+
+  synchronized void close() {
+    closed = true;
+    if (link != null) {
+      link.close();
+    }
+  }
+
+  private Receipt call(MethodDescriptor<byte[], byte[]> method, byte[] message, Duration timeout) {
+    Link used = link();
+    try {
+      Receipt receipt = Receipt.parse(used.call(method, message, timeout));
+      if (receipt.failure() != null) {
+        throw GrpcErrors.ofBatch(receipt.failure());
+      }
+      return receipt;
+    } catch (StatusRuntimeException e) {
+      WeirException failure = GrpcErrors.ofTransport(e);
+      if (!Set.of(Errors.QUEUE_SATURATED, Errors.REQUEST_TOO_LARGE)
+          .contains(failure.descriptor())) {
+        retire(used);
+      }
+      throw failure.with(ErrorField.SERVER, name);
+    } catch (WeirException e) {
+      throw e.with(ErrorField.SERVER, name);
+    }
+  }
+
+  private WriteResult outcome(Receipt receipt, int rowCount) {
+    Map<Integer, Receipt.Failure> items = receipt.items();
+    if (receipt.received() != rowCount
+        || items.keySet().stream().anyMatch(index -> index < 0 || index >= rowCount)) {
+      throw Errors.BODY_INVALID
+          .because("the receipt does not account for the batch's records")
+          .with(ErrorField.SERVER, name);
+    }
+    if (items.isEmpty()) {
+      return WriteResult.WRITTEN;
+    }
+    failedThere.add(items.size());
+    if (!settings.rejectFailed()) {
+      warnOnce();
+      return WriteResult.WRITTEN;
+    }
+    Map<Integer, WeirException> rejected = new HashMap<>();
+    items.forEach(
+        (index, item) ->
+            rejected.put(index, GrpcErrors.ofItem(item).with(ErrorField.SERVER, name)));
+    return new WriteResult.RowsRejected(rejected);
+  }
+
+  private void warnOnce() {
+    if (hasWarned.compareAndSet(false, true)) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          () -> pipeline + ": some records have gone to the error handling of " + name);
+    }
+  }
+
+  private synchronized Link link() {
+    if (closed) {
+      throw Errors.CONNECTION_FAILED.because("the sink is closed");
+    }
+    if (link == null) {
+      link = new Link(ListenAddress.parse(name, "targets"), settings);
+    }
+    return link;
+  }
+
+  private synchronized void retire(Link failed) {
+    failed.retire();
+    if (failed.equals(link)) {
+      link = null;
+    }
+  }
+}

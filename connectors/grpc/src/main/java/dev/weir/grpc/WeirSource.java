@@ -1,0 +1,57 @@
+package dev.weir.grpc;
+
+import dev.weir.api.Settings;
+import dev.weir.api.format.Decoding;
+import dev.weir.api.net.ListenAddress;
+import dev.weir.api.sink.Sink;
+import dev.weir.api.source.Replies;
+import dev.weir.api.source.Source;
+import dev.weir.api.source.SourceConnection;
+import dev.weir.api.source.SourceContext;
+import java.util.Set;
+
+/** Takes records from other pipelines' {@link WeirSink}s, and answers once they are durable. */
+public final class WeirSource implements Source {
+  private final WeirSourceSettings settings;
+
+  public WeirSource(WeirSourceSettings settings) {
+    this.settings = settings;
+  }
+
+  /** Decodes what this source takes into a Java record, or a {@link Row}. */
+  public static <T> Decoding<T> records(Class<T> type) {
+    return new Decoding<>(new WireRecords(), type);
+  }
+
+  @Override
+  public SourceConnection connect(SourceContext context) {
+    Settings.require(
+        Set.of("", "weir").contains(context.formatName()),
+        "format",
+        "this source needs WeirSource.records");
+    return Listener.open(settings, context);
+  }
+
+  @Override
+  public Replies replies() {
+    return Replies.OUTCOMES;
+  }
+
+  @Override
+  public boolean isFinite() {
+    return false;
+  }
+
+  @Override
+  public String description() {
+    return "weir:" + settings.listen();
+  }
+
+  @Override
+  public boolean reads(Sink sink) {
+    ListenAddress here = ListenAddress.parse(settings.listen(), "listen");
+    return sink instanceof WeirSink sender
+        && sender.targets().stream()
+            .anyMatch(target -> here.isReachedAt(ListenAddress.parse(target, "targets")));
+  }
+}
