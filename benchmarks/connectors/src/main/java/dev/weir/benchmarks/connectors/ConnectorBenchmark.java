@@ -18,6 +18,7 @@ public final class ConnectorBenchmark implements Callable<Integer> {
 
   static {
     CONNECTORS.put("http", HttpCases::new);
+    CONNECTORS.put("mqtt", MqttCases::new);
     CONNECTORS.put("rocketmq", RocketMqCases::new);
     CONNECTORS.put("weir", GrpcCases::new);
   }
