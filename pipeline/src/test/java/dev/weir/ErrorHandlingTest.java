@@ -42,6 +42,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 final class ErrorHandlingTest extends PipelineFixture {
   private static final String BAD = "not json";
@@ -105,6 +106,37 @@ final class ErrorHandlingTest extends PipelineFixture {
 
     assertThat(storedErrors().getFirst().original() != null).isEqualTo(original);
     assertThat(storedErrors().getFirst().current() != null).isEqualTo(current);
+  }
+
+  @ParameterizedTest
+  @EnumSource(ErrorContent.class)
+  void childThatASinkRejectsKeepsTheVersionsThatAreAskedFor(ErrorContent content) {
+    finish(rejectingSecondChild(null).errorContent(content));
+
+    ErrorRecord error = storedErrors().getFirst();
+    assertThat(error.child()).isEqualTo(2);
+    assertThat(error.original() == null ? null : new String(error.original().value(), UTF_8))
+        .isEqualTo(content == ErrorContent.CURRENT ? null : "{\"id\":0}");
+    assertThat(error.current())
+        .isEqualTo(content == ErrorContent.ORIGINAL ? null : Row.of("id", 8L));
+    assertThat(sink.column("id")).containsExactly(7L, 9L);
+  }
+
+  @ParameterizedTest(name = "the sink's {0} and the pipeline's {1}")
+  @CsvSource({
+    ",SKIP,FINISHED,0,1",
+    ",FAIL,FAILED,0,0",
+    "TO_ERROR,FAIL,FINISHED,1,0",
+    "SKIP,TO_ERROR,FINISHED,0,1",
+    "FAIL,SKIP,FAILED,0,0"
+  })
+  void rejectedChildFollowsTheSinksPolicyAndElseThePipelines(
+      ErrorPolicy own, ErrorPolicy usual, Status status, int errors, long skipped) {
+    ExitReport report = finish(rejectingSecondChild(own).defaultErrorPolicy(usual));
+
+    assertThat(report.status()).isEqualTo(status);
+    assertThat(storedErrors()).hasSize(errors);
+    assertThat(report.counts().skipped()).isEqualTo(skipped);
   }
 
   @Test
@@ -381,6 +413,17 @@ final class ErrorHandlingTest extends PipelineFixture {
   }
 
   /** One payload with three children, of which the last two fail. */
+  private Pipeline<Item> rejectingSecondChild(ErrorPolicy policy) {
+    sink.always(SinkScript.rejectRows(hasId(8)));
+    Pipeline<Item> children =
+        pipeline(itemSource(1), Item.class)
+            .<Item>chain(
+                (items, _) ->
+                    items.flatMap(
+                        (_, out) -> LongStream.range(7, 10).forEach(id -> out.emit(new Item(id)))));
+    return policy == null ? children.to(sink, Item.class) : children.to(sink, Item.class, policy);
+  }
+
   private Pipeline<Item> explodingPipeline() {
     return pipeline(itemSource(1), Item.class)
         .<Item>chain(

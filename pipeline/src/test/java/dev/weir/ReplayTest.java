@@ -10,12 +10,15 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.source.Lane;
+import dev.weir.api.source.Meta;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.Rereadable;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
+import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRecord;
+import dev.weir.engine.plan.ErrorLimit;
 import dev.weir.replay.ErrorFilter;
 import dev.weir.replay.ErrorGroup;
 import dev.weir.replay.ErrorPage;
@@ -40,6 +43,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class ReplayTest extends PipelineFixture {
   private final ScriptedSink other = new ScriptedSink();
@@ -179,6 +184,68 @@ final class ReplayTest extends PipelineFixture {
         .containsExactly(ReplayWarning.Kind.INTERRUPTED);
     assertThat(sink.column("id")).containsExactly(0L, 1L, 2L, 3L);
     assertThat(listed()).isEmpty();
+  }
+
+  @ParameterizedTest(name = "at the record {0}")
+  @ValueSource(longs = {2_500, 5_000})
+  @Tag("at-least-once")
+  void interruptEndsAReplayWithEachRecordEitherDeliveredOrListed(long at) {
+    int count = 7_500;
+    bad.addAll(ids(0, count));
+    finish(checked(itemSource(count)).errorLimit(ErrorLimit.NONE));
+    bad.clear();
+    Thread caller = Thread.currentThread();
+    Pipeline<Item> interrupting =
+        pipeline(itemSource(0), Item.class)
+            .chain(
+                (items, _) ->
+                    items.map(
+                        item -> {
+                          if (item.id() == at) {
+                            caller.interrupt();
+                          }
+                          return item;
+                        }))
+            .to(sink, Item.class);
+
+    ReplayReport report = replay(interrupting, ReplayRequest.ALL);
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(report.failure()).isNull();
+    assertThat(sink.column("id")).hasSize((int) report.resolved());
+    assertThat(listed()).hasSize((int) report.left());
+    replay(checked(itemSource(0)), ReplayRequest.ALL);
+    assertThat(sink.column("id")).isEqualTo(ids(0, count));
+  }
+
+  @Test
+  void sharedOriginalIsFoundWhateverTheRecordsAreCalledOrSay() {
+    String decoy = "\"original\":null,\"original\":{";
+    MemorySource source =
+        new MemorySource(1)
+            .add(
+                0,
+                null,
+                "{\"original\":{\"id\":1}}".getBytes(UTF_8),
+                List.of(new Meta.Header("original", decoy.getBytes(UTF_8))))
+            .end();
+    finish(
+        pipeline(source, Row.class)
+            .chain(
+                (rows, _) ->
+                    rows.tryFlatMap(row -> List.of(row, row, row), ErrorPolicy.FAIL)
+                        .<Row>tryMap(
+                            _ -> {
+                              throw new IllegalArgumentException(decoy);
+                            },
+                            ErrorPolicy.TO_ERROR)
+                        .named("original"))
+            .to(sink, Row.class));
+
+    assertThat(listed())
+        .hasSize(3)
+        .extracting(each -> new String(each.original().value(), UTF_8))
+        .containsOnly("{\"original\":{\"id\":1}}");
   }
 
   @Test

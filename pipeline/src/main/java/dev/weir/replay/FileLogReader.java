@@ -1,5 +1,7 @@
 package dev.weir.replay;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -130,9 +132,10 @@ final class FileLogReader implements RowLog.Reader {
       int end = 0;
       for (int count; (count = in.read(buffer, end, buffer.length - end)) > 0; ) {
         int start = 0;
-        int searched = end;
         end += count;
-        for (int feed; (feed = lineFeed(buffer, searched, end)) >= 0; start = searched = feed + 1) {
+        // A string's search looks at many bytes at once, which pays for the copy.
+        String text = new String(buffer, 0, end, ISO_8859_1);
+        for (int feed; (feed = text.indexOf('\n', start)) >= 0; start = feed + 1) {
           if (!visitor.visit(position, ByteBuffer.wrap(buffer, start, feed - start))) {
             return;
           }
@@ -149,14 +152,5 @@ final class FileLogReader implements RowLog.Reader {
     } catch (WeirException e) {
       throw e.with(ErrorField.FILE, file).with(ErrorField.OFFSET, position);
     }
-  }
-
-  private static int lineFeed(byte[] bytes, int from, int to) {
-    for (int i = from; i < to; i++) {
-      if (bytes[i] == '\n') {
-        return i;
-      }
-    }
-    return -1;
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.replay;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -8,17 +10,22 @@ import dev.weir.engine.errors.ErrorRows;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonRecyclerPools;
 
 /** What the index needs of a stored error record. Its payload is not parsed. */
 record Head(
     String id, String payloadId, String pipeline, long timeNanos, Kind kind, boolean hasOriginal) {
-  private static final JsonFactory JSON = new JsonFactory();
+  private static final JsonFactory JSON =
+      JsonFactory.builder().recyclerPool(JsonRecyclerPools.threadLocalPool()).build();
+  private static final byte[] ORIGINAL = "\"original\":".getBytes(US_ASCII);
+  private static final byte[] SKIPS = skipsOf(ORIGINAL);
 
   /**
    * What many records have in common.
@@ -32,23 +39,18 @@ record Head(
     try (JsonParser parser =
         JSON.createParser(ObjectReadContext.empty(), json.array(), start, json.remaining())) {
       parser.nextToken();
-      return parse(parser);
+      return parse(parser, json.array(), start, start + json.remaining());
     } catch (JacksonException | DateTimeParseException | ArithmeticException e) {
       throw notARecord().with(ErrorField.DETAIL, e.getClass().getName());
     }
   }
 
-  /** The original is written after all that is needed, so parsing ends there. */
-  private static Head parse(JsonParser parser) {
+  /** The position is written after all that is needed, so parsing ends there. */
+  private static Head parse(JsonParser parser, byte[] json, int start, int end) {
     String id = null, payloadId = null, pipeline = null, hash = null, time = null;
     String stage = null, code = null, field = "";
-    boolean hasOriginal = false;
-    for (String name; (name = parser.nextName()) != null; ) {
+    for (String name; (name = parser.nextName()) != null && !name.equals("position"); ) {
       boolean isNull = parser.nextToken() == JsonToken.VALUE_NULL;
-      if (name.equals("original")) {
-        hasOriginal = !isNull;
-        break;
-      }
       switch (name) {
         case "format_version" -> ErrorRows.requireVersion(parser.getLongValue());
         case "id" -> id = parser.getString();
@@ -62,9 +64,39 @@ record Head(
         default -> parser.skipChildren();
       }
     }
+    int parsed = (int) parser.currentLocation().getByteOffset();
+    boolean hasOriginal = hasOriginal(json, start + parsed, end);
     Kind kind = new Kind(given(stage), given(code), field, given(hash));
     return new Head(
         given(id), given(payloadId), given(pipeline), nanosOf(given(time)), kind, hasOriginal);
+  }
+
+  /**
+   * Finds the key without parsing what is before it. Quotes in text are escaped, and only keys of
+   * Weir's own come earlier, so the first match is the right one.
+   */
+  private static boolean hasOriginal(byte[] json, int from, int to) {
+    int last = ORIGINAL.length - 1;
+    for (int at = from + last; at < to; at += SKIPS[json[at] & 0xFF]) {
+      if (json[at] == ':' && Arrays.equals(json, at - last, at + 1, ORIGINAL, 0, ORIGINAL.length)) {
+        int value = at + 1;
+        while (value < to && Character.isWhitespace(json[value])) {
+          value++;
+        }
+        return value < to && json[value] == '{';
+      }
+    }
+    return false;
+  }
+
+  /** Horspool's table: how far the search may move on when it sees each byte. */
+  private static byte[] skipsOf(byte[] wanted) {
+    byte[] skips = new byte[256];
+    Arrays.fill(skips, (byte) wanted.length);
+    for (int i = 0; i < wanted.length - 1; i++) {
+      skips[wanted[i]] = (byte) (wanted.length - 1 - i);
+    }
+    return skips;
   }
 
   private static long nanosOf(String time) {

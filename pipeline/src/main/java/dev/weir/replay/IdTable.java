@@ -2,6 +2,7 @@ package dev.weir.replay;
 
 import dev.weir.api.error.Errors;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HexFormat;
 
 /** The ids of an index's entries, and the entry that counts for each id, in arrays of numbers. */
@@ -53,19 +54,29 @@ final class IdTable {
     return HexFormat.of().toHexDigits(highs[entry]) + HexFormat.of().toHexDigits(lows[entry]);
   }
 
+  /** Goes through the ids in order and compares none, which spares most misses of the cache. */
   private void rehash() {
-    int[] old = slots;
-    slots = new int[old.length * 2];
-    for (int held : old) {
-      if (held != 0) {
-        slots[slotOf(highs[held - 1], lows[held - 1])] = held;
-      }
+    BitSet counting = new BitSet();
+    for (int held : slots) {
+      counting.set(held);
     }
+    slots = new int[slots.length * 2];
+    for (int held = counting.nextSetBit(1); held >= 0; held = counting.nextSetBit(held + 1)) {
+      int slot = firstSlotOf(highs[held - 1], lows[held - 1]);
+      while (slots[slot] != 0) {
+        slot = (slot + 1) & (slots.length - 1);
+      }
+      slots[slot] = held;
+    }
+  }
+
+  private int firstSlotOf(long high, int low) {
+    return (int) (((high + low) * 0x9E3779B97F4A7C15L) >>> 32) & (slots.length - 1);
   }
 
   private int slotOf(long high, int low) {
     int mask = slots.length - 1;
-    int slot = (int) (((high + low) * 0x9E3779B97F4A7C15L) >>> 32) & mask;
+    int slot = firstSlotOf(high, low);
     while (slots[slot] != 0 && (highs[slots[slot] - 1] != high || lows[slots[slot] - 1] != low)) {
       slot = (slot + 1) & mask;
     }

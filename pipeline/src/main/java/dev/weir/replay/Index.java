@@ -21,16 +21,13 @@ import org.jspecify.annotations.Nullable;
 final class Index {
   static final int NONE = IdTable.NONE;
 
-  /** Records that share an original follow it closely, with at most other workers' in between. */
-  private static final int RECENT_ORIGINALS = 4_096;
-
   private final String pipeline;
   private final IdTable ids = new IdTable();
   private final List<Head.Kind> kinds = new ArrayList<>();
   private final Map<Head.Kind, Integer> kindNumbers = new HashMap<>();
   private final BitSet listed = new BitSet();
   private final BitSet segmentsOfOthers = new BitSet();
-  private final LinkedHashMap<String, Integer> originalsByPayload = new LinkedHashMap<>();
+  private final RecentOriginals recentOriginals = new RecentOriginals();
   private final Map<String, List<Version>> sending = new LinkedHashMap<>();
 
   private long[] times = {};
@@ -39,6 +36,7 @@ final class Index {
   private long[] positions = {};
   private int[] originals = {};
   private int size;
+  private int lastKind;
 
   /** The count and the times of some entries. */
   static final class Tally {
@@ -58,10 +56,10 @@ final class Index {
       return;
     }
     int entry = newEntry(head.timeNanos());
-    kindOf[entry] = kindNumbers.computeIfAbsent(head.kind(), this::newKind);
+    kindOf[entry] = numberOf(head.kind());
     segments[entry] = segment;
     positions[entry] = position;
-    originals[entry] = originalOf(entry, head);
+    originals[entry] = recentOriginals.holderOf(entry, head);
     int earlier = ids.name(entry, head.id());
     if (earlier == NONE || times[earlier] < head.timeNanos()) {
       if (earlier != NONE) {
@@ -153,17 +151,6 @@ final class Index {
     return originals[entry];
   }
 
-  private int originalOf(int entry, Head head) {
-    if (!head.hasOriginal()) {
-      return originalsByPayload.getOrDefault(head.payloadId(), NONE);
-    }
-    originalsByPayload.putLast(head.payloadId(), entry);
-    if (originalsByPayload.size() > RECENT_ORIGINALS) {
-      originalsByPayload.pollFirstEntry();
-    }
-    return entry;
-  }
-
   /** A resolution may be read before its record, for which an unlisted entry then waits. */
   private void resolve(Version version) {
     int entry = ids.find(version.id());
@@ -187,6 +174,14 @@ final class Index {
     wanted.stream().mapToInt(ids::find).filter(entry -> entry != NONE).forEach(found::set);
     found.and(listed);
     return found;
+  }
+
+  /** A record is most often of the kind of the one before it. */
+  private int numberOf(Head.Kind kind) {
+    if (kinds.isEmpty() || !kinds.get(lastKind).equals(kind)) {
+      lastKind = kindNumbers.computeIfAbsent(kind, this::newKind);
+    }
+    return lastKind;
   }
 
   private int newKind(Head.Kind kind) {

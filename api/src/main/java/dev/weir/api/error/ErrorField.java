@@ -1,6 +1,7 @@
 package dev.weir.api.error;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A named detail of a failure.
@@ -83,6 +84,20 @@ public record ErrorField(String name, Visibility visibility, int maxLength) {
     RECORD_CONTENT,
     /** Nobody. */
     SECRET
+  }
+
+  // Written out, since the generated ones are slow to warm up and each bad record calls them often.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ErrorField field
+        && name.equals(field.name)
+        && visibility == field.visibility
+        && maxLength == field.maxLength;
+  }
+
+  @Override
+  public int hashCode() {
+    return name.hashCode();
   }
 
   private static ErrorField open(String name) {

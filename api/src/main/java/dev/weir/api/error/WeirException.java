@@ -83,11 +83,17 @@ public final class WeirException extends RuntimeException {
   public String explain(Visibility audience) {
     StringJoiner details = new StringJoiner("; ", " (", ")").setEmptyValue("");
     for (ErrorField field : descriptor.fields()) {
-      if (fields.containsKey(field) && isShown(field, audience)) {
-        details.add(field.name() + ": " + fields.get(field));
+      String value = fields.get(field);
+      if (value != null && isShown(field, audience)) {
+        details.add(field.name() + ": " + value);
       }
     }
     return descriptor.message() + details;
+  }
+
+  /** Whether another failure has the same code and details, and so the same explanation. */
+  public boolean saysTheSameAs(WeirException other) {
+    return code().equals(other.code()) && fields.equals(other.fields);
   }
 
   /** The form for a terminal: one {@code ERROR} line, and indented details under it. */

@@ -68,6 +68,11 @@ final class Cluster implements SinkConnection<Documents> {
   }
 
   @Override
+  public boolean replacesByKey() {
+    return settings.id() != null && settings.action() == ElasticsearchSettings.Action.INDEX;
+  }
+
+  @Override
   public int writesInFlight() {
     return settings.id() == null ? settings.writesInFlight() : 1;
   }

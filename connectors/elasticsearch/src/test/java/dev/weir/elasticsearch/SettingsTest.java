@@ -56,6 +56,16 @@ final class SettingsTest {
     assertThat(refusal.render(false)).contains("sink.opensearch.id", "order_id");
   }
 
+  @ParameterizedTest
+  @CsvSource({"'', false", "', id: k', true", "', id: k, action: create', false"})
+  void aReplayIsToldWhetherDocumentsAreReplaced(String more, boolean replaces) {
+    Sink sink = load("url: 'http://127.0.0.1', index: a" + more);
+
+    try (var connection = sink.connect(new TestContext(directory))) {
+      assertThat(connection.replacesByKey()).isEqualTo(replaces);
+    }
+  }
+
   @Test
   void recordsThatAreNoChangesNeedAnIndex() {
     Sink sink = load("url: 'http://127.0.0.1'");

@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** What is particular to one kind of database. Immutable. A table is given as SQL, in quotes. */
@@ -64,6 +65,16 @@ interface Dialect {
   default void bind(PreparedStatement statement, int index, @Nullable Object parameter)
       throws SQLException {
     statement.setObject(index, parameter);
+  }
+
+  /** The id of the open transaction, if the reply to its commit can be lost. */
+  default OptionalLong transactionId(Connection connection) throws SQLException {
+    return OptionalLong.empty();
+  }
+
+  /** Whether the transaction with this {@linkplain #transactionId id} is known to be committed. */
+  default boolean isCommitted(Connection connection, long transactionId) throws SQLException {
+    return false;
   }
 
   /** A record error only if a row is at fault. */

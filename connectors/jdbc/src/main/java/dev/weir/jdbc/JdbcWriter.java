@@ -1,5 +1,7 @@
 package dev.weir.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
@@ -15,6 +17,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,7 @@ final class JdbcWriter implements SimpleSink.Writer {
   private final Dialect dialect;
   private final SinkContext context;
   private final @Nullable Changes changes;
+  private final UnansweredCommits unanswered;
 
   // Volatile, because the run may end while a write is under way.
   private volatile @Nullable Connection connection;
@@ -35,6 +39,7 @@ final class JdbcWriter implements SimpleSink.Writer {
     this.settings = settings;
     this.dialect = dialect;
     this.context = context;
+    this.unanswered = new UnansweredCommits(dialect);
     boolean applies = context.isChangeStream() && !settings.key().isEmpty();
     this.changes = applies ? new Changes(dialect, settings.key()) : null;
   }
@@ -73,25 +78,46 @@ final class JdbcWriter implements SimpleSink.Writer {
 
   @Override
   public WriteResult write(List<Row> rows, String token) {
+    unanswered.begin(token);
     AtomicInteger suspect = new AtomicInteger(-1);
     try {
-      return inTransaction(
-          (database, table) ->
-              resultOf(
-                  changes == null
-                      ? insert(new Batch(rows, table, suspect::set), database, table)
-                      : changes.apply(rows, database, table, suspect::set)));
+      return inTransaction((database, table) -> write(rows, database, table, suspect::set));
     } catch (WeirException failure) {
       if (failure.failureClass() == FailureClass.RECORD) {
-        return suspect.get() >= 0 && rows.size() > 1
-            ? splitAround(suspect.get(), rows.size())
-            : new WriteResult.SomeRowRejected(failure);
+        return afterRefusal(failure, suspect.get(), rows.size());
       }
       if (failure.descriptor().equals(Errors.SCHEMA_MISMATCH)) {
         return new WriteResult.TableChanged(failure);
       }
       throw failure;
     }
+  }
+
+  private WriteResult write(
+      List<Row> rows, Connection database, TargetTable table, IntConsumer onSuspect)
+      throws SQLException {
+    WriteResult result =
+        resultOf(
+            changes == null
+                ? insert(new Batch(rows, table, onSuspect), database, table)
+                : changes.apply(rows, database, table, onSuspect));
+    // An upsert can simply be repeated.
+    if (!replacesByKey()) {
+      unanswered.aboutToCommit(database, result);
+    }
+    return result;
+  }
+
+  /** The rows may only have met their own copies. */
+  private WriteResult afterRefusal(WeirException refusal, int suspect, int rows) {
+    WriteResult search =
+        suspect >= 0 && rows > 1
+            ? splitAround(suspect, rows)
+            : new WriteResult.SomeRowRejected(refusal);
+    return unanswered.isEmpty()
+        ? search
+        : inTransaction(
+            (database, _) -> requireNonNullElse(unanswered.committed(database), search));
   }
 
   /** The suspect goes alone. The cut in the middle keeps wrong guesses as cheap as halving. */

@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -119,6 +120,29 @@ final class PostgresDialect implements Dialect {
   public void bind(PreparedStatement statement, int index, @Nullable Object parameter)
       throws SQLException {
     statement.setObject(index, parameter == null ? null : StoredText.of(parameter), Types.OTHER);
+  }
+
+  @Override
+  public OptionalLong transactionId(Connection connection) throws SQLException {
+    try (PreparedStatement query = connection.prepareStatement("SELECT txid_current()");
+        ResultSet id = query.executeQuery()) {
+      return id.next() ? OptionalLong.of(id.getLong(1)) : OptionalLong.empty();
+    }
+  }
+
+  /** After a crash or a failover the id may lie in the future, which txid_status would refuse. */
+  @Override
+  public boolean isCommitted(Connection connection, long transactionId) throws SQLException {
+    try (PreparedStatement query =
+        connection.prepareStatement(
+            "SELECT txid_status(?) = 'committed'"
+                + " WHERE ? < txid_snapshot_xmax(txid_current_snapshot())")) {
+      query.setLong(1, transactionId);
+      query.setLong(2, transactionId);
+      try (ResultSet committed = query.executeQuery()) {
+        return committed.next() && committed.getBoolean(1);
+      }
+    }
   }
 
   @Override

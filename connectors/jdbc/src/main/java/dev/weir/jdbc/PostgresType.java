@@ -3,6 +3,7 @@ package dev.weir.jdbc;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.IsoText;
 import dev.weir.api.format.ValueText;
 import dev.weir.api.type.Type;
 import java.math.BigDecimal;

@@ -4,7 +4,6 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.ValueText;
 import java.math.BigDecimal;
-import java.time.Instant;
 
 /** Plain values as the text that a database stores. */
 final class StoredText {
@@ -18,7 +17,6 @@ final class StoredText {
       case String text -> text;
       case BigDecimal number when number.scale() < 0 && number.scale() >= -MAX_PLAIN_ZEROS ->
           number.toPlainString();
-      case Instant at when IsoText.covers(at) -> IsoText.of(at);
       default -> ValueText.of(value);
     };
   }

@@ -46,6 +46,8 @@ public record ErrorRecord(
     List<Meta.Header> headers,
     @Nullable Original original,
     @Nullable Object current) {
+  private static final ThreadLocal<MessageDigest> SHA_256 =
+      ThreadLocal.withInitial(ErrorRecord::newSha256);
 
   /**
    * Where a payload came from.
@@ -144,14 +146,18 @@ public record ErrorRecord(
 
   /** 96 bits of SHA-256 over the parts, each with its length, in hexadecimal. */
   public static String digest(Object... parts) {
-    StringBuilder text = new StringBuilder();
+    MessageDigest sha = SHA_256.get();
+    sha.reset();
     for (Object part : parts) {
       String value = part.toString();
-      text.append(value.length()).append(':').append(value);
+      sha.update((value.length() + ":" + value).getBytes(UTF_8));
     }
+    return HexFormat.of().formatHex(sha.digest(), 0, 12);
+  }
+
+  private static MessageDigest newSha256() {
     try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(text.toString().getBytes(UTF_8));
-      return HexFormat.of().formatHex(hash, 0, 12);
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every JVM has SHA-256", e);
     }

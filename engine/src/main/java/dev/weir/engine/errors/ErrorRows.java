@@ -127,9 +127,12 @@ public final class ErrorRows {
   }
 
   private static @Nullable Row fromLineage(ErrorRecord.@Nullable Lineage lineage) {
-    return lineage == null
-        ? null
-        : row(LINEAGE, lineage.path().stream().map(Long::valueOf).toList(), lineage.fanOuts());
+    if (lineage == null) {
+      return null;
+    }
+    Long[] path = new Long[lineage.path().size()];
+    Arrays.setAll(path, level -> (long) lineage.path().get(level));
+    return row(LINEAGE, List.of(path), lineage.fanOuts());
   }
 
   private static ErrorRecord.Lineage lineage(Row row) {

@@ -42,6 +42,9 @@ final class ErrorRecorder {
   private @Nullable ErrorRecord lastWithOriginal;
   private long copiedBytes;
 
+  private @Nullable WeirException lastExplained;
+  private String lastExplanation = "";
+
   ErrorRecorder(RunContext run) {
     this.run = run;
   }
@@ -95,7 +98,7 @@ final class ErrorRecorder {
             stage.name(),
             stage.kind() == StageKind.SINK ? stage.name() : null,
             failure.code(),
-            failure.explain(ErrorField.Visibility.RECORD_CONTENT),
+            explanationOf(failure),
             failure.field(ErrorField.FIELD),
             position,
             origin.child(),
@@ -109,6 +112,15 @@ final class ErrorRecorder {
     }
     run.recentErrors().add(record.sharingOriginalOf(lastWithOriginal), payloadBytes);
     return record;
+  }
+
+  /** Bad records tend to fail alike. */
+  private String explanationOf(WeirException failure) {
+    if (lastExplained == null || !failure.saysTheSameAs(lastExplained)) {
+      lastExplained = failure.withoutCause();
+      lastExplanation = failure.explain(ErrorField.Visibility.RECORD_CONTENT);
+    }
+    return lastExplanation;
   }
 
   private ErrorRecord.Lineage lineage(Stage stage, Origin origin) {

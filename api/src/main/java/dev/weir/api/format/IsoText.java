@@ -1,4 +1,4 @@
-package dev.weir.jdbc;
+package dev.weir.api.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -11,7 +11,7 @@ import java.time.ZoneOffset;
  * Writes times of the years 1 to 9999 as {@link Instant#toString} does, without the cost of a
  * formatter. Each method that takes bytes returns the position after what it wrote.
  */
-final class IsoText {
+public final class IsoText {
   private static final int MAX_LENGTH = 30;
 
   private static final long FIRST_SECOND = -62_135_596_800L;
@@ -19,11 +19,11 @@ final class IsoText {
 
   private IsoText() {}
 
-  static boolean covers(Instant at) {
+  public static boolean covers(Instant at) {
     return at.getEpochSecond() >= FIRST_SECOND && at.getEpochSecond() <= LAST_SECOND;
   }
 
-  static boolean covers(LocalDate date) {
+  public static boolean covers(LocalDate date) {
     return date.getYear() >= 1 && date.getYear() <= 9999;
   }
 

@@ -1,0 +1,23 @@
+package dev.weir.api.format;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+final class ValueTextTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "0000-12-31T23:59:59Z",
+        "0001-01-01T00:00:00Z",
+        "1969-12-31T23:59:59.010Z",
+        "2024-02-29T12:00:00.000001Z",
+        "9999-12-31T23:59:59.999999999Z",
+        "+10000-01-01T00:00:00Z"
+      })
+  void instantIsWrittenAsItWasRead(String text) {
+    assertThat(ValueText.of(Instant.parse(text))).isEqualTo(text);
+  }
+}
