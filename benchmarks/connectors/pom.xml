@@ -89,6 +89,10 @@
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
+      <artifactId>weir-connector-elasticsearch</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
       <artifactId>weir-connector-rocketmq</artifactId>
     </dependency>
     <dependency>

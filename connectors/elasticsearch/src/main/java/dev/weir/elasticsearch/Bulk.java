@@ -55,7 +55,11 @@ final class Bulk {
     return node.call("POST", Names.path(usualIndex) + PATH, body.toByteArray());
   }
 
-  /** What became of each item, in order. A failure of the whole request is thrown. */
+  /**
+   * What became of each item, in order. A failure of the whole request is thrown. The reply's flag
+   * {@code errors} is no shortcut: it can be false where items failed for a missing ingest
+   * pipeline.
+   */
   List<Outcome> itemsOf(Outcome reply) {
     List<Outcome> outcomes = new ArrayList<>(items);
     for (JsonNode item : reply.orThrow().path("items")) {

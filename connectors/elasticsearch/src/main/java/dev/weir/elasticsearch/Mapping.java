@@ -76,7 +76,7 @@ record Mapping(Set<String> wholeNumbers) {
 
   /** The record error of a row that has a fraction for a whole number, or null. */
   @Nullable WeirException misfitOf(Row row) {
-    if (wholeNumbers.isEmpty()) {
+    if (wholeNumbers.isEmpty() || isPlainlyWhole(row)) {
       return null;
     }
     List<WeirException> misfits = new ArrayList<>();
@@ -89,6 +89,21 @@ record Mapping(Set<String> wholeNumbers) {
           }
         });
     return misfits.isEmpty() ? null : misfits.getFirst();
+  }
+
+  /** Spares most rows the walk: they are flat, and have integers in all such fields. */
+  private boolean isPlainlyWhole(Row row) {
+    List<String> names = row.names().asList();
+    for (int i = 0; i < names.size(); i++) {
+      Object value = row.valueAt(i);
+      if (value != null
+          && !(value instanceof Long)
+          && (wholeNumbers.contains(names.get(i))
+              || (!(value instanceof String) && (value instanceof Map || value instanceof List)))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static WeirException misfit(String path, Object value) {

@@ -17,6 +17,7 @@ public final class ConnectorBenchmark implements Callable<Integer> {
   private static final Map<String, Callable<Cases>> CONNECTORS = new TreeMap<>();
 
   static {
+    CONNECTORS.put("elasticsearch", SearchCases::new);
     CONNECTORS.put("http", HttpCases::new);
     CONNECTORS.put("mqtt", MqttCases::new);
     CONNECTORS.put("rocketmq", RocketMqCases::new);
