@@ -36,9 +36,7 @@ public final class Weir {
 
   public static void main(String[] arguments) {
     Terminal terminal = Terminal.ofProcess();
-    // The default handler prints a stack trace, whose messages may quote records.
-    Thread.setDefaultUncaughtExceptionHandler(
-        (_, thrown) -> terminal.fail(Errors.INTERNAL_FAILURE.wrap(thrown), false));
+    Thread.setDefaultUncaughtExceptionHandler(new LastResort(terminal));
     System.exit(execute(terminal, System.getenv(), arguments));
   }
 

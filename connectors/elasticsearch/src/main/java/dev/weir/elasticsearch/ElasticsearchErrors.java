@@ -1,5 +1,7 @@
 package dev.weir.elasticsearch;
 
+import dev.weir.api.error.Cause;
+import dev.weir.api.error.ErrorCatalog;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -10,7 +12,10 @@ import dev.weir.api.net.HttpFailures;
 import java.util.Set;
 
 /** The codes that this sink adds to the catalog, and what the servers' own types of error mean. */
-public final class ElasticsearchErrors {
+public final class ElasticsearchErrors implements ErrorCatalog {
+  @Cause(
+      "The index is closed or has a write block, as it gets when a node's disk is nearly"
+          + " full.")
   public static final ErrorDescriptor INDEX_BLOCKED =
       new ErrorDescriptor(
           "elasticsearch.index.blocked",
@@ -19,6 +24,9 @@ public final class ElasticsearchErrors {
           "The index or the cluster takes no writes for now",
           "Open the index, lift its block, or free disk space on its nodes.");
 
+  @Cause(
+      "A missing index could not be created, because the cluster already has as many shards"
+          + " as it allows.")
   public static final ErrorDescriptor SHARD_LIMIT =
       new ErrorDescriptor(
           "elasticsearch.shard.limit_reached",
@@ -27,6 +35,9 @@ public final class ElasticsearchErrors {
           "The cluster has no room for the shards of another index",
           "Delete old indexes, add nodes, or raise cluster.max_shards_per_node.");
 
+  @Cause(
+      "Versions are taken from the clock, and the document was last written by a machine"
+          + " whose clock is ahead, or with a version of another kind.")
   public static final ErrorDescriptor VERSION_AHEAD =
       new ErrorDescriptor(
           "elasticsearch.version.ahead",
@@ -35,6 +46,9 @@ public final class ElasticsearchErrors {
           "A stored document has a version that is later than this machine's clock",
           "Set the clocks of all that write to the index, and let none give versions of its own.");
 
+  @Cause(
+      "The server answered 400 for a reason that is not the document's: the action, the"
+          + " alias, the ingest pipeline or the routing.")
   public static final ErrorDescriptor WRITE_REFUSED =
       new ErrorDescriptor(
           "elasticsearch.write.refused",
@@ -54,8 +68,6 @@ public final class ElasticsearchErrors {
           "document_parsing_exception",
           "mapper_parsing_exception",
           "strict_dynamic_mapping_exception");
-
-  private ElasticsearchErrors() {}
 
   static boolean blamesDocument(Outcome outcome) {
     return outcome.status() == 400 && FAULTS_OF_DOCUMENTS.contains(outcome.type());

@@ -143,7 +143,7 @@ public final class PostgresAddress {
           "the server's certificate is not trusted for its name");
     }
     ErrorDescriptor descriptor = SqlStates.descriptorOf(failure);
-    if (isOfAWrite(descriptor)) {
+    if (isOfAWrite(descriptor) || descriptor.equals(Errors.RESPONSE_UNRECOGNISED)) {
       return Errors.CONFIGURATION_INVALID
           .because("the driver or the server refuses one of its parameters")
           .with(ErrorField.SETTING, "url");

@@ -66,7 +66,9 @@ final class SqlStates {
       case "08", "57" -> Errors.CONNECTION_FAILED;
       case "53" -> Errors.QUEUE_SATURATED;
       case "28" -> Errors.CREDENTIALS_INVALID;
-      default -> Errors.WRITE_FAILED;
+      // The server's limits, its operating system, its own corruption.
+      case "54", "58", "XX" -> Errors.WRITE_FAILED;
+      default -> Errors.RESPONSE_UNRECOGNISED;
     };
   }
 }

@@ -132,7 +132,8 @@ final class PostgresFailuresIT {
     "out_of_memory, transport.admission.queue_saturated",
     "admin_shutdown, transport.connection.failed",
     "program_limit_exceeded, storage.write.failed",
-    "data_corrupted, storage.write.failed"
+    "data_corrupted, storage.write.failed",
+    "undefined_function, transport.response.unrecognised"
   })
   void aFaultOfTheServerIsNotBadDataAndItsWordsAreNotShown(String condition, String code) {
     try (DrivenSink<Row> sink =
