@@ -148,13 +148,15 @@ final class Archive implements AutoCloseable {
   }
 
   private boolean readNew() {
-    for (int i = 0; i < readers.size(); i++) {
-      int log = i;
-      RowLog.Visitor adding =
-          (segment, position, json) ->
-              index.add(segment * readers.size() + log, position, Head.parse(json));
-      if (!readers.get(log).readNew(adding)) {
-        return false;
+    try (Indexer indexer = new Indexer(index)) {
+      for (int i = 0; i < readers.size(); i++) {
+        int log = i;
+        RowLog.Visitor adding =
+            (segment, position, json) ->
+                indexer.add(segment * readers.size() + log, position, Head.parse(json));
+        if (!readers.get(log).readNew(adding)) {
+          return false;
+        }
       }
     }
     return resolutionReader.readNew(

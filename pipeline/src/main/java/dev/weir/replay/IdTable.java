@@ -26,9 +26,7 @@ final class IdTable {
 
   /** Gives a new entry its id, and returns the entry that has counted for that id so far. */
   int name(int entry, String id) {
-    if (!isId(id)) {
-      throw Errors.STATE_CORRUPTED.because("an error record's id is not 24 hexadecimal digits");
-    }
+    requireId(id);
     highs[entry] = high(id);
     lows[entry] = low(id);
     return slots[slotOf(highs[entry], lows[entry])] - 1;
@@ -81,6 +79,12 @@ final class IdTable {
       slot = (slot + 1) & mask;
     }
     return slot;
+  }
+
+  static void requireId(String id) {
+    if (!isId(id)) {
+      throw Errors.STATE_CORRUPTED.because("an error record's id is not 24 hexadecimal digits");
+    }
   }
 
   private static boolean isId(String id) {
