@@ -188,6 +188,15 @@ public final class Pipeline<T> {
     return this;
   }
 
+  /**
+   * Lets a failure that ends a run be given its place in the pipeline's definition, before it is
+   * shown or kept in the history.
+   */
+  public Pipeline<T> locateFailure(Consumer<WeirException> locator) {
+    options.locateFailure = locator;
+    return this;
+  }
+
   /** Serves {@code /metrics}, {@code /healthz} and {@code /readyz}. Port 0 takes a free one. */
   public Pipeline<T> listen(String host, int port) {
     options.listen = new InetSocketAddress(host, port);
@@ -279,7 +288,10 @@ public final class Pipeline<T> {
    */
   public RunningPipeline start() {
     return RunningPipeline.start(
-        flow.plan(Mode.RUN, routes, options), options.listen, options.prepareState);
+        flow.plan(Mode.RUN, routes, options),
+        options.listen,
+        options.prepareState,
+        options.locateFailure);
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.weir;
 
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Sink;
 import dev.weir.engine.plan.CheckpointSettings;
 import dev.weir.engine.plan.ErrorContent;
@@ -29,6 +30,7 @@ final class RunOptions {
   Path dataDirectory = Path.of("weir-data");
   @Nullable InetSocketAddress listen;
   Consumer<Path> prepareState = _ -> {};
+  Consumer<WeirException> locateFailure = _ -> {};
   @Nullable Sink errorDestination;
   ErrorContent errorContent = ErrorContent.BOTH;
   ErrorLimit errorLimit = ErrorLimit.DEFAULT;

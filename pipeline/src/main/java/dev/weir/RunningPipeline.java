@@ -15,7 +15,9 @@ import dev.weir.engine.schedule.ThreadScheduler;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
@@ -29,13 +31,17 @@ public final class RunningPipeline implements AutoCloseable {
   private final @Nullable StateDirectory state;
   private final @Nullable HttpListener listener;
   private final CompletableFuture<ExitReport> report;
+  private final Consumer<WeirException> locator;
+  private final Set<WeirException> located = new HashSet<>();
 
   /** Only a run that has {@code state} keeps a history. */
   private RunningPipeline(
       Plan<?, ?> plan,
       @Nullable StateDirectory state,
       @Nullable HttpListener listener,
-      Consumer<Path> prepareState) {
+      Consumer<Path> prepareState,
+      Consumer<WeirException> locator) {
+    this.locator = locator;
     this.state = state;
     this.listener = listener;
     record(Status.STARTING, null, Counts.ZERO);
@@ -53,17 +59,20 @@ public final class RunningPipeline implements AutoCloseable {
   }
 
   static RunningPipeline start(Plan<?, ?> plan) {
-    return start(plan, null, _ -> {});
+    return start(plan, null, _ -> {}, _ -> {});
   }
 
   static RunningPipeline start(
-      Plan<?, ?> plan, @Nullable InetSocketAddress listen, Consumer<Path> prepareState) {
+      Plan<?, ?> plan,
+      @Nullable InetSocketAddress listen,
+      Consumer<Path> prepareState,
+      Consumer<WeirException> locator) {
     StateDirectory state =
         plan.mode() == Mode.RUN ? StateDirectory.lock(plan.stateDirectory()) : null;
     HttpListener listener = null;
     try {
       listener = listen == null ? null : HttpListener.bind(listen, null);
-      return new RunningPipeline(plan, state, listener, prepareState);
+      return new RunningPipeline(plan, state, listener, prepareState, locator);
     } catch (RuntimeException e) {
       if (listener != null) {
         listener.close();
@@ -86,10 +95,18 @@ public final class RunningPipeline implements AutoCloseable {
   private void ended(ExitReport ended) {
     try (state;
         listener) {
+      locate(ended.failure());
       if (state != null) {
         state.keepTraceOfBug(ended.failure());
       }
       record(ended.status(), ended.failure(), ended.counts());
+    }
+  }
+
+  /** A failure is not thread-safe, so whoever sees it first adds its place, once. */
+  private synchronized void locate(@Nullable WeirException failure) {
+    if (failure != null && located.add(failure)) {
+      locator.accept(failure);
     }
   }
 
@@ -109,7 +126,11 @@ public final class RunningPipeline implements AutoCloseable {
   }
 
   public Health health() {
-    return engine.health();
+    Health health = engine.health();
+    if (health.status() == Status.DRAINING || health.status().isFinal()) {
+      locate(health.cause());
+    }
+    return health;
   }
 
   /** The totals so far. */

@@ -33,7 +33,7 @@ final class PipelineProcess implements AutoCloseable {
     return new Builder(scenario);
   }
 
-  /** Runs a pipeline file in its own folder, and returns when it is running. */
+  /** Runs a pipeline file in its own folder, and returns at once. */
   static PipelineProcess ofFile(Path file, String... jvmOptions) throws IOException {
     int port = Ports.free();
     List<String> arguments = new ArrayList<>(List.of(jvmOptions));
@@ -65,14 +65,7 @@ final class PipelineProcess implements AutoCloseable {
             .directory(home.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
-    PipelineProcess child = new PipelineProcess(builder.start(), log, port);
-    try {
-      child.awaitStatus("running");
-      return child;
-    } catch (RuntimeException | AssertionError e) {
-      child.close();
-      throw e;
-    }
+    return new PipelineProcess(builder.start(), log, port);
   }
 
   void awaitStatus(String status) {
@@ -172,7 +165,15 @@ final class PipelineProcess implements AutoCloseable {
       int port = Ports.free();
       List<String> arguments = new ArrayList<>(options);
       arguments.addAll(List.of("-Dport=" + port, FlagshipMain.class.getName()));
-      return launch(Files.createTempDirectory(directory, "process-"), port, arguments);
+      PipelineProcess child =
+          launch(Files.createTempDirectory(directory, "process-"), port, arguments);
+      try {
+        child.awaitStatus("running");
+        return child;
+      } catch (RuntimeException | AssertionError e) {
+        child.close();
+        throw e;
+      }
     }
 
     /** Of two values for one name, the JVM takes the later. */

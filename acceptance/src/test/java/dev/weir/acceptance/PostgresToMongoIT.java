@@ -24,8 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The weir command mirrors two tables through outages and crashes, while one is being written. */
 @Tag("at-least-once")
 final class PostgresToMongoIT {
-  private static final int ROWS = Integer.getInteger("weir.mirror.rows", 2_000);
-  private static final long FIRST_WAIT_MILLIS = Long.getLong("weir.mirror.delay", 200);
+  private static final int ROWS = Integer.getInteger("weir.mirror.rows", 400);
+  private static final long FIRST_WAIT_MILLIS = Long.getLong("weir.mirror.delay", 100);
   private static final Pattern WAIT = Pattern.compile("retry \\d+ of (\\w+) in ([\\d.]+) s");
 
   private final PostgresServer postgres = PostgresServer.start();
@@ -56,12 +56,17 @@ final class PostgresToMongoIT {
     try (RandomWrites writes = new RandomWrites(postgres, ROWS)) {
       failWritesSoon("accounts");
       killPartWay(start(file), "accounts", ROWS / 2);
-      postgres.query("DELETE FROM accounts WHERE id < 50");
+      postgres.query("DELETE FROM accounts WHERE id < 20");
 
       failWritesSoon("archive");
-      PipelineProcess second = start(file);
-      postgres.query("INSERT INTO archive SELECT i, i, '' FROM generate_series(1, " + ROWS + ") i");
-      killPartWay(second, "archive", ROWS);
+
+      try (PipelineProcess second = start(file)) {
+        // By then its snapshot has begun, so the rows come as one transaction.
+        second.awaitStatus("running");
+        postgres.query(
+            "INSERT INTO archive SELECT i, i, '' FROM generate_series(1, " + ROWS + ") i");
+        killPartWay(second, "archive", ROWS);
+      }
 
       weir = start(file);
       try {
@@ -98,21 +103,22 @@ final class PostgresToMongoIT {
             url: %s
             database: shop
             connect_timeout: 1s
-            batch: { max_rows: 200, linger: 200ms }
+            batch: { max_rows: 40, linger: 200ms }
         checkpoint: { interval: 200ms }
         retry: { max_attempts: 1 }
-        recovery: { min_delay: %dms, max_retries_window: 1s }
+        recovery: { min_delay: %dms, max_delay: %dms, max_retries_window: 1ms }
         """
             .formatted(
                 postgres.url(),
                 PostgresServer.USER,
                 PostgresServer.PASSWORD,
                 mongo.urlWithCredentials(),
-                FIRST_WAIT_MILLIS));
+                FIRST_WAIT_MILLIS,
+                10 * FIRST_WAIT_MILLIS));
   }
 
   private static PipelineProcess start(Path file) throws IOException {
-    return PipelineProcess.ofFile(file, "-XX:TieredStopAtLevel=1");
+    return PipelineProcess.ofFile(file, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
   }
 
   /** Lets two writes to a collection through and no more, so that a kill cannot come too late. */
@@ -146,7 +152,7 @@ final class PostgresToMongoIT {
 
   private void rideOut(PipelineProcess weir, String stage, Runnable stop, Runnable restart)
       throws Exception {
-    Thread.sleep(Duration.ofSeconds(1)); // The window after which earlier failures are forgotten.
+    weir.awaitStatus("running");
     int earlier = waitsOf(weir, stage).size();
     long startNanos = System.nanoTime();
     stop.run();

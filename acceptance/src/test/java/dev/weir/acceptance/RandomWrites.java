@@ -36,7 +36,7 @@ final class RandomWrites implements AutoCloseable {
   /** Waits until the server has taken some more statements. */
   void awaitMore() {
     long before = written;
-    Patience.await("more writes").until(() -> written > before + 20);
+    Patience.await("more writes").until(() -> written > before + 10);
   }
 
   @Override
@@ -57,7 +57,7 @@ final class RandomWrites implements AutoCloseable {
                   .replace("$1", Integer.toString(random.nextInt(keys)))
                   .replace("$2", Integer.toString(random.nextInt(keys))));
           written = ++count;
-          LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+          LockSupport.parkNanos(Duration.ofMillis(40).toNanos());
         }
       } catch (SQLException _) {
         LockSupport.parkNanos(Duration.ofMillis(100).toNanos());

@@ -1,4 +1,4 @@
-/** What every kind of connector shares: its context, secrets and metrics. */
+/** What every kind of connector shares: its context, secrets, metrics and durable files. */
 @NullMarked
 package dev.weir.api;
 

@@ -17,22 +17,23 @@ import org.junit.jupiter.api.io.TempDir;
 final class PostgresPageIT extends PageContract {
   private static final String SHOWN_URL = "jdbc:postgresql://localhost:5432/shop";
 
-  private final PostgresServer server = PostgresServer.start();
+  private final PostgresServer server = PostgresServer.shared();
 
   @BeforeEach
   void makeTables() {
     server.query(
         """
         CREATE TABLE orders (id int PRIMARY KEY, status text, placed_at timestamptz DEFAULT now());
-        INSERT INTO orders VALUES (1, 'new'), (2, 'new');
+        INSERT INTO orders VALUES (1, 'new', '2026-03-01 08:00:00.000001Z'), (2, 'new', DEFAULT);
         CREATE TABLE customers (id int PRIMARY KEY, address jsonb);
         INSERT INTO customers VALUES (1, '{"city": "Oslo"}')
         """);
   }
 
   @AfterEach
-  void stopServer() {
-    server.close();
+  void dropTables() {
+    server.dropReplication();
+    server.query("DROP TABLE orders, customers");
   }
 
   @Override
@@ -51,6 +52,12 @@ final class PostgresPageIT extends PageContract {
     server.query("SELECT pg_drop_replication_slot('weir_orders'); UPDATE orders SET id = 4");
     assertThat(workspace.weir("run", file).exits(65).err()).contains("postgres.changes.lost");
     workspace.weir("run", file, "--from-start").exits(0);
+    assertThat(orders()).containsExactly("3 paid", "4 paid");
+
+    server.query("SELECT pg_terminate_backend(active_pid, 60000) FROM pg_replication_slots");
+    server.query("SELECT pg_drop_replication_slot('weir_orders')");
+    replace("until: end", "until: end\n    on_changes_lost: truncate");
+    workspace.weir("run", file).exits(0);
     assertThat(orders()).containsExactly("4 paid");
   }
 
@@ -64,8 +71,13 @@ final class PostgresPageIT extends PageContract {
     replace("mongodb://127.0.0.1:27017", mongo.urlWithCredentials());
     replace("parse_json:", "until: end\n    parse_json:");
 
-    workspace.weir("run", file).exits(0);
+    replace("timestamps: millis", "request_timeout: 61s");
+    assertThat(workspace.weir("run", file).exits(78).err())
+        .contains("setting: timestamps", "field: placed_at", "resource: orders", "millis");
+    assertThat(workspace.weir("errors", "list", file, "--json").exits(0).out()).isEmpty();
 
+    replace("request_timeout: 61s", "timestamps: millis");
+    workspace.weir("run", file).exits(0);
     assertThat(mongo.documents("mirror", "orders")).hasSize(2);
     assertThat(mongo.documents("mirror", "customers"))
         .map(customer -> customer.getDocument("address").getString("city").getValue())

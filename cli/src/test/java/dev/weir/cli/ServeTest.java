@@ -1,57 +1,30 @@
 package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.weir.testservers.TestCertificate;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
-import java.util.Arrays;
-import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The commands that serve the API, with those that call it. */
-final class ServeTest {
-  private static final Pattern URL = Pattern.compile("https?://127.0.0.1:\\d+");
-  private static final String ANY_PORT = "--listen=127.0.0.1:0";
+final class ServeTest extends ServeFixture {
   private static final String PIPELINE =
       """
       source: { file: { path: in.jsonl, follow: true } }
       sink: { file: { path: out.jsonl } }
       """;
 
-  private final StringWriter log = new StringWriter();
-  private Workspace workspace;
   private Path folder;
-  private Thread thread;
-  private FutureTask<Integer> exitCode;
 
   @BeforeEach
-  void writePipeline(@TempDir Path directory) throws IOException {
-    workspace = new Workspace(directory);
+  void writePipeline() throws IOException {
     folder = workspace.write("pipelines/orders.yaml", PIPELINE).getParent();
     workspace.write("pipelines/in.jsonl", "{\"id\":1}\n");
-  }
-
-  @AfterEach
-  void endServer() throws InterruptedException, ExecutionException {
-    if (thread != null) {
-      thread.interrupt();
-      assertThat(exitCode.get()).as(log.toString()).isZero();
-    }
   }
 
   @Test
@@ -144,22 +117,5 @@ final class ServeTest {
         .contains("--tls-key");
     assertThat(workspace.weir("status", "--url", "127.0.0.1:1").exits(78).err()).contains("--url");
     assertThat(workspace.files()).doesNotContain("data/orders");
-  }
-
-  /** Runs a command on a thread of its own, and points the others at it once it serves. */
-  private void launch(boolean isInteractive, Object... arguments) {
-    String[] words = Arrays.stream(arguments).map(Object::toString).toArray(String[]::new);
-    Terminal terminal = new Terminal(new PrintWriter(log), new PrintWriter(log), isInteractive);
-    Map<String, String> environment = Map.copyOf(workspace.environment);
-    exitCode = new FutureTask<>(() -> Weir.execute(terminal, environment, words));
-    thread = Thread.ofPlatform().start(exitCode);
-    eventually(() -> exitCode.isDone() || URL.matcher(log.toString()).find());
-    assertThat(log.toString()).containsPattern(URL);
-    workspace.environment.put(
-        "WEIR_URL", URL.matcher(log.toString()).results().findFirst().orElseThrow().group());
-  }
-
-  private static void eventually(Callable<Boolean> condition) {
-    await().atMost(Duration.ofMinutes(1)).until(condition);
   }
 }

@@ -14,6 +14,8 @@ final class Outcomes {
   long failedAgain;
   long notFound;
   String exampleNotFound = "";
+  long changing;
+  String exampleChanging = "";
 
   /**
    * @param writer null in a dry run
@@ -69,6 +71,12 @@ final class Outcomes {
     failedAgain += replacing.size();
     notFound += missed.size();
     exampleNotFound = missed.isEmpty() ? exampleNotFound : missed.getFirst();
+  }
+
+  /** Their row has changed each time that it was sent, so they stay in the list. */
+  void leaveChanging(List<Target.Sent> targets) {
+    changing += targets.size();
+    exampleChanging = targets.getFirst().record().id();
   }
 
   /** A new lineage is that of the present format. */

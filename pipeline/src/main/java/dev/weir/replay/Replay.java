@@ -179,6 +179,13 @@ final class Replay {
           outcomes.exampleNotFound,
           outcomes.notFound);
     }
+    if (outcomes.changing > 0) {
+      warn(
+          ReplayWarning.Kind.LEFT,
+          "Not resolved: the row keeps changing, so the sink may have an older one. Replay it again",
+          outcomes.exampleChanging,
+          outcomes.changing);
+    }
     WeirException failure = run.failure();
     // The engine's verdict also counts the failures of siblings.
     if (failure == null || failure.descriptor().equals(Errors.NOTHING_DELIVERED)) {

@@ -39,6 +39,10 @@ final class Resend implements Replayed {
     }
   }
 
+  List<Target.Sent> targets() {
+    return fates.stream().map(fate -> fate.target).toList();
+  }
+
   List<Fate> fates() {
     return fates;
   }

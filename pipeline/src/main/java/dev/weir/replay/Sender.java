@@ -1,33 +1,49 @@
 package dev.weir.replay;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
+import dev.weir.api.source.Change;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.SourceReader;
 import dev.weir.engine.errors.ErrorRecord;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The reader of a replay. It gives one batch at a time, and the next once that is recorded. */
+/**
+ * The reader of a replay. It gives one batch at a time, and the next once that is recorded.
+ *
+ * <p>A key's present row may change on its way, and the running pipeline may write the newer one
+ * first. So each is read again once it is delivered, and is sent anew unless it is still the same.
+ */
 final class Sender implements SourceReader {
   private static final Lane LANE = new Lane("replay", "");
 
   /** Payloads keep their own offsets, so the end of a batch is one that none of them has. */
   private static final long END = Long.MAX_VALUE;
 
+  /** How often the row of a key that keeps changing is sent. */
+  private static final int MAX_ROUNDS = 5;
+
   private final Batches batches;
   private final Function<ErrorRecord, @Nullable Payload> payloads;
   private final Outcomes outcomes;
   private final Tokens tokens;
 
+  private final List<List<Target.Sent>> overtaken = new ArrayList<>();
   private List<List<Target.Sent>> unsettled = List.of();
   private List<Resend> sent = List.of();
   private String token = "";
   private int answered;
+  private int round;
 
   /**
    * @param payloads gives what is sent for a record, or null if nothing need be
@@ -55,11 +71,17 @@ final class Sender implements SourceReader {
     if (!sent.isEmpty() || !wanted.test(LANE)) {
       return null;
     }
+    if (unsettled.isEmpty() && !overtaken.isEmpty()) {
+      unsettled = List.copyOf(overtaken);
+      overtaken.clear();
+      round++;
+    }
     while (unsettled.isEmpty()) {
       if (!batches.hasNext()) {
         return null;
       }
       unsettled = batches.next();
+      round = 1;
     }
     token = outcomes.sending(unsettled);
     tokens.begin(token);
@@ -82,7 +104,7 @@ final class Sender implements SourceReader {
 
   @Override
   public boolean isExhausted() {
-    return unsettled.isEmpty() && !batches.hasNext();
+    return unsettled.isEmpty() && overtaken.isEmpty() && !batches.hasNext();
   }
 
   @Override
@@ -92,13 +114,32 @@ final class Sender implements SourceReader {
     if (answered == 0) {
       return;
     }
-    outcomes.settle(token, sent.subList(0, answered));
+    Map<Boolean, List<Resend>> byStaleness =
+        sent.subList(0, answered).stream().collect(partitioningBy(this::isStale));
+    outcomes.settle(token, requireNonNull(byStaleness.get(false)));
+    for (Resend stale : requireNonNull(byStaleness.get(true))) {
+      if (round < MAX_ROUNDS) {
+        overtaken.add(stale.targets());
+      } else {
+        outcomes.leaveChanging(stale.targets());
+      }
+    }
     unsettled = unsettled.subList(answered, unsettled.size());
     sent = sent.subList(answered, sent.size());
     answered = 0;
     if (sent.isEmpty()) {
       tokens.begin(null);
     }
+  }
+
+  private boolean isStale(Resend delivered) {
+    Change change = delivered.change();
+    if (change == null) {
+      return false;
+    }
+    Resend present = resend(delivered.targets());
+    return change.operation() != requireNonNull(present.change()).operation()
+        || !Objects.equals(delivered.value(), present.value());
   }
 
   private Resend resend(List<Target.Sent> targets) {

@@ -82,6 +82,18 @@ final class SupervisionTest extends ServerFixture {
   }
 
   @Test
+  void failureOfAStepHasItsLineInTheAlertAndTheHistory() {
+    define("orders", "steps:\n  - { check: id > 1, on_error: fail }\n");
+    feed("orders", "{\"id\":1}");
+    startServer();
+
+    String place = folder.resolve("orders.yaml") + ":6";
+    assertThat(at(awaitStatus("orders", "failed"), "alert.cause.fields.defined_at"))
+        .isEqualTo(place);
+    awaitField("/pipelines/orders/history", "runs.0.cause.fields.defined_at", place);
+  }
+
+  @Test
   void secondFileWithAPipelinesNameWaitsForTheFirstToGo() throws IOException {
     define("a", "pipeline: { name: same }\n");
     define("b", "pipeline: { name: same }\n");

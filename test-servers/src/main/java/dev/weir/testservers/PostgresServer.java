@@ -71,6 +71,13 @@ public final class PostgresServer extends Server {
     }
   }
 
+  /** Drops every replication slot and publication, as a test of the shared server must. */
+  public void dropReplication() {
+    query("SELECT pg_terminate_backend(active_pid, 60000) FROM pg_replication_slots");
+    query("SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots");
+    query("SELECT format('DROP PUBLICATION %I', pubname) FROM pg_publication").forEach(this::query);
+  }
+
   /** Shuts down in order, as an administrator would. Its data stays, for {@link #restart}. */
   public void stop() {
     Commands.run(directory(), program("pg_ctl", "stop", "--mode=fast"));

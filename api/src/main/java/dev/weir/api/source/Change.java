@@ -19,6 +19,9 @@ import java.util.Locale;
  */
 public record Change(Operation operation, String table, Row key, long version) {
 
+  /** The field that names the operation, in a log of changes. */
+  public static final String OPERATION_FIELD = "change_operation";
+
   /** The kinds of change. */
   public enum Operation {
     /** The row was there when the table was first read. */

@@ -26,4 +26,12 @@ public interface Payload extends Meta {
   default @Nullable WeirException defect() {
     return null;
   }
+
+  /**
+   * Whether this is a change that has a {@link #defect()} only because its row has been removed
+   * since. It is no error if every sink that takes it will apply that removal.
+   */
+  default boolean isSuperseded() {
+    return false;
+  }
 }

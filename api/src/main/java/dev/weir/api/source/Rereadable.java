@@ -18,7 +18,7 @@ public interface Rereadable {
     List<String> tables();
 
     /**
-     * May block.
+     * May block. It is called again once the row is delivered, to see whether that is still so.
      *
      * @param failed the stored lane, offset, timestamp, key, headers and value, without a {@link
      *     Meta#change()}: the source finds the table and the key in those

@@ -2,6 +2,7 @@ package dev.weir.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.api.Disk;
 import dev.weir.api.format.OutputBuffer;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;

@@ -1,7 +1,6 @@
 package dev.weir.file;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
+import dev.weir.api.Disk;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -12,8 +11,6 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +31,6 @@ final class Checkpoint {
   private static final int VERSION = 2;
   private static final int VERSION_WITHOUT_NODES = 1;
 
-  private final Path directory;
   private final Path file;
   private List<Entry> entries = new ArrayList<>();
 
@@ -42,7 +38,7 @@ final class Checkpoint {
   record Entry(Path path, Progress progress) {}
 
   private Checkpoint(Path directory) {
-    this.directory = directory;
+
     this.file = directory.resolve(FILE_NAME);
   }
 
@@ -74,23 +70,11 @@ final class Checkpoint {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
       encode(all, new CheckedOutputStream(bytes, new CRC32C()));
-      replaceFile(bytes);
+      Disk.replace(file, bytes.toByteArray());
     } catch (IOException e) {
       throw Disk.writeFailure(file, bytes.size(), e);
     }
     entries = all;
-  }
-
-  private void replaceFile(ByteArrayOutputStream bytes) throws IOException {
-    Path draft = directory.resolve(FILE_NAME + ".new");
-    Disk.createDirectories(directory);
-    Files.deleteIfExists(draft);
-    try (FileChannel channel = Disk.createFile(draft)) {
-      bytes.writeTo(Channels.newOutputStream(channel));
-      channel.force(true);
-    }
-    Files.move(draft, file, ATOMIC_MOVE);
-    Disk.syncDirectory(directory);
   }
 
   private static void encode(List<Entry> entries, CheckedOutputStream checked) throws IOException {

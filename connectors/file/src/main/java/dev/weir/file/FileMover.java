@@ -3,6 +3,7 @@ package dev.weir.file;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.Disk;
 import dev.weir.api.Settings;
 import dev.weir.file.InputFile.Mark;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package dev.weir.file;
 
+import dev.weir.api.Disk;
 import dev.weir.api.Settings;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;

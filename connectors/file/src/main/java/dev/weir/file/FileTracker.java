@@ -1,5 +1,6 @@
 package dev.weir.file;
 
+import dev.weir.api.Disk;
 import dev.weir.file.FileVersion.Node;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,5 +1,6 @@
 package dev.weir.file;
 
+import dev.weir.api.Disk;
 import dev.weir.api.format.RowFormat.Layout;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package dev.weir.file;
 
+import dev.weir.api.Disk;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;

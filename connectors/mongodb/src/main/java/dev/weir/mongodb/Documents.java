@@ -36,18 +36,20 @@ final class Documents {
   private static final int MAX_DEPTH = 100;
   private static final int NANOS_PER_MILLI = 1_000_000;
 
-  private final Timestamps timestamps;
+  private final @Nullable Timestamps timestamps;
+  private final boolean ofChanges;
   private final Set<String> omitted;
   private final BasicOutputBuffer buffer = new BasicOutputBuffer();
   private BsonBinaryWriter out = new BsonBinaryWriter(buffer);
   private boolean inId;
 
-  Documents(Timestamps timestamps, boolean ofChanges) {
+  Documents(@Nullable Timestamps timestamps, boolean ofChanges) {
     this.omitted =
         ofChanges
             ? Set.of(ID, ChangeLayout.ByTarget.KEY, ChangeLayout.ByTarget.TARGET)
             : Set.of(ID);
     this.timestamps = timestamps;
+    this.ofChanges = ofChanges;
   }
 
   /** The row's fields under this {@code _id}, without those that the engine has added. */
@@ -154,12 +156,7 @@ final class Documents {
     // Two keys must never become one.
     if (at.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MILLI != 0
         && (inId || timestamps != Timestamps.MILLIS)) {
-      throw invalid(
-              "a BSON date has no digits past the millisecond",
-              inId
-                  ? "Set timestamps: text on the sink, or cast the key to text."
-                  : "Set timestamps on the sink: millis drops those digits, and text keeps them.")
-          .with(ErrorField.VALUE, at);
+      throw tooFine().with(ErrorField.VALUE, at);
     }
     try {
       out.writeDateTime(at.toEpochMilli());
@@ -167,6 +164,24 @@ final class Documents {
       throw invalid("a BSON date cannot be so far from today", "Cast it to text.")
           .with(ErrorField.VALUE, at);
     }
+  }
+
+  /**
+   * A column that has such digits has them in nearly every row. That is no fault of a record, so it
+   * stops a change stream, unless the user has asked for error records.
+   */
+  private WeirException tooFine() {
+    String reason = "a BSON date has no digits past the millisecond";
+    String remedy =
+        inId
+            ? "Set timestamps: text on the sink, or cast the key to text."
+            : "Set timestamps on the sink: millis drops those digits, and text keeps them.";
+    return ofChanges && timestamps != Timestamps.DATE
+        ? Errors.SCHEMA_MISMATCH
+            .because(reason)
+            .with(ErrorField.SETTING, "timestamps")
+            .with(ErrorField.REMEDY, remedy)
+        : invalid(reason, remedy);
   }
 
   private static int deeper(int depth) {

@@ -27,8 +27,8 @@ public record MongoSettings(
     @Setting("The database in which that user is defined.") String authDatabase,
     @Setting("Turns TLS on, with these certificates.") @Nullable ClientTls tls,
     @Setting(
-            "How timestamps are stored: as a date, which refuses digits past the millisecond; as millis, which drops them; or as text.")
-        Timestamps timestamps,
+            "How timestamps are stored: as a date, which refuses digits past the millisecond; as millis, which drops them; or as text. Unless set, a date, and such digits stop a change stream.")
+        @Nullable Timestamps timestamps,
     @Setting("How long to look for a server that takes writes.") Duration connectTimeout,
     @Setting("How long one bulk write may take before it is retried.") Duration requestTimeout,
     @Setting("When a batch is written.") Batching batch) {
@@ -88,7 +88,7 @@ public record MongoSettings(
     private @Nullable Secret password;
     private String authDatabase = "admin";
     private @Nullable ClientTls tls;
-    private Timestamps timestamps = Timestamps.DATE;
+    private @Nullable Timestamps timestamps;
     private Duration connectTimeout = Duration.ofSeconds(5);
     private Duration requestTimeout = Duration.ofSeconds(60);
     private Batching batch = Batching.DEFAULT;

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.mongodb.client.model.DeleteOptions;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.ChangeLayout;
 import dev.weir.api.sink.ChangeLayout.ByTarget;
@@ -53,6 +54,11 @@ final class MongoWriter implements SimpleSink.Writer {
         database ->
             database.listCollectionNames().authorizedCollections(true).into(new ArrayList<>()));
     return Type.Struct.OPEN;
+  }
+
+  @Override
+  public boolean replacesByKey() {
+    return changeLayout != null || !settings.key().isEmpty();
   }
 
   @Override
@@ -116,7 +122,11 @@ final class MongoWriter implements SimpleSink.Writer {
         bulk.replace(index, documents.filter(id), documents.of(id, row));
       }
     } catch (WeirException misfit) {
-      rejected.put(index, misfit.with(ErrorField.RESOURCE, collection));
+      misfit.with(ErrorField.RESOURCE, collection);
+      if (misfit.failureClass() != FailureClass.RECORD) {
+        throw misfit;
+      }
+      rejected.put(index, misfit);
     }
   }
 

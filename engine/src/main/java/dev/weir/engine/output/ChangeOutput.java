@@ -103,6 +103,12 @@ final class ChangeOutput {
     return true;
   }
 
+  boolean isUndoneByRemoval(Change undone) {
+    Set<Operation> taken = operationsOf(undone.table());
+    return !taken.contains(undone.operation())
+        || (layout != null && taken.contains(DELETE) && taken.contains(TRUNCATE));
+  }
+
   /** An updated row that no longer reaches the sink has, for that sink, been deleted. */
   void retractUnlessGiven() {
     boolean updated = change().operation() == UPDATE && takesChange();

@@ -50,6 +50,11 @@ public final class ChangeRouter {
     }
   }
 
+  /** Whether no sink would keep a trace of this change once its row is deleted or truncated. */
+  public boolean isUndoneByRemoval(Change change) {
+    return outputs.stream().allMatch(output -> output.isUndoneByRemoval(change));
+  }
+
   /** The stage in which the routes' conditions run. */
   public Stage stage() {
     return stage;

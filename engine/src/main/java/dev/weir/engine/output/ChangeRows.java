@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts in front of a row the fields by which one sink tells what kind of change it is. */
 public final class ChangeRows {
-  private static final Field OPERATION = Field.of("change_operation", Type.TEXT);
+  private static final Field OPERATION = Field.of(Change.OPERATION_FIELD, Type.TEXT);
   private static final Field TABLE = Field.of("change_table", Type.TEXT);
   private static final Field VERSION = Field.of("change_version", Type.INT64);
 

@@ -229,6 +229,10 @@ final class Pump<I, O> implements AutoCloseable {
   /** As {@link #push}. A row that has failed was not dropped, so its older version stays. */
   private boolean pushChange(ChangeRouter router, Ticket held, long nowNanos) {
     Payload payload = held.payload(next);
+    if (payload.isSuperseded() && router.isUndoneByRemoval(requireNonNull(payload.change()))) {
+      decodeStage.countFiltered();
+      return true;
+    }
     if (payload.defect() != null) {
       return push(held, nowNanos);
     }

@@ -195,6 +195,7 @@ final class Lifecycle {
     if (failure == null || (isOutage && !health().isReady())) {
       return false;
     }
+    edit.locate(failure);
     InvalidFile before = refusedEdit;
     InvalidFile refused =
         new InvalidFile(edit.file(), edit.name(), failure.with(ErrorField.FILE, edit.file()));
@@ -214,7 +215,12 @@ final class Lifecycle {
     Definition definition = newest;
     LOG.log(Level.INFO, () -> definition.name() + " is starting, from " + definition.file());
     RunningPipeline running =
-        definition.pipeline().pipeline().oneOf(pipelinesInProcess.getAsInt()).start();
+        definition
+            .pipeline()
+            .pipeline()
+            .oneOf(pipelinesInProcess.getAsInt())
+            .locateFailure(definition::locate)
+            .start();
     adopt(new Run(definition, running, running.report().whenComplete((end, _) -> log(end))));
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.api.sink.encoded;
 
+import dev.weir.api.source.Change;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.util.ArrayList;
@@ -34,9 +35,20 @@ public final class MessageFields {
     headers.forEach(header -> header.field.requireIn(type));
   }
 
-  /** Null if no field is named as the key. A row that lacks that field is a record error. */
+  /**
+   * Null if no field is named as the key. A row that lacks that field is a record error, unless it
+   * logs a truncate, which is of every key.
+   */
   public <T> @Nullable T keyOf(Row row, BiFunction<MessageField, Row, @Nullable T> read) {
-    return key == null ? null : key.required(read.apply(key, row));
+    if (key == null) {
+      return null;
+    }
+    T found = read.apply(key, row);
+    return found == null && isTruncate(row) ? null : key.required(found);
+  }
+
+  private static boolean isTruncate(Row row) {
+    return Change.Operation.TRUNCATE.toString().equals(row.get(Change.OPERATION_FIELD));
   }
 
   /** Gives the name and value of each header whose field is neither absent nor null. */

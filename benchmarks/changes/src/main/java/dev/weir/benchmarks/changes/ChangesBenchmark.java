@@ -38,6 +38,9 @@ public final class ChangesBenchmark implements Callable<Integer> {
   @Option(names = "--rounds", description = "Timed runs of each contender.")
   int rounds = 3;
 
+  @Option(names = "--snapshot-only", description = "Leave out the stream of changes.")
+  boolean snapshotOnly;
+
   @Option(names = "-D", description = "Overrides a property of Debezium's.")
   Map<String, String> properties = new HashMap<>();
 
@@ -70,7 +73,9 @@ public final class ChangesBenchmark implements Callable<Integer> {
             amount numeric(12, 2), paid boolean, placed_at timestamptz, note text);
           CREATE PUBLICATION orders FOR TABLE orders
           """);
-      timeChanges(server, work);
+      if (!snapshotOnly) {
+        timeChanges(server, work);
+      }
       timeSnapshot(server, work);
     }
     return 0;

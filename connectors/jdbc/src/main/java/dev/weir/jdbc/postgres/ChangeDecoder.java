@@ -53,7 +53,7 @@ final class ChangeDecoder {
     this.superseded =
         metrics.counter(
             "etl_postgres_superseded_total",
-            "Updates left out because their row was gone when it was fetched",
+            "Updates whose row was gone when it was fetched",
             Map.of());
   }
 
@@ -167,7 +167,7 @@ final class ChangeDecoder {
       add(relation, columns, operation, row.get());
     } else {
       superseded.add(1);
-      feed.skip(1);
+      feed.addSuperseded(originOf(relation, relation.columns()), operation, after.toLine());
     }
   }
 

@@ -2,6 +2,9 @@ package dev.weir.jdbc.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Change;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
@@ -16,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row in the text format of COPY, up to {@code length}. A delete has what the server tells
  *     of the old row, and a truncate has nothing.
+ * @param isSuperseded if so, the row has nulls for the large values that are lost
  * @param timestamp when the transaction committed; null in a snapshot
  */
 record ChangePayload(
@@ -25,7 +29,8 @@ record ChangePayload(
     Change change,
     Columns preamble,
     byte[] row,
-    int length)
+    int length,
+    boolean isSuperseded)
     implements Payload {
   static final String OPERATION = "operation";
   static final String TABLE = "table";
@@ -49,6 +54,18 @@ record ChangePayload(
       }
     }
     return headers;
+  }
+
+  @Override
+  public @Nullable WeirException defect() {
+    return isSuperseded
+        ? Errors.FIELD_MISSING
+            .because("the log lacks a large value that the update left alone, and the row is gone")
+            .with(ErrorField.RESOURCE, change.table())
+            .with(
+                ErrorField.REMEDY,
+                "To have every version, set the table's REPLICA IDENTITY to FULL.")
+        : null;
   }
 
   @Override

@@ -217,6 +217,8 @@ final class ChangeStream {
         .with(ErrorField.SERVER_CODE, cause.getSQLState())
         .with(
             ErrorField.REASON, "the slot needs log that is gone, or is older than the publication")
-        .with(ErrorField.REMEDY, "Drop the slot, and run once with --from-start.");
+        .with(
+            ErrorField.REMEDY,
+            "Drop the slot, and run again: the error then gives the ways to go on.");
   }
 }

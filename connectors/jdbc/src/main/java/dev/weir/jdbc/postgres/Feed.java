@@ -72,13 +72,23 @@ final class Feed {
   }
 
   void add(Origin origin, Change.Operation operation, byte[] row, int length) {
+    add(origin, operation, row, length, false);
+  }
+
+  void addSuperseded(Origin origin, Change.Operation operation, byte[] row) {
+    add(origin, operation, row, row.length, true);
+  }
+
+  private void add(
+      Origin origin, Change.Operation operation, byte[] row, int length, boolean isSuperseded) {
     if (!hasDelivered(1)) {
       cells.begin(row, 0, length);
       Row key =
           operation == Change.Operation.TRUNCATE ? Columns.NO_KEY : origin.columns().keyOf(cells);
       Change change = new Change(operation, origin.table(), key, origin.version());
       payloads.add(
-          new ChangePayload(lane, offset, origin.time(), change, origin.columns(), row, length));
+          new ChangePayload(
+              lane, offset, origin.time(), change, origin.columns(), row, length, isSuperseded));
       bytes += row.length + PAYLOAD_OVERHEAD_BYTES;
     }
     offset++;

@@ -36,7 +36,12 @@ final class Fetcher {
     this.queries = queries;
     this.replication = replication;
     this.subscription = new Subscription(queries, settings, context.pipeline());
-    Progress progress = subscription.establish(stored);
+    String database =
+        replication
+            .query(
+                "IDENTIFY_SYSTEM", row -> row.getString("systemid") + "/" + row.getString("dbname"))
+            .getFirst();
+    Progress progress = subscription.establish(stored, database);
     List<SourceTable> due = dueTables(progress);
     this.snapshot = due.isEmpty() ? null : Snapshot.begin(replication, settings, due);
     if (snapshot != null) {

@@ -17,8 +17,8 @@ public final class PostgresErrors implements ErrorCatalog {
           RecoveryHint.OPERATOR_ACTION,
           Projection.DATA_LOSS,
           "Some changes can no longer be read from PostgreSQL",
-          "To empty the sink of the affected tables and copy them again, run once with"
-              + " --from-start, or set on_changes_lost to recopy.");
+          "Run once with --from-start to copy the tables again; rows deleted meanwhile then stay in"
+              + " the sink. To empty the sink's tables first, set on_changes_lost to truncate.");
 
   @Cause(
       "Another pipeline has the same slot, or the server has not yet noticed that this"

@@ -33,8 +33,8 @@ public final class PostgresSource implements Source, Rereadable {
   }
 
   /**
-   * Has the next run copy every table again, and accept that changes were lost, if any were. For
-   * {@code Pipeline.prepareState}.
+   * Has the next run copy every table again, and accept that changes were lost, if any were. It
+   * removes nothing from a sink. For {@code Pipeline.prepareState}.
    */
   public static void startOver(Path stateDirectory) {
     new ProgressFile(stateDirectory).startOver();

@@ -26,7 +26,8 @@ public record PostgresSourceSettings(
         boolean snapshot,
     @Setting("When to finish: once stopped, or at the end of the log as it was at start.")
         Until until,
-    @Setting("What to do if changes are lost with the slot: fail, or truncate and copy again.")
+    @Setting(
+            "What to do if changes are lost with the slot: fail, or truncate the sink's table and copy again.")
         OnChangesLost onChangesLost,
     @Setting("Gives json and jsonb as structs, lists and scalars, rather than as text.")
         boolean parseJson,
@@ -48,8 +49,8 @@ public record PostgresSourceSettings(
   /** What follows when some of a table's changes can no longer be read. */
   public enum OnChangesLost {
     FAIL,
-    /** Gives a truncate of the table, and then a new snapshot. */
-    RECOPY
+    /** Gives a truncate, which also removes rows that others wrote, and then a new snapshot. */
+    TRUNCATE
   }
 
   public PostgresSourceSettings {
@@ -69,7 +70,7 @@ public record PostgresSourceSettings(
     Settings.require(
         snapshot || onChangesLost == OnChangesLost.FAIL,
         "on_changes_lost",
-        "cannot be recopy while snapshot is false");
+        "cannot be truncate while snapshot is false");
     Settings.requirePositive(connectTimeout, "connect_timeout");
     Settings.requirePositive(requestTimeout, "request_timeout");
   }

@@ -114,7 +114,14 @@ final class PresentRows implements Rereadable.CurrentRows {
             columns.keyOf(cells),
             Long.parseLong(headers(failed, ChangePayload.VERSION).getFirst()));
     return new ChangePayload(
-        failed.lane(), failed.offset(), failed.timestamp(), change, columns, line, line.length);
+        failed.lane(),
+        failed.offset(),
+        failed.timestamp(),
+        change,
+        columns,
+        line,
+        line.length,
+        false);
   }
 
   private static List<String> headers(Payload payload, String name) {

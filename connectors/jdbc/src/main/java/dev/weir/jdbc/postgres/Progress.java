@@ -12,6 +12,8 @@ import java.util.Map;
  * starts at the same position of its log, so a position and a count say where to resume, even
  * within a transaction.
  *
+ * @param database the identity of the server's data, which its standbys share, and the database's
+ *     name
  * @param lsn a position between transactions, before which all is delivered; 0 before the first run
  * @param offsetAtLsn the offset of the first change after it
  * @param offset the first that is not delivered
@@ -20,15 +22,20 @@ import java.util.Map;
  * @param acceptsLoss whether the user has asked to start over, and no run has done so yet
  */
 record Progress(
-    long lsn, long offsetAtLsn, long offset, Map<String, Copy> tables, boolean acceptsLoss) {
-  static final Progress NONE = new Progress(0, 0, 0, Map.of(), false);
+    String database,
+    long lsn,
+    long offsetAtLsn,
+    long offset,
+    Map<String, Copy> tables,
+    boolean acceptsLoss) {
+  static final Progress NONE = new Progress("", 0, 0, 0, Map.of(), false);
 
   /** Two snapshots differ, so they get offsets that are far apart. */
   private static final long SNAPSHOT_SPACING = 1_000_000_000_000L;
 
   /** How far a table's snapshot is. */
   enum Stage {
-    /** The sink may hold rows whose deletes were lost, so a truncate comes first. */
+    /** The sink may hold rows whose deletes were lost, and the user wants a truncate first. */
     STALE,
     PENDING,
     DONE
@@ -65,12 +72,13 @@ record Progress(
   Progress with(SourceTable table, Copy copy) {
     Map<String, Copy> all = new HashMap<>(tables);
     all.put(table.sql(), copy);
-    return new Progress(lsn, offsetAtLsn, offset, all, acceptsLoss);
+    return new Progress(database, lsn, offsetAtLsn, offset, all, acceptsLoss);
   }
 
   /** All that committed before {@code position} lies before {@code offsetThere}. */
   Progress reaching(long position, long offsetThere) {
-    return new Progress(position, offsetThere, Math.max(offset, offsetThere), tables, acceptsLoss);
+    return new Progress(
+        database, position, offsetThere, Math.max(offset, offsetThere), tables, acceptsLoss);
   }
 
   /** A table's snapshot ends at {@code end}, where the changes follow unless another does. */
@@ -79,7 +87,7 @@ record Progress(
   }
 
   Progress deliveredUpTo(long next) {
-    return new Progress(lsn, offsetAtLsn, Math.max(offset, next), tables, acceptsLoss);
+    return new Progress(database, lsn, offsetAtLsn, Math.max(offset, next), tables, acceptsLoss);
   }
 
   /** Resumes at {@code position} with offsets that were never used. */
@@ -90,6 +98,6 @@ record Progress(
   Progress startingOver() {
     Map<String, Copy> all = new HashMap<>(tables);
     all.replaceAll((_, copy) -> copy.stage == Stage.DONE ? copy.at(Stage.PENDING) : copy);
-    return new Progress(lsn, offsetAtLsn, offset, all, true);
+    return new Progress(database, lsn, offsetAtLsn, offset, all, true);
   }
 }

@@ -1,17 +1,18 @@
 package dev.weir.jdbc.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.Disk;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
-import java.nio.channels.FileChannel;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -22,11 +23,10 @@ final class ProgressFile {
   private static final String VERSION = "1";
   private static final String TABLE = "table.";
 
-  private final Path directory;
   private final Path file;
 
   ProgressFile(Path directory) {
-    this.directory = directory;
+
     this.file = directory.resolve(NAME);
   }
 
@@ -42,31 +42,19 @@ final class ProgressFile {
           .because("it is garbled, or of a later version")
           .with(ErrorField.FILE, file);
     } catch (IOException e) {
-      throw Errors.READ_FAILED.causedBy(e).with(ErrorField.FILE, file);
+      throw Disk.readFailure(file, e);
     }
   }
 
   /** Returns once it is durable. */
   void save(Progress progress) {
-    Path draft = directory.resolve(NAME + ".new");
+    StringWriter text = new StringWriter();
     try {
-      StringWriter text = new StringWriter();
       propertiesOf(progress).store(text, null);
-      Files.writeString(
-          draft,
-          text.toString(),
-          StandardOpenOption.CREATE,
-          StandardOpenOption.TRUNCATE_EXISTING,
-          StandardOpenOption.SYNC);
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-        try (FileChannel names = FileChannel.open(directory)) {
-          names.force(true);
-        }
-      }
     } catch (IOException e) {
-      throw Errors.WRITE_FAILED.causedBy(e).with(ErrorField.FILE, file);
+      throw new UncheckedIOException(e);
     }
+    Disk.replace(file, text.toString().getBytes(UTF_8));
   }
 
   void startOver() {
@@ -78,6 +66,7 @@ final class ProgressFile {
   private static Properties propertiesOf(Progress progress) {
     Properties stored = new Properties();
     stored.setProperty("version", VERSION);
+    stored.setProperty("database", progress.database());
     stored.setProperty("lsn", Long.toString(progress.lsn()));
     stored.setProperty("offset_at_lsn", Long.toString(progress.offsetAtLsn()));
     stored.setProperty("offset", Long.toString(progress.offset()));
@@ -116,6 +105,7 @@ final class ProgressFile {
       }
     }
     return new Progress(
+        stored.getProperty("database", ""),
         Long.parseLong(stored.getProperty("lsn", "")),
         Long.parseLong(stored.getProperty("offset_at_lsn", "")),
         Long.parseLong(stored.getProperty("offset", "")),

@@ -62,10 +62,11 @@ final class Subscription {
   }
 
   /** Returns where to go on from. It is to be saved before anything is given. */
-  Progress establish(Progress stored) {
+  Progress establish(Progress stored, String database) {
     Slot.State found = slot.awaitIdle().orElse(null);
     String slotLoss = slotLoss(found, stored);
     List<SourceTable> stale = tables.stream().filter(t -> hasGap(t, stored, slotLoss)).toList();
+    stale.forEach(table -> acceptLoss(table, stored, database, slotLoss));
     boolean keepsSlot = found != null && slotLoss == null;
     if (found != null && !keepsSlot) {
       slot.drop();
@@ -86,13 +87,14 @@ final class Subscription {
           known == null || stale.contains(table)
               ? new Copy(
                   publication.membershipOf(table),
-                  known == null ? Stage.PENDING : Stage.STALE,
+                  known != null && truncatesAfterLoss() ? Stage.STALE : Stage.PENDING,
                   adopted ? 0 : Copy.NOT_BEGUN,
                   0)
               : known;
       copies.put(table.sql(), settings.snapshot() ? copy : copy.at(Stage.DONE));
     }
-    Progress progress = new Progress(lsn, stored.offsetAtLsn(), stored.offset(), copies, false);
+    Progress progress =
+        new Progress(database, lsn, stored.offsetAtLsn(), stored.offset(), copies, false);
     boolean continues =
         progress.lsn() == stored.lsn()
             && copies.equals(stored.tables())
@@ -128,22 +130,40 @@ final class Subscription {
     return stored.lsn() > slot.endOfLog() ? "the server's log ends before the checkpoint" : null;
   }
 
-  /** Whether changes of a table that has been read are lost. Throws unless that is accepted. */
+  /** Whether changes of a table that has been read are lost. */
   private boolean hasGap(SourceTable table, Progress stored, @Nullable String slotLoss) {
     Copy known = stored.tables().get(table.sql());
-    if (known == null
-        || (slotLoss == null && known.membership().equals(publication.membershipOf(table)))) {
-      return false;
+    return known != null
+        && (slotLoss != null || !known.membership().equals(publication.membershipOf(table)));
+  }
+
+  /**
+   * Throws unless the user has said how to go on. A mistaken URL looks like a lost slot, and must
+   * not put another database's rows in place of the sink's, so the setting does not cover it.
+   */
+  private void acceptLoss(
+      SourceTable table, Progress stored, String database, @Nullable String slotLoss) {
+    if (!stored.acceptsLoss() && !stored.database().equals(database)) {
+      throw PostgresErrors.CHANGES_LOST
+          .because("this is another database than the one that the pipeline has been reading")
+          .with(ErrorField.SETTING, "url")
+          .with(ErrorField.REMEDY, "Correct the url. If it is right, run once with --from-start.");
     }
     String reason = requireNonNullElse(slotLoss, "the table was replaced, or not read for a time");
     WeirException loss =
         PostgresErrors.CHANGES_LOST.because(reason).with(ErrorField.RESOURCE, table.name());
-    if (settings.onChangesLost() == PostgresSourceSettings.OnChangesLost.FAIL
-        && !stored.acceptsLoss()) {
+    if (!stored.acceptsLoss() && !truncatesAfterLoss()) {
       throw loss;
     }
-    LOG.log(System.Logger.Level.WARNING, pipeline + ": starting over, after " + loss.getMessage());
-    return true;
+    String outcome =
+        truncatesAfterLoss()
+            ? ": truncating the table's copy and starting over, after "
+            : ": rows whose deletes were lost stay in the sink, after ";
+    LOG.log(System.Logger.Level.WARNING, pipeline + outcome + loss.getMessage());
+  }
+
+  private boolean truncatesAfterLoss() {
+    return settings.onChangesLost() == PostgresSourceSettings.OnChangesLost.TRUNCATE;
   }
 
   private long create() {

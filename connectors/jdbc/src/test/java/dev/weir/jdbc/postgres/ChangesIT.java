@@ -90,7 +90,11 @@ final class ChangesIT extends OnSharedServer {
 
     assertThat(upstream.run("t"))
         .containsExactly(
-            "delete t {id=1}", "delete t {id=2}", "insert t {id=3, n=1, body=" + body + "}");
+            "superseded t {id=1}",
+            "delete t {id=1}",
+            "superseded t {id=2}",
+            "delete t {id=2}",
+            "insert t {id=3, n=1, body=" + body + "}");
   }
 
   @Test

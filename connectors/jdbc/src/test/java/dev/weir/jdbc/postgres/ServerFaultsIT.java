@@ -142,7 +142,7 @@ final class ServerFaultsIT {
     assertThat(upstream.refusal(upstream.settings("t")).getMessage())
         .contains("postgres.changes.lost", "invalidated");
     PostgresSource.startOver(upstream.state);
-    assertThat(upstream.run("t")).containsExactly("truncate t {}", "snapshot t {id=1, body=null}");
+    assertThat(upstream.run("t")).containsExactly("snapshot t {id=1, body=null}");
   }
 
   private PostgresSourceSettings.Builder endless() {

@@ -43,14 +43,14 @@ final class SubscriptionIT extends OnSharedServer {
 
     assertThat(upstream.refusal(upstream.settings("t")).descriptor())
         .isEqualTo(PostgresErrors.CHANGES_LOST);
-    assertThat(upstream.run(upstream.settings("t").onChangesLost(OnChangesLost.RECOPY)))
+    assertThat(upstream.run(upstream.settings("t").onChangesLost(OnChangesLost.TRUNCATE)))
         .containsExactly("truncate t {}", "snapshot t {id=2}");
     upstream.sql("INSERT INTO t VALUES (3)");
     assertThat(upstream.run("t")).containsExactly("insert t {id=3}");
   }
 
   @Test
-  void startingOverCopiesAgainAndTruncatesOnlyAfterALoss() {
+  void startingOverCopiesAgainAndNeverTruncates() {
     upstream.run("t");
     upstream.sql("DELETE FROM t WHERE id = 1");
 
@@ -59,7 +59,24 @@ final class SubscriptionIT extends OnSharedServer {
 
     upstream.dropSlot();
     PostgresSource.startOver(upstream.state);
-    assertThat(upstream.run("t")).containsExactly("truncate t {}", "snapshot t {id=2}");
+    assertThat(upstream.run("t")).containsExactly("snapshot t {id=2}");
+  }
+
+  @Test
+  void anotherDatabaseIsNoReasonToTruncate() {
+    upstream.run("t");
+    upstream.dropSlot();
+    upstream.sql("CREATE DATABASE " + upstream.name);
+    String url = upstream.server.url().replaceFirst("postgres$", upstream.name);
+    var mistaken =
+        upstream.settings(upstream.name + ".t").url(url).onChangesLost(OnChangesLost.TRUNCATE);
+    try (Session other = Session.forQueries(mistaken.build())) {
+      other.execute(
+          "CREATE SCHEMA $; CREATE TABLE $.t (id int PRIMARY KEY)".replace("$", upstream.name));
+    }
+
+    assertThat(upstream.refusal(mistaken).getMessage())
+        .contains("postgres.changes.lost", "another database");
   }
 
   @Test

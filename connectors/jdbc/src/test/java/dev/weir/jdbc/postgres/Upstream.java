@@ -112,6 +112,9 @@ final class Upstream implements AutoCloseable {
   /** Like {@code update t {id=1, n=2}}, with the key in place of a row that there is not. */
   static String describe(Payload payload) {
     Change change = payload.change();
+    if (payload.isSuperseded()) {
+      return "superseded " + change.table() + " " + change.key();
+    }
     Row fields = change.operation().hasRow() ? rowOf(payload) : change.key();
     return change.operation() + " " + change.table() + " " + fields;
   }

@@ -1,5 +1,6 @@
-package dev.weir.file;
+package dev.weir.api;
 
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -11,6 +12,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -24,14 +26,14 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 
 /** Files and folders that are private and survive a crash, and the codes of their failures. */
-final class Disk {
+public final class Disk {
   /** A file system refuses writes a little before its last byte is taken. */
   private static final long SPARE_BYTES = 1 << 20;
 
   private Disk() {}
 
   /** Makes the folders that are missing, for their owner alone. */
-  static void createDirectories(Path directory) throws IOException {
+  public static void createDirectories(Path directory) throws IOException {
     Path absolute = directory.toAbsolutePath();
     Path existing = nearestExisting(absolute);
     Files.createDirectories(absolute, permissions(absolute, "rwx------"));
@@ -41,12 +43,30 @@ final class Disk {
   }
 
   /** Makes a file that does not exist yet, for its owner alone. */
-  static FileChannel createFile(Path file) throws IOException {
+  public static FileChannel createFile(Path file) throws IOException {
     return FileChannel.open(file, Set.of(CREATE_NEW, WRITE), permissions(file, "rw-------"));
   }
 
+  /** Gives a file new contents, and returns once they are durable. A crash leaves old or new. */
+  public static void replace(Path file, byte[] contents) {
+    Path directory = parentOf(file.toAbsolutePath());
+    Path draft = directory.resolve(file.getFileName() + ".new");
+    try {
+      createDirectories(directory);
+      Files.deleteIfExists(draft);
+      try (FileChannel channel = createFile(draft)) {
+        Channels.newOutputStream(channel).write(contents);
+        channel.force(true);
+      }
+      Files.move(draft, file, ATOMIC_MOVE);
+      syncDirectory(directory);
+    } catch (IOException e) {
+      throw writeFailure(file, contents.length, e);
+    }
+  }
+
   /** Makes the names in a folder durable. Windows cannot open a folder to sync it. */
-  static void syncDirectory(Path directory) throws IOException {
+  public static void syncDirectory(Path directory) throws IOException {
     if (isPosix(directory)) {
       try (FileChannel channel = FileChannel.open(directory, READ)) {
         channel.force(true);
@@ -55,7 +75,7 @@ final class Disk {
   }
 
   /** Closes something that has only been read, or whose writes are synced or given up. */
-  static void release(Closeable resource) {
+  public static void release(Closeable resource) {
     try {
       resource.close();
     } catch (IOException _) {
@@ -63,13 +83,13 @@ final class Disk {
     }
   }
 
-  static WeirException readFailure(Path path, IOException cause) {
+  public static WeirException readFailure(Path path, IOException cause) {
     return failure(
         cause instanceof NoSuchFileException ? Errors.NOT_FOUND : Errors.READ_FAILED, path, cause);
   }
 
   /** Java gives no code for a full disk, so the space that is left decides. */
-  static WeirException writeFailure(Path path, long bytes, IOException cause) {
+  public static WeirException writeFailure(Path path, long bytes, IOException cause) {
     boolean full;
     try {
       long space = Files.getFileStore(nearestExisting(path.toAbsolutePath())).getUsableSpace();
@@ -93,7 +113,7 @@ final class Disk {
     return descriptor.causedBy(cause).with(ErrorField.FILE, path).with(ErrorField.REASON, reason);
   }
 
-  static Path nearestExisting(Path absolute) {
+  public static Path nearestExisting(Path absolute) {
     Path parent = absolute.getParent();
     return parent == null || Files.exists(absolute) ? absolute : nearestExisting(parent);
   }
