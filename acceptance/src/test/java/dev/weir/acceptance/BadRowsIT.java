@@ -166,7 +166,8 @@ final class BadRowsIT {
 
   private void assertReplayed(Pipeline<Order> pipeline, Database database) throws SQLException {
     try (StoredErrors errors = pipeline.storedErrors()) {
-      assertThat(errors.replay(ReplayRequest.ALL).resolved()).isEqualTo(BAD_ROWS);
+      assertThat(errors.replay(ReplayRequest.ALL.withOverwrite(true)).resolved())
+          .isEqualTo(BAD_ROWS);
       assertThat(errors.list(ErrorFilter.ALL)).isEmpty();
     }
     assertStoredOnce(database, ROWS);

@@ -17,6 +17,7 @@ import dev.weir.kafka.KafkaSinkSettings;
 import dev.weir.kafka.KafkaSource;
 import dev.weir.kafka.KafkaSourceSettings;
 import dev.weir.replay.ErrorFilter;
+import dev.weir.replay.ReplayErrors;
 import dev.weir.replay.ReplayRequest;
 import dev.weir.replay.StoredErrors;
 import dev.weir.testkit.ScriptedSink;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -156,13 +158,52 @@ final class KafkaErrorsIT {
   }
 
   @Test
+  @Tag("one-bad-row")
+  void rowThatIsTooLargeForItsTopicIsKeptAloneAndAKeyedTopicNeedsConsent() {
+    kafka.createTopic(errorTopic, 1, Map.of("max.message.bytes", "2000"));
+    // Too varied to be compressed to that size.
+    String large = Json.text(Row.of("id", 2L, "v", new Random(1).longs(1_000).boxed().toList()));
+    produce("{\"id\":1}", large, "{\"id\":3}");
+    KafkaSinkSettings.Builder keyed = destination.key("id");
+    assertThat(copyTo(keyed).start().await().counts().written()).isEqualTo(2);
+
+    kafka.createTopic(topic + "-large", 1);
+    try (StoredErrors errors = copyTo(keyed.topic(topic + "-large")).storedErrors()) {
+      assertThat(errors.list(ErrorFilter.ALL))
+          .singleElement()
+          .satisfies(
+              error -> {
+                assertThat(error.code()).isEqualTo("record.sink.rejected");
+                assertThat(error.original().value()).asString(UTF_8).isEqualTo(large);
+              });
+      assertThat(errors.replay(ReplayRequest.ALL).failure().descriptor())
+          .isEqualTo(ReplayErrors.MAY_OVERWRITE);
+      assertThat(errors.replay(ReplayRequest.ALL.withOverwrite(true)).written()).isEqualTo(1);
+    }
+    assertThat(messages(1, 2))
+        .extracting(message -> new String(message.value(), UTF_8))
+        .containsExactly("{\"id\":1}", "{\"id\":3}");
+  }
+
+  @Test
   void sourceThatWouldReadTheErrorTopicIsRefused() {
     destination.topic(topic);
     assertThatThrownBy(() -> pipeline("a").start())
         .hasMessageContaining("would read the error records");
   }
 
+  private Pipeline<Row> copyTo(KafkaSinkSettings.Builder target) {
+    return reading("a").to(new KafkaSink(target.build(), Json.linesWriter()), Row.class);
+  }
+
   private Pipeline<Row> pipeline(String machine) {
+    return reading(machine)
+        .chain((rows, _) -> rows.tryMap(this::check, ErrorPolicy.TO_ERROR))
+        .to(sink, Row.class)
+        .errorsTo(new KafkaSink(destination.build(), Json.linesWriter()));
+  }
+
+  private Pipeline<Row> reading(String machine) {
     KafkaSourceSettings source =
         KafkaSourceSettings.builder()
             .brokers(kafka.brokers())
@@ -172,9 +213,6 @@ final class KafkaErrorsIT {
             .build();
     return Pipeline.named("orders")
         .from(new KafkaSource(source), Json.lines(Row.class))
-        .chain((rows, _) -> rows.tryMap(this::check, ErrorPolicy.TO_ERROR))
-        .to(sink, Row.class)
-        .errorsTo(new KafkaSink(destination.build(), Json.linesWriter()))
         .dataDirectory(data.resolve(machine));
   }
 

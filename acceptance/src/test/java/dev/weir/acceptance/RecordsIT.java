@@ -11,6 +11,9 @@ import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.report.ExitReport;
 import dev.weir.engine.report.Status;
+import dev.weir.replay.ReplayErrors;
+import dev.weir.replay.ReplayRequest;
+import dev.weir.replay.StoredErrors;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -62,6 +65,28 @@ final class RecordsIT {
 
     assertThat(scenario.query("SELECT toString(at, 'UTC') FROM $table"))
         .isEqualTo("2023-11-14 22:13:20.123000000");
+  }
+
+  @Test
+  void messagesOfTwoSchemasAreReplayedAndAReplacingTableNeedsConsent() throws Exception {
+    scenario.query(
+        "CREATE TABLE $table (id Int64, CONSTRAINT c CHECK id = 1) ENGINE = ReplacingMergeTree ORDER BY id");
+    Version first = topic.register(ID);
+    topic.send(first.message(1L));
+    topic.send(first.message(2L));
+    topic.send(
+        topic.register("{'name': 'note', 'type': 'string', 'default': ''}", ID).message("n", 3L));
+    assertFinished(scenario.copyToEnd(Item.class), 1, 2);
+    scenario.query("ALTER TABLE $table DROP CONSTRAINT c");
+
+    try (StoredErrors errors =
+        scenario.copy(scenario.source(), scenario.registry.url(), Item.class).storedErrors()) {
+      assertThat(errors.replay(ReplayRequest.ALL).failure().descriptor())
+          .isEqualTo(ReplayErrors.MAY_OVERWRITE);
+      assertThat(scenario.query("SELECT count() FROM $table")).isEqualTo("1");
+      assertThat(errors.replay(ReplayRequest.ALL.withOverwrite(true)).resolved()).isEqualTo(2);
+    }
+    assertThat(scenario.query("SELECT id FROM $table ORDER BY id")).isEqualTo("1\n2\n3");
   }
 
   @ParameterizedTest

@@ -61,6 +61,11 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
       description = "Send a record with its delivered siblings if it cannot be told from them.")
   boolean force;
 
+  @Option(
+      names = "--overwrite",
+      description = "Write to a sink with keys, where a record replaces any newer row of its key.")
+  boolean overwrite;
+
   ErrorsReplayCommand(Terminal terminal, Map<String, String> environment) {
     super(terminal, environment);
   }
@@ -75,7 +80,8 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
           }
         };
     List<ErrorRecord> edits = from == null ? List.of() : read(from);
-    ReplayReport report = replay(errors, new ReplayRequest(filter, edits, dryRun, force, tell));
+    ReplayReport report =
+        replay(errors, new ReplayRequest(filter, edits, dryRun, force, overwrite, tell));
     report.warnings().forEach(tell);
     WeirException failure = report.failure();
     if (report.chosen() > 0) {

@@ -75,7 +75,7 @@ final class ErrorsCommandTest {
   }
 
   @Test
-  void currentValueGoesOnFromItsStageAndAKeyedSinkIsWarnedOf() throws Exception {
+  void currentValueGoesOnFromItsStageAndAKeyedSinkNeedsConsent() throws Exception {
     input("in.csv", "id\n1\n2\n");
     run(
         "in.csv",
@@ -89,7 +89,13 @@ final class ErrorsCommandTest {
         workspace.write(
             "fix.json", errors("show", "--json").out().replace("{\"id\":20}", "{\"id\":21}"));
 
-    assertThat(errors("replay", "--from", edit).exits(0).err()).contains("writes by key");
+    Workspace.Result trial = errors("replay", "--from", edit, "--dry-run", "--json").exits(0);
+    assertThat(trial.err()).contains("writes by key", "resolved 1");
+    assertThat(trial.lastJson()).containsEntry("may_overwrite", true);
+    assertThat(errors("replay", "--from", edit).exits(65).err())
+        .contains("core.replay.may_overwrite", "--overwrite");
+    assertThat(ids()).containsExactly("10");
+    errors("replay", "--from", edit, "--overwrite").exits(0);
     assertThat(ids()).containsExactly("10", "21");
   }
 
@@ -135,6 +141,36 @@ final class ErrorsCommandTest {
   }
 
   @Test
+  void csvRecordsOfTheFirstReleaseReplayWithTheirStoredHeader() throws Exception {
+    storeSample("orders");
+    define("in.csv", "format: { csv: { types: { id: int } } }\n" + SINK);
+
+    assertThat(errors("summary").exits(0).out()).contains("2 error records", "in.csv:5");
+    errors("replay").exits(0);
+
+    assertThat(workspace.query("out.db", "SELECT id || name || amount FROM t ORDER BY id"))
+        .containsExactly("2b;\nb-1", "3cx");
+    assertThat(errors("list").exits(0).out()).isEmpty();
+  }
+
+  @Test
+  void childOfTheFirstReleaseReplaysWithoutItsSiblings() throws Exception {
+    storeSample("lists");
+    define(
+        "in.jsonl",
+        "pipeline: { name: lists }\nsteps: [ { explode: { field: a, as: id } }, { select: [id] } ]\n"
+            + SINK);
+
+    assertThat(errors("replay").exits(0).err()).contains("resolved 1, failed again 1");
+    assertThat(ids()).containsExactly("2");
+
+    String shown = errors("show", "--json").out();
+    errors("replay", "--from", workspace.write("fix.json", shown.replace("[4,", "[4,5]}")))
+        .exits(0);
+    assertThat(ids()).containsExactly("2", "4", "5");
+  }
+
+  @Test
   void mistakesAreRefusedWithACode() throws Exception {
     input("in.csv", "id\n1\n");
     define("in.csv", SINK);
@@ -146,6 +182,13 @@ final class ErrorsCommandTest {
 
     define("in.csv", SINK + "errors: { to: discard }\n");
     assertThat(errors("list").exits(78).err()).contains("core.errors.not_readable");
+  }
+
+  /** Puts in place the error file that the first release has written for a pipeline. */
+  private void storeSample(String pipeline) throws IOException {
+    workspace.write(
+        "data/" + pipeline + "/errors/errors-20270102T065441000Z.jsonl",
+        Files.readString(Path.of("src/test/resources/released-errors", pipeline + ".jsonl")));
   }
 
   private Path input(String name, String content) throws IOException {

@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -135,10 +136,21 @@ final class Replay {
                     1));
     warnings.values().forEach(request.onWarning());
     return warnings.values().stream()
-        .filter(warning -> warning.kind() == ReplayWarning.Kind.SIBLINGS && !request.force())
+        .flatMap(warning -> Stream.ofNullable(refusalFor(warning)))
         .findFirst()
-        .map(warning -> ReplayErrors.UNSAFE.because(warning.toString()))
         .orElse(null);
+  }
+
+  /** Nobody could heed a warning in the moment before the first write, so harm needs consent. */
+  private @Nullable WeirException refusalFor(ReplayWarning warning) {
+    return switch (warning.kind()) {
+      case SIBLINGS -> request.force() ? null : ReplayErrors.UNSAFE.because(warning.toString());
+      case MAY_OVERWRITE ->
+          request.overwrite() || request.dryRun()
+              ? null
+              : ReplayErrors.MAY_OVERWRITE.because(warning.toString());
+      case INTERRUPTED, LEFT -> null;
+    };
   }
 
   private void survey(ErrorRecord record, Target target, List<String> keyedSinks) {

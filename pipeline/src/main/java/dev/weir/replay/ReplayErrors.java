@@ -8,8 +8,7 @@ import dev.weir.api.error.RecoveryHint;
 
 /** The codes of stored errors and replay. */
 public final class ReplayErrors implements ErrorCatalog {
-  @Cause(
-      "The pipeline discards its errors, or sends them to a sink that Weir can only write" + " to.")
+  @Cause("The pipeline discards its errors, or sends them to a sink that Weir can only write to.")
   public static final ErrorDescriptor NOT_READABLE =
       new ErrorDescriptor(
           "core.errors.not_readable",
@@ -39,8 +38,16 @@ public final class ReplayErrors implements ErrorCatalog {
           "Restore the pipeline's fan-outs and sinks, choose other records, or accept the"
               + " duplicates with --force.");
 
-  @Cause(
-      "Each record of a replay failed again, or could not be replayed. They stay on the" + " list.")
+  @Cause("A sink writes by key, and a stored record may be older than the row that it now has.")
+  public static final ErrorDescriptor MAY_OVERWRITE =
+      new ErrorDescriptor(
+          "core.replay.may_overwrite",
+          RecoveryHint.OPERATOR_ACTION,
+          Projection.WRONG_STATE,
+          "The replay could replace newer rows with older ones",
+          "Leave out the records whose keys have been written since, and add --overwrite.");
+
+  @Cause("Each record of a replay failed again, or could not be replayed. They stay on the list.")
   public static final ErrorDescriptor NOTHING_RESOLVED =
       new ErrorDescriptor(
           "core.replay.nothing_resolved",

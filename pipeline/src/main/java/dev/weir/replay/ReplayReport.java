@@ -47,6 +47,9 @@ public record ReplayReport(
     fields.put("written", written);
     fields.put("filtered", filtered);
     fields.put("warnings", warnings.stream().map(ReplayWarning::toString).toList());
+    fields.put(
+        "may_overwrite",
+        warnings.stream().anyMatch(each -> each.kind() == ReplayWarning.Kind.MAY_OVERWRITE));
     fields.put("code", failure == null ? null : failure.code());
     return Row.copyOf(fields);
   }

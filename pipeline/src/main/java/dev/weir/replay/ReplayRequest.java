@@ -13,6 +13,8 @@ import java.util.function.Consumer;
  *     written or resolved
  * @param force whether a record that can no longer be told from its siblings is sent with them.
  *     Otherwise the replay is refused.
+ * @param overwrite whether records go to a sink that writes by key, where they replace any newer
+ *     rows. Otherwise the replay is refused, unless it is a dry run.
  * @param onWarning is told each warning before anything is written, and may throw to cancel
  */
 public record ReplayRequest(
@@ -20,6 +22,7 @@ public record ReplayRequest(
     List<ErrorRecord> edits,
     boolean dryRun,
     boolean force,
+    boolean overwrite,
     Consumer<ReplayWarning> onWarning) {
   public static final ReplayRequest ALL = of(ErrorFilter.ALL);
 
@@ -28,22 +31,26 @@ public record ReplayRequest(
   }
 
   public static ReplayRequest of(ErrorFilter filter) {
-    return new ReplayRequest(filter, List.of(), false, false, _ -> {});
+    return new ReplayRequest(filter, List.of(), false, false, false, _ -> {});
   }
 
   public ReplayRequest withEdits(List<ErrorRecord> records) {
-    return new ReplayRequest(filter, records, dryRun, force, onWarning);
+    return new ReplayRequest(filter, records, dryRun, force, overwrite, onWarning);
   }
 
   public ReplayRequest withDryRun(boolean value) {
-    return new ReplayRequest(filter, edits, value, force, onWarning);
+    return new ReplayRequest(filter, edits, value, force, overwrite, onWarning);
   }
 
   public ReplayRequest withForce(boolean value) {
-    return new ReplayRequest(filter, edits, dryRun, value, onWarning);
+    return new ReplayRequest(filter, edits, dryRun, value, overwrite, onWarning);
+  }
+
+  public ReplayRequest withOverwrite(boolean value) {
+    return new ReplayRequest(filter, edits, dryRun, force, value, onWarning);
   }
 
   public ReplayRequest withOnWarning(Consumer<ReplayWarning> listener) {
-    return new ReplayRequest(filter, edits, dryRun, force, listener);
+    return new ReplayRequest(filter, edits, dryRun, force, overwrite, listener);
   }
 }

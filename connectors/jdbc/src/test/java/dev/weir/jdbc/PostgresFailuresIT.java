@@ -52,6 +52,38 @@ final class PostgresFailuresIT {
     }
   }
 
+  /** A deferred trigger holds the commit until the sink has given up on its reply. */
+  @ParameterizedTest(name = "{0}, stored: {1}")
+  @CsvSource({"NOT DEFERRABLE, true", "INITIALLY DEFERRED, true", "NOT DEFERRABLE, false"})
+  void rowsAreNotBlamedForTheirOwnCopiesAfterALostCommitReply(String checking, boolean stored) {
+    table.execute(
+        """
+        CREATE TABLE t (id int UNIQUE %2$s); CREATE TABLE gate (passes bool);
+        CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN
+          WHILE NOT EXISTS (SELECT FROM %1$s.gate) LOOP PERFORM pg_sleep(0.02); END LOOP;
+          IF NOT (SELECT passes FROM %1$s.gate) THEN RAISE admin_shutdown; END IF;
+          RETURN new; END';
+        CREATE CONSTRAINT TRIGGER f AFTER INSERT ON t INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION f()
+        """
+            .formatted(table.schema(), checking));
+    try (DrivenSink<Row> sink =
+        table.open(table.settings().requestTimeout(Duration.ofSeconds(2)), Row.class)) {
+      Block block = sink.seal(ONE);
+      assertThatThrownBy(() -> sink.write(block, "first"))
+          .hasMessageStartingWith("transport.response.timeout");
+      table.execute("INSERT INTO gate VALUES (" + stored + ")");
+      // The lock is granted once the abandoned transaction has ended.
+      table.execute("BEGIN; LOCK t; UPDATE gate SET passes = true; COMMIT");
+      if (!stored) {
+        table.execute("INSERT INTO t VALUES (1)");
+      }
+
+      assertThat(sink.write(block, "first").equals(WriteResult.WRITTEN)).isEqualTo(stored);
+      assertThat(sink.write(block, "second")).isInstanceOf(WriteResult.SomeRowRejected.class);
+    }
+    assertThat(table.select("id")).containsExactly("1");
+  }
+
   @Test
   void aFrozenServerTimesOut() {
     try (PostgresServer server = PostgresServer.start()) {

@@ -29,6 +29,7 @@ import java.util.stream.Stream;
 final class ErrorRoutes {
   private static final String ERRORS = "/pipelines/{name}/errors";
   private static final int MAX_PAGE = 200;
+  private static final String[] REPLAY_FLAGS = {"dry_run", "force", "overwrite"};
 
   private final Fleet fleet;
 
@@ -41,10 +42,10 @@ final class ErrorRoutes {
         Route.get("/pipelines/{name}/recent-errors", this::recent, "stage"),
         Route.get(ERRORS, stored(ErrorRoutes::page), filtersAnd("order", "offset", "limit")),
         Route.get(ERRORS + "/summary", stored(ErrorRoutes::summary), filtersAnd()),
-        Route.post(ERRORS + "/replay", stored(ErrorRoutes::replay), filtersAnd("dry_run", "force")),
+        Route.post(ERRORS + "/replay", stored(ErrorRoutes::replay), filtersAnd(REPLAY_FLAGS)),
         Route.post(ERRORS + "/purge", stored(ErrorRoutes::purge), filtersAnd("all")),
         Route.get(ERRORS + "/{id}", stored(ErrorRoutes::show)),
-        Route.post(ERRORS + "/{id}/replay", stored(ErrorRoutes::replayOne), "dry_run", "force"));
+        Route.post(ERRORS + "/{id}/replay", stored(ErrorRoutes::replayOne), REPLAY_FLAGS));
   }
 
   private Row recent(Request request) {
@@ -105,7 +106,11 @@ final class ErrorRoutes {
 
   private static Row replay(ReplayRequest chosen, Request request, StoredErrors errors) {
     ReplayReport report =
-        errors.replay(chosen.withDryRun(request.flag("dry_run")).withForce(request.flag("force")));
+        errors.replay(
+            chosen
+                .withDryRun(request.flag("dry_run"))
+                .withForce(request.flag("force"))
+                .withOverwrite(request.flag("overwrite")));
     WeirException failure = report.failure();
     return report
         .toRow()
@@ -169,13 +174,7 @@ final class ErrorRoutes {
   }
 
   private static Row group(ErrorGroup group) {
-    return Row.of("stage", group.stage())
-        .with("code", group.code())
-        .with("field", group.field())
-        .with("count", group.count())
-        .with("first", group.first())
-        .with("last", group.last())
-        .with("example", brief(group.example()));
+    return group.toRow().with("example", brief(group.example()));
   }
 
   private static Row brief(ErrorRecord record) {

@@ -206,6 +206,7 @@ paths:
         - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/dry_run"
         - $ref: "#/components/parameters/force"
+        - $ref: "#/components/parameters/overwrite"
       responses:
         "200": { $ref: "#/components/responses/Replay" }
         default: { $ref: "#/components/responses/Problem" }
@@ -254,6 +255,7 @@ paths:
         - $ref: "#/components/parameters/id"
         - $ref: "#/components/parameters/dry_run"
         - $ref: "#/components/parameters/force"
+        - $ref: "#/components/parameters/overwrite"
       requestBody:
         description: At most 8 MiB.
         content:
@@ -289,6 +291,11 @@ components:
       name: force
       in: query
       description: Send a record that can no longer be told from its delivered siblings, with them.
+      schema: { type: boolean }
+    overwrite:
+      name: overwrite
+      in: query
+      description: Write to a sink with keys, where a record replaces any newer row of its key.
       schema: { type: boolean }
 
   responses:
@@ -570,6 +577,7 @@ components:
         written: { type: integer }
         filtered: { type: integer }
         warnings: { type: array, items: { type: string } }
+        may_overwrite: { type: boolean, description: "A sink writes by key, so writing needs overwrite." }
         failure: { $ref: "#/components/schemas/OptionalFailure" }
 
     Preview:

@@ -37,7 +37,9 @@ export function ReplayDialog({ name, filter, edit, onClose }) {
 
   function confirm() {
     setOutcome({ isBusy: true });
-    replay(chosen).then((done) => setOutcome({ report: done }));
+    // Whoever confirms has the trial's warning in front of them.
+    const overwrite = trial.may_overwrite === true;
+    replay(chosen, { overwrite }).then((done) => setOutcome({ report: done }));
   }
   const close = () => onClose({ hasLeft: report?.resolved > 0 });
   const amount = edit ? "the edit" : page.data ? plural(total, "record") : "records";
