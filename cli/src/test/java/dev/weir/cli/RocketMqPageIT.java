@@ -58,7 +58,7 @@ final class RocketMqPageIT extends PageContract {
   }
 
   private void copyExample() throws IOException {
-    workspace.copy(Workspace.CHECKOUT.resolve("connectors/rocketmq/example"));
+    workspace.copy(Workspace.CHECKOUT.resolve("examples/rocketmq"));
     workspace.environment.put("NAME_SERVERS", server.nameServer());
   }
 

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
@@ -18,6 +20,9 @@ import org.apache.rocketmq.remoting.protocol.header.UpdateConsumerOffsetRequestH
 final class Offsets {
   private final Brokers brokers;
   private final String group;
+
+  /** The queues whose offset the broker has been seen to keep. */
+  private final Set<MessageQueue> kept = new HashSet<>();
 
   Offsets(Brokers brokers, String group) {
     this.brokers = brokers;
@@ -45,8 +50,21 @@ final class Offsets {
     return offsets;
   }
 
+  /**
+   * When a group's first commits to a topic reach a broker together, it can acknowledge them all and
+   * keep only some. So each queue's first is read back, and repeated if it is missing.
+   */
   void commit(Map<MessageQueue, Long> offsets) {
-    askEach(offsets.keySet(), queue -> commitRequest(queue, requireNonNull(offsets.get(queue))))
+    store(offsets.keySet(), offsets);
+    Set<MessageQueue> doubtful = new HashSet<>(offsets.keySet());
+    doubtful.removeAll(kept);
+    kept.addAll(committed(doubtful).keySet());
+    doubtful.removeAll(kept);
+    store(doubtful, offsets);
+  }
+
+  private void store(Set<MessageQueue> queues, Map<MessageQueue, Long> offsets) {
+    askEach(queues, queue -> commitRequest(queue, requireNonNull(offsets.get(queue))))
         .forEach(this::succeeded);
   }
 

@@ -41,8 +41,7 @@ public final class RocketMqErrors implements ErrorCatalog {
           RecoveryHint.OPERATOR_ACTION,
           Projection.INTERNAL,
           "The broker failed a write, with a code that does not say whether to repeat it",
-          "Look at the broker's log. Check that it has enough replicas in sync, and that"
-              + " max_message_size is not above its maxMessageSize.");
+          "Look at the broker's log. Check that max_message_size is not above its maxMessageSize.");
 
   @Cause(
       "A name server or broker answered a read with a general error, or with a reply that"
@@ -54,6 +53,12 @@ public final class RocketMqErrors implements ErrorCatalog {
           Projection.UNAVAILABLE,
           "The server failed a request that is safe to repeat",
           "Look at the server's log.");
+
+  /**
+   * A broker has no code for this refusal, which comes before it stores anything. Code 1 with just
+   * this remark stands for one: the remark is a constant, and any other wording is the safe stop.
+   */
+  private static final String TOO_FEW_REPLICAS = "in-sync replicas not enough";
 
   /**
    * The failure that a reply stands for. None blames a record.
@@ -86,7 +91,10 @@ public final class RocketMqErrors implements ErrorCatalog {
                   "the server does not know the request, as when name_servers names a broker");
           case ResponseCode.VERSION_NOT_SUPPORTED ->
               Errors.VERSION_UNSUPPORTED.because("the server refuses this client's version");
-          default -> otherwise.because("the server answered with code " + reply.getCode());
+          default ->
+              reply.getCode() == ResponseCode.SYSTEM_ERROR && TOO_FEW_REPLICAS.equals(reply.getRemark())
+                  ? Errors.CONNECTION_FAILED.because("the broker has too few replicas in sync")
+                  : otherwise.because("the server answered with code " + reply.getCode());
         };
     return failure
         .with(ErrorField.SERVER_CODE, reply.getCode())

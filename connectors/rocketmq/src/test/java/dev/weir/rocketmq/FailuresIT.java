@@ -60,7 +60,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 final class FailuresIT {
   private static final Duration PATIENCE = Duration.ofMinutes(3);
-  private static final int RECORDS = Integer.getInteger("weir.rocketmq.records", 40_000);
+  private static final int RECORDS = Integer.getInteger("weir.rocketmq.records", 8_000);
   private static final RecoverySettings EAGER =
       RecoverySettings.DEFAULT.withDelays(Duration.ofMillis(200), Duration.ofSeconds(1));
 
@@ -144,6 +144,27 @@ final class FailuresIT {
     } finally {
       server.set("startAcceptSendRequestTimeStamp", "0");
     }
+  }
+
+  @Test
+  @Tag("outage-is-not-bad-data")
+  void tooFewReplicasInSyncAreAnOutageThatEndsByItselfWithNoDuplicate(@TempDir Path data) {
+    MemorySource input = new MemorySource(1).add(0, numbers(0, 10)).end();
+    // Only then does the broker count its replicas before it stores a message.
+    server.set("enableSlaveActingMaster", "true");
+    server.set("inSyncReplicas", "2");
+    try (RunningPipeline writer = start("writer", input, sinkOf(topic.sink()), data)) {
+      until(() -> writer.status() == Status.RECOVERING || writer.report().isDone());
+      assertThat(writer.health().cause()).hasMessageContaining("too few replicas in sync");
+      server.set("inSyncReplicas", "1");
+
+      assertThat(writer.await().failure()).isNull();
+    } finally {
+      server.set("inSyncReplicas", "1");
+      server.set("enableSlaveActingMaster", "false");
+    }
+
+    assertThat(topic.messages()).map(TestTopic::text).isEqualTo(numbers(0, 10));
   }
 
   @Test

@@ -6,6 +6,7 @@ import static dev.weir.rocketmq.TestTopic.newContext;
 import static dev.weir.rocketmq.TestTopic.numbers;
 import static dev.weir.rocketmq.TestTopic.payloadsOf;
 import static dev.weir.rocketmq.TestTopic.texts;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -85,6 +86,25 @@ final class GroupIT {
       assertThat(texts(take(List.of(first), 20).getFirst()))
           .hasSize(20)
           .isSubsetOf(numbers(40, 80));
+    }
+  }
+
+  @Test
+  void noneOfAGroupsFirstCommitsIsLostToAnother() {
+    // The broker's race is narrow, so it takes many groups to meet it.
+    for (int n = 0; n < Integer.getInteger("weir.rocketmq.groups", 30); n++) {
+      RocketMqSourceSettings settings = topic.source().group(topic.group() + n).build();
+      try (Routes routes = new Routes(settings, settings.topics());
+          Brokers brokers = new Brokers(settings, routes, () -> {})) {
+        Offsets offsets = new Offsets(brokers, settings.group());
+        Run run = Run.plan(settings, newContext(), routes, offsets);
+        new Membership(run, brokers, 0).beat(run.route());
+        var starts = run.queues().stream().collect(toMap(queue -> queue, _ -> 0L));
+
+        offsets.commit(starts);
+
+        assertThat(offsets.committed(run.queues())).isEqualTo(starts);
+      }
     }
   }
 
