@@ -26,7 +26,7 @@ import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts the bodies of requests into payloads, as the pipeline's format would cut a file. */
-record Bodies(HttpSourceSettings settings, Framing framing) {
+record Bodies(HttpSourceSettings settings, String format, Framing framing) {
   private static final int INFLATE_BYTES = 64 << 10;
 
   static boolean isGzip(HttpFields headers) {
@@ -44,9 +44,10 @@ record Bodies(HttpSourceSettings settings, Framing framing) {
     Envelope envelope = new Envelope(Instant.now(), kept(headers));
     try {
       byte[] body = isGzip(headers) ? inflate(sent, request) : sent;
-      return isOneDocument(body, headers)
-          ? List.of(new Part(new Frame(ByteBuffer.wrap(body), 0, 1, null, null), envelope))
-          : frames(body, envelope);
+      ByteBuffer document = format.equals("json") ? soleObject(body) : null;
+      return document == null
+          ? frames(body, envelope)
+          : List.of(new Part(new Frame(document, 0, 1, null, null), envelope));
     } catch (IOException e) {
       throw Errors.BODY_INVALID.causedBy(e).with(ErrorField.REASON, "it cannot be decompressed");
     }
@@ -91,31 +92,40 @@ record Bodies(HttpSourceSettings settings, Framing framing) {
   }
 
   /**
-   * JSON may break its lines anywhere, which in a file would be taken for JSON Lines. So a body of
-   * that type is one object if its first line opens one, holds more, and does not close it.
+   * The body without the space around it, if that is one object. It may break its lines anywhere,
+   * which in a file would be taken for JSON Lines.
    */
-  private static boolean isOneDocument(byte[] body, HttpFields headers) {
-    if (body.length == 0 || body[0] != '{' || !isJson(headers.get(HttpHeader.CONTENT_TYPE))) {
-      return false;
+  private static @Nullable ByteBuffer soleObject(byte[] body) {
+    int start = skipSpace(body, 0);
+    if (start == body.length || body[start] != '{') {
+      return null;
     }
     int depth = 0;
     boolean inText = false;
-    boolean holdsMore = false;
-    for (int i = 0; i < body.length && body[i] != '\n'; i++) {
+    for (int i = start; i < body.length; i++) {
       if (body[i] == '"') {
         inText = !inText;
-        holdsMore = true;
+      } else if (inText && body[i] == '\n') {
+        return null;
       } else if (inText) {
         i += body[i] == '\\' ? 1 : 0;
-      } else {
-        depth += body[i] == '{' ? 1 : body[i] == '}' ? -1 : 0;
+      } else if (body[i] == '{') {
+        depth++;
+      } else if (body[i] == '}' && --depth == 0) {
+        return skipSpace(body, i + 1) == body.length
+            ? ByteBuffer.wrap(body, start, i + 1 - start).slice()
+            : null;
       }
     }
-    return holdsMore && depth > 0 && !inText;
+    return null;
   }
 
-  private static boolean isJson(@Nullable String type) {
-    return type != null && type.split(";", 2)[0].strip().equalsIgnoreCase("application/json");
+  private static int skipSpace(byte[] body, int from) {
+    int i = from;
+    while (i < body.length && " \t\r\n".indexOf(body[i]) >= 0) {
+      i++;
+    }
+    return i;
   }
 
   private List<Meta.Header> kept(HttpFields headers) {

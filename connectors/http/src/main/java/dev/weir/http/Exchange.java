@@ -64,7 +64,7 @@ final class Exchange implements Invocable.Task {
         pool.execute(() -> submit(whole));
       }
     } catch (RuntimeException e) {
-      refuse(e);
+      refuseUnread(e);
     }
   }
 
@@ -142,6 +142,16 @@ final class Exchange implements Invocable.Task {
   private void refuse(Throwable failure) {
     WeirException cause = Errors.INTERNAL_FAILURE.wrap(failure);
     reply(() -> replier.refuse(new Refusal(cause), response, callback));
+  }
+
+  /** Only while reading, when no call to {@link #run} is pending. Its room is free at once. */
+  private void refuseUnread(RuntimeException failure) {
+    Refusal refusal = new Refusal(Errors.INTERNAL_FAILURE.wrap(failure));
+    synchronized (this) {
+      body = new byte[0];
+    }
+    request.close();
+    reply(() -> replier.refuseAndDiscard(refusal, response, callback));
   }
 
   private void reply(Runnable write) {

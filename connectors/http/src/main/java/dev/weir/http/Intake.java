@@ -41,7 +41,7 @@ final class Intake extends Handler.Abstract.NonBlocking {
         refusal = new Refusal(e);
       }
     }
-    replier.refuse(refusal, response, callback);
+    replier.refuseAndDiscard(refusal, response, callback);
     return true;
   }
 

@@ -9,14 +9,19 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.request.Answer;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.thread.Scheduler;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
@@ -27,6 +32,8 @@ import tools.jackson.core.json.JsonWriteFeature;
 final class Replier {
   /** Errors that are kept elsewhere are listed only to give the caller a hint. */
   private static final int MAX_HINTS = 100;
+
+  private static final Duration MAX_DISCARDING = Duration.ofSeconds(10);
 
   private static final JsonFactory JSON =
       JsonFactory.builder().disable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8).build();
@@ -58,7 +65,34 @@ final class Replier {
     send(statusOf(answer, failed), body, response, callback);
   }
 
+  /** Closes the connection if some of the body has yet to come. */
   void refuse(Refusal refusal, Response response, Callback callback) {
+    if (!response.getRequest().consumeAvailable()) {
+      response.getHeaders().put(HttpHeader.CONNECTION, "close");
+    }
+    sendRefusal(refusal, response, callback);
+  }
+
+  /**
+   * Refuses at once, and then discards the rest of the body, for which nobody else may be waiting.
+   * Many clients read no reply until they have sent it all, and would only see a broken connection.
+   */
+  void refuseAndDiscard(Refusal refusal, Response response, Callback callback) {
+    Request request = response.getRequest();
+    if (request.getHeaders().contains(HttpHeader.EXPECT)) {
+      refuse(refusal, response, callback);
+    } else {
+      sendRefusal(refusal, response, Callback.from(() -> discard(request, callback), callback::failed));
+    }
+  }
+
+  private static void discard(Request request, Callback callback) {
+    EndPoint socket = request.getConnectionMetaData().getConnection().getEndPoint();
+    Scheduler.Task limit = request.getComponents().getScheduler().schedule(socket::close, MAX_DISCARDING);
+    Content.Source.consumeAll(request, Callback.from(limit::cancel, callback));
+  }
+
+  private void sendRefusal(Refusal refusal, Response response, Callback callback) {
     HttpFields.Mutable headers = response.getHeaders();
     switch (refusal.status()) {
       case HttpStatus.UNAUTHORIZED_401 -> headers.put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
@@ -66,9 +100,6 @@ final class Replier {
       case HttpStatus.TOO_MANY_REQUESTS_429, HttpStatus.SERVICE_UNAVAILABLE_503 ->
           headers.put(HttpHeader.RETRY_AFTER, "1");
       default -> {}
-    }
-    if (!response.getRequest().consumeAvailable()) {
-      headers.put(HttpHeader.CONNECTION, "close");
     }
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), body)) {

@@ -130,6 +130,39 @@ final class HttpSourceTest {
   }
 
   @Test
+  void oneObjectIsToldFromLinesWhateverItsTypeAndTheSpaceAroundIt() {
+    start(client.settings());
+
+    Reply document = client.post("\n {\"id\": 1, \"text\": \"}\\\"\",\n\"inner\": {}}\r\n");
+    Reply lines = send(client.request("{\"id\":2\n{\"id\":3}").header("Content-Type", "application/json"));
+
+    assertThat(document.errors("index")).isEmpty();
+    assertThat(lines.errors("index")).containsExactly(0L);
+    assertThat(sink.column("id")).containsExactly(1L, 3L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCallerThatSendsAllBeforeItReadsStillGetsItsRefusal(boolean chunked) throws IOException {
+    start(client.settings().maxBodySize(1 << 20));
+    // More than the sockets' buffers hold.
+    byte[] body = new byte[32 << 20];
+    String length =
+        chunked
+            ? "Transfer-Encoding: chunked\r\n\r\n%x\r\n".formatted(body.length)
+            : "Content-Length: %d\r\n\r\n".formatted(body.length);
+
+    try (Socket socket = new Socket(InetAddress.ofLiteral("127.0.0.1"), client.port)) {
+      OutputStream out = socket.getOutputStream();
+      out.write(("POST / HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer " + Client.TOKEN + "\r\n" + length).getBytes(UTF_8));
+      out.write(body);
+
+      assertThat(socket.getInputStream().readNBytes(12)).asString(UTF_8).isEqualTo("HTTP/1.1 413");
+    }
+    assertThat(client.post(ONE).status()).isEqualTo(200);
+  }
+
+  @Test
   @Tag("safe-output")
   void badRecordsAreStoredBeforeTheAnswerWithOnlyTheChosenHeaders() {
     // The details of so many errors do not fit this memory, but their count must be right.
