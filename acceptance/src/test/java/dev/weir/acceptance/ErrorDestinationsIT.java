@@ -46,21 +46,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** One pipeline and one input, with each error destination in turn. Files are the yardstick. */
 final class ErrorDestinationsIT {
-  private static final String PIPELINE =
-      """
-      pipeline: { name: orders }
-      source:
-        http: { listen: "127.0.0.1:%d", token: secret }
-      steps:
-        - { name: positive, check: quantity > 0 }
-        - { name: each, set: { price: total / quantity } }
-        - filter: id != 7
-      sink:
-        jdbc: { url: "jdbc:sqlite:%s", table: orders }
-      errors:
-        to: %s
-      """;
-
   private static final List<String> INPUT =
       List.of(
           "{\"id\":1,\"quantity\":2,\"total\":8}",
@@ -87,8 +72,16 @@ final class ErrorDestinationsIT {
     }
 
     static Arrival of(Row error) {
-      String original = (String) (error.get("original") instanceof Row kept ? ((Row) kept.get("value")).get("text") : error.get("original"));
-      return new Arrival((String) error.get("stage"), (String) error.get("code"), (String) error.get("explanation"), original);
+      String original =
+          (String)
+              (error.get("original") instanceof Row kept
+                  ? ((Row) kept.get("value")).get("text")
+                  : error.get("original"));
+      return new Arrival(
+          (String) error.get("stage"),
+          (String) error.get("code"),
+          (String) error.get("explanation"),
+          original);
     }
   }
 
@@ -136,14 +129,18 @@ final class ErrorDestinationsIT {
   void origin() throws Exception {
     Run run = run("{ origin: {} }");
 
-    assertSame(run, ((List<?>) run.reply().get("errors")).stream().map(error -> Arrival.of((Row) error)).toList());
+    assertSame(
+        run,
+        ((List<?>) run.reply().get("errors"))
+            .stream().map(error -> Arrival.of((Row) error)).toList());
   }
 
   @Test
   void kafka() throws Exception {
     Servers.kafka().createTopic(name, 2);
 
-    Run run = run("{ kafka: { brokers: \"%s\", topic: %s } }".formatted(Servers.kafka().brokers(), name));
+    Run run =
+        run("{ kafka: { brokers: \"%s\", topic: %s } }".formatted(Servers.kafka().brokers(), name));
 
     assertSame(run, run.stored());
   }
@@ -157,7 +154,9 @@ final class ErrorDestinationsIT {
           run,
           server.hits(name).stream()
               .map(hit -> parse(hit.get("_source").toString()))
-              .map(error -> Arrival.of(error.with("original", parse((String) error.get("original")))))
+              .map(
+                  error ->
+                      Arrival.of(error.with("original", parse((String) error.get("original")))))
               .toList());
     }
   }
@@ -165,22 +164,37 @@ final class ErrorDestinationsIT {
   @Test
   void mqtt() throws Exception {
     String url = MosquittoServer.shared().url();
-    Source subscriber = new MqttSource(MqttSourceSettings.builder().url(url).topics(name).clientId(name).build());
+    Source subscriber =
+        new MqttSource(MqttSourceSettings.builder().url(url).topics(name).clientId(name).build());
 
-    assertCollected(subscriber, Json.lines(Row.class), "{ mqtt: { url: \"%s\", topic: %s } }".formatted(url, name));
+    assertCollected(
+        subscriber,
+        Json.lines(Row.class),
+        "{ mqtt: { url: \"%s\", topic: %s } }".formatted(url, name));
   }
 
   @Test
   void anotherPipeline() throws Exception {
     String address = "127.0.0.1:" + Ports.free();
-    Source receiver = new WeirSource(WeirSourceSettings.builder().listen(address).secret(Secret.of("link")).build());
+    Source receiver =
+        new WeirSource(
+            WeirSourceSettings.builder().listen(address).secret(Secret.of("link")).build());
 
-    assertCollected(receiver, WeirSource.records(Row.class), "{ weir: { targets: [\"%s\"], secret: link } }".formatted(address));
+    assertCollected(
+        receiver,
+        WeirSource.records(Row.class),
+        "{ weir: { targets: [\"%s\"], secret: link } }".formatted(address));
   }
 
-  private void assertCollected(Source source, Decoding<Row> decoding, String destination) throws Exception {
+  private void assertCollected(Source source, Decoding<Row> decoding, String destination)
+      throws Exception {
     Run run;
-    try (var _ = start(Pipeline.named(name).from(source, decoding).to(collected, Row.class).dataDirectory(root))) {
+    try (var _ =
+        start(
+            Pipeline.named(name)
+                .from(source, decoding)
+                .to(collected, Row.class)
+                .dataDirectory(root))) {
       run = run(destination);
       await("the errors").until(() -> collected.rows().size() >= expected.size());
     }
@@ -197,17 +211,36 @@ final class ErrorDestinationsIT {
     Path database = folder.resolve("orders.db");
     try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + database);
         Statement statement = connection.createStatement()) {
-      statement.execute("CREATE TABLE orders (id INTEGER, quantity INTEGER CHECK (quantity < 100), total INTEGER, price REAL)");
+      statement.execute(
+          "CREATE TABLE orders (id INTEGER, quantity INTEGER CHECK (quantity < 100), total INTEGER, price REAL)");
     }
     int port = Ports.free();
-    Path file = Files.writeString(folder.resolve("orders.yaml"), PIPELINE.formatted(port, database, destination));
-    Pipeline<Row> pipeline = StepPipeline.load(file, Defaults.STANDARD.withDataDirectory(folder)).pipeline();
+    Path file = Files.writeString(folder.resolve("orders.yaml"), yaml(port, database, destination));
+    Pipeline<Row> pipeline =
+        StepPipeline.load(file, Defaults.STANDARD.withDataDirectory(folder)).pipeline();
     try (RunningPipeline running = start(pipeline)) {
       Row reply = post(port);
       running.stop();
       assertThat(running.await().failure()).isNull();
       return new Run(pipeline, reply, countsOf(running));
     }
+  }
+
+  private static String yaml(int port, Path database, String destination) {
+    return """
+      pipeline: { name: orders }
+      source:
+        http: { listen: "127.0.0.1:%d", token: secret }
+      steps:
+        - { name: positive, check: quantity > 0 }
+        - { name: each, set: { price: total / quantity } }
+        - filter: id != 7
+      sink:
+        jdbc: { url: "jdbc:sqlite:%s", table: orders }
+      errors:
+        to: %s
+      """
+        .formatted(port, database, destination);
   }
 
   private static RunningPipeline start(Pipeline<Row> pipeline) {
@@ -234,9 +267,14 @@ final class ErrorDestinationsIT {
             .filter(metric -> metric.getMetadata().getName().matches(".*(error|dropped).*"))
             .flatMap(
                 metric ->
-                    ((CounterSnapshot) metric).getDataPoints().stream()
-                        .filter(point -> point.getValue() > 0)
-                        .map(point -> metric.getMetadata().getName() + point.getLabels() + point.getValue()));
+                    ((CounterSnapshot) metric)
+                        .getDataPoints().stream()
+                            .filter(point -> point.getValue() > 0)
+                            .map(
+                                point ->
+                                    metric.getMetadata().getName()
+                                        + point.getLabels()
+                                        + point.getValue()));
     return Stream.concat(Stream.of(ended.counts().toString()), series.sorted()).toList();
   }
 

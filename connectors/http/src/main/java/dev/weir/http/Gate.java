@@ -51,7 +51,8 @@ final class Gate {
       return unsupported(HttpStatus.UNSUPPORTED_MEDIA_TYPE_415, "the only compression is gzip");
     }
     return namesAnotherFormat(headers.get(HttpHeader.CONTENT_TYPE))
-        ? unsupported(HttpStatus.UNSUPPORTED_MEDIA_TYPE_415, "this pipeline's one format is " + format)
+        ? unsupported(
+            HttpStatus.UNSUPPORTED_MEDIA_TYPE_415, "this pipeline's one format is " + format)
         : null;
   }
 

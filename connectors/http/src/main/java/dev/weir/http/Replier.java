@@ -82,13 +82,15 @@ final class Replier {
     if (request.getHeaders().contains(HttpHeader.EXPECT)) {
       refuse(refusal, response, callback);
     } else {
-      sendRefusal(refusal, response, Callback.from(() -> discard(request, callback), callback::failed));
+      sendRefusal(
+          refusal, response, Callback.from(() -> discard(request, callback), callback::failed));
     }
   }
 
   private static void discard(Request request, Callback callback) {
     EndPoint socket = request.getConnectionMetaData().getConnection().getEndPoint();
-    Scheduler.Task limit = request.getComponents().getScheduler().schedule(socket::close, MAX_DISCARDING);
+    Scheduler.Task limit =
+        request.getComponents().getScheduler().schedule(socket::close, MAX_DISCARDING);
     Content.Source.consumeAll(request, Callback.from(limit::cancel, callback));
   }
 

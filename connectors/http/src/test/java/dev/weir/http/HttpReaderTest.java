@@ -26,13 +26,16 @@ import org.junit.jupiter.api.Test;
  */
 final class HttpReaderTest {
   private static final List<String> LINES =
-      IntStream.range(0, 2_000).mapToObj(n -> "{\"n\":" + n + ",\"text\":\"é" + "x".repeat(n % 500) + "\"}").toList();
+      IntStream.range(0, 2_000)
+          .mapToObj(n -> "{\"n\":" + n + ",\"text\":\"é" + "x".repeat(n % 500) + "\"}")
+          .toList();
   private static final String BODY = String.join("\n", LINES);
 
   private final Client client = new Client();
   private final TestContext context =
       new TestContext(Path.of("unused")).withWorkers(2).withFraming(new LineFraming(1 << 20, true));
-  private final SourceConnection connection = new HttpSource(client.settings().build()).connect(context);
+  private final SourceConnection connection =
+      new HttpSource(client.settings().build()).connect(context);
 
   @AfterEach
   void close() {
@@ -49,8 +52,11 @@ final class HttpReaderTest {
       PolledBatch second = reader.nextWithPayloads();
 
       assertThat(texts(first)).isEqualTo(LINES);
-      assertThat(first.payloads()).map(Payload::offset).isEqualTo(LongStream.range(0, 2_000).boxed().toList());
-      assertThat(first.retainedBytes()).isBetween((long) BODY.length(), context.workerBudgetBytes());
+      assertThat(first.payloads())
+          .map(Payload::offset)
+          .isEqualTo(LongStream.range(0, 2_000).boxed().toList());
+      assertThat(first.retainedBytes())
+          .isBetween((long) BODY.length(), context.workerBudgetBytes());
       assertThat(second.lane()).isEqualTo(first.lane());
       assertThat(second.payloads()).map(Payload::offset).containsExactly(2_000L, 2_001L);
       assertThat(second.nextOffset()).isEqualTo(2_002);
@@ -83,6 +89,8 @@ final class HttpReaderTest {
   }
 
   private static List<String> texts(PolledBatch batch) {
-    return batch.payloads().stream().map(each -> UTF_8.decode(each.value().duplicate()).toString()).toList();
+    return batch.payloads().stream()
+        .map(each -> UTF_8.decode(each.value().duplicate()).toString())
+        .toList();
   }
 }

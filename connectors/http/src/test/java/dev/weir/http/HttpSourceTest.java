@@ -134,7 +134,8 @@ final class HttpSourceTest {
     start(client.settings());
 
     Reply document = client.post("\n {\"id\": 1, \"text\": \"}\\\"\",\n\"inner\": {}}\r\n");
-    Reply lines = send(client.request("{\"id\":2\n{\"id\":3}").header("Content-Type", "application/json"));
+    Reply lines =
+        send(client.request("{\"id\":2\n{\"id\":3}").header("Content-Type", "application/json"));
 
     assertThat(document.errors("index")).isEmpty();
     assertThat(lines.errors("index")).containsExactly(0L);
@@ -154,7 +155,9 @@ final class HttpSourceTest {
 
     try (Socket socket = new Socket(InetAddress.ofLiteral("127.0.0.1"), client.port)) {
       OutputStream out = socket.getOutputStream();
-      out.write(("POST / HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer " + Client.TOKEN + "\r\n" + length).getBytes(UTF_8));
+      out.write(
+          ("POST / HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer " + Client.TOKEN + "\r\n" + length)
+              .getBytes(UTF_8));
       out.write(body);
 
       assertThat(socket.getInputStream().readNBytes(12)).asString(UTF_8).isEqualTo("HTTP/1.1 413");

@@ -51,8 +51,8 @@ final class Offsets {
   }
 
   /**
-   * When a group's first commits to a topic reach a broker together, it can acknowledge them all and
-   * keep only some. So each queue's first is read back, and repeated if it is missing.
+   * When a group's first commits to a topic reach a broker together, it can acknowledge them all
+   * and keep only some. So each queue's first is read back, and repeated if it is missing.
    */
   void commit(Map<MessageQueue, Long> offsets) {
     store(offsets.keySet(), offsets);

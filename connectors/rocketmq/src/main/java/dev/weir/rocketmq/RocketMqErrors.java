@@ -92,7 +92,8 @@ public final class RocketMqErrors implements ErrorCatalog {
           case ResponseCode.VERSION_NOT_SUPPORTED ->
               Errors.VERSION_UNSUPPORTED.because("the server refuses this client's version");
           default ->
-              reply.getCode() == ResponseCode.SYSTEM_ERROR && TOO_FEW_REPLICAS.equals(reply.getRemark())
+              reply.getCode() == ResponseCode.SYSTEM_ERROR
+                      && TOO_FEW_REPLICAS.equals(reply.getRemark())
                   ? Errors.CONNECTION_FAILED.because("the broker has too few replicas in sync")
                   : otherwise.because("the server answered with code " + reply.getCode());
         };

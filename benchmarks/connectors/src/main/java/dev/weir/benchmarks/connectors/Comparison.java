@@ -1,7 +1,12 @@
 package dev.weir.benchmarks.connectors;
 
-import java.util.Arrays;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.ToDoubleFunction;
 
 /**
  * Weir and a loop that does the same work with the same guarantees.
@@ -16,32 +21,58 @@ record Comparison(String name, int small, int large, Contender weir, Contender l
       | --- | ---: | ---: | ---: | ---: |\
       """;
 
-  /** Runs each side once, untimed, so that neither pays for loading and compiling shared code. */
-  void warmUp(int records) throws Exception {
-    rate(weir, records);
-    rate(loop, records);
-  }
+  private static final int WARM_UP_PERIODS = 4;
+  private static final double SETTLED_JIT_SHARE = 0.2;
 
-  /** A row of the table under {@link #HEADING}. The sides take turns at going first. */
-  String measure(int records, int rounds) throws Exception {
-    Contender[] sides = {weir, loop};
-    double[][] rates = new double[sides.length][rounds];
-    for (int round = 0; round < rounds; round++) {
-      for (int turn = 0; turn < sides.length; turn++) {
-        int side = (round + turn) % sides.length;
-        rates[side][round] = rate(sides[side], records);
-      }
-    }
-    double ours = median(rates[0]);
-    double theirs = median(rates[1]);
+  /** The rate of each side in one round. */
+  private record Round(double weir, double loop) {}
+
+  /**
+   * A row of the table under {@link #HEADING}, timed for at least {@code period}. After the ratio
+   * comes the range in which the middle half of the rounds' own ratios lie.
+   */
+  String measure(int records, int minRounds, Duration period) throws Exception {
+    warmUp(records, period.multipliedBy(WARM_UP_PERIODS));
+    List<Round> rounds = takeTurns(records, minRounds, period);
+    double ours = quantile(rounds, Round::weir, 0.5);
+    double theirs = quantile(rounds, Round::loop, 0.5);
+    ToDoubleFunction<Round> ratio = round -> round.weir() / round.loop();
     return String.format(
         Locale.ROOT,
-        "| %s | %,d | %,.0f | %,.0f | %.2f |",
+        "| %s | %,d | %,.0f | %,.0f | %.2f (%.2f to %.2f) |",
         name,
         records,
         ours,
         theirs,
-        ours / theirs);
+        ours / theirs,
+        quantile(rounds, ratio, 0.25),
+        quantile(rounds, ratio, 0.75));
+  }
+
+  /** While the JIT is busy it takes a core, from whichever side is running. */
+  private void warmUp(int records, Duration limit) throws Exception {
+    CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+    long firstNanos = System.nanoTime();
+    double jitShare;
+    do {
+      long startNanos = System.nanoTime();
+      long compiledMillis = jit.getTotalCompilationTime();
+      takeTurns(records, 1, limit.isZero() ? limit : Duration.ofSeconds(1));
+      jitShare =
+          (jit.getTotalCompilationTime() - compiledMillis) * 1e6 / (System.nanoTime() - startNanos);
+    } while (jitShare > SETTLED_JIT_SHARE && System.nanoTime() - firstNanos < limit.toNanos());
+  }
+
+  private List<Round> takeTurns(int records, int minRounds, Duration period) throws Exception {
+    List<Round> rounds = new ArrayList<>();
+    long startNanos = System.nanoTime();
+    while (rounds.size() < minRounds || System.nanoTime() - startNanos < period.toNanos()) {
+      boolean weirGoesFirst = rounds.size() % 2 == 0;
+      double first = rate(weirGoesFirst ? weir : loop, records);
+      double second = rate(weirGoesFirst ? loop : weir, records);
+      rounds.add(weirGoesFirst ? new Round(first, second) : new Round(second, first));
+    }
+    return rounds;
   }
 
   private double rate(Contender contender, int records) throws Exception {
@@ -55,8 +86,9 @@ record Comparison(String name, int small, int large, Contender weir, Contender l
     return records / stopwatch.seconds();
   }
 
-  private static double median(double[] samples) {
-    double[] sorted = Arrays.stream(samples).sorted().toArray();
-    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  private static double quantile(List<Round> rounds, ToDoubleFunction<Round> value, double share) {
+    double[] sorted = rounds.stream().mapToDouble(value).sorted().toArray();
+    double place = share * (sorted.length - 1);
+    return (sorted[(int) Math.floor(place)] + sorted[(int) Math.ceil(place)]) / 2;
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.benchmarks.connectors;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +28,11 @@ public final class ConnectorBenchmark implements Callable<Integer> {
   @Parameters(paramLabel = "NAME", description = "Connectors to time; all by default.")
   List<String> names = List.of();
 
-  @Option(names = "--rounds", description = "Timed runs of each side, on each input.")
+  @Option(names = "--rounds", description = "The fewest timed runs of each side, on each input.")
   int rounds = 3;
+
+  @Option(names = "--seconds", description = "The least time for which each input is timed.")
+  int seconds = 3;
 
   @Option(names = "--scale", description = "Multiplies the size of every input.")
   double scale = 1;
@@ -62,9 +66,9 @@ public final class ConnectorBenchmark implements Callable<Integer> {
 
   /** The large input goes first, so that the small one shows fixed costs and not the JIT's work. */
   private void run(Comparison comparison) throws Exception {
-    comparison.warmUp(scaled(comparison.large()));
-    String large = comparison.measure(scaled(comparison.large()), rounds);
-    System.out.println(comparison.measure(scaled(comparison.small()), rounds));
+    Duration period = Duration.ofSeconds(seconds);
+    String large = comparison.measure(scaled(comparison.large()), rounds, period);
+    System.out.println(comparison.measure(scaled(comparison.small()), rounds, period));
     System.out.println(large);
   }
 

@@ -1,6 +1,5 @@
 package dev.weir.benchmarks.connectors;
 
-import dev.weir.testservers.Ports;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,15 +21,12 @@ import tools.jackson.databind.json.JsonMapper;
 final class HttpCallers {
   static final String TOKEN = "benchmark";
 
-  private final int port = Ports.free();
-  private final int records;
   private final int threads;
   private final List<byte[]> bodies = new ArrayList<>();
   private final byte[][] replies;
   private final long[] callNanos;
 
   HttpCallers(int records, int rowsPerRequest, int threads) {
-    this.records = records;
     this.threads = threads;
     for (int first = 0; first < records; first += rowsPerRequest) {
       ByteArrayOutputStream body = new ByteArrayOutputStream();
@@ -44,15 +40,7 @@ final class HttpCallers {
     callNanos = new long[bodies.size()];
   }
 
-  int port() {
-    return port;
-  }
-
-  int records() {
-    return records;
-  }
-
-  void call() throws Exception {
+  void call(int port) throws Exception {
     URL url = URI.create("http://127.0.0.1:" + port).toURL();
     AtomicInteger next = new AtomicInteger();
     Callable<Boolean> caller =

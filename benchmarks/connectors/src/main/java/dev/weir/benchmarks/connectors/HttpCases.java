@@ -3,6 +3,7 @@ package dev.weir.benchmarks.connectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.Pipeline;
+import dev.weir.RunningPipeline;
 import dev.weir.api.Secret;
 import dev.weir.api.request.ReplySink;
 import dev.weir.api.sink.Sink;
@@ -17,28 +18,50 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Function;
 
 /** The HTTP sink beside the JDK's client, and the source beside a handler on Jetty. */
 final class HttpCases implements Cases {
   private static final int ROWS_PER_WEBHOOK = 1_000;
 
   private final Map<String, Long> medianNanos = new TreeMap<>();
+  private final Map<List<Integer>, HttpCallers> callersByShape = new HashMap<>();
+  private final Tally tally = new Tally(0);
+  private final List<RunningPipeline> pipelines = new ArrayList<>();
+  private final List<HttpLoop> loops = new ArrayList<>();
+
+  // A service is started once for any number of calls, so each of these ports serves all rounds.
+  private final int countingLoop;
+  private final int echoingLoop;
+  private final int countingWeir;
+  private final int echoingWeir;
+
+  HttpCases() throws Exception {
+    Sink respond = ReplySink.respond(Json.linesWriter());
+    countingLoop = startLoop(HttpLoop.counting(tally));
+    echoingLoop = startLoop(HttpLoop::echo);
+    countingWeir = startWeir(source -> Pipelines.between("counting", source, tally));
+    echoingWeir =
+        startWeir(source -> Pipelines.between("echoing", source, respond).errorsToOrigin());
+  }
 
   @Override
   public List<Comparison> comparisons() {
     return List.of(
-        new Comparison("HTTP sink", 10_000, 300_000, HttpCases::weirSink, HttpCases::loopSink),
+        new Comparison("HTTP sink", 10_000, 300_000, this::weirSink, this::loopSink),
         new Comparison(
             "HTTP source, 4 callers, 100 a request",
             10_000,
             300_000,
-            (records, watch) -> weirSource(new HttpCallers(records, 100, 4), watch),
-            (records, watch) -> loopSource(new HttpCallers(records, 100, 4), watch)),
+            handingIn(countingWeir),
+            handingIn(countingLoop)),
         microservice("HTTP microservice, 4 callers, 100 a request", 10_000, 300_000, 100, 4),
         microservice("HTTP microservice, 1 caller, 1 a request", 500, 10_000, 1, 1));
   }
@@ -46,9 +69,36 @@ final class HttpCases implements Cases {
   /** The table has rates alone, so the time of a call follows it. */
   @Override
   public void close() {
+    pipelines.forEach(RunningPipeline::close);
+    loops.forEach(HttpLoop::close);
     medianNanos.forEach(
         (name, nanos) ->
             System.err.printf(Locale.ROOT, "%s: %.3f ms at the median%n", name, nanos / 1e6));
+  }
+
+  private int startLoop(HttpLoop.Service service) throws Exception {
+    int port = Ports.free();
+    loops.add(new HttpLoop(port, service));
+    return port;
+  }
+
+  private int startWeir(Function<HttpSource, Pipeline<Order>> pipeline) throws Exception {
+    int port = Ports.free();
+    HttpSourceSettings settings =
+        HttpSourceSettings.builder()
+            .listen("127.0.0.1:" + port)
+            .token(Secret.of(HttpCallers.TOKEN))
+            .build();
+    pipelines.add(Pipelines.startService(pipeline.apply(new HttpSource(settings))));
+    return port;
+  }
+
+  private Contender handingIn(int port) {
+    return (records, watch) -> {
+      HttpCallers callers = callers(records, 100, 4);
+      watch.time(() -> callers.call(port));
+      return tally.takeCount();
+    };
   }
 
   private Comparison microservice(String name, int small, int large, int rows, int threads) {
@@ -56,84 +106,38 @@ final class HttpCases implements Cases {
         name,
         small,
         large,
-        (records, watch) -> {
-          HttpCallers callers = new HttpCallers(records, rows, threads);
-          Sink respond = ReplySink.respond(Json.linesWriter());
-          serve(
-              Pipelines.between("timed", source(callers), respond).errorsToOrigin(),
-              callers,
-              watch);
-          return returned(name + ", Weir", callers);
-        },
-        (records, watch) -> {
-          HttpCallers callers = new HttpCallers(records, rows, threads);
-          serve(HttpLoop::echo, callers, watch);
-          return returned(name + ", loop", callers);
-        });
+        asking(name + ", Weir", echoingWeir, rows, threads),
+        asking(name + ", loop", echoingLoop, rows, threads));
   }
 
-  private long returned(String name, HttpCallers callers) {
-    medianNanos.put(name + ", " + callers.records() + " records", callers.medianNanos());
-    return callers.returnedOrders();
+  private Contender asking(String name, int port, int rows, int threads) {
+    return (records, watch) -> {
+      HttpCallers callers = callers(records, rows, threads);
+      watch.time(() -> callers.call(port));
+      medianNanos.put(name + ", " + records + " records", callers.medianNanos());
+      return callers.returnedOrders();
+    };
   }
 
-  private static long weirSource(HttpCallers callers, Stopwatch watch) throws Exception {
-    Tally tally = new Tally(callers.records());
-    serve(Pipelines.between("timed", source(callers), tally), callers, watch);
-    return tally.count();
+  private HttpCallers callers(int records, int rows, int threads) {
+    return callersByShape.computeIfAbsent(
+        List.of(records, rows, threads), _ -> new HttpCallers(records, rows, threads));
   }
 
-  private static long loopSource(HttpCallers callers, Stopwatch watch) throws Exception {
-    Tally tally = new Tally(callers.records());
-    serve(HttpLoop.counting(tally), callers, watch);
-    return tally.count();
-  }
-
-  /** A service is started once for any number of calls, so only the calls are timed. */
-  private static void serve(Pipeline<Order> pipeline, HttpCallers callers, Stopwatch watch)
-      throws Exception {
-    try (var _ = Pipelines.startService(pipeline)) {
-      watch.time(callers::call);
-    }
-  }
-
-  private static void serve(HttpLoop.Service service, HttpCallers callers, Stopwatch watch)
-      throws Exception {
-    try (var _ = new HttpLoop(callers.port(), service)) {
-      watch.time(callers::call);
-    }
-  }
-
-  private static HttpSource source(HttpCallers callers) {
-    return new HttpSource(
-        HttpSourceSettings.builder()
-            .listen("127.0.0.1:" + callers.port())
-            .token(Secret.of(HttpCallers.TOKEN))
-            .build());
-  }
-
-  private static long weirSink(int records, Stopwatch watch) throws Exception {
-    Tally tally = new Tally(records);
-    int port = Ports.free();
+  private long weirSink(int records, Stopwatch watch) throws Exception {
     HttpSinkSettings settings =
         HttpSinkSettings.builder()
-            .url("http://127.0.0.1:" + port)
+            .url("http://127.0.0.1:" + countingLoop)
             .token(Secret.of(HttpCallers.TOKEN))
             .build();
-    try (var _ = new HttpLoop(port, HttpLoop.counting(tally))) {
-      Pipelines.time(Order.source(records), new HttpSink(settings, Json.linesWriter()), watch);
-    }
-    return tally.count();
+    Pipelines.time(Order.source(records), new HttpSink(settings, Json.linesWriter()), watch);
+    return tally.takeCount();
   }
 
-  private static long loopSink(int records, Stopwatch watch) throws Exception {
-    Tally tally = new Tally(records);
-    int port = Ports.free();
+  private long loopSink(int records, Stopwatch watch) throws Exception {
     List<byte[]> payloads = Order.payloads(records);
-    try (var _ = new HttpLoop(port, HttpLoop.counting(tally))) {
-      watch.time(() -> post(payloads, URI.create("http://127.0.0.1:" + port)));
-    }
-    return tally.count();
+    watch.time(() -> post(payloads, URI.create("http://127.0.0.1:" + countingLoop)));
+    return tally.takeCount();
   }
 
   private static void post(List<byte[]> payloads, URI webhook) throws Exception {

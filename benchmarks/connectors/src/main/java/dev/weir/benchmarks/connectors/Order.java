@@ -2,6 +2,8 @@ package dev.weir.benchmarks.connectors;
 
 import dev.weir.testkit.MemorySource;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
@@ -11,6 +13,9 @@ import tools.jackson.databind.json.JsonMapper;
 public record Order(long id, String customer, String status, long cents, String note) {
   private static final ObjectReader READER = JsonMapper.shared().readerFor(Order.class);
   private static final ObjectWriter WRITER = JsonMapper.shared().writerFor(Order.class);
+
+  /** Fresh ones would be copied by each collection of garbage in the timed part of a run. */
+  private static final Map<Integer, List<byte[]>> PAYLOADS = new ConcurrentHashMap<>();
 
   static Order numbered(int id) {
     return new Order(
@@ -23,7 +28,8 @@ public record Order(long id, String customer, String status, long cents, String 
 
   /** The JSON of the first {@code count} orders. */
   static List<byte[]> payloads(int count) {
-    return IntStream.range(0, count).mapToObj(id -> numbered(id).toJson()).toList();
+    return PAYLOADS.computeIfAbsent(
+        count, _ -> IntStream.range(0, count).mapToObj(id -> numbered(id).toJson()).toList());
   }
 
   /** A finite source of {@link #payloads}, for timing a sink. */

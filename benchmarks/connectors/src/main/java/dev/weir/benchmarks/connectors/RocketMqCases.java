@@ -23,9 +23,27 @@ final class RocketMqCases implements Cases {
   private static final int QUEUES = 4;
   private static final int BATCH = 1_000;
 
+  private static final Joining IN_A_GROUP =
+      (consumer, topic) -> {
+        consumer.subscribe(topic, "*");
+        consumer.start();
+      };
+
+  /** Spares the consumer its wait for a first rebalance, but shares the topic with nobody. */
+  private static final Joining ASSIGNED =
+      (consumer, topic) -> {
+        consumer.start();
+        consumer.assign(consumer.fetchMessageQueues(topic));
+      };
+
   private final RocketMqServer server =
       RocketMqServer.builder().jvmOptions("-Xmx1g", "-XX:+UseParallelGC").start();
   private final Map<Integer, String> filledTopics = new HashMap<>();
+
+  /** How a consumer starts, and gets a topic's queues. */
+  private interface Joining {
+    void start(DefaultLitePullConsumer consumer, String topic) throws MQClientException;
+  }
 
   private interface Sender {
     void send(String topic, int records, Stopwatch stopwatch) throws Exception;
@@ -34,7 +52,18 @@ final class RocketMqCases implements Cases {
   @Override
   public List<Comparison> comparisons() {
     return List.of(
-        new Comparison("RocketMQ source", 2_000, 100_000, this::weirReads, this::loopReads),
+        new Comparison(
+            "RocketMQ source, loop in a group",
+            2_000,
+            100_000,
+            this::weirReads,
+            reading(IN_A_GROUP)),
+        new Comparison(
+            "RocketMQ source, loop given its queues",
+            2_000,
+            100_000,
+            this::weirReads,
+            reading(ASSIGNED)),
         new Comparison(
             "RocketMQ sink", 2_000, 100_000, checked(this::weirSends), checked(this::loopSends)));
   }
@@ -56,23 +85,28 @@ final class RocketMqCases implements Cases {
     return tally.count();
   }
 
-  private long loopReads(int records, Stopwatch stopwatch) throws Exception {
-    return consume(filledTopic(records), records, stopwatch);
+  private Contender reading(Joining joining) {
+    return (records, stopwatch) -> consume(filledTopic(records), records, joining, stopwatch);
   }
 
-  private long consume(String topic, int records, Stopwatch stopwatch) throws Exception {
+  private long consume(String topic, int records, Joining joining, Stopwatch stopwatch)
+      throws Exception {
     Tally tally = new Tally(records);
     DefaultLitePullConsumer consumer = new DefaultLitePullConsumer(newName());
     try {
-      stopwatch.time(() -> drain(consumer, topic, records, tally));
+      stopwatch.time(
+          () -> {
+            configure(consumer);
+            joining.start(consumer, topic);
+            drain(consumer, records, tally);
+          });
     } finally {
       consumer.shutdown();
     }
     return tally.count();
   }
 
-  private void drain(DefaultLitePullConsumer consumer, String topic, int records, Tally tally)
-      throws MQClientException {
+  private void configure(DefaultLitePullConsumer consumer) {
     consumer.setNamesrvAddr(server.nameServer());
     consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
     consumer.setAutoCommit(false);
@@ -81,8 +115,9 @@ final class RocketMqCases implements Cases {
     consumer.setPullThresholdForQueue(60_000);
     consumer.setPullThresholdForAll(Long.MAX_VALUE);
     consumer.setConsumeMaxSpan(60_000);
-    consumer.subscribe(topic, "*");
-    consumer.start();
+  }
+
+  private static void drain(DefaultLitePullConsumer consumer, int records, Tally tally) {
     while (tally.count() < records) {
       var messages = consumer.poll(30_000);
       if (messages.isEmpty()) {
@@ -132,7 +167,7 @@ final class RocketMqCases implements Cases {
     return (records, stopwatch) -> {
       String topic = newTopic();
       sender.send(topic, records, stopwatch);
-      return consume(topic, records, new Stopwatch());
+      return consume(topic, records, ASSIGNED, new Stopwatch());
     };
   }
 

@@ -40,6 +40,14 @@ final class Tally extends SimpleSink implements SimpleSink.Writer {
     return count;
   }
 
+  /** Returns the count and starts afresh, for a service that outlives a run. */
+  synchronized int takeCount() {
+    int taken = count;
+    seen.clear();
+    count = 0;
+    return taken;
+  }
+
   /** Waits until the expected number has come, for a source that has no end. */
   void await() throws InterruptedException {
     if (!complete.await(5, TimeUnit.MINUTES)) {
