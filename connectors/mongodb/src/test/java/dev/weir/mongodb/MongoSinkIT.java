@@ -18,6 +18,7 @@ import dev.weir.api.type.Row;
 import dev.weir.mongodb.MongoSettings.Timestamps;
 import dev.weir.testkit.DrivenSink;
 import dev.weir.testkit.SinkContract;
+import dev.weir.testkit.TestContext;
 import dev.weir.testservers.MongoServer;
 import dev.weir.testservers.TestCertificate;
 import java.math.BigDecimal;
@@ -155,6 +156,14 @@ final class MongoSinkIT extends SinkContract {
     for (int run = 0; run < 2; run++) {
       assertThat(deliver(settings().key(List.of("a", "b")), versions)).isEmpty();
       assertDocuments("{_id: {a: 'x', b: 'y'}, a: 'x', b: 'y', v: '3'}");
+    }
+  }
+
+  @Test
+  void aSinkWithAKeySaysThatAReplayMayOverwrite() {
+    MongoSink keyed = new MongoSink(settings().key(List.of("id")).build());
+    try (var connection = keyed.connect(new TestContext(state))) {
+      assertThat(connection.replacesByKey()).isTrue();
     }
   }
 
