@@ -43,7 +43,7 @@ final class ArchitectureTest {
           "server", Set.of("api", "engine", "json", "weir", "yaml", "steps"),
           "cli",
               Set.of(
-                  "api", "engine", "json", "file", "jdbc", "kafka", "weir", "yaml", "steps",
+                  "api", "engine", "json", "file", "jdbc", "kafka", "mqtt", "weir", "yaml", "steps",
                   "server"),
           "testkit", Set.of("api", "binding", "engine"),
           "testservers", Set.of());
