@@ -31,6 +31,7 @@ public final class VaultSinkFactory implements SinkFactory<VaultSinkFactory.Keys
     public final List<Row> rows = new CopyOnWriteArrayList<>();
     public volatile String password = "open-sesame";
     public volatile boolean isDown;
+    public volatile boolean isKeyed;
 
     public List<Object> column(String name) {
       return rows.stream().map(row -> row.get(name)).toList();
@@ -74,6 +75,11 @@ public final class VaultSinkFactory implements SinkFactory<VaultSinkFactory.Keys
     public WriteResult write(List<Row> rows, String token) {
       connect().rows.addAll(rows);
       return WriteResult.WRITTEN;
+    }
+
+    @Override
+    public boolean replacesByKey() {
+      return TABLES.get(keys.table).isKeyed;
     }
 
     @Override

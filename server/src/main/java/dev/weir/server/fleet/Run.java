@@ -34,6 +34,11 @@ public record Run(
         Math.round(sum(series("etl_checkpoint_watermark_age_seconds")) * 1e3) / 1e3);
   }
 
+  /** Of all sinks, and of the error destination. */
+  public long openBreakers() {
+    return series("etl_sink_replica_healthy").stream().filter(each -> each.getValue() == 0).count();
+  }
+
   /** Empty until the stage is connected, and after the run. */
   public List<Shard> shardsOf(String stage) {
     return series("etl_sink_queue_batches").stream()

@@ -37,6 +37,7 @@ final class PipelineView {
         .with("cause", cause == null ? null : failure(cause))
         .with("retry", retry(health.retry()))
         .with("alert", alert(pipeline.alertAt(health)))
+        .with("open_breakers", run == null ? 0L : run.openBreakers())
         .with("counts", pipeline.counts().toRow())
         .with("rate", rate(pipeline.series().lately()))
         .with("trend", trend(pipeline.series().bySecond()))

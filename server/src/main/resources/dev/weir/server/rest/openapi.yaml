@@ -389,6 +389,7 @@ components:
             time: { $ref: "#/components/schemas/Time" }
             status: { $ref: "#/components/schemas/Status" }
             cause: { $ref: "#/components/schemas/Failure" }
+        open_breakers: { type: integer, description: The replicas whose breaker is open. }
         counts: { $ref: "#/components/schemas/Counts", description: Of the latest run in this process. }
         rate:
           type: object

@@ -6,7 +6,9 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
+import dev.weir.json.Json;
 import dev.weir.server.VaultSinkFactory.Vault;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,7 +61,10 @@ final class OperatorIT extends BrowserFixture {
     startWithErrors(2);
 
     visit("orders/errors", ".records a").first().click();
-    button("Edit current").click();
+    button("Edit current").press("Enter");
+    button("Cancel").press("Enter");
+    assertThat(button("Edit current")).isFocused();
+    page.keyboard().press("Enter");
     Locator editor = page.locator("textarea");
     String current = editor.inputValue();
     editor.fill("{");
@@ -78,7 +83,7 @@ final class OperatorIT extends BrowserFixture {
   @Test
   void purgeTakesOnlyTheRecordsThatWereConfirmed() {
     define("orders", POSITIVE);
-    feed("orders", IntStream.range(0, 30).mapToObj(id -> order(id, -1)).toArray(String[]::new));
+    feed("orders", orders(30));
     startWithErrors(30);
     visit("orders/errors", ".records");
     button("Next page").click();
@@ -102,6 +107,125 @@ final class OperatorIT extends BrowserFixture {
   }
 
   @Test
+  void purgeAsksAgainIfARecordThatFailedEarlierIsStoredMeanwhile() {
+    define("orders", POSITIVE);
+    feed("orders", order(1, -1), order(2, -1));
+    startWithErrors(2);
+    visit("orders/errors", ".records");
+    // The first count is taken as if the second record were still on its way to the store.
+    page.route(
+        Pattern.compile("until=.*limit=1$"),
+        route -> route.fulfill(new Route.FulfillOptions().setBody("{\"total\":1}")),
+        new Page.RouteOptions().setTimes(1));
+
+    button("Purge all").click();
+    confirm("Purge 1 record");
+    assertThat(dialog()).containsText("nothing was purged");
+    assertThat(get("/pipelines/orders/errors")).containsEntry("total", 2L);
+    confirm("Purge 2 records");
+
+    assertThat(page.locator(".empty")).containsText("No error records");
+  }
+
+  @Test
+  void replayCanBeForcedAlsoIfOnlyARecordBeyondTheTrialNeedsIt() {
+    Vault vault = define("orders", "steps: [ check: id == 0, explode: part, check: part > 0 ]\n");
+    feed("orders", "{\"id\":0,\"part\":[1,-1]}");
+    startWithErrors(1);
+    feed("orders", orders(100));
+    awaitField("/pipelines/orders", "stored_errors", 101L);
+    define("orders", POSITIVE.replace("amount > 0", "id >= 0"));
+    awaitField("/pipelines/orders", "stages.1.name", "positive");
+
+    visit("orders/errors", ".records");
+    button("Replay all").click();
+    confirm("Replay 101 records");
+    assertThat(dialog()).containsText("core.replay.unsafe");
+    assertThat(button("Replay 101 records")).isDisabled();
+    assertThat(vault.column("id")).containsExactly(0L);
+    page.getByLabel("Force").check();
+    confirm("Replay 101 records");
+
+    assertThat(dialog()).containsText("Resolved101");
+    assertThat(vault.column("id")).hasSize(102);
+  }
+
+  @Test
+  void replayReplacesRowsOnlyOnceThatWarningHasBeenShown() {
+    Vault vault = define("orders", POSITIVE);
+    feed("orders", order(1, -1));
+    startWithErrors(1);
+    define("orders", "");
+    awaitField("/pipelines/orders", "stages.1.name", "sink");
+    visit("orders/errors", ".records");
+    button("Replay all").click();
+    assertThat(dialog()).containsText("Would pass1");
+
+    vault.isKeyed = true;
+    confirm("Replay 1 record");
+    assertThat(dialog()).containsText("core.replay.may_overwrite");
+    assertThat(vault.rows).isEmpty();
+    confirm("Replay 1 record");
+
+    assertThat(dialog()).containsText("Resolved1");
+  }
+
+  @Test
+  void runningPipelineWithAnOpenBreakerNeedsAttention() {
+    define("orders", "");
+    startServer();
+    awaitStatus("orders", "running");
+    // The vault has one replica, so it cannot go on running with an open breaker.
+    String overview = Json.text(get("/pipelines")).replace("breakers\":0", "breakers\":2");
+    page.route(
+        "**/pipelines", route -> route.fulfill(new Route.FulfillOptions().setBody(overview)));
+
+    signIn();
+
+    assertThat(page.locator(".figures")).containsText("Need attention1");
+    assertThat(page.locator(".trouble")).hasText("The breaker of 2 replicas is open.");
+  }
+
+  @Test
+  void replayWhoseAnswerIsLostIsNotCalledFailed() {
+    define("orders", POSITIVE);
+    feed("orders", order(1, -1));
+    startWithErrors(1);
+    visit("orders/errors", ".records");
+    page.route(url -> url.contains("/replay") && !url.contains("dry_run"), Route::abort);
+
+    button("Replay all").click();
+    confirm("Replay 1 record");
+
+    assertThat(dialog()).containsText("The replay may still be running");
+  }
+
+  @Test
+  void listDropsRecordsThatSomeoneElsePurgedAndLeavesAPageThatIsGone() {
+    define("orders", POSITIVE);
+    feed("orders", orders(26));
+    startWithErrors(26);
+    assertThat(visit("orders/errors?offset=25", ".records tbody tr")).hasCount(1);
+
+    post("/pipelines/orders/errors/purge?id=" + at(get("/pipelines/orders/errors"), "errors.0.id"));
+
+    assertThat(region("Records")).containsText("1–25 of 25");
+  }
+
+  @Test
+  void recordThatIsKeptInPartSaysSo() {
+    define("orders", "errors: { to: discard }\n");
+    feed("orders", "nonsense".repeat(9999));
+    startServer();
+    awaitStatus("orders", "running");
+    signIn();
+
+    visit("orders/errors", ".records a").click();
+
+    assertThat(page.locator(".notice.warn")).containsText("only the start");
+  }
+
+  @Test
   void sinkGoesDownAndComesBack() {
     define("clicks", "");
     Vault vault = define("orders", "");
@@ -120,6 +244,7 @@ final class OperatorIT extends BrowserFixture {
     first.locator("a").click();
     assertThat(page.locator(".at-fault h3")).hasText("sink");
     assertThat(region("Shards and replicas")).containsText("Breaker open");
+    assertThat(get("/pipelines/orders")).containsEntry("open_breakers", 1L);
 
     vault.isDown = false;
     assertThat(page.locator(".heading")).containsText("Running");
@@ -222,6 +347,11 @@ final class OperatorIT extends BrowserFixture {
     confirm("Replay the edit");
     assertThat(dialog()).containsText("Resolved1");
     confirm("Done");
+  }
+
+  /** With negative amounts, and ids from 1. */
+  private static String[] orders(int count) {
+    return IntStream.rangeClosed(1, count).mapToObj(id -> order(id, -1)).toArray(String[]::new);
   }
 
   private static String order(long id, int amount) {

@@ -1,7 +1,7 @@
 import { classes, h, tags } from "../base/elements.js";
-import { capitalized, dateTime, duration } from "../base/format.js";
+import { capitalized, dateTime, duration, plural } from "../base/format.js";
 import { useNow } from "../base/resource.js";
-import { Failure } from "./failure.js";
+import { Failure, notice } from "./failure.js";
 
 const { div, progress, span, strong, time } = tags;
 
@@ -26,7 +26,8 @@ export const isLive = ({ status }) =>
   ["starting", "running", "recovering", "draining"].includes(status);
 
 export const isInTrouble = (pipeline) =>
-  Boolean(pipeline.alert || pipeline.cause) || pipeline.file_problems.length > 0;
+  Boolean(pipeline.alert || pipeline.cause || pipeline.open_breakers) ||
+  pipeline.file_problems.length > 0;
 
 /** Stored records, or those of this run where the server does not count them. */
 export const errorCount = (pipeline) => pipeline.stored_errors ?? pipeline.counts.errors;
@@ -51,7 +52,9 @@ export function Since({ time: start, suffix }) {
 }
 
 /** All that is wrong with a pipeline, and what to do about it. */
-export function Trouble({ pipeline: { status, cause, retry, alert, file_problems } }) {
+export function Trouble({
+  pipeline: { status, cause, retry, alert, open_breakers, file_problems },
+}) {
   const isAlertAnother = alert && alert.cause.code !== cause?.code;
   return [
     cause &&
@@ -61,6 +64,9 @@ export function Trouble({ pipeline: { status, cause, retry, alert, file_problems
         retry && h(Countdown, { retry }),
       ),
     isAlertAnother && h(Failure, { failure: alert.cause, lead: `At ${dateTime(alert.time)}: ` }),
+    !cause &&
+      open_breakers > 0 &&
+      notice("warn", `The breaker of ${plural(open_breakers, "replica")} is open.`),
     file_problems.map((failure) =>
       h(Failure, { failure, tone: "warn", lead: "The edit is not in use: " }),
     ),

@@ -59,7 +59,7 @@ function StoredErrors({ pipeline, query }) {
     ];
     return [
       h(Causes, { name, filter, total, groups, tools, onReplay, onPurge }),
-      h(RecordList, { name, query, latestTotal: summary.isStale ? 0 : total }),
+      h(RecordList, { name, query, latestTotal: summary.isStale ? undefined : total }),
     ];
   };
   return [

@@ -1,4 +1,4 @@
-import { h, tags } from "../../base/elements.js";
+import { h, tags, useEffect, useRef } from "../../base/elements.js";
 import { dateTime, fileName, whole } from "../../base/format.js";
 import { refresh, useResource } from "../../base/resource.js";
 import { linkTo, pathOf } from "../../base/router.js";
@@ -22,6 +22,15 @@ export function RecordList({ name, query, latestTotal }) {
   const page = useResource(pathOf(name, "errors", parameters), { exact: true });
   const show = (changes) => (location.hash = linkTo(name, "errors", { ...query, ...changes }));
   const unseen = page.data && !page.isStale ? latestTotal - page.data.total : 0;
+  useRefreshOnFall(latestTotal);
+
+  // The last page is gone once its records are.
+  const lastOffset = Math.floor(Math.max(0, page.data?.total - 1) / PAGE_SIZE) * PAGE_SIZE;
+  useEffect(() => {
+    if (!page.isStale && offset > lastOffset) {
+      location.replace(linkTo(name, "errors", { ...query, offset: lastOffset }));
+    }
+  }, [page.data]);
 
   const turn = (label, icon, to, disabled) =>
     h(Button, {
@@ -39,7 +48,7 @@ export function RecordList({ name, query, latestTotal }) {
         "muted small",
         `${whole(Math.min(total, offset + 1))}–${whole(Math.min(total, offset + PAGE_SIZE))} of ${whole(total)}`,
       ),
-      turn("Previous page", "back", Math.max(0, Math.min(offset, total) - PAGE_SIZE), offset === 0),
+      turn("Previous page", "back", Math.max(0, offset - PAGE_SIZE), offset === 0),
       turn("Next page", "forward", offset + PAGE_SIZE, offset + PAGE_SIZE >= total),
     ),
   ];
@@ -53,6 +62,17 @@ export function RecordList({ name, query, latestTotal }) {
     }),
   ];
   return h(Card, { title: "Records", tools }, whenLoaded(page, contents));
+}
+
+/** Records that someone else has replayed or purged must not stay on the page. */
+function useRefreshOnFall(total) {
+  const last = useRef();
+  useEffect(() => {
+    if (total < last.current) {
+      refresh();
+    }
+    last.current = total;
+  }, [total]);
 }
 
 /** Each row leads to its record, which keeps the `query` for the way back. */

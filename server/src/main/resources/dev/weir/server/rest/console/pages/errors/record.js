@@ -31,7 +31,13 @@ function RecentRecord({ name, id, query }) {
   return whenLoaded(useRecentErrors(name, query), ({ errors }) => {
     const record = errors.find((each) => each.id === id);
     return record
-      ? [cause(record), h(Versions, { record }), metadata(record)]
+      ? [
+          cause(record),
+          record.truncated &&
+            notice("warn", "This record is large, so only the start of its original was kept."),
+          h(Versions, { record }),
+          metadata(record),
+        ]
       : notice("warn", "This record is no longer among the latest.");
   });
 }

@@ -1,8 +1,8 @@
-import { post } from "../../base/api.js";
+import { post, UNREACHABLE } from "../../base/api.js";
 import { h, tags, useEffect, useState } from "../../base/elements.js";
 import { capitalized, plural, short } from "../../base/format.js";
 import { pathOf } from "../../base/router.js";
-import { Button, Dialog } from "../../parts/controls.js";
+import { Button, Dialog, focusButton } from "../../parts/controls.js";
 import { Failure, notice, whenLoaded } from "../../parts/failure.js";
 import { figures, loading } from "../../parts/layout.js";
 import { filterFacts, useSelection } from "./selection.js";
@@ -39,22 +39,29 @@ export function ReplayDialog({ name, filter, edit, onClose }) {
     setOutcome({ isBusy: true });
     // Whoever confirms has the trial's warning in front of them.
     const overwrite = trial.may_overwrite === true;
-    replay(chosen, { overwrite }).then((done) => setOutcome({ report: done }));
+    replay(chosen, { overwrite }).then((done) => {
+      // A record that is older than the trial's may need consent too, which is then asked for.
+      setTrial(done);
+      setOutcome(isRefused(done) ? {} : { report: done });
+    });
   }
   const close = () => onClose({ hasLeft: report?.resolved > 0 });
   const amount = edit ? "the edit" : page.data ? plural(total, "record") : "records";
 
   if (report) {
-    const done = h(Button, { key: "done", ref: focus, look: "primary", onClick: close }, "Done");
-    const title = report.failure ? "The replay has failed" : "The replay has ended";
-    return h(Dialog, { title, actions: done, onClose: close }, reportOf(report));
+    const done = h(
+      Button,
+      { key: "done", ref: focusButton, look: "primary", onClick: close },
+      "Done",
+    );
+    return h(Dialog, { title: titleOf(report), actions: done, onClose: close }, reportOf(report));
   }
-  const isUnsafe = trial?.failure?.code === "core.replay.unsafe";
+  const isReady = !isBusy && trial && !isUnsafe(trial);
   const actions = [
     h(Button, { disabled: isBusy, onClick: close }, "Cancel"),
     h(
       Button,
-      { look: "primary", icon: "replay", disabled: isBusy || !trial || isUnsafe, onClick: confirm },
+      { look: "primary", icon: "replay", disabled: !isReady, onClick: confirm },
       isBusy ? "Replaying…" : `Replay ${amount}`,
     ),
   ];
@@ -64,25 +71,45 @@ export function ReplayDialog({ name, filter, edit, onClose }) {
     whenLoaded(page, () =>
       total === 0 ? p(null, "None of them is left.") : [filterFacts(filter), trialOf(trial, total)],
     ),
-    (isUnsafe || force) &&
+    (isUnsafe(trial) || force) &&
       label(
         "row nowrap",
         input({
           type: "checkbox",
           checked: force,
-          disabled: !trial,
+          disabled: isBusy || !trial,
           onChange: () => setForce(!force),
         }),
-        "Send whole payloads, also the parts that were delivered",
+        "Force: send whole payloads, also the parts that were delivered",
       ),
   );
 }
 
-const focus = (component) => component?.base.focus();
+const isUnsafe = (report) => report?.failure?.code === "core.replay.unsafe";
+
+const isRefused = (report) =>
+  isUnsafe(report) || report.failure?.code === "core.replay.may_overwrite";
+
+function titleOf({ failure }) {
+  if (failure === UNREACHABLE) {
+    return "The replay may still be running";
+  }
+  return failure ? "The replay has failed" : "The replay has ended";
+}
 
 function trialOf(trial, total) {
   if (!trial) {
     return loading();
+  }
+  if (isRefused(trial)) {
+    // The server's remedy names the command's flags.
+    const remedy = isUnsafe(trial)
+      ? "Restore the pipeline's fan-outs and sinks, choose other records, or force the replay."
+      : "Choose other records, or confirm again to replace the rows.";
+    return [
+      p("muted", "Nothing has been written."),
+      h(Failure, { failure: { ...trial.failure, remedy } }),
+    ];
   }
   const records = total > TRIAL_SIZE ? ` of the newest ${TRIAL_SIZE}` : "";
   return [p("muted", `A dry run${records}, which has written nothing, says:`), reportOf(trial)];

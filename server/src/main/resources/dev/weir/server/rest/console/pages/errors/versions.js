@@ -1,7 +1,7 @@
 import { h, tags, useMemo, useState } from "../../base/elements.js";
 import { isContainer, parseContainer } from "../../base/json.js";
 import { HexDump } from "../../parts/bytes.js";
-import { Button, Choice } from "../../parts/controls.js";
+import { Button, Choice, focusButton } from "../../parts/controls.js";
 import { Card } from "../../parts/layout.js";
 import { Tree } from "../../parts/tree.js";
 import { absentFields, fieldMarker, fieldsOf } from "./fields.js";
@@ -73,11 +73,18 @@ function Current({ record, onReplay }) {
 
 /** `bodyOf` makes the request's body of an edited `text`, or gives false if that is not valid. */
 function Version({ title, tools, text, bodyOf, hint, onReplay, children }) {
+  // Null once an edit is cancelled, when the keyboard goes back to the button that began it.
   const [draft, setDraft] = useState();
-  if (draft === undefined) {
+  if (draft == null) {
     const edit = { look: "small", icon: "edit", "aria-label": `Edit ${title.toLowerCase()}` };
     const canEdit = onReplay && text !== undefined;
-    const button = canEdit && h(Button, { ...edit, onClick: () => setDraft(text) }, "Edit");
+    const button =
+      canEdit &&
+      h(
+        Button,
+        { ...edit, ref: draft === null ? focusButton : null, onClick: () => setDraft(text) },
+        "Edit",
+      );
     return h(Card, { title, tools: [tools, button] }, children);
   }
   const body = bodyOf(draft);
@@ -97,7 +104,7 @@ function Version({ title, tools, text, bodyOf, hint, onReplay, children }) {
       "row",
       span({ class: "muted small", role: "status" }, body ? hint : "This is not a JSON object."),
       span("push"),
-      h(Button, { onClick: () => setDraft(undefined) }, "Cancel"),
+      h(Button, { onClick: () => setDraft(null) }, "Cancel"),
       h(Button, { look: "primary", disabled: !body, onClick: () => onReplay(body) }, "Replay edit"),
     ),
   );
