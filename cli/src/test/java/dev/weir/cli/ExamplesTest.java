@@ -29,7 +29,7 @@ final class ExamplesTest {
 
   /** The examples that need a server or a caller, which their page's test gives them. */
   private static final Set<String> RUN_WITH_A_PAGE =
-      Set.of("error-triage", "microservice", "mirror", "rocketmq", "search", "webhook");
+      Set.of("error-triage", "microservice", "mirror", "mqtt", "rocketmq", "search", "webhook");
 
   private Workspace workspace;
 

@@ -82,7 +82,7 @@ final class MqttPageIT extends PageContract {
   }
 
   private void copyExample(MosquittoServer server) throws IOException {
-    workspace.copy(Workspace.CHECKOUT.resolve("connectors/mqtt/example"));
+    workspace.copy(Workspace.CHECKOUT.resolve("examples/mqtt"));
     workspace.environment.put("MQTT_URL", server.url());
   }
 

@@ -80,7 +80,7 @@ public record MqttSinkSettings(
     private @Nullable ClientTls tls;
     private Duration keepAlive = DEFAULT_KEEP_ALIVE;
     private Duration brokerTimeout = DEFAULT_BROKER_TIMEOUT;
-    private Batching batch = new Batching(1_000, 8 << 20, Duration.ZERO);
+    private Batching batch = new Batching(10_000, 8 << 20, Duration.ofMillis(5));
 
     private Builder() {}
 

@@ -12,8 +12,8 @@ import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.sink.encoded.EncodedBlock;
-import io.reactivex.Flowable;
 import io.reactivex.disposables.Disposable;
+import io.reactivex.processors.UnicastProcessor;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -25,6 +25,8 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,18 +53,18 @@ final class Shipment {
   WriteResult attempt(EncodedBlock block, Link link, int brokerMaxBytes) {
     List<Mqtt5Publish> messages = new ArrayList<>();
     IdentityHashMap<Mqtt5Publish, Integer> rows = new IdentityHashMap<>(block.rowCount());
-    for (int row = settled.nextClearBit(0);
-        row < block.rowCount();
-        row = settled.nextClearBit(row + 1)) {
-      try {
-        messages.add(packets.of(block, row, brokerMaxBytes));
-        rows.put(messages.getLast(), row);
-      } catch (WeirException e) {
-        reject(row, e);
-      }
-    }
     Queue<Mqtt5PublishResult> results = new ConcurrentLinkedQueue<>();
-    WeirException failure = send(link, messages, results);
+    Consumer<Consumer<Mqtt5Publish>> maker =
+        outgoing ->
+            forEachOpenRow(
+                block,
+                brokerMaxBytes,
+                (message, row) -> {
+                  messages.add(message);
+                  rows.put(message, row);
+                  outgoing.accept(message);
+                });
+    WeirException failure = send(link, results, maker);
     for (Mqtt5PublishResult result : results) {
       WeirException refusal = refusalIn(result);
       int row = rows.getOrDefault(result.getPublish(), -1);
@@ -81,16 +83,34 @@ final class Shipment {
     return rejected.isEmpty() ? WriteResult.WRITTEN : new WriteResult.RowsRejected(rejected);
   }
 
+  /** A row of which no message can be made is rejected instead. */
+  private void forEachOpenRow(
+      EncodedBlock block, int brokerMaxBytes, ObjIntConsumer<Mqtt5Publish> action) {
+    for (int row = settled.nextClearBit(0);
+        row < block.rowCount();
+        row = settled.nextClearBit(row + 1)) {
+      try {
+        action.accept(packets.of(block, row, brokerMaxBytes), row);
+      } catch (WeirException e) {
+        reject(row, e);
+      }
+    }
+  }
+
   /** Returns why not every message has a result. The broker has its time anew with each answer. */
   private static @Nullable WeirException send(
-      Link link, List<Mqtt5Publish> messages, Queue<Mqtt5PublishResult> results) {
+      Link link, Queue<Mqtt5PublishResult> results, Consumer<Consumer<Mqtt5Publish>> maker) {
+    UnicastProcessor<Mqtt5Publish> outgoing = UnicastProcessor.create();
     CompletableFuture<Boolean> done = new CompletableFuture<>();
     Disposable sending =
         link.transport()
             .client()
-            .publish(Flowable.fromIterable(messages))
+            .publish(outgoing)
             .subscribe(results::add, done::completeExceptionally, () -> done.complete(true));
     try {
+      // The first messages are on their way while the others are made.
+      maker.accept(outgoing::onNext);
+      outgoing.onComplete();
       for (int answered = 0; !link.await(done); answered = results.size()) {
         if (results.size() == answered) {
           return link.timeout(Errors.RESPONSE_TIMEOUT);

@@ -92,6 +92,21 @@ final class PublishingIT {
     assertThat(unheard.read(unheard.source(), state)).hasSize(1);
   }
 
+  @ParameterizedTest
+  @CsvSource({"5", "3.1.1"})
+  @Tag("one-bad-row")
+  void aFullBatchKeepsItsOrderAfterOneThatHadNothingToSend(String version) {
+    TestTopic topic = TestTopic.shared(version).subscribed(state);
+    List<Row> rows = IntStream.range(0, 10_000).mapToObj(n -> Row.of("n", (long) n)).toList();
+
+    try (DrivenSink<Row> sink = open(topic.sink().maxMessageSize(1_000))) {
+      assertThat(sink.deliver(List.of(Row.of("n", "x".repeat(1_000))))).containsOnlyKeys(0);
+      assertThat(sink.deliver(rows)).isEmpty();
+    }
+
+    assertThat(texts(topic.read(topic.source(), state))).isEqualTo(TestTopic.numbers(0, 10_000));
+  }
+
   @Test
   void noSubscriberIsNeededWhenRetainingOrOnRequest() {
     TestTopic topic = TestTopic.shared("5");
