@@ -124,18 +124,21 @@ final class BadRowsIT {
     assertReplayed(pipeline, database);
   }
 
-  @Test
-  void sqlite() throws SQLException {
+  @ParameterizedTest(name = "upserting: {0}")
+  @ValueSource(booleans = {false, true})
+  void sqlite(boolean upserting) throws SQLException {
     String url = "jdbc:sqlite:" + folder.resolve("orders.db");
     Database database = sql -> querySqlite(url, sql);
-    database.query("CREATE TABLE %s (%s)".formatted(table, COLUMNS + CONSTRAINT));
-    Pipeline<Order> pipeline = pipelineTo(JdbcSink.of(url, table));
+    database.query("CREATE TABLE %s (%s, PRIMARY KEY (id))".formatted(table, COLUMNS + CONSTRAINT));
+    List<String> key = upserting ? List.of("id") : List.of();
+    Pipeline<Order> pipeline =
+        pipelineTo(new JdbcSink(JdbcSettings.builder().url(url).table(table).key(key).build()));
 
     assertIsolated(pipeline, database);
 
     // SQLite drops a constraint by way of a new table.
     database.query("ALTER TABLE " + table + " RENAME TO checked");
-    database.query("CREATE TABLE %s (%s)".formatted(table, COLUMNS));
+    database.query("CREATE TABLE %s (%s, PRIMARY KEY (id))".formatted(table, COLUMNS));
     database.query("INSERT INTO " + table + " SELECT * FROM checked");
     assertReplayed(pipeline, database);
   }
@@ -166,8 +169,7 @@ final class BadRowsIT {
 
   private void assertReplayed(Pipeline<Order> pipeline, Database database) throws SQLException {
     try (StoredErrors errors = pipeline.storedErrors()) {
-      assertThat(errors.replay(ReplayRequest.ALL.withOverwrite(true)).resolved())
-          .isEqualTo(BAD_ROWS);
+      assertThat(errors.replay(ReplayRequest.ALL).resolved()).isEqualTo(BAD_ROWS);
       assertThat(errors.list(ErrorFilter.ALL)).isEmpty();
     }
     assertStoredOnce(database, ROWS);

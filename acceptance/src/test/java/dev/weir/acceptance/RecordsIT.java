@@ -68,7 +68,7 @@ final class RecordsIT {
   }
 
   @Test
-  void messagesOfTwoSchemasAreReplayedAndAReplacingTableNeedsConsent() throws Exception {
+  void messagesOfTwoSchemasAreReplayedAndReplacingARowNeedsConsent() throws Exception {
     scenario.query(
         "CREATE TABLE $table (id Int64, CONSTRAINT c CHECK id = 1) ENGINE = ReplacingMergeTree ORDER BY id");
     Version first = topic.register(ID);
@@ -78,15 +78,19 @@ final class RecordsIT {
         topic.register("{'name': 'note', 'type': 'string', 'default': ''}", ID).message("n", 3L));
     assertFinished(scenario.copyToEnd(Item.class), 1, 2);
     scenario.query("ALTER TABLE $table DROP CONSTRAINT c");
+    scenario.query("INSERT INTO $table VALUES (3)");
 
     try (StoredErrors errors =
         scenario.copy(scenario.source(), scenario.registry.url(), Item.class).storedErrors()) {
       assertThat(errors.replay(ReplayRequest.ALL).failure().descriptor())
           .isEqualTo(ReplayErrors.MAY_OVERWRITE);
-      assertThat(scenario.query("SELECT count() FROM $table")).isEqualTo("1");
+      assertThat(scenario.query("SELECT count() FROM $table")).isEqualTo("2");
+      assertThat(errors.replay(ReplayRequest.ALL.withDryRun(true)).warnings())
+          .singleElement()
+          .satisfies(warning -> assertThat(warning.records()).isEqualTo(1));
       assertThat(errors.replay(ReplayRequest.ALL.withOverwrite(true)).resolved()).isEqualTo(2);
     }
-    assertThat(scenario.query("SELECT id FROM $table ORDER BY id")).isEqualTo("1\n2\n3");
+    assertThat(scenario.query("SELECT id FROM $table FINAL ORDER BY id")).isEqualTo("1\n2\n3");
   }
 
   @ParameterizedTest

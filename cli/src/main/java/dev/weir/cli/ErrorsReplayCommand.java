@@ -63,7 +63,7 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
 
   @Option(
       names = "--overwrite",
-      description = "Write to a sink with keys, where a record replaces any newer row of its key.")
+      description = "Replace the rows that a sink has with the same keys, even newer ones.")
   boolean overwrite;
 
   ErrorsReplayCommand(Terminal terminal, Map<String, String> environment) {

@@ -13,6 +13,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class ErrorsCommandTest {
   private static final String SINK =
@@ -75,7 +77,7 @@ final class ErrorsCommandTest {
   }
 
   @Test
-  void currentValueGoesOnFromItsStageAndAKeyedSinkNeedsConsent() throws Exception {
+  void currentValueGoesOnFromItsStage() throws Exception {
     input("in.csv", "id\n1\n2\n");
     run(
         "in.csv",
@@ -89,14 +91,57 @@ final class ErrorsCommandTest {
         workspace.write(
             "fix.json", errors("show", "--json").out().replace("{\"id\":20}", "{\"id\":21}"));
 
-    Workspace.Result trial = errors("replay", "--from", edit, "--dry-run", "--json").exits(0);
-    assertThat(trial.err()).contains("writes by key", "resolved 1");
-    assertThat(trial.lastJson()).containsEntry("may_overwrite", true);
-    assertThat(errors("replay", "--from", edit).exits(65).err())
-        .contains("core.replay.may_overwrite", "--overwrite");
-    assertThat(ids()).containsExactly("10");
-    errors("replay", "--from", edit, "--overwrite").exits(0);
+    errors("replay", "--from", edit).exits(0);
     assertThat(ids()).containsExactly("10", "21");
+  }
+
+  @Test
+  void quickstartsEditedRowIsReplayedWithNoFlagAndNoWarning() throws Exception {
+    workspace.copy(Workspace.CHECKOUT.resolve("examples/quickstart"));
+    file = workspace.directory.resolve("pipeline.yaml");
+    workspace.weir("run", file).exits(0);
+    String shown = errors("show", "--json").out();
+    Path edit = workspace.write("fix.jsonl", shown.replace(",-3,5.60", ",3,5.60"));
+
+    assertThat(errors("replay", "--from", edit).exits(0).err()).doesNotContain("WARNING");
+
+    assertThat(workspace.query("orders.db", "SELECT quantity FROM orders WHERE order_id = 1016"))
+        .containsExactly("3");
+    assertThat(errors("list").out().lines()).hasSize(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"to_error", "skip"})
+  void olderVersionReplacesAStoredRowOnlyWithConsent(String policy) throws Exception {
+    input("in.csv", "id,version\n7,1\n8,1\n8,2\n9,1\n9,2\n");
+    String sink = SINK.replace("true }", "true, key: [id] }, on_error: " + policy);
+    run("in.csv", "steps: [ { check: version == '2' } ]\n" + sink);
+    define("in.csv", sink);
+    String listed = errors("list", "--json").out();
+    Object firstAtRisk = errors("list", "--json").jsonLines().get(1).get("id");
+    String query = "SELECT id || ':' || version FROM t ORDER BY id";
+
+    Workspace.Result trial = errors("replay", "--dry-run", "--json").exits(0);
+    assertThat(trial.lastJson()).containsEntry("may_overwrite", true).containsEntry("resolved", 3L);
+    assertThat(errors("replay").exits(65).err())
+        .contains("core.replay.may_overwrite", "--overwrite", "2 records, such as " + firstAtRisk);
+    assertThat(workspace.query("out.db", query)).containsExactly("8:2", "9:2");
+    assertThat(errors("list", "--json").out()).isEqualTo(listed);
+
+    assertThat(errors("replay", "--overwrite").exits(0).err()).doesNotContain("WARNING");
+    assertThat(workspace.query("out.db", query)).containsExactly("7:1", "8:1", "9:1");
+  }
+
+  @Test
+  void onlyTheKeyedSinkThatHasTheKeyIsNamed() throws Exception {
+    input("in.csv", "id,version\n8,1\n8,2\n");
+    String sink =
+        "  %s: { when: 'true', jdbc: { url: 'jdbc:sqlite:%1$s.db', table: t, create_table: true, key: [id] } }\n";
+    run("in.csv", "steps: [ { check: version == '2' } ]\nsinks:\n" + sink.formatted("full"));
+    define("in.csv", "sinks:\n" + sink.formatted("empty") + sink.formatted("full"));
+
+    assertThat(errors("replay").exits(65).err()).contains("sink full").doesNotContain("sink empty");
+    assertThat(workspace.directory.resolve("empty.db")).doesNotExist();
   }
 
   @Test

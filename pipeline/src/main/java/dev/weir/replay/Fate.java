@@ -33,6 +33,10 @@ final class Fate {
     failures.add(failure);
   }
 
+  List<ErrorRecord> failures() {
+    return failures;
+  }
+
   boolean isResolved() {
     return reached && failures.isEmpty() && (routed || !declined);
   }

@@ -4,12 +4,14 @@ import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Records what has become of replayed records, in an order that loses none in a crash. */
 final class Outcomes {
   private final @Nullable ArchiveWriter writer;
   private final Plan<?, ?> plan;
+  private final Consumer<Resend> onSettled;
   long resolved;
   long failedAgain;
   long notFound;
@@ -20,7 +22,8 @@ final class Outcomes {
   /**
    * @param writer null in a dry run
    */
-  Outcomes(Plan<?, ?> plan, @Nullable ArchiveWriter writer) {
+  Outcomes(Plan<?, ?> plan, @Nullable ArchiveWriter writer, Consumer<Resend> onSettled) {
+    this.onSettled = onSettled;
     this.plan = plan;
     this.writer = writer;
   }
@@ -67,6 +70,7 @@ final class Outcomes {
       writer.resolve(token, Resolution.State.DELIVERED, delivered);
       writer.store(replacing);
     }
+    payloads.forEach(onSettled);
     resolved += delivered.size();
     failedAgain += replacing.size();
     notFound += missed.size();

@@ -48,7 +48,7 @@ final class Replay {
    * @param writer null in a dry run
    */
   ReplayReport run(@Nullable ArchiveWriter writer) {
-    Outcomes outcomes = new Outcomes(plan, writer);
+    Outcomes outcomes = new Outcomes(plan, writer, _ -> {});
     ErrorRecord first = chosen.read(chosen.entries().stream()).findFirst().orElse(null);
     if (first == null) {
       boolean named = !edits.isEmpty() || !request.filter().ids().isEmpty();
@@ -78,6 +78,7 @@ final class Replay {
             plan,
             new ReplayRun.Inputs(List.copyOf(topics), tables, sample),
             NothingToRead::new,
+            null,
             null);
     WeirException failure = look.run().failure();
     Outline chain = look.outline();
@@ -85,11 +86,15 @@ final class Replay {
       return report(outcomes, Counts.ZERO, failure);
     }
     Targets targets = new Targets(plan, chain, payloads, edits);
-    int[] entries = survey(targets, rows == null ? look.keyedSinks() : List.of());
-    Batches batches =
-        new Batches(
-            chosen, entries, targets, Math.min(MAX_BATCH_BYTES, plan.tuning().memoryBytes() / 4));
-    failure = giveWarnings(batches);
+    int[] entries = survey(targets);
+    ReplayRun.Inputs inputs = new ReplayRun.Inputs(List.copyOf(topics), tables, sample);
+    if (rows == null && !request.overwrite() && !look.keyedSinks().isEmpty()) {
+      Overwrites overwrites = new Overwrites(look.keyedSinks(), plan.source().isChangeStream());
+      failure = lookFor(overwrites, batchesOf(entries, targets), payloads, inputs);
+      overwrites.warnings(first.id()).forEach(each -> warnings.put(each.message(), each));
+    }
+    Batches batches = batchesOf(entries, targets);
+    failure = failure != null ? failure : giveWarnings(batches);
     if (failure != null || Thread.currentThread().isInterrupted()) {
       return report(outcomes, Counts.ZERO, failure);
     }
@@ -100,21 +105,41 @@ final class Replay {
             record -> rows == null ? payloads.of(record) : rows.current(payloads.of(record)),
             outcomes,
             tokens);
-    ReplayRun.Inputs inputs = new ReplayRun.Inputs(List.copyOf(topics), tables, sample);
     return conclude(
-        new ReplayRun(plan, inputs, sender::reopened, request.dryRun() ? null : tokens).run(),
+        new ReplayRun(plan, inputs, sender::reopened, request.dryRun() ? null : tokens, null).run(),
         outcomes);
   }
 
+  private Batches batchesOf(int[] entries, Targets targets) {
+    return new Batches(
+        chosen, entries, targets, Math.min(MAX_BATCH_BYTES, plan.tuning().memoryBytes() / 4));
+  }
+
+  /** Passes the records through as a dry run does. Returns what has cut that short, if anything. */
+  private @Nullable WeirException lookFor(
+      Overwrites overwrites, Batches batches, Payloads payloads, ReplayRun.Inputs inputs) {
+    Outcomes unrecorded = new Outcomes(plan, null, overwrites::count);
+    Sender sender = new Sender(batches, payloads::of, unrecorded, new Tokens());
+    return failureOf(new ReplayRun(plan, inputs, sender::reopened, null, overwrites).run());
+  }
+
+  /** The engine's verdict that nothing was delivered also counts the failures of siblings. */
+  private static @Nullable WeirException failureOf(ExitReport run) {
+    WeirException failure = run.failure();
+    return failure == null || failure.descriptor().equals(Errors.NOTHING_DELIVERED)
+        ? null
+        : failure;
+  }
+
   /** Looks at every chosen record, and returns the entries to send, in order. */
-  private int[] survey(Targets targets, List<String> keyedSinks) {
+  private int[] survey(Targets targets) {
     Set<String> unlisted = new LinkedHashSet<>(edits.keySet());
     SourceOrder order = new SourceOrder();
     for (int entry : chosen.entries().stream().toArray()) {
       ErrorRecord record = Thread.currentThread().isInterrupted() ? null : chosen.read(entry);
       if (record != null) {
         unlisted.remove(record.id());
-        survey(record, targets.of(record), keyedSinks);
+        survey(record, targets.of(record));
         order.add(entry, record);
       }
     }
@@ -146,14 +171,12 @@ final class Replay {
     return switch (warning.kind()) {
       case SIBLINGS -> request.force() ? null : ReplayErrors.UNSAFE.because(warning.toString());
       case MAY_OVERWRITE ->
-          request.overwrite() || request.dryRun()
-              ? null
-              : ReplayErrors.MAY_OVERWRITE.because(warning.toString());
+          request.dryRun() ? null : ReplayErrors.MAY_OVERWRITE.because(warning.toString());
       case INTERRUPTED, LEFT -> null;
     };
   }
 
-  private void survey(ErrorRecord record, Target target, List<String> keyedSinks) {
+  private void survey(ErrorRecord record, Target target) {
     switch (target) {
       case Target.Left(String reason) ->
           warn(ReplayWarning.Kind.LEFT, "Not sent: " + reason, record.id(), 1);
@@ -167,17 +190,6 @@ final class Replay {
               "Delivered rows would be sent again: " + sent.doubt(),
               record.id(),
               1);
-        }
-        for (String sink : keyedSinks) {
-          if (sent.sink() == null || sink.equals(sent.sink())) {
-            warn(
-                ReplayWarning.Kind.MAY_OVERWRITE,
-                "The sink "
-                    + sink
-                    + " writes by key, so a replayed record replaces any newer row with its key",
-                record.id(),
-                1);
-          }
         }
       }
     }
@@ -198,9 +210,8 @@ final class Replay {
           outcomes.exampleChanging,
           outcomes.changing);
     }
-    WeirException failure = run.failure();
-    // The engine's verdict also counts the failures of siblings.
-    if (failure == null || failure.descriptor().equals(Errors.NOTHING_DELIVERED)) {
+    WeirException failure = failureOf(run);
+    if (failure == null) {
       failure =
           outcomes.resolved == 0 && run.counts().written() == 0 && run.status() == Status.FINISHED
               ? ReplayErrors.NOTHING_RESOLVED.because("all have failed again, or were not sent")

@@ -12,8 +12,13 @@ import org.jspecify.annotations.Nullable;
  * A sink as a replay writes to it.
  *
  * @param tokens null in a dry run, which writes nothing
+ * @param overwrites not null in a dry run that asks the sinks for the rows' keys
  */
-record ReplayConnection(String sink, SinkConnection<Block> connection, @Nullable Tokens tokens)
+record ReplayConnection(
+    String sink,
+    SinkConnection<Block> connection,
+    @Nullable Tokens tokens,
+    @Nullable Overwrites overwrites)
     implements SinkConnection<Block> {
   @Override
   public Table<Block> describe() {
@@ -46,9 +51,10 @@ record ReplayConnection(String sink, SinkConnection<Block> connection, @Nullable
 
       @Override
       public WriteResult write(Block block, String token) {
-        return tokens == null
-            ? WriteResult.WRITTEN
-            : real.write(block, tokens.of(sink, block, token));
+        if (tokens != null) {
+          return real.write(block, tokens.of(sink, block, token));
+        }
+        return overwrites == null ? WriteResult.WRITTEN : overwrites.look(sink, real, block);
       }
     };
   }

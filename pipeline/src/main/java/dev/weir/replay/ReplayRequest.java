@@ -13,8 +13,9 @@ import java.util.function.Consumer;
  *     written or resolved
  * @param force whether a record that can no longer be told from its siblings is sent with them.
  *     Otherwise the replay is refused.
- * @param overwrite whether records go to a sink that writes by key, where they replace any newer
- *     rows. Otherwise the replay is refused, unless it is a dry run.
+ * @param overwrite whether records may replace the rows that a sink has with their keys. Otherwise
+ *     the sinks are asked first, and the replay is refused if one may have such a row. A dry run
+ *     only warns.
  * @param onWarning is told each warning before anything is written, and may throw to cancel
  */
 public record ReplayRequest(

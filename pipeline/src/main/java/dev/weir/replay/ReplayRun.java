@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.chain.WorkerContext;
+import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.sink.Block;
@@ -48,6 +49,7 @@ final class ReplayRun implements ReplaySource, SourceConnection {
   private final Inputs inputs;
   private final Supplier<SourceReader> readers;
   private final @Nullable Tokens tokens;
+  private final @Nullable Overwrites overwrites;
   private final Set<String> keyedSinks = ConcurrentHashMap.newKeySet();
   private volatile @Nullable WorkerContext worker;
 
@@ -60,13 +62,19 @@ final class ReplayRun implements ReplaySource, SourceConnection {
 
   /**
    * @param tokens null if nothing is to be written
+   * @param overwrites not null if the run only looks for those
    */
   ReplayRun(
-      Plan<?, ?> plan, Inputs inputs, Supplier<SourceReader> readers, @Nullable Tokens tokens) {
+      Plan<?, ?> plan,
+      Inputs inputs,
+      Supplier<SourceReader> readers,
+      @Nullable Tokens tokens,
+      @Nullable Overwrites overwrites) {
     this.plan = plan;
     this.inputs = inputs;
     this.readers = readers;
     this.tokens = tokens;
+    this.overwrites = overwrites;
   }
 
   /** Blocks. An interrupt stops the run, and stays set. */
@@ -131,8 +139,10 @@ final class ReplayRun implements ReplaySource, SourceConnection {
   }
 
   private <T> Route<T> routeOf(Route<T> route) {
+    // A row that is skipped would not be traced to its record.
+    ErrorPolicy policy = overwrites == null ? route.policy() : ErrorPolicy.TO_ERROR;
     if (plan.routes().size() == 1 || isChangeStream()) {
-      return route;
+      return new Route<>(route.name(), route.when(), route.sink(), route.type(), policy);
     }
     Predicate<? super T> when = requireNonNullElse(route.when(), _ -> true);
     Predicate<T> lacking =
@@ -140,7 +150,7 @@ final class ReplayRun implements ReplaySource, SourceConnection {
             requireNonNull(worker).meta() instanceof Resend resend
                 ? resend.goesTo(route.name(), () -> when.test(record))
                 : when.test(record);
-    return new Route<>(route.name(), lacking, route.sink(), route.type(), route.policy());
+    return new Route<>(route.name(), lacking, route.sink(), route.type(), policy);
   }
 
   @Override
@@ -148,7 +158,7 @@ final class ReplayRun implements ReplaySource, SourceConnection {
     if (tokens == null && connection.replacesByKey()) {
       keyedSinks.add(sink);
     }
-    return new ReplayConnection(sink, connection, tokens);
+    return new ReplayConnection(sink, connection, tokens, overwrites);
   }
 
   @Override

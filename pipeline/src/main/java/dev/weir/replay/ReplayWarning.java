@@ -12,7 +12,7 @@ public record ReplayWarning(Kind kind, String message, long records, String exam
 
   /** What is at stake. */
   public enum Kind {
-    /** A sink writes by key, so an old record could replace a newer row. */
+    /** A sink that writes by key has a row with a record's key, or cannot tell whether it has. */
     MAY_OVERWRITE,
     /** Records would be sent with siblings that are already delivered. */
     SIBLINGS,

@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** The sink {@code vault}: a table in memory that a test can take down, or give a new password. */
 public final class VaultSinkFactory implements SinkFactory<VaultSinkFactory.Keys> {
@@ -32,6 +34,10 @@ public final class VaultSinkFactory implements SinkFactory<VaultSinkFactory.Keys
     public volatile String password = "open-sesame";
     public volatile boolean isDown;
     public volatile boolean isKeyed;
+
+    /** Gives the rows whose keys it has, or throws. By default it cannot tell. */
+    public volatile Function<List<Row>, int[]> lookup =
+        asked -> IntStream.range(0, asked.size()).toArray();
 
     public List<Object> column(String name) {
       return rows.stream().map(row -> row.get(name)).toList();
@@ -80,6 +86,11 @@ public final class VaultSinkFactory implements SinkFactory<VaultSinkFactory.Keys
     @Override
     public boolean replacesByKey() {
       return TABLES.get(keys.table).isKeyed;
+    }
+
+    @Override
+    public int[] mayOverwrite(List<Row> rows) {
+      return connect().lookup.apply(rows);
     }
 
     @Override

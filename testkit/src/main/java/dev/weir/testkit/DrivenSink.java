@@ -75,6 +75,11 @@ public final class DrivenSink<T> implements AutoCloseable {
     return write(block, UUID.randomUUID().toString());
   }
 
+  /** The indexes of the records that the first replica says may replace a stored row. */
+  public int[] mayOverwrite(List<T> records) {
+    return connection.shards().getFirst().getFirst().mayOverwrite(seal(records));
+  }
+
   /** Writes records, splitting where the sink asks for it. Returns the rejected ones by index. */
   public Map<Integer, WeirException> deliver(List<T> records) {
     return deliver(seal(records));

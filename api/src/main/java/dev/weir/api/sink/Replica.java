@@ -1,6 +1,7 @@
 package dev.weir.api.sink;
 
 import dev.weir.api.error.WeirException;
+import java.util.stream.IntStream;
 
 /** One server of a shard. */
 public interface Replica<B extends Block> {
@@ -16,6 +17,18 @@ public interface Replica<B extends Block> {
    *     retried, and stops the pipeline once its retries are spent.
    */
   WriteResult write(B block, String token);
+
+  /**
+   * The indexes of the rows that would replace a stored row, because it has their key. A sink that
+   * cannot tell gives them all. It changes nothing, and is called as {@link #write} is, before a
+   * replay into a sink that {@linkplain SinkConnection#replacesByKey() replaces by key}; never for
+   * a change stream.
+   *
+   * @throws WeirException which is retried if it is retryable, and else means that it cannot tell
+   */
+  default int[] mayOverwrite(B block) {
+    return IntStream.range(0, block.rowCount()).toArray();
+  }
 
   /**
    * Deletes all rows of a {@linkplain ChangeLayout#targetOf target}. It is called, and repeated, as

@@ -3,6 +3,7 @@ package dev.weir.api.sink;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A sink that takes rows of plain values. The engine does batching, conversion and retries. */
@@ -28,6 +29,11 @@ public abstract class SimpleSink implements Sink {
     /** As {@link SinkConnection#replacesByKey()}. */
     default boolean replacesByKey() {
       return false;
+    }
+
+    /** As {@link Replica#mayOverwrite}. */
+    default int[] mayOverwrite(List<Row> rows) {
+      return IntStream.range(0, rows.size()).toArray();
     }
 
     /** As {@link Table#ignoresUnknownFields()}. */
@@ -75,6 +81,11 @@ public abstract class SimpleSink implements Sink {
     @Override
     public synchronized WriteResult write(RowBlock block, String token) {
       return writer.write(block.rows(), token);
+    }
+
+    @Override
+    public synchronized int[] mayOverwrite(RowBlock block) {
+      return writer.mayOverwrite(block.rows());
     }
 
     @Override

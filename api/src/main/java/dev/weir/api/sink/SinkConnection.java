@@ -26,7 +26,8 @@ public interface SinkConnection<B extends Block> extends AutoCloseable {
   }
 
   /**
-   * Whether a row replaces an earlier one with its key, of which a replay then warns. May block.
+   * Whether a row replaces an earlier one with its key, so that a replay must first ask what it
+   * {@linkplain Replica#mayOverwrite may overwrite}. May block.
    */
   default boolean replacesByKey() {
     return false;

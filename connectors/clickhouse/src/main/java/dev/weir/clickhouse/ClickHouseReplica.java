@@ -50,6 +50,25 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
   }
 
   @Override
+  public int[] mayOverwrite(NativeBlock block) {
+    Insert insert = new Insert(block.columnsToSend(), block.rowCount());
+    List<String> key = columnsThat("is_in_sorting_key");
+    boolean shardIsKnown = settings.shardBy() != null || settings.allShards().size() == 1;
+    if (!shardIsKnown
+        || key.isEmpty()
+        || !key.stream().allMatch(column -> insert.hasFinalValues(column, block.table()))) {
+      return Replica.super.mayOverwrite(block);
+    }
+    return located(
+        () -> {
+          String sortingKey = aboutTable("sorting_key").getFirst();
+          List<ConstraintSearch.Check> isNew =
+              List.of(ConstraintSearch.keyIsNew(sortingKey, quotedTable));
+          return search(insert, isNew).keySet().stream().mapToInt(row -> row).toArray();
+        });
+  }
+
+  @Override
   public void truncate(String target, String token) {
     located(
         () -> {
@@ -108,15 +127,17 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
   /** None if the search fails: halving the block finds them too, and meets any outage itself. */
   private Map<Integer, WeirException> violators(Insert insert) {
     try {
-      List<ConstraintSearch.Check> checks =
-          ConstraintSearch.checksIn(aboutTable("create_table_query").getFirst());
-      ConstraintSearch search = new ConstraintSearch(insert, checks, describeColumns());
-      Map<String, String> parameters = parameters(search.query());
-      parameters.putAll(search.externalData());
-      return search.failuresOf(select(parameters, search));
+      return search(insert, ConstraintSearch.checksIn(aboutTable("create_table_query").getFirst()));
     } catch (WeirException _) {
       return Map.of();
     }
+  }
+
+  private Map<Integer, WeirException> search(Insert insert, List<ConstraintSearch.Check> checks) {
+    ConstraintSearch search = new ConstraintSearch(insert, checks, describeColumns());
+    Map<String, String> parameters = parameters(search.query());
+    parameters.putAll(search.externalData());
+    return search.failuresOf(select(parameters, search));
   }
 
   /** Sends the settings of an insert, so that a server that refuses one says so at start. */

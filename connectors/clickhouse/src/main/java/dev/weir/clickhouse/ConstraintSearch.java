@@ -70,6 +70,17 @@ final class ConstraintSearch implements Http.Body {
         .toList();
   }
 
+  /**
+   * Holds for a row whose sorting key the table lacks. The inner condition lets the server use its
+   * index. The key's columns must all be sent: one that is computed would hide the table's.
+   */
+  static Check keyIsNew(String sortingKey, String quotedTable) {
+    return new Check(
+        "key",
+        "(%1$s) NOT IN (SELECT %1$s FROM %2$s WHERE (%1$s) IN (SELECT %1$s FROM %3$s))"
+            .formatted(sortingKey, quotedTable, BATCH));
+  }
+
   /** It gives a row's index, and that of the first check that it fails. Null fails a check. */
   String query() {
     StringJoiner firstFailed = new StringJoiner(", ", "multiIf(", ", '')");

@@ -30,6 +30,13 @@ record Insert(List<Column.Sent> columns, int rowCount) implements Http.Body {
     return type.contains("Nullable(");
   }
 
+  /** Whether a column is sent just as it will be stored, and without nulls, which equal nothing. */
+  boolean hasFinalValues(String name, TableDefinition table) {
+    String type = table.typeOf(name);
+    return !holdsNulls(type)
+        && columns.stream().anyMatch(sent -> sent.name().equals(name) && sent.type().equals(type));
+  }
+
   boolean hasJson() {
     return columns.stream().anyMatch(column -> column.type().contains("JSON"));
   }

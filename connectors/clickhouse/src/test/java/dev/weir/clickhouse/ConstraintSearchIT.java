@@ -15,6 +15,24 @@ import org.junit.jupiter.api.Test;
 @Tag("one-bad-row")
 final class ConstraintSearchIT {
   @Test
+  void storedSortingKeysAreFoundUnlessTheServerFillsThemIn() {
+    TestTable table =
+        TestTable.create(
+            ClickHouseServer.shared(),
+            "id Int64, name LowCardinality(String) DEFAULT 'a', e Int8 DEFAULT id",
+            "ReplacingMergeTree ORDER BY (id, lower(name))");
+    table.query("INSERT INTO $t VALUES (1, 'Ann', 5), (2, 'a', 5)");
+    List<Row> rows = List.of(Row.of("id", 2L, "name", "Ann"), Row.of("id", 1L, "name", "ANN"));
+
+    try (DrivenSink<Row> sink = table.open(Row.class)) {
+      assertThat(sink.mayOverwrite(rows)).containsExactly(1);
+      assertThat(sink.mayOverwrite(List.of(Row.of("id", 2L), Row.of("id", 3L))))
+          .containsExactly(0, 1);
+    }
+    assertThat(table.count()).isEqualTo(2);
+  }
+
+  @Test
   @Tag("safe-output")
   void oneQueryFindsTheViolatorsOfEveryConstraintInEveryPartition() {
     TestTable table =

@@ -111,6 +111,15 @@ final class Cluster implements SinkConnection<Documents> {
     }
 
     @Override
+    public int[] mayOverwrite(Documents documents) {
+      try {
+        return IdLookup.find(documents, node);
+      } catch (WeirException e) {
+        throw e.with(ErrorField.SERVER, name()).with(ErrorField.RESOURCE, settings.index());
+      }
+    }
+
+    @Override
     public void truncate(String index, String token) {
       try {
         Truncation.empty(index, node);

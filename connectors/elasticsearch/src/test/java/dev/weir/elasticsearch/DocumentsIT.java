@@ -49,6 +49,17 @@ final class DocumentsIT {
   }
 
   @Test
+  void storedIdsAreFoundBeforeARefresh() {
+    List<Row> rows = List.of(Row.of("id", 1L), Row.of("id", 2L));
+
+    try (DrivenSink<Row> sink = drive(on.settings().id(row -> row.get("id")))) {
+      assertThat(sink.mayOverwrite(rows)).isEmpty();
+      assertThat(sink.deliver(rows.subList(1, 2))).isEmpty();
+      assertThat(sink.mayOverwrite(rows)).containsExactly(1);
+    }
+  }
+
+  @Test
   void idsAndIndexesComeFromTheRowAndStayText() {
     String awkward = "a\"}}\n{\"delete\":{ é/?";
     var settings =

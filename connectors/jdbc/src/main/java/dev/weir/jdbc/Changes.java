@@ -67,9 +67,9 @@ record Changes(Dialect dialect, List<String> key) {
   }
 
   private void addKey(PreparedStatement delete, Row row, TargetTable table) throws SQLException {
-    List<@Nullable Object> values = valuesOf(table.key(), row);
+    List<@Nullable Object> values = table.keyParameters(row);
     for (int i = 0; i < values.size(); i++) {
-      dialect.bind(delete, i + 1, table.column(table.key().get(i)).parameter(values.get(i)));
+      dialect.bind(delete, i + 1, values.get(i));
     }
     delete.addBatch();
   }

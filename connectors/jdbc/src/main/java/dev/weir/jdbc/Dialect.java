@@ -42,6 +42,18 @@ interface Dialect {
   /** Whether the table is unique by exactly these columns, as an upsert needs. */
   boolean isUniqueBy(Connection connection, String table, List<String> key) throws SQLException;
 
+  /**
+   * The collations, as SQL, by which unique indexes compare a column. They need not be the column's
+   * own. {@code table} is the setting itself.
+   */
+  List<String> uniqueCollations(Connection connection, String table, String column)
+      throws SQLException;
+
+  /** A parameter that compares with the column as its value would, once stored. */
+  default String placeholderFor(Column column) {
+    return "?";
+  }
+
   /** Refuses a missing table that could not be made. {@code table} is the setting itself. */
   default void requireMayCreate(Connection connection, String table) throws SQLException {}
 

@@ -72,6 +72,12 @@ final class JdbcWriter implements SimpleSink.Writer {
   }
 
   @Override
+  public int[] mayOverwrite(List<Row> rows) {
+    return inTransaction(
+        (database, table) -> KeyLookup.find(rows, database, dialect, table, settings.table()));
+  }
+
+  @Override
   public boolean ignoresUnknownFields() {
     return settings.ignoreUnknownFields();
   }

@@ -82,6 +82,26 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public List<String> uniqueCollations(Connection connection, String table, String column)
+      throws SQLException {
+    String sql =
+        """
+        SELECT DISTINCT format('%s.%I', c.collnamespace::regnamespace, c.collname)
+        FROM pg_index i
+        CROSS JOIN unnest(i.indkey::int2[], i.indcollation::oid[]) AS part(attnum, coll)
+        JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = part.attnum
+        JOIN pg_collation c ON c.oid = part.coll
+        WHERE i.indrelid = to_regclass(?) AND i.indisunique AND a.attname = ?
+        """;
+    return Sql.texts(connection, sql, quoteTable(table), column);
+  }
+
+  @Override
+  public String placeholderFor(Column column) {
+    return "CAST(? AS " + column.sqlType() + ")";
+  }
+
+  @Override
   public void requireMayCreate(Connection connection, String table) throws SQLException {
     try (PreparedStatement query =
         connection.prepareStatement(

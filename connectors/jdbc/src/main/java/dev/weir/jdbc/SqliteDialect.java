@@ -129,6 +129,17 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
+  public List<String> uniqueCollations(Connection connection, String table, String column)
+      throws SQLException {
+    String sql =
+        """
+        SELECT DISTINCT part.coll FROM pragma_index_list(?) AS i, pragma_index_xinfo(i.name) AS part
+        WHERE i."unique" AND part."key" AND part.name = ?
+        """;
+    return Sql.texts(connection, sql, table, column).stream().map(Sql::quote).toList();
+  }
+
+  @Override
   public String columnTypeFor(Type type) {
     return switch (type) {
       case Type.Simple.BOOL -> "BOOLEAN";

@@ -10,6 +10,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -40,6 +41,7 @@ final class TargetTable {
   private List<String> key = List.of();
   private final Map<String, Column> byName = new HashMap<>();
   private final Map<String, Column> byBindingName = new HashMap<>();
+  private final boolean existedBefore;
   private final boolean grows;
 
   TargetTable(Connection connection, JdbcSettings settings, Dialect dialect, SinkContext context)
@@ -50,6 +52,7 @@ final class TargetTable {
     this.context = context;
     this.sql = dialect.quoteTable(settings.table());
     load();
+    this.existedBefore = layout.exists();
     if (!layout.exists() && !settings.createTable()) {
       throw Errors.NOT_FOUND
           .because("the database has no such table")
@@ -75,12 +78,27 @@ final class TargetTable {
     return layout;
   }
 
+  /** False if this transaction has made the table, or a check only supposes it. */
+  boolean existedBefore() {
+    return existedBefore;
+  }
+
   Column column(String name) {
     return requireNonNull(byName.get(name));
   }
 
   List<String> key() {
     return key;
+  }
+
+  /** What the database is given for a row's key, column by column. */
+  List<@Nullable Object> keyParameters(Row row) {
+    List<@Nullable Object> parameters = new ArrayList<>();
+    for (String name : key) {
+      int index = row.names().boundTo(name);
+      parameters.add(column(name).parameter(index < 0 ? null : row.valueAt(index)));
+    }
+    return parameters;
   }
 
   /**

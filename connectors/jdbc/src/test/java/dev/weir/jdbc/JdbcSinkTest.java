@@ -71,6 +71,30 @@ final class JdbcSinkTest extends SinkContract {
   }
 
   @Test
+  void storedKeysAreFoundAsTheUpsertComparesThem() throws SQLException {
+    database.execute(
+        """
+        CREATE TABLE t (id INTEGER, name TEXT);
+        CREATE UNIQUE INDEX named ON t (id, name COLLATE NOCASE);
+        INSERT INTO t VALUES (1, 'Ann'), (2, '7'), (249, 'x')
+        """);
+    List<Row> many =
+        LongStream.range(0, 250).mapToObj(id -> Row.of("id", id, "name", "x")).toList();
+    List<Row> few =
+        List.of(
+            Row.of("id", 1.5, "name", "Ann"),
+            Row.of("id", "1", "name", "ANN"),
+            Row.of("id", 2L, "name", "Ann"),
+            Row.of("id", 2L, "name", 7L));
+
+    try (DrivenSink<Row> sink = database.open(database.settings().key("id", "name"), Row.class)) {
+      assertThat(sink.mayOverwrite(many)).containsExactly(249);
+      assertThat(sink.mayOverwrite(few)).containsExactly(1, 3);
+    }
+    assertThat(database.rows()).hasSize(3);
+  }
+
+  @Test
   void anAbsentFieldGetsTheDefaultAndANullStaysNull() throws SQLException {
     try (DrivenSink<Row> sink =
         database.openAfter(

@@ -97,6 +97,28 @@ final class PostgresSinkIT extends SinkContract {
 
   /** The contract's texts include a zero character, which PostgreSQL cannot hold. */
   @Test
+  void storedKeysAreFoundAsTheUpsertComparesThem() {
+    String statements =
+        """
+        CREATE TABLE t (amount numeric(9, 2), name char(4), at timestamptz, seal bytea);
+        CREATE UNIQUE INDEX ON t (amount, name COLLATE "C", at, seal);
+        INSERT INTO t VALUES (1.50, 'ab', '2024-01-31 13:00+01', '\\x01')
+        """;
+    Row stored =
+        Row.of("amount", new BigDecimal("1.5"), "name", "ab")
+            .with("at", Instant.parse("2024-01-31T12:00:00Z"))
+            .with("seal", new byte[] {1});
+    List<Row> rows =
+        List.of(stored.with("name", "a'"), stored, stored.with("seal", new byte[] {2}));
+
+    try (DrivenSink<Row> sink = table.openAfter(statements, "amount", "name", "at", "seal")) {
+      assertThat(sink.mayOverwrite(rows)).containsExactly(1);
+      table.execute("ALTER TABLE t ENABLE ROW LEVEL SECURITY");
+      assertThat(sink.mayOverwrite(rows)).containsExactly(0, 1, 2);
+    }
+  }
+
+  @Test
   @Override
   @Tag("exact-values")
   protected void awkwardTextStaysText(@TempDir Path state) {

@@ -4,6 +4,8 @@ import static dev.weir.mongodb.Documents.ID;
 import static java.util.Objects.requireNonNull;
 
 import com.mongodb.client.model.DeleteOptions;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Projections;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
@@ -22,7 +24,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import org.bson.BsonValue;
 import org.bson.Document;
+import org.bson.RawBsonDocument;
 import org.bson.types.ObjectId;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +64,40 @@ final class MongoWriter implements SimpleSink.Writer {
   @Override
   public boolean replacesByKey() {
     return changeLayout != null || !settings.key().isEmpty();
+  }
+
+  @Override
+  public int[] mayOverwrite(List<Row> rows) {
+    Map<BsonValue, List<Integer>> rowsById = rowsById(rows);
+    List<BsonValue> stored =
+        link.read(
+            database ->
+                database
+                    .getCollection(requireNonNull(settings.collection()), RawBsonDocument.class)
+                    .find(Filters.in(ID, rowsById.keySet()))
+                    .projection(Projections.include(ID))
+                    .map(document -> document.get(ID))
+                    .into(new ArrayList<>()));
+    // The server also matches a number of another type, or a text by the collection's collation.
+    return rowsById.keySet().containsAll(stored)
+        ? stored.stream().map(rowsById::get).flatMap(List::stream).mapToInt(row -> row).toArray()
+        : IntStream.range(0, rows.size()).toArray();
+  }
+
+  /** Leaves out the rows whose key can be no {@code _id}, since a write rejects those. */
+  private Map<BsonValue, List<Integer>> rowsById(List<Row> rows) {
+    Map<BsonValue, List<Integer>> byId = new HashMap<>();
+    for (int index = 0; index < rows.size(); index++) {
+      try {
+        BsonValue id = documents.of(idOf(keyOf(rows.get(index))), Row.of()).get(ID);
+        byId.computeIfAbsent(id, _ -> new ArrayList<>()).add(index);
+      } catch (WeirException misfit) {
+        if (misfit.failureClass() != FailureClass.RECORD) {
+          throw misfit;
+        }
+      }
+    }
+    return byId;
   }
 
   @Override
@@ -110,7 +149,7 @@ final class MongoWriter implements SimpleSink.Writer {
         bulk.insert(index, documents.of(id, row));
         return;
       }
-      Object id = key.size() == 1 ? key.valueAt(0) : key;
+      Object id = idOf(key);
       if (changeLayout != null && row.containsKey(ChangeLayout.DELETED)) {
         bulk.delete(index, documents.filter(id));
       } else if (row.containsKey(ID) && !Objects.deepEquals(row.get(ID), id)) {
@@ -128,6 +167,10 @@ final class MongoWriter implements SimpleSink.Writer {
       }
       rejected.put(index, misfit);
     }
+  }
+
+  private static @Nullable Object idOf(Row key) {
+    return key.size() == 1 ? key.valueAt(0) : key;
   }
 
   private List<?> identityOf(Row row) {

@@ -96,6 +96,19 @@ final class MongoSinkIT extends SinkContract {
   }
 
   @Test
+  void storedKeysAreFoundAndOneOfAnotherNumberTypeIsNotMissed() {
+    List<Row> rows = List.of(Row.of("a", 1L, "b", "x"), Row.of("a", 2L, "b", "x"));
+
+    try (DrivenSink<Row> sink = open(settings().key(List.of("a", "b")))) {
+      assertThat(sink.mayOverwrite(rows)).isEmpty();
+      assertThat(sink.deliver(rows.subList(1, 2))).isEmpty();
+      assertThat(sink.mayOverwrite(rows)).containsExactly(1);
+      SHOP.getCollection(collection).insertOne(Document.parse("{_id: {a: 1.0, b: 'x'}}"));
+      assertThat(sink.mayOverwrite(rows)).containsExactly(0, 1);
+    }
+  }
+
+  @Test
   @Tag("exact-values")
   void valuesHaveBsonsOwnTypes() {
     Row row =

@@ -295,7 +295,7 @@ components:
     overwrite:
       name: overwrite
       in: query
-      description: Write to a sink with keys, where a record replaces any newer row of its key.
+      description: Replace the rows that a sink has with the same keys, even newer ones.
       schema: { type: boolean }
 
   responses:
@@ -578,7 +578,7 @@ components:
         written: { type: integer }
         filtered: { type: integer }
         warnings: { type: array, items: { type: string } }
-        may_overwrite: { type: boolean, description: "A sink writes by key, so writing needs overwrite." }
+        may_overwrite: { type: boolean, description: "A sink may have a row with a record's key, so writing needs overwrite." }
         failure: { $ref: "#/components/schemas/OptionalFailure" }
 
     Preview:

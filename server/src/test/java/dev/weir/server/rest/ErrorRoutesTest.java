@@ -2,11 +2,13 @@ package dev.weir.server.rest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.api.error.Errors;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.server.ServerFixture;
 import dev.weir.server.VaultSinkFactory.Vault;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -68,6 +70,47 @@ final class ErrorRoutesTest extends ServerFixture {
 
     assertThat(vault.column("id")).containsExactlyInAnyOrder(1L, 9_007_199_254_740_993L, 3L);
     assertThat(get(ERRORS)).containsEntry("total", 2L);
+  }
+
+  @Test
+  void sinkThatMayNotBeAskedForItsKeysNeedsOverwrite() {
+    vault.isKeyed = true;
+    vault.lookup =
+        _ -> {
+          throw Errors.PERMISSION_DENIED.because("the user may only write");
+        };
+    String path = ERRORS + "/" + newestOf("positive") + "/replay";
+    String edit = "{\"current\":{\"id\":3}}";
+
+    assertThat(call("POST", path + "?dry_run=true", edit, 200))
+        .containsEntry("may_overwrite", true);
+    assertThat(Json.text(call("POST", path, edit, 200))).contains("core.replay.may_overwrite");
+    assertThat(vault.column("id")).containsExactly(1L);
+
+    assertThat(call("POST", path + "?overwrite=true", edit, 200))
+        .containsEntry("resolved", 1L)
+        .containsEntry("may_overwrite", false);
+    assertThat(vault.column("id")).containsExactly(1L, 3L);
+  }
+
+  @Test
+  void newKeyNeedsNoOverwriteEvenIfItsLookupMeetsAnOutage() {
+    AtomicInteger lookups = new AtomicInteger();
+    vault.isKeyed = true;
+    vault.lookup =
+        _ -> {
+          if (lookups.incrementAndGet() == 1) {
+            throw Errors.CONNECTION_FAILED.because("the vault is down");
+          }
+          return new int[0];
+        };
+    String path = ERRORS + "/" + newestOf("positive") + "/replay";
+
+    assertThat(call("POST", path, "{\"current\":{\"id\":3}}", 200))
+        .containsEntry("may_overwrite", false);
+
+    assertThat(lookups).hasValue(2);
+    assertThat(vault.column("id")).containsExactly(1L, 3L);
   }
 
   @Test
