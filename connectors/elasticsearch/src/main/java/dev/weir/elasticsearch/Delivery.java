@@ -85,11 +85,15 @@ final class Delivery {
   private void settle(Documents documents, int[] rows, List<Outcome> items, Node node) {
     Set<Target> replaced = new HashSet<>();
     Map<Integer, Outcome> failed = new TreeMap<>();
+    Set<String> workingIndexes = new HashSet<>();
     for (int i = rows.length - 1; i >= 0; i--) {
       Target target = documents.target(rows[i]);
       Outcome item = items.get(i);
       if (Bulk.isDone(target.operation(), item)) {
         open.clear(rows[i]);
+        if (target.operation() != Operation.DELETE) {
+          workingIndexes.add(target.index());
+        }
         if (target.operation() != Operation.CREATE) {
           replaced.add(target.document());
         }
@@ -102,19 +106,19 @@ final class Delivery {
         }
       }
     }
-    judge(documents, failed, node);
+    judge(documents, failed, workingIndexes, node);
   }
 
   /** Rejects the rows that turn out to be at fault, and throws if another is still open. */
-  private void judge(Documents documents, Map<Integer, Outcome> failed, Node node) {
-    Set<String> probed = new HashSet<>();
+  private void judge(
+      Documents documents, Map<Integer, Outcome> failed, Set<String> workingIndexes, Node node) {
     failed.forEach(
         (row, item) -> {
           Target target = documents.target(row);
           if (item.type().equals(ElasticsearchErrors.AMBIGUOUS)
               && target.operation() != Operation.DELETE) {
-            if (probed.add(target.index())) {
-              requireReadsDocuments(target, row, node);
+            if (workingIndexes.add(target.index()) && !readsDocuments(target, row, node)) {
+              throw ElasticsearchErrors.of(item);
             }
             reject(row, ElasticsearchErrors.rejection(item));
           }
@@ -128,19 +132,22 @@ final class Delivery {
   }
 
   /**
-   * Throws unless such a write gets as far as its document, so that an error of the ambiguous type
+   * Whether such a write surely gets as far as its document, so that an error of the ambiguous type
    * was the document's. It is tried with broken JSON, which no index can store.
    */
-  private void requireReadsDocuments(Target target, int row, Node node) {
+  private boolean readsDocuments(Target target, int row, Node node) {
     Bulk probe = new Bulk(target.index());
     add(probe, target, row, NO_DOCUMENT);
     Outcome reply = probe.send(node);
-    // An ingest pipeline that cannot read a document may fail the whole request.
-    Outcome item = reply.isSuccess() ? probe.itemsOf(reply).getFirst() : reply;
-    boolean isUnreadable = item.status() == 400 || item.status() == 500;
-    if (!isUnreadable || item.type().equals(ElasticsearchErrors.AMBIGUOUS)) {
+    if (reply.status() == 400 || reply.status() == 500) {
+      // An ingest pipeline fails the whole request so, even one that does not exist.
+      return false;
+    }
+    Outcome item = probe.itemsOf(reply).getFirst();
+    if (item.status() != 400 && item.status() != 500) {
       throw ElasticsearchErrors.of(item);
     }
+    return !item.type().equals(ElasticsearchErrors.AMBIGUOUS);
   }
 
   private void add(Bulk bulk, Target target, int row, byte[] line) {
