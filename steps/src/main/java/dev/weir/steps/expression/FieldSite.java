@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 final class FieldSite {
   private final Node.Select select;
   private final String path;
-  private final NamesCache<Integer> looseMatches;
+  private final NamesCache<Integer> places;
   private @Nullable FieldNames names;
   private int index;
 
   FieldSite(Node.Select select) {
     this.select = select;
     this.path = select.path();
-    this.looseMatches = new NamesCache<>(1, offered -> find(select.name(), offered));
+    this.places = new NamesCache<>(1, offered -> find(select.name(), offered));
   }
 
   /** The position of the field that a name binds to, or -1. */
@@ -56,8 +56,7 @@ final class FieldSite {
   }
 
   private void bind(FieldNames offered) {
-    int exact = offered.indexOf(select.name());
-    index = exact >= 0 ? exact : looseMatches.get(offered);
+    index = places.get(offered);
     names = offered;
   }
 
