@@ -15,6 +15,11 @@ public interface SinkContext extends ConnectorContext {
     return false;
   }
 
+  /** The pipeline's {@link dev.weir.api.source.Source#description()}, or empty if unknown. */
+  default String sourceDescription() {
+    return "";
+  }
+
   /** The type of the records that will come. If it is open, they may have further fields. */
   Type.Struct recordType();
 
