@@ -174,7 +174,7 @@ final class ErrorsCommandTest {
   @Test
   @Tag("exact-values")
   void recordOfWhichOnlyTheStartWasKeptIsNotSent() throws Exception {
-    input("in.txt", "short\n" + "x".repeat(3_000) + "\n");
+    input("in.txt", "short\n" + "x".repeat(13 << 20) + "\n");
     run("in.txt", "format: { text: { max_record_size: 2KiB } }\n" + SINK);
 
     define("in.txt", "format: { text: {} }\n" + SINK);

@@ -23,6 +23,7 @@ final class LineFramer implements Framing.Framer {
 
   private final InputStream in;
   private final int maxRecordSize;
+  private final int wholeLimit;
   private final boolean skipsBlankLines;
 
   private byte[] buffer = new byte[64 << 10];
@@ -41,6 +42,7 @@ final class LineFramer implements Framing.Framer {
     this.in = in;
     this.resumeOffset = resumeOffset;
     this.maxRecordSize = maxRecordSize;
+    this.wholeLimit = LineFraming.wholeLimit(maxRecordSize);
   }
 
   @Override
@@ -62,7 +64,7 @@ final class LineFramer implements Framing.Framer {
   /** Consumes one line, and returns null if it is passed over. */
   private @Nullable Frame nextLine() throws IOException {
     int length = lengthToLineFeed(0);
-    while (start + length == end && length <= maxRecordSize + DECORATION_BYTES && fill()) {
+    while (start + length == end && length <= wholeLimit + DECORATION_BYTES && fill()) {
       length = lengthToLineFeed(length);
     }
     Frame frame = offset < resumeOffset ? null : frameOf(start, start + length);
@@ -85,13 +87,9 @@ final class LineFramer implements Framing.Framer {
     if (to > from && buffer[to - 1] == '\r') {
       to--;
     }
-    if (to - from > maxRecordSize) {
+    if (to - from > wholeLimit) {
       return new Frame(
-          copy(from, from + maxRecordSize),
-          offset,
-          line,
-          null,
-          LineFraming.tooLarge(maxRecordSize));
+          copy(from, from + maxRecordSize), offset, line, null, LineFraming.cutOff(maxRecordSize));
     }
     return skipsBlankLines && isBlank(from, to)
         ? null
@@ -149,7 +147,7 @@ final class LineFramer implements Framing.Framer {
 
   private void makeRoom() {
     if (start == 0) {
-      buffer = Arrays.copyOf(buffer, Math.min(2 * end, maxRecordSize + DECORATION_BYTES + 1));
+      buffer = Arrays.copyOf(buffer, Math.min(2 * end, wholeLimit + DECORATION_BYTES + 1));
     } else {
       System.arraycopy(buffer, start, buffer, 0, end - start);
       end -= start;

@@ -46,11 +46,13 @@ final class LineFramerTest {
   }
 
   @Test
-  void linesMayBeLongerThanTheBuffer() throws IOException {
-    String line = "x".repeat(200_000);
+  void aLineOverTheLimitIsWholeUpToWhatAnErrorRecordKeeps() throws IOException {
+    int most = LineFraming.wholeLimit(1_000);
+    String line = "x".repeat(most);
 
-    assertThat(frames("a\n" + line + "\n" + line + "y\nb", 200_000, 50_000))
-        .containsExactly("1@0:a", "2@2:" + line, "3@200003:too large", "4@400005:b");
+    assertThat(frames("a\n" + line + "\n" + line + "y\nb", 1_000, 50_000))
+        .containsExactly(
+            "1@0:a", "2@2:" + line, "3@" + (most + 3) + ":too large", "4@" + (2 * most + 5) + ":b");
   }
 
   @Test
@@ -95,7 +97,7 @@ final class LineFramerTest {
     int number = 1;
     for (String line : text.split("\n", -1)) {
       if (!line.isEmpty()) {
-        expected.add(number + "@" + offset + ":" + (line.length() > limit ? "too large" : line));
+        expected.add(number + "@" + offset + ":" + line);
       }
       offset += line.length() + 1;
       number++;
