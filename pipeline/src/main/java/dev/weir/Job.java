@@ -54,8 +54,13 @@ public abstract sealed class Job permits Pipeline {
    *     goes wrong later, connecting included, is in the report.
    */
   public final RunningPipeline start() {
+    Plan<?, ?> plan = plan(Mode.RUN);
+    KnownSinks sinks = new KnownSinks(plan, options.onNewSink);
     return RunningPipeline.start(
-        plan(Mode.RUN), options.listen, options.prepareState, options.locateFailure);
+        plan,
+        options.listen,
+        options.prepareState.andThen(_ -> sinks.admit()),
+        options.locateFailure);
   }
 
   /**
@@ -68,7 +73,16 @@ public abstract sealed class Job permits Pipeline {
 
   /** Connects once, and checks the schemas against each other. Nothing is read, made or changed. */
   public final ExitReport check() {
-    return RunningPipeline.start(plan(Mode.CHECK)).await();
+    Plan<?, ?> plan = plan(Mode.CHECK);
+    ExitReport report = RunningPipeline.start(plan).await();
+    try {
+      if (report.failure() == null) {
+        new KnownSinks(plan, options.onNewSink).check();
+      }
+      return report;
+    } catch (WeirException e) {
+      return ExitReport.neverStarted(options.name, e);
+    }
   }
 
   /**

@@ -186,6 +186,15 @@ public final class Pipeline<T> extends Job {
   }
 
   /**
+   * What a run does if a sink is new, and a file or PostgreSQL source would resume from its
+   * checkpoint. By default it stops.
+   */
+  public Pipeline<T> onNewSink(OnNewSink policy) {
+    options.onNewSink = policy;
+    return this;
+  }
+
+  /**
    * Lets a failure that ends a run be given its place in the pipeline's definition, before it is
    * shown or kept in the history.
    */

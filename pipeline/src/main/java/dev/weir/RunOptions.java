@@ -30,6 +30,7 @@ final class RunOptions {
   Path dataDirectory = Path.of("weir-data");
   @Nullable InetSocketAddress listen;
   Consumer<Path> prepareState = _ -> {};
+  OnNewSink onNewSink = OnNewSink.FAIL;
   Consumer<WeirException> locateFailure = _ -> {};
   @Nullable Sink errorDestination;
   boolean hasErrorFallback = true;

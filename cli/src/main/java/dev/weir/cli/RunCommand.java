@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.OnNewSink;
 import dev.weir.Pipeline;
 import dev.weir.RunningPipeline;
 import dev.weir.api.error.WeirException;
@@ -32,6 +33,9 @@ final class RunCommand extends PipelineCommand {
   @Option(names = "--from-start", description = "Forget the checkpoint, and read all files again.")
   boolean fromStart;
 
+  @Option(names = "--from-here", description = "Go on from the checkpoint, though a sink is new.")
+  boolean fromHere;
+
   @Option(names = "--json", description = "End standard output with the summary, as JSON.")
   boolean json;
 
@@ -45,8 +49,13 @@ final class RunCommand extends PipelineCommand {
   int execute(StepPipeline loaded) {
     Pipeline<Row> pipeline = loaded.pipeline();
     Resumption resumption = Resumption.of(loaded.file().source());
+    if (fromStart && fromHere) {
+      throw CommandErrors.USAGE.because("--from-start and --from-here exclude each other");
+    }
     if (fromStart) {
       resumption.startOver(pipeline);
+    } else if (fromHere) {
+      pipeline.onNewSink(OnNewSink.CONTINUE);
     }
     ExitReport report = run(pipeline, loaded);
     boolean foundNothing = report.status() == Status.FINISHED && report.counts().read() == 0;

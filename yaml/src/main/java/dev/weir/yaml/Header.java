@@ -1,5 +1,6 @@
 package dev.weir.yaml;
 
+import dev.weir.OnNewSink;
 import dev.weir.Pipeline;
 import dev.weir.api.config.Setting;
 import dev.weir.engine.plan.CheckpointSettings;
@@ -17,8 +18,10 @@ record Header(
             value =
                 "The budget for undelivered data: a quarter of the heap, up to 256MiB a worker.",
             size = true)
-        @Nullable Long memory) {
-  static final Header DEFAULT = new Header(null, 1, null);
+        @Nullable Long memory,
+    @Setting("What a run does if a sink is new, and the source would resume from its checkpoint.")
+        OnNewSink onNewSink) {
+  static final Header DEFAULT = new Header(null, 1, null, OnNewSink.FAIL);
 
   Header {
     // The rules are those of the Java API.

@@ -99,6 +99,7 @@ public final class PipelineFile {
     pipeline
         .dataDirectory(tuning.dataDirectory())
         .threads(sections.header.threads())
+        .onNewSink(sections.header.onNewSink())
         .checkpoint(tuning.checkpoint())
         .retry(tuning.retry())
         .recovery(source().isFinite() ? tuning.finiteRecovery() : tuning.recovery());

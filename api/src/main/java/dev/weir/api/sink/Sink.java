@@ -1,5 +1,7 @@
 package dev.weir.api.sink;
 
+import java.util.Set;
+
 /** Where records go. An immutable description: nothing happens until it connects. */
 public interface Sink {
   /**
@@ -25,4 +27,13 @@ public interface Sink {
    * pipeline's definition, and holds no secrets.
    */
   String description();
+
+  /**
+   * Names of the place that is written. A sink that shares none with the last run's sinks is new to
+   * its pipeline. So they change with the table, database or server, and not with a password, a
+   * tuning setting or the working directory. See {@link Destinations}.
+   */
+  default Set<String> destinations() {
+    return Set.of(description());
+  }
 }

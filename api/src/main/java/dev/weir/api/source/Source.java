@@ -1,6 +1,7 @@
 package dev.weir.api.source;
 
 import dev.weir.api.sink.Sink;
+import org.jspecify.annotations.Nullable;
 
 /** Where records come from. An immutable description: nothing happens until it connects. */
 public interface Source {
@@ -24,6 +25,14 @@ public interface Source {
   /** Whether a run relies on what the last one has left in its state directory. */
   default boolean keepsState() {
     return false;
+  }
+
+  /**
+   * Where a run resumes if the server keeps that, such as "the consumer group's offsets". A run
+   * with a new sink says so. See also {@link Rewindable}.
+   */
+  default @Nullable String resumesFrom() {
+    return null;
   }
 
   default Replies replies() {

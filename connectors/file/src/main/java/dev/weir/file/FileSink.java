@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -57,6 +58,11 @@ public final class FileSink implements Sink {
   @Override
   public String description() {
     return "file:" + series.description();
+  }
+
+  @Override
+  public Set<String> destinations() {
+    return Set.of("file:" + TrackedFile.absolute(series.at(Instant.EPOCH)).toUri());
   }
 
   public FileSinkSettings settings() {

@@ -1,9 +1,13 @@
 package dev.weir.file;
 
+import dev.weir.api.Disk;
 import dev.weir.api.sink.Sink;
+import dev.weir.api.source.Rewindable;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -11,7 +15,7 @@ import java.time.Duration;
  * Reads files, each as a lane of its own. One worker takes them in name order, so that a sink that
  * writes by key ends with the values of the last file.
  */
-public final class FileSource implements Source {
+public final class FileSource implements Source, Rewindable {
   private final FileSourceSettings settings;
   private final Following following;
 
@@ -62,6 +66,30 @@ public final class FileSource implements Source {
   @Override
   public boolean keepsState() {
     return true;
+  }
+
+  @Override
+  public boolean hasProgress(Path stateDirectory) {
+    FilePattern pattern = new FilePattern(settings.path());
+    return Checkpoint.load(stateDirectory).entries().stream()
+        .filter(entry -> entry.progress().checkedBytes() > 0 && pattern.wouldMatch(entry.path()))
+        .anyMatch(entry -> settings.follow() || wouldResume(entry));
+  }
+
+  /** Without follow, a file that has been renamed or replaced is read from its start anyway. */
+  private static boolean wouldResume(Checkpoint.Entry entry) {
+    try (CheckedContent content = new CheckedContent(entry.path())) {
+      return content.continues(entry.progress());
+    } catch (NoSuchFileException _) {
+      return false;
+    } catch (IOException e) {
+      throw Disk.readFailure(entry.path(), e);
+    }
+  }
+
+  @Override
+  public void rewind(Path stateDirectory) {
+    forgetCheckpoint(stateDirectory);
   }
 
   @Override

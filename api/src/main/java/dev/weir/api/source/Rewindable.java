@@ -1,0 +1,15 @@
+package dev.weir.api.source;
+
+import java.nio.file.Path;
+
+/**
+ * A {@link Source} that keeps its progress in the pipeline's folder, and can give all its data
+ * again. A pipeline asks it before a new sink would get only what is left. Calls may block.
+ */
+public interface Rewindable {
+  /** Whether a run would pass over anything because an earlier run has delivered it. */
+  boolean hasProgress(Path stateDirectory);
+
+  /** Makes the next run read from the start. Called while the folder is locked. */
+  void rewind(Path stateDirectory);
+}

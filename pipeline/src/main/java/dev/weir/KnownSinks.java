@@ -1,0 +1,160 @@
+package dev.weir;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.Disk;
+import dev.weir.api.Settings;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Sink;
+import dev.weir.api.source.Rewindable;
+import dev.weir.engine.errors.ErrorRecord;
+import dev.weir.engine.plan.Plan;
+import dev.weir.engine.plan.Route;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Remembers which sinks a source's progress is true of, so that a new one does not inherit it.
+ *
+ * <p>After its version, the file has a line for each source that the pipeline has had, newest
+ * first: a digest of the source's description, and one of each destination of its last run.
+ */
+final class KnownSinks {
+  private static final String VERSION = "weir-sinks 1";
+  private static final String SETTING = "pipeline.on_new_sink";
+  private static final int MAX_SOURCES = 100;
+
+  private final Plan<?, ?> plan;
+  private final OnNewSink policy;
+  private final Path file;
+  private final String source;
+
+  KnownSinks(Plan<?, ?> plan, OnNewSink policy) {
+    Settings.require(
+        policy != OnNewSink.START_OVER || plan.source() instanceof Rewindable,
+        SETTING,
+        "cannot be start_over, as Weir cannot read this source again");
+    this.plan = plan;
+    this.policy = policy;
+    this.file = plan.stateDirectory().resolve("sinks");
+    this.source = ErrorRecord.digest(plan.source().description());
+  }
+
+  /** Throws what {@link #admit} would, and changes nothing. */
+  void check() {
+    if (policy == OnNewSink.FAIL && plan.source() instanceof Rewindable rewindable) {
+      String added = newSinks(load());
+      if (!added.isEmpty() && rewindable.hasProgress(plan.stateDirectory())) {
+        throw refusal(added);
+      }
+    }
+  }
+
+  /** Applies the policy, and records this run's sinks. Called while the folder is locked. */
+  void admit() {
+    String resumesFrom = plan.source().resumesFrom();
+    if (resumesFrom == null && !(plan.source() instanceof Rewindable)) {
+      return;
+    }
+    List<String> lines = load();
+    String added = newSinks(lines);
+    if (!added.isEmpty()) {
+      if (!(plan.source() instanceof Rewindable rewindable)) {
+        log(Level.WARNING, added, "The run resumes from " + resumesFrom + ", not from the start.");
+      } else if (rewindable.hasProgress(plan.stateDirectory())) {
+        applyPolicy(rewindable, added);
+      }
+    }
+    save(lines);
+  }
+
+  private void applyPolicy(Rewindable rewindable, String added) {
+    switch (policy) {
+      case FAIL -> throw refusal(added);
+      case START_OVER -> {
+        rewindable.rewind(plan.stateDirectory());
+        log(Level.INFO, added, "The source is read from its start.");
+      }
+      case CONTINUE -> log(Level.INFO, added, "The run goes on from the checkpoint.");
+    }
+  }
+
+  /** Their descriptions, or empty. With nothing on record, no sink can be called new. */
+  private String newSinks(List<String> lines) {
+    if (lines.isEmpty()) {
+      return "";
+    }
+    // A source that is described anew, as by a wider glob, may still resume from the last run.
+    String line = lines.stream().filter(this::isOfSource).findFirst().orElse(lines.getFirst());
+    List<String> known = List.of(line.split(" ", -1));
+    return sinks()
+        .filter(sink -> Collections.disjoint(known, digests(sink).toList()))
+        .map(Sink::description)
+        .collect(Collectors.joining(" and "));
+  }
+
+  private boolean isOfSource(String line) {
+    return line.startsWith(source + " ");
+  }
+
+  private Stream<Sink> sinks() {
+    return plan.routes().stream().map(Route::sink);
+  }
+
+  /** The path of a URL may be a secret, so no destination is stored as it is. */
+  private static Stream<String> digests(Sink sink) {
+    return sink.destinations().stream().map(ErrorRecord::digest);
+  }
+
+  private List<String> load() {
+    if (!Files.exists(file)) {
+      return List.of();
+    }
+    try {
+      List<String> lines = new String(Files.readAllBytes(file), UTF_8).lines().toList();
+      if (lines.size() < 2 || !lines.getFirst().equals(VERSION)) {
+        throw Errors.STATE_CORRUPTED
+            .because("it is garbled, or of a later version")
+            .with(ErrorField.FILE, file);
+      }
+      return lines.subList(1, lines.size());
+    } catch (IOException e) {
+      throw Disk.readFailure(file, e);
+    }
+  }
+
+  private void save(List<String> before) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        source + " " + String.join(" ", sinks().flatMap(KnownSinks::digests).sorted().toList()));
+    before.stream().filter(line -> !isOfSource(line)).limit(MAX_SOURCES - 1).forEach(lines::add);
+    if (!lines.equals(before)) {
+      Disk.replace(file, (VERSION + "\n" + String.join("\n", lines) + "\n").getBytes(UTF_8));
+    }
+  }
+
+  private void log(Level level, String added, String outcome) {
+    System.getLogger("dev.weir")
+        .log(level, () -> plan.name() + ": " + added + " is new to the pipeline. " + outcome);
+  }
+
+  private static WeirException refusal(String added) {
+    return Errors.CONFIGURATION_INVALID
+        .because(added + " is new to the pipeline, and would lack what earlier runs have delivered")
+        .with(ErrorField.SETTING, SETTING)
+        .with(
+            ErrorField.REMEDY,
+            "To send everything again, to all sinks, run once with --from-start or set on_new_sink"
+                + " to start_over. To send only what follows, as to a server that has only moved,"
+                + " run once with --from-here or set on_new_sink to continue.");
+  }
+}
