@@ -5,6 +5,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Type;
 import dev.weir.steps.expression.Evaluator;
+import dev.weir.steps.expression.Expression;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -22,7 +23,8 @@ sealed interface Condition extends Action {
   record Filter(Formula formula) implements Condition {
     @Override
     public Operation newOperation(Supplier<Meta> meta) {
-      return new Operation.Keep(formula.expression().newEvaluator(meta));
+      Expression condition = formula.expression();
+      return new Operation.Keep(MetaFilter.of(condition.newEvaluator(meta), condition));
     }
   }
 

@@ -14,6 +14,7 @@ import dev.weir.yaml.SinkEntry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * A pipeline file with its steps.
@@ -74,8 +75,10 @@ public final class StepPipeline {
     Pipeline<Row> pipeline = file.pipeline(Row.class).chain(this::chain, steps::outputOf);
     for (SinkEntry sink : file.sinks()) {
       SinkCondition when = steps.conditions().get(sink.name());
+      Predicate<Row> ofMessages =
+          when == null ? null : MetaFilter.of(when, when.formula().expression());
       boolean changes = file.source().isChangeStream();
-      sink.addTo(pipeline, changes ? new SinkChanges(steps.list(), when) : when, Row.class);
+      sink.addTo(pipeline, changes ? new SinkChanges(steps.list(), when) : ofMessages, Row.class);
     }
     return pipeline;
   }

@@ -65,7 +65,12 @@ public final class Expression {
    * reads no field, and is false only where this one is false for every record.
    */
   public Expression withoutRecord() {
-    return new Expression(ChangeScope.of(root));
+    return new Expression(ChangeScope.OF_CHANGE.of(root));
+  }
+
+  /** As {@link #withoutRecord()}, but for a tombstone, of which all of {@code meta} is known. */
+  public Expression forTombstones() {
+    return new Expression(ChangeScope.OF_TOMBSTONE.of(root));
   }
 
   /** The name as it is written, if the expression is just a top-level field. */
