@@ -2,6 +2,7 @@ package dev.weir.api.source;
 
 import dev.weir.api.error.WeirException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A source during one run. Thread-safe, and it outlives the restarts of its readers. */
@@ -28,6 +29,14 @@ public interface SourceConnection extends AutoCloseable {
    */
   default @Nullable Payload peek() {
     return null;
+  }
+
+  /**
+   * As {@link #peek}, for every input that may have a schema of its own, such as each file. The
+   * stream reads them as it is consumed, and leaves out those that cannot be read.
+   */
+  default Stream<Payload> peekEach() {
+    return Stream.empty();
   }
 
   /**
