@@ -42,7 +42,7 @@ final class Forecast {
 
   /**
    * @param targets those that take the payload's table
-   * @param usualForOwnCode the policy of steps and conditions where none is set
+   * @param usualForOwnCode the policy of steps where none is set
    */
   Forecast(GeneratedPipeline pipeline, List<Target> targets, ErrorPolicy usualForOwnCode) {
     this.pipeline = pipeline;
@@ -154,7 +154,7 @@ final class Forecast {
     for (Target target : targets) {
       if (target.condition() == Condition.MAY_FAIL
           && pipeline.fails(Flaw.BREAKS_CONDITION, target.name(), id)) {
-        fail(Plan.ROUTE_STAGE, id, target.policy(), usualForOwnCode);
+        fail(Plan.ROUTE_STAGE, id, target.policy(), ErrorPolicy.TO_ERROR);
         return;
       }
       if (target.condition() == Condition.NONE || !pipeline.isUnwanted(target.name(), id)) {

@@ -4,6 +4,8 @@ import dev.weir.api.Settings;
 import dev.weir.api.chain.ChainFactory;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.chain.StageLifecycle;
+import dev.weir.api.source.Meta;
+import dev.weir.api.source.TombstoneFilter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -17,6 +19,7 @@ public final class RunningChain<I> {
   private final Deque<Holder> holders = new ArrayDeque<>();
   private final Collector<Object> head;
   private final boolean dedupes;
+  private final List<Object> filters;
 
   /** A stage that may hold records back. */
   private record Holder(Stage stage, StageLifecycle lifecycle) {}
@@ -66,6 +69,11 @@ public final class RunningChain<I> {
     }
     head = gates.head(next, (Collector<Object>) output);
     dedupes = steps.stream().anyMatch(step -> step.template() == DedupeOperator.class);
+    filters =
+        steps.stream()
+            .filter(step -> step.template() == FilterOperator.class)
+            .map(ChainSketch.Step::function)
+            .toList();
     host.built(new Outline(stages.stream().map(Stage::name).toList(), fanOuts, !holders.isEmpty()));
   }
 
@@ -73,6 +81,12 @@ public final class RunningChain<I> {
   public void collect(I record) {
     head.collect(record);
     host.rethrowHalt();
+  }
+
+  /** False if a filter drops it, or it could overtake a record that a stage holds back. */
+  public boolean passesTombstone(Meta tombstone) {
+    return holders.isEmpty()
+        && filters.stream().allMatch(filter -> TombstoneFilter.passes(filter, tombstone));
   }
 
   public void flush() {

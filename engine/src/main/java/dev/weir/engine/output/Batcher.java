@@ -97,6 +97,15 @@ final class Batcher<T> {
     shipper.ship(shard, binding.table, binding.batches.get(index).seal());
   }
 
+  /** Adds a tombstone behind the rows so far. Returns false if the sink takes none. */
+  boolean addTombstone(Origin origin) {
+    boolean takes = binding.shardOf == null && binding.first.takesTombstones();
+    if (takes && binding.first.addTombstone(origin)) {
+      seal(0);
+    }
+    return takes;
+  }
+
   /** Sends a truncate to every shard, behind the rows so far. */
   void truncate(String target, Origin origin) {
     sealAll();

@@ -4,6 +4,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.BlockBuilder;
+import dev.weir.api.sink.ForwardingBuilder;
 import dev.weir.binding.Encoder;
 import dev.weir.engine.checkpoint.ByteBudget;
 import dev.weir.engine.checkpoint.Ticket;
@@ -50,6 +51,17 @@ final class OpenBatch<T> {
     return provenance.rows() >= measureAtRows && measure();
   }
 
+  boolean takesTombstones() {
+    return builder instanceof ForwardingBuilder<?> forwarding && forwarding.takesTombstones();
+  }
+
+  /** Returns whether the batch is full. */
+  boolean addTombstone(Origin origin) {
+    ((ForwardingBuilder<?>) builder).addTombstone();
+    provenance.add(origin.ticket(), origin.payload(), origin.child());
+    return provenance.rows() >= measureAtRows && measure();
+  }
+
   /** Charges the budget for the rows so far, and returns whether the batch is full. */
   boolean measure() {
     int rows = provenance.rows();
@@ -86,7 +98,10 @@ final class OpenBatch<T> {
     chargedBytes = 0;
     measureAtRows = 1;
     dueAtNanos = NEVER;
-    Block block = builder.seal();
+    Block block =
+        builder instanceof ForwardingBuilder<Block> forwarding
+            ? forwarding.seal(row -> sealed.origin(row).message())
+            : builder.seal();
     if (block.rowCount() != sealed.rows()) {
       throw Errors.INTERNAL_FAILURE.because(
           "the sink's block does not hold the rows that it was given");

@@ -6,6 +6,7 @@ import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.request.ReplySink;
 import dev.weir.api.source.Caller;
+import dev.weir.api.source.TombstoneFilter;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Shape;
@@ -111,7 +112,7 @@ public final class Outputs implements SinkOutput.Owner {
   }
 
   private Stage newRouterStage() {
-    stages.add(cursor.newStage(StageKind.ROUTER, Plan.ROUTE_STAGE, null, ErrorPolicy.FAIL));
+    stages.add(cursor.newStage(StageKind.ROUTER, Plan.ROUTE_STAGE, null, ErrorPolicy.TO_ERROR));
     return stages.getLast();
   }
 
@@ -143,6 +144,20 @@ public final class Outputs implements SinkOutput.Owner {
   /** Where a chain's output goes. */
   public Collector<Object> collector() {
     return collector;
+  }
+
+  /** Gives the tombstone in hand to the sinks that pass it on, and returns whether any has. */
+  public boolean forwardTombstone() {
+    List<? extends Route<?>> routes = run.plan().routes();
+    boolean taken = false;
+    // The routes' outputs come first, in order.
+    for (int i = 0; i < routes.size(); i++) {
+      Object when = routes.get(i).when();
+      if (when == null || TombstoneFilter.passes(when, cursor.meta())) {
+        taken |= all.get(i).addTombstone(cursor.origin());
+      }
+    }
+    return taken;
   }
 
   /** Null unless the source is a change stream. */

@@ -99,6 +99,13 @@ final class SinkOutput<T> {
     batcher.truncate(target, origin);
   }
 
+  /** Returns false if the sink takes none. Like a truncate, it overtakes no record. */
+  boolean addTombstone(Origin origin) {
+    boolean taken = batcher.addTombstone(origin);
+    origin.ticket().countRows(origin.payload(), taken ? goodRow : 0);
+    return taken;
+  }
+
   /** As {@link Outputs#admit}. */
   boolean admit(Type.Struct rows, long seenAtNanos) {
     try {

@@ -39,6 +39,7 @@ public record RunContext(
         pipeline(),
         stateDirectory(),
         metrics,
+        plan.source().description(),
         recordType,
         plan.mode().leavesSinksAlone(),
         takesChanges);
@@ -89,6 +90,7 @@ public record RunContext(
       String pipeline,
       Path stateDirectory,
       Metrics metrics,
+      String sourceDescription,
       Type.Struct recordType,
       boolean isCheck,
       boolean isChangeStream)

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The decoding stage: it gives a chain the records of one payload at a time. */
 final class RecordFeed<I> implements AutoCloseable {
+  private final Outputs outputs;
   private final Cursor cursor;
   private final Stage stage;
   private final SchemaWait schemaWait;
@@ -28,6 +29,7 @@ final class RecordFeed<I> implements AutoCloseable {
 
   /** Opens the format. Blocks. */
   RecordFeed(WorkerSetup setup, Plan<I, ?> plan, Outputs outputs, SchemaWait schemaWait) {
+    this.outputs = outputs;
     this.cursor = outputs.cursor();
     this.stage =
         cursor.newStage(
@@ -52,7 +54,7 @@ final class RecordFeed<I> implements AutoCloseable {
   boolean push(Ticket ticket, int index, RunningChain<I> chain, long nowNanos) {
     Payload payload = ticket.payload(index);
     if (payload.value() == null && payload.defect() == null) {
-      stage.countFiltered();
+      pushTombstone(payload, index, chain);
       return true;
     }
     try {
@@ -76,6 +78,15 @@ final class RecordFeed<I> implements AutoCloseable {
   @Override
   public void close() {
     decoder.close();
+  }
+
+  private void pushTombstone(Payload tombstone, int index, RunningChain<I> chain) {
+    cursor.moveTo(index);
+    if (chain.passesTombstone(tombstone) && outputs.forwardTombstone()) {
+      stage.countPassed(1);
+    } else {
+      stage.countFiltered();
+    }
   }
 
   private void pushRecord(RunningChain<I> chain) {
