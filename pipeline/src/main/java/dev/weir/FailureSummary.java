@@ -23,10 +23,8 @@ public record FailureSummary(
     ErrorDescriptor descriptor = failure.descriptor();
     Map<String, String> fields = new LinkedHashMap<>();
     for (ErrorField field : descriptor.fields()) {
-      String value = failure.field(field);
-      if (value != null
-          && field.visibility() == ErrorField.Visibility.PUBLIC
-          && !field.equals(ErrorField.REMEDY)) {
+      String value = failure.field(field, ErrorField.Visibility.PUBLIC);
+      if (value != null && !field.equals(ErrorField.REMEDY)) {
         fields.put(field.name(), value);
       }
     }

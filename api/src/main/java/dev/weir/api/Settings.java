@@ -3,11 +3,16 @@ package dev.weir.api;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import java.time.Duration;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Checks for the constructors of settings records. */
 public final class Settings {
   private static final int MAX_DAYS = 366;
+
+  /** Other tools' templates: a field in braces, or a strftime code that is no URL escape. */
+  private static final Pattern TEMPLATE =
+      Pattern.compile("\\{\\{|%\\{|\\{[\\p{L}_][\\w.]*}|%[YymHMSj]|%[dF](?!\\p{XDigit})");
 
   private Settings() {}
 
@@ -18,6 +23,20 @@ public final class Settings {
   public static void require(boolean holds, String setting, String rule) {
     if (!holds) {
       throw Errors.CONFIGURATION_INVALID.because(rule).with(ErrorField.SETTING, setting);
+    }
+  }
+
+  /**
+   * Refuses a name that is written like a template, in a setting that fills in nothing.
+   *
+   * @param remedy names the setting that does it, or says what to do instead
+   */
+  public static void requireLiteral(String value, String setting, String remedy) {
+    if (TEMPLATE.matcher(value).find()) {
+      throw Errors.CONFIGURATION_INVALID
+          .because("is written like a template, but no field or time is filled in here")
+          .with(ErrorField.SETTING, setting)
+          .with(ErrorField.REMEDY, remedy);
     }
   }
 

@@ -186,8 +186,8 @@ final class DecoderTest {
   @Test
   void anExactNameWinsAndOtherRivalsAreAmbiguous() {
     assertThat(decode(struct("ID", LONG, "id", LONG), Id.class, 1, 2)).isEqualTo(new Id(2));
-    assertFails(SCHEMA_MISMATCH, "id", () -> decode(struct("ID", LONG, "_id", LONG), Id.class));
-    assertFails(VALUE_INVALID, "id", () -> decode(ANY, Id.class, Row.of("ID", 1L, "_id", 2L)));
+    assertFails(SCHEMA_MISMATCH, "id", () -> decode(struct("ID", LONG, "Id", LONG), Id.class));
+    assertFails(VALUE_INVALID, "id", () -> decode(ANY, Id.class, Row.of("ID", 1L, "Id", 2L)));
   }
 
   @Test

@@ -12,9 +12,14 @@ import org.jspecify.annotations.Nullable;
  * or records, so it is never logged. Fields are added on the way up, by one thread at a time.
  */
 public final class WeirException extends RuntimeException {
+  private static final String REDACTED = "<redacted>";
+
   private final ErrorDescriptor descriptor;
   private final Map<ErrorField, String> fields = new HashMap<>();
   private Duration retryAfter = Duration.ZERO;
+
+  /** The {@link ErrorField#FIELD} path without the names that are data, if it has any. */
+  private @Nullable String redactedPath;
 
   WeirException(ErrorDescriptor descriptor, @Nullable Throwable cause) {
     // Bad records come by the million, and a stack trace says nothing about them.
@@ -47,14 +52,34 @@ public final class WeirException extends RuntimeException {
 
   /** Puts the name of the enclosing field in front of the {@link ErrorField#FIELD} path. */
   public WeirException within(String name) {
+    redactedPath = redactedPath == null ? null : name + "." + redactedPath;
     String inner = fields.remove(ErrorField.FIELD);
     return with(ErrorField.FIELD, inner == null ? name : name + "." + inner);
+  }
+
+  /**
+   * As {@link #within}, for a name that only the record has: no schema, table or setting declares
+   * it. Such a name can be data, so it is shown only where the record's contents are.
+   */
+  public WeirException withinKey(String key) {
+    within(key);
+    redactedPath = REDACTED;
+    return this;
+  }
+
+  /** Takes another failure's {@link ErrorField#FIELD} path, with its keys still withheld. */
+  public WeirException withPathOf(WeirException other) {
+    if (!fields.containsKey(ErrorField.FIELD)) {
+      redactedPath = other.redactedPath;
+    }
+    return with(ErrorField.FIELD, other.field(ErrorField.FIELD));
   }
 
   /** A copy to keep in numbers: a library's exception brings a stack trace, and often its input. */
   public WeirException withoutCause() {
     WeirException copy = new WeirException(descriptor, null);
     copy.fields.putAll(fields);
+    copy.redactedPath = redactedPath;
     return copy;
   }
 
@@ -73,6 +98,17 @@ public final class WeirException extends RuntimeException {
     return fields.get(field);
   }
 
+  /** A detail as {@code audience} may see it, or null. */
+  public @Nullable String field(ErrorField field, Visibility audience) {
+    if (field.visibility() == Visibility.SECRET || field.visibility().compareTo(audience) > 0) {
+      return null;
+    }
+    boolean seesRecords = audience.compareTo(Visibility.RECORD_CONTENT) >= 0;
+    return redactedPath != null && !seesRecords && field.equals(ErrorField.FIELD)
+        ? ErrorField.FIELD.bound(redactedPath)
+        : fields.get(field);
+  }
+
   /** The code, the fixed message and the public fields, on one line. */
   @Override
   public String getMessage() {
@@ -83,8 +119,8 @@ public final class WeirException extends RuntimeException {
   public String explain(Visibility audience) {
     StringJoiner details = new StringJoiner("; ", " (", ")").setEmptyValue("");
     for (ErrorField field : descriptor.fields()) {
-      String value = fields.get(field);
-      if (value != null && isShown(field, audience)) {
+      String value = field(field, audience);
+      if (value != null) {
         details.add(field.name() + ": " + value);
       }
     }
@@ -100,16 +136,14 @@ public final class WeirException extends RuntimeException {
   public String render(boolean verbose) {
     StringBuilder text = new StringBuilder("ERROR " + code() + ": " + descriptor.message());
     for (ErrorField field : descriptor.fields()) {
-      boolean shown = isShown(field, verbose ? Visibility.DIAGNOSTIC : Visibility.PUBLIC);
-      if (fields.containsKey(field) && !field.equals(ErrorField.REMEDY) && (shown || verbose)) {
+      String shown = field(field, verbose ? Visibility.DIAGNOSTIC : Visibility.PUBLIC);
+      if (fields.containsKey(field)
+          && !field.equals(ErrorField.REMEDY)
+          && (shown != null || verbose)) {
         text.append("\n  ").append(field.name()).append(": ");
-        text.append(shown ? fields.get(field) : "<redacted>");
+        text.append(shown == null ? REDACTED : shown);
       }
     }
     return text + "\n  " + fields.getOrDefault(ErrorField.REMEDY, descriptor.advice());
-  }
-
-  private static boolean isShown(ErrorField field, Visibility audience) {
-    return field.visibility() != Visibility.SECRET && field.visibility().compareTo(audience) <= 0;
   }
 }

@@ -32,6 +32,11 @@ public interface Format {
     return stored;
   }
 
+  /** Whether each record brings its own names, as in JSON, with no header or schema above it. */
+  default boolean isSchemaless() {
+    return false;
+  }
+
   /** Names the format, such as {@code avro}. It is stored with error records. */
   String name();
 

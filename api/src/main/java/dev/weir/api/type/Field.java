@@ -15,9 +15,31 @@ public record Field(String name, Type type, boolean nullable, boolean optional) 
     return new Field(name, type, false, false);
   }
 
-  /** The form in which names are compared: case, {@code _}, {@code -} and spaces are ignored. */
+  /**
+   * The form in which names are compared, the same for all conventions of one name. Case and the
+   * separators {@code _}, {@code -} and space are ignored, but for leading underscores ({@code _id}
+   * is not {@code id}) and a separator between digits ({@code q1_1} is not {@code q11}).
+   */
   public static String bindingName(String name) {
-    return name.replace("_", "").replace("-", "").replace(" ", "").toLowerCase(Locale.ROOT);
+    StringBuilder kept = new StringBuilder(name.length());
+    boolean leading = true;
+    boolean separated = false;
+    for (int i = 0; i < name.length(); i++) {
+      char next = name.charAt(i);
+      leading &= next == '_';
+      if (!leading && (next == '_' || next == '-' || next == ' ')) {
+        separated = !kept.isEmpty();
+        continue;
+      }
+      if (separated
+          && Character.isDigit(next)
+          && Character.isDigit(kept.charAt(kept.length() - 1))) {
+        kept.append('_');
+      }
+      kept.append(next);
+      separated = false;
+    }
+    return kept.toString().toLowerCase(Locale.ROOT);
   }
 
   public Field orNull() {

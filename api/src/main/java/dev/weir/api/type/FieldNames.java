@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * instance, so that work that depends on the names alone is done once.
  */
 public final class FieldNames {
+  private static final int BYTES_PER_NAME = 128;
+
   private final List<String> names;
   private final Map<String, Integer> indexes;
   private final int size;
@@ -51,10 +54,25 @@ public final class FieldNames {
     if (exact >= 0) {
       return exact;
     }
+    int[] spellings = allBoundTo(name);
+    return spellings.length == 1 ? spellings[0] : -1;
+  }
+
+  /** The positions of every spelling of this name, the exact one included, in order. */
+  public int[] allBoundTo(String name) {
     String loose = Field.bindingName(name);
-    List<String> similar =
-        names.stream().filter(each -> Field.bindingName(each).equals(loose)).toList();
-    return similar.size() == 1 ? indexOf(similar.getFirst()) : -1;
+    return IntStream.range(0, size)
+        .filter(index -> Field.bindingName(names.get(index)).equals(loose))
+        .toArray();
+  }
+
+  /** About the bytes that these names keep in the heap, for a cache that must stay bounded. */
+  public long weight() {
+    long bytes = 0;
+    for (String name : names) {
+      bytes += BYTES_PER_NAME + 2L * name.length();
+    }
+    return bytes;
   }
 
   @Override

@@ -70,7 +70,7 @@ final class AnyValues {
       try {
         plain = value == null ? null : toPlain(value, inner);
       } catch (WeirException failure) {
-        throw failure.within(row.names().asList().get(i));
+        throw failure.withinKey(row.names().asList().get(i));
       }
       if (plain != value) {
         changed = changed == null ? row.copyValues() : changed;

@@ -81,7 +81,7 @@ public final class Names {
     int[] uses = invert(sources, fields.size());
     for (int i = 0; i < uses.length && !dropsUnknown; i++) {
       if (uses[i] < 0) {
-        throw Errors.FIELD_UNKNOWN.because("no column has this name").within(fields.get(i));
+        throw Errors.FIELD_UNKNOWN.because("no column has this name").withinKey(fields.get(i));
       }
     }
     return sources;

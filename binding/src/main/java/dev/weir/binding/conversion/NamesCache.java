@@ -60,10 +60,7 @@ public final class NamesCache<P> {
       entries.clear();
       weight = 0;
     }
-    weight += planWeight;
-    for (String name : names.asList()) {
-      weight += WEIGHT_PER_NAME + name.length();
-    }
+    weight += planWeight + names.weight();
     entries.put(names, entry);
     return entry;
   }

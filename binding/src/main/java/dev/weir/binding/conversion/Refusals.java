@@ -39,7 +39,7 @@ public final class Refusals {
   public static WeirException perValue(WeirException mismatch) {
     return Errors.VALUE_INVALID
         .because(requireNonNullElse(mismatch.field(ErrorField.REASON), "the types do not fit"))
-        .with(ErrorField.FIELD, mismatch.field(ErrorField.FIELD))
+        .withPathOf(mismatch)
         .with(ErrorField.REMEDY, mismatch.field(ErrorField.REMEDY));
   }
 

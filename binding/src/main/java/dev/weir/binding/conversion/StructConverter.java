@@ -100,7 +100,8 @@ public final class StructConverter implements Converter {
                 : Containers.convertPart(
                     row.valueAt(step.source), step.nullable, step.conversion, inner);
       } catch (WeirException failure) {
-        throw failure.within(plan.names.asList().get(i));
+        String name = plan.names.asList().get(i);
+        throw names.contains(name) ? failure.within(name) : failure.withinKey(name);
       }
     }
     return assembler.assemble(plan.names, values);
