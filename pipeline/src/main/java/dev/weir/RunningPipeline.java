@@ -12,6 +12,7 @@ import dev.weir.engine.report.ExitReport;
 import dev.weir.engine.report.Health;
 import dev.weir.engine.report.Status;
 import dev.weir.engine.schedule.ThreadScheduler;
+import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -25,12 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a pipeline. Thread-safe. Closing it stops the run and waits for its end. */
 public final class RunningPipeline implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger("dev.weir");
+
   private final Engine engine;
   private final MetricRegistry metrics = new MetricRegistry();
   private final Instant startedAt = Instant.now();
   private final @Nullable StateDirectory state;
   private final @Nullable HttpListener listener;
-  private final CompletableFuture<ExitReport> report;
+  private volatile CompletableFuture<ExitReport> report;
   private final Consumer<WeirException> locator;
   private final Set<WeirException> located = new HashSet<>();
 
@@ -53,7 +56,7 @@ public final class RunningPipeline implements AutoCloseable {
       throw e;
     }
     if (listener != null) {
-      listener.serve(new Probes(() -> Probes.Readiness.of(health()), metrics::scrape));
+      listener.serve(new Probes(() -> Probes.Readiness.of(engine.health()), metrics::scrape));
     }
     this.report = engine.report().whenComplete((ended, _) -> ended(ended));
   }
@@ -81,6 +84,20 @@ public final class RunningPipeline implements AutoCloseable {
         state.close();
       }
       throw e;
+    }
+  }
+
+  /** Has a failure logged, for a caller who may never look at the report. */
+  RunningPipeline loggingFailure() {
+    report = report.whenComplete((ended, _) -> logFailure(ended));
+    return this;
+  }
+
+  private static void logFailure(ExitReport ended) {
+    WeirException failure = ended.failure();
+    if (failure != null) {
+      LOG.log(
+          Level.ERROR, () -> ended.pipeline() + " " + ended.status() + ": " + failure.getMessage());
     }
   }
 
@@ -125,12 +142,15 @@ public final class RunningPipeline implements AutoCloseable {
     return health().status();
   }
 
+  /** The status is final only once the run has ended, and has let go of its state. */
   public Health health() {
     Health health = engine.health();
     if (health.status() == Status.DRAINING || health.status().isFinal()) {
       locate(health.cause());
     }
-    return health;
+    return health.status().isFinal() && !report.isDone()
+        ? new Health(Status.DRAINING, health.since(), health.cause(), null)
+        : health;
   }
 
   /** The totals so far. */

@@ -177,10 +177,13 @@ final class Coordinator implements Agent, Supervisor {
   private void ended(Status status, WeirException cause) {
     // A real failure says more than the unfinished drain that it has caused in another worker.
     if (failure == null || (outcome == Status.STOPPED && status != Status.STOPPED)) {
-      drain();
-      outcome = status;
-      failure = cause;
-      board.show(status == Status.STOPPED ? Status.DRAINING : status, cause);
+      try {
+        drain();
+      } finally {
+        outcome = status;
+        failure = cause;
+        board.show(Status.DRAINING, cause);
+      }
     }
   }
 
@@ -192,9 +195,12 @@ final class Coordinator implements Agent, Supervisor {
           run.scheduler().nanoTime()
               + run.tuning().checkpoint().drainTimeout().toNanos()
               + GRACE_NANOS;
-      connections.drain();
       board.show(Status.DRAINING, null);
-      crew.stop();
+      try {
+        connections.drain();
+      } finally {
+        crew.stop();
+      }
     }
   }
 

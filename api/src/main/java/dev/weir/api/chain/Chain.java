@@ -12,8 +12,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A sequence of stages that gives records of type {@code T}. Each method returns a longer chain.
  *
- * <p>Records are never null, and are not changed once emitted. An exception from an operator that
- * does not say otherwise, as {@link #tryMap} does, is a bug, which fails the pipeline.
+ * <p>Records are never null, and are not changed once emitted.
+ *
+ * <p>An outage in any operator is retried: the record is read again after a wait. That is a
+ * retryable {@link WeirException}, or one of the JDK's failures to connect and timeouts, also as a
+ * cause. Any other exception is a bug, which fails the pipeline, unless the operator says
+ * otherwise, as {@link #tryMap} does.
  */
 public interface Chain<T> {
   <R> Chain<R> map(Function<? super T, ? extends R> function);
@@ -30,8 +34,8 @@ public interface Chain<T> {
   <R> Chain<R> tryMap(Transform<? super T, ? extends R> transform);
 
   /**
-   * Maps with a function that may throw. The exception follows {@code policy}, unless it is a
-   * {@link WeirException} that is retryable (the record is read again after a wait) or fatal.
+   * Maps with a function that may throw. The exception follows {@code policy}, unless it is an
+   * outage or a fatal {@link WeirException}.
    */
   <R> Chain<R> tryMap(Transform<? super T, ? extends R> transform, ErrorPolicy policy);
 

@@ -64,9 +64,23 @@ public record ErrorDescriptor(
    */
   public WeirException causedBy(Throwable cause) {
     boolean lacksMemory = cause instanceof OutOfMemoryError && equals(Errors.INTERNAL_FAILURE);
-    return new WeirException(lacksMemory ? Errors.MEMORY_EXHAUSTED : this, cause)
-        .with(ErrorField.DETAIL, cause.getClass().getName())
-        .with(ErrorField.MESSAGE, cause.getMessage());
+    WeirException failure =
+        new WeirException(lacksMemory ? Errors.MEMORY_EXHAUSTED : this, cause)
+            .with(ErrorField.DETAIL, cause.getClass().getName())
+            .with(ErrorField.MESSAGE, cause.getMessage());
+    // The words of these errors are the names of classes and methods.
+    if (cause instanceof IncompatibleClassChangeError
+        || cause instanceof NoClassDefFoundError
+        || cause instanceof UnsupportedClassVersionError) {
+      failure
+          .with(
+              ErrorField.REASON,
+              "a library is missing, or has the wrong version: " + cause.getMessage())
+          .with(
+              ErrorField.REMEDY,
+              "Put the version that the connector or operator was built with on the class path.");
+    }
+    return failure;
   }
 
   /** Like {@link #causedBy}, but a failure that has a code keeps it, also as another's cause. */

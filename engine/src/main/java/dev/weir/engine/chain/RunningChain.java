@@ -126,7 +126,7 @@ public final class RunningChain<I> {
       try {
         event.accept(holder.lifecycle);
       } catch (Throwable e) {
-        throw holder.stage.bug(e);
+        throw holder.stage.outageOrBug(e);
       }
       host.rethrowHalt();
     }

@@ -120,6 +120,12 @@ public final class Stage {
         : halt(Errors.INTERNAL_FAILURE.causedBy(thrown));
   }
 
+  /** What to throw for an exception from a user's code that may not reject a record. */
+  Halt outageOrBug(Throwable thrown) {
+    WeirException outage = Outages.behind(thrown);
+    return outage == null ? bug(thrown) : halt(outage);
+  }
+
   public Halt halt(WeirException failure) {
     boolean retryable = failure.failureClass() == FailureClass.RETRYABLE;
     meter.countError(retryable ? FailureClass.RETRYABLE : FailureClass.FATAL);
@@ -159,13 +165,13 @@ public final class Stage {
 
   /**
    * A route's condition has thrown. A record error follows {@code own} if there is one, and else
-   * this stage's policy; anything else is a bug.
+   * this stage's policy; anything else but an outage is a bug.
    */
   public void conditionFailed(Object record, Throwable thrown, @Nullable ErrorPolicy own) {
     if (!host.takesRequests()
         && !(thrown instanceof WeirException coded
             && coded.failureClass() == FailureClass.RECORD)) {
-      throw bug(thrown);
+      throw outageOrBug(thrown);
     }
     failed(record, thrown, own == null ? policy : own);
   }
@@ -175,11 +181,12 @@ public final class Stage {
   }
 
   /**
-   * An operator has thrown. That is a bug, unless it is a tryFilter or a caller's value can do it.
+   * An operator has thrown. That is an outage or a bug, unless it is a tryFilter or a caller's
+   * value can do it.
    */
   void threw(Object record, Throwable thrown) {
     if (thrown instanceof Halt || !(expectsFailures || host.takesRequests())) {
-      throw bug(thrown);
+      throw outageOrBug(thrown);
     }
     if (fanOut != null) {
       host.takeChild(parent);
@@ -202,7 +209,8 @@ public final class Stage {
         || host.isAbandoned()) {
       throw bug(thrown);
     }
-    WeirException failure = Errors.CHECK_FAILED.wrap(thrown);
+    WeirException outage = Outages.behind(thrown);
+    WeirException failure = outage != null ? outage : Errors.CHECK_FAILED.wrap(thrown);
     host.receipt().fault(host.payloadIndex(), host.payloadIndex() + 1);
     if (reject(failure, applied)) {
       host.sendToError(this, record, failure);

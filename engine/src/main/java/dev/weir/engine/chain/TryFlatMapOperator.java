@@ -38,7 +38,7 @@ final class TryFlatMapOperator implements Collector<Object> {
         next.collect(result);
       }
     } catch (Throwable e) {
-      throw stage.bug(e);
+      throw stage.outageOrBug(e);
     }
     if (size == 0) {
       stage.countFiltered();

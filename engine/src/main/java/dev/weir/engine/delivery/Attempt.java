@@ -26,7 +26,7 @@ sealed interface Attempt {
   /**
    * The part may or may not be written.
    *
-   * @param recognised whether the sink knows what the failure means
+   * @param recognised whether it is known what the failure means
    */
   record Failed(WeirException cause, boolean recognised) implements Attempt {}
 
@@ -43,7 +43,8 @@ sealed interface Attempt {
       return new Failed(
           Errors.INTERNAL_FAILURE.wrap(e),
           e instanceof WeirException coded
-              && !coded.descriptor().equals(Errors.RESPONSE_UNRECOGNISED));
+              ? !coded.descriptor().equals(Errors.RESPONSE_UNRECOGNISED)
+              : e instanceof LinkageError);
     }
     try {
       return interpret(result, part, table);

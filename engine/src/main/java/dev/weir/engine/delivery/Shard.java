@@ -27,6 +27,7 @@ final class Shard {
   private final ShardMeter meter;
   private final Replicas replicas;
   private final Recovery recovery;
+  private final Silence silence;
   private final String tokenPrefix;
   private final Deque<Shipment> queue = new ArrayDeque<>();
   private long tokensIssued;
@@ -50,6 +51,7 @@ final class Shard {
     this.meter = new ShardMeter(run.metrics(), sink, index);
     this.replicas = new Replicas(connection.shards().get(index), run.metrics(), meter.labels);
     this.recovery = new Recovery(run, sink);
+    this.silence = new Silence(run, sink);
     this.tokenPrefix = run.uniqueId() + "-";
   }
 
@@ -75,6 +77,12 @@ final class Shard {
           .toList()
           .forEach(shipment -> send(shipment, nowNanos));
     }
+    // Once it is noticed, a silence lasts through the retry of the write that has timed out.
+    boolean isOwed =
+        silence.outage() == null
+            ? queue.stream().limit(writesInFlight).anyMatch(Shipment::isUnderWay)
+            : !queue.isEmpty();
+    silence.step(isOwed && !isRecovering(), nowNanos);
     meter.queued.set(queue.size());
   }
 
@@ -93,7 +101,7 @@ final class Shard {
 
   /** Why no replica can be written to, or null. */
   @Nullable WeirException outage() {
-    return isRecovering() || replicas.areAllOpen() ? lastFailure : null;
+    return isRecovering() || replicas.areAllOpen() ? lastFailure : silence.outage();
   }
 
   ShardMeter meter() {
@@ -142,6 +150,7 @@ final class Shard {
       }
     }
     member.breaker().succeeded();
+    silence.end();
     recovery.succeeded(nowNanos);
     if (shipment.isComplete()) {
       settle(shipment);

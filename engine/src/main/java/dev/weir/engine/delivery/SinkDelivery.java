@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class SinkDelivery {
   private static final long LOOK_INTERVAL_NANOS = TimeUnit.MINUTES.toNanos(1);
   private static final long OUTAGE_LOOK_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final long LOOKING = Long.MAX_VALUE;
 
   private final RunContext run;
   private final Mailbox mailbox;
@@ -43,6 +44,7 @@ public final class SinkDelivery {
   private final List<Shard> shards;
   private final int writesInFlight;
   private final Recovery refreshRecovery;
+  private final Silence describing;
   private final Deque<RetriedCall<?>> refreshes = new ArrayDeque<>();
   private long nextLookNanos = LOOK_INTERVAL_NANOS;
   private @Nullable WeirException unreachable;
@@ -73,7 +75,7 @@ public final class SinkDelivery {
       SinkDelivery delivery = new SinkDelivery(run, mailbox, name, sink, connection);
       resources.add(connection);
       return delivery;
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       if (connection != null) {
         Resources.close(connection);
       }
@@ -94,6 +96,7 @@ public final class SinkDelivery {
             : usual;
     this.isReply = sink instanceof ReplySink;
     this.refreshRecovery = new Recovery(run, name);
+    this.describing = new Silence(run, name);
     CurrentTable described = new CurrentTable(connection);
     this.table = described;
     this.shards =
@@ -168,7 +171,9 @@ public final class SinkDelivery {
     shards.forEach(shard -> shard.step(nowNanos));
     recovering = shards.stream().anyMatch(Shard::isRecovering);
     lookAtTableNowAndThen(nowNanos);
-    refreshes.removeIf(RetriedCall::hasEnded);
+    if (refreshes.removeIf(RetriedCall::hasEnded)) {
+      describing.end();
+    }
     RetriedCall<?> refresh = refreshes.peekFirst();
     if (refresh != null) {
       if (draining) {
@@ -176,6 +181,8 @@ public final class SinkDelivery {
       }
       refresh.step(nowNanos);
     }
+    boolean isAsking = refresh != null && refreshRecovery.cause() == null;
+    describing.step(isAsking || nextLookNanos == LOOKING, nowNanos);
   }
 
   /** The run is ending: quick retries go on, but nothing waits for recovery. */
@@ -197,7 +204,10 @@ public final class SinkDelivery {
         return outage;
       }
     }
-    return refreshRecovery.cause() != null ? refreshRecovery.cause() : unreachable;
+    if (refreshRecovery.cause() != null) {
+      return refreshRecovery.cause();
+    }
+    return unreachable != null ? unreachable : describing.outage();
   }
 
   /**
@@ -208,14 +218,14 @@ public final class SinkDelivery {
     if (nowNanos < nextLookNanos) {
       return;
     }
-    nextLookNanos = Long.MAX_VALUE;
+    nextLookNanos = LOOKING;
     run.scheduler()
         .execute(
             () -> {
               try {
                 table.refresh();
                 mailbox.post(() -> looked(null));
-              } catch (RuntimeException e) {
+              } catch (Throwable e) {
                 mailbox.post(() -> looked(Errors.INTERNAL_FAILURE.wrap(e)));
               }
             });

@@ -8,7 +8,7 @@ public enum Status {
   RUNNING,
   /** A source, sink or registry cannot be reached, and the pipeline is trying again. */
   RECOVERING,
-  /** Asked to stop, and delivering what it has read. */
+  /** Delivering what it has read, after a request to stop or a failure that ends the run. */
   DRAINING,
   STOPPED,
   /** A finite source has been delivered to its end. */
@@ -17,7 +17,7 @@ public enum Status {
   DEGRADED,
   FAILED;
 
-  /** Whether a run ends with this status. */
+  /** Whether a run with this status has ended. */
   public boolean isFinal() {
     return compareTo(STOPPED) >= 0;
   }

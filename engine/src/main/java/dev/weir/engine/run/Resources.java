@@ -33,7 +33,7 @@ public final class Resources {
   public static void close(AutoCloseable resource) {
     try {
       resource.close();
-    } catch (Exception e) {
+    } catch (Throwable e) {
       LOG.log(Level.DEBUG, () -> "Closing failed: " + Errors.INTERNAL_FAILURE.wrap(e).getMessage());
     }
   }

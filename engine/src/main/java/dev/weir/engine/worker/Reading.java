@@ -75,7 +75,7 @@ final class Reading implements LaneListener {
           run.plan().mode() == Mode.CHECK
               ? new NothingToRead()
               : setup.source().openReader(worker, this);
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       Resources.close(pump);
       throw e;
     }
@@ -170,7 +170,7 @@ final class Reading implements LaneListener {
       if (!reader.commit(offsets)) {
         return readerFailed;
       }
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       if (readerFailed) {
         return true;
       }
@@ -268,9 +268,9 @@ final class Reading implements LaneListener {
     PolledBatch batch;
     try {
       batch = reader.poll(wanted, Duration.ofNanos(Math.max(0, waitNanos)));
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       readerFailed = true;
-      throw failedInRebalance == null ? e : takeFailure(failedInRebalance);
+      throw failedInRebalance == null ? Halt.failureOf(e) : takeFailure(failedInRebalance);
     }
     polledAtNanos = scheduler.nanoTime();
     if (failedInRebalance != null) {
