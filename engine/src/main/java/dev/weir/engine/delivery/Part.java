@@ -84,7 +84,7 @@ record Part(
       } catch (WeirException e) {
         throw Errors.SCHEMA_MISMATCH
             .causedBy(e)
-            .with(ErrorField.FIELD, e.field(ErrorField.FIELD))
+            .withPathOf(e)
             .with(ErrorField.REASON, "the table has changed, and no longer takes these records");
       }
       encoder.builder().endRow();

@@ -14,6 +14,7 @@ import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.output.ChangeRouter;
 import dev.weir.engine.output.Cursor;
 import dev.weir.engine.output.Outputs;
+import dev.weir.engine.output.Untraced;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.run.RunContext;
 import java.util.function.Predicate;
@@ -118,7 +119,7 @@ final class Pump<I, O> implements AutoCloseable {
     if (halted || !chain.holdsRecords()) {
       return;
     }
-    Ticket held = ledger.openOutsideLanes(new Drained(run.uniqueId()), run.scheduler().nanoTime());
+    Ticket held = ledger.openOutsideLanes(new Untraced(run.uniqueId()), run.scheduler().nanoTime());
     cursor.enter(held, 0);
     try {
       chain.drain();

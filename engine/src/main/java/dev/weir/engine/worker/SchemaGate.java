@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * caller has sent, such as a CSV header, is a fault of that caller's records instead.
  */
 final class SchemaGate {
-  private static final List<ErrorField> KEPT =
-      List.of(ErrorField.SINK, ErrorField.FIELD, ErrorField.REASON);
+  private static final List<ErrorField> KEPT = List.of(ErrorField.SINK, ErrorField.REASON);
 
   private final @Nullable UnaryOperator<Type.Struct> typing;
   private final Outputs outputs;
@@ -72,7 +71,9 @@ final class SchemaGate {
             .causedBy(failure)
             .with(ErrorField.REMEDY, "Send the fields that the pipeline takes.");
     KEPT.forEach(field -> blamed.with(field, failure.field(field)));
-    return blamed;
+    // The names in a schema that a caller has sent are data.
+    String path = failure.field(ErrorField.FIELD);
+    return path == null ? blamed : blamed.withinKey(path);
   }
 
   private boolean fits(Read<?> schema) {

@@ -237,17 +237,9 @@ final class Lifecycle {
     return run != null && run.isLive() ? run : null;
   }
 
+  /** The run itself logs its failure. */
   private static void log(ExitReport end) {
-    WeirException failure = end.failure();
-    LOG.log(
-        failure == null ? Level.INFO : Level.WARNING,
-        () ->
-            end.pipeline()
-                + " "
-                + end.status()
-                + ": "
-                + end.counts()
-                + (failure == null ? "" : "; " + failure.getMessage()));
+    LOG.log(Level.INFO, () -> end.pipeline() + " " + end.status() + ": " + end.counts());
   }
 
   private static Health idle(Status status, @Nullable WeirException cause) {

@@ -1,15 +1,15 @@
-package dev.weir.engine.worker;
+package dev.weir.engine.output;
 
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in for the payload of the records that stages emit when they are drained. */
-record Drained(String id) implements Payload {
+/** Stands in for the payload of a record that a stage has held back, which is not known. */
+public record Untraced(String id) implements Payload {
   @Override
   public Lane lane() {
-    return new Lane("drain", id);
+    return new Lane("held", id);
   }
 
   @Override
