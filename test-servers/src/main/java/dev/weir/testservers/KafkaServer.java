@@ -216,6 +216,14 @@ public final class KafkaServer extends Server {
     return Ports.HOST + ":" + Ports.free();
   }
 
+  /** The jar of another version of the client library, such as an application may bring. */
+  public static Path clientJar(String version) {
+    String name = "kafka-clients-" + version;
+    return Cache.install(
+            name, home -> Maven.copy(home, "org.apache.kafka:kafka-clients:" + version))
+        .resolve(name + ".jar");
+  }
+
   private static String classPath() {
     return Cache.install(
             "kafka-" + VERSION,

@@ -18,8 +18,9 @@ public interface ForwardingBuilder<B extends Block> extends BlockBuilder<B> {
   /**
    * Called in place of {@link #seal()}.
    *
-   * @param origins gives the message that a row was made from, during this call only. It gives null
-   *     where that is not known, because a stage holds records back.
+   * @param origins gives the message that a row was made from, or null where a stage holds records
+   *     back. The block may keep the messages and read them on any thread, but may not keep the
+   *     function.
    */
   B seal(IntFunction<@Nullable Meta> origins);
 }

@@ -28,6 +28,15 @@ public interface Meta {
     return List.of();
   }
 
+  /** The value of the last header of this name; null if there is none, or it has no value. */
+  default byte @Nullable [] header(String name) {
+    byte[] value = null;
+    for (Header header : headers()) {
+      value = header.name().equals(name) ? header.value() : value;
+    }
+    return value;
+  }
+
   /** What happened to the row: set on every payload of a {@link Source#isChangeStream()}. */
   default @Nullable Change change() {
     return null;

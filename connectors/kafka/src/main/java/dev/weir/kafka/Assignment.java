@@ -1,5 +1,6 @@
 package dev.weir.kafka;
 
+import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
 import dev.weir.api.Metrics;
@@ -37,6 +38,7 @@ final class Assignment implements ConsumerRebalanceListener {
   private final SliceConsumer consumer;
   private final LaneListener listener;
   private final Bounds<TopicPartition> bounds;
+  private final KnownOffsets known;
   private final KafkaSourceSettings settings;
   private final Metrics metrics;
   private final boolean isPreview;
@@ -49,11 +51,13 @@ final class Assignment implements ConsumerRebalanceListener {
       SliceConsumer consumer,
       LaneListener listener,
       Bounds<TopicPartition> bounds,
+      KnownOffsets known,
       KafkaSourceSettings settings,
       SourceContext context) {
     this.consumer = consumer;
     this.listener = listener;
     this.bounds = bounds;
+    this.known = known;
     this.settings = settings;
     this.metrics = context.metrics();
     this.isPreview = context.isPreview();
@@ -95,9 +99,12 @@ final class Assignment implements ConsumerRebalanceListener {
     Map<TopicPartition, OffsetAndMetadata> starts =
         isPreview ? new HashMap<>() : consumer.existingCommits(unread);
     unread.removeAll(starts.keySet());
+    if (!starts.isEmpty()) {
+      LOG.log(INFO, () -> "The group " + settings.group() + " resumes " + describe(starts));
+    }
     consumer
         .beginningOffsets(unread)
-        .forEach((id, offset) -> starts.put(id, new OffsetAndMetadata(offset)));
+        .forEach((id, offset) -> starts.put(id, new OffsetAndMetadata(known.startOf(id, offset))));
     starts.forEach(this::hold);
   }
 
@@ -137,6 +144,7 @@ final class Assignment implements ConsumerRebalanceListener {
     try {
       consumer.commitSync(offsets, MAX_COMMIT_WAIT);
       offsets.forEach((id, offset) -> bounds.committed(id, offset.offset()));
+      known.committed(offsets);
       commitFailed = false;
     } catch (RebalanceInProgressException | CommitFailedException | RetriableException e) {
       // The next poll settles a rebalance, and the broker watch tells one from an outage.
@@ -186,6 +194,13 @@ final class Assignment implements ConsumerRebalanceListener {
   void close() {
     closed = true;
     List.copyOf(held.keySet()).forEach(this::release);
+  }
+
+  private static String describe(Map<TopicPartition, OffsetAndMetadata> starts) {
+    return starts.entrySet().stream()
+        .map(start -> HeldPartition.laneOf(start.getKey()) + " at " + start.getValue().offset())
+        .sorted()
+        .collect(Collectors.joining(", "));
   }
 
   private boolean isReadToEnd() {

@@ -18,6 +18,7 @@ interface ClientSettings {
   Map<String, Secret> properties();
 
   static void check(String brokers, Duration brokerTimeout) {
+    ClientVersion.requireSupported();
     require(
         Stream.of(brokers.split(",", -1)).allMatch(ClientSettings::isAddress),
         "brokers",

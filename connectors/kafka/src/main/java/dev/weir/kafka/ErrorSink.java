@@ -16,6 +16,7 @@ record ErrorSink(KafkaSinkSettings settings, ErrorMessages messages) implements 
         new RowTable(Type.Struct.OPEN, false),
         List.of(
             (block, row) -> messages.full(block.row(row), partitions),
-            (block, row) -> messages.lean(block.row(row), partitions)));
+            (block, row) -> messages.lean(block.row(row), partitions)),
+        false);
   }
 }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -107,7 +106,7 @@ final class GroupLock implements ErrorStore.Lock, ConsumerRebalanceListener {
 
   private void leave() {
     try {
-      member.close(CloseOptions.timeout(settings.brokerTimeout().dividedBy(4)));
+      ClientVersion.close(member, settings.brokerTimeout().dividedBy(4));
     } catch (RuntimeException _) {
       // The session then runs out.
     } finally {

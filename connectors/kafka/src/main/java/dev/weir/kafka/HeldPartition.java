@@ -52,6 +52,9 @@ final class HeldPartition implements Bounds.Holding<TopicPartition> {
 
   /** Takes what a poll gave, up to the run's end. */
   void add(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long nextOffset, long nowNanos) {
+    if (nextOffset == fetchedTo && records.isEmpty()) {
+      return;
+    }
     int count = records.size();
     while (count > 0 && records.get(count - 1).offset() >= end) {
       count--;

@@ -1,5 +1,7 @@
 package dev.weir.kafka;
 
+import static java.lang.System.Logger.Level.WARNING;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -8,6 +10,7 @@ import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
+import dev.weir.kafka.KafkaSourceSettings.OnOffsetGone;
 import dev.weir.kafka.KafkaSourceSettings.Start;
 import dev.weir.kafka.KafkaSourceSettings.Until;
 import java.time.Duration;
@@ -22,11 +25,16 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.internals.Topic;
 import org.jspecify.annotations.Nullable;
 
 /** What the readers of one run share. */
 final class KafkaConnection implements SourceConnection {
+  private static final System.Logger LOG = System.getLogger(KafkaConnection.class.getName());
+
+  /** Those in which the brokers keep their own state. */
+  private static final Set<String> INTERNAL_TOPICS =
+      Set.of("__consumer_offsets", "__transaction_state", "__share_group_state");
+
   private final KafkaSourceSettings settings;
   private final SourceContext context;
   private final UnexplainedFailures unexplained;
@@ -34,6 +42,7 @@ final class KafkaConnection implements SourceConnection {
   private final List<String> topics;
   private final Bounds<TopicPartition> bounds;
   private final int fetchBytes;
+  private final KnownOffsets known;
 
   /** Where a new group starts, until that is committed. Empty unless it starts at the latest. */
   private final Map<TopicPartition, OffsetAndMetadata> firstOffsets = new HashMap<>();
@@ -53,7 +62,15 @@ final class KafkaConnection implements SourceConnection {
     Set<TopicPartition> partitions = partitionsOf(consumer, topics);
     Map<TopicPartition, OffsetAndMetadata> committed =
         context.isPreview() ? Map.of() : consumer.existingCommits(partitions);
-    if (settings.start() == Start.LATEST && committed.isEmpty() && !context.isPreview()) {
+    known =
+        context.isPreview()
+            ? KnownOffsets.none()
+            : KnownOffsets.load(context.stateDirectory(), consumer.clusterId(), settings.group());
+    known.committed(committed);
+    if (settings.start() == Start.LATEST
+        && committed.isEmpty()
+        && !context.isPreview()
+        && !haveOffsetsExpired(partitions)) {
       consumer
           .endOffsets(partitions)
           .forEach((partition, end) -> firstOffsets.put(partition, new OffsetAndMetadata(end)));
@@ -87,7 +104,8 @@ final class KafkaConnection implements SourceConnection {
     SliceConsumer consumer = consumerFor(worker);
     try {
       commitFirstOffsets(consumer);
-      Assignment assignment = new Assignment(consumer, listener, bounds, settings, context);
+      known.save();
+      Assignment assignment = new Assignment(consumer, listener, bounds, known, settings, context);
       List<String> required =
           context.isPreview()
               ? assign(consumer, assignment, worker)
@@ -119,6 +137,31 @@ final class KafkaConnection implements SourceConnection {
       admin.close(Duration.ZERO);
       admin = null;
     }
+    known.save();
+  }
+
+  /**
+   * For a group with no offsets: whether it has had some. It is then no new group, and to start at
+   * the latest would skip what has come since.
+   */
+  private boolean haveOffsetsExpired(Set<TopicPartition> partitions) {
+    TopicPartition lost =
+        partitions.stream().filter(id -> known.get(id) != null).findFirst().orElse(null);
+    if (lost != null && settings.onOffsetGone() == OnOffsetGone.FAIL) {
+      throw KafkaErrors.OFFSET_GONE
+          .because("the group has had offsets, which have expired or were deleted")
+          .with(ErrorField.LANE, HeldPartition.laneOf(lost))
+          .with(ErrorField.OFFSET, known.get(lost))
+          .with(
+              ErrorField.REMEDY,
+              "To read all that is left, set on_offset_gone to earliest. To skip it, give the"
+                  + " source a new group. Or else set the group's offsets with Kafka's tools.");
+    }
+    if (lost != null) {
+      LOG.log(
+          WARNING, "The offsets of " + settings.group() + " are gone; reading all that is left");
+    }
+    return lost != null;
   }
 
   /**
@@ -163,6 +206,7 @@ final class KafkaConnection implements SourceConnection {
     if (!firstOffsets.isEmpty() && consumer.existingCommits(firstOffsets.keySet()).isEmpty()) {
       consumer.commitSync(firstOffsets);
     }
+    known.committed(firstOffsets);
     firstOffsets.clear();
   }
 
@@ -174,11 +218,12 @@ final class KafkaConnection implements SourceConnection {
     return admin;
   }
 
-  private static Bounds<TopicPartition> atEnds(
+  private Bounds<TopicPartition> atEnds(
       SliceConsumer consumer,
       Set<TopicPartition> partitions,
       Map<TopicPartition, OffsetAndMetadata> committed) {
     Map<TopicPartition, Long> starts = new HashMap<>(consumer.beginningOffsets(partitions));
+    starts.replaceAll(known::startOf);
     committed.forEach((partition, offset) -> starts.put(partition, offset.offset()));
     return Bounds.between(starts, consumer.endOffsets(partitions), consumer.endOffsets(partitions));
   }
@@ -186,7 +231,7 @@ final class KafkaConnection implements SourceConnection {
   private static List<String> matching(SliceConsumer consumer, Pattern pattern) {
     List<String> names =
         consumer.listTopics().keySet().stream()
-            .filter(name -> !Topic.isInternal(name) && pattern.matcher(name).matches())
+            .filter(name -> !INTERNAL_TOPICS.contains(name) && pattern.matcher(name).matches())
             .sorted()
             .toList();
     if (names.isEmpty()) {

@@ -14,7 +14,6 @@ import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.BootstrapResolutionException;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The Kafka connector's own error codes, and the code of each of the client's exceptions. */
 public final class KafkaErrors implements ErrorCatalog {
-  @Cause("The group's offset lies outside what the partition now holds.")
+  @Cause("The group's offset lies outside what the partition now holds, or has expired.")
   public static final ErrorDescriptor OFFSET_GONE =
       new ErrorDescriptor(
           "kafka.offset.gone",
@@ -137,7 +136,9 @@ public final class KafkaErrors implements ErrorCatalog {
       case NotEnoughReplicasException _ ->
           unreachable(cause, "the topic has fewer replicas in sync than min.insync.replicas");
       case RetriableException _ -> unreachable(cause, "a broker does not answer");
-      case BootstrapResolutionException _ -> unreachable(cause, "no broker's name resolves");
+      // By name, because older clients lack the class.
+      case KafkaException e when e.getClass().getName().endsWith(".BootstrapResolutionException") ->
+          unreachable(cause, "no broker's name resolves");
       // The client takes the first bytes of any answer for its length, and allocates that much.
       case OutOfMemoryError _ ->
           unreachable(cause, "the answer is too large, as when it is really TLS or HTTP");

@@ -125,9 +125,8 @@ final class KafkaReader implements SourceReader {
       return;
     }
     long nowNanos = System.nanoTime();
-    // These include partitions that gave only transaction markers or aborted records.
-    records
-        .nextOffsets()
+    consumer
+        .nextOffsets(records)
         .forEach(
             (id, next) ->
                 requireNonNull(assignment.get(id), "Records came from a partition that is not held")

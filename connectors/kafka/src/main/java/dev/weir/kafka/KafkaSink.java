@@ -3,7 +3,8 @@ package dev.weir.kafka;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
-import dev.weir.api.sink.encoded.EncodedTable;
+import dev.weir.api.sink.Table;
+import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.api.sink.store.ErrorStore;
 import dev.weir.api.sink.store.JsonText;
 import dev.weir.api.sink.store.RowLog;
@@ -30,12 +31,14 @@ public final class KafkaSink implements TopicSink, ErrorStore {
     messages.requireFieldsIn(context.recordType());
     // Before the format opens, which may register a schema for the topic.
     TopicAdmin.requireTopic(settings);
-    EncodedTable table = new EncodedTable(format.openMessages(settings.topic(), context));
+    Forwarding forwarding = new Forwarding(settings, context, format);
+    Table<EncodedBlock> table = forwarding.tableOf(format.openMessages(settings.topic(), context));
     messages.requireFieldsIn(table.struct());
     return new TopicWriter<>(
         new TopicProducer(settings),
         table,
-        List.of((block, row) -> messages.of(block.row(row), block.bytesOf(row))));
+        List.of((block, row) -> messages.of(block, row, forwarding)),
+        settings.key() != null || forwarding.replacesByKey());
   }
 
   /** Settings that shape the messages hold for error records too, which then go as whole rows. */

@@ -4,6 +4,7 @@ import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
+import dev.weir.kafka.KafkaSourceSettings.Start;
 import dev.weir.kafka.KafkaSourceSettings.Until;
 import java.util.Collections;
 import java.util.List;
@@ -12,6 +13,9 @@ import java.util.stream.Stream;
 
 /** Reads Kafka topics as a member of a consumer group. Each partition is a lane. */
 public final class KafkaSource implements Source {
+  /** What the descriptions of Kafka's sources and sinks start with. */
+  static final String PREFIX = "kafka:";
+
   private final KafkaSourceSettings settings;
 
   public KafkaSource(KafkaSourceSettings settings) {
@@ -28,9 +32,20 @@ public final class KafkaSource implements Source {
     return settings.until() == Until.END;
   }
 
+  /** Without it, a group whose offsets have expired would skip to the end again. */
+  @Override
+  public boolean keepsState() {
+    return settings.start() == Start.LATEST;
+  }
+
+  @Override
+  public String resumesFrom() {
+    return "the offsets of the consumer group " + settings.group();
+  }
+
   @Override
   public String description() {
-    return "kafka:"
+    return PREFIX
         + Objects.requireNonNullElse(settings.pattern(), String.join(",", settings.topics()));
   }
 

@@ -155,11 +155,29 @@ final class PayloadList extends AbstractList<Payload> implements RandomAccess {
     @Override
     public List<Meta.Header> headers() {
       var own = headers == null ? null : headers[index];
-      return own == null
-          ? List.of()
-          : Arrays.stream(own)
-              .map(header -> new Meta.Header(header.key(), header.value()))
-              .toList();
+      if (own == null) {
+        return List.of();
+      }
+      // Sinks read them too, and an older client's header decodes itself without a lock.
+      synchronized (own) {
+        return Arrays.stream(own).map(each -> new Meta.Header(each.key(), each.value())).toList();
+      }
+    }
+
+    @Override
+    public byte @Nullable [] header(String name) {
+      var own = headers == null ? null : headers[index];
+      if (own == null) {
+        return null;
+      }
+      synchronized (own) {
+        for (int i = own.length - 1; i >= 0; i--) {
+          if (own[i].key().equals(name)) {
+            return own[i].value();
+          }
+        }
+        return null;
+      }
     }
   }
 }

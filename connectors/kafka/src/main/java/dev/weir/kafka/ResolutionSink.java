@@ -39,7 +39,8 @@ record ResolutionSink(KafkaSinkSettings settings, JsonText json) implements Topi
     return new TopicWriter<>(
         new TopicProducer(settings),
         new RowTable(Type.Struct.OPEN, false),
-        List.of((block, row) -> messageOf(block.row(row))));
+        List.of((block, row) -> messageOf(block.row(row))),
+        false);
   }
 
   private ProducerRecord<byte[], byte[]> messageOf(Row row) {

@@ -7,13 +7,15 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +59,34 @@ final class SliceConsumer extends KafkaConsumer<ByteBuffer, ByteBuffer> {
     }
   }
 
+  /**
+   * Where the partitions stand after the poll that gave {@code records}. That includes those which
+   * gave only transaction markers or aborted records, and may include others.
+   */
+  Map<TopicPartition, OffsetAndMetadata> nextOffsets(
+      ConsumerRecords<ByteBuffer, ByteBuffer> records) {
+    if (ClientVersion.HAS_NEXT_OFFSETS) {
+      return records.nextOffsets();
+    }
+    Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>();
+    for (TopicPartition id : assignment()) {
+      try {
+        next.put(id, new OffsetAndMetadata(position(id, Duration.ZERO)));
+      } catch (TimeoutException _) {
+        // The client is checking its position with a new leader.
+        if (!records.records(id).isEmpty()) {
+          next.put(id, new OffsetAndMetadata(records.records(id).getLast().offset() + 1));
+        }
+      }
+    }
+    return next;
+  }
+
+  /** Known once any request has been answered. */
+  String clusterId() {
+    return slices.clusterId;
+  }
+
   /** The group's offsets, with no entry for a partition that has none. */
   Map<TopicPartition, OffsetAndMetadata> existingCommits(Set<TopicPartition> partitions) {
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(committed(partitions));
@@ -68,7 +98,7 @@ final class SliceConsumer extends KafkaConsumer<ByteBuffer, ByteBuffer> {
   @Override
   public void close() {
     try {
-      close(CloseOptions.timeout(CLOSE_TIMEOUT));
+      ClientVersion.close(this, CLOSE_TIMEOUT);
     } catch (KafkaException e) {
       LOG.log(System.Logger.Level.DEBUG, "Closing a consumer failed: {0}", e.getClass().getName());
     }
@@ -79,10 +109,11 @@ final class SliceConsumer extends KafkaConsumer<ByteBuffer, ByteBuffer> {
    * nothing limits what a poll expands to. But when a deserializer throws, the client returns the
    * records that it has so far, and offers the refused one again in the next poll.
    */
-  private static final class Slices implements Deserializer<ByteBuffer> {
+  private static final class Slices implements Deserializer<ByteBuffer>, ClusterResourceListener {
     private final long limitBytes;
     private long heldBytes;
     private byte @Nullable [] latest;
+    private volatile String clusterId = "";
 
     Slices(long limitBytes) {
       this.limitBytes = limitBytes;
@@ -105,6 +136,12 @@ final class SliceConsumer extends KafkaConsumer<ByteBuffer, ByteBuffer> {
     @Override
     public ByteBuffer deserialize(String topic, byte[] bytes) {
       return ByteBuffer.wrap(bytes);
+    }
+
+    /** The only way in which a consumer tells which cluster it has reached. */
+    @Override
+    public void onUpdate(ClusterResource cluster) {
+      clusterId = String.valueOf(cluster.clusterId());
     }
 
     void reset() {

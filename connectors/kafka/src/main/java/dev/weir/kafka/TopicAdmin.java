@@ -3,6 +3,7 @@ package dev.weir.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import java.time.Duration;
 import java.util.List;
@@ -12,13 +13,24 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Requests about a sink's topic, each through an admin client of its own. They block. */
 final class TopicAdmin {
   private TopicAdmin() {}
+
+  /** Whether a topic keeps only the last message of each key. */
+  enum Compaction {
+    ON,
+    OFF,
+    /** The user may write to the topic, but not read its configuration. */
+    UNKNOWN
+  }
 
   /**
    * A producer cannot tell a missing topic from an outage, and may have the broker create it.
@@ -33,6 +45,25 @@ final class TopicAdmin {
                 requireNonNull(admin.describeTopics(List.of(topic)).topicNameValues().get(topic)))
         .partitions()
         .size();
+  }
+
+  static Compaction compactionOf(KafkaSinkSettings settings) {
+    ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, settings.topic());
+    try {
+      Config config =
+          administer(
+              settings,
+              admin -> requireNonNull(admin.describeConfigs(List.of(topic)).values().get(topic)));
+      ConfigEntry policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG);
+      return policy != null && policy.value().contains(TopicConfig.CLEANUP_POLICY_COMPACT)
+          ? Compaction.ON
+          : Compaction.OFF;
+    } catch (WeirException e) {
+      if (e.failureClass() == FailureClass.RETRYABLE) {
+        throw e;
+      }
+      return Compaction.UNKNOWN;
+    }
   }
 
   /** Makes the topic with one partition, unless another machine has been quicker. */

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
@@ -95,7 +94,7 @@ final class TopicLogReader implements RowLog.Reader {
   @Override
   public void close() {
     if (consumer != null) {
-      consumer.close(CloseOptions.timeout(Duration.ZERO));
+      ClientVersion.close(consumer, Duration.ZERO);
       consumer = null;
     }
   }

@@ -86,10 +86,6 @@ final class TopicProducer implements AutoCloseable {
     }
   }
 
-  boolean hasKeys() {
-    return settings.key() != null;
-  }
-
   private Producer<byte[], byte[]> producer() {
     Producer<byte[], byte[]> client = producer;
     if (client == null) {

@@ -1,7 +1,10 @@
 package dev.weir.kafka;
 
 import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.Destinations;
 import dev.weir.api.sink.Sink;
+import java.util.List;
+import java.util.Set;
 
 /** A sink that writes to one topic. */
 interface TopicSink extends Sink {
@@ -14,6 +17,11 @@ interface TopicSink extends Sink {
 
   @Override
   default String description() {
-    return "kafka:" + settings().topic();
+    return KafkaSource.PREFIX + settings().topic();
+  }
+
+  @Override
+  default Set<String> destinations() {
+    return Destinations.of(description(), List.of(settings().brokers()));
   }
 }

@@ -16,7 +16,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  *
  * @param forms each is tried for the rows whose message the one before it has had refused
  */
-record TopicWriter<B extends Block>(TopicProducer producer, Table<B> table, List<Form<B>> forms)
+record TopicWriter<B extends Block>(
+    TopicProducer producer, Table<B> table, List<Form<B>> forms, boolean replacesByKey)
     implements SinkConnection<B>, Replica<B> {
 
   /** Makes a row's message, or throws a record error. */
@@ -32,11 +33,6 @@ record TopicWriter<B extends Block>(TopicProducer producer, Table<B> table, List
   @Override
   public List<List<Replica<B>>> shards() {
     return List.of(List.of(this));
-  }
-
-  @Override
-  public boolean replacesByKey() {
-    return producer.hasKeys();
   }
 
   @Override

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the sink decides without a broker. */
 final class MessagesTest {
@@ -55,6 +56,13 @@ final class MessagesTest {
 
     assertThat(failureOf(Errors.SCHEMA_MISMATCH, () -> messages.requireFieldsIn(type)))
         .hasMessageContainingAll("headers", "note");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ev_{{type}}", "ev_${type}", "ev-%Y-%m"})
+  void aTopicThatLooksLikeATemplateIsRefusedNamingWhatToDo(String topic) {
+    assertThat(failureOf(Errors.CONFIGURATION_INVALID, settings.topic(topic)::build).render(false))
+        .contains("topic", "sinks", "when");
   }
 
   @ParameterizedTest

@@ -15,6 +15,7 @@ import dev.weir.api.source.PolledBatch;
 import dev.weir.kafka.KafkaSourceSettings.OnOffsetGone;
 import dev.weir.kafka.KafkaSourceSettings.Start;
 import dev.weir.testkit.DrivenReader;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Where reading starts, and what is committed. */
 @Tag("at-least-once")
@@ -135,6 +137,43 @@ final class OffsetsIT {
 
     assertThat(texts(deliverAll(topic.settings(protocol).start(Start.LATEST))))
         .containsExactlyInAnyOrder("while down", "in a new partition");
+  }
+
+  @Test
+  void latestDoesNotSkipTheBacklogOfAGroupWhoseOffsetsHaveExpired(@TempDir Path state) {
+    TestTopic topic = TestTopic.create(1).write(0, "before");
+    KafkaSourceSettings.Builder settings = topic.settings().start(Start.LATEST);
+    assertThat(texts(deliverAll(settings, state))).isEmpty();
+    topic.write(0, "backlog");
+    expireOffsets(topic);
+
+    assertThat(failureOf(KafkaErrors.OFFSET_GONE, () -> deliverAll(settings, state)).render(false))
+        .contains("expired", topic.name() + "/0", "offset: 1", "on_offset_gone");
+    assertThat(topic.committed(0)).isNull();
+
+    assertThat(texts(deliverAll(settings.onOffsetGone(OnOffsetGone.EARLIEST), state)))
+        .containsExactly("before", "backlog");
+    settings.onOffsetGone(OnOffsetGone.FAIL).group(topic.name() + "-new");
+    assertThat(texts(deliverAll(settings, state))).isEmpty();
+  }
+
+  @Test
+  void earliestReadsAgainAfterAnExpiryUnlessUnreadRecordsAreGoneToo(@TempDir Path state) {
+    TestTopic topic = TestTopic.create(1).write(0, "a", "b");
+    deliverAll(topic.settings(), state);
+    removeBefore(topic, 0, 1);
+    expireOffsets(topic);
+    assertThat(texts(deliverAll(topic.settings(), state))).containsExactly("b");
+
+    removeBefore(topic.write(0, "never read"), 0, 3);
+    expireOffsets(topic);
+
+    failureOf(KafkaErrors.OFFSET_GONE, () -> deliverAll(topic.settings(), state));
+  }
+
+  /** Leaves the group as a week without members does. */
+  private static void expireOffsets(TestTopic topic) {
+    topic.ask(admin -> admin.deleteConsumerGroups(List.of(topic.name())).all());
   }
 
   /** The group is at 2, and the partition holds 7 to 9. */

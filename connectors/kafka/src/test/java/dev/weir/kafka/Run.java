@@ -13,23 +13,38 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 
 /** One process's connection to a source, with the readers that a test has opened on it. */
 final class Run implements AutoCloseable {
-  private final TestContext context = new TestContext(Path.of("unused"));
+  private final TestContext context;
   private final SourceConnection connection;
   private final List<DrivenReader> readers = new ArrayList<>();
 
+  /** On a machine that has not run the pipeline before. */
   Run(KafkaSourceSettings.Builder settings) {
+    this(settings, newStateDirectory());
+  }
+
+  Run(KafkaSourceSettings.Builder settings, Path stateDirectory) {
+    context = new TestContext(stateDirectory);
     connection = new KafkaSource(settings.build()).connect(context);
   }
 
   /** What a finite run with one worker delivers and commits. */
   static List<PolledBatch> deliverAll(KafkaSourceSettings.Builder settings) {
-    try (Run run = new Run(settings.untilEnd())) {
+    return deliverAll(settings, newStateDirectory());
+  }
+
+  static List<PolledBatch> deliverAll(KafkaSourceSettings.Builder settings, Path stateDirectory) {
+    try (Run run = new Run(settings.untilEnd(), stateDirectory)) {
       return run.open().deliverToEnd();
     }
+  }
+
+  private static Path newStateDirectory() {
+    return Path.of("target", "state", UUID.randomUUID().toString());
   }
 
   /** Polls until that many payloads have come. */

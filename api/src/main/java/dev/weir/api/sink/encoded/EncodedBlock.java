@@ -3,21 +3,56 @@ package dev.weir.api.sink.encoded;
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.RowBlock;
+import dev.weir.api.source.Meta;
+import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Rows beside their bytes, from which a format need not be able to give them back. */
 public final class EncodedBlock implements Block {
+  /** Stands for a message without a value. It is told from an empty row by identity. */
+  static final Row TOMBSTONE = Row.wrap(FieldNames.of(List.of()), new Object[0]);
+
   private final RowBlock rows;
   private final byte[] bytes;
 
   /** Where each row starts, and then where the last one ends. */
   private final int[] starts;
 
+  /** Empty unless the block is of a {@link ForwardingTable}. */
+  private final @Nullable Meta[] origins;
+
   EncodedBlock(RowBlock rows, byte[] bytes, int[] starts) {
+    this(rows, bytes, starts, new Meta[0]);
+  }
+
+  private EncodedBlock(RowBlock rows, byte[] bytes, int[] starts, @Nullable Meta[] origins) {
+    this.origins = origins;
     this.rows = rows;
     this.bytes = bytes;
     this.starts = starts;
+  }
+
+  EncodedBlock withOrigins(IntFunction<@Nullable Meta> ofRow) {
+    @Nullable Meta[] known = new Meta[rowCount()];
+    for (int row = 0; row < known.length; row++) {
+      known[row] = ofRow.apply(row);
+    }
+    return new EncodedBlock(rows, bytes, starts, known);
+  }
+
+  /** The message that a row of a {@link ForwardingTable} was made from, if that is known. */
+  public @Nullable Meta origin(int row) {
+    return origins.length == 0 ? null : origins[row];
+  }
+
+  /** Whether the row stands for a message without a value. It then has no fields and no bytes. */
+  @SuppressWarnings("ReferenceEquality")
+  public boolean isTombstone(int row) {
+    return rows.row(row) == TOMBSTONE;
   }
 
   /** A copy of one row's bytes. */
@@ -62,7 +97,8 @@ public final class EncodedBlock implements Block {
       copyRow(indexes[i], out);
       kept[i + 1] = out.size();
     }
-    return new EncodedBlock(rows.slice(indexes), out.toByteArray(), kept);
+    EncodedBlock slice = new EncodedBlock(rows.slice(indexes), out.toByteArray(), kept);
+    return origins.length == 0 ? slice : slice.withOrigins(row -> origins[indexes[row]]);
   }
 
   private void copyRow(int row, OutputBuffer out) {

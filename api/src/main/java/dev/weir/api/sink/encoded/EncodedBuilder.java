@@ -1,0 +1,73 @@
+package dev.weir.api.sink.encoded;
+
+import dev.weir.api.format.OutputBuffer;
+import dev.weir.api.format.RowFormat;
+import dev.weir.api.sink.BlockBuilder;
+import dev.weir.api.sink.RowBlock;
+import dev.weir.api.sink.Write;
+import dev.weir.api.type.Row;
+import java.util.Arrays;
+
+/** Encodes each row as it comes. */
+class EncodedBuilder implements BlockBuilder<EncodedBlock>, Write.OfObject {
+  private final OutputBuffer out = new OutputBuffer();
+  private final RowFormat.Encoder encoder;
+  private Row[] rows = new Row[64];
+
+  /** Where each complete row starts, and then where the next one does. */
+  private int[] starts = new int[rows.length + 1];
+
+  private int count;
+  private long rowsBytes;
+
+  EncodedBuilder(RowFormat.Encoding encoding) {
+    this.encoder = encoding.newEncoder(out);
+  }
+
+  @Override
+  public Write writer() {
+    return this;
+  }
+
+  @Override
+  public void write(Object row) {
+    beginRow((Row) row);
+    encoder.encode((Row) row);
+  }
+
+  void beginRow(Row row) {
+    if (count == rows.length) {
+      rows = Arrays.copyOf(rows, count * 2);
+      starts = Arrays.copyOf(starts, rows.length + 1);
+    }
+    rows[count] = row;
+  }
+
+  @Override
+  public void endRow() {
+    rowsBytes += RowBlock.estimateBytes(rows[count]);
+    starts[++count] = out.size();
+  }
+
+  @Override
+  public void discardRow() {
+    out.truncate(starts[count]);
+  }
+
+  @Override
+  public long sizeBytes() {
+    return rowsBytes + starts[count];
+  }
+
+  @Override
+  public EncodedBlock seal() {
+    RowBlock plain = new RowBlock(Arrays.asList(Arrays.copyOf(rows, count)), rowsBytes);
+    int[] bounds = Arrays.copyOf(starts, count + 1);
+    EncodedBlock block = new EncodedBlock(plain, out.toByteArray(), bounds);
+    rows = new Row[rows.length];
+    out.truncate(0);
+    count = 0;
+    rowsBytes = 0;
+    return block;
+  }
+}
