@@ -16,5 +16,10 @@
       <groupId>dev.weir</groupId>
       <artifactId>weir-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -6,6 +6,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.binding.JavaType.Use;
 import dev.weir.binding.bytecode.Bytecode;
+import dev.weir.binding.conversion.JacksonNames;
 import dev.weir.binding.conversion.Refusals;
 import dev.weir.binding.conversion.ValueKind;
 import java.lang.annotation.Annotation;
@@ -13,11 +14,9 @@ import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.AnnotatedWildcardType;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,19 +32,20 @@ final class Introspector {
     if (known != null) {
       return known;
     }
-    RecordType record = new RecordType(canonicalConstructor(type));
+    RecordType record = new RecordType(JacksonNames.canonicalConstructor(type));
     records.put(type, new JavaType.Enclosing(record));
     boolean marked = isNullMarked(type);
     List<RecordType.Component> components = new ArrayList<>();
-    for (RecordComponent declared : type.getRecordComponents()) {
-      components.add(Refusals.within(declared.getName(), () -> component(declared, marked)));
+    for (JacksonNames.Named named : JacksonNames.componentsOf(type)) {
+      components.add(Refusals.within(named.name(), () -> component(named, marked)));
     }
     record.complete(components);
     records.put(type, record);
     return record;
   }
 
-  private RecordType.Component component(RecordComponent declared, boolean marked) {
+  private RecordType.Component component(JacksonNames.Named named, boolean marked) {
+    RecordComponent declared = named.declaration();
     AnnotatedType type = declared.getAnnotatedType();
     boolean optional = declared.getType() == Optional.class;
     boolean reference = !declared.getType().isPrimitive();
@@ -53,7 +53,7 @@ final class Introspector {
         reference && (has(type, "Nullable") || has(declared.getAccessor(), "Nullable"));
     JavaType javaType = optional ? argument(type, 0, marked).javaType() : javaType(type, marked);
     Use use = new Use(javaType, annotated || (reference && !marked));
-    return new RecordType.Component(declared, use, optional, optional || annotated);
+    return new RecordType.Component(named, use, optional, optional || annotated);
   }
 
   private JavaType javaType(AnnotatedType annotated, boolean marked) {
@@ -94,17 +94,6 @@ final class Introspector {
       marked &= argument.getType() != Object.class;
     }
     return new Use(javaType(argument, marked), !marked || has(argument, "Nullable"));
-  }
-
-  private static Constructor<?> canonicalConstructor(Class<?> type) {
-    try {
-      return type.getDeclaredConstructor(
-          Arrays.stream(type.getRecordComponents())
-              .map(RecordComponent::getType)
-              .toArray(Class<?>[]::new));
-    } catch (NoSuchMethodException impossible) {
-      throw Errors.INTERNAL_FAILURE.causedBy(impossible);
-    }
   }
 
   /** The innermost scope that is marked or unmarked decides. */

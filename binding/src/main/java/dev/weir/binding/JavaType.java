@@ -4,6 +4,7 @@ import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Containers;
 import dev.weir.binding.conversion.Conversion;
+import dev.weir.binding.conversion.JacksonNames;
 import dev.weir.binding.conversion.Refusals;
 import dev.weir.binding.conversion.ValueKind;
 import java.time.DateTimeException;
@@ -81,7 +82,7 @@ sealed interface JavaType
     private UnaryOperator<Object> toConstant() {
       Map<String, Object> constants = new LinkedHashMap<>();
       for (Object constant : declared.getEnumConstants()) {
-        constants.put(((Enum<?>) constant).name(), constant);
+        constants.put(JacksonNames.of((Enum<?>) constant), constant);
       }
       return name -> {
         Object constant = constants.get((String) name);

@@ -8,11 +8,11 @@ import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Conversion;
+import dev.weir.binding.conversion.JacksonNames;
 import dev.weir.binding.conversion.Names;
 import dev.weir.binding.conversion.NamesCache;
 import dev.weir.binding.conversion.RecordRows;
 import dev.weir.binding.conversion.Refusals;
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -89,7 +89,7 @@ final class KeyReader<T> implements Function<T, Row> {
 
   private RecordRows keyComponents(RecordType record, boolean dropsUnknown) {
     int[] indexes = Names.match(columns, Names.of(record.type()));
-    List<RecordComponent> components = new ArrayList<>();
+    List<JacksonNames.Named> components = new ArrayList<>();
     for (Field key : keys) {
       int index = indexes[components.size()];
       if (index < 0) {
@@ -98,7 +98,7 @@ final class KeyReader<T> implements Function<T, Row> {
       RecordType.Component component = record.components().get(index);
       Refusals.within(
           key.name(), () -> Conversion.between(component.field().type(), key.type(), dropsUnknown));
-      components.add(component.declaration());
+      components.add(component.named());
     }
     return new RecordRows(components);
   }

@@ -6,13 +6,16 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Conversion;
+import dev.weir.binding.conversion.JacksonNames;
 import dev.weir.binding.conversion.RecordRows;
 import dev.weir.binding.conversion.StructConverter;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +29,13 @@ final class RecordType implements JavaType {
    * @param use its type, or what is inside it if it is {@code optional}
    * @param mayLack whether a schema with no such field is accepted
    */
-  record Component(RecordComponent declaration, Use use, boolean optional, boolean mayLack) {
+  record Component(JacksonNames.Named named, Use use, boolean optional, boolean mayLack) {
     String name() {
-      return declaration.getName();
+      return named.name();
+    }
+
+    RecordComponent declaration() {
+      return named.declaration();
     }
 
     Field field() {
@@ -46,6 +53,10 @@ final class RecordType implements JavaType {
 
   private final Constructor<?> constructor;
   private List<Component> components = List.of();
+
+  /** For each of the constructor's parameters, the index of its component, or -1 if ignored. */
+  private int[] parameters = {};
+
   private Type.Struct struct = Type.Struct.of();
   private volatile @Nullable Conversion fromAny;
 
@@ -55,6 +66,11 @@ final class RecordType implements JavaType {
 
   void complete(List<Component> all) {
     components = List.copyOf(all);
+    List<String> bound = all.stream().map(component -> component.declaration().getName()).toList();
+    parameters =
+        Arrays.stream(constructor.getDeclaringClass().getRecordComponents())
+            .mapToInt(declared -> bound.indexOf(declared.getName()))
+            .toArray();
     struct = new Type.Struct(all.stream().map(Component::field).toList(), false);
   }
 
@@ -87,13 +103,26 @@ final class RecordType implements JavaType {
     }
     try {
       MethodHandle handle = MethodHandles.lookup().unreflectConstructor(constructor);
+      for (int i = parameters.length - 1; i >= 0; i--) {
+        if (parameters[i] < 0) {
+          handle =
+              MethodHandles.insertArguments(handle, i, new @Nullable Object[] {ignoredValue(i)});
+        }
+      }
       return handle.asType(handle.type().erase());
     } catch (IllegalAccessException impossible) {
       throw Errors.INTERNAL_FAILURE.causedBy(impossible);
     }
   }
 
-  Object construct(@Nullable Object[] arguments) {
+  Object construct(@Nullable Object[] values) {
+    @Nullable Object[] arguments = values;
+    if (values.length < parameters.length) {
+      arguments = new Object[parameters.length];
+      for (int i = 0; i < parameters.length; i++) {
+        arguments[i] = parameters[i] < 0 ? ignoredValue(i) : values[parameters[i]];
+      }
+    }
     try {
       return constructor.newInstance(arguments);
     } catch (InvocationTargetException thrown) {
@@ -101,6 +130,12 @@ final class RecordType implements JavaType {
     } catch (ReflectiveOperationException impossible) {
       throw Errors.INTERNAL_FAILURE.causedBy(impossible);
     }
+  }
+
+  /** Null, zero, false or an empty {@code Optional}. */
+  private @Nullable Object ignoredValue(int parameter) {
+    Class<?> type = constructor.getParameterTypes()[parameter];
+    return type == Optional.class ? Optional.empty() : Array.get(Array.newInstance(type, 1), 0);
   }
 
   /** What a validating constructor threw, as a record error. */

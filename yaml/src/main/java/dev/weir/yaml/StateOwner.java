@@ -1,5 +1,6 @@
 package dev.weir.yaml;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.Disk;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -27,8 +28,14 @@ final class StateOwner {
       Path real = Files.isRegularFile(file) ? file.toRealPath() : file;
       List<String> claimant =
           List.of(real.toString(), file.toAbsolutePath().normalize().toString());
-      String noted = Files.exists(note) ? Files.readString(note) : "";
+      String noted = Files.exists(note) ? new String(Files.readAllBytes(note), UTF_8) : "";
       List<String> owner = List.of(noted.split(SEPARATOR, -1));
+      if (!noted.isEmpty() && (owner.size() != claimant.size() || noted.contains("\uFFFD")) && !owner.equals(claimant)) {
+        throw Errors.STATE_CORRUPTED
+            .because("the note of which pipeline file owns this state cannot be read")
+            .with(ErrorField.FILE, note)
+            .with(ErrorField.REMEDY, "If the state is that of " + file + ", delete the note. No progress is lost.");
+      }
       if (!noted.isEmpty() && Collections.disjoint(owner, claimant)) {
         throw Errors.CONFIGURATION_INVALID
             .because("the state in " + stateDirectory + " is that of " + owner.getLast())
@@ -41,10 +48,10 @@ final class StateOwner {
                     + ".");
       }
       if (!owner.equals(claimant)) {
-        Files.writeString(note, String.join(SEPARATOR, claimant));
+        Disk.replace(note, String.join(SEPARATOR, claimant).getBytes(UTF_8));
       }
     } catch (IOException e) {
-      throw Disk.writeFailure(note, 0, e);
+      throw Disk.readFailure(note, e);
     }
   }
 }

@@ -121,7 +121,7 @@ public final class Numbers {
         return scaled;
       }
     }
-    throw Refusals.tooPrecise(value, to, "BigDecimal.setScale or Math.round");
+    throw Refusals.tooPrecise(value, to, "round");
   }
 
   private static long wholeDigits(BigDecimal value) {

@@ -29,7 +29,7 @@ public final class RecordRows {
       new ClassValue<>() {
         @Override
         protected RecordRows computeValue(Class<?> type) {
-          return new RecordRows(List.of(type.getRecordComponents()));
+          return new RecordRows(JacksonNames.componentsOf(type));
         }
       };
 
@@ -37,9 +37,9 @@ public final class RecordRows {
   private final Function<Object, @Nullable Object[]> accessors;
 
   /** A reader of just these components. */
-  public RecordRows(List<RecordComponent> components) {
-    names = FieldNames.of(components.stream().map(RecordComponent::getName).toList());
-    accessors = generate(components);
+  public RecordRows(List<JacksonNames.Named> components) {
+    names = FieldNames.of(components.stream().map(JacksonNames.Named::name).toList());
+    accessors = generate(components.stream().map(JacksonNames.Named::declaration).toList());
   }
 
   /** Takes the record as an {@code Object}, and gives a primitive or an {@code Object}. */

@@ -20,7 +20,7 @@ public final class Refusals {
   /** No value of one type converts to the other. */
   public static WeirException mismatch(Type from, Type to) {
     return Errors.SCHEMA_MISMATCH
-        .because(from + " does not convert to " + to)
+        .because(brief(from) + " does not convert to " + to)
         .with(ErrorField.REMEDY, remedy(from, to));
   }
 
@@ -73,19 +73,19 @@ public final class Refusals {
         .with(ErrorField.REMEDY, "Correct the value, or widen the type.");
   }
 
-  static WeirException tooPrecise(Object value, Type to, String rounding) {
+  static WeirException tooPrecise(Object value, Type to, String verb) {
     return invalid(value, "the value has more decimals than " + to + " holds")
-        .with(ErrorField.REMEDY, "Widen the type, or round in a stage, as with " + rounding + ".");
+        .with(ErrorField.REMEDY, "Widen the type, or " + verb + " the value in a stage.");
   }
 
   private static String remedy(Type from, Type to) {
     if (Scalars.isNumber(from) && Scalars.isTemporal(to)) {
       return "A bare number has no unit. State it in the input's schema (such as Avro's"
-          + " timestamp-millis) or in a stage (such as Instant.ofEpochMilli).";
+          + " timestamp-millis) or in a stage (such as a cast with unit: millis).";
     }
     if ((from instanceof Type.LocalTimestamp && to instanceof Type.Timestamp)
         || (from instanceof Type.Timestamp && to instanceof Type.LocalTimestamp)) {
-      return "State the zone in a stage, as with atZone.";
+      return "State the zone in a stage, as with " + (to instanceof Type.Timestamp ? "timestamp(at, 'UTC')." : "datetime(at, 'UTC').");
     }
     return "Change one of the two types, or convert the value in a stage.";
   }
@@ -98,9 +98,18 @@ public final class Refusals {
       case BigDecimal exact when !Numbers.isOfUsableSize(exact.unscaledValue()) ->
           "a very long number";
       default ->
-          Scalars.isScalar(ValueKind.of(value).type())
-              ? value.toString()
-              : "a " + value.getClass().getSimpleName();
+          switch (ValueKind.of(value)) {
+            case ROW, RECORD -> "a struct";
+            case LIST -> "a list";
+            case MAP -> "a map";
+            case UNKNOWN -> "a " + value.getClass().getSimpleName();
+            default -> value.toString();
+          };
     };
+  }
+
+  /** Leaves out a struct's fields, whose names may be the cells of a file that has no header. */
+  private static String brief(Type type) {
+    return type instanceof Type.Struct ? "struct" : type.toString();
   }
 }

@@ -173,7 +173,7 @@ final class Scalars {
     return new Conversion(
         (value, _) -> {
           if (((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND) % unitNanos != 0) {
-            throw Refusals.tooPrecise(value, to, "truncatedTo");
+            throw Refusals.tooPrecise(value, to, "truncate");
           }
           return value;
         });

@@ -88,7 +88,7 @@ public enum ValueKind {
       case BYTE, SHORT, INT -> ((Number) value).longValue();
       case BIG_INTEGER -> Numbers.toInteger((BigInteger) value, Numbers.BIG_INTEGER);
       case CHARACTER -> value.toString();
-      case ENUM -> ((Enum<?>) value).name();
+      case ENUM -> JacksonNames.of((Enum<?>) value);
       case OFFSET_DATE_TIME -> ((OffsetDateTime) value).toInstant();
       case ZONED_DATE_TIME -> ((ZonedDateTime) value).toInstant();
       default -> value;

@@ -122,7 +122,7 @@ final class ConversionTest {
   void theErrorSaysHowToRound() {
     Conversion conversion = Conversion.between(Type.TEXT, MONEY);
     assertThat(assertFails(VALUE_INVALID, null, () -> conversion.apply("0.001")))
-        .hasMessageContaining("setScale");
+        .hasMessageContaining("or round the value");
   }
 
   /** Writing any of these out would exhaust the heap. */
