@@ -1,6 +1,7 @@
 package dev.weir.yaml;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.api.Disk;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -30,11 +31,15 @@ final class StateOwner {
           List.of(real.toString(), file.toAbsolutePath().normalize().toString());
       String noted = Files.exists(note) ? new String(Files.readAllBytes(note), UTF_8) : "";
       List<String> owner = List.of(noted.split(SEPARATOR, -1));
-      if (!noted.isEmpty() && (owner.size() != claimant.size() || noted.contains("\uFFFD")) && !owner.equals(claimant)) {
+      if (!noted.isEmpty()
+          && (owner.size() != claimant.size() || noted.contains("\uFFFD"))
+          && !owner.equals(claimant)) {
         throw Errors.STATE_CORRUPTED
             .because("the note of which pipeline file owns this state cannot be read")
             .with(ErrorField.FILE, note)
-            .with(ErrorField.REMEDY, "If the state is that of " + file + ", delete the note. No progress is lost.");
+            .with(
+                ErrorField.REMEDY,
+                "If the state is that of " + file + ", delete the note. No progress is lost.");
       }
       if (!noted.isEmpty() && Collections.disjoint(owner, claimant)) {
         throw Errors.CONFIGURATION_INVALID

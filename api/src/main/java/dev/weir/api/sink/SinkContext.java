@@ -24,6 +24,14 @@ public interface SinkContext extends ConnectorContext {
   Type.Struct recordType();
 
   /**
+   * Whether the further fields are keys that each record brings, as in JSON. No header or schema
+   * then tells that two spellings in different records are one field.
+   */
+  default boolean isSchemaless() {
+    return false;
+  }
+
+  /**
    * Whether the records are changes to tables, for which a sink may have a {@link ChangeLayout}.
    */
   default boolean isChangeStream() {

@@ -1,6 +1,7 @@
 package dev.weir.api.type;
 
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /**
  * A field of a struct, or a column of a table.
@@ -9,6 +10,8 @@ import java.util.Locale;
  * @param optional whether it may be absent, which is not the same as null
  */
 public record Field(String name, Type type, boolean nullable, boolean optional) {
+  private static final Pattern WORD_BREAK =
+      Pattern.compile("(?<=[^_])[_ -]+|(?<=[\\p{Ll}\\d])(?=\\p{Lu})");
 
   /** A field that always has a value. */
   public static Field of(String name, Type type) {
@@ -40,6 +43,17 @@ public record Field(String name, Type type, boolean nullable, boolean optional) 
       separated = false;
     }
     return kept.toString().toLowerCase(Locale.ROOT);
+  }
+
+  /**
+   * Whether two names that bind are plainly one, with no header or schema to say so: they are the
+   * same two or more words, as {@code orderId} and {@code ORDER_ID} are. In JSON, {@code e} and
+   * {@code E} are often different fields.
+   */
+  public static boolean areSameWords(String one, String other) {
+    String[] words = WORD_BREAK.split(one);
+    return words.length > 1
+        && String.join(" ", words).equalsIgnoreCase(String.join(" ", WORD_BREAK.split(other)));
   }
 
   public Field orNull() {

@@ -27,6 +27,21 @@ class FieldNamesTest {
     assertThat(FieldNames.of(List.of(field)).boundTo(wanted)).isEqualTo(-1);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "orderId,ORDER_ID,true",
+    "userID,user id,true",
+    "_user_id,_userId,true",
+    "e,E,false",
+    "_type,_Type,false",
+    "username,userName,false",
+    "re_sign,res_ign,false"
+  })
+  void onlyNamesOfSeveralWordsArePlainlyOne(String one, String other, boolean expected) {
+    assertThat(Field.areSameWords(one, other)).isEqualTo(expected);
+    assertThat(Field.areSameWords(other, one)).isEqualTo(expected);
+  }
+
   @Test
   void findsEverySpellingOfOneName() {
     FieldNames names = FieldNames.of(List.of("Password", "_password", "id", "password"));

@@ -85,7 +85,8 @@ public final class Refusals {
     }
     if ((from instanceof Type.LocalTimestamp && to instanceof Type.Timestamp)
         || (from instanceof Type.Timestamp && to instanceof Type.LocalTimestamp)) {
-      return "State the zone in a stage, as with " + (to instanceof Type.Timestamp ? "timestamp(at, 'UTC')." : "datetime(at, 'UTC').");
+      return "State the zone in a stage, as with "
+          + (to instanceof Type.Timestamp ? "timestamp(at, 'UTC')." : "datetime(at, 'UTC').");
     }
     return "Change one of the two types, or convert the value in a stage.";
   }

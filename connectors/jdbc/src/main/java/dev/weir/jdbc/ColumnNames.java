@@ -4,15 +4,22 @@ import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import dev.weir.api.type.Field;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.FieldNames;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Which names new columns may have, and which columns a key means. */
 final class ColumnNames {
+  private static final String RENAME =
+      "Rename or drop the field, which weir preview shows. If a CSV file has no header, set columns.";
+
   private ColumnNames() {}
 
   /** Throws {@code refusal} unless the table can get a new column for each name. */
@@ -23,22 +30,28 @@ final class ColumnNames {
     if (taken.size() + names.size() > dialect.maxColumns()) {
       throw refusal.because("a table has at most " + dialect.maxColumns() + " columns");
     }
-    Set<String> folded = new HashSet<>();
-    taken.forEach(name -> folded.add(name.toLowerCase(Locale.ROOT)));
+    Map<String, String> folded = new HashMap<>();
+    taken.forEach(name -> folded.put(name.toLowerCase(Locale.ROOT), name));
     for (String name : names) {
-      String reason = null;
-      if (!dialect.isColumnName(name)) {
-        reason = "the database allows no column of this name";
-      } else if (!folded.add(name.toLowerCase(Locale.ROOT))) {
-        reason = "the name is that of a generated column, or differs from another only in case";
-      }
-      if (reason != null) {
+      if (!dialect.isColumnName(name) || layout.generated().contains(name)) {
         throw refusal
-            .because(reason)
-            .with(ErrorField.FIELD, name)
-            .with(ErrorField.REMEDY, "Rename or drop the field.");
+            .because("the database allows no column of this name, or generates it")
+            .with(ErrorField.REMEDY, RENAME)
+            .withinKey(name);
+      }
+      String rival = folded.put(name.toLowerCase(Locale.ROOT), name);
+      if (rival != null) {
+        throw collision(refusal, name, rival);
       }
     }
+  }
+
+  static WeirException collision(ErrorDescriptor refusal, String name, String rival) {
+    return refusal
+        .because("two spellings, which may be different fields, would share a column")
+        .with(ErrorField.MESSAGE, name + " and " + rival)
+        .with(ErrorField.REMEDY, RENAME)
+        .withinKey(name);
   }
 
   /** The key, as these names spell it. */
@@ -61,9 +74,8 @@ final class ColumnNames {
 
   /** The name that is exactly the wanted one, or else all that are loosely so. */
   static List<String> matches(String wanted, List<String> names) {
-    String loose = Field.bindingName(wanted);
     return names.contains(wanted)
         ? List.of(wanted)
-        : names.stream().filter(name -> Field.bindingName(name).equals(loose)).toList();
+        : IntStream.of(FieldNames.of(names).allBoundTo(wanted)).mapToObj(names::get).toList();
   }
 }

@@ -50,6 +50,7 @@ public record JdbcSettings(
       new Batching(50_000, 16 << 20, Duration.ofSeconds(1));
 
   public JdbcSettings {
+    Settings.requireLiteral(table, "table", "Give each table a sink of its own, with when.");
     Dialect.of(url).quoteTable(table);
     Settings.requirePositive(connectTimeout, "connect_timeout");
     Settings.requirePositive(requestTimeout, "request_timeout");

@@ -1,6 +1,7 @@
 package dev.weir.jdbc;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.weir.api.Settings;
 import dev.weir.api.error.ErrorField;
@@ -14,10 +15,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,7 @@ final class TargetTable {
 
   private List<String> key = List.of();
   private final Map<String, Column> byName = new HashMap<>();
-  private final Map<String, Column> byBindingName = new HashMap<>();
+  private Map<String, List<Column>> byBindingName = Map.of();
   private final boolean existedBefore;
   private final boolean grows;
 
@@ -61,9 +61,17 @@ final class TargetTable {
     this.grows = takesNewFields();
   }
 
-  /** A key's columns are required, whatever the database allows: null is equal to nothing. */
+  /**
+   * A key's columns are required, whatever the database allows: null is equal to nothing. Columns
+   * that are named after records' keys are left out, so that those keys arrive as they are spelled.
+   */
   Type.Struct struct() {
-    return new Type.Struct(layout.columns().stream().map(this::fieldOf).toList(), grows);
+    return new Type.Struct(
+        layout.columns().stream()
+            .filter(column -> !isNamedByRecords(column))
+            .map(this::fieldOf)
+            .toList(),
+        grows);
   }
 
   /** The {@code table} setting. */
@@ -122,31 +130,49 @@ final class TargetTable {
     if (grows) {
       addFieldsOfRow(names);
     }
-    List<Column> found = new ArrayList<>();
+    Map<Column, String> filled = new LinkedHashMap<>();
     for (String name : names.asList()) {
       Column column = find(name, names);
       if (column == null) {
-        throw Errors.SCHEMA_MISMATCH.because("the column is gone").with(ErrorField.FIELD, name);
+        throw Errors.SCHEMA_MISMATCH.because("the column is gone").withinKey(name);
       }
-      found.add(column);
-    }
-    Set<Column> filled = new HashSet<>(found);
-    if (filled.size() < found.size()) {
-      throw Errors.FIELD_UNKNOWN.because("two fields match the same column");
+      if (isNamedByRecords(column) && !isKnownAs(name, column)) {
+        throw ColumnNames.collision(Errors.FIELD_UNKNOWN, name, column.name());
+      }
+      String rival = filled.put(column, name);
+      if (rival != null) {
+        throw ColumnNames.collision(Errors.FIELD_UNKNOWN, name, rival);
+      }
     }
     for (Column column : layout.columns()) {
-      if (!fieldOf(column).optional() && !filled.contains(column)) {
+      if (!fieldOf(column).optional() && !filled.containsKey(column)) {
         throw (key.contains(column.name()) ? Errors.FIELD_MISSING : Errors.SCHEMA_MISMATCH)
             .because("the column needs a value")
             .with(ErrorField.FIELD, column.name());
       }
     }
-    return found;
+    return List.copyOf(filled.keySet());
   }
 
   private Field fieldOf(Column column) {
     Field field = column.field();
     return key.contains(field.name()) ? Field.of(field.name(), field.type()) : field;
+  }
+
+  /** Whether it is a column as {@link #addFieldsOfRow} makes one for a key of a JSON record. */
+  private boolean isNamedByRecords(Column column) {
+    return grows
+        && context.isSchemaless()
+        && fieldOf(column).optional()
+        && column.sqlType().equalsIgnoreCase(dialect.columnTypeFor(Type.ANY))
+        && spellingsOf(column.name()).size() == 1;
+  }
+
+  /** A field that the pipeline itself names is no stray key. */
+  private boolean isKnownAs(String name, Column column) {
+    return name.equals(column.name())
+        || Field.areSameWords(name, column.name())
+        || namesOf(context.recordType().fields()).contains(name);
   }
 
   /** Names bind as they do in the engine: exactly if they can, or else loosely. */
@@ -155,8 +181,14 @@ final class TargetTable {
     if (exact != null) {
       return exact;
     }
-    Column loose = byBindingName.get(Field.bindingName(name));
-    return loose == null || siblings.indexOf(loose.name()) >= 0 ? null : loose;
+    List<Column> loose = spellingsOf(name);
+    return loose.size() != 1 || siblings.indexOf(loose.getFirst().name()) >= 0
+        ? null
+        : loose.getFirst();
+  }
+
+  private List<Column> spellingsOf(String name) {
+    return byBindingName.getOrDefault(Field.bindingName(name), List.of());
   }
 
   private boolean takesNewFields() {
@@ -241,8 +273,9 @@ final class TargetTable {
     layout = dialect.layoutOf(connection, settings.table(), context.recordType());
     for (Column column : layout.columns()) {
       byName.put(column.name(), column);
-      byBindingName.put(Field.bindingName(column.name()), column);
     }
+    byBindingName =
+        layout.columns().stream().collect(groupingBy(column -> Field.bindingName(column.name())));
     if (layout.exists() && !settings.key().isEmpty()) {
       key = ColumnNames.keyAmong(settings.key(), layout.names(), /* tableExists= */ true);
       Settings.require(
