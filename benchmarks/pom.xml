@@ -34,7 +34,7 @@
   </build>
 
   <profiles>
-    <!-- Large downloads that a plain build does without. scripts/test and scripts/benchmark ask for them. -->
+    <!-- Large downloads that a plain build does without. CI and the benchmarks ask for them. -->
     <profile>
       <id>peers</id>
       <modules>

@@ -117,6 +117,7 @@ final class ChangeSinksIT {
   }
 
   @Test
+  @Tag("mongodb")
   void mongoMirrorsEachTableInItsCollection() {
     MongoServer server = MongoServer.shared();
     MongoSettings settings =

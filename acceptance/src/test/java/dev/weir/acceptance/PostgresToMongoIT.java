@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The weir command mirrors two tables through outages and crashes, while one is being written. */
 @Tag("at-least-once")
+@Tag("mongodb")
 final class PostgresToMongoIT {
   private static final int ROWS = Integer.getInteger("weir.mirror.rows", 400);
   private static final long FIRST_WAIT_MILLIS = Long.getLong("weir.mirror.delay", 100);

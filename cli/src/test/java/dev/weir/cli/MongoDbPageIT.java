@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.testservers.MongoServer;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 
+@Tag("mongodb")
 final class MongoDbPageIT extends PageContract {
   @Override
   void run(DocumentedPipeline pipeline) throws IOException {

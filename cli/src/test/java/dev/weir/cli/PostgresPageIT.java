@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -62,6 +63,7 @@ final class PostgresPageIT extends PageContract {
   }
 
   @Test
+  @Tag("mongodb")
   void exampleMirrorsBothTables(@TempDir Path directory) throws IOException {
     MongoServer mongo = MongoServer.shared();
     workspace = new Workspace(directory);

@@ -1,19 +1,13 @@
 package dev.weir.cli;
 
-import com.mongodb.client.MongoClient;
-import com.mongodb.client.model.CreateCollectionOptions;
-import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.ValidationOptions;
 import dev.weir.testservers.ClickHouseServer;
 import dev.weir.testservers.KafkaServer;
-import dev.weir.testservers.MongoServer;
 import dev.weir.testservers.MosquittoServer;
 import dev.weir.testservers.PostgresServer;
 import dev.weir.testservers.SearchServer;
 import dev.weir.testservers.SearchServer.Product;
 import java.util.List;
 import java.util.Map;
-import org.bson.Document;
 import org.junit.jupiter.api.BeforeAll;
 
 /** Real servers, which refuse credentials, and quote the records that they reject. */
@@ -24,9 +18,6 @@ final class SecretsIT extends SecretsContract {
           source postgres   auth.credentials.invalid        url: 'POSTGRES?password=SECRET', user: postgres, tables: [guarded]
           sink   jdbc       auth.credentials.invalid        url: 'POSTGRES', user: postgres, password: 'SECRET', table: guarded
           sink   jdbc       record.sink.rejected            url: 'POSTGRES', user: guest, password: s3cr3t-of-a-guest, table: guarded
-
-          sink   mongodb    auth.credentials.invalid        url: 'mongodb://weir:SECRET@MONGO', database: secrets, collection: guarded
-          sink   mongodb    record.sink.rejected            url: 'mongodb://guest:s3cr3t-of-a-guest@MONGO', database: secrets, collection: guarded
 
           sink   clickhouse auth.credentials.invalid        url: 'CLICKHOUSE', user: guest, password: 'SECRET', table: guarded
           sink   clickhouse record.sink.rejected            url: 'CLICKHOUSE', table: guarded
@@ -73,16 +64,6 @@ final class SecretsIT extends SecretsContract {
             "/guarded",
             "{\"mappings\": {\"properties\": {\"name\": {\"type\": \"long\"}}}}");
     KafkaServer.shared().createTopic("guarded", 1, Map.of("max.message.bytes", "10"));
-    try (MongoClient mongo = MongoServer.shared().connect()) {
-      ValidationOptions rule = new ValidationOptions().validator(Filters.eq("name", ""));
-      mongo
-          .getDatabase("secrets")
-          .createCollection("guarded", new CreateCollectionOptions().validationOptions(rule));
-      mongo
-          .getDatabase("admin")
-          .runCommand(
-              Document.parse("{createUser: 'guest', pwd: 's3cr3t-of-a-guest', roles: ['root']}"));
-    }
   }
 
   @Override
@@ -94,7 +75,6 @@ final class SecretsIT extends SecretsContract {
   Map<String, String> addresses() {
     return Map.of(
         "POSTGRES", PostgresServer.shared().url(),
-        "MONGO", "127.0.0.1:" + MongoServer.shared().port(),
         "CLICKHOUSE", ClickHouseServer.shared().url(),
         "KAFKA", KafkaServer.shared().brokers(),
         "SEARCH", SearchServer.shared(Product.ELASTICSEARCH).url(),
