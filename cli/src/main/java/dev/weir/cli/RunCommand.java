@@ -12,6 +12,7 @@ import dev.weir.file.StdoutSink;
 import dev.weir.json.Json;
 import dev.weir.server.Server;
 import dev.weir.steps.StepPipeline;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -59,12 +60,14 @@ final class RunCommand extends PipelineCommand {
     }
     ExitReport report = run(pipeline, loaded);
     boolean foundNothing = report.status() == Status.FINISHED && report.counts().read() == 0;
-    return conclude(report, foundNothing ? resumption.whyNothingWasRead(fromStart) : "");
+    return conclude(
+        new Summary(report, loaded.unseenFields()),
+        foundNothing ? resumption.whyNothingWasRead(fromStart) : "");
   }
 
   @Override
   int abort(WeirException failure) {
-    return conclude(ExitReport.neverStarted("", failure), "");
+    return conclude(new Summary(ExitReport.neverStarted("", failure), List.of()), "");
   }
 
   private ExitReport run(Pipeline<Row> pipeline, StepPipeline loaded) {
@@ -91,8 +94,8 @@ final class RunCommand extends PipelineCommand {
     }
   }
 
-  private int conclude(ExitReport report, String note) {
-    Summary summary = new Summary(report);
+  private int conclude(Summary summary, String note) {
+    ExitReport report = summary.report();
     WeirException failure = report.failure();
     if (failure == null || report.counts().read() > 0) {
       terminal.tell(summary.text(settings().verbose()) + "\n" + note);

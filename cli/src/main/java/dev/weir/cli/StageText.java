@@ -31,6 +31,7 @@ final class StageText {
         lines.add("  " + brief(failure.record()));
       }
     }
+    stage.unseen().forEach(field -> lines.add(Terminal.escape(field.sentence())));
     return lines.toString();
   }
 

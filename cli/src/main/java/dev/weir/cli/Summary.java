@@ -5,14 +5,17 @@ import dev.weir.api.type.Row;
 import dev.weir.engine.report.Counts;
 import dev.weir.engine.report.ExitReport;
 import dev.weir.engine.report.StageCounts;
+import dev.weir.steps.UnseenField;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** How a run ended, for people and for scripts. It holds no secrets and no record's contents. */
-record Summary(ExitReport report) {
+record Summary(ExitReport report, List<UnseenField> unseen) {
+
   /** With {@code verbose}, every stage has a line; else only those that made error records. */
   String text(boolean verbose) {
     Counts counts = report.counts();
@@ -33,6 +36,7 @@ record Summary(ExitReport report) {
                 lines.add("  " + name + ": " + describe(stage, verbose));
               }
             });
+    unseen.forEach(field -> lines.add("  " + field.sentence()));
     if (counts.errors() > 0) {
       lines.add("Error records: " + errorsAt());
     }
@@ -52,6 +56,9 @@ record Summary(ExitReport report) {
     fields.put("errors_at", counts.errors() > 0 ? errorsAt() : null);
     fields.put("code", failure == null ? null : failure.code());
     fields.put("elapsed_ms", report.elapsed().toMillis());
+    if (!unseen.isEmpty()) {
+      fields.put("unseen_fields", unseen.stream().map(UnseenField::toRow).toList());
+    }
     return Row.copyOf(fields);
   }
 

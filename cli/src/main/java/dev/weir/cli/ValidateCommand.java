@@ -1,8 +1,11 @@
 package dev.weir.cli;
 
 import dev.weir.api.error.WeirException;
+import dev.weir.file.StdinSource;
 import dev.weir.steps.StepPipeline;
+import java.time.Duration;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -11,6 +14,11 @@ import picocli.CommandLine.Option;
     description = "Reports every problem in a pipeline file, and changes nothing.",
     footer = {"  weir validate orders.yaml", "  weir validate orders.yaml --connect"})
 final class ValidateCommand extends PipelineCommand {
+  /** How many records the steps are tried on, and how long a source may stay silent. */
+  private static final int SAMPLE = 100;
+
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
   @Option(names = "--connect", description = "Also check the files, servers, tables and types.")
   boolean connect;
 
@@ -20,15 +28,24 @@ final class ValidateCommand extends PipelineCommand {
 
   @Override
   int execute(StepPipeline pipeline) {
-    WeirException failure = connect ? pipeline.pipeline().check().failure() : null;
+    WeirException failure = connect ? check(pipeline) : null;
     if (failure != null) {
       return fail(failure);
     }
+    pipeline.unseenFields().forEach(field -> terminal.tell(field.sentence()));
     terminal.print(
         file
             + (connect
                 ? " is valid, and its source and sinks are ready."
                 : " is valid. To check its source and sinks too, add --connect."));
     return 0;
+  }
+
+  private static @Nullable WeirException check(StepPipeline pipeline) {
+    WeirException failure = pipeline.pipeline().check().failure();
+    // Standard input can be read only once.
+    return failure != null || pipeline.file().source() instanceof StdinSource
+        ? failure
+        : pipeline.trySteps(SAMPLE, PATIENCE);
   }
 }

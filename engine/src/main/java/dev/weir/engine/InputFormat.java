@@ -1,21 +1,37 @@
 package dev.weir.engine;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.format.InputSchema;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.SourceConnection;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Binder;
+import dev.weir.binding.conversion.Names;
+import dev.weir.engine.plan.Mode;
 import dev.weir.engine.run.Resources;
 import dev.weir.engine.run.RunContext;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the source's format. That may ask a registry, so no reader is wasted. Thread-safe. */
 final class InputFormat {
+  /** How many files are asked for their schemas at start. */
+  private static final int MAX_FILES = 200;
+
   private final RunContext run;
   private final SourceConnection source;
   private final Resources resources;
@@ -39,6 +55,11 @@ final class InputFormat {
 
   /** The struct of the input, if it is known and there is only one. Blocks. */
   Type.Struct struct() {
+    return outputOf(UnaryOperator.identity());
+  }
+
+  /** What {@code typing} makes of the input's struct, if that is known. Blocks. */
+  Type.Struct outputOf(UnaryOperator<Type.Struct> typing) {
     FormatReader<?> reader = open();
     try {
       List<Type.Struct> structs =
@@ -46,20 +67,85 @@ final class InputFormat {
               .map(schema -> Binder.rowType(schema.root()))
               .distinct()
               .toList();
-      return structs.size() == 1
-          ? structs.getFirst()
-          : structs.isEmpty() ? peek(reader) : Type.Struct.OPEN;
+      return structs.isEmpty()
+          ? outputOfFiles(reader, typing)
+          : typing.apply(structs.size() == 1 ? structs.getFirst() : Type.Struct.OPEN);
     } finally {
       spare.set(reader);
       resources.<AutoCloseable>add(this::closeSpare);
     }
   }
 
+  /**
+   * Files may differ in their columns. The widest are typed first, as they show which fields the
+   * others may lack. A run fails for a later file only when it gets to it: it may be finished.
+   */
+  private Type.Struct outputOfFiles(FormatReader<?> reader, UnaryOperator<Type.Struct> typing) {
+    Type.Struct first = peek(reader);
+    Map<Type.Struct, @Nullable String> files = new LinkedHashMap<>();
+    files.put(first, null);
+    if (!first.open()) {
+      try (Stream<Payload> each = source.peekEach()) {
+        each.limit(MAX_FILES).forEach(payload -> addStruct(reader, payload, files));
+      }
+    }
+    List<Type.Struct> widestFirst = new ArrayList<>(files.keySet());
+    widestFirst.sort(Comparator.comparingInt(struct -> -struct.fields().size()));
+    Map<Type.Struct, Type.Struct> outputs = new LinkedHashMap<>();
+    for (Type.Struct struct : widestFirst) {
+      try {
+        outputs.put(struct, typing.apply(struct));
+      } catch (WeirException refusal) {
+        if (struct.equals(first) || run.plan().mode() == Mode.CHECK) {
+          throw refusal.with(ErrorField.RESOURCE, files.get(struct));
+        }
+      }
+    }
+    return outputs.values().stream()
+        .reduce(requireNonNull(outputs.get(first)), InputFormat::merged);
+  }
+
+  private static void addStruct(
+      FormatReader<?> reader, Payload payload, Map<Type.Struct, @Nullable String> files) {
+    try {
+      Type.Struct struct = structOf(reader, payload);
+      if (!struct.open() && !files.containsKey(struct)) {
+        files.put(struct, payload.lane().stream());
+      }
+    } catch (WeirException _) {
+      // It is reported when the file is read.
+    }
+  }
+
+  /**
+   * Adds the fields that only {@code other} has, unless it has none in common, and is unrelated.
+   */
+  private static Type.Struct merged(Type.Struct known, Type.Struct other) {
+    FieldNames names = FieldNames.of(Names.of(known));
+    List<Field> added =
+        other.fields().stream()
+            .filter(field -> names.allBoundTo(field.name()).length == 0)
+            .map(field -> field.orNull().orAbsent())
+            .toList();
+    if (added.size() == other.fields().size()) {
+      return known;
+    }
+    FieldNames others = FieldNames.of(Names.of(other));
+    Stream<Field> kept =
+        known.fields().stream()
+            .map(field -> others.boundTo(field.name()) < 0 ? field.orNull().orAbsent() : field);
+    return new Type.Struct(Stream.concat(kept, added.stream()).toList(), known.open());
+  }
+
+  private static Type.Struct structOf(FormatReader<?> reader, @Nullable Payload payload) {
+    InputSchema<?> schema =
+        payload == null || payload.value() == null ? null : reader.begin(payload);
+    return schema == null ? Type.Struct.OPEN : Binder.rowType(schema.root());
+  }
+
   private Type.Struct peek(FormatReader<?> reader) {
     try {
-      Payload first = source.peek();
-      InputSchema<?> schema = first == null || first.value() == null ? null : reader.begin(first);
-      return schema == null ? Type.Struct.OPEN : Binder.rowType(schema.root());
+      return structOf(reader, source.peek());
     } catch (WeirException e) {
       if (e.failureClass() == FailureClass.RECORD) {
         return Type.Struct.OPEN;

@@ -7,6 +7,7 @@ import dev.weir.api.Settings;
 import dev.weir.api.config.Setting;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
+import dev.weir.steps.expression.FieldUses;
 import dev.weir.yaml.Node;
 import dev.weir.yaml.Problems;
 import dev.weir.yaml.SettingsBinder;
@@ -20,15 +21,15 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads the value of each kind of step. Where a result is null, the reason is among the problems.
- */
+/** Reads the value of one step. Where a result is null, the reason is among the problems. */
 final class ActionReader {
   /** A key that is taken as a field's name, even if it would be no expression. */
   private static final Pattern WORDS = Pattern.compile("[\\p{L}\\p{N}_ ]+");
 
   private final Problems problems;
   private final SettingsBinder binder;
+  private final FieldUses reads;
+  private final FieldUses writes = new FieldUses();
 
   record ExplodeSettings(
       @Setting("The field that holds the list.") String field,
@@ -45,7 +46,9 @@ final class ActionReader {
     }
   }
 
-  ActionReader(Problems problems) {
+  /** {@code reads} collects the fields that the step looks for. */
+  ActionReader(Problems problems, FieldUses reads) {
+    this.reads = reads;
     this.problems = problems;
     this.binder = new SettingsBinder(problems);
   }
@@ -54,11 +57,11 @@ final class ActionReader {
     return switch (kind) {
       case FILTER -> ifRead(formula(node), Condition.Filter::new);
       case CHECK -> ifRead(formula(node), Condition.Check::new);
-      case SET -> ifRead(changes(node, this::assignment), SetFields::new);
+      case SET -> ifRead(changes(node, writes, this::assignment), SetFields::new);
       case SELECT -> select(node);
-      case RENAME -> ifRead(changes(node, this::move), Rename::new);
+      case RENAME -> ifRead(changes(node, reads, this::move), Rename::new);
       case DROP -> ifRead(fields(node), Drop::new);
-      case CAST -> ifRead(changes(node, this::castTarget), Cast::new);
+      case CAST -> ifRead(changes(node, reads, this::castTarget), Cast::new);
       case EXPLODE -> explode(node);
       case DEDUPE -> ifRead(binder.bind(node, DedupeSettings.class), this::dedupe);
     };
@@ -70,7 +73,7 @@ final class ActionReader {
     String text = isNull ? "null" : binder.bind(node, String.class);
     return text == null
         ? null
-        : problems.attempt(node, () -> new Formula(text, node.location(), isFilledIn(node)));
+        : problems.attempt(node, () -> new Formula(text, node.location(), isFilledIn(node), reads));
   }
 
   /** A list of distinct names, for which a single one may stand. */
@@ -86,7 +89,7 @@ final class ActionReader {
     List<Node> items = node instanceof Node.Sequence list ? list.items() : List.of(node);
     Map<String, FieldReference> fields = new LinkedHashMap<>();
     for (Node item : items) {
-      FieldReference field = field(item);
+      FieldReference field = field(item, reads);
       if (field != null && fields.put(field.name(), field) != null) {
         problems.invalid(item.location(), "the field is listed twice", "Remove one of them.");
       }
@@ -94,17 +97,17 @@ final class ActionReader {
     return whole(node, List.copyOf(fields.values()), items.size());
   }
 
-  private @Nullable FieldReference field(Node node) {
+  private @Nullable FieldReference field(Node node, FieldUses uses) {
     String name = binder.bind(node, String.class);
     if ("".equals(name) && (node.isNull() || isFilledIn(node))) {
       problems.missing(node.location(), "names no field", "Write the field's name.");
       return null;
     }
-    return name == null ? null : reference(name, node);
+    return name == null ? null : reference(name, node, uses);
   }
 
-  private static FieldReference reference(String name, Node node) {
-    return new FieldReference(name, node.location(), isFilledIn(node));
+  private static FieldReference reference(String name, Node node, FieldUses uses) {
+    return new FieldReference(uses.of(name, isFilledIn(node)), node.location());
   }
 
   private static boolean isFilledIn(Node node) {
@@ -113,7 +116,7 @@ final class ActionReader {
 
   private @Nullable Action select(Node node) {
     if (node instanceof Node.Mapping) {
-      return ifRead(entries(node, this::assignment), Select::new);
+      return ifRead(entries(node, writes, this::assignment), Select::new);
     }
     return ifRead(
         fields(node),
@@ -126,7 +129,7 @@ final class ActionReader {
   }
 
   private Rename.@Nullable Move move(FieldReference from, Node value) {
-    FieldReference to = field(value);
+    FieldReference to = field(value, writes);
     return to == null ? null : new Rename.Move(from, to);
   }
 
@@ -147,14 +150,16 @@ final class ActionReader {
 
   private @Nullable Action explode(Node node) {
     if (node instanceof Node.Scalar) {
-      return ifRead(field(node), list -> new Explode(list, list, false));
+      return ifRead(field(node, reads), list -> new Explode(list, list, false));
     }
     return ifRead(
         binder.bind(node, ExplodeSettings.class),
         settings -> {
-          FieldReference list = reference(settings.field, requireNonNull(node.get("field")));
+          FieldReference list = reference(settings.field, requireNonNull(node.get("field")), reads);
           FieldReference element =
-              settings.as == null ? list : reference(settings.as, requireNonNull(node.get("as")));
+              settings.as == null
+                  ? list
+                  : reference(settings.as, requireNonNull(node.get("as")), writes);
           return new Explode(list, element, requireNonNullElse(settings.keepEmpty, false));
         });
   }
@@ -169,13 +174,15 @@ final class ActionReader {
 
   /** As {@link #entries}, where two keys must not be able to bind to one field. */
   private <T> @Nullable List<T> changes(
-      Node node, BiFunction<FieldReference, Node, @Nullable T> reader) {
+      Node node, FieldUses keys, BiFunction<FieldReference, Node, @Nullable T> reader) {
     Map<String, String> spellings = new HashMap<>();
     return entries(
         node,
+        keys,
         (field, value) -> {
           String rival = spellings.put(Field.bindingName(field.name()), field.name());
-          if (rival == null) {
+          // Names that differ in case alone bind exactly.
+          if (rival == null || rival.equalsIgnoreCase(field.name())) {
             return reader.apply(field, value);
           }
           problems.invalid(
@@ -188,7 +195,7 @@ final class ActionReader {
 
   /** A mapping whose keys are fields. */
   private <T> @Nullable List<T> entries(
-      Node node, BiFunction<FieldReference, Node, @Nullable T> reader) {
+      Node node, FieldUses keys, BiFunction<FieldReference, Node, @Nullable T> reader) {
     Map<String, Node> entries = binder.entries(node);
     if (entries == null) {
       return null;
@@ -196,7 +203,7 @@ final class ActionReader {
     List<T> read = new ArrayList<>();
     entries.forEach(
         (name, value) -> {
-          T item = reader.apply(new FieldReference(name, value.location()), value);
+          T item = reader.apply(new FieldReference(keys.of(name, false), value.location()), value);
           if (item != null) {
             read.add(item);
           }

@@ -4,18 +4,27 @@ import dev.weir.api.source.Meta;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.Names;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** Removes fields. */
+/** Removes fields, in every spelling, so that no secret slips through as {@code Password}. */
 record Drop(List<FieldReference> fields) implements Action {
   @Override
   public Type.Struct check(Type.Struct input, Findings findings) {
+    FieldNames names = FieldNames.of(Names.of(input));
     List<Field> kept = new ArrayList<>(input.fields());
-    fields.forEach(field -> kept.remove(field.typeIn(input, findings)));
+    for (FieldReference field : fields) {
+      int[] places = names.allBoundTo(field.name());
+      if (places.length == 0 && field.placeIn(input, findings) < 0) {
+        field.refuseSlip(input, fields, findings);
+      }
+      Arrays.stream(places).mapToObj(input.fields()::get).forEach(kept::remove);
+    }
     return new Type.Struct(kept, input.open());
   }
 
@@ -26,7 +35,10 @@ record Drop(List<FieldReference> fields) implements Action {
 
   private Layout plan(FieldNames input) {
     Set<Integer> dropped =
-        fields.stream().map(field -> field.indexIn(input)).collect(Collectors.toSet());
+        fields.stream()
+            .flatMapToInt(field -> Arrays.stream(field.indexesIn(input)))
+            .boxed()
+            .collect(Collectors.toSet());
     Layout.Builder layout = new Layout.Builder();
     for (int i = 0; i < input.size(); i++) {
       if (!dropped.contains(i)) {

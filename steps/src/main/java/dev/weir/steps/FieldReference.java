@@ -1,5 +1,7 @@
 package dev.weir.steps;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -10,18 +12,17 @@ import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Names;
 import dev.weir.binding.conversion.NamesCache;
 import dev.weir.steps.expression.Expression;
+import dev.weir.steps.expression.FieldUse;
 import dev.weir.yaml.Location;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/**
- * A top-level field, as a step names it. It binds exactly, or else as {@link Names} does.
- *
- * @param filledIn whether a variable was filled into the name, which may then be a secret
- */
-record FieldReference(String name, Location location, boolean filledIn) implements Term {
-  FieldReference(String name, Location location) {
-    this(name, location, false);
-  }
+/** A top-level field, as a step names it. */
+record FieldReference(FieldUse use, Location location) implements Term {
+  /** The start of {@code user.email} or {@code lines[0]}. */
+  private static final Pattern PATH = Pattern.compile("([^.\\[]+)(\\.|\\[\\d*])");
 
   /** Remembers the {@link #indexIn} of each field. */
   static NamesCache<int[]> places(List<FieldReference> fields) {
@@ -29,21 +30,42 @@ record FieldReference(String name, Location location, boolean filledIn) implemen
         fields.size(), names -> fields.stream().mapToInt(field -> field.indexIn(names)).toArray());
   }
 
+  String name() {
+    return use.name();
+  }
+
+  /** Whether a variable was filled into the name, which may then be a secret. */
+  boolean filledIn() {
+    return use.hidden();
+  }
+
   /** The name for messages. */
   String shownName() {
-    return filledIn ? "the field that a variable names in line " + location.line() : name;
+    return filledIn() ? "the field that a variable names in line " + location.line() : name();
   }
 
   /** Its place in a row, or -1 if it is absent. */
   int indexIn(FieldNames names) {
-    int exact = names.indexOf(name);
-    return exact >= 0 ? exact : indexIn(names.asList());
+    int index = use.findIn(names);
+    if (index < 0) {
+      refusePath(names);
+    }
+    return index;
+  }
+
+  /** The places of all its spellings in a row. */
+  int[] indexesIn(FieldNames names) {
+    int[] indexes = use.findAllIn(names);
+    if (indexes.length == 0) {
+      refusePath(names);
+    }
+    return indexes;
   }
 
   /** Its place among a struct's known fields, or -1. */
   int placeIn(Type.Struct struct, Findings findings) {
     try {
-      return indexIn(Names.of(struct));
+      return placeIn(struct);
     } catch (WeirException refusal) {
       findings.add(location, refusal);
       return -1;
@@ -53,50 +75,67 @@ record FieldReference(String name, Location location, boolean filledIn) implemen
   @Override
   public Field typeIn(Type.Struct input, Findings findings) {
     try {
-      int place = indexIn(Names.of(input));
+      int place = placeIn(input);
       if (place >= 0) {
         return input.fields().get(place);
       }
       if (!input.open()) {
-        findings.add(location, unknownIn(input));
+        findings.add(location, unknownAmong(Names.of(input)));
       }
     } catch (WeirException refusal) {
       findings.add(location, refusal);
     }
-    return Term.anything(name);
+    return Term.anything(name());
+  }
+
+  /**
+   * For a step that passes over an absent field: refuses a name that the schema lacks only if one
+   * of its fields was more likely meant, or if no summary could show the name.
+   *
+   * @param named all that the step names, which are not what this one was meant to be
+   */
+  void refuseSlip(Type.Struct input, List<FieldReference> named, Findings findings) {
+    Set<String> meant = named.stream().map(each -> Field.bindingName(each.name())).collect(toSet());
+    List<String> others =
+        Names.of(input).stream().filter(name -> !meant.contains(Field.bindingName(name))).toList();
+    if (!input.open() && (filledIn() || Nearest.to(name(), others).isPresent())) {
+      findings.add(location, unknownAmong(others));
+    }
   }
 
   @Override
   public Expression expression() {
-    return Expression.field(name, filledIn);
+    return Expression.field(use);
   }
 
-  @Override
-  public boolean mayRead(String field) {
-    return Field.bindingName(name).equals(Field.bindingName(field));
+  private int placeIn(Type.Struct struct) {
+    int place = use.findIn(Names.of(struct));
+    if (place < 0) {
+      refusePath(FieldNames.of(Names.of(struct)));
+    }
+    return place;
   }
 
-  private int indexIn(List<String> offered) {
-    int index = Names.find(name, offered);
-    int dot = name.indexOf('.');
-    // Taken as absent, a path would make `drop: user.password` do nothing, and say nothing.
-    if (index < 0 && dot > 0 && Names.find(name.substring(0, dot), offered) >= 0) {
+  /** Taken as absent, a path would make {@code drop: user.password} do nothing, and say nothing. */
+  private void refusePath(FieldNames names) {
+    Matcher path = PATH.matcher(name());
+    if (path.lookingAt() && names.allBoundTo(path.group(1)).length > 0) {
       throw Errors.SCHEMA_MISMATCH
           .because("only a top-level field can be named here")
           .with(ErrorField.FIELD, shownName())
           .with(ErrorField.REMEDY, "Reach a nested field with an expression, in set or select.");
     }
-    return index;
   }
 
-  private WeirException unknownIn(Type.Struct input) {
+  private WeirException unknownAmong(List<String> names) {
     return Errors.SCHEMA_MISMATCH
         .because("the records have no such field here")
         .with(ErrorField.FIELD, shownName())
         .with(
             ErrorField.REMEDY,
-            filledIn
+            filledIn()
                 ? "Check the variable's value. If it is text in an expression, quote it: '${VAR}'."
-                : Nearest.fieldAdvice(name, Names.of(input)));
+                : Nearest.fieldAdvice(name(), names)
+                    + " If only some inputs have it, list it under the step's optional.");
   }
 }

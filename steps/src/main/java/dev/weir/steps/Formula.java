@@ -6,25 +6,26 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
 import dev.weir.steps.expression.Expression;
+import dev.weir.steps.expression.FieldUses;
 import dev.weir.yaml.Location;
 
 /** An expression, and where it is written. Its text may hold a secret, so no message quotes it. */
 final class Formula implements Term {
   private final Expression expression;
   private final Location location;
-  private final String letters;
+  private final FieldUses uses;
   private final boolean filledIn;
 
   /** Throws a {@link WeirException} if the text is no expression. */
-  Formula(String text, Location location, boolean filledIn) {
+  Formula(String text, Location location, boolean filledIn, FieldUses uses) {
     try {
-      this.expression = Expression.parse(text, filledIn);
+      this.expression = Expression.parse(text, filledIn, uses);
     } catch (WeirException refusal) {
       throw filledIn ? withoutText(refusal) : refusal;
     }
     this.filledIn = filledIn;
     this.location = location;
-    this.letters = Field.bindingName(text);
+    this.uses = uses;
   }
 
   /** Any name or token of an expression that was filled in may be a part of a secret. */
@@ -43,6 +44,11 @@ final class Formula implements Term {
     return expression;
   }
 
+  /** All that its step uses. */
+  FieldUses uses() {
+    return uses;
+  }
+
   int line() {
     return location.line();
   }
@@ -51,7 +57,7 @@ final class Formula implements Term {
   Term simplified() {
     return expression
         .asField()
-        .<Term>map(name -> new FieldReference(name, location, filledIn))
+        .<Term>map(name -> new FieldReference(uses.of(name, filledIn), location))
         .orElse(this);
   }
 
@@ -71,14 +77,9 @@ final class Formula implements Term {
       findings.add(
           location,
           Errors.SCHEMA_MISMATCH
-              .because("a condition must be true or false, and this is " + type)
+              .because(
+                  "a condition must be true or false, and this is " + Expression.describe(type))
               .with(ErrorField.REMEDY, "Compare it with something, as with == or >."));
     }
-  }
-
-  /** A field is read by its name, or through {@code record}. A false alarm only costs a copy. */
-  @Override
-  public boolean mayRead(String field) {
-    return letters.contains(Field.bindingName(field)) || letters.contains("record");
   }
 }

@@ -20,12 +20,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What one stage does during a preview. The worker writes it; it is read once the run is over. */
 final class Observation {
+  /** A preview holds all its records, and one list may explode into millions. */
+  private static final int MAX_RECORDS = 10_000;
+
   private final String name;
   private final List<Row> records = new ArrayList<>();
   private final List<Preview.Failure> failed = new ArrayList<>();
   private final Set<Row> accountedFor = Collections.newSetFromMap(new IdentityHashMap<>());
   private String whyFiltered = "the condition is false";
+  private final List<WeirException> faults = new ArrayList<>();
   private @Nullable Row input;
+  private int inputs;
 
   Observation(String name) {
     this.name = name;
@@ -51,14 +56,14 @@ final class Observation {
                 row -> watch.<@Nullable Object>call(row, () -> key.apply(row)), maxKeys);
           }
         };
-    return watched.addTo(chain, ErrorPolicy.SKIP).inspect(this::passed);
+    return watched.addTo(chain, ErrorPolicy.SKIP).filter(this::passed);
   }
 
   /** Adds a stage that notes which records a sink's condition takes, and passes them all on. */
   Chain<Row> observe(Predicate<Row> condition, Chain<Row> chain, WorkerContext context) {
     return chain.inspect(
         row -> {
-          input = row;
+          begin(row);
           try {
             if (condition.test(row)) {
               passed(row);
@@ -69,19 +74,51 @@ final class Observation {
         });
   }
 
-  Preview.Stage toStage(List<Row> inputs) {
-    List<Row> filtered = inputs.stream().filter(row -> !accountedFor.contains(row)).toList();
+  Preview.Stage toStage(List<Row> given, List<UnseenField> unseen) {
+    List<Row> filtered = given.stream().filter(row -> !accountedFor.contains(row)).toList();
     return new Preview.Stage(
-        name, List.copyOf(records), filtered, whyFiltered, List.copyOf(failed));
+        name, List.copyOf(records), filtered, whyFiltered, List.copyOf(failed), unseen);
   }
 
-  private void passed(Row output) {
-    records.add(output);
+  /**
+   * What shows that the stage itself is wrong: it failed on every record, or over a field that none
+   * had. A condition that is false is no such failure.
+   */
+  @Nullable WeirException defect(List<UnseenField> unseen) {
+    List<String> lacking = unseen.stream().map(UnseenField::field).toList();
+    for (WeirException fault : faults) {
+      int field = lacking.indexOf(fault.field(ErrorField.FIELD));
+      if (faults.size() == inputs || field >= 0) {
+        String nearest = field < 0 ? null : unseen.get(field).nearest();
+        return Errors.SCHEMA_MISMATCH
+            .because(
+                "%d of the first %d records fail here: %s"
+                    .formatted(faults.size(), inputs, fault.field(ErrorField.REASON)))
+            .with(ErrorField.STAGE, name)
+            .withPathOf(fault)
+            .with(ErrorField.REMEDY, nearest == null ? null : "Did you mean " + nearest + "?")
+            .with(ErrorField.REMEDY, fault.field(ErrorField.REMEDY))
+            .with(ErrorField.REMEDY, "See the records with weir preview.");
+      }
+    }
+    return null;
+  }
+
+  private void begin(Row row) {
+    input = row;
+    inputs++;
+  }
+
+  private boolean passed(Row output) {
     accountedFor.add(requireNonNull(input));
+    return records.size() < MAX_RECORDS && records.add(output);
   }
 
   private void failed(Row row, WeirException failure, WorkerContext context) {
     accountedFor.add(row);
+    if (!failure.descriptor().equals(Errors.CHECK_FAILED)) {
+      faults.add(failure);
+    }
     String explanation = failure.explain(ErrorField.Visibility.RECORD_CONTENT);
     failed.add(new Preview.Failure(row, context.meta().line(), failure.code(), explanation));
   }
@@ -97,7 +134,7 @@ final class Observation {
     }
 
     <R extends @Nullable Object> R call(Row row, Callable<R> function) {
-      input = row;
+      begin(row);
       try {
         required.accept(row);
         return function.call();

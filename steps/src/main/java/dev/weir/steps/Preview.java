@@ -19,19 +19,22 @@ public record Preview(List<Stage> stages, @Nullable WeirException failure) {
    * @param filtered the inputs that it dropped on purpose
    * @param whyFiltered says why it does that, such as {@code the condition is false}
    * @param failed the inputs that failed, whatever the stage's policy
+   * @param unseen the fields that it looked for in vain
    */
   public record Stage(
       String name,
       List<Row> records,
       List<Row> filtered,
       String whyFiltered,
-      List<Failure> failed) {
+      List<Failure> failed,
+      List<UnseenField> unseen) {
     /** The form for JSON. */
     public Row toRow() {
       return Row.of("stage", name)
           .with("records", records)
           .with("filtered", filtered)
-          .with("failed", failed.stream().map(Failure::toRow).toList());
+          .with("failed", failed.stream().map(Failure::toRow).toList())
+          .with("unseen_fields", unseen.stream().map(UnseenField::toRow).toList());
     }
   }
 

@@ -32,6 +32,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One preview. Its single worker takes notes, and the caller's thread decides when to stop. */
 final class PreviewRun {
@@ -54,7 +55,7 @@ final class PreviewRun {
     RunningPipeline running =
         Pipeline.named(file.name())
             .from(file.source(), new Decoding<>(file.format(), Row.class), ErrorPolicy.TO_ERROR)
-            .chain(this::chain, steps::outputOf)
+            .chain(this::chain, new KnownSchemas(steps)::outputOf)
             .to(new Tap(_ -> {}), Row.class, ErrorPolicy.SKIP)
             .errorsTo(new Tap(this::noteUndecodable))
             .errorLimit(ErrorLimit.NONE)
@@ -65,6 +66,27 @@ final class PreviewRun {
     WeirException failure = running.await().failure();
     boolean onlyBadData = failure != null && failure.descriptor().equals(Errors.NOTHING_DELIVERED);
     return new Preview(stages(), onlyBadData ? null : failure);
+  }
+
+  /** After the run: the first stage's {@link Observation#defect}, unless failures are expected. */
+  @Nullable WeirException defect(PipelineFile file) {
+    Map<String, @Nullable ErrorPolicy> policies = new HashMap<>();
+    steps.list().forEach(step -> policies.put(step.name(), step.onError()));
+    file.sinks().forEach(sink -> policies.put(sink.name(), sink.onError()));
+    for (Map.Entry<String, Observation> stage : observations.entrySet()) {
+      ErrorPolicy own = policies.get(stage.getKey());
+      boolean expectsFailures =
+          own == null ? file.defaultPolicy() == ErrorPolicy.SKIP : own != ErrorPolicy.FAIL;
+      WeirException defect = stage.getValue().defect(unseenIn(stage.getKey()));
+      if (defect != null && !expectsFailures) {
+        return defect;
+      }
+    }
+    return null;
+  }
+
+  private List<UnseenField> unseenIn(String stage) {
+    return steps.unseenFields().stream().filter(field -> field.stage().equals(stage)).toList();
   }
 
   private Chain<Row> chain(Chain<Row> input, WorkerContext context) {
@@ -120,9 +142,11 @@ final class PreviewRun {
   private List<Preview.Stage> stages() {
     List<Preview.Stage> stages = new ArrayList<>();
     List<Row> records = List.copyOf(decoded);
-    stages.add(new Preview.Stage(Plan.DECODE_STAGE, records, List.of(), "", decodingFailures()));
-    for (Observation observation : observations.values()) {
-      Preview.Stage stage = observation.toStage(records);
+    stages.add(
+        new Preview.Stage(
+            Plan.DECODE_STAGE, records, List.of(), "", decodingFailures(), List.of()));
+    for (Map.Entry<String, Observation> each : observations.entrySet()) {
+      Preview.Stage stage = each.getValue().toStage(records, unseenIn(each.getKey()));
       stages.add(stage);
       if (!steps.conditions().containsKey(stage.name())) {
         records = stage.records();

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Gives fields new names, all at once, so that two can swap. Nothing is ever overwritten. */
 record Rename(List<Move> moves) implements Action {
@@ -22,7 +23,13 @@ record Rename(List<Move> moves) implements Action {
   @Override
   public Type.Struct check(Type.Struct input, Findings findings) {
     StructDraft renamed = new StructDraft(input);
+    List<FieldReference> named =
+        moves.stream().flatMap(move -> Stream.of(move.from, move.to)).toList();
     for (Move move : moves) {
+      if (!input.open() && move.from.placeIn(input, findings) < 0) {
+        move.from.refuseSlip(input, named, findings);
+        continue;
+      }
       Field old = move.from.typeIn(input, findings);
       renamed.replace(old, new Field(move.to.name(), old.type(), old.nullable(), old.optional()));
     }

@@ -22,7 +22,8 @@ final class SetFields implements Action {
   SetFields(List<Assignment> assignments) {
     for (Assignment next : assignments) {
       if (layers.isEmpty()
-          || layers.getLast().stream().anyMatch(earlier -> next.value().mayRead(earlier.name()))) {
+          || layers.getLast().stream()
+              .anyMatch(earlier -> next.value().expression().mayRead(earlier.name()))) {
         layers.add(new ArrayList<>());
       }
       layers.getLast().add(next);

@@ -7,6 +7,7 @@ import dev.weir.api.sink.RowFunction;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.steps.expression.Expression;
+import dev.weir.steps.expression.FieldUses;
 import dev.weir.yaml.Node;
 import dev.weir.yaml.RowFunctionCompiler;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,8 @@ public final class SettingCompiler implements RowFunctionCompiler {
   @Override
   public RowFunction compile(Node.Scalar source) {
     Expression expression =
-        new Formula(source.text(), source.location(), source.filledIn()).expression();
+        new Formula(source.text(), source.location(), source.filledIn(), new FieldUses())
+            .expression();
     if (expression.readsMeta()) {
       throw Errors.CONFIGURATION_INVALID
           .because("this expression sees the record's fields, and not meta")

@@ -5,22 +5,44 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.api.chain.Chain;
 import dev.weir.api.chain.WorkerContext;
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.steps.expression.FieldUse;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An action, with the settings that every step has. */
+/**
+ * An action, with the settings that every step has.
+ *
+ * @param optional the fields that a schema may lack
+ * @param reads all the fields that it looks for
+ */
 record Step(
     String name,
     StepKind kind,
     @Nullable ErrorPolicy onError,
     List<FieldReference> required,
+    List<FieldReference> optional,
+    List<FieldUse> reads,
     Action action) {
   /** As {@link Action#check}. */
   Type.Struct check(Type.Struct input, Findings findings) {
-    required.forEach(field -> field.typeIn(input, findings));
-    return action.check(input, findings);
+    StructDraft draft = new StructDraft(input);
+    for (FieldReference field : optional) {
+      if (!input.open() && field.placeIn(input, findings) < 0) {
+        draft.put(-1, Term.anything(field.name()));
+      }
+    }
+    Type.Struct completed = draft.build();
+    required.forEach(field -> field.typeIn(completed, findings));
+    return action.check(completed, findings);
+  }
+
+  List<UnseenField> unseenFields() {
+    FieldNames expected = FieldNames.of(optional.stream().map(FieldReference::name).toList());
+    return UnseenField.among(
+        name, reads.stream().filter(use -> expected.allBoundTo(use.path()).length == 0));
   }
 
   /** {@code later} are the steps that follow it. */
@@ -30,7 +52,7 @@ record Step(
       @Nullable ErrorPolicy defaultPolicy,
       List<Step> later) {
     ErrorPolicy policy =
-        requireNonNullElse(onError, requireNonNullElse(defaultPolicy, kind.usualPolicy()));
+        requireNonNullElse(onError, requireNonNullElse(defaultPolicy, ErrorPolicy.TO_ERROR));
     Operation operation =
         action instanceof Explode explode
             ? explode.newOperation(onlyRead(later))

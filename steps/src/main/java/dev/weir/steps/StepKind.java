@@ -1,6 +1,5 @@
 package dev.weir.steps;
 
-import dev.weir.api.error.ErrorPolicy;
 import java.util.Locale;
 
 /** The steps that a file can name. */
@@ -27,10 +26,5 @@ enum StepKind {
 
   String description() {
     return description;
-  }
-
-  /** These two judge foreign data. A failure in another step is a fault of the file's own logic. */
-  ErrorPolicy usualPolicy() {
-    return this == CHECK || this == CAST ? ErrorPolicy.TO_ERROR : ErrorPolicy.FAIL;
   }
 }

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A pipeline file with its steps.
@@ -72,7 +73,8 @@ public final class StepPipeline {
 
   /** A new pipeline with the file's steps and sinks, ready to run or to check. */
   public Pipeline<Row> pipeline() {
-    Pipeline<Row> pipeline = file.pipeline(Row.class).chain(this::chain, steps::outputOf);
+    Pipeline<Row> pipeline =
+        file.pipeline(Row.class).chain(this::chain, new KnownSchemas(steps)::outputOf);
     for (SinkEntry sink : file.sinks()) {
       SinkCondition when = steps.conditions().get(sink.name());
       Predicate<Row> ofMessages =
@@ -91,6 +93,25 @@ public final class StepPipeline {
    */
   public Preview preview(int records, Duration patience) {
     return new PreviewRun(steps, records).run(file, patience);
+  }
+
+  /** The fields that no record had, of all those that this file's runs and previews have read. */
+  public List<UnseenField> unseenFields() {
+    return steps.unseenFields();
+  }
+
+  /**
+   * Tries the steps as {@link #preview} does, which shows what no schema can.
+   *
+   * @return why a step or a {@code when} cannot work on these records, or null
+   */
+  public @Nullable WeirException trySteps(int records, Duration patience) {
+    if (steps.list().isEmpty() && steps.conditions().isEmpty()) {
+      return null;
+    }
+    PreviewRun trial = new PreviewRun(steps, records);
+    var _ = trial.run(file, patience);
+    return trial.defect(file);
   }
 
   private Chain<Row> chain(Chain<Row> input, WorkerContext context) {

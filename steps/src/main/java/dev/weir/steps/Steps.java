@@ -4,6 +4,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Type;
 import dev.weir.engine.plan.Plan;
 import dev.weir.yaml.Problems;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -23,6 +24,15 @@ record Steps(List<Step> list, Map<String, SinkCondition> conditions) {
       condition.formula().checkCondition(struct, new Findings(Plan.ROUTE_STAGE, problems));
     }
     return struct;
+  }
+
+  List<UnseenField> unseenFields() {
+    List<UnseenField> unseen = new ArrayList<>();
+    list.forEach(step -> unseen.addAll(step.unseenFields()));
+    conditions.forEach(
+        (sink, when) ->
+            unseen.addAll(UnseenField.among(sink, when.formula().uses().all().stream())));
+    return List.copyOf(unseen);
   }
 
   /**

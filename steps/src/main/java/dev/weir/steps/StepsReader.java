@@ -7,6 +7,8 @@ import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Type;
 import dev.weir.engine.plan.Plan;
+import dev.weir.steps.expression.FieldUse;
+import dev.weir.steps.expression.FieldUses;
 import dev.weir.yaml.Node;
 import dev.weir.yaml.PipelineFile;
 import dev.weir.yaml.Problems;
@@ -27,25 +29,24 @@ final class StepsReader {
   static final String NAME = "name";
   static final String ON_ERROR = "on_error";
   static final String REQUIRED = "required";
+  static final String OPTIONAL = "optional";
 
   private static final List<String> KINDS =
       Arrays.stream(StepKind.values()).map(StepKind::key).toList();
   private static final List<String> KEYS =
-      Stream.concat(KINDS.stream(), Stream.of(NAME, ON_ERROR, REQUIRED)).toList();
+      Stream.concat(KINDS.stream(), Stream.of(NAME, ON_ERROR, REQUIRED, OPTIONAL)).toList();
 
   private static final Step UNREADABLE =
-      new Step("unreadable", StepKind.SET, null, List.of(), new Unreadable());
+      new Step("unreadable", StepKind.SET, null, List.of(), List.of(), List.of(), new Unreadable());
 
   private final Problems problems;
   private final SettingsBinder binder;
-  private final ActionReader actions;
   private final Set<String> taken =
       new HashSet<>(Set.of(Plan.DECODE_STAGE, Plan.ROUTE_STAGE, Plan.ERRORS_STAGE));
 
   StepsReader(Problems problems) {
     this.problems = problems;
     this.binder = new SettingsBinder(problems);
-    this.actions = new ActionReader(problems);
   }
 
   /** The result can be checked even if there are problems, but not run. */
@@ -62,7 +63,7 @@ final class StepsReader {
     file.conditions()
         .forEach(
             (sink, node) -> {
-              Formula formula = actions.formula(node);
+              Formula formula = new ActionReader(problems, new FieldUses()).formula(node);
               if (formula != null) {
                 conditions.put(sink, new SinkCondition(formula));
               }
@@ -77,10 +78,8 @@ final class StepsReader {
     }
     Node policy = entries.get(ON_ERROR);
     ErrorPolicy onError = policy == null ? null : binder.bind(policy, ErrorPolicy.class);
-    Node listed = entries.get(REQUIRED);
-    List<FieldReference> required =
-        requireNonNullElse(
-            listed == null || listed.isNull() ? null : actions.fields(listed), List.of());
+    List<FieldReference> required = fields(entries.get(REQUIRED));
+    List<FieldReference> optional = fields(entries.get(OPTIONAL));
     List<StepKind> kinds =
         Arrays.stream(StepKind.values()).filter(kind -> entries.containsKey(kind.key())).toList();
     if (kinds.size() != 1) {
@@ -89,8 +88,19 @@ final class StepsReader {
     }
     StepKind kind = kinds.getFirst();
     String name = name(node, kind.key() + "-" + number);
-    Action action = actions.read(kind, requireNonNull(entries.get(kind.key())));
-    return action == null ? null : new Step(name, kind, onError, required, action);
+    FieldUses uses = new FieldUses();
+    Action action =
+        new ActionReader(problems, uses).read(kind, requireNonNull(entries.get(kind.key())));
+    List<FieldUse> reads =
+        Stream.concat(required.stream().map(FieldReference::use), uses.all().stream()).toList();
+    return action == null ? null : new Step(name, kind, onError, required, optional, reads, action);
+  }
+
+  /** Such a list may spell a name otherwise than the step's expression must. */
+  private List<FieldReference> fields(@Nullable Node listed) {
+    return listed == null || listed.isNull()
+        ? List.of()
+        : requireNonNullElse(new ActionReader(problems, new FieldUses()).fields(listed), List.of());
   }
 
   private void reportKinds(Node step, List<StepKind> kinds, int knownKeys) {

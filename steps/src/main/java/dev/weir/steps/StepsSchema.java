@@ -37,6 +37,9 @@ final class StepsSchema {
     properties.put(
         StepsReader.REQUIRED,
         described(FIELDS, "A record in which one of these is absent or null is an error record."));
+    properties.put(
+        StepsReader.OPTIONAL,
+        described(FIELDS, "Fields that the input's schema, or all of its records, may lack."));
     Map<String, Object> step = new LinkedHashMap<>();
     step.put("type", "object");
     step.put("properties", properties);

@@ -11,9 +11,6 @@ sealed interface Term permits FieldReference, Formula {
 
   Expression expression();
 
-  /** Whether its value may depend on the field of this name. */
-  boolean mayRead(String field);
-
   static Field anything(String name) {
     return new Field(name, Type.ANY, true, true);
   }

@@ -4,14 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.report.ExitReport;
 import dev.weir.engine.report.StageCounts;
 import dev.weir.testkit.MemorySource;
+import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Conditions, and what becomes of the records that fail. */
 final class PoliciesTest extends StepsFixture {
@@ -59,21 +62,41 @@ final class PoliciesTest extends StepsFixture {
     assertThat(errors().getFirst().explanation()).contains("is false").doesNotContain("hunter2");
   }
 
-  @ParameterizedTest
-  @Tag("at-least-once")
-  @ValueSource(
-      strings = {
+  static List<String> failingOnOneRecord() {
+    return List.of(
         "filter: 6 / n > 0",
         "set: { x: 6 / n }",
         "select: { x: 6 / n }",
         "rename: { m: n }",
-        "explode: m",
-        "dedupe: { key: 6 / n }"
-      })
-  void failureOfATransformStopsThePipelineBeforeItsRecord(String step) {
+        "explode: { field: m, keep_empty: true }",
+        "dedupe: { key: 6 / n }");
+  }
+
+  @ParameterizedTest
+  @Tag("no-silent-drop")
+  @MethodSource("failingOnOneRecord")
+  void oneOddRecordBecomesAnErrorRecordAndTheRestGoOn(String step) {
     given("{'n':1}", "{'n':0,'m':5}", "{'n':2}");
 
-    ExitReport report = run("- name: mine\n  " + step);
+    assertThat(output("- name: mine\n  " + step)).hasSize(2);
+    assertThat(errors()).extracting(ErrorRecord::stage).containsExactly("mine");
+  }
+
+  @Test
+  void errorLimitStopsAStepThatIsWrongForEveryRecord() {
+    given(Collections.nCopies(3_000, "{'n':1}").toArray(String[]::new));
+
+    assertThat(run("- set: { x: n.trim() }").failure().descriptor())
+        .isEqualTo(Errors.ERROR_LIMIT_EXCEEDED);
+  }
+
+  @ParameterizedTest
+  @Tag("at-least-once")
+  @MethodSource("failingOnOneRecord")
+  void failureUnderThePolicyFailStopsThePipelineBeforeItsRecord(String step) {
+    given("{'n':1}", "{'n':0,'m':5}", "{'n':2}");
+
+    ExitReport report = run("- name: mine\n  on_error: fail\n  " + step);
 
     assertThat(report.exitCode()).isEqualTo(65);
     assertThat(report.failure().field(ErrorField.STAGE)).isEqualTo("mine");
@@ -122,7 +145,7 @@ final class PoliciesTest extends StepsFixture {
 
   @Test
   void conditionThatFailsIsBadDataAndNoBug() {
-    rest = TWO_SINKS.formatted("");
+    rest = TWO_SINKS.formatted(", on_error: fail");
     given("{'n':0}");
 
     ExitReport report = run("- drop: other");
@@ -132,8 +155,8 @@ final class PoliciesTest extends StepsFixture {
   }
 
   @Test
-  void conditionThatFailsFollowsItsSinksPolicyAndTheRecordReachesNoSink() {
-    rest = TWO_SINKS.formatted(", on_error: to_error");
+  void conditionThatFailsMakesAnErrorRecordAndTheRecordReachesNoSink() {
+    rest = TWO_SINKS.formatted("");
     given("{'n':0}", "{'n':2}");
 
     run("- drop: other");

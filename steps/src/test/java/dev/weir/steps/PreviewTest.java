@@ -32,7 +32,7 @@ final class PreviewTest extends StepsFixture {
         .containsExactly(
             "decode [[1, 0, 1, 2, 3], [], null] filtered [] failed [record.decode.failed]",
             "explode-1 [1, 0, 1, 2, 3] filtered [[]] failed [record.field.missing]",
-            "select-2 [6, 6, 3, 2] filtered [] failed [record.value.invalid]",
+            "select-2 [6, 6, 3, 2] filtered [] failed [record.expression.division_by_zero]",
             "small [2] filtered [6, 6, 3] failed []",
             "large [6, 6, 3] filtered [2] failed []");
   }
@@ -84,7 +84,7 @@ final class PreviewTest extends StepsFixture {
   void reportsAStepThatCannotTakeTheSchema() {
     given(Type.Struct.of(Field.of("n", Type.INT64)), Row.of("n", 1L));
 
-    assertThat(load("- drop: a").preview(5, FOR_EVER).failure().descriptor())
+    assertThat(load("- select: a").preview(5, FOR_EVER).failure().descriptor())
         .isEqualTo(Errors.SCHEMA_MISMATCH);
   }
 

@@ -113,8 +113,8 @@ final class ProjectionTest extends StepsFixture {
         .extracting(ErrorRecord::code, ErrorRecord::child)
         .containsExactly(
             tuple("record.field.missing", 1),
-            tuple("record.value.invalid", 1),
-            tuple("record.value.invalid", 2));
+            tuple("record.expression.division_by_zero", 1),
+            tuple("record.expression.division_by_zero", 2));
   }
 
   @Test

@@ -235,7 +235,7 @@ public final class Errors implements ErrorCatalog {
           "record.value.invalid",
           NEVER,
           Projection.BAD_RECORD,
-          "A value does not fit its type",
+          "A value is not valid",
           "Correct the value, widen the type, or round it in a stage.");
 
   @Cause(

@@ -1,6 +1,5 @@
 package dev.weir.steps.expression;
 
-import dev.weir.api.error.Errors;
 import java.math.BigDecimal;
 import java.math.MathContext;
 
@@ -101,7 +100,7 @@ final class Arithmetic {
 
   private static void requireDivisor(boolean isNotZero) {
     if (!isNotZero) {
-      throw Errors.VALUE_INVALID.because("division by zero");
+      throw ExpressionErrors.DIVISION_BY_ZERO.because("division by zero");
     }
   }
 }

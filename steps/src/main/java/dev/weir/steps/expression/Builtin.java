@@ -60,6 +60,10 @@ record Builtin(String name, List<Overload> overloads) {
     return common;
   }
 
+  boolean takesNull() {
+    return TAKING_NULL.contains(name);
+  }
+
   /** Whether a call on constants is how a value is written, so that a bad one is a typing error. */
   boolean readsLiterals() {
     return READING_LITERALS.contains(name);

@@ -54,6 +54,21 @@ final class Casts {
     return value.getEpochSecond();
   }
 
+  static long asUint(long value) {
+    if (value < 0) {
+      throw Failures.overflow();
+    }
+    return value;
+  }
+
+  /** By its exact value, which for a large double is not its shortest decimal form. */
+  static Object asUint(double value) {
+    if (!Double.isFinite(value)) {
+      throw Failures.overflow();
+    }
+    return asUint(new BigDecimal(value));
+  }
+
   static Object asUint(BigDecimal value) {
     BigInteger whole = Budget.requireDigits(value).toBigInteger();
     if (value.signum() < 0 || whole.bitLength() > Long.SIZE) {

@@ -52,7 +52,11 @@ record Code(CodeBuilder builder, Members members) {
 
   void pushConstant(@Nullable Object value, Class<?> as) {
     switch (value) {
-      case null -> builder.aconst_null();
+      case null -> {
+        // Code that a failed test of its class passes over must still have the right types.
+        builder.aconst_null();
+        convert(Object.class, as);
+      }
       case Long number when as == Long.class -> builder.loadConstant(number.longValue());
       case Double number when as == Double.class -> builder.loadConstant(number.doubleValue());
       case Boolean truth when as == Boolean.class -> builder.loadConstant(truth ? 1 : 0);

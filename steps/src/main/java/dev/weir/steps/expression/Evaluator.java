@@ -5,8 +5,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Evaluates one expression, on one thread, and never blocks. A failure is a record error, {@link
- * Errors#VALUE_INVALID} or {@link Errors#FIELD_MISSING}, whose public fields hold no values.
+ * Evaluates one expression, on one thread, and never blocks. A failure is a record error, whose
+ * public fields hold no values.
  */
 public abstract class Evaluator implements Predicate<Row> {
   Evaluator() {}

@@ -30,25 +30,35 @@ public final class Expression {
    * all is {@link Errors#CONFIGURATION_INVALID}.
    */
   public static Expression parse(String source) {
-    return parse(source, false);
+    return parse(source, false, new FieldUses());
   }
 
   /**
    * With {@code hidesNames}, the failures of its evaluators do not name the fields that it reads.
+   * Those are added to {@code uses}.
    */
-  public static Expression parse(String source, boolean hidesNames) {
+  public static Expression parse(String source, boolean hidesNames, FieldUses uses) {
     if (source.length() > MAX_LENGTH) {
       throw Errors.CONFIGURATION_INVALID.because(
           "an expression has at most " + MAX_LENGTH + " characters");
     }
     return isFieldName(source)
-        ? field(source, hidesNames)
-        : new Expression(Syntax.parse(source, hidesNames));
+        ? field(uses.of(source, hidesNames))
+        : new Expression(Syntax.parse(source, hidesNames, uses));
   }
 
   /** Reads a top-level field of any name. */
-  public static Expression field(String name, boolean hidesName) {
-    return new Expression(new Node.Select(new Node.Input(), name, hidesName));
+  public static Expression field(FieldUse use) {
+    return new Expression(new Node.Select(new Node.Input(), use.name(), use));
+  }
+
+  /** A type for a message. A struct's fields are left out, as their names may be data. */
+  public static String describe(Type type) {
+    return type instanceof Type.Struct
+        ? "struct"
+        : type instanceof Type.ListOf || type instanceof Type.MapOf
+            ? Kinds.name(type.valueClass())
+            : type.toString();
   }
 
   /**
@@ -56,7 +66,7 @@ public final class Expression {
    * not known. A wrong field or type is {@link Errors#SCHEMA_MISMATCH}.
    */
   public Field check(Type.Struct input) {
-    Field result = new Typing(input).of(root);
+    Field result = new Typing(input, root).of(root);
     return new Field(asField().orElse("result"), result.type(), result.nullable(), false);
   }
 
@@ -85,8 +95,8 @@ public final class Expression {
     return root.withDescendants()
         .<String>mapMulti(
             (node, names) -> {
-              if (node instanceof Node.Select(Node.Input _, String name, boolean hidden)
-                  && !hidden) {
+              if (node instanceof Node.Select(Node.Input _, String name, FieldUse use)
+                  && !use.hidden()) {
                 names.accept(name);
               }
             })
@@ -100,6 +110,17 @@ public final class Expression {
         == root.withDescendants()
             .filter(node -> node instanceof Node.Select(Node.Input _, _, _))
             .count();
+  }
+
+  /** Whether its value may depend on the top-level field of this name. */
+  public boolean mayRead(String field) {
+    String wanted = Field.bindingName(field);
+    return !readsOnlyFields()
+        || root.withDescendants()
+            .anyMatch(
+                node ->
+                    node instanceof Node.Select(Node.Input _, String name, _)
+                        && Field.bindingName(name).equals(wanted));
   }
 
   public boolean readsMeta() {

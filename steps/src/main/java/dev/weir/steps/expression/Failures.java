@@ -7,6 +7,7 @@ import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.binding.conversion.Refusals;
 import java.time.DateTimeException;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +21,16 @@ final class Failures {
     return switch (thrown) {
       case WeirException coded when coded.failureClass() == FailureClass.RECORD -> coded;
       case ArithmeticException _ -> overflow();
-      case DateTimeException e ->
-          Errors.VALUE_INVALID
-              .because("the date or time is not valid, or does not fit the pattern or the unit")
-              .with(ErrorField.MESSAGE, e.getMessage());
+      // The library's own words name its classes.
+      case DateTimeParseException e ->
+          Refusals.invalid(
+              e.getParsedString(),
+              e.getCause() == null
+                  ? "the text does not fit the pattern, from character " + (e.getErrorIndex() + 1)
+                  : "there is no such date or time, or the pattern lacks a part of it");
+      case DateTimeException _ ->
+          Errors.VALUE_INVALID.because(
+              "the date or time is not valid, or does not fit the pattern or the unit");
       case RuntimeException bug -> throw bug;
       case Error error -> throw error;
       default -> throw new IllegalStateException(thrown);

@@ -23,11 +23,11 @@ final class FieldReads {
   private final Code code;
   private final Map<Node, Container> containers = new HashMap<>();
 
-  private record Container(Operand value, Operand places, List<String> fields) {}
+  private record Container(Operand value, Operand places, List<FieldUse> fields) {}
 
   FieldReads(Code code, List<Node> roots) {
     this.code = code;
-    Map<Node, SequencedSet<String>> wanted = new LinkedHashMap<>();
+    Map<Node, SequencedSet<FieldUse>> wanted = new LinkedHashMap<>();
     roots.stream()
         .flatMap(Node::withDescendants)
         .filter(FieldReads::isPath)
@@ -40,7 +40,7 @@ final class FieldReads {
   /** Reads a field by its place if that was found, and otherwise as {@code longWay} does. */
   Operand emit(Node.Select select, Supplier<Operand> longWay) {
     Container container = containers.get(select.operand());
-    int index = container == null ? -1 : container.fields.indexOf(select.name());
+    int index = container == null ? -1 : container.fields.indexOf(select.use());
     if (container == null || index < 0) {
       return longWay.get();
     }
@@ -65,14 +65,14 @@ final class FieldReads {
   }
 
   /** Adds a container after those that lead to it. */
-  private static void want(Node.Select path, Map<Node, SequencedSet<String>> wanted) {
+  private static void want(Node.Select path, Map<Node, SequencedSet<FieldUse>> wanted) {
     if (path.operand() instanceof Node.Select outer) {
       want(outer, wanted);
     }
-    wanted.computeIfAbsent(path.operand(), _ -> new LinkedHashSet<>()).add(path.name());
+    wanted.computeIfAbsent(path.operand(), _ -> new LinkedHashSet<>()).add(path.use());
   }
 
-  private Container emitContainer(Node path, List<String> fields) {
+  private Container emitContainer(Node path, List<FieldUse> fields) {
     Operand value =
         path instanceof Node.Select select ? emit(select, () -> new Operand.Constant(null)) : INPUT;
     code.pushState(RowSite.class, _ -> new RowSite(fields));

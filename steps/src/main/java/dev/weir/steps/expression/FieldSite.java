@@ -2,7 +2,6 @@ package dev.weir.steps.expression;
 
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
-import dev.weir.binding.conversion.Names;
 import dev.weir.binding.conversion.NamesCache;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,7 @@ final class FieldSite {
   FieldSite(Node.Select select) {
     this.select = select;
     this.path = select.path();
-    this.places = new NamesCache<>(1, offered -> Names.find(select.name(), offered));
+    this.places = new NamesCache<>(1, select.use()::findIn);
   }
 
   String path() {

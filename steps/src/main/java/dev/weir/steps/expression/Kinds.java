@@ -59,8 +59,9 @@ final class Kinds {
     return NAMES.containsKey(type);
   }
 
+  /** Also true for {@code uint}, which CEL has and no value here is. */
   static boolean isName(String name) {
-    return NAMES.containsValue(name) || name.equals("null_type");
+    return NAMES.containsValue(name) || name.equals("null_type") || name.equals("uint");
   }
 
   /** The class by which overloads are chosen; {@code Object} for null. */

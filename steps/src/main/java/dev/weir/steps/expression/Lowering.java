@@ -3,7 +3,6 @@ package dev.weir.steps.expression;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.ast.CelConstant;
 import dev.cel.common.ast.CelExpr;
-import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import java.math.BigDecimal;
@@ -12,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns cel-java's tree into nodes: finds functions, recognises macros and folds constants. */
@@ -23,8 +21,11 @@ final class Lowering {
   private static final Node TRUE = new Node.Constant(true);
   private static final Set<String> NAMESPACES = Set.of("math", "strings");
 
-  /** A date, from its first hyphen on. */
-  private static final Pattern DATE = Pattern.compile("(?<=\\b(19|20)\\d\\d)-[01]\\d-[0-3]\\d\\b");
+  /** Typing and {@link TypeNames} must see these calls. */
+  private static final Set<String> NEVER_FOLDED = Set.of("dyn", "type");
+
+  /** These take numbers such as 09, as in a date. */
+  private static final Set<String> TAKING_PADDED = Set.of("date", "time");
 
   private final CelAbstractSyntaxTree tree;
   private final String source;
@@ -32,6 +33,9 @@ final class Lowering {
   private final boolean hidesNames;
   private final Deque<String> variables = new ArrayDeque<>();
   private final Declarations declarations;
+  private final FieldUses uses;
+  private final NumberLiterals numbers;
+  private final TypeNames typeNames = new TypeNames();
   private int depth;
   private int operations;
 
@@ -40,7 +44,10 @@ final class Lowering {
       String source,
       int maxDepth,
       Declarations declarations,
+      FieldUses uses,
       boolean hidesNames) {
+    this.uses = uses;
+    this.numbers = new NumberLiterals(source);
     this.hidesNames = hidesNames;
     this.declarations = declarations;
     this.tree = tree;
@@ -55,7 +62,7 @@ final class Lowering {
     int before = operations;
     Node node =
         switch (expr.getKind()) {
-          case CONSTANT -> new Node.Constant(constant(expr.constant()));
+          case CONSTANT -> literal(expr);
           case IDENT -> identifier(expr.ident().name());
           case SELECT -> select(expr.select());
           case CALL -> call(expr);
@@ -80,7 +87,16 @@ final class Lowering {
     return nodes;
   }
 
-  private @Nullable Object constant(CelConstant constant) {
+  private Node literal(CelExpr expr) {
+    try {
+      numbers.refuseLeadingZero(offsetOf(expr));
+      return new Node.Constant(constant(expr.constant(), offsetOf(expr)));
+    } catch (WeirException refusal) {
+      throw Failures.asConfiguration(refusal, position(expr));
+    }
+  }
+
+  private @Nullable Object constant(CelConstant constant, int offset) {
     return switch (constant.getKind()) {
       case BOOLEAN_VALUE -> constant.booleanValue();
       case INT64_VALUE -> constant.int64Value();
@@ -88,7 +104,7 @@ final class Lowering {
         declarations.addUnsignedLiteral();
         yield Casts.asUint(new BigDecimal(constant.uint64Value().bigIntegerValue()));
       }
-      case DOUBLE_VALUE -> constant.doubleValue();
+      case DOUBLE_VALUE -> numbers.unrounded(constant.doubleValue(), offset);
       case STRING_VALUE -> constant.stringValue();
       case BYTES_VALUE -> constant.bytesValue().toByteArray();
       default -> null;
@@ -105,25 +121,24 @@ final class Lowering {
     return switch (global) {
       case "record" -> new Node.Input();
       case "meta" -> new Node.MetaField(null);
-      default -> new Node.Select(new Node.Input(), global, hidesNames);
+      default -> uses.select(new Node.Input(), global, hidesNames);
     };
   }
 
   private Node select(CelExpr.CelSelect select) {
     Node operand = lower(select.operand());
     if (select.testOnly()) {
-      return new Node.Has(new Node.Select(operand, select.field(), hidesNames));
+      return new Node.Has(uses.select(operand, select.field(), hidesNames));
     }
     return operand.equals(new Node.MetaField(null)) && MetaValues.has(select.field())
         ? new Node.MetaField(select.field())
-        : new Node.Select(operand, select.field(), hidesNames);
+        : uses.select(operand, select.field(), hidesNames);
   }
 
   private Node call(CelExpr expr) {
     String name = expr.call().function();
-    if (name.equals("_-_") && isInDate(expr)) {
-      throw invalid(expr, "a date without quotes would be a subtraction")
-          .with(ErrorField.REMEDY, "Write it as date('2026-01-31').");
+    if (name.equals("_-_") || name.equals("_/_")) {
+      checkSeparator(expr);
     }
     List<CelExpr> operands = new ArrayList<>(expr.call().args());
     CelExpr target = expr.call().target().orElse(null);
@@ -132,17 +147,31 @@ final class Lowering {
     } else if (target != null) {
       operands.addFirst(target);
     }
-    Node call = operation(expr, name, lowerAll(operands));
+    boolean takesPadded = TAKING_PADDED.contains(name);
+    List<Node> arguments = new ArrayList<>();
+    for (CelExpr operand : operands) {
+      arguments.add(
+          takesPadded && isInteger(operand)
+              ? new Node.Constant(operand.constant().int64Value())
+              : lower(operand));
+    }
+    Node call = operation(expr, name, typeNames.resolve(name, arguments));
     declarations.addCall(name, operands.size() > expr.call().args().size(), operands.size());
     return call;
   }
 
-  private boolean isInDate(CelExpr minus) {
+  private void checkSeparator(CelExpr operator) {
+    try {
+      numbers.refuseSeparator(
+          offsetOf(operator), operator.call().args().stream().allMatch(Lowering::isInteger));
+    } catch (WeirException refusal) {
+      throw Failures.asConfiguration(refusal, position(operator));
+    }
+  }
 
-    return DATE.matcher(source)
-        .useTransparentBounds(true)
-        .region(source.offsetByCodePoints(0, offsetOf(minus)), source.length())
-        .lookingAt();
+  private static boolean isInteger(CelExpr expr) {
+    return expr.getKind() == CelExpr.ExprKind.Kind.CONSTANT
+        && expr.constant().getKind() == CelConstant.Kind.INT64_VALUE;
   }
 
   private Node operation(CelExpr expr, String name, List<Node> arguments) {
@@ -155,7 +184,7 @@ final class Lowering {
           apply(expr, name, List.of(apply(expr, "@compare", arguments)));
       case "_[_]" ->
           arguments.get(1) instanceof Node.Constant(String key)
-              ? new Node.Select(arguments.get(0), key, hidesNames)
+              ? uses.select(arguments.get(0), key, hidesNames)
               : apply(expr, name, arguments);
       case "math.greatest", "math.least" ->
           apply(expr, name, arguments.size() > 1 ? List.of(list(arguments)) : arguments);
@@ -168,23 +197,7 @@ final class Lowering {
     if (left.equals(nothing) || right.equals(nothing)) {
       return apply(expr, "@isNull", List.of(left.equals(nothing) ? right : left));
     }
-    boolean ofTypes =
-        expr.call().args().stream()
-            .anyMatch(
-                side ->
-                    side.getKind() == CelExpr.ExprKind.Kind.CALL
-                        && side.call().function().equals("type"));
-    return apply(
-        expr,
-        "_==_",
-        ofTypes ? List.of(asTypeName(left), asTypeName(right)) : List.of(left, right));
-  }
-
-  /** Only beside {@code type(x)} is {@code timestamp} a type, and not a field. */
-  private static Node asTypeName(Node node) {
-    return node instanceof Node.Select(Node.Input _, String name, _) && Kinds.isName(name)
-        ? new Node.Constant(name)
-        : node;
+    return apply(expr, "_==_", List.of(left, right));
   }
 
   private Node apply(CelExpr expr, String name, List<Node> arguments) {
@@ -199,7 +212,7 @@ final class Lowering {
 
   private static Node fold(Node.Call call) {
     @Nullable Object[] values = constants(call.arguments());
-    if (values == null || call.function().name().equals("dyn")) {
+    if (values == null || NEVER_FOLDED.contains(call.function().name())) {
       return call;
     }
     try {
@@ -251,7 +264,8 @@ final class Lowering {
     List<CelExpr> parts = step.args();
     declarations.addCall("_+_", false, 2);
     variables.push(variable);
-    Node loop =
+    typeNames.enter(variable, range);
+    Node.Loop loop =
         switch (step.function()) {
           case "_&&_" -> new Node.Loop(Node.Macro.ALL, variable, range, lower(parts.get(1)), TRUE);
           case "_||_" ->
@@ -266,7 +280,8 @@ final class Lowering {
           }
         };
     variables.pop();
-    return loop;
+    return new Node.Loop(
+        loop.macro(), variable, typeNames.leave(variable, range), loop.condition(), loop.result());
   }
 
   private Node appended(CelExpr.CelCall addition) {

@@ -49,15 +49,11 @@ sealed interface Node {
     }
   }
 
-  /** A field. It is {@code hidden} if its name may be a secret that was left unquoted. */
-  record Select(Node operand, String name, boolean hidden) implements Node {
+  /** A field, as {@link FieldUses#select} makes it. */
+  record Select(Node operand, String name, FieldUse use) implements Node {
     @Override
     public String path() {
-      if (hidden) {
-        return "not shown, as a variable was filled in (if that is text, write '${VAR}')";
-      }
-      String outer = operand.path();
-      return outer == null ? name : outer + "." + name;
+      return use.path();
     }
   }
 

@@ -3,7 +3,6 @@ package dev.weir.steps.expression;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
-import dev.weir.binding.conversion.Names;
 import dev.weir.binding.conversion.NamesCache;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,14 +13,14 @@ final class RowSite {
   private @Nullable FieldNames names;
   private int @Nullable [] places;
 
-  RowSite(List<String> fields) {
+  RowSite(List<FieldUse> fields) {
     this.known = new NamesCache<>(fields.size(), offered -> place(fields, offered));
   }
 
   /** Empty if a name is ambiguous: that fails only the records whose evaluation reaches it. */
-  private static int[] place(List<String> fields, FieldNames offered) {
+  private static int[] place(List<FieldUse> fields, FieldNames offered) {
     try {
-      return fields.stream().mapToInt(field -> Names.find(field, offered)).toArray();
+      return fields.stream().mapToInt(field -> field.findIn(offered)).toArray();
     } catch (WeirException _) {
       return new int[0];
     }

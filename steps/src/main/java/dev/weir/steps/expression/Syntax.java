@@ -12,6 +12,8 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Type;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Has cel-java parse and check an expression, and refuses one that no record could satisfy. */
 final class Syntax {
@@ -32,16 +34,22 @@ final class Syntax {
           .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
           .build();
 
+  /**
+   * A word that may be meant as a field's name. Literals, which may be secrets, are passed over.
+   */
+  private static final Pattern NAME =
+      Pattern.compile("(['\"]).*?(\\1|$)|(?<dot>\\.)?(?<word>[@$#]?[\\p{L}\\p{M}\\p{N}_]+)");
+
   private Syntax() {}
 
-  static Node parse(String source, boolean hidesNames) {
+  static Node parse(String source, boolean hidesNames, FieldUses uses) {
     CelAbstractSyntaxTree tree = parseTree(source);
     Declarations declarations = new Declarations();
     Node root =
-        new Lowering(tree, source, MAX_DEPTH, declarations, hidesNames).lower(tree.getExpr());
+        new Lowering(tree, source, MAX_DEPTH, declarations, uses, hidesNames).lower(tree.getExpr());
     // Typing goes first, as its messages name the field and say how to convert it.
     try {
-      new Typing(Type.Struct.OPEN).of(root);
+      new Typing(Type.Struct.OPEN, root).of(root);
     } catch (WeirException mismatch) {
       throw Failures.asConfiguration(mismatch, "");
     }
@@ -55,14 +63,35 @@ final class Syntax {
   }
 
   private static CelAbstractSyntaxTree parseTree(String source) {
+    CelValidationResult result = PARSER.parse(source);
     try {
-      return treeOf(PARSER.parse(source));
+      return treeOf(result);
     } catch (WeirException refusal) {
-      throw refusal.with(
-          ErrorField.REMEDY,
-          "Compare with == and != (also with null), and join with && and ||. Text needs straight"
-              + " quotes of its own, inside those of YAML: \"'some text'\".");
+      throw refusal.with(ErrorField.REMEDY, advice(source, result.getErrors().getFirst()));
     }
+  }
+
+  private static String advice(String source, CelIssue issue) {
+    String line =
+        source
+            .lines()
+            .skip(Math.max(issue.getSourceLocation().getLine() - 1, 0))
+            .findFirst()
+            .orElse("");
+    int column = issue.getSourceLocation().getColumn();
+    for (Matcher name = NAME.matcher(line); name.find(); ) {
+      boolean atFault =
+          line.codePointCount(0, name.start()) <= column
+              && column < line.codePointCount(0, name.end());
+      if (atFault && name.group("word") != null && !name.group("word").matches("\\w+")) {
+        String container = name.group("dot") == null ? "record" : "x";
+        return "Write a field of this name as %s['%s']. Text needs straight quotes of its own."
+            .formatted(container, name.group("word"));
+      }
+    }
+    return "Compare with == and != (also with null), and join with && and ||. Text needs straight"
+        + " quotes of its own, inside those of YAML: \"'some text'\". A field whose name has spaces"
+        + " or signs is record['its name'].";
   }
 
   private static CelAbstractSyntaxTree treeOf(CelValidationResult result) {

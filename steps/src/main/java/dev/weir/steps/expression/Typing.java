@@ -27,10 +27,12 @@ final class Typing {
   private static final Field NULL = new Field("null", Type.ANY, true, false);
 
   private final Type.Struct input;
+  private final Node root;
   private final Map<String, Field> variables = new HashMap<>();
 
-  Typing(Type.Struct input) {
+  Typing(Type.Struct input, Node root) {
     this.input = input;
+    this.root = root;
   }
 
   Field of(Node node) {
@@ -71,37 +73,50 @@ final class Typing {
     };
   }
 
-  private static Field ofMeta(Node.MetaField meta) {
+  private Field ofMeta(Node.MetaField meta) {
     String name = meta.name();
     return name == null
         ? value(MetaValues.TYPE, false)
-        : ofField(MetaValues.TYPE, new Node.Select(new Node.MetaField(null), name, false));
+        : ofField(MetaValues.TYPE, new FieldUses().select(new Node.MetaField(null), name, false));
   }
 
-  private static Field ofField(Type container, Node.Select select) {
+  private Field ofField(Type container, Node.Select select) {
     if (container instanceof Type.Struct struct) {
       List<String> names = Names.of(struct);
-      int index = Names.find(select.name(), names);
+      int index = select.use().findIn(names);
       if (index >= 0) {
         Field field = struct.fields().get(index);
         return value(field.type(), field.nullable() || field.optional());
       }
-      if (!struct.open()) {
+      if (!struct.open() && !isTested(select)) {
         throw mismatch("there is no such field", select)
             .with(
                 ErrorField.REMEDY,
                 struct.equals(MetaValues.TYPE)
                     ? Nearest.advice(select.name(), names)
-                    : Nearest.fieldAdvice(select.name(), names));
+                    : Nearest.fieldAdvice(select.name(), names)
+                        + " If only some inputs have it, test for it with has().");
       }
     } else if (container instanceof Type.MapOf map) {
       return value(map.value(), map.nullableValues());
     } else if (!container.equals(Type.ANY)) {
-      throw mismatch("a value of type " + container + " has no fields", select)
+      throw mismatch("a value of type " + Expression.describe(container) + " has no fields", select)
           .with(
               ErrorField.REMEDY, container.equals(Type.TEXT) ? "Use parseJson(x) on JSON." : null);
     }
     return UNKNOWN;
+  }
+
+  /** Whether the expression asks if the field is there, and so may be meant for other schemas. */
+  private boolean isTested(Node.Select field) {
+    List<Node> inContainer = List.of(new Node.Constant(field.name()), field.operand());
+    return root.withDescendants()
+        .anyMatch(
+            node ->
+                node.equals(new Node.Has(field))
+                    || (node instanceof Node.Call call
+                        && call.function().name().equals("@in")
+                        && call.arguments().equals(inContainer)));
   }
 
   /** Asking for a field that this schema lacks is how one expression serves several schemas. */
@@ -117,7 +132,7 @@ final class Typing {
     for (Node condition : conditions) {
       Type type = of(condition).type();
       if (!type.equals(Type.BOOL) && !type.equals(Type.ANY)) {
-        throw mismatch("a condition must be a bool, not " + type, condition)
+        throw mismatch("a condition must be a bool, not " + Expression.describe(type), condition)
             .with(ErrorField.REMEDY, "Compare it with something, or convert it with bool(x).");
       }
     }
@@ -128,9 +143,10 @@ final class Typing {
     Type range = of(loop.range()).type();
     Field element = elementOf(range);
     if (element == null) {
-      throw mismatch("a macro needs a list or a map, not " + range, loop.range());
+      throw mismatch(
+          "a macro needs a list or a map, not " + Expression.describe(range), loop.range());
     }
-    Typing body = new Typing(input);
+    Typing body = new Typing(input, root);
     body.variables.putAll(variables);
     body.variables.put(loop.variable(), element);
     body.ofConditions(List.of(loop.condition()));
@@ -154,6 +170,11 @@ final class Typing {
     List<Overload> candidates = call.function().candidates(classes);
     if (candidates.isEmpty() || !canBeEqual(call.function().name(), arguments)) {
       throw Failures.wrongTypes(Errors.SCHEMA_MISMATCH, call, classes);
+    }
+    if (arguments.contains(NULL) && !call.function().takesNull()) {
+      throw Errors.SCHEMA_MISMATCH
+          .because(call.function().label() + " cannot take null")
+          .with(ErrorField.REMEDY, "Test for null with == null or != null.");
     }
     Class<?> result = Builtin.resultOf(candidates);
     Type first = arguments.getFirst().type();

@@ -110,7 +110,8 @@ final class EvaluationTest {
           secret.a; record.value.invalid; secret
           secret.all(c, true); record.value.invalid; secret
           int(secret); record.value.invalid;
-          amount / 0; record.value.invalid;
+          amount / 0; record.expression.division_by_zero;
+          orderId % 0; record.expression.division_by_zero;
           1e308 * orderId; record.value.invalid;
           amount * (0.0 / 0.0); record.value.invalid;
           decimal('1e999') * amount; record.value.invalid;

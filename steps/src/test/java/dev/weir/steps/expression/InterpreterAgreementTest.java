@@ -94,7 +94,8 @@ final class InterpreterAgreementTest {
     try {
       return evaluator.evaluate(Row.copyOf(fields));
     } catch (WeirException failure) {
-      assertThat(failure.descriptor()).isIn(Errors.VALUE_INVALID, Errors.FIELD_MISSING);
+      assertThat(failure.descriptor())
+          .isIn(Errors.VALUE_INVALID, Errors.FIELD_MISSING, ExpressionErrors.DIVISION_BY_ZERO);
       return FAILURE;
     }
   }

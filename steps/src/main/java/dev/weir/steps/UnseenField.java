@@ -1,0 +1,46 @@
+package dev.weir.steps;
+
+import dev.weir.api.type.Row;
+import dev.weir.steps.expression.FieldUse;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field that a step or a sink's {@code when} looked for, and that no record had. It is safe to
+ * print: of the records' own names it holds only one that is nearly what the file says.
+ *
+ * @param field its path, such as {@code event.unit}
+ */
+public record UnseenField(String stage, String field, @Nullable String nearest) {
+
+  static List<UnseenField> among(String stage, Stream<FieldUse> uses) {
+    return uses.filter(FieldUse::isUnseen)
+        .map(
+            use ->
+                new UnseenField(
+                    stage,
+                    use.hidden()
+                        ? "the field that a variable names (as text, it is '${VAR}')"
+                        : use.path(),
+                    use.nearest()))
+        .distinct()
+        .toList();
+  }
+
+  /** The form for JSON. */
+  public Row toRow() {
+    return Row.of("stage", stage, "field", field, "nearest", nearest);
+  }
+
+  /** The form for people. */
+  public String sentence() {
+    return stage
+        + " looks for "
+        + field
+        + ", which no record had. "
+        + (nearest != null
+            ? "Did you mean " + nearest + "?"
+            : "In an expression, a text needs quotes of its own: \"'text'\".");
+  }
+}

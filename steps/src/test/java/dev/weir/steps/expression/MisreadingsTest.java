@@ -1,0 +1,97 @@
+package dev.weir.steps.expression;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Expressions that are easy to take for something else. */
+final class MisreadingsTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "type(x) in [int, double]",
+        "!(type(x) in [string, uint, null_type])",
+        "type(absent) in [null_type, list] && type(absent) == null",
+        "type(x) == (x > 0 ? int : string)",
+        "{int: true, string: false}[type(x)]",
+        "[double, int].exists(t, type(x) == t)",
+        "list.map(e, type(e)).all(t, t == string)",
+        "int in [type(x), type(date)]",
+        "type(1) == int",
+        "type(date) == string && date == 'today'",
+        "[date].all(e, type(e) == string && e == 'today')",
+        "type(x) in list && list.exists(t, t == type(x))"
+      })
+  void nameIsATypeWhereItIsComparedWithOneAndElseAField(String source) {
+    assertThat(Expressions.evaluate(source, "x", 1L, "date", "today", "list", List.of("int")))
+        .isEqualTo(true);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          x > null;               == null
+          x + null;               == null
+          -null;                  == null
+          01234;                  "'some text'"
+          zip == 01234;           "'some text'"
+          -007.5;                 without the zero
+          555-1234;               "'some text'"
+          x ? 1-800-555-1234 : y; spaces
+          12/31/2026;             date('2026-01-31')
+          d > 1/2/26;             date('2026-01-31')
+          31-12-2026;             date('2026-01-31')
+          2026-10;                "'some text'"
+          année == '2026';        record['année']
+          'é😀' == x || 名前 > 1; record['名前']
+          élan > 1;               record['élan']
+          client.prénom == '';    x['prénom']
+          @timestamp > 0;         record['@timestamp']
+          Order ID > 0;           record['its name']
+          """)
+  void likelyMistakeIsRefusedWithAdvice(String source, String advice) {
+    WeirException failure = Expressions.failureOf(() -> Expression.parse(source));
+
+    assertThat(failure.descriptor()).isEqualTo(Errors.CONFIGURATION_INVALID);
+    assertThat(failure.field(ErrorField.REMEDY)).contains(advice);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          555 - 1234;                     -679
+          x*60/100-1;                     5
+          1.0/4;                          0.25
+          0x10 + 0;                       16
+          '01234';                        01234
+          date(2026, 01, 05);             2026-01-05
+          12345678901234567890.5;         12345678901234567890.5
+          -12345678901234567890.5 - 1;    -12345678901234567891.5
+          type(0.10) + type(-1e-7);       doubledouble
+          uint(36028797018963968.0);      36028797018963968
+          uint(double(x) * 0x20000000000000); 90071992547409920
+          uint(9007199254740993);         9007199254740993
+          """)
+  void numberKeepsItsValue(String source, String value) {
+    assertThat(Expressions.evaluate(source, "x", 10L)).hasToString(value);
+  }
+
+  @Test
+  void adviceOnNamesQuotesNoLiteral() {
+    assertThat(Expressions.failureOf(() -> Expression.parse("f('sécret\\q')")).render(true))
+        .doesNotContain("sécret");
+  }
+}
