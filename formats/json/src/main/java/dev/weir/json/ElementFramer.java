@@ -3,17 +3,12 @@ package dev.weir.json;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
-import dev.weir.api.source.LineFraming;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Cuts a stream into the elements of its arrays, or into pretty-printed objects, by following
- * brackets and quotes. Whether an element is good JSON is the reader's to say.
- */
+/** Cuts a stream into the elements of its arrays, or into pretty-printed objects. */
 final class ElementFramer implements Framing.Framer {
   private static final int END = -1;
 
@@ -25,8 +20,8 @@ final class ElementFramer implements Framing.Framer {
   private int end;
   private long offset;
   private long line = 1;
+  private long lineOffset;
   private boolean inArray;
-  private byte[] element = new byte[256];
 
   ElementFramer(InputStream in, long resumeOffset, int maxRecordSize, int bufferSize) {
     this.in = in;
@@ -59,7 +54,7 @@ final class ElementFramer implements Framing.Framer {
     for (int sign = peek(); sign != END; sign = peek()) {
       boolean bracket = sign == (inArray ? ']' : '[');
       boolean byteOrderMark = offset < 3 && sign >= 0xBB;
-      if (!bracket && !byteOrderMark && sign != ',' && !isSpace(sign)) {
+      if (!bracket && !byteOrderMark && sign != ',' && !Brackets.isSpace(sign)) {
         return true;
       }
       inArray ^= bracket;
@@ -71,49 +66,29 @@ final class ElementFramer implements Framing.Framer {
   private Frame element() throws IOException {
     long start = offset;
     long startLine = line;
-    long depth = 0;
-    boolean inText = false;
-    boolean escaped = false;
-    for (int sign = peek(); sign != END; sign = peek()) {
-      if (!inText && depth <= 0 && offset > start && (sign == ',' || sign == ']' || sign == '\n')) {
+    Brackets brackets = new Brackets(offset - lineOffset);
+    RecordBytes element = new RecordBytes(maxRecordSize);
+    int sign = peek();
+    for (; sign != END && !brackets.areCutBy(sign); sign = peek()) {
+      boolean isOutside = !brackets.inText() && !brackets.areOpen();
+      if (isOutside && offset > start && (sign == ',' || sign == ']' || sign == '\n')) {
         break;
       }
-      keep(offset - start, sign);
+      element.add(sign);
+      brackets.take(sign);
       advance();
-      if (inText) {
-        // Text has no line feeds, so a missing quote costs no more than its line.
-        inText = sign != '\n' && (escaped || sign != '"');
-        escaped = !escaped && sign == '\\';
-      } else if (sign == '{' || sign == '[') {
-        depth++;
-      } else if ((sign == '}' || sign == ']') && --depth <= 0) {
+      if ((sign == '}' || sign == ']') && !brackets.inText() && !brackets.areOpen()) {
         break;
-      } else {
-        inText = sign == '"';
       }
     }
-    // An element that is cut short is an error already.
-    inArray &= depth <= 0;
-    long size = offset - start;
-    ByteBuffer bytes = ByteBuffer.wrap(Arrays.copyOf(element, (int) Math.min(size, maxRecordSize)));
-    if (size > maxRecordSize && depth > 0) {
-      throw Faults.neverEnds(maxRecordSize).with(ErrorField.LINE, startLine);
-    }
-    return new Frame(
-        bytes,
-        start,
-        startLine,
-        null,
-        size > maxRecordSize ? LineFraming.tooLarge(maxRecordSize) : null);
-  }
-
-  private void keep(long index, int sign) {
-    if (index < maxRecordSize) {
-      if (index == element.length) {
-        element = Arrays.copyOf(element, (int) Math.min(2 * index, maxRecordSize));
+    if (sign == END && brackets.areOpen()) {
+      // An element that is cut short is an error already.
+      inArray = false;
+      if (element.isCutOff()) {
+        throw Faults.neverEnds(maxRecordSize).with(ErrorField.LINE, startLine);
       }
-      element[(int) index] = (byte) sign;
     }
+    return element.toFrame(start, startLine);
   }
 
   private int peek() throws IOException {
@@ -129,11 +104,10 @@ final class ElementFramer implements Framing.Framer {
   }
 
   private void advance() {
-    line += buffer[at++] == '\n' ? 1 : 0;
     offset++;
-  }
-
-  static boolean isSpace(int sign) {
-    return sign == ' ' || sign == '\n' || sign == '\r' || sign == '\t';
+    if (buffer[at++] == '\n') {
+      line++;
+      lineOffset = offset;
+    }
   }
 }

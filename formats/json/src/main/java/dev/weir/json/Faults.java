@@ -14,7 +14,10 @@ import tools.jackson.core.exc.UnexpectedEndOfInputException;
 /** The record errors of JSON input. Their reasons name the cause and never quote the input. */
 final class Faults {
   private static final String ONE_PER_LINE =
-      "Write one whole object on each line, as `jq -c .` does, or make the file one array of objects.";
+      "Write whole objects, each beginning on a line of its own, or one array of objects.";
+
+  /** The characters that are shown on each side of a mistake. */
+  private static final int SHOWN = 20;
 
   private Faults() {}
 
@@ -68,10 +71,6 @@ final class Faults {
   }
 
   static WeirException malformed(JacksonException cause, String text) {
-    return explain(cause, text).with(ErrorField.MESSAGE, cause.getOriginalMessage());
-  }
-
-  private static WeirException explain(JacksonException cause, String text) {
     TokenStreamLocation location = cause.getLocation();
     int place = location == null ? 0 : Math.clamp(location.getCharOffset(), 0, text.length());
     if (cause instanceof StreamConstraintsException) {
@@ -81,11 +80,22 @@ final class Faults {
     }
     if (cause instanceof UnexpectedEndOfInputException || place == text.length()) {
       return fault(
-          "the record ends too early: it is cut short, or pretty-printed over several lines",
-          ONE_PER_LINE);
+          "the record ends too early: it is cut short, or lacks a closing quote or bracket",
+          "Check that it is whole.");
     }
-    return Errors.DECODE_FAILED.because(
-        "the text is not valid JSON near character " + (place + 1) + likelyCause(text, place));
+    // Jackson's own message advises its Java API, so the text at the place stands in for it.
+    return Errors.DECODE_FAILED
+        .because(
+            "the text is not valid JSON near " + describe(text, place) + likelyCause(text, place))
+        .with(
+            ErrorField.VALUE,
+            text.substring(Math.max(0, place - SHOWN), Math.min(text.length(), place + SHOWN)));
+  }
+
+  private static String describe(String text, int place) {
+    int lineStart = text.lastIndexOf('\n', place - 1) + 1;
+    long line = 1 + text.chars().limit(lineStart).filter(each -> each == '\n').count();
+    return "character " + (place - lineStart + 1) + (line == 1 ? "" : " of its line " + line);
   }
 
   private static String likelyCause(String text, int place) {
@@ -100,6 +110,12 @@ final class Faults {
     }
     if (closes && before.isEmpty()) {
       return ": it is the end of a pretty-printed object or of a JSON array";
+    }
+    if (found == '\'') {
+      return ": text and keys must be in double quotes";
+    }
+    if (found < ' ') {
+      return ": a tab, line break or other control character in text must be escaped";
     }
     return "#/`".indexOf(found) >= 0 ? ": JSON has no comments or Markdown fences" : "";
   }

@@ -28,6 +28,11 @@ record JsonFormat(JsonSettings settings) implements Format {
   }
 
   @Override
+  public boolean isSchemaless() {
+    return true;
+  }
+
+  @Override
   public String name() {
     return "json";
   }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.source.Encodings;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
-import dev.weir.api.source.LineFraming;
 import dev.weir.api.source.Preamble;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -35,7 +34,7 @@ final class JsonFramer implements Framing.Framer {
     if (framer == null) {
       framer =
           isLines()
-              ? new LineFraming(settings.maxRecordSize(), true).open(in, resumeOffset)
+              ? new LineJoiner(in, resumeOffset, settings.maxRecordSize())
               : new ElementFramer(in, resumeOffset, settings.maxRecordSize(), BUFFER_SIZE);
     }
     Frame frame = framer.next();
@@ -50,23 +49,22 @@ final class JsonFramer implements Framing.Framer {
   }
 
   /**
-   * An array starts with a bracket and then an object, or ends; a pretty object with a lone brace.
+   * An array starts with a bracket and then an object, or ends. A pretty-printed object starts with
+   * a lone brace, and then anything but the next line of JSON Lines.
    */
   private boolean isLines() throws IOException {
     in.mark(BUFFER_SIZE);
     int first = -1;
+    boolean isAlone = false;
     boolean lines = true;
     for (int count = 0; count < BUFFER_SIZE; count++) {
       int sign = in.read();
-      if (first == '{' && sign == '\n') {
-        lines = false;
-        break;
-      }
-      if (ElementFramer.isSpace(sign) || (count < 3 && sign >= 0xBB)) {
+      isAlone |= first == '{' && sign == '\n';
+      if (Brackets.isSpace(sign) || (count < 3 && sign >= 0xBB)) {
         continue;
       }
       if (first >= 0 || (sign != '[' && sign != '{')) {
-        lines = first != '[' || (sign != '{' && sign != ']');
+        lines = first == '[' ? sign != '{' && sign != ']' : !isAlone || sign == '{';
         break;
       }
       first = sign;

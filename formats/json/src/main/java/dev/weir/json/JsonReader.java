@@ -64,7 +64,8 @@ final class JsonReader implements FormatReader<JsonReader> {
     this.values = new ValueReader(settings.maxDepth(), isStored);
     this.factory =
         JsonFactory.builder()
-            .disable(TokenStreamFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            // Its table of names counts them, and not their bytes.
+            .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
             .streamReadConstraints(
                 StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
@@ -110,7 +111,7 @@ final class JsonReader implements FormatReader<JsonReader> {
       }
       if (bytes.get(i) == wanted) {
         wanted = '{';
-      } else if (!ElementFramer.isSpace(bytes.get(i))) {
+      } else if (!Brackets.isSpace(bytes.get(i))) {
         return false;
       }
     }
@@ -141,7 +142,7 @@ final class JsonReader implements FormatReader<JsonReader> {
 
   private int lastSign() {
     int last = bytes.limit() - 1;
-    while (ElementFramer.isSpace(bytes.get(last))) {
+    while (Brackets.isSpace(bytes.get(last))) {
       last--;
     }
     return bytes.get(last);

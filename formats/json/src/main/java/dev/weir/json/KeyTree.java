@@ -80,7 +80,7 @@ final class KeyTree {
     node.sibling = previous.firstNext;
     previous.firstNext = node;
     previous.nextCount++;
-    bytes += BYTES_PER_KEY + 2L * quoted.length;
+    bytes += BYTES_PER_KEY + 3L * quoted.length;
     return node;
   }
 
@@ -94,7 +94,7 @@ final class KeyTree {
         }
       }
       last.names = FieldNames.of(names.reversed());
-      bytes += (long) BYTES_PER_KEY * names.size();
+      bytes += last.names.weight();
     }
     return last.names;
   }

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class NameCache {
   private static final int SLOTS = 1024;
   private static final int MAX_BYTES = 1 << 20;
-  private static final int BYTES_PER_KEY = 96;
 
   private record Entry(String[] keys, FieldNames names) {}
 
@@ -55,9 +54,7 @@ final class NameCache {
     }
     entries[slot] = new Entry(keys, names);
     count++;
-    for (String key : keys) {
-      bytes += BYTES_PER_KEY + key.length();
-    }
+    bytes += names.weight();
     return names;
   }
 }

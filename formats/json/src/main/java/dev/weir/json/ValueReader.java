@@ -33,8 +33,11 @@ final class ValueReader {
 
   /** Reads the object whose opening brace is the current token. */
   Row readRecord(JsonParser parser) {
-    top = 0;
-    return readObject(parser, 1);
+    try {
+      return readObject(parser, 1);
+    } finally {
+      dropFrom(0);
+    }
   }
 
   private @Nullable Object readValue(JsonParser parser, JsonToken token, int depth) {
@@ -67,9 +70,14 @@ final class ValueReader {
       numberRepeatedKeys(base);
     }
     Row row = Row.wrap(nameCache.namesOf(keys, base, top), Arrays.copyOfRange(members, base, top));
+    dropFrom(base);
+    return row;
+  }
+
+  private void dropFrom(int base) {
+    Arrays.fill(keys, base, top, "");
     Arrays.fill(members, base, top, null);
     top = base;
-    return row;
   }
 
   private void numberRepeatedKeys(int base) {

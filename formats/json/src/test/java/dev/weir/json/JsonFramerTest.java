@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.api.format.Read;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
+import dev.weir.api.source.LineFraming;
 import dev.weir.api.type.Row;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -39,7 +40,9 @@ final class JsonFramerTest {
 
   @Test
   void elementOverTheLimitDoesNotDerailTheNext() throws IOException {
-    assertThat(frames("[{\"a\":\"" + "x".repeat(99) + "\"},{}]", 0))
+    String kept = "{\"a\":\"" + "x".repeat(99) + "\"}";
+    assertThat(frames("[" + kept + ",{}]", 0)).containsExactly("1:" + kept, "1:{}");
+    assertThat(frames("[{\"a\":\"" + "x".repeat(LineFraming.wholeLimit(30)) + "\"},{}]", 0))
         .containsExactly("1:defect", "1:{}");
   }
 

@@ -15,6 +15,8 @@ import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -109,6 +111,26 @@ final class JsonReaderTest {
     assertThat(read("{\"k100\": 1}").names()).isNotSameAs(names.get(100));
   }
 
+  @Test
+  @Tag("bounded-memory")
+  void longKeysThatNeverRepeatAreNotKept() {
+    String padding = "k".repeat(40_000);
+    Reference<String> first =
+        new WeakReference<>(read("{\"" + padding + "\": 1}").names().asList().getFirst());
+    for (int i = 0; i < 100; i++) {
+      read("{\"" + padding + i + "\": 1}");
+    }
+    System.gc();
+
+    assertThat(first.refersTo(null)).isTrue();
+  }
+
+  @Test
+  void aMistakeInADocumentIsPlacedByItsLine() {
+    assertThat(faultOf("{\n  \"a\": 1\n  \"b\": 2\n}".getBytes(UTF_8)))
+        .hasMessageContaining("character 3 of its line 3");
+  }
+
   @ParameterizedTest
   @Tag("safe-output")
   @CsvSource(
@@ -122,7 +144,7 @@ final class JsonReaderTest {
           {"secret": 1},                        | JSON array
           ["secret", 1]                         | JSON array
           [                                     | JSON array
-          {                                     | pretty-printed
+          {                                     | cut short
           "secret": 1,                          | pretty-printed
           null                                  | not a JSON object
           ''                                    | not a JSON object
@@ -132,6 +154,8 @@ final class JsonReaderTest {
           {"a": secret}                         | not valid JSON near character
           {"a": NaN}                            | must be in quotes
           {"a": -Infinity, "b": 1}              | must be in quotes
+          {"a": "\tsecret"}                    | control character
+          {"a": 'secret'}                       | double quotes
           {"a": 1, }                            | a comma
           ]                                     | JSON array
           // secret                             | no comments
@@ -144,6 +168,7 @@ final class JsonReaderTest {
 
     assertThat(fault.field(ErrorField.REASON)).contains(cause);
     assertThat(fault.render(true)).doesNotContain("secret");
+    assertThat(fault.field(ErrorField.MESSAGE)).as("the words of the parser").isNull();
   }
 
   @ParameterizedTest
