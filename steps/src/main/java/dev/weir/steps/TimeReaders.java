@@ -3,6 +3,9 @@ package dev.weir.steps;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.DatePattern;
+import dev.weir.api.format.DecimalSeparator;
+import dev.weir.api.format.Spellings;
 import dev.weir.api.format.TimePatterns;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Conversion;
@@ -21,8 +24,8 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQuery;
-import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -82,14 +85,35 @@ final class TimeReaders {
   private static UnaryOperator<Object> parsing(String pattern, Type to, @Nullable ZoneId zone) {
     TemporalQuery<Object> query = query(to, zone);
     DateTimeFormatter formatter = formatter(pattern, query, to);
+    Function<String, Object> otherwise = otherSpellings(pattern, to, zone);
     Conversion toText = Conversion.between(Type.ANY, Type.TEXT);
     return value -> {
+      String text = (String) toText.apply(value);
       try {
-        return query.queryFrom(formatter.parse((String) toText.apply(value)));
+        return query.queryFrom(formatter.parse(text));
       } catch (DateTimeException _) {
-        throw Refusals.invalid(value, "the text is not a valid " + to + " written as " + pattern)
-            .with(ErrorField.REMEDY, "Correct the value, or the cast's pattern.");
+        try {
+          return otherwise.apply(text);
+        } catch (WeirException _) {
+          throw Refusals.invalid(value, "the text is not a valid " + to + " written as " + pattern)
+              .with(ErrorField.REMEDY, "Correct the value, or the cast's pattern.");
+        }
       }
+    };
+  }
+
+  /** Reads text that does not match the pattern, with day and month in the pattern's order. */
+  private static Function<String, Object> otherSpellings(
+      String pattern, Type to, @Nullable ZoneId zone) {
+    if (to instanceof Type.Time) {
+      return Spellings::toTime;
+    }
+    Spellings spellings =
+        new Spellings(DecimalSeparator.POINT, DatePattern.of(pattern, "pattern"), zone);
+    return switch (to) {
+      case Type.LocalTimestamp _ -> spellings::toLocalDateTime;
+      case Type.Timestamp _ -> spellings::toInstant;
+      default -> spellings::toDate;
     };
   }
 
@@ -103,7 +127,7 @@ final class TimeReaders {
       } catch (WeirException _) {
         return value;
       }
-      return inZone(local, zone);
+      return Spellings.inZone(local, zone);
     };
   }
 
@@ -119,17 +143,7 @@ final class TimeReaders {
   private static Instant instant(TemporalAccessor parsed, @Nullable ZoneId zone) {
     return zone == null || parsed.isSupported(ChronoField.INSTANT_SECONDS)
         ? Instant.from(parsed)
-        : inZone(LocalDateTime.from(parsed), zone);
-  }
-
-  private static Instant inZone(LocalDateTime local, ZoneId zone) {
-    List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
-    if (offsets.size() != 1) {
-      String happens = offsets.isEmpty() ? "never happens" : "happens twice";
-      throw Refusals.invalid(local, "as clocks change, the time " + happens + " in " + zone)
-          .with(ErrorField.REMEDY, "Give the time with its offset.");
-    }
-    return local.toInstant(offsets.getFirst());
+        : Spellings.inZone(LocalDateTime.from(parsed), zone);
   }
 
   /** Refuses a pattern that cannot read what it writes, such as one with YYYY for yyyy. */

@@ -36,6 +36,14 @@ final class CastTest extends StepsFixture {
           '03/04/2026'              | type: date, pattern: dd/MM/yyyy            | 2026-04-03
           20260403                  | type: date, pattern: yyyyMMdd              | 2026-04-03
           '3 APRIL 2026'            | type: date, pattern: d MMMM yyyy           | 2026-04-03
+          '2026-03-01T10:00:00+0000' | type: timestamp                           | 2026-03-01T10:00:00Z
+          '2026-03-01T10:00:00.123+0100' | type: timestamp                       | 2026-03-01T09:00:00.123Z
+          'Wed, 4 Mar 2026 10:00:00 GMT' | type: timestamp                       | 2026-03-04T10:00:00Z
+          '4 Mar 2026'              | type: date                                 | 2026-03-04
+          '3/4/2026'                | type: date, pattern: dd/MM/yyyy            | 2026-04-03
+          '2:30 PM'                 | type: time                                 | 14:30
+          '(1,234.50)'              | type: decimal                              | -1234.50
+          'Yes'                     | type: bool                                 | true
           '1:05 pm'                 | type: time, pattern: "h:mm a"              | 13:05
           '2026-07-01 12:00'        | type: timestamp, zone: Europe/Paris        | 2026-07-01T10:00:00Z
           '2026-07-01T12:00:00Z'    | type: timestamp, zone: Europe/Paris        | 2026-07-01T12:00:00Z

@@ -8,6 +8,7 @@ import static dev.weir.api.type.Type.Simple.FLOAT64;
 import static dev.weir.api.type.Type.Simple.TEXT;
 import static dev.weir.binding.conversion.Conversion.IDENTITY;
 
+import dev.weir.api.format.Spellings;
 import dev.weir.api.source.Encodings;
 import dev.weir.api.type.Type;
 import java.math.BigDecimal;
@@ -71,23 +72,31 @@ final class Scalars {
 
   private static Conversion fromText(Type to) {
     return switch (to) {
-      case Type.Int _, Type.Decimal _ ->
-          parsed(Type.Decimal.UNBOUNDED, to, (text, _) -> Texts.toDecimal((String) text, to));
+      case Type.Int _ ->
+          parsed(
+              Type.Decimal.UNBOUNDED, to, (text, _) -> Spellings.inHand().toWhole((String) text));
+      case Type.Decimal _ ->
+          parsed(
+              Type.Decimal.UNBOUNDED, to, (text, _) -> Spellings.inHand().toDecimal((String) text));
       case Type.Bytes _ -> parsed(Type.BYTES, to, (text, _) -> Encodings.encode((String) text));
       case Type.Time _ ->
-          parsed(ValueKind.TIME.type(), to, (text, _) -> Texts.toTime((String) text, to));
+          parsed(ValueKind.TIME.type(), to, (text, _) -> Spellings.toTime((String) text));
       case Type.Timestamp _ ->
-          parsed(ValueKind.INSTANT.type(), to, (text, _) -> Texts.toInstant((String) text, to));
+          parsed(
+              ValueKind.INSTANT.type(),
+              to,
+              (text, _) -> Spellings.inHand().toInstant((String) text));
       case Type.LocalTimestamp _ ->
           parsed(
               ValueKind.LOCAL_DATE_TIME.type(),
               to,
-              (text, _) -> Texts.toLocalDateTime((String) text, to));
-      case FLOAT32, FLOAT64 -> new Conversion((text, _) -> Texts.toFloat((String) text, to));
-      case Type.Simple.BOOL -> new Conversion((text, _) -> Texts.toBool((String) text));
-      case Type.Simple.UUID -> new Conversion((text, _) -> Texts.toUuid((String) text));
-      case DATE -> new Conversion((text, _) -> Texts.toDate((String) text));
-      case DURATION -> new Conversion((text, _) -> Texts.toDuration((String) text));
+              (text, _) -> Spellings.inHand().toLocalDateTime((String) text));
+      case FLOAT32 -> new Conversion((text, _) -> Spellings.inHand().toFloat((String) text));
+      case FLOAT64 -> new Conversion((text, _) -> Spellings.inHand().toDouble((String) text));
+      case Type.Simple.BOOL -> new Conversion((text, _) -> Spellings.toBool((String) text));
+      case Type.Simple.UUID -> new Conversion((text, _) -> Spellings.toUuid((String) text));
+      case DATE -> new Conversion((text, _) -> Spellings.inHand().toDate((String) text));
+      case DURATION -> new Conversion((text, _) -> Spellings.toDuration((String) text));
       default -> throw Refusals.mismatch(TEXT, to);
     };
   }

@@ -1,10 +1,10 @@
 package dev.weir.http;
 
 import dev.weir.api.ConnectorContext;
-import dev.weir.api.format.DecimalComma;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.format.InputSchema;
+import dev.weir.api.format.Spellings;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
@@ -107,8 +107,8 @@ record JsonOrCsv(Format json, Format csv) implements Format, Framing {
                 payload.lane(), payload.offset(), payload.line(), payload.value(), mark.header));
       }
       if (inHand.equals(csv)) {
-        // How one caller writes numbers says nothing of the next.
-        DecimalComma.setInHand(false);
+        // How one caller spells values says nothing of the next.
+        Spellings.USUAL.takeInHand();
         inHand = json;
       }
       return json.begin(payload);

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Encodings;
 import dev.weir.api.source.Framing.Frame;
+import dev.weir.api.source.LineFraming;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,8 @@ final class Cells {
   private static final int QUOTED = 1;
   private static final int WITH_DOUBLED_QUOTES = 2;
 
-  private final boolean quoting;
+  private final CsvSettings settings;
+  private final boolean escapes;
   private final boolean trims;
   private final byte[][] nullValues;
 
@@ -35,8 +37,9 @@ final class Cells {
   private @Nullable WeirException defect;
 
   Cells(CsvSettings settings) {
-    this.quoting = settings.quoting();
-    this.trims = settings.trim();
+    this.settings = settings;
+    this.escapes = settings.backslashEscapes();
+    this.trims = settings.trim() && !escapes;
     this.nullValues = new byte[settings.nullValues().size()][];
     for (int i = 0; i < nullValues.length; i++) {
       nullValues[i] = settings.nullValues().get(i).getBytes(UTF_8);
@@ -58,6 +61,9 @@ final class Cells {
 
   /** Splits the row, and fails unless it has the header's cells. */
   void splitAs(Header header) {
+    if (defect == null && to - from > settings.maxRecordSize()) {
+      throw LineFraming.tooLarge(settings.maxRecordSize());
+    }
     WeirException fault = defect == null ? split(header.delimiter()) : defect;
     if (fault != null) {
       throw fault;
@@ -72,6 +78,7 @@ final class Cells {
   @Nullable WeirException split(byte delimiter) {
     byte[] row = bytes;
     int end = to;
+    boolean quoting = settings.quotesWith(delimiter);
     count = 0;
     for (int i = from; ; i++) {
       int start = i;
@@ -87,7 +94,7 @@ final class Cells {
         }
       } else {
         int first = i;
-        i = ByteSearch.find(delimiter, row, i, end);
+        i = find(delimiter, i);
         add(trims ? first : start, trims ? trimmedEnd(first, i) : i, PLAIN);
       }
       if (i == end) {
@@ -114,7 +121,7 @@ final class Cells {
 
   /** Whether the cell is not null, taken as text. In quotes, it never is null. */
   boolean hasText(int cell) {
-    return kinds[cell] != PLAIN || !spellsNull(cell);
+    return kinds[cell] != PLAIN || !spellsNull(cell) || (escapes && starts[cell] == ends[cell]);
   }
 
   /** Whether the cell is not null, taken as another type. That drops its padding, quoted or not. */
@@ -129,7 +136,7 @@ final class Cells {
   }
 
   String text(int cell) {
-    if (kinds[cell] == WITH_DOUBLED_QUOTES) {
+    if (kinds[cell] == WITH_DOUBLED_QUOTES || escapes) {
       byte[] text = unescaped(cell);
       return Encodings.decode(text, 0, text.length);
     }
@@ -141,18 +148,25 @@ final class Cells {
     return new String(unescaped(cell), UTF_8);
   }
 
-  /** A cell's bytes, with one quote for each doubled one. */
+  /** A cell's bytes, with one quote for each doubled one, and its escapes undone. */
   private byte[] unescaped(int cell) {
     byte[] text = new byte[ends[cell] - starts[cell]];
     int size = 0;
-    for (int i = starts[cell], end = ends[cell]; i < end; ) {
-      int quote = kinds[cell] == WITH_DOUBLED_QUOTES ? ByteSearch.find(QUOTE, bytes, i, end) : end;
-      int length = Math.min(quote + 1, end) - i;
-      System.arraycopy(bytes, i, text, size, length);
-      size += length;
-      i = quote + 2;
+    for (int i = starts[cell], end = ends[cell]; i < end; i++) {
+      boolean isEscape = escapes && bytes[i] == Backslashes.BACKSLASH && i + 1 < end;
+      i += isEscape || (bytes[i] == QUOTE && kinds[cell] == WITH_DOUBLED_QUOTES) ? 1 : 0;
+      text[size++] = isEscape ? Backslashes.meaningOf(bytes[i]) : bytes[i];
     }
     return Arrays.copyOf(text, size);
+  }
+
+  /** The index of the next such byte that is not escaped, or else the row's end. */
+  private int find(byte wanted, int start) {
+    int i = ByteSearch.find(wanted, bytes, start, to);
+    while (escapes && i < to && Backslashes.escape(bytes, from, i)) {
+      i = ByteSearch.find(wanted, bytes, i + 1, to);
+    }
+    return i;
   }
 
   private boolean spellsNull(int cell) {
@@ -161,7 +175,8 @@ final class Cells {
         return true;
       }
     }
-    return starts[cell] == ends[cell];
+    return starts[cell] == ends[cell]
+        || (escapes && Backslashes.spellNull(bytes, starts[cell], ends[cell]));
   }
 
   private boolean areEmptyFrom(int first) {
@@ -176,10 +191,10 @@ final class Cells {
   /** Returns the index of the closing quote, or the row's end if there is none. */
   private int addQuoted(int start) {
     int kind = QUOTED;
-    int i = ByteSearch.find(QUOTE, bytes, start, to);
+    int i = find(QUOTE, start);
     while (i + 1 < to && bytes[i + 1] == QUOTE) {
       kind = WITH_DOUBLED_QUOTES;
-      i = ByteSearch.find(QUOTE, bytes, i + 2, to);
+      i = find(QUOTE, i + 2);
     }
     add(start, i, kind);
     return i;

@@ -1,26 +1,27 @@
 package dev.weir.csv;
 
-import static dev.weir.csv.TimeSpellings.NANO_DIGITS;
-
+import dev.weir.api.format.DecimalSeparator;
 import dev.weir.api.format.InputSchema;
 import dev.weir.api.format.Read;
+import dev.weir.api.format.Spellings;
 import dev.weir.api.type.Type;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 
 /** Makes a header's schema: the name of each column, and how its cells are read. */
 final class Columns {
+  private static final int NANO_DIGITS = 9;
 
+  private final Spellings spellings;
   private final Numbers numbers;
-  private final Times times;
 
   private Columns(CsvSettings settings, byte delimiter) {
-    this.numbers = new Numbers(settings.decimalSeparator(), delimiter);
-    this.times = new Times(settings);
+    DecimalSeparator separator = settings.separatorWith(delimiter);
+    this.spellings = settings.spellings(separator);
+    this.numbers = new Numbers(separator, spellings);
   }
 
   static InputSchema<Cells> schemaOf(Header header, CsvSettings settings) {
@@ -65,31 +66,33 @@ final class Columns {
   private Read<Cells> value(Type type, int cell) {
     // A lambda's own captures are constants to the JIT; this object's fields are not.
     Numbers numbers = this.numbers;
-    Times times = this.times;
+    Spellings spellings = this.spellings;
     return switch (type) {
-      case Type.Simple.BOOL -> new Read.OfBoolean<>(cells -> toBoolean(cells.text(cell)));
+      case Type.Simple.BOOL -> new Read.OfBoolean<>(cells -> Spellings.toBool(cells.text(cell)));
       case Type.Simple.FLOAT64 -> new Read.OfDouble<>(type, cells -> numbers.toDouble(cells, cell));
       case Type.Simple.FLOAT32 ->
-          leaf(Type.TEXT, type, cells -> numbers.floatText(cells.text(cell)));
-      case Type.Simple.DATE -> leaf(type, type, cells -> times.toDate(cells, cell));
+          new Read.OfDouble<>(type, cells -> spellings.toFloat(cells.text(cell)));
+      case Type.Simple.DATE -> leaf(type, type, cells -> spellings.toDate(cells.text(cell)));
       case Type.Int whole when whole.valueClass() == Long.class -> {
         Read<Cells> read = new Read.OfLong<>(Type.INT64, cells -> numbers.toLong(cells, cell));
         yield whole.equals(Type.INT64) ? read : new Read.Converted<>(read, type);
       }
       case Type.Int _ ->
-          leaf(Type.Decimal.UNBOUNDED, type, cells -> numbers.toWhole(cells.text(cell)));
+          leaf(Type.Decimal.UNBOUNDED, type, cells -> spellings.toWhole(cells.text(cell)));
       case Type.Decimal _ ->
           leaf(Type.Decimal.UNBOUNDED, type, cells -> numbers.toDecimal(cells, cell));
       case Type.Time _ ->
-          leaf(
-              new Type.Time(NANO_DIGITS), type, cells -> TimeSpellings.timeOfDay(cells.text(cell)));
+          leaf(new Type.Time(NANO_DIGITS), type, cells -> Spellings.toTime(cells.text(cell)));
       case Type.Timestamp _ ->
-          leaf(new Type.Timestamp(NANO_DIGITS), type, cells -> times.toInstant(cells, cell));
+          leaf(
+              new Type.Timestamp(NANO_DIGITS),
+              type,
+              cells -> spellings.toInstant(cells.text(cell)));
       case Type.LocalTimestamp _ ->
           leaf(
               new Type.LocalTimestamp(NANO_DIGITS),
               type,
-              cells -> times.toLocalDateTime(cells, cell));
+              cells -> spellings.toLocalDateTime(cells.text(cell)));
       case Type.Bytes _ -> leaf(Type.BYTES, type, cells -> toBytes(cells.text(cell)));
       default -> leaf(Type.TEXT, type, cells -> cells.text(cell));
     };
@@ -98,16 +101,6 @@ final class Columns {
   private static Read<Cells> leaf(Type given, Type wanted, Function<Cells, Object> read) {
     Read<Cells> leaf = new Read.OfObject<>(given, read, _ -> {});
     return given.equals(wanted) ? leaf : new Read.Converted<>(leaf, wanted);
-  }
-
-  private static boolean toBoolean(String text) {
-    return switch (text.toLowerCase(Locale.ROOT)) {
-      case "true", "t", "yes", "y", "on", "1" -> true;
-      case "false", "f", "no", "n", "off", "0" -> false;
-      default ->
-          throw Faults.invalid(
-              text, "the text is not a bool", "Write true or false, yes or no, or 1 or 0.");
-    };
   }
 
   private static byte[] toBytes(String text) {

@@ -5,11 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the rows below an input's header. To resume, it cuts the earlier rows again. */
 final class CsvFramer implements Framing.Framer {
+  private static final ByteBuffer END_MARK =
+      ByteBuffer.wrap(new byte[] {Backslashes.BACKSLASH, '.'});
+
   private final Window window;
   private final CsvFormat format;
   private final LongConsumer onTitles;
@@ -64,13 +68,20 @@ final class CsvFramer implements Framing.Framer {
     window.rewind();
     header = found.header();
     firstOffset = Math.max(firstOffset, found.firstRowOffset());
-    cutter = new RecordCutter(window, found.header().delimiter(), format.settings());
+    cutter = new RecordCutter(window, found.header().delimiter(), format);
     return cutter;
   }
 
   /** Whether it is an empty row. A blank line is a row of cells only if there is one column. */
   private boolean isPassedOver(Frame frame) {
     Header known = requireNonNull(header);
+    CsvSettings settings = format.settings();
+    if (settings.backslashEscapes()) {
+      // In an export only a blank line among several columns, or PostgreSQL's end mark, is no row.
+      return frame.bytes().hasRemaining()
+          ? frame.bytes().equals(END_MARK)
+          : known.names().size() > 1;
+    }
     boolean hasAllCells = known.names().size() == 1;
     for (byte found : frame.bytes().array()) {
       if (found == known.delimiter()) {
@@ -79,6 +90,6 @@ final class CsvFramer implements Framing.Framer {
         return false;
       }
     }
-    return frame.defect() == null && !(hasAllCells && format.settings().keepEmptyRows());
+    return frame.defect() == null && !(hasAllCells && settings.keepEmptyRows());
   }
 }

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.format.DecimalComma;
+import dev.weir.api.format.DecimalSeparator;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.format.InputSchema;
+import dev.weir.api.format.Spellings;
 import dev.weir.api.source.Encodings;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Payload;
@@ -21,14 +22,26 @@ import org.jspecify.annotations.Nullable;
 /** Reads a row of a stream, or the rows of a message, which is framed like a small file. */
 final class CsvReader implements FormatReader<Cells> {
   private static final int MAX_SCHEMAS = 64;
+  private static final int MAX_SCHEMA_BYTES = 16 << 20;
+
+  /** What a column takes besides its name, which the header, its notes and the fields all hold. */
+  private static final int BYTES_PER_COLUMN = 256;
+
+  private static final int BYTES_PER_CHARACTER = 8;
+
+  /**
+   * @param ofText how cells that stay text are read, if a step or a sink wants another type
+   */
+  private record Known(InputSchema<Cells> schema, Spellings ofText) {}
 
   private final CsvFormat format;
   private final CsvSettings settings;
   private final Cells cells;
-  private final SequencedMap<Header, InputSchema<Cells>> schemas = new LinkedHashMap<>();
+  private final SequencedMap<Header, Known> schemas = new LinkedHashMap<>();
+  private long schemaBytes;
 
   private @Nullable Header lastHeader;
-  private @Nullable InputSchema<Cells> lastSchema;
+  private @Nullable Known last;
 
   /** The further rows of the message in hand. */
   private @Nullable CsvFramer message;
@@ -90,7 +103,7 @@ final class CsvReader implements FormatReader<Cells> {
 
   @Override
   public void close() {
-    DecimalComma.setInHand(false);
+    Spellings.USUAL.takeInHand();
   }
 
   /** A warning for each message would flood the log. */
@@ -115,15 +128,30 @@ final class CsvReader implements FormatReader<Cells> {
 
   @SuppressWarnings("ReferenceEquality") // The rows of a stream share one instance.
   private InputSchema<Cells> schemaOf(Header header) {
-    if (header != lastHeader || lastSchema == null) {
-      lastSchema = schemas.computeIfAbsent(header, _ -> Columns.schemaOf(header, settings));
+    if (header != lastHeader || last == null) {
+      last = schemas.containsKey(header) ? schemas.get(header) : add(header);
       lastHeader = header;
-      DecimalComma.setInHand(
-          !Numbers.expectsPoints(settings.decimalSeparator(), header.delimiter()));
-      if (schemas.size() > MAX_SCHEMAS) {
-        schemas.pollFirstEntry();
-      }
+      last.ofText().takeInHand();
     }
-    return lastSchema;
+    return last.schema();
+  }
+
+  private Known add(Header header) {
+    // Steps write numbers with a point, so text is not sure to have the input's comma.
+    DecimalSeparator stated = settings.separatorWith(header.delimiter());
+    DecimalSeparator ofText = stated == DecimalSeparator.COMMA ? DecimalSeparator.EITHER : stated;
+    Known known = new Known(Columns.schemaOf(header, settings), settings.spellings(ofText));
+    schemas.put(header, known);
+    schemaBytes += bytesOf(header);
+    while (schemas.size() > MAX_SCHEMAS || (schemas.size() > 1 && schemaBytes > MAX_SCHEMA_BYTES)) {
+      schemaBytes -= bytesOf(schemas.pollFirstEntry().getKey());
+    }
+    return known;
+  }
+
+  private static long bytesOf(Header header) {
+    return header.names().stream()
+        .mapToLong(name -> BYTES_PER_COLUMN + (long) BYTES_PER_CHARACTER * name.length())
+        .sum();
   }
 }

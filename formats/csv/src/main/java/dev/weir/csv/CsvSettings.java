@@ -4,6 +4,9 @@ import static dev.weir.api.Settings.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.config.Setting;
+import dev.weir.api.format.DatePattern;
+import dev.weir.api.format.DecimalSeparator;
+import dev.weir.api.format.Spellings;
 import dev.weir.api.source.LineFraming;
 import dev.weir.api.type.Type;
 import java.nio.charset.Charset;
@@ -30,8 +33,13 @@ public record CsvSettings(
         @Nullable String delimiter,
     @Setting(
             "Whether a cell of the input may be in double quotes. If not, they are"
-                + " ordinary text.")
-        boolean quoting,
+                + " ordinary text. By default it may, but with backslash_escapes only between"
+                + " commas or semicolons.")
+        @Nullable Boolean quoting,
+    @Setting(
+            "Whether the input is a text export of MySQL or PostgreSQL, where a backslash escapes"
+                + " the next character and null is a backslash and N.")
+        boolean backslashEscapes,
     @Setting("Whether spaces and tabs around an unquoted cell are dropped.") boolean trim,
     @Setting("Whether a header's names are respelled: Order ID and orderId become order_id.")
         boolean snakeCaseNames,
@@ -41,9 +49,9 @@ public record CsvSettings(
     @Setting("What stands for null in the input, besides an empty cell: NA, for example.")
         List<String> nullValues,
     @Setting(
-            "The decimal separator of the input: a point or a comma. If unset, it is a comma in"
-                + " input with semicolons and otherwise a point, and a number such as 1,234 that may be"
-                + " either is an error.")
+            "The decimal separator of the input: a point or a comma. If unset, it is either in"
+                + " input with semicolons and otherwise a point, and a number such as 1,234 that may"
+                + " mean two things is an error.")
         @Nullable String decimalSeparator,
     @Setting("How the input spells dates, as a pattern such as dd/MM/yyyy.")
         @Nullable String dateFormat,
@@ -90,7 +98,7 @@ public record CsvSettings(
       ColumnNames.spelledAsTyped(columns, types.keySet());
     }
     if (dateFormat != null) {
-      DatePattern.of(dateFormat);
+      DatePattern.of(dateFormat, "date_format");
     }
   }
 
@@ -103,6 +111,28 @@ public record CsvSettings(
     return header == null ? columns.isEmpty() || headerLine > 0 : header;
   }
 
+  /** The databases quote nothing by default, and MySQL is asked to when it is asked for commas. */
+  boolean quotesWith(byte delimiter) {
+    return quoting != null
+        ? quoting
+        : !backslashEscapes || delimiter == Delimiters.COMMA || delimiter == Delimiters.SEMICOLON;
+  }
+
+  /** Semicolons are the delimiter of countries that write decimal commas, but not only of those. */
+  DecimalSeparator separatorWith(byte delimiter) {
+    if (decimalSeparator != null) {
+      return decimalSeparator.equals(".") ? DecimalSeparator.POINT : DecimalSeparator.COMMA;
+    }
+    return delimiter == Delimiters.SEMICOLON
+        ? DecimalSeparator.EITHER
+        : DecimalSeparator.LIKELY_POINT;
+  }
+
+  Spellings spellings(DecimalSeparator separator) {
+    DatePattern pattern = dateFormat == null ? null : DatePattern.of(dateFormat, "date_format");
+    return new Spellings(separator, pattern, timezone);
+  }
+
   /** Starts with the defaults. */
   public static final class Builder {
     private Map<String, Type> types = Map.of();
@@ -110,7 +140,8 @@ public record CsvSettings(
     private @Nullable Boolean header;
     private int headerLine;
     private @Nullable String delimiter;
-    private boolean quoting = true;
+    private @Nullable Boolean quoting;
+    private boolean backslashEscapes;
     private boolean trim = true;
     private boolean snakeCaseNames;
     private boolean keepEmptyRows;
@@ -152,6 +183,11 @@ public record CsvSettings(
 
     public Builder quoting(boolean quoting) {
       this.quoting = quoting;
+      return this;
+    }
+
+    public Builder backslashEscapes(boolean backslashEscapes) {
+      this.backslashEscapes = backslashEscapes;
       return this;
     }
 
@@ -218,6 +254,7 @@ public record CsvSettings(
           headerLine,
           delimiter,
           quoting,
+          backslashEscapes,
           trim,
           snakeCaseNames,
           keepEmptyRows,

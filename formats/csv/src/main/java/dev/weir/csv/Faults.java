@@ -55,12 +55,6 @@ final class Faults {
         .with(ErrorField.REMEDY, remedy);
   }
 
-  /** A value that can be read once a setting says how. */
-  static WeirException unsettled(String value, String reason, String setting, String choices) {
-    return invalid(value, reason, "Set " + setting + " to " + choices + ".")
-        .with(ErrorField.SETTING, setting);
-  }
-
   private static WeirException undecodable(String reason, String remedy) {
     return Errors.DECODE_FAILED.because(reason).with(ErrorField.REMEDY, remedy);
   }

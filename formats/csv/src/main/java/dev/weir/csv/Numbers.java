@@ -1,12 +1,12 @@
 package dev.weir.csv;
 
+import dev.weir.api.format.DecimalSeparator;
+import dev.weir.api.format.Spellings;
 import java.math.BigDecimal;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the numbers of one input. Digits with at most a sign and a decimal separator are read from
- * the bytes, and all else by {@link NumberSpellings}. It belongs to one reader.
+ * the bytes, and all else by {@link Spellings}. It belongs to one reader.
  */
 final class Numbers {
   private static final int MAX_LONG_DIGITS = 18;
@@ -20,25 +20,16 @@ final class Numbers {
     1e17, 1e18
   };
 
-  private final @Nullable String separator;
-
-  /**
-   * Whether decimals follow a point, if no separator is set. The delimiter alone decides, so that
-   * no column is read both ways, whatever the order of its rows.
-   */
-  private final boolean expectsPoints;
+  private final DecimalSeparator separator;
+  private final Spellings spellings;
 
   private long digits;
   private int scale;
   private boolean negative;
 
-  Numbers(@Nullable String separator, byte delimiter) {
+  Numbers(DecimalSeparator separator, Spellings spellings) {
     this.separator = separator;
-    this.expectsPoints = expectsPoints(null, delimiter);
-  }
-
-  static boolean expectsPoints(@Nullable String separator, byte delimiter) {
-    return separator == null ? delimiter != Delimiters.SEMICOLON : separator.equals(".");
+    this.spellings = spellings;
   }
 
   long toLong(Cells cells, int cell) {
@@ -47,7 +38,7 @@ final class Numbers {
     }
     String text = cells.text(cell);
     try {
-      return toWhole(text).longValueExact();
+      return spellings.toWhole(text).longValueExact();
     } catch (ArithmeticException _) {
       throw Faults.invalid(
           text,
@@ -56,18 +47,10 @@ final class Numbers {
     }
   }
 
-  /** A number that should be whole, which makes 1.000 doubtful in any file. */
-  BigDecimal toWhole(String text) {
-    return new BigDecimal(NumberSpellings.plain(text, separator, expectsPoints, true));
-  }
-
   BigDecimal toDecimal(Cells cells, int cell) {
-    if (scan(cells, cell)) {
-      return BigDecimal.valueOf(negative ? -digits : digits, scale);
-    }
-    BigDecimal number =
-        new BigDecimal(NumberSpellings.plain(cells.text(cell), separator, expectsPoints, false));
-    return number.scale() < 0 ? number.setScale(0) : number;
+    return scan(cells, cell)
+        ? BigDecimal.valueOf(negative ? -digits : digits, scale)
+        : spellings.toDecimal(cells.text(cell));
   }
 
   double toDouble(Cells cells, int cell) {
@@ -75,26 +58,7 @@ final class Numbers {
       double size = digits / POWERS_OF_TEN[scale];
       return negative ? -size : size;
     }
-    String text = cells.text(cell);
-    String plain = floatText(text);
-    double number = Double.parseDouble(plain);
-    if (Double.isInfinite(number) && !plain.endsWith("Infinity")) {
-      throw Faults.invalid(
-          text,
-          "the number is outside the range of float64",
-          "Correct the value, or make the type decimal.");
-    }
-    return number;
-  }
-
-  /** The number as Java spells it. */
-  String floatText(String text) {
-    return switch (text.toLowerCase(Locale.ROOT)) {
-      case "nan" -> "NaN";
-      case "inf", "+inf", "infinity", "+infinity" -> "Infinity";
-      case "-inf", "-infinity" -> "-Infinity";
-      default -> NumberSpellings.plain(text, separator, expectsPoints, false);
-    };
+    return spellings.toDouble(cells.text(cell));
   }
 
   /** Takes the cell apart into this object's fields, if it is simple and beyond doubt. */
@@ -123,9 +87,10 @@ final class Numbers {
   }
 
   private boolean isDecimalSeparator(byte mark) {
-    if (separator != null) {
-      return mark == separator.charAt(0);
-    }
-    return expectsPoints ? mark == '.' : mark == ',' && scale != GROUP_DIGITS;
+    return switch (separator) {
+      case POINT, LIKELY_POINT -> mark == '.';
+      case COMMA -> mark == ',';
+      case EITHER -> (mark == '.' || mark == ',') && scale != GROUP_DIGITS;
+    };
   }
 }

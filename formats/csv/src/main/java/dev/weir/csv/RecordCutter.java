@@ -16,31 +16,32 @@ import org.jspecify.annotations.Nullable;
  * its first line, and cutting goes on from the second.
  */
 final class RecordCutter {
-  /** How far past the size limit a quote may still close, which makes one error of its record. */
-  private static final int GRACE_BYTES = 4 << 20;
-
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
   private final Window window;
   private final byte delimiter;
   private final boolean quoting;
+  private final boolean escapes;
   private final int maxRecordSize;
   private final int reach;
 
   private long line = 1;
-  private int quotedBreaks;
+  private int innerBreaks;
   private boolean afterCarriageReturn;
   private boolean inOverlongLine;
 
   /** Quotes that are open at a line break before this offset are known not to close. */
   private long unclosedUpTo;
 
-  RecordCutter(Window window, byte delimiter, CsvSettings settings) {
+  RecordCutter(Window window, byte delimiter, CsvFormat format) {
+    CsvSettings settings = format.settings();
     this.window = window;
     this.delimiter = delimiter;
-    this.quoting = settings.quoting();
+    this.quoting =
+        settings.quotesWith(delimiter == Delimiters.UNKNOWN ? format.usualDelimiter() : delimiter);
+    this.escapes = settings.backslashEscapes();
     this.maxRecordSize = settings.maxRecordSize();
-    this.reach = maxRecordSize + GRACE_BYTES;
+    this.reach = LineFraming.wholeLimit(maxRecordSize);
   }
 
   /** The next record, without its line ending, or null at the end. It may be empty. */
@@ -53,10 +54,11 @@ final class RecordCutter {
       skipByteOrderMark();
     }
     int length = measure();
-    WeirException defect = length > maxRecordSize ? LineFraming.tooLarge(maxRecordSize) : null;
+    WeirException defect = length > reach ? LineFraming.cutOff(maxRecordSize) : null;
     Frame frame =
-        new Frame(window.copy(Math.min(length, maxRecordSize)), offset, line, header, defect);
-    line += quotedBreaks;
+        new Frame(
+            window.copy(defect == null ? length : maxRecordSize), offset, line, header, defect);
+    line += innerBreaks;
     window.consume(length);
     if (!inOverlongLine) {
       consumeLineEnd();
@@ -104,7 +106,7 @@ final class RecordCutter {
 
   /** The length of the record with which the window starts. */
   private int measure() throws IOException {
-    quotedBreaks = 0;
+    innerBreaks = 0;
     int firstBreak = -1;
     int lastBreak = -1;
     int openedAt = -1;
@@ -120,7 +122,7 @@ final class RecordCutter {
         if (openedAt < 0 || window.offset() + i < unclosedUpTo) {
           return i;
         }
-        quotedBreaks += window.at(i) == '\n' && window.at(i - 1) == '\r' ? 0 : 1;
+        innerBreaks += window.at(i) == '\n' && window.at(i - 1) == '\r' ? 0 : 1;
         firstBreak = firstBreak < 0 ? i : firstBreak;
         lastBreak = i;
       } else if (openedAt < 0) {
@@ -137,12 +139,31 @@ final class RecordCutter {
 
   private int firstLineOnly(int length, int searched) {
     unclosedUpTo = window.offset() + searched;
-    quotedBreaks = 0;
+    innerBreaks = 0;
     return length;
   }
 
   /** The index of the next line break or quote, of the input's end, or of a byte out of reach. */
   private int seek(int from) throws IOException {
+    int i = seekAny(from);
+    while (escapes && i <= reach && i < window.size() && isText(i)) {
+      innerBreaks += window.at(i) == '\n' ? 1 : 0;
+      i = seekAny(i + 1);
+    }
+    return i;
+  }
+
+  /** MySQL leaves a carriage return as it is, unless it begins the line ending. */
+  private boolean isText(int index) throws IOException {
+    return window.isEscaped(index)
+        || switch (window.at(index)) {
+          case '\r' -> window.has(index + 1) && window.at(index + 1) != '\n';
+          case '\n' -> index > 0 && window.at(index - 1) == '\r' && window.isEscaped(index - 1);
+          default -> false;
+        };
+  }
+
+  private int seekAny(int from) throws IOException {
     byte wanted = quoting ? QUOTE : (byte) '\n';
     int i = window.findBreakOr(wanted, from);
     while (i == window.size() && i <= reach && window.has(i)) {

@@ -15,11 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts each field of a row in its column. A field that has none is a record error. */
 final class RowEncoder implements RowFormat.Encoder {
-  private static final int MAX_PLACINGS = 256;
+  private static final int MAX_PLACING_BYTES = 4 << 20;
 
   private final AtomicReference<@Nullable FieldNames> sharedColumns;
   private final CellWriter cells;
   private final Map<FieldNames, Placing> placings = new HashMap<>();
+  private long placingBytes;
   private @Nullable Placing last;
 
   /** For each column, the index of its field, or -1. */
@@ -37,8 +38,9 @@ final class RowEncoder implements RowFormat.Encoder {
   @SuppressWarnings("ReferenceEquality") // Rows with the same fields share their names.
   public void encode(Row row) {
     if (last == null || last.fields != row.names()) {
-      if (placings.size() == MAX_PLACINGS) {
+      if (placingBytes > MAX_PLACING_BYTES) {
         placings.clear();
+        placingBytes = 0;
       }
       last = placings.computeIfAbsent(row.names(), this::place);
     }
@@ -61,6 +63,7 @@ final class RowEncoder implements RowFormat.Encoder {
         sources[freeColumnFor(field, columns, sources)] = fields.indexOf(field);
       }
     }
+    placingBytes += fields.weight() + (long) Integer.BYTES * sources.length;
     return new Placing(fields, columns, sources);
   }
 
@@ -76,6 +79,6 @@ final class RowEncoder implements RowFormat.Encoder {
         .with(
             ErrorField.REMEDY,
             "List all fields in the format's columns, or drop this one in a step.")
-        .within(field);
+        .withinKey(field);
   }
 }

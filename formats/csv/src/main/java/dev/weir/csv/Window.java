@@ -11,16 +11,19 @@ import org.jspecify.annotations.Nullable;
  * Until {@link #rewind} it also keeps what has been consumed.
  */
 final class Window {
+  private static final int USUAL_SIZE = 64 << 10;
+
   private @Nullable InputStream in;
   private byte[] bytes;
   private int start;
   private int end;
   private long offset;
   private boolean keepsConsumed = true;
+  private boolean mayWait = true;
 
   Window(InputStream in) {
     this.in = in;
-    this.bytes = new byte[64 << 10];
+    this.bytes = new byte[USUAL_SIZE];
   }
 
   /** Over an input that is all in memory. Its bytes are not changed. */
@@ -58,6 +61,10 @@ final class Window {
     return ByteSearch.findBreakOr(wanted, bytes, start + from, end) - start;
   }
 
+  boolean isEscaped(int index) {
+    return Backslashes.escape(bytes, start, start + index);
+  }
+
   ByteBuffer copy(int length) {
     return ByteBuffer.wrap(Arrays.copyOfRange(bytes, start, start + length));
   }
@@ -67,19 +74,34 @@ final class Window {
     offset += count;
   }
 
+  boolean mayWait() {
+    return mayWait;
+  }
+
+  /** Until {@link #rewind}, the input seems to end with the bytes that have been read. */
+  void stopWaiting() {
+    mayWait = false;
+  }
+
   /** Goes back to the start of the input, which can be done once. */
   void rewind() {
     start -= (int) offset;
     offset = 0;
     keepsConsumed = false;
+    mayWait = true;
   }
 
   private boolean fill() throws IOException {
     InputStream open = in;
-    if (open == null) {
+    if (open == null || !mayWait) {
       return false;
     }
-    if (end == bytes.length) {
+    if (!keepsConsumed && bytes.length > USUAL_SIZE && size() < USUAL_SIZE / 2) {
+      // The large record that it has grown for is gone.
+      bytes = Arrays.copyOfRange(bytes, start, start + USUAL_SIZE);
+      end -= start;
+      start = 0;
+    } else if (end == bytes.length) {
       makeRoom();
     }
     int count = open.read(bytes, end, bytes.length - end);

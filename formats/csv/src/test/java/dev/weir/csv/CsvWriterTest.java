@@ -66,7 +66,7 @@ final class CsvWriterTest {
     assertFailure(
         catchThrowable(() -> write(List.of(Row.of("a", 1L), Row.of("a", 1L, "b", 2L)), settings())),
         "record.field.unknown",
-        "field: b",
+        "field: <redacted>",
         "columns");
     assertFailure(
         catchThrowable(() -> write(List.of(Row.of("a", "\uD800")), settings())),

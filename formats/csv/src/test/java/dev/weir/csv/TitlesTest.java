@@ -25,7 +25,8 @@ final class TitlesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        TAGS,
+        "name\nSmith, John\nDoe, Jane\nAl\n",
+        "Staff list\nname,city,team\nAl,Rome,red\n",
         "email\nann@x.org\nbob@x.org,cy@x.org\ndee@x.org,e@x.org\n",
         "email address\na@x.org,b@x.org,c@x.org\nd@x.org,e@x.org,f@x.org\n",
         "Full name\nSmith,John\nDoe,Jane\n",
@@ -38,9 +39,13 @@ final class TitlesTest {
 
   @Test
   void theHeaderLineSettlesTheDoubt() {
-    assertThat(read(TAGS, settings().headerLine(1)))
-        .hasSize(6)
-        .startsWith(Row.of("tags", "red"), Row.of("tags", "red|blue"));
+    assertThat(read("Staff\nname;city\nAl;Rome\n", settings().headerLine(2)))
+        .containsExactly(Row.of("name", "Al", "city", "Rome"));
+  }
+
+  @Test
+  void aSingleColumnMayHaveSomeValuesWithADelimiter() {
+    assertThat(read(TAGS)).hasSize(6).startsWith(Row.of("tags", "red"), Row.of("tags", "red|blue"));
   }
 
   @ParameterizedTest
@@ -49,8 +54,7 @@ final class TitlesTest {
         "Staff\nname,id\nAl,1001\n",
         "Staff,\nname,city\nAl,Rome\n",
         "Staff\n\nname,city\nAl,Rome\n",
-        "# Staff\nname,city\nAl,Rome\n",
-        "Staff list\nname,city,team\nAl,Rome,red\n"
+        "# Staff\nname,city\nAl,Rome\n"
       })
   void aClearTitleIsPassedOver(String file) {
     assertThat(read(file)).map(row -> ((Row) row).get("name")).containsExactly("Al");

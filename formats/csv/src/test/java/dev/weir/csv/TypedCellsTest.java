@@ -5,8 +5,10 @@ import static dev.weir.csv.Tables.read;
 import static dev.weir.csv.Tables.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.Conversion;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.List;
@@ -44,6 +46,18 @@ final class TypedCellsTest {
                 settings.types(Map.of("v", TYPES.get(type))))
             .getFirst();
     return result instanceof Row row ? row.get("v") : result;
+  }
+
+  /** As a cast or a table's column reads a cell that the format has left as text. */
+  private static Object converted(
+      String type, String text, char delimiter, CsvSettings.Builder settings) {
+    Row row =
+        (Row) read("v" + delimiter + "w\n\"" + text + "\"" + delimiter + "x", settings).getFirst();
+    try {
+      return Conversion.between(Type.TEXT, TYPES.get(type)).apply(row.get("v"));
+    } catch (WeirException failure) {
+      return failure;
+    }
   }
 
   private static Object valueOf(String type, String text, CsvSettings.Builder settings) {
@@ -88,6 +102,7 @@ final class TypedCellsTest {
           bool|0|false
           date|2024-02-29|2024-02-29
           date|2026/03/04|2026-03-04
+          date|+12026-03-04|+12026-03-04
           date|20260304|2026-03-04
           date|31.03.2026|2026-03-31
           date|4.3.2026|2026-03-04
@@ -103,6 +118,7 @@ final class TypedCellsTest {
           time|12:05:09 AM|00:05:09
           instant|2026-03-04T10:00:00.123Z|2026-03-04T10:00:00.123Z
           instant|2026-03-04 10:00:00+05:30|2026-03-04T04:30:00Z
+          instant|1900-03-04 10:00:00+00:19:32|1900-03-04T09:40:28Z
           instant|2026-03-04T10:00-0100|2026-03-04T11:00:00Z
           instant|Wed, 4 Mar 2026 10:00:00 GMT|2026-03-04T10:00:00Z
           local|2026-03-04 10:00:01.5|2026-03-04T10:00:01.500
@@ -111,6 +127,9 @@ final class TypedCellsTest {
           """)
   void theUsualSpellingsAreRead(String type, String text, String expected) {
     assertThat(String.valueOf(valueOf(type, text, settings()))).isEqualTo(expected);
+    if (!text.isEmpty()) {
+      assertThat(converted(type, text, ',', settings())).hasToString(expected);
+    }
   }
 
   @ParameterizedTest
@@ -134,14 +153,14 @@ final class TypedCellsTest {
           decimal|--1|not a number
           decimal|$5|not a number
           decimal|n/a|null_values
-          decimal|1e999999999|not a number
+          decimal|1e999999999|more than 1000 digits
           money|1.005|more decimals
           float|1e999|range
           bool|maybe|not a bool
           date|03/04/2026|setting: date_format
           date|25/03/26|setting: date_format
           date|46085|setting: date_format
-          date|2026-02-30|no such date
+          date|2026-02-30|not a valid date
           date|2026-03-04 10:00|time of day
           time|13:00 pm|not a time
           time|10:00:00.5|more decimals
@@ -151,20 +170,32 @@ final class TypedCellsTest {
           """)
   void whatIsAmbiguousOrWouldChangeIsAnErrorThatSaysWhy(String type, String text, String words) {
     assertFailure(valueOf(type, text, settings()), "record.value.invalid", "field: v", words);
+    assertThat(converted(type, text, ',', settings())).isInstanceOf(WeirException.class);
   }
 
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {"-12,50|-12.50", "0,125|0.125", "1234,567|1234.567", "1.234,5|1234.5", "7|7"})
-  void semicolonsImplyDecimalCommas(String text, String expected) {
+      value = {
+        "-12,50|-12.50",
+        "0,125|0.125",
+        "1234,567|1234.567",
+        "1.234,5|1234.5",
+        "7|7",
+        "1234.50|1234.50",
+        "0.125|0.125",
+        "1234.567|1234.567",
+        "1,234.5|1234.5"
+      })
+  void amongSemicolonsANumberThatCanMeanOneThingIsRead(String text, String expected) {
     assertThat(valueOf("decimal", text, ';', settings())).hasToString(expected);
+    assertThat(converted("decimal", text, ';', settings())).hasToString(expected);
   }
 
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {"tab|1.234|12,5|1.234,5", ",|1.234|12,5|1.234,5", ";|12,5|2.5|1,234.5"})
+      value = {"tab|1.234|12,5|1.234,5", ",|1.234|12,5|1.234,5"})
   void aColumnIsNeverReadUnderBothConventions(String name, String good, String bad, String worse) {
     String delimiter = name.replace("tab", "\t");
     for (List<String> values : List.of(List.of(bad, good, worse), List.of(good, worse, bad))) {
@@ -214,11 +245,23 @@ final class TypedCellsTest {
   }
 
   @Test
+  void theSettingsAlsoServeColumnsThatAreConvertedLater() {
+    assertThat(converted("date", "03.04.2026", ',', settings().dateFormat("MM.dd.yyyy")))
+        .hasToString("2026-03-04");
+    assertThat(converted("instant", "2026-07-01 12:00", ',', settings().timezone(ZoneId.of("+02"))))
+        .hasToString("2026-07-01T10:00:00Z");
+    assertFailure(
+        converted("decimal", "1.234", ';', settings()),
+        "record.value.invalid",
+        "decimal_separator");
+  }
+
+  @Test
   void aDateThatContradictsTheFormatIsAnError() {
     assertFailure(
         valueOf("date", "03/25/2026", settings().dateFormat("dd/MM/yyyy")),
         "record.value.invalid",
-        "no such date");
+        "not a valid date");
   }
 
   @Test
@@ -228,9 +271,9 @@ final class TypedCellsTest {
         .hasToString("2026-07-01T10:00:00Z");
     assertThat(valueOf("instant", "2026-07-01 12:00Z", berlin)).hasToString("2026-07-01T12:00:00Z");
     assertFailure(
-        valueOf("instant", "29.03.2026 02:30", berlin), "record.value.invalid", "does not exist");
+        valueOf("instant", "29.03.2026 02:30", berlin), "record.value.invalid", "never happens");
     assertFailure(
-        valueOf("instant", "25.10.2026 02:30", berlin), "record.value.invalid", "comes twice");
+        valueOf("instant", "25.10.2026 02:30", berlin), "record.value.invalid", "happens twice");
   }
 
   @Test

@@ -19,7 +19,7 @@ record TextWriter() implements RowFormat {
             throw Errors.VALUE_INVALID
                 .because("the text has a line break, so it would be several records")
                 .with(ErrorField.REMEDY, "Replace the line breaks in a step, or write JSON or CSV.")
-                .within(row.names().asList().getFirst());
+                .withinKey(row.names().asList().getFirst());
           }
           out.write(Encodings.encode(text));
           out.write('\n');

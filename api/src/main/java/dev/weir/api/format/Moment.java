@@ -1,4 +1,4 @@
-package dev.weir.csv;
+package dev.weir.api.format;
 
 import java.time.LocalDateTime;
 import java.time.ZoneId;

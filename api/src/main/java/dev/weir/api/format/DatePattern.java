@@ -1,8 +1,7 @@
-package dev.weir.csv;
+package dev.weir.api.format;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import dev.weir.api.format.TimePatterns;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -17,25 +16,39 @@ import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The setting {@code date_format}. Names of months and days are English. */
-record DatePattern(String pattern, DateTimeFormatter formatter) {
-  static DatePattern of(String pattern) {
+/** A pattern of a whole date, and perhaps of a time. Names of months and days are English. */
+public final class DatePattern {
+  private final DateTimeFormatter formatter;
+  private final boolean isDayFirst;
+  private final boolean isYearFirst;
+
+  private DatePattern(String pattern, DateTimeFormatter formatter) {
+    this.formatter = formatter;
+    this.isDayFirst = pattern.indexOf('d') < pattern.indexOf('M');
+    this.isYearFirst = pattern.startsWith("y") || pattern.startsWith("u");
+  }
+
+  /**
+   * @param setting is named if the text is no such pattern
+   */
+  public static DatePattern of(String pattern, String setting) {
     DateTimeFormatter formatter = compile(pattern);
     if (formatter == null) {
       throw Errors.CONFIGURATION_INVALID
           .because(
               "must be a pattern with d for the day, M for the month and y for the year, such as dd/MM/yyyy or MM/dd/yyyy HH:mm")
-          .with(ErrorField.SETTING, "date_format");
+          .with(ErrorField.SETTING, setting);
     }
     return new DatePattern(pattern, formatter);
   }
 
   boolean isDayFirst() {
-    return pattern.indexOf('d') < pattern.indexOf('M');
+    return isDayFirst;
   }
 
+  /** Whether its dates only look like those of ISO 8601. */
   boolean isYearDayMonth() {
-    return isDayFirst() && (pattern.startsWith("y") || pattern.startsWith("u"));
+    return isDayFirst && isYearFirst;
   }
 
   /** Null if the text does not begin like the pattern. A time may follow a pattern of a date. */

@@ -1,4 +1,4 @@
-package dev.weir.csv;
+package dev.weir.api.format;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,10 +14,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The ways in which people write dates and times. */
-final class TimeSpellings {
-  static final int NANO_DIGITS = 9;
-
+/**
+ * The ways in which people write dates and times.
+ *
+ * @param pattern is tried first, and gives the order of day and month to the other spellings
+ */
+record TimeSpellings(@Nullable DatePattern pattern, Advice advice) {
+  private static final int NANO_DIGITS = 9;
   private static final int MAX_LENGTH = 100;
   private static final int MONTHS = 12;
 
@@ -28,11 +31,12 @@ final class TimeSpellings {
   private static final String NAMED_MONTH = "(?<month>[a-z]{3,9})\\.?";
   private static final String NUMBERED_DAY = DAY + "(?:st|nd|rd|th|\\.)?";
   private static final String CLOCK =
-      "(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?(?: ?(?<half>[ap])\\.?m\\.?)?";
+      "(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9})?)?)?(?: ?(?<half>[ap])\\.?m\\.?)?";
 
   private static final List<Pattern> CLEAR_DATES =
       List.of(
           date(YEAR + "[-/.]" + MONTH + "[-/.]" + DAY),
+          date("(?<year>[+-]\\d{4,9})-" + MONTH + "-" + DAY),
           date("(?=19|20)" + YEAR + "(?<month>\\d\\d)(?<day>\\d\\d)"),
           date(WEEKDAY + NUMBERED_DAY + "[-/ ]?" + NAMED_MONTH + ",?[-/ ]?" + YEAR),
           date(WEEKDAY + NAMED_MONTH + "[-/ ]" + NUMBERED_DAY + "(?:, ?|[-/ ])" + YEAR));
@@ -41,32 +45,42 @@ final class TimeSpellings {
   private static final Pattern TIME_OF_DAY = Pattern.compile(CLOCK, Pattern.CASE_INSENSITIVE);
   private static final Pattern TIME_AFTER_DATE =
       Pattern.compile(
-          "(?:T|,? +)" + CLOCK + " ?(?<zone>Z|UTC|GMT)?(?<offset>[+-]\\d\\d(?::?\\d\\d)?)?",
+          "(?:T|,? +)" + CLOCK + " ?(?<zone>Z|UTC|GMT)?(?<offset>[+-]\\d\\d(?::?\\d\\d){0,2})?",
           Pattern.CASE_INSENSITIVE);
 
-  private TimeSpellings() {}
-
-  /** Reads by the pattern or else by the usual spellings, with day and month in its order. */
-  static Moment read(String written, @Nullable DatePattern pattern) {
+  static boolean matches(String written) {
     String text = Spaces.strip(written);
-    Moment moment = null;
+    return TIME_OF_DAY.matcher(text).matches()
+        || YEAR_LAST.matcher(text).lookingAt()
+        || CLEAR_DATES.stream()
+            .map(spelling -> spelling.matcher(text))
+            .anyMatch(date -> date.lookingAt() && monthOf(date.group("month")) >= 0);
+  }
+
+  Moment read(String written) {
+    Moment moment;
     try {
-      if (text.length() <= MAX_LENGTH) {
-        moment = pattern == null ? null : pattern.read(text);
-        moment = moment == null ? usual(text, pattern) : moment;
-      }
+      moment = pattern == null || !pattern.isYearDayMonth() ? IsoTimes.read(written) : null;
+      moment = moment == null ? spelled(Spaces.strip(written)) : moment;
     } catch (DateTimeException _) {
-      throw Faults.invalid(
-          written, "there is no such date or time", "Correct the value, or check date_format.");
+      throw Advice.invalid(
+          written,
+          "the text is not a valid date or time",
+          pattern == null ? "Correct the value." : "Correct the value, or its pattern.");
     }
     if (moment == null) {
-      throw Faults.unsettled(
-          written,
-          "the text is not a date in a known spelling, with a year of four digits",
-          "date_format",
-          "its pattern, such as dd/MM/yy. If it stands for no value, add it to null_values");
+      throw advice.needsPattern(
+          written, "the text is not a date in a known spelling, with a year of four digits");
     }
     return moment;
+  }
+
+  private @Nullable Moment spelled(String text) {
+    if (text.length() > MAX_LENGTH) {
+      return null;
+    }
+    Moment moment = pattern == null ? null : pattern.read(text);
+    return moment == null ? usual(text) : moment;
   }
 
   static LocalTime timeOfDay(String written) {
@@ -78,7 +92,7 @@ final class TimeSpellings {
     } catch (DateTimeException _) {
       // Refused below, like any other text.
     }
-    throw Faults.invalid(
+    throw Advice.invalid(
         written, "the text is not a time of day", "Write it like 14:30, 14:30:15.5 or 2:30 PM.");
   }
 
@@ -96,7 +110,7 @@ final class TimeSpellings {
     return new Moment(date.atTime(timeOf(clock)), offset == null ? named : ZoneOffset.of(offset));
   }
 
-  private static @Nullable Moment usual(String text, @Nullable DatePattern pattern) {
+  private @Nullable Moment usual(String text) {
     if (pattern != null && pattern.isYearDayMonth()) {
       return null;
     }
@@ -110,23 +124,17 @@ final class TimeSpellings {
       }
     }
     Matcher date = YEAR_LAST.matcher(text);
-    return date.lookingAt()
-        ? withTime(yearLast(date, pattern, text), text.substring(date.end()))
-        : null;
+    return date.lookingAt() ? withTime(yearLast(date, text), text.substring(date.end())) : null;
   }
 
-  private static LocalDate yearLast(Matcher date, @Nullable DatePattern pattern, String text) {
+  private LocalDate yearLast(Matcher date, String text) {
     int first = number(date, "first");
     int second = number(date, "second");
     // Where dates have points, the day comes first.
     boolean isDayFirst =
         pattern == null ? date.group("mark").equals(".") || first > MONTHS : pattern.isDayFirst();
     if (pattern == null && !isDayFirst && second <= MONTHS && first != second) {
-      throw Faults.unsettled(
-          text,
-          "the date is ambiguous: the day or the month may come first",
-          "date_format",
-          "dd/MM/yyyy or MM/dd/yyyy");
+      throw advice.needsPattern(text, "the date is ambiguous: the day or the month may come first");
     }
     return LocalDate.of(
         number(date, "year"), isDayFirst ? second : first, isDayFirst ? first : second);

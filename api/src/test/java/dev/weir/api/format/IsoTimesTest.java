@@ -1,4 +1,4 @@
-package dev.weir.binding.conversion;
+package dev.weir.api.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
