@@ -32,6 +32,11 @@
       <artifactId>zstd-jni</artifactId>
       <version>1.5.7-17</version>
     </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.12</version>
+    </dependency>
     <!-- Reads the registry's replies. Avro loads this Jackson anyway, so it adds no start-up time. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

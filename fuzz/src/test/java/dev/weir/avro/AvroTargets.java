@@ -119,10 +119,11 @@ public final class AvroTargets {
     Registry inMemory =
         new Registry(settings) {
           @Override
-          Optional<Registry.Entry> byId(int id) {
+          Optional<Registry.Entry> find(Registry.Query query) {
+            int id = ((SchemaId.Numeric) query.id()).id();
             return id < 0 || id >= REGISTERED.size()
                 ? Optional.empty()
-                : Optional.of(new Registry.Entry(id, REGISTERED.get(id)));
+                : Optional.of(new Registry.Entry(query.id(), REGISTERED.get(id), ""));
           }
         };
     return new Reading<>(

@@ -84,15 +84,21 @@ public final class Oracle {
       case List<?> list -> list.stream().map(Oracle::comparable).toList();
       case Map<?, ?> map -> {
         map.forEach((key, item) -> entries.put(comparable(key), comparable(item)));
-        yield entries;
+        yield withoutTypeName(entries);
       }
       case GenericRecord record -> {
         for (Schema.Field field : record.getSchema().getFields()) {
           entries.put(field.name(), comparable(record.get(field.pos())));
         }
-        yield entries;
+        yield withoutTypeName(entries);
       }
       default -> value;
     };
+  }
+
+  /** Weir names the record of an Avro union in a field, where Apache's has its schema. */
+  private static Object withoutTypeName(Map<Object, Object> entries) {
+    entries.keySet().removeIf(key -> key instanceof String name && name.matches("_+type"));
+    return entries;
   }
 }

@@ -5,6 +5,7 @@ import static dev.weir.api.Settings.require;
 import dev.weir.api.Secret;
 import dev.weir.api.Settings;
 import dev.weir.api.config.Setting;
+import dev.weir.api.net.ClientTls;
 import java.time.Duration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +16,15 @@ public record AvroSettings(
         @Nullable String registry,
     @Setting("The user for the registry's basic authentication.") @Nullable String user,
     @Setting("That user's password, read anew for each request.") @Nullable Secret password,
+    @Setting("Which registries to trust over HTTPS, and the client's certificate.") ClientTls tls,
     @Setting(
             "The writer's schema as JSON: of messages that are bare values, or of what is written.")
         @Nullable String schema,
     @Setting("A schema, as JSON, that every writer's schema is resolved to.")
         @Nullable String readerSchema,
     @Setting("How long to wait for the registry to connect, and to answer.") Duration timeout,
+    @Setting(value = "The most memory that one record may take once it is decoded.", size = true)
+        long maxRecordMemory,
     @Setting("Dotted paths of fields whose strings hardly repeat, and so are not cached.")
         Set<String> uncachedFields) {
 
@@ -37,6 +41,11 @@ public record AvroSettings(
     } else {
       require(user == null, "user", "needs a registry");
     }
+    require(
+        tls.equals(ClientTls.DEFAULT) || (registry != null && registry.matches("(?i)https:.*")),
+        "tls",
+        "needs a registry whose URL starts with https");
+    require(maxRecordMemory > 0, "max_record_memory", "must be more than zero");
     if (schema != null) {
       Schemas.parseSetting(schema, "schema");
     }
@@ -58,9 +67,11 @@ public record AvroSettings(
     private @Nullable String registry;
     private @Nullable String user;
     private @Nullable Secret password;
+    private ClientTls tls = ClientTls.DEFAULT;
     private @Nullable String schema;
     private @Nullable String readerSchema;
     private Duration timeout = Duration.ofSeconds(10);
+    private long maxRecordMemory = 64 << 20;
     private Set<String> uncachedFields = Set.of();
 
     private Builder() {}
@@ -80,6 +91,11 @@ public record AvroSettings(
       return this;
     }
 
+    public Builder tls(ClientTls tls) {
+      this.tls = tls;
+      return this;
+    }
+
     public Builder schema(String json) {
       this.schema = json;
       return this;
@@ -95,6 +111,11 @@ public record AvroSettings(
       return this;
     }
 
+    public Builder maxRecordMemory(long bytes) {
+      this.maxRecordMemory = bytes;
+      return this;
+    }
+
     public Builder uncachedFields(Set<String> paths) {
       this.uncachedFields = paths;
       return this;
@@ -102,7 +123,15 @@ public record AvroSettings(
 
     public AvroSettings build() {
       return new AvroSettings(
-          registry, user, password, schema, readerSchema, timeout, uncachedFields);
+          registry,
+          user,
+          password,
+          tls,
+          schema,
+          readerSchema,
+          timeout,
+          maxRecordMemory,
+          uncachedFields);
     }
   }
 }

@@ -39,7 +39,7 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
           settings.schema() != null, "format", "Avro messages need a registry or a schema");
       return new Values(ValueWriter.of(schema(context)), new byte[0]);
     }
-    String subject = topic + "-value";
+    String subject = Registry.subjectOf(topic);
     Registry.Entry latest =
         new Registry(settings)
             .latest(subject)
@@ -50,7 +50,9 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
                         .with(ErrorField.RESOURCE, subject));
     return new Values(
         ValueWriter.of(latest.schema()),
-        ByteBuffer.allocate(ConfluentReader.HEADER_BYTES).putInt(1, latest.id()).array());
+        ByteBuffer.allocate(ConfluentReader.PREFIX_BYTES)
+            .putInt(1, ((SchemaId.Numeric) latest.id()).id())
+            .array());
   }
 
   @Override

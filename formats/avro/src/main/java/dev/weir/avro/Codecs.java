@@ -11,11 +11,16 @@ import java.util.zip.CRC32;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.tukaani.xz.BasicArrayCache;
+import org.tukaani.xz.XZInputStream;
 import org.xerial.snappy.Snappy;
 
 /** Decompresses a container's blocks, up to a limit. */
 final class Codecs {
   static final int MAX_BLOCK_BYTES = 64 << 20;
+
+  /** What the decoder needs at xz's highest level. A block may claim to need gigabytes. */
+  private static final int MAX_XZ_KIB = 65 << 10;
 
   private Codecs() {}
 
@@ -28,9 +33,10 @@ final class Codecs {
         case "snappy" -> unsnap(stored);
         case "zstandard" -> readAll(new ZstdInputStreamNoFinalizer(in));
         case "bzip2" -> readAll(new BZip2CompressorInputStream(in));
+        case "xz" -> readAll(new XZInputStream(in, MAX_XZ_KIB, BasicArrayCache.getInstance()));
         default ->
             throw Cursor.malformed(
-                "the container's codec is not null, deflate, snappy, zstandard or bzip2");
+                "the container's codec is not null, deflate, snappy, zstandard, bzip2 or xz");
       };
     } catch (IOException e) {
       throw Errors.DECODE_FAILED

@@ -4,79 +4,114 @@ import dev.weir.api.format.FormatReader;
 import dev.weir.api.format.InputSchema;
 import dev.weir.api.source.Payload;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads payloads that name their writer's schema by its id in a registry. */
+/** Reads payloads that name their writer's schema in a registry, in a prefix or in a header. */
 final class ConfluentReader implements FormatReader<Cursor> {
-  static final int MAX_SCHEMAS = 256;
-
   /** A zero byte and the schema's id. */
-  static final int HEADER_BYTES = 1 + Integer.BYTES;
+  static final int PREFIX_BYTES = 1 + Integer.BYTES;
 
-  private final Cursor cursor = new Cursor();
+  private static final int MAX_QUERIES = 4_096;
+
+  private final Cursor cursor;
   private final InputSchemas inputSchemas;
   private final SchemaFetches fetches;
+  private final boolean hasTopics;
   private final Map<String, Registry.Entry> latestByTopic = new HashMap<>();
-  private final Map<Integer, InputSchema<Cursor>> expectedById = new HashMap<>();
-  private final Map<Key, InputSchema<Cursor>> others = new RecentMap<>(MAX_SCHEMAS);
+  private final Map<Key, InputSchema<Cursor>> expected = new HashMap<>();
+  private final RecentMap<Registry.Query, Key> answers = new RecentMap<>(MAX_QUERIES);
+  private final RecentMap<Key, InputSchema<Cursor>> others = InputSchemas.newCache();
 
-  private int lastId;
+  private int lastNumber;
+  private byte @Nullable [] lastHeader;
   private String lastTopic = "";
   private @Nullable InputSchema<Cursor> lastSchema;
 
-  /** One id can be read in two ways, in topics whose latest schemas give different defaults. */
-  private record Key(int id, @Nullable Integer latestId) {}
+  /**
+   * Topics share an input schema where they agree on all of this. An id alone does not tell: each
+   * context of a registry has its own, and a topic's latest schema gives the defaults.
+   */
+  private record Key(SchemaId id, String writerDigest, @Nullable String latestDigest) {
+    Key(Registry.Entry writer, Registry.@Nullable Entry latest) {
+      this(writer.id(), writer.digest(), latest == null ? null : latest.digest());
+    }
+  }
 
   /** Blocks to look up the topics' latest schemas. */
   ConfluentReader(
       Registry registry, InputSchemas inputSchemas, List<String> topics, LongSupplier nanoClock) {
+    this.cursor = inputSchemas.newCursor();
     this.inputSchemas = inputSchemas;
     this.fetches = new SchemaFetches(registry, nanoClock);
+    this.hasTopics = !topics.isEmpty();
     for (String topic : topics) {
-      registry.latest(topic + "-value").ifPresent(latest -> expect(topic, latest));
+      registry.latest(Registry.subjectOf(topic)).ifPresent(latest -> expect(topic, latest));
     }
   }
 
   private void expect(String topic, Registry.Entry latest) {
     latestByTopic.put(topic, latest);
-    expectedById.computeIfAbsent(latest.id(), _ -> inputSchemas.ofRegistered(latest, latest));
+    expected.computeIfAbsent(
+        new Key(latest, latest), _ -> inputSchemas.ofRegistered(latest, latest));
   }
 
   @Override
   public List<InputSchema<Cursor>> expectedSchemas() {
-    return new ArrayList<>(expectedById.values());
+    return new ArrayList<>(expected.values());
   }
 
   @Override
   public @Nullable InputSchema<Cursor> begin(Payload payload) {
     cursor.reset(payload);
-    if (cursor.remaining() < HEADER_BYTES || cursor.readByte() != 0) {
-      throw Cursor.malformed("the payload does not start with a zero byte and a schema id");
-    }
-    int id = Integer.reverseBytes(cursor.readFixedInt());
+    // The header decides, since a bare value may start with a zero byte too.
+    byte[] header = payload.header(SchemaId.HEADER);
+    int number = header == null ? readPrefix() : 0;
     String topic = payload.lane().stream();
-    if (id != lastId || lastSchema == null || !topic.equals(lastTopic)) {
-      lastSchema = lookUp(id, latestByTopic.get(topic));
-      lastId = id;
+    if (number != lastNumber
+        || lastSchema == null
+        || !Arrays.equals(header, lastHeader)
+        || !topic.equals(lastTopic)) {
+      lastSchema =
+          lookUp(header == null ? new SchemaId.Numeric(number) : SchemaId.ofHeader(header), topic);
+      lastNumber = number;
+      lastHeader = header;
       lastTopic = topic;
     }
     return lastSchema;
   }
 
-  private @Nullable InputSchema<Cursor> lookUp(int id, Registry.@Nullable Entry latest) {
-    if (latest != null && latest.id() == id) {
-      return expectedById.get(id);
+  private int readPrefix() {
+    if (cursor.remaining() < PREFIX_BYTES || cursor.readByte() != 0) {
+      throw Cursor.malformed("the payload does not start with a zero byte and a schema id");
     }
-    return others.computeIfAbsent(
-        new Key(id, latest == null ? null : latest.id()),
-        _ -> {
-          Registry.Entry writer = fetches.poll(id);
-          return writer == null ? null : inputSchemas.ofRegistered(writer, latest);
-        });
+    return Integer.reverseBytes(cursor.readFixedInt());
+  }
+
+  private @Nullable InputSchema<Cursor> lookUp(SchemaId id, String topic) {
+    Registry.Entry latest = latestByTopic.get(topic);
+    if (latest != null && latest.id().equals(id)) {
+      return expected.get(new Key(latest, latest));
+    }
+    Registry.Query query =
+        new Registry.Query(
+            id, hasTopics ? Registry.subjectOf(topic) : "", latest == null ? "" : latest.context());
+    Key known = answers.get(query);
+    InputSchema<Cursor> schema = known == null ? null : others.get(known);
+    if (schema != null) {
+      return schema;
+    }
+    Registry.Entry writer = fetches.poll(query);
+    if (writer == null) {
+      return null;
+    }
+    Key key = new Key(writer, latest);
+    answers.put(query, key);
+    return others.computeIfAbsent(key, () -> inputSchemas.ofRegistered(writer, latest));
   }
 
   @Override

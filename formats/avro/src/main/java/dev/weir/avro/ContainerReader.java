@@ -14,16 +14,14 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values of container files, and messages that are each a whole container. */
 final class ContainerReader implements FormatReader<Cursor> {
-  private final Cursor cursor = new Cursor();
+  private final Cursor cursor;
   private final InputSchemas inputSchemas;
-  private final Map<String, InputSchema<Cursor>> schemas =
-      new RecentMap<>(ConfluentReader.MAX_SCHEMAS);
+  private final RecentMap<String, InputSchema<Cursor>> schemas = InputSchemas.newCache();
   private final Deque<Frame> message = new ArrayDeque<>();
   private @Nullable Preamble lastHeader;
   private @Nullable InputSchema<Cursor> lastSchema;
@@ -32,6 +30,7 @@ final class ContainerReader implements FormatReader<Cursor> {
   record StoredSchema(String json) implements Preamble {}
 
   ContainerReader(InputSchemas inputSchemas) {
+    this.cursor = inputSchemas.newCursor();
     this.inputSchemas = inputSchemas;
   }
 
@@ -54,7 +53,7 @@ final class ContainerReader implements FormatReader<Cursor> {
     if (header instanceof StoredSchema(String json)) {
       return schemas.computeIfAbsent(
           json,
-          _ -> inputSchemas.ofFixed(Schemas.parseSetting(json, InputSchemas.WRITER_SCHEMA_NOTE)));
+          () -> inputSchemas.ofFixed(Schemas.parseSetting(json, InputSchemas.WRITER_SCHEMA_NOTE)));
     }
     return schemaOf((ContainerFramer.Header) requireNonNull(header));
   }
@@ -108,7 +107,7 @@ final class ContainerReader implements FormatReader<Cursor> {
   private InputSchema<Cursor> schemaOf(ContainerFramer.Header header) {
     if (header != lastHeader || lastSchema == null) {
       Schema writer = header.schema();
-      lastSchema = schemas.computeIfAbsent(writer.toString(), _ -> inputSchemas.ofFixed(writer));
+      lastSchema = schemas.computeIfAbsent(writer.toString(), () -> inputSchemas.ofFixed(writer));
       lastHeader = header;
     }
     return lastSchema;

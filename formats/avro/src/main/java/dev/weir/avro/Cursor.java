@@ -3,6 +3,7 @@ package dev.weir.avro;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Payload;
@@ -32,15 +33,28 @@ final class Cursor {
   /** The bits that are clear in a varint of one byte that is not negative. */
   private static final int NOT_SMALL = 0x81;
 
+  private final long maxMemory;
   private byte[] bytes = {};
   private int position;
   private int limit;
   private long itemsLeft;
   private long emptyValuesLeft;
+  private long memoryLeft;
 
   private byte[] payloadBytes = bytes;
   private int payloadPosition;
   private int payloadLimit;
+
+  /** For values that are only passed over, or that are part of a schema. */
+  Cursor() {
+    this(Long.MAX_VALUE);
+  }
+
+  /** {@code maxMemory} is the most bytes that a decoded value may take. */
+  Cursor(long maxMemory) {
+    this.maxMemory = maxMemory;
+    this.memoryLeft = maxMemory;
+  }
 
   void reset(Payload payload) {
     reset(requireNonNull(payload.value()));
@@ -57,10 +71,12 @@ final class Cursor {
   void renewLimits() {
     itemsLeft = remaining();
     emptyValuesLeft = MAX_EMPTY_VALUES;
+    memoryLeft = maxMemory;
   }
 
   /** Reads from {@code encoded} until {@link #leaveDefaults}. Such detours do not nest. */
   void enterDefaults(byte[] encoded) {
+    spendMemory(encoded.length);
     payloadBytes = bytes;
     payloadPosition = position;
     payloadLimit = limit;
@@ -269,6 +285,25 @@ final class Cursor {
       throw malformed("more than " + MAX_EMPTY_VALUES + " values take no bytes");
     }
     emptyValuesLeft -= count;
+  }
+
+  /** Counts values that are about to be made. */
+  void spendMemory(long size) {
+    memoryLeft -= size;
+    if (memoryLeft < 0) {
+      throw tooLarge();
+    }
+  }
+
+  /** As {@link #spendMemory(long)}, for a block's items. Returns their count. */
+  int spendMemory(int count, long sizeOfEach) {
+    spendMemory(count * sizeOfEach);
+    return count;
+  }
+
+  private WeirException tooLarge() {
+    return malformed("once decoded, the record would take over " + maxMemory + " bytes of memory")
+        .with(ErrorField.REMEDY, "Raise the format's max_record_memory, and the heap with it.");
   }
 
   void skipBytes() {

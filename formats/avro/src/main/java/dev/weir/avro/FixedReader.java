@@ -7,10 +7,6 @@ import java.util.List;
 
 /** Reads payloads that are bare values of one schema. */
 record FixedReader(InputSchema<Cursor> schema, Cursor cursor) implements FormatReader<Cursor> {
-  FixedReader(InputSchema<Cursor> schema) {
-    this(schema, new Cursor());
-  }
-
   @Override
   public List<InputSchema<Cursor>> expectedSchemas() {
     return List.of(schema);

@@ -14,13 +14,26 @@ final class InputSchemas {
   static final String WRITER_SCHEMA_NOTE = "writer_schema";
   private static final String SCHEMA_ID_NOTE = "schema_id";
 
+  static final int MAX_CACHED = 256;
+  private static final long MAX_CACHED_BYTES = 16 << 20;
+
   private final @Nullable Schema reader;
+  private final long maxRecordMemory;
   private final StringCaches strings;
 
   InputSchemas(AvroSettings settings) {
     String json = settings.readerSchema();
     this.reader = json == null ? null : Schemas.parseSetting(json, "reader_schema");
     this.strings = new StringCaches(settings.uncachedFields());
+    this.maxRecordMemory = settings.maxRecordMemory();
+  }
+
+  static <K> RecentMap<K, InputSchema<Cursor>> newCache() {
+    return new RecentMap<>(MAX_CACHED, MAX_CACHED_BYTES, InputSchema::weight);
+  }
+
+  Cursor newCursor() {
+    return new Cursor(maxRecordMemory);
   }
 
   InputSchema<Cursor> ofFixed(Schema writer) {
@@ -35,11 +48,7 @@ final class InputSchemas {
     try {
       return new InputSchema<>(
           tree(schema, latest == null ? schema : latest.schema()),
-          Map.of(
-              WRITER_SCHEMA_NOTE,
-              schema.toString(),
-              SCHEMA_ID_NOTE,
-              Integer.toString(writer.id())));
+          Map.of(WRITER_SCHEMA_NOTE, schema.toString(), SCHEMA_ID_NOTE, writer.id().toString()));
     } catch (WeirException e) {
       throw e.with(ErrorField.RESOURCE, Registry.nameOf(writer.id()));
     }

@@ -7,7 +7,10 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import java.net.URLEncoder;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.avro.Schema;
@@ -19,11 +22,28 @@ class Registry {
   // The registry's own error codes. A bare 404 could come from any web server.
   private static final Set<Integer> NO_SUCH_SUBJECT_OR_VERSION = Set.of(40401, 40402);
   private static final Set<Integer> NO_SUCH_SCHEMA = Set.of(40403);
+  private static final Set<Integer> NOT_IN_SUBJECT = Set.of(40401, 40403);
 
   private final RegistryHttp http;
 
-  /** A schema with all that it refers to. */
-  record Entry(int id, Schema schema) {}
+  /**
+   * A schema with all that it refers to.
+   *
+   * @param digest of the schema's text
+   * @param context what the subjects of its context start with, as in {@code :.name:}; empty for
+   *     the default one
+   */
+  record Entry(SchemaId id, Schema schema, String digest, String context) {
+    Entry(SchemaId id, Schema schema, String context) {
+      this(id, schema, digestOf(schema), context);
+    }
+  }
+
+  /**
+   * @param subject from which the registry tells the context; empty if there is none
+   * @param context where references are looked for, unless the registry's reply tells
+   */
+  record Query(SchemaId id, String subject, String context) {}
 
   Registry(AvroSettings settings) {
     this.http = new RegistryHttp(settings);
@@ -32,22 +52,39 @@ class Registry {
   /** Empty if the registry itself says that it has no such subject. */
   Optional<Entry> latest(String subject) {
     try {
-      return version(subject, "latest").map(reply -> entry(idOf(reply), reply));
+      return version(subject, "latest").map(reply -> entry(idOf(reply), reply, ""));
     } catch (WeirException e) {
       throw located(e, subject);
     }
   }
 
   /** Empty if the registry itself says that it has no such schema. */
-  Optional<Entry> byId(int id) {
+  Optional<Entry> find(Query query) {
     try {
-      return http.get("/schemas/ids/" + id, NO_SUCH_SCHEMA).map(reply -> entry(id, reply));
+      return fetch(query).map(reply -> entry(query.id, reply, query.context));
     } catch (WeirException e) {
-      throw located(e, nameOf(id));
+      throw located(e, nameOf(query.id));
     }
   }
 
-  static String nameOf(int id) {
+  private Optional<JsonNode> fetch(Query query) {
+    if (query.id instanceof SchemaId.Guid) {
+      return http.get("/schemas/guids/" + query.id, NO_SUCH_SCHEMA);
+    }
+    String path = "/schemas/ids/" + query.id;
+    Optional<JsonNode> ofSubject =
+        query.subject.isEmpty()
+            ? Optional.empty()
+            : http.get(path + "?subject=" + escape(query.subject), NOT_IN_SUBJECT);
+    // Producers may register a schema under another subject, such as the record's name.
+    return ofSubject.or(() -> http.get(path, NO_SUCH_SCHEMA));
+  }
+
+  static String subjectOf(String topic) {
+    return topic + "-value";
+  }
+
+  static String nameOf(SchemaId id) {
     return "schema " + id;
   }
 
@@ -56,19 +93,37 @@ class Registry {
   }
 
   private Optional<JsonNode> version(String subject, String version) {
-    String escaped = URLEncoder.encode(subject, UTF_8).replace("+", "%20");
-    return http.get("/subjects/" + escaped + "/versions/" + version, NO_SUCH_SUBJECT_OR_VERSION);
+    return http.get(
+        "/subjects/" + escape(subject) + "/versions/" + version, NO_SUCH_SUBJECT_OR_VERSION);
   }
 
-  private static int idOf(JsonNode reply) {
+  private static String escape(String subject) {
+    return URLEncoder.encode(subject, UTF_8).replace("+", "%20");
+  }
+
+  private static String contextOf(String subject) {
+    return subject.startsWith(":.") ? subject.substring(0, subject.indexOf(':', 1) + 1) : "";
+  }
+
+  private static String digestOf(Schema schema) {
+    try {
+      byte[] text = schema.toString().getBytes(UTF_8);
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JVM has SHA-256", e);
+    }
+  }
+
+  private static SchemaId idOf(JsonNode reply) {
     if (!reply.path("id").isInt()) {
       throw RegistryHttp.notARegistry();
     }
-    return reply.path("id").intValue();
+    return new SchemaId.Numeric(reply.path("id").intValue());
   }
 
-  private Entry entry(int id, JsonNode reply) {
-    return new Entry(id, new Assembly().parse(reply));
+  private Entry entry(SchemaId id, JsonNode reply, String assumedContext) {
+    String context = contextOf(reply.path("subject").asText(assumedContext));
+    return new Entry(id, new Assembly().parse(reply, context), context);
   }
 
   private static WeirException unusable(String reason) {
@@ -85,7 +140,7 @@ class Registry {
 
     private record Reference(String subject, int version) {}
 
-    Schema parse(JsonNode reply) {
+    Schema parse(JsonNode reply, String context) {
       String type = reply.path("schemaType").asText("AVRO");
       if (!type.equals("AVRO")) {
         throw unusable("the schema's type is " + type + ", not AVRO");
@@ -96,8 +151,12 @@ class Registry {
         throw unusable("the schema and its references are over " + RegistryHttp.MAX_REPLY_SIZE);
       }
       for (JsonNode reference : reply.path("references")) {
+        String subject = reference.path("subject").asText();
+        // A subject that names no context is in that of the schema which refers to it.
         include(
-            new Reference(reference.path("subject").asText(), reference.path("version").asInt()));
+            new Reference(
+                contextOf(subject).isEmpty() ? context + subject : subject,
+                reference.path("version").asInt()));
       }
       try {
         return Schemas.parse(parser, text);
@@ -113,9 +172,11 @@ class Registry {
       if (seen.size() > MAX_REFERENCES) {
         throw unusable("the schema has more than " + MAX_REFERENCES + " references");
       }
-      parse(
-          version(reference.subject, Integer.toString(reference.version))
-              .orElseThrow(() -> missing(reference)));
+      // Old messages need a version that has since been deleted, which the registry still has.
+      JsonNode reply =
+          version(reference.subject, reference.version + "?deleted=true")
+              .orElseThrow(() -> missing(reference));
+      parse(reply, contextOf(reply.path("subject").asText(reference.subject)));
     }
 
     private static WeirException missing(Reference reference) {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.net.ClientTls;
 import dev.weir.api.net.HttpCaller;
 import dev.weir.api.net.HttpFailures;
 import java.io.ByteArrayOutputStream;
@@ -19,6 +20,7 @@ import java.net.URI;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.HttpsURLConnection;
 
 /**
  * Makes one request to a registry, and gives each way of failing its code.
@@ -74,6 +76,10 @@ final class RegistryHttp {
     try {
       HttpURLConnection connection =
           (HttpURLConnection) URI.create(url.root() + path).toURL().openConnection();
+      if (connection instanceof HttpsURLConnection secure
+          && !settings.tls().equals(ClientTls.DEFAULT)) {
+        secure.setSSLSocketFactory(settings.tls().sslContext().getSocketFactory());
+      }
       connection.setInstanceFollowRedirects(false);
       connection.setConnectTimeout(timeoutMillis);
       connection.setReadTimeout(timeoutMillis);

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -39,12 +40,14 @@ final class Resolver {
   private final Mode mode;
   private final StringCaches strings;
   private final List<Known> records = new ArrayList<>();
+  private final Footprints footprints = new Footprints();
   private int recursions;
   private int types;
   private int depth;
 
   /** A record's tree, which is empty while it is being built. */
-  private record Known(Schema writer, Schema reader, AtomicReference<Read<Cursor>> tree) {}
+  private record Known(
+      Schema writer, Schema reader, boolean named, AtomicReference<Read<Cursor>> tree) {}
 
   private Resolver(Mode mode, StringCaches strings) {
     this.mode = mode;
@@ -63,13 +66,22 @@ final class Resolver {
     if (target == null) {
       throw mismatch(cannotRead(writer, reader), path);
     }
+    return matched(writer, target, hasSeveralRecords(reader), path);
+  }
+
+  /**
+   * Reads a type that is no union as the one that it matches.
+   *
+   * @param named whether a record says which it is, as one of several in a union
+   */
+  private Read<Cursor> matched(Schema writer, Schema target, boolean named, String path) {
     if (++types > MAX_TYPES || ++depth > MAX_DEPTH) {
       throw mismatch(
           "the schema expands to over " + MAX_TYPES + " types or " + MAX_DEPTH + " levels", "");
     }
     Read<Cursor> read =
         switch (writer.getType()) {
-          case RECORD -> record(writer, target, path);
+          case RECORD -> record(writer, target, named, path);
           case ARRAY -> array(writer, target, path);
           case MAP -> map(writer, target, path);
           default -> Leaves.of(writer, mode == Mode.PROJECT ? target : writer, path, strings);
@@ -83,13 +95,23 @@ final class Resolver {
     return match == null && mode == Mode.COMPLETE ? writer : match;
   }
 
+  private static boolean hasSeveralRecords(Schema schema) {
+    return schema.isUnion()
+        && schema.getTypes().stream().filter(each -> each.getType() == Schema.Type.RECORD).count()
+            > 1;
+  }
+
   /** A branch that the reader lacks fails only the payloads that use it, unless all would. */
   private Read<Cursor> union(Schema writer, Schema reader, String path) {
+    boolean named =
+        hasSeveralRecords(reader) || (mode == Mode.COMPLETE && hasSeveralRecords(writer));
     List<Read<Cursor>> branches = new ArrayList<>();
     for (Schema branch : writer.getTypes()) {
       Schema target = targetOf(branch, isSame(writer, reader) ? branch : reader);
       branches.add(
-          target == null ? failing(cannotRead(branch, reader)) : value(branch, target, path));
+          target == null
+              ? failing(cannotRead(branch, reader))
+              : footprints.selfCounting(matched(branch, target, named, path)));
     }
     int count = branches.size();
     if (count == 0) {
@@ -103,39 +125,63 @@ final class Resolver {
 
   private Read<Cursor> array(Schema writer, Schema reader, String path) {
     Read<Cursor> item = value(writer.getElementType(), reader.getElementType(), path);
-    boolean isEmpty = Schemas.takesNoBytes(writer.getElementType());
-    return new Read.Elements<>(isEmpty ? Cursor::readCountOfEmpty : Cursor::readCount, item);
+    long bytes = footprints.of(item);
+    return new Read.Elements<>(
+        Schemas.takesNoBytes(writer.getElementType())
+            ? in -> in.spendMemory(in.readCountOfEmpty(), bytes)
+            : in -> in.spendMemory(in.readCount(), bytes),
+        item);
   }
 
   private Read<Cursor> map(Schema writer, Schema reader, String path) {
     Function<Cursor, String> key = strings.keys(path);
+    Read<Cursor> value = value(writer.getValueType(), reader.getValueType(), path);
+    // The key, and the map's own entry.
+    long bytes = footprints.of(value) + 2L * Footprints.OBJECT_BYTES;
     return new Read.Entries<>(
-        Cursor::readCount,
+        in -> in.spendMemory(in.readCount(), bytes),
         new Read.OfObject<>(Type.TEXT, key, Cursor::skipBytes),
-        value(writer.getValueType(), reader.getValueType(), path));
+        value);
   }
 
   /**
    * A record gets a tree for each place that uses it, so that each has its own string caches. Those
    * in a recursion share one: types that all refer to each other have too many such places.
    */
-  private Read<Cursor> record(Schema writer, Schema reader, String path) {
+  private Read<Cursor> record(Schema writer, Schema reader, boolean named, String path) {
     for (Known known : records) {
-      if (isSame(known.writer, writer) && isSame(known.reader, reader)) {
+      if (isSame(known.writer, writer) && isSame(known.reader, reader) && known.named == named) {
         recursions++;
         Read<Cursor> done = known.tree.get();
         return done != null ? done : new Read.Recursive<>(() -> requireNonNull(known.tree.get()));
       }
     }
-    Known self = new Known(writer, reader, new AtomicReference<>());
+    Known self = new Known(writer, reader, named, new AtomicReference<>());
     records.add(self);
     int recursionsBefore = recursions;
-    Read<Cursor> fields = new Read.Fields<>(members(writer, reader, path));
-    self.tree.set(fields);
+    List<Read.Member<Cursor>> members = members(writer, reader, path);
+    Read<Cursor> fields = new Read.Fields<>(named ? withTypeName(members, reader) : members);
     if (recursions == recursionsBefore) {
       records.removeLast();
+      return fields;
     }
-    return fields;
+    Read<Cursor> counting = footprints.selfCounting(fields);
+    self.tree.set(counting);
+    return counting;
+  }
+
+  /** Adds the field that tells a union's records apart, under a name that hides none of theirs. */
+  private static List<Read.Member<Cursor>> withTypeName(
+      List<Read.Member<Cursor>> members, Schema record) {
+    List<String> taken = members.stream().map(Read.Member::name).toList();
+    String field = "_type";
+    while (taken.contains(field)) {
+      field = "_" + field;
+    }
+    String name = record.getFullName();
+    Read.Member<Cursor> type =
+        new Read.Member<>(field, new Read.OfObject<>(Type.TEXT, _ -> name, _ -> {}));
+    return Stream.concat(Stream.of(type), members.stream()).toList();
   }
 
   /** The writer's fields in their order, and then the defaults of those that it lacks. */

@@ -1,12 +1,9 @@
 package dev.weir.avro;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -21,13 +18,17 @@ final class SchemaFetches implements AutoCloseable {
   /** Short, because the id may be given to a schema at any time. */
   static final Duration UNKNOWN_ID_MEMORY = Duration.ofSeconds(10);
 
-  /** A lane waits for one schema at a time, so only a worker with more lanes can reach this. */
-  private static final int MAX_IDS = 4_096;
+  /** A worker waits for one schema at a time. The others are of lanes that it has since lost. */
+  private static final int MAX_FETCHES = 4;
+
+  private static final int MAX_UNKNOWN_IDS = 4_096;
 
   private final Registry registry;
   private final LongSupplier nanoClock;
-  private final Map<Integer, Future<Optional<Registry.Entry>>> started = new RecentMap<>(MAX_IDS);
-  private final Map<Integer, Long> unknownSinceNanos = new RecentMap<>(MAX_IDS);
+  private final RecentMap<Registry.Query, Future<Optional<Registry.Entry>>> started =
+      new RecentMap<>(MAX_FETCHES);
+  private final RecentMap<Registry.Query, Long> unknownSinceNanos =
+      new RecentMap<>(MAX_UNKNOWN_IDS);
   private final ExecutorService fetcher =
       new ThreadPoolExecutor(
           0,
@@ -46,36 +47,36 @@ final class SchemaFetches implements AutoCloseable {
    * The schema, or null while it is on its way. A schema or a failure is handed over once, and the
    * next call fetches again.
    */
-  Registry.@Nullable Entry poll(int id) {
-    Long sinceNanos = unknownSinceNanos.get(id);
+  Registry.@Nullable Entry poll(Registry.Query query) {
+    Long sinceNanos = unknownSinceNanos.get(query);
     if (sinceNanos != null && nanoClock.getAsLong() - sinceNanos < UNKNOWN_ID_MEMORY.toNanos()) {
-      throw unknown(id);
+      throw unknown(query);
     }
-    Future<Optional<Registry.Entry>> fetch = started.get(id);
+    Future<Optional<Registry.Entry>> fetch = started.get(query);
     if (fetch == null) {
-      started.put(id, fetcher.submit(() -> registry.byId(id)));
+      started.put(query, fetcher.submit(() -> registry.find(query)));
       return null;
     }
-    return fetch.isDone() ? collect(id) : null;
+    return fetch.isDone() ? collect(query, fetch) : null;
   }
 
-  private Registry.Entry collect(int id) {
-    Future<Optional<Registry.Entry>> fetch = requireNonNull(started.remove(id));
+  private Registry.Entry collect(Registry.Query query, Future<Optional<Registry.Entry>> fetch) {
+    started.remove(query);
     if (fetch.state() == Future.State.FAILED) {
       throw Errors.INTERNAL_FAILURE.wrap(fetch.exceptionNow());
     }
     Optional<Registry.Entry> entry = fetch.resultNow();
     if (entry.isEmpty()) {
-      unknownSinceNanos.put(id, nanoClock.getAsLong());
-      throw unknown(id);
+      unknownSinceNanos.put(query, nanoClock.getAsLong());
+      throw unknown(query);
     }
     return entry.get();
   }
 
   /** Such an id may be four bytes of anything, so it counts as the record's content. */
-  private static WeirException unknown(int id) {
+  private static WeirException unknown(Registry.Query query) {
     return Cursor.malformed("the registry has no schema with the payload's id")
-        .with(ErrorField.VALUE, id);
+        .with(ErrorField.VALUE, query.id());
   }
 
   @Override

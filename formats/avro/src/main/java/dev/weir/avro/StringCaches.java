@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 final class StringCaches {
   static final int MAX_TOTAL_STRINGS = 32_768;
   private static final int MAX_FIELDS = 2_048;
+  private static final int MAX_PATH_LENGTH = 512;
 
   private final Set<String> uncachedPaths;
   private final Map<String, StringCache> byPath = new HashMap<>();
@@ -36,7 +37,9 @@ final class StringCaches {
 
   private Function<Cursor, String> reader(String path, String cacheName) {
     boolean hasRoom = byPath.size() < MAX_FIELDS || byPath.containsKey(cacheName);
-    if (!hasRoom || uncachedPaths.contains(Field.bindingName(path))) {
+    if (!hasRoom
+        || path.length() > MAX_PATH_LENGTH
+        || uncachedPaths.contains(Field.bindingName(path))) {
       return Cursor::readString;
     }
     return byPath.computeIfAbsent(cacheName, _ -> new StringCache(this))::read;

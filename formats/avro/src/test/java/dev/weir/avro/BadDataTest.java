@@ -143,8 +143,11 @@ final class BadDataTest {
           "{'type':'record','name':'E%d','fields':[{'name':'a','type':%s},{'name':'b','type':'E%d'}]}"
               .formatted(level, doubled, level - 1);
     }
+    AvroSettings.Builder settings =
+        AvroSettings.builder()
+            .schema(holding("{'type':'array','items':" + item.formatted(doubled) + "}"));
     Reading<Row> reading =
-        Reading.of(holding("{'type':'array','items':" + item.formatted(doubled) + "}"));
+        new Reading<>(Avro.of(settings.maxRecordMemory(Long.MAX_VALUE).build(), Row.class));
     // Read in full, this is over a hundred million records.
     Wire items = wire().numbers(60_000).raw(new byte[60_001]);
 

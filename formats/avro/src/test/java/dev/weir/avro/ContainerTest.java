@@ -71,7 +71,7 @@ final class ContainerTest {
       implements Payload {}
 
   @ParameterizedTest
-  @ValueSource(strings = {"null", "deflate", "snappy", "zstandard", "bzip2"})
+  @ValueSource(strings = {"null", "deflate", "snappy", "zstandard", "bzip2", "xz"})
   void apachesFilesAreReadInEveryCodecAndFromAnyOffset(String codec) throws IOException {
     byte[] file = apacheFile(codec, 100);
 

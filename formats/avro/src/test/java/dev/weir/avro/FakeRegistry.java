@@ -7,11 +7,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
+import com.sun.net.httpserver.HttpsServer;
+import dev.weir.testservers.TestCertificate;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.net.ssl.SSLParameters;
 
 /** A web server for the faults that a real registry cannot be made to show. */
 final class FakeRegistry implements AutoCloseable {
@@ -19,8 +24,16 @@ final class FakeRegistry implements AutoCloseable {
   private final AtomicInteger requests = new AtomicInteger();
 
   FakeRegistry(HttpHandler handler) {
+    this(null, handler);
+  }
+
+  private FakeRegistry(HttpsConfigurator tls, HttpHandler handler) {
     try {
-      server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
+      server = tls == null ? HttpServer.create() : HttpsServer.create();
+      if (server instanceof HttpsServer secure) {
+        secure.setHttpsConfigurator(tls);
+      }
+      server.bind(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -33,6 +46,20 @@ final class FakeRegistry implements AutoCloseable {
           }
         });
     server.start();
+  }
+
+  /** Presents this certificate, and requires it of its clients. */
+  static FakeRegistry withMutualTls(TestCertificate certificate, HttpHandler handler) {
+    HttpsConfigurator tls =
+        new HttpsConfigurator(certificate.sslContext()) {
+          @Override
+          public void configure(HttpsParameters connection) {
+            SSLParameters parameters = getSSLContext().getDefaultSSLParameters();
+            parameters.setNeedClientAuth(true);
+            connection.setSSLParameters(parameters);
+          }
+        };
+    return new FakeRegistry(tls, handler);
   }
 
   static FakeRegistry answering(int status, String body) {
@@ -49,7 +76,9 @@ final class FakeRegistry implements AutoCloseable {
   }
 
   String url() {
-    return "http://127.0.0.1:" + server.getAddress().getPort();
+    return (server instanceof HttpsServer ? "https" : "http")
+        + "://127.0.0.1:"
+        + server.getAddress().getPort();
   }
 
   int requests() {

@@ -174,17 +174,18 @@ final class RegistryFaultsTest {
   @Test
   void anUnknownIdIsAskedForAgainOnlyAfterAWhile() {
     AtomicLong nowNanos = new AtomicLong();
+    Registry.Query nine = new Registry.Query(new SchemaId.Numeric(9), "", "");
     try (FakeRegistry registry = FakeRegistry.answering(404, "{\"error_code\":40403}");
         SchemaFetches fetches =
             new SchemaFetches(
                 new Registry(AvroSettings.builder().registry(registry.url()).build()),
                 nowNanos::get)) {
-      failure(Errors.DECODE_FAILED, () -> await().until(() -> fetches.poll(9) != null));
-      failure(Errors.DECODE_FAILED, () -> fetches.poll(9));
+      failure(Errors.DECODE_FAILED, () -> await().until(() -> fetches.poll(nine) != null));
+      failure(Errors.DECODE_FAILED, () -> fetches.poll(nine));
       assertThat(registry.requests()).isOne();
 
       nowNanos.addAndGet(SchemaFetches.UNKNOWN_ID_MEMORY.toNanos());
-      assertThat(fetches.poll(9)).isNull();
+      assertThat(fetches.poll(nine)).isNull();
     }
   }
 
@@ -206,7 +207,7 @@ final class RegistryFaultsTest {
     try (FakeRegistry registry = FakeRegistry.answering(200, SCHEMA.toString());
         Reading<Row> reading = open(registry.url())) {
       InputSchema<Cursor> busy = reading.begin(withId(0));
-      for (int id = 1; id <= ConfluentReader.MAX_SCHEMAS; id++) {
+      for (int id = 1; id <= InputSchemas.MAX_CACHED; id++) {
         reading.begin(withId(id));
         assertThat(reading.reader.begin(withId(0))).isSameAs(busy);
       }

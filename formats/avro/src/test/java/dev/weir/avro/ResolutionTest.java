@@ -126,7 +126,7 @@ final class ResolutionTest {
     }
 
     assertThat(Reading.of(holding(kinds.toString())).decode(wire().numbers(19, 4, 0)))
-        .isEqualTo(Row.of("v", Row.of("n", Row.of("n", null))));
+        .isEqualTo(Row.of("v", Row.of("_type", "T19", "n", Row.of("_type", "T3", "n", null))));
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.weir.api.sink.encoded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -39,7 +40,8 @@ public final class MessageField {
     List<String> known = type.fields().stream().map(Field::name).toList();
     if (!type.open() && FieldNames.of(known).boundTo(field) < 0) {
       throw Errors.SCHEMA_MISMATCH
-          .because("is not a field of " + type)
+          .because("the records have no such field")
+          .with(ErrorField.REMEDY, Nearest.fieldAdvice(field, known))
           .with(ErrorField.SETTING, setting)
           .with(ErrorField.FIELD, field);
     }
