@@ -1,6 +1,8 @@
 package dev.weir.api.source;
 
 import dev.weir.api.ConnectorContext;
+import dev.weir.api.sink.Sink;
+import java.util.List;
 
 /** What a source is told when it connects. Thread-safe. */
 public interface SourceContext extends ConnectorContext {
@@ -10,6 +12,13 @@ public interface SourceContext extends ConnectorContext {
    */
   default boolean isPreview() {
     return false;
+  }
+
+  /**
+   * All that the pipeline writes to, its error destination too, so that a source can refuse a loop.
+   */
+  default List<Sink> sinks() {
+    return List.of();
   }
 
   /** How many readers run at once. */

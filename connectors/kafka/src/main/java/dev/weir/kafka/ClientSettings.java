@@ -4,6 +4,8 @@ import static dev.weir.api.Settings.require;
 
 import dev.weir.api.Secret;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,6 +18,14 @@ interface ClientSettings {
   Duration brokerTimeout();
 
   Map<String, Secret> properties();
+
+  default boolean sharesBrokerWith(ClientSettings other) {
+    return !Collections.disjoint(addresses(brokers()), addresses(other.brokers()));
+  }
+
+  private static List<String> addresses(String brokers) {
+    return Stream.of(brokers.split(",", -1)).map(String::strip).toList();
+  }
 
   static void check(String brokers, Duration brokerTimeout) {
     ClientVersion.requireSupported();

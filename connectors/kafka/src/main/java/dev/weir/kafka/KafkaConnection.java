@@ -5,6 +5,7 @@ import static java.lang.System.Logger.Level.WARNING;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Bounds;
 import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.SourceConnection;
@@ -60,6 +61,7 @@ final class KafkaConnection implements SourceConnection {
     pattern = settings.pattern() == null ? null : Pattern.compile(settings.pattern());
     topics = pattern == null ? settings.topics() : matching(consumer, pattern);
     Set<TopicPartition> partitions = partitionsOf(consumer, topics);
+    context.sinks().forEach(sink -> refuseLoop(sink, consumer.clusterId()));
     Map<TopicPartition, OffsetAndMetadata> committed =
         context.isPreview() ? Map.of() : consumer.existingCommits(partitions);
     known =
@@ -138,6 +140,21 @@ final class KafkaConnection implements SourceConnection {
       admin = null;
     }
     known.save();
+  }
+
+  /** Other addresses may lead to the same cluster. The same ones were judged before the run. */
+  private void refuseLoop(Sink sink, String clusterId) {
+    if (sink instanceof TopicSink kafka
+        && settings.names(kafka.settings().topic())
+        && !settings.sharesBrokerWith(kafka.settings())
+        && clusterId.equals(TopicAdmin.clusterId(kafka.settings()))) {
+      throw Errors.CONFIGURATION_INVALID
+          .because(
+              "the source would read what is written to "
+                  + sink.description()
+                  + ", whose brokers are of the same cluster")
+          .with(ErrorField.REMEDY, "Write to another topic, or narrow what the source reads.");
+    }
   }
 
   /**

@@ -6,10 +6,7 @@ import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.kafka.KafkaSourceSettings.Start;
 import dev.weir.kafka.KafkaSourceSettings.Until;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** Reads Kafka topics as a member of a consumer group. Each partition is a lane. */
 public final class KafkaSource implements Source {
@@ -49,19 +46,11 @@ public final class KafkaSource implements Source {
         + Objects.requireNonNullElse(settings.pattern(), String.join(",", settings.topics()));
   }
 
-  /** A topic of the same name on other brokers is taken for another: that is a mirror. */
+  /** A topic of the same name on other brokers may be another, which only connecting can tell. */
   @Override
   public boolean reads(Sink sink) {
-    if (!(sink instanceof TopicSink kafka)
-        || Collections.disjoint(addresses(settings), addresses(kafka.settings()))) {
-      return false;
-    }
-    String topic = kafka.settings().topic();
-    String pattern = settings.pattern();
-    return pattern == null ? settings.topics().contains(topic) : topic.matches(pattern);
-  }
-
-  private static List<String> addresses(ClientSettings settings) {
-    return Stream.of(settings.brokers().split(",", -1)).map(String::strip).toList();
+    return sink instanceof TopicSink kafka
+        && settings.names(kafka.settings().topic())
+        && settings.sharesBrokerWith(kafka.settings());
   }
 }

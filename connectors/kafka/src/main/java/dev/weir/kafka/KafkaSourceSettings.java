@@ -67,6 +67,11 @@ public record KafkaSourceSettings(
     return new Builder();
   }
 
+  /** Whether this is one of the topics to read. */
+  boolean names(String topic) {
+    return pattern == null ? topics.contains(topic) : topic.matches(pattern);
+  }
+
   private static boolean compiles(String pattern) {
     try {
       var _ = Pattern.compile(pattern);

@@ -47,6 +47,10 @@ final class TopicAdmin {
         .size();
   }
 
+  static String clusterId(KafkaSinkSettings settings) {
+    return administer(settings, admin -> admin.describeCluster().clusterId());
+  }
+
   static Compaction compactionOf(KafkaSinkSettings settings) {
     ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, settings.topic());
     try {
