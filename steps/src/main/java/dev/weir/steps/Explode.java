@@ -10,8 +10,8 @@ import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.NamesCache;
 import dev.weir.binding.conversion.Refusals;
+import dev.weir.steps.expression.Expression;
 import java.util.AbstractList;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.RandomAccess;
@@ -33,7 +33,7 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) imple
     if (given.type() instanceof Type.ListOf(Type type, boolean nullable)) {
       element = new Field(given.name(), type, nullable || keepsEmpty, false);
     } else if (!given.type().equals(Type.ANY)) {
-      findings.add(list.location(), notAList(given.type()));
+      findings.add(list.location(), notAList(Expression.describe(given.type())));
     }
     StructDraft output = new StructDraft(input);
     output.replace(given, element);
@@ -60,13 +60,12 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) imple
     Layout.Builder layout;
     if (place >= 0) {
       layout = renaming().plan(input);
+    } else if (input.indexOf(as.name()) >= 0) {
+      throw Rename.collision(new Rename.Move(list, as));
     } else {
       // An absent list is laid out as a null one at the end.
-      List<String> names = new ArrayList<>(input.asList());
-      place = names.size();
-      names.add(list.name());
-      layout = renaming().plan(FieldNames.of(names));
-      layout.replace(place, as.name(), Layout.NONE);
+      layout = Layout.Builder.keeping(input);
+      place = layout.add(as.name(), Layout.NONE);
     }
     layout.fill(place);
     return layout.build();
@@ -89,7 +88,7 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) imple
         lends);
   }
 
-  private WeirException notAList(Object what) {
+  private WeirException notAList(String what) {
     return Errors.SCHEMA_MISMATCH
         .because("only a list can be exploded, and this is " + what)
         .with(ErrorField.FIELD, list.shownName())

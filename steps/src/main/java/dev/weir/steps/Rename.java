@@ -75,7 +75,7 @@ record Rename(List<Move> moves) implements Action {
     return layout;
   }
 
-  private static WeirException collision(Move move) {
+  static WeirException collision(Move move) {
     return Errors.SCHEMA_MISMATCH
         .because(
             move.from.shownName()

@@ -1,5 +1,7 @@
 package dev.weir.steps;
 
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
@@ -8,6 +10,8 @@ import dev.weir.api.type.Type;
 import dev.weir.steps.expression.Expression;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
@@ -18,6 +22,9 @@ import java.util.function.Supplier;
 final class SetFields implements Action {
   private final List<List<Assignment>> layers = new ArrayList<>();
   private final List<Projection.Design> projections;
+
+  /** The targets that a schema or an earlier step has, in whatever spelling. */
+  private final Set<String> declared = ConcurrentHashMap.newKeySet();
 
   SetFields(List<Assignment> assignments) {
     for (Assignment next : assignments) {
@@ -43,12 +50,16 @@ final class SetFields implements Action {
     return struct;
   }
 
-  private static Type.Struct check(List<Assignment> layer, Type.Struct input, Findings findings) {
+  private Type.Struct check(List<Assignment> layer, Type.Struct input, Findings findings) {
     StructDraft output = new StructDraft(input);
     for (Assignment assignment : layer) {
       Field given = assignment.typeIn(input, findings);
       Field field = new Field(given.name(), given.type(), given.nullable(), false);
-      output.put(assignment.target().placeIn(input, findings), field);
+      int place = assignment.target().placeIn(input, findings);
+      if (place >= 0) {
+        declared.add(assignment.name());
+      }
+      output.put(place, field);
     }
     return output.build();
   }
@@ -81,18 +92,38 @@ final class SetFields implements Action {
     return row;
   }
 
-  private static Layout plan(List<Assignment> layer, FieldNames input) {
+  private Layout plan(List<Assignment> layer, FieldNames input) {
     Layout.Builder layout = Layout.Builder.keeping(input);
     for (Assignment assignment : layer) {
       String name = assignment.name();
       int source =
           assignment.value() instanceof FieldReference field ? field.indexIn(input) : Layout.NONE;
       int existing = assignment.target().indexIn(input);
+      if (existing >= 0) {
+        requireSameField(assignment, input.asList().get(existing));
+      }
       int place = existing < 0 ? layout.add(name, source) : layout.replace(existing, name, source);
       if (assignment.value() instanceof Formula) {
         layout.fill(place);
       }
     }
     return layout.build();
+  }
+
+  /**
+   * A key such as {@code E} is not overwritten as {@code e}, unless something says they are one.
+   */
+  private void requireSameField(Assignment assignment, String key) {
+    String name = assignment.name();
+    if (!name.equals(key)
+        && !declared.contains(name)
+        && !Field.areSameWords(name, key)
+        && !assignment.value().expression().mayRead(key)) {
+      throw Errors.VALUE_INVALID
+          .because("it would overwrite a field of another spelling, which may be a different one")
+          .with(ErrorField.FIELD, name)
+          .with(ErrorField.MESSAGE, name + " and " + key)
+          .with(ErrorField.REMEDY, "To replace that field, drop it first. To keep it, rename it.");
+    }
   }
 }

@@ -42,7 +42,9 @@ record Step(
   List<UnseenField> unseenFields() {
     FieldNames expected = FieldNames.of(optional.stream().map(FieldReference::name).toList());
     return UnseenField.among(
-        name, reads.stream().filter(use -> expected.allBoundTo(use.path()).length == 0));
+        name,
+        reads.stream().filter(use -> expected.allBoundTo(use.path()).length == 0),
+        action instanceof Condition || kind == StepKind.SET || kind == StepKind.SELECT);
   }
 
   /** {@code later} are the steps that follow it. */

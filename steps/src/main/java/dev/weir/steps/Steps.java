@@ -31,7 +31,7 @@ record Steps(List<Step> list, Map<String, SinkCondition> conditions) {
     list.forEach(step -> unseen.addAll(step.unseenFields()));
     conditions.forEach(
         (sink, when) ->
-            unseen.addAll(UnseenField.among(sink, when.formula().uses().all().stream())));
+            unseen.addAll(UnseenField.among(sink, when.formula().uses().all().stream(), true)));
     return List.copyOf(unseen);
   }
 

@@ -11,10 +11,11 @@ import org.jspecify.annotations.Nullable;
  * print: of the records' own names it holds only one that is nearly what the file says.
  *
  * @param field its path, such as {@code event.unit}
+ * @param mayBeText whether it stands in an expression, where it may be a text that lacks its quotes
  */
-public record UnseenField(String stage, String field, @Nullable String nearest) {
+public record UnseenField(String stage, String field, @Nullable String nearest, boolean mayBeText) {
 
-  static List<UnseenField> among(String stage, Stream<FieldUse> uses) {
+  static List<UnseenField> among(String stage, Stream<FieldUse> uses, boolean inExpressions) {
     return uses.filter(FieldUse::isUnseen)
         .map(
             use ->
@@ -23,7 +24,8 @@ public record UnseenField(String stage, String field, @Nullable String nearest) 
                     use.hidden()
                         ? "the field that a variable names (as text, it is '${VAR}')"
                         : use.path(),
-                    use.nearest()))
+                    use.nearest(),
+                    inExpressions))
         .distinct()
         .toList();
   }
@@ -38,9 +40,9 @@ public record UnseenField(String stage, String field, @Nullable String nearest) 
     return stage
         + " looks for "
         + field
-        + ", which no record had. "
+        + ", which no record had."
         + (nearest != null
-            ? "Did you mean " + nearest + "?"
-            : "In an expression, a text needs quotes of its own: \"'text'\".");
+            ? " Did you mean " + nearest + "?"
+            : mayBeText ? " A text needs quotes of its own: \"'text'\"." : "");
   }
 }

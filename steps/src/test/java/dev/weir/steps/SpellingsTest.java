@@ -61,6 +61,22 @@ final class SpellingsTest extends StepsFixture {
   }
 
   @Test
+  void setOverwritesNoKeyThatMayBeAnotherField() {
+    given("{'e':'trade'}", "{'E':1700}", "{'userId':1}");
+
+    assertThat(output("- set: { e: 0, user_id: 0 }"))
+        .containsExactly("{e=0, user_id=0}", "{user_id=0, e=0}");
+    assertThat(errors()).singleElement().matches(error -> error.explanation().contains("e and E"));
+  }
+
+  @Test
+  void setReplacesAColumnWhoseHeaderIsRespelled() {
+    given(texts("Status"), Row.of("Status", "new"));
+
+    assertThat(output("- set: { status: 0 }")).containsExactly("{status=0}");
+  }
+
+  @Test
   void dropRemovesEverySpelling() {
     given("{'password':1,'Password':2,'n':3}", "{'PASSWORD':1,'pass_word':2,'_password':3}");
 

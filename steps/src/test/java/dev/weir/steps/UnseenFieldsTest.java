@@ -1,6 +1,7 @@
 package dev.weir.steps;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
@@ -32,12 +33,14 @@ final class UnseenFieldsTest extends StepsFixture {
           drop: [user, stauts]                       | stauts     | status
           rename: { stauts: state }                  | stauts     | status
           cast: { stauts: text }                     | stauts     | status
+          explode: { field: tgas, as: tag }          | tgas       | tags
           dedupe: { key: stauts }                    | stauts     | status
           check: true, required: stauts              | stauts     | status
           """)
   void runNamesAFieldThatNoRecordHad(String step, String field, String nearest) {
     assertThat(unseenAfter("- { name: mine, " + step + " }"))
-        .containsExactly(new UnseenField("mine", field, nearest));
+        .extracting(UnseenField::stage, UnseenField::field, UnseenField::nearest)
+        .containsExactly(tuple("mine", field, nearest));
   }
 
   @Test
@@ -45,7 +48,8 @@ final class UnseenFieldsTest extends StepsFixture {
     rest = "sinks: { out: { scripted: {}, when: stauts != 'test' } }";
 
     assertThat(unseenAfter("- drop: n"))
-        .containsExactly(new UnseenField("out", "stauts", "status"));
+        .extracting(UnseenField::stage, UnseenField::field, UnseenField::nearest)
+        .containsExactly(tuple("out", "stauts", "status"));
   }
 
   @ParameterizedTest

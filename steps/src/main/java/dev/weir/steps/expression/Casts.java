@@ -107,11 +107,7 @@ final class Casts {
   }
 
   static boolean asBool(String text) {
-    return switch (text) {
-      case "1", "t" -> true;
-      case "0", "f" -> false;
-      default -> (Boolean) TO_BOOL.apply(text);
-    };
+    return (Boolean) TO_BOOL.apply(text);
   }
 
   static byte[] asBytes(byte[] value) {
