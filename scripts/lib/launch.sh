@@ -6,6 +6,12 @@
 #   jars             Weir's class path, as an array. The AOT cache takes classes from jars only.
 #   cache_directory  where the AOT cache is kept
 
+# Java takes the encoding of file names, arguments and variables from the locale. That is ASCII if
+# none is set or it is not installed, as in containers; then `locale` says so, or complains.
+case $(locale charmap 2>&1) in
+  '' | ANSI_X3.4-1968 | *ASCII | *[[:space:]]*) { export LC_ALL=C.UTF-8; } 2>/dev/null ;;
+esac
+
 # The JVM's flags, in training and in every run.
 flags=(
   --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow

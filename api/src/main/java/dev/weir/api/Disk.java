@@ -1,5 +1,6 @@
 package dev.weir.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
@@ -14,10 +15,12 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
@@ -81,6 +84,17 @@ public final class Disk {
     } catch (IOException _) {
       // Nothing depends on the outcome.
     }
+  }
+
+  /** For a name that makes no path, mostly because the JVM was started in an ASCII locale. */
+  public static WeirException invalidName(InvalidPathException cause) {
+    String encoding = System.getProperty("sun.jnu.encoding", "UTF-8");
+    if (Charset.forName(encoding, UTF_8).newEncoder().canEncode(cause.getInput())) {
+      return Errors.CONFIGURATION_INVALID.because("is not a path that this system allows");
+    }
+    return Errors.CONFIGURATION_INVALID
+        .because("has a character that this JVM cannot use in file names, which are in " + encoding)
+        .with(ErrorField.REMEDY, "Start Java in a UTF-8 locale, as with LC_ALL=C.UTF-8.");
   }
 
   public static WeirException readFailure(Path path, IOException cause) {

@@ -3,10 +3,13 @@ package dev.weir.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.HttpListener;
+import dev.weir.api.Disk;
 import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import picocli.AutoComplete;
@@ -49,6 +52,7 @@ public final class Weir {
             .setOut(terminal.out())
             .setErr(terminal.err())
             .setExpandAtFiles(false)
+            .registerConverter(Path.class, Weir::path)
             .setParameterExceptionHandler((mistake, _) -> refuse(mistake, terminal))
             .setExecutionExceptionHandler(
                 (thrown, _, _) -> terminal.fail(Errors.INTERNAL_FAILURE.wrap(thrown), false));
@@ -106,10 +110,21 @@ public final class Weir {
     return command;
   }
 
+  private static Path path(String argument) {
+    try {
+      return Path.of(argument);
+    } catch (InvalidPathException e) {
+      throw Disk.invalidName(e).with(ErrorField.FILE, argument);
+    }
+  }
+
   private static int refuse(ParameterException mistake, Terminal terminal) {
     CommandSpec command = mistake.getCommandLine().getCommandSpec();
     String suggestion =
         nearest(mistake, command).map(name -> "Did you mean " + name + "? ").orElse("");
+    if (mistake.getCause() instanceof WeirException ofArgument) {
+      return terminal.fail(ofArgument, false);
+    }
     WeirException failure =
         CommandErrors.USAGE
             .because(reason(mistake, command))

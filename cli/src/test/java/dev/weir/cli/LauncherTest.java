@@ -35,6 +35,8 @@ final class LauncherTest {
         echo train | tee -a "$CALLS"
         cp pipeline.yaml *.csv "${CALLS%/*}"
         [[ -z $CANNOT_TRAIN ]] && touch weir.aot
+      elif [[ -n $SHOW_ENCODING ]]; then
+        locale charmap 2>&1
       else
         printf '%s\\n' "$$" "$PWD" "$(cat)" "$@"
       fi
@@ -183,6 +185,20 @@ final class LauncherTest {
     assertThat(outputOf(launcher.start()))
         .anyMatch(line -> line.startsWith("-XX:AOTCache=" + caches));
     assertThat(calls()).containsExactly("train");
+  }
+
+  @Test
+  void bothLaunchersGiveJavaUtf8WhereTheLocaleIsUnsetOrNotInstalled() throws Exception {
+    launcher.environment().put("SHOW_ENCODING", "1");
+    launcher.environment().keySet().removeIf(name -> name.matches("LANG|LC_.*"));
+    assertThat(outputOf(launcher.start())).containsExactly("UTF-8");
+
+    unpackArchive();
+    assertThat(outputOf(launcher.start())).containsExactly("UTF-8");
+    launcher.environment().put("LANG", "xx_XX.UTF-8");
+    assertThat(outputOf(launcher.start())).containsExactly("UTF-8");
+    launcher.environment().put("LC_ALL", "POSIX");
+    assertThat(outputOf(launcher.start())).containsExactly("UTF-8");
   }
 
   /** Gives the checkout's folder what an archive has, and points the link at its launcher. */

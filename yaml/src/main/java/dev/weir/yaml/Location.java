@@ -1,5 +1,6 @@
 package dev.weir.yaml;
 
+import dev.weir.api.Disk;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -59,7 +60,7 @@ public record Location(Path file, int line, int column, String setting) {
     try {
       return directory().resolve(path).normalize();
     } catch (InvalidPathException e) {
-      throw Errors.CONFIGURATION_INVALID.because("is not a path that this system allows");
+      throw Disk.invalidName(e);
     }
   }
 

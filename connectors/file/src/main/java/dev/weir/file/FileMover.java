@@ -7,6 +7,7 @@ import dev.weir.api.Disk;
 import dev.weir.api.Settings;
 import dev.weir.file.InputFile.Mark;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -89,8 +90,9 @@ final class FileMover {
   /** A rename replaces whatever it finds, so a free name is first taken with an empty file. */
   private static Path reserve(Path wanted) throws IOException {
     Disk.createDirectories(folderOf(wanted));
-    String name = requireNonNull(wanted.getFileName()).toString();
-    int dot = name.indexOf('.', 1);
+    // A URI keeps every byte of a name, whatever the platform's encoding.
+    String name = wanted.toUri().toString().replaceFirst("/$", "");
+    int dot = name.indexOf('.', name.lastIndexOf('/') + 2);
     int stem = dot < 0 ? name.length() : dot;
     Path candidate = wanted;
     for (int number = 2; ; number++) {
@@ -98,7 +100,7 @@ final class FileMover {
         return Files.createFile(candidate);
       } catch (FileAlreadyExistsException _) {
         candidate =
-            wanted.resolveSibling(name.substring(0, stem) + "-" + number + name.substring(stem));
+            Path.of(URI.create(name.substring(0, stem) + "-" + number + name.substring(stem)));
       }
     }
   }
