@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.Disk;
 import dev.weir.api.Settings;
+import dev.weir.api.chain.ChangeCondition;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.sink.Sink;
+import dev.weir.api.source.Change;
 import dev.weir.api.source.Rewindable;
 import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.plan.Plan;
@@ -17,8 +18,9 @@ import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,11 +28,13 @@ import java.util.stream.Stream;
  * Remembers which sinks a source's progress is true of, so that a new one does not inherit it.
  *
  * <p>After its version, the file has a line for each source that the pipeline has had, newest
- * first: a digest of the source's description, and one of each destination of its last run.
+ * first: a digest of the source's description, and then of each part that its last run read, alone
+ * and with each destination that got it.
  */
 final class KnownSinks {
   private static final String VERSION = "weir-sinks 1";
   private static final String SETTING = "pipeline.on_new_sink";
+  private static final String WHOLE = "";
   private static final int MAX_SOURCES = 100;
 
   private final Plan<?, ?> plan;
@@ -96,23 +100,40 @@ final class KnownSinks {
     // A source that is described anew, as by a wider glob, may still resume from the last run.
     String line = lines.stream().filter(this::isOfSource).findFirst().orElse(lines.getFirst());
     List<String> known = List.of(line.split(" ", -1));
-    return sinks()
-        .filter(sink -> Collections.disjoint(known, digests(sink).toList()))
-        .map(Sink::description)
+    return plan.routes().stream()
+        .filter(route -> isNew(route, known))
+        .map(route -> route.sink().description())
+        .distinct()
         .collect(Collectors.joining(" and "));
+  }
+
+  /** A sink is also new to a table that went only to others, while a new table is copied anyway. */
+  private boolean isNew(Route<?> route, List<String> known) {
+    return parts(route)
+        .filter(part -> known.contains(ErrorRecord.digest(part)))
+        .anyMatch(part -> digests(route, part).noneMatch(known::contains));
   }
 
   private boolean isOfSource(String line) {
     return line.startsWith(source + " ");
   }
 
-  private Stream<Sink> sinks() {
-    return plan.routes().stream().map(Route::sink);
+  /** What the route takes: the source as a whole and, of a change stream, some of its tables. */
+  private Stream<String> parts(Route<?> route) {
+    List<String> tables =
+        plan.source() instanceof Rewindable rewindable ? rewindable.tables() : List.of();
+    return Stream.concat(
+        Stream.of(WHOLE),
+        tables.stream()
+            .filter(
+                table ->
+                    !(route.when() instanceof ChangeCondition<?> when)
+                        || when.mayTake(table, Change.Operation.SNAPSHOT)));
   }
 
   /** The path of a URL may be a secret, so no destination is stored as it is. */
-  private static Stream<String> digests(Sink sink) {
-    return sink.destinations().stream().map(ErrorRecord::digest);
+  private static Stream<String> digests(Route<?> route, String part) {
+    return route.sink().destinations().stream().map(place -> ErrorRecord.digest(part, place));
   }
 
   private List<String> load() {
@@ -133,9 +154,14 @@ final class KnownSinks {
   }
 
   private void save(List<String> before) {
-    List<String> lines = new ArrayList<>();
-    lines.add(
-        source + " " + String.join(" ", sinks().flatMap(KnownSinks::digests).sorted().toList()));
+    Set<String> digests = new TreeSet<>();
+    for (Route<?> route : plan.routes()) {
+      for (String part : parts(route).toList()) {
+        digests.add(ErrorRecord.digest(part));
+        digests(route, part).forEach(digests::add);
+      }
+    }
+    List<String> lines = new ArrayList<>(List.of(source + " " + String.join(" ", digests)));
     before.stream().filter(line -> !isOfSource(line)).limit(MAX_SOURCES - 1).forEach(lines::add);
     if (!lines.equals(before)) {
       Disk.replace(file, (VERSION + "\n" + String.join("\n", lines) + "\n").getBytes(UTF_8));
@@ -149,7 +175,7 @@ final class KnownSinks {
 
   private static WeirException refusal(String added) {
     return Errors.CONFIGURATION_INVALID
-        .because(added + " is new to the pipeline, and would lack what earlier runs have delivered")
+        .because(added + " would lack what earlier runs have delivered to other sinks")
         .with(ErrorField.SETTING, SETTING)
         .with(
             ErrorField.REMEDY,

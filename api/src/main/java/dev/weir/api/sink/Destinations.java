@@ -18,7 +18,10 @@ public final class Destinations {
     Set<String> names = new HashSet<>();
     for (String address : addresses) {
       String[] hostsAndPath =
-          address.replaceAll("[\\w:+]+://([^/?]*@)?|\\?.*|/+$", "").split("/", 2);
+          address
+              .replaceAll("[\\w:+]+://([^/?]*@)?|\\?.*", "")
+              .replaceFirst("/+$", "")
+              .split("/", 2);
       String path = hostsAndPath.length > 1 ? hostsAndPath[1] : "";
       for (String host : hostsAndPath[0].split("[,;]", -1)) {
         names.add(target + " on " + host.strip().toLowerCase(Locale.ROOT) + "/" + path);

@@ -1,6 +1,7 @@
 package dev.weir.api.source;
 
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * A {@link Source} that keeps its progress in the pipeline's folder, and can give all its data
@@ -9,6 +10,11 @@ import java.nio.file.Path;
 public interface Rewindable {
   /** Whether a run would pass over anything because an earlier run has delivered it. */
   boolean hasProgress(Path stateDirectory);
+
+  /** Of a change stream: its tables, as a route's condition knows them. Never blocks. */
+  default List<String> tables() {
+    return List.of();
+  }
 
   /** Makes the next run read from the start. Called while the folder is locked. */
   void rewind(Path stateDirectory);
