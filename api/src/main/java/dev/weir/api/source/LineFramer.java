@@ -17,6 +17,7 @@ final class LineFramer implements Framing.Framer {
   /** What a line may have besides its record: a byte-order mark and a carriage return. */
   private static final int DECORATION_BYTES = 4;
 
+  private static final int BLOCK_BYTES = 64 << 10;
   private static final long LOW_BITS = 0x0101010101010101L;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -26,7 +27,7 @@ final class LineFramer implements Framing.Framer {
   private final int wholeLimit;
   private final boolean skipsBlankLines;
 
-  private byte[] buffer = new byte[64 << 10];
+  private byte[] buffer = new byte[BLOCK_BYTES];
   private int start;
   private int end;
 
@@ -75,6 +76,9 @@ final class LineFramer implements Framing.Framer {
     if (start < end) {
       consume(1);
       line++;
+    }
+    if (buffer.length > maxRecordSize + BLOCK_BYTES) {
+      shrink();
     }
     return frame;
   }
@@ -139,10 +143,19 @@ final class LineFramer implements Framing.Framer {
     if (end == buffer.length) {
       makeRoom();
     }
-    int count = in.read(buffer, end, buffer.length - end);
+    int count = in.read(buffer, end, Math.min(buffer.length - end, BLOCK_BYTES));
     ended = count < 0;
     end += Math.max(count, 0);
     return !ended;
+  }
+
+  /** Lets go of the room that an oversized line took. At most one block is left to consume. */
+  private void shrink() {
+    byte[] rest = new byte[BLOCK_BYTES];
+    System.arraycopy(buffer, start, rest, 0, end - start);
+    buffer = rest;
+    end -= start;
+    start = 0;
   }
 
   private void makeRoom() {

@@ -14,6 +14,8 @@ import java.net.URI;
 import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32C;
@@ -28,14 +30,18 @@ final class Checkpoint {
   static final String FILE_NAME = "files.checkpoint";
 
   private static final String SIGNATURE = "weir file checkpoint";
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
+  private static final int VERSION_WITHOUT_TIMES = 2;
   private static final int VERSION_WITHOUT_NODES = 1;
 
   private final Path file;
   private List<Entry> entries = new ArrayList<>();
 
-  /** After a rotation, two entries may have the same path, which is absolute. */
-  record Entry(Path path, Progress progress) {}
+  /**
+   * After a rotation, two entries may have the same path, which is absolute. The fields are those
+   * of a {@link TrackedFile}.
+   */
+  record Entry(Path path, Progress progress, Path realPath, Instant modified) {}
 
   private Checkpoint(Path directory) {
 
@@ -94,6 +100,11 @@ final class Checkpoint {
       out.writeUTF(progress.stamp());
       out.writeUTF(progress.node().key());
       out.writeLong(progress.node().born());
+      out.writeUTF(
+          entry.realPath().equals(entry.path()) ? "" : entry.realPath().toUri().toString());
+      Instant modified = entry.modified();
+      out.writeLong(modified.getEpochSecond());
+      out.writeInt(modified.getNano());
     }
     out.writeLong(checked.getChecksum().getValue());
   }
@@ -107,7 +118,10 @@ final class Checkpoint {
     }
     try {
       decode(new CheckedInputStream(new ByteArrayInputStream(bytes), new CRC32C()));
-    } catch (IOException | IllegalArgumentException | FileSystemNotFoundException _) {
+    } catch (IOException
+        | IllegalArgumentException
+        | DateTimeException
+        | FileSystemNotFoundException _) {
       throw damaged("it is cut short or garbled");
     }
   }
@@ -118,15 +132,30 @@ final class Checkpoint {
       throw damaged("it is not a checkpoint");
     }
     int version = in.readInt();
-    if (version != VERSION && version != VERSION_WITHOUT_NODES) {
+    if (version < VERSION_WITHOUT_NODES || version > VERSION) {
       throw damaged("it has the version " + version + ", and this Weir reads up to " + VERSION);
     }
     for (int left = in.readInt(); left > 0; left--) {
-      entries.add(new Entry(Path.of(URI.create(in.readUTF())), readProgress(in, version)));
+      entries.add(readEntry(in, version));
     }
     if (checked.getChecksum().getValue() != in.readLong() || in.read() >= 0) {
       throw damaged("its checksum is wrong");
     }
+  }
+
+  private Entry readEntry(DataInputStream in, int version) throws IOException {
+    Path path = Path.of(URI.create(in.readUTF()));
+    Progress progress = readProgress(in, version);
+    if (version <= VERSION_WITHOUT_TIMES) {
+      Instant saved = Files.getLastModifiedTime(file).toInstant();
+      return new Entry(path, progress, TrackedFile.real(path), saved);
+    }
+    String realPath = in.readUTF();
+    return new Entry(
+        path,
+        progress,
+        realPath.isEmpty() ? path : Path.of(URI.create(realPath)),
+        Instant.ofEpochSecond(in.readLong(), in.readInt()));
   }
 
   private static Progress readProgress(DataInputStream in, int version) throws IOException {

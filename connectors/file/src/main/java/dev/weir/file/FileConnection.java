@@ -22,6 +22,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A file source during one run. */
@@ -40,7 +41,7 @@ final class FileConnection implements SourceConnection {
     this.settings = settings;
     this.following = following;
     this.context = context;
-    this.framing = context.framing();
+    this.framing = new HoleSkipping(context.framing());
     this.pattern = new FilePattern(settings.path());
     // A missing name without wildcards may as well be a misspelt folder.
     if (findFiles().isEmpty() && !(settings.follow() && pattern.hasWildcards())) {
@@ -56,7 +57,10 @@ final class FileConnection implements SourceConnection {
       return new NothingToRead();
     }
     FileTracker tracker =
-        new FileTracker(settings, checkpoint == null ? List.of() : checkpoint.entries());
+        new FileTracker(
+            settings,
+            following.quietPeriod(),
+            checkpoint == null ? List.of() : checkpoint.entries());
     HandOver<InputFile.Batch> handOver = new HandOver<>();
     InputFile.Setup setup = new InputFile.Setup(framing, context.workerBudgetBytes(), handOver);
     FileScanner scanner = new FileScanner(settings, following, this::findFiles, tracker, setup);
@@ -74,6 +78,19 @@ final class FileConnection implements SourceConnection {
       }
     }
     return null;
+  }
+
+  @Override
+  public Stream<Payload> peekEach() {
+    return findFiles().stream().flatMap(this::firstPayloadIfSound);
+  }
+
+  private Stream<Payload> firstPayloadIfSound(Path file) {
+    try {
+      return Stream.ofNullable(firstPayload(file));
+    } catch (WeirException _) {
+      return Stream.empty();
+    }
   }
 
   private @Nullable Payload firstPayload(Path file) {

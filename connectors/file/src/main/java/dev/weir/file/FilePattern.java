@@ -13,10 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -64,16 +63,27 @@ final class FilePattern {
     return pattern.toString().contains(ANY_DEPTH);
   }
 
-  /** The regular files that match, in name order. */
+  /** The regular files that match, in {@link NameOrder}. */
   List<Path> find() {
-    SortedSet<Path> found = new TreeSet<>();
+    Set<Path> found = new HashSet<>();
     expand(root, 0, found);
-    return List.copyOf(found);
+    return NameOrder.sort(found);
   }
 
   /** Whether a file of this name would match, if there were one. Links are not followed. */
   boolean wouldMatch(Path file) {
     return matches(TrackedFile.absolute(pattern), 0, TrackedFile.absolute(file), 0);
+  }
+
+  /** Whether this file would be read, under its own name or through a link. */
+  boolean wouldReach(Path file) {
+    Path real = TrackedFile.real(file);
+    return wouldMatch(file)
+        || matches(TrackedFile.real(pattern), 0, real, 0)
+        || find().stream()
+            .filter(Files::isSymbolicLink)
+            .map(TrackedFile::real)
+            .anyMatch(real::equals);
   }
 
   private static boolean matches(Path glob, int index, Path file, int depth) {

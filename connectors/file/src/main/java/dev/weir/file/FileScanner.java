@@ -117,6 +117,9 @@ final class FileScanner {
     }
     open.add(input);
     if (settings.tails()) {
+      if (visit.reason() != Reason.DEPARTED) {
+        input.file().realPath = TrackedFile.real(visit.path());
+      }
       catchUp(input, new Visit(visit.path(), version, input.file(), visit.reason()));
       makeRoom();
     } else {
@@ -135,15 +138,16 @@ final class FileScanner {
       if (content.continues(known.handed)) {
         return known;
       }
-      tracker.forget(known);
-    }
-    if (visit.reason() == Reason.DEPARTED) {
-      throw new RewrittenException();
+      tracker.noteOverwritten(known);
+      if (settings.tails()) {
+        // The next scan looks for a copy of the old file first.
+        throw new RewrittenException();
+      }
     }
     // Within one tick of the clock, two files of one name can look alike.
     boolean mayBeAlike = settings.follow() && version.stamp().isEmpty();
     String identity = version.identity() + (mayBeAlike ? "-" + unsettledFiles++ : "");
-    return tracker.add(visit.path(), Progress.start(identity, version.node()));
+    return tracker.add(visit.path(), identity, version);
   }
 
   /** A name that has passed to another file since the plan was made is left to the next scan. */
@@ -171,6 +175,9 @@ final class FileScanner {
     if (open.size() >= following.maxOpenFiles()) {
       InputFile idlest = Collections.min(open, Comparator.comparingLong(InputFile::activeAtNanos));
       attempt(idlest, idlest.hasDeparted() ? idlest::readToEnd : idlest::close);
+      if (!idlest.hasDeparted()) {
+        idlest.file().head = null;
+      }
     }
   }
 
@@ -180,7 +187,7 @@ final class FileScanner {
     } catch (IOException e) {
       failUnlessFollowed(input.path(), e);
       input.close();
-      tracker.forget(input.file());
+      tracker.noteOverwritten(input.file());
     } catch (WeirException e) {
       throw e.with(ErrorField.FILE, input.path());
     }

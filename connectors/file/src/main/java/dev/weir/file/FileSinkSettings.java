@@ -1,13 +1,18 @@
 package dev.weir.file;
 
 import static dev.weir.api.Settings.require;
+import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.Disk;
 import dev.weir.api.Settings;
 import dev.weir.api.config.Setting;
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a {@link FileSink}. */
@@ -34,10 +39,20 @@ public record FileSinkSettings(
   private static final String DEFAULT_PREFIX = "part";
   private static final long DIRECTORY_FILE_SIZE = 128L << 20;
 
+  private static final String INSTEAD_OF_TEMPLATE =
+      "For files by time, set directory and max_file_age: each name has its file's time. For files"
+          + " by a field's value, list sinks that each have a when. For one name for each run, use"
+          + " a variable, such as ${DAY}.";
+
   public FileSinkSettings {
     require((path == null) != (directory == null), "path", "give either path or directory");
     require(prefix.matches("[^/\\\\\\p{Cntrl}]+"), "prefix", "must be a name, without a folder");
-    if (path != null) {
+    Settings.requireLiteral(prefix, "prefix", INSTEAD_OF_TEMPLATE);
+    checkEncoding(prefix, "prefix");
+    if (path == null) {
+      checkTarget(requireNonNull(directory), "directory");
+    } else {
+      checkTarget(path, "path");
       require(prefix.equals(DEFAULT_PREFIX), "prefix", "goes with directory, not with path");
       require(path.getFileName() != null, "path", "must name a file");
       require(
@@ -50,6 +65,24 @@ public record FileSinkSettings(
       Settings.requirePositive(maxFileAge, "max_file_age");
     }
     require(maxTotalSize > 0, "max_total_size", "must be at least 1 byte");
+  }
+
+  private static void checkTarget(Path target, String setting) {
+    Path absolute = target.toAbsolutePath();
+    checkEncoding(absolute.toString(), setting);
+    Path folder = Objects.requireNonNullElse(absolute.getParent(), absolute);
+    // The names of folders that exist, such as the pipeline file's own, are meant as they are.
+    Settings.requireLiteral(
+        Disk.nearestExisting(folder).relativize(absolute).toString(), setting, INSTEAD_OF_TEMPLATE);
+  }
+
+  /** The names of the sink's files are put together as text. */
+  private static void checkEncoding(String name, String setting) {
+    try {
+      var _ = Path.of(name);
+    } catch (InvalidPathException e) {
+      throw Disk.invalidName(e).with(ErrorField.SETTING, setting);
+    }
   }
 
   public static Builder builder() {

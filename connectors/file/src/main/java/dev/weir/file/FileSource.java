@@ -1,13 +1,10 @@
 package dev.weir.file;
 
-import dev.weir.api.Disk;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Rewindable;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
-import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -73,18 +70,8 @@ public final class FileSource implements Source, Rewindable {
     FilePattern pattern = new FilePattern(settings.path());
     return Checkpoint.load(stateDirectory).entries().stream()
         .filter(entry -> entry.progress().checkedBytes() > 0 && pattern.wouldMatch(entry.path()))
-        .anyMatch(entry -> settings.follow() || wouldResume(entry));
-  }
-
-  /** Without follow, a file that has been renamed or replaced is read from its start anyway. */
-  private static boolean wouldResume(Checkpoint.Entry entry) {
-    try (CheckedContent content = new CheckedContent(entry.path())) {
-      return content.continues(entry.progress());
-    } catch (NoSuchFileException _) {
-      return false;
-    } catch (IOException e) {
-      throw Disk.readFailure(entry.path(), e);
-    }
+        // Without follow, a file that has been renamed or replaced is read from its start anyway.
+        .anyMatch(entry -> settings.follow() || Copies.continues(entry.path(), entry.progress()));
   }
 
   @Override
@@ -95,7 +82,7 @@ public final class FileSource implements Source, Rewindable {
   @Override
   public boolean reads(Sink sink) {
     return sink instanceof FileSink files
-        && files.sampleNames().anyMatch(new FilePattern(settings.path())::wouldMatch);
+        && files.sampleNames().anyMatch(new FilePattern(settings.path())::wouldReach);
   }
 
   @Override

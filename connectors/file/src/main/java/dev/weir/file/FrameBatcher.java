@@ -4,6 +4,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Framing.Framer;
 import dev.weir.api.source.Lane;
+import dev.weir.api.source.LineFraming;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.Preamble;
@@ -19,6 +20,9 @@ final class FrameBatcher {
 
   /** What a payload takes besides its bytes. */
   private static final int PAYLOAD_OVERHEAD = 144;
+
+  /** A large payload counts with the copies that are made of it, so that few are under way. */
+  private static final long LARGE_FACTOR = 4;
 
   private final Lane lane;
   private final long batchBytes;
@@ -71,7 +75,8 @@ final class FrameBatcher {
       newestOffset = frame.offset();
       newestLength = length;
       payloads.add(new FramePayload(lane, frame));
-      retainedBytes += length + PAYLOAD_OVERHEAD;
+      retainedBytes +=
+          (length > LineFraming.USUAL_LIMIT ? LARGE_FACTOR : 1L) * length + PAYLOAD_OVERHEAD;
     }
   }
 

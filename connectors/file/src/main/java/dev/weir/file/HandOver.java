@@ -1,11 +1,14 @@
 package dev.weir.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
@@ -17,11 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class HandOver<T> {
   private static final int CAPACITY = 4;
+  private static final int CAPACITY_BYTES = 2 << 20;
   private static final Duration STOP_WAIT = Duration.ofSeconds(2);
 
   /** One without an item is the last. */
-  private record Slot<T>(@Nullable T item, @Nullable WeirException failure) {}
+  private record Slot<T>(@Nullable T item, int bytes, @Nullable WeirException failure) {}
 
+  private final Semaphore room = new Semaphore(CAPACITY_BYTES);
   private final BlockingQueue<Slot<T>> queue = new ArrayBlockingQueue<>(CAPACITY);
   private @Nullable Thread thread;
   private @Nullable Slot<T> head;
@@ -38,16 +43,18 @@ final class HandOver<T> {
       failure = Errors.INTERNAL_FAILURE.wrap(e);
     }
     try {
-      queue.put(new Slot<>(null, failure));
+      queue.put(new Slot<>(null, 0, failure));
     } catch (InterruptedException _) {
       // Nobody polls after a stop.
     }
   }
 
-  /** Blocks while the worker is behind. */
-  void put(T item) throws InterruptedIOException {
+  /** Blocks while the worker is behind, so that nothing is read after a large item that waits. */
+  void put(T item, long bytes) throws InterruptedIOException {
+    int size = (int) Math.min(bytes, 2 * CAPACITY_BYTES);
     try {
-      queue.put(new Slot<>(item, null));
+      queue.put(new Slot<>(item, size, null));
+      room.acquire(size);
     } catch (InterruptedException _) {
       throw stopped();
     }
@@ -85,6 +92,7 @@ final class HandOver<T> {
       LockSupport.parkNanos(deadlineNanos - System.nanoTime());
       return null;
     }
+    room.release(requireNonNull(head).bytes());
     head = null;
     return item;
   }

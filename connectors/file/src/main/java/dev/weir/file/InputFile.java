@@ -20,6 +20,7 @@ final class InputFile {
   private final CheckedContent content;
   private final Setup setup;
   private final FrameBatcher batcher;
+  private final Head head = new Head();
   private FileVersion version;
 
   /** Null unless the file is read as it grows. */
@@ -84,6 +85,7 @@ final class InputFile {
     if (turns == null) {
       turns = new Turns("weir-files-tail", this::frameAll);
       file.input = this;
+      file.head = head;
     } else {
       compare(changed);
     }
@@ -130,10 +132,11 @@ final class InputFile {
             isAll ? stamp : "",
             version.node());
     file.handed = progress;
+    file.noteModified(version.modified());
     file.nextOffset = batch.nextOffset();
     file.seen = awaitsComparison ? null : version;
     Mark mark = new Mark(file, batch.nextOffset(), progress, isLast && isAll ? version : null);
-    setup.handOver().put(new Batch(batch, mark));
+    setup.handOver().put(new Batch(batch, mark), batch.retainedBytes());
   }
 
   TrackedFile file() {
@@ -174,6 +177,9 @@ final class InputFile {
     public int read(byte[] into, int offset, int length) throws IOException {
       while (true) {
         int count = content.position() < limit ? content.read(into, offset, length) : -1;
+        if (count > 0 && turns != null) {
+          head.add(into, offset, offset + count);
+        }
         if (count >= 0 || turns == null || limit == Long.MAX_VALUE) {
           return count;
         }

@@ -32,7 +32,7 @@ final class StdinReader implements SourceReader {
   private long committedOffset;
 
   StdinReader(InputStream in, SourceContext context) {
-    Framing framing = context.framing();
+    Framing framing = new HoleSkipping(context.framing());
     batcher = new FrameBatcher(lane, context.workerBudgetBytes(), 0, Progress.NOT_DELIVERED, 0);
     handOver.start("weir-stdin", () -> read(in, framing));
   }
@@ -58,7 +58,8 @@ final class StdinReader implements SourceReader {
 
   private void flush() throws IOException {
     if (batcher.hasPayloads()) {
-      handOver.put(batcher.take());
+      PolledBatch batch = batcher.take();
+      handOver.put(batch, batch.retainedBytes());
     }
   }
 

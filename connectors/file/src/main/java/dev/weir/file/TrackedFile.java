@@ -1,13 +1,23 @@
 package dev.weir.file;
 
+import dev.weir.api.Disk;
 import dev.weir.api.source.Lane;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of one file, through renames. The worker touches only the volatile fields. */
 final class TrackedFile {
   /** Absolute: the last name under which it matched. */
   volatile Path path;
+
+  /** The same with links resolved, when it was opened: that is where it is rotated. */
+  volatile Path realPath;
+
+  /** When it was last known to be modified. What a later rotation leaves is no older. */
+  volatile Instant modified;
 
   /** Null until the first commit. */
   volatile @Nullable Progress committed;
@@ -27,18 +37,58 @@ final class TrackedFile {
   /** Whether it no longer matches, and has been read to its end. */
   boolean isRetired;
 
+  /** Whether its place has been found to hold other bytes, so that only a copy can continue it. */
+  boolean isOverwritten;
+
+  /** Whether its rotation has been noticed, and the files that came after it looked for. */
+  boolean isRotated;
+
+  /** Of what has been read, unless it is closed and was idle then. */
+  @Nullable Head head;
+
   /** Not null while it is held open, to be read as it grows. */
   @Nullable InputFile input;
 
   private @Nullable Lane lane;
 
-  TrackedFile(Path path, Progress progress) {
-    this.path = absolute(path);
-    this.handed = progress;
+  TrackedFile(Checkpoint.Entry entry) {
+    this.path = absolute(entry.path());
+    this.realPath = entry.realPath();
+    this.modified = entry.modified();
+    this.handed = entry.progress();
+  }
+
+  /** The names beside which a rotation would leave it. */
+  Stream<Path> names() {
+    return Stream.of(path, realPath).distinct();
+  }
+
+  void noteModified(Instant time) {
+    modified = time.isAfter(modified) ? time : modified;
+  }
+
+  /** Goes on in a copy, which has nothing new if it is shorter than what has been read. */
+  void moveTo(FileVersion.Node copy, boolean isShorter) {
+    long offset = isShorter ? Math.max(nextOffset, handed.offset()) : handed.offset();
+    int deliveredLength = isShorter ? Progress.NOT_DELIVERED : handed.deliveredLength();
+    handed = new Progress(handed.identity(), offset, deliveredLength, 0, 0, "", copy);
+    isOverwritten = false;
+    isRetired = false;
   }
 
   static Path absolute(Path path) {
     return path.toAbsolutePath().normalize();
+  }
+
+  /** With the links resolved in as much of it as exists. */
+  static Path real(Path path) {
+    Path absolute = absolute(path);
+    Path existing = Disk.nearestExisting(absolute);
+    try {
+      return existing.toRealPath().resolve(existing.relativize(absolute));
+    } catch (IOException _) {
+      return absolute;
+    }
   }
 
   /** A lane keeps the name under which its file was first opened. */

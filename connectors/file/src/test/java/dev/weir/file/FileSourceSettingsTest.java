@@ -196,7 +196,8 @@ final class FileSourceSettingsTest extends SourceFixture {
     Checkpoint checkpoint = Checkpoint.load(state);
     Checkpoint.Entry entry = checkpoint.entries().getFirst();
     assertThat(entry.path()).isEqualTo(Path.of("/tmp/incoming/orders.jsonl"));
-    checkpoint.save(List.of(new Checkpoint.Entry(write("a", "one\ntwo\nsix\n"), entry.progress())));
+    Path file = write("a", "one\ntwo\nsix\n");
+    checkpoint.save(List.of(new Checkpoint.Entry(file, entry.progress(), file, entry.modified())));
 
     assertThat(run(reading(""))).containsExactly("six");
   }

@@ -2,6 +2,7 @@ package dev.weir.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,8 +23,9 @@ final class StoredFormatsTest {
 
     String node = "(dev=fe00,ino=10021103)";
     assertThat(Checkpoint.load(state).entries())
+        .extracting(Checkpoint.Entry::path, Checkpoint.Entry::progress)
         .containsExactly(
-            new Checkpoint.Entry(
+            tuple(
                 Path.of("/tmp/incoming/lines.txt"),
                 new Progress(
                     "389jayadj35l",

@@ -1,0 +1,50 @@
+package dev.weir.file;
+
+import dev.weir.api.error.WeirException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/** The first bytes of a file after any NULs, by which a copy is known even if it is shorter. */
+final class Head {
+  private static final int MAX_BYTES = 16 << 10;
+
+  private byte[] bytes = {};
+
+  /** Of the decompressed content, as far as that can be read now. */
+  static Head of(Path file) {
+    Head head = new Head();
+    try (CheckedContent raw = new CheckedContent(file);
+        InputStream content = Compression.decompress(raw)) {
+      byte[] block = new byte[MAX_BYTES];
+      for (int count; head.bytes.length < MAX_BYTES && (count = content.read(block)) >= 0; ) {
+        head.add(block, 0, count);
+      }
+    } catch (IOException | WeirException _) {
+      // During a rotation, files go and archives are half written.
+    }
+    return head;
+  }
+
+  /** Takes the next bytes of the file. */
+  void add(byte[] block, int from, int to) {
+    while (isEmpty() && from < to && block[from] == 0) {
+      from++;
+    }
+    int count = Math.min(to - from, MAX_BYTES - bytes.length);
+    if (count > 0) {
+      bytes = Arrays.copyOf(bytes, bytes.length + count);
+      System.arraycopy(block, from, bytes, bytes.length - count, count);
+    }
+  }
+
+  boolean isEmpty() {
+    return bytes.length == 0;
+  }
+
+  boolean startsWith(Head other) {
+    int length = other.bytes.length;
+    return length <= bytes.length && Arrays.equals(bytes, 0, length, other.bytes, 0, length);
+  }
+}

@@ -1,0 +1,216 @@
+package dev.weir.file;
+
+import dev.weir.file.FileTracker.Reason;
+import dev.weir.file.FileTracker.Visit;
+import dev.weir.file.FileVersion.Node;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One look at the disk: decides which known file each name now is, and forgets those that are gone.
+ * A match is only a guess, and a file resumes if its bytes confirm it. Each {@code find} returns
+ * whether it has accounted for the file.
+ */
+final class Survey {
+  private final FileTracker tracker;
+  private final FileSourceSettings settings;
+  private final Duration quietPeriod;
+  private final Map<Path, Visit> matches;
+  private final Map<String, Visit> matchesByKey;
+  private final Set<Path> claimed = new HashSet<>();
+  private final Set<String> knownKeys = new HashSet<>();
+  private final List<Visit> departed = new ArrayList<>();
+
+  /** Where each known file has been found. */
+  private final Map<TrackedFile, Visit> found = new HashMap<>();
+
+  private final RotatedFiles rotated =
+      new RotatedFiles(visit -> !knownKeys.contains(visit.version().node().key()));
+
+  private @Nullable PendingCopies pending;
+
+  Survey(FileTracker tracker, FileSourceSettings settings, Duration quietPeriod, List<Path> paths) {
+    this.tracker = tracker;
+    this.settings = settings;
+    this.quietPeriod = quietPeriod;
+    this.matches = FileTracker.look(paths);
+    this.matchesByKey = FileTracker.byNodeKey(matches.values());
+  }
+
+  /** What to look at, in order. */
+  List<Visit> plan(List<TrackedFile> files) {
+    List<TrackedFile> missing = new ArrayList<>(files);
+    // After a crash, a truncated file and its successor may both be known, with one node.
+    missing.sort(Comparator.comparing((TrackedFile file) -> file.modified).reversed());
+    missing.removeIf(this::findInPlace);
+    if (settings.follow()) {
+      missing.removeIf(this::findRenamed);
+    }
+    if (settings.tails()) {
+      missing.removeIf(this::findDeparted);
+    }
+    missing.removeIf(this::findReplaced);
+    missing.removeIf(this::isOutsidePattern);
+    if (settings.tails()) {
+      missing.removeIf(this::findCopy);
+      files.forEach(this::addUnseenGenerations);
+    }
+    missing.forEach(this::forget);
+    return visits();
+  }
+
+  private boolean findInPlace(TrackedFile file) {
+    Visit match = matches.get(file.path);
+    return match != null && file.isNodeOf(match.version()) && claim(match, file, Reason.MATCHES);
+  }
+
+  private boolean findRenamed(TrackedFile file) {
+    Visit match = matchesByKey.get(file.handed.node().key());
+    return match != null && file.isNodeOf(match.version()) && claim(match, file, Reason.RENAMED);
+  }
+
+  private boolean findDeparted(TrackedFile file) {
+    if (file.isRetired) {
+      return findCopy(file) || !file.handed.equals(file.committed);
+    }
+    if (file.input != null) {
+      return depart(new Visit(file.path, file.input.version(), file, Reason.DEPARTED), file);
+    }
+    // It was rotated while it was not open, as between two runs.
+    Visit renamed = file.isOverwritten || isOutsidePattern(file) ? null : rotated.renamed(file);
+    return renamed != null && !isMatch(renamed) && depart(renamed, file);
+  }
+
+  /** Where files are moved away, one that takes the name of another is never more of it. */
+  private boolean findReplaced(TrackedFile file) {
+    Visit match = matches.get(file.path);
+    return match != null
+        && !file.isRetired
+        && (settings.moveTo() == null || file.handed.node().equals(Node.UNKNOWN))
+        && (!settings.tails() || isUnread(file) || Copies.continues(match.path(), file.handed))
+        && claim(match, file, Reason.MATCHES);
+  }
+
+  private static boolean isUnread(TrackedFile file) {
+    return file.handed.checkedBytes() == 0 && file.handed.offset() == 0;
+  }
+
+  /** Its progress is kept, in case the path is widened again. */
+  private boolean isOutsidePattern(TrackedFile file) {
+    return !matches.containsKey(file.path) && !Files.notExists(file.path);
+  }
+
+  private boolean findCopy(TrackedFile file) {
+    RotatedFiles.Copy copy = rotated.copyOf(file, this::isMatch);
+    if (copy != null) {
+      file.moveTo(copy.visit().version().node(), copy.isShorter());
+    }
+    return copy != null && place(copy.visit(), file);
+  }
+
+  /** Files may have been made and rotated away while the pipeline was stopped or held up. */
+  private void addUnseenGenerations(TrackedFile file) {
+    Visit now = found.get(file);
+    if (now != null && now.reason() == Reason.MATCHES) {
+      // Nothing shows the truncation of a file that was empty.
+      if (isUnread(file) && now.version().modified().isAfter(file.modified)) {
+        rotated.generationsAfter(file).forEach(later -> addGeneration(later, file));
+      }
+    } else if (!file.isRotated && !file.isRetired && !isOutsidePattern(file)) {
+      file.isRotated = true;
+      rotated.generationsAfter(file).stream()
+          .filter(later -> !isOlderArchive(later, now))
+          .forEach(later -> addGeneration(later, file));
+    }
+  }
+
+  private void addGeneration(Visit later, TrackedFile of) {
+    if (!isPendingCopy(later)) {
+      FileVersion version = later.version();
+      Progress start = Progress.start(version.identity(), version.node());
+      place(
+          later,
+          tracker.restore(new Checkpoint.Entry(of.path, start, of.realPath, version.modified())));
+    }
+  }
+
+  /** An archive may have the time of its making. But older files are compressed first. */
+  private static boolean isOlderArchive(Visit visit, @Nullable Visit than) {
+    return RotatedNames.isArchive(visit.path())
+        && than != null
+        && !(RotatedNames.isArchive(than.path())
+            && visit.version().modified().isAfter(than.version().modified()));
+  }
+
+  private boolean isPendingCopy(Visit visit) {
+    if (pending == null) {
+      pending = new PendingCopies(found.values(), quietPeriod);
+    }
+    return pending.includes(visit);
+  }
+
+  private void forget(TrackedFile file) {
+    tracker.forget(file);
+    // Late writes must not make it look newer than the file that has its name now.
+    Visit successor = matches.get(file.path);
+    if (file.isRetired && successor != null && successor.file() != null) {
+      successor.file().noteModified(file.modified.plus(quietPeriod));
+    }
+  }
+
+  private boolean isMatch(Visit visit) {
+    return matchesByKey.containsKey(visit.version().node().key());
+  }
+
+  /** Takes a rotated file for a known one, whether or not its name matches. */
+  private boolean place(Visit visit, TrackedFile file) {
+    Visit match = matchesByKey.get(visit.version().node().key());
+    return match == null ? depart(visit, file) : claim(match, file, Reason.RENAMED);
+  }
+
+  private boolean claim(Visit match, TrackedFile file, Reason reason) {
+    Path path = TrackedFile.absolute(match.path());
+    if (file.isOverwritten || !claimed.add(path)) {
+      return false;
+    }
+    file.path = path;
+    file.isRetired = false;
+    matches.put(path, note(match, file, reason));
+    return true;
+  }
+
+  private boolean depart(Visit visit, TrackedFile file) {
+    return departed.add(note(visit, file, Reason.DEPARTED));
+  }
+
+  private Visit note(Visit visit, TrackedFile file, Reason reason) {
+    Visit known = new Visit(visit.path(), visit.version(), file, reason);
+    knownKeys.add(visit.version().node().key());
+    found.put(file, known);
+    return known;
+  }
+
+  private List<Visit> visits() {
+    List<Visit> visits = new ArrayList<>(departed);
+    visits.addAll(matches.values());
+    if (settings.tails()) {
+      visits.removeIf(visit -> visit.file() == null && isPendingCopy(visit));
+    }
+    visits.sort(
+        Comparator.comparing((Visit visit) -> visit.reason() == Reason.MATCHES)
+            .thenComparing(
+                visit ->
+                    visit.reason() == Reason.MATCHES ? Instant.MIN : visit.version().modified()));
+    return visits;
+  }
+}
