@@ -38,7 +38,7 @@ public abstract sealed class Job permits Pipeline {
    */
   public final ExitReport run(Consumer<RunningPipeline> watcher) {
     try (StopSignals signals = StopSignals.catchSignals()) {
-      RunningPipeline running = start();
+      RunningPipeline running = launch();
       signals.whenCaught(running::stop);
       watcher.accept(running);
       return running.await();
@@ -51,9 +51,13 @@ public abstract sealed class Job permits Pipeline {
    * Starts the pipeline in the background, and leaves signals alone.
    *
    * @throws WeirException if a setting is wrong, the state is in use, or the port is taken. What
-   *     goes wrong later, connecting included, is in the report.
+   *     goes wrong later, connecting included, is in the report, and is logged.
    */
   public final RunningPipeline start() {
+    return launch().loggingFailure();
+  }
+
+  private RunningPipeline launch() {
     Plan<?, ?> plan = plan(Mode.RUN);
     KnownSinks sinks = new KnownSinks(plan, options.onNewSink);
     return RunningPipeline.start(

@@ -329,7 +329,8 @@ final class DeliveryTest extends PipelineFixture {
             .<Item>chain((items, _) -> items.through(Total::new))
             .to(sink, Item.class)
             .start();
-    eventually(() -> source.committed(0) == 5);
+    eventually(() -> source.polled(0) == 5);
+    assertThat(source.committed(0)).isZero();
 
     source.failNextPoll(Errors.CONNECTION_FAILED.because("gone"));
     source.add(0, items(5, 7)).end();

@@ -43,6 +43,7 @@ final class ErrorDestinationTest extends PipelineFixture {
     assertThat(storedErrors().getFirst().original().value())
         .asString(UTF_8)
         .isEqualTo("{\"id\":0}");
+    assertThat(log.removeLast()).contains("core.errors.nothing_delivered");
     assertThat(log).singleElement().asString().contains("their destination rejects");
   }
 

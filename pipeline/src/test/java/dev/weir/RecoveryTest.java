@@ -58,6 +58,7 @@ final class RecoveryTest extends PipelineFixture {
                         .withDelays(millis(100), millis(400))
                         .withMaxRetries(4)));
 
+    assertThat(log.removeLast()).startsWith("test degraded: transport.connection.failed");
     assertThat(log)
         .map(line -> line.replaceAll(".* in (\\S+) s.*", "$1"))
         .containsExactly("0.1", "0.2", "0.4", "0.4");

@@ -26,8 +26,8 @@ final class OutOfMemoryTest {
   void aStepThatKeepsTooMuchIsNotTakenForABug() throws Exception {
     workspace.write(
         "keys.jsonl",
-        IntStream.range(0, 20_000)
-            .mapToObj(i -> "{\"id\":\"" + i + "x".repeat(2_000) + "\"}\n")
+        IntStream.range(0, 300_000)
+            .mapToObj(i -> "{\"id\":\"" + i + "x".repeat(90) + "\"}\n")
             .collect(joining()));
     workspace.write(
         "p.yaml",

@@ -152,7 +152,9 @@ final class Backlog {
 
   /** Each worker holds at most its budget, and the batch that it polled last. */
   private void checkMemory() {
-    if (world.mayDuplicate() || rig.pipeline().has(GeneratedPipeline.Operator.DEDUPE)) {
+    if (world.mayDuplicate()
+        || rig.pipeline().has(GeneratedPipeline.Operator.DEDUPE)
+        || rig.pipeline().has(GeneratedPipeline.Operator.HOARD)) {
       return;
     }
     long allowed =

@@ -12,6 +12,7 @@ enum Fault {
   TABLE_UNREADABLE(200, false),
   SCHEMA_PENDING(30, false),
   REGISTRY_DOWN(50, false),
+  STAGE_SLOW(4, false),
   REVOKE(100, false),
   STOP(500, false),
   COMMIT_DEFERRED(100, false),

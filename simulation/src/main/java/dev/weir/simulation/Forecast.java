@@ -127,7 +127,10 @@ final class Forecast {
       fail(step.name(), id, step.policy(), usualForOwnCode);
     } else {
       List<String> outputs = outputsOf(step, id);
-      boolean emits = step.operator() == Operator.HOLD || !outputs.contains(id);
+      boolean emits =
+          step.operator() == Operator.HOLD
+              || step.operator() == Operator.HOARD
+              || !outputs.contains(id);
       count(
           step.name(),
           outputs.isEmpty() ? FILTERED : new StageCounts(1, 0, 0, 0, emits ? outputs.size() : 0));
@@ -143,7 +146,7 @@ final class Forecast {
 
   private List<String> outputsOf(Step step, String id) {
     return switch (step.operator()) {
-      case MAP, INSPECT, REMEMBER, TRY_MAP, HOLD, DEDUPE -> List.of(id);
+      case MAP, INSPECT, REMEMBER, TRY_MAP, HOLD, HOARD, DEDUPE -> List.of(id);
       case FILTER, TRY_FILTER -> pipeline.isUnwanted(step.name(), id) ? List.of() : List.of(id);
       case FLAT_MAP, TRY_FLAT_MAP -> pipeline.childrenOf(step, id);
     };

@@ -15,6 +15,7 @@ import dev.weir.api.type.Row;
 import dev.weir.simulation.GeneratedPipeline.Flaw;
 import dev.weir.simulation.GeneratedPipeline.Step;
 import dev.weir.simulation.GeneratedPipeline.Target;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -49,11 +50,11 @@ record GeneratedChain(World world, GeneratedPipeline pipeline) implements ChainF
     String name = step.name();
     ErrorPolicy policy = pipeline.setting(step.policy());
     return switch (step.operator()) {
-      case MAP -> chain.map(row -> row);
+      case MAP -> chain.map(this::maybeSlow);
       case INSPECT -> chain.inspect(_ -> maybeBug());
       case FILTER -> chain.filter(row -> isWanted(name, row));
       case REMEMBER -> chain.filter(firstSight());
-      case FLAT_MAP -> chain.<Row>flatMap((row, out) -> explode(step, row).forEach(out::emit));
+      case FLAT_MAP -> chain.<Row>flatMap((row, out) -> emitAll(explode(step, row), out));
       case TRY_MAP ->
           policy == null
               ? chain.tryMap(row -> lookUp(name, row))
@@ -65,6 +66,7 @@ record GeneratedChain(World world, GeneratedPipeline pipeline) implements ChainF
           chain.tryFlatMap(
               row -> explode(step, unless(Flaw.INVALID, name, row)), requireNonNull(policy));
       case HOLD -> chain.<Row>through(Buffer::new);
+      case HOARD -> chain.<Row>through(out -> new Hoard(out, pipeline.salt() % 2 == 0));
       case DEDUPE ->
           chain.dedupe(
               row -> pipeline.dedupeKeyOf(IdFormat.idOf(row)), 100, requireNonNull(policy));
@@ -87,11 +89,24 @@ record GeneratedChain(World world, GeneratedPipeline pipeline) implements ChainF
         .toList();
   }
 
+  private void emitAll(List<Row> children, Emitter<Row> out) {
+    long stepsBefore = world.steps();
+    children.forEach(out::emit);
+    world.noteIf(world.steps() > stepsBefore, Event.FAN_OUT_WAITED);
+  }
+
   private Row lookUp(String stage, Row row) {
     if (world.strikes(Fault.LOOKUP_DOWN)) {
       throw Faults.outage();
     }
     return unless(Flaw.INVALID, stage, row);
+  }
+
+  private Row maybeSlow(Row row) {
+    if (world.strikes(Fault.STAGE_SLOW)) {
+      world.spend(Duration.ofMillis(60));
+    }
+    return row;
   }
 
   private void maybeBug() {
@@ -105,6 +120,43 @@ record GeneratedChain(World world, GeneratedPipeline pipeline) implements ChainF
       throw Errors.CHECK_FAILED.because("generated").with(ErrorField.VALUE, Faults.SECRET);
     }
     return row;
+  }
+
+  /**
+   * Holds records until it has six, or is drained. It writes them to a service that may be down.
+   */
+  private final class Hoard implements Collector<Row>, StageLifecycle {
+    private final Emitter<Row> out;
+    private final boolean saysWhenEmpty;
+    private final List<Row> held = new ArrayList<>();
+
+    Hoard(Emitter<Row> out, boolean saysWhenEmpty) {
+      this.out = out;
+      this.saysWhenEmpty = saysWhenEmpty;
+    }
+
+    @Override
+    public void collect(Row record) {
+      held.add(record);
+      if (held.size() == 6) {
+        drain();
+      }
+    }
+
+    @Override
+    public void drain() {
+      if (world.strikes(Fault.LOOKUP_DOWN)) {
+        throw Faults.outage();
+      }
+      List<Row> batch = List.copyOf(held);
+      held.clear();
+      batch.forEach(out::emit);
+    }
+
+    @Override
+    public boolean isHolding() {
+      return saysWhenEmpty ? !held.isEmpty() : StageLifecycle.super.isHolding();
+    }
   }
 
   /** Holds records until it has four, or is flushed. */

@@ -38,6 +38,8 @@ record GeneratedPipeline(
     TRY_FLAT_MAP,
     /** It holds records back across payloads. */
     HOLD,
+    /** It holds records back across polled batches too, until it is full or drained. */
+    HOARD,
     DEDUPE
   }
 
@@ -105,6 +107,10 @@ record GeneratedPipeline(
     return steps.stream().anyMatch(step -> step.operator == operator);
   }
 
+  boolean holdsRecords() {
+    return has(Operator.HOLD) || has(Operator.HOARD);
+  }
+
   /** What the plan is given for a policy. */
   @Nullable ErrorPolicy setting(@Nullable ErrorPolicy policy) {
     boolean mayStop =
@@ -130,7 +136,14 @@ record GeneratedPipeline(
   /** What a fan-out makes of a record. Only one that may fail may also give nothing. */
   List<String> childrenOf(Step step, String id) {
     int count = dice("children", step.name, id, 3) + (step.operator == Operator.FLAT_MAP ? 1 : 0);
-    return IntStream.rangeClosed(1, count).mapToObj(child -> id + "." + child).toList();
+    // Now and then it makes more than a small budget holds. Its children never do so too.
+    boolean isWide =
+        count > 0
+            && id.chars().filter(c -> c == '.').count() < 2
+            && dice("wide", step.name, id, 24) == 0;
+    return IntStream.rangeClosed(1, isWide ? 40 : count)
+        .mapToObj(child -> id + "." + child)
+        .toList();
   }
 
   int dedupeKeyOf(String id) {

@@ -38,7 +38,8 @@ final class RequestScenario {
           Operator.TRY_MAP,
           Operator.TRY_FILTER,
           Operator.TRY_FLAT_MAP,
-          Operator.HOLD);
+          Operator.HOLD,
+          Operator.HOARD);
 
   private final Function<String, Row> parser = Json.parser(JsonSettings.WIDEST);
 
@@ -190,7 +191,7 @@ final class RequestScenario {
 
   /** A record that a stage has held back is known only to be of the same request. */
   private String placeOf(String payload, String stage) {
-    return rig.pipeline().has(Operator.HOLD) ? stage : payload + " at " + stage;
+    return rig.pipeline().holdsRecords() ? stage : payload + " at " + stage;
   }
 
   private void failed(Call call, WeirException failure) {

@@ -19,6 +19,7 @@ final class SimulatedScheduler implements Scheduler {
   private final RandomGenerator random;
   private final Instant start;
   private final List<Task> tasks = new ArrayList<>();
+  private Runnable afterStepInWait = () -> {};
   private long nowNanos;
 
   /** An agent, or a call that runs once. */
@@ -83,7 +84,13 @@ final class SimulatedScheduler implements Scheduler {
     long untilNanos = nowNanos + nanos;
     while (mailbox.isEmpty() && nowNanos < untilNanos) {
       runOne(untilNanos);
+      afterStepInWait.run();
     }
+  }
+
+  /** Has the world go on while an agent waits in the middle of its step. */
+  void afterStepInWait(Runnable action) {
+    afterStepInWait = action;
   }
 
   @Override

@@ -50,7 +50,7 @@ final class StreamScenario {
 
   static void run(World world) {
     List<Operator> operators = new ArrayList<>(PLAIN_OPERATORS);
-    operators.addAll(List.of(Operator.REMEMBER, Operator.HOLD));
+    operators.addAll(List.of(Operator.REMEMBER, Operator.HOLD, Operator.HOARD));
     new StreamScenario(world, operators, 70).deliver();
   }
 

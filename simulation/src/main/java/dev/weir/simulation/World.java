@@ -14,6 +14,7 @@ import dev.weir.engine.plan.Plan;
 import dev.weir.engine.plan.RecoverySettings;
 import dev.weir.engine.report.ExitReport;
 import dev.weir.engine.report.Status;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -38,8 +39,10 @@ final class World {
   private SimulatedScheduler scheduler;
   private @Nullable Engine engine;
   private int runs;
+  private long steps;
   private boolean crashing;
   private boolean stopping;
+  private Status lastStatus = Status.STARTING;
   private boolean duplicatesExcused;
 
   /**
@@ -89,22 +92,28 @@ final class World {
 
   private ExitReport stepToEnd(Engine running, Runnable afterEachStep) {
     CompletableFuture<ExitReport> report = running.report();
-    Status before = Status.STARTING;
+    lastStatus = Status.STARTING;
+    scheduler.afterStepInWait(() -> afterStep(running, afterEachStep));
     while (!report.isDone()) {
-      require(scheduler.nanoTime() < MAX_RUN_NANOS, "progress", () -> "stuck: " + running.health());
       scheduler.runOne(Long.MAX_VALUE);
-      requireNothingBroken();
-      if (crashing || strikes(Fault.CRASH)) {
-        throw new Crash();
-      }
-      if (strikes(Fault.STOP)) {
-        stop();
-      }
-      noteIf(before == Status.RECOVERING && status() == Status.RUNNING, Event.RECOVERED);
-      before = status();
-      afterEachStep.run();
+      afterStep(running, afterEachStep);
     }
     return report.join();
+  }
+
+  /** What it throws into an agent that waits, it throws again once that agent's step has ended. */
+  private void afterStep(Engine running, Runnable ofScenario) {
+    steps++;
+    require(scheduler.nanoTime() < MAX_RUN_NANOS, "progress", () -> "stuck: " + running.health());
+    if (crashesBy(Fault.CRASH)) {
+      throw new Crash();
+    }
+    if (strikes(Fault.STOP)) {
+      stop();
+    }
+    noteIf(lastStatus == Status.RECOVERING && status() == Status.RUNNING, Event.RECOVERED);
+    lastStatus = status();
+    ofScenario.run();
   }
 
   /** Whether the records justify a stop by a policy or a limit is for the scenario to judge. */
@@ -187,8 +196,18 @@ final class World {
     return runs;
   }
 
+  /** How many steps of agents and calls have ended. */
+  long steps() {
+    return steps;
+  }
+
   Instant now() {
     return scheduler.now();
+  }
+
+  /** Time goes by in the middle of a step. */
+  void spend(Duration time) {
+    scheduler.skip(time);
   }
 
   boolean oneIn(int chances) {

@@ -8,6 +8,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Meta;
 import dev.weir.engine.chain.ChainHost;
+import dev.weir.engine.chain.Duplicate;
 import dev.weir.engine.chain.Halt;
 import dev.weir.engine.chain.OperatorClasses;
 import dev.weir.engine.chain.Receipt;
@@ -137,7 +138,7 @@ public final class ChainDriver<I, O> {
     }
 
     @Override
-    protected void postpone(Receipt awaited, int depth, Runnable rest) {
+    protected boolean postpone(Duplicate duplicate) {
       throw new IllegalStateException("With no sink to wait for, every receipt is settled");
     }
 

@@ -53,7 +53,7 @@ public interface Chain<T> {
   /**
    * Drops a record whose key an earlier one had. It is best effort: each worker remembers its last
    * {@code maxKeys} keys, until its chain is built anew. A record that has failed does not count,
-   * so its corrected resend is never dropped.
+   * so its corrected resend is never dropped. A long key is remembered by its digest.
    *
    * @param key may throw, which is dealt with as in {@link #tryMap}. A record with a null key
    *     passes.
@@ -67,7 +67,10 @@ public interface Chain<T> {
    */
   Chain<T> requiring(Consumer<Object> check);
 
-  /** Turns each record into any number, which are pushed straight into the next stage. */
+  /**
+   * Turns each record into any number, which are pushed straight into the next stage. An emit waits
+   * while the sinks are full.
+   */
   <R> Chain<R> flatMap(BiConsumer<? super T, Emitter<R>> function);
 
   /**

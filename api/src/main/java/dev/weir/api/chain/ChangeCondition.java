@@ -5,9 +5,9 @@ import dev.weir.api.type.Row;
 import java.util.function.Predicate;
 
 /**
- * A route's condition for a change stream. Deletes and truncates have no record, so they pass no
- * stage and no {@link #test}: this says which of them the route takes, and under what key. Workers
- * share it.
+ * A route's condition for a change stream. Truncates and deletes by key have no record, so they
+ * pass no stage and no {@link #test}: this says which of them the route takes, and under what key.
+ * Workers share it.
  */
 public interface ChangeCondition<T> extends Predicate<T> {
 

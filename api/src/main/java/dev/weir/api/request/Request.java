@@ -26,6 +26,10 @@ public final class Request implements AutoCloseable {
   private static final int PAYLOAD_OVERHEAD_BYTES = 160;
 
   private static final int FAILURE_BYTES = 1024;
+
+  /** The header of a returned row's array, and its place in the list. */
+  private static final int ROW_OVERHEAD_BYTES = 24;
+
   private static final int CHARGE_STEP_BYTES = 16 << 10;
 
   private final RequestQueue queue;
@@ -128,7 +132,7 @@ public final class Request implements AutoCloseable {
 
     @Override
     public void returned(byte[] row) {
-      if (hasRoomFor(row.length)) {
+      if (hasRoomFor(row.length + ROW_OVERHEAD_BYTES)) {
         rows.add(row);
       } else {
         outgrown();
@@ -163,6 +167,11 @@ public final class Request implements AutoCloseable {
     public void abandoned(WeirException cause) {
       onEnd.accept(Request.this);
       fail(cause);
+    }
+
+    @Override
+    public boolean isWaiting() {
+      return !answer.isDone();
     }
 
     private void note(int payload, String stage, WeirException cause, boolean toOrigin) {

@@ -27,4 +27,9 @@ public interface Caller {
 
   /** Some record is not durable and never will be. Others may be. */
   void abandoned(WeirException cause);
+
+  /** False once the caller has had an answer without the engine's, such as a timeout. */
+  default boolean isWaiting() {
+    return true;
+  }
 }

@@ -2,12 +2,18 @@ package dev.weir.engine.chain;
 
 import dev.weir.api.chain.WorkerContext;
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import org.jspecify.annotations.Nullable;
 
 /** What the stages of one worker share: the record in hand, and the way to error handling. */
 public abstract class ChainHost implements WorkerContext {
+  /** A fan-out offers a pause at every 16th child, besides those that are asked for. */
+  private static final int PAUSE_MASK = 15;
+
   private long payloads;
+  private long deliveries;
+  private boolean isPauseDue;
   private int child;
   private boolean resumed;
   private boolean failed;
@@ -39,10 +45,28 @@ public abstract class ChainHost implements WorkerContext {
   protected abstract int payloadIndex();
 
   /**
-   * Keeps the payload in hand uncommitted, and runs {@code rest} for it once {@code awaited} is
-   * settled after the stage at {@code depth}.
+   * Keeps the payload in hand uncommitted, and retries the record once what it awaits is settled.
+   * Returns false if there is no room for it.
    */
-  protected abstract void postpone(Receipt awaited, int depth, Runnable rest);
+  protected abstract boolean postpone(Duplicate duplicate);
+
+  /** The most that each of the chain's own buffers may take, beside the worker's budget. */
+  protected long spareBytes() {
+    return Long.MAX_VALUE;
+  }
+
+  /**
+   * Called between two children of a payload. Lets the worker do its other work if that is overdue,
+   * and waits while the sinks are full.
+   *
+   * @throws Halt if the rest of the payload is given up
+   */
+  protected void pause() {}
+
+  /** As {@link #pause}, but waits until the sinks have answered for every row so far. */
+  protected void awaitDelivery() {
+    deliveries++;
+  }
 
   /** Makes an error record of the record in hand. */
   protected abstract void sendToError(Stage stage, Object current, WeirException failure);
@@ -73,7 +97,7 @@ public abstract class ChainHost implements WorkerContext {
   }
 
   /** A sink may halt while no payload is in hand, and must not be given the last one's cause. */
-  protected final void forgetHalt() {
+  public final void forgetHalt() {
     halt = null;
   }
 
@@ -102,6 +126,39 @@ public abstract class ChainHost implements WorkerContext {
     child = number;
   }
 
+  /** Turns to the next child of the payload in hand, after a pause if one is due. */
+  public final void nextChild(int number) {
+    if (isPauseDue || (number & PAUSE_MASK) == 0) {
+      beforeChild(number);
+    }
+    child = number;
+  }
+
+  private void beforeChild(int number) {
+    isPauseDue = false;
+    if (number < 0) {
+      throw halt(
+          Errors.VALUE_INVALID.because("a payload has fanned out to over 2,147,483,647 records"));
+    }
+    Receipt receipt = receipt();
+    if (receipt.parentBytes() > spareBytes()) {
+      awaitDelivery();
+      receipt.parents().trim(payloadIndex(), receipt.waitsAfter(-1));
+    } else {
+      pause();
+    }
+  }
+
+  /** Has a fan-out that is under way {@link #pause} before its next child. */
+  public final void askForPause() {
+    isPauseDue = true;
+  }
+
+  /** How often {@link #awaitDelivery} has returned. */
+  final long deliveries() {
+    return deliveries;
+  }
+
   /** Takes up a postponed record, whose siblings have gone ahead. */
   protected final void resumeChild(int number) {
     child = number;
@@ -112,7 +169,8 @@ public abstract class ChainHost implements WorkerContext {
     return resumed;
   }
 
-  final Halt halt(WeirException failure) {
+  /** What unwinds the chain. The first failure of a payload stays its cause. */
+  public final Halt halt(WeirException failure) {
     if (halt == null) {
       halt = new Halt(failure);
     }

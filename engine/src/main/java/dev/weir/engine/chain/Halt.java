@@ -9,14 +9,24 @@ import dev.weir.api.source.Payload;
 /** Unwinds the chain when a record can go neither on nor to error handling. */
 public final class Halt extends RuntimeException {
   private final WeirException failure;
+  private boolean isUntraced;
 
   Halt(WeirException failure) {
     super(failure.getMessage(), null, false, false);
     this.failure = failure;
   }
 
-  /** Adds the payload's position to a failure that stops its lane. */
+  /** The record at fault has been held back, so it may not be of the payload in hand. */
+  Halt untraced() {
+    isUntraced = true;
+    return this;
+  }
+
+  /** Adds the payload's position to a failure that stops its lane, if it is that payload's. */
   public static WeirException locate(Throwable thrown, Meta payload) {
+    if (thrown instanceof Halt halt && halt.isUntraced) {
+      return halt.failure;
+    }
     String file = payload instanceof Payload whole ? whole.file() : null;
     return failureOf(thrown)
         .with(ErrorField.FILE, file)

@@ -16,9 +16,11 @@ import java.util.TreeMap;
 public final class Parents {
   private static final int FIRST_RESUMED = 1 << 30;
   private static final int CHILDREN_OF_RESUMED = 1 << 14;
+  private static final int NOTE_BYTES = 80;
 
   private final Map<Key, NavigableMap<Integer, Integer>> byFirstChild = new HashMap<>(0);
   private final BitSet unreadable = new BitSet(0);
+  private long notes;
 
   /**
    * @param depth 1 for the chain's first fan-out
@@ -46,6 +48,25 @@ public final class Parents {
     byFirstChild
         .computeIfAbsent(new Key(payload, depth), _ -> new TreeMap<>())
         .put(firstChild, parent);
+    notes++;
+  }
+
+  /** Of the notes since the last {@link #trim}. */
+  long sizeBytes() {
+    return notes * NOTE_BYTES;
+  }
+
+  /**
+   * Keeps only the ancestors of the record in hand, once all others have been answered for.
+   *
+   * @param keepsAll whether some record still waits, and needs its path
+   */
+  void trim(int payload, boolean keepsAll) {
+    notes = 0;
+    if (!keepsAll) {
+      byFirstChild.keySet().removeIf(key -> key.payload != payload);
+      byFirstChild.values().forEach(noted -> noted.headMap(noted.lastKey()).clear());
+    }
   }
 
   /** The path of the record with the number {@code child} after {@code depth} fan-outs. */

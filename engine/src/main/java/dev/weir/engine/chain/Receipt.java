@@ -29,7 +29,22 @@ public final class Receipt {
 
   /** Whether every record that has passed the stage at this depth has been answered for. */
   public boolean isSettledAfter(int depth) {
-    return open == 0 && waitingByDepth.higherKey(depth) == null;
+    return open == 0 && !waitsAfter(depth);
+  }
+
+  /** Whether a record of the batch waits in a later stage than that at this depth. */
+  boolean waitsAfter(int depth) {
+    return waitingByDepth.higherKey(depth) != null;
+  }
+
+  /** Roughly what the notes of its {@link #parents()} take. */
+  public long parentBytes() {
+    return parents == null ? 0 : parents.sizeBytes();
+  }
+
+  /** No record of the batch can fail any more, so none needs its path. */
+  public void forgetParents() {
+    parents = null;
   }
 
   public Parents parents() {

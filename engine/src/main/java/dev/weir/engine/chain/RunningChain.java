@@ -89,8 +89,17 @@ public final class RunningChain<I> {
         && filters.stream().allMatch(filter -> TombstoneFilter.passes(filter, tombstone));
   }
 
-  public void flush() {
-    tellHolders(StageLifecycle::flush);
+  /** Returns whether a stage still holds anything. */
+  public boolean flush() {
+    List<StageLifecycle> holding = new ArrayList<>(0);
+    tellHolders(
+        lifecycle -> {
+          lifecycle.flush();
+          if (lifecycle.isHolding()) {
+            holding.add(lifecycle);
+          }
+        });
+    return !holding.isEmpty();
   }
 
   /**
@@ -126,7 +135,7 @@ public final class RunningChain<I> {
       try {
         event.accept(holder.lifecycle);
       } catch (Throwable e) {
-        throw holder.stage.outageOrBug(e);
+        throw holder.stage.untraced(holder.stage.outageOrBug(e));
       }
       host.rethrowHalt();
     }

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -15,21 +16,39 @@ import org.jspecify.annotations.Nullable;
  * known only once its record is delivered, so a different record with that key waits until then.
  */
 final class SeenKeys {
+  /** A longer key is remembered by its digest. */
+  private static final int MAX_KEY_BYTES = 256;
+
+  /** A larger record is not kept to recognise its copies, which then wait like any duplicate. */
+  private static final int MAX_RECORD_BYTES = 64 << 10;
+
   private final Function<Object, @Nullable Object> key;
   private final int maxKeys;
   private final int depth;
   private final SequencedMap<Object, First> firsts = new LinkedHashMap<>();
-  private final Deque<First> undelivered = new ArrayDeque<>();
+  private final Deque<First> withRecord = new ArrayDeque<>();
+  private @Nullable First inChain;
+  private long longKeyBytes;
+  private long recordBytes;
 
   private static final class First {
     final Receipt receipt;
     final int payload;
+
+    /** {@link ChainHost#deliveries()} when the record had been through the rest of the chain. */
+    long deliveries = Long.MAX_VALUE;
+
+    long longKeyBytes;
+    int recordBytes;
     @Nullable Object record;
 
-    First(Receipt receipt, int payload, Object record) {
+    First(Receipt receipt, int payload) {
       this.receipt = receipt;
       this.payload = payload;
-      this.record = record;
+    }
+
+    boolean hasFault() {
+      return receipt.hasFault(payload);
     }
   }
 
@@ -41,8 +60,11 @@ final class SeenKeys {
   }
 
   @Nullable Object keyOf(Object record) {
-    Object value = key.apply(record);
-    return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
+    Object given = key.apply(record);
+    Object value = given instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : given;
+    return value == null || HeapSize.of(value, MAX_KEY_BYTES) <= MAX_KEY_BYTES
+        ? value
+        : Objects.requireNonNullElse(KeyDigest.of(value), value);
   }
 
   /**
@@ -51,31 +73,80 @@ final class SeenKeys {
    */
   boolean admit(Object recordKey, Object record, Stage stage, Collector<Object> again) {
     ChainHost host = stage.host();
+    if (inChain != null) {
+      inChain.deliveries = host.deliveries();
+      inChain = null;
+    }
     First first = firsts.get(recordKey);
-    if (first == null || first.receipt.hasFault(first.payload)) {
-      remember(recordKey, new First(host.receipt(), host.payloadIndex(), record));
-      return true;
+    if (first != null && !first.hasFault()) {
+      // Dropping a copy at once would tell its caller that it is durable before the first one is.
+      boolean sharesFate = !host.takesRequests() || first.receipt.equals(host.receipt());
+      if (sharesFate && record.equals(first.record)) {
+        stage.countFiltered();
+        return false;
+      }
+      if (dropsFor(first, stage) || waitsFor(first, record, stage, again)) {
+        return false;
+      }
     }
-    // Dropping a copy at once would tell its caller that it is durable before the first one is.
-    boolean sharesFate = !host.takesRequests() || first.receipt.equals(host.receipt());
-    if (first.receipt.isSettledAfter(depth) || (sharesFate && record.equals(first.record))) {
-      stage.countFiltered();
-    } else {
-      host.postpone(first.receipt, depth, () -> again.collect(record));
-    }
-    return false;
+    remember(recordKey, record, host);
+    return true;
   }
 
-  private void remember(Object recordKey, First first) {
-    firsts.putLast(recordKey, first);
-    if (firsts.size() > maxKeys) {
-      firsts.pollFirstEntry();
+  private boolean dropsFor(First first, Stage stage) {
+    boolean isAnswered =
+        first.receipt.isSettledAfter(depth)
+            || (first.deliveries < stage.host().deliveries() && !first.receipt.waitsAfter(depth));
+    boolean drops = isAnswered && !first.hasFault();
+    if (drops) {
+      stage.countFiltered();
     }
-    while (!undelivered.isEmpty()
-        && (undelivered.size() >= maxKeys
-            || undelivered.getFirst().receipt.isSettledAfter(depth))) {
-      undelivered.removeFirst().record = null;
+    return drops;
+  }
+
+  /** Postpones the record if there is room, and otherwise waits here. False lets it go on. */
+  private boolean waitsFor(First first, Object record, Stage stage, Collector<Object> again) {
+    ChainHost host = stage.host();
+    long bytes = HeapSize.of(record, host.spareBytes());
+    Duplicate duplicate =
+        new Duplicate(
+            first.receipt, depth, bytes, () -> dropsFor(first, stage), () -> again.collect(record));
+    if (host.postpone(duplicate)) {
+      return true;
     }
-    undelivered.addLast(first);
+    host.awaitDelivery();
+    return dropsFor(first, stage);
+  }
+
+  private void remember(Object recordKey, Object record, ChainHost host) {
+    long spareBytes = host.spareBytes();
+    First first = new First(host.receipt(), host.payloadIndex());
+    inChain = first;
+    // A key that has no digest is kept whole.
+    long keyBytes = recordKey instanceof KeyDigest ? 0 : HeapSize.of(recordKey, spareBytes);
+    first.longKeyBytes = keyBytes > MAX_KEY_BYTES ? keyBytes : 0;
+    First replaced = firsts.putLast(recordKey, first);
+    longKeyBytes += first.longKeyBytes - (replaced == null ? 0 : replaced.longKeyBytes);
+    while (firsts.size() > maxKeys || longKeyBytes > spareBytes) {
+      longKeyBytes -= firsts.pollFirstEntry().getValue().longKeyBytes;
+    }
+    keep(first, record, spareBytes);
+  }
+
+  /** Until a record is delivered, its exact copies can be dropped without a wait. */
+  private void keep(First first, Object record, long spareBytes) {
+    long bytes = HeapSize.of(record, MAX_RECORD_BYTES);
+    if (bytes <= MAX_RECORD_BYTES) {
+      first.record = record;
+      first.recordBytes = (int) bytes;
+      recordBytes += bytes;
+      withRecord.addLast(first);
+    }
+    while (!withRecord.isEmpty()
+        && (recordBytes > spareBytes || withRecord.getFirst().receipt.isSettledAfter(depth))) {
+      First oldest = withRecord.removeFirst();
+      recordBytes -= oldest.recordBytes;
+      oldest.record = null;
+    }
   }
 }

@@ -129,7 +129,17 @@ public final class Stage {
   public Halt halt(WeirException failure) {
     boolean retryable = failure.failureClass() == FailureClass.RETRYABLE;
     meter.countError(retryable ? FailureClass.RETRYABLE : FailureClass.FATAL);
-    return host.halt(failure.with(ErrorField.STAGE, name()));
+    Halt halt = host.halt(failure.with(ErrorField.STAGE, name()));
+    Outline chain = host.outline();
+    boolean isAfterChain = kind() != StageKind.DECODER && kind() != StageKind.OPERATOR;
+    return behindHolder || (isAfterChain && chain != null && chain.holdsRecords())
+        ? untraced(halt)
+        : halt;
+  }
+
+  /** A request fails as a whole, so any position in it will do. */
+  Halt untraced(Halt halt) {
+    return host.takesRequests() ? halt : halt.untraced();
   }
 
   public void publish() {
@@ -160,7 +170,7 @@ public final class Stage {
       childrenOf = host.payloadNumber();
       children = 0;
     }
-    host.takeChild(++children);
+    host.nextChild(++children);
   }
 
   /**

@@ -21,6 +21,11 @@ public final class ByteBudget {
     return usedBytes >= limitBytes;
   }
 
+  /** Past this, even a payload that is half done must wait. An ordinary one never gets so far. */
+  public boolean isOverdrawn() {
+    return usedBytes >= limitBytes + limitBytes / 4;
+  }
+
   public long limitBytes() {
     return limitBytes;
   }

@@ -17,6 +17,7 @@ final class LaneLedger {
 
   private final Lane lane;
   private final Deque<Ticket> tickets = new ArrayDeque<>();
+  private final Deque<Held> held = new ArrayDeque<>(0);
   private final LimitWatch earlyWatch;
   private final LimitWatch finalWatch;
   private long payloadsSeen;
@@ -28,21 +29,34 @@ final class LaneLedger {
   private volatile boolean withdrawn;
   private @Nullable Stall stall;
 
+  /** An offset whose tickets are released, and which waits for the rest of their group. */
+  private record Held(CommitGroup group, long nextOffset, long polledAtNanos) {}
+
   LaneLedger(Lane lane, LimitWatches watches) {
     this.lane = lane;
     this.earlyWatch = watches.newEarlyWatch();
     this.finalWatch = watches.newFinalWatch();
   }
 
-  Ticket open(PolledBatch batch, boolean holdsRecords, ByteBudget budget, long nowNanos) {
-    Ticket ticket = new Ticket(this, batch, payloadsSeen, holdsRecords, budget, nowNanos);
+  Ticket open(
+      PolledBatch batch,
+      boolean holdsRecords,
+      @Nullable CommitGroup group,
+      ByteBudget budget,
+      long nowNanos) {
+    Ticket ticket = new Ticket(this, batch, payloadsSeen, holdsRecords, group, budget, nowNanos);
     payloadsSeen += ticket.size();
     mergeLastTickets();
     tickets.addLast(ticket);
     return ticket;
   }
 
-  /** Behind one slow delivery, tickets that have nothing left to say would pile up. */
+  /** The last ticket has given up its last payloads, which the next will have. */
+  void takeBack(int payloads) {
+    payloadsSeen -= payloads;
+  }
+
+  /** Behind one slow delivery, spent tickets would pile up. */
   private void mergeLastTickets() {
     Ticket last = tickets.pollLast();
     if (last != null) {
@@ -65,6 +79,7 @@ final class LaneLedger {
         pass(ticket, nowNanos);
       }
     }
+    passGroups();
   }
 
   private void pass(Ticket ticket, long nowNanos) {
@@ -74,10 +89,37 @@ final class LaneLedger {
       stall(exceeded, nowNanos);
       throw exceeded.with(ErrorField.LANE, lane);
     }
-    if (committable == NOTHING) {
-      committableSinceNanos = ticket.polledAtNanos();
+    CommitGroup group = ticket.group();
+    if (group == null) {
+      allow(ticket.nextOffset(), ticket.polledAtNanos());
+      return;
     }
-    committable = ticket.nextOffset();
+    Held last = held.peekLast();
+    boolean covers =
+        last != null
+            && (last.group.equals(group) || (last.group.isDelivered() && group.isDelivered()));
+    long polledAtNanos = covers ? held.removeLast().polledAtNanos : ticket.polledAtNanos();
+    held.addLast(new Held(group, ticket.nextOffset(), polledAtNanos));
+  }
+
+  private void passGroups() {
+    while (!held.isEmpty() && held.getFirst().group.isDelivered()) {
+      Held first = held.removeFirst();
+      allow(first.nextOffset, first.polledAtNanos);
+    }
+    Stall failure = held.isEmpty() ? null : held.getFirst().group.failure();
+    if (failure != null) {
+      ended = true;
+      held.clear();
+      stall(failure.cause(), failure.sinceNanos());
+    }
+  }
+
+  private void allow(long nextOffset, long polledAtNanos) {
+    if (committable == NOTHING) {
+      committableSinceNanos = polledAtNanos;
+    }
+    committable = nextOffset;
   }
 
   /** As {@link Ticket#checkLaneSoFar}. */
@@ -116,8 +158,8 @@ final class LaneLedger {
     return withdrawn;
   }
 
-  boolean hasTickets() {
-    return !tickets.isEmpty();
+  boolean awaitsDelivery() {
+    return !tickets.isEmpty() || !held.isEmpty();
   }
 
   /** When the oldest batch that is not yet committed was polled, or {@code Long.MAX_VALUE}. */
@@ -125,6 +167,9 @@ final class LaneLedger {
     long stalled = stall == null ? Long.MAX_VALUE : stall.sinceNanos();
     if (committable != NOTHING) {
       return Math.min(stalled, committableSinceNanos);
+    }
+    if (!held.isEmpty()) {
+      return Math.min(stalled, held.getFirst().polledAtNanos);
     }
     return tickets.isEmpty() ? stalled : Math.min(stalled, tickets.getFirst().polledAtNanos());
   }
@@ -141,7 +186,7 @@ final class LaneLedger {
 
   /** Whether all that has been read is delivered and committed. */
   boolean isClean() {
-    return tickets.isEmpty() && committable == NOTHING && stall == null;
+    return !awaitsDelivery() && committable == NOTHING && stall == null;
   }
 
   Lane lane() {

@@ -21,6 +21,9 @@ public final class Ledger {
   /** The lanes that are not clean, so that a step's cost does not grow with the finished ones. */
   private final Set<LaneLedger> active = new LinkedHashSet<>();
 
+  /** The group of which the chain's stages may hold records. */
+  private @Nullable CommitGroup group;
+
   public Ledger(LimitWatches watches, ByteBudget budget) {
     this.watches = watches;
     this.budget = budget;
@@ -34,7 +37,36 @@ public final class Ledger {
   public Ticket open(PolledBatch batch, boolean holdsRecords, long nowNanos) {
     LaneLedger lane = lanes.computeIfAbsent(batch.lane(), key -> new LaneLedger(key, watches));
     active.add(lane);
-    return lane.open(batch, holdsRecords, budget, nowNanos);
+    return lane.open(batch, holdsRecords, group, budget, nowNanos);
+  }
+
+  /** The tickets from now on are committed only together, after {@link #closeGroup()}. */
+  public void openGroup(long nowNanos) {
+    if (group == null) {
+      group = new CommitGroup(nowNanos);
+    }
+  }
+
+  /** The stages hold nothing, or nothing that will go out. */
+  public void closeGroup() {
+    if (group != null) {
+      group.close();
+      group = null;
+    }
+  }
+
+  public boolean isGroupOpen() {
+    return group != null;
+  }
+
+  /** For how long the open group has kept commits back. */
+  public long groupAgeNanos(long nowNanos) {
+    return group == null ? 0 : nowNanos - group.openedAtNanos();
+  }
+
+  /** Whether all that the stages hold will be read again. */
+  public boolean hasGroupFailed() {
+    return group != null && group.failure() != null;
   }
 
   /**
@@ -45,7 +77,7 @@ public final class Ledger {
     active.add(lane);
     PolledBatch batch =
         new PolledBatch(placeholder.lane(), List.of(placeholder), LaneLedger.NOTHING, 0);
-    return lane.open(batch, true, budget, nowNanos);
+    return lane.open(batch, true, group, budget, nowNanos);
   }
 
   /**
@@ -78,7 +110,7 @@ public final class Ledger {
   }
 
   public boolean awaitsDelivery(Set<Lane> among) {
-    return active.stream().anyMatch(lane -> lane.hasTickets() && among.contains(lane.lane()));
+    return active.stream().anyMatch(lane -> lane.awaitsDelivery() && among.contains(lane.lane()));
   }
 
   /** Forgets lanes that have moved away, and returns whether all that they gave was delivered. */
@@ -89,7 +121,7 @@ public final class Ledger {
       if (lane != null) {
         active.remove(lane);
         lane.withdraw();
-        delivered &= !lane.hasTickets() && lane.stall() == null;
+        delivered &= !lane.awaitsDelivery() && lane.stall() == null;
       }
     }
     return delivered;

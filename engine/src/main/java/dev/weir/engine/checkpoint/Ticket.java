@@ -10,6 +10,7 @@ import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.engine.chain.Receipt;
 import dev.weir.engine.errors.Replayed;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -26,11 +27,12 @@ public final class Ticket {
   private final ByteBudget budget;
   private final long polledAtNanos;
   private final long firstOrdinal;
-  private final long retainedBytes;
-  private final int size;
   private final boolean holdsRecords;
-  private final int[] goodRows;
+  private final @Nullable CommitGroup group;
   private final Receipt receipt = new Receipt();
+  private long retainedBytes;
+  private int size;
+  private int[] goodRows;
   private @Nullable Caller caller;
   private @Nullable WeirException callerFailure;
   private final boolean isRequest;
@@ -48,6 +50,7 @@ public final class Ticket {
       PolledBatch batch,
       long firstOrdinal,
       boolean holdsRecords,
+      @Nullable CommitGroup group,
       ByteBudget budget,
       long nowNanos) {
     this.lane = lane;
@@ -55,6 +58,7 @@ public final class Ticket {
     this.polledAtNanos = nowNanos;
     this.firstOrdinal = firstOrdinal;
     this.holdsRecords = holdsRecords;
+    this.group = group;
     this.caller = batch.caller();
     this.isRequest = caller != null;
     this.payloads = batch.payloads();
@@ -65,6 +69,9 @@ public final class Ticket {
     this.retainedBytes = batch.retainedBytes();
     budget.charge(retainedBytes);
     receipt.expect(holds);
+    if (group != null) {
+      group.expect(1);
+    }
   }
 
   public Lane lane() {
@@ -141,6 +148,13 @@ public final class Ticket {
     return receipt;
   }
 
+  /** The batch has been through the chain, and what that has noted stays until the release. */
+  public void chargeNotes() {
+    long bytes = receipt.parentBytes();
+    budget.charge(bytes);
+    retainedBytes += bytes;
+  }
+
   public void hold() {
     holdPostponed();
     receipt.expect(1);
@@ -164,6 +178,10 @@ public final class Ticket {
     if (--holds == 0) {
       payloads = List.of();
       budget.refund(retainedBytes);
+      receipt.forgetParents();
+      if (group != null) {
+        group.expect(-1);
+      }
       if (caller != null) {
         answer(caller);
         caller = null;
@@ -199,6 +217,25 @@ public final class Ticket {
     }
   }
 
+  /** Whether this payload is left for the next reader. */
+  public boolean hasEndedAt(int payload) {
+    return end <= payload;
+  }
+
+  /** Gives up the payloads from this one on, which no stage has seen, as a batch of their own. */
+  public PolledBatch cutAt(int payload) {
+    long restBytes = retainedBytes * (size - payload) / size;
+    PolledBatch rest =
+        new PolledBatch(lane(), payloads.subList(payload, size), nextOffset, restBytes);
+    endAt(payload);
+    lane.takeBack(size - payload);
+    budget.refund(restBytes);
+    retainedBytes -= restBytes;
+    size = payload;
+    goodRows = Arrays.copyOf(goodRows, payload);
+    return rest;
+  }
+
   /** A record of this payload will not be delivered, so the lane stalls before it. */
   public void failAt(int payload, WeirException cause, long nowNanos) {
     endAt(holdsRecords ? 0 : payload);
@@ -209,16 +246,21 @@ public final class Ticket {
     if (!isRequest || !failsRequestAlone(cause)) {
       lane.stall(cause, nowNanos);
     }
+    if (group != null) {
+      group.fail(new Stall(cause, nowNanos));
+    }
   }
 
   /**
    * Whether what a caller sent may have caused a failure that would stop any other pipeline: the
-   * policy {@code fail}, or a bug that a payload has met. Only that request then fails.
+   * policy {@code fail}, a bug that a payload has met, or a fan-out that has no end. Only that
+   * request then fails.
    */
   public static boolean failsRequestAlone(WeirException failure) {
     return failure.field(ErrorField.OFFSET) != null
         && (failure.failureClass() == FailureClass.RECORD
             || failure.descriptor().equals(Errors.SCHEMA_MISMATCH)
+            || failure.descriptor().equals(Errors.REQUEST_TOO_LARGE)
             || failure.descriptor().equals(Errors.INTERNAL_FAILURE));
   }
 
@@ -226,18 +268,30 @@ public final class Ticket {
     return holds == 0;
   }
 
-  /** Whether all that it has left to say is its offset, which a later ticket says too. */
+  /** True if a later ticket's offset covers this one, so that it can be dropped. */
   boolean isSpent() {
-    return isReleased() && errors == null && !isCutShort();
+    return isReleased()
+        && errors == null
+        && !isCutShort()
+        && (group == null || group.isDelivered());
+  }
+
+  @Nullable CommitGroup group() {
+    return group;
   }
 
   /**
    * Whether its rows should no longer be sent: another reader has the lane, and a late write could
-   * replace a newer one. Rows that stages have held back may be of committed payloads, so they
-   * always go, as do those of a request, which no reader reads again. Any thread may ask.
+   * replace a newer one. Rows that stages have held back may be of other lanes, so they always go,
+   * as do those of a request, which no reader reads again. Any thread may ask.
    */
   public boolean isWithdrawn() {
-    return !holdsRecords && !isRequest && lane.isWithdrawn();
+    return !holdsRecords && !isRequest && hasLostLane();
+  }
+
+  /** Whether its lane has moved away, or its reader is closed. */
+  public boolean hasLostLane() {
+    return lane.isWithdrawn();
   }
 
   /** Whether its lane must not move past it. A request's failure is its caller's to make good. */

@@ -1,16 +1,20 @@
 package dev.weir.engine.output;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.Metrics;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Meta;
 import dev.weir.engine.chain.ChainHost;
+import dev.weir.engine.chain.Duplicate;
 import dev.weir.engine.chain.Receipt;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.run.RunContext;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The payload that one worker has in hand, as its chain and its outputs see it. */
@@ -20,6 +24,21 @@ public final class Cursor extends ChainHost {
   private final Outputs outputs;
   private @Nullable Ticket ticket;
   private int payload;
+  private @Nullable Pacer pacer;
+  private boolean paused;
+
+  /** The worker's other work, while its chain stands still in the middle of a payload. */
+  public interface Pacer {
+    /** Whether that work is overdue. Asked often. */
+    boolean isDue();
+
+    /**
+     * Does that work once, and again for as long as {@code blocked} is true.
+     *
+     * @return why the rest of the payload is given up, or null
+     */
+    @Nullable WeirException workWhile(BooleanSupplier blocked, Ticket ticket, int payload);
+  }
 
   Cursor(RunContext run, int worker, Outputs outputs) {
     this.run = run;
@@ -44,6 +63,15 @@ public final class Cursor extends ChainHost {
     ticket = origin.ticket();
     moveTo(origin.payload());
     resumeChild(origin.child());
+  }
+
+  public void pauseWith(Pacer worker) {
+    pacer = worker;
+  }
+
+  /** Whether the chain is in the middle of a call, and must not be entered. */
+  public boolean isPaused() {
+    return paused;
   }
 
   public void leave() {
@@ -112,8 +140,49 @@ public final class Cursor extends ChainHost {
   }
 
   @Override
-  protected void postpone(Receipt awaited, int depth, Runnable rest) {
-    outputs.postponed().add(origin(), awaited, depth, rest);
+  protected boolean postpone(Duplicate duplicate) {
+    return outputs.postponed().add(origin(), duplicate);
+  }
+
+  @Override
+  protected long spareBytes() {
+    return outputs.spareBytes();
+  }
+
+  @Override
+  protected void pause() {
+    if (outputs.isOverdrawn() || requireNonNull(pacer).isDue()) {
+      pauseWhile(outputs::isOverdrawn);
+    }
+  }
+
+  @Override
+  protected void awaitDelivery() {
+    pauseWhile(
+        () -> {
+          outputs.sealAll();
+          return outputs.isBusy();
+        });
+    super.awaitDelivery();
+    outputs.postponed().dropDuplicates();
+  }
+
+  private void pauseWhile(BooleanSupplier blocked) {
+    rethrowHalt();
+    WeirException givenUp;
+    paused = true;
+    try {
+      givenUp = requireNonNull(pacer).workWhile(blocked, ticket(), payload);
+    } finally {
+      paused = false;
+
+      // A halt meanwhile was a sink's, which the worker has dealt with.
+      forgetHalt();
+      outputs.endPump();
+    }
+    if (givenUp != null) {
+      throw halt(givenUp);
+    }
   }
 
   Origin origin() {

@@ -7,7 +7,9 @@ import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.binding.Binder;
+import dev.weir.engine.chain.HeapSize;
 import dev.weir.engine.chain.Stage;
+import dev.weir.engine.checkpoint.ByteBudget;
 import dev.weir.engine.delivery.SinkDelivery;
 import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.errors.ErrorRows;
@@ -29,6 +31,7 @@ final class ErrorOutput implements SinkOutput.Owner {
 
   private final RunContext run;
   private final SinkOutput.Owner worker;
+  private final ByteBudget budget;
   private final ErrorRecorder recorder;
   private final SinkDelivery delivery;
   private final SinkOutput<Row> destination;
@@ -38,10 +41,12 @@ final class ErrorOutput implements SinkOutput.Owner {
    * What the fallback would get, since a destination gives back only its own form of a row. The key
    * travels with the row in place of its child's number.
    */
-  private final Map<Integer, Row> unsettled = new HashMap<>();
+  private final Map<Integer, Unsettled> unsettled = new HashMap<>();
 
   private int lastKey;
   private boolean warned;
+
+  private record Unsettled(Row record, long bytes) {}
 
   /** Makes the output of one of the two sinks. */
   interface Opener {
@@ -49,7 +54,12 @@ final class ErrorOutput implements SinkOutput.Owner {
   }
 
   /** Fails if the destination's table cannot take error records. */
-  ErrorOutput(RunContext run, SinkOutput.Owner worker, SinkDelivery delivery, Opener opener) {
+  ErrorOutput(
+      RunContext run,
+      SinkOutput.Owner worker,
+      SinkDelivery delivery,
+      ByteBudget budget,
+      Opener opener) {
     try {
       Binder.checkFit(ErrorTable.STRUCT, delivery.table());
     } catch (WeirException mismatch) {
@@ -59,6 +69,7 @@ final class ErrorOutput implements SinkOutput.Owner {
     }
     this.run = run;
     this.worker = worker;
+    this.budget = budget;
     this.recorder = new ErrorRecorder(run);
     this.delivery = delivery;
     boolean hasFallback = run.plan().errors().fallback() != null;
@@ -87,10 +98,15 @@ final class ErrorOutput implements SinkOutput.Owner {
       Row record = ErrorRows.toRow(made);
       lastKey = lastKey % Integer.MAX_VALUE + 1;
       if (fallback != null) {
-        unsettled.put(lastKey, record);
+        long bytes = HeapSize.of(record, budget.limitBytes());
+        budget.charge(bytes);
+        unsettled.put(lastKey, new Unsettled(record, bytes));
       }
       destination.add(
           ErrorTable.fit(record, delivery.table()), origin.ticket(), origin.payload(), lastKey);
+      if (budget.isSpent() && !destination.hasInFlight()) {
+        destination.sealAll();
+      }
     } catch (Throwable e) {
       throw destination.stage().bug(e);
     }
@@ -107,15 +123,24 @@ final class ErrorOutput implements SinkOutput.Owner {
           requireNonNull(run.plan().errors().fallback()).description(),
           failure.getMessage());
     }
-    Row record = requireNonNull(unsettled.remove(origin.child()));
+    Row record = requireNonNull(take(origin.child()));
     requireNonNull(fallback).add(record, origin.ticket(), origin.payload(), 0);
   }
 
   @Override
   public void settled(Provenance rows) {
     for (int row = 0; row < rows.rows() && !unsettled.isEmpty(); row++) {
-      unsettled.remove(rows.origin(row).child());
+      take(rows.origin(row).child());
     }
+  }
+
+  private @Nullable Row take(int key) {
+    Unsettled taken = unsettled.remove(key);
+    if (taken == null) {
+      return null;
+    }
+    budget.refund(taken.bytes);
+    return taken.record;
   }
 
   @Override

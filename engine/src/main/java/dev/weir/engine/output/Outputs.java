@@ -37,7 +37,7 @@ public final class Outputs implements SinkOutput.Owner {
   private final ErrorOutput errors;
   private final List<SinkOutput<?>> all = new ArrayList<>();
   private final List<SinkOutput<?>> unconditional = new ArrayList<>();
-  private final Postponed postponed = new Postponed();
+  private final Postponed postponed;
   private final List<Stage> stages = new ArrayList<>();
   private final @Nullable ChangeRouter changes;
   private final Collector<Object> collector;
@@ -62,6 +62,7 @@ public final class Outputs implements SinkOutput.Owner {
     this.cursor = new Cursor(run, worker, this);
     this.budget = new ByteBudget(run.workerBudgetBytes());
     this.errorBudget = new ByteBudget(Math.min(budget.limitBytes() / 4, MAX_ERROR_BUDGET_BYTES));
+    this.postponed = new Postponed(spareBytes());
     this.usedBytes =
         run.metrics()
             .gauge(
@@ -73,6 +74,7 @@ public final class Outputs implements SinkOutput.Owner {
             run,
             this,
             deliveries.apply(Plan.ERRORS_STAGE),
+            errorBudget,
             (name, policy, owner) ->
                 new SinkOutput<>(
                     run,
@@ -181,7 +183,7 @@ public final class Outputs implements SinkOutput.Owner {
 
   /** Seals what is due, and returns when the next batch is. */
   public long step(long nowNanos) {
-    postponed.resume(cursor, nowNanos);
+    resumePostponed(nowNanos);
     long nextDueNanos = Long.MAX_VALUE;
     for (SinkOutput<?> output : all) {
       nextDueNanos = Math.min(nextDueNanos, output.step(nowNanos));
@@ -190,8 +192,14 @@ public final class Outputs implements SinkOutput.Owner {
   }
 
   public void sealAll() {
-    postponed.resume(cursor, run.scheduler().nanoTime());
+    resumePostponed(run.scheduler().nanoTime());
     all.forEach(SinkOutput::sealAll);
+  }
+
+  private void resumePostponed(long nowNanos) {
+    if (!cursor.isPaused()) {
+      postponed.resume(cursor, nowNanos);
+    }
   }
 
   /** Seals without lingering, wherever a write could start at once. */
@@ -210,6 +218,22 @@ public final class Outputs implements SinkOutput.Owner {
         && !any(SinkOutput::isWellSupplied)
         && !any(SinkOutput::isAwaitingTable)
         && !isRecovering();
+  }
+
+  /** Whether a payload that is half done must wait before its next record. */
+  public boolean isOverdrawn() {
+    return ((budget.isOverdrawn() || errorBudget.isOverdrawn()) && any(SinkOutput::hasInFlight))
+        || any(SinkOutput::isAwaitingTable);
+  }
+
+  /** The most that each of the chain's own buffers may take. */
+  long spareBytes() {
+    return budget.limitBytes() / 8;
+  }
+
+  /** Has the pump take no further payload in hand before the worker's next step. */
+  void endPump() {
+    interrupted = true;
   }
 
   /**
@@ -258,6 +282,7 @@ public final class Outputs implements SinkOutput.Owner {
   @Override
   public void interruptReading(Stage by) {
     interrupted = true;
+    cursor.askForPause();
   }
 
   private boolean any(Predicate<SinkOutput<?>> condition) {

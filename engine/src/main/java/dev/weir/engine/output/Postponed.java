@@ -3,8 +3,8 @@ package dev.weir.engine.output;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.WeirException;
+import dev.weir.engine.chain.Duplicate;
 import dev.weir.engine.chain.Halt;
-import dev.weir.engine.chain.Receipt;
 import dev.weir.engine.checkpoint.Ticket;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -15,17 +15,55 @@ import java.util.TreeMap;
 
 /** Records that wait, in the middle of the chain, for what becomes of earlier ones. */
 final class Postponed {
+  private static final int ENTRY_BYTES = 160;
+
   /** Deepest first: a record may wait for one in a later stage, but never in an earlier one. */
   private final Map<Integer, Deque<Entry>> byDepth = new TreeMap<>(Comparator.reverseOrder());
 
-  private record Entry(Origin origin, Receipt awaited, Runnable rest) {}
+  private final long limitBytes;
+  private long usedBytes;
+  private boolean hasGrown;
 
-  void add(Origin origin, Receipt awaited, int depth, Runnable rest) {
+  private record Entry(Origin origin, Duplicate duplicate) {
+    long bytes() {
+      return duplicate.bytes() + ENTRY_BYTES;
+    }
+  }
+
+  Postponed(long limitBytes) {
+    this.limitBytes = limitBytes;
+  }
+
+  /** Returns false if there is no room. */
+  boolean add(Origin origin, Duplicate duplicate) {
+    if (usedBytes >= limitBytes) {
+      return false;
+    }
+    Entry entry = new Entry(origin, duplicate);
+    usedBytes += entry.bytes();
+    hasGrown = true;
     origin.ticket().holdPostponed();
-    origin.ticket().receipt().waitAt(depth, 1);
-    byDepth
-        .computeIfAbsent(depth, _ -> new ArrayDeque<>())
-        .addLast(new Entry(origin, awaited, rest));
+    origin.ticket().receipt().waitAt(duplicate.depth(), 1);
+    byDepth.computeIfAbsent(duplicate.depth(), _ -> new ArrayDeque<>()).addLast(entry);
+    return true;
+  }
+
+  /** Makes room, once the sinks have answered for every row. It runs no stage. */
+  void dropDuplicates() {
+    if (!hasGrown) {
+      return;
+    }
+    hasGrown = false;
+    for (Deque<Entry> entries : byDepth.values()) {
+      for (int left = entries.size(); left > 0; left--) {
+        Entry entry = entries.removeFirst();
+        if (entry.duplicate.drop().getAsBoolean()) {
+          release(entry);
+        } else {
+          entries.addLast(entry);
+        }
+      }
+    }
   }
 
   /** Sends on, in order, those whose wait is over. */
@@ -38,25 +76,32 @@ final class Postponed {
     }
   }
 
-  private static void resume(int depth, Deque<Entry> entries, Cursor cursor, long nowNanos) {
+  private void resume(int depth, Deque<Entry> entries, Cursor cursor, long nowNanos) {
     for (int left = entries.size();
-        left > 0 && entries.getFirst().awaited.isSettledAfter(depth);
+        left > 0
+            && !entries.isEmpty()
+            && entries.getFirst().duplicate.awaited().isSettledAfter(depth);
         left--) {
       Entry entry = entries.removeFirst();
       Ticket ticket = entry.origin.ticket();
       int payload = entry.origin.payload();
       try {
         cursor.returnTo(entry.origin);
-        entry.rest.run();
+        entry.duplicate.retry().run();
       } catch (Throwable e) {
         WeirException failure = Halt.locate(e, ticket.payload(payload));
         ticket.failAt(payload, failure, nowNanos);
         throw failure;
       } finally {
         cursor.leave();
-        ticket.receipt().waitAt(depth, -1);
-        ticket.releasePostponed();
+        release(entry);
       }
     }
+  }
+
+  private void release(Entry entry) {
+    usedBytes -= entry.bytes();
+    entry.origin.ticket().receipt().waitAt(entry.duplicate.depth(), -1);
+    entry.origin.ticket().releasePostponed();
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.engine.run;
 
 import dev.weir.api.Metrics;
 import dev.weir.api.request.ReplySink;
+import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.SourceContext;
@@ -11,10 +12,13 @@ import dev.weir.engine.errors.RecentErrors;
 import dev.weir.engine.metrics.PipelineMetrics;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
+import dev.weir.engine.plan.Route;
 import dev.weir.engine.plan.Tuning;
 import dev.weir.engine.schedule.Scheduler;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** The plan and the services of one run. */
 public record RunContext(
@@ -41,6 +45,7 @@ public record RunContext(
         metrics,
         plan.source().description(),
         recordType,
+        recordType.open() && plan.input().decoding().format().isSchemaless(),
         plan.mode().leavesSinksAlone(),
         takesChanges);
   }
@@ -81,6 +86,13 @@ public record RunContext(
   }
 
   @Override
+  public List<Sink> sinks() {
+    return Stream.concat(
+            plan.routes().stream().map(Route::sink), Stream.of(plan.errors().destination()))
+        .toList();
+  }
+
+  @Override
   public boolean responds() {
     return plan.errors().destination() instanceof ReplySink
         || plan.routes().stream().anyMatch(route -> route.sink() instanceof ReplySink);
@@ -92,6 +104,7 @@ public record RunContext(
       Metrics metrics,
       String sourceDescription,
       Type.Struct recordType,
+      boolean isSchemaless,
       boolean isCheck,
       boolean isChangeStream)
       implements SinkContext {

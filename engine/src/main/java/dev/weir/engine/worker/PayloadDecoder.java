@@ -23,12 +23,14 @@ import org.jspecify.annotations.Nullable;
 /** Decodes payloads with code that is generated for each schema on first sight. */
 final class PayloadDecoder<C, T> implements AutoCloseable {
   private static final int MAX_BOUND_SCHEMAS = 256;
+  private static final long MAX_BOUND_BYTES = 16 << 20;
 
   private final FormatReader<C> reader;
   private final Shape<T> shape;
   private final Predicate<Read<?>> admits;
   private final SequencedMap<InputSchema<C>, Decoder<C, T>> bound =
       new LinkedHashMap<>(16, 0.75f, true);
+  private long boundBytes;
   private @Nullable InputSchema<C> schema;
   private @Nullable Decoder<C, T> decoder;
   private Map<String, String> notes = Map.of();
@@ -93,13 +95,17 @@ final class PayloadDecoder<C, T> implements AutoCloseable {
   }
 
   private @Nullable Decoder<C, T> decoderFor(InputSchema<C> input) {
-    if (!bound.containsKey(input) && !admits.test(input.root())) {
-      return null;
+    Decoder<C, T> found = bound.get(input);
+    if (found != null || !admits.test(input.root())) {
+      return found;
     }
-    Decoder<C, T> found = bound.computeIfAbsent(input, _ -> Binder.decoder(input.root(), shape));
-    if (bound.size() > MAX_BOUND_SCHEMAS) {
-      bound.pollFirstEntry();
+    found = Binder.decoder(input.root(), shape);
+    boundBytes += input.weight();
+    while (!bound.isEmpty()
+        && (bound.size() == MAX_BOUND_SCHEMAS || boundBytes > MAX_BOUND_BYTES)) {
+      boundBytes -= bound.pollFirstEntry().getKey().weight();
     }
+    bound.put(input, found);
     return found;
   }
 }

@@ -29,6 +29,7 @@ final class Pump<I, O> implements AutoCloseable {
   private final Plan<I, O> plan;
   private final OperatorClasses classes;
   private final Outputs outputs;
+  private final Ledger ledger;
   private final Cursor cursor;
   private final SchemaWait schemaWait;
   private final RecordFeed<I> records;
@@ -36,12 +37,15 @@ final class Pump<I, O> implements AutoCloseable {
 
   private RunningChain<I> chain;
   private @Nullable Ticket ticket;
+  private long takenAtNanos;
   private int next;
   private boolean progressed;
+  private boolean holding;
   private boolean halted;
 
   /** Builds the chain and opens the format. Blocks. */
-  Pump(WorkerSetup setup, Plan<I, O> plan, Outputs outputs) {
+  Pump(WorkerSetup setup, Plan<I, O> plan, Outputs outputs, Ledger ledger) {
+    this.ledger = ledger;
     this.run = setup.run();
     this.plan = plan;
     this.classes = setup.classes();
@@ -62,8 +66,12 @@ final class Pump<I, O> implements AutoCloseable {
     return ticket != null;
   }
 
-  void accept(PolledBatch batch, Ledger ledger) {
-    ticket = ledger.open(batch, chain.holdsRecords(), run.scheduler().nanoTime());
+  void accept(PolledBatch batch, long polledAtNanos) {
+    if (chain.holdsRecords() && !takesBatchesWhole()) {
+      ledger.openGroup(polledAtNanos);
+    }
+    ticket = ledger.open(batch, chain.holdsRecords(), polledAtNanos);
+    takenAtNanos = run.scheduler().nanoTime();
     next = 0;
     records.begin(ticket);
   }
@@ -100,23 +108,61 @@ final class Pump<I, O> implements AutoCloseable {
     }
   }
 
-  /** Starts afresh with a chain that remembers nothing. */
-  void rebuildChain(Ledger ledger) {
-    if (ticket != null) {
-      flush(ticket);
+  /** The same, if its lane has moved away while the chain was in a pause. */
+  void leaveIfWithdrawn() {
+    if (ticket != null && ticket.hasLostLane()) {
+      finish(ticket);
     }
-    drain(ledger);
-    replaceChain();
+  }
+
+  /** Lets the payloads so far be committed without the rest, if their batch has taken long. */
+  void cutIfTakenBefore(long limitNanos) {
+    if (takenAtNanos < limitNanos && next > 0 && !takesBatchesWhole()) {
+      cut(() -> {});
+    }
+  }
+
+  /** Starts afresh with a chain that remembers nothing. */
+  void rebuildChain() {
+    cut(
+        () -> {
+          drain();
+          replaceChain();
+        });
+  }
+
+  /** Ends the batch in hand, if there is one, and takes its rest as a new one after an action. */
+  private void cut(Runnable between) {
+    Ticket held = ticket;
+    if (held == null) {
+      between.run();
+      return;
+    }
+    flush(held);
+    // After a failure, the rest is read again in any case.
+    PolledBatch rest = held.hasEndedAt(next) ? null : held.cutAt(next);
+    release(held);
+    between.run();
+    if (rest != null && !held.hasLostLane()) {
+      accept(rest, held.polledAtNanos());
+    }
+  }
+
+  /** A caller and a replay wait for the outcome of each batch, so no stage may outlast one. */
+  private boolean takesBatchesWhole() {
+    return plan.takesRequests() || plan.mode().isReplay();
   }
 
   private void replaceChain() {
+    holding = false;
     publishCounts();
     chain = new RunningChain<>(plan.chain(), cursor, classes, outputs.collector());
   }
 
   /** Lets stages emit what they have kept for the end. */
-  void drain(Ledger ledger) {
-    if (halted || !chain.holdsRecords()) {
+  void drain() {
+    if (halted || !chain.holdsRecords() || ledger.hasGroupFailed()) {
+      ledger.closeGroup();
       return;
     }
     Ticket held = ledger.openOutsideLanes(new Untraced(run.uniqueId()), run.scheduler().nanoTime());
@@ -126,6 +172,7 @@ final class Pump<I, O> implements AutoCloseable {
     } catch (Throwable e) {
       throw fail(held, 0, e);
     }
+    ledger.closeGroup();
     release(held);
   }
 
@@ -150,7 +197,7 @@ final class Pump<I, O> implements AutoCloseable {
   }
 
   private void pushPayloads(Ticket held, long nowNanos) {
-    TimeSlice slice = new TimeSlice(run.scheduler(), nowNanos);
+    TimeSlice slice = new TimeSlice(run.scheduler(), nowNanos, Reading.MAX_WAIT_NANOS);
     while (next < held.size() && !outputs.isInterrupted()) {
       boolean pushed =
           changes == null
@@ -174,16 +221,24 @@ final class Pump<I, O> implements AutoCloseable {
     flush(held);
     held.endAt(next);
     release(held);
+    schemaWait.succeeded(run.scheduler().nanoTime());
   }
 
   private void flush(Ticket held) {
     try {
       if (next > 0) {
         cursor.enter(held, next - 1);
-        chain.flush();
+        holding = chain.flush();
+        if (holding && takesBatchesWhole()) {
+          chain.drain();
+          replaceChain();
+        }
       }
     } catch (Throwable e) {
       throw fail(held, next - 1, e);
+    }
+    if (!holding) {
+      ledger.closeGroup();
     }
   }
 
@@ -197,15 +252,16 @@ final class Pump<I, O> implements AutoCloseable {
     }
     held.failAt(payload, failure, run.scheduler().nanoTime());
     release(held);
+    schemaWait.succeeded(run.scheduler().nanoTime());
     return failure;
   }
 
   private void release(Ticket held) {
     if (held.equals(ticket)) {
       ticket = null;
-      schemaWait.succeeded(run.scheduler().nanoTime());
     }
     cursor.leave();
+    held.chargeNotes();
     held.release();
   }
 }

@@ -16,12 +16,12 @@ import dev.weir.engine.run.Resources;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Mailbox;
 import dev.weir.engine.schedule.Scheduler;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +32,9 @@ final class Reading implements LaneListener {
 
   private static final long BUSY_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
+  private static final long LONG_HOLD_NANOS = TimeUnit.MINUTES.toNanos(1);
+  private static final System.Logger LOG = System.getLogger("dev.weir");
+
   private final RunContext run;
   private final Scheduler scheduler;
   private final Mailbox mailbox;
@@ -39,42 +42,44 @@ final class Reading implements LaneListener {
   private final Ledger ledger;
   private final Pump<?, ?> pump;
 
-  private final LongSupplier stopDeadlineNanos;
+  private final Worker worker;
+  private final Pauses pauses;
   private final Metrics.Counter bytesRead;
   private final Metrics.Counter commits;
   private final SourceReader reader;
   private final boolean takesRequests;
+
   private long polledAtNanos;
   private long commitAtNanos;
+  private boolean isPolling;
+  private boolean lostLanesInPause;
   private boolean readerFailed;
+  private boolean warnedOfHold;
   private boolean stoppedReading;
   private @Nullable WeirException failedInRebalance;
 
   /** Opens the reader last, so that a pipeline that cannot run never joins a group. Blocks. */
-  Reading(
-      WorkerSetup setup,
-      int worker,
-      Mailbox mailbox,
-      Outputs outputs,
-      LongSupplier stopDeadlineNanos) {
+  Reading(WorkerSetup setup, int number, Worker worker, Outputs outputs) {
     this.run = setup.run();
     this.scheduler = run.scheduler();
-    this.mailbox = mailbox;
+    this.mailbox = worker.mailbox();
     this.outputs = outputs;
-    this.stopDeadlineNanos = stopDeadlineNanos;
+    this.worker = worker;
     this.takesRequests = run.plan().takesRequests();
     this.ledger = new Ledger(setup.limits(), outputs.budget());
     this.bytesRead =
         run.metrics().counter("etl_source_bytes_total", "Bytes polled, roughly", Map.of());
     this.commits =
         run.metrics().counter("etl_checkpoint_commits_total", "Commits of positions", Map.of());
-    this.pump = new Pump<>(setup, run.plan(), outputs);
+    this.pump = new Pump<>(setup, run.plan(), outputs, ledger);
+    this.pauses = new Pauses(run, worker, this, outputs);
+    outputs.cursor().pauseWith(pauses);
     this.commitAtNanos = scheduler.nanoTime() + run.tuning().checkpoint().interval().toNanos();
     try {
       this.reader =
           run.plan().mode() == Mode.CHECK
               ? new NothingToRead()
-              : setup.source().openReader(worker, this);
+              : setup.source().openReader(number, this);
     } catch (Throwable e) {
       Resources.close(pump);
       throw e;
@@ -83,15 +88,16 @@ final class Reading implements LaneListener {
 
   /** One step of normal running. Returns the nanoseconds for which there is nothing more to do. */
   long read(long nowNanos) {
+    beginStep(nowNanos);
     long untilNanos = Math.min(outputs.step(nowNanos), nowNanos + MAX_WAIT_NANOS);
-    ledger.advance(nowNanos);
-    if (nowNanos >= commitAtNanos || reader.hasWindow()) {
-      commit();
-      commitAtNanos = scheduler.nanoTime() + run.tuning().checkpoint().interval().toNanos();
-    }
-    if (!pump.isBusy()) {
+    commitIfDue(nowNanos);
+    if (pump.isBusy()) {
+      pump.cutIfTakenBefore(
+          nowNanos - Math.max(MAX_WAIT_NANOS, run.tuning().checkpoint().interval().toNanos() / 4));
+    } else {
       outputs.makeRoom();
       if (takesRequests || reader.awaitsCommit()) {
+        emptyStages();
         outputs.sealForIdleSinks();
       }
     }
@@ -117,6 +123,40 @@ final class Reading implements LaneListener {
     return reader.isExhausted() && !exhausted ? 0 : untilNanos - scheduler.nanoTime();
   }
 
+  private void beginStep(long nowNanos) {
+    pauses.beginStep(nowNanos);
+    if (lostLanesInPause) {
+      lostLanesInPause = false;
+      pump.leaveIfWithdrawn();
+      if (!stoppedReading) {
+        pump.rebuildChain();
+      }
+    }
+  }
+
+  void commitIfDue(long nowNanos) {
+    ledger.advance(nowNanos);
+    if (nowNanos >= commitAtNanos || reader.hasWindow()) {
+      commit();
+      commitAtNanos = scheduler.nanoTime() + run.tuning().checkpoint().interval().toNanos();
+      if (!warnedOfHold && ledger.groupAgeNanos(nowNanos) >= LONG_HOLD_NANOS) {
+        warnedOfHold = true;
+        LOG.log(
+            Level.WARNING,
+            () ->
+                run.pipeline()
+                    + ": nothing has been committed for a minute, since a stage holds records. A stage that has drain() says in isHolding() when it holds none.");
+      }
+    }
+  }
+
+  /** For when the source cannot do without a commit, which the stages are keeping back. */
+  private void emptyStages() {
+    if (ledger.isGroupOpen()) {
+      pump.rebuildChain();
+    }
+  }
+
   /**
    * Whether a finite source has been read to its end, and the sinks have answered for all of it.
    */
@@ -124,8 +164,11 @@ final class Reading implements LaneListener {
     if (pump.isBusy() || !reader.isExhausted()) {
       return false;
     }
-    outputs.sealAll();
     // A server with a window may have more, which it sends only after the last commit.
+    if (reader.hasWindow()) {
+      emptyStages();
+    }
+    outputs.sealAll();
     return !outputs.isBusy() && (!reader.hasWindow() || (commit() && reader.isExhausted()));
   }
 
@@ -135,13 +178,14 @@ final class Reading implements LaneListener {
    * @return whether the sinks have answered for everything
    */
   boolean settle(long nowNanos) {
+    beginStep(nowNanos);
     if (!stoppedReading && finishesRequest(nowNanos)) {
       return false;
     }
     if (!stoppedReading) {
       stoppedReading = true;
       pump.leave(_ -> true);
-      pump.drain(ledger);
+      pump.drain();
     }
     outputs.sealAll();
     stayInGroup(nowNanos);
@@ -182,6 +226,11 @@ final class Reading implements LaneListener {
     return true;
   }
 
+  /** Whether the reader is calling back, and so must not be called. */
+  boolean isPolling() {
+    return isPolling;
+  }
+
   boolean anyLaneCanMove() {
     return !reader.commitsLanesInOrder() && ledger.anyCanMove();
   }
@@ -202,7 +251,12 @@ final class Reading implements LaneListener {
 
   @Override
   public Map<Lane, Long> revoking(Set<Lane> lanes) {
-    guard(() -> pump.leave(lanes::contains));
+    if (!outputs.cursor().isPaused()) {
+      guard(() -> pump.leave(lanes::contains));
+      if (ledger.awaitsDelivery(lanes)) {
+        guard(this::emptyStages);
+      }
+    }
     guard(() -> awaitDelivery(lanes));
     Map<Lane, Long> offsets = committable();
     offsets.keySet().retainAll(lanes);
@@ -212,9 +266,14 @@ final class Reading implements LaneListener {
 
   @Override
   public void lost(Set<Lane> lanes) {
+    if (outputs.cursor().isPaused()) {
+      ledger.remove(lanes);
+      lostLanesInPause = true;
+      return;
+    }
     guard(() -> pump.leave(lanes::contains));
     if (!ledger.remove(lanes) && !stoppedReading) {
-      guard(() -> pump.rebuildChain(ledger));
+      guard(pump::rebuildChain);
     }
   }
 
@@ -240,7 +299,7 @@ final class Reading implements LaneListener {
       outputs.sealAll();
       // That also sends on postponed records, which may be the last that their batches wait for.
       ledger.advance(nowNanos);
-      boolean late = nowNanos >= Math.min(deadlineNanos, stopDeadlineNanos.getAsLong());
+      boolean late = nowNanos >= Math.min(deadlineNanos, worker.deadlineNanos());
       if (late || !outputs.isBusy() || outputs.isRecovering()) {
         return;
       }
@@ -257,7 +316,7 @@ final class Reading implements LaneListener {
     }
   }
 
-  private void stayInGroup(long nowNanos) {
+  void stayInGroup(long nowNanos) {
     if (!readerFailed && nowNanos - polledAtNanos >= MAX_WAIT_NANOS) {
       poll(_ -> false, 0);
     }
@@ -266,11 +325,14 @@ final class Reading implements LaneListener {
   /** Returns whether a batch came, which the pump then has in hand. */
   private boolean poll(Predicate<Lane> wanted, long waitNanos) {
     PolledBatch batch;
+    isPolling = true;
     try {
       batch = reader.poll(wanted, Duration.ofNanos(Math.max(0, waitNanos)));
     } catch (Throwable e) {
       readerFailed = true;
       throw failedInRebalance == null ? Halt.failureOf(e) : takeFailure(failedInRebalance);
+    } finally {
+      isPolling = false;
     }
     polledAtNanos = scheduler.nanoTime();
     if (failedInRebalance != null) {
@@ -283,7 +345,7 @@ final class Reading implements LaneListener {
       throw Errors.INTERNAL_FAILURE.because("the source gave data of a lane that is paused");
     }
     bytesRead.add(batch.retainedBytes());
-    pump.accept(batch, ledger);
+    pump.accept(batch, polledAtNanos);
     return true;
   }
 

@@ -67,11 +67,12 @@ final class RecordFeed<I> implements AutoCloseable {
       throw stage.bug(e);
     }
     takeInHand(ticket, index);
-    int child = 0;
-    do {
-      cursor.takeChild(child++);
+    cursor.takeChild(0);
+    pushRecord(chain);
+    for (int child = 1; decoder.nextRecord(); child++) {
+      cursor.nextChild(child);
       pushRecord(chain);
-    } while (decoder.nextRecord());
+    }
     return true;
   }
 

@@ -17,13 +17,13 @@ final class TimeSlice {
   private int stride = 1;
   private int untilCheck = 1;
 
-  TimeSlice(Scheduler scheduler, long nowNanos) {
+  TimeSlice(Scheduler scheduler, long nowNanos, long lengthNanos) {
     this.scheduler = scheduler;
     this.checkedAtNanos = nowNanos;
-    this.endNanos = nowNanos + Reading.MAX_WAIT_NANOS;
+    this.endNanos = nowNanos + lengthNanos;
   }
 
-  /** Asked after each payload. */
+  /** Asked after each payload, or each few children of one. */
   boolean isOver() {
     if (--untilCheck > 0) {
       return false;

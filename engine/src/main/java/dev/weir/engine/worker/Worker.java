@@ -9,6 +9,7 @@ import dev.weir.engine.checkpoint.Ledger;
 import dev.weir.engine.checkpoint.Stall;
 import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.output.Outputs;
+import dev.weir.engine.plan.Plan;
 import dev.weir.engine.report.Status;
 import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.run.RunContext;
@@ -79,11 +80,7 @@ public final class Worker implements Agent {
     long idleNanos = 0;
     try {
       idleNanos = work(nowNanos);
-      WorkerState before = state;
       publish();
-      if (state.isNewsAfter(before)) {
-        onNews.run();
-      }
       done = reading == null && goal != Goal.READ;
     } catch (Throwable e) {
       // Even dealing with a failure has failed, as when memory has run out.
@@ -129,7 +126,7 @@ public final class Worker implements Agent {
     if (outputs == null) {
       outputs = new Outputs(run, number, mailbox, setup.deliveries(), setup.source().tables());
     }
-    reading = new Reading(setup, number, mailbox, outputs, () -> deadlineNanos);
+    reading = new Reading(setup, number, this, outputs);
     hasRead = true;
     openedAtNanos = run.scheduler().nanoTime();
     return 0;
@@ -137,11 +134,13 @@ public final class Worker implements Agent {
 
   private long read(Reading current, long nowNanos) {
     long idleNanos = current.read(nowNanos);
+    if (goal != Goal.READ) {
+      return 0;
+    }
     // An open reader proves the source well, but only a payload can prove that of a stage. Callers
     // are turned away during an outage, so for them none would come.
     WeirException outage = recovery.cause();
-    boolean inStage =
-        outage != null && outage.field(ErrorField.OFFSET) != null && !run.plan().takesRequests();
+    boolean inStage = outage != null && isInChain(outage) && !run.plan().takesRequests();
     if (!inStage || current.pump().hasProgressed() || nowNanos - openedAtNanos > MAX_DOUBT_NANOS) {
       recovery.succeeded(nowNanos);
     }
@@ -150,6 +149,12 @@ public final class Worker implements Agent {
     }
     headFor(Goal.FINISH, nowNanos);
     return 0;
+  }
+
+  private static boolean isInChain(WeirException failure) {
+    String stage = failure.field(ErrorField.STAGE);
+    return failure.field(ErrorField.OFFSET) != null
+        || (stage != null && !stage.equals(Plan.DECODE_STAGE));
   }
 
   private long windDown(Reading current, long nowNanos) {
@@ -186,7 +191,12 @@ public final class Worker implements Agent {
     }
   }
 
-  private void failed(WeirException failure) {
+  /** When it stops waiting for the sinks, or {@code Long.MAX_VALUE} while it has no limit. */
+  long deadlineNanos() {
+    return deadlineNanos;
+  }
+
+  void failed(WeirException failure) {
     if (run.plan().takesRequests() && Ticket.failsRequestAlone(failure)) {
       // Its caller has been told, and the stage has counted it. One line shows that it happens.
       if (loggedCodes.add(failure.code())) {
@@ -218,7 +228,15 @@ public final class Worker implements Agent {
     }
   }
 
-  private void publish() {
+  void publish() {
+    WorkerState before = state;
+    updateState();
+    if (state.isNewsAfter(before)) {
+      onNews.run();
+    }
+  }
+
+  private void updateState() {
     if (outputs != null) {
       outputs.publishCounts();
     }
