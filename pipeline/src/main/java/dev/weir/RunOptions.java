@@ -34,6 +34,7 @@ final class RunOptions {
   Consumer<WeirException> locateFailure = _ -> {};
   @Nullable Sink errorDestination;
   boolean hasErrorFallback = true;
+  boolean definedByFile;
   ErrorContent errorContent = ErrorContent.BOTH;
   ErrorLimit errorLimit = ErrorLimit.DEFAULT;
   @Nullable ErrorPolicy defaultPolicy;
@@ -56,7 +57,13 @@ final class RunOptions {
     // Whoever only looks leaves the data directory alone.
     Sink fallback = local || !hasErrorFallback || mode == Mode.PREVIEW ? null : files;
     return new ErrorHandling(
-        StoredErrors.sinkOf(destination), local, fallback, errorContent, errorLimit, defaultPolicy);
+        StoredErrors.sinkOf(destination),
+        local,
+        fallback,
+        errorContent,
+        errorLimit,
+        defaultPolicy,
+        definedByFile);
   }
 
   /** The destination, and then the files that take what it rejects, if those are others. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.source.Encodings;
 import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.json.Json;
+import dev.weir.replay.Damage;
 import dev.weir.replay.ErrorGroup;
 import dev.weir.replay.ReplayReport;
 import java.nio.ByteBuffer;
@@ -91,8 +92,11 @@ final class ErrorText {
       new TreeMap<>(original.decoding())
           .forEach((name, note) -> add.accept("decoding", name + ": " + note));
       add.accept("original", bytes(original.value()));
+      add.accept("edit", original.edit() == null ? null : bytes(original.edit().payload().value()));
     }
-    add.accept("current", record.current() == null ? null : Json.text(record.current()));
+    add.accept(
+        record.currentEdited() ? "edited value" : "current",
+        record.current() == null ? null : Json.text(record.current()));
     return lines.toString();
   }
 
@@ -100,17 +104,28 @@ final class ErrorText {
     String text =
         String.format(
             Locale.ROOT,
-            "%s %s: resolved %,d, failed again %,d, not sent %,d; rows written %,d, filtered %,d",
+            "%s %s: delivered %,d, filtered %,d, failed again %,d, not sent %,d; rows written %,d",
             report.dryRun() ? "Dry run of" : "Replay of",
             count(report.chosen()),
-            report.resolved(),
+            report.delivered(),
+            report.filtered(),
             report.failedAgain(),
             report.left(),
-            report.written(),
-            report.filtered());
+            report.written());
     return report.dryRun()
         ? text + "\nNothing was written, so a sink may still reject rows that fit its columns."
         : text;
+  }
+
+  static String of(Damage damage) {
+    return String.format(
+        Locale.ROOT,
+        "Passed over and kept, since %s damaged: %s%s",
+        damage.count() == 1
+            ? "1 stored line is"
+            : String.format(Locale.ROOT, "%,d stored lines are", damage.count()),
+        plain(String.join(", ", damage.places())),
+        damage.count() > damage.places().size() ? ", ..." : "");
   }
 
   private static String place(ErrorRecord record) {

@@ -51,12 +51,15 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
       description = "Replay the records in this file: what show --json printed, with your edits.")
   @Nullable Path from;
 
-  @Option(names = "--dry-run", description = "Only say what would happen. Nothing is written.")
+  @Option(
+      names = "--dry-run",
+      description = "Only say what would happen, and why records would fail. Nothing is written.")
   boolean dryRun;
 
   @Option(
       names = "--force",
-      description = "Send a record with its delivered siblings if it cannot be told from them.")
+      description =
+          "Send records that are refused in doubt, as when they cannot be told from their delivered siblings.")
   boolean force;
 
   @Option(
@@ -64,12 +67,20 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
       description = "Replace the rows that a sink has with the same keys, even newer ones.")
   boolean overwrite;
 
+  @Option(
+      names = "--skip-existing",
+      description = "Leave out the records whose keys a sink has, and send the others.")
+  boolean skipExisting;
+
   ErrorsReplayCommand(Terminal terminal, Map<String, String> environment) {
     super(terminal, environment);
   }
 
   @Override
   int execute(StoredErrors errors, ErrorFilter filter) {
+    if (overwrite && skipExisting) {
+      throw CommandErrors.USAGE.because("choose either --overwrite or --skip-existing");
+    }
     Set<ReplayWarning> told = new HashSet<>();
     Consumer<ReplayWarning> tell =
         warning -> {
@@ -78,8 +89,13 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
           }
         };
     List<ErrorRecord> edits = from == null ? List.of() : read(from);
+    // A real replay stores each failure, for list and show.
+    Consumer<ErrorRecord> print =
+        dryRun && !json ? record -> terminal.print(ErrorText.line(record)) : _ -> {};
     ReplayReport report =
-        replay(errors, new ReplayRequest(filter, edits, dryRun, force, overwrite, tell));
+        replay(
+            errors,
+            new ReplayRequest(filter, edits, dryRun, force, overwrite, skipExisting, tell, print));
     report.warnings().forEach(tell);
     WeirException failure = report.failure();
     if (report.chosen() > 0) {

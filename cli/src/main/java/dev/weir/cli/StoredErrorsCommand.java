@@ -78,8 +78,14 @@ abstract class StoredErrorsCommand extends PipelineCommand {
     Set<String> named = new HashSet<>(ids);
     named.addAll(moreIds);
     try (StoredErrors errors = loaded.pipeline().storedErrors()) {
-      return execute(
-          errors, new ErrorFilter(named, stage, code, field, pipelineHash, since, until));
+      try {
+        return execute(
+            errors, new ErrorFilter(named, stage, code, field, pipelineHash, since, until));
+      } finally {
+        if (errors.damage().count() > 0) {
+          terminal.tell("WARNING " + ErrorText.of(errors.damage()));
+        }
+      }
     }
   }
 

@@ -45,7 +45,8 @@ final class ErrorsCommandTest {
     assertThat(errors("show", id).exits(0).out()).contains("original      3;x");
 
     define("in.csv", types + SINK);
-    assertThat(errors("replay", "--dry-run").exits(0).err()).contains("resolved 2, failed again 1");
+    assertThat(errors("replay", "--dry-run").exits(0).err())
+        .contains("delivered 2, filtered 0, failed again 1");
     assertThat(ids()).containsExactly("1");
     assertThat(errors("replay", "--json").exits(0).lastJson()).containsEntry("resolved", 2L);
     assertThat(errors("replay").exits(65).err()).contains("core.replay.nothing_resolved");
@@ -206,7 +207,7 @@ final class ErrorsCommandTest {
         "pipeline: { name: lists }\nsteps: [ { explode: { field: a, as: id } }, { select: [id] } ]\n"
             + SINK);
 
-    assertThat(errors("replay").exits(0).err()).contains("resolved 1, failed again 1");
+    assertThat(errors("replay").exits(0).err()).contains("delivered 1, filtered 0, failed again 1");
     assertThat(ids()).containsExactly("2");
 
     String shown = errors("show", "--json").out();

@@ -1,5 +1,7 @@
 package dev.weir.replay;
 
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.store.ErrorStore;
 import dev.weir.api.sink.store.RowLog;
@@ -25,7 +27,9 @@ final class Archive implements AutoCloseable {
   private final RowLog resolutions;
   private final List<RowLog.Reader> readers;
   private final RowLog.Reader resolutionReader;
+  private final BitSet damagedSegments = new BitSet();
   private Index index;
+  private Damage damage = Damage.NONE;
 
   /**
    * @param stores the destination, and then where the records that it rejects go
@@ -70,6 +74,30 @@ final class Archive implements AutoCloseable {
       }
     }
 
+    /** These and the listed records that have one of these ids. */
+    Selection plus(Set<String> ids) {
+      synchronized (Archive.this) {
+        BitSet more = ids.isEmpty() ? new BitSet() : of.select(ErrorFilter.ALL.withIds(ids));
+        more.or(entries);
+        return new Selection(of, more);
+      }
+    }
+
+    /** The listed records of these payloads, whether or not they are chosen. */
+    Stream<ErrorRecord> ofPayloads(Set<String> payloadIds) {
+      synchronized (Archive.this) {
+        return read(of.candidatesFor(payloadIds).stream())
+            .filter(record -> payloadIds.contains(record.payloadId()));
+      }
+    }
+
+    /** The entry that counts for an id, whether or not it is chosen. */
+    int entryOf(String id) {
+      synchronized (Archive.this) {
+        return of.entryOf(id);
+      }
+    }
+
     List<Index.Tally> tally() {
       synchronized (Archive.this) {
         return List.copyOf(of.tally(entries));
@@ -95,7 +123,7 @@ final class Archive implements AutoCloseable {
       }
     }
 
-    /** The records with their originals, less those that have since been deleted. */
+    /** The records with their originals, less those that are damaged or since deleted. */
     Stream<ErrorRecord> read(IntStream wanted) {
       return wanted.boxed().flatMap(entry -> Stream.ofNullable(read(entry)));
     }
@@ -117,9 +145,19 @@ final class Archive implements AutoCloseable {
 
     private @Nullable ErrorRecord readAlone(int entry) {
       int segment = of.segment(entry);
-      Row row =
-          readers.get(segment % readers.size()).read(segment / readers.size(), of.position(entry));
-      return row == null ? null : ErrorRows.fromRow(row);
+      RowLog.Reader reader = readers.get(segment % readers.size());
+      try {
+        Row row = reader.read(segment / readers.size(), of.position(entry));
+        return row == null ? null : ErrorRows.fromRow(row);
+      } catch (WeirException e) {
+        // The index reads only the start of each record.
+        requireDamage(e);
+        if (of.unlist(entry) && of.equals(index)) {
+          damagedSegments.set(segment);
+          damage = damage.plus(() -> reader.describe(segment / readers.size(), of.position(entry)));
+        }
+        return null;
+      }
     }
   }
 
@@ -129,10 +167,16 @@ final class Archive implements AutoCloseable {
     return new Selection(index, index.select(filter));
   }
 
+  /** What has been found so far. */
+  synchronized Damage damage() {
+    return damage;
+  }
+
   /** Frees the space of what is resolved. Nobody may append meanwhile. */
   synchronized void deleteResolved() {
     catchUp();
     BitSet needed = index.neededSegments();
+    needed.or(damagedSegments);
     for (int i = 0; i < readers.size(); i++) {
       int log = i;
       readers.get(log).deleteSegments(segment -> needed.get(segment * readers.size() + log));
@@ -159,6 +203,8 @@ final class Archive implements AutoCloseable {
       readers.forEach(RowLog.Reader::rewind);
       resolutionReader.rewind();
       index = new Index(pipeline);
+      damage = Damage.NONE;
+      damagedSegments.clear();
     }
   }
 
@@ -167,14 +213,46 @@ final class Archive implements AutoCloseable {
       for (int i = 0; i < readers.size(); i++) {
         int log = i;
         RowLog.Visitor adding =
-            (segment, position, json) ->
-                indexer.add(segment * readers.size() + log, position, Head.parse(json));
+            (segment, position, json) -> {
+              int number = segment * readers.size() + log;
+              if (!tryRead(
+                  readers.get(log),
+                  segment,
+                  position,
+                  () -> indexer.add(number, position, Head.parse(json)))) {
+                damagedSegments.set(number);
+              }
+            };
         if (!readers.get(log).readNew(adding)) {
           return false;
         }
       }
     }
     return resolutionReader.readNew(
-        (_, _, json) -> index.apply(Resolution.fromRow(StoredJson.INSTANCE.parse(json))));
+        (segment, position, json) ->
+            tryRead(
+                resolutionReader,
+                segment,
+                position,
+                () -> index.apply(Resolution.fromRow(StoredJson.INSTANCE.parse(json)))));
+  }
+
+  /** Returns false, having noted it, if the row is damaged. */
+  private boolean tryRead(RowLog.Reader reader, int segment, long position, Runnable reading) {
+    try {
+      reading.run();
+      return true;
+    } catch (WeirException e) {
+      requireDamage(e);
+      damage = damage.plus(() -> reader.describe(segment, position));
+      return false;
+    }
+  }
+
+  /** An outage, or a row of a later version, is no reason to go on without the row. */
+  private static void requireDamage(WeirException failure) {
+    if (!failure.descriptor().equals(Errors.STATE_CORRUPTED)) {
+      throw failure;
+    }
   }
 }

@@ -70,15 +70,16 @@ final class ArchiveWriter implements AutoCloseable {
   }
 
   /** In a file, consecutive records of one payload share its original. */
-  @SuppressWarnings("ReferenceEquality") // Such records have one instance.
   private static List<Row> rowsOf(List<ErrorRecord> records, boolean sharing) {
     List<Row> rows = new ArrayList<>();
-    ErrorRecord.Original last = null;
+    ErrorRecord last = null;
     for (ErrorRecord record : records) {
       rows.add(
           ErrorRows.toRow(
-              sharing && record.original() == last ? record.withOriginal(null) : record));
-      last = record.original();
+              sharing && last != null && Edits.shareOriginal(last, record)
+                  ? record.withOriginal(null)
+                  : record));
+      last = record;
     }
     return rows;
   }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -14,7 +15,7 @@ import java.util.stream.IntStream;
  * Cuts the chosen records into batches. Those that an earlier replay left unfinished come first, as
  * they were, so that they get their tokens again.
  */
-final class Batches {
+final class Batches implements Iterator<List<List<Target.Sent>>> {
   private final Archive.Selection chosen;
   private final Targets targets;
   private final long maxBytes;
@@ -46,12 +47,14 @@ final class Batches {
     return unfinished.stream().flatMapToInt(Arrays::stream);
   }
 
-  boolean hasNext() {
+  @Override
+  public boolean hasNext() {
     return !unfinished.isEmpty() || next < others.length;
   }
 
   /** The next batch's targets, payload by payload. It may be empty. */
-  List<List<Target.Sent>> next() {
+  @Override
+  public List<List<Target.Sent>> next() {
     List<List<Target.Sent>> batch = new ArrayList<>();
     if (!unfinished.isEmpty()) {
       Arrays.stream(unfinished.getFirst()).forEach(entry -> add(entry, batch));
@@ -75,8 +78,7 @@ final class Batches {
       return 0;
     }
     long bytes = RowBlock.estimateBytes(target.record().current());
-    if (!batch.isEmpty()
-        && Targets.haveOnePayload(batch.getLast().getFirst().record(), target.record())) {
+    if (!batch.isEmpty() && batch.getLast().getFirst().sharesPayloadWith(target)) {
       batch.getLast().add(target);
       return bytes;
     }

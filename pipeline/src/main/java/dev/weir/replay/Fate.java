@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.plan.ErrorContent;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** What becomes of one target on its way through the pipeline. */
@@ -19,6 +21,8 @@ final class Fate {
    */
   private final NavigableMap<String, ErrorRecord> failures = new TreeMap<>();
 
+  private final Set<String> rejectingSinks = new HashSet<>();
+  private long rows;
   private boolean reached;
   private boolean declined;
   private boolean routed;
@@ -36,6 +40,28 @@ final class Fate {
   void route(boolean matches) {
     routed |= matches;
     declined |= !matches;
+  }
+
+  void countRows(int change) {
+    rows += change;
+  }
+
+  /** Whether a sink has written a row of it. */
+  boolean hasRows() {
+    return rows > 0;
+  }
+
+  /**
+   * Notes a failure of this record, even if that is stored for another target of the same record.
+   */
+  void noteIfRejection(ErrorRecord failure) {
+    if (Overwrites.isRejection(failure)) {
+      rejectingSinks.add(failure.stage());
+    }
+  }
+
+  Set<String> rejectingSinks() {
+    return rejectingSinks;
   }
 
   /** The failure has a lineage. Several at one place are one record, as they are in a run. */
@@ -73,11 +99,17 @@ final class Fate {
     ErrorRecord.Lineage lineage = requireNonNull(failure.lineage());
     // A failure on the way to the wanted record must not make its siblings wanted too.
     boolean ofAncestor = lineage.path().size() < target.path().size();
-    ErrorRecord.Original original = old.original();
-    boolean keepsCurrent = original == null || (content != ErrorContent.ORIGINAL && !ofAncestor);
+    boolean fromCurrent = target.entryStage() != null;
+    boolean keepsCurrent = fromCurrent || (content != ErrorContent.ORIGINAL && !ofAncestor);
+    ErrorRecord.Lineage place =
+        ofAncestor ? new ErrorRecord.Lineage(target.path(), lineage.fanOuts()) : lineage;
+    if (fromCurrent) {
+      // It keeps its place in the original, unless a fan-out has taken the current value apart.
+      place = failure.child() == 0 && old.original() != null ? old.lineage() : null;
+    }
     return new ErrorRecord(
         id,
-        original == null ? id : old.payloadId(),
+        old.original() == null ? id : old.payloadId(),
         failure.pipeline(),
         failure.pipelineHash(),
         failure.time().isAfter(old.time()) ? failure.time() : old.time().plusMillis(1),
@@ -87,13 +119,14 @@ final class Fate {
         failure.explanation(),
         failure.field(),
         old.position(),
-        ofAncestor ? old.child() : failure.child(),
-        original == null
-            ? null
-            : ofAncestor ? new ErrorRecord.Lineage(target.path(), lineage.fanOuts()) : lineage,
+        ofAncestor || (fromCurrent && place != null) ? old.child() : failure.child(),
+        place,
         old.replays() + 1,
         old.headers(),
-        original,
-        keepsCurrent ? failure.current() : null);
+        old.original(),
+        keepsCurrent ? failure.current() : null,
+        old.currentEdited(),
+        old.key(),
+        failure.javaChain());
   }
 }

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class FileLogReader implements RowLog.Reader {
   private static final int SCAN_BYTES = 256 << 10;
   private static final int LINE_BYTES = 2 << 10;
+  private static final int MAX_GROWTH_BYTES = 8 << 20;
 
   private final FileSink sink;
   private final List<Segment> segments = new ArrayList<>();
@@ -47,6 +48,21 @@ final class FileLogReader implements RowLog.Reader {
     long length() {
       return file.toFile().length();
     }
+
+    /** Whether it has done more than grow, as when someone has repaired a line. */
+    boolean isRewritten() {
+      long length = length();
+      if (length <= visitedBytes || visitedBytes == 0) {
+        return length < visitedBytes;
+      }
+      try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+        in.seek(visitedBytes - 1);
+        return in.read() != '\n';
+      } catch (IOException _) {
+        // Reading it anew says what is wrong.
+        return true;
+      }
+    }
   }
 
   private interface LineVisitor {
@@ -60,7 +76,7 @@ final class FileLogReader implements RowLog.Reader {
 
   @Override
   public boolean readNew(RowLog.Visitor visitor) {
-    if (segments.stream().anyMatch(segment -> segment.length() < segment.visitedBytes)) {
+    if (segments.stream().anyMatch(Segment::isRewritten)) {
       return false;
     }
     for (Path file : sink.files()) {
@@ -79,7 +95,10 @@ final class FileLogReader implements RowLog.Reader {
         SCAN_BYTES,
         (position, line) -> {
           long end = position + line.remaining() + 1;
-          visitor.visit(segment.number, position, line);
+          // An editor may have added an empty line.
+          if (line.hasRemaining()) {
+            visitor.visit(segment.number, position, line);
+          }
           segment.visitedBytes = end;
           return true;
         });
@@ -99,6 +118,21 @@ final class FileLogReader implements RowLog.Reader {
         LINE_BYTES,
         (_, line) -> !found.add(StoredJson.INSTANCE.parse(line)));
     return found.isEmpty() ? null : found.getFirst();
+  }
+
+  @Override
+  public String describe(int segment, long position) {
+    Path file = segments.get(segment).file;
+    long[] number = {0};
+    lines(
+        file,
+        0,
+        SCAN_BYTES,
+        (start, _) -> {
+          number[0]++;
+          return start < position;
+        });
+    return file + ":" + number[0];
   }
 
   @Override
@@ -130,20 +164,27 @@ final class FileLogReader implements RowLog.Reader {
       in.seek(from);
       byte[] buffer = new byte[bufferBytes];
       int end = 0;
-      for (int count; (count = in.read(buffer, end, buffer.length - end)) > 0; ) {
+      for (int count;
+          (count = in.read(buffer, end, Math.min(SCAN_BYTES, buffer.length - end))) > 0; ) {
         int start = 0;
-        end += count;
         // A string's search looks at many bytes at once, which pays for the copy.
-        String text = new String(buffer, 0, end, ISO_8859_1);
-        for (int feed; (feed = text.indexOf('\n', start)) >= 0; start = feed + 1) {
-          if (!visitor.visit(position, ByteBuffer.wrap(buffer, start, feed - start))) {
+        String text = new String(buffer, end, count, ISO_8859_1);
+        for (int feed = text.indexOf('\n'); feed >= 0; feed = text.indexOf('\n', feed + 1)) {
+          int length = end + feed - start;
+          if (!visitor.visit(position, ByteBuffer.wrap(buffer, start, length))) {
             return;
           }
-          position += feed + 1 - start;
+          position += length + 1;
+          start += length + 1;
         }
-        end -= start;
-        System.arraycopy(buffer, start, buffer, 0, end);
-        buffer = end < buffer.length ? buffer : Arrays.copyOf(buffer, 2 * end);
+        end += count - start;
+        if (start > 0) {
+          System.arraycopy(buffer, start, buffer, 0, end);
+        }
+        buffer =
+            end < buffer.length
+                ? buffer
+                : Arrays.copyOf(buffer, end + Math.min(end, MAX_GROWTH_BYTES));
       }
     } catch (IOException e) {
       if (!Files.notExists(file)) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.binding.conversion.IsoTimes;
+import dev.weir.api.format.IsoTimes;
 import dev.weir.engine.errors.ErrorRows;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,7 @@ final class Index {
   private int[] segments = {};
   private long[] positions = {};
   private int[] originals = {};
+  private int[] payloadHashes = {};
   private int size;
   private int lastKind;
 
@@ -60,6 +62,7 @@ final class Index {
     segments[entry] = segment;
     positions[entry] = position;
     originals[entry] = recentOriginals.holderOf(entry, head);
+    payloadHashes[entry] = head.payloadId().hashCode();
     int earlier = ids.name(entry, head.id());
     if (earlier == NONE || times[earlier] < head.timeNanos()) {
       if (earlier != NONE) {
@@ -96,6 +99,25 @@ final class Index {
       }
     }
     return chosen;
+  }
+
+  /** The listed entries of these payloads, and perhaps a few others. */
+  BitSet candidatesFor(Set<String> payloadIds) {
+    Set<Integer> hashes = payloadIds.stream().map(String::hashCode).collect(Collectors.toSet());
+    BitSet found = new BitSet();
+    listed.stream().filter(entry -> hashes.contains(payloadHashes[entry])).forEach(found::set);
+    return found;
+  }
+
+  /** Takes a damaged entry off the list, and returns whether it was on it. */
+  boolean unlist(int entry) {
+    boolean wasListed = listed.get(entry);
+    listed.clear(entry);
+    return wasListed;
+  }
+
+  int entryOf(String id) {
+    return ids.find(id);
   }
 
   /** Tallies entries by stage, code and field. */
@@ -204,6 +226,7 @@ final class Index {
       segments = Arrays.copyOf(segments, capacity);
       positions = Arrays.copyOf(positions, capacity);
       originals = Arrays.copyOf(originals, capacity);
+      payloadHashes = Arrays.copyOf(payloadHashes, capacity);
     }
     times[size] = timeNanos;
     return size++;

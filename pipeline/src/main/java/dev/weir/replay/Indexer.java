@@ -22,7 +22,7 @@ final class Indexer implements AutoCloseable {
   }
 
   void add(int segment, long position, Head head) {
-    // Only here can the reader say where a damaged record is, and not go past it.
+    // Only here can the caller tell which record is damaged.
     IdTable.requireId(head.id());
     waiting.add(new Found(segment, position, head));
     if (waiting.size() == CHUNK) {

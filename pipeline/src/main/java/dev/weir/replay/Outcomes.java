@@ -4,8 +4,13 @@ import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.plan.Plan;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Records what has become of replayed records, in an order that loses none in a crash. */
@@ -14,7 +19,13 @@ final class Outcomes {
   private final Plan<?, ?> plan;
   private final Archive.Selection chosen;
   private final Consumer<Resend> onSettled;
+  private final Consumer<ErrorRecord> onFailure;
+  private final Map<List<@Nullable String>, ReplayReport.Cause> causes = new LinkedHashMap<>();
   long resolved;
+
+  /** Those of the resolved records of which a sink has written a row. */
+  long withRows;
+
   long failedAgain;
   long notFound;
   String exampleNotFound = "";
@@ -28,7 +39,9 @@ final class Outcomes {
       Plan<?, ?> plan,
       Archive.Selection chosen,
       @Nullable ArchiveWriter writer,
-      Consumer<Resend> onSettled) {
+      Consumer<Resend> onSettled,
+      Consumer<ErrorRecord> onFailure) {
+    this.onFailure = onFailure;
     this.onSettled = onSettled;
     this.plan = plan;
     this.chosen = chosen;
@@ -52,6 +65,7 @@ final class Outcomes {
     List<ErrorRecord> added = new ArrayList<>();
     List<ErrorRecord> replacing = new ArrayList<>();
     List<String> missed = new ArrayList<>();
+    int written = 0;
     for (Resend payload : payloads) {
       payload
           .strays()
@@ -66,6 +80,7 @@ final class Outcomes {
                       (each.id().equals(fate.target.record().id()) ? replacing : added).add(each));
         } else if (fate.isResolved()) {
           delivered.add(Version.of(fate.target.record()));
+          written += fate.hasRows() ? 1 : 0;
         } else {
           missed.add(fate.target.record().id());
         }
@@ -79,10 +94,26 @@ final class Outcomes {
       writer.store(replacing);
     }
     payloads.forEach(onSettled);
+    Stream.concat(replacing.stream(), added.stream()).forEach(this::tell);
     resolved += delivered.size();
+    withRows += written;
     failedAgain += replacing.size();
     notFound += missed.size();
     exampleNotFound = missed.isEmpty() ? exampleNotFound : missed.getFirst();
+  }
+
+  List<ReplayReport.Cause> causes() {
+    return causes.values().stream()
+        .sorted(Comparator.comparingLong(cause -> -cause.count()))
+        .toList();
+  }
+
+  private void tell(ErrorRecord failure) {
+    List<@Nullable String> key = Arrays.asList(failure.stage(), failure.code(), failure.field());
+    if (causes.size() < ErrorSummary.MAX_GROUPS || causes.containsKey(key)) {
+      causes.merge(key, ReplayReport.Cause.of(failure), ReplayReport.Cause::plus);
+    }
+    onFailure.accept(failure);
   }
 
   /** Their row has changed each time that it was sent, so they stay in the list. */
@@ -105,13 +136,18 @@ final class Outcomes {
   /** A new lineage is that of the present format. */
   private ErrorRecord inPresentFormat(ErrorRecord record) {
     ErrorRecord.Original old = record.original();
-    if (old == null) {
-      return record;
+    return old == null || !Edits.sendsPayload(record)
+        ? record
+        : record.withOriginal(inPresentFormat(old));
+  }
+
+  private ErrorRecord.Original inPresentFormat(ErrorRecord.Original old) {
+    if (old.edit() instanceof ErrorRecord.Edit(var headers, var payload)) {
+      return old.withEdit(new ErrorRecord.Edit(headers, inPresentFormat(payload)));
     }
     String format = plan.input().decoding().format().nameFor(old.decoding());
     return old.format().equals(format)
-        ? record
-        : record.withOriginal(
-            new ErrorRecord.Original(old.value(), old.key(), format, old.decoding()));
+        ? old
+        : new ErrorRecord.Original(old.value(), old.key(), format, old.decoding());
   }
 }

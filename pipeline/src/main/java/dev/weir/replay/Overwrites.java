@@ -8,8 +8,9 @@ import dev.weir.api.sink.Replica;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.engine.errors.ErrorRecord;
 import java.util.Arrays;
-import java.util.Collection;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,15 +23,19 @@ import java.util.stream.IntStream;
  */
 final class Overwrites {
   private final List<String> keyedSinks;
-  private final boolean isChangeStream;
+  private final boolean rejectsAll;
+  private final Archive.Selection chosen;
   private final Set<String> sinksAtRisk = ConcurrentHashMap.newKeySet();
-  private final Map<String, Found> bySink = new ConcurrentHashMap<>();
+  private final Map<String, BitSet> entriesBySink = new ConcurrentHashMap<>();
+  private boolean hasUntracedRows;
 
-  private record Found(long records, String exampleId) {}
-
-  Overwrites(List<String> keyedSinks, boolean isChangeStream) {
+  /**
+   * @param rejectsAll whether every row counts, without a look
+   */
+  Overwrites(List<String> keyedSinks, boolean rejectsAll, Archive.Selection chosen) {
     this.keyedSinks = keyedSinks;
-    this.isChangeStream = isChangeStream;
+    this.rejectsAll = rejectsAll;
+    this.chosen = chosen;
   }
 
   /** Takes the place of a write, on an I/O thread. */
@@ -40,8 +45,7 @@ final class Overwrites {
     }
     int[] rows = IntStream.range(0, block.rowCount()).toArray();
     try {
-      // A change whose key is absent would bring back a row that a later change has deleted.
-      rows = isChangeStream ? rows : replica.mayOverwrite(block);
+      rows = rejectsAll ? rows : replica.mayOverwrite(block);
     } catch (WeirException failure) {
       if (failure.failureClass() == FailureClass.RETRYABLE) {
         throw failure;
@@ -61,41 +65,37 @@ final class Overwrites {
     return new WriteResult.RowsRejected(rejected);
   }
 
-  /** Counts the records of a payload for which the sinks have answered. */
+  /** Notes the records of a payload for which the sinks have answered. */
   void count(Resend payload) {
-    payload.fates().forEach(fate -> count(fate.failures(), fate.target.record().id()));
-    count(payload.strays(), payload.targets().getFirst().record().id());
-  }
-
-  private void count(Collection<ErrorRecord> failures, String id) {
-    for (String sink : keyedSinks) {
-      if (failures.stream().anyMatch(failure -> isRejectionBy(sink, failure))) {
-        bySink.merge(sink, new Found(1, id), (had, _) -> new Found(had.records + 1, had.exampleId));
+    hasUntracedRows |= payload.strays().stream().anyMatch(Overwrites::isRejection);
+    for (Fate fate : payload.fates()) {
+      for (String sink : fate.rejectingSinks()) {
+        entriesBySink
+            .computeIfAbsent(sink, _ -> new BitSet())
+            .set(chosen.entryOf(fate.target.record().id()));
       }
     }
   }
 
-  private static boolean isRejectionBy(String sink, ErrorRecord failure) {
-    return sink.equals(failure.stage()) && failure.code().equals(Errors.SINK_REJECTED.code());
+  static boolean isRejection(ErrorRecord failure) {
+    return failure.stage().equals(failure.sink())
+        && failure.code().equals(Errors.SINK_REJECTED.code());
   }
 
   /**
-   * One for each sink that may lose a row.
-   *
-   * @param anyId the example for rows that cannot be traced to a record
+   * For each sink that may lose a row, the entries that would replace one, of those that were
+   * {@code sent}.
    */
-  List<ReplayWarning> warnings(String anyId) {
-    return keyedSinks.stream()
-        .filter(sinksAtRisk::contains)
-        .map(sink -> warningOf(sink, bySink.getOrDefault(sink, new Found(1, anyId))))
-        .toList();
-  }
-
-  private static ReplayWarning warningOf(String sink, Found found) {
-    return new ReplayWarning(
-        ReplayWarning.Kind.MAY_OVERWRITE,
-        "The sink " + sink + " writes by key, and may have a newer row that a record would replace",
-        found.records,
-        found.exampleId);
+  Map<String, BitSet> found(int[] sent) {
+    BitSet all = new BitSet();
+    Arrays.stream(sent).forEach(all::set);
+    Map<String, BitSet> found = new LinkedHashMap<>();
+    for (String sink : keyedSinks) {
+      if (sinksAtRisk.contains(sink)) {
+        // A row that a stage has held back may be of any record.
+        found.put(sink, hasUntracedRows ? all : entriesBySink.getOrDefault(sink, all));
+      }
+    }
+    return found;
   }
 }

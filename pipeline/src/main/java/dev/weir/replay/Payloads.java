@@ -24,7 +24,7 @@ final class Payloads implements AutoCloseable {
   private int count;
 
   /**
-   * A record's original or, in its place, its current value.
+   * A record's original, the edit of that or, in their place, its current value.
    *
    * @param current what {@link ReplayFormat} gives instead of decoding the value
    */
@@ -57,7 +57,7 @@ final class Payloads implements AutoCloseable {
     @Override
     public byte @Nullable [] key() {
       ErrorRecord.Original original = record.original();
-      return original == null ? null : original.key();
+      return original == null ? record.key() : original.key();
     }
 
     @Override
@@ -77,9 +77,10 @@ final class Payloads implements AutoCloseable {
     this.context = context;
   }
 
-  Stored of(ErrorRecord record) {
+  Stored of(ErrorRecord stored) {
+    ErrorRecord record = stored.asEdited();
     ErrorRecord.Original original = record.original();
-    if (original == null) {
+    if (original == null || !Edits.sendsPayload(stored)) {
       return new Stored(record, ByteBuffer.allocate(0), null, (Row) record.current());
     }
     if (original.value() == null) {
@@ -98,7 +99,7 @@ final class Payloads implements AutoCloseable {
   @SuppressWarnings("ReferenceEquality") // The failures of a payload share one instance.
   int countRecords(ErrorRecord record) {
     if (record.original() != counted) {
-      count = countRecords(of(record));
+      count = countRecords(of(record.withCurrentEdited(false)));
       counted = record.original();
     }
     return count;

@@ -1,6 +1,5 @@
 package dev.weir.replay;
 
-import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.NothingToRead;
 import dev.weir.api.source.Payload;
@@ -11,11 +10,15 @@ import dev.weir.engine.plan.Plan;
 import dev.weir.engine.report.Counts;
 import dev.weir.engine.report.ExitReport;
 import dev.weir.engine.report.Status;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +35,13 @@ final class Replay {
   private final Plan<?, ?> plan;
   private final PlanRunner runner;
   private final ReplayRequest request;
-  private final Archive.Selection chosen;
+
   private final Map<String, ErrorRecord> edits = new LinkedHashMap<>();
   private final Map<String, ReplayWarning> warnings = new LinkedHashMap<>();
   private final Set<String> topics = new LinkedHashSet<>();
+  private Archive.Selection chosen;
+  private long existing;
+  private boolean holdsRecords;
 
   Replay(Plan<?, ?> plan, PlanRunner runner, Archive archive, ReplayRequest request) {
     this.runner = runner;
@@ -50,7 +56,7 @@ final class Replay {
    * @param writer null in a dry run
    */
   ReplayReport run(@Nullable ArchiveWriter writer) {
-    Outcomes outcomes = new Outcomes(plan, chosen, writer, _ -> {});
+    Outcomes outcomes = new Outcomes(plan, chosen, writer, _ -> {}, request.onFailure());
     ErrorRecord first = chosen.read(chosen.entries().stream()).findFirst().orElse(null);
     if (first == null) {
       boolean named = !edits.isEmpty() || !request.filter().ids().isEmpty();
@@ -73,44 +79,76 @@ final class Replay {
       Rereadable.@Nullable CurrentRows rows,
       Outcomes outcomes) {
     List<String> tables = rows == null ? List.of() : rows.tables();
-    Payload sample = first.original() == null ? null : payloads.of(first);
+    Payload sample = Edits.sendsPayload(first) ? payloads.of(first) : null;
     topics.add(first.position().lane().stream());
-    ReplayRun look =
-        new ReplayRun(
-            plan,
-            new ReplayRun.Inputs(List.copyOf(topics), tables, sample),
-            NothingToRead::new,
-            null,
-            null);
+    ReplayRun look = new ReplayRun(plan, inputsOf(tables, sample), NothingToRead::new, null, null);
     WeirException failure = look.run(runner).failure();
     Outline chain = look.outline();
     if (failure != null || chain == null) {
       return report(outcomes, Counts.ZERO, failure);
     }
+    holdsRecords = chain.holdsRecords();
     Targets targets = new Targets(plan, chain, payloads, edits);
-    int[] entries = survey(targets);
-    ReplayRun.Inputs inputs = new ReplayRun.Inputs(List.copyOf(topics), tables, sample);
-    if (rows == null && !request.overwrite() && !look.keyedSinks().isEmpty()) {
-      Overwrites overwrites = new Overwrites(look.keyedSinks(), plan.source().isChangeStream());
-      failure = lookFor(overwrites, batchesOf(entries, targets), payloads, inputs);
-      overwrites.warnings(first.id()).forEach(each -> warnings.put(each.message(), each));
+    Supplier<Rehearsal> rehearsal =
+        () -> new Rehearsal(plan, runner, inputsOf(tables, sample), payloads, chosen);
+    failure = edits.isEmpty() ? null : checkEdits(targets, rehearsal.get());
+    JavaChains javaChains = new JavaChains(plan, chain);
+    int[] entries = survey(targets, javaChains);
+    failure = failure != null ? failure : javaChains.refusal(request.force());
+    if (failure != null) {
+      // The other warnings would only mislead.
+      warnings.clear();
+    }
+    boolean looks = rows == null && (request.skipExisting() || !request.overwrite());
+    if (failure == null && looks && !look.keyedSinks().isEmpty()) {
+      // A change whose key is absent would bring back a row that a later change has deleted.
+      Overwrites overwrites =
+          new Overwrites(look.keyedSinks(), plan.source().isChangeStream(), chosen);
+      failure = rehearsal.get().lookFor(overwrites, batchesOf(entries, targets));
+      entries = heed(overwrites.found(entries), entries);
     }
     Batches batches = batchesOf(entries, targets);
     failure = failure != null ? failure : giveWarnings(batches);
     if (failure != null || Thread.currentThread().isInterrupted()) {
       return report(outcomes, Counts.ZERO, failure);
     }
-    Tokens tokens = new Tokens();
-    Sender sender =
-        new Sender(
-            batches,
-            record -> rows == null ? payloads.of(record) : rows.current(payloads.of(record)),
-            outcomes,
-            tokens);
-    return conclude(
-        new ReplayRun(plan, inputs, sender::reopened, request.dryRun() ? null : tokens, null)
-            .run(runner),
+    return send(
+        batches,
+        record -> rows == null ? payloads.of(record) : rows.current(payloads.of(record)),
+        inputsOf(tables, sample),
         outcomes);
+  }
+
+  private ReplayReport send(
+      Batches batches,
+      Function<ErrorRecord, @Nullable Payload> payloads,
+      ReplayRun.Inputs inputs,
+      Outcomes outcomes) {
+    BitSet interrupted = new BitSet();
+    batches.interrupted().forEach(interrupted::set);
+    Tokens tokens = new Tokens();
+    Sender sender = new Sender(batches, payloads, outcomes, tokens, false);
+    ExitReport run =
+        new ReplayRun(plan, inputs, sender::reopened, request.dryRun() ? null : tokens, null)
+            .run(runner);
+    if (run.status() == Status.STOPPED && run.failure() == null) {
+      // The interrupt that has stopped the run would close the file that is written to.
+      boolean isInterrupted = Thread.interrupted();
+      try {
+        sender.stopped(id -> interrupted.get(chosen.entryOf(id)));
+      } catch (WeirException _) {
+        // The next replay then gives a warning too many.
+      } finally {
+        if (isInterrupted) {
+          Thread.currentThread().interrupt();
+        }
+      }
+    }
+    return conclude(run, outcomes);
+  }
+
+  private ReplayRun.Inputs inputsOf(List<String> tables, @Nullable Payload sample) {
+    return new ReplayRun.Inputs(List.copyOf(topics), tables, sample);
   }
 
   private Batches batchesOf(int[] entries, Targets targets) {
@@ -118,30 +156,24 @@ final class Replay {
         chosen, entries, targets, Math.min(MAX_BATCH_BYTES, plan.tuning().memoryBytes() / 4));
   }
 
-  /** Passes the records through as a dry run does. Returns what has cut that short, if anything. */
-  private @Nullable WeirException lookFor(
-      Overwrites overwrites, Batches batches, Payloads payloads, ReplayRun.Inputs inputs) {
-    Outcomes unrecorded = new Outcomes(plan, chosen, null, overwrites::count);
-    Sender sender = new Sender(batches, payloads::of, unrecorded, new Tokens());
-    return failureOf(new ReplayRun(plan, inputs, sender::reopened, null, overwrites).run(runner));
-  }
-
-  /** The engine's verdict that nothing was delivered also counts the failures of siblings. */
-  private static @Nullable WeirException failureOf(ExitReport run) {
-    WeirException failure = run.failure();
-    return failure == null || failure.descriptor().equals(Errors.NOTHING_DELIVERED)
-        ? null
-        : failure;
+  /** Returns what has cut that short, if anything. */
+  private @Nullable WeirException checkEdits(Targets targets, Rehearsal rehearsal) {
+    SiblingEdits siblings = new SiblingEdits(chosen, targets);
+    WeirException failure = siblings.check(rehearsal);
+    failure = failure != null ? failure : UntypedEdits.retype(chosen, targets, rehearsal);
+    chosen = chosen.plus(siblings.joined());
+    return failure;
   }
 
   /** Looks at every chosen record, and returns the entries to send, in order. */
-  private int[] survey(Targets targets) {
+  private int[] survey(Targets targets, JavaChains javaChains) {
     Set<String> unlisted = new LinkedHashSet<>(edits.keySet());
     SourceOrder order = new SourceOrder();
     for (int entry : chosen.entries().stream().toArray()) {
       ErrorRecord record = Thread.currentThread().isInterrupted() ? null : chosen.read(entry);
       if (record != null) {
         unlisted.remove(record.id());
+        javaChains.add(record);
         survey(record, targets.of(record));
         order.add(entry, record);
       }
@@ -149,6 +181,28 @@ final class Replay {
     unlisted.forEach(
         id -> warn(ReplayWarning.Kind.LEFT, "Not sent: the edit is of no chosen record", id, 1));
     return order.entries();
+  }
+
+  /** Warns of the records that would replace a row, and returns the entries to send. */
+  private int[] heed(Map<String, BitSet> overwritesBySink, int[] entries) {
+    BitSet all = new BitSet();
+    overwritesBySink.forEach(
+        (sink, found) -> {
+          all.or(found);
+          String risk =
+              " sink "
+                  + sink
+                  + " writes by key, and may have a newer row that a record would replace";
+          warn(
+              request.skipExisting() ? ReplayWarning.Kind.LEFT : ReplayWarning.Kind.MAY_OVERWRITE,
+              (request.skipExisting() ? "Not sent: the" : "The") + risk,
+              chosen.version(found.nextSetBit(0)).id(),
+              found.cardinality());
+        });
+    existing = all.cardinality();
+    return request.skipExisting()
+        ? Arrays.stream(entries).filter(entry -> !all.get(entry)).toArray()
+        : entries;
   }
 
   /** Returns why the replay is refused, if it is. */
@@ -213,7 +267,7 @@ final class Replay {
           outcomes.exampleChanging,
           outcomes.changing);
     }
-    WeirException failure = failureOf(run);
+    WeirException failure = ReplayRun.failureOf(run);
     if (failure == null) {
       failure =
           outcomes.resolved == 0 && run.counts().written() == 0 && run.status() == Status.FINISHED
@@ -224,20 +278,21 @@ final class Replay {
   }
 
   private void warn(ReplayWarning.Kind kind, String message, String id, long records) {
-    warnings.merge(
-        message,
-        new ReplayWarning(kind, message, records, id),
-        (had, _) -> new ReplayWarning(kind, message, had.records() + records, had.exampleId()));
+    warnings.merge(message, new ReplayWarning(kind, message, records, id), ReplayWarning::plus);
   }
 
   private ReplayReport report(Outcomes outcomes, Counts counts, @Nullable WeirException failure) {
+    // A row that a stage has held back may be of any record.
+    long delivered = holdsRecords && counts.written() > 0 ? outcomes.resolved : outcomes.withRows;
     return new ReplayReport(
         request.dryRun(),
         chosen.size(),
-        outcomes.resolved,
+        delivered,
+        outcomes.resolved - delivered,
         outcomes.failedAgain,
         counts.written(),
-        counts.filtered() + counts.skipped(),
+        existing,
+        outcomes.causes(),
         List.copyOf(warnings.values()),
         failure);
   }

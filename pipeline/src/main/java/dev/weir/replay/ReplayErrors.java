@@ -35,8 +35,7 @@ public final class ReplayErrors implements ErrorCatalog {
           RecoveryHint.OPERATOR_ACTION,
           Projection.WRONG_STATE,
           "The replay would send records again that are already delivered",
-          "Restore the pipeline's fan-outs and sinks, choose other records, or accept the"
-              + " duplicates with --force.");
+          "Edit only what has failed, restore the pipeline's fan-outs and sinks, or accept the duplicates with --force.");
 
   @Cause("A sink writes by key, and a stored record may be older than the row that it now has.")
   public static final ErrorDescriptor MAY_OVERWRITE =
@@ -45,7 +44,17 @@ public final class ReplayErrors implements ErrorCatalog {
           RecoveryHint.OPERATOR_ACTION,
           Projection.WRONG_STATE,
           "The replay could replace newer rows with older ones",
-          "Leave out the records whose keys have been written since, and add --overwrite.");
+          "Add --skip-existing to leave those records out, or --overwrite to replace the rows.");
+
+  @Cause(
+      "The records come from a program that adds stages or a record type in Java, and the pipeline file alone would write them without those.")
+  public static final ErrorDescriptor JAVA_CHAIN =
+      new ErrorDescriptor(
+          "core.replay.java_chain",
+          RecoveryHint.OPERATOR_ACTION,
+          Projection.WRONG_STATE,
+          "The replay would skip a part of the pipeline that is in Java",
+          "Replay them from that program, with pipeline().storedErrors().");
 
   @Cause("Each record of a replay failed again, or could not be replayed. They stay on the list.")
   public static final ErrorDescriptor NOTHING_RESOLVED =

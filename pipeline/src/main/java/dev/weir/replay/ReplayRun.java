@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.chain.WorkerContext;
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.SinkConnection;
@@ -76,6 +78,14 @@ final class ReplayRun implements ReplaySource, SourceConnection {
     return runner.run(planOf(plan));
   }
 
+  /** The engine's verdict that nothing was delivered also counts the failures of siblings. */
+  static @Nullable WeirException failureOf(ExitReport run) {
+    WeirException failure = run.failure();
+    return failure == null || failure.descriptor().equals(Errors.NOTHING_DELIVERED)
+        ? null
+        : failure;
+  }
+
   /** Of the chain that the run has built, unless it ended before that. */
   @Nullable Outline outline() {
     return worker instanceof ChainHost host ? host.outline() : null;
@@ -112,7 +122,8 @@ final class ReplayRun implements ReplaySource, SourceConnection {
             errors.fallback(),
             ErrorContent.CURRENT,
             ErrorLimit.NONE,
-            errors.defaultPolicy()),
+            errors.defaultPolicy(),
+            errors.definedByFile()),
         new Tuning(
             1,
             tuning.memoryBytes(),

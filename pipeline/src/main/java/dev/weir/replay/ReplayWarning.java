@@ -16,10 +16,16 @@ public record ReplayWarning(Kind kind, String message, long records, String exam
     MAY_OVERWRITE,
     /** Records would be sent with siblings that are already delivered. */
     SIBLINGS,
+
     /** An earlier replay ended while it was sending records, which may have arrived. */
     INTERRUPTED,
     /** Records cannot be sent, and stay in the list as they are. */
     LEFT
+  }
+
+  /** This warning, for the other's records too. */
+  ReplayWarning plus(ReplayWarning other) {
+    return new ReplayWarning(kind, message, records + other.records, exampleId);
   }
 
   @Override

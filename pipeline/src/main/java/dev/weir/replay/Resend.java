@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One payload on its way through a replay, with the targets in it. For the replay's worker. */
@@ -26,9 +27,15 @@ final class Resend implements Replayed {
   private final Map<List<Integer>, List<Fate>> byPath = new HashMap<>();
   private final Map<List<Integer>, List<Fate>> byAncestor = new HashMap<>();
   private final List<ErrorRecord> strays = new ArrayList<>();
+  private final @Nullable Elements elements;
   private List<Fate> inHand = List.of();
+  private int fanOuts;
 
-  Resend(Payload payload, long place, List<Target.Sent> targets) {
+  /**
+   * @param elements is told what the payload is taken apart into
+   */
+  Resend(Payload payload, long place, List<Target.Sent> targets, @Nullable Elements elements) {
+    this.elements = elements;
     this.place = place;
     this.payload = payload;
     this.fates = targets.stream().map(Fate::new).toList();
@@ -54,6 +61,10 @@ final class Resend implements Replayed {
     return strays;
   }
 
+  @Nullable Elements elements() {
+    return elements;
+  }
+
   @Nullable Row current() {
     return payload instanceof Payloads.Stored stored ? stored.current() : null;
   }
@@ -64,7 +75,11 @@ final class Resend implements Replayed {
   }
 
   @Override
-  public boolean admits(List<Integer> path) {
+  public boolean admits(List<Integer> path, Object record) {
+    if (elements != null) {
+      elements.add(path, record);
+    }
+    fanOuts = Math.max(fanOuts, path.size() - 1);
     inHand = wanting(path);
     inHand.forEach(Fate::reach);
     return !inHand.isEmpty() || byAncestor.containsKey(path);
@@ -85,6 +100,13 @@ final class Resend implements Replayed {
   }
 
   @Override
+  public void countRows(String sink, IntFunction<List<Integer>> pathAfter, int rows) {
+    for (Fate fate : wanting(pathAfter.apply(fanOuts))) {
+      fate.countRows(lacks(fate, sink) ? rows : 0);
+    }
+  }
+
+  @Override
   public @Nullable String entryStage() {
     return fates.getFirst().target.entryStage();
   }
@@ -98,9 +120,12 @@ final class Resend implements Replayed {
     }
     Set<@Nullable String> sinksSeen = new HashSet<>();
     for (Fate fate : wanting(lineage.path())) {
-      // Targets that stand for the same record become one.
-      if (lacks(fate, failure.sink()) && sinksSeen.add(fate.target.sink())) {
-        fate.fail(failure);
+      if (lacks(fate, failure.sink())) {
+        fate.noteIfRejection(failure);
+        // Targets that stand for the same record become one.
+        if (sinksSeen.add(fate.target.sink())) {
+          fate.fail(failure);
+        }
       }
     }
     byAncestor.getOrDefault(lineage.path(), List.of()).forEach(fate -> fate.fail(failure));

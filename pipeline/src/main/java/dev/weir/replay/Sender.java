@@ -11,6 +11,7 @@ import dev.weir.api.source.SourceReader;
 import dev.weir.engine.errors.ErrorRecord;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,10 +34,11 @@ final class Sender implements SourceReader {
   /** How often the row of a key that keeps changing is sent. */
   private static final int MAX_ROUNDS = 5;
 
-  private final Batches batches;
+  private final Iterator<List<List<Target.Sent>>> batches;
   private final Function<ErrorRecord, @Nullable Payload> payloads;
   private final Outcomes outcomes;
   private final Tokens tokens;
+  private final boolean notesElements;
 
   private final List<List<Target.Sent>> overtaken = new ArrayList<>();
   private List<List<Target.Sent>> unsettled = List.of();
@@ -46,14 +48,23 @@ final class Sender implements SourceReader {
   private int round;
   private long places;
 
+  /** Whether the stored token still says that all of its batch is being sent. */
+  private boolean tokenIsOpen;
+
+  /** Whether a reader before this one has sent the unsettled records. */
+  private boolean isSecondAttempt;
+
   /**
    * @param payloads gives what is sent for a record, or null if nothing need be
+   * @param notesElements whether each payload is given {@link Elements}
    */
   Sender(
-      Batches batches,
+      Iterator<List<List<Target.Sent>>> batches,
       Function<ErrorRecord, @Nullable Payload> payloads,
       Outcomes outcomes,
-      Tokens tokens) {
+      Tokens tokens,
+      boolean notesElements) {
+    this.notesElements = notesElements;
     this.batches = batches;
     this.payloads = payloads;
     this.outcomes = outcomes;
@@ -63,8 +74,26 @@ final class Sender implements SourceReader {
   /** After a retryable failure, what the sinks have not answered for is sent anew. */
   Sender reopened() {
     settle();
+    isSecondAttempt |= !sent.isEmpty();
     sent = List.of();
     return this;
+  }
+
+  /**
+   * After a stop at which the sinks have answered for all that they were sent. A batch that was
+   * taken but not begun is called off, so that the next replay does not warn of duplicates.
+   *
+   * @param wasInterrupted tells the ids that an earlier replay may have delivered
+   */
+  void stopped(Predicate<String> wasInterrupted) {
+    boolean mayHaveArrived =
+        isSecondAttempt
+            || sent.stream()
+                .flatMap(payload -> payload.fates().stream())
+                .anyMatch(fate -> fate.hasRows() || wasInterrupted.test(fate.target.record().id()));
+    if (tokenIsOpen && !mayHaveArrived) {
+      outcomes.settle(token, List.of());
+    }
   }
 
   @Override
@@ -85,6 +114,7 @@ final class Sender implements SourceReader {
       round = 1;
     }
     token = outcomes.sending(unsettled);
+    tokenIsOpen = true;
     tokens.begin(token);
     sent = unsettled.stream().map(this::resend).toList();
     List<Resend> withContent =
@@ -117,6 +147,7 @@ final class Sender implements SourceReader {
     Map<Boolean, List<Resend>> byStaleness =
         sent.subList(0, answered).stream().collect(partitioningBy(this::isStale));
     outcomes.settle(token, requireNonNull(byStaleness.get(false)));
+    tokenIsOpen = false;
     for (Resend stale : requireNonNull(byStaleness.get(true))) {
       if (round < MAX_ROUNDS) {
         overtaken.add(stale.targets());
@@ -128,6 +159,7 @@ final class Sender implements SourceReader {
     sent = sent.subList(answered, sent.size());
     answered = 0;
     if (sent.isEmpty()) {
+      isSecondAttempt = false;
       tokens.begin(null);
     }
   }
@@ -149,6 +181,7 @@ final class Sender implements SourceReader {
     return new Resend(
         payload != null ? payload : new Payloads.Stored(record, null, null, null),
         places++,
-        targets);
+        targets,
+        notesElements ? new Elements() : null);
   }
 }

@@ -1,7 +1,10 @@
 package dev.weir.replay;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.api.source.Lane;
 import dev.weir.engine.errors.ErrorRecord;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,11 +19,13 @@ final class SourceOrder {
   private final Map<Lane, Integer> lanes = new HashMap<>();
   private final List<Place> places = new ArrayList<>();
 
-  private record Place(int lane, long offset, int child, int entry) {}
+  private record Place(int lane, long offset, long timestampNanos, int child, int entry) {}
 
   void add(int entry, ErrorRecord record) {
     int lane = lanes.computeIfAbsent(record.position().lane(), _ -> lanes.size());
-    places.add(new Place(lane, record.position().offset(), record.child(), entry));
+    // A lane that was made anew has other payloads at the same offsets.
+    long nanos = Version.nanosOf(requireNonNullElse(record.position().timestamp(), Instant.EPOCH));
+    places.add(new Place(lane, record.position().offset(), nanos, record.child(), entry));
   }
 
   int[] entries() {
@@ -28,6 +33,7 @@ final class SourceOrder {
         .sorted(
             Comparator.comparingInt(Place::lane)
                 .thenComparingLong(Place::offset)
+                .thenComparingLong(Place::timestampNanos)
                 .thenComparingInt(Place::child))
         .mapToInt(Place::entry)
         .toArray();

@@ -9,6 +9,7 @@ import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.plan.Plan;
 import dev.weir.file.FileSink;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -62,8 +63,16 @@ public final class StoredErrors implements AutoCloseable {
     return archive.select(filter).size();
   }
 
+  /** What the calls so far have passed over, because it cannot be read. */
+  public Damage damage() {
+    return archive.damage();
+  }
+
   public ErrorSummary summary(ErrorFilter filter) {
-    Archive.Selection chosen = archive.select(filter);
+    return withoutDamaged(filter, StoredErrors::summary);
+  }
+
+  private static ErrorSummary summary(Archive.Selection chosen) {
     List<ErrorGroup> groups =
         chosen.tally().stream()
             .sorted(Comparator.comparingLong(tally -> -tally.count))
@@ -83,7 +92,11 @@ public final class StoredErrors implements AutoCloseable {
   public ErrorPage page(ErrorFilter filter, ErrorPage.Order order, long offset, int size) {
     Settings.require(offset >= 0, "offset", "must not be negative");
     Settings.require(size >= 0 && size <= ErrorPage.MAX_SIZE, "limit", "must be from 0 to 1,000");
-    Archive.Selection chosen = archive.select(filter);
+    return withoutDamaged(filter, chosen -> page(chosen, order, offset, size));
+  }
+
+  private static ErrorPage page(
+      Archive.Selection chosen, ErrorPage.Order order, long offset, int size) {
     BitSet entries = chosen.entries();
     IntStream ordered =
         order == ErrorPage.Order.OLDEST_FIRST
@@ -113,8 +126,11 @@ public final class StoredErrors implements AutoCloseable {
     ReplayContext context = ReplayContext.of(plan);
     try (FolderLock _ = locks.apply(context.stateDirectory());
         ArchiveWriter writer = archive.openWriter(context)) {
+      // Each is read, so that one that is damaged is found, and kept.
       Archive.Selection chosen = archive.select(filter);
-      chosen.entries().stream()
+      int[] intact =
+          chosen.entries().stream().filter(entry -> chosen.read(entry) != null).toArray();
+      Arrays.stream(intact)
           .mapToObj(chosen::version)
           .gather(Gatherers.windowFixed(Resolution.MAX_RECORDS))
           .forEach(
@@ -122,7 +138,7 @@ public final class StoredErrors implements AutoCloseable {
                   writer.resolve(
                       Resolution.tokenOf(plan.name(), group), Resolution.State.PURGED, group));
       deleteResolvedUnlessRunning();
-      return chosen.size();
+      return intact.length;
     }
   }
 
@@ -148,6 +164,18 @@ public final class StoredErrors implements AutoCloseable {
   @Override
   public void close() {
     archive.close();
+  }
+
+  /** Chooses again if reading finds a chosen record damaged, so that the counts are right. */
+  private <T> T withoutDamaged(ErrorFilter filter, Function<Archive.Selection, T> reading) {
+    while (true) {
+      Archive.Selection chosen = archive.select(filter);
+      Damage known = archive.damage();
+      T result = reading.apply(chosen);
+      if (archive.damage().equals(known)) {
+        return result;
+      }
+    }
   }
 
   /** A run could be about to append to a file that is being deleted. */

@@ -6,6 +6,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.store.JsonText;
+import dev.weir.api.source.Encodings;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import java.nio.ByteBuffer;
@@ -31,8 +32,12 @@ enum StoredJson implements JsonText {
 
   Row parse(ByteBuffer object) {
     int start = object.arrayOffset() + object.position();
+    String text = new String(object.array(), start, object.remaining(), UTF_8);
+    if (text.indexOf('\uFFFD') >= 0 && !Encodings.isUtf8(object)) {
+      throw Errors.STATE_CORRUPTED.because("a stored row is not UTF-8");
+    }
     try {
-      return PARSER.get().apply(new String(object.array(), start, object.remaining(), UTF_8));
+      return PARSER.get().apply(text);
     } catch (WeirException e) {
       throw Errors.STATE_CORRUPTED.causedBy(e).with(ErrorField.REASON, "a stored row is not JSON");
     }

@@ -9,7 +9,7 @@ sealed interface Target {
   /**
    * A record that is sent.
    *
-   * @param record as stored, or with the contents of its edit
+   * @param record as stored, or with its edit
    * @param path of the wanted record in its payload; empty for the whole payload
    * @param sink the only sink that lacks the record, or null if none has it
    * @param entryStage where its current value enters, or null if its original is decoded
@@ -21,7 +21,17 @@ sealed interface Target {
       @Nullable String sink,
       @Nullable String entryStage,
       @Nullable String doubt)
-      implements Target {}
+      implements Target {
+    boolean sharesPayloadWith(Sent other) {
+      return entryStage == null
+          && other.entryStage == null
+          && Edits.haveOnePayload(record.asEdited(), other.record.asEdited());
+    }
+
+    Sent withRecord(ErrorRecord other) {
+      return new Sent(other, path, sink, entryStage, doubt);
+    }
+  }
 
   /** A record that cannot be sent. */
   record Left(String reason) implements Target {}

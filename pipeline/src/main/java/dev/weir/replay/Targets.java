@@ -8,8 +8,6 @@ import dev.weir.engine.chain.Outline;
 import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.plan.Route;
-import dev.weir.json.Json;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +26,7 @@ final class Targets {
   private final Payloads payloads;
   private final Map<String, ErrorRecord> edits;
   private final List<String> sinks;
+  private final Map<String, Target> overrides = new HashMap<>();
 
   Targets(Plan<?, ?> plan, Outline chain, Payloads payloads, Map<String, ErrorRecord> edits) {
     this.plan = plan;
@@ -38,55 +37,32 @@ final class Targets {
   }
 
   Target of(ErrorRecord stored) {
-    ErrorRecord edit = edits.get(stored.id());
-    if (edit == null) {
-      return stored.original() == null ? fromCurrent(stored) : fromOriginal(stored, stored);
+    Target decided = overrides.get(stored.id());
+    if (decided != null) {
+      return decided;
     }
-    if (plan.source() instanceof Rereadable) {
+    ErrorRecord edit = edits.get(stored.id());
+    if (edit != null && plan.source() instanceof Rereadable) {
       return new Target.Left("a change is replayed from the table's row, so edit that instead");
     }
-    // Once the record has failed again, the edit's current value is that of an earlier failure.
-    boolean sameFailure = edit.time().equals(stored.time());
-    boolean valueEdited = !Json.text(edit.current()).equals(Json.text(stored.current()));
-    if (edit.original() != null
-        && stored.original() != null
-        && !(sameFailure && valueEdited && haveOnePayload(stored, edit))) {
-      return fromOriginal(stored, withEditedOriginal(stored, edit));
-    }
-    return sameFailure || (stored.original() == null && edit.stage().equals(stored.stage()))
-        ? fromCurrent(stored.withContent(edit.headers(), null, edit.current()))
-        : new Target.Left("it has failed again since its edit was taken, so show and edit it anew");
+    ErrorRecord edited = edit == null ? stored : Edits.apply(stored, edit);
+    return edited == null
+        ? new Target.Left("it has failed again since its edit was taken, so show and edit it anew")
+        : of(stored, edited);
   }
 
-  /** Whether two records have the same original, with the same headers. */
-  static boolean haveOnePayload(ErrorRecord one, ErrorRecord other) {
-    ErrorRecord.Original first = one.original();
-    ErrorRecord.Original second = other.original();
-    return first != null
-        && second != null
-        && one.payloadId().equals(other.payloadId())
-        && Arrays.equals(first.value(), second.value())
-        && Arrays.equals(first.key(), second.key())
-        && first.decoding().equals(second.decoding())
-        && Arrays.deepEquals(headersOf(one), headersOf(other));
+  /** Replaces what {@link #of(ErrorRecord)} gives, once a rehearsal has shown more. */
+  void override(String id, Target target) {
+    overrides.put(id, target);
   }
 
-  private static Object[] headersOf(ErrorRecord record) {
-    return record.headers().stream()
-        .map(header -> new @Nullable Object[] {header.name(), header.value()})
-        .toArray();
-  }
-
-  private static ErrorRecord withEditedOriginal(ErrorRecord stored, ErrorRecord edit) {
-    ErrorRecord.Original given = requireNonNull(edit.original());
-    Map<String, String> notes = new HashMap<>(given.decoding());
-    if (!Arrays.equals(given.value(), requireNonNull(stored.original()).value())) {
-      notes.remove(ErrorRecord.Original.INCOMPLETE);
-    }
-    return stored.withContent(
-        edit.headers(),
-        new ErrorRecord.Original(given.value(), given.key(), given.format(), notes),
-        stored.current());
+  /**
+   * @param record the stored one, with any edit
+   */
+  Target of(ErrorRecord stored, ErrorRecord record) {
+    return Edits.sendsPayload(record)
+        ? fromOriginal(stored.asEdited(), record)
+        : fromCurrent(record);
   }
 
   private Target fromCurrent(ErrorRecord record) {
@@ -113,11 +89,15 @@ final class Targets {
     if (plan.source().isChangeStream()) {
       return new Target.Left("the source cannot give the present row in place of an old change");
     }
-    if (isIncomplete(stored) && (haveOnePayload(stored, record) || isNoted(record))) {
+    ErrorRecord sent = record.asEdited();
+    if (isIncomplete(stored) && (Edits.haveOnePayload(stored, sent) || isNoted(sent))) {
       return new Target.Left("only the start of its payload was kept, so edit it or load it anew");
     }
     ErrorRecord.Lineage lineage = stored.lineage();
-    List<Integer> path = lineage == null ? pathOfChild(stored) : pathOf(stored, lineage, record);
+    if (lineage == null && stored.currentEdited()) {
+      return toSinks(record, WHOLE, null, "a fan-out has taken its edited current value apart");
+    }
+    List<Integer> path = lineage == null ? pathOfChild(stored) : pathOf(stored, lineage, sent);
     return path != null
         ? toSinks(record, path, null, null)
         : toSinks(record, WHOLE, null, "the payload is no longer taken apart as when it failed");
@@ -137,7 +117,7 @@ final class Targets {
     if (hasOtherFormat(stored)) {
       return payloads.countRecords(record) == 1 && path.getFirst() == 0 ? path : null;
     }
-    if (haveOnePayload(stored, record)) {
+    if (Edits.haveOnePayload(stored, record)) {
       return path;
     }
     int before = payloads.countRecords(stored);

@@ -74,7 +74,9 @@ public final class StepPipeline {
   /** A new pipeline with the file's steps and sinks, ready to run or to check. */
   public Pipeline<Row> pipeline() {
     Pipeline<Row> pipeline =
-        file.pipeline(Row.class).chain(this::chain, new KnownSchemas(steps)::outputOf);
+        file.pipeline(Row.class)
+            .chain(this::chain, new KnownSchemas(steps)::outputOf)
+            .definedByFile();
     for (SinkEntry sink : file.sinks()) {
       SinkCondition when = steps.conditions().get(sink.name());
       Predicate<Row> ofMessages =

@@ -37,7 +37,10 @@ final class SampleErrors {
             0,
             List.of(new Meta.Header("trace", original)),
             new ErrorRecord.Original(original, null, "json", Map.of()),
-            current));
+            current,
+            false,
+            null,
+            false));
   }
 
   static List<String> keptVersions(Row errorRecord) {

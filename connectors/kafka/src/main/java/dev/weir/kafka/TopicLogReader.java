@@ -92,6 +92,11 @@ final class TopicLogReader implements RowLog.Reader {
   }
 
   @Override
+  public String describe(int segment, long position) {
+    return settings.topic() + "/" + segment + "@" + position;
+  }
+
+  @Override
   public void close() {
     if (consumer != null) {
       ClientVersion.close(consumer, Duration.ZERO);

@@ -28,7 +28,7 @@ final class Gates {
     }
     return record -> {
       // Where a stage holds records back, they cannot be traced, and whole ones are replayed.
-      if (requireNonNull(host.outline()).holdsRecords() || admits(stage.depth() + 1)) {
+      if (requireNonNull(host.outline()).holdsRecords() || admits(stage.depth() + 1, record)) {
         next.collect(record);
       }
     };
@@ -42,16 +42,16 @@ final class Gates {
       return first;
     }
     return record -> {
-      if (admits(0)) {
+      if (admits(0, record)) {
         String entry = host.meta() instanceof Replayed replayed ? replayed.entryStage() : null;
         (entry == null ? first : entries.getOrDefault(entry, output)).collect(record);
       }
     };
   }
 
-  private boolean admits(int depth) {
+  private boolean admits(int depth, Object record) {
     return !(host.meta() instanceof Replayed replayed)
         || replayed.admits(
-            host.receipt().parents().pathOf(host.payloadIndex(), depth, host.child()));
+            host.receipt().parents().pathOf(host.payloadIndex(), depth, host.child()), record);
   }
 }

@@ -42,7 +42,11 @@ public final class ErrorRows {
           "replays",
           "headers",
           "original",
-          "current");
+          "current",
+          "current_types",
+          "current_edited",
+          "key",
+          "java_chain");
   private static final FieldNames POSITION = names("stream", "part", "offset", "line", "timestamp");
   private static final FieldNames ORIGINAL = names("value", "key", "format", "decoding");
   private static final FieldNames LINEAGE = names("path", "fan_outs");
@@ -79,15 +83,12 @@ public final class ErrorRows {
         fromLineage(record.lineage()),
         (long) record.replays(),
         fromHeaders(record.headers()),
-        original == null
-            ? null
-            : row(
-                ORIGINAL,
-                fromBytes(original.value()),
-                fromBytes(original.key()),
-                original.format(),
-                Row.copyOf(new TreeMap<>(original.decoding()))),
-        record.current());
+        original == null ? null : fromOriginal(original),
+        record.current(),
+        ValueTypes.of(record.current()),
+        record.currentEdited(),
+        fromBytes(record.key()),
+        record.javaChain());
   }
 
   /** Reads what {@link #toRow} made, also after its times have become text. */
@@ -109,9 +110,12 @@ public final class ErrorRows {
           Math.toIntExact((Long) field(row, "child")),
           row.get("lineage") instanceof Row lineage ? lineage(lineage) : null,
           Math.toIntExact((Long) field(row, "replays")),
-          ((List<?>) field(row, "headers")).stream().map(each -> header((Row) each)).toList(),
+          headers(row),
           row.get("original") instanceof Row original ? original(original) : null,
-          row.get("current"));
+          ValueTypes.restore(row.get("current"), row.get("current_types")),
+          Boolean.TRUE.equals(row.get("current_edited")),
+          toBytes(row.get("key")),
+          (Boolean) row.get("java_chain"));
     } catch (RuntimeException e) {
       throw Errors.STATE_CORRUPTED
           .causedBy(e)
@@ -120,7 +124,10 @@ public final class ErrorRows {
   }
 
   public static void requireVersion(@Nullable Object stored) {
-    if (!Long.valueOf(FORMAT_VERSION).equals(stored)) {
+    if (!(stored instanceof Long version)) {
+      throw Errors.STATE_CORRUPTED.because("a stored row has no format_version");
+    }
+    if (version != FORMAT_VERSION) {
       throw Errors.VERSION_UNSUPPORTED.because(
           "not an error record of format version " + FORMAT_VERSION);
     }
@@ -155,8 +162,25 @@ public final class ErrorRows {
         : headers.stream().map(each -> row(HEADER, each.name(), fromBytes(each.value()))).toList();
   }
 
+  private static List<Meta.Header> headers(Row owner) {
+    return ((List<?>) field(owner, "headers")).stream().map(each -> header((Row) each)).toList();
+  }
+
   private static Meta.Header header(Row row) {
     return new Meta.Header(text(row, "name"), toBytes(row.get("value")));
+  }
+
+  private static Row fromOriginal(Original original) {
+    Row row =
+        row(
+            ORIGINAL,
+            fromBytes(original.value()),
+            fromBytes(original.key()),
+            original.format(),
+            Row.copyOf(new TreeMap<>(original.decoding())));
+    return original.edit() instanceof ErrorRecord.Edit(var headers, var payload)
+        ? row.with("edit", fromOriginal(payload).with("headers", fromHeaders(headers)))
+        : row;
   }
 
   private static Original original(Row row) {
@@ -166,7 +190,10 @@ public final class ErrorRows {
         toBytes(row.get("key")),
         text(row, "format"),
         notes.keySet().stream()
-            .collect(Collectors.toUnmodifiableMap(name -> name, name -> text(notes, name))));
+            .collect(Collectors.toUnmodifiableMap(name -> name, name -> text(notes, name))),
+        row.get("edit") instanceof Row edit
+            ? new ErrorRecord.Edit(headers(edit), original(edit.without("edit")))
+            : null);
   }
 
   /** Bytes that are plain text are stored as text, so that people can read and search them. */
@@ -175,7 +202,9 @@ public final class ErrorRows {
       return null;
     }
     String text = hasControls(bytes) ? null : new String(bytes, UTF_8);
-    boolean plain = text != null && Arrays.equals(text.getBytes(UTF_8), bytes);
+    // Bytes that are not UTF-8 are decoded as U+FFFD.
+    boolean plain =
+        text != null && (text.indexOf('\uFFFD') < 0 || Arrays.equals(text.getBytes(UTF_8), bytes));
     return plain ? row(TEXT, text) : row(BASE64, Base64.getEncoder().encodeToString(bytes));
   }
 

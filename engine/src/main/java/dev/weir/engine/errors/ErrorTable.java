@@ -3,11 +3,15 @@ package dev.weir.engine.errors;
 import dev.weir.api.format.ValueText;
 import dev.weir.api.sink.Table;
 import dev.weir.api.type.Field;
+import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Error records as the rows of a table: a column for each key of {@link ErrorRows}. */
+/**
+ * Error records as the rows of a table: a column for each of the main keys of {@link ErrorRows}.
+ */
 public final class ErrorTable {
   private static final List<String> NESTED = List.of("position", "headers", "original", "current");
 
@@ -32,6 +36,9 @@ public final class ErrorTable {
           Field.of("original", Type.ANY).orNull(),
           Field.of("current", Type.ANY).orNull());
 
+  private static final FieldNames COLUMNS =
+      FieldNames.of(STRUCT.fields().stream().map(Field::name).toList());
+
   private ErrorTable() {}
 
   /** A stored record for this destination. Where that has columns, nested values are JSON text. */
@@ -39,14 +46,13 @@ public final class ErrorTable {
     if (destination.struct().fields().isEmpty()) {
       return record;
     }
-    // The lineage serves only a replay, which does not read tables.
-    Row flat = record.without("lineage");
-    for (String name : NESTED) {
+    // The other keys serve only a replay, which does not read tables.
+    @Nullable Object[] values = new Object[COLUMNS.size()];
+    for (int i = 0; i < values.length; i++) {
+      String name = COLUMNS.asList().get(i);
       Object value = record.get(name);
-      if (value != null) {
-        flat = flat.with(name, ValueText.of(value));
-      }
+      values[i] = value != null && NESTED.contains(name) ? ValueText.of(value) : value;
     }
-    return flat;
+    return Row.wrap(COLUMNS, values);
   }
 }

@@ -69,7 +69,10 @@ public final class RecentErrors {
 
   private static long bytesBeside(ErrorRecord record) {
     Original original = record.original();
-    long bytes = original == null ? 0 : length(original.key());
+    long bytes = length(original == null ? record.key() : original.key());
+    if (original != null && original.edit() != null) {
+      bytes += length(original.edit().payload().value());
+    }
     for (Meta.Header header : record.headers()) {
       bytes += header.name().length() + length(header.value());
     }

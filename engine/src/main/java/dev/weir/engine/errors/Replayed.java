@@ -2,6 +2,7 @@ package dev.weir.engine.errors;
 
 import dev.weir.api.source.Payload;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The payload of stored error records, of which a replay wants only those. For its worker. */
@@ -10,7 +11,14 @@ public interface Replayed extends Payload {
   long place();
 
   /** Whether the record at this {@link ErrorRecord.Lineage#path()} is wanted, or leads to one. */
-  boolean admits(List<Integer> path);
+  boolean admits(List<Integer> path, Object record);
+
+  /**
+   * Counts its rows: 1 for each that is sent to a sink, and -1 for each of those that is rejected.
+   *
+   * @param pathAfter gives the row's path, for the number of fan-outs in the chain
+   */
+  void countRows(String sink, IntFunction<List<Integer>> pathAfter, int rows);
 
   /** The stage at which the decoded record enters, or null for the first. */
   @Nullable String entryStage();

@@ -3,10 +3,9 @@ package dev.weir.engine.output;
 import dev.weir.api.Metrics;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.format.Decoding;
 import dev.weir.api.source.Payload;
+import dev.weir.api.type.Row;
 import dev.weir.binding.Binder;
-import dev.weir.binding.Shape;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.errors.ErrorRecord.Original;
@@ -43,6 +42,11 @@ final class ErrorRecorder {
   private @Nullable ErrorRecord lastWithOriginal;
   private long copiedBytes;
 
+  /** A large payload may have many failures, and is hashed once for them all. */
+  private @Nullable Origin lastHashed;
+
+  private String lastPayloadId = "";
+
   private @Nullable WeirException lastExplained;
   private String lastExplanation = "";
 
@@ -66,22 +70,21 @@ final class ErrorRecorder {
 
   ErrorRecord record(Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
     countersByCode.computeIfAbsent(failure.code(), this::counter).add(1);
-    Payload payload = origin.ticket().payload(origin.payload());
-    Position position = Position.of(payload);
-    String id = position.errorId(stage.name(), origin.child());
     // A record that a stage has held back may be of another payload, so it has no original.
     boolean untraceable =
         isAfterChain(stage) ? origin.ticket().mixesPayloads() : stage.isBehindHolder();
-    String payloadId = untraceable ? id : position.payloadId();
-    ErrorContent content = untraceable ? ErrorContent.CURRENT : run.plan().errors().content();
-    boolean keepsCurrent = content != ErrorContent.ORIGINAL;
+    Payload payload =
+        untraceable ? new Untraced(run.uniqueId()) : origin.ticket().payload(origin.payload());
+    String payloadId = untraceable ? ErrorRecord.payloadIdOf(payload, Map.of()) : idOf(origin);
+    ErrorContent content = run.plan().errors().content();
+    boolean keepsCurrent = untraceable || content != ErrorContent.ORIGINAL;
+    boolean hasOriginal = !untraceable && (content != ErrorContent.CURRENT || current == null);
     ByteBuffer value = payload.value();
     int payloadBytes = value == null ? 0 : value.remaining();
-    boolean keepsOriginal =
-        (content != ErrorContent.CURRENT || current == null) && takesCopy(origin, payloadBytes);
+    boolean keepsOriginal = hasOriginal && takesCopy(origin, payloadBytes);
     ErrorRecord record =
         new ErrorRecord(
-            id,
+            ErrorRecord.digest(payloadId, stage.name(), origin.child()),
             payloadId,
             run.pipeline(),
             pipelineHash(),
@@ -91,13 +94,16 @@ final class ErrorRecorder {
             failure.code(),
             explanationOf(failure),
             failure.field(ErrorField.FIELD),
-            position,
+            Position.of(payload),
             origin.child(),
             untraceable ? null : lineage(stage, origin),
             0,
             payload.headers(),
             keepsOriginal ? original(payload, origin) : null,
-            keepsCurrent ? Binder.plainValue(current) : null);
+            keepsCurrent ? Binder.plainValue(current) : null,
+            false,
+            hasOriginal ? null : payload.key(),
+            hasJavaChain());
     if (keepsOriginal) {
       lastWithOriginal = record;
     }
@@ -105,19 +111,26 @@ final class ErrorRecorder {
     return record;
   }
 
+  private String idOf(Origin origin) {
+    if (!payloadOf(origin).equals(lastHashed)) {
+      lastHashed = payloadOf(origin);
+      lastPayloadId =
+          ErrorRecord.payloadIdOf(
+              origin.ticket().payload(origin.payload()),
+              origin.ticket().decodingNotes(origin.payload()));
+    }
+    return lastPayloadId;
+  }
+
+  private boolean hasJavaChain() {
+    Plan<?, ?> plan = run.plan();
+    return !plan.errors().definedByFile()
+        && (!stages.isEmpty() || plan.input().decoding().type() != Row.class);
+  }
+
   private String pipelineHash() {
     if (pipelineHash == null) {
-      Plan<?, ?> plan = run.plan();
-      Decoding<?> decoding = plan.input().decoding();
-      pipelineHash =
-          ErrorRecord.digest(
-              plan.source().description(),
-              decoding.format().name(),
-              Shape.of(decoding.type()).struct(),
-              stages.stream().map(Stage::name).toList(),
-              plan.routes().stream()
-                  .map(route -> route.name() + "=" + route.sink().description())
-                  .toList());
+      pipelineHash = ErrorRecord.hashOf(run.plan(), stages.stream().map(Stage::name).toList());
     }
     return pipelineHash;
   }
@@ -144,9 +157,8 @@ final class ErrorRecorder {
 
   /** Whether a failure gets an original of its own, or shares that of the failure before it. */
   private boolean takesCopy(Origin origin, int payloadBytes) {
-    Origin wholePayload = new Origin(origin.ticket(), origin.payload(), 0);
-    if (!wholePayload.equals(lastOriginal)) {
-      lastOriginal = wholePayload;
+    if (!payloadOf(origin).equals(lastOriginal)) {
+      lastOriginal = payloadOf(origin);
       copiedBytes = 0;
       return true;
     }
@@ -155,18 +167,28 @@ final class ErrorRecorder {
   }
 
   private Original original(Payload payload, Origin origin) {
-    ByteBuffer value = payload.value();
-    byte[] bytes = null;
-    if (value != null) {
-      bytes = new byte[value.remaining()];
-      value.get(value.position(), bytes);
-    }
+
     Map<String, String> notes =
         payload.defect() == null
             ? origin.ticket().decodingNotes(origin.payload())
             : Map.of(Original.INCOMPLETE, "true");
     String format = run.plan().input().decoding().format().nameFor(notes);
-    return new Original(bytes, payload.key(), format, notes);
+    ByteBuffer value = payload.value();
+    return new Original(value == null ? null : bytesOf(value), payload.key(), format, notes);
+  }
+
+  /** A payload's bytes never change, so a large one that has its array to itself is not copied. */
+  private static byte[] bytesOf(ByteBuffer value) {
+    if (value.arrayOffset() == 0 && value.remaining() == value.array().length) {
+      return value.array();
+    }
+    byte[] bytes = new byte[value.remaining()];
+    value.get(value.position(), bytes);
+    return bytes;
+  }
+
+  private static Origin payloadOf(Origin record) {
+    return new Origin(record.ticket(), record.payload(), 0);
   }
 
   private Metrics.Counter counter(String code) {

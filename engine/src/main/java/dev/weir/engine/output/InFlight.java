@@ -38,6 +38,7 @@ final class InFlight implements Batcher.Shipper {
   private final Stage stage;
   private final SinkOutput.Owner owner;
   private final LongConsumer latency;
+  private final boolean isReplay;
 
   private int batches;
   private long chargedBytes;
@@ -50,6 +51,7 @@ final class InFlight implements Batcher.Shipper {
     this.mailbox = mailbox;
     this.budget = budget;
     this.policy = policy;
+    this.isReplay = run.plan().mode().isReplay();
     this.delivery = policy.delivery();
     this.stage = policy.stage();
     this.owner = policy.owner();
@@ -87,6 +89,9 @@ final class InFlight implements Batcher.Shipper {
   public void ship(int shard, Table<Block> table, OpenBatch.Contents contents) {
     batches++;
     Provenance provenance = contents.provenance();
+    for (int row = 0; isReplay && row < provenance.rows(); row++) {
+      provenance.origin(row).countForReplay(stage, 1);
+    }
     long bytes = contents.chargedBytes();
     chargedBytes += bytes;
     Consumer<Settlement> onSettled =
@@ -156,6 +161,7 @@ final class InFlight implements Batcher.Shipper {
     for (Settlement.Rejection rejection : rejections) {
       Origin origin = provenance.origin(rejection.row());
       origin.ticket().countRows(origin.payload(), -stage.kind().goodRows());
+      origin.countForReplay(stage, -1);
       try {
         policy.reject(shard, origin, rejection.value(), rejection.cause());
       } catch (Halt halt) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param fallback takes the records that the destination rejects; without it they stop the run
  * @param defaultPolicy for every stage that has no policy of its own, or null to leave each kind of
  *     stage its usual one
+ * @param definedByFile whether a pipeline file is the whole pipeline, with no stages from Java
  */
 public record ErrorHandling(
     Sink destination,
@@ -21,7 +22,19 @@ public record ErrorHandling(
     @Nullable Sink fallback,
     ErrorContent content,
     ErrorLimit limit,
-    @Nullable ErrorPolicy defaultPolicy) {
+    @Nullable ErrorPolicy defaultPolicy,
+    boolean definedByFile) {
+
+  /** For a pipeline that is defined in Java. */
+  public ErrorHandling(
+      Sink destination,
+      boolean sharesOriginals,
+      @Nullable Sink fallback,
+      ErrorContent content,
+      ErrorLimit limit,
+      @Nullable ErrorPolicy defaultPolicy) {
+    this(destination, sharesOriginals, fallback, content, limit, defaultPolicy, false);
+  }
 
   /** The stage's own policy wins over the pipeline's, and that over the usual one for its kind. */
   public ErrorPolicy policy(@Nullable ErrorPolicy own, ErrorPolicy usual) {
@@ -36,6 +49,7 @@ public record ErrorHandling(
         fallback,
         content,
         ErrorLimit.NONE,
-        policy(null, ErrorPolicy.TO_ERROR));
+        policy(null, ErrorPolicy.TO_ERROR),
+        definedByFile);
   }
 }

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 final class ErrorRoutes {
   private static final String ERRORS = "/pipelines/{name}/errors";
   private static final int MAX_PAGE = 200;
-  private static final String[] REPLAY_FLAGS = {"dry_run", "force", "overwrite"};
+  private static final String[] REPLAY_FLAGS = {"dry_run", "force", "overwrite", "skip_existing"};
 
   private final Fleet fleet;
 
@@ -76,17 +76,19 @@ final class ErrorRoutes {
             request.number("offset", 0, 0, Integer.MAX_VALUE),
             request.number("limit", 50, 1, MAX_PAGE));
     return Row.of("total", page.total())
-        .with("errors", page.records().stream().map(ErrorRoutes::brief).toList());
+        .with("errors", page.records().stream().map(ErrorRoutes::brief).toList())
+        .with("damage", errors.damage().toRow());
   }
 
   private static Row summary(Request request, StoredErrors errors) {
     ErrorSummary summary = errors.summary(filter(request));
     return Row.of("total", summary.total())
-        .with("groups", summary.groups().stream().map(ErrorRoutes::group).toList());
+        .with("groups", summary.groups().stream().map(ErrorRoutes::group).toList())
+        .with("damage", errors.damage().toRow());
   }
 
   private static Row show(Request request, StoredErrors errors) {
-    return ErrorRows.toRow(find(request, errors));
+    return rowOf(find(request, errors));
   }
 
   /** A body is refused, since a filter that is put there would be ignored. */
@@ -104,13 +106,21 @@ final class ErrorRoutes {
   }
 
   private static Row replay(ReplayRequest chosen, Request request, StoredErrors errors) {
+    if (request.flag("overwrite") && request.flag("skip_existing")) {
+      throw Request.invalid("skip_existing", "does not go with overwrite");
+    }
     ReplayReport report =
         errors.replay(
             chosen
                 .withDryRun(request.flag("dry_run"))
                 .withForce(request.flag("force"))
-                .withOverwrite(request.flag("overwrite")));
-    return report.toRow().without("code").with("failure", PipelineView.failure(report.failure()));
+                .withOverwrite(request.flag("overwrite"))
+                .withSkipExisting(request.flag("skip_existing")));
+    return report
+        .toRow()
+        .without("code")
+        .with("failure", PipelineView.failure(report.failure()))
+        .with("damage", errors.damage().toRow());
   }
 
   private static Row purge(Request request, StoredErrors errors) {
@@ -119,22 +129,30 @@ final class ErrorRoutes {
     if (filter.equals(ErrorFilter.ALL) && !request.flag("all")) {
       throw Request.invalid("all", "must be true to purge without a filter");
     }
-    return Row.of("purged", errors.purge(filter));
+    return Row.of("purged", errors.purge(filter), "damage", errors.damage().toRow());
   }
 
   /** Only the edited part comes from the caller, whose JSON may not keep the others' numbers. */
   private static ErrorRecord edited(ErrorRecord stored, Row edit) {
     Row row = ErrorRows.toRow(stored);
     if (edit.size() == 1 && edit.get("current") instanceof Row current) {
-      return ErrorRows.fromRow(row.with("current", current));
+      return stored.withContent(stored.headers(), stored.original(), current);
     }
     if (edit.size() == 1
         && edit.get("value") instanceof Row value
         && value.size() == 1
         && value.valueAt(0) instanceof String
-        && row.get("original") instanceof Row original) {
+        && row.get("original") instanceof Row original
+        && !ErrorRecord.Original.CURRENT.equals(original.get("format"))) {
       try {
-        return ErrorRows.fromRow(row.with("original", original.with("value", value)));
+        // It keeps the key and the headers that an earlier edit has given it.
+        Row earlier =
+            original.get("edit") instanceof Row some
+                ? some
+                : original.with("headers", row.get("headers"));
+        return ErrorRows.fromRow(
+                row.with("original", original.with("edit", earlier.with("value", value))))
+            .withCurrentEdited(false);
       } catch (WeirException _) {
         // It has neither text nor base64 that can be read.
       }
@@ -177,6 +195,14 @@ final class ErrorRoutes {
   }
 
   private static Row brief(RecentErrors.Entry entry) {
-    return ErrorRows.toRow(entry.record()).with("truncated", entry.truncated());
+    return rowOf(entry.record()).with("truncated", entry.truncated());
+  }
+
+  /** A reply has every key, also those that the stored form leaves out. */
+  private static Row rowOf(ErrorRecord record) {
+    Row row = ErrorRows.toRow(record);
+    return row.get("original") instanceof Row original
+        ? row.with("original", original.with("edit", original.get("edit")))
+        : row;
   }
 }

@@ -170,6 +170,7 @@ paths:
                 properties:
                   total: { type: integer, description: How many the filters choose. }
                   errors: { type: array, items: { $ref: "#/components/schemas/BriefError" } }
+                  damage: { $ref: "#/components/schemas/Damage" }
         default: { $ref: "#/components/responses/Problem" }
 
   /pipelines/{name}/errors/summary:
@@ -207,6 +208,7 @@ paths:
         - $ref: "#/components/parameters/dry_run"
         - $ref: "#/components/parameters/force"
         - $ref: "#/components/parameters/overwrite"
+        - $ref: "#/components/parameters/skip_existing"
       responses:
         "200": { $ref: "#/components/responses/Replay" }
         default: { $ref: "#/components/responses/Problem" }
@@ -230,7 +232,11 @@ paths:
           description: How many were purged
           content:
             application/json:
-              schema: { type: object, properties: { purged: { type: integer } } }
+              schema:
+                type: object
+                properties:
+                  purged: { type: integer }
+                  damage: { $ref: "#/components/schemas/Damage" }
         default: { $ref: "#/components/responses/Problem" }
 
   /pipelines/{name}/errors/{id}:
@@ -256,6 +262,7 @@ paths:
         - $ref: "#/components/parameters/dry_run"
         - $ref: "#/components/parameters/force"
         - $ref: "#/components/parameters/overwrite"
+        - $ref: "#/components/parameters/skip_existing"
       requestBody:
         description: At most 8 MiB.
         content:
@@ -290,12 +297,17 @@ components:
     force:
       name: force
       in: query
-      description: Send a record that can no longer be told from its delivered siblings, with them.
+      description: Send records that are refused in doubt, as when they cannot be told from their delivered siblings.
       schema: { type: boolean }
     overwrite:
       name: overwrite
       in: query
       description: Replace the rows that a sink has with the same keys, even newer ones.
+      schema: { type: boolean }
+    skip_existing:
+      name: skip_existing
+      in: query
+      description: Leave out the records whose keys a sink has, and send the others. Not with overwrite.
       schema: { type: boolean }
 
   responses:
@@ -525,21 +537,44 @@ components:
             path: { type: array, items: { type: integer } }
             fan_outs: { type: array, items: { type: string } }
         replays: { type: integer }
-        headers:
-          type: array
-          items:
-            type: object
-            properties:
-              name: { type: string }
-              value: { $ref: "#/components/schemas/Bytes" }
+        headers: { $ref: "#/components/schemas/Headers" }
         original:
           type: [object, "null"]
+          description: The payload as the source gave it.
           properties:
             value: { $ref: "#/components/schemas/Bytes" }
             key: { $ref: "#/components/schemas/Bytes" }
             format: { type: string }
             decoding: { type: object, additionalProperties: { type: string } }
+            edit:
+              type: [object, "null"]
+              description: An edit of it that has failed again, which a replay sends in its place.
+              properties:
+                value: { $ref: "#/components/schemas/Bytes" }
+                key: { $ref: "#/components/schemas/Bytes" }
+                format: { type: string }
+                decoding: { type: object, additionalProperties: { type: string } }
+                headers: { $ref: "#/components/schemas/Headers" }
         current: { description: The value at the failing stage. }
+        current_types: { description: "The types in current that JSON lacks, such as bytes and times." }
+        current_edited: { type: boolean, description: "The current value stems from an edit, and a replay goes on from it." }
+        key: { $ref: "#/components/schemas/Bytes", description: "The payload's key, if there is no original." }
+        java_chain: { type: [boolean, "null"], description: Whether a program has run the pipeline with a Java chain. }
+
+    Headers:
+      type: array
+      items:
+        type: object
+        properties:
+          name: { type: string }
+          value: { $ref: "#/components/schemas/Bytes" }
+
+    Damage:
+      type: object
+      description: The stored lines that cannot be read. They are passed over and kept.
+      properties:
+        count: { type: integer }
+        places: { type: array, items: { type: string }, description: "The first ten, each with its file and line." }
 
     BriefError:
       allOf:
@@ -566,20 +601,36 @@ components:
               first: { $ref: "#/components/schemas/Time" }
               last: { $ref: "#/components/schemas/Time" }
               example: { $ref: "#/components/schemas/BriefError" }
+        damage: { $ref: "#/components/schemas/Damage" }
 
     ReplayReport:
       type: object
       properties:
         dry_run: { type: boolean }
         chosen: { type: integer }
-        resolved: { type: integer, description: They have left the list. }
+        resolved: { type: integer, description: "They have left the list: those delivered and those filtered." }
+        delivered: { type: integer, description: A sink has written a row of each. }
+        filtered: { type: integer, description: "A filter, a sink's condition or the policy skip has dropped them." }
         failed_again: { type: integer, description: "They stay, with a new cause." }
         left: { type: integer, description: They stay as they were. }
-        written: { type: integer }
-        filtered: { type: integer }
+        written: { type: integer, description: Rows in all sinks. }
+        existing: { type: integer, description: "The records for whose keys a sink may have a row. 0 with overwrite, which does not look." }
+        causes:
+          type: array
+          description: Why records have failed again, the largest group first.
+          items:
+            type: object
+            properties:
+              stage: { type: string }
+              code: { type: string }
+              field: { type: [string, "null"] }
+              count: { type: integer }
+              example_id: { type: string }
+              explanation: { type: string, description: "That of the example, which it may quote." }
         warnings: { type: array, items: { type: string } }
-        may_overwrite: { type: boolean, description: "A sink may have a row with a record's key, so writing needs overwrite." }
+        may_overwrite: { type: boolean, description: "A sink may have a row with a record's key, so writing needs overwrite or skip_existing." }
         failure: { $ref: "#/components/schemas/OptionalFailure" }
+        damage: { $ref: "#/components/schemas/Damage" }
 
     Preview:
       type: object
@@ -601,4 +652,13 @@ components:
                     explanation: { type: string }
                     line: { type: [integer, "null"] }
                     record: { type: [object, "null"] }
+              unseen_fields:
+                type: array
+                description: The fields that the step looked for, and that no record had.
+                items:
+                  type: object
+                  properties:
+                    stage: { type: string }
+                    field: { type: string }
+                    nearest: { type: [string, "null"] }
         failure: { $ref: "#/components/schemas/OptionalFailure", description: What cut the preview short. }

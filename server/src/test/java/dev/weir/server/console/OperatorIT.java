@@ -45,7 +45,7 @@ final class OperatorIT extends BrowserFixture {
     assertThat(dialog()).containsText("Would pass2");
     assertThat(vault.column("id")).containsExactly(1L);
     confirm("Replay 2 records");
-    assertThat(dialog()).containsText("Resolved2");
+    assertThat(dialog()).containsText("Delivered2");
     confirm("Done");
 
     assertThat(page.locator(".empty")).containsText("No records match");
@@ -146,7 +146,7 @@ final class OperatorIT extends BrowserFixture {
     page.getByLabel("Force").check();
     confirm("Replay 101 records");
 
-    assertThat(dialog()).containsText("Resolved101");
+    assertThat(dialog()).containsText("Delivered101");
     assertThat(vault.column("id")).hasSize(102);
   }
 
@@ -167,7 +167,7 @@ final class OperatorIT extends BrowserFixture {
     assertThat(vault.rows).isEmpty();
     confirm("Replay 1 record");
 
-    assertThat(dialog()).containsText("Resolved1");
+    assertThat(dialog()).containsText("Delivered1");
   }
 
   @Test
@@ -345,7 +345,7 @@ final class OperatorIT extends BrowserFixture {
     page.locator("textarea").fill(text);
     button("Replay edit").click();
     confirm("Replay the edit");
-    assertThat(dialog()).containsText("Resolved1");
+    assertThat(dialog()).containsText("Delivered1");
     confirm("Done");
   }
 

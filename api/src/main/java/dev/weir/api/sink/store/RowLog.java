@@ -29,6 +29,11 @@ public interface RowLog {
     /** The row at a place that has been visited, or null if it is gone. */
     @Nullable Row read(int segment, long position);
 
+    /** Where a row is, for someone who must find it because it is damaged. */
+    default String describe(int segment, long position) {
+      return segment + "@" + position;
+    }
+
     /**
      * Frees the space of the visited segments that are not {@code needed} and have not grown, if
      * that is the log's to do. Nobody appends meanwhile.

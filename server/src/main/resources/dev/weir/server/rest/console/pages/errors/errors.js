@@ -3,7 +3,7 @@ import { plural } from "../../base/format.js";
 import { refresh, useResource } from "../../base/resource.js";
 import { linkTo, pathOf } from "../../base/router.js";
 import { Button } from "../../parts/controls.js";
-import { whenLoaded } from "../../parts/failure.js";
+import { notice, whenLoaded } from "../../parts/failure.js";
 import { empty } from "../../parts/layout.js";
 import { Causes } from "./causes.js";
 import { filterOf, Filters, isFiltered } from "./filters.js";
@@ -65,10 +65,14 @@ function StoredErrors({ pipeline, query }) {
   return [
     (isFiltered(filter) || summary.data?.total !== 0) &&
       h(Filters, { pipeline, filter, groups: summary.data?.groups ?? [] }),
+    summary.data?.damage.count > 0 && damageNotice(summary.data.damage),
     div({ class: "stack", "aria-busy": summary.isStale }, whenLoaded(summary, contents)),
     action && h(action.dialog, { name, filter: action.filter, onClose }),
   ];
 }
+
+const damageNotice = ({ count, places }) =>
+  notice("warn", `Passed over and kept: ${plural(count, "damaged line")}, at ${places.join(", ")}`);
 
 const noRecords = (filter) =>
   isFiltered(filter)

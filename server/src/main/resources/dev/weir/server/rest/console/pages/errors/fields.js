@@ -2,8 +2,11 @@
 
 import { isContainer, parseContainer } from "../../base/json.js";
 
-/** Names bind as in pipelines: whatever their case, `_`, `-` and spaces. */
-const bound = (name) => name.toLowerCase().replace(/[_\- ]/g, "");
+/** Names bind as in pipelines: whatever their case, `_`, `-` and spaces, but for a leading `_`. */
+const bound = (name) =>
+  name
+    .toLowerCase()
+    .replace(/(^|\.)_+|[_\- ]/g, (match, start) => (start === undefined ? "" : match));
 
 /** A record's `field` is one path, or several with commas. */
 const pathsIn = (field) => (field ? [field, ...field.split(", ")].map(bound) : []);

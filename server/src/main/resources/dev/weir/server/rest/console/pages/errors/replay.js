@@ -1,49 +1,56 @@
 import { post, UNREACHABLE } from "../../base/api.js";
 import { h, tags, useEffect, useState } from "../../base/elements.js";
-import { capitalized, plural, short } from "../../base/format.js";
+import { capitalized, plural, short, whole } from "../../base/format.js";
 import { pathOf } from "../../base/router.js";
-import { Button, Dialog, focusButton } from "../../parts/controls.js";
+import { Button, Choice, Dialog, focusButton } from "../../parts/controls.js";
+import { headlineOf } from "../../parts/explanation.js";
 import { Failure, notice, whenLoaded } from "../../parts/failure.js";
 import { figures, loading } from "../../parts/layout.js";
 import { filterFacts, useSelection } from "./selection.js";
 
 const { input, label, p } = tags;
 
-const TRIAL_SIZE = 100;
+const MAX_CAUSES = 5;
 
 /**
- * Tries the newest of the chosen records in a dry run, so that its warnings are seen before anything
- * is written, and then replays them all. An `edit` is the request's body, for a filter of one id.
+ * Tries all the chosen records in a dry run, so that its warnings are seen before anything is
+ * written, and then replays them. An `edit` is the request's body, for a filter of one id.
  */
 export function ReplayDialog({ name, filter, edit, onClose }) {
-  const { chosen, page } = useSelection(name, filter, TRIAL_SIZE);
+  const { chosen, page } = useSelection(name, filter, 1);
   const [force, setForce] = useState(false);
+  const [existing, setExisting] = useState("skip");
   const [trial, setTrial] = useState();
-  const [{ isBusy, report }, setOutcome] = useState({});
+  const [{ isBusy, hasGrown, report }, setOutcome] = useState({});
   const total = page.data?.total;
 
-  function replay(records, options) {
+  function replay(options) {
     const path = edit
       ? pathOf(name, `errors/${filter.id}/replay`, { force, ...options })
-      : pathOf(name, "errors/replay", { ...records, force, ...options });
+      : pathOf(name, "errors/replay", { ...chosen, force, ...options });
     return post(path, edit).catch((failure) => ({ failure, warnings: [] }));
   }
+  const tryOut = () => replay({ dry_run: true, skip_existing: existing === "skip" });
   useEffect(() => {
     setTrial(undefined);
     if (total > 0) {
-      replay({ id: page.data.errors.map(({ id }) => id).join() }, { dry_run: true }).then(setTrial);
+      tryOut().then(setTrial);
     }
-  }, [page.data, force]);
+  }, [page.data, force, existing]);
 
-  function confirm() {
+  async function confirm() {
     setOutcome({ isBusy: true });
-    // Whoever confirms has the trial's warning in front of them.
-    const overwrite = trial.may_overwrite === true;
-    replay(chosen, { overwrite }).then((done) => {
-      // A record that is older than the trial's may need consent too, which is then asked for.
-      setTrial(done);
-      setOutcome(isRefused(done) ? {} : { report: done });
-    });
+    const overwrite = trial.existing > 0 && existing === "overwrite";
+    // The consent is for the number that was shown, and the pipeline may have written more since.
+    const latest = overwrite && (await tryOut());
+    if (overwrite && !(latest.existing > 0 && latest.existing <= trial.existing)) {
+      setTrial(latest);
+      setOutcome({ hasGrown: latest.existing > trial.existing });
+      return;
+    }
+    const done = await replay({ overwrite, skip_existing: trial.existing > 0 && !overwrite });
+    setTrial(done);
+    setOutcome(isRefused(done) ? {} : { report: done });
   }
   const close = () => onClose({ hasLeft: report?.resolved > 0 });
   const amount = edit ? "the edit" : page.data ? plural(total, "record") : "records";
@@ -56,7 +63,7 @@ export function ReplayDialog({ name, filter, edit, onClose }) {
     );
     return h(Dialog, { title: titleOf(report), actions: done, onClose: close }, reportOf(report));
   }
-  const isReady = !isBusy && trial && !isUnsafe(trial);
+  const isReady = !isBusy && trial && !isUnsafe(trial) && !isOfJava(trial);
   const actions = [
     h(Button, { disabled: isBusy, onClick: close }, "Cancel"),
     h(
@@ -69,9 +76,23 @@ export function ReplayDialog({ name, filter, edit, onClose }) {
     Dialog,
     { title: `Replay ${amount}?`, actions, isBusy, onClose: close },
     whenLoaded(page, () =>
-      total === 0 ? p(null, "None of them is left.") : [filterFacts(filter), trialOf(trial, total)],
+      total === 0 ? p(null, "None of them is left.") : [filterFacts(filter), trialOf(trial)],
     ),
-    (isUnsafe(trial) || force) &&
+    hasGrown && notice("warn", "More rows would be replaced by now, so nothing was written."),
+    trial?.existing > 0 &&
+      !isBusy && [
+        p(
+          null,
+          `${plural(trial.existing, "record")} of ${whole(trial.chosen)} may replace a newer row.`,
+        ),
+        h(Choice, {
+          label: "Records whose keys exist",
+          options: { skip: "Leave them out", overwrite: "Replace the rows" },
+          value: existing,
+          onChange: setExisting,
+        }),
+      ],
+    (canForce(trial) || force) &&
       label(
         "row nowrap",
         input({
@@ -80,15 +101,22 @@ export function ReplayDialog({ name, filter, edit, onClose }) {
           disabled: isBusy || !trial,
           onChange: () => setForce(!force),
         }),
-        "Force: send whole payloads, also the parts that were delivered",
+        isOfJava(trial)
+          ? "Force: this file is the whole pipeline"
+          : "Force: send whole payloads, also the parts that were delivered",
       ),
   );
 }
 
 const isUnsafe = (report) => report?.failure?.code === "core.replay.unsafe";
 
+const isOfJava = (report) => report?.failure?.code === "core.replay.java_chain";
+
+const canForce = (report) =>
+  isUnsafe(report) || (isOfJava(report) && report.failure.remedy.includes("--force"));
+
 const isRefused = (report) =>
-  isUnsafe(report) || report.failure?.code === "core.replay.may_overwrite";
+  isUnsafe(report) || isOfJava(report) || report.failure?.code === "core.replay.may_overwrite";
 
 function titleOf({ failure }) {
   if (failure === UNREACHABLE) {
@@ -97,25 +125,29 @@ function titleOf({ failure }) {
   return failure ? "The replay has failed" : "The replay has ended";
 }
 
-function trialOf(trial, total) {
+function trialOf(trial) {
   if (!trial) {
     return loading();
   }
   if (isRefused(trial)) {
     // The server's remedy names the command's flags.
-    const remedy = isUnsafe(trial)
-      ? "Restore the pipeline's fan-outs and sinks, choose other records, or force the replay."
-      : "Choose other records, or confirm again to replace the rows.";
+    const remedy = {
+      "core.replay.unsafe":
+        "Edit only what has failed, restore the pipeline's fan-outs and sinks, or force the replay.",
+      "core.replay.java_chain": "Replay them from the program that runs this pipeline.",
+      "core.replay.may_overwrite": "Choose what becomes of those records, and confirm again.",
+    }[trial.failure.code];
     return [
       p("muted", "Nothing has been written."),
       h(Failure, { failure: { ...trial.failure, remedy } }),
     ];
   }
-  const records = total > TRIAL_SIZE ? ` of the newest ${TRIAL_SIZE}` : "";
-  return [p("muted", `A dry run${records}, which has written nothing, says:`), reportOf(trial)];
+  return [p("muted", "A dry run, which has written nothing, says:"), reportOf(trial)];
 }
 
-function reportOf({ dry_run, resolved, failed_again, left, written, warnings, failure }) {
+function reportOf(report) {
+  const { dry_run, delivered, filtered, failed_again, left, written } = report;
+  const { causes = [], warnings, failure } = report;
   const count = (label, value, tone, note) => ({
     label,
     value: short(value),
@@ -124,12 +156,20 @@ function reportOf({ dry_run, resolved, failed_again, left, written, warnings, fa
   });
   const isExplained = failure?.code === "core.replay.nothing_resolved";
   return [
-    resolved !== undefined &&
+    delivered !== undefined &&
       figures(
-        count(dry_run ? "Would pass" : "Resolved", resolved, "good", plural(written, "row")),
+        count(dry_run ? "Would pass" : "Delivered", delivered, "good", plural(written, "row")),
+        count("Filtered", filtered, "warn", "leave the list"),
         count(dry_run ? "Would fail" : "Failed again", failed_again, "bad", "stay listed"),
         count("Not sent", left, "warn", "stay listed"),
       ),
+    causes
+      .slice(0, MAX_CAUSES)
+      .map(({ count, stage, explanation }) =>
+        notice("bad", `${plural(count, "record")} at ${stage}: ${headlineOf(explanation)}`),
+      ),
+    causes.length > MAX_CAUSES &&
+      p("muted", `There are ${causes.length - MAX_CAUSES} rarer causes.`),
     warnings.map((warning) => notice("warn", capitalized(warning))),
     isExplained
       ? notice(

@@ -10,13 +10,21 @@ const { div, footer, p, pre, span, textarea } = tags;
 
 /** A record as it came and as it failed. With `onReplay`, either can be edited. */
 export function Versions({ record, onReplay }) {
-  return div("versions", h(Original, { record, onReplay }), h(Current, { record, onReplay }));
+  const { original } = record;
+  // A record that had only a current value keeps that as its original, once it is edited.
+  const hasPayload = original?.format !== "current";
+  return div(
+    "versions",
+    h(Payload, { title: "Original", payload: original, record, onReplay: hasPayload && onReplay }),
+    original?.edit && h(Payload, { title: "Last edit", payload: original.edit, record, onReplay }),
+    h(Current, { record, onReplay }),
+  );
 }
 
-function Original({ record, onReplay }) {
+function Payload({ title, payload, record, onReplay }) {
   const [view, onChange] = useState("fields");
-  const bytes = record.original?.value;
-  const fields = useMemo(() => fieldsOf(record.original), [record]);
+  const bytes = payload?.value;
+  const fields = useMemo(() => fieldsOf(payload), [record]);
   const options = { fields: "Fields", text: "Text" };
 
   function contents() {
@@ -31,13 +39,13 @@ function Original({ record, onReplay }) {
   return h(
     Version,
     {
-      title: "Original",
+      title,
       tools: [
-        record.original && span("tag", record.original.format),
+        payload && span("tag", payload.format),
         fields && h(Choice, { label: "View", options, value: view, onChange }),
       ],
       text: bytes?.text,
-      bodyOf: (text) => JSON.stringify({ value: { text } }),
+      bodyOf: (text) => JSON.stringify({ value: { text: withBreaksOf(bytes.text, text) } }),
       hint: "It goes through the whole pipeline.",
       onReplay,
     },
@@ -52,7 +60,7 @@ function Current({ record, onReplay }) {
     Version,
     {
       title: "Current",
-      tools: span("tag clip", `at ${stage}`),
+      tools: span("tag clip", `${record.current_edited ? "edited, " : ""}at ${stage}`),
       text: isObject(current) ? JSON.stringify(current, null, 2) : undefined,
       bodyOf: (text) => isObject(parseContainer(text)) && `{"current":${text}}`,
       hint: `It enters at ${stage}.`,
@@ -108,6 +116,21 @@ function Version({ title, tools, text, bodyOf, hint, onReplay, children }) {
       h(Button, { look: "primary", disabled: !body, onClick: () => onReplay(body) }, "Replay edit"),
     ),
   );
+}
+
+/** A text area turns every line break into a line feed. This gives the edit its old ones again. */
+function withBreaksOf(original, edited) {
+  const BREAK = /\r\n|\r|\n/g;
+  const [oldLines, lines] = [original, edited].map((text) => text.split(BREAK));
+  const breaks = original.match(BREAK) ?? ["\n"];
+  const breakAfter = (at) =>
+    lines.length === oldLines.length
+      ? breaks[at]
+      : (breaks[oldLines.indexOf(lines[at])] ??
+        breaks[oldLines.indexOf(lines[at + 1]) - 1] ??
+        breaks[at] ??
+        breaks.at(-1));
+  return lines.map((line, at) => (at > 0 ? breakAfter(at - 1) : "") + line).join("");
 }
 
 const focus = (element) => element?.focus();

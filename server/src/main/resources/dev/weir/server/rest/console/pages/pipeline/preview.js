@@ -4,7 +4,7 @@ import { refresh, useResource } from "../../base/resource.js";
 import { pathOf } from "../../base/router.js";
 import { Button, Choice } from "../../parts/controls.js";
 import { headlineOf } from "../../parts/explanation.js";
-import { Failure, whenLoaded } from "../../parts/failure.js";
+import { Failure, notice, whenLoaded } from "../../parts/failure.js";
 import { Card, empty } from "../../parts/layout.js";
 import { badge } from "../../parts/status.js";
 import { literal } from "../../parts/tree.js";
@@ -46,7 +46,7 @@ function stageCards({ stages, failure }, pipeline) {
 }
 
 function stageCard(stage, inputs) {
-  const { records, filtered, failed } = stage;
+  const { records, filtered, failed, unseen_fields } = stage;
   const tools = [
     badge("good", `${records.length} out`),
     filtered.length > 0 && badge("idle", `${filtered.length} filtered`),
@@ -55,6 +55,9 @@ function stageCard(stage, inputs) {
   return h(
     Card,
     { title: stage.stage, tools },
+    unseen_fields.map(({ field, nearest }) =>
+      notice("warn", `No record has the field ${field}.`, nearest && ` The nearest is ${nearest}.`),
+    ),
     records.length + filtered.length > 0 && recordTable(stage, inputs),
     failed.length > 0 && ul("failed", failed.map(failedItem)),
   );

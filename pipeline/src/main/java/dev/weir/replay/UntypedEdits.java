@@ -1,0 +1,56 @@
+package dev.weir.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.engine.errors.ErrorRecord;
+import dev.weir.engine.errors.ValueTypes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives types to the edited current values of records that an earlier version has stored, which has
+ * kept none. It gets them by letting the original fail at that stage once more.
+ */
+final class UntypedEdits {
+  private UntypedEdits() {}
+
+  /** Overrides the targets of those records. Returns what has cut that short, if anything. */
+  static @Nullable WeirException retype(
+      Archive.Selection chosen, Targets targets, Rehearsal rehearsal) {
+    Map<String, Target.Sent> edits = new HashMap<>();
+    List<List<Target.Sent>> originals = new ArrayList<>();
+    chosen
+        .read(chosen.entries().stream())
+        .filter(stored -> stored.javaChain() == null && Edits.sendsPayload(stored))
+        .forEach(
+            stored -> {
+              if (targets.of(stored) instanceof Target.Sent edit
+                  && edit.entryStage() != null
+                  && targets.of(stored, stored) instanceof Target.Sent original) {
+                edits.put(stored.id(), edit);
+                originals.add(List.of(original));
+              }
+            });
+    return rehearsal.fail(
+        originals,
+        payload -> {
+          Fate fate = payload.fates().getFirst();
+          Target.Sent edit = requireNonNull(edits.get(fate.target.record().id()));
+          ErrorRecord record = edit.record();
+          fate.failures().stream()
+              .filter(failure -> failure.stage().equals(record.stage()))
+              .findFirst()
+              .map(failure -> ValueTypes.retype(record.current(), failure.current()))
+              .ifPresent(
+                  typed ->
+                      targets.override(
+                          record.id(),
+                          edit.withRecord(
+                              record.withContent(record.headers(), record.original(), typed))));
+        });
+  }
+}
