@@ -23,7 +23,7 @@ record Cast(List<Target> targets) implements Action {
       try {
         target.caster.check(old.type());
       } catch (WeirException refusal) {
-        findings.add(target.field.location(), refusal.within(old.name()));
+        findings.add(target.field.location(), refusal.within(target.field.shownName()));
       }
       Field cast = new Field(old.name(), target.caster.type(), old.nullable(), old.optional());
       output.replace(old, cast);
@@ -38,7 +38,7 @@ record Cast(List<Target> targets) implements Action {
     return new Operation.Change(row -> cast(row, places.get(row.names()), casters));
   }
 
-  private static Row cast(Row row, int[] places, Caster[] casters) {
+  private Row cast(Row row, int[] places, Caster[] casters) {
     FieldNames names = row.names();
     @Nullable Object[] values = row.copyValues();
     for (int i = 0; i < places.length; i++) {
@@ -47,7 +47,7 @@ record Cast(List<Target> targets) implements Action {
         try {
           values[places[i]] = casters[i].apply(value);
         } catch (WeirException failure) {
-          throw failure.within(names.asList().get(places[i]));
+          throw failure.within(targets.get(i).field.shownName());
         }
       }
     }
