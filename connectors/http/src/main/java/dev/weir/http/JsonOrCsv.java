@@ -58,6 +58,11 @@ record JsonOrCsv(Format json, Format csv) implements Format, Framing {
   }
 
   @Override
+  public boolean isSchemaless() {
+    return true;
+  }
+
+  @Override
   public String name() {
     return json.name();
   }

@@ -147,10 +147,12 @@ final class HeaderSearch {
       return Verdict.NO_HEADER;
     }
     Table table = tableOf(row, index, top.count());
-    if (2 * table.rows().size() < top.count() - index - 1 || (table.rows().isEmpty() && !isApart)) {
+    boolean namesValues = table.namesValues();
+    boolean fitsMostRows =
+        2 * table.rows().size() >= top.count() - index - 1 && (isApart || !table.rows().isEmpty());
+    if (!fitsMostRows && !(followsGap && namesValues)) {
       return Verdict.NO_HEADER;
     }
-    boolean namesValues = table.namesValues();
     if (isTable(tableOf(earlier, earlierIndex, index), table)) {
       return followsGap && (isWider || (namesValues && !table.headMayBeRecord()))
           ? Verdict.IN_DOUBT

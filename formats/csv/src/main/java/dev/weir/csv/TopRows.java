@@ -67,14 +67,18 @@ final class TopRows {
   boolean has(int index) throws IOException {
     while (index >= rows.size() && !stopped) {
       Frame frame = cutter.next(null);
-      if (frame != null && isEmpty(frame)) {
+      // A quote that is still open would make rows of the lines in its cell.
+      if (frame == null || (window.ranDry() && TopRow.textOf(frame).contains("\""))) {
+        stopped = true;
+        break;
+      }
+      if (isEmpty(frame)) {
         afterGap.set(rows.size());
-      } else if (frame != null) {
+      } else {
         rows.add(frame);
       }
       stopped =
-          frame == null
-              || window.offset() > MAX_BYTES
+          window.offset() > MAX_BYTES
               || frame.line() > MAX_LINES
               || (rows.size() == MAX_ROWS && !isHeaderLineSet);
       if (!isHeaderLineSet && window.mayWait() && endLikeTable()) {

@@ -20,6 +20,7 @@ final class Window {
   private long offset;
   private boolean keepsConsumed = true;
   private boolean mayWait = true;
+  private boolean ranDry;
 
   Window(InputStream in) {
     this.in = in;
@@ -83,6 +84,11 @@ final class Window {
     mayWait = false;
   }
 
+  /** Whether it has seemed to end so, which leaves the last record unfinished. */
+  boolean ranDry() {
+    return ranDry;
+  }
+
   /** Goes back to the start of the input, which can be done once. */
   void rewind() {
     start -= (int) offset;
@@ -94,6 +100,7 @@ final class Window {
   private boolean fill() throws IOException {
     InputStream open = in;
     if (open == null || !mayWait) {
+      ranDry = open != null;
       return false;
     }
     if (!keepsConsumed && bytes.length > USUAL_SIZE && size() < USUAL_SIZE / 2) {

@@ -75,6 +75,21 @@ final class HeaderTest {
       })
   void aPreambleIsPassedOver(String preamble) {
     assertThat(read(preamble + BOOKINGS)).hasSize(2).isEqualTo(read(BOOKINGS));
+    assertThat(read(preamble + BOOKINGS.substring(0, BOOKINGS.indexOf("\n03.")))).hasSize(1);
+  }
+
+  @Test
+  void aShortTableIsFoundAboveALongFooter() {
+    assertThat(read("Konto:;XX00\n\n" + BOOKINGS + "\nAlt:;1,00\nNeu:;2,00\nZins:;0,00\n"))
+        .hasSize(5)
+        .startsWith(read(BOOKINGS).toArray());
+  }
+
+  @Test
+  void paragraphsInACellAreNoRowsWhereverAReadEnds() {
+    String row = "Al,\"Dear all,\n\n" + "one, two, three\n".repeat(1_000) + "\"\n";
+
+    assertThat(read("name,text\nBo,Hi\nCy,Ho\n" + row.repeat(9))).hasSize(11);
   }
 
   @Test
