@@ -6,6 +6,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.api.sink.Table;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Binder;
@@ -14,6 +15,7 @@ import dev.weir.engine.chain.OperatorClasses;
 import dev.weir.engine.checkpoint.LimitWatches;
 import dev.weir.engine.delivery.SinkDelivery;
 import dev.weir.engine.errors.ErrorTable;
+import dev.weir.engine.output.ChangeFit;
 import dev.weir.engine.output.ChangeRows;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
@@ -58,10 +60,10 @@ final class Connections {
         this::sourceConnected,
         this::checkSinksOfUnknownRows);
     Supplier<SinkContext> ofErrors = () -> run.forSink(ErrorTable.STRUCT, false);
-    connectSink(Plan.ERRORS_STAGE, plan.errors().destination(), ofErrors, false);
+    connectSink(Plan.ERRORS_STAGE, plan.errors().destination(), ofErrors, _ -> {});
     Sink fallback = plan.errors().fallback();
     if (fallback != null) {
-      connectSink(Plan.FALLBACK_STAGE, fallback, ofErrors, false);
+      connectSink(Plan.FALLBACK_STAGE, fallback, ofErrors, _ -> {});
     }
     if (plan.rowTyping() == null) {
       plan.routes().forEach(route -> connectRoute(route, () -> Shape.of(route.type()).struct()));
@@ -143,7 +145,7 @@ final class Connections {
     if (typing != null) {
       connect(
           Plan.DECODE_STAGE,
-          () -> typing.apply(input.struct()),
+          () -> input.outputOf(typing),
           this::connectRoutes,
           this::checkSinksOfUnknownRows);
     }
@@ -159,35 +161,46 @@ final class Connections {
     run.plan().routes().forEach(route -> connectRoute(route, () -> rows));
   }
 
+  /** A worker checks the fit too, but stops at the first sink that fails. */
   private void connectRoute(Route<?> route, Supplier<Type.Struct> type) {
-    boolean changes = run.plan().source().isChangeStream();
-    boolean logs = changes && !route.sink().appliesChanges();
-    boolean checksFit = run.plan().mode() == Mode.CHECK && route.when() == null && !changes;
+    if (run.plan().source().isChangeStream()) {
+      connectRouteOfChanges(route, type);
+      return;
+    }
+    boolean checksFit = run.plan().mode() == Mode.CHECK && route.when() == null;
     connectSink(
         route.name(),
         route.sink(),
-        () -> run.forSink(logs ? ChangeRows.logOf(type.get()) : type.get(), changes),
-        checksFit);
+        () -> run.forSink(type.get(), false),
+        checksFit ? table -> Binder.checkFit(type.get(), table) : _ -> {});
   }
 
-  /** A worker checks the fit too, but stops at the first sink that fails. */
+  private void connectRouteOfChanges(Route<?> route, Supplier<Type.Struct> type) {
+    ChangeFit fit =
+        new ChangeFit(run.plan(), route, source == null ? List.of() : source.tableSchemas());
+    Supplier<SinkContext> context =
+        () -> {
+          Type.Struct rows = fit.rows().orElseGet(type);
+          return run.forSink(route.sink().appliesChanges() ? rows : ChangeRows.logOf(rows), true);
+        };
+    connectSink(route.name(), route.sink(), context, fit::require);
+  }
+
   private void connectSink(
-      String name, Sink sink, Supplier<SinkContext> context, boolean checksFit) {
+      String name, Sink sink, Supplier<SinkContext> context, Consumer<Table<?>> fitCheck) {
     Supplier<SinkDelivery> call =
         () -> {
           SinkDelivery delivery =
               SinkDelivery.connect(run, mailbox, resources, name, sink, context.get());
-          if (checksFit) {
-            requireFit(context.get().recordType(), delivery);
-          }
+          requireFit(fitCheck, delivery);
           return delivery;
         };
     connect(name, call, delivery -> deliveries.put(name, delivery), () -> {});
   }
 
-  private static void requireFit(Type.Struct records, SinkDelivery delivery) {
+  private static void requireFit(Consumer<Table<?>> fitCheck, SinkDelivery delivery) {
     try {
-      Binder.checkFit(records, delivery.table());
+      fitCheck.accept(delivery.table());
     } catch (WeirException mismatch) {
       throw mismatch.with(ErrorField.SINK, delivery.name());
     }

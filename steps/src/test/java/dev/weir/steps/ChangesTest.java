@@ -141,7 +141,17 @@ final class ChangesTest extends StepsFixture {
     change(DELETE, 1, null);
     assertThat(runToEnd(NO_STEPS).failure()).hasMessageContaining("would undo each other");
     assertThat(mirror.rows()).isEmpty();
-    assertThat(mirrored("- filter: meta.table != 'users'")).containsExactly("{id=1, n=1}");
+  }
+
+  @Test
+  @Tag("no-silent-drop")
+  void aTableThatAFilterKeepsFromEverySinkIsRefused() {
+    change(INSERT, 1, "'n': 1");
+    table = "users";
+    change(INSERT, 1, "'name': 'a'");
+    assertThat(runToEnd("- filter: meta.table != 'users'").failure())
+        .hasMessageContainingAll("goes to no sink", "users");
+    assertThat(rig.source.committed(0)).isZero();
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.weir.testservers;
 
 import static dev.weir.testservers.Commands.unchecked;
+import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 
 /** A real PostgreSQL, which asks every user for a password and has logical replication on. */
@@ -18,21 +20,31 @@ public final class PostgresServer extends Server {
   public static final String USER = "postgres";
   public static final String PASSWORD = "weir-test";
 
-  private static final String VERSION = "17.5.0";
+  private static final Map<Integer, String> RELEASES =
+      Map.of(14, "14.25.0", 17, "17.5.0", 18, "18.7.0");
+  private static final int USUAL_VERSION = 17;
   private static final String NOBODY = "65534";
   private static final Shared<PostgresServer> SHARED = new Shared<>(PostgresServer::start);
 
   private final int port = Ports.free();
+  private final String release;
 
   /** PostgreSQL refuses to run as root. */
   private final boolean asNobody =
       unchecked(() -> Files.getAttribute(directory(), "unix:uid")).equals(0);
 
-  private PostgresServer() {}
+  private PostgresServer(String release) {
+    this.release = release;
+  }
 
   /** Starts a server of the caller's own. */
   public static PostgresServer start() {
-    return launch(new PostgresServer());
+    return start(USUAL_VERSION);
+  }
+
+  /** As {@link #start()}, of version 14, 17 or 18. */
+  public static PostgresServer start(int majorVersion) {
+    return launch(new PostgresServer(requireNonNull(RELEASES.get(majorVersion))));
   }
 
   /** This JVM's shared server. */
@@ -84,6 +96,30 @@ public final class PostgresServer extends Server {
     kill();
   }
 
+  /** Copies the data, replication slots included, while the server is stopped for a moment. */
+  public void backUp() {
+    stop();
+    Commands.run(directory(), "sh", "-c", "rm -rf backup && cp -a data backup");
+    restart();
+  }
+
+  /**
+   * Goes back to the last {@link #backUp}.
+   *
+   * @param promoted whether it starts as a standby that is then promoted, to a new timeline
+   */
+  public void restore(boolean promoted) {
+    kill();
+    Commands.run(directory(), "sh", "-c", "rm -rf data && cp -a backup data");
+    if (promoted) {
+      writeFile("data/standby.signal", "");
+    }
+    restart();
+    if (promoted) {
+      query("SELECT pg_promote()");
+    }
+  }
+
   /** Restarts, to offer TLS with this certificate, and to ask clients for one that it signed. */
   public void restartWithTls(TestCertificate certificate) {
     Commands.run(directory(), "cp", certificate.pem().toString(), "data/server.crt");
@@ -110,7 +146,7 @@ public final class PostgresServer extends Server {
   /** The programs are copied, because another user may have no way into the cache. */
   @Override
   void prepare() {
-    Path home = Cache.install("postgresql-" + VERSION, PostgresServer::install);
+    Path home = Cache.install("postgresql-" + release, this::install);
     Commands.run(directory(), "cp", "-RP", home.toString(), "programs");
     writeFile("password", PASSWORD);
     if (asNobody) {
@@ -156,10 +192,10 @@ public final class PostgresServer extends Server {
     return command;
   }
 
-  private static void install(Path home) {
+  private void install(Path home) {
     String machine = System.getProperty("os.arch").equals("amd64") ? "amd64" : "arm64v8";
     Maven.unpack(
-        home, "io.zonky.test.postgres:embedded-postgres-binaries-linux-" + machine + ":" + VERSION);
+        home, "io.zonky.test.postgres:embedded-postgres-binaries-linux-" + machine + ":" + release);
     Commands.run(home, "sh", "-c", "tar --no-same-owner -xJf *.txz && rm *.txz");
   }
 }

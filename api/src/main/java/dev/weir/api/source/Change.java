@@ -8,8 +8,10 @@ import java.util.Locale;
  *
  * <p>The payload of an operation that {@linkplain Operation#hasRow() has a row} holds the whole row
  * as it now is, since steps may read any field and sinks replace whole rows. The payload of a
- * delete or a truncate is never decoded, so its value may be null. A changed key is a delete and an
- * insert. All changes of a table are in one lane, in the order in which they were made.
+ * truncate, or of a delete by key, is never decoded, so its value may be null. That of a delete
+ * from a table with no key holds the old row, which passes the stages as any row does. A changed
+ * key is a delete and an insert. All changes of a table are in one lane, in the order in which they
+ * were made.
  *
  * @param table as users name it in {@code meta.table}: one of {@link SourceConnection#tables()}
  * @param key the key's columns as plain values, always in the same order. It is empty for a

@@ -24,6 +24,14 @@ public interface SourceConnection extends AutoCloseable {
   }
 
   /**
+   * Those of the {@link #tables()} whose columns are known. A sink that cannot take one of them is
+   * refused at start. Never blocks.
+   */
+  default List<TableSchema> tableSchemas() {
+    return List.of();
+  }
+
+  /**
    * A payload that shows the input's schema, where one can be had quickly and without taking it
    * from the readers: the first of the first file. Called on an I/O thread.
    */

@@ -2,11 +2,14 @@ package dev.weir.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.ChangeLayout;
 import dev.weir.api.sink.DeletesFirst;
 import dev.weir.api.type.Field;
+import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.sql.Connection;
@@ -27,10 +30,16 @@ record Changes(Dialect dialect, List<String> key) {
   }
 
   /** The table's columns as changes fill them: a delete has only the key, and its mark. */
-  Type.Struct struct(TargetTable table) {
+  Type.Struct struct(TargetTable table, Type.Struct records) {
     Type.Struct columns = table.struct();
+    FieldNames given = FieldNames.of(records.fields().stream().map(Field::name).toList());
     List<Field> fields = new ArrayList<>();
     for (Field column : columns.fields()) {
+      if (!column.optional() && !records.open() && given.boundTo(column.name()) < 0) {
+        throw Errors.SCHEMA_MISMATCH
+            .because("the column needs a value")
+            .with(ErrorField.FIELD, column.name());
+      }
       fields.add(table.key().contains(column.name()) ? column : column.orAbsent());
     }
     fields.add(Field.of(ChangeLayout.DELETED, Type.BOOL).orAbsent());

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,9 @@ interface Dialect {
   }
 
   String name();
+
+  /** As {@link dev.weir.api.sink.Sink#destinations()}, for a table that is described thus. */
+  Set<String> destinations(Secret url, String table);
 
   /** The {@code table} setting as SQL, or a refusal of it. */
   String quoteTable(String table);

@@ -3,6 +3,7 @@ package dev.weir.jdbc;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.SimpleSink;
 import dev.weir.api.sink.SinkContext;
+import java.util.Set;
 
 /**
  * Inserts rows into a SQLite or PostgreSQL table, or upserts them by key, in one transaction for
@@ -41,5 +42,10 @@ public final class JdbcSink extends SimpleSink {
   @Override
   public String description() {
     return dialect.name() + ":" + settings.table();
+  }
+
+  @Override
+  public Set<String> destinations() {
+    return dialect.destinations(settings.url(), description());
   }
 }

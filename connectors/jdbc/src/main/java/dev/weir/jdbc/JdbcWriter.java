@@ -47,7 +47,9 @@ final class JdbcWriter implements SimpleSink.Writer {
 
   @Override
   public Type.Struct columns() {
-    return inTransaction((_, table) -> changes == null ? table.struct() : changes.struct(table));
+    return inTransaction(
+        (_, table) ->
+            changes == null ? table.struct() : changes.struct(table, context.recordType()));
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.weir.api.Secret;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Destinations;
 import dev.weir.api.type.Type;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -15,6 +16,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL 12 and later. */
@@ -23,6 +26,8 @@ final class PostgresDialect implements Dialect {
 
   private static final Set<String> SYSTEM_COLUMNS =
       Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+
+  private static final Pattern CURRENT_SCHEMA = Pattern.compile("[?&]currentSchema=([^&]*)");
 
   private static final String SESSION =
       """
@@ -40,6 +45,13 @@ final class PostgresDialect implements Dialect {
   @Override
   public String name() {
     return "postgresql";
+  }
+
+  @Override
+  public Set<String> destinations(Secret url, String table) {
+    Matcher schema = CURRENT_SCHEMA.matcher(url.reveal());
+    String target = schema.find() ? table + " of " + schema.group(1) : table;
+    return Destinations.of(target, List.of(url.reveal()));
   }
 
   @Override

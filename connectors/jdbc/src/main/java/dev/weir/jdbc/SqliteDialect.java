@@ -2,6 +2,7 @@ package dev.weir.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.api.Secret;
 import dev.weir.api.Settings;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
@@ -17,6 +18,7 @@ import java.sql.Statement;
 import java.util.Collection;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import org.sqlite.JDBC;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
@@ -31,6 +33,12 @@ final class SqliteDialect implements Dialect {
   @Override
   public String name() {
     return "sqlite";
+  }
+
+  @Override
+  public Set<String> destinations(Secret url, String table) {
+    Path file = SqliteUrl.parse(url.reveal()).file().toAbsolutePath().normalize();
+    return Set.of(table + " in " + SqliteUrl.urlOf(file));
   }
 
   @Override

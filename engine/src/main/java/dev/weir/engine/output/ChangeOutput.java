@@ -71,6 +71,10 @@ final class ChangeOutput {
     }
   }
 
+  boolean takes(String table) {
+    return !operationsOf(table).isEmpty();
+  }
+
   /** What the sink takes of a table. The first call for each refuses what could never be right. */
   private Set<Operation> operationsOf(String table) {
     return operationsByTable.computeIfAbsent(table, this::accept);
@@ -87,7 +91,7 @@ final class ChangeOutput {
   }
 
   boolean admit(String table, Type.Struct struct, long seenAtNanos) {
-    return layout == null || operationsOf(table).isEmpty() || output.admit(struct, seenAtNanos);
+    return layout == null || !takes(table) || output.admit(struct, seenAtNanos);
   }
 
   /** Returns whether the sink takes the delete or truncate in hand. */
@@ -118,7 +122,7 @@ final class ChangeOutput {
   }
 
   /** A preview shows what the stages do, and they see rows alone. */
-  private static ChangeCondition<?> conditionOf(Route<?> route, Mode mode) {
+  static ChangeCondition<?> conditionOf(Route<?> route, Mode mode) {
     return route.when() instanceof ChangeCondition<?> own
         ? own
         : (_, operation) -> mode != Mode.PREVIEW || operation.hasRow();

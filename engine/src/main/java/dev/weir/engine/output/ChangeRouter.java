@@ -1,6 +1,8 @@
 package dev.weir.engine.output;
 
 import dev.weir.api.chain.Collector;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.api.source.Change;
 import dev.weir.api.type.Type;
 import dev.weir.engine.chain.Stage;
@@ -8,7 +10,7 @@ import java.util.List;
 
 /**
  * Takes a change stream to one worker's sinks. Rows go through the chain and the routes as any
- * record does; deletes and truncates have no record, and go straight to the sinks.
+ * record does; truncates and deletes by key have no record, and go straight to the sinks.
  */
 public final class ChangeRouter {
   private final Stage stage;
@@ -21,6 +23,19 @@ public final class ChangeRouter {
     this.outputs = outputs;
     this.tables = tables;
     outputs.forEach(output -> output.requireFit(tables));
+    tables.forEach(this::requireSink);
+  }
+
+  /** Its rows would count as delivered, and a sink that is added for it would never get them. */
+  private void requireSink(String table) {
+    if (outputs.stream().noneMatch(output -> output.takes(table))) {
+      throw Errors.CONFIGURATION_INVALID
+          .because("the table goes to no sink")
+          .with(ErrorField.RESOURCE, table)
+          .with(
+              ErrorField.REMEDY,
+              "Add a sink with when: meta.table == '" + table + "', or take it out of tables.");
+    }
   }
 
   /** Takes a change in hand, before its payload is decoded. */

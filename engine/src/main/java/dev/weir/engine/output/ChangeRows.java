@@ -72,6 +72,16 @@ public final class ChangeRows {
     return new Type.Struct(fields, records.open());
   }
 
+  /**
+   * As {@link #logOf(Type.Struct)}, without the change's fields that the table has no place for.
+   */
+  static Type.Struct logOf(Type.Struct records, Table<?> table) {
+    List<Field> fields = new ArrayList<>(logOf(records).fields());
+    fields.removeIf(
+        field -> !Names.of(records).contains(field.name()) && typeOf(field.name(), table) == null);
+    return new Type.Struct(fields, records.open());
+  }
+
   /** Whether each row says what its operation is. */
   boolean namesOperation() {
     return ofRows.names.contains(OPERATION.name());

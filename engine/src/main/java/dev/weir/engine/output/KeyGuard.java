@@ -1,5 +1,7 @@
 package dev.weir.engine.output;
 
+import static dev.weir.api.source.Change.Operation.UPDATE;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -41,28 +43,39 @@ final class KeyGuard {
   /** Checks a change, and its row as the stages have left it, if it is not a removal. */
   void check(Change change, Row key, @Nullable Row row) {
     if (key.isEmpty()) {
-      if (layout != null && (row == null || change.operation() == Change.Operation.UPDATE)) {
-        throw mismatch(change, "the table has no key to find a changed row by", "Give it one.");
+      if (layout != null && (change.operation() == UPDATE || !change.operation().hasRow())) {
+        throw mismatch(
+            change.table(), "the table has no key to find a changed row by", "Give it one.");
       }
       return;
     }
-    KeyPlan plan = plans.get(key.names());
-    if (!plan.fitsSink) {
-      throw mismatch(
-          change,
-          "the sink's key is not the source's, which is " + key.names(),
-          "Key the sink by those columns. A step may rename them.");
-    }
+    KeyPlan plan = fittingPlan(change.table(), key);
     if (row != null) {
       requireKept(change, key, row, plan.places.get(row.names()));
     }
+  }
+
+  /** Checks only the names of a table's key. */
+  void requireFit(String table, Row key) {
+    var _ = fittingPlan(table, key);
+  }
+
+  private KeyPlan fittingPlan(String table, Row key) {
+    KeyPlan plan = plans.get(key.names());
+    if (!plan.fitsSink) {
+      throw mismatch(
+          table,
+          "the sink's key is not the source's, which is " + key.names(),
+          "Key the sink by those columns. A step may rename them.");
+    }
+    return plan;
   }
 
   private static void requireKept(Change change, Row key, Row row, int[] places) {
     for (int i = 0; i < places.length; i++) {
       if (places[i] < 0 || !isSame(key.valueAt(i), row.valueAt(places[i]))) {
         throw mismatch(
-                change,
+                change.table(),
                 "a step has dropped or changed a field of the key, so deletes would miss the row",
                 "Only rename or cast the key's fields.")
             .within(key.names().asList().get(i));
@@ -89,10 +102,10 @@ final class KeyGuard {
         || (source != null && kept != null && ValueText.of(source).equals(ValueText.of(kept)));
   }
 
-  private static WeirException mismatch(Change change, String reason, String remedy) {
+  private static WeirException mismatch(String table, String reason, String remedy) {
     return Errors.SCHEMA_MISMATCH
         .because(reason)
-        .with(ErrorField.RESOURCE, change.table())
+        .with(ErrorField.RESOURCE, table)
         .with(ErrorField.REMEDY, remedy);
   }
 }

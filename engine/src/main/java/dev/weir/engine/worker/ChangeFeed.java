@@ -9,7 +9,7 @@ import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.output.ChangeRouter;
 import dev.weir.engine.output.Cursor;
 
-/** Feeds a change stream: rows go to the chain, and removals straight to the sinks. */
+/** Feeds a change stream: rows go to the chain, and removals without one straight to the sinks. */
 record ChangeFeed<I>(RecordFeed<I> rows, ChangeRouter router, Cursor cursor) {
   /** As {@link RecordFeed#push}. */
   boolean push(Ticket ticket, int index, RunningChain<I> chain, long nowNanos) {
@@ -24,7 +24,7 @@ record ChangeFeed<I>(RecordFeed<I> rows, ChangeRouter router, Cursor cursor) {
     Change change = requireNonNull(payload.change());
     router.begin(change);
     cursor.moveTo(index);
-    if (!change.operation().hasRow()) {
+    if (!change.operation().hasRow() && !hasOldRow(change, payload)) {
       rows.stage().countPassed(1);
       router.remove();
       return true;
@@ -35,5 +35,12 @@ record ChangeFeed<I>(RecordFeed<I> rows, ChangeRouter router, Cursor cursor) {
       router.retractElsewhere();
     }
     return pushed;
+  }
+
+  /** The stages must see it: they may have dropped that row, or masked one of its fields. */
+  private static boolean hasOldRow(Change change, Payload payload) {
+    return change.operation() == Change.Operation.DELETE
+        && change.key().isEmpty()
+        && payload.value() != null;
   }
 }

@@ -35,7 +35,7 @@ public final class PostgresTargets {
       new Catalog(null, SETTINGS) {
         @Override
         List<Attribute> attributes(long table) {
-          return List.of(new Attribute("id", 1, -1, 0, true));
+          return List.of(new Attribute("id", 1, -1, 0, true, false));
         }
 
         @Override

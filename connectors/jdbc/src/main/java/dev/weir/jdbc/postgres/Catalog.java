@@ -10,12 +10,11 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Describes tables and types from the server's catalog. Tests may stand in for the server. */
 class Catalog {
   // A deferrable key is no identity: for a moment, two rows may share it.
-  private static final String IDENTITY_INDEX =
+  static final String IDENTITY_INDEX =
       """
       SELECT indkey, indnkeyatts FROM pg_index WHERE indrelid = c.oid AND indimmediate
         AND CASE c.relreplident WHEN 'i' THEN indisreplident WHEN 'n' THEN false
@@ -29,16 +28,6 @@ class Catalog {
              has_table_privilege(c.oid, 'SELECT') AND NOT row_security_active(c.oid) AS readable
       FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = to_regclass(?)
       """;
-
-  private static final String WITHOUT_IDENTITY =
-      """
-      SELECT c.oid::regclass FROM pg_class root, pg_class c
-      WHERE root.oid = ? AND (c.oid = root.oid OR c.oid IN
-          (SELECT relid FROM pg_partition_tree(root.oid) WHERE isleaf))
-        AND c.relreplident <> 'f' AND (c.relreplident <> root.relreplident OR NOT EXISTS (
-      """
-          + IDENTITY_INDEX
-          + "))";
 
   private static final String ATTRIBUTES =
       """
@@ -62,7 +51,8 @@ class Catalog {
   private final Map<Long, List<TypeEntry>> types = new HashMap<>();
 
   /** A column, by the catalog's numbers. With no dimensions declared, an array has one. */
-  record Attribute(String name, long type, int modifier, int dimensions, boolean inKey) {}
+  record Attribute(
+      String name, long type, int modifier, int dimensions, boolean inKey, boolean isGenerated) {}
 
   /** A type. {@code base} is 0 unless it is a domain, and {@code element} unless an array. */
   private record TypeEntry(String name, long base, int modifier, int dimensions, long element) {}
@@ -79,6 +69,7 @@ class Catalog {
         tables.stream().map(SourceTable::oid).distinct().count() == tables.size(),
         "tables",
         "must name each table once");
+    new Replicability(session, settings).require(tables);
     return tables;
   }
 
@@ -94,16 +85,15 @@ class Catalog {
     }
   }
 
-  /** The columns that are replicated, which generated ones are not. */
   List<Attribute> attributes(long table) {
-    return session.query(ATTRIBUTES, Catalog::attributeOf, table).stream()
-        .flatMap(Optional::stream)
-        .toList();
+    return session.query(ATTRIBUTES, Catalog::attributeOf, table);
   }
 
+  /** The columns that are replicated, which generated ones are not. */
   Columns columns(String table, List<Attribute> attributes) {
     return new Columns(
         attributes.stream()
+            .filter(each -> !each.isGenerated)
             .map(each -> new Columns.Column(each.name, typeOf(table, each), each.inKey))
             .toList());
   }
@@ -117,34 +107,23 @@ class Catalog {
           "the user needs SELECT on the table, and BYPASSRLS if it has row security");
     }
     long oid = row.getLong("oid");
-    List<String> unidentified = session.texts(WITHOUT_IDENTITY, oid);
-    if (!unidentified.isEmpty()) {
-      throw PostgresErrors.NOT_REPLICABLE
-          .because("with no replica identity, a published table would refuse updates and deletes")
-          .with(
-              ErrorField.REMEDY,
-              "Add a primary key, or: ALTER TABLE %s REPLICA IDENTITY FULL;"
-                  .formatted(unidentified.getFirst()));
-    }
     Columns columns = columns(name, attributes(oid));
     return new SourceTable(name, row.getString("sql"), oid, row.getBoolean("partitioned"), columns);
   }
 
-  private static Optional<Attribute> attributeOf(ResultSet row) throws SQLException {
+  private static Attribute attributeOf(ResultSet row) throws SQLException {
     boolean inKey = row.getBoolean("in_key");
-    if (row.getBoolean("generated")) {
-      if (inKey) {
-        throw PostgresErrors.NOT_REPLICABLE.because("the table's key has a generated column");
-      }
-      return Optional.empty();
+    boolean isGenerated = row.getBoolean("generated");
+    if (inKey && isGenerated) {
+      throw PostgresErrors.NOT_REPLICABLE.because("the table's key has a generated column");
     }
-    return Optional.of(
-        new Attribute(
-            row.getString("attname"),
-            row.getLong("atttypid"),
-            row.getInt("atttypmod"),
-            row.getInt("attndims"),
-            inKey));
+    return new Attribute(
+        row.getString("attname"),
+        row.getLong("atttypid"),
+        row.getInt("atttypmod"),
+        row.getInt("attndims"),
+        inKey,
+        isGenerated);
   }
 
   private ColumnType typeOf(String table, Attribute column) {

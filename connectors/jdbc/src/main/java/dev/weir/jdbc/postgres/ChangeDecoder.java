@@ -103,7 +103,9 @@ final class ChangeDecoder {
   private void begin(ByteBuffer message) {
     inTransaction = true;
     commitLsn = message.getLong();
-    commitTime = SERVER_EPOCH.plus(message.getLong(), ChronoUnit.MICROS);
+    long commitMicros = message.getLong();
+    commitTime = SERVER_EPOCH.plus(commitMicros, ChronoUnit.MICROS);
+    feed.noteRead(new Commit(commitLsn, commitMicros));
     transaction = message.getInt();
   }
 
@@ -117,12 +119,15 @@ final class ChangeDecoder {
     Relation relation = wanted(message, 1);
     if (relation != null) {
       message.get();
-      after.read(message, relation.columns());
+      after.read(message, relation);
       add(relation, relation.columns(), operation, after);
     }
   }
 
-  /** The old row comes first if the key has changed, or if the table's identity is full. */
+  /**
+   * The old row comes first if the key has changed, or if the table's identity is full. A row with
+   * no key is known only by all its values, so each update of it counts as a changed key.
+   */
   private void update(ByteBuffer message) {
     Relation relation = wanted(message, 2);
     if (relation == null) {
@@ -130,14 +135,15 @@ final class ChangeDecoder {
     }
     boolean hasOld = message.get() != 'N';
     if (hasOld) {
-      before.read(message, relation.columns());
+      before.read(message, relation);
       message.get();
     }
-    after.read(message, relation.columns());
+    after.read(message, relation);
     if (hasOld) {
       after.fillFromOld(before);
     }
-    boolean moved = hasOld && !after.agreesWith(before, relation.columns().keyIndexes());
+    int[] key = relation.columns().keyIndexes();
+    boolean moved = hasOld && (key.length == 0 || !after.agreesWith(before, key));
     if (moved) {
       add(relation, relation.columns(), Operation.DELETE, before);
     } else {

@@ -38,7 +38,7 @@ final class ChangeStream {
   /**
    * The slot is invalid, the publication is younger than the slot, or a file of the log is gone.
    */
-  private static final Set<String> STATES_OF_LOSS = Set.of("55000", "42704", "58P01");
+  static final Set<String> STATES_OF_LOSS = Set.of("55000", "42704", "58P01");
 
   private final Session session;
   private final CopyDual copy;

@@ -65,6 +65,10 @@ final class Columns implements Preamble {
     return schema;
   }
 
+  FieldNames keyNames() {
+    return keyNames;
+  }
+
   /** The positions of the key's columns. The caller does not change them. */
   int[] keyIndexes() {
     return keyIndexes;

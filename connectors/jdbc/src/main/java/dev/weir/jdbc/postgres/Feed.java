@@ -44,6 +44,7 @@ final class Feed {
   private List<Payload> payloads = new ArrayList<>();
   private long bytes;
   private long offset;
+  private volatile Commit lastRead;
   private volatile boolean ended;
   private volatile boolean closed;
 
@@ -55,6 +56,7 @@ final class Feed {
     this.batchBytes = Math.min(MAX_BATCH_BYTES, workerBudgetBytes / (4 * QUEUED_BATCHES));
     this.offset = start.offsetAtLsn();
     this.deliveredBefore = start.offset();
+    this.lastRead = start.history().lastRead();
   }
 
   /** The offset of the next payload. */
@@ -65,6 +67,13 @@ final class Feed {
   /** Whether an earlier reader has delivered all of the next so many offsets. */
   boolean hasDelivered(int count) {
     return offset + count <= deliveredBefore;
+  }
+
+  /** An earlier reader may have read further than it delivered. */
+  void noteRead(Commit commit) {
+    if (commit.lsn() >= lastRead.lsn()) {
+      lastRead = commit;
+    }
   }
 
   void skip(int count) {
@@ -168,7 +177,7 @@ final class Feed {
   /** For the worker: the progress once these offsets are delivered. */
   Progress advance(Progress progress, Map<Lane, Long> nextOffsets) {
     long next = nextOffsets.getOrDefault(lane, progress.offset());
-    Progress reached = progress.deliveredUpTo(next);
+    Progress reached = progress.deliveredUpTo(next, lastRead);
     while (!milestones.isEmpty() && milestones.element().offset <= next) {
       reached = milestones.remove().step.apply(reached);
     }

@@ -5,10 +5,12 @@ import dev.weir.api.format.Decoding;
 import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.NothingToRead;
 import dev.weir.api.source.Rereadable;
+import dev.weir.api.source.Rewindable;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
+import dev.weir.api.source.TableSchema;
 import dev.weir.api.type.Row;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +22,7 @@ import java.util.List;
  * Pipeline.named("orders").from(source, source.rows(Order.class))
  * }
  */
-public final class PostgresSource implements Source, Rereadable {
+public final class PostgresSource implements Source, Rereadable, Rewindable {
   private final PostgresSourceSettings settings;
 
   public PostgresSource(PostgresSourceSettings settings) {
@@ -41,8 +43,24 @@ public final class PostgresSource implements Source, Rereadable {
   }
 
   @Override
+  public boolean hasProgress(Path stateDirectory) {
+    return settings.snapshot()
+        && settings.tables().stream().anyMatch(new ProgressFile(stateDirectory).load()::hasCopied);
+  }
+
+  @Override
+  public List<String> tables() {
+    return settings.tables();
+  }
+
+  @Override
+  public void rewind(Path stateDirectory) {
+    startOver(stateDirectory);
+  }
+
+  @Override
   public SourceConnection connect(SourceContext context) {
-    Subscription.check(settings, context.pipeline());
+    List<SourceTable> described = Subscription.check(settings, context.pipeline());
     return new SourceConnection() {
       @Override
       public SourceReader openReader(int worker, LaneListener listener) {
@@ -52,6 +70,11 @@ public final class PostgresSource implements Source, Rereadable {
       @Override
       public List<String> tables() {
         return settings.tables();
+      }
+
+      @Override
+      public List<TableSchema> tableSchemas() {
+        return described.stream().map(SourceTable::schema).toList();
       }
     };
   }

@@ -18,6 +18,8 @@ public record PostgresSourceSettings(
     @Setting("That user's password.") @Nullable Secret password,
     @Setting("Demands TLS, and checks the server's certificate and name.") @Nullable ClientTls tls,
     @Setting("The tables, each by its exact name or as schema.name.") List<String> tables,
+    @Setting("Leaves out the rows of tables that inherit from these, and are not among them.")
+        boolean ignoreChildTables,
     @Setting("The replication slot. By default, weir_ and the pipeline's name.")
         @Nullable String slot,
     @Setting("A publication that others maintain. By default Weir keeps one, named as the slot.")
@@ -98,6 +100,7 @@ public record PostgresSourceSettings(
     private @Nullable Secret password;
     private @Nullable ClientTls tls;
     private @Nullable List<String> tables;
+    private boolean ignoreChildTables;
     private @Nullable String slot;
     private @Nullable String publication;
     private boolean snapshot = true;
@@ -140,6 +143,11 @@ public record PostgresSourceSettings(
 
     public Builder tables(List<String> names) {
       this.tables = names;
+      return this;
+    }
+
+    public Builder ignoreChildTables(boolean ignoreChildTables) {
+      this.ignoreChildTables = ignoreChildTables;
       return this;
     }
 
@@ -199,6 +207,7 @@ public record PostgresSourceSettings(
           password,
           tls,
           Settings.required(tables, "tables"),
+          ignoreChildTables,
           slot,
           publication,
           snapshot,

@@ -28,8 +28,10 @@ record Progress(
     long offsetAtLsn,
     long offset,
     Map<String, Copy> tables,
-    boolean acceptsLoss) {
-  static final Progress NONE = new Progress("", 0, 0, 0, Map.of(), false);
+    boolean acceptsLoss,
+    History history) {
+  static final Progress NONE =
+      new Progress("", 0, 0, 0, Map.of(), false, new History("", Commit.noneSince(0)));
 
   /** Two snapshots differ, so they get offsets that are far apart. */
   private static final long SNAPSHOT_SPACING = 1_000_000_000_000L;
@@ -65,6 +67,14 @@ record Progress(
     }
   }
 
+  /**
+   * Tells the log that was read from one that has forked from it, in a failover or a restore.
+   *
+   * @param server when the server that was read had started; empty if that is not known
+   * @param lastRead the newest transaction that was read, whether or not it is delivered
+   */
+  record History(String server, Commit lastRead) {}
+
   Progress {
     tables = Map.copyOf(tables);
   }
@@ -73,7 +83,15 @@ record Progress(
   Progress afterReading(String identity, List<SourceTable> read) {
     Map<String, Copy> lapsed = new HashMap<>();
     read.forEach(table -> lapsed.put(table.sql(), Copy.LAPSED));
-    return new Progress(identity, 1, offsetAtLsn, offset, lapsed, acceptsLoss);
+    return new Progress(identity, 1, offsetAtLsn, offset, lapsed, acceptsLoss, history);
+  }
+
+  /** Whether a table is copied that the settings may mean by this name, in any schema. */
+  boolean hasCopied(String name) {
+    String ending = "." + name.replace("\"", "");
+    return tables.entrySet().stream()
+        .filter(table -> ("." + table.getKey().replace("\"", "")).endsWith(ending))
+        .anyMatch(table -> table.getValue().stage == Stage.DONE);
   }
 
   Copy copyOf(SourceTable table) {
@@ -83,13 +101,19 @@ record Progress(
   Progress with(SourceTable table, Copy copy) {
     Map<String, Copy> all = new HashMap<>(tables);
     all.put(table.sql(), copy);
-    return new Progress(database, lsn, offsetAtLsn, offset, all, acceptsLoss);
+    return new Progress(database, lsn, offsetAtLsn, offset, all, acceptsLoss, history);
   }
 
   /** All that committed before {@code position} lies before {@code offsetThere}. */
   Progress reaching(long position, long offsetThere) {
     return new Progress(
-        database, position, offsetThere, Math.max(offset, offsetThere), tables, acceptsLoss);
+        database,
+        position,
+        offsetThere,
+        Math.max(offset, offsetThere),
+        tables,
+        acceptsLoss,
+        history);
   }
 
   /** A table's snapshot ends at {@code end}, where the changes follow unless another does. */
@@ -97,8 +121,10 @@ record Progress(
     return with(table, copyOf(table).at(Stage.DONE)).reaching(lsn, end);
   }
 
-  Progress deliveredUpTo(long next) {
-    return new Progress(database, lsn, offsetAtLsn, Math.max(offset, next), tables, acceptsLoss);
+  Progress deliveredUpTo(long next, Commit lastRead) {
+    History read = new History(history.server, lastRead);
+    return new Progress(
+        database, lsn, offsetAtLsn, Math.max(offset, next), tables, acceptsLoss, read);
   }
 
   /** Resumes at {@code position} with offsets that were never used. */
@@ -109,6 +135,6 @@ record Progress(
   Progress startingOver() {
     Map<String, Copy> all = new HashMap<>(tables);
     all.replaceAll((_, copy) -> copy.stage == Stage.DONE ? copy.at(Stage.PENDING) : copy);
-    return new Progress(database, lsn, offsetAtLsn, offset, all, true);
+    return new Progress(database, lsn, offsetAtLsn, offset, all, true, history);
   }
 }

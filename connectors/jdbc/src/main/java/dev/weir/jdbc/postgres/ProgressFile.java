@@ -26,7 +26,6 @@ final class ProgressFile {
   private final Path file;
 
   ProgressFile(Path directory) {
-
     this.file = directory.resolve(NAME);
   }
 
@@ -69,6 +68,9 @@ final class ProgressFile {
     stored.setProperty("offset_at_lsn", Long.toString(progress.offsetAtLsn()));
     stored.setProperty("offset", Long.toString(progress.offset()));
     stored.setProperty("accepts_loss", Boolean.toString(progress.acceptsLoss()));
+    stored.setProperty("server", progress.history().server());
+    stored.setProperty("last_read_lsn", Long.toString(progress.history().lastRead().lsn()));
+    stored.setProperty("last_read_micros", Long.toString(progress.history().lastRead().micros()));
     progress
         .tables()
         .forEach(
@@ -108,6 +110,16 @@ final class ProgressFile {
         Long.parseLong(stored.getProperty("offset_at_lsn", "")),
         Long.parseLong(stored.getProperty("offset", "")),
         tables,
-        Boolean.parseBoolean(stored.getProperty("accepts_loss")));
+        Boolean.parseBoolean(stored.getProperty("accepts_loss")),
+        historyOf(stored));
+  }
+
+  /** In a file that has no history, it begins at the checkpoint. */
+  private static Progress.History historyOf(Properties stored) {
+    return new Progress.History(
+        stored.getProperty("server", ""),
+        new Commit(
+            Long.parseLong(stored.getProperty("last_read_lsn", stored.getProperty("lsn", ""))),
+            Long.parseLong(stored.getProperty("last_read_micros", "0"))));
   }
 }

@@ -35,15 +35,19 @@ final class Publication {
       WHERE pubname = ?
       """;
 
+  private static final String GENERATED_COLUMNS = "publish_generated_columns = stored";
+
   private static final String IN_USE =
       "Weir has read changes through this publication. Drop it together with its slot.";
 
   private final Session session;
+  private final Replicability replicability;
   private final String name;
   private final boolean isOurs;
 
   Publication(Session session, PostgresSourceSettings settings, String slot) {
     this.session = session;
+    this.replicability = new Replicability(session, settings);
     this.name = requireNonNullElse(settings.publication(), slot);
     this.isOurs = settings.publication() == null;
   }
@@ -66,17 +70,22 @@ final class Publication {
 
   /** Refuses what {@link #publish} could not do, and changes nothing. */
   void check(List<SourceTable> tables) {
-    if (!isOurs) {
-      requirePublished(tables);
-    } else if (!published().equals(namesOf(tables)) && !mayPublish(tables)) {
+    if (isOurs && mayPublish(tables)) {
+      return;
+    }
+    if (isOurs && !published().equals(namesOf(tables))) {
       throw Errors.PERMISSION_DENIED
           .because("to publish tables, the user must own them and have CREATE on the database")
           .with(ErrorField.REMEDY, "Or have their owner run: " + statementFor(tables) + ";");
     }
+    requirePublished(tables);
   }
 
   /** Makes Weir's own publication hold exactly these tables. */
   void publish(List<SourceTable> tables) {
+    if (isOurs && omitsGeneratedColumns() && mayPublish(tables)) {
+      session.execute(statementForGeneratedColumns());
+    }
     if (isOurs && !published().equals(namesOf(tables))) {
       session.execute(statementFor(tables));
     }
@@ -123,7 +132,25 @@ final class Publication {
                     + " publish_via_partition_root if it is partitioned")
             .with(ErrorField.RESOURCE, table.name());
       }
+      if (omitsGeneratedColumns() && replicability.needsGeneratedColumns(table)) {
+        throw PostgresErrors.NOT_REPLICABLE
+            .because(
+                "the table refuses updates and deletes until its generated columns are published")
+            .with(ErrorField.RESOURCE, table.name())
+            .with(ErrorField.REMEDY, "Have its owner run: " + statementForGeneratedColumns() + ";");
+      }
     }
+  }
+
+  /** Always false before PostgreSQL 18, which has no such option and needs none. */
+  private boolean omitsGeneratedColumns() {
+    return session.holds(
+        "(SELECT to_jsonb(p) ->> 'pubgencols' = 'n' FROM pg_publication p WHERE pubname = ?)",
+        name);
+  }
+
+  private String statementForGeneratedColumns() {
+    return "ALTER PUBLICATION " + sql() + " SET (" + GENERATED_COLUMNS + ")";
   }
 
   private boolean mayPublish(List<SourceTable> tables) {
@@ -137,12 +164,13 @@ final class Publication {
         && tables.stream().allMatch(table -> session.holds(ownsTable, table.oid()));
   }
 
+  /** Generated columns are published even if there are none yet, so that adding one is safe. */
   private String statementFor(List<SourceTable> tables) {
     String list = tables.stream().map(SourceTable::withoutHeirs).collect(joining(", "));
     return exists()
         ? "ALTER PUBLICATION " + sql() + " SET TABLE " + list
-        : "CREATE PUBLICATION %s FOR TABLE %s WITH (publish_via_partition_root)"
-            .formatted(sql(), list);
+        : "CREATE PUBLICATION %s FOR TABLE %s WITH (publish_via_partition_root%s)"
+            .formatted(sql(), list, session.isAtLeast(18) ? ", " + GENERATED_COLUMNS : "");
   }
 
   private Set<String> published() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.jdbc.postgres.Catalog.Attribute;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +21,12 @@ final class Relations {
   private final Map<Integer, SourceTable> tables = new HashMap<>();
   private final Map<Integer, Relation> described = new HashMap<>();
 
-  /** A table as the stream last described it. */
-  record Relation(SourceTable table, Columns columns, Progress.Copy copy) {}
+  /**
+   * A table as the stream last described it.
+   *
+   * @param generated the positions, in the stream's rows, of the values that are left out
+   */
+  record Relation(SourceTable table, Columns columns, BitSet generated, Progress.Copy copy) {}
 
   Relations(Catalog catalog, List<SourceTable> tables, Progress progress) {
     this.catalog = catalog;
@@ -45,26 +50,24 @@ final class Relations {
     var _ = text(message);
     boolean marksAllAsKey = message.get() == FULL_IDENTITY;
     List<Attribute> present = catalog.attributes(table.oid());
-    List<Attribute> attributes = new ArrayList<>();
+    List<Attribute> sent = new ArrayList<>();
+    BitSet generated = new BitSet();
     int count = message.getShort();
     for (int i = 0; i < count; i++) {
-      boolean marked = (message.get() & 1) != 0;
-      String name = text(message);
-      Optional<Attribute> now = counterpart(present, name, i, count);
-      attributes.add(
-          new Attribute(
-              name,
-              Integer.toUnsignedLong(message.getInt()),
-              message.getInt(),
-              now.map(Attribute::dimensions).orElse(0),
-              marksAllAsKey ? now.filter(Attribute::inKey).isPresent() : marked));
+      Attribute column = attributeOf(message);
+      if (named(present, column.name()).filter(Attribute::isGenerated).isPresent()) {
+        generated.set(i);
+      } else {
+        sent.add(column);
+      }
     }
     // Every vacuum brings a new message, and code is generated for each instance of the columns.
-    Columns columns = catalog.columns(table.name(), attributes);
+    Columns columns = catalog.columns(table.name(), completed(sent, present, marksAllAsKey));
     Relation known = described.get(oid);
-    if (known == null || !known.columns.all().equals(columns.all())) {
-      described.put(oid, new Relation(table, columns, progress.copyOf(table)));
+    if (known != null && known.columns.all().equals(columns.all())) {
+      columns = known.columns;
     }
+    described.put(oid, new Relation(table, columns, generated, progress.copyOf(table)));
   }
 
   /** The table as it is now, which is ahead of the stream. */
@@ -72,13 +75,37 @@ final class Relations {
     return catalog.table(relation.table.name());
   }
 
-  /** A column that has been renamed since is still in its place. */
-  private static Optional<Attribute> counterpart(
-      List<Attribute> present, String name, int index, int count) {
-    return present.stream()
-        .filter(attribute -> attribute.name().equals(name))
-        .findFirst()
-        .or(() -> present.size() == count ? Optional.of(present.get(index)) : Optional.empty());
+  private static Attribute attributeOf(ByteBuffer message) {
+    boolean inKey = (message.get() & 1) != 0;
+    String name = text(message);
+    long type = Integer.toUnsignedLong(message.getInt());
+    return new Attribute(name, type, message.getInt(), 0, inKey, /* isGenerated= */ false);
+  }
+
+  /** Adds what only the catalog knows. A column that has been renamed since is in its place. */
+  private static List<Attribute> completed(
+      List<Attribute> sent, List<Attribute> all, boolean marksAllAsKey) {
+    List<Attribute> present = all.stream().filter(column -> !column.isGenerated()).toList();
+    List<Attribute> completed = new ArrayList<>();
+    for (Attribute column : sent) {
+      Optional<Attribute> now = named(present, column.name());
+      if (now.isEmpty() && present.size() == sent.size()) {
+        now = Optional.of(present.get(completed.size()));
+      }
+      completed.add(
+          new Attribute(
+              column.name(),
+              column.type(),
+              column.modifier(),
+              now.map(Attribute::dimensions).orElse(0),
+              marksAllAsKey ? now.filter(Attribute::inKey).isPresent() : column.inKey(),
+              /* isGenerated= */ false));
+    }
+    return completed;
+  }
+
+  private static Optional<Attribute> named(List<Attribute> attributes, String name) {
+    return attributes.stream().filter(attribute -> attribute.name().equals(name)).findFirst();
   }
 
   private static String text(ByteBuffer message) {

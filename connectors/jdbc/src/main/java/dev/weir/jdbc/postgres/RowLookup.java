@@ -23,8 +23,11 @@ class RowLookup {
     this.patience = settings.requestTimeout().dividedBy(2);
   }
 
-  /** The row whose key columns have these texts. */
+  /** The row whose key columns have these texts. Without a key, none can be found. */
   Optional<Tuple> find(SourceTable table, Columns columns, List<String> key) {
+    if (key.isEmpty()) {
+      return Optional.empty();
+    }
     String condition =
         columns.all().stream()
             .filter(Columns.Column::inKey)

@@ -117,6 +117,23 @@ final class Session implements AutoCloseable {
     return query("SELECT " + condition, row -> row.getBoolean(1), parameters).getFirst();
   }
 
+  boolean isAtLeast(int majorVersion) {
+    return holds("current_setting('server_version_num')::int / 10000 >= ?", majorVersion);
+  }
+
+  /** As {@link #query}, for one that may leave the server silent for this long. */
+  <T> List<T> slowQuery(Duration timeout, String sql, RowReader<T> reader, Object... parameters) {
+    try {
+      int usualMillis = connection.getNetworkTimeout();
+      connection.setNetworkTimeout(Runnable::run, Math.max(usualMillis, (int) timeout.toMillis()));
+      List<T> results = query(sql, reader, parameters);
+      connection.setNetworkTimeout(Runnable::run, usualMillis);
+      return results;
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
   CopyManager copies() throws SQLException {
     return connection.unwrap(PGConnection.class).getCopyAPI();
   }

@@ -2,11 +2,14 @@ package dev.weir.jdbc.postgres;
 
 import dev.weir.api.Settings;
 import dev.weir.api.error.ErrorField;
+import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import org.postgresql.replication.LogSequenceNumber;
 
 /** The replication slot, which has the server keep its log until changes are confirmed. */
 final class Slot {
@@ -17,6 +20,20 @@ final class Slot {
              confirmed_flush_lsn - '0/0' AS confirmed, pg_current_wal_lsn() - restart_lsn AS held
       FROM pg_replication_slots WHERE slot_name = ?
       """;
+
+  // A Begin message has the letter B, and then the position and the time of its commit.
+  private static final String COMMITS =
+      """
+      SELECT substring(data FROM 2 FOR 16)
+      FROM pg_logical_slot_peek_binary_changes(
+        ?, ?, NULL, 'proto_version', '1', 'publication_names', ?)
+      WHERE get_byte(data, 0) = ascii('B')
+        AND substring(data FROM 2 FOR 8) BETWEEN int8send(?) AND int8send(?)
+      LIMIT 2
+      """;
+
+  /** The server answers only once it has decoded all the log that the slot holds up to there. */
+  private static final Duration DECODING_TIMEOUT = Duration.ofMinutes(30);
 
   /** The server takes a moment to notice that the last reader has closed its connection. */
   private static final Duration RELEASE_WAIT = Duration.ofSeconds(5);
@@ -68,6 +85,22 @@ final class Slot {
 
   void drop() {
     var _ = session.texts("SELECT pg_drop_replication_slot(?)", name);
+  }
+
+  /** The first two published commits at {@code from} or later, and before {@code end}. */
+  List<Commit> commitsBetween(long from, long end, Publication publication) {
+    return session.slowQuery(
+        DECODING_TIMEOUT,
+        COMMITS,
+        row -> {
+          ByteBuffer begin = ByteBuffer.wrap(row.getBytes(1));
+          return new Commit(begin.getLong(), begin.getLong());
+        },
+        name,
+        LogSequenceNumber.valueOf(end).asString(),
+        publication.sql(),
+        from,
+        end - 1);
   }
 
   /** How far the server's log is durable. */

@@ -2,6 +2,7 @@ package dev.weir.jdbc.postgres;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.api.source.TableSchema;
 import dev.weir.jdbc.PostgresAddress;
 
 /**
@@ -14,6 +15,10 @@ record SourceTable(String name, String sql, long oid, boolean isPartitioned, Col
   /** The table in a query. Tables that inherit from it are not replicated with it. */
   String withoutHeirs() {
     return isPartitioned ? sql : "ONLY " + sql;
+  }
+
+  TableSchema schema() {
+    return new TableSchema(name, columns.schema(), columns.keyNames().asList());
   }
 
   /** A query of these columns of all its rows. */

@@ -6,6 +6,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.jdbc.postgres.Progress.Copy;
+import dev.weir.jdbc.postgres.Progress.History;
 import dev.weir.jdbc.postgres.Progress.Stage;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,7 @@ final class Subscription {
   private final Slot slot;
   private final Publication publication;
   private final List<SourceTable> tables;
+  private final String server;
 
   /** Refuses a server or table that cannot be replicated, and changes nothing. */
   Subscription(Session session, PostgresSourceSettings settings, String pipeline) {
@@ -37,16 +39,18 @@ final class Subscription {
     this.publication = new Publication(session, settings, slot.name());
     requireFitServer();
     this.tables = new Catalog(session, settings).tables();
+    this.server = session.texts("SELECT pg_postmaster_start_time()").getFirst();
   }
 
-  /** Throws what would keep a first run from starting, and changes nothing. */
-  static void check(PostgresSourceSettings settings, String pipeline) {
+  /** Returns the tables, or throws what would keep a first run from starting. Changes nothing. */
+  static List<SourceTable> check(PostgresSourceSettings settings, String pipeline) {
     try (Session session = Session.forQueries(settings)) {
       Subscription subscription = new Subscription(session, settings, pipeline);
       subscription.publication.check(subscription.tables);
       var _ = subscription.slot.state();
+      Session.forReplication(settings).close();
+      return subscription.tables;
     }
-    Session.forReplication(settings).close();
   }
 
   Slot slot() {
@@ -78,8 +82,11 @@ final class Subscription {
     publication.markInUse();
     // A slot without a record of ours may have fed the sink, so none of its changes is passed over.
     Map<String, Copy> copies = copiesOf(stored, stale, keepsSlot && stored.lsn() == 0);
+    Commit lastRead =
+        lsn == stored.lsn() && keepsSlot ? stored.history().lastRead() : Commit.noneSince(lsn);
+    History history = new History(server, lastRead);
     Progress progress =
-        new Progress(database, lsn, stored.offsetAtLsn(), stored.offset(), copies, false);
+        new Progress(database, lsn, stored.offsetAtLsn(), stored.offset(), copies, false, history);
     boolean continues =
         progress.lsn() == stored.lsn()
             && copies.equals(stored.tables())
@@ -87,7 +94,10 @@ final class Subscription {
     return continues ? progress : progress.renumberedFrom(lsn);
   }
 
-  /** Throws if a table has been replaced or unpublished, which its changes would never show. */
+  /**
+   * Throws if a table has been replaced or unpublished, or has got a child or partition that cannot
+   * be read. Its changes would never show that.
+   */
   void requireUnchanged(Progress progress) {
     for (SourceTable table : tables) {
       if (!publication.membershipOf(table).equals(progress.copyOf(table).membership())) {
@@ -96,6 +106,7 @@ final class Subscription {
             .with(ErrorField.RESOURCE, table.name());
       }
     }
+    new Replicability(session, settings).require(tables);
   }
 
   /**
@@ -140,7 +151,35 @@ final class Subscription {
     if (stored.lsn() != 0 && found.confirmedLsn() > stored.lsn()) {
       return "the slot " + slot.name() + " was made anew, or another reader has advanced it";
     }
-    return stored.lsn() > slot.endOfLog() ? "the server's log ends before the checkpoint" : null;
+    if (stored.lsn() > slot.endOfLog()) {
+      return "the server's log ends before the checkpoint";
+    }
+    return hasForked(found, stored)
+        ? "the server's log has forked from the one that was read, as in a failover or a restore"
+        : null;
+  }
+
+  /**
+   * Whether another server process has taken over, with a log that lacks the last transaction read,
+   * or has others between that one and the checkpoint. A timeline would not show this for a copy of
+   * the server's files that is simply started.
+   */
+  private boolean hasForked(Slot.State found, Progress stored) {
+    Commit last = stored.history().lastRead();
+    long from = Math.max(last.lsn(), found.confirmedLsn());
+    List<Commit> expected = last.exists() && last.lsn() == from ? List.of(last) : List.of();
+    long end = Math.max(stored.lsn(), expected.isEmpty() ? from : from + 1);
+    try {
+      return !server.equals(stored.history().server())
+          && from < end
+          && !slot.commitsBetween(from, end, publication).equals(expected);
+    } catch (WeirException e) {
+      if (ChangeStream.STATES_OF_LOSS.contains(
+          requireNonNullElse(e.field(ErrorField.SERVER_CODE), ""))) {
+        return true;
+      }
+      throw e;
+    }
   }
 
   /** Whether changes of a table that has been read are lost. */
@@ -196,7 +235,7 @@ final class Subscription {
   }
 
   private void requireFitServer() {
-    if (!session.holds("current_setting('server_version_num')::int / 10000 >= ?", OLDEST_VERSION)) {
+    if (!session.isAtLeast(OLDEST_VERSION)) {
       throw Errors.VERSION_UNSUPPORTED.because("the source needs PostgreSQL " + OLDEST_VERSION);
     }
     if (session.holds("pg_is_in_recovery()")) {

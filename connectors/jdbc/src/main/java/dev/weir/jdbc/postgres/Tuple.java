@@ -25,18 +25,21 @@ final class Tuple {
   private int[] lengths = {};
   private int size;
 
-  /** Throws an unchecked exception unless the message goes on with a row of these columns. */
-  void read(ByteBuffer message, Columns columns) {
-    if (message.getShort() != columns.all().size()) {
+  /** Throws an unchecked exception unless the message goes on with a row of this table. */
+  void read(ByteBuffer message, Relations.Relation relation) {
+    resize(relation.columns().all().size());
+    int count = message.getShort();
+    if (count != size + relation.generated().cardinality()) {
       throw new IllegalArgumentException("The row has other columns than its table");
     }
-    resize(columns.all().size());
-    for (int i = 0; i < size; i++) {
+    for (int sent = 0, i = 0; sent < count; sent++) {
       byte kind = message.get();
       int length = kind == 't' ? Objects.checkIndex(message.getInt(), message.remaining() + 1) : 0;
-      arrays[i] = message.array();
-      starts[i] = message.arrayOffset() + message.position();
-      lengths[i] = kind == 't' ? length : kind == 'u' ? UNCHANGED : NULL;
+      if (!relation.generated().get(sent)) {
+        arrays[i] = message.array();
+        starts[i] = message.arrayOffset() + message.position();
+        lengths[i++] = kind == 't' ? length : kind == 'u' ? UNCHANGED : NULL;
+      }
       message.position(message.position() + length);
     }
   }

@@ -31,14 +31,12 @@ final class ChangesIT extends OnSharedServer {
         """
         CREATE TABLE a (id int PRIMARY KEY, n int, twice int GENERATED ALWAYS AS (n * 2) STORED);
         CREATE TABLE "B b" (note text, x text, y int, PRIMARY KEY (y, x) INCLUDE (note));
-        CREATE TABLE heir () INHERITS (a);
-        INSERT INTO a VALUES (1, 1); INSERT INTO "B b" VALUES (null, 'x', 2);
-        INSERT INTO heir VALUES (9, 9)
+        INSERT INTO a VALUES (1, 1); INSERT INTO "B b" VALUES (null, 'x', 2)
         """);
     assertThat(upstream.run("a", "B b"))
         .containsExactly("snapshot a {id=1, n=1}", "snapshot B b {note=null, x=x, y=2}");
 
-    upstream.sql("INSERT INTO a VALUES (2, 2); UPDATE a SET n = 5 WHERE id IN (1, 9)");
+    upstream.sql("INSERT INTO a VALUES (2, 2); UPDATE a SET n = 5 WHERE id = 1");
     upstream.sql("DELETE FROM \"B b\"; TRUNCATE a, \"B b\"");
     List<Payload> changes = upstream.deliver(upstream.settings("a", "B b"));
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.api.error.Errors;
 import dev.weir.api.net.ClientTls;
+import dev.weir.api.source.Payload;
+import dev.weir.jdbc.postgres.PostgresSourceSettings.OnChangesLost;
 import dev.weir.jdbc.postgres.PostgresSourceSettings.Until;
 import dev.weir.testkit.DrivenReader;
 import dev.weir.testservers.PostgresServer;
@@ -20,6 +22,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What needs a server to itself. */
 final class ServerFaultsIT {
@@ -143,6 +147,74 @@ final class ServerFaultsIT {
         .contains("postgres.changes.lost", "invalidated");
     PostgresSource.startOver(upstream.state);
     assertThat(upstream.run("t")).containsExactly("snapshot t {id=1, body=null}");
+  }
+
+  @ParameterizedTest(name = "promoted: {0}")
+  @Tag("at-least-once")
+  @ValueSource(booleans = {true, false})
+  void restoredServerThatHasWrittenPastTheCheckpointIsALoss(boolean promoted) {
+    upstream.run("t");
+    server.backUp();
+    upstream.sql("INSERT INTO t VALUES (2)");
+    assertThat(upstream.run("t")).containsExactly("insert t {id=2, body=null}");
+
+    server.restore(promoted);
+    upstream.sql("INSERT INTO t VALUES (3)");
+    writePastTheCheckpoint();
+
+    assertThat(upstream.refusal(upstream.settings("t")))
+        .hasMessageContainingAll("postgres.changes.lost", "forked");
+    assertThat(upstream.run(upstream.settings("t").onChangesLost(OnChangesLost.TRUNCATE)))
+        .containsExactly(
+            "truncate t {}", "snapshot t {id=1, body=null}", "snapshot t {id=3, body=null}");
+  }
+
+  @Test
+  @Tag("at-least-once")
+  void forkIsALossOnlyIfItHidesAChangeFromTheCheckpoint() {
+    upstream.run("t");
+    server.backUp();
+    upstream.sql("CREATE TABLE other AS SELECT generate_series(1, 10000)");
+    upstream.run("t");
+
+    server.restore(/* promoted= */ true);
+    upstream.sql("INSERT INTO t VALUES (2)");
+    writePastTheCheckpoint();
+    assertThat(upstream.refusal(upstream.settings("t"))).hasMessageContaining("forked");
+
+    server.restore(/* promoted= */ true);
+    writePastTheCheckpoint();
+    upstream.sql("INSERT INTO t VALUES (3)");
+    assertThat(upstream.run("t")).containsExactly("insert t {id=3, body=null}");
+  }
+
+  @Test
+  @Tag("at-least-once")
+  void transactionThatIsPartlyDeliveredGoesOnOnlyWhereItExists() {
+    upstream.run("t");
+    server.backUp();
+    upstream.sql("INSERT INTO t VALUES (2), (3)");
+    commitOneChange();
+    server.restart();
+    assertThat(Upstream.describe(commitOneChange())).isEqualTo("insert t {id=3, body=null}");
+
+    upstream.sql("INSERT INTO t VALUES (4), (5)");
+    commitOneChange();
+    server.restore(/* promoted= */ false);
+    writePastTheCheckpoint();
+    assertThat(upstream.refusal(upstream.settings("t"))).hasMessageContaining("forked");
+  }
+
+  private Payload commitOneChange() {
+    try (DrivenReader reader = upstream.open(upstream.settings("t"))) {
+      Payload first = Upstream.payloadsOf(reader.readToEnd()).getFirst();
+      reader.commit(first.lane(), first.offset() + 1);
+      return first;
+    }
+  }
+
+  private void writePastTheCheckpoint() {
+    upstream.sql("CREATE TABLE filler AS SELECT generate_series(1, 30000)");
   }
 
   private PostgresSourceSettings.Builder endless() {

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** A sample that a released Weir has written. It is never made anew. */
+/** Samples of what Weir has written. They are never made anew. */
 final class StoredFormatsTest {
   @Test
   void progressOfVersionOneOpensWhole() {
@@ -27,6 +27,25 @@ final class StoredFormatsTest {
                 1_000_000_000_040L,
                 1_000_000_000_042L,
                 tables,
-                true));
+                true,
+                new Progress.History("", Commit.noneSince(24_567_890))));
+  }
+
+  @Test
+  void progressWithItsHistoryOpensWhole() {
+    assertThat(new ProgressFile(Path.of("src/test/resources/with-history")).load())
+        .isEqualTo(
+            new Progress(
+                "7458293018273645501/shop",
+                24_567_890,
+                1_000_000_000_040L,
+                1_000_000_000_042L,
+                Map.of(
+                    "public.orders",
+                    new Progress.Copy(
+                        "16400/16402/16405", Progress.Stage.DONE, 23_000_000, 23_500_000)),
+                false,
+                new Progress.History(
+                    "2027-01-02 09:00:00.5+00", new Commit(24_568_000, 852_195_161_000_000L))));
   }
 }

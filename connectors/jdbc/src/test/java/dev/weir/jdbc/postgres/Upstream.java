@@ -3,6 +3,7 @@ package dev.weir.jdbc.postgres;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.weir.api.Secret;
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Change;
 import dev.weir.api.source.Payload;
@@ -105,6 +106,12 @@ final class Upstream implements AutoCloseable {
     return catchThrowableOfType(WeirException.class, () -> deliver(settings));
   }
 
+  /** Runs the statements with which a refusal's remedy ends. */
+  void follow(WeirException refusal) {
+    String remedy = refusal.field(ErrorField.REMEDY);
+    sql(remedy.substring(remedy.indexOf("ALTER ")));
+  }
+
   static List<Payload> payloadsOf(List<PolledBatch> batches) {
     return batches.stream().<Payload>flatMap(batch -> batch.payloads().stream()).toList();
   }
@@ -115,7 +122,8 @@ final class Upstream implements AutoCloseable {
     if (payload.isSuperseded()) {
       return "superseded " + change.table() + " " + change.key();
     }
-    Row fields = change.operation().hasRow() ? rowOf(payload) : change.key();
+    boolean hasOldRow = change.operation() == Change.Operation.DELETE && change.key().isEmpty();
+    Row fields = change.operation().hasRow() || hasOldRow ? rowOf(payload) : change.key();
     return change.operation() + " " + change.table() + " " + fields;
   }
 

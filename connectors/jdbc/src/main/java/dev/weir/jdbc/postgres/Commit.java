@@ -1,0 +1,18 @@
+package dev.weir.jdbc.postgres;
+
+/**
+ * A transaction's commit. After a failover or a restore, another can have the same position in the
+ * log, but not the same time too.
+ *
+ * @param micros since the server's epoch; 0 for {@link #noneSince}
+ */
+record Commit(long lsn, long micros) {
+  /** Stands for the last commit read, where none has been read from this position on. */
+  static Commit noneSince(long lsn) {
+    return new Commit(lsn, 0);
+  }
+
+  boolean exists() {
+    return micros != 0;
+  }
+}
