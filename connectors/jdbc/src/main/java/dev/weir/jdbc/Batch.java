@@ -15,7 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Batch {
   private final List<Row> rows;
-  private final IntConsumer onSuspect;
 
   /** Null for a row whose names the table cannot take. */
   private final @Nullable Plan[] plans;
@@ -51,9 +49,8 @@ final class Batch {
   }
 
   /** Finds or adds all columns now, so that the table does not change once rows are moving. */
-  Batch(List<Row> rows, TargetTable table, IntConsumer onSuspect) throws SQLException {
+  Batch(List<Row> rows, TargetTable table) throws SQLException {
     this.rows = rows;
-    this.onSuspect = onSuspect;
     this.plans = new Plan[rows.size()];
     place(findColumns(table), table);
     findRuns();
@@ -144,11 +141,6 @@ final class Batch {
       throw failure;
     }
     rejected.put(index, failure);
-  }
-
-  /** Names the row that has probably failed the transaction. A wrong guess costs only time. */
-  void suspect(int index) {
-    onSuspect.accept(index);
   }
 
   Map<Integer, WeirException> rejected() {

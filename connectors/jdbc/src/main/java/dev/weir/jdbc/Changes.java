@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a change stream to a table that has a key. */
@@ -48,7 +47,7 @@ record Changes(Dialect dialect, List<String> key) {
 
   /** Returns the rows that are rejected, by their index. */
   Map<Integer, WeirException> apply(
-      List<Row> rows, Connection database, TargetTable table, IntConsumer onSuspect)
+      List<Row> rows, Connection database, TargetTable table, Dialect.Insertion insertion)
       throws SQLException {
     DeletesFirst order = DeletesFirst.of(rows, row -> TargetTable.valuesOf(key, row));
     Map<Integer, WeirException> rejected = new HashMap<>();
@@ -56,12 +55,8 @@ record Changes(Dialect dialect, List<String> key) {
       rejected.putAll(delete(rows, order.deletes(), database, table));
     }
     if (!order.upserts().isEmpty()) {
-      Batch upserts =
-          new Batch(
-              order.upserts().stream().map(rows::get).toList(),
-              table,
-              place -> onSuspect.accept(order.upserts().get(place)));
-      dialect.insert(database, table, upserts);
+      Batch upserts = new Batch(order.upserts().stream().map(rows::get).toList(), table);
+      insertion.run(database, table, upserts);
       upserts.rejected().forEach((place, cause) -> rejected.put(order.upserts().get(place), cause));
     }
     return rejected;

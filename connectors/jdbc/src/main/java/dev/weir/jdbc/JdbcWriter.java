@@ -1,7 +1,5 @@
 package dev.weir.jdbc;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
@@ -17,8 +15,8 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntConsumer;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,12 +86,26 @@ final class JdbcWriter implements SimpleSink.Writer {
   @Override
   public WriteResult write(List<Row> rows, String token) {
     unanswered.begin(token);
-    AtomicInteger suspect = new AtomicInteger(-1);
+    return attempt(rows, dialect::insert, _ -> afterRefusal(rows));
+  }
+
+  /** The rows may only have met their own copies, from an attempt whose reply was lost. */
+  private WriteResult afterRefusal(List<Row> rows) {
+    Optional<WriteResult> earlier =
+        unanswered.isEmpty()
+            ? Optional.empty()
+            : inTransaction((database, _) -> unanswered.committed(database));
+    return earlier.orElseGet(
+        () -> attempt(rows, dialect::insertGoodRows, refusal -> search(refusal, rows)));
+  }
+
+  private WriteResult attempt(
+      List<Row> rows, Dialect.Insertion insertion, Function<WeirException, WriteResult> onRefusal) {
     try {
-      return inTransaction((database, table) -> write(rows, database, table, suspect::set));
+      return inTransaction((database, table) -> write(rows, database, table, insertion));
     } catch (WeirException failure) {
       if (failure.failureClass() == FailureClass.RECORD) {
-        return afterRefusal(failure, suspect.get(), rows);
+        return onRefusal.apply(failure);
       }
       if (failure.descriptor().equals(Errors.SCHEMA_MISMATCH)) {
         return new WriteResult.TableChanged(failure);
@@ -103,13 +115,13 @@ final class JdbcWriter implements SimpleSink.Writer {
   }
 
   private WriteResult write(
-      List<Row> rows, Connection database, TargetTable table, IntConsumer onSuspect)
+      List<Row> rows, Connection database, TargetTable table, Dialect.Insertion insertion)
       throws SQLException {
     WriteResult result =
         resultOf(
             changes == null
-                ? insert(rows, database, table, onSuspect)
-                : changes.apply(rows, database, table, onSuspect));
+                ? insert(rows, database, table, insertion)
+                : changes.apply(rows, database, table, insertion));
     // An upsert can simply be repeated.
     if (!replacesByKey()) {
       unanswered.aboutToCommit(database, result);
@@ -117,16 +129,9 @@ final class JdbcWriter implements SimpleSink.Writer {
     return result;
   }
 
-  /** The rows may only have met their own copies, from an earlier attempt or an earlier run. */
-  private WriteResult afterRefusal(WeirException refusal, int suspect, List<Row> rows) {
-    WriteResult next = nextStep(refusal, suspect, rows);
-    return unanswered.isEmpty()
-        ? next
-        : inTransaction((database, _) -> requireNonNullElse(unanswered.committed(database), next));
-  }
-
-  private WriteResult nextStep(WeirException refusal, int suspect, List<Row> rows) {
-    int[] copies = mayBeCopy(refusal) ? copiesIn(rows, Math.max(0, suspect)) : new int[0];
+  /** For a refusal that takes the whole transaction with it. The engine then halves the batch. */
+  private WriteResult search(WeirException refusal, List<Row> rows) {
+    int[] copies = mayBeCopy(refusal) ? copiesIn(rows) : new int[0];
     if (copies.length == rows.size()) {
       return WriteResult.WRITTEN;
     }
@@ -135,22 +140,20 @@ final class JdbcWriter implements SimpleSink.Writer {
           IntStream.range(0, rows.size()).filter(row -> Arrays.binarySearch(copies, row) < 0);
       return new WriteResult.Split(List.of(copies, others.toArray()));
     }
-    return suspect >= 0 && rows.size() > 1
-        ? splitAround(suspect, rows.size())
-        : new WriteResult.SomeRowRejected(refusal);
+    return new WriteResult.SomeRowRejected(refusal);
   }
 
   private boolean mayBeCopy(WeirException refusal) {
     return !replacesByKey() && dialect.isDuplicate(refusal);
   }
 
-  /** Looking all rows up costs more than writing them, so it is done only if the sample is one. */
-  private int[] copiesIn(List<Row> rows, int sample) {
+  /** Looking all rows up costs more than writing them, so it is done only if the first is one. */
+  private int[] copiesIn(List<Row> rows) {
     try {
       return inTransaction(
           (database, table) -> {
             StoredRows stored = new StoredRows(database, dialect, table);
-            int[] sampled = stored.copiesAmong(rows, sample);
+            int[] sampled = stored.copiesAmong(rows, 0);
             return sampled.length == 0 || rows.size() == 1
                 ? sampled
                 : stored.copiesAmong(rows, IntStream.range(0, rows.size()).toArray());
@@ -164,21 +167,11 @@ final class JdbcWriter implements SimpleSink.Writer {
     }
   }
 
-  /** The suspect goes alone. The cut in the middle keeps wrong guesses as cheap as halving. */
-  private static WriteResult splitAround(int suspect, int rows) {
-    int[] cuts =
-        IntStream.of(0, suspect, suspect + 1, rows / 2, rows).sorted().distinct().toArray();
-    return new WriteResult.Split(
-        IntStream.range(1, cuts.length)
-            .mapToObj(i -> IntStream.range(cuts[i - 1], cuts[i]).toArray())
-            .toList());
-  }
-
   private Map<Integer, WeirException> insert(
-      List<Row> rows, Connection database, TargetTable table, IntConsumer onSuspect)
+      List<Row> rows, Connection database, TargetTable table, Dialect.Insertion insertion)
       throws SQLException {
-    Batch batch = new Batch(rows, table, onSuspect);
-    dialect.insert(database, table, batch);
+    Batch batch = new Batch(rows, table);
+    insertion.run(database, table, batch);
     Map<Integer, WeirException> rejected = batch.rejected();
     int[] duplicates =
         rejected.entrySet().stream()

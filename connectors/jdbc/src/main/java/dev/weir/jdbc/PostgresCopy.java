@@ -7,17 +7,12 @@ import dev.weir.api.type.Type;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
-import org.postgresql.util.PSQLException;
-import org.postgresql.util.ServerErrorMessage;
 
 /**
  * Writes one batch to PostgreSQL by COPY: into the table, or where that would not do, through a
@@ -25,12 +20,6 @@ import org.postgresql.util.ServerErrorMessage;
  */
 final class PostgresCopy {
   private static final int CHUNK_BYTES = 1 << 16;
-
-  /** Fewer rows are halved sooner than a second run of their INSERT would find the bad one. */
-  private static final int MIN_TRACED_ROWS = 16;
-
-  /** An error's context, such as "COPY orders, line 7", in any of the server's languages. */
-  private static final Pattern COPY_LINE = Pattern.compile("COPY [^,\n]*, \\D*(\\d{1,9})");
 
   /** The staging table's column for the order of the rows. */
   private static final Column PLACE =
@@ -58,8 +47,8 @@ final class PostgresCopy {
   private void write(Batch.Run run) throws SQLException {
     List<Column> columns = run.columns();
     List<String> names = Column.namesOf(columns);
-    long count = IntStream.range(run.start(), run.end()).filter(batch::isPlaced).count();
     if (names.isEmpty()) {
+      long count = IntStream.range(run.start(), run.end()).filter(batch::isPlaced).count();
       Sql.execute(
           connection,
           "INSERT INTO " + table.sql() + " SELECT FROM generate_series(1, " + count + ")");
@@ -68,34 +57,12 @@ final class PostgresCopy {
     } else {
       List<Column> staged = Stream.concat(columns.stream(), Stream.of(PLACE)).toList();
       copy(staging.prepare(names), CopyData.of(staged), run);
-      if (count < MIN_TRACED_ROWS) {
-        staging.moveRows(names);
-      } else {
-        staging.moveRows(names, batch::suspect);
-      }
-    }
-  }
-
-  private void copy(String target, CopyData data, Batch.Run run) throws SQLException {
-    try {
-      stream(target, data, run);
-    } catch (PSQLException failure) {
-      ServerErrorMessage origin = failure.getServerErrorMessage();
-      String context = origin == null ? null : origin.getWhere();
-      Matcher line = COPY_LINE.matcher(Objects.requireNonNullElse(context, ""));
-      if (line.find()) {
-        IntStream.range(run.start(), run.end())
-            .filter(index -> !batch.rejected().containsKey(index))
-            .skip(Math.max(0, Integer.parseInt(line.group(1)) - 1))
-            .findFirst()
-            .ifPresent(batch::suspect);
-      }
-      throw failure;
+      staging.moveRows(names);
     }
   }
 
   /** A failure that is not the server's leaves the COPY open, and so ends the connection. */
-  private void stream(String target, CopyData data, Batch.Run run) throws SQLException {
+  private void copy(String target, CopyData data, Batch.Run run) throws SQLException {
     String sql = "COPY " + target + " FROM STDIN (FORMAT " + data.format() + ")";
     CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
     for (int index = run.start(); index < run.end(); index++) {

@@ -169,6 +169,16 @@ final class PostgresDialect implements Dialect {
     new PostgresCopy(connection, table, batch).write();
   }
 
+  @Override
+  public void insertGoodRows(Connection connection, TargetTable table, Batch batch)
+      throws SQLException {
+    if (PostgresSieve.isPermitted(connection)) {
+      new PostgresSieve(connection, this, table, batch).write();
+    } else {
+      insert(connection, table, batch);
+    }
+  }
+
   /** As text of no type, which the server reads as it would in a COPY. */
   @Override
   public void bind(PreparedStatement statement, int index, @Nullable Object parameter)

@@ -199,9 +199,22 @@ final class SqliteDialect implements Dialect {
 
   @Override
   public void insert(Connection connection, TargetTable table, Batch batch) throws SQLException {
-    try (SqliteInserts inserts = new SqliteInserts(connection, this, table, batch)) {
+    try (SqliteInserts inserts =
+        new SqliteInserts(connection, this, table, batch, /* careful= */ false)) {
       inserts.write();
     }
+  }
+
+  @Override
+  public void insertGoodRows(Connection connection, TargetTable table, Batch batch)
+      throws SQLException {
+    SqliteForeignKeys foreignKeys = new SqliteForeignKeys(connection, table);
+    foreignKeys.checkEachRow();
+    try (SqliteInserts inserts =
+        new SqliteInserts(connection, this, table, batch, /* careful= */ true)) {
+      inserts.write();
+    }
+    foreignKeys.stopChecking();
   }
 
   @Override

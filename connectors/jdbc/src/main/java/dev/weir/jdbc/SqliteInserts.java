@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * Writes one batch to SQLite, many rows to a statement. Each list of columns has its own
  * statements.
  *
- * <p>If a row is refused, the batch starts again with a savepoint around each statement, and the
- * rows of a statement that fails go one by one.
+ * <p>A careful one puts a savepoint around each statement, and the rows of a statement that fails
+ * go one by one.
  */
 final class SqliteInserts implements AutoCloseable {
   private static final int MAX_STATEMENTS = 256;
@@ -33,30 +33,21 @@ final class SqliteInserts implements AutoCloseable {
   private final @Nullable Object[] values;
 
   private final int[] indexes = new int[PARAMETERS];
-  private boolean careful;
+  private final boolean careful;
 
   private record Insert(List<Column> columns, int rows) {}
 
-  SqliteInserts(Connection connection, Dialect dialect, TargetTable table, Batch batch) {
+  SqliteInserts(
+      Connection connection, Dialect dialect, TargetTable table, Batch batch, boolean careful) {
     this.connection = connection;
     this.dialect = dialect;
     this.table = table;
     this.batch = batch;
+    this.careful = careful;
     this.values = new Object[Math.max(PARAMETERS, table.layout().columns().size())];
   }
 
   void write() throws SQLException {
-    Sql.execute(connection, "SAVEPOINT batch");
-    try {
-      writeRuns();
-    } catch (SQLException failure) {
-      undo("batch", failure);
-      careful = true;
-      writeRuns();
-    }
-  }
-
-  private void writeRuns() throws SQLException {
     for (Batch.Run run : batch.runs()) {
       Column[] columns = run.columns().toArray(Column[]::new);
       int full = columns.length == 0 ? 1 : Math.max(1, PARAMETERS / columns.length);
@@ -111,21 +102,21 @@ final class SqliteInserts implements AutoCloseable {
     try {
       statement.executeUpdate();
     } catch (SQLException failure) {
-      return undo("part", failure);
+      return undo(failure);
     }
     Sql.execute(connection, "RELEASE part");
     return null;
   }
 
   /** Throws {@code failure} on, unless a row is at fault and the transaction can go on. */
-  private WeirException undo(String savepoint, SQLException failure) throws SQLException {
-    WeirException rejection = dialect.classify(failure);
+  private WeirException undo(SQLException failure) throws SQLException {
+    WeirException rejection = dialect.classify(SqliteForeignKeys.asOriginal(failure));
     if (rejection.failureClass() != FailureClass.RECORD) {
       throw failure;
     }
     try {
-      Sql.execute(connection, "ROLLBACK TO " + savepoint);
-      Sql.execute(connection, "RELEASE " + savepoint);
+      Sql.execute(connection, "ROLLBACK TO part");
+      Sql.execute(connection, "RELEASE part");
     } catch (SQLException e) {
       // A trigger or a conflict clause has rolled back the whole transaction.
       failure.addSuppressed(e);

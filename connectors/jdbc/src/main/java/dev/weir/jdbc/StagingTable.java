@@ -3,15 +3,11 @@ package dev.weir.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.api.error.Errors;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.UUID;
-import java.util.function.IntConsumer;
 
 /**
  * A temporary PostgreSQL table that takes a COPY, from which one INSERT fills the target. It has a
@@ -51,68 +47,35 @@ final class StagingTable {
   }
 
   void moveRows(List<String> columns) throws SQLException {
-    Sql.execute(connection, insertOf(columns, rowsToMove()));
+    Sql.execute(connection, insertFrom(name, columns));
   }
 
-  /** If a row is refused, {@code onRefused} is given the place of the last one that was tried. */
-  void moveRows(List<String> columns, IntConsumer onRefused) throws SQLException {
-    try {
-      Sql.execute(
-          connection, "SAVEPOINT moving; " + insertOf(columns, rowsToMove()) + "; RELEASE moving");
-    } catch (SQLException failure) {
-      if (SqlStates.descriptorOf(failure).equals(Errors.SINK_REJECTED)) {
-        trace(columns, onRefused);
-      }
-      throw failure;
-    }
-  }
-
-  /** An INSERT does not say which row fails, but a sequence remembers through a rollback. */
-  private void trace(List<String> columns, IntConsumer onRefused) throws SQLException {
-    Sql.execute(
-        connection,
-        "ROLLBACK TO moving; CREATE TEMP SEQUENCE weir_place MINVALUE 0; SAVEPOINT tracing");
-    String traced =
-        "(" + rowsToMove() + " OFFSET 0) AS ordered WHERE setval('pg_temp.weir_place', place) >= 0";
-    try {
-      Sql.execute(connection, insertOf(columns, "SELECT * FROM " + traced));
-    } catch (SQLException _) {
-      Sql.execute(connection, "ROLLBACK TO tracing");
-      try (Statement statement = connection.createStatement();
-          ResultSet place = statement.executeQuery("SELECT last_value FROM pg_temp.weir_place")) {
-        if (place.next()) {
-          onRefused.accept(place.getInt(1));
-        }
-      }
-    }
-  }
-
-  /** One statement cannot change a row twice, so only the last version of each key is moved. */
-  private String rowsToMove() {
+  /**
+   * The statement that fills these columns of the target, in order, from rows that have a {@code
+   * place} and their {@link #standIn}s. It cannot change a row twice, so it takes only the last
+   * version of each key.
+   */
+  String insertFrom(String rows, List<String> columns) {
     String key = standIns(target.key());
-    String rows =
+    String latest =
         key.isEmpty()
-            ? name
+            ? rows
             : "(SELECT DISTINCT ON (%s) * FROM %s ORDER BY %s, place DESC) AS latest"
-                .formatted(key, name, key);
-    return "SELECT * FROM " + rows + " ORDER BY place";
-  }
-
-  private String insertOf(List<String> columns, String query) {
-    return "INSERT INTO %s %s SELECT %s FROM (%s) AS moved%s"
+                .formatted(key, rows, key);
+    return "INSERT INTO %s %s SELECT %s FROM (SELECT * FROM %s ORDER BY place) AS moved%s"
         .formatted(
             target.sql(),
-            Sql.list(columns),
+            columns.isEmpty() ? "" : Sql.list(columns),
             standIns(columns),
-            query,
+            latest,
             Sql.onConflict(columns, target.key()));
+  }
+
+  String standIn(String column) {
+    return "c" + targetColumns.indexOf(column);
   }
 
   private String standIns(List<String> columns) {
     return columns.stream().map(this::standIn).collect(joining(", "));
-  }
-
-  private String standIn(String column) {
-    return "c" + targetColumns.indexOf(column);
   }
 }

@@ -5,7 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /**
  * The transactions in which the batch in hand went as far as its commit. If one of those was stored
@@ -41,12 +41,12 @@ final class UnansweredCommits {
   }
 
   /** The result of the attempt that the server has committed, if there is one. */
-  @Nullable WriteResult committed(Connection database) throws SQLException {
+  Optional<WriteResult> committed(Connection database) throws SQLException {
     for (Map.Entry<Long, WriteResult> attempt : results.entrySet()) {
       if (dialect.isCommitted(database, attempt.getKey())) {
-        return attempt.getValue();
+        return Optional.of(attempt.getValue());
       }
     }
-    return null;
+    return Optional.empty();
   }
 }

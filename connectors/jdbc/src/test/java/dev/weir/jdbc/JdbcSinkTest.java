@@ -234,7 +234,9 @@ final class JdbcSinkTest extends SinkContract {
           new TargetTable(connection, settings, dialect, new TestContext(database.folder()));
 
       assertThatThrownBy(
-              () -> new Changes(dialect, settings.key()).apply(delete, connection, table, _ -> {}))
+              () ->
+                  new Changes(dialect, settings.key())
+                      .apply(delete, connection, table, dialect::insert))
           .hasMessageStartingWith("core.schema.mismatch");
     }
   }

@@ -82,7 +82,8 @@ final class PostgresFailuresIT {
       }
 
       assertThat(sink.write(block, "first").equals(WriteResult.WRITTEN)).isEqualTo(stored);
-      assertThat(sink.write(block, "second")).isInstanceOf(WriteResult.SomeRowRejected.class);
+      assertThat(((WriteResult.RowsRejected) sink.write(block, "second")).rows())
+          .containsOnlyKeys(0);
     }
     assertThat(table.select("id")).containsExactly("1");
   }

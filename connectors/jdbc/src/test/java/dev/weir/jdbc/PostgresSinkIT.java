@@ -215,22 +215,6 @@ final class PostgresSinkIT extends SinkContract {
     assertThat(table.select("*")).containsExactly("1|2");
   }
 
-  @ParameterizedTest
-  @Tag("one-bad-row")
-  @ValueSource(booleans = {false, true})
-  void theRowThatTheServerStoppedAtIsTriedAlone(boolean upserting) {
-    String[] key = upserting ? new String[] {"id"} : new String[0];
-    List<Row> rows = LongStream.range(0, 100).mapToObj(n -> Row.of("id", 99 - n)).toList();
-    try (DrivenSink<Row> sink =
-        table.openAfter("CREATE TABLE t (id int PRIMARY KEY CHECK (id <> 92))", key)) {
-      WriteResult.Split split = (WriteResult.Split) sink.write(sink.seal(rows));
-
-      assertThat(split.parts()).extracting(part -> part[0]).containsExactly(0, 7, 8, 50);
-      assertThat(sink.deliver(rows)).containsOnlyKeys(7);
-    }
-    assertThat(table.select("id")).hasSize(99).startsWith("99", "98").endsWith("1", "0");
-  }
-
   @Test
   @Tag("one-bad-row")
   void eachKeyEndsAtItsLastGoodVersionAlsoWhereTheServerFailsOnlyAtTheEnd() {
@@ -294,8 +278,7 @@ final class PostgresSinkIT extends SinkContract {
                 .formatted(unique))) {
       assertThat(sink.deliver(rows.subList(0, 250))).isEmpty();
 
-      WriteResult.Split split = (WriteResult.Split) sink.write(sink.seal(rows));
-      assertThat(split.parts()).extracting(part -> part.length).containsExactly(250, 50);
+      assertThat(sink.write(sink.seal(rows))).isEqualTo(WriteResult.WRITTEN);
       assertThat(sink.deliver(rows)).isEmpty();
       assertThat(sink.deliver(List.of(rows.get(0), rows.get(1).with("name", ""), rows.get(2))))
           .containsOnlyKeys(1);

@@ -1,0 +1,183 @@
+package dev.weir.jdbc;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+
+/**
+ * Writes the good rows of a batch to PostgreSQL, and rejects the others. The server does the search
+ * itself, so a bad row costs neither a transaction nor a round trip.
+ *
+ * <p>A DO block has no parameters and no result. Settings that last for the transaction carry both,
+ * which unlike a temporary table takes no privilege.
+ */
+final class PostgresSieve {
+  /** With these, each statement is short and takes little memory. */
+  private static final int CHUNK_ROWS = 1_000;
+
+  private static final int CHUNK_BYTES = 1 << 20;
+
+  // A range of rows that is refused is tried again shorter, down to one row, and one that is taken
+  // is followed by a longer one. Deferred constraints are checked after each, as a commit would.
+  private static final String SEARCH =
+      """
+      #variable_conflict use_column
+      DECLARE
+        weir_cells text[] := current_setting('weir.cells');
+        weir_count int := {count};
+        weir_from int := 0;
+        weir_size int := weir_count;
+        weir_refused text[] := '{}';
+        weir_detail text;
+      BEGIN
+        SET CONSTRAINTS ALL IMMEDIATE;
+        WHILE weir_from < weir_count LOOP
+          weir_size := least(weir_size, weir_count - weir_from);
+          BEGIN
+            SET CONSTRAINTS ALL DEFERRED;
+            {insert};
+            SET CONSTRAINTS ALL IMMEDIATE;
+            weir_from := weir_from + weir_size;
+            weir_size := weir_size * 2;
+          EXCEPTION WHEN data_exception OR integrity_constraint_violation OR cardinality_violation
+              OR with_check_option_violation OR raise_exception THEN
+            IF weir_size = 1 THEN
+              GET STACKED DIAGNOSTICS weir_detail = PG_EXCEPTION_DETAIL;
+              weir_refused := weir_refused || weir_from::text;
+              weir_refused := weir_refused || SQLSTATE;
+              weir_refused := weir_refused || concat_ws(': ', SQLERRM, nullif(weir_detail, ''));
+              weir_from := weir_from + 1;
+            END IF;
+            weir_size := (weir_size + 3) / 4;
+          END;
+        END LOOP;
+        PERFORM set_config('weir.refused', weir_refused::text, true);
+      END
+      """;
+
+  private final Connection connection;
+  private final Dialect dialect;
+  private final Batch batch;
+  private final StagingTable staging;
+
+  /** The rows that wait for a statement: their indexes in the batch, and all their values. */
+  private final List<Integer> indexes = new ArrayList<>();
+
+  private final List<@Nullable String> cells = new ArrayList<>();
+  private long bytes;
+
+  PostgresSieve(Connection connection, Dialect dialect, TargetTable table, Batch batch) {
+    this.connection = connection;
+    this.dialect = dialect;
+    this.batch = batch;
+    this.staging = new StagingTable(connection, table);
+  }
+
+  static boolean isPermitted(Connection connection) throws SQLException {
+    String sql =
+        "SELECT 1 FROM pg_language WHERE lanname = 'plpgsql' AND has_language_privilege(oid, 'USAGE')";
+    return !Sql.texts(connection, sql).isEmpty();
+  }
+
+  void write() throws SQLException {
+    // A plan for each range would copy all the cells.
+    Sql.execute(connection, "SET LOCAL plan_cache_mode = force_generic_plan");
+    for (Batch.Run run : batch.runs()) {
+      for (int index = run.start(); index < run.end(); index++) {
+        if (batch.isPlaced(index)) {
+          take(index, run.columns());
+        }
+        if (indexes.size() == CHUNK_ROWS || bytes >= CHUNK_BYTES) {
+          send(run.columns());
+        }
+      }
+      send(run.columns());
+    }
+  }
+
+  private void take(int index, List<Column> columns) {
+    List<@Nullable String> row = new ArrayList<>();
+    for (Column column : columns) {
+      try {
+        Object parameter = column.parameter(batch.valueAt(index, row.size()));
+        String text = parameter == null ? null : StoredText.of(parameter);
+        bytes += text == null ? 1 : CopyData.encode(text).length;
+        row.add(text);
+      } catch (WeirException failure) {
+        batch.reject(index, failure.with(ErrorField.FIELD, column.name()));
+        return;
+      }
+    }
+    indexes.add(index);
+    cells.addAll(row);
+  }
+
+  private void send(List<Column> columns) throws SQLException {
+    if (indexes.isEmpty()) {
+      return;
+    }
+    String sql = "SELECT set_config('weir.cells', ?::text[]::text, true) IS NULL";
+    try (PreparedStatement set = connection.prepareStatement(sql)) {
+      set.setArray(1, connection.createArrayOf("text", cells.toArray(String[]::new)));
+      set.execute();
+    }
+    String search =
+        SEARCH
+            .replace("{count}", Integer.toString(indexes.size()))
+            .replace("{insert}", insertOfRange(columns));
+    Sql.execute(
+        connection, "DO '" + connection.unwrap(PGConnection.class).escapeLiteral(search) + "'");
+    rejectRefused();
+    indexes.clear();
+    cells.clear();
+    bytes = 0;
+  }
+
+  private String insertOfRange(List<Column> columns) {
+    StringJoiner values = new StringJoiner(", ").add("place");
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
+      values.add(
+          "weir_cells[place * %d + %d]::%s AS %s"
+              .formatted(
+                  columns.size(),
+                  i + 1,
+                  withoutLength(column.sqlType()),
+                  staging.standIn(column.name())));
+    }
+    return staging.insertFrom(
+        "(SELECT %s FROM generate_series(weir_from, weir_from + weir_size - 1) AS place) AS given"
+            .formatted(values),
+        Column.namesOf(columns));
+  }
+
+  /** A cast to a type with a length would cut the value to fit, where the INSERT refuses it. */
+  private static String withoutLength(String sqlType) {
+    return sqlType
+        .replaceFirst("^bit( varying)?\\(\\d+\\)", "varbit")
+        .replaceFirst("^character( varying)?\\(\\d+\\)", "text");
+  }
+
+  /** Each refused row has left its place, its SQLSTATE and the server's message. */
+  private void rejectRefused() throws SQLException {
+    String sql = "SELECT current_setting('weir.refused')::text[]";
+    try (PreparedStatement query = connection.prepareStatement(sql);
+        ResultSet result = query.executeQuery()) {
+      result.next();
+      String[] refused = (String[]) result.getArray(1).getArray();
+      for (int i = 0; i < refused.length; i += 3) {
+        batch.reject(
+            indexes.get(Integer.parseInt(refused[i])),
+            dialect.classify(new SQLException(refused[i + 2], refused[i + 1])));
+      }
+    }
+  }
+}

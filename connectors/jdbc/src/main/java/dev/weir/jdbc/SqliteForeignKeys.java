@@ -1,0 +1,69 @@
+package dev.weir.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
+
+/**
+ * Has a table's deferred foreign keys checked row by row, during one transaction. SQLite checks
+ * them only at the commit, and does not say which row is at fault, so temporary triggers stand in.
+ */
+final class SqliteForeignKeys {
+  private static final String MESSAGE = "deferred FOREIGN KEY constraint failed";
+
+  // A later row of the table itself, or one of its triggers, may yet supply the parent.
+  // The plus sign has the values compared as a foreign key does: by the parent's affinity.
+  private static final String VIOLATIONS =
+      """
+      SELECT group_concat(printf('new."%w" IS NOT NULL', "from"), ' AND ')
+        || printf(' AND NOT EXISTS (SELECT 1 FROM main."%w" AS parent WHERE ', "table")
+        || group_concat(printf('parent."%w" = +new."%w"', coalesce("to",
+             (SELECT name FROM pragma_table_info("table") WHERE pk = seq + 1)), "from"), ' AND ')
+        || ')'
+      FROM pragma_foreign_key_list(?1)
+      WHERE "table" <> ?1 COLLATE NOCASE AND (SELECT * FROM pragma_foreign_keys) AND (
+        SELECT max(type = 'table' AND sql LIKE '%deferred%') AND NOT max(type = 'trigger')
+        FROM sqlite_schema WHERE tbl_name = ?1 COLLATE NOCASE)
+      GROUP BY id
+      """;
+
+  private final Connection connection;
+  private final TargetTable table;
+  private final List<String> triggers = new ArrayList<>();
+
+  SqliteForeignKeys(Connection connection, TargetTable table) {
+    this.connection = connection;
+    this.table = table;
+  }
+
+  /**
+   * A trigger's refusal as that of the foreign key for which it stands. Any other stays as it is.
+   */
+  static SQLException asOriginal(SQLException failure) {
+    return String.valueOf(failure.getMessage()).contains(MESSAGE)
+        ? new SQLiteException(MESSAGE, SQLiteErrorCode.SQLITE_CONSTRAINT_FOREIGNKEY)
+        : failure;
+  }
+
+  void checkEachRow() throws SQLException {
+    for (String violation : Sql.texts(connection, VIOLATIONS, table.name())) {
+      for (String event : List.of("INSERT", "UPDATE")) {
+        triggers.add("weir_foreign_key_" + triggers.size());
+        Sql.execute(
+            connection,
+            "CREATE TEMP TRIGGER %s AFTER %s ON main.%s WHEN %s BEGIN SELECT raise(ABORT, '%s'); END"
+                .formatted(triggers.getLast(), event, table.sql(), violation, MESSAGE));
+      }
+    }
+  }
+
+  /** A rollback does the same. */
+  void stopChecking() throws SQLException {
+    for (String trigger : triggers) {
+      Sql.execute(connection, "DROP TRIGGER temp." + trigger);
+    }
+  }
+}
