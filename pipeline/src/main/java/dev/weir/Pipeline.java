@@ -126,6 +126,11 @@ public final class Pipeline<T> extends Job {
     return add(new Route<>("sink", null, sink, type, onError));
   }
 
+  /** Sends every record to one of several sinks. A null {@code onError} is the default policy. */
+  public Pipeline<T> to(String name, Sink sink, Class<T> type, @Nullable ErrorPolicy onError) {
+    return add(new Route<>(name, null, sink, type, onError));
+  }
+
   /** Returns every record to the HTTP caller that sent it. For a route, see {@link ReplySink}. */
   public Pipeline<T> respond(Class<T> type) {
     return to(ReplySink.respond(Json.linesWriter()), type);

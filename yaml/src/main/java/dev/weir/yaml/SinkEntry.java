@@ -22,12 +22,11 @@ public record SinkEntry(
    */
   public <T> Pipeline<T> addTo(
       Pipeline<T> pipeline, @Nullable Predicate<? super T> condition, Class<T> type) {
-    if (condition == null && name.equals(ONLY)) {
-      return onError == null ? pipeline.to(sink, type) : pipeline.to(sink, type, onError);
+    if (condition == null) {
+      return pipeline.to(name, sink, type, onError);
     }
-    Predicate<? super T> matches = condition == null ? _ -> true : condition;
     return onError == null
-        ? pipeline.route(name, matches, sink, type)
-        : pipeline.route(name, matches, sink, type, onError);
+        ? pipeline.route(name, condition, sink, type)
+        : pipeline.route(name, condition, sink, type, onError);
   }
 }
