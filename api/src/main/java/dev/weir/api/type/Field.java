@@ -24,10 +24,15 @@ public record Field(String name, Type type, boolean nullable, boolean optional) 
    * is not {@code id}) and a separator between digits ({@code q1_1} is not {@code q11}).
    */
   public static String bindingName(String name) {
-    StringBuilder kept = new StringBuilder(name.length());
+    return bindingName(name, name.length());
+  }
+
+  /** Stops once the result is longer than {@code enough}: a record's key can be very long. */
+  static String bindingName(String name, int enough) {
+    StringBuilder kept = new StringBuilder();
     boolean leading = true;
     boolean separated = false;
-    for (int i = 0; i < name.length(); i++) {
+    for (int i = 0; i < name.length() && kept.length() <= enough; i++) {
       char next = name.charAt(i);
       leading &= next == '_';
       if (!leading && (next == '_' || next == '-' || next == ' ')) {

@@ -62,7 +62,7 @@ public final class FieldNames {
   public int[] allBoundTo(String name) {
     String loose = Field.bindingName(name);
     return IntStream.range(0, size)
-        .filter(index -> Field.bindingName(names.get(index)).equals(loose))
+        .filter(index -> Field.bindingName(names.get(index), loose.length()).equals(loose))
         .toArray();
   }
 

@@ -65,10 +65,12 @@ public final class Names {
     return match(List.of(wanted), offered)[0];
   }
 
-  /** As {@link #match}, for one name. It is quick if that is exact. */
+  /** As {@link #match}, for one name. It is quick unless that is ambiguous. */
   public static int find(String wanted, FieldNames offered) {
-    int exact = offered.indexOf(wanted);
-    return exact >= 0 ? exact : find(wanted, offered.asList());
+    int bound = offered.boundTo(wanted);
+    return bound >= 0 || offered.allBoundTo(wanted).length == 0
+        ? bound
+        : find(wanted, offered.asList());
   }
 
   /**

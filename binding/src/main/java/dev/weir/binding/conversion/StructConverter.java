@@ -12,10 +12,10 @@ import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts rows, Java records and maps with text keys into one struct, binding fields by name. */
@@ -126,7 +126,7 @@ public final class StructConverter implements Converter {
     int[] uses = Names.invert(sources, from.fields().size());
     for (int i = 0; i < uses.length; i++) {
       if (uses[i] < 0 && unknown == Unknown.REFUSE) {
-        requireSomeMatch(from, uses);
+        requirePlausibleNames(from, uses);
         throw Errors.SCHEMA_MISMATCH
             .because("no column takes this " + from.fields().get(i).type())
             .with(ErrorField.REMEDY, Errors.FIELD_UNKNOWN.advice())
@@ -146,18 +146,31 @@ public final class StructConverter implements Converter {
     }
   }
 
-  /** The names of a CSV file that lacks its header are a record's values, so none is shown. */
-  private void requireSomeMatch(Type.Struct from, int[] uses) {
+  /**
+   * The names of a CSV file that lacks its header are a record's values. So none is shown unless at
+   * least half of the fields have a column.
+   */
+  private void requirePlausibleNames(Type.Struct from, int[] uses) {
+    List<Field> unknown =
+        IntStream.range(0, uses.length)
+            .filter(i -> uses[i] < 0)
+            .mapToObj(from.fields()::get)
+            .toList();
     if (!from.open()
         && !names.isEmpty()
-        && Arrays.stream(uses).allMatch(use -> use < 0)
-        && from.fields().stream().allMatch(field -> field.type() == TEXT)) {
+        && 2 * unknown.size() > uses.length
+        && unknown.stream().allMatch(field -> field.type() == TEXT)) {
       throw Errors.SCHEMA_MISMATCH
-          .because("no field has the name of a column")
+          .because(
+              unknown.size() == uses.length
+                  ? "no field has the name of a column"
+                  : unknown.size() + " of the " + uses.length + " fields have no column")
           .with(
               ErrorField.REMEDY,
               "See the fields with weir preview. If a CSV file has no header, set columns. "
-                  + Nearest.offer(names));
+                  + "To leave fields out, set ignore_unknown_fields. "
+                  + Nearest.offer(names))
+          .withinKey(unknown.getFirst().name());
     }
   }
 
