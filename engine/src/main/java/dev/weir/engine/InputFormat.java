@@ -53,11 +53,6 @@ final class InputFormat {
         : run.plan().input().decoding().format().open(source.topics(), run);
   }
 
-  /** The struct of the input, if it is known and there is only one. Blocks. */
-  Type.Struct struct() {
-    return outputOf(UnaryOperator.identity());
-  }
-
   /** What {@code typing} makes of the input's struct, if that is known. Blocks. */
   Type.Struct outputOf(UnaryOperator<Type.Struct> typing) {
     FormatReader<?> reader = open();
