@@ -32,7 +32,9 @@ record AvroFormat(AvroSettings settings) implements Format {
         isContainer(),
         "format",
         "an Avro file has its own schema, so set neither registry nor schema");
-    return ContainerFramer::new;
+    // A record's bytes are copied several times on its way to a sink or an error record.
+    return (in, resumeOffset) ->
+        new ContainerFramer(in, resumeOffset, settings.maxRecordMemory() / 4);
   }
 
   private boolean isContainer() {

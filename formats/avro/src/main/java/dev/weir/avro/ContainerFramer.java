@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Preamble;
@@ -33,7 +34,10 @@ import org.jspecify.annotations.Nullable;
 final class ContainerFramer implements Framing.Framer {
   private static final int MAX_HEADER_BYTES = 8 << 20;
 
+  private static final int KEPT_OF_OVERSIZED_BYTES = 1 << 20;
+
   private final PushbackInputStream in;
+  private final long maxValueBytes;
   private final BinaryDecoder decoder;
   private final long resumeOffset;
   private final Cursor block = new Cursor();
@@ -45,7 +49,8 @@ final class ContainerFramer implements Framing.Framer {
   record Header(Schema schema, String codec, byte[] sync, Consumer<Cursor> skipper)
       implements Preamble {}
 
-  ContainerFramer(InputStream in, long resumeOffset) {
+  ContainerFramer(InputStream in, long resumeOffset, long maxValueBytes) {
+    this.maxValueBytes = maxValueBytes;
     this.in = new PushbackInputStream(in);
     this.decoder = DecoderFactory.get().directBinaryDecoder(this.in, null);
     this.resumeOffset = resumeOffset;
@@ -123,6 +128,8 @@ final class ContainerFramer implements Framing.Framer {
   }
 
   private void readBlock(Header start) throws IOException {
+    // The last block need not stay in memory beside the next.
+    block.reset(ByteBuffer.allocate(0));
     long count = decoder.readLong();
     byte[] stored = readSized(decoder.readLong(), Codecs.MAX_BLOCK_BYTES);
     if (count < 0 || count > Codecs.MAX_BLOCK_BYTES || !Arrays.equals(readSync(), start.sync)) {
@@ -143,8 +150,20 @@ final class ContainerFramer implements Framing.Framer {
     if (--leftInBlock == 0) {
       block.requireEnd();
     }
-    return new Frame(
-        ByteBuffer.wrap(block.copyAt(from, block.position() - from)), offset++, 0, start, null);
+    int length = block.position() - from;
+    WeirException defect = length > maxValueBytes ? oversized() : null;
+    int kept = defect == null ? length : Math.min(length, KEPT_OF_OVERSIZED_BYTES);
+    return new Frame(ByteBuffer.wrap(block.copyAt(from, kept)), offset++, 0, start, defect);
+  }
+
+  private WeirException oversized() {
+    return Cursor.malformed(
+            "the record has over "
+                + maxValueBytes
+                + " bytes, which is a quarter of max_record_memory, so only its start is kept")
+        .with(
+            ErrorField.REMEDY,
+            "Raise max_record_memory, and the heap with it, and read the file again.");
   }
 
   private byte[] readSync() throws IOException {

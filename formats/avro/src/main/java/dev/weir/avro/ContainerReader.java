@@ -85,7 +85,8 @@ final class ContainerReader implements FormatReader<Cursor> {
                 container.array(),
                 container.arrayOffset() + container.position(),
                 container.remaining()),
-            0);
+            0,
+            Long.MAX_VALUE);
     long bytes = 0;
     try {
       for (Frame frame = framer.next(); frame != null; frame = framer.next()) {

@@ -1,5 +1,7 @@
 package dev.weir.avro;
 
+import dev.weir.api.error.WeirException;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.avro.Schema;
@@ -10,20 +12,26 @@ import org.apache.avro.Schema;
 final class Skipper {
   static final int MAX_DEPTH = 500;
 
+  private final IdentityHashMap<Schema, Schema> unwrapped = new IdentityHashMap<>(0);
+
   private Skipper() {}
 
+  /** The result is for one thread at a time. */
   static Consumer<Cursor> of(Schema writer) {
     return switch (writer.getType()) {
       case STRING, BYTES -> Cursor::skipBytes;
       case INT, ENUM -> Cursor::readInt;
       case LONG -> Cursor::readLong;
-      default -> in -> skip(in, writer, 0);
+      default -> {
+        Skipper skipper = new Skipper();
+        yield in -> skipper.skip(in, writer, 0);
+      }
     };
   }
 
-  private static void skip(Cursor in, Schema schema, int depth) {
+  private void skip(Cursor in, Schema schema, int depth) {
     if (depth > MAX_DEPTH) {
-      throw Cursor.malformed("values are nested more than " + MAX_DEPTH + " deep");
+      throw tooDeep();
     }
     switch (schema.getType()) {
       case NULL -> {}
@@ -40,14 +48,39 @@ final class Skipper {
         skip(in, branches.get(in.readBranch(branches.size())), depth + 1);
       }
       case RECORD -> {
-        for (Schema.Field field : schema.getFields()) {
-          skipPart(in, field.schema(), depth + 1);
+        List<Schema.Field> fields = schema.getFields();
+        if (fields.size() == 1) {
+          skipPart(in, unwrapped.computeIfAbsent(schema, Skipper::unwrap), depth + 1);
+        } else {
+          for (Schema.Field field : fields) {
+            skipPart(in, field.schema(), depth + 1);
+          }
         }
       }
     }
   }
 
-  private static void skipBlocks(Cursor in, Schema schema, int depth) {
+  /**
+   * What records of one field hold in the end. Walking them would take many steps for each byte.
+   */
+  private static Schema unwrap(Schema record) {
+    Schema inner = record;
+    for (int depth = 0;
+        inner.getType() == Schema.Type.RECORD && inner.getFields().size() == 1;
+        depth++) {
+      if (depth > MAX_DEPTH) {
+        throw tooDeep();
+      }
+      inner = inner.getFields().getFirst().schema();
+    }
+    return inner;
+  }
+
+  private static WeirException tooDeep() {
+    return Cursor.malformed("values are nested more than " + MAX_DEPTH + " deep");
+  }
+
+  private void skipBlocks(Cursor in, Schema schema, int depth) {
     for (long count = in.readUncheckedCount(); count > 0; count = in.readUncheckedCount()) {
       for (long i = 0; i < count; i++) {
         if (schema.getType() == Schema.Type.MAP) {
@@ -61,7 +94,7 @@ final class Skipper {
   }
 
   /** Uses up a byte or one of the payload's empty values, so that every loop here ends soon. */
-  private static void skipPart(Cursor in, Schema schema, int depth) {
+  private void skipPart(Cursor in, Schema schema, int depth) {
     int start = in.position();
     skip(in, schema, depth);
     if (in.position() == start) {

@@ -93,6 +93,21 @@ final class ContainerTest {
   }
 
   @Test
+  @Tag("bounded-memory")
+  void oversizedRecordCostsOnlyItself() throws IOException {
+    AvroSettings oneByte = AvroSettings.builder().maxRecordMemory(4).build();
+    Framing.Framer framer =
+        Avro.of(oneByte, Row.class)
+            .format()
+            .framing()
+            .open(new ByteArrayInputStream(apacheFile("deflate", 66)), 63);
+
+    assertThat(framer.next().defect()).isNull();
+    assertThat(framer.next().defect()).hasMessageContaining("max_record_memory");
+    assertThat(framer.next().offset()).isEqualTo(65);
+  }
+
+  @Test
   void damageGivesOnlyCodedFailures() throws IOException {
     byte[] file = apacheFile("snappy", 3);
     Random random = new Random(1);
