@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.testservers.KafkaServer;
+import dev.weir.testservers.SchemaRegistryServer;
 import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -137,6 +139,46 @@ final class KafkaCopyIT {
     workspace.weir("errors", "replay", pipeline(rest.formatted(0), "")).exits(0);
 
     assertThat(messages(out, 2)).containsExactly("b|{'n':2}|t=2", "a|{'n':1}|t=1");
+  }
+
+  @Test
+  void aTombstoneThatIsTooLargeStopsTheRun() throws IOException {
+    server.createTopic(out.name(), 1, Map.of("max.message.bytes", "500"));
+    send("k".repeat(1_000) + "|null");
+
+    assertThat(workspace.weir("run", pipeline("", "")).exits(78).err())
+        .contains("tombstone", "max.message.bytes");
+  }
+
+  @Test
+  void aReplayIntoACompactedTopicAsksBeforeItOverwrites() throws IOException {
+    server.createTopic(out.name(), 1, Map.of("cleanup.policy", "compact"));
+    send("a|{'n':1}", "a|{'n':2}");
+    workspace.weir("run", pipeline("steps: [check: n > 1]", "")).exits(0);
+
+    assertThat(workspace.weir("errors", "replay", pipeline("", "")).err()).contains("overwrite");
+    assertThat(messages(out, 1)).containsExactly("a|{'n':2}");
+  }
+
+  @Test
+  void avroWhoseSchemaIsInAHeaderBecomesJsonWithoutThatHeader() throws IOException {
+    server.createTopic(out.name(), 1);
+    SchemaRegistryServer registry = SchemaRegistryServer.shared();
+    String schema = "{'type':'record','name':'R','fields':[{'name':'n','type':'int'}]}";
+    int id = registry.register(in.name() + "-other", schema.replace('\'', '"'));
+    try (var producer = producer(Map.of())) {
+      var message = new ProducerRecord<>(in.name(), "a", "\16");
+      message.headers().add("__value_schema_id", ByteBuffer.allocate(5).putInt(1, id).array());
+      var _ = producer.send(message);
+    }
+    Path file = pipeline("", "");
+    Files.writeString(
+        file,
+        Files.readString(file).replace("json: {}", "avro: { registry: '" + registry.url() + "' }"));
+
+    workspace.weir("run", file).exits(0);
+
+    assertThat(messages(out, 1)).containsExactly("a|{'n':7}");
   }
 
   @Test

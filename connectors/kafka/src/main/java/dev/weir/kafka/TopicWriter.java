@@ -1,15 +1,19 @@
 package dev.weir.kafka;
 
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Replica;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.Table;
 import dev.weir.api.sink.WriteResult;
+import dev.weir.api.sink.encoded.EncodedBlock;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 
 /**
  * Writes a block's rows as messages.
@@ -51,7 +55,21 @@ record TopicWriter<B extends Block>(
           producer.send(rows.size(), at -> form.of(block, rows.get(at))).entrySet().stream()
               .collect(Collectors.toMap(each -> rows.get(each.getKey()), Map.Entry::getValue));
     }
+    refused.forEach((row, cause) -> stopIfDeleteIsLost(block, row, cause));
     return new WriteResult.RowsRejected(refused);
+  }
+
+  /** A replay sends no tombstone, so one that is refused must not become an error record. */
+  private static void stopIfDeleteIsLost(Block block, int row, WeirException cause) {
+    if (block instanceof EncodedBlock encoded
+        && encoded.isTombstone(row)
+        && cause.getCause() instanceof RecordTooLargeException) {
+      throw Errors.CONFIGURATION_INVALID
+          .because("a tombstone's key and headers are too large for the topic")
+          .with(
+              ErrorField.REMEDY,
+              "Raise the topic's max.message.bytes and the property max.request.size.");
+    }
   }
 
   @Override

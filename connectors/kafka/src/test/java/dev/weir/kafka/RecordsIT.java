@@ -59,6 +59,7 @@ final class RecordsIT {
     assertThat(first.headers())
         .extracting(Meta.Header::value)
         .containsExactly(new byte[] {'1'}, null);
+    assertThat(first.header("trace")).as("the last of its name").isNull();
     assertThat(payloads.getLast().headers()).isEmpty();
   }
 
