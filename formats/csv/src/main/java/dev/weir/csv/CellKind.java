@@ -14,7 +14,7 @@ enum CellKind {
   CODE;
 
   private static final Pattern YEARS = Pattern.compile("(1[7-9]|2[01])\\d\\d");
-  private static final Pattern UNITS = Pattern.compile("[\\p{Sc}%]");
+  private static final Pattern UNITS = Pattern.compile("[\\p{Sc}%]| [A-Z]{3}$");
 
   static CellKind of(String cell) {
     if (cell.chars().noneMatch(Character::isDigit)) {

@@ -7,13 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A row that may be a header, and those of the rows below it that have its width. */
 record Table(TopRow head, List<TopRow> rows) {
-  /** Whether a word stands above a column of numbers or dates. */
+  /** Whether a word stands above a column of numbers, or of dates. A preamble mixes the two. */
   boolean namesValues() {
     return IntStream.range(0, head.width())
-        .anyMatch(i -> kindOfHead(i) == CellKind.WORD && kindOfColumn(i).isValue());
+        .anyMatch(i -> kindOfHead(i) == CellKind.WORD && kindOfColumn(i).isValue() && !isMixed(i));
   }
 
   /**
@@ -37,14 +38,22 @@ record Table(TopRow head, List<TopRow> rows) {
     return unlike < 2;
   }
 
+  private boolean isMixed(int column) {
+    return kinds(column).anyMatch(CellKind.NUMBER::equals)
+        && kinds(column).anyMatch(CellKind.CODE::equals);
+  }
+
+  private Stream<CellKind> kinds(int column) {
+    return rows.stream().map(row -> CellKind.of(row.cells().get(column)));
+  }
+
   private CellKind kindOfHead(int column) {
     return CellKind.of(head.cells().get(column));
   }
 
   /** That of most of its cells that are not empty. */
   private CellKind kindOfColumn(int column) {
-    return rows.stream()
-        .map(row -> CellKind.of(row.cells().get(column)))
+    return kinds(column)
         .filter(kind -> kind != CellKind.EMPTY)
         .collect(groupingBy(kind -> kind, TreeMap::new, counting()))
         .reversed()

@@ -30,6 +30,7 @@ final class HeaderTest {
         "alice,00112233-4455-6677-8899-aabbccddeeff\nbob,00112233-4455-6677-8899-aabbccddee00\n",
         "alice,1990,2020\nbob,1985,2010\n",
         "alice,2000\nbob,3500\n",
+        "alice,9.99 EUR\nbob,5.00 EUR\n",
         "alice,12\nbob,\n",
         "# Exported today\n1,alice\n2,bob\n"
       })
@@ -70,6 +71,7 @@ final class HeaderTest {
         "Konto:;XX00;Giro\nVon:;01.03.2026;31.03.2026\nSaldo:;1.000,00;EUR\n\n",
         "Konto:;XX00\n\nInhaber:;Al\nVon:;01.03.2026\nBis:;31.03.2026\n\n",
         "Konto;XX00\nInhaber;Al\nVon;01.03.2026\nSaldo;1.000,00 EUR\n\n",
+        "Konto;XX00\nVon;01.03.2026\nBis;31.03.2026\nSaldo;1.000,00 EUR\n\n",
         "Konto;XX00\nVon;01.03.2026\n",
         "Umsätze, März 2026\n\nKonto;XX00\nSaldo;1.000,00\n\n"
       })
