@@ -60,7 +60,7 @@ final class CsvReader implements FormatReader<Cells> {
     byte delimiter = Delimiters.of(settings, format.usualDelimiter());
     return columns.isEmpty()
         ? List.of()
-        : List.of(schemaOf(new Header(delimiter, columns, columns.size(), null)));
+        : List.of(known(new Header(delimiter, columns, columns.size(), null)).schema());
   }
 
   @Override
@@ -129,11 +129,16 @@ final class CsvReader implements FormatReader<Cells> {
   @SuppressWarnings("ReferenceEquality") // The rows of a stream share one instance.
   private InputSchema<Cells> schemaOf(Header header) {
     if (header != lastHeader || last == null) {
-      last = schemas.containsKey(header) ? schemas.get(header) : add(header);
+      last = known(header);
       lastHeader = header;
-      last.ofText().takeInHand();
     }
+    // Each time, since a reader that has peeked at its first payload then moves to a worker.
+    last.ofText().takeInHand();
     return last.schema();
+  }
+
+  private Known known(Header header) {
+    return schemas.containsKey(header) ? schemas.get(header) : add(header);
   }
 
   private Known add(Header header) {

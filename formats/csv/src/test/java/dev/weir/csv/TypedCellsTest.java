@@ -6,6 +6,8 @@ import static dev.weir.csv.Tables.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Spellings;
+import dev.weir.api.source.Payload;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Conversion;
@@ -254,6 +256,17 @@ final class TypedCellsTest {
         converted("decimal", "1.234", ';', settings()),
         "record.value.invalid",
         "decimal_separator");
+  }
+
+  @Test
+  void theSpellingsFollowAReaderToAnotherThread() throws InterruptedException {
+    CsvReader reader = Tables.reader(CsvSettings.DEFAULT);
+    Payload row = Tables.payload(Tables.frames("a;b\n1;2\n", CsvSettings.DEFAULT).getFirst());
+    Spellings.USUAL.takeInHand();
+    Thread.ofPlatform().start(() -> reader.begin(row)).join();
+    reader.begin(row);
+
+    assertThat(Conversion.between(Type.TEXT, Type.FLOAT64).apply("12,5")).isEqualTo(12.5);
   }
 
   @Test
