@@ -90,6 +90,20 @@ final class ReplayTest extends PipelineFixture {
   }
 
   @Test
+  void rowThatTheSinkRejectsUnderThePolicySkipIsNotDelivered() {
+    bad.addAll(List.of(1L, 2L));
+    finish(checked(itemSource(3)));
+    sink.always(SinkScript.rejectRows(hasId(1)));
+
+    ReplayReport report =
+        replay(
+            pipeline(itemSource(0), Item.class).to(sink, Item.class, ErrorPolicy.SKIP),
+            ReplayRequest.ALL);
+
+    assertThat(List.of(report.delivered(), report.filtered())).containsExactly(1L, 1L);
+  }
+
+  @Test
   void recordThatOneSinkRejectedGoesToThatSinkAlone() {
     Supplier<Pipeline<Item>> both =
         () ->
@@ -217,7 +231,7 @@ final class ReplayTest extends PipelineFixture {
     assertThat(report.failure()).isNull();
     assertThat(sink.column("id")).hasSize((int) report.resolved());
     assertThat(listed()).hasSize((int) report.left());
-    replay(checked(itemSource(0)), ReplayRequest.ALL);
+    assertThat(replay(checked(itemSource(0)), ReplayRequest.ALL).warnings()).isEmpty();
     assertThat(sink.column("id")).isEqualTo(ids(0, count));
   }
 

@@ -16,10 +16,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -29,6 +29,9 @@ import picocli.CommandLine.TypeConversionException;
 
 /** A command on the stored error records that its filters choose. */
 abstract class StoredErrorsCommand extends PipelineCommand {
+  /** So much is printed at once, since each print flushes. */
+  private static final int PAGE_LENGTH = 8 << 10;
+
   @Parameters(index = "1..*", paramLabel = "ID", description = "Only the records with these ids.")
   List<String> ids = new ArrayList<>();
 
@@ -91,14 +94,15 @@ abstract class StoredErrorsCommand extends PipelineCommand {
 
   /** Prints records until they end or nobody reads on, and returns whether there were any. */
   final boolean print(Stream<ErrorRecord> records, Function<ErrorRecord, String> forPeople) {
-    Iterator<List<String>> pages =
-        records
-            .map(record -> json ? Json.text(ErrorRows.toRow(record)) : forPeople.apply(record))
-            .gather(Gatherers.windowFixed(16))
-            .iterator();
-    boolean any = pages.hasNext();
-    while (pages.hasNext() && !terminal.out().checkError()) {
-      terminal.print(String.join("\n", pages.next()));
+    Iterator<ErrorRecord> left = records.iterator();
+    boolean any = left.hasNext();
+    while (left.hasNext() && !terminal.out().checkError()) {
+      StringJoiner page = new StringJoiner("\n");
+      while (page.length() < PAGE_LENGTH && left.hasNext()) {
+        ErrorRecord record = left.next();
+        page.add(json ? Json.text(ErrorRows.toRow(record)) : forPeople.apply(record));
+      }
+      terminal.print(page.toString());
     }
     return any;
   }

@@ -7,27 +7,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-final class ErrorsCommandTest {
-  private static final String SINK =
-      "sink: { jdbc: { url: 'jdbc:sqlite:out.db', table: t, create_table: true } }\n";
-
-  private Workspace workspace;
-  private Path file;
-
-  @BeforeEach
-  void makeWorkspace(@TempDir Path directory) {
-    workspace = new Workspace(directory);
-  }
-
+final class ErrorsCommandTest extends ErrorsFixture {
   @Test
   void recordsAreSummedUpListedShownAndReplayedOnceTheFileIsFixed() throws Exception {
     input("in.csv", "id;amount\n1;5\n2;-1\n3;x\n4;-2\n");
@@ -235,27 +220,5 @@ final class ErrorsCommandTest {
     workspace.write(
         "data/" + pipeline + "/errors/errors-20270102T065441000Z.jsonl",
         Files.readString(Path.of("src/test/resources/released-errors", pipeline + ".jsonl")));
-  }
-
-  private Path input(String name, String content) throws IOException {
-    return Files.setLastModifiedTime(workspace.write(name, content), FileTime.fromMillis(0));
-  }
-
-  private void define(String input, String rest) throws IOException {
-    file = workspace.write("orders.yaml", "source: { file: { path: " + input + " } }\n" + rest);
-  }
-
-  private void run(String input, String rest) throws IOException {
-    define(input, rest);
-    workspace.weir("run", file).exits(0);
-  }
-
-  private Workspace.Result errors(String command, Object... options) {
-    return workspace.weir(
-        Stream.concat(Stream.of("errors", command, file), Stream.of(options)).toArray());
-  }
-
-  private List<String> ids() throws Exception {
-    return workspace.query("out.db", "SELECT id FROM t ORDER BY id");
   }
 }

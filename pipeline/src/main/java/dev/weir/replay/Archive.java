@@ -130,8 +130,13 @@ final class Archive implements AutoCloseable {
 
     @Nullable ErrorRecord read(int entry) {
       synchronized (Archive.this) {
-        ErrorRecord record = readAlone(entry);
         int holder = of.original(entry);
+        if (holder != sharedEntry) {
+          // Its original may be large.
+          shared = null;
+          sharedEntry = Index.NONE;
+        }
+        ErrorRecord record = readAlone(entry);
         if (record == null || holder == Index.NONE) {
           return record;
         }

@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class FileLogReader implements RowLog.Reader {
   private static final int SCAN_BYTES = 256 << 10;
   private static final int LINE_BYTES = 2 << 10;
-  private static final int MAX_GROWTH_BYTES = 8 << 20;
 
   private final FileSink sink;
   private final List<Segment> segments = new ArrayList<>();
@@ -157,6 +156,19 @@ final class FileLogReader implements RowLog.Reader {
     return segments.getLast();
   }
 
+  /** Looks ahead, so that a long line gets one buffer of its size. */
+  private static int restOfLine(RandomAccessFile in) throws IOException {
+    long start = in.getFilePointer();
+    byte[] chunk = new byte[8 * LINE_BYTES];
+    int length = 0;
+    for (int count, feed = -1; feed < 0 && (count = in.read(chunk)) > 0; ) {
+      feed = new String(chunk, 0, count, ISO_8859_1).indexOf('\n');
+      length += feed < 0 ? count : feed;
+    }
+    in.seek(start);
+    return length;
+  }
+
   /** A last line without its ending is torn or being written, and is left out. */
   private static void lines(Path file, long from, int bufferBytes, LineVisitor visitor) {
     long position = from;
@@ -181,10 +193,7 @@ final class FileLogReader implements RowLog.Reader {
         if (start > 0) {
           System.arraycopy(buffer, start, buffer, 0, end);
         }
-        buffer =
-            end < buffer.length
-                ? buffer
-                : Arrays.copyOf(buffer, end + Math.min(end, MAX_GROWTH_BYTES));
+        buffer = end < buffer.length ? buffer : Arrays.copyOf(buffer, end + restOfLine(in) + 1);
       }
     } catch (IOException e) {
       if (!Files.notExists(file)) {

@@ -22,6 +22,11 @@ record ReplayFormat(Format format) implements Format {
   }
 
   @Override
+  public boolean isSchemaless() {
+    return format.isSchemaless();
+  }
+
+  @Override
   public String name() {
     return format.name();
   }

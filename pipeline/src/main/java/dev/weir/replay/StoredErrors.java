@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -90,20 +91,38 @@ public final class StoredErrors implements AutoCloseable {
    * @param size up to {@link ErrorPage#MAX_SIZE}
    */
   public ErrorPage page(ErrorFilter filter, ErrorPage.Order order, long offset, int size) {
+    return page(filter, order, offset, size, UnaryOperator.identity());
+  }
+
+  /**
+   * A page whose records are each {@code cut} once read, since many large ones may not fit in
+   * memory.
+   */
+  public ErrorPage page(
+      ErrorFilter filter,
+      ErrorPage.Order order,
+      long offset,
+      int size,
+      UnaryOperator<ErrorRecord> cut) {
     Settings.require(offset >= 0, "offset", "must not be negative");
     Settings.require(size >= 0 && size <= ErrorPage.MAX_SIZE, "limit", "must be from 0 to 1,000");
-    return withoutDamaged(filter, chosen -> page(chosen, order, offset, size));
+    return withoutDamaged(filter, chosen -> page(chosen, order, offset, size, cut));
   }
 
   private static ErrorPage page(
-      Archive.Selection chosen, ErrorPage.Order order, long offset, int size) {
+      Archive.Selection chosen,
+      ErrorPage.Order order,
+      long offset,
+      int size,
+      UnaryOperator<ErrorRecord> cut) {
     BitSet entries = chosen.entries();
     IntStream ordered =
         order == ErrorPage.Order.OLDEST_FIRST
             ? entries.stream()
             : IntStream.iterate(
                 entries.length() - 1, at -> at >= 0, at -> entries.previousSetBit(at - 1));
-    return new ErrorPage(chosen.size(), chosen.read(ordered.skip(offset).limit(size)).toList());
+    return new ErrorPage(
+        chosen.size(), chosen.read(ordered.skip(offset).limit(size)).map(cut).toList());
   }
 
   /** The records in the order in which they were stored, read one at a time. */

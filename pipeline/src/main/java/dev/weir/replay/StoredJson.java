@@ -6,7 +6,6 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.store.JsonText;
-import dev.weir.api.source.Encodings;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import java.nio.ByteBuffer;
@@ -17,8 +16,9 @@ import org.jspecify.annotations.Nullable;
 enum StoredJson implements JsonText {
   INSTANCE;
 
-  private static final ThreadLocal<Function<String, Row>> PARSER =
-      ThreadLocal.withInitial(Json::storedParser);
+  private static final int MAX_SHARED_BYTES = 1 << 20;
+  private static final ThreadLocal<Function<ByteBuffer, Row>> PARSER =
+      ThreadLocal.withInitial(Json::storedBytesParser);
 
   @Override
   public byte[] write(@Nullable Object value) {
@@ -31,13 +31,11 @@ enum StoredJson implements JsonText {
   }
 
   Row parse(ByteBuffer object) {
-    int start = object.arrayOffset() + object.position();
-    String text = new String(object.array(), start, object.remaining(), UTF_8);
-    if (text.indexOf('\uFFFD') >= 0 && !Encodings.isUtf8(object)) {
-      throw Errors.STATE_CORRUPTED.because("a stored row is not UTF-8");
-    }
+    // A parser keeps its buffers, so a large row gets one of its own.
+    Function<ByteBuffer, Row> parser =
+        object.remaining() > MAX_SHARED_BYTES ? Json.storedBytesParser() : PARSER.get();
     try {
-      return PARSER.get().apply(text);
+      return parser.apply(object);
     } catch (WeirException e) {
       throw Errors.STATE_CORRUPTED.causedBy(e).with(ErrorField.REASON, "a stored row is not JSON");
     }

@@ -226,7 +226,8 @@ public record ErrorRecord(
         case ByteBuffer bytes -> update(sha, bytes.duplicate());
         default -> {
           String value = part.toString();
-          sha.update((value.length() + ":" + value).getBytes(UTF_8));
+          sha.update((value.length() + ":").getBytes(UTF_8));
+          sha.update(value.getBytes(UTF_8));
         }
       }
     }

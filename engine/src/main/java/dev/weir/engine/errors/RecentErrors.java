@@ -1,5 +1,6 @@
 package dev.weir.engine.errors;
 
+import dev.weir.api.sink.RowBlock;
 import dev.weir.api.source.Meta;
 import dev.weir.engine.errors.ErrorRecord.Original;
 import java.util.ArrayDeque;
@@ -19,6 +20,9 @@ public final class RecentErrors {
   private static final int PER_STAGE = 100;
   static final int MAX_BYTES = 16 << 10;
 
+  /** A step can make far more of a small payload. Objects take several times their text. */
+  private static final int MAX_CURRENT_BYTES = 8 * MAX_BYTES;
+
   private final Map<String, Deque<Entry>> byStage = new HashMap<>();
 
   /**
@@ -33,13 +37,15 @@ public final class RecentErrors {
     }
 
     private static Entry of(ErrorRecord record, long payloadBytes) {
-      boolean isLarge = payloadBytes + bytesBeside(record) > MAX_BYTES;
+      boolean isLarge =
+          payloadBytes + bytesBeside(record) > MAX_BYTES
+              || RowBlock.estimateBytes(record.current()) > MAX_CURRENT_BYTES;
       return new Entry(isLarge ? cut(record) : record, isLarge);
     }
   }
 
   /**
-   * @param payloadBytes the size of the payload's value, which stands for that of the current one
+   * @param payloadBytes the size of the payload's value, whether or not the record has it
    */
   public void add(ErrorRecord record, long payloadBytes) {
     Entry entry = Entry.of(record, payloadBytes);

@@ -135,7 +135,7 @@ public final class ValueTypes {
     if (edited == null || before == null) {
       return edited;
     }
-    if (ValueText.json(edited).equals(ValueText.json(before))) {
+    if (textOf(edited).equals(textOf(before))) {
       return before;
     }
     if (edited instanceof Map<?, ?> map && before instanceof Map<?, ?> old) {
@@ -146,13 +146,27 @@ public final class ValueTypes {
     }
     if (edited instanceof List<?> list && before instanceof List<?> old && !old.isEmpty()) {
       Map<String, @Nullable Object> byJson = new HashMap<>();
-      old.forEach(element -> byJson.putIfAbsent(ValueText.json(element), element));
+      old.forEach(element -> byJson.putIfAbsent(textOf(element), element));
       return mapElements(
           list,
           (index, element) ->
-              retype(element, byJson.getOrDefault(ValueText.json(element), atOrLast(old, index))));
+              retype(element, byJson.getOrDefault(textOf(element), atOrLast(old, index))));
     }
     return Scalar.of(before).restore(edited);
+  }
+
+  /** The same for a value and for what JSON makes of it, where a float is a decimal. */
+  private static String textOf(@Nullable Object value) {
+    return ValueText.json(withDecimals(value));
+  }
+
+  private static @Nullable Object withDecimals(@Nullable Object value) {
+    return switch (value) {
+      case Number number -> Scalar.DECIMAL.parse(number);
+      case Map<?, ?> map -> mapMembers(withTextKeys(map), (_, member) -> withDecimals(member));
+      case List<?> list -> mapElements(list, (_, element) -> withDecimals(element));
+      case null, default -> value;
+    };
   }
 
   private static @Nullable Row ofMembers(Map<?, ?> members) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.type.Row;
+import java.nio.ByteBuffer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,11 @@ public final class Json {
    * numbers have any size, and a key that repeats, as the text of a map's keys can, gets a number.
    */
   public static Function<String, Row> storedParser() {
+    return new JsonReader(JsonSettings.WIDEST, true)::parse;
+  }
+
+  /** Like {@link #storedParser}, for UTF-8 in an accessible array, which it does not copy. */
+  public static Function<ByteBuffer, Row> storedBytesParser() {
     return new JsonReader(JsonSettings.WIDEST, true)::parse;
   }
 

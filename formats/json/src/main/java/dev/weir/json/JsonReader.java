@@ -158,7 +158,11 @@ final class JsonReader implements FormatReader<JsonReader> {
   public void end() {}
 
   Row parse(String object) {
-    bytes = ByteBuffer.wrap(object.getBytes(UTF_8));
+    return parse(ByteBuffer.wrap(object.getBytes(UTF_8)));
+  }
+
+  Row parse(ByteBuffer object) {
+    bytes = object;
     return readRecord();
   }
 

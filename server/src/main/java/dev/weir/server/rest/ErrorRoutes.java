@@ -18,10 +18,12 @@ import dev.weir.replay.StoredErrors;
 import dev.weir.server.fleet.Fleet;
 import dev.weir.server.fleet.ManagedPipeline;
 import dev.weir.server.fleet.Run;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The operations on error records. Their replies hold the records' contents. */
@@ -67,6 +69,15 @@ final class ErrorRoutes {
   }
 
   private static Row page(Request request, StoredErrors errors) {
+    Set<String> truncated = new HashSet<>();
+    UnaryOperator<ErrorRecord> cut =
+        record -> {
+          RecentErrors.Entry entry = RecentErrors.Entry.of(record);
+          if (entry.truncated()) {
+            truncated.add(record.id());
+          }
+          return entry.record();
+        };
     ErrorPage page =
         errors.page(
             filter(request),
@@ -74,9 +85,14 @@ final class ErrorRoutes {
                 ? ErrorPage.Order.NEWEST_FIRST
                 : ErrorPage.Order.OLDEST_FIRST,
             request.number("offset", 0, 0, Integer.MAX_VALUE),
-            request.number("limit", 50, 1, MAX_PAGE));
+            request.number("limit", 50, 1, MAX_PAGE),
+            cut);
     return Row.of("total", page.total())
-        .with("errors", page.records().stream().map(ErrorRoutes::brief).toList())
+        .with(
+            "errors",
+            page.records().stream()
+                .map(each -> brief(new RecentErrors.Entry(each, truncated.contains(each.id()))))
+                .toList())
         .with("damage", errors.damage().toRow());
   }
 
