@@ -95,7 +95,7 @@ final class CommandLineTest {
   @Test
   void explainSaysWhatHappensAndWhatToDo() {
     assertThat(workspace.weir("explain", "transport.connection.failed").exits(0).out())
-        .contains("The server cannot be reached", "tries again", "Check that it is running", "69");
+        .contains("The server is not available", "tries again", "Check that it is running", "69");
   }
 
   @Test

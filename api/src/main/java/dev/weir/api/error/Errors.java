@@ -253,14 +253,14 @@ public final class Errors implements ErrorCatalog {
 
   @Cause(
       "The name does not resolve, the connection was refused or broke, or the server is"
-          + " starting, stopping or not of the expected kind.")
+          + " starting, stopping, failing or not of the expected kind.")
   public static final ErrorDescriptor CONNECTION_FAILED =
       new ErrorDescriptor(
           "transport.connection.failed",
           BACKOFF,
           Projection.UNAVAILABLE,
-          "The server cannot be reached",
-          "Check that it is running, and its address.");
+          "The server is not available",
+          "Check that it is running and healthy, and its address.");
 
   @Cause("Nothing answered the attempt to connect, as when a firewall drops it.")
   public static final ErrorDescriptor CONNECTION_TIMEOUT =

@@ -3,10 +3,13 @@ package dev.weir.api.net;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import java.net.ConnectException;
 import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
+import java.nio.channels.UnresolvedAddressException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,15 +40,20 @@ public final class HttpFailures {
     if (thrown instanceof HttpTimeoutException) {
       return Errors.RESPONSE_TIMEOUT.causedBy(thrown);
     }
-    if (Stream.iterate(thrown, link -> link != null, Throwable::getCause)
-        .limit(MAX_CAUSES)
-        .anyMatch(CertificateException.class::isInstance)) {
+    if (hasCause(thrown, CertificateException.class)) {
       return Errors.CREDENTIALS_INVALID
           .causedBy(thrown)
           .with(ErrorField.REASON, "the server's certificate is not trusted for its name")
           .with(ErrorField.REMEDY, "Check the host name, or set ca_file.");
     }
-    return Errors.CONNECTION_FAILED.wrap(thrown);
+    WeirException failure = Errors.CONNECTION_FAILED.wrap(thrown);
+    if (hasCause(thrown, UnknownHostException.class)
+        || hasCause(thrown, UnresolvedAddressException.class)) {
+      return failure.with(ErrorField.REASON, "its host name does not resolve");
+    }
+    return hasCause(thrown, ConnectException.class)
+        ? failure.with(ErrorField.REASON, "nothing accepts connections at its address")
+        : failure;
   }
 
   /** As {@link #ofStatus}, with the wait that {@code Retry-After} asks for. */
@@ -71,7 +79,12 @@ public final class HttpFailures {
               Errors.REQUEST_UNSUPPORTED.because(reason);
           case 408, 504 -> Errors.RESPONSE_TIMEOUT.because(reason);
           case 429 -> Errors.QUEUE_SATURATED.because(reason);
-          default -> Errors.CONNECTION_FAILED.because(reason);
+          default ->
+              Errors.CONNECTION_FAILED
+                  .because(reason)
+                  .with(
+                      ErrorField.REMEDY,
+                      "Read the log of the server, or of a proxy in front of it.");
         };
     return failure.with(ErrorField.SERVER_CODE, status);
   }
@@ -79,6 +92,12 @@ public final class HttpFailures {
   /** The reply's {@code Retry-After}, in seconds or as a date; empty if it is neither. */
   public static Optional<Duration> retryAfter(HttpResponse<?> reply) {
     return reply.headers().firstValue("Retry-After").flatMap(HttpFailures::delay);
+  }
+
+  private static boolean hasCause(Throwable thrown, Class<? extends Throwable> kind) {
+    return Stream.iterate(thrown, link -> link != null, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .anyMatch(kind::isInstance);
   }
 
   private static Optional<Duration> delay(String header) {

@@ -30,9 +30,9 @@ final class ErrorsTest {
     assertThat(failure.render(false))
         .isEqualTo(
             """
-            ERROR transport.connection.failed: The server cannot be reached
+            ERROR transport.connection.failed: The server is not available
               server: db:8123 ERROR forged
-              Check that it is running, and its address.\
+              Check that it is running and healthy, and its address.\
             """);
     assertThat(failure.render(true))
         .contains("java.io.IOException", "password: <redacted>")
