@@ -34,9 +34,14 @@ final class ClickHouseConnection implements SinkConnection<NativeBlock> {
     this.shards = settings.allShards().stream().map(this::replicasOf).toList();
   }
 
+  /** Every shard is asked, since rows cannot flow while one of them has no replica up. */
   @Override
   public Table<NativeBlock> describe() {
-    TableDefinition definition = firstAnswer(ClickHouseReplica::describe);
+    TableDefinition definition =
+        shards.stream()
+            .map(shard -> firstAnswer(shard, ClickHouseReplica::describe))
+            .toList()
+            .getFirst();
     Replacing replacing = isChangeStream ? Replacing.of(definition) : null;
     if (replacing == null && definition.ignoresTokens() && warned.compareAndSet(false, true)) {
       LOG.log(
@@ -86,10 +91,15 @@ final class ClickHouseConnection implements SinkConnection<NativeBlock> {
         .toList();
   }
 
-  /** If none answers, an outage comes first: that server may have the table when it is back. */
   private <T> T firstAnswer(Function<ClickHouseReplica, T> question) {
+    return firstAnswer(shards.getFirst(), question);
+  }
+
+  /** If none answers, an outage comes first: that server may have the table when it is back. */
+  private static <T> T firstAnswer(
+      List<ClickHouseReplica> shard, Function<ClickHouseReplica, T> question) {
     RuntimeException failure = null;
-    for (ClickHouseReplica replica : shards.stream().flatMap(List::stream).toList()) {
+    for (ClickHouseReplica replica : shard) {
       try {
         return question.apply(replica);
       } catch (RuntimeException e) {

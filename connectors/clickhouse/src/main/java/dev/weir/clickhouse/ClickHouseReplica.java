@@ -142,6 +142,10 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
         () -> {
           List<List<String>> columns = describeColumns();
           List<String> engine = aboutTable("engine, engine_full");
+          if (!pinned().containsKey(PinnedSettings.TOKEN_FOR_EACH_VIEW) && hasViews()) {
+            throw Errors.VERSION_UNSUPPORTED.because(
+                "before 24.2, ClickHouse can drop a materialized view's rows as duplicates");
+          }
           return TableDefinition.of(columns, engine.get(0), engine.get(1));
         });
   }
@@ -192,17 +196,22 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
   }
 
   private Map<String, String> parameters(String statement) {
+    Map<String, String> parameters = new LinkedHashMap<>();
+    parameters.put("query", statement);
+    parameters.putAll(settings.settings());
+    parameters.putAll(pinned());
+    return parameters;
+  }
+
+  /** The pinned settings that this server has. */
+  private Map<String, String> pinned() {
     Map<String, String> supported = pinned;
     if (supported == null) {
       List<List<String>> names = select(Map.of("query", PinnedSettings.supportQuery()));
       supported = PinnedSettings.among(names.stream().map(List::getFirst).toList());
       pinned = supported;
     }
-    Map<String, String> parameters = new LinkedHashMap<>();
-    parameters.put("query", statement);
-    parameters.putAll(settings.settings());
-    parameters.putAll(supported);
-    return parameters;
+    return supported;
   }
 
   /** Names this server in a failure. */

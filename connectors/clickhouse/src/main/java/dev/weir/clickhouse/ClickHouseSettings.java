@@ -79,6 +79,12 @@ public record ClickHouseSettings(
     }
     Settings.require(database == null || !database.isEmpty(), "database", "must not be empty");
     Settings.require(!Settings.required(table, "table").isEmpty(), "table", "must not be empty");
+    String remedy =
+        "Give each table a sink of its own under sinks, with when. For times, use PARTITION BY.";
+    Settings.requireLiteral(table, "table", remedy);
+    if (database != null) {
+      Settings.requireLiteral(database, "database", remedy);
+    }
     Settings.require(
         !user.isEmpty() && !user.contains(":"), "user", "must not be empty or hold a colon");
     Settings.requirePositive(connectTimeout, "connect_timeout");
@@ -91,7 +97,7 @@ public record ClickHouseSettings(
         "ca_file",
         "needs https addresses");
     Settings.require(writesInFlight > 0, "writes_in_flight", "must be at least 1");
-    settings.keySet().forEach(PinnedSettings::checkExtra);
+    settings.forEach(PinnedSettings::checkExtra);
   }
 
   /**

@@ -1,9 +1,11 @@
 package dev.weir.clickhouse;
 
 import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.Destinations;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
+import java.util.Set;
 
 /**
  * Writes to a ClickHouse table over HTTP, in the Native format with LZ4. Records' fields bind to
@@ -34,6 +36,13 @@ public final class ClickHouseSink implements Sink {
   @Override
   public Batching batching() {
     return settings.batch();
+  }
+
+  @Override
+  public Set<String> destinations() {
+    return Destinations.of(
+        description(),
+        settings.allShards().stream().flatMap(shard -> shard.replicas().stream()).toList());
   }
 
   @Override

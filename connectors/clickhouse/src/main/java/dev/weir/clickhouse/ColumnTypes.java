@@ -106,7 +106,7 @@ final class ColumnTypes {
       case "Decimal" ->
           decimal(name, term.number(0, 1, MAX_PRECISION), term.number(1, 0, MAX_PRECISION));
       case "String" -> ColumnType.scalar(name, form.type(), into -> new StringColumn(into, form));
-      case "FixedString" -> fixedString(name, term.number(0, 1, MAX_FIXED_BYTES), form);
+      case "FixedString" -> fixedString(name, form.type(), term.number(0, 1, MAX_FIXED_BYTES));
       case "UUID" -> ColumnType.scalar(name, Type.UUID, Uuids::new);
       case "Enum8" -> enumeration(term, 1);
       case "Enum16" -> enumeration(term, 2);
@@ -126,7 +126,7 @@ final class ColumnTypes {
               : ColumnType.scalar(name, Type.TEXT, Ipv4s::new);
       case "IPv6" ->
           form == StringForm.BYTES
-              ? fixedString(name, 16, form)
+              ? fixedString(name, new Type.Bytes(OptionalInt.of(16)), 16)
               : ColumnType.scalar(name, Type.TEXT, Ipv6s::new);
       case "JSON" -> json(name, TypedPaths.of(term));
       default -> integer(term);
@@ -160,8 +160,8 @@ final class ColumnTypes {
         into -> new Decimals(into, Decimals.widthOf(precision), scale));
   }
 
-  private static ColumnType fixedString(String name, int width, StringForm form) {
-    Type type = form == StringForm.BYTES ? new Type.Bytes(OptionalInt.of(width)) : form.type();
+  private static ColumnType fixedString(String name, Type type, int width) {
+    StringForm form = StringForm.suiting(type);
     return ColumnType.scalar(name, type, into -> new FixedStrings(into, width, form));
   }
 

@@ -11,6 +11,7 @@ import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -68,21 +69,28 @@ final class IdentifierColumns {
     }
   }
 
-  /** A shorter value is refused: the server would pad it with zeros, and give those back too. */
+  /** A shorter value is padded with zero bytes, as the server would pad it. */
   record FixedStrings(Buffer values, int width, StringForm form)
       implements ColumnBuilder.FixedWidth, Write.OfObject {
     @Override
     public void write(Object value) {
       byte[] bytes = StringForm.bytesOf(value);
-      if (bytes.length != width) {
-        throw invalid("the column holds exactly " + width + " bytes", form.read(bytes));
+      if (bytes.length > width) {
+        throw invalid("the column holds at most " + width + " bytes", form.read(bytes));
       }
-      values.put(bytes, 0, width);
+      values.put(bytes.length == width ? bytes : Arrays.copyOf(bytes, width), 0, width);
     }
 
+    /** Text comes back without its padding. Zeros at the end of bytes may be a part of them. */
     @Override
     public Object read(Chunk data, int offset) {
-      return form.read(data.copyOf(offset, width));
+      int length = width;
+      while (form == StringForm.TEXT
+          && length > 0
+          && data.unsignedAt(offset + length - 1, 1) == 0) {
+        length--;
+      }
+      return form.read(data.copyOf(offset, length));
     }
   }
 

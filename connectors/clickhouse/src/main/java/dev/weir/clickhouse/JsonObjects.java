@@ -19,8 +19,13 @@ import tools.jackson.core.json.JsonFactory;
 
 /** The text for a {@code JSON} column. What is refused here costs the server no failed insert. */
 final class JsonObjects {
+  /** It keeps no table of the keys that it has seen, since keys can be long and ever new. */
   private static final JsonFactory FACTORY =
-      JsonFactory.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+      JsonFactory.builder()
+          .disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .build();
+
   private static final String OBJECTS_ONLY = "a JSON column holds one JSON object";
 
   /** As deep as the parser lets a text be. */

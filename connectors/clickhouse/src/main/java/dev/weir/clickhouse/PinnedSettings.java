@@ -14,10 +14,23 @@ final class PinnedSettings {
   /** Off, so that a column that is no longer nullable refuses its block. An insert may need it. */
   static final String NULL_AS_DEFAULT = "input_format_null_as_default";
 
+  /**
+   * Without it, a table that two views fill takes the second view's rows for a duplicate. It exists
+   * since version 24.2, and is always on since 24.7.
+   */
+  static final String TOKEN_FOR_EACH_VIEW =
+      "update_insert_deduplication_token_in_dependent_materialized_views";
+
   private static final Map<String, String> PINNED =
       Map.ofEntries(
           // An acknowledgement means that this block, and every view's share of it, is stored.
           Map.entry("async_insert", "0"),
+          // A table's own async_insert wins over that, except for an insert past this size.
+          Map.entry("async_insert_max_data_size", "1"),
+          Map.entry("wait_for_async_insert", "1"),
+          Map.entry(
+              "throw_if_deduplication_in_dependent_materialized_views_enabled_with_async_insert",
+              "0"),
           Map.entry("insert_distributed_sync", "1"),
           Map.entry("distributed_foreground_insert", "1"),
           Map.entry("skip_unavailable_shards", "0"),
@@ -28,6 +41,7 @@ final class PinnedSettings {
           Map.entry("insert_deduplicate", "1"),
           Map.entry("deduplicate_insert", "enable"),
           Map.entry("deduplicate_blocks_in_dependent_materialized_views", "1"),
+          Map.entry(TOKEN_FOR_EACH_VIEW, "1"),
           // The server keeps the block whole, so that a refusal leaves nothing behind.
           Map.entry("max_insert_block_size", String.valueOf(Integer.MAX_VALUE)),
           Map.entry("max_insert_block_size_bytes", "0"),
@@ -75,10 +89,10 @@ final class PinnedSettings {
 
   private PinnedSettings() {}
 
-  static void checkExtra(String name) {
+  static void checkExtra(String name, String value) {
     Settings.require(NAME.matcher(name).matches(), "settings", "has a key that names no setting");
     Settings.require(
-        !PINNED.containsKey(name) && !RESERVED.contains(name),
+        PINNED.getOrDefault(name, value).equals(value) && !RESERVED.contains(name),
         "settings." + name,
         "is set by the sink, whose promises rest on it");
   }

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import net.jpountz.xxhash.XXHashFactory;
@@ -21,12 +22,13 @@ import net.jpountz.xxhash.XXHashFactory;
  * Places rows as a {@code Distributed} table does: the key, taken as unsigned, modulo the total
  * weight picks a slot, and each shard has as many slots as its weight.
  */
-record Placement(Key key, List<Type> types, int[] slots) implements Table.ShardKey {
+record Placement(Key key, List<ToLongFunction<Object>> hashes, int[] slots)
+    implements Table.ShardKey {
 
   static Placement of(
       String shardBy, Map<String, Column> columns, List<ClickHouseSettings.Shard> shards) {
     Key key = Key.parse(shardBy);
-    List<Type> types = new ArrayList<>();
+    List<ToLongFunction<Object>> hashes = new ArrayList<>();
     for (String name : key.columns()) {
       Column column = columns.get(name);
       if (column == null) {
@@ -35,13 +37,13 @@ record Placement(Key key, List<Type> types, int[] slots) implements Table.ShardK
       if (!key.hash().takes(column.type())) {
         throw refused("cannot use a column of type " + column.type().name()).within(name);
       }
-      types.add(column.type().type());
+      hashes.add(key.hash().of(column.type()));
     }
     int[] slots =
         IntStream.range(0, shards.size())
             .flatMap(shard -> IntStream.generate(() -> shard).limit(shards.get(shard).weight()))
             .toArray();
-    return new Placement(key, List.copyOf(types), slots);
+    return new Placement(key, List.copyOf(hashes), slots);
   }
 
   @Override
@@ -52,7 +54,7 @@ record Placement(Key key, List<Type> types, int[] slots) implements Table.ShardK
   @Override
   public int shardOf(Row values) {
     long hash = hashOf(values, 0);
-    for (int i = 1; i < types.size(); i++) {
+    for (int i = 1; i < hashes.size(); i++) {
       hash = combine(hash, hashOf(values, i));
     }
     return slots[(int) Long.remainderUnsigned(hash, slots.length)];
@@ -64,9 +66,7 @@ record Placement(Key key, List<Type> types, int[] slots) implements Table.ShardK
     if (value == null) {
       throw Errors.FIELD_MISSING.because("shard_by needs it").within(column);
     }
-    return types.get(index) instanceof Type.Int type
-        ? key.hash().ofInteger(((Number) value).longValue(), type.bits())
-        : xxHash64(value instanceof UUID uuid ? bytesOf(uuid) : StringForm.bytesOf(value));
+    return hashes.get(index).applyAsLong(value);
   }
 
   /** How ClickHouse joins the hashes of several arguments. */
@@ -126,7 +126,20 @@ record Placement(Key key, List<Type> types, int[] slots) implements Table.ShardK
           || (this == XX_HASH_64 && BYTES.matcher(type.name()).matches());
     }
 
-    long ofInteger(long value, int bits) {
+    /** The hash of a value as a column of this type stores it. */
+    ToLongFunction<Object> of(ColumnType column) {
+      if (column.type() instanceof Type.Int type) {
+        return value -> ofInteger(((Number) value).longValue(), type.bits());
+      }
+      if (column.name().startsWith("FixedString")) {
+        int width = Integer.parseInt(Term.parse(column.name()).arguments().getFirst());
+        return value -> xxHash64(Arrays.copyOf(StringForm.bytesOf(value), width));
+      }
+      return value ->
+          xxHash64(value instanceof UUID uuid ? bytesOf(uuid) : StringForm.bytesOf(value));
+    }
+
+    private long ofInteger(long value, int bits) {
       return switch (this) {
         // The server widens a narrow integer to 32 bits, with its sign.
         case NONE -> bits == Long.SIZE ? value : value & 0xFFFF_FFFFL;

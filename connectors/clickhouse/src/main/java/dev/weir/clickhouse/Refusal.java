@@ -24,6 +24,10 @@ final class Refusal {
   private static final Pattern ONE_QUERY_OUT_OF_MEMORY =
       Pattern.compile("Query memory limit exceeded|Memory limit \\(for query\\) exceeded");
 
+  /** Anchored at the start of the reply, since a row that is quoted later may hold any words. */
+  private static final Pattern NO_JSON_AS_TEXT =
+      Pattern.compile("Code: 117\\. DB::\\w+: Invalid version for Object structure");
+
   private final Reply reply;
   private final int code;
 
@@ -44,6 +48,9 @@ final class Refusal {
    * @param hasViews asks the server whether the table feeds a materialized view
    */
   WriteResult ofInsert(Insert insert, TableDefinition table, BooleanSupplier hasViews) {
+    if (NO_JSON_AS_TEXT.matcher(reply.text()).lookingAt()) {
+      throw Errors.VERSION_UNSUPPORTED.because("a JSON column needs ClickHouse 24.10 or later");
+    }
     ErrorDescriptor meaning = meaning();
     // A value that does not fit a typed path has the code that otherwise means a wrong block.
     if (code == INCORRECT_DATA && insert.hasJson()) {
@@ -93,11 +100,31 @@ final class Refusal {
           691 ->
           Errors.SINK_REJECTED;
       case 16, 33, 44, 47, 53, 70, INCORRECT_DATA, 131 -> Errors.SCHEMA_MISMATCH;
-      // The outcome is unknown: timeouts, lost connections, Keeper, shutdown.
+      // The outcome is unknown: timeouts, and requests that are cut short or cancelled.
       case 159, 209 -> Errors.RESPONSE_TIMEOUT;
-      case 210, 225, 236, 279, 285, 319, 394, 999 -> Errors.CONNECTION_FAILED;
-      // Quotas, limits, read-only replicas, and an earlier attempt that is still running.
-      case 201, 202, 216, MEMORY_LIMIT_EXCEEDED, 242, 243, TOO_MANY_PARTS, 439, 745 ->
+      case 3, 95, 96, 198, 210, 236, 394, 1000 -> Errors.CONNECTION_FAILED;
+      // Keeper, other replicas and shards, and a quorum of them.
+      case 225, 244, 254, 265, 279, 285, 286, 289, 297, 319, 369, 415, 416, 519, 999 ->
+          Errors.CONNECTION_FAILED;
+      // The operating system, object storage, and a table that is starting.
+      case 425, 499, 500, 667, 733 -> Errors.CONNECTION_FAILED;
+      // Quotas, limits, locks, read-only replicas, and an earlier attempt that is still running.
+      case 173,
+          201,
+          202,
+          203,
+          216,
+          MEMORY_LIMIT_EXCEEDED,
+          242,
+          243,
+          TOO_MANY_PARTS,
+          364,
+          439,
+          473,
+          574,
+          745,
+          749,
+          762 ->
           Errors.QUEUE_SATURATED;
       case 60, 81 -> Errors.NOT_FOUND;
       case 62, 115, 452 -> Errors.CONFIGURATION_INVALID;

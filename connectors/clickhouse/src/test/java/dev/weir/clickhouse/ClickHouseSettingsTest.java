@@ -40,11 +40,16 @@ final class ClickHouseSettingsTest {
         mistake("shard_by", settings -> settings.shardBy("intHash64(a, b)")),
         mistake("shard_by", settings -> settings.shardBy("`open")),
         mistake("table", settings -> settings.table("")),
+        mistake("table", settings -> settings.table("ev_{{type}}")),
+        mistake("database", settings -> settings.database("logs_%Y")),
         mistake("user", settings -> settings.user("a:b")),
         mistake("request_timeout", settings -> settings.requestTimeout(Duration.ZERO)),
         mistake("ca_file", settings -> settings.caFile(Path.of("ca.pem"))),
         mistake("writes_in_flight", settings -> settings.writesInFlight(0)),
         mistake("settings.async_insert", settings -> settings.setting("async_insert", "1")),
+        mistake(
+            "settings.wait_for_async_insert",
+            settings -> settings.setting("wait_for_async_insert", "0")),
         mistake("settings.password", settings -> settings.setting("password", "private")),
         mistake("settings", settings -> settings.setting("a=1&async_insert", "1")));
   }

@@ -234,7 +234,7 @@ final class ClusterIT {
                     "s",
                     "é".repeat(random.nextInt(40)) + id,
                     "f",
-                    String.valueOf(10 + random.nextInt(90)),
+                    String.valueOf(random.nextInt(20)),
                     "u",
                     new UUID(id, random.nextLong())))
         .toList();

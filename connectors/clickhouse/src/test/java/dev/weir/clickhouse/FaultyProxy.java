@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.UnaryOperator;
 
 /**
  * Stands before a real server, for TLS and for the faults that the server cannot be made to show.
@@ -32,6 +33,7 @@ final class FaultyProxy implements AutoCloseable {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final List<URI> inserts = new CopyOnWriteArrayList<>();
   private volatile HttpHandler onInsert = this::forward;
+  private volatile UnaryOperator<String> rewriting = UnaryOperator.identity();
 
   private FaultyProxy(HttpServer server) {
     this.server = server;
@@ -66,6 +68,11 @@ final class FaultyProxy implements AutoCloseable {
     onInsert = handler;
   }
 
+  /** Makes the server seem one that is older than this setting. */
+  void hideSetting(String name) {
+    rewriting = target -> target.replace(name, "no_such_setting");
+  }
+
   static void answer(HttpExchange exchange, int status, byte[] body) throws IOException {
     try (exchange) {
       exchange.getRequestBody().readAllBytes();
@@ -93,7 +100,9 @@ final class FaultyProxy implements AutoCloseable {
   private void forward(HttpExchange exchange) throws IOException {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(
-                URI.create(ClickHouseServer.shared().url() + exchange.getRequestURI()))
+                URI.create(
+                    ClickHouseServer.shared().url()
+                        + rewriting.apply(exchange.getRequestURI().toString())))
             .POST(HttpRequest.BodyPublishers.ofByteArray(exchange.getRequestBody().readAllBytes()));
     String encoding = exchange.getRequestHeaders().getFirst("Content-Encoding");
     if (encoding != null) {

@@ -108,6 +108,43 @@ final class RefusalsIT {
   }
 
   @Test
+  @Tag("no-silent-drop")
+  void twoViewsIntoOneTableBothStoreTheirRows() {
+    TestTable table = TestTable.create("id Int8");
+    TestTable target = TestTable.create("id Int8");
+    for (String view : List.of("_a", "_b")) {
+      table.query(
+          "CREATE MATERIALIZED VIEW %s TO %s AS SELECT id FROM $t"
+              .formatted(table.name() + view, target.name()));
+    }
+
+    try (DrivenSink<Row> sink = table.open(Row.class)) {
+      sink.deliver(rows(1));
+    }
+
+    assertThat(target.select("id")).containsExactly("1", "1");
+  }
+
+  @Test
+  @Tag("at-least-once")
+  void aTableThatAsksForAsynchronousInsertsIsWrittenSynchronously() {
+    TestTable table =
+        create(
+            """
+            id Int8, CONSTRAINT c CHECK id != 3, seen String MATERIALIZED concat(
+              getSetting('wait_for_async_insert'), ' ', getSetting('async_insert_max_data_size'))
+            """,
+            "MergeTree ORDER BY () SETTINGS async_insert = 1");
+
+    try (DrivenSink<Row> sink =
+        TestTable.open(table.settings().setting("wait_for_async_insert", "1"), Row.class)) {
+      assertThat(sink.deliver(rows(1, 3))).containsOnlyKeys(1);
+    }
+
+    assertThat(table.select("id, seen")).containsExactly("1\ttrue 1");
+  }
+
+  @Test
   void theTokenAloneDecidesWhatIsADuplicate() {
     TestTable table = TestTable.create("id Int8");
     String token = UUID.randomUUID().toString();

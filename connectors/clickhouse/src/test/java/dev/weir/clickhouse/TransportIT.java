@@ -9,6 +9,7 @@ import dev.weir.api.Secret;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Row;
+import dev.weir.clickhouse.ClickHouseSettings.Shard;
 import dev.weir.testkit.DrivenSink;
 import dev.weir.testservers.TestCertificate;
 import java.io.IOException;
@@ -60,6 +61,13 @@ final class TransportIT {
     "503, , private, transport.connection.failed",
     "500, 319, private, transport.connection.failed",
     "500, 999, private, transport.connection.failed",
+    "500, 3, private, transport.connection.failed",
+    "500, 244, private, transport.connection.failed",
+    "500, 286, private, transport.connection.failed",
+    "500, 425, private, transport.connection.failed",
+    "500, 499, private, transport.connection.failed",
+    "500, 203, private, transport.admission.queue_saturated",
+    "500, 473, private, transport.admission.queue_saturated",
     "500, 242, private, transport.admission.queue_saturated",
     "500, 241, '(total) memory limit exceeded', transport.admission.queue_saturated",
   })
@@ -174,6 +182,56 @@ final class TransportIT {
 
     assertThatThrownBy(() -> TestTable.open(settings, Row.class))
         .hasMessageContainingAll("transport.connection.failed", "server: 127.0.0.1:");
+  }
+
+  @Test
+  void aShardThatIsDownShowsWithNothingToWrite() throws IOException {
+    proxy = FaultyProxy.plain();
+    ClickHouseSettings.Builder settings =
+        table
+            .settings()
+            .url(null)
+            .shard(Shard.of(table.server().url()))
+            .shard(Shard.of(proxy.url()));
+
+    try (DrivenSink<Row> sink = TestTable.open(settings, Row.class)) {
+      proxy.close();
+      assertThatThrownBy(sink::refresh).hasMessageContaining("transport.connection.failed");
+    }
+  }
+
+  @Test
+  @Tag("outage-is-not-bad-data")
+  void aServerTooOldForJsonAsTextBlamesNoRow() throws IOException {
+    String words = "Code: 117. DB::Exception: Invalid version for Object structure serialization.";
+    TestTable json = TestTable.create("j JSON(n UInt8)");
+    proxy = FaultyProxy.plain();
+    proxy.onInsert(exchange -> FaultyProxy.answer(exchange, 400, words.getBytes(UTF_8)));
+
+    try (DrivenSink<Row> old = TestTable.open(json.settings().url(proxy.url()), Row.class);
+        DrivenSink<Row> current = json.open(Row.class)) {
+      assertThatThrownBy(() -> old.deliver(List.of(Row.of("j", Row.of("n", 1L)))))
+          .hasMessageContainingAll("protocol.version.unsupported", "24.10");
+      assertThat(current.deliver(List.of(Row.of("j", Row.of("a", words, "n", 300L)))))
+          .containsOnlyKeys(0);
+    }
+  }
+
+  @Test
+  @Tag("no-silent-drop")
+  void aServerWhoseViewsShareATokenIsRefusedIfTheTableHasViews() throws IOException {
+    TestTable viewed = TestTable.create("s String");
+    ClickHouseSettings.Builder settings = viewed.settings();
+    proxy = FaultyProxy.plain();
+    proxy.hideSetting(PinnedSettings.TOKEN_FOR_EACH_VIEW);
+    TestTable.open(settings.url(proxy.url()), Row.class).close();
+
+    viewed.query(
+        "CREATE MATERIALIZED VIEW %s_view ENGINE = Memory AS SELECT s FROM $t"
+            .formatted(viewed.name()));
+
+    assertThatThrownBy(() -> TestTable.open(settings, Row.class))
+        .hasMessageContainingAll("protocol.version.unsupported", "24.2");
   }
 
   private ClickHouseSettings.Builder settings() {

@@ -63,7 +63,6 @@ final class ValuesIT {
             Map.entry("DateTime64(3)", 1_700_000_000_123L),
             Map.entry("DateTime64(9)", Instant.parse("2262-04-11T23:47:16.9Z")),
             Map.entry("Enum8('a' = 1)", "b"),
-            Map.entry("FixedString(2)", "a"),
             Map.entry("FixedString(2)", "aé"),
             Map.entry("String", "a\uD800"),
             Map.entry("String", "a".repeat(200) + "\uDC00"),
@@ -135,6 +134,23 @@ final class ValuesIT {
       sink.deliver(List.of(new Addresses(1, 0xC0000201L, loopback, new byte[] {-1, 0})));
     }
     assertThat(table.select("v4, v6, hex(code)")).containsExactly("192.0.2.1\t::1\tFF00");
+  }
+
+  @Test
+  void aShortFixedStringIsPaddedAsTheServerPadsIt() {
+    TestTable table =
+        TestTable.create("id Int8, f FixedString(4), a Array(LowCardinality(FixedString(3)))");
+    Row row = Row.of("id", 1L, "f", "ñu", "a", List.of("", "x"));
+
+    try (DrivenSink<Row> sink = table.open(Row.class)) {
+      Block block = sink.seal(List.of(row));
+      assertThat(block.row(0)).isEqualTo(row);
+      sink.write(block);
+    }
+    table.query("INSERT INTO $t VALUES (2, 'ñu', ['', 'x'])");
+
+    assertThat(table.select("hex(f), hex(a[1]), hex(a[2])"))
+        .containsExactly("C3B17500\t000000\t780000", "C3B17500\t000000\t780000");
   }
 
   @Test
