@@ -64,10 +64,7 @@ record Bodies(HttpSourceSettings settings, String format, Framing framing) {
       if (framing instanceof JsonOrCsv either && isCsv(typeOf(headers))) {
         return frames(either.openCsv(in), envelope);
       }
-      ByteBuffer document = format.equals("json") ? soleObject(body) : null;
-      return document == null
-          ? frames(framing.open(in, 0), envelope)
-          : List.of(new Part(new Frame(document, 0, 1, null, null), envelope));
+      return frames(framing.open(in, 0), envelope);
     } catch (IOException e) {
       throw Errors.BODY_INVALID.causedBy(e).with(ErrorField.REASON, "it cannot be decompressed");
     }
@@ -117,43 +114,6 @@ record Bodies(HttpSourceSettings settings, String format, Framing framing) {
       }
     }
     return body.toByteArray();
-  }
-
-  /**
-   * The body without the space around it, if that is one object. It may break its lines anywhere,
-   * which in a file would be taken for JSON Lines.
-   */
-  private static @Nullable ByteBuffer soleObject(byte[] body) {
-    int start = skipSpace(body, 0);
-    if (start == body.length || body[start] != '{') {
-      return null;
-    }
-    int depth = 0;
-    boolean inText = false;
-    for (int i = start; i < body.length; i++) {
-      if (body[i] == '"') {
-        inText = !inText;
-      } else if (inText && body[i] == '\n') {
-        return null;
-      } else if (inText) {
-        i += body[i] == '\\' ? 1 : 0;
-      } else if (body[i] == '{') {
-        depth++;
-      } else if (body[i] == '}' && --depth == 0) {
-        return skipSpace(body, i + 1) == body.length
-            ? ByteBuffer.wrap(body, start, i + 1 - start).slice()
-            : null;
-      }
-    }
-    return null;
-  }
-
-  private static int skipSpace(byte[] body, int from) {
-    int i = from;
-    while (i < body.length && " \t\r\n".indexOf(body[i]) >= 0) {
-      i++;
-    }
-    return i;
   }
 
   private List<Meta.Header> kept(HttpFields headers) {

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.api.Secret;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.Destinations;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
+import java.util.List;
+import java.util.Set;
 
 /** Posts each batch to a webhook, with the batch's token as its {@code Idempotency-Key}. */
 public final class HttpSink implements Sink {
@@ -28,6 +31,11 @@ public final class HttpSink implements Sink {
   @Override
   public Batching batching() {
     return settings.batch();
+  }
+
+  @Override
+  public Set<String> destinations() {
+    return Destinations.of("http", List.of(settings.url().reveal()));
   }
 
   @Override

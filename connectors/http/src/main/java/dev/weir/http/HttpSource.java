@@ -1,5 +1,7 @@
 package dev.weir.http;
 
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.net.ListenAddress;
 import dev.weir.api.sink.Sink;
@@ -25,6 +27,7 @@ public final class HttpSource implements Source {
 
   @Override
   public SourceConnection connect(SourceContext context) {
+    requireJetty();
     return Listener.open(settings, context);
   }
 
@@ -52,5 +55,21 @@ public final class HttpSource implements Source {
     return here.isReachedAt(
         new ListenAddress(
             WebhookRequests.address(webhook.url()).getHost(), WebhookRequests.port(webhook.url())));
+  }
+
+  /** An application's own dependencies may have chosen an older Jetty than Weir's. */
+  private static void requireJetty() {
+    try {
+      Class.forName(
+          "org.eclipse.jetty.server.handler.GracefulHandler",
+          false,
+          HttpSource.class.getClassLoader());
+    } catch (ClassNotFoundException _) {
+      throw Errors.VERSION_UNSUPPORTED
+          .because("the http source needs Jetty 12 or later on the class path")
+          .with(
+              ErrorField.REMEDY,
+              "Depend on a later org.eclipse.jetty:jetty-server. With Spring Boot, set the build's property jetty.version.");
+    }
   }
 }

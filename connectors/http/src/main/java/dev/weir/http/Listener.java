@@ -13,6 +13,7 @@ import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import org.eclipse.jetty.server.ConnectionLimit;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.NetworkConnectionLimit;
@@ -116,11 +117,9 @@ final class Listener implements SourceConnection {
     Server server = new Server(threads, new ScheduledExecutorScheduler(name, true), null);
     HttpConfiguration http = new HttpConfiguration();
     http.setSendServerVersion(false);
-    http.setInputBufferSize(INPUT_BUFFER_BYTES);
     // One certificate serves every name, and a proxy may pass on a Host that it does not list.
     http.addCustomizer(new SecureRequestCustomizer(false));
-    ServerConnector connector =
-        new ServerConnector(server, secure, new HttpConnectionFactory(http));
+    ServerConnector connector = new ServerConnector(server, secure, connections(http));
     ListenAddress address = ListenAddress.parse(settings.listen(), "listen");
     connector.setHost(address.host());
     connector.setPort(address.port());
@@ -128,9 +127,25 @@ final class Listener implements SourceConnection {
     connector.setIdleTimeout(settings.timeout().plus(KEEP_ALIVE).toMillis());
     server.addConnector(connector);
     server.addBean(
-        new NetworkConnectionLimit(
-            settings.maxRequests() + RequestLimits.SPARE_CONNECTIONS, server));
+        connectionLimit(settings.maxRequests() + RequestLimits.SPARE_CONNECTIONS, server));
     return server;
+  }
+
+  @SuppressWarnings({"deprecation", "removal"}) // Jetty 12.0 has only this way to set the size.
+  private static HttpConnectionFactory connections(HttpConfiguration http) {
+    HttpConnectionFactory factory = new HttpConnectionFactory(http);
+    factory.setInputBufferSize(INPUT_BUFFER_BYTES);
+    return factory;
+  }
+
+  /** Early releases of Jetty 12.0 have only the class that counts a TLS connection twice. */
+  @SuppressWarnings({"deprecation", "removal"})
+  private static Object connectionLimit(int limit, Server server) {
+    try {
+      return new NetworkConnectionLimit(limit, server);
+    } catch (NoClassDefFoundError _) {
+      return new ConnectionLimit(limit, server);
+    }
   }
 
   private static SslContextFactory.Server secure(ServerTls tls) {

@@ -17,7 +17,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ProxySelector;
 import java.net.Socket;
+import java.net.URI;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
@@ -40,14 +43,12 @@ final class Webhook implements SinkConnection<EncodedBlock>, Replica<EncodedBloc
         new WebhookRequests(settings, WebhookRequests.contentTypeOf(format.fileExtension()));
     // A secret that no header can hold shows now, and not with the first batch.
     var _ = requests.post(new byte[0], "check");
-    if (context.isCheck()) {
-      knock();
-    }
     this.caller = new HttpCaller(settings.tls(), settings.connectTimeout());
   }
 
   @Override
   public Table<EncodedBlock> describe() {
+    requireListener();
     return table;
   }
 
@@ -101,15 +102,26 @@ final class Webhook implements SinkConnection<EncodedBlock>, Replica<EncodedBloc
     return body.toByteArray();
   }
 
-  /** Any request could have an effect, so a check only sees that something listens. */
-  private void knock() {
-    String host = WebhookRequests.address(settings.url()).getHost();
-    try (Socket socket = new Socket()) {
+  /** Any request could be taken for a delivery, so this connects and sends nothing. */
+  private void requireListener() {
+    InetSocketAddress next = nextHop();
+    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
       socket.connect(
-          new InetSocketAddress(host, WebhookRequests.port(settings.url())),
+          new InetSocketAddress(next.getHostString(), next.getPort()),
           Math.clamp(settings.connectTimeout().toMillis(), 1, Integer.MAX_VALUE));
     } catch (IOException e) {
       throw HttpFailures.of(e).with(ErrorField.SERVER, server);
     }
+  }
+
+  /** The server, or the proxy that the JVM's settings put in front of it. */
+  private InetSocketAddress nextHop() {
+    URI address = WebhookRequests.address(settings.url());
+    ProxySelector proxies = ProxySelector.getDefault();
+    Proxy proxy = proxies == null ? Proxy.NO_PROXY : proxies.select(address).getFirst();
+    return proxy.type() == Proxy.Type.HTTP
+        ? (InetSocketAddress) proxy.address()
+        : InetSocketAddress.createUnresolved(
+            address.getHost(), WebhookRequests.port(settings.url()));
   }
 }

@@ -3,6 +3,7 @@ package dev.weir.http;
 import static dev.weir.api.Settings.require;
 
 import dev.weir.api.Secret;
+import dev.weir.api.Settings;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -42,6 +43,9 @@ record WebhookRequests(HttpSinkSettings settings, String contentType) {
       require(address.getUserInfo() == null, "url", "must leave credentials to user and password");
       return address;
     } catch (URISyntaxException _) {
+      // Only here, since what looks like %d in a valid address is the start of an escaped byte.
+      Settings.requireLiteral(
+          url.reveal(), "url", "Give each address a sink of its own under sinks, with when.");
       throw invalid("url", "is not a valid address");
     }
   }

@@ -18,8 +18,13 @@ import dev.weir.json.JsonSettings;
 import dev.weir.testkit.DrivenSink;
 import dev.weir.testkit.MemorySource;
 import dev.weir.testkit.ScriptedSink;
+import dev.weir.testservers.Ports;
 import dev.weir.testservers.TestCertificate;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -173,6 +178,46 @@ final class HttpSinkTest {
   }
 
   @Test
+  void aServerThatDiesShowsWithNothingToWriteAndGetsNoRequest() {
+    try (DrivenSink<Row> sink = new DrivenSink<>(sink(settings()), Row.class, data)) {
+      sink.refresh();
+      receiver.close();
+
+      assertThatThrownBy(sink::refresh)
+          .hasMessageContainingAll("transport.connection.failed", "nothing accepts connections");
+    }
+    assertThat(receiver.calls).isEmpty();
+  }
+
+  @Test
+  void aServerThatOnlyTheProxyCanReachIsNotTakenForDead() {
+    ProxySelector usual = ProxySelector.getDefault();
+    ProxySelector.setDefault(
+        ProxySelector.of(
+            new InetSocketAddress(
+                InetAddress.ofLiteral("127.0.0.1"), URI.create(receiver.url()).getPort())));
+    try {
+      assertThat(deliver(settings().url("http://127.0.0.1:" + Ports.free() + "/hook"))).isEmpty();
+    } finally {
+      ProxySelector.setDefault(usual);
+    }
+    assertThat(receiver.calls).hasSize(1);
+  }
+
+  @Test
+  void aServerThatAnswers503IsNotCalledUnreachable() {
+    receiver.script = _ -> new Verdict(503);
+
+    assertThatThrownBy(() -> deliver(settings()))
+        .isInstanceOfSatisfying(
+            WeirException.class,
+            e ->
+                assertThat(e.render(false))
+                    .contains("is not available", "answered with HTTP status 503")
+                    .doesNotContain("reached", "address"));
+  }
+
+  @Test
   @Tag("safe-output")
   void aWrongSettingIsRefusedWithoutBeingQuoted() {
     for (HttpSinkSettings.Builder wrong :
@@ -188,6 +233,15 @@ final class HttpSinkTest {
           .hasNoCause();
     }
     assertThat(settings().build() + sink(settings()).description()).doesNotContain("private");
+  }
+
+  @Test
+  void anAddressLikeATemplateIsRefusedButEscapedBytesAreNot() {
+    for (String path : List.of("/{{type}}", "/%Y-%m-%d")) {
+      assertThatThrownBy(() -> settings().url(receiver.url() + path).build())
+          .hasMessageContainingAll("setting: url", "with when");
+    }
+    assertThat(deliver(settings().url(receiver.url() + "/%d0%b0%20"))).isEmpty();
   }
 
   private HttpSinkSettings.Builder settings() {
