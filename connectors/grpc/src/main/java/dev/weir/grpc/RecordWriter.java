@@ -39,7 +39,7 @@ final class RecordWriter {
       try {
         value(Wire.STRUCT_VALUE, row.valueAt(i), inner);
       } catch (WeirException e) {
-        throw e.within(row.names().asList().get(i));
+        throw e.withinKey(row.names().asList().get(i));
       }
     }
   }

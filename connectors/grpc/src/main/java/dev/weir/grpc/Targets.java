@@ -11,28 +11,23 @@ import dev.weir.api.sink.Table;
 import java.util.List;
 
 /** The sink during one run: one shard, whose replicas are the targets. */
-record Targets(List<Target> all, int writesInFlight) implements SinkConnection<WireBlock> {
-  /** A run needs one target that answers, and a check needs them all. */
-  static Targets connect(WeirSinkSettings settings, SinkContext context) {
-    Targets targets =
-        new Targets(
-            settings.targets().stream().map(name -> new Target(name, settings, context)).toList(),
-            settings.writesInFlight());
-    try {
-      if (context.isCheck()) {
-        targets.all.forEach(Target::check);
-      } else {
-        targets.checkUntilOneAnswers();
-      }
-      return targets;
-    } catch (RuntimeException e) {
-      targets.close();
-      throw e;
-    }
+record Targets(List<Target> all, int writesInFlight, boolean isCheck)
+    implements SinkConnection<WireBlock> {
+  static Targets of(WeirSinkSettings settings, SinkContext context) {
+    return new Targets(
+        settings.targets().stream().map(name -> new Target(name, settings, context)).toList(),
+        settings.writesInFlight(),
+        context.isCheck());
   }
 
+  /** A run needs one target that answers, and a check needs them all. */
   @Override
   public Table<WireBlock> describe() {
+    if (isCheck) {
+      all.forEach(Target::check);
+    } else {
+      checkUntilOneAnswers();
+    }
     return new WireTable();
   }
 

@@ -3,10 +3,12 @@ package dev.weir.grpc;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.Destinations;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
 import java.util.List;
+import java.util.Set;
 
 /** Sends each batch to the {@link WeirSource} of one of its targets. */
 public final class WeirSink implements Sink {
@@ -24,12 +26,17 @@ public final class WeirSink implements Sink {
           .with(ErrorField.SETTING, "sink")
           .with(ErrorField.REMEDY, "Apply the changes in this pipeline, or log them to Kafka.");
     }
-    return Targets.connect(settings, context);
+    return Targets.of(settings, context);
   }
 
   @Override
   public Batching batching() {
     return settings.batch();
+  }
+
+  @Override
+  public Set<String> destinations() {
+    return Destinations.of("weir", settings.targets());
   }
 
   @Override

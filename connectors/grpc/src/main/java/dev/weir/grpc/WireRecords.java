@@ -31,6 +31,11 @@ record WireRecords(Class<?> type) implements Format {
       Map.of("version", Integer.toString(Batch.VERSION));
 
   @Override
+  public boolean isSchemaless() {
+    return true;
+  }
+
+  @Override
   public FormatReader<?> open(List<String> topics, ConnectorContext context) {
     if (!type.isRecord()) {
       return new Reader(new RecordReader(), new InputSchema<>(ROW, NOTES));

@@ -124,6 +124,16 @@ final class PipelinesTest {
   }
 
   @Test
+  void aReceiverThatStopsShowsWithNothingToWrite() {
+    try (DrivenSink<Row> sink =
+        new DrivenSink<>(new WeirSink(receiver.start(data).sender().build()), Row.class, data)) {
+      receiver.close();
+
+      assertThatThrownBy(sink::refresh).hasMessageContaining("transport.connection.failed");
+    }
+  }
+
+  @Test
   void aChangeStreamIsRefused() {
     MemorySource changes =
         new MemorySource(1)

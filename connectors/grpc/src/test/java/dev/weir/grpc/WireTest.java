@@ -3,6 +3,7 @@ package dev.weir.grpc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.Write;
@@ -140,7 +141,11 @@ final class WireTest {
             Row.of("a", new BigDecimal("1E+10001")),
             Row.of("a", new BigDecimal(BigInteger.TWO.pow(8_192))))) {
       assertThatThrownBy(() -> block(row))
-          .hasMessageContainingAll("record.value.invalid", "field: a");
+          .hasMessageContainingAll("record.value.invalid", "field: <redacted>")
+          .isInstanceOfSatisfying(
+              WeirException.class,
+              e ->
+                  assertThat(e.explain(ErrorField.Visibility.RECORD_CONTENT)).contains("field: a"));
     }
   }
 
