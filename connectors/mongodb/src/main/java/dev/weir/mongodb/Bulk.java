@@ -30,6 +30,7 @@ final class Bulk {
   private static final int CAUTIOUS_WINDOW = 32;
 
   private final Link link;
+  private final WriteFence fence;
   private final String collection;
   private final Map<Integer, WeirException> rejected;
   private final List<Entry> deletes = new ArrayList<>();
@@ -42,8 +43,9 @@ final class Bulk {
   private record Refusal(int index, int code, WeirException cause) {}
 
   /** Rows that the server refuses are put in {@code rejected}. */
-  Bulk(Link link, String collection, Map<Integer, WeirException> rejected) {
+  Bulk(Link link, WriteFence fence, String collection, Map<Integer, WeirException> rejected) {
     this.link = link;
+    this.fence = fence;
     this.collection = collection;
     this.rejected = rejected;
   }
@@ -94,7 +96,7 @@ final class Bulk {
     if (!duplicates.isEmpty()) {
       var ids = duplicates.values().stream().map(document -> document.get(Documents.ID)).toList();
       Set<RawBsonDocument> stored =
-          link.read(
+          link.inDatabase(
               database -> in(database).find(Filters.in(Documents.ID, ids)).into(new HashSet<>()));
       duplicates.values().retainAll(stored);
       rejected.keySet().removeAll(duplicates.keySet());
@@ -106,8 +108,8 @@ final class Bulk {
       return List.of();
     }
     List<WriteModel<RawBsonDocument>> models = entries.stream().map(Entry::model).toList();
-    BulkWriteOptions options = new BulkWriteOptions().ordered(ordered).comment(link.mark());
-    return link.write(
+    BulkWriteOptions options = new BulkWriteOptions().ordered(ordered).comment(fence.mark());
+    return fence.write(
         database -> {
           try {
             in(database).bulkWrite(models, options);

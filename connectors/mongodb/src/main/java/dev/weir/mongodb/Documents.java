@@ -63,7 +63,8 @@ final class Documents {
         continue;
       }
       if (name.startsWith("$")) {
-        throw invalid("a document's field cannot start with $", "Rename the field.").within(name);
+        throw invalid("a document's field cannot start with $", "Rename the field.")
+            .withinKey(name);
       }
       writeField(name, row.valueAt(i), 1);
     }
@@ -102,7 +103,10 @@ final class Documents {
       write(value, depth);
     } catch (WeirException failure) {
       // Deeper names may be a map's keys, which are the record's contents.
-      throw depth == 1 ? failure.within(name) : failure;
+      if (depth > 1) {
+        throw failure;
+      }
+      throw ofChanges ? failure.within(name) : failure.withinKey(name);
     }
   }
 

@@ -22,14 +22,12 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.net.ClientTls;
 import java.util.List;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
-import org.bson.Document;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +36,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Link implements AutoCloseable {
   private final MongoSettings settings;
-  private final String mark = "weir-" + UUID.randomUUID();
-  private boolean mayHaveStrays;
 
   // Volatile, because the run may end while a write is under way.
   private volatile @Nullable MongoClient client;
@@ -48,27 +44,8 @@ final class Link implements AutoCloseable {
     this.settings = settings;
   }
 
-  /** The comment that every write must carry, by which the server can be asked about it. */
-  String mark() {
-    return mark;
-  }
-
-  <T> T read(Function<MongoDatabase, T> request) {
+  <T> T inDatabase(Function<MongoDatabase, T> request) {
     return ask(connected -> request.apply(connected.getDatabase(settings.database())));
-  }
-
-  /**
-   * A write that was given up may still be running, and would undo later ones. So no other starts
-   * until the server is done with it.
-   */
-  <T> T write(Function<MongoDatabase, T> request) {
-    if (mayHaveStrays && ask(this::hasRunningWrite)) {
-      throw MongoErrors.WRITE_STILL_RUNNING.because("the next write waits for it");
-    }
-    mayHaveStrays = true;
-    T result = read(request);
-    mayHaveStrays = false;
-    return result;
   }
 
   @Override
@@ -80,15 +57,7 @@ final class Link implements AutoCloseable {
     }
   }
 
-  private boolean hasRunningWrite(MongoClient connected) {
-    List<Document> query =
-        List.of(
-            new Document("$currentOp", new Document("localOps", true)),
-            new Document("$match", new Document("command.comment", mark)));
-    return connected.getDatabase("admin").aggregate(query).first() != null;
-  }
-
-  private <T> T ask(Function<MongoClient, T> request) {
+  <T> T ask(Function<MongoClient, T> request) {
     try {
       MongoClient connected = connected();
       return withinTimeout(() -> request.apply(connected));

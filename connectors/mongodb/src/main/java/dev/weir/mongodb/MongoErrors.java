@@ -35,14 +35,14 @@ public final class MongoErrors implements ErrorCatalog {
           "Bring the other members back, or let them catch up.");
 
   @Cause(
-      "An earlier write timed out and is still running. It could undo a later one, so none"
+      "An earlier write got no answer, and may still be running. It could undo a later one, so none"
           + " starts until it ends.")
   public static final ErrorDescriptor WRITE_STILL_RUNNING =
       new ErrorDescriptor(
           "mongodb.write.still_running",
           RecoveryHint.BACKOFF,
           Projection.SATURATED,
-          "The server is still at work on a write that was given up",
+          "The server may still be at work on a write that was given up",
           "Check its load, or raise request_timeout.");
 
   static final int DUPLICATE_KEY = 11000;

@@ -44,6 +44,16 @@ public record MongoSettings(
   }
 
   public MongoSettings {
+    String remedy = "Give each collection a sink of its own under sinks, with when.";
+    Settings.requireLiteral(database, "database", remedy);
+    if (collection != null) {
+      Settings.requireLiteral(collection, "collection", remedy);
+    }
+    collections
+        .values()
+        .forEach(
+            name ->
+                Settings.requireLiteral(name, "collections", "Write each table's collection out."));
     Settings.require(
         url.reveal().matches("(?s)mongodb(\\+srv)?://.+"),
         "url",

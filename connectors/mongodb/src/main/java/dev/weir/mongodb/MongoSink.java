@@ -2,8 +2,12 @@ package dev.weir.mongodb;
 
 import dev.weir.api.Settings;
 import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.Destinations;
 import dev.weir.api.sink.SimpleSink;
 import dev.weir.api.sink.SinkContext;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * Inserts records into a MongoDB collection, or replaces documents by key. A change stream's tables
@@ -37,6 +41,12 @@ public final class MongoSink extends SimpleSink {
   @Override
   public Batching batching() {
     return settings.batch();
+  }
+
+  @Override
+  public Set<String> destinations() {
+    return Destinations.of(
+        description() + new TreeMap<>(settings.collections()), List.of(settings.url().reveal()));
   }
 
   @Override

@@ -38,6 +38,7 @@ final class MongoWriter implements SimpleSink.Writer {
   private final @Nullable ChangeLayout changeLayout;
   private final FieldNames keyNames;
   private final Link link;
+  private final WriteFence fence;
   private final Documents documents;
 
   /** The ids made for the rows of the last batch. If it is sent again, they get the same ones. */
@@ -50,13 +51,14 @@ final class MongoWriter implements SimpleSink.Writer {
     this.changeLayout = isChangeStream ? new ByTarget(settings::collectionOf) : null;
     this.keyNames = FieldNames.of(settings.key());
     this.link = new Link(settings);
+    this.fence = new WriteFence(link, settings.requestTimeout());
     this.documents = new Documents(settings.timestamps(), isChangeStream);
   }
 
   /** Asks something that any user may ask, and nobody who is not signed in. */
   @Override
   public Type.Struct columns() {
-    link.read(
+    link.inDatabase(
         database ->
             database.listCollectionNames().authorizedCollections(true).into(new ArrayList<>()));
     return Type.Struct.OPEN;
@@ -71,7 +73,7 @@ final class MongoWriter implements SimpleSink.Writer {
   public int[] mayOverwrite(List<Row> rows) {
     Map<BsonValue, List<Integer>> rowsById = rowsById(rows);
     List<BsonValue> stored =
-        link.read(
+        link.inDatabase(
             database ->
                 database
                     .getCollection(requireNonNull(settings.collection()), RawBsonDocument.class)
@@ -122,8 +124,8 @@ final class MongoWriter implements SimpleSink.Writer {
   /** Dropping the collection would take its indexes and its validator with it. */
   @Override
   public void truncate(String collection) {
-    DeleteOptions options = new DeleteOptions().comment(link.mark());
-    link.write(database -> database.getCollection(collection).deleteMany(new Document(), options));
+    DeleteOptions options = new DeleteOptions().comment(fence.mark());
+    fence.write(database -> database.getCollection(collection).deleteMany(new Document(), options));
   }
 
   @Override
@@ -143,7 +145,7 @@ final class MongoWriter implements SimpleSink.Writer {
   private void add(
       Row row, int index, Map<String, Bulk> bulks, Map<Integer, WeirException> rejected) {
     String collection = collectionOf(row);
-    Bulk bulk = bulks.computeIfAbsent(collection, _ -> new Bulk(link, collection, rejected));
+    Bulk bulk = bulks.computeIfAbsent(collection, _ -> new Bulk(link, fence, collection, rejected));
     try {
       Row key = keyOf(row);
       if (key.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.weir.mongodb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
 
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoDatabase;
@@ -45,6 +46,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("mongodb")
 final class MongoSinkIT extends SinkContract {
   private static final MongoServer SERVER = MongoServer.start();
   private static final MongoClient CLIENT = SERVER.connect();
@@ -258,6 +260,55 @@ final class MongoSinkIT extends SinkContract {
   }
 
   @Test
+  @Tag("at-least-once")
+  void whereWritesCannotBeListedTheServerEndsOneThatWasGivenUp() throws InterruptedException {
+    var settings = settings().key(List.of("_id")).requestTimeout(Duration.ofSeconds(4));
+    try (DrivenSink<Row> sink = open(settings)) {
+      Block old = sink.seal(List.of(Row.of("_id", "old")));
+      Block next = sink.seal(List.of(Row.of("_id", "new")));
+      onAdmin("{configureFailPoint: 'hangDuringBatchUpdate', mode: 'alwaysOn'}");
+      try {
+        failOnce("aggregate", "errorCode: 13");
+        assertThat(failureOf(() -> sink.write(old)).descriptor())
+            .isEqualTo(Errors.RESPONSE_TIMEOUT);
+        Thread.sleep(WriteFence.MARGIN.multipliedBy(2));
+      } finally {
+        onAdmin("{configureFailPoint: 'hangDuringBatchUpdate', mode: 'off'}");
+      }
+
+      failOnce("aggregate", "errorCode: 13");
+      assertThat(sink.write(next)).isEqualTo(WriteResult.WRITTEN);
+    }
+    await().atMost(Duration.ofMinutes(1)).until(() -> writesUnderWay() == 0);
+    assertDocuments("{_id: 'new'}");
+  }
+
+  @Test
+  void whereWritesCannotBeListedTheNextWaitsForTheTimeLimit() {
+    try (DrivenSink<Row> sink = open(settings().requestTimeout(Duration.ofHours(1)))) {
+      Block block = sink.seal(List.of(Row.of("v", 1L)));
+      failOnce("insert", "closeConnection: true");
+      assertThat(failureOf(() -> sink.write(block)).descriptor())
+          .isEqualTo(Errors.CONNECTION_FAILED);
+
+      // The code with which Atlas refuses what a tier lacks.
+      failOnce("aggregate", "errorCode: 8000");
+      WeirException waiting = failureOf(() -> sink.write(block));
+
+      assertThat(waiting.descriptor()).isEqualTo(MongoErrors.WRITE_STILL_RUNNING);
+      assertThat(waiting.retryAfter()).isGreaterThan(Duration.ofMinutes(50));
+    }
+  }
+
+  @Test
+  void aNameLikeATemplateIsRefused() {
+    assertThat(failureOf(() -> settings().collection("ev_{{type}}").build()))
+        .hasMessageContainingAll("setting: collection", "with when");
+    assertThat(failureOf(() -> settings().database("logs_%Y").build()))
+        .hasMessageContaining("setting: database");
+  }
+
+  @Test
   void aFrozenServerTimesOutEvenWhileABatchIsBeingSent() {
     try (DrivenSink<Row> sink = open(settings().requestTimeout(Duration.ofSeconds(4)))) {
       Block block = sink.seal(List.of(Row.of("v", new byte[15 << 20])));
@@ -341,6 +392,12 @@ final class MongoSinkIT extends SinkContract {
   private void assertDocuments(String... json) {
     assertThat(SHOP.getCollection(collection, BsonDocument.class).find())
         .containsExactlyElementsOf(Arrays.stream(json).map(BsonDocument::parse).toList());
+  }
+
+  private int writesUnderWay() {
+    Document query =
+        new Document("currentOp", 1).append("op", "update").append("ns", "shop." + collection);
+    return CLIENT.getDatabase("admin").runCommand(query).getList("inprog", Document.class).size();
   }
 
   private static void failOnce(String command, String fault) {
