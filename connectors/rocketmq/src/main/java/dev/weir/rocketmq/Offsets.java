@@ -10,10 +10,13 @@ import java.util.Set;
 import java.util.function.Function;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
+import org.apache.rocketmq.remoting.protocol.RemotingSerializable;
 import org.apache.rocketmq.remoting.protocol.RequestCode;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
+import org.apache.rocketmq.remoting.protocol.body.GroupList;
 import org.apache.rocketmq.remoting.protocol.header.GetMaxOffsetRequestHeader;
 import org.apache.rocketmq.remoting.protocol.header.QueryConsumerOffsetRequestHeader;
+import org.apache.rocketmq.remoting.protocol.header.QueryTopicConsumeByWhoRequestHeader;
 import org.apache.rocketmq.remoting.protocol.header.UpdateConsumerOffsetRequestHeader;
 
 /** The offsets that brokers keep. The requests for all queues are sent before any is awaited. */
@@ -42,6 +45,19 @@ final class Offsets {
     return offsets;
   }
 
+  /**
+   * As {@link #committed}, for a caller that has not joined the group. A broker of version 4 gives
+   * a group that has no offset 0, as if it had committed that. So where all offsets are 0, they
+   * count only if a broker knows the group as a reader of the topic.
+   */
+  Map<MessageQueue, Long> committedBeforeJoining(Collection<MessageQueue> queues) {
+    Map<MessageQueue, Long> offsets = committed(queues);
+    boolean areReal =
+        offsets.values().stream().anyMatch(offset -> offset > 0)
+            || offsets.keySet().stream().anyMatch(this::mayKnowGroup);
+    return areReal ? offsets : new HashMap<>();
+  }
+
   /** The offset that each queue's next message will get. */
   Map<MessageQueue, Long> ends(Collection<MessageQueue> queues) {
     Map<MessageQueue, Long> offsets = new HashMap<>();
@@ -61,6 +77,19 @@ final class Offsets {
     kept.addAll(committed(doubtful).keySet());
     doubtful.removeAll(kept);
     store(doubtful, offsets);
+  }
+
+  /** An ACL of version 5 may forbid the question, but such a broker makes up no offsets. */
+  private boolean mayKnowGroup(MessageQueue queue) {
+    QueryTopicConsumeByWhoRequestHeader header = new QueryTopicConsumeByWhoRequestHeader();
+    header.setTopic(queue.getTopic());
+    RemotingCommand request =
+        RemotingCommand.createRequestCommand(RequestCode.QUERY_TOPIC_CONSUME_BY_WHO, header);
+    RemotingCommand reply = brokers.send(queue.getBrokerName(), request).await();
+    return reply.getCode() != ResponseCode.SUCCESS
+        || RemotingSerializable.decode(reply.getBody(), GroupList.class)
+            .getGroupList()
+            .contains(group);
   }
 
   private void store(Set<MessageQueue> queues, Map<MessageQueue, Long> offsets) {

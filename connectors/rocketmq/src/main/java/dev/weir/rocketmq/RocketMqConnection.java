@@ -5,6 +5,7 @@ import dev.weir.api.source.NothingToRead;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
+import dev.weir.rocketmq.RocketMqSourceSettings.Start;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,16 +51,20 @@ final class RocketMqConnection implements SourceConnection {
    * offset is a new one, and no restart can jump to a later end.
    */
   private synchronized void commitStart(int worker) {
-    if (!startIsCommitted && !run.latestStarts().isEmpty()) {
+    if (startIsCommitted || run.settings().start() != Start.LATEST || run.context().isPreview()) {
+      return;
+    }
+    if (!run.latestStarts().isEmpty()) {
       try (Brokers brokers = new Brokers(run.settings(), run.routes(), () -> {})) {
-        // A broker takes no offsets for a group until a heartbeat has made it.
-        new Membership(run, brokers, worker).beat(run.route());
         Offsets offsets = new Offsets(brokers, run.settings().group());
         Map<MessageQueue, Long> starts = new HashMap<>(run.latestStarts());
-        starts.keySet().removeAll(offsets.committed(starts.keySet()).keySet());
+        starts.keySet().removeAll(offsets.committedBeforeJoining(starts.keySet()).keySet());
+        // A broker takes no offsets for a group until a heartbeat has made it.
+        new Membership(run, brokers, worker).beat(run.route());
         offsets.commit(starts);
       }
     }
+    new GroupFile(run.context().stateDirectory(), run.settings()).saveStarted();
     startIsCommitted = true;
   }
 }

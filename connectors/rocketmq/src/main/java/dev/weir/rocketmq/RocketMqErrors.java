@@ -13,7 +13,7 @@ import org.apache.rocketmq.remoting.protocol.ResponseCode;
 
 /** The RocketMQ connector's own error codes, and the code of each of a server's answers. */
 public final class RocketMqErrors implements ErrorCatalog {
-  @Cause("The group's offset lies outside what the queue now holds.")
+  @Cause("The group's offset lies outside what the queue now holds, or the brokers have lost it.")
   public static final ErrorDescriptor OFFSET_ILLEGAL =
       new ErrorDescriptor(
           "rocketmq.offset.illegal",

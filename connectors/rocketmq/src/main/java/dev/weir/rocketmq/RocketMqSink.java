@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.Destinations;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
+import java.util.List;
+import java.util.Set;
 
 /** Writes each record as a message of a topic. It is delivered once the broker says SEND_OK. */
 public final class RocketMqSink implements Sink {
@@ -27,6 +30,11 @@ public final class RocketMqSink implements Sink {
   @Override
   public Batching batching() {
     return settings.batch();
+  }
+
+  @Override
+  public Set<String> destinations() {
+    return Destinations.of(description(), List.of(settings.nameServers()));
   }
 
   @Override

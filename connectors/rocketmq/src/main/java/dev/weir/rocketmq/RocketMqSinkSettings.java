@@ -4,6 +4,7 @@ import static dev.weir.api.Settings.require;
 import static dev.weir.api.Settings.required;
 
 import dev.weir.api.Secret;
+import dev.weir.api.Settings;
 import dev.weir.api.config.Setting;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.net.ClientTls;
@@ -37,6 +38,11 @@ public record RocketMqSinkSettings(
   public RocketMqSinkSettings {
     headers = Map.copyOf(headers);
     ClientSettings.check(nameServers, accessKey, secretKey, brokerTimeout);
+    // A % before a word ends the name of a namespace.
+    Settings.requireLiteral(
+        topic.replaceAll("%\\p{Alpha}{2}", ""),
+        "topic",
+        "Give each topic a sink of its own under sinks, with when, or use tag.");
     ClientSettings.checkName(topic, "topic");
     require(!topic.startsWith("%RETRY%"), "topic", "a group's retry topic cannot be written to");
     require(

@@ -25,6 +25,11 @@ public final class RocketMqSource implements Source {
   }
 
   @Override
+  public String resumesFrom() {
+    return "the consumer group's committed offsets";
+  }
+
+  @Override
   public String description() {
     return "rocketmq:" + String.join(",", settings.topics());
   }

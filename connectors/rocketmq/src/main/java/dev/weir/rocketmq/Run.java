@@ -1,9 +1,12 @@
 package dev.weir.rocketmq;
 
+import static java.lang.System.Logger.Level.WARNING;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.source.Bounds;
 import dev.weir.api.source.SourceContext;
+import dev.weir.rocketmq.RocketMqSourceSettings.OnOffsetGone;
 import dev.weir.rocketmq.RocketMqSourceSettings.Start;
 import dev.weir.rocketmq.RocketMqSourceSettings.Until;
 import java.util.HashMap;
@@ -32,6 +35,8 @@ record Run(
     Bounds<MessageQueue> bounds,
     Set<MessageQueue> claimed) {
 
+  private static final System.Logger LOG = System.getLogger(Run.class.getName());
+
   static Run plan(
       RocketMqSourceSettings settings, SourceContext context, Routes routes, Offsets offsets) {
     List<MessageQueue> queues = routes.refresh().readable();
@@ -43,9 +48,13 @@ record Run(
       }
     }
     boolean isPreview = context.isPreview();
-    Map<MessageQueue, Long> starts = isPreview ? new HashMap<>() : offsets.committed(queues);
+    Map<MessageQueue, Long> starts =
+        isPreview ? new HashMap<>() : offsets.committedBeforeJoining(queues);
     Map<MessageQueue, Long> latestStarts =
-        settings.start() == Start.LATEST && starts.isEmpty() && !isPreview
+        settings.start() == Start.LATEST
+                && starts.isEmpty()
+                && !isPreview
+                && isNewGroup(settings, context)
             ? offsets.ends(queues)
             : Map.of();
     queues.forEach(queue -> starts.putIfAbsent(queue, latestStarts.getOrDefault(queue, 0L)));
@@ -56,6 +65,23 @@ record Run(
     String id = "weir-" + context.pipeline() + "-" + UUID.randomUUID();
     return new Run(
         settings, context, routes, id, queues, latestStarts, bounds, ConcurrentHashMap.newKeySet());
+  }
+
+  /** For a group without offsets. One that has lost them must not skip what has come since. */
+  private static boolean isNewGroup(RocketMqSourceSettings settings, SourceContext context) {
+    if (!new GroupFile(context.stateDirectory(), settings).hasStarted()) {
+      return true;
+    }
+    if (settings.onOffsetGone() == OnOffsetGone.FAIL) {
+      throw RocketMqErrors.OFFSET_ILLEGAL
+          .because("the brokers no longer have the offsets that this pipeline has committed")
+          .with(ErrorField.RESOURCE, "group " + settings.group())
+          .with(
+              ErrorField.REMEDY,
+              "To read all that the topics hold, set on_offset_gone to earliest. To skip it, use a new group.");
+    }
+    LOG.log(WARNING, "The offsets of {0} are gone; going on from the earliest", settings.group());
+    return false;
   }
 
   /** An endless run goes on with the brokers that are up. A finite one needs them all. */

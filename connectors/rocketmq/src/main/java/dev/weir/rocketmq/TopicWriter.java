@@ -57,8 +57,11 @@ final class TopicWriter implements SinkConnection<EncodedBlock>, Replica<Encoded
     }
   }
 
+  /** Asks each broker that a write may go to, so that an outage shows with nothing to write. */
   @Override
-  public Table<EncodedBlock> describe() {
+  public synchronized Table<EncodedBlock> describe() {
+    follow(routes.refreshIfPossible());
+    queues.stream().map(MessageQueue::getBrokerName).distinct().forEach(brokers::requireLogin);
     return table;
   }
 

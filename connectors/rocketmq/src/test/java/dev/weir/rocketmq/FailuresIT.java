@@ -195,6 +195,7 @@ final class FailuresIT {
                 () -> failureOf(Errors.RESPONSE_TIMEOUT, () -> sink.write(block, "token")));
         failureOf(Errors.RESPONSE_TIMEOUT, () -> reader.pollWantingNothing(PATIENCE));
         write.join();
+        failureOf(Errors.RESPONSE_TIMEOUT, sink::refresh);
       } finally {
         server.thaw();
       }

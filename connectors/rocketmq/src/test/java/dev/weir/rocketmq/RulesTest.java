@@ -72,6 +72,14 @@ final class RulesTest {
   }
 
   @Test
+  void aTopicLikeATemplateIsRefusedButOneInANamespaceIsNot() {
+    var sink = RocketMqSinkSettings.builder().nameServers("127.0.0.1:9876");
+
+    assertRefused("topic", () -> sink.topic("ev-%Y%m%d").build());
+    assertThat(sink.topic("MQ_INST_1%Main").build().topic()).isEqualTo("MQ_INST_1%Main");
+  }
+
+  @Test
   void halfALoginIsRefused() {
     assertRefused("access_key", source.accessKey("user")::build);
     assertRefused("secret_key", sink.secretKey(Secret.of("secret"))::build);

@@ -54,7 +54,7 @@ record TestTopic(RocketMqServer server, String name) {
   }
 
   static TestContext newContext() {
-    return new TestContext(Path.of("unused"));
+    return new TestContext(Path.of("target", "state"));
   }
 
   static List<Payload> payloadsOf(List<PolledBatch> batches) {
@@ -91,7 +91,13 @@ record TestTopic(RocketMqServer server, String name) {
 
   /** What a finite run delivers and commits. */
   static List<PolledBatch> deliverAll(RocketMqSourceSettings.Builder settings) {
-    try (SourceConnection connection = connect(settings.untilEnd());
+    return deliverAll(settings, newContext());
+  }
+
+  static List<PolledBatch> deliverAll(
+      RocketMqSourceSettings.Builder settings, TestContext context) {
+    try (SourceConnection connection =
+            new RocketMqSource(settings.untilEnd().build()).connect(context);
         DrivenReader reader = new DrivenReader(connection, 0)) {
       return reader.deliverToEnd();
     }
