@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.Destinations;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
+import java.util.List;
+import java.util.Set;
 
 /** Publishes each record as a message at QoS 1. It is delivered once the broker acknowledges it. */
 public final class MqttSink implements Sink {
@@ -27,6 +30,11 @@ public final class MqttSink implements Sink {
   @Override
   public Batching batching() {
     return settings.batch();
+  }
+
+  @Override
+  public Set<String> destinations() {
+    return Destinations.of(description(), List.of(Address.of(settings.url()).toString()));
   }
 
   @Override

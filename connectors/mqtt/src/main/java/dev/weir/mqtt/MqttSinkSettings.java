@@ -28,6 +28,9 @@ public record MqttSinkSettings(
             "Whether a message that the broker says nobody subscribes to is a failure. Retained ones never are.")
         boolean requireSubscriber,
     @Setting(
+            "Whether, in version 3.1.1, the sink subscribes to its topics to see that the broker passes its messages on.")
+        boolean readBack,
+    @Setting(
             value = "The largest packet that the broker takes. A larger row is a record error.",
             size = true)
         int maxMessageSize,
@@ -71,6 +74,7 @@ public record MqttSinkSettings(
     private @Nullable RowFormat format;
     private boolean retain = false;
     private boolean requireSubscriber = true;
+    private boolean readBack = true;
     private int maxMessageSize = MAX_PACKET_BYTES;
     private String clientIdPrefix = "weir";
     private Batching batch = new Batching(10_000, 8 << 20, Duration.ofMillis(5));
@@ -102,6 +106,11 @@ public record MqttSinkSettings(
       return this;
     }
 
+    public Builder readBack(boolean value) {
+      readBack = value;
+      return this;
+    }
+
     public Builder maxMessageSize(int value) {
       maxMessageSize = value;
       return this;
@@ -125,6 +134,7 @@ public record MqttSinkSettings(
           format,
           retain,
           requireSubscriber,
+          readBack,
           maxMessageSize,
           clientIdPrefix,
           version,

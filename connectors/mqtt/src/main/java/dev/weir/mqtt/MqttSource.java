@@ -48,6 +48,11 @@ public final class MqttSource implements Source {
   }
 
   @Override
+  public String resumesFrom() {
+    return "what the broker holds for the session";
+  }
+
+  @Override
   public String description() {
     return "mqtt:" + String.join(",", settings.topics());
   }

@@ -36,8 +36,10 @@ final class Publisher implements SinkConnection<EncodedBlock>, Replica<EncodedBl
     this.connected = connect(settings);
   }
 
+  /** Keep-alives end a connection to a dead broker, so an outage shows with nothing to write. */
   @Override
   public Table<EncodedBlock> describe() {
+    reconnectIfEnded();
     return table;
   }
 
@@ -53,10 +55,7 @@ final class Publisher implements SinkConnection<EncodedBlock>, Replica<EncodedBl
 
   @Override
   public synchronized WriteResult write(EncodedBlock block, String token) {
-    if (connected.link.hasEnded()) {
-      connected.link.close();
-      connected = connect(settings);
-    }
+    reconnectIfEnded();
     if (unfinished == null || !unfinished.has(token)) {
       unfinished = new Shipment(settings, packets, token);
     }
@@ -73,6 +72,13 @@ final class Publisher implements SinkConnection<EncodedBlock>, Replica<EncodedBl
   @Override
   public void close() {
     connected.link.close();
+  }
+
+  private synchronized void reconnectIfEnded() {
+    if (connected.link.hasEnded()) {
+      connected.link.close();
+      connected = connect(settings);
+    }
   }
 
   private static Connected connect(MqttSinkSettings settings) {

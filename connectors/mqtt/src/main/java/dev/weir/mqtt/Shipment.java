@@ -71,7 +71,13 @@ final class Shipment {
                 });
     int open = block.rowCount() - settled.cardinality();
     int unhurried = limits.getReceiveMaximum() > AMPLE_MESSAGES ? open - AMPLE_MESSAGES : 0;
-    WeirException failure = send(link, results, unhurried, maker);
+    WeirException failure;
+    if (settings.readBack() && !link.isVersion5()) {
+      maker.accept(_ -> {});
+      failure = sendAndReadBack(link, messages, results);
+    } else {
+      failure = send(link, results, unhurried, maker);
+    }
     for (Mqtt5PublishResult result : results) {
       WeirException refusal = refusalIn(result);
       int row = rows.getOrDefault(result.getPublish(), -1);
@@ -144,6 +150,22 @@ final class Shipment {
       return e;
     } finally {
       sending.dispose();
+    }
+  }
+
+  /** As {@link #send}, but leaves out the acknowledgements in topics from which nothing is back. */
+  private static @Nullable WeirException sendAndReadBack(
+      Link link, List<Mqtt5Publish> messages, Queue<Mqtt5PublishResult> results) {
+    try (ReadBack readBack = new ReadBack(link, messages)) {
+      readBack.subscribe();
+      WeirException failure = send(link, results, 0, messages::forEach);
+      if (failure == null) {
+        failure = readBack.await();
+      }
+      results.removeIf(
+          result ->
+              result.getError().isEmpty() && readBack.isAwaited(result.getPublish().getTopic()));
+      return failure;
     }
   }
 

@@ -4,6 +4,7 @@ import static dev.weir.api.Settings.require;
 
 import com.hivemq.client.mqtt.datatypes.MqttTopic;
 import com.hivemq.client.mqtt.datatypes.MqttTopicFilter;
+import dev.weir.api.Settings;
 import dev.weir.api.error.Errors;
 import dev.weir.api.sink.encoded.MessageField;
 import dev.weir.api.type.Row;
@@ -42,6 +43,10 @@ final class TopicTemplate {
 
   static void check(String template) {
     String sample = sampleOf(template);
+    Settings.requireLiteral(
+        template.contains("{{") ? template : sample,
+        "topic",
+        "Write a field in single braces, as in {type}. For a time, make such a field with a set step.");
     require(
         Topics.isTopic(sample) && !sample.contains("{") && !sample.contains("}"),
         "topic",

@@ -8,6 +8,7 @@ import static dev.weir.mqtt.TestTopic.sinkOf;
 import static dev.weir.mqtt.TestTopic.texts;
 import static dev.weir.mqtt.TestTopic.until;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.weir.RunningPipeline;
 import dev.weir.api.error.Errors;
@@ -80,6 +81,20 @@ final class OutagesIT {
       server.restart();
 
       assertThat(flow.reader.await().failure().descriptor()).isEqualTo(MqttErrors.SESSION_LOST);
+    }
+  }
+
+  @Test
+  void aBrokerThatDiesShowsWithNothingToWriteUntilItIsBack() {
+    try (MosquittoServer server = MosquittoServer.start();
+        DrivenSink<Row> sink = open(new TestTopic(server.url(), "5").sink())) {
+      server.kill();
+      await()
+          .atMost(TestTopic.PATIENCE)
+          .untilAsserted(() -> failureOf(Errors.CONNECTION_FAILED, sink::refresh));
+
+      server.restart();
+      sink.refresh();
     }
   }
 

@@ -16,8 +16,10 @@ import dev.weir.api.type.Row;
 import dev.weir.testkit.DrivenSink;
 import dev.weir.testservers.MosquittoServer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -131,5 +133,48 @@ final class PublishingIT {
     try (DrivenSink<Row> sink = open(settings)) {
       failureOf(Errors.PERMISSION_DENIED, () -> sink.deliver(List.of(Row.of("n", 1L))));
     }
+  }
+
+  @Test
+  @Tag("no-silent-drop")
+  void inVersion311AForbiddenTopicIsNotWrittenAndItsNeighbourIsSentOnce() {
+    TestTopic allowed =
+        new TestTopic(MosquittoServer.shared().url(), "3.1.1", "open/" + UUID.randomUUID())
+            .subscribed(state);
+    TestTopic closed = TestTopic.shared("3.1.1");
+    Row forbidden = Row.of("to", closed.name());
+    closed.send(List.of(closed.message("{\"to\":\"" + closed.name() + "\"}", true)));
+    var settings =
+        allowed
+            .sink()
+            .topic("{+to}")
+            .user(MosquittoServer.USER)
+            .password(Secret.of(MosquittoServer.PASSWORD))
+            .brokerTimeout(Duration.ofSeconds(2));
+
+    try (DrivenSink<Row> sink = open(settings)) {
+      Block block = sink.seal(List.of(forbidden, Row.of("to", allowed.name())));
+      failureOf(Errors.RESPONSE_TIMEOUT, () -> sink.write(block, "token"));
+      assertThat(failureOf(Errors.PERMISSION_DENIED, () -> sink.write(block, "token")))
+          .hasMessageContaining("read_back");
+    }
+    try (DrivenSink<Row> trusting = open(settings.readBack(false))) {
+      assertThat(trusting.deliver(List.of(forbidden))).isEmpty();
+    }
+
+    assertThat(allowed.read(allowed.source(), state)).hasSize(1);
+  }
+
+  @Test
+  void inVersion311BatchesOfManyTopicsAreReadBackAndSentOnce() {
+    TestTopic topic = TestTopic.shared("3.1.1").subscribed(state);
+    List<Row> rows = IntStream.range(0, 500).mapToObj(n -> Row.of("n", (long) n)).toList();
+
+    try (DrivenSink<Row> sink = open(topic.sink().topic(topic.name() + "/{n}"))) {
+      assertThat(sink.deliver(rows)).isEmpty();
+      assertThat(sink.deliver(rows)).isEmpty();
+    }
+
+    assertThat(topic.read(topic.source(), state)).hasSize(1_000);
   }
 }

@@ -42,6 +42,8 @@ final class RulesTest {
     refused("client_id", () -> topic.source().clientId("").build());
     refused("topic", () -> topic.sink().topic("a/+").build());
     refused("topic", () -> topic.sink().topic("a/{b").build());
+    refused("topic", () -> topic.sink().topic("ev/{{type}}").build());
+    refused("topic", () -> topic.sink().topic("ev/{type}/%Y").build());
     refused("headers", () -> topic.sink().version("3.1.1").headers(Map.of("a", "b")).build());
   }
 
