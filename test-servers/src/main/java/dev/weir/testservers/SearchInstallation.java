@@ -23,7 +23,8 @@ final class SearchInstallation {
         secured
             ? Cache.install(
                 "elasticsearch-security-" + ELASTICSEARCH, folder -> installSecurity(folder, home))
-            : home.resolve("modules");
+            : Cache.install(
+                "elasticsearch-modules-" + ELASTICSEARCH, folder -> installModules(folder, home));
     return List.of("-cp", home + ":" + home + "/*", "ElasticsearchLauncher", modules.toString());
   }
 
@@ -35,7 +36,17 @@ final class SearchInstallation {
   private static void installNode(Path home) {
     Maven.copyWithDependencies(home, "org.elasticsearch:elasticsearch:" + ELASTICSEARCH);
     Commands.compile(home, "ElasticsearchLauncher.java", home);
-    installNetty(home.resolve("modules"), home);
+  }
+
+  private static void installModules(Path modules, Path home) {
+    installNetty(modules, home);
+    Path stores = module(modules, "failure-stores", "FailureStores", "");
+    Commands.compile(stores, "FailureStores.java", home);
+    Path service =
+        stores.resolve("META-INF/services/org.elasticsearch.features.FeatureSpecification");
+    unchecked(() -> Files.createDirectories(requireNonNull(service.getParent())));
+    unchecked(() -> Files.writeString(service, "FailureStores"));
+    Commands.run(stores, "sh", "-c", "\"$JAVA_HOME/bin/jar\" cf stores.jar *.class META-INF");
   }
 
   private static void installNetty(Path modules, Path home) {

@@ -14,7 +14,8 @@ import tools.jackson.databind.JsonNode;
 
 /** One bulk request, which is filled and then sent. */
 final class Bulk {
-  private static final String PATH = "/_bulk?filter_path=items.*.status,items.*.error,error";
+  private static final String PATH =
+      "/_bulk?filter_path=items.*.status,items.*.error,items.*.failure_store,error";
   private static final AtomicLong LAST_VERSION = new AtomicLong();
 
   private final String usualIndex;
@@ -75,7 +76,7 @@ final class Bulk {
 
   /** Whether the item has left the index as it was meant to, now or on an earlier attempt. */
   static boolean isDone(Operation operation, Outcome item) {
-    return item.isSuccess()
+    return (item.isSuccess() && !item.isInFailureStore())
         || switch (operation) {
           case CREATE -> item.status() == 409;
           case DELETE ->

@@ -45,16 +45,26 @@ final class Delivery {
       if (target.operation() != Operation.DELETE) {
         Mapping mapping =
             mappings.computeIfAbsent(target.index(), name -> indexes.open(name, documents, node));
-        WeirException misfit = mapping.misfitOf(documents.row(row));
+        Map<String, Object> fractions = mapping.fractionsIn(documents.row(row));
+        if (mapping.isAnyFirst(fractions)) {
+          sendOpenRows(documents, row, node);
+          indexes.update(target.index(), mapping, node);
+        }
+        WeirException misfit = mapping.misfitOf(fractions);
         if (misfit != null) {
           reject(row, misfit);
         }
       }
     }
-    if (!open.isEmpty()) {
-      send(documents, open.stream().toArray(), node);
-    }
+    sendOpenRows(documents, documents.rowCount(), node);
     return new WriteResult.RowsRejected(rejected);
+  }
+
+  private void sendOpenRows(Documents documents, int end, Node node) {
+    int[] rows = open.get(0, end).stream().toArray();
+    if (rows.length > 0) {
+      send(documents, rows, node);
+    }
   }
 
   /** The engine would give the parts of a split new tokens, and so the rows new ids. */

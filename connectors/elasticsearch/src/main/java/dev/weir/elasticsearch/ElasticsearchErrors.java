@@ -70,10 +70,16 @@ public final class ElasticsearchErrors implements ErrorCatalog {
           "strict_dynamic_mapping_exception");
 
   static boolean blamesDocument(Outcome outcome) {
-    return outcome.status() == 400 && FAULTS_OF_DOCUMENTS.contains(outcome.type());
+    return outcome.isInFailureStore()
+        || (outcome.status() == 400 && FAULTS_OF_DOCUMENTS.contains(outcome.type()));
   }
 
   static WeirException rejection(Outcome outcome) {
+    if (outcome.isInFailureStore()) {
+      return Errors.SINK_REJECTED
+          .because("the data stream has put the document in its failure store")
+          .with(ErrorField.REMEDY, "Search STREAM::failures for the server's reason.");
+    }
     return detailed(
         Errors.SINK_REJECTED.because("the document does not fit the index's mapping"), outcome);
   }
@@ -88,8 +94,9 @@ public final class ElasticsearchErrors implements ErrorCatalog {
           default -> outcome.status() == 400 ? WRITE_REFUSED : null;
         };
     return detailed(
-        (meaning == null ? HttpFailures.ofStatus(outcome.status()).descriptor() : meaning)
-            .because("the server answered with status " + outcome.status()),
+        meaning == null
+            ? HttpFailures.ofStatus(outcome.status())
+            : meaning.because("the server answered with status " + outcome.status()),
         outcome);
   }
 

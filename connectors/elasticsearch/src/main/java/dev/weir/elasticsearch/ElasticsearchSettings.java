@@ -67,6 +67,15 @@ public record ElasticsearchSettings(
       boolean isSecure = addressOf(node).getScheme().equals("https");
       require(isSecure || tls.equals(ClientTls.DEFAULT), "tls", "needs every url to be https");
     }
+    if (index != null) {
+      Settings.requireLiteral(
+          index,
+          "index",
+          "Use index_from, an expression such as \"'logs-' + at.format('yyyy.MM.dd', 'UTC')\".");
+    }
+    indexes
+        .values()
+        .forEach(name -> Settings.requireLiteral(name, "indexes", "Write each table's index out."));
     require(index == null || Names.isIndex(index), "index", Names.INDEX_RULE);
     require(index == null || indexFrom == null, "index_from", "cannot go with index");
     require(index == null || indexes.isEmpty(), "indexes", "cannot go with index");

@@ -4,12 +4,15 @@ import dev.weir.api.Settings;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.ChangeLayout.ByTarget;
+import dev.weir.api.sink.Destinations;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -62,6 +65,11 @@ public final class ElasticsearchSink implements Sink {
   @Override
   public Batching batching() {
     return settings.batch();
+  }
+
+  @Override
+  public Set<String> destinations() {
+    return Destinations.of(description() + new TreeMap<>(settings.indexes()), settings.url());
   }
 
   @Override

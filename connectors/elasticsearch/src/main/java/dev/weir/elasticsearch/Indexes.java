@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
@@ -16,7 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class Indexes {
   private static final int FORBIDDEN = 403;
   private static final int NOT_FOUND = 404;
-  private static final int MAX_REMEMBERED = 1_000;
+  private static final int MAX_REMEMBERED_BYTES = 16 << 20;
 
   private final boolean creates;
   private final boolean detectsDates;
@@ -38,15 +39,14 @@ final class Indexes {
       create(index, documents, node);
       reply = askMapping(index, node);
     }
-    if (reply.status() == NOT_FOUND) {
-      return Mapping.UNKNOWN;
-    }
-    Mapping mapping = reply.status() == FORBIDDEN ? Mapping.UNKNOWN : Mapping.of(reply.orThrow());
-    if (mappings.size() >= MAX_REMEMBERED) {
-      forget();
-    }
-    mappings.put(index, mapping);
+    Mapping mapping = new Mapping();
+    take(reply, index, mapping);
     return mapping;
+  }
+
+  /** Adds the fields that the server has mapped since. */
+  void update(String index, Mapping mapping, Node node) {
+    take(askMapping(index, node), index, mapping);
   }
 
   /** Remembers an index's mapping, if the node gives it. Returns whether it has. */
@@ -54,13 +54,26 @@ final class Indexes {
     Outcome reply = askMapping(index, node);
     boolean isGiven = reply.isSuccess() && reply.body().findValue("mappings") != null;
     if (isGiven) {
-      mappings.put(index, Mapping.of(reply.body()));
+      take(reply, index, new Mapping());
     }
     return isGiven;
   }
 
   void forget() {
     mappings.clear();
+  }
+
+  private void take(Outcome reply, String index, Mapping mapping) {
+    if (reply.status() == NOT_FOUND) {
+      return;
+    }
+    if (reply.status() != FORBIDDEN) {
+      mapping.add(reply.orThrow());
+    }
+    if (mappings.values().stream().mapToLong(Mapping::sizeBytes).sum() > MAX_REMEMBERED_BYTES) {
+      forget();
+    }
+    mappings.put(index, mapping);
   }
 
   private static Outcome askMapping(String index, Node node) {
@@ -73,11 +86,14 @@ final class Indexes {
    */
   private void create(String index, Documents documents, Node node) {
     Outcome templates = node.call("GET", "/_cat/templates?format=json&h=index_patterns");
+    if (templates.isNotOffered()) {
+      templates = node.call("GET", "/_index_template?filter_path=*.*.index_patterns");
+    }
     if (templates.status() == FORBIDDEN) {
       return;
     }
     ObjectNode definition =
-        anyMatches(templates.orThrow(), index)
+        patternsIn(templates.orThrow()).anyMatch(pattern -> matches(pattern, index))
             ? JsonMapper.shared().createObjectNode()
             : Mapping.definition(
                 IntStream.range(0, documents.rowCount())
@@ -91,12 +107,17 @@ final class Indexes {
     }
   }
 
-  /** The list has templates of both the old and the new kind, each as {@code [logs-*, app]}. */
-  private static boolean anyMatches(JsonNode templates, String index) {
-    return templates
-        .valueStream()
-        .map(template -> template.path("index_patterns").asString("").replaceAll("^\\[|]$", ""))
-        .flatMap(patterns -> Arrays.stream(patterns.split(", ")))
-        .anyMatch(pattern -> index.matches(Pattern.quote(pattern).replace("*", "\\E.*\\Q")));
+  /** One API gives each template's patterns as a list, and the other as {@code [logs-*, app]}. */
+  private static Stream<String> patternsIn(JsonNode templates) {
+    return templates.findValues("index_patterns").stream()
+        .flatMap(
+            patterns ->
+                patterns.isArray()
+                    ? patterns.valueStream().map(JsonNode::asString)
+                    : Arrays.stream(patterns.asString("").replaceAll("^\\[|]$", "").split(", ")));
+  }
+
+  private static boolean matches(String pattern, String index) {
+    return index.matches(Pattern.quote(pattern).replace("*", "\\E.*\\Q"));
   }
 }

@@ -6,15 +6,17 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.format.ValueText;
 import dev.weir.api.type.Row;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -25,23 +27,37 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * The fields that an index holds as whole numbers. By default the server takes 1.5 for one, keeps
  * that in the document's source, and searches and sums it as 1. Here that is a record error.
+ * Thread-safe.
  */
-record Mapping(Set<String> wholeNumbers) {
-  static final Mapping UNKNOWN = new Mapping(Set.of());
+final class Mapping {
 
   private static final Set<String> WHOLE_TYPES = Set.of("long", "integer", "short", "byte");
+  private static final Pattern NUMBER = Pattern.compile("[\\s\\d.eE+-]+");
   private static final int MAX_NUMBER_LENGTH = 1_000;
   private static final int MAX_FRACTION_FIELDS = 200;
+  private static final int ENTRY_BYTES = 80;
+
+  /** Some indexes never map a field, and their records may bring ever new ones. */
+  private static final int MAX_UNMAPPED_BYTES = 16 << 10;
+
+  /** For each path that is mapped or has had a fraction, whether it holds whole numbers. */
+  private final Map<String, Boolean> isWhole = new ConcurrentHashMap<>();
+
+  private final AtomicLong mappedBytes = new AtomicLong();
+  private final AtomicLong unmappedBytes = new AtomicLong();
 
   /**
-   * From the reply for a name. Of the indexes behind an alias or a data stream, the last counts.
+   * Takes in the reply for a name. Of the indexes behind an alias or a data stream, the last
+   * counts.
    */
-  static Mapping of(JsonNode byIndex) {
-    Set<String> whole = new HashSet<>();
+  void add(JsonNode byIndex) {
     byIndex.propertyNames().stream()
         .max(Comparator.naturalOrder())
-        .ifPresent(index -> collect("", byIndex.get(index).path("mappings"), whole));
-    return new Mapping(whole);
+        .ifPresent(index -> collect("", byIndex.get(index).path("mappings")));
+  }
+
+  long sizeBytes() {
+    return mappedBytes.get() + MAX_UNMAPPED_BYTES;
   }
 
   /**
@@ -74,36 +90,66 @@ record Mapping(Set<String> wholeNumbers) {
     return index;
   }
 
-  /** The record error of a row that has a fraction for a whole number, or null. */
-  @Nullable WeirException misfitOf(Row row) {
-    if (wholeNumbers.isEmpty() || isPlainlyWhole(row)) {
-      return null;
+  /**
+   * Whether one of these fractions is the first in a field that was not mapped at the last reading.
+   * An earlier row may have made that field a whole number.
+   */
+  boolean isAnyFirst(Map<String, Object> fractions) {
+    boolean isFirst = false;
+    for (String path : fractions.keySet()) {
+      if (!isWhole.containsKey(path)
+          && unmappedBytes.addAndGet(bytesOf(path)) <= MAX_UNMAPPED_BYTES) {
+        isWhole.putIfAbsent(path, false);
+        isFirst = true;
+      }
     }
-    List<WeirException> misfits = new ArrayList<>();
+    return isFirst;
+  }
+
+  /** The record error of a row that has a fraction for a whole number, or null. */
+  @Nullable WeirException misfitOf(Map<String, Object> fractions) {
+    for (Map.Entry<String, Object> fraction : fractions.entrySet()) {
+      if (isWhole.getOrDefault(fraction.getKey(), false)) {
+        return misfit(fraction.getKey(), fraction.getValue());
+      }
+    }
+    return null;
+  }
+
+  /** The row's fractions by path, except in fields that are known to take them. */
+  Map<String, Object> fractionsIn(Row row) {
+    if (isPlain(row)) {
+      return Map.of();
+    }
+    Map<String, Object> fractions = new LinkedHashMap<>();
     forEachLeaf(
         "",
         row,
         (path, value) -> {
-          if (!(value instanceof Long) && wholeNumbers.contains(path) && hasFraction(value)) {
-            misfits.add(misfit(path, value));
+          if (!(value instanceof Long) && mayBeWhole(path) && hasFraction(value)) {
+            fractions.putIfAbsent(path, value);
           }
         });
-    return misfits.isEmpty() ? null : misfits.getFirst();
+    return fractions;
   }
 
-  /** Spares most rows the walk: they are flat, and have integers in all such fields. */
-  private boolean isPlainlyWhole(Row row) {
+  /** Spares most rows the walk: they are flat, and have integers in all fields that need them. */
+  private boolean isPlain(Row row) {
     List<String> names = row.names().asList();
     for (int i = 0; i < names.size(); i++) {
       Object value = row.valueAt(i);
       if (value != null
           && !(value instanceof Long)
-          && (wholeNumbers.contains(names.get(i))
+          && (mayBeWhole(names.get(i))
               || (!(value instanceof String) && (value instanceof Map || value instanceof List)))) {
         return false;
       }
     }
     return true;
+  }
+
+  private boolean mayBeWhole(String path) {
+    return isWhole.getOrDefault(path, true);
   }
 
   private static WeirException misfit(String path, Object value) {
@@ -115,15 +161,22 @@ record Mapping(Set<String> wholeNumbers) {
             ErrorField.REMEDY, "Round it, map it as a double, or set coerce: true in its mapping.");
   }
 
-  private static void collect(String prefix, JsonNode object, Set<String> whole) {
+  private void collect(String prefix, JsonNode object) {
     for (Map.Entry<String, JsonNode> property : object.path("properties").properties()) {
+      String path = prefix + property.getKey();
       JsonNode field = property.getValue();
-      if (WHOLE_TYPES.contains(field.path("type").asString(""))
-          && !field.path("coerce").asBoolean(false)) {
-        whole.add(prefix + property.getKey());
+      boolean whole =
+          WHOLE_TYPES.contains(field.path("type").asString(""))
+              && !field.path("coerce").asBoolean(false);
+      if (isWhole.put(path, whole) == null) {
+        mappedBytes.addAndGet(bytesOf(path));
       }
-      collect(prefix + property.getKey() + ".", field, whole);
+      collect(path + ".", field);
     }
+  }
+
+  private static long bytesOf(String path) {
+    return ENTRY_BYTES + 2L * path.length();
   }
 
   private static ObjectNode asDouble(ArrayNode templates, String detected) {
@@ -162,6 +215,7 @@ record Mapping(Set<String> wholeNumbers) {
     String text = value.toString();
     try {
       return text.length() <= MAX_NUMBER_LENGTH
+          && NUMBER.matcher(text).matches()
           && new BigDecimal(text.strip()).stripTrailingZeros().scale() > 0;
     } catch (NumberFormatException | ArithmeticException _) {
       return false;

@@ -7,6 +7,7 @@ import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
@@ -14,6 +15,11 @@ import tools.jackson.databind.node.MissingNode;
 /** Makes requests of one node, from any I/O thread. Secrets are revealed anew for each. */
 final class Node {
   private static final int MAX_REPLY_BYTES = 256 << 20;
+
+  /** It keeps no table of the keys that it has seen, since a mapping's keys come from records. */
+  private static final JsonMapper JSON =
+      new JsonMapper(
+          JsonFactory.builder().disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES).build());
 
   private final ElasticsearchSettings settings;
   private final URI address;
@@ -32,7 +38,9 @@ final class Node {
   /** Being refused the cluster's health still shows that the credentials are good. */
   void greet() {
     Outcome health = call("GET", "/_cluster/health?local=true");
-    boolean isKnown = health.status() == 403 && health.type().equals("security_exception");
+    boolean isKnown =
+        health.isNotOffered()
+            || (health.status() == 403 && health.type().equals("security_exception"));
     if (!isKnown && !health.orThrow().has("cluster_name")) {
       throw ElasticsearchErrors.notUnderstood();
     }
@@ -67,7 +75,7 @@ final class Node {
   /** A proxy's reply may be no JSON. */
   private static JsonNode parse(byte[] body) {
     try {
-      return JsonMapper.shared().readTree(body);
+      return JSON.readTree(body);
     } catch (JacksonException _) {
       return MissingNode.getInstance();
     }

@@ -9,6 +9,16 @@ record Outcome(int status, JsonNode body) {
     return status / 100 == 2;
   }
 
+  /** A data stream that keeps the documents that it rejects reports them as created. */
+  boolean isInFailureStore() {
+    return body.path("failure_store").asString("").equals("used");
+  }
+
+  /** Whether the request is one of those that Elastic Cloud Serverless lacks. */
+  boolean isNotOffered() {
+    return type().equals("api_not_available_exception");
+  }
+
   /** The server's name for the error, or empty. It is shown, so it must look like a name. */
   String type() {
     String type = body.at("/error/type").asString("");

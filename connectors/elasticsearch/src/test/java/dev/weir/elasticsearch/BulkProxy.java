@@ -37,6 +37,9 @@ final class BulkProxy implements AutoCloseable {
 
   final List<String> bulkRequests = new CopyOnWriteArrayList<>();
 
+  /** Whether it refuses the APIs that Elastic Cloud Serverless lacks, as that does. */
+  volatile boolean isServerless;
+
   private final HttpServer listener;
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -74,6 +77,14 @@ final class BulkProxy implements AutoCloseable {
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
       String request = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+      if (isServerless
+          && exchange.getRequestURI().getPath().matches("/_(cluster|cat/templates|template).*")) {
+        respond(
+            exchange,
+            410,
+            "{\"error\": {\"type\": \"api_not_available_exception\"}, \"status\": 410}");
+        return;
+      }
       Fault fault = null;
       if (exchange.getRequestURI().getPath().endsWith("/_bulk")) {
         bulkRequests.add(request);

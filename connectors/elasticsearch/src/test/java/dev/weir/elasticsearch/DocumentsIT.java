@@ -23,6 +23,7 @@ import dev.weir.testkit.MemorySource;
 import dev.weir.testkit.ScriptedSink;
 import dev.weir.testservers.SearchServer;
 import dev.weir.testservers.SearchServer.Product;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,6 +33,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -194,6 +196,59 @@ final class DocumentsIT {
     assertThat(rejected).containsOnlyKeys(0, 1);
     assertThat(rejected.values()).allMatch(failure -> failure.getMessage().contains("a.n"));
     assertThat(on.properties().at("/other/type").asString()).isEqualTo("float");
+  }
+
+  @Test
+  @Tag("exact-values")
+  void aFractionIsRejectedForAFieldThatAnEarlierRowHasJustMadeAWholeNumber() {
+    on.create("");
+
+    try (DrivenSink<Row> sink = OnServer.drive(on.settings())) {
+      assertThat(sink.deliver(List.of(Row.of("a", 1L)))).isEmpty();
+      assertThat(
+              sink.deliver(
+                  List.of(
+                      Row.of("a", 1.5),
+                      Row.of("b", Row.of("n", 1L)),
+                      Row.of("b", Row.of("n", "2.5")),
+                      Row.of("c", 0.5),
+                      Row.of("c", 1L))))
+          .containsOnlyKeys(0, 2);
+    }
+    assertThat(on.documents()).hasSize(4);
+  }
+
+  @Test
+  void anIndexThatMapsNothingCostsAFewRequestsHoweverManyFieldsCome() throws IOException {
+    on.create("{'mappings': {'dynamic': false}}");
+    Row[] rows =
+        IntStream.range(0, 100)
+            .mapToObj(n -> Row.of("k".repeat(1_000) + n, 0.5))
+            .toArray(Row[]::new);
+
+    try (BulkProxy proxy = new BulkProxy(on.server())) {
+      assertThat(deliver(on.settings().url(proxy.url()), rows)).isEmpty();
+      assertThat(proxy.bulkRequests).hasSizeLessThan(10);
+    }
+    assertThat(on.documents()).hasSize(100);
+  }
+
+  @Test
+  void serverlessCreatesIndexesWithAndWithoutATemplate() throws IOException {
+    OnServer templated = new OnServer(on.server());
+    on.call(
+        "PUT",
+        "/_index_template/" + templated.index(),
+        "{'index_patterns': ['%s*']}".formatted(templated.index()));
+
+    try (BulkProxy proxy = new BulkProxy(on.server())) {
+      proxy.isServerless = true;
+      assertThat(deliver(on.settings().url(proxy.url()), Row.of("n", 0.5))).isEmpty();
+      assertThat(deliver(templated.settings().url(proxy.url()), Row.of("n", 0.5))).isEmpty();
+    }
+
+    assertThat(on.properties().at("/n/type").asString()).isEqualTo("double");
+    assertThat(templated.properties().at("/n/type").asString()).isEqualTo("float");
   }
 
   @Test

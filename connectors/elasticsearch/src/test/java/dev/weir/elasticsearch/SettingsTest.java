@@ -31,6 +31,9 @@ final class SettingsTest {
           url: 'http://u:secret@host', index: a             | sink.opensearch.url
           url: ['http://a', 'b:9200'], index: a             | sink.opensearch.url
           url: 'http://a', index: Orders                    | sink.opensearch.index
+          url: 'http://a', index: 'ev_{{type}}'             | Use index_from
+          url: 'http://a', index: 'logs-%Y.%m'              | Use index_from
+          url: 'http://a', index: 'logs-%{+yyyy.MM}'        | Use index_from
           url: 'http://a', index: a, index_from: b          | sink.opensearch.index_from
           url: 'http://a', index: a, id: 'a +'              | sink.opensearch.id
           url: 'http://a', index: a, id: string(meta.key)   | with a set step
