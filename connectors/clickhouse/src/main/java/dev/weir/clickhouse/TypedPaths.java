@@ -3,13 +3,12 @@ package dev.weir.clickhouse;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Spellings;
 import dev.weir.api.sink.Write;
 import dev.weir.api.type.Type;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
 import java.time.temporal.ChronoField;
 import java.util.HashMap;
 import java.util.Map;
@@ -53,7 +52,7 @@ record TypedPaths(Map<String, ColumnType> types) {
       return;
     }
     try {
-      to.writeString(exact(from.getString(), type));
+      to.writeString(exact(from, type));
     } catch (NumberFormatException | DateTimeException | WeirException e) {
       throw Errors.VALUE_INVALID
           .because("the path's type is " + type.name())
@@ -70,23 +69,28 @@ record TypedPaths(Map<String, ColumnType> types) {
     return context.inArray() ? outer : (outer.isEmpty() ? "" : outer + ".") + context.currentName();
   }
 
-  private static String exact(String text, ColumnType column) {
+  private static String exact(JsonParser value, ColumnType column) {
+    String text = value.getString();
+    // A number of JSON has one spelling, whatever those of the input's text are.
+    boolean isNumber = value.currentToken().isNumeric();
+    Spellings spellings = Spellings.inHand();
     return switch (column.type()) {
       // The server checks the range of an integer that comes as a string.
-      case Type.Int _ -> number(text, MAX_INTEGER_DIGITS, 0);
-      case Type.Decimal(int precision, int scale) -> number(text, precision, scale);
+      case Type.Int _ ->
+          number(isNumber ? new BigDecimal(text) : spellings.toWhole(text), MAX_INTEGER_DIGITS, 0);
+      case Type.Decimal(int precision, int scale) ->
+          number(isNumber ? new BigDecimal(text) : spellings.toDecimal(text), precision, scale);
       case Type.Timestamp(int digits) -> {
-        Instant moment = OffsetDateTime.parse(text).toInstant();
+        Instant moment = spellings.toInstant(text);
         require(moment.get(ChronoField.NANO_OF_SECOND) % TimeColumns.tickNanos(digits) == 0);
         yield inRange(moment, column);
       }
-      default -> inRange(LocalDate.parse(text), column);
+      default -> inRange(spellings.toDate(text), column);
     };
   }
 
-  private static String number(String text, int precision, int scale) {
-    require(text.length() <= 2 * MAX_INTEGER_DIGITS);
-    BigDecimal number = new BigDecimal(text).stripTrailingZeros();
+  private static String number(BigDecimal given, int precision, int scale) {
+    BigDecimal number = given.stripTrailingZeros();
     long wholeDigits = number.signum() == 0 ? 0 : (long) number.precision() - number.scale();
     require(number.scale() <= scale && wholeDigits <= precision - scale);
     return number.toPlainString();
