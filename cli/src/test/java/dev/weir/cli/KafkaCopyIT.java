@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
+import dev.weir.api.type.Row;
+import dev.weir.json.Json;
 import dev.weir.testservers.KafkaServer;
-import dev.weir.testservers.SchemaRegistryServer;
 import java.io.File;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -163,20 +166,31 @@ final class KafkaCopyIT {
   @Test
   void avroWhoseSchemaIsInAHeaderBecomesJsonWithoutThatHeader() throws IOException {
     server.createTopic(out.name(), 1);
-    SchemaRegistryServer registry = SchemaRegistryServer.shared();
+    // A one and a GUID; and the int 7.
+    send("a|\16|__value_schema_id=\1" + "0123456789abcdef");
     String schema = "{'type':'record','name':'R','fields':[{'name':'n','type':'int'}]}";
-    int id = registry.register(in.name() + "-other", schema.replace('\'', '"'));
-    try (var producer = producer(Map.of())) {
-      var message = new ProducerRecord<>(in.name(), "a", "\16");
-      message.headers().add("__value_schema_id", ByteBuffer.allocate(5).putInt(1, id).array());
-      var _ = producer.send(message);
+    byte[] found = Json.text(Row.of("schema", schema.replace('\'', '"'))).getBytes(UTF_8);
+    HttpServer registry =
+        HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
+    registry.createContext(
+        "/",
+        call -> {
+          try (call) {
+            boolean byGuid = call.getRequestURI().getPath().startsWith("/schemas/guids/30313233-");
+            call.sendResponseHeaders(byGuid ? 200 : 404, 0);
+            call.getResponseBody().write(byGuid ? found : "{\"error_code\":40401}".getBytes(UTF_8));
+          }
+        });
+    registry.start();
+    try {
+      String avro =
+          "avro: { registry: 'http://127.0.0.1:" + registry.getAddress().getPort() + "' }";
+      Path file = pipeline("", "");
+      Files.writeString(file, Files.readString(file).replace("json: {}", avro));
+      workspace.weir("run", file).exits(0);
+    } finally {
+      registry.stop(0);
     }
-    Path file = pipeline("", "");
-    Files.writeString(
-        file,
-        Files.readString(file).replace("json: {}", "avro: { registry: '" + registry.url() + "' }"));
-
-    workspace.weir("run", file).exits(0);
 
     assertThat(messages(out, 1)).containsExactly("a|{'n':7}");
   }
