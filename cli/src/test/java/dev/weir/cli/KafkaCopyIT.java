@@ -5,8 +5,17 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.weir.Pipeline;
+import dev.weir.api.chain.ChainFactory;
+import dev.weir.api.chain.Collector;
+import dev.weir.api.chain.Emitter;
+import dev.weir.api.chain.StageLifecycle;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
+import dev.weir.kafka.KafkaSink;
+import dev.weir.kafka.KafkaSinkSettings;
+import dev.weir.kafka.KafkaSource;
+import dev.weir.kafka.KafkaSourceSettings;
 import dev.weir.testservers.KafkaServer;
 import java.io.File;
 import java.io.IOException;
@@ -34,6 +43,30 @@ final class KafkaCopyIT {
   private final Topic in = Topic.create("in-" + UUID.randomUUID());
   private final Topic out = new Topic(server, in.name() + "-out");
   private Workspace workspace;
+
+  private record Count(long n) {}
+
+  private static final class Sum implements Collector<Count>, StageLifecycle {
+    private final Emitter<Count> next;
+    private long sum;
+
+    Sum(Emitter<Count> next) {
+      this.next = next;
+    }
+
+    @Override
+    public void collect(Count count) {
+      sum += count.n;
+    }
+
+    @Override
+    public void drain() {
+      if (sum > 0) {
+        next.emit(new Count(sum));
+        sum = 0;
+      }
+    }
+  }
 
   @BeforeEach
   void makeWorkspace(@TempDir Path directory) {
@@ -145,6 +178,18 @@ final class KafkaCopyIT {
   }
 
   @Test
+  void aJavaChainPassesThemOnUnlessAStageHoldsRecordsBack() {
+    server.createTopic(out.name(), 1);
+    send("a|{'n':1}|t=1", "a|null", "b|{'n':2}");
+
+    copyInJava("maps", (counts, _) -> counts.map(count -> new Count(count.n + 1)));
+    copyInJava("sums", (counts, _) -> counts.through(Sum::new));
+
+    assertThat(messages(out, 4))
+        .containsExactly("a|{'n':2}|t=1", "a|null", "b|{'n':3}", "null|{'n':3}");
+  }
+
+  @Test
   void aTombstoneThatIsTooLargeStopsTheRun() throws IOException {
     server.createTopic(out.name(), 1, Map.of("max.message.bytes", "500"));
     send("k".repeat(1_000) + "|null");
@@ -220,6 +265,20 @@ final class KafkaCopyIT {
   void anOlderClientIsRefusedAtStart() throws Exception {
     assertThat(runWithClient("3.8.1", 64, "validate", pipeline("", "").toString()))
         .contains("kafka-clients", "3.9 or later");
+  }
+
+  private void copyInJava(String name, ChainFactory<Count, Count> chain) {
+    var source = KafkaSourceSettings.builder().brokers(server.brokers()).topics(in.name());
+    var sink = KafkaSinkSettings.builder().brokers(server.brokers()).topic(out.name());
+    Pipeline.named(name)
+        .from(
+            new KafkaSource(source.group(in.name() + name).untilEnd().build()),
+            Json.lines(Count.class))
+        .chain(chain)
+        .to(new KafkaSink(sink.build(), Json.linesWriter()), Count.class)
+        .dataDirectory(workspace.directory)
+        .start()
+        .await();
   }
 
   private String runWithClient(String version, int exitCode, String... arguments) throws Exception {
