@@ -33,6 +33,17 @@ public final class RecordRows {
         }
       };
 
+  private static final ClassValue<RecordRows> WHOLE_READERS =
+      new ClassValue<>() {
+        @Override
+        protected RecordRows computeValue(Class<?> type) {
+          return new RecordRows(
+              Arrays.stream(type.getRecordComponents())
+                  .map(component -> new JacksonNames.Named(component, component.getName()))
+                  .toList());
+        }
+      };
+
   private final FieldNames names;
   private final Function<Object, @Nullable Object[]> accessors;
 
@@ -64,8 +75,14 @@ public final class RecordRows {
     return member;
   }
 
+  /** The record as sinks and error records get it. */
   public static Row of(Object record) {
     return READERS.get(record.getClass()).read(record);
+  }
+
+  /** Every component under its own name, whatever its annotations say. */
+  public static Row whole(Object record) {
+    return WHOLE_READERS.get(record.getClass()).read(record);
   }
 
   /** The values are as the record holds them, but an {@code Optional} is its content or absent. */
