@@ -71,9 +71,9 @@ record TypedPaths(Map<String, ColumnType> types) {
 
   private static String exact(JsonParser value, ColumnType column) {
     String text = value.getString();
-    // A number of JSON has one spelling, whatever those of the input's text are.
     boolean isNumber = value.currentToken().isNumeric();
-    Spellings spellings = Spellings.inHand();
+    // Not the input's own spellings, since a struct's dates have just been written as ISO 8601.
+    Spellings spellings = Spellings.USUAL;
     return switch (column.type()) {
       // The server checks the range of an integer that comes as a string.
       case Type.Int _ ->

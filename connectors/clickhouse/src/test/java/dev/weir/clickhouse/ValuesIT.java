@@ -137,6 +137,18 @@ final class ValuesIT {
   }
 
   @Test
+  void aTypedPathReadsTextAsAColumnDoes() {
+    TestTable table = TestTable.create("id Int8, j JSON(t DateTime('UTC'), d Decimal(9, 2))");
+
+    try (DrivenSink<Row> sink = table.open(Row.class)) {
+      sink.deliver(
+          List.of(Row.of("id", 1L, "j", Row.of("t", "2026-03-01T10:00:00+0100", "d", "1.50"))));
+    }
+
+    assertThat(table.select("j.t, j.d")).containsExactly("2026-03-01 09:00:00\t1.5");
+  }
+
+  @Test
   void aShortFixedStringIsPaddedAsTheServerPadsIt() {
     TestTable table =
         TestTable.create("id Int8, f FixedString(4), a Array(LowCardinality(FixedString(3)))");
@@ -199,7 +211,11 @@ final class ValuesIT {
         DrivenSink<Counted> lax =
             TestTable.open(table.settings().ignoreUnknownFields(true), Counted.class)) {
       assertThatThrownBy(() -> strict.add(Row.of("id", 1L, "v", "b")))
-          .hasMessageContainingAll("record.field.unknown", "field: v");
+          .hasMessageContaining("record.field.unknown")
+          .isInstanceOfSatisfying(
+              WeirException.class,
+              e ->
+                  assertThat(e.explain(ErrorField.Visibility.RECORD_CONTENT)).contains("field: v"));
       lax.deliver(List.of(new Counted(1, 2)));
     }
     assertThat(table.select("id, at")).containsExactly("1\t7");
