@@ -121,6 +121,21 @@ final class MirrorIT {
   }
 
   @Test
+  void oldRowThatFailsAStepIsReplayedAsADelete() throws IOException {
+    execute("ALTER TABLE orders DROP CONSTRAINT orders_pkey, REPLICA IDENTITY FULL");
+    String log = sink("orders", "log, create_table: true");
+    Path file = pipeline("mirror.orders", "{ check: meta.operation == 'snapshot' }", log);
+    workspace.weir("run", file).exits(0);
+    execute("DELETE FROM orders");
+    assertThat(workspace.weir("run", file).err()).contains("errors 1");
+
+    workspace.weir("errors", "replay", pipeline("mirror.orders", "", log)).exits(0);
+
+    assertThat(server.query("SELECT change_operation, total FROM mirror.log"))
+        .containsExactly("snapshot|5", "delete|5");
+  }
+
+  @Test
   void deleteFromATableWithNoKeyStopsAKeyedSink() throws IOException {
     execute("ALTER TABLE users DROP CONSTRAINT users_pkey, REPLICA IDENTITY FULL");
     Path file = pipeline("mirror.users", "", USERS);

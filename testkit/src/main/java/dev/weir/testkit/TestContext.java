@@ -22,6 +22,7 @@ public final class TestContext implements SourceContext, SinkContext {
   private @Nullable Framing framing;
   private boolean isPreview;
   private boolean isCheck;
+  private boolean isChangeStream;
 
   public TestContext(Path stateDirectory) {
     this.stateDirectory = stateDirectory;
@@ -50,6 +51,16 @@ public final class TestContext implements SourceContext, SinkContext {
   public TestContext asCheck() {
     isCheck = true;
     return this;
+  }
+
+  public TestContext asChangeStream() {
+    isChangeStream = true;
+    return this;
+  }
+
+  @Override
+  public boolean isChangeStream() {
+    return isChangeStream;
   }
 
   @Override

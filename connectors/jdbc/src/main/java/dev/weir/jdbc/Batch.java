@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Batch {
   private final List<Row> rows;
+  private final @Nullable WeirException earlierRefusal;
 
   /** Null for a row whose names the table cannot take. */
   private final @Nullable Plan[] plans;
@@ -49,8 +50,10 @@ final class Batch {
   }
 
   /** Finds or adds all columns now, so that the table does not change once rows are moving. */
-  Batch(List<Row> rows, TargetTable table) throws SQLException {
+  Batch(List<Row> rows, TargetTable table, @Nullable WeirException earlierRefusal)
+      throws SQLException {
     this.rows = rows;
+    this.earlierRefusal = earlierRefusal;
     this.plans = new Plan[rows.size()];
     place(findColumns(table), table);
     findRuns();
@@ -118,6 +121,11 @@ final class Batch {
     if (columns != null) {
       runs.add(new Run(start, plans.length, columns));
     }
+  }
+
+  /** Why the database has refused the first attempt at these rows; null in that attempt. */
+  @Nullable WeirException earlierRefusal() {
+    return earlierRefusal;
   }
 
   List<Run> runs() {

@@ -47,17 +47,41 @@ record Changes(Dialect dialect, List<String> key) {
 
   /** Returns the rows that are rejected, by their index. */
   Map<Integer, WeirException> apply(
-      List<Row> rows, Connection database, TargetTable table, Dialect.Insertion insertion)
+      List<Row> rows,
+      Connection database,
+      TargetTable table,
+      @Nullable WeirException earlierRefusal)
       throws SQLException {
     DeletesFirst order = DeletesFirst.of(rows, row -> TargetTable.valuesOf(key, row));
     Map<Integer, WeirException> rejected = new HashMap<>();
     if (table.layout().exists() && !order.deletes().isEmpty()) {
-      rejected.putAll(delete(rows, order.deletes(), database, table));
+      // Among upserts, a delete may be refused only because it has been moved ahead of one.
+      boolean singly = earlierRefusal != null && order.deletes().size() == rows.size();
+      rejected.putAll(
+          singly
+              ? deleteSingly(rows, database, table)
+              : delete(rows, order.deletes(), database, table));
     }
     if (!order.upserts().isEmpty()) {
-      Batch upserts = new Batch(order.upserts().stream().map(rows::get).toList(), table);
-      insertion.run(database, table, upserts);
+      Batch upserts =
+          new Batch(order.upserts().stream().map(rows::get).toList(), table, earlierRefusal);
+      dialect.insert(database, table, upserts);
       upserts.rejected().forEach((place, cause) -> rejected.put(order.upserts().get(place), cause));
+    }
+    return rejected;
+  }
+
+  private Map<Integer, WeirException> deleteSingly(
+      List<Row> rows, Connection database, TargetTable table) throws SQLException {
+    Map<Integer, WeirException> rejected = new HashMap<>();
+    for (int index = 0; index < rows.size(); index++) {
+      List<Integer> one = List.of(index);
+      WeirException refusal =
+          Sql.tryUndoably(
+              database, dialect, () -> rejected.putAll(delete(rows, one, database, table)));
+      if (refusal != null) {
+        rejected.put(index, refusal);
+      }
     }
     return rejected;
   }

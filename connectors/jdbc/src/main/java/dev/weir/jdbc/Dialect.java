@@ -81,23 +81,13 @@ interface Dialect {
   int maxColumns();
 
   /**
-   * Writes the rows in order, in the connection's transaction, as fast as it can. Those whose
-   * values their columns cannot hold are rejected in the batch.
+   * Writes the rows in order, in the connection's transaction. Those whose values their columns
+   * cannot hold are rejected in the batch. At a {@linkplain Batch#earlierRefusal second attempt},
+   * which may be slower, so are those that the database refuses.
    *
-   * @throws SQLException if the database refuses a row, or the transaction cannot go on
+   * @throws SQLException if the transaction cannot go on
    */
   void insert(Connection connection, TargetTable table, Batch batch) throws SQLException;
-
-  /**
-   * As {@link #insert}, but slower: a row that the database refuses is rejected in the batch too,
-   * wherever that can be done without ending the transaction.
-   */
-  void insertGoodRows(Connection connection, TargetTable table, Batch batch) throws SQLException;
-
-  /** One of those two. */
-  interface Insertion {
-    void run(Connection connection, TargetTable table, Batch batch) throws SQLException;
-  }
 
   /** Gives a statement a {@linkplain Column#parameter column's parameter}. */
   default void bind(PreparedStatement statement, int index, @Nullable Object parameter)

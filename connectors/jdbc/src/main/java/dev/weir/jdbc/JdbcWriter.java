@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -86,26 +85,16 @@ final class JdbcWriter implements SimpleSink.Writer {
   @Override
   public WriteResult write(List<Row> rows, String token) {
     unanswered.begin(token);
-    return attempt(rows, dialect::insert, _ -> afterRefusal(rows));
+    return attempt(rows, null);
   }
 
-  /** The rows may only have met their own copies, from an attempt whose reply was lost. */
-  private WriteResult afterRefusal(List<Row> rows) {
-    Optional<WriteResult> earlier =
-        unanswered.isEmpty()
-            ? Optional.empty()
-            : inTransaction((database, _) -> unanswered.committed(database));
-    return earlier.orElseGet(
-        () -> attempt(rows, dialect::insertGoodRows, refusal -> search(refusal, rows)));
-  }
-
-  private WriteResult attempt(
-      List<Row> rows, Dialect.Insertion insertion, Function<WeirException, WriteResult> onRefusal) {
+  /** The first attempt takes all rows for good. The second sets the bad ones aside. */
+  private WriteResult attempt(List<Row> rows, @Nullable WeirException earlierRefusal) {
     try {
-      return inTransaction((database, table) -> write(rows, database, table, insertion));
+      return inTransaction((database, table) -> write(rows, database, table, earlierRefusal));
     } catch (WeirException failure) {
       if (failure.failureClass() == FailureClass.RECORD) {
-        return onRefusal.apply(failure);
+        return earlierRefusal == null ? afterRefusal(failure, rows) : search(failure, rows);
       }
       if (failure.descriptor().equals(Errors.SCHEMA_MISMATCH)) {
         return new WriteResult.TableChanged(failure);
@@ -114,14 +103,26 @@ final class JdbcWriter implements SimpleSink.Writer {
     }
   }
 
+  /** The rows may only have met their own copies, from an attempt whose reply was lost. */
+  private WriteResult afterRefusal(WeirException refusal, List<Row> rows) {
+    Optional<WriteResult> earlier =
+        unanswered.isEmpty()
+            ? Optional.empty()
+            : inTransaction((database, _) -> unanswered.committed(database));
+    return earlier.orElseGet(() -> attempt(rows, refusal));
+  }
+
   private WriteResult write(
-      List<Row> rows, Connection database, TargetTable table, Dialect.Insertion insertion)
+      List<Row> rows,
+      Connection database,
+      TargetTable table,
+      @Nullable WeirException earlierRefusal)
       throws SQLException {
     WriteResult result =
         resultOf(
             changes == null
-                ? insert(rows, database, table, insertion)
-                : changes.apply(rows, database, table, insertion));
+                ? insert(rows, database, table, earlierRefusal)
+                : changes.apply(rows, database, table, earlierRefusal));
     // An upsert can simply be repeated.
     if (!replacesByKey()) {
       unanswered.aboutToCommit(database, result);
@@ -168,10 +169,13 @@ final class JdbcWriter implements SimpleSink.Writer {
   }
 
   private Map<Integer, WeirException> insert(
-      List<Row> rows, Connection database, TargetTable table, Dialect.Insertion insertion)
+      List<Row> rows,
+      Connection database,
+      TargetTable table,
+      @Nullable WeirException earlierRefusal)
       throws SQLException {
-    Batch batch = new Batch(rows, table);
-    insertion.run(database, table, batch);
+    Batch batch = new Batch(rows, table, earlierRefusal);
+    dialect.insert(database, table, batch);
     Map<Integer, WeirException> rejected = batch.rejected();
     int[] duplicates =
         rejected.entrySet().stream()

@@ -166,16 +166,11 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public void insert(Connection connection, TargetTable table, Batch batch) throws SQLException {
-    new PostgresCopy(connection, table, batch).write();
-  }
-
-  @Override
-  public void insertGoodRows(Connection connection, TargetTable table, Batch batch)
-      throws SQLException {
-    if (PostgresSieve.isPermitted(connection)) {
-      new PostgresSieve(connection, this, table, batch).write();
+    WeirException refusal = batch.earlierRefusal();
+    if (refusal != null && PostgresSieve.isPermitted(connection)) {
+      new PostgresSieve(connection, address, table, batch, refusal).write();
     } else {
-      insert(connection, table, batch);
+      new PostgresCopy(connection, table, batch).write();
     }
   }
 

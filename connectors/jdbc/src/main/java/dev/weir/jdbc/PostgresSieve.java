@@ -1,6 +1,9 @@
 package dev.weir.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -48,7 +51,7 @@ final class PostgresSieve {
             weir_from := weir_from + weir_size;
             weir_size := weir_size * 2;
           EXCEPTION WHEN data_exception OR integrity_constraint_violation OR cardinality_violation
-              OR with_check_option_violation OR raise_exception THEN
+              OR with_check_option_violation OR raise_exception OR SQLSTATE '{known}' THEN
             IF weir_size = 1 THEN
               GET STACKED DIAGNOSTICS weir_detail = PG_EXCEPTION_DETAIL;
               weir_refused := weir_refused || weir_from::text;
@@ -64,9 +67,12 @@ final class PostgresSieve {
       """;
 
   private final Connection connection;
-  private final Dialect dialect;
+  private final PostgresAddress address;
   private final Batch batch;
   private final StagingTable staging;
+
+  /** The first attempt's SQLSTATE. That of too large a row is a row's fault only at times. */
+  private final String knownState;
 
   /** The rows that wait for a statement: their indexes in the batch, and all their values. */
   private final List<Integer> indexes = new ArrayList<>();
@@ -74,9 +80,15 @@ final class PostgresSieve {
   private final List<@Nullable String> cells = new ArrayList<>();
   private long bytes;
 
-  PostgresSieve(Connection connection, Dialect dialect, TargetTable table, Batch batch) {
+  PostgresSieve(
+      Connection connection,
+      PostgresAddress address,
+      TargetTable table,
+      Batch batch,
+      WeirException refusal) {
     this.connection = connection;
-    this.dialect = dialect;
+    this.address = address;
+    this.knownState = requireNonNullElse(refusal.field(ErrorField.SERVER_CODE), "23000");
     this.batch = batch;
     this.staging = new StagingTable(connection, table);
   }
@@ -131,6 +143,7 @@ final class PostgresSieve {
     }
     String search =
         SEARCH
+            .replace("{known}", knownState)
             .replace("{count}", Integer.toString(indexes.size()))
             .replace("{insert}", insertOfRange(columns));
     Sql.execute(
@@ -174,9 +187,12 @@ final class PostgresSieve {
       result.next();
       String[] refused = (String[]) result.getArray(1).getArray();
       for (int i = 0; i < refused.length; i += 3) {
+        SQLException failure = new SQLException(refused[i + 2], refused[i + 1]);
         batch.reject(
             indexes.get(Integer.parseInt(refused[i])),
-            dialect.classify(new SQLException(refused[i + 2], refused[i + 1])));
+            knownState.equals(failure.getSQLState())
+                ? address.describe(Errors.SINK_REJECTED, failure)
+                : address.classify(failure));
       }
     }
   }

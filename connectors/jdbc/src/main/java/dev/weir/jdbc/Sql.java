@@ -2,6 +2,8 @@ package dev.weir.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.api.error.FailureClass;
+import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Encodings;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -68,6 +70,42 @@ final class Sql {
   static void execute(Connection connection, String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
+    }
+  }
+
+  /** Statements that change the database. */
+  interface Writes {
+    void run() throws SQLException;
+  }
+
+  /**
+   * Returns why the writes were refused, if they were, and then they have left no trace.
+   *
+   * @throws SQLException unless a row is at fault and the transaction can go on
+   */
+  static @Nullable WeirException tryUndoably(Connection connection, Dialect dialect, Writes writes)
+      throws SQLException {
+    execute(connection, "SAVEPOINT part");
+    WeirException refusal = null;
+    try {
+      writes.run();
+    } catch (SQLException failure) {
+      refusal = dialect.classify(failure);
+      if (refusal.failureClass() != FailureClass.RECORD || !rollBackPart(connection)) {
+        throw failure;
+      }
+    }
+    execute(connection, "RELEASE part");
+    return refusal;
+  }
+
+  /** False if a trigger or a conflict clause has rolled back the whole transaction. */
+  private static boolean rollBackPart(Connection connection) {
+    try {
+      execute(connection, "ROLLBACK TO part");
+      return true;
+    } catch (SQLException _) {
+      return false;
     }
   }
 

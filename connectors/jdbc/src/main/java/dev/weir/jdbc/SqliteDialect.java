@@ -199,26 +199,19 @@ final class SqliteDialect implements Dialect {
 
   @Override
   public void insert(Connection connection, TargetTable table, Batch batch) throws SQLException {
-    try (SqliteInserts inserts =
-        new SqliteInserts(connection, this, table, batch, /* careful= */ false)) {
-      inserts.write();
-    }
-  }
-
-  @Override
-  public void insertGoodRows(Connection connection, TargetTable table, Batch batch)
-      throws SQLException {
     SqliteForeignKeys foreignKeys = new SqliteForeignKeys(connection, table);
-    foreignKeys.checkEachRow();
-    try (SqliteInserts inserts =
-        new SqliteInserts(connection, this, table, batch, /* careful= */ true)) {
+    if (batch.earlierRefusal() != null) {
+      foreignKeys.checkEachRow();
+    }
+    try (SqliteInserts inserts = new SqliteInserts(connection, this, table, batch)) {
       inserts.write();
     }
     foreignKeys.stopChecking();
   }
 
   @Override
-  public WeirException classify(SQLException failure) {
+  public WeirException classify(SQLException thrown) {
+    SQLException failure = SqliteForeignKeys.asOriginal(thrown);
     WeirException coded = descriptorOf(failure).causedBy(failure);
     if (coded.descriptor().equals(Errors.STATE_CORRUPTED)) {
       // The general advice is to remove the file, but this one is the user's.

@@ -1,6 +1,5 @@
 package dev.weir.jdbc;
 
-import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -14,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Writes one batch to SQLite, many rows to a statement. Each list of columns has its own
  * statements.
  *
- * <p>A careful one puts a savepoint around each statement, and the rows of a statement that fails
- * go one by one.
+ * <p>The second attempt puts a savepoint around each statement, and the rows of a statement that
+ * fails go one by one.
  */
 final class SqliteInserts implements AutoCloseable {
   private static final int MAX_STATEMENTS = 256;
@@ -37,13 +36,12 @@ final class SqliteInserts implements AutoCloseable {
 
   private record Insert(List<Column> columns, int rows) {}
 
-  SqliteInserts(
-      Connection connection, Dialect dialect, TargetTable table, Batch batch, boolean careful) {
+  SqliteInserts(Connection connection, Dialect dialect, TargetTable table, Batch batch) {
     this.connection = connection;
     this.dialect = dialect;
     this.table = table;
     this.batch = batch;
-    this.careful = careful;
+    this.careful = batch.earlierRefusal() != null;
     this.values = new Object[Math.max(PARAMETERS, table.layout().columns().size())];
   }
 
@@ -98,31 +96,7 @@ final class SqliteInserts implements AutoCloseable {
       statement.executeUpdate();
       return null;
     }
-    Sql.execute(connection, "SAVEPOINT part");
-    try {
-      statement.executeUpdate();
-    } catch (SQLException failure) {
-      return undo(failure);
-    }
-    Sql.execute(connection, "RELEASE part");
-    return null;
-  }
-
-  /** Throws {@code failure} on, unless a row is at fault and the transaction can go on. */
-  private WeirException undo(SQLException failure) throws SQLException {
-    WeirException rejection = dialect.classify(SqliteForeignKeys.asOriginal(failure));
-    if (rejection.failureClass() != FailureClass.RECORD) {
-      throw failure;
-    }
-    try {
-      Sql.execute(connection, "ROLLBACK TO part");
-      Sql.execute(connection, "RELEASE part");
-    } catch (SQLException e) {
-      // A trigger or a conflict clause has rolled back the whole transaction.
-      failure.addSuppressed(e);
-      throw failure;
-    }
-    return rejection;
+    return Sql.tryUndoably(connection, dialect, statement::executeUpdate);
   }
 
   private PreparedStatement statementFor(Batch.Run run, int rows) throws SQLException {

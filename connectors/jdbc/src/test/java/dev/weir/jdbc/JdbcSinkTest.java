@@ -234,9 +234,7 @@ final class JdbcSinkTest extends SinkContract {
           new TargetTable(connection, settings, dialect, new TestContext(database.folder()));
 
       assertThatThrownBy(
-              () ->
-                  new Changes(dialect, settings.key())
-                      .apply(delete, connection, table, dialect::insert))
+              () -> new Changes(dialect, settings.key()).apply(delete, connection, table, null))
           .hasMessageStartingWith("core.schema.mismatch");
     }
   }

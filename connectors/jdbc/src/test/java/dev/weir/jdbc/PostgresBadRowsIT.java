@@ -10,14 +10,17 @@ import dev.weir.api.type.Row;
 import dev.weir.testkit.DrivenSink;
 import dev.weir.testservers.PostgresServer;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +95,27 @@ final class PostgresBadRowsIT {
     }
     List<String> stored = table.select("*");
     assertThat(stored).containsExactly(stored.getFirst(), stored.getFirst());
+  }
+
+  @Test
+  void oneWriteFindsTheRowsThatAreTooLargeForAnIndex() {
+    String noise = new BigInteger(20_000, new Random(1)).toString(Character.MAX_RADIX);
+    List<Row> rows = Stream.of(noise, "a", noise, "b").map(text -> Row.of("v", text)).toList();
+    try (DrivenSink<Row> sink = table.openAfter("CREATE TABLE t (v text UNIQUE)")) {
+      assertThat(rejectedByOneWrite(sink, rows)).containsOnlyKeys(0, 2);
+    }
+  }
+
+  @Test
+  void oneWriteFindsTheDeletesThatAreRefused() {
+    table.execute(
+        """
+        CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (0), (1), (2), (3);
+        CREATE TABLE child (id int REFERENCES t); INSERT INTO child VALUES (0), (2)
+        """);
+    assertThat(Contexts.refusedDeletes(table.settings().key("id"), 0, 1, 2, 3))
+        .containsOnlyKeys(0, 2);
+    assertThat(table.select("id")).containsExactly("0", "2");
   }
 
   @Test

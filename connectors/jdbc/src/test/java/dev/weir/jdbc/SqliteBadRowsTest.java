@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,6 +47,20 @@ final class SqliteBadRowsTest {
       }
     }
     assertThat(database.column("b")).containsExactly("GOOD", null, "good");
+  }
+
+  @Test
+  void oneWriteFindsTheDeletesThatAreRefused(@TempDir Path folder) throws SQLException {
+    Database database = new Database(folder);
+    database.execute(
+        """
+        CREATE TABLE t (id INTEGER PRIMARY KEY); INSERT INTO t VALUES (0), (1), (2), (3);
+        CREATE TABLE child (id REFERENCES t); INSERT INTO child VALUES (0), (2)
+        """);
+    var settings = database.settings().url(database.url() + "?foreign_keys=true").key("id");
+
+    assertThat(Contexts.refusedDeletes(settings, 0, 1, 2, 3)).containsOnlyKeys(0, 2);
+    assertThat(database.column("id")).containsExactly(0L, 2L);
   }
 
   private static Row row(long id, String name) {

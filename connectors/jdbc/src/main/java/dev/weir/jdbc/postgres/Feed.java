@@ -41,6 +41,7 @@ final class Feed {
   private final Queue<Milestone> milestones = new ConcurrentLinkedQueue<>();
   private final Cells cells = new Cells();
   private final long deliveredBefore;
+  private final long versionShift;
   private List<Payload> payloads = new ArrayList<>();
   private long bytes;
   private long offset;
@@ -56,6 +57,7 @@ final class Feed {
     this.batchBytes = Math.min(MAX_BATCH_BYTES, workerBudgetBytes / (4 * QUEUED_BATCHES));
     this.offset = start.offsetAtLsn();
     this.deliveredBefore = start.offset();
+    this.versionShift = start.history().versionShift();
     this.lastRead = start.history().lastRead();
   }
 
@@ -94,7 +96,7 @@ final class Feed {
       cells.begin(row, 0, length);
       Row key =
           operation == Change.Operation.TRUNCATE ? Columns.NO_KEY : origin.columns().keyOf(cells);
-      Change change = new Change(operation, origin.table(), key, origin.version());
+      Change change = new Change(operation, origin.table(), key, origin.version() + versionShift);
       payloads.add(
           new ChangePayload(
               lane, offset, origin.time(), change, origin.columns(), row, length, isSuperseded));

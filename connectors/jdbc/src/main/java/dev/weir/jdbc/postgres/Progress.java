@@ -31,7 +31,7 @@ record Progress(
     boolean acceptsLoss,
     History history) {
   static final Progress NONE =
-      new Progress("", 0, 0, 0, Map.of(), false, new History("", Commit.noneSince(0)));
+      new Progress("", 0, 0, 0, Map.of(), false, new History("", Commit.noneSince(0), 0));
 
   /** Two snapshots differ, so they get offsets that are far apart. */
   private static final long SNAPSHOT_SPACING = 1_000_000_000_000L;
@@ -72,8 +72,9 @@ record Progress(
    *
    * @param server when the server that was read had started; empty if that is not known
    * @param lastRead the newest transaction that was read, whether or not it is delivered
+   * @param versionShift added to a position to give a change's version
    */
-  record History(String server, Commit lastRead) {}
+  record History(String server, Commit lastRead, long versionShift) {}
 
   Progress {
     tables = Map.copyOf(tables);
@@ -122,9 +123,24 @@ record Progress(
   }
 
   Progress deliveredUpTo(long next, Commit lastRead) {
-    History read = new History(history.server, lastRead);
+    History read = new History(history.server, lastRead, history.versionShift);
     return new Progress(
         database, lsn, offsetAtLsn, Math.max(offset, next), tables, acceptsLoss, read);
+  }
+
+  /** The history, where a server goes on with the same log. */
+  History continuedOn(String server) {
+    return new History(server, history.lastRead, history.versionShift);
+  }
+
+  /** A new history from a position on. Its versions are higher even if its log is shorter. */
+  History begunAnewOn(String server, long position) {
+    long furthest =
+        tables.values().stream()
+            .mapToLong(Copy::takenAt)
+            .reduce(Math.max(lsn, history.lastRead.lsn()), Math::max);
+    long shift = history.versionShift + Math.max(0, furthest + 1 - position);
+    return new History(server, Commit.noneSince(position), shift);
   }
 
   /** Resumes at {@code position} with offsets that were never used. */

@@ -71,6 +71,7 @@ final class ProgressFile {
     stored.setProperty("server", progress.history().server());
     stored.setProperty("last_read_lsn", Long.toString(progress.history().lastRead().lsn()));
     stored.setProperty("last_read_micros", Long.toString(progress.history().lastRead().micros()));
+    stored.setProperty("version_shift", Long.toString(progress.history().versionShift()));
     progress
         .tables()
         .forEach(
@@ -120,6 +121,7 @@ final class ProgressFile {
         stored.getProperty("server", ""),
         new Commit(
             Long.parseLong(stored.getProperty("last_read_lsn", stored.getProperty("lsn", ""))),
-            Long.parseLong(stored.getProperty("last_read_micros", "0"))));
+            Long.parseLong(stored.getProperty("last_read_micros", "0"))),
+        Long.parseLong(stored.getProperty("version_shift", "0")));
   }
 }

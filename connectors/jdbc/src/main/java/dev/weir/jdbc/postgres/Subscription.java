@@ -82,9 +82,10 @@ final class Subscription {
     publication.markInUse();
     // A slot without a record of ours may have fed the sink, so none of its changes is passed over.
     Map<String, Copy> copies = copiesOf(stored, stale, keepsSlot && stored.lsn() == 0);
-    Commit lastRead =
-        lsn == stored.lsn() && keepsSlot ? stored.history().lastRead() : Commit.noneSince(lsn);
-    History history = new History(server, lastRead);
+    History history =
+        keepsSlot && lsn == stored.lsn()
+            ? stored.continuedOn(server)
+            : stored.begunAnewOn(server, lsn);
     Progress progress =
         new Progress(database, lsn, stored.offsetAtLsn(), stored.offset(), copies, false, history);
     boolean continues =

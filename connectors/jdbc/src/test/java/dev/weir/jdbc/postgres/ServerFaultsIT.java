@@ -205,6 +205,25 @@ final class ServerFaultsIT {
     assertThat(upstream.refusal(upstream.settings("t"))).hasMessageContaining("forked");
   }
 
+  /** A sink that compares versions would otherwise keep the rows of the log that is gone. */
+  @Test
+  void versionsDoNotFallAfterARestoreToAShorterLog() {
+    upstream.run("t");
+    server.backUp();
+    writePastTheCheckpoint();
+    upstream.sql("UPDATE t SET body = 'gone'");
+    long before = upstream.deliver(upstream.settings("t")).getFirst().change().version();
+
+    server.restore(/* promoted= */ false);
+    PostgresSource.startOver(upstream.state);
+    long copied = upstream.deliver(upstream.settings("t")).getFirst().change().version();
+    upstream.sql("DELETE FROM t");
+
+    assertThat(copied).isGreaterThan(before);
+    assertThat(upstream.deliver(upstream.settings("t")).getFirst().change().version())
+        .isGreaterThanOrEqualTo(copied);
+  }
+
   private Payload commitOneChange() {
     try (DrivenReader reader = upstream.open(upstream.settings("t"))) {
       Payload first = Upstream.payloadsOf(reader.readToEnd()).getFirst();

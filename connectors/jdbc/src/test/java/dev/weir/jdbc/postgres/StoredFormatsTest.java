@@ -28,7 +28,7 @@ final class StoredFormatsTest {
                 1_000_000_000_042L,
                 tables,
                 true,
-                new Progress.History("", Commit.noneSince(24_567_890))));
+                new Progress.History("", Commit.noneSince(24_567_890), 0)));
   }
 
   @Test
@@ -46,6 +46,8 @@ final class StoredFormatsTest {
                         "16400/16402/16405", Progress.Stage.DONE, 23_000_000, 23_500_000)),
                 false,
                 new Progress.History(
-                    "2027-01-02 09:00:00.5+00", new Commit(24_568_000, 852_195_161_000_000L))));
+                    "2027-01-02 09:00:00.5+00",
+                    new Commit(24_568_000, 852_195_161_000_000L),
+                    4_096)));
   }
 }
