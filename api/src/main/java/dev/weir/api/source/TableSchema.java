@@ -1,6 +1,6 @@
 package dev.weir.api.source;
 
-import dev.weir.api.format.InputSchema;
+import dev.weir.api.type.Type;
 import java.util.List;
 
 /**
@@ -9,7 +9,7 @@ import java.util.List;
  * @param table as {@link Change#table()} names it
  * @param key the names in {@link Change#key()}
  */
-public record TableSchema(String table, InputSchema<?> rows, List<String> key) {
+public record TableSchema(String table, Type.Struct rows, List<String> key) {
   public TableSchema {
     key = List.copyOf(key);
   }

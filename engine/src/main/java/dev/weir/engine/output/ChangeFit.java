@@ -33,7 +33,7 @@ public final class ChangeFit {
     this.condition = ChangeOutput.conditionOf(route, plan.mode());
     for (TableSchema schema : schemas) {
       if (typing != null && takesRowsOf(schema)) {
-        Type.Struct rows = outputOf(typing, Binder.rowType(schema.rows().root()));
+        Type.Struct rows = outputOf(typing, schema.rows());
         taken.add(new Taken(schema, schemas.size() == 1 ? rows : certainPartOf(rows)));
       }
     }

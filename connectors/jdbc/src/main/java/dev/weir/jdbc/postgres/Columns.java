@@ -6,8 +6,10 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.format.InputSchema;
 import dev.weir.api.format.Read;
 import dev.weir.api.source.Preamble;
+import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,6 +65,13 @@ final class Columns implements Preamble {
 
   InputSchema<Cells> schema() {
     return schema;
+  }
+
+  /** The type of the rows that {@link #schema()} reads. */
+  Type.Struct struct() {
+    return new Type.Struct(
+        all.stream().map(each -> Field.of(each.name, each.type.plain().type()).orNull()).toList(),
+        false);
   }
 
   FieldNames keyNames() {

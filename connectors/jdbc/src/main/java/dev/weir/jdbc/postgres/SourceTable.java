@@ -18,7 +18,7 @@ record SourceTable(String name, String sql, long oid, boolean isPartitioned, Col
   }
 
   TableSchema schema() {
-    return new TableSchema(name, columns.schema(), columns.keyNames().asList());
+    return new TableSchema(name, columns.struct(), columns.keyNames().asList());
   }
 
   /** A query of these columns of all its rows. */

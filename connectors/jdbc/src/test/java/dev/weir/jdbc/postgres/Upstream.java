@@ -1,5 +1,6 @@
 package dev.weir.jdbc.postgres;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.weir.api.Secret;
@@ -132,6 +133,7 @@ final class Upstream implements AutoCloseable {
     Cells cells = new Cells();
     cells.begin(value.array(), value.arrayOffset(), value.arrayOffset() + value.limit());
     Columns columns = (Columns) payload.preamble();
+    assertThat(columns.struct()).isEqualTo(Binder.rowType(columns.schema().root()));
     return Binder.decoder(columns.schema().root(), Shape.of(Row.class)).decode(cells);
   }
 
