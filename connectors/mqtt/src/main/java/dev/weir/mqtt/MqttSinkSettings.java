@@ -10,6 +10,7 @@ import dev.weir.api.net.ClientTls;
 import dev.weir.api.sink.Batching;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What an {@link MqttSink} publishes, and how. */
@@ -20,6 +21,8 @@ public record MqttSinkSettings(
         String topic,
     @Setting("For each user property's name, the field that gives its value. Version 5 only.")
         Map<String, String> headers,
+    @Setting("What is passed on from an MQTT source in version 5: headers, or nothing.")
+        Set<Forwarded> forward,
     @Setting("How a row becomes a message's body. By default it is JSON.")
         @Nullable RowFormat format,
     @Setting("Whether the broker keeps each topic's last message for later subscribers.")
@@ -48,7 +51,14 @@ public record MqttSinkSettings(
 
   private static final int MAX_PACKET_BYTES = 256 << 20;
 
+  /** What a message of an MQTT source has beside its topic and body. */
+  public enum Forwarded {
+    /** The user properties, except those that the sink sets or that describe the old encoding. */
+    HEADERS
+  }
+
   public MqttSinkSettings {
+    forward = Set.copyOf(forward);
     ClientSettings.check(url, version, tls);
     ClientSettings.checkLogin(user, password);
     ClientSettings.checkTimes(keepAlive, brokerTimeout);
@@ -71,6 +81,7 @@ public record MqttSinkSettings(
   public static final class Builder extends ClientBuilder<Builder> {
     private @Nullable String topic;
     private Map<String, String> headers = Map.of();
+    private Set<Forwarded> forward = Set.of(Forwarded.values());
     private @Nullable RowFormat format;
     private boolean retain = false;
     private boolean requireSubscriber = true;
@@ -88,6 +99,11 @@ public record MqttSinkSettings(
 
     public Builder headers(Map<String, String> value) {
       headers = value;
+      return this;
+    }
+
+    public Builder forward(Set<Forwarded> parts) {
+      forward = parts;
       return this;
     }
 
@@ -131,6 +147,7 @@ public record MqttSinkSettings(
           required(url, "url"),
           required(topic, "topic"),
           headers,
+          forward,
           format,
           retain,
           requireSubscriber,

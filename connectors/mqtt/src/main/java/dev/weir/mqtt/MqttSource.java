@@ -10,6 +10,9 @@ import java.time.Duration;
 
 /** Subscribes at QoS 1 in a persistent session, and acknowledges a message once it is delivered. */
 public final class MqttSource implements Source {
+  /** How its description begins, by which a sink knows its messages. */
+  static final String PREFIX = "mqtt:";
+
   private final MqttSourceSettings settings;
 
   public MqttSource(MqttSourceSettings settings) {
@@ -54,7 +57,7 @@ public final class MqttSource implements Source {
 
   @Override
   public String description() {
-    return "mqtt:" + String.join(",", settings.topics());
+    return PREFIX + String.join(",", settings.topics());
   }
 
   @Override

@@ -1,14 +1,19 @@
 package dev.weir.mqtt;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.hivemq.client.mqtt.datatypes.MqttQos;
 import com.hivemq.client.mqtt.datatypes.MqttTopic;
 import com.hivemq.client.mqtt.mqtt5.datatypes.Mqtt5UserProperties;
 import com.hivemq.client.mqtt.mqtt5.datatypes.Mqtt5UserProperty;
 import com.hivemq.client.mqtt.mqtt5.message.publish.Mqtt5Publish;
 import dev.weir.api.error.Errors;
+import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.encoded.EncodedBlock;
+import dev.weir.api.sink.encoded.EncodingHeaders;
 import dev.weir.api.sink.encoded.MessageField;
 import dev.weir.api.sink.encoded.MessageFields;
+import dev.weir.api.source.Meta;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.util.ArrayList;
@@ -23,11 +28,13 @@ final class Packets {
   private static final int PROPERTY_FRAME_BYTES = 5;
 
   private final MqttSinkSettings settings;
+  private final RowFormat format;
   private final TopicTemplate topic;
   private final MessageFields fields;
 
-  Packets(MqttSinkSettings settings, Type.Struct recordType) {
+  Packets(MqttSinkSettings settings, RowFormat format, Type.Struct recordType) {
     this.settings = settings;
+    this.format = format;
     this.topic = new TopicTemplate(settings.topic());
     this.fields = new MessageFields(null, settings.headers());
     topic.requireIn(recordType);
@@ -45,7 +52,7 @@ final class Packets {
   Mqtt5Publish of(EncodedBlock block, int index, int brokerMaxBytes) {
     Row row = block.row(index);
     MqttTopic name = topic.topicOf(row);
-    Mqtt5UserProperties properties = propertiesOf(row);
+    Mqtt5UserProperties properties = propertiesOf(row, block.origin(index));
     byte[] body = block.bytesOf(index);
     long bytes = FRAME_BYTES + (long) name.toByteBuffer().remaining() + body.length;
     for (Mqtt5UserProperty property : properties.asList()) {
@@ -68,11 +75,19 @@ final class Packets {
         .build();
   }
 
-  private Mqtt5UserProperties propertiesOf(Row row) {
-    if (settings.headers().isEmpty()) {
+  private Mqtt5UserProperties propertiesOf(Row row, @Nullable Meta origin) {
+    List<Meta.Header> given = origin == null ? List.of() : origin.headers();
+    if (settings.headers().isEmpty() && given.isEmpty()) {
       return Mqtt5UserProperties.of();
     }
     List<Mqtt5UserProperty> properties = new ArrayList<>();
+    for (Meta.Header header : given) {
+      if (header.value() != null
+          && !settings.headers().containsKey(header.name())
+          && !EncodingHeaders.describesOldValue(header, format)) {
+        properties.add(Mqtt5UserProperty.of(header.name(), new String(header.value(), UTF_8)));
+      }
+    }
     fields.forEachHeader(
         row, Packets::propertyIn, (name, text) -> properties.add(Mqtt5UserProperty.of(name, text)));
     return Mqtt5UserProperties.of(properties);

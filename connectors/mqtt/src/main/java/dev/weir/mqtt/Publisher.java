@@ -12,6 +12,7 @@ import dev.weir.api.sink.Table;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.api.sink.encoded.EncodedTable;
+import dev.weir.api.sink.encoded.ForwardingTable;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Publisher implements SinkConnection<EncodedBlock>, Replica<EncodedBlock> {
   private final MqttSinkSettings settings;
   private final Packets packets;
-  private final EncodedTable table;
+  private final Table<EncodedBlock> table;
   private volatile Connected connected;
   private @Nullable Shipment unfinished;
 
@@ -31,8 +32,12 @@ final class Publisher implements SinkConnection<EncodedBlock>, Replica<EncodedBl
 
   Publisher(MqttSinkSettings settings, RowFormat format, SinkContext context) {
     this.settings = settings;
-    this.packets = new Packets(settings, context.recordType());
-    this.table = new EncodedTable(format.openMessages(settings.topic(), context));
+    this.packets = new Packets(settings, format, context.recordType());
+    RowFormat.Encoding encoding = format.openMessages(settings.topic(), context);
+    this.table =
+        forwardsHeaders(settings, context)
+            ? new ForwardingTable(encoding, false)
+            : new EncodedTable(encoding);
     this.connected = connect(settings);
   }
 
@@ -79,6 +84,13 @@ final class Publisher implements SinkConnection<EncodedBlock>, Replica<EncodedBl
       connected.link.close();
       connected = connect(settings);
     }
+  }
+
+  private static boolean forwardsHeaders(MqttSinkSettings settings, SinkContext context) {
+    return settings.forward().contains(MqttSinkSettings.Forwarded.HEADERS)
+        && settings.version().equals(ClientSettings.VERSION_5)
+        && context.sourceDescription().startsWith(MqttSource.PREFIX)
+        && !context.isErrorDestination();
   }
 
   private static Connected connect(MqttSinkSettings settings) {

@@ -6,6 +6,7 @@ import static dev.weir.mqtt.TestTopic.texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.hivemq.client.mqtt.mqtt5.datatypes.Mqtt5UserProperties;
 import dev.weir.api.Secret;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -56,6 +58,35 @@ final class PublishingIT {
     assertThat(messages.getFirst().headers())
         .extracting(header -> header.name() + "=" + new String(header.value(), UTF_8))
         .containsExactly("h=é");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 'trace=a,trace=b,own=1'", "false, own=1"})
+  void aCopyKeepsItsUserPropertiesUnlessTheSinkSetsThem(boolean forwards, String expected) {
+    TestTopic from = TestTopic.shared("5").subscribed(state.resolve("from"));
+    TestTopic to = TestTopic.shared("5").subscribed(state.resolve("to"));
+    var properties =
+        Mqtt5UserProperties.builder()
+            .add("trace", "a")
+            .add("own", "old")
+            .add("trace", "b")
+            .add("content-length", "7");
+    from.send(
+        List.of(
+            from.message("{\"n\":1}", false).extend().userProperties(properties.build()).build()));
+    var sink = to.sink().headers(Map.of("own", "n"));
+
+    TestTopic.pipeline(
+            "copy",
+            new MqttSource(from.source().build()),
+            TestTopic.sinkOf(forwards ? sink : sink.forward(Set.of())),
+            state)
+        .start()
+        .await();
+
+    assertThat(to.read(to.source(), state.resolve("to")).getFirst().headers())
+        .extracting(header -> header.name() + "=" + new String(header.value(), UTF_8))
+        .containsExactly(expected.split(","));
   }
 
   @ParameterizedTest

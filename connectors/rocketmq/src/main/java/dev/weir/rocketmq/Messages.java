@@ -7,6 +7,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.api.sink.encoded.MessageField;
 import dev.weir.api.sink.encoded.MessageFields;
+import dev.weir.api.source.Meta;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.util.HexFormat;
@@ -27,6 +28,7 @@ final class Messages {
   private final MessageFields fields;
   private final @Nullable MessageField tag;
   private final int maxBodyBytes;
+  private final Forwarding forwarding;
 
   /**
    * A message that is ready to go.
@@ -36,7 +38,8 @@ final class Messages {
    */
   record Outgoing(int row, Message message, byte[] encoded) {}
 
-  Messages(RocketMqSinkSettings settings) {
+  Messages(RocketMqSinkSettings settings, Forwarding forwarding) {
+    this.forwarding = forwarding;
     fields = new MessageFields(settings.key(), settings.headers());
     tag = settings.tag() == null ? null : new MessageField(settings.tag(), "tag");
     maxBodyBytes = settings.maxMessageSize();
@@ -76,6 +79,10 @@ final class Messages {
         row,
         Messages::property,
         (name, value) -> MessageAccessor.putProperty(message, name, value));
+    Meta origin = block.origin(index);
+    if (origin != null) {
+      forwarding.copy(origin, message);
+    }
     if (!fit(message.getProperties())) {
       throw Errors.SINK_REJECTED.because("the key, tag and headers are over 32,000 bytes");
     }

@@ -11,6 +11,7 @@ import dev.weir.api.net.ClientTls;
 import dev.weir.api.sink.Batching;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link RocketMqSink} writes, and how. */
@@ -22,6 +23,8 @@ public record RocketMqSinkSettings(
     @Setting("The field whose value is each message's tag.") @Nullable String tag,
     @Setting("For each user property's name, the field that gives its value.")
         Map<String, String> headers,
+    @Setting("What is passed on from a RocketMQ source: any of key, tag and headers.")
+        Set<Forwarded> forward,
     @Setting("How a row becomes a message's body. By default it is JSON.")
         @Nullable RowFormat format,
     @Setting(value = "The brokers' maxMessageSize. A larger row is a record error.", size = true)
@@ -35,7 +38,16 @@ public record RocketMqSinkSettings(
     @Setting("When a batch is sent.") Batching batch)
     implements ClientSettings {
 
+  /** What a message of a RocketMQ source has beside its body. The sink's own settings win. */
+  public enum Forwarded {
+    KEY,
+    TAG,
+    /** The user properties, except those that describe how the old body was encoded. */
+    HEADERS
+  }
+
   public RocketMqSinkSettings {
+    forward = Set.copyOf(forward);
     headers = Map.copyOf(headers);
     ClientSettings.check(nameServers, accessKey, secretKey, brokerTimeout);
     // A % before a word ends the name of a namespace.
@@ -67,6 +79,7 @@ public record RocketMqSinkSettings(
     private @Nullable String key;
     private @Nullable String tag;
     private Map<String, String> headers = Map.of();
+    private Set<Forwarded> forward = Set.of(Forwarded.values());
     private @Nullable RowFormat format;
     private int maxMessageSize = 4 << 20;
     private Batching batch = new Batching(10_000, 8 << 20, Duration.ofMillis(100));
@@ -93,6 +106,11 @@ public record RocketMqSinkSettings(
       return this;
     }
 
+    public Builder forward(Set<Forwarded> parts) {
+      forward = parts;
+      return this;
+    }
+
     public Builder format(RowFormat value) {
       format = value;
       return this;
@@ -115,6 +133,7 @@ public record RocketMqSinkSettings(
           key,
           tag,
           headers,
+          forward,
           format,
           maxMessageSize,
           accessKey,

@@ -8,6 +8,9 @@ import java.util.Collections;
 
 /** Pulls RocketMQ topics as a member of a consumer group. Each queue is a lane. */
 public final class RocketMqSource implements Source {
+  /** How its description begins, by which a sink knows its messages. */
+  static final String PREFIX = "rocketmq:";
+
   private final RocketMqSourceSettings settings;
 
   public RocketMqSource(RocketMqSourceSettings settings) {
@@ -31,7 +34,7 @@ public final class RocketMqSource implements Source {
 
   @Override
   public String description() {
-    return "rocketmq:" + String.join(",", settings.topics());
+    return PREFIX + String.join(",", settings.topics());
   }
 
   /** A topic of the same name behind other name servers is taken for another: that is a mirror. */

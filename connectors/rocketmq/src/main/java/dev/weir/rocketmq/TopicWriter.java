@@ -10,7 +10,6 @@ import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.Table;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.sink.encoded.EncodedBlock;
-import dev.weir.api.sink.encoded.EncodedTable;
 import dev.weir.rocketmq.Messages.Outgoing;
 import java.util.BitSet;
 import java.util.List;
@@ -28,7 +27,8 @@ final class TopicWriter implements SinkConnection<EncodedBlock>, Replica<Encoded
   private final Messages messages;
   private final Routes routes;
   private final Brokers brokers;
-  private final EncodedTable table;
+  private final Table<EncodedBlock> table;
+  private final boolean hasKeys;
 
   /** The rows of the block of {@link #failedToken} that need not be sent again. */
   private final BitSet delivered = new BitSet();
@@ -41,7 +41,9 @@ final class TopicWriter implements SinkConnection<EncodedBlock>, Replica<Encoded
 
   TopicWriter(RocketMqSinkSettings settings, RowFormat format, SinkContext context) {
     this.settings = settings;
-    messages = new Messages(settings);
+    Forwarding forwarding = new Forwarding(settings, format, context);
+    hasKeys = settings.key() != null || forwarding.passesKeys();
+    messages = new Messages(settings, forwarding);
     messages.requireFieldsIn(context.recordType());
     routes = new Routes(settings, List.of(settings.topic()));
     brokers = new Brokers(settings, routes, () -> {});
@@ -49,7 +51,7 @@ final class TopicWriter implements SinkConnection<EncodedBlock>, Replica<Encoded
       // Before the format opens, which may register a schema for the topic.
       follow(routes.refresh());
       brokers.requireLogin(queues.getFirst().getBrokerName());
-      table = new EncodedTable(format.openMessages(settings.topic(), context));
+      table = forwarding.tableOf(format.openMessages(settings.topic(), context));
       messages.requireFieldsIn(table.struct());
     } catch (RuntimeException e) {
       close();
@@ -100,7 +102,7 @@ final class TopicWriter implements SinkConnection<EncodedBlock>, Replica<Encoded
 
   /** Keys wait for a broker that is down: in other queues they would overtake what it holds. */
   private void follow(Route route) {
-    if (settings.key() != null) {
+    if (hasKeys) {
       route.requireBrokersOf(queues);
     }
     if (route.writable().isEmpty()) {
@@ -126,7 +128,7 @@ final class TopicWriter implements SinkConnection<EncodedBlock>, Replica<Encoded
   }
 
   private void place(Outgoing outgoing, Shipment shipment) {
-    if (settings.key() != null) {
+    if (hasKeys) {
       MessageQueue queue = BY_KEY.select(queues, outgoing.message(), outgoing.message().getKeys());
       if (!shipment.offer(queue, outgoing)) {
         shipment.startParcel(queue, outgoing);
