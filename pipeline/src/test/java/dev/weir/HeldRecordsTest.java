@@ -133,6 +133,15 @@ final class HeldRecordsTest extends PipelineFixture {
     assertThat(report.failure().field(ErrorField.OFFSET)).isNull();
   }
 
+  @Test
+  void errorRecordOfAHeldRecordHasNoOtherRecordsPosition() {
+    finish(run(itemSource(10), refusingHeld(3, ErrorPolicy.TO_ERROR)));
+
+    assertThat(storedErrors())
+        .singleElement()
+        .satisfies(error -> assertThat(error.position().lane().stream()).isEqualTo("held"));
+  }
+
   private Pipeline<Item> run(MemorySource source, ChainFactory<Item, Item> chain) {
     return pipeline(source, Item.class).chain(chain).to(sink, Item.class);
   }

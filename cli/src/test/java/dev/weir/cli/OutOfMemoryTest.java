@@ -42,6 +42,29 @@ final class OutOfMemoryTest {
   }
 
   @Test
+  void dedupeRemembersKeysThatTogetherOutgrowTheHeap() throws Exception {
+    workspace.write(
+        "keys.jsonl",
+        IntStream.rangeClosed(0, 12_000)
+            .mapToObj(i -> "{\"id\":\"" + "x".repeat(4_000) + i % 12_000 + "\"}\n")
+            .collect(joining()));
+    workspace.write(
+        "p.yaml",
+        """
+        source: { file: { path: keys.jsonl } }
+        steps:
+          - dedupe: { key: id }
+          - set: { id: size(id) }
+        sink: { file: { path: out.jsonl } }
+        """);
+
+    Process weir = workspace.start("-Xmx32m", Weir.class, "run", "p.yaml");
+
+    assertThat(weir.waitFor()).as(Files.readString(workspace.directory.resolve("output"))).isZero();
+    assertThat(Files.readAllLines(workspace.directory.resolve("out.jsonl"))).hasSize(12_000);
+  }
+
+  @Test
   void aHeapThatStaysFullEndsTheProcess() throws Exception {
     assertEndsForLackOfMemory(Hoarder.class);
   }

@@ -198,6 +198,8 @@ public final class Request implements AutoCloseable {
     private void outgrown() {
       rows.clear();
       failures.clear();
+      queue.charge(Request.this, -chargedBytes);
+      chargedBytes = 0;
       if (!answer.isDone()) {
         fail(
             Errors.REQUEST_TOO_LARGE.because(

@@ -50,6 +50,11 @@ public abstract class ChainHost implements WorkerContext {
    */
   protected abstract boolean postpone(Duplicate duplicate);
 
+  /** How many error records the payload in hand has given. */
+  protected int errorCount() {
+    return 0;
+  }
+
   /** The most that each of the chain's own buffers may take, beside the worker's budget. */
   protected long spareBytes() {
     return Long.MAX_VALUE;
@@ -126,12 +131,17 @@ public abstract class ChainHost implements WorkerContext {
     child = number;
   }
 
-  /** Turns to the next child of the payload in hand, after a pause if one is due. */
-  public final void nextChild(int number) {
-    if (isPauseDue || (number & PAUSE_MASK) == 0) {
+  /**
+   * Turns to the next child of the payload in hand. Returns whether it has offered a pause first,
+   * as it does now and then.
+   */
+  public final boolean nextChild(int number) {
+    boolean offers = isPauseDue || (number & PAUSE_MASK) == 0;
+    if (offers) {
       beforeChild(number);
     }
     child = number;
+    return offers;
   }
 
   private void beforeChild(int number) {

@@ -10,10 +10,21 @@ import dev.weir.api.source.Payload;
 public final class Halt extends RuntimeException {
   private final WeirException failure;
   private boolean isUntraced;
+  private boolean isOfFanOut;
 
   Halt(WeirException failure) {
     super(failure.getMessage(), null, false, false);
     this.failure = failure;
+  }
+
+  /** The failure is that of the record which the chain's first fan-out is taking apart. */
+  Halt ofFanOut() {
+    isOfFanOut = true;
+    return this;
+  }
+
+  boolean isOfFanOut() {
+    return isOfFanOut;
   }
 
   /** The record at fault has been held back, so it may not be of the payload in hand. */

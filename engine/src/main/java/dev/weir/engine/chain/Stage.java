@@ -1,5 +1,7 @@
 package dev.weir.engine.chain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
@@ -12,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker's side of a stage: its policy, and its counts since they were last published. */
 public final class Stage {
+  /** Without a limit, a payload of a few megabytes could fill a disk with error records. */
+  private static final int MAX_ERRORS_OF_PAYLOAD = 100_000;
+
   private final StageMeter meter;
   private final ErrorPolicy policy;
   private final ChainHost host;
@@ -165,12 +170,43 @@ public final class Stage {
   }
 
   void countEmitted() {
-    emitted++;
     if (childrenOf != host.payloadNumber()) {
       childrenOf = host.payloadNumber();
       children = 0;
     }
-    host.nextChild(++children);
+    if (host.nextChild(++children) && host.errorCount() >= MAX_ERRORS_OF_PAYLOAD) {
+      giveUpFanOut();
+    }
+    emitted++;
+  }
+
+  /**
+   * Unwinds the chain to its first fan-out, if the record in hand can be traced to that one's
+   * input.
+   */
+  private void giveUpFanOut() {
+    host.rethrowHalt();
+    if (!host.isResumed() && !requireNonNull(host.outline()).holdsRecords()) {
+      throw host.halt(
+              Errors.VALUE_INVALID
+                  .because(
+                      "its payload has given 100,000 error records, so the rest of it is left out")
+                  .with(ErrorField.REMEDY, "Correct the cause of those, and replay this record."))
+          .ofFanOut();
+    }
+  }
+
+  /**
+   * Returns whether this is the fan-out that has been given up, whose input is now an error record.
+   */
+  boolean takesBlame(Object record, Throwable thrown) {
+    if (fanOut == null || depth > 0 || !(thrown instanceof Halt halt && halt.isOfFanOut())) {
+      return false;
+    }
+    host.forgetHalt();
+    host.takeChild(parent);
+    failed(record, Halt.failureOf(halt), ErrorPolicy.TO_ERROR);
+    return true;
   }
 
   /**
@@ -195,6 +231,9 @@ public final class Stage {
    * value can do it.
    */
   void threw(Object record, Throwable thrown) {
+    if (takesBlame(record, thrown)) {
+      return;
+    }
     if (thrown instanceof Halt || !(expectsFailures || host.takesRequests())) {
       throw outageOrBug(thrown);
     }

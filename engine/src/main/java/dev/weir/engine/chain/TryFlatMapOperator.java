@@ -38,6 +38,9 @@ final class TryFlatMapOperator implements Collector<Object> {
         next.collect(result);
       }
     } catch (Throwable e) {
+      if (stage.takesBlame(record, e)) {
+        return;
+      }
       throw stage.outageOrBug(e);
     }
     if (size == 0) {

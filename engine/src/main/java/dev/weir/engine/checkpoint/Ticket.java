@@ -131,6 +131,10 @@ public final class Ticket {
     errors[payload]++;
   }
 
+  public int errorsOf(int payload) {
+    return errors == null ? 0 : errors[payload];
+  }
+
   /** The error limit's verdict on a payload that has just been through the chain. */
   public @Nullable WeirException checkErrorLimit(int payload) {
     return check(lane.earlyWatch(), payload);

@@ -4,6 +4,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Table;
 import java.util.BitSet;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param table what the block was encoded for
  * @param withdrawnRows gives the rows that should no longer be sent, since they will be read again
  * @param calledOff gives the cause, once it is no longer worth searching for bad rows
+ * @param isHeldUp whether its worker has too many rejected rows left to take more
  * @param onSettled called on the coordinator's thread: with any number of {@link
  *     Settlement.Searching}, and then once with the outcome
  */
@@ -22,4 +24,5 @@ public record SealedBatch(
     Block block,
     Supplier<BitSet> withdrawnRows,
     Supplier<@Nullable WeirException> calledOff,
+    BooleanSupplier isHeldUp,
     Consumer<Settlement> onSettled) {}

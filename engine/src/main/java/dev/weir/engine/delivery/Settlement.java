@@ -7,6 +7,7 @@ import java.util.List;
 
 /** What became of a sealed batch. */
 public sealed interface Settlement {
+  List<Rejection> rejections();
 
   /** More is to come. These rows are rejected, and the search for others goes on. */
   record Searching(List<Rejection> rejections) implements Settlement {}
@@ -19,7 +20,12 @@ public sealed interface Settlement {
       implements Settlement {}
 
   /** The engine has given up. Some rows may be written all the same. */
-  record Abandoned(WeirException cause) implements Settlement {}
+  record Abandoned(WeirException cause) implements Settlement {
+    @Override
+    public List<Rejection> rejections() {
+      return List.of();
+    }
+  }
 
   /**
    * A row that the sink has refused. Each is told once, in a list in the batch's order.

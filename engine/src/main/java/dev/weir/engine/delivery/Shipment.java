@@ -67,7 +67,7 @@ final class Shipment {
   }
 
   boolean isReady(long nowNanos) {
-    return !underWay && backoff.isDue(nowNanos);
+    return !underWay && backoff.isDue(nowNanos) && !batch.isHeldUp().getAsBoolean();
   }
 
   boolean isUnderWay() {

@@ -28,6 +28,7 @@ final class Batcher<T> {
   private final SinkDelivery delivery;
   private final Shape<T> shape;
   private final ByteBudget budget;
+  private final boolean sharesFirstRow;
   private final Shipper shipper;
   private Binding<T> binding;
   private int lastShard = -1;
@@ -44,12 +45,19 @@ final class Batcher<T> {
       OpenBatch<T> first,
       @Nullable ToIntFunction<T> shardOf) {}
 
-  Batcher(SinkDelivery delivery, Shape<T> shape, ByteBudget budget, Shipper shipper) {
+  /** For {@code sharesFirstRow}, see {@link OpenBatch}. */
+  Batcher(
+      SinkDelivery delivery,
+      Shape<T> shape,
+      ByteBudget budget,
+      boolean sharesFirstRow,
+      Shipper shipper) {
+    this.sharesFirstRow = sharesFirstRow;
     this.delivery = delivery;
     this.shape = shape;
     this.budget = budget;
     this.shipper = shipper;
-    this.binding = bind(delivery, shape, budget);
+    this.binding = bind();
   }
 
   /**
@@ -122,11 +130,11 @@ final class Batcher<T> {
   void followTable() {
     if (delivery.table() != binding.table) {
       sealAll();
-      binding = bind(delivery, shape, budget);
+      binding = bind();
     }
   }
 
-  private static <T> Binding<T> bind(SinkDelivery delivery, Shape<T> shape, ByteBudget budget) {
+  private Binding<T> bind() {
     try {
       Table<Block> table = delivery.table();
       Table.ShardKey key = delivery.shardCount() == 1 ? null : table.shardKey();
@@ -136,7 +144,9 @@ final class Batcher<T> {
       Supplier<Encoder<T, Block>> encoders = Binder.encoders(shape, table);
       List<OpenBatch<T>> batches =
           Stream.generate(
-                  () -> new OpenBatch<>(encoders.get(), delivery.batching(), maxBytes, budget))
+                  () ->
+                      new OpenBatch<>(
+                          encoders.get(), delivery.batching(), maxBytes, sharesFirstRow, budget))
               .limit(count)
               .toList();
       if (key == null) {

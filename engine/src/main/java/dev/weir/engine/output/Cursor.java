@@ -145,6 +145,11 @@ public final class Cursor extends ChainHost {
   }
 
   @Override
+  protected int errorCount() {
+    return ticket().errorsOf(payload);
+  }
+
+  @Override
   protected long spareBytes() {
     return outputs.spareBytes();
   }

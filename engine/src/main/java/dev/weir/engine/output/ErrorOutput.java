@@ -132,6 +132,7 @@ final class ErrorOutput implements SinkOutput.Owner {
     for (int row = 0; row < rows.rows() && !unsettled.isEmpty(); row++) {
       take(rows.origin(row).child());
     }
+    worker.settled(rows);
   }
 
   private @Nullable Row take(int key) {

@@ -11,14 +11,18 @@ import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.delivery.SealedBatch;
 import dev.weir.engine.delivery.Settlement;
 import dev.weir.engine.delivery.SinkDelivery;
+import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Mailbox;
 import dev.weir.engine.schedule.Scheduler;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +33,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class InFlight implements Batcher.Shipper {
   private static final long AMPLE_BYTES = 32 << 20;
+  private static final int REJECTIONS_AT_ONCE = 256;
+
+  /** With more rejected rows than this waiting for the error destination, no batch is sent. */
+  private static final int MAX_REJECTIONS_LEFT = 10_000;
 
   private final Scheduler scheduler;
   private final Mailbox mailbox;
@@ -40,11 +48,21 @@ final class InFlight implements Batcher.Shipper {
   private final LongConsumer latency;
   private final boolean isReplay;
 
+  private final Deque<Answer> answers = new ArrayDeque<>();
+
+  /** Of the answers that the coordinator has posted, which it also reads. */
+  private final AtomicInteger rejectionsLeft = new AtomicInteger();
+
+  /** How many rejections of the oldest answer have been dealt with. */
+  private int taken;
+
   private int batches;
   private long chargedBytes;
 
   /** Why the run is ending over this sink's rejections. The coordinator reads it. */
   private volatile @Nullable WeirException calledOff;
+
+  private record Answer(int shard, Provenance provenance, long bytes, Settlement settlement) {}
 
   InFlight(RunContext run, Mailbox mailbox, ByteBudget budget, Rejections policy) {
     this.scheduler = run.scheduler();
@@ -95,54 +113,94 @@ final class InFlight implements Batcher.Shipper {
     long bytes = contents.chargedBytes();
     chargedBytes += bytes;
     Consumer<Settlement> onSettled =
-        settlement -> mailbox.post(() -> settled(shard, provenance, bytes, settlement));
+        settlement -> {
+          rejectionsLeft.addAndGet(settlement.rejections().size());
+          mailbox.post(
+              () -> {
+                answers.addLast(new Answer(shard, provenance, bytes, settlement));
+                takeAnswer();
+              });
+        };
     if (delivery.isReply()) {
       onSettled.accept(Callers.hand(contents.block(), provenance));
     } else {
       delivery.submit(
           shard,
           new SealedBatch(
-              table, contents.block(), provenance::withdrawnRows, () -> calledOff, onSettled));
+              table,
+              contents.block(),
+              provenance::withdrawnRows,
+              () -> calledOff,
+              () -> rejectionsLeft.get() > MAX_REJECTIONS_LEFT,
+              onSettled));
     }
     owner.interruptReading(stage);
   }
 
-  private void settled(int shard, Provenance provenance, long bytes, Settlement settlement) {
+  /**
+   * Takes the next few rejections of the oldest answer, and ends its batch after the last. A batch
+   * may be rejected whole, and its error records may take many times its size.
+   */
+  private void takeAnswer() {
+    Answer answer = answers.peekFirst();
+    if (answer == null) {
+      return;
+    }
+    List<Settlement.Rejection> all = answer.settlement.rejections();
+    if (!all.isEmpty()
+        && stage.kind() == StageKind.SINK
+        && owner.awaitsRoomForErrors(this::takeAnswer)) {
+      return;
+    }
+    List<Settlement.Rejection> some =
+        all.subList(taken, Math.min(all.size(), taken + REJECTIONS_AT_ONCE));
+    taken += some.size();
+    rejectionsLeft.addAndGet(-some.size());
+    boolean isLast = taken == all.size();
+    if (isLast) {
+      answers.removeFirst();
+      taken = 0;
+    }
+    if (!answers.isEmpty()) {
+      mailbox.post(this::takeAnswer);
+    }
+    Halt halt = rejectAll(answer.shard, answer.provenance, some);
+    boolean isSearching = answer.settlement instanceof Settlement.Searching;
+    if (isLast && !isSearching) {
+      end(answer);
+    }
+    if (halt != null) {
+      throw halt;
+    }
+    if (isSearching) {
+      checkErrorLimit(answer.provenance, some);
+    }
+  }
+
+  private void end(Answer answer) {
     long nowNanos = scheduler.nanoTime();
-    Halt halt = null;
-    switch (settlement) {
-      case Settlement.Searching(var rejections) -> {
-        searching(shard, provenance, rejections);
-        return;
-      }
+    Provenance provenance = answer.provenance;
+    switch (answer.settlement) {
+      case Settlement.Searching _ -> throw new IllegalArgumentException("More is to come");
       case Settlement.Abandoned(WeirException cause) -> provenance.fail(cause, nowNanos);
-      case Settlement.Delivered(int written, var rejections) -> {
+      case Settlement.Delivered(int written, var _) -> {
         stage.countPassed(written);
         latency.accept(nowNanos - provenance.firstPolledAtNanos());
-        halt = rejectAll(shard, provenance, rejections);
       }
-      case Settlement.CalledOff(int written, var rejections, var left, var cause) -> {
+      case Settlement.CalledOff(int written, var _, var left, var cause) -> {
         stage.countPassed(written);
-        halt = rejectAll(shard, provenance, rejections);
         provenance.fail(left, cause, nowNanos);
       }
     }
     batches--;
-    chargedBytes -= bytes;
-    budget.refund(bytes);
+    chargedBytes -= answer.bytes;
+    budget.refund(answer.bytes);
     owner.settled(provenance);
     provenance.release();
-    if (halt != null) {
-      throw halt;
-    }
   }
 
   /** Ends the run, and the search, if the rows that are rejected so far are enough for that. */
-  private void searching(int shard, Provenance provenance, List<Settlement.Rejection> rejections) {
-    Halt halt = rejectAll(shard, provenance, rejections);
-    if (halt != null) {
-      throw halt;
-    }
+  private void checkErrorLimit(Provenance provenance, List<Settlement.Rejection> rejections) {
     Set<Lane> checked = new HashSet<>();
     for (Settlement.Rejection rejection : rejections) {
       Ticket ticket = provenance.origin(rejection.row()).ticket();

@@ -19,17 +19,29 @@ final class OpenBatch<T> {
   private final ByteBudget budget;
   private final int maxRows;
   private final long maxBytes;
+  private final boolean sharesFirstRow;
   private final long lingerNanos;
   private Provenance provenance = new Provenance();
   private long chargedBytes;
+  private long sharedBytes;
   private int measureAtRows = 1;
   private long dueAtNanos = NEVER;
 
   /** A block, with where its rows came from and what it has been charged. */
   record Contents(Block block, Provenance provenance, long chargedBytes) {}
 
-  /** {@code maxBytes} may be below the sink's own limit, where the budget is small. */
-  OpenBatch(Encoder<T, Block> encoder, Batching batching, long maxBytes, ByteBudget budget) {
+  /**
+   * @param maxBytes may be below the sink's own limit, where the budget is small
+   * @param sharesFirstRow whether the first row comes on top of that. Error records share the
+   *     original that the first has, and if it filled a batch alone, each would get a copy.
+   */
+  OpenBatch(
+      Encoder<T, Block> encoder,
+      Batching batching,
+      long maxBytes,
+      boolean sharesFirstRow,
+      ByteBudget budget) {
+    this.sharesFirstRow = sharesFirstRow;
     this.encoder = encoder;
     this.builder = encoder.builder();
     this.budget = budget;
@@ -68,9 +80,13 @@ final class OpenBatch<T> {
     if (rows == 0) {
       return false;
     }
-    long bytes = builder.sizeBytes() + provenance.sizeBytes();
-    budget.charge(bytes - chargedBytes);
-    chargedBytes = bytes;
+    long allBytes = builder.sizeBytes() + provenance.sizeBytes();
+    budget.charge(allBytes - chargedBytes);
+    chargedBytes = allBytes;
+    if (sharesFirstRow && rows == 1) {
+      sharedBytes = allBytes;
+    }
+    long bytes = allBytes - sharedBytes;
     // Measuring visits every column, so it waits until about half the room left has been filled.
     long rowsToHalfway = (maxBytes - bytes) / (bytes / rows + 1) / 2;
     measureAtRows =

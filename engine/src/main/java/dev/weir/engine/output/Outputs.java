@@ -38,6 +38,7 @@ public final class Outputs implements SinkOutput.Owner {
   private final List<SinkOutput<?>> all = new ArrayList<>();
   private final List<SinkOutput<?>> unconditional = new ArrayList<>();
   private final Postponed postponed;
+  private final List<Runnable> awaitingErrors = new ArrayList<>();
   private final List<Stage> stages = new ArrayList<>();
   private final @Nullable ChangeRouter changes;
   private final Collector<Object> collector;
@@ -277,6 +278,22 @@ public final class Outputs implements SinkOutput.Owner {
       caller.failed(origin.payload(), stage.name(), failure, toOrigin);
     }
     errors.add(stage, origin, current, failure);
+  }
+
+  @Override
+  public boolean awaitsRoomForErrors(Runnable retry) {
+    boolean isFull =
+        errorBudget.isSpent() && errors.outputs().stream().anyMatch(SinkOutput::hasInFlight);
+    if (isFull) {
+      awaitingErrors.add(retry);
+    }
+    return isFull;
+  }
+
+  @Override
+  public void settled(Provenance rows) {
+    awaitingErrors.forEach(mailbox::post);
+    awaitingErrors.clear();
   }
 
   @Override

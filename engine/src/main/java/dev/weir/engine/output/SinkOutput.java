@@ -12,6 +12,7 @@ import dev.weir.engine.chain.Stage;
 import dev.weir.engine.checkpoint.ByteBudget;
 import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.delivery.SinkDelivery;
+import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Mailbox;
 import dev.weir.engine.schedule.Scheduler;
@@ -51,6 +52,11 @@ final class SinkOutput<T> {
     /** The sink has sealed a batch or set a record aside, so there may be no room for more. */
     void interruptReading(Stage by);
 
+    /** False if error records may be made now. Otherwise {@code retry} runs when they may. */
+    default boolean awaitsRoomForErrors(Runnable retry) {
+      return false;
+    }
+
     /** The sink has said its last word on these rows. */
     default void settled(Provenance rows) {}
   }
@@ -73,7 +79,13 @@ final class SinkOutput<T> {
     this.goodRow = stage.kind().goodRows();
     this.rejections = new Rejections(scheduler, delivery, stage, owner);
     this.inFlight = new InFlight(run, mailbox, budget, rejections);
-    this.batcher = new Batcher<>(delivery, shape, budget, inFlight);
+    this.batcher =
+        new Batcher<>(
+            delivery,
+            shape,
+            budget,
+            stage.kind() == StageKind.ERROR_DESTINATION && run.plan().errors().sharesOriginals(),
+            inFlight);
   }
 
   void add(T record, Ticket ticket, int payload, int child) {
