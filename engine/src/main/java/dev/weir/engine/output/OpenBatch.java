@@ -4,7 +4,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.BlockBuilder;
-import dev.weir.api.sink.ForwardingBuilder;
+import dev.weir.api.sink.encoded.ForwardingBuilder;
 import dev.weir.binding.Encoder;
 import dev.weir.engine.checkpoint.ByteBudget;
 import dev.weir.engine.checkpoint.Ticket;

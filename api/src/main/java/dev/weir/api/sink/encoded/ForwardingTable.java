@@ -2,7 +2,6 @@ package dev.weir.api.sink.encoded;
 
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.BlockBuilder;
-import dev.weir.api.sink.ForwardingBuilder;
 import dev.weir.api.sink.Table;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Type;

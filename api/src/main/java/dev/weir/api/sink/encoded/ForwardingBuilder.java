@@ -1,5 +1,7 @@
-package dev.weir.api.sink;
+package dev.weir.api.sink.encoded;
 
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.source.Meta;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
