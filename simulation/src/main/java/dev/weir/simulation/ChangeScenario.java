@@ -25,9 +25,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes to two tables go to a keyed mirror of each, or of one, and to a log. Each mirror must end
- * as its source table, but for the rows that are filtered out or whose last changes have failed.
- * Then the failed changes are replayed.
+ * Changes to one or two tables go to a keyed mirror of each, or of one, and to a log. Each mirror
+ * must end as its source table, but for the rows that are filtered out or whose last changes have
+ * failed. Then the failed changes are replayed.
  */
 final class ChangeScenario {
   private static final List<Operator> OPERATORS =
@@ -48,7 +48,8 @@ final class ChangeScenario {
     Stream.of(Storage.KEYED, Storage.APPEND).filter(_ -> world.oneIn(2)).forEach(storages::add);
     this.rig = new Rig(world, GeneratedPipeline.random(world, OPERATORS, storages), true);
     this.backlog = new Backlog(world, rig, 1);
-    this.tables = new ChangingTables(world, backlog.source);
+    // A table that goes to no sink is refused.
+    this.tables = new ChangingTables(world, backlog.source, Math.min(2, storages.size()));
     for (Target target : rig.pipeline().targets()) {
       if (target.storage() == Storage.KEYED) {
         mirrors.put(target, new HashMap<>());

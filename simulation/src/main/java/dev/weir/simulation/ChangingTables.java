@@ -20,12 +20,15 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A random history of two small tables, as a source that can also give a key's present row. */
+/**
+ * A random history of one or two small tables, as a source that can also give a key's present row.
+ */
 final class ChangingTables implements Source, Rereadable, Rereadable.CurrentRows {
   static final List<String> NAMES = List.of("orders", "customers");
 
   private static final int KEYS = 5;
 
+  private final List<String> names;
   private final MemorySource source;
   private final List<Entry> history = new ArrayList<>();
   private final Map<String, Map<Row, String>> present = new HashMap<>();
@@ -33,11 +36,12 @@ final class ChangingTables implements Source, Rereadable, Rereadable.CurrentRows
   /** A change, whose version is its offset, and the payload of its row if it has one. */
   record Entry(Change change, @Nullable String row) {}
 
-  ChangingTables(World world, MemorySource source) {
+  ChangingTables(World world, MemorySource source, int count) {
+    this.names = NAMES.subList(0, count);
     this.source = source;
-    NAMES.forEach(table -> add(Operation.SNAPSHOT, table, Row.of("key", 0L)));
+    names.forEach(table -> add(Operation.SNAPSHOT, table, Row.of("key", 0L)));
     for (int left = world.random.nextInt(45); left > 0; left--) {
-      String table = world.anyOf(NAMES);
+      String table = world.anyOf(names);
       Row key = Row.of("key", world.random.nextLong(KEYS));
       if (world.oneIn(25)) {
         add(Operation.TRUNCATE, table, Row.of());
@@ -104,7 +108,7 @@ final class ChangingTables implements Source, Rereadable, Rereadable.CurrentRows
 
   @Override
   public List<String> tables() {
-    return NAMES;
+    return names;
   }
 
   @Override

@@ -50,10 +50,12 @@ final class World {
    */
   private @Nullable AssertionError broken;
 
-  /** Ends a run at once. */
+  /**
+   * Ends a run at once. An agent that it unwinds in a wait takes it for an outage, as callers do.
+   */
   static final class Crash extends RuntimeException {
     Crash() {
-      super(null, null, false, false);
+      super(null, Faults.outage(), false, false);
     }
   }
 

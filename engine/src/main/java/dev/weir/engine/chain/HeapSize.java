@@ -44,7 +44,7 @@ public final class HeapSize {
           add(row.valueAt(i), depth + 1);
         }
       }
-      case Record record when isReadable(record) -> add(RecordRows.of(record), depth + 1);
+      case Record record when isReadable(record) -> add(RecordRows.whole(record), depth + 1);
       case Collection<?> elements -> addAll(elements, depth);
       case Map<?, ?> map -> {
         addAll(map.keySet(), depth);

@@ -45,7 +45,7 @@ record KeyDigest(long high, long low) {
           ofParts("entry", Arrays.asList(entry.getKey(), entry.getValue()), true, depth);
       case Enum<?> constant -> ofText(constant.getDeclaringClass().getName(), constant.name());
       case Record record when hasImplicitEquals(record) && HeapSize.isReadable(record) ->
-          ofParts(record.getClass().getName(), RecordRows.of(record).entrySet(), true, depth);
+          ofParts(record.getClass().getName(), RecordRows.whole(record).entrySet(), true, depth);
       case Number _, Boolean _, Character _, UUID _, TemporalAccessor _, TemporalAmount _ ->
           ofText(value.getClass().getName(), value.toString());
       default -> null;
