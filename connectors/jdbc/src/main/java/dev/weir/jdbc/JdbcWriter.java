@@ -88,7 +88,7 @@ final class JdbcWriter implements SimpleSink.Writer {
     return attempt(rows, null);
   }
 
-  /** The first attempt takes all rows for good. The second sets the bad ones aside. */
+  /** The first attempt assumes that all rows are good. The second sets the bad ones aside. */
   private WriteResult attempt(List<Row> rows, @Nullable WeirException earlierRefusal) {
     try {
       return inTransaction((database, table) -> write(rows, database, table, earlierRefusal));

@@ -71,7 +71,10 @@ final class PostgresSieve {
   private final Batch batch;
   private final StagingTable staging;
 
-  /** The first attempt's SQLSTATE. That of too large a row is a row's fault only at times. */
+  /**
+   * The first attempt's SQLSTATE, which is known to be a row's fault. Too large a row has the same
+   * state as other limits of the server, and a DO block cannot tell them apart.
+   */
   private final String knownState;
 
   /** The rows that wait for a statement: their indexes in the batch, and all their values. */
