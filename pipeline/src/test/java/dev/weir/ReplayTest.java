@@ -8,6 +8,10 @@ import dev.weir.api.ConnectorContext;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Decoding;
+import dev.weir.api.format.Format;
+import dev.weir.api.format.FormatReader;
+import dev.weir.api.format.InputSchema;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Meta;
@@ -18,6 +22,7 @@ import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRecord;
+import dev.weir.engine.errors.Replayed;
 import dev.weir.engine.plan.ErrorLimit;
 import dev.weir.replay.ErrorFilter;
 import dev.weir.replay.ErrorGroup;
@@ -236,6 +241,27 @@ final class ReplayTest extends PipelineFixture {
   }
 
   @Test
+  void replayThatIsStoppedBeforeItsBatchHasBegunLeavesNoWarningOfDuplicates() {
+    bad.add(1L);
+    finish(checked(itemSource(2)));
+    bad.clear();
+    Decoding<Item> stopping = new Decoding<>(new Stopping(Thread.currentThread()), Item.class);
+
+    ReplayReport stopped =
+        replay(
+            Pipeline.named("test")
+                .from(itemSource(0), stopping)
+                .dataDirectory(data)
+                .to(sink, Item.class),
+            ReplayRequest.ALL);
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(stopped.failure()).isNull();
+    assertThat(replay(checked(itemSource(0)), ReplayRequest.ALL).warnings()).isEmpty();
+    assertThat(sink.column("id")).containsExactly(0L, 1L);
+  }
+
+  @Test
   void sharedOriginalIsFoundWhateverTheRecordsAreCalledOrSay() {
     String decoy = "\"original\":null,\"original\":{";
     MemorySource source =
@@ -355,6 +381,40 @@ final class ReplayTest extends PipelineFixture {
 
     assertThat(report.resolved()).isEqualTo(2);
     assertThat(sink.column("id")).containsExactly(0L, 100L);
+  }
+
+  /** Makes each payload wait for its schema, and interrupts the replay that has polled one. */
+  private record Stopping(Thread caller) implements Format, FormatReader<Object> {
+    @Override
+    public InputSchema<Object> begin(Payload payload) {
+      if (payload instanceof Replayed) {
+        caller.interrupt();
+      }
+      return null;
+    }
+
+    @Override
+    public FormatReader<?> open(List<String> topics, ConnectorContext context) {
+      return this;
+    }
+
+    @Override
+    public String name() {
+      return "json";
+    }
+
+    @Override
+    public List<InputSchema<Object>> expectedSchemas() {
+      return List.of();
+    }
+
+    @Override
+    public Object cursor() {
+      return this;
+    }
+
+    @Override
+    public void end() {}
   }
 
   /** Has a newer row for the offset 1, and none for any other. */

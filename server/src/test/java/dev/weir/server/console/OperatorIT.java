@@ -8,10 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
+import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.server.VaultSinkFactory.Vault;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -128,7 +131,7 @@ final class OperatorIT extends BrowserFixture {
   }
 
   @Test
-  void replayCanBeForcedAlsoIfOnlyARecordBeyondTheTrialNeedsIt() {
+  void replayCanBeForcedAlsoIfOnlyItsOldestRecordNeedsIt() {
     Vault vault = define("orders", "steps: [ check: id == 0, explode: part, check: part > 0 ]\n");
     feed("orders", "{\"id\":0,\"part\":[1,-1]}");
     startWithErrors(1);
@@ -139,7 +142,6 @@ final class OperatorIT extends BrowserFixture {
 
     visit("orders/errors", ".records");
     button("Replay all").click();
-    confirm("Replay 101 records");
     assertThat(dialog()).containsText("core.replay.unsafe");
     assertThat(button("Replay 101 records")).isDisabled();
     assertThat(vault.column("id")).containsExactly(0L);
@@ -165,10 +167,60 @@ final class OperatorIT extends BrowserFixture {
     confirm("Replay 1 record");
     assertThat(dialog()).containsText("core.replay.may_overwrite");
     assertThat(vault.rows).isEmpty();
+    button("Replace the rows").click();
     confirm("Replay 1 record");
 
     assertThat(dialog()).containsText("Delivered1");
   }
+
+  @Test
+  void everyRecordThatWouldReplaceARowIsCountedAndLeftOutUnlessThatNumberIsAgreedTo() {
+    Vault vault = define("orders", POSITIVE);
+    feed("orders", orders(150));
+    startWithErrors(150);
+    define("orders", "steps: [ { name: kept, filter: id != 150 } ]\n");
+    awaitField("/pipelines/orders", "stages.1.name", "kept");
+    vault.isKeyed = true;
+    vault.lookup = keysUpTo(60);
+    visit("orders/errors", ".records");
+
+    button("Replay all").click();
+    assertThat(dialog()).containsText("60 records of 150 may replace a newer row");
+    button("Replace the rows").click();
+    assertThat(dialog()).containsText("Would pass149");
+    vault.lookup = keysUpTo(70);
+    confirm("Replay 150 records");
+    assertThat(dialog()).containsText("70 records of 150");
+    assertThat(vault.rows).isEmpty();
+    button("Leave them out").click();
+    assertThat(dialog()).containsText("Would pass79");
+    confirm("Replay 150 records");
+
+    assertThat(dialog()).containsText(Pattern.compile("Delivered79.*Filtered1.*Not sent70"));
+    assertThat(vault.column("id")).hasSize(79).startsWith(71L);
+  }
+
+  @Test
+  void editKeepsItsLineBreaksAndItsOriginal() {
+Vault vault = define("orders", POSITIVE);
+feed("orders", "{\r\n\"id\":1,\n\"amount\":-1\r\n}");
+startWithErrors(1);
+visit("orders/errors", ".records a").click();
+
+button("Edit original").click();
+page.locator("textarea").fill("{\n\"id\":1,\n\"amount\":-2\n}\n");
+button("Replay edit").click();
+assertThat(dialog()).containsText("1 record at positive: The record failed a check");
+confirm("Replay the edit");
+confirm("Done");
+
+assertThat(region("Last edit").locator("mark")).hasText("-2");
+assertThat(region("Original").locator("mark")).hasText("-1");
+assertThat(at(get("/pipelines/orders/errors"), "errors.0.original.edit.value.text")).isEqualTo("{\r\n\"id\":1,\n\"amount\":-2\r\n}");
+button("Edit last edit").click();
+replayEdit(order(1, 2));
+assertThat(vault.column("amount")).containsExactly(2L);
+}
 
   @Test
   void runningPipelineWithAnOpenBreakerNeedsAttention() {
@@ -347,6 +399,11 @@ final class OperatorIT extends BrowserFixture {
     confirm("Replay the edit");
     assertThat(dialog()).containsText("Delivered1");
     confirm("Done");
+  }
+
+  private static Function<List<Row>, int[]> keysUpTo(long id) {
+    return rows ->
+        IntStream.range(0, rows.size()).filter(at -> (Long) rows.get(at).get("id") <= id).toArray();
   }
 
   /** With negative amounts, and ids from 1. */

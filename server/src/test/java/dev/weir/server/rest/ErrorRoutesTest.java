@@ -1,5 +1,6 @@
 package dev.weir.server.rest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.error.Errors;
@@ -7,8 +8,14 @@ import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.server.ServerFixture;
 import dev.weir.server.VaultSinkFactory.Vault;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -91,6 +98,74 @@ final class ErrorRoutesTest extends ServerFixture {
         .containsEntry("resolved", 1L)
         .containsEntry("may_overwrite", false);
     assertThat(vault.column("id")).containsExactly(1L, 3L);
+  }
+
+  @Test
+  void recordsWhoseKeysExistCanBeLeftOut() {
+    define("orders", "steps: [ { name: kept, filter: id != -3 } ]\n");
+    awaitField("/pipelines/orders", "stages.1.name", "kept");
+    vault.isKeyed = true;
+    vault.lookup =
+        rows ->
+            IntStream.range(0, rows.size())
+                .filter(at -> rows.get(at).get("id").equals(-1L))
+                .toArray();
+    call("POST", ERRORS + "/replay?skip_existing=true&overwrite=true", "", 400);
+
+    Row report = post(ERRORS + "/replay?skip_existing=true");
+
+    assertThat(report)
+        .containsAllEntriesOf(Map.of("existing", 1L, "left", 1L, "delivered", 1L, "filtered", 1L));
+    assertThat(each(report, "causes", "code")).containsExactly("record.decode.failed");
+    assertThat(vault.column("id")).containsExactly(1L, -2L);
+  }
+
+  @Test
+  void editThatFailsAgainIsShownBesideTheOriginalAndCanBeUndone() {
+    String path = ERRORS + "/" + newestOf("decode");
+
+    call("POST", path + "/replay", "{\"value\":{\"text\":\"rubbish\"}}", 200);
+    assertThat(at(get(path), "original.value.text")).isEqualTo("nonsense");
+    assertThat(at(get(path), "original.edit.value.text")).isEqualTo("rubbish");
+
+    call("POST", path + "/replay", "{\"value\":{\"text\":\"nonsense\"}}", 200);
+    assertThat(at(get(path), "original.edit")).isNull();
+  }
+
+  @Test
+  void editOfTheCurrentValueKeepsTheTypesOfItsOtherFields() {
+    define("orders", "steps: [ set: { data: \"b'hi'\" }, { name: typed, check: id > 0 } ]\n");
+    awaitField("/pipelines/orders", "stages.2.name", "typed");
+    post(ERRORS + "/replay?stage=positive");
+
+    call(
+        "POST",
+        ERRORS + "/" + newestOf("typed") + "/replay",
+        "{\"current\":{\"id\":3,\"data\":\"aGk=\"}}",
+        200);
+
+    assertThat(vault.rows.getLast().get("data")).isEqualTo("hi".getBytes(UTF_8));
+  }
+
+  @Test
+  void lineThatIsDamagedAndThenRepairedIsReportedAndThenListed() throws IOException {
+    post("/pipelines/orders/stop");
+    awaitStatus("orders", "stopped");
+    Path file;
+    try (Stream<Path> files = Files.list(data.resolve("orders/errors"))) {
+      file = files.sorted().findFirst().orElseThrow();
+    }
+    String whole = Files.readString(file);
+
+    Files.writeString(file, whole.substring(40));
+    assertThat(get(ERRORS + "/summary"))
+        .containsEntry("total", 3L)
+        .containsEntry("damage", Row.of("count", 1L, "places", List.of(file + ":1")));
+
+    Files.writeString(file, whole);
+    assertThat(get(ERRORS))
+        .containsEntry("total", 4L)
+        .containsEntry("damage", Row.of("count", 0L, "places", List.of()));
   }
 
   @Test
