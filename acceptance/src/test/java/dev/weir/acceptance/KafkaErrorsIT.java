@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 import dev.weir.ErrorFiles;
 import dev.weir.Pipeline;
@@ -112,6 +113,31 @@ final class KafkaErrorsIT {
                   .value())
           .isEqualTo("compact");
     }
+  }
+
+  @Test
+  @Tag("no-silent-drop")
+  void recordsOfATopicThatWasMadeAnewAndAForeignMessageDoNotHideEachOther() throws Exception {
+    kafka.createTopic(errorTopic, 1);
+    produce("{\"id\":1,\"bad\":1}");
+    pipeline("a").start().await();
+    Map<String, Object> brokers = Map.of("bootstrap.servers", kafka.brokers());
+    ByteArraySerializer bytes = new ByteArraySerializer();
+    try (Admin admin = Admin.create(brokers);
+        var producer = new KafkaProducer<>(brokers, bytes, bytes)) {
+      producer.send(new ProducerRecord<>(errorTopic, KEY)).get();
+      admin.deleteTopics(List.of(topic)).all().get();
+      await().atMost(Patience.LIMIT).until(() -> !admin.listTopics().names().get().contains(topic));
+    }
+    produce("{\"id\":2,\"bad\":1}");
+    pipeline("b").start().await();
+    fixed = true;
+
+    try (StoredErrors errors = pipeline("c").storedErrors()) {
+      assertThat(errors.replay(ReplayRequest.ALL).delivered()).isEqualTo(2);
+      assertThat(errors.damage().places()).containsExactly(errorTopic + "/0@1");
+    }
+    assertThat(sink.column("id")).containsExactly(1L, 2L);
   }
 
   @Test

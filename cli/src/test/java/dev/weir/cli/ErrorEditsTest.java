@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.type.Row;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -42,6 +43,29 @@ final class ErrorEditsTest extends ErrorsFixture {
 
     assertThat(workspace.query("out.db", "SELECT id || ':' || hex(data) FROM t ORDER BY id"))
         .containsExactly("1:6869", "5:6869");
+  }
+
+  @Test
+  void editOfACurrentValueWhoseTypesCannotBeFoundIsNotSent() throws Exception {
+    input("in.jsonl", "{\"id\":1}\n{\"id\":-2}\n");
+    run("in.jsonl", "steps: [ { check: id > 0 } ]\n" + STDOUT);
+    storeAsFirstRelease();
+    define("in.jsonl", "steps: [ { check: id != 0 } ]\n" + STDOUT);
+
+    assertThat(replayEdit("{\"id\":-2}", "{\"id\":2}").exits(65).err()).contains("without types");
+  }
+
+  @Test
+  void storedEditsAndTypesOpenWholeAndAreReplayed() throws Exception {
+    String sample = Files.readString(Path.of("src/test/resources/released-errors/edits.jsonl"));
+    workspace.write("data/orders/errors/errors-20270102T150000000Z.jsonl", sample);
+    define(
+        "in.jsonl",
+        "steps: [ { name: positive, check: \"!has(record.data) || data == b'hi'\" } ]\n" + STDOUT);
+
+    assertThat(errors("list", "--json").out()).isEqualTo(sample);
+    assertThat(errors("replay").exits(0).out().lines())
+        .containsExactly("{\"id\":-10}", "{\"id\":-20,\"data\":\"aGk=\"}");
   }
 
   @Test
@@ -100,7 +124,8 @@ final class ErrorEditsTest extends ErrorsFixture {
     run("in.csv", "steps: [ { check: int(id) > 0 } ]\n" + STDOUT);
 
     Workspace.Result replay =
-        replayEdit("\"-2,\\\"c\\r\\nd\\\",e\"", "\"2,\\\"c\\r\\nd\\\",e" + ending + "\"");
+        replayEdit(
+            "\"-2,\\\"c\\r\\nd\\\",e\"", "\"" + ending + "2,\\\"c\\r\\nd\\\",e" + ending + "\"");
 
     assertThat(replay.exits(0).lastJson())
         .isEqualTo(Row.of("id", "2", "note", "c\r\nd", "name", "e"));

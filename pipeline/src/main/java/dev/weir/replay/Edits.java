@@ -7,7 +7,6 @@ import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.errors.ErrorRecord.Original;
 import dev.weir.engine.errors.ValueTypes;
 import dev.weir.json.Json;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -71,7 +70,8 @@ final class Edits {
             .equals(requireNonNull(other.original()).format());
   }
 
-  private static boolean hasPayload(ErrorRecord record) {
+  /** Whether its original is a payload, and not an earlier current value. */
+  static boolean hasPayload(ErrorRecord record) {
     return record.original() != null && !record.original().format().equals(Original.CURRENT);
   }
 
@@ -83,7 +83,7 @@ final class Edits {
     if (!Arrays.equals(value, original.value())) {
       notes.remove(Original.INCOMPLETE);
       if (stored.position().line() > 0 && value != null && original.value() != null) {
-        value = withEndingOf(original.value(), value);
+        value = withoutAddedBreaks(original.value(), value);
       }
     }
     Original payload = new Original(value, wanted.key(), wanted.format(), notes);
@@ -94,23 +94,27 @@ final class Edits {
         .withCurrentEdited(false);
   }
 
-  /** The line break that ends a record in a file is no part of it, but editors add one. */
-  private static byte[] withEndingOf(byte[] original, byte[] edited) {
-    int length = lengthWithoutBreaks(edited);
-    int endingStart = lengthWithoutBreaks(original);
-    int endingLength = length == edited.length ? 0 : original.length - endingStart;
-    return ByteBuffer.allocate(length + endingLength)
-        .put(edited, 0, length)
-        .put(original, endingStart, endingLength)
-        .array();
+  /** The line breaks around a record of a file are no part of it, but editors add them. */
+  private static byte[] withoutAddedBreaks(byte[] original, byte[] edited) {
+    int from = 0;
+    while (from < edited.length && isBreak(edited[from])) {
+      from++;
+    }
+    // Those that the original ends with are in its last value.
+    int added = Math.max(0, finalBreaks(edited) - finalBreaks(original));
+    return Arrays.copyOfRange(edited, from, Math.max(from, edited.length - added));
   }
 
-  private static int lengthWithoutBreaks(byte[] text) {
-    int length = text.length;
-    while (length > 0 && (text[length - 1] == '\n' || text[length - 1] == '\r')) {
-      length--;
+  private static int finalBreaks(byte[] text) {
+    int count = 0;
+    while (count < text.length && isBreak(text[text.length - 1 - count])) {
+      count++;
     }
-    return length;
+    return count;
+  }
+
+  private static boolean isBreak(byte character) {
+    return character == '\n' || character == '\r';
   }
 
   private static ErrorRecord withCurrent(ErrorRecord stored, ErrorRecord given) {

@@ -105,11 +105,11 @@ final class Fate {
         ofAncestor ? new ErrorRecord.Lineage(target.path(), lineage.fanOuts()) : lineage;
     if (fromCurrent) {
       // It keeps its place in the original, unless a fan-out has taken the current value apart.
-      place = failure.child() == 0 && old.original() != null ? old.lineage() : null;
+      place = failure.child() == 0 && Edits.hasPayload(old) ? old.lineage() : null;
     }
     return new ErrorRecord(
         id,
-        old.original() == null ? id : old.payloadId(),
+        Edits.hasPayload(old) ? old.payloadId() : id,
         failure.pipeline(),
         failure.pipelineHash(),
         failure.time().isAfter(old.time()) ? failure.time() : old.time().plusMillis(1),

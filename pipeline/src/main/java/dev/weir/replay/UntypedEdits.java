@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  * kept none. It gets them by letting the original fail at that stage once more.
  */
 final class UntypedEdits {
+  private static final Target UNTYPED =
+      new Target.Left(
+          "its current value was stored without types, and it no longer fails at that stage, so replay it as it is or edit its original");
+
   private UntypedEdits() {}
 
   /** Overrides the targets of those records. Returns what has cut that short, if anything. */
@@ -33,6 +37,7 @@ final class UntypedEdits {
                   && targets.of(stored, stored) instanceof Target.Sent original) {
                 edits.put(stored.id(), edit);
                 originals.add(List.of(original));
+                targets.override(stored.id(), UNTYPED);
               }
             });
     return rehearsal.fail(

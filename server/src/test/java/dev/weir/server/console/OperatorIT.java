@@ -202,25 +202,26 @@ final class OperatorIT extends BrowserFixture {
 
   @Test
   void editKeepsItsLineBreaksAndItsOriginal() {
-Vault vault = define("orders", POSITIVE);
-feed("orders", "{\r\n\"id\":1,\n\"amount\":-1\r\n}");
-startWithErrors(1);
-visit("orders/errors", ".records a").click();
+    Vault vault = define("orders", POSITIVE);
+    feed("orders", "{\r\n\"id\":1,\n\"amount\":-1\r\n}");
+    startWithErrors(1);
+    visit("orders/errors", ".records a").click();
 
-button("Edit original").click();
-page.locator("textarea").fill("{\n\"id\":1,\n\"amount\":-2\n}\n");
-button("Replay edit").click();
-assertThat(dialog()).containsText("1 record at positive: The record failed a check");
-confirm("Replay the edit");
-confirm("Done");
+    button("Edit original").click();
+    page.locator("textarea").fill("{\n\"id\":1,\n\"amount\":-2\n}\n");
+    button("Replay edit").click();
+    assertThat(dialog()).containsText("1 record at positive: The record failed a check");
+    confirm("Replay the edit");
+    confirm("Done");
 
-assertThat(region("Last edit").locator("mark")).hasText("-2");
-assertThat(region("Original").locator("mark")).hasText("-1");
-assertThat(at(get("/pipelines/orders/errors"), "errors.0.original.edit.value.text")).isEqualTo("{\r\n\"id\":1,\n\"amount\":-2\r\n}");
-button("Edit last edit").click();
-replayEdit(order(1, 2));
-assertThat(vault.column("amount")).containsExactly(2L);
-}
+    assertThat(region("Last edit").locator("mark")).hasText("-2");
+    assertThat(region("Original").locator("mark")).hasText("-1");
+    assertThat(at(get("/pipelines/orders/errors"), "errors.0.original.edit.value.text"))
+        .isEqualTo("{\r\n\"id\":1,\n\"amount\":-2\r\n}");
+    button("Edit last edit").click();
+    replayEdit(order(1, 2));
+    assertThat(vault.column("amount")).containsExactly(2L);
+  }
 
   @Test
   void runningPipelineWithAnOpenBreakerNeedsAttention() {

@@ -18,7 +18,9 @@ const MAX_CAUSES = 5;
  */
 export function ReplayDialog({ name, filter, edit, onClose }) {
   const { chosen, page } = useSelection(name, filter, 1);
-  const [force, setForce] = useState(false);
+  // What the user has agreed to by forcing the replay.
+  const [consent, setConsent] = useState();
+  const force = consent !== undefined;
   const [existing, setExisting] = useState("skip");
   const [trial, setTrial] = useState();
   const [{ isBusy, hasGrown, report }, setOutcome] = useState({});
@@ -99,11 +101,9 @@ export function ReplayDialog({ name, filter, edit, onClose }) {
           type: "checkbox",
           checked: force,
           disabled: isBusy || !trial,
-          onChange: () => setForce(!force),
+          onChange: () => setConsent(force ? undefined : consentFor(trial)),
         }),
-        isOfJava(trial)
-          ? "Force: this file is the whole pipeline"
-          : "Force: send whole payloads, also the parts that were delivered",
+        `Force: ${consent ?? consentFor(trial)}`,
       ),
   );
 }
@@ -114,6 +114,11 @@ const isOfJava = (report) => report?.failure?.code === "core.replay.java_chain";
 
 const canForce = (report) =>
   isUnsafe(report) || (isOfJava(report) && report.failure.remedy.includes("--force"));
+
+const consentFor = (report) =>
+  isOfJava(report)
+    ? "this file is the whole pipeline"
+    : "send whole payloads, also the parts that were delivered";
 
 const isRefused = (report) =>
   isUnsafe(report) || isOfJava(report) || report.failure?.code === "core.replay.may_overwrite";
