@@ -22,6 +22,7 @@ import dev.weir.json.Json;
 import dev.weir.mongodb.MongoSettings;
 import dev.weir.mongodb.MongoSink;
 import dev.weir.testkit.MemorySource;
+import dev.weir.testkit.ScriptedSink;
 import dev.weir.testservers.ClickHouseServer;
 import dev.weir.testservers.MongoServer;
 import dev.weir.testservers.PostgresServer;
@@ -156,6 +157,7 @@ final class ChangeSinksIT {
   private ExitReport run(int from, Sink sink) {
     return pipeline(from)
         .route("orders", ChangeCondition.table("public.orders"), sink, Order.class)
+        .route("returns", ChangeCondition.table("public.returns"), new ScriptedSink(), Order.class)
         .start()
         .await();
   }

@@ -2,11 +2,13 @@ package dev.weir.binding.conversion;
 
 import static dev.weir.api.type.Type.Simple.ANY;
 import static dev.weir.api.type.Type.Simple.TEXT;
+import static java.util.function.Predicate.not;
 
 import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.ChangeLayout;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
@@ -169,7 +171,8 @@ public final class StructConverter implements Converter {
               ErrorField.REMEDY,
               "See the fields with weir preview. If a CSV file has no header, set columns. "
                   + "To leave fields out, set ignore_unknown_fields. "
-                  + Nearest.offer(names))
+                  + Nearest.offer(
+                      names.stream().filter(not(ChangeLayout.DELETED::equals)).toList()))
           .withinKey(unknown.getFirst().name());
     }
   }
