@@ -10,15 +10,6 @@ import java.util.zip.CRC32C;
 
 /** Tells by their content the copies that a rotation makes of a followed file. */
 final class Copies {
-  /** How a file's decompressed content compares with what has been read of another. */
-  enum Likeness {
-    /** It starts with all of that. */
-    WHOLE,
-    /** It starts alike and is shorter: the original grew, and was read, after it was copied. */
-    SHORTER,
-    NONE
-  }
-
   private Copies() {}
 
   /**
@@ -35,26 +26,28 @@ final class Copies {
     }
   }
 
-  static Likeness compare(Path file, TrackedFile original) {
+  /**
+   * How much of what has been read of the original the file repeats, once decompressed: all of it,
+   * less if it starts alike and is shorter, or else 0.
+   */
+  static long repeatedBytes(Path file, TrackedFile original) {
+    long read = original.handed.checkedBytes();
     CRC32C checksum = new CRC32C();
     byte[] block = new byte[BlockStream.BLOCK_BYTES];
     try (CheckedContent raw = new CheckedContent(file);
         InputStream content = Compression.decompress(raw)) {
-      for (long left = original.handed.checkedBytes(); left > 0; ) {
-        int count = content.read(block, 0, (int) Math.min(left, block.length));
+      for (long length = 0; length < read; ) {
+        int count = content.read(block, 0, (int) Math.min(read - length, block.length));
         if (count < 0) {
-          Head head = Head.of(file);
-          boolean isAlike =
-              original.head != null && !head.isEmpty() && original.head.startsWith(head);
-          return isAlike ? Likeness.SHORTER : Likeness.NONE;
+          return original.head != null && original.head.startsWith(Head.of(file)) ? length : 0;
         }
         checksum.update(block, 0, count);
-        left -= count;
+        length += count;
       }
-      return checksum.getValue() == original.handed.checksum() ? Likeness.WHOLE : Likeness.NONE;
+      return checksum.getValue() == original.handed.checksum() ? read : 0;
     } catch (IOException | WeirException _) {
       // If the pattern matches it, its own reading reports the fault.
-      return Likeness.NONE;
+      return 0;
     }
   }
 }

@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 /** The reading thread: looks at the files, and reads what is new in each, one file at a time. */
 final class FileScanner {
   /** A pause is this many times as long as a listing, so that a large folder costs little CPU. */
-  private static final int PAUSE_FACTOR = 10;
+  private static final int PAUSE_FACTOR = 20;
 
   private final FileSourceSettings settings;
   private final Following following;
@@ -66,9 +66,9 @@ final class FileScanner {
   private long scan() {
     tooYoung.clear();
     long startNanos = System.nanoTime();
-    List<Visit> visits = tracker.plan(finder.get());
+    List<Path> matches = finder.get();
     long listingNanos = System.nanoTime() - startNanos;
-    visits.forEach(this::visit);
+    tracker.plan(matches).forEach(this::visit);
     return Math.max(following.interval().toNanos(), PAUSE_FACTOR * listingNanos);
   }
 
@@ -152,7 +152,7 @@ final class FileScanner {
 
   /** A name that has passed to another file since the plan was made is left to the next scan. */
   private static void requireSameNode(Visit visit, FileVersion opened) throws NoSuchFileException {
-    if (!opened.node().key().equals(visit.version().node().key())) {
+    if (!opened.hasNodeOf(visit.version())) {
       throw new NoSuchFileException(visit.path().toString());
     }
   }

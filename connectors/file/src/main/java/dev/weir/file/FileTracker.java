@@ -50,7 +50,9 @@ final class FileTracker {
 
   TrackedFile add(Path path, String identity, FileVersion version) {
     Progress start = Progress.start(identity, version.node());
-    return add(new Checkpoint.Entry(path, start, TrackedFile.absolute(path), version.modified()));
+    // The file that was rotated before this one may be of the same tick of the clock.
+    Instant modified = version.modified().plusNanos(1);
+    return add(new Checkpoint.Entry(path, start, TrackedFile.absolute(path), modified));
   }
 
   private TrackedFile add(Checkpoint.Entry entry) {

@@ -66,6 +66,12 @@ record FileVersion(Node node, long size, Instant modified, Instant changed, Stri
     return period.isZero() || Duration.between(modified, now).compareTo(period) >= 0;
   }
 
+  /** Whether it is the same file as earlier, and not one that has been given its key since. */
+  boolean hasNodeOf(FileVersion earlier) {
+    boolean mayLackBirth = node.born == nanos(modified) && earlier.node.born == nanos(earlier.modified);
+    return mayLackBirth ? node.key.equals(earlier.node.key) : node.equals(earlier.node);
+  }
+
   boolean isSameAs(FileVersion other) {
     return node.equals(other.node) && size == other.size && changed.equals(other.changed);
   }

@@ -2,19 +2,16 @@ package dev.weir.file;
 
 import static dev.weir.file.RotatedNames.nameOf;
 
-import dev.weir.file.FileTracker.Reason;
 import dev.weir.file.FileTracker.Visit;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Tells the new files that must wait, because a rotation is copying or compressing a known file
@@ -22,67 +19,68 @@ import java.util.Set;
  */
 final class PendingCopies {
   private final Duration quietPeriod;
-  private final List<TrackedFile> open = new ArrayList<>();
-  private final Map<String, TrackedFile> closedByPath = new HashMap<>();
+  private final List<TrackedFile> active;
+  private final Map<String, Visit> matchesByPath = new HashMap<>();
 
   /**
+   * @param active the files that are open, or have just gone
    * @param quietPeriod after which a copy whose original is still there is a file of its own
    */
-  PendingCopies(Collection<Visit> known, Duration quietPeriod) {
+  PendingCopies(List<TrackedFile> active, Map<Path, Visit> matches, Duration quietPeriod) {
     this.quietPeriod = quietPeriod;
-    for (Visit visit : known) {
-      TrackedFile file = Objects.requireNonNull(visit.file());
-      if (file.input != null) {
-        open.add(file);
-      } else if (visit.reason() != Reason.DEPARTED && file.handed.checkedBytes() > 0) {
-        closedByPath.put(file.path.toString(), file);
-      }
-    }
+    this.active = active;
+    matches.forEach((path, visit) -> matchesByPath.put(path.toString(), visit));
   }
 
   boolean includes(Visit visit) {
     Path path = TrackedFile.absolute(visit.path());
-    Set<TrackedFile> originals = originalsOf(path);
-    if (originals.isEmpty()) {
+    List<Visit> logs = matchesExtendedBy(path);
+    List<TrackedFile> originals =
+        active.stream()
+            .filter(file -> file.names().anyMatch(log -> isNamedAfter(path, log)))
+            .toList();
+    if (logs.isEmpty() && originals.isEmpty()) {
       return false;
     }
     Head copy = Head.of(path);
     boolean isRecent = visit.version().changed().plus(quietPeriod).isAfter(Instant.now());
-    for (TrackedFile original : originals) {
-      Head present = Head.of(original.path);
-      if ((isRecent && present.startsWith(copy)) || hasJustGone(original, present, copy)) {
-        return true;
-      }
-    }
-    return false;
+    Stream<Path> places =
+        Stream.concat(logs.stream().map(Visit::path), originals.stream().map(file -> file.path));
+    // In this order, a truncation that happens meanwhile is not missed.
+    return !isStill(visit)
+        || (isRecent && places.anyMatch(log -> !log.equals(path) && Head.of(log).startsWith(copy)))
+        || logs.stream().anyMatch(log -> log.file() != null && hasLeft(log.file()))
+        || originals.stream().anyMatch(file -> startsLike(file, copy) && hasLeft(file));
   }
 
-  /** Whether the original has left its place, and a later look may find this to be its copy. */
-  private static boolean hasJustGone(TrackedFile original, Head present, Head copy) {
-    Head read = original.head;
-    return read == null
-        ? !Copies.continues(original.path, original.handed)
-        : !present.startsWith(read) && (read.startsWith(copy) || copy.startsWith(read));
+  /** If its name has passed to another file, the content that was just read says nothing of it. */
+  private static boolean isStill(Visit visit) {
+    return FileTracker.look(List.of(visit.path())).values().stream()
+        .anyMatch(now -> now.version().hasNodeOf(visit.version()));
   }
 
-  /** Closed files may be many, so of those only one whose whole name is extended counts. */
-  private Set<TrackedFile> originalsOf(Path copy) {
-    Set<TrackedFile> originals = new HashSet<>();
-    for (TrackedFile file : open) {
-      if (file.names().anyMatch(log -> isNamedAfter(copy, log))) {
-        originals.add(file);
-      }
+  /** Whether what has been read is no longer under its name, which a later look will deal with. */
+  private static boolean hasLeft(TrackedFile file) {
+    if (file.handed.checkedBytes() == 0 || file.isUnendedArchive) {
+      return false;
     }
+    return (file.head == null || file.input == null)
+        ? !Copies.continues(file.path, file.handed)
+        : !Head.of(file.path).startsWith(file.head);
+  }
+
+  private static boolean startsLike(TrackedFile file, Head copy) {
+    return file.head != null && (file.head.startsWith(copy) || copy.startsWith(file.head));
+  }
+
+  /** Files that are not open may be many, so only those count whose whole name the copy extends. */
+  private List<Visit> matchesExtendedBy(Path copy) {
     String text = copy.toString();
-    for (int end = text.length() - nameOf(copy).length() + 1; end < text.length(); end++) {
-      if (RotatedNames.isSeparator(text.charAt(end))) {
-        TrackedFile file = closedByPath.get(text.substring(0, end));
-        if (file != null) {
-          originals.add(file);
-        }
-      }
-    }
-    return originals;
+    return IntStream.range(text.length() - nameOf(copy).length() + 1, text.length())
+        .filter(end -> RotatedNames.isSeparator(text.charAt(end)))
+        .mapToObj(end -> matchesByPath.get(text.substring(0, end)))
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   private static boolean isNamedAfter(Path copy, Path log) {

@@ -6,6 +6,7 @@ import static java.time.temporal.ChronoUnit.SECONDS;
 import dev.weir.file.FileTracker.Visit;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * serves one look at the disk, and lists a folder when it first needs it.
  */
 final class RotatedFiles {
-  /** Each has to be read, and the copy is the oldest unless other files are named alike. */
+  /** Each has to be read. The copy is among the nearest in time. */
   private static final int MAX_CANDIDATES = 8;
 
   private final Predicate<Visit> isUnknown;
@@ -34,7 +36,7 @@ final class RotatedFiles {
   private record Folder(NavigableMap<String, Visit> byName, Map<String, Visit> byKey) {}
 
   /** A file that continues a known one. */
-  record Copy(Visit visit, boolean isShorter) {}
+  record Copy(Visit visit, long repeatedBytes) {}
 
   /**
    * @param isUnknown whether no known file has been found to be this one so far
@@ -46,9 +48,7 @@ final class RotatedFiles {
   /** The file under another name. Its key may have passed to another file since it was closed. */
   @Nullable Visit renamed(TrackedFile file) {
     Progress known = file.handed;
-    return file.names()
-        .map(name -> folderOf(name).byKey().get(known.node().key()))
-        .filter(Objects::nonNull)
+    return withKeyOf(file)
         .filter(isUnknown)
         .filter(
             found ->
@@ -56,6 +56,20 @@ final class RotatedFiles {
                     || Copies.continues(found.path(), known))
         .findFirst()
         .orElse(null);
+  }
+
+  /** Of a file that is held open: its present name or, if it is deleted, its copy. */
+  @Nullable Visit whereIs(TrackedFile file) {
+    return withKeyOf(file)
+        .findFirst()
+        .or(() -> Optional.ofNullable(copyOf(file, _ -> false)).map(Copy::visit))
+        .orElse(null);
+  }
+
+  private Stream<Visit> withKeyOf(TrackedFile file) {
+    return file.names()
+        .map(name -> folderOf(name).byKey().get(file.handed.node().key()))
+        .filter(Objects::nonNull);
   }
 
   /**
@@ -71,25 +85,22 @@ final class RotatedFiles {
     Instant earliest = file.modified.truncatedTo(SECONDS);
     Predicate<Visit> isRecent =
         visit -> !file.isRetired && !visit.version().modified().isBefore(earliest);
-    List<Visit> candidates =
-        named(file, RotatedNames::mayBeCopy).filter(isMatch.or(isRecent)).toList();
-    Copy shorter = null;
-    for (Visit candidate : candidates.subList(0, Math.min(candidates.size(), MAX_CANDIDATES))) {
-      Copies.Likeness likeness = Copies.compare(candidate.path(), file);
-      if (likeness == Copies.Likeness.WHOLE) {
-        return new Copy(candidate, false);
-      }
-      if (likeness == Copies.Likeness.SHORTER && shorter == null) {
-        shorter = new Copy(candidate, true);
-      }
-    }
-    return shorter;
+    return named(file, RotatedNames::mayBeCopy)
+        .filter(isMatch.or(isRecent))
+        .sorted(
+            Comparator.comparing(
+                visit -> Duration.between(file.modified, visit.version().modified()).abs()))
+        .limit(MAX_CANDIDATES)
+        .map(candidate -> new Copy(candidate, Copies.repeatedBytes(candidate.path(), file)))
+        .filter(copy -> copy.repeatedBytes() > 0)
+        .max(Comparator.comparingLong(Copy::repeatedBytes))
+        .orElse(null);
   }
 
   /** The files that have had this one's name after it, and were rotated away unseen. */
   List<Visit> generationsAfter(TrackedFile file) {
     return named(file, RotatedNames::isGeneration)
-        .filter(visit -> visit.version().modified().isAfter(file.modified))
+        .filter(visit -> !visit.version().modified().isBefore(file.modified))
         .toList();
   }
 

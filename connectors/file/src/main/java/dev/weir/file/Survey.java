@@ -34,8 +34,10 @@ final class Survey {
   /** Where each known file has been found. */
   private final Map<TrackedFile, Visit> found = new HashMap<>();
 
-  private final RotatedFiles rotated =
-      new RotatedFiles(visit -> !knownKeys.contains(visit.version().node().key()));
+  /** The files that are open, or have just gone, and of which a copy may be in the making. */
+  private final List<TrackedFile> originals = new ArrayList<>();
+
+  private final RotatedFiles rotated = new RotatedFiles(this::isUnknown);
 
   private @Nullable PendingCopies pending;
 
@@ -63,6 +65,7 @@ final class Survey {
     missing.removeIf(this::isOutsidePattern);
     if (settings.tails()) {
       missing.removeIf(this::findCopy);
+      missing.removeIf(this::getsSecondLook);
       files.forEach(this::addUnseenGenerations);
     }
     missing.forEach(this::forget);
@@ -113,48 +116,52 @@ final class Survey {
   private boolean findCopy(TrackedFile file) {
     RotatedFiles.Copy copy = rotated.copyOf(file, this::isMatch);
     if (copy != null) {
-      file.moveTo(copy.visit().version().node(), copy.isShorter());
+      file.moveTo(copy.visit().version().node(), copy.repeatedBytes());
     }
     return copy != null && place(copy.visit(), file);
+  }
+
+  /** A file can escape one look while a rotation renames a row of them. */
+  private boolean getsSecondLook(TrackedFile file) {
+    boolean isFirstMiss = !file.wasMissed && !file.isRetired;
+    file.wasMissed = true;
+    return isFirstMiss && originals.add(file);
   }
 
   /** Files may have been made and rotated away while the pipeline was stopped or held up. */
   private void addUnseenGenerations(TrackedFile file) {
     Visit now = found.get(file);
-    if (now != null && now.reason() == Reason.MATCHES) {
-      // Nothing shows the truncation of a file that was empty.
-      if (isUnread(file) && now.version().modified().isAfter(file.modified)) {
-        rotated.generationsAfter(file).forEach(later -> addGeneration(later, file));
-      }
-    } else if (!file.isRotated && !file.isRetired && !isOutsidePattern(file)) {
-      file.isRotated = true;
-      rotated.generationsAfter(file).stream()
-          .filter(later -> !isOlderArchive(later, now))
-          .forEach(later -> addGeneration(later, file));
+    boolean isInPlace = now != null && now.reason() == Reason.MATCHES;
+    // Nothing shows the truncation of a file that was empty.
+    boolean mayBeTruncated =
+        now != null && isUnread(file) && now.version().modified().isAfter(file.modified);
+    if (isInPlace ? !mayBeTruncated : (file.isRetired || isOutsidePattern(file))) {
+      return;
     }
-  }
-
-  private void addGeneration(Visit later, TrackedFile of) {
-    if (!isPendingCopy(later)) {
-      FileVersion version = later.version();
-      Progress start = Progress.start(version.identity(), version.node());
-      place(
-          later,
-          tracker.restore(new Checkpoint.Entry(of.path, start, of.realPath, version.modified())));
+    for (Visit later : rotated.generationsAfter(file)) {
+      if (!isPendingCopy(later) && (isInPlace || !isOlderArchive(later, file))) {
+        FileVersion version = later.version();
+        Progress start = Progress.start(version.identity(), version.node());
+        var entry = new Checkpoint.Entry(file.path, start, file.realPath, version.modified());
+        place(later, tracker.restore(entry));
+      }
     }
   }
 
   /** An archive may have the time of its making. But older files are compressed first. */
-  private static boolean isOlderArchive(Visit visit, @Nullable Visit than) {
-    return RotatedNames.isArchive(visit.path())
-        && than != null
+  private boolean isOlderArchive(Visit visit, TrackedFile file) {
+    if (!RotatedNames.isArchive(visit.path())) {
+      return false;
+    }
+    Visit than = file.input == null ? found.get(file) : rotated.whereIs(file);
+    return than != null
         && !(RotatedNames.isArchive(than.path())
             && visit.version().modified().isAfter(than.version().modified()));
   }
 
   private boolean isPendingCopy(Visit visit) {
     if (pending == null) {
-      pending = new PendingCopies(found.values(), quietPeriod);
+      pending = new PendingCopies(originals, matches, quietPeriod);
     }
     return pending.includes(visit);
   }
@@ -162,10 +169,20 @@ final class Survey {
   private void forget(TrackedFile file) {
     tracker.forget(file);
     // Late writes must not make it look newer than the file that has its name now.
-    Visit successor = matches.get(file.path);
-    if (file.isRetired && successor != null && successor.file() != null) {
-      successor.file().noteModified(file.modified.plus(quietPeriod));
+    TrackedFile successor = successorOf(file);
+    if (file.isRetired && successor != null) {
+      successor.noteModified(file.modified.plus(quietPeriod));
     }
+  }
+
+  /** The known file that is now under its name. */
+  private @Nullable TrackedFile successorOf(TrackedFile file) {
+    Visit match = matches.get(file.path);
+    return match == null ? null : match.file();
+  }
+
+  private boolean isUnknown(Visit visit) {
+    return !knownKeys.contains(visit.version().node().key());
   }
 
   private boolean isMatch(Visit visit) {
@@ -197,6 +214,10 @@ final class Survey {
     Visit known = new Visit(visit.path(), visit.version(), file, reason);
     knownKeys.add(visit.version().node().key());
     found.put(file, known);
+    file.wasMissed = false;
+    if (file.input != null) {
+      originals.add(file);
+    }
     return known;
   }
 
@@ -204,7 +225,8 @@ final class Survey {
     List<Visit> visits = new ArrayList<>(departed);
     visits.addAll(matches.values());
     if (settings.tails()) {
-      visits.removeIf(visit -> visit.file() == null && isPendingCopy(visit));
+      // A file that is renamed during the listing may be in it twice.
+      visits.removeIf(visit -> visit.file() == null && (!isUnknown(visit) || isPendingCopy(visit)));
     }
     visits.sort(
         Comparator.comparing((Visit visit) -> visit.reason() == Reason.MATCHES)

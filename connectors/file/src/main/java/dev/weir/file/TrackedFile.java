@@ -40,8 +40,8 @@ final class TrackedFile {
   /** Whether its place has been found to hold other bytes, so that only a copy can continue it. */
   boolean isOverwritten;
 
-  /** Whether its rotation has been noticed, and the files that came after it looked for. */
-  boolean isRotated;
+  /** Whether the last look at the disk did not find it. */
+  boolean wasMissed;
 
   /** Of what has been read, unless it is closed and was idle then. */
   @Nullable Head head;
@@ -67,9 +67,10 @@ final class TrackedFile {
     modified = time.isAfter(modified) ? time : modified;
   }
 
-  /** Goes on in a copy, which has nothing new if it is shorter than what has been read. */
-  void moveTo(FileVersion.Node copy, boolean isShorter) {
-    long offset = isShorter ? Math.max(nextOffset, handed.offset()) : handed.offset();
+  /** Goes on in a copy. That is shorter if the original grew, and was read, after it was made. */
+  void moveTo(FileVersion.Node copy, long repeatedBytes) {
+    boolean isShorter = repeatedBytes < handed.checkedBytes();
+    long offset = isShorter ? repeatedBytes : handed.offset();
     int deliveredLength = isShorter ? Progress.NOT_DELIVERED : handed.deliveredLength();
     handed = new Progress(handed.identity(), offset, deliveredLength, 0, 0, "", copy);
     isOverwritten = false;

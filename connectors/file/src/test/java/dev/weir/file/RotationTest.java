@@ -149,6 +149,19 @@ final class RotationTest extends SourceFixture {
   }
 
   @Test
+  void aFileThatWasTakenForAShorterCopyStillGivesWhatIsAddedToIt() throws IOException {
+    write("data.csv", "id\n1\n2\n3\n");
+    try (DrivenReader reader = follow("*.csv")) {
+      take(reader, 4);
+      write("data-2.csv", "id\n");
+      write("data.csv", "new\n");
+      assertThat(takeAll(reader, 1)).containsExactly("new");
+      append("data-2.csv", "4\n");
+      assertThat(takeAll(reader, 1)).containsExactly("4");
+    }
+  }
+
+  @Test
   void otherFilesAndOlderGenerationsAreNotTakenForACopy() throws IOException {
     Files.setLastModifiedTime(write("app.log.1", "head\nold\n"), FileTime.fromMillis(0));
     write("app.log", "head\n");
