@@ -37,6 +37,21 @@ final class StoredFormatsTest {
                     new FileVersion.Node(node, 1798881132222769199L))));
   }
 
+  /** Of a link to a file with the same lines. */
+  @Test
+  void checkpointOfVersionThreeOpensWhole() throws IOException {
+    Files.copy(SAMPLES.resolve("version-3.checkpoint"), state.resolve("files.checkpoint"));
+
+    Checkpoint.Entry entry = Checkpoint.load(state).entries().getFirst();
+
+    assertThat(entry.path()).isEqualTo(Path.of("/tmp/incoming-logs/c.log"));
+    assertThat(entry.realPath()).isEqualTo(Path.of("/tmp/incoming-logs/pod/0.log"));
+    assertThat(entry.modified()).isEqualTo("2026-03-01T10:00:00.5Z");
+    assertThat(entry.progress())
+        .extracting("offset", "deliveredLength", "checkedBytes", "checksum")
+        .containsExactly(4L, 3, 8L, 4239168420L);
+  }
+
   @Test
   void noteOfAnAppendIsFoundByItsNameAndOpensWhole() throws IOException {
     Files.copy(
