@@ -68,12 +68,17 @@ public record FileSinkSettings(
   }
 
   private static void checkTarget(Path target, String setting) {
+    checkEncoding(target.toAbsolutePath().toString(), setting);
+    Settings.requireLiteral(newPartOf(target), setting, INSTEAD_OF_TEMPLATE);
+  }
+
+  /**
+   * Without the folders above it that exist, such as the pipeline file's, whose names are meant.
+   */
+  static String newPartOf(Path target) {
     Path absolute = target.toAbsolutePath();
-    checkEncoding(absolute.toString(), setting);
     Path folder = Objects.requireNonNullElse(absolute.getParent(), absolute);
-    // The names of folders that exist, such as the pipeline file's own, are meant as they are.
-    Settings.requireLiteral(
-        Disk.nearestExisting(folder).relativize(absolute).toString(), setting, INSTEAD_OF_TEMPLATE);
+    return Disk.nearestExisting(folder).relativize(absolute).toString();
   }
 
   /** The names of the sink's files are put together as text. */

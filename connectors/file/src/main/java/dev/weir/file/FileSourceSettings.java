@@ -28,6 +28,12 @@ public record FileSourceSettings(
         !follow || moveTo == null || minAge.isPositive(),
         "min_age",
         "must be set for move_to with follow, to say when a file has stopped growing");
+    if (moveTo != null) {
+      Settings.requireLiteral(
+          FileSinkSettings.newPartOf(moveTo),
+          "move_to",
+          "Name one folder. For one for each run, use a variable, such as ${DAY}.");
+    }
   }
 
   public static Builder builder() {

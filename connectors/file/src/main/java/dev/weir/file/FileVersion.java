@@ -68,7 +68,8 @@ record FileVersion(Node node, long size, Instant modified, Instant changed, Stri
 
   /** Whether it is the same file as earlier, and not one that has been given its key since. */
   boolean hasNodeOf(FileVersion earlier) {
-    boolean mayLackBirth = node.born == nanos(modified) && earlier.node.born == nanos(earlier.modified);
+    boolean mayLackBirth =
+        node.born == nanos(modified) && earlier.node.born == nanos(earlier.modified);
     return mayLackBirth ? node.key.equals(earlier.node.key) : node.equals(earlier.node);
   }
 

@@ -58,6 +58,12 @@ final class FileNamesTest extends SourceFixture {
   }
 
   @Test
+  void aFolderToMoveToThatIsWrittenLikeATemplateIsRefused() {
+    assertThatThrownBy(reading("").moveTo(folder.resolve("done/%Y-%m"))::build)
+        .hasMessageContaining("like a template");
+  }
+
+  @Test
   void aFolderAboveTheSinksThatExistsMayHaveAnyName() throws IOException {
     Path file = Files.createDirectory(folder.resolve("{project}")).resolve("out/a.csv");
 
