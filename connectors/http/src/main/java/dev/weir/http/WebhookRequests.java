@@ -11,6 +11,7 @@ import dev.weir.api.net.HttpCaller;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpRequest;
+import java.util.regex.Pattern;
 
 /**
  * Makes a webhook's requests, and reveals the secrets anew for each. No failure has a cause, since
@@ -19,6 +20,7 @@ import java.net.http.HttpRequest;
 record WebhookRequests(HttpSinkSettings settings, String contentType) {
   private static final String KEY = "Idempotency-Key";
   private static final String AUTHORIZATION = "Authorization";
+  private static final Pattern FIELD_IN_BRACES = Pattern.compile("\\{\\{[^{}\"]+}}");
 
   static String contentTypeOf(String fileExtension) {
     return switch (fileExtension) {
@@ -88,8 +90,18 @@ record WebhookRequests(HttpSinkSettings settings, String contentType) {
     } else if (settings.user() != null) {
       request.header(AUTHORIZATION, HttpCaller.basic(settings.user(), settings.password()));
     }
-    settings.headers().forEach((name, value) -> set(request, name, value.reveal(), "headers"));
+    settings.headers().forEach((name, value) -> set(request, name, literal(value), "headers"));
     return request.build();
+  }
+
+  /** Only a field in double braces counts as a template, since a header may hold JSON or a %. */
+  private static String literal(Secret header) {
+    String value = header.reveal();
+    if (FIELD_IN_BRACES.matcher(value).find()) {
+      Settings.requireLiteral(
+          value, "headers", "A request holds many records. Leave the field in the body.");
+    }
+    return value;
   }
 
   private static void set(HttpRequest.Builder request, String name, String value, String setting) {

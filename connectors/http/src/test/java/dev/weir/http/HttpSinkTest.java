@@ -244,6 +244,16 @@ final class HttpSinkTest {
     assertThat(deliver(settings().url(receiver.url() + "/%d0%b0%20"))).isEmpty();
   }
 
+  @Test
+  void aHeaderLikeATemplateIsRefusedButJsonIsNot() {
+    assertThatThrownBy(() -> deliver(settings().headers(Map.of("X-Id", Secret.of("{{ id }}")))))
+        .hasMessageContainingAll("setting: headers", "like a template");
+    assertThat(receiver.calls).isEmpty();
+
+    assertThat(deliver(settings().headers(Map.of("X-Id", Secret.of("{\"a\":{\"b\":\"%Y\"}}")))))
+        .isEmpty();
+  }
+
   private HttpSinkSettings.Builder settings() {
     return HttpSinkSettings.builder().url(receiver.url());
   }

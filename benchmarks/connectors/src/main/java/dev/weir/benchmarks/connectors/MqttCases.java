@@ -103,7 +103,9 @@ final class MqttCases implements Cases {
 
   private void weirSends(String version, String name, int records, Tally tally, Stopwatch stopwatch)
       throws Exception {
-    var settings = MqttSinkSettings.builder().url(server.url()).version(version).topic(name);
+    // The loop does not read its messages back either.
+    var settings =
+        MqttSinkSettings.builder().url(server.url()).version(version).topic(name).readBack(false);
     Pipelines.time(
         Order.source(records), new MqttSink(settings.build(), Json.linesWriter()), stopwatch);
   }
