@@ -59,7 +59,8 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
   @Option(
       names = "--force",
       description =
-          "Send records that are refused in doubt, as when they cannot be told from their delivered siblings.")
+          "Send records that are refused in doubt, as when they cannot be told from their"
+              + " delivered siblings.")
   boolean force;
 
   @Option(

@@ -67,7 +67,8 @@ final class JavaChains {
                     + " is of a program that has run this pipeline with a Java chain"
                 : "the record "
                     + unmarked.values().iterator().next()
-                    + " is of another definition than this file, and the version that has stored it did not note whether that had a Java chain");
+                    + " is of another definition than this file, and the version that"
+                    + " has stored it did not note whether that had a Java chain");
     if (marked != null && !hasSteps) {
       return refusal;
     }
@@ -75,6 +76,7 @@ final class JavaChains {
         ? null
         : refusal.with(
             ErrorField.REMEDY,
-            "If the file is the whole pipeline, add --force. Otherwise replay from the program, with pipeline().storedErrors().");
+            "If the file is the whole pipeline, add --force. Otherwise replay from"
+                + " the program, with pipeline().storedErrors().");
   }
 }

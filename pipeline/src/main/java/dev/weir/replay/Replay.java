@@ -35,7 +35,6 @@ final class Replay {
   private final Plan<?, ?> plan;
   private final PlanRunner runner;
   private final ReplayRequest request;
-
   private final Map<String, ErrorRecord> edits = new LinkedHashMap<>();
   private final Map<String, ReplayWarning> warnings = new LinkedHashMap<>();
   private final Set<String> topics = new LinkedHashSet<>();

@@ -35,7 +35,8 @@ public final class ReplayErrors implements ErrorCatalog {
           RecoveryHint.OPERATOR_ACTION,
           Projection.WRONG_STATE,
           "The replay would send records again that are already delivered",
-          "Edit only what has failed, restore the pipeline's fan-outs and sinks, or accept the duplicates with --force.");
+          "Edit only what has failed, restore the pipeline's fan-outs and sinks, or accept"
+              + " the duplicates with --force.");
 
   @Cause("A sink writes by key, and a stored record may be older than the row that it now has.")
   public static final ErrorDescriptor MAY_OVERWRITE =
@@ -47,7 +48,8 @@ public final class ReplayErrors implements ErrorCatalog {
           "Add --skip-existing to leave those records out, or --overwrite to replace the rows.");
 
   @Cause(
-      "The records come from a program that adds stages or a record type in Java, and the pipeline file alone would write them without those.")
+      "The records come from a program that adds stages or a record type in Java, and the"
+          + " pipeline file alone would write them without those.")
   public static final ErrorDescriptor JAVA_CHAIN =
       new ErrorDescriptor(
           "core.replay.java_chain",

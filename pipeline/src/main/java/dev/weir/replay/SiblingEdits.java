@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,10 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class SiblingEdits {
   private static final String DOUBT =
-      "the edit changes, moves, adds or removes other elements of the payload than those that failed";
+      "the edit changes, moves, adds or removes other elements than those that failed";
 
   private final Targets targets;
-  private final List<Family> families = new ArrayList<>();
+  private final Map<String, List<Family>> byPayload = new LinkedHashMap<>();
+  private final Set<String> withOwnEdit = new HashSet<>();
   private final Set<String> joined = new HashSet<>();
 
   /**
@@ -50,42 +52,15 @@ final class SiblingEdits {
    */
   SiblingEdits(Archive.Selection chosen, Targets targets) {
     this.targets = targets;
-    Map<String, List<Family>> byPayload = new HashMap<>();
-    Set<String> changed = new HashSet<>();
-    chosen
-        .read(chosen.entries().stream())
-        .forEach(
-            stored -> {
-              if (targets.of(stored) instanceof Target.Sent sent && isChanged(stored, sent)) {
-                changed.add(stored.id());
-                // What is sent whole without doubt has no siblings.
-                if (sent.entryStage() == null && (!sent.path().isEmpty() || sent.doubt() != null)) {
-                  Family family =
-                      familyOf(
-                          sent,
-                          byPayload.computeIfAbsent(stored.payloadId(), _ -> new ArrayList<>()));
-                  family.edited.add(sent);
-                  family.members.add(sent.withRecord(stored.withCurrentEdited(false)));
-                }
-              }
-            });
-    chosen
-        .ofPayloads(byPayload.keySet())
-        .filter(stored -> !changed.contains(stored.id()))
-        .forEach(
-            stored -> {
-              Family family = requireNonNull(byPayload.get(stored.payloadId())).getFirst();
-              if (targets.of(stored, stored) instanceof Target.Sent sibling
-                  && sibling.sharesPayloadWith(family.members.getFirst())) {
-                family.members.add(sibling);
-              }
-            });
+    chosen.read(chosen.entries().stream()).forEach(this::addIfEdited);
+    chosen.ofPayloads(byPayload.keySet()).forEach(this::addIfSibling);
   }
 
   /**
    * Overrides the targets of the records concerned. Returns what has cut that short, if anything.
    */
   @Nullable WeirException check(Rehearsal rehearsal) {
+    List<Family> families = byPayload.values().stream().flatMap(List::stream).toList();
     List<Resend> pair = new ArrayList<>();
     Iterator<Family> next = families.iterator();
     return rehearsal.takeApart(
@@ -104,19 +79,42 @@ final class SiblingEdits {
     return joined;
   }
 
+  private void addIfEdited(ErrorRecord stored) {
+    if (targets.of(stored) instanceof Target.Sent sent && isChanged(stored, sent)) {
+      withOwnEdit.add(stored.id());
+      // What is sent whole without doubt has no siblings.
+      if (sent.entryStage() == null && (!sent.path().isEmpty() || sent.doubt() != null)) {
+        Family family = familyOf(sent);
+        family.edited.add(sent);
+        family.members.add(sent.withRecord(stored.withCurrentEdited(false)));
+      }
+    }
+  }
+
+  private void addIfSibling(ErrorRecord stored) {
+    Family family = requireNonNull(byPayload.get(stored.payloadId())).getFirst();
+    if (!withOwnEdit.contains(stored.id())
+        && targets.of(stored, stored) instanceof Target.Sent sibling
+        && sibling.sharesPayloadWith(family.members.getFirst())) {
+      family.members.add(sibling);
+    }
+  }
+
   private static boolean isChanged(ErrorRecord stored, Target.Sent sent) {
     return sent.entryStage() != null
         || !Edits.haveOnePayload(stored.asEdited(), sent.record().asEdited());
   }
 
-  private Family familyOf(Target.Sent sent, List<Family> ofPayload) {
+  private Family familyOf(Target.Sent sent) {
+    List<Family> ofPayload =
+        byPayload.computeIfAbsent(sent.record().payloadId(), _ -> new ArrayList<>());
     for (Family family : ofPayload) {
       if (family.edited.getFirst().sharesPayloadWith(sent)) {
         return family;
       }
     }
     ofPayload.add(new Family(new ArrayList<>(), new ArrayList<>()));
-    families.add(ofPayload.getLast());
+
     return ofPayload.getLast();
   }
 

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class UntypedEdits {
   private static final Target UNTYPED =
       new Target.Left(
-          "its current value was stored without types, and it no longer fails at that stage, so replay it as it is or edit its original");
+          "its current value was stored without types, and it no longer fails at that"
+              + " stage, so replay it as it is or edit its original");
 
   private UntypedEdits() {}
 

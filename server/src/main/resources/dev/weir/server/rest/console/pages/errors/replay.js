@@ -177,7 +177,8 @@ function reportOf(report) {
       p("muted", `There are ${causes.length - MAX_CAUSES} rarer causes.`),
     warnings.map((warning) => notice("warn", capitalized(warning))),
     isExplained
-      ? notice(
+      ? failed_again > 0 &&
+        notice(
           "warn",
           "Nothing passes yet. Fix the pipeline file or the table, or edit the record.",
         )
