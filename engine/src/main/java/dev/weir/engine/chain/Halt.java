@@ -39,8 +39,11 @@ public final class Halt extends RuntimeException {
       return halt.failure;
     }
     String file = payload instanceof Payload whole ? whole.file() : null;
-    return failureOf(thrown)
-        .with(ErrorField.FILE, file)
+    WeirException failure = failureOf(thrown);
+    // A step's failure names the pipeline file.
+    String named = failure.field(ErrorField.FILE);
+    return failure
+        .with(named == null || named.equals(file) ? ErrorField.FILE : ErrorField.RESOURCE, file)
         .with(ErrorField.LANE, file == null ? payload.lane() : null)
         .with(ErrorField.OFFSET, payload.offset())
         .with(ErrorField.LINE, payload.line() == 0 ? null : payload.line());

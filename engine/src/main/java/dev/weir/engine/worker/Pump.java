@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Puts polled batches through the decoder and the chain, one at a time. It can pause between two
- * payloads, when the outputs are full or a schema is awaited, so that the worker keeps polling.
+ * payloads, when the outputs are full or a schema is awaited, so that the worker keeps polling. For
+ * a wait within one payload, see {@link Pauses}.
  */
 final class Pump<I, O> implements AutoCloseable {
   private final RunContext run;

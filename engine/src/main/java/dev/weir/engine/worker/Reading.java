@@ -145,7 +145,8 @@ final class Reading implements LaneListener {
             Level.WARNING,
             () ->
                 run.pipeline()
-                    + ": nothing has been committed for a minute, since a stage holds records. A stage that has drain() says in isHolding() when it holds none.");
+                    + ": nothing has been committed for a minute, since a stage holds records."
+                    + " A stage that has drain() says in isHolding() when it holds none.");
       }
     }
   }

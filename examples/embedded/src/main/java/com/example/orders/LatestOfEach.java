@@ -26,7 +26,7 @@ final class LatestOfEach implements Collector<Order>, StageLifecycle {
     }
   }
 
-  /** The batch may be committed after this, so nothing is held past it. */
+  /** A stage with no drain() emits everything here, and its batch can then be committed. */
   @Override
   public void flush() {
     held.values().forEach(out::emit);
