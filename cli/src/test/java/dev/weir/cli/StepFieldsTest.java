@@ -34,7 +34,7 @@ final class StepFieldsTest {
     Path file = pipeline("in.jsonl", "{ filter: stauts != 'test' }, { set: { channel: web } }");
     String[] notes = {
       "filter-1 looks for stauts, which no record had. Did you mean status?",
-      "set-2 looks for web, which no record had. A text needs quotes"
+      "set-2 looks for web, which no record had. If it is text, write 'web'"
     };
 
     assertThat(workspace.weir("preview", file).exits(0).out()).contains(notes);
@@ -97,14 +97,45 @@ final class StepFieldsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{ drop: notes }", "{ rename: { ntoe: n } }", "{ select: [discount] }"})
+  @ValueSource(
+      strings = {
+        "{ cast: { discount: int } }, { select: [discount] }",
+        "{ select: { discount: int(Discount) } }",
+        "{ rename: { discount: d } }, { select: { discount: int(d) } }"
+      })
+  void columnThatOneStepTestsForMayBeAbsentInTheOthers(String steps) throws IOException {
+    workspace.write("1.csv", NARROW);
+    workspace.write("2.csv", "id,discount\n2,5\n");
+    Path file = pipeline("*.csv", "{ filter: has(record.discount) }, " + steps);
+
+    assertThat(workspace.weir("run", file).exits(0).jsonLines()).hasToString("[{discount=5}]");
+  }
+
+  @Test
+  void refusalNamesTheFirstFileIfOthersDiffer() throws IOException {
+    workspace.write("1.csv", "id,note,rebate\n3,c,7\n");
+    workspace.write("2.csv", WIDE);
+
+    Result run = workspace.weir("run", pipeline("*.csv", "{ select: [id, discount] }"));
+
+    assertThat(run.exits(78).err()).contains("1.csv");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{ drop: notes }",
+        "{ rename: { ntoe: n } }",
+        "{ select: [discount] }",
+        "{ filter: \"has(parseJson(note).discount) && discount != ''\" }"
+      })
   void likelyMistakeIsStillRefusedBeforeDataMoves(String step) throws IOException {
     workspace.write("1.csv", NARROW);
 
     Result run = workspace.weir("run", pipeline("*.csv", step)).exits(78);
 
     assertThat(run.out()).isEmpty();
-    assertThat(run.err()).contains("optional");
+    assertThat(run.err()).contains("If only some inputs have it");
   }
 
   @Test

@@ -92,7 +92,7 @@ final class InputFormat {
         outputs.put(struct, typing.apply(struct));
       } catch (WeirException refusal) {
         if (struct.equals(first) || run.plan().mode() == Mode.CHECK) {
-          throw refusal.with(ErrorField.RESOURCE, files.get(struct));
+          throw refusal.with(ErrorField.RESOURCE, files.size() > 1 ? files.get(struct) : null);
         }
       }
     }
@@ -104,8 +104,8 @@ final class InputFormat {
       FormatReader<?> reader, Payload payload, Map<Type.Struct, @Nullable String> files) {
     try {
       Type.Struct struct = structOf(reader, payload);
-      if (!struct.open() && !files.containsKey(struct)) {
-        files.put(struct, payload.lane().stream());
+      if (!struct.open()) {
+        files.putIfAbsent(struct, payload.lane().stream());
       }
     } catch (WeirException _) {
       // It is reported when the file is read.

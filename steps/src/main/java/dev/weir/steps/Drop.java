@@ -21,7 +21,7 @@ record Drop(List<FieldReference> fields) implements Action {
     for (FieldReference field : fields) {
       int[] places = names.allBoundTo(field.name());
       if (places.length == 0 && field.placeIn(input, findings) < 0) {
-        field.refuseSlip(input, fields, findings);
+        field.refuseIfMisspelled(input, fields, findings);
       }
       Arrays.stream(places).mapToObj(input.fields()::get).forEach(kept::remove);
     }

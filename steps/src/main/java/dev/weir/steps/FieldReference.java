@@ -79,7 +79,7 @@ record FieldReference(FieldUse use, Location location) implements Term {
       if (place >= 0) {
         return input.fields().get(place);
       }
-      if (!input.open()) {
+      if (!input.open() && !use.isTested()) {
         findings.add(location, unknownAmong(Names.of(input)));
       }
     } catch (WeirException refusal) {
@@ -89,16 +89,18 @@ record FieldReference(FieldUse use, Location location) implements Term {
   }
 
   /**
-   * For a step that passes over an absent field: refuses a name that the schema lacks only if one
-   * of its fields was more likely meant, or if no summary could show the name.
+   * For {@code drop} and {@code rename}, which pass over a name that the schema lacks. Refuses it
+   * if the schema has a similar name, or if it comes from a variable, which the summary cannot
+   * show.
    *
-   * @param named all that the step names, which are not what this one was meant to be
+   * @param named the step's other names, which do not count as similar
    */
-  void refuseSlip(Type.Struct input, List<FieldReference> named, Findings findings) {
+  void refuseIfMisspelled(Type.Struct input, List<FieldReference> named, Findings findings) {
     Set<String> meant = named.stream().map(each -> Field.bindingName(each.name())).collect(toSet());
     List<String> others =
         Names.of(input).stream().filter(name -> !meant.contains(Field.bindingName(name))).toList();
-    if (!input.open() && (filledIn() || Nearest.to(name(), others).isPresent())) {
+    boolean isSuspect = filledIn() || Nearest.to(name(), others).isPresent();
+    if (isSuspect && !input.open() && !use.isTested()) {
       findings.add(location, unknownAmong(others));
     }
   }

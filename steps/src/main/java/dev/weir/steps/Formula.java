@@ -44,7 +44,7 @@ final class Formula implements Term {
     return expression;
   }
 
-  /** All that its step uses. */
+  /** The fields that its whole step reads. */
   FieldUses uses() {
     return uses;
   }

@@ -11,15 +11,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Checks the steps against each schema of one run. A schema may lack fields that the steps need if
- * it is otherwise one that they have taken: then no name is misspelled, and no column was renamed.
- * Thread-safe.
+ * its fields are a subset of an accepted schema's, since then no name is misspelled and no column
+ * was renamed. Thread-safe.
  */
 final class KnownSchemas {
-  /** Callers may send new headers for ever. */
+  /** Bounds the accepted schemas, as HTTP callers may send new CSV headers for ever. */
   private static final long MAX_BYTES = 1 << 20;
 
   private final Steps steps;
-  private final List<Type.Struct> taken = new ArrayList<>();
+  private final List<Type.Struct> accepted = new ArrayList<>();
   private long bytes;
 
   KnownSchemas(Steps steps) {
@@ -33,7 +33,7 @@ final class KnownSchemas {
       remember(input);
       return output;
     } catch (WeirException refusal) {
-      for (Type.Struct wider : taken) {
+      for (Type.Struct wider : accepted) {
         Type.Struct completed = completed(input, wider);
         if (completed != null) {
           return steps.outputOf(completed);
@@ -45,13 +45,13 @@ final class KnownSchemas {
 
   private void remember(Type.Struct input) {
     long weight = FieldNames.of(Names.of(input)).weight();
-    if (!input.open() && bytes + weight <= MAX_BYTES && !taken.contains(input)) {
-      taken.add(input);
+    if (!input.open() && bytes + weight <= MAX_BYTES && !accepted.contains(input)) {
+      accepted.add(input);
       bytes += weight;
     }
   }
 
-  /** The input with the other's further fields as optional ones; null if it has any of its own. */
+  /** {@code input} with the rest of {@code wider}'s fields as optional, or null if no subset. */
   private static Type.@Nullable Struct completed(Type.Struct input, Type.Struct wider) {
     FieldNames names = FieldNames.of(Names.of(wider));
     List<@Nullable Field> lacking = new ArrayList<>(wider.fields());

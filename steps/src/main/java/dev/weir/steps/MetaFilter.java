@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 record MetaFilter(Predicate<Row> records, Expression tombstones)
     implements Predicate<Row>, TombstoneFilter {
 
-  /** {@code records} tests {@code condition}. It is returned as it is if that reads no meta. */
+  /** Wraps {@code records}, which evaluates {@code condition}, if that reads {@code meta}. */
   static Predicate<Row> of(Predicate<Row> records, Expression condition) {
     return condition.readsMeta() ? new MetaFilter(records, condition.forTombstones()) : records;
   }
@@ -26,7 +26,7 @@ record MetaFilter(Predicate<Row> records, Expression tombstones)
     try {
       return tombstones.newEvaluator(() -> tombstone).test(Row.of());
     } catch (WeirException _) {
-      // As when it lacks a header that the condition reads: nothing says that it belongs elsewhere.
+      // A tombstone is kept in doubt, as when it lacks a header that the condition reads.
       return true;
     }
   }

@@ -81,8 +81,8 @@ final class Observation {
   }
 
   /**
-   * What shows that the stage itself is wrong: it failed on every record, or over a field that none
-   * had. A condition that is false is no such failure.
+   * An error if the stage itself seems wrong, because it failed on every record or on a field that
+   * no record had, and otherwise null. A false {@code check} does not count.
    */
   @Nullable WeirException defect(List<UnseenField> unseen) {
     List<String> lacking = unseen.stream().map(UnseenField::field).toList();
@@ -92,7 +92,7 @@ final class Observation {
         String nearest = field < 0 ? null : unseen.get(field).nearest();
         return Errors.SCHEMA_MISMATCH
             .because(
-                "%d of the first %d records fail here: %s"
+                "it fails on %d of the %d records tried: %s"
                     .formatted(faults.size(), inputs, fault.field(ErrorField.REASON)))
             .with(ErrorField.STAGE, name)
             .withPathOf(fault)
@@ -109,9 +109,14 @@ final class Observation {
     inputs++;
   }
 
+  /** Returns false for a record beyond the limit, which then goes no further. */
   private boolean passed(Row output) {
     accountedFor.add(requireNonNull(input));
-    return records.size() < MAX_RECORDS && records.add(output);
+    if (records.size() == MAX_RECORDS) {
+      return false;
+    }
+    records.add(output);
+    return true;
   }
 
   private void failed(Row row, WeirException failure, WorkerContext context) {

@@ -19,7 +19,7 @@ public record Preview(List<Stage> stages, @Nullable WeirException failure) {
    * @param filtered the inputs that it dropped on purpose
    * @param whyFiltered says why it does that, such as {@code the condition is false}
    * @param failed the inputs that failed, whatever the stage's policy
-   * @param unseen the fields that it looked for in vain
+   * @param unseen the fields that it read and no record had
    */
   public record Stage(
       String name,

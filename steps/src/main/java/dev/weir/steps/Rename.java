@@ -26,8 +26,9 @@ record Rename(List<Move> moves) implements Action {
     List<FieldReference> named =
         moves.stream().flatMap(move -> Stream.of(move.from, move.to)).toList();
     for (Move move : moves) {
-      if (!input.open() && move.from.placeIn(input, findings) < 0) {
-        move.from.refuseSlip(input, named, findings);
+      boolean mustBeKnown = !input.open() && !move.from.use().isTested();
+      if (mustBeKnown && move.from.placeIn(input, findings) < 0) {
+        move.from.refuseIfMisspelled(input, named, findings);
         continue;
       }
       Field old = move.from.typeIn(input, findings);

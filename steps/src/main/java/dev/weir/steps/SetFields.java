@@ -111,14 +111,15 @@ final class SetFields implements Action {
   }
 
   /**
-   * A key such as {@code E} is not overwritten as {@code e}, unless something says they are one.
+   * Refuses to overwrite {@code E} as {@code e}, unless a schema has the field, the expression
+   * reads it, or both names are the same two or more words.
    */
   private void requireSameField(Assignment assignment, String key) {
     String name = assignment.name();
     if (!name.equals(key)
         && !declared.contains(name)
         && !Field.areSameWords(name, key)
-        && !assignment.value().expression().mayRead(key)) {
+        && !assignment.value().expression().readsByName(key)) {
       throw Errors.VALUE_INVALID
           .because("it would overwrite a field of another spelling, which may be a different one")
           .with(ErrorField.FIELD, name)

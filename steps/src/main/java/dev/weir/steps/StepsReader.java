@@ -41,6 +41,7 @@ final class StepsReader {
 
   private final Problems problems;
   private final SettingsBinder binder;
+  private final FieldUses pipelineUses = new FieldUses();
   private final Set<String> taken =
       new HashSet<>(Set.of(Plan.DECODE_STAGE, Plan.ROUTE_STAGE, Plan.ERRORS_STAGE));
 
@@ -63,7 +64,8 @@ final class StepsReader {
     file.conditions()
         .forEach(
             (sink, node) -> {
-              Formula formula = new ActionReader(problems, new FieldUses()).formula(node);
+              Formula formula =
+                  new ActionReader(problems, pipelineUses.forAnotherStep()).formula(node);
               if (formula != null) {
                 conditions.put(sink, new SinkCondition(formula));
               }
@@ -88,7 +90,7 @@ final class StepsReader {
     }
     StepKind kind = kinds.getFirst();
     String name = name(node, kind.key() + "-" + number);
-    FieldUses uses = new FieldUses();
+    FieldUses uses = pipelineUses.forAnotherStep();
     Action action =
         new ActionReader(problems, uses).read(kind, requireNonNull(entries.get(kind.key())));
     List<FieldUse> reads =
@@ -96,11 +98,12 @@ final class StepsReader {
     return action == null ? null : new Step(name, kind, onError, required, optional, reads, action);
   }
 
-  /** Such a list may spell a name otherwise than the step's expression must. */
+  /** The names in {@code required} or {@code optional}, which bind apart from the step's own. */
   private List<FieldReference> fields(@Nullable Node listed) {
     return listed == null || listed.isNull()
         ? List.of()
-        : requireNonNullElse(new ActionReader(problems, new FieldUses()).fields(listed), List.of());
+        : requireNonNullElse(
+            new ActionReader(problems, pipelineUses.forAnotherStep()).fields(listed), List.of());
   }
 
   private void reportKinds(Node step, List<StepKind> kinds, int knownKeys) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * print: of the records' own names it holds only one that is nearly what the file says.
  *
  * @param field its path, such as {@code event.unit}
- * @param mayBeText whether it stands in an expression, where it may be a text that lacks its quotes
+ * @param mayBeText whether it is a lone word in an expression, and so may be text without quotes
  */
 public record UnseenField(String stage, String field, @Nullable String nearest, boolean mayBeText) {
 
@@ -25,7 +25,7 @@ public record UnseenField(String stage, String field, @Nullable String nearest, 
                         ? "the field that a variable names (as text, it is '${VAR}')"
                         : use.path(),
                     use.nearest(),
-                    inExpressions))
+                    inExpressions && use.path().equals(use.name()) && !use.isTested()))
         .distinct()
         .toList();
   }
@@ -37,12 +37,13 @@ public record UnseenField(String stage, String field, @Nullable String nearest, 
 
   /** The form for people. */
   public String sentence() {
-    return stage
-        + " looks for "
-        + field
-        + ", which no record had."
-        + (nearest != null
-            ? " Did you mean " + nearest + "?"
-            : mayBeText ? " A text needs quotes of its own: \"'text'\"." : "");
+    String fact = stage + " looks for " + field + ", which no record had.";
+    if (nearest != null) {
+      return fact + " Did you mean " + nearest + "?";
+    }
+    return mayBeText
+        ? fact
+            + " If it is text, write '%1$s', or \"'%1$s'\" as a whole YAML value.".formatted(field)
+        : fact;
   }
 }

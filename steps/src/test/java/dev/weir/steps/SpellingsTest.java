@@ -70,6 +70,14 @@ final class SpellingsTest extends StepsFixture {
   }
 
   @Test
+  void readingTheWholeRecordDoesNotLetSetOverwriteAnotherSpelling() {
+    given("{'e':'trade'}", "{'E':1700}");
+
+    assertThat(output("- set: { e: size(record) }")).containsExactly("{e=1}");
+    assertThat(errors()).singleElement().matches(error -> error.explanation().contains("e and E"));
+  }
+
+  @Test
   void setReplacesAColumnWhoseHeaderIsRespelled() {
     given(texts("Status"), Row.of("Status", "new"));
 

@@ -44,6 +44,15 @@ final class UnseenFieldsTest extends StepsFixture {
   }
 
   @Test
+  void onlyALoneWordMayBeTextThatLacksItsQuotes() {
+    assertThat(
+            unseenAfter(
+                "- set: { a: web, b: 'user == null || user.zip == null', c: has(record.coupon) }"))
+        .extracting(UnseenField::field, UnseenField::mayBeText)
+        .containsExactly(tuple("web", true), tuple("user.zip", false), tuple("coupon", false));
+  }
+
+  @Test
   void sinksConditionIsWatchedToo() {
     rest = "sinks: { out: { scripted: {}, when: stauts != 'test' } }";
 

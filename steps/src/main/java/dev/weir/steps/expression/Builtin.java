@@ -60,8 +60,8 @@ record Builtin(String name, List<Overload> overloads) {
     return common;
   }
 
-  boolean takesNull() {
-    return TAKING_NULL.contains(name);
+  boolean takesNull(int argument) {
+    return name.equals("@in") ? argument == 0 : TAKING_NULL.contains(name);
   }
 
   /** Whether a call on constants is how a value is written, so that a bad one is a typing error. */

@@ -53,7 +53,7 @@ record Code(CodeBuilder builder, Members members) {
   void pushConstant(@Nullable Object value, Class<?> as) {
     switch (value) {
       case null -> {
-        // Code that a failed test of its class passes over must still have the right types.
+        // The verifier checks types even in a branch that null never reaches.
         builder.aconst_null();
         convert(Object.class, as);
       }

@@ -54,11 +54,12 @@ public final class Expression {
 
   /** A type for a message. A struct's fields are left out, as their names may be data. */
   public static String describe(Type type) {
-    return type instanceof Type.Struct
-        ? "struct"
-        : type instanceof Type.ListOf || type instanceof Type.MapOf
-            ? Kinds.name(type.valueClass())
-            : type.toString();
+    return switch (type) {
+      case Type.Struct _ -> "struct";
+      case Type.ListOf _ -> "list";
+      case Type.MapOf _ -> "map";
+      default -> type.toString();
+    };
   }
 
   /**
@@ -66,7 +67,7 @@ public final class Expression {
    * not known. A wrong field or type is {@link Errors#SCHEMA_MISMATCH}.
    */
   public Field check(Type.Struct input) {
-    Field result = new Typing(input, root).of(root);
+    Field result = new Typing(input).of(root);
     return new Field(asField().orElse("result"), result.type(), result.nullable(), false);
   }
 
@@ -114,13 +115,17 @@ public final class Expression {
 
   /** Whether its value may depend on the top-level field of this name. */
   public boolean mayRead(String field) {
+    return !readsOnlyFields() || readsByName(field);
+  }
+
+  /** Whether it names this top-level field, in any spelling. */
+  public boolean readsByName(String field) {
     String wanted = Field.bindingName(field);
-    return !readsOnlyFields()
-        || root.withDescendants()
-            .anyMatch(
-                node ->
-                    node instanceof Node.Select(Node.Input _, String name, _)
-                        && Field.bindingName(name).equals(wanted));
+    return root.withDescendants()
+        .anyMatch(
+            node ->
+                node instanceof Node.Select(Node.Input _, String name, _)
+                    && Field.bindingName(name).equals(wanted));
   }
 
   public boolean readsMeta() {

@@ -4,12 +4,14 @@ import dev.weir.api.config.Nearest;
 import dev.weir.api.type.FieldNames;
 import dev.weir.binding.conversion.Names;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One name by which a step refers to a field. It finds that field, and remembers whether any record
- * had it. Callers look once for each set of names, so this costs nothing per record. Thread-safe.
+ * had it. Callers cache the result for each set of field names, so this costs nothing per record.
+ * Thread-safe.
  */
 public final class FieldUse {
   /** Input may bring new names for ever, and comparing them is slow. */
@@ -20,22 +22,24 @@ public final class FieldUse {
   private final String name;
   private final String path;
   private final boolean hidden;
+  private final BooleanSupplier tested;
   private volatile boolean exact;
   private volatile boolean found;
   private int searches;
   private @Nullable String nearest;
 
-  FieldUse(String name, String path, boolean hidden) {
+  FieldUse(String name, String path, boolean hidden, BooleanSupplier tested) {
     this.name = name;
     this.path = path;
     this.hidden = hidden;
+    this.tested = tested;
   }
 
   public String name() {
     return name;
   }
 
-  /** The way to it, such as {@code event.unit}, unless that is {@link #hidden()}. */
+  /** The path for messages, such as {@code event.unit}, or a placeholder if it is hidden. */
   public String path() {
     return path;
   }
@@ -43,6 +47,13 @@ public final class FieldUse {
   /** Whether a variable was filled into the name, which may then be a secret. */
   public boolean hidden() {
     return hidden;
+  }
+
+  /**
+   * Whether any step asks if the field is there, as with {@code has}. A schema may then lack it.
+   */
+  public boolean isTested() {
+    return tested.getAsBoolean();
   }
 
   /** Its place among a schema's names, or -1. */
@@ -57,7 +68,7 @@ public final class FieldUse {
       place = Names.find(name, names);
     }
     if (!found) {
-      note(place >= 0, names);
+      recordSearch(place >= 0, names);
     }
     return place;
   }
@@ -66,7 +77,7 @@ public final class FieldUse {
   public int[] findAllIn(FieldNames names) {
     int[] places = names.allBoundTo(name);
     if (!found) {
-      note(places.length > 0, names);
+      recordSearch(places.length > 0, names);
     }
     return places;
   }
@@ -85,7 +96,7 @@ public final class FieldUse {
     exact = true;
   }
 
-  private synchronized void note(boolean isThere, FieldNames names) {
+  private synchronized void recordSearch(boolean isThere, FieldNames names) {
     if (isThere) {
       found = true;
     } else if (searches < MAX_SEARCHES) {

@@ -128,6 +128,7 @@ final class Lowering {
   private Node select(CelExpr.CelSelect select) {
     Node operand = lower(select.operand());
     if (select.testOnly()) {
+      uses.markTested(operand, select.field());
       return new Node.Has(uses.select(operand, select.field(), hidesNames));
     }
     return operand.equals(new Node.MetaField(null)) && MetaValues.has(select.field())
@@ -154,6 +155,9 @@ final class Lowering {
           takesPadded && isInteger(operand)
               ? new Node.Constant(operand.constant().int64Value())
               : lower(operand));
+    }
+    if (name.equals("@in") && arguments.getFirst() instanceof Node.Constant(String key)) {
+      uses.markTested(arguments.getLast(), key);
     }
     Node call = operation(expr, name, typeNames.resolve(name, arguments));
     declarations.addCall(name, operands.size() > expr.call().args().size(), operands.size());

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,6 +139,7 @@ final class Promotions {
   }
 
   static DateTimeFormatter toTimePattern(String text) {
+    requireRightCase(text);
     try {
       return TimePatterns.compile(text, Locale.US);
     } catch (IllegalArgumentException _) {
@@ -166,6 +168,21 @@ final class Promotions {
               text,
               "a unit is year, month, week, day, hour, minute, second, millisecond or microsecond");
     };
+  }
+
+  /** Refuses patterns such as YYYY-MM-DD, which is valid and writes 1 March as 2026-03-60. */
+  private static void requireRightCase(String pattern) {
+    String letters = pattern.replaceAll("'[^']*'", "");
+    Predicate<String> hasAnyOf = some -> some.chars().anyMatch(c -> letters.indexOf(c) >= 0);
+    if (hasAnyOf.test("M") && hasAnyOf.test("YD")) {
+      throw Refusals.invalid(pattern, "beside a month, the year is yyyy and the day is dd");
+    }
+    if (hasAnyOf.test("yYdD") && hasAnyOf.test("m") && !hasAnyOf.test("HhKk")) {
+      throw Refusals.invalid(pattern, "the month is MM, and mm is the minute");
+    }
+    if (hasAnyOf.test("d") && hasAnyOf.test("h") && !hasAnyOf.test("aB")) {
+      throw Refusals.invalid(pattern, "the hour is HH, or hh with a for AM and PM");
+    }
   }
 
   private static void requireFinite(double value) {

@@ -49,7 +49,7 @@ final class Syntax {
         new Lowering(tree, source, MAX_DEPTH, declarations, uses, hidesNames).lower(tree.getExpr());
     // Typing goes first, as its messages name the field and say how to convert it.
     try {
-      new Typing(Type.Struct.OPEN, root).of(root);
+      new Typing(Type.Struct.OPEN).of(root);
     } catch (WeirException mismatch) {
       throw Failures.asConfiguration(mismatch, "");
     }
@@ -83,10 +83,14 @@ final class Syntax {
       boolean atFault =
           line.codePointCount(0, name.start()) <= column
               && column < line.codePointCount(0, name.end());
-      if (atFault && name.group("word") != null && !name.group("word").matches("\\w+")) {
+      String word = atFault ? name.group("word") : null;
+      if (word != null && word.matches("\\d{19,}")) {
+        return "Write so large a number as decimal('12345'). Text needs quotes of its own.";
+      }
+      if (word != null && !word.matches("\\w+")) {
         String container = name.group("dot") == null ? "record" : "x";
         return "Write a field of this name as %s['%s']. Text needs straight quotes of its own."
-            .formatted(container, name.group("word"));
+            .formatted(container, word);
       }
     }
     return "Compare with == and != (also with null), and join with && and ||. Text needs straight"

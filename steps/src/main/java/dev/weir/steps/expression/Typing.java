@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the type of each node for one schema, and refuses what could never work on it. */
@@ -27,12 +28,10 @@ final class Typing {
   private static final Field NULL = new Field("null", Type.ANY, true, false);
 
   private final Type.Struct input;
-  private final Node root;
   private final Map<String, Field> variables = new HashMap<>();
 
-  Typing(Type.Struct input, Node root) {
+  Typing(Type.Struct input) {
     this.input = input;
-    this.root = root;
   }
 
   Field of(Node node) {
@@ -73,14 +72,14 @@ final class Typing {
     };
   }
 
-  private Field ofMeta(Node.MetaField meta) {
+  private static Field ofMeta(Node.MetaField meta) {
     String name = meta.name();
     return name == null
         ? value(MetaValues.TYPE, false)
         : ofField(MetaValues.TYPE, new FieldUses().select(new Node.MetaField(null), name, false));
   }
 
-  private Field ofField(Type container, Node.Select select) {
+  private static Field ofField(Type container, Node.Select select) {
     if (container instanceof Type.Struct struct) {
       List<String> names = Names.of(struct);
       int index = select.use().findIn(names);
@@ -88,7 +87,7 @@ final class Typing {
         Field field = struct.fields().get(index);
         return value(field.type(), field.nullable() || field.optional());
       }
-      if (!struct.open() && !isTested(select)) {
+      if (!struct.open() && !select.use().isTested()) {
         throw mismatch("there is no such field", select)
             .with(
                 ErrorField.REMEDY,
@@ -105,18 +104,6 @@ final class Typing {
               ErrorField.REMEDY, container.equals(Type.TEXT) ? "Use parseJson(x) on JSON." : null);
     }
     return UNKNOWN;
-  }
-
-  /** Whether the expression asks if the field is there, and so may be meant for other schemas. */
-  private boolean isTested(Node.Select field) {
-    List<Node> inContainer = List.of(new Node.Constant(field.name()), field.operand());
-    return root.withDescendants()
-        .anyMatch(
-            node ->
-                node.equals(new Node.Has(field))
-                    || (node instanceof Node.Call call
-                        && call.function().name().equals("@in")
-                        && call.arguments().equals(inContainer)));
   }
 
   /** Asking for a field that this schema lacks is how one expression serves several schemas. */
@@ -146,7 +133,7 @@ final class Typing {
       throw mismatch(
           "a macro needs a list or a map, not " + Expression.describe(range), loop.range());
     }
-    Typing body = new Typing(input, root);
+    Typing body = new Typing(input);
     body.variables.putAll(variables);
     body.variables.put(loop.variable(), element);
     body.ofConditions(List.of(loop.condition()));
@@ -171,7 +158,8 @@ final class Typing {
     if (candidates.isEmpty() || !canBeEqual(call.function().name(), arguments)) {
       throw Failures.wrongTypes(Errors.SCHEMA_MISMATCH, call, classes);
     }
-    if (arguments.contains(NULL) && !call.function().takesNull()) {
+    if (IntStream.range(0, arguments.size())
+        .anyMatch(i -> arguments.get(i).equals(NULL) && !call.function().takesNull(i))) {
       throw Errors.SCHEMA_MISMATCH
           .because(call.function().label() + " cannot take null")
           .with(ErrorField.REMEDY, "Test for null with == null or != null.");

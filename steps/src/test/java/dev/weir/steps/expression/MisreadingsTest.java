@@ -43,6 +43,11 @@ final class MisreadingsTest {
           x > null;               == null
           x + null;               == null
           -null;                  == null
+          x in null;              == null
+          type(x) == text;        string, int, decimal
+          type(x) in [number];    string, int, decimal
+          type(x) != 'float';     string, int, decimal
+          12345678901234567890;   decimal('
           01234;                  "'some text'"
           zip == 01234;           "'some text'"
           -007.5;                 without the zero
@@ -87,6 +92,36 @@ final class MisreadingsTest {
           """)
   void numberKeepsItsValue(String source, String value) {
     assertThat(Expressions.evaluate(source, "x", 10L)).hasToString(value);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "YYYY-MM-dd, yyyy",
+    "yyyy-MM-DD, dd",
+    "yyyy-mm-dd, MM",
+    "yyyy-MM-dd hh:mm, HH",
+  })
+  void patternWithALetterOfTheWrongCaseIsRefused(String pattern, String right) {
+    WeirException failure =
+        Expressions.failureOf(() -> Expression.parse("at.format('" + pattern + "')"));
+
+    assertThat(failure.field(ErrorField.REASON)).contains(" is " + right);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      quoteCharacter = '`',
+      textBlock =
+          """
+          YYYY-'W'ww,        2026-W10
+          yyyy-DDD,          2026-060
+          d MMM h:mm a,      1 Mar 2:05 PM
+          'Day' d 'of' MMMM, Day 1 of March
+          mm:ss,             05:00
+          """)
+  void patternMayMeanWeeksDaysOfTheYearAndHalfDays(String pattern, String text) {
+    assertThat(Expressions.evaluate("datetime('2026-03-01T14:05').format(p)", "p", pattern))
+        .isEqualTo(text);
   }
 
   @Test
