@@ -50,6 +50,25 @@ final class JacksonNamesTest {
 
   private record Twice(@JsonProperty("b") long a, long b) {}
 
+  interface HasSecret {
+    @JsonIgnore
+    String password();
+  }
+
+  private record Login(String user, String password) implements HasSecret {}
+
+  private record Computed(long id) {
+    @JsonProperty("twice")
+    public long twice() {
+      return 2 * id;
+    }
+  }
+
+  @Test
+  void annotationsOfAnInterfaceApply() {
+    assertThat(Binder.plainValue(new Login("ann", "secret"))).isEqualTo(Row.of("user", "ann"));
+  }
+
   @Test
   void readsTheNamedFieldAndNotTheIgnoredOne() {
     assertThat(decode(struct("cust_nm", TEXT, "password", TEXT), Ann.class, "ann", "secret"))
@@ -96,6 +115,7 @@ final class JacksonNamesTest {
     assertFails(CONFIGURATION_INVALID, "id", () -> Shape.of(Aliased.class));
     assertFails(CONFIGURATION_INVALID, "inner", () -> Shape.of(Flat.class));
     assertFails(CONFIGURATION_INVALID, "password", () -> Shape.of(OneWay.class));
+    assertFails(CONFIGURATION_INVALID, "twice", () -> Shape.of(Computed.class));
     assertFails(CONFIGURATION_INVALID, "b", () -> Shape.of(Twice.class));
   }
 }

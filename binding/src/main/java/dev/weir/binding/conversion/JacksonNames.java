@@ -1,5 +1,7 @@
 package dev.weir.binding.conversion;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -10,6 +12,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +33,8 @@ public final class JacksonNames {
           "JsonAnySetter",
           "JsonBackReference",
           "JsonGetter",
-          "JsonUnwrapped");
+          "JsonUnwrapped",
+          "JsonValue");
 
   private static final ClassValue<String[]> CONSTANTS =
       new ClassValue<>() {
@@ -54,7 +58,18 @@ public final class JacksonNames {
 
   /** The components that are read and written, in their order. */
   public static List<Named> componentsOf(Class<?> record) {
-    Map<String, Annotation> ofRecord = annotationsOf(record);
+    List<Class<?>> types = withInterfaces(record).toList();
+    Map<String, Annotation> ofRecord = annotationsOf(types.toArray(Class<?>[]::new));
+    Map<String, Map<String, Annotation>> ofGetters = new HashMap<>();
+    for (Class<?> type : types) {
+      for (Method method : type.getDeclaredMethods()) {
+        if (method.getParameterCount() == 0) {
+          ofGetters
+              .computeIfAbsent(method.getName(), _ -> new HashMap<>())
+              .putAll(annotationsOf(method));
+        }
+      }
+    }
     List<String> ignored = listed(ofRecord.get("JsonIgnoreProperties"));
     List<String> included = listed(ofRecord.get("JsonIncludeProperties"));
     RecordComponent[] components = record.getRecordComponents();
@@ -62,11 +77,10 @@ public final class JacksonNames {
     List<Named> named = new ArrayList<>();
     for (int i = 0; i < components.length; i++) {
       RecordComponent component = components[i];
-      Map<String, Annotation> annotations =
+      Map<String, Annotation> annotations = requireNonNull(ofGetters.remove(component.getName()));
+      annotations.putAll(
           annotationsOf(
-              reflect(() -> record.getDeclaredField(component.getName())),
-              component.getAccessor(),
-              parameters[i]);
+              reflect(() -> record.getDeclaredField(component.getName())), parameters[i]));
       String name = nameOr(translated(component, ofRecord.get("JsonNaming")), annotations);
       boolean isIgnored =
           isOn(annotations.get("JsonIgnore"))
@@ -77,12 +91,25 @@ public final class JacksonNames {
       if (!isIgnored) {
         requireSupported(component, annotations);
         if (named.stream().anyMatch(earlier -> earlier.name.equals(name))) {
-          throw refusal(component, "two components have the name " + name);
+          throw refusal(component.getName(), "two components have the name " + name);
         }
         named.add(new Named(component, name));
       }
     }
+    ofGetters.forEach(
+        (method, annotations) -> {
+          if (annotations.containsKey("JsonProperty")
+              || !Collections.disjoint(annotations.keySet(), UNSUPPORTED)) {
+            throw refusal(method, "Weir writes a record's components, and no other properties");
+          }
+        });
     return named;
+  }
+
+  /** The type comes last, so that its own annotations replace those that it inherits. */
+  private static Stream<Class<?>> withInterfaces(Class<?> type) {
+    return Stream.concat(
+        Stream.of(type.getInterfaces()).flatMap(JacksonNames::withInterfaces), Stream.of(type));
   }
 
   /** The text that stands for a constant. */
@@ -108,7 +135,7 @@ public final class JacksonNames {
           (name.equals("JsonSetter") && !attribute(entry.getValue(), "value").equals(""))
               || (name.endsWith("Properties") && !listed(entry.getValue()).isEmpty());
       if (isOneWay || namesOneWay || UNSUPPORTED.contains(name)) {
-        throw refusal(component, "Weir cannot apply @" + name + " as it is used here");
+        throw refusal(component.getName(), "Weir cannot apply @" + name + " as it is used here");
       }
     }
   }
@@ -135,7 +162,8 @@ public final class JacksonNames {
           RecordRows.opened(strategy.getDeclaredConstructor(), strategy).newInstance();
       return (String) nameForField.invoke(instance, null, null, component.getName());
     } catch (ReflectiveOperationException _) {
-      throw refusal(component, "Weir cannot apply the naming strategy " + strategy.getName());
+      throw refusal(
+          component.getName(), "Weir cannot apply the naming strategy " + strategy.getName());
     }
   }
 
@@ -172,12 +200,12 @@ public final class JacksonNames {
     }
   }
 
-  private static WeirException refusal(RecordComponent component, String reason) {
+  private static WeirException refusal(String member, String reason) {
     return Errors.CONFIGURATION_INVALID
         .because(reason)
         .with(
             ErrorField.REMEDY,
             "Give the pipeline a record of its own, with at most @JsonProperty, @JsonNaming and @JsonIgnore.")
-        .within(component.getName());
+        .within(member);
   }
 }

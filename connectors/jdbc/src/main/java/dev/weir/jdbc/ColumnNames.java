@@ -17,9 +17,6 @@ import java.util.stream.IntStream;
 
 /** Which names new columns may have, and which columns a key means. */
 final class ColumnNames {
-  private static final String RENAME =
-      "Rename or drop the field, which weir preview shows. If a CSV file has no header, set columns.";
-
   private ColumnNames() {}
 
   /** Throws {@code refusal} unless the table can get a new column for each name. */
@@ -36,7 +33,9 @@ final class ColumnNames {
       if (!dialect.isColumnName(name) || layout.generated().contains(name)) {
         throw refusal
             .because("the database allows no column of this name, or generates it")
-            .with(ErrorField.REMEDY, RENAME)
+            .with(
+                ErrorField.REMEDY,
+                "Rename or drop the field, which weir preview shows. If a CSV file has no header, set columns.")
             .withinKey(name);
       }
       String rival = folded.put(name.toLowerCase(Locale.ROOT), name);
@@ -50,7 +49,9 @@ final class ColumnNames {
     return refusal
         .because("two spellings, which may be different fields, would share a column")
         .with(ErrorField.MESSAGE, name + " and " + rival)
-        .with(ErrorField.REMEDY, RENAME)
+        .with(
+            ErrorField.REMEDY,
+            "Give each its own name in one step, as in rename: { e: kind, E: time }. If they are one field, rename it to the column's name.")
         .withinKey(name);
   }
 

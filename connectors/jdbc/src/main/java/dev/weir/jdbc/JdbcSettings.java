@@ -51,6 +51,10 @@ public record JdbcSettings(
 
   public JdbcSettings {
     Settings.requireLiteral(table, "table", "Give each table a sink of its own, with when.");
+    if (url.reveal().startsWith("jdbc:sqlite:")) {
+      Settings.requireLiteral(
+          url.reveal(), "url", "Name one file. A ${VARIABLE} can give part of its name.");
+    }
     Dialect.of(url).quoteTable(table);
     Settings.requirePositive(connectTimeout, "connect_timeout");
     Settings.requirePositive(requestTimeout, "request_timeout");
