@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -177,8 +178,14 @@ final class Promotions {
     if (hasAnyOf.test("M") && hasAnyOf.test("YD")) {
       throw Refusals.invalid(pattern, "beside a month, the year is yyyy and the day is dd");
     }
-    if (hasAnyOf.test("yYdD") && hasAnyOf.test("m") && !hasAnyOf.test("HhKk")) {
+    if (hasAnyOf.test("yY")
+        && hasAnyOf.test("m")
+        && !hasAnyOf.test("MLw")
+        && !letters.contains("DDD")) {
       throw Refusals.invalid(pattern, "the month is MM, and mm is the minute");
+    }
+    if (Stream.of("H:M", "h:M", "m:S").anyMatch(letters::contains)) {
+      throw Refusals.invalid(pattern, "a time is HH:mm:ss");
     }
     if (hasAnyOf.test("d") && hasAnyOf.test("h") && !hasAnyOf.test("aB")) {
       throw Refusals.invalid(pattern, "the hour is HH, or hh with a for AM and PM");

@@ -99,6 +99,9 @@ final class MisreadingsTest {
     "YYYY-MM-dd, yyyy",
     "yyyy-MM-DD, dd",
     "yyyy-mm-dd, MM",
+    "dd/mm/yyyy HH:mm, MM",
+    "HH:MM, HH:mm",
+    "HH:mm:SS, HH:mm:ss",
     "yyyy-MM-dd hh:mm, HH",
   })
   void patternWithALetterOfTheWrongCaseIsRefused(String pattern, String right) {
@@ -114,7 +117,7 @@ final class MisreadingsTest {
       textBlock =
           """
           YYYY-'W'ww,        2026-W10
-          yyyy-DDD,          2026-060
+          yyyy-DDD HH:mm,    2026-060 14:05
           d MMM h:mm a,      1 Mar 2:05 PM
           'Day' d 'of' MMMM, Day 1 of March
           mm:ss,             05:00
