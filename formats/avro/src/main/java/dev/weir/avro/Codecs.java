@@ -4,6 +4,7 @@ import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -19,24 +20,20 @@ import org.xerial.snappy.Snappy;
 final class Codecs {
   static final int MAX_BLOCK_BYTES = 64 << 20;
 
+  /** Up to this size, a block may be collected in pieces, which takes twice its memory. */
+  static final int SMALL_BLOCK_BYTES = 4 << 20;
+
   /** What the decoder needs at xz's highest level. A block may claim to need gigabytes. */
   private static final int MAX_XZ_KIB = 65 << 10;
 
   private Codecs() {}
 
   static byte[] decompress(String codec, byte[] stored) {
-    InputStream in = new ByteArrayInputStream(stored);
     try {
       return switch (codec) {
         case "null" -> stored;
-        case "deflate" -> inflate(in);
         case "snappy" -> unsnap(stored);
-        case "zstandard" -> readAll(new ZstdInputStreamNoFinalizer(in));
-        case "bzip2" -> readAll(new BZip2CompressorInputStream(in));
-        case "xz" -> readAll(new XZInputStream(in, MAX_XZ_KIB, BasicArrayCache.getInstance()));
-        default ->
-            throw Cursor.malformed(
-                "the container's codec is not null, deflate, snappy, zstandard, bzip2 or xz");
+        default -> expand(codec, stored);
       };
     } catch (IOException e) {
       throw Errors.DECODE_FAILED
@@ -45,10 +42,43 @@ final class Codecs {
     }
   }
 
-  private static byte[] inflate(InputStream in) throws IOException {
-    try (Inflater inflater = new Inflater(true)) {
-      return readAll(new InflaterInputStream(in, inflater));
+  /** A large block is decompressed twice, first for its size, so that it is in memory only once. */
+  private static byte[] expand(String codec, byte[] stored) throws IOException {
+    int size;
+    try (InputStream in = open(codec, stored)) {
+      byte[] start = in.readNBytes(SMALL_BLOCK_BYTES);
+      if (start.length < SMALL_BLOCK_BYTES) {
+        return start;
+      }
+      size = start.length;
+      for (int count = in.read(start); count >= 0; count = in.read(start)) {
+        size = withinLimit(size + count);
+      }
     }
+    try (InputStream in = open(codec, stored)) {
+      byte[] block = new byte[size];
+      new DataInputStream(in).readFully(block);
+      return block;
+    }
+  }
+
+  private static InputStream open(String codec, byte[] stored) throws IOException {
+    InputStream in = new ByteArrayInputStream(stored);
+    return switch (codec) {
+      case "deflate" ->
+          new InflaterInputStream(in, new Inflater(true)) {
+            @Override
+            public void close() {
+              inf.close();
+            }
+          };
+      case "zstandard" -> new ZstdInputStreamNoFinalizer(in);
+      case "bzip2" -> new BZip2CompressorInputStream(in);
+      case "xz" -> new XZInputStream(in, MAX_XZ_KIB, BasicArrayCache.getInstance());
+      default ->
+          throw Cursor.malformed(
+              "the container's codec is not null, deflate, snappy, zstandard, bzip2 or xz");
+    };
   }
 
   /** A snappy block ends with the checksum of its content. */
@@ -65,14 +95,6 @@ final class Codecs {
       throw new IOException("Wrong checksum");
     }
     return block;
-  }
-
-  private static byte[] readAll(InputStream in) throws IOException {
-    try (in) {
-      byte[] block = in.readNBytes(MAX_BLOCK_BYTES + 1);
-      withinLimit(block.length);
-      return block;
-    }
   }
 
   private static int withinLimit(int size) {

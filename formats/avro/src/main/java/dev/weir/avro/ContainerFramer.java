@@ -175,8 +175,14 @@ final class ContainerFramer implements Framing.Framer {
       throw Cursor.malformed(
           "the container is damaged, or has a block over 64 MiB or a header over 8 MiB");
     }
-    byte[] bytes = in.readNBytes((int) size);
-    if (bytes.length < size) {
+    // A large size is believed only once the first of its bytes have come.
+    byte[] bytes = in.readNBytes((int) Math.min(size, Codecs.SMALL_BLOCK_BYTES));
+    int count = bytes.length;
+    if (count == Codecs.SMALL_BLOCK_BYTES) {
+      bytes = Arrays.copyOf(bytes, (int) size);
+      count += in.readNBytes(bytes, count, bytes.length - count);
+    }
+    if (count < size) {
       throw new EOFException();
     }
     return bytes;

@@ -3,6 +3,7 @@ package dev.weir.avro;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
@@ -23,6 +24,7 @@ import dev.weir.testkit.TestContext;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -105,6 +107,34 @@ final class ContainerTest {
     assertThat(framer.next().defect()).isNull();
     assertThat(framer.next().defect()).hasMessageContaining("max_record_memory");
     assertThat(framer.next().offset()).isEqualTo(65);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"null", "deflate", "zstandard"})
+  @Tag("bounded-memory")
+  void largeBlockIsInMemoryOnlyOnce(String codec) throws IOException {
+    int megabytes = 24;
+    Schema bytes = Schema.create(Schema.Type.BYTES);
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    try (DataFileWriter<ByteBuffer> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
+      writer.setCodec(CodecFactory.fromString(codec)).setSyncInterval(32 << 20).create(bytes, file);
+      for (int i = 0; i < megabytes; i++) {
+        writer.append(ByteBuffer.allocate(1 << 20).put(0, (byte) i));
+      }
+    }
+    Framing.Framer framer = FORMAT.framing().open(new ByteArrayInputStream(file.toByteArray()), 0);
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+
+    long before = threads.getCurrentThreadAllocatedBytes();
+    assertThat(framer.next().offset()).isZero();
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before)
+        .isLessThan((2L * megabytes) << 20);
+
+    for (int i = 1; i < megabytes; i++) {
+      // A value starts with its length, in four bytes.
+      assertThat(framer.next().bytes().get(4)).isEqualTo((byte) i);
+    }
+    assertThat(framer.next()).isNull();
   }
 
   @Test
