@@ -27,7 +27,7 @@ final class Batch {
   private final List<Row> rows;
   private final @Nullable WeirException earlierRefusal;
 
-  /** Null for a row whose names the table cannot take. */
+  /** Null for a row that is rejected. */
   private final @Nullable Plan[] plans;
 
   private final List<Run> runs = new ArrayList<>();
@@ -132,7 +132,9 @@ final class Batch {
     return runs;
   }
 
-  /** Whether the table can take the row's names. If not, the row is rejected and has no values. */
+  /**
+   * False once the row is rejected, as for names that the table cannot take. It then has no values.
+   */
   boolean isPlaced(int index) {
     return plans[index] != null;
   }
@@ -148,6 +150,7 @@ final class Batch {
     if (failure.failureClass() != FailureClass.RECORD) {
       throw failure;
     }
+    plans[index] = null;
     rejected.put(index, failure);
   }
 

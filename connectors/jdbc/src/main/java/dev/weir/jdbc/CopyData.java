@@ -57,6 +57,17 @@ abstract sealed class CopyData permits CopyBinary, CopyText {
     return true;
   }
 
+  /** A value as a cell of a text array, which the server casts. Throws a record error. */
+  static @Nullable String textOf(Column column, @Nullable Object value) {
+    Object parameter = column.parameter(value);
+    if (parameter == null) {
+      return null;
+    }
+    String text = StoredText.of(parameter);
+    var _ = encode(text);
+    return text;
+  }
+
   static byte[] encode(String text) {
     if (text.indexOf(0) >= 0) {
       throw Errors.VALUE_INVALID

@@ -2,6 +2,7 @@ package dev.weir.jdbc;
 
 import dev.weir.api.error.Errors;
 import dev.weir.api.type.Field;
+import dev.weir.api.type.Type;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -35,6 +36,7 @@ final class PostgresColumns {
              CASE base.typnamespace WHEN 'pg_catalog'::regnamespace THEN base.typname ELSE '' END
                AS type_name,
              format_type(inner_type, modifier) AS sql_type,
+             CASE WHEN inner_type = 'money'::regtype THEN 1.5::money::text END AS money_sample,
              CASE WHEN is_array THEN greatest(attndims, declared.typndims, 1) ELSE 0 END
                AS dimensions
       FROM layer JOIN pg_attribute USING (attrelid, attnum)
@@ -71,7 +73,11 @@ final class PostgresColumns {
 
   /** The defaults of a view's columns are those of tables behind it, which are not known here. */
   private static Column columnOf(ResultSet row, boolean stored) throws SQLException {
-    PostgresType type = PostgresType.of(row.getString("type_name"), row.getInt("modifier"));
+    String moneySample = row.getString("money_sample");
+    PostgresType type =
+        moneySample == null
+            ? PostgresType.of(row.getString("type_name"), row.getInt("modifier"))
+            : new PostgresType(Type.ANY, Money.like(moneySample)::textOf);
     int dimensions = row.getInt("dimensions");
     for (int i = 0; i < dimensions; i++) {
       type = type.array(i > 0);

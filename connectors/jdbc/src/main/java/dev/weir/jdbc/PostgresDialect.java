@@ -166,6 +166,7 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public void insert(Connection connection, TargetTable table, Batch batch) throws SQLException {
+    PostgresLimits.rejectInexact(connection, batch);
     WeirException refusal = batch.earlierRefusal();
     if (refusal != null && PostgresSieve.isPermitted(connection)) {
       new PostgresSieve(connection, address, table, batch, refusal).write();

@@ -26,7 +26,7 @@ final class PostgresSieve {
   /** With these, each statement is short and takes little memory. */
   private static final int CHUNK_ROWS = 1_000;
 
-  private static final int CHUNK_BYTES = 1 << 20;
+  private static final int CHUNK_CHARACTERS = 1 << 20;
 
   // A range of rows that is refused is tried again shorter, down to one row, and one that is taken
   // is followed by a longer one. Deferred constraints are checked after each, as a commit would.
@@ -81,7 +81,7 @@ final class PostgresSieve {
   private final List<Integer> indexes = new ArrayList<>();
 
   private final List<@Nullable String> cells = new ArrayList<>();
-  private long bytes;
+  private long characters;
 
   PostgresSieve(
       Connection connection,
@@ -110,7 +110,7 @@ final class PostgresSieve {
         if (batch.isPlaced(index)) {
           take(index, run.columns());
         }
-        if (indexes.size() == CHUNK_ROWS || bytes >= CHUNK_BYTES) {
+        if (indexes.size() == CHUNK_ROWS || characters >= CHUNK_CHARACTERS) {
           send(run.columns());
         }
       }
@@ -122,9 +122,8 @@ final class PostgresSieve {
     List<@Nullable String> row = new ArrayList<>();
     for (Column column : columns) {
       try {
-        Object parameter = column.parameter(batch.valueAt(index, row.size()));
-        String text = parameter == null ? null : StoredText.of(parameter);
-        bytes += text == null ? 1 : CopyData.encode(text).length;
+        String text = CopyData.textOf(column, batch.valueAt(index, row.size()));
+        characters += text == null ? 1 : text.length();
         row.add(text);
       } catch (WeirException failure) {
         batch.reject(index, failure.with(ErrorField.FIELD, column.name()));
@@ -154,7 +153,7 @@ final class PostgresSieve {
     rejectRefused();
     indexes.clear();
     cells.clear();
-    bytes = 0;
+    characters = 0;
   }
 
   private String insertOfRange(List<Column> columns) {

@@ -7,7 +7,6 @@ import dev.weir.api.format.IsoText;
 import dev.weir.api.format.ValueText;
 import dev.weir.api.type.Type;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /**
  * What a PostgreSQL type takes. The server rounds numbers and times to fit without a word, so
@@ -33,6 +33,7 @@ import java.util.function.UnaryOperator;
 record PostgresType(Type type, UnaryOperator<Object> toParameter) {
   private static final int MICRO_DIGITS = 6;
   private static final int MAX_PRECISION = 1_000;
+  private static final Pattern FINER_THAN_MICROS = Pattern.compile("\\.\\d{6}0*[1-9]");
 
   /** Past any year that the server holds, and short of those that a date in Java does not. */
   private static final long MAX_EPOCH_SECOND = 10_000_000_000_000L;
@@ -168,10 +169,11 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
     if (value instanceof Number) {
       throw refusal("a number has no unit of time", value);
     }
-    if (value instanceof Duration duration && duration.toNanosPart() % 1_000 != 0) {
+    String text = StoredText.of(value);
+    if (FINER_THAN_MICROS.matcher(text).find()) {
       throw refusal("an interval holds whole microseconds", value);
     }
-    return StoredText.of(value);
+    return text;
   }
 
   /** The server does not read ISO 8601's signed years. */

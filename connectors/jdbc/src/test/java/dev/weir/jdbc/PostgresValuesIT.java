@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -82,6 +83,25 @@ final class PostgresValuesIT {
           new Case("timestamptz(3)", Instant.ofEpochSecond(0, 1_000), REFUSED),
           new Case("interval", Duration.ofMillis(-3_600_500), "-01:00:00.5"),
           new Case("interval", Duration.ofNanos(1), REFUSED),
+          new Case("interval", "00:00:01.0000004", REFUSED),
+          new Case("interval(0)", "1.5 hours", "01:30:00"),
+          new Case("interval(0)", Duration.ofMillis(1_500), REFUSED),
+          new Case("interval(0)", "500 ms", REFUSED),
+          new Case("interval(0)", "soon", REJECTED),
+          new Case("interval(0)", 5L, REFUSED),
+          new Case("interval(0)[]", List.of("1 s", "1.5 s"), REFUSED),
+          new Case("interval day", "3 days", "3 days"),
+          new Case("interval day", Duration.ofHours(5), REFUSED),
+          new Case("interval hour to minute", "01:02:03", REFUSED),
+          new Case("money", new BigDecimal("-12.340"), "-$12.34"),
+          new Case("money", 1e7, "$10,000,000.00"),
+          new Case("money", "$1,234.50", "$1,234.50"),
+          new Case("money", new BigDecimal("12.345"), REFUSED),
+          new Case("money", "12,34", REFUSED),
+          new Case("money[]", List.of("$0.005"), REFUSED),
+          new Case("name", "é".repeat(31), "é".repeat(31)),
+          new Case("name", "é".repeat(32), REFUSED),
+          new Case("\"char\"", "ab", REFUSED),
           new Case("json", "{\"a\":  1}", "{\"a\":  1}"),
           new Case("jsonb", "not json", REJECTED),
           new Case(
@@ -129,6 +149,17 @@ final class PostgresValuesIT {
     }
 
     assertThat(outcomes).containsExactlyElementsOf(CASES.stream().map(Case::expected).toList());
+  }
+
+  @Test
+  void aRowWhoseValueWouldBeRoundedIsLeftOutOfItsBatch() {
+    try (DrivenSink<Row> sink = table.openAfter("CREATE TABLE t (span interval(0))")) {
+      List<Row> rows = Stream.of("1 s", "1.5 s", "2 s").map(span -> Row.of("span", span)).toList();
+
+      assertThat(sink.deliver(rows)).hasSize(1);
+    }
+
+    assertThat(table.select("span")).containsExactlyInAnyOrder("00:00:01", "00:00:02");
   }
 
   @Test

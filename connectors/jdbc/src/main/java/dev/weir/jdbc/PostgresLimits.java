@@ -1,0 +1,71 @@
+package dev.weir.jdbc;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rejects the rows with a value that PostgreSQL would round or cut, in columns for which only the
+ * server can tell: it alone reads an interval's text, and knows how many bytes a name takes.
+ */
+final class PostgresLimits {
+  /** Such as {@code interval(0)}, {@code interval day} or {@code name[]}. */
+  private static final Pattern LIMITED =
+      Pattern.compile("(?:(interval)[ (][^\\[]+|name|\"char\")((?:\\[])*)");
+
+  private PostgresLimits() {}
+
+  static void rejectInexact(Connection connection, Batch batch) throws SQLException {
+    for (Batch.Run run : batch.runs()) {
+      for (int i = 0; i < run.columns().size(); i++) {
+        Matcher type = LIMITED.matcher(run.columns().get(i).sqlType());
+        if (type.matches()) {
+          String unlimited = (type.group(1) == null ? "text" : "interval") + type.group(2);
+          rejectChanged(connection, batch, run, i, unlimited);
+        }
+      }
+    }
+  }
+
+  private static void rejectChanged(
+      Connection connection, Batch batch, Batch.Run run, int position, String unlimitedType)
+      throws SQLException {
+    Column column = run.columns().get(position);
+    @Nullable String[] cells = new String[run.end() - run.start()];
+    for (int index = run.start(); index < run.end(); index++) {
+      try {
+        cells[index - run.start()] =
+            batch.isPlaced(index) ? CopyData.textOf(column, batch.valueAt(index, position)) : null;
+      } catch (WeirException failure) {
+        batch.reject(index, failure.with(ErrorField.FIELD, column.name()));
+      }
+    }
+    String sql =
+        """
+        SELECT place FROM unnest(?::text[]) WITH ORDINALITY AS given (cell, place)
+        WHERE cell::%1$s <> cell::%2$s::%1$s
+        """
+            .formatted(unlimitedType, column.sqlType());
+    try (PreparedStatement query = connection.prepareStatement(sql)) {
+      query.setArray(1, connection.createArrayOf("text", cells));
+      try (ResultSet changed = query.executeQuery()) {
+        while (changed.next()) {
+          int place = changed.getInt(1) - 1;
+          batch.reject(
+              run.start() + place,
+              Errors.VALUE_INVALID
+                  .because("a column of the type " + column.sqlType() + " would round or cut it")
+                  .with(ErrorField.FIELD, column.name())
+                  .with(ErrorField.VALUE, cells[place]));
+        }
+      }
+    }
+  }
+}

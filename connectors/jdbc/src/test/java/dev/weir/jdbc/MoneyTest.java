@@ -1,0 +1,29 @@
+package dev.weir.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.math.BigDecimal;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The locales that the test server does not have. {@link PostgresValuesIT} has its own. */
+@Tag("exact-values")
+final class MoneyTest {
+  @Test
+  void aNumberIsWrittenWithTheServersDecimalPoint() {
+    Money euros = Money.like("1,50 €");
+
+    assertThat(euros.textOf(new BigDecimal("12.34"))).isEqualTo("12,34");
+    assertThat(euros.textOf("1.234,50 €")).isEqualTo("1.234,50 €");
+    assertThatThrownBy(() -> euros.textOf("12.34 €")).hasMessageContaining("2 decimals");
+  }
+
+  @Test
+  void aCurrencyWithNoDecimalsTakesOnlyWholeAmounts() {
+    Money yen = Money.like("¥2");
+
+    assertThat(yen.textOf("¥1,234")).isEqualTo("¥1,234");
+    assertThatThrownBy(() -> yen.textOf(1.5)).hasMessageContaining("0 decimals");
+  }
+}
