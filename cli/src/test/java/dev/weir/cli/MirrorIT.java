@@ -56,7 +56,7 @@ final class MirrorIT {
   @CsvSource(
       delimiter = '|',
       value = {
-        "id int PRIMARY KEY | , key: [id] | 2 of the 3 fields have no column",
+        "id int PRIMARY KEY | , key: [id] | field: name",
         "id int PRIMARY KEY, name text, password text, age int NOT NULL | , key: [id] | age",
         "id int, name text PRIMARY KEY, password text | , key: [name] | key is not the source's",
         "change_operation text, id int | '' | name"

@@ -2,6 +2,8 @@ package dev.weir.engine.output;
 
 import dev.weir.api.chain.ChangeCondition;
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.ErrorField.Visibility;
+import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.ChangeLayout;
 import dev.weir.api.sink.Table;
@@ -60,9 +62,24 @@ public final class ChangeFit {
           new KeyGuard(layout).requireFit(table.schema.table(), condition.keyOf(blank));
         }
       } catch (WeirException misfit) {
-        throw misfit.with(ErrorField.RESOURCE, table.schema.table());
+        throw withNameShown(misfit).with(ErrorField.RESOURCE, table.schema.table());
       }
     }
+  }
+
+  /** Binding withholds a field's name where it may be a record's value. A column's name is not. */
+  private static WeirException withNameShown(WeirException misfit) {
+    String field = misfit.field(ErrorField.FIELD);
+    if (field == null || field.equals(misfit.field(ErrorField.FIELD, Visibility.PUBLIC))) {
+      return misfit;
+    }
+    return Errors.SCHEMA_MISMATCH
+        .because("the sink lacks most of the source table's columns")
+        .with(ErrorField.FIELD, field)
+        .with(
+            ErrorField.REMEDY,
+            "Check the sink's table and its when. Add the columns, or drop the fields in a step,"
+                + " or set ignore_unknown_fields.");
   }
 
   private boolean takesRowsOf(TableSchema schema) {
