@@ -183,6 +183,19 @@ final class ErrorEditsTest extends ErrorsFixture {
   }
 
   @Test
+  void editThatRemovesAFailedElementDoesNotSendTheNextInItsPlace() throws Exception {
+    input("in.jsonl", "{\"a\":[1,-2,-3]}\n");
+    run("in.jsonl", EXPLODE);
+    String listed = errors("list", "--json").out();
+
+    Workspace.Result replay = replayEdit("[1,-2,-3]", "[1,3]").exits(65);
+
+    assertThat(replay.err()).contains("removes a failed element");
+    assertThat(replay.out()).isEmpty();
+    assertThat(errors("list", "--json").out()).isEqualTo(listed);
+  }
+
+  @Test
   void forcedEditSendsItsPayloadOnceForAllItsRecords() throws Exception {
     input("in.jsonl", "{\"a\":[1,-2,-3]}\n");
     run("in.jsonl", EXPLODE);

@@ -8,6 +8,7 @@ import dev.weir.api.sink.store.RowLog;
 import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.errors.ErrorRows;
+import dev.weir.json.Json;
 import java.time.Instant;
 import java.util.BitSet;
 import java.util.List;
@@ -153,7 +154,7 @@ final class Archive implements AutoCloseable {
       RowLog.Reader reader = readers.get(segment % readers.size());
       try {
         Row row = reader.read(segment / readers.size(), of.position(entry));
-        return row == null ? null : ErrorRows.fromRow(row);
+        return row == null ? null : ErrorRows.fromRow(row).withId(of.version(entry).id());
       } catch (WeirException e) {
         // The index reads only the start of each record.
         requireDamage(e);
@@ -233,6 +234,8 @@ final class Archive implements AutoCloseable {
         }
       }
     }
+    Selection none = new Selection(index, new BitSet());
+    index.separateCollisions(entry -> contentsOf(none.read(entry)));
     return resolutionReader.readNew(
         (segment, position, json) ->
             tryRead(
@@ -240,6 +243,18 @@ final class Archive implements AutoCloseable {
                 segment,
                 position,
                 () -> index.apply(Resolution.fromRow(StoredJson.INSTANCE.parse(json)))));
+  }
+
+  /** A digest of the record's payload, or of its current value if that is all that it has. */
+  private static String contentsOf(@Nullable ErrorRecord record) {
+    if (record == null) {
+      return "unreadable";
+    }
+    ErrorRecord.Original original = record.original();
+    Instant timestamp = record.position().timestamp();
+    return original == null
+        ? ErrorRecord.digest(timestamp, Json.text(record.current()))
+        : ErrorRecord.digest(timestamp, original.key(), original.value());
   }
 
   /** Returns false, having noted it, if the row is damaged. */

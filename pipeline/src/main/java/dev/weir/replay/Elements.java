@@ -44,6 +44,10 @@ final class Elements {
     return firstChildren.containsKey(parentOf(path));
   }
 
+  boolean has(List<Integer> path) {
+    return byPath.containsKey(path);
+  }
+
   /** The paths at which the two payloads have different records, or only one has a record. */
   Set<List<Integer>> changesFrom(Elements before) {
     return Stream.concat(byPath.keySet().stream(), before.byPath.keySet().stream())

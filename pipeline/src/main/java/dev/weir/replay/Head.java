@@ -19,13 +19,29 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.JsonRecyclerPools;
 
-/** What the index needs of a stored error record. Its payload is not parsed. */
+/**
+ * What the index needs of a stored error record. Its payload is not parsed.
+ *
+ * @param mayShareId whether it is a first failure that an earlier version has stored. That version
+ *     made ids from positions alone, so an older record with this id may be of another payload.
+ */
 record Head(
-    String id, String payloadId, String pipeline, long timeNanos, Kind kind, boolean hasOriginal) {
+    String id,
+    String payloadId,
+    String pipeline,
+    long timeNanos,
+    Kind kind,
+    boolean hasOriginal,
+    boolean mayShareId) {
   private static final JsonFactory JSON =
       JsonFactory.builder().recyclerPool(JsonRecyclerPools.threadLocalPool()).build();
-  private static final byte[] ORIGINAL = "\"original\":".getBytes(US_ASCII);
-  private static final byte[] SKIPS = skipsOf(ORIGINAL);
+  private static final Key REPLAYS = new Key("replays");
+  private static final Key ORIGINAL = new Key("original");
+
+  /** The last key of a record, which earlier versions did not write. */
+  private static final Key JAVA_CHAIN = new Key("java_chain");
+
+  private static final int LAST_KEY_BYTES = 32;
 
   /**
    * What many records have in common.
@@ -33,6 +49,40 @@ record Head(
    * @param field empty if there is none
    */
   record Kind(String stage, String code, String field, String pipelineHash) {}
+
+  /**
+   * A key that is found without parsing what is before it. Quotes in text are escaped, and only
+   * keys of Weir's own come earlier, so the first match is the right one.
+   */
+  private static final class Key {
+    private final byte[] text;
+
+    /** Horspool's table: how far the search may move on when it sees each byte. */
+    private final byte[] skips = new byte[256];
+
+    Key(String name) {
+      text = ('"' + name + "\":").getBytes(US_ASCII);
+      Arrays.fill(skips, (byte) text.length);
+      for (int i = 0; i < text.length - 1; i++) {
+        skips[text[i]] = (byte) (text.length - 1 - i);
+      }
+    }
+
+    /** The first byte of its value, or 0 if the key is not there. */
+    byte valueIn(byte[] json, int from, int to) {
+      int last = text.length - 1;
+      for (int at = from + last; at < to; at += skips[json[at] & 0xFF]) {
+        if (json[at] == ':' && Arrays.equals(json, at - last, at + 1, text, 0, text.length)) {
+          int value = at + 1;
+          while (value < to && Character.isWhitespace(json[value])) {
+            value++;
+          }
+          return value < to ? json[value] : 0;
+        }
+      }
+      return 0;
+    }
+  }
 
   static Head parse(ByteBuffer json) {
     int start = json.arrayOffset() + json.position();
@@ -64,39 +114,20 @@ record Head(
         default -> parser.skipChildren();
       }
     }
-    int parsed = (int) parser.currentLocation().getByteOffset();
-    boolean hasOriginal = hasOriginal(json, start + parsed, end);
+    int rest = start + (int) parser.currentLocation().getByteOffset();
+    boolean hasOriginal = ORIGINAL.valueIn(json, rest, end) == '{';
+    boolean mayShareId =
+        JAVA_CHAIN.valueIn(json, Math.max(rest, end - LAST_KEY_BYTES), end) == 0
+            && REPLAYS.valueIn(json, rest, end) == '0';
     Kind kind = new Kind(given(stage), given(code), field, given(hash));
     return new Head(
-        given(id), given(payloadId), given(pipeline), nanosOf(given(time)), kind, hasOriginal);
-  }
-
-  /**
-   * Finds the key without parsing what is before it. Quotes in text are escaped, and only keys of
-   * Weir's own come earlier, so the first match is the right one.
-   */
-  private static boolean hasOriginal(byte[] json, int from, int to) {
-    int last = ORIGINAL.length - 1;
-    for (int at = from + last; at < to; at += SKIPS[json[at] & 0xFF]) {
-      if (json[at] == ':' && Arrays.equals(json, at - last, at + 1, ORIGINAL, 0, ORIGINAL.length)) {
-        int value = at + 1;
-        while (value < to && Character.isWhitespace(json[value])) {
-          value++;
-        }
-        return value < to && json[value] == '{';
-      }
-    }
-    return false;
-  }
-
-  /** Horspool's table: how far the search may move on when it sees each byte. */
-  private static byte[] skipsOf(byte[] wanted) {
-    byte[] skips = new byte[256];
-    Arrays.fill(skips, (byte) wanted.length);
-    for (int i = 0; i < wanted.length - 1; i++) {
-      skips[wanted[i]] = (byte) (wanted.length - 1 - i);
-    }
-    return skips;
+        given(id),
+        given(payloadId),
+        given(pipeline),
+        nanosOf(given(time)),
+        kind,
+        hasOriginal,
+        mayShareId);
   }
 
   private static long nanosOf(String time) {

@@ -2,16 +2,20 @@ package dev.weir.replay;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.engine.errors.ErrorRecord;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +34,9 @@ final class Index {
   private final BitSet segmentsOfOthers = new BitSet();
   private final RecentOriginals recentOriginals = new RecentOriginals();
   private final Map<String, List<Version>> sending = new LinkedHashMap<>();
+  private final BitSet mayShareId = new BitSet();
+  private final Deque<Collision> unchecked = new ArrayDeque<>();
+  private final Map<String, List<Collision>> separated = new HashMap<>();
 
   private long[] times = {};
   private int[] kindOf = {};
@@ -48,6 +55,9 @@ final class Index {
     int latest;
   }
 
+  /** Two entries with one id, which {@linkplain Head#mayShareId() may be of two payloads}. */
+  private record Collision(String id, int older, int newer, long newerNanos) {}
+
   Index(String pipeline) {
     this.pipeline = pipeline;
   }
@@ -63,13 +73,30 @@ final class Index {
     positions[entry] = position;
     originals[entry] = recentOriginals.holderOf(entry, head);
     payloadHashes[entry] = head.payloadId().hashCode();
-    int earlier = ids.name(entry, head.id());
-    if (earlier == NONE || times[earlier] < head.timeNanos()) {
-      if (earlier != NONE) {
-        listed.clear(earlier);
+    mayShareId.set(entry, head.mayShareId());
+    int other = name(entry, head.id());
+    if (other != NONE) {
+      int newer = listed.get(entry) ? entry : other;
+      if (mayShareId.get(newer)) {
+        unchecked.add(
+            new Collision(head.id(), newer == entry ? other : entry, newer, times[newer]));
       }
-      ids.promote(entry);
-      listed.set(entry);
+    }
+  }
+
+  /**
+   * Lists the older of two payloads that were stored under one id too, under an id that is made
+   * from its contents. Call it before the resolutions are applied.
+   *
+   * @param contents gives a digest of an entry's payload
+   */
+  void separateCollisions(IntFunction<String> contents) {
+    for (Collision each; (each = unchecked.peek()) != null; unchecked.remove()) {
+      String older = contents.apply(each.older);
+      if (!older.equals(contents.apply(each.newer))) {
+        name(each.older, ErrorRecord.digest(each.id, older));
+        separated.computeIfAbsent(each.id, _ -> new ArrayList<>()).add(each);
+      }
     }
   }
 
@@ -153,6 +180,11 @@ final class Index {
   BitSet neededSegments() {
     BitSet needed = (BitSet) segmentsOfOthers.clone();
     listed.stream().forEach(entry -> needed.set(segments[entry]));
+    // Without the newer record, the older would get the shared id back, which is resolved.
+    separated.values().stream()
+        .flatMap(List::stream)
+        .filter(each -> listed.get(each.older))
+        .forEach(each -> needed.set(segments[each.newer]));
     return needed;
   }
 
@@ -179,8 +211,31 @@ final class Index {
     return originals[entry];
   }
 
+  /**
+   * Gives an entry its id, and lists it if it is that id's latest. Returns the entry that was
+   * listed for the id before, or {@link #NONE}.
+   */
+  private int name(int entry, String id) {
+    int other = ids.name(entry, id);
+    int before = other != NONE && listed.get(other) ? other : NONE;
+    if (other == NONE || times[other] < times[entry]) {
+      if (other != NONE) {
+        listed.clear(other);
+      }
+      ids.promote(entry);
+      listed.set(entry);
+    }
+    return before;
+  }
+
   /** A resolution may be read before its record, for which an unlisted entry then waits. */
   private void resolve(Version version) {
+    for (Collision each : separated.getOrDefault(version.id(), List.of())) {
+      if (version.timeNanos() < each.newerNanos) {
+        // The older record was resolved while it still had this id to itself.
+        resolve(new Version(ids.id(each.older), version.timeNanos()));
+      }
+    }
     int entry = ids.find(version.id());
     if (entry == NONE) {
       entry = newEntry(version.timeNanos());

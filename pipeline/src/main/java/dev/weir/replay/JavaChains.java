@@ -24,12 +24,13 @@ final class JavaChains {
   private final boolean isFile;
   private final boolean hasSteps;
 
-  /**
-   * By pipeline hash, the id of a record of an earlier version, which does not say what has run it.
-   */
+  /** For each pipeline hash, the id of a record that has no {@code java_chain} key. */
   private final Map<String, String> unmarked = new LinkedHashMap<>();
 
+  /** The pipeline hashes that are known to have had no Java chain. */
   private final Set<String> hashesOfFiles = new HashSet<>();
+
+  /** The id of a record that has failed in a pipeline with a Java chain. */
   private @Nullable String marked;
 
   JavaChains(Plan<?, ?> plan, Outline chain) {
@@ -64,11 +65,11 @@ final class JavaChains {
             marked != null
                 ? "the record "
                     + marked
-                    + " is of a program that has run this pipeline with a Java chain"
+                    + " failed in a program that runs this pipeline with a Java chain"
                 : "the record "
                     + unmarked.values().iterator().next()
-                    + " is of another definition than this file, and the version that"
-                    + " has stored it did not note whether that had a Java chain");
+                    + " failed under another source, format, sink or steps than this file has, and the"
+                    + " earlier version of Weir that stored it did not note whether a Java chain ran");
     if (marked != null && !hasSteps) {
       return refusal;
     }

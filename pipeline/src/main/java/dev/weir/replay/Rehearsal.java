@@ -9,7 +9,10 @@ import java.util.function.Consumer;
 import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 
-/** Passes records through the pipeline to learn something of them. It writes and stores nothing. */
+/**
+ * Passes records through the pipeline before a replay, and writes and stores nothing. Each method
+ * returns the failure that has ended its run, if any.
+ */
 record Rehearsal(
     Plan<?, ?> plan,
     PlanRunner runner,
@@ -18,10 +21,7 @@ record Rehearsal(
     Archive.Selection chosen) {
   private static final int PAYLOADS_IN_A_BATCH = 100;
 
-  /**
-   * Asks the sinks for the rows' keys. Like the other methods, it returns what has cut the run
-   * short, if anything.
-   */
+  /** Asks the sinks which of the rows' keys they have. */
   @Nullable WeirException lookFor(Overwrites overwrites, Batches batches) {
     return run(batches, overwrites, false, overwrites::count);
   }

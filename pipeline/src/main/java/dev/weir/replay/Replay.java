@@ -104,7 +104,7 @@ final class Replay {
       Overwrites overwrites =
           new Overwrites(look.keyedSinks(), plan.source().isChangeStream(), chosen);
       failure = rehearsal.get().lookFor(overwrites, batchesOf(entries, targets));
-      entries = heed(overwrites.found(entries), entries);
+      entries = warnOfOverwrites(overwrites.found(entries), entries);
     }
     Batches batches = batchesOf(entries, targets);
     failure = failure != null ? failure : giveWarnings(batches);
@@ -155,7 +155,7 @@ final class Replay {
         chosen, entries, targets, Math.min(MAX_BATCH_BYTES, plan.tuning().memoryBytes() / 4));
   }
 
-  /** Returns what has cut that short, if anything. */
+  /** Returns the failure of a rehearsal, if any. */
   private @Nullable WeirException checkEdits(Targets targets, Rehearsal rehearsal) {
     SiblingEdits siblings = new SiblingEdits(chosen, targets);
     WeirException failure = siblings.check(rehearsal);
@@ -178,19 +178,23 @@ final class Replay {
       }
     }
     unlisted.forEach(
-        id -> warn(ReplayWarning.Kind.LEFT, "Not sent: the edit is of no chosen record", id, 1));
+        id ->
+            warn(
+                ReplayWarning.Kind.LEFT,
+                "Not sent: no chosen record has the id of this edit",
+                id,
+                1));
     return order.entries();
   }
 
   /** Warns of the records that would replace a row, and returns the entries to send. */
-  private int[] heed(Map<String, BitSet> overwritesBySink, int[] entries) {
+  private int[] warnOfOverwrites(Map<String, BitSet> overwritesBySink, int[] entries) {
     BitSet all = new BitSet();
     overwritesBySink.forEach(
         (sink, found) -> {
           all.or(found);
           String risk =
-              " sink "
-                  + sink
+              (sink.equals(Targets.ONLY_SINK) ? " sink" : " sink " + sink)
                   + " writes by key, and may have a newer row that a record would replace";
           warn(
               request.skipExisting() ? ReplayWarning.Kind.LEFT : ReplayWarning.Kind.MAY_OVERWRITE,

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SiblingEdits {
   private static final String DOUBT =
-      "the edit changes, moves, adds or removes other elements than those that failed";
+      "the edit changes, moves, adds or removes other elements than those that failed,"
+          + " or conflicts with the edit of a sibling";
 
   private final Targets targets;
   private final Map<String, List<Family>> byPayload = new LinkedHashMap<>();
@@ -56,9 +57,7 @@ final class SiblingEdits {
     chosen.ofPayloads(byPayload.keySet()).forEach(this::addIfSibling);
   }
 
-  /**
-   * Overrides the targets of the records concerned. Returns what has cut that short, if anything.
-   */
+  /** Overrides the targets of the records concerned. Returns the rehearsal's failure, if any. */
   @Nullable WeirException check(Rehearsal rehearsal) {
     List<Family> families = byPayload.values().stream().flatMap(List::stream).toList();
     List<Resend> pair = new ArrayList<>();
@@ -114,7 +113,6 @@ final class SiblingEdits {
       }
     }
     ofPayload.add(new Family(new ArrayList<>(), new ArrayList<>()));
-
     return ofPayload.getLast();
   }
 
@@ -125,14 +123,21 @@ final class SiblingEdits {
         && !family.edited.stream()
             .allMatch(each -> each.path().isEmpty() || after.reaches(each.path()))) {
       // Nobody could tell later whether this edit has left the elements in their places.
-      Target left = new Target.Left("the edited payload is not taken apart" + causeOf(edit));
-      family.edited.forEach(each -> targets.override(each.record().id(), left));
+      leave(family, "the edited payload is not taken apart" + causeOf(edit));
       return;
     }
     Set<List<Integer>> changes = after.changesFrom(before);
     if (doubt == null
         && !isSafe(family.members, changes, path -> after.hasOwnChange(path, before))) {
       doubt = DOUBT;
+    }
+    if (doubt == null
+        && family.members.stream()
+            .anyMatch(each -> before.has(each.path()) && !after.has(each.path()))) {
+      // The next element would be sent under this one's id, and stay listed under its own.
+      leave(
+          family, "the edit removes a failed element; keep it in its place, and purge its record");
+      return;
     }
     for (Target.Sent each : family.withEdit()) {
       if (doubt != null) {
@@ -175,6 +180,10 @@ final class SiblingEdits {
         .findFirst()
         .map(failure -> ", because it fails at " + failure.stage() + " with " + failure.code())
         .orElse(" as before");
+  }
+
+  private void leave(Family family, String reason) {
+    family.edited.forEach(each -> targets.override(each.record().id(), new Target.Left(reason)));
   }
 
   private void join(Target.Sent target) {

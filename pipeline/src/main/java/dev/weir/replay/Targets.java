@@ -19,7 +19,7 @@ final class Targets {
   private static final List<Integer> FIRST = List.of(0);
 
   /** The name of a pipeline's only sink. */
-  private static final String ONLY_SINK = "sink";
+  static final String ONLY_SINK = "sink";
 
   private final Plan<?, ?> plan;
   private final Outline chain;

@@ -12,8 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives types to the edited current values of records that an earlier version has stored, which has
- * kept none. It gets them by letting the original fail at that stage once more.
+ * Gives types to an edited current value that an earlier version stored without them. They are
+ * taken from the value that the original has when it fails at that stage in a rehearsal.
  */
 final class UntypedEdits {
   private static final Target UNTYPED =
@@ -23,7 +23,7 @@ final class UntypedEdits {
 
   private UntypedEdits() {}
 
-  /** Overrides the targets of those records. Returns what has cut that short, if anything. */
+  /** Overrides the targets of those records. Returns the rehearsal's failure, if any. */
   static @Nullable WeirException retype(
       Archive.Selection chosen, Targets targets, Rehearsal rehearsal) {
     Map<String, Target.Sent> edits = new HashMap<>();

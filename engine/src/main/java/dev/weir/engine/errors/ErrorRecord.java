@@ -139,6 +139,10 @@ public record ErrorRecord(
     return copy(newId, newId, time, headers, original, current, currentEdited);
   }
 
+  public ErrorRecord withId(String newId) {
+    return copy(newId, payloadId, time, headers, original, current, currentEdited);
+  }
+
   public ErrorRecord withTime(Instant newTime) {
     return copy(id, payloadId, newTime, headers, original, current, currentEdited);
   }

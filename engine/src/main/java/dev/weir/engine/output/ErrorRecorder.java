@@ -167,7 +167,6 @@ final class ErrorRecorder {
   }
 
   private Original original(Payload payload, Origin origin) {
-
     Map<String, String> notes =
         payload.defect() == null
             ? origin.ticket().decodingNotes(origin.payload())
