@@ -18,24 +18,28 @@ public final class IsoTimes {
   private IsoTimes() {}
 
   /** A date, or a date and time that is local or in UTC. */
-  static @Nullable Moment read(String text) {
+  static @Nullable Moment read(CharSequence text) {
     if (text.length() == DATE_LENGTH) {
       LocalDate date = dateAtStart(text);
       return date == null ? null : new Moment(date.atStartOfDay(), null);
     }
-    boolean isUtc = text.endsWith("Z");
+    boolean isUtc = endsInZ(text);
     LocalDateTime local = dateTime(text, text.length() - (isUtc ? 1 : 0));
     return local == null ? null : new Moment(local, isUtc ? ZoneOffset.UTC : null);
   }
 
   /** Like {@code 2024-01-31T12:30:00.5Z}. */
-  public static @Nullable Instant instantInUtc(String text) {
-    LocalDateTime local = text.endsWith("Z") ? dateTime(text, text.length() - 1) : null;
+  public static @Nullable Instant instantInUtc(CharSequence text) {
+    LocalDateTime local = endsInZ(text) ? dateTime(text, text.length() - 1) : null;
     return local == null ? null : local.toInstant(ZoneOffset.UTC);
   }
 
+  private static boolean endsInZ(CharSequence text) {
+    return !text.isEmpty() && text.charAt(text.length() - 1) == 'Z';
+  }
+
   /** The text up to {@code end}, like {@code 2024-01-31T12:30:00.5}. */
-  private static @Nullable LocalDateTime dateTime(String text, int end) {
+  private static @Nullable LocalDateTime dateTime(CharSequence text, int end) {
     if (end < DATE_TIME_LENGTH
         || (text.charAt(10) != 'T' && text.charAt(10) != ' ')
         || text.charAt(13) != ':'
@@ -52,7 +56,7 @@ public final class IsoTimes {
         : date.atTime(hour, minute, second, nanos);
   }
 
-  private static @Nullable LocalDate dateAtStart(String text) {
+  private static @Nullable LocalDate dateAtStart(CharSequence text) {
     int year = digits(text, 0, 4);
     int month = digits(text, 5, 7);
     int day = digits(text, 8, DATE_LENGTH);
@@ -60,7 +64,7 @@ public final class IsoTimes {
     return fits ? LocalDate.of(year, month, day) : null;
   }
 
-  private static int nanos(String text, int end) {
+  private static int nanos(CharSequence text, int end) {
     int count = end - DATE_TIME_LENGTH - 1;
     boolean fits = text.charAt(DATE_TIME_LENGTH) == '.' && count > 0 && count <= NANO_DIGITS;
     return fits
@@ -69,7 +73,7 @@ public final class IsoTimes {
   }
 
   /** The number, or -1. */
-  private static int digits(String text, int from, int to) {
+  private static int digits(CharSequence text, int from, int to) {
     int value = 0;
     for (int i = from; i < to; i++) {
       int digit = text.charAt(i) - '0';

@@ -119,29 +119,33 @@ public final class Spellings {
     return (float) numbers.rounded(text, Float::parseFloat, "float32");
   }
 
-  public LocalDate toDate(String text) {
+  public LocalDate toDate(CharSequence text) {
     LocalDateTime local = times.read(text).local();
     if (!local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
       throw Advice.invalid(
-          text, "the date has a time of day", "Make the type timestamp or local_timestamp.");
+          text.toString(),
+          "the date has a time of day",
+          "Make the type timestamp or local_timestamp.");
     }
     return local.toLocalDate();
   }
 
-  public LocalDateTime toLocalDateTime(String text) {
+  public LocalDateTime toLocalDateTime(CharSequence text) {
     Moment moment = times.read(text);
     if (moment.zone() != null) {
       throw Advice.invalid(
-          text, "the time has an offset, which would be lost", "Make the type timestamp.");
+          text.toString(),
+          "the time has an offset, which would be lost",
+          "Make the type timestamp.");
     }
     return moment.local();
   }
 
-  public Instant toInstant(String text) {
+  public Instant toInstant(CharSequence text) {
     Moment moment = times.read(text);
     ZoneId place = moment.zone() == null ? zone : moment.zone();
     if (place == null) {
-      throw advice.needsZone(text);
+      throw advice.needsZone(text.toString());
     }
     return inZone(moment.local(), place);
   }

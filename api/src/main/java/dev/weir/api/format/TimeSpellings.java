@@ -57,20 +57,21 @@ record TimeSpellings(@Nullable DatePattern pattern, Advice advice) {
             .anyMatch(date -> date.lookingAt() && monthOf(date.group("month")) >= 0);
   }
 
-  Moment read(String written) {
+  Moment read(CharSequence written) {
     Moment moment;
     try {
       moment = pattern == null || !pattern.isYearDayMonth() ? IsoTimes.read(written) : null;
-      moment = moment == null ? spelled(Spaces.strip(written)) : moment;
+      moment = moment == null ? spelled(Spaces.strip(written.toString())) : moment;
     } catch (DateTimeException _) {
       throw Advice.invalid(
-          written,
+          written.toString(),
           "the text is not a valid date or time",
           pattern == null ? "Correct the value." : "Correct the value, or its pattern.");
     }
     if (moment == null) {
       throw advice.needsPattern(
-          written, "the text is not a date in a known spelling, with a year of four digits");
+          written.toString(),
+          "the text is not a date in a known spelling, with a year of four digits");
     }
     return moment;
   }

@@ -10,6 +10,8 @@ import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.LineFraming;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One row, split into cells in place. It is the cursor of the reader, and is reused. */
@@ -143,9 +145,10 @@ final class Cells {
     return Encodings.decode(bytes, starts[cell], ends[cell] - starts[cell]);
   }
 
-  /** The text of a cell that may turn out to be of no interest, so bad bytes do not fail it. */
-  String lenientText(int cell) {
-    return new String(unescaped(cell), UTF_8);
+  /** The texts of cells that may turn out to be of no interest, so bad bytes do not fail them. */
+  Stream<String> lenientTexts() {
+    return IntStream.range(0, Math.min(count, MAX_COUNT))
+        .mapToObj(cell -> new String(unescaped(cell), UTF_8));
   }
 
   /** A cell's bytes, with one quote for each doubled one, and its escapes undone. */

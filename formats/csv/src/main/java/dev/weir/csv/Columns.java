@@ -72,7 +72,8 @@ final class Columns {
       case Type.Simple.FLOAT64 -> new Read.OfDouble<>(type, cells -> numbers.toDouble(cells, cell));
       case Type.Simple.FLOAT32 ->
           new Read.OfDouble<>(type, cells -> spellings.toFloat(cells.text(cell)));
-      case Type.Simple.DATE -> leaf(type, type, cells -> spellings.toDate(cells.text(cell)));
+      case Type.Simple.DATE ->
+          leaf(type, type, cells -> spellings.toDate(new CellView(cells, cell)));
       case Type.Int whole when whole.valueClass() == Long.class -> {
         Read<Cells> read = new Read.OfLong<>(Type.INT64, cells -> numbers.toLong(cells, cell));
         yield whole.equals(Type.INT64) ? read : new Read.Converted<>(read, type);
@@ -87,12 +88,12 @@ final class Columns {
           leaf(
               new Type.Timestamp(NANO_DIGITS),
               type,
-              cells -> spellings.toInstant(cells.text(cell)));
+              cells -> spellings.toInstant(new CellView(cells, cell)));
       case Type.LocalTimestamp _ ->
           leaf(
               new Type.LocalTimestamp(NANO_DIGITS),
               type,
-              cells -> spellings.toLocalDateTime(cells.text(cell)));
+              cells -> spellings.toLocalDateTime(new CellView(cells, cell)));
       case Type.Bytes _ -> leaf(Type.BYTES, type, cells -> toBytes(cells.text(cell)));
       default -> leaf(Type.TEXT, type, cells -> cells.text(cell));
     };

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Settings;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.SinkContext;
@@ -33,7 +36,7 @@ final class CsvWriter implements RowFormat {
     return new Layout() {
       @Override
       public Encoder newEncoder(OutputBuffer out) {
-        Encoder cells = new RowEncoder(columns, new CellWriter(out, delimiter, settings));
+        Encoder cells = encoder(columns, new CellWriter(out, delimiter, settings), context);
         return row -> {
           cells.encode(row);
           out.write('\n');
@@ -59,7 +62,7 @@ final class CsvWriter implements RowFormat {
     AtomicReference<@Nullable FieldNames> columns = knownColumns(context);
     return out -> {
       CellWriter cells = new CellWriter(out, delimiter, settings);
-      Encoder inColumns = new RowEncoder(columns, cells);
+      Encoder inColumns = encoder(columns, cells, context);
       if (!settings.expectsHeader()) {
         return inColumns;
       }
@@ -83,12 +86,41 @@ final class CsvWriter implements RowFormat {
     return Delimiters.formatName(delimiter);
   }
 
+  private Encoder encoder(
+      AtomicReference<@Nullable FieldNames> columns, CellWriter cells, SinkContext context) {
+    return new RowEncoder(columns, context.isSchemaless() && settings.columns().isEmpty(), cells);
+  }
+
   /** Holds null if it is left to the first row to name the columns. */
   private AtomicReference<@Nullable FieldNames> knownColumns(SinkContext context) {
     List<String> names = settings.columns();
-    if (names.isEmpty() && !context.recordType().open()) {
+    if (!names.isEmpty()) {
+      requireColumnsFor(context.recordType().fields());
+    } else if (!context.recordType().open()) {
       names = context.recordType().fields().stream().map(Field::name).toList();
     }
     return new AtomicReference<@Nullable FieldNames>(names.isEmpty() ? null : FieldNames.of(names));
+  }
+
+  /** A field that every record has, and that is not among the columns, would fail them all. */
+  private void requireColumnsFor(List<Field> fields) {
+    FieldNames columns = FieldNames.of(settings.columns());
+    List<String> missing =
+        fields.stream()
+            .filter(field -> !field.optional())
+            .map(Field::name)
+            .filter(name -> columns.allBoundTo(name).length == 0)
+            .toList();
+    if (!missing.isEmpty()) {
+      WeirException failure =
+          Errors.SCHEMA_MISMATCH
+              .because("the output has no column for this field")
+              .with(ErrorField.SETTING, "columns")
+              .with(ErrorField.REMEDY, RowEncoder.LIST_ALL_FIELDS);
+      // If no name is a column, what was taken for a header may be a record.
+      throw missing.size() == fields.size()
+          ? failure.withinKey(missing.getFirst())
+          : failure.within(missing.getFirst());
+    }
   }
 }

@@ -1,5 +1,8 @@
 package dev.weir.csv;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** The bytes that stand between cells, and around them. */
 final class Delimiters {
   static final byte COMMA = ',';
@@ -12,6 +15,8 @@ final class Delimiters {
 
   /** Those that are told from a header. The earlier ones are less often part of a name. */
   static final String COMMON = "\t;|,";
+
+  private static final Pattern HINT = Pattern.compile("(?i)sep=(.)(?:\\1| )*+");
 
   private Delimiters() {}
 
@@ -34,6 +39,21 @@ final class Delimiters {
   /** Whether the byte is white space around a cell. */
   static boolean isPadding(byte found, byte delimiter) {
     return (found == ' ' || found == TAB) && !matches(found, delimiter);
+  }
+
+  /** Whether the line has nothing but delimiters and padding. */
+  static boolean areAllOf(String line, byte delimiter) {
+    return line.chars()
+        .allMatch(
+            c -> c < 0x7F && (matches((byte) c, delimiter) || isPadding((byte) c, delimiter)));
+  }
+
+  /** That of a line such as {@code sep=;}, by which a file tells Excel its delimiter. */
+  static byte hintedBy(String line) {
+    Matcher hint = HINT.matcher(line.replace("\"", ""));
+    return hint.matches() && isAllowed(hint.group(1).charAt(0))
+        ? (byte) hint.group(1).charAt(0)
+        : UNKNOWN;
   }
 
   static String formatName(byte delimiter) {

@@ -6,7 +6,6 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A header as error records keep it: a line which, put above a row, lets it be read again. */
@@ -47,10 +46,6 @@ final class HeaderNotes {
   private static List<String> split(String line, byte delimiter) {
     Cells cells = new Cells(CsvSettings.DEFAULT);
     cells.pointAt(ByteBuffer.wrap(line.getBytes(UTF_8)));
-    return cells.split(delimiter) != null
-        ? List.of()
-        : IntStream.range(0, Math.min(cells.count(), Cells.MAX_COUNT))
-            .mapToObj(cells::lenientText)
-            .toList();
+    return cells.split(delimiter) != null ? List.of() : cells.lenientTexts().toList();
   }
 }

@@ -15,9 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts each field of a row in its column. A field that has none is a record error. */
 final class RowEncoder implements RowFormat.Encoder {
+  static final String LIST_ALL_FIELDS =
+      "List all fields in the format's columns, or drop this one in a step.";
+
   private static final int MAX_PLACING_BYTES = 4 << 20;
 
   private final AtomicReference<@Nullable FieldNames> sharedColumns;
+  private final boolean areNamedByRecord;
   private final CellWriter cells;
   private final Map<FieldNames, Placing> placings = new HashMap<>();
   private long placingBytes;
@@ -28,8 +32,14 @@ final class RowEncoder implements RowFormat.Encoder {
 
   /**
    * @param sharedColumns if it holds null, the first row of any worker sets it
+   * @param areNamedByRecord whether the columns are that row's keys, which no header or schema ties
+   *     to other spellings
    */
-  RowEncoder(AtomicReference<@Nullable FieldNames> sharedColumns, CellWriter cells) {
+  RowEncoder(
+      AtomicReference<@Nullable FieldNames> sharedColumns,
+      boolean areNamedByRecord,
+      CellWriter cells) {
+    this.areNamedByRecord = areNamedByRecord;
     this.sharedColumns = sharedColumns;
     this.cells = cells;
   }
@@ -67,18 +77,26 @@ final class RowEncoder implements RowFormat.Encoder {
     return new Placing(fields, columns, sources);
   }
 
-  private static int freeColumnFor(String field, FieldNames columns, int[] sources) {
+  private int freeColumnFor(String field, FieldNames columns, int[] sources) {
     String wanted = Field.bindingName(field);
     for (int i = 0; i < sources.length; i++) {
-      if (sources[i] < 0 && Field.bindingName(columns.asList().get(i)).equals(wanted)) {
+      String column = columns.asList().get(i);
+      if (sources[i] < 0 && Field.bindingName(column).equals(wanted)) {
+        if (areNamedByRecord && !Field.areSameWords(field, column)) {
+          throw Errors.FIELD_UNKNOWN
+              .because("a column has another spelling of this name, and may be another field")
+              .with(ErrorField.VALUE, column)
+              .with(
+                  ErrorField.REMEDY,
+                  "List the format's columns: one spelling if they are one field, or else both.")
+              .withinKey(field);
+        }
         return i;
       }
     }
     throw Errors.FIELD_UNKNOWN
         .because("the output has no column for this field")
-        .with(
-            ErrorField.REMEDY,
-            "List all fields in the format's columns, or drop this one in a step.")
+        .with(ErrorField.REMEDY, LIST_ALL_FIELDS)
         .withinKey(field);
   }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.format.Spaces;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.type.Field;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
@@ -14,17 +13,14 @@ import java.util.List;
  *
  * @param cells stripped; only one if the row's quoting is wrong for this delimiter
  */
-record TopRow(Frame frame, byte delimiter, List<String> cells, boolean wellQuoted) {
-  static TopRow of(Frame frame, byte delimiter, Cells splitter) {
+record TopRow(
+    Frame frame, byte delimiter, List<String> cells, boolean wellQuoted, boolean followsGap) {
+  static TopRow of(Frame frame, byte delimiter, boolean followsGap, Cells splitter) {
     splitter.pointAt(frame.bytes());
-    if (splitter.split(delimiter) != null) {
-      return new TopRow(frame, delimiter, List.of(textOf(frame)), false);
-    }
-    List<String> cells = new ArrayList<>();
-    for (int i = 0; i < Math.min(splitter.count(), Cells.MAX_COUNT); i++) {
-      cells.add(Spaces.strip(splitter.lenientText(i)));
-    }
-    return new TopRow(frame, delimiter, cells, true);
+    boolean wellQuoted = splitter.split(delimiter) == null;
+    List<String> cells =
+        wellQuoted ? splitter.lenientTexts().map(Spaces::strip).toList() : List.of(textOf(frame));
+    return new TopRow(frame, delimiter, cells, wellQuoted, followsGap);
   }
 
   static String textOf(Frame frame) {
@@ -40,24 +36,23 @@ record TopRow(Frame frame, byte delimiter, List<String> cells, boolean wellQuote
     return width;
   }
 
-  /** The number of cells that are not empty. */
   long filled() {
     return cells.stream().filter(cell -> !cell.isEmpty()).count();
   }
 
-  /** Whether it is no note, and has several cells with none empty between them. */
-  boolean isFull() {
-    return width() > 1 && filled() == width() && !isNote();
+  /** Whether it is a note, or one cell by the other row's delimiter. */
+  boolean isTitleOf(TopRow row) {
+    return isNote() || width() == 1 || delimiter != row.delimiter;
   }
 
-  /**
-   * Whether it is written like text about a table: a comment, a label and its value, or a title
-   * that a spreadsheet has padded with delimiters.
-   */
+  boolean isWiderThan(TopRow row) {
+    return row.isTitleOf(this) || width() > row.width() || filled() > row.filled();
+  }
+
+  /** Whether it is a comment, a label and its value, or a title padded with delimiters. */
   boolean isNote() {
-    String first = cells.getFirst();
-    return first.startsWith("#")
-        || (first.endsWith(":") && !cells.get(width() - 1).endsWith(":"))
+    return (cells.getFirst().startsWith("#") && cells.getFirst().contains(" "))
+        || (cells.getFirst().endsWith(":") && !cells.get(width() - 1).endsWith(":"))
         || (width() == 1 && cells.size() > 1);
   }
 
@@ -70,7 +65,12 @@ record TopRow(Frame frame, byte delimiter, List<String> cells, boolean wellQuote
 
   /** Whether the other row has the cells that this one would name. */
   boolean fits(TopRow row) {
-    return row.cells.size() >= width() && row.width() <= width();
+    return row.delimiter == delimiter && row.cells.size() >= width() && row.width() <= width();
+  }
+
+  /** Lines may end in delimiters if the header or the first row does. */
+  int maxCells(int names) {
+    return width() <= names ? Math.max(names, cells.size()) : names;
   }
 
   boolean hasAll(Collection<String> wanted) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.weir.api.format.OutputBuffer;
+import dev.weir.api.format.RowFormat;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
@@ -80,6 +81,37 @@ final class CsvWriterTest {
     assertThat(Csv.writer().openStream(Tables.context(type)).opening())
         .asString(UTF_8)
         .isEqualTo("a,\"b;c\"\n");
+  }
+
+  @Test
+  void aKnownFieldThatIsNotAmongTheColumnsIsRefusedBeforeAnyRow() {
+    RowFormat writer = Csv.writer(settings().columns(List.of("order_id")).build());
+    Field id = Field.of("Order ID", Type.TEXT);
+    Field name = Field.of("name", Type.TEXT);
+
+    assertFailure(
+        catchThrowable(() -> writer.openStream(Tables.context(Type.Struct.of(id, name)))),
+        "core.schema.mismatch",
+        "setting: columns",
+        "field: name");
+    assertThat(writer.openStream(Tables.context(Type.Struct.of(id, name.orAbsent()))).opening())
+        .asString(UTF_8)
+        .isEqualTo("order_id\n");
+  }
+
+  @Test
+  @Tag("exact-values")
+  void keysThatDifferInCaseDoNotShareTheFirstRecordsColumn() {
+    OutputBuffer out = new OutputBuffer();
+    RowFormat.Encoder encoder = Csv.writer().openStream(Tables.schemaless()).newEncoder(out);
+    encoder.encode(Row.of("order_id", 1L, "e", "trade"));
+    encoder.encode(Row.of("orderId", 2L));
+
+    assertFailure(
+        catchThrowable(() -> encoder.encode(Row.of("order_id", 3L, "E", 1700L))),
+        "record.field.unknown",
+        "another spelling");
+    assertThat(out.toByteArray()).asString(UTF_8).isEqualTo("1,trade\n2,\n");
   }
 
   @Test

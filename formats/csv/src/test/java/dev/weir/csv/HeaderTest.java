@@ -56,6 +56,7 @@ final class HeaderTest {
         "country,1/22/20,1/23/20\nDE,0,4\nFR,2,3\n",
         "country,2026-01,2026-02\nDE,0,4\nFR,2,3\n",
         "country,q1,q2\nDE,n/a,n/a\nFR,2,3\n",
+        "country,amount\n\nDE,n/a\n\nFR,2\n",
         "country,amount\nDE,1\n\nFR,2\n",
         "country,city\n\nDE,Bonn\n\nFR,Metz\n"
       })
@@ -73,6 +74,10 @@ final class HeaderTest {
         "Konto;XX00\nInhaber;Al\nVon;01.03.2026\nSaldo;1.000,00 EUR\n\n",
         "Konto;XX00\nVon;01.03.2026\nBis;31.03.2026\nSaldo;1.000,00 EUR\n\n",
         "Konto;XX00\nVon;01.03.2026\n",
+        "Konto;XX00\nVon;01.03.2026\nBis;31.03.2026\n\n",
+        "Konto;XX00;Giro\nSaldo;1.000,00;EUR\n\n",
+        "Konto;XX00;Giro\nVon;01.03.2026;31.03.2026\nSaldo;1.000,00;EUR\n\n",
+        "Konto;XX00;Art;Giro;Inhaber;Al\n\n",
         "Umsätze, März 2026\n\nKonto;XX00\nSaldo;1.000,00\n\n"
       })
   void aPreambleIsPassedOver(String preamble) {
@@ -102,7 +107,8 @@ final class HeaderTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "Konto;XX00;Giro\nSaldo;1.000,00;EUR\n\n" + BOOKINGS,
+        "name,n\nAl,1\n\nBo,NA\nCy,3\n",
+        "name,city,team\nAl,Rome,red\nBo,Oslo,red\n\nteam,count\nred,2\n",
         "id;amount\n1;2\n3;4\n\n" + BOOKINGS,
         "Buchung;;Werte\n" + BOOKINGS,
         "name,city\nAl,Rome\n\nExported by,us,today\n"

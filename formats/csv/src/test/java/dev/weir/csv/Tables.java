@@ -44,7 +44,7 @@ final class Tables {
     }
   }
 
-  private record Context(Type.Struct recordType) implements SinkContext {
+  private record Context(Type.Struct recordType, boolean isSchemaless) implements SinkContext {
     @Override
     public String pipeline() {
       return "test";
@@ -66,7 +66,11 @@ final class Tables {
   }
 
   static SinkContext context(Type.Struct recordType) {
-    return new Context(recordType);
+    return new Context(recordType, false);
+  }
+
+  static SinkContext schemaless() {
+    return new Context(Type.Struct.OPEN, true);
   }
 
   static Payload payload(Frame frame) {

@@ -26,11 +26,8 @@ final class TitlesTest {
   @ValueSource(
       strings = {
         "name\nSmith, John\nDoe, Jane\nAl\n",
-        "Staff list\nname,city,team\nAl,Rome,red\n",
         "email\nann@x.org\nbob@x.org,cy@x.org\ndee@x.org,e@x.org\n",
-        "email address\na@x.org,b@x.org,c@x.org\nd@x.org,e@x.org,f@x.org\n",
-        "Full name\nSmith,John\nDoe,Jane\n",
-        "Staff\nname;city\nAl;Rome\n"
+        "# name,city\nAl,Rome\nBo,Oslo\n"
       })
   void aLineThatMayBeTitleOrHeaderStopsTheFile(String file) {
     assertFailure(
@@ -39,7 +36,7 @@ final class TitlesTest {
 
   @Test
   void theHeaderLineSettlesTheDoubt() {
-    assertThat(read("Staff\nname;city\nAl;Rome\n", settings().headerLine(2)))
+    assertThat(read("Staff\nMarch\nname;city\nAl;Rome\n", settings().headerLine(3)))
         .containsExactly(Row.of("name", "Al", "city", "Rome"));
   }
 
@@ -52,12 +49,38 @@ final class TitlesTest {
   @ValueSource(
       strings = {
         "Staff\nname,id\nAl,1001\n",
+        "Staff list\nname,city,team\nAl,Rome,red\n",
+        "Staff\nname;city\nAl;Rome",
+        "Staff, March\nname;city\nAl;Rome\n",
+        "Staff\nMarch\nNorth\nDraft\n\nname,city\nAl,Rome\n",
+        "#Source: here, there\nname,id\nAl,1001\n",
         "Staff,\nname,city\nAl,Rome\n",
         "Staff\n\nname,city\nAl,Rome\n",
         "# Staff\nname,city\nAl,Rome\n"
       })
   void aClearTitleIsPassedOver(String file) {
     assertThat(read(file)).map(row -> ((Row) row).get("name")).containsExactly("Al");
+  }
+
+  @Test
+  void aTitleAboveWordsIsPassedOverWhereverAReadEnds() {
+    for (int length = 1; length < 120; length += 7) {
+      String rows = ("Al".repeat(length) + ",Rome\n").repeat(99);
+      assertThat(read("Staff\nname,city\n" + rows)).hasSize(99).allMatch(Row.class::isInstance);
+    }
+  }
+
+  @Test
+  void aNameMayBeginWithAHash() {
+    assertThat(read("#name,city\nAl,Rome\n"))
+        .containsExactly(Row.of("#name", "Al", "city", "Rome"));
+  }
+
+  @Test
+  void aWideFooterBelowATableIsOneBadRow() {
+    assertThat(read("id,n\n1,2\n3,4\n\nSource: us, them, others\n"))
+        .hasSize(3)
+        .startsWith(Row.of("id", "1", "n", "2"), Row.of("id", "3", "n", "4"));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.weir.text;
 
+import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.RowFormat;
@@ -12,6 +13,7 @@ import dev.weir.api.type.Row;
 record TextWriter() implements RowFormat {
   @Override
   public Layout openStream(SinkContext context) {
+    requireOneField(context);
     return out ->
         row -> {
           String text = textOf(row);
@@ -28,6 +30,7 @@ record TextWriter() implements RowFormat {
 
   @Override
   public Encoding openMessages(String topic, SinkContext context) {
+    requireOneField(context);
     return out -> row -> out.write(Encodings.encode(textOf(row)));
   }
 
@@ -36,12 +39,21 @@ record TextWriter() implements RowFormat {
     return "txt";
   }
 
-  private static String textOf(Row row) {
-    if (row.size() > 1) {
-      throw Errors.FIELD_UNKNOWN
-          .because("a line of text holds one field, and the record has " + row.size())
+  private static void requireOneField(SinkContext context) {
+    long count = context.recordType().fields().stream().filter(field -> !field.optional()).count();
+    requireOneField(count, Errors.SCHEMA_MISMATCH);
+  }
+
+  private static void requireOneField(long count, ErrorDescriptor otherwise) {
+    if (count > 1) {
+      throw otherwise
+          .because("a line of text holds one field, and the record has " + count)
           .with(ErrorField.REMEDY, "Select one field in a step, or write JSON or CSV.");
     }
+  }
+
+  private static String textOf(Row row) {
+    requireOneField(row.size(), Errors.FIELD_UNKNOWN);
     Object value = row.isEmpty() ? null : row.valueAt(0);
     if (value == null) {
       throw Errors.FIELD_MISSING.because("the record has no value to write as a line");

@@ -6,25 +6,49 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.api.Metrics;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
+import dev.weir.api.sink.SinkContext;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
+import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
 import dev.weir.binding.Binder;
 import dev.weir.binding.Shape;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 final class TextTest {
+  private static final SinkContext ANY_ROWS = new Context(Type.Struct.OPEN);
+
+  private record Context(Type.Struct recordType) implements SinkContext {
+    @Override
+    public String pipeline() {
+      return "test";
+    }
+
+    @Override
+    public Path stateDirectory() {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Metrics metrics() {
+      throw new UnsupportedOperationException();
+    }
+  }
+
   private record Given(ByteBuffer value, long line) implements Payload {
     @Override
     public Lane lane() {
@@ -91,13 +115,21 @@ final class TextTest {
     assertThat(decode(message, TextSettings.DEFAULT.withMaxRecordSize(2)))
         .asString()
         .contains("max_record_size");
-    assertThat(write(Text.writer().openMessages("topic", null), Row.of("line", "a\nb")))
+    assertThat(write(Text.writer().openMessages("topic", ANY_ROWS), Row.of("line", "a\nb")))
         .isEqualTo("a\nb");
   }
 
   @Test
+  void aKnownTypeOfSeveralFieldsIsRefusedBeforeAnyRow() {
+    Type.Struct type = Type.Struct.of(Field.of("a", Type.TEXT), Field.of("b", Type.TEXT));
+    assertThatThrownBy(() -> Text.writer().openStream(new Context(type)))
+        .hasMessageStartingWith("core.schema.mismatch");
+  }
+
+  @Test
   void theOnlyFieldIsWrittenAsALine() {
-    RowFormat.Layout layout = new TextFormatFactory().writer(TextSettings.DEFAULT).openStream(null);
+    RowFormat.Layout layout =
+        new TextFormatFactory().writer(TextSettings.DEFAULT).openStream(ANY_ROWS);
     assertThat(write(layout, Row.of("line", "a"), Row.of("n", 1L), Row.of("line", "")))
         .isEqualTo("a\n1\n\n");
   }
@@ -105,7 +137,7 @@ final class TextTest {
   @Test
   @Tag("exact-values")
   void whatIsNotOneLineIsAnError() {
-    RowFormat.Layout layout = Text.writer().openStream(null);
+    RowFormat.Layout layout = Text.writer().openStream(ANY_ROWS);
     assertThatThrownBy(() -> write(layout, Row.of("line", "a\nb")))
         .hasMessageStartingWith("record.value.invalid");
     assertThatThrownBy(() -> write(layout, Row.of("line", "a", "n", 1L)))
