@@ -62,6 +62,11 @@ final class LineFramer implements Framing.Framer {
     return offset;
   }
 
+  @Override
+  public int bufferedByte() {
+    return start < end ? buffer[start] & 0xFF : -1;
+  }
+
   /** Consumes one line, and returns null if it is passed over. */
   private @Nullable Frame nextLine() throws IOException {
     int length = lengthToLineFeed(0);

@@ -79,9 +79,11 @@ final class HeaderSearch {
     int header = 0;
     for (int i = 1; i < rows.size(); i++) {
       if (startsTable(i, rows.get(header))) {
-        boolean isBelowTable = tableOf(header, i).withoutNotes().hasRecords();
+        Table above = tableOf(header, i).withoutNotes();
+        Table below = tableOf(i, endOfBlock(i));
+        boolean isBelowTable = above.hasRecords(below.rows().isEmpty());
         // Below a table, words alone are a footer or bad rows.
-        if (isBelowTable ? tableOf(i, endOfBlock(i)).namesValues() : mayAlsoBeHeader(header, i)) {
+        if (isBelowTable ? below.namesValues() : mayAlsoBeHeader(above, below, i)) {
           return IN_DOUBT;
         }
         header = isBelowTable ? header : i;
@@ -108,24 +110,21 @@ final class HeaderSearch {
         && 2 * tableOf(index, end).rows().size() >= Math.max(end - index - 1, hasGap ? 0 : 1);
   }
 
-  /** Whether the first row could also name the rows below the later one. */
-  private boolean mayAlsoBeHeader(int first, int later) {
-    TopRow header = rows.get(first);
-    Table below = tableOf(later, endOfBlock(later));
-    boolean hasRows = !tableOf(first, later).withoutNotes().rows().isEmpty();
+  /** Whether the earlier head could also be the header, with the later one among its rows. */
+  private boolean mayAlsoBeHeader(Table above, Table below, int later) {
+    TopRow header = above.head();
+    int count = above.rows().size();
     if (below.rows().isEmpty() || !(below.head().followsGap() || below.namesValues())) {
       // A title may be the header of a column whose values hold a delimiter.
-      return hasRows
+      return count > 0
           || rows.subList(later, endOfBlock(later)).stream()
-              .anyMatch(
-                  row ->
-                      row.cells().size() == header.width()
-                          && (header.fits(row) || row.width() == 1));
+              .anyMatch(row -> header.fits(row) && row.cells().size() == header.width());
     }
-    return !header.isNote()
-        && header.width() >= below.head().width()
-        && (hasRows || header.fits(below.head()))
-        && rows.subList(first, later).stream().allMatch(below::suits);
+    boolean isAsWide = !header.isNote() && header.width() >= below.head().width();
+    return (count > 1 && header.width() > 1 && !below.namesValues())
+        || (isAsWide
+            && (count > 0 || header.fits(below.head()))
+            && rows.subList(0, later).stream().allMatch(below::suits));
   }
 
   private Table tableOf(int header, int end) {

@@ -63,12 +63,12 @@ record Table(TopRow head, List<TopRow> rows) {
   }
 
   /** Whether the rows are too many or too much alike to be the labels and values of a preamble. */
-  boolean hasRecords() {
+  boolean hasRecords(boolean mayBeAllWords) {
     boolean hasPlainNames = head.cells().stream().noneMatch(DIGITS.asPredicate());
     return rows.size() > MAX_PREAMBLE_ROWS
         || (rows.size() > 1
             && hasPlainNames
-            && namesValues()
+            && (mayBeAllWords || namesValues())
             && rows.stream().allMatch(this::suits));
   }
 

@@ -65,7 +65,9 @@ record TopRow(
 
   /** Whether the other row has the cells that this one would name. */
   boolean fits(TopRow row) {
-    return row.delimiter == delimiter && row.cells.size() >= width() && row.width() <= width();
+    return (row.delimiter == delimiter || row.cells.size() == 1)
+        && row.cells.size() >= width()
+        && row.width() <= width();
   }
 
   /** Lines may end in delimiters if the header or the first row does. */

@@ -107,6 +107,7 @@ final class HeaderTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "name,city\nAl,Rome\nBo,Oslo\n\nSource: a, b, c\nChecked: d, e, f\n",
         "name,n\nAl,1\n\nBo,NA\nCy,3\n",
         "name,city,team\nAl,Rome,red\nBo,Oslo,red\n\nteam,count\nred,2\n",
         "id;amount\n1;2\n3;4\n\n" + BOOKINGS,

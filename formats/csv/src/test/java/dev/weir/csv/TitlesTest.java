@@ -81,6 +81,9 @@ final class TitlesTest {
     assertThat(read("id,n\n1,2\n3,4\n\nSource: us, them, others\n"))
         .hasSize(3)
         .startsWith(Row.of("id", "1", "n", "2"), Row.of("id", "3", "n", "4"));
+    assertThat(read("name;city\nAl;Rome\nBo;Oslo\n\nSource: us, them\n"))
+        .hasSize(3)
+        .startsWith(Row.of("name", "Al", "city", "Rome"));
   }
 
   @Test

@@ -1,9 +1,5 @@
 package dev.weir.json;
 
-import static dev.weir.json.QuickTexts.HIGH_BITS;
-import static dev.weir.json.QuickTexts.LONGS;
-import static dev.weir.json.QuickTexts.ONES;
-
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
@@ -49,7 +45,7 @@ final class LineJoiner implements Framing.Framer {
     }
     Frame line = ahead == null ? lines.next() : ahead;
     ahead = null;
-    if (line == null || line.defect() != null || isBalanced(line.bytes())) {
+    if (line == null || line.defect() != null || precedesRecord(line.bytes())) {
       return line;
     }
     int start = skipSpace(line.bytes(), 0);
@@ -135,26 +131,9 @@ final class LineJoiner implements Framing.Framer {
     return signAt(line, skipSpace(line, 0)) == '{' && !isElement;
   }
 
-  /** The quick test for the usual line: it ends in a brace, and has as many of each kind. */
-  private static boolean isBalanced(ByteBuffer line) {
-    byte[] bytes = line.array();
-    int start = line.arrayOffset();
-    int end = start + line.limit();
-    int open = 0;
-    int i = start;
-    for (; i <= end - Long.BYTES; i += Long.BYTES) {
-      long word = (long) LONGS.get(bytes, i);
-      open += count(word, '{') - count(word, '}');
-    }
-    for (; i < end; i++) {
-      open += bytes[i] == '{' ? 1 : bytes[i] == '}' ? -1 : 0;
-    }
-    return open == 0 && bytes[start] == '{' && bytes[end - 1] == '}';
-  }
-
-  private static int count(long word, char sign) {
-    long differences = word ^ (ONES * sign);
-    return Long.bitCount(~(((differences & ~HIGH_BITS) + ~HIGH_BITS) | differences) & HIGH_BITS);
+  /** The quick test for the usual line: in no document does an object begin right after another. */
+  private boolean precedesRecord(ByteBuffer line) {
+    return signAt(line, line.limit() - 1) == '}' && lines.bufferedByte() == '{';
   }
 
   private static int skipSpace(ByteBuffer line, int from) {

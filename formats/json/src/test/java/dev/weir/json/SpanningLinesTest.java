@@ -32,6 +32,7 @@ final class SpanningLinesTest {
       strings = {
         "{\"a\": 1,\n \"b\": 2}",
         FEATURES,
+        "{\"a\":\"}\",\"b\":{\"c\":1}\n,\"d\":2}",
         "{\"features\":[\n{\"id\":1}\n]}",
         "{\"features\":[{\"id\":1}\n,{\"id\":2}\n]}",
         "{\"a\":\n{\"b\":1}\n}"
