@@ -77,7 +77,7 @@ record Changes(Dialect dialect, List<String> key) {
     for (int index = 0; index < rows.size(); index++) {
       List<Integer> one = List.of(index);
       WeirException refusal =
-          Sql.tryUndoably(
+          Sql.tryInSavepoint(
               database, dialect, () -> rejected.putAll(delete(rows, one, database, table)));
       if (refusal != null) {
         rejected.put(index, refusal);

@@ -31,7 +31,7 @@ interface Dialect {
 
   String name();
 
-  /** As {@link dev.weir.api.sink.Sink#destinations()}, for a table that is described thus. */
+  /** The sink's {@link dev.weir.api.sink.Sink#destinations()}, from its URL and description. */
   Set<String> destinations(Secret url, String table);
 
   /** The {@code table} setting as SQL, or a refusal of it. */

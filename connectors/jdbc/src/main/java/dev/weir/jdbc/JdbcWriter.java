@@ -94,7 +94,9 @@ final class JdbcWriter implements SimpleSink.Writer {
       return inTransaction((database, table) -> write(rows, database, table, earlierRefusal));
     } catch (WeirException failure) {
       if (failure.failureClass() == FailureClass.RECORD) {
-        return earlierRefusal == null ? afterRefusal(failure, rows) : search(failure, rows);
+        return earlierRefusal == null
+            ? afterRefusal(failure, rows)
+            : afterSecondRefusal(failure, rows);
       }
       if (failure.descriptor().equals(Errors.SCHEMA_MISMATCH)) {
         return new WriteResult.TableChanged(failure);
@@ -130,8 +132,10 @@ final class JdbcWriter implements SimpleSink.Writer {
     return result;
   }
 
-  /** For a refusal that takes the whole transaction with it. The engine then halves the batch. */
-  private WriteResult search(WeirException refusal, List<Row> rows) {
+  /**
+   * The second attempt has failed too. Sets duplicates aside, or has the engine halve the batch.
+   */
+  private WriteResult afterSecondRefusal(WeirException refusal, List<Row> rows) {
     int[] copies = mayBeCopy(refusal) ? copiesIn(rows) : new int[0];
     if (copies.length == rows.size()) {
       return WriteResult.WRITTEN;

@@ -79,12 +79,12 @@ final class Sql {
   }
 
   /**
-   * Returns why the writes were refused, if they were, and then they have left no trace.
+   * Runs the writes in a savepoint. If they are refused, rolls them back and returns why.
    *
    * @throws SQLException unless a row is at fault and the transaction can go on
    */
-  static @Nullable WeirException tryUndoably(Connection connection, Dialect dialect, Writes writes)
-      throws SQLException {
+  static @Nullable WeirException tryInSavepoint(
+      Connection connection, Dialect dialect, Writes writes) throws SQLException {
     execute(connection, "SAVEPOINT part");
     WeirException refusal = null;
     try {

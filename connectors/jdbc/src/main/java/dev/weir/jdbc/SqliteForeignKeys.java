@@ -39,9 +39,7 @@ final class SqliteForeignKeys {
     this.table = table;
   }
 
-  /**
-   * A trigger's refusal as that of the foreign key for which it stands. Any other stays as it is.
-   */
+  /** Turns the error of one of these triggers into a foreign key's. Any other is unchanged. */
   static SQLException asOriginal(SQLException failure) {
     return String.valueOf(failure.getMessage()).contains(MESSAGE)
         ? new SQLiteException(MESSAGE, SQLiteErrorCode.SQLITE_CONSTRAINT_FOREIGNKEY)
@@ -60,7 +58,7 @@ final class SqliteForeignKeys {
     }
   }
 
-  /** A rollback does the same. */
+  /** Drops the triggers. After a failure, the rollback drops them. */
   void stopChecking() throws SQLException {
     for (String trigger : triggers) {
       Sql.execute(connection, "DROP TRIGGER temp." + trigger);

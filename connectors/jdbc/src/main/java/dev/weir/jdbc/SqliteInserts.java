@@ -96,7 +96,7 @@ final class SqliteInserts implements AutoCloseable {
       statement.executeUpdate();
       return null;
     }
-    return Sql.tryUndoably(connection, dialect, statement::executeUpdate);
+    return Sql.tryInSavepoint(connection, dialect, statement::executeUpdate);
   }
 
   private PreparedStatement statementFor(Batch.Run run, int rows) throws SQLException {

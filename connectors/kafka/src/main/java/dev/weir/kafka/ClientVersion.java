@@ -9,7 +9,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 
 /**
  * What the kafka-clients on the class path can do: an application's own dependencies may have
- * chosen another version than Weir's. It goes by features, as vendors number their builds apart.
+ * chosen another version than Weir's. Features are tested, since vendors number versions their own
+ * way.
  */
 final class ClientVersion {
   /** Since 4.0. */

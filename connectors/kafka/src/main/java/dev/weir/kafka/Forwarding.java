@@ -59,10 +59,10 @@ final class Forwarding {
   }
 
   List<Meta.Header> headersOf(Meta origin) {
-    return headers ? origin.headers().stream().filter(this::holdsForCopy).toList() : List.of();
+    return headers ? origin.headers().stream().filter(this::isForwarded).toList() : List.of();
   }
 
-  private boolean holdsForCopy(Meta.Header header) {
+  private boolean isForwarded(Meta.Header header) {
     return !ownHeaders.contains(header.name())
         && !EncodingHeaders.describesOldValue(header, format)
         && (keys || !EncodingHeaders.describesKey(header));

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class KafkaConnection implements SourceConnection {
   private static final System.Logger LOG = System.getLogger(KafkaConnection.class.getName());
 
-  /** Those in which the brokers keep their own state. */
+  /** The brokers' own topics, which a pattern never matches. */
   private static final Set<String> INTERNAL_TOPICS =
       Set.of("__consumer_offsets", "__transaction_state", "__share_group_state");
 
@@ -72,7 +72,7 @@ final class KafkaConnection implements SourceConnection {
     if (settings.start() == Start.LATEST
         && committed.isEmpty()
         && !context.isPreview()
-        && !haveOffsetsExpired(partitions)) {
+        && isNewGroup(partitions)) {
       consumer
           .endOffsets(partitions)
           .forEach((partition, end) -> firstOffsets.put(partition, new OffsetAndMetadata(end)));
@@ -142,10 +142,10 @@ final class KafkaConnection implements SourceConnection {
     known.save();
   }
 
-  /** Other addresses may lead to the same cluster. The same ones were judged before the run. */
+  /** Finds the same cluster behind other addresses. {@link KafkaSource#reads} finds equal ones. */
   private void refuseLoop(Sink sink, String clusterId) {
     if (sink instanceof TopicSink kafka
-        && settings.names(kafka.settings().topic())
+        && settings.includes(kafka.settings().topic())
         && !settings.sharesBrokerWith(kafka.settings())
         && clusterId.equals(TopicAdmin.clusterId(kafka.settings()))) {
       throw Errors.CONFIGURATION_INVALID
@@ -158,13 +158,16 @@ final class KafkaConnection implements SourceConnection {
   }
 
   /**
-   * For a group with no offsets: whether it has had some. It is then no new group, and to start at
-   * the latest would skip what has come since.
+   * Throws, or warns, if a group that has no offsets has had some. To start at the latest would
+   * then skip what has come since.
    */
-  private boolean haveOffsetsExpired(Set<TopicPartition> partitions) {
+  private boolean isNewGroup(Set<TopicPartition> partitions) {
     TopicPartition lost =
         partitions.stream().filter(id -> known.get(id) != null).findFirst().orElse(null);
-    if (lost != null && settings.onOffsetGone() == OnOffsetGone.FAIL) {
+    if (lost == null) {
+      return true;
+    }
+    if (settings.onOffsetGone() == OnOffsetGone.FAIL) {
       throw KafkaErrors.OFFSET_GONE
           .because("the group has had offsets, which have expired or were deleted")
           .with(ErrorField.LANE, HeldPartition.laneOf(lost))
@@ -174,11 +177,10 @@ final class KafkaConnection implements SourceConnection {
               "To read all that is left, set on_offset_gone to earliest. To skip it, give the"
                   + " source a new group. Or else set the group's offsets with Kafka's tools.");
     }
-    if (lost != null) {
-      LOG.log(
-          WARNING, "The offsets of " + settings.group() + " are gone; reading all that is left");
-    }
-    return lost != null;
+    LOG.log(
+        WARNING,
+        "The group " + settings.group() + " has lost its offsets; reading all that is left");
+    return false;
   }
 
   /**

@@ -29,7 +29,7 @@ public final class KafkaSource implements Source {
     return settings.until() == Until.END;
   }
 
-  /** Without it, a group whose offsets have expired would skip to the end again. */
+  /** Without {@link KnownOffsets}, a group whose offsets have expired would skip to the end. */
   @Override
   public boolean keepsState() {
     return settings.start() == Start.LATEST;
@@ -50,7 +50,7 @@ public final class KafkaSource implements Source {
   @Override
   public boolean reads(Sink sink) {
     return sink instanceof TopicSink kafka
-        && settings.names(kafka.settings().topic())
+        && settings.includes(kafka.settings().topic())
         && settings.sharesBrokerWith(kafka.settings());
   }
 }

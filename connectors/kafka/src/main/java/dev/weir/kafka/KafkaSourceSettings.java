@@ -68,7 +68,7 @@ public record KafkaSourceSettings(
   }
 
   /** Whether this is one of the topics to read. */
-  boolean names(String topic) {
+  boolean includes(String topic) {
     return pattern == null ? topics.contains(topic) : topic.matches(pattern);
   }
 

@@ -138,7 +138,7 @@ final class SliceConsumer extends KafkaConsumer<ByteBuffer, ByteBuffer> {
       return ByteBuffer.wrap(bytes);
     }
 
-    /** The only way in which a consumer tells which cluster it has reached. */
+    /** A consumer gives its cluster's id only to deserializers and other plug-ins. */
     @Override
     public void onUpdate(ClusterResource cluster) {
       clusterId = String.valueOf(cluster.clusterId());

@@ -61,7 +61,7 @@ final class Skipper {
   }
 
   /**
-   * What records of one field hold in the end. Walking them would take many steps for each byte.
+   * The type inside nested records of one field each. Walking them would cost many steps a byte.
    */
   private static Schema unwrap(Schema record) {
     Schema inner = record;

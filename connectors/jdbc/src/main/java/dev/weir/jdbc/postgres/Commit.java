@@ -7,7 +7,7 @@ package dev.weir.jdbc.postgres;
  * @param micros since the server's epoch; 0 for {@link #noneSince}
  */
 record Commit(long lsn, long micros) {
-  /** Stands for the last commit read, where none has been read from this position on. */
+  /** A placeholder: reading began at this position, and has met no commit yet. */
   static Commit noneSince(long lsn) {
     return new Commit(lsn, 0);
   }

@@ -71,7 +71,9 @@ final class Feed {
     return offset + count <= deliveredBefore;
   }
 
-  /** An earlier reader may have read further than it delivered. */
+  /**
+   * Keeps the newest commit. A resumed run first reads older ones than the last run had reached.
+   */
   void noteRead(Commit commit) {
     if (commit.lsn() >= lastRead.lsn()) {
       lastRead = commit;

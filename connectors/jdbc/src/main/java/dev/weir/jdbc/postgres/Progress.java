@@ -87,7 +87,7 @@ record Progress(
     return new Progress(identity, 1, offsetAtLsn, offset, lapsed, acceptsLoss, history);
   }
 
-  /** Whether a table is copied that the settings may mean by this name, in any schema. */
+  /** Whether a table of this name has been copied. A name with no schema matches in any. */
   boolean hasCopied(String name) {
     String ending = "." + name.replace("\"", "");
     return tables.entrySet().stream()
@@ -128,12 +128,15 @@ record Progress(
         database, lsn, offsetAtLsn, Math.max(offset, next), tables, acceptsLoss, read);
   }
 
-  /** The history, where a server goes on with the same log. */
+  /** The same history, for a server that goes on with the same log. */
   History continuedOn(String server) {
     return new History(server, history.lastRead, history.versionShift);
   }
 
-  /** A new history from a position on. Its versions are higher even if its log is shorter. */
+  /**
+   * A history that starts at a position. Its versions stay above all earlier ones, whatever that
+   * is.
+   */
   History begunAnewOn(String server, long position) {
     long furthest =
         tables.values().stream()

@@ -82,7 +82,7 @@ final class Relations {
     return new Attribute(name, type, message.getInt(), 0, inKey, /* isGenerated= */ false);
   }
 
-  /** Adds what only the catalog knows. A column that has been renamed since is in its place. */
+  /** Adds what only the catalog knows. A column that was renamed since is matched by position. */
   private static List<Attribute> completed(
       List<Attribute> sent, List<Attribute> all, boolean marksAllAsKey) {
     List<Attribute> present = all.stream().filter(column -> !column.isGenerated()).toList();

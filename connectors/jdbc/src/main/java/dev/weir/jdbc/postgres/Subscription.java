@@ -28,6 +28,8 @@ final class Subscription {
   private final Slot slot;
   private final Publication publication;
   private final List<SourceTable> tables;
+
+  /** When the server started, which changes with a restart, a failover or a restore. */
   private final String server;
 
   /** Refuses a server or table that cannot be replicated, and changes nothing. */
@@ -161,19 +163,22 @@ final class Subscription {
   }
 
   /**
-   * Whether another server process has taken over, with a log that lacks the last transaction read,
-   * or has others between that one and the checkpoint. A timeline would not show this for a copy of
-   * the server's files that is simply started.
+   * Whether the server's log differs from the one that was read: it lacks the last transaction
+   * read, or has others between that one and the checkpoint. The log itself is compared, since a
+   * copy of the server's files that is simply started keeps its timeline.
    */
   private boolean hasForked(Slot.State found, Progress stored) {
+    if (server.equals(stored.history().server())) {
+      return false;
+    }
     Commit last = stored.history().lastRead();
     long from = Math.max(last.lsn(), found.confirmedLsn());
-    List<Commit> expected = last.exists() && last.lsn() == from ? List.of(last) : List.of();
-    long end = Math.max(stored.lsn(), expected.isEmpty() ? from : from + 1);
+    // The slot no longer gives a transaction that it has had confirmed.
+    boolean holdsLast = last.exists() && last.lsn() == from;
+    long end = holdsLast ? Math.max(stored.lsn(), from + 1) : stored.lsn();
+    List<Commit> expected = holdsLast ? List.of(last) : List.of();
     try {
-      return !server.equals(stored.history().server())
-          && from < end
-          && !slot.commitsBetween(from, end, publication).equals(expected);
+      return from < end && !slot.commitsBetween(from, end, publication).equals(expected);
     } catch (WeirException e) {
       if (ChangeStream.STATES_OF_LOSS.contains(
           requireNonNullElse(e.field(ErrorField.SERVER_CODE), ""))) {
