@@ -7,6 +7,7 @@ import dev.weir.api.chain.ChainFactory;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.sink.Batching;
+import dev.weir.api.type.Row;
 import dev.weir.engine.plan.CheckpointSettings;
 import dev.weir.engine.report.ExitReport;
 import dev.weir.testkit.MemorySource;
@@ -173,6 +174,29 @@ final class FanOutTest extends PipelineFixture {
         .containsExactly(List.of(0));
     assertThat(sink.column("id")).containsExactly(1L);
     assertThat(source.committed(0)).isEqualTo(2);
+  }
+
+  @Test
+  void fewerErrorsEndAFanOutIfEachRepeatsAHugeField() {
+    Row child = Row.of("id", 1, "blob", "x".repeat(2 << 20));
+
+    ExitReport report =
+        finish(
+            pipeline(source.end(), Item.class)
+                .<Row>chain(
+                    (items, _) ->
+                        items
+                            .tryFlatMap(_ -> Collections.nCopies(CHILDREN, child), ErrorPolicy.FAIL)
+                            .<Row>tryMap(
+                                _ -> {
+                                  throw Errors.CHECK_FAILED.because("a test");
+                                },
+                                ErrorPolicy.TO_ERROR))
+                .to(sink, Row.class)
+                .discardErrors());
+
+    assertThat(report.counts().errors()).isBetween(256L, 280L);
+    assertThat(source.committed(0)).isOne();
   }
 
   @Test

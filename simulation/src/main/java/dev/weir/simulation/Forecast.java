@@ -100,6 +100,17 @@ final class Forecast {
                     && stage.getValue().skipped() + stage.getValue().sentToError() > 0);
   }
 
+  /** How far its records get: decoding is 0, then each step, routing, and all sinks. */
+  int lastStage() {
+    List<String> stages = new ArrayList<>(List.of(Plan.DECODE_STAGE));
+    pipeline.steps().forEach(step -> stages.add(step.name()));
+    stages.add(Plan.ROUTE_STAGE);
+    return counts.keySet().stream()
+        .mapToInt(stage -> stages.contains(stage) ? stages.indexOf(stage) : stages.size())
+        .max()
+        .orElse(0);
+  }
+
   private void decode(String id) {
     if (isReadable(id)) {
       count(Plan.DECODE_STAGE, PASSED);

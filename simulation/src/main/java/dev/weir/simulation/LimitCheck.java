@@ -70,11 +70,26 @@ final class LimitCheck {
           read.stream().flatMap(List::stream).mapToLong(each -> each.errors().size()).sum()
               > records;
       case ErrorLimit.InARow(int payloads) ->
-          mostInAWindow(read, payloads, each -> !each.errors().isEmpty() && each.rows().isEmpty())
+          mostInAWindow(
+                  asEachStageSees(read),
+                  payloads,
+                  each -> !each.errors().isEmpty() && each.rows().isEmpty())
               == payloads;
       case ErrorLimit.Ratio(double ratio, int window) ->
           (double) mostInAWindow(read, window, each -> !each.errors().isEmpty()) / window > ratio;
     };
+  }
+
+  /** For each lane and stage, the payloads that get as far as that stage. */
+  private static List<List<Forecast>> asEachStageSees(List<List<Forecast>> lanes) {
+    return lanes.stream()
+        .flatMap(
+            lane ->
+                lane.stream()
+                    .map(Forecast::lastStage)
+                    .distinct()
+                    .map(stage -> lane.stream().filter(each -> each.lastStage() >= stage).toList()))
+        .toList();
   }
 
   private static long mostInAWindow(

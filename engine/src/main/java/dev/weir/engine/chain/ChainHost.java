@@ -50,10 +50,13 @@ public abstract class ChainHost implements WorkerContext {
    */
   protected abstract boolean postpone(Duplicate duplicate);
 
-  /** How many error records the payload in hand has given. */
-  protected int errorCount() {
-    return 0;
+  /** Whether the payload in hand has given as many error records as one may. */
+  protected boolean hasTooManyErrors() {
+    return false;
   }
+
+  /** The stage at this position has filtered, skipped or failed the record in hand. */
+  protected void noteDropped(int position) {}
 
   /** The most that each of the chain's own buffers may take, beside the worker's budget. */
   protected long spareBytes() {

@@ -37,7 +37,7 @@ public final class RunningChain<I> {
     List<String> fanOuts = new ArrayList<>();
     for (int i = 0; i < steps.size(); i++) {
       String fanOut = steps.get(i).fanOut();
-      stages.get(i).place(fanOuts.size(), fanOut);
+      stages.get(i).place(i, fanOuts.size(), fanOut);
       if (fanOut != null) {
         fanOuts.add(fanOut);
       }

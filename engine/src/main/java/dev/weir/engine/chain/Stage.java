@@ -14,14 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker's side of a stage: its policy, and its counts since they were last published. */
 public final class Stage {
-  /** Without a limit, a payload of a few megabytes could fill a disk with error records. */
-  private static final int MAX_ERRORS_OF_PAYLOAD = 100_000;
-
   private final StageMeter meter;
   private final ErrorPolicy policy;
   private final ChainHost host;
   private boolean behindHolder;
   private boolean expectsFailures;
+  private int position;
   private int depth;
   private @Nullable String fanOut;
   private int parent;
@@ -66,7 +64,17 @@ public final class Stage {
     return fanOut;
   }
 
-  void place(int fanOutsBefore, @Nullable String ownFanOut) {
+  /** Its place on a record's way: decoding is 0, then each operator, routing, and all sinks. */
+  public int position() {
+    return switch (kind()) {
+      case DECODER, OPERATOR -> position;
+      case ROUTER -> requireNonNull(host.outline()).stages().size() + 1;
+      case SINK, ERROR_DESTINATION -> requireNonNull(host.outline()).stages().size() + 2;
+    };
+  }
+
+  void place(int stagesBefore, int fanOutsBefore, @Nullable String ownFanOut) {
+    position = stagesBefore + 1;
     depth = fanOutsBefore;
     fanOut = ownFanOut;
   }
@@ -81,6 +89,7 @@ public final class Stage {
 
   public void countFiltered() {
     filtered++;
+    host.noteDropped(position());
   }
 
   public void countRetry() {
@@ -114,6 +123,7 @@ public final class Stage {
     meter.countError(FailureClass.RECORD);
     if (kind().compareTo(StageKind.SINK) < 0) {
       host.noteFailure();
+      host.noteDropped(position());
     }
     return applied == ErrorPolicy.TO_ERROR;
   }
@@ -174,7 +184,7 @@ public final class Stage {
       childrenOf = host.payloadNumber();
       children = 0;
     }
-    if (host.nextChild(++children) && host.errorCount() >= MAX_ERRORS_OF_PAYLOAD) {
+    if (host.nextChild(++children) && host.hasTooManyErrors()) {
       giveUpFanOut();
     }
     emitted++;
@@ -190,7 +200,7 @@ public final class Stage {
       throw host.halt(
               Errors.VALUE_INVALID
                   .because(
-                      "its payload has given 100,000 error records, so the rest of it is left out")
+                      "its payload has given too many error records, so the rest of it is left out")
                   .with(ErrorField.REMEDY, "Correct the cause of those, and replay this record."))
           .ofFanOut();
     }

@@ -61,7 +61,7 @@ final class LaneLedger {
     Ticket last = tickets.pollLast();
     if (last != null) {
       if (last.isSpent() && !tickets.isEmpty() && tickets.getLast().isSpent()) {
-        tickets.removeLast();
+        last.replace(tickets.removeLast());
       }
       tickets.addLast(last);
     }

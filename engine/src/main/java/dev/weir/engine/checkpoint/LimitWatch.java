@@ -9,14 +9,12 @@ import java.util.Deque;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the error limit to one lane. It is told, in order, of the payloads that gave errors. */
+/** Applies the error limit to one lane. It is told of the lane's payloads in order. */
 final class LimitWatch {
   private final ErrorLimit limit;
   private final AtomicLong runErrors;
   private final Deque<Long> window = new ArrayDeque<>(0);
-  private long lastOrdinal;
-  private int streak;
-  private long streakOffset = Long.MAX_VALUE;
+  private Streaks streaks = new Streaks();
 
   /** {@code runErrors} is shared by all lanes of all workers. */
   LimitWatch(ErrorLimit limit, AtomicLong runErrors) {
@@ -28,24 +26,37 @@ final class LimitWatch {
   LimitWatch copy() {
     LimitWatch copy = new LimitWatch(limit, new AtomicLong(runErrors.get()));
     copy.window.addAll(window);
-    copy.lastOrdinal = lastOrdinal;
-    copy.streak = streak;
-    copy.streakOffset = streakOffset;
+    copy.streaks = streaks.copy();
     return copy;
+  }
+
+  /** If false, it need not be told of payloads without errors. */
+  boolean hasStreak() {
+    return !streaks.isEmpty();
+  }
+
+  /** A payload has given no error, and got as far as this stage. */
+  void passed(int lastStage) {
+    streaks.end(lastStage);
   }
 
   /**
    * @param ordinal the payload's number among all that the lane has given
+   * @param lastStage how far it got
    * @return the failure, if the limit is now passed
    */
-  @Nullable WeirException failed(long ordinal, long offset, int errors, boolean anyGood) {
+  @Nullable WeirException failed(long ordinal, long offset, int errors, int lastStage) {
     String reason =
         switch (limit) {
           case ErrorLimit.InARow(int payloads) -> {
-            streak = anyGood ? 0 : ordinal == lastOrdinal + 1 ? streak + 1 : 1;
-            lastOrdinal = ordinal;
-            streakOffset = streak == 1 ? offset : streakOffset;
-            yield streak >= payloads ? payloads + " payloads in a row gave only errors" : null;
+            if (lastStage == Ticket.WRITTEN) {
+              streaks.end(lastStage);
+            } else {
+              streaks.extend(lastStage, offset);
+            }
+            yield streakOffset() == Long.MAX_VALUE
+                ? null
+                : payloads + " payloads in a row gave only errors";
           }
           case ErrorLimit.Count(long records) ->
               runErrors.addAndGet(errors) > records
@@ -66,8 +77,10 @@ final class LimitWatch {
         : Errors.ERROR_LIMIT_EXCEEDED.because(reason).with(ErrorField.SETTING, "errors.limit");
   }
 
-  /** Where the current run of bad payloads began, or {@code Long.MAX_VALUE} under another limit. */
+  /** Where the streak that has passed the limit began, or {@code Long.MAX_VALUE}. */
   long streakOffset() {
-    return streakOffset;
+    return limit instanceof ErrorLimit.InARow(int payloads)
+        ? streaks.firstOffsetOf(payloads)
+        : Long.MAX_VALUE;
   }
 }

@@ -23,6 +23,13 @@ import org.jspecify.annotations.Nullable;
  * blocks the commit, and so loses nothing.
  */
 public final class Ticket {
+  /** How far a payload got that has given a good row: past every stage. */
+  static final int WRITTEN = Integer.MAX_VALUE;
+
+  // Without these, a payload of a few megabytes could fill a disk with error records.
+  private static final int MAX_ERRORS_OF_PAYLOAD = 100_000;
+  private static final long MAX_ERROR_BYTES_OF_PAYLOAD = 1 << 30;
+
   private final LaneLedger lane;
   private final ByteBudget budget;
   private final long polledAtNanos;
@@ -38,6 +45,14 @@ public final class Ticket {
   private final boolean isRequest;
   private int @Nullable [] errors;
   private long[] errorOffsets = {};
+  private long[] errorBytes = {};
+
+  /** For each payload, one more than the last stage that has dropped a record of it, or 0. */
+  private int @Nullable [] droppedAt;
+
+  /** The furthest that any payload got in the tickets that this one has replaced, or -1. */
+  private int lastStageOfReplaced = -1;
+
   private List<? extends Payload> payloads;
   private Map<String, String> firstDecodingNotes = Map.of();
   private @Nullable NavigableMap<Integer, Map<String, String>> laterDecodingNotes;
@@ -122,17 +137,37 @@ public final class Ticket {
     goodRows[payload] += rows;
   }
 
-  public void countError(int payload) {
+  /** A stage has filtered, skipped or failed a record of this payload. */
+  public void noteDropped(int payload, int stage) {
+    if (droppedAt == null) {
+      droppedAt = new int[size];
+    }
+    droppedAt[payload] = Math.max(droppedAt[payload], stage + 1);
+  }
+
+  /** How far a payload got. If no stage has dropped anything of it, it counts as written. */
+  private int lastStageOf(int payload) {
+    return goodRows[payload] > 0 || droppedAt == null || droppedAt[payload] == 0
+        ? WRITTEN
+        : droppedAt[payload] - 1;
+  }
+
+  /** Counts an error record, whose current value takes about this many bytes. */
+  public void countError(int payload, long bytes) {
     if (errors == null) {
       errors = new int[size];
       errorOffsets = new long[size];
+      errorBytes = new long[size];
     }
     errorOffsets[payload] = payloads.get(payload).offset();
     errors[payload]++;
+    errorBytes[payload] += bytes;
   }
 
-  public int errorsOf(int payload) {
-    return errors == null ? 0 : errors[payload];
+  public boolean hasTooManyErrors(int payload) {
+    return errors != null
+        && (errors[payload] >= MAX_ERRORS_OF_PAYLOAD
+            || errorBytes[payload] >= MAX_ERROR_BYTES_OF_PAYLOAD);
   }
 
   /** The error limit's verdict on a payload that has just been through the chain. */
@@ -280,6 +315,14 @@ public final class Ticket {
         && (group == null || group.isDelivered());
   }
 
+  /** Takes over what the error limit must know of the spent ticket before it. */
+  void replace(Ticket spent) {
+    lastStageOfReplaced = spent.lastStageOfReplaced;
+    for (int i = 0; i < spent.size && lastStageOfReplaced < WRITTEN; i++) {
+      lastStageOfReplaced = Math.max(lastStageOfReplaced, spent.lastStageOf(i));
+    }
+  }
+
   @Nullable CommitGroup group() {
     return group;
   }
@@ -310,7 +353,8 @@ public final class Ticket {
   /** The error limit's verdict on the whole batch. */
   @Nullable WeirException checkErrorLimit(LimitWatch watch) {
     WeirException exceeded = null;
-    for (int i = 0; errors != null && exceeded == null && i < end; i++) {
+    watch.passed(lastStageOfReplaced);
+    for (int i = 0; (errors != null || watch.hasStreak()) && exceeded == null && i < end; i++) {
       exceeded = check(watch, i);
     }
     return exceeded;
@@ -318,11 +362,14 @@ public final class Ticket {
 
   private @Nullable WeirException check(LimitWatch watch, int payload) {
     if (errors == null || errors[payload] == 0) {
+      if (watch.hasStreak()) {
+        watch.passed(lastStageOf(payload));
+      }
       return null;
     }
     WeirException exceeded =
         watch.failed(
-            firstOrdinal + payload, errorOffsets[payload], errors[payload], goodRows[payload] > 0);
+            firstOrdinal + payload, errorOffsets[payload], errors[payload], lastStageOf(payload));
     if (exceeded != null) {
       // Otherwise a supervisor that restarts the process would drain the source, a run at a time.
       lane.commitAtMost(watch.streakOffset());

@@ -145,8 +145,13 @@ public final class Cursor extends ChainHost {
   }
 
   @Override
-  protected int errorCount() {
-    return ticket().errorsOf(payload);
+  protected boolean hasTooManyErrors() {
+    return ticket().hasTooManyErrors(payload);
+  }
+
+  @Override
+  protected void noteDropped(int position) {
+    ticket().noteDropped(payload, position);
   }
 
   @Override

@@ -89,8 +89,8 @@ final class ErrorOutput implements SinkOutput.Owner {
 
   void add(Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
     try {
-      origin.ticket().countError(origin.payload());
       ErrorRecord made = recorder.record(stage, origin, current, failure);
+      origin.ticket().countError(origin.payload(), HeapSize.of(made.current(), Long.MAX_VALUE));
       if (origin.ticket().payload(origin.payload()) instanceof Replayed replayed) {
         replayed.failed(made);
         return;

@@ -5,6 +5,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.engine.chain.Halt;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.delivery.SinkDelivery;
+import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.schedule.Scheduler;
 
 /** Applies a sink's policy to the rows that do not fit its table, or that it has refused. */
@@ -15,6 +16,9 @@ record Rejections(Scheduler scheduler, SinkDelivery delivery, Stage stage, SinkO
   void reject(int shard, Origin origin, Object current, WeirException failure) {
     delivery.meter(shard).countError(failure.failureClass());
     origin.ticket().receipt().fault(origin.payload(), origin.payload() + 1);
+    if (stage.kind() == StageKind.SINK) {
+      origin.ticket().noteDropped(origin.payload(), stage.position());
+    }
     if (stage.reject(failure.with(ErrorField.SINK, stage.name()))) {
       owner.sendToError(stage, origin, current, failure);
     }
