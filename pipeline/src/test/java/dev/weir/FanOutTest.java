@@ -16,6 +16,7 @@ import dev.weir.testkit.SinkScript;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -197,6 +198,40 @@ final class FanOutTest extends PipelineFixture {
 
     assertThat(report.counts().errors()).isBetween(256L, 280L);
     assertThat(source.committed(0)).isOne();
+  }
+
+  @Test
+  void hugeRowsAfterManySmallOnesSealTheBatchAtOnce() {
+    sink.batching(new Batching(CHILDREN, 1 << 20, millis(60_000)));
+    List<Row> children = new ArrayList<>(Collections.nCopies(300, Row.of("id", 0, "blob", "")));
+    children.addAll(Collections.nCopies(10, Row.of("id", 1, "blob", "x".repeat(1 << 20))));
+
+    finish(
+        pipeline(source.end(), Item.class)
+            .<Row>chain((items, _) -> items.tryFlatMap(_ -> children, ErrorPolicy.FAIL))
+            .to(sink, Row.class));
+
+    assertThat(sink.calls()).hasSize(10);
+  }
+
+  @Test
+  void copiesOfOneRecordForManySinksStayWithinTheBudget() {
+    Row row = Row.of("id", 0, "blob", "x".repeat((int) BUDGET_BYTES / 16));
+    Pipeline<Row> pipeline =
+        pipeline(source, Item.class)
+            .<Row>chain((items, _) -> items.map(_ -> row))
+            .memory(BUDGET_BYTES);
+    for (int i = 0; i < 60; i++) {
+      pipeline = pipeline.route("s" + i, _ -> true, new ScriptedSink().always(stalled), Row.class);
+    }
+    RunningPipeline running = pipeline.start();
+    awaitWait(running);
+    assertThat(bufferedBytes(running)).isLessThan(2.0 * BUDGET_BYTES);
+
+    sinkGoesOn.complete(null);
+    source.end();
+
+    assertThat(running.await().counts().written()).isEqualTo(60);
   }
 
   @Test

@@ -6,6 +6,8 @@ import java.util.Objects;
 
 /** Bytes in memory that grow, and can be taken back. For one thread: it takes no lock. */
 public final class OutputBuffer extends OutputStream {
+  private static final int MAX_IDLE_BYTES = 1 << 20;
+
   private byte[] bytes = new byte[1 << 10];
   private int size;
 
@@ -31,9 +33,12 @@ public final class OutputBuffer extends OutputStream {
     return size;
   }
 
-  /** Keeps only the first {@code length} bytes. */
+  /** Keeps only the first {@code length} bytes. An empty buffer gives up most of its memory. */
   public void truncate(int length) {
     size = Objects.checkIndex(length, size + 1);
+    if (size == 0 && bytes.length > MAX_IDLE_BYTES) {
+      bytes = new byte[MAX_IDLE_BYTES];
+    }
   }
 
   public byte[] toByteArray() {

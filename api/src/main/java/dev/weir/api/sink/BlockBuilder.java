@@ -18,8 +18,16 @@ public interface BlockBuilder<B extends Block> {
   /** Undoes whatever has been written since the last complete row. */
   void discardRow();
 
-  /** Roughly the memory that the rows so far take. Asked about once per payload, not per row. */
+  /** Roughly the memory that the rows so far take. Asked every so many rows. */
   long sizeBytes();
+
+  /**
+   * The same, asked after each row, so that a few huge rows are noticed at once. Override it with
+   * an estimate if {@link #sizeBytes()} takes more than constant time.
+   */
+  default long estimatedBytes() {
+    return sizeBytes();
+  }
 
   /** Hands over the rows so far, of which there is at least one, and starts empty again. */
   B seal();

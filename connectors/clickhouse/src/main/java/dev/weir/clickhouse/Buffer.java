@@ -7,6 +7,7 @@ import java.lang.ref.SoftReference;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,11 +27,21 @@ final class Buffer {
   private static final int MAX_SHORT_TEXT = 24;
 
   private final AtomicReference<@Nullable SoftReference<byte[]>> spare = new AtomicReference<>();
+  private final IntConsumer onGrowth;
   private byte[] stage = new byte[MIN_CAPACITY];
   private int staged;
   private byte[] bytes = NONE;
   private int size;
   private int expectedSize;
+
+  Buffer() {
+    this(_ -> {});
+  }
+
+  /** {@code onGrowth} is told of the bytes that leave the stage, or are too many for it. */
+  Buffer(IntConsumer onGrowth) {
+    this.onGrowth = onGrowth;
+  }
 
   int size() {
     return size + staged;
@@ -166,6 +177,7 @@ final class Buffer {
     }
     System.arraycopy(source, offset, bytes, size, length);
     size += length;
+    onGrowth.accept(length);
   }
 
   private void grow(int more) {

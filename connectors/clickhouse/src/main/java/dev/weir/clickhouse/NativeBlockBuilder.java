@@ -55,6 +55,11 @@ final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Field
   }
 
   @Override
+  public long estimatedBytes() {
+    return buffers.estimatedBytes();
+  }
+
+  @Override
   public NativeBlock seal() {
     NativeBlock block = new NativeBlock(table, slots.stream().map(Slot::seal).toList(), rowCount);
     rowCount = 0;

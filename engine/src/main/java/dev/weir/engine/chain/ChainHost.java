@@ -71,6 +71,12 @@ public abstract class ChainHost implements WorkerContext {
    */
   protected void pause() {}
 
+  /**
+   * Each sink encodes its own copy of a record. If those have overdrawn the budget, this does a
+   * {@link #pause} before the next.
+   */
+  public void betweenSinks() {}
+
   /** As {@link #pause}, but waits until the sinks have answered for every row so far. */
   protected void awaitDelivery() {
     deliveries++;

@@ -232,7 +232,7 @@ public final class Stage {
     failed(record, thrown, own == null ? policy : own);
   }
 
-  ChainHost host() {
+  public ChainHost host() {
     return host;
   }
 

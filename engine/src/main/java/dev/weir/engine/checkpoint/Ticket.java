@@ -58,6 +58,10 @@ public final class Ticket {
   private @Nullable NavigableMap<Integer, Map<String, String>> laterDecodingNotes;
   private int holds = 1;
   private int end;
+
+  /** How many payloads have been all through the chain. */
+  private int processed;
+
   private long nextOffset;
 
   Ticket(
@@ -172,6 +176,7 @@ public final class Ticket {
 
   /** The error limit's verdict on a payload that has just been through the chain. */
   public @Nullable WeirException checkErrorLimit(int payload) {
+    processed = payload + 1;
     return check(lane.earlyWatch(), payload);
   }
 
@@ -350,11 +355,12 @@ public final class Ticket {
     return nextOffset;
   }
 
-  /** The error limit's verdict on the whole batch. */
+  /** The error limit's verdict on the batch, except a payload that may still give a good row. */
   @Nullable WeirException checkErrorLimit(LimitWatch watch) {
     WeirException exceeded = null;
+    int judged = isReleased() ? end : Math.min(end, processed);
     watch.passed(lastStageOfReplaced);
-    for (int i = 0; (errors != null || watch.hasStreak()) && exceeded == null && i < end; i++) {
+    for (int i = 0; (errors != null || watch.hasStreak()) && exceeded == null && i < judged; i++) {
       exceeded = check(watch, i);
     }
     return exceeded;

@@ -28,6 +28,7 @@ final class Batcher<T> {
   private final SinkDelivery delivery;
   private final Shape<T> shape;
   private final ByteBudget budget;
+  private final long maxOpenBytes;
   private final boolean sharesFirstRow;
   private final Shipper shipper;
   private Binding<T> binding;
@@ -45,17 +46,22 @@ final class Batcher<T> {
       OpenBatch<T> first,
       @Nullable ToIntFunction<T> shardOf) {}
 
-  /** For {@code sharesFirstRow}, see {@link OpenBatch}. */
+  /**
+   * @param maxOpenBytes this sink's share of the budget for its open batches
+   * @param sharesFirstRow see {@link OpenBatch}
+   */
   Batcher(
       SinkDelivery delivery,
       Shape<T> shape,
       ByteBudget budget,
+      long maxOpenBytes,
       boolean sharesFirstRow,
       Shipper shipper) {
     this.sharesFirstRow = sharesFirstRow;
     this.delivery = delivery;
     this.shape = shape;
     this.budget = budget;
+    this.maxOpenBytes = maxOpenBytes;
     this.shipper = shipper;
     this.binding = bind();
   }
@@ -139,8 +145,7 @@ final class Batcher<T> {
       Table<Block> table = delivery.table();
       Table.ShardKey key = delivery.shardCount() == 1 ? null : table.shardKey();
       int count = key == null ? 1 : delivery.shardCount();
-      // The budget has room for payloads, and for batches in flight beside the open ones.
-      long maxBytes = Math.min(delivery.batching().maxBytes(), budget.limitBytes() / 4 / count);
+      long maxBytes = Math.min(delivery.batching().maxBytes(), maxOpenBytes / count);
       Supplier<Encoder<T, Block>> encoders = Binder.encoders(shape, table);
       List<OpenBatch<T>> batches =
           Stream.generate(

@@ -167,6 +167,13 @@ public final class Cursor extends ChainHost {
   }
 
   @Override
+  public void betweenSinks() {
+    if (outputs.budget().isOverdrawn()) {
+      pause();
+    }
+  }
+
+  @Override
   protected void awaitDelivery() {
     pauseWhile(
         () -> {

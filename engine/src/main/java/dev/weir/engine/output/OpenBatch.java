@@ -60,7 +60,9 @@ final class OpenBatch<T> {
     }
     builder.endRow();
     provenance.add(ticket, payload, child);
-    return provenance.rows() >= measureAtRows && measure();
+    return (provenance.rows() >= measureAtRows
+            || builder.estimatedBytes() - sharedBytes >= maxBytes)
+        && measure();
   }
 
   boolean takesTombstones() {

@@ -46,6 +46,9 @@ final class Router implements Collector<Object> {
     boolean routed = false;
     for (int i = 0; i < matches.length; i++) {
       if (matches[i]) {
+        if (routed) {
+          stage.host().betweenSinks();
+        }
         branches.get(i).give(record);
         routed = true;
       }

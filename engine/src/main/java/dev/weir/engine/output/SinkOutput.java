@@ -79,11 +79,14 @@ final class SinkOutput<T> {
     this.goodRow = stage.kind().goodRows();
     this.rejections = new Rejections(scheduler, delivery, stage, owner);
     this.inFlight = new InFlight(run, mailbox, budget, rejections);
+    // The open batches of all sinks must fit the budget. A few leave room for payloads and writes.
+    int shares = stage.kind() == StageKind.SINK ? Math.max(4, run.plan().routes().size()) : 4;
     this.batcher =
         new Batcher<>(
             delivery,
             shape,
             budget,
+            budget.limitBytes() / shares,
             stage.kind() == StageKind.ERROR_DESTINATION && run.plan().errors().sharesOriginals(),
             inFlight);
   }
