@@ -138,6 +138,17 @@ final class ReplayCommandTest extends ErrorsFixture {
   }
 
   @Test
+  void recordsOfAFileWithoutStepsOfTheFirstReleaseNeedNoForceOnceItsFormatIsFixed()
+      throws Exception {
+    input("in.log", "{\"id\":1}\nplain\n");
+    run("in.log", "format: json\nsink: stdout\n");
+    storeAsFirstRelease();
+    define("in.log", "format: text\nsink: stdout\n");
+
+    assertThat(errors("replay").exits(0).out()).contains("plain");
+  }
+
+  @Test
   void recordsOfAFileWithoutStepsOfTheFirstReleaseNeedNoForce() throws Exception {
     input("in.csv", "id\n1\nx\n");
     run("in.csv", "format: { csv: { types: { id: int } } }\n" + SINK);

@@ -7,6 +7,7 @@ import dev.weir.engine.errors.ErrorRecord;
 import dev.weir.engine.plan.Plan;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -21,7 +22,7 @@ final class JavaChains {
   private static final Pattern STEP_NAME =
       Pattern.compile("(check|cast|set|select|drop|rename|explode)-\\d+");
 
-  private final boolean isFile;
+  private final Plan<?, ?> plan;
   private final boolean hasSteps;
 
   /** For each pipeline hash, the id of a record that has no {@code java_chain} key. */
@@ -34,21 +35,29 @@ final class JavaChains {
   private @Nullable String marked;
 
   JavaChains(Plan<?, ?> plan, Outline chain) {
-    this.isFile = plan.errors().definedByFile();
+    this.plan = plan;
     this.hasSteps = !chain.stages().isEmpty();
-    hashesOfFiles.add(ErrorRecord.hashOf(plan, chain.stages()));
+    addOwnHash(plan.input().decoding().format().name());
   }
 
   void add(ErrorRecord record) {
     if (Boolean.TRUE.equals(record.javaChain())) {
       marked = record.id();
     } else if (record.javaChain() == null && !hasSteps) {
-      unmarked.putIfAbsent(record.pipelineHash(), record.id());
+      if (unmarked.putIfAbsent(record.pipelineHash(), record.id()) == null
+          && record.original() != null) {
+        // The fix may have been another format.
+        addOwnHash(record.original().format());
+      }
       if (record.explanation().contains("of the pipeline file is false")
           || STEP_NAME.matcher(record.stage()).matches()) {
         hashesOfFiles.add(record.pipelineHash());
       }
     }
+  }
+
+  private void addOwnHash(String format) {
+    hashesOfFiles.add(ErrorRecord.hashOf(plan, format, List.of()));
   }
 
   /**
@@ -57,7 +66,7 @@ final class JavaChains {
    */
   @Nullable WeirException refusal(boolean force) {
     unmarked.keySet().removeAll(hashesOfFiles);
-    if (!isFile || (marked == null && unmarked.isEmpty())) {
+    if (!plan.errors().definedByFile() || (marked == null && unmarked.isEmpty())) {
       return null;
     }
     WeirException refusal =
@@ -68,7 +77,7 @@ final class JavaChains {
                     + " failed in a program that runs this pipeline with a Java chain"
                 : "the record "
                     + unmarked.values().iterator().next()
-                    + " failed under another source, format, sink or steps than this file has, and the"
+                    + " failed under another source, sink or steps than this file has, and the"
                     + " earlier version of Weir that stored it did not note whether a Java chain ran");
     if (marked != null && !hasSteps) {
       return refusal;

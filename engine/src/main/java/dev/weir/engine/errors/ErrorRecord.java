@@ -2,7 +2,6 @@ package dev.weir.engine.errors;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.format.Decoding;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Meta;
 import dev.weir.api.source.Payload;
@@ -206,13 +205,12 @@ public record ErrorRecord(
     return digest(parts.toArray());
   }
 
-  /** The {@link #pipelineHash()} of a pipeline whose chain has these stages. */
-  public static String hashOf(Plan<?, ?> plan, List<String> stages) {
-    Decoding<?> decoding = plan.input().decoding();
+  /** The {@link #pipelineHash()} of a pipeline that has this format and these stages. */
+  public static String hashOf(Plan<?, ?> plan, String format, List<String> stages) {
     return digest(
         plan.source().description(),
-        decoding.format().name(),
-        Shape.of(decoding.type()).struct(),
+        format,
+        Shape.of(plan.input().decoding().type()).struct(),
         stages,
         plan.routes().stream()
             .map(route -> route.name() + "=" + route.sink().description())

@@ -130,7 +130,11 @@ final class ErrorRecorder {
 
   private String pipelineHash() {
     if (pipelineHash == null) {
-      pipelineHash = ErrorRecord.hashOf(run.plan(), stages.stream().map(Stage::name).toList());
+      pipelineHash =
+          ErrorRecord.hashOf(
+              run.plan(),
+              run.plan().input().decoding().format().name(),
+              stages.stream().map(Stage::name).toList());
     }
     return pipelineHash;
   }
