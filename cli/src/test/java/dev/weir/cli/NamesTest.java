@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -7,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -98,6 +100,18 @@ final class NamesTest {
         pipeline("in.csv", "url: 'jdbc:sqlite:out.db', table: t", "steps: [set: { id: 2 }]");
 
     assertWithheld(workspace.weir("run", file, "--verbose").exits(78));
+  }
+
+  @Test
+  void everNewLongKeysBecomeErrorRecordsAtTheTablesLimit() throws IOException, SQLException {
+    String record = "{\"id\":%1$d,\"%1$d" + "€".repeat(33_000) + "\":1}\n";
+    workspace.write(
+        "in.jsonl",
+        IntStream.range(0, 30).mapToObj(record::formatted).collect(joining()) + "{\"id\":99}\n");
+    Path file = pipeline("in.jsonl", KEYED, "");
+
+    assertThat(workspace.weir("run", file).err()).contains("finished", "errors 27");
+    assertThat(rows("id")).containsExactly("0", "1", "2", "99");
   }
 
   @Test

@@ -8,24 +8,29 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.FieldNames;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Which names new columns may have, and which columns a key means. */
 final class ColumnNames {
+  /** An upsert names each column three times, and SQLite takes statements of up to 1 MB. */
+  private static final int MAX_TOTAL_LENGTH = 100_000;
+
   private ColumnNames() {}
 
   /** Throws {@code refusal} unless the table can get a new column for each name. */
   static void requireStorable(
       List<String> names, Layout layout, Dialect dialect, ErrorDescriptor refusal) {
-    Set<String> taken = new HashSet<>(layout.generated());
+    if (layout.columns().size() + layout.generated().size() + names.size() > dialect.maxColumns()) {
+      throw tooMany(refusal, "a table has at most " + dialect.maxColumns() + " columns");
+    }
+    List<String> taken = new ArrayList<>(layout.generated());
     taken.addAll(layout.names());
-    if (taken.size() + names.size() > dialect.maxColumns()) {
-      throw refusal.because("a table has at most " + dialect.maxColumns() + " columns");
+    if (!names.isEmpty() && lengthOf(taken) + lengthOf(names) > MAX_TOTAL_LENGTH) {
+      throw tooMany(
+          refusal, "the names of a table's columns have at most 100,000 characters in all");
     }
     Map<String, String> folded = new HashMap<>();
     taken.forEach(name -> folded.put(name.toLowerCase(Locale.ROOT), name));
@@ -43,6 +48,18 @@ final class ColumnNames {
         throw collision(refusal, name, rival);
       }
     }
+  }
+
+  private static long lengthOf(List<String> names) {
+    return names.stream().mapToLong(String::length).sum();
+  }
+
+  private static WeirException tooMany(ErrorDescriptor refusal, String limit) {
+    return refusal
+        .because(limit)
+        .with(
+            ErrorField.REMEDY,
+            "If the keys are data, keep them in one field: select: { data: record }.");
   }
 
   static WeirException collision(ErrorDescriptor refusal, String name, String rival) {
