@@ -25,17 +25,22 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Remembers which sinks a source's progress is true of, so that a new one does not inherit it.
+ * Remembers the sinks of the last run, so that a new sink does not inherit the source's checkpoint.
  *
- * <p>After its version, the file has a line for each source that the pipeline has had, newest
- * first: a digest of the source's description, and then of each part that its last run read, alone
- * and with each destination that got it.
+ * <p>After its version, the file has a line of digests for each source that the pipeline has had,
+ * newest first. The first digest is of the source's description. The others are of each part of the
+ * source (the whole, and each table of a change stream), and of each pair of a part and a
+ * destination that got it.
  */
 final class KnownSinks {
   private static final String VERSION = "weir-sinks 1";
   private static final String SETTING = "pipeline.on_new_sink";
   private static final String WHOLE = "";
   private static final int MAX_SOURCES = 100;
+  private static final System.Logger LOG = System.getLogger("dev.weir");
+  private static final String NOT_RECORDED =
+      "The sinks of earlier runs are not on record, so the run goes on from the checkpoint. If a sink"
+          + " is new, run once with --from-start.";
 
   private final Plan<?, ?> plan;
   private final OnNewSink policy;
@@ -78,6 +83,11 @@ final class KnownSinks {
         applyPolicy(rewindable, added);
       }
     }
+    if (lines.isEmpty()
+        && plan.source() instanceof Rewindable rewindable
+        && rewindable.hasProgress(plan.stateDirectory())) {
+      LOG.log(Level.WARNING, () -> plan.name() + ": " + NOT_RECORDED);
+    }
     save(lines);
   }
 
@@ -92,12 +102,12 @@ final class KnownSinks {
     }
   }
 
-  /** Their descriptions, or empty. With nothing on record, no sink can be called new. */
+  /** The descriptions of the new sinks. Empty if there are none, or if no run is on record. */
   private String newSinks(List<String> lines) {
     if (lines.isEmpty()) {
       return "";
     }
-    // A source that is described anew, as by a wider glob, may still resume from the last run.
+    // A source with a new description, such as a wider glob, may still use the last checkpoint.
     String line = lines.stream().filter(this::isOfSource).findFirst().orElse(lines.getFirst());
     List<String> known = List.of(line.split(" ", -1));
     return plan.routes().stream()
@@ -169,8 +179,7 @@ final class KnownSinks {
   }
 
   private void log(Level level, String added, String outcome) {
-    System.getLogger("dev.weir")
-        .log(level, () -> plan.name() + ": " + added + " is new to the pipeline. " + outcome);
+    LOG.log(level, () -> plan.name() + ": " + added + " is new to the pipeline. " + outcome);
   }
 
   private static WeirException refusal(String added) {

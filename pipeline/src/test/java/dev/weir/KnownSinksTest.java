@@ -80,6 +80,14 @@ final class KnownSinksTest extends PipelineFixture {
         .hasMessageContaining("second would lack");
   }
 
+  @Test
+  void progressWithNoRecordOfItsSinksIsReportedOnce() {
+    admit(mirror(List.of("orders"), List.of()));
+    admit(mirror(List.of("orders"), List.of()));
+
+    assertThat(log).singleElement().asString().contains("not on record", "--from-start");
+  }
+
   /** The sample is of the first mirror above, and is never made anew. */
   @Test
   void aRecordOfVersionOneStillTellsSinksApart() throws IOException {

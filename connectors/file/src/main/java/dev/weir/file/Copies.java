@@ -2,10 +2,12 @@ package dev.weir.file;
 
 import dev.weir.api.Disk;
 import dev.weir.api.error.WeirException;
+import dev.weir.file.FileTracker.Visit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.zip.CRC32C;
 
 /** Tells by their content the copies that a rotation makes of a followed file. */
@@ -13,8 +15,7 @@ final class Copies {
   private Copies() {}
 
   /**
-   * Whether the file, as it is on the disk, starts with all that has been read of a known one, and
-   * that is something.
+   * Whether the file starts with the bytes that have been read of a known one. False if none have.
    */
   static boolean continues(Path file, Progress known) {
     try (CheckedContent content = new CheckedContent(file)) {
@@ -30,7 +31,8 @@ final class Copies {
    * How much of what has been read of the original the file repeats, once decompressed: all of it,
    * less if it starts alike and is shorter, or else 0.
    */
-  static long repeatedBytes(Path file, TrackedFile original) {
+  static long repeatedBytes(Visit visit, TrackedFile original) {
+    Path file = visit.path();
     long read = original.handed.checkedBytes();
     CRC32C checksum = new CRC32C();
     byte[] block = new byte[BlockStream.BLOCK_BYTES];
@@ -39,7 +41,7 @@ final class Copies {
       for (long length = 0; length < read; ) {
         int count = content.read(block, 0, (int) Math.min(read - length, block.length));
         if (count < 0) {
-          return original.head != null && original.head.startsWith(Head.of(file)) ? length : 0;
+          return isEarlierCopy(visit, original) ? length : 0;
         }
         checksum.update(block, 0, count);
         length += count;
@@ -49,5 +51,16 @@ final class Copies {
       // If the pattern matches it, its own reading reports the fault.
       return 0;
     }
+  }
+
+  /**
+   * Only the start of a shorter file can be compared. So it must also date from before the
+   * original's last write, or be an archive, which may be made at any time.
+   */
+  private static boolean isEarlierCopy(Visit visit, TrackedFile original) {
+    Instant latest = original.modified.plus(FileVersion.COARSEST_TICK);
+    return (visit.version().modified().isBefore(latest) || RotatedNames.isArchive(visit.path()))
+        && original.head != null
+        && original.head.startsWith(Head.of(visit.path()));
   }
 }

@@ -43,12 +43,22 @@ final class FileConnection implements SourceConnection {
     this.context = context;
     this.framing = new HoleSkipping(context.framing());
     this.pattern = new FilePattern(settings.path());
-    // A missing name without wildcards may as well be a misspelt folder.
-    if (findFiles().isEmpty() && !(settings.follow() && pattern.hasWildcards())) {
+    this.checkpoint = context.isPreview() ? null : Checkpoint.load(context.stateDirectory());
+    if (findFiles().isEmpty() && !mayAppearLater()) {
       throw notFound();
     }
     this.mover = settings.moveTo() == null ? null : new FileMover(pattern, settings.moveTo());
-    this.checkpoint = context.isPreview() ? null : Checkpoint.load(context.stateDirectory());
+  }
+
+  /** A missing name without wildcards may be misspelt, unless an earlier run has followed it. */
+  private boolean mayAppearLater() {
+    return settings.follow()
+        && (pattern.hasWildcards()
+            || knownFiles().stream().anyMatch(known -> pattern.wouldMatch(known.path())));
+  }
+
+  private List<Checkpoint.Entry> knownFiles() {
+    return checkpoint == null ? List.of() : checkpoint.entries();
   }
 
   @Override
@@ -56,11 +66,7 @@ final class FileConnection implements SourceConnection {
     if (worker != 0) {
       return new NothingToRead();
     }
-    FileTracker tracker =
-        new FileTracker(
-            settings,
-            following.quietPeriod(),
-            checkpoint == null ? List.of() : checkpoint.entries());
+    FileTracker tracker = new FileTracker(settings, following.quietPeriod(), knownFiles());
     HandOver<InputFile.Batch> handOver = new HandOver<>();
     InputFile.Setup setup = new InputFile.Setup(framing, context.workerBudgetBytes(), handOver);
     FileScanner scanner = new FileScanner(settings, following, this::findFiles, tracker, setup);

@@ -72,9 +72,7 @@ public record FileSinkSettings(
     Settings.requireLiteral(newPartOf(target), setting, INSTEAD_OF_TEMPLATE);
   }
 
-  /**
-   * Without the folders above it that exist, such as the pipeline file's, whose names are meant.
-   */
+  /** The path below the deepest folder that exists, since that folder's name is no template. */
   static String newPartOf(Path target) {
     Path absolute = target.toAbsolutePath();
     Path folder = Objects.requireNonNullElse(absolute.getParent(), absolute);

@@ -19,7 +19,7 @@ import java.util.Map;
  */
 record FileVersion(Node node, long size, Instant modified, Instant changed, String stamp) {
   /** Within one tick of a file system's clock, a second change would leave the same stamp. */
-  private static final Duration COARSEST_TICK = Duration.ofSeconds(2);
+  static final Duration COARSEST_TICK = Duration.ofSeconds(2);
 
   private static final String BASIC = "size,fileKey,creationTime,lastModifiedTime";
 

@@ -46,20 +46,20 @@ final class PendingCopies {
     boolean isRecent = visit.version().changed().plus(quietPeriod).isAfter(Instant.now());
     Stream<Path> places =
         Stream.concat(logs.stream().map(Visit::path), originals.stream().map(file -> file.path));
-    // In this order, a truncation that happens meanwhile is not missed.
-    return !isStill(visit)
+    // Truncation is checked last, so that one that happens during these checks is seen.
+    return !stillHasItsName(visit)
         || (isRecent && places.anyMatch(log -> !log.equals(path) && Head.of(log).startsWith(copy)))
         || logs.stream().anyMatch(log -> log.file() != null && hasLeft(log.file()))
         || originals.stream().anyMatch(file -> startsLike(file, copy) && hasLeft(file));
   }
 
-  /** If its name has passed to another file, the content that was just read says nothing of it. */
-  private static boolean isStill(Visit visit) {
+  /** False if another file has taken its name since the listing, and has been read in its place. */
+  private static boolean stillHasItsName(Visit visit) {
     return FileTracker.look(List.of(visit.path())).values().stream()
         .anyMatch(now -> now.version().hasNodeOf(visit.version()));
   }
 
-  /** Whether what has been read is no longer under its name, which a later look will deal with. */
+  /** Whether the file has been truncated or moved away. The next scan then looks for its copy. */
   private static boolean hasLeft(TrackedFile file) {
     if (file.handed.checkedBytes() == 0 || file.isUnendedArchive) {
       return false;
@@ -73,7 +73,7 @@ final class PendingCopies {
     return file.head != null && (file.head.startsWith(copy) || copy.startsWith(file.head));
   }
 
-  /** Files that are not open may be many, so only those count whose whole name the copy extends. */
+  /** The matches whose whole name is the start of this one: {@code a.log} for {@code a.log.1}. */
   private List<Visit> matchesExtendedBy(Path copy) {
     String text = copy.toString();
     return IntStream.range(text.length() - nameOf(copy).length() + 1, text.length())

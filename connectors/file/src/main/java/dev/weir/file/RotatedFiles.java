@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * serves one look at the disk, and lists a folder when it first needs it.
  */
 final class RotatedFiles {
-  /** Each has to be read. The copy is among the nearest in time. */
+  /** How many files are read in search of a copy: those modified nearest to the original. */
   private static final int MAX_CANDIDATES = 8;
 
   private final Predicate<Visit> isUnknown;
@@ -39,13 +39,13 @@ final class RotatedFiles {
   record Copy(Visit visit, long repeatedBytes) {}
 
   /**
-   * @param isUnknown whether no known file has been found to be this one so far
+   * @param isUnknown whether a file on the disk has not been matched with a known one yet
    */
   RotatedFiles(Predicate<Visit> isUnknown) {
     this.isUnknown = isUnknown;
   }
 
-  /** The file under another name. Its key may have passed to another file since it was closed. */
+  /** Finds a closed file by its key. Keys are reused, so its birth time or content must fit too. */
   @Nullable Visit renamed(TrackedFile file) {
     Progress known = file.handed;
     return withKeyOf(file)
@@ -91,15 +91,21 @@ final class RotatedFiles {
             Comparator.comparing(
                 visit -> Duration.between(file.modified, visit.version().modified()).abs()))
         .limit(MAX_CANDIDATES)
-        .map(candidate -> new Copy(candidate, Copies.repeatedBytes(candidate.path(), file)))
+        .map(candidate -> new Copy(candidate, Copies.repeatedBytes(candidate, file)))
         .filter(copy -> copy.repeatedBytes() > 0)
         .max(Comparator.comparingLong(Copy::repeatedBytes))
         .orElse(null);
   }
 
-  /** The files that have had this one's name after it, and were rotated away unseen. */
-  List<Visit> generationsAfter(TrackedFile file) {
-    return named(file, RotatedNames::isGeneration)
+  /**
+   * The files that have had this one's name after it, and were rotated away unseen.
+   *
+   * @param place where this one is now, which shows how the others are named
+   */
+  List<Visit> generationsAfter(TrackedFile file, Path place) {
+    BiPredicate<String, String> isNamedAlike =
+        (name, log) -> RotatedNames.isNumberedLike(name, nameOf(place), log);
+    return named(file, isNamedAlike.or(RotatedNames::isGeneration))
         .filter(visit -> !visit.version().modified().isBefore(file.modified))
         .toList();
   }

@@ -43,6 +43,20 @@ final class RotatedNames {
     return name.startsWith(log) && NUMBER_OR_TIME.matcher(name.substring(log.length())).matches();
   }
 
+  /**
+   * Whether the name differs only in its numbers, and in being an archive, from one that a rotation
+   * has given to the log: {@code app-2.log} from {@code app-1.log.gz}.
+   */
+  static boolean isNumberedLike(String name, String rotated, String log) {
+    return mayBeCopy(name, log)
+        && mayBeCopy(rotated, log)
+        && withoutNumbers(name).equals(withoutNumbers(rotated));
+  }
+
+  private static String withoutNumbers(String name) {
+    return name.replaceAll("\\d+|\\.(gz|zst)$", "");
+  }
+
   static boolean isArchive(Path file) {
     return nameOf(file).endsWith(".gz") || nameOf(file).endsWith(".zst");
   }

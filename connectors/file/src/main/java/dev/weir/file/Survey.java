@@ -46,7 +46,21 @@ final class Survey {
     this.settings = settings;
     this.quietPeriod = quietPeriod;
     this.matches = FileTracker.look(paths);
+    dropLinksToOtherMatches();
     this.matchesByKey = FileTracker.byNodeKey(matches.values());
+  }
+
+  /** A link such as {@code latest.log} beside its target would have that file read twice. */
+  private void dropLinksToOtherMatches() {
+    Map<String, Visit> kept = new HashMap<>();
+    for (Visit match : List.copyOf(matches.values())) {
+      Visit earlier = kept.putIfAbsent(match.version().node().key(), match);
+      if (earlier != null && Files.isSymbolicLink(match.path())) {
+        matches.remove(TrackedFile.absolute(match.path()));
+      } else if (earlier != null && Files.isSymbolicLink(earlier.path())) {
+        matches.remove(TrackedFile.absolute(earlier.path()));
+      }
+    }
   }
 
   /** What to look at, in order. */
@@ -94,7 +108,7 @@ final class Survey {
     return renamed != null && !isMatch(renamed) && depart(renamed, file);
   }
 
-  /** Where files are moved away, one that takes the name of another is never more of it. */
+  /** Another node under the same name may continue the file, but never with {@code move_to}. */
   private boolean findReplaced(TrackedFile file) {
     Visit match = matches.get(file.path);
     return match != null
@@ -104,8 +118,9 @@ final class Survey {
         && claim(match, file, Reason.MATCHES);
   }
 
+  /** Whether it has given no record so far: it was empty, or had only a header. */
   private static boolean isUnread(TrackedFile file) {
-    return file.handed.checkedBytes() == 0 && file.handed.offset() == 0;
+    return file.handed.offset() == 0 && file.handed.deliveredLength() == Progress.NOT_DELIVERED;
   }
 
   /** Its progress is kept, in case the path is widened again. */
@@ -121,7 +136,9 @@ final class Survey {
     return copy != null && place(copy.visit(), file);
   }
 
-  /** A file can escape one look while a rotation renames a row of them. */
+  /**
+   * A listing can miss a file that is being renamed, so it is forgotten only at the second miss.
+   */
   private boolean getsSecondLook(TrackedFile file) {
     boolean isFirstMiss = !file.wasMissed && !file.isRetired;
     file.wasMissed = true;
@@ -132,13 +149,13 @@ final class Survey {
   private void addUnseenGenerations(TrackedFile file) {
     Visit now = found.get(file);
     boolean isInPlace = now != null && now.reason() == Reason.MATCHES;
-    // Nothing shows the truncation of a file that was empty.
+    // Without a record to compare, a file that has been truncated looks as if it had only grown.
     boolean mayBeTruncated =
         now != null && isUnread(file) && now.version().modified().isAfter(file.modified);
     if (isInPlace ? !mayBeTruncated : (file.isRetired || isOutsidePattern(file))) {
       return;
     }
-    for (Visit later : rotated.generationsAfter(file)) {
+    for (Visit later : rotated.generationsAfter(file, now == null ? file.path : now.path())) {
       if (!isPendingCopy(later) && (isInPlace || !isOlderArchive(later, file))) {
         FileVersion version = later.version();
         Progress start = Progress.start(version.identity(), version.node());
@@ -148,15 +165,19 @@ final class Survey {
     }
   }
 
-  /** An archive may have the time of its making. But older files are compressed first. */
+  /**
+   * Whether it is an archive of the known file, or of an earlier one. An archive's time may be that
+   * of its compression, so it counts as later only if it is newer than the known file's own
+   * archive.
+   */
   private boolean isOlderArchive(Visit visit, TrackedFile file) {
     if (!RotatedNames.isArchive(visit.path())) {
       return false;
     }
-    Visit than = file.input == null ? found.get(file) : rotated.whereIs(file);
-    return than != null
-        && !(RotatedNames.isArchive(than.path())
-            && visit.version().modified().isAfter(than.version().modified()));
+    Visit known = file.input == null ? found.get(file) : rotated.whereIs(file);
+    return known != null
+        && !(RotatedNames.isArchive(known.path())
+            && visit.version().modified().isAfter(known.version().modified()));
   }
 
   private boolean isPendingCopy(Visit visit) {
@@ -168,17 +189,11 @@ final class Survey {
 
   private void forget(TrackedFile file) {
     tracker.forget(file);
-    // Late writes must not make it look newer than the file that has its name now.
-    TrackedFile successor = successorOf(file);
-    if (file.isRetired && successor != null) {
-      successor.noteModified(file.modified.plus(quietPeriod));
+    // Once forgotten, it must not pass for a later generation of the file that has its name now.
+    Visit successor = matches.get(file.path);
+    if (file.isRetired && successor != null && successor.file() != null) {
+      successor.file().noteModified(file.modified.plus(quietPeriod));
     }
-  }
-
-  /** The known file that is now under its name. */
-  private @Nullable TrackedFile successorOf(TrackedFile file) {
-    Visit match = matches.get(file.path);
-    return match == null ? null : match.file();
   }
 
   private boolean isUnknown(Visit visit) {

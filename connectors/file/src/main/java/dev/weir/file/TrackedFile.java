@@ -43,7 +43,7 @@ final class TrackedFile {
   /** Whether the last look at the disk did not find it. */
   boolean wasMissed;
 
-  /** Of what has been read, unless it is closed and was idle then. */
+  /** Its first bytes. Null before it is opened, and after it is closed to make room. */
   @Nullable Head head;
 
   /** Not null while it is held open, to be read as it grows. */

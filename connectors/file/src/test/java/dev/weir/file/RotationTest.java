@@ -118,6 +118,84 @@ final class RotationTest extends SourceFixture {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"true, ''", "false, ''", "false, .gz"})
+  void aLogThatHadNoWholeRecordAtTheStopLosesNothing(boolean copies, String ending)
+      throws IOException {
+    write("app.log", "n=");
+    try (DrivenReader reader = follow("app.log")) {
+      await().pollInSameThread().pollInterval(OFTEN).until(() -> !commitAll(reader).isEmpty());
+    }
+    log("1\n");
+    rotate(copies, ending);
+    log("n=2\n");
+    try (DrivenReader reader = follow("app.log")) {
+      assertThat(takeAll(reader, 2)).containsExactly("n=1", "n=2");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"app.2.log, app.1.log", "app-2026-03-01-9.log, app-2026-03-01-10.log"})
+  void generationsWithTheNumberBeforeTheEndingAreRead(String older, String newer)
+      throws IOException {
+    write("app.log", "one\n");
+    try (DrivenReader reader = follow("app.log")) {
+      take(reader, 1);
+    }
+    log("two\n");
+    moveAway(false, older);
+    log("three\n");
+    moveAway(false, newer);
+    log("four\n");
+    write("app-8080.log", "another log\n");
+    touch("app-8080.log");
+    try (DrivenReader reader = follow("app.log")) {
+      assertThat(takeAll(reader, 3)).containsExactly("two", "three", "four");
+    }
+  }
+
+  @Test
+  void aLogThatIsNotMadeAgainByTheNextStartIsFinishedAndAwaited() throws IOException {
+    write("app.log", "one\n");
+    try (DrivenReader reader = follow("app.log")) {
+      take(reader, 1);
+    }
+    log("two\n");
+    rename("app.log", "app.log.1");
+    try (DrivenReader reader = follow("app.log")) {
+      assertThat(takeAll(reader, 1)).containsExactly("two");
+      write("app.log", "three\n");
+      assertThat(takeAll(reader, 1)).containsExactly("three");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"current.log", "latest.log"})
+  void aLinkToAFileThatMatchesTooIsPassedOver(String name) throws IOException {
+    Path link = Files.createSymbolicLink(folder.resolve(name), write("day-1.log", "one\n"));
+    assertThat(run(reading("*.log"))).containsExactly("one");
+
+    Files.delete(link);
+    Files.createSymbolicLink(link, write("day-2.log", "two\n"));
+    try (DrivenReader reader = follow("*.log")) {
+      assertThat(takeAll(reader, 1)).containsExactly("two");
+    }
+  }
+
+  @Test
+  void aLaterAndShorterExportWithTheSameStartIsNoCopy() throws IOException {
+    String start = "x".repeat(20_000);
+    write("export.csv", start + "\nan old row\n");
+    try (DrivenReader reader = follow("*.csv", Duration.ofMillis(50))) {
+      take(reader, 2);
+      write(".new", start + "\nnew\n");
+      touch(".new");
+      Files.delete(folder.resolve("export.csv"));
+      rename(".new", "export-2.csv");
+      assertThat(takeAll(reader, 2)).containsExactly(start, "new");
+    }
+  }
+
   @Test
   void anArchiveOfAFileThatHasBeenReadRepeatsNothing() throws IOException {
     write("app.log", "one\n");
@@ -150,7 +228,8 @@ final class RotationTest extends SourceFixture {
 
   @Test
   void aFileThatWasTakenForAShorterCopyStillGivesWhatIsAddedToIt() throws IOException {
-    write("data.csv", "id\n1\n2\n3\n");
+    Files.setLastModifiedTime(
+        write("data.csv", "id\n1\n2\n3\n"), FileTime.from(clock.plusSeconds(3600)));
     try (DrivenReader reader = follow("*.csv")) {
       take(reader, 4);
       write("data-2.csv", "id\n");
