@@ -155,7 +155,10 @@ final class Survey {
     if (isInPlace ? !mayBeTruncated : (file.isRetired || isOutsidePattern(file))) {
       return;
     }
-    for (Visit later : rotated.generationsAfter(file, now == null ? file.path : now.path())) {
+    // The search for an open file may read an archive, so it is not repeated at every scan.
+    boolean hasJustLeft = !isInPlace && file.input != null && !file.input.hasDeparted();
+    Visit place = hasJustLeft ? rotated.whereIs(file) : now;
+    for (Visit later : rotated.generationsAfter(file, place == null ? file.path : place.path())) {
       if (!isPendingCopy(later) && (isInPlace || !isOlderArchive(later, file))) {
         FileVersion version = later.version();
         Progress start = Progress.start(version.identity(), version.node());

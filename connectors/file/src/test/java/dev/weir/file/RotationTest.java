@@ -155,6 +155,19 @@ final class RotationTest extends SourceFixture {
   }
 
   @Test
+  void generationsWithTheNumberBeforeTheEndingAreReadWhileRunning() throws IOException {
+    write("app.log", "one\n");
+    try (DrivenReader reader = follow("app.log")) {
+      take(reader, 1);
+      write("app.1.log", "two\n");
+      touch("app.1.log");
+      rename("app.log", "app.2.log");
+      write("app.log", "three\n");
+      assertThat(takeAll(reader, 2)).containsExactly("two", "three");
+    }
+  }
+
+  @Test
   void aLogThatIsNotMadeAgainByTheNextStartIsFinishedAndAwaited() throws IOException {
     write("app.log", "one\n");
     try (DrivenReader reader = follow("app.log")) {
