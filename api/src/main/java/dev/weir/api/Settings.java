@@ -10,9 +10,12 @@ import org.jspecify.annotations.Nullable;
 public final class Settings {
   private static final int MAX_DAYS = 366;
 
-  /** Other tools' templates: a field in braces, or a strftime code that is no URL escape. */
+  /**
+   * Other tools' templates: a field in braces, or a strftime code that starts no word or URL
+   * escape.
+   */
   private static final Pattern TEMPLATE =
-      Pattern.compile("\\{\\{|%\\{|\\{[\\p{L}_][\\w.]*}|%[YymHMSj]|%[dF](?!\\p{XDigit})");
+      Pattern.compile("\\{\\{|%\\{|\\{[\\p{L}_][\\w.]*}|%[YymdHMSjF](?!\\p{Alnum})");
 
   private Settings() {}
 

@@ -25,7 +25,13 @@ class SettingsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"orders", "top 10%", "/hooks/%d0%b0%F0%9F%98%80?a=%20", "{6F9619FF-8B86}"})
+      strings = {
+        "orders",
+        "top 10%",
+        "100%done",
+        "/hooks/%d0%b0%F0%9F%98%80?a=%20",
+        "{6F9619FF-8B86}"
+      })
   void acceptsNamesThatOnlyHaveTheSameCharacters(String name) {
     assertThatCode(() -> Settings.requireLiteral(name, "table", "")).doesNotThrowAnyException();
   }
