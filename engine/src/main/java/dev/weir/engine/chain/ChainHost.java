@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the stages of one worker share: the record in hand, and the way to error handling. */
 public abstract class ChainHost implements WorkerContext {
-  /** A fan-out offers a pause at every 16th child, besides those that are asked for. */
+  /** A fan-out checks whether to pause at every 16th child, and after {@link #askForPause}. */
   private static final int PAUSE_MASK = 15;
 
   private long payloads;
@@ -141,8 +141,8 @@ public abstract class ChainHost implements WorkerContext {
   }
 
   /**
-   * Turns to the next child of the payload in hand. Returns whether it has offered a pause first,
-   * as it does now and then.
+   * Turns to the next child of the payload in hand. Returns true for the occasional child before
+   * which it has checked whether to pause; callers do their own slow checks then.
    */
   public final boolean nextChild(int number) {
     boolean offers = isPauseDue || (number & PAUSE_MASK) == 0;

@@ -24,7 +24,7 @@ record KeyDigest(long high, long low) {
   private static final Comparator<KeyDigest> ORDER =
       Comparator.comparingLong(KeyDigest::high).thenComparingLong(KeyDigest::low);
 
-  /** Null if the key has a part whose {@code equals} is its own class's secret. */
+  /** Null if a part of the key defines its own {@code equals}, which a digest cannot follow. */
   static @Nullable KeyDigest of(Object key) {
     return of(key, 0);
   }
@@ -52,7 +52,7 @@ record KeyDigest(long high, long low) {
     };
   }
 
-  /** The compiler makes the method final when it writes it. */
+  /** The {@code equals} that the compiler generates for a record is final. */
   private static boolean hasImplicitEquals(Record record) {
     try {
       return Modifier.isFinal(record.getClass().getMethod("equals", Object.class).getModifiers());

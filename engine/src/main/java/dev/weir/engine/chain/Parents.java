@@ -51,7 +51,7 @@ public final class Parents {
     notes++;
   }
 
-  /** Of the notes since the last {@link #trim}. */
+  /** Roughly the memory that the notes since the last {@link #trim} take. */
   long sizeBytes() {
     return notes * NOTE_BYTES;
   }

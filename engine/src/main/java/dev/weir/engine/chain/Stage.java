@@ -152,7 +152,7 @@ public final class Stage {
         : halt;
   }
 
-  /** A request fails as a whole, so any position in it will do. */
+  /** Hides the position of the payload in hand, except in a request, which fails as a whole. */
   Halt untraced(Halt halt) {
     return host.takesRequests() ? halt : halt.untraced();
   }
@@ -191,8 +191,8 @@ public final class Stage {
   }
 
   /**
-   * Unwinds the chain to its first fan-out, if the record in hand can be traced to that one's
-   * input.
+   * Unwinds the chain to its first fan-out. It cannot where a record was postponed or may be held
+   * back, since that fan-out's input is then no longer in hand.
    */
   private void giveUpFanOut() {
     host.rethrowHalt();
@@ -206,9 +206,7 @@ public final class Stage {
     }
   }
 
-  /**
-   * Returns whether this is the fan-out that has been given up, whose input is now an error record.
-   */
+  /** If this fan-out has been given up, makes an error record of its input and returns true. */
   boolean takesBlame(Object record, Throwable thrown) {
     if (fanOut == null || depth > 0 || !(thrown instanceof Halt halt && halt.isOfFanOut())) {
       return false;

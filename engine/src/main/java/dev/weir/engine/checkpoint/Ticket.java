@@ -192,7 +192,7 @@ public final class Ticket {
     return receipt;
   }
 
-  /** The batch has been through the chain, and what that has noted stays until the release. */
+  /** Charges the budget, until the release, for the parents that fan-outs have noted. */
   public void chargeNotes() {
     long bytes = receipt.parentBytes();
     budget.charge(bytes);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param table what the block was encoded for
  * @param withdrawnRows gives the rows that should no longer be sent, since they will be read again
  * @param calledOff gives the cause, once it is no longer worth searching for bad rows
- * @param isHeldUp whether its worker has too many rejected rows left to take more
+ * @param isHeldUp whether sending must wait until its worker has dealt with earlier rejected rows
  * @param onSettled called on the coordinator's thread: with any number of {@link
  *     Settlement.Searching}, and then once with the outcome
  */

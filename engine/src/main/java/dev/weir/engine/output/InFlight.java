@@ -50,7 +50,9 @@ final class InFlight implements Batcher.Shipper {
 
   private final Deque<Answer> answers = new ArrayDeque<>();
 
-  /** Of the answers that the coordinator has posted, which it also reads. */
+  /**
+   * Rejected rows that the worker has yet to deal with. The coordinator adds to it and reads it.
+   */
   private final AtomicInteger rejectionsLeft = new AtomicInteger();
 
   /** How many rejections of the oldest answer have been dealt with. */

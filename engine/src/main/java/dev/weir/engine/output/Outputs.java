@@ -232,7 +232,7 @@ public final class Outputs implements SinkOutput.Owner {
     return budget.limitBytes() / 8;
   }
 
-  /** Has the pump take no further payload in hand before the worker's next step. */
+  /** Stops the pump after the payload in hand, until the worker's next step. */
   void endPump() {
     interrupted = true;
   }

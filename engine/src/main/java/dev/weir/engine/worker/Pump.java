@@ -149,7 +149,7 @@ final class Pump<I, O> implements AutoCloseable {
     }
   }
 
-  /** A caller and a replay wait for the outcome of each batch, so no stage may outlast one. */
+  /** A caller or a replay waits for each batch's outcome, so no stage may hold records past it. */
   private boolean takesBatchesWhole() {
     return plan.takesRequests() || plan.mode().isReplay();
   }

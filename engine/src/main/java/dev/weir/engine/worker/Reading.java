@@ -151,7 +151,7 @@ final class Reading implements LaneListener {
     }
   }
 
-  /** For when the source cannot do without a commit, which the stages are keeping back. */
+  /** Drains the stages that hold records, when the source needs a commit to go on. */
   private void emptyStages() {
     if (ledger.isGroupOpen()) {
       pump.rebuildChain();
