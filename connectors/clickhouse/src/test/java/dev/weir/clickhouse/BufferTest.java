@@ -1,6 +1,7 @@
 package dev.weir.clickhouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -19,6 +20,15 @@ final class BufferTest {
 
     assertThat(sealed(100_000).bytes()).isSameAs(released.bytes());
     assertThat(sealed(100_000).bytes()).isNotSameAs(released.bytes()).isNotSameAs(held.bytes());
+  }
+
+  @Test
+  void aHugeValueShowsInTheEstimateAtOnce() {
+    Buffers buffers = new Buffers();
+
+    buffers.create().putString("x".repeat(100_000));
+
+    assertThat(buffers.estimatedBytes()).isCloseTo(100_000, withinPercentage(1));
   }
 
   @Test

@@ -50,11 +50,8 @@ public record RocketMqSinkSettings(
     forward = Set.copyOf(forward);
     headers = Map.copyOf(headers);
     ClientSettings.check(nameServers, accessKey, secretKey, brokerTimeout);
-    // A % before a word ends the name of a namespace.
     Settings.requireLiteral(
-        topic.replaceAll("%\\p{Alpha}{2}", ""),
-        "topic",
-        "Give each topic a sink of its own under sinks, with when, or use tag.");
+        topic, "topic", "Give each topic a sink of its own under sinks, with when, or use tag.");
     ClientSettings.checkName(topic, "topic");
     require(!topic.startsWith("%RETRY%"), "topic", "a group's retry topic cannot be written to");
     require(
