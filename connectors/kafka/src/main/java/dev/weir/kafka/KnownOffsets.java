@@ -22,10 +22,12 @@ import org.jspecify.annotations.Nullable;
  * brokers forget a group that has been idle for a week, and it then looks like a new one.
  * Thread-safe.
  *
- * <p>The file's first line names the cluster and the group. Each other line has a topic, a
- * partition and an offset.
+ * <p>The file's first line has its version, and the second the cluster and the group. Each other
+ * line has a topic, a partition and an offset.
  */
 final class KnownOffsets {
+  private static final String VERSION = "weir-kafka-offsets 1";
+
   private final @Nullable Path file;
   private final String owner;
   private final Map<TopicPartition, Long> offsets = new HashMap<>();
@@ -46,9 +48,12 @@ final class KnownOffsets {
     Path file = stateDirectory.resolve("kafka-offsets");
     KnownOffsets known = new KnownOffsets(file, clusterId + " " + URLEncoder.encode(group, UTF_8));
     try {
-      List<String> lines = Files.readAllLines(file);
-      if (lines.getFirst().equals(known.owner)) {
-        lines.stream().skip(1).forEach(known::parse);
+      List<String> lines = new String(Files.readAllBytes(file), UTF_8).lines().toList();
+      if (!lines.getFirst().equals(VERSION)) {
+        throw new IllegalArgumentException("unknown version");
+      }
+      if (lines.get(1).equals(known.owner)) {
+        lines.stream().skip(2).forEach(known::parse);
       }
     } catch (NoSuchFileException _) {
       // This is the pipeline's first run.
@@ -84,7 +89,7 @@ final class KnownOffsets {
   /** Blocks. */
   synchronized void save() {
     if (file != null && changed) {
-      StringBuilder text = new StringBuilder(owner + "\n");
+      StringBuilder text = new StringBuilder(VERSION + "\n" + owner + "\n");
       offsets.forEach(
           (id, offset) -> text.append(id.topic() + " " + id.partition() + " " + offset + "\n"));
       Disk.replace(file, text.toString().getBytes(UTF_8));

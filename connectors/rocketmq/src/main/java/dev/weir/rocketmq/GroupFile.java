@@ -32,7 +32,7 @@ final class GroupFile {
   boolean hasStarted() {
     List<String> lines;
     try {
-      lines = Files.readAllLines(file);
+      lines = new String(Files.readAllBytes(file), UTF_8).lines().toList();
     } catch (NoSuchFileException _) {
       return false;
     } catch (IOException e) {

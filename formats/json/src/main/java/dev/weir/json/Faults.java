@@ -47,9 +47,11 @@ final class Faults {
 
   static WeirException notAnObject(@Nullable JsonToken first) {
     return fault(
-        first == JsonToken.START_ARRAY
-            ? "the record is a JSON array, not an object"
-            : "the record is not a JSON object; it may be part of a pretty-printed one",
+        switch (first) {
+          case null -> "the record is empty, and not a JSON object";
+          case START_ARRAY -> "the record is a JSON array, not an object";
+          default -> "the record is not a JSON object; it may be part of a pretty-printed one";
+        },
         ONE_PER_LINE);
   }
 
