@@ -13,6 +13,7 @@ import dev.weir.api.source.Encodings;
 import dev.weir.api.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 
@@ -174,6 +175,7 @@ final class Scalars {
         });
   }
 
+  @SuppressWarnings("JavaInstantGetSecondsGetNano") // Only the fraction matters.
   private static Conversion toDigits(int had, int digits, Type to) {
     if (had <= digits) {
       return IDENTITY;
@@ -181,7 +183,11 @@ final class Scalars {
     int unitNanos = Math.powExact(10, NANO_DIGITS - digits);
     return new Conversion(
         (value, _) -> {
-          if (((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND) % unitNanos != 0) {
+          int nanos =
+              value instanceof Instant instant
+                  ? instant.getNano()
+                  : ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND);
+          if (nanos % unitNanos != 0) {
             throw Refusals.tooPrecise(value, to, "truncate");
           }
           return value;

@@ -23,6 +23,7 @@ public final class Stage {
   private int depth;
   private @Nullable String fanOut;
   private int parent;
+  private long filteredOf = -1;
   private long childrenOf;
   private int children;
   private long passed;
@@ -89,7 +90,10 @@ public final class Stage {
 
   public void countFiltered() {
     filtered++;
-    host.noteDropped(position());
+    if (filteredOf != host.payloadNumber()) {
+      filteredOf = host.payloadNumber();
+      host.noteDropped(position());
+    }
   }
 
   public void countRetry() {

@@ -23,7 +23,7 @@ final class OpenBatch<T> {
   private final long lingerNanos;
   private Provenance provenance = new Provenance();
   private long chargedBytes;
-  private long sharedBytes;
+  private long fullAtBytes;
   private int measureAtRows = 1;
   private long dueAtNanos = NEVER;
 
@@ -47,6 +47,7 @@ final class OpenBatch<T> {
     this.budget = budget;
     this.maxRows = batching.maxRows();
     this.maxBytes = maxBytes;
+    this.fullAtBytes = maxBytes;
     this.lingerNanos = batching.linger().toNanos();
   }
 
@@ -59,10 +60,8 @@ final class OpenBatch<T> {
       throw e;
     }
     builder.endRow();
-    provenance.add(ticket, payload, child);
-    return (provenance.rows() >= measureAtRows
-            || builder.estimatedBytes() - sharedBytes >= maxBytes)
-        && measure();
+    boolean looksFull = builder.estimatedBytes() >= fullAtBytes;
+    return (provenance.add(ticket, payload, child) >= measureAtRows || looksFull) && measure();
   }
 
   boolean takesTombstones() {
@@ -86,9 +85,9 @@ final class OpenBatch<T> {
     budget.charge(allBytes - chargedBytes);
     chargedBytes = allBytes;
     if (sharesFirstRow && rows == 1) {
-      sharedBytes = allBytes;
+      fullAtBytes = maxBytes + allBytes;
     }
-    long bytes = allBytes - sharedBytes;
+    long bytes = allBytes - (fullAtBytes - maxBytes);
     // Measuring visits every column, so it waits until about half the room left has been filled.
     long rowsToHalfway = (maxBytes - bytes) / (bytes / rows + 1) / 2;
     measureAtRows =

@@ -32,7 +32,8 @@ final class Provenance {
   /** Consecutive rows of one ticket. */
   private record Span(int firstRow, Ticket ticket) {}
 
-  void add(Ticket ticket, int payload, int child) {
+  /** Returns the number of rows. */
+  int add(Ticket ticket, int payload, int child) {
     if (!ticket.equals(lastTicket)) {
       ticket.hold();
       spans.add(new Span(rows, ticket));
@@ -43,7 +44,7 @@ final class Provenance {
       jump(origin);
     }
     lastOrigin = origin;
-    rows++;
+    return ++rows;
   }
 
   int rows() {

@@ -297,7 +297,9 @@ final class Cursor {
 
   /** As {@link #spendMemory(long)}, for a block's items. Returns their count. */
   int spendMemory(int count, long sizeOfEach) {
-    spendMemory(count * sizeOfEach);
+    if (count > 0) {
+      spendMemory(count * sizeOfEach);
+    }
     return count;
   }
 
