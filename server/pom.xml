@@ -40,6 +40,18 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <!-- The modules that are left wait for this one, and its tests mostly wait too. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- 200 MB that the launcher's build, which skips the tests, need not fetch. -->
     <profile>
