@@ -54,7 +54,9 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- A zone far from UTC, so that code that depends on the JVM's zone fails its tests. -->
     <test.jvmArguments>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED -Duser.timezone=Asia/Shanghai -Dslf4j.internal.verbosity=ERROR</test.jvmArguments>
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</errorprone>
+    <!-- Folders, separated by |. scripts/test names those that have not changed since they passed. -->
+    <lint.skippedModules>none</lint.skippedModules>
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*|.*/(${lint.skippedModules})/src/(main|test)/java/.* -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</errorprone>
   </properties>
 
   <!-- Weir's published modules are in bom/pom.xml. -->
