@@ -35,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  * certificates anew, and looks for the primary again.
  */
 final class Link implements AutoCloseable {
+  private static final long CLOSE_WAIT_MILLIS = 1_000;
+
   private final MongoSettings settings;
 
   // Volatile, because the run may end while a write is under way.
@@ -52,8 +54,15 @@ final class Link implements AutoCloseable {
   public void close() {
     MongoClient open = client;
     client = null;
-    if (open != null) {
-      open.close();
+    if (open == null) {
+      return;
+    }
+    // The driver ends its sessions with a request that has no timeout.
+    Thread closing = Thread.ofVirtual().name("weir-mongodb-close").start(open::close);
+    try {
+      closing.join(CLOSE_WAIT_MILLIS);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
     }
   }
 
