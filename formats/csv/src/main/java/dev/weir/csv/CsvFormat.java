@@ -7,6 +7,9 @@ import dev.weir.api.source.Encodings;
 import dev.weir.api.source.Framing;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongConsumer;
 
 /**
  * Rows of cells.
@@ -21,9 +24,20 @@ record CsvFormat(CsvSettings settings, byte usualDelimiter) implements Format {
 
   @Override
   public Framing framing() {
+    // A source opens a file several times, first for its schema.
+    Set<Long> warnedOf = ConcurrentHashMap.newKeySet();
+    LongConsumer onTitles =
+        headerLine -> {
+          if (warnedOf.add(headerLine)) {
+            CsvFramer.warnOfTitles(headerLine);
+          }
+        };
     return (in, resumeOffset) ->
         new CsvFramer(
-            new Window(Encodings.markedToUtf8(in, settings.encoding())), resumeOffset, this);
+            new Window(Encodings.markedToUtf8(in, settings.encoding())),
+            resumeOffset,
+            this,
+            onTitles);
   }
 
   @Override

@@ -21,10 +21,6 @@ final class CsvFramer implements Framing.Framer {
   private @Nullable Header header;
   private @Nullable RecordCutter cutter;
 
-  CsvFramer(Window window, long resumeOffset, CsvFormat format) {
-    this(window, resumeOffset, format, CsvFramer::warnOfTitles);
-  }
-
   /**
    * @param onTitles takes the header's line, if rows above it are passed over unasked
    */
