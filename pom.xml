@@ -16,10 +16,13 @@
   <modules>
     <module>bom</module>
     <module>api</module>
-    <module>binding</module>
-    <module>engine</module>
-    <module>testkit</module>
-    <module>test-servers</module>
+    <module>connectors/toolkit</module>
+    <module>connectors/processor</module>
+    <module>core/binding</module>
+    <module>core/engine</module>
+    <module>testing/testkit</module>
+    <module>testing/test-servers</module>
+    <module>connectors</module>
     <module>formats/json</module>
     <module>formats/avro</module>
     <module>formats/csv</module>
@@ -29,21 +32,23 @@
     <module>connectors/rocketmq</module>
     <module>connectors/mqtt</module>
     <module>connectors/clickhouse</module>
+    <module>connectors/postgres</module>
     <module>connectors/jdbc</module>
     <module>connectors/http</module>
     <module>connectors/grpc</module>
     <module>connectors/mongodb</module>
     <module>connectors/elasticsearch</module>
-    <module>pipeline</module>
-    <module>simulation</module>
-    <module>yaml</module>
-    <module>steps</module>
-    <module>server</module>
-    <module>cli</module>
+    <module>core/replay</module>
+    <module>core/pipeline</module>
+    <module>testing/simulation</module>
+    <module>core/yaml</module>
+    <module>core/steps</module>
+    <module>core/server</module>
+    <module>core/cli</module>
     <module>examples</module>
-    <module>acceptance</module>
-    <module>fuzz</module>
-    <module>benchmarks</module>
+    <module>testing/acceptance</module>
+    <module>testing/fuzz</module>
+    <module>testing/benchmarks</module>
   </modules>
 
   <properties>

@@ -86,6 +86,11 @@
       </dependency>
       <dependency>
         <groupId>dev.weir</groupId>
+        <artifactId>weir-connector-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
         <artifactId>weir-connector-rocketmq</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -116,6 +121,16 @@
       </dependency>
       <dependency>
         <groupId>dev.weir</groupId>
+        <artifactId>weir-processor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-replay</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
         <artifactId>weir-server</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -127,6 +142,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-toolkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

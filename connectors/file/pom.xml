@@ -4,19 +4,14 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>dev.weir</groupId>
-    <artifactId>weir-parent</artifactId>
+    <artifactId>weir-connector-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>weir-connector-file</artifactId>
   <description>Reads and writes files.</description>
 
   <dependencies>
-    <dependency>
-      <groupId>dev.weir</groupId>
-      <artifactId>weir-api</artifactId>
-    </dependency>
     <!-- Loaded only once an input turns out to be zstd. -->
     <dependency>
       <groupId>com.github.luben</groupId>

@@ -4,9 +4,8 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>dev.weir</groupId>
-    <artifactId>weir-parent</artifactId>
+    <artifactId>weir-connector-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>weir-connector-grpc</artifactId>
@@ -17,10 +16,6 @@
   </properties>
 
   <dependencies>
-    <dependency>
-      <groupId>dev.weir</groupId>
-      <artifactId>weir-api</artifactId>
-    </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty-shaded</artifactId>

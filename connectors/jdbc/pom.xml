@@ -4,9 +4,8 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>dev.weir</groupId>
-    <artifactId>weir-parent</artifactId>
+    <artifactId>weir-connector-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>weir-connector-jdbc</artifactId>
@@ -15,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-api</artifactId>
+      <artifactId>weir-connector-postgres</artifactId>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

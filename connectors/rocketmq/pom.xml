@@ -4,9 +4,8 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>dev.weir</groupId>
-    <artifactId>weir-parent</artifactId>
+    <artifactId>weir-connector-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>weir-connector-rocketmq</artifactId>
@@ -17,10 +16,6 @@
   </properties>
 
   <dependencies>
-    <dependency>
-      <groupId>dev.weir</groupId>
-      <artifactId>weir-api</artifactId>
-    </dependency>
     <!-- RocketMQ's jars would bring RocksDB, gRPC, OpenTelemetry and a logger that writes into the user's home.
          What its protocol classes really need is listed after them. -->
     <dependency>

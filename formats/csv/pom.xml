@@ -4,19 +4,15 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>dev.weir</groupId>
-    <artifactId>weir-parent</artifactId>
+    <artifactId>weir-connector-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../pom.xml</relativePath>
+    <relativePath>../../connectors</relativePath>
   </parent>
 
   <artifactId>weir-format-csv</artifactId>
   <description>CSV and TSV.</description>
 
   <dependencies>
-    <dependency>
-      <groupId>dev.weir</groupId>
-      <artifactId>weir-api</artifactId>
-    </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-binding</artifactId>

@@ -31,7 +31,7 @@ public interface Sink {
   /**
    * Names of the place that is written. A sink that shares none with the last run's sinks is new to
    * its pipeline. So they change with the table, database or server, and not with a password, a
-   * tuning setting or the working directory. See {@link Destinations}.
+   * tuning setting or the working directory.
    */
   default Set<String> destinations() {
     return Set.of(description());

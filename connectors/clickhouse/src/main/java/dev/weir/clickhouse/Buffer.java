@@ -1,6 +1,6 @@
 package dev.weir.clickhouse;
 
-import dev.weir.api.source.Encodings;
+import dev.weir.toolkit.framing.Encodings;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.SoftReference;

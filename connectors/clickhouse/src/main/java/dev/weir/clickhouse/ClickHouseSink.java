@@ -1,10 +1,10 @@
 package dev.weir.clickhouse;
 
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.Destinations;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.toolkit.sink.Destinations;
 import java.util.Set;
 
 /**

@@ -3,7 +3,7 @@ package dev.weir.clickhouse;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.format.ValueText;
+import dev.weir.toolkit.text.ValueText;
 import java.io.StringWriter;
 import java.util.Collection;
 import java.util.Map;

@@ -5,8 +5,8 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.net.HttpFailures;
 import dev.weir.api.sink.WriteResult;
+import dev.weir.toolkit.net.HttpFailures;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 

@@ -2,8 +2,8 @@ package dev.weir.clickhouse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.source.Encodings;
 import dev.weir.api.type.Type;
+import dev.weir.toolkit.framing.Encodings;
 
 /** How records give the value of a string column, which in ClickHouse holds any bytes. */
 enum StringForm {

@@ -2,7 +2,7 @@ package dev.weir.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.source.Encodings;
+import dev.weir.toolkit.framing.Encodings;
 import java.net.URLEncoder;
 import java.util.Locale;
 import java.util.regex.Pattern;

@@ -1,8 +1,8 @@
 package dev.weir.elasticsearch;
 
 import dev.weir.api.Settings;
-import dev.weir.api.net.HttpCaller;
-import dev.weir.api.net.HttpFailures;
+import dev.weir.toolkit.net.HttpCaller;
+import dev.weir.toolkit.net.HttpFailures;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;

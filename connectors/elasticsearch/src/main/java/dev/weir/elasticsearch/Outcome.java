@@ -1,6 +1,6 @@
 package dev.weir.elasticsearch;
 
-import dev.weir.api.net.HttpFailures;
+import dev.weir.toolkit.net.HttpFailures;
 import tools.jackson.databind.JsonNode;
 
 /** The answer to a request, or to one item of a bulk request. The two have the same form. */

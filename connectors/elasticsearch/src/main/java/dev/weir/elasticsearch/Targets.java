@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import dev.weir.api.format.ValueText;
 import dev.weir.api.sink.ChangeLayout;
 import dev.weir.api.sink.ChangeLayout.ByTarget;
 import dev.weir.api.sink.RowFunction;
 import dev.weir.api.type.Row;
 import dev.weir.elasticsearch.Target.Operation;
+import dev.weir.toolkit.text.ValueText;
 import org.jspecify.annotations.Nullable;
 
 /** Finds each row's index and id, on one worker. A row that has none is a record error. */

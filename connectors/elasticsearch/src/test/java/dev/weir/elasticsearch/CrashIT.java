@@ -6,9 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.weir.Pipeline;
 import dev.weir.RunningPipeline;
+import dev.weir.api.report.ExitReport;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.type.Row;
-import dev.weir.engine.report.ExitReport;
 import dev.weir.json.Json;
 import dev.weir.testkit.MemorySource;
 import dev.weir.testservers.SearchServer;

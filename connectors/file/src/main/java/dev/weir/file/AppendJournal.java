@@ -2,8 +2,8 @@ package dev.weir.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.Disk;
 import dev.weir.api.format.OutputBuffer;
+import dev.weir.toolkit.disk.Disk;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;

@@ -1,8 +1,8 @@
 package dev.weir.file;
 
-import dev.weir.api.Disk;
 import dev.weir.api.error.WeirException;
 import dev.weir.file.FileTracker.Visit;
+import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;

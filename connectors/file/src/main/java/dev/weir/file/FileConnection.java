@@ -1,6 +1,5 @@
 package dev.weir.file;
 
-import dev.weir.api.Disk;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -8,13 +7,14 @@ import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
-import dev.weir.api.source.NothingToRead;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
 import dev.weir.file.FileSource.Following;
 import dev.weir.file.FrameBatcher.FramePayload;
+import dev.weir.toolkit.disk.Disk;
+import dev.weir.toolkit.source.NothingToRead;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

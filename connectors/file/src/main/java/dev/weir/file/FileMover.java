@@ -3,9 +3,9 @@ package dev.weir.file;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.Disk;
 import dev.weir.api.Settings;
 import dev.weir.file.InputFile.Mark;
+import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;

@@ -1,12 +1,12 @@
 package dev.weir.file;
 
-import dev.weir.api.Disk;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.file.CheckedContent.RewrittenException;
 import dev.weir.file.FileSource.Following;
 import dev.weir.file.FileTracker.Reason;
 import dev.weir.file.FileTracker.Visit;
+import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.NoSuchFileException;

@@ -1,12 +1,12 @@
 package dev.weir.file;
 
-import dev.weir.api.Disk;
 import dev.weir.api.Settings;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,12 +3,12 @@ package dev.weir.file;
 import static dev.weir.api.Settings.require;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.Disk;
 import dev.weir.api.Settings;
 import dev.weir.api.config.Setting;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
+import dev.weir.toolkit.disk.Disk;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;

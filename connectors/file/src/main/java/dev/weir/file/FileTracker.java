@@ -1,6 +1,6 @@
 package dev.weir.file;
 
-import dev.weir.api.Disk;
+import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;

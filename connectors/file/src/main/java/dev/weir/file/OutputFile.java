@@ -1,7 +1,7 @@
 package dev.weir.file;
 
-import dev.weir.api.Disk;
 import dev.weir.api.format.RowFormat.Layout;
+import dev.weir.toolkit.disk.Disk;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,5 @@
 package dev.weir.file;
 
-import dev.weir.api.Disk;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.source.Framing;
@@ -9,6 +8,7 @@ import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
+import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

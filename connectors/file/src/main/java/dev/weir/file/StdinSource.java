@@ -1,12 +1,12 @@
 package dev.weir.file;
 
 import dev.weir.api.source.LaneListener;
-import dev.weir.api.source.NothingToRead;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
+import dev.weir.toolkit.source.NothingToRead;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.weir.file;
 
-import dev.weir.api.Disk;
 import dev.weir.api.source.Lane;
+import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package dev.weir.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.Disk;
+import dev.weir.toolkit.disk.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

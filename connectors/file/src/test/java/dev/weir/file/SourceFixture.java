@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 
 import dev.weir.api.source.Framing;
-import dev.weir.api.source.LineFraming;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.Source;
 import dev.weir.testkit.DrivenReader;
 import dev.weir.testkit.TestContext;
+import dev.weir.toolkit.framing.LineFraming;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.weir.grpc;
 import com.google.protobuf.CodedInputStream;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import dev.weir.api.request.RequestPayload;
+import dev.weir.toolkit.request.RequestPayload;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.weir.grpc;
 
 import dev.weir.api.Settings;
 import dev.weir.api.net.ClientTls;
-import dev.weir.api.net.ListenAddress;
+import dev.weir.toolkit.net.ListenAddress;
 import io.grpc.CallOptions;
 import io.grpc.ChannelCredentials;
 import io.grpc.ClientInterceptors;

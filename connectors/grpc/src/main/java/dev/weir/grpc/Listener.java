@@ -1,16 +1,16 @@
 package dev.weir.grpc;
 
 import dev.weir.api.error.WeirException;
-import dev.weir.api.net.BearerToken;
-import dev.weir.api.net.ListenAddress;
 import dev.weir.api.net.ServerTls;
-import dev.weir.api.request.RequestLimits;
-import dev.weir.api.request.RequestQueue;
 import dev.weir.api.source.LaneListener;
-import dev.weir.api.source.NothingToRead;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
+import dev.weir.toolkit.net.BearerToken;
+import dev.weir.toolkit.net.ListenAddress;
+import dev.weir.toolkit.request.RequestLimits;
+import dev.weir.toolkit.request.RequestQueue;
+import dev.weir.toolkit.source.NothingToRead;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.Server;
 import io.grpc.ServerCredentials;

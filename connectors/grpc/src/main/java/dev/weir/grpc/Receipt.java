@@ -4,7 +4,7 @@ import com.google.protobuf.CodedInputStream;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.request.Answer;
+import dev.weir.toolkit.request.Answer;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.weir.grpc;
 
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.source.Encodings;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
+import dev.weir.toolkit.framing.Encodings;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

@@ -3,10 +3,10 @@ package dev.weir.grpc;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.Destinations;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.toolkit.sink.Destinations;
 import java.util.List;
 import java.util.Set;
 

@@ -2,12 +2,12 @@ package dev.weir.grpc;
 
 import dev.weir.api.Settings;
 import dev.weir.api.format.Decoding;
-import dev.weir.api.net.ListenAddress;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Replies;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
+import dev.weir.toolkit.net.ListenAddress;
 import java.util.Set;
 
 /** Takes records from other pipelines' {@link WeirSink}s, and answers once they are durable. */

@@ -5,8 +5,8 @@ import static dev.weir.api.Settings.required;
 
 import dev.weir.api.Secret;
 import dev.weir.api.config.Setting;
-import dev.weir.api.net.ListenAddress;
 import dev.weir.api.net.ServerTls;
+import dev.weir.toolkit.net.ListenAddress;
 import org.jspecify.annotations.Nullable;
 
 /** Where a {@link WeirSource} listens, whom it lets in, and how much it takes. */

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.Pipeline;
+import dev.weir.api.report.ExitReport;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Change;
 import dev.weir.api.source.Source;
 import dev.weir.api.type.Row;
-import dev.weir.engine.report.ExitReport;
 import dev.weir.json.Json;
 import dev.weir.steps.StepPipeline;
 import dev.weir.testkit.DrivenSink;

@@ -1,9 +1,9 @@
 package dev.weir.grpc;
 
-import dev.weir.api.net.ListenAddress;
 import dev.weir.api.source.Source;
 import dev.weir.api.type.Row;
 import dev.weir.testkit.RequestSourceContract;
+import dev.weir.toolkit.net.ListenAddress;
 import io.grpc.StatusRuntimeException;
 import java.nio.ByteBuffer;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package dev.weir.http;
 
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.request.Answer;
-import dev.weir.api.request.Request;
+import dev.weir.toolkit.request.Answer;
+import dev.weir.toolkit.request.Request;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.concurrent.Executor;

@@ -1,7 +1,7 @@
 package dev.weir.http;
 
 import dev.weir.api.error.Errors;
-import dev.weir.api.net.BearerToken;
+import dev.weir.toolkit.net.BearerToken;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;

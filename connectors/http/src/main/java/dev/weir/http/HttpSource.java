@@ -3,12 +3,12 @@ package dev.weir.http;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.Decoding;
-import dev.weir.api.net.ListenAddress;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Replies;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
+import dev.weir.toolkit.net.ListenAddress;
 import java.util.Objects;
 
 /** Takes records by POST, and answers each request once its records are durable. */

@@ -2,8 +2,8 @@ package dev.weir.http;
 
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.request.RequestQueue;
 import dev.weir.api.source.SourceContext;
+import dev.weir.toolkit.request.RequestQueue;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;

@@ -6,7 +6,7 @@ import dev.weir.api.Metrics;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorField.Visibility;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.request.Answer;
+import dev.weir.toolkit.request.Answer;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package dev.weir.http;
 
 import dev.weir.api.config.FactoryContext;
 import dev.weir.api.config.SinkFactory;
-import dev.weir.api.request.ReplySink;
 import dev.weir.api.sink.Sink;
+import dev.weir.toolkit.request.ReplySink;
 
 /** The sink {@code respond}. */
 public final class RespondFactory implements SinkFactory<RespondFactory.NoSettings> {

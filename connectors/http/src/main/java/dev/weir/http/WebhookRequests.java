@@ -7,7 +7,7 @@ import dev.weir.api.Settings;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.net.HttpCaller;
+import dev.weir.toolkit.net.HttpCaller;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpRequest;

@@ -1,9 +1,9 @@
 package dev.weir.http;
 
-import dev.weir.api.source.LineFraming;
 import dev.weir.api.source.Source;
 import dev.weir.testkit.RequestSourceContract;
 import dev.weir.testkit.TestContext;
+import dev.weir.toolkit.framing.LineFraming;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

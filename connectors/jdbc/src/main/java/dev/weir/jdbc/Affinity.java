@@ -2,7 +2,7 @@ package dev.weir.jdbc;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import dev.weir.api.source.Encodings;
+import dev.weir.toolkit.framing.Encodings;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.regex.Pattern;

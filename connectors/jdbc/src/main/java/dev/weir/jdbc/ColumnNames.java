@@ -1,11 +1,11 @@
 package dev.weir.jdbc;
 
-import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.FieldNames;
+import dev.weir.toolkit.text.Nearest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.source.Encodings;
+import dev.weir.toolkit.framing.Encodings;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,6 +1,6 @@
 package dev.weir.jdbc;
 
-import dev.weir.api.format.ValueText;
+import dev.weir.toolkit.text.ValueText;
 import java.math.BigDecimal;
 
 /** Plain values as the text that a database stores. */

@@ -5,12 +5,12 @@ import static java.lang.System.Logger.Level.WARNING;
 
 import dev.weir.api.Metrics;
 import dev.weir.api.error.ErrorField;
-import dev.weir.api.source.Bounds;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
-import dev.weir.api.source.LaneMetrics;
 import dev.weir.api.source.SourceContext;
 import dev.weir.kafka.KafkaSourceSettings.OnOffsetGone;
+import dev.weir.toolkit.source.Bounds;
+import dev.weir.toolkit.source.LaneMetrics;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package dev.weir.kafka;
 
 import dev.weir.api.Secret;
 import dev.weir.api.error.ErrorField;
-import dev.weir.api.source.Bounds;
+import dev.weir.toolkit.source.Bounds;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

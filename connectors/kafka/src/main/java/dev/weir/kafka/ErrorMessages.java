@@ -3,8 +3,8 @@ package dev.weir.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.sink.store.JsonText;
 import dev.weir.api.type.Row;
+import dev.weir.toolkit.store.JsonText;
 import java.util.Base64;
 import java.util.List;
 import java.util.Objects;

@@ -3,7 +3,7 @@ package dev.weir.kafka;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.sink.store.ErrorStore;
+import dev.weir.toolkit.store.ErrorStore;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.weir.kafka;
 
-import dev.weir.api.source.Bounds;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.PolledBatch;
+import dev.weir.toolkit.source.Bounds;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.List;

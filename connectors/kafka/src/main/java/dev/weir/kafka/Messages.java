@@ -1,11 +1,11 @@
 package dev.weir.kafka;
 
 import dev.weir.api.sink.encoded.EncodedBlock;
-import dev.weir.api.sink.encoded.MessageField;
-import dev.weir.api.sink.encoded.MessageFields;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.toolkit.message.MessageField;
+import dev.weir.toolkit.message.MessageFields;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;

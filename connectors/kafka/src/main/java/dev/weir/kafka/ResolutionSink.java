@@ -7,9 +7,9 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.RowTable;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
-import dev.weir.api.sink.store.JsonText;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.toolkit.store.JsonText;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 

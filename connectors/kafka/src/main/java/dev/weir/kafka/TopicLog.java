@@ -1,7 +1,7 @@
 package dev.weir.kafka;
 
-import dev.weir.api.sink.store.RowLog;
 import dev.weir.api.type.Row;
+import dev.weir.toolkit.store.RowLog;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 

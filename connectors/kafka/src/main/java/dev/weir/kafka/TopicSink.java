@@ -1,8 +1,8 @@
 package dev.weir.kafka;
 
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.Destinations;
 import dev.weir.api.sink.Sink;
+import dev.weir.toolkit.sink.Destinations;
 import java.util.List;
 import java.util.Set;
 

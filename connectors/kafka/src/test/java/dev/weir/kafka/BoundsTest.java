@@ -2,7 +2,7 @@ package dev.weir.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.source.Bounds;
+import dev.weir.toolkit.source.Bounds;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;

@@ -3,11 +3,11 @@ package dev.weir.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.sink.store.JsonText;
 import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRows;
 import dev.weir.json.Json;
 import dev.weir.json.JsonSettings;
+import dev.weir.toolkit.store.JsonText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

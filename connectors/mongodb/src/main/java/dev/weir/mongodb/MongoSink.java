@@ -2,9 +2,9 @@ package dev.weir.mongodb;
 
 import dev.weir.api.Settings;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.Destinations;
 import dev.weir.api.sink.SimpleSink;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.toolkit.sink.Destinations;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.Destinations;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.toolkit.sink.Destinations;
 import java.util.List;
 import java.util.Set;
 

@@ -1,10 +1,10 @@
 package dev.weir.mqtt;
 
 import dev.weir.api.sink.Sink;
-import dev.weir.api.source.NothingToRead;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
+import dev.weir.toolkit.source.NothingToRead;
 import java.nio.file.Path;
 import java.time.Duration;
 

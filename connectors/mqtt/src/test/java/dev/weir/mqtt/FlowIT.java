@@ -9,10 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.RunningPipeline;
+import dev.weir.api.report.ExitReport;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.source.PolledBatch;
-import dev.weir.engine.plan.CheckpointSettings;
-import dev.weir.engine.report.ExitReport;
+import dev.weir.api.tuning.CheckpointSettings;
 import dev.weir.testkit.DrivenReader;
 import dev.weir.testkit.ScriptedSink;
 import dev.weir.testkit.SinkScript;

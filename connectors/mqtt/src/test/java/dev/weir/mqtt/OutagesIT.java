@@ -12,14 +12,14 @@ import static org.awaitility.Awaitility.await;
 
 import dev.weir.RunningPipeline;
 import dev.weir.api.error.Errors;
+import dev.weir.api.report.ExitReport;
+import dev.weir.api.report.Status;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.source.Source;
 import dev.weir.api.type.Row;
-import dev.weir.engine.report.ExitReport;
-import dev.weir.engine.report.Status;
 import dev.weir.testkit.DrivenReader;
 import dev.weir.testkit.DrivenSink;
 import dev.weir.testkit.MemorySource;

@@ -4,12 +4,12 @@ import static java.lang.System.Logger.Level.WARNING;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.error.ErrorField;
-import dev.weir.api.source.Bounds;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
-import dev.weir.api.source.LaneMetrics;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.rocketmq.RocketMqSourceSettings.OnOffsetGone;
+import dev.weir.toolkit.source.Bounds;
+import dev.weir.toolkit.source.LaneMetrics;
 import java.nio.ByteBuffer;
 import java.util.Set;
 import org.apache.rocketmq.common.message.MessageQueue;

@@ -8,7 +8,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.net.ClientTls;
-import dev.weir.api.net.HttpFailures;
+import dev.weir.toolkit.net.HttpFailures;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.error.Errors;
 import dev.weir.api.sink.encoded.EncodedBlock;
-import dev.weir.api.sink.encoded.MessageField;
-import dev.weir.api.sink.encoded.MessageFields;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.toolkit.message.MessageField;
+import dev.weir.toolkit.message.MessageFields;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.weir.rocketmq;
 
 import dev.weir.api.source.LaneListener;
-import dev.weir.api.source.NothingToRead;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
 import dev.weir.rocketmq.RocketMqSourceSettings.Start;
+import dev.weir.toolkit.source.NothingToRead;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

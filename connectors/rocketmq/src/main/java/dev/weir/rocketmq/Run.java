@@ -4,11 +4,11 @@ import static java.lang.System.Logger.Level.WARNING;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import dev.weir.api.source.Bounds;
 import dev.weir.api.source.SourceContext;
 import dev.weir.rocketmq.RocketMqSourceSettings.OnOffsetGone;
 import dev.weir.rocketmq.RocketMqSourceSettings.Start;
 import dev.weir.rocketmq.RocketMqSourceSettings.Until;
+import dev.weir.toolkit.source.Bounds;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,11 +2,11 @@ package com.example.spool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.Disk;
+import dev.weir.toolkit.disk.Disk;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.format.ValueText;
+import dev.weir.toolkit.text.ValueText;
 import dev.weir.api.sink.SimpleSink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;

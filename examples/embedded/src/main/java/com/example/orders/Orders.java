@@ -6,7 +6,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.clickhouse.ClickHouseSink;
-import dev.weir.engine.report.ExitReport;
+import dev.weir.api.report.ExitReport;
 import dev.weir.json.Json;
 import dev.weir.kafka.KafkaSource;
 import dev.weir.kafka.KafkaSourceSettings;

@@ -2,7 +2,7 @@ package com.example.orders;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.engine.report.ExitReport;
+import dev.weir.api.report.ExitReport;
 import dev.weir.testkit.MemorySource;
 import dev.weir.testkit.ScriptedSink;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.weir.examples.flagship;
 
+import dev.weir.api.report.ExitReport;
 import dev.weir.clickhouse.ClickHouseSink;
-import dev.weir.engine.report.ExitReport;
 import dev.weir.examples.flagship.ExpectedTable.Comparison;
 import dev.weir.kafka.KafkaSource;
 import dev.weir.kafka.KafkaSourceSettings;

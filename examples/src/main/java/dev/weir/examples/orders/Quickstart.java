@@ -2,8 +2,8 @@ package dev.weir.examples.orders;
 
 import dev.weir.ErrorFiles;
 import dev.weir.Pipeline;
-import dev.weir.engine.errors.ErrorRecord;
-import dev.weir.engine.report.ExitReport;
+import dev.weir.api.report.ErrorRecord;
+import dev.weir.api.report.ExitReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.weir.ErrorFiles;
-import dev.weir.engine.errors.ErrorRecord;
-import dev.weir.engine.report.ExitReport;
+import dev.weir.api.report.ErrorRecord;
+import dev.weir.api.report.ExitReport;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;

@@ -4,9 +4,9 @@ import static dev.weir.csv.Delimiters.QUOTE;
 
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.OutputBuffer;
-import dev.weir.api.format.ValueText;
-import dev.weir.api.source.Encodings;
 import dev.weir.api.type.FieldNames;
+import dev.weir.toolkit.framing.Encodings;
+import dev.weir.toolkit.text.ValueText;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 

@@ -5,9 +5,9 @@ import static dev.weir.csv.Delimiters.TAB;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.error.WeirException;
-import dev.weir.api.source.Encodings;
 import dev.weir.api.source.Framing.Frame;
-import dev.weir.api.source.LineFraming;
+import dev.weir.toolkit.framing.Encodings;
+import dev.weir.toolkit.framing.LineFraming;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.stream.IntStream;

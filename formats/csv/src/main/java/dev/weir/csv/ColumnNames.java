@@ -1,9 +1,9 @@
 package dev.weir.csv;
 
-import dev.weir.api.config.Nearest;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.type.Field;
+import dev.weir.toolkit.text.Nearest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

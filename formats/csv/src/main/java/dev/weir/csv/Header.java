@@ -3,8 +3,8 @@ package dev.weir.csv;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.source.Encodings;
 import dev.weir.api.source.Preamble;
+import dev.weir.toolkit.framing.Encodings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import static dev.weir.csv.Delimiters.QUOTE;
 
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Framing.Frame;
-import dev.weir.api.source.LineFraming;
+import dev.weir.toolkit.framing.LineFraming;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -3,8 +3,8 @@ package dev.weir.json;
 import dev.weir.api.ConnectorContext;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
-import dev.weir.api.source.Encodings;
 import dev.weir.api.source.Framing;
+import dev.weir.toolkit.framing.Encodings;
 import java.util.List;
 import java.util.Map;
 

@@ -2,10 +2,10 @@ package dev.weir.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.source.Encodings;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Preamble;
+import dev.weir.toolkit.framing.Encodings;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

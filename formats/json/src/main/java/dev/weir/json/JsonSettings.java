@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.Settings;
 import dev.weir.api.config.Setting;
-import dev.weir.api.source.LineFraming;
+import dev.weir.toolkit.framing.LineFraming;
 import java.nio.charset.Charset;
 
 /** The settings of the JSON format. A record past either limit is a record error. */

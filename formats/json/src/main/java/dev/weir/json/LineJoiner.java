@@ -3,7 +3,7 @@ package dev.weir.json;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
-import dev.weir.api.source.LineFraming;
+import dev.weir.toolkit.framing.LineFraming;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

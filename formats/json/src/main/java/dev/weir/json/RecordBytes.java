@@ -1,7 +1,7 @@
 package dev.weir.json;
 
 import dev.weir.api.source.Framing.Frame;
-import dev.weir.api.source.LineFraming;
+import dev.weir.toolkit.framing.LineFraming;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 

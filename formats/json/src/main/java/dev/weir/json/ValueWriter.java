@@ -2,8 +2,8 @@ package dev.weir.json;
 
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
-import dev.weir.api.format.ValueText;
 import dev.weir.api.type.Row;
+import dev.weir.toolkit.text.ValueText;
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.util.Collection;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
-import dev.weir.api.source.LineFraming;
+import dev.weir.toolkit.framing.LineFraming;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,9 +3,9 @@ package dev.weir.text;
 import dev.weir.api.ConnectorContext;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
-import dev.weir.api.source.Encodings;
 import dev.weir.api.source.Framing;
-import dev.weir.api.source.LineFraming;
+import dev.weir.toolkit.framing.Encodings;
+import dev.weir.toolkit.framing.LineFraming;
 import java.util.List;
 import java.util.Map;
 

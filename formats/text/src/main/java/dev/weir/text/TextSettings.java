@@ -3,7 +3,7 @@ package dev.weir.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.config.Setting;
-import dev.weir.api.source.LineFraming;
+import dev.weir.toolkit.framing.LineFraming;
 import java.nio.charset.Charset;
 
 /** The settings of the text format. They concern reading. */

@@ -4,10 +4,10 @@ import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.RowFormat;
-import dev.weir.api.format.ValueText;
 import dev.weir.api.sink.SinkContext;
-import dev.weir.api.source.Encodings;
 import dev.weir.api.type.Row;
+import dev.weir.toolkit.framing.Encodings;
+import dev.weir.toolkit.text.ValueText;
 
 /** Writes the only field of each row. What would not be read back the same is a record error. */
 record TextWriter() implements RowFormat {

@@ -3,7 +3,6 @@ package dev.weir.jdbc.postgres;
 import dev.weir.api.ConnectorContext;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.source.LaneListener;
-import dev.weir.api.source.NothingToRead;
 import dev.weir.api.source.Rereadable;
 import dev.weir.api.source.Rewindable;
 import dev.weir.api.source.Source;
@@ -12,6 +11,7 @@ import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
 import dev.weir.api.source.TableSchema;
 import dev.weir.api.type.Row;
+import dev.weir.toolkit.source.NothingToRead;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -2,9 +2,9 @@ package dev.weir.jdbc.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.Disk;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;

@@ -1,0 +1,5 @@
+/** Durable files, with coded failures. Every call blocks. */
+@NullMarked
+package dev.weir.toolkit.disk;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,249 @@
+package dev.weir.toolkit.framing;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.source.Framing;
+import dev.weir.api.source.Preamble;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import org.jspecify.annotations.Nullable;
+
+/** Turns text into UTF-8 and back without replacing anything, so that formats know only that. */
+public final class Encodings {
+  /** What to do about bytes that are not of the encoding. */
+  public static final String REMEDY =
+      "Set the format's encoding (Excel's is often windows-1252), or save the input as UTF-8.";
+
+  private static final int BUFFER_SIZE = 8 << 10;
+
+  /** No UTF-8 has this byte. */
+  private static final byte INVALID = (byte) 0xFF;
+
+  private Encodings() {}
+
+  static InputStream toUtf8(InputStream in, Charset encoding) {
+    return encoding.equals(UTF_8) ? in : new Transcoding(in, encoding.newDecoder());
+  }
+
+  /**
+   * The stream as UTF-8. A byte-order mark wins over the encoding given. Bytes that are not of the
+   * encoding are never replaced by a character: they become a byte that is not UTF-8 either, which
+   * fails the record that they are in and no other. Never blocks.
+   */
+  public static InputStream markedToUtf8(InputStream in, Charset unmarked) {
+    return new Marked(in, unmarked);
+  }
+
+  /** The same for a message, whose buffer has an array and is left as it is. */
+  public static ByteBuffer markedToUtf8(ByteBuffer bytes, Charset unmarked) {
+    InputStream in =
+        new ByteArrayInputStream(
+            bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
+    try {
+      Charset encoding = encodingOf(in, unmarked);
+      return encoding.equals(UTF_8) ? bytes : ByteBuffer.wrap(toUtf8(in, encoding).readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException("The bytes are in memory", e);
+    }
+  }
+
+  /** Like {@link #decode(byte[], int, int)}. The buffer has an array, and is left as it is. */
+  public static String decode(ByteBuffer bytes) {
+    return decode(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
+  }
+
+  /** The text of UTF-8 bytes. Any others are a record error. */
+  public static String decode(byte[] bytes, int offset, int length) {
+    String text = new String(bytes, offset, length, UTF_8);
+    if (text.indexOf('\uFFFD') >= 0 && !isUtf8(ByteBuffer.wrap(bytes, offset, length))) {
+      throw Errors.DECODE_FAILED
+          .because("the text has bytes that are not of its encoding, which is UTF-8 unless set")
+          .with(ErrorField.SETTING, "encoding")
+          .with(ErrorField.REMEDY, REMEDY);
+    }
+    return text;
+  }
+
+  public static boolean isUtf8(ByteBuffer bytes) {
+    return !UTF_8
+        .newDecoder()
+        .decode(bytes.duplicate(), CharBuffer.allocate(bytes.remaining()), true)
+        .isError();
+  }
+
+  /** The text in UTF-8. Half of a surrogate pair, which that lacks, is a record error. */
+  public static byte[] encode(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    // It would have become a question mark, and searching for those is far quicker than a scan.
+    int marks = countQuestionMarks(new String(bytes, ISO_8859_1));
+    if (marks > 0 && marks != countQuestionMarks(text)) {
+      requireUnicode(text);
+    }
+    return bytes;
+  }
+
+  private static int countQuestionMarks(String text) {
+    int count = 0;
+    for (int at = text.indexOf('?'); at >= 0; at = text.indexOf('?', at + 1)) {
+      count++;
+    }
+    return count;
+  }
+
+  /** Returns the text. It is a record error if encoding it would put in a question mark. */
+  public static String requireUnicode(String text) {
+    if (!isUnicode(text)) {
+      throw Errors.VALUE_INVALID
+          .because("the text has half of a surrogate pair, which UTF-8 lacks")
+          .with(ErrorField.VALUE, text);
+    }
+    return text;
+  }
+
+  /** Whether every surrogate has its partner. */
+  public static boolean isUnicode(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char each = text.charAt(i);
+      if (Character.isSurrogate(each) && !isPaired(text, i, each)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * A stored frame of a stream of text, for its format's reader. It is UTF-8 already, unless it has
+   * failed because the encoding was not yet set.
+   */
+  public static Framing.Frame restored(
+      Framing.Frame stored, Charset encoding, @Nullable Preamble preamble) {
+    ByteBuffer bytes =
+        isUtf8(stored.bytes()) ? stored.bytes() : markedToUtf8(stored.bytes(), encoding);
+    return new Framing.Frame(bytes, stored.offset(), stored.line(), preamble, null);
+  }
+
+  /** Leaves the stream, which can be reset, where it was. Waits only for what may be a mark. */
+  private static Charset encodingOf(InputStream in, Charset unmarked) throws IOException {
+    in.mark(3);
+    Charset encoding =
+        switch (in.read()) {
+          case 0xEF -> in.read() == 0xBB && in.read() == 0xBF ? UTF_8 : unmarked;
+          case 0xFE -> in.read() == 0xFF ? UTF_16 : unmarked;
+          // UTF-32's mark begins like that of UTF-16.
+          case 0xFF ->
+              in.read() == 0xFE && !unmarked.name().startsWith("UTF-32") ? UTF_16 : unmarked;
+          default -> unmarked;
+        };
+    in.reset();
+    return encoding;
+  }
+
+  private static boolean isPaired(String text, int index, char surrogate) {
+    return Character.isSupplementaryCodePoint(
+        Character.isHighSurrogate(surrogate)
+            ? text.codePointAt(index)
+            : text.codePointBefore(index + 1));
+  }
+
+  /** Looks for the mark when it is first read. */
+  private static final class Marked extends InputStream {
+    private final Charset unmarked;
+    private InputStream in;
+    private boolean started;
+
+    Marked(InputStream in, Charset unmarked) {
+      this.in = in;
+      this.unmarked = unmarked;
+    }
+
+    @Override
+    public int read() throws IOException {
+      return utf8().read();
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      return utf8().read(into, offset, length);
+    }
+
+    @Override
+    public void close() throws IOException {
+      in.close();
+    }
+
+    private InputStream utf8() throws IOException {
+      if (!started) {
+        in = new BufferedInputStream(in);
+        in = toUtf8(in, encodingOf(in, unmarked));
+        started = true;
+      }
+      return in;
+    }
+  }
+
+  private static final class Transcoding extends InputStream {
+    private final InputStream in;
+    private final CharsetDecoder decoder;
+    private final ByteBuffer input = ByteBuffer.allocate(BUFFER_SIZE).flip();
+    private final CharBuffer text = CharBuffer.allocate(BUFFER_SIZE);
+    private ByteBuffer output = ByteBuffer.allocate(0);
+    private boolean ended;
+
+    Transcoding(InputStream in, CharsetDecoder decoder) {
+      this.in = in;
+      this.decoder = decoder;
+    }
+
+    @Override
+    public int read() throws IOException {
+      return fill() ? output.get() & 0xFF : -1;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      if (length > 0 && !fill()) {
+        return -1;
+      }
+      int count = Math.min(length, output.remaining());
+      output.get(into, offset, count);
+      return count;
+    }
+
+    @Override
+    public void close() throws IOException {
+      in.close();
+    }
+
+    private boolean fill() throws IOException {
+      while (!output.hasRemaining()) {
+        CoderResult result = decoder.decode(input, text.clear(), ended);
+        if (text.position() > 0) {
+          output = UTF_8.encode(text.flip());
+        } else if (result.isError()) {
+          input.position(input.position() + result.length());
+          output = ByteBuffer.wrap(new byte[] {INVALID});
+        } else if (ended) {
+          return false;
+        } else {
+          input.compact();
+          int count = in.read(input.array(), input.position(), input.remaining());
+          ended = count < 0;
+          input.position(input.position() + Math.max(count, 0)).flip();
+        }
+      }
+      return true;
+    }
+  }
+}

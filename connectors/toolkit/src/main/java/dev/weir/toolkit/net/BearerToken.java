@@ -1,0 +1,53 @@
+package dev.weir.toolkit.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.Secret;
+import dev.weir.api.Settings;
+import java.security.MessageDigest;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The secret that a listener's callers must send. It follows one that is rotated. Thread-safe. */
+public final class BearerToken {
+  private static final String BEARER = "Bearer ";
+  private static final long TRUST_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  private final Secret secret;
+  private volatile byte[] token;
+  private volatile long revealedAtNanos = System.nanoTime();
+
+  /** {@code setting} is named in the failure if the secret is empty. */
+  public BearerToken(Secret secret, String setting) {
+    this.secret = secret;
+    this.token = bytesOf(secret);
+    Settings.require(token.length > 0, setting, "must not be empty");
+  }
+
+  /** Whether an {@code Authorization} header holds it. The time taken tells nothing about it. */
+  public boolean isIn(@Nullable String authorization) {
+    return authorization != null
+        && authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())
+        && MessageDigest.isEqual(
+            authorization.substring(BEARER.length()).strip().getBytes(UTF_8), current());
+  }
+
+  /** While the secret's file is being replaced, the last one holds. */
+  private byte[] current() {
+    long nowNanos = System.nanoTime();
+    if (nowNanos - revealedAtNanos > TRUST_NANOS) {
+      revealedAtNanos = nowNanos;
+      try {
+        byte[] revealed = bytesOf(secret);
+        token = revealed.length == 0 ? token : revealed;
+      } catch (RuntimeException _) {
+        // It is tried again in a moment.
+      }
+    }
+    return token;
+  }
+
+  private static byte[] bytesOf(Secret secret) {
+    return secret.reveal().strip().getBytes(UTF_8);
+  }
+}

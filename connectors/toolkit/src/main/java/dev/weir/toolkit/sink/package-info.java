@@ -1,0 +1,5 @@
+/** Parts that several sinks share. */
+@NullMarked
+package dev.weir.toolkit.sink;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,49 @@
+package dev.weir.toolkit.framing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+final class EncodingsTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16", "UTF-16LE", "GB18030"})
+  void textSurvivesAcrossBuffers(String name) throws IOException {
+    String text = "é😀 ".repeat(9_000);
+    Charset encoding = Charset.forName(name);
+
+    assertThat(transcode(text.getBytes(encoding), encoding)).isEqualTo(text.getBytes(UTF_8));
+  }
+
+  @Test
+  @Tag("exact-values")
+  void byteThatIsNotOfTheEncodingStaysInvalid() throws IOException {
+    assertThat(transcode(new byte[] {'a', (byte) 0x81, 'b'}, Charset.forName("windows-1252")))
+        .containsExactly('a', 0xFF, 'b');
+  }
+
+  private static byte[] transcode(byte[] bytes, Charset encoding) throws IOException {
+    return Encodings.toUtf8(new ByteArrayInputStream(bytes), encoding).readAllBytes();
+  }
+
+  @Test
+  @Tag("exact-values")
+  void halfOfASurrogatePairIsNotTakenForAQuestionMark() {
+    assertThat(Encodings.encode("“why?” 😀?")).isEqualTo("“why?” 😀?".getBytes(UTF_8));
+    for (String text : List.of("\ud83d", "why? \ude00", "\ude00\ud83d?")) {
+      assertThatThrownBy(() -> Encodings.encode(text))
+          .isInstanceOfSatisfying(
+              WeirException.class, e -> assertThat(e.descriptor()).isEqualTo(Errors.VALUE_INVALID));
+    }
+  }
+}

@@ -1,0 +1,196 @@
+package dev.weir.binding.conversion;
+
+import static dev.weir.api.type.Type.Simple.ANY;
+import static dev.weir.api.type.Type.Simple.DATE;
+import static dev.weir.api.type.Type.Simple.DURATION;
+import static dev.weir.api.type.Type.Simple.FLOAT32;
+import static dev.weir.api.type.Type.Simple.FLOAT64;
+import static dev.weir.api.type.Type.Simple.TEXT;
+import static dev.weir.binding.conversion.Conversion.IDENTITY;
+
+import dev.weir.api.format.Spellings;
+import dev.weir.api.type.Type;
+import dev.weir.toolkit.framing.Encodings;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+
+/** The table for types that have no parts: one method for each kind of target. */
+final class Scalars {
+  private static final int NANO_DIGITS = 9;
+
+  private Scalars() {}
+
+  static Conversion between(Type from, Type to) {
+    if (from.equals(to)) {
+      return IDENTITY;
+    }
+    if (to == TEXT && isScalar(from)) {
+      return new Conversion((value, _) -> Texts.of(value));
+    }
+    if (from == TEXT) {
+      return fromText(to);
+    }
+    return switch (to) {
+      case Type.Int integer when isNumber(from) -> toInteger(from, integer);
+      case Type.Decimal decimal when isNumber(from) -> toDecimal(from, decimal);
+      case Type.Simple _ when isNumber(from) && isFloat(to) -> toFloat(from, to);
+      case Type.Bytes bytes when from instanceof Type.Bytes -> toLength(bytes);
+      case Type.Time(int digits) when from instanceof Type.Time(int had) ->
+          toDigits(had, digits, to);
+      case Type.Timestamp(int digits) when from instanceof Type.Timestamp(int had) ->
+          toDigits(had, digits, to);
+      case Type.LocalTimestamp(int digits) when from instanceof Type.LocalTimestamp(int had) ->
+          toDigits(had, digits, to);
+      default -> throw Refusals.mismatch(from, to);
+    };
+  }
+
+  static boolean isScalar(Type type) {
+    return !(type == ANY
+        || type instanceof Type.ListOf
+        || type instanceof Type.MapOf
+        || type instanceof Type.Struct);
+  }
+
+  static boolean isNumber(Type type) {
+    return type instanceof Type.Int || type instanceof Type.Decimal || isFloat(type);
+  }
+
+  static boolean isTemporal(Type type) {
+    return type == DATE
+        || type == DURATION
+        || type instanceof Type.Time
+        || type instanceof Type.Timestamp
+        || type instanceof Type.LocalTimestamp;
+  }
+
+  private static boolean isFloat(Type type) {
+    return type == FLOAT32 || type == FLOAT64;
+  }
+
+  private static Conversion fromText(Type to) {
+    return switch (to) {
+      case Type.Int _ ->
+          parsed(
+              Type.Decimal.UNBOUNDED, to, (text, _) -> Spellings.inHand().toWhole((String) text));
+      case Type.Decimal _ ->
+          parsed(
+              Type.Decimal.UNBOUNDED, to, (text, _) -> Spellings.inHand().toDecimal((String) text));
+      case Type.Bytes _ -> parsed(Type.BYTES, to, (text, _) -> Encodings.encode((String) text));
+      case Type.Time _ ->
+          parsed(ValueKind.TIME.type(), to, (text, _) -> Spellings.toTime((String) text));
+      case Type.Timestamp _ ->
+          parsed(
+              ValueKind.INSTANT.type(),
+              to,
+              (text, _) -> Spellings.inHand().toInstant((String) text));
+      case Type.LocalTimestamp _ ->
+          parsed(
+              ValueKind.LOCAL_DATE_TIME.type(),
+              to,
+              (text, _) -> Spellings.inHand().toLocalDateTime((String) text));
+      case FLOAT32 -> new Conversion((text, _) -> Spellings.inHand().toFloat((String) text));
+      case FLOAT64 -> new Conversion((text, _) -> Spellings.inHand().toDouble((String) text));
+      case Type.Simple.BOOL -> new Conversion((text, _) -> Spellings.toBool((String) text));
+      case Type.Simple.UUID -> new Conversion((text, _) -> Spellings.toUuid((String) text));
+      case DATE -> new Conversion((text, _) -> Spellings.inHand().toDate((String) text));
+      case DURATION -> new Conversion((text, _) -> Spellings.toDuration((String) text));
+      default -> throw Refusals.mismatch(TEXT, to);
+    };
+  }
+
+  private static Conversion parsed(Type widest, Type to, Converter parser) {
+    return new Conversion(parser).followedBy(between(widest, to));
+  }
+
+  private static Conversion toInteger(Type from, Type.Int to) {
+    if (!(from instanceof Type.Int source)) {
+      return toUnbounded(from, to).then(value -> Numbers.toInteger((BigDecimal) value, to));
+    }
+    if (Numbers.holds(to, source) && from.valueClass() == to.valueClass()) {
+      return IDENTITY;
+    }
+    if (from.valueClass() == BigInteger.class) {
+      return new Conversion((value, _) -> Numbers.toInteger((BigInteger) value, to));
+    }
+    if (to.valueClass() == BigInteger.class) {
+      return new Conversion((value, _) -> Numbers.toInteger(BigInteger.valueOf((Long) value), to));
+    }
+    long least = Numbers.least(to);
+    long greatest = Numbers.greatest(to);
+    return new Conversion(
+        (value, _) -> {
+          Numbers.inRange((Long) value, least, greatest, to);
+          return value;
+        });
+  }
+
+  private static Conversion toDecimal(Type from, Type.Decimal to) {
+    Conversion exact = toUnbounded(from, to);
+    if (!to.isBounded()) {
+      return exact;
+    }
+    return exact.followedBy(
+        new Conversion((value, _) -> Numbers.toDecimal((BigDecimal) value, to)));
+  }
+
+  /** Any number as a {@code BigDecimal}, on its way to {@code to}. */
+  private static Conversion toUnbounded(Type from, Type to) {
+    if (isFloat(from)) {
+      return new Conversion((value, _) -> Numbers.shortestDecimal((Number) value, to));
+    }
+    if (from.valueClass() == Long.class) {
+      return new Conversion((value, _) -> BigDecimal.valueOf((long) value));
+    }
+    if (from.valueClass() == BigInteger.class) {
+      return new Conversion((value, _) -> new BigDecimal((BigInteger) value));
+    }
+    return IDENTITY;
+  }
+
+  private static Conversion toFloat(Type from, Type to) {
+    if (from == FLOAT32) {
+      return new Conversion((value, _) -> ((Float) value).doubleValue());
+    }
+    if (from == FLOAT64) {
+      return new Conversion((value, _) -> Numbers.toFloat32((Double) value));
+    }
+    return new Conversion((value, _) -> Numbers.toFloat((Number) value, to));
+  }
+
+  private static Conversion toLength(Type.Bytes to) {
+    if (to.length().isEmpty()) {
+      return IDENTITY;
+    }
+    int length = to.length().getAsInt();
+    return new Conversion(
+        (value, _) -> {
+          if (((byte[]) value).length != length) {
+            throw Refusals.invalid(value, "the value is not exactly " + length + " bytes long");
+          }
+          return value;
+        });
+  }
+
+  @SuppressWarnings("JavaInstantGetSecondsGetNano") // Only the fraction matters.
+  private static Conversion toDigits(int had, int digits, Type to) {
+    if (had <= digits) {
+      return IDENTITY;
+    }
+    int unitNanos = Math.powExact(10, NANO_DIGITS - digits);
+    return new Conversion(
+        (value, _) -> {
+          int nanos =
+              value instanceof Instant instant
+                  ? instant.getNano()
+                  : ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND);
+          if (nanos % unitNanos != 0) {
+            throw Refusals.tooPrecise(value, to, "truncate");
+          }
+          return value;
+        });
+  }
+}

@@ -1,0 +1,150 @@
+package dev.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.report.ErrorRecord;
+import dev.weir.json.Json;
+import dev.weir.replay.Damage;
+import dev.weir.replay.ErrorGroup;
+import dev.weir.replay.ReplayReport;
+import dev.weir.toolkit.framing.Encodings;
+import java.nio.ByteBuffer;
+import java.util.Base64;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Stored error records, and replays of them, for people. */
+final class ErrorText {
+  private static final int MAX_EXAMPLE_LENGTH = 300;
+
+  private ErrorText() {}
+
+  static String count(long records) {
+    return String.format(Locale.ROOT, "%,d error %s", records, records == 1 ? "record" : "records");
+  }
+
+  static String of(ErrorGroup group) {
+    ErrorRecord example = group.example();
+    ErrorRecord.Original original = example.original();
+    String content =
+        example.current() == null && original != null
+            ? bytes(original.value())
+            : Json.text(example.current());
+    return String.join(
+        "\n",
+        String.format(
+            Locale.ROOT,
+            "%,d  %s  %s%s",
+            group.count(),
+            plain(group.stage()),
+            group.code(),
+            group.field() == null ? "" : "  field " + plain(group.field())),
+        "  first    " + group.first(),
+        "  last     " + group.last(),
+        "  example  " + example.id() + "  " + place(example),
+        "           " + plain(example.explanation()),
+        "           "
+            + (content.length() > MAX_EXAMPLE_LENGTH
+                ? content.substring(0, MAX_EXAMPLE_LENGTH) + "..."
+                : content));
+  }
+
+  static String line(ErrorRecord record) {
+    return plain(
+        String.join(
+            "  ",
+            record.id(),
+            record.time().toString(),
+            record.stage(),
+            record.code(),
+            place(record),
+            record.explanation()));
+  }
+
+  static String details(ErrorRecord record) {
+    StringJoiner lines = new StringJoiner("\n");
+    BiConsumer<String, @Nullable Object> add =
+        (name, value) -> {
+          if (value != null) {
+            lines.add(String.format(Locale.ROOT, "%-14s%s", name, plain(value.toString())));
+          }
+        };
+    add.accept("id", record.id());
+    add.accept("time", record.time());
+    add.accept("stage", record.stage());
+    add.accept("sink", record.sink());
+    add.accept("code", record.code());
+    add.accept("field", record.field());
+    add.accept("explanation", record.explanation());
+    add.accept("position", place(record));
+    add.accept("child", record.child() == 0 ? null : record.child());
+    add.accept("replays", record.replays());
+    add.accept("pipeline hash", record.pipelineHash());
+    record
+        .headers()
+        .forEach(each -> add.accept("header", each.name() + ": " + bytes(each.value())));
+    ErrorRecord.Original original = record.original();
+    if (original != null) {
+      add.accept("key", original.key() == null ? null : bytes(original.key()));
+      new TreeMap<>(original.decoding())
+          .forEach((name, note) -> add.accept("decoding", name + ": " + note));
+      add.accept("original", bytes(original.value()));
+      add.accept("edit", original.edit() == null ? null : bytes(original.edit().payload().value()));
+    }
+    add.accept(
+        record.currentEdited() ? "edited value" : "current",
+        record.current() == null ? null : Json.text(record.current()));
+    return lines.toString();
+  }
+
+  static String of(ReplayReport report) {
+    String text =
+        String.format(
+            Locale.ROOT,
+            "%s %s: delivered %,d, filtered %,d, failed again %,d, not sent %,d; rows written %,d",
+            report.dryRun() ? "Dry run of" : "Replay of",
+            count(report.chosen()),
+            report.delivered(),
+            report.filtered(),
+            report.failedAgain(),
+            report.left(),
+            report.written());
+    return report.dryRun()
+        ? text + "\nNothing was written, so a sink may still reject rows that fit its columns."
+        : text;
+  }
+
+  static String of(Damage damage) {
+    return String.format(
+        Locale.ROOT,
+        "Passed over and kept, since %s damaged: %s%s",
+        damage.count() == 1
+            ? "1 stored line is"
+            : String.format(Locale.ROOT, "%,d stored lines are", damage.count()),
+        plain(String.join(", ", damage.places())),
+        damage.count() > damage.places().size() ? ", ..." : "");
+  }
+
+  private static String place(ErrorRecord record) {
+    ErrorRecord.Position at = record.position();
+    return plain(
+        at.line() > 0 ? at.lane().stream() + ":" + at.line() : at.lane() + "@" + at.offset());
+  }
+
+  private static String bytes(byte @Nullable [] bytes) {
+    if (bytes == null) {
+      return "null";
+    }
+    return Encodings.isUtf8(ByteBuffer.wrap(bytes))
+        ? plain(new String(bytes, UTF_8))
+        : "base64:" + Base64.getEncoder().encodeToString(bytes);
+  }
+
+  /** A record's line breaks must not pose as our own. */
+  private static String plain(String text) {
+    return Terminal.escape(text);
+  }
+}

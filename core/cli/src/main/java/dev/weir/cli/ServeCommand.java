@@ -1,0 +1,64 @@
+package dev.weir.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.StopSignals;
+import dev.weir.server.Server;
+import dev.weir.toolkit.net.ListenAddress;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "serve",
+    description = {
+      "Runs every pipeline file in a folder, and follows their changes.",
+      "It serves the API on 127.0.0.1:9090, unless told otherwise."
+    },
+    footer = {
+      "  weir serve pipelines",
+      "  weir serve /etc/weir --listen 0.0.0.0:9090 --tls-cert tls.crt --tls-key tls.key"
+    })
+final class ServeCommand extends ConfiguredCommand {
+  static final ListenAddress USUAL_ADDRESS = new ListenAddress("127.0.0.1", 9090);
+
+  @Parameters(paramLabel = "DIR", description = "The folder of *.yaml and *.yml files.")
+  Path directory = Path.of("");
+
+  @Mixin final ServerFlags serving = new ServerFlags();
+
+  ServeCommand(Terminal terminal, Map<String, String> environment) {
+    super(terminal, environment);
+  }
+
+  @Override
+  int execute() {
+    ListenAddress address = requireNonNullElse(serving.address(this), USUAL_ADDRESS);
+    Path global =
+        ProcessSettings.globalFile(config, environment).map(ServeCommand::whole).orElse(null);
+    try (StopSignals signals = StopSignals.catchSignals();
+        Server server = serving.bind(address, this)) {
+      server.supervise(directory, file -> whole(file).equals(global), settings().forSupervising());
+      serving.announce(server, terminal);
+      await(signals);
+    }
+    return 0;
+  }
+
+  private static void await(StopSignals signals) {
+    CountDownLatch caught = new CountDownLatch(1);
+    signals.whenCaught(caught::countDown);
+    try {
+      caught.await();
+    } catch (InterruptedException _) {
+      // An interrupt asks for the same as a signal, and the drain must not be cut short by it.
+    }
+  }
+
+  private static Path whole(Path file) {
+    return file.toAbsolutePath().normalize();
+  }
+}

@@ -1,0 +1,106 @@
+package dev.weir.engine.errors;
+
+import dev.weir.api.report.ErrorRecord;
+import dev.weir.api.report.ErrorRecord.Original;
+import dev.weir.api.sink.RowBlock;
+import dev.weir.api.source.Meta;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The latest error records of each stage of a run, whatever their destination. They are kept in
+ * memory, so a large one is cut. Thread-safe.
+ */
+public final class RecentErrors {
+  private static final int PER_STAGE = 100;
+  static final int MAX_BYTES = 16 << 10;
+
+  /** A step can make far more of a small payload. Objects take several times their text. */
+  private static final int MAX_CURRENT_BYTES = 8 * MAX_BYTES;
+
+  private final Map<String, Deque<Entry>> byStage = new HashMap<>();
+
+  /**
+   * @param truncated whether the record has only the start of its original, and neither headers nor
+   *     a current value
+   */
+  public record Entry(ErrorRecord record, boolean truncated) {
+    /** A stored record, cut as a recent one would be. */
+    public static Entry of(ErrorRecord record) {
+      Original original = record.original();
+      return of(record, original == null ? 0 : length(original.value()));
+    }
+
+    private static Entry of(ErrorRecord record, long payloadBytes) {
+      boolean isLarge =
+          payloadBytes + bytesBeside(record) > MAX_BYTES
+              || RowBlock.estimateBytes(record.current()) > MAX_CURRENT_BYTES;
+      return new Entry(isLarge ? cut(record) : record, isLarge);
+    }
+  }
+
+  /**
+   * @param payloadBytes the size of the payload's value, whether or not the record has it
+   */
+  public void add(ErrorRecord record, long payloadBytes) {
+    Entry entry = Entry.of(record, payloadBytes);
+    synchronized (this) {
+      Deque<Entry> entries = byStage.computeIfAbsent(record.stage(), _ -> new ArrayDeque<>());
+      if (entries.size() == PER_STAGE) {
+        entries.removeLast();
+      }
+      entries.addFirst(entry);
+    }
+  }
+
+  /** Newest first. */
+  public synchronized List<Entry> of(String stage) {
+    Deque<Entry> entries = byStage.get(stage);
+    return entries == null ? List.of() : List.copyOf(entries);
+  }
+
+  /** The newest of all stages together, newest first. */
+  public synchronized List<Entry> newest() {
+    return byStage.values().stream()
+        .flatMap(Deque::stream)
+        .sorted(Comparator.comparing((Entry entry) -> entry.record.time()).reversed())
+        .limit(PER_STAGE)
+        .toList();
+  }
+
+  private static long bytesBeside(ErrorRecord record) {
+    Original original = record.original();
+    long bytes = length(original == null ? record.key() : original.key());
+    if (original != null && original.edit() != null) {
+      bytes += length(original.edit().payload().value());
+    }
+    for (Meta.Header header : record.headers()) {
+      bytes += header.name().length() + length(header.value());
+    }
+    return bytes;
+  }
+
+  private static ErrorRecord cut(ErrorRecord record) {
+    Original whole = record.original();
+    Original start =
+        whole == null
+            ? null
+            : new Original(
+                start(whole.value()), start(whole.key()), whole.format(), whole.decoding());
+    return record.withContent(List.of(), start, null);
+  }
+
+  private static byte @Nullable [] start(byte @Nullable [] bytes) {
+    return bytes == null ? null : Arrays.copyOf(bytes, Math.min(bytes.length, MAX_BYTES));
+  }
+
+  private static long length(byte @Nullable [] bytes) {
+    return bytes == null ? 0 : bytes.length;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.weir.engine.run;
+
+import dev.weir.api.Metrics;
+import dev.weir.api.sink.Sink;
+import dev.weir.api.sink.SinkContext;
+import dev.weir.api.source.Framing;
+import dev.weir.api.source.SourceContext;
+import dev.weir.api.type.Type;
+import dev.weir.engine.errors.ErrorTable;
+import dev.weir.engine.errors.RecentErrors;
+import dev.weir.engine.metrics.PipelineMetrics;
+import dev.weir.engine.plan.Mode;
+import dev.weir.engine.plan.Plan;
+import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.Tuning;
+import dev.weir.engine.schedule.Scheduler;
+import dev.weir.toolkit.request.ReplySink;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** The plan and the services of one run. */
+public record RunContext(
+    Plan<?, ?> plan,
+    Scheduler scheduler,
+    PipelineMetrics metrics,
+    RecentErrors recentErrors,
+    Supervisor supervisor)
+    implements SourceContext {
+
+  public Tuning tuning() {
+    return plan.tuning();
+  }
+
+  /** 128 random bits, as text. */
+  public String uniqueId() {
+    return new UUID(scheduler.random().nextLong(), scheduler.random().nextLong()).toString();
+  }
+
+  public SinkContext forSink(Type.Struct recordType, boolean takesChanges) {
+    return new SinkView(
+        pipeline(),
+        stateDirectory(),
+        metrics,
+        plan.source().description(),
+        recordType,
+        recordType.open() && plan.input().decoding().format().isSchemaless(),
+        plan.mode().leavesSinksAlone(),
+        takesChanges);
+  }
+
+  @Override
+  public String pipeline() {
+    return plan.name();
+  }
+
+  @Override
+  public Path stateDirectory() {
+    return plan.stateDirectory();
+  }
+
+  @Override
+  public boolean isPreview() {
+    return plan.mode() != Mode.RUN;
+  }
+
+  @Override
+  public int workers() {
+    return tuning().threads();
+  }
+
+  @Override
+  public long workerBudgetBytes() {
+    return tuning().workerBudgetBytes();
+  }
+
+  @Override
+  public Framing framing() {
+    return plan.input().decoding().format().framing();
+  }
+
+  @Override
+  public String formatName() {
+    return plan.input().decoding().format().name();
+  }
+
+  @Override
+  public List<Sink> sinks() {
+    return Stream.concat(
+            plan.routes().stream().map(Route::sink), Stream.of(plan.errors().destination()))
+        .toList();
+  }
+
+  @Override
+  public boolean responds() {
+    return plan.errors().destination() instanceof ReplySink
+        || plan.routes().stream().anyMatch(route -> route.sink() instanceof ReplySink);
+  }
+
+  private record SinkView(
+      String pipeline,
+      Path stateDirectory,
+      Metrics metrics,
+      String sourceDescription,
+      Type.Struct recordType,
+      boolean isSchemaless,
+      boolean isCheck,
+      boolean isChangeStream)
+      implements SinkContext {
+    @Override
+    public boolean isErrorDestination() {
+      return recordType.equals(ErrorTable.STRUCT);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package dev.weir.engine.run;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.report.Retry;
+import dev.weir.api.report.Status;
+import org.jspecify.annotations.Nullable;
+
+/** Where the parts of a run report a failure that ends it. Thread-safe; the first report wins. */
+public interface Supervisor {
+  /** Stops the run, which ends with this status and failure. */
+  void end(Status status, WeirException failure);
+
+  /**
+   * Whether the run has stopped waiting for its workers. They are then interrupted, which can make
+   * any record seem to fail, so nothing more is committed.
+   */
+  boolean hasGivenUp();
+
+  /** Says what a part of the run is waiting for, or with null that its outage is over. */
+  void noteRetry(Object part, @Nullable Retry retry);
+
+  default void fail(WeirException failure) {
+    end(Status.FAILED, failure);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.weir;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.report.Status;
+import dev.weir.api.type.Row;
+import dev.weir.json.Json;
+import dev.weir.json.JsonSettings;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A pipeline's runs and changes of status, as JSON Lines in its folder of the data directory. A
+ * full file takes the place of the one before it, so there are never more than two. Only the run
+ * that has locked the folder writes; anyone may read, at any time.
+ */
+public final class History {
+  static final int MAX_FILE_BYTES = 256 << 10;
+  private static final System.Logger LOG = System.getLogger("dev.weir");
+
+  private final Path file;
+  private final Path olderFile;
+
+  History(Path stateDirectory) {
+    this.file = stateDirectory.resolve("history.jsonl");
+    this.olderFile = stateDirectory.resolve("history.1.jsonl");
+  }
+
+  public static History of(Path dataDirectory, String pipeline) {
+    return new History(dataDirectory.resolve(pipeline));
+  }
+
+  /** Oldest first. A line that a crash has torn, or that is of a later format, is left out. */
+  public List<HistoryEntry> read() {
+    // In this order, a file that is set aside meanwhile is read twice rather than missed.
+    List<String> newer = lines(file);
+    Function<String, Row> parser = Json.parser(JsonSettings.DEFAULT);
+    return Stream.concat(lines(olderFile).stream(), newer.stream())
+        .distinct()
+        .flatMap(line -> parse(parser, line).stream())
+        .toList();
+  }
+
+  /** The end of the last run that an error stopped, unless the pipeline has run since. */
+  public Optional<HistoryEntry> alert() {
+    return read().reversed().stream()
+        .filter(
+            entry ->
+                entry.isAlarming()
+                    || entry.status() == Status.RUNNING
+                    || entry.status() == Status.FINISHED)
+        .findFirst()
+        .filter(HistoryEntry::isAlarming);
+  }
+
+  /** Never throws: a pipeline is worth more than its history. */
+  void append(HistoryEntry entry) {
+    try {
+      long size = file.toFile().length();
+      // An empty line before each run keeps its first entry apart from a torn line.
+      String before = size > 0 && entry.status() == Status.STARTING ? "\n" : "";
+      byte[] line = (before + Json.text(entry.toRow()) + "\n").getBytes(UTF_8);
+      if (size + line.length > MAX_FILE_BYTES) {
+        Files.move(file, olderFile, ATOMIC_MOVE);
+      }
+      Files.write(file, line, CREATE, APPEND);
+    } catch (IOException _) {
+      LOG.log(Level.WARNING, () -> "The history in " + file + " cannot be written");
+    }
+  }
+
+  private static List<String> lines(Path path) {
+    try {
+      return new String(Files.readAllBytes(path), UTF_8)
+          .lines()
+          .filter(line -> !line.isEmpty())
+          .toList();
+    } catch (NoSuchFileException _) {
+      return List.of();
+    } catch (IOException e) {
+      throw Errors.READ_FAILED.causedBy(e).with(ErrorField.FILE, path);
+    }
+  }
+
+  private static Optional<HistoryEntry> parse(Function<String, Row> parser, String line) {
+    try {
+      return Optional.of(HistoryEntry.fromRow(parser.apply(line)));
+    } catch (RuntimeException _) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.weir;
+
+import dev.weir.api.error.ErrorContent;
+import dev.weir.api.error.ErrorLimit;
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Sink;
+import dev.weir.api.tuning.CheckpointSettings;
+import dev.weir.api.tuning.RecoverySettings;
+import dev.weir.api.tuning.RetrySettings;
+import dev.weir.engine.plan.ErrorHandling;
+import dev.weir.engine.plan.Mode;
+import dev.weir.engine.plan.Tuning;
+import dev.weir.file.FileSink;
+import dev.weir.replay.StoredErrors;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a {@link Pipeline} that have defaults. */
+final class RunOptions {
+  final String name;
+  int threads = 1;
+  int pipelinesInProcess = 1;
+  @Nullable Long memoryBytes;
+  Path dataDirectory = Path.of("weir-data");
+  @Nullable InetSocketAddress listen;
+  Consumer<Path> prepareState = _ -> {};
+  OnNewSink onNewSink = OnNewSink.FAIL;
+  Consumer<WeirException> locateFailure = _ -> {};
+  @Nullable Sink errorDestination;
+  boolean hasErrorFallback = true;
+  boolean definedByFile;
+  ErrorContent errorContent = ErrorContent.BOTH;
+  ErrorLimit errorLimit = ErrorLimit.DEFAULT;
+  @Nullable ErrorPolicy defaultPolicy;
+  CheckpointSettings checkpoint = CheckpointSettings.DEFAULT;
+  RetrySettings retry = RetrySettings.DEFAULT;
+  RecoverySettings recovery = RecoverySettings.DEFAULT;
+
+  RunOptions(String name) {
+    this.name = name;
+  }
+
+  Path stateDirectory() {
+    return dataDirectory.resolve(name);
+  }
+
+  ErrorHandling errors(Mode mode) {
+    Sink files = ErrorFiles.of(dataDirectory, name).sink();
+    Sink destination = Objects.requireNonNullElse(errorDestination, files);
+    boolean local = destination instanceof FileSink || destination instanceof Discard;
+    // Whoever only looks leaves the data directory alone.
+    Sink fallback = local || !hasErrorFallback || mode == Mode.PREVIEW ? null : files;
+    return new ErrorHandling(
+        StoredErrors.sinkOf(destination),
+        local,
+        fallback,
+        errorContent,
+        errorLimit,
+        defaultPolicy,
+        definedByFile);
+  }
+
+  /** The destination, and then the files that take what it rejects, if those are others. */
+  List<Sink> errorDestinations() {
+    ErrorHandling handling = errors(Mode.RUN);
+    return Stream.concat(
+            Stream.of(Objects.requireNonNullElse(errorDestination, handling.destination())),
+            Stream.ofNullable(handling.fallback()))
+        .toList();
+  }
+
+  Tuning tuning(Mode mode) {
+    long share = Runtime.getRuntime().maxMemory() / 2 / pipelinesInProcess;
+    long bytes =
+        memoryBytes != null ? memoryBytes : Math.min(Tuning.defaultMemoryBytes(threads), share);
+    // Whoever only looks is waiting for an answer.
+    return mode == Mode.RUN
+        ? new Tuning(threads, bytes, checkpoint, retry, recovery)
+        : new Tuning(1, bytes, checkpoint, retry, RecoverySettings.DISABLED);
+  }
+}

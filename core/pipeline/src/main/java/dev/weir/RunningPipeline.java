@@ -1,0 +1,204 @@
+package dev.weir;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.report.Counts;
+import dev.weir.api.report.ExitReport;
+import dev.weir.api.report.Health;
+import dev.weir.api.report.Status;
+import dev.weir.engine.Engine;
+import dev.weir.engine.errors.RecentErrors;
+import dev.weir.engine.metrics.MetricRegistry;
+import dev.weir.engine.plan.Mode;
+import dev.weir.engine.plan.Plan;
+import dev.weir.engine.schedule.ThreadScheduler;
+import java.lang.System.Logger.Level;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a pipeline. Thread-safe. Closing it stops the run and waits for its end. */
+public final class RunningPipeline implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger("dev.weir");
+
+  private final Engine engine;
+  private final MetricRegistry metrics = new MetricRegistry();
+  private final Instant startedAt = Instant.now();
+  private final @Nullable StateDirectory state;
+  private final @Nullable HttpListener listener;
+  private volatile CompletableFuture<ExitReport> report;
+  private final Consumer<WeirException> locator;
+  private final Set<WeirException> located = new HashSet<>();
+
+  /** Only a run that has {@code state} keeps a history. */
+  private RunningPipeline(
+      Plan<?, ?> plan,
+      @Nullable StateDirectory state,
+      @Nullable HttpListener listener,
+      Consumer<Path> prepareState,
+      Consumer<WeirException> locator) {
+    this.locator = locator;
+    this.state = state;
+    this.listener = listener;
+    record(Status.STARTING, null, Counts.ZERO);
+    try {
+      prepareState.accept(plan.stateDirectory());
+      this.engine = Engine.start(plan, new ThreadScheduler(plan.name()), metrics, this::changed);
+    } catch (RuntimeException e) {
+      record(Status.FAILED, Errors.INTERNAL_FAILURE.wrap(e), Counts.ZERO);
+      throw e;
+    }
+    if (listener != null) {
+      listener.serve(new Probes(() -> Probes.Readiness.of(engine.health()), metrics::scrape));
+    }
+    this.report = engine.report().whenComplete((ended, _) -> ended(ended));
+  }
+
+  static RunningPipeline start(Plan<?, ?> plan) {
+    return start(plan, null, _ -> {}, _ -> {});
+  }
+
+  static RunningPipeline start(
+      Plan<?, ?> plan,
+      @Nullable InetSocketAddress listen,
+      Consumer<Path> prepareState,
+      Consumer<WeirException> locator) {
+    StateDirectory state =
+        plan.mode() == Mode.RUN ? StateDirectory.lock(plan.stateDirectory()) : null;
+    HttpListener listener = null;
+    try {
+      listener = listen == null ? null : HttpListener.bind(listen, null);
+      return new RunningPipeline(plan, state, listener, prepareState, locator);
+    } catch (RuntimeException e) {
+      if (listener != null) {
+        listener.close();
+      }
+      if (state != null) {
+        state.close();
+      }
+      throw e;
+    }
+  }
+
+  /** Has a failure logged, for a caller who may never look at the report. */
+  RunningPipeline loggingFailure() {
+    report = report.whenComplete((ended, _) -> logFailure(ended));
+    return this;
+  }
+
+  private static void logFailure(ExitReport ended) {
+    WeirException failure = ended.failure();
+    if (failure != null) {
+      LOG.log(
+          Level.ERROR, () -> ended.pipeline() + " " + ended.status() + ": " + failure.getMessage());
+    }
+  }
+
+  /** What ends a run is shown while it still delivers, and is recorded with its last counts. */
+  private void changed(Health health, Counts counts) {
+    boolean isEnding = health.status() == Status.DRAINING && health.cause() != null;
+    if (!health.status().isFinal() && !isEnding) {
+      record(health.status(), health.cause(), counts);
+    }
+  }
+
+  private void ended(ExitReport ended) {
+    try (state;
+        listener) {
+      locate(ended.failure());
+      if (state != null) {
+        state.keepTraceOfBug(ended.failure());
+      }
+      record(ended.status(), ended.failure(), ended.counts());
+    }
+  }
+
+  /** A failure is not thread-safe, so whoever sees it first adds its place, once. */
+  private synchronized void locate(@Nullable WeirException failure) {
+    if (failure != null && located.add(failure)) {
+      locator.accept(failure);
+    }
+  }
+
+  private void record(Status status, @Nullable WeirException cause, Counts counts) {
+    if (state != null) {
+      state.history().append(HistoryEntry.now(startedAt, status, cause, counts));
+    }
+  }
+
+  /** Also names the run in the pipeline's {@link History}. */
+  public Instant startedAt() {
+    return startedAt;
+  }
+
+  public Status status() {
+    return health().status();
+  }
+
+  /** The status is final only once the run has ended, and has let go of its state. */
+  public Health health() {
+    Health health = engine.health();
+    if (health.status() == Status.DRAINING || health.status().isFinal()) {
+      locate(health.cause());
+    }
+    return health.status().isFinal() && !report.isDone()
+        ? new Health(Status.DRAINING, health.since(), health.cause(), null)
+        : health;
+  }
+
+  /** The totals so far. */
+  public Counts counts() {
+    return engine.counts();
+  }
+
+  /** Each stage's latest error records, also if they are discarded. */
+  public RecentErrors recentErrors() {
+    return engine.recentErrors();
+  }
+
+  /** The run's series, for a program that serves them itself. */
+  public MetricRegistry metrics() {
+    return metrics;
+  }
+
+  /** Where the probes are served, if they are. */
+  public Optional<InetSocketAddress> address() {
+    return Optional.ofNullable(listener).map(HttpListener::address);
+  }
+
+  /** Asks the run to deliver and commit what it has read, and to end. Returns at once. */
+  public void stop() {
+    engine.stop();
+  }
+
+  /** Waits for the run to end. An interrupt stops it, and stays set. */
+  public ExitReport await() {
+    try {
+      return report.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      stop();
+      return report.join();
+    } catch (ExecutionException e) {
+      throw Errors.INTERNAL_FAILURE.causedBy(e);
+    }
+  }
+
+  /** Completes when the run has ended, in whatever way, and has let go of its state. */
+  public CompletableFuture<ExitReport> report() {
+    return report.copy();
+  }
+
+  @Override
+  public void close() {
+    stop();
+    await();
+  }
+}

@@ -1,0 +1,19 @@
+package dev.weir.replay;
+
+import dev.weir.api.report.ErrorRecord;
+import java.util.List;
+
+/**
+ * Some of the error records that a filter chooses.
+ *
+ * @param total how many it chooses in all
+ */
+public record ErrorPage(long total, List<ErrorRecord> records) {
+  public static final int MAX_SIZE = 1_000;
+
+  /** The order of pages: that in which the records were stored, or its reverse. */
+  public enum Order {
+    OLDEST_FIRST,
+    NEWEST_FIRST
+  }
+}

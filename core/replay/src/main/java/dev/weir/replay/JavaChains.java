@@ -1,0 +1,93 @@
+package dev.weir.replay;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.report.ErrorRecord;
+import dev.weir.engine.chain.Outline;
+import dev.weir.engine.errors.ErrorIds;
+import dev.weir.engine.plan.Plan;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the records that a pipeline file must not replay, because a program has run them with
+ * stages or a record type from Java. Such a program takes only a file without steps.
+ */
+final class JavaChains {
+  /** The default names of steps. That of a filter is left out, since Java's has the same. */
+  private static final Pattern STEP_NAME =
+      Pattern.compile("(check|cast|set|select|drop|rename|explode)-\\d+");
+
+  private final Plan<?, ?> plan;
+  private final boolean hasSteps;
+
+  /** For each pipeline hash, the id of a record that has no {@code java_chain} key. */
+  private final Map<String, String> unmarked = new LinkedHashMap<>();
+
+  /** The pipeline hashes that are known to have had no Java chain. */
+  private final Set<String> hashesOfFiles = new HashSet<>();
+
+  /** The id of a record that has failed in a pipeline with a Java chain. */
+  private @Nullable String marked;
+
+  JavaChains(Plan<?, ?> plan, Outline chain) {
+    this.plan = plan;
+    this.hasSteps = !chain.stages().isEmpty();
+    addOwnHash(plan.input().decoding().format().name());
+  }
+
+  void add(ErrorRecord record) {
+    if (Boolean.TRUE.equals(record.javaChain())) {
+      marked = record.id();
+    } else if (record.javaChain() == null && !hasSteps) {
+      if (unmarked.putIfAbsent(record.pipelineHash(), record.id()) == null
+          && record.original() != null) {
+        // The fix may have been another format.
+        addOwnHash(record.original().format());
+      }
+      if (record.explanation().contains("of the pipeline file is false")
+          || STEP_NAME.matcher(record.stage()).matches()) {
+        hashesOfFiles.add(record.pipelineHash());
+      }
+    }
+  }
+
+  private void addOwnHash(String format) {
+    hashesOfFiles.add(ErrorIds.hashOf(plan, format, List.of()));
+  }
+
+  /**
+   * @param force whether the user says that the file is the whole pipeline, which counts only in
+   *     doubt
+   */
+  @Nullable WeirException refusal(boolean force) {
+    unmarked.keySet().removeAll(hashesOfFiles);
+    if (!plan.errors().definedByFile() || (marked == null && unmarked.isEmpty())) {
+      return null;
+    }
+    WeirException refusal =
+        ReplayErrors.JAVA_CHAIN.because(
+            marked != null
+                ? "the record "
+                    + marked
+                    + " failed in a program that runs this pipeline with a Java chain"
+                : "the record "
+                    + unmarked.values().iterator().next()
+                    + " failed under another source, sink or steps than this file has, and the"
+                    + " earlier version of Weir that stored it did not note whether a Java chain ran");
+    if (marked != null && !hasSteps) {
+      return refusal;
+    }
+    return force
+        ? null
+        : refusal.with(
+            ErrorField.REMEDY,
+            "If the file is the whole pipeline, add --force. Otherwise replay from"
+                + " the program, with pipeline().storedErrors().");
+  }
+}

@@ -1,0 +1,110 @@
+package dev.weir.replay;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.report.ErrorRecord;
+import dev.weir.api.type.Row;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a replay ended or, after a dry run, how it would have. Only {@code causes} may quote records.
+ *
+ * @param chosen error records
+ * @param delivered those that have left the list because a sink has written a row of them
+ * @param filtered those that have left the list with no row: a filter, a sink's condition or the
+ *     policy skip has dropped them
+ * @param failedAgain those that stay, with a new cause
+ * @param written rows, in all sinks
+ * @param existing the records for whose keys a sink may have a row. 0 with {@code overwrite}, which
+ *     does not look.
+ * @param causes why records have failed again: the first {@link ErrorSummary#MAX_GROUPS}, largest
+ *     first
+ * @param failure why the exit code is not 0
+ */
+public record ReplayReport(
+    boolean dryRun,
+    long chosen,
+    long delivered,
+    long filtered,
+    long failedAgain,
+    long written,
+    long existing,
+    List<Cause> causes,
+    List<ReplayWarning> warnings,
+    @Nullable WeirException failure) {
+
+  /**
+   * The new failures with one stage, code and field.
+   *
+   * @param explanation that of the record {@code exampleId}
+   */
+  public record Cause(
+      String stage,
+      String code,
+      @Nullable String field,
+      long count,
+      String exampleId,
+      String explanation) {
+    static Cause of(ErrorRecord failure) {
+      return new Cause(
+          failure.stage(), failure.code(), failure.field(), 1, failure.id(), failure.explanation());
+    }
+
+    Cause plus(Cause other) {
+      return new Cause(stage, code, field, count + other.count, exampleId, explanation);
+    }
+
+    Row toRow() {
+      return Row.of(
+          "stage",
+          stage,
+          "code",
+          code,
+          "field",
+          field,
+          "count",
+          count,
+          "example_id",
+          exampleId,
+          "explanation",
+          explanation);
+    }
+  }
+
+  /** The chosen records that have left the list. */
+  public long resolved() {
+    return delivered + filtered;
+  }
+
+  /** The chosen records that stay as they were. */
+  public long left() {
+    return chosen - resolved() - failedAgain;
+  }
+
+  public int exitCode() {
+    return failure == null ? 0 : failure.descriptor().projection().exitCode();
+  }
+
+  /** The report as scripts and the API show it. */
+  public Row toRow() {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("dry_run", dryRun);
+    fields.put("chosen", chosen);
+    fields.put("resolved", resolved());
+    fields.put("delivered", delivered);
+    fields.put("filtered", filtered);
+    fields.put("failed_again", failedAgain);
+    fields.put("left", left());
+    fields.put("written", written);
+    fields.put("existing", existing);
+    fields.put("causes", causes.stream().map(Cause::toRow).toList());
+    fields.put("warnings", warnings.stream().map(ReplayWarning::toString).toList());
+    fields.put(
+        "may_overwrite",
+        warnings.stream().anyMatch(each -> each.kind() == ReplayWarning.Kind.MAY_OVERWRITE));
+    fields.put("code", failure == null ? null : failure.code());
+    return Row.copyOf(fields);
+  }
+}

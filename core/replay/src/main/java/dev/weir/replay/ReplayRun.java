@@ -1,0 +1,197 @@
+package dev.weir.replay;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.api.chain.WorkerContext;
+import dev.weir.api.error.ErrorContent;
+import dev.weir.api.error.ErrorLimit;
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Decoding;
+import dev.weir.api.report.ExitReport;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.source.LaneListener;
+import dev.weir.api.source.Payload;
+import dev.weir.api.source.SourceConnection;
+import dev.weir.api.source.SourceContext;
+import dev.weir.api.source.SourceReader;
+import dev.weir.api.tuning.RecoverySettings;
+import dev.weir.engine.chain.ChainHost;
+import dev.weir.engine.chain.Outline;
+import dev.weir.engine.plan.ErrorHandling;
+import dev.weir.engine.plan.Mode;
+import dev.weir.engine.plan.Plan;
+import dev.weir.engine.plan.ReplaySource;
+import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.Tuning;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One run of the engine over stored records, in place of the pipeline's source. */
+final class ReplayRun implements ReplaySource, SourceConnection {
+  private static final Duration COMMIT_INTERVAL = Duration.ofMillis(1);
+
+  /** Whoever replays is waiting for an answer. */
+  private static final long MAX_RETRIES = 3;
+
+  private final Plan<?, ?> plan;
+  private final Inputs inputs;
+  private final Supplier<SourceReader> readers;
+  private final @Nullable Tokens tokens;
+  private final @Nullable Overwrites overwrites;
+  private final Set<String> keyedSinks = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable WorkerContext worker;
+
+  /**
+   * What the source would have told of its payloads.
+   *
+   * @param first one that shows their schema
+   */
+  record Inputs(List<String> topics, List<String> tables, @Nullable Payload first) {}
+
+  /**
+   * @param tokens null if nothing is to be written
+   * @param overwrites not null if the run only looks for those
+   */
+  ReplayRun(
+      Plan<?, ?> plan,
+      Inputs inputs,
+      Supplier<SourceReader> readers,
+      @Nullable Tokens tokens,
+      @Nullable Overwrites overwrites) {
+    this.plan = plan;
+    this.inputs = inputs;
+    this.readers = readers;
+    this.tokens = tokens;
+    this.overwrites = overwrites;
+  }
+
+  ExitReport run(PlanRunner runner) {
+    return runner.run(planOf(plan));
+  }
+
+  /** The engine's verdict that nothing was delivered also counts the failures of siblings. */
+  static @Nullable WeirException failureOf(ExitReport run) {
+    WeirException failure = run.failure();
+    return failure == null || failure.descriptor().equals(Errors.NOTHING_DELIVERED)
+        ? null
+        : failure;
+  }
+
+  /** Of the chain that the run has built, unless it ended before that. */
+  @Nullable Outline outline() {
+    return worker instanceof ChainHost host ? host.outline() : null;
+  }
+
+  /** Known only to a run that writes nothing. */
+  List<String> keyedSinks() {
+    return plan.routes().stream().map(Route::name).filter(keyedSinks::contains).toList();
+  }
+
+  private <I, O> Plan<I, O> planOf(Plan<I, O> usual) {
+    Decoding<I> decoding = usual.input().decoding();
+    ErrorHandling errors = usual.errors();
+    Tuning tuning = usual.tuning();
+    RecoverySettings recovery = tuning.recovery();
+    return new Plan<>(
+        usual.name(),
+        tokens == null ? Mode.DRY_REPLAY : Mode.REPLAY,
+        ReplayContext.of(usual).stateDirectory(),
+        this,
+        new Plan.Input<>(
+            new Decoding<>(new ReplayFormat(decoding.format()), decoding.type()),
+            usual.input().policy()),
+        (records, context) -> {
+          worker = context;
+          return usual.chain().build(records, context);
+        },
+        usual.rowTyping(),
+        usual.routes().stream().<Route<? extends O>>map(this::routeOf).toList(),
+        // The originals are in hand already, and need not be copied.
+        new ErrorHandling(
+            errors.destination(),
+            errors.sharesOriginals(),
+            errors.fallback(),
+            ErrorContent.CURRENT,
+            ErrorLimit.NONE,
+            errors.defaultPolicy(),
+            errors.definedByFile()),
+        new Tuning(
+            1,
+            tuning.memoryBytes(),
+            tuning.checkpoint().withInterval(COMMIT_INTERVAL),
+            tuning.retry(),
+            recovery.withMaxRetries(Math.min(recovery.maxRetries(), MAX_RETRIES))));
+  }
+
+  private <T> Route<T> routeOf(Route<T> route) {
+    // A row that is skipped would not be traced to its record.
+    ErrorPolicy policy = overwrites == null ? route.policy() : ErrorPolicy.TO_ERROR;
+    if (plan.routes().size() == 1 || isChangeStream()) {
+      return new Route<>(route.name(), route.when(), route.sink(), route.type(), policy);
+    }
+    Predicate<? super T> when = requireNonNullElse(route.when(), _ -> true);
+    Predicate<T> lacking =
+        record ->
+            requireNonNull(worker).meta() instanceof Resend resend
+                ? resend.goesTo(route.name(), () -> when.test(record))
+                : when.test(record);
+    return new Route<>(route.name(), lacking, route.sink(), route.type(), policy);
+  }
+
+  @Override
+  public SinkConnection<Block> writingTo(String sink, SinkConnection<Block> connection) {
+    if (tokens == null && connection.replacesByKey()) {
+      keyedSinks.add(sink);
+    }
+    return new ReplayConnection(sink, connection, tokens, overwrites);
+  }
+
+  @Override
+  public SourceConnection connect(SourceContext context) {
+    return this;
+  }
+
+  @Override
+  public boolean isFinite() {
+    return true;
+  }
+
+  @Override
+  public boolean isChangeStream() {
+    return plan.source().isChangeStream();
+  }
+
+  @Override
+  public String description() {
+    return plan.source().description();
+  }
+
+  @Override
+  public SourceReader openReader(int number, LaneListener listener) {
+    return readers.get();
+  }
+
+  @Override
+  public List<String> topics() {
+    return inputs.topics;
+  }
+
+  @Override
+  public List<String> tables() {
+    return inputs.tables;
+  }
+
+  @Override
+  public @Nullable Payload peek() {
+    return inputs.first;
+  }
+}

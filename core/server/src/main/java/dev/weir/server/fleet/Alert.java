@@ -1,0 +1,15 @@
+package dev.weir.server.fleet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.FailureSummary;
+import dev.weir.HistoryEntry;
+import dev.weir.api.report.Status;
+import java.time.Instant;
+
+/** An error has ended a run with this status, and the pipeline has not run since. */
+public record Alert(Instant time, Status status, FailureSummary cause) {
+  static Alert of(HistoryEntry end) {
+    return new Alert(end.time(), end.status(), requireNonNull(end.cause()));
+  }
+}

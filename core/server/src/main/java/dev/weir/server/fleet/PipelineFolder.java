@@ -1,0 +1,171 @@
+package dev.weir.server.fleet;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.engine.errors.ErrorIds;
+import dev.weir.steps.StepPipeline;
+import dev.weir.yaml.Defaults;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a fleet in step with the pipeline files of a folder. It compares contents, since events and
+ * times miss changes on network mounts and behind links. A change counts once two scans agree on
+ * it, so that a file which is being written or replaced is left alone. For one thread.
+ */
+public final class PipelineFolder {
+  /** What makes a file invalid may be outside it, such as a secret's file or a table. */
+  static final int SCANS_BETWEEN_RETRIES = 30;
+
+  /** Enough to tell versions apart: a larger file is refused. */
+  private static final int MAX_BYTES = 2 << 20;
+
+  private static final System.Logger LOG = System.getLogger("dev.weir");
+
+  private final Path directory;
+  private final Predicate<Path> isIgnored;
+  private final Defaults defaults;
+  private final Fleet fleet;
+  private final SortedMap<Path, Known> files = new TreeMap<>();
+  private @Nullable Map<Path, String> lastVersions;
+  private CompletableFuture<?> leaving = CompletableFuture.completedFuture(null);
+  private long scans;
+
+  /**
+   * @param version that which was last looked at
+   * @param valid the last version that could be loaded
+   */
+  private record Known(String version, @Nullable Definition valid, @Nullable InvalidFile fault) {}
+
+  public PipelineFolder(Path directory, Predicate<Path> isIgnored, Defaults defaults, Fleet fleet) {
+    this.directory = directory;
+    this.isIgnored = isIgnored;
+    this.defaults = defaults;
+    this.fleet = fleet;
+  }
+
+  /**
+   * The first scan takes the files as they are.
+   *
+   * @throws WeirException if the folder cannot be listed, which changes nothing
+   */
+  public void scan() {
+    Map<Path, String> versions = versions();
+    Map<Path, String> earlier = Objects.requireNonNullElse(lastVersions, versions);
+    lastVersions = versions;
+    fleet.expect(versions.size());
+    boolean retries = ++scans % SCANS_BETWEEN_RETRIES == 0;
+    if (retries) {
+      fleet.reconsiderRefusedEdits();
+    }
+    for (Path file : new ArrayList<>(files.keySet())) {
+      if (!versions.containsKey(file) && !earlier.containsKey(file)) {
+        retire(Objects.requireNonNull(files.remove(file)).valid);
+        // Its name may be what another file is waiting for.
+        retries = true;
+      }
+    }
+    for (Map.Entry<Path, String> file : new TreeMap<>(versions).entrySet()) {
+      Known known = files.get(file.getKey());
+      String version = file.getValue();
+      boolean isDue =
+          known == null || !known.version.equals(version) || (retries && known.fault != null);
+      if (isDue && version.equals(earlier.get(file.getKey()))) {
+        files.put(file.getKey(), load(file.getKey(), version, known));
+      }
+    }
+    fleet.report(files.values().stream().map(Known::fault).filter(Objects::nonNull).toList());
+  }
+
+  private Known load(Path file, String version, @Nullable Known known) {
+    Definition before = known == null ? null : known.valid;
+    try {
+      Definition loaded = new Definition(file, version, StepPipeline.load(file, defaults));
+      requireOwnName(loaded);
+      if (before != null && !before.name().equals(loaded.name())) {
+        retire(before);
+      }
+      if (before == null || !before.isSameAs(loaded)) {
+        // A pipeline that has only been renamed may need the port that the old one holds.
+        fleet.define(loaded, leaving);
+      }
+      return new Known(version, loaded, null);
+    } catch (Throwable thrown) {
+      WeirException failure = Errors.INTERNAL_FAILURE.wrap(thrown);
+      InvalidFile fault = new InvalidFile(file, before == null ? null : before.name(), failure);
+      if (known == null || known.fault == null || !known.version.equals(version)) {
+        LOG.log(Level.WARNING, fault::describe);
+      }
+      return new Known(version, before, fault);
+    }
+  }
+
+  private void requireOwnName(Definition loaded) {
+    for (Known other : files.values()) {
+      Definition taken = other.valid;
+      if (taken != null
+          && taken.name().equals(loaded.name())
+          && !taken.file().equals(loaded.file())) {
+        throw Errors.CONFIGURATION_INVALID
+            .because("the name " + loaded.name() + " is that of " + taken.file().getFileName())
+            .with(ErrorField.SETTING, "pipeline.name")
+            .with(ErrorField.FILE, loaded.file())
+            .with(ErrorField.REMEDY, "Give each pipeline a name of its own.");
+      }
+    }
+  }
+
+  private void retire(@Nullable Definition definition) {
+    if (definition != null) {
+      LOG.log(Level.INFO, () -> definition.name() + " is no longer in " + definition.file());
+      leaving = CompletableFuture.allOf(leaving, fleet.retire(definition.name()));
+    }
+  }
+
+  private Map<Path, String> versions() {
+    Map<Path, String> versions = new HashMap<>();
+    for (Path file : list()) {
+      try (InputStream in = Files.newInputStream(file)) {
+        String content = new String(in.readNBytes(MAX_BYTES), StandardCharsets.ISO_8859_1);
+        versions.put(file, ErrorIds.digest(content));
+      } catch (IOException _) {
+        // Loading it says why.
+        versions.put(file, "unreadable");
+      }
+    }
+    return versions;
+  }
+
+  private List<Path> list() {
+    try (Stream<Path> entries = Files.list(directory)) {
+      return entries
+          .filter(file -> String.valueOf(file.getFileName()).matches("[^.].*\\.ya?ml"))
+          .filter(Files::isRegularFile)
+          .filter(isIgnored.negate())
+          .toList();
+    } catch (IOException | UncheckedIOException e) {
+      throw Errors.CONFIGURATION_INVALID
+          .causedBy(e)
+          .with(ErrorField.FILE, directory)
+          .with(ErrorField.REASON, "it is not a folder that can be read")
+          .with(ErrorField.REMEDY, "Name the folder that holds the pipeline files.");
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package dev.weir.server.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.Secret;
+import dev.weir.api.Settings;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.toolkit.disk.Disk;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bearer token. It is read at each use, so one from a file can be changed without a restart.
+ */
+public final class ApiToken {
+  private static final String SCHEME = "Bearer ";
+  private static final int RANDOM_BYTES = 32;
+  private static final Pattern VISIBLE_ASCII = Pattern.compile("[!-~]{1,1024}");
+
+  private final Secret secret;
+
+  /** Refuses a token that is empty, or that a header cannot carry. */
+  public ApiToken(Secret secret) {
+    this.secret = secret;
+    var _ = reveal();
+  }
+
+  public static ApiToken inFile(Path file) {
+    return new ApiToken(Secret.from(() -> read(file)));
+  }
+
+  /** Where the token is unless one is configured. No pipeline's folder can have this name. */
+  public static Path usualFile(Path dataDirectory) {
+    return dataDirectory.resolve(".api-token");
+  }
+
+  /** The token in {@code file}, which is first made, for its owner alone, if there is none. */
+  public static ApiToken generatedIn(Path file) {
+    if (!Files.exists(file)) {
+      generate(file.toAbsolutePath());
+    }
+    return inFile(file);
+  }
+
+  public String reveal() {
+    String token = secret.reveal();
+    Settings.require(
+        VISIBLE_ASCII.matcher(token).matches(),
+        "api.token",
+        "must be 1 to 1,024 visible ASCII characters, without spaces");
+    return token;
+  }
+
+  /** The value of an {@code Authorization} header. */
+  public String authorization() {
+    return SCHEME + reveal();
+  }
+
+  /** The time that it takes does not tell how much of a guess is right. */
+  boolean admits(@Nullable String authorization) {
+    return authorization != null
+        && authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
+        && MessageDigest.isEqual(
+            authorization.substring(SCHEME.length()).strip().getBytes(UTF_8),
+            reveal().getBytes(UTF_8));
+  }
+
+  private static String read(Path file) {
+    try {
+      return Files.readString(file).strip();
+    } catch (IOException e) {
+      throw Errors.CONFIGURATION_MISSING
+          .causedBy(e)
+          .with(ErrorField.FILE, file)
+          .with(ErrorField.REASON, "the API's token cannot be read")
+          .with(
+              ErrorField.REMEDY,
+              "Name the server's data directory with --data-dir, or give its token with"
+                  + " --token-file or WEIR_API_TOKEN.");
+    }
+  }
+
+  private static void generate(Path file) {
+    byte[] random = new byte[RANDOM_BYTES];
+    new SecureRandom().nextBytes(random);
+    try {
+      // Temporary files are made for their owner alone.
+      Path directory = Files.createDirectories(file.resolveSibling(""));
+      Path whole = Files.createTempFile(directory, ".api-token", null);
+      try {
+        Files.writeString(whole, Base64.getUrlEncoder().withoutPadding().encodeToString(random));
+        Files.move(whole, file);
+      } catch (FileAlreadyExistsException _) {
+        // Another process with the same data directory came first, and its token serves both.
+      } finally {
+        Files.deleteIfExists(whole);
+      }
+    } catch (IOException e) {
+      throw Disk.writeFailure(file, 0, e);
+    }
+  }
+}

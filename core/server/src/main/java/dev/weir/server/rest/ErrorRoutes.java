@@ -1,0 +1,224 @@
+package dev.weir.server.rest;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.report.ErrorRecord;
+import dev.weir.api.type.Row;
+import dev.weir.engine.errors.ErrorRows;
+import dev.weir.engine.errors.RecentErrors;
+import dev.weir.replay.ErrorFilter;
+import dev.weir.replay.ErrorGroup;
+import dev.weir.replay.ErrorPage;
+import dev.weir.replay.ErrorSummary;
+import dev.weir.replay.ReplayErrors;
+import dev.weir.replay.ReplayReport;
+import dev.weir.replay.ReplayRequest;
+import dev.weir.replay.StoredErrors;
+import dev.weir.server.fleet.Fleet;
+import dev.weir.server.fleet.ManagedPipeline;
+import dev.weir.server.fleet.Run;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The operations on error records. Their replies hold the records' contents. */
+final class ErrorRoutes {
+  private static final String ERRORS = "/pipelines/{name}/errors";
+  private static final int MAX_PAGE = 200;
+  private static final String[] REPLAY_FLAGS = {"dry_run", "force", "overwrite", "skip_existing"};
+
+  private final Fleet fleet;
+
+  ErrorRoutes(Fleet fleet) {
+    this.fleet = fleet;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/pipelines/{name}/recent-errors", this::recent, "stage"),
+        Route.get(ERRORS, stored(ErrorRoutes::page), filtersAnd("order", "offset", "limit")),
+        Route.get(ERRORS + "/summary", stored(ErrorRoutes::summary), filtersAnd()),
+        Route.post(ERRORS + "/replay", stored(ErrorRoutes::replay), filtersAnd(REPLAY_FLAGS)),
+        Route.post(ERRORS + "/purge", stored(ErrorRoutes::purge), filtersAnd("all")),
+        Route.get(ERRORS + "/{id}", stored(ErrorRoutes::show)),
+        Route.post(ERRORS + "/{id}/replay", stored(ErrorRoutes::replayOne), REPLAY_FLAGS));
+  }
+
+  private Row recent(Request request) {
+    ManagedPipeline pipeline = fleet.get(request.path("name"));
+    String stage = request.text("stage");
+    if (stage != null && !StagesView.names(pipeline).contains(stage)) {
+      throw RestErrors.RESOURCE_NOT_FOUND
+          .because("the pipeline has no such stage")
+          .with(ErrorField.STAGE, stage);
+    }
+    Run run = pipeline.run();
+    RecentErrors recent = run == null ? new RecentErrors() : run.running().recentErrors();
+    List<RecentErrors.Entry> entries = stage == null ? recent.newest() : recent.of(stage);
+    return Row.of("errors", entries.stream().map(ErrorRoutes::brief).toList());
+  }
+
+  private Function<Request, Object> stored(BiFunction<Request, StoredErrors, Row> handler) {
+    return request ->
+        fleet.get(request.path("name")).withStoredErrors(errors -> handler.apply(request, errors));
+  }
+
+  private static Row page(Request request, StoredErrors errors) {
+    Set<String> truncated = new HashSet<>();
+    UnaryOperator<ErrorRecord> cut =
+        record -> {
+          RecentErrors.Entry entry = RecentErrors.Entry.of(record);
+          if (entry.truncated()) {
+            truncated.add(record.id());
+          }
+          return entry.record();
+        };
+    ErrorPage page =
+        errors.page(
+            filter(request),
+            request.choice("order", "newest", "oldest").equals("newest")
+                ? ErrorPage.Order.NEWEST_FIRST
+                : ErrorPage.Order.OLDEST_FIRST,
+            request.number("offset", 0, 0, Integer.MAX_VALUE),
+            request.number("limit", 50, 1, MAX_PAGE),
+            cut);
+    return Row.of("total", page.total())
+        .with(
+            "errors",
+            page.records().stream()
+                .map(each -> brief(new RecentErrors.Entry(each, truncated.contains(each.id()))))
+                .toList())
+        .with("damage", errors.damage().toRow());
+  }
+
+  private static Row summary(Request request, StoredErrors errors) {
+    ErrorSummary summary = errors.summary(filter(request));
+    return Row.of("total", summary.total())
+        .with("groups", summary.groups().stream().map(ErrorRoutes::group).toList())
+        .with("damage", errors.damage().toRow());
+  }
+
+  private static Row show(Request request, StoredErrors errors) {
+    return rowOf(find(request, errors));
+  }
+
+  /** A body is refused, since a filter that is put there would be ignored. */
+  private static Row replay(Request request, StoredErrors errors) {
+    request.body(Set.of());
+    return replay(ReplayRequest.of(filter(request)), request, errors);
+  }
+
+  private static Row replayOne(Request request, StoredErrors errors) {
+    ErrorRecord stored = find(request, errors);
+    Row edit = request.body(Set.of("value", "current"));
+    ReplayRequest one = ReplayRequest.of(ErrorFilter.ALL.withIds(Set.of(stored.id())));
+    return replay(
+        edit.isEmpty() ? one : one.withEdits(List.of(edited(stored, edit))), request, errors);
+  }
+
+  private static Row replay(ReplayRequest chosen, Request request, StoredErrors errors) {
+    if (request.flag("overwrite") && request.flag("skip_existing")) {
+      throw Request.invalid("skip_existing", "does not go with overwrite");
+    }
+    ReplayReport report =
+        errors.replay(
+            chosen
+                .withDryRun(request.flag("dry_run"))
+                .withForce(request.flag("force"))
+                .withOverwrite(request.flag("overwrite"))
+                .withSkipExisting(request.flag("skip_existing")));
+    return report
+        .toRow()
+        .without("code")
+        .with("failure", PipelineView.failure(report.failure()))
+        .with("damage", errors.damage().toRow());
+  }
+
+  private static Row purge(Request request, StoredErrors errors) {
+    request.body(Set.of());
+    ErrorFilter filter = filter(request);
+    if (filter.equals(ErrorFilter.ALL) && !request.flag("all")) {
+      throw Request.invalid("all", "must be true to purge without a filter");
+    }
+    return Row.of("purged", errors.purge(filter), "damage", errors.damage().toRow());
+  }
+
+  /** Only the edited part comes from the caller, whose JSON may not keep the others' numbers. */
+  private static ErrorRecord edited(ErrorRecord stored, Row edit) {
+    Row row = ErrorRows.toRow(stored);
+    if (edit.size() == 1 && edit.get("current") instanceof Row current) {
+      return stored.withContent(stored.headers(), stored.original(), current);
+    }
+    if (edit.size() == 1
+        && edit.get("value") instanceof Row value
+        && value.size() == 1
+        && value.valueAt(0) instanceof String
+        && row.get("original") instanceof Row original
+        && !ErrorRecord.Original.CURRENT.equals(original.get("format"))) {
+      try {
+        // It keeps the key and the headers that an earlier edit has given it.
+        Row earlier =
+            original.get("edit") instanceof Row some
+                ? some
+                : original.with("headers", row.get("headers"));
+        return ErrorRows.fromRow(
+                row.with("original", original.with("edit", earlier.with("value", value))))
+            .withCurrentEdited(false);
+      } catch (WeirException _) {
+        // It has neither text nor base64 that can be read.
+      }
+    }
+    throw Errors.BODY_INVALID.because(
+        "it must have either current, an object, or for a record that has its original,"
+            + " value, with text or base64");
+  }
+
+  private static ErrorRecord find(Request request, StoredErrors errors) {
+    return errors
+        .find(request.path("id"))
+        .orElseThrow(() -> ReplayErrors.NOT_FOUND.because("no stored record has that id"));
+  }
+
+  private static String[] filtersAnd(String... more) {
+    return Stream.concat(
+            Stream.of("id", "stage", "code", "field", "pipeline_hash", "since", "until"),
+            Stream.of(more))
+        .toArray(String[]::new);
+  }
+
+  private static ErrorFilter filter(Request request) {
+    String ids = request.text("id");
+    return ErrorFilter.ALL
+        .withIds(ids == null ? List.of() : List.of(ids.split(",", -1)))
+        .withStage(request.text("stage"))
+        .withCode(request.text("code"))
+        .withField(request.text("field"))
+        .withPipelineHash(request.text("pipeline_hash"))
+        .withTime(request.time("since"), request.time("until"));
+  }
+
+  private static Row group(ErrorGroup group) {
+    return group.toRow().with("example", brief(group.example()));
+  }
+
+  private static Row brief(ErrorRecord record) {
+    return brief(RecentErrors.Entry.of(record));
+  }
+
+  private static Row brief(RecentErrors.Entry entry) {
+    return rowOf(entry.record()).with("truncated", entry.truncated());
+  }
+
+  /** A reply has every key, also those that the stored form leaves out. */
+  private static Row rowOf(ErrorRecord record) {
+    Row row = ErrorRows.toRow(record);
+    return row.get("original") instanceof Row original
+        ? row.with("original", original.with("edit", original.get("edit")))
+        : row;
+  }
+}

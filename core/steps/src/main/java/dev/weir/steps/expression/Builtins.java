@@ -1,0 +1,88 @@
+package dev.weir.steps.expression;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.toolkit.text.Nearest;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The table of functions and operators. Each method of a library class that is not private is one
+ * overload: its name gives the function's, and its parameters say which values it takes.
+ */
+final class Builtins {
+  /** Operators by cel-java's names for them. No expression can spell a name with {@code @}. */
+  private static final Map<String, String> OPERATORS =
+      Map.ofEntries(
+          Map.entry("_+_", "@add"),
+          Map.entry("_-_", "@subtract"),
+          Map.entry("_*_", "@multiply"),
+          Map.entry("_/_", "@divide"),
+          Map.entry("_%_", "@remainder"),
+          Map.entry("-_", "@negate"),
+          Map.entry("!_", "@not"),
+          Map.entry("_==_", "@equal"),
+          Map.entry("_<_", "@isLess"),
+          Map.entry("_<=_", "@isAtMost"),
+          Map.entry("_>_", "@isGreater"),
+          Map.entry("_>=_", "@isAtLeast"),
+          Map.entry("_[_]", "@index"),
+          Map.entry("strings.quote", "quote"));
+
+  private static final Map<String, List<Method>> METHODS = new HashMap<>();
+  private static final Map<String, Builtin> FOUND = new ConcurrentHashMap<>();
+
+  static {
+    register("@", Arithmetic.class, TimeArithmetic.class, Comparisons.class, Containers.class);
+    register("math.", MathFunctions.class);
+    register("", Casts.class, TextFunctions.class, TextFormat.class, Encodings.class);
+    register("", TimeFunctions.class, TimeParts.class);
+  }
+
+  private Builtins() {}
+
+  /** The function with its overloads of this many arguments, counting a receiver. */
+  static Builtin find(String name, int arity) {
+    List<Method> methods = METHODS.get(OPERATORS.getOrDefault(name, name));
+    if (methods == null) {
+      List<String> known = METHODS.keySet().stream().filter(key -> !key.startsWith("@")).toList();
+      throw Errors.CONFIGURATION_INVALID
+          .because("there is no function " + name)
+          .with(
+              ErrorField.REMEDY,
+              Nearest.to(name, known)
+                  .map(meant -> "Did you mean " + meant + "?")
+                  .orElse("The functions are listed in docs/expressions.md."));
+    }
+    Builtin function =
+        FOUND.computeIfAbsent(name + "/" + arity, _ -> Builtin.of(name, methods, arity));
+    if (function.overloads().isEmpty()) {
+      throw Errors.CONFIGURATION_INVALID
+          .because(name + " has the wrong number of arguments")
+          .with(ErrorField.REMEDY, "It takes " + Builtin.signatures(methods) + ".");
+    }
+    return function;
+  }
+
+  private static void register(String prefix, Class<?>... libraries) {
+    for (Class<?> library : libraries) {
+      for (Method method : library.getDeclaredMethods()) {
+        if (!Modifier.isPrivate(method.getModifiers()) && !method.isSynthetic()) {
+          METHODS.computeIfAbsent(prefix + nameOf(method), _ -> new ArrayList<>()).add(method);
+        }
+      }
+    }
+  }
+
+  /** Java cannot call a method {@code int}, so that one is {@code asInt}. */
+  private static String nameOf(Method method) {
+    String name = method.getName();
+    return name.startsWith("as") ? name.substring(2).toLowerCase(Locale.ROOT) : name;
+  }
+}

@@ -1,0 +1,260 @@
+package dev.weir.steps.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.Names;
+import dev.weir.toolkit.text.Nearest;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the type of each node for one schema, and refuses what could never work on it. */
+final class Typing {
+  private static final Field UNKNOWN = value(Type.ANY, true);
+  private static final Field BOOL = value(Type.BOOL, false);
+
+  /** The type of the literal {@code null}, which yields to any other. */
+  private static final Field NULL = new Field("null", Type.ANY, true, false);
+
+  private final Type.Struct input;
+  private final Map<String, Field> variables = new HashMap<>();
+
+  Typing(Type.Struct input) {
+    this.input = input;
+  }
+
+  Field of(Node node) {
+    return switch (node) {
+      case Node.Constant constant -> ofConstant(constant.value());
+      case Node.Input _ -> value(input, false);
+      case Node.MetaField meta -> ofMeta(meta);
+      case Node.Variable variable -> requireNonNull(variables.get(variable.name()));
+      case Node.Select select -> ofField(of(select.operand()).type(), select);
+      case Node.Has has -> ofPresence(has.field());
+      case Node.Call call -> ofCall(call);
+      case Node.Logic logic -> ofConditions(logic.operands());
+      case Node.Conditional(Node condition, Node whenTrue, Node whenFalse) -> {
+        ofConditions(List.of(condition));
+        yield common(List.of(of(whenTrue), of(whenFalse)));
+      }
+      case Node.ListOf list -> listOf(common(ofAll(list.elements())));
+      case Node.MapOf map -> mapOf(ofAll(map.keysAndValues()));
+      case Node.Loop loop -> ofLoop(loop);
+    };
+  }
+
+  private List<Field> ofAll(List<Node> nodes) {
+    return nodes.stream().map(this::of).toList();
+  }
+
+  private static Field ofConstant(@Nullable Object constant) {
+    return switch (constant) {
+      case null -> NULL;
+      case Row _ -> value(Type.Struct.OPEN, false);
+      case List<?> list -> listOf(common(list.stream().map(Typing::ofConstant).toList()));
+      case Map<?, ?> map -> {
+        List<Field> parts = new ArrayList<>();
+        map.forEach((key, value) -> Collections.addAll(parts, ofConstant(key), ofConstant(value)));
+        yield mapOf(parts);
+      }
+      default -> value(Kinds.typeOf(constant.getClass()), false);
+    };
+  }
+
+  private static Field ofMeta(Node.MetaField meta) {
+    String name = meta.name();
+    return name == null
+        ? value(MetaValues.TYPE, false)
+        : ofField(MetaValues.TYPE, new FieldUses().select(new Node.MetaField(null), name, false));
+  }
+
+  private static Field ofField(Type container, Node.Select select) {
+    if (container instanceof Type.Struct struct) {
+      List<String> names = Names.of(struct);
+      int index = select.use().findIn(names);
+      if (index >= 0) {
+        Field field = struct.fields().get(index);
+        return value(field.type(), field.nullable() || field.optional());
+      }
+      if (!struct.open() && !select.use().isTested()) {
+        throw mismatch("there is no such field", select)
+            .with(
+                ErrorField.REMEDY,
+                struct.equals(MetaValues.TYPE)
+                    ? Nearest.advice(select.name(), names)
+                    : Nearest.fieldAdvice(select.name(), names)
+                        + " If only some inputs have it, test for it with has().");
+      }
+    } else if (container instanceof Type.MapOf map) {
+      return value(map.value(), map.nullableValues());
+    } else if (!container.equals(Type.ANY)) {
+      throw mismatch("a value of type " + Expression.describe(container) + " has no fields", select)
+          .with(
+              ErrorField.REMEDY, container.equals(Type.TEXT) ? "Use parseJson(x) on JSON." : null);
+    }
+    return UNKNOWN;
+  }
+
+  /** Asking for a field that this schema lacks is how one expression serves several schemas. */
+  private Field ofPresence(Node.Select select) {
+    Type container = of(select.operand()).type();
+    if (!(container instanceof Type.Struct)) {
+      ofField(container, select);
+    }
+    return BOOL;
+  }
+
+  private Field ofConditions(List<Node> conditions) {
+    for (Node condition : conditions) {
+      Type type = of(condition).type();
+      if (!type.equals(Type.BOOL) && !type.equals(Type.ANY)) {
+        throw mismatch("a condition must be a bool, not " + Expression.describe(type), condition)
+            .with(ErrorField.REMEDY, "Compare it with something, or convert it with bool(x).");
+      }
+    }
+    return BOOL;
+  }
+
+  private Field ofLoop(Node.Loop loop) {
+    Type range = of(loop.range()).type();
+    Field element = elementOf(range);
+    if (element == null) {
+      throw mismatch(
+          "a macro needs a list or a map, not " + Expression.describe(range), loop.range());
+    }
+    Typing body = new Typing(input);
+    body.variables.putAll(variables);
+    body.variables.put(loop.variable(), element);
+    body.ofConditions(List.of(loop.condition()));
+    return loop.macro() == Node.Macro.COLLECT ? listOf(body.of(loop.result())) : BOOL;
+  }
+
+  /** What a macro and {@code in} see of a container; null if the type is none. */
+  private static @Nullable Field elementOf(Type container) {
+    return switch (container) {
+      case Type.ListOf list -> value(list.element(), list.nullableElements());
+      case Type.MapOf map -> value(map.key(), false);
+      case Type.Struct _ -> value(Type.TEXT, false);
+      default -> container.equals(Type.ANY) ? UNKNOWN : null;
+    };
+  }
+
+  private Field ofCall(Node.Call call) {
+    List<Field> arguments = ofAll(call.arguments());
+    List<Class<?>> classes = new ArrayList<>();
+    arguments.forEach(argument -> classes.add(Kinds.classOf(argument.type())));
+    List<Overload> candidates = call.function().candidates(classes);
+    if (candidates.isEmpty() || !canBeEqual(call.function().name(), arguments)) {
+      throw Failures.wrongTypes(Errors.SCHEMA_MISMATCH, call, classes);
+    }
+    if (IntStream.range(0, arguments.size())
+        .anyMatch(i -> arguments.get(i).equals(NULL) && !call.function().takesNull(i))) {
+      throw Errors.SCHEMA_MISMATCH
+          .because(call.function().label() + " cannot take null")
+          .with(ErrorField.REMEDY, "Test for null with == null or != null.");
+    }
+    Class<?> result = Builtin.resultOf(candidates);
+    Type first = arguments.getFirst().type();
+    return switch (call.function().name()) {
+      case "_[_]" ->
+          switch (first) {
+            case Type.ListOf list -> value(list.element(), list.nullableElements());
+            case Type.MapOf map -> value(map.value(), map.nullableValues());
+            default -> UNKNOWN;
+          };
+      case "math.greatest", "math.least" ->
+          value(first instanceof Type.ListOf list ? list.element() : first, false);
+      case "_+_" -> result == List.class ? sumOfLists(arguments) : value(result);
+      case "split" -> listOf(value(Type.TEXT, false));
+      case "fromUnixMillis" -> value(new Type.Timestamp(3), false);
+      case "fromUnixMicros" -> value(new Type.Timestamp(6), false);
+      case "dyn", "parseJson" -> UNKNOWN;
+      default -> value(result);
+    };
+  }
+
+  /** Text that is compared with a number is never equal to it, which nobody means. */
+  private static boolean canBeEqual(String function, List<Field> arguments) {
+    Field other =
+        switch (function) {
+          case "_==_" -> arguments.getLast();
+          case "@in" -> elementOf(arguments.getLast().type());
+          default -> null;
+        };
+    if (other == null) {
+      return true;
+    }
+    Class<?> left = family(arguments.getFirst().type());
+    Class<?> right = family(other.type());
+    return left == right || left == Object.class || right == Object.class;
+  }
+
+  private static Class<?> family(Type type) {
+    Class<?> own = Kinds.classOf(type);
+    return Number.class.isAssignableFrom(own)
+        ? Number.class
+        : own == UUID.class ? String.class : own;
+  }
+
+  private static Field sumOfLists(List<Field> lists) {
+    return listOf(
+        common(lists.stream().map(list -> requireNonNull(elementOf(list.type()))).toList()));
+  }
+
+  private static Field listOf(Field element) {
+    return value(new Type.ListOf(element.type(), element.nullable()), false);
+  }
+
+  private static Field mapOf(List<Field> keysAndValues) {
+    List<Field> keys = new ArrayList<>();
+    List<Field> values = new ArrayList<>();
+    for (int i = 0; i < keysAndValues.size(); i++) {
+      (i % 2 == 0 ? keys : values).add(keysAndValues.get(i));
+    }
+    Field value = common(values);
+    return value(new Type.MapOf(common(keys).type(), value.type(), value.nullable()), false);
+  }
+
+  /** A type that holds the values of all these. */
+  private static Field common(List<Field> alternatives) {
+    Type common = null;
+    boolean nullable = false;
+    for (Field alternative : alternatives) {
+      nullable |= alternative.nullable();
+      Type type = alternative.type();
+      if (alternative.equals(NULL) || type.equals(common)) {
+        continue;
+      }
+      if (common == null) {
+        common = type;
+      } else {
+        common =
+            common.valueClass() == type.valueClass() ? Kinds.typeOf(type.valueClass()) : Type.ANY;
+      }
+    }
+    return common == null ? UNKNOWN : value(common, nullable);
+  }
+
+  private static Field value(Class<?> type) {
+    return value(Kinds.typeOf(type), false);
+  }
+
+  private static Field value(Type type, boolean nullable) {
+    return new Field("", type, nullable, false);
+  }
+
+  private static WeirException mismatch(String reason, Node node) {
+    return Errors.SCHEMA_MISMATCH.because(reason).with(ErrorField.FIELD, node.path());
+  }
+}

@@ -1,0 +1,182 @@
+package dev.weir.yaml;
+
+import dev.weir.api.config.ConnectorFactory;
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.format.RowFormat;
+import dev.weir.api.tuning.CheckpointSettings;
+import dev.weir.api.tuning.RecoverySettings;
+import dev.weir.api.tuning.RetrySettings;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The JSON Schema of pipeline files, derived from the settings records of the connectors on the
+ * class path. A schema here is plain maps, lists, texts, numbers and booleans.
+ */
+public final class PipelineSchema {
+  private PipelineSchema() {}
+
+  /**
+   * The whole schema, as indented JSON.
+   *
+   * @param steps the schema of the value of {@code steps}, which is an array
+   */
+  public static String json(Map<String, ?> steps) {
+    Map<String, Object> schema = new LinkedHashMap<>();
+    schema.put("$schema", "http://json-schema.org/draft-07/schema#");
+    schema.put("title", "Weir pipeline");
+    schema.putAll(object(sections(steps)));
+    schema.put("type", "object");
+    schema.put("required", List.of("source"));
+    schema.put("oneOf", List.of(requiring("sink"), requiring("sinks")));
+    schema.put("definitions", definitions());
+    return SchemaText.of(schema);
+  }
+
+  /** The schema of anything that {@link SettingsBinder#bind} takes. It holds in {@link #json}. */
+  public static Map<String, Object> of(Class<?> type) {
+    return of(type, false, null);
+  }
+
+  private static Map<String, Object> sections(Map<String, ?> steps) {
+    Map<String, Object> policy = Map.of(Sections.ON_ERROR, of(ErrorPolicy.class));
+    Map<String, Object> routing = new TreeMap<>(policy);
+    routing.put(Sections.WHEN, of(String.class));
+    Map<String, Object> sections = new LinkedHashMap<>();
+    sections.put("pipeline", of(Header.class));
+    sections.put("source", choice(references("source", Connectors.sources()), Map.of()));
+    sections.put("format", choice(references("format", Connectors.formats()), policy));
+    sections.put("steps", steps);
+    sections.put("sink", choice(references("sink", Connectors.sinks()), policy));
+    sections.put("sinks", mapOf(choice(references("sink", Connectors.sinks()), routing)));
+    sections.put("errors", errors());
+    sections.put("checkpoint", of(CheckpointSettings.class));
+    sections.put("retry", of(RetrySettings.class));
+    sections.put("recovery", of(RecoverySettings.class));
+    return sections;
+  }
+
+  private static Map<String, Object> errors() {
+    Map<String, Object> destinations = references("sink", Connectors.sinks());
+    destinations.put(ErrorSection.FILE, of(ErrorSection.FileKeys.class));
+    destinations.put(ErrorSection.DISCARD, object(Map.of()));
+    destinations.put(ErrorSection.ORIGIN, object(Map.of()));
+    Map<String, Object> limit =
+        anyOf(Map.of("const", ErrorSection.NO_LIMIT), of(ErrorSection.LimitKeys.class));
+    return record(
+        new SettingsRecord(ErrorSection.Keys.class, null),
+        Map.of("to", choice(destinations, Map.of()), "limit", limit));
+  }
+
+  private static Map<String, Object> definitions() {
+    Map<String, Object> definitions = new TreeMap<>();
+    definitions.put("variable", Map.of("type", "string", "pattern", "\\$\\{"));
+    Map.of(
+            "source", Connectors.sources(),
+            "format", Connectors.formats(),
+            "sink", Connectors.sinks())
+        .forEach(
+            (kind, factories) ->
+                factories.forEach(
+                    (name, factory) ->
+                        definitions.put(kind + "." + name, of(factory.settingsType()))));
+    return definitions;
+  }
+
+  private static Map<String, Object> of(Type type, boolean size, @Nullable Object base) {
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      Map<String, Object> item = of(arguments[arguments.length - 1], false, null);
+      return generic.getRawType().equals(Map.class)
+          ? mapOf(item)
+          : anyOf(Map.of("type", "array", "items", item), item);
+    }
+    Class<?> target = (Class<?>) type;
+    if (target == Node.class) {
+      return Map.of();
+    }
+    if (target == RowFormat.class) {
+      return choice(references("format", Connectors.formats()), Map.of());
+    }
+    if (target.isRecord()) {
+      return record(new SettingsRecord(target, base), Map.of());
+    }
+    ScalarKind kind = ScalarKind.of(target, size);
+    return kind.isText() ? kind.schema(target) : anyOf(kind.schema(target), reference("variable"));
+  }
+
+  private static Map<String, Object> record(
+      SettingsRecord settings, Map<String, Map<String, Object>> written) {
+    Map<String, Object> properties = new LinkedHashMap<>();
+    List<String> required = new ArrayList<>();
+    for (SettingsRecord.Key key : settings.keys().values()) {
+      Map<String, Object> property =
+          new TreeMap<>(
+              written.getOrDefault(key.name(), of(key.type(), key.isSize(), key.fallback())));
+      if (!key.description().isEmpty()) {
+        property.put("description", key.description());
+      }
+      ScalarKind.written(key.fallback()).ifPresent(value -> property.put("default", value));
+      properties.put(key.name(), property);
+      if (key.isRequired()) {
+        required.add(key.name());
+      }
+    }
+    Map<String, Object> schema = object(properties);
+    if (!required.isEmpty()) {
+      schema.put("type", "object");
+      schema.put("required", required);
+    }
+    return schema;
+  }
+
+  /** One of the options with its settings, or just its name. */
+  private static Map<String, Object> choice(
+      Map<String, Object> options, Map<String, Object> beside) {
+    Map<String, Object> properties = new LinkedHashMap<>(options);
+    properties.putAll(beside);
+    Map<String, Object> schema = object(properties);
+    schema.put("type", "object");
+    Set<String> names = options.keySet();
+    schema.put("oneOf", names.stream().map(PipelineSchema::requiring).toList());
+    return anyOf(schema, Map.of("enum", List.copyOf(names)));
+  }
+
+  private static Map<String, Object> references(
+      String kind, Map<String, ? extends ConnectorFactory<?>> factories) {
+    Map<String, Object> references = new TreeMap<>();
+    factories.keySet().forEach(name -> references.put(name, reference(kind + "." + name)));
+    return references;
+  }
+
+  private static Map<String, Object> object(Map<String, Object> properties) {
+    Map<String, Object> schema = new LinkedHashMap<>();
+    schema.put("type", List.of("object", "null"));
+    schema.put("properties", properties);
+    schema.put("additionalProperties", false);
+    return schema;
+  }
+
+  private static Map<String, Object> mapOf(Map<String, Object> value) {
+    return Map.of("type", "object", "additionalProperties", value);
+  }
+
+  private static Map<String, Object> anyOf(Map<String, Object> one, Map<String, Object> other) {
+    return Map.of("anyOf", List.of(one, other));
+  }
+
+  private static Map<String, Object> requiring(String key) {
+    return Map.of("required", List.of(key));
+  }
+
+  private static Map<String, Object> reference(String definition) {
+    return Map.of("$ref", "#/definitions/" + definition);
+  }
+}

@@ -1,0 +1,292 @@
+package dev.weir.yaml;
+
+import dev.weir.Pipeline;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Format;
+import dev.weir.api.sink.Sink;
+import dev.weir.api.source.Source;
+import dev.weir.engine.plan.Plan;
+import dev.weir.file.FileSink;
+import dev.weir.toolkit.text.Nearest;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the sections of a pipeline file. One that has a problem is left null or empty. */
+final class Sections {
+  static final String ON_ERROR = "on_error";
+  static final String WHEN = "when";
+
+  /** A record passes all the steps on one stack, and each sink has threads of its own. */
+  private static final int MAX_STEPS_OR_SINKS = 1_000;
+
+  private static final List<String> KEYS =
+      List.of(
+          "pipeline",
+          "source",
+          "format",
+          "steps",
+          "sink",
+          "sinks",
+          "errors",
+          "checkpoint",
+          "retry",
+          "recovery");
+  private static final List<String> RESERVED_NAMES =
+      List.of(Plan.DECODE_STAGE, Plan.ROUTE_STAGE, Plan.ERRORS_STAGE);
+
+  final Header header;
+  final String name;
+  final Defaults tuning;
+  final Connectors.@Nullable Input source;
+  final @Nullable Format format;
+  final @Nullable ErrorPolicy formatOnError;
+  final List<Node> steps;
+  final List<SinkEntry> sinks = new ArrayList<>();
+  final Map<String, Node> conditions = new LinkedHashMap<>();
+  final ErrorSection errors;
+
+  private final Node root;
+  private final Problems problems;
+  private final SettingsBinder binder;
+  private final Connectors connectors;
+
+  Sections(Node root, Defaults defaults, Problems problems) {
+    this.root = root;
+    this.problems = problems;
+    this.binder = new SettingsBinder(problems);
+    this.connectors = new Connectors(problems);
+    if (root.isNull()) {
+      problems.missing(root.location(), "the file is empty", "Add a source and a sink.");
+    }
+    binder.entries(root, KEYS);
+    header = binder.override(Header.DEFAULT, root.get("pipeline"));
+    name = header.name() == null ? nameOfFile() : header.name();
+    tuning = defaults.overriddenBy(root, problems);
+    source = readSource();
+    format = readFormat();
+    formatOnError = onError(section("format"));
+    steps = readSteps();
+    readSinks();
+    Path errorDirectory = defaults.dataDirectory().resolve(name).resolve("errors");
+    errors = new ErrorSection(section("errors"), errorDirectory, problems);
+    refuseLoop(errors.destination(), section("errors"));
+    checkWithSource(
+        section("errors"), from -> Plan.checkErrors(from, errors.destination(), errors.limit()));
+    if (defaults.isEphemeral() && root instanceof Node.Mapping) {
+      refuseWhatNeedsADisk();
+    }
+  }
+
+  Path file() {
+    return root.location().file();
+  }
+
+  private String nameOfFile() {
+    String file = String.valueOf(file().getFileName());
+    String stem = file.replaceFirst("\\.[^.]*$", "").replace(' ', '-');
+    try {
+      var _ = Pipeline.named(stem);
+      return stem;
+    } catch (WeirException e) {
+      if (root instanceof Node.Mapping && section("pipeline").get("name") == null) {
+        problems.missing(
+            section("pipeline").location().key("name"),
+            "the file's name cannot be the pipeline's",
+            "Add a name of letters, digits, dots, dashes and underscores.");
+      }
+      return "unnamed";
+    }
+  }
+
+  private Connectors.@Nullable Input readSource() {
+    Node node = root.get("source");
+    if (node == null) {
+      reportAbsent("source", "a pipeline needs a source", "");
+      return null;
+    }
+    Choice choice = Choice.of(node, "source", Connectors.sources().keySet(), List.of(), problems);
+    return choice == null ? null : connectors.source(choice);
+  }
+
+  private @Nullable Format readFormat() {
+    Node node = section("format");
+    boolean namesNone =
+        node.isNull()
+            || (node instanceof Node.Mapping mapping
+                && mapping.entries().keySet().stream().allMatch(ON_ERROR::equals));
+    if (source != null && source.ownFormat().isPresent()) {
+      if (!namesNone) {
+        problems.invalid(node.location(), "this source decodes its own rows", "Remove the format.");
+      }
+      return source.ownFormat().get();
+    }
+    if (namesNone && source != null && source.defaultFormat().isPresent()) {
+      return source.defaultFormat().get();
+    }
+    Choice choice =
+        namesNone
+            ? impliedFormat(node.location())
+            : Choice.of(node, "format", Connectors.formats().keySet(), List.of(ON_ERROR), problems);
+    return choice == null ? null : connectors.reader(choice);
+  }
+
+  private @Nullable Choice impliedFormat(Location location) {
+    if (source == null) {
+      return null;
+    }
+    Optional<Choice> implied =
+        source.fileExtension().flatMap(extension -> Connectors.formatOf(extension, location));
+    if (implied.isEmpty()) {
+      reportAbsent(
+          "format",
+          "the source does not say which format it has",
+          Nearest.offer(Connectors.formats().keySet()));
+    }
+    return implied.orElse(null);
+  }
+
+  private List<Node> readSteps() {
+    Node node = section("steps");
+    if (node instanceof Node.Sequence sequence) {
+      return isWithinLimit(node, sequence.items().size(), "steps") ? sequence.items() : List.of();
+    }
+    if (!node.isNull()) {
+      problems.invalid(node.location(), "must be a list", "Start each step with a dash.");
+    }
+    return List.of();
+  }
+
+  private void readSinks() {
+    Node only = root.get("sink");
+    Node several = section("sinks");
+    Map<String, Node> named = binder.entries(several);
+    if (only != null) {
+      readSink(SinkEntry.ONLY, only, List.of(ON_ERROR));
+    }
+    if (named == null || !isWithinLimit(several, named.size(), "sinks")) {
+      return;
+    }
+    if (only != null && !named.isEmpty()) {
+      problems.invalid(several.location(), "cannot be set together with sink", "Move that here.");
+    } else if (only == null && named.isEmpty()) {
+      reportAbsent("sink", "a pipeline needs a sink", "");
+    }
+    named.forEach(this::readNamedSink);
+  }
+
+  private boolean isWithinLimit(Node node, int count, String things) {
+    if (count > MAX_STEPS_OR_SINKS) {
+      problems.invalid(
+          node.location(), "a pipeline has at most 1,000 " + things, "Split it in two.");
+    }
+    return count <= MAX_STEPS_OR_SINKS;
+  }
+
+  private void readNamedSink(String sinkName, Node node) {
+    if (!sinkName.matches("[\\p{L}\\p{N}._-]{1,100}") || RESERVED_NAMES.contains(sinkName)) {
+      problems.invalid(
+          node.location(),
+          "a sink's name is letters, digits, dots, dashes and underscores, and none of "
+              + String.join(", ", RESERVED_NAMES),
+          "Rename the sink.");
+    }
+    Node when = node.get(WHEN);
+    if (when != null) {
+      conditions.put(sinkName, when);
+    }
+    readSink(sinkName, node, List.of(WHEN, ON_ERROR));
+  }
+
+  private void readSink(String sinkName, Node node, List<String> beside) {
+    ErrorPolicy onError = onError(node);
+    Choice choice = Choice.of(node, "sink", Connectors.sinks().keySet(), beside, problems);
+    Sink sink = choice == null ? null : connectors.sink(choice);
+    if (sink != null) {
+      refuseLoop(sink, node);
+      checkWithSource(node, from -> Plan.checkSink(from, sink));
+      refuseSharedFiles(sink, node);
+      sinks.add(new SinkEntry(sinkName, sink, conditions.get(sinkName), onError));
+    }
+  }
+
+  private void checkWithSource(Node node, Consumer<Source> check) {
+    try {
+      if (source != null) {
+        check.accept(source.connector());
+      }
+    } catch (WeirException e) {
+      problems.add(node.location(), e);
+    }
+  }
+
+  private void refuseLoop(@Nullable Sink sink, Node node) {
+    if (source != null && sink != null && source.connector().reads(sink)) {
+      problems.invalid(
+          node.location(),
+          "the source would read what is written to " + sink.description(),
+          "Write to another place, or narrow what the source reads.");
+    }
+  }
+
+  private void refuseSharedFiles(Sink sink, Node node) {
+    for (SinkEntry earlier : sinks) {
+      if (sink instanceof FileSink && sink.description().equals(earlier.sink().description())) {
+        problems.invalid(
+            node.location(),
+            "the sink " + earlier.name() + " writes the same files",
+            "Give each sink a path or a prefix of its own.");
+      }
+    }
+  }
+
+  private void refuseWhatNeedsADisk() {
+    if (source != null && source.connector().keepsState()) {
+      problems.add(section("source").location(), lostWithTheDisk("the source's progress"));
+    }
+    if (sinks.stream().anyMatch(entry -> entry.sink() instanceof FileSink)) {
+      problems.add(
+          section(root.get("sink") == null ? "sinks" : "sink").location(),
+          lostWithTheDisk("what lets a file sink take back a torn write"));
+    }
+    if (errors.usesDataDirectory()) {
+      problems.add(
+          section("errors").location(),
+          lostWithTheDisk("the error records")
+              .with(
+                  ErrorField.REMEDY,
+                  "Set errors.to to a Kafka topic or a table. Or mount a volume, and name it with"
+                      + " WEIR_DATA_DIR or --data-dir."));
+    }
+  }
+
+  private static WeirException lostWithTheDisk(String state) {
+    return Errors.STATE_EPHEMERAL.because(
+        "no data directory is set, so " + state + " would be lost with this container");
+  }
+
+  private @Nullable ErrorPolicy onError(Node node) {
+    Node policy = node.get(ON_ERROR);
+    return policy == null || policy.isNull() ? null : binder.bind(policy, ErrorPolicy.class);
+  }
+
+  private void reportAbsent(String key, String reason, String advice) {
+    if (root instanceof Node.Mapping && !SettingsBinder.isMisspelt(key, root, KEYS)) {
+      problems.missing(section(key).location(), reason, ("Add " + key + ". " + advice).strip());
+    }
+  }
+
+  /** A section that is left out is like one with no value. */
+  private Node section(String key) {
+    Node node = root.get(key);
+    return node != null ? node : Node.Scalar.nothing(root.location().key(key));
+  }
+}

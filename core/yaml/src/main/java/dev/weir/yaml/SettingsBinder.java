@@ -1,0 +1,237 @@
+package dev.weir.yaml;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.RowFormat;
+import dev.weir.toolkit.text.Nearest;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives nodes the types that settings have: those that {@link dev.weir.api.config} lists, and
+ * {@link Node} for a part that the caller reads itself. Where a result is null, the reason is among
+ * the problems.
+ */
+public final class SettingsBinder {
+  private final Problems problems;
+
+  public SettingsBinder(Problems problems) {
+    this.problems = problems;
+  }
+
+  /** A settings record, or a single value such as a {@code String}, an enum or a {@code Type}. */
+  public <T> @Nullable T bind(Node node, Class<T> type) {
+    return type.cast(value(node, type, false, null));
+  }
+
+  /** A list, for which a single item may stand. */
+  public <T> @Nullable List<T> list(Node node, Class<T> itemType) {
+    List<Object> items = items(node, itemType);
+    return items == null ? null : items.stream().map(itemType::cast).toList();
+  }
+
+  /** {@code base} with the keys that the node sets; unchanged if the node is null or wrong. */
+  @SuppressWarnings("unchecked") // A record's class is final.
+  public <R extends Record> R override(R base, @Nullable Node node) {
+    Object changed = node == null ? null : value(node, base.getClass(), false, base);
+    return changed == null ? base : (R) changed;
+  }
+
+  /** A mapping's entries. No value counts as an empty mapping. */
+  public @Nullable Map<String, Node> entries(Node node) {
+    return mapping(node, "");
+  }
+
+  private @Nullable Map<String, Node> mapping(Node node, String moreAdvice) {
+    if (node instanceof Node.Mapping mapping) {
+      return mapping.entries();
+    }
+    if (node.isNull()) {
+      return Map.of();
+    }
+    problems.invalid(
+        node.location(),
+        "must be keys with values",
+        "Write key: value, with a space after the colon, on indented lines or inside { }."
+            + moreAdvice);
+    return null;
+  }
+
+  /** A mapping's entries with these keys. Any other key is reported, and left out. */
+  public @Nullable Map<String, Node> entries(Node node, Collection<String> keys) {
+    Map<String, Node> all = mapping(node, keys.isEmpty() ? "" : " " + Nearest.offer(keys));
+    if (all == null) {
+      return null;
+    }
+    Map<String, Node> known = new LinkedHashMap<>();
+    all.forEach(
+        (key, value) -> {
+          if (keys.contains(key)) {
+            known.put(key, value);
+          } else {
+            problems.unknown(value.location(), "key", key, keys);
+          }
+        });
+    return known;
+  }
+
+  private @Nullable Object value(Node node, Type type, boolean size, @Nullable Object base) {
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      if (generic.getRawType().equals(Map.class)) {
+        return map(node, arguments[0], arguments[1]);
+      }
+      List<Object> items = items(node, arguments[0]);
+      boolean isSet = items != null && generic.getRawType().equals(Set.class);
+      return isSet ? Collections.unmodifiableSet(new LinkedHashSet<>(items)) : items;
+    }
+    Class<?> target = (Class<?>) type;
+    if (target == Node.class) {
+      return node;
+    }
+    if (target == RowFormat.class) {
+      return new Connectors(problems).writer(node);
+    }
+    return target.isRecord()
+        ? record(node, new SettingsRecord(target, base))
+        : scalar(node, target, size);
+  }
+
+  private @Nullable Object scalar(Node node, Class<?> type, boolean size) {
+    ScalarKind kind = ScalarKind.of(type, size);
+    if (!(node instanceof Node.Scalar scalar)) {
+      problems.invalid(
+          node.location(),
+          "must be a single value",
+          "If the value starts with [ or {, or has a colon and a space in it, put it in quotes.");
+      return null;
+    }
+    return problems.isUsable(node.location())
+        ? problems.attempt(node, () -> kind.parse(scalar, type))
+        : null;
+  }
+
+  private @Nullable List<Object> items(Node node, Type itemType) {
+    List<Node> nodes = node instanceof Node.Sequence sequence ? sequence.items() : List.of(node);
+    List<Object> items = new ArrayList<>();
+    for (Node item : nodes) {
+      Object value = value(item, itemType, false, null);
+      if (value != null) {
+        items.add(value);
+      }
+    }
+    return items.size() == nodes.size() ? List.copyOf(items) : null;
+  }
+
+  private @Nullable Map<Object, Object> map(Node node, Type keyType, Type valueType) {
+    Map<String, Node> entries = entries(node);
+    if (entries == null) {
+      return null;
+    }
+    Map<Object, Object> map = new LinkedHashMap<>();
+    entries.forEach(
+        (name, entry) -> {
+          Object key = value(Node.Scalar.of(entry.location(), name, false), keyType, false, null);
+          Object value = value(entry, valueType, false, null);
+          if (key != null && value != null && map.put(key, value) != null) {
+            problems.invalid(entry.location(), "the key is given twice", "Remove one of them.");
+          }
+        });
+    return map.size() == entries.size() ? Collections.unmodifiableMap(map) : null;
+  }
+
+  private @Nullable Object record(Node node, SettingsRecord settings) {
+    Map<String, Node> entries = entries(node, settings.keys().keySet());
+    if (entries == null) {
+      return null;
+    }
+    Map<String, Object> values = new LinkedHashMap<>();
+    Set<String> wrong = new HashSet<>();
+    for (SettingsRecord.Key key : settings.keys().values()) {
+      Node written = entries.get(key.name());
+      if (written == null || key.isLeftOutBy(written)) {
+        continue;
+      }
+      Object value = value(written, key.type(), key.isSize(), key.fallback());
+      if (value == null) {
+        wrong.add(key.name());
+      } else {
+        values.put(key.name(), value);
+      }
+    }
+    return construct(node, settings, values, wrong);
+  }
+
+  /**
+   * A constructor stops at its first objection. To hear the others, it is asked again with the
+   * default in place of each key that it has refused.
+   */
+  private @Nullable Object construct(
+      Node node, SettingsRecord settings, Map<String, Object> values, Set<String> wrong) {
+    while (true) {
+      try {
+        Object made = settings.construct(values);
+        return wrong.isEmpty() ? made : null;
+      } catch (WeirException e) {
+        Location blamed = Problems.blame(node, e);
+        String refused = keyAt(blamed, node, values.keySet());
+        if (refused == null) {
+          if (!reportMissing(node, settings, values.keySet(), wrong) && wrong.isEmpty()) {
+            problems.add(blamed, e);
+          }
+          return null;
+        }
+        problems.add(blamed, e);
+        values.remove(refused);
+        wrong.add(refused);
+      }
+    }
+  }
+
+  private static @Nullable String keyAt(Location location, Node node, Set<String> keys) {
+    for (String key : keys) {
+      String setting = Objects.requireNonNull(node.get(key)).location().setting();
+      if ((location.setting() + ".").startsWith(setting + ".")) {
+        return key;
+      }
+    }
+    return null;
+  }
+
+  /** Whether a required key is absent. One that is only misspelt has been reported already. */
+  private boolean reportMissing(
+      Node node, SettingsRecord settings, Set<String> given, Set<String> wrong) {
+    Set<String> names = settings.keys().keySet();
+    boolean any = false;
+    for (SettingsRecord.Key key : settings.keys().values()) {
+      if (!given.contains(key.name()) && !wrong.contains(key.name()) && key.isRequired()) {
+        any = true;
+        if (!isMisspelt(key.name(), node, names)) {
+          problems.missing(
+              node.location().key(key.name()),
+              "has no default",
+              ("Add " + key.name() + ". " + key.description()).strip());
+        }
+      }
+    }
+    return any;
+  }
+
+  /** Whether the node has an unknown key for which {@code key} is the suggestion. */
+  static boolean isMisspelt(String key, Node node, Collection<String> known) {
+    return node instanceof Node.Mapping mapping
+        && mapping.entries().keySet().stream()
+            .filter(written -> !known.contains(written))
+            .anyMatch(written -> Nearest.to(written, known).filter(key::equals).isPresent());
+  }
+}

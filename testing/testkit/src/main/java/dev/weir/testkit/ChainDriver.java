@@ -1,0 +1,165 @@
+package dev.weir.testkit;
+
+import dev.weir.api.Metrics;
+import dev.weir.api.chain.ChainFactory;
+import dev.weir.api.chain.Collector;
+import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.report.StageCounts;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.Meta;
+import dev.weir.engine.chain.ChainHost;
+import dev.weir.engine.chain.Duplicate;
+import dev.weir.engine.chain.Halt;
+import dev.weir.engine.chain.OperatorClasses;
+import dev.weir.engine.chain.Receipt;
+import dev.weir.engine.chain.RunningChain;
+import dev.weir.engine.chain.Stage;
+import dev.weir.engine.metrics.MetricRegistry;
+import dev.weir.engine.metrics.PipelineMetrics;
+import dev.weir.engine.metrics.StageKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one chain by hand, on the caller's thread, with the engine's own operators and policies.
+ *
+ * {@snippet :
+ * ChainDriver<Order, Order> driver = new ChainDriver<>(Orders::chain);
+ * driver.push(order).flush();
+ * assertThat(driver.output()).containsExactly(order);
+ * }
+ *
+ * <p>What would stop a pipeline is thrown as a {@link WeirException}.
+ */
+public final class ChainDriver<I, O> {
+  private static final Lane LANE = new Lane("driver", "");
+
+  private final PipelineMetrics metrics = new PipelineMetrics(new MetricRegistry(), "test");
+  private final List<O> output = new ArrayList<>();
+  private final List<Failure> failures = new ArrayList<>();
+  private final Host host = new Host();
+  private final RunningChain<I> chain;
+  private @Nullable Receipt receipt;
+  private Meta meta = new Position(LANE, -1);
+
+  /** A record that a stage has sent to error handling. */
+  public record Failure(String stage, Object record, WeirException cause) {}
+
+  public ChainDriver(ChainFactory<I, O> factory) {
+    chain = new RunningChain<>(factory, host, new OperatorClasses(), output::add);
+  }
+
+  /** Hands what comes out to {@code collector}, instead of keeping it for {@link #output()}. */
+  public ChainDriver(ChainFactory<I, O> factory, Collector<? super O> collector) {
+    chain = new RunningChain<>(factory, host, new OperatorClasses(), collector);
+  }
+
+  /** Pushes a record as the next payload of a lane. */
+  public ChainDriver<I, O> push(I record) {
+    return push(record, new Position(LANE, meta.offset() + 1));
+  }
+
+  public ChainDriver<I, O> push(I record, Meta recordMeta) {
+    meta = recordMeta;
+    receipt = null;
+    host.beginPayload();
+    try {
+      chain.collect(record);
+    } catch (Halt halt) {
+      throw Halt.failureOf(halt);
+    }
+    return this;
+  }
+
+  /** Ends a polled batch. */
+  public ChainDriver<I, O> flush() {
+    return tell(chain::flush);
+  }
+
+  /** Ends the run in good order. */
+  public ChainDriver<I, O> drain() {
+    return tell(chain::drain);
+  }
+
+  public List<O> output() {
+    return List.copyOf(output);
+  }
+
+  public List<Failure> failures() {
+    return List.copyOf(failures);
+  }
+
+  /** By the stages' names. */
+  public Map<String, StageCounts> counts() {
+    chain.stages().forEach(Stage::publish);
+    return metrics.counts().stages();
+  }
+
+  private ChainDriver<I, O> tell(Runnable event) {
+    try {
+      event.run();
+    } catch (Halt halt) {
+      throw Halt.failureOf(halt);
+    }
+    return this;
+  }
+
+  private record Position(Lane lane, long offset) implements Meta {}
+
+  private final class Host extends ChainHost {
+    @Override
+    protected Stage newOperatorStage(String name, @Nullable ErrorPolicy policy) {
+      return new Stage(
+          metrics.stage(StageKind.OPERATOR, name),
+          Objects.requireNonNullElse(policy, ErrorPolicy.FAIL),
+          this);
+    }
+
+    @Override
+    protected void sendToError(Stage stage, Object current, WeirException failure) {
+      failures.add(new Failure(stage.name(), current, failure));
+    }
+
+    @Override
+    protected Receipt receipt() {
+      if (receipt == null) {
+        receipt = new Receipt();
+      }
+      return receipt;
+    }
+
+    @Override
+    protected int payloadIndex() {
+      return 0;
+    }
+
+    @Override
+    protected boolean postpone(Duplicate duplicate) {
+      throw new IllegalStateException("With no sink to wait for, every receipt is settled");
+    }
+
+    @Override
+    public String pipeline() {
+      return "test";
+    }
+
+    @Override
+    public int worker() {
+      return 0;
+    }
+
+    @Override
+    public Metrics metrics() {
+      return metrics;
+    }
+
+    @Override
+    public Meta meta() {
+      return meta;
+    }
+  }
+}
