@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 
 /** The benchmark's command line. Progress goes to standard error, results to standard output. */
 @Command(
-    name = "scripts/benchmark-changes",
+    name = "scripts/benchmark changes",
     description = "Times a PostgreSQL snapshot and a stream of changes, in Weir and in Debezium.",
     showDefaultValues = true)
 public final class ChangesBenchmark implements Callable<Integer> {

@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Runs the comparisons of the named connectors, and prints a Markdown table. */
-@Command(name = "benchmark-connectors", mixinStandardHelpOptions = true)
+@Command(name = "scripts/benchmark connectors", mixinStandardHelpOptions = true)
 public final class ConnectorBenchmark implements Callable<Integer> {
   private static final Map<String, Callable<Cases>> CONNECTORS = new TreeMap<>();
 

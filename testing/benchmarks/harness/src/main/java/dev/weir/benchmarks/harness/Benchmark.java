@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 
 /** The benchmark's command line. Progress goes to standard error, results to standard output. */
 @Command(
-    name = "scripts/benchmark",
+    name = "scripts/benchmark flagship",
     description = "Checks each contender's rows, then measures its CPU time per row and its rate.",
     showDefaultValues = true,
     sortOptions = false)

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 
 /** Opens the console of a {@code ./weir serve} that has many stored errors, in Chromium. */
 @Command(
-    name = "scripts/benchmark-console",
+    name = "scripts/benchmark console",
     description = "Times the console's pages, and the server's CPU while each is open.",
     showDefaultValues = true,
     sortOptions = false)

@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
 /**
  * Times the chosen parts, and prints a Markdown table. Each single figure goes to standard error.
  */
-@Command(name = "benchmark-matrix", mixinStandardHelpOptions = true)
+@Command(name = "scripts/benchmark matrix", mixinStandardHelpOptions = true)
 public final class MatrixBenchmark implements Callable<Integer> {
   @Parameters(paramLabel = "TEXT", description = "Times only the parts whose name holds one.")
   List<String> filters = List.of("");
