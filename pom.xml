@@ -178,6 +178,11 @@
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
+      <dependency>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp</artifactId>
+        <version>0.27.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -228,6 +233,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>dev.weir.${project.file.parentFile.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -344,6 +356,8 @@
               <!-- The lint profile checks the comments. -->
               <doclint>none</doclint>
               <quiet>true</quiet>
+              <!-- The jars have module names, but the sources have no module-info.java. -->
+              <legacyMode>true</legacyMode>
               <additionalJOptions>
                 <option>-J-XX:TieredStopAtLevel=1</option>
                 <option>-J-XX:+UseSerialGC</option>

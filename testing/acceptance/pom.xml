@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>weir-acceptance</artifactId>
-  <description>Whole pipelines against real servers and faults, the fault campaign, and the architecture rules.</description>
+  <description>Whole pipelines against real servers and faults, the fault campaign, and the rules for the architecture and the API.</description>
 
   <dependencies>
     <dependency>
@@ -39,6 +39,11 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.siom79.japicmp</groupId>
+      <artifactId>japicmp</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
