@@ -32,10 +32,6 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
       <scope>test</scope>

@@ -11,6 +11,7 @@ import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.jdbc.client.Queries;
 import dev.weir.toolkit.sink.DeletesFirst;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -77,7 +78,7 @@ record Changes(Dialect dialect, List<String> key) {
     for (int index = 0; index < rows.size(); index++) {
       List<Integer> one = List.of(index);
       WeirException refusal =
-          Sql.tryInSavepoint(
+          SqlText.tryInSavepoint(
               database, dialect, () -> rejected.putAll(delete(rows, one, database, table)));
       if (refusal != null) {
         rejected.put(index, refusal);
@@ -116,7 +117,7 @@ record Changes(Dialect dialect, List<String> key) {
 
   private static String deleteFrom(TargetTable table) {
     return table.key().stream()
-        .map(column -> Sql.quote(column) + " = ?")
+        .map(column -> Queries.quote(column) + " = ?")
         .collect(joining(" AND ", "DELETE FROM " + table.sql() + " WHERE ", ""));
   }
 }

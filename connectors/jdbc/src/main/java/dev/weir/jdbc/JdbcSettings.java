@@ -3,10 +3,11 @@ package dev.weir.jdbc;
 import dev.weir.api.Secret;
 import dev.weir.api.Settings;
 import dev.weir.api.config.Setting;
+import dev.weir.api.net.ClientTls;
 import dev.weir.api.sink.Batching;
+import dev.weir.jdbc.client.DatabaseSettings;
 import java.time.Duration;
 import java.util.List;
-import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,14 +38,16 @@ public record JdbcSettings(
         List<String> key,
     @Setting("The PostgreSQL user.") @Nullable String user,
     @Setting("That user's password.") @Nullable Secret password,
+    @Setting("Requires TLS to PostgreSQL, and verifies the server's certificate and name.")
+        @Nullable ClientTls tls,
     @Setting("Drops a field that has no column, rather than making its record an error.")
         boolean ignoreUnknownFields,
     @Setting("How long PostgreSQL may take over each step of opening a session.")
         Duration connectTimeout,
     @Setting("How long PostgreSQL may stay silent, or take no data, before a write is retried.")
         Duration requestTimeout,
-    @Setting("When a batch is written. Each is one transaction.") Batching batch) {
-
+    @Setting("When a batch is written. Each is one transaction.") Batching batch)
+    implements DatabaseSettings {
   /** Large, because each commit waits for the disk. */
   public static final Batching DEFAULT_BATCH =
       new Batching(50_000, 16 << 20, Duration.ofSeconds(1));
@@ -54,6 +57,7 @@ public record JdbcSettings(
     if (url.reveal().startsWith("jdbc:sqlite:")) {
       Settings.requireLiteral(
           url.reveal(), "url", "Name one file. A ${VARIABLE} can give part of its name.");
+      Settings.require(tls == null, "tls", "is only for PostgreSQL; SQLite opens a local file");
     }
     Dialect.of(url).quoteTable(table);
     Settings.requirePositive(connectTimeout, "connect_timeout");
@@ -71,22 +75,11 @@ public record JdbcSettings(
         key,
         user,
         password,
+        tls,
         ignoreUnknownFields,
         connectTimeout,
         requestTimeout,
         batch);
-  }
-
-  /** The user and password, under the names that every driver knows. */
-  Properties credentials() {
-    Properties properties = new Properties();
-    if (user != null) {
-      properties.setProperty("user", user);
-    }
-    if (password != null) {
-      properties.setProperty("password", password.reveal());
-    }
-    return properties;
   }
 
   public static Builder builder() {
@@ -101,6 +94,7 @@ public record JdbcSettings(
     private List<String> key = List.of();
     private @Nullable String user;
     private @Nullable Secret password;
+    private @Nullable ClientTls tls;
     private boolean ignoreUnknownFields;
     private Duration connectTimeout = Duration.ofSeconds(10);
     private Duration requestTimeout = Duration.ofSeconds(60);
@@ -146,6 +140,11 @@ public record JdbcSettings(
       return this;
     }
 
+    public Builder tls(ClientTls tls) {
+      this.tls = tls;
+      return this;
+    }
+
     public Builder ignoreUnknownFields(boolean ignoreUnknownFields) {
       this.ignoreUnknownFields = ignoreUnknownFields;
       return this;
@@ -174,6 +173,7 @@ public record JdbcSettings(
           key,
           user,
           password,
+          tls,
           ignoreUnknownFields,
           connectTimeout,
           requestTimeout,

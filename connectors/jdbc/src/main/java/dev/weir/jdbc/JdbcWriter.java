@@ -10,6 +10,7 @@ import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -60,7 +61,7 @@ final class JdbcWriter implements SimpleSink.Writer {
     inTransaction(
         (database, table) -> {
           if (table.layout().exists()) {
-            Sql.execute(database, "DELETE FROM " + table.sql());
+            Queries.execute(database, "DELETE FROM " + table.sql());
           }
           return table;
         });

@@ -3,6 +3,7 @@ package dev.weir.jdbc;
 import dev.weir.api.error.Errors;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
+import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -59,7 +60,7 @@ final class PostgresColumns {
         boolean stored = row.getBoolean("stored");
         if (stored) {
           // Or a column could get a coarser type before the COPY, and round its values.
-          Sql.execute(connection, "LOCK TABLE ONLY " + table + " IN ROW EXCLUSIVE MODE");
+          Queries.execute(connection, "LOCK TABLE ONLY " + table + " IN ROW EXCLUSIVE MODE");
         }
         return Layout.query(
             connection,

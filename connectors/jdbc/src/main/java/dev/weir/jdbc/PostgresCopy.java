@@ -4,6 +4,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
+import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -49,11 +50,11 @@ final class PostgresCopy {
     List<String> names = Column.namesOf(columns);
     if (names.isEmpty()) {
       long count = IntStream.range(run.start(), run.end()).filter(batch::isPlaced).count();
-      Sql.execute(
+      Queries.execute(
           connection,
           "INSERT INTO " + table.sql() + " SELECT FROM generate_series(1, " + count + ")");
     } else if (staging == null) {
-      copy(table.sql() + " " + Sql.list(names), CopyData.of(columns), run);
+      copy(table.sql() + " " + SqlText.list(names), CopyData.of(columns), run);
     } else {
       List<Column> staged = Stream.concat(columns.stream(), Stream.of(PLACE)).toList();
       copy(staging.prepare(names), CopyData.of(staged), run);

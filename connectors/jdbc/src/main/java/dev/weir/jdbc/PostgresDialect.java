@@ -7,6 +7,8 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Type;
+import dev.weir.jdbc.client.PostgresClient;
+import dev.weir.jdbc.client.Queries;
 import dev.weir.toolkit.sink.Destinations;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -15,6 +17,7 @@ import java.sql.Types;
 import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,10 +39,10 @@ final class PostgresDialect implements Dialect {
         WHERE current_setting('synchronous_commit') = 'off'
       """;
 
-  private final PostgresAddress address;
+  private final PostgresClient client;
 
   PostgresDialect(Secret url) {
-    address = new PostgresAddress(url);
+    client = new PostgresClient(url);
   }
 
   @Override
@@ -56,14 +59,12 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public String quoteTable(String table) {
-    return PostgresAddress.quoteTable(table, "table");
+    return PostgresClient.quoteTable(table, "table");
   }
 
   @Override
   public Connection connect(JdbcSettings settings, boolean checkOnly) throws SQLException {
-    Connection connection =
-        address.open(
-            settings.credentials(), settings.connectTimeout(), settings.requestTimeout(), SESSION);
+    Connection connection = client.open(settings, new Properties(), SESSION);
     try {
       connection.setReadOnly(checkOnly);
       return connection;
@@ -84,9 +85,9 @@ final class PostgresDialect implements Dialect {
   public boolean isUniqueBy(Connection connection, String quotedTable, List<String> key)
       throws SQLException {
     try {
-      Sql.execute(
+      Queries.execute(
           connection,
-          "EXPLAIN INSERT INTO " + quotedTable + " DEFAULT VALUES" + Sql.onConflict(key, key));
+          "EXPLAIN INSERT INTO " + quotedTable + " DEFAULT VALUES" + SqlText.onConflict(key, key));
       return true;
     } catch (SQLException e) {
       if ("42P10".equals(e.getSQLState())) {
@@ -108,7 +109,7 @@ final class PostgresDialect implements Dialect {
         JOIN pg_collation c ON c.oid = part.coll
         WHERE i.indrelid = to_regclass(?) AND i.indisunique AND a.attname = ?
         """;
-    return Sql.texts(connection, sql, quoteTable(table), column);
+    return Queries.texts(connection, sql, quoteTable(table), column);
   }
 
   @Override
@@ -122,7 +123,7 @@ final class PostgresDialect implements Dialect {
         WHERE indrelid = to_regclass(?) AND indisunique AND indisvalid
           AND indexprs IS NULL AND indpred IS NULL AND has_table_privilege(indrelid, 'SELECT')
         """;
-    return Sql.groups(connection, sql, quoteTable(table));
+    return SqlText.groups(connection, sql, quoteTable(table));
   }
 
   /** Compares texts, since some types have no equality and others have a loose one. */
@@ -130,7 +131,7 @@ final class PostgresDialect implements Dialect {
   public String holdsExactly(List<Column> columns) {
     return "ROW%s::text = ROW(%s)::text"
         .formatted(
-            Sql.list(Column.namesOf(columns)),
+            SqlText.list(Column.namesOf(columns)),
             columns.stream().map(this::placeholderFor).collect(joining(", ")));
   }
 
@@ -144,7 +145,7 @@ final class PostgresDialect implements Dialect {
     String schema = table.contains(".") ? table.substring(0, table.indexOf('.')) : null;
     String sql =
         "SELECT 1 WHERE has_schema_privilege(coalesce(?, current_schema()::text), 'CREATE')";
-    if (Sql.texts(connection, sql, schema).isEmpty()) {
+    if (Queries.texts(connection, sql, schema).isEmpty()) {
       throw Errors.PERMISSION_DENIED.because("the user needs CREATE on the table's schema");
     }
   }
@@ -156,7 +157,7 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public boolean isColumnName(String name) {
-    return PostgresAddress.isName(name) && !SYSTEM_COLUMNS.contains(name);
+    return PostgresClient.isName(name) && !SYSTEM_COLUMNS.contains(name);
   }
 
   @Override
@@ -169,7 +170,7 @@ final class PostgresDialect implements Dialect {
     PostgresLimits.rejectInexact(connection, batch);
     WeirException refusal = batch.earlierRefusal();
     if (refusal != null && PostgresSieve.isPermitted(connection)) {
-      new PostgresSieve(connection, address, table, batch, refusal).write();
+      new PostgresSieve(connection, client, table, batch, refusal).write();
     } else {
       new PostgresCopy(connection, table, batch).write();
     }
@@ -185,7 +186,7 @@ final class PostgresDialect implements Dialect {
   @Override
   public OptionalLong transactionId(Connection connection) throws SQLException {
     return OptionalLong.of(
-        Long.parseLong(Sql.texts(connection, "SELECT txid_current()").getFirst()));
+        Long.parseLong(Queries.texts(connection, "SELECT txid_current()").getFirst()));
   }
 
   /** After a crash or a failover the id may lie in the future, which txid_status would refuse. */
@@ -194,12 +195,12 @@ final class PostgresDialect implements Dialect {
     String sql =
         "SELECT txid_status(?::bigint) WHERE ?::bigint < txid_snapshot_xmax(txid_current_snapshot())";
     String id = Long.toString(transactionId);
-    return Sql.texts(connection, sql, id, id).contains("committed");
+    return Queries.texts(connection, sql, id, id).contains("committed");
   }
 
   @Override
   public WeirException classify(SQLException failure) {
-    return address.classify(failure);
+    return client.classify(failure);
   }
 
   @Override

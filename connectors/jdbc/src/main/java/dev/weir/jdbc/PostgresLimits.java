@@ -3,9 +3,8 @@ package dev.weir.jdbc;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -53,19 +52,13 @@ final class PostgresLimits {
         WHERE cell::%1$s <> cell::%2$s::%1$s
         """
             .formatted(unlimitedType, column.sqlType());
-    try (PreparedStatement query = connection.prepareStatement(sql)) {
-      query.setArray(1, connection.createArrayOf("text", cells));
-      try (ResultSet changed = query.executeQuery()) {
-        while (changed.next()) {
-          int place = changed.getInt(1) - 1;
-          batch.reject(
-              run.start() + place,
-              Errors.VALUE_INVALID
-                  .because("a column of the type " + column.sqlType() + " would round or cut it")
-                  .with(ErrorField.FIELD, column.name())
-                  .with(ErrorField.VALUE, cells[place]));
-        }
-      }
+    for (int place : Queries.query(connection, sql, row -> row.getInt(1) - 1, (Object) cells)) {
+      batch.reject(
+          run.start() + place,
+          Errors.VALUE_INVALID
+              .because("a column of the type " + column.sqlType() + " would round or cut it")
+              .with(ErrorField.FIELD, column.name())
+              .with(ErrorField.VALUE, cells[place]));
     }
   }
 }

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.jdbc.client.PostgresClient;
+import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +67,7 @@ final class PostgresSieve {
       """;
 
   private final Connection connection;
-  private final PostgresAddress address;
+  private final PostgresClient client;
   private final Batch batch;
   private final StagingTable staging;
 
@@ -85,12 +85,12 @@ final class PostgresSieve {
 
   PostgresSieve(
       Connection connection,
-      PostgresAddress address,
+      PostgresClient client,
       TargetTable table,
       Batch batch,
       WeirException refusal) {
     this.connection = connection;
-    this.address = address;
+    this.client = client;
     this.knownState = requireNonNullElse(refusal.field(ErrorField.SERVER_CODE), "23000");
     this.batch = batch;
     this.staging = new StagingTable(connection, table);
@@ -99,12 +99,12 @@ final class PostgresSieve {
   static boolean isPermitted(Connection connection) throws SQLException {
     String sql =
         "SELECT 1 FROM pg_language WHERE lanname = 'plpgsql' AND has_language_privilege(oid, 'USAGE')";
-    return !Sql.texts(connection, sql).isEmpty();
+    return !Queries.texts(connection, sql).isEmpty();
   }
 
   void write() throws SQLException {
     // A plan for each range would copy all the cells.
-    Sql.execute(connection, "SET LOCAL plan_cache_mode = force_generic_plan");
+    Queries.execute(connection, "SET LOCAL plan_cache_mode = force_generic_plan");
     for (Batch.Run run : batch.runs()) {
       for (int index = run.start(); index < run.end(); index++) {
         if (batch.isPlaced(index)) {
@@ -139,16 +139,13 @@ final class PostgresSieve {
       return;
     }
     String sql = "SELECT set_config('weir.cells', ?::text[]::text, true) IS NULL";
-    try (PreparedStatement set = connection.prepareStatement(sql)) {
-      set.setArray(1, connection.createArrayOf("text", cells.toArray(String[]::new)));
-      set.execute();
-    }
+    var _ = Queries.texts(connection, sql, (Object) cells.toArray(String[]::new));
     String search =
         SEARCH
             .replace("{known}", knownState)
             .replace("{count}", Integer.toString(indexes.size()))
             .replace("{insert}", insertOfRange(columns));
-    Sql.execute(
+    Queries.execute(
         connection, "DO '" + connection.unwrap(PGConnection.class).escapeLiteral(search) + "'");
     rejectRefused();
     indexes.clear();
@@ -184,18 +181,15 @@ final class PostgresSieve {
   /** Each refused row has left its place, its SQLSTATE and the server's message. */
   private void rejectRefused() throws SQLException {
     String sql = "SELECT current_setting('weir.refused')::text[]";
-    try (PreparedStatement query = connection.prepareStatement(sql);
-        ResultSet result = query.executeQuery()) {
-      result.next();
-      String[] refused = (String[]) result.getArray(1).getArray();
-      for (int i = 0; i < refused.length; i += 3) {
-        SQLException failure = new SQLException(refused[i + 2], refused[i + 1]);
-        batch.reject(
-            indexes.get(Integer.parseInt(refused[i])),
-            knownState.equals(failure.getSQLState())
-                ? address.describe(Errors.SINK_REJECTED, failure)
-                : address.classify(failure));
-      }
+    String[] refused =
+        Queries.query(connection, sql, row -> (String[]) row.getArray(1).getArray()).getFirst();
+    for (int i = 0; i < refused.length; i += 3) {
+      SQLException failure = new SQLException(refused[i + 2], refused[i + 1]);
+      batch.reject(
+          indexes.get(Integer.parseInt(refused[i])),
+          knownState.equals(failure.getSQLState())
+              ? client.describe(Errors.SINK_REJECTED, failure)
+              : client.classify(failure));
     }
   }
 }

@@ -9,6 +9,9 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Type;
+import dev.weir.jdbc.client.DatabaseSettings;
+import dev.weir.jdbc.client.JdbcErrors;
+import dev.weir.jdbc.client.Queries;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -43,8 +46,8 @@ final class SqliteDialect implements Dialect {
 
   @Override
   public String quoteTable(String table) {
-    Settings.require(!table.isBlank() && Sql.isName(table), "table", "must be a name");
-    return Sql.quote(table);
+    Settings.require(!table.isBlank() && Queries.isName(table), "table", "must be a name");
+    return Queries.quote(table);
   }
 
   @Override
@@ -101,7 +104,7 @@ final class SqliteDialect implements Dialect {
     Properties properties = config.toProperties();
     // The driver puts its default here, where it would win over the URL's parameter.
     properties.remove(SQLiteConfig.Pragma.BUSY_TIMEOUT.pragmaName);
-    properties.putAll(settings.credentials());
+    DatabaseSettings.addCredentials(settings, properties);
     // The driver's words may quote the URL, so neither they nor their exception are kept.
     try {
       return JDBC.createConnection(url, properties);
@@ -127,9 +130,9 @@ final class SqliteDialect implements Dialect {
   @Override
   public boolean isUniqueBy(Connection connection, String quotedTable, List<String> key)
       throws SQLException {
-    connection.prepareStatement(Sql.insert(quotedTable, key, 1, List.of())).close();
+    connection.prepareStatement(SqlText.insert(quotedTable, key, 1, List.of())).close();
     try {
-      connection.prepareStatement(Sql.insert(quotedTable, key, 1, key)).close();
+      connection.prepareStatement(SqlText.insert(quotedTable, key, 1, key)).close();
       return true;
     } catch (SQLException e) {
       if (primaryCodeOf(e) == SQLiteErrorCode.SQLITE_ERROR) {
@@ -147,7 +150,7 @@ final class SqliteDialect implements Dialect {
         SELECT DISTINCT part.coll FROM pragma_index_list(?) AS i, pragma_index_xinfo(i.name) AS part
         WHERE i."unique" AND part."key" AND part.name = ?
         """;
-    return Sql.texts(connection, sql, table, column).stream().map(Sql::quote).toList();
+    return Queries.texts(connection, sql, table, column).stream().map(Queries::quote).toList();
   }
 
   /** A primary key that is the row's own number has no index. */
@@ -162,7 +165,7 @@ final class SqliteDialect implements Dialect {
         WHERE i."unique" AND NOT i.partial
           AND NOT EXISTS (SELECT 1 FROM pragma_index_info(i.name) WHERE name IS NULL)
         """;
-    return Sql.groups(connection, sql, table);
+    return SqlText.groups(connection, sql, table);
   }
 
   @Override
@@ -170,7 +173,7 @@ final class SqliteDialect implements Dialect {
     return "(%s) IS (%s)"
         .formatted(
             columns.stream()
-                .map(column -> Sql.quote(column.name()) + " COLLATE BINARY")
+                .map(column -> Queries.quote(column.name()) + " COLLATE BINARY")
                 .collect(joining(", ")),
             columns.stream().map(this::placeholderFor).collect(joining(", ")));
   }
@@ -189,7 +192,7 @@ final class SqliteDialect implements Dialect {
 
   @Override
   public boolean isColumnName(String name) {
-    return Sql.isName(name);
+    return Queries.isName(name);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.weir.jdbc;
 
+import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -47,10 +48,10 @@ final class SqliteForeignKeys {
   }
 
   void checkEachRow() throws SQLException {
-    for (String violation : Sql.texts(connection, VIOLATIONS, table.name())) {
+    for (String violation : Queries.texts(connection, VIOLATIONS, table.name())) {
       for (String event : List.of("INSERT", "UPDATE")) {
         triggers.add("weir_foreign_key_" + triggers.size());
-        Sql.execute(
+        Queries.execute(
             connection,
             "CREATE TEMP TRIGGER %s AFTER %s ON main.%s WHEN %s BEGIN SELECT raise(ABORT, '%s'); END"
                 .formatted(triggers.getLast(), event, table.sql(), violation, MESSAGE));
@@ -61,7 +62,7 @@ final class SqliteForeignKeys {
   /** Drops the triggers. After a failure, the rollback drops them. */
   void stopChecking() throws SQLException {
     for (String trigger : triggers) {
-      Sql.execute(connection, "DROP TRIGGER temp." + trigger);
+      Queries.execute(connection, "DROP TRIGGER temp." + trigger);
     }
   }
 }

@@ -96,7 +96,7 @@ final class SqliteInserts implements AutoCloseable {
       statement.executeUpdate();
       return null;
     }
-    return Sql.tryInSavepoint(connection, dialect, statement::executeUpdate);
+    return SqlText.tryInSavepoint(connection, dialect, statement::executeUpdate);
   }
 
   private PreparedStatement statementFor(Batch.Run run, int rows) throws SQLException {
@@ -108,7 +108,8 @@ final class SqliteInserts implements AutoCloseable {
         close();
       }
       List<String> names = Column.namesOf(run.columns());
-      statement = connection.prepareStatement(Sql.insert(table.sql(), names, rows, table.key()));
+      statement =
+          connection.prepareStatement(SqlText.insert(table.sql(), names, rows, table.key()));
       prepared.put(insert, statement);
     }
     return statement;

@@ -3,6 +3,7 @@ package dev.weir.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -32,12 +33,12 @@ final class StagingTable {
     }
     this.definition = columns.toString();
     this.name =
-        "pg_temp." + Sql.quote("weir " + UUID.nameUUIDFromBytes(definition.getBytes(UTF_8)));
+        "pg_temp." + Queries.quote("weir " + UUID.nameUUIDFromBytes(definition.getBytes(UTF_8)));
   }
 
   /** Leaves the table empty. Returns what COPY names, for these columns and then a row's place. */
   String prepare(List<String> columns) throws SQLException {
-    Sql.execute(
+    Queries.execute(
         connection,
         used
             ? "TRUNCATE " + name
@@ -47,7 +48,7 @@ final class StagingTable {
   }
 
   void moveRows(List<String> columns) throws SQLException {
-    Sql.execute(connection, insertFrom(name, columns));
+    Queries.execute(connection, insertFrom(name, columns));
   }
 
   /**
@@ -65,10 +66,10 @@ final class StagingTable {
     return "INSERT INTO %s %s SELECT %s FROM (SELECT * FROM %s ORDER BY place) AS moved%s"
         .formatted(
             target.sql(),
-            columns.isEmpty() ? "" : Sql.list(columns),
+            columns.isEmpty() ? "" : SqlText.list(columns),
             standIns(columns),
             latest,
-            Sql.onConflict(columns, target.key()));
+            SqlText.onConflict(columns, target.key()));
   }
 
   String standIn(String column) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
+import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -126,7 +127,7 @@ final class StoredRows {
   private List<String> comparisonsOf(String column) throws SQLException {
     List<String> any = comparisons.get(column);
     if (any == null) {
-      String equal = Sql.quote(column) + " = " + dialect.placeholderFor(table.column(column));
+      String equal = Queries.quote(column) + " = " + dialect.placeholderFor(table.column(column));
       List<String> collations = dialect.uniqueCollations(connection, table.name(), column);
       any =
           collations.isEmpty()

@@ -11,6 +11,7 @@ import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -241,10 +242,10 @@ final class TargetTable {
     List<String> definitions = fields.stream().map(this::definitionOf).toList();
     if (layout.exists()) {
       for (String definition : definitions) {
-        Sql.execute(connection, Sql.addColumn(sql, definition));
+        Queries.execute(connection, SqlText.addColumn(sql, definition));
       }
     } else {
-      Sql.execute(connection, Sql.createTable(sql, definitions, key));
+      Queries.execute(connection, SqlText.createTable(sql, definitions, key));
     }
     load();
   }
@@ -260,7 +261,7 @@ final class TargetTable {
   }
 
   private String definitionOf(Field field) {
-    String definition = Sql.quote(field.name()) + " " + dialect.columnTypeFor(field.type());
+    String definition = Queries.quote(field.name()) + " " + dialect.columnTypeFor(field.type());
     return definition.strip() + (isRequired(field) ? " NOT NULL" : "");
   }
 

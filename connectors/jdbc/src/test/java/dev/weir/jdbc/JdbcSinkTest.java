@@ -11,6 +11,7 @@ import dev.weir.api.sink.ChangeLayout;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Row;
+import dev.weir.jdbc.client.Queries;
 import dev.weir.testkit.DrivenSink;
 import dev.weir.testkit.SinkContract;
 import dev.weir.testkit.TestContext;
@@ -268,13 +269,13 @@ final class JdbcSinkTest extends SinkContract {
     try (DrivenSink<Row> sink = database.open(settings, Row.class);
         Connection other = DriverManager.getConnection(database.url())) {
       Block block = sink.seal(ids(1, 2));
-      Sql.execute(other, begin);
-      Sql.execute(other, "SELECT * FROM t");
+      Queries.execute(other, begin);
+      Queries.execute(other, "SELECT * FROM t");
       assertThatThrownBy(() -> sink.write(block))
           .hasMessageStartingWith("storage.database.locked")
           .matches(failure -> ((WeirException) failure).failureClass() == FailureClass.RETRYABLE);
 
-      Sql.execute(other, "ROLLBACK");
+      Queries.execute(other, "ROLLBACK");
       assertThat(sink.write(block)).isEqualTo(WriteResult.WRITTEN);
     }
     assertThat(database.column("id")).containsExactly(1L, 2L);

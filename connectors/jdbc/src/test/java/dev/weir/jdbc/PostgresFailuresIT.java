@@ -9,6 +9,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Row;
+import dev.weir.jdbc.client.Queries;
 import dev.weir.testkit.DrivenSink;
 import dev.weir.testservers.PostgresServer;
 import java.math.BigDecimal;
@@ -134,7 +135,7 @@ final class PostgresFailuresIT {
         Connection other = table.server().connect()) {
       Block block = sink.seal(ONE);
       other.setAutoCommit(false);
-      Sql.execute(other, "LOCK TABLE " + table.name());
+      Queries.execute(other, "LOCK TABLE " + table.name());
       assertThatThrownBy(() -> sink.write(block)).hasMessageStartingWith("storage.database.locked");
 
       other.rollback();
@@ -148,7 +149,7 @@ final class PostgresFailuresIT {
         Connection other = table.server().connect()) {
       Block block = sink.seal(List.of(Row.of("id", "1")));
       other.setAutoCommit(false);
-      Sql.execute(other, "CREATE TABLE " + table.name() + " (id text)");
+      Queries.execute(other, "CREATE TABLE " + table.name() + " (id text)");
       CompletableFuture<WriteResult> write = CompletableFuture.supplyAsync(() -> sink.write(block));
       await()
           .until(

@@ -9,6 +9,7 @@ import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.jdbc.client.Queries;
 import dev.weir.testkit.DrivenSink;
 import dev.weir.testkit.SinkContract;
 import dev.weir.testservers.PostgresServer;
@@ -356,7 +357,7 @@ final class PostgresSinkIT extends SinkContract {
           .containsOnlyKeys(2, 3);
       assertThat(sink.deliver(List.of(Row.of("select", 1L, "place", 0.5)))).isEmpty();
     }
-    assertThat(table.server().query("SELECT * FROM " + table.schema() + "." + Sql.quote(name)))
+    assertThat(table.server().query("SELECT * FROM " + table.schema() + "." + Queries.quote(name)))
         .containsExactly("1|true|[1]|0.5");
   }
 

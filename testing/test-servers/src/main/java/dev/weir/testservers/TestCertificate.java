@@ -25,8 +25,16 @@ public record TestCertificate(Path keyStore, Path pem) {
 
   /** Makes a new key and writes both files into a folder. */
   public static TestCertificate create(Path directory) {
+    return create(directory, "san=dns:localhost,ip:" + Ports.HOST);
+  }
+
+  /** Makes a certificate that is not valid for this machine's names, which a client must refuse. */
+  public static TestCertificate createForAnotherHost(Path directory) {
+    return create(directory, "san=dns:other.invalid");
+  }
+
+  private static TestCertificate create(Path directory, String names) {
     TestCertificate files = in(directory);
-    String names = "san=dns:localhost,ip:" + Ports.HOST;
     files.keytool("-genkeypair", "-keyalg", "EC", "-dname", "CN=localhost", "-ext", names);
     files.keytool("-exportcert", "-rfc", "-file", files.pem.toString());
     return files;

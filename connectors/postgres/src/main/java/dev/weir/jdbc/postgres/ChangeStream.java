@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.jdbc.PostgresAddress;
+import dev.weir.jdbc.client.Queries;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -71,7 +71,7 @@ final class ChangeStream {
     String command =
         "START_REPLICATION SLOT %s LOGICAL %s (proto_version '1', publication_names '%s')"
             .formatted(
-                PostgresAddress.quote(subscription.slot().name()),
+                Queries.quote(subscription.slot().name()),
                 LogSequenceNumber.valueOf(markedLsn).asString(),
                 subscription.publication().sql());
     try {

@@ -1,4 +1,4 @@
-package dev.weir.jdbc;
+package dev.weir.jdbc.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -13,7 +13,6 @@ import dev.weir.api.error.WeirException;
 import java.security.cert.CertificateException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
@@ -22,11 +21,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.postgresql.Driver;
 
-/**
- * Where a PostgreSQL database is, how its sessions are opened, and what their failures mean. It is
- * public for the source, which shares it with the sink. Immutable.
- */
-public final class PostgresAddress {
+/** Opens connections to one PostgreSQL database, and classifies their failures. Immutable. */
+public final class PostgresClient {
   private static final String HOST = "(?:[\\w.-]++|\\[[\\w:.%]++])(?::\\d{1,5})?";
 
   /** Checked here, because the driver logs a URL that it cannot parse, password and all. */
@@ -41,7 +37,7 @@ public final class PostgresAddress {
   private final Secret url;
   private final String servers;
 
-  public PostgresAddress(Secret url) {
+  public PostgresClient(Secret url) {
     Matcher parts = URL.matcher(url.reveal());
     Settings.require(
         parts.matches(),
@@ -56,37 +52,33 @@ public final class PostgresAddress {
   public static String quoteTable(String table, String setting) {
     List<String> parts = List.of(table.split("\\.", 2));
     Settings.require(
-        parts.stream().allMatch(PostgresAddress::isName),
+        parts.stream().allMatch(PostgresClient::isName),
         setting,
         "must be a name or schema.name, each of at most " + MAX_NAME_BYTES + " bytes");
-    return parts.stream().map(PostgresAddress::quote).collect(joining("."));
+    return parts.stream().map(Queries::quote).collect(joining("."));
   }
 
-  /** One name as SQL. */
-  public static String quote(String name) {
-    return Sql.quote(name);
-  }
-
-  static boolean isName(String name) {
-    return !name.isEmpty() && Sql.isName(name) && name.getBytes(UTF_8).length <= MAX_NAME_BYTES;
+  /** Whether the server keeps this name as it is. */
+  public static boolean isName(String name) {
+    return !name.isEmpty() && Queries.isName(name) && name.getBytes(UTF_8).length <= MAX_NAME_BYTES;
   }
 
   /**
-   * A session in UTC and in auto-commit mode.
+   * Opens a connection, in UTC and in auto-commit mode.
    *
-   * @param properties for the driver, to which more are added; the URL's parameters win over them
-   * @param setUp statements that the session runs first
+   * @param properties for the driver; this method adds to them, and the URL's parameters override
+   *     them
+   * @param setUp statements to run first
    */
-  public Connection open(
-      Properties properties, Duration connectTimeout, Duration requestTimeout, String setUp)
+  public Connection open(DatabaseSettings settings, Properties properties, String setUp)
       throws SQLException {
-    Connection connection = logIn(properties, connectTimeout);
+    Connection connection = logIn(settings, properties);
     try {
-      int millis = Math.clamp(requestTimeout.toMillis(), 2, Integer.MAX_VALUE);
+      int millis = Math.clamp(settings.requestTimeout().toMillis(), 2, Integer.MAX_VALUE);
       connection.setNetworkTimeout(Runnable::run, millis);
       // The driver gives the session the JVM's zone, which defaults and triggers would then see.
       // The server gives up on a lock before we give up on it, so that no session stays queued.
-      Sql.execute(
+      Queries.execute(
           connection, "SET TIME ZONE 'UTC'; SET lock_timeout = " + millis / 2 + "; " + setUp);
       return connection;
     } catch (SQLException e) {
@@ -96,7 +88,7 @@ public final class PostgresAddress {
   }
 
   /** The failure of a statement that writes rows. */
-  WeirException classify(SQLException failure) {
+  public WeirException classify(SQLException failure) {
     return describe(SqlStates.descriptorOf(failure), failure);
   }
 
@@ -114,17 +106,22 @@ public final class PostgresAddress {
         .with(ErrorField.SERVER_CODE, failure.getSQLState());
   }
 
-  private Connection logIn(Properties properties, Duration connectTimeout) {
-    long seconds = Math.ceilDiv(connectTimeout.toMillis(), 1_000);
+  private Connection logIn(DatabaseSettings settings, Properties properties) {
+    DatabaseSettings.addCredentials(settings, properties);
+    String target =
+        settings.tls() == null
+            ? url.reveal()
+            : TlsSocketFactory.install(settings.tls(), url.reveal(), properties);
+    long seconds = Math.ceilDiv(settings.connectTimeout().toMillis(), 1_000);
     String timeout = Integer.toString(Math.clamp(seconds, 1, Integer.MAX_VALUE / 1_000));
     properties.setProperty("connectTimeout", timeout);
     properties.setProperty("socketTimeout", timeout);
-    properties.setProperty("socketFactory", WriteTimeoutSockets.class.getName());
+    properties.setProperty("socketFactory", WriteTimeoutSocketFactory.class.getName());
     properties.setProperty("tcpKeepAlive", "true");
     properties.setProperty("targetServerType", "preferPrimary");
     properties.setProperty("ApplicationName", "weir");
     try {
-      return requireNonNull(new Driver().connect(url.reveal(), properties));
+      return requireNonNull(new Driver().connect(target, properties));
     } catch (SQLException e) {
       // The driver's words may quote the URL, so neither they nor their exception are kept.
       throw refusalOf(e)

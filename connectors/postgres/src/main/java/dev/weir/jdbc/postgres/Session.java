@@ -5,15 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.jdbc.PostgresAddress;
+import dev.weir.jdbc.client.PostgresClient;
+import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.sql.Types;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import org.postgresql.PGConnection;
@@ -34,32 +30,18 @@ final class Session implements AutoCloseable {
       SET wal_sender_timeout =
       """;
 
-  private final PostgresAddress address;
+  private final PostgresClient client;
   private final Connection connection;
 
-  /** Makes something of a query's current row. */
-  interface RowReader<T> {
-    T read(ResultSet row) throws SQLException;
-  }
-
   private Session(PostgresSourceSettings settings, Properties properties) {
-    address = new PostgresAddress(settings.url());
+    client = new PostgresClient(settings.url());
     properties.setProperty("binaryTransfer", "false");
-    if (settings.user() != null) {
-      properties.setProperty("user", settings.user());
-    }
-    if (settings.password() != null) {
-      properties.setProperty("password", settings.password().reveal());
-    }
-    if (settings.tls() != null) {
-      VerifiedSockets.demand(settings.tls(), properties);
-    }
-    Duration timeout = settings.requestTimeout();
-    String setUp = SET_UP + Math.clamp(timeout.toMillis(), 1, Integer.MAX_VALUE);
+
+    String setUp = SET_UP + Math.clamp(settings.requestTimeout().toMillis(), 1, Integer.MAX_VALUE);
     try {
-      connection = address.open(properties, settings.connectTimeout(), timeout, setUp);
+      connection = client.open(settings, properties, setUp);
     } catch (SQLException e) {
-      throw address.classifyRead(e);
+      throw client.classifyRead(e);
     }
   }
 
@@ -83,26 +65,16 @@ final class Session implements AutoCloseable {
   }
 
   void execute(String sql) {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
+    try {
+      Queries.execute(connection, sql);
     } catch (SQLException e) {
       throw failure(e);
     }
   }
 
-  /** Each parameter goes as its text, and has the type that its place in the query calls for. */
-  <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) {
-    try (PreparedStatement query = connection.prepareStatement(sql)) {
-      for (int i = 0; i < parameters.length; i++) {
-        query.setObject(i + 1, parameters[i].toString(), Types.OTHER);
-      }
-      List<T> results = new ArrayList<>();
-      try (ResultSet rows = query.executeQuery()) {
-        while (rows.next()) {
-          results.add(reader.read(rows));
-        }
-      }
-      return results;
+  <T> List<T> query(String sql, Queries.RowMapper<T> mapper, Object... parameters) {
+    try {
+      return Queries.query(connection, sql, mapper, parameters);
     } catch (SQLException e) {
       throw failure(e);
     }
@@ -122,11 +94,12 @@ final class Session implements AutoCloseable {
   }
 
   /** As {@link #query}, for one that may leave the server silent for this long. */
-  <T> List<T> slowQuery(Duration timeout, String sql, RowReader<T> reader, Object... parameters) {
+  <T> List<T> slowQuery(
+      Duration timeout, String sql, Queries.RowMapper<T> mapper, Object... parameters) {
     try {
       int usualMillis = connection.getNetworkTimeout();
       connection.setNetworkTimeout(Runnable::run, Math.max(usualMillis, (int) timeout.toMillis()));
-      List<T> results = query(sql, reader, parameters);
+      List<T> results = query(sql, mapper, parameters);
       connection.setNetworkTimeout(Runnable::run, usualMillis);
       return results;
     } catch (SQLException e) {
@@ -140,20 +113,20 @@ final class Session implements AutoCloseable {
 
   WeirException failure(SQLException cause) {
     return switch (requireNonNullElse(cause.getSQLState(), "")) {
-      case "55006" -> address.describe(PostgresErrors.SLOT_IN_USE, cause);
+      case "55006" -> client.describe(PostgresErrors.SLOT_IN_USE, cause);
       case "53400" ->
-          address
+          client
               .classifyRead(cause)
               .with(ErrorField.REASON, "no replication slot is free, and a snapshot takes a second")
               .with(ErrorField.REMEDY, "Drop unused slots, or raise max_replication_slots.");
       case "55P03" ->
-          address
+          client
               .classifyRead(cause)
               .with(
                   ErrorField.REASON,
                   "a table is locked, or a new slot is waiting for an older transaction to end")
               .with(ErrorField.REMEDY, "End that transaction, or raise request_timeout.");
-      default -> address.classifyRead(cause);
+      default -> client.classifyRead(cause);
     };
   }
 

@@ -3,7 +3,7 @@ package dev.weir.jdbc.postgres;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.api.error.Errors;
-import dev.weir.jdbc.PostgresAddress;
+import dev.weir.jdbc.client.Queries;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -31,7 +31,7 @@ class RowLookup {
     String condition =
         columns.all().stream()
             .filter(Columns.Column::inKey)
-            .map(column -> PostgresAddress.quote(column.name()) + " = ?")
+            .map(column -> Queries.quote(column.name()) + " = ?")
             .collect(joining(" AND "));
     return session
         .query(table.select(columns) + " WHERE " + condition, Tuple::of, key.toArray())

@@ -4,7 +4,8 @@ import dev.weir.api.Secret;
 import dev.weir.api.Settings;
 import dev.weir.api.config.Setting;
 import dev.weir.api.net.ClientTls;
-import dev.weir.jdbc.PostgresAddress;
+import dev.weir.jdbc.client.DatabaseSettings;
+import dev.weir.jdbc.client.PostgresClient;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -38,8 +39,8 @@ public record PostgresSourceSettings(
     @Setting("How long PostgreSQL may take over each step of opening a session.")
         Duration connectTimeout,
     @Setting("How long PostgreSQL may stay silent. A wait for a lock ends after half of it.")
-        Duration requestTimeout) {
-
+        Duration requestTimeout)
+    implements DatabaseSettings {
   private static final int MAX_NAME_LENGTH = 63;
 
   /** When the source ends. */
@@ -56,11 +57,11 @@ public record PostgresSourceSettings(
   }
 
   public PostgresSourceSettings {
-    var _ = new PostgresAddress(url);
+    var _ = new PostgresClient(url);
     tables = List.copyOf(tables);
     textColumns = List.copyOf(textColumns);
     Settings.require(!tables.isEmpty(), "tables", "must name at least one table");
-    tables.forEach(table -> PostgresAddress.quoteTable(table, "tables"));
+    tables.forEach(table -> PostgresClient.quoteTable(table, "tables"));
     Settings.require(
         slot == null || slot.matches("[a-z0-9_]{1,63}"),
         "slot",

@@ -4,7 +4,7 @@ import dev.weir.api.Settings;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.jdbc.PostgresAddress;
+import dev.weir.jdbc.client.PostgresClient;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -76,7 +76,7 @@ class Catalog {
   SourceTable table(String name) {
     try {
       return session
-          .query(TABLE, row -> tableOf(name, row), PostgresAddress.quoteTable(name, "tables"))
+          .query(TABLE, row -> tableOf(name, row), PostgresClient.quoteTable(name, "tables"))
           .stream()
           .findFirst()
           .orElseThrow(() -> Errors.NOT_FOUND.because("the database has no such table"));

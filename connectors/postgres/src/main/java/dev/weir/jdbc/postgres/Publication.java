@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import dev.weir.jdbc.PostgresAddress;
+import dev.weir.jdbc.client.Queries;
 import java.util.List;
 import java.util.Set;
 
@@ -53,7 +53,7 @@ final class Publication {
   }
 
   String sql() {
-    return PostgresAddress.quote(name);
+    return Queries.quote(name);
   }
 
   boolean exists() {

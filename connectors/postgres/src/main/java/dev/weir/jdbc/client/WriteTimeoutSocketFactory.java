@@ -1,4 +1,4 @@
-package dev.weir.jdbc;
+package dev.weir.jdbc.client;
 
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -17,7 +17,7 @@ import javax.net.SocketFactory;
  * server that has stopped reading would block for ever. It is public for the PostgreSQL driver,
  * which makes it by name and asks it only for sockets that are not connected.
  */
-public final class WriteTimeoutSockets extends SocketFactory {
+public final class WriteTimeoutSocketFactory extends SocketFactory {
   @Override
   public Socket createSocket() {
     return new TimedSocket();

@@ -1,4 +1,4 @@
-package dev.weir.jdbc;
+package dev.weir.jdbc.client;
 
 import dev.weir.api.error.Cause;
 import dev.weir.api.error.ErrorCatalog;

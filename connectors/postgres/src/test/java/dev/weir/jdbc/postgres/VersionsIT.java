@@ -2,18 +2,11 @@ package dev.weir.jdbc.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.Secret;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.type.Row;
-import dev.weir.jdbc.JdbcSettings;
-import dev.weir.jdbc.JdbcSink;
-import dev.weir.testkit.DrivenSink;
 import dev.weir.testservers.PostgresServer;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -63,28 +56,6 @@ final class VersionsIT {
       upstream.server.restart();
       upstream.sql("TRUNCATE parts");
       assertThat(upstream.run("t", "parts")).containsExactly("truncate parts {}");
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(ints = {14, 18})
-  void sinkUpsertsAndSetsBadRowsAside(int version) {
-    try (Upstream upstream = on(version)) {
-      upstream.sql("CREATE TABLE t (id int PRIMARY KEY, n int NOT NULL CHECK (n % 10 <> 9))");
-      JdbcSettings settings =
-          JdbcSettings.builder()
-              .url(upstream.server.url())
-              .user(PostgresServer.USER)
-              .password(Secret.of(PostgresServer.PASSWORD))
-              .table(upstream.name + ".t")
-              .key("id")
-              .build();
-      List<Row> rows = LongStream.range(0, 20).mapToObj(n -> Row.of("id", n % 2, "n", n)).toList();
-      try (DrivenSink<Row> sink = new DrivenSink<>(new JdbcSink(settings), Row.class, state)) {
-        assertThat(sink.deliver(rows.subList(0, 4))).isEmpty();
-        assertThat(sink.deliver(rows)).containsKey(19);
-      }
-      assertThat(upstream.sql("SELECT n FROM t ORDER BY id")).containsExactly("18", "17");
     }
   }
 

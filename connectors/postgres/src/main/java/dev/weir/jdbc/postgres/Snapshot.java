@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.source.Change;
-import dev.weir.jdbc.JdbcErrors;
+import dev.weir.jdbc.client.JdbcErrors;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Predicate;

@@ -3,7 +3,7 @@ package dev.weir.jdbc.postgres;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.api.source.TableSchema;
-import dev.weir.jdbc.PostgresAddress;
+import dev.weir.jdbc.client.Queries;
 
 /**
  * One of the tables that are read, as the catalog describes it now.
@@ -24,9 +24,7 @@ record SourceTable(String name, String sql, long oid, boolean isPartitioned, Col
   /** A query of these columns of all its rows. */
   String select(Columns wanted) {
     String list =
-        wanted.all().stream()
-            .map(column -> PostgresAddress.quote(column.name()))
-            .collect(joining(", "));
+        wanted.all().stream().map(column -> Queries.quote(column.name())).collect(joining(", "));
     return "SELECT " + list + " FROM " + withoutHeirs();
   }
 }

@@ -1,4 +1,4 @@
-package dev.weir.jdbc;
+package dev.weir.jdbc.client;
 
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.Errors;

@@ -4,12 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
-import dev.weir.toolkit.framing.Encodings;
+import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -22,16 +19,8 @@ import org.jspecify.annotations.Nullable;
  * The statements that the dialects share. A table comes in quotes, other names are quoted here, and
  * every value is a parameter.
  */
-final class Sql {
-  private Sql() {}
-
-  static boolean isName(String name) {
-    return name.indexOf(0) < 0 && Encodings.isUnicode(name);
-  }
-
-  static String quote(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
-  }
+final class SqlText {
+  private SqlText() {}
 
   static String createTable(String table, List<String> definitions, List<String> key) {
     String primaryKey = key.isEmpty() ? "" : ", PRIMARY KEY " + list(key);
@@ -61,16 +50,10 @@ final class Sql {
     String updates =
         columns.stream()
             .filter(column -> !key.contains(column))
-            .map(column -> quote(column) + " = excluded." + quote(column))
+            .map(column -> Queries.quote(column) + " = excluded." + Queries.quote(column))
             .collect(joining(", "));
     String action = updates.isEmpty() ? "NOTHING" : "UPDATE SET " + updates;
     return " ON CONFLICT " + list(key) + " DO " + action;
-  }
-
-  static void execute(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
   }
 
   /** Statements that change the database. */
@@ -85,7 +68,7 @@ final class Sql {
    */
   static @Nullable WeirException tryInSavepoint(
       Connection connection, Dialect dialect, Writes writes) throws SQLException {
-    execute(connection, "SAVEPOINT part");
+    Queries.execute(connection, "SAVEPOINT part");
     WeirException refusal = null;
     try {
       writes.run();
@@ -95,61 +78,33 @@ final class Sql {
         throw failure;
       }
     }
-    execute(connection, "RELEASE part");
+    Queries.execute(connection, "RELEASE part");
     return refusal;
   }
 
   /** False if a trigger or a conflict clause has rolled back the whole transaction. */
   private static boolean rollBackPart(Connection connection) {
     try {
-      execute(connection, "ROLLBACK TO part");
+      Queries.execute(connection, "ROLLBACK TO part");
       return true;
     } catch (SQLException _) {
       return false;
     }
   }
 
-  /** The first value of each row of a query. */
-  static List<String> texts(Connection connection, String sql, @Nullable String... parameters)
-      throws SQLException {
-    List<String> texts = new ArrayList<>();
-    forEachRow(connection, sql, parameters, row -> texts.add(row.getString(1)));
-    return texts;
-  }
-
   /** The second values of a query's rows, in a list for each first value. */
-  static Collection<List<String>> groups(Connection connection, String sql, String... parameters)
+  static Collection<List<String>> groups(Connection connection, String sql, String table)
       throws SQLException {
     Map<String, List<String>> groups = new LinkedHashMap<>();
-    forEachRow(
-        connection,
-        sql,
-        parameters,
-        row ->
-            groups.computeIfAbsent(row.getString(1), _ -> new ArrayList<>()).add(row.getString(2)));
+    for (var row :
+        Queries.query(
+            connection, sql, row -> Map.entry(row.getString(1), row.getString(2)), table)) {
+      groups.computeIfAbsent(row.getKey(), _ -> new ArrayList<>()).add(row.getValue());
+    }
     return groups.values();
   }
 
-  private interface RowAction {
-    void accept(ResultSet row) throws SQLException;
-  }
-
-  private static void forEachRow(
-      Connection connection, String sql, @Nullable String[] parameters, RowAction action)
-      throws SQLException {
-    try (PreparedStatement query = connection.prepareStatement(sql)) {
-      for (int i = 0; i < parameters.length; i++) {
-        query.setString(i + 1, parameters[i]);
-      }
-      try (ResultSet rows = query.executeQuery()) {
-        while (rows.next()) {
-          action.accept(rows);
-        }
-      }
-    }
-  }
-
   static String list(List<String> names) {
-    return names.stream().map(Sql::quote).collect(joining(", ", "(", ")"));
+    return names.stream().map(Queries::quote).collect(joining(", ", "(", ")"));
   }
 }

@@ -1,0 +1,69 @@
+package dev.weir.jdbc.client;
+
+import dev.weir.toolkit.framing.Encodings;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements on a JDBC connection, and quotes the names in them. */
+public final class Queries {
+  private Queries() {}
+
+  /** Maps the current row of a result set to a value. */
+  public interface RowMapper<T> {
+    T map(ResultSet row) throws SQLException;
+  }
+
+  /** Whether a quoted identifier can hold this name. */
+  public static boolean isName(String name) {
+    return name.indexOf(0) < 0 && Encodings.isUnicode(name);
+  }
+
+  public static String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  public static void execute(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  /**
+   * Runs a query, and maps each of its rows. A {@code String[]} parameter is sent as an array. Any
+   * other is sent as untyped text, so that the server infers its type from the query.
+   */
+  public static <T> List<T> query(
+      Connection connection, String sql, RowMapper<T> mapper, @Nullable Object... parameters)
+      throws SQLException {
+    try (PreparedStatement query = connection.prepareStatement(sql)) {
+      for (int i = 0; i < parameters.length; i++) {
+        if (parameters[i] instanceof String[] texts) {
+          query.setArray(i + 1, connection.createArrayOf("text", texts));
+        } else {
+          query.setObject(i + 1, Objects.toString(parameters[i], null), Types.OTHER);
+        }
+      }
+      List<T> results = new ArrayList<>();
+      try (ResultSet rows = query.executeQuery()) {
+        while (rows.next()) {
+          results.add(mapper.map(rows));
+        }
+      }
+      return results;
+    }
+  }
+
+  /** Runs a query, and returns the first column of each row. */
+  public static List<String> texts(
+      Connection connection, String sql, @Nullable Object... parameters) throws SQLException {
+    return query(connection, sql, row -> row.getString(1), parameters);
+  }
+}
