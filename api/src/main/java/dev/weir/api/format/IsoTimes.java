@@ -1,87 +1,141 @@
 package dev.weir.api.format;
 
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the usual ISO 8601 forms, some twenty times faster than the JDK's formatters. Each method
- * gives null for any other text, which slower readers then judge.
+ * Reads times that programs write, in the field order of ISO 8601, many times faster than the JDK's
+ * formatters. A field that is out of range is a {@link DateTimeException}. For times that people
+ * write, see {@link Spellings}.
+ *
+ * <p>The {@code sql} methods read a database's output, such as {@code 0044-03-15 12:00:00.5+00 BC}.
+ * They take any number of digits and any separator, ignore an offset, and return null if a field is
+ * missing, as in {@code infinity}.
  */
 public final class IsoTimes {
   private static final int DATE_LENGTH = 10;
   private static final int DATE_TIME_LENGTH = 19;
   private static final int NANO_DIGITS = 9;
 
-  private IsoTimes() {}
+  private final CharSequence text;
+  private final int end;
 
-  /** A date, or a date and time that is local or in UTC. */
+  /** Whether each field must have its ISO width, and the last must reach {@link #end}. */
+  private final boolean strict;
+
+  private int position;
+
+  private IsoTimes(CharSequence text, int end, boolean strict) {
+    this.text = text;
+    this.end = end;
+    this.strict = strict;
+  }
+
+  /** Like {@link Instant#parse}, but a space may replace the T of a time that ends in Z. */
+  public static Instant instant(CharSequence text) {
+    Moment moment = read(text);
+    return moment == null || moment.zone() == null
+        ? Instant.parse(text)
+        : moment.local().toInstant(ZoneOffset.UTC);
+  }
+
+  public static @Nullable LocalDate sqlDate(CharSequence text) {
+    return new IsoTimes(text, text.length(), false).date();
+  }
+
+  public static @Nullable LocalTime sqlTime(CharSequence text) {
+    return new IsoTimes(text, text.length(), false).time();
+  }
+
+  public static @Nullable LocalDateTime sqlDateTime(CharSequence text) {
+    return new IsoTimes(text, text.length(), false).dateTime();
+  }
+
+  /** Reads {@code 2024-01-31} or {@code 2024-01-31T12:30:00[.5][Z]}; null for any other form. */
   static @Nullable Moment read(CharSequence text) {
-    if (text.length() == DATE_LENGTH) {
-      LocalDate date = dateAtStart(text);
+    int length = text.length();
+    if (length < DATE_LENGTH || text.charAt(4) != '-' || text.charAt(7) != '-') {
+      return null;
+    }
+    if (length == DATE_LENGTH) {
+      LocalDate date = new IsoTimes(text, length, true).date();
       return date == null ? null : new Moment(date.atStartOfDay(), null);
     }
-    boolean isUtc = endsInZ(text);
-    LocalDateTime local = dateTime(text, text.length() - (isUtc ? 1 : 0));
-    return local == null ? null : new Moment(local, isUtc ? ZoneOffset.UTC : null);
-  }
-
-  /** Like {@code 2024-01-31T12:30:00.5Z}. */
-  public static @Nullable Instant instantInUtc(CharSequence text) {
-    LocalDateTime local = endsInZ(text) ? dateTime(text, text.length() - 1) : null;
-    return local == null ? null : local.toInstant(ZoneOffset.UTC);
-  }
-
-  private static boolean endsInZ(CharSequence text) {
-    return !text.isEmpty() && text.charAt(text.length() - 1) == 'Z';
-  }
-
-  /** The text up to {@code end}, like {@code 2024-01-31T12:30:00.5}. */
-  private static @Nullable LocalDateTime dateTime(CharSequence text, int end) {
+    boolean isUtc = text.charAt(length - 1) == 'Z';
+    int end = isUtc ? length - 1 : length;
     if (end < DATE_TIME_LENGTH
         || (text.charAt(10) != 'T' && text.charAt(10) != ' ')
         || text.charAt(13) != ':'
         || text.charAt(16) != ':') {
       return null;
     }
-    LocalDate date = dateAtStart(text);
-    int hour = digits(text, 11, 13);
-    int minute = digits(text, 14, 16);
-    int second = digits(text, 17, DATE_TIME_LENGTH);
-    int nanos = end == DATE_TIME_LENGTH ? 0 : nanos(text, end);
-    return date == null || (hour | minute | second | nanos) < 0
-        ? null
-        : date.atTime(hour, minute, second, nanos);
+    LocalDateTime local = new IsoTimes(text, end, true).dateTime();
+    return local == null ? null : new Moment(local, isUtc ? ZoneOffset.UTC : null);
   }
 
-  private static @Nullable LocalDate dateAtStart(CharSequence text) {
-    int year = digits(text, 0, 4);
-    int month = digits(text, 5, 7);
-    int day = digits(text, 8, DATE_LENGTH);
-    boolean fits = (year | month | day) >= 0 && text.charAt(4) == '-' && text.charAt(7) == '-';
-    return fits ? LocalDate.of(year, month, day) : null;
+  private @Nullable LocalDateTime dateTime() {
+    LocalDate date = date();
+    LocalTime time = date == null ? null : time();
+    return time == null ? null : LocalDateTime.of(date, time);
   }
 
-  private static int nanos(CharSequence text, int end) {
-    int count = end - DATE_TIME_LENGTH - 1;
-    boolean fits = text.charAt(DATE_TIME_LENGTH) == '.' && count > 0 && count <= NANO_DIGITS;
-    return fits
-        ? digits(text, DATE_TIME_LENGTH + 1, end) * Math.powExact(10, NANO_DIGITS - count)
-        : -1;
-  }
-
-  /** The number, or -1. */
-  private static int digits(CharSequence text, int from, int to) {
-    int value = 0;
-    for (int i = from; i < to; i++) {
-      int digit = text.charAt(i) - '0';
-      if (digit < 0 || digit > 9) {
-        return -1;
-      }
-      value = value * 10 + digit;
+  private @Nullable LocalDate date() {
+    int year = field(4);
+    int month = field(2);
+    int day = field(2);
+    if ((year | month | day) < 0) {
+      return null;
     }
-    return value;
+    boolean isBc = !strict && text.charAt(end - 1) == 'C';
+    return LocalDate.of(isBc ? 1 - year : year, month, day);
+  }
+
+  private @Nullable LocalTime time() {
+    int hour = field(2);
+    int minute = field(2);
+    int second = field(2);
+    int nanos = position <= end && text.charAt(position - 1) == '.' ? fraction() : 0;
+    return (hour | minute | second | nanos) < 0 || (strict && position <= end)
+        ? null
+        : LocalTime.of(hour, minute, second, nanos);
+  }
+
+  private int field(int width) {
+    int start = position;
+    int value = number();
+    return strict && position - 1 - start != width ? -1 : value;
+  }
+
+  private int fraction() {
+    int start = position;
+    int value = number();
+    int digits = position - 1 - start;
+    return value < 0 || digits > NANO_DIGITS ? -1 : value * Math.powExact(10, NANO_DIGITS - digits);
+  }
+
+  /** Reads digits and skips the separator after them. Returns -1 if there is no digit. */
+  private int number() {
+    int start = position;
+    int next = start;
+    long value = 0;
+    for (; next < end; next++) {
+      int digit = text.charAt(next) - '0';
+      if (digit < 0 || digit > 9) {
+        break;
+      }
+      value = Math.min(value * 10 + digit, Integer.MAX_VALUE);
+    }
+    position = next + 1;
+    return next == start ? -1 : (int) value;
+  }
+
+  /** For replay, until it calls {@link #instant}. */
+  public static @Nullable Instant instantInUtc(CharSequence text) {
+    return instant(text);
   }
 }

@@ -3,8 +3,6 @@ package dev.weir.steps;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.format.DatePattern;
-import dev.weir.api.format.DecimalSeparator;
 import dev.weir.api.format.Spellings;
 import dev.weir.api.format.TimePatterns;
 import dev.weir.api.type.Type;
@@ -15,16 +13,8 @@ import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQuery;
-import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -83,37 +73,15 @@ final class TimeReaders {
   }
 
   private static UnaryOperator<Object> parsing(String pattern, Type to, @Nullable ZoneId zone) {
-    TemporalQuery<Object> query = query(to, zone);
-    DateTimeFormatter formatter = formatter(pattern, query, to);
-    Function<String, Object> otherwise = otherSpellings(pattern, to, zone);
+    Function<String, @Nullable Object> reader = patternReader(pattern, to, zone);
     Conversion toText = Conversion.between(Type.ANY, Type.TEXT);
     return value -> {
-      String text = (String) toText.apply(value);
-      try {
-        return query.queryFrom(formatter.parse(text));
-      } catch (DateTimeException _) {
-        try {
-          return otherwise.apply(text);
-        } catch (WeirException _) {
-          throw Refusals.invalid(value, "the text is not a valid " + to + " written as " + pattern)
-              .with(ErrorField.REMEDY, "Correct the value, or the cast's pattern.");
-        }
+      Object time = reader.apply((String) toText.apply(value));
+      if (time == null) {
+        throw Refusals.invalid(value, "the text is not a valid " + to + " written as " + pattern)
+            .with(ErrorField.REMEDY, "Correct the value, or the cast's pattern.");
       }
-    };
-  }
-
-  /** Reads text that does not match the pattern, with day and month in the pattern's order. */
-  private static Function<String, Object> otherSpellings(
-      String pattern, Type to, @Nullable ZoneId zone) {
-    if (to instanceof Type.Time) {
-      return Spellings::toTime;
-    }
-    Spellings spellings =
-        new Spellings(DecimalSeparator.POINT, DatePattern.of(pattern, "pattern"), zone);
-    return switch (to) {
-      case Type.LocalTimestamp _ -> spellings::toLocalDateTime;
-      case Type.Timestamp _ -> spellings::toInstant;
-      default -> spellings::toDate;
+      return time;
     };
   }
 
@@ -131,28 +99,10 @@ final class TimeReaders {
     };
   }
 
-  private static TemporalQuery<Object> query(Type to, @Nullable ZoneId zone) {
-    return switch (to) {
-      case Type.Time _ -> LocalTime::from;
-      case Type.LocalTimestamp _ -> LocalDateTime::from;
-      case Type.Timestamp _ -> parsed -> instant(parsed, zone);
-      default -> LocalDate::from;
-    };
-  }
-
-  private static Instant instant(TemporalAccessor parsed, @Nullable ZoneId zone) {
-    return zone == null || parsed.isSupported(ChronoField.INSTANT_SECONDS)
-        ? Instant.from(parsed)
-        : Spellings.inZone(LocalDateTime.from(parsed), zone);
-  }
-
-  /** Refuses a pattern that cannot read what it writes, such as one with YYYY for yyyy. */
-  private static DateTimeFormatter formatter(String pattern, TemporalQuery<Object> query, Type to) {
+  private static Function<String, @Nullable Object> patternReader(
+      String pattern, Type to, @Nullable ZoneId zone) {
     try {
-      DateTimeFormatter formatter = TimePatterns.compile(pattern, Locale.ENGLISH);
-      var sample = LocalDateTime.of(2021, 3, 4, 17, 6, 7).atZone(ZoneOffset.UTC);
-      var _ = query.queryFrom(formatter.parse(formatter.format(sample)));
-      return formatter;
+      return TimePatterns.reader(pattern, to, zone);
     } catch (IllegalArgumentException | DateTimeException _) {
       throw Errors.CONFIGURATION_INVALID
           .because("does not describe a whole " + to)
