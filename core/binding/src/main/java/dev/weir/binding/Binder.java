@@ -7,42 +7,45 @@ import dev.weir.api.sink.Table;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Conversion;
-import dev.weir.binding.conversion.Snapshot;
+import dev.weir.binding.conversion.PlainCopy;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins a shape to a format's schema or to a sink's table. What can never fit is refused here, with
- * {@link Errors#SCHEMA_MISMATCH}; what depends on the value is a record error later. Both give the
- * field's path.
+ * Creates decoders and encoders, by binding a record class to a format's schema or to a sink's
+ * table. Types that can never fit throw {@link Errors#SCHEMA_MISMATCH} here. A value that does not
+ * fit is a record error later. Both name the field's path.
  */
 public final class Binder {
   private Binder() {}
 
-  /** A decoder of what {@code root} reads. Fields that the shape lacks are skipped. */
+  /** Creates a decoder for the schema {@code root}. It skips fields that the shape lacks. */
   public static <C, T> Decoder<C, T> decoder(Read<C> root, Shape<T> shape) {
     return Decoders.bind(root, shape);
   }
 
   /**
-   * Checks that the shape fits the table. The supplier is thread-safe, and gives each encoder a new
-   * builder; they share their generated code.
+   * Checks that the shape fits the table, and returns a thread-safe supplier of encoders. Each
+   * encoder has its own block builder, and all share one generated class.
    */
   public static <T, B extends Block> Supplier<Encoder<T, B>> encoders(
       Shape<T> shape, Table<B> table) {
     return new Encoders<>(shape, table);
   }
 
-  /** The struct of the {@link Row}s that {@code root} gives; open if the schema does not say. */
+  /**
+   * The type of the {@link Row}s that are decoded from {@code root}. It is open if the schema names
+   * no fields.
+   */
   public static <C> Type.Struct rowType(Read<C> root) {
     return new PlainReaders<C>().of(root).type() instanceof Type.Struct struct
         ? struct
         : Type.Struct.OPEN;
   }
 
-  /** Refuses a struct whose rows can never fit the table. */
+  /** Throws if rows of this type can never fit the table. */
   public static void checkFit(Type.Struct rows, Table<?> table) {
     Conversion.between(rows, table.struct(), table.ignoresUnknownFields());
   }
@@ -54,10 +57,11 @@ public final class Binder {
   }
 
   /**
-   * Any value as plain values, for an error record: records become rows, enums text, and unknown
-   * classes their {@code toString}. Never throws; what nests too deep is cut off.
+   * Converts any object to plain values, for an error record. Records become rows, enums become
+   * text, and other classes their {@code toString}. Never throws: nesting that is too deep is cut
+   * off.
    */
   public static @Nullable Object plainValue(@Nullable Object value) {
-    return Snapshot.of(value);
+    return PlainCopy.of(value);
   }
 }

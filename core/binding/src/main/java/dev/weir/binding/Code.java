@@ -12,7 +12,10 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.util.List;
 
-/** A piece of bytecode. Pieces are planned first, which may refuse, and emitted afterwards. */
+/**
+ * A fragment of bytecode. Generators first build all fragments, which may throw for a type
+ * mismatch, and only then emit them.
+ */
 @FunctionalInterface
 interface Code {
   Code NOTHING = _ -> {};
@@ -31,7 +34,7 @@ interface Code {
     };
   }
 
-  /** Calls the method of this name and number of parameters, which must be the only such. */
+  /** Calls the only method with this name and number of parameters. */
   static Code call(Class<?> owner, String name, int parameters) {
     Method method = Bytecode.method(owner, name, count -> count == parameters);
     return code -> Bytecode.invoke(code, method);
@@ -52,7 +55,10 @@ interface Code {
     return of(failure, CodeBuilder::athrow);
   }
 
-  /** Takes a reference from the stack. Only {@code otherwise} finds it there. */
+  /**
+   * Branches on whether the reference on the stack is null. It stays on the stack only for {@code
+   * otherwise}.
+   */
   static Code ifNull(Code then, Code otherwise) {
     return code -> {
       Label present = code.newLabel();
@@ -65,7 +71,7 @@ interface Code {
     };
   }
 
-  /** Looks at the reference on the stack, which both branches find there. */
+  /** Branches on the class of the reference on the stack, which stays there for both branches. */
   static Code ifInstance(Class<?> type, Code then, Code otherwise) {
     return code -> {
       Label other = code.newLabel();
@@ -78,7 +84,10 @@ interface Code {
     };
   }
 
-  /** Runs {@code body}. What it throws is replaced by what {@code handler} makes of it. */
+  /**
+   * Runs {@code body}. If that throws, {@code handler} converts the exception, and the result is
+   * thrown.
+   */
   static Code rethrowing(Code body, Class<? extends Throwable> caught, Code handler) {
     return code -> {
       Label start = code.newBoundLabel();
@@ -93,8 +102,8 @@ interface Code {
   }
 
   /**
-   * Runs one step for each field, and adds that field to a failure's path. The field's number is a
-   * constant at each point, so compiled code spends nothing on it.
+   * Runs one step for each field, and adds the failing field's name to an exception's path. The
+   * field's number is a constant at each point, so it costs nothing once the JIT has compiled it.
    *
    * @param names loads the fields' names
    */

@@ -12,9 +12,9 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Read;
 import dev.weir.api.type.Type;
 import dev.weir.binding.JavaType.Use;
-import dev.weir.binding.conversion.Containers;
+import dev.weir.binding.conversion.ContainerConversions;
+import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.binding.conversion.FixedList;
-import dev.weir.binding.conversion.Refusals;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
@@ -33,9 +33,9 @@ import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
 
 /**
- * Generates a decoder. Each pair of a node and a Java type is one static method, which takes the
- * cursor and the depth of recursion. So no method grows with the schema, and the JIT inlines those
- * that are hot.
+ * Generates a decoder. Each pair of a schema node and a Java type becomes one static method, which
+ * takes the cursor and the recursion depth. So no method grows with the schema, and the JIT can
+ * inline the hot ones.
  */
 final class DecoderGenerator<C> {
   private static final Code CURSOR = code -> code.aload(0);
@@ -86,7 +86,8 @@ final class DecoderGenerator<C> {
       define(name, result, body(node, target));
       return call;
     } catch (WeirException refusal) {
-      // A union may forgive this, and a recursive node may already call the method.
+      // Define the method anyway: a union may accept a branch that does not fit, and a recursive
+      // node may already call it.
       known.remove(target);
       define(name, result, failing(refusal));
       throw refusal;
@@ -144,7 +145,7 @@ final class DecoderGenerator<C> {
           Code.of(
               runs(
                   nextRun, List.of(read(key, new Use(map.key(), false)), read(value, map.value()))),
-              Code.call(Containers.class, "mapOf", 2));
+              Code.call(ContainerConversions.class, "mapOf", 2));
       default -> {
         PlainReaders.Typed<C> typed = plain.of(node);
         yield object(typed.type(), typed.nullable(), run(typed.reader()), target);
@@ -156,11 +157,11 @@ final class DecoderGenerator<C> {
     return Code.of(glue.constant(function, instance), CURSOR, Code.call(function, method, 1));
   }
 
-  private Code run(ValueReader<C> reader) {
+  private Code run(CursorReader<C> reader) {
     return Code.of(
-        glue.constant(ValueReader.class, reader),
+        glue.constant(CursorReader.class, reader),
         CURSOR_AND_DEPTH,
-        Code.call(ValueReader.class, "read", 2));
+        Code.call(CursorReader.class, "read", 2));
   }
 
   private Code primitive(Type from, Code read, JavaType target) {
@@ -185,7 +186,7 @@ final class DecoderGenerator<C> {
   private static Code nullInto(Use target) {
     return target.nullable()
         ? CodeBuilder::aconst_null
-        : Code.throwing(Code.call(Refusals.class, "nullValue", 0));
+        : Code.throwing(Code.call(ConversionErrors.class, "nullValue", 0));
   }
 
   private Code throwing(Supplier<WeirException> failure) {
@@ -197,9 +198,9 @@ final class DecoderGenerator<C> {
   }
 
   private Code failing(WeirException refusal) {
-    // Copied now, because the refusal's path grows on its way up.
-    WeirException copy = Refusals.perValue(refusal);
-    return throwing(() -> Refusals.perValue(copy));
+    // Copy it now, because callers add to the exception's path as it propagates.
+    WeirException copy = ConversionErrors.perValue(refusal);
+    return throwing(() -> ConversionErrors.perValue(copy));
   }
 
   private Code union(Read.Union<C> union, Use target) {
@@ -243,7 +244,7 @@ final class DecoderGenerator<C> {
     };
   }
 
-  /** Reads the parts of every item, and leaves an array of them and their number on the stack. */
+  /** Reads all items of a list or map, and leaves an array of them and their count on the stack. */
   private Code runs(ToIntFunction<C> nextRun, List<Code> parts) {
     Code count = leaf(ToIntFunction.class, "applyAsInt", nextRun);
     return code -> {
@@ -258,7 +259,7 @@ final class DecoderGenerator<C> {
       code.loadConstant(parts.size()).imul().iload(size).iadd().istore(limit);
       code.iload(size).iload(limit).if_icmpeq(end);
       code.aload(items).iload(limit);
-      Code.call(Glue.class, "room", 2).emit(code);
+      Code.call(Glue.class, "ensureCapacity", 2).emit(code);
       code.astore(items);
       Label item = code.newBoundLabel();
       for (Code part : parts) {

@@ -19,14 +19,14 @@ final class Decoders {
     if (!(struct instanceof Read.OfObject<C>)) {
       return new DecoderGenerator<C>().generate(struct, shape);
     }
-    // The value is plain already: there is nothing for generated code to save.
+    // The format builds the whole value itself, so generated code would save nothing.
     PlainReaders.Typed<C> plain = new PlainReaders<C>().of(struct);
     Conversion conversion = shape.javaType().from(plain.type());
     Class<T> type = shape.type();
     return cursor -> type.cast(conversion.apply(requireNonNull(plain.reader().read(cursor, 0))));
   }
 
-  /** Makes a payload that turns out not to be a struct a decoding failure. */
+  /** Wraps the schema so that a payload that is not a struct fails to decode. */
   private static <C> Read<C> structOnly(Read<C> root) {
     return switch (root) {
       case Read.OfObject<C>(Type type, var read, var skip) when type == ANY ->

@@ -8,7 +8,7 @@ import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.Write;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
-import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.binding.conversion.ValueKind;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
@@ -19,9 +19,9 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
- * Plans an encoder whose fields are a builder's writers. Each struct, column and list is a method,
- * so that none grows too large to JIT, and each writer has a call site of its own. Unless stated, a
- * piece of code takes the value to write from the stack.
+ * Generates an encoder that holds a block builder's writers in its fields. Each struct, column and
+ * list gets a method, so that none is too large for the JIT and each writer has its own call site.
+ * Unless stated otherwise, a fragment takes the value to write from the stack.
  */
 final class EncoderGenerator {
   /** More fields than a record can have. A wider struct is written from a plain row. */
@@ -29,7 +29,10 @@ final class EncoderGenerator {
 
   static final MethodTypeDesc TAKES_VALUE = MethodTypeDesc.of(CD_void, CD_Object);
 
-  /** HotSpot inlines no method of over 325 bytes, and has no other way to be asked not to. */
+  /**
+   * Padding that stops HotSpot from inlining a method: its limit is 325 bytes, and there is no
+   * public annotation for it.
+   */
   static final Code TOO_LONG_TO_INLINE = code -> IntStream.range(0, 326).forEach(_ -> code.nop());
 
   static final Code ARGUMENT = code -> code.aload(1);
@@ -60,7 +63,10 @@ final class EncoderGenerator {
     return glue;
   }
 
-  /** Makes a method of code that finds its value in {@link #ARGUMENT}. */
+  /**
+   * Defines a method with this body, which reads its value from {@link #ARGUMENT}, and returns a
+   * call of it.
+   */
   Code method(String stem, Code body) {
     String name = glue.newName(stem);
     glue.method(name, TAKES_VALUE, ACC_PRIVATE, Code.of(body, CodeBuilder::return_));
@@ -70,25 +76,25 @@ final class EncoderGenerator {
   Code present(JavaType source, Field column, Write write) {
     Write inner = column.optional() ? ((Write.OrAbsent) write).value() : write;
     return Code.of(
-        column.optional() ? signal(Write.OrAbsent.class, write, "markPresent") : Code.NOTHING,
+        column.optional() ? callWriter(Write.OrAbsent.class, write, "markPresent") : Code.NOTHING,
         orNull(source, column.type(), column.nullable(), inner));
   }
 
   /** Takes nothing from the stack. */
   Code absent(Field column, Write write) {
     if (column.optional()) {
-      return signal(Write.OrAbsent.class, write, "writeAbsent");
+      return callWriter(Write.OrAbsent.class, write, "writeAbsent");
     }
     return column.nullable()
-        ? signal(Write.OrNull.class, write, "writeNull")
-        : Code.throwing(Code.call(Refusals.class, "absentValue", 0));
+        ? callWriter(Write.OrNull.class, write, "writeNull")
+        : Code.throwing(Code.call(ConversionErrors.class, "absentValue", 0));
   }
 
   private Code orNull(JavaType source, Type type, boolean nullable, Write write) {
     Code present =
         nullable
             ? Code.of(
-                signal(Write.OrNull.class, write, "markPresent"),
+                callWriter(Write.OrNull.class, write, "markPresent"),
                 value(source, type, ((Write.OrNull) write).value()))
             : value(source, type, write);
     if (source.erased().isPrimitive()) {
@@ -96,14 +102,14 @@ final class EncoderGenerator {
     }
     return Code.ifNull(
         nullable
-            ? signal(Write.OrNull.class, write, "writeNull")
-            : Code.throwing(Code.call(Refusals.class, "nullValue", 0)),
+            ? callWriter(Write.OrNull.class, write, "writeNull")
+            : Code.throwing(Code.call(ConversionErrors.class, "nullValue", 0)),
         present);
   }
 
   /**
-   * A value of any type most often has the class that suits its column, and is then written as
-   * such.
+   * Writes a value. If its type is {@code any}, a fast path handles the class that matches the
+   * column.
    */
   private Code value(JavaType source, Type type, Write write) {
     Code general = valueOf(source, type, write);
@@ -156,7 +162,7 @@ final class EncoderGenerator {
     return Code.of(Primitives.box(source.erased()), glue.convert(source.to(type, dropsUnknown)));
   }
 
-  /** The body of a method. */
+  /** The body of a method that writes a list. */
   private Code list(JavaType.ListOf source, Type.ListOf type, Write.Elements write) {
     Code element =
         orNull(
@@ -188,8 +194,8 @@ final class EncoderGenerator {
         Code.call(writerType, method, 1));
   }
 
-  /** Calls a writer's method that takes nothing. */
-  Code signal(Class<?> writerType, Write writer, String method) {
+  /** Calls a writer's method that has no parameters. */
+  Code callWriter(Class<?> writerType, Write writer, String method) {
     return Code.of(glue.field(writerType, writer), Code.call(writerType, method, 0));
   }
 }

@@ -25,15 +25,15 @@ final class Encoders<T, B extends Block> implements Supplier<Encoder<T, B>> {
   private final Type.Struct used;
 
   /**
-   * Shards share a class, so that the call to their encoders stays monomorphic. A table's builders
-   * have writers of the same classes as a rule, so there is one entry.
+   * The generated classes, by the classes of their writers. All shards usually share one, which
+   * keeps the call to their encoders monomorphic.
    */
   private final Map<List<Class<?>>, Constructor<?>> generated = new ConcurrentHashMap<>();
 
   Encoders(Shape<T> shape, Table<B> table) {
     this.shape = shape;
     this.table = table;
-    // Refuses whatever the types show cannot fit, before any builder is made.
+    // Check the types before any builder is created.
     Binder.checkFit(shape.struct(), table);
     this.used = shape.struct().open() ? table.struct() : used(shape.struct(), table.struct());
   }

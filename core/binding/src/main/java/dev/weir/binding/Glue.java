@@ -9,11 +9,11 @@ import java.util.Optional;
 import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
-/** Small steps that generated code calls, and that the readers of plain values share with it. */
+/** Small methods that generated code calls. {@link PlainReaders} uses them too. */
 final class Glue {
   static final int MAX_RECURSION = 200;
 
-  /** Where a list's items start, so that an empty one allocates nothing. */
+  /** The initial array of a list's items, so that an empty list allocates nothing. */
   static final Object[] NO_ITEMS = {};
 
   private Glue() {}
@@ -26,15 +26,21 @@ final class Glue {
     return depth + 1;
   }
 
-  /** Room for {@code size} items: exactly that for a first run, and doubling for later ones. */
-  static @Nullable Object[] room(@Nullable Object[] items, int size) {
+  /**
+   * Returns an array for at least {@code size} items. The first has exactly that size, and later
+   * ones double.
+   */
+  static @Nullable Object[] ensureCapacity(@Nullable Object[] items, int size) {
     if (items.length == 0) {
       return new Object[size];
     }
     return size <= items.length ? items : Arrays.copyOf(items, Math.max(size, 2 * items.length));
   }
 
-  /** The value of an {@code Optional} component whose field is there. Null is not absent. */
+  /**
+   * Wraps a present field's value for an {@code Optional} component. Null stays null, since it
+   * differs from absent.
+   */
   static @Nullable Object present(@Nullable Object value) {
     return value == null ? null : Optional.of(value);
   }

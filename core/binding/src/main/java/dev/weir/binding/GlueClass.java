@@ -16,8 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The class of one decoder or encoder, while it is planned. It names no class of a user or a
- * connector, so their loaders and access do not matter.
+ * Collects the methods and fields of one generated decoder or encoder. Its bytecode names no class
+ * of a user or a connector, so their class loaders and access modifiers do not matter.
  */
 final class GlueClass {
   /** This many fit the JVM's constant pool beside the constants. */
@@ -42,7 +42,7 @@ final class GlueClass {
     return hidden.constant(type, value)::accept;
   }
 
-  /** Loads a field that each instance has its own value of. */
+  /** Adds an instance field with this value, and returns the code that loads it. */
   Code field(Class<?> type, Object value) {
     fieldValues.add(value);
     return hidden.field(type)::accept;
@@ -75,12 +75,17 @@ final class GlueClass {
     return hidden.define(bytes());
   }
 
-  /** An instance, with this plan's fields, of a class that the same plan or its like defined. */
+  /**
+   * Creates an instance with this object's field values. The class may have been defined by another
+   * {@code GlueClass} with equal {@link #fieldClasses()}.
+   */
   Object instantiate(Constructor<?> defined) {
     return HiddenClass.instantiate(defined, fieldValues);
   }
 
-  /** What tells plans of the same shape and table apart: the classes of their fields' values. */
+  /**
+   * The classes of the field values. For one shape and table, equal classes mean equal bytecode.
+   */
   List<Class<?>> fieldClasses() {
     return fieldValues.stream().<Class<?>>map(Object::getClass).toList();
   }

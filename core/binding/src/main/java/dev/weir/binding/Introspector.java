@@ -6,8 +6,8 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.binding.JavaType.Use;
 import dev.weir.binding.bytecode.Bytecode;
+import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.binding.conversion.JacksonNames;
-import dev.weir.binding.conversion.Refusals;
 import dev.weir.binding.conversion.ValueKind;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
@@ -23,7 +23,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a record's declaration, and those of the records in it. */
+/**
+ * Builds the {@link RecordType} of a Java record class, and of the records nested in it, by
+ * reflection.
+ */
 final class Introspector {
   private final Map<Class<?>, JavaType> records = new HashMap<>();
 
@@ -37,7 +40,7 @@ final class Introspector {
     boolean marked = isNullMarked(type);
     List<RecordType.Component> components = new ArrayList<>();
     for (JacksonNames.Named named : JacksonNames.componentsOf(type)) {
-      components.add(Refusals.within(named.name(), () -> component(named, marked)));
+      components.add(ConversionErrors.within(named.name(), () -> component(named, marked)));
     }
     record.complete(components);
     records.put(type, record);
@@ -96,7 +99,10 @@ final class Introspector {
     return new Use(javaType(argument, marked), !marked || has(argument, "Nullable"));
   }
 
-  /** The innermost scope that is marked or unmarked decides. */
+  /**
+   * Follows JSpecify: the innermost scope with {@code @NullMarked} or {@code @NullUnmarked}
+   * decides.
+   */
   private static boolean isNullMarked(Class<?> type) {
     List<@Nullable AnnotatedElement> scopes = new ArrayList<>();
     for (Class<?> scope = type; scope != null; scope = scope.getEnclosingClass()) {
@@ -114,7 +120,10 @@ final class Introspector {
     return false;
   }
 
-  /** Goes by name, because a record in another class loader may have its own copy of JSpecify. */
+  /**
+   * Compares by simple name, because a record in another class loader may have its own copy of
+   * JSpecify.
+   */
   private static boolean has(AnnotatedElement element, String annotationName) {
     for (Annotation annotation : element.getDeclaredAnnotations()) {
       if (annotation.annotationType().getSimpleName().equals(annotationName)) {

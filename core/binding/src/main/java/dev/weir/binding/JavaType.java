@@ -2,10 +2,10 @@ package dev.weir.binding;
 
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
-import dev.weir.binding.conversion.Containers;
+import dev.weir.binding.conversion.ContainerConversions;
 import dev.weir.binding.conversion.Conversion;
+import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.binding.conversion.JacksonNames;
-import dev.weir.binding.conversion.Refusals;
 import dev.weir.binding.conversion.ValueKind;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -15,7 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** How a user's code holds a value of some {@link Type}. */
+/** The Java type that a user's record declares for a value of some {@link Type}. */
 sealed interface JavaType
     permits JavaType.Scalar,
         JavaType.Plain,
@@ -87,7 +87,7 @@ sealed interface JavaType
       return name -> {
         Object constant = constants.get((String) name);
         if (constant == null) {
-          throw Refusals.invalid(name, "the text is none of " + constants.keySet());
+          throw ConversionErrors.invalid(name, "the text is none of " + constants.keySet());
         }
         return constant;
       };
@@ -95,7 +95,7 @@ sealed interface JavaType
 
     private static Object toCharacter(Object text) {
       if (((String) text).length() != 1) {
-        throw Refusals.invalid(text, "the text is not one char");
+        throw ConversionErrors.invalid(text, "the text is not one char");
       }
       return ((String) text).charAt(0);
     }
@@ -104,12 +104,12 @@ sealed interface JavaType
       try {
         return ((Instant) instant).atZone(ZoneOffset.UTC);
       } catch (DateTimeException _) {
-        throw Refusals.invalid(instant, "the instant is outside the range of a date-time");
+        throw ConversionErrors.invalid(instant, "the instant is outside the range of a date-time");
       }
     }
   }
 
-  /** {@code Object} or {@link Row}, which hold a format's values as they come. */
+  /** {@code Object} or {@link Row}, which hold a format's values unconverted. */
   record Plain(Type type) implements JavaType {
     static final Plain ANY = new Plain(Type.ANY);
     static final Plain ROW = new Plain(Type.Struct.OPEN);
@@ -134,7 +134,7 @@ sealed interface JavaType
 
     @Override
     public Conversion from(Type source) {
-      return Containers.toList(source, type(), element.javaType::from);
+      return ContainerConversions.toList(source, type(), element.javaType::from);
     }
   }
 
@@ -147,11 +147,14 @@ sealed interface JavaType
 
     @Override
     public Conversion from(Type source) {
-      return Containers.toMap(source, type(), key::from, value.javaType::from);
+      return ContainerConversions.toMap(source, type(), key::from, value.javaType::from);
     }
   }
 
-  /** A record within itself. Types are finite, so its type there is {@code any}. */
+  /**
+   * A recursive reference to an enclosing record. Its type is {@code any}, since a {@link Type}
+   * cannot be recursive.
+   */
   record Enclosing(RecordType record) implements JavaType {
     @Override
     public Type type() {
@@ -163,7 +166,7 @@ sealed interface JavaType
       if (source != Type.Simple.ANY) {
         return record.from(source);
       }
-      // Bound on first use, as binding here would never end.
+      // Bind on first use: binding now would recurse for ever.
       return new Conversion((value, depth) -> record.fromAny().converter().convert(value, depth));
     }
   }

@@ -8,23 +8,28 @@ import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Conversion;
+import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.binding.conversion.JacksonNames;
 import dev.weir.binding.conversion.Names;
 import dev.weir.binding.conversion.NamesCache;
 import dev.weir.binding.conversion.RecordRows;
-import dev.weir.binding.conversion.Refusals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the values that some of a table's columns will get from a record. */
+/**
+ * Reads a record's values for some of a table's columns, such as its shard key, converted to their
+ * types.
+ */
 final class KeyReader<T> implements Function<T, Row> {
   private final FieldNames names;
   private final List<Field> keys = new ArrayList<>();
   private final List<Conversion> conversions = new ArrayList<>();
 
-  /** The key's columns and then the others, so that names bind as they do for the encoder. */
+  /**
+   * The key's columns followed by the others, so that names bind exactly as they do in the encoder.
+   */
   private final List<String> columns;
 
   private final NamesCache<int[]> sources;
@@ -78,11 +83,11 @@ final class KeyReader<T> implements Function<T, Row> {
     Field column = keys.get(key);
     // An optional column would get its default, which only the server knows.
     if (index < 0 && (column.optional() || !column.nullable())) {
-      throw Refusals.absentValue();
+      throw ConversionErrors.absentValue();
     }
     Object value = index < 0 ? null : row.valueAt(index);
     if (value == null && !column.nullable()) {
-      throw Refusals.nullValue();
+      throw ConversionErrors.nullValue();
     }
     return value == null ? null : conversions.get(key).apply(value);
   }
@@ -93,13 +98,13 @@ final class KeyReader<T> implements Function<T, Row> {
     for (Field key : keys) {
       int index = indexes[components.size()];
       if (index < 0) {
-        throw Refusals.noField(key.name(), key.type());
+        throw ConversionErrors.noField(key.name(), key.type());
       }
       RecordType.Component component = record.components().get(index);
-      Refusals.within(
+      ConversionErrors.within(
           key.name(), () -> Conversion.between(component.field().type(), key.type(), dropsUnknown));
       components.add(component.named());
     }
-    return new RecordRows(components);
+    return RecordRows.ofComponents(components);
   }
 }

@@ -10,7 +10,7 @@ import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
-import dev.weir.binding.conversion.Containers;
+import dev.weir.binding.conversion.ContainerConversions;
 import dev.weir.binding.conversion.Conversion;
 import dev.weir.binding.conversion.FixedList;
 import dev.weir.binding.conversion.Names;
@@ -20,10 +20,10 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the nodes of a schema as plain values of their own types, or passes over them. */
+/** Reads the nodes of a schema as plain values of their own types, or skips them. */
 final class PlainReaders<C> {
-  /** A reader, and what it gives. */
-  record Typed<C>(Type type, boolean nullable, ValueReader<C> reader) {}
+  /** A reader, with the type of its values. */
+  record Typed<C>(Type type, boolean nullable, CursorReader<C> reader) {}
 
   private final IdentityHashMap<Read<C>, Typed<C>> known = new IdentityHashMap<>();
   private final IdentityHashMap<Read<C>, Forward<C>> forwards = new IdentityHashMap<>();
@@ -37,7 +37,7 @@ final class PlainReaders<C> {
     this.builds = builds;
   }
 
-  /** Readers that build nothing. */
+  /** Creates readers that only advance the cursor. */
   static <C> PlainReaders<C> skipping() {
     return new PlainReaders<>(false);
   }
@@ -96,7 +96,7 @@ final class PlainReaders<C> {
   }
 
   private Typed<C> union(Read.Union<C> union) {
-    List<ValueReader<C>> readers = new ArrayList<>();
+    List<CursorReader<C>> readers = new ArrayList<>();
     Type common = null;
     boolean nullable = false;
     for (Read<C> branch : union.branches()) {
@@ -126,16 +126,16 @@ final class PlainReaders<C> {
     Typed<C> value = of(node.value());
     return present(
         new Type.MapOf(key.type, value.type, value.nullable),
-        runs(node.nextRun(), List.of(key.reader, value.reader), Containers::mapOf));
+        runs(node.nextRun(), List.of(key.reader, value.reader), ContainerConversions::mapOf));
   }
 
-  private ValueReader<C> runs(
-      ToIntFunction<C> nextRun, List<ValueReader<C>> parts, Finisher finisher) {
+  private CursorReader<C> runs(
+      ToIntFunction<C> nextRun, List<CursorReader<C>> parts, Finisher finisher) {
     return (cursor, depth) -> {
       @Nullable Object[] items = Glue.NO_ITEMS;
       int size = 0;
       for (int run = nextRun.applyAsInt(cursor); run != 0; run = nextRun.applyAsInt(cursor)) {
-        items = builds ? Glue.room(items, size + run * parts.size()) : items;
+        items = builds ? Glue.ensureCapacity(items, size + run * parts.size()) : items;
         for (; run > 0; run--) {
           for (int i = 0; i < parts.size(); i++) {
             Object item = parts.get(i).read(cursor, depth);
@@ -191,19 +191,19 @@ final class PlainReaders<C> {
     return forward;
   }
 
-  private Typed<C> present(Type type, ValueReader<C> reader) {
+  private Typed<C> present(Type type, CursorReader<C> reader) {
     return new Typed<>(type, false, reader);
   }
 
-  private record Step<C>(String name, ValueReader<C> reader, int index) {}
+  private record Step<C>(String name, CursorReader<C> reader, int index) {}
 
   private interface Finisher {
     Object finish(@Nullable Object[] items, int size);
   }
 
-  /** Stands for a reader that is still being made. */
-  private static final class Forward<C> implements ValueReader<C> {
-    private ValueReader<C> target = this;
+  /** A forward reference to a reader that is still being built, for a recursive schema. */
+  private static final class Forward<C> implements CursorReader<C> {
+    private CursorReader<C> target = this;
 
     @Override
     public @Nullable Object read(C cursor, int depth) {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Hands plain values, which are already converted to their column's type, to its writers. */
+/** Passes plain values to a column's writers. The values already have the column's type. */
 final class PlainWriters {
   private record Column(
       String name, Write.@Nullable OrAbsent absence, Consumer<@Nullable Object> writer) {}
@@ -93,7 +93,7 @@ final class PlainWriters {
     return value -> writeRow(all, (Row) value);
   }
 
-  /** A converted row has the columns' order, less those that are absent. */
+  /** Relies on the row having its fields in the columns' order, with absent ones left out. */
   private static void writeRow(Column[] columns, Row row) {
     List<String> names = row.names().asList();
     int next = 0;

@@ -6,14 +6,15 @@ import static dev.weir.api.type.Type.Simple.FLOAT64;
 
 import dev.weir.api.type.Type;
 import dev.weir.binding.bytecode.Bytecode;
-import dev.weir.binding.conversion.Numbers;
+import dev.weir.binding.conversion.NumberConversions;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Code for values that travel unboxed. Formats and sinks carry them as {@code boolean}, {@code
- * long} or {@code double}; a user's record may declare narrower classes, or boxes.
+ * Bytecode for unboxed values. Formats and sinks pass them as a <em>carrier</em>: {@code boolean},
+ * {@code long} or {@code double}. A user's record may declare a narrower primitive, or a wrapper
+ * class.
  */
 final class Primitives {
   private Primitives() {}
@@ -22,7 +23,7 @@ final class Primitives {
   static @Nullable Code convert(Type from, Type to, GlueClass glue) {
     if (from instanceof Type.Int source && source.valueClass() == Long.class) {
       if (to instanceof Type.Int target && target.bits() <= Long.SIZE) {
-        return Numbers.holds(target, source) ? Code.NOTHING : checkRange(target, glue);
+        return NumberConversions.holds(target, source) ? Code.NOTHING : checkRange(target, glue);
       }
       if (to == FLOAT32) {
         return code -> code.l2f().f2d();
@@ -30,7 +31,7 @@ final class Primitives {
       return to == FLOAT64 ? CodeBuilder::l2d : null;
     }
     if (from == FLOAT64 && to == FLOAT32) {
-      return Code.of(Code.call(Numbers.class, "toFloat32", 1), CodeBuilder::f2d);
+      return Code.of(Code.call(NumberConversions.class, "toFloat32", 1), CodeBuilder::f2d);
     }
     boolean same = from.equals(to) && (to == BOOL || to == FLOAT32 || to == FLOAT64);
     return same || (from == FLOAT32 && to == FLOAT64) ? Code.NOTHING : null;
@@ -83,8 +84,10 @@ final class Primitives {
 
   private static Code checkRange(Type.Int type, GlueClass glue) {
     return Code.of(
-        code -> code.loadConstant(Numbers.least(type)).loadConstant(Numbers.greatest(type)),
+        code ->
+            code.loadConstant(NumberConversions.least(type))
+                .loadConstant(NumberConversions.greatest(type)),
         glue.constant(Type.class, type),
-        Code.call(Numbers.class, "inRange", 4));
+        Code.call(NumberConversions.class, "inRange", 4));
   }
 }

@@ -4,8 +4,8 @@ import static java.lang.constant.ConstantDescs.CD_Object;
 
 import dev.weir.api.format.Read;
 import dev.weir.binding.RecordType.Component;
+import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.binding.conversion.Names;
-import dev.weir.binding.conversion.Refusals;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
 import java.lang.invoke.MethodHandle;
@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Plans one method that reads a struct's fields into local variables and builds a record. */
 final class RecordReading<C> {
   /**
-   * Past this, neighbouring skipped fields share a step, to keep the method small enough to JIT.
+   * Above this many fields, adjacent skipped fields share one step, to keep the method small enough
+   * for the JIT.
    */
   private static final int MAX_SEPARATE_FIELDS = 256;
 
@@ -89,7 +90,8 @@ final class RecordReading<C> {
   private Code store(Read.Member<C> member, int index) {
     Component component = components.get(index);
     Code read =
-        Refusals.within(member.name(), () -> generator.read(member.read(), component.use()));
+        ConversionErrors.within(
+            member.name(), () -> generator.read(member.read(), component.use()));
     return Code.of(
         read,
         component.optional() ? Code.call(Glue.class, "present", 1) : Code.NOTHING,
@@ -102,7 +104,7 @@ final class RecordReading<C> {
 
   private static Code absent(Component component) {
     if (!component.mayLack()) {
-      throw Refusals.noField(component.name(), component.field().type());
+      throw ConversionErrors.noField(component.name(), component.field().type());
     }
     return component.optional() ? Code.call(Optional.class, "empty", 0) : CodeBuilder::aconst_null;
   }

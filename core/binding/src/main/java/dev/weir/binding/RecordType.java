@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A Java record. It exists before its components do, because they may refer to it. */
+/**
+ * The type of a Java record. Its components are set after construction, because they may refer to
+ * it.
+ */
 final class RecordType implements JavaType {
   /** A method handle's own arguments take some of a constructor's 255 slots. */
   private static final int MAX_HANDLE_SLOTS = 250;
@@ -138,7 +141,7 @@ final class RecordType implements JavaType {
     return type == Optional.class ? Optional.empty() : Array.get(Array.newInstance(type, 1), 0);
   }
 
-  /** What a validating constructor threw, as a record error. */
+  /** Converts an exception from the record's constructor to a record error. */
   static WeirException rejected(Throwable thrown) {
     if (thrown instanceof VirtualMachineError || thrown instanceof LinkageError) {
       throw (Error) thrown;
@@ -148,7 +151,7 @@ final class RecordType implements JavaType {
         .with(ErrorField.REASON, "the record's constructor refused the values");
   }
 
-  /** One conversion for all the levels at which this record holds itself. */
+  /** The conversion from {@code any}, shared by all levels of a recursive record. */
   Conversion fromAny() {
     Conversion bound = fromAny;
     if (bound == null) {

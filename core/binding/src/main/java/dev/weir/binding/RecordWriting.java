@@ -29,7 +29,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Plans the methods that take Java records apart, and write each component to its column. */
+/**
+ * Plans the methods that read a Java record's components, and write each component to its column.
+ */
 final class RecordWriting {
   /** With more components, {@code encode} would itself be too long to inline. */
   private static final int MAX_ARGUMENTS = 40;
@@ -65,9 +67,9 @@ final class RecordWriting {
   }
 
   /**
-   * The body of {@code encode}. It only takes the record apart, and leaves the writing to a method
-   * that is never inlined. So the JIT can inline it up to where the record is made, which need then
-   * not be allocated, and compiles the writers once instead of once for each caller on the way.
+   * The body of {@code encode}. It only reads the components, and passes them to a method that is
+   * never inlined. The JIT can then inline {@code encode} into the code that creates the record,
+   * which removes the allocation, and it compiles the writers once instead of once for each caller.
    */
   private Code row(RecordType record, Type.Struct type, Write.Fields write) {
     List<Component> components = record.components();
@@ -102,7 +104,7 @@ final class RecordWriting {
     for (Write writer : write.fields()) {
       int index = steps.size();
       if (sources[index] < 0) {
-        steps.add(generator.signal(Write.OrAbsent.class, writer, "writeAbsent"));
+        steps.add(generator.callWriter(Write.OrAbsent.class, writer, "writeAbsent"));
       } else {
         Component component = record.components().get(sources[index]);
         steps.add(column(component, load.apply(component), type.fields().get(index), writer));
@@ -142,7 +144,7 @@ final class RecordWriting {
     return declared.isPrimitive() ? describe(declared) : CD_Object;
   }
 
-  /** Opens an {@code Optional}. If that is itself null, so is the value. */
+  /** Unwraps an {@code Optional}. A null {@code Optional} is written as a null value. */
   private static Code unwrap(Code absent, Code present) {
     return code -> {
       Label write = code.newLabel();

@@ -17,7 +17,7 @@ import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Plans the method that writes a {@link Row}'s fields, given the place of each column's. */
+/** Plans the method that writes a {@link Row}'s fields, given the index of each column's field. */
 final class RowWriting {
   private RowWriting() {}
 

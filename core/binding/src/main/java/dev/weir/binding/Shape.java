@@ -4,7 +4,10 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 
-/** A struct, and the way to build and read it as a {@code T}. Immutable and thread-safe. */
+/**
+ * The struct type of a record class, which {@link Binder} creates decoders and encoders for.
+ * Immutable and thread-safe.
+ */
 public final class Shape<T> {
   private static final ClassValue<JavaType> RECORDS =
       new ClassValue<>() {
@@ -24,7 +27,7 @@ public final class Shape<T> {
 
   /**
    * The shape of a Java record, or the open struct for {@link Row}. Any other class is {@link
-   * Errors#CONFIGURATION_INVALID}, as is a record with a component that no type holds.
+   * Errors#CONFIGURATION_INVALID}, as is a record with a component of an unsupported class.
    */
   public static <T> Shape<T> of(Class<T> type) {
     if (type == Row.class) {
@@ -41,7 +44,7 @@ public final class Shape<T> {
     return type;
   }
 
-  /** The fields. Where a record holds itself, the type there is {@code any}. */
+  /** The fields. A recursive reference has the type {@code any}. */
   public Type.Struct struct() {
     return (Type.Struct) javaType.type();
   }

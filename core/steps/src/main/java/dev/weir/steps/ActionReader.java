@@ -21,9 +21,12 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the value of one step. Where a result is null, the reason is among the problems. */
+/**
+ * Parses the YAML value of one step. A method that returns null has reported why to {@link
+ * Problems}.
+ */
 final class ActionReader {
-  /** A key that is taken as a field's name, even if it would be no expression. */
+  /** A dedupe key that matches this is a field's name, even if it is not a valid expression. */
   private static final Pattern WORDS = Pattern.compile("[\\p{L}\\p{N}_ ]+");
 
   private final Problems problems;
@@ -57,18 +60,18 @@ final class ActionReader {
     return switch (kind) {
       case FILTER -> ifRead(formula(node), Condition.Filter::new);
       case CHECK -> ifRead(formula(node), Condition.Check::new);
-      case SET -> ifRead(changes(node, writes, this::assignment), SetFields::new);
+      case SET -> ifRead(distinctEntries(node, writes, this::assignment), SetFields::new);
       case SELECT -> select(node);
-      case RENAME -> ifRead(changes(node, reads, this::move), Rename::new);
+      case RENAME -> ifRead(distinctEntries(node, reads, this::move), Rename::new);
       case DROP -> ifRead(fields(node), Drop::new);
-      case CAST -> ifRead(changes(node, reads, this::castTarget), Cast::new);
+      case CAST -> ifRead(distinctEntries(node, reads, this::castTarget), Cast::new);
       case EXPLODE -> explode(node);
       case DEDUPE -> ifRead(binder.bind(node, DedupeSettings.class), this::dedupe);
     };
   }
 
   @Nullable Formula formula(Node node) {
-    // To YAML this is no value, but it is an expression.
+    // YAML parses this as an empty value, but it is also the expression null.
     boolean isNull = node instanceof Node.Scalar scalar && scalar.text().equals("null");
     String text = isNull ? "null" : binder.bind(node, String.class);
     return text == null
@@ -76,9 +79,9 @@ final class ActionReader {
         : problems.attempt(node, () -> new Formula(text, node.location(), isFilledIn(node), reads));
   }
 
-  /** A list of distinct names, for which a single one may stand. */
+  /** Parses a list of distinct field names, or a single name. */
   @Nullable List<FieldReference> fields(Node node) {
-    // Taken as one absent name, `drop: password, notes` would do nothing, and say nothing.
+    // Read as one name, `drop: password, notes` would silently drop nothing.
     if (node instanceof Node.Scalar names && names.text().contains(",")) {
       problems.invalid(
           node.location(),
@@ -94,7 +97,7 @@ final class ActionReader {
         problems.invalid(item.location(), "the field is listed twice", "Remove one of them.");
       }
     }
-    return whole(node, List.copyOf(fields.values()), items.size());
+    return ifComplete(node, List.copyOf(fields.values()), items.size());
   }
 
   private @Nullable FieldReference field(Node node, FieldUses uses) {
@@ -172,22 +175,22 @@ final class ActionReader {
     return ifRead(fields(settings.key), fields -> new Dedupe(fields, maxKeys));
   }
 
-  /** As {@link #entries}, where two keys must not be able to bind to one field. */
-  private <T> @Nullable List<T> changes(
+  /** As {@link #entries}, but refuses two keys that could bind to the same field. */
+  private <T> @Nullable List<T> distinctEntries(
       Node node, FieldUses keys, BiFunction<FieldReference, Node, @Nullable T> reader) {
     Map<String, String> spellings = new HashMap<>();
     return entries(
         node,
         keys,
         (field, value) -> {
-          String rival = spellings.put(Field.bindingName(field.name()), field.name());
+          String earlier = spellings.put(Field.bindingName(field.name()), field.name());
           // Names that differ in case alone bind exactly.
-          if (rival == null || rival.equalsIgnoreCase(field.name())) {
+          if (earlier == null || earlier.equalsIgnoreCase(field.name())) {
             return reader.apply(field, value);
           }
           problems.invalid(
               value.location(),
-              "may be the same field as " + rival + ", since names bind loosely",
+              "may be the same field as " + earlier + ", since names bind loosely",
               "Remove one of them, or give each a step of its own.");
           return null;
         });
@@ -208,11 +211,11 @@ final class ActionReader {
             read.add(item);
           }
         });
-    return whole(node, read, entries.size());
+    return ifComplete(node, read, entries.size());
   }
 
-  /** The items, if there are any and all that were written could be read. */
-  private <T> @Nullable List<T> whole(Node node, List<T> items, int written) {
+  /** Returns the items, or null if there are none or one of them could not be parsed. */
+  private <T> @Nullable List<T> ifComplete(Node node, List<T> items, int written) {
     if (written == 0) {
       problems.missing(node.location(), "names no field", "Name at least one, or remove this.");
     }
@@ -220,7 +223,7 @@ final class ActionReader {
   }
 
   private static <T> @Nullable Action ifRead(
-      @Nullable T value, Function<T, @Nullable Action> maker) {
-    return value == null ? null : maker.apply(value);
+      @Nullable T value, Function<T, @Nullable Action> factory) {
+    return value == null ? null : factory.apply(value);
   }
 }

@@ -16,14 +16,14 @@ record Cast(List<Target> targets) implements Action {
   record Target(FieldReference field, Caster caster) {}
 
   @Override
-  public Type.Struct check(Type.Struct input, Findings findings) {
+  public Type.Struct check(Type.Struct input, StageProblems problems) {
     StructDraft output = new StructDraft(input);
     for (Target target : targets) {
-      Field old = target.field.typeIn(input, findings);
+      Field old = target.field.typeIn(input, problems);
       try {
         target.caster.check(old.type());
       } catch (WeirException refusal) {
-        findings.add(target.field.location(), refusal.within(target.field.shownName()));
+        problems.add(target.field.location(), refusal.within(target.field.shownName()));
       }
       Field cast = new Field(old.name(), target.caster.type(), old.nullable(), old.optional());
       output.replace(old, cast);
@@ -33,19 +33,20 @@ record Cast(List<Target> targets) implements Action {
 
   @Override
   public Operation newOperation(Supplier<Meta> meta) {
-    NamesCache<int[]> places = FieldReference.places(targets.stream().map(Target::field).toList());
+    NamesCache<int[]> indexes =
+        FieldReference.cachedIndexes(targets.stream().map(Target::field).toList());
     Caster[] casters = targets.stream().map(Target::caster).toArray(Caster[]::new);
-    return new Operation.Change(row -> cast(row, places.get(row.names()), casters));
+    return new Operation.Change(row -> cast(row, indexes.get(row.names()), casters));
   }
 
-  private Row cast(Row row, int[] places, Caster[] casters) {
+  private Row cast(Row row, int[] indexes, Caster[] casters) {
     FieldNames names = row.names();
     @Nullable Object[] values = row.copyValues();
-    for (int i = 0; i < places.length; i++) {
-      Object value = places[i] < 0 ? null : row.valueAt(places[i]);
+    for (int i = 0; i < indexes.length; i++) {
+      Object value = indexes[i] < 0 ? null : row.valueAt(indexes[i]);
       if (value != null) {
         try {
-          values[places[i]] = casters[i].apply(value);
+          values[indexes[i]] = casters[i].apply(value);
         } catch (WeirException failure) {
           throw failure.within(targets.get(i).field.shownName());
         }

@@ -25,7 +25,7 @@ record CastSettings(
     MICROS(3),
     NANOS(0);
 
-    /** The decimals of a count in this unit that make whole nanoseconds. */
+    /** How many decimal places a count in this unit can have and still be whole nanoseconds. */
     final int decimals;
 
     Unit(int decimals) {

@@ -13,8 +13,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts the values of one field: it reads and rounds them as its settings say, and leaves the
- * rest to the table of conversions. Thread-safe.
+ * Converts the values of one field. It parses and rounds them as its settings say, and then applies
+ * the general {@link Conversion}. Thread-safe.
  */
 final class Caster {
   private static final int NANO_DIGITS = 9;
@@ -26,7 +26,7 @@ final class Caster {
 
   Caster(CastSettings settings) {
     this.settings = settings;
-    this.reader = TimeReaders.of(settings);
+    this.reader = TimeCasts.of(settings);
     this.conversion = conversion(settings.type(), settings.round());
   }
 
@@ -34,12 +34,12 @@ final class Caster {
     return settings.type();
   }
 
-  /** Refuses a type of which no value can be cast. */
+  /** Throws if no value of this type could be cast. */
   void check(Type from) {
     try {
-      Conversion.between(from, TimeReaders.inputType(settings, from));
+      Conversion.between(from, TimeCasts.inputType(settings, from));
     } catch (WeirException refusal) {
-      throw advised(refusal, timeAdvice(from.valueClass()));
+      throw withRemedy(refusal, timeAdvice(from.valueClass()));
     }
   }
 
@@ -48,7 +48,8 @@ final class Caster {
     try {
       return conversion.apply(read);
     } catch (WeirException failure) {
-      throw advised(failure, fitsIfRounded(read) ? roundingAdvice() : timeAdvice(read.getClass()));
+      throw withRemedy(
+          failure, fitsIfRounded(read) ? roundingAdvice() : timeAdvice(read.getClass()));
     }
   }
 
@@ -83,7 +84,8 @@ final class Caster {
     if (number.scale() <= scale || mode == RoundingMode.UNNECESSARY) {
       return number;
     }
-    // All tiny numbers round alike, and dividing by the power of ten of 1e-999999999 never ends.
+    // Rounding 1e-999999999 would take for ever, so a larger number that rounds the same replaces
+    // it.
     boolean tiny = (long) number.scale() - number.precision() > scale + 1L;
     return (tiny ? BigDecimal.valueOf(number.signum(), scale + 2) : number).setScale(scale, mode);
   }
@@ -115,15 +117,15 @@ final class Caster {
     }
     if (given == String.class && (type().equals(Type.DATE) || CastSettings.hasClock(type()))) {
       return "Write it in ISO 8601, or say how it is written: { type: ..., pattern: "
-          + TimeReaders.examplePattern(type())
+          + TimeCasts.examplePattern(type())
           + " }."
           + (instant ? " Without an offset it needs a zone, and a number needs a unit." : "");
     }
     return null;
   }
 
-  /** The table's advice is for Java; this puts the step's own in its place. */
-  private static WeirException advised(WeirException failure, @Nullable String remedy) {
+  /** Replaces the conversion's remedy, which is written for Java users, with one for this step. */
+  private static WeirException withRemedy(WeirException failure, @Nullable String remedy) {
     if (remedy == null) {
       return failure;
     }

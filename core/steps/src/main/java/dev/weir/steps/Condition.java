@@ -14,12 +14,12 @@ sealed interface Condition extends Action {
   Formula formula();
 
   @Override
-  default Type.Struct check(Type.Struct input, Findings findings) {
-    formula().checkCondition(input, findings);
+  default Type.Struct check(Type.Struct input, StageProblems problems) {
+    formula().checkCondition(input, problems);
     return input;
   }
 
-  /** False is an intended drop. */
+  /** Drops a record for which the condition is false. */
   record Filter(Formula formula) implements Condition {
     @Override
     public Operation newOperation(Supplier<Meta> meta) {
@@ -28,7 +28,7 @@ sealed interface Condition extends Action {
     }
   }
 
-  /** False is a record error. */
+  /** Fails a record for which the condition is false. */
   record Check(Formula formula) implements Condition {
     @Override
     public Operation newOperation(Supplier<Meta> meta) {

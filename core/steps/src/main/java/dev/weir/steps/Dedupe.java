@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key one expression, or any number of fields
  */
-record Dedupe(List<? extends Term> key, int maxKeys) implements Action {
+record Dedupe(List<? extends ValueSource> key, int maxKeys) implements Action {
   static final int DEFAULT_MAX_KEYS = 100_000;
 
   private static final BigDecimal MIN_LONG = BigDecimal.valueOf(Long.MIN_VALUE);
   private static final BigDecimal MAX_LONG = BigDecimal.valueOf(Long.MAX_VALUE);
 
   @Override
-  public Type.Struct check(Type.Struct input, Findings findings) {
-    key.forEach(part -> part.typeIn(input, findings));
+  public Type.Struct check(Type.Struct input, StageProblems problems) {
+    key.forEach(part -> part.typeIn(input, problems));
     return input;
   }
 
@@ -42,15 +42,15 @@ record Dedupe(List<? extends Term> key, int maxKeys) implements Action {
       Evaluator evaluator = formula.expression().newEvaluator(meta);
       return row -> comparable(evaluator.evaluate(row));
     }
-    NamesCache<int[]> places =
-        FieldReference.places(key.stream().map(FieldReference.class::cast).toList());
-    return row -> read(row, places.get(row.names()));
+    NamesCache<int[]> indexes =
+        FieldReference.cachedIndexes(key.stream().map(FieldReference.class::cast).toList());
+    return row -> read(row, indexes.get(row.names()));
   }
 
-  private static @Nullable Object read(Row row, int[] places) {
-    @Nullable Object[] parts = new Object[places.length];
-    for (int i = 0; i < places.length; i++) {
-      parts[i] = places[i] < 0 ? null : comparable(row.valueAt(places[i]));
+  private static @Nullable Object read(Row row, int[] indexes) {
+    @Nullable Object[] parts = new Object[indexes.length];
+    for (int i = 0; i < indexes.length; i++) {
+      parts[i] = indexes[i] < 0 ? null : comparable(row.valueAt(indexes[i]));
       if (parts[i] == null) {
         return null;
       }
@@ -58,7 +58,7 @@ record Dedupe(List<? extends Term> key, int maxKeys) implements Action {
     return parts.length == 1 ? parts[0] : Arrays.asList(parts);
   }
 
-  /** The value in a form whose {@code equals} compares contents. */
+  /** Normalises a value so that {@code equals} compares contents, and 1 equals 1.0. */
   private static @Nullable Object comparable(@Nullable Object value) {
     return switch (value) {
       case List<?> list -> {
@@ -70,7 +70,7 @@ record Dedupe(List<? extends Term> key, int maxKeys) implements Action {
       case BigInteger number -> comparable(new BigDecimal(number));
       case Double number when number == Math.rint(number) && Math.abs(number) < 0x1p63 ->
           number.longValue();
-      // A float stands for the shortest decimal that gives it, which is how it is written.
+      // Compare a float as the shortest decimal that parses to it, which is how it is printed.
       case Double number when Double.isFinite(number) -> comparable(BigDecimal.valueOf(number));
       case Float number when Float.isFinite(number) ->
           comparable(new BigDecimal(number.toString()));

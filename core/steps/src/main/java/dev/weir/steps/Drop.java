@@ -15,31 +15,31 @@ import java.util.stream.Collectors;
 /** Removes fields, in every spelling, so that no secret slips through as {@code Password}. */
 record Drop(List<FieldReference> fields) implements Action {
   @Override
-  public Type.Struct check(Type.Struct input, Findings findings) {
+  public Type.Struct check(Type.Struct input, StageProblems problems) {
     FieldNames names = FieldNames.of(Names.of(input));
     List<Field> kept = new ArrayList<>(input.fields());
     for (FieldReference field : fields) {
-      int[] places = names.allBoundTo(field.name());
-      if (places.length == 0 && field.placeIn(input, findings) < 0) {
-        field.refuseIfMisspelled(input, fields, findings);
+      int[] indexes = names.allBoundTo(field.name());
+      if (indexes.length == 0 && field.indexIn(input, problems) < 0) {
+        field.refuseIfMisspelled(input, fields, problems);
       }
-      Arrays.stream(places).mapToObj(input.fields()::get).forEach(kept::remove);
+      Arrays.stream(indexes).mapToObj(input.fields()::get).forEach(kept::remove);
     }
     return new Type.Struct(kept, input.open());
   }
 
   @Override
   public Operation newOperation(Supplier<Meta> meta) {
-    return Projection.moving(this::plan);
+    return RowProjector.moving(this::plan);
   }
 
-  private Layout plan(FieldNames input) {
+  private RowLayout plan(FieldNames input) {
     Set<Integer> dropped =
         fields.stream()
             .flatMapToInt(field -> Arrays.stream(field.indexesIn(input)))
             .boxed()
             .collect(Collectors.toSet());
-    Layout.Builder layout = new Layout.Builder();
+    RowLayout.Builder layout = new RowLayout.Builder();
     for (int i = 0; i < input.size(); i++) {
       if (!dropped.contains(i)) {
         layout.add(input.asList().get(i), i);

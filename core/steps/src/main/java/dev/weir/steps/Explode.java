@@ -8,8 +8,8 @@ import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.binding.conversion.NamesCache;
-import dev.weir.binding.conversion.Refusals;
 import dev.weir.steps.expression.Expression;
 import java.util.AbstractList;
 import java.util.Collections;
@@ -27,17 +27,17 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) imple
   private static final List<@Nullable Object> ONE_NULL = Collections.singletonList(null);
 
   @Override
-  public Type.Struct check(Type.Struct input, Findings findings) {
-    Field given = list.typeIn(input, findings);
+  public Type.Struct check(Type.Struct input, StageProblems problems) {
+    Field given = list.typeIn(input, problems);
     Field element = new Field(given.name(), Type.ANY, true, false);
     if (given.type() instanceof Type.ListOf(Type type, boolean nullable)) {
       element = new Field(given.name(), type, nullable || keepsEmpty, false);
     } else if (!given.type().equals(Type.ANY)) {
-      findings.add(list.location(), notAList(Expression.describe(given.type())));
+      problems.add(list.location(), notAList(Expression.describe(given.type())));
     }
     StructDraft output = new StructDraft(input);
     output.replace(given, element);
-    return renaming().check(output.build(), findings);
+    return renaming().check(output.build(), problems);
   }
 
   @Override
@@ -45,47 +45,59 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) imple
     return newOperation(false);
   }
 
-  /** With {@code lends}, a list's records are one row, each valid until the next is asked for. */
-  Operation newOperation(boolean lends) {
-    NamesCache<Layout> layouts = new NamesCache<>(0, this::plan);
-    return new Operation.Expand(row -> explode(row, layouts.get(row.names()), lends));
+  @Override
+  public Operation newOperationReusingRows(Supplier<Meta> meta) {
+    return newOperation(true);
+  }
+
+  @Override
+  public @Nullable String fanOutDescription() {
+    return list.filledIn() ? null : "explode " + list.name();
+  }
+
+  /**
+   * With {@code reusesRow}, all elements of a list share one row, which is overwritten for each.
+   */
+  private Operation newOperation(boolean reusesRow) {
+    NamesCache<RowLayout> layouts = new NamesCache<>(0, this::plan);
+    return new Operation.Expand(row -> explode(row, layouts.get(row.names()), reusesRow));
   }
 
   private Rename renaming() {
     return new Rename(List.of(new Rename.Move(list, as)));
   }
 
-  private Layout plan(FieldNames input) {
-    int place = list.indexIn(input);
-    Layout.Builder layout;
-    if (place >= 0) {
+  private RowLayout plan(FieldNames input) {
+    int index = list.indexIn(input);
+    RowLayout.Builder layout;
+    if (index >= 0) {
       layout = renaming().plan(input);
     } else if (input.indexOf(as.name()) >= 0) {
       throw Rename.collision(new Rename.Move(list, as));
     } else {
       // An absent list is laid out as a null one at the end.
-      layout = Layout.Builder.keeping(input);
-      place = layout.add(as.name(), Layout.NONE);
+      layout = RowLayout.Builder.keeping(input);
+      index = layout.add(as.name(), RowLayout.NONE);
     }
-    layout.fill(place);
+    layout.fill(index);
     return layout.build();
   }
 
-  private List<Row> explode(Row row, Layout layout, boolean lends) {
+  private List<Row> explode(Row row, RowLayout layout, boolean reusesRow) {
     @Nullable Object[] values = layout.copy(row);
     int slot = layout.slots()[0];
     List<? extends @Nullable Object> elements =
         switch (values[slot]) {
           case List<?> given -> given;
           case null -> List.of();
-          default -> throw Refusals.perValue(notAList("a single value or an object"));
+          default -> throw ConversionErrors.perValue(notAList("a single value or an object"));
         };
     return new Rows(
         layout.names(),
         values,
         slot,
         keepsEmpty && elements.isEmpty() ? ONE_NULL : elements,
-        lends);
+        reusesRow);
   }
 
   private WeirException notAList(String what) {
@@ -96,12 +108,12 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) imple
   }
 
   /**
-   * Builds each row when it is asked for, so that only one need be alive at a time. A lent row is
-   * the one exception to the rule that rows never change.
+   * Builds each row on demand, so that only one need be in memory. A reused row is the one
+   * exception to the rule that rows are immutable.
    */
   private static final class Rows extends AbstractList<Row> implements RandomAccess {
-    private final Row lent;
-    private final boolean lends;
+    private final Row reused;
+    private final boolean reusesRow;
     private final @Nullable Object[] shared;
     private final int slot;
     private final List<? extends @Nullable Object> elements;
@@ -111,9 +123,9 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) imple
         @Nullable Object[] shared,
         int slot,
         List<? extends @Nullable Object> elements,
-        boolean lends) {
-      this.lent = Row.wrap(names, shared);
-      this.lends = lends;
+        boolean reusesRow) {
+      this.reused = Row.wrap(names, shared);
+      this.reusesRow = reusesRow;
       this.shared = shared;
       this.slot = slot;
       this.elements = elements;
@@ -122,7 +134,7 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) imple
     @Override
     public Row get(int index) {
       shared[slot] = elements.get(index);
-      return lends ? lent : Row.wrap(lent.names(), shared.clone());
+      return reusesRow ? reused : Row.wrap(reused.names(), shared.clone());
     }
 
     @Override

@@ -20,12 +20,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A top-level field, as a step names it. */
-record FieldReference(FieldUse use, Location location) implements Term {
+record FieldReference(FieldUse use, Location location) implements ValueSource {
   /** The start of {@code user.email} or {@code lines[0]}. */
   private static final Pattern PATH = Pattern.compile("([^.\\[]+)(\\.|\\[\\d*])");
 
-  /** Remembers the {@link #indexIn} of each field. */
-  static NamesCache<int[]> places(List<FieldReference> fields) {
+  /** Caches the {@link #indexIn} of each field, for each set of field names. */
+  static NamesCache<int[]> cachedIndexes(List<FieldReference> fields) {
     return new NamesCache<>(
         fields.size(), names -> fields.stream().mapToInt(field -> field.indexIn(names)).toArray());
   }
@@ -44,7 +44,7 @@ record FieldReference(FieldUse use, Location location) implements Term {
     return filledIn() ? "the field that a variable names in line " + location.line() : name();
   }
 
-  /** Its place in a row, or -1 if it is absent. */
+  /** Returns the field's index in a row with these names, or -1 if it is absent. */
   int indexIn(FieldNames names) {
     int index = use.findIn(names);
     if (index < 0) {
@@ -53,7 +53,7 @@ record FieldReference(FieldUse use, Location location) implements Term {
     return index;
   }
 
-  /** The places of all its spellings in a row. */
+  /** Returns the index of every field whose name binds to this one. */
   int[] indexesIn(FieldNames names) {
     int[] indexes = use.findAllIn(names);
     if (indexes.length == 0) {
@@ -62,46 +62,46 @@ record FieldReference(FieldUse use, Location location) implements Term {
     return indexes;
   }
 
-  /** Its place among a struct's known fields, or -1. */
-  int placeIn(Type.Struct struct, Findings findings) {
+  /** Returns the field's index among a struct's declared fields, or -1. */
+  int indexIn(Type.Struct struct, StageProblems problems) {
     try {
-      return placeIn(struct);
+      return indexIn(struct);
     } catch (WeirException refusal) {
-      findings.add(location, refusal);
+      problems.add(location, refusal);
       return -1;
     }
   }
 
   @Override
-  public Field typeIn(Type.Struct input, Findings findings) {
+  public Field typeIn(Type.Struct input, StageProblems problems) {
     try {
-      int place = placeIn(input);
-      if (place >= 0) {
-        return input.fields().get(place);
+      int index = indexIn(input);
+      if (index >= 0) {
+        return input.fields().get(index);
       }
       if (!input.open() && !use.isTested()) {
-        findings.add(location, unknownAmong(Names.of(input)));
+        problems.add(location, unknownAmong(Names.of(input)));
       }
     } catch (WeirException refusal) {
-      findings.add(location, refusal);
+      problems.add(location, refusal);
     }
-    return Term.anything(name());
+    return ValueSource.anything(name());
   }
 
   /**
-   * For {@code drop} and {@code rename}, which pass over a name that the schema lacks. Refuses it
-   * if the schema has a similar name, or if it comes from a variable, which the summary cannot
-   * show.
+   * For {@code drop} and {@code rename}, which ignore a name that the schema lacks. Reports the
+   * name if the schema has a similar one, or if it comes from a variable, since the run's summary
+   * could not show it.
    *
    * @param named the step's other names, which do not count as similar
    */
-  void refuseIfMisspelled(Type.Struct input, List<FieldReference> named, Findings findings) {
+  void refuseIfMisspelled(Type.Struct input, List<FieldReference> named, StageProblems problems) {
     Set<String> meant = named.stream().map(each -> Field.bindingName(each.name())).collect(toSet());
     List<String> others =
         Names.of(input).stream().filter(name -> !meant.contains(Field.bindingName(name))).toList();
     boolean isSuspect = filledIn() || Nearest.to(name(), others).isPresent();
     if (isSuspect && !input.open() && !use.isTested()) {
-      findings.add(location, unknownAmong(others));
+      problems.add(location, unknownAmong(others));
     }
   }
 
@@ -110,15 +110,18 @@ record FieldReference(FieldUse use, Location location) implements Term {
     return Expression.field(use);
   }
 
-  private int placeIn(Type.Struct struct) {
-    int place = use.findIn(Names.of(struct));
-    if (place < 0) {
+  private int indexIn(Type.Struct struct) {
+    int index = use.findIn(Names.of(struct));
+    if (index < 0) {
       refusePath(FieldNames.of(Names.of(struct)));
     }
-    return place;
+    return index;
   }
 
-  /** Taken as absent, a path would make {@code drop: user.password} do nothing, and say nothing. */
+  /**
+   * Refuses a nested path. Treated as absent, {@code drop: user.password} would silently drop
+   * nothing.
+   */
   private void refusePath(FieldNames names) {
     Matcher path = PATH.matcher(name());
     if (path.lookingAt() && names.allBoundTo(path.group(1)).length > 0) {

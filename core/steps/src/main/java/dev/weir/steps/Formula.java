@@ -9,8 +9,10 @@ import dev.weir.steps.expression.Expression;
 import dev.weir.steps.expression.FieldUses;
 import dev.weir.yaml.Location;
 
-/** An expression, and where it is written. Its text may hold a secret, so no message quotes it. */
-final class Formula implements Term {
+/**
+ * An expression with its location in the file. Its text may hold a secret, so no message quotes it.
+ */
+final class Formula implements ValueSource {
   private final Expression expression;
   private final Location location;
   private final FieldUses uses;
@@ -28,7 +30,10 @@ final class Formula implements Term {
     this.uses = uses;
   }
 
-  /** Any name or token of an expression that was filled in may be a part of a secret. */
+  /**
+   * Removes the details from an error: once a variable is filled in, any token may be part of a
+   * secret.
+   */
   static WeirException withoutText(WeirException refusal) {
     return refusal
         .descriptor()
@@ -44,7 +49,7 @@ final class Formula implements Term {
     return expression;
   }
 
-  /** The fields that its whole step reads. */
+  /** The fields that this expression's step reads, in any of its settings. */
   FieldUses uses() {
     return uses;
   }
@@ -53,28 +58,30 @@ final class Formula implements Term {
     return location.line();
   }
 
-  /** A reference to the field, if the expression is nothing more than one. */
-  Term simplified() {
+  /**
+   * Returns a {@link FieldReference} if the expression is just a field's name, and otherwise this.
+   */
+  ValueSource simplified() {
     return expression
         .asField()
-        .<Term>map(name -> new FieldReference(uses.of(name, filledIn), location))
+        .<ValueSource>map(name -> new FieldReference(uses.of(name, filledIn), location))
         .orElse(this);
   }
 
   @Override
-  public Field typeIn(Type.Struct input, Findings findings) {
+  public Field typeIn(Type.Struct input, StageProblems problems) {
     try {
       return expression.check(input);
     } catch (WeirException refusal) {
-      findings.add(location, filledIn ? withoutText(refusal) : refusal);
-      return Term.anything("");
+      problems.add(location, filledIn ? withoutText(refusal) : refusal);
+      return ValueSource.anything("");
     }
   }
 
-  void checkCondition(Type.Struct input, Findings findings) {
-    Type type = typeIn(input, findings).type();
+  void checkCondition(Type.Struct input, StageProblems problems) {
+    Type type = typeIn(input, problems).type();
     if (!type.equals(Type.BOOL) && !type.equals(Type.ANY)) {
-      findings.add(
+      problems.add(
           location,
           Errors.SCHEMA_MISMATCH
               .because(

@@ -10,9 +10,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks the steps against each schema of one run. A schema may lack fields that the steps need if
- * its fields are a subset of an accepted schema's, since then no name is misspelled and no column
- * was renamed. Thread-safe.
+ * Type-checks the steps against each input schema of one run. A schema may lack fields that the
+ * steps need if its fields are a subset of an accepted schema's: that rules out a misspelt name and
+ * a renamed column. Thread-safe.
  */
 final class KnownSchemas {
   /** Bounds the accepted schemas, as HTTP callers may send new CSV headers for ever. */
@@ -51,13 +51,16 @@ final class KnownSchemas {
     }
   }
 
-  /** {@code input} with the rest of {@code wider}'s fields as optional, or null if no subset. */
+  /**
+   * Adds the other fields of {@code wider} as optional. Returns null unless {@code input} is a
+   * subset of it.
+   */
   private static Type.@Nullable Struct completed(Type.Struct input, Type.Struct wider) {
     FieldNames names = FieldNames.of(Names.of(wider));
     List<@Nullable Field> lacking = new ArrayList<>(wider.fields());
     for (Field field : input.fields()) {
-      int place = names.boundTo(field.name());
-      if (place < 0 || lacking.set(place, null) == null) {
+      int index = names.boundTo(field.name());
+      if (index < 0 || lacking.set(index, null) == null) {
         return null;
       }
     }

@@ -7,11 +7,17 @@ import dev.weir.api.type.Row;
 import dev.weir.steps.expression.Expression;
 import java.util.function.Predicate;
 
-/** A condition that reads {@code meta}, and so can also choose among tombstones. */
+/**
+ * A condition that reads {@code meta}. It can therefore also filter tombstones, which have no
+ * fields.
+ */
 record MetaFilter(Predicate<Row> records, Expression tombstones)
     implements Predicate<Row>, TombstoneFilter {
 
-  /** Wraps {@code records}, which evaluates {@code condition}, if that reads {@code meta}. */
+  /**
+   * Returns {@code records}, the condition's predicate, wrapped if the condition reads {@code
+   * meta}.
+   */
   static Predicate<Row> of(Predicate<Row> records, Expression condition) {
     return condition.readsMeta() ? new MetaFilter(records, condition.forTombstones()) : records;
   }
@@ -26,7 +32,7 @@ record MetaFilter(Predicate<Row> records, Expression tombstones)
     try {
       return tombstones.newEvaluator(() -> tombstone).test(Row.of());
     } catch (WeirException _) {
-      // A tombstone is kept in doubt, as when it lacks a header that the condition reads.
+      // Keep a tombstone that cannot be tested, as when it lacks a header that the condition reads.
       return true;
     }
   }

@@ -17,7 +17,7 @@ public record Preview(List<Stage> stages, @Nullable WeirException failure) {
    *
    * @param records what came out
    * @param filtered the inputs that it dropped on purpose
-   * @param whyFiltered says why it does that, such as {@code the condition is false}
+   * @param whyFiltered why it drops records, such as {@code the condition is false}
    * @param failed the inputs that failed, whatever the stage's policy
    * @param unseen the fields that it read and no record had
    */

@@ -34,7 +34,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One preview. Its single worker takes notes, and the caller's thread decides when to stop. */
+/**
+ * One preview. Its single worker records what happens, and the caller's thread decides when to
+ * stop.
+ */
 final class PreviewRun {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(10);
 
@@ -43,7 +46,7 @@ final class PreviewRun {
   private final Queue<Row> decoded = new ConcurrentLinkedQueue<>();
   private final Queue<ErrorRecord> undecodable = new ConcurrentLinkedQueue<>();
   private final Map<Lane, Long> lastOffsets = new HashMap<>();
-  private final Map<String, Observation> observations = new LinkedHashMap<>();
+  private final Map<String, StageTrace> observations = new LinkedHashMap<>();
   private int admitted;
 
   PreviewRun(Steps steps, int limit) {
@@ -51,29 +54,32 @@ final class PreviewRun {
     this.limit = limit;
   }
 
-  Preview run(PipelineFile file, Duration patience) {
+  Preview run(PipelineFile file, Duration idleTimeout) {
     RunningPipeline running =
         Pipeline.named(file.name())
             .from(file.source(), new Decoding<>(file.format(), Row.class), ErrorPolicy.TO_ERROR)
             .chain(this::chain, new KnownSchemas(steps)::outputOf)
-            .to(new Tap(_ -> {}), Row.class, ErrorPolicy.SKIP)
-            .errorsTo(new Tap(this::noteUndecodable))
+            .to(new ObservingSink(_ -> {}), Row.class, ErrorPolicy.SKIP)
+            .errorsTo(new ObservingSink(this::noteUndecodable))
             .errorLimit(ErrorLimit.NONE)
             .startPreview();
     try (running) {
-      awaitEnough(running, patience);
+      awaitEnough(running, idleTimeout);
     }
     WeirException failure = running.await().failure();
     boolean onlyBadData = failure != null && failure.descriptor().equals(Errors.NOTHING_DELIVERED);
     return new Preview(stages(), onlyBadData ? null : failure);
   }
 
-  /** After the run: the first stage's {@link Observation#defect}, unless failures are expected. */
+  /**
+   * Returns the first {@link StageTrace#defect} of a stage whose error policy does not expect
+   * failures. Call it after the run.
+   */
   @Nullable WeirException defect(PipelineFile file) {
     Map<String, @Nullable ErrorPolicy> policies = new HashMap<>();
     steps.list().forEach(step -> policies.put(step.name(), step.onError()));
     file.sinks().forEach(sink -> policies.put(sink.name(), sink.onError()));
-    for (Map.Entry<String, Observation> stage : observations.entrySet()) {
+    for (Map.Entry<String, StageTrace> stage : observations.entrySet()) {
       ErrorPolicy own = policies.get(stage.getKey());
       boolean expectsFailures =
           own == null ? file.defaultPolicy() == ErrorPolicy.SKIP : own != ErrorPolicy.FAIL;
@@ -101,8 +107,8 @@ final class PreviewRun {
     return chain;
   }
 
-  private Observation observation(String name) {
-    return observations.computeIfAbsent(name, Observation::new);
+  private StageTrace observation(String name) {
+    return observations.computeIfAbsent(name, StageTrace::new);
   }
 
   private boolean admit(Row row, Meta meta) {
@@ -121,14 +127,14 @@ final class PreviewRun {
   }
 
   /** A run that cannot start ends by itself, once its retries are spent. */
-  private void awaitEnough(RunningPipeline running, Duration patience) {
+  private void awaitEnough(RunningPipeline running, Duration idleTimeout) {
     var report = running.report();
     long quietSinceNanos = System.nanoTime();
     int seen = 0;
     while (!report.isDone()
         && decoded.size() < limit
         && undecodable.size() < limit
-        && System.nanoTime() - quietSinceNanos < patience.toNanos()
+        && System.nanoTime() - quietSinceNanos < idleTimeout.toNanos()
         && !Thread.currentThread().isInterrupted()) {
       LockSupport.parkNanos(POLL_INTERVAL.toNanos());
       int now = decoded.size() + undecodable.size();
@@ -145,7 +151,7 @@ final class PreviewRun {
     stages.add(
         new Preview.Stage(
             Plan.DECODE_STAGE, records, List.of(), "", decodingFailures(), List.of()));
-    for (Map.Entry<String, Observation> each : observations.entrySet()) {
+    for (Map.Entry<String, StageTrace> each : observations.entrySet()) {
       Preview.Stage stage = each.getValue().toStage(records, unseenIn(each.getKey()));
       stages.add(stage);
       if (!steps.conditions().containsKey(stage.name())) {
@@ -155,7 +161,10 @@ final class PreviewRun {
     return List.copyOf(stages);
   }
 
-  /** The source is read a batch at a time, so some may lie beyond the last record that is shown. */
+  /**
+   * Leaves out failures past the last record shown, which were read only because they shared its
+   * batch.
+   */
   private List<Preview.Failure> decodingFailures() {
     return undecodable.stream()
         .filter(
@@ -170,11 +179,11 @@ final class PreviewRun {
         .toList();
   }
 
-  /** A sink that takes any record at once, and shows it to an observer. */
-  private static final class Tap extends SimpleSink implements SimpleSink.Writer {
+  /** A sink that passes each record to an observer without delay. */
+  private static final class ObservingSink extends SimpleSink implements SimpleSink.Writer {
     private final Consumer<Row> observer;
 
-    Tap(Consumer<Row> observer) {
+    ObservingSink(Consumer<Row> observer) {
       this.observer = observer;
     }
 

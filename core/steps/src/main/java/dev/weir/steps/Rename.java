@@ -21,55 +21,55 @@ record Rename(List<Move> moves) implements Action {
   record Move(FieldReference from, FieldReference to) {}
 
   @Override
-  public Type.Struct check(Type.Struct input, Findings findings) {
+  public Type.Struct check(Type.Struct input, StageProblems problems) {
     StructDraft renamed = new StructDraft(input);
     List<FieldReference> named =
         moves.stream().flatMap(move -> Stream.of(move.from, move.to)).toList();
     for (Move move : moves) {
       boolean mustBeKnown = !input.open() && !move.from.use().isTested();
-      if (mustBeKnown && move.from.placeIn(input, findings) < 0) {
-        move.from.refuseIfMisspelled(input, named, findings);
+      if (mustBeKnown && move.from.indexIn(input, problems) < 0) {
+        move.from.refuseIfMisspelled(input, named, problems);
         continue;
       }
-      Field old = move.from.typeIn(input, findings);
+      Field old = move.from.typeIn(input, problems);
       renamed.replace(old, new Field(move.to.name(), old.type(), old.nullable(), old.optional()));
     }
     Map<String, Field> byName = new LinkedHashMap<>();
     for (Field field : renamed.build().fields()) {
-      byName.merge(field.name(), field, (a, b) -> either(a, b, findings));
+      byName.merge(field.name(), field, (a, b) -> either(a, b, problems));
     }
     return new Type.Struct(List.copyOf(byName.values()), input.open());
   }
 
   /** Two fields may share a name if each may be absent, as an old and a new spelling do. */
-  private Field either(Field first, Field second, Findings findings) {
+  private Field either(Field first, Field second, StageProblems problems) {
     if (!first.optional() || !second.optional()) {
       moves.stream()
           .filter(move -> move.to.name().equals(first.name()))
           .findFirst()
-          .ifPresent(move -> findings.add(move.from.location(), collision(move)));
+          .ifPresent(move -> problems.add(move.from.location(), collision(move)));
     }
-    return Term.anything(first.name());
+    return ValueSource.anything(first.name());
   }
 
   @Override
   public Operation newOperation(Supplier<Meta> meta) {
-    return Projection.moving(input -> plan(input).build());
+    return RowProjector.moving(input -> plan(input).build());
   }
 
-  Layout.Builder plan(FieldNames input) {
+  RowLayout.Builder plan(FieldNames input) {
     Map<Integer, Move> bySource = new HashMap<>();
     for (Move move : moves) {
       bySource.put(move.from.indexIn(input), move);
     }
-    Layout.Builder layout = Layout.Builder.keeping(input);
+    RowLayout.Builder layout = RowLayout.Builder.keeping(input);
     Map<String, Integer> taken = new HashMap<>();
     for (int i = 0; i < input.size(); i++) {
       Move move = bySource.get(i);
       String name = move == null ? input.asList().get(i) : move.to.name();
-      Integer rival = taken.put(name, i);
-      if (rival != null) {
-        throw collision(move == null ? requireNonNull(bySource.get(rival)) : move);
+      Integer earlier = taken.put(name, i);
+      if (earlier != null) {
+        throw collision(move == null ? requireNonNull(bySource.get(earlier)) : move);
       }
       layout.replace(i, name, i);
     }

@@ -6,27 +6,29 @@ import dev.weir.api.type.Type;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Makes a record of just these fields. Each of them sees the input alone. */
+/**
+ * Builds a record of only these fields. Each expression sees the input, and not the other results.
+ */
 final class Select implements Action {
   private final List<Assignment> assignments;
-  private final Projection.Design projections;
+  private final RowProjector.Factory projections;
 
   Select(List<Assignment> assignments) {
     this.assignments = assignments;
     this.projections =
-        new Projection.Design(
+        new RowProjector.Factory(
             assignments.stream().map(each -> each.value().expression()).toList(), this::plan);
   }
 
   @Override
-  public Type.Struct check(Type.Struct input, Findings findings) {
+  public Type.Struct check(Type.Struct input, StageProblems problems) {
     return new Type.Struct(
-        assignments.stream().map(each -> each.typeIn(input, findings)).toList(), false);
+        assignments.stream().map(each -> each.typeIn(input, problems)).toList(), false);
   }
 
   @Override
   public Operation newOperation(Supplier<Meta> meta) {
-    return new Operation.Change(projections.instantiate(meta));
+    return new Operation.Change(projections.create(meta));
   }
 
   @Override
@@ -34,12 +36,12 @@ final class Select implements Action {
     return projections.readsOnlyFields();
   }
 
-  private Layout plan(FieldNames input) {
-    Layout.Builder layout = new Layout.Builder();
+  private RowLayout plan(FieldNames input) {
+    RowLayout.Builder layout = new RowLayout.Builder();
     for (Assignment assignment : assignments) {
       boolean absent =
           assignment.value() instanceof FieldReference field && field.indexIn(input) < 0;
-      layout.fill(absent ? Layout.NONE : layout.add(assignment.name(), Layout.NONE));
+      layout.fill(absent ? RowLayout.NONE : layout.add(assignment.name(), RowLayout.NONE));
     }
     return layout.build();
   }

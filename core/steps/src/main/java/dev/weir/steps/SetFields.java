@@ -15,15 +15,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
- * Replaces fields in place, or adds them at the end. A later one sees the earlier ones, yet no
- * expression may see a row that is still being filled. So the fields are set in layers, each of
- * which makes one row: a new layer starts at a field that may read one of the current layer.
+ * Replaces fields in place, or appends them. A later assignment sees the earlier ones, but no
+ * expression may see a half-built row. So the assignments are split into layers, each of which
+ * builds one row. A new layer starts at an assignment that may read a field of the current layer.
  */
 final class SetFields implements Action {
   private final List<List<Assignment>> layers = new ArrayList<>();
-  private final List<Projection.Design> projections;
+  private final List<RowProjector.Factory> projections;
 
-  /** The targets that a schema or an earlier step has, in whatever spelling. */
+  /** The assigned names that a schema or an earlier step declares, in any spelling. */
   private final Set<String> declared = ConcurrentHashMap.newKeySet();
 
   SetFields(List<Assignment> assignments) {
@@ -37,38 +37,38 @@ final class SetFields implements Action {
     }
     projections =
         layers.stream()
-            .map(layer -> new Projection.Design(formulas(layer), input -> plan(layer, input)))
+            .map(layer -> new RowProjector.Factory(formulas(layer), input -> plan(layer, input)))
             .toList();
   }
 
   @Override
-  public Type.Struct check(Type.Struct input, Findings findings) {
+  public Type.Struct check(Type.Struct input, StageProblems problems) {
     Type.Struct struct = input;
     for (List<Assignment> layer : layers) {
-      struct = check(layer, struct, findings);
+      struct = check(layer, struct, problems);
     }
     return struct;
   }
 
-  private Type.Struct check(List<Assignment> layer, Type.Struct input, Findings findings) {
+  private Type.Struct check(List<Assignment> layer, Type.Struct input, StageProblems problems) {
     StructDraft output = new StructDraft(input);
     for (Assignment assignment : layer) {
-      Field given = assignment.typeIn(input, findings);
+      Field given = assignment.typeIn(input, problems);
       Field field = new Field(given.name(), given.type(), given.nullable(), false);
-      int place = assignment.target().placeIn(input, findings);
-      if (place >= 0) {
+      int index = assignment.target().indexIn(input, problems);
+      if (index >= 0) {
         declared.add(assignment.name());
       }
-      output.put(place, field);
+      output.put(index, field);
     }
     return output.build();
   }
 
   @Override
   public Operation newOperation(Supplier<Meta> meta) {
-    Projection[] all =
-        projections.stream().map(each -> each.instantiate(meta)).toArray(Projection[]::new);
-    return new Operation.Change(all.length == 1 ? all[0] : row -> applyInTurn(all, row));
+    RowProjector[] all =
+        projections.stream().map(each -> each.create(meta)).toArray(RowProjector[]::new);
+    return new Operation.Change(all.length == 1 ? all[0] : row -> applyInOrder(all, row));
   }
 
   @Override
@@ -80,31 +80,33 @@ final class SetFields implements Action {
     return layer.stream()
         .map(Assignment::value)
         .filter(Formula.class::isInstance)
-        .map(Term::expression)
+        .map(ValueSource::expression)
         .toList();
   }
 
-  private static Row applyInTurn(Projection[] all, Row input) {
+  private static Row applyInOrder(RowProjector[] all, Row input) {
     Row row = input;
-    for (Projection projection : all) {
+    for (RowProjector projection : all) {
       row = projection.apply(row);
     }
     return row;
   }
 
-  private Layout plan(List<Assignment> layer, FieldNames input) {
-    Layout.Builder layout = Layout.Builder.keeping(input);
+  private RowLayout plan(List<Assignment> layer, FieldNames input) {
+    RowLayout.Builder layout = RowLayout.Builder.keeping(input);
     for (Assignment assignment : layer) {
       String name = assignment.name();
       int source =
-          assignment.value() instanceof FieldReference field ? field.indexIn(input) : Layout.NONE;
+          assignment.value() instanceof FieldReference field
+              ? field.indexIn(input)
+              : RowLayout.NONE;
       int existing = assignment.target().indexIn(input);
       if (existing >= 0) {
         requireSameField(assignment, input.asList().get(existing));
       }
-      int place = existing < 0 ? layout.add(name, source) : layout.replace(existing, name, source);
+      int index = existing < 0 ? layout.add(name, source) : layout.replace(existing, name, source);
       if (assignment.value() instanceof Formula) {
-        layout.fill(place);
+        layout.fill(index);
       }
     }
     return layout.build();

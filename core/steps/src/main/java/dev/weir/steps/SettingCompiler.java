@@ -12,7 +12,7 @@ import dev.weir.yaml.Node;
 import dev.weir.yaml.RowFunctionCompiler;
 import org.jspecify.annotations.Nullable;
 
-/** Compiles the expressions in connectors' settings. They see a row as its sink does. */
+/** Compiles the expressions in a sink's settings. They see each row as it reaches the sink. */
 public final class SettingCompiler implements RowFunctionCompiler {
   @Override
   public RowFunction compile(Node.Scalar source) {

@@ -14,15 +14,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a file's steps, and one sink's {@code when}, mean for changes that have no record: filters
- * choose by table and operation, and {@code rename} and {@code cast} apply to the key.
+ * Applies a file's steps and one sink's {@code when} to changes that carry no record, such as
+ * deletes. Filters choose by table and operation, and {@code rename} and {@code cast} apply to the
+ * key.
  */
 final class SinkChanges implements ChangeCondition<Row> {
   private final @Nullable SinkCondition when;
   private final List<Expression> conditions = new ArrayList<>();
   private final List<Chain.Transform<Row, Row>> keySteps = new ArrayList<>();
 
-  /** All that a condition may know of a kind of change. */
+  /** The metadata that a condition is tested against: only the table and the operation. */
   private record Kind(Lane lane, long offset, Change change) implements Meta {}
 
   SinkChanges(List<Step> steps, @Nullable SinkCondition when) {
@@ -46,7 +47,7 @@ final class SinkChanges implements ChangeCondition<Row> {
     return conditions.stream().allMatch(condition -> mayHold(condition, kind));
   }
 
-  // A step's function belongs to one thread at a time.
+  // Synchronized because the steps' functions are not thread-safe.
   @Override
   public synchronized Row keyOf(Row sourceKey) {
     Row key = sourceKey;
@@ -69,7 +70,7 @@ final class SinkChanges implements ChangeCondition<Row> {
     try {
       return condition.newEvaluator(() -> kind).test(Row.of());
     } catch (WeirException _) {
-      // The rows will fail in their own stage, which explains it.
+      // Let the rows through: they then fail in the step itself, which reports the reason.
       return true;
     }
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * An action, with the settings that every step has.
  *
  * @param optional the fields that a schema may lack
- * @param reads all the fields that it looks for
+ * @param reads every field that the step reads
  */
 record Step(
     String name,
@@ -27,16 +27,16 @@ record Step(
     List<FieldUse> reads,
     Action action) {
   /** As {@link Action#check}. */
-  Type.Struct check(Type.Struct input, Findings findings) {
+  Type.Struct check(Type.Struct input, StageProblems problems) {
     StructDraft draft = new StructDraft(input);
     for (FieldReference field : optional) {
-      if (!input.open() && field.placeIn(input, findings) < 0) {
-        draft.put(-1, Term.anything(field.name()));
+      if (!input.open() && field.indexIn(input, problems) < 0) {
+        draft.put(-1, ValueSource.anything(field.name()));
       }
     }
     Type.Struct completed = draft.build();
-    required.forEach(field -> field.typeIn(completed, findings));
-    return action.check(completed, findings);
+    required.forEach(field -> field.typeIn(completed, problems));
+    return action.check(completed, problems);
   }
 
   List<UnseenField> unseenFields() {
@@ -47,7 +47,7 @@ record Step(
         action instanceof Condition || kind == StepKind.SET || kind == StepKind.SELECT);
   }
 
-  /** {@code later} are the steps that follow it. */
+  /** Adds this step to one worker's chain. {@code later} are the steps that follow it. */
   Chain<Row> addTo(
       Chain<Row> chain,
       WorkerContext context,
@@ -56,21 +56,23 @@ record Step(
     ErrorPolicy policy =
         requireNonNullElse(onError, requireNonNullElse(defaultPolicy, ErrorPolicy.TO_ERROR));
     Operation operation =
-        action instanceof Explode explode
-            ? explode.newOperation(onlyRead(later))
+        keepNoReference(later)
+            ? action.newOperationReusingRows(context::meta)
             : action.newOperation(context::meta);
     Chain<Row> longer = operation.addTo(chain, policy).named(name);
-    if (action instanceof Explode explode && !explode.list().filledIn()) {
-      longer = longer.describedAs("explode " + explode.list().name());
+    String description = action.fanOutDescription();
+    if (description != null) {
+      longer = longer.describedAs(description);
     }
-    return required.isEmpty() ? longer : longer.requiring(new Requirement(required));
+    return required.isEmpty() ? longer : longer.requiring(new RequiredFields(required));
   }
 
   /**
-   * Whether these steps are done with a row once it has been through them: they test it, and then
-   * one makes another of its fields. An error record takes a copy.
+   * True if these steps keep no reference to a row, so that {@code explode} may reuse it. That
+   * holds when they only test it, and then one builds a new row from its fields. An error record
+   * takes a copy.
    */
-  private static boolean onlyRead(List<Step> steps) {
+  private static boolean keepNoReference(List<Step> steps) {
     for (Step step : steps) {
       if (!(step.action instanceof Condition)) {
         return step.action.makesNewRows();

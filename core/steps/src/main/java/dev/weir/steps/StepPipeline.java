@@ -66,7 +66,7 @@ public final class StepPipeline {
     return steps.list().stream().map(step -> step.kind().key()).toList();
   }
 
-  /** Adds to a run's failure the line of the step or setting that it is about, if there is one. */
+  /** Adds to a failure the line of the step or setting that caused it, if that is known. */
   public void locate(WeirException failure) {
     file.locate(failure, stepNames());
   }
@@ -91,28 +91,32 @@ public final class StepPipeline {
    * Puts the source's first records through the steps. Nothing is written or committed, no sink is
    * connected to, and no bad record stops it.
    *
-   * @param patience how long to wait for the next record of a source that has not ended
+   * @param idleTimeout how long to wait for the next record of a source that has not ended
    */
-  public Preview preview(int records, Duration patience) {
-    return new PreviewRun(steps, records).run(file, patience);
+  public Preview preview(int records, Duration idleTimeout) {
+    return new PreviewRun(steps, records).run(file, idleTimeout);
   }
 
-  /** The fields that no record had, of all those that this file's runs and previews have read. */
+  /**
+   * The fields that a step has looked for and no record had, over all runs and previews of this
+   * object.
+   */
   public List<UnseenField> unseenFields() {
     return steps.unseenFields();
   }
 
   /**
-   * Tries the steps as {@link #preview} does, which shows what no schema can.
+   * Runs the steps on the first records, as {@link #preview} does, to find mistakes that no schema
+   * reveals.
    *
    * @return why a step or a {@code when} cannot work on these records, or null
    */
-  public @Nullable WeirException trySteps(int records, Duration patience) {
+  public @Nullable WeirException trySteps(int records, Duration idleTimeout) {
     if (steps.list().isEmpty() && steps.conditions().isEmpty()) {
       return null;
     }
     PreviewRun trial = new PreviewRun(steps, records);
-    var _ = trial.run(file, patience);
+    var _ = trial.run(file, idleTimeout);
     return trial.defect(file);
   }
 

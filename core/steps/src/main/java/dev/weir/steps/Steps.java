@@ -9,19 +9,19 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * All that a file does to records between its source and its sinks.
+ * The steps of a pipeline file, and the {@code when} of each sink.
  *
  * @param conditions by the names of their sinks
  */
 record Steps(List<Step> list, Map<String, SinkCondition> conditions) {
-  /** Follows a struct through the steps, and returns that of the sinks' records. */
+  /** Type-checks the steps in order, and returns the type of the records that reach the sinks. */
   Type.Struct check(Type.Struct input, Problems problems) {
     Type.Struct struct = input;
     for (Step step : list) {
-      struct = step.check(struct, new Findings(step.name(), problems));
+      struct = step.check(struct, new StageProblems(step.name(), problems));
     }
     for (SinkCondition condition : conditions.values()) {
-      condition.formula().checkCondition(struct, new Findings(Plan.ROUTE_STAGE, problems));
+      condition.formula().checkCondition(struct, new StageProblems(Plan.ROUTE_STAGE, problems));
     }
     return struct;
   }

@@ -50,7 +50,7 @@ final class StepsReader {
     this.binder = new SettingsBinder(problems);
   }
 
-  /** The result can be checked even if there are problems, but not run. */
+  /** If there are problems, the result can still be type-checked, but must not be run. */
   Steps read(PipelineFile file) {
     if (problems.isEmpty()) {
       file.sinks().forEach(sink -> taken.add(sink.name()));
@@ -98,7 +98,10 @@ final class StepsReader {
     return action == null ? null : new Step(name, kind, onError, required, optional, reads, action);
   }
 
-  /** The names in {@code required} or {@code optional}, which bind apart from the step's own. */
+  /**
+   * Parses {@code required} or {@code optional}. Their names bind independently of the step's other
+   * names.
+   */
   private List<FieldReference> fields(@Nullable Node listed) {
     return listed == null || listed.isNull()
         ? List.of()
@@ -135,10 +138,13 @@ final class StepsReader {
     return name;
   }
 
-  /** Stands for a step that is wrong. It may give anything, so the later ones are still checked. */
+  /**
+   * Replaces a step that could not be parsed. Its output is an open struct, so later steps are
+   * still checked.
+   */
   private static final class Unreadable implements Action {
     @Override
-    public Type.Struct check(Type.Struct input, Findings findings) {
+    public Type.Struct check(Type.Struct input, StageProblems problems) {
       return Type.Struct.OPEN;
     }
 

@@ -13,7 +13,7 @@ import java.util.TreeMap;
 final class StepsSchema {
   private static final Map<String, Object> TEXT = PipelineSchema.of(String.class);
 
-  /** YAML reads an expression such as {@code 0} or {@code true} as what it says. */
+  /** YAML parses an expression such as {@code 0} or {@code true} as a number or a boolean. */
   private static final Map<String, Object> EXPRESSION =
       Map.of("type", List.of("string", "number", "boolean", "null"));
 
@@ -76,7 +76,7 @@ final class StepsSchema {
     return all;
   }
 
-  /** {@code Map.of} has another order in each run. */
+  /** Sorts the keys, since the order of {@code Map.of} differs from run to run. */
   private static Map<String, Object> sorted(Map<String, Object> schema) {
     return new TreeMap<>(schema);
   }

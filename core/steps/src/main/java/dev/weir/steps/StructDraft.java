@@ -5,7 +5,7 @@ import dev.weir.api.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The struct that a step makes by replacing its input's fields in place, and adding others. */
+/** Builds a step's output type by replacing and appending fields of its input type. */
 final class StructDraft {
   private final Type.Struct input;
   private final List<Field> fields;
@@ -15,17 +15,17 @@ final class StructDraft {
     this.fields = new ArrayList<>(input.fields());
   }
 
-  /** Puts a field in the place of one of the input's, or at the end if the input lacks that. */
+  /** Replaces one of the input's fields, or appends the field if the input lacks {@code old}. */
   void replace(Field old, Field field) {
     put(input.fields().indexOf(old), field);
   }
 
-  /** Puts a field at a place of the input, or at the end for -1. */
-  void put(int place, Field field) {
-    if (place < 0) {
+  /** Replaces the field at an index, or appends the field if the index is -1. */
+  void put(int index, Field field) {
+    if (index < 0) {
       fields.add(field);
     } else {
-      fields.set(place, field);
+      fields.set(index, field);
     }
   }
 

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A field that a step or a sink's {@code when} looked for, and that no record had. It is safe to
- * print: of the records' own names it holds only one that is nearly what the file says.
+ * print: the only name from the data that it holds is {@code nearest}, which nearly matches one in
+ * the file.
  *
  * @param field its path, such as {@code event.unit}
  * @param mayBeText whether it is a lone word in an expression, and so may be text without quotes
@@ -35,7 +36,7 @@ public record UnseenField(String stage, String field, @Nullable String nearest, 
     return Row.of("stage", stage, "field", field, "nearest", nearest);
   }
 
-  /** The form for people. */
+  /** The message for users. */
   public String sentence() {
     String fact = stage + " looks for " + field + ", which no record had.";
     if (nearest != null) {

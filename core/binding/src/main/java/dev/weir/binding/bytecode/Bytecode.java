@@ -22,7 +22,7 @@ public final class Bytecode {
         MethodType.methodType(result, parameters).descriptorString());
   }
 
-  /** The method of this name whose number of parameters is accepted. It must be the only such. */
+  /** Finds the only method with this name whose number of parameters is accepted. */
   public static Method method(Class<?> owner, String name, IntPredicate parameters) {
     for (Method method : owner.getDeclaredMethods()) {
       if (method.getName().equals(name)

@@ -26,14 +26,15 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * A hidden class in the making. Objects reach its code as static final fields, which the JIT treats
- * as constants, or as fields of each instance. It is unloaded with its last instance.
+ * Builds and defines a hidden class. Its code refers to objects through static final fields, which
+ * the JIT treats as constants, or through instance fields. The class is unloaded with its last
+ * instance.
  */
 public final class HiddenClass {
   /** Each takes 11 of the 65,535 bytes that the initializer may have. */
   private static final int MAX_CONSTANTS = 5_900;
 
-  /** Each takes 12 of the constructor's. */
+  /** Each takes 12 of the 65,535 bytes that the constructor may have. */
   private static final int MAX_FIELDS = 5_400;
 
   private record Constant(String name, ClassDesc type, Object value) {}
@@ -56,7 +57,7 @@ public final class HiddenClass {
     return self;
   }
 
-  /** Gives the code that loads an object. All its uses as one type share a constant. */
+  /** Returns the code that loads an object. All its uses with the same type share one constant. */
   public Consumer<CodeBuilder> constant(Class<?> type, Object value) {
     Constant constant =
         byType
@@ -65,7 +66,10 @@ public final class HiddenClass {
     return code -> code.getstatic(self, constant.name, constant.type);
   }
 
-  /** Gives the code that loads a new field, which {@link #instantiate} fills in its turn. */
+  /**
+   * Adds an instance field, and returns the code that loads it. {@link #instantiate} takes the
+   * values in this order.
+   */
   public Consumer<CodeBuilder> field(Class<?> type) {
     int index = fields.size();
     fields.add(describe(type));

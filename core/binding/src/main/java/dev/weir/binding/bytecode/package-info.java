@@ -1,5 +1,6 @@
 /**
- * What the generators of decoders, encoders and expressions share. A class is made by one thread.
+ * Bytecode helpers that the generators of decoders, encoders and expressions share. One thread
+ * builds each class.
  */
 @NullMarked
 package dev.weir.binding.bytecode;

@@ -7,7 +7,7 @@ import dev.weir.api.type.Type;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Conversions from {@code any}, which go by the class of each value. */
+/** Conversions from {@code any}, which are chosen by the class of each value. */
 final class AnyValues {
   private static final Converter LISTS =
       Conversion.between(Type.ANY, ValueKind.LIST.type()).converter();
@@ -17,7 +17,7 @@ final class AnyValues {
   private AnyValues() {}
 
   static Conversion toScalar(Type to) {
-    // Filled on first sight of each kind. A race only makes the same immutable entry twice.
+    // Filled lazily for each kind. A race only creates the same immutable entry twice.
     @Nullable Conversion[] byKind = new Conversion[ValueKind.values().length];
     // Most values have the target's class already, and need no look-up.
     Class<?> usual = to.valueClass();
@@ -47,7 +47,7 @@ final class AnyValues {
     return conversion.apply(kind.toPlain(value));
   }
 
-  /** A value that is plain all the way down. */
+  /** Converts a value, and everything nested in it, to plain values. */
   static Object toPlain(Object value, int depth) {
     ValueKind kind = known(value);
     return switch (kind) {
@@ -62,7 +62,7 @@ final class AnyValues {
   /** Copies the row only if a value changes. */
   @SuppressWarnings("ReferenceEquality")
   private static Row toPlainRow(Row row, int depth) {
-    int inner = Containers.deeper(depth);
+    int inner = ContainerConversions.deeper(depth);
     @Nullable Object[] changed = null;
     for (int i = 0; i < row.size(); i++) {
       Object value = row.valueAt(i);
@@ -81,13 +81,13 @@ final class AnyValues {
   }
 
   private static Object refuse(Object value, Type to) {
-    throw Refusals.wrongKind(value, to);
+    throw ConversionErrors.wrongKind(value, to);
   }
 
   private static ValueKind known(Object value) {
     ValueKind kind = ValueKind.of(value);
     if (kind == ValueKind.UNKNOWN) {
-      throw Refusals.invalid(value, "no type holds a " + value.getClass().getName())
+      throw ConversionErrors.invalid(value, "no type holds a " + value.getClass().getName())
           .with(ErrorField.REMEDY, "Convert it to a plain value in a stage.");
     }
     return kind;

@@ -7,14 +7,16 @@ import dev.weir.api.type.Type;
 import java.util.function.UnaryOperator;
 
 /**
- * How the plain values of one type become those of another. A value that does not convert is a
- * record error.
+ * Converts plain values of one type to another. A value that does not convert is a record error.
  */
 public record Conversion(Converter converter) {
   /** Leaves a value as it is. */
   public static final Conversion IDENTITY = new Conversion((value, _) -> value);
 
-  /** The conversion between two types, which are refused with {@link Errors#SCHEMA_MISMATCH}. */
+  /**
+   * Returns the conversion between two types. Throws {@link Errors#SCHEMA_MISMATCH} if there is
+   * none.
+   */
   public static Conversion between(Type from, Type to) {
     return between(from, to, false);
   }
@@ -24,10 +26,11 @@ public record Conversion(Converter converter) {
    */
   public static Conversion between(Type from, Type to, boolean dropsUnknown) {
     if (to instanceof Type.ListOf list) {
-      return Containers.toList(from, list, type -> between(type, list.element(), dropsUnknown));
+      return ContainerConversions.toList(
+          from, list, type -> between(type, list.element(), dropsUnknown));
     }
     if (to instanceof Type.MapOf map) {
-      return Containers.toMap(
+      return ContainerConversions.toMap(
           from,
           map,
           type -> between(type, map.key(), dropsUnknown),

@@ -7,7 +7,7 @@ import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An unmodifiable list over an array that is not copied. Unlike {@code List.of} it takes nulls, and
+ * An unmodifiable list over an array that is not copied. Unlike {@code List.of} it allows nulls and
  * is one class for every size, so that the code that reads it stays monomorphic.
  */
 public final class FixedList extends AbstractList<@Nullable Object> implements RandomAccess {

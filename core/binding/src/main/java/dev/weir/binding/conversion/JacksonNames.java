@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Applies Jackson's annotations that name or ignore a record's components and an enum's constants,
- * and refuses those that Weir cannot apply. It knows them by their simple names, so it works with
+ * and refuses those that Weir cannot apply. It matches them by their simple names, so it works with
  * any version of Jackson and needs none.
  */
 public final class JacksonNames {
@@ -112,7 +112,7 @@ public final class JacksonNames {
         Stream.of(type.getInterfaces()).flatMap(JacksonNames::withInterfaces), Stream.of(type));
   }
 
-  /** The text that stands for a constant. */
+  /** The name of an enum constant in data, after {@code @JsonProperty}. */
   @SuppressWarnings("EnumOrdinal") // The table is made from the same class.
   public static String of(Enum<?> constant) {
     return CONSTANTS.get(constant.getDeclaringClass())[constant.ordinal()];

@@ -12,7 +12,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Binds names: exact matches first, and then the rest by {@link Field#bindingName}. */
+/**
+ * Binds field names to each other: exact matches first, and then the rest by {@link
+ * Field#bindingName}.
+ */
 public final class Names {
   private Names() {}
 
@@ -52,9 +55,9 @@ public final class Names {
       if (candidates.size() > 1) {
         throw ambiguous(name, offered.get(matches[i]), offered.get(candidates.get(1)));
       }
-      String rival = taken.put(matches[i], name);
-      if (rival != null) {
-        throw ambiguous(offered.get(matches[i]), rival, name);
+      String earlier = taken.put(matches[i], name);
+      if (earlier != null) {
+        throw ambiguous(offered.get(matches[i]), earlier, name);
       }
     }
     return matches;
@@ -65,7 +68,7 @@ public final class Names {
     return match(List.of(wanted), offered)[0];
   }
 
-  /** As {@link #match}, for one name. It is quick unless that is ambiguous. */
+  /** As {@link #match}, for one name. It is fast unless the name is ambiguous. */
   public static int find(String wanted, FieldNames offered) {
     int bound = offered.boundTo(wanted);
     return bound >= 0 || offered.allBoundTo(wanted).length == 0

@@ -9,8 +9,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers how rows with the same names bind. It starts afresh when full, since input may bring
- * new names for ever. Threads may share it: a race only repeats work.
+ * Caches a value, such as field indexes, for each set of field names. It is cleared when full,
+ * since input may bring new names for ever. Threads may share it: a race only repeats work.
  */
 public final class NamesCache<P> {
   /** Weight is roughly bytes: rows may have very many names, or very long ones. */
@@ -25,8 +25,9 @@ public final class NamesCache<P> {
   private long weight;
 
   /**
-   * @param planSize how many fields a plan describes, whatever the names
-   * @param planner what it refuses is a record error, as names come with the record
+   * @param planSize roughly how many fields each cached value describes, for the size estimate
+   * @param planner computes the value. A schema mismatch that it throws becomes a record error,
+   *     since the names came from a record.
    */
   public NamesCache(int planSize, Function<FieldNames, P> planner) {
     this.planWeight = (planSize + 1) * WEIGHT_PER_NAME;
@@ -41,7 +42,7 @@ public final class NamesCache<P> {
       if (entry == null) {
         entry = add(names);
       }
-      // Equal names may be another instance, which the next row will have too.
+      // Remember this instance of the names, which the next row will probably share.
       last = entry.names == names ? entry : new Entry<>(names, entry.plan);
     }
     return entry.plan;
@@ -53,7 +54,7 @@ public final class NamesCache<P> {
       entry = new Entry<>(names, planner.apply(names));
     } catch (WeirException refusal) {
       throw refusal.descriptor().equals(Errors.SCHEMA_MISMATCH)
-          ? Refusals.perValue(refusal)
+          ? ConversionErrors.perValue(refusal)
           : refusal;
     }
     if (weight > MAX_WEIGHT) {

@@ -18,7 +18,9 @@ import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -44,16 +46,41 @@ public final class RecordRows {
         }
       };
 
+  private static final ClassValue<Map<List<String>, RecordRows>> PARTIAL_READERS =
+      new ClassValue<>() {
+        @Override
+        protected Map<List<String>, RecordRows> computeValue(Class<?> type) {
+          return new ConcurrentHashMap<>();
+        }
+      };
+
   private final FieldNames names;
   private final Function<Object, @Nullable Object[]> accessors;
 
-  /** A reader of just these components. */
-  public RecordRows(List<JacksonNames.Named> components) {
+  /**
+   * A reader of just these components of one record class. Readers are cached, since each generates
+   * a class.
+   */
+  public static RecordRows ofComponents(List<JacksonNames.Named> components) {
+    if (components.isEmpty()) {
+      return new RecordRows(components);
+    }
+    return PARTIAL_READERS
+        .get(components.getFirst().declaration().getDeclaringRecord())
+        .computeIfAbsent(
+            components.stream().map(JacksonNames.Named::name).toList(),
+            _ -> new RecordRows(components));
+  }
+
+  private RecordRows(List<JacksonNames.Named> components) {
     names = FieldNames.of(components.stream().map(JacksonNames.Named::name).toList());
     accessors = generate(components.stream().map(JacksonNames.Named::declaration).toList());
   }
 
-  /** Takes the record as an {@code Object}, and gives a primitive or an {@code Object}. */
+  /**
+   * A handle that takes the record as an {@code Object}, and returns a primitive or an {@code
+   * Object}.
+   */
   public static MethodHandle accessor(RecordComponent component) {
     try {
       MethodHandle handle =
@@ -65,7 +92,7 @@ public final class RecordRows {
     }
   }
 
-  /** Makes a member of a record usable, whatever the record's access. */
+  /** Makes a member of a record accessible, even if the record is private. */
   public static <M extends AccessibleObject> M opened(M member, Class<?> record) {
     if (!member.trySetAccessible()) {
       throw Errors.CONFIGURATION_INVALID
@@ -75,7 +102,7 @@ public final class RecordRows {
     return member;
   }
 
-  /** The record as sinks and error records get it. */
+  /** Reads a record as sinks and error records see it, with Jackson's annotations applied. */
   public static Row of(Object record) {
     return READERS.get(record.getClass()).read(record);
   }
@@ -85,7 +112,10 @@ public final class RecordRows {
     return WHOLE_READERS.get(record.getClass()).read(record);
   }
 
-  /** The values are as the record holds them, but an {@code Optional} is its content or absent. */
+  /**
+   * Reads the components unconverted. An {@code Optional} is unwrapped, and an empty one becomes an
+   * absent field.
+   */
   public Row read(Object record) {
     @Nullable Object[] values = valuesOf(record);
     List<String> present = null;

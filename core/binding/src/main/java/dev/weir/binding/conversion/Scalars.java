@@ -17,7 +17,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 
-/** The table for types that have no parts: one method for each kind of target. */
+/** The conversions between scalar types, with one method for each kind of target. */
 final class Scalars {
   private static final int NANO_DIGITS = 9;
 
@@ -44,7 +44,7 @@ final class Scalars {
           toDigits(had, digits, to);
       case Type.LocalTimestamp(int digits) when from instanceof Type.LocalTimestamp(int had) ->
           toDigits(had, digits, to);
-      default -> throw Refusals.mismatch(from, to);
+      default -> throw ConversionErrors.mismatch(from, to);
     };
   }
 
@@ -98,7 +98,7 @@ final class Scalars {
       case Type.Simple.UUID -> new Conversion((text, _) -> Spellings.toUuid((String) text));
       case DATE -> new Conversion((text, _) -> Spellings.inHand().toDate((String) text));
       case DURATION -> new Conversion((text, _) -> Spellings.toDuration((String) text));
-      default -> throw Refusals.mismatch(TEXT, to);
+      default -> throw ConversionErrors.mismatch(TEXT, to);
     };
   }
 
@@ -108,22 +108,24 @@ final class Scalars {
 
   private static Conversion toInteger(Type from, Type.Int to) {
     if (!(from instanceof Type.Int source)) {
-      return toUnbounded(from, to).then(value -> Numbers.toInteger((BigDecimal) value, to));
+      return toUnbounded(from, to)
+          .then(value -> NumberConversions.toInteger((BigDecimal) value, to));
     }
-    if (Numbers.holds(to, source) && from.valueClass() == to.valueClass()) {
+    if (NumberConversions.holds(to, source) && from.valueClass() == to.valueClass()) {
       return IDENTITY;
     }
     if (from.valueClass() == BigInteger.class) {
-      return new Conversion((value, _) -> Numbers.toInteger((BigInteger) value, to));
+      return new Conversion((value, _) -> NumberConversions.toInteger((BigInteger) value, to));
     }
     if (to.valueClass() == BigInteger.class) {
-      return new Conversion((value, _) -> Numbers.toInteger(BigInteger.valueOf((Long) value), to));
+      return new Conversion(
+          (value, _) -> NumberConversions.toInteger(BigInteger.valueOf((Long) value), to));
     }
-    long least = Numbers.least(to);
-    long greatest = Numbers.greatest(to);
+    long least = NumberConversions.least(to);
+    long greatest = NumberConversions.greatest(to);
     return new Conversion(
         (value, _) -> {
-          Numbers.inRange((Long) value, least, greatest, to);
+          NumberConversions.inRange((Long) value, least, greatest, to);
           return value;
         });
   }
@@ -134,13 +136,13 @@ final class Scalars {
       return exact;
     }
     return exact.followedBy(
-        new Conversion((value, _) -> Numbers.toDecimal((BigDecimal) value, to)));
+        new Conversion((value, _) -> NumberConversions.toDecimal((BigDecimal) value, to)));
   }
 
   /** Any number as a {@code BigDecimal}, on its way to {@code to}. */
   private static Conversion toUnbounded(Type from, Type to) {
     if (isFloat(from)) {
-      return new Conversion((value, _) -> Numbers.shortestDecimal((Number) value, to));
+      return new Conversion((value, _) -> NumberConversions.shortestDecimal((Number) value, to));
     }
     if (from.valueClass() == Long.class) {
       return new Conversion((value, _) -> BigDecimal.valueOf((long) value));
@@ -156,9 +158,9 @@ final class Scalars {
       return new Conversion((value, _) -> ((Float) value).doubleValue());
     }
     if (from == FLOAT64) {
-      return new Conversion((value, _) -> Numbers.toFloat32((Double) value));
+      return new Conversion((value, _) -> NumberConversions.toFloat32((Double) value));
     }
-    return new Conversion((value, _) -> Numbers.toFloat((Number) value, to));
+    return new Conversion((value, _) -> NumberConversions.toFloat((Number) value, to));
   }
 
   private static Conversion toLength(Type.Bytes to) {
@@ -169,7 +171,8 @@ final class Scalars {
     return new Conversion(
         (value, _) -> {
           if (((byte[]) value).length != length) {
-            throw Refusals.invalid(value, "the value is not exactly " + length + " bytes long");
+            throw ConversionErrors.invalid(
+                value, "the value is not exactly " + length + " bytes long");
           }
           return value;
         });
@@ -188,7 +191,7 @@ final class Scalars {
                   ? instant.getNano()
                   : ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND);
           if (nanos % unitNanos != 0) {
-            throw Refusals.tooPrecise(value, to, "truncate");
+            throw ConversionErrors.tooPrecise(value, to, "truncate");
           }
           return value;
         });

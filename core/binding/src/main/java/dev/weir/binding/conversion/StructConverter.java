@@ -27,7 +27,7 @@ public final class StructConverter implements Converter {
    * A field of the target.
    *
    * @param mayLack whether a schema with no such field is accepted
-   * @param whenAbsent stands for the value of an absent optional field; if null, it is left out
+   * @param whenAbsent the value to use for an absent optional field, or null to leave the field out
    * @param from the conversion of its values from a given type
    */
   public record Target(
@@ -89,7 +89,7 @@ public final class StructConverter implements Converter {
 
   @Override
   public Object convert(Object value, int depth) {
-    int inner = Containers.deeper(depth);
+    int inner = ContainerConversions.deeper(depth);
     Row row = value instanceof Row given ? given : asRow(value);
     Plan plan = plans.get(row.names());
     @Nullable Object[] values = new Object[plan.steps.length];
@@ -99,7 +99,7 @@ public final class StructConverter implements Converter {
         values[i] =
             step.source < 0
                 ? step.constant
-                : Containers.convertPart(
+                : ContainerConversions.convertPart(
                     row.valueAt(step.source), step.nullable, step.conversion, inner);
       } catch (WeirException failure) {
         String name = plan.names.asList().get(i);
@@ -109,7 +109,7 @@ public final class StructConverter implements Converter {
     return assembler.assemble(plan.names, values);
   }
 
-  /** Checks all that the source's type tells, and chooses each field's conversion. */
+  /** Checks the source's type against the target, and chooses each field's conversion. */
   private StructConverter bind(Type from) {
     if (from instanceof Type.Struct struct) {
       bindFields(struct);
@@ -118,7 +118,7 @@ public final class StructConverter implements Converter {
     } else if (from == ANY) {
       bindFields(Type.Struct.OPEN);
     } else {
-      throw Refusals.mismatch(from, to);
+      throw ConversionErrors.mismatch(from, to);
     }
     return this;
   }
@@ -143,14 +143,14 @@ public final class StructConverter implements Converter {
       } else if (from.open() || target.mayLack) {
         bindField(target, ANY);
       } else {
-        throw Refusals.noField(field.name(), field.type());
+        throw ConversionErrors.noField(field.name(), field.type());
       }
     }
   }
 
   /**
-   * The names of a CSV file that lacks its header are a record's values. So none is shown unless at
-   * least half of the fields have a column.
+   * If a CSV file lacks its header, its field names are really data. So an error names no field
+   * unless at least half of them match a column.
    */
   private void requirePlausibleNames(Type.Struct from, int[] uses) {
     List<Field> unknown =
@@ -178,7 +178,7 @@ public final class StructConverter implements Converter {
   }
 
   private void bindField(Target target, Type from) {
-    conversions.add(Refusals.within(target.field.name(), () -> target.from.apply(from)));
+    conversions.add(ConversionErrors.within(target.field.name(), () -> target.from.apply(from)));
   }
 
   private Plan plan(FieldNames offered) {
@@ -190,7 +190,7 @@ public final class StructConverter implements Converter {
       Target target = targets.get(i);
       Field field = target.field;
       if (sources[i] < 0 && !field.optional() && !field.nullable()) {
-        throw Refusals.absentValue().within(field.name());
+        throw ConversionErrors.absentValue().within(field.name());
       }
       if (sources[i] >= 0 || !field.optional() || target.whenAbsent != null) {
         filled.add(field.name());
@@ -220,13 +220,13 @@ public final class StructConverter implements Converter {
       return RecordRows.of(value);
     }
     if (!(value instanceof Map<?, ?> map)) {
-      throw Refusals.wrongKind(value, to);
+      throw ConversionErrors.wrongKind(value, to);
     }
     List<String> keys = new ArrayList<>();
     @Nullable Object[] values = new Object[map.size()];
     for (Map.Entry<?, ?> entry : map.entrySet()) {
       if (!(entry.getKey() instanceof String key)) {
-        throw Refusals.invalid(value, "only a map with text keys converts to a struct");
+        throw ConversionErrors.invalid(value, "only a map with text keys converts to a struct");
       }
       values[keys.size()] = entry.getValue();
       keys.add(key);

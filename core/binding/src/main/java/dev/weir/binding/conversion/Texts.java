@@ -14,7 +14,7 @@ final class Texts {
   static String of(Object scalar) {
     return switch (scalar) {
       case byte[] bytes -> ofBytes(bytes);
-      case BigDecimal exact -> Numbers.ofUsableSize(exact).toPlainString();
+      case BigDecimal exact -> NumberConversions.ofUsableSize(exact).toPlainString();
       default -> ValueText.of(scalar);
     };
   }
@@ -23,7 +23,7 @@ final class Texts {
     try {
       return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (CharacterCodingException _) {
-      throw Refusals.invalid(bytes, "the bytes are not UTF-8");
+      throw ConversionErrors.invalid(bytes, "the bytes are not UTF-8");
     }
   }
 }

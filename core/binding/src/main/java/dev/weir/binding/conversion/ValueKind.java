@@ -14,7 +14,7 @@ import java.time.ZonedDateTime;
 import java.util.Collection;
 import java.util.Map;
 
-/** What a Java class holds: its type, and how its values become plain ones. */
+/** The kinds of Java values, each with its {@link Type} and its conversion to a plain value. */
 @SuppressWarnings("ImmutableEnumChecker") // Types are immutable.
 public enum ValueKind {
   BOOL(Type.BOOL, Boolean.class),
@@ -22,7 +22,7 @@ public enum ValueKind {
   SHORT(Type.INT16, Short.class),
   INT(Type.INT32, Integer.class),
   LONG(Type.INT64, Long.class),
-  BIG_INTEGER(Numbers.BIG_INTEGER, BigInteger.class),
+  BIG_INTEGER(NumberConversions.BIG_INTEGER, BigInteger.class),
   FLOAT(Type.FLOAT32, Float.class),
   DOUBLE(Type.FLOAT64, Double.class),
   DECIMAL(Type.Decimal.UNBOUNDED, BigDecimal.class),
@@ -86,7 +86,8 @@ public enum ValueKind {
   public Object toPlain(Object value) {
     return switch (this) {
       case BYTE, SHORT, INT -> ((Number) value).longValue();
-      case BIG_INTEGER -> Numbers.toInteger((BigInteger) value, Numbers.BIG_INTEGER);
+      case BIG_INTEGER ->
+          NumberConversions.toInteger((BigInteger) value, NumberConversions.BIG_INTEGER);
       case CHARACTER -> value.toString();
       case ENUM -> JacksonNames.of((Enum<?>) value);
       case OFFSET_DATE_TIME -> ((OffsetDateTime) value).toInstant();

@@ -1,6 +1,5 @@
 /**
- * The one table of conversions between types. A value arrives exactly or is a record error. All of
- * it is thread-safe.
+ * All conversions between types. A value either converts exactly or is a record error. Thread-safe.
  */
 @NullMarked
 package dev.weir.binding.conversion;

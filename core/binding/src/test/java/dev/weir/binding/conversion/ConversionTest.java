@@ -129,7 +129,7 @@ final class ConversionTest {
   @ParameterizedTest
   @ValueSource(strings = {"1e999999999", "1e-999999999", "-123.4e2000000000"})
   void aHugeExponentIsNeverWrittenOut(String text) {
-    for (Type to : List.of(Type.INT64, Numbers.BIG_INTEGER, MONEY)) {
+    for (Type to : List.of(Type.INT64, NumberConversions.BIG_INTEGER, MONEY)) {
       assertFails(VALUE_INVALID, null, () -> Conversion.between(Type.TEXT, to).apply(text));
       assertFails(
           VALUE_INVALID, null, () -> Conversion.between(Type.ANY, to).apply(new BigDecimal(text)));
@@ -142,7 +142,7 @@ final class ConversionTest {
 
   @Test
   void aNumberHasAtMostAThousandDigits() {
-    Conversion conversion = Conversion.between(Type.TEXT, Numbers.BIG_INTEGER);
+    Conversion conversion = Conversion.between(Type.TEXT, NumberConversions.BIG_INTEGER);
     assertThat(conversion.apply("9".repeat(1_000)))
         .isEqualTo(BigInteger.TEN.pow(1_000).subtract(BigInteger.ONE));
     assertFails(VALUE_INVALID, null, () -> conversion.apply("9".repeat(1_001)));

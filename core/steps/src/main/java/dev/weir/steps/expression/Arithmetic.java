@@ -16,7 +16,7 @@ final class Arithmetic {
   }
 
   static BigDecimal add(BigDecimal left, BigDecimal right) {
-    return Budget.requireDigits(left.add(right));
+    return EvaluationLimits.requireDigits(left.add(right));
   }
 
   static long subtract(long left, long right) {
@@ -28,7 +28,7 @@ final class Arithmetic {
   }
 
   static BigDecimal subtract(BigDecimal left, BigDecimal right) {
-    return Budget.requireDigits(left.subtract(right));
+    return EvaluationLimits.requireDigits(left.subtract(right));
   }
 
   static long multiply(long left, long right) {
@@ -40,7 +40,7 @@ final class Arithmetic {
   }
 
   static BigDecimal multiply(BigDecimal left, BigDecimal right) {
-    return Budget.requireDigits(left.multiply(right));
+    return EvaluationLimits.requireDigits(left.multiply(right));
   }
 
   static long divide(long left, long right) {
@@ -53,16 +53,16 @@ final class Arithmetic {
     return right == 0 ? left / right : checked(left / right, left, right);
   }
 
-  /** Exact if the quotient ends, and else rounded to 34 digits. */
+  /** Exact if the quotient has a finite decimal expansion, and otherwise rounded to 34 digits. */
   static BigDecimal divide(BigDecimal left, BigDecimal right) {
     requireDivisor(right.signum() != 0);
-    // No quotient that ends has more digits than this.
+    // No finite quotient has more digits than this.
     MathContext enough = new MathContext(left.precision() + 4 * right.precision());
     BigDecimal quotient = left.divide(right, enough);
     if (quotient.multiply(right).compareTo(left) != 0) {
       quotient = left.divide(right, MathContext.DECIMAL128);
     }
-    return Budget.requireDigits(quotient).setScale(Math.max(quotient.scale(), 0));
+    return EvaluationLimits.requireDigits(quotient).setScale(Math.max(quotient.scale(), 0));
   }
 
   static long remainder(long left, long right) {
@@ -76,7 +76,7 @@ final class Arithmetic {
 
   static BigDecimal remainder(BigDecimal left, BigDecimal right) {
     requireDivisor(right.signum() != 0);
-    return Budget.requireDigits(left).remainder(Budget.requireDigits(right));
+    return EvaluationLimits.requireDigits(left).remainder(EvaluationLimits.requireDigits(right));
   }
 
   static long negate(long value) {

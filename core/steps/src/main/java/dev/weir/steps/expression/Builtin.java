@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 /**
  * A function or operator with a given number of arguments.
  *
- * @param overloads one for each list of classes that it takes, the commonest first
+ * @param overloads one for each list of argument classes, the most common first
  */
 record Builtin(String name, List<Overload> overloads) {
   private static final Set<String> TAKING_NULL = Set.of("_==_", "@isNull", "@in", "dyn", "type");
@@ -25,8 +25,8 @@ record Builtin(String name, List<Overload> overloads) {
     for (Method method : methods) {
       if (method.getParameterCount() == arity) {
         for (Overload overload : Overload.allOf(method, TAKING_NULL.contains(name))) {
-          Overload rival = cheapest.get(overload.classes());
-          if (rival == null || overload.cost() < rival.cost()) {
+          Overload earlier = cheapest.get(overload.classes());
+          if (earlier == null || overload.cost() < earlier.cost()) {
             cheapest.put(overload.classes(), overload);
           }
         }
@@ -37,7 +37,10 @@ record Builtin(String name, List<Overload> overloads) {
     return new Builtin(name, List.copyOf(overloads));
   }
 
-  /** The overloads that may take arguments of these classes, where {@code Object} is unknown. */
+  /**
+   * The overloads that may accept arguments of these classes. {@code Object} stands for an unknown
+   * class.
+   */
   List<Overload> candidates(List<Class<?>> classes) {
     List<Overload> candidates = new ArrayList<>();
     for (Overload overload : overloads) {
@@ -51,7 +54,7 @@ record Builtin(String name, List<Overload> overloads) {
     return candidates;
   }
 
-  /** The class that all these overloads give, or else {@code Object}. */
+  /** The result class that these overloads share, or {@code Object} if they differ. */
   static Class<?> resultOf(List<Overload> candidates) {
     Class<?> common = candidates.isEmpty() ? Object.class : candidates.getFirst().result();
     for (Overload candidate : candidates) {
@@ -64,15 +67,18 @@ record Builtin(String name, List<Overload> overloads) {
     return name.equals("@in") ? argument == 0 : TAKING_NULL.contains(name);
   }
 
-  /** Whether a call on constants is how a value is written, so that a bad one is a typing error. */
+  /**
+   * True for functions that serve as literals, such as {@code date('2026-01-31')}. A bad constant
+   * argument is then a mistake in the file, and not a record error.
+   */
   boolean readsLiterals() {
     return READING_LITERALS.contains(name);
   }
 
   /** Refuses a constant regular expression, zone, pattern, unit or mode that is not valid. */
-  void checkConstants(List<Node> arguments) {
+  void checkConstants(List<Expr> arguments) {
     for (int i = 0; i < arguments.size(); i++) {
-      if (arguments.get(i) instanceof Node.Constant(String text)) {
+      if (arguments.get(i) instanceof Expr.Constant(String text)) {
         for (Overload overload : overloads) {
           if (overload.classes().get(i) == String.class) {
             overload.promote(i, text);
@@ -82,7 +88,7 @@ record Builtin(String name, List<Overload> overloads) {
     }
   }
 
-  /** How messages name it. */
+  /** The function's name in messages. */
   String label() {
     return switch (name) {
       case "@compare" -> "a comparison";
@@ -93,7 +99,7 @@ record Builtin(String name, List<Overload> overloads) {
 
   static String signatures(List<Method> methods) {
     return methods.stream()
-        .map(method -> Kinds.names(Arrays.asList(method.getParameterTypes())))
+        .map(method -> CelTypes.names(Arrays.asList(method.getParameterTypes())))
         .sorted()
         .distinct()
         .collect(Collectors.joining(" or "));

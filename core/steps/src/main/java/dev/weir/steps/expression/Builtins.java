@@ -13,11 +13,15 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The table of functions and operators. Each method of a library class that is not private is one
- * overload: its name gives the function's, and its parameters say which values it takes.
+ * The table of functions and operators. Each non-private method of a registered class is one
+ * overload. The method's name is the function's name, and its parameters are the types that it
+ * accepts.
  */
 final class Builtins {
-  /** Operators by cel-java's names for them. No expression can spell a name with {@code @}. */
+  /**
+   * Maps cel-java's names of operators to ours. Ours start with {@code @}, so no expression can
+   * call them by name.
+   */
   private static final Map<String, String> OPERATORS =
       Map.ofEntries(
           Map.entry("_+_", "@add"),
@@ -39,15 +43,16 @@ final class Builtins {
   private static final Map<String, Builtin> FOUND = new ConcurrentHashMap<>();
 
   static {
-    register("@", Arithmetic.class, TimeArithmetic.class, Comparisons.class, Containers.class);
+    register(
+        "@", Arithmetic.class, TimeArithmetic.class, Comparisons.class, ContainerOperators.class);
     register("math.", MathFunctions.class);
-    register("", Casts.class, TextFunctions.class, TextFormat.class, Encodings.class);
+    register("", Casts.class, TextFunctions.class, FormatFunctions.class, EncodingFunctions.class);
     register("", TimeFunctions.class, TimeParts.class);
   }
 
   private Builtins() {}
 
-  /** The function with its overloads of this many arguments, counting a receiver. */
+  /** Looks up a function and its overloads with this many arguments, including the receiver. */
   static Builtin find(String name, int arity) {
     List<Method> methods = METHODS.get(OPERATORS.getOrDefault(name, name));
     if (methods == null) {
@@ -80,7 +85,7 @@ final class Builtins {
     }
   }
 
-  /** Java cannot call a method {@code int}, so that one is {@code asInt}. */
+  /** A Java method cannot be named {@code int}, so {@code asInt} defines that function. */
   private static String nameOf(Method method) {
     String name = method.getName();
     return name.startsWith("as") ? name.substring(2).toLowerCase(Locale.ROOT) : name;

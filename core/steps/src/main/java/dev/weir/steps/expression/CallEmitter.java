@@ -11,24 +11,28 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Emits a call. Where the classes of its arguments are not known, the site tests for the commonest
- * ones itself, so that the JIT sees which occur here; others go through {@link Node.Call#invoke}.
+ * Emits a call. If the classes of the arguments are unknown, the call site tests for the most
+ * common ones inline, so that the JIT profiles each site separately. The rest go through {@link
+ * Expr.Call#invoke}.
  */
 final class CallEmitter {
-  /** The JIT skips a method of over 8,000 bytes, so all the calls share this many tests. */
+  /**
+   * The JIT does not compile a method of over 8,000 bytes, so an expression's calls share this many
+   * tests.
+   */
   private static final int TESTS_PER_EXPRESSION = 120;
 
   private static final int TESTS_PER_CALL = 12;
 
-  private final Code code;
+  private final MethodEmitter code;
   private final int maxTests;
 
-  CallEmitter(Code code, int calls) {
+  CallEmitter(MethodEmitter code, int calls) {
     this.code = code;
     this.maxTests = Math.min(TESTS_PER_CALL, TESTS_PER_EXPRESSION / Math.max(calls, 1));
   }
 
-  Operand emit(Node.Call call, List<Operand> arguments) {
+  Operand emit(Expr.Call call, List<Operand> arguments) {
     List<Class<?>> classes = new ArrayList<>();
     arguments.forEach(argument -> classes.add(argument.type()));
     List<Overload> candidates = call.function().candidates(classes);
@@ -41,7 +45,8 @@ final class CallEmitter {
     Label end = code.builder().newLabel();
     for (int i = 0; i < candidates.size(); i++) {
       Overload overload = candidates.get(i);
-      // A sure overload is the last, and right only if all before it have been ruled out.
+      // An overload that always matches comes last. It applies only if every earlier one was
+      // tested.
       if (overload.surelyTakes(classes) && i <= maxTests) {
         emitInvocation(overload, arguments, result);
         code.builder().labelBinding(end);
@@ -51,9 +56,9 @@ final class CallEmitter {
         emitAttempt(overload, arguments, result, end);
       }
     }
-    code.pushConstant(call, Node.Call.class);
+    code.pushConstant(call, Expr.Call.class);
     code.pushArray(arguments);
-    code.call(Node.Call.class, "invoke");
+    code.call(Expr.Call.class, "invoke");
     result.store(code, Object.class);
     code.builder().labelBinding(end);
     return result;
@@ -100,13 +105,16 @@ final class CallEmitter {
     }
   }
 
-  /** Whether promoting a constant cannot fail. Texts were tried when they were parsed. */
+  /** True if promoting this constant cannot fail. Text constants were checked during parsing. */
   private static boolean isSafe(@Nullable Object constant) {
     return constant instanceof String
         || (constant instanceof Number number && Double.isFinite(number.doubleValue()));
   }
 
-  /** The functions of one text that cost more than looking their result up. */
+  /**
+   * Returns the function if it takes one text and costs more than a cache lookup, and otherwise
+   * null.
+   */
   private static @Nullable Function<String, String> memoized(Overload overload) {
     if (!overload.classes().equals(List.of(String.class))) {
       return null;
@@ -114,7 +122,7 @@ final class CallEmitter {
     return switch (overload.method().getName()) {
       case "upperAscii" -> TextFunctions::upperAscii;
       case "lowerAscii" -> TextFunctions::lowerAscii;
-      case "sha256" -> Encodings::sha256;
+      case "sha256" -> EncodingFunctions::sha256;
       default -> null;
     };
   }

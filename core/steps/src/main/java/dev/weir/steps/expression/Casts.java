@@ -10,7 +10,10 @@ import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Conversions that an expression asks for. Text is read as everywhere else in Weir. */
+/**
+ * The conversion functions, such as {@code int(x)}. They parse text with the general {@link
+ * Conversion}.
+ */
 final class Casts {
   private static final Conversion TO_INT = Conversion.between(Type.TEXT, Type.INT64);
   private static final Conversion TO_DOUBLE = Conversion.between(Type.TEXT, Type.FLOAT64);
@@ -28,7 +31,7 @@ final class Casts {
   }
 
   static String type(@Nullable Object value) {
-    return Kinds.nameOf(value);
+    return CelTypes.nameOf(value);
   }
 
   static long asInt(long value) {
@@ -43,7 +46,7 @@ final class Casts {
   }
 
   static long asInt(BigDecimal value) {
-    return Budget.requireDigits(value).toBigInteger().longValueExact();
+    return EvaluationLimits.requireDigits(value).toBigInteger().longValueExact();
   }
 
   static long asInt(String text) {
@@ -61,7 +64,9 @@ final class Casts {
     return value;
   }
 
-  /** By its exact value, which for a large double is not its shortest decimal form. */
+  /**
+   * Uses the double's exact value, which for a large one differs from its shortest decimal form.
+   */
   static Object asUint(double value) {
     if (!Double.isFinite(value)) {
       throw Failures.overflow();
@@ -70,7 +75,7 @@ final class Casts {
   }
 
   static Object asUint(BigDecimal value) {
-    BigInteger whole = Budget.requireDigits(value).toBigInteger();
+    BigInteger whole = EvaluationLimits.requireDigits(value).toBigInteger();
     if (value.signum() < 0 || whole.bitLength() > Long.SIZE) {
       throw Failures.overflow();
     }
@@ -98,8 +103,8 @@ final class Casts {
   }
 
   static BigDecimal round(BigDecimal value, long scale, RoundingMode mode) {
-    BigDecimal rounded = value.setScale(Budget.requireScale(scale), mode);
-    return Budget.requireDigits(scale < 0 ? rounded.setScale(0) : rounded);
+    BigDecimal rounded = value.setScale(EvaluationLimits.requireScale(scale), mode);
+    return EvaluationLimits.requireDigits(scale < 0 ? rounded.setScale(0) : rounded);
   }
 
   static boolean asBool(boolean value) {

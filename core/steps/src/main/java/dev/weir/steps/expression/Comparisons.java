@@ -120,7 +120,8 @@ final class Comparisons {
     return switch (left) {
       case null -> right == null;
       case String text -> text.equals(right instanceof UUID id ? id.toString() : right);
-      case Number number -> right instanceof Number other && Numbers.compare(number, other) == 0;
+      case Number number ->
+          right instanceof Number other && MixedNumbers.compare(number, other) == 0;
       case UUID id -> right instanceof String text ? text.equals(id.toString()) : id.equals(right);
       case byte[] bytes -> right instanceof byte[] other && Arrays.equals(bytes, other);
       case List<?> list -> right instanceof List<?> other && equalLists(list, other);

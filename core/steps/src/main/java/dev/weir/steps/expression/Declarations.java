@@ -23,8 +23,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Tells cel-java's checker about the names in one expression: its fields, which are dyn until a
- * schema is known, and Weir's overloads of its functions. Declaring no more keeps start-up short.
+ * Declares to cel-java's type checker the names that one expression uses: its fields, as {@code
+ * dyn}, and Weir's overloads of its functions. Declaring only these keeps start-up short.
  */
 final class Declarations {
   private static final CelType DYN = SimpleType.DYN;
@@ -39,7 +39,7 @@ final class Declarations {
   private boolean hasUnsigned;
 
   Declarations() {
-    // What macros expand into, and the operators that are not calls here.
+    // The operators that macros expand into, and those that are not in Builtins.
     add("@not_strictly_false", false, SimpleType.BOOL, List.of(SimpleType.BOOL));
     add("!_", false, SimpleType.BOOL, List.of(SimpleType.BOOL));
     add("_&&_", false, SimpleType.BOOL, List.of(SimpleType.BOOL, SimpleType.BOOL));
@@ -59,7 +59,10 @@ final class Declarations {
     }
   }
 
-  /** A literal like {@code 1u} is an int here but not to cel-java, so overloads cannot be given. */
+  /**
+   * Weir treats {@code 1u} as an int and cel-java does not, so the expression's functions are
+   * declared untyped.
+   */
   void addUnsignedLiteral() {
     hasUnsigned = true;
   }
@@ -111,7 +114,7 @@ final class Declarations {
 
   private static CelType typeOf(Class<?> type) {
     // A wide integer computes as a decimal.
-    String name = Kinds.name(type == BigInteger.class ? BigDecimal.class : type);
+    String name = CelTypes.name(type == BigInteger.class ? BigDecimal.class : type);
     return switch (name) {
       case "dyn" -> DYN;
       case "bool" -> SimpleType.BOOL;

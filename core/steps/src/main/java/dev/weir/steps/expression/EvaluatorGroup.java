@@ -10,22 +10,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Evaluates several expressions over one row, in one method. Otherwise as {@link Evaluator}. */
 public abstract class EvaluatorGroup {
-  /** Together they must stay small enough for the JIT to compile, with all that they call. */
+  /** A group must stay small enough for the JIT to compile it and inline its calls. */
   private static final int MAX_NODES = 80;
 
   private static final int MAX_CALLS = 12;
 
-  /** The expression at work. */
+  /** The index of the expression being evaluated. Generated code sets it. */
   int current;
 
   EvaluatorGroup() {}
 
-  /** Compiles expressions into as few groups as it can, and gives the maker of a thread's own. */
+  /**
+   * Compiles the expressions into as few groups as possible, and returns a factory of each thread's
+   * instances.
+   */
   public static Function<Supplier<Meta>, EvaluatorGroup[]> compile(List<Expression> expressions) {
-    List<List<Node>> groups = new ArrayList<>();
-    List<Node> nodes = new ArrayList<>();
+    List<List<Expr>> groups = new ArrayList<>();
+    List<Expr> nodes = new ArrayList<>();
     for (Expression expression : expressions) {
-      List<Node> own = expression.root().withDescendants().toList();
+      List<Expr> own = expression.root().withDescendants().toList();
       nodes.addAll(own);
       if (groups.isEmpty() || isTooMany(nodes)) {
         groups.add(new ArrayList<>());
@@ -33,9 +36,10 @@ public abstract class EvaluatorGroup {
       }
       groups.getLast().add(expression.root());
     }
-    List<Function<Supplier<Meta>, EvaluatorGroup>> makers =
-        groups.stream().map(Generator::compileGroup).toList();
-    return meta -> makers.stream().map(maker -> maker.apply(meta)).toArray(EvaluatorGroup[]::new);
+    List<Function<Supplier<Meta>, EvaluatorGroup>> factories =
+        groups.stream().map(ExpressionCompiler::compileGroup).toList();
+    return meta ->
+        factories.stream().map(factory -> factory.apply(meta)).toArray(EvaluatorGroup[]::new);
   }
 
   /** A new array of the results, in order. */
@@ -46,8 +50,8 @@ public abstract class EvaluatorGroup {
     return current;
   }
 
-  private static boolean isTooMany(List<Node> nodes) {
+  private static boolean isTooMany(List<Expr> nodes) {
     return nodes.size() > MAX_NODES
-        || nodes.stream().filter(Node.Call.class::isInstance).count() > MAX_CALLS;
+        || nodes.stream().filter(Expr.Call.class::isInstance).count() > MAX_CALLS;
   }
 }

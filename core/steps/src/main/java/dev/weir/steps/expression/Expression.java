@@ -18,24 +18,24 @@ public final class Expression {
   private static final Set<String> KEYWORDS =
       Set.of("true", "false", "null", "in", "record", "meta");
 
-  private final Node root;
+  private final Expr root;
   private @Nullable Function<Supplier<Meta>, Evaluator> evaluators;
 
-  private Expression(Node root) {
+  private Expression(Expr root) {
     this.root = root;
   }
 
   /**
-   * Wrong syntax, an unknown function, or an expression that is too large or that fits no record at
-   * all is {@link Errors#CONFIGURATION_INVALID}.
+   * Throws {@link Errors#CONFIGURATION_INVALID} for wrong syntax, an unknown function, an
+   * expression that is too large, or one that no record could satisfy.
    */
   public static Expression parse(String source) {
     return parse(source, false, new FieldUses());
   }
 
   /**
-   * With {@code hidesNames}, the failures of its evaluators do not name the fields that it reads.
-   * Those are added to {@code uses}.
+   * Parses an expression, and adds the fields that it reads to {@code uses}. With {@code
+   * hidesNames}, error messages do not name those fields.
    */
   public static Expression parse(String source, boolean hidesNames, FieldUses uses) {
     if (source.length() > MAX_LENGTH) {
@@ -44,12 +44,12 @@ public final class Expression {
     }
     return isFieldName(source)
         ? field(uses.of(source, hidesNames))
-        : new Expression(Syntax.parse(source, hidesNames, uses));
+        : new Expression(ExpressionParser.parse(source, hidesNames, uses));
   }
 
   /** Reads a top-level field of any name. */
   public static Expression field(FieldUse use) {
-    return new Expression(new Node.Select(new Node.Input(), use.name(), use));
+    return new Expression(new Expr.Select(new Expr.Input(), use.name(), use));
   }
 
   /** A type for a message. A struct's fields are left out, as their names may be data. */
@@ -72,31 +72,34 @@ public final class Expression {
   }
 
   /**
-   * This condition as far as {@code meta.table} and {@code meta.operation} decide it. The result
-   * reads no field, and is false only where this one is false for every record.
+   * Reduces this condition to its tests of {@code meta.table} and {@code meta.operation}. The
+   * result reads no field, and is false only if this condition is false for every record.
    */
   public Expression withoutRecord() {
-    return new Expression(ChangeScope.OF_CHANGE.of(root));
+    return new Expression(MetaCondition.OF_CHANGE.of(root));
   }
 
-  /** As {@link #withoutRecord()}, but for a tombstone, of which all of {@code meta} is known. */
+  /**
+   * As {@link #withoutRecord()}, but keeps every test of {@code meta}, all of which a tombstone
+   * has.
+   */
   public Expression forTombstones() {
-    return new Expression(ChangeScope.OF_TOMBSTONE.of(root));
+    return new Expression(MetaCondition.OF_TOMBSTONE.of(root));
   }
 
   /** The name as it is written, if the expression is just a top-level field. */
   public Optional<String> asField() {
-    return root instanceof Node.Select(Node.Input _, String name, _)
+    return root instanceof Expr.Select(Expr.Input _, String name, _)
         ? Optional.of(name)
         : Optional.empty();
   }
 
-  /** The top-level fields that this reads by name, as they are written, unless that is hidden. */
+  /** The names of the top-level fields that this reads, as written. Hidden names are left out. */
   public List<String> fieldsRead() {
     return root.withDescendants()
         .<String>mapMulti(
             (node, names) -> {
-              if (node instanceof Node.Select(Node.Input _, String name, FieldUse use)
+              if (node instanceof Expr.Select(Expr.Input _, String name, FieldUse use)
                   && !use.hidden()) {
                 names.accept(name);
               }
@@ -105,11 +108,11 @@ public final class Expression {
         .toList();
   }
 
-  /** Whether it uses the record only to read fields, so that the record is no part of a result. */
+  /** True if the expression only reads fields, so that its result cannot hold the record itself. */
   public boolean readsOnlyFields() {
-    return root.withDescendants().filter(Node.Input.class::isInstance).count()
+    return root.withDescendants().filter(Expr.Input.class::isInstance).count()
         == root.withDescendants()
-            .filter(node -> node instanceof Node.Select(Node.Input _, _, _))
+            .filter(node -> node instanceof Expr.Select(Expr.Input _, _, _))
             .count();
   }
 
@@ -124,30 +127,31 @@ public final class Expression {
     return root.withDescendants()
         .anyMatch(
             node ->
-                node instanceof Node.Select(Node.Input _, String name, _)
+                node instanceof Expr.Select(Expr.Input _, String name, _)
                     && Field.bindingName(name).equals(wanted));
   }
 
   public boolean readsMeta() {
-    return root.withDescendants().anyMatch(Node.MetaField.class::isInstance);
+    return root.withDescendants().anyMatch(Expr.MetaField.class::isInstance);
   }
 
   /**
    * An evaluator for one thread. The first call compiles the expression.
    *
-   * @param meta gives the current record's; it is called only if the expression uses {@code meta}
+   * @param meta returns the current record's metadata. It is called only if the expression uses
+   *     {@code meta}
    */
   public synchronized Evaluator newEvaluator(Supplier<Meta> meta) {
-    if (root instanceof Node.Select select && select.operand() instanceof Node.Input) {
+    if (root instanceof Expr.Select select && select.operand() instanceof Expr.Input) {
       return new FieldEvaluator(new FieldSite(select));
     }
     if (evaluators == null) {
-      evaluators = Generator.compile(root);
+      evaluators = ExpressionCompiler.compile(root);
     }
     return evaluators.apply(meta);
   }
 
-  Node root() {
+  Expr root() {
     return root;
   }
 
@@ -161,7 +165,7 @@ public final class Expression {
     return !source.isEmpty() && !KEYWORDS.contains(source);
   }
 
-  /** A bare field needs no class of its own. */
+  /** Evaluates a bare field name, without generating a class. */
   private static final class FieldEvaluator extends Evaluator {
     private final FieldSite field;
 

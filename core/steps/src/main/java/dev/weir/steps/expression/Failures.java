@@ -5,25 +5,28 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
-import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ConversionErrors;
 import java.time.DateTimeException;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How expressions fail. Reasons name types and fields, and never values. */
+/** Builds the errors of expressions. A reason names types and fields, and never values. */
 final class Failures {
   private Failures() {}
 
-  /** The record error for what a function threw. Anything else is thrown on, and never absorbed. */
+  /**
+   * Converts a function's exception to a record error. Any other exception is rethrown, so that
+   * {@code &&} and {@code ||} never hide it.
+   */
   static WeirException ofRecord(Throwable thrown) {
     return switch (thrown) {
       case WeirException coded when coded.failureClass() == FailureClass.RECORD -> coded;
       case ArithmeticException _ -> overflow();
-      // The library's own words name its classes.
+      // The JDK's messages name Java classes, so they are replaced.
       case DateTimeParseException e ->
-          Refusals.invalid(
+          ConversionErrors.invalid(
               e.getParsedString(),
               e.getCause() == null
                   ? "the text does not fit the pattern, from character " + (e.getErrorIndex() + 1)
@@ -37,7 +40,7 @@ final class Failures {
     };
   }
 
-  /** Sets a failure aside while a later operand may still settle the result. */
+  /** Keeps the first failure, which counts only if no later operand decides the result. */
   static Object defer(Throwable thrown, @Nullable Object earlier) {
     WeirException failure = ofRecord(thrown);
     return earlier == null ? failure : earlier;
@@ -60,7 +63,8 @@ final class Failures {
     if (value == null) {
       return missing("null is not " + wanted, path);
     }
-    return Refusals.invalid(value, "a value of type " + Kinds.nameOf(value) + " is not " + wanted)
+    return ConversionErrors.invalid(
+            value, "a value of type " + CelTypes.nameOf(value) + " is not " + wanted)
         .with(ErrorField.FIELD, path);
   }
 
@@ -75,22 +79,23 @@ final class Failures {
         .with(ErrorField.REMEDY, "Test for it first: 'key' in map.");
   }
 
-  static WeirException noOverload(Node.Call call, @Nullable Object[] values) {
+  static WeirException noOverload(Expr.Call call, @Nullable Object[] values) {
     List<Class<?>> classes = new ArrayList<>();
     for (int i = 0; i < values.length; i++) {
       if (values[i] == null && !call.function().overloads().getLast().takesNull(i)) {
         return missing(
             call.function().label() + " cannot take null", call.arguments().get(i).path());
       }
-      classes.add(Kinds.classOf(values[i]));
+      classes.add(CelTypes.classOf(values[i]));
     }
     return wrongTypes(Errors.VALUE_INVALID, call, classes);
   }
 
-  static WeirException wrongTypes(ErrorDescriptor code, Node.Call call, List<Class<?>> classes) {
+  static WeirException wrongTypes(ErrorDescriptor code, Expr.Call call, List<Class<?>> classes) {
     WeirException failure =
-        code.because(call.function().label() + " cannot take " + Kinds.names(classes));
-    // Text is the likeliest culprit, since CSV gives nothing else. The first field set is kept.
+        code.because(call.function().label() + " cannot take " + CelTypes.names(classes));
+    // Blame a text argument first, since untyped CSV has only text. The first FIELD that is set
+    // wins.
     int text = classes.indexOf(String.class);
     if (text >= 0) {
       failure.with(ErrorField.FIELD, call.arguments().get(text).path());
@@ -102,7 +107,7 @@ final class Failures {
             + " int(x), decimal(x), string(x), date(x), timestamp(x).");
   }
 
-  /** A failure that was found in the expression's own text. */
+  /** Turns a failure in the expression's own text into a configuration error. */
   static WeirException asConfiguration(WeirException failure, String position) {
     return Errors.CONFIGURATION_INVALID
         .because(failure.field(ErrorField.REASON) + position)

@@ -11,73 +11,76 @@ import java.util.SequencedSet;
 import java.util.function.Supplier;
 
 /**
- * Emits one method's reads of fields. At its start it finds the rows that they go through, such as
- * the record and {@code event}, so that a read is then an index into one of them.
+ * Emits the field reads of one generated method. At its start, the method resolves the field
+ * positions of each row that it reads from, such as the record and its {@code event}. Each read is
+ * then an array access.
  */
 final class FieldReads {
   static final Operand INPUT = new Operand.Local(Map.class, 1);
 
-  /** Further ones are read the long way, to keep the method small enough to be compiled. */
+  /**
+   * Further reads go through a {@link FieldSite}, which keeps the method small enough for the JIT.
+   */
   private static final int MAX_READS = 64;
 
-  private final Code code;
-  private final Map<Node, Container> containers = new HashMap<>();
+  private final MethodEmitter code;
+  private final Map<Expr, Container> containers = new HashMap<>();
 
-  private record Container(Operand value, Operand places, List<FieldUse> fields) {}
+  private record Container(Operand value, Operand indexes, List<FieldUse> fields) {}
 
-  FieldReads(Code code, List<Node> roots) {
+  FieldReads(MethodEmitter code, List<Expr> roots) {
     this.code = code;
-    Map<Node, SequencedSet<FieldUse>> wanted = new LinkedHashMap<>();
+    Map<Expr, SequencedSet<FieldUse>> wanted = new LinkedHashMap<>();
     roots.stream()
-        .flatMap(Node::withDescendants)
+        .flatMap(Expr::withDescendants)
         .filter(FieldReads::isPath)
         .limit(MAX_READS)
-        .forEach(path -> want((Node.Select) path, wanted));
+        .forEach(path -> register((Expr.Select) path, wanted));
     wanted.forEach(
         (path, fields) -> containers.put(path, emitContainer(path, List.copyOf(fields))));
   }
 
-  /** Reads a field by its place if that was found, and otherwise as {@code longWay} does. */
-  Operand emit(Node.Select select, Supplier<Operand> longWay) {
+  /** Reads a field by its resolved position, or with {@code fallback} if it has none. */
+  Operand emit(Expr.Select select, Supplier<Operand> fallback) {
     Container container = containers.get(select.operand());
     int index = container == null ? -1 : container.fields.indexOf(select.use());
     if (container == null || index < 0) {
-      return longWay.get();
+      return fallback.get();
     }
     CodeBuilder builder = code.builder();
-    Label unplaced = builder.newLabel();
+    Label unresolved = builder.newLabel();
     Label end = builder.newLabel();
-    container.places.push(code, Object.class);
-    builder.ifnull(unplaced);
+    container.indexes.push(code, Object.class);
+    builder.ifnull(unresolved);
     container.value.push(code, Object.class);
-    container.places.push(code, Object.class);
+    container.indexes.push(code, Object.class);
     builder.loadConstant(index).iaload();
     code.call(RowSite.class, "valueAt");
-    builder.goto_(end).labelBinding(unplaced);
-    longWay.get().push(code, Object.class);
+    builder.goto_(end).labelBinding(unresolved);
+    fallback.get().push(code, Object.class);
     builder.labelBinding(end);
     return code.save(Object.class);
   }
 
-  private static boolean isPath(Node node) {
-    return node instanceof Node.Select select
-        && (select.operand() instanceof Node.Input || isPath(select.operand()));
+  private static boolean isPath(Expr node) {
+    return node instanceof Expr.Select select
+        && (select.operand() instanceof Expr.Input || isPath(select.operand()));
   }
 
-  /** Adds a container after those that lead to it. */
-  private static void want(Node.Select path, Map<Node, SequencedSet<FieldUse>> wanted) {
-    if (path.operand() instanceof Node.Select outer) {
-      want(outer, wanted);
+  /** Registers a path's container, after the containers that enclose it. */
+  private static void register(Expr.Select path, Map<Expr, SequencedSet<FieldUse>> wanted) {
+    if (path.operand() instanceof Expr.Select outer) {
+      register(outer, wanted);
     }
     wanted.computeIfAbsent(path.operand(), _ -> new LinkedHashSet<>()).add(path.use());
   }
 
-  private Container emitContainer(Node path, List<FieldUse> fields) {
+  private Container emitContainer(Expr path, List<FieldUse> fields) {
     Operand value =
-        path instanceof Node.Select select ? emit(select, () -> new Operand.Constant(null)) : INPUT;
+        path instanceof Expr.Select select ? emit(select, () -> new Operand.Constant(null)) : INPUT;
     code.pushState(RowSite.class, _ -> new RowSite(fields));
     value.push(code, Object.class);
-    code.call(RowSite.class, "placesIn");
+    code.call(RowSite.class, "indexesIn");
     return new Container(value, code.save(int[].class), fields);
   }
 }

@@ -1,23 +1,20 @@
 package dev.weir.steps.expression;
 
-import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.binding.conversion.NamesCache;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One place where an expression reads a field. It remembers where the last row had it. */
+/** Reads one field for an expression, and caches its index for each set of field names. */
 final class FieldSite {
-  private final Node.Select select;
+  private final Expr.Select select;
   private final String path;
-  private final NamesCache<Integer> places;
-  private @Nullable FieldNames names;
-  private int index;
+  private final NamesCache<Integer> indexes;
 
-  FieldSite(Node.Select select) {
+  FieldSite(Expr.Select select) {
     this.select = select;
     this.path = select.path();
-    this.places = new NamesCache<>(1, select.use()::findIn);
+    this.indexes = new NamesCache<>(1, select.use()::findIn);
   }
 
   String path() {
@@ -27,29 +24,16 @@ final class FieldSite {
   /** A struct's absent field is null; a map's missing key is an error, as in CEL. */
   @Nullable Object get(@Nullable Object container) {
     if (container instanceof Row row) {
-      return RowSite.valueAt(row, indexIn(row.names()));
+      return RowSite.valueAt(row, indexes.get(row.names()));
     }
     return getFromMap(container);
   }
 
   boolean isIn(@Nullable Object container) {
     if (container instanceof Row row) {
-      return indexIn(row.names()) >= 0;
+      return indexes.get(row.names()) >= 0;
     }
     return container != null && asMap(container).containsKey(select.name());
-  }
-
-  @SuppressWarnings("ReferenceEquality") // Rows with the same fields share their names.
-  private int indexIn(FieldNames offered) {
-    if (offered != names) {
-      bind(offered);
-    }
-    return index;
-  }
-
-  private void bind(FieldNames offered) {
-    index = places.get(offered);
-    names = offered;
   }
 
   private @Nullable Object getFromMap(@Nullable Object container) {

@@ -9,12 +9,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One name by which a step refers to a field. It finds that field, and remembers whether any record
- * had it. Callers cache the result for each set of field names, so this costs nothing per record.
- * Thread-safe.
+ * A name by which a step refers to a field. It resolves the name, and records whether any record
+ * had the field. Callers cache the result for each set of field names. Thread-safe.
  */
 public final class FieldUse {
-  /** Input may bring new names for ever, and comparing them is slow. */
+  /**
+   * Limits the searches for a similar name, which are slow, since input may bring new names for
+   * ever.
+   */
   private static final int MAX_SEARCHES = 1_000;
 
   private static final int MAX_NEAREST_LENGTH = 100;
@@ -50,44 +52,45 @@ public final class FieldUse {
   }
 
   /**
-   * Whether any step asks if the field is there, as with {@code has}. A schema may then lack it.
+   * True if any step tests for the field's presence, as with {@code has}. A schema may then lack
+   * it.
    */
   public boolean isTested() {
     return tested.getAsBoolean();
   }
 
-  /** Its place among a schema's names, or -1. */
+  /** Returns the field's index among a schema's names, or -1. */
   public int findIn(List<String> names) {
     return exact ? names.indexOf(name) : Names.find(name, names);
   }
 
-  /** Its place in a record, or -1. */
+  /** Returns the field's index in a record, or -1. */
   public int findIn(FieldNames names) {
-    int place = names.indexOf(name);
-    if (place < 0 && !exact) {
-      place = Names.find(name, names);
+    int index = names.indexOf(name);
+    if (index < 0 && !exact) {
+      index = Names.find(name, names);
     }
     if (!found) {
-      recordSearch(place >= 0, names);
+      recordSearch(index >= 0, names);
     }
-    return place;
+    return index;
   }
 
-  /** The places of all its spellings in a record. */
+  /** Returns the index of every field of a record whose name binds to this one. */
   public int[] findAllIn(FieldNames names) {
-    int[] places = names.allBoundTo(name);
+    int[] indexes = names.allBoundTo(name);
     if (!found) {
-      recordSearch(places.length > 0, names);
+      recordSearch(indexes.length > 0, names);
     }
-    return places;
+    return indexes;
   }
 
-  /** Whether it was looked for, and no record had it. */
+  /** True if a step has looked for the field, and no record had it. */
   public synchronized boolean isUnseen() {
     return searches > 0 && !found;
   }
 
-  /** Of the names in the records that lacked it, the one that was most likely meant. */
+  /** The most similar name in the records that lacked the field. */
   public synchronized @Nullable String nearest() {
     return nearest;
   }

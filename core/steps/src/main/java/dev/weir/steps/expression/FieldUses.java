@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The names that one step uses, which one thread collects as the step is read. A step whose names
- * differ in case alone, such as {@code e} and {@code E}, means two fields, so each binds exactly.
+ * Collects the field names of one step while it is parsed. If two of them differ only in case, such
+ * as {@code e} and {@code E}, they are different fields and each binds exactly. Not thread-safe.
  */
 public final class FieldUses {
   private final Map<Name, List<FieldUse>> spellings = new HashMap<>();
@@ -20,7 +20,7 @@ public final class FieldUses {
   /** The fields for which any step of the pipeline tests, as {@link #keyOf} gives them. */
   private final Set<String> tested;
 
-  private record Name(Node container, String lowerCase) {}
+  private record Name(Expr container, String lowerCase) {}
 
   public FieldUses() {
     this(new HashSet<>());
@@ -37,7 +37,7 @@ public final class FieldUses {
 
   /** The use of a top-level field. */
   public FieldUse of(String name, boolean hidden) {
-    return select(new Node.Input(), name, hidden).use();
+    return select(new Expr.Input(), name, hidden).use();
   }
 
   /** In the order in which they are written. */
@@ -46,37 +46,37 @@ public final class FieldUses {
   }
 
   /** Reads of the same field are equal nodes, so that generated code finds it once. */
-  Node.Select select(Node container, String name, boolean hidden) {
-    List<FieldUse> rivals =
+  Expr.Select select(Expr container, String name, boolean hidden) {
+    List<FieldUse> similar =
         spellings.computeIfAbsent(
             new Name(container, name.toLowerCase(Locale.ROOT)), _ -> new ArrayList<>());
-    for (FieldUse use : rivals) {
+    for (FieldUse use : similar) {
       if (use.name().equals(name) && use.hidden() == hidden) {
-        return new Node.Select(container, name, use);
+        return new Expr.Select(container, name, use);
       }
     }
     String key = keyOf(container, name);
     FieldUse use =
         new FieldUse(name, pathOf(container, name, hidden), hidden, () -> tested.contains(key));
-    rivals.add(use);
+    similar.add(use);
     all.add(use);
-    if (rivals.stream().anyMatch(rival -> !rival.name().equals(name))) {
-      rivals.forEach(FieldUse::bindExactly);
+    if (similar.stream().anyMatch(other -> !other.name().equals(name))) {
+      similar.forEach(FieldUse::bindExactly);
     }
-    return new Node.Select(container, name, use);
+    return new Expr.Select(container, name, use);
   }
 
-  /** Notes that an expression asks whether a field is there. */
-  void markTested(Node container, String name) {
+  /** Records that an expression tests for a field's presence. */
+  void markTested(Expr container, String name) {
     tested.add(keyOf(container, name));
   }
 
-  private static String keyOf(Node container, String name) {
-    String outer = container instanceof Node.Input ? "" : container.path() + ".";
+  private static String keyOf(Expr container, String name) {
+    String outer = container instanceof Expr.Input ? "" : container.path() + ".";
     return outer + Field.bindingName(name);
   }
 
-  private static String pathOf(Node container, String name, boolean hidden) {
+  private static String pathOf(Expr container, String name, boolean hidden) {
     if (hidden) {
       return "not shown, as a variable was filled in (if that is text, write '${VAR}')";
     }

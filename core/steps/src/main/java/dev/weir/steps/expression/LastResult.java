@@ -5,16 +5,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an expression of one top-level field gave last. The records that {@code explode} makes share
- * their parent's values, so the same instance comes many times in a row.
+ * Caches the last result of an expression that reads one top-level field. The records that {@code
+ * explode} makes share their parent's values, so the same instance often comes many times in a row.
  */
 final class LastResult {
   private @Nullable Object input = this;
   private @Nullable Object result;
 
-  /** Emits an expression, which is not evaluated again if it can be remembered. */
-  static Operand emit(Code code, NodeEmitter nodes, Node root) {
-    Node field = onlyFieldOf(root);
+  /** Emits an expression, behind a cache if it reads only one field. */
+  static Operand emit(MethodEmitter code, ExprEmitter nodes, Expr root) {
+    Expr field = onlyFieldOf(root);
     if (field == null) {
       return nodes.emit(root);
     }
@@ -44,22 +44,24 @@ final class LastResult {
     return result;
   }
 
-  /** The field, if the expression is a call with that, and otherwise constants, as arguments. */
-  private static @Nullable Node onlyFieldOf(Node root) {
-    if (!(root instanceof Node.Call call)) {
+  /**
+   * Returns the field if it is the call's only argument that is not constant, and otherwise null.
+   */
+  private static @Nullable Expr onlyFieldOf(Expr root) {
+    if (!(root instanceof Expr.Call call)) {
       return null;
     }
-    List<Node> inputs =
-        call.arguments().stream().filter(each -> !(each instanceof Node.Constant)).toList();
+    List<Expr> inputs =
+        call.arguments().stream().filter(each -> !(each instanceof Expr.Constant)).toList();
     if (inputs.size() != 1) {
       return null;
     }
-    return inputs.getFirst() instanceof Node.Select(Node.Input _, _, _)
+    return inputs.getFirst() instanceof Expr.Select(Expr.Input _, _, _)
         ? inputs.getFirst()
         : onlyFieldOf(inputs.getFirst());
   }
 
-  private static void call(Code code, String method, Operand... operands) {
+  private static void call(MethodEmitter code, String method, Operand... operands) {
     for (Operand operand : operands) {
       operand.push(code, Object.class);
     }

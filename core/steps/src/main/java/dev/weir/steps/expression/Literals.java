@@ -1,6 +1,6 @@
 package dev.weir.steps.expression;
 
-import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ConversionErrors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the lists and maps that expressions spell out. */
+/** Builds the values of list and map literals. */
 final class Literals {
   private Literals() {}
 
@@ -30,7 +30,7 @@ final class Literals {
         throw Failures.expected("a map's key: a string, an int or a bool", key, null);
       }
       if (map.containsKey(key)) {
-        throw Refusals.invalid(key, "the map has the same key twice");
+        throw ConversionErrors.invalid(key, "the map has the same key twice");
       }
       map.put(key, keysAndValues[i + 1]);
     }

@@ -9,23 +9,23 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 
-/** Emits the macros that run over a list or a map. All those of an expression share a budget. */
+/** Emits the macros that run over a list or a map. The macros of one expression share a budget. */
 final class LoopEmitter {
-  private final Code code;
-  private final NodeEmitter nodes;
+  private final MethodEmitter code;
+  private final ExprEmitter nodes;
   private final Operand budget;
 
   /** Emits the start of an evaluation. */
-  LoopEmitter(Code code, NodeEmitter nodes) {
+  LoopEmitter(MethodEmitter code, ExprEmitter nodes) {
     this.code = code;
     this.nodes = nodes;
-    code.pushState(Budget.class, _ -> new Budget());
+    code.pushState(EvaluationLimits.class, _ -> new EvaluationLimits());
     code.builder().dup();
-    code.call(Budget.class, "reset");
-    this.budget = code.save(Budget.class);
+    code.call(EvaluationLimits.class, "reset");
+    this.budget = code.save(EvaluationLimits.class);
   }
 
-  Operand emit(Node.Loop loop) {
+  Operand emit(Expr.Loop loop) {
     return switch (loop.macro()) {
       case ALL, EXISTS -> emitQuantifier(loop);
       case EXISTS_ONE -> emitExistsOne(loop);
@@ -33,13 +33,13 @@ final class LoopEmitter {
     };
   }
 
-  private Operand emitQuantifier(Node.Loop loop) {
-    Verdict verdict = new Verdict(code, loop.macro() == Node.Macro.EXISTS);
-    forEach(loop, () -> verdict.consider(() -> nodes.pushCondition(loop.condition())));
-    return verdict.finish();
+  private Operand emitQuantifier(Expr.Loop loop) {
+    LogicEmitter logic = new LogicEmitter(code, loop.macro() == Expr.Macro.EXISTS);
+    forEach(loop, () -> logic.addOperand(() -> nodes.pushCondition(loop.condition())));
+    return logic.finish();
   }
 
-  private Operand emitExistsOne(Node.Loop loop) {
+  private Operand emitExistsOne(Expr.Loop loop) {
     CodeBuilder builder = code.builder();
     builder.lconst_0();
     Operand.Local matches = code.save(Long.class);
@@ -51,24 +51,24 @@ final class LoopEmitter {
     return code.save(Boolean.class);
   }
 
-  private Operand emitCollect(Node.Loop loop) {
+  private Operand emitCollect(Expr.Loop loop) {
     code.call(Literals.class, "newList");
     Operand list = code.save(List.class);
     forEachMatch(
         loop,
         () -> {
           Operand element = nodes.emit(loop.result());
-          budget.push(code, Budget.class);
+          budget.push(code, EvaluationLimits.class);
           list.push(code, List.class);
           element.push(code, Object.class);
-          code.call(Budget.class, "append");
+          code.call(EvaluationLimits.class, "append");
         });
     list.push(code, List.class);
     code.call(Collections.class, "unmodifiableList");
     return code.save(List.class);
   }
 
-  private void forEachMatch(Node.Loop loop, Runnable body) {
+  private void forEachMatch(Expr.Loop loop, Runnable body) {
     forEach(
         loop,
         () -> {
@@ -80,18 +80,18 @@ final class LoopEmitter {
         });
   }
 
-  private void forEach(Node.Loop loop, Runnable body) {
+  private void forEach(Expr.Loop loop, Runnable body) {
     nodes.emit(loop.range()).push(code, Object.class);
     code.pushConstant(loop.range().path(), String.class);
-    code.call(Budget.class, "elementsOf");
+    code.call(EvaluationLimits.class, "elementsOf");
     Operand elements = code.save(Iterator.class);
     Label end = code.builder().newLabel();
     Label next = code.builder().newBoundLabel();
     elements.push(code, Iterator.class);
     code.call(Iterator.class, "hasNext");
     code.builder().ifeq(end);
-    budget.push(code, Budget.class);
-    code.call(Budget.class, "step");
+    budget.push(code, EvaluationLimits.class);
+    code.call(EvaluationLimits.class, "step");
     elements.push(code, Iterator.class);
     code.call(Iterator.class, "next");
     nodes.withVariable(loop.variable(), code.save(Object.class), body);

@@ -18,13 +18,16 @@ final class Lowering {
   /** The compiled form must fit in one method. */
   private static final int MAX_OPERATIONS = 1_000;
 
-  private static final Node TRUE = new Node.Constant(true);
+  private static final Expr TRUE = new Expr.Constant(true);
   private static final Set<String> NAMESPACES = Set.of("math", "strings");
 
-  /** Typing and {@link TypeNames} must see these calls. */
+  /**
+   * These calls are not folded into constants, since {@link Typing} and {@link TypeNameResolver}
+   * must see them.
+   */
   private static final Set<String> NEVER_FOLDED = Set.of("dyn", "type");
 
-  /** These take numbers such as 09, as in a date. */
+  /** The arguments of these functions may have a leading zero, as in {@code date(2026, 09, 01)}. */
   private static final Set<String> TAKING_PADDED = Set.of("date", "time");
 
   private final CelAbstractSyntaxTree tree;
@@ -35,7 +38,7 @@ final class Lowering {
   private final Declarations declarations;
   private final FieldUses uses;
   private final NumberLiterals numbers;
-  private final TypeNames typeNames = new TypeNames();
+  private final TypeNameResolver typeNames = new TypeNameResolver();
   private int depth;
   private int operations;
 
@@ -55,12 +58,12 @@ final class Lowering {
     this.maxDepth = maxDepth;
   }
 
-  Node lower(CelExpr expr) {
+  Expr lower(CelExpr expr) {
     if (++depth > maxDepth) {
       throw invalid(expr, "an expression nests at most " + maxDepth + " levels deep");
     }
     int before = operations;
-    Node node =
+    Expr node =
         switch (expr.getKind()) {
           case CONSTANT -> literal(expr);
           case IDENT -> identifier(expr.ident().name());
@@ -72,25 +75,25 @@ final class Lowering {
           default -> throw invalid(expr, "there are no message types: write a map, {'name': 1}");
         };
     depth--;
-    operations = (node instanceof Node.Constant ? before : operations) + 1;
+    operations = (node instanceof Expr.Constant ? before : operations) + 1;
     if (depth == 0 && operations > MAX_OPERATIONS) {
       throw invalid(expr, "an expression has at most " + MAX_OPERATIONS + " operations and values");
     }
     return node;
   }
 
-  private List<Node> lowerAll(List<CelExpr> exprs) {
-    List<Node> nodes = new ArrayList<>();
+  private List<Expr> lowerAll(List<CelExpr> exprs) {
+    List<Expr> nodes = new ArrayList<>();
     for (CelExpr expr : exprs) {
       nodes.add(lower(expr));
     }
     return nodes;
   }
 
-  private Node literal(CelExpr expr) {
+  private Expr literal(CelExpr expr) {
     try {
       numbers.refuseLeadingZero(offsetOf(expr));
-      return new Node.Constant(constant(expr.constant(), offsetOf(expr)));
+      return new Expr.Constant(constant(expr.constant(), offsetOf(expr)));
     } catch (WeirException refusal) {
       throw Failures.asConfiguration(refusal, position(expr));
     }
@@ -111,32 +114,32 @@ final class Lowering {
     };
   }
 
-  private Node identifier(String name) {
+  private Expr identifier(String name) {
     if (variables.contains(name)) {
-      return new Node.Variable(name);
+      return new Expr.Variable(name);
     }
-    // A leading dot reaches past the variables of macros.
+    // A leading dot names a field even if a macro's variable has the same name.
     String global = name.startsWith(".") ? name.substring(1) : name;
     declarations.addVariable(global);
     return switch (global) {
-      case "record" -> new Node.Input();
-      case "meta" -> new Node.MetaField(null);
-      default -> uses.select(new Node.Input(), global, hidesNames);
+      case "record" -> new Expr.Input();
+      case "meta" -> new Expr.MetaField(null);
+      default -> uses.select(new Expr.Input(), global, hidesNames);
     };
   }
 
-  private Node select(CelExpr.CelSelect select) {
-    Node operand = lower(select.operand());
+  private Expr select(CelExpr.CelSelect select) {
+    Expr operand = lower(select.operand());
     if (select.testOnly()) {
       uses.markTested(operand, select.field());
-      return new Node.Has(uses.select(operand, select.field(), hidesNames));
+      return new Expr.Has(uses.select(operand, select.field(), hidesNames));
     }
-    return operand.equals(new Node.MetaField(null)) && MetaValues.has(select.field())
-        ? new Node.MetaField(select.field())
+    return operand.equals(new Expr.MetaField(null)) && MetaValues.has(select.field())
+        ? new Expr.MetaField(select.field())
         : uses.select(operand, select.field(), hidesNames);
   }
 
-  private Node call(CelExpr expr) {
+  private Expr call(CelExpr expr) {
     String name = expr.call().function();
     if (name.equals("_-_") || name.equals("_/_")) {
       checkSeparator(expr);
@@ -149,17 +152,17 @@ final class Lowering {
       operands.addFirst(target);
     }
     boolean takesPadded = TAKING_PADDED.contains(name);
-    List<Node> arguments = new ArrayList<>();
+    List<Expr> arguments = new ArrayList<>();
     for (CelExpr operand : operands) {
       arguments.add(
           takesPadded && isInteger(operand)
-              ? new Node.Constant(operand.constant().int64Value())
+              ? new Expr.Constant(operand.constant().int64Value())
               : lower(operand));
     }
-    if (name.equals("@in") && arguments.getFirst() instanceof Node.Constant(String key)) {
+    if (name.equals("@in") && arguments.getFirst() instanceof Expr.Constant(String key)) {
       uses.markTested(arguments.getLast(), key);
     }
-    Node call = operation(expr, name, typeNames.resolve(name, arguments));
+    Expr call = operation(expr, name, typeNames.resolve(name, arguments));
     declarations.addCall(name, operands.size() > expr.call().args().size(), operands.size());
     return call;
   }
@@ -178,16 +181,16 @@ final class Lowering {
         && expr.constant().getKind() == CelConstant.Kind.INT64_VALUE;
   }
 
-  private Node operation(CelExpr expr, String name, List<Node> arguments) {
+  private Expr operation(CelExpr expr, String name, List<Expr> arguments) {
     return switch (name) {
-      case "_&&_", "_||_" -> new Node.Logic(name.equals("_||_"), arguments);
-      case "_?_:_" -> new Node.Conditional(arguments.get(0), arguments.get(1), arguments.get(2));
+      case "_&&_", "_||_" -> new Expr.Logic(name.equals("_||_"), arguments);
+      case "_?_:_" -> new Expr.Conditional(arguments.get(0), arguments.get(1), arguments.get(2));
       case "_==_" -> equality(expr, arguments.get(0), arguments.get(1));
       case "_!=_" -> apply(expr, "!_", List.of(equality(expr, arguments.get(0), arguments.get(1))));
       case "_<_", "_<=_", "_>_", "_>=_" ->
           apply(expr, name, List.of(apply(expr, "@compare", arguments)));
       case "_[_]" ->
-          arguments.get(1) instanceof Node.Constant(String key)
+          arguments.get(1) instanceof Expr.Constant(String key)
               ? uses.select(arguments.get(0), key, hidesNames)
               : apply(expr, name, arguments);
       case "math.greatest", "math.least" ->
@@ -196,63 +199,63 @@ final class Lowering {
     };
   }
 
-  private Node equality(CelExpr expr, Node left, Node right) {
-    Node nothing = new Node.Constant(null);
+  private Expr equality(CelExpr expr, Expr left, Expr right) {
+    Expr nothing = new Expr.Constant(null);
     if (left.equals(nothing) || right.equals(nothing)) {
       return apply(expr, "@isNull", List.of(left.equals(nothing) ? right : left));
     }
     return apply(expr, "_==_", List.of(left, right));
   }
 
-  private Node apply(CelExpr expr, String name, List<Node> arguments) {
+  private Expr apply(CelExpr expr, String name, List<Expr> arguments) {
     try {
       Builtin function = Builtins.find(name, arguments.size());
       function.checkConstants(arguments);
-      return fold(new Node.Call(function, arguments));
+      return fold(new Expr.Call(function, arguments));
     } catch (WeirException refusal) {
       throw Failures.asConfiguration(refusal, position(expr));
     }
   }
 
-  private static Node fold(Node.Call call) {
+  private static Expr fold(Expr.Call call) {
     @Nullable Object[] values = constants(call.arguments());
     if (values == null || NEVER_FOLDED.contains(call.function().name())) {
       return call;
     }
     try {
-      return new Node.Constant(call.invoke(values));
+      return new Expr.Constant(call.invoke(values));
     } catch (WeirException failure) {
       if (call.function().readsLiterals()) {
         throw failure;
       }
-      // It fails only the records that reach it.
+      // Leave the call unfolded, so that only the records that evaluate it fail.
       return call;
     }
   }
 
-  private static Node list(List<Node> elements) {
+  private static Expr list(List<Expr> elements) {
     @Nullable Object[] values = constants(elements);
-    return values == null ? new Node.ListOf(elements) : new Node.Constant(Literals.list(values));
+    return values == null ? new Expr.ListOf(elements) : new Expr.Constant(Literals.list(values));
   }
 
-  private Node map(CelExpr expr) {
-    List<Node> parts = new ArrayList<>();
+  private Expr map(CelExpr expr) {
+    List<Expr> parts = new ArrayList<>();
     for (CelExpr.CelMap.Entry entry : expr.map().entries()) {
       parts.add(lower(entry.key()));
       parts.add(lower(entry.value()));
     }
     @Nullable Object[] values = constants(parts);
     try {
-      return values == null ? new Node.MapOf(parts) : new Node.Constant(Literals.map(values));
+      return values == null ? new Expr.MapOf(parts) : new Expr.Constant(Literals.map(values));
     } catch (WeirException refusal) {
       throw Failures.asConfiguration(refusal, position(expr));
     }
   }
 
-  private static @Nullable Object @Nullable [] constants(List<Node> nodes) {
+  private static @Nullable Object @Nullable [] constants(List<Expr> nodes) {
     @Nullable Object[] values = new Object[nodes.size()];
     for (int i = 0; i < values.length; i++) {
-      if (!(nodes.get(i) instanceof Node.Constant constant)) {
+      if (!(nodes.get(i) instanceof Expr.Constant constant)) {
         return null;
       }
       values[i] = constant.value();
@@ -260,35 +263,35 @@ final class Lowering {
     return values;
   }
 
-  /** cel-java has expanded the macro into a fold, whose step tells which one it was. */
-  private Node loop(CelExpr.CelComprehension fold) {
-    Node range = lower(fold.iterRange());
+  /** cel-java has expanded the macro into a fold. The fold's step shows which macro it was. */
+  private Expr loop(CelExpr.CelComprehension fold) {
+    Expr range = lower(fold.iterRange());
     String variable = fold.iterVar();
     CelExpr.CelCall step = fold.loopStep().call();
     List<CelExpr> parts = step.args();
     declarations.addCall("_+_", false, 2);
     variables.push(variable);
     typeNames.enter(variable, range);
-    Node.Loop loop =
+    Expr.Loop loop =
         switch (step.function()) {
-          case "_&&_" -> new Node.Loop(Node.Macro.ALL, variable, range, lower(parts.get(1)), TRUE);
+          case "_&&_" -> new Expr.Loop(Expr.Macro.ALL, variable, range, lower(parts.get(1)), TRUE);
           case "_||_" ->
-              new Node.Loop(Node.Macro.EXISTS, variable, range, lower(parts.get(1)), TRUE);
-          case "_+_" -> new Node.Loop(Node.Macro.COLLECT, variable, range, TRUE, appended(step));
+              new Expr.Loop(Expr.Macro.EXISTS, variable, range, lower(parts.get(1)), TRUE);
+          case "_+_" -> new Expr.Loop(Expr.Macro.COLLECT, variable, range, TRUE, appended(step));
           default -> {
-            Node condition = lower(parts.get(0));
+            Expr condition = lower(parts.get(0));
             yield fold.accuInit().getKind() == CelExpr.ExprKind.Kind.LIST
-                ? new Node.Loop(
-                    Node.Macro.COLLECT, variable, range, condition, appended(parts.get(1).call()))
-                : new Node.Loop(Node.Macro.EXISTS_ONE, variable, range, condition, TRUE);
+                ? new Expr.Loop(
+                    Expr.Macro.COLLECT, variable, range, condition, appended(parts.get(1).call()))
+                : new Expr.Loop(Expr.Macro.EXISTS_ONE, variable, range, condition, TRUE);
           }
         };
     variables.pop();
-    return new Node.Loop(
+    return new Expr.Loop(
         loop.macro(), variable, typeNames.leave(variable, range), loop.condition(), loop.result());
   }
 
-  private Node appended(CelExpr.CelCall addition) {
+  private Expr appended(CelExpr.CelCall addition) {
     return lower(addition.args().get(1).list().elements().getFirst());
   }
 
@@ -300,7 +303,7 @@ final class Lowering {
     return Errors.CONFIGURATION_INVALID.because(reason + position(expr));
   }
 
-  /** In code points. */
+  /** The expression's offset in the source, in code points. */
   private int offsetOf(CelExpr expr) {
     return tree.getSource().getPositionsMap().getOrDefault(expr.id(), 0);
   }
@@ -308,7 +311,7 @@ final class Lowering {
   private String position(CelExpr expr) {
 
     String before = source.substring(0, Math.clamp(offsetOf(expr), 0, source.length()));
-    return Syntax.at(
+    return ExpressionParser.at(
         (int) (before + ".").lines().count(), before.length() - before.lastIndexOf('\n'));
   }
 }

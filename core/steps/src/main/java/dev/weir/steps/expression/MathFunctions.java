@@ -1,7 +1,7 @@
 package dev.weir.steps.expression;
 
 import dev.weir.api.error.Errors;
-import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ConversionErrors;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -134,7 +134,7 @@ final class MathFunctions {
 
   private static boolean shiftsAllOut(long bits) {
     if (bits < 0) {
-      throw Refusals.invalid(bits, "a shift cannot be negative");
+      throw ConversionErrors.invalid(bits, "a shift cannot be negative");
     }
     return bits >= Long.SIZE;
   }
@@ -145,7 +145,7 @@ final class MathFunctions {
       if (!(element instanceof Number number)) {
         throw Failures.expected("a number", element, null);
       }
-      if (best == null || Numbers.compare(number, best) == order) {
+      if (best == null || MixedNumbers.compare(number, best) == order) {
         best = number;
       }
     }

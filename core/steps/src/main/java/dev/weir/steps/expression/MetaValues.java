@@ -36,7 +36,7 @@ final class MetaValues {
 
   private static final FieldNames NAMES = FieldNames.of(Names.of(TYPE));
 
-  /** What is not a change has no more than these. */
+  /** The fields that {@code meta} has outside a change stream. */
   private static final FieldNames MESSAGE_NAMES =
       FieldNames.of(NAMES.asList().subList(0, NAMES.indexOf("operation")));
 

@@ -8,8 +8,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads numbers as they are written. YAML's quotes do not make a text, so a postal code, a phone
- * number or a date would otherwise be computed. Offsets into the source count code points.
+ * Checks number literals against their source text. YAML removes its own quotes, so a quoted postal
+ * code, phone number or date would otherwise be evaluated as arithmetic. Offsets count code points.
  */
 record NumberLiterals(String source) {
   private static final Pattern NUMBER = Pattern.compile("-?\\s*(\\d*\\.?\\d+([eE][+-]?\\d{1,9})?)");
@@ -22,7 +22,7 @@ record NumberLiterals(String source) {
   private static final String QUOTE_TEXT =
       "Text needs quotes of its own, inside those of YAML: \"'some text'\".";
 
-  /** The parser's double, or a decimal if the literal has more digits than that keeps. */
+  /** Returns the parser's double, or a decimal if the double would lose digits of the literal. */
   Object unrounded(double parsed, int offset) {
     Matcher literal = at(NUMBER, offset);
     if (!literal.lookingAt()) {
@@ -31,7 +31,7 @@ record NumberLiterals(String source) {
     BigDecimal digits = new BigDecimal(literal.group(1));
     BigDecimal written = Math.copySign(1, parsed) < 0 ? digits.negate() : digits;
     boolean isKept = Double.isFinite(parsed) && written.compareTo(BigDecimal.valueOf(parsed)) == 0;
-    return isKept ? (Object) parsed : Budget.requireDigits(written);
+    return isKept ? (Object) parsed : EvaluationLimits.requireDigits(written);
   }
 
   void refuseLeadingZero(int offset) {

@@ -12,28 +12,33 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A method, for arguments of certain classes, which are promoted to its parameters where they
- * differ. Primitives go by their boxes.
+ * A method together with the classes of the arguments that it is called with. An argument is
+ * promoted if its class differs from the parameter's. A primitive is listed as its wrapper class.
  */
 record Overload(Method method, List<Class<?>> classes, boolean objectsMayBeNull) {
   private static final List<Class<?>> COMMONEST =
       List.of(Long.class, Double.class, String.class, BigDecimal.class, Instant.class);
 
-  /** One for each way in which values can reach the method. */
+  /**
+   * Returns an overload for each combination of argument classes that can be promoted to the
+   * parameters.
+   */
   static List<Overload> allOf(Method method, boolean objectsMayBeNull) {
-    List<List<Class<?>>> ways = List.of(List.of());
+    List<List<Class<?>>> combinations = List.of(List.of());
     for (Class<?> parameter : method.getParameterTypes()) {
       List<List<Class<?>>> longer = new ArrayList<>();
-      for (List<Class<?>> way : ways) {
+      for (List<Class<?>> combination : combinations) {
         for (Class<?> source : Promotions.sourcesOf(parameter)) {
-          List<Class<?>> next = new ArrayList<>(way);
+          List<Class<?>> next = new ArrayList<>(combination);
           next.add(source);
           longer.add(next);
         }
       }
-      ways = longer;
+      combinations = longer;
     }
-    return ways.stream().map(way -> new Overload(method, way, objectsMayBeNull)).toList();
+    return combinations.stream()
+        .map(combination -> new Overload(method, combination, objectsMayBeNull))
+        .toList();
   }
 
   Class<?> result() {
@@ -53,7 +58,9 @@ record Overload(Method method, List<Class<?>> classes, boolean objectsMayBeNull)
     return cost;
   }
 
-  /** Orders the tests of classes. {@code Object} overlaps the others, so it has to come last. */
+  /**
+   * The sort key for the run-time class tests. {@code Object} matches everything, so it sorts last.
+   */
   int rarity() {
     int rarity = 0;
     for (Class<?> type : classes) {

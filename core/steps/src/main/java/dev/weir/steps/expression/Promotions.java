@@ -4,7 +4,7 @@ import static dev.weir.binding.bytecode.Bytecode.boxed;
 
 import com.google.re2j.Pattern;
 import dev.weir.api.format.TimePatterns;
-import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ConversionErrors;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -29,8 +29,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an argument may become to fit a parameter. Each method named {@code to...} is one promotion.
- * That of a constant is done once, which is how a regular expression or a pattern gets compiled.
+ * The implicit conversions of arguments. Each method named {@code to...} is one promotion. A
+ * constant is promoted once, at compile time, so a constant regular expression or pattern is
+ * compiled only once.
  */
 final class Promotions {
   private static final Map<Class<?>, Map<Class<?>, Method>> BY_TARGET = new HashMap<>();
@@ -50,7 +51,7 @@ final class Promotions {
   /** The classes of the values that a parameter takes. */
   static List<Class<?>> sourcesOf(Class<?> parameter) {
     List<Class<?>> sources = new ArrayList<>(BY_TARGET.getOrDefault(parameter, Map.of()).keySet());
-    if (parameter == Object.class || Kinds.isValueClass(boxed(parameter))) {
+    if (parameter == Object.class || CelTypes.isValueClass(boxed(parameter))) {
       sources.add(boxed(parameter));
     }
     return sources;
@@ -132,10 +133,10 @@ final class Promotions {
 
   static ZoneId toZone(String text) {
     try {
-      // CEL lets an offset go without its plus sign.
+      // CEL accepts an offset without its plus sign.
       return ZoneId.of(!text.isEmpty() && Character.isDigit(text.charAt(0)) ? "+" + text : text);
     } catch (DateTimeException _) {
-      throw Refusals.invalid(text, "a zone is like 'UTC', 'Europe/Paris' or '+05:30'");
+      throw ConversionErrors.invalid(text, "a zone is like 'UTC', 'Europe/Paris' or '+05:30'");
     }
   }
 
@@ -144,7 +145,8 @@ final class Promotions {
     try {
       return TimePatterns.compile(text, Locale.US);
     } catch (IllegalArgumentException _) {
-      throw Refusals.invalid(text, "a pattern of a date or time is like 'dd/MM/yyyy HH:mm:ss'");
+      throw ConversionErrors.invalid(
+          text, "a pattern of a date or time is like 'dd/MM/yyyy HH:mm:ss'");
     }
   }
 
@@ -153,7 +155,7 @@ final class Promotions {
       case "half_even", "half_up", "half_down", "up", "down", "ceiling", "floor" ->
           RoundingMode.valueOf(text.toUpperCase(Locale.ROOT));
       default ->
-          throw Refusals.invalid(
+          throw ConversionErrors.invalid(
               text, "a rounding mode is half_even, half_up, half_down, up, down, ceiling or floor");
     };
   }
@@ -165,7 +167,7 @@ final class Promotions {
       case "millisecond" -> ChronoUnit.MILLIS;
       case "microsecond" -> ChronoUnit.MICROS;
       default ->
-          throw Refusals.invalid(
+          throw ConversionErrors.invalid(
               text,
               "a unit is year, month, week, day, hour, minute, second, millisecond or microsecond");
     };
@@ -176,25 +178,25 @@ final class Promotions {
     String letters = pattern.replaceAll("'[^']*'", "");
     Predicate<String> hasAnyOf = some -> some.chars().anyMatch(c -> letters.indexOf(c) >= 0);
     if (hasAnyOf.test("M") && hasAnyOf.test("YD")) {
-      throw Refusals.invalid(pattern, "beside a month, the year is yyyy and the day is dd");
+      throw ConversionErrors.invalid(pattern, "beside a month, the year is yyyy and the day is dd");
     }
     if (hasAnyOf.test("yY")
         && hasAnyOf.test("m")
         && !hasAnyOf.test("MLw")
         && !letters.contains("DDD")) {
-      throw Refusals.invalid(pattern, "the month is MM, and mm is the minute");
+      throw ConversionErrors.invalid(pattern, "the month is MM, and mm is the minute");
     }
     if (Stream.of("H:M", "h:M", "m:S").anyMatch(letters::contains)) {
-      throw Refusals.invalid(pattern, "a time is HH:mm:ss");
+      throw ConversionErrors.invalid(pattern, "a time is HH:mm:ss");
     }
     if (hasAnyOf.test("d") && hasAnyOf.test("h") && !hasAnyOf.test("aB")) {
-      throw Refusals.invalid(pattern, "the hour is HH, or hh with a for AM and PM");
+      throw ConversionErrors.invalid(pattern, "the hour is HH, or hh with a for AM and PM");
     }
   }
 
   private static void requireFinite(double value) {
     if (!Double.isFinite(value)) {
-      throw Refusals.invalid(value, "a double that is not finite cannot become a decimal");
+      throw ConversionErrors.invalid(value, "a double that is not finite cannot become a decimal");
     }
   }
 }

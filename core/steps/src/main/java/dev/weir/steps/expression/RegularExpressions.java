@@ -2,7 +2,7 @@ package dev.weir.steps.expression;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ConversionErrors;
 
 /** Compiles RE2 patterns, which match in linear time. */
 final class RegularExpressions {
@@ -12,21 +12,23 @@ final class RegularExpressions {
   private RegularExpressions() {}
 
   static Pattern compile(String text) {
-    if (text.length() > MAX_LENGTH || isTooLargeWrittenOut(text)) {
-      throw Refusals.invalid(text, "the regular expression is too long, or repeats too much");
+    if (text.length() > MAX_LENGTH || expandsTooMuch(text)) {
+      throw ConversionErrors.invalid(
+          text, "the regular expression is too long, or repeats too much");
     }
     try {
       return Pattern.compile(text);
     } catch (PatternSyntaxException e) {
-      throw Refusals.invalid(text, "the regular expression is not valid: " + e.getDescription());
+      throw ConversionErrors.invalid(
+          text, "the regular expression is not valid: " + e.getDescription());
     }
   }
 
   /**
-   * RE2/J writes repeats out, so a few nested ones exhaust the heap. This errs on the large side: a
-   * repeat after a bracket is taken to cover all that comes before it.
+   * RE2/J expands counted repeats, so a few nested ones exhaust the heap. This overestimates the
+   * size: it assumes that a repeat after a bracket covers everything before it.
    */
-  private static boolean isTooLargeWrittenOut(String text) {
+  private static boolean expandsTooMuch(String text) {
     long size = 0;
     for (int i = 0; i < text.length() && size <= MAX_SIZE; i++) {
       int times = text.charAt(i) == '{' ? repeatsAt(text, i + 1) : 1;

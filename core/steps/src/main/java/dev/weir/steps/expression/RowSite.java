@@ -7,44 +7,47 @@ import dev.weir.binding.conversion.NamesCache;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A row of which generated code reads several fields. One look at its names places them all. */
+/**
+ * Resolves the positions of the fields that generated code reads from a row, once for each set of
+ * field names.
+ */
 final class RowSite {
-  private final NamesCache<int[]> known;
+  private final NamesCache<int[]> cache;
   private @Nullable FieldNames names;
-  private int @Nullable [] places;
+  private int @Nullable [] indexes;
 
   RowSite(List<FieldUse> fields) {
-    this.known = new NamesCache<>(fields.size(), offered -> place(fields, offered));
+    this.cache = new NamesCache<>(fields.size(), rowNames -> resolve(fields, rowNames));
   }
 
-  /** Empty if a name is ambiguous: that fails only the records whose evaluation reaches it. */
-  private static int[] place(List<FieldUse> fields, FieldNames offered) {
+  /** Returns an empty array if a name is ambiguous, so that only a record that reads it fails. */
+  private static int[] resolve(List<FieldUse> fields, FieldNames rowNames) {
     try {
-      return fields.stream().mapToInt(field -> field.findIn(offered)).toArray();
+      return fields.stream().mapToInt(field -> field.findIn(rowNames)).toArray();
     } catch (WeirException _) {
       return new int[0];
     }
   }
 
-  /** Where the fields are, or null if each must be read through its {@link FieldSite}. */
+  /** Returns the fields' indexes, or null if each must be read through its {@link FieldSite}. */
   @SuppressWarnings("ReferenceEquality") // Rows with the same fields share their names.
-  int @Nullable [] placesIn(@Nullable Object container) {
+  int @Nullable [] indexesIn(@Nullable Object container) {
     if (!(container instanceof Row row)) {
       return null;
     }
     if (row.names() != names) {
       bind(row.names());
     }
-    return places;
+    return indexes;
   }
 
-  static @Nullable Object valueAt(Object row, int place) {
-    return place < 0 ? null : ((Row) row).valueAt(place);
+  static @Nullable Object valueAt(Object row, int index) {
+    return index < 0 ? null : ((Row) row).valueAt(index);
   }
 
-  private void bind(FieldNames offered) {
-    int[] found = known.get(offered);
-    places = found.length == 0 ? null : found;
-    names = offered;
+  private void bind(FieldNames rowNames) {
+    int[] found = cache.get(rowNames);
+    indexes = found.length == 0 ? null : found;
+    names = rowNames;
   }
 }

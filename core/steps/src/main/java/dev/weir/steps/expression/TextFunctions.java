@@ -1,7 +1,7 @@
 package dev.weir.steps.expression;
 
 import com.google.re2j.Pattern;
-import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ConversionErrors;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -73,7 +73,7 @@ final class TextFunctions {
 
   static String substring(String text, long start, long end) {
     if (start > end) {
-      throw Refusals.invalid(start, "the substring starts after its end");
+      throw ConversionErrors.invalid(start, "the substring starts after its end");
     }
     return text.substring(offset(text, start), offset(text, end));
   }
@@ -112,7 +112,7 @@ final class TextFunctions {
     int copied = 0;
     int found = text.indexOf(part);
     for (long count = 0; found >= 0 && count != limit; count++) {
-      Budget.requireLength((long) result.length() + replacement.length());
+      EvaluationLimits.requireLength((long) result.length() + replacement.length());
       result.append(text, copied, found).append(replacement);
       copied = found + part.length();
       if (part.isEmpty()) {
@@ -141,7 +141,7 @@ final class TextFunctions {
       if (end < 0 || end == text.length()) {
         break;
       }
-      Budget.requireElements(parts.size() + 2L);
+      EvaluationLimits.requireElements(parts.size() + 2L);
       parts.add(text.substring(start, end));
       start = end + separator.length();
     }
@@ -159,7 +159,7 @@ final class TextFunctions {
       if (!(element instanceof String text)) {
         throw Failures.expected("a string", element, null);
       }
-      Budget.requireLength(joined.add(text).length());
+      EvaluationLimits.requireLength(joined.add(text).length());
     }
     return joined.toString();
   }
@@ -181,7 +181,7 @@ final class TextFunctions {
 
   private static int offset(String text, long position) {
     if (position < 0 || position > size(text)) {
-      throw Refusals.invalid(position, "the position is outside the string");
+      throw ConversionErrors.invalid(position, "the position is outside the string");
     }
     return text.offsetByCodePoints(0, (int) position);
   }

@@ -1,6 +1,6 @@
 package dev.weir.steps.expression;
 
-import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ConversionErrors;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -29,7 +29,7 @@ final class TimeArithmetic {
 
   static LocalDate add(LocalDate date, Duration duration) {
     if (!duration.equals(Duration.ofDays(duration.toDays()))) {
-      throw Refusals.invalid(duration, "a date moves by whole days");
+      throw ConversionErrors.invalid(duration, "a date moves by whole days");
     }
     return date.plusDays(duration.toDays());
   }

@@ -13,7 +13,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 
-/** Makes, parses and formats dates and times. Nothing here knows the JVM's zone or locale. */
+/** Makes, parses and formats dates and times. Nothing here depends on the JVM's zone or locale. */
 final class TimeFunctions {
   private static final long MICROS_PER_SECOND = 1_000_000;
   private static final long NANOS_PER_MICRO = 1_000;

@@ -2,7 +2,7 @@ package dev.weir.steps.expression;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.toolkit.text.IsoText;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -21,14 +21,14 @@ final class Times {
 
   static Instant inRange(Instant instant) {
     if (!IsoText.covers(instant)) {
-      throw Refusals.invalid(instant, "a timestamp lies in the years 1 to 9999");
+      throw ConversionErrors.invalid(instant, "a timestamp lies in the years 1 to 9999");
     }
     return instant;
   }
 
   static Duration inRange(Duration duration) {
     if (duration.abs().toSeconds() > LONGEST_SECONDS) {
-      throw Refusals.invalid(duration, "a duration is at most 10,000 years");
+      throw ConversionErrors.invalid(duration, "a duration is at most 10,000 years");
     }
     return duration;
   }
@@ -40,7 +40,7 @@ final class Times {
 
   static Duration ofSeconds(BigDecimal seconds) {
     if (seconds.stripTrailingZeros().scale() > NANO_DIGITS) {
-      throw Refusals.invalid(seconds, "a time has at most nine decimals of a second");
+      throw ConversionErrors.invalid(seconds, "a time has at most nine decimals of a second");
     }
     return inRange(
         Duration.ofSeconds(
@@ -51,7 +51,7 @@ final class Times {
   /** Reads CEL's form, such as {@code -1h30m} or {@code 1.5s}. */
   static Duration parseDuration(String text) {
     if (text.length() > MAX_DURATION_LENGTH || !DurationForm.WHOLE.matches(text)) {
-      throw Refusals.invalid(text, "a duration is like '1h30m', '1.5s' or 'PT90M'");
+      throw ConversionErrors.invalid(text, "a duration is like '1h30m', '1.5s' or 'PT90M'");
     }
     BigDecimal seconds = BigDecimal.ZERO;
     for (Matcher part = DurationForm.PART.matcher(text); part.find(); ) {
@@ -70,11 +70,14 @@ final class Times {
     return ofSeconds(text.startsWith("-") ? seconds.negate() : seconds);
   }
 
-  /** A time that the zone's clocks skipped is an error; one that they showed twice is the first. */
+  /**
+   * A local time in a daylight-saving gap is an error. In an overlap, the earlier instant is
+   * chosen.
+   */
   static Instant inZone(LocalDateTime local, ZoneId zone) {
     ZonedDateTime zoned = local.atZone(zone);
     if (!zoned.toLocalDateTime().equals(local)) {
-      throw Refusals.invalid(local, "the zone's clocks skipped that time");
+      throw ConversionErrors.invalid(local, "the zone's clocks skipped that time");
     }
     return inRange(zoned.toInstant());
   }

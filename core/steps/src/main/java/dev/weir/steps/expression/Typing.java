@@ -19,12 +19,14 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the type of each node for one schema, and refuses what could never work on it. */
+/**
+ * Infers the type of each node for one schema, and refuses an expression that cannot work on it.
+ */
 final class Typing {
   private static final Field UNKNOWN = value(Type.ANY, true);
   private static final Field BOOL = value(Type.BOOL, false);
 
-  /** The type of the literal {@code null}, which yields to any other. */
+  /** The type of the literal {@code null}, which merges with any other type. */
   private static final Field NULL = new Field("null", Type.ANY, true, false);
 
   private final Type.Struct input;
@@ -34,27 +36,27 @@ final class Typing {
     this.input = input;
   }
 
-  Field of(Node node) {
+  Field of(Expr node) {
     return switch (node) {
-      case Node.Constant constant -> ofConstant(constant.value());
-      case Node.Input _ -> value(input, false);
-      case Node.MetaField meta -> ofMeta(meta);
-      case Node.Variable variable -> requireNonNull(variables.get(variable.name()));
-      case Node.Select select -> ofField(of(select.operand()).type(), select);
-      case Node.Has has -> ofPresence(has.field());
-      case Node.Call call -> ofCall(call);
-      case Node.Logic logic -> ofConditions(logic.operands());
-      case Node.Conditional(Node condition, Node whenTrue, Node whenFalse) -> {
+      case Expr.Constant constant -> ofConstant(constant.value());
+      case Expr.Input _ -> value(input, false);
+      case Expr.MetaField meta -> ofMeta(meta);
+      case Expr.Variable variable -> requireNonNull(variables.get(variable.name()));
+      case Expr.Select select -> ofField(of(select.operand()).type(), select);
+      case Expr.Has has -> ofPresence(has.field());
+      case Expr.Call call -> ofCall(call);
+      case Expr.Logic logic -> ofConditions(logic.operands());
+      case Expr.Conditional(Expr condition, Expr whenTrue, Expr whenFalse) -> {
         ofConditions(List.of(condition));
         yield common(List.of(of(whenTrue), of(whenFalse)));
       }
-      case Node.ListOf list -> listOf(common(ofAll(list.elements())));
-      case Node.MapOf map -> mapOf(ofAll(map.keysAndValues()));
-      case Node.Loop loop -> ofLoop(loop);
+      case Expr.ListOf list -> listOf(common(ofAll(list.elements())));
+      case Expr.MapOf map -> mapOf(ofAll(map.keysAndValues()));
+      case Expr.Loop loop -> ofLoop(loop);
     };
   }
 
-  private List<Field> ofAll(List<Node> nodes) {
+  private List<Field> ofAll(List<Expr> nodes) {
     return nodes.stream().map(this::of).toList();
   }
 
@@ -68,18 +70,18 @@ final class Typing {
         map.forEach((key, value) -> Collections.addAll(parts, ofConstant(key), ofConstant(value)));
         yield mapOf(parts);
       }
-      default -> value(Kinds.typeOf(constant.getClass()), false);
+      default -> value(CelTypes.typeOf(constant.getClass()), false);
     };
   }
 
-  private static Field ofMeta(Node.MetaField meta) {
+  private static Field ofMeta(Expr.MetaField meta) {
     String name = meta.name();
     return name == null
         ? value(MetaValues.TYPE, false)
-        : ofField(MetaValues.TYPE, new FieldUses().select(new Node.MetaField(null), name, false));
+        : ofField(MetaValues.TYPE, new FieldUses().select(new Expr.MetaField(null), name, false));
   }
 
-  private static Field ofField(Type container, Node.Select select) {
+  private static Field ofField(Type container, Expr.Select select) {
     if (container instanceof Type.Struct struct) {
       List<String> names = Names.of(struct);
       int index = select.use().findIn(names);
@@ -106,8 +108,11 @@ final class Typing {
     return UNKNOWN;
   }
 
-  /** Asking for a field that this schema lacks is how one expression serves several schemas. */
-  private Field ofPresence(Node.Select select) {
+  /**
+   * {@code has} may name a field that the schema lacks, so that one expression can serve several
+   * schemas.
+   */
+  private Field ofPresence(Expr.Select select) {
     Type container = of(select.operand()).type();
     if (!(container instanceof Type.Struct)) {
       ofField(container, select);
@@ -115,8 +120,8 @@ final class Typing {
     return BOOL;
   }
 
-  private Field ofConditions(List<Node> conditions) {
-    for (Node condition : conditions) {
+  private Field ofConditions(List<Expr> conditions) {
+    for (Expr condition : conditions) {
       Type type = of(condition).type();
       if (!type.equals(Type.BOOL) && !type.equals(Type.ANY)) {
         throw mismatch("a condition must be a bool, not " + Expression.describe(type), condition)
@@ -126,7 +131,7 @@ final class Typing {
     return BOOL;
   }
 
-  private Field ofLoop(Node.Loop loop) {
+  private Field ofLoop(Expr.Loop loop) {
     Type range = of(loop.range()).type();
     Field element = elementOf(range);
     if (element == null) {
@@ -137,10 +142,10 @@ final class Typing {
     body.variables.putAll(variables);
     body.variables.put(loop.variable(), element);
     body.ofConditions(List.of(loop.condition()));
-    return loop.macro() == Node.Macro.COLLECT ? listOf(body.of(loop.result())) : BOOL;
+    return loop.macro() == Expr.Macro.COLLECT ? listOf(body.of(loop.result())) : BOOL;
   }
 
-  /** What a macro and {@code in} see of a container; null if the type is none. */
+  /** The type that a macro or {@code in} iterates over, or null if this is no container. */
   private static @Nullable Field elementOf(Type container) {
     return switch (container) {
       case Type.ListOf list -> value(list.element(), list.nullableElements());
@@ -150,10 +155,10 @@ final class Typing {
     };
   }
 
-  private Field ofCall(Node.Call call) {
+  private Field ofCall(Expr.Call call) {
     List<Field> arguments = ofAll(call.arguments());
     List<Class<?>> classes = new ArrayList<>();
-    arguments.forEach(argument -> classes.add(Kinds.classOf(argument.type())));
+    arguments.forEach(argument -> classes.add(CelTypes.classOf(argument.type())));
     List<Overload> candidates = call.function().candidates(classes);
     if (candidates.isEmpty() || !canBeEqual(call.function().name(), arguments)) {
       throw Failures.wrongTypes(Errors.SCHEMA_MISMATCH, call, classes);
@@ -184,7 +189,10 @@ final class Typing {
     };
   }
 
-  /** Text that is compared with a number is never equal to it, which nobody means. */
+  /**
+   * False if the operands could never be equal, as with a text and a number, which is always a
+   * mistake.
+   */
   private static boolean canBeEqual(String function, List<Field> arguments) {
     Field other =
         switch (function) {
@@ -201,7 +209,7 @@ final class Typing {
   }
 
   private static Class<?> family(Type type) {
-    Class<?> own = Kinds.classOf(type);
+    Class<?> own = CelTypes.classOf(type);
     return Number.class.isAssignableFrom(own)
         ? Number.class
         : own == UUID.class ? String.class : own;
@@ -240,21 +248,23 @@ final class Typing {
         common = type;
       } else {
         common =
-            common.valueClass() == type.valueClass() ? Kinds.typeOf(type.valueClass()) : Type.ANY;
+            common.valueClass() == type.valueClass()
+                ? CelTypes.typeOf(type.valueClass())
+                : Type.ANY;
       }
     }
     return common == null ? UNKNOWN : value(common, nullable);
   }
 
   private static Field value(Class<?> type) {
-    return value(Kinds.typeOf(type), false);
+    return value(CelTypes.typeOf(type), false);
   }
 
   private static Field value(Type type, boolean nullable) {
     return new Field("", type, nullable, false);
   }
 
-  private static WeirException mismatch(String reason, Node node) {
+  private static WeirException mismatch(String reason, Expr node) {
     return Errors.SCHEMA_MISMATCH.because(reason).with(ErrorField.FIELD, node.path());
   }
 }

@@ -7,15 +7,15 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 
-/** Conversions among numbers. Only those into a float round. */
-public final class Numbers {
+/** Conversions among numbers. Only a conversion to a float may round. */
+public final class NumberConversions {
   /** The type of a {@code BigInteger}. It holds every number of {@link #MAX_DIGITS} digits. */
   public static final Type.Int BIG_INTEGER = new Type.Int(4096, true);
 
-  /** The longest number that is read from text, or that an exponent is written out to. */
+  /** The most digits that a number may have, also after its exponent is expanded. */
   static final int MAX_DIGITS = 1_000;
 
-  private Numbers() {}
+  private NumberConversions() {}
 
   /** Whether {@code outer} holds every value of {@code inner}. */
   public static boolean holds(Type.Int outer, Type.Int inner) {
@@ -32,10 +32,10 @@ public final class Numbers {
     return (1L << Math.min(magnitudeBits(type), Long.SIZE - 1)) - 1;
   }
 
-  /** The bounds are those of {@code type}, passed apart so that they are constants. */
+  /** The bounds are those of {@code type}, passed separately so that the JIT sees constants. */
   public static long inRange(long value, long least, long greatest, Type type) {
     if (value < least || value > greatest) {
-      throw Refusals.outOfRange(value, type);
+      throw ConversionErrors.outOfRange(value, type);
     }
     return value;
   }
@@ -43,7 +43,7 @@ public final class Numbers {
   public static float toFloat32(double value) {
     float rounded = (float) value;
     if (Float.isInfinite(rounded) && !Double.isInfinite(value)) {
-      throw Refusals.outOfRange(value, FLOAT32);
+      throw ConversionErrors.outOfRange(value, FLOAT32);
     }
     return rounded;
   }
@@ -58,47 +58,47 @@ public final class Numbers {
 
   static Number finite(Number rounded, Object original, Type to) {
     if (Double.isInfinite(rounded.doubleValue())) {
-      throw Refusals.outOfRange(original, to);
+      throw ConversionErrors.outOfRange(original, to);
     }
     return rounded;
   }
 
-  /** A float by its shortest decimal form: 0.1 is one tenth. */
+  /** Converts a float by its shortest decimal form, so that 0.1 is exactly one tenth. */
   static BigDecimal shortestDecimal(Number floating, Type to) {
     if (!Double.isFinite(floating.doubleValue())) {
-      throw Refusals.outOfRange(floating, to);
+      throw ConversionErrors.outOfRange(floating, to);
     }
     return new BigDecimal(floating.toString());
   }
 
   static Object toInteger(BigInteger value, Type.Int to) {
     if (value.bitLength() > magnitudeBits(to) || (value.signum() < 0 && !to.signed())) {
-      throw Refusals.outOfRange(value, to);
+      throw ConversionErrors.outOfRange(value, to);
     }
     return to.valueClass() == Long.class ? (Object) value.longValue() : value;
   }
 
   static Object toInteger(BigDecimal value, Type.Int to) {
-    // A digit takes more than three bits. This bound only keeps an exponent from being written out.
+    // A digit takes more than three bits. This rough bound only avoids expanding a huge exponent.
     if (value.signum() != 0 && wholeDigits(value) > to.bits() / 3 + 1) {
-      throw Refusals.outOfRange(value, to);
+      throw ConversionErrors.outOfRange(value, to);
     }
     return toInteger(withScale(value, 0, to).toBigInteger(), to);
   }
 
   static BigDecimal toDecimal(BigDecimal value, Type.Decimal to) {
     if (value.signum() != 0 && wholeDigits(value) > to.precision() - to.scale()) {
-      throw Refusals.outOfRange(value, to);
+      throw ConversionErrors.outOfRange(value, to);
     }
     return withScale(value, to.scale(), to);
   }
 
-  /** Refuses a number that would be absurdly long without its exponent. */
+  /** Refuses a number that would have more than {@link #MAX_DIGITS} digits without its exponent. */
   static BigDecimal ofUsableSize(BigDecimal value) {
     if (value.scale() > MAX_DIGITS
         || !isOfUsableSize(value.unscaledValue())
         || wholeDigits(value) > MAX_DIGITS) {
-      throw Refusals.invalid(value, "the number has more than " + MAX_DIGITS + " digits");
+      throw ConversionErrors.invalid(value, "the number has more than " + MAX_DIGITS + " digits");
     }
     return value;
   }
@@ -114,14 +114,15 @@ public final class Numbers {
     if (value.signum() == 0) {
       return BigDecimal.valueOf(0, scale);
     }
-    // Otherwise every digit would be cut off, after a division that a tiny exponent makes endless.
+    // A smaller value would lose every digit, and scaling one like 1e-999999999 would take for
+    // ever.
     if (wholeDigits(value) > -scale) {
       BigDecimal scaled = value.setScale(scale, RoundingMode.DOWN);
       if (scaled.compareTo(value) == 0) {
         return scaled;
       }
     }
-    throw Refusals.tooPrecise(value, to, "round");
+    throw ConversionErrors.tooPrecise(value, to, "round");
   }
 
   private static long wholeDigits(BigDecimal value) {

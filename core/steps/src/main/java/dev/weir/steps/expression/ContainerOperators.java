@@ -1,7 +1,7 @@
 package dev.weir.steps.expression;
 
 import dev.weir.api.type.Row;
-import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ConversionErrors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -10,23 +10,23 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The operators on texts, bytes, lists and maps. */
-final class Containers {
-  private Containers() {}
+final class ContainerOperators {
+  private ContainerOperators() {}
 
   static String add(String left, String right) {
-    Budget.requireLength((long) left.length() + right.length());
+    EvaluationLimits.requireLength((long) left.length() + right.length());
     return left.concat(right);
   }
 
   static byte[] add(byte[] left, byte[] right) {
-    Budget.requireLength((long) left.length + right.length);
+    EvaluationLimits.requireLength((long) left.length + right.length);
     byte[] both = Arrays.copyOf(left, left.length + right.length);
     System.arraycopy(right, 0, both, left.length, right.length);
     return both;
   }
 
   static List<?> add(List<?> left, List<?> right) {
-    Budget.requireElements((long) left.size() + right.size());
+    EvaluationLimits.requireElements((long) left.size() + right.size());
     List<@Nullable Object> both = new ArrayList<>(left);
     both.addAll(right);
     return Collections.unmodifiableList(both);
@@ -47,7 +47,7 @@ final class Containers {
 
   static @Nullable Object index(List<?> list, long index) {
     if (index < 0 || index >= list.size()) {
-      throw Refusals.invalid(index, "the index is outside the list");
+      throw ConversionErrors.invalid(index, "the index is outside the list");
     }
     return list.get((int) index);
   }
@@ -60,7 +60,7 @@ final class Containers {
     return map.get(found);
   }
 
-  /** The map's own key that equals this one, which may be of another class. */
+  /** Returns the map's key that equals this one in CEL, which may be of another Java class. */
   private static Object asKey(Object key, Map<?, ?> map) {
     if (key instanceof String || map.containsKey(key)) {
       return key;

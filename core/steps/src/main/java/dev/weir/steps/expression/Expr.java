@@ -5,14 +5,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One construct of an expression, with its macros recognised and its functions found. */
-sealed interface Node {
+sealed interface Expr {
   /** The path of the field that this reads, such as {@code event.unit}, if it is a field. */
   default @Nullable String path() {
     return null;
   }
 
-  default Stream<Node> withDescendants() {
-    List<Node> children =
+  default Stream<Expr> withDescendants() {
+    List<Expr> children =
         switch (this) {
           case Constant _, Input _, MetaField _, Variable _ -> List.of();
           case Select select -> List.of(select.operand());
@@ -25,16 +25,16 @@ sealed interface Node {
           case MapOf map -> map.keysAndValues();
           case Loop loop -> List.of(loop.range(), loop.condition(), loop.result());
         };
-    return Stream.concat(Stream.of(this), children.stream().flatMap(Node::withDescendants));
+    return Stream.concat(Stream.of(this), children.stream().flatMap(Expr::withDescendants));
   }
 
-  record Constant(@Nullable Object value) implements Node {}
+  record Constant(@Nullable Object value) implements Expr {}
 
   /** The record itself. */
-  record Input() implements Node {}
+  record Input() implements Expr {}
 
   /** One field of {@code meta}, or all of them. */
-  record MetaField(@Nullable String name) implements Node {
+  record MetaField(@Nullable String name) implements Expr {
     @Override
     public String path() {
       return name == null ? "meta" : "meta." + name;
@@ -42,7 +42,7 @@ sealed interface Node {
   }
 
   /** The variable of an enclosing {@link Loop}. */
-  record Variable(String name) implements Node {
+  record Variable(String name) implements Expr {
     @Override
     public String path() {
       return name;
@@ -50,16 +50,16 @@ sealed interface Node {
   }
 
   /** A field, as {@link FieldUses#select} makes it. */
-  record Select(Node operand, String name, FieldUse use) implements Node {
+  record Select(Expr operand, String name, FieldUse use) implements Expr {
     @Override
     public String path() {
       return use.path();
     }
   }
 
-  record Has(Select field) implements Node {}
+  record Has(Select field) implements Expr {}
 
-  record Call(Builtin function, List<Node> arguments) implements Node {
+  record Call(Builtin function, List<Expr> arguments) implements Expr {
     /** Finds the overload by the classes of these values, and calls it. */
     @Nullable Object invoke(@Nullable Object[] values) {
       for (Overload overload : function.overloads()) {
@@ -74,23 +74,23 @@ sealed interface Node {
   /**
    * Operands joined by {@code ||} or {@code &&}.
    *
-   * @param decisive the value of one operand that settles the result, even if others fail
+   * @param decisive the operand value that decides the result, even if others fail
    */
-  record Logic(boolean decisive, List<Node> operands) implements Node {}
+  record Logic(boolean decisive, List<Expr> operands) implements Expr {}
 
-  record Conditional(Node condition, Node whenTrue, Node whenFalse) implements Node {}
+  record Conditional(Expr condition, Expr whenTrue, Expr whenFalse) implements Expr {}
 
-  record ListOf(List<Node> elements) implements Node {}
+  record ListOf(List<Expr> elements) implements Expr {}
 
-  record MapOf(List<Node> keysAndValues) implements Node {}
+  record MapOf(List<Expr> keysAndValues) implements Expr {}
 
   /**
    * A macro over a list's elements or a map's keys.
    *
    * @param result what {@link Macro#COLLECT} keeps of an element that meets the condition
    */
-  record Loop(Macro macro, String variable, Node range, Node condition, Node result)
-      implements Node {}
+  record Loop(Macro macro, String variable, Expr range, Expr condition, Expr result)
+      implements Expr {}
 
   enum Macro {
     ALL,

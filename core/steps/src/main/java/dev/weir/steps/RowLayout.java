@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that a step gives for one set of input names, and where their values come from. */
-final class Layout {
-  /** The source of a field that is not copied, and the slot of a result that is left out. */
+/**
+ * A step's output fields for one set of input names. Each is either copied from an input field, or
+ * is a slot that the step computes.
+ */
+final class RowLayout {
+  /** As a source, marks a field that is not copied. As a slot, marks a result that is discarded. */
   static final int NONE = -1;
 
   private final FieldNames names;
@@ -18,7 +21,7 @@ final class Layout {
   private final int[] slots;
   private final boolean allSlots;
 
-  private Layout(FieldNames names, int[] sources, int[] slots) {
+  private RowLayout(FieldNames names, int[] sources, int[] slots) {
     this.names = names;
     this.sources = sources;
     this.slots = slots;
@@ -29,17 +32,17 @@ final class Layout {
     return names;
   }
 
-  /** The places of the fields that the step fills in itself, in the order in which it does. */
+  /** The output indexes of the computed fields, in the order of their computation. */
   int[] slots() {
     return slots;
   }
 
-  /** Whether the slots are all the fields, in order. */
+  /** True if every output field is computed, and in the output's order. */
   boolean isAllSlots() {
     return allSlots;
   }
 
-  /** The output's values, with those that are copied in place. */
+  /** Returns a new array for the output's values, with the copied fields filled in. */
   @Nullable Object[] copy(Row input) {
     int[] from = sources;
     @Nullable Object[] values = new Object[from.length];
@@ -64,27 +67,27 @@ final class Layout {
       return builder;
     }
 
-    /** Adds a field at the end, and returns its place. */
+    /** Adds a field at the end, and returns its index. */
     int add(String name, int source) {
       names.add(name);
       sources.add(source);
       return names.size() - 1;
     }
 
-    /** Puts a field in the place of another, and returns that. */
-    int replace(int place, String name, int source) {
-      names.set(place, name);
-      sources.set(place, source);
-      return place;
+    /** Replaces the field at an index, and returns that index. */
+    int replace(int index, String name, int source) {
+      names.set(index, name);
+      sources.set(index, source);
+      return index;
     }
 
-    /** Makes a place the next slot. */
-    void fill(int place) {
-      slots.add(place);
+    /** Marks the field at this index as the next one to be computed. */
+    void fill(int index) {
+      slots.add(index);
     }
 
-    Layout build() {
-      return new Layout(FieldNames.of(names), unbox(sources), unbox(slots));
+    RowLayout build() {
+      return new RowLayout(FieldNames.of(names), unbox(sources), unbox(slots));
     }
 
     private static int[] unbox(List<Integer> numbers) {

@@ -18,8 +18,11 @@ import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What one stage does during a preview. The worker writes it; it is read once the run is over. */
-final class Observation {
+/**
+ * Records the outputs and failures of one stage during a preview. The worker writes it, and the
+ * caller reads it after the run.
+ */
+final class StageTrace {
   /** A preview holds all its records, and one list may explode into millions. */
   private static final int MAX_RECORDS = 10_000;
 
@@ -32,34 +35,36 @@ final class Observation {
   private @Nullable Row input;
   private int inputs;
 
-  Observation(String name) {
+  StageTrace(String name) {
     this.name = name;
   }
 
-  /** Adds a step that goes on after any bad record, and notes what becomes of each. */
+  /**
+   * Adds the step to the chain so that it skips bad records, and records the outcome of each input.
+   */
   Chain<Row> observe(Step step, Chain<Row> chain, WorkerContext context) {
-    Requirement required = new Requirement(step.required());
-    Watch watch = new Watch(required, context);
-    Operation watched =
+    RequiredFields required = new RequiredFields(step.required());
+    Recorder recorder = new Recorder(required, context);
+    Operation recorded =
         switch (step.action().newOperation(context::meta)) {
           case Operation.Keep(var condition) ->
-              new Operation.Keep(row -> watch.call(row, () -> condition.test(row)));
+              new Operation.Keep(row -> recorder.call(row, () -> condition.test(row)));
           case Operation.Change(var transform) ->
-              new Operation.Change(row -> watch.call(row, () -> transform.apply(row)));
+              new Operation.Change(row -> recorder.call(row, () -> transform.apply(row)));
           case Operation.Expand(var transform) -> {
             whyFiltered = "the list is empty, null or absent";
-            yield new Operation.Expand(row -> watch.call(row, () -> transform.apply(row)));
+            yield new Operation.Expand(row -> recorder.call(row, () -> transform.apply(row)));
           }
           case Operation.KeepFirst(var key, int maxKeys) -> {
             whyFiltered = "an earlier record has the same key";
             yield new Operation.KeepFirst(
-                row -> watch.<@Nullable Object>call(row, () -> key.apply(row)), maxKeys);
+                row -> recorder.<@Nullable Object>call(row, () -> key.apply(row)), maxKeys);
           }
         };
-    return watched.addTo(chain, ErrorPolicy.SKIP).filter(this::passed);
+    return recorded.addTo(chain, ErrorPolicy.SKIP).filter(this::passed);
   }
 
-  /** Adds a stage that notes which records a sink's condition takes, and passes them all on. */
+  /** Adds a stage that records which rows match a sink's condition, and passes all rows on. */
   Chain<Row> observe(Predicate<Row> condition, Chain<Row> chain, WorkerContext context) {
     return chain.inspect(
         row -> {
@@ -81,8 +86,8 @@ final class Observation {
   }
 
   /**
-   * An error if the stage itself seems wrong, because it failed on every record or on a field that
-   * no record had, and otherwise null. A false {@code check} does not count.
+   * Returns an error if the stage itself seems wrong, because it failed on every record or on a
+   * field that no record had. Otherwise returns null. A false {@code check} does not count.
    */
   @Nullable WeirException defect(List<UnseenField> unseen) {
     List<String> lacking = unseen.stream().map(UnseenField::field).toList();
@@ -128,12 +133,12 @@ final class Observation {
     failed.add(new Preview.Failure(row, context.meta().line(), failure.code(), explanation));
   }
 
-  /** Runs a step's function, and notes its failures. */
-  private final class Watch {
-    private final Requirement required;
+  /** Runs a step's function, and records its failures. */
+  private final class Recorder {
+    private final RequiredFields required;
     private final WorkerContext context;
 
-    Watch(Requirement required, WorkerContext context) {
+    Recorder(RequiredFields required, WorkerContext context) {
       this.required = required;
       this.context = context;
     }

@@ -23,8 +23,8 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The classes of plain values, and what expressions call them. */
-final class Kinds {
+/** The classes of plain values, and their type names in expressions. */
+final class CelTypes {
   private static final Map<Class<?>, String> NAMES =
       Map.ofEntries(
           Map.entry(Boolean.class, "bool"),
@@ -53,13 +53,13 @@ final class Kinds {
           ChronoUnit.class, "unit",
           TemporalAccessor.class, "date or time");
 
-  private Kinds() {}
+  private CelTypes() {}
 
   static boolean isValueClass(Class<?> type) {
     return NAMES.containsKey(type);
   }
 
-  /** Also true for {@code uint}, which CEL has and no value here is. */
+  /** Also true for {@code uint}, which is a type in CEL although no value has it here. */
   static boolean isName(String name) {
     return NAMES.containsValue(name) || name.equals("null_type") || name.equals("uint");
   }
@@ -93,6 +93,6 @@ final class Kinds {
 
   /** Such as {@code (string, int)}. */
   static String names(List<Class<?>> types) {
-    return types.stream().map(Kinds::name).collect(Collectors.joining(", ", "(", ")"));
+    return types.stream().map(CelTypes::name).collect(Collectors.joining(", ", "(", ")"));
   }
 }

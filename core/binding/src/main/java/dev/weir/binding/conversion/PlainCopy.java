@@ -11,17 +11,17 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Any object at all as plain values, for people to read. Unlike a conversion, it never fails. */
-public final class Snapshot {
+/** Copies any object into plain values, for people to read. Unlike a conversion, it never fails. */
+public final class PlainCopy {
   private static final int MAX_DEPTH = 100;
   private static final String CUT = "...";
 
   private final Set<Object> enclosing = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private Snapshot() {}
+  private PlainCopy() {}
 
   public static @Nullable Object of(@Nullable Object value) {
-    return value == null ? null : new Snapshot().take(value);
+    return value == null ? null : new PlainCopy().take(value);
   }
 
   private Object take(Object value) {
@@ -42,7 +42,7 @@ public final class Snapshot {
         default -> kind.toPlain(value);
       };
     } catch (Throwable _) {
-      // A user's accessor or toString failed, which must not cost the error record.
+      // A user's accessor or toString failed, but the error record must still be stored.
       return "<" + value.getClass().getName() + ">";
     } finally {
       enclosing.remove(value);

@@ -12,16 +12,19 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Conversions into lists and maps. The caller says how their parts convert, from a given type. */
-public final class Containers {
+/**
+ * Conversions into lists and maps. The caller supplies the conversions of their elements, keys and
+ * values.
+ */
+public final class ContainerConversions {
   /** How deep lists, maps and structs may nest. It also stops a value that contains itself. */
   static final int MAX_DEPTH = 500;
 
-  private Containers() {}
+  private ContainerConversions() {}
 
   public static Conversion toList(Type from, Type.ListOf to, Function<Type, Conversion> elements) {
     if (!((from == ANY ? ValueKind.LIST.type() : from) instanceof Type.ListOf source)) {
-      throw Refusals.mismatch(from, to);
+      throw ConversionErrors.mismatch(from, to);
     }
     Conversion element = elements.apply(source.element());
     return new Conversion((value, depth) -> convertList(value, to, element, deeper(depth)));
@@ -38,7 +41,9 @@ public final class Containers {
     return new Conversion((map, depth) -> convertMap(map, to, key, value, deeper(depth)));
   }
 
-  /** An unmodifiable map of the first {@code size} items, which are keys and values in turn. */
+  /**
+   * An unmodifiable map of the first {@code size} items, which alternate between keys and values.
+   */
   public static Map<Object, @Nullable Object> mapOf(@Nullable Object[] items, int size) {
     if (size == 0) {
       return Collections.emptyMap();
@@ -47,11 +52,11 @@ public final class Containers {
     for (int i = 0; i < size; i += 2) {
       Object key = items[i];
       if (key == null) {
-        throw Refusals.nullValue();
+        throw ConversionErrors.nullValue();
       }
       map.put(key, items[i + 1]);
       if (map.size() <= i / 2) {
-        throw Refusals.invalid(key, "two entries of the map have the same key");
+        throw ConversionErrors.invalid(key, "two entries of the map have the same key");
       }
     }
     return Collections.unmodifiableMap(map);
@@ -70,7 +75,7 @@ public final class Containers {
       return conversion.converter().convert(value, depth);
     }
     if (!nullable) {
-      throw Refusals.nullValue();
+      throw ConversionErrors.nullValue();
     }
     return null;
   }
@@ -78,19 +83,19 @@ public final class Containers {
   private static Type.MapOf asMap(Type from, Type to, Function<Type, Conversion> values) {
     if (from instanceof Type.Struct struct) {
       for (Field field : struct.fields()) {
-        Refusals.within(field.name(), () -> values.apply(field.type()));
+        ConversionErrors.within(field.name(), () -> values.apply(field.type()));
       }
       return new Type.MapOf(Type.TEXT, ANY, true);
     }
     if ((from == ANY ? ValueKind.MAP.type() : from) instanceof Type.MapOf map) {
       return map;
     }
-    throw Refusals.mismatch(from, to);
+    throw ConversionErrors.mismatch(from, to);
   }
 
   private static Object convertList(Object value, Type.ListOf to, Conversion element, int depth) {
     if (!(value instanceof Collection<?> collection)) {
-      throw Refusals.wrongKind(value, to);
+      throw ConversionErrors.wrongKind(value, to);
     }
     @Nullable Object[] elements = new Object[collection.size()];
     int size = 0;
@@ -103,7 +108,7 @@ public final class Containers {
   private static Object convertMap(
       Object source, Type.MapOf to, Conversion key, Conversion value, int depth) {
     if (!((source instanceof Record ? RecordRows.of(source) : source) instanceof Map<?, ?> map)) {
-      throw Refusals.wrongKind(source, to);
+      throw ConversionErrors.wrongKind(source, to);
     }
     @Nullable Object[] items = new Object[2 * map.size()];
     int size = 0;

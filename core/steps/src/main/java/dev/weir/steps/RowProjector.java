@@ -15,28 +15,28 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a row of another: it copies fields by a {@link Layout}, and fills that layout's slots from
- * expressions. It belongs to one worker.
+ * Builds an output row from an input row: it copies fields as a {@link RowLayout} says, and
+ * evaluates expressions for the layout's slots. Each worker has its own.
  */
-final class Projection implements Chain.Transform<Row, Row> {
-  private final NamesCache<Layout> layouts;
+final class RowProjector implements Chain.Transform<Row, Row> {
+  private final NamesCache<RowLayout> layouts;
   private final EvaluatorGroup[] groups;
   private final @Nullable EvaluatorGroup onlyGroup;
 
-  private Projection(NamesCache<Layout> layouts, EvaluatorGroup[] groups) {
+  private RowProjector(NamesCache<RowLayout> layouts, EvaluatorGroup[] groups) {
     this.layouts = layouts;
     this.groups = groups;
     this.onlyGroup = groups.length == 1 ? groups[0] : null;
   }
 
-  /** What the workers' projections of one step share. Thread-safe. */
-  static final class Design {
+  /** Compiles a step's expressions once, and creates each worker's projection. Thread-safe. */
+  static final class Factory {
     private final List<Expression> expressions;
-    private final Function<FieldNames, Layout> planner;
+    private final Function<FieldNames, RowLayout> planner;
     private @Nullable Function<Supplier<Meta>, EvaluatorGroup[]> compiled;
 
     /** {@code planner} gives a slot for each expression, in their order. */
-    Design(List<Expression> expressions, Function<FieldNames, Layout> planner) {
+    Factory(List<Expression> expressions, Function<FieldNames, RowLayout> planner) {
       this.expressions = expressions;
       this.planner = planner;
     }
@@ -45,23 +45,23 @@ final class Projection implements Chain.Transform<Row, Row> {
       return expressions.stream().allMatch(Expression::readsOnlyFields);
     }
 
-    synchronized Projection instantiate(Supplier<Meta> meta) {
+    synchronized RowProjector create(Supplier<Meta> meta) {
       if (compiled == null) {
         compiled = EvaluatorGroup.compile(expressions);
       }
-      return new Projection(new NamesCache<>(expressions.size(), planner), compiled.apply(meta));
+      return new RowProjector(new NamesCache<>(expressions.size(), planner), compiled.apply(meta));
     }
   }
 
   /** The operation of a step that only moves fields. */
-  static Operation moving(Function<FieldNames, Layout> planner) {
+  static Operation moving(Function<FieldNames, RowLayout> planner) {
     return new Operation.Change(
-        new Projection(new NamesCache<>(0, planner), new EvaluatorGroup[0]));
+        new RowProjector(new NamesCache<>(0, planner), new EvaluatorGroup[0]));
   }
 
   @Override
   public Row apply(Row row) {
-    Layout layout = layouts.get(row.names());
+    RowLayout layout = layouts.get(row.names());
     if (onlyGroup != null && layout.isAllSlots()) {
       return Row.wrap(layout.names(), evaluate(onlyGroup, row, layout, 0));
     }
@@ -71,7 +71,7 @@ final class Projection implements Chain.Transform<Row, Row> {
     for (EvaluatorGroup group : groups) {
       for (Object result : evaluate(group, row, layout, next)) {
         int slot = slots[next++];
-        if (slot != Layout.NONE) {
+        if (slot != RowLayout.NONE) {
           values[slot] = result;
         }
       }
@@ -80,7 +80,7 @@ final class Projection implements Chain.Transform<Row, Row> {
   }
 
   private static @Nullable Object[] evaluate(
-      EvaluatorGroup group, Row row, Layout layout, int firstSlot) {
+      EvaluatorGroup group, Row row, RowLayout layout, int firstSlot) {
     try {
       return group.evaluate(row);
     } catch (WeirException failure) {

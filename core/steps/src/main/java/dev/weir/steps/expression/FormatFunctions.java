@@ -16,13 +16,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code format} and {@code strings.quote}, of CEL's string extension. */
-final class TextFormat {
+final class FormatFunctions {
   private static final int DEFAULT_PRECISION = 6;
   private static final int MAX_PRECISION = 100;
   private static final String ESCAPED = "\007\b\f\n\r\t\013\\\"";
   private static final String ESCAPES = "abfnrtv\\\"";
 
-  private TextFormat() {}
+  private FormatFunctions() {}
 
   static String quote(String text) {
     StringBuilder quoted = new StringBuilder("\"");
@@ -33,7 +33,7 @@ final class TextFormat {
       } else {
         quoted.append('\\').append(ESCAPES.charAt(escape));
       }
-      Budget.requireLength(quoted.length());
+      EvaluationLimits.requireLength(quoted.length());
     }
     return quoted.append('"').toString();
   }
@@ -60,7 +60,7 @@ final class TextFormat {
       char verb = template.charAt(at++);
       require(verb == '%' || remaining.hasNext(), "the format has more clauses than arguments");
       result.append(verb == '%' ? "%" : clause(verb, precision, remaining.next()));
-      Budget.requireLength(result.length());
+      EvaluationLimits.requireLength(result.length());
     }
     return result.toString();
   }
@@ -83,11 +83,11 @@ final class TextFormat {
       case null -> "null";
       case Double number when Double.isFinite(number) ->
           BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
-      case List<?> list -> joined(list.stream().map(TextFormat::show), "[", "]");
+      case List<?> list -> joined(list.stream().map(FormatFunctions::show), "[", "]");
       case Map<?, ?> map ->
           joined(
               map.keySet().stream()
-                  .sorted(Comparator.comparing(TextFormat::show))
+                  .sorted(Comparator.comparing(FormatFunctions::show))
                   .map(key -> show(key) + ": " + show(map.get(key))),
               "{",
               "}");
@@ -97,15 +97,15 @@ final class TextFormat {
 
   private static String joined(Stream<String> parts, String open, String close) {
     StringJoiner joined = new StringJoiner(", ", open, close);
-    parts.forEachOrdered(part -> Budget.requireLength(joined.add(part).length()));
+    parts.forEachOrdered(part -> EvaluationLimits.requireLength(joined.add(part).length()));
     return joined.toString();
   }
 
   private static String rounded(Number number, char verb, int precision) {
-    if (!Numbers.isFinite(number)) {
+    if (!MixedNumbers.isFinite(number)) {
       return number.toString();
     }
-    BigDecimal exact = number instanceof Double d ? new BigDecimal(d) : Numbers.exact(number);
+    BigDecimal exact = number instanceof Double d ? new BigDecimal(d) : MixedNumbers.exact(number);
     if (verb == 'f') {
       return exact.setScale(precision, RoundingMode.HALF_EVEN).toPlainString();
     }

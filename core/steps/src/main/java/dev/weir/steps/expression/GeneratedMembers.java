@@ -13,12 +13,12 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The class that is being generated: its constants, and the fields that each instance has. */
-final class Members {
+/** Collects the constants and instance fields of a generated class. */
+final class GeneratedMembers {
   private final HiddenClass hidden;
   private final List<Function<Supplier<Meta>, Object>> states = new ArrayList<>();
 
-  Members(Class<?> superclass) {
+  GeneratedMembers(Class<?> superclass) {
     this.hidden = new HiddenClass(MethodHandles.lookup(), "CompiledExpression", superclass);
   }
 
@@ -31,17 +31,17 @@ final class Members {
     hidden.constant(Object.class, value).accept(code);
   }
 
-  /** Pushes an object of which each evaluator has its own. */
-  void pushState(CodeBuilder code, Class<?> type, Function<Supplier<Meta>, Object> maker) {
+  /** Pushes an instance field, which {@code factory} initialises for each evaluator. */
+  void pushState(CodeBuilder code, Class<?> type, Function<Supplier<Meta>, Object> factory) {
     hidden.field(type).accept(code);
-    states.add(maker);
+    states.add(factory);
   }
 
-  /** Defines the class with these methods, and gives the maker of its instances. */
+  /** Defines the class with these methods, and returns a factory of its instances. */
   Function<Supplier<Meta>, Object> define(Consumer<ClassBuilder> methods) {
     Constructor<?> constructor = hidden.define(hidden.build(methods));
     return meta ->
         HiddenClass.instantiate(
-            constructor, states.stream().map(maker -> maker.apply(meta)).toList());
+            constructor, states.stream().map(factory -> factory.apply(meta)).toList());
   }
 }

@@ -11,44 +11,44 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Emits each construct, and says where its value is. */
-final class NodeEmitter {
-  private final Code code;
+/** Emits the code of each node, and returns the {@link Operand} that holds its value. */
+final class ExprEmitter {
+  private final MethodEmitter code;
   private final FieldReads reads;
   private final CallEmitter calls;
   private final Map<String, Operand> variables = new HashMap<>();
   private final @Nullable LoopEmitter loops;
 
   /** Emits the start of an evaluation of this expression. */
-  NodeEmitter(Code code, FieldReads reads, Node root) {
-    List<Node> nodes = root.withDescendants().toList();
+  ExprEmitter(MethodEmitter code, FieldReads reads, Expr root) {
+    List<Expr> nodes = root.withDescendants().toList();
     this.code = code;
     this.reads = reads;
     this.calls =
-        new CallEmitter(code, (int) nodes.stream().filter(Node.Call.class::isInstance).count());
+        new CallEmitter(code, (int) nodes.stream().filter(Expr.Call.class::isInstance).count());
     this.loops =
-        nodes.stream().anyMatch(Node.Loop.class::isInstance) ? new LoopEmitter(code, this) : null;
+        nodes.stream().anyMatch(Expr.Loop.class::isInstance) ? new LoopEmitter(code, this) : null;
   }
 
-  Operand emit(Node node) {
+  Operand emit(Expr node) {
     return switch (node) {
-      case Node.Constant constant -> new Operand.Constant(constant.value());
-      case Node.Input _ -> FieldReads.INPUT;
-      case Node.MetaField meta -> emitMeta(meta);
-      case Node.Variable variable -> requireNonNull(variables.get(variable.name()));
-      case Node.Select select -> reads.emit(select, () -> emitField(select, "get", Object.class));
-      case Node.Has has -> emitField(has.field(), "isIn", Boolean.class);
-      case Node.Call call -> calls.emit(call, emitAll(call.arguments()));
-      case Node.Logic logic -> emitLogic(logic);
-      case Node.Conditional conditional -> emitConditional(conditional);
-      case Node.ListOf list -> emitLiteral(list.elements(), "list", List.class);
-      case Node.MapOf map -> emitLiteral(map.keysAndValues(), "map", Map.class);
-      case Node.Loop loop -> requireNonNull(loops).emit(loop);
+      case Expr.Constant constant -> new Operand.Constant(constant.value());
+      case Expr.Input _ -> FieldReads.INPUT;
+      case Expr.MetaField meta -> emitMeta(meta);
+      case Expr.Variable variable -> requireNonNull(variables.get(variable.name()));
+      case Expr.Select select -> reads.emit(select, () -> emitField(select, "get", Object.class));
+      case Expr.Has has -> emitField(has.field(), "isIn", Boolean.class);
+      case Expr.Call call -> calls.emit(call, emitAll(call.arguments()));
+      case Expr.Logic logic -> emitLogic(logic);
+      case Expr.Conditional conditional -> emitConditional(conditional);
+      case Expr.ListOf list -> emitLiteral(list.elements(), "list", List.class);
+      case Expr.MapOf map -> emitLiteral(map.keysAndValues(), "map", Map.class);
+      case Expr.Loop loop -> requireNonNull(loops).emit(loop);
     };
   }
 
   /** Pushes the value of a node that must be a bool. */
-  void pushCondition(Node node) {
+  void pushCondition(Expr node) {
     Operand value = emit(node);
     if (value.type() == Boolean.class) {
       value.push(code, Boolean.class);
@@ -66,22 +66,22 @@ final class NodeEmitter {
     variables.compute(name, (_, _) -> hidden);
   }
 
-  private List<Operand> emitAll(List<Node> nodes) {
+  private List<Operand> emitAll(List<Expr> nodes) {
     List<Operand> operands = new ArrayList<>();
-    for (Node node : nodes) {
+    for (Expr node : nodes) {
       operands.add(emit(node));
     }
     return operands;
   }
 
-  private Operand emitMeta(Node.MetaField field) {
+  private Operand emitMeta(Expr.MetaField field) {
     code.pushState(Supplier.class, meta -> meta);
     code.pushConstant(field.name(), String.class);
     code.call(MetaValues.class, "get");
     return code.save(Object.class);
   }
 
-  private Operand emitField(Node.Select select, String method, Class<?> result) {
+  private Operand emitField(Expr.Select select, String method, Class<?> result) {
     Operand container = emit(select.operand());
     code.pushState(FieldSite.class, _ -> new FieldSite(select));
     container.push(code, Object.class);
@@ -89,15 +89,15 @@ final class NodeEmitter {
     return code.save(result);
   }
 
-  private Operand emitLogic(Node.Logic logic) {
-    Verdict verdict = new Verdict(code, logic.decisive());
-    for (Node operand : logic.operands()) {
-      verdict.consider(() -> pushCondition(operand));
+  private Operand emitLogic(Expr.Logic logic) {
+    LogicEmitter operands = new LogicEmitter(code, logic.decisive());
+    for (Expr operand : logic.operands()) {
+      operands.addOperand(() -> pushCondition(operand));
     }
-    return verdict.finish();
+    return operands.finish();
   }
 
-  private Operand emitConditional(Node.Conditional conditional) {
+  private Operand emitConditional(Expr.Conditional conditional) {
     CodeBuilder builder = code.builder();
     Label otherwise = builder.newLabel();
     Label storeTrue = builder.newLabel();
@@ -116,7 +116,7 @@ final class NodeEmitter {
     return code.save(type);
   }
 
-  private Operand emitLiteral(List<Node> parts, String method, Class<?> result) {
+  private Operand emitLiteral(List<Expr> parts, String method, Class<?> result) {
     code.pushArray(emitAll(parts));
     code.call(Literals.class, method);
     return code.save(result);

@@ -16,13 +16,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * Compiles expressions into hidden classes. Constants are their static finals, and what changes as
- * rows pass is in the fields of each instance.
+ * Compiles expressions into hidden classes. Constants become static final fields, and per-thread
+ * caches become instance fields.
  */
-final class Generator {
-  private Generator() {}
+final class ExpressionCompiler {
+  private ExpressionCompiler() {}
 
-  static Function<Supplier<Meta>, Evaluator> compile(Node root) {
+  static Function<Supplier<Meta>, Evaluator> compile(Expr root) {
     return define(
         Evaluator.class,
         (type, members) -> {
@@ -31,29 +31,32 @@ final class Generator {
         });
   }
 
-  static Function<Supplier<Meta>, EvaluatorGroup> compileGroup(List<Node> roots) {
+  static Function<Supplier<Meta>, EvaluatorGroup> compileGroup(List<Expr> roots) {
     return define(
         EvaluatorGroup.class,
         (type, members) ->
             declareEvaluate(type, members, Object[].class, code -> pushValues(code, roots)));
   }
 
-  /** Defines a subclass, and gives the maker of its instances. */
+  /** Defines a subclass, and returns a factory of its instances. */
   private static <T> Function<Supplier<Meta>, T> define(
-      Class<T> base, BiConsumer<ClassBuilder, Members> methods) {
-    Members members = new Members(base);
+      Class<T> base, BiConsumer<ClassBuilder, GeneratedMembers> methods) {
+    GeneratedMembers members = new GeneratedMembers(base);
     return members.define(type -> methods.accept(type, members)).andThen(base::cast);
   }
 
   private static void declareEvaluate(
-      ClassBuilder type, Members members, Class<?> result, Consumer<Code> pushResult) {
+      ClassBuilder type,
+      GeneratedMembers members,
+      Class<?> result,
+      Consumer<MethodEmitter> pushResult) {
     type.withMethodBody(
         "evaluate",
         signature(result, Row.class),
         ClassFile.ACC_PUBLIC,
         builder -> {
-          Code code = new Code(builder, members);
-          code.guard(
+          MethodEmitter code = new MethodEmitter(builder, members);
+          code.tryCatch(
               () -> {
                 pushResult.accept(code);
                 builder.areturn();
@@ -65,13 +68,13 @@ final class Generator {
         });
   }
 
-  private static void declareTest(ClassBuilder type, Members members, Node root) {
+  private static void declareTest(ClassBuilder type, GeneratedMembers members, Expr root) {
     type.withMethodBody(
         "test",
         signature(boolean.class, Row.class),
         ClassFile.ACC_PUBLIC,
         builder -> {
-          Code code = new Code(builder, members);
+          MethodEmitter code = new MethodEmitter(builder, members);
           builder.aload(0).aload(1);
           builder.invokevirtual(members.self(), "evaluate", signature(Object.class, Row.class));
           code.pushConstant(root.path(), String.class);
@@ -80,20 +83,20 @@ final class Generator {
         });
   }
 
-  private static void pushValue(Code code, Node root) {
-    new NodeEmitter(code, new FieldReads(code, List.of(root)), root)
+  private static void pushValue(MethodEmitter code, Expr root) {
+    new ExprEmitter(code, new FieldReads(code, List.of(root)), root)
         .emit(root)
         .push(code, Object.class);
   }
 
   /** Boxes first and allocates last, so that the JIT fills the array with plain stores. */
-  private static void pushValues(Code code, List<Node> roots) {
+  private static void pushValues(MethodEmitter code, List<Expr> roots) {
     FieldReads reads = new FieldReads(code, roots);
     List<Operand> values = new ArrayList<>();
-    for (Node root : roots) {
+    for (Expr root : roots) {
       code.builder().aload(0).loadConstant(values.size());
       code.builder().putfield(describe(EvaluatorGroup.class), "current", ConstantDescs.CD_int);
-      LastResult.emit(code, new NodeEmitter(code, reads, root), root).push(code, Object.class);
+      LastResult.emit(code, new ExprEmitter(code, reads, root), root).push(code, Object.class);
       values.add(code.save(Object.class));
     }
     code.pushArray(values);

@@ -15,8 +15,8 @@ import dev.weir.api.type.Type;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Has cel-java parse and check an expression, and refuses one that no record could satisfy. */
-final class Syntax {
+/** Parses and checks an expression with cel-java, and refuses one that no record could satisfy. */
+final class ExpressionParser {
   private static final int MAX_DEPTH = 100;
 
   // The hand-written parser starts much sooner than the one made by ANTLR.
@@ -35,17 +35,18 @@ final class Syntax {
           .build();
 
   /**
-   * A word that may be meant as a field's name. Literals, which may be secrets, are passed over.
+   * Matches a word that may be meant as a field's name. It skips string literals, which may be
+   * secrets.
    */
   private static final Pattern NAME =
       Pattern.compile("(['\"]).*?(\\1|$)|(?<dot>\\.)?(?<word>[@$#]?[\\p{L}\\p{M}\\p{N}_]+)");
 
-  private Syntax() {}
+  private ExpressionParser() {}
 
-  static Node parse(String source, boolean hidesNames, FieldUses uses) {
+  static Expr parse(String source, boolean hidesNames, FieldUses uses) {
     CelAbstractSyntaxTree tree = parseTree(source);
     Declarations declarations = new Declarations();
-    Node root =
+    Expr root =
         new Lowering(tree, source, MAX_DEPTH, declarations, uses, hidesNames).lower(tree.getExpr());
     // Typing goes first, as its messages name the field and say how to convert it.
     try {
@@ -57,7 +58,7 @@ final class Syntax {
     return root;
   }
 
-  /** Where a fault is, for the end of its reason. Both numbers count from 1. */
+  /** Formats a position for the end of an error's reason. Both numbers count from 1. */
   static String at(int line, int column) {
     return " (at " + (line > 1 ? "line " + line + ", " : "") + "column " + column + ")";
   }

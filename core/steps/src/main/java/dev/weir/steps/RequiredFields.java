@@ -10,19 +10,19 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 
 /** One worker's check of a step's {@code required} fields. */
-final class Requirement implements Consumer<Object> {
+final class RequiredFields implements Consumer<Object> {
   private final List<FieldReference> fields;
-  private final NamesCache<int[]> places;
+  private final NamesCache<int[]> cachedIndexes;
 
-  Requirement(List<FieldReference> fields) {
+  RequiredFields(List<FieldReference> fields) {
     this.fields = fields;
-    this.places = FieldReference.places(fields);
+    this.cachedIndexes = FieldReference.cachedIndexes(fields);
   }
 
   @Override
   public void accept(Object record) {
     Row row = (Row) record;
-    int[] indexes = places.get(row.names());
+    int[] indexes = cachedIndexes.get(row.names());
     for (int index : indexes) {
       if (index < 0 || row.valueAt(index) == null) {
         throw missing(row, indexes);

@@ -2,9 +2,9 @@ package dev.weir.binding;
 
 import org.jspecify.annotations.Nullable;
 
-/** Reads one value from a cursor. One that only skips gives null. */
+/** Reads one value from a cursor. A reader that only skips returns null. */
 @FunctionalInterface
-interface ValueReader<C> {
+interface CursorReader<C> {
   /**
    * @param depth how many recursive references lead here
    */

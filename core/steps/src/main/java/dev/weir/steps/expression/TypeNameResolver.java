@@ -9,11 +9,12 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Tells a type's name from a field's. Fields are often called {@code date} or {@code timestamp}, so
- * such a name is a type only where it is compared with what {@code type(x)} gives.
+ * Decides whether a name means a type or a field. Fields are often called {@code date} or {@code
+ * timestamp}, so such a name is a type only where it is compared with the result of {@code
+ * type(x)}.
  */
-final class TypeNames {
-  /** What {@code cast} and other languages call a type, and {@code type(x)} never gives. */
+final class TypeNameResolver {
+  /** Type names of {@code cast} and of other languages, which {@code type(x)} never returns. */
   private static final Set<String> FOREIGN_NAMES =
       Set.of(
           "text", "str", "number", "integer", "long", "float", "boolean", "array", "object",
@@ -26,12 +27,12 @@ final class TypeNames {
   private final Set<String> comparedWithTypes = new HashSet<>();
 
   /** A call's operands, with names read as types where they are compared with one. */
-  List<Node> resolve(String function, List<Node> operands) {
+  List<Expr> resolve(String function, List<Expr> operands) {
     if (operands.size() != 2) {
       return operands;
     }
-    Node left = operands.getFirst();
-    Node right = operands.getLast();
+    Expr left = operands.getFirst();
+    Expr right = operands.getLast();
     return switch (function) {
       case "_==_", "_!=_" -> List.of(comparedWith(left, right), comparedWith(right, left));
       case "@in" -> List.of(comparedWith(left, right), searchedFor(right, left));
@@ -41,61 +42,64 @@ final class TypeNames {
   }
 
   /** Called before the body of a macro is lowered. */
-  void enter(String variable, Node range) {
+  void enter(String variable, Expr range) {
     if (givesTypes(range)) {
       typeVariables.add(variable);
     }
   }
 
-  /** Called after that. Returns the range, as types if the body compared its elements with one. */
-  Node leave(String variable, Node range) {
+  /**
+   * Called after the body is lowered. Returns the range, with its names read as types if the body
+   * compared its elements with a type.
+   */
+  Expr leave(String variable, Expr range) {
     typeVariables.remove(variable);
-    return comparedWithTypes.remove(variable) && !(range instanceof Node.Select)
+    return comparedWithTypes.remove(variable) && !(range instanceof Expr.Select)
         ? asTypes(range)
         : range;
   }
 
   /** {@code node}, with its names read as types if {@code other} is a type. */
-  private Node comparedWith(Node node, Node other) {
+  private Expr comparedWith(Expr node, Expr other) {
     return givesTypes(other) ? asTypes(node) : node;
   }
 
   /** A container is never a type, even if it is called {@code list}. */
-  private Node searchedFor(Node container, Node key) {
-    return container instanceof Node.Select ? container : comparedWith(container, key);
+  private Expr searchedFor(Expr container, Expr key) {
+    return container instanceof Expr.Select ? container : comparedWith(container, key);
   }
 
-  private boolean givesTypes(Node node) {
+  private boolean givesTypes(Expr node) {
     return switch (node) {
-      case Node.Call call -> call.function().name().equals("type");
-      case Node.Variable variable -> typeVariables.contains(variable.name());
-      case Node.ListOf list -> list.elements().stream().anyMatch(this::givesTypes);
-      case Node.Loop loop -> givesTypes(loop.result());
-      case Node.Conditional choice ->
+      case Expr.Call call -> call.function().name().equals("type");
+      case Expr.Variable variable -> typeVariables.contains(variable.name());
+      case Expr.ListOf list -> list.elements().stream().anyMatch(this::givesTypes);
+      case Expr.Loop loop -> givesTypes(loop.result());
+      case Expr.Conditional choice ->
           givesTypes(choice.whenTrue()) || givesTypes(choice.whenFalse());
       default -> false;
     };
   }
 
-  private Node asTypes(Node node) {
+  private Expr asTypes(Expr node) {
     return switch (node) {
-      case Node.Select(Node.Input _, String name, _) when Kinds.isName(name) ->
-          new Node.Constant(name);
-      case Node.Select(Node.Input _, String name, _) when FOREIGN_NAMES.contains(name) ->
+      case Expr.Select(Expr.Input _, String name, _) when CelTypes.isName(name) ->
+          new Expr.Constant(name);
+      case Expr.Select(Expr.Input _, String name, _) when FOREIGN_NAMES.contains(name) ->
           throw noSuchType(name);
-      case Node.Constant(String name) when FOREIGN_NAMES.contains(name) -> throw noSuchType(name);
-      case Node.Constant constant when constant.value() == null ->
-          new Node.Constant(Kinds.nameOf(null));
-      case Node.ListOf list ->
-          new Node.ListOf(list.elements().stream().map(this::asTypes).toList());
-      case Node.MapOf(List<Node> parts) ->
-          new Node.MapOf(
+      case Expr.Constant(String name) when FOREIGN_NAMES.contains(name) -> throw noSuchType(name);
+      case Expr.Constant constant when constant.value() == null ->
+          new Expr.Constant(CelTypes.nameOf(null));
+      case Expr.ListOf list ->
+          new Expr.ListOf(list.elements().stream().map(this::asTypes).toList());
+      case Expr.MapOf(List<Expr> parts) ->
+          new Expr.MapOf(
               IntStream.range(0, parts.size())
                   .mapToObj(i -> i % 2 == 0 ? asTypes(parts.get(i)) : parts.get(i))
                   .toList());
-      case Node.Conditional(Node condition, Node whenTrue, Node whenFalse) ->
-          new Node.Conditional(condition, asTypes(whenTrue), asTypes(whenFalse));
-      case Node.Variable variable -> {
+      case Expr.Conditional(Expr condition, Expr whenTrue, Expr whenFalse) ->
+          new Expr.Conditional(condition, asTypes(whenTrue), asTypes(whenFalse));
+      case Expr.Variable variable -> {
         comparedWithTypes.add(variable.name());
         yield variable;
       }

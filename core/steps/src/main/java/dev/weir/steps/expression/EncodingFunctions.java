@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
-import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.json.Json;
 import dev.weir.json.JsonSettings;
 import java.security.GeneralSecurityException;
@@ -17,13 +17,13 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** Digests, in lower-case hexadecimal, and JSON. Text is digested as UTF-8. */
-final class Encodings {
+final class EncodingFunctions {
   private static final String HMAC = "HmacSHA256";
 
   private static final ThreadLocal<Function<String, Row>> JSON =
       ThreadLocal.withInitial(() -> Json.parser(JsonSettings.DEFAULT));
 
-  private Encodings() {}
+  private EncodingFunctions() {}
 
   static String sha256(String text) {
     return sha256(Casts.asBytes(text));
@@ -42,7 +42,7 @@ final class Encodings {
   }
 
   static String hmacSha256(String key, byte[] message) {
-    // Not through the conversion, whose failure would store the key in an error record.
+    // Casts.asBytes is avoided here, since its failure would store the key in an error record.
     return hmacSha256(key.getBytes(UTF_8), message);
   }
 
@@ -67,7 +67,7 @@ final class Encodings {
     return parseJson(Casts.asString(bytes));
   }
 
-  /** The parser reads objects alone, so any value is read as the one field of an object. */
+  /** The parser accepts only objects, so the text is wrapped as the only field of one. */
   static @Nullable Object parseJson(String text) {
     Row wrapper;
     try {
@@ -82,6 +82,7 @@ final class Encodings {
   }
 
   private static WeirException notJson(String text) {
-    return Refusals.invalid(text, "the text is not one JSON value, or is too large or too deep");
+    return ConversionErrors.invalid(
+        text, "the text is not one JSON value, or is too large or too deep");
   }
 }

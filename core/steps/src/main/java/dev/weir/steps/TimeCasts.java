@@ -7,7 +7,7 @@ import dev.weir.api.format.Spellings;
 import dev.weir.api.format.TimePatterns;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Conversion;
-import dev.weir.binding.conversion.Refusals;
+import dev.weir.binding.conversion.ConversionErrors;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;
@@ -20,15 +20,15 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads dates and times by a cast's {@code unit}, {@code pattern} and {@code zone}. */
-final class TimeReaders {
+final class TimeCasts {
   private static final BigInteger NANOS_PER_SECOND = BigInteger.valueOf(1_000_000_000);
 
   /** Holds the nanoseconds of any duration. */
   private static final int COUNT_DIGITS = 28;
 
-  private TimeReaders() {}
+  private TimeCasts() {}
 
-  /** The reader that the settings ask for, or null if they leave reading to the table. */
+  /** The reader that the settings ask for, or null if the general conversion suffices. */
   static @Nullable UnaryOperator<Object> of(CastSettings settings) {
     if (settings.unit() != null) {
       return counting(settings.unit(), settings.type());
@@ -66,7 +66,7 @@ final class TimeReaders {
         Duration length = Duration.ofSeconds(parts[0].longValueExact(), parts[1].longValue());
         return to.equals(Type.DURATION) ? length : Instant.EPOCH.plus(length);
       } catch (ArithmeticException | DateTimeException _) {
-        throw Refusals.invalid(value, "the value is outside the range of " + to)
+        throw ConversionErrors.invalid(value, "the value is outside the range of " + to)
             .with(ErrorField.REMEDY, "Correct the value, or the cast's unit.");
       }
     };
@@ -78,14 +78,15 @@ final class TimeReaders {
     return value -> {
       Object time = reader.apply((String) toText.apply(value));
       if (time == null) {
-        throw Refusals.invalid(value, "the text is not a valid " + to + " written as " + pattern)
+        throw ConversionErrors.invalid(
+                value, "the text is not a valid " + to + " written as " + pattern)
             .with(ErrorField.REMEDY, "Correct the value, or the cast's pattern.");
       }
       return time;
     };
   }
 
-  /** A value that is no local time is left to the table. */
+  /** A value that is not a local time is returned unchanged, for the general conversion. */
   private static UnaryOperator<Object> zoning(ZoneId zone) {
     Conversion toLocal = Conversion.between(Type.ANY, new Type.LocalTimestamp(9));
     return value -> {

@@ -15,10 +15,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The method that is being generated. On its stack and in its locals, a value that is known to be a
- * {@code Long}, {@code Double} or {@code Boolean} is unboxed.
+ * Emits the body of one generated method. A value that is known to be a {@code Long}, {@code
+ * Double} or {@code Boolean} stays unboxed on the stack and in locals.
  */
-record Code(CodeBuilder builder, Members members) {
+record MethodEmitter(CodeBuilder builder, GeneratedMembers members) {
   private static Class<?> unboxed(Class<?> type) {
     boolean isUnboxed = type == Long.class || type == Double.class || type == Boolean.class;
     return isUnboxed ? Bytecode.unboxed(type) : type;
@@ -67,8 +67,8 @@ record Code(CodeBuilder builder, Members members) {
     }
   }
 
-  void pushState(Class<?> type, Function<Supplier<Meta>, Object> maker) {
-    members.pushState(builder, type, maker);
+  void pushState(Class<?> type, Function<Supplier<Meta>, Object> factory) {
+    members.pushState(builder, type, factory);
   }
 
   void pushArray(List<Operand> elements) {
@@ -91,8 +91,8 @@ record Code(CodeBuilder builder, Members members) {
     return local;
   }
 
-  /** Emits a body that does not run off its end, and then the handler of what it throws. */
-  void guard(Runnable body, Runnable handler) {
+  /** Emits a try block and its catch block. The body must end with a jump or a return. */
+  void tryCatch(Runnable body, Runnable handler) {
     Label start = builder.newBoundLabel();
     body.run();
     Label end = builder.newBoundLabel();

@@ -4,30 +4,30 @@ import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 
 /**
- * Emits {@code &&}, {@code ||}, {@code all} and {@code exists}: one decisive condition settles the
- * result, and only if there is none does the first failure count.
+ * Emits {@code &&}, {@code ||}, {@code all} and {@code exists}. As in CEL, an operand with the
+ * decisive value decides the result even if others fail. Without one, the first failure is thrown.
  */
-final class Verdict {
-  private final Code code;
+final class LogicEmitter {
+  private final MethodEmitter code;
   private final boolean decisive;
   private final Operand.Local deferred;
-  private final Label settled;
+  private final Label decided;
 
-  Verdict(Code code, boolean decisive) {
+  LogicEmitter(MethodEmitter code, boolean decisive) {
     this.code = code;
     this.decisive = decisive;
-    this.settled = code.builder().newLabel();
+    this.decided = code.builder().newLabel();
     code.builder().aconst_null();
     this.deferred = code.save(Object.class);
   }
 
-  void consider(Runnable pushCondition) {
+  void addOperand(Runnable pushCondition) {
     CodeBuilder builder = code.builder();
     Label next = builder.newLabel();
-    code.guard(
+    code.tryCatch(
         () -> {
           pushCondition.run();
-          (decisive ? builder.ifne(settled) : builder.ifeq(settled)).goto_(next);
+          (decisive ? builder.ifne(decided) : builder.ifeq(decided)).goto_(next);
         },
         () -> {
           deferred.push(code, Object.class);
@@ -42,7 +42,7 @@ final class Verdict {
     deferred.push(code, Object.class);
     code.call(Failures.class, "throwDeferred");
     code.pushConstant(!decisive, Boolean.class);
-    code.builder().goto_(end).labelBinding(settled);
+    code.builder().goto_(end).labelBinding(decided);
     code.pushConstant(decisive, Boolean.class);
     code.builder().labelBinding(end);
     return code.save(Boolean.class);

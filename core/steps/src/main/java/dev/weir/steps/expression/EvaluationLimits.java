@@ -9,8 +9,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Bounds the work of one evaluation's macros, and the size of what they and functions build. */
-final class Budget {
+/**
+ * Limits the steps that the macros of one evaluation take, and the size of the values that macros
+ * and functions build.
+ */
+final class EvaluationLimits {
   static final int MAX_LENGTH = 16 << 20;
   static final int MAX_ELEMENTS = 1_000_000;
 
@@ -46,7 +49,7 @@ final class Budget {
     return (int) scale;
   }
 
-  /** What a macro runs over. */
+  /** Iterates over a list's elements or a map's keys, for a macro. */
   static Iterator<?> elementsOf(@Nullable Object range, @Nullable String path) {
     return switch (range) {
       case List<?> list -> list.iterator();
@@ -66,26 +69,29 @@ final class Budget {
   }
 
   void append(List<@Nullable Object> list, @Nullable Object element) {
-    keep(element);
+    charge(element);
     list.add(element);
   }
 
-  /** Counts a value with all its parts, as often as they occur: a sink would write each. */
-  private void keep(@Nullable Object value) {
+  /**
+   * Adds a value's size to the total. A shared part counts each time it occurs, since a sink writes
+   * each.
+   */
+  private void charge(@Nullable Object value) {
     weight += WEIGHT_PER_VALUE;
     switch (value) {
       case String text -> weight += text.length();
       case byte[] bytes -> weight += bytes.length;
       case BigDecimal number -> weight += number.precision();
-      case List<?> list -> list.forEach(this::keep);
+      case List<?> list -> list.forEach(this::charge);
       case Row row -> {
         for (int i = 0; i < row.size(); i++) {
-          keep(row.valueAt(i));
+          charge(row.valueAt(i));
         }
       }
       case Map<?, ?> map -> {
-        map.keySet().forEach(this::keep);
-        map.values().forEach(this::keep);
+        map.keySet().forEach(this::charge);
+        map.values().forEach(this::charge);
       }
       case null, default -> {}
     }

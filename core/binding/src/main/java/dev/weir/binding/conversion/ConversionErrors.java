@@ -11,11 +11,11 @@ import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.function.Supplier;
 
-/** The failures of conversions, worded once. */
-public final class Refusals {
+/** Builds the errors of conversions. */
+public final class ConversionErrors {
   private static final int SHOWN_BYTES = 100;
 
-  private Refusals() {}
+  private ConversionErrors() {}
 
   /** No value of one type converts to the other. */
   public static WeirException mismatch(Type from, Type to) {
@@ -24,7 +24,7 @@ public final class Refusals {
         .with(ErrorField.REMEDY, remedy(from, to));
   }
 
-  /** A schema has no field for something that needs one. */
+  /** A schema lacks the field that a column or a component needs. */
   public static WeirException noField(String name, Type type) {
     return Errors.SCHEMA_MISMATCH
         .because("no field gives this " + type)
@@ -35,7 +35,7 @@ public final class Refusals {
         .within(name);
   }
 
-  /** A mismatch as a record error, where it concerns only some of the values. */
+  /** Turns a schema mismatch into a record error, for a mismatch that affects only some records. */
   public static WeirException perValue(WeirException mismatch) {
     return Errors.VALUE_INVALID
         .because(requireNonNullElse(mismatch.field(ErrorField.REASON), "the types do not fit"))
@@ -55,7 +55,7 @@ public final class Refusals {
     return Errors.VALUE_INVALID.because(reason).with(ErrorField.VALUE, show(value));
   }
 
-  /** Binds one field, whose name goes into the path of a refusal. */
+  /** Runs {@code binding}, and adds the field's name to the path of any error. */
   public static <R> R within(String name, Supplier<R> binding) {
     try {
       return binding.get();
@@ -91,12 +91,12 @@ public final class Refusals {
     return "Change one of the two types, or convert the value in a stage.";
   }
 
-  /** Never prints what may be huge, or may contain itself. */
+  /** Formats a value for an error, without printing anything that may be huge or cyclic. */
   private static String show(Object value) {
     return switch (value) {
       case byte[] bytes -> HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, SHOWN_BYTES));
-      case BigInteger whole when !Numbers.isOfUsableSize(whole) -> "a very long number";
-      case BigDecimal exact when !Numbers.isOfUsableSize(exact.unscaledValue()) ->
+      case BigInteger whole when !NumberConversions.isOfUsableSize(whole) -> "a very long number";
+      case BigDecimal exact when !NumberConversions.isOfUsableSize(exact.unscaledValue()) ->
           "a very long number";
       default ->
           switch (ValueKind.of(value)) {
@@ -109,7 +109,9 @@ public final class Refusals {
     };
   }
 
-  /** Leaves out a struct's fields, whose names may be the cells of a file that has no header. */
+  /**
+   * Formats a type without a struct's field names, which may be data if a CSV file has no header.
+   */
   private static String brief(Type type) {
     return type instanceof Type.Struct ? "struct" : type.toString();
   }

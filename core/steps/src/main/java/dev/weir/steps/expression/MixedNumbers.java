@@ -2,9 +2,9 @@ package dev.weir.steps.expression;
 
 import java.math.BigDecimal;
 
-/** Numbers whose class is known only from the value, as in a list. */
-final class Numbers {
-  private Numbers() {}
+/** Compares and converts numbers whose class is known only at run time, as in a list. */
+final class MixedNumbers {
+  private MixedNumbers() {}
 
   /** As {@link Comparisons#compare(double, double)}. */
   static long compare(Number left, Number right) {
@@ -27,7 +27,7 @@ final class Numbers {
     return !isFloating(number) || Double.isFinite(number.doubleValue());
   }
 
-  /** A finite number. A float goes by its shortest decimal form. */
+  /** Converts a finite number. A float becomes its shortest decimal form. */
   static BigDecimal exact(Number number) {
     return number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString());
   }

@@ -1,0 +1,20 @@
+package dev.weir.steps;
+
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Type;
+import dev.weir.steps.expression.Expression;
+
+/** The source of a value in a step: a field, which is copied by index, or an expression. */
+sealed interface ValueSource permits FieldReference, Formula {
+  /**
+   * Returns the value's type for this input type. If that is unknown or in error, it is {@link
+   * #anything}.
+   */
+  Field typeIn(Type.Struct input, StageProblems problems);
+
+  Expression expression();
+
+  static Field anything(String name) {
+    return new Field(name, Type.ANY, true, true);
+  }
+}
