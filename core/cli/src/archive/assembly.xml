@@ -35,6 +35,7 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
         <include>deploy/**/*.yaml</include>
         <include>deploy/monitoring/**</include>

@@ -5,6 +5,7 @@ import static com.tngtech.archunit.lang.conditions.ArchConditions.onlyHaveDepend
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,8 +20,10 @@ import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,27 +34,26 @@ import org.junit.jupiter.params.provider.EnumSource;
 final class ArchitectureTest {
   private static final String ROOT = "dev.weir";
 
-  /** A module that is not named here is a format or a connector, and may use only the API. */
+  /** What every module may use, and all that a format or a connector may. */
+  private static final Set<String> BASE = Set.of("api", "toolkit");
+
+  /** The modules that are no formats or connectors, and what else each may use. */
   private static final Map<String, Set<String>> ARROWS =
       Map.of(
-          "api", Set.of(),
-          "binding", Set.of("api"),
-          "engine", Set.of("api", "binding"),
-          "weir", Set.of("api", "binding", "engine", "json", "file"),
-          "yaml", Set.of("api", "binding", "engine", "json", "file", "weir"),
-          "steps", Set.of("api", "binding", "engine", "json", "weir", "yaml"),
-          "server", Set.of("api", "engine", "json", "weir", "yaml", "steps"),
+          "binding", Set.of(),
+          "engine", Set.of("binding"),
+          "replay", Set.of("binding", "engine", "json", "file"),
+          "weir", Set.of("binding", "engine", "json", "file", "replay"),
+          "yaml", Set.of("binding", "engine", "json", "file", "replay", "weir"),
+          "steps", Set.of("binding", "engine", "json", "weir", "yaml"),
+          "server", Set.of("engine", "json", "replay", "weir", "yaml", "steps"),
           "cli",
               Set.of(
-                  "api", "engine", "json", "file", "jdbc", "kafka", "mqtt", "weir", "yaml", "steps",
-                  "server"),
-          "testkit", Set.of("api", "binding", "engine"),
-          "testservers", Set.of());
+                  "engine", "json", "file", "jdbc", "kafka", "mqtt", "replay", "weir", "yaml",
+                  "steps", "server"),
+          "testkit", Set.of("binding", "engine"));
 
-  private static final JavaClasses PRODUCT =
-      new ClassFileImporter()
-          .withImportOption(location -> !location.contains("/dev/weir/acceptance/"))
-          .importPackages(ROOT);
+  private static final JavaClasses PRODUCT = DocumentedApi.importProduct();
 
   @SuppressWarnings("ImmutableEnumChecker") // Rules are immutable, but do not say so.
   enum Rule {
@@ -77,6 +79,12 @@ final class ArchitectureTest {
             .should()
             .dependOnClassesThat()
             .resideInAPackage("java.lang.classfile..")),
+    NO_INTERNAL_CLASSES_OF_LIBRARIES(
+        noClasses()
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(
+                "..internal..", "..internals..", "..impl..", "..shaded..", "sun..")),
     NO_PACKAGE_CYCLES(slices().matching("dev.(**)").should().beFreeOfCycles()),
     PACKAGES_ARE_NAMED_FOR_THEIR_JOB(
         noClasses().should().resideInAnyPackage("..util..", "..utils..", "..common..", "..impl.."));
@@ -95,6 +103,34 @@ final class ArchitectureTest {
         .contains("json", "avro", "csv", "text", "file", "kafka", "clickhouse", "jdbc");
   }
 
+  @Test
+  void noTwoPublishedClassesShareAName() {
+    assertThat(
+            PRODUCT.stream()
+                .filter(type -> type.isTopLevelClass() && DocumentedApi.isPublished(type))
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.equals("package-info")))
+        .isNotEmpty()
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void everyClassThatTheArchitecturePageNamesExists() throws IOException {
+    String page = Files.readString(DocumentedApi.CHECKOUT.resolve("docs/architecture.md"));
+    Set<String> existing = PRODUCT.stream().map(JavaClass::getSimpleName).collect(toSet());
+    List<String> named =
+        Pattern.compile("`([A-Z][a-z]\\w*)[`.]")
+            .matcher(page)
+            .results()
+            .map(name -> name.group(1))
+            .toList();
+
+    assertThat(named).isNotEmpty();
+    assertThat(named)
+        .filteredOn(name -> !existing.contains(name) && !name.matches(".*(Test|IT)"))
+        .isEmpty();
+  }
+
   @ParameterizedTest
   @EnumSource
   void productKeeps(Rule rule) {
@@ -111,6 +147,8 @@ final class ArchitectureTest {
     "MODULE_ARROWS, dev.weir.Bad, dev.weir.kafka.KafkaSource",
     "API_HAS_NO_THIRD_PARTY_TYPES, dev.weir.api.sink.Bad, org.apache.avro.Schema",
     "ONLY_BINDING_AND_STEPS_EMIT_BYTECODE, dev.weir.engine.Bad, java.lang.classfile.ClassFile",
+    "MODULE_ARROWS, dev.weir.api.Bad, dev.weir.toolkit.disk.Disk",
+    "NO_INTERNAL_CLASSES_OF_LIBRARIES, dev.weir.avro.Bad, org.apache.avro.util.internal.Accessor",
     "PACKAGES_ARE_NAMED_FOR_THEIR_JOB, dev.weir.engine.util.Bad, java.lang.String"
   })
   void ruleCatchesAnOffender(Rule rule, String offender, String used, @TempDir Path directory)
@@ -148,13 +186,14 @@ final class ArchitectureTest {
     }
     String from = module(dependency.getOriginClass());
     String to = module(target);
-    return from.equals(to) || ARROWS.getOrDefault(from, Set.of("api")).contains(to);
+    return from.equals(to)
+        || (BASE.contains(to) && !from.equals("api"))
+        || ARROWS.getOrDefault(from, Set.of()).contains(to);
   }
 
-  /** The first package under the root, which with replay is the module {@code weir}. */
+  /** The first package under the root, or {@code weir} for the root itself. */
   private static String module(JavaClass type) {
     String[] parts = type.getPackageName().split("\\.", -1);
-    String first = parts[Math.min(2, parts.length - 1)];
-    return first.equals("replay") ? "weir" : first;
+    return parts[Math.min(2, parts.length - 1)];
   }
 }

@@ -45,11 +45,15 @@ final class DocumentedApi {
 
   private DocumentedApi() {}
 
-  /** The classes of the published modules, as the class path has them. */
+  /** Weir's classes on the class path, without this module's. */
   static JavaClasses importProduct() {
     return new ClassFileImporter()
         .withImportOption(location -> !location.contains("/dev/weir/acceptance/"))
         .importPackages("dev.weir");
+  }
+
+  static boolean isPublished(JavaClass type) {
+    return !NOT_PUBLISHED.matcher(type.getName()).matches();
   }
 
   static Set<JavaClass> of(JavaClasses product, Path checkout) throws IOException {
@@ -99,9 +103,7 @@ final class DocumentedApi {
   }
 
   private static void addWithSignatures(JavaClass type, JavaClasses product, Set<JavaClass> api) {
-    if (!product.contain(type.getName())
-        || NOT_PUBLISHED.matcher(type.getName()).matches()
-        || !api.add(type)) {
+    if (!product.contain(type.getName()) || !isPublished(type) || !api.add(type)) {
       return;
     }
     Stream<JavaClass> nested =
