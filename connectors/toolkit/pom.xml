@@ -17,5 +17,9 @@
       <groupId>dev.weir</groupId>
       <artifactId>weir-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
   </dependencies>
 </project>

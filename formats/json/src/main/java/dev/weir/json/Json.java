@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.type.Row;
+import dev.weir.toolkit.text.ValueJson;
 import java.nio.ByteBuffer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,7 @@ public final class Json {
 
   /** Any plain value as JSON, on one line. */
   public static String text(@Nullable Object value) {
-    return new String(ValueWriter.toJson(value), UTF_8);
+    return new String(ValueJson.bytes(value), UTF_8);
   }
 
   /** Like {@link #linesWriter()}, but a file is one array. */

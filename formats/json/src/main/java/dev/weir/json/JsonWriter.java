@@ -6,6 +6,7 @@ import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.format.RowFormat.Layout;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.toolkit.text.ValueJson;
 
 /** Writes an object on each line of a stream. A message is just its object. */
 enum JsonWriter implements RowFormat, RowFormat.Layout {
@@ -34,7 +35,7 @@ enum JsonWriter implements RowFormat, RowFormat.Layout {
 
   @Override
   public Encoding openMessages(String topic, SinkContext context) {
-    return out -> ValueWriter.encoder(out, "");
+    return out -> ValueJson.encoder(out, "");
   }
 
   @Override
@@ -44,7 +45,7 @@ enum JsonWriter implements RowFormat, RowFormat.Layout {
 
   @Override
   public Encoder newEncoder(OutputBuffer out) {
-    return ValueWriter.encoder(out, ending);
+    return ValueJson.encoder(out, ending);
   }
 
   @Override

@@ -27,6 +27,12 @@ final class ValueTextTest {
         .isEqualTo("{\"a\\\"\":[1,null,[],{}],\"b\":{\"2\":\"NaN\"},\"c\":\"x\\\\y\\n\\u0001é\"}");
   }
 
+  @Test
+  void textEscapesOnlyWhatJsonRequiresAndInLowerCase() {
+    assertThat(ValueText.json(List.of("/\u001f\u007f\uD83D\uDE00\uD83D", 2e23, 1e-7f)))
+        .isEqualTo("[\"/\\u001f\u007f\uD83D\uDE00\uD83D\",2.0E23,1.0E-7]");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

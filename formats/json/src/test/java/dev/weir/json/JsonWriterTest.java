@@ -21,10 +21,10 @@ import net.jqwik.api.constraints.Chars;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-final class ValueWriterTest {
+final class JsonWriterTest {
   private static byte[] lineOf(Row row) {
     OutputBuffer out = new OutputBuffer();
-    ValueWriter.encoder(out, "\n").encode(row);
+    JsonWriter.LINES.newEncoder(out).encode(row);
     return out.toByteArray();
   }
 

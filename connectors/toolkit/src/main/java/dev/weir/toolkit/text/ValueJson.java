@@ -1,10 +1,10 @@
-package dev.weir.json;
+package dev.weir.toolkit.text;
 
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.type.Row;
-import dev.weir.toolkit.text.ValueText;
 import java.io.ByteArrayOutputStream;
+import java.io.StringWriter;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;
@@ -15,25 +15,38 @@ import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamWriteConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.core.util.JsonRecyclerPools;
 
-/** Writes plain values as JSON, each on one line. */
-final class ValueWriter {
-
-  private static final JsonFactory FACTORY =
+/**
+ * Writes plain values as JSON, each on one line. NaN and the infinities are strings, and so is the
+ * {@linkplain ValueText#of text} of any type that JSON lacks.
+ */
+public final class ValueJson {
+  private static final JsonFactory FOR_BYTES =
       JsonFactory.builder()
           .rootValueSeparator((String) null)
           .enable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
-          // Escapes keep a surrogate that has no partner, which UTF-8 cannot hold.
+          // An escape preserves an unpaired surrogate, which UTF-8 cannot hold.
           .disable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
           .streamWriteConstraints(
               StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
           .build();
 
-  private ValueWriter() {}
+  private static final JsonFactory FOR_TEXT =
+      FOR_BYTES
+          .rebuild()
+          // Sinks make keys of this text, so the case of its escapes must never change.
+          .disable(JsonWriteFeature.WRITE_HEX_UPPER_CASE)
+          // Workers call it for each row, and would contend for a shared pool of buffers.
+          .recyclerPool(JsonRecyclerPools.threadLocalPool())
+          .build();
 
-  static RowFormat.Encoder encoder(OutputBuffer out, String ending) {
-    // It is flushed after each row, so it has nothing to close.
-    JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), out);
+  private ValueJson() {}
+
+  /** Writes each row to {@code out}, followed by {@code ending}. */
+  public static RowFormat.Encoder encoder(OutputBuffer out, String ending) {
+    // The generator is flushed after each row, so it need not be closed.
+    JsonGenerator json = FOR_BYTES.createGenerator(ObjectWriteContext.empty(), out);
     return row -> {
       writeRow(row, json);
       json.writeRaw(ending);
@@ -41,15 +54,25 @@ final class ValueWriter {
     };
   }
 
-  static byte[] toJson(@Nullable Object value) {
+  /** The value in UTF-8. For a string, see {@link ValueText#json}. */
+  public static byte[] bytes(@Nullable Object value) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
+    try (JsonGenerator out = FOR_BYTES.createGenerator(ObjectWriteContext.empty(), bytes)) {
       write(value, out);
     }
     return bytes.toByteArray();
   }
 
-  private static void write(@Nullable Object value, JsonGenerator out) {
+  static String text(@Nullable Object value) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator out = FOR_TEXT.createGenerator(ObjectWriteContext.empty(), text)) {
+      write(value, out);
+    }
+    return text.toString();
+  }
+
+  /** For a caller that has its own generator, such as one that indents. */
+  public static void write(@Nullable Object value, JsonGenerator out) {
     switch (value) {
       case null -> out.writeNull();
       case String text -> out.writeString(text);
