@@ -29,7 +29,7 @@ public final class DatePattern {
   }
 
   /**
-   * @param setting is named if the text is no such pattern
+   * @param setting the setting that the failure names if the pattern is invalid
    */
   public static DatePattern of(String pattern, String setting) {
     DateTimeFormatter formatter = compile(pattern);
@@ -46,13 +46,13 @@ public final class DatePattern {
     return isDayFirst;
   }
 
-  /** Whether its dates only look like those of ISO 8601. */
+  /** True for a pattern such as yyyy-dd-MM, whose dates would be misread as ISO 8601. */
   boolean isYearDayMonth() {
     return isDayFirst && isYearFirst;
   }
 
   /** Null if the text does not begin like the pattern. A time may follow a pattern of a date. */
-  @Nullable Moment read(String text) {
+  @Nullable ParsedTime read(String text) {
     ParsePosition position = new ParsePosition(0);
     if (formatter.parseUnresolved(text, position) == null) {
       return null;
@@ -68,7 +68,7 @@ public final class DatePattern {
     }
     ZoneId offset = fields.query(TemporalQueries.offset());
     return rest.isEmpty()
-        ? new Moment(
+        ? new ParsedTime(
             LocalDate.from(fields).atTime(time),
             offset == null ? fields.query(TemporalQueries.zone()) : offset)
         : null;

@@ -1,13 +1,13 @@
 package dev.weir.api.format;
 
-/** What is known of the mark before an input's decimals. The other mark may group thousands. */
+/** An input's decimal separator. Of point and comma, the other may group thousands. */
 public enum DecimalSeparator {
   POINT,
   COMMA,
 
   /**
-   * Not stated, so {@code 1.234} has decimals. A number such as {@code 12,5} is refused, since it
-   * shows that this may be wrong.
+   * A point is assumed, so {@code 1.234} has decimals. A number such as {@code 12,5} is refused,
+   * since it contradicts the assumption.
    */
   LIKELY_POINT,
 

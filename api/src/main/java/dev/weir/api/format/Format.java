@@ -22,8 +22,9 @@ public interface Format {
   }
 
   /**
-   * Gives a payload from an error record what its stream had given it, under the present settings.
-   * Never blocks or throws: what cannot be restored then fails to decode.
+   * Prepares an error record's payload for replay: rebuilds its preamble, such as a CSV header,
+   * from the notes and the present settings. Never blocks or throws; a payload that cannot be
+   * restored fails later, when it is decoded.
    *
    * @param stored without a preamble. It has a line if it was cut from a stream of text.
    * @param decodingNotes as {@link InputSchema#decodingNotes()}, and perhaps empty
@@ -32,7 +33,7 @@ public interface Format {
     return stored;
   }
 
-  /** Whether each record brings its own names, as in JSON, with no header or schema above it. */
+  /** Whether each record carries its own field names, as in JSON, with no header or schema. */
   default boolean isSchemaless() {
     return false;
   }
@@ -40,7 +41,10 @@ public interface Format {
   /** Names the format, such as {@code avro}. It is stored with error records. */
   String name();
 
-  /** The name for a payload with these notes, which differs where a format combines several. */
+  /**
+   * For a format that combines several: the name of the one that decoded a payload with these
+   * notes.
+   */
   default String nameFor(Map<String, String> decodingNotes) {
     return name();
   }

@@ -22,7 +22,7 @@ public interface FormatReader<C> extends AutoCloseable {
    * Points the cursor at a payload that is not a tombstone.
    *
    * @return its schema, or null while that is being fetched: the engine then offers the payload
-   *     again later. A fetch that failed is thrown once, and the next call starts another.
+   *     again later. The failure of a fetch is thrown once, and the next call starts another.
    */
   @Nullable InputSchema<C> begin(Payload payload);
 

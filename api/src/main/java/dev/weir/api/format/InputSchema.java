@@ -8,10 +8,10 @@ import java.util.Set;
 
 /** How to read the payloads of one schema. Generated code is cached by this object's identity. */
 public final class InputSchema<C> {
-  /** A node, its functions, and the code that is generated for it. */
+  /** The estimated size of a node, its functions and its generated code. */
   private static final int BYTES_PER_NODE = 400;
 
-  /** A note's text, and what was parsed from it and is still referred to. */
+  /** Covers a note's text and the objects that were parsed from it. */
   private static final int BYTES_PER_NOTED_CHARACTER = 8;
 
   private final Read<C> root;
@@ -19,7 +19,7 @@ public final class InputSchema<C> {
   private final Map<String, String> decodingNotes;
 
   /**
-   * @param decodingNotes what it takes to decode a payload again without the source, such as the
+   * @param decodingNotes what replay needs to decode a payload without the source, such as the
    *     writer's schema. It is stored with error records.
    */
   public InputSchema(Read<C> root, Map<String, String> decodingNotes) {
@@ -39,7 +39,7 @@ public final class InputSchema<C> {
     return decodingNotes;
   }
 
-  /** About the bytes that this and its decoder keep, for a cache that must stay bounded. */
+  /** The estimated memory of this schema and its decoder in bytes, for bounding caches. */
   public long weight() {
     return weight;
   }

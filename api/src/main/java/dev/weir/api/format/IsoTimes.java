@@ -38,7 +38,7 @@ public final class IsoTimes {
 
   /** Like {@link Instant#parse}, but a space may replace the T of a time that ends in Z. */
   public static Instant instant(CharSequence text) {
-    Moment moment = read(text);
+    ParsedTime moment = read(text);
     return moment == null || moment.zone() == null
         ? Instant.parse(text)
         : moment.local().toInstant(ZoneOffset.UTC);
@@ -57,14 +57,14 @@ public final class IsoTimes {
   }
 
   /** Reads {@code 2024-01-31} or {@code 2024-01-31T12:30:00[.5][Z]}; null for any other form. */
-  static @Nullable Moment read(CharSequence text) {
+  static @Nullable ParsedTime read(CharSequence text) {
     int length = text.length();
     if (length < DATE_LENGTH || text.charAt(4) != '-' || text.charAt(7) != '-') {
       return null;
     }
     if (length == DATE_LENGTH) {
       LocalDate date = new IsoTimes(text, length, true).date();
-      return date == null ? null : new Moment(date.atStartOfDay(), null);
+      return date == null ? null : new ParsedTime(date.atStartOfDay(), null);
     }
     boolean isUtc = text.charAt(length - 1) == 'Z';
     int end = isUtc ? length - 1 : length;
@@ -75,7 +75,7 @@ public final class IsoTimes {
       return null;
     }
     LocalDateTime local = new IsoTimes(text, end, true).dateTime();
-    return local == null ? null : new Moment(local, isUtc ? ZoneOffset.UTC : null);
+    return local == null ? null : new ParsedTime(local, isUtc ? ZoneOffset.UTC : null);
   }
 
   private @Nullable LocalDateTime dateTime() {

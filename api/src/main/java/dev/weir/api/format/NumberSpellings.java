@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The ways in which people write numbers. */
-record NumberSpellings(DecimalSeparator separator, Advice advice) {
+/** Parses numbers as people write them. */
+record NumberSpellings(DecimalSeparator separator, SpellingFailures failures) {
   private static final int MAX_DIGITS = 1_000;
   private static final int GROUP_DIGITS = 3;
   private static final Pattern WITH_POINT = numberWith('.', ',');
@@ -42,7 +42,7 @@ record NumberSpellings(DecimalSeparator separator, Advice advice) {
 
   private static double finite(double number, String text, String type) {
     if (Double.isInfinite(number)) {
-      throw Advice.invalid(
+      throw SpellingFailures.invalid(
           text,
           "the value is outside the range of " + type,
           "Correct the value, or widen the type.");
@@ -65,23 +65,25 @@ record NumberSpellings(DecimalSeparator separator, Advice advice) {
     }
     String byComma = separator == DecimalSeparator.POINT ? null : read(WITH_COMMA, text);
     if (byPoint != null && byComma != null && !byPoint.equals(byComma)) {
-      throw advice.needsSeparator(
+      throw failures.needsSeparator(
           written, "the number is ambiguous: its separator may mark decimals or thousands");
     }
     if (byPoint != null) {
       return byPoint;
     }
     if (byComma == null) {
-      throw advice.notANumber(written, "the text is not a number" + statedSeparator());
+      throw failures.notANumber(written, "the text is not a number" + statedSeparator());
     }
     if (separator == DecimalSeparator.LIKELY_POINT) {
-      throw advice.needsSeparator(
+      throw failures.needsSeparator(
           written, "the number is written for a decimal comma, but a point is expected");
     }
     return byComma;
   }
 
-  /** Spares the usual numbers the regular expressions: digits, with a minus or a decimal point. */
+  /**
+   * The fast path, without regular expressions: digits, with at most a minus and a decimal point.
+   */
   private boolean isPlain(String text, boolean isWhole) {
     int first = text.startsWith("-") ? 1 : 0;
     int point = text.indexOf('.');
@@ -112,12 +114,12 @@ record NumberSpellings(DecimalSeparator separator, Advice advice) {
   }
 
   private static WeirException tooLong(String text, String reason) {
-    return Advice.invalid(text, reason, "Leave the value as text.");
+    return SpellingFailures.invalid(text, reason, "Leave the value as text.");
   }
 
   /** Accountants write -5 as (5) or 5-. */
   private static String normalised(String written) {
-    String text = Spaces.strip(written).replace('\u2212', '-');
+    String text = Spellings.strip(written).replace('\u2212', '-');
     if (text.startsWith("(") && text.endsWith(")")) {
       return "-" + text.substring(1, text.length() - 1);
     }

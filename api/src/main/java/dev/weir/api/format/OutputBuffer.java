@@ -4,7 +4,7 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Objects;
 
-/** Bytes in memory that grow, and can be taken back. For one thread: it takes no lock. */
+/** A growable byte buffer that can be truncated. Not thread-safe. */
 public final class OutputBuffer extends OutputStream {
   private static final int MAX_IDLE_BYTES = 1 << 20;
 
@@ -33,7 +33,7 @@ public final class OutputBuffer extends OutputStream {
     return size;
   }
 
-  /** Keeps only the first {@code length} bytes. An empty buffer gives up most of its memory. */
+  /** Keeps only the first {@code length} bytes. An empty buffer releases its memory above 1 MiB. */
   public void truncate(int length) {
     size = Objects.checkIndex(length, size + 1);
     if (size == 0 && bytes.length > MAX_IDLE_BYTES) {

@@ -31,7 +31,7 @@ public sealed interface Read<C> {
    * A plain value of the type's {@link Type#valueClass()}.
    *
    * @param read gives null only for the type {@code any}
-   * @param skip passes over the value, where nothing wants it
+   * @param skip skips the value, if the record type has no field for it
    */
   record OfObject<C>(Type type, Function<C, ? extends @Nullable Object> read, Consumer<C> skip)
       implements Read<C> {}
@@ -42,24 +42,24 @@ public sealed interface Read<C> {
    */
   record Converted<C>(Read<C> value, Type type) implements Read<C> {}
 
-  /** Null, which takes no input. */
+  /** Null, which consumes no input. */
   record Null<C>() implements Read<C> {}
 
   /** One of several alternatives; {@code branch} reads which, as a valid index. */
   record Union<C>(ToIntFunction<C> branch, List<Read<C>> branches) implements Read<C> {}
 
   /**
-   * A list that comes in runs.
+   * A list that is encoded in runs, each with a count, like the blocks of an Avro array.
    *
    * @param nextRun reads how many elements follow, or 0 at the end. The count is already checked
    *     against the input that is left, so it is safe to allocate for.
    */
   record Elements<C>(ToIntFunction<C> nextRun, Read<C> element) implements Read<C> {}
 
-  /** A map that comes in runs, like {@link Elements}. */
+  /** A map that is encoded in runs, like {@link Elements}. */
   record Entries<C>(ToIntFunction<C> nextRun, Read<C> key, Read<C> value) implements Read<C> {}
 
-  /** A struct whose fields all come, in this order. */
+  /** A struct whose fields are all present, in this order. */
   record Fields<C>(List<Member<C>> members) implements Read<C> {}
 
   /** Input that is read and dropped, such as a field that the reader's schema lacks. */

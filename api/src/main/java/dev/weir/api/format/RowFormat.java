@@ -23,7 +23,7 @@ public interface RowFormat {
   interface Encoder {
     /**
      * Leaves all of the row's bytes in the buffer. A row that does not fit is a record error: the
-     * caller then takes back what was written of it, and goes on with the next row.
+     * caller then truncates the partial row, and continues with the next.
      */
     void encode(Row row);
   }
@@ -49,7 +49,7 @@ public interface RowFormat {
       return new byte[0];
     }
 
-    /** What stands between two rows, also where they are in different blocks. */
+    /** The bytes between two rows, even if the rows are in different blocks. */
     default byte[] separator() {
       return new byte[0];
     }

@@ -16,16 +16,16 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The reader of text for each type. Formats, casts and the table of conversions all use it, so they
- * take the same spellings. Text that could mean two things is a record error, and nothing depends
- * on the JVM's zone or locale. Thread-safe.
+ * Parses text as numbers, times and other types. Formats, casts, expressions and conversions all
+ * use it, so they accept the same spellings. Text that could mean two things is a record error, and
+ * nothing depends on the JVM's zone or locale. Thread-safe.
  */
 public final class Spellings {
-  /** For text of which nothing more is known. */
+  /** For input whose format has no settings for numbers and dates. */
   public static final Spellings USUAL =
-      new Spellings(DecimalSeparator.LIKELY_POINT, null, null, Advice.STEPS);
+      new Spellings(DecimalSeparator.LIKELY_POINT, null, null, SpellingFailures.STEPS);
 
-  private static final ThreadLocal<Spellings> IN_HAND = ThreadLocal.withInitial(() -> USUAL);
+  private static final ThreadLocal<Spellings> CURRENT = ThreadLocal.withInitial(() -> USUAL);
 
   // The JDK's parser also takes "1-2-3-4-5".
   private static final Pattern UUID_FORM =
@@ -34,7 +34,7 @@ public final class Spellings {
   private final NumberSpellings numbers;
   private final TimeSpellings times;
   private final @Nullable ZoneId zone;
-  private final Advice advice;
+  private final SpellingFailures failures;
 
   /**
    * For a format with the settings {@code decimal_separator}, {@code date_format} and {@code
@@ -44,57 +44,57 @@ public final class Spellings {
    */
   public Spellings(
       DecimalSeparator separator, @Nullable DatePattern pattern, @Nullable ZoneId zone) {
-    this(separator, pattern, zone, Advice.FORMAT_SETTINGS);
+    this(separator, pattern, zone, SpellingFailures.FORMAT_SETTINGS);
   }
 
   private Spellings(
       DecimalSeparator separator,
       @Nullable DatePattern pattern,
       @Nullable ZoneId zone,
-      Advice advice) {
-    this.numbers = new NumberSpellings(separator, advice);
-    this.times = new TimeSpellings(pattern, advice);
+      SpellingFailures failures) {
+    this.numbers = new NumberSpellings(separator, failures);
+    this.times = new TimeSpellings(pattern, failures);
     this.zone = zone;
-    this.advice = advice;
+    this.failures = failures;
   }
 
   /**
-   * Those of the input that this thread decodes. A conversion sees only a string, which any stage
-   * may have passed on. Decoding, stages and encoding share a worker's thread, so that thread
-   * carries how the input spells its values.
+   * The spellings of the input that this thread is decoding. They can change with each payload, and
+   * a text cell may be converted in any later stage or in a sink's encoder. As an argument, they
+   * would have to travel with every row through all of those; but all run on the worker's thread.
    */
   public static Spellings inHand() {
-    return IN_HAND.get();
+    return CURRENT.get();
   }
 
   /** Makes these the spellings of the payloads that this thread decodes from now on. */
   public void takeInHand() {
-    IN_HAND.set(this);
+    CURRENT.set(this);
   }
 
   public static boolean toBool(String text) {
-    return switch (Spaces.strip(text).toLowerCase(Locale.ROOT)) {
+    return switch (strip(text).toLowerCase(Locale.ROOT)) {
       case "true", "t", "yes", "y", "on", "1" -> true;
       case "false", "f", "no", "n", "off", "0" -> false;
       default ->
-          throw Advice.invalid(
+          throw SpellingFailures.invalid(
               text, "the text is not a bool", "Write true or false, yes or no, or 1 or 0.");
     };
   }
 
   public static UUID toUuid(String text) {
     if (!isUuid(text)) {
-      throw Advice.invalid(
+      throw SpellingFailures.invalid(
           text, "the text is not a uuid", "Write it like 00112233-4455-6677-8899-aabbccddeeff.");
     }
-    return UUID.fromString(Spaces.strip(text));
+    return UUID.fromString(strip(text));
   }
 
   public static Duration toDuration(String text) {
     try {
-      return Duration.parse(Spaces.strip(text));
+      return Duration.parse(strip(text));
     } catch (DateTimeException _) {
-      throw Advice.invalid(text, "the text is not a duration", "Write it like PT1M30S.");
+      throw SpellingFailures.invalid(text, "the text is not a duration", "Write it like PT1M30S.");
     }
   }
 
@@ -106,7 +106,7 @@ public final class Spellings {
     return numbers.exact(text, false);
   }
 
-  /** A number that should be whole, which makes 1.000 doubtful unless the separator is stated. */
+  /** For an integer type. Here 1.000 is ambiguous unless the decimal separator is set. */
   public BigDecimal toWhole(String text) {
     return numbers.exact(text, true);
   }
@@ -122,7 +122,7 @@ public final class Spellings {
   public LocalDate toDate(CharSequence text) {
     LocalDateTime local = times.read(text).local();
     if (!local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
-      throw Advice.invalid(
+      throw SpellingFailures.invalid(
           text.toString(),
           "the date has a time of day",
           "Make the type timestamp or local_timestamp.");
@@ -131,23 +131,23 @@ public final class Spellings {
   }
 
   public LocalDateTime toLocalDateTime(CharSequence text) {
-    Moment moment = times.read(text);
-    if (moment.zone() != null) {
-      throw Advice.invalid(
+    ParsedTime parsed = times.read(text);
+    if (parsed.zone() != null) {
+      throw SpellingFailures.invalid(
           text.toString(),
           "the time has an offset, which would be lost",
           "Make the type timestamp.");
     }
-    return moment.local();
+    return parsed.local();
   }
 
   public Instant toInstant(CharSequence text) {
-    Moment moment = times.read(text);
-    ZoneId place = moment.zone() == null ? zone : moment.zone();
+    ParsedTime parsed = times.read(text);
+    ZoneId place = parsed.zone() == null ? zone : parsed.zone();
     if (place == null) {
-      throw advice.needsZone(text.toString());
+      throw failures.needsZone(text.toString());
     }
-    return inZone(moment.local(), place);
+    return inZone(parsed.local(), place);
   }
 
   /** A time that the zone skips or repeats is a record error. */
@@ -158,7 +158,7 @@ public final class Spellings {
     List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
     if (offsets.size() != 1) {
       String happens = offsets.isEmpty() ? "never happens" : "happens twice";
-      throw Advice.invalid(
+      throw SpellingFailures.invalid(
           local,
           "as clocks change, the time " + happens + " in " + zone,
           "Write it with its offset, or set the zone to an offset such as +01:00.");
@@ -166,8 +166,15 @@ public final class Spellings {
     return local.toInstant(offsets.getFirst());
   }
 
+  /**
+   * Replaces the no-break spaces of spreadsheets and web pages by plain ones, and strips both ends.
+   */
+  public static String strip(String text) {
+    return text.replace('\u00A0', ' ').replace('\u202F', ' ').replace('\u2009', ' ').strip();
+  }
+
   public static boolean isUuid(String text) {
-    return UUID_FORM.matcher(Spaces.strip(text)).matches();
+    return UUID_FORM.matcher(strip(text)).matches();
   }
 
   /** Whether the text is written like a number, with either decimal separator. */
@@ -175,7 +182,7 @@ public final class Spellings {
     return NumberSpellings.matches(text);
   }
 
-  /** Whether the text begins like a date or is written like a time, be it valid or not. */
+  /** Whether the text begins like a date or is written like a time, valid or not. */
   public static boolean looksLikeTime(String text) {
     return TimeSpellings.matches(text);
   }

@@ -15,11 +15,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ways in which people write dates and times.
+ * Parses dates and times as people write them.
  *
  * @param pattern is tried first, and gives the order of day and month to the other spellings
  */
-record TimeSpellings(@Nullable DatePattern pattern, Advice advice) {
+record TimeSpellings(@Nullable DatePattern pattern, SpellingFailures failures) {
   private static final int NANO_DIGITS = 9;
   private static final int MAX_LENGTH = 100;
   private static final int MONTHS = 12;
@@ -33,7 +33,7 @@ record TimeSpellings(@Nullable DatePattern pattern, Advice advice) {
   private static final String CLOCK =
       "(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9})?)?)?(?: ?(?<half>[ap])\\.?m\\.?)?";
 
-  private static final List<Pattern> CLEAR_DATES =
+  private static final List<Pattern> UNAMBIGUOUS_DATES =
       List.of(
           date(YEAR + "[-/.]" + MONTH + "[-/.]" + DAY),
           date("(?<year>[+-]\\d{4,9})-" + MONTH + "-" + DAY),
@@ -49,43 +49,43 @@ record TimeSpellings(@Nullable DatePattern pattern, Advice advice) {
           Pattern.CASE_INSENSITIVE);
 
   static boolean matches(String written) {
-    String text = Spaces.strip(written);
+    String text = Spellings.strip(written);
     return TIME_OF_DAY.matcher(text).matches()
         || YEAR_LAST.matcher(text).lookingAt()
-        || CLEAR_DATES.stream()
+        || UNAMBIGUOUS_DATES.stream()
             .map(spelling -> spelling.matcher(text))
             .anyMatch(date -> date.lookingAt() && monthOf(date.group("month")) >= 0);
   }
 
-  Moment read(CharSequence written) {
-    Moment moment;
+  ParsedTime read(CharSequence written) {
+    ParsedTime parsed;
     try {
-      moment = pattern == null || !pattern.isYearDayMonth() ? IsoTimes.read(written) : null;
-      moment = moment == null ? spelled(Spaces.strip(written.toString())) : moment;
+      parsed = pattern == null || !pattern.isYearDayMonth() ? IsoTimes.read(written) : null;
+      parsed = parsed == null ? byPatternOrUsual(Spellings.strip(written.toString())) : parsed;
     } catch (DateTimeException _) {
-      throw Advice.invalid(
+      throw SpellingFailures.invalid(
           written.toString(),
           "the text is not a valid date or time",
           pattern == null ? "Correct the value." : "Correct the value, or its pattern.");
     }
-    if (moment == null) {
-      throw advice.needsPattern(
+    if (parsed == null) {
+      throw failures.needsPattern(
           written.toString(),
           "the text is not a date in a known spelling, with a year of four digits");
     }
-    return moment;
+    return parsed;
   }
 
-  private @Nullable Moment spelled(String text) {
+  private @Nullable ParsedTime byPatternOrUsual(String text) {
     if (text.length() > MAX_LENGTH) {
       return null;
     }
-    Moment moment = pattern == null ? null : pattern.read(text);
-    return moment == null ? usual(text) : moment;
+    ParsedTime parsed = pattern == null ? null : pattern.read(text);
+    return parsed == null ? usual(text) : parsed;
   }
 
   static LocalTime timeOfDay(String written) {
-    Matcher clock = TIME_OF_DAY.matcher(Spaces.strip(written));
+    Matcher clock = TIME_OF_DAY.matcher(Spellings.strip(written));
     try {
       if (clock.matches()) {
         return timeOf(clock);
@@ -93,14 +93,14 @@ record TimeSpellings(@Nullable DatePattern pattern, Advice advice) {
     } catch (DateTimeException _) {
       // Refused below, like any other text.
     }
-    throw Advice.invalid(
+    throw SpellingFailures.invalid(
         written, "the text is not a time of day", "Write it like 14:30, 14:30:15.5 or 2:30 PM.");
   }
 
   /** Null unless {@code rest}, which follows the date, is a time or nothing. */
-  static @Nullable Moment withTime(LocalDate date, String rest) {
+  static @Nullable ParsedTime withTime(LocalDate date, String rest) {
     if (rest.isEmpty()) {
-      return new Moment(date.atStartOfDay(), null);
+      return new ParsedTime(date.atStartOfDay(), null);
     }
     Matcher clock = TIME_AFTER_DATE.matcher(rest);
     if (!clock.matches()) {
@@ -108,14 +108,15 @@ record TimeSpellings(@Nullable DatePattern pattern, Advice advice) {
     }
     String offset = clock.group("offset");
     ZoneId named = clock.group("zone") == null ? null : ZoneOffset.UTC;
-    return new Moment(date.atTime(timeOf(clock)), offset == null ? named : ZoneOffset.of(offset));
+    return new ParsedTime(
+        date.atTime(timeOf(clock)), offset == null ? named : ZoneOffset.of(offset));
   }
 
-  private @Nullable Moment usual(String text) {
+  private @Nullable ParsedTime usual(String text) {
     if (pattern != null && pattern.isYearDayMonth()) {
       return null;
     }
-    for (Pattern spelling : CLEAR_DATES) {
+    for (Pattern spelling : UNAMBIGUOUS_DATES) {
       Matcher date = spelling.matcher(text);
       int month = date.lookingAt() ? monthOf(date.group("month")) : -1;
       if (month >= 0) {
@@ -131,11 +132,12 @@ record TimeSpellings(@Nullable DatePattern pattern, Advice advice) {
   private LocalDate yearLast(Matcher date, String text) {
     int first = number(date, "first");
     int second = number(date, "second");
-    // Where dates have points, the day comes first.
+    // Countries that write dates with points put the day first.
     boolean isDayFirst =
         pattern == null ? date.group("mark").equals(".") || first > MONTHS : pattern.isDayFirst();
     if (pattern == null && !isDayFirst && second <= MONTHS && first != second) {
-      throw advice.needsPattern(text, "the date is ambiguous: the day or the month may come first");
+      throw failures.needsPattern(
+          text, "the date is ambiguous: the day or the month may come first");
     }
     return LocalDate.of(
         number(date, "year"), isDayFirst ? second : first, isDayFirst ? first : second);

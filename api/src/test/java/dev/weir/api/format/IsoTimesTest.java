@@ -26,7 +26,7 @@ final class IsoTimesTest {
               .toCharArray();
       characters[random.nextInt(characters.length)] = "0123456789-:.TZ+".charAt(random.nextInt(16));
       String text = new String(characters);
-      Moment quick;
+      ParsedTime quick;
       try {
         quick = IsoTimes.read(text);
       } catch (DateTimeException e) {

@@ -20,7 +20,7 @@ record AvroFormat(AvroSettings settings) implements Format {
     }
     if (settings.registry() == null) {
       String writer = requireNonNull(settings.schema());
-      return new FixedReader(
+      return new FixedSchemaReader(
           schemas.ofFixed(Schemas.parseSetting(writer, "schema")), schemas.newCursor());
     }
     return new ConfluentReader(new Registry(settings), schemas, topics, System::nanoTime);

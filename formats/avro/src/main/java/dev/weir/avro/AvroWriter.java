@@ -29,7 +29,7 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
     Schema schema = schema(context);
     byte[] sync = new byte[DataFileConstants.SYNC_SIZE];
     ThreadLocalRandom.current().nextBytes(sync);
-    return new Container(schema, new Values(ValueWriter.of(schema), new byte[0]), sync);
+    return new Container(schema, new Values(SchemaWriter.of(schema), new byte[0]), sync);
   }
 
   @Override
@@ -37,7 +37,7 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
     if (settings.registry() == null) {
       Settings.require(
           settings.schema() != null, "format", "Avro messages need a registry or a schema");
-      return new Values(ValueWriter.of(schema(context)), new byte[0]);
+      return new Values(SchemaWriter.of(schema(context)), new byte[0]);
     }
     String subject = Registry.subjectOf(topic);
     Registry.Entry latest =
@@ -49,7 +49,7 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
                         .because("the registry has no schema to write with")
                         .with(ErrorField.RESOURCE, subject));
     return new Values(
-        ValueWriter.of(latest.schema()),
+        SchemaWriter.of(latest.schema()),
         ByteBuffer.allocate(ConfluentReader.PREFIX_BYTES)
             .putInt(1, ((SchemaId.Numeric) latest.id()).id())
             .array());
@@ -74,7 +74,7 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
     return new UncheckedIOException("The bytes are in memory", e);
   }
 
-  private record Values(ValueWriter writer, byte[] prefix) implements Encoding {
+  private record Values(SchemaWriter writer, byte[] prefix) implements Encoding {
     Values {
       Settings.require(writer.type() instanceof Type.Struct, "schema", "must be a record");
     }

@@ -76,7 +76,7 @@ final class Codecs {
       case "bzip2" -> new BZip2CompressorInputStream(in);
       case "xz" -> new XZInputStream(in, MAX_XZ_KIB, BasicArrayCache.getInstance());
       default ->
-          throw Cursor.malformed(
+          throw AvroCursor.malformed(
               "the container's codec is not null, deflate, snappy, zstandard, bzip2 or xz");
     };
   }
@@ -99,7 +99,7 @@ final class Codecs {
 
   private static int withinLimit(int size) {
     if (size < 0 || size > MAX_BLOCK_BYTES) {
-      throw Cursor.malformed("a block of the container is over 64 MiB");
+      throw AvroCursor.malformed("a block of the container is over 64 MiB");
     }
     return size;
   }

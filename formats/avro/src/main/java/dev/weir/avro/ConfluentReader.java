@@ -12,25 +12,25 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads payloads that name their writer's schema in a registry, in a prefix or in a header. */
-final class ConfluentReader implements FormatReader<Cursor> {
+final class ConfluentReader implements FormatReader<AvroCursor> {
   /** A zero byte and the schema's id. */
   static final int PREFIX_BYTES = 1 + Integer.BYTES;
 
   private static final int MAX_QUERIES = 4_096;
 
-  private final Cursor cursor;
+  private final AvroCursor cursor;
   private final InputSchemas inputSchemas;
-  private final SchemaFetches fetches;
+  private final SchemaFetcher fetches;
   private final boolean hasTopics;
   private final Map<String, Registry.Entry> latestByTopic = new HashMap<>();
-  private final Map<Key, InputSchema<Cursor>> expected = new HashMap<>();
+  private final Map<Key, InputSchema<AvroCursor>> expected = new HashMap<>();
   private final RecentMap<Registry.Query, Key> answers = new RecentMap<>(MAX_QUERIES);
-  private final RecentMap<Key, InputSchema<Cursor>> others = InputSchemas.newCache();
+  private final RecentMap<Key, InputSchema<AvroCursor>> others = InputSchemas.newCache();
 
   private int lastNumber;
   private byte @Nullable [] lastHeader;
   private String lastTopic = "";
-  private @Nullable InputSchema<Cursor> lastSchema;
+  private @Nullable InputSchema<AvroCursor> lastSchema;
 
   /**
    * Topics share an input schema where they agree on all of this. An id alone does not tell: each
@@ -47,7 +47,7 @@ final class ConfluentReader implements FormatReader<Cursor> {
       Registry registry, InputSchemas inputSchemas, List<String> topics, LongSupplier nanoClock) {
     this.cursor = inputSchemas.newCursor();
     this.inputSchemas = inputSchemas;
-    this.fetches = new SchemaFetches(registry, nanoClock);
+    this.fetches = new SchemaFetcher(registry, nanoClock);
     this.hasTopics = !topics.isEmpty();
     for (String topic : topics) {
       registry.latest(Registry.subjectOf(topic)).ifPresent(latest -> expect(topic, latest));
@@ -61,12 +61,12 @@ final class ConfluentReader implements FormatReader<Cursor> {
   }
 
   @Override
-  public List<InputSchema<Cursor>> expectedSchemas() {
+  public List<InputSchema<AvroCursor>> expectedSchemas() {
     return new ArrayList<>(expected.values());
   }
 
   @Override
-  public @Nullable InputSchema<Cursor> begin(Payload payload) {
+  public @Nullable InputSchema<AvroCursor> begin(Payload payload) {
     cursor.reset(payload);
     // The header decides, since a bare value may start with a zero byte too.
     byte[] header = payload.header(SchemaId.HEADER);
@@ -87,12 +87,12 @@ final class ConfluentReader implements FormatReader<Cursor> {
 
   private int readPrefix() {
     if (cursor.remaining() < PREFIX_BYTES || cursor.readByte() != 0) {
-      throw Cursor.malformed("the payload does not start with a zero byte and a schema id");
+      throw AvroCursor.malformed("the payload does not start with a zero byte and a schema id");
     }
     return Integer.reverseBytes(cursor.readFixedInt());
   }
 
-  private @Nullable InputSchema<Cursor> lookUp(SchemaId id, String topic) {
+  private @Nullable InputSchema<AvroCursor> lookUp(SchemaId id, String topic) {
     Registry.Entry latest = latestByTopic.get(topic);
     if (latest != null && latest.id().equals(id)) {
       return expected.get(new Key(latest, latest));
@@ -101,7 +101,7 @@ final class ConfluentReader implements FormatReader<Cursor> {
         new Registry.Query(
             id, hasTopics ? Registry.subjectOf(topic) : "", latest == null ? "" : latest.context());
     Key known = answers.get(query);
-    InputSchema<Cursor> schema = known == null ? null : others.get(known);
+    InputSchema<AvroCursor> schema = known == null ? null : others.get(known);
     if (schema != null) {
       return schema;
     }
@@ -115,7 +115,7 @@ final class ConfluentReader implements FormatReader<Cursor> {
   }
 
   @Override
-  public Cursor cursor() {
+  public AvroCursor cursor() {
     return cursor;
   }
 

@@ -40,13 +40,13 @@ final class ContainerFramer implements Framing.Framer {
   private final long maxValueBytes;
   private final BinaryDecoder decoder;
   private final long resumeOffset;
-  private final Cursor block = new Cursor();
+  private final AvroCursor block = new AvroCursor();
   private @Nullable Header header;
   private long leftInBlock;
   private long offset;
 
   /** What a container starts with. */
-  record Header(Schema schema, String codec, byte[] sync, Consumer<Cursor> skipper)
+  record Header(Schema schema, String codec, byte[] sync, Consumer<AvroCursor> skipper)
       implements Preamble {}
 
   ContainerFramer(InputStream in, long resumeOffset, long maxValueBytes) {
@@ -78,7 +78,7 @@ final class ContainerFramer implements Framing.Framer {
       }
       return null;
     } catch (EOFException e) {
-      throw Cursor.malformed("the container is cut short after " + offset + " records");
+      throw AvroCursor.malformed("the container is cut short after " + offset + " records");
     } catch (AvroRuntimeException
         | InvalidNumberEncodingException
         | UnsupportedOperationException e) {
@@ -101,7 +101,7 @@ final class ContainerFramer implements Framing.Framer {
 
   private Header readHeader() throws IOException {
     if (!Arrays.equals(in.readNBytes(DataFileConstants.MAGIC.length), DataFileConstants.MAGIC)) {
-      throw Cursor.malformed("the input is not an Avro container")
+      throw AvroCursor.malformed("the input is not an Avro container")
           .with(ErrorField.REMEDY, "For single messages, set the format's registry or schema.");
     }
     Map<String, String> meta = new HashMap<>();
@@ -133,7 +133,7 @@ final class ContainerFramer implements Framing.Framer {
     long count = decoder.readLong();
     byte[] stored = readSized(decoder.readLong(), Codecs.MAX_BLOCK_BYTES);
     if (count < 0 || count > Codecs.MAX_BLOCK_BYTES || !Arrays.equals(readSync(), start.sync)) {
-      throw Cursor.malformed("the container is damaged after " + offset + " records");
+      throw AvroCursor.malformed("the container is damaged after " + offset + " records");
     }
     if (offset + count <= resumeOffset) {
       offset += count;
@@ -157,7 +157,7 @@ final class ContainerFramer implements Framing.Framer {
   }
 
   private WeirException oversized() {
-    return Cursor.malformed(
+    return AvroCursor.malformed(
             "the record has over "
                 + maxValueBytes
                 + " bytes, which is a quarter of max_record_memory, so only its start is kept")
@@ -172,7 +172,7 @@ final class ContainerFramer implements Framing.Framer {
 
   private byte[] readSized(long size, long limit) throws IOException {
     if (size < 0 || size > limit) {
-      throw Cursor.malformed(
+      throw AvroCursor.malformed(
           "the container is damaged, or has a block over 64 MiB or a header over 8 MiB");
     }
     // A large size is believed only once the first of its bytes have come.

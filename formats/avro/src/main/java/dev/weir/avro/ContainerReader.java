@@ -18,13 +18,13 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values of container files, and messages that are each a whole container. */
-final class ContainerReader implements FormatReader<Cursor> {
-  private final Cursor cursor;
+final class ContainerReader implements FormatReader<AvroCursor> {
+  private final AvroCursor cursor;
   private final InputSchemas inputSchemas;
-  private final RecentMap<String, InputSchema<Cursor>> schemas = InputSchemas.newCache();
+  private final RecentMap<String, InputSchema<AvroCursor>> schemas = InputSchemas.newCache();
   private final Deque<Frame> message = new ArrayDeque<>();
   private @Nullable Preamble lastHeader;
-  private @Nullable InputSchema<Cursor> lastSchema;
+  private @Nullable InputSchema<AvroCursor> lastSchema;
 
   /** The writer's schema of a value that comes from an error record. */
   record StoredSchema(String json) implements Preamble {}
@@ -35,12 +35,12 @@ final class ContainerReader implements FormatReader<Cursor> {
   }
 
   @Override
-  public List<InputSchema<Cursor>> expectedSchemas() {
+  public List<InputSchema<AvroCursor>> expectedSchemas() {
     return List.of();
   }
 
   @Override
-  public InputSchema<Cursor> begin(Payload payload) {
+  public InputSchema<AvroCursor> begin(Payload payload) {
     message.clear();
     ByteBuffer value = requireNonNull(payload.value());
     Preamble header = payload.preamble();
@@ -59,7 +59,7 @@ final class ContainerReader implements FormatReader<Cursor> {
   }
 
   @Override
-  public Cursor cursor() {
+  public AvroCursor cursor() {
     return cursor;
   }
 
@@ -92,7 +92,7 @@ final class ContainerReader implements FormatReader<Cursor> {
       for (Frame frame = framer.next(); frame != null; frame = framer.next()) {
         bytes += frame.bytes().remaining() + 128L;
         if (bytes > Codecs.MAX_BLOCK_BYTES) {
-          throw Cursor.malformed("the message's records take over 64 MiB");
+          throw AvroCursor.malformed("the message's records take over 64 MiB");
         }
         message.add(frame);
       }
@@ -100,12 +100,12 @@ final class ContainerReader implements FormatReader<Cursor> {
       throw Errors.DECODE_FAILED.causedBy(e);
     }
     if (message.isEmpty()) {
-      throw Cursor.malformed("the message holds no record");
+      throw AvroCursor.malformed("the message holds no record");
     }
   }
 
   @SuppressWarnings("ReferenceEquality") // All values of a file share one header.
-  private InputSchema<Cursor> schemaOf(ContainerFramer.Header header) {
+  private InputSchema<AvroCursor> schemaOf(ContainerFramer.Header header) {
     if (header != lastHeader || lastSchema == null) {
       Schema writer = header.schema();
       lastSchema = schemas.computeIfAbsent(writer.toString(), () -> inputSchemas.ofFixed(writer));

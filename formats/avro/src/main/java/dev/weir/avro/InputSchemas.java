@@ -28,22 +28,22 @@ final class InputSchemas {
     this.maxRecordMemory = settings.maxRecordMemory();
   }
 
-  static <K> RecentMap<K, InputSchema<Cursor>> newCache() {
+  static <K> RecentMap<K, InputSchema<AvroCursor>> newCache() {
     return new RecentMap<>(MAX_CACHED, MAX_CACHED_BYTES, InputSchema::weight);
   }
 
-  Cursor newCursor() {
-    return new Cursor(maxRecordMemory);
+  AvroCursor newCursor() {
+    return new AvroCursor(maxRecordMemory);
   }
 
-  InputSchema<Cursor> ofFixed(Schema writer) {
+  InputSchema<AvroCursor> ofFixed(Schema writer) {
     return new InputSchema<>(tree(writer, writer), Map.of(WRITER_SCHEMA_NOTE, writer.toString()));
   }
 
   /**
    * @param latest the topic's latest schema at start, whose defaults older payloads get
    */
-  InputSchema<Cursor> ofRegistered(Registry.Entry writer, Registry.@Nullable Entry latest) {
+  InputSchema<AvroCursor> ofRegistered(Registry.Entry writer, Registry.@Nullable Entry latest) {
     Schema schema = writer.schema();
     try {
       return new InputSchema<>(
@@ -54,7 +54,7 @@ final class InputSchemas {
     }
   }
 
-  private Read<Cursor> tree(Schema writer, Schema latest) {
+  private Read<AvroCursor> tree(Schema writer, Schema latest) {
     return reader == null
         ? Resolver.resolve(writer, latest, Mode.COMPLETE, strings)
         : Resolver.resolve(writer, reader, Mode.PROJECT, strings);

@@ -1,6 +1,6 @@
 package dev.weir.avro;
 
-import static dev.weir.avro.Cursor.malformed;
+import static dev.weir.avro.AvroCursor.malformed;
 
 import dev.weir.api.type.Type;
 import java.math.BigDecimal;
@@ -41,7 +41,7 @@ final class LogicalValues {
     return LocalDateTime.ofInstant(instant(ticks, ticksPerSecond), ZoneOffset.UTC);
   }
 
-  static BigDecimal readDecimal(Cursor in, int length, Type.Decimal type) {
+  static BigDecimal readDecimal(AvroCursor in, int length, Type.Decimal type) {
     if (length > MAX_BIG_DECIMAL_BYTES || type.scale() > MAX_BIG_DECIMAL_SCALE) {
       throw malformed("a decimal has more digits than 4,096 bytes hold, or a scale beyond 10,000");
     }
@@ -57,7 +57,7 @@ final class LogicalValues {
   }
 
   /** Reads bytes that hold, in Avro's encoding again, the unscaled value's bytes and the scale. */
-  static BigDecimal readBigDecimal(Cursor in) {
+  static BigDecimal readBigDecimal(AvroCursor in) {
     int length = in.readLength();
     if (length > MAX_BIG_DECIMAL_BYTES) {
       throw malformed("a big-decimal takes more than " + MAX_BIG_DECIMAL_BYTES + " bytes");
@@ -74,14 +74,14 @@ final class LogicalValues {
     return new BigDecimal(unscaled, (int) scale);
   }
 
-  private static BigInteger readUnscaled(Cursor in, int length) {
+  private static BigInteger readUnscaled(AvroCursor in, int length) {
     if (length == 0) {
       throw malformed("a decimal has no bytes");
     }
     return new BigInteger(in.readFixed(length));
   }
 
-  static UUID readFixedUuid(Cursor in) {
+  static UUID readFixedUuid(AvroCursor in) {
     long high = Long.reverseBytes(in.readFixedLong());
     return new UUID(high, Long.reverseBytes(in.readFixedLong()));
   }

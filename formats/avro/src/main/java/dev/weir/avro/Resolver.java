@@ -1,6 +1,6 @@
 package dev.weir.avro;
 
-import static dev.weir.avro.Matching.describe;
+import static dev.weir.avro.SchemaMatcher.describe;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
@@ -40,25 +40,25 @@ final class Resolver {
   private final Mode mode;
   private final StringCaches strings;
   private final List<Known> records = new ArrayList<>();
-  private final Footprints footprints = new Footprints();
+  private final HeapEstimator footprints = new HeapEstimator();
   private int recursions;
   private int types;
   private int depth;
 
   /** A record's tree, which is empty while it is being built. */
   private record Known(
-      Schema writer, Schema reader, boolean named, AtomicReference<Read<Cursor>> tree) {}
+      Schema writer, Schema reader, boolean named, AtomicReference<Read<AvroCursor>> tree) {}
 
   private Resolver(Mode mode, StringCaches strings) {
     this.mode = mode;
     this.strings = strings;
   }
 
-  static Read<Cursor> resolve(Schema writer, Schema reader, Mode mode, StringCaches strings) {
+  static Read<AvroCursor> resolve(Schema writer, Schema reader, Mode mode, StringCaches strings) {
     return new Resolver(mode, strings).value(writer, reader, "");
   }
 
-  private Read<Cursor> value(Schema writer, Schema reader, String path) {
+  private Read<AvroCursor> value(Schema writer, Schema reader, String path) {
     if (writer.isUnion()) {
       return union(writer, reader, path);
     }
@@ -74,24 +74,24 @@ final class Resolver {
    *
    * @param named whether a record says which it is, as one of several in a union
    */
-  private Read<Cursor> matched(Schema writer, Schema target, boolean named, String path) {
+  private Read<AvroCursor> matched(Schema writer, Schema target, boolean named, String path) {
     if (++types > MAX_TYPES || ++depth > MAX_DEPTH) {
       throw mismatch(
           "the schema expands to over " + MAX_TYPES + " types or " + MAX_DEPTH + " levels", "");
     }
-    Read<Cursor> read =
+    Read<AvroCursor> read =
         switch (writer.getType()) {
           case RECORD -> record(writer, target, named, path);
           case ARRAY -> array(writer, target, path);
           case MAP -> map(writer, target, path);
-          default -> Leaves.of(writer, mode == Mode.PROJECT ? target : writer, path, strings);
+          default -> ScalarReads.of(writer, mode == Mode.PROJECT ? target : writer, path, strings);
         };
     depth--;
     return read;
   }
 
   private @Nullable Schema targetOf(Schema writer, Schema reader) {
-    Schema match = isSame(writer, reader) ? writer : Matching.find(writer, reader);
+    Schema match = isSame(writer, reader) ? writer : SchemaMatcher.find(writer, reader);
     return match == null && mode == Mode.COMPLETE ? writer : match;
   }
 
@@ -102,10 +102,10 @@ final class Resolver {
   }
 
   /** A branch that the reader lacks fails only the payloads that use it, unless all would. */
-  private Read<Cursor> union(Schema writer, Schema reader, String path) {
+  private Read<AvroCursor> union(Schema writer, Schema reader, String path) {
     boolean named =
         hasSeveralRecords(reader) || (mode == Mode.COMPLETE && hasSeveralRecords(writer));
-    List<Read<Cursor>> branches = new ArrayList<>();
+    List<Read<AvroCursor>> branches = new ArrayList<>();
     for (Schema branch : writer.getTypes()) {
       Schema target = targetOf(branch, isSame(writer, reader) ? branch : reader);
       branches.add(
@@ -123,8 +123,8 @@ final class Resolver {
     return new Read.Union<>(in -> in.readBranch(count), List.copyOf(branches));
   }
 
-  private Read<Cursor> array(Schema writer, Schema reader, String path) {
-    Read<Cursor> item = value(writer.getElementType(), reader.getElementType(), path);
+  private Read<AvroCursor> array(Schema writer, Schema reader, String path) {
+    Read<AvroCursor> item = value(writer.getElementType(), reader.getElementType(), path);
     long bytes = footprints.of(item);
     return new Read.Elements<>(
         Schemas.takesNoBytes(writer.getElementType())
@@ -133,14 +133,14 @@ final class Resolver {
         item);
   }
 
-  private Read<Cursor> map(Schema writer, Schema reader, String path) {
-    Function<Cursor, String> key = strings.keys(path);
-    Read<Cursor> value = value(writer.getValueType(), reader.getValueType(), path);
+  private Read<AvroCursor> map(Schema writer, Schema reader, String path) {
+    Function<AvroCursor, String> key = strings.keys(path);
+    Read<AvroCursor> value = value(writer.getValueType(), reader.getValueType(), path);
     // The key, and the map's own entry.
-    long bytes = footprints.of(value) + 2L * Footprints.OBJECT_BYTES;
+    long bytes = footprints.of(value) + 2L * HeapEstimator.OBJECT_BYTES;
     return new Read.Entries<>(
         in -> in.spendMemory(in.readCount(), bytes),
-        new Read.OfObject<>(Type.TEXT, key, Cursor::skipBytes),
+        new Read.OfObject<>(Type.TEXT, key, AvroCursor::skipBytes),
         value);
   }
 
@@ -148,46 +148,46 @@ final class Resolver {
    * A record gets a tree for each place that uses it, so that each has its own string caches. Those
    * in a recursion share one: types that all refer to each other have too many such places.
    */
-  private Read<Cursor> record(Schema writer, Schema reader, boolean named, String path) {
+  private Read<AvroCursor> record(Schema writer, Schema reader, boolean named, String path) {
     for (Known known : records) {
       if (isSame(known.writer, writer) && isSame(known.reader, reader) && known.named == named) {
         recursions++;
-        Read<Cursor> done = known.tree.get();
+        Read<AvroCursor> done = known.tree.get();
         return done != null ? done : new Read.Recursive<>(() -> requireNonNull(known.tree.get()));
       }
     }
     Known self = new Known(writer, reader, named, new AtomicReference<>());
     records.add(self);
     int recursionsBefore = recursions;
-    List<Read.Member<Cursor>> members = members(writer, reader, path);
-    Read<Cursor> fields = new Read.Fields<>(named ? withTypeName(members, reader) : members);
+    List<Read.Member<AvroCursor>> members = members(writer, reader, path);
+    Read<AvroCursor> fields = new Read.Fields<>(named ? withTypeName(members, reader) : members);
     if (recursions == recursionsBefore) {
       records.removeLast();
       return fields;
     }
-    Read<Cursor> counting = footprints.selfCounting(fields);
+    Read<AvroCursor> counting = footprints.selfCounting(fields);
     self.tree.set(counting);
     return counting;
   }
 
   /** Adds the field that tells a union's records apart, under a name that hides none of theirs. */
-  private static List<Read.Member<Cursor>> withTypeName(
-      List<Read.Member<Cursor>> members, Schema record) {
+  private static List<Read.Member<AvroCursor>> withTypeName(
+      List<Read.Member<AvroCursor>> members, Schema record) {
     List<String> taken = members.stream().map(Read.Member::name).toList();
     String field = "_type";
     while (taken.contains(field)) {
       field = "_" + field;
     }
     String name = record.getFullName();
-    Read.Member<Cursor> type =
+    Read.Member<AvroCursor> type =
         new Read.Member<>(field, new Read.OfObject<>(Type.TEXT, _ -> name, _ -> {}));
     return Stream.concat(Stream.of(type), members.stream()).toList();
   }
 
   /** The writer's fields in their order, and then the defaults of those that it lacks. */
-  private List<Read.Member<Cursor>> members(Schema writer, Schema reader, String path) {
+  private List<Read.Member<AvroCursor>> members(Schema writer, Schema reader, String path) {
     Map<String, Schema.Field> partners = partnersByWrittenName(writer, reader);
-    List<Read.Member<Cursor>> members = new ArrayList<>();
+    List<Read.Member<AvroCursor>> members = new ArrayList<>();
     Map<String, Schema.Field> unwritten = new LinkedHashMap<>();
     reader.getFields().forEach(field -> unwritten.put(field.name(), field));
     int emptySurplus = 0;
@@ -206,7 +206,7 @@ final class Resolver {
     if (emptySurplus > 0) {
       members.addFirst(spending(emptySurplus));
     }
-    Defaults defaults = new Defaults();
+    FieldDefaults defaults = new FieldDefaults();
     for (Schema.Field wanted : unwritten.values()) {
       if (!defaults.tryAdd(wanted, () -> member(wanted, wanted, path)) && mode == Mode.PROJECT) {
         throw mismatch(
@@ -222,11 +222,11 @@ final class Resolver {
    * A field that takes bytes pays for one that takes none. The others are counted, or records of
    * empty records would make millions of values of one byte.
    */
-  private static Read.Member<Cursor> spending(int emptyFields) {
+  private static Read.Member<AvroCursor> spending(int emptyFields) {
     return new Read.Member<>("<empty>", new Read.Skip<>(in -> in.spendEmptyValues(emptyFields)));
   }
 
-  private Read.Member<Cursor> member(Schema.Field written, Schema.Field wanted, String path) {
+  private Read.Member<AvroCursor> member(Schema.Field written, Schema.Field wanted, String path) {
     return new Read.Member<>(
         wanted.name(), value(written.schema(), wanted.schema(), child(path, wanted)));
   }
@@ -266,8 +266,8 @@ final class Resolver {
     return path.isEmpty() ? field.name() : path + "." + field.name();
   }
 
-  private static Read<Cursor> failing(String reason) {
-    return new Read.Failing<>(() -> Cursor.malformed(reason));
+  private static Read<AvroCursor> failing(String reason) {
+    return new Read.Failing<>(() -> AvroCursor.malformed(reason));
   }
 
   private static String cannotRead(Schema writer, Schema reader) {

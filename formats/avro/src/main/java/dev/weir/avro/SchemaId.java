@@ -33,6 +33,7 @@ sealed interface SchemaId {
     if (value.length == 1 + 2 * Long.BYTES && value[0] == 1) {
       return new Guid(new UUID(bytes.getLong(1), bytes.getLong(1 + Long.BYTES)));
     }
-    throw Cursor.malformed("the header " + HEADER + " holds neither a schema's id nor its GUID");
+    throw AvroCursor.malformed(
+        "the header " + HEADER + " holds neither a schema's id nor its GUID");
   }
 }

@@ -17,11 +17,11 @@ final class Skipper {
   private Skipper() {}
 
   /** The result is for one thread at a time. */
-  static Consumer<Cursor> of(Schema writer) {
+  static Consumer<AvroCursor> of(Schema writer) {
     return switch (writer.getType()) {
-      case STRING, BYTES -> Cursor::skipBytes;
-      case INT, ENUM -> Cursor::readInt;
-      case LONG -> Cursor::readLong;
+      case STRING, BYTES -> AvroCursor::skipBytes;
+      case INT, ENUM -> AvroCursor::readInt;
+      case LONG -> AvroCursor::readLong;
       default -> {
         Skipper skipper = new Skipper();
         yield in -> skipper.skip(in, writer, 0);
@@ -29,7 +29,7 @@ final class Skipper {
     };
   }
 
-  private void skip(Cursor in, Schema schema, int depth) {
+  private void skip(AvroCursor in, Schema schema, int depth) {
     if (depth > MAX_DEPTH) {
       throw tooDeep();
     }
@@ -77,10 +77,10 @@ final class Skipper {
   }
 
   private static WeirException tooDeep() {
-    return Cursor.malformed("values are nested more than " + MAX_DEPTH + " deep");
+    return AvroCursor.malformed("values are nested more than " + MAX_DEPTH + " deep");
   }
 
-  private void skipBlocks(Cursor in, Schema schema, int depth) {
+  private void skipBlocks(AvroCursor in, Schema schema, int depth) {
     for (long count = in.readUncheckedCount(); count > 0; count = in.readUncheckedCount()) {
       for (long i = 0; i < count; i++) {
         if (schema.getType() == Schema.Type.MAP) {
@@ -94,7 +94,7 @@ final class Skipper {
   }
 
   /** Uses up a byte or one of the payload's empty values, so that every loop here ends soon. */
-  private void skipPart(Cursor in, Schema schema, int depth) {
+  private void skipPart(AvroCursor in, Schema schema, int depth) {
     int start = in.position();
     skip(in, schema, depth);
     if (in.position() == start) {

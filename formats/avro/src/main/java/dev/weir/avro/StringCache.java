@@ -51,7 +51,7 @@ final class StringCache {
     this.budget = budget;
   }
 
-  String read(Cursor in) {
+  String read(AvroCursor in) {
     if (in.remaining() > MAX_SHORT_LENGTH) {
       int at = in.position();
       long first = in.wordAt(at);
@@ -88,7 +88,7 @@ final class StringCache {
     return (int) (hash >>> Long.numberOfLeadingZeros(slots.length - 1));
   }
 
-  private String readAnyLength(Cursor in) {
+  private String readAnyLength(AvroCursor in) {
     int length = in.readLength();
     int start = in.take(length);
     if (length > MAX_LENGTH) {
@@ -118,7 +118,7 @@ final class StringCache {
   }
 
   /** Up to eight bytes as they are, or a hash of more. */
-  private static long fold(Cursor in, int start, int end) {
+  private static long fold(AvroCursor in, int start, int end) {
     long hash = 0;
     int at = start;
     for (; end - at > Long.BYTES; at += Long.BYTES) {

@@ -26,21 +26,21 @@ final class StringCaches {
   }
 
   /** Reads the strings of the field at this dotted path, or its items or values. */
-  Function<Cursor, String> values(String path) {
+  Function<AvroCursor, String> values(String path) {
     return reader(path, path);
   }
 
   /** Reads the keys of the map at this path, which repeat even where its values do not. */
-  Function<Cursor, String> keys(String path) {
+  Function<AvroCursor, String> keys(String path) {
     return reader(path, path + "#keys");
   }
 
-  private Function<Cursor, String> reader(String path, String cacheName) {
+  private Function<AvroCursor, String> reader(String path, String cacheName) {
     boolean hasRoom = byPath.size() < MAX_FIELDS || byPath.containsKey(cacheName);
     if (!hasRoom
         || path.length() > MAX_PATH_LENGTH
         || uncachedPaths.contains(Field.bindingName(path))) {
-      return Cursor::readString;
+      return AvroCursor::readString;
     }
     return byPath.computeIfAbsent(cacheName, _ -> new StringCache(this))::read;
   }

@@ -27,10 +27,10 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Drives a format as a worker does. Schemas are written with ' for ". */
 final class Reading<T> implements AutoCloseable {
-  final FormatReader<Cursor> reader;
+  final FormatReader<AvroCursor> reader;
   private final Class<T> type;
   private final String topic;
-  private final IdentityHashMap<InputSchema<Cursor>, Decoder<Cursor, T>> decoders =
+  private final IdentityHashMap<InputSchema<AvroCursor>, Decoder<AvroCursor, T>> decoders =
       new IdentityHashMap<>();
 
   record Message(Lane lane, ByteBuffer value, long offset) implements Payload {}
@@ -38,7 +38,7 @@ final class Reading<T> implements AutoCloseable {
   @SuppressWarnings("unchecked")
   Reading(Decoding<T> decoding, String... topics) {
     TestContext context = new TestContext(Path.of("unused"));
-    this.reader = (FormatReader<Cursor>) decoding.format().open(List.of(topics), context);
+    this.reader = (FormatReader<AvroCursor>) decoding.format().open(List.of(topics), context);
     this.type = decoding.type();
     this.topic = topics.length == 0 ? "topic" : topics[0];
   }
@@ -92,7 +92,7 @@ final class Reading<T> implements AutoCloseable {
   }
 
   T decode(Payload payload) {
-    InputSchema<Cursor> schema = begin(payload);
+    InputSchema<AvroCursor> schema = begin(payload);
     T value =
         decoders
             .computeIfAbsent(schema, _ -> Binder.decoder(schema.root(), Shape.of(type)))
@@ -102,8 +102,8 @@ final class Reading<T> implements AutoCloseable {
   }
 
   /** Offers the payload until its schema is there. */
-  InputSchema<Cursor> begin(Payload payload) {
-    InputSchema<Cursor> known = reader.begin(payload);
+  InputSchema<AvroCursor> begin(Payload payload) {
+    InputSchema<AvroCursor> known = reader.begin(payload);
     return known != null
         ? known
         : await()

@@ -176,15 +176,15 @@ final class RegistryFaultsTest {
     AtomicLong nowNanos = new AtomicLong();
     Registry.Query nine = new Registry.Query(new SchemaId.Numeric(9), "", "");
     try (FakeRegistry registry = FakeRegistry.answering(404, "{\"error_code\":40403}");
-        SchemaFetches fetches =
-            new SchemaFetches(
+        SchemaFetcher fetches =
+            new SchemaFetcher(
                 new Registry(AvroSettings.builder().registry(registry.url()).build()),
                 nowNanos::get)) {
       failure(Errors.DECODE_FAILED, () -> await().until(() -> fetches.poll(nine) != null));
       failure(Errors.DECODE_FAILED, () -> fetches.poll(nine));
       assertThat(registry.requests()).isOne();
 
-      nowNanos.addAndGet(SchemaFetches.UNKNOWN_ID_MEMORY.toNanos());
+      nowNanos.addAndGet(SchemaFetcher.UNKNOWN_ID_MEMORY.toNanos());
       assertThat(fetches.poll(nine)).isNull();
     }
   }
@@ -206,7 +206,7 @@ final class RegistryFaultsTest {
   void onlyTheSchemasInRecentUseAreKept() {
     try (FakeRegistry registry = FakeRegistry.answering(200, SCHEMA.toString());
         Reading<Row> reading = open(registry.url())) {
-      InputSchema<Cursor> busy = reading.begin(withId(0));
+      InputSchema<AvroCursor> busy = reading.begin(withId(0));
       for (int id = 1; id <= InputSchemas.MAX_CACHED; id++) {
         reading.begin(withId(id));
         assertThat(reading.reader.begin(withId(0))).isSameAs(busy);

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 final class StringCacheTest {
   private final StringCaches caches = new StringCaches(Set.of("events.requestId"));
-  private final Function<Cursor, String> field = caches.values("name");
+  private final Function<AvroCursor, String> field = caches.values("name");
 
   @ParameterizedTest
   @ValueSource(strings = {"", "id-", "sensor-", "building-7/floor-3/temperature-sensor-"})
@@ -53,7 +53,7 @@ final class StringCacheTest {
   void aHitAllocatesNothing() {
     List<String> names = names("sensor-", 2_000);
     assertThat(sameInstances(field, names)).isEqualTo(names.size());
-    Cursor cursor = cursorOn(names);
+    AvroCursor cursor = cursorOn(names);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     long before = threads.getCurrentThreadAllocatedBytes();
@@ -114,7 +114,7 @@ final class StringCacheTest {
 
   /** Reads the texts twice, and counts those that came as the same object. */
   @SuppressWarnings("ReferenceEquality")
-  private static int sameInstances(Function<Cursor, String> reader, List<String> texts) {
+  private static int sameInstances(Function<AvroCursor, String> reader, List<String> texts) {
     List<String> first = read(reader, texts);
     List<String> second = read(reader, texts);
     assertThat(second).isEqualTo(texts);
@@ -122,8 +122,8 @@ final class StringCacheTest {
         IntStream.range(0, texts.size()).filter(i -> first.get(i) == second.get(i)).count();
   }
 
-  private static List<String> read(Function<Cursor, String> reader, List<String> texts) {
-    Cursor cursor = cursorOn(texts);
+  private static List<String> read(Function<AvroCursor, String> reader, List<String> texts) {
+    AvroCursor cursor = cursorOn(texts);
     List<String> read = new ArrayList<>();
     while (cursor.remaining() > 0) {
       read.add(reader.apply(cursor));
@@ -131,11 +131,11 @@ final class StringCacheTest {
     return read;
   }
 
-  private static Cursor cursorOn(List<String> texts) {
+  private static AvroCursor cursorOn(List<String> texts) {
     Wire wire = wire();
     texts.forEach(wire::text);
     Payload payload = Reading.payload("topic", wire.toBytes());
-    Cursor cursor = new Cursor();
+    AvroCursor cursor = new AvroCursor();
     cursor.reset(payload);
     return cursor;
   }

@@ -112,9 +112,9 @@ final class ValuesTest {
 
   @Test
   void itemsThatTakeNoBytesAreReadUpToTheLimit() {
-    Wire nulls = wire().numbers(Cursor.MAX_EMPTY_VALUES, 0);
+    Wire nulls = wire().numbers(AvroCursor.MAX_EMPTY_VALUES, 0);
     assertThat(read("{'type':'array','items':'null'}", nulls))
-        .isEqualTo(Collections.nCopies(Cursor.MAX_EMPTY_VALUES, null));
+        .isEqualTo(Collections.nCopies(AvroCursor.MAX_EMPTY_VALUES, null));
   }
 
   @Test

@@ -6,21 +6,12 @@ final class Backslashes {
 
   private Backslashes() {}
 
-  /** Whether an odd number of backslashes, none before {@code from}, leads up to this index. */
-  static boolean escape(byte[] bytes, int from, int index) {
-    int first = index;
-    while (first > from && bytes[first - 1] == BACKSLASH) {
-      first--;
-    }
-    return (index - first) % 2 == 1;
-  }
-
-  static boolean spellNull(byte[] bytes, int from, int to) {
+  static boolean isNullMarker(byte[] bytes, int from, int to) {
     return to - from == 2 && bytes[from] == BACKSLASH && bytes[from + 1] == 'N';
   }
 
   /** What a backslash and this byte stand for. Neither database writes octal or hexadecimal. */
-  static byte meaningOf(byte escaped) {
+  static byte unescape(byte escaped) {
     return switch (escaped) {
       case '0' -> 0;
       case 'b' -> '\b';

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
  * A cell's bytes as characters, so that ISO 8601 is read without making a string. They are its text
  * only if that is ASCII without escapes; {@link #toString} is always its text.
  */
-record CellView(Cells cells, int cell) implements CharSequence {
+record CellView(CsvCursor cells, int cell) implements CharSequence {
   @Override
   public int length() {
     return cells.end(cell) - cells.start(cell);

@@ -5,6 +5,7 @@ import static dev.weir.csv.Delimiters.QUOTE;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.type.FieldNames;
+import dev.weir.toolkit.framing.ByteSearch;
 import dev.weir.toolkit.framing.Encodings;
 import dev.weir.toolkit.text.ValueText;
 import java.util.regex.Pattern;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class CellWriter {
   private static final String FORMULA_STARTS = "=+-@\t\r";
 
-  /** Columns that were given no type hold their numbers as text, and these must stay numbers. */
+  /** Untyped columns hold numbers as text. A negative one must not be escaped as a formula. */
   private static final Pattern NEGATIVE_NUMBER =
       Pattern.compile("-[.,]?\\d[\\d.,]*+(?:[eE][+-]?\\d++)?");
 
@@ -40,7 +41,7 @@ final class CellWriter {
       if (i > 0) {
         out.write(delimiter);
       }
-      writeCell(defused(columns.asList().get(i)), true);
+      writeCell(escapeFormula(columns.asList().get(i)), true);
     }
     out.write('\n');
   }
@@ -61,13 +62,13 @@ final class CellWriter {
 
   private String textOf(Object value) {
     if (value instanceof String text) {
-      return defused(text);
+      return escapeFormula(text);
     }
     String text = ValueText.of(value);
     return writesDecimalCommas && value instanceof Number ? text.replace('.', ',') : text;
   }
 
-  private String defused(String text) {
+  private String escapeFormula(String text) {
     boolean looksLikeFormula =
         escapesFormulas
             && !text.isEmpty()
@@ -77,7 +78,8 @@ final class CellWriter {
   }
 
   /**
-   * @param showsDelimiter whether readers will tell the delimiter from this cell's line
+   * @param showsDelimiter whether readers detect the delimiter from this cell's line, so that all
+   *     common delimiters need quotes
    */
   private void writeCell(String text, boolean showsDelimiter) {
     byte[] bytes = Encodings.encode(text);
@@ -88,7 +90,7 @@ final class CellWriter {
     }
   }
 
-  /** Each stretch between the text's quotes goes in quotes of its own, which doubles them. */
+  /** Quotes each part between the text's own quotes separately, which doubles those quotes. */
   private void writeInQuotes(byte[] text) {
     int from = 0;
     do {

@@ -5,6 +5,7 @@ import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.source.Framing;
 import dev.weir.toolkit.framing.Encodings;
+import dev.weir.toolkit.framing.InputWindow;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,7 +35,7 @@ record CsvFormat(CsvSettings settings, byte usualDelimiter) implements Format {
         };
     return (in, resumeOffset) ->
         new CsvFramer(
-            new Window(Encodings.markedToUtf8(in, settings.encoding())),
+            new InputWindow(Encodings.markedToUtf8(in, settings.encoding())),
             resumeOffset,
             this,
             onTitles);

@@ -4,27 +4,29 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
+import dev.weir.toolkit.framing.InputWindow;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the rows below an input's header. To resume, it cuts the earlier rows again. */
+/** Frames the rows below an input's header. To resume, it reads the earlier rows and drops them. */
 final class CsvFramer implements Framing.Framer {
   private static final ByteBuffer END_MARK =
       ByteBuffer.wrap(new byte[] {Backslashes.BACKSLASH, '.'});
 
-  private final Window window;
+  private final InputWindow window;
   private final CsvFormat format;
   private final LongConsumer onTitles;
   private long firstOffset;
-  private @Nullable Header header;
-  private @Nullable RecordCutter cutter;
+  private @Nullable CsvHeader header;
+  private @Nullable RecordSplitter splitter;
 
   /**
-   * @param onTitles takes the header's line, if rows above it are passed over unasked
+   * @param onTitles receives the header's line number if rows above it are skipped without
+   *     header_line
    */
-  CsvFramer(Window window, long resumeOffset, CsvFormat format, LongConsumer onTitles) {
+  CsvFramer(InputWindow window, long resumeOffset, CsvFormat format, LongConsumer onTitles) {
     this.onTitles = onTitles;
     this.window = window;
     this.firstOffset = resumeOffset;
@@ -43,37 +45,42 @@ final class CsvFramer implements Framing.Framer {
 
   @Override
   public @Nullable Frame next() throws IOException {
-    RecordCutter records = cutter == null ? start() : cutter;
+    RecordSplitter records = splitter == null ? start() : splitter;
     Frame frame;
     do {
       frame = records.next(header);
-    } while (frame != null && (frame.offset() < firstOffset || isPassedOver(frame)));
+    } while (frame != null && (frame.offset() < firstOffset || isSkipped(frame)));
     return frame;
   }
 
   @Override
   public long offset() {
-    return cutter == null ? firstOffset : window.offset();
+    return splitter == null ? firstOffset : window.offset();
   }
 
-  private RecordCutter start() throws IOException {
-    HeaderSearch.Result found = new HeaderSearch(window, format).run();
+  private RecordSplitter start() throws IOException {
+    window.mark();
+    HeaderSearch.Result found = HeaderSearch.find(window, format);
     if (found.lineBelowTitles() > 0) {
       onTitles.accept(found.lineBelowTitles());
     }
     window.rewind();
     header = found.header();
     firstOffset = Math.max(firstOffset, found.firstRowOffset());
-    cutter = new RecordCutter(window, found.header().delimiter(), format);
-    return cutter;
+    splitter = new RecordSplitter(window, found.header().delimiter(), format);
+    return splitter;
   }
 
-  /** Whether it is an empty row. A blank line is a row of cells only if there is one column. */
-  private boolean isPassedOver(Frame frame) {
-    Header known = requireNonNull(header);
+  /**
+   * Empty rows are skipped unless keep_empty_rows is set, which keeps a blank line only if there is
+   * one column.
+   */
+  private boolean isSkipped(Frame frame) {
+    CsvHeader known = requireNonNull(header);
     CsvSettings settings = format.settings();
     if (settings.backslashEscapes()) {
-      // In an export only a blank line among several columns, or PostgreSQL's end mark, is no row.
+      // In a database export, skip only PostgreSQL's end mark, and a blank line if there are
+      // several columns.
       return frame.bytes().hasRemaining()
           ? frame.bytes().equals(END_MARK)
           : known.names().size() > 1;

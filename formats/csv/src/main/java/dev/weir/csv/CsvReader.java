@@ -11,6 +11,7 @@ import dev.weir.api.format.Spellings;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Payload;
 import dev.weir.toolkit.framing.Encodings;
+import dev.weir.toolkit.framing.InputWindow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -20,30 +21,30 @@ import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a row of a stream, or the rows of a message, which is framed like a small file. */
-final class CsvReader implements FormatReader<Cells> {
+final class CsvReader implements FormatReader<CsvCursor> {
   private static final int MAX_SCHEMAS = 64;
   private static final int MAX_SCHEMA_BYTES = 16 << 20;
 
-  /** What a column takes besides its name, which the header, its notes and the fields all hold. */
+  /** For estimating a schema's memory. The header, its notes and the fields each hold the name. */
   private static final int BYTES_PER_COLUMN = 256;
 
   private static final int BYTES_PER_CHARACTER = 8;
 
   /**
-   * @param ofText how cells that stay text are read, if a step or a sink wants another type
+   * @param textSpellings how a step or a sink converts a text cell to another type
    */
-  private record Known(InputSchema<Cells> schema, Spellings ofText) {}
+  private record CachedSchema(InputSchema<CsvCursor> schema, Spellings textSpellings) {}
 
   private final CsvFormat format;
   private final CsvSettings settings;
-  private final Cells cells;
-  private final SequencedMap<Header, Known> schemas = new LinkedHashMap<>();
+  private final CsvCursor cells;
+  private final SequencedMap<CsvHeader, CachedSchema> schemas = new LinkedHashMap<>();
   private long schemaBytes;
 
-  private @Nullable Header lastHeader;
-  private @Nullable Known last;
+  private @Nullable CsvHeader lastHeader;
+  private @Nullable CachedSchema last;
 
-  /** The further rows of the message in hand. */
+  /** Frames the remaining rows of the current message. */
   private @Nullable CsvFramer message;
 
   private boolean warnedOfTitles;
@@ -51,23 +52,23 @@ final class CsvReader implements FormatReader<Cells> {
   CsvReader(CsvFormat format) {
     this.format = format;
     this.settings = format.settings();
-    this.cells = new Cells(settings);
+    this.cells = new CsvCursor(settings);
   }
 
   @Override
-  public List<InputSchema<Cells>> expectedSchemas() {
+  public List<InputSchema<CsvCursor>> expectedSchemas() {
     List<String> columns = settings.columns();
     byte delimiter = Delimiters.of(settings, format.usualDelimiter());
     return columns.isEmpty()
         ? List.of()
-        : List.of(known(new Header(delimiter, columns, columns.size(), null)).schema());
+        : List.of(cached(new CsvHeader(delimiter, columns, columns.size(), null)).schema());
   }
 
   @Override
-  public InputSchema<Cells> begin(Payload payload) {
+  public InputSchema<CsvCursor> begin(Payload payload) {
     ByteBuffer bytes = requireNonNull(payload.value());
     message = null;
-    if (payload.preamble() instanceof Header header) {
+    if (payload.preamble() instanceof CsvHeader header) {
       cells.pointAt(bytes);
       try {
         return schemaOf(header);
@@ -75,21 +76,21 @@ final class CsvReader implements FormatReader<Cells> {
         throw failure.with(ErrorField.FILE, payload.lane().stream());
       }
     }
-    Window window = new Window(Encodings.markedToUtf8(bytes, settings.encoding()));
+    InputWindow window = new InputWindow(Encodings.markedToUtf8(bytes, settings.encoding()));
     message = new CsvFramer(window, 0, format, this::warnOfTitlesOnce);
     Frame first = nextRow();
     if (first == null) {
-      throw Faults.noRow();
+      throw CsvFailures.noRow();
     }
     try {
-      return schemaOf((Header) requireNonNull(first.preamble()));
+      return schemaOf((CsvHeader) requireNonNull(first.preamble()));
     } catch (WeirException failure) {
-      throw Faults.ofMessage(failure);
+      throw CsvFailures.ofMessage(failure);
     }
   }
 
   @Override
-  public Cells cursor() {
+  public CsvCursor cursor() {
     return cells;
   }
 
@@ -127,34 +128,37 @@ final class CsvReader implements FormatReader<Cells> {
   }
 
   @SuppressWarnings("ReferenceEquality") // The rows of a stream share one instance.
-  private InputSchema<Cells> schemaOf(Header header) {
+  private InputSchema<CsvCursor> schemaOf(CsvHeader header) {
     if (header != lastHeader || last == null) {
-      last = known(header);
+      last = cached(header);
       lastHeader = header;
     }
-    // Each time, since a reader that has peeked at its first payload then moves to a worker.
-    last.ofText().takeInHand();
+    // Set for each payload: a reader may peek at the first on one thread, and then move to a
+    // worker.
+    last.textSpellings().takeInHand();
     return last.schema();
   }
 
-  private Known known(Header header) {
+  private CachedSchema cached(CsvHeader header) {
     return schemas.containsKey(header) ? schemas.get(header) : add(header);
   }
 
-  private Known add(Header header) {
-    // Steps write numbers with a point, so text is not sure to have the input's comma.
+  private CachedSchema add(CsvHeader header) {
+    // A step may have written the text, with a decimal point even if the input has commas.
     DecimalSeparator stated = settings.separatorWith(header.delimiter());
-    DecimalSeparator ofText = stated == DecimalSeparator.COMMA ? DecimalSeparator.EITHER : stated;
-    Known known = new Known(Columns.schemaOf(header, settings), settings.spellings(ofText));
-    schemas.put(header, known);
+    DecimalSeparator textSpellings =
+        stated == DecimalSeparator.COMMA ? DecimalSeparator.EITHER : stated;
+    CachedSchema cached =
+        new CachedSchema(CsvSchema.schemaOf(header, settings), settings.spellings(textSpellings));
+    schemas.put(header, cached);
     schemaBytes += bytesOf(header);
     while (schemas.size() > MAX_SCHEMAS || (schemas.size() > 1 && schemaBytes > MAX_SCHEMA_BYTES)) {
       schemaBytes -= bytesOf(schemas.pollFirstEntry().getKey());
     }
-    return known;
+    return cached;
   }
 
-  private static long bytesOf(Header header) {
+  private static long bytesOf(CsvHeader header) {
     return header.names().stream()
         .mapToLong(name -> BYTES_PER_COLUMN + (long) BYTES_PER_CHARACTER * name.length())
         .sum();

@@ -88,14 +88,17 @@ public record CsvSettings(
         headerLine == 0 || !Boolean.FALSE.equals(header),
         "header_line",
         "needs a header, but header is false");
-    require(columns.size() < Cells.MAX_COUNT, "columns", "must be fewer than " + Cells.MAX_COUNT);
+    require(
+        columns.size() < CsvCursor.MAX_CELLS,
+        "columns",
+        "must be fewer than " + CsvCursor.MAX_CELLS);
     require(Set.copyOf(columns).size() == columns.size(), "columns", "must not have a name twice");
     require(
-        types.values().stream().allMatch(Columns::fitsOneCell),
+        types.values().stream().allMatch(CsvSchema::fitsOneCell),
         "types",
         "a cell cannot be a list, a map, a struct or any");
     if (!columns.isEmpty()) {
-      ColumnNames.spelledAsTyped(columns, types.keySet());
+      HeaderNames.spelledAsTyped(columns, types.keySet());
     }
     if (dateFormat != null) {
       DatePattern.of(dateFormat, "date_format");

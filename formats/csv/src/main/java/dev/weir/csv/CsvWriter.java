@@ -88,10 +88,11 @@ final class CsvWriter implements RowFormat {
 
   private Encoder encoder(
       AtomicReference<@Nullable FieldNames> columns, CellWriter cells, SinkContext context) {
-    return new RowEncoder(columns, context.isSchemaless() && settings.columns().isEmpty(), cells);
+    return new CsvRowEncoder(
+        columns, context.isSchemaless() && settings.columns().isEmpty(), cells);
   }
 
-  /** Holds null if it is left to the first row to name the columns. */
+  /** Holds null if the columns are unknown until the first row. */
   private AtomicReference<@Nullable FieldNames> knownColumns(SinkContext context) {
     List<String> names = settings.columns();
     if (!names.isEmpty()) {
@@ -116,8 +117,9 @@ final class CsvWriter implements RowFormat {
           Errors.SCHEMA_MISMATCH
               .because("the output has no column for this field")
               .with(ErrorField.SETTING, "columns")
-              .with(ErrorField.REMEDY, RowEncoder.LIST_ALL_FIELDS);
-      // If no name is a column, what was taken for a header may be a record.
+              .with(ErrorField.REMEDY, CsvRowEncoder.LIST_ALL_FIELDS);
+      // If no name matches, the input's supposed header may be a record, so the name is kept
+      // private.
       throw missing.size() == fields.size()
           ? failure.withinKey(missing.getFirst())
           : failure.within(missing.getFirst());

@@ -13,10 +13,10 @@ final class Delimiters {
   /** Stands for all of {@link #COMMON}, until the header has shown which it is. */
   static final byte UNKNOWN = 0;
 
-  /** Those that are told from a header. The earlier ones are less often part of a name. */
+  /** The delimiters that are detected. A tie goes to the earlier, which is rarer inside names. */
   static final String COMMON = "\t;|,";
 
-  private static final Pattern HINT = Pattern.compile("(?i)sep=(.)(?:\\1| )*+");
+  private static final Pattern SEP_LINE = Pattern.compile("(?i)sep=(.)(?:\\1| )*+");
 
   private Delimiters() {}
 
@@ -42,15 +42,15 @@ final class Delimiters {
   }
 
   /** Whether the line has nothing but delimiters and padding. */
-  static boolean areAllOf(String line, byte delimiter) {
+  static boolean isEmptyRow(String line, byte delimiter) {
     return line.chars()
         .allMatch(
             c -> c < 0x7F && (matches((byte) c, delimiter) || isPadding((byte) c, delimiter)));
   }
 
-  /** That of a line such as {@code sep=;}, by which a file tells Excel its delimiter. */
-  static byte hintedBy(String line) {
-    Matcher hint = HINT.matcher(line.replace("\"", ""));
+  /** The delimiter that a line such as Excel's {@code sep=;} states, or else UNKNOWN. */
+  static byte ofSepLine(String line) {
+    Matcher hint = SEP_LINE.matcher(line.replace("\"", ""));
     return hint.matches() && isAllowed(hint.group(1).charAt(0))
         ? (byte) hint.group(1).charAt(0)
         : UNKNOWN;

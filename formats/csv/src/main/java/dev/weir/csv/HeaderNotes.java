@@ -8,14 +8,16 @@ import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** A header as error records keep it: a line which, put above a row, lets it be read again. */
+/**
+ * Stores a header in an error record's decoding notes, as a CSV line, and restores it for replay.
+ */
 final class HeaderNotes {
   private static final String HEADER = "header";
   private static final String DELIMITER = "delimiter";
 
   private HeaderNotes() {}
 
-  static Map<String, String> of(Header header) {
+  static Map<String, String> of(CsvHeader header) {
     String delimiter = Character.toString(header.delimiter());
     StringJoiner line =
         new StringJoiner(
@@ -24,8 +26,8 @@ final class HeaderNotes {
     return Map.of(HEADER, line.toString(), DELIMITER, delimiter);
   }
 
-  /** The noted header, with the delimiter and columns that are now set. Null if there is none. */
-  static @Nullable Header read(Map<String, String> notes, CsvFormat format) {
+  /** The stored header, or null. The present delimiter and columns settings override it. */
+  static @Nullable CsvHeader read(Map<String, String> notes, CsvFormat format) {
     CsvSettings settings = format.settings();
     String noted = notes.getOrDefault(DELIMITER, "");
     byte old = noted.isEmpty() ? format.usualDelimiter() : (byte) noted.charAt(0);
@@ -40,11 +42,11 @@ final class HeaderNotes {
     names = settings.columns().isEmpty() ? names : settings.columns();
     return names.isEmpty()
         ? null
-        : new Header(delimiter, names, names.size() + line.length() - end, null);
+        : new CsvHeader(delimiter, names, names.size() + line.length() - end, null);
   }
 
   private static List<String> split(String line, byte delimiter) {
-    Cells cells = new Cells(CsvSettings.DEFAULT);
+    CsvCursor cells = new CsvCursor(CsvSettings.DEFAULT);
     cells.pointAt(ByteBuffer.wrap(line.getBytes(UTF_8)));
     return cells.split(delimiter) != null ? List.of() : cells.lenientTexts().toList();
   }

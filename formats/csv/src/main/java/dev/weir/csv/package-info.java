@@ -1,10 +1,11 @@
 /**
- * CSV and TSV. The source's thread finds the header and cuts records ({@code CsvFramer}); a worker
- * splits them into cells and reads their values ({@code CsvReader}), or writes rows.
+ * CSV and TSV. On the source's thread, {@code CsvFramer} finds the header ({@code HeaderSearch})
+ * and splits the input into records ({@code RecordSplitter}). On a worker, {@code CsvReader} splits
+ * each record into cells and reads their values, and {@code CsvWriter} writes rows.
  *
- * <p>No CSV library does the reading. FastCSV and its peers parse characters, so they give neither
- * a record's own bytes nor, as they stream, its offset; and they cannot go back to the line after a
- * quote that never closes. FastCSV is the oracle of the tests.
+ * <p>The reader uses no CSV library. Those parse characters, so they report neither a record's
+ * original bytes nor its offset, and they cannot resume at the line after an unclosed quote. The
+ * tests compare it with FastCSV.
  */
 @NullMarked
 package dev.weir.csv;

@@ -33,7 +33,7 @@ final class FramingTest {
       "\uFEFFTitle\r\n\r\na;b\r\n1;\"x\r\ny\"\r\n\r\n2;é\r3;\"z\n4;w";
 
   private static String describe(Frame frame) {
-    return frame.offset() + "/" + frame.line() + "/" + TopRow.textOf(frame);
+    return frame.offset() + "/" + frame.line() + "/" + SampleRow.textOf(frame);
   }
 
   /** Gives one byte at a time and, if it has no end, fails where a growing file would block. */
@@ -88,7 +88,7 @@ final class FramingTest {
   void equalHeadersShareASchemaWhoseNotesDecodeARowAgain() {
     CsvSettings settings = settings().types(Map.of("a", Type.INT64)).build();
     CsvReader reader = reader(settings);
-    InputSchema<Cells> schema =
+    InputSchema<CsvCursor> schema =
         reader.begin(Tables.payload(frames("a;b;\n1;x;", settings).getFirst()));
     assertThat(reader.begin(Tables.payload(frames("a;b;\n2;y;", settings).getFirst())))
         .isSameAs(schema);

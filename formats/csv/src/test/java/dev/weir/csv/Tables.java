@@ -108,10 +108,10 @@ final class Tables {
 
   static <T> List<Object> read(byte[] file, CsvSettings settings, Class<T> type) {
     CsvReader reader = reader(settings);
-    Decoder<Cells, T> decoder = null;
+    Decoder<CsvCursor, T> decoder = null;
     List<Object> results = new ArrayList<>();
     for (Frame frame : frames(new ByteArrayInputStream(file), 0, settings)) {
-      InputSchema<Cells> schema = reader.begin(payload(frame));
+      InputSchema<CsvCursor> schema = reader.begin(payload(frame));
       decoder = decoder == null ? Binder.decoder(schema.root(), Shape.of(type)) : decoder;
       results.add(frame.defect() == null ? decode(decoder, reader) : frame.defect());
     }
@@ -121,9 +121,9 @@ final class Tables {
   static List<Object> readMessage(byte[] message, CsvReader reader) {
     byte[] batch = new byte[message.length + 2];
     System.arraycopy(message, 0, batch, 1, message.length);
-    InputSchema<Cells> schema =
+    InputSchema<CsvCursor> schema =
         reader.begin(new Given(ByteBuffer.wrap(batch, 1, message.length), null));
-    Decoder<Cells, Row> decoder = Binder.decoder(schema.root(), Shape.of(Row.class));
+    Decoder<CsvCursor, Row> decoder = Binder.decoder(schema.root(), Shape.of(Row.class));
     List<Object> results = new ArrayList<>();
     do {
       results.add(decode(decoder, reader));
@@ -143,7 +143,7 @@ final class Tables {
     assertThat(((WeirException) result).getMessage()).startsWith(code).contains(words);
   }
 
-  private static Object decode(Decoder<Cells, ?> decoder, CsvReader reader) {
+  private static Object decode(Decoder<CsvCursor, ?> decoder, CsvReader reader) {
     try {
       return decoder.decode(reader.cursor());
     } catch (WeirException failure) {

@@ -3,31 +3,26 @@ package dev.weir.json;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
+import dev.weir.toolkit.framing.InputWindow;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a stream into the elements of its arrays, or into pretty-printed objects. */
+/** Splits a stream into the elements of its arrays, or into pretty-printed objects. */
 final class ElementFramer implements Framing.Framer {
   private static final int END = -1;
 
-  private final InputStream in;
+  private final InputWindow window;
   private final long resumeOffset;
   private final int maxRecordSize;
-  private final byte[] buffer;
-  private int at;
-  private int end;
-  private long offset;
   private long line = 1;
   private long lineOffset;
   private boolean inArray;
 
-  ElementFramer(InputStream in, long resumeOffset, int maxRecordSize, int bufferSize) {
-    this.in = in;
+  ElementFramer(InputWindow window, long resumeOffset, int maxRecordSize) {
+    this.window = window;
     this.resumeOffset = resumeOffset;
     this.maxRecordSize = maxRecordSize;
-    this.buffer = new byte[bufferSize];
   }
 
   @Override
@@ -42,19 +37,20 @@ final class ElementFramer implements Framing.Framer {
       return null;
     }
     inArray = false;
-    return new Frame(ByteBuffer.allocate(0), offset, line, null, Faults.unclosedArray());
+    return new Frame(
+        ByteBuffer.allocate(0), window.offset(), line, null, JsonFailures.unclosedArray());
   }
 
   @Override
   public long offset() {
-    return Math.max(offset, resumeOffset);
+    return Math.max(window.offset(), resumeOffset);
   }
 
   private boolean skipToElement() throws IOException {
-    for (int sign = peek(); sign != END; sign = peek()) {
-      boolean bracket = sign == (inArray ? ']' : '[');
-      boolean byteOrderMark = offset < 3 && sign >= 0xBB;
-      if (!bracket && !byteOrderMark && sign != ',' && !Brackets.isSpace(sign)) {
+    for (int next = peek(); next != END; next = peek()) {
+      boolean bracket = next == (inArray ? ']' : '[');
+      boolean byteOrderMark = window.offset() < 3 && next >= 0xBB;
+      if (!bracket && !byteOrderMark && next != ',' && !BracketTracker.isSpace(next)) {
         return true;
       }
       inArray ^= bracket;
@@ -64,50 +60,42 @@ final class ElementFramer implements Framing.Framer {
   }
 
   private Frame element() throws IOException {
-    long start = offset;
+    long start = window.offset();
     long startLine = line;
-    Brackets brackets = new Brackets(offset - lineOffset);
+    BracketTracker brackets = new BracketTracker(window.offset() - lineOffset);
     RecordBytes element = new RecordBytes(maxRecordSize);
-    int sign = peek();
-    for (; sign != END && !brackets.areCutBy(sign); sign = peek()) {
-      boolean isOutside = !brackets.inText() && !brackets.areOpen();
-      if (isOutside && offset > start && (sign == ',' || sign == ']' || sign == '\n')) {
+    int next = peek();
+    for (; next != END && !brackets.isTruncatedBy(next); next = peek()) {
+      boolean isOutside = !brackets.inString() && !brackets.isOpen();
+      if (isOutside && window.offset() > start && (next == ',' || next == ']' || next == '\n')) {
         break;
       }
-      element.add(sign);
-      brackets.take(sign);
+      element.add(next);
+      brackets.accept(next);
       advance();
-      if ((sign == '}' || sign == ']') && !brackets.inText() && !brackets.areOpen()) {
+      if ((next == '}' || next == ']') && !brackets.inString() && !brackets.isOpen()) {
         break;
       }
     }
-    if (sign == END && brackets.areOpen()) {
-      // An element that is cut short is an error already.
+    if (next == END && brackets.isOpen()) {
+      // The truncated element fails, so the unclosed array needs no second error.
       inArray = false;
       if (element.isCutOff()) {
-        throw Faults.neverEnds(maxRecordSize).with(ErrorField.LINE, startLine);
+        throw JsonFailures.neverEnds(maxRecordSize).with(ErrorField.LINE, startLine);
       }
     }
     return element.toFrame(start, startLine);
   }
 
   private int peek() throws IOException {
-    while (at == end) {
-      int count = in.read(buffer);
-      if (count < 0) {
-        return END;
-      }
-      at = 0;
-      end = count;
-    }
-    return buffer[at] & 0xFF;
+    return window.has(0) ? window.at(0) & 0xFF : END;
   }
 
   private void advance() {
-    offset++;
-    if (buffer[at++] == '\n') {
+    if (window.at(0) == '\n') {
       line++;
-      lineOffset = offset;
+      lineOffset = window.offset() + 1;
     }
+    window.consume(1);
   }
 }

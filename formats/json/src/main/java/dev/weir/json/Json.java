@@ -29,8 +29,8 @@ public final class Json {
   }
 
   /**
-   * Like {@link #parser}, for what Weir has stored: it opens whatever {@link #text} gives. Keys and
-   * numbers have any size, and a key that repeats, as the text of a map's keys can, gets a number.
+   * Like {@link #parser}, but accepts anything that {@link #text} writes. Keys and numbers may have
+   * any size. A repeated key, as when two keys of a map have the same text, gets a numeric suffix.
    */
   public static Function<String, Row> storedParser() {
     return new JsonReader(JsonSettings.WIDEST, true)::parse;

@@ -6,25 +6,28 @@ import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Preamble;
 import dev.weir.toolkit.framing.Encodings;
-import java.io.BufferedInputStream;
+import dev.weir.toolkit.framing.InputWindow;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Looks at the start of a stream, to tell JSON Lines from an array or pretty-printed objects. */
+/**
+ * Chooses a framer from the start of a stream: for JSON Lines, or for an array or pretty-printed
+ * objects.
+ */
 final class JsonFramer implements Framing.Framer {
-  /** Marks frames as having come through here, and so as being UTF-8 already. */
+  /** Tells the reader that a frame has already been converted to UTF-8. */
   static final Preamble FRAMED = new Preamble() {};
 
-  private static final int BUFFER_SIZE = 64 << 10;
+  private static final int MAX_LOOKAHEAD = 64 << 10;
 
-  private final InputStream in;
+  private final InputWindow window;
   private final long resumeOffset;
   private final JsonSettings settings;
   private Framing.@Nullable Framer framer;
 
   JsonFramer(InputStream in, long resumeOffset, JsonSettings settings) {
-    this.in = new BufferedInputStream(Encodings.markedToUtf8(in, settings.encoding()));
+    this.window = new InputWindow(Encodings.markedToUtf8(in, settings.encoding()));
     this.resumeOffset = resumeOffset;
     this.settings = settings;
   }
@@ -34,8 +37,8 @@ final class JsonFramer implements Framing.Framer {
     if (framer == null) {
       framer =
           isLines()
-              ? new LineJoiner(in, resumeOffset, settings.maxRecordSize())
-              : new ElementFramer(in, resumeOffset, settings.maxRecordSize(), BUFFER_SIZE);
+              ? new LineJoiner(window, resumeOffset, settings.maxRecordSize())
+              : new ElementFramer(window, resumeOffset, settings.maxRecordSize());
     }
     Frame frame = framer.next();
     return frame == null || settings.encoding().equals(UTF_8)
@@ -49,27 +52,24 @@ final class JsonFramer implements Framing.Framer {
   }
 
   /**
-   * An array starts with a bracket and then an object, or ends. A pretty-printed object starts with
-   * a lone brace, and then anything but the next line of JSON Lines.
+   * False for an array of objects, an empty array, or a pretty-printed object: a brace alone on its
+   * line, unless the next line starts another object.
    */
   private boolean isLines() throws IOException {
-    in.mark(BUFFER_SIZE);
     int first = -1;
     boolean isAlone = false;
-    boolean lines = true;
-    for (int count = 0; count < BUFFER_SIZE; count++) {
-      int sign = in.read();
-      isAlone |= first == '{' && sign == '\n';
-      if (Brackets.isSpace(sign) || (count < 3 && sign >= 0xBB)) {
+    for (int i = 0; i < MAX_LOOKAHEAD; i++) {
+      int next = window.has(i) ? window.at(i) & 0xFF : -1;
+      isAlone |= first == '{' && next == '\n';
+      boolean byteOrderMark = i < 3 && next >= 0xBB;
+      if (BracketTracker.isSpace(next) || byteOrderMark) {
         continue;
       }
-      if (first >= 0 || (sign != '[' && sign != '{')) {
-        lines = first == '[' ? sign != '{' && sign != ']' : !isAlone || sign == '{';
-        break;
+      if (first >= 0 || (next != '[' && next != '{')) {
+        return first == '[' ? next != '{' && next != ']' : !isAlone || next == '{';
       }
-      first = sign;
+      first = next;
     }
-    in.reset();
-    return lines;
+    return true;
   }
 }

@@ -12,10 +12,9 @@ import dev.weir.api.source.Payload;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.toolkit.framing.Encodings;
+import dev.weir.toolkit.framing.InputWindow;
 import dev.weir.toolkit.framing.LineFraming;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
@@ -45,7 +44,7 @@ final class JsonReader implements FormatReader<JsonReader> {
   private final int maxRecordSize;
   private final Charset encoding;
   private final QuickParser quick;
-  private final ValueReader values;
+  private final TokenReader values;
   private final Deque<Framing.Frame> elements = new ArrayDeque<>();
 
   private ByteBuffer bytes = ByteBuffer.allocate(0);
@@ -55,16 +54,16 @@ final class JsonReader implements FormatReader<JsonReader> {
   }
 
   /**
-   * @param isStored whether Weir has written the input, so that it must not be refused
+   * @param isStored whether Weir wrote the input, which lifts the limits on keys and numbers
    */
   JsonReader(JsonSettings settings, boolean isStored) {
     this.maxRecordSize = settings.maxRecordSize();
     this.encoding = settings.encoding();
     this.quick = new QuickParser(settings.maxDepth());
-    this.values = new ValueReader(settings.maxDepth(), isStored);
+    this.values = new TokenReader(settings.maxDepth(), isStored);
     this.factory =
         JsonFactory.builder()
-            // Its table of names counts them, and not their bytes.
+            // Jackson bounds its table of names by their count, not by their size.
             .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
             .streamReadConstraints(
                 StreamReadConstraints.builder()
@@ -111,22 +110,19 @@ final class JsonReader implements FormatReader<JsonReader> {
       }
       if (bytes.get(i) == wanted) {
         wanted = '{';
-      } else if (!Brackets.isSpace(bytes.get(i))) {
+      } else if (!BracketTracker.isSpace(bytes.get(i))) {
         return false;
       }
     }
     return false;
   }
 
-  /** Cuts it all up first, so that an array that is cut short gives one error and no records. */
+  /** Splits the whole array first, so that a truncated one gives one error and no records. */
   private void splitArray() {
     if (bytes.remaining() > maxRecordSize) {
       throw LineFraming.tooLarge(maxRecordSize);
     }
-    InputStream in =
-        new ByteArrayInputStream(
-            bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
-    ElementFramer framer = new ElementFramer(in, 0, maxRecordSize, bytes.remaining());
+    ElementFramer framer = new ElementFramer(new InputWindow(bytes), 0, maxRecordSize);
     try {
       for (Framing.Frame element = framer.next(); element != null; element = framer.next()) {
         elements.add(element);
@@ -134,15 +130,15 @@ final class JsonReader implements FormatReader<JsonReader> {
     } catch (IOException e) {
       throw new UncheckedIOException("The bytes are in memory", e);
     }
-    if (lastSign() != ']') {
-      throw Faults.unclosedArray();
+    if (lastNonSpace() != ']') {
+      throw JsonFailures.unclosedArray();
     }
     nextRecord();
   }
 
-  private int lastSign() {
+  private int lastNonSpace() {
     int last = bytes.limit() - 1;
-    while (Brackets.isSpace(bytes.get(last))) {
+    while (BracketTracker.isSpace(bytes.get(last))) {
       last--;
     }
     return bytes.get(last);
@@ -174,7 +170,7 @@ final class JsonReader implements FormatReader<JsonReader> {
     return record != null ? record : readWithJackson();
   }
 
-  /** What the quick parser must agree with, wherever it gives a record. */
+  /** For the tests that compare the quick parser with Jackson. */
   Row readWithJackson(ByteBuffer payload) {
     bytes = payload;
     return readWithJackson();
@@ -184,7 +180,7 @@ final class JsonReader implements FormatReader<JsonReader> {
     try {
       return parseWithJackson(decodeText());
     } catch (WeirException fault) {
-      throw hasZeroByte() ? Faults.zeroBytes() : fault;
+      throw hasZeroByte() ? JsonFailures.zeroBytes() : fault;
     }
   }
 
@@ -198,15 +194,15 @@ final class JsonReader implements FormatReader<JsonReader> {
     try (JsonParser parser = factory.createParser(ObjectReadContext.empty(), text)) {
       JsonToken first = parser.nextToken();
       if (first != JsonToken.START_OBJECT) {
-        throw Faults.notAnObject(first);
+        throw JsonFailures.notAnObject(first);
       }
       Row record = values.readRecord(parser);
       if (!isAtEnd(parser)) {
-        throw Faults.trailingContent(text);
+        throw JsonFailures.trailingContent(text);
       }
       return record;
     } catch (JacksonException e) {
-      throw Faults.malformed(e, text);
+      throw JsonFailures.malformed(e, text);
     }
   }
 

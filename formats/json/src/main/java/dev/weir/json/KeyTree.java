@@ -9,15 +9,16 @@ import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sequences of keys that objects have had: each node is a key, and leads to those that have
- * come after it. It is emptied when it is full, so input whose keys are data cannot make it grow.
+ * A trie of the key sequences seen so far, from which the quick parser predicts the next key. Each
+ * node is a key, and links to the keys that have followed it. It is emptied when it is full, so
+ * input whose keys are data cannot make it grow.
  */
 final class KeyTree {
   private static final int MAX_BYTES = 1 << 20;
   private static final int BYTES_PER_KEY = 96;
   private static final int MAX_SIBLINGS = 32;
 
-  /** Longer keys are left to Jackson, which has the limit on them. */
+  /** Longer keys are left to Jackson, which enforces the limit on their length. */
   private static final int MAX_KEY_BYTES = 1 << 10;
 
   private Node root = new Node(null, "", new byte[0]);
@@ -71,7 +72,7 @@ final class KeyTree {
     return key.inside;
   }
 
-  /** A key that follows another, or null if there is no room to remember it. */
+  /** Adds a key after {@code previous}. Returns null if there is no room for it. */
   @Nullable Node add(Node previous, String name, byte[] quoted) {
     if (previous.nextCount == MAX_SIBLINGS || quoted.length > MAX_KEY_BYTES || bytes > MAX_BYTES) {
       return null;

@@ -3,38 +3,39 @@ package dev.weir.json;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
+import dev.weir.toolkit.framing.InputWindow;
 import dev.weir.toolkit.framing.LineFraming;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives the lines of a stream, and joins those of a document whose first line leaves a bracket
- * open.
+ * Frames JSON Lines, and joins the lines of a document whose first line leaves a bracket open.
  *
- * <p>A line of JSON Lines that is cut short begins the same way. That shows when an object starts
- * where none may, or the stream ends. If the lines so far could each be a record, they are then
- * given one by one. Otherwise they are one bad record, so that no part of a document passes for a
- * record.
+ * <p>A truncated line also leaves a bracket open. That becomes clear when an object starts where a
+ * document could not have one, or when the stream ends. If each line so far could be a record, they
+ * are then framed one by one. Otherwise they become one bad record, so that no part of a document
+ * is mistaken for a record.
  */
 final class LineJoiner implements Framing.Framer {
-  /** Only a run of lines that are all cut short where a value belongs can be longer. */
+  /** Bounds the lines held back. Only lines that are all truncated before a value reach it. */
   private static final int MAX_SEPARATE_LINES = 100;
 
+  private final InputWindow window;
   private final Framing.Framer lines;
   private final int maxRecordSize;
 
-  /** The lines of what has turned out to be no document. */
+  /** The lines to frame one by one if they turn out not to be a document. */
   private final Deque<Frame> separate = new ArrayDeque<>();
 
-  /** The line that has shown this, which may begin a document itself. */
+  /** The line after those, which has been read already and may begin a document itself. */
   private @Nullable Frame ahead;
 
-  LineJoiner(InputStream in, long resumeOffset, int maxRecordSize) {
-    this.lines = new LineFraming(maxRecordSize, true).open(in, resumeOffset);
+  LineJoiner(InputWindow window, long resumeOffset, int maxRecordSize) {
+    this.window = window;
+    this.lines = new LineFraming(maxRecordSize, true).open(window, resumeOffset);
     this.maxRecordSize = maxRecordSize;
   }
 
@@ -49,9 +50,9 @@ final class LineJoiner implements Framing.Framer {
       return line;
     }
     int start = skipSpace(line.bytes(), 0);
-    Brackets brackets = new Brackets(start);
-    follow(line.bytes(), start, brackets);
-    return brackets.areOpen() && !brackets.inText() && mayBeginDocument(line.bytes(), start)
+    BracketTracker brackets = new BracketTracker(start);
+    feed(line.bytes(), start, brackets);
+    return brackets.isOpen() && !brackets.inString() && mayBeginDocument(line.bytes(), start)
         ? document(line, brackets)
         : line;
   }
@@ -62,17 +63,17 @@ final class LineJoiner implements Framing.Framer {
     return unsent == null ? lines.offset() : unsent.offset();
   }
 
-  private Frame document(Frame first, Brackets brackets) throws IOException {
+  private Frame document(Frame first, BracketTracker brackets) throws IOException {
     RecordBytes text = new RecordBytes(maxRecordSize);
     text.add(first.bytes());
     separate.add(first);
-    while (brackets.areOpen()) {
-      brackets.take('\n');
+    while (brackets.isOpen()) {
+      brackets.accept('\n');
       Frame line = lines.next();
       if (line == null || endsDocument(line, brackets)) {
         ahead = line;
         if (line == null && separate.isEmpty() && text.isCutOff()) {
-          throw Faults.neverEnds(maxRecordSize).with(ErrorField.LINE, first.line());
+          throw JsonFailures.neverEnds(maxRecordSize).with(ErrorField.LINE, first.line());
         }
         return separate.isEmpty() ? text.toFrame(first.offset(), first.line()) : separate.remove();
       }
@@ -93,67 +94,69 @@ final class LineJoiner implements Framing.Framer {
     return text.toFrame(first.offset(), first.line());
   }
 
-  /** Whether the line begins another record. If not, the brackets have followed it. */
-  private boolean endsDocument(Frame line, Brackets brackets) {
+  /** Whether the line begins another record. If not, its bytes are fed to the tracker. */
+  private boolean endsDocument(Frame line, BracketTracker brackets) {
     ByteBuffer bytes = line.bytes();
     if (line.defect() != null) {
-      // Most of it is gone, so its own brackets are taken to match.
+      // Most of the line was discarded, so its brackets are assumed to balance.
       return !separate.isEmpty();
     }
     int start = skipSpace(bytes, 0);
     for (int i = 0; i < start; i++) {
-      brackets.take(bytes.get(i));
+      brackets.accept(bytes.get(i));
     }
-    int sign = signAt(bytes, start);
-    if (separate.isEmpty() ? brackets.areCutBy(sign) : sign == '{' && !brackets.expectValue()) {
+    int first = byteAt(bytes, start);
+    if (separate.isEmpty()
+        ? brackets.isTruncatedBy(first)
+        : first == '{' && !brackets.expectsValue()) {
       return true;
     }
-    follow(bytes, start, brackets);
+    feed(bytes, start, brackets);
     return false;
   }
 
-  private static void follow(ByteBuffer line, int start, Brackets brackets) {
+  private static void feed(ByteBuffer line, int start, BracketTracker brackets) {
     for (int i = start; i < line.limit(); i++) {
-      brackets.take(line.get(i));
+      brackets.accept(line.get(i));
     }
   }
 
   private static boolean mayBeginDocument(ByteBuffer line, int start) {
-    int second = signAt(line, skipSpace(line, start + 1));
+    int second = byteAt(line, skipSpace(line, start + 1));
     return line.get(start) == '[' || (line.get(start) == '{' && (second == '"' || second < 0));
   }
 
-  /** Whether it begins an object, and does not end like an element of an array. */
+  /** Whether the line begins an object, and does not end like an element of an array. */
   private static boolean mayBeRecord(ByteBuffer line) {
-    int last = lastSignBefore(line, line.limit());
+    int last = lastNonSpaceBefore(line, line.limit());
     boolean isElement =
-        signAt(line, last) == ',' && signAt(line, lastSignBefore(line, last)) == '}';
-    return signAt(line, skipSpace(line, 0)) == '{' && !isElement;
+        byteAt(line, last) == ',' && byteAt(line, lastNonSpaceBefore(line, last)) == '}';
+    return byteAt(line, skipSpace(line, 0)) == '{' && !isElement;
   }
 
-  /** The quick test for the usual line: in no document does an object begin right after another. */
+  /** The fast path: within a document, no object begins right after another. */
   private boolean precedesRecord(ByteBuffer line) {
-    return signAt(line, line.limit() - 1) == '}' && lines.bufferedByte() == '{';
+    return byteAt(line, line.limit() - 1) == '}' && window.size() > 0 && window.at(0) == '{';
   }
 
   private static int skipSpace(ByteBuffer line, int from) {
     int i = from;
-    while (Brackets.isSpace(signAt(line, i))) {
+    while (BracketTracker.isSpace(byteAt(line, i))) {
       i++;
     }
     return i;
   }
 
-  private static int lastSignBefore(ByteBuffer line, int end) {
+  private static int lastNonSpaceBefore(ByteBuffer line, int end) {
     int i = end - 1;
-    while (Brackets.isSpace(signAt(line, i))) {
+    while (BracketTracker.isSpace(byteAt(line, i))) {
       i--;
     }
     return i;
   }
 
   /** The byte, or -1 outside the line. */
-  private static int signAt(ByteBuffer line, int index) {
+  private static int byteAt(ByteBuffer line, int index) {
     return index >= 0 && index < line.limit() ? line.get(index) & 0xFF : -1;
   }
 }

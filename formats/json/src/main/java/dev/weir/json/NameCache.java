@@ -19,7 +19,7 @@ final class NameCache {
   private int count;
   private long bytes;
 
-  /** The names {@code keys[from..to)}. A repeated one is a record error. */
+  /** The names {@code keys[from..to)}. A repeated key is a record error. */
   FieldNames namesOf(String[] keys, int from, int to) {
     if (count == SLOTS / 2 || bytes > MAX_BYTES) {
       Arrays.fill(entries, null);
@@ -50,7 +50,7 @@ final class NameCache {
     try {
       names = FieldNames.of(Arrays.asList(keys));
     } catch (IllegalArgumentException _) {
-      throw Faults.duplicateKey();
+      throw JsonFailures.duplicateKey();
     }
     entries[slot] = new Entry(keys, names);
     count++;

@@ -1,8 +1,8 @@
 package dev.weir.json;
 
-import static dev.weir.json.QuickTexts.HIGH_BITS;
-import static dev.weir.json.QuickTexts.LONGS;
-import static dev.weir.json.QuickTexts.ONES;
+import static dev.weir.json.QuickStrings.HIGH_BITS;
+import static dev.weir.json.QuickStrings.LONGS;
+import static dev.weir.json.QuickStrings.ONES;
 
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +19,12 @@ final class QuickNumbers {
 
   private int at;
 
-  /** The position after the last number. What follows is the caller's to judge. */
+  /** The position after the last number. The caller checks what follows. */
   int end() {
     return at;
   }
 
-  /** The number that starts here, or null if Jackson must look at it. */
+  /** The number that starts here, or null if Jackson must parse it. */
   @Nullable Number read(byte[] bytes, int start, int limit) {
     boolean negative = bytes[start] == '-';
     int first = negative ? start + 1 : start;
@@ -57,8 +57,8 @@ final class QuickNumbers {
         : BigDecimal.valueOf(unscaled, (int) (negative ? scale + exponent : scale - exponent));
   }
 
-  private boolean isAhead(char sign, byte[] bytes, int limit) {
-    return at < limit && bytes[at] == sign;
+  private boolean isAhead(char wanted, byte[] bytes, int limit) {
+    return at < limit && bytes[at] == wanted;
   }
 
   /** Takes up to eight digits at a time, and stops at one that might not fit. */

@@ -1,6 +1,6 @@
 package dev.weir.json;
 
-import static dev.weir.json.QuickTexts.LONGS;
+import static dev.weir.json.QuickStrings.LONGS;
 
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Parses the usual JSON object straight from its bytes, guessing each key from the objects before
- * it. It judges nothing: at anything odd, wrong or merely rare it gives up, and Jackson decides.
+ * it. It reports no errors: it gives up on invalid or unusual input, which Jackson then parses.
  */
 final class QuickParser {
   private static final Object GIVE_UP = new Object();
 
   private final KeyTree keys = new KeyTree();
-  private final QuickTexts texts = new QuickTexts();
+  private final QuickStrings strings = new QuickStrings();
   private final QuickNumbers numbers = new QuickNumbers();
   private final int maxDepth;
   private byte[] bytes = {};
@@ -30,35 +30,35 @@ final class QuickParser {
     this.maxDepth = maxDepth;
   }
 
-  /** The object that fills the buffer, or null if Jackson must look at it. */
+  /** The object that fills the buffer, or null if Jackson must parse it. */
   @Nullable Row parse(ByteBuffer payload) {
     bytes = payload.array();
     at = payload.arrayOffset() + payload.position();
     limit = payload.arrayOffset() + payload.limit();
-    Object value = nextSign() == '{' ? object(keys.root(), 1) : GIVE_UP;
-    return value instanceof Row row && nextSign() < 0 ? row : null;
+    Object value = nextNonSpace() == '{' ? object(keys.root(), 1) : GIVE_UP;
+    return value instanceof Row row && nextNonSpace() < 0 ? row : null;
   }
 
   /** The next byte that is not white space, or -1 at the end. */
-  private int nextSign() {
+  private int nextNonSpace() {
     while (at < limit) {
-      int sign = bytes[at++] & 0xFF;
-      if (sign > ' ' || (sign != ' ' && sign != '\n' && sign != '\r' && sign != '\t')) {
-        return sign;
+      int next = bytes[at++] & 0xFF;
+      if (next > ' ' || (next != ' ' && next != '\n' && next != '\r' && next != '\t')) {
+        return next;
       }
     }
     return -1;
   }
 
-  private @Nullable Object value(int sign, KeyTree.Node key, int depth) {
-    return switch (sign) {
-      case '"' -> text();
+  private @Nullable Object value(int next, KeyTree.Node key, int depth) {
+    return switch (next) {
+      case '"' -> string();
       case '{' -> depth < maxDepth ? object(keys.inside(key), depth + 1) : GIVE_UP;
       case '[' -> depth < maxDepth ? array(key, depth + 1) : GIVE_UP;
-      case 't' -> word("rue", true);
-      case 'f' -> word("alse", false);
-      case 'n' -> word("ull", null);
-      default -> sign < 0 ? GIVE_UP : number();
+      case 't' -> literal("rue", true);
+      case 'f' -> literal("alse", false);
+      case 'n' -> literal("ull", null);
+      default -> next < 0 ? GIVE_UP : number();
     };
   }
 
@@ -67,10 +67,11 @@ final class QuickParser {
     @Nullable Object[] values = new Object[start.usualSize];
     KeyTree.Node key = start;
     int size = 0;
-    int sign = nextSign();
-    while (sign != '}' || size > 0) {
-      key = sign == '"' ? key(key) : null;
-      Object value = key != null && nextSign() == ':' ? value(nextSign(), key, depth) : GIVE_UP;
+    int next = nextNonSpace();
+    while (next != '}' || size > 0) {
+      key = next == '"' ? key(key) : null;
+      Object value =
+          key != null && nextNonSpace() == ':' ? value(nextNonSpace(), key, depth) : GIVE_UP;
       if (key == null || value == GIVE_UP) {
         return GIVE_UP;
       }
@@ -78,11 +79,11 @@ final class QuickParser {
         values = Arrays.copyOf(values, 2 * size + 1);
       }
       values[size++] = value;
-      sign = nextSign();
-      if (sign == '}') {
+      next = nextNonSpace();
+      if (next == '}') {
         break;
       }
-      sign = sign == ',' ? nextSign() : -1;
+      next = next == ',' ? nextNonSpace() : -1;
     }
     start.usualSize = size;
     FieldNames names = keys.namesUpTo(key);
@@ -99,7 +100,7 @@ final class QuickParser {
       }
     }
     int start = at;
-    return text() instanceof String name
+    return string() instanceof String name
         ? keys.add(previous, name, Arrays.copyOfRange(bytes, start, at))
         : null;
   }
@@ -110,7 +111,7 @@ final class QuickParser {
       return limit - at >= length && Arrays.equals(bytes, at, at + length, key.quoted, 0, length);
     }
     long differences = ((long) LONGS.get(bytes, at) ^ key.firstWord) & key.firstWordMask;
-    // From the end, so that only the last word to be compared overlaps the first.
+    // From the end, so that only the last literal to be compared overlaps the first.
     for (int i = length - Long.BYTES; i > 0 && differences == 0; i -= Long.BYTES) {
       differences = (long) LONGS.get(bytes, at + i) ^ (long) LONGS.get(key.quoted, i);
     }
@@ -119,26 +120,26 @@ final class QuickParser {
 
   @SuppressWarnings("ReferenceEquality") // GIVE_UP is a marker.
   private Object array(KeyTree.Node key, int depth) {
-    int sign = nextSign();
-    if (sign == ']') {
+    int next = nextNonSpace();
+    if (next == ']') {
       return Collections.emptyList();
     }
     List<@Nullable Object> elements = new ArrayList<>(4);
     while (true) {
-      Object element = value(sign, key, depth);
-      sign = nextSign();
-      if (element == GIVE_UP || (sign != ',' && sign != ']')) {
+      Object element = value(next, key, depth);
+      next = nextNonSpace();
+      if (element == GIVE_UP || (next != ',' && next != ']')) {
         return GIVE_UP;
       }
       elements.add(element);
-      if (sign == ']') {
+      if (next == ']') {
         return Collections.unmodifiableList(elements);
       }
-      sign = nextSign();
+      next = nextNonSpace();
     }
   }
 
-  private @Nullable Object word(String rest, @Nullable Object value) {
+  private @Nullable Object literal(String rest, @Nullable Object value) {
     for (int i = 0; i < rest.length(); i++) {
       if (at == limit || bytes[at++] != rest.charAt(i)) {
         return GIVE_UP;
@@ -153,12 +154,12 @@ final class QuickParser {
     return number == null ? GIVE_UP : number;
   }
 
-  private Object text() {
-    String text = texts.read(bytes, at, limit);
-    if (text == null) {
+  private Object string() {
+    String string = strings.read(bytes, at, limit);
+    if (string == null) {
       return GIVE_UP;
     }
-    at = texts.end();
-    return text;
+    at = strings.end();
+    return string;
   }
 }

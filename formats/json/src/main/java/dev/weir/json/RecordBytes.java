@@ -5,7 +5,7 @@ import dev.weir.toolkit.framing.LineFraming;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Gathers the bytes of one record, as far as an error record could keep them. */
+/** Collects the bytes of one record, up to {@link LineFraming#wholeLimit}. */
 final class RecordBytes {
   private final int maxRecordSize;
   private final int wholeLimit;
@@ -18,13 +18,13 @@ final class RecordBytes {
     this.wholeLimit = LineFraming.wholeLimit(maxRecordSize);
   }
 
-  void add(int sign) {
+  void add(int next) {
     isCutOff |= size == wholeLimit;
     if (!isCutOff) {
       if (size == bytes.length) {
         bytes = Arrays.copyOf(bytes, Math.min(2 * size, wholeLimit));
       }
-      bytes[size++] = (byte) sign;
+      bytes[size++] = (byte) next;
     }
   }
 
@@ -34,7 +34,7 @@ final class RecordBytes {
     }
   }
 
-  /** Says that bytes are missing. */
+  /** Notes that some of the bytes were discarded. */
   void cutOff() {
     isCutOff = true;
   }

@@ -1,6 +1,8 @@
 /**
- * JSON Lines, and single JSON messages. {@link dev.weir.json.Json} is the way in. Each framer,
- * reader and encoder belongs to the worker thread that made it.
+ * JSON Lines, arrays of objects and single messages. Start at {@link dev.weir.json.Json}.
+ *
+ * <p>{@code JsonFramer} splits a stream into records. {@code JsonReader} tries {@code QuickParser}
+ * on each, and falls back to Jackson. One thread uses each framer, reader and encoder.
  */
 @NullMarked
 package dev.weir.json;

@@ -41,7 +41,7 @@ final class TextReader implements FormatReader<TextReader> {
     if (bytes.remaining() > settings.maxRecordSize()) {
       throw LineFraming.tooLarge(settings.maxRecordSize());
     }
-    // What has a line has been through the framing, and is UTF-8 already.
+    // A payload with a line number comes from the framer, which has converted it to UTF-8.
     if (payload.line() == 0) {
       bytes = Encodings.markedToUtf8(bytes, settings.encoding());
     }

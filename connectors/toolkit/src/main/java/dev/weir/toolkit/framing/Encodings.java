@@ -20,15 +20,18 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import org.jspecify.annotations.Nullable;
 
-/** Turns text into UTF-8 and back without replacing anything, so that formats know only that. */
+/**
+ * Converts input to UTF-8, so that formats handle no other encoding, and UTF-8 to strings and back.
+ * Unlike the JDK, it never replaces a bad character silently.
+ */
 public final class Encodings {
-  /** What to do about bytes that are not of the encoding. */
+  /** The remedy for bytes that are invalid in the encoding. */
   public static final String REMEDY =
       "Set the format's encoding (Excel's is often windows-1252), or save the input as UTF-8.";
 
   private static final int BUFFER_SIZE = 8 << 10;
 
-  /** No UTF-8 has this byte. */
+  /** This byte never occurs in UTF-8. */
   private static final byte INVALID = (byte) 0xFF;
 
   private Encodings() {}
@@ -38,12 +41,12 @@ public final class Encodings {
   }
 
   /**
-   * The stream as UTF-8. A byte-order mark wins over the encoding given. Bytes that are not of the
-   * encoding are never replaced by a character: they become a byte that is not UTF-8 either, which
-   * fails the record that they are in and no other. Never blocks.
+   * The stream as UTF-8. A byte-order mark overrides the given encoding. Invalid bytes become a
+   * byte that is invalid in UTF-8, so only the record that contains them fails. This call reads
+   * nothing.
    */
   public static InputStream markedToUtf8(InputStream in, Charset unmarked) {
-    return new Marked(in, unmarked);
+    return new Detecting(in, unmarked);
   }
 
   /** The same for a message, whose buffer has an array and is left as it is. */
@@ -83,10 +86,10 @@ public final class Encodings {
         .isError();
   }
 
-  /** The text in UTF-8. Half of a surrogate pair, which that lacks, is a record error. */
+  /** The text in UTF-8. An unpaired surrogate is a record error. */
   public static byte[] encode(String text) {
     byte[] bytes = text.getBytes(UTF_8);
-    // It would have become a question mark, and searching for those is far quicker than a scan.
+    // getBytes turns an unpaired surrogate into "?". Counting those is faster than a full check.
     int marks = countQuestionMarks(new String(bytes, ISO_8859_1));
     if (marks > 0 && marks != countQuestionMarks(text)) {
       requireUnicode(text);
@@ -102,7 +105,7 @@ public final class Encodings {
     return count;
   }
 
-  /** Returns the text. It is a record error if encoding it would put in a question mark. */
+  /** Returns the text. An unpaired surrogate is a record error. */
   public static String requireUnicode(String text) {
     if (!isUnicode(text)) {
       throw Errors.VALUE_INVALID
@@ -124,8 +127,8 @@ public final class Encodings {
   }
 
   /**
-   * A stored frame of a stream of text, for its format's reader. It is UTF-8 already, unless it has
-   * failed because the encoding was not yet set.
+   * Prepares a frame from an error record for its format's reader. The framer has already converted
+   * it to UTF-8, unless it failed because the encoding was not set at the time.
    */
   public static Framing.Frame restored(
       Framing.Frame stored, Charset encoding, @Nullable Preamble preamble) {
@@ -134,7 +137,7 @@ public final class Encodings {
     return new Framing.Frame(bytes, stored.offset(), stored.line(), preamble, null);
   }
 
-  /** Leaves the stream, which can be reset, where it was. Waits only for what may be a mark. */
+  /** Peeks at the byte-order mark. It stops reading at the first byte that rules one out. */
   private static Charset encodingOf(InputStream in, Charset unmarked) throws IOException {
     in.mark(3);
     Charset encoding =
@@ -157,13 +160,13 @@ public final class Encodings {
             : text.codePointBefore(index + 1));
   }
 
-  /** Looks for the mark when it is first read. */
-  private static final class Marked extends InputStream {
+  /** Detects the encoding at the first read. */
+  private static final class Detecting extends InputStream {
     private final Charset unmarked;
     private InputStream in;
     private boolean started;
 
-    Marked(InputStream in, Charset unmarked) {
+    Detecting(InputStream in, Charset unmarked) {
       this.in = in;
       this.unmarked = unmarked;
     }

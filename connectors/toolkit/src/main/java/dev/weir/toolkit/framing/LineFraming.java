@@ -9,10 +9,11 @@ import dev.weir.api.source.Framing.Framer;
 import java.io.InputStream;
 
 /**
- * Cuts a stream at line feeds. A frame is a line without its ending or byte-order mark. Of a line
- * over {@link #wholeLimit} only the start is kept, as a defect.
+ * Splits a stream at line feeds. A frame is a line without its ending or byte-order mark. A line
+ * over {@link #wholeLimit} gives a frame with its first bytes and a defect. The static members are
+ * the size limits that all text formats share.
  *
- * @param skipsBlankLines whether lines of nothing but white space are passed over
+ * @param skipsBlankLines whether lines of nothing but white space are skipped
  */
 public record LineFraming(int maxRecordSize, boolean skipsBlankLines) implements Framing {
   /** The default of every format's {@code max_record_size}. */
@@ -20,7 +21,10 @@ public record LineFraming(int maxRecordSize, boolean skipsBlankLines) implements
 
   public static final int WIDEST_LIMIT = 512 << 20;
 
-  /** An error record is made in memory, where it takes several times the size of its payload. */
+  /**
+   * How far over the limit a record is still kept whole. Its error record takes several times as
+   * much memory.
+   */
   private static final int EXCESS_KEPT = 12 << 20;
 
   /** Checks a format's {@code max_record_size}. */
@@ -33,12 +37,17 @@ public record LineFraming(int maxRecordSize, boolean skipsBlankLines) implements
 
   @Override
   public Framer open(InputStream in, long resumeOffset) {
-    return new LineFramer(in, resumeOffset, maxRecordSize, skipsBlankLines);
+    return open(new InputWindow(in), resumeOffset);
+  }
+
+  /** For a format that looks ahead in the window, of which nothing has been consumed yet. */
+  public Framer open(InputWindow window, long resumeOffset) {
+    return new LineFramer(window, resumeOffset, this);
   }
 
   /**
-   * The size up to which a framer gives a record whole and without a defect. The format's reader
-   * refuses it if it is {@link #tooLarge}, and its error record can then be replayed.
+   * The size up to which a framer passes on a whole record. The format's reader then fails it as
+   * {@link #tooLarge}, so that its error record has all of its bytes and can be replayed.
    */
   public static int wholeLimit(int maxRecordSize) {
     return maxRecordSize + EXCESS_KEPT;

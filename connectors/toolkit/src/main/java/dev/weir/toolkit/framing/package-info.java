@@ -1,4 +1,4 @@
-/** Cuts streams of text into payloads, in any encoding. One thread uses each framer. */
+/** Splits streams of text into payloads, and converts encodings. One thread uses each framer. */
 @NullMarked
 package dev.weir.toolkit.framing;
 

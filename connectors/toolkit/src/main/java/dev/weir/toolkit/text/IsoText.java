@@ -12,7 +12,8 @@ import java.time.ZoneOffset;
  * formatter.
  */
 public final class IsoText {
-  private static final int MAX_LENGTH = 30;
+  private static final byte[] TEMPLATE = "0000-00-00T00:00:00.000000000Z".getBytes(ISO_8859_1);
+  private static final int POINT = 19;
 
   private static final long FIRST_SECOND = -62_135_596_800L;
   private static final long LAST_SECOND = 253_402_300_799L;
@@ -28,48 +29,30 @@ public final class IsoText {
   }
 
   static String of(Instant at) {
-    byte[] bytes = new byte[MAX_LENGTH];
-    return new String(bytes, 0, write(at, bytes, 0), ISO_8859_1);
-  }
-
-  /** Like the methods below, returns the position after what it wrote. */
-  private static int write(Instant at, byte[] bytes, int position) {
-    int end = write(LocalDateTime.ofInstant(at, ZoneOffset.UTC), bytes, position);
-    bytes[end] = 'Z';
-    return end + 1;
-  }
-
-  private static int write(LocalDateTime time, byte[] bytes, int position) {
-    int end = write(time.toLocalDate(), bytes, position);
-    end = part('T', time.getHour(), 2, bytes, end);
-    end = part(':', time.getMinute(), 2, bytes, end);
-    end = part(':', time.getSecond(), 2, bytes, end);
+    LocalDateTime time = LocalDateTime.ofInstant(at, ZoneOffset.UTC);
+    byte[] text = TEMPLATE.clone();
+    writeDigits(time.getYear(), text, 0, 4);
+    writeDigits(time.getMonthValue(), text, 5, 7);
+    writeDigits(time.getDayOfMonth(), text, 8, 10);
+    writeDigits(time.getHour(), text, 11, 13);
+    writeDigits(time.getMinute(), text, 14, 16);
+    writeDigits(time.getSecond(), text, 17, POINT);
     int fraction = time.getNano();
     int width = 9;
     for (; width > 0 && fraction % 1_000 == 0; width -= 3) {
       fraction /= 1_000;
     }
-    return width == 0 ? end : part('.', fraction, width, bytes, end);
+    int end = width == 0 ? POINT : POINT + 1 + width;
+    writeDigits(fraction, text, POINT + 1, end);
+    text[end] = 'Z';
+    return new String(text, 0, end + 1, ISO_8859_1);
   }
 
-  private static int write(LocalDate date, byte[] bytes, int position) {
-    int end = digits(date.getYear(), 4, bytes, position);
-    end = part('-', date.getMonthValue(), 2, bytes, end);
-    return part('-', date.getDayOfMonth(), 2, bytes, end);
-  }
-
-  /** Exactly {@code width} digits of a number that is not negative. */
-  private static int digits(long value, int width, byte[] bytes, int position) {
-    long rest = value;
-    for (int i = position + width - 1; i >= position; i--) {
-      bytes[i] = (byte) ('0' + rest % 10);
+  private static void writeDigits(int value, byte[] text, int from, int to) {
+    int rest = value;
+    for (int i = to - 1; i >= from; i--) {
+      text[i] = (byte) ('0' + rest % 10);
       rest /= 10;
     }
-    return position + width;
-  }
-
-  private static int part(char separator, int value, int width, byte[] bytes, int position) {
-    bytes[position] = (byte) separator;
-    return digits(value, width, bytes, position + 1);
   }
 }

@@ -4,28 +4,28 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Finds the name that a mistaken one was meant to be. */
+/** Suggests the known name that a misspelt name was probably meant to be. */
 public final class Nearest {
   private static final int MAX_LENGTH = 100;
   private static final int MAX_LISTED = 30;
 
   private Nearest() {}
 
-  /** The known name that is fewest slips away, if any is near enough to have been meant. */
+  /** The known name with the smallest edit distance, if any is close enough. */
   public static Optional<String> to(String name, Collection<String> known) {
-    String written = simplified(name);
+    String written = normalized(name);
     Optional<String> nearest = Optional.empty();
-    int fewest = Integer.MAX_VALUE;
+    int smallest = Integer.MAX_VALUE;
     for (String candidate : known) {
-      String meant = simplified(candidate);
-      int slips = slips(written, meant);
+      String meant = normalized(candidate);
+      int distance = editDistance(written, meant);
       int shorter = Math.min(written.length(), meant.length());
       boolean near =
-          slips <= Math.max(written.length(), meant.length()) / 3
+          distance <= Math.max(written.length(), meant.length()) / 3
               || (shorter >= 3 && (meant.startsWith(written) || written.startsWith(meant)));
-      if (near && slips < fewest) {
+      if (near && distance < smallest) {
         nearest = Optional.of(candidate);
-        fewest = slips;
+        smallest = distance;
       }
     }
     return nearest;
@@ -40,8 +40,8 @@ public final class Nearest {
   }
 
   /**
-   * As {@link #advice}, for the fields of an input. Those of a file that lacks its header are a
-   * record's values, so only one that is nearly what was written is ever shown.
+   * As {@link #advice}, for the fields of an input. It never lists them: if a CSV file has no
+   * header, its field names are a record's values.
    */
   public static String fieldAdvice(String name, Collection<String> fields) {
     return toField(name, fields)
@@ -49,7 +49,10 @@ public final class Nearest {
         .orElse("See the fields with weir preview. If a CSV file has no header, set columns.");
   }
 
-  /** As {@link #to}, but of the fields much longer than the name, only plain words are offered. */
+  /**
+   * As {@link #to}, but a much longer field is offered only if it is a plain word, as it may be a
+   * record's value.
+   */
   public static Optional<String> toField(String name, Collection<String> fields) {
     return to(
         name,
@@ -64,13 +67,13 @@ public final class Nearest {
     return "Use one of: " + listed + (known.size() > MAX_LISTED ? ", ..." : ".");
   }
 
-  private static String simplified(String name) {
+  private static String normalized(String name) {
     String start = name.substring(0, Math.min(name.length(), MAX_LENGTH));
     return start.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
   }
 
-  /** The characters to add, remove, replace or swap with a neighbour. */
-  private static int slips(String from, String to) {
+  /** The number of characters to add, remove, replace or swap with a neighbour. */
+  private static int editDistance(String from, String to) {
     int[][] cost = new int[from.length() + 1][to.length() + 1];
     for (int i = 0; i <= from.length(); i++) {
       for (int j = 0; j <= to.length(); j++) {

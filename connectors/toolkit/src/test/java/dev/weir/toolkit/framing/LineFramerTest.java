@@ -28,7 +28,7 @@ final class LineFramerTest {
             return super.read(into, offset, Math.min(length, bytesPerRead));
           }
         };
-    LineFramer framer = new LineFramer(in, 0, limit, true);
+    var framer = new LineFraming(limit, true).open(in, 0);
     List<String> frames = new ArrayList<>();
     for (Frame frame = framer.next(); frame != null; frame = framer.next()) {
       String content =
@@ -76,7 +76,7 @@ final class LineFramerTest {
             return count == 0 ? -1 : count;
           }
         };
-    LineFramer framer = new LineFramer(in, 0, 1_000, true);
+    var framer = new LineFraming(1_000, true).open(in, 0);
 
     Frame frame = framer.next();
 

@@ -13,7 +13,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
 /** Builds plain values from a parser's tokens. */
-final class ValueReader {
+final class TokenReader {
   /** Past this, the few bytes of {@code 1e999999999} would take gigabytes to convert or print. */
   private static final int MAX_SCALE = 10_000;
 
@@ -26,7 +26,7 @@ final class ValueReader {
   private @Nullable Object[] members = new Object[64];
   private int top;
 
-  ValueReader(int maxDepth, boolean isStored) {
+  TokenReader(int maxDepth, boolean isStored) {
     this.maxDepth = maxDepth;
     this.isStored = isStored;
   }
@@ -56,7 +56,7 @@ final class ValueReader {
 
   private int deeper(int depth) {
     if (depth == maxDepth) {
-      throw Faults.tooDeep(maxDepth);
+      throw JsonFailures.tooDeep(maxDepth);
     }
     return depth + 1;
   }
@@ -118,10 +118,10 @@ final class ValueReader {
     try {
       value = parser.getDecimalValue();
     } catch (NumberFormatException _) {
-      throw Faults.numberOutOfRange();
+      throw JsonFailures.numberOutOfRange();
     }
     if (Math.abs((long) value.scale()) > MAX_SCALE && !isStored) {
-      throw Faults.numberOutOfRange();
+      throw JsonFailures.numberOutOfRange();
     }
     return value;
   }

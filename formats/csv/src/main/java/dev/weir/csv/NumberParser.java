@@ -8,11 +8,14 @@ import java.math.BigDecimal;
  * Reads the numbers of one input. Digits with at most a sign and a decimal separator are read from
  * the bytes, and all else by {@link Spellings}. It belongs to one reader.
  */
-final class Numbers {
+final class NumberParser {
   private static final int MAX_LONG_DIGITS = 18;
   private static final int GROUP_DIGITS = 3;
 
-  /** Up to this, digits and a power of ten are exact doubles, so their quotient is rounded well. */
+  /**
+   * Up to this, digits and a power of ten are exact doubles, so their quotient is correctly
+   * rounded.
+   */
   private static final long MAX_EXACT_DOUBLE = 1L << 53;
 
   private static final double[] POWERS_OF_TEN = {
@@ -27,12 +30,12 @@ final class Numbers {
   private int scale;
   private boolean negative;
 
-  Numbers(DecimalSeparator separator, Spellings spellings) {
+  NumberParser(DecimalSeparator separator, Spellings spellings) {
     this.separator = separator;
     this.spellings = spellings;
   }
 
-  long toLong(Cells cells, int cell) {
+  long toLong(CsvCursor cells, int cell) {
     if (scan(cells, cell) && scale == 0) {
       return negative ? -digits : digits;
     }
@@ -40,20 +43,20 @@ final class Numbers {
     try {
       return spellings.toWhole(text).longValueExact();
     } catch (ArithmeticException _) {
-      throw Faults.invalid(
+      throw CsvFailures.invalid(
           text,
           "the number is not whole, or is outside the range of int64",
           "Correct the value, or make the type decimal.");
     }
   }
 
-  BigDecimal toDecimal(Cells cells, int cell) {
+  BigDecimal toDecimal(CsvCursor cells, int cell) {
     return scan(cells, cell)
         ? BigDecimal.valueOf(negative ? -digits : digits, scale)
         : spellings.toDecimal(cells.text(cell));
   }
 
-  double toDouble(Cells cells, int cell) {
+  double toDouble(CsvCursor cells, int cell) {
     if (scan(cells, cell) && digits <= MAX_EXACT_DOUBLE) {
       double size = digits / POWERS_OF_TEN[scale];
       return negative ? -size : size;
@@ -61,8 +64,8 @@ final class Numbers {
     return spellings.toDouble(cells.text(cell));
   }
 
-  /** Takes the cell apart into this object's fields, if it is simple and beyond doubt. */
-  private boolean scan(Cells cells, int cell) {
+  /** Sets digits, scale and negative. Returns false unless the number is plain and unambiguous. */
+  private boolean scan(CsvCursor cells, int cell) {
     byte[] bytes = cells.bytes();
     int end = cells.end(cell);
     negative = bytes[cells.start(cell)] == '-';

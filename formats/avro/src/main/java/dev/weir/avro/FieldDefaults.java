@@ -18,18 +18,18 @@ import org.jspecify.annotations.Nullable;
  * The default values of one record. They are encoded once and read like the payload, on a detour of
  * the cursor: so they have their fields' full types, and need no conversions of their own.
  */
-final class Defaults {
+final class FieldDefaults {
   private final ByteArrayOutputStream encoded = new ByteArrayOutputStream();
-  private final List<Read.Member<Cursor>> fields = new ArrayList<>();
+  private final List<Read.Member<AvroCursor>> fields = new ArrayList<>();
 
   /** Adds the field, unless it has no default or one that is not of its type. */
-  boolean tryAdd(Schema.Field field, Supplier<Read.Member<Cursor>> member) {
+  boolean tryAdd(Schema.Field field, Supplier<Read.Member<AvroCursor>> member) {
     byte[] value = encode(field);
     if (value == null) {
       return false;
     }
-    Read.Member<Cursor> added = member.get();
-    Cursor trial = new Cursor();
+    Read.Member<AvroCursor> added = member.get();
+    AvroCursor trial = new AvroCursor();
     trial.enterDefaults(value);
     if (!isReadable(added.read(), trial)) {
       return false;
@@ -42,12 +42,12 @@ final class Defaults {
   /**
    * Avro takes {@code ""} as the default of a uuid or a decimal. It must not fail good payloads.
    */
-  private static boolean isReadable(Read<Cursor> node, Cursor in) {
+  private static boolean isReadable(Read<AvroCursor> node, AvroCursor in) {
     try {
       return switch (node) {
-        case Read.Union<Cursor>(var branch, var branches) ->
+        case Read.Union<AvroCursor>(var branch, var branches) ->
             isReadable(branches.get(branch.applyAsInt(in)), in);
-        case Read.OfObject<Cursor> leaf -> leaf.read().apply(in) != null;
+        case Read.OfObject<AvroCursor> leaf -> leaf.read().apply(in) != null;
         default -> true;
       };
     } catch (WeirException notOfItsLogicalType) {
@@ -56,15 +56,15 @@ final class Defaults {
   }
 
   /** The added fields, between the start and the end of the detour. */
-  List<Read.Member<Cursor>> members() {
+  List<Read.Member<AvroCursor>> members() {
     if (fields.isEmpty()) {
       return List.of();
     }
     byte[] bytes = encoded.toByteArray();
-    List<Read.Member<Cursor>> members = new ArrayList<>(fields);
+    List<Read.Member<AvroCursor>> members = new ArrayList<>(fields);
     members.addFirst(
         new Read.Member<>("<defaults>", new Read.Skip<>(in -> in.enterDefaults(bytes))));
-    members.addLast(new Read.Member<>("<payload>", new Read.Skip<>(Cursor::leaveDefaults)));
+    members.addLast(new Read.Member<>("<payload>", new Read.Skip<>(AvroCursor::leaveDefaults)));
     return members;
   }
 

@@ -8,8 +8,8 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of a reader's types stands for a writer's. It does not look inside containers. */
-final class Matching {
-  private Matching() {}
+final class SchemaMatcher {
+  private SchemaMatcher() {}
 
   /**
    * The reader's type, or the best branch of its union, that can read {@code writer}, which is not
@@ -36,7 +36,7 @@ final class Matching {
   /** Names a type for an error message. */
   static String describe(Schema schema) {
     if (schema.isUnion()) {
-      return schema.getTypes().stream().map(Matching::describe).toList().toString();
+      return schema.getTypes().stream().map(SchemaMatcher::describe).toList().toString();
     }
     String name = schema.getFullName();
     if (schema.getType() == Schema.Type.FIXED) {

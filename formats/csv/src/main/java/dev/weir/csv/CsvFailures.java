@@ -7,11 +7,11 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 
 /** The record errors of CSV input. Their reasons name the cause and never quote the input. */
-final class Faults {
+final class CsvFailures {
   private static final String QUOTING_RULE =
       "Put the whole cell in quotes and double the quotes in it, or set quoting to false.";
 
-  private Faults() {}
+  private CsvFailures() {}
 
   static WeirException ragged(int cells, int columns) {
     String counts =
@@ -40,7 +40,7 @@ final class Faults {
         "the message has no row, or only a header", "If messages have no header, set columns.");
   }
 
-  /** A failure that would stop a file concerns a message alone. */
+  /** Turns a header problem, which would stop a file, into a record error of one message. */
   static WeirException ofMessage(WeirException failure) {
     return Errors.DECODE_FAILED
         .because(requireNonNullElse(failure.field(ErrorField.REASON), "the header is not usable"))

@@ -15,17 +15,17 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a writer's primitive, fixed or enum as the reader's type that it matches. */
-final class Leaves {
-  private Leaves() {}
+final class ScalarReads {
+  private ScalarReads() {}
 
-  static Read<Cursor> of(Schema writer, Schema reader, String path, StringCaches strings) {
-    Read<Cursor> logical = logical(writer, logicalTypeOf(writer, reader));
+  static Read<AvroCursor> of(Schema writer, Schema reader, String path, StringCaches strings) {
+    Read<AvroCursor> logical = logical(writer, logicalTypeOf(writer, reader));
     if (logical != null) {
       return logical;
     }
     return switch (reader.getType()) {
       case NULL -> new Read.Null<>();
-      case BOOLEAN -> new Read.OfBoolean<>(Cursor::readBoolean);
+      case BOOLEAN -> new Read.OfBoolean<>(AvroCursor::readBoolean);
       case INT -> new Read.OfLong<>(Type.INT32, integer(writer));
       case LONG -> new Read.OfLong<>(Type.INT64, integer(writer));
       case FLOAT, DOUBLE -> floating(writer, reader.getType() == Schema.Type.FLOAT);
@@ -44,7 +44,7 @@ final class Leaves {
   }
 
   /** Null if there is no logical type, or it is not one of the specification's. */
-  private static @Nullable Read<Cursor> logical(Schema writer, @Nullable LogicalType logical) {
+  private static @Nullable Read<AvroCursor> logical(Schema writer, @Nullable LogicalType logical) {
     if (logical instanceof LogicalTypes.Decimal decimal) {
       return decimal(writer, new Type.Decimal(decimal.getPrecision(), decimal.getScale()));
     }
@@ -65,17 +65,17 @@ final class Leaves {
     };
   }
 
-  private static ToLongFunction<Cursor> integer(Schema writer) {
-    return writer.getType() == Schema.Type.INT ? Cursor::readInt : Cursor::readLong;
+  private static ToLongFunction<AvroCursor> integer(Schema writer) {
+    return writer.getType() == Schema.Type.INT ? AvroCursor::readInt : AvroCursor::readLong;
   }
 
-  private static Read<Cursor> floating(Schema writer, boolean single) {
+  private static Read<AvroCursor> floating(Schema writer, boolean single) {
     Type type = single ? Type.FLOAT32 : Type.FLOAT64;
     return switch (writer.getType()) {
-      case FLOAT -> new Read.OfDouble<>(type, Cursor::readFloat);
-      case DOUBLE -> new Read.OfDouble<>(type, Cursor::readDouble);
+      case FLOAT -> new Read.OfDouble<>(type, AvroCursor::readFloat);
+      case DOUBLE -> new Read.OfDouble<>(type, AvroCursor::readDouble);
       default -> {
-        ToLongFunction<Cursor> integer = integer(writer);
+        ToLongFunction<AvroCursor> integer = integer(writer);
         yield new Read.OfDouble<>(
             type,
             single
@@ -85,12 +85,12 @@ final class Leaves {
     };
   }
 
-  private static Read<Cursor> fixed(Schema writer) {
+  private static Read<AvroCursor> fixed(Schema writer) {
     int size = writer.getFixedSize();
     return object(writer, new Type.Bytes(OptionalInt.of(size)), in -> in.readFixed(size));
   }
 
-  private static Read<Cursor> symbol(Schema writer, Schema reader) {
+  private static Read<AvroCursor> symbol(Schema writer, Schema reader) {
     List<String> written = writer.getEnumSymbols();
     @Nullable String[] symbols = new String[written.size()];
     for (int i = 0; i < symbols.length; i++) {
@@ -99,15 +99,15 @@ final class Leaves {
     return object(writer, Type.TEXT, in -> readSymbol(in, symbols));
   }
 
-  private static String readSymbol(Cursor in, @Nullable String[] symbols) {
+  private static String readSymbol(AvroCursor in, @Nullable String[] symbols) {
     String symbol = symbols[in.readSymbol(symbols.length)];
     if (symbol == null) {
-      throw Cursor.malformed("the reader schema's enum lacks the symbol, and has no default");
+      throw AvroCursor.malformed("the reader schema's enum lacks the symbol, and has no default");
     }
     return symbol;
   }
 
-  private static Read<Cursor> decimal(Schema writer, Type.Decimal type) {
+  private static Read<AvroCursor> decimal(Schema writer, Type.Decimal type) {
     if (writer.getType() == Schema.Type.FIXED) {
       int size = writer.getFixedSize();
       return object(writer, type, in -> LogicalValues.readDecimal(in, size, type));
@@ -115,18 +115,18 @@ final class Leaves {
     return object(writer, type, in -> LogicalValues.readDecimal(in, in.readLength(), type));
   }
 
-  private static Read<Cursor> uuid(Schema writer) {
+  private static Read<AvroCursor> uuid(Schema writer) {
     return writer.getType() == Schema.Type.FIXED
         ? object(writer, Type.UUID, LogicalValues::readFixedUuid)
         : object(writer, Type.UUID, in -> LogicalValues.uuid(in.readString()));
   }
 
-  private static Read<Cursor> timestamp(Schema writer, int digits) {
+  private static Read<AvroCursor> timestamp(Schema writer, int digits) {
     Type type = new Type.Timestamp(digits);
     return ticks(writer, type, Math.powExact(10L, digits), LogicalValues::instant);
   }
 
-  private static Read<Cursor> localTimestamp(Schema writer, int digits) {
+  private static Read<AvroCursor> localTimestamp(Schema writer, int digits) {
     Type type = new Type.LocalTimestamp(digits);
     return ticks(writer, type, Math.powExact(10L, digits), LogicalValues::localDateTime);
   }
@@ -135,14 +135,14 @@ final class Leaves {
     Object valueOf(long ticks, long ticksPerSecond);
   }
 
-  private static Read<Cursor> ticks(Schema writer, Type type, long perSecond, FromTicks make) {
-    ToLongFunction<Cursor> integer = integer(writer);
+  private static Read<AvroCursor> ticks(Schema writer, Type type, long perSecond, FromTicks make) {
+    ToLongFunction<AvroCursor> integer = integer(writer);
     return object(writer, type, in -> make.valueOf(integer.applyAsLong(in), perSecond));
   }
 
   /** Months and days have no fixed length, so the three parts stay apart. */
-  private static Read<Cursor> duration() {
-    Read<Cursor> part =
+  private static Read<AvroCursor> duration() {
+    Read<AvroCursor> part =
         new Read.OfLong<>(new Type.Int(32, false), in -> Integer.toUnsignedLong(in.readFixedInt()));
     return new Read.Fields<>(
         List.of(
@@ -151,7 +151,7 @@ final class Leaves {
             new Read.Member<>("millis", part)));
   }
 
-  private static Read<Cursor> object(Schema writer, Type type, Function<Cursor, ?> read) {
+  private static Read<AvroCursor> object(Schema writer, Type type, Function<AvroCursor, ?> read) {
     return new Read.OfObject<>(type, read, Skipper.of(writer));
   }
 }

@@ -6,14 +6,15 @@ import dev.weir.api.source.Payload;
 import java.util.List;
 
 /** Reads payloads that are bare values of one schema. */
-record FixedReader(InputSchema<Cursor> schema, Cursor cursor) implements FormatReader<Cursor> {
+record FixedSchemaReader(InputSchema<AvroCursor> schema, AvroCursor cursor)
+    implements FormatReader<AvroCursor> {
   @Override
-  public List<InputSchema<Cursor>> expectedSchemas() {
+  public List<InputSchema<AvroCursor>> expectedSchemas() {
     return List.of(schema);
   }
 
   @Override
-  public InputSchema<Cursor> begin(Payload payload) {
+  public InputSchema<AvroCursor> begin(Payload payload) {
     cursor.reset(payload);
     return schema;
   }

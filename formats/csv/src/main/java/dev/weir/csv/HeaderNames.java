@@ -12,18 +12,18 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** Makes the names of fields from those of a header. */
-final class ColumnNames {
-  private ColumnNames() {}
+/** Turns a header's names into field names. */
+final class HeaderNames {
+  private HeaderNames() {}
 
-  /** Gives an empty name one by its position, and numbers a name that has come before. */
+  /** An empty name becomes {@code column_3}, and a repeated one {@code name_2}. */
   static List<String> of(List<String> written, CsvSettings settings) {
     if (!settings.columns().isEmpty()) {
       return settings.columns();
     }
     List<String> spelled =
         settings.snakeCaseNames()
-            ? written.stream().map(ColumnNames::inSnakeCase).toList()
+            ? written.stream().map(HeaderNames::inSnakeCase).toList()
             : written;
     Set<String> reserved = new HashSet<>();
     spelled.forEach(name -> reserved.add(folded(name)));
@@ -65,7 +65,7 @@ final class ColumnNames {
     return result;
   }
 
-  /** Lists no names: what was taken for a header may be a record. */
+  /** Does not list the names: the supposed header may be a record, whose values are private. */
   private static String advice(String wanted, List<String> names) {
     return Nearest.toField(wanted, names)
         .map(nearest -> "Did you mean " + nearest + "?")
@@ -78,7 +78,7 @@ final class ColumnNames {
         .replaceAll("^_|_$", "");
   }
 
-  /** Most databases take names that differ only in case for the same. */
+  /** Most databases ignore the case of names. */
   private static String folded(String name) {
     return name.toLowerCase(Locale.ROOT);
   }

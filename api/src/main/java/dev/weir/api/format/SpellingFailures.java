@@ -4,11 +4,11 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 
-/** Words the failures of {@link Spellings}, whose remedies depend on where the text is from. */
-enum Advice {
+/** Creates the failures of {@link Spellings}, whose remedies depend on where the text is from. */
+enum SpellingFailures {
   /** The input's format has settings for how values are spelled. */
   FORMAT_SETTINGS,
-  /** It has none, so a step must say how. */
+  /** The format has no such settings, so the remedy is a cast step. */
   STEPS;
 
   static WeirException invalid(Object value, String reason, String remedy) {

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Framing.Frame;
+import dev.weir.toolkit.framing.ByteSearch;
 import dev.weir.toolkit.framing.Encodings;
 import dev.weir.toolkit.framing.LineFraming;
 import java.nio.ByteBuffer;
@@ -14,10 +15,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One row, split into cells in place. It is the cursor of the reader, and is reused. */
-final class Cells {
-  /** The cells after these are counted, and no more. */
-  static final int MAX_COUNT = 1 << 14;
+/** Splits one row at a time into cells, without copying its bytes. */
+final class CsvCursor {
+  /** Cells beyond this number are counted, but their positions are not kept. */
+  static final int MAX_CELLS = 1 << 14;
 
   private static final int PLAIN = 0;
   private static final int QUOTED = 1;
@@ -38,7 +39,7 @@ final class Cells {
   private int to;
   private @Nullable WeirException defect;
 
-  Cells(CsvSettings settings) {
+  CsvCursor(CsvSettings settings) {
     this.settings = settings;
     this.escapes = settings.backslashEscapes();
     this.trims = settings.trim() && !escapes;
@@ -55,14 +56,14 @@ final class Cells {
     defect = null;
   }
 
-  /** Points at a row that may already be known to be bad. */
+  /** Points at a frame's row. Its defect, if it has one, is thrown by {@link #splitAs}. */
   void pointAt(Frame frame) {
     pointAt(frame.bytes());
     defect = frame.defect();
   }
 
   /** Splits the row, and fails unless it has the header's cells. */
-  void splitAs(Header header) {
+  void splitAs(CsvHeader header) {
     if (defect == null && to - from > settings.maxRecordSize()) {
       throw LineFraming.tooLarge(settings.maxRecordSize());
     }
@@ -72,11 +73,11 @@ final class Cells {
     }
     int width = header.names().size();
     if (count != width && (count < width || count > header.maxCells() || !areEmptyFrom(width))) {
-      throw Faults.ragged(count, width);
+      throw CsvFailures.ragged(count, width);
     }
   }
 
-  /** Returns what is wrong with the row's quotes, if anything. */
+  /** Splits the row. Returns the failure if it is badly quoted, or else null. */
   @Nullable WeirException split(byte delimiter) {
     byte[] row = bytes;
     int end = to;
@@ -88,11 +89,11 @@ final class Cells {
       if (i < end && row[i] == QUOTE && quoting) {
         i = addQuoted(i + 1);
         if (i == end) {
-          return Faults.unclosedQuote(count);
+          return CsvFailures.unclosedQuote(count);
         }
         i = skipPadding(i + 1, delimiter);
         if (i < end && row[i] != delimiter) {
-          return Faults.textAfterQuote(count);
+          return CsvFailures.textAfterQuote(count);
         }
       } else {
         int first = i;
@@ -121,12 +122,12 @@ final class Cells {
     return ends[cell];
   }
 
-  /** Whether the cell is not null, taken as text. In quotes, it never is null. */
+  /** Whether a cell of a text column is not null. A quoted cell is never null. */
   boolean hasText(int cell) {
-    return kinds[cell] != PLAIN || !spellsNull(cell) || (escapes && starts[cell] == ends[cell]);
+    return kinds[cell] != PLAIN || !isNull(cell) || (escapes && starts[cell] == ends[cell]);
   }
 
-  /** Whether the cell is not null, taken as another type. That drops its padding, quoted or not. */
+  /** Whether a cell of a typed column is not null. Also trims the cell, quoted or not. */
   boolean hasValue(int cell) {
     if (kinds[cell] != PLAIN || !trims) {
       ends[cell] = trimmedEnd(starts[cell], ends[cell]);
@@ -134,7 +135,7 @@ final class Cells {
         starts[cell]++;
       }
     }
-    return !spellsNull(cell);
+    return !isNull(cell);
   }
 
   String text(int cell) {
@@ -145,9 +146,9 @@ final class Cells {
     return Encodings.decode(bytes, starts[cell], ends[cell] - starts[cell]);
   }
 
-  /** The texts of cells that may turn out to be of no interest, so bad bytes do not fail them. */
+  /** The cells' texts, with invalid bytes replaced, for rows that may only be titles. */
   Stream<String> lenientTexts() {
-    return IntStream.range(0, Math.min(count, MAX_COUNT))
+    return IntStream.range(0, Math.min(count, MAX_CELLS))
         .mapToObj(cell -> new String(unescaped(cell), UTF_8));
   }
 
@@ -158,7 +159,7 @@ final class Cells {
     for (int i = starts[cell], end = ends[cell]; i < end; i++) {
       boolean isEscape = escapes && bytes[i] == Backslashes.BACKSLASH && i + 1 < end;
       i += isEscape || (bytes[i] == QUOTE && kinds[cell] == WITH_DOUBLED_QUOTES) ? 1 : 0;
-      text[size++] = isEscape ? Backslashes.meaningOf(bytes[i]) : bytes[i];
+      text[size++] = isEscape ? Backslashes.unescape(bytes[i]) : bytes[i];
     }
     return Arrays.copyOf(text, size);
   }
@@ -166,20 +167,20 @@ final class Cells {
   /** The index of the next such byte that is not escaped, or else the row's end. */
   private int find(byte wanted, int start) {
     int i = ByteSearch.find(wanted, bytes, start, to);
-    while (escapes && i < to && Backslashes.escape(bytes, from, i)) {
+    while (escapes && i < to && ByteSearch.isEscaped(bytes, from, i)) {
       i = ByteSearch.find(wanted, bytes, i + 1, to);
     }
     return i;
   }
 
-  private boolean spellsNull(int cell) {
+  private boolean isNull(int cell) {
     for (byte[] spelling : nullValues) {
       if (Arrays.equals(bytes, starts[cell], ends[cell], spelling, 0, spelling.length)) {
         return true;
       }
     }
     return starts[cell] == ends[cell]
-        || (escapes && Backslashes.spellNull(bytes, starts[cell], ends[cell]));
+        || (escapes && Backslashes.isNullMarker(bytes, starts[cell], ends[cell]));
   }
 
   private boolean areEmptyFrom(int first) {
@@ -204,7 +205,7 @@ final class Cells {
   }
 
   private void add(int start, int end, int kind) {
-    if (count == starts.length && count < MAX_COUNT) {
+    if (count == starts.length && count < MAX_CELLS) {
       starts = Arrays.copyOf(starts, 2 * count);
       ends = Arrays.copyOf(ends, 2 * count);
       kinds = Arrays.copyOf(kinds, 2 * count);

@@ -31,7 +31,7 @@ import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the plain values of a type as one schema's. They have been checked against that type. */
-record ValueWriter(Type type, boolean nullable, Body body) {
+record SchemaWriter(Type type, boolean nullable, Body body) {
   private static final int MAX_DEPTH = 100;
 
   interface Body {
@@ -43,7 +43,7 @@ record ValueWriter(Type type, boolean nullable, Body body) {
     NULL
   }
 
-  static ValueWriter of(Schema schema) {
+  static SchemaWriter of(Schema schema) {
     return of(schema, 0);
   }
 
@@ -51,9 +51,9 @@ record ValueWriter(Type type, boolean nullable, Body body) {
     body.write(value == null ? Nothing.NULL : value, out);
   }
 
-  private static ValueWriter of(Schema schema, int depth) {
+  private static SchemaWriter of(Schema schema, int depth) {
     Settings.require(depth < MAX_DEPTH, "schema", "a recursive schema cannot be written");
-    ValueWriter logical = logical(schema);
+    SchemaWriter logical = logical(schema);
     if (logical != null) {
       return logical;
     }
@@ -63,7 +63,7 @@ record ValueWriter(Type type, boolean nullable, Body body) {
       case LONG -> present(Type.INT64, (value, out) -> out.writeLong((Long) value));
       case FLOAT -> present(Type.FLOAT32, (value, out) -> out.writeFloat((Float) value));
       case DOUBLE -> present(Type.FLOAT64, (value, out) -> out.writeDouble((Double) value));
-      case STRING -> present(Type.TEXT, ValueWriter::writeText);
+      case STRING -> present(Type.TEXT, SchemaWriter::writeText);
       case BYTES -> present(Type.BYTES, (value, out) -> out.writeBytes((byte[]) value));
       case FIXED ->
           present(
@@ -78,7 +78,7 @@ record ValueWriter(Type type, boolean nullable, Body body) {
     };
   }
 
-  private static @Nullable ValueWriter logical(Schema schema) {
+  private static @Nullable SchemaWriter logical(Schema schema) {
     if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
       return present(
           new Type.Decimal(decimal.getPrecision(), decimal.getScale()),
@@ -114,15 +114,15 @@ record ValueWriter(Type type, boolean nullable, Body body) {
     };
   }
 
-  private static ValueWriter orNull(Schema schema, int depth) {
+  private static SchemaWriter orNull(Schema schema, int depth) {
     List<Schema> branches = schema.isUnion() ? schema.getTypes() : List.of();
     Settings.require(
         branches.size() == 2 && schema.isNullable(),
         "schema",
         "only a union of null and one other type can be written");
     int present = branches.getFirst().isNullable() ? 1 : 0;
-    ValueWriter inner = of(branches.get(present), depth + 1);
-    return new ValueWriter(
+    SchemaWriter inner = of(branches.get(present), depth + 1);
+    return new SchemaWriter(
         inner.type,
         true,
         (value, out) -> {
@@ -133,11 +133,11 @@ record ValueWriter(Type type, boolean nullable, Body body) {
         });
   }
 
-  private static ValueWriter struct(Schema schema, int depth) {
-    List<ValueWriter> writers =
+  private static SchemaWriter struct(Schema schema, int depth) {
+    List<SchemaWriter> writers =
         schema.getFields().stream().map(field -> of(field.schema(), depth + 1)).toList();
     List<Field> fields = new ArrayList<>();
-    for (ValueWriter writer : writers) {
+    for (SchemaWriter writer : writers) {
       fields.add(
           new Field(
               schema.getFields().get(fields.size()).name(), writer.type, writer.nullable, false));
@@ -155,7 +155,7 @@ record ValueWriter(Type type, boolean nullable, Body body) {
         });
   }
 
-  private static ValueWriter list(ValueWriter element) {
+  private static SchemaWriter list(SchemaWriter element) {
     return present(
         new Type.ListOf(element.type, element.nullable),
         (value, out) -> {
@@ -167,7 +167,7 @@ record ValueWriter(Type type, boolean nullable, Body body) {
         });
   }
 
-  private static ValueWriter map(ValueWriter values) {
+  private static SchemaWriter map(SchemaWriter values) {
     return present(
         new Type.MapOf(Type.TEXT, values.type, values.nullable),
         (value, out) -> {
@@ -241,7 +241,7 @@ record ValueWriter(Type type, boolean nullable, Body body) {
         .with(ErrorField.VALUE, time);
   }
 
-  private static ValueWriter present(Type type, Body body) {
-    return new ValueWriter(type, false, body);
+  private static SchemaWriter present(Type type, Body body) {
+    return new SchemaWriter(type, false, body);
   }
 }

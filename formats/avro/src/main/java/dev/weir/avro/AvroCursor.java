@@ -21,7 +21,7 @@ import java.util.Arrays;
  * <p>Each hot method handles the usual case in a few instructions and leaves the rest to a method
  * of its own, so that the JIT can inline it at every field.
  */
-final class Cursor {
+final class AvroCursor {
   /** The most values of a payload that take no bytes: its length does not bound their number. */
   static final int MAX_EMPTY_VALUES = 65_536;
 
@@ -46,12 +46,12 @@ final class Cursor {
   private int payloadLimit;
 
   /** For values that are only passed over, or that are part of a schema. */
-  Cursor() {
+  AvroCursor() {
     this(Long.MAX_VALUE);
   }
 
   /** {@code maxMemory} is the most bytes that a decoded value may take. */
-  Cursor(long maxMemory) {
+  AvroCursor(long maxMemory) {
     this.maxMemory = maxMemory;
     this.memoryLeft = maxMemory;
   }

@@ -12,33 +12,34 @@ import java.util.function.Function;
 import java.util.function.ToIntFunction;
 
 /** Makes a header's schema: the name of each column, and how its cells are read. */
-final class Columns {
+final class CsvSchema {
   private static final int NANO_DIGITS = 9;
 
   private final Spellings spellings;
-  private final Numbers numbers;
+  private final NumberParser numbers;
 
-  private Columns(CsvSettings settings, byte delimiter) {
+  private CsvSchema(CsvSettings settings, byte delimiter) {
     DecimalSeparator separator = settings.separatorWith(delimiter);
     this.spellings = settings.spellings(separator);
-    this.numbers = new Numbers(separator, spellings);
+    this.numbers = new NumberParser(separator, spellings);
   }
 
-  static InputSchema<Cells> schemaOf(Header header, CsvSettings settings) {
+  static InputSchema<CsvCursor> schemaOf(CsvHeader header, CsvSettings settings) {
     if (header.problem() != null) {
       throw header.problem().toFailure();
     }
     List<String> names =
-        ColumnNames.spelledAsTyped(
-            ColumnNames.of(header.names(), settings), settings.types().keySet());
-    Columns columns = new Columns(settings, header.delimiter());
-    List<Read.Member<Cells>> members = new ArrayList<>();
+        HeaderNames.spelledAsTyped(
+            HeaderNames.of(header.names(), settings), settings.types().keySet());
+    CsvSchema columns = new CsvSchema(settings, header.delimiter());
+    List<Read.Member<CsvCursor>> members = new ArrayList<>();
     for (String name : names) {
       Type type = settings.types().getOrDefault(name, Type.TEXT);
       members.add(new Read.Member<>(name, columns.nullOr(type, members.size())));
     }
-    // Splitting is part of the tree, so that a bad row's error record has the notes.
-    ToIntFunction<Cells> split =
+    // The tree splits the row, rather than begin(), so that a bad row's error record gets the
+    // header.
+    ToIntFunction<CsvCursor> split =
         cells -> {
           cells.splitAs(header);
           return 0;
@@ -54,18 +55,18 @@ final class Columns {
         || type instanceof Type.Struct);
   }
 
-  private Read<Cells> nullOr(Type type, int cell) {
-    ToIntFunction<Cells> branch =
+  private Read<CsvCursor> nullOr(Type type, int cell) {
+    ToIntFunction<CsvCursor> branch =
         type.equals(Type.TEXT)
             ? cells -> cells.hasText(cell) ? 1 : 0
             : cells -> cells.hasValue(cell) ? 1 : 0;
     return new Read.Union<>(branch, List.of(new Read.Null<>(), value(type, cell)));
   }
 
-  /** Reads the spellings of the widest type of a kind, and leaves narrowing to the binding. */
-  private Read<Cells> value(Type type, int cell) {
+  /** Parses the cell as the widest type of its kind. The binding narrows it to the given type. */
+  private Read<CsvCursor> value(Type type, int cell) {
     // A lambda's own captures are constants to the JIT; this object's fields are not.
-    Numbers numbers = this.numbers;
+    NumberParser numbers = this.numbers;
     Spellings spellings = this.spellings;
     return switch (type) {
       case Type.Simple.BOOL -> new Read.OfBoolean<>(cells -> Spellings.toBool(cells.text(cell)));
@@ -75,7 +76,7 @@ final class Columns {
       case Type.Simple.DATE ->
           leaf(type, type, cells -> spellings.toDate(new CellView(cells, cell)));
       case Type.Int whole when whole.valueClass() == Long.class -> {
-        Read<Cells> read = new Read.OfLong<>(Type.INT64, cells -> numbers.toLong(cells, cell));
+        Read<CsvCursor> read = new Read.OfLong<>(Type.INT64, cells -> numbers.toLong(cells, cell));
         yield whole.equals(Type.INT64) ? read : new Read.Converted<>(read, type);
       }
       case Type.Int _ ->
@@ -99,8 +100,8 @@ final class Columns {
     };
   }
 
-  private static Read<Cells> leaf(Type given, Type wanted, Function<Cells, Object> read) {
-    Read<Cells> leaf = new Read.OfObject<>(given, read, _ -> {});
+  private static Read<CsvCursor> leaf(Type given, Type wanted, Function<CsvCursor, Object> read) {
+    Read<CsvCursor> leaf = new Read.OfObject<>(given, read, _ -> {});
     return given.equals(wanted) ? leaf : new Read.Converted<>(leaf, wanted);
   }
 
@@ -108,7 +109,7 @@ final class Columns {
     try {
       return Base64.getDecoder().decode(text);
     } catch (IllegalArgumentException _) {
-      throw Faults.invalid(text, "the text is not Base64", "Write bytes in Base64.");
+      throw CsvFailures.invalid(text, "the text is not Base64", "Write bytes in Base64.");
     }
   }
 }

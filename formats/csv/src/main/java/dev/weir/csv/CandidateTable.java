@@ -10,13 +10,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A row that may be a header, and the rows below it that have its width. */
-record Table(TopRow head, List<TopRow> rows) {
-  private static final int MAX_PREAMBLE_ROWS = 10;
+record CandidateTable(SampleRow header, List<SampleRow> rows) {
+  private static final int MAX_TITLE_ROWS = 10;
   private static final Pattern DIGITS = Pattern.compile("\\d\\d");
   private static final Pattern YEARS = Pattern.compile("(1[7-9]|2[01])\\d\\d");
   private static final Pattern UNITS = Pattern.compile("[\\p{Sc}%]| [A-Z]{3}$");
 
-  /** A code is a date, a time, a UUID, or other digits without letters, such as 2026-03. */
+  /**
+   * What a cell looks like. A CODE is a date, a time, a UUID, or other digits without letters, such
+   * as 2026-03.
+   */
   private enum Kind {
     EMPTY,
     WORD,
@@ -44,42 +47,45 @@ record Table(TopRow head, List<TopRow> rows) {
     }
   }
 
-  Table {
-    rows = rows.stream().filter(head::fits).toList();
+  CandidateTable {
+    rows = rows.stream().filter(header::fits).toList();
   }
 
-  Table withoutNotes() {
-    return new Table(head, rows.stream().filter(row -> !row.isNote()).toList());
+  CandidateTable withoutNotes() {
+    return new CandidateTable(header, rows.stream().filter(row -> !row.isNote()).toList());
   }
 
   /** Whether a word stands above a column of numbers or dates. */
-  boolean namesValues() {
-    return columns().anyMatch(i -> kind(head, i) == Kind.WORD && kindOfColumn(i).isValue());
+  boolean hasWordAboveValues() {
+    return columns().anyMatch(i -> kind(header, i) == Kind.WORD && kindOfColumn(i).isValue());
   }
 
-  /** Whether the row has numbers only where these rows have numbers, and dates likewise. */
-  boolean suits(TopRow row) {
+  /** Whether the row's numbers are all in columns of numbers, and its codes in columns of codes. */
+  boolean matchesColumnKinds(SampleRow row) {
     return columns().allMatch(i -> !kind(row, i).isValue() || kind(row, i).isLike(kindOfColumn(i)));
   }
 
-  /** Whether the rows are too many or too much alike to be the labels and values of a preamble. */
+  /** Whether the rows are too many or too uniform to be the labels and values of a title block. */
   boolean hasRecords(boolean mayBeAllWords) {
-    boolean hasPlainNames = head.cells().stream().noneMatch(DIGITS.asPredicate());
-    return rows.size() > MAX_PREAMBLE_ROWS
+    boolean hasPlainNames = header.cells().stream().noneMatch(DIGITS.asPredicate());
+    return rows.size() > MAX_TITLE_ROWS
         || (rows.size() > 1
             && hasPlainNames
-            && (mayBeAllWords || namesValues())
-            && rows.stream().allMatch(this::suits));
+            && (mayBeAllWords || hasWordAboveValues())
+            && rows.stream().allMatch(this::matchesColumnKinds));
   }
 
-  /** Whether the head has a number or a date, and does not differ from its rows in two columns. */
-  boolean headMayBeRecord() {
-    if (columns().noneMatch(i -> kind(head, i).isValue())) {
+  /**
+   * Whether the header contains a number or a date, and either that is of the same kind as the
+   * column below it, or fewer than two columns differ in kind from the header.
+   */
+  boolean headerMayBeRecord() {
+    if (columns().noneMatch(i -> kind(header, i).isValue())) {
       return false;
     }
     int unlike = 0;
-    for (int i = 0; i < head.width(); i++) {
-      Kind top = kind(head, i);
+    for (int i = 0; i < header.width(); i++) {
+      Kind top = kind(header, i);
       Kind below = kindOfColumn(i);
       if (top.isValue() && (top == below || (top == Kind.NUMBER && below == Kind.YEAR))) {
         return true;
@@ -90,14 +96,14 @@ record Table(TopRow head, List<TopRow> rows) {
   }
 
   private IntStream columns() {
-    return IntStream.range(0, head.width());
+    return IntStream.range(0, header.width());
   }
 
-  private static Kind kind(TopRow row, int column) {
+  private static Kind kind(SampleRow row, int column) {
     return column < row.cells().size() ? Kind.of(row.cells().get(column)) : Kind.EMPTY;
   }
 
-  /** The most frequent among its cells that are not empty, or the first of those that tie. */
+  /** The most frequent kind of the column's non-empty cells. In a tie, the one declared first. */
   private Kind kindOfColumn(int column) {
     List<Kind> kinds =
         rows.stream().map(row -> kind(row, column)).filter(kind -> kind != Kind.EMPTY).toList();

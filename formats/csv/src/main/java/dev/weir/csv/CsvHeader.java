@@ -9,22 +9,23 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the start of an input says about its rows.
+ * The delimiter and column names of an input.
  *
- * @param names as they are written, so they may be empty or the same
+ * @param names as written in the input, so they may be empty or repeated
  * @param maxCells more than the names if lines end in delimiters. The further cells are empty.
  * @param problem why no row of the input can be read
  */
-record Header(byte delimiter, List<String> names, int maxCells, @Nullable Problem problem)
+record CsvHeader(byte delimiter, List<String> names, int maxCells, @Nullable Problem problem)
     implements Preamble {
 
-  static Header unusable(String reason) {
+  static CsvHeader unusable(String reason) {
     String remedy = "Set header_line, or columns if there is no header.";
-    return new Header(Delimiters.COMMA, List.of(), 0, new Problem("header_line", reason, remedy));
+    return new CsvHeader(
+        Delimiters.COMMA, List.of(), 0, new Problem("header_line", reason, remedy));
   }
 
-  static @Nullable Problem problemOf(TopRow row, boolean mayBeRecord, CsvSettings settings) {
-    String text = TopRow.textOf(row.frame());
+  static @Nullable Problem problemOf(SampleRow row, boolean mayBeRecord, CsvSettings settings) {
+    String text = SampleRow.textOf(row.frame());
     if (settings.columns().isEmpty()
         && (text.indexOf(0) >= 0 || !Encodings.isUtf8(row.frame().bytes()))) {
       return new Problem(
@@ -35,10 +36,10 @@ record Header(byte delimiter, List<String> names, int maxCells, @Nullable Proble
       return new Problem(
           "max_record_size", "the header is larger than max_record_size", "Raise max_record_size.");
     }
-    if (row.cells().size() == Cells.MAX_COUNT) {
+    if (row.cells().size() == CsvCursor.MAX_CELLS) {
       return new Problem(
           "delimiter",
-          "the header has " + Cells.MAX_COUNT + " columns or more",
+          "the header has " + CsvCursor.MAX_CELLS + " columns or more",
           "Check the delimiter and the line endings.");
     }
     if (!row.wellQuoted()) {

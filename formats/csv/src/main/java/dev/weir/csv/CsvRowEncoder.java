@@ -14,32 +14,32 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Puts each field of a row in its column. A field that has none is a record error. */
-final class RowEncoder implements RowFormat.Encoder {
+final class CsvRowEncoder implements RowFormat.Encoder {
   static final String LIST_ALL_FIELDS =
       "List all fields in the format's columns, or drop this one in a step.";
 
-  private static final int MAX_PLACING_BYTES = 4 << 20;
+  private static final int MAX_MAPPING_BYTES = 4 << 20;
 
   private final AtomicReference<@Nullable FieldNames> sharedColumns;
-  private final boolean areNamedByRecord;
+  private final boolean columnsAreRecordKeys;
   private final CellWriter cells;
-  private final Map<FieldNames, Placing> placings = new HashMap<>();
-  private long placingBytes;
-  private @Nullable Placing last;
+  private final Map<FieldNames, Mapping> mappings = new HashMap<>();
+  private long mappingBytes;
+  private @Nullable Mapping last;
 
   /** For each column, the index of its field, or -1. */
-  private record Placing(FieldNames fields, FieldNames columns, int[] sources) {}
+  private record Mapping(FieldNames fields, FieldNames columns, int[] sources) {}
 
   /**
    * @param sharedColumns if it holds null, the first row of any worker sets it
-   * @param areNamedByRecord whether the columns are that row's keys, which no header or schema ties
-   *     to other spellings
+   * @param columnsAreRecordKeys whether the columns are the keys of a schemaless row. A similar key
+   *     of a later row may then be a different field.
    */
-  RowEncoder(
+  CsvRowEncoder(
       AtomicReference<@Nullable FieldNames> sharedColumns,
-      boolean areNamedByRecord,
+      boolean columnsAreRecordKeys,
       CellWriter cells) {
-    this.areNamedByRecord = areNamedByRecord;
+    this.columnsAreRecordKeys = columnsAreRecordKeys;
     this.sharedColumns = sharedColumns;
     this.cells = cells;
   }
@@ -48,20 +48,20 @@ final class RowEncoder implements RowFormat.Encoder {
   @SuppressWarnings("ReferenceEquality") // Rows with the same fields share their names.
   public void encode(Row row) {
     if (last == null || last.fields != row.names()) {
-      if (placingBytes > MAX_PLACING_BYTES) {
-        placings.clear();
-        placingBytes = 0;
+      if (mappingBytes > MAX_MAPPING_BYTES) {
+        mappings.clear();
+        mappingBytes = 0;
       }
-      last = placings.computeIfAbsent(row.names(), this::place);
+      last = mappings.computeIfAbsent(row.names(), this::mapToColumns);
     }
-    Placing placing = last;
-    for (int i = 0; i < placing.sources.length; i++) {
-      int source = placing.sources[i];
-      cells.write(placing.columns, i, source < 0 ? null : row.valueAt(source));
+    Mapping mapping = last;
+    for (int i = 0; i < mapping.sources.length; i++) {
+      int source = mapping.sources[i];
+      cells.write(mapping.columns, i, source < 0 ? null : row.valueAt(source));
     }
   }
 
-  private Placing place(FieldNames fields) {
+  private Mapping mapToColumns(FieldNames fields) {
     if (fields.asList().isEmpty() && sharedColumns.get() == null) {
       throw Errors.FIELD_MISSING.because("the record has no fields to make a header from");
     }
@@ -73,8 +73,8 @@ final class RowEncoder implements RowFormat.Encoder {
         sources[freeColumnFor(field, columns, sources)] = fields.indexOf(field);
       }
     }
-    placingBytes += fields.weight() + (long) Integer.BYTES * sources.length;
-    return new Placing(fields, columns, sources);
+    mappingBytes += fields.weight() + (long) Integer.BYTES * sources.length;
+    return new Mapping(fields, columns, sources);
   }
 
   private int freeColumnFor(String field, FieldNames columns, int[] sources) {
@@ -82,7 +82,7 @@ final class RowEncoder implements RowFormat.Encoder {
     for (int i = 0; i < sources.length; i++) {
       String column = columns.asList().get(i);
       if (sources[i] < 0 && Field.bindingName(column).equals(wanted)) {
-        if (areNamedByRecord && !Field.areSameWords(field, column)) {
+        if (columnsAreRecordKeys && !Field.areSameWords(field, column)) {
           throw Errors.FIELD_UNKNOWN
               .because("a column has another spelling of this name, and may be another field")
               .with(ErrorField.VALUE, column)

@@ -14,7 +14,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches schemas by id for one worker, which never waits for them. Nothing here retries. */
-final class SchemaFetches implements AutoCloseable {
+final class SchemaFetcher implements AutoCloseable {
   /** Short, because the id may be given to a schema at any time. */
   static final Duration UNKNOWN_ID_MEMORY = Duration.ofSeconds(10);
 
@@ -38,7 +38,7 @@ final class SchemaFetches implements AutoCloseable {
           new LinkedBlockingQueue<>(),
           Thread.ofPlatform().name("weir-avro-registry").daemon().factory());
 
-  SchemaFetches(Registry registry, LongSupplier nanoClock) {
+  SchemaFetcher(Registry registry, LongSupplier nanoClock) {
     this.registry = registry;
     this.nanoClock = nanoClock;
   }
@@ -75,7 +75,7 @@ final class SchemaFetches implements AutoCloseable {
 
   /** Such an id may be four bytes of anything, so it counts as the record's content. */
   private static WeirException unknown(Registry.Query query) {
-    return Cursor.malformed("the registry has no schema with the payload's id")
+    return AvroCursor.malformed("the registry has no schema with the payload's id")
         .with(ErrorField.VALUE, query.id());
   }
 

@@ -11,7 +11,7 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the strings of a {@link QuickParser}, and like it gives up on anything odd. */
-final class QuickTexts {
+final class QuickStrings {
   static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -30,11 +30,11 @@ final class QuickTexts {
     return at;
   }
 
-  /** The text that begins after a quote, or null if Jackson must look at it. */
+  /** The string that begins after a quote, or null if Jackson must parse it. */
   @Nullable String read(byte[] bytes, int start, int limit) {
     int end = endOfRun(bytes, start, limit, HIGH_BITS);
     if (end == limit || bytes[end] != '"') {
-      return richText(bytes, start, limit);
+      return readComplex(bytes, start, limit);
     }
     at = end + 1;
     return new String(bytes, start, end - start, ISO_8859_1);
@@ -62,12 +62,12 @@ final class QuickTexts {
     return end;
   }
 
-  private static boolean stops(byte sign, long stopBits) {
-    return sign < 0 ? stopBits != 0 : sign < ' ' || sign == '"' || sign == '\\';
+  private static boolean stops(byte next, long stopBits) {
+    return next < 0 ? stopBits != 0 : next < ' ' || next == '"' || next == '\\';
   }
 
   /** Text with escapes, or with characters outside ASCII. */
-  private @Nullable String richText(byte[] bytes, int start, int limit) {
+  private @Nullable String readComplex(byte[] bytes, int start, int limit) {
     size = 0;
     at = start;
     while (true) {
@@ -90,7 +90,7 @@ final class QuickTexts {
     }
   }
 
-  /** The constructor replaces bad bytes, and a text with its mark may have had some. */
+  /** Gives up on U+FFFD, which the constructor may have put in place of invalid bytes. */
   private static @Nullable String decode(byte[] bytes, int from, int length) {
     String text = new String(bytes, from, length, UTF_8);
     return text.indexOf(0xFFFD) < 0 ? text : null;
@@ -114,7 +114,10 @@ final class QuickTexts {
     }
   }
 
-  /** What the escapes after a backslash stand for, or -1. UTF-8 lacks half of a surrogate pair. */
+  /**
+   * The code point of the escape after a backslash, or -1 if it is invalid or an unpaired
+   * surrogate.
+   */
   private int escapedCodePoint(byte[] bytes, int limit) {
     int first = escapedCharacter(bytes, limit);
     if (first < Character.MIN_SURROGATE || first > Character.MAX_SURROGATE) {

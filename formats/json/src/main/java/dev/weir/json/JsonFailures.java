@@ -12,14 +12,14 @@ import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.exc.UnexpectedEndOfInputException;
 
 /** The record errors of JSON input. Their reasons name the cause and never quote the input. */
-final class Faults {
+final class JsonFailures {
   private static final String ONE_PER_LINE =
       "Write whole objects, each beginning on a line of its own, or one array of objects.";
 
   /** The characters that are shown on each side of a mistake. */
   private static final int SHOWN = 20;
 
-  private Faults() {}
+  private JsonFailures() {}
 
   static WeirException unclosedArray() {
     return fault(
@@ -74,35 +74,38 @@ final class Faults {
 
   static WeirException malformed(JacksonException cause, String text) {
     TokenStreamLocation location = cause.getLocation();
-    int place = location == null ? 0 : Math.clamp(location.getCharOffset(), 0, text.length());
+    int position = location == null ? 0 : Math.clamp(location.getCharOffset(), 0, text.length());
     if (cause instanceof StreamConstraintsException) {
       return fault(
           "a number is too long, with over 1,000 digits, or a key with over 50,000 characters",
           "Send it as a string value.");
     }
-    if (cause instanceof UnexpectedEndOfInputException || place == text.length()) {
+    if (cause instanceof UnexpectedEndOfInputException || position == text.length()) {
       return fault(
           "the record ends too early: it is cut short, or lacks a closing quote or bracket",
           "Check that it is whole.");
     }
-    // Jackson's own message advises its Java API, so the text at the place stands in for it.
+    // Jackson's message recommends its Java API, so the text near the mistake is shown instead.
     return Errors.DECODE_FAILED
         .because(
-            "the text is not valid JSON near " + describe(text, place) + likelyCause(text, place))
+            "the text is not valid JSON near "
+                + describe(text, position)
+                + likelyCause(text, position))
         .with(
             ErrorField.VALUE,
-            text.substring(Math.max(0, place - SHOWN), Math.min(text.length(), place + SHOWN)));
+            text.substring(
+                Math.max(0, position - SHOWN), Math.min(text.length(), position + SHOWN)));
   }
 
-  private static String describe(String text, int place) {
-    int lineStart = text.lastIndexOf('\n', place - 1) + 1;
+  private static String describe(String text, int position) {
+    int lineStart = text.lastIndexOf('\n', position - 1) + 1;
     long line = 1 + text.chars().limit(lineStart).filter(each -> each == '\n').count();
-    return "character " + (place - lineStart + 1) + (line == 1 ? "" : " of its line " + line);
+    return "character " + (position - lineStart + 1) + (line == 1 ? "" : " of its line " + line);
   }
 
-  private static String likelyCause(String text, int place) {
-    String before = text.substring(0, place).strip();
-    char found = text.charAt(place);
+  private static String likelyCause(String text, int position) {
+    String before = text.substring(0, position).strip();
+    char found = text.charAt(position);
     boolean closes = found == '}' || found == ']';
     if (before.endsWith("NaN") || before.endsWith("Infinity")) {
       return ": NaN and Infinity must be in quotes";

@@ -2,7 +2,7 @@ package dev.weir.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.format.Spaces;
+import dev.weir.api.format.Spellings;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.type.Field;
 import java.util.Collection;
@@ -13,14 +13,14 @@ import java.util.List;
  *
  * @param cells stripped; only one if the row's quoting is wrong for this delimiter
  */
-record TopRow(
-    Frame frame, byte delimiter, List<String> cells, boolean wellQuoted, boolean followsGap) {
-  static TopRow of(Frame frame, byte delimiter, boolean followsGap, Cells splitter) {
-    splitter.pointAt(frame.bytes());
-    boolean wellQuoted = splitter.split(delimiter) == null;
+record SampleRow(
+    Frame frame, byte delimiter, List<String> cells, boolean wellQuoted, boolean followsEmptyRow) {
+  static SampleRow of(Frame frame, byte delimiter, boolean followsEmptyRow, CsvCursor cursor) {
+    cursor.pointAt(frame.bytes());
+    boolean wellQuoted = cursor.split(delimiter) == null;
     List<String> cells =
-        wellQuoted ? splitter.lenientTexts().map(Spaces::strip).toList() : List.of(textOf(frame));
-    return new TopRow(frame, delimiter, cells, wellQuoted, followsGap);
+        wellQuoted ? cursor.lenientTexts().map(Spellings::strip).toList() : List.of(textOf(frame));
+    return new SampleRow(frame, delimiter, cells, wellQuoted, followsEmptyRow);
   }
 
   static String textOf(Frame frame) {
@@ -40,51 +40,61 @@ record TopRow(
     return cells.stream().filter(cell -> !cell.isEmpty()).count();
   }
 
-  /** Whether it is a note, or one cell by the other row's delimiter. */
-  boolean isTitleOf(TopRow row) {
+  /** Whether this row is a note, or would be a single cell with the other row's delimiter. */
+  boolean isTitleOf(SampleRow row) {
     return isNote() || width() == 1 || delimiter != row.delimiter;
   }
 
-  boolean isWiderThan(TopRow row) {
+  boolean isWiderThan(SampleRow row) {
     return row.isTitleOf(this) || width() > row.width() || filled() > row.filled();
   }
 
-  /** Whether it is a comment, a label and its value, or a title padded with delimiters. */
+  /**
+   * Whether this row is {@code # a comment}, a {@code Label:;value} or a {@code Padded title;;}.
+   */
   boolean isNote() {
     return (cells.getFirst().startsWith("#") && cells.getFirst().contains(" "))
         || (cells.getFirst().endsWith(":") && !cells.get(width() - 1).endsWith(":"))
         || (width() == 1 && cells.size() > 1);
   }
 
-  /** Its cells as names, with the empty ones at the end that have values below, unless most are. */
-  List<String> namesAbove(TopRow row) {
+  /**
+   * The column names if this row is the header. Empty cells at its end are columns only if the next
+   * row has values there and most cells of this row are named.
+   */
+  List<String> namesAbove(SampleRow row) {
     boolean isMostlyNamed = 2 * filled() > cells.size();
     boolean takesMore = isMostlyNamed && row.width() > width() && row.width() <= cells.size();
     return List.copyOf(cells.subList(0, takesMore ? row.width() : width()));
   }
 
-  /** Whether the other row has the cells that this one would name. */
-  boolean fits(TopRow row) {
+  /**
+   * Whether the other row could be a record below this header: a cell for each name, and no value
+   * beyond.
+   */
+  boolean fits(SampleRow row) {
     return (row.delimiter == delimiter || row.cells.size() == 1)
         && row.cells.size() >= width()
         && row.width() <= width();
   }
 
-  /** Lines may end in delimiters if the header or the first row does. */
+  /**
+   * The number of cells that a record may have: more than the names if this row ends in delimiters.
+   */
   int maxCells(int names) {
     return width() <= names ? Math.max(names, cells.size()) : names;
   }
 
-  boolean hasAll(Collection<String> wanted) {
-    return loosely(cells).containsAll(loosely(wanted));
+  boolean containsNames(Collection<String> wanted) {
+    return bindingNames(cells).containsAll(bindingNames(wanted));
   }
 
-  boolean spells(List<String> wanted) {
+  boolean equalsNames(List<String> wanted) {
     return Field.bindingName(cells.getFirst()).equals(Field.bindingName(wanted.getFirst()))
-        && loosely(cells.subList(0, width())).equals(loosely(wanted));
+        && bindingNames(cells.subList(0, width())).equals(bindingNames(wanted));
   }
 
-  private static List<String> loosely(Collection<String> names) {
+  private static List<String> bindingNames(Collection<String> names) {
     return names.stream().map(Field::bindingName).toList();
   }
 }

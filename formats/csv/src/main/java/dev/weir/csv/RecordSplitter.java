@@ -4,26 +4,25 @@ import static dev.weir.csv.Delimiters.QUOTE;
 
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Framing.Frame;
+import dev.weir.toolkit.framing.InputWindow;
 import dev.weir.toolkit.framing.LineFraming;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts an input at the line breaks that are not in quotes.
+ * Splits an input into records, at the line breaks outside quotes.
  *
- * <p>A quote that never closes shows only later: the input ends, the record outgrows all limits, or
- * what would close it has text after it, and so opens another row's cell. The record is then just
- * its first line, and cutting goes on from the second.
+ * <p>A quote counts as unclosed if the input ends inside it, if the record outgrows the size limit,
+ * or if the quote that would close it has text after it, and so opens a cell of another row. The
+ * record is then only its first line, and splitting continues with the second line.
  */
-final class RecordCutter {
-  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
-
-  private final Window window;
+final class RecordSplitter {
+  private final InputWindow window;
   private final byte delimiter;
   private final boolean quoting;
   private final boolean escapes;
   private final int maxRecordSize;
-  private final int reach;
+  private final int wholeLimit;
 
   private long line = 1;
   private int innerBreaks;
@@ -33,7 +32,7 @@ final class RecordCutter {
   /** Quotes that are open at a line break before this offset are known not to close. */
   private long unclosedUpTo;
 
-  RecordCutter(Window window, byte delimiter, CsvFormat format) {
+  RecordSplitter(InputWindow window, byte delimiter, CsvFormat format) {
     CsvSettings settings = format.settings();
     this.window = window;
     this.delimiter = delimiter;
@@ -41,23 +40,23 @@ final class RecordCutter {
         settings.quotesWith(delimiter == Delimiters.UNKNOWN ? format.usualDelimiter() : delimiter);
     this.escapes = settings.backslashEscapes();
     this.maxRecordSize = settings.maxRecordSize();
-    this.reach = LineFraming.wholeLimit(maxRecordSize);
+    this.wholeLimit = LineFraming.wholeLimit(maxRecordSize);
   }
 
   /** The next record, without its line ending, or null at the end. It may be empty. */
-  @Nullable Frame next(@Nullable Header header) throws IOException {
-    if (!reachRecord()) {
+  @Nullable Frame next(@Nullable CsvHeader header) throws IOException {
+    if (!skipToRecord()) {
       return null;
     }
     long offset = window.offset();
     if (offset == 0) {
-      skipByteOrderMark();
+      window.consume(window.byteOrderMarkLength());
     }
-    int length = measure();
-    WeirException defect = length > reach ? LineFraming.cutOff(maxRecordSize) : null;
+    int length = recordLength();
+    WeirException defect = length > wholeLimit ? LineFraming.cutOff(maxRecordSize) : null;
     Frame frame =
         new Frame(
-            window.copy(defect == null ? length : maxRecordSize), offset, line, header, defect);
+            window.copy(0, defect == null ? length : maxRecordSize), offset, line, header, defect);
     line += innerBreaks;
     window.consume(length);
     if (!inOverlongLine) {
@@ -66,8 +65,8 @@ final class RecordCutter {
     return frame;
   }
 
-  /** Passes over what is left of the last record, which was not worth waiting for. */
-  private boolean reachRecord() throws IOException {
+  /** Skips the rest of an oversized line, or the LF of a CRLF, which next() did not wait for. */
+  private boolean skipToRecord() throws IOException {
     while (inOverlongLine && window.has(0)) {
       window.consume(window.findBreakOr((byte) '\n', 0));
       inOverlongLine = window.size() == 0;
@@ -95,27 +94,18 @@ final class RecordCutter {
     afterCarriageReturn = false;
   }
 
-  private void skipByteOrderMark() throws IOException {
-    for (int i = 0; i < BYTE_ORDER_MARK.length; i++) {
-      if (!window.has(i) || window.at(i) != BYTE_ORDER_MARK[i]) {
-        return;
-      }
-    }
-    window.consume(BYTE_ORDER_MARK.length);
-  }
-
   /** The length of the record with which the window starts. */
-  private int measure() throws IOException {
+  private int recordLength() throws IOException {
     innerBreaks = 0;
     int firstBreak = -1;
     int lastBreak = -1;
     int openedAt = -1;
     for (int i = seek(0); ; i = seek(i + 1)) {
-      if (i > reach || i == window.size()) {
-        if (firstBreak >= 0 && (openedAt >= 0 || i > reach)) {
-          return firstLineOnly(firstBreak, Math.min(i, reach));
+      if (i > wholeLimit || i == window.size()) {
+        if (firstBreak >= 0 && (openedAt >= 0 || i > wholeLimit)) {
+          return firstLineOnly(firstBreak, Math.min(i, wholeLimit));
         }
-        inOverlongLine = i > reach;
+        inOverlongLine = i > wholeLimit;
         return i;
       }
       if (window.at(i) != QUOTE) {
@@ -143,18 +133,21 @@ final class RecordCutter {
     return length;
   }
 
-  /** The index of the next line break or quote, of the input's end, or of a byte out of reach. */
+  /**
+   * The index of the next line break or quote, of the input's end, or of a byte past the size
+   * limit.
+   */
   private int seek(int from) throws IOException {
     int i = seekAny(from);
-    while (escapes && i <= reach && i < window.size() && isText(i)) {
+    while (escapes && i <= wholeLimit && i < window.size() && isLiteral(i)) {
       innerBreaks += window.at(i) == '\n' ? 1 : 0;
       i = seekAny(i + 1);
     }
     return i;
   }
 
-  /** MySQL leaves a carriage return as it is, unless it begins the line ending. */
-  private boolean isText(int index) throws IOException {
+  /** Whether this quote or break is part of a cell. MySQL does not escape a cell's lone CR. */
+  private boolean isLiteral(int index) throws IOException {
     return window.isEscaped(index)
         || switch (window.at(index)) {
           case '\r' -> window.has(index + 1) && window.at(index + 1) != '\n';
@@ -166,7 +159,7 @@ final class RecordCutter {
   private int seekAny(int from) throws IOException {
     byte wanted = quoting ? QUOTE : (byte) '\n';
     int i = window.findBreakOr(wanted, from);
-    while (i == window.size() && i <= reach && window.has(i)) {
+    while (i == window.size() && i <= wholeLimit && window.has(i)) {
       i = window.findBreakOr(wanted, i);
     }
     return i;
@@ -181,7 +174,7 @@ final class RecordCutter {
   }
 
   private boolean endsCell(int quote) throws IOException {
-    for (int i = quote + 1; i <= reach && window.has(i); i++) {
+    for (int i = quote + 1; i <= wholeLimit && window.has(i); i++) {
       byte found = window.at(i);
       if (!Delimiters.isPadding(found, delimiter)) {
         return found == '\n' || found == '\r' || Delimiters.matches(found, delimiter);

@@ -1,11 +1,11 @@
-package dev.weir.csv;
+package dev.weir.toolkit.framing;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Looks for bytes, eight at a time. Each method gives {@code to} if there is none. */
-final class ByteSearch {
+/** Searches for ASCII bytes, eight at a time. A search that finds none returns {@code to}. */
+public final class ByteSearch {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long LOW_BITS = 0x0101010101010101L;
@@ -13,19 +13,29 @@ final class ByteSearch {
 
   private ByteSearch() {}
 
-  static int find(byte wanted, byte[] bytes, int from, int to) {
+  public static int find(byte wanted, byte[] bytes, int from, int to) {
     return findAny(wanted, wanted, wanted, bytes, from, to);
   }
 
-  static int findBreakOr(byte wanted, byte[] bytes, int from, int to) {
+  /** Finds a line feed, a carriage return or {@code wanted}. */
+  public static int findBreakOr(byte wanted, byte[] bytes, int from, int to) {
     return findAny('\n', '\r', wanted, bytes, from, to);
+  }
+
+  /** Whether an odd number of backslashes, none before {@code from}, precedes this index. */
+  public static boolean isEscaped(byte[] bytes, int from, int index) {
+    int first = index;
+    while (first > from && bytes[first - 1] == '\\') {
+      first--;
+    }
+    return (index - first) % 2 == 1;
   }
 
   private static int findAny(int first, int second, int third, byte[] bytes, int from, int to) {
     int i = from;
     for (; i <= to - Long.BYTES; i += Long.BYTES) {
       long word = (long) WORDS.get(bytes, i);
-      long found = marks(word, first) | marks(word, second) | marks(word, third);
+      long found = matches(word, first) | matches(word, second) | matches(word, third);
       if (found != 0) {
         return i + Long.numberOfTrailingZeros(found) / Byte.SIZE;
       }
@@ -37,7 +47,7 @@ final class ByteSearch {
   }
 
   /** Sets the high bit of the word's first byte that has this value, and of none before it. */
-  private static long marks(long word, int value) {
+  private static long matches(long word, int value) {
     long differences = word ^ (LOW_BITS * value);
     return (differences - LOW_BITS) & ~differences & HIGH_BITS;
   }
