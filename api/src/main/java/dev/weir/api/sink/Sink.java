@@ -1,5 +1,6 @@
 package dev.weir.api.sink;
 
+import dev.weir.api.ConnectorIdentity;
 import java.util.Set;
 
 /** Where records go. An immutable description: nothing happens until it connects. */
@@ -24,16 +25,21 @@ public interface Sink {
 
   /**
    * Names what is written, such as {@code clickhouse:orders}. It goes into the hash of the
-   * pipeline's definition, and holds no secrets.
+   * pipeline's definition, is shown in messages, and holds no secrets. The default is the
+   * connector's key, followed by the paths among the components of its record.
    */
-  String description();
+  default String description() {
+    return ConnectorIdentity.description(this);
+  }
 
   /**
    * Names of the place that is written. A sink that shares none with the last run's sinks is new to
    * its pipeline. So they change with the table, database or server, and not with a password, a
-   * tuning setting or the working directory.
+   * tuning setting or the working directory. They are stored only as digests. The default is the
+   * description and, for a record, {@linkplain ConnectorIdentity#place its settings that may name a
+   * place}.
    */
   default Set<String> destinations() {
-    return Set.of(description());
+    return Set.of(ConnectorIdentity.place(this, description()));
   }
 }

@@ -2,12 +2,23 @@ package dev.weir.api.source;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link Source} that keeps its progress in the pipeline's folder, and can give all its data
  * again. A pipeline asks it before a new sink would get only what is left. Calls may block.
  */
 public interface Rewindable {
+  /** The source as a {@code Rewindable}, or null if it cannot be rewound. */
+  static @Nullable Rewindable of(Source source) {
+    return source instanceof Rewindable rewindable && rewindable.canRewind() ? rewindable : null;
+  }
+
+  /** False if, with its present settings, the source keeps no progress in the state directory. */
+  default boolean canRewind() {
+    return true;
+  }
+
   /** Whether a run would pass over anything because an earlier run has delivered it. */
   boolean hasProgress(Path stateDirectory);
 

@@ -1,5 +1,6 @@
 package dev.weir.api.source;
 
+import dev.weir.api.ConnectorIdentity;
 import dev.weir.api.sink.Sink;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +42,12 @@ public interface Source {
 
   /**
    * Names what is read, such as {@code kafka:orders}. It goes into the hash of the pipeline's
-   * definition, and holds no secrets.
+   * definition, is shown in messages, and holds no secrets. The default is the connector's key,
+   * followed by the paths among the components of its record.
    */
-  String description();
+  default String description() {
+    return ConnectorIdentity.description(this);
+  }
 
   /** Whether it would read what {@code sink} writes, as far as their settings tell. */
   default boolean reads(Sink sink) {

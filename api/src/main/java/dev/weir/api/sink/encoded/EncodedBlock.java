@@ -1,6 +1,7 @@
 package dev.weir.api.sink.encoded;
 
 import dev.weir.api.format.OutputBuffer;
+import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.RowBlock;
 import dev.weir.api.source.Meta;
@@ -16,6 +17,7 @@ public final class EncodedBlock implements Block {
   /** Stands for a message without a value. It is told from an empty row by identity. */
   static final Row TOMBSTONE = Row.wrap(FieldNames.of(List.of()), new Object[0]);
 
+  private final RowFormat.Encoding encoding;
   private final RowBlock rows;
   private final byte[] bytes;
 
@@ -25,11 +27,17 @@ public final class EncodedBlock implements Block {
   /** Empty unless the block is of a {@link ForwardingTable}. */
   private final @Nullable Meta[] origins;
 
-  EncodedBlock(RowBlock rows, byte[] bytes, int[] starts) {
-    this(rows, bytes, starts, new Meta[0]);
+  EncodedBlock(RowFormat.Encoding encoding, RowBlock rows, byte[] bytes, int[] starts) {
+    this(encoding, rows, bytes, starts, new Meta[0]);
   }
 
-  private EncodedBlock(RowBlock rows, byte[] bytes, int[] starts, @Nullable Meta[] origins) {
+  private EncodedBlock(
+      RowFormat.Encoding encoding,
+      RowBlock rows,
+      byte[] bytes,
+      int[] starts,
+      @Nullable Meta[] origins) {
+    this.encoding = encoding;
     this.origins = origins;
     this.rows = rows;
     this.bytes = bytes;
@@ -41,7 +49,7 @@ public final class EncodedBlock implements Block {
     for (int row = 0; row < known.length; row++) {
       known[row] = ofRow.apply(row);
     }
-    return new EncodedBlock(rows, bytes, starts, known);
+    return new EncodedBlock(encoding, rows, bytes, starts, known);
   }
 
   /** The message that a row of a {@link ForwardingTable} was made from, if that is known. */
@@ -58,6 +66,33 @@ public final class EncodedBlock implements Block {
   /** A copy of one row's bytes. */
   public byte[] bytesOf(int row) {
     return Arrays.copyOfRange(bytes, starts[row], starts[row + 1]);
+  }
+
+  /** The rows as a whole file or request body. The caller must not change the array. */
+  public byte[] toFile() {
+    byte[] opening = layout().opening();
+    byte[] closing = layout().closing();
+    if (opening.length + closing.length == 0) {
+      return toStreamBlock();
+    }
+    OutputBuffer out = new OutputBuffer();
+    out.write(opening);
+    out.write(toStreamBlock());
+    out.write(closing);
+    return out.toByteArray();
+  }
+
+  /**
+   * The rows as one block of a longer stream, without the opening, separator and closing of the
+   * {@link #layout()}. The caller must not change the array.
+   */
+  public byte[] toStreamBlock() {
+    return layout().block(joined(layout().separator()), rowCount());
+  }
+
+  /** The stream's layout. Only a block of a format that was opened as a stream has one. */
+  public RowFormat.Layout layout() {
+    return (RowFormat.Layout) encoding;
   }
 
   /** All rows, with {@code separator} between them. The caller must not change the array. */
@@ -97,7 +132,7 @@ public final class EncodedBlock implements Block {
       copyRow(indexes[i], out);
       kept[i + 1] = out.size();
     }
-    EncodedBlock slice = new EncodedBlock(rows.slice(indexes), out.toByteArray(), kept);
+    EncodedBlock slice = new EncodedBlock(encoding, rows.slice(indexes), out.toByteArray(), kept);
     return origins.length == 0 ? slice : slice.withOrigins(row -> origins[indexes[row]]);
   }
 

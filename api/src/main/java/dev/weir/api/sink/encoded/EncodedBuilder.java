@@ -11,6 +11,7 @@ import java.util.Arrays;
 /** Encodes each row as it comes. */
 class EncodedBuilder implements BlockBuilder<EncodedBlock>, Write.OfObject {
   private final OutputBuffer out = new OutputBuffer();
+  private final RowFormat.Encoding encoding;
   private final RowFormat.Encoder encoder;
   private Row[] rows = new Row[64];
 
@@ -21,6 +22,7 @@ class EncodedBuilder implements BlockBuilder<EncodedBlock>, Write.OfObject {
   private long rowsBytes;
 
   EncodedBuilder(RowFormat.Encoding encoding) {
+    this.encoding = encoding;
     this.encoder = encoding.newEncoder(out);
   }
 
@@ -63,7 +65,7 @@ class EncodedBuilder implements BlockBuilder<EncodedBlock>, Write.OfObject {
   public EncodedBlock seal() {
     RowBlock plain = new RowBlock(Arrays.asList(Arrays.copyOf(rows, count)), rowsBytes);
     int[] bounds = Arrays.copyOf(starts, count + 1);
-    EncodedBlock block = new EncodedBlock(plain, out.toByteArray(), bounds);
+    EncodedBlock block = new EncodedBlock(encoding, plain, out.toByteArray(), bounds);
     rows = new Row[rows.length];
     out.truncate(0);
     count = 0;

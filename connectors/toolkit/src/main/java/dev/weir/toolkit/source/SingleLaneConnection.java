@@ -1,0 +1,170 @@
+package dev.weir.toolkit.source;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.LaneListener;
+import dev.weir.api.source.Payload;
+import dev.weir.api.source.PolledBatch;
+import dev.weir.api.source.SourceConnection;
+import dev.weir.api.source.SourceContext;
+import dev.weir.api.source.SourceReader;
+import dev.weir.toolkit.source.SingleLaneSource.PositionStore;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Presents a {@link SingleLaneSource} to the engine. The first worker reads its lane. */
+final class SingleLaneConnection implements SourceConnection {
+  private static final Duration PEEK_WAIT = Duration.ofSeconds(2);
+  private static final Duration IDLE_WAIT = Duration.ofMillis(100);
+
+  private final SingleLaneSource source;
+  private final SourceContext context;
+  private final Lane lane;
+
+  /** Null if the position is not stored: in a preview, or if the source cannot seek. */
+  private final @Nullable PositionStore positions;
+
+  private @Nullable ReadAhead<MessagePayload> readAhead;
+  private volatile long polledOffset;
+  private volatile long committedOffset;
+
+  SingleLaneConnection(SingleLaneSource source, SourceContext context) {
+    this.source = source;
+    this.context = context;
+    // Without seeking, each run has other data at the same offsets. A lane name that differs from
+    // run to run gives their error records different ids.
+    String run = Long.toString(System.currentTimeMillis(), Character.MAX_RADIX);
+    lane = new Lane(source.description(), source.canSeek() ? "" : run);
+    positions =
+        context.isPreview() || !source.canSeek()
+            ? null
+            : requireNonNullElseGet(
+                source.serverPositions(), () -> new PositionFile(source, context.stateDirectory()));
+    committedOffset = positions == null ? 0 : positions.load();
+  }
+
+  @Override
+  public SourceReader openReader(int worker, LaneListener listener) {
+    return worker == 0 ? new LaneReader(readFromLastCommit()) : new NothingToRead();
+  }
+
+  @Override
+  public @Nullable Payload peek() {
+    return started().peek(PEEK_WAIT);
+  }
+
+  @Override
+  public synchronized void close() {
+    // A thread that is blocked on a pipe does not end when it is interrupted.
+    if (readAhead != null && source.canSeek()) {
+      readAhead.stop();
+      readAhead = null;
+    }
+  }
+
+  /** Keeps what has been read ahead if it follows the last commit, and otherwise reads again. */
+  private synchronized ReadAhead<MessagePayload> readFromLastCommit() {
+    boolean hasUndelivered = committedOffset < polledOffset;
+    if (hasUndelivered && !source.canSeek()) {
+      throw Errors.READ_FAILED
+          .because(lane.stream() + " cannot be read again, and some of it was not delivered")
+          .with(ErrorField.OFFSET, committedOffset)
+          .with(ErrorField.REMEDY, "Send the input again. To be able to resume, read a file.");
+    }
+    if (hasUndelivered || (readAhead != null && readAhead.hasFailed())) {
+      close();
+    }
+    return started();
+  }
+
+  private synchronized ReadAhead<MessagePayload> started() {
+    if (readAhead == null) {
+      ReadAhead<MessagePayload> queue = new ReadAhead<>();
+      long position = committedOffset;
+      polledOffset = position;
+      queue.start("weir-source", () -> readInto(queue, position));
+      readAhead = queue;
+    }
+    return readAhead;
+  }
+
+  private void readInto(ReadAhead<MessagePayload> queue, long position) {
+    try (SingleLaneSource.Reader reader = source.open(position, context)) {
+      long next = position;
+      List<SourceMessage> messages;
+      while (!Thread.currentThread().isInterrupted() && (messages = reader.read()) != null) {
+        for (SourceMessage message : messages) {
+          if (message.frame.offset() < next && source.canSeek()) {
+            throw Errors.INTERNAL_FAILURE.because(
+                "the source gave offset " + message.frame.offset() + " at position " + next);
+          }
+          next = message.nextOffset;
+          MessagePayload payload = new MessagePayload(lane, message);
+          queue.put(payload, payload.retainedBytes());
+        }
+        if (messages.isEmpty()) {
+          if (context.isPreview()) {
+            return;
+          }
+          Thread.sleep(IDLE_WAIT);
+        }
+      }
+    } catch (IOException e) {
+      throw Errors.CONNECTION_FAILED.wrap(e);
+    } catch (Exception e) {
+      throw Errors.INTERNAL_FAILURE.wrap(e);
+    }
+  }
+
+  /** One worker's use of the queue, which outlives it. */
+  private final class LaneReader implements SourceReader {
+    private final ReadAhead<MessagePayload> queue;
+    private boolean isExhausted;
+
+    LaneReader(ReadAhead<MessagePayload> queue) {
+      this.queue = queue;
+    }
+
+    @Override
+    public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
+      if (!wanted.test(lane)) {
+        LockSupport.parkNanos(maxWait.toNanos());
+        return null;
+      }
+      if (queue.peek(maxWait) == null) {
+        isExhausted = queue.hasEnded();
+        return null;
+      }
+      List<MessagePayload> payloads = queue.take(ReadAhead.batchBytes(context.workerBudgetBytes()));
+      polledOffset = payloads.getLast().message().nextOffset;
+      long bytes = payloads.stream().mapToLong(MessagePayload::retainedBytes).sum();
+      return new PolledBatch(lane, payloads, polledOffset, bytes);
+    }
+
+    @Override
+    public boolean commit(Map<Lane, Long> nextOffsets) {
+      long position = nextOffsets.getOrDefault(lane, committedOffset);
+      if (positions != null) {
+        positions.save(position);
+      }
+      committedOffset = position;
+      return true;
+    }
+
+    @Override
+    public boolean isExhausted() {
+      return isExhausted;
+    }
+
+    @Override
+    public void close() {}
+  }
+}

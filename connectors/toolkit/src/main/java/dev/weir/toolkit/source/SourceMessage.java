@@ -1,0 +1,63 @@
+package dev.weir.toolkit.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.source.Framing;
+import dev.weir.api.source.Meta;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One message of a {@link SingleLaneSource}, not yet decoded. Immutable. */
+public final class SourceMessage {
+  final Framing.Frame frame;
+  final long nextOffset;
+  final @Nullable String file;
+  final @Nullable Instant timestamp;
+  final byte @Nullable [] key;
+  final List<Meta.Header> headers;
+
+  private SourceMessage(
+      Framing.Frame frame,
+      long nextOffset,
+      @Nullable String file,
+      @Nullable Instant timestamp,
+      byte @Nullable [] key,
+      List<Meta.Header> headers) {
+    this.frame = frame;
+    this.nextOffset = nextOffset;
+    this.file = file;
+    this.timestamp = timestamp;
+    this.key = key;
+    this.headers = headers;
+  }
+
+  /** The array must not be changed afterwards. */
+  public static SourceMessage of(long offset, byte[] value) {
+    return of(new Framing.Frame(ByteBuffer.wrap(value), offset, 0, null, null), offset + 1, null);
+  }
+
+  /** A message whose value is this text in UTF-8. */
+  public static SourceMessage of(long offset, String value) {
+    return of(offset, value.getBytes(UTF_8));
+  }
+
+  /**
+   * A frame that the pipeline's format has cut from a stream of bytes.
+   *
+   * @param nextOffset the position after the frame
+   * @param file the stream's name, for error records
+   */
+  public static SourceMessage of(Framing.Frame frame, long nextOffset, @Nullable String file) {
+    return new SourceMessage(frame, nextOffset, file, null, null, List.of());
+  }
+
+  /**
+   * This message with what steps see as {@code meta.timestamp}, {@code key} and {@code headers}.
+   */
+  public SourceMessage withMeta(
+      @Nullable Instant timestamp, byte @Nullable [] key, List<Meta.Header> headers) {
+    return new SourceMessage(frame, nextOffset, file, timestamp, key, List.copyOf(headers));
+  }
+}
