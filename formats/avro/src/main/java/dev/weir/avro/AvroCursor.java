@@ -7,11 +7,11 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Payload;
+import dev.weir.toolkit.framing.Encodings;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 
 /**
@@ -22,7 +22,7 @@ import java.util.Arrays;
  * of its own, so that the JIT can inline it at every field.
  */
 final class AvroCursor {
-  /** The most values of a payload that take no bytes: its length does not bound their number. */
+  /** The limit on a payload's values that take no bytes, which its length does not bound. */
   static final int MAX_EMPTY_VALUES = 65_536;
 
   private static final VarHandle LONGS =
@@ -45,7 +45,7 @@ final class AvroCursor {
   private int payloadPosition;
   private int payloadLimit;
 
-  /** For values that are only passed over, or that are part of a schema. */
+  /** Without a memory limit: for skipping values, and for checking defaults. */
   AvroCursor() {
     this(Long.MAX_VALUE);
   }
@@ -67,14 +67,14 @@ final class AvroCursor {
     renewLimits();
   }
 
-  /** Starts another value where the last has ended. */
+  /** Resets the limits for another value, which starts at the current position. */
   void renewLimits() {
     itemsLeft = remaining();
     emptyValuesLeft = MAX_EMPTY_VALUES;
     memoryLeft = maxMemory;
   }
 
-  /** Reads from {@code encoded} until {@link #leaveDefaults}. Such detours do not nest. */
+  /** Reads from {@code encoded} until {@link #leaveDefaults}. Calls do not nest. */
   void enterDefaults(byte[] encoded) {
     spendMemory(encoded.length);
     payloadBytes = bytes;
@@ -106,7 +106,7 @@ final class AvroCursor {
     return limit - position;
   }
 
-  /** Passes over {@code length} bytes, and returns where they start. */
+  /** Skips {@code length} bytes, and returns where they start. */
   int take(int length) {
     int start = position;
     if (length > limit - start) {
@@ -159,8 +159,8 @@ final class AvroCursor {
   }
 
   /**
-   * One or two bytes are told by branches, which let the processor run ahead to the next field.
-   * Longer varints vary too much for that, and are measured and joined as one word.
+   * Varints of one or two bytes take a branch each, which the processor predicts. The lengths of
+   * longer ones vary too much for that, so they are decoded from one word without branches.
    */
   private long readVarint(int maxBytes) {
     int at = position;
@@ -237,7 +237,7 @@ final class AvroCursor {
     return (int) index;
   }
 
-  /** Reads the length of a string or bytes, all of which are there. */
+  /** Reads the length of a string or bytes, and checks that the payload has that many left. */
   int readLength() {
     int small = readSmall();
     long length = small >= 0 ? small : readLong();
@@ -247,7 +247,9 @@ final class AvroCursor {
     return (int) length;
   }
 
-  /** Reads the count of a block whose items take a byte or more. A small one does no harm. */
+  /**
+   * Reads the count of a block whose items take a byte or more. A count below 64 needs no check.
+   */
   int readCount() {
     int small = readSmall();
     return small >= 0 ? small : readLargeCount();
@@ -255,7 +257,7 @@ final class AvroCursor {
 
   private int readLargeCount() {
     long count = readUncheckedCount();
-    // Each item has a byte of its own, so nested blocks cannot all lay claim to the same bytes.
+    // Each item takes a byte, so the counts of all nested blocks together must fit the payload.
     if (count > Math.min(remaining(), itemsLeft)) {
       throw malformed("an array or map counts more items than the payload can hold");
     }
@@ -287,7 +289,7 @@ final class AvroCursor {
     emptyValuesLeft -= count;
   }
 
-  /** Counts values that are about to be made. */
+  /** Charges values that are about to be allocated against max_record_memory. */
   void spendMemory(long size) {
     memoryLeft -= size;
     if (memoryLeft < 0) {
@@ -349,7 +351,7 @@ final class AvroCursor {
 
   String textAt(int at, int length) {
     String text = new String(bytes, at, length, UTF_8);
-    // The constructor is fast but replaces bad bytes. Only text with its mark needs a second look.
+    // The constructor is fast, but replaces invalid bytes by U+FFFD. Only such text is validated.
     if (text.indexOf(0xFFFD) >= 0) {
       requireUtf8(at, length);
     }
@@ -357,9 +359,7 @@ final class AvroCursor {
   }
 
   private void requireUtf8(int at, int length) {
-    try {
-      UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, at, length));
-    } catch (CharacterCodingException e) {
+    if (!Encodings.isUtf8(ByteBuffer.wrap(bytes, at, length))) {
       throw malformed("a string is not valid UTF-8");
     }
   }

@@ -44,7 +44,7 @@ record AvroFormat(AvroSettings settings) implements Format {
   @Override
   public Framing.Frame restore(Framing.Frame stored, Map<String, String> decodingNotes) {
     String writer = decodingNotes.get(InputSchemas.WRITER_SCHEMA_NOTE);
-    // A message is a whole container, and a file's value has only the schema of one.
+    // A message is a whole container and needs nothing. A value from a file needs its schema.
     if (!isContainer() || writer == null || ContainerFramer.startsContainer(stored.bytes())) {
       return stored;
     }

@@ -74,6 +74,7 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
     return new UncheckedIOException("The bytes are in memory", e);
   }
 
+  /** Encodes each row after a prefix, which is empty or holds the schema id. */
   private record Values(SchemaWriter writer, byte[] prefix) implements Encoding {
     Values {
       Settings.require(writer.type() instanceof Type.Struct, "schema", "must be a record");

@@ -32,8 +32,8 @@ final class Codecs {
     try {
       return switch (codec) {
         case "null" -> stored;
-        case "snappy" -> unsnap(stored);
-        default -> expand(codec, stored);
+        case "snappy" -> decompressSnappy(stored);
+        default -> decompressStream(codec, stored);
       };
     } catch (IOException e) {
       throw Errors.DECODE_FAILED
@@ -43,7 +43,7 @@ final class Codecs {
   }
 
   /** A large block is decompressed twice, first for its size, so that it is in memory only once. */
-  private static byte[] expand(String codec, byte[] stored) throws IOException {
+  private static byte[] decompressStream(String codec, byte[] stored) throws IOException {
     int size;
     try (InputStream in = open(codec, stored)) {
       byte[] start = in.readNBytes(SMALL_BLOCK_BYTES);
@@ -82,7 +82,7 @@ final class Codecs {
   }
 
   /** A snappy block ends with the checksum of its content. */
-  private static byte[] unsnap(byte[] stored) throws IOException {
+  private static byte[] decompressSnappy(byte[] stored) throws IOException {
     int size = stored.length - Integer.BYTES;
     if (size < 0 || !Snappy.isValidCompressedBuffer(stored, 0, size)) {
       throw new IOException("Not snappy");

@@ -24,8 +24,8 @@ final class ConfluentReader implements FormatReader<AvroCursor> {
   private final boolean hasTopics;
   private final Map<String, Registry.Entry> latestByTopic = new HashMap<>();
   private final Map<Key, InputSchema<AvroCursor>> expected = new HashMap<>();
-  private final RecentMap<Registry.Query, Key> answers = new RecentMap<>(MAX_QUERIES);
-  private final RecentMap<Key, InputSchema<AvroCursor>> others = InputSchemas.newCache();
+  private final RecentMap<Registry.Query, Key> keysByQuery = new RecentMap<>(MAX_QUERIES);
+  private final RecentMap<Key, InputSchema<AvroCursor>> fetched = InputSchemas.newCache();
 
   private int lastNumber;
   private byte @Nullable [] lastHeader;
@@ -33,8 +33,8 @@ final class ConfluentReader implements FormatReader<AvroCursor> {
   private @Nullable InputSchema<AvroCursor> lastSchema;
 
   /**
-   * Topics share an input schema where they agree on all of this. An id alone does not tell: each
-   * context of a registry has its own, and a topic's latest schema gives the defaults.
+   * Identifies an input schema across topics. The id is not enough: each context of a registry has
+   * its own ids, and each topic's latest schema supplies its own defaults.
    */
   private record Key(SchemaId id, String writerDigest, @Nullable String latestDigest) {
     Key(Registry.Entry writer, Registry.@Nullable Entry latest) {
@@ -100,8 +100,8 @@ final class ConfluentReader implements FormatReader<AvroCursor> {
     Registry.Query query =
         new Registry.Query(
             id, hasTopics ? Registry.subjectOf(topic) : "", latest == null ? "" : latest.context());
-    Key known = answers.get(query);
-    InputSchema<AvroCursor> schema = known == null ? null : others.get(known);
+    Key known = keysByQuery.get(query);
+    InputSchema<AvroCursor> schema = known == null ? null : fetched.get(known);
     if (schema != null) {
       return schema;
     }
@@ -110,8 +110,8 @@ final class ConfluentReader implements FormatReader<AvroCursor> {
       return null;
     }
     Key key = new Key(writer, latest);
-    answers.put(query, key);
-    return others.computeIfAbsent(key, () -> inputSchemas.ofRegistered(writer, latest));
+    keysByQuery.put(query, key);
+    return fetched.computeIfAbsent(key, () -> inputSchemas.ofRegistered(writer, latest));
   }
 
   @Override

@@ -26,10 +26,10 @@ import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a container file into its values, whose offsets are their numbers. Apache's own stream would
- * take a file that is cut short for a whole one, and believes any block size.
+ * Splits a container file into its values. A value's offset is its index in the file. Apache's
+ * DataFileStream is not used: it accepts a truncated file, and allocates any block size it is told.
  *
- * <p>After damage to the container itself the next value cannot be found, so that is thrown.
+ * <p>Damage to the container itself is thrown, since the next value cannot be found after it.
  */
 final class ContainerFramer implements Framing.Framer {
   private static final int MAX_HEADER_BYTES = 8 << 20;
@@ -128,7 +128,7 @@ final class ContainerFramer implements Framing.Framer {
   }
 
   private void readBlock(Header start) throws IOException {
-    // The last block need not stay in memory beside the next.
+    // Release the previous block before reading the next.
     block.reset(ByteBuffer.allocate(0));
     long count = decoder.readLong();
     byte[] stored = readSized(decoder.readLong(), Codecs.MAX_BLOCK_BYTES);
@@ -175,7 +175,7 @@ final class ContainerFramer implements Framing.Framer {
       throw AvroCursor.malformed(
           "the container is damaged, or has a block over 64 MiB or a header over 8 MiB");
     }
-    // A large size is believed only once the first of its bytes have come.
+    // A large array is allocated only after its first 4 MiB have been read.
     byte[] bytes = in.readNBytes((int) Math.min(size, Codecs.SMALL_BLOCK_BYTES));
     int count = bytes.length;
     if (count == Codecs.SMALL_BLOCK_BYTES) {

@@ -77,7 +77,7 @@ final class ContainerReader implements FormatReader<AvroCursor> {
     return true;
   }
 
-  /** Cuts it all up first, so that a damaged message gives one error and no records. */
+  /** Splits the whole container first, so that a damaged message gives one error and no records. */
   private void split(ByteBuffer container) {
     ContainerFramer framer =
         new ContainerFramer(

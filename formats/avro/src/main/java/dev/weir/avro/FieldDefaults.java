@@ -1,5 +1,8 @@
 package dev.weir.avro;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Read;
 import java.io.ByteArrayOutputStream;
@@ -11,16 +14,21 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.io.EncoderFactory;
-import org.apache.avro.util.internal.Accessor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The default values of one record. They are encoded once and read like the payload, on a detour of
- * the cursor: so they have their fields' full types, and need no conversions of their own.
+ * The default values of one record. They are encoded once, and the cursor switches to those bytes
+ * to read them. So they are decoded by the same code as a payload's values.
  */
 final class FieldDefaults {
   private final ByteArrayOutputStream encoded = new ByteArrayOutputStream();
   private final List<Read.Member<AvroCursor>> fields = new ArrayList<>();
+  private final Schema record;
+  private @Nullable JsonNode recordJson;
+
+  FieldDefaults(Schema record) {
+    this.record = record;
+  }
 
   /** Adds the field, unless it has no default or one that is not of its type. */
   boolean tryAdd(Schema.Field field, Supplier<Read.Member<AvroCursor>> member) {
@@ -40,7 +48,7 @@ final class FieldDefaults {
   }
 
   /**
-   * Avro takes {@code ""} as the default of a uuid or a decimal. It must not fail good payloads.
+   * Avro accepts {@code ""} as the default of a uuid or a decimal, which would fail every payload.
    */
   private static boolean isReadable(Read<AvroCursor> node, AvroCursor in) {
     try {
@@ -55,7 +63,7 @@ final class FieldDefaults {
     }
   }
 
-  /** The added fields, between the start and the end of the detour. */
+  /** The added fields, between two members that switch the cursor to the defaults and back. */
   List<Read.Member<AvroCursor>> members() {
     if (fields.isEmpty()) {
       return List.of();
@@ -68,9 +76,21 @@ final class FieldDefaults {
     return members;
   }
 
-  private static byte @Nullable [] encode(Schema.Field field) {
-    // Encoding alone would not notice an int that is too large, or a fraction: it would cut them.
-    if (!field.hasDefaultValue() || !field.schema().isValidDefault(Accessor.defaultValue(field))) {
+  /** Encoding alone would silently truncate a fraction, or an int that is too large. */
+  private boolean hasValidDefault(Schema.Field field) {
+    Schema.Type type = field.schema().getType();
+    // The schema's JSON is the only public view of a default as it was written.
+    if (recordJson == null) {
+      recordJson = Schemas.readJson(record.toString().getBytes(UTF_8));
+    }
+    JsonNode value = recordJson.path("fields").path(field.pos()).path("default");
+    boolean isNonFinite =
+        value.isTextual() && (type == Schema.Type.FLOAT || type == Schema.Type.DOUBLE);
+    return isNonFinite || field.schema().isValidDefault(value);
+  }
+
+  private byte @Nullable [] encode(Schema.Field field) {
+    if (!field.hasDefaultValue() || !hasValidDefault(field)) {
       return null;
     }
     // The fast reader would load whatever class a schema names in its "java-class" property.

@@ -9,18 +9,22 @@ import java.util.Set;
 
 /**
  * Estimates the heap that the values of one schema take. A byte of input can stand for hundreds of
- * objects, so whatever the input can repeat is {@linkplain AvroCursor#spendMemory counted} before
- * it is made: an array's or map's items all at once, and optional or recursive records one by one.
+ * objects, so whatever the input can repeat is {@linkplain AvroCursor#spendMemory charged} before
+ * it is allocated: an array's or map's items all at once, and optional or recursive records one by
+ * one.
  */
 final class HeapEstimator {
   static final int OBJECT_BYTES = 52;
   private static final int REFERENCE_BYTES = 4;
   private static final int NUMBER_BYTES = 20;
 
-  private final Set<Read<AvroCursor>> selfCounting =
+  private final Set<Read<AvroCursor>> selfCharging =
       Collections.newSetFromMap(new IdentityHashMap<>());
 
-  /** Leaves out the contents of strings, and what is counted as it is read. */
+  /**
+   * The bytes of one value, without the contents of strings and without parts that charge
+   * themselves.
+   */
   long of(Read<AvroCursor> node) {
     return switch (node) {
       case Read.Skip<AvroCursor> _, Read.Failing<AvroCursor> _ -> 0;
@@ -29,23 +33,25 @@ final class HeapEstimator {
       case Read.OfLong<AvroCursor> _, Read.OfDouble<AvroCursor> _ -> NUMBER_BYTES;
       case Read.Union<AvroCursor>(_, var branches) ->
           branches.stream().mapToLong(this::of).max().orElse(0);
-      case Read.Fields<AvroCursor> _ when selfCounting.contains(node) -> REFERENCE_BYTES;
+      case Read.Fields<AvroCursor> _ when selfCharging.contains(node) -> REFERENCE_BYTES;
       case Read.Fields<AvroCursor>(var members) ->
           OBJECT_BYTES + members.stream().mapToLong(member -> of(member.read())).sum();
       default -> OBJECT_BYTES;
     };
   }
 
-  /** Makes a record count itself each time it is read. Any other node is returned as it is. */
-  Read<AvroCursor> selfCounting(Read<AvroCursor> node) {
-    if (!(node instanceof Read.Fields<AvroCursor> record) || selfCounting.contains(node)) {
+  /**
+   * Makes a record charge its own size each time it is read. Any other node is returned as it is.
+   */
+  Read<AvroCursor> selfCharging(Read<AvroCursor> node) {
+    if (!(node instanceof Read.Fields<AvroCursor> record) || selfCharging.contains(node)) {
       return node;
     }
     long bytes = of(record);
     List<Read.Member<AvroCursor>> members = new ArrayList<>(record.members());
     members.addFirst(new Read.Member<>("<memory>", new Read.Skip<>(in -> in.spendMemory(bytes))));
     Read<AvroCursor> counting = new Read.Fields<>(List.copyOf(members));
-    selfCounting.add(counting);
+    selfCharging.add(counting);
     return counting;
   }
 }

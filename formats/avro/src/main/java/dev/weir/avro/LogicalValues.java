@@ -12,9 +12,11 @@ import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.UUID;
 
-/** Makes the values of logical types from what underlies them. Each is exact, or a record error. */
+/** Converts underlying values to those of logical types. Each is exact, or a record error. */
 final class LogicalValues {
-  /** The input states a decimal's size and scale, and later arithmetic would pay for any. */
+  /**
+   * The input chooses a decimal's size and scale, and huge ones would make arithmetic very slow.
+   */
   private static final int MAX_BIG_DECIMAL_BYTES = 4_096;
 
   private static final int MAX_BIG_DECIMAL_SCALE = 10_000;
@@ -24,6 +26,11 @@ final class LogicalValues {
   private static final String UUID_LAYOUT = "00000000-0000-0000-0000-000000000000";
 
   private LogicalValues() {}
+
+  /** The decimals of a second in a logical type such as {@code timestamp-micros}. */
+  static int digitsOf(String logicalType) {
+    return logicalType.endsWith("millis") ? 3 : logicalType.endsWith("micros") ? 6 : 9;
+  }
 
   static LocalTime time(long ticks, long ticksPerSecond) {
     if (ticks < 0 || ticks >= SECONDS_PER_DAY * ticksPerSecond) {

@@ -40,8 +40,8 @@ class Registry {
   }
 
   /**
-   * @param subject from which the registry tells the context; empty if there is none
-   * @param context where references are looked for, unless the registry's reply tells
+   * @param subject from which the registry infers the context; empty if there is none
+   * @param context the context of references, unless the registry's reply names another
    */
   record Query(SchemaId id, String subject, String context) {}
 
@@ -123,7 +123,7 @@ class Registry {
 
   private Entry entry(SchemaId id, JsonNode reply, String assumedContext) {
     String context = contextOf(reply.path("subject").asText(assumedContext));
-    return new Entry(id, new Assembly().parse(reply, context), context);
+    return new Entry(id, new ReferenceParser().parse(reply, context), context);
   }
 
   private static WeirException unusable(String reason) {
@@ -133,7 +133,7 @@ class Registry {
   }
 
   /** Parses one schema after those that it refers to, each of which is fetched once. */
-  private final class Assembly {
+  private final class ReferenceParser {
     private final Schema.Parser parser = Schemas.newParser();
     private final Set<Reference> seen = new HashSet<>();
     private long characters;

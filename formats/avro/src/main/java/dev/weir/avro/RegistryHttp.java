@@ -3,8 +3,6 @@ package dev.weir.avro;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -32,7 +30,6 @@ final class RegistryHttp {
   static final int MAX_REPLY_BYTES = 4 << 20;
   static final String MAX_REPLY_SIZE = (MAX_REPLY_BYTES >> 20) + " MiB";
 
-  private static final ObjectMapper JSON = new ObjectMapper();
   private static final String CHECK_ADDRESS = "Check the registry's address, including its path.";
 
   private final AvroSettings settings;
@@ -112,7 +109,7 @@ final class RegistryHttp {
 
   private int errorCode(HttpURLConnection connection) throws IOException {
     InputStream body = connection.getErrorStream();
-    return body == null ? 0 : parse(readBody(body)).path("error_code").asInt();
+    return body == null ? 0 : Schemas.readJson(readBody(body)).path("error_code").asInt();
   }
 
   private static JsonNode requireSchema(byte[] body) {
@@ -121,19 +118,11 @@ final class RegistryHttp {
           .because("the registry's reply is over " + MAX_REPLY_SIZE)
           .with(ErrorField.REMEDY, CHECK_ADDRESS);
     }
-    JsonNode reply = parse(body);
+    JsonNode reply = Schemas.readJson(body);
     if (!reply.path("schema").isTextual()) {
       throw notARegistry();
     }
     return reply;
-  }
-
-  private static JsonNode parse(byte[] body) {
-    try {
-      return JSON.readTree(body);
-    } catch (IOException notJson) {
-      return MissingNode.getInstance();
-    }
   }
 
   private static WeirException failureOf(int status) {

@@ -43,7 +43,8 @@ record RegistryUrl(String root, String server, @Nullable String user, @Nullable 
           parts.group("server"),
           user == null ? null : unescape(user),
           password == null ? null : Secret.of(unescape(password)));
-    } catch (IllegalArgumentException quotesTheUrl) {
+    } catch (IllegalArgumentException _) {
+      // Its message would quote the URL, with any password.
       throw invalid();
     }
   }

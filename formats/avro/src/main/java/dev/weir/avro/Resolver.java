@@ -21,33 +21,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the tree that reads one writer's schema, given the schema that the pipeline expects. */
 final class Resolver {
-  /** Named types can double a schema at each level, so its text does not bound its tree. */
+  /** References to named types can double the tree at each level, so a short schema can be huge. */
   private static final int MAX_TYPES = 50_000;
 
   static final int MAX_DEPTH = 200;
 
-  /** What the second schema is for. */
+  /** How the reader's schema is applied. */
   enum Mode {
     /** The specification's resolution: values come out as the reader's schema says. */
     PROJECT,
     /**
-     * Values come out as they were written, and no field is lost. The second schema only adds: its
-     * defaults for fields that the writer lacks, and its names for fields that were renamed.
+     * Values come out as they were written, and no field is lost. The reader's schema only supplies
+     * defaults for fields that the writer lacks, and new names for renamed fields.
      */
     COMPLETE
   }
 
   private final Mode mode;
   private final StringCaches strings;
-  private final List<Known> records = new ArrayList<>();
-  private final HeapEstimator footprints = new HeapEstimator();
+  private final List<RecordTree> records = new ArrayList<>();
+  private final HeapEstimator heap = new HeapEstimator();
   private int recursions;
   private int types;
   private int depth;
 
   /** A record's tree, which is empty while it is being built. */
-  private record Known(
-      Schema writer, Schema reader, boolean named, AtomicReference<Read<AvroCursor>> tree) {}
+  private record RecordTree(
+      Schema writer,
+      Schema reader,
+      boolean withTypeField,
+      AtomicReference<Read<AvroCursor>> tree) {}
 
   private Resolver(Mode mode, StringCaches strings) {
     this.mode = mode;
@@ -70,18 +73,20 @@ final class Resolver {
   }
 
   /**
-   * Reads a type that is no union as the one that it matches.
+   * Reads a writer's type, which is not a union, as the reader's type that matches it.
    *
-   * @param named whether a record says which it is, as one of several in a union
+   * @param withTypeField whether a record gets the field {@code _type}, as one of several records
+   *     in a union
    */
-  private Read<AvroCursor> matched(Schema writer, Schema target, boolean named, String path) {
+  private Read<AvroCursor> matched(
+      Schema writer, Schema target, boolean withTypeField, String path) {
     if (++types > MAX_TYPES || ++depth > MAX_DEPTH) {
       throw mismatch(
           "the schema expands to over " + MAX_TYPES + " types or " + MAX_DEPTH + " levels", "");
     }
     Read<AvroCursor> read =
         switch (writer.getType()) {
-          case RECORD -> record(writer, target, named, path);
+          case RECORD -> record(writer, target, withTypeField, path);
           case ARRAY -> array(writer, target, path);
           case MAP -> map(writer, target, path);
           default -> ScalarReads.of(writer, mode == Mode.PROJECT ? target : writer, path, strings);
@@ -103,7 +108,7 @@ final class Resolver {
 
   /** A branch that the reader lacks fails only the payloads that use it, unless all would. */
   private Read<AvroCursor> union(Schema writer, Schema reader, String path) {
-    boolean named =
+    boolean withTypeField =
         hasSeveralRecords(reader) || (mode == Mode.COMPLETE && hasSeveralRecords(writer));
     List<Read<AvroCursor>> branches = new ArrayList<>();
     for (Schema branch : writer.getTypes()) {
@@ -111,7 +116,7 @@ final class Resolver {
       branches.add(
           target == null
               ? failing(cannotRead(branch, reader))
-              : footprints.selfCounting(matched(branch, target, named, path)));
+              : heap.selfCharging(matched(branch, target, withTypeField, path)));
     }
     int count = branches.size();
     if (count == 0) {
@@ -125,7 +130,7 @@ final class Resolver {
 
   private Read<AvroCursor> array(Schema writer, Schema reader, String path) {
     Read<AvroCursor> item = value(writer.getElementType(), reader.getElementType(), path);
-    long bytes = footprints.of(item);
+    long bytes = heap.of(item);
     return new Read.Elements<>(
         Schemas.takesNoBytes(writer.getElementType())
             ? in -> in.spendMemory(in.readCountOfEmpty(), bytes)
@@ -137,7 +142,7 @@ final class Resolver {
     Function<AvroCursor, String> key = strings.keys(path);
     Read<AvroCursor> value = value(writer.getValueType(), reader.getValueType(), path);
     // The key, and the map's own entry.
-    long bytes = footprints.of(value) + 2L * HeapEstimator.OBJECT_BYTES;
+    long bytes = heap.of(value) + 2L * HeapEstimator.OBJECT_BYTES;
     return new Read.Entries<>(
         in -> in.spendMemory(in.readCount(), bytes),
         new Read.OfObject<>(Type.TEXT, key, AvroCursor::skipBytes),
@@ -145,32 +150,36 @@ final class Resolver {
   }
 
   /**
-   * A record gets a tree for each place that uses it, so that each has its own string caches. Those
-   * in a recursion share one: types that all refer to each other have too many such places.
+   * Each use of a record type gets its own tree, and so its own string caches. Recursive types
+   * share one tree, since types that all refer to each other would have too many uses.
    */
-  private Read<AvroCursor> record(Schema writer, Schema reader, boolean named, String path) {
-    for (Known known : records) {
-      if (isSame(known.writer, writer) && isSame(known.reader, reader) && known.named == named) {
+  private Read<AvroCursor> record(
+      Schema writer, Schema reader, boolean withTypeField, String path) {
+    for (RecordTree known : records) {
+      if (isSame(known.writer, writer)
+          && isSame(known.reader, reader)
+          && known.withTypeField == withTypeField) {
         recursions++;
         Read<AvroCursor> done = known.tree.get();
         return done != null ? done : new Read.Recursive<>(() -> requireNonNull(known.tree.get()));
       }
     }
-    Known self = new Known(writer, reader, named, new AtomicReference<>());
+    RecordTree self = new RecordTree(writer, reader, withTypeField, new AtomicReference<>());
     records.add(self);
     int recursionsBefore = recursions;
     List<Read.Member<AvroCursor>> members = members(writer, reader, path);
-    Read<AvroCursor> fields = new Read.Fields<>(named ? withTypeName(members, reader) : members);
+    Read<AvroCursor> fields =
+        new Read.Fields<>(withTypeField ? withTypeName(members, reader) : members);
     if (recursions == recursionsBefore) {
       records.removeLast();
       return fields;
     }
-    Read<AvroCursor> counting = footprints.selfCounting(fields);
+    Read<AvroCursor> counting = heap.selfCharging(fields);
     self.tree.set(counting);
     return counting;
   }
 
-  /** Adds the field that tells a union's records apart, under a name that hides none of theirs. */
+  /** Adds the field {@code _type}, with more underscores if the record has that name already. */
   private static List<Read.Member<AvroCursor>> withTypeName(
       List<Read.Member<AvroCursor>> members, Schema record) {
     List<String> taken = members.stream().map(Read.Member::name).toList();
@@ -186,14 +195,14 @@ final class Resolver {
 
   /** The writer's fields in their order, and then the defaults of those that it lacks. */
   private List<Read.Member<AvroCursor>> members(Schema writer, Schema reader, String path) {
-    Map<String, Schema.Field> partners = partnersByWrittenName(writer, reader);
+    Map<String, Schema.Field> readerFields = readerFieldsByWrittenName(writer, reader);
     List<Read.Member<AvroCursor>> members = new ArrayList<>();
     Map<String, Schema.Field> unwritten = new LinkedHashMap<>();
     reader.getFields().forEach(field -> unwritten.put(field.name(), field));
     int emptySurplus = 0;
     for (Schema.Field written : writer.getFields()) {
       Schema.Field wanted =
-          partners.getOrDefault(written.name(), mode == Mode.COMPLETE ? written : null);
+          readerFields.getOrDefault(written.name(), mode == Mode.COMPLETE ? written : null);
       if (wanted == null) {
         members.add(
             new Read.Member<>(written.name(), new Read.Skip<>(Skipper.of(written.schema()))));
@@ -204,9 +213,9 @@ final class Resolver {
       }
     }
     if (emptySurplus > 0) {
-      members.addFirst(spending(emptySurplus));
+      members.addFirst(countingEmptyFields(emptySurplus));
     }
-    FieldDefaults defaults = new FieldDefaults();
+    FieldDefaults defaults = new FieldDefaults(reader);
     for (Schema.Field wanted : unwritten.values()) {
       if (!defaults.tryAdd(wanted, () -> member(wanted, wanted, path)) && mode == Mode.PROJECT) {
         throw mismatch(
@@ -219,10 +228,10 @@ final class Resolver {
   }
 
   /**
-   * A field that takes bytes pays for one that takes none. The others are counted, or records of
-   * empty records would make millions of values of one byte.
+   * Counts the fields that take no bytes, beyond one for each field that does. Otherwise nested
+   * empty records would turn one byte into millions of values.
    */
-  private static Read.Member<AvroCursor> spending(int emptyFields) {
+  private static Read.Member<AvroCursor> countingEmptyFields(int emptyFields) {
     return new Read.Member<>("<empty>", new Read.Skip<>(in -> in.spendEmptyValues(emptyFields)));
   }
 
@@ -232,26 +241,27 @@ final class Resolver {
   }
 
   /** Pairs fields by name, and those that are left over by alias. */
-  private Map<String, Schema.Field> partnersByWrittenName(Schema writer, Schema reader) {
-    Map<String, Schema.Field> partners = new HashMap<>();
+  private Map<String, Schema.Field> readerFieldsByWrittenName(Schema writer, Schema reader) {
+    Map<String, Schema.Field> readerFields = new HashMap<>();
     List<Schema.Field> unpaired = new ArrayList<>();
     for (Schema.Field wanted : reader.getFields()) {
       if (writer.getField(wanted.name()) != null) {
-        partners.put(wanted.name(), wanted);
+        readerFields.put(wanted.name(), wanted);
       } else {
         unpaired.add(wanted);
       }
     }
     for (Schema.Field wanted : unpaired) {
       writer.getFields().stream()
-          .filter(written -> isRenamed(written, wanted) && !partners.containsKey(written.name()))
+          .filter(
+              written -> isRenamed(written, wanted) && !readerFields.containsKey(written.name()))
           .findFirst()
-          .ifPresent(written -> partners.put(written.name(), wanted));
+          .ifPresent(written -> readerFields.put(written.name(), wanted));
     }
-    return partners;
+    return readerFields;
   }
 
-  /** When completing, the writer may be the newer side: a default must not hide its value. */
+  /** In COMPLETE mode the writer may be the newer schema, so its aliases count too. */
   private boolean isRenamed(Schema.Field written, Schema.Field wanted) {
     return wanted.aliases().contains(written.name())
         || (mode == Mode.COMPLETE && written.aliases().contains(wanted.name()));

@@ -37,7 +37,7 @@ final class ScalarReads {
     };
   }
 
-  /** The reader asks for a logical type. Where the writer has one too, only it knows the unit. */
+  /** The reader decides whether a logical type applies. The writer's, if any, gives the unit. */
   private static @Nullable LogicalType logicalTypeOf(Schema writer, Schema reader) {
     LogicalType wanted = reader.getLogicalType();
     return wanted == null ? null : requireNonNullElse(writer.getLogicalType(), wanted);
@@ -48,18 +48,18 @@ final class ScalarReads {
     if (logical instanceof LogicalTypes.Decimal decimal) {
       return decimal(writer, new Type.Decimal(decimal.getPrecision(), decimal.getScale()));
     }
-    return switch (logical == null ? "" : logical.getName()) {
+    String name = logical == null ? "" : logical.getName();
+    int digits = LogicalValues.digitsOf(name);
+    return switch (name) {
       case "big-decimal" -> object(writer, Type.Decimal.UNBOUNDED, LogicalValues::readBigDecimal);
       case "uuid" -> uuid(writer);
       case "date" -> object(writer, Type.DATE, in -> LocalDate.ofEpochDay(in.readInt()));
-      case "time-millis" -> ticks(writer, new Type.Time(3), 1_000, LogicalValues::time);
-      case "time-micros" -> ticks(writer, new Type.Time(6), 1_000_000, LogicalValues::time);
-      case "timestamp-millis" -> timestamp(writer, 3);
-      case "timestamp-micros" -> timestamp(writer, 6);
-      case "timestamp-nanos" -> timestamp(writer, 9);
-      case "local-timestamp-millis" -> localTimestamp(writer, 3);
-      case "local-timestamp-micros" -> localTimestamp(writer, 6);
-      case "local-timestamp-nanos" -> localTimestamp(writer, 9);
+      case "time-millis", "time-micros" ->
+          ticks(writer, new Type.Time(digits), digits, LogicalValues::time);
+      case "timestamp-millis", "timestamp-micros", "timestamp-nanos" ->
+          ticks(writer, new Type.Timestamp(digits), digits, LogicalValues::instant);
+      case "local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos" ->
+          ticks(writer, new Type.LocalTimestamp(digits), digits, LogicalValues::localDateTime);
       case "duration" -> duration();
       default -> null;
     };
@@ -121,21 +121,12 @@ final class ScalarReads {
         : object(writer, Type.UUID, in -> LogicalValues.uuid(in.readString()));
   }
 
-  private static Read<AvroCursor> timestamp(Schema writer, int digits) {
-    Type type = new Type.Timestamp(digits);
-    return ticks(writer, type, Math.powExact(10L, digits), LogicalValues::instant);
-  }
-
-  private static Read<AvroCursor> localTimestamp(Schema writer, int digits) {
-    Type type = new Type.LocalTimestamp(digits);
-    return ticks(writer, type, Math.powExact(10L, digits), LogicalValues::localDateTime);
-  }
-
   private interface FromTicks {
     Object valueOf(long ticks, long ticksPerSecond);
   }
 
-  private static Read<AvroCursor> ticks(Schema writer, Type type, long perSecond, FromTicks make) {
+  private static Read<AvroCursor> ticks(Schema writer, Type type, int digits, FromTicks make) {
+    long perSecond = Math.powExact(10L, digits);
     ToLongFunction<AvroCursor> integer = integer(writer);
     return object(writer, type, in -> make.valueOf(integer.applyAsLong(in), perSecond));
   }

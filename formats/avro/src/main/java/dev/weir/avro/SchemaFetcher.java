@@ -15,10 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Fetches schemas by id for one worker, which never waits for them. Nothing here retries. */
 final class SchemaFetcher implements AutoCloseable {
-  /** Short, because the id may be given to a schema at any time. */
+  /**
+   * How long an unknown id is remembered. It is short, since the id may be registered at any time.
+   */
   static final Duration UNKNOWN_ID_MEMORY = Duration.ofSeconds(10);
 
-  /** A worker waits for one schema at a time. The others are of lanes that it has since lost. */
+  /**
+   * A worker waits for one schema at a time. The other fetches are for lanes that were revoked
+   * meanwhile.
+   */
   private static final int MAX_FETCHES = 4;
 
   private static final int MAX_UNKNOWN_IDS = 4_096;
@@ -44,7 +49,7 @@ final class SchemaFetcher implements AutoCloseable {
   }
 
   /**
-   * The schema, or null while it is on its way. A schema or a failure is handed over once, and the
+   * The schema, or null while it is being fetched. Each result or failure is returned once, and the
    * next call fetches again.
    */
   Registry.@Nullable Entry poll(Registry.Query query) {
@@ -73,7 +78,9 @@ final class SchemaFetcher implements AutoCloseable {
     return entry.get();
   }
 
-  /** Such an id may be four bytes of anything, so it counts as the record's content. */
+  /**
+   * An unknown id may be any four bytes of the payload, so it is as private as a record's value.
+   */
   private static WeirException unknown(Registry.Query query) {
     return AvroCursor.malformed("the registry has no schema with the payload's id")
         .with(ErrorField.VALUE, query.id());

@@ -5,10 +5,10 @@ import java.util.UUID;
 
 /** How a message names its writer's schema. Its text is as the registry's API spells it. */
 sealed interface SchemaId {
-  /** Where a producer may put it, in place of the start of the value. */
+  /** The message header that may carry the id, instead of a prefix of the value. */
   String HEADER = "__value_schema_id";
 
-  /** Means one schema only within one of the registry's contexts. */
+  /** Unique only within one context of the registry. */
   record Numeric(int id) implements SchemaId {
     @Override
     public String toString() {
@@ -16,7 +16,7 @@ sealed interface SchemaId {
     }
   }
 
-  /** Means the same schema in every context. */
+  /** Unique across contexts. */
   record Guid(UUID guid) implements SchemaId {
     @Override
     public String toString() {

@@ -7,7 +7,7 @@ import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which of a reader's types stands for a writer's. It does not look inside containers. */
+/** Finds the reader's type that matches a writer's. It does not compare fields, items or values. */
 final class SchemaMatcher {
   private SchemaMatcher() {}
 
@@ -78,7 +78,9 @@ final class SchemaMatcher {
     };
   }
 
-  /** Whether a value keeps its meaning: a date is no timestamp, though an int is a long. */
+  /**
+   * Whether a value keeps its meaning: an int is promoted to a long, but a date not to a timestamp.
+   */
   private static boolean meansTheSame(@Nullable LogicalType writer, @Nullable LogicalType reader) {
     if (writer == null || reader == null) {
       return true;

@@ -30,7 +30,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the plain values of a type as one schema's. They have been checked against that type. */
+/** Encodes values by one Avro schema. The caller has already converted them to {@code type}. */
 record SchemaWriter(Type type, boolean nullable, Body body) {
   private static final int MAX_DEPTH = 100;
 
@@ -58,19 +58,19 @@ record SchemaWriter(Type type, boolean nullable, Body body) {
       return logical;
     }
     return switch (schema.getType()) {
-      case BOOLEAN -> present(Type.BOOL, (value, out) -> out.writeBoolean((Boolean) value));
-      case INT -> present(Type.INT32, (value, out) -> out.writeLong((Long) value));
-      case LONG -> present(Type.INT64, (value, out) -> out.writeLong((Long) value));
-      case FLOAT -> present(Type.FLOAT32, (value, out) -> out.writeFloat((Float) value));
-      case DOUBLE -> present(Type.FLOAT64, (value, out) -> out.writeDouble((Double) value));
-      case STRING -> present(Type.TEXT, SchemaWriter::writeText);
-      case BYTES -> present(Type.BYTES, (value, out) -> out.writeBytes((byte[]) value));
+      case BOOLEAN -> notNull(Type.BOOL, (value, out) -> out.writeBoolean((Boolean) value));
+      case INT -> notNull(Type.INT32, (value, out) -> out.writeLong((Long) value));
+      case LONG -> notNull(Type.INT64, (value, out) -> out.writeLong((Long) value));
+      case FLOAT -> notNull(Type.FLOAT32, (value, out) -> out.writeFloat((Float) value));
+      case DOUBLE -> notNull(Type.FLOAT64, (value, out) -> out.writeDouble((Double) value));
+      case STRING -> notNull(Type.TEXT, SchemaWriter::writeText);
+      case BYTES -> notNull(Type.BYTES, (value, out) -> out.writeBytes((byte[]) value));
       case FIXED ->
-          present(
+          notNull(
               new Type.Bytes(OptionalInt.of(schema.getFixedSize())),
               (value, out) -> out.writeFixed((byte[]) value));
       case ENUM ->
-          present(Type.TEXT, (value, out) -> out.writeEnum(symbol(schema, (String) value)));
+          notNull(Type.TEXT, (value, out) -> out.writeEnum(symbol(schema, (String) value)));
       case ARRAY -> list(of(schema.getElementType(), depth + 1));
       case MAP -> map(of(schema.getValueType(), depth + 1));
       case RECORD -> struct(schema, depth);
@@ -80,33 +80,33 @@ record SchemaWriter(Type type, boolean nullable, Body body) {
 
   private static @Nullable SchemaWriter logical(Schema schema) {
     if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
-      return present(
+      return notNull(
           new Type.Decimal(decimal.getPrecision(), decimal.getScale()),
           (value, out) -> writeUnscaled((BigDecimal) value, schema, out));
     }
     String name = schema.getLogicalType() == null ? "" : schema.getLogicalType().getName();
-    int digits = name.endsWith("millis") ? 3 : name.endsWith("micros") ? 6 : 9;
+    int digits = LogicalValues.digitsOf(name);
     return switch (name) {
       case "big-decimal" ->
-          present(
+          notNull(
               Type.Decimal.UNBOUNDED,
               (value, out) ->
                   out.writeBytes(
                       new Conversions.BigDecimalConversion()
                           .toBytes((BigDecimal) value, schema, schema.getLogicalType())));
-      case "uuid" -> present(Type.UUID, (value, out) -> writeUuid((UUID) value, schema, out));
-      case "date" -> present(Type.DATE, (value, out) -> out.writeInt(days((LocalDate) value)));
+      case "uuid" -> notNull(Type.UUID, (value, out) -> writeUuid((UUID) value, schema, out));
+      case "date" -> notNull(Type.DATE, (value, out) -> out.writeInt(days((LocalDate) value)));
       case "time-millis", "time-micros" ->
-          present(
+          notNull(
               new Type.Time(digits),
               (value, out) ->
                   out.writeLong(((LocalTime) value).toNanoOfDay() / Math.powExact(10, 9 - digits)));
       case "timestamp-millis", "timestamp-micros", "timestamp-nanos" ->
-          present(
+          notNull(
               new Type.Timestamp(digits),
               (value, out) -> out.writeLong(ticks((Instant) value, digits)));
       case "local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos" ->
-          present(
+          notNull(
               new Type.LocalTimestamp(digits),
               (value, out) ->
                   out.writeLong(ticks(((LocalDateTime) value).toInstant(ZoneOffset.UTC), digits)));
@@ -120,13 +120,13 @@ record SchemaWriter(Type type, boolean nullable, Body body) {
         branches.size() == 2 && schema.isNullable(),
         "schema",
         "only a union of null and one other type can be written");
-    int present = branches.getFirst().isNullable() ? 1 : 0;
-    SchemaWriter inner = of(branches.get(present), depth + 1);
+    int index = branches.getFirst().isNullable() ? 1 : 0;
+    SchemaWriter inner = of(branches.get(index), depth + 1);
     return new SchemaWriter(
         inner.type,
         true,
         (value, out) -> {
-          out.writeIndex(value instanceof Nothing ? 1 - present : present);
+          out.writeIndex(value instanceof Nothing ? 1 - index : index);
           if (!(value instanceof Nothing)) {
             inner.write(value, out);
           }
@@ -142,7 +142,7 @@ record SchemaWriter(Type type, boolean nullable, Body body) {
           new Field(
               schema.getFields().get(fields.size()).name(), writer.type, writer.nullable, false));
     }
-    return present(
+    return notNull(
         new Type.Struct(fields, false),
         (value, out) -> {
           for (int i = 0; i < writers.size(); i++) {
@@ -156,7 +156,7 @@ record SchemaWriter(Type type, boolean nullable, Body body) {
   }
 
   private static SchemaWriter list(SchemaWriter element) {
-    return present(
+    return notNull(
         new Type.ListOf(element.type, element.nullable),
         (value, out) -> {
           out.setItemCount(((List<?>) value).size());
@@ -168,7 +168,7 @@ record SchemaWriter(Type type, boolean nullable, Body body) {
   }
 
   private static SchemaWriter map(SchemaWriter values) {
-    return present(
+    return notNull(
         new Type.MapOf(Type.TEXT, values.type, values.nullable),
         (value, out) -> {
           out.setItemCount(((Map<?, ?>) value).size());
@@ -241,7 +241,7 @@ record SchemaWriter(Type type, boolean nullable, Body body) {
         .with(ErrorField.VALUE, time);
   }
 
-  private static SchemaWriter present(Type type, Body body) {
+  private static SchemaWriter notNull(Type type, Body body) {
     return new SchemaWriter(type, false, body);
   }
 }

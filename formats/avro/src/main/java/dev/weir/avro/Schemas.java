@@ -1,7 +1,11 @@
 package dev.weir.avro;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.avro.NameValidator;
@@ -9,25 +13,27 @@ import org.apache.avro.Schema;
 
 /** Parses and inspects schemas. */
 final class Schemas {
-  /** As deep as the JSON library lets a schema's text be. */
+  /** Jackson's limit on the nesting of a schema's text. */
   private static final int MAX_JSON_DEPTH = 1_000;
 
   /** A record's object, the array of its fields, and a field's object. */
   private static final int JSON_DEPTH_OF_RECORD = 3;
 
+  private static final ObjectMapper JSON = new ObjectMapper();
+
   private Schemas() {}
 
   /**
-   * A parser that takes what registries hold: other languages' libraries let odd names and wrong
-   * defaults through, and neither changes how a payload is read.
+   * A lenient parser. Registries hold schemas with invalid names and defaults, which the libraries
+   * of other languages allow, and neither affects how a payload is read.
    */
   static Schema.Parser newParser() {
     return new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
   }
 
   /**
-   * Throws an unchecked exception for anything but a schema. Names that are defined further on let
-   * a flat text hold a schema of any depth, which the library walks by recursion.
+   * Throws an unchecked exception if the text is not a schema, or nests too deeply. With forward
+   * references, a flat text can define a schema of any depth, which Avro walks recursively.
    */
   static Schema parse(Schema.Parser parser, String json) {
     try {
@@ -66,10 +72,19 @@ final class Schemas {
     try {
       return parse(newParser(), json);
     } catch (RuntimeException e) {
-      // The parser's words quote only the user's own schema, and say what is wrong with it.
+      // The parser's message quotes only the user's own schema, and says what is wrong with it.
       throw Errors.CONFIGURATION_INVALID
           .because("is not an Avro schema: " + e.getMessage())
           .with(ErrorField.SETTING, setting);
+    }
+  }
+
+  /** Returns a missing node if the bytes are not JSON. */
+  static JsonNode readJson(byte[] json) {
+    try {
+      return JSON.readTree(json);
+    } catch (IOException _) {
+      return MissingNode.getInstance();
     }
   }
 

@@ -6,9 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.apache.avro.Schema;
 
-/**
- * Passes over values that nothing wants. It checks what it needs to find their end, and no more.
- */
+/** Skips values. It validates only as much as it needs to find their end. */
 final class Skipper {
   static final int MAX_DEPTH = 500;
 
@@ -93,7 +91,7 @@ final class Skipper {
     }
   }
 
-  /** Uses up a byte or one of the payload's empty values, so that every loop here ends soon. */
+  /** Consumes a byte or counts an empty value, so that the payload's limits bound every loop. */
   private void skipPart(AvroCursor in, Schema schema, int depth) {
     int start = in.position();
     skip(in, schema, depth);

@@ -21,7 +21,7 @@ final class StringCache {
   static final int READS_PER_PAUSE = 128 * MISSES_PER_REVIEW;
 
   private static final int MAX_SHORT_LENGTH = 15;
-  private static final int LENGTH_PER_ROOM = 64;
+  private static final int LENGTH_PER_UNIT = 64;
   private static final int MAX_CHAIN = 8;
   private static final int SLOTS_PER_STRING = 8;
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
@@ -32,7 +32,7 @@ final class StringCache {
   /** The bits that are clear in the encoded length of a short string, which is twice its length. */
   private static final int NOT_SHORT = 0xE1;
 
-  /** At an encoded length and after it: the bits of the two words that belong to such a string. */
+  /** Masks of a short string's two words, at the index of its encoded length and the next. */
   private static final long[] KEY_MASKS = keyMasks();
 
   private static final byte[] ALL_IN_KEY = {};
@@ -109,11 +109,11 @@ final class StringCache {
     return miss(text);
   }
 
-  /** A long string takes the room of several short ones. */
+  /** A long string takes as much of the budget as several short ones. */
   private boolean reserve(int length) {
-    int room = 1 + length / LENGTH_PER_ROOM;
-    boolean granted = budget.tryReserve(room);
-    reserved += granted ? room : 0;
+    int units = 1 + length / LENGTH_PER_UNIT;
+    boolean granted = budget.tryReserve(units);
+    reserved += granted ? units : 0;
     return granted;
   }
 
@@ -127,7 +127,7 @@ final class StringCache {
     return hash ^ in.partialWordAt(at, end - at);
   }
 
-  /** Strings that are made to collide must not slow every read down. */
+  /** Limits the length of chains, so that colliding strings cannot slow down every read. */
   private boolean isCrowded(long low, long high) {
     int chain = 0;
     for (Entry entry = slots[slotOf(low, high)]; entry != null; entry = entry.next) {

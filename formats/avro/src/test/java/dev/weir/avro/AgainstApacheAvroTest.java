@@ -2,6 +2,7 @@ package dev.weir.avro;
 
 import static dev.weir.avro.Reading.failure;
 import static dev.weir.avro.Reading.payload;
+import static dev.weir.testservers.ApacheAvro.comparable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.error.Errors;
@@ -10,15 +11,9 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Payload;
 import dev.weir.api.type.Row;
 import dev.weir.avro.RandomSchemas.Pair;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
+import dev.weir.testservers.ApacheAvro;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -26,39 +21,10 @@ import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.Tag;
 import org.apache.avro.AvroTypeException;
-import org.apache.avro.Conversions;
 import org.apache.avro.Schema;
-import org.apache.avro.data.TimeConversions;
-import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.generic.GenericFixed;
-import org.apache.avro.generic.GenericRecord;
-import org.apache.avro.io.DecoderFactory;
-import org.apache.avro.util.TimePeriod;
-import org.apache.avro.util.Utf8;
 
 @PropertyDefaults(shrinking = ShrinkingMode.OFF)
 final class AgainstApacheAvroTest {
-  private static final GenericData ORACLE = new GenericData().setFastReaderEnabled(false);
-
-  static {
-    List.of(
-            new Conversions.DecimalConversion(),
-            new Conversions.BigDecimalConversion(),
-            new Conversions.UUIDConversion(),
-            new Conversions.DurationConversion(),
-            new TimeConversions.DateConversion(),
-            new TimeConversions.TimeMillisConversion(),
-            new TimeConversions.TimeMicrosConversion(),
-            new TimeConversions.TimestampMillisConversion(),
-            new TimeConversions.TimestampMicrosConversion(),
-            new TimeConversions.TimestampNanosConversion(),
-            new TimeConversions.LocalTimestampMillisConversion(),
-            new TimeConversions.LocalTimestampMicrosConversion(),
-            new TimeConversions.LocalTimestampNanosConversion())
-        .forEach(ORACLE::addLogicalTypeConversion);
-  }
-
   @Property(seed = "1", tries = 400)
   @Tag("exact-values")
   void readsWhatApacheAvroReads(@ForAll Random random) throws IOException {
@@ -103,16 +69,12 @@ final class AgainstApacheAvroTest {
   private static void assertAgreement(Reading<Row> reading, Pair schemas, Random random)
       throws IOException {
     Schema writer = parse(schemas.writer());
-    GenericDatumReader<Object> oracle =
-        new GenericDatumReader<>(writer, parse(schemas.reader()), ORACLE);
+    Schema reader = parse(schemas.reader());
     for (int i = 0; i < 10; i++) {
       byte[] bytes = new RandomValues(random).payload(writer);
-      // From an array, Avro checks counts against the reader's item size, and refuses valid data.
-      InputStream stream = new BufferedInputStream(new ByteArrayInputStream(bytes));
       Object expected;
       try {
-        expected =
-            comparable(oracle.read(null, DecoderFactory.get().directBinaryDecoder(stream, null)));
+        expected = comparable(ApacheAvro.read(writer, reader, bytes));
       } catch (AvroTypeException noSuchBranchOrSymbol) {
         expected = Errors.DECODE_FAILED.code();
       }
@@ -131,32 +93,5 @@ final class AgainstApacheAvroTest {
 
   private static Schema parse(String schema) {
     return new Schema.Parser().parse(Reading.json(schema));
-  }
-
-  /** Takes away the differences in how the two libraries hold the same value. */
-  private static Object comparable(Object value) {
-    Map<String, Object> entries = new HashMap<>();
-    return switch (value) {
-      case null -> null;
-      case Integer number -> Long.valueOf(number.longValue());
-      case Utf8 _, GenericData.EnumSymbol _ -> value.toString();
-      case byte[] bytes -> ByteBuffer.wrap(bytes);
-      case GenericFixed fixed -> ByteBuffer.wrap(fixed.bytes());
-      case TimePeriod period ->
-          Map.of(
-              "months", period.getMonths(), "days", period.getDays(), "millis", period.getMillis());
-      case List<?> list -> list.stream().map(AgainstApacheAvroTest::comparable).toList();
-      case Map<?, ?> map -> {
-        map.forEach((key, item) -> entries.put(key.toString(), comparable(item)));
-        yield entries;
-      }
-      case GenericRecord record -> {
-        for (Schema.Field field : record.getSchema().getFields()) {
-          entries.put(field.name(), comparable(record.get(field.pos())));
-        }
-        yield entries;
-      }
-      default -> value;
-    };
   }
 }

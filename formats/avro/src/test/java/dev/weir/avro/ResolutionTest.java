@@ -37,6 +37,13 @@ final class ResolutionTest {
     assertThat(Reading.of(record(), reader).decode(wire())).isEqualTo(Row.of("v", "none"));
   }
 
+  @Test
+  void aFloatMayDefaultToNaN() {
+    Reading<Row> reading = Reading.of(record(), holding("'double','default':'NaN'"));
+
+    assertThat(reading.decode(wire())).isEqualTo(Row.of("v", Double.NaN));
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

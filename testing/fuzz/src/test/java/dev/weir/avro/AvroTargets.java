@@ -1,5 +1,6 @@
 package dev.weir.avro;
 
+import static dev.weir.testservers.ApacheAvro.comparable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.format.Format;
@@ -7,45 +8,23 @@ import dev.weir.api.type.Row;
 import dev.weir.fuzz.Inputs;
 import dev.weir.fuzz.Oracle;
 import dev.weir.fuzz.Reading;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
+import dev.weir.testservers.ApacheAvro;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.apache.avro.Conversions;
 import org.apache.avro.Schema;
-import org.apache.avro.data.TimeConversions;
 import org.apache.avro.file.DataFileStream;
-import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.io.DecoderFactory;
 
-/** Avro's messages, schemas and containers. What Weir takes, Apache's reader gives as well. */
+/**
+ * Avro's messages, schemas and containers. Whatever Weir decodes, Apache's reader must decode
+ * alike.
+ */
 public final class AvroTargets {
-  private static final GenericData APACHE = new GenericData().setFastReaderEnabled(false);
-
-  static {
-    List.of(
-            new Conversions.DecimalConversion(),
-            new Conversions.BigDecimalConversion(),
-            new Conversions.UUIDConversion(),
-            new Conversions.DurationConversion(),
-            new TimeConversions.DateConversion(),
-            new TimeConversions.TimeMillisConversion(),
-            new TimeConversions.TimeMicrosConversion(),
-            new TimeConversions.TimestampMillisConversion(),
-            new TimeConversions.TimestampMicrosConversion(),
-            new TimeConversions.TimestampNanosConversion(),
-            new TimeConversions.LocalTimestampMillisConversion(),
-            new TimeConversions.LocalTimestampMicrosConversion(),
-            new TimeConversions.LocalTimestampNanosConversion())
-        .forEach(APACHE::addLogicalTypeConversion);
-  }
-
   private static final int HEADER_BYTES = 5;
   private static final List<Schema> REGISTERED = registered();
   private static final Reading<?> MESSAGES = confluent();
@@ -58,7 +37,7 @@ public final class AvroTargets {
     if (row != null) {
       Schema schema = REGISTERED.get(ByteBuffer.wrap(input).getInt(1));
       byte[] value = Arrays.copyOfRange(input, HEADER_BYTES, input.length);
-      Oracle.requireSame(row, byApache(schema, value));
+      requireSame(row, byApache(schema, value));
     }
   }
 
@@ -77,7 +56,7 @@ public final class AvroTargets {
     byte[] value = Inputs.after(input, 2);
     Row row = reading == null ? null : reading.message(value, oracle).getFirst();
     if (row != null && lines[1].isEmpty()) {
-      Oracle.requireSame(row, byApache(Schemas.newParser().parse(lines[0]), value));
+      requireSame(row, byApache(Schemas.newParser().parse(lines[0]), value));
     }
   }
 
@@ -87,19 +66,31 @@ public final class AvroTargets {
     reading.stream(format.framing(), input, oracle);
     List<Row> rows = reading.message(input, new Oracle());
     if (!rows.contains(null)) {
-      try (DataFileStream<Object> apache =
-          new DataFileStream<>(
-              new ByteArrayInputStream(input), new GenericDatumReader<>(null, null, APACHE))) {
-        rows.forEach(row -> Oracle.requireSame(row, apache.next()));
+      try (DataFileStream<Object> apache = ApacheAvro.openContainer(input)) {
+        rows.forEach(row -> requireSame(row, apache.next()));
       }
     }
   }
 
   private static Object byApache(Schema schema, byte[] value) throws IOException {
-    // From an array, Avro checks counts against the reader's item size, and refuses valid data.
-    InputStream stream = new BufferedInputStream(new ByteArrayInputStream(value));
-    return new GenericDatumReader<>(schema, schema, APACHE)
-        .read(null, DecoderFactory.get().directBinaryDecoder(stream, null));
+    return ApacheAvro.read(schema, schema, value);
+  }
+
+  private static void requireSame(Row row, Object byApache) {
+    Oracle.requireSame(withoutTypeNames(comparable(row)), withoutTypeNames(comparable(byApache)));
+  }
+
+  /** Weir names the record of a union in a field, where Apache's record has its schema. */
+  private static Object withoutTypeNames(Object value) {
+    if (value instanceof Map<?, ?> map) {
+      List.copyOf(map.keySet()).stream()
+          .filter(key -> key.toString().matches("_+type"))
+          .forEach(map::remove);
+      map.values().forEach(AvroTargets::withoutTypeNames);
+    } else if (value instanceof List<?> list) {
+      list.forEach(AvroTargets::withoutTypeNames);
+    }
+    return value;
   }
 
   /** A schema's id is its line in the file, from 0. */

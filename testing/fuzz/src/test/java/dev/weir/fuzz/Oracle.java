@@ -1,23 +1,16 @@
 package dev.weir.fuzz;
 
+import static dev.weir.testservers.ApacheAvro.comparable;
+
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.binding.Binder;
 import dev.weir.replay.StoredTargets;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.GenericFixed;
-import org.apache.avro.generic.GenericRecord;
-import org.apache.avro.util.TimePeriod;
-import org.apache.avro.util.Utf8;
 
 /** Judges what one input leads to: a value, or a refusal with a code of the right kind. */
 public final class Oracle {
@@ -67,38 +60,5 @@ public final class Oracle {
     for (Throwable other : refusal.getSuppressed()) {
       requireCode((WeirException) other, codes);
     }
-  }
-
-  /** Takes away the differences in how libraries hold the same value. */
-  private static Object comparable(Object value) {
-    Map<Object, Object> entries = new HashMap<>();
-    return switch (value) {
-      case null -> null;
-      case Integer number -> Long.valueOf(number.longValue());
-      case Utf8 _, GenericData.EnumSymbol _ -> value.toString();
-      case byte[] bytes -> ByteBuffer.wrap(bytes);
-      case GenericFixed fixed -> ByteBuffer.wrap(fixed.bytes());
-      case TimePeriod period ->
-          Map.of(
-              "months", period.getMonths(), "days", period.getDays(), "millis", period.getMillis());
-      case List<?> list -> list.stream().map(Oracle::comparable).toList();
-      case Map<?, ?> map -> {
-        map.forEach((key, item) -> entries.put(comparable(key), comparable(item)));
-        yield withoutTypeName(entries);
-      }
-      case GenericRecord record -> {
-        for (Schema.Field field : record.getSchema().getFields()) {
-          entries.put(field.name(), comparable(record.get(field.pos())));
-        }
-        yield withoutTypeName(entries);
-      }
-      default -> value;
-    };
-  }
-
-  /** Weir names the record of an Avro union in a field, where Apache's has its schema. */
-  private static Object withoutTypeName(Map<Object, Object> entries) {
-    entries.keySet().removeIf(key -> key instanceof String name && name.matches("_+type"));
-    return entries;
   }
 }
