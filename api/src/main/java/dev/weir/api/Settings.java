@@ -1,12 +1,14 @@
 package dev.weir.api;
 
+import dev.weir.api.config.model.SettingsRecord;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import java.time.Duration;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Checks for the constructors of settings records. */
+/** Checks and defaults for settings records. */
 public final class Settings {
   private static final int MAX_DAYS = 366;
 
@@ -18,6 +20,11 @@ public final class Settings {
       Pattern.compile("\\{\\{|%\\{|\\{[\\p{L}_][\\w.]*}|%[YymdHMSjF](?!\\p{Alnum})");
 
   private Settings() {}
+
+  /** The record in which every setting has its default. None of them may be required. */
+  public static <R extends Record> R defaults(Class<R> type) {
+    return type.cast(new SettingsRecord(type, null).construct(Map.of()));
+  }
 
   /**
    * @param setting the key as YAML spells it

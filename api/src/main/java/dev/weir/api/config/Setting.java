@@ -5,13 +5,16 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Describes one key of a settings record, for the JSON Schema and the reference. */
+/** Describes one key of a settings record, for the builder, the JSON Schema and the reference. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
 public @interface Setting {
   /** One or two sentences. */
   String value();
 
-  /** Whether the number is a size in bytes, which a file may write as {@code 512MiB}. */
+  /**
+   * Whether the number counts bytes, so that a file may write {@code 512MiB}. This is implied by a
+   * {@link Default} with such a unit, and by a key that ends in {@code _bytes}.
+   */
   boolean size() default false;
 }

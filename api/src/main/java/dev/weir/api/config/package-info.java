@@ -1,21 +1,20 @@
 /**
- * How a connector becomes a key in a pipeline file. Factories are found by {@code ServiceLoader}.
+ * How a connector becomes a key in a pipeline file: one settings record, and {@link
+ * dev.weir.api.config.Connector}. The factories are generated, and found by {@code ServiceLoader}.
  *
- * <p>A connector's settings are one record. Each component is a key, in snake case, described by
- * {@link dev.weir.api.config.Setting}. A key that the file leaves out gets its default from the
- * first of these that the record has:
+ * <p>Each component of the record is a key, in snake case, described by {@link
+ * dev.weir.api.config.Setting}. A key that is left out takes its {@link
+ * dev.weir.api.config.Default}. Without one, it is null if the component is {@code @Nullable}, and
+ * required otherwise.
  *
- * <ol>
- *   <li>a static {@code builder()}, with {@code build()} and, for each component, a field and a
- *       one-argument method of its name and type, both of which it may inherit;
- *   <li>a constant {@code DEFAULT};
- *   <li>null, if the component is {@code @Nullable}. Any other is required.
- * </ol>
+ * <p>A component is a {@code String}, {@code Secret}, {@code char}, {@code boolean}, {@code int},
+ * {@code long}, {@code double}, {@code BigDecimal}, enum, {@code Duration}, {@code Path} (relative
+ * to the file), {@code Charset}, {@code ZoneId}, {@code Type}, {@code RowFormat}, {@code
+ * RowFunction}, another settings record, or a {@code List}, {@code Set} or {@code Map} of these.
  *
- * <p>A component is a {@code String}, {@code Secret}, number, boolean, enum, {@code Duration},
- * {@code Path} (relative to the file), {@code Charset}, {@code ZoneId}, {@code Type}, {@code
- * RowFormat}, {@code RowFunction}, such a record, or a {@code List}, {@code Set} or {@code Map} of
- * these.
+ * <p>A record {@code X} gets the public builder {@code XBuilder}. If it declares {@code class
+ * Builder extends XBuilder} instead, {@code XBuilder} is only the base of that class, which can add
+ * methods, use the fields (one for each component), and replace a setter by declaring it.
  */
 @NullMarked
 package dev.weir.api.config;

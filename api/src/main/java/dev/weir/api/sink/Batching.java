@@ -1,19 +1,17 @@
 package dev.weir.api.sink;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import java.time.Duration;
 
-/**
- * When a batch is sealed: at the first of these limits, counted per worker and shard.
- *
- * @param linger how long the first row may wait for more
- */
+/** When a batch is closed and written: at the first of these limits, per worker and shard. */
 public record Batching(
-    @Setting("The most rows in a batch.") int maxRows,
-    @Setting("Roughly the most memory that a batch takes.") long maxBytes,
-    @Setting("How long the first row of a batch may wait for more.") Duration linger) {
-  public static final Batching DEFAULT = new Batching(10_000, 8 << 20, Duration.ofSeconds(1));
+    @Setting("The most rows in a batch.") @Default("10000") int maxRows,
+    @Setting("Roughly the most memory that a batch takes.") @Default("8MiB") long maxBytes,
+    @Setting("How long the first row of a batch may wait for more.") @Default("1s")
+        Duration linger) {
+  public static final Batching DEFAULT = Settings.defaults(Batching.class);
 
   public Batching {
     Settings.require(maxRows > 0, "batch.max_rows", "must be at least 1");

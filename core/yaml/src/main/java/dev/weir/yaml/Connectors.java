@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.config.ConnectorFactory;
 import dev.weir.api.config.FactoryContext;
 import dev.weir.api.config.FormatFactory;
+import dev.weir.api.config.FormatProvider;
 import dev.weir.api.config.SinkFactory;
 import dev.weir.api.config.SourceFactory;
 import dev.weir.api.format.Format;
@@ -76,7 +77,7 @@ final class Connectors {
 
   private <S extends Record> @Nullable RowFormat writerFor(
       String fileExtension, FormatFactory<S> factory, Node node) {
-    return make(factory, node, defaults -> factory.writerFor(fileExtension, defaults));
+    return make(factory, node, defaults -> factory.writer(defaults, fileExtension));
   }
 
   private <S extends Record> @Nullable Input source(SourceFactory<S> factory, Node node) {
@@ -84,13 +85,24 @@ final class Connectors {
     return make(
         factory,
         node,
-        settings ->
-            new Input(
-                factory.create(settings, context),
-                factory.fileExtension(settings),
-                factory.ownFormat(settings),
-                factory.defaultFormat(
-                    ending -> formatOf(ending, node.location()).map(this::reader))));
+        settings -> {
+          Source source = factory.create(settings, context);
+          Function<String, Optional<Format>> readerFor =
+              ending -> formatOf(ending, node.location()).map(this::reader);
+          if (source instanceof FormatProvider provider) {
+            Optional<Format> format = provider.defaultFormat(readerFor);
+            return new Input(
+                source,
+                Optional.empty(),
+                provider.isFormatFixed() ? format : Optional.empty(),
+                format);
+          }
+          return new Input(
+              source,
+              factory.fileExtension(settings),
+              factory.ownFormat(settings),
+              factory.defaultFormat(readerFor));
+        });
   }
 
   private <S extends Record> @Nullable Format reader(FormatFactory<S> factory, Node node) {
@@ -98,7 +110,7 @@ final class Connectors {
   }
 
   private <S extends Record> @Nullable RowFormat writer(FormatFactory<S> factory, Node node) {
-    return make(factory, node, factory::writer);
+    return make(factory, node, settings -> factory.writer(settings, ""));
   }
 
   private <S extends Record> @Nullable Sink sink(SinkFactory<S> factory, Node node) {

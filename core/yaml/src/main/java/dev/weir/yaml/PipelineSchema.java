@@ -1,6 +1,9 @@
 package dev.weir.yaml;
 
 import dev.weir.api.config.ConnectorFactory;
+import dev.weir.api.config.model.Quantities;
+import dev.weir.api.config.model.ScalarKind;
+import dev.weir.api.config.model.SettingsRecord;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.tuning.CheckpointSettings;
@@ -8,10 +11,14 @@ import dev.weir.api.tuning.RecoverySettings;
 import dev.weir.api.tuning.RetrySettings;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -109,21 +116,58 @@ public final class PipelineSchema {
       return record(new SettingsRecord(target, base), Map.of());
     }
     ScalarKind kind = ScalarKind.of(target, size);
-    return kind.isText() ? kind.schema(target) : anyOf(kind.schema(target), reference("variable"));
+    return kind.isText()
+        ? scalar(kind, target)
+        : anyOf(scalar(kind, target), reference("variable"));
+  }
+
+  private static Map<String, Object> scalar(ScalarKind kind, Class<?> type) {
+    return switch (kind) {
+      case TEXT, SECRET, CHARACTER, PATH -> Map.of("type", List.of("string", "number", "boolean"));
+      case CHARSET, ZONE, EXPRESSION, TYPE -> Map.of("type", "string");
+      case BOOLEAN -> Map.of("type", "boolean");
+      case INT -> Map.of("type", "integer");
+      case LONG -> integerOr(ScalarKind.UNLIMITED);
+      case DOUBLE, DECIMAL -> Map.of("type", "number");
+      case DURATION -> Map.of("type", "string", "pattern", "^" + Quantities.DURATION + "$");
+      case CHOICE -> Map.of("enum", ScalarKind.choices(type));
+      case SIZE -> integerOr(Quantities.SIZE + "|" + ScalarKind.UNLIMITED);
+      case SMALL_SIZE -> integerOr(Quantities.SIZE);
+    };
+  }
+
+  /** A default as a file would write it, if it is a single value that can be shown. */
+  private static Optional<Object> written(@Nullable Object value) {
+    if (value == null) {
+      return Optional.empty();
+    }
+    return switch (value) {
+      case Long number when number == Long.MAX_VALUE -> Optional.of(ScalarKind.UNLIMITED);
+      case String _, Boolean _, Number _ -> Optional.of(value);
+      case Character _, Charset _, ZoneId _ -> Optional.of(value.toString());
+      case Duration duration -> Optional.of(Quantities.written(duration));
+      case Enum<?> constant -> Optional.of(ScalarKind.choiceOf(constant.name()));
+      default -> Optional.empty();
+    };
+  }
+
+  private static Map<String, Object> integerOr(String pattern) {
+    return Map.of("type", List.of("integer", "string"), "pattern", "^(" + pattern + ")$");
   }
 
   private static Map<String, Object> record(
-      SettingsRecord settings, Map<String, Map<String, Object>> written) {
+      SettingsRecord settings, Map<String, Map<String, Object>> ownSchemas) {
     Map<String, Object> properties = new LinkedHashMap<>();
     List<String> required = new ArrayList<>();
     for (SettingsRecord.Key key : settings.keys().values()) {
       Map<String, Object> property =
           new TreeMap<>(
-              written.getOrDefault(key.name(), of(key.type(), key.isSize(), key.fallback())));
+              ownSchemas.getOrDefault(
+                  key.name(), of(key.type(), key.isSize(), key.defaultValue())));
       if (!key.description().isEmpty()) {
         property.put("description", key.description());
       }
-      ScalarKind.written(key.fallback()).ifPresent(value -> property.put("default", value));
+      written(key.defaultValue()).ifPresent(value -> property.put("default", value));
       properties.put(key.name(), property);
       if (key.isRequired()) {
         required.add(key.name());

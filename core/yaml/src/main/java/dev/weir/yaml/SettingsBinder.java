@@ -1,10 +1,15 @@
 package dev.weir.yaml;
 
+import dev.weir.api.Secret;
+import dev.weir.api.config.model.ScalarKind;
+import dev.weir.api.config.model.SettingsRecord;
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.RowFormat;
 import dev.weir.toolkit.text.Nearest;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -13,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -117,8 +121,32 @@ public final class SettingsBinder {
       return null;
     }
     return problems.isUsable(node.location())
-        ? problems.attempt(node, () -> kind.parse(scalar, type))
+        ? problems.attempt(node, () -> parse(scalar, kind, type))
         : null;
+  }
+
+  private static Object parse(Node.Scalar scalar, ScalarKind kind, Class<?> type) {
+    String text = scalar.text();
+    return switch (kind) {
+      case SECRET -> scalar.secret();
+      case PATH -> text.isEmpty() ? kind.parse(text, type) : scalar.location().resolve(text);
+      case EXPRESSION -> RowFunctionCompiler.onClassPath().compile(scalar);
+      case TYPE -> TypeNames.parse(text);
+      case CHOICE -> {
+        try {
+          yield kind.parse(text, type);
+        } catch (WeirException e) {
+          throw e.with(ErrorField.REMEDY, Nearest.advice(text, ScalarKind.choices(type)));
+        }
+      }
+      default -> kind.parse(text, type);
+    };
+  }
+
+  /** An empty value leaves a key out. So does {@code null}, unless the key takes text. */
+  private static boolean leavesOut(Node node, SettingsRecord.Key key) {
+    boolean takesText = key.type().equals(String.class) || key.type().equals(Secret.class);
+    return node.isNull() && (!takesText || ((Node.Scalar) node).text().isEmpty());
   }
 
   private @Nullable List<Object> items(Node node, Type itemType) {
@@ -159,10 +187,13 @@ public final class SettingsBinder {
     Set<String> wrong = new HashSet<>();
     for (SettingsRecord.Key key : settings.keys().values()) {
       Node written = entries.get(key.name());
-      if (written == null || key.isLeftOutBy(written)) {
+      if (written == null || leavesOut(written, key)) {
+        if (key.defaultValue() instanceof Path path) {
+          values.put(key.name(), node.location().directory().resolve(path).normalize());
+        }
         continue;
       }
-      Object value = value(written, key.type(), key.isSize(), key.fallback());
+      Object value = value(written, key.type(), key.isSize(), key.defaultValue());
       if (value == null) {
         wrong.add(key.name());
       } else {
@@ -200,7 +231,7 @@ public final class SettingsBinder {
 
   private static @Nullable String keyAt(Location location, Node node, Set<String> keys) {
     for (String key : keys) {
-      String setting = Objects.requireNonNull(node.get(key)).location().setting();
+      String setting = node.location().key(key).setting();
       if ((location.setting() + ".").startsWith(setting + ".")) {
         return key;
       }

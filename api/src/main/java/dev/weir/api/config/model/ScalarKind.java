@@ -1,12 +1,10 @@
-package dev.weir.yaml;
+package dev.weir.api.config.model;
 
 import dev.weir.api.Secret;
-import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.RowFunction;
 import dev.weir.api.type.Type;
-import dev.weir.toolkit.text.Nearest;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
@@ -14,16 +12,12 @@ import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.ServiceLoader;
-import org.jspecify.annotations.Nullable;
 
-/** The kinds of single value that a setting can be: how each is read, and its JSON Schema. */
-enum ScalarKind {
+/** The kinds of single value that a setting can be, and how each is parsed. */
+public enum ScalarKind {
   TEXT(String.class, "text"),
   SECRET(Secret.class, "text"),
   CHARACTER(Character.class, "one character"),
@@ -42,7 +36,9 @@ enum ScalarKind {
   SIZE(Void.class, "a whole number of bytes, such as 4096, 64KiB or 512MiB"),
   SMALL_SIZE(Void.class, "a whole number of bytes under 2GiB, such as 4096, 64KiB or 16MiB");
 
-  private static final String UNLIMITED = "unlimited";
+  /** How a file writes {@code Long.MAX_VALUE}. */
+  public static final String UNLIMITED = "unlimited";
+
   private static final int MAX_NUMBER_LENGTH = 100;
 
   private final Class<?> valueClass;
@@ -53,7 +49,8 @@ enum ScalarKind {
     this.expected = expected;
   }
 
-  static ScalarKind of(Class<?> type, boolean size) {
+  /** Throws {@link IllegalArgumentException} if no setting can have this type. */
+  public static ScalarKind of(Class<?> type, boolean size) {
     Class<?> boxed = MethodType.methodType(type).wrap().returnType();
     if (size && (boxed == Long.class || boxed == Integer.class)) {
       return boxed == Long.class ? SIZE : SMALL_SIZE;
@@ -67,29 +64,32 @@ enum ScalarKind {
   }
 
   /** Whether any text may be a value of this kind. */
-  boolean isText() {
+  public boolean isText() {
     return compareTo(TYPE) <= 0;
   }
 
-  Object parse(Node.Scalar scalar, Class<?> type) {
-    String text = scalar.text();
+  /**
+   * The value that {@code text} stands for, or a failure that says what is expected. Only a
+   * pipeline file can give an expression or a type.
+   */
+  public Object parse(String text, Class<?> type) {
     try {
       return switch (this) {
         case TEXT -> text;
-        case SECRET -> scalar.secret();
+        case SECRET -> Secret.of(text);
         case CHARACTER -> text.length() == 1 ? (Object) text.charAt(0) : refuse();
-        case PATH -> text.isEmpty() ? refuse() : scalar.location().resolve(text);
+        case PATH -> text.isEmpty() ? refuse() : Path.of(text);
         case CHARSET -> Charset.forName(text);
         case ZONE -> ZoneId.of(text);
-        case EXPRESSION -> compiler().compile(scalar);
-        case TYPE -> TypeNames.parse(text);
+        case EXPRESSION, TYPE ->
+            throw Errors.CONFIGURATION_INVALID.because("is not supported for " + expected);
         case BOOLEAN -> truth(text);
         case INT -> number(text).intValueExact();
         case LONG -> text.equals(UNLIMITED) ? Long.MAX_VALUE : number(text).longValueExact();
         case DOUBLE -> finite(number(text).doubleValue());
         case DECIMAL -> number(text);
         case DURATION -> Quantities.duration(text);
-        case CHOICE -> choice(text, type);
+        case CHOICE -> type.getEnumConstants()[choose(text, choices(type))];
         case SIZE -> text.equals(UNLIMITED) ? Long.MAX_VALUE : bytes(text);
         case SMALL_SIZE -> Math.toIntExact(bytes(text));
       };
@@ -98,47 +98,27 @@ enum ScalarKind {
     }
   }
 
-  Map<String, Object> schema(Class<?> type) {
-    return switch (this) {
-      case TEXT, SECRET, CHARACTER, PATH -> Map.of("type", List.of("string", "number", "boolean"));
-      case CHARSET, ZONE, EXPRESSION, TYPE -> Map.of("type", "string");
-      case BOOLEAN -> Map.of("type", "boolean");
-      case INT -> Map.of("type", "integer");
-      case LONG -> integerOr(UNLIMITED);
-      case DOUBLE, DECIMAL -> Map.of("type", "number");
-      case DURATION -> Map.of("type", "string", "pattern", "^" + Quantities.DURATION + "$");
-      case CHOICE -> Map.of("enum", names(type));
-      case SIZE -> integerOr(Quantities.SIZE + "|" + UNLIMITED);
-      case SMALL_SIZE -> integerOr(Quantities.SIZE);
-    };
-  }
-
-  /** A default as a file would write it, if it is a single value that can be shown. */
-  static Optional<Object> written(@Nullable Object value) {
-    if (value == null) {
-      return Optional.empty();
+  /** How a file writes each constant of an enum. */
+  public static List<String> choices(Class<?> type) {
+    List<String> choices = new ArrayList<>();
+    for (Object constant : type.getEnumConstants()) {
+      choices.add(choiceOf(((Enum<?>) constant).name()));
     }
-    return switch (value) {
-      case Long number when number == Long.MAX_VALUE -> Optional.of(UNLIMITED);
-      case String _, Boolean _, Number _ -> Optional.of(value);
-      case Character _, Charset _, ZoneId _ -> Optional.of(value.toString());
-      case Duration duration -> Optional.of(Quantities.written(duration));
-      case Enum<?> constant -> Optional.of(name(constant));
-      default -> Optional.empty();
-    };
+    return choices;
   }
 
-  private static Map<String, Object> integerOr(String pattern) {
-    return Map.of("type", List.of("integer", "string"), "pattern", "^(" + pattern + ")$");
+  /** How a file writes the enum constant with this name. */
+  public static String choiceOf(String constant) {
+    return constant.toLowerCase(Locale.ROOT);
   }
 
-  private static RowFunctionCompiler compiler() {
-    return ServiceLoader.load(RowFunctionCompiler.class, ScalarKind.class.getClassLoader())
-        .findFirst()
-        .orElseThrow(
-            () ->
-                Errors.CONFIGURATION_INVALID.because(
-                    "an expression needs weir-steps on the class path"));
+  /** The index of the choice that {@code text} names. */
+  public static int choose(String text, List<String> choices) {
+    int index = choices.indexOf(choiceOf(text));
+    if (index < 0) {
+      throw Errors.CONFIGURATION_INVALID.because("must be one of " + String.join(", ", choices));
+    }
+    return index;
   }
 
   private Object refuse() {
@@ -167,24 +147,5 @@ enum ScalarKind {
 
   private long bytes(String text) {
     return text.endsWith("B") ? Quantities.bytes(text) : number(text).longValueExact();
-  }
-
-  private static Object choice(String text, Class<?> type) {
-    List<String> names = names(type);
-    int index = names.indexOf(text.toLowerCase(Locale.ROOT));
-    if (index < 0) {
-      throw Errors.CONFIGURATION_INVALID
-          .because("must be one of " + String.join(", ", names))
-          .with(ErrorField.REMEDY, Nearest.advice(text, names));
-    }
-    return type.getEnumConstants()[index];
-  }
-
-  private static List<String> names(Class<?> type) {
-    return Arrays.stream(type.getEnumConstants()).map(value -> name((Enum<?>) value)).toList();
-  }
-
-  private static String name(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -1,4 +1,4 @@
-package dev.weir.yaml;
+package dev.weir.api.config.model;
 
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Numbers with units. Text that is none throws {@link IllegalArgumentException}. */
-final class Quantities {
-  static final String DURATION = "(\\d+(\\.\\d+)? ?(ms|s|m|h|d) ?)+";
-  static final String SIZE = "\\d+(\\.\\d+)? ?([KkMGT]i?)?B";
+/** Numbers with units. Malformed text throws {@link IllegalArgumentException}. */
+public final class Quantities {
+  public static final String DURATION = "(\\d+(\\.\\d+)? ?(ms|s|m|h|d) ?)+";
+  public static final String SIZE = "\\d+(\\.\\d+)? ?([KkMGT]i?)?B";
 
   private static final int MAX_LENGTH = 64;
   private static final Pattern TERM = Pattern.compile("\\G(\\d+(?:\\.\\d+)?) ?([A-Za-z]+) ?");
@@ -49,7 +49,7 @@ final class Quantities {
   }
 
   /** In the largest unit that holds it exactly. */
-  static String written(Duration duration) {
+  public static String written(Duration duration) {
     long nanos = duration.toNanos();
     return NANOSECONDS.stream()
         .filter(unit -> nanos != 0 && nanos % unit.size == 0)

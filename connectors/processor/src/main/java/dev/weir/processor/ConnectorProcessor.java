@@ -1,0 +1,92 @@
+package dev.weir.processor;
+
+import dev.weir.api.config.Connector;
+import dev.weir.api.config.Default;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import javax.annotation.processing.AbstractProcessor;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.annotation.processing.RoundEnvironment;
+import javax.annotation.processing.SupportedAnnotationTypes;
+import javax.lang.model.SourceVersion;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
+
+/** Finds the connectors, settings records and error codes that are being compiled. */
+@SupportedAnnotationTypes("*") // An error catalog need not have an annotation.
+public final class ConnectorProcessor extends AbstractProcessor {
+  @SuppressWarnings("NullAway.Init") // The compiler calls init first.
+  private GeneratedFiles files;
+
+  @Override
+  public synchronized void init(ProcessingEnvironment environment) {
+    super.init(environment);
+    files = new GeneratedFiles(environment);
+  }
+
+  @Override
+  public SourceVersion getSupportedSourceVersion() {
+    return SourceVersion.latestSupported();
+  }
+
+  @Override
+  public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+    if (round.processingOver()) {
+      writeServices();
+    } else {
+      generate(round);
+    }
+    return false;
+  }
+
+  private void generate(RoundEnvironment round) {
+    FactoryGenerator factories = new FactoryGenerator(processingEnv, files);
+    Set<TypeElement> connectorSettings = new LinkedHashSet<>();
+    for (Element annotated : round.getElementsAnnotatedWith(Connector.class)) {
+      reportingErrors(() -> connectorSettings.add(factories.add(annotated)));
+    }
+    reportingErrors(factories::write);
+
+    BuilderGenerator builders = new BuilderGenerator(processingEnv, files);
+    CatalogGenerator catalogs = new CatalogGenerator(processingEnv, files);
+    for (TypeElement type : withNestedTypes(round.getRootElements())) {
+      if (connectorSettings.contains(type) || BuilderGenerator.isAskedForBy(type)) {
+        reportingErrors(() -> builders.write(type));
+      } else if (type.getRecordComponents().stream()
+          .anyMatch(each -> each.getAnnotation(Default.class) != null)) {
+        reportingErrors(() -> new DefaultCompiler(processingEnv).checkDefaults(type));
+      }
+      reportingErrors(() -> catalogs.write(type));
+    }
+  }
+
+  private void writeServices() {
+    try {
+      files.writeServices();
+    } catch (IOException e) {
+      processingEnv.getMessager().printError("Cannot write META-INF/services: " + e);
+    }
+  }
+
+  private void reportingErrors(Runnable step) {
+    try {
+      step.run();
+    } catch (SourceError e) {
+      processingEnv.getMessager().printError(e.getMessage(), e.element);
+    }
+  }
+
+  private static List<TypeElement> withNestedTypes(Collection<? extends Element> elements) {
+    List<TypeElement> types = new ArrayList<>();
+    for (TypeElement type : ElementFilter.typesIn(elements)) {
+      types.add(type);
+      types.addAll(withNestedTypes(type.getEnclosedElements()));
+    }
+    return types;
+  }
+}
