@@ -6,7 +6,7 @@ import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.Projection;
 import dev.weir.api.error.RecoveryHint;
 
-/** The codes that the JDBC sink adds to the catalog. */
+/** The error codes that the JDBC sink and the PostgreSQL source share. */
 public final class JdbcErrors implements ErrorCatalog {
   @Cause(
       "A lock was held for longer than the sink waits, or the server ended the transaction"

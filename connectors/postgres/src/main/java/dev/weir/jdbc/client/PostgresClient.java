@@ -25,11 +25,13 @@ import org.postgresql.Driver;
 public final class PostgresClient {
   private static final String HOST = "(?:[\\w.-]++|\\[[\\w:.%]++])(?::\\d{1,5})?";
 
-  /** Checked here, because the driver logs a URL that it cannot parse, password and all. */
+  /**
+   * The URL is checked here, because the driver logs one that it cannot parse, with its password.
+   */
   private static final Pattern URL =
       Pattern.compile("jdbc:postgresql://(" + HOST + "(?:," + HOST + ")*+)/[^/?]*+(?:\\?.*+)?");
 
-  /** The server cuts a longer name short. */
+  /** The server truncates longer names. */
   private static final int MAX_NAME_BYTES = 63;
 
   private static final int MAX_CAUSES = 10;
@@ -48,7 +50,10 @@ public final class PostgresClient {
     this.servers = parts.group(1);
   }
 
-  /** A table's exact name, or {@code schema.name}, as SQL; or a refusal of the setting. */
+  /**
+   * Quotes {@code name} or {@code schema.name}. Throws a configuration error for {@code setting} if
+   * it is invalid.
+   */
   public static String quoteTable(String table, String setting) {
     List<String> parts = List.of(table.split("\\.", 2));
     Settings.require(
@@ -76,8 +81,9 @@ public final class PostgresClient {
     try {
       int millis = Math.clamp(settings.requestTimeout().toMillis(), 2, Integer.MAX_VALUE);
       connection.setNetworkTimeout(Runnable::run, millis);
-      // The driver gives the session the JVM's zone, which defaults and triggers would then see.
-      // The server gives up on a lock before we give up on it, so that no session stays queued.
+      // The driver sets the JVM's time zone, which defaults and triggers would see. The lock
+      // timeout is shorter than the network timeout, so that an abandoned session does not stay
+      // queued for a lock.
       Queries.execute(
           connection, "SET TIME ZONE 'UTC'; SET lock_timeout = " + millis / 2 + "; " + setUp);
       return connection;
@@ -87,18 +93,18 @@ public final class PostgresClient {
     }
   }
 
-  /** The failure of a statement that writes rows. */
+  /** Classifies the failure of a statement that writes rows. */
   public WeirException classify(SQLException failure) {
     return describe(SqlStates.descriptorOf(failure), failure);
   }
 
-  /** The failure of a statement that reads, for which no record is to blame. */
+  /** Classifies the failure of a query, which is never a record error. */
   public WeirException classifyRead(SQLException failure) {
     ErrorDescriptor descriptor = SqlStates.descriptorOf(failure);
-    return describe(isOfAWrite(descriptor) ? Errors.READ_FAILED : descriptor, failure);
+    return describe(isWriteFailure(descriptor) ? Errors.READ_FAILED : descriptor, failure);
   }
 
-  /** A failure whose meaning the caller knows better. */
+  /** Wraps a failure that the caller has classified itself. */
   public WeirException describe(ErrorDescriptor descriptor, SQLException failure) {
     return descriptor
         .causedBy(failure)
@@ -123,16 +129,16 @@ public final class PostgresClient {
     try {
       return requireNonNull(new Driver().connect(target, properties));
     } catch (SQLException e) {
-      // The driver's words may quote the URL, so neither they nor their exception are kept.
-      throw refusalOf(e)
+      // The driver's message may quote the URL, so its exception is not kept as the cause.
+      throw classifyConnect(e)
           .with(ErrorField.SERVER, servers)
           .with(ErrorField.SERVER_CODE, e.getSQLState())
           .with(ErrorField.DETAIL, e.getCause() == null ? null : e.getCause().getClass().getName());
     }
   }
 
-  /** No row is at fault while connecting, and nothing is being written. */
-  private static WeirException refusalOf(SQLException failure) {
+  /** Classifies a failure to connect, which is never a record error or a write failure. */
+  private static WeirException classifyConnect(SQLException failure) {
     if (Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
         .limit(MAX_CAUSES)
         .anyMatch(CertificateException.class::isInstance)) {
@@ -140,7 +146,7 @@ public final class PostgresClient {
           "the server's certificate is not trusted for its name");
     }
     ErrorDescriptor descriptor = SqlStates.descriptorOf(failure);
-    if (isOfAWrite(descriptor) || descriptor.equals(Errors.RESPONSE_UNRECOGNISED)) {
+    if (isWriteFailure(descriptor) || descriptor.equals(Errors.RESPONSE_UNRECOGNISED)) {
       return Errors.CONFIGURATION_INVALID
           .because("the driver or the server refuses one of its parameters")
           .with(ErrorField.SETTING, "url");
@@ -152,7 +158,7 @@ public final class PostgresClient {
         .because("no session could be opened");
   }
 
-  private static boolean isOfAWrite(ErrorDescriptor descriptor) {
+  private static boolean isWriteFailure(ErrorDescriptor descriptor) {
     return descriptor.equals(Errors.SINK_REJECTED) || descriptor.equals(Errors.WRITE_FAILED);
   }
 }

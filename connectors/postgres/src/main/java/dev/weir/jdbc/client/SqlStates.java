@@ -9,9 +9,9 @@ import java.util.Set;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
-/** What PostgreSQL's SQLSTATEs mean to a pipeline. One that is not known here stops it. */
+/** Maps PostgreSQL's SQLSTATEs to Weir's error codes. An unknown state stops the pipeline. */
 final class SqlStates {
-  /** The server's functions that find a row or an index entry too large. */
+  /** The server routines that report a row or an index entry as too large. */
   private static final Set<String> SIZE_CHECKS =
       Set.of(
           "_bt_check_third_page",
@@ -28,12 +28,12 @@ final class SqlStates {
     ServerErrorMessage origin =
         failure instanceof PSQLException known ? known.getServerErrorMessage() : null;
     if (origin != null && "pg_catalog".equals(origin.getSchema())) {
-      // Not a row's conflict: another writer is making the same table.
+      // A conflict in the catalog means that another writer is creating the same table.
       return JdbcErrors.DATABASE_LOCKED;
     }
     String state = Objects.requireNonNullElse(failure.getSQLState(), "");
     if (state.equals("54000") && origin != null) {
-      // The same state says that the server has run out of transaction ids.
+      // This state is also used when the server runs out of transaction ids.
       boolean tooLarge = SIZE_CHECKS.contains(Objects.requireNonNullElse(origin.getRoutine(), ""));
       return tooLarge ? Errors.SINK_REJECTED : Errors.WRITE_FAILED;
     }
@@ -42,16 +42,17 @@ final class SqlStates {
 
   static ErrorDescriptor descriptorOf(String state) {
     return switch (state) {
-      // Two keys that only the index takes for equal, a view's check, a trigger's RAISE.
+      // Two keys that only the index treats as equal, a view's check option, a trigger's RAISE.
       case "21000", "44000", "P0001" -> Errors.SINK_REJECTED;
-      // A full disk, a sequence at its end.
+      // A full disk, an exhausted sequence.
       case "53100", "2200H" -> Errors.CAPACITY_EXHAUSTED;
-      // Serialization, a deadlock, a lock's timeout, a table or column that has just been made.
+      // A serialization failure, a deadlock, a lock timeout, a table or column that was created
+      // concurrently.
       case "40001", "40P01", "55P03", "42P07", "42701" -> JdbcErrors.DATABASE_LOCKED;
       case "25006" -> Errors.NOT_LEADER;
       case "57014" -> Errors.RESPONSE_TIMEOUT;
       case "25P03", "25P04" -> Errors.CONNECTION_FAILED;
-      // The driver's own state for a password that is asked for and not set.
+      // The driver uses this state when the server asks for a password and none is set.
       case "08004" -> Errors.CREDENTIALS_INVALID;
       case "42501" -> Errors.PERMISSION_DENIED;
       case "3D000", "3F000", "42P01" -> Errors.NOT_FOUND;
@@ -66,7 +67,7 @@ final class SqlStates {
       case "08", "57" -> Errors.CONNECTION_FAILED;
       case "53" -> Errors.QUEUE_SATURATED;
       case "28" -> Errors.CREDENTIALS_INVALID;
-      // The server's limits, its operating system, its own corruption.
+      // A server limit, an operating system error, corrupt data.
       case "54", "58", "XX" -> Errors.WRITE_FAILED;
       default -> Errors.RESPONSE_UNRECOGNISED;
     };

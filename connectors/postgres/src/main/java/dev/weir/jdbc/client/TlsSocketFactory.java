@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.ssl.WrappedFactory;
 
 /**
- * Wraps sockets in TLS by a {@link ClientTls}. It is public for the PostgreSQL driver, which makes
- * it by name and can tell it nothing but text.
+ * Wraps the driver's sockets in TLS, as a {@link ClientTls} specifies. It is public because the
+ * driver instantiates it by name, and passes it only string properties.
  */
 public final class TlsSocketFactory extends WrappedFactory {
   private static final String CA_FILE = "weir.caFile";
@@ -47,7 +47,10 @@ public final class TlsSocketFactory extends WrappedFactory {
         + TlsSocketFactory.class.getName();
   }
 
-  /** The driver checks the name too, but its refusal looks like an outage. */
+  /**
+   * Verifies the host name in the handshake. The driver verifies it too, but reports a mismatch as
+   * an outage.
+   */
   @Override
   public Socket createSocket(Socket plain, String host, int port, boolean autoClose)
       throws IOException {

@@ -13,9 +13,9 @@ import java.util.concurrent.TimeUnit;
 import javax.net.SocketFactory;
 
 /**
- * Makes sockets whose timeout also bounds a write. Java's own bounds only reads, so a COPY to a
- * server that has stopped reading would block for ever. It is public for the PostgreSQL driver,
- * which makes it by name and asks it only for sockets that are not connected.
+ * Creates sockets whose timeout also applies to writes. Java's applies only to reads, so a COPY to
+ * a server that has stopped reading would block forever. It is public because the driver
+ * instantiates it by name. The driver asks only for unconnected sockets.
  */
 public final class WriteTimeoutSocketFactory extends SocketFactory {
   @Override
@@ -81,7 +81,7 @@ public final class WriteTimeoutSocketFactory extends SocketFactory {
       try {
         close();
       } catch (IOException _) {
-        // The write that this ends reports the failure.
+        // The blocked write reports the failure.
       }
     }
   }

@@ -11,9 +11,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Describes tables and types from the server's catalog. Tests may stand in for the server. */
+/** Reads the definitions of tables and types from the system catalogs. Not final, for tests. */
 class Catalog {
-  // A deferrable key is no identity: for a moment, two rows may share it.
+  // A deferrable key cannot identify a row, because two rows may share it inside a transaction.
   static final String IDENTITY_INDEX =
       """
       SELECT indkey, indnkeyatts FROM pg_index WHERE indrelid = c.oid AND indimmediate
@@ -46,30 +46,33 @@ class Catalog {
       FROM pg_type WHERE oid = ?
       """;
 
-  private final Session session;
+  private final PostgresSession session;
   private final PostgresSourceSettings settings;
   private final Map<Long, List<TypeEntry>> types = new HashMap<>();
 
-  /** A column, by the catalog's numbers. With no dimensions declared, an array has one. */
+  /** A row of {@code pg_attribute}. An array column that declares no dimensions has one. */
   record Attribute(
       String name, long type, int modifier, int dimensions, boolean inKey, boolean isGenerated) {}
 
-  /** A type. {@code base} is 0 unless it is a domain, and {@code element} unless an array. */
+  /**
+   * A row of {@code pg_type}. {@code base} is 0 except for a domain, and {@code element} is 0
+   * except for an array.
+   */
   private record TypeEntry(String name, long base, int modifier, int dimensions, long element) {}
 
-  Catalog(Session session, PostgresSourceSettings settings) {
+  Catalog(PostgresSession session, PostgresSourceSettings settings) {
     this.session = session;
     this.settings = settings;
   }
 
-  /** All the tables of the settings, or the refusal of one that cannot be replicated. */
+  /** Returns the configured tables, or throws if one of them cannot be replicated. */
   List<SourceTable> tables() {
     List<SourceTable> tables = settings.tables().stream().map(this::table).toList();
     Settings.require(
         tables.stream().map(SourceTable::oid).distinct().count() == tables.size(),
         "tables",
         "must name each table once");
-    new Replicability(session, settings).require(tables);
+    new ReplicationRequirements(session, settings).require(tables);
     return tables;
   }
 
@@ -89,12 +92,12 @@ class Catalog {
     return session.query(ATTRIBUTES, Catalog::attributeOf, table);
   }
 
-  /** The columns that are replicated, which generated ones are not. */
-  Columns columns(String table, List<Attribute> attributes) {
-    return new Columns(
+  /** Returns the replicated columns, which are all but the generated ones. */
+  TableColumns columns(String table, List<Attribute> attributes) {
+    return new TableColumns(
         attributes.stream()
             .filter(each -> !each.isGenerated)
-            .map(each -> new Columns.Column(each.name, typeOf(table, each), each.inKey))
+            .map(each -> new TableColumns.Column(each.name, typeOf(table, each), each.inKey))
             .toList());
   }
 
@@ -107,7 +110,7 @@ class Catalog {
           "the user needs SELECT on the table, and BYPASSRLS if it has row security");
     }
     long oid = row.getLong("oid");
-    Columns columns = columns(name, attributes(oid));
+    TableColumns columns = columns(name, attributes(oid));
     return new SourceTable(name, row.getString("sql"), oid, row.getBoolean("partitioned"), columns);
   }
 
@@ -126,32 +129,34 @@ class Catalog {
         isGenerated);
   }
 
-  private ColumnType typeOf(String table, Attribute column) {
+  private SourceColumnType typeOf(String table, Attribute column) {
     List<String> asText = settings.textColumns();
     return asText.contains(column.name) || asText.contains(table + "." + column.name)
-        ? ColumnType.TEXT
+        ? SourceColumnType.TEXT
         : resolve(column.type, column.modifier, column.dimensions);
   }
 
-  /** Takes off domains and arrays. A type that has been dropped since is text. */
-  private ColumnType resolve(long oid, int modifier, int dimensions) {
+  /**
+   * Resolves domains and arrays to their base type. A type that has been dropped is read as text.
+   */
+  private SourceColumnType resolve(long oid, int modifier, int dimensions) {
     List<TypeEntry> found =
         types.computeIfAbsent(oid, _ -> session.query(TYPE, Catalog::entryOf, oid));
     if (found.isEmpty()) {
-      return ColumnType.TEXT;
+      return SourceColumnType.TEXT;
     }
     TypeEntry type = found.getFirst();
     if (type.base != 0) {
       return resolve(type.base, type.modifier, type.dimensions);
     }
     if (type.element != 0) {
-      ColumnType element = resolve(type.element, modifier, 0);
+      SourceColumnType element = resolve(type.element, modifier, 0);
       return element.dimensions() > 0
-          ? ColumnType.TEXT
-          : new ColumnType(element.name(), element.modifier(), Math.max(1, dimensions));
+          ? SourceColumnType.TEXT
+          : new SourceColumnType(element.name(), element.modifier(), Math.max(1, dimensions));
     }
     boolean isUnparsedJson = type.name.startsWith("json") && !settings.parseJson();
-    return isUnparsedJson ? ColumnType.TEXT : new ColumnType(type.name, modifier, 0);
+    return isUnparsedJson ? SourceColumnType.TEXT : new SourceColumnType(type.name, modifier, 0);
   }
 
   private static TypeEntry entryOf(ResultSet row) throws SQLException {

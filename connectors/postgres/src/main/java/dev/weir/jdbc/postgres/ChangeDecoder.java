@@ -16,16 +16,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the messages of pgoutput's protocol version 1 into payloads.
+ * Turns the messages of pgoutput (protocol version 1) into payloads.
  *
- * <p>A message takes the same number of offsets whether or not it gives payloads, so that offsets
- * depend on the log alone: an update takes two, since it may be a delete and an insert.
+ * <p>A message consumes the same number of offsets whether or not it produces payloads, so that
+ * offsets depend only on the WAL. An update consumes two, because it may become a delete and an
+ * insert.
  */
 final class ChangeDecoder {
-  private static final Instant SERVER_EPOCH = Instant.parse("2000-01-01T00:00:00Z");
+
   private static final String UNDEFINED_COLUMN = "42703";
 
-  private final Feed feed;
+  private final ChangeQueue queue;
   private final Relations relations;
   private final RowLookup lookup;
   private final Metrics.Counter lookups;
@@ -36,16 +37,17 @@ final class ChangeDecoder {
   private boolean inTransaction;
   private int transaction;
   private long commitLsn;
-  private Instant commitTime = SERVER_EPOCH;
+  private Instant commitTime = Commit.SERVER_EPOCH;
   private long boundaryLsn;
   private long boundaryOffset;
 
-  ChangeDecoder(Feed feed, long lsn, Relations relations, RowLookup lookup, Metrics metrics) {
-    this.feed = feed;
+  ChangeDecoder(
+      ChangeQueue queue, long lsn, Relations relations, RowLookup lookup, Metrics metrics) {
+    this.queue = queue;
     this.relations = relations;
     this.lookup = lookup;
     this.boundaryLsn = lsn;
-    this.boundaryOffset = feed.offset();
+    this.boundaryOffset = queue.offset();
     this.lookups =
         metrics.counter(
             "etl_postgres_lookups_total",
@@ -58,7 +60,7 @@ final class ChangeDecoder {
             Map.of());
   }
 
-  /** The latest position before which every transaction has been decoded. */
+  /** The latest LSN before which every transaction has been decoded. */
   long boundaryLsn() {
     return boundaryLsn;
   }
@@ -68,11 +70,11 @@ final class ChangeDecoder {
     return boundaryOffset;
   }
 
-  /** Takes note that the server has sent all that committed before a position. */
-  void reach(long lsn) {
+  /** Records that the server has sent every transaction that committed before this LSN. */
+  void advanceTo(long lsn) {
     if (!inTransaction && lsn > boundaryLsn) {
       boundaryLsn = lsn;
-      boundaryOffset = feed.offset();
+      boundaryOffset = queue.offset();
     }
   }
 
@@ -104,19 +106,19 @@ final class ChangeDecoder {
     inTransaction = true;
     commitLsn = message.getLong();
     long commitMicros = message.getLong();
-    commitTime = SERVER_EPOCH.plus(commitMicros, ChronoUnit.MICROS);
-    feed.noteRead(new Commit(commitLsn, commitMicros));
+    commitTime = Commit.SERVER_EPOCH.plus(commitMicros, ChronoUnit.MICROS);
+    queue.recordCommit(new Commit(commitLsn, commitMicros));
     transaction = message.getInt();
   }
 
-  /** The end of the commit's record follows its flags and its start. */
+  /** A Commit message holds flags, the commit's start LSN, and then its end LSN. */
   private void commit(ByteBuffer message) {
     inTransaction = false;
-    reach(message.getLong(message.position() + 1 + Long.BYTES));
+    advanceTo(message.getLong(message.position() + 1 + Long.BYTES));
   }
 
   private void wholeRow(ByteBuffer message, Operation operation) {
-    Relation relation = wanted(message, 1);
+    Relation relation = relationOrSkip(message, 1);
     if (relation != null) {
       message.get();
       after.read(message, relation);
@@ -125,11 +127,12 @@ final class ChangeDecoder {
   }
 
   /**
-   * The old row comes first if the key has changed, or if the table's identity is full. A row with
-   * no key is known only by all its values, so each update of it counts as a changed key.
+   * The message starts with the old row if the key has changed or the replica identity is FULL. A
+   * row without a key is identified by all its values, so every update of it counts as a change of
+   * key.
    */
   private void update(ByteBuffer message) {
-    Relation relation = wanted(message, 2);
+    Relation relation = relationOrSkip(message, 2);
     if (relation == null) {
       return;
     }
@@ -143,40 +146,39 @@ final class ChangeDecoder {
       after.fillFromOld(before);
     }
     int[] key = relation.columns().keyIndexes();
-    boolean moved = hasOld && (key.length == 0 || !after.agreesWith(before, key));
-    if (moved) {
+    boolean keyChanged = hasOld && (key.length == 0 || !after.hasSameValues(before, key));
+    if (keyChanged) {
       add(relation, relation.columns(), Operation.DELETE, before);
     } else {
-      feed.skip(1);
+      queue.skip(1);
     }
-    Operation operation = moved ? Operation.INSERT : Operation.UPDATE;
+    Operation operation = keyChanged ? Operation.INSERT : Operation.UPDATE;
     if (after.isWhole()) {
       add(relation, relation.columns(), operation, after);
     } else {
-      addCompleted(relation, operation);
+      addWithFetchedValues(relation, operation);
     }
   }
 
   /**
-   * Fetches the values that the log leaves out. They may be newer than the change, but then a later
-   * change sets them too; and if the row is gone, a later change deletes it.
+   * Queries the unchanged TOAST values that the WAL omits. They may be newer than this change, but
+   * then a later change sets them too. If the row is gone, a later change deletes it.
    */
-  private void addCompleted(Relation relation, Operation operation) {
+  private void addWithFetchedValues(Relation relation, Operation operation) {
     lookup.awaitVisible(transaction);
     lookups.add(1);
-    Columns columns = relation.columns();
+    TableColumns columns = relation.columns();
     List<String> key = after.texts(columns.keyIndexes());
     Optional<Tuple> row;
     try {
-      row = lookup.find(relation.table(), columns, key);
-      row.ifPresent(after::fillFromCurrent);
-      row = row.map(_ -> after);
+      row = lookup.find(relation.table(), columns, key).map(after::fillFromCurrent);
     } catch (WeirException e) {
       if (!UNDEFINED_COLUMN.equals(e.field(ErrorField.SERVER_CODE))) {
         throw e;
       }
-      // A column has been dropped or renamed since, so only the present row can be had whole.
-      SourceTable table = relations.present(relation);
+      // A column has been dropped or renamed since the change, so send the whole current row
+      // instead.
+      SourceTable table = relations.current(relation);
       columns = table.columns();
       row = lookup.find(table, columns, key);
     }
@@ -184,7 +186,7 @@ final class ChangeDecoder {
       add(relation, columns, operation, row.get());
     } else {
       superseded.add(1);
-      feed.addSuperseded(originOf(relation, relation.columns()), operation, after.toLine());
+      queue.addSuperseded(originOf(relation, relation.columns()), operation, after.toLine());
     }
   }
 
@@ -192,31 +194,37 @@ final class ChangeDecoder {
     int count = message.getInt();
     message.get();
     for (int i = 0; i < count; i++) {
-      Relation relation = wanted(message, 1);
+      Relation relation = relationOrSkip(message, 1);
       if (relation != null) {
-        feed.addTruncate(originOf(relation, relation.columns()));
+        queue.addTruncate(originOf(relation, relation.columns()));
       }
     }
   }
 
-  /** Reads which table a change is of. If the change is not to be given, skips its offsets. */
-  private @Nullable Relation wanted(ByteBuffer message, int offsets) {
+  /**
+   * Reads which table a change belongs to. If the change is not to be delivered, skips its offsets
+   * and returns null.
+   */
+  private @Nullable Relation relationOrSkip(ByteBuffer message, int offsets) {
     Relation relation = relations.get(message.getInt());
-    if (relation == null || commitLsn < relation.copy().since() || feed.hasDelivered(offsets)) {
-      feed.skip(offsets);
+    if (relation == null || commitLsn < relation.state().since() || queue.hasDelivered(offsets)) {
+      queue.skip(offsets);
       return null;
     }
     return relation;
   }
 
-  private void add(Relation relation, Columns columns, Operation operation, Tuple row) {
+  private void add(Relation relation, TableColumns columns, Operation operation, Tuple row) {
     byte[] line = row.toLine();
-    feed.add(originOf(relation, columns), operation, line, line.length);
+    queue.add(originOf(relation, columns), operation, line, line.length);
   }
 
-  /** Changes older than a repeated snapshot follow it, and must not lose against its rows. */
-  private Origin originOf(Relation relation, Columns columns) {
-    long version = Math.max(commitLsn, relation.copy().takenAt());
-    return new Origin(relation.table().name(), columns, version, commitTime);
+  /**
+   * Changes that are older than a repeated snapshot are delivered after it. They get the snapshot's
+   * version, so that its rows do not override them.
+   */
+  private ChangeOrigin originOf(Relation relation, TableColumns columns) {
+    long version = Math.max(commitLsn, relation.state().takenAt());
+    return new ChangeOrigin(relation.table().name(), columns, version, commitTime);
   }
 }

@@ -15,11 +15,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row or a change.
+ * A snapshot row or a change.
  *
- * @param row in the text format of COPY, up to {@code length}. A delete has what the server tells
- *     of the old row, and a truncate has nothing.
- * @param isSuperseded if so, the row has nulls for the large values that are lost
+ * @param row in the text format of COPY, up to {@code length}. For a delete it holds the old row as
+ *     far as the server sends it, and for a truncate it is empty.
+ * @param isSuperseded whether the row was deleted before its TOAST values could be fetched; those
+ *     are then null
  * @param timestamp when the transaction committed; null in a snapshot
  */
 record ChangePayload(
@@ -27,7 +28,7 @@ record ChangePayload(
     long offset,
     @Nullable Instant timestamp,
     Change change,
-    Columns preamble,
+    TableColumns preamble,
     byte[] row,
     int length,
     boolean isSuperseded)
@@ -36,17 +37,17 @@ record ChangePayload(
   static final String TABLE = "table";
   static final String VERSION = "version";
 
-  /** One for each column of the key, in order, with the server's text of its value. */
+  /** The header that holds a key column's value as text. It repeats for each column of the key. */
   static final String KEY = "key";
 
-  /** What a replay needs to find the row again. Error records keep them. */
+  /** Error records keep these headers, so that a replay can look the row up again. */
   @Override
   public List<Header> headers() {
     List<Header> headers = new ArrayList<>();
     headers.add(header(OPERATION, change.operation().toString()));
     headers.add(header(TABLE, change.table()));
     headers.add(header(VERSION, Long.toString(change.version())));
-    Cells cells = new Cells();
+    CellCursor cells = new CellCursor();
     cells.begin(row, 0, length);
     for (int i = 0; i < preamble.all().size() && !change.key().isEmpty(); i++) {
       if (cells.advance() && preamble.all().get(i).inKey()) {

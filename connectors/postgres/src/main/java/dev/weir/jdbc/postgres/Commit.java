@@ -1,13 +1,17 @@
 package dev.weir.jdbc.postgres;
 
+import java.time.Instant;
+
 /**
- * A transaction's commit. After a failover or a restore, another can have the same position in the
- * log, but not the same time too.
+ * Identifies a transaction's commit. After a failover or a restore, another commit can have the
+ * same LSN, but not also the same time.
  *
- * @param micros since the server's epoch; 0 for {@link #noneSince}
+ * @param micros since {@link #SERVER_EPOCH}; 0 for {@link #noneSince}
  */
 record Commit(long lsn, long micros) {
-  /** A placeholder: reading began at this position, and has met no commit yet. */
+  static final Instant SERVER_EPOCH = Instant.parse("2000-01-01T00:00:00Z");
+
+  /** A placeholder for a stream that began at this LSN and has not seen a commit yet. */
   static Commit noneSince(long lsn) {
     return new Commit(lsn, 0);
   }

@@ -13,20 +13,21 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 
-/** Decodes the source's payloads, each by the {@link Columns} that it carries. */
+/** Decodes the source's payloads, each by the {@link TableColumns} that it carries. */
 record PostgresFormat(PostgresSourceSettings settings) implements Format {
   @Override
   public FormatReader<?> open(List<String> topics, ConnectorContext context) {
-    try (Session session = Session.forQueries(settings)) {
+    try (PostgresSession session = PostgresSession.forQueries(settings)) {
       List<SourceTable> tables = new Catalog(session, settings).tables();
-      return new Rows(tables.stream().map(table -> table.columns().schema()).toList(), new Cells());
+      return new Rows(
+          tables.stream().map(table -> table.columns().schema()).toList(), new CellCursor());
     }
   }
 
   @Override
   public Framing.Frame restore(Framing.Frame stored, Map<String, String> decodingNotes) {
     return new Framing.Frame(
-        stored.bytes(), stored.offset(), 0, Columns.ofNotes(decodingNotes), null);
+        stored.bytes(), stored.offset(), 0, TableColumns.ofNotes(decodingNotes), null);
   }
 
   @Override
@@ -34,11 +35,11 @@ record PostgresFormat(PostgresSourceSettings settings) implements Format {
     return "postgres";
   }
 
-  record Rows(List<InputSchema<Cells>> expectedSchemas, Cells cursor)
-      implements FormatReader<Cells> {
+  record Rows(List<InputSchema<CellCursor>> expectedSchemas, CellCursor cursor)
+      implements FormatReader<CellCursor> {
     @Override
-    public InputSchema<Cells> begin(Payload payload) {
-      if (!(payload.preamble() instanceof Columns columns)) {
+    public InputSchema<CellCursor> begin(Payload payload) {
+      if (!(payload.preamble() instanceof TableColumns columns)) {
         throw Errors.DECODE_FAILED.because("the payload is not a row of a PostgreSQL table");
       }
       ByteBuffer row = requireNonNull(payload.value());

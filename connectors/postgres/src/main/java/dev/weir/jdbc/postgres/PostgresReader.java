@@ -16,66 +16,72 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The worker's side of the source: it polls the {@link Feed}, and saves what is committed. */
+/**
+ * The worker's side of the source: it polls the {@link ChangeQueue}, and saves the checkpoint at
+ * each commit.
+ */
 final class PostgresReader implements SourceReader {
-  /** Time for the fetching thread to tell the server of the last commit. */
-  private static final Duration FAREWELL = Duration.ofSeconds(2);
+  /** How long closing waits for the fetch thread to confirm the last commit to the server. */
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
-  private final Feed feed;
-  private final List<Session> sessions;
-  private final @Nullable ProgressFile file;
-  private volatile Progress committed;
+  private final ChangeQueue queue;
+  private final List<PostgresSession> sessions;
+  private final @Nullable PostgresCheckpointFile file;
+  private volatile PostgresCheckpoint committed;
   private volatile @Nullable WeirException failure;
   private @Nullable Thread thread;
 
-  /** A preview has no file. */
+  /** {@code file} is null in a preview, which saves nothing. */
   private PostgresReader(
       PostgresSourceSettings settings,
       SourceContext context,
-      List<Session> sessions,
-      @Nullable ProgressFile file,
-      Progress start) {
+      List<PostgresSession> sessions,
+      @Nullable PostgresCheckpointFile file,
+      PostgresCheckpoint start) {
     Lane lane = new Lane(settings.slotOf(context.pipeline()), "");
-    this.feed = new Feed(lane, start, context.workerBudgetBytes());
+    this.queue = new ChangeQueue(lane, start, context.workerBudgetBytes());
     this.sessions = sessions;
     this.file = file;
     this.committed = start;
   }
 
   static PostgresReader open(PostgresSourceSettings settings, SourceContext context) {
-    List<Session> sessions = new ArrayList<>(List.of(Session.forQueries(settings)));
+    List<PostgresSession> sessions = new ArrayList<>(List.of(PostgresSession.forQueries(settings)));
     try {
       return context.isPreview()
           ? preview(settings, context, sessions)
-          : follow(settings, context, sessions);
+          : replicate(settings, context, sessions);
     } catch (RuntimeException e) {
-      sessions.forEach(Session::close);
+      sessions.forEach(PostgresSession::close);
       throw e;
     }
   }
 
   private static PostgresReader preview(
-      PostgresSourceSettings settings, SourceContext context, List<Session> sessions) {
-    Snapshot snapshot = Snapshot.toLookAt(sessions.getFirst(), settings);
-    PostgresReader reader = new PostgresReader(settings, context, sessions, null, Progress.NONE);
-    return reader.fetching(
+      PostgresSourceSettings settings, SourceContext context, List<PostgresSession> sessions) {
+    TableSnapshot snapshot = TableSnapshot.forPreview(sessions.getFirst(), settings);
+    PostgresReader reader =
+        new PostgresReader(settings, context, sessions, null, PostgresCheckpoint.NONE);
+    return reader.startFetchThread(
         context,
         () -> {
-          snapshot.copyInto(reader.feed, _ -> false, () -> {});
-          reader.feed.end();
+          snapshot.copyInto(reader.queue, _ -> false, () -> {});
+          reader.queue.end();
         });
   }
 
-  private static PostgresReader follow(
-      PostgresSourceSettings settings, SourceContext context, List<Session> sessions) {
-    sessions.add(Session.forReplication(settings));
-    ProgressFile file = new ProgressFile(context.stateDirectory());
-    Fetcher fetcher = new Fetcher(settings, context, sessions.getFirst(), sessions.getLast(), file);
+  private static PostgresReader replicate(
+      PostgresSourceSettings settings, SourceContext context, List<PostgresSession> sessions) {
+    sessions.add(PostgresSession.forReplication(settings));
+    PostgresCheckpointFile file = new PostgresCheckpointFile(context.stateDirectory());
+    ChangeFetcher fetcher =
+        new ChangeFetcher(settings, context, sessions.getFirst(), sessions.getLast(), file);
     PostgresReader reader = new PostgresReader(settings, context, sessions, file, fetcher.start());
-    return reader.fetching(context, () -> fetcher.run(reader.feed, () -> reader.committed.lsn()));
+    return reader.startFetchThread(
+        context, () -> fetcher.run(reader.queue, () -> reader.committed.lsn()));
   }
 
-  private PostgresReader fetching(SourceContext context, Runnable work) {
+  private PostgresReader startFetchThread(SourceContext context, Runnable work) {
     String name = "weir-" + context.pipeline() + "-postgres";
     thread = Thread.ofPlatform().name(name).daemon().start(() -> fetch(work));
     return this;
@@ -89,27 +95,31 @@ final class PostgresReader implements SourceReader {
     } catch (Throwable e) {
       failure = Errors.INTERNAL_FAILURE.wrap(e);
     } finally {
-      sessions.forEach(Session::close);
+      sessions.forEach(PostgresSession::close);
     }
-  }
-
-  /** A failure after the last batch costs nothing: the file has the position, if not the server. */
-  @Override
-  public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
-    WeirException failed = failure;
-    if (failed != null && !feed.hasEnded()) {
-      throw failed;
-    }
-    return feed.take(wanted, maxWait);
   }
 
   /**
-   * The server hears of a position only once it is saved, so a slot ahead of the file is a loss.
+   * Ignores a failure after the last batch: the checkpoint file has the position even if the server
+   * does not.
+   */
+  @Override
+  public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
+    WeirException failed = failure;
+    if (failed != null && !queue.hasEnded()) {
+      throw failed;
+    }
+    return queue.take(wanted, maxWait);
+  }
+
+  /**
+   * Saves the checkpoint before the fetch thread may confirm it. A slot that is ahead of the file
+   * therefore means lost changes.
    */
   @Override
   public boolean commit(Map<Lane, Long> nextOffsets) {
     if (file != null) {
-      Progress reached = feed.advance(committed, nextOffsets);
+      PostgresCheckpoint reached = queue.advance(committed, nextOffsets);
       file.save(reached);
       committed = reached;
     }
@@ -118,17 +128,17 @@ final class PostgresReader implements SourceReader {
 
   @Override
   public boolean isExhausted() {
-    return feed.isExhausted();
+    return queue.isExhausted();
   }
 
   @Override
   public void close() {
-    feed.close();
+    queue.close();
     try {
-      requireNonNull(thread).join(FAREWELL);
+      requireNonNull(thread).join(CLOSE_TIMEOUT);
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
-    sessions.forEach(Session::abort);
+    sessions.forEach(PostgresSession::abort);
   }
 }

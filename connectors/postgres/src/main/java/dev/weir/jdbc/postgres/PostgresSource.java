@@ -16,7 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * The rows of PostgreSQL tables, and then their changes.
+ * Reads a snapshot of PostgreSQL tables, and then their changes.
  *
  * {@snippet :
  * Pipeline.named("orders").from(source, source.rows(Order.class))
@@ -35,17 +35,18 @@ public final class PostgresSource implements Source, Rereadable, Rewindable {
   }
 
   /**
-   * Has the next run copy every table again, and accept that changes were lost, if any were. It
-   * removes nothing from a sink. For {@code Pipeline.prepareState}.
+   * Makes the next run copy every table again, even if changes were lost. It removes nothing from a
+   * sink. Pass it to {@code Pipeline.prepareState}.
    */
   public static void startOver(Path stateDirectory) {
-    new ProgressFile(stateDirectory).startOver();
+    new PostgresCheckpointFile(stateDirectory).startOver();
   }
 
   @Override
   public boolean hasProgress(Path stateDirectory) {
     return settings.snapshot()
-        && settings.tables().stream().anyMatch(new ProgressFile(stateDirectory).load()::hasCopied);
+        && settings.tables().stream()
+            .anyMatch(new PostgresCheckpointFile(stateDirectory).load()::hasCopied);
   }
 
   @Override
@@ -81,7 +82,7 @@ public final class PostgresSource implements Source, Rereadable, Rewindable {
 
   @Override
   public CurrentRows openCurrentRows(ConnectorContext context) {
-    return new PresentRows(settings);
+    return new CurrentRowReader(settings);
   }
 
   @Override

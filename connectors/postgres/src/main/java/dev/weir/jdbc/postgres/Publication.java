@@ -10,7 +10,7 @@ import dev.weir.jdbc.client.Queries;
 import java.util.List;
 import java.util.Set;
 
-/** The server's list of the tables whose changes it sends. */
+/** The PostgreSQL publication: the set of tables whose changes the server sends. */
 final class Publication {
   /** The membership of a table that is not published. */
   static final String NO_MEMBERSHIP = "none";
@@ -40,16 +40,16 @@ final class Publication {
   private static final String IN_USE =
       "Weir has read changes through this publication. Drop it together with its slot.";
 
-  private final Session session;
-  private final Replicability replicability;
+  private final PostgresSession session;
+  private final ReplicationRequirements requirements;
   private final String name;
-  private final boolean isOurs;
+  private final boolean isManagedByWeir;
 
-  Publication(Session session, PostgresSourceSettings settings, String slot) {
+  Publication(PostgresSession session, PostgresSourceSettings settings, String slot) {
     this.session = session;
-    this.replicability = new Replicability(session, settings);
+    this.requirements = new ReplicationRequirements(session, settings);
     this.name = requireNonNullElse(settings.publication(), slot);
-    this.isOurs = settings.publication() == null;
+    this.isManagedByWeir = settings.publication() == null;
   }
 
   String sql() {
@@ -61,19 +61,19 @@ final class Publication {
   }
 
   /**
-   * The identities of the publication, the table of that name, and the entry that joins them. If
-   * any is made anew, changes may have gone unpublished.
+   * Returns the oids of the publication, the table and the entry that links them. If any of them
+   * changes, the table may have been unpublished for a time.
    */
   String membershipOf(SourceTable table) {
     return session.texts(MEMBERSHIP, table.sql(), name).stream().findFirst().orElse(NO_MEMBERSHIP);
   }
 
-  /** Refuses what {@link #publish} could not do, and changes nothing. */
+  /** Throws if {@link #publish} would fail. Changes nothing. */
   void check(List<SourceTable> tables) {
-    if (isOurs && mayPublish(tables)) {
+    if (isManagedByWeir && mayPublish(tables)) {
       return;
     }
-    if (isOurs && !published().equals(namesOf(tables))) {
+    if (isManagedByWeir && !published().equals(namesOf(tables))) {
       throw Errors.PERMISSION_DENIED
           .because("to publish tables, the user must own them and have CREATE on the database")
           .with(ErrorField.REMEDY, "Or have their owner run: " + statementFor(tables) + ";");
@@ -83,18 +83,19 @@ final class Publication {
 
   /** Makes Weir's own publication hold exactly these tables. */
   void publish(List<SourceTable> tables) {
-    if (isOurs && omitsGeneratedColumns() && mayPublish(tables)) {
+    if (isManagedByWeir && omitsGeneratedColumns() && mayPublish(tables)) {
       session.execute(statementForGeneratedColumns());
     }
-    if (isOurs && !published().equals(namesOf(tables))) {
+    if (isManagedByWeir && !published().equals(namesOf(tables))) {
       session.execute(statementFor(tables));
     }
     requirePublished(tables);
   }
 
   /**
-   * Leaves a comment on Weir's own publication, if the user may. Unlike a slot, it survives a
-   * failover, and tells a pipeline that has lost its checkpoint that this is not its first run.
+   * Sets a comment on Weir's own publication, if the user has the right to. Unlike a slot, the
+   * comment survives a failover, and shows a pipeline that has lost its checkpoint that it has run
+   * before.
    */
   void markInUse() {
     String mayComment =
@@ -103,7 +104,7 @@ final class Publication {
           WHERE pubname = ? AND obj_description(oid, 'pg_publication') IS NULL
             AND pg_has_role(pubowner, 'USAGE') AND current_setting('transaction_read_only') = 'off')
         """;
-    if (isOurs && session.holds(mayComment, name)) {
+    if (isManagedByWeir && session.holds(mayComment, name)) {
       session.execute("COMMENT ON PUBLICATION " + sql() + " IS '" + IN_USE + "'");
     }
   }
@@ -111,10 +112,10 @@ final class Publication {
   boolean wasInUse() {
     String comment =
         "SELECT obj_description(oid, 'pg_publication') FROM pg_publication WHERE pubname = ?";
-    return isOurs && session.holds("(" + comment + ") = ?", name, IN_USE);
+    return isManagedByWeir && session.holds("(" + comment + ") = ?", name, IN_USE);
   }
 
-  /** Those of the tables that it holds. */
+  /** Returns those of the tables that are published. */
   List<SourceTable> among(List<SourceTable> tables) {
     Set<String> published = published();
     return tables.stream().filter(table -> published.contains(table.sql())).toList();
@@ -132,7 +133,7 @@ final class Publication {
                     + " publish_via_partition_root if it is partitioned")
             .with(ErrorField.RESOURCE, table.name());
       }
-      if (omitsGeneratedColumns() && replicability.needsGeneratedColumns(table)) {
+      if (omitsGeneratedColumns() && requirements.needsGeneratedColumns(table)) {
         throw PostgresErrors.NOT_REPLICABLE
             .because(
                 "the table refuses updates and deletes until its generated columns are published")
@@ -166,7 +167,7 @@ final class Publication {
 
   /** Generated columns are published even if there are none yet, so that adding one is safe. */
   private String statementFor(List<SourceTable> tables) {
-    String list = tables.stream().map(SourceTable::withoutHeirs).collect(joining(", "));
+    String list = tables.stream().map(SourceTable::withoutChildren).collect(joining(", "));
     return exists()
         ? "ALTER PUBLICATION " + sql() + " SET TABLE " + list
         : "CREATE PUBLICATION %s FOR TABLE %s WITH (publish_via_partition_root%s)"

@@ -12,34 +12,39 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of a stream, each with the columns that it had at the stream's position. */
+/** Tracks the columns that each table has at the stream's current position. */
 final class Relations {
   private static final byte FULL_IDENTITY = 'f';
 
   private final Catalog catalog;
-  private final Progress progress;
+  private final PostgresCheckpoint checkpoint;
   private final Map<Integer, SourceTable> tables = new HashMap<>();
   private final Map<Integer, Relation> described = new HashMap<>();
 
   /**
-   * A table as the stream last described it.
+   * A table as the last Relation message described it.
    *
-   * @param generated the positions, in the stream's rows, of the values that are left out
+   * @param generated the positions of generated columns in the stream's rows; their values are
+   *     dropped
    */
-  record Relation(SourceTable table, Columns columns, BitSet generated, Progress.Copy copy) {}
+  record Relation(
+      SourceTable table,
+      TableColumns columns,
+      BitSet generated,
+      PostgresCheckpoint.TableState state) {}
 
-  Relations(Catalog catalog, List<SourceTable> tables, Progress progress) {
+  Relations(Catalog catalog, List<SourceTable> tables, PostgresCheckpoint checkpoint) {
     this.catalog = catalog;
-    this.progress = progress;
+    this.checkpoint = checkpoint;
     tables.forEach(table -> this.tables.put((int) table.oid(), table));
   }
 
-  /** Null for a table that is published and not read. */
+  /** Returns null for a table that is published but not configured. */
   @Nullable Relation get(int oid) {
     return described.get(oid);
   }
 
-  /** Takes in a Relation message, which comes before a table's first change and after DDL. */
+  /** Applies a Relation message, which precedes a table's first change and follows DDL. */
   void describe(ByteBuffer message) {
     int oid = message.getInt();
     SourceTable table = tables.get(oid);
@@ -49,29 +54,30 @@ final class Relations {
     var _ = text(message);
     var _ = text(message);
     boolean marksAllAsKey = message.get() == FULL_IDENTITY;
-    List<Attribute> present = catalog.attributes(table.oid());
+    List<Attribute> current = catalog.attributes(table.oid());
     List<Attribute> sent = new ArrayList<>();
     BitSet generated = new BitSet();
     int count = message.getShort();
     for (int i = 0; i < count; i++) {
       Attribute column = attributeOf(message);
-      if (named(present, column.name()).filter(Attribute::isGenerated).isPresent()) {
+      if (named(current, column.name()).filter(Attribute::isGenerated).isPresent()) {
         generated.set(i);
       } else {
         sent.add(column);
       }
     }
-    // Every vacuum brings a new message, and code is generated for each instance of the columns.
-    Columns columns = catalog.columns(table.name(), completed(sent, present, marksAllAsKey));
+    // Reuse equal columns: every VACUUM causes a new message, and each instance gets its own
+    // generated decoder.
+    TableColumns columns = catalog.columns(table.name(), completed(sent, current, marksAllAsKey));
     Relation known = described.get(oid);
     if (known != null && known.columns.all().equals(columns.all())) {
       columns = known.columns;
     }
-    described.put(oid, new Relation(table, columns, generated, progress.copyOf(table)));
+    described.put(oid, new Relation(table, columns, generated, checkpoint.stateOf(table)));
   }
 
-  /** The table as it is now, which is ahead of the stream. */
-  SourceTable present(Relation relation) {
+  /** Returns the table's current definition, which may be newer than the stream's position. */
+  SourceTable current(Relation relation) {
     return catalog.table(relation.table.name());
   }
 
@@ -82,15 +88,18 @@ final class Relations {
     return new Attribute(name, type, message.getInt(), 0, inKey, /* isGenerated= */ false);
   }
 
-  /** Adds what only the catalog knows. A column that was renamed since is matched by position. */
+  /**
+   * Adds the dimensions and key flags that only the catalog has. A column that has been renamed
+   * since is matched by position.
+   */
   private static List<Attribute> completed(
       List<Attribute> sent, List<Attribute> all, boolean marksAllAsKey) {
-    List<Attribute> present = all.stream().filter(column -> !column.isGenerated()).toList();
+    List<Attribute> current = all.stream().filter(column -> !column.isGenerated()).toList();
     List<Attribute> completed = new ArrayList<>();
     for (Attribute column : sent) {
-      Optional<Attribute> now = named(present, column.name());
-      if (now.isEmpty() && present.size() == sent.size()) {
-        now = Optional.of(present.get(completed.size()));
+      Optional<Attribute> now = named(current, column.name());
+      if (now.isEmpty() && current.size() == sent.size()) {
+        now = Optional.of(current.get(completed.size()));
       }
       completed.add(
           new Attribute(

@@ -10,27 +10,27 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
-/** Reads single rows as they are now. */
+/** Queries the current values of single rows. Not final, for tests. */
 class RowLookup {
   private static final Duration VISIBILITY_POLL = Duration.ofMillis(2);
 
-  private final Session session;
-  private final Duration patience;
+  private final PostgresSession session;
+  private final Duration maxWait;
   private int visibleTransaction;
 
-  RowLookup(Session session, PostgresSourceSettings settings) {
+  RowLookup(PostgresSession session, PostgresSourceSettings settings) {
     this.session = session;
-    this.patience = settings.requestTimeout().dividedBy(2);
+    this.maxWait = settings.requestTimeout().dividedBy(2);
   }
 
-  /** The row whose key columns have these texts. Without a key, none can be found. */
-  Optional<Tuple> find(SourceTable table, Columns columns, List<String> key) {
+  /** Returns the row with these key values. Without a key, the result is empty. */
+  Optional<Tuple> find(SourceTable table, TableColumns columns, List<String> key) {
     if (key.isEmpty()) {
       return Optional.empty();
     }
     String condition =
         columns.all().stream()
-            .filter(Columns.Column::inKey)
+            .filter(TableColumns.Column::inKey)
             .map(column -> Queries.quote(column.name()) + " = ?")
             .collect(joining(" AND "));
     return session
@@ -40,13 +40,13 @@ class RowLookup {
   }
 
   /**
-   * Waits until queries see what a transaction wrote. Its changes are sent once its commit is in
-   * the log, which is earlier: by as long as a synchronous standby takes to answer.
+   * Waits until a transaction is visible to queries. The server streams its changes as soon as the
+   * commit is in the WAL, but shows them only once a synchronous standby has answered.
    */
   void awaitVisible(int transaction) {
     long startNanos = System.nanoTime();
     while (transaction != visibleTransaction && !isVisible(transaction)) {
-      if (System.nanoTime() - startNanos > patience.toNanos()) {
+      if (System.nanoTime() - startNanos > maxWait.toNanos()) {
         throw Errors.RESPONSE_TIMEOUT.because("a commit is waiting for a synchronous standby");
       }
       LockSupport.parkNanos(VISIBILITY_POLL.toNanos());
@@ -55,7 +55,8 @@ class RowLookup {
   }
 
   /**
-   * A snapshot is {@code oldest:next:running,...}, in 64 bits of which the log has the lower 32.
+   * The snapshot's text is {@code xmin:xmax:running,...} with 64-bit ids, and the stream has only
+   * their lower 32 bits.
    */
   private boolean isVisible(int transaction) {
     String[] numbers = session.texts("SELECT pg_current_snapshot()").getFirst().split("[:,]", 0);

@@ -6,14 +6,14 @@ import dev.weir.api.source.TableSchema;
 import dev.weir.jdbc.client.Queries;
 
 /**
- * One of the tables that are read, as the catalog describes it now.
+ * A configured table, with its current definition.
  *
- * @param name as the settings spell it
- * @param sql with its schema, and in quotes where it needs them
+ * @param name as written in the settings
+ * @param sql the qualified name, quoted where needed
  */
-record SourceTable(String name, String sql, long oid, boolean isPartitioned, Columns columns) {
-  /** The table in a query. Tables that inherit from it are not replicated with it. */
-  String withoutHeirs() {
+record SourceTable(String name, String sql, long oid, boolean isPartitioned, TableColumns columns) {
+  /** The table as a FROM item. It excludes child tables, which are not replicated with it. */
+  String withoutChildren() {
     return isPartitioned ? sql : "ONLY " + sql;
   }
 
@@ -21,10 +21,10 @@ record SourceTable(String name, String sql, long oid, boolean isPartitioned, Col
     return new TableSchema(name, columns.struct(), columns.keyNames().asList());
   }
 
-  /** A query of these columns of all its rows. */
-  String select(Columns wanted) {
+  /** Returns a query for these columns of all rows. */
+  String select(TableColumns wanted) {
     String list =
         wanted.all().stream().map(column -> Queries.quote(column.name())).collect(joining(", "));
-    return "SELECT " + list + " FROM " + withoutHeirs();
+    return "SELECT " + list + " FROM " + withoutChildren();
   }
 }

@@ -5,18 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.jdbc.postgres.Progress.Copy;
-import dev.weir.jdbc.postgres.Progress.History;
-import dev.weir.jdbc.postgres.Progress.Stage;
+import dev.weir.jdbc.postgres.PostgresCheckpoint.History;
+import dev.weir.jdbc.postgres.PostgresCheckpoint.SnapshotStage;
+import dev.weir.jdbc.postgres.PostgresCheckpoint.TableState;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings the slot, the publication and the stored {@link Progress} into agreement with the
- * settings, and notices if changes have been lost. A crash at any step leaves something that the
- * next attempt judges the same way.
+ * Reconciles the slot, the publication and the stored checkpoint with the settings, and detects
+ * lost changes. After a crash at any step, the next attempt comes to the same conclusion.
  */
 final class Subscription {
   private static final System.Logger LOG = System.getLogger("dev.weir");
@@ -24,38 +23,38 @@ final class Subscription {
 
   private final PostgresSourceSettings settings;
   private final String pipeline;
-  private final Session session;
-  private final Slot slot;
+  private final PostgresSession session;
+  private final ReplicationSlot slot;
   private final Publication publication;
   private final List<SourceTable> tables;
 
-  /** When the server started, which changes with a restart, a failover or a restore. */
+  /** The server's start time, which changes with a restart, a failover or a restore. */
   private final String server;
 
-  /** Refuses a server or table that cannot be replicated, and changes nothing. */
-  Subscription(Session session, PostgresSourceSettings settings, String pipeline) {
+  /** Throws if the server or a table cannot be replicated. Changes nothing. */
+  Subscription(PostgresSession session, PostgresSourceSettings settings, String pipeline) {
     this.settings = settings;
     this.pipeline = pipeline;
     this.session = session;
-    this.slot = new Slot(session, settings.slotOf(pipeline));
+    this.slot = new ReplicationSlot(session, settings.slotOf(pipeline));
     this.publication = new Publication(session, settings, slot.name());
-    requireFitServer();
+    requireSupportedServer();
     this.tables = new Catalog(session, settings).tables();
     this.server = session.texts("SELECT pg_postmaster_start_time()").getFirst();
   }
 
-  /** Returns the tables, or throws what would keep a first run from starting. Changes nothing. */
+  /** Returns the tables, or throws the error that would stop a first run. Changes nothing. */
   static List<SourceTable> check(PostgresSourceSettings settings, String pipeline) {
-    try (Session session = Session.forQueries(settings)) {
+    try (PostgresSession session = PostgresSession.forQueries(settings)) {
       Subscription subscription = new Subscription(session, settings, pipeline);
       subscription.publication.check(subscription.tables);
       var _ = subscription.slot.state();
-      Session.forReplication(settings).close();
+      PostgresSession.forReplication(settings).close();
       return subscription.tables;
     }
   }
 
-  Slot slot() {
+  ReplicationSlot slot() {
     return slot;
   }
 
@@ -67,10 +66,10 @@ final class Subscription {
     return tables;
   }
 
-  /** Returns where to go on from. It is to be saved before anything is given. */
-  Progress establish(ProgressFile file, String database) {
-    Slot.State found = slot.awaitIdle().orElse(null);
-    Progress stored = recall(file, found, database);
+  /** Returns the checkpoint to resume from. The caller must save it before it delivers anything. */
+  PostgresCheckpoint establish(PostgresCheckpointFile file, String database) {
+    ReplicationSlot.State found = slot.awaitIdle().orElse(null);
+    PostgresCheckpoint stored = loadCheckpoint(file, found, database);
     String slotLoss = slotLoss(found, stored);
     List<SourceTable> stale = tables.stream().filter(t -> hasGap(t, stored, slotLoss)).toList();
     stale.forEach(table -> acceptLoss(table, stored, database, slotLoss));
@@ -78,46 +77,52 @@ final class Subscription {
     if (found != null && !keepsSlot) {
       slot.drop();
     }
-    // The server reads a change by the publication of its time, so that must be the older one.
+    // The server decodes a change with the publication as it was then, so the publication must be
+    // older than the slot.
     publication.publish(tables);
-    long lsn = found != null && keepsSlot ? Math.max(stored.lsn(), found.confirmedLsn()) : create();
+    long lsn =
+        found != null && keepsSlot ? Math.max(stored.lsn(), found.confirmedLsn()) : createSlot();
     publication.markInUse();
-    // A slot without a record of ours may have fed the sink, so none of its changes is passed over.
-    Map<String, Copy> copies = copiesOf(stored, stale, keepsSlot && stored.lsn() == 0);
+    // A slot that has no checkpoint may already have fed the sink, so none of its changes is
+    // skipped.
+    Map<String, TableState> states = tableStatesOf(stored, stale, keepsSlot && stored.lsn() == 0);
     History history =
         keepsSlot && lsn == stored.lsn()
             ? stored.continuedOn(server)
-            : stored.begunAnewOn(server, lsn);
-    Progress progress =
-        new Progress(database, lsn, stored.offsetAtLsn(), stored.offset(), copies, false, history);
+            : stored.restartedOn(server, lsn);
+    PostgresCheckpoint checkpoint =
+        new PostgresCheckpoint(
+            database, lsn, stored.offsetAtLsn(), stored.offset(), states, false, history);
     boolean continues =
-        progress.lsn() == stored.lsn()
-            && copies.equals(stored.tables())
-            && copies.values().stream().allMatch(copy -> copy.stage() == Stage.DONE);
-    return continues ? progress : progress.renumberedFrom(lsn);
+        checkpoint.lsn() == stored.lsn()
+            && states.equals(stored.tables())
+            && states.values().stream().allMatch(state -> state.stage() == SnapshotStage.DONE);
+    return continues ? checkpoint : checkpoint.renumberedFrom(lsn);
   }
 
   /**
-   * Throws if a table has been replaced or unpublished, or has got a child or partition that cannot
-   * be read. Its changes would never show that.
+   * Throws if a table has been replaced or unpublished, or has a new child or partition that cannot
+   * be read. The stream itself would never show that.
    */
-  void requireUnchanged(Progress progress) {
+  void requireUnchanged(PostgresCheckpoint checkpoint) {
     for (SourceTable table : tables) {
-      if (!publication.membershipOf(table).equals(progress.copyOf(table).membership())) {
+      if (!publication.membershipOf(table).equals(checkpoint.stateOf(table).membership())) {
         throw Errors.NOT_FOUND
             .because("the table has been dropped, renamed or taken out of the publication")
             .with(ErrorField.RESOURCE, table.name());
       }
     }
-    new Replicability(session, settings).require(tables);
+    new ReplicationRequirements(session, settings).require(tables);
   }
 
   /**
-   * The checkpoint. If it is lost along with the slot, the server's traces of an earlier run take
-   * its place. They are saved at once, since a new slot would hide the loss from the next attempt.
+   * Loads the checkpoint. If it is lost together with the slot, but the server shows that there was
+   * an earlier run, saves a substitute at once: a new slot would hide the loss from the next
+   * attempt.
    */
-  private Progress recall(ProgressFile file, Slot.@Nullable State found, String database) {
-    Progress stored = file.load();
+  private PostgresCheckpoint loadCheckpoint(
+      PostgresCheckpointFile file, ReplicationSlot.@Nullable State found, String database) {
+    PostgresCheckpoint stored = file.load();
     if (stored.lsn() == 0 && (found == null ? publication.wasInUse() : !found.isValid())) {
       stored = stored.afterReading(database, publication.among(tables));
       file.save(stored);
@@ -125,23 +130,30 @@ final class Subscription {
     return stored;
   }
 
-  /** A table that is new or stale needs a snapshot. One that is no longer read lapses. */
-  private Map<String, Copy> copiesOf(Progress stored, List<SourceTable> stale, boolean adopted) {
-    Map<String, Copy> copies = new HashMap<>();
-    stored.tables().keySet().forEach(name -> copies.put(name, Copy.LAPSED));
+  /**
+   * A new or stale table needs a snapshot. A table that is no longer configured becomes abandoned.
+   */
+  private Map<String, TableState> tableStatesOf(
+      PostgresCheckpoint stored, List<SourceTable> stale, boolean adopted) {
+    Map<String, TableState> states = new HashMap<>();
+    stored.tables().keySet().forEach(name -> states.put(name, TableState.ABANDONED));
     for (SourceTable table : tables) {
-      Copy copy = stored.tables().get(table.sql());
-      if (copy == null || stale.contains(table)) {
-        Stage stage = copy != null && truncatesAfterLoss() ? Stage.STALE : Stage.PENDING;
-        copy = new Copy(publication.membershipOf(table), stage, adopted ? 0 : Copy.NOT_BEGUN, 0);
+      TableState state = stored.tables().get(table.sql());
+      if (state == null || stale.contains(table)) {
+        SnapshotStage stage =
+            state != null && truncatesAfterLoss() ? SnapshotStage.STALE : SnapshotStage.PENDING;
+        state =
+            new TableState(
+                publication.membershipOf(table), stage, adopted ? 0 : TableState.NOT_BEGUN, 0);
       }
-      copies.put(table.sql(), settings.snapshot() ? copy : copy.at(Stage.DONE));
+      states.put(table.sql(), settings.snapshot() ? state : state.at(SnapshotStage.DONE));
     }
-    return copies;
+    return states;
   }
 
-  /** Why the slot cannot go on from the stored position, or null. */
-  private @Nullable String slotLoss(Slot.@Nullable State found, Progress stored) {
+  /** Returns why the slot cannot resume from the stored LSN, or null if it can. */
+  private @Nullable String slotLoss(
+      ReplicationSlot.@Nullable State found, PostgresCheckpoint stored) {
     if (found == null) {
       return "the slot " + slot.name() + " no longer exists";
     }
@@ -163,24 +175,24 @@ final class Subscription {
   }
 
   /**
-   * Whether the server's log differs from the one that was read: it lacks the last transaction
-   * read, or has others between that one and the checkpoint. The log itself is compared, since a
-   * copy of the server's files that is simply started keeps its timeline.
+   * Whether the server's WAL differs from the one that was read: it lacks the last transaction
+   * read, or has others between that one and the checkpoint. Comparing timelines would not do,
+   * because a copy of the data directory that is simply started keeps its timeline.
    */
-  private boolean hasForked(Slot.State found, Progress stored) {
+  private boolean hasForked(ReplicationSlot.State found, PostgresCheckpoint stored) {
     if (server.equals(stored.history().server())) {
       return false;
     }
     Commit last = stored.history().lastRead();
     long from = Math.max(last.lsn(), found.confirmedLsn());
-    // The slot no longer gives a transaction that it has had confirmed.
+    // The slot does not return a transaction that has been confirmed.
     boolean holdsLast = last.exists() && last.lsn() == from;
     long end = holdsLast ? Math.max(stored.lsn(), from + 1) : stored.lsn();
     List<Commit> expected = holdsLast ? List.of(last) : List.of();
     try {
       return from < end && !slot.commitsBetween(from, end, publication).equals(expected);
     } catch (WeirException e) {
-      if (ChangeStream.STATES_OF_LOSS.contains(
+      if (ReplicationStream.LOST_CHANGES_STATES.contains(
           requireNonNullElse(e.field(ErrorField.SERVER_CODE), ""))) {
         return true;
       }
@@ -189,18 +201,19 @@ final class Subscription {
   }
 
   /** Whether changes of a table that has been read are lost. */
-  private boolean hasGap(SourceTable table, Progress stored, @Nullable String slotLoss) {
-    Copy known = stored.tables().get(table.sql());
+  private boolean hasGap(SourceTable table, PostgresCheckpoint stored, @Nullable String slotLoss) {
+    TableState known = stored.tables().get(table.sql());
     return known != null
         && (slotLoss != null || !known.membership().equals(publication.membershipOf(table)));
   }
 
   /**
-   * Throws unless the user has said how to go on. A mistaken URL looks like a lost slot, and must
-   * not put another database's rows in place of the sink's, so the setting does not cover it.
+   * Throws unless the user has chosen how to continue after a loss. {@code on_changes_lost} does
+   * not apply to another database: a wrong URL looks like a lost slot, and must not replace the
+   * sink's rows.
    */
   private void acceptLoss(
-      SourceTable table, Progress stored, String database, @Nullable String slotLoss) {
+      SourceTable table, PostgresCheckpoint stored, String database, @Nullable String slotLoss) {
     if (!stored.acceptsLoss() && !stored.database().equals(database)) {
       throw PostgresErrors.CHANGES_LOST
           .because("this is another database than the one that the pipeline has been reading")
@@ -224,7 +237,7 @@ final class Subscription {
     return settings.onChangesLost() == PostgresSourceSettings.OnChangesLost.TRUNCATE;
   }
 
-  private long create() {
+  private long createSlot() {
     long lsn = slot.create();
     String removal =
         "SELECT pg_drop_replication_slot('%s');".formatted(slot.name())
@@ -240,7 +253,7 @@ final class Subscription {
     return lsn;
   }
 
-  private void requireFitServer() {
+  private void requireSupportedServer() {
     if (!session.isAtLeast(OLDEST_VERSION)) {
       throw Errors.VERSION_UNSUPPORTED.because("the source needs PostgreSQL " + OLDEST_VERSION);
     }

@@ -12,10 +12,10 @@ import java.time.LocalTime;
 final class TimeText {
   private static final int NANO_DIGITS = 9;
 
-  private final Cells cell;
+  private final CellCursor cell;
   private int at;
 
-  TimeText(Cells cell) {
+  TimeText(CellCursor cell) {
     this.cell = cell;
   }
 
@@ -28,7 +28,7 @@ final class TimeText {
   LocalTime time() {
     int hour = number();
     if (hour == 24) {
-      throw cell.refusal("a time of day ends before 24:00");
+      throw cell.unrepresentable("a time of day ends before 24:00");
     }
     int minute = number();
     int second = number();
@@ -57,7 +57,7 @@ final class TimeText {
       value = Math.addExact(Math.multiplyExact(value, 10), digit - '0');
     }
     if (at == first + 1) {
-      throw cell.refusal("the value is not a finite date or time");
+      throw cell.unrepresentable("the value is not a finite date or time");
     }
     return value;
   }

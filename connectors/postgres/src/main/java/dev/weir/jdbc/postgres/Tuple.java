@@ -13,8 +13,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cells of one row as pgoutput sends them: each is text, null, or a large value that the change
- * left alone. It points into its message, and is used again for the next.
+ * The cells of one row as pgoutput sends them: each is text, null, or an unchanged TOAST value. It
+ * points into its message, and is reused for the next one.
  */
 final class Tuple {
   private static final int NULL = -1;
@@ -25,7 +25,7 @@ final class Tuple {
   private int[] lengths = {};
   private int size;
 
-  /** Throws an unchecked exception unless the message goes on with a row of this table. */
+  /** Reads a row from the message. Throws an unchecked exception if it does not fit the table. */
   void read(ByteBuffer message, Relations.Relation relation) {
     resize(relation.columns().all().size());
     int count = message.getShort();
@@ -44,7 +44,7 @@ final class Tuple {
     }
   }
 
-  /** The current row of a query whose values come as text. */
+  /** Copies the current row of a result set whose values are text. */
   static Tuple of(ResultSet row) throws SQLException {
     List<@Nullable String> texts = new ArrayList<>();
     for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
@@ -74,26 +74,29 @@ final class Tuple {
   }
 
   /**
-   * Takes the unchanged values that an old row has. One that is only a key has nulls for the rest.
+   * Copies the unchanged values that the old row has. An old row that holds only the key has nulls
+   * for the rest.
    */
   void fillFromOld(Tuple old) {
     for (int i = 0; i < size; i++) {
       if (lengths[i] == UNCHANGED && old.lengths[i] >= 0) {
-        take(i, old);
+        copyCell(i, old);
       }
     }
   }
 
-  void fillFromCurrent(Tuple current) {
+  /** Copies the unchanged values from the row as it is now, and returns this tuple. */
+  Tuple fillFromCurrent(Tuple current) {
     for (int i = 0; i < size; i++) {
       if (lengths[i] == UNCHANGED) {
-        take(i, current);
+        copyCell(i, current);
       }
     }
+    return this;
   }
 
-  /** Whether both have the same text in these cells, which are never null. */
-  boolean agreesWith(Tuple other, int[] indexes) {
+  /** Whether both tuples have the same non-null text in these cells. */
+  boolean hasSameValues(Tuple other, int[] indexes) {
     for (int i : indexes) {
       if (lengths[i] < 0
           || other.lengths[i] != lengths[i]
@@ -110,14 +113,14 @@ final class Tuple {
     return true;
   }
 
-  /** The text of these cells, which are never null. */
+  /** Returns the text of these cells, which must not be null. */
   List<String> texts(int[] indexes) {
     return Arrays.stream(indexes)
         .mapToObj(i -> new String(arrays[i], starts[i], lengths[i], UTF_8))
         .toList();
   }
 
-  /** The row as {@link Cells} reads it. */
+  /** Encodes the row in the text format of COPY, which {@link CellCursor} reads. */
   byte[] toLine() {
     int escapes = 0;
     int length = Math.max(0, size - 1);
@@ -151,7 +154,9 @@ final class Tuple {
       if (needsEscape(character)) {
         line[at++] = '\\';
         character =
-            character == '\\' ? character : (byte) Cells.ESCAPE_LETTERS.charAt(character - '\b');
+            character == '\\'
+                ? character
+                : (byte) CellCursor.ESCAPE_LETTERS.charAt(character - '\b');
       }
       line[at++] = character;
     }
@@ -170,7 +175,7 @@ final class Tuple {
     return character == '\\' || (character >= '\b' && character <= '\r');
   }
 
-  private void take(int index, Tuple other) {
+  private void copyCell(int index, Tuple other) {
     arrays[index] = other.arrays[index];
     starts[index] = other.starts[index];
     lengths[index] = other.lengths[index];

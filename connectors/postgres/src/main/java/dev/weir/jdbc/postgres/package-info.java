@@ -1,10 +1,10 @@
 /**
- * Reads PostgreSQL tables: a snapshot, then their changes by logical replication. {@link
- * dev.weir.jdbc.postgres.PostgresSource} is the way in.
+ * Reads a snapshot of PostgreSQL tables, and then their changes by logical replication. Start at
+ * {@link dev.weir.jdbc.postgres.PostgresSource}.
  *
- * <p>The first worker opens the {@code Subscription}, polls and commits. From then on one fetching
- * thread owns both sessions, and fills the {@code Feed} from the {@code Snapshot} and the {@code
- * ChangeStream}. Every payload is a row in the text format of COPY, wherever it came from.
+ * <p>The first worker sets up the {@code Subscription}, and then polls and commits. One fetch
+ * thread owns both sessions, and fills the {@code ChangeQueue} from the {@code TableSnapshot} and
+ * the {@code ReplicationStream}. The payloads of both are rows in the text format of COPY.
  */
 @NullMarked
 package dev.weir.jdbc.postgres;

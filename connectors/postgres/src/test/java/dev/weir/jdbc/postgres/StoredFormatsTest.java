@@ -10,42 +10,42 @@ import org.junit.jupiter.api.Test;
 final class StoredFormatsTest {
   @Test
   void progressOfVersionOneOpensWhole() {
-    Map<String, Progress.Copy> tables =
+    Map<String, PostgresCheckpoint.TableState> tables =
         Map.of(
             "\"public\".\"orders\"",
-                new Progress.Copy("16402", Progress.Stage.DONE, 23_000_000, 23_500_000),
+                new PostgresCheckpoint.TableState("16402", PostgresCheckpoint.SnapshotStage.DONE, 23_000_000, 23_500_000),
             "\"public\".\"items\"",
-                new Progress.Copy("16411", Progress.Stage.STALE, 24_000_000, 24_000_001),
+                new PostgresCheckpoint.TableState("16411", PostgresCheckpoint.SnapshotStage.STALE, 24_000_000, 24_000_001),
             "\"sales\".\"größe = x\"",
-                new Progress.Copy("16410", Progress.Stage.PENDING, Progress.Copy.NOT_BEGUN, 0));
+                new PostgresCheckpoint.TableState("16410", PostgresCheckpoint.SnapshotStage.PENDING, PostgresCheckpoint.TableState.NOT_BEGUN, 0));
 
-    assertThat(new ProgressFile(Path.of("src/test/resources")).load())
+    assertThat(new PostgresCheckpointFile(Path.of("src/test/resources")).load())
         .isEqualTo(
-            new Progress(
+            new PostgresCheckpoint(
                 "7458293018273645501/shop",
                 24_567_890,
                 1_000_000_000_040L,
                 1_000_000_000_042L,
                 tables,
                 true,
-                new Progress.History("", Commit.noneSince(24_567_890), 0)));
+                new PostgresCheckpoint.History("", Commit.noneSince(24_567_890), 0)));
   }
 
   @Test
   void progressWithItsHistoryOpensWhole() {
-    assertThat(new ProgressFile(Path.of("src/test/resources/with-history")).load())
+    assertThat(new PostgresCheckpointFile(Path.of("src/test/resources/with-history")).load())
         .isEqualTo(
-            new Progress(
+            new PostgresCheckpoint(
                 "7458293018273645501/shop",
                 24_567_890,
                 1_000_000_000_040L,
                 1_000_000_000_042L,
                 Map.of(
                     "public.orders",
-                    new Progress.Copy(
-                        "16400/16402/16405", Progress.Stage.DONE, 23_000_000, 23_500_000)),
+                    new PostgresCheckpoint.TableState(
+                        "16400/16402/16405", PostgresCheckpoint.SnapshotStage.DONE, 23_000_000, 23_500_000)),
                 false,
-                new Progress.History(
+                new PostgresCheckpoint.History(
                     "2027-01-02 09:00:00.5+00",
                     new Commit(24_568_000, 852_195_161_000_000L),
                     4_096)));

@@ -70,7 +70,7 @@ final class SubscriptionIT extends OnSharedServer {
     String url = upstream.server.url().replaceFirst("postgres$", upstream.name);
     var mistaken =
         upstream.settings(upstream.name + ".t").url(url).onChangesLost(OnChangesLost.TRUNCATE);
-    try (Session other = Session.forQueries(mistaken.build())) {
+    try (PostgresSession other = PostgresSession.forQueries(mistaken.build())) {
       other.execute(
           "CREATE SCHEMA $; CREATE TABLE $.t (id int PRIMARY KEY)".replace("$", upstream.name));
     }

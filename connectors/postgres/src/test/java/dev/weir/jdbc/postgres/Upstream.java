@@ -130,9 +130,9 @@ final class Upstream implements AutoCloseable {
 
   static Row rowOf(Payload payload) {
     ByteBuffer value = payload.value();
-    Cells cells = new Cells();
+    CellCursor cells = new CellCursor();
     cells.begin(value.array(), value.arrayOffset(), value.arrayOffset() + value.limit());
-    Columns columns = (Columns) payload.preamble();
+    TableColumns columns = (TableColumns) payload.preamble();
     assertThat(columns.struct()).isEqualTo(Binder.rowType(columns.schema().root()));
     return Binder.decoder(columns.schema().root(), Shape.of(Row.class)).decode(cells);
   }

@@ -77,8 +77,8 @@ final class ValuesIT extends OnSharedServer {
       for (int i = 0; i < EXACT.size(); i++) {
         assertThat(row.get("c" + i)).as(EXACT.get(i).type).isEqualTo(EXACT.get(i).expected);
       }
-      Columns stored = (Columns) payload.preamble();
-      assertThat(Columns.ofNotes(stored.schema().decodingNotes()).all()).isEqualTo(stored.all());
+      TableColumns stored = (TableColumns) payload.preamble();
+      assertThat(TableColumns.ofNotes(stored.schema().decodingNotes()).all()).isEqualTo(stored.all());
     }
   }
 

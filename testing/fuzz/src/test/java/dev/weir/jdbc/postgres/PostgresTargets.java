@@ -26,10 +26,10 @@ public final class PostgresTargets {
       List.of("text", "int4", "numeric", "uuid", "bytea", "timestamptz", "jsonb", "float8", "bool");
 
   private static final SourceTable TABLE =
-      new SourceTable("t", "t", 1, false, new Columns(List.of()));
+      new SourceTable("t", "t", 1, false, new TableColumns(List.of()));
 
-  private static final Progress PROGRESS =
-      Progress.NONE.with(TABLE, new Progress.Copy("", Progress.Stage.DONE, 0, 0));
+  private static final PostgresCheckpoint PROGRESS =
+      PostgresCheckpoint.NONE.with(TABLE, new PostgresCheckpoint.TableState("", PostgresCheckpoint.SnapshotStage.DONE, 0, 0));
 
   private static final Catalog CATALOG =
       new Catalog(null, SETTINGS) {
@@ -39,8 +39,8 @@ public final class PostgresTargets {
         }
 
         @Override
-        Columns columns(String table, List<Attribute> attributes) {
-          return new Columns(attributes.stream().map(PostgresTargets::columnOf).toList());
+        TableColumns columns(String table, List<Attribute> attributes) {
+          return new TableColumns(attributes.stream().map(PostgresTargets::columnOf).toList());
         }
       };
 
@@ -50,7 +50,7 @@ public final class PostgresTargets {
         void awaitVisible(int transaction) {}
 
         @Override
-        Optional<Tuple> find(SourceTable table, Columns columns, List<String> key) {
+        Optional<Tuple> find(SourceTable table, TableColumns columns, List<String> key) {
           return Optional.empty();
         }
       };
@@ -59,10 +59,10 @@ public final class PostgresTargets {
 
   /** Messages of pgoutput, each after a byte with its length. */
   public static void changes(byte[] input, Oracle oracle) throws IOException {
-    Feed feed = new Feed(Reading.LANE, PROGRESS, 64 << 20);
+    ChangeQueue queue = new ChangeQueue(Reading.LANE, PROGRESS, 64 << 20);
     Relations relations = new Relations(CATALOG, List.of(TABLE), PROGRESS);
     ChangeDecoder decoder =
-        new ChangeDecoder(feed, 0, relations, ALL_ROWS_GONE, Reading.CONTEXT.metrics());
+        new ChangeDecoder(queue, 0, relations, ALL_ROWS_GONE, Reading.CONTEXT.metrics());
     oracle.attempt(
         () -> {
           for (InputStream in = new ByteArrayInputStream(input); in.available() > 0; ) {
@@ -71,8 +71,8 @@ public final class PostgresTargets {
           return decoder;
         },
         Oracle.PROTOCOL);
-    feed.handOver(() -> {});
-    for (Payload change : feed.take(_ -> true, Duration.ZERO).payloads()) {
+    queue.flush(() -> {});
+    for (Payload change : queue.take(_ -> true, Duration.ZERO).payloads()) {
       var _ = change.headers();
       Oracle.requireStorable(change.change().key());
     }
@@ -82,18 +82,18 @@ public final class PostgresTargets {
   public static void value(byte[] input, Oracle oracle) throws IOException {
     Frame stored = new Frame(ByteBuffer.wrap(Inputs.after(input, 1)), 0, 0, null, null);
     Map<String, String> notes = Map.of("column.1", Inputs.lines(input, 2)[0]);
-    new Reading<>(new PostgresFormat.Rows(List.of(), new Cells()))
+    new Reading<>(new PostgresFormat.Rows(List.of(), new CellCursor()))
         .records(new PostgresFormat(SETTINGS).restore(stored, notes), oracle);
   }
 
   public static void checkpoint(byte[] input, Oracle oracle) throws IOException {
     Path folder = Inputs.file("postgres.checkpoint", input).getParent();
-    oracle.attempt(new ProgressFile(folder)::load, Oracle.STATE);
+    oracle.attempt(new PostgresCheckpointFile(folder)::load, Oracle.STATE);
   }
 
-  private static Columns.Column columnOf(Catalog.Attribute attribute) {
+  private static TableColumns.Column columnOf(Catalog.Attribute attribute) {
     String type = TYPES.get((int) (attribute.type() % TYPES.size()));
-    return new Columns.Column(
-        attribute.name(), new ColumnType(type, attribute.modifier(), 0), attribute.inKey());
+    return new TableColumns.Column(
+        attribute.name(), new SourceColumnType(type, attribute.modifier(), 0), attribute.inKey());
   }
 }

@@ -4,8 +4,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the payloads of one table share, within a snapshot or a transaction.
+ * What all payloads of one table share within a snapshot or a transaction.
  *
  * @param time when the transaction committed; null in a snapshot
  */
-record Origin(String table, Columns columns, long version, @Nullable Instant time) {}
+record ChangeOrigin(String table, TableColumns columns, long version, @Nullable Instant time) {}

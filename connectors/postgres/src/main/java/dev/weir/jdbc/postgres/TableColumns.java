@@ -17,30 +17,34 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of a table's rows at one time, and how to read them. Immutable. */
-final class Columns implements Preamble {
+/** One version of a table's columns, and the schema that reads its rows. Immutable. */
+final class TableColumns implements Preamble {
   static final Row NO_KEY = Row.of();
 
   private final List<Column> all;
   private final int[] keyIndexes;
   private final FieldNames keyNames;
-  private final List<Read.OfObject<Cells>> keyReads;
-  private final InputSchema<Cells> schema;
+  private final List<Read.OfObject<CellCursor>> keyReads;
+  private final InputSchema<CellCursor> schema;
 
-  record Column(String name, ColumnType type, boolean inKey) {}
+  record Column(String name, SourceColumnType type, boolean inKey) {}
 
-  Columns(List<Column> all) {
+  TableColumns(List<Column> all) {
     this.all = all;
     keyIndexes = IntStream.range(0, all.size()).filter(i -> all.get(i).inKey).toArray();
     List<Column> key = all.stream().filter(Column::inKey).toList();
     keyNames = FieldNames.of(key.stream().map(Column::name).toList());
-    keyReads = key.stream().map(column -> column.type.plain()).toList();
+    keyReads = key.stream().map(column -> column.type.boxed()).toList();
     schema =
-        new InputSchema<>(new Read.Fields<>(all.stream().map(Columns::memberOf).toList()), notes());
+        new InputSchema<>(
+            new Read.Fields<>(all.stream().map(TableColumns::memberOf).toList()), notes());
   }
 
-  /** The columns that a stored payload's decoding notes describe, or null if those are damaged. */
-  static @Nullable Columns ofNotes(Map<String, String> notes) {
+  /**
+   * Rebuilds the columns from an error record's decoding notes. Returns null if those are
+   * malformed.
+   */
+  static @Nullable TableColumns ofNotes(Map<String, String> notes) {
     try {
       return parse(notes);
     } catch (IllegalArgumentException | IndexOutOfBoundsException _) {
@@ -48,29 +52,29 @@ final class Columns implements Preamble {
     }
   }
 
-  private static Columns parse(Map<String, String> notes) {
+  private static TableColumns parse(Map<String, String> notes) {
     List<Column> all = new ArrayList<>();
     while (notes.containsKey(noteName(all.size()))) {
       String[] words = requireNonNull(notes.get(noteName(all.size()))).split(" ", 5);
-      ColumnType type =
-          new ColumnType(words[0], Integer.parseInt(words[1]), Integer.parseInt(words[2]));
+      SourceColumnType type =
+          new SourceColumnType(words[0], Integer.parseInt(words[1]), Integer.parseInt(words[2]));
       all.add(new Column(words[4], type, words[3].equals("key")));
     }
-    return new Columns(all);
+    return new TableColumns(all);
   }
 
   List<Column> all() {
     return all;
   }
 
-  InputSchema<Cells> schema() {
+  InputSchema<CellCursor> schema() {
     return schema;
   }
 
   /** The type of the rows that {@link #schema()} reads. */
   Type.Struct struct() {
     return new Type.Struct(
-        all.stream().map(each -> Field.of(each.name, each.type.plain().type()).orNull()).toList(),
+        all.stream().map(each -> Field.of(each.name, each.type.boxed().type()).orNull()).toList(),
         false);
   }
 
@@ -78,13 +82,13 @@ final class Columns implements Preamble {
     return keyNames;
   }
 
-  /** The positions of the key's columns. The caller does not change them. */
+  /** The positions of the key columns. The caller must not modify the array. */
   int[] keyIndexes() {
     return keyIndexes;
   }
 
-  /** Reads the key of the row at whose start the cursor is. */
-  Row keyOf(Cells cells) {
+  /** Reads a row's key. The cursor must be at the start of the row. */
+  Row keyOf(CellCursor cells) {
     @Nullable Object[] values = new Object[keyIndexes.length];
     for (int column = 0, found = 0; found < values.length; column++) {
       boolean present = cells.advance();
@@ -96,8 +100,8 @@ final class Columns implements Preamble {
     return Row.wrap(keyNames, values);
   }
 
-  /** A value that its type does not have fails when the row is decoded. Until then it is text. */
-  private @Nullable Object keyValue(Cells cells, int position) {
+  /** Falls back to the text of an invalid value. The error is reported when the row is decoded. */
+  private @Nullable Object keyValue(CellCursor cells, int position) {
     try {
       return keyReads.get(position).read().apply(cells);
     } catch (WeirException _) {
@@ -105,8 +109,8 @@ final class Columns implements Preamble {
     }
   }
 
-  /** Every column is nullable, since changes do not say which are. */
-  private static Read.Member<Cells> memberOf(Column column) {
+  /** Every column is nullable, because the stream does not say which columns are NOT NULL. */
+  private static Read.Member<CellCursor> memberOf(Column column) {
     return new Read.Member<>(
         column.name,
         new Read.Union<>(
@@ -116,7 +120,7 @@ final class Columns implements Preamble {
   private Map<String, String> notes() {
     Map<String, String> notes = new HashMap<>();
     for (Column column : all) {
-      ColumnType type = column.type;
+      SourceColumnType type = column.type;
       notes.put(
           noteName(notes.size()),
           String.join(

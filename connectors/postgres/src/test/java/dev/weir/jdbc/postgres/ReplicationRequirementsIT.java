@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that have children or partitions, or no key. */
-final class ReplicabilityIT extends OnSharedServer {
+final class ReplicationRequirementsIT extends OnSharedServer {
   private static final String FAMILY =
       """
       CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1);

@@ -17,25 +17,27 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 
-/** Keeps a {@link Progress} in the pipeline's folder, in one file that is replaced as a whole. */
-final class ProgressFile {
+/**
+ * Stores the checkpoint in the pipeline's state directory, in one file that is replaced atomically.
+ */
+final class PostgresCheckpointFile {
   private static final String NAME = "postgres.checkpoint";
   private static final String VERSION = "1";
   private static final String TABLE = "table.";
 
   private final Path file;
 
-  ProgressFile(Path directory) {
+  PostgresCheckpointFile(Path directory) {
     this.file = directory.resolve(NAME);
   }
 
-  Progress load() {
+  PostgresCheckpoint load() {
     Properties stored = new Properties();
     try {
       stored.load(new StringReader(Files.readString(file)));
-      return progressOf(stored);
+      return checkpointOf(stored);
     } catch (NoSuchFileException _) {
-      return Progress.NONE;
+      return PostgresCheckpoint.NONE;
     } catch (CharacterCodingException | IllegalArgumentException | IndexOutOfBoundsException _) {
       throw Errors.STATE_CORRUPTED
           .because("it is garbled, or of a later version")
@@ -46,10 +48,10 @@ final class ProgressFile {
   }
 
   /** Returns once it is durable. */
-  void save(Progress progress) {
+  void save(PostgresCheckpoint checkpoint) {
     StringWriter text = new StringWriter();
     try {
-      propertiesOf(progress).store(text, null);
+      propertiesOf(checkpoint).store(text, null);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -60,52 +62,52 @@ final class ProgressFile {
     save(load().startingOver());
   }
 
-  private static Properties propertiesOf(Progress progress) {
+  private static Properties propertiesOf(PostgresCheckpoint checkpoint) {
     Properties stored = new Properties();
     stored.setProperty("version", VERSION);
-    stored.setProperty("database", progress.database());
-    stored.setProperty("lsn", Long.toString(progress.lsn()));
-    stored.setProperty("offset_at_lsn", Long.toString(progress.offsetAtLsn()));
-    stored.setProperty("offset", Long.toString(progress.offset()));
-    stored.setProperty("accepts_loss", Boolean.toString(progress.acceptsLoss()));
-    stored.setProperty("server", progress.history().server());
-    stored.setProperty("last_read_lsn", Long.toString(progress.history().lastRead().lsn()));
-    stored.setProperty("last_read_micros", Long.toString(progress.history().lastRead().micros()));
-    stored.setProperty("version_shift", Long.toString(progress.history().versionShift()));
-    progress
+    stored.setProperty("database", checkpoint.database());
+    stored.setProperty("lsn", Long.toString(checkpoint.lsn()));
+    stored.setProperty("offset_at_lsn", Long.toString(checkpoint.offsetAtLsn()));
+    stored.setProperty("offset", Long.toString(checkpoint.offset()));
+    stored.setProperty("accepts_loss", Boolean.toString(checkpoint.acceptsLoss()));
+    stored.setProperty("server", checkpoint.history().server());
+    stored.setProperty("last_read_lsn", Long.toString(checkpoint.history().lastRead().lsn()));
+    stored.setProperty("last_read_micros", Long.toString(checkpoint.history().lastRead().micros()));
+    stored.setProperty("version_shift", Long.toString(checkpoint.history().versionShift()));
+    checkpoint
         .tables()
         .forEach(
-            (table, copy) ->
+            (table, state) ->
                 stored.setProperty(
                     TABLE + table,
-                    copy.membership()
+                    state.membership()
                         + " "
-                        + copy.stage()
+                        + state.stage()
                         + " "
-                        + copy.since()
+                        + state.since()
                         + " "
-                        + copy.takenAt()));
+                        + state.takenAt()));
     return stored;
   }
 
-  private static Progress progressOf(Properties stored) {
+  private static PostgresCheckpoint checkpointOf(Properties stored) {
     if (!VERSION.equals(stored.getProperty("version"))) {
       throw new IllegalArgumentException("Another version");
     }
-    Map<String, Progress.Copy> tables = new HashMap<>();
+    Map<String, PostgresCheckpoint.TableState> tables = new HashMap<>();
     for (String name : stored.stringPropertyNames()) {
       if (name.startsWith(TABLE)) {
         String[] words = stored.getProperty(name, "").split(" ", -1);
         tables.put(
             name.substring(TABLE.length()),
-            new Progress.Copy(
+            new PostgresCheckpoint.TableState(
                 words[0],
-                Progress.Stage.valueOf(words[1]),
+                PostgresCheckpoint.SnapshotStage.valueOf(words[1]),
                 Long.parseLong(words[2]),
                 Long.parseLong(words[3])));
       }
     }
-    return new Progress(
+    return new PostgresCheckpoint(
         stored.getProperty("database", ""),
         Long.parseLong(stored.getProperty("lsn", "")),
         Long.parseLong(stored.getProperty("offset_at_lsn", "")),
@@ -115,9 +117,9 @@ final class ProgressFile {
         historyOf(stored));
   }
 
-  /** In a file that has no history, it begins at the checkpoint. */
-  private static Progress.History historyOf(Properties stored) {
-    return new Progress.History(
+  /** A file without the history keys gets a history that begins at its LSN. */
+  private static PostgresCheckpoint.History historyOf(Properties stored) {
+    return new PostgresCheckpoint.History(
         stored.getProperty("server", ""),
         new Commit(
             Long.parseLong(stored.getProperty("last_read_lsn", stored.getProperty("lsn", ""))),

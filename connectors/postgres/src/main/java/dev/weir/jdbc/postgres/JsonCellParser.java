@@ -16,11 +16,11 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 
-/** Reads a cell of JSON as plain values with exact numbers. */
-final class JsonCell {
+/** Parses a {@code json} or {@code jsonb} cell into plain values, with exact numbers. */
+final class JsonCellParser {
   private static final int MAX_SCALE = 10_000;
 
-  /** A string is as long as the server lets it be. */
+  /** Strings have no limit here, because the server has already limited them. */
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .streamReadConstraints(
@@ -32,9 +32,9 @@ final class JsonCell {
                   .build())
           .build();
 
-  private JsonCell() {}
+  private JsonCellParser() {}
 
-  static @Nullable Object read(Cells cell) {
+  static @Nullable Object read(CellCursor cell) {
     try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), cell.asText())) {
       Object value = valueOf(parser, parser.nextToken());
       if (parser.nextToken() != null) {
@@ -42,7 +42,7 @@ final class JsonCell {
       }
       return value;
     } catch (StreamConstraintsException | NumberFormatException _) {
-      throw cell.refusal(
+      throw cell.unrepresentable(
           "the JSON has over 500 levels, a key of over 50,000 characters, or a number of over"
               + " 1,000 digits or 10,000 places");
     } catch (JacksonException e) {

@@ -16,11 +16,12 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 
 /**
- * A session whose values come as text in one known spelling, and whose failures have codes. For one
- * thread at a time, except for {@link #abort}.
+ * A connection that returns values as text in a fixed format, and throws classified failures. Only
+ * {@link #abort} is thread-safe.
  */
-final class Session implements AutoCloseable {
-  // Row security would hide rows from the snapshot without a word; when off, it refuses instead.
+final class PostgresSession implements AutoCloseable {
+  // With row_security off, a policy causes an error instead of silently hiding rows from the
+  // snapshot.
   private static final String SET_UP =
       """
       SET IntervalStyle = iso_8601; SET extra_float_digits = 3; SET bytea_output = hex;
@@ -33,7 +34,7 @@ final class Session implements AutoCloseable {
   private final PostgresClient client;
   private final Connection connection;
 
-  private Session(PostgresSourceSettings settings, Properties properties) {
+  private PostgresSession(PostgresSourceSettings settings, Properties properties) {
     client = new PostgresClient(settings.url());
     properties.setProperty("binaryTransfer", "false");
 
@@ -45,18 +46,18 @@ final class Session implements AutoCloseable {
     }
   }
 
-  static Session forQueries(PostgresSourceSettings settings) {
-    return new Session(settings, new Properties());
+  static PostgresSession forQueries(PostgresSourceSettings settings) {
+    return new PostgresSession(settings, new Properties());
   }
 
-  /** A session that also takes the commands of the replication protocol. */
-  static Session forReplication(PostgresSourceSettings settings) {
+  /** Opens a session that also accepts replication commands. */
+  static PostgresSession forReplication(PostgresSourceSettings settings) {
     Properties properties = new Properties();
     properties.setProperty("replication", "database");
     properties.setProperty("assumeMinServerVersion", "13");
     properties.setProperty("preferQueryMode", "simple");
     try {
-      return new Session(settings, properties);
+      return new PostgresSession(settings, properties);
     } catch (WeirException e) {
       throw e.descriptor().equals(Errors.PERMISSION_DENIED)
           ? e.with(ErrorField.REMEDY, "Let the user replicate: ALTER ROLE name REPLICATION.")
@@ -80,7 +81,7 @@ final class Session implements AutoCloseable {
     }
   }
 
-  /** The first column of each row, which is never null. */
+  /** Returns the first column of each row. The query must not return nulls. */
   List<String> texts(String sql, Object... parameters) {
     return query(sql, row -> row.getString(1), parameters);
   }
@@ -93,7 +94,7 @@ final class Session implements AutoCloseable {
     return holds("current_setting('server_version_num')::int / 10000 >= ?", majorVersion);
   }
 
-  /** As {@link #query}, for one that may leave the server silent for this long. */
+  /** Like {@link #query}, with a longer network timeout. */
   <T> List<T> slowQuery(
       Duration timeout, String sql, Queries.RowMapper<T> mapper, Object... parameters) {
     try {
@@ -130,7 +131,7 @@ final class Session implements AutoCloseable {
     };
   }
 
-  /** Cuts the connection, which ends whatever another thread is waiting for. */
+  /** Closes the socket, which unblocks any thread that is using the session. */
   void abort() {
     try {
       connection.abort(Runnable::run);
@@ -144,7 +145,7 @@ final class Session implements AutoCloseable {
     try {
       connection.close();
     } catch (SQLException _) {
-      // The server ends a session whose client has gone.
+      // The server ends the session when it sees the socket close.
     }
   }
 }

@@ -8,16 +8,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a column's text is read.
+ * The type of a source column, which decides how its cells are parsed.
  *
- * @param name of a built-in type; any that is not known here is text
- * @param modifier as in the catalog
- * @param dimensions 0 unless it is an array of that type
+ * @param name a built-in type's name; an unknown type is read as text
+ * @param modifier the catalog's {@code atttypmod}
+ * @param dimensions 0 unless the column is an array of that type
  */
-record ColumnType(String name, int modifier, int dimensions) {
-  static final ColumnType TEXT = new ColumnType("text", -1, 0);
+record SourceColumnType(String name, int modifier, int dimensions) {
+  static final SourceColumnType TEXT = new SourceColumnType("text", -1, 0);
 
-  /** The server lets a column declare more, and no value have them. */
+  /** PostgreSQL's limit for array values. A column may declare more. */
   private static final int MAX_DIMENSIONS = 6;
 
   private static final int MICRO_DIGITS = 6;
@@ -25,23 +25,23 @@ record ColumnType(String name, int modifier, int dimensions) {
   /** The catalog adds this to the modifier of a numeric. */
   private static final int MODIFIER_OFFSET = 4;
 
-  ColumnType {
+  SourceColumnType {
     dimensions = Math.clamp(dimensions, 0, MAX_DIMENSIONS);
   }
 
   /** Reads a cell that is not null. */
-  Read<Cells> read() {
+  Read<CellCursor> read() {
     if (dimensions > 0) {
-      Read.OfObject<Cells> element = new ColumnType(name, modifier, 0).plain();
+      Read.OfObject<CellCursor> element = new SourceColumnType(name, modifier, 0).boxed();
       Type type = element.type();
       for (int i = 0; i < dimensions; i++) {
         type = new Type.ListOf(type, i == 0);
       }
-      return object(type, cells -> new ArrayText(cells, element.read()).read(dimensions));
+      return object(type, cells -> new ArrayCellParser(cells, element.read()).read(dimensions));
     }
     int digits = modifier < 0 ? MICRO_DIGITS : Math.min(modifier, MICRO_DIGITS);
     return switch (name) {
-      case "bool" -> new Read.OfBoolean<>(Cells::asBoolean);
+      case "bool" -> new Read.OfBoolean<>(CellCursor::asBoolean);
       case "int2" -> new Read.OfLong<>(Type.INT16, cells -> cells.asInteger(Short.SIZE));
       case "int4" -> new Read.OfLong<>(Type.INT32, cells -> cells.asInteger(Integer.SIZE));
       case "int8", "oid" -> new Read.OfLong<>(Type.INT64, cells -> cells.asInteger(Long.SIZE));
@@ -52,31 +52,34 @@ record ColumnType(String name, int modifier, int dimensions) {
         yield object(type, cells -> cells.asDecimal(type));
       }
       case "uuid" -> object(Type.UUID, cells -> UUID.fromString(cells.asText()));
-      case "bytea" -> object(Type.BYTES, Cells::asBytes);
+      case "bytea" -> object(Type.BYTES, CellCursor::asBytes);
       case "date" -> object(Type.DATE, cells -> new TimeText(cells).date());
       case "time" -> object(new Type.Time(digits), cells -> new TimeText(cells).time());
       case "timestamp" ->
           object(new Type.LocalTimestamp(digits), cells -> new TimeText(cells).dateTime());
       case "timestamptz" ->
           object(new Type.Timestamp(digits), cells -> new TimeText(cells).instant());
-      case "json", "jsonb" -> object(Type.ANY, JsonCell::read);
-      default -> object(Type.TEXT, Cells::asText);
+      case "json", "jsonb" -> object(Type.ANY, JsonCellParser::read);
+      default -> object(Type.TEXT, CellCursor::asText);
     };
   }
 
-  /** Like {@link #read()}, with primitives in their boxes. */
-  Read.OfObject<Cells> plain() {
+  /** Like {@link #read()}, but with boxed primitives. */
+  Read.OfObject<CellCursor> boxed() {
     return switch (read()) {
-      case Read.OfBoolean<Cells>(var read) -> object(Type.BOOL, read::test);
-      case Read.OfLong<Cells>(var type, var read) -> object(type, read::applyAsLong);
-      case Read.OfDouble<Cells>(var type, var read) when type.equals(Type.FLOAT32) ->
+      case Read.OfBoolean<CellCursor>(var read) -> object(Type.BOOL, read::test);
+      case Read.OfLong<CellCursor>(var type, var read) -> object(type, read::applyAsLong);
+      case Read.OfDouble<CellCursor>(var type, var read) when type.equals(Type.FLOAT32) ->
           object(type, cells -> (float) read.applyAsDouble(cells));
-      case Read.OfDouble<Cells>(var type, var read) -> object(type, read::applyAsDouble);
-      case Read<Cells> other -> (Read.OfObject<Cells>) other;
+      case Read.OfDouble<CellCursor>(var type, var read) -> object(type, read::applyAsDouble);
+      case Read<CellCursor> other -> (Read.OfObject<CellCursor>) other;
     };
   }
 
-  /** The precision is in the upper half. A negative scale reads as a very large one. */
+  /**
+   * The modifier's upper 16 bits hold the precision. A negative scale reads as a very large one,
+   * and so as unbounded.
+   */
   private Type.Decimal decimal() {
     int precision = (modifier - MODIFIER_OFFSET) >> 16;
     int scale = (modifier - MODIFIER_OFFSET) & 0xFFFF;
@@ -85,8 +88,9 @@ record ColumnType(String name, int modifier, int dimensions) {
         : new Type.Decimal(precision, scale);
   }
 
-  /** Skipping is free, since the cursor moves a cell at a time. */
-  private static Read.OfObject<Cells> object(Type type, Function<Cells, @Nullable Object> read) {
+  /** Skipping a value needs no code, because the cursor advances by whole cells. */
+  private static Read.OfObject<CellCursor> object(
+      Type type, Function<CellCursor, @Nullable Object> read) {
     return new Read.OfObject<>(
         type,
         cells -> {

@@ -13,8 +13,8 @@ import java.util.function.Predicate;
  * Refuses a table if some of its rows or changes would be missed, or if publishing it would make
  * the application's own updates and deletes fail.
  */
-final class Replicability {
-  // A partition has a replica identity of its own, which it does not take from its table.
+final class ReplicationRequirements {
+  // A partition does not inherit its table's replica identity, so each is checked.
   private static final String MEMBERS =
       """
       SELECT c.oid::regclass AS name, relkind <> 'f' AND relpersistence = 'p' AS logged,
@@ -39,7 +39,7 @@ final class Replicability {
   private static final String VIRTUAL = "v";
   private static final int MAX_NAMED_TABLES = 20;
 
-  private final Session session;
+  private final PostgresSession session;
   private final PostgresSourceSettings settings;
 
   /**
@@ -50,7 +50,9 @@ final class Replicability {
    */
   private record Member(
       String name, boolean isLogged, boolean isFull, List<String> key, List<String> generated) {
-    /** Whether its updates and deletes say enough of the old row to find it by the table's key. */
+    /**
+     * Whether its updates and deletes log enough of the old row to identify it by the table's key.
+     */
     boolean identifiesBy(List<String> tableKey) {
       return isFull || (!tableKey.isEmpty() && key.containsAll(tableKey));
     }
@@ -62,7 +64,7 @@ final class Replicability {
 
   private record Child(long oid, String name) {}
 
-  Replicability(Session session, PostgresSourceSettings settings) {
+  ReplicationRequirements(PostgresSession session, PostgresSourceSettings settings) {
     this.session = session;
     this.settings = settings;
   }
@@ -78,12 +80,18 @@ final class Replicability {
     }
   }
 
-  /** Since version 18, the server refuses to change a row unless all its identity is published. */
+  /**
+   * From version 18, the server refuses to change a row unless its whole replica identity is
+   * published.
+   */
   boolean needsGeneratedColumns(SourceTable table) {
     return membersOf(table).stream().anyMatch(member -> member.hasInIdentity(STORED));
   }
 
-  /** A child's rows cannot pass for its parent's: no key is unique across the two. */
+  /**
+   * A child table's rows cannot be delivered as its parent's, because no key is unique across the
+   * two.
+   */
   private void requireChildrenAmong(SourceTable table, List<SourceTable> tables) {
     if (settings.ignoreChildTables()) {
       return;
@@ -97,7 +105,7 @@ final class Replicability {
             .limit(MAX_NAMED_TABLES)
             .toList();
     if (!unread.isEmpty()) {
-      throw refusal(
+      throw notReplicable(
           "some of its rows are in tables that inherit from it: " + String.join(", ", unread),
           "Add those to tables. To leave their rows out, set ignore_child_tables.");
     }
@@ -127,7 +135,10 @@ final class Replicability {
         "REPLICA IDENTITY FULL");
   }
 
-  /** The remedy ends with the statements that make {@code alteration} to each that is at fault. */
+  /**
+   * Throws if any member is at fault. The remedy ends with an {@code ALTER TABLE} statement for
+   * each such member.
+   */
   private static void refuseAny(
       List<Member> members,
       Predicate<Member> atFault,
@@ -141,13 +152,13 @@ final class Replicability {
             .map(member -> "ALTER TABLE " + member.name + " " + alteration + ";")
             .collect(joining(" "));
     if (!statements.isEmpty()) {
-      throw refusal(reason, advice + statements);
+      throw notReplicable(reason, advice + statements);
     }
   }
 
-  /** The table itself comes first. */
+  /** Returns the table, and then its leaf partitions. */
   private List<Member> membersOf(SourceTable table) {
-    return session.query(MEMBERS, Replicability::memberOf, table.oid());
+    return session.query(MEMBERS, ReplicationRequirements::memberOf, table.oid());
   }
 
   private static Member memberOf(ResultSet row) throws SQLException {
@@ -159,7 +170,7 @@ final class Replicability {
         List.of((String[]) row.getArray("generated").getArray()));
   }
 
-  private static WeirException refusal(String reason, String remedy) {
+  private static WeirException notReplicable(String reason, String remedy) {
     return PostgresErrors.NOT_REPLICABLE.because(reason).with(ErrorField.REMEDY, remedy);
   }
 }

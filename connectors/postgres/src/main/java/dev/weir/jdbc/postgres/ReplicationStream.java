@@ -10,6 +10,8 @@ import dev.weir.jdbc.client.Queries;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
@@ -20,59 +22,61 @@ import org.postgresql.copy.CopyDual;
 import org.postgresql.replication.LogSequenceNumber;
 
 /**
- * Speaks the streaming replication protocol over the driver's two-way COPY. The driver's own stream
- * hides the server's keepalives, without which a frozen server looks like an idle one. Nothing is
- * confirmed here but what the worker has committed.
+ * Runs the streaming replication protocol over the driver's two-way COPY. The driver's own
+ * replication API hides the server's keepalives, without which a frozen server looks like an idle
+ * one. Only an LSN that the worker has committed is confirmed to the server.
  */
-final class ChangeStream {
+final class ReplicationStream {
   private static final long MAX_STATUS_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long MAX_BATCH_AGE_NANOS = MILLISECONDS.toNanos(20);
   private static final long IDLE_PAUSE_NANOS = MILLISECONDS.toNanos(5);
 
-  /** A data message begins with its kind, two positions and a time. */
+  /** An XLogData message starts with its type, two LSNs and a time. */
   private static final int DATA_HEADER_BYTES = 1 + 3 * Long.BYTES;
 
   private static final int STATUS_BYTES = 1 + 4 * Long.BYTES + 1;
-  private static final long SERVER_EPOCH_MILLIS = 946_684_800_000L;
 
   /**
-   * The slot is invalid, the publication is younger than the slot, or a file of the log is gone.
+   * The SQLSTATEs that mean lost changes: the slot is invalid, the publication is newer than the
+   * slot, or a WAL file is gone.
    */
-  static final Set<String> STATES_OF_LOSS = Set.of("55000", "42704", "58P01");
+  static final Set<String> LOST_CHANGES_STATES = Set.of("55000", "42704", "58P01");
 
-  private final Session session;
+  private final PostgresSession session;
   private final CopyDual copy;
-  private final Feed feed;
+  private final ChangeQueue queue;
   private final ChangeDecoder decoder;
   private final LongSupplier committedLsn;
-  private final Runnable upkeep;
+  private final Runnable maintenance;
   private final long statusIntervalNanos;
   private long statusAtNanos;
-  private long handedOverAtNanos = System.nanoTime();
-  private long markedLsn;
+  private long flushedAtNanos = System.nanoTime();
+  private long enqueuedLsn;
 
-  /** Starts at the decoder's boundary. {@code upkeep} is called often, paused or not. */
-  ChangeStream(
-      Session session,
+  /**
+   * Starts at the decoder's boundary LSN. Calls {@code maintenance} often, even under backpressure.
+   */
+  ReplicationStream(
+      PostgresSession session,
       Subscription subscription,
-      Feed feed,
+      ChangeQueue queue,
       ChangeDecoder decoder,
       LongSupplier committedLsn,
-      Runnable upkeep,
+      Runnable maintenance,
       Duration timeout) {
     this.session = session;
-    this.feed = feed;
+    this.queue = queue;
     this.decoder = decoder;
     this.committedLsn = committedLsn;
-    this.upkeep = upkeep;
-    this.markedLsn = decoder.boundaryLsn();
+    this.maintenance = maintenance;
+    this.enqueuedLsn = decoder.boundaryLsn();
     this.statusIntervalNanos = Math.min(MAX_STATUS_INTERVAL_NANOS, timeout.toNanos() / 4);
     this.statusAtNanos = System.nanoTime() - statusIntervalNanos;
     String command =
         "START_REPLICATION SLOT %s LOGICAL %s (proto_version '1', publication_names '%s')"
             .formatted(
                 Queries.quote(subscription.slot().name()),
-                LogSequenceNumber.valueOf(markedLsn).asString(),
+                LogSequenceNumber.valueOf(enqueuedLsn).asString(),
                 subscription.publication().sql());
     try {
       this.copy = session.copies().copyDual(command);
@@ -81,20 +85,23 @@ final class ChangeStream {
     }
   }
 
-  /** Gives what commits before {@code endLsn}, and confirms commits until the feed is closed. */
+  /**
+   * Streams the transactions that commit before {@code endLsn}, and then keeps confirming the
+   * worker's commits until the queue is closed.
+   */
   void run(long endLsn) {
     try {
       while (decoder.boundaryLsn() < endLsn) {
         step();
       }
-      handOver();
-      feed.end();
+      flush();
+      queue.end();
       while (true) {
         pause();
         keepAlive();
       }
     } catch (CancellationException _) {
-      report(committedLsn.getAsLong(), false);
+      sendStatus(committedLsn.getAsLong(), false);
     }
   }
 
@@ -103,15 +110,14 @@ final class ChangeStream {
     if (message != null) {
       accept(message);
       long nowNanos = System.nanoTime();
-      if (feed.isFull()
-          || (!feed.isEmpty() && nowNanos - handedOverAtNanos > MAX_BATCH_AGE_NANOS)) {
-        handOver();
+      if (queue.isFull() || (!queue.isEmpty() && nowNanos - flushedAtNanos > MAX_BATCH_AGE_NANOS)) {
+        flush();
       }
       if (isStatusDue(nowNanos)) {
         exchangeStatus();
       }
-    } else if (!feed.isEmpty()) {
-      handOver();
+    } else if (!queue.isEmpty()) {
+      flush();
     } else if (isStatusDue(System.nanoTime())) {
       exchangeStatus();
     } else {
@@ -120,15 +126,16 @@ final class ChangeStream {
   }
 
   /**
-   * Asks for an answer and waits for the next message, so that silence becomes a timeout. While
-   * only other tables are written, an empty batch lets the worker commit the new position.
+   * Asks the server for a reply and blocks for the next message, so that a silent server causes a
+   * timeout. If only other tables have been written, an empty batch lets the worker commit the new
+   * LSN.
    */
   private void exchangeStatus() {
-    if (decoder.boundaryLsn() > markedLsn) {
-      handOver();
+    if (decoder.boundaryLsn() > enqueuedLsn) {
+      flush();
     }
-    upkeep.run();
-    report(committedLsn.getAsLong(), true);
+    maintenance.run();
+    sendStatus(committedLsn.getAsLong(), true);
     byte[] answer = receive(true);
     if (answer != null) {
       accept(answer);
@@ -140,30 +147,31 @@ final class ChangeStream {
     if (bytes[0] == 'w') {
       decoder.decode(message.position(DATA_HEADER_BYTES));
     } else if (bytes[0] == 'k') {
-      decoder.reach(message.getLong(1));
+      decoder.advanceTo(message.getLong(1));
       if (bytes[bytes.length - 1] != 0) {
-        // A server that shuts down waits until all is confirmed, unless no position is named.
-        report(0, false);
+        // The server asks for a reply. During a shutdown it waits until everything is confirmed,
+        // unless the reply holds no LSN.
+        sendStatus(0, false);
       }
     }
   }
 
-  private void handOver() {
+  private void flush() {
     long lsn = decoder.boundaryLsn();
     long offset = decoder.boundaryOffset();
-    if (lsn > markedLsn) {
-      markedLsn = lsn;
-      feed.mark(offset, progress -> progress.reaching(lsn, offset));
+    if (lsn > enqueuedLsn) {
+      enqueuedLsn = lsn;
+      queue.updateCheckpointAt(offset, checkpoint -> checkpoint.reaching(lsn, offset));
     }
-    feed.handOver(this::keepAlive);
-    handedOverAtNanos = System.nanoTime();
+    queue.flush(this::keepAlive);
+    flushedAtNanos = System.nanoTime();
   }
 
-  /** The server ends a session that stays silent, also while it is not being read. */
+  /** The server drops a silent client, so send a status even while the stream is not being read. */
   private void keepAlive() {
     if (isStatusDue(System.nanoTime())) {
-      upkeep.run();
-      report(committedLsn.getAsLong(), false);
+      maintenance.run();
+      sendStatus(committedLsn.getAsLong(), false);
     }
   }
 
@@ -172,7 +180,7 @@ final class ChangeStream {
   }
 
   private void pause() {
-    feed.requireOpen();
+    queue.requireOpen();
     LockSupport.parkNanos(IDLE_PAUSE_NANOS);
   }
 
@@ -184,11 +192,14 @@ final class ChangeStream {
     }
   }
 
-  /** Tells the server what has been received, and up to where it may remove its log. */
-  private void report(long confirmedLsn, boolean wantsAnswer) {
+  /**
+   * Sends a standby status update: the LSN received, and the LSN before which the server may remove
+   * its WAL.
+   */
+  private void sendStatus(long confirmedLsn, boolean wantsAnswer) {
     ByteBuffer status = ByteBuffer.allocate(STATUS_BYTES).put((byte) 'r');
     status.putLong(decoder.boundaryLsn()).putLong(confirmedLsn).putLong(confirmedLsn);
-    status.putLong(MILLISECONDS.toMicros(System.currentTimeMillis() - SERVER_EPOCH_MILLIS));
+    status.putLong(Commit.SERVER_EPOCH.until(Instant.now(), ChronoUnit.MICROS));
     status.put((byte) (wantsAnswer ? 1 : 0));
     try {
       activeCopy().writeToCopy(status.array(), 0, STATUS_BYTES);
@@ -208,8 +219,8 @@ final class ChangeStream {
     return copy;
   }
 
-  private static WeirException failure(Session session, SQLException cause) {
-    if (!STATES_OF_LOSS.contains(requireNonNullElse(cause.getSQLState(), ""))) {
+  private static WeirException failure(PostgresSession session, SQLException cause) {
+    if (!LOST_CHANGES_STATES.contains(requireNonNullElse(cause.getSQLState(), ""))) {
       return session.failure(cause);
     }
     return PostgresErrors.CHANGES_LOST

@@ -22,15 +22,15 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers payloads, and hands them from the fetching thread to the worker in batches, a few at a
- * time. Methods are for the fetching thread unless they say otherwise.
+ * Assigns offsets to changes, and passes them in batches from the fetch thread to the worker
+ * through a bounded queue. The fetch thread calls every method that does not name the worker.
  */
-final class Feed {
+final class ChangeQueue {
   private static final int QUEUED_BATCHES = 4;
   private static final int MAX_BATCH_BYTES = 512 << 10;
   private static final int PAUSE_MILLIS = 20;
 
-  /** The objects around a row's bytes: the payload, its change, and a small key. */
+  /** The heap that a row needs besides its bytes: the payload, its change and a small key. */
   private static final int PAYLOAD_OVERHEAD_BYTES = 200;
 
   private static final byte[] NO_ROW = {};
@@ -38,8 +38,8 @@ final class Feed {
   private final Lane lane;
   private final long batchBytes;
   private final BlockingQueue<PolledBatch> batches = new ArrayBlockingQueue<>(QUEUED_BATCHES);
-  private final Queue<Milestone> milestones = new ConcurrentLinkedQueue<>();
-  private final Cells cells = new Cells();
+  private final Queue<PendingUpdate> pendingUpdates = new ConcurrentLinkedQueue<>();
+  private final CellCursor cells = new CellCursor();
   private final long deliveredBefore;
   private final long versionShift;
   private List<Payload> payloads = new ArrayList<>();
@@ -49,10 +49,12 @@ final class Feed {
   private volatile boolean ended;
   private volatile boolean closed;
 
-  /** What becomes true once all before an offset is delivered. */
-  private record Milestone(long offset, UnaryOperator<Progress> step) {}
+  /**
+   * An update of the checkpoint that applies once everything before {@code offset} is delivered.
+   */
+  private record PendingUpdate(long offset, UnaryOperator<PostgresCheckpoint> update) {}
 
-  Feed(Lane lane, Progress start, long workerBudgetBytes) {
+  ChangeQueue(Lane lane, PostgresCheckpoint start, long workerBudgetBytes) {
     this.lane = lane;
     this.batchBytes = Math.min(MAX_BATCH_BYTES, workerBudgetBytes / (4 * QUEUED_BATCHES));
     this.offset = start.offsetAtLsn();
@@ -66,15 +68,15 @@ final class Feed {
     return offset;
   }
 
-  /** Whether an earlier reader has delivered all of the next so many offsets. */
+  /** Whether an earlier run has already delivered the next {@code count} offsets. */
   boolean hasDelivered(int count) {
     return offset + count <= deliveredBefore;
   }
 
   /**
-   * Keeps the newest commit. A resumed run first reads older ones than the last run had reached.
+   * Remembers the newest commit. A resumed run starts with commits older than the one remembered.
    */
-  void noteRead(Commit commit) {
+  void recordCommit(Commit commit) {
     if (commit.lsn() >= lastRead.lsn()) {
       lastRead = commit;
     }
@@ -84,20 +86,26 @@ final class Feed {
     offset += count;
   }
 
-  void add(Origin origin, Change.Operation operation, byte[] row, int length) {
+  void add(ChangeOrigin origin, Change.Operation operation, byte[] row, int length) {
     add(origin, operation, row, length, false);
   }
 
-  void addSuperseded(Origin origin, Change.Operation operation, byte[] row) {
+  void addSuperseded(ChangeOrigin origin, Change.Operation operation, byte[] row) {
     add(origin, operation, row, row.length, true);
   }
 
   private void add(
-      Origin origin, Change.Operation operation, byte[] row, int length, boolean isSuperseded) {
+      ChangeOrigin origin,
+      Change.Operation operation,
+      byte[] row,
+      int length,
+      boolean isSuperseded) {
     if (!hasDelivered(1)) {
       cells.begin(row, 0, length);
       Row key =
-          operation == Change.Operation.TRUNCATE ? Columns.NO_KEY : origin.columns().keyOf(cells);
+          operation == Change.Operation.TRUNCATE
+              ? TableColumns.NO_KEY
+              : origin.columns().keyOf(cells);
       Change change = new Change(operation, origin.table(), key, origin.version() + versionShift);
       payloads.add(
           new ChangePayload(
@@ -107,13 +115,15 @@ final class Feed {
     offset++;
   }
 
-  void addTruncate(Origin origin) {
+  void addTruncate(ChangeOrigin origin) {
     add(origin, Change.Operation.TRUNCATE, NO_ROW, 0);
   }
 
-  /** Has {@code step} applied by the first commit that reaches {@code at}. */
-  void mark(long at, UnaryOperator<Progress> step) {
-    milestones.add(new Milestone(at, step));
+  /**
+   * Makes the first commit that reaches offset {@code at} apply {@code update} to the checkpoint.
+   */
+  void updateCheckpointAt(long at, UnaryOperator<PostgresCheckpoint> update) {
+    pendingUpdates.add(new PendingUpdate(at, update));
   }
 
   boolean isEmpty() {
@@ -125,9 +135,10 @@ final class Feed {
   }
 
   /**
-   * Ends a batch, even an empty one. While the worker has no room, it keeps calling {@code idle}.
+   * Enqueues the current batch, even an empty one. Calls {@code idle} repeatedly while the queue is
+   * full.
    */
-  void handOver(Runnable idle) {
+  void flush(Runnable idle) {
     PolledBatch batch = new PolledBatch(lane, payloads, Math.max(offset, deliveredBefore), bytes);
     payloads = new ArrayList<>(payloads.size());
     bytes = 0;
@@ -143,19 +154,21 @@ final class Feed {
     }
   }
 
-  /** Says that the last batch has been handed over. */
+  /** Marks that the last batch has been enqueued. */
   void end() {
     ended = true;
   }
 
-  /** Unwinds the fetching thread once the reader is closed. */
+  /**
+   * Throws {@link CancellationException} once the reader is closed, which ends the fetch thread.
+   */
   void requireOpen() {
     if (closed) {
       throw new CancellationException();
     }
   }
 
-  /** For the worker. */
+  /** Called by the worker. */
   @Nullable PolledBatch take(Predicate<Lane> wanted, Duration maxWait) {
     try {
       if (wanted.test(lane)) {
@@ -168,27 +181,27 @@ final class Feed {
     return null;
   }
 
-  /** For the worker. */
+  /** Called by the worker. */
   boolean hasEnded() {
     return ended;
   }
 
-  /** For the worker. */
+  /** Called by the worker. */
   boolean isExhausted() {
     return ended && batches.isEmpty();
   }
 
-  /** For the worker: the progress once these offsets are delivered. */
-  Progress advance(Progress progress, Map<Lane, Long> nextOffsets) {
-    long next = nextOffsets.getOrDefault(lane, progress.offset());
-    Progress reached = progress.deliveredUpTo(next, lastRead);
-    while (!milestones.isEmpty() && milestones.element().offset <= next) {
-      reached = milestones.remove().step.apply(reached);
+  /** Called by the worker. Returns the checkpoint as it is once these offsets are delivered. */
+  PostgresCheckpoint advance(PostgresCheckpoint checkpoint, Map<Lane, Long> nextOffsets) {
+    long next = nextOffsets.getOrDefault(lane, checkpoint.offset());
+    PostgresCheckpoint reached = checkpoint.deliveredUpTo(next, lastRead);
+    while (!pendingUpdates.isEmpty() && pendingUpdates.element().offset <= next) {
+      reached = pendingUpdates.remove().update.apply(reached);
     }
     return reached;
   }
 
-  /** For the worker. */
+  /** Called by the worker. */
   void close() {
     closed = true;
   }

@@ -20,15 +20,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a replay the row that a failed change's key has now. It keeps that change's version, so in
- * a sink that compares versions it loses against every later change.
+ * Looks up the current row for the key of a failed change, for a replay. The result keeps that
+ * change's version, so every later change overrides it in a sink that compares versions.
  */
-final class PresentRows implements Rereadable.CurrentRows {
+final class CurrentRowReader implements Rereadable.CurrentRows {
   private final PostgresSourceSettings settings;
   private final Map<String, SourceTable> tables = new HashMap<>();
-  private @Nullable Session session;
+  private @Nullable PostgresSession session;
 
-  PresentRows(PostgresSourceSettings settings) {
+  CurrentRowReader(PostgresSourceSettings settings) {
     this.settings = settings;
   }
 
@@ -37,7 +37,7 @@ final class PresentRows implements Rereadable.CurrentRows {
     return settings.tables();
   }
 
-  /** A truncate is never sent again: it would remove all that has come since. */
+  /** Returns null for a truncate, because repeating it would remove every row written since. */
   @Override
   public @Nullable Payload current(Payload failed) {
     List<String> names = headers(failed, ChangePayload.TABLE);
@@ -73,7 +73,7 @@ final class PresentRows implements Rereadable.CurrentRows {
 
   private Payload reread(Payload failed, Operation operation, String name, List<String> key) {
     if (session == null) {
-      session = Session.forQueries(settings);
+      session = PostgresSession.forQueries(settings);
     }
     SourceTable table = tables.computeIfAbsent(name, new Catalog(session, settings)::table);
     if (table.columns().keyIndexes().length != key.size()) {
@@ -86,14 +86,15 @@ final class PresentRows implements Rereadable.CurrentRows {
       Operation present = operation.hasRow() ? operation : Operation.INSERT;
       return payload(failed, present, table.columns(), row.get().toLine());
     }
-    Columns keyAlone =
-        new Columns(table.columns().all().stream().filter(Columns.Column::inKey).toList());
+    TableColumns keyAlone =
+        new TableColumns(
+            table.columns().all().stream().filter(TableColumns.Column::inKey).toList());
     return payload(failed, Operation.DELETE, keyAlone, Tuple.ofTexts(key).toLine());
   }
 
   private static Payload asStored(Payload failed, Operation operation) {
     ByteBuffer value = failed.value();
-    if (value == null || !(failed.preamble() instanceof Columns columns)) {
+    if (value == null || !(failed.preamble() instanceof TableColumns columns)) {
       throw Errors.CONFIGURATION_INVALID
           .because("a change of a table with no key can be replayed only from its original")
           .with(ErrorField.SETTING, "errors.record");
@@ -104,8 +105,8 @@ final class PresentRows implements Rereadable.CurrentRows {
   }
 
   private static Payload payload(
-      Payload failed, Operation operation, Columns columns, byte[] line) {
-    Cells cells = new Cells();
+      Payload failed, Operation operation, TableColumns columns, byte[] line) {
+    CellCursor cells = new CellCursor();
     cells.begin(line, 0, line.length);
     Change change =
         new Change(

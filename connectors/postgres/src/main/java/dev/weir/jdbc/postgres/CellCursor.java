@@ -10,11 +10,11 @@ import java.math.BigDecimal;
 import java.util.HexFormat;
 
 /**
- * A cursor over one row in the text format of COPY: cells parted by tabs, with backslash escapes,
- * and {@code \N} for null. It belongs to one thread.
+ * A cursor over one row in the text format of COPY: cells separated by tabs, with backslash
+ * escapes, and {@code \N} for null. Not thread-safe.
  */
-final class Cells {
-  /** The letters that follow a backslash, for the characters from backspace to return. */
+final class CellCursor {
+  /** The escape letters for the characters from backspace (8) to carriage return (13). */
   static final String ESCAPE_LETTERS = "btnvfr";
 
   private static final byte[] NOTHING = {};
@@ -81,7 +81,7 @@ final class Cells {
     return at(0) == 't';
   }
 
-  /** Counts downwards, since the least long has no positive twin. */
+  /** Accumulates a negative number, because {@code Long.MIN_VALUE} has no positive counterpart. */
   long asInteger(int bits) {
     boolean negative = at(0) == '-';
     int first = negative ? start + 1 : start;
@@ -89,7 +89,7 @@ final class Cells {
     for (int i = first; i < end; i++) {
       value = value * 10 - digit(bytes[i]);
     }
-    // With one digit more than always fits, an overflow wraps once at most, and flips the sign.
+    // With at most 19 digits, an overflow wraps only once, and so shows as a positive value.
     long least = (-1L << (bits - 1)) + (negative ? 0 : 1);
     if (first == end || end - first > MAX_LONG_DIGITS + 1 || value > 0 || value < least) {
       throw malformed();
@@ -139,7 +139,7 @@ final class Cells {
     return new String(bytes, start, end - start, UTF_8);
   }
 
-  /** The hexadecimal digits follow a backslash and an x. */
+  /** Parses {@code bytea} in hex format, which starts with {@code \x}. */
   byte[] asBytes() {
     String text = asText();
     if (!text.startsWith("\\x")) {
@@ -148,15 +148,15 @@ final class Cells {
     return HexFormat.of().parseHex(text, 2, text.length());
   }
 
-  /** The record error of a value that PostgreSQL has and Weir's type for it does not. */
-  WeirException refusal(String reason) {
+  /** Returns the record error for a valid PostgreSQL value that the Weir type cannot hold. */
+  WeirException unrepresentable(String reason) {
     return Errors.VALUE_INVALID
         .because(reason)
         .with(ErrorField.VALUE, asText())
         .with(ErrorField.REMEDY, "Name the column in the source's text_columns.");
   }
 
-  /** The record error of text that no server sends, as in a stored record that has been edited. */
+  /** Returns the record error for text that no server sends, such as an edited error record's. */
   WeirException malformed() {
     return Errors.DECODE_FAILED
         .because("the value is not as PostgreSQL writes one of its column's type")
@@ -165,7 +165,7 @@ final class Cells {
 
   private int digit(byte character) {
     if (character < '0' || character > '9') {
-      throw refusal("the value is not a finite number");
+      throw unrepresentable("the value is not a finite number");
     }
     return character - '0';
   }

@@ -7,7 +7,7 @@ import dev.weir.testkit.TestContext;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-final class PresentRowsIT extends OnSharedServer {
+final class CurrentRowReaderIT extends OnSharedServer {
   @Test
   void oldChangeGivesTheKeysPresentRowOrItsDelete() {
     upstream.sql("CREATE TABLE t (n int, a text, b date, PRIMARY KEY (a, b))");

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.postgresql.replication.LogSequenceNumber;
 
-/** The replication slot, which has the server keep its log until changes are confirmed. */
-final class Slot {
+/** The replication slot, which makes the server keep its WAL until changes are confirmed. */
+final class ReplicationSlot {
   private static final String STATE =
       """
       SELECT active, coalesce(wal_status <> 'lost' AND restart_lsn IS NOT NULL, false) AS valid,
@@ -21,7 +21,7 @@ final class Slot {
       FROM pg_replication_slots WHERE slot_name = ?
       """;
 
-  // A Begin message has the letter B, and then the position and the time of its commit.
+  // A Begin message is the letter B, then the LSN and the time of its commit.
   private static final String COMMITS =
       """
       SELECT substring(data FROM 2 FOR 16)
@@ -32,7 +32,10 @@ final class Slot {
       LIMIT 2
       """;
 
-  /** The server answers only once it has decoded all the log that the slot holds up to there. */
+  /**
+   * {@link #COMMITS} returns only after the server has decoded all the slot's WAL up to the given
+   * LSN.
+   */
   private static final Duration DECODING_TIMEOUT = Duration.ofMinutes(30);
 
   /** The server takes a moment to notice that the last reader has closed its connection. */
@@ -40,17 +43,17 @@ final class Slot {
 
   private static final Duration RELEASE_POLL = Duration.ofMillis(20);
 
-  private final Session session;
+  private final PostgresSession session;
   private final String name;
 
   /**
-   * A slot that exists.
+   * A row of {@code pg_replication_slots}.
    *
-   * @param isValid false once the server has removed log that it needs
+   * @param isValid false once the server has removed WAL that the slot needs
    */
   record State(boolean isActive, boolean isValid, long confirmedLsn, long heldBytes) {}
 
-  Slot(Session session, String name) {
+  ReplicationSlot(PostgresSession session, String name) {
     this.session = session;
     this.name = name;
   }
@@ -63,7 +66,7 @@ final class Slot {
     return session.query(STATE, this::stateOf, name).stream().findFirst();
   }
 
-  /** The state of a slot that nobody reads. */
+  /** Waits until no session reads the slot, and returns its state. */
   Optional<State> awaitIdle() {
     long startNanos = System.nanoTime();
     Optional<State> state = state();
@@ -77,7 +80,9 @@ final class Slot {
     return state;
   }
 
-  /** Waits for the transactions that have written and not ended. Returns where the slot starts. */
+  /**
+   * Creates the slot and returns its first LSN. Blocks until open write transactions have ended.
+   */
   long create() {
     String sql = "SELECT lsn - '0/0' FROM pg_create_logical_replication_slot(?, 'pgoutput')";
     return Long.parseLong(session.texts(sql, name).getFirst());
@@ -103,7 +108,7 @@ final class Slot {
         end - 1);
   }
 
-  /** How far the server's log is durable. */
+  /** The LSN up to which the server has flushed its WAL. */
   long endOfLog() {
     return Long.parseLong(session.texts("SELECT pg_current_wal_flush_lsn() - '0/0'").getFirst());
   }

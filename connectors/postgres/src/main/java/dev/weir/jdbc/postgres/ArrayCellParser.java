@@ -7,24 +7,24 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one cell that holds an array as the server spells it: {@code {1,NULL,"a \"b\""}}. */
-final class ArrayText {
-  private final Cells cell;
-  private final Function<Cells, ? extends @Nullable Object> elementReader;
-  private final Cells element = new Cells();
+/** Parses a cell that holds an array in PostgreSQL's text form: {@code {1,NULL,"a \"b\""}}. */
+final class ArrayCellParser {
+  private final CellCursor cell;
+  private final Function<CellCursor, ? extends @Nullable Object> elementReader;
+  private final CellCursor element = new CellCursor();
   private final byte[] buffer;
   private int at;
 
-  ArrayText(Cells cell, Function<Cells, ? extends @Nullable Object> elementReader) {
+  ArrayCellParser(CellCursor cell, Function<CellCursor, ? extends @Nullable Object> elementReader) {
     this.cell = cell;
     this.elementReader = elementReader;
     this.buffer = new byte[cell.length()];
   }
 
-  /** The server does not hold an array to the dimensions that its column declares. */
+  /** Checks the dimensions, because the server does not enforce those that a column declares. */
   List<@Nullable Object> read(int dimensions) {
     if (cell.at(at++) != '{') {
-      throw misshapen();
+      throw wrongDimensions();
     }
     List<@Nullable Object> items = new ArrayList<>();
     while (cell.at(at) != '}') {
@@ -41,7 +41,7 @@ final class ArrayText {
     int length = 0;
     while (quoted ? cell.at(at) != '"' : cell.at(at) != ',' && cell.at(at) != '}') {
       if (at >= cell.length() || (!quoted && cell.at(at) == '{')) {
-        throw misshapen();
+        throw wrongDimensions();
       }
       at += cell.at(at) == '\\' ? 1 : 0;
       buffer[length++] = cell.at(at++);
@@ -52,7 +52,8 @@ final class ArrayText {
     return isNull ? null : elementReader.apply(element);
   }
 
-  private WeirException misshapen() {
-    return cell.refusal("the array has other dimensions than its column, or does not start at 1");
+  private WeirException wrongDimensions() {
+    return cell.unrepresentable(
+        "the array has other dimensions than its column, or does not start at 1");
   }
 }
