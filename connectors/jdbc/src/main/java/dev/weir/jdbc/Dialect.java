@@ -14,8 +14,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is particular to one kind of database. Immutable. A {@code table} is given as the setting
- * spells it, and a {@code quotedTable} as SQL.
+ * What differs between databases. Immutable. A {@code table} parameter is the setting's value, and
+ * a {@code quotedTable} is that name in SQL.
  */
 interface Dialect {
   static Dialect of(Secret url) {
@@ -34,42 +34,46 @@ interface Dialect {
   /** The sink's {@link dev.weir.api.sink.Sink#destinations()}, from its URL and description. */
   Set<String> destinations(Secret url, String table);
 
-  /** The {@code table} setting as SQL, or a refusal of it. */
+  /** Quotes the {@code table} setting, or throws a configuration error. */
   String quoteTable(String table);
 
   /**
-   * A connection in auto-commit mode, whose commits are durable.
+   * Opens a connection in auto-commit mode, whose commits are durable.
    *
-   * @param checkOnly whether it must create and change nothing
+   * @param checkOnly whether the connection must not create or change anything
    */
   Connection connect(JdbcSettings settings, boolean checkOnly) throws SQLException;
 
-  /** The table as it stays until the transaction ends. */
-  Layout layoutOf(Connection connection, String table, Type.Struct records) throws SQLException;
+  /** Reads the table's definition, which then cannot change until the transaction ends. */
+  TableLayout layoutOf(Connection connection, String table, Type.Struct records)
+      throws SQLException;
 
-  /** Whether the table is unique by exactly these columns, as an upsert needs. */
+  /** Whether a unique index has exactly these columns, as an upsert requires. */
   boolean isUniqueBy(Connection connection, String quotedTable, List<String> key)
       throws SQLException;
 
   /**
-   * The collations, as SQL, by which unique indexes compare a column. They need not be the column's
-   * own.
+   * The collations, in SQL, that the unique indexes use for a column. They may differ from the
+   * column's own.
    */
   List<String> uniqueCollations(Connection connection, String table, String column)
       throws SQLException;
 
-  /** The columns of each unique index that has no expression or condition, if the user may read. */
+  /**
+   * The columns of each unique index that has no expression and no condition. Empty if the user
+   * cannot read the table.
+   */
   Collection<List<String>> uniqueKeys(Connection connection, String table) throws SQLException;
 
-  /** A condition that these columns are the very same as a parameter each, nulls included. */
-  String holdsExactly(List<Column> columns);
+  /** A SQL condition that each column is identical to one parameter, with null equal to null. */
+  String sameValuesCondition(List<JdbcColumn> columns);
 
-  /** A parameter that compares with the column as its value would, once stored. */
-  default String placeholderFor(Column column) {
+  /** A placeholder whose value compares with the column as it would once stored. */
+  default String placeholderFor(JdbcColumn column) {
     return "?";
   }
 
-  /** Refuses a missing table that could not be made. */
+  /** Throws if the user may not create the table. */
   default void requireMayCreate(Connection connection, String table) throws SQLException {}
 
   /** The type of a new column for values of this type. */
@@ -81,15 +85,15 @@ interface Dialect {
   int maxColumns();
 
   /**
-   * Writes the rows in order, in the connection's transaction. Those whose values their columns
-   * cannot hold are rejected in the batch. At a {@linkplain Batch#earlierRefusal second attempt},
-   * which may be slower, so are those that the database refuses.
+   * Writes the rows in order, in the table's transaction. Rejects each row that has a value that
+   * its column cannot hold. The {@linkplain InsertBatch#firstFailure second attempt}, which may be
+   * slower, also rejects each row for which the database reports an error.
    *
-   * @throws SQLException if the transaction cannot go on
+   * @throws SQLException if the transaction cannot continue
    */
-  void insert(Connection connection, TargetTable table, Batch batch) throws SQLException;
+  void insert(TargetTable table, InsertBatch batch) throws SQLException;
 
-  /** Gives a statement a {@linkplain Column#parameter column's parameter}. */
+  /** Binds a {@linkplain JdbcColumn#parameter column's parameter} to a statement. */
   default void bind(PreparedStatement statement, int index, @Nullable Object parameter)
       throws SQLException {
     statement.setObject(index, parameter);
@@ -105,9 +109,9 @@ interface Dialect {
     return false;
   }
 
-  /** A record error only if a row is at fault. */
+  /** Classifies a failure. The result is a record error only if a row is at fault. */
   WeirException classify(SQLException failure);
 
-  /** Whether a {@linkplain #classify classified} failure is a unique index's refusal. */
+  /** Whether a {@linkplain #classify classified} failure is a unique violation. */
   boolean isDuplicate(WeirException failure);
 }

@@ -11,7 +11,6 @@ import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.jdbc.client.Queries;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -21,33 +20,30 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes each batch in one transaction, against the table as it is then. A transaction that fails
- * for any cause but a row takes its connection with it, so the next one starts afresh.
+ * Writes each batch in one transaction, and finds the bad rows of a batch that the database
+ * rejects.
  */
 final class JdbcWriter implements SimpleSink.Writer {
   private final JdbcSettings settings;
   private final Dialect dialect;
-  private final SinkContext context;
-  private final @Nullable Changes changes;
-  private final UnansweredCommits unanswered;
-
-  // Volatile, because the run may end while a write is under way.
-  private volatile @Nullable Connection connection;
+  private final Type.Struct recordType;
+  private final Transactions transactions;
+  private final @Nullable ChangeApplier changes;
+  private final InDoubtCommits inDoubt = new InDoubtCommits();
 
   JdbcWriter(JdbcSettings settings, Dialect dialect, SinkContext context) {
     this.settings = settings;
     this.dialect = dialect;
-    this.context = context;
-    this.unanswered = new UnansweredCommits(dialect);
-    boolean applies = context.isChangeStream() && !settings.key().isEmpty();
-    this.changes = applies ? new Changes(dialect, settings.key()) : null;
+    this.recordType = context.recordType();
+    this.transactions = new Transactions(settings, dialect, context);
+    boolean appliesChanges = context.isChangeStream() && !settings.key().isEmpty();
+    this.changes = appliesChanges ? new ChangeApplier(settings.key()) : null;
   }
 
   @Override
   public Type.Struct columns() {
-    return inTransaction(
-        (_, table) ->
-            changes == null ? table.struct() : changes.struct(table, context.recordType()));
+    return transactions.run(
+        table -> changes == null ? table.struct() : changes.struct(table, recordType));
   }
 
   @Override
@@ -58,10 +54,10 @@ final class JdbcWriter implements SimpleSink.Writer {
   /** Unlike TRUNCATE, a delete blocks no reader and needs no privilege of its own. */
   @Override
   public void truncate(String target) {
-    inTransaction(
-        (database, table) -> {
+    transactions.run(
+        table -> {
           if (table.layout().exists()) {
-            Queries.execute(database, "DELETE FROM " + table.sql());
+            Queries.execute(table.connection(), "DELETE FROM " + table.sql());
           }
           return table;
         });
@@ -74,8 +70,7 @@ final class JdbcWriter implements SimpleSink.Writer {
 
   @Override
   public int[] mayOverwrite(List<Row> rows) {
-    return inTransaction(
-        (database, table) -> new StoredRows(database, dialect, table).withKnownKeys(rows));
+    return transactions.run(table -> new ExistingRowLookup(table).withExistingKeys(rows));
   }
 
   @Override
@@ -85,19 +80,19 @@ final class JdbcWriter implements SimpleSink.Writer {
 
   @Override
   public WriteResult write(List<Row> rows, String token) {
-    unanswered.begin(token);
+    inDoubt.begin(token);
     return attempt(rows, null);
   }
 
-  /** The first attempt assumes that all rows are good. The second sets the bad ones aside. */
-  private WriteResult attempt(List<Row> rows, @Nullable WeirException earlierRefusal) {
+  /** The first attempt assumes that all rows are good. The second isolates the bad ones. */
+  private WriteResult attempt(List<Row> rows, @Nullable WeirException firstFailure) {
     try {
-      return inTransaction((database, table) -> write(rows, database, table, earlierRefusal));
+      return transactions.run(table -> write(rows, table, firstFailure));
     } catch (WeirException failure) {
       if (failure.failureClass() == FailureClass.RECORD) {
-        return earlierRefusal == null
-            ? afterRefusal(failure, rows)
-            : afterSecondRefusal(failure, rows);
+        return firstFailure == null
+            ? afterFirstFailure(failure, rows)
+            : afterSecondFailure(failure, rows);
       }
       if (failure.descriptor().equals(Errors.SCHEMA_MISMATCH)) {
         return new WriteResult.TableChanged(failure);
@@ -106,38 +101,33 @@ final class JdbcWriter implements SimpleSink.Writer {
     }
   }
 
-  /** The rows may only have met their own copies, from an attempt whose reply was lost. */
-  private WriteResult afterRefusal(WeirException refusal, List<Row> rows) {
+  /**
+   * The rows may conflict only with themselves, stored by an earlier attempt whose reply was lost.
+   */
+  private WriteResult afterFirstFailure(WeirException failure, List<Row> rows) {
     Optional<WriteResult> earlier =
-        unanswered.isEmpty()
-            ? Optional.empty()
-            : inTransaction((database, _) -> unanswered.committed(database));
-    return earlier.orElseGet(() -> attempt(rows, refusal));
+        inDoubt.isEmpty() ? Optional.empty() : transactions.run(inDoubt::committed);
+    return earlier.orElseGet(() -> attempt(rows, failure));
   }
 
-  private WriteResult write(
-      List<Row> rows,
-      Connection database,
-      TargetTable table,
-      @Nullable WeirException earlierRefusal)
+  private WriteResult write(List<Row> rows, TargetTable table, @Nullable WeirException firstFailure)
       throws SQLException {
-    WriteResult result =
-        resultOf(
-            changes == null
-                ? insert(rows, database, table, earlierRefusal)
-                : changes.apply(rows, database, table, earlierRefusal));
-    // An upsert can simply be repeated.
+    Map<Integer, WeirException> rejected =
+        changes == null
+            ? insert(rows, table, firstFailure)
+            : changes.apply(rows, table, firstFailure);
+    rejected.values().forEach(cause -> cause.with(ErrorField.RESOURCE, settings.table()));
+    WriteResult result = new WriteResult.RowsRejected(rejected);
+    // An upsert is safe to repeat, so its commits need no tracking.
     if (!replacesByKey()) {
-      unanswered.aboutToCommit(database, result);
+      inDoubt.aboutToCommit(table, result);
     }
     return result;
   }
 
-  /**
-   * The second attempt has failed too. Sets duplicates aside, or has the engine halve the batch.
-   */
-  private WriteResult afterSecondRefusal(WeirException refusal, List<Row> rows) {
-    int[] copies = mayBeCopy(refusal) ? copiesIn(rows) : new int[0];
+  /** Splits off the rows that are already stored, or else asks the engine to halve the batch. */
+  private WriteResult afterSecondFailure(WeirException failure, List<Row> rows) {
+    int[] copies = mayBeCopy(failure) ? copiesIn(rows) : new int[0];
     if (copies.length == rows.size()) {
       return WriteResult.WRITTEN;
     }
@@ -146,118 +136,52 @@ final class JdbcWriter implements SimpleSink.Writer {
           IntStream.range(0, rows.size()).filter(row -> Arrays.binarySearch(copies, row) < 0);
       return new WriteResult.Split(List.of(copies, others.toArray()));
     }
-    return new WriteResult.SomeRowRejected(refusal);
+    return new WriteResult.SomeRowRejected(failure);
   }
 
-  private boolean mayBeCopy(WeirException refusal) {
-    return !replacesByKey() && dialect.isDuplicate(refusal);
+  private boolean mayBeCopy(WeirException failure) {
+    return !replacesByKey() && dialect.isDuplicate(failure);
   }
 
-  /** Looking all rows up costs more than writing them, so it is done only if the first is one. */
+  /**
+   * Finds the rows that are already stored. That costs more than writing them, so it gives up
+   * unless the first row is one.
+   */
   private int[] copiesIn(List<Row> rows) {
     try {
-      return inTransaction(
-          (database, table) -> {
-            StoredRows stored = new StoredRows(database, dialect, table);
+      return transactions.run(
+          table -> {
+            ExistingRowLookup stored = new ExistingRowLookup(table);
             int[] sampled = stored.copiesAmong(rows, 0);
             return sampled.length == 0 || rows.size() == 1
                 ? sampled
                 : stored.copiesAmong(rows, IntStream.range(0, rows.size()).toArray());
           });
     } catch (WeirException failure) {
-      // The server cannot read some row's value. The search for bad rows sets that one apart.
-      if (failure.failureClass() != FailureClass.RECORD) {
-        throw failure;
-      }
+      // The server cannot parse some row's value. Halving the batch isolates that row.
+      InsertBatch.requireRecordError(failure);
       return new int[0];
     }
   }
 
   private Map<Integer, WeirException> insert(
-      List<Row> rows,
-      Connection database,
-      TargetTable table,
-      @Nullable WeirException earlierRefusal)
-      throws SQLException {
-    Batch batch = new Batch(rows, table, earlierRefusal);
-    dialect.insert(database, table, batch);
+      List<Row> rows, TargetTable table, @Nullable WeirException firstFailure) throws SQLException {
+    InsertBatch batch = new InsertBatch(rows, table, firstFailure);
+    dialect.insert(table, batch);
     Map<Integer, WeirException> rejected = batch.rejected();
     int[] duplicates =
         rejected.entrySet().stream()
             .filter(row -> mayBeCopy(row.getValue()))
             .mapToInt(Map.Entry::getKey)
             .toArray();
-    for (int copy : new StoredRows(database, dialect, table).copiesAmong(rows, duplicates)) {
+    for (int copy : new ExistingRowLookup(table).copiesAmong(rows, duplicates)) {
       rejected.remove(copy);
     }
     return rejected;
   }
 
-  private WriteResult resultOf(Map<Integer, WeirException> rejected) {
-    rejected.values().forEach(cause -> cause.with(ErrorField.RESOURCE, settings.table()));
-    return new WriteResult.RowsRejected(rejected);
-  }
-
-  private <T> T inTransaction(Work<T> work) {
-    boolean reusable = false;
-    try {
-      Connection database = connected();
-      database.setAutoCommit(false);
-      T result = work.run(database, new TargetTable(database, settings, dialect, context));
-      database.setAutoCommit(true);
-      reusable = true;
-      return result;
-    } catch (SQLException e) {
-      WeirException failure = dialect.classify(e).with(ErrorField.RESOURCE, settings.table());
-      // The search for a bad row takes many transactions.
-      reusable = failure.failureClass() == FailureClass.RECORD && rollBack();
-      throw failure;
-    } catch (WeirException e) {
-      throw e.with(ErrorField.RESOURCE, settings.table());
-    } finally {
-      if (!reusable) {
-        close();
-      }
-    }
-  }
-
-  private boolean rollBack() {
-    Connection database = connection;
-    if (database == null) {
-      return false;
-    }
-    try {
-      database.rollback();
-      database.setAutoCommit(true);
-      return true;
-    } catch (SQLException _) {
-      return false;
-    }
-  }
-
-  private Connection connected() throws SQLException {
-    Connection database = connection;
-    if (database == null) {
-      database = dialect.connect(settings, context.isCheck());
-      connection = database;
-    }
-    return database;
-  }
-
   @Override
   public void close() {
-    Connection database = connection;
-    connection = null;
-    try {
-      if (database != null) {
-        database.close();
-      }
-    } catch (SQLException _) {
-      // What was committed is durable, and the rest is rolled back.
-    }
-  }
-
-  private interface Work<T> {
-    T run(Connection database, TargetTable table) throws SQLException;
+    transactions.close();
   }
 }

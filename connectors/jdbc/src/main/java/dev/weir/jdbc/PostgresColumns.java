@@ -5,9 +5,9 @@ import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
 import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
 
 /** Reads a PostgreSQL table's columns from the catalog. */
 final class PostgresColumns {
@@ -18,7 +18,7 @@ final class PostgresColumns {
       FROM pg_class WHERE oid = to_regclass(?)
       """;
 
-  // Each layer takes off a domain or an array. The last has the type that reads the values.
+  // Each layer unwraps one domain or array. The last layer has the type that parses the values.
   private static final String COLUMNS =
       """
       WITH RECURSIVE layer AS (
@@ -47,45 +47,40 @@ final class PostgresColumns {
 
   private PostgresColumns() {}
 
-  static Layout of(Connection connection, String table) throws SQLException {
-    try (PreparedStatement query = connection.prepareStatement(TABLE)) {
-      query.setString(1, table);
-      try (ResultSet row = query.executeQuery()) {
-        if (!row.next()) {
-          return Layout.MISSING;
-        }
-        if (!row.getBoolean("allowed")) {
-          throw Errors.PERMISSION_DENIED.because("the user needs INSERT on the table");
-        }
-        boolean stored = row.getBoolean("stored");
-        if (stored) {
-          // Or a column could get a coarser type before the COPY, and round its values.
-          Queries.execute(connection, "LOCK TABLE ONLY " + table + " IN ROW EXCLUSIVE MODE");
-        }
-        return Layout.query(
-            connection,
-            COLUMNS,
-            table,
-            row.getBoolean("plain"),
-            column -> columnOf(column, stored));
-      }
-    }
+  static TableLayout of(Connection connection, String table) throws SQLException {
+    List<TableLayout> found =
+        Queries.query(connection, TABLE, row -> layoutOf(connection, table, row), table);
+    return found.isEmpty() ? TableLayout.MISSING : found.getFirst();
   }
 
-  /** The defaults of a view's columns are those of tables behind it, which are not known here. */
-  private static Column columnOf(ResultSet row, boolean stored) throws SQLException {
+  private static TableLayout layoutOf(Connection connection, String table, ResultSet row)
+      throws SQLException {
+    if (!row.getBoolean("allowed")) {
+      throw Errors.PERMISSION_DENIED.because("the user needs INSERT on the table");
+    }
+    boolean stored = row.getBoolean("stored");
+    if (stored) {
+      // Without the lock, a column could get a coarser type before the COPY, and round its values.
+      Queries.execute(connection, "LOCK TABLE ONLY " + table + " IN ROW EXCLUSIVE MODE");
+    }
+    return TableLayout.query(
+        connection, COLUMNS, table, row.getBoolean("plain"), column -> columnOf(column, stored));
+  }
+
+  /** A view's column is assumed to have a default, because the table behind it may have one. */
+  private static JdbcColumn columnOf(ResultSet row, boolean stored) throws SQLException {
     String moneySample = row.getString("money_sample");
     PostgresType type =
         moneySample == null
             ? PostgresType.of(row.getString("type_name"), row.getInt("modifier"))
-            : new PostgresType(Type.ANY, Money.like(moneySample)::textOf);
+            : new PostgresType(Type.ANY, PostgresMoney.fromSample(moneySample)::textOf);
     int dimensions = row.getInt("dimensions");
     for (int i = 0; i < dimensions; i++) {
       type = type.array(i > 0);
     }
     boolean nullable = !row.getBoolean("attnotnull");
     boolean hasDefault = row.getBoolean("has_default");
-    return new Column(
+    return new JdbcColumn(
         new Field(row.getString("name"), type.type(), nullable, nullable || hasDefault),
         row.getString("sql_type") + "[]".repeat(dimensions),
         hasDefault || !stored,

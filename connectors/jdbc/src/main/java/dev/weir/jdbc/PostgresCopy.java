@@ -16,87 +16,88 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
 /**
- * Writes one batch to PostgreSQL by COPY: into the table, or where that would not do, through a
- * {@link StagingTable}. Rows are sent as they are encoded, so the server works meanwhile.
+ * Writes one batch to PostgreSQL with COPY: directly into the table, or through a {@link
+ * StagingTable} if it needs an INSERT. Rows are sent as they are encoded, so the server works in
+ * parallel.
  */
 final class PostgresCopy {
   private static final int CHUNK_BYTES = 1 << 16;
 
   /** The staging table's column for the order of the rows. */
-  private static final Column PLACE =
-      new Column(Field.of("place", Type.INT32), "integer", false, UnaryOperator.identity());
+  private static final JdbcColumn ROW_ORDER =
+      new JdbcColumn(Field.of("place", Type.INT32), "integer", false, UnaryOperator.identity());
 
   private final Connection connection;
   private final TargetTable table;
-  private final Batch batch;
+  private final InsertBatch batch;
   private final @Nullable StagingTable staging;
 
-  PostgresCopy(Connection connection, TargetTable table, Batch batch) {
-    this.connection = connection;
+  PostgresCopy(TargetTable table, InsertBatch batch) {
+    this.connection = table.connection();
     this.table = table;
     this.batch = batch;
     boolean direct = table.key().isEmpty() && table.layout().plain();
-    this.staging = direct ? null : new StagingTable(connection, table);
+    this.staging = direct ? null : new StagingTable(table);
   }
 
   void write() throws SQLException {
-    for (Batch.Run run : batch.runs()) {
+    for (InsertBatch.Run run : batch.runs()) {
       write(run);
     }
   }
 
-  private void write(Batch.Run run) throws SQLException {
-    List<Column> columns = run.columns();
-    List<String> names = Column.namesOf(columns);
+  private void write(InsertBatch.Run run) throws SQLException {
+    List<JdbcColumn> columns = run.columns();
+    List<String> names = JdbcColumn.namesOf(columns);
     if (names.isEmpty()) {
-      long count = IntStream.range(run.start(), run.end()).filter(batch::isPlaced).count();
+      long count = IntStream.range(run.start(), run.end()).filter(batch::isAccepted).count();
       Queries.execute(
           connection,
           "INSERT INTO " + table.sql() + " SELECT FROM generate_series(1, " + count + ")");
     } else if (staging == null) {
-      copy(table.sql() + " " + SqlText.list(names), CopyData.of(columns), run);
+      copy(table.sql() + " " + SqlText.list(names), CopyEncoder.of(columns), run);
     } else {
-      List<Column> staged = Stream.concat(columns.stream(), Stream.of(PLACE)).toList();
-      copy(staging.prepare(names), CopyData.of(staged), run);
+      List<JdbcColumn> staged = Stream.concat(columns.stream(), Stream.of(ROW_ORDER)).toList();
+      copy(staging.prepare(names), CopyEncoder.of(staged), run);
       staging.moveRows(names);
     }
   }
 
-  /** A failure that is not the server's leaves the COPY open, and so ends the connection. */
-  private void copy(String target, CopyData data, Batch.Run run) throws SQLException {
-    String sql = "COPY " + target + " FROM STDIN (FORMAT " + data.format() + ")";
+  /** A client-side failure leaves the COPY open, so the caller must close the connection. */
+  private void copy(String target, CopyEncoder encoder, InsertBatch.Run run) throws SQLException {
+    String sql = "COPY " + target + " FROM STDIN (FORMAT " + encoder.format() + ")";
     CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
     for (int index = run.start(); index < run.end(); index++) {
-      if (batch.isPlaced(index)) {
-        encode(index, run.columns().size(), data);
+      if (batch.isAccepted(index)) {
+        encode(index, run.columns().size(), encoder);
       }
-      if (data.size >= CHUNK_BYTES) {
-        send(data, copy);
+      if (encoder.size >= CHUNK_BYTES) {
+        send(encoder, copy);
       }
     }
-    data.finish();
-    send(data, copy);
+    encoder.finish();
+    send(encoder, copy);
     copy.endCopy();
   }
 
-  private void encode(int index, int width, CopyData data) {
-    data.startRow();
+  private void encode(int index, int width, CopyEncoder encoder) {
+    encoder.startRow();
     for (int i = 0; i < width; i++) {
       try {
-        data.add(i, batch.valueAt(index, i));
+        encoder.add(i, batch.valueAt(index, i));
       } catch (WeirException failure) {
-        data.discardRow();
-        batch.reject(index, failure.with(ErrorField.FIELD, data.columns[i].name()));
+        encoder.discardRow();
+        batch.reject(index, failure.with(ErrorField.FIELD, encoder.columns[i].name()));
         return;
       }
     }
     if (staging != null) {
-      data.add(width, (long) index);
+      encoder.add(width, (long) index);
     }
   }
 
-  private static void send(CopyData data, CopyIn copy) throws SQLException {
-    copy.writeToCopy(data.bytes, 0, data.size);
-    data.size = 0;
+  private static void send(CopyEncoder encoder, CopyIn copy) throws SQLException {
+    copy.writeToCopy(encoder.bytes, 0, encoder.size);
+    encoder.size = 0;
   }
 }

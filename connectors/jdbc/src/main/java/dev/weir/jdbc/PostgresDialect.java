@@ -75,7 +75,7 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public Layout layoutOf(Connection connection, String table, Type.Struct records)
+  public TableLayout layoutOf(Connection connection, String table, Type.Struct records)
       throws SQLException {
     return PostgresColumns.of(connection, quoteTable(table));
   }
@@ -126,17 +126,17 @@ final class PostgresDialect implements Dialect {
     return SqlText.groups(connection, sql, quoteTable(table));
   }
 
-  /** Compares texts, since some types have no equality and others have a loose one. */
+  /** Compares as text, because some types have no equality operator and others have a loose one. */
   @Override
-  public String holdsExactly(List<Column> columns) {
+  public String sameValuesCondition(List<JdbcColumn> columns) {
     return "ROW%s::text = ROW(%s)::text"
         .formatted(
-            SqlText.list(Column.namesOf(columns)),
+            SqlText.list(JdbcColumn.namesOf(columns)),
             columns.stream().map(this::placeholderFor).collect(joining(", ")));
   }
 
   @Override
-  public String placeholderFor(Column column) {
+  public String placeholderFor(JdbcColumn column) {
     return "CAST(? AS " + column.sqlType() + ")";
   }
 
@@ -166,21 +166,22 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public void insert(Connection connection, TargetTable table, Batch batch) throws SQLException {
-    PostgresLimits.rejectInexact(connection, batch);
-    WeirException refusal = batch.earlierRefusal();
-    if (refusal != null && PostgresSieve.isPermitted(connection)) {
-      new PostgresSieve(connection, client, table, batch, refusal).write();
+  public void insert(TargetTable table, InsertBatch batch) throws SQLException {
+    Connection connection = table.connection();
+    PostgresPrecisionCheck.rejectInexact(connection, batch);
+    WeirException firstFailure = batch.firstFailure();
+    if (firstFailure != null && PostgresBadRowSearch.isPermitted(connection)) {
+      new PostgresBadRowSearch(client, table, batch, firstFailure).write();
     } else {
-      new PostgresCopy(connection, table, batch).write();
+      new PostgresCopy(table, batch).write();
     }
   }
 
-  /** As text of no type, which the server reads as it would in a COPY. */
+  /** Binds untyped text, which the server parses as it would in a COPY. */
   @Override
   public void bind(PreparedStatement statement, int index, @Nullable Object parameter)
       throws SQLException {
-    statement.setObject(index, parameter == null ? null : StoredText.of(parameter), Types.OTHER);
+    statement.setObject(index, parameter == null ? null : DatabaseText.of(parameter), Types.OTHER);
   }
 
   @Override

@@ -25,23 +25,23 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
- * What a PostgreSQL type takes. The server rounds numbers and times to fit without a word, so
- * {@code type} states the limit, and the engine's conversion refuses what is finer.
+ * The values that a PostgreSQL type accepts. The server silently rounds numbers and times to fit,
+ * so {@code type} states the precision, and the engine's conversion rejects anything finer.
  *
- * @param toParameter gives a value whose plain text the server reads back exactly
+ * @param toParameter converts a value to one whose text the server parses exactly
  */
 record PostgresType(Type type, UnaryOperator<Object> toParameter) {
   private static final int MICRO_DIGITS = 6;
   private static final int MAX_PRECISION = 1_000;
   private static final Pattern FINER_THAN_MICROS = Pattern.compile("\\.\\d{6}0*[1-9]");
 
-  /** Past any year that the server holds, and short of those that a date in Java does not. */
+  /** Beyond the server's last year, but within the range of Java's dates. */
   private static final long MAX_EPOCH_SECOND = 10_000_000_000_000L;
 
   /** The catalog adds this to the modifiers of numeric and character types. */
   private static final int MODIFIER_OFFSET = 4;
 
-  /** A built-in type, by its name and modifier in the catalog. Any other takes a value's text. */
+  /** Looks up a built-in type by its name and modifier. Any other type is sent as text. */
   static PostgresType of(String name, int modifier) {
     int digits = modifier < 0 ? MICRO_DIGITS : modifier;
     return switch (name) {
@@ -58,7 +58,7 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
           text(modifier < 0 ? Integer.MAX_VALUE : modifier - MODIFIER_OFFSET);
       case "bytea" ->
           new PostgresType(Type.BYTES, value -> "\\x" + HexFormat.of().formatHex((byte[]) value));
-      case "date" -> new PostgresType(Type.DATE, PostgresType::anyYear);
+      case "date" -> new PostgresType(Type.DATE, PostgresType::withEraIfNeeded);
       case "time" -> time(new Type.Time(digits), digits);
       case "timestamp" -> time(new Type.LocalTimestamp(digits), digits);
       case "timestamptz" -> time(new Type.Timestamp(digits), digits);
@@ -95,7 +95,7 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
     };
   }
 
-  /** An array of this type, which is {@code nested} if it is an array itself. */
+  /** Returns the array type of this type. {@code nested} says that this type is itself an array. */
   PostgresType array(boolean nested) {
     return new PostgresType(
         new Type.ListOf(type, !nested),
@@ -110,9 +110,9 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
 
   private String element(Object value, boolean nested) {
     if (!type.valueClass().isInstance(value)) {
-      throw Column.typeChanged();
+      throw JdbcColumn.typeChanged();
     }
-    String text = StoredText.of(toParameter.apply(value));
+    String text = DatabaseText.of(toParameter.apply(value));
     return nested ? text : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 
@@ -134,20 +134,20 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
         new Type.Decimal(packed >> 16, scale),
         value -> {
           if (((BigDecimal) value).scale() > scale) {
-            throw Column.typeChanged();
+            throw JdbcColumn.typeChanged();
           }
           return value;
         });
   }
 
-  /** The server would cut off spaces past the length, rather than refuse them. */
+  /** Checks the length here, because the server would silently drop trailing spaces beyond it. */
   private static PostgresType text(int length) {
     return new PostgresType(
         Type.ANY,
         value -> {
-          String text = value instanceof String given ? given : StoredText.of(value);
+          String text = value instanceof String given ? given : DatabaseText.of(value);
           if (text.length() > length && text.codePointCount(0, text.length()) > length) {
-            throw refusal("the column holds at most " + length + " characters", text);
+            throw invalid("the column holds at most " + length + " characters", text);
           }
           return text;
         });
@@ -159,28 +159,31 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
         type,
         value -> {
           if (((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND) % unitNanos != 0) {
-            throw Column.typeChanged();
+            throw JdbcColumn.typeChanged();
           }
-          return value instanceof LocalTime ? value : anyYear(value);
+          return value instanceof LocalTime ? value : withEraIfNeeded(value);
         });
   }
 
   private static Object interval(Object value) {
     if (value instanceof Number) {
-      throw refusal("a number has no unit of time", value);
+      throw invalid("a number has no unit of time", value);
     }
-    String text = StoredText.of(value);
+    String text = DatabaseText.of(value);
     if (FINER_THAN_MICROS.matcher(text).find()) {
-      throw refusal("an interval holds whole microseconds", value);
+      throw invalid("an interval holds whole microseconds", value);
     }
     return text;
   }
 
-  /** The server does not read ISO 8601's signed years. */
-  private static Object anyYear(Object value) {
+  /**
+   * Formats a year outside 1 to 9999 with its era, because the server cannot parse ISO 8601's
+   * signed years.
+   */
+  private static Object withEraIfNeeded(Object value) {
     if (value instanceof Instant at) {
       if (Math.abs(at.getEpochSecond()) > MAX_EPOCH_SECOND) {
-        throw refusal("the year is out of PostgreSQL's range", at);
+        throw invalid("the year is out of PostgreSQL's range", at);
       }
       return IsoText.covers(at) ? at : Eras.FORMAT.format(at.atOffset(ZoneOffset.UTC));
     }
@@ -188,11 +191,11 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
     return IsoText.covers(date) ? value : Eras.FORMAT.format((TemporalAccessor) value);
   }
 
-  private static WeirException refusal(String reason, Object value) {
+  private static WeirException invalid(String reason, Object value) {
     return Errors.VALUE_INVALID.because(reason).with(ErrorField.VALUE, value);
   }
 
-  /** A class of its own, so that only far years load locale data. */
+  /** A holder class, so that locale data is loaded only when such a year occurs. */
   private static final class Eras {
     static final DateTimeFormatter FORMAT =
         new DateTimeFormatterBuilder()

@@ -2,8 +2,6 @@ package dev.weir.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.api.error.FailureClass;
-import dev.weir.api.error.WeirException;
 import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,11 +11,10 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The statements that the dialects share. A table comes in quotes, other names are quoted here, and
- * every value is a parameter.
+ * Builds the SQL that the dialects share. Table names arrive quoted, and column names are quoted
+ * here.
  */
 final class SqlText {
   private SqlText() {}
@@ -31,7 +28,10 @@ final class SqlText {
     return "ALTER TABLE " + table + " ADD COLUMN " + definition;
   }
 
-  /** Takes the values of so many rows; of one, if there are no columns. */
+  /**
+   * An INSERT with placeholders for {@code rows} rows. Without columns, it inserts one row of
+   * defaults.
+   */
   static String insert(String table, List<String> columns, int rows, List<String> key) {
     String into = "INSERT INTO " + table + " ";
     if (columns.isEmpty()) {
@@ -42,7 +42,7 @@ final class SqlText {
     return into + list(columns) + " VALUES " + values + onConflict(columns, key);
   }
 
-  /** With a key, a row that is already there takes the new values of these columns. */
+  /** The clause that updates these columns of an existing row; empty if there is no key. */
   static String onConflict(List<String> columns, List<String> key) {
     if (key.isEmpty()) {
       return "";
@@ -56,43 +56,7 @@ final class SqlText {
     return " ON CONFLICT " + list(key) + " DO " + action;
   }
 
-  /** Statements that change the database. */
-  interface Writes {
-    void run() throws SQLException;
-  }
-
-  /**
-   * Runs the writes in a savepoint. If they are refused, rolls them back and returns why.
-   *
-   * @throws SQLException unless a row is at fault and the transaction can go on
-   */
-  static @Nullable WeirException tryInSavepoint(
-      Connection connection, Dialect dialect, Writes writes) throws SQLException {
-    Queries.execute(connection, "SAVEPOINT part");
-    WeirException refusal = null;
-    try {
-      writes.run();
-    } catch (SQLException failure) {
-      refusal = dialect.classify(failure);
-      if (refusal.failureClass() != FailureClass.RECORD || !rollBackPart(connection)) {
-        throw failure;
-      }
-    }
-    Queries.execute(connection, "RELEASE part");
-    return refusal;
-  }
-
-  /** False if a trigger or a conflict clause has rolled back the whole transaction. */
-  private static boolean rollBackPart(Connection connection) {
-    try {
-      Queries.execute(connection, "ROLLBACK TO part");
-      return true;
-    } catch (SQLException _) {
-      return false;
-    }
-  }
-
-  /** The second values of a query's rows, in a list for each first value. */
+  /** Runs a query of two columns, and groups the second by the first. */
   static Collection<List<String>> groups(Connection connection, String sql, String table)
       throws SQLException {
     Map<String, List<String>> groups = new LinkedHashMap<>();

@@ -13,9 +13,11 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a SQLite table's columns, and tells from their declared types what they take. */
+/**
+ * Reads a SQLite table's columns, and derives the values that each accepts from its declared type.
+ */
 final class SqliteColumns {
-  // A primary key that has no index is the row's own number, which SQLite fills in.
+  // A primary key without an index is the rowid, which SQLite fills in.
   private static final String COLUMNS =
       """
       SELECT name, type, "notnull", dflt_value IS NOT NULL AS has_default,
@@ -32,28 +34,32 @@ final class SqliteColumns {
 
   private SqliteColumns() {}
 
-  static Layout of(Connection connection, String table, Type.Struct records) throws SQLException {
-    Layout layout = Layout.query(connection, COLUMNS, table, true, row -> columnOf(row, records));
-    return layout.columns().isEmpty() ? Layout.MISSING : layout;
+  static TableLayout of(Connection connection, String table, Type.Struct records)
+      throws SQLException {
+    TableLayout layout =
+        TableLayout.query(connection, COLUMNS, table, true, row -> columnOf(row, records));
+    return layout.columns().isEmpty() ? TableLayout.MISSING : layout;
   }
 
-  private static Column columnOf(ResultSet row, Type.Struct records) throws SQLException {
+  private static JdbcColumn columnOf(ResultSet row, Type.Struct records) throws SQLException {
     String declared = row.getString("type").toUpperCase(Locale.ROOT);
-    Affinity affinity =
-        row.getBoolean("strict") && declared.equals("ANY") ? Affinity.NONE : affinityOf(declared);
-    Type type = affinity == Affinity.NUMERIC ? numericTypeOf(declared) : Type.ANY;
+    SqliteAffinity affinity =
+        row.getBoolean("strict") && declared.equals("ANY")
+            ? SqliteAffinity.NONE
+            : affinityOf(declared);
+    Type type = affinity == SqliteAffinity.NUMERIC ? numericTypeOf(declared) : Type.ANY;
     boolean nullable = !row.getBoolean("notnull") || row.getBoolean("row_id");
     boolean hasDefault = row.getBoolean("has_default") || row.getBoolean("row_id");
     boolean optional = nullable || hasDefault;
     String name = row.getString("name");
     if (type.equals(Type.INT64) && mayBeBoolean(name, records)) {
-      return new Column(
+      return new JdbcColumn(
           new Field(name, Type.ANY, nullable, optional),
           declared,
           hasDefault,
           SqliteColumns::toInteger);
     }
-    return new Column(
+    return new JdbcColumn(
         new Field(name, type, nullable, optional), declared, hasDefault, affinity::toParameter);
   }
 
@@ -65,10 +71,12 @@ final class SqliteColumns {
         .orElse(records.open());
   }
 
-  /** INTEGER is where SQLite keeps booleans, which the engine does not convert to numbers. */
+  /**
+   * SQLite stores booleans in INTEGER columns, but the engine does not convert booleans to numbers.
+   */
   private static Object toInteger(Object value) {
     if (value instanceof Long || value instanceof Boolean) {
-      return Affinity.NUMERIC.toParameter(value);
+      return SqliteAffinity.NUMERIC.toParameter(value);
     }
     String text = value instanceof Number || value instanceof String ? value.toString() : "";
     try {
@@ -80,18 +88,20 @@ final class SqliteColumns {
     }
   }
 
-  /** SQLite's own rules, in its order. */
-  private static Affinity affinityOf(String declared) {
+  /** Applies SQLite's rules for affinity, in their order. */
+  private static SqliteAffinity affinityOf(String declared) {
     if (declared.contains("INT")) {
-      return Affinity.NUMERIC;
+      return SqliteAffinity.NUMERIC;
     }
     if (containsAny(declared, "CHAR", "CLOB", "TEXT")) {
-      return Affinity.TEXT;
+      return SqliteAffinity.TEXT;
     }
-    return declared.isEmpty() || declared.contains("BLOB") ? Affinity.NONE : Affinity.NUMERIC;
+    return declared.isEmpty() || declared.contains("BLOB")
+        ? SqliteAffinity.NONE
+        : SqliteAffinity.NUMERIC;
   }
 
-  /** Names such as DATETIME and JSON mean nothing to SQLite, and people store anything in them. */
+  /** Names such as DATETIME and JSON mean nothing to SQLite, so such a column accepts any value. */
   private static Type numericTypeOf(String declared) {
     if (declared.contains("INT")) {
       return Type.INT64;

@@ -28,9 +28,9 @@ import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 import org.sqlite.SQLiteOpenMode;
 
-/** SQLite, which has no users: a password is for builds of it that encrypt. */
+/** SQLite. It has no users, but builds with encryption take a password. */
 final class SqliteDialect implements Dialect {
-  /** Holds a batch's pages, which would otherwise be synced and written before its commit. */
+  /** Large enough for a batch's pages, which would otherwise spill to disk before the commit. */
   private static final int CACHE_KIB = 32 << 10;
 
   @Override
@@ -75,12 +75,13 @@ final class SqliteDialect implements Dialect {
   private static Connection connectToWrite(JdbcSettings settings) throws SQLException {
     String url = settings.url().reveal();
     SQLiteConfig config = new SQLiteConfig();
-    // A transaction that reads first would be refused the write lock without waiting for it.
+    // A transaction that reads first would fail to get the write lock, instead of waiting for it.
     config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
     config.setGetGeneratedKeys(false);
-    // The driver already lets one thread in at a time.
+    // The driver already serialises access to a connection.
     config.setOpenMode(SQLiteOpenMode.NOMUTEX);
-    // What undoes a statement or a savepoint is kept there. A crash has no use for it.
+    // The temp store holds the journals of statements and savepoints, which crash recovery does not
+    // need.
     config.setTempStore(SQLiteConfig.TempStore.MEMORY);
     if (!url.contains("cache_size=")) {
       config.setCacheSize(-CACHE_KIB);
@@ -102,10 +103,10 @@ final class SqliteDialect implements Dialect {
 
   private static Connection open(String url, SQLiteConfig config, JdbcSettings settings) {
     Properties properties = config.toProperties();
-    // The driver puts its default here, where it would win over the URL's parameter.
+    // The driver puts its default here, where it would override the URL's parameter.
     properties.remove(SQLiteConfig.Pragma.BUSY_TIMEOUT.pragmaName);
     DatabaseSettings.addCredentials(settings, properties);
-    // The driver's words may quote the URL, so neither they nor their exception are kept.
+    // The driver's message may quote the URL, so its exception is not kept as the cause.
     try {
       return JDBC.createConnection(url, properties);
     } catch (SQLiteException e) {
@@ -121,7 +122,7 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public Layout layoutOf(Connection connection, String table, Type.Struct records)
+  public TableLayout layoutOf(Connection connection, String table, Type.Struct records)
       throws SQLException {
     return SqliteColumns.of(connection, table, records);
   }
@@ -153,7 +154,7 @@ final class SqliteDialect implements Dialect {
     return Queries.texts(connection, sql, table, column).stream().map(Queries::quote).toList();
   }
 
-  /** A primary key that is the row's own number has no index. */
+  /** A primary key that is the rowid has no index, so it is listed separately. */
   @Override
   public Collection<List<String>> uniqueKeys(Connection connection, String table)
       throws SQLException {
@@ -169,7 +170,7 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public String holdsExactly(List<Column> columns) {
+  public String sameValuesCondition(List<JdbcColumn> columns) {
     return "(%s) IS (%s)"
         .formatted(
             columns.stream()
@@ -201,12 +202,12 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public void insert(Connection connection, TargetTable table, Batch batch) throws SQLException {
-    SqliteForeignKeys foreignKeys = new SqliteForeignKeys(connection, table);
-    if (batch.earlierRefusal() != null) {
+  public void insert(TargetTable table, InsertBatch batch) throws SQLException {
+    SqliteForeignKeys foreignKeys = new SqliteForeignKeys(table);
+    if (batch.firstFailure() != null) {
       foreignKeys.checkEachRow();
     }
-    try (SqliteInserts inserts = new SqliteInserts(connection, this, table, batch)) {
+    try (SqliteInserts inserts = new SqliteInserts(table, batch)) {
       inserts.write();
     }
     foreignKeys.stopChecking();
@@ -217,7 +218,7 @@ final class SqliteDialect implements Dialect {
     SQLException failure = SqliteForeignKeys.asOriginal(thrown);
     WeirException coded = descriptorOf(failure).causedBy(failure);
     if (coded.descriptor().equals(Errors.STATE_CORRUPTED)) {
-      // The general advice is to remove the file, but this one is the user's.
+      // The code's usual remedy is to remove the file, but this file is the user's data.
       coded.with(ErrorField.REMEDY, "Check that the URL names a SQLite database, or restore it.");
     }
     return failure instanceof SQLiteException known

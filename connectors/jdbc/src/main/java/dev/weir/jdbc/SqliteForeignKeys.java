@@ -9,14 +9,15 @@ import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
 /**
- * Has a table's deferred foreign keys checked row by row, during one transaction. SQLite checks
- * them only at the commit, and does not say which row is at fault, so temporary triggers stand in.
+ * Checks a table's deferred foreign keys row by row, with temporary triggers that last for one
+ * transaction. SQLite itself checks them only at the commit, and does not say which row is at
+ * fault.
  */
 final class SqliteForeignKeys {
   private static final String MESSAGE = "deferred FOREIGN KEY constraint failed";
 
-  // A later row of the table itself, or one of its triggers, may yet supply the parent.
-  // The plus sign has the values compared as a foreign key does: by the parent's affinity.
+  // Skips keys to the table itself and tables with triggers, where a later row may still supply the
+  // parent. The plus sign makes the comparison use the parent's affinity, as a foreign key does.
   private static final String VIOLATIONS =
       """
       SELECT group_concat(printf('new."%w" IS NOT NULL', "from"), ' AND ')
@@ -35,12 +36,15 @@ final class SqliteForeignKeys {
   private final TargetTable table;
   private final List<String> triggers = new ArrayList<>();
 
-  SqliteForeignKeys(Connection connection, TargetTable table) {
-    this.connection = connection;
+  SqliteForeignKeys(TargetTable table) {
+    this.connection = table.connection();
     this.table = table;
   }
 
-  /** Turns the error of one of these triggers into a foreign key's. Any other is unchanged. */
+  /**
+   * Converts the error of one of these triggers to a foreign key violation, and returns any other
+   * unchanged.
+   */
   static SQLException asOriginal(SQLException failure) {
     return String.valueOf(failure.getMessage()).contains(MESSAGE)
         ? new SQLiteException(MESSAGE, SQLiteErrorCode.SQLITE_CONSTRAINT_FOREIGNKEY)

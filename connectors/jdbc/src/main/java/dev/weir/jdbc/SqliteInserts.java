@@ -1,7 +1,6 @@
 package dev.weir.jdbc;
 
 import dev.weir.api.error.WeirException;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -10,65 +9,67 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one batch to SQLite, many rows to a statement. Each list of columns has its own
- * statements.
+ * Writes one batch to SQLite with multi-row INSERTs, which are prepared once for each list of
+ * columns.
  *
- * <p>The second attempt puts a savepoint around each statement, and the rows of a statement that
- * fails go one by one.
+ * <p>The second attempt runs each statement in a savepoint, and retries the rows of a failed
+ * statement one by one.
  */
 final class SqliteInserts implements AutoCloseable {
   private static final int MAX_STATEMENTS = 256;
 
-  /** Enough to spread the cost of running a statement. More would take longer to compile. */
+  /**
+   * Parameters in one statement: enough to amortise its execution, and few enough to compile
+   * quickly.
+   */
   private static final int PARAMETERS = 512;
 
-  private final Connection connection;
-  private final Dialect dialect;
   private final TargetTable table;
-  private final Batch batch;
+  private final InsertBatch batch;
   private final Map<Insert, PreparedStatement> prepared = new HashMap<>();
 
-  /** The values of the rows that wait for a statement, and those rows' indexes in the batch. */
+  /** The values of the buffered rows. {@link #indexes} has those rows' indexes in the batch. */
   private final @Nullable Object[] values;
 
   private final int[] indexes = new int[PARAMETERS];
-  private final boolean careful;
+  private final boolean usesSavepoints;
 
-  private record Insert(List<Column> columns, int rows) {}
+  private record Insert(List<JdbcColumn> columns, int rows) {}
 
-  SqliteInserts(Connection connection, Dialect dialect, TargetTable table, Batch batch) {
-    this.connection = connection;
-    this.dialect = dialect;
+  SqliteInserts(TargetTable table, InsertBatch batch) {
+
     this.table = table;
     this.batch = batch;
-    this.careful = batch.earlierRefusal() != null;
+    this.usesSavepoints = batch.firstFailure() != null;
     this.values = new Object[Math.max(PARAMETERS, table.layout().columns().size())];
   }
 
   void write() throws SQLException {
-    for (Batch.Run run : batch.runs()) {
-      Column[] columns = run.columns().toArray(Column[]::new);
-      int full = columns.length == 0 ? 1 : Math.max(1, PARAMETERS / columns.length);
+    for (InsertBatch.Run run : batch.runs()) {
+      JdbcColumn[] columns = run.columns().toArray(JdbcColumn[]::new);
+      int rowsPerStatement = columns.length == 0 ? 1 : Math.max(1, PARAMETERS / columns.length);
       int next = run.start();
       while (next < run.end()) {
-        int waiting = 0;
-        for (; waiting < full && next < run.end(); next++) {
-          waiting += batch.isPlaced(next) && take(next, columns, waiting) ? 1 : 0;
+        int buffered = 0;
+        for (; buffered < rowsPerStatement && next < run.end(); next++) {
+          buffered += batch.isAccepted(next) && bufferRow(next, columns, buffered) ? 1 : 0;
         }
-        if (waiting < full || execute(run, 0, full) != null) {
-          executeSingly(run, waiting);
+        if (buffered < rowsPerStatement || execute(run, 0, rowsPerStatement) != null) {
+          executeOneByOne(run, buffered);
         }
       }
     }
   }
 
-  /** Puts a row's values in line, unless one of them would be changed. */
-  private boolean take(int index, Column[] columns, int place) {
+  /**
+   * Buffers a row's values. If SQLite would change one of them, rejects the row and returns false.
+   */
+  private boolean bufferRow(int index, JdbcColumn[] columns, int slot) {
     try {
       for (int i = 0; i < columns.length; i++) {
-        values[place * columns.length + i] = columns[i].parameter(batch.valueAt(index, i));
+        values[slot * columns.length + i] = columns[i].parameter(batch.valueAt(index, i));
       }
-      indexes[place] = index;
+      indexes[slot] = index;
       return true;
     } catch (WeirException failure) {
       batch.reject(index, failure);
@@ -76,30 +77,34 @@ final class SqliteInserts implements AutoCloseable {
     }
   }
 
-  private void executeSingly(Batch.Run run, int waiting) throws SQLException {
-    for (int place = 0; place < waiting; place++) {
-      WeirException rejection = execute(run, place, 1);
+  private void executeOneByOne(InsertBatch.Run run, int buffered) throws SQLException {
+    for (int slot = 0; slot < buffered; slot++) {
+      WeirException rejection = execute(run, slot, 1);
       if (rejection != null) {
-        batch.reject(indexes[place], rejection);
+        batch.reject(indexes[slot], rejection);
       }
     }
   }
 
-  /** Returns why these waiting rows were refused, if they were and have left no trace. */
-  private @Nullable WeirException execute(Batch.Run run, int first, int rows) throws SQLException {
+  /**
+   * Inserts these buffered rows. If the database rejects them, returns the error after undoing
+   * them.
+   */
+  private @Nullable WeirException execute(InsertBatch.Run run, int first, int rows)
+      throws SQLException {
     PreparedStatement statement = statementFor(run, rows);
     int width = run.columns().size();
     for (int i = 0; i < rows * width; i++) {
       statement.setObject(i + 1, values[first * width + i]);
     }
-    if (!careful) {
+    if (!usesSavepoints) {
       statement.executeUpdate();
       return null;
     }
-    return SqlText.tryInSavepoint(connection, dialect, statement::executeUpdate);
+    return Savepoint.attempt(table, statement::executeUpdate);
   }
 
-  private PreparedStatement statementFor(Batch.Run run, int rows) throws SQLException {
+  private PreparedStatement statementFor(InsertBatch.Run run, int rows) throws SQLException {
     Insert insert = new Insert(run.columns(), rows);
     PreparedStatement statement = prepared.get(insert);
     // The driver may close a statement that has failed.
@@ -107,9 +112,11 @@ final class SqliteInserts implements AutoCloseable {
       if (prepared.size() == MAX_STATEMENTS) {
         close();
       }
-      List<String> names = Column.namesOf(run.columns());
+      List<String> names = JdbcColumn.namesOf(run.columns());
       statement =
-          connection.prepareStatement(SqlText.insert(table.sql(), names, rows, table.key()));
+          table
+              .connection()
+              .prepareStatement(SqlText.insert(table.sql(), names, rows, table.key()));
       prepared.put(insert, statement);
     }
     return statement;

@@ -32,7 +32,9 @@ record SqliteUrl(Path file, String parameters) {
     }
   }
 
-  /** The URL with a relative file put under {@code directory}. Other URLs stay as they are. */
+  /**
+   * Resolves a relative SQLite path against {@code directory}, and returns any other URL unchanged.
+   */
   static String resolve(String url, Path directory) {
     if (!url.startsWith(PREFIX)) {
       return url;
@@ -41,7 +43,7 @@ record SqliteUrl(Path file, String parameters) {
     return urlOf(directory.resolve(parts.file.toString())) + parts.parameters;
   }
 
-  /** As a URI, which is right whatever characters the folders' names have. */
+  /** Uses the URI form, which works whatever characters the path has. */
   static String urlOf(Path file) {
     return PREFIX + "file:" + file.toUri().getRawPath();
   }

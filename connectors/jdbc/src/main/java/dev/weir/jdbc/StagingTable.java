@@ -11,9 +11,11 @@ import java.util.StringJoiner;
 import java.util.UUID;
 
 /**
- * A temporary PostgreSQL table that takes a COPY, from which one INSERT fills the target. It has a
- * column for each of the target's, and one for the rows' order. This object serves one transaction;
- * the table is named for its columns and lasts for the session, which spares the catalog.
+ * A temporary PostgreSQL table that receives a COPY, and from which one INSERT fills the target. It
+ * has a column for each of the target's, and {@code place} for the order of the rows.
+ *
+ * <p>This object serves one transaction. The table is named after its columns and lasts for the
+ * session, so that batches do not bloat the system catalogs.
  */
 final class StagingTable {
   private final Connection connection;
@@ -23,20 +25,22 @@ final class StagingTable {
   private final String name;
   private boolean used;
 
-  StagingTable(Connection connection, TargetTable target) {
-    this.connection = connection;
+  StagingTable(TargetTable target) {
+    this.connection = target.connection();
     this.target = target;
     this.targetColumns = target.layout().names();
     StringJoiner columns = new StringJoiner(", ", " (", ", place integer)");
-    for (Column column : target.layout().columns()) {
-      columns.add(standIn(column.name()) + " " + column.sqlType());
+    for (JdbcColumn column : target.layout().columns()) {
+      columns.add(stagingColumn(column.name()) + " " + column.sqlType());
     }
     this.definition = columns.toString();
     this.name =
         "pg_temp." + Queries.quote("weir " + UUID.nameUUIDFromBytes(definition.getBytes(UTF_8)));
   }
 
-  /** Leaves the table empty. Returns what COPY names, for these columns and then a row's place. */
+  /**
+   * Creates or empties the table. Returns the target of a COPY of these columns and {@code place}.
+   */
   String prepare(List<String> columns) throws SQLException {
     Queries.execute(
         connection,
@@ -44,7 +48,7 @@ final class StagingTable {
             ? "TRUNCATE " + name
             : "CREATE TEMP TABLE IF NOT EXISTS " + name + definition + " ON COMMIT DELETE ROWS");
     used = true;
-    return name + " (" + standIns(columns) + ", place)";
+    return name + " (" + stagingColumns(columns) + ", place)";
   }
 
   void moveRows(List<String> columns) throws SQLException {
@@ -52,12 +56,12 @@ final class StagingTable {
   }
 
   /**
-   * The statement that fills these columns of the target, in order, from rows that have a {@code
-   * place} and their {@link #standIn}s. It cannot change a row twice, so it takes only the last
-   * version of each key.
+   * Returns the INSERT that fills these columns of the target, in order, from rows that have {@code
+   * place} and the {@link #stagingColumn}s. It keeps only the last row of each key, because one
+   * statement cannot update a row twice.
    */
   String insertFrom(String rows, List<String> columns) {
-    String key = standIns(target.key());
+    String key = stagingColumns(target.key());
     String latest =
         key.isEmpty()
             ? rows
@@ -67,16 +71,16 @@ final class StagingTable {
         .formatted(
             target.sql(),
             columns.isEmpty() ? "" : SqlText.list(columns),
-            standIns(columns),
+            stagingColumns(columns),
             latest,
             SqlText.onConflict(columns, target.key()));
   }
 
-  String standIn(String column) {
+  String stagingColumn(String column) {
     return "c" + targetColumns.indexOf(column);
   }
 
-  private String standIns(List<String> columns) {
-    return columns.stream().map(this::standIn).collect(joining(", "));
+  private String stagingColumns(List<String> columns) {
+    return columns.stream().map(this::stagingColumn).collect(joining(", "));
   }
 }

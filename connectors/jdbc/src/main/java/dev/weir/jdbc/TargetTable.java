@@ -23,8 +23,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The table as it is during one transaction. It is made and widened here, if that is asked for. A
- * check only works out what would come of that.
+ * The target table during one transaction. It maps fields to columns, and with {@code create_table}
+ * it creates the table and adds columns. A dry run only simulates those changes.
  */
 final class TargetTable {
   private final Connection connection;
@@ -33,14 +33,14 @@ final class TargetTable {
   private final SinkContext context;
   private final String sql;
 
-  /** Missing until the first row comes, if no field is known before. */
-  private Layout layout = Layout.MISSING;
+  /** If no field is known in advance, the table stays missing until the first row arrives. */
+  private TableLayout layout = TableLayout.MISSING;
 
   private List<String> key = List.of();
-  private final Map<String, Column> byName = new HashMap<>();
-  private Map<String, List<Column>> byBindingName = Map.of();
+  private final Map<String, JdbcColumn> byName = new HashMap<>();
+  private Map<String, List<JdbcColumn>> byBindingName = Map.of();
   private final boolean existedBefore;
-  private final boolean grows;
+  private final boolean addsColumns;
 
   TargetTable(Connection connection, JdbcSettings settings, Dialect dialect, SinkContext context)
       throws SQLException {
@@ -56,15 +56,16 @@ final class TargetTable {
           .because("the database has no such table")
           .with(ErrorField.REMEDY, "Create it, correct its name, or set create_table.");
     }
-    if (takesNewFields()) {
+    if (mayAddColumns()) {
       addKnownFields(context.recordType());
     }
-    this.grows = takesNewFields();
+    this.addsColumns = mayAddColumns();
   }
 
   /**
-   * A key's columns are required, whatever the database allows: null is equal to nothing. Columns
-   * that are named after records' keys are left out, so that those keys arrive as they are spelled.
+   * Describes the table to the engine. Key columns are required even if they are nullable, because
+   * null matches no key. Columns that were named after the keys of schemaless records are omitted,
+   * so that the engine passes those keys on unchanged.
    */
   Type.Struct struct() {
     return new Type.Struct(
@@ -72,7 +73,16 @@ final class TargetTable {
             .filter(column -> !isNamedByRecords(column))
             .map(this::fieldOf)
             .toList(),
-        grows);
+        addsColumns);
+  }
+
+  /** The connection whose transaction this object belongs to. */
+  Connection connection() {
+    return connection;
+  }
+
+  Dialect dialect() {
+    return dialect;
   }
 
   /** The {@code table} setting. */
@@ -85,16 +95,16 @@ final class TargetTable {
     return sql;
   }
 
-  Layout layout() {
+  TableLayout layout() {
     return layout;
   }
 
-  /** False if this transaction has made the table, or a check only supposes it. */
+  /** False if this transaction created the table, or a dry run simulated that. */
   boolean existedBefore() {
     return existedBefore;
   }
 
-  Column column(String name) {
+  JdbcColumn column(String name) {
     return requireNonNull(byName.get(name));
   }
 
@@ -102,7 +112,7 @@ final class TargetTable {
     return key;
   }
 
-  /** What the database is given for a row's key, column by column. */
+  /** Converts a row's key to statement parameters. */
   List<@Nullable Object> keyParameters(Row row) {
     List<@Nullable Object> parameters = valuesOf(key, row);
     for (int i = 0; i < key.size(); i++) {
@@ -122,30 +132,30 @@ final class TargetTable {
   }
 
   /**
-   * The column of each field, after adding those that are new.
+   * Returns the column of each field, after adding any that are new.
    *
-   * @throws dev.weir.api.error.WeirException a record error for names that no table could take, and
-   *     {@link Errors#SCHEMA_MISMATCH} if the row was made for a table that has changed since
+   * @throws dev.weir.api.error.WeirException a record error for names that no table could have, and
+   *     {@link Errors#SCHEMA_MISMATCH} if the table has changed since the row was encoded
    */
-  List<Column> columnsFor(FieldNames names) throws SQLException {
-    if (grows) {
+  List<JdbcColumn> columnsFor(FieldNames names) throws SQLException {
+    if (addsColumns) {
       addFieldsOfRow(names);
     }
-    Map<Column, String> filled = new LinkedHashMap<>();
+    Map<JdbcColumn, String> filled = new LinkedHashMap<>();
     for (String name : names.asList()) {
-      Column column = find(name, names);
+      JdbcColumn column = find(name, names);
       if (column == null) {
         throw Errors.SCHEMA_MISMATCH.because("the column is gone").withinKey(name);
       }
-      if (isNamedByRecords(column) && !isKnownAs(name, column)) {
-        throw ColumnNames.collision(Errors.FIELD_UNKNOWN, name, column.name());
+      if (isNamedByRecords(column) && !isSpellingOf(name, column)) {
+        throw ColumnNameRules.collision(Errors.FIELD_UNKNOWN, name, column.name());
       }
-      String rival = filled.put(column, name);
-      if (rival != null) {
-        throw ColumnNames.collision(Errors.FIELD_UNKNOWN, name, rival);
+      String other = filled.put(column, name);
+      if (other != null) {
+        throw ColumnNameRules.collision(Errors.FIELD_UNKNOWN, name, other);
       }
     }
-    for (Column column : layout.columns()) {
+    for (JdbcColumn column : layout.columns()) {
       if (!fieldOf(column).optional() && !filled.containsKey(column)) {
         throw (key.contains(column.name()) ? Errors.FIELD_MISSING : Errors.SCHEMA_MISMATCH)
             .because("the column needs a value")
@@ -155,44 +165,50 @@ final class TargetTable {
     return List.copyOf(filled.keySet());
   }
 
-  private Field fieldOf(Column column) {
+  private Field fieldOf(JdbcColumn column) {
     Field field = column.field();
     return key.contains(field.name()) ? Field.of(field.name(), field.type()) : field;
   }
 
-  /** Whether it is a column as {@link #addFieldsOfRow} makes one for a key of a JSON record. */
-  private boolean isNamedByRecords(Column column) {
-    return grows
+  /**
+   * Whether the column looks like one that {@link #addFieldsOfRow} adds for a key of a schemaless
+   * record.
+   */
+  private boolean isNamedByRecords(JdbcColumn column) {
+    return addsColumns
         && context.isSchemaless()
         && fieldOf(column).optional()
         && column.sqlType().equalsIgnoreCase(dialect.columnTypeFor(Type.ANY))
         && spellingsOf(column.name()).size() == 1;
   }
 
-  /** A field that the pipeline itself names is no stray key. */
-  private boolean isKnownAs(String name, Column column) {
+  /**
+   * Whether the name may fill the column: it has the same words, or the pipeline itself declares
+   * it.
+   */
+  private boolean isSpellingOf(String name, JdbcColumn column) {
     return name.equals(column.name())
         || Field.areSameWords(name, column.name())
         || namesOf(context.recordType().fields()).contains(name);
   }
 
-  /** Names bind as they do in the engine: exactly if they can, or else loosely. */
-  private @Nullable Column find(String name, FieldNames siblings) {
-    Column exact = byName.get(name);
+  /** Matches names as the engine does: exactly if possible, and otherwise loosely. */
+  private @Nullable JdbcColumn find(String name, FieldNames siblings) {
+    JdbcColumn exact = byName.get(name);
     if (exact != null) {
       return exact;
     }
-    List<Column> loose = spellingsOf(name);
+    List<JdbcColumn> loose = spellingsOf(name);
     return loose.size() != 1 || siblings.indexOf(loose.getFirst().name()) >= 0
         ? null
         : loose.getFirst();
   }
 
-  private List<Column> spellingsOf(String name) {
+  private List<JdbcColumn> spellingsOf(String name) {
     return byBindingName.getOrDefault(Field.bindingName(name), List.of());
   }
 
-  private boolean takesNewFields() {
+  private boolean mayAddColumns() {
     return settings.createTable() && !(settings.ignoreUnknownFields() && layout.exists());
   }
 
@@ -202,41 +218,41 @@ final class TargetTable {
     fields.removeIf(field -> find(field.name(), names) != null);
     if (!layout.exists() && records.open() && !fields.isEmpty()) {
       settings.key().reversed().stream()
-          .filter(part -> ColumnNames.matches(part, names.asList()).isEmpty())
+          .filter(part -> ColumnNameRules.matches(part, names.asList()).isEmpty())
           .forEachOrdered(part -> fields.addFirst(Field.of(part, Type.ANY)));
     }
-    ColumnNames.requireStorable(namesOf(fields), layout, dialect, Errors.SCHEMA_MISMATCH);
+    ColumnNameRules.requireStorable(namesOf(fields), layout, dialect, Errors.SCHEMA_MISMATCH);
     add(fields);
   }
 
-  /** Later rows may bring other kinds of value under these names, so the columns take any. */
+  /** Adds columns of any type, because later rows may have other types under these names. */
   private void addFieldsOfRow(FieldNames names) throws SQLException {
     List<String> unknown =
         names.asList().stream().filter(name -> find(name, names) == null).toList();
     if (unknown.isEmpty() && layout.exists()) {
       return;
     }
-    ColumnNames.requireStorable(unknown, layout, dialect, Errors.FIELD_UNKNOWN);
+    ColumnNameRules.requireStorable(unknown, layout, dialect, Errors.FIELD_UNKNOWN);
     if (!layout.exists()
         && (unknown.isEmpty()
             || settings.key().stream()
-                .anyMatch(part -> ColumnNames.matches(part, unknown).size() != 1))) {
+                .anyMatch(part -> ColumnNameRules.matches(part, unknown).size() != 1))) {
       throw Errors.FIELD_MISSING.because("the row has no fields, or lacks one of the key");
     }
     add(unknown.stream().map(name -> new Field(name, Type.ANY, true, true)).toList());
   }
 
-  /** Makes the table, or adds columns to it, in which the rows that it has are null. */
+  /** Creates the table, or adds columns to it, which are null in existing rows. */
   private void add(List<Field> fields) throws SQLException {
     if (fields.isEmpty()) {
       return;
     }
     if (!layout.exists()) {
-      key = ColumnNames.keyAmong(settings.key(), namesOf(fields), /* tableExists= */ false);
+      key = ColumnNameRules.resolveKey(settings.key(), namesOf(fields), /* tableExists= */ false);
       dialect.requireMayCreate(connection, settings.table());
     }
     if (context.isCheck()) {
-      assume(fields);
+      simulateAdding(fields);
       return;
     }
     List<String> definitions = fields.stream().map(this::definitionOf).toList();
@@ -250,14 +266,15 @@ final class TargetTable {
     load();
   }
 
-  private void assume(List<Field> fields) {
-    List<Column> columns = new ArrayList<>(layout.columns());
+  private void simulateAdding(List<Field> fields) {
+    List<JdbcColumn> columns = new ArrayList<>(layout.columns());
     for (Field field : fields) {
       Field column = new Field(field.name(), field.type(), !isRequired(field), !isRequired(field));
       columns.add(
-          new Column(column, dialect.columnTypeFor(field.type()), false, UnaryOperator.identity()));
+          new JdbcColumn(
+              column, dialect.columnTypeFor(field.type()), false, UnaryOperator.identity()));
     }
-    layout = new Layout(true, columns, layout.generated(), layout.plain());
+    layout = new TableLayout(true, columns, layout.generated(), layout.plain());
   }
 
   private String definitionOf(Field field) {
@@ -265,20 +282,20 @@ final class TargetTable {
     return definition.strip() + (isRequired(field) ? " NOT NULL" : "");
   }
 
-  /** That a field is never null today says nothing of what a later run will bring. */
+  /** Only key columns are NOT NULL, because a later run may bring nulls in any other field. */
   private boolean isRequired(Field field) {
     return key.contains(field.name());
   }
 
   private void load() throws SQLException {
     layout = dialect.layoutOf(connection, settings.table(), context.recordType());
-    for (Column column : layout.columns()) {
+    for (JdbcColumn column : layout.columns()) {
       byName.put(column.name(), column);
     }
     byBindingName =
         layout.columns().stream().collect(groupingBy(column -> Field.bindingName(column.name())));
     if (layout.exists() && !settings.key().isEmpty()) {
-      key = ColumnNames.keyAmong(settings.key(), layout.names(), /* tableExists= */ true);
+      key = ColumnNameRules.resolveKey(settings.key(), layout.names(), /* tableExists= */ true);
       Settings.require(
           dialect.isUniqueBy(connection, sql, key),
           "key",

@@ -1,6 +1,6 @@
 /**
- * Writes to a SQL table. {@link dev.weir.jdbc.JdbcSink} is the way in, and a {@code Dialect} holds
- * what is particular to one database. Everything runs on I/O threads, one call at a time.
+ * Writes to a SQL table. Start at {@link dev.weir.jdbc.JdbcSink}. A {@code Dialect} holds what
+ * differs between SQLite and PostgreSQL. Everything runs on I/O threads, one call at a time.
  */
 @NullMarked
 package dev.weir.jdbc;

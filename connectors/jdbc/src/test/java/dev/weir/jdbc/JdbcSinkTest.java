@@ -234,8 +234,7 @@ final class JdbcSinkTest extends SinkContract {
       TargetTable table =
           new TargetTable(connection, settings, dialect, new TestContext(database.folder()));
 
-      assertThatThrownBy(
-              () -> new Changes(dialect, settings.key()).apply(delete, connection, table, null))
+      assertThatThrownBy(() -> new ChangeApplier(settings.key()).apply(delete, table, null))
           .hasMessageStartingWith("core.schema.mismatch");
     }
   }

@@ -1,19 +1,26 @@
 package dev.weir.jdbc.postgres;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.IsoTimes;
 import dev.weir.api.type.Type;
 import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A cursor over one row in the text format of COPY: cells separated by tabs, with backslash
- * escapes, and {@code \N} for null. Not thread-safe.
+ * escapes, and {@code \N} for null. As a {@link CharSequence} it is the current cell, one character
+ * for each byte, which suits parsers of ASCII. Not thread-safe.
  */
-final class CellCursor {
+final class CellCursor implements CharSequence {
   /** The escape letters for the characters from backspace (8) to carriage return (13). */
   static final String ESCAPE_LETTERS = "btnvfr";
 
@@ -65,8 +72,24 @@ final class CellCursor {
     end = to;
   }
 
-  int length() {
+  @Override
+  public int length() {
     return end - start;
+  }
+
+  @Override
+  public char charAt(int index) {
+    return (char) (at(index) & 0xFF);
+  }
+
+  @Override
+  public CharSequence subSequence(int from, int to) {
+    return toString().substring(from, to);
+  }
+
+  @Override
+  public String toString() {
+    return new String(bytes, start, length(), ISO_8859_1);
   }
 
   /** A byte of the current cell, or 0 past its end. */
@@ -135,6 +158,22 @@ final class CellCursor {
     return BigDecimal.valueOf(negative ? -unscaled : unscaled, scale);
   }
 
+  LocalDate asDate() {
+    return finite(IsoTimes.sqlDate(this));
+  }
+
+  LocalTime asTime() {
+    if (at(0) == '2' && at(1) == '4') {
+      throw unrepresentable("a time of day ends before 24:00");
+    }
+    return finite(IsoTimes.sqlTime(this));
+  }
+
+  /** Ignores the offset of a {@code timestamptz}, which is zero because sessions run in UTC. */
+  LocalDateTime asDateTime() {
+    return finite(IsoTimes.sqlDateTime(this));
+  }
+
   String asText() {
     return new String(bytes, start, end - start, UTF_8);
   }
@@ -161,6 +200,13 @@ final class CellCursor {
     return Errors.DECODE_FAILED
         .because("the value is not as PostgreSQL writes one of its column's type")
         .with(ErrorField.VALUE, asText());
+  }
+
+  private <T> T finite(@Nullable T parsed) {
+    if (parsed == null) {
+      throw unrepresentable("the value is not a finite date or time");
+    }
+    return parsed;
   }
 
   private int digit(byte character) {

@@ -3,6 +3,7 @@ package dev.weir.jdbc.postgres;
 import dev.weir.api.format.Read;
 import dev.weir.api.type.Type;
 import java.time.DateTimeException;
+import java.time.ZoneOffset;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -53,12 +54,11 @@ record SourceColumnType(String name, int modifier, int dimensions) {
       }
       case "uuid" -> object(Type.UUID, cells -> UUID.fromString(cells.asText()));
       case "bytea" -> object(Type.BYTES, CellCursor::asBytes);
-      case "date" -> object(Type.DATE, cells -> new TimeText(cells).date());
-      case "time" -> object(new Type.Time(digits), cells -> new TimeText(cells).time());
-      case "timestamp" ->
-          object(new Type.LocalTimestamp(digits), cells -> new TimeText(cells).dateTime());
+      case "date" -> object(Type.DATE, CellCursor::asDate);
+      case "time" -> object(new Type.Time(digits), CellCursor::asTime);
+      case "timestamp" -> object(new Type.LocalTimestamp(digits), CellCursor::asDateTime);
       case "timestamptz" ->
-          object(new Type.Timestamp(digits), cells -> new TimeText(cells).instant());
+          object(new Type.Timestamp(digits), cells -> cells.asDateTime().toInstant(ZoneOffset.UTC));
       case "json", "jsonb" -> object(Type.ANY, JsonCellParser::read);
       default -> object(Type.TEXT, CellCursor::asText);
     };

@@ -13,11 +13,17 @@ final class StoredFormatsTest {
     Map<String, PostgresCheckpoint.TableState> tables =
         Map.of(
             "\"public\".\"orders\"",
-                new PostgresCheckpoint.TableState("16402", PostgresCheckpoint.SnapshotStage.DONE, 23_000_000, 23_500_000),
+                new PostgresCheckpoint.TableState(
+                    "16402", PostgresCheckpoint.SnapshotStage.DONE, 23_000_000, 23_500_000),
             "\"public\".\"items\"",
-                new PostgresCheckpoint.TableState("16411", PostgresCheckpoint.SnapshotStage.STALE, 24_000_000, 24_000_001),
+                new PostgresCheckpoint.TableState(
+                    "16411", PostgresCheckpoint.SnapshotStage.STALE, 24_000_000, 24_000_001),
             "\"sales\".\"größe = x\"",
-                new PostgresCheckpoint.TableState("16410", PostgresCheckpoint.SnapshotStage.PENDING, PostgresCheckpoint.TableState.NOT_BEGUN, 0));
+                new PostgresCheckpoint.TableState(
+                    "16410",
+                    PostgresCheckpoint.SnapshotStage.PENDING,
+                    PostgresCheckpoint.TableState.NOT_BEGUN,
+                    0));
 
     assertThat(new PostgresCheckpointFile(Path.of("src/test/resources")).load())
         .isEqualTo(
@@ -43,7 +49,10 @@ final class StoredFormatsTest {
                 Map.of(
                     "public.orders",
                     new PostgresCheckpoint.TableState(
-                        "16400/16402/16405", PostgresCheckpoint.SnapshotStage.DONE, 23_000_000, 23_500_000)),
+                        "16400/16402/16405",
+                        PostgresCheckpoint.SnapshotStage.DONE,
+                        23_000_000,
+                        23_500_000)),
                 false,
                 new PostgresCheckpoint.History(
                     "2027-01-02 09:00:00.5+00",

@@ -29,7 +29,9 @@ public final class PostgresTargets {
       new SourceTable("t", "t", 1, false, new TableColumns(List.of()));
 
   private static final PostgresCheckpoint PROGRESS =
-      PostgresCheckpoint.NONE.with(TABLE, new PostgresCheckpoint.TableState("", PostgresCheckpoint.SnapshotStage.DONE, 0, 0));
+      PostgresCheckpoint.NONE.with(
+          TABLE,
+          new PostgresCheckpoint.TableState("", PostgresCheckpoint.SnapshotStage.DONE, 0, 0));
 
   private static final Catalog CATALOG =
       new Catalog(null, SETTINGS) {

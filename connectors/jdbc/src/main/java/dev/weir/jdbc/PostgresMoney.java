@@ -7,25 +7,27 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * How a PostgreSQL session reads {@code money}, which its {@code lc_monetary} decides. The server
- * rounds to the currency's decimals, and passes over a thousands separator wherever it stands.
+ * The format of {@code money} in a session, which depends on {@code lc_monetary}. The server would
+ * silently round to the currency's decimals, and ignore a thousands separator in any position.
  */
-record Money(char point, int decimals) {
+record PostgresMoney(char point, int decimals) {
   private static final Pattern PLAIN_NUMBER = Pattern.compile("[-+]?\\d*\\.?\\d+");
   private static final Pattern LAST_DIGITS = Pattern.compile("([.,])(\\d+)\\D*$");
 
-  /** From the server's text for one and a half, such as {@code $1.50} or {@code 1,50 €}. */
-  static Money like(String sample) {
+  /** Derives the format from the server's text for 1.5, such as {@code $1.50} or {@code 1,50 €}. */
+  static PostgresMoney fromSample(String sample) {
     Matcher fraction = LAST_DIGITS.matcher(sample);
     return fraction.find()
-        ? new Money(fraction.group(1).charAt(0), fraction.group(2).length())
-        : new Money('.', 0);
+        ? new PostgresMoney(fraction.group(1).charAt(0), fraction.group(2).length())
+        : new PostgresMoney('.', 0);
   }
 
-  /** The text of a number, or of an amount as the server writes it. Throws a record error. */
+  /**
+   * Formats a number, or checks an amount that is already in this format. Throws a record error.
+   */
   String textOf(Object value) {
     String text =
-        StoredText.of(
+        DatabaseText.of(
             value instanceof Double number && Double.isFinite(number)
                 ? BigDecimal.valueOf(number)
                 : value);

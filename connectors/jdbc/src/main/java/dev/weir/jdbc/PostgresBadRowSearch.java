@@ -16,20 +16,20 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
 /**
- * Writes the good rows of a batch to PostgreSQL, and rejects the others. The server does the search
- * itself, so a bad row costs neither a transaction nor a round trip.
+ * Writes the good rows of a batch to PostgreSQL, and rejects the others. The search runs on the
+ * server, so a bad row costs neither a transaction nor a round trip.
  *
- * <p>A DO block has no parameters and no result. Settings that last for the transaction carry both,
- * which unlike a temporary table takes no privilege.
+ * <p>A DO block has no parameters and no result, so both are passed in transaction-local settings.
+ * Unlike a temporary table, those need no privilege.
  */
-final class PostgresSieve {
-  /** With these, each statement is short and takes little memory. */
+final class PostgresBadRowSearch {
+  /** These limits keep each statement short, and its memory small. */
   private static final int CHUNK_ROWS = 1_000;
 
   private static final int CHUNK_CHARACTERS = 1 << 20;
 
-  // A range of rows that is refused is tried again shorter, down to one row, and one that is taken
-  // is followed by a longer one. Deferred constraints are checked after each, as a commit would.
+  // After a failure the block tries a shorter range, down to one row. After a success it doubles
+  // the range. It checks deferred constraints after each range, as a commit would.
   private static final String SEARCH =
       """
       #variable_conflict use_column
@@ -68,32 +68,28 @@ final class PostgresSieve {
 
   private final Connection connection;
   private final PostgresClient client;
-  private final Batch batch;
+  private final InsertBatch batch;
   private final StagingTable staging;
 
   /**
-   * The first attempt's SQLSTATE, which is known to be a row's fault. Too large a row has the same
-   * state as other limits of the server, and a DO block cannot tell them apart.
+   * The first attempt's SQLSTATE, which is known to be a row's fault. A row that is too large has
+   * the same state as other server limits, and a DO block cannot tell them apart.
    */
   private final String knownState;
 
-  /** The rows that wait for a statement: their indexes in the batch, and all their values. */
+  /** The buffered rows' indexes in the batch. {@link #cells} has their values. */
   private final List<Integer> indexes = new ArrayList<>();
 
   private final List<@Nullable String> cells = new ArrayList<>();
   private long characters;
 
-  PostgresSieve(
-      Connection connection,
-      PostgresClient client,
-      TargetTable table,
-      Batch batch,
-      WeirException refusal) {
-    this.connection = connection;
+  PostgresBadRowSearch(
+      PostgresClient client, TargetTable table, InsertBatch batch, WeirException firstFailure) {
+    this.connection = table.connection();
     this.client = client;
-    this.knownState = requireNonNullElse(refusal.field(ErrorField.SERVER_CODE), "23000");
+    this.knownState = requireNonNullElse(firstFailure.field(ErrorField.SERVER_CODE), "23000");
     this.batch = batch;
-    this.staging = new StagingTable(connection, table);
+    this.staging = new StagingTable(table);
   }
 
   static boolean isPermitted(Connection connection) throws SQLException {
@@ -103,12 +99,12 @@ final class PostgresSieve {
   }
 
   void write() throws SQLException {
-    // A plan for each range would copy all the cells.
+    // A custom plan for each range would copy all the cells.
     Queries.execute(connection, "SET LOCAL plan_cache_mode = force_generic_plan");
-    for (Batch.Run run : batch.runs()) {
+    for (InsertBatch.Run run : batch.runs()) {
       for (int index = run.start(); index < run.end(); index++) {
-        if (batch.isPlaced(index)) {
-          take(index, run.columns());
+        if (batch.isAccepted(index)) {
+          bufferRow(index, run.columns());
         }
         if (indexes.size() == CHUNK_ROWS || characters >= CHUNK_CHARACTERS) {
           send(run.columns());
@@ -118,11 +114,11 @@ final class PostgresSieve {
     }
   }
 
-  private void take(int index, List<Column> columns) {
+  private void bufferRow(int index, List<JdbcColumn> columns) {
     List<@Nullable String> row = new ArrayList<>();
-    for (Column column : columns) {
+    for (JdbcColumn column : columns) {
       try {
-        String text = CopyData.textOf(column, batch.valueAt(index, row.size()));
+        String text = CopyEncoder.textOf(column, batch.valueAt(index, row.size()));
         characters += text == null ? 1 : text.length();
         row.add(text);
       } catch (WeirException failure) {
@@ -134,7 +130,7 @@ final class PostgresSieve {
     cells.addAll(row);
   }
 
-  private void send(List<Column> columns) throws SQLException {
+  private void send(List<JdbcColumn> columns) throws SQLException {
     if (indexes.isEmpty()) {
       return;
     }
@@ -147,39 +143,42 @@ final class PostgresSieve {
             .replace("{insert}", insertOfRange(columns));
     Queries.execute(
         connection, "DO '" + connection.unwrap(PGConnection.class).escapeLiteral(search) + "'");
-    rejectRefused();
+    rejectFailedRows();
     indexes.clear();
     cells.clear();
     characters = 0;
   }
 
-  private String insertOfRange(List<Column> columns) {
+  private String insertOfRange(List<JdbcColumn> columns) {
     StringJoiner values = new StringJoiner(", ").add("place");
     for (int i = 0; i < columns.size(); i++) {
-      Column column = columns.get(i);
+      JdbcColumn column = columns.get(i);
       values.add(
           "weir_cells[place * %d + %d]::%s AS %s"
               .formatted(
                   columns.size(),
                   i + 1,
                   withoutLength(column.sqlType()),
-                  staging.standIn(column.name())));
+                  staging.stagingColumn(column.name())));
     }
     return staging.insertFrom(
         "(SELECT %s FROM generate_series(weir_from, weir_from + weir_size - 1) AS place) AS given"
             .formatted(values),
-        Column.namesOf(columns));
+        JdbcColumn.namesOf(columns));
   }
 
-  /** A cast to a type with a length would cut the value to fit, where the INSERT refuses it. */
+  /** Removes a type's length, because a cast would truncate a value that the INSERT rejects. */
   private static String withoutLength(String sqlType) {
     return sqlType
         .replaceFirst("^bit( varying)?\\(\\d+\\)", "varbit")
         .replaceFirst("^character( varying)?\\(\\d+\\)", "text");
   }
 
-  /** Each refused row has left its place, its SQLSTATE and the server's message. */
-  private void rejectRefused() throws SQLException {
+  /**
+   * The search leaves three texts for each failed row: its position, its SQLSTATE and the server's
+   * message.
+   */
+  private void rejectFailedRows() throws SQLException {
     String sql = "SELECT current_setting('weir.refused')::text[]";
     String[] refused =
         Queries.query(connection, sql, row -> (String[]) row.getArray(1).getArray()).getFirst();

@@ -21,10 +21,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows in the binary format of PostgreSQL's COPY: a count of values, and each one's length and
- * bytes, all big-endian. The server still checks ranges, lengths, domains and encodings.
+ * Encodes rows in the binary format of COPY: a count of values, then each one's length and bytes,
+ * all big-endian. The server still checks ranges, lengths, domains and encodings.
  */
-final class CopyBinary extends CopyData {
+final class BinaryCopyEncoder extends CopyEncoder {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
@@ -39,7 +39,8 @@ final class CopyBinary extends CopyData {
 
   private static final long EPOCH_SECOND = EPOCH_DAY * 86_400;
 
-  // Past the server's range, so that it refuses them, and short of the numbers for infinity.
+  // Values are clamped to these. They are out of the server's range, so it rejects them, but are
+  // not the values that mean infinity.
   private static final long FAR_DAYS = Integer.MAX_VALUE - 1;
   private static final long FAR_SECONDS = 9_223_372_000_000L;
 
@@ -68,17 +69,17 @@ final class CopyBinary extends CopyData {
     JSONB
   }
 
-  CopyBinary(List<Column> columns) {
+  BinaryCopyEncoder(List<JdbcColumn> columns) {
     super(columns);
-    this.forms = columns.stream().map(CopyBinary::formOf).toArray(Form[]::new);
+    this.forms = columns.stream().map(BinaryCopyEncoder::formOf).toArray(Form[]::new);
     addBytes(HEADER);
   }
 
-  static boolean covers(List<Column> columns) {
+  static boolean covers(List<JdbcColumn> columns) {
     return columns.stream().allMatch(column -> formOf(column) != null);
   }
 
-  private static @Nullable Form formOf(Column column) {
+  private static @Nullable Form formOf(JdbcColumn column) {
     return switch (column.field().type()) {
       case Type.Simple.BOOL -> Form.BOOL;
       case Type.Int whole when whole.equals(Type.INT16) -> Form.INT2;
@@ -145,7 +146,7 @@ final class CopyBinary extends CopyData {
   private void addWhole(long number, int width) {
     int unused = Long.SIZE - width * Byte.SIZE;
     if (number << unused >> unused != number) {
-      throw Column.typeChanged();
+      throw JdbcColumn.typeChanged();
     }
     addValue(number, width);
   }
@@ -171,7 +172,8 @@ final class CopyBinary extends CopyData {
   }
 
   /**
-   * Digits to the base 10,000, after their count, the first one's power, the sign and the scale.
+   * A numeric is its digit count, the first digit's weight, the sign, the scale, and then digits in
+   * base 10,000.
    */
   private void addNumeric(BigDecimal number) {
     int scale = number.scale();

@@ -9,10 +9,10 @@ import org.junit.jupiter.api.Test;
 
 /** The locales that the test server does not have. {@link PostgresValuesIT} has its own. */
 @Tag("exact-values")
-final class MoneyTest {
+final class PostgresMoneyTest {
   @Test
   void aNumberIsWrittenWithTheServersDecimalPoint() {
-    Money euros = Money.like("1,50 €");
+    PostgresMoney euros = PostgresMoney.fromSample("1,50 €");
 
     assertThat(euros.textOf(new BigDecimal("12.34"))).isEqualTo("12,34");
     assertThat(euros.textOf("1.234,50 €")).isEqualTo("1.234,50 €");
@@ -21,7 +21,7 @@ final class MoneyTest {
 
   @Test
   void aCurrencyWithNoDecimalsTakesOnlyWholeAmounts() {
-    Money yen = Money.like("¥2");
+    PostgresMoney yen = PostgresMoney.fromSample("¥2");
 
     assertThat(yen.textOf("¥1,234")).isEqualTo("¥1,234");
     assertThatThrownBy(() -> yen.textOf(1.5)).hasMessageContaining("0 decimals");

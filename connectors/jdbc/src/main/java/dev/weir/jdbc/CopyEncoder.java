@@ -7,20 +7,24 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes of one COPY that have not been sent yet. Text is in UTF-8. */
-abstract sealed class CopyData permits CopyBinary, CopyText {
-  final Column[] columns;
+/** Encodes rows for one COPY, and buffers the bytes that have not been sent. Text is UTF-8. */
+abstract sealed class CopyEncoder permits BinaryCopyEncoder, TextCopyEncoder {
+  final JdbcColumn[] columns;
   byte[] bytes = new byte[1 << 10];
   int size;
   private int rowStart;
 
-  CopyData(List<Column> columns) {
-    this.columns = columns.toArray(Column[]::new);
+  CopyEncoder(List<JdbcColumn> columns) {
+    this.columns = columns.toArray(JdbcColumn[]::new);
   }
 
-  /** Binary costs both sides less, but is only known here for the common types. */
-  static CopyData of(List<Column> columns) {
-    return CopyBinary.covers(columns) ? new CopyBinary(columns) : new CopyText(columns);
+  /**
+   * Prefers the binary format, which is cheaper for both sides, if it covers all the column types.
+   */
+  static CopyEncoder of(List<JdbcColumn> columns) {
+    return BinaryCopyEncoder.covers(columns)
+        ? new BinaryCopyEncoder(columns)
+        : new TextCopyEncoder(columns);
   }
 
   /** The name of the format in a COPY statement. */
@@ -40,7 +44,7 @@ abstract sealed class CopyData permits CopyBinary, CopyText {
   /** Adds what follows the last row. */
   void finish() {}
 
-  /** Adds a text that is printable ASCII without a backslash, and leaves any other alone. */
+  /** Adds the text if it is printable ASCII without a backslash, and returns whether it did. */
   final boolean addIfPlain(String text) {
     int length = text.length();
     reserve(length);
@@ -57,13 +61,15 @@ abstract sealed class CopyData permits CopyBinary, CopyText {
     return true;
   }
 
-  /** A value as a cell of a text array, which the server casts. Throws a record error. */
-  static @Nullable String textOf(Column column, @Nullable Object value) {
+  /**
+   * Converts a value to text that the server can cast to the column's type. Throws a record error.
+   */
+  static @Nullable String textOf(JdbcColumn column, @Nullable Object value) {
     Object parameter = column.parameter(value);
     if (parameter == null) {
       return null;
     }
-    String text = StoredText.of(parameter);
+    String text = DatabaseText.of(parameter);
     var _ = encode(text);
     return text;
   }

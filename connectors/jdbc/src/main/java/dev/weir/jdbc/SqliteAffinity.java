@@ -9,10 +9,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a SQLite column changes what is put into it. Each value is given in a form that the column
- * leaves alone, or is refused.
+ * A SQLite column's type affinity, which converts the values stored in it. Each value is bound in a
+ * form that the affinity does not change, or is rejected.
  */
-enum Affinity {
+enum SqliteAffinity {
   /** Turns numbers into text, and would round a float on the way. */
   TEXT,
   /** Turns text that looks like a number into one. INTEGER and REAL columns do the same. */
@@ -20,7 +20,7 @@ enum Affinity {
   /** Changes nothing. */
   NONE;
 
-  /** What SQLite takes for a number. It looks no further than a zero byte. */
+  /** The texts that SQLite converts to a number. It stops reading at a zero byte. */
   private static final Pattern NUMBER =
       Pattern.compile("(?s)\\s*+[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?\\s*+(\\x00.*)?");
 
@@ -30,7 +30,7 @@ enum Affinity {
   /** The digits of the largest long. */
   private static final int LONG_DIGITS = 19;
 
-  /** A {@code Long}, {@code Double}, {@code String} or {@code byte[]}. */
+  /** Converts a value to a {@code Long}, {@code Double}, {@code String} or {@code byte[]}. */
   Object toParameter(Object value) {
     if (value instanceof String text) {
       return unchanged(text);
@@ -39,7 +39,7 @@ enum Affinity {
       return value;
     }
     Object number = this == TEXT ? null : asNumber(value);
-    return number != null ? number : unchanged(StoredText.of(value));
+    return number != null ? number : unchanged(DatabaseText.of(value));
   }
 
   private String unchanged(String text) {
@@ -53,7 +53,10 @@ enum Affinity {
     return text;
   }
 
-  /** The same value as one of SQLite's numbers, if there is one. It turns NaN into null. */
+  /**
+   * Returns the value as a SQLite integer or real, or null if neither is exact. SQLite would store
+   * NaN as null.
+   */
   private static @Nullable Object asNumber(Object value) {
     return switch (value) {
       case Long _ -> value;
@@ -66,7 +69,9 @@ enum Affinity {
     };
   }
 
-  /** A double stands for the shortest decimal that gives it, which is how programs print it. */
+  /**
+   * A double counts as exact if its shortest decimal form, which programs print, equals the value.
+   */
   private static @Nullable Object decimalAsNumber(BigDecimal value) {
     long wholeDigits = (long) value.precision() - value.scale();
     boolean mayBeLong = value.scale() <= 0 || wholeDigits > DOUBLE_DIGITS;

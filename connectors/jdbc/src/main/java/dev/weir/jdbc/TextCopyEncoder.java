@@ -3,9 +3,9 @@ package dev.weir.jdbc;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows in the text format of PostgreSQL's COPY, which every type can read. */
-final class CopyText extends CopyData {
-  CopyText(List<Column> columns) {
+/** Encodes rows in the text format of COPY, which works for every type. */
+final class TextCopyEncoder extends CopyEncoder {
+  TextCopyEncoder(List<JdbcColumn> columns) {
     super(columns);
   }
 
@@ -21,7 +21,7 @@ final class CopyText extends CopyData {
       reserve(2);
       addEscape('N');
     } else {
-      addText(StoredText.of(parameter));
+      addText(DatabaseText.of(parameter));
     }
     bytes[size++] = (byte) (column == columns.length - 1 ? '\n' : '\t');
   }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.ChangeLayout;
 import dev.weir.api.type.Field;
@@ -13,7 +12,6 @@ import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.jdbc.client.Queries;
 import dev.weir.toolkit.sink.DeletesFirst;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,13 +21,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a change stream to a table that has a key. */
-record Changes(Dialect dialect, List<String> key) {
+record ChangeApplier(List<String> key) {
 
   ChangeLayout layout() {
     return new ChangeLayout.ByColumns(key, ChangeLayout.DELETED, null);
   }
 
-  /** The table's columns as changes fill them: a delete has only the key, and its mark. */
+  /**
+   * The columns as changes fill them. Only the key is required, because a delete has no more than
+   * that and its flag.
+   */
   Type.Struct struct(TargetTable table, Type.Struct records) {
     Type.Struct columns = table.struct();
     FieldNames given = FieldNames.of(records.fields().stream().map(Field::name).toList());
@@ -48,58 +49,48 @@ record Changes(Dialect dialect, List<String> key) {
 
   /** Returns the rows that are rejected, by their index. */
   Map<Integer, WeirException> apply(
-      List<Row> rows,
-      Connection database,
-      TargetTable table,
-      @Nullable WeirException earlierRefusal)
-      throws SQLException {
+      List<Row> rows, TargetTable table, @Nullable WeirException firstFailure) throws SQLException {
     DeletesFirst order = DeletesFirst.of(rows, row -> TargetTable.valuesOf(key, row));
     Map<Integer, WeirException> rejected = new HashMap<>();
     if (table.layout().exists() && !order.deletes().isEmpty()) {
-      // Among upserts, a delete may be refused only because it has been moved ahead of one.
-      boolean singly = earlierRefusal != null && order.deletes().size() == rows.size();
+      // If the batch also has upserts, a delete may fail only because it was moved ahead of one.
+      // Such a batch is halved instead.
+      boolean oneByOne = firstFailure != null && order.deletes().size() == rows.size();
       rejected.putAll(
-          singly
-              ? deleteSingly(rows, database, table)
-              : delete(rows, order.deletes(), database, table));
+          oneByOne ? deleteOneByOne(rows, table) : delete(rows, order.deletes(), table));
     }
     if (!order.upserts().isEmpty()) {
-      Batch upserts =
-          new Batch(order.upserts().stream().map(rows::get).toList(), table, earlierRefusal);
-      dialect.insert(database, table, upserts);
+      InsertBatch upserts =
+          new InsertBatch(order.upserts().stream().map(rows::get).toList(), table, firstFailure);
+      table.dialect().insert(table, upserts);
       upserts.rejected().forEach((place, cause) -> rejected.put(order.upserts().get(place), cause));
     }
     return rejected;
   }
 
-  private Map<Integer, WeirException> deleteSingly(
-      List<Row> rows, Connection database, TargetTable table) throws SQLException {
+  private Map<Integer, WeirException> deleteOneByOne(List<Row> rows, TargetTable table)
+      throws SQLException {
     Map<Integer, WeirException> rejected = new HashMap<>();
     for (int index = 0; index < rows.size(); index++) {
       List<Integer> one = List.of(index);
-      WeirException refusal =
-          SqlText.tryInSavepoint(
-              database, dialect, () -> rejected.putAll(delete(rows, one, database, table)));
-      if (refusal != null) {
-        rejected.put(index, refusal);
+      WeirException rejection =
+          Savepoint.attempt(table, () -> rejected.putAll(delete(rows, one, table)));
+      if (rejection != null) {
+        rejected.put(index, rejection);
       }
     }
     return rejected;
   }
 
   private Map<Integer, WeirException> delete(
-      List<Row> rows, List<Integer> indexes, Connection database, TargetTable table)
-      throws SQLException {
+      List<Row> rows, List<Integer> indexes, TargetTable table) throws SQLException {
     Map<Integer, WeirException> rejected = new HashMap<>();
-    try (PreparedStatement delete = database.prepareStatement(deleteFrom(table))) {
+    try (PreparedStatement delete = table.connection().prepareStatement(deleteFrom(table))) {
       for (int index : indexes) {
         try {
           addKey(delete, rows.get(index), table);
-        } catch (WeirException misfit) {
-          if (misfit.failureClass() != FailureClass.RECORD) {
-            throw misfit;
-          }
-          rejected.put(index, misfit);
+        } catch (WeirException failure) {
+          rejected.put(index, InsertBatch.requireRecordError(failure));
         }
       }
       delete.executeBatch();
@@ -110,7 +101,7 @@ record Changes(Dialect dialect, List<String> key) {
   private void addKey(PreparedStatement delete, Row row, TargetTable table) throws SQLException {
     List<@Nullable Object> values = table.keyParameters(row);
     for (int i = 0; i < values.size(); i++) {
-      dialect.bind(delete, i + 1, values.get(i));
+      table.dialect().bind(delete, i + 1, values.get(i));
     }
     delete.addBatch();
   }

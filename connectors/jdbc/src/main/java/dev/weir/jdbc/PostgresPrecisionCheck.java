@@ -11,18 +11,18 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rejects the rows with a value that PostgreSQL would round or cut, in columns for which only the
- * server can tell: it alone reads an interval's text, and knows how many bytes a name takes.
+ * Rejects the rows with a value that PostgreSQL would round or truncate, for the types where only
+ * the server can tell: it alone parses an interval, and knows how many bytes a name takes.
  */
-final class PostgresLimits {
+final class PostgresPrecisionCheck {
   /** Such as {@code interval(0)}, {@code interval day} or {@code name[]}. */
   private static final Pattern LIMITED =
       Pattern.compile("(?:(interval)[ (][^\\[]+|name|\"char\")((?:\\[])*)");
 
-  private PostgresLimits() {}
+  private PostgresPrecisionCheck() {}
 
-  static void rejectInexact(Connection connection, Batch batch) throws SQLException {
-    for (Batch.Run run : batch.runs()) {
+  static void rejectInexact(Connection connection, InsertBatch batch) throws SQLException {
+    for (InsertBatch.Run run : batch.runs()) {
       for (int i = 0; i < run.columns().size(); i++) {
         Matcher type = LIMITED.matcher(run.columns().get(i).sqlType());
         if (type.matches()) {
@@ -34,14 +34,20 @@ final class PostgresLimits {
   }
 
   private static void rejectChanged(
-      Connection connection, Batch batch, Batch.Run run, int position, String unlimitedType)
+      Connection connection,
+      InsertBatch batch,
+      InsertBatch.Run run,
+      int position,
+      String unlimitedType)
       throws SQLException {
-    Column column = run.columns().get(position);
+    JdbcColumn column = run.columns().get(position);
     @Nullable String[] cells = new String[run.end() - run.start()];
     for (int index = run.start(); index < run.end(); index++) {
       try {
         cells[index - run.start()] =
-            batch.isPlaced(index) ? CopyData.textOf(column, batch.valueAt(index, position)) : null;
+            batch.isAccepted(index)
+                ? CopyEncoder.textOf(column, batch.valueAt(index, position))
+                : null;
       } catch (WeirException failure) {
         batch.reject(index, failure.with(ErrorField.FIELD, column.name()));
       }

@@ -3,13 +3,13 @@ package dev.weir.jdbc;
 import dev.weir.toolkit.text.ValueText;
 import java.math.BigDecimal;
 
-/** Plain values as the text that a database stores. */
-final class StoredText {
+/** Formats values as the text that a database stores. */
+final class DatabaseText {
   private static final int MAX_PLAIN_ZEROS = 100;
 
-  private StoredText() {}
+  private DatabaseText() {}
 
-  /** As {@link ValueText#of}, but a round number is written out, so that it has one spelling. */
+  /** Like {@link ValueText#of}, but writes 1E+3 as 1000, so that a number has only one form. */
   static String of(Object value) {
     return switch (value) {
       case String text -> text;

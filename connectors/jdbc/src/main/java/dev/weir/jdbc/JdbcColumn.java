@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A column as it is in the database. */
-final class Column {
+/** A column of the target table. */
+final class JdbcColumn {
   private final Field field;
   private final Class<?> valueClass;
   private final String sqlType;
@@ -17,11 +17,14 @@ final class Column {
   private final UnaryOperator<Object> toParameter;
 
   /**
-   * @param hasDefault whether leaving the column out of a new row may give it something but null
-   * @param toParameter turns a plain value of the field's type into what the database is given, or
-   *     throws a record error if the database would change it
+   * Creates a column.
+   *
+   * @param hasDefault whether omitting the column from a new row may give it a value other than
+   *     null
+   * @param toParameter converts a value of the field's type to a statement parameter, or throws a
+   *     record error if the database would change the value
    */
-  Column(Field field, String sqlType, boolean hasDefault, UnaryOperator<Object> toParameter) {
+  JdbcColumn(Field field, String sqlType, boolean hasDefault, UnaryOperator<Object> toParameter) {
     this.field = field;
     this.valueClass = field.type().valueClass();
     this.sqlType = sqlType;
@@ -29,13 +32,13 @@ final class Column {
     this.toParameter = toParameter;
   }
 
-  /** For a value that was converted to the type that the column had before. */
+  /** The error for a value that was converted to a type that the column no longer has. */
   static WeirException typeChanged() {
     return Errors.SCHEMA_MISMATCH.because("the column's type has changed");
   }
 
-  static List<String> namesOf(List<Column> columns) {
-    return columns.stream().map(Column::name).toList();
+  static List<String> namesOf(List<JdbcColumn> columns) {
+    return columns.stream().map(JdbcColumn::name).toList();
   }
 
   Field field() {
@@ -54,7 +57,7 @@ final class Column {
     return hasDefault;
   }
 
-  /** What the database is given for this value. */
+  /** Converts a value to a statement parameter. */
   @Nullable Object parameter(@Nullable Object value) {
     if (value == null) {
       return null;
