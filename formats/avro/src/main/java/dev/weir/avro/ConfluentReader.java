@@ -3,6 +3,7 @@ package dev.weir.avro;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.format.InputSchema;
 import dev.weir.api.source.Payload;
+import dev.weir.toolkit.cache.LruCache;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -24,8 +25,8 @@ final class ConfluentReader implements FormatReader<AvroCursor> {
   private final boolean hasTopics;
   private final Map<String, Registry.Entry> latestByTopic = new HashMap<>();
   private final Map<Key, InputSchema<AvroCursor>> expected = new HashMap<>();
-  private final RecentMap<Registry.Query, Key> keysByQuery = new RecentMap<>(MAX_QUERIES);
-  private final RecentMap<Key, InputSchema<AvroCursor>> fetched = InputSchemas.newCache();
+  private final LruCache<Registry.Query, Key> keysByQuery = new LruCache<>(MAX_QUERIES);
+  private final LruCache<Key, InputSchema<AvroCursor>> fetched = InputSchemas.newCache();
 
   private int lastNumber;
   private byte @Nullable [] lastHeader;

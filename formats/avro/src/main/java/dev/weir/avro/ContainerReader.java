@@ -8,6 +8,7 @@ import dev.weir.api.format.InputSchema;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.Preamble;
+import dev.weir.toolkit.cache.LruCache;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class ContainerReader implements FormatReader<AvroCursor> {
   private final AvroCursor cursor;
   private final InputSchemas inputSchemas;
-  private final RecentMap<String, InputSchema<AvroCursor>> schemas = InputSchemas.newCache();
+  private final LruCache<String, InputSchema<AvroCursor>> schemas = InputSchemas.newCache();
   private final Deque<Frame> message = new ArrayDeque<>();
   private @Nullable Preamble lastHeader;
   private @Nullable InputSchema<AvroCursor> lastSchema;

@@ -5,6 +5,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.format.InputSchema;
 import dev.weir.api.format.Read;
 import dev.weir.avro.Resolver.Mode;
+import dev.weir.toolkit.cache.LruCache;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +29,8 @@ final class InputSchemas {
     this.maxRecordMemory = settings.maxRecordMemory();
   }
 
-  static <K> RecentMap<K, InputSchema<AvroCursor>> newCache() {
-    return new RecentMap<>(MAX_CACHED, MAX_CACHED_BYTES, InputSchema::weight);
+  static <K> LruCache<K, InputSchema<AvroCursor>> newCache() {
+    return new LruCache<>(MAX_CACHED, MAX_CACHED_BYTES, InputSchema::weight);
   }
 
   AvroCursor newCursor() {

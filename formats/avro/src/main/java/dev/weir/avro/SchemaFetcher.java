@@ -3,6 +3,7 @@ package dev.weir.avro;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.toolkit.cache.LruCache;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
@@ -30,10 +31,9 @@ final class SchemaFetcher implements AutoCloseable {
 
   private final Registry registry;
   private final LongSupplier nanoClock;
-  private final RecentMap<Registry.Query, Future<Optional<Registry.Entry>>> started =
-      new RecentMap<>(MAX_FETCHES);
-  private final RecentMap<Registry.Query, Long> unknownSinceNanos =
-      new RecentMap<>(MAX_UNKNOWN_IDS);
+  private final LruCache<Registry.Query, Future<Optional<Registry.Entry>>> started =
+      new LruCache<>(MAX_FETCHES);
+  private final LruCache<Registry.Query, Long> unknownSinceNanos = new LruCache<>(MAX_UNKNOWN_IDS);
   private final ExecutorService fetcher =
       new ThreadPoolExecutor(
           0,

@@ -10,14 +10,13 @@ import dev.weir.api.format.InputSchema;
 import dev.weir.api.format.Spellings;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Payload;
+import dev.weir.toolkit.cache.LruCache;
 import dev.weir.toolkit.framing.Encodings;
 import dev.weir.toolkit.framing.InputWindow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a row of a stream, or the rows of a message, which is framed like a small file. */
@@ -33,13 +32,13 @@ final class CsvReader implements FormatReader<CsvCursor> {
   /**
    * @param textSpellings how a step or a sink converts a text cell to another type
    */
-  private record CachedSchema(InputSchema<CsvCursor> schema, Spellings textSpellings) {}
+  private record CachedSchema(InputSchema<CsvCursor> schema, Spellings textSpellings, long bytes) {}
 
   private final CsvFormat format;
   private final CsvSettings settings;
   private final CsvCursor cells;
-  private final SequencedMap<CsvHeader, CachedSchema> schemas = new LinkedHashMap<>();
-  private long schemaBytes;
+  private final LruCache<CsvHeader, CachedSchema> schemas =
+      new LruCache<>(MAX_SCHEMAS, MAX_SCHEMA_BYTES, CachedSchema::bytes);
 
   private @Nullable CsvHeader lastHeader;
   private @Nullable CachedSchema last;
@@ -140,22 +139,16 @@ final class CsvReader implements FormatReader<CsvCursor> {
   }
 
   private CachedSchema cached(CsvHeader header) {
-    return schemas.containsKey(header) ? schemas.get(header) : add(header);
+    return schemas.computeIfAbsent(header, () -> newSchema(header));
   }
 
-  private CachedSchema add(CsvHeader header) {
+  private CachedSchema newSchema(CsvHeader header) {
     // A step may have written the text, with a decimal point even if the input has commas.
     DecimalSeparator stated = settings.separatorWith(header.delimiter());
-    DecimalSeparator textSpellings =
+    DecimalSeparator textSeparator =
         stated == DecimalSeparator.COMMA ? DecimalSeparator.EITHER : stated;
-    CachedSchema cached =
-        new CachedSchema(CsvSchema.schemaOf(header, settings), settings.spellings(textSpellings));
-    schemas.put(header, cached);
-    schemaBytes += bytesOf(header);
-    while (schemas.size() > MAX_SCHEMAS || (schemas.size() > 1 && schemaBytes > MAX_SCHEMA_BYTES)) {
-      schemaBytes -= bytesOf(schemas.pollFirstEntry().getKey());
-    }
-    return cached;
+    return new CachedSchema(
+        CsvSchema.schemaOf(header, settings), settings.spellings(textSeparator), bytesOf(header));
   }
 
   private static long bytesOf(CsvHeader header) {

@@ -8,8 +8,7 @@ import dev.weir.api.format.RowFormat;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
-import java.util.HashMap;
-import java.util.Map;
+import dev.weir.toolkit.cache.LruCache;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +22,16 @@ final class CsvRowEncoder implements RowFormat.Encoder {
   private final AtomicReference<@Nullable FieldNames> sharedColumns;
   private final boolean columnsAreRecordKeys;
   private final CellWriter cells;
-  private final Map<FieldNames, Mapping> mappings = new HashMap<>();
-  private long mappingBytes;
+  private final LruCache<FieldNames, Mapping> mappings =
+      new LruCache<>(Integer.MAX_VALUE, MAX_MAPPING_BYTES, Mapping::bytes);
   private @Nullable Mapping last;
 
   /** For each column, the index of its field, or -1. */
-  private record Mapping(FieldNames fields, FieldNames columns, int[] sources) {}
+  private record Mapping(FieldNames fields, FieldNames columns, int[] sources) {
+    long bytes() {
+      return fields.weight() + (long) Integer.BYTES * sources.length;
+    }
+  }
 
   /**
    * @param sharedColumns if it holds null, the first row of any worker sets it
@@ -48,11 +51,7 @@ final class CsvRowEncoder implements RowFormat.Encoder {
   @SuppressWarnings("ReferenceEquality") // Rows with the same fields share their names.
   public void encode(Row row) {
     if (last == null || last.fields != row.names()) {
-      if (mappingBytes > MAX_MAPPING_BYTES) {
-        mappings.clear();
-        mappingBytes = 0;
-      }
-      last = mappings.computeIfAbsent(row.names(), this::mapToColumns);
+      last = mappings.computeIfAbsent(row.names(), () -> mapToColumns(row.names()));
     }
     Mapping mapping = last;
     for (int i = 0; i < mapping.sources.length; i++) {
@@ -73,7 +72,6 @@ final class CsvRowEncoder implements RowFormat.Encoder {
         sources[freeColumnFor(field, columns, sources)] = fields.indexOf(field);
       }
     }
-    mappingBytes += fields.weight() + (long) Integer.BYTES * sources.length;
     return new Mapping(fields, columns, sources);
   }
 

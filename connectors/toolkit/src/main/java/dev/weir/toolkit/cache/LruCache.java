@@ -1,4 +1,4 @@
-package dev.weir.avro;
+package dev.weir.toolkit.cache;
 
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
@@ -7,10 +7,10 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Forgets the entries that have gone unused for longest, once they are too many or too heavy. The
- * newest always stays.
+ * Evicts the least recently used entries when their number or their size passes a limit. The newest
+ * entry always stays. Not thread-safe.
  */
-final class RecentMap<K, V> {
+public final class LruCache<K, V> {
   private final SequencedMap<K, V> entries =
       new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
   private final int maxEntries;
@@ -19,21 +19,21 @@ final class RecentMap<K, V> {
   private long bytes;
 
   /** For entries that are all small. */
-  RecentMap(int maxEntries) {
+  public LruCache(int maxEntries) {
     this(maxEntries, 0, _ -> 0);
   }
 
-  RecentMap(int maxEntries, long maxBytes, ToLongFunction<V> bytesOf) {
+  public LruCache(int maxEntries, long maxBytes, ToLongFunction<V> bytesOf) {
     this.maxEntries = maxEntries;
     this.maxBytes = maxBytes;
     this.bytesOf = bytesOf;
   }
 
-  @Nullable V get(K key) {
+  public @Nullable V get(K key) {
     return entries.get(key);
   }
 
-  V computeIfAbsent(K key, Supplier<V> make) {
+  public V computeIfAbsent(K key, Supplier<V> make) {
     V value = entries.get(key);
     if (value == null) {
       value = make.get();
@@ -42,7 +42,7 @@ final class RecentMap<K, V> {
     return value;
   }
 
-  void put(K key, V value) {
+  public void put(K key, V value) {
     remove(key);
     entries.put(key, value);
     bytes += bytesOf.applyAsLong(value);
@@ -51,7 +51,7 @@ final class RecentMap<K, V> {
     }
   }
 
-  void remove(K key) {
+  public void remove(K key) {
     V value = entries.remove(key);
     bytes -= value == null ? 0 : bytesOf.applyAsLong(value);
   }
