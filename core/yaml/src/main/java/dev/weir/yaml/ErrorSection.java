@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.ErrorFiles;
 import dev.weir.Pipeline;
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.error.ErrorContent;
 import dev.weir.api.error.ErrorLimit;
@@ -36,23 +37,28 @@ final class ErrorSection {
   private boolean usesDataDirectory;
 
   record Keys(
-      @Setting("Where error records go: file, discard, origin, or any sink.") @Nullable Node to,
-      @Setting("What is kept: the source's bytes, the value at the failing stage, or both.")
+      @Setting(
+              "Where error records go: `file` (the default), `discard`, `origin`, or any other sink with its settings.")
+          @Nullable Node to,
+      @Setting(
+              "What is kept: the source's bytes (`original`), the value at the failing stage (`current`), or `both`.")
+          @Default("both")
           ErrorContent record,
-      @Setting("The policy of every stage and sink that has no on_error.")
+      @Setting(
+              "The policy of every stage and sink that has no `on_error`. By default each has its own.")
           @Nullable ErrorPolicy defaultPolicy,
-      @Setting("Stops a pipeline that makes too many errors. By default, 1,000 payloads in a row.")
-          @Nullable Node limit) {
-    static final Keys DEFAULT = new Keys(null, ErrorContent.BOTH, null, null);
-  }
+      @Setting("Stops a pipeline that makes too many errors. By default, `{ in_a_row: 1000 }`.")
+          @Nullable Node limit) {}
 
   record FileKeys(
-      @Setting("By default, errors in the pipeline's folder of the data directory.")
+      @Setting("By default, `errors` in the pipeline's folder of the data directory.")
           @Nullable Path directory,
-      @Setting("The start of each file's name; errors by default.") @Nullable String prefix,
-      @Setting(value = "The size at which a new file is started.", size = true)
+      @Setting("The start of each file's name; `errors` by default.") @Nullable String prefix,
+      @Setting(value = "The size at which a new file is started; 128MiB by default.", size = true)
           @Nullable Long maxFileSize,
-      @Setting(value = "The size at which the pipeline stops; 10GiB by default.", size = true)
+      @Setting(
+              value = "The size at which the pipeline stops; 10GiB by default. Nothing is deleted.",
+              size = true)
           @Nullable Long maxTotalSize) {
 
     ErrorFiles files(Path usualDirectory) {
@@ -99,7 +105,7 @@ final class ErrorSection {
   ErrorSection(Node section, Path usualDirectory, Problems problems) {
     this.problems = problems;
     this.binder = new SettingsBinder(problems);
-    this.keys = binder.override(Keys.DEFAULT, section);
+    this.keys = binder.override(Settings.defaults(Keys.class), section);
     this.limit = requireNonNullElse(limit(section.get("limit")), ErrorLimit.DEFAULT);
     Node to = section.get("to");
     Set<String> names = new TreeSet<>(Connectors.sinks().keySet());

@@ -57,7 +57,7 @@ public final class PipelineSchema {
     Map<String, Object> routing = new TreeMap<>(policy);
     routing.put(Sections.WHEN, of(String.class));
     Map<String, Object> sections = new LinkedHashMap<>();
-    sections.put("pipeline", of(Header.class));
+    sections.put("pipeline", of(PipelineSection.class));
     sections.put("source", choice(references("source", Connectors.sources()), Map.of()));
     sections.put("format", choice(references("format", Connectors.formats()), policy));
     sections.put("steps", steps);

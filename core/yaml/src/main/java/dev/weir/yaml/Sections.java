@@ -1,6 +1,7 @@
 package dev.weir.yaml;
 
 import dev.weir.Pipeline;
+import dev.weir.api.Settings;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
@@ -43,7 +44,7 @@ final class Sections {
   private static final List<String> RESERVED_NAMES =
       List.of(Plan.DECODE_STAGE, Plan.ROUTE_STAGE, Plan.ERRORS_STAGE);
 
-  final Header header;
+  final PipelineSection header;
   final String name;
   final Defaults tuning;
   final Connectors.@Nullable Input source;
@@ -68,7 +69,7 @@ final class Sections {
       problems.missing(root.location(), "the file is empty", "Add a source and a sink.");
     }
     binder.entries(root, KEYS);
-    header = binder.override(Header.DEFAULT, root.get("pipeline"));
+    header = binder.override(Settings.defaults(PipelineSection.class), root.get("pipeline"));
     name = header.name() == null ? nameOfFile() : header.name();
     tuning = defaults.overriddenBy(root, problems);
     source = readSource();

@@ -2,6 +2,7 @@ package dev.weir.yaml;
 
 import dev.weir.OnNewSink;
 import dev.weir.Pipeline;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.tuning.CheckpointSettings;
 import dev.weir.api.tuning.RecoverySettings;
@@ -10,20 +11,21 @@ import dev.weir.engine.plan.Tuning;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code pipeline} section. */
-record Header(
-    @Setting("Labels the metrics, and names the folder of state. By default, the file's name.")
+record PipelineSection(
+    @Setting(
+            "Labels the metrics, and names the pipeline's folder in the data directory. By default, the file's name without its extension.")
         @Nullable String name,
-    @Setting("The number of workers.") int threads,
+    @Setting("The number of workers.") @Default("1") int threads,
     @Setting(
             value =
-                "The budget for undelivered data: a quarter of the heap, up to 256MiB a worker.",
+                "The budget for undelivered data. By default a quarter of the heap, up to 256MiB a worker.",
             size = true)
         @Nullable Long memory,
     @Setting("What a run does if a sink is new, and the source would resume from its checkpoint.")
+        @Default("fail")
         OnNewSink onNewSink) {
-  static final Header DEFAULT = new Header(null, 1, null, OnNewSink.FAIL);
 
-  Header {
+  PipelineSection {
     // The rules are those of the Java API.
     if (name != null) {
       var _ = Pipeline.named(name);
