@@ -1,5 +1,6 @@
 package dev.weir.avro;
 
+import dev.weir.api.config.Connector;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.type.Row;
@@ -31,6 +32,7 @@ public final class Avro {
    * Writes with the settings' schema, with the topic's latest in their registry, or else with one
    * made from the records' type.
    */
+  @Connector("avro")
   public static RowFormat writer(AvroSettings settings) {
     return new AvroWriter(settings);
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.ConnectorContext;
 import dev.weir.api.Settings;
+import dev.weir.api.config.Connector;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.source.Framing;
@@ -12,6 +13,9 @@ import java.util.Map;
 
 /** Chooses the reader that the settings ask for. */
 record AvroFormat(AvroSettings settings) implements Format {
+  @Connector("avro")
+  AvroFormat {}
+
   @Override
   public FormatReader<?> open(List<String> topics, ConnectorContext context) {
     InputSchemas schemas = new InputSchemas(settings);

@@ -1,6 +1,8 @@
 package dev.weir.csv;
 
+import dev.weir.api.config.Connector;
 import dev.weir.api.format.Decoding;
+import dev.weir.api.format.Format;
 import dev.weir.api.format.RowFormat;
 
 /** The CSV format, with any delimiter. */
@@ -13,7 +15,7 @@ public final class Csv {
   }
 
   public static <T> Decoding<T> of(Class<T> type, CsvSettings settings) {
-    return new Decoding<>(new CsvFormat(settings, Delimiters.COMMA), type);
+    return new Decoding<>(reader(settings), type);
   }
 
   /** Writes a header, and then each row. */
@@ -21,7 +23,23 @@ public final class Csv {
     return writer(CsvSettings.DEFAULT);
   }
 
+  @Connector("csv")
   public static RowFormat writer(CsvSettings settings) {
     return new CsvWriter(settings, Delimiters.COMMA);
+  }
+
+  @Connector("csv")
+  static Format reader(CsvSettings settings) {
+    return new CsvFormat(settings, Delimiters.COMMA);
+  }
+
+  @Connector("tsv")
+  static Format tsvReader(CsvSettings settings) {
+    return new CsvFormat(settings, Delimiters.TAB);
+  }
+
+  @Connector("tsv")
+  static RowFormat tsvWriter(CsvSettings settings) {
+    return new CsvWriter(settings, Delimiters.TAB);
   }
 }

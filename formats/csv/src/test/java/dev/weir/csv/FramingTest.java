@@ -131,6 +131,6 @@ final class FramingTest {
       names.add(factory.name());
     }
     assertThat(names).containsExactly("csv", "tsv");
-    assertThat(new TsvFormatFactory().writer(CsvSettings.DEFAULT).fileExtension()).isEqualTo("tsv");
+    assertThat(Csv.tsvWriter(CsvSettings.DEFAULT).fileExtension()).isEqualTo("tsv");
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.api.config.Connector;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.type.Row;
@@ -54,5 +55,13 @@ public final class Json {
   /** Writes each row as one line. It takes every plain value, and never fails on one. */
   public static RowFormat linesWriter() {
     return JsonWriter.LINES;
+  }
+
+  /** Other programs expect a .json file to be one document. */
+  @Connector("json")
+  static RowFormat writer(JsonSettings settings, String fileExtension) {
+    return settings.array() || fileExtension.equalsIgnoreCase("json")
+        ? arrayWriter()
+        : linesWriter();
   }
 }

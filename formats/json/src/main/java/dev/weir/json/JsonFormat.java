@@ -1,6 +1,7 @@
 package dev.weir.json;
 
 import dev.weir.api.ConnectorContext;
+import dev.weir.api.config.Connector;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.source.Framing;
@@ -10,6 +11,11 @@ import java.util.Map;
 
 /** JSON objects, which a stream holds one to a line, pretty-printed, or in an array. */
 record JsonFormat(JsonSettings settings) implements Format {
+  @Connector(
+      value = "json",
+      fileExtensions = {"jsonl", "ndjson", "json"})
+  JsonFormat {}
+
   @Override
   public FormatReader<?> open(List<String> topics, ConnectorContext context) {
     return new JsonReader(settings);

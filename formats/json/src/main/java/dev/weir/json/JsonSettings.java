@@ -1,24 +1,27 @@
 package dev.weir.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.toolkit.framing.LineFraming;
 import java.nio.charset.Charset;
 
 /** The settings of the JSON format. A record past either limit is a record error. */
 public record JsonSettings(
-    @Setting(value = "The most bytes in one record.", size = true) int maxRecordSize,
-    @Setting("How deeply objects and arrays may nest. The record counts as 1.") int maxDepth,
-    @Setting("The encoding of the input. Output is always UTF-8.") Charset encoding,
-    @Setting("Writes one array instead of one object a line. Both are always read.")
+    @Setting("The most bytes in one object, or in one message.") @Default("4MiB") int maxRecordSize,
+    @Setting("How deeply objects and arrays may nest, at most 500. The record counts as 1.")
+        @Default("64")
+        int maxDepth,
+    @Setting("The encoding of the input. Output and error records are always UTF-8.")
+        @Default("UTF-8")
+        Charset encoding,
+    @Setting("Whether output is one array instead of one object a line. Both are always read.")
+        @Default("false")
         boolean array) {
 
   private static final int MAX_DEPTH = 500;
 
-  public static final JsonSettings DEFAULT =
-      new JsonSettings(LineFraming.USUAL_LIMIT, 64, UTF_8, false);
+  public static final JsonSettings DEFAULT = new JsonSettingsBuilder().build();
 
   /** The highest limits that can be set. */
   public static final JsonSettings WIDEST =

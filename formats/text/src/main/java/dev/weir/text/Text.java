@@ -1,5 +1,9 @@
 package dev.weir.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.Settings;
+import dev.weir.api.config.Connector;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.RowFormat;
 
@@ -17,11 +21,18 @@ public final class Text {
   }
 
   public static <T> Decoding<T> lines(Class<T> type, TextSettings settings) {
-    return new Decoding<>(new TextFormat(settings), type);
+    return new Decoding<>(new PlainTextFormat(settings), type);
   }
 
   /** Writes the only field of each row, whatever its name. */
   public static RowFormat writer() {
     return new TextWriter();
+  }
+
+  @Connector("text")
+  static RowFormat writer(TextSettings settings) {
+    Settings.require(
+        settings.encoding().equals(UTF_8), "encoding", "is for input: output is always UTF-8");
+    return writer();
   }
 }

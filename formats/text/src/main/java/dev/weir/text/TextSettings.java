@@ -1,20 +1,20 @@
 package dev.weir.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.toolkit.framing.LineFraming;
 import java.nio.charset.Charset;
 
 /** The settings of the text format. They concern reading. */
 public record TextSettings(
-    @Setting(value = "The most bytes in one line or message.", size = true) int maxRecordSize,
-    @Setting("The encoding of input that has no byte-order mark. Output is always UTF-8.")
+    @Setting("The most bytes in one line or message.") @Default("4MiB") int maxRecordSize,
+    @Setting("The encoding of input without a byte-order mark. Output is always UTF-8.")
+        @Default("UTF-8")
         Charset encoding,
-    @Setting("Whether lines of nothing but white space are passed over.") boolean skipBlankLines) {
+    @Setting("Whether lines of nothing but white space are skipped.") @Default("false")
+        boolean skipBlankLines) {
 
-  public static final TextSettings DEFAULT =
-      new TextSettings(LineFraming.USUAL_LIMIT, UTF_8, false);
+  public static final TextSettings DEFAULT = new TextSettingsBuilder().build();
 
   public TextSettings {
     LineFraming.requireLimit(maxRecordSize);

@@ -128,8 +128,7 @@ final class TextTest {
 
   @Test
   void theOnlyFieldIsWrittenAsALine() {
-    RowFormat.Layout layout =
-        new TextFormatFactory().writer(TextSettings.DEFAULT).openStream(ANY_ROWS);
+    RowFormat.Layout layout = Text.writer(TextSettings.DEFAULT).openStream(ANY_ROWS);
     assertThat(write(layout, Row.of("line", "a"), Row.of("n", 1L), Row.of("line", "")))
         .isEqualTo("a\n1\n\n");
   }

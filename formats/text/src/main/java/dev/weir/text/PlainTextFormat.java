@@ -1,6 +1,7 @@
 package dev.weir.text;
 
 import dev.weir.api.ConnectorContext;
+import dev.weir.api.config.Connector;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.source.Framing;
@@ -10,7 +11,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Text, which a stream holds one record to a line. */
-record TextFormat(TextSettings settings) implements Format {
+record PlainTextFormat(TextSettings settings) implements Format {
+  @Connector(
+      value = "text",
+      fileExtensions = {"txt", "log"})
+  PlainTextFormat {}
+
   @Override
   public FormatReader<?> open(List<String> topics, ConnectorContext context) {
     return new TextReader(settings);

@@ -1,8 +1,0 @@
-package dev.weir.csv;
-
-/** The format {@code tsv}. */
-public final class TsvFormatFactory extends DelimitedFormatFactory {
-  public TsvFormatFactory() {
-    super(Delimiters.TAB);
-  }
-}
