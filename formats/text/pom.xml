@@ -18,5 +18,10 @@
       <artifactId>weir-binding</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -272,7 +272,7 @@ final class AvroCursor {
     return (int) count;
   }
 
-  /** Reads a block's count, which is not negative but may be absurd. */
+  /** Reads a block's count, which is not negative but is not checked against the payload's size. */
   long readUncheckedCount() {
     long count = readLong();
     if (count >= 0) {

@@ -90,13 +90,16 @@ final class FieldDefaults {
   }
 
   private byte @Nullable [] encode(Schema.Field field) {
-    if (!field.hasDefaultValue() || !hasValidDefault(field)) {
+    if (!field.hasDefaultValue()) {
       return null;
     }
     // The fast reader would load whatever class a schema names in its "java-class" property.
     GenericData data = new GenericData().setFastReaderEnabled(false);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
+      if (!hasValidDefault(field)) {
+        return null;
+      }
       new GenericDatumWriter<>(field.schema(), data)
           .write(
               data.getDefaultValue(field), EncoderFactory.get().directBinaryEncoder(bytes, null));

@@ -111,7 +111,7 @@ final class QuickParser {
       return limit - at >= length && Arrays.equals(bytes, at, at + length, key.quoted, 0, length);
     }
     long differences = ((long) LONGS.get(bytes, at) ^ key.firstWord) & key.firstWordMask;
-    // From the end, so that only the last literal to be compared overlaps the first.
+    // From the end, so that only the last word to be compared overlaps the first.
     for (int i = length - Long.BYTES; i > 0 && differences == 0; i -= Long.BYTES) {
       differences = (long) LONGS.get(bytes, at + i) ^ (long) LONGS.get(key.quoted, i);
     }

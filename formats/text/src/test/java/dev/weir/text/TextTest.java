@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.api.Metrics;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
@@ -20,6 +19,7 @@ import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Binder;
 import dev.weir.binding.Shape;
+import dev.weir.testkit.TestContext;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -30,23 +30,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 final class TextTest {
-  private static final SinkContext ANY_ROWS = new Context(Type.Struct.OPEN);
+  private static final SinkContext ANY_ROWS = context(Type.Struct.OPEN);
 
-  private record Context(Type.Struct recordType) implements SinkContext {
-    @Override
-    public String pipeline() {
-      return "test";
-    }
-
-    @Override
-    public Path stateDirectory() {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public Metrics metrics() {
-      throw new UnsupportedOperationException();
-    }
+  private static SinkContext context(Type.Struct type) {
+    return new TestContext(Path.of("unused")).withRecordType(type);
   }
 
   private record Given(ByteBuffer value, long line) implements Payload {
@@ -122,7 +109,7 @@ final class TextTest {
   @Test
   void aKnownTypeOfSeveralFieldsIsRefusedBeforeAnyRow() {
     Type.Struct type = Type.Struct.of(Field.of("a", Type.TEXT), Field.of("b", Type.TEXT));
-    assertThatThrownBy(() -> Text.writer().openStream(new Context(type)))
+    assertThatThrownBy(() -> Text.writer().openStream(context(type)))
         .hasMessageStartingWith("core.schema.mismatch");
   }
 
