@@ -1,9 +1,9 @@
 package dev.weir.steps;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
@@ -38,14 +38,14 @@ final class ActionReader {
       @Setting("The field that holds the list.") String field,
       @Setting("The element's name. By default it is the list's.") @Nullable String as,
       @Setting("Whether an empty, null or absent list gives one record with null, instead of none.")
-          @Nullable Boolean keepEmpty) {}
+          @Default("false")
+          boolean keepEmpty) {}
 
   record DedupeSettings(
       @Setting("A field, a list of fields, or an expression.") Node key,
-      @Setting("How many keys each worker remembers; 100,000 by default.")
-          @Nullable Integer maxKeys) {
+      @Setting("How many keys each worker remembers.") @Default("100000") int maxKeys) {
     DedupeSettings {
-      Settings.require(maxKeys == null || maxKeys > 0, "max_keys", "must be at least 1");
+      Settings.require(maxKeys > 0, "max_keys", "must be at least 1");
     }
   }
 
@@ -163,12 +163,12 @@ final class ActionReader {
               settings.as == null
                   ? list
                   : reference(settings.as, requireNonNull(node.get("as")), writes);
-          return new Explode(list, element, requireNonNullElse(settings.keepEmpty, false));
+          return new Explode(list, element, settings.keepEmpty);
         });
   }
 
   private @Nullable Action dedupe(DedupeSettings settings) {
-    int maxKeys = requireNonNullElse(settings.maxKeys, Dedupe.DEFAULT_MAX_KEYS);
+    int maxKeys = settings.maxKeys;
     if (settings.key instanceof Node.Scalar key && !WORDS.matcher(key.text()).matches()) {
       return ifRead(formula(key), formula -> new Dedupe(List.of(formula.simplified()), maxKeys));
     }

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param key one expression, or any number of fields
  */
 record Dedupe(List<? extends ValueSource> key, int maxKeys) implements Action {
-  static final int DEFAULT_MAX_KEYS = 100_000;
 
   private static final BigDecimal MIN_LONG = BigDecimal.valueOf(Long.MIN_VALUE);
   private static final BigDecimal MAX_LONG = BigDecimal.valueOf(Long.MAX_VALUE);

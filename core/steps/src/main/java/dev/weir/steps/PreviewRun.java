@@ -12,13 +12,12 @@ import dev.weir.api.format.Decoding;
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.report.Status;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.SimpleSink;
+import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Row;
-import dev.weir.api.type.Type;
 import dev.weir.engine.errors.ErrorRows;
 import dev.weir.engine.plan.Plan;
 import dev.weir.yaml.PipelineFile;
@@ -180,27 +179,13 @@ final class PreviewRun {
   }
 
   /** A sink that passes each record to an observer without delay. */
-  private static final class ObservingSink extends SimpleSink implements SimpleSink.Writer {
-    private final Consumer<Row> observer;
-
-    ObservingSink(Consumer<Row> observer) {
-      this.observer = observer;
-    }
-
+  private record ObservingSink(Consumer<Row> observer) implements RowSink {
     @Override
-    protected Writer open(SinkContext context) {
-      return this;
-    }
-
-    @Override
-    public Type.Struct columns() {
-      return Type.Struct.OPEN;
-    }
-
-    @Override
-    public WriteResult write(List<Row> rows, String token) {
-      rows.forEach(observer);
-      return WriteResult.WRITTEN;
+    public Writer open(SinkContext context) {
+      return (rows, _) -> {
+        rows.forEach(observer);
+        return WriteResult.WRITTEN;
+      };
     }
 
     @Override

@@ -191,9 +191,13 @@ final class ArchitectureTest {
         || ARROWS.getOrDefault(from, Set.of()).contains(to);
   }
 
-  /** The first package under the root, or {@code weir} for the root itself. */
+  /**
+   * The first package under the root, except that the root and {@code process} are the module
+   * {@code weir}.
+   */
   private static String module(JavaClass type) {
     String[] parts = type.getPackageName().split("\\.", -1);
-    return parts[Math.min(2, parts.length - 1)];
+    String first = parts[Math.min(2, parts.length - 1)];
+    return first.equals("process") ? "weir" : first;
   }
 }
