@@ -27,10 +27,15 @@
   </dependencyManagement>
 
   <dependencies>
-    <!-- The command has it already. -->
+    <!-- The weir command has both already. The toolkit is optional: this sink uses two helpers. -->
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-toolkit</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -51,6 +56,15 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <configuration>
+          <!-- Generates the builder, the factory and the service entry. -->
+          <annotationProcessorPaths>
+            <path>
+              <groupId>dev.weir</groupId>
+              <artifactId>weir-processor</artifactId>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

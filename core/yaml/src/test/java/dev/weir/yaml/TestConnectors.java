@@ -1,14 +1,15 @@
 package dev.weir.yaml;
 
-import dev.weir.api.config.FactoryContext;
-import dev.weir.api.config.FormatFactory;
+import dev.weir.api.config.Connector;
+import dev.weir.api.config.Default;
+import dev.weir.api.config.FormatProvider;
 import dev.weir.api.config.Setting;
-import dev.weir.api.config.SinkFactory;
-import dev.weir.api.config.SourceFactory;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
+import dev.weir.api.source.SourceConnection;
+import dev.weir.api.source.SourceContext;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.testkit.MemorySource;
@@ -17,88 +18,50 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** A source, a format and a sink that need no server. */
-public final class TestConnectors {
+final class TestConnectors {
   /** The latest sink of each {@code id}. */
   static final Map<String, ScriptedSink> SINKS = new ConcurrentHashMap<>();
 
   private TestConnectors() {}
 
-  record MemorySettings(List<String> payloads, @Nullable String ending) {
-    static final MemorySettings DEFAULT = new MemorySettings(List.of(), "lines");
+  @Connector("memory")
+  record Memory(@Default("[]") List<String> payloads, @Default("lines") String ending)
+      implements Source, FormatProvider {
+    @Override
+    public SourceConnection connect(SourceContext context) {
+      return MemorySource.of(payloads.toArray(String[]::new)).connect(context);
+    }
+
+    @Override
+    public boolean isFinite() {
+      return true;
+    }
+
+    @Override
+    public Optional<Format> defaultFormat(Function<String, Optional<Format>> readerFor) {
+      return readerFor.apply(ending);
+    }
   }
 
   record CaptureSettings(@Setting("Names the sink.") String id) {}
 
-  record LinesSettings() {}
-
-  public static final class Memory implements SourceFactory<MemorySettings> {
-    @Override
-    public String name() {
-      return "memory";
-    }
-
-    @Override
-    public Class<MemorySettings> settingsType() {
-      return MemorySettings.class;
-    }
-
-    @Override
-    public Source create(MemorySettings settings, FactoryContext context) {
-      return MemorySource.of(settings.payloads().toArray(String[]::new));
-    }
-
-    @Override
-    public Optional<String> fileExtension(MemorySettings settings) {
-      return Optional.ofNullable(settings.ending());
-    }
+  @Connector("capture")
+  static Sink capture(CaptureSettings settings) {
+    ScriptedSink sink = new ScriptedSink();
+    SINKS.put(settings.id(), sink);
+    return sink;
   }
 
-  public static final class Capture implements SinkFactory<CaptureSettings> {
-    @Override
-    public String name() {
-      return "capture";
-    }
-
-    @Override
-    public Class<CaptureSettings> settingsType() {
-      return CaptureSettings.class;
-    }
-
-    @Override
-    public Sink create(CaptureSettings settings, FactoryContext context) {
-      ScriptedSink sink = new ScriptedSink();
-      SINKS.put(settings.id(), sink);
-      return sink;
-    }
+  @Connector("lines")
+  static Format linesReader() {
+    return Json.lines(Row.class).format();
   }
 
-  public static final class Lines implements FormatFactory<LinesSettings> {
-    @Override
-    public String name() {
-      return "lines";
-    }
-
-    @Override
-    public Class<LinesSettings> settingsType() {
-      return LinesSettings.class;
-    }
-
-    @Override
-    public Format reader(LinesSettings settings) {
-      return Json.lines(Row.class).format();
-    }
-
-    @Override
-    public RowFormat writer(LinesSettings settings) {
-      return Json.linesWriter();
-    }
-
-    @Override
-    public List<String> fileExtensions() {
-      return List.of("lines");
-    }
+  @Connector("lines")
+  static RowFormat linesWriter() {
+    return Json.linesWriter();
   }
 }

@@ -18,12 +18,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The contract brings the tests that every sink must pass. */
-final class SpoolSinkTest extends SinkContract {
+final class SpoolTest extends SinkContract {
   @TempDir Path folder;
 
   @Override
   protected Sink emptySink() {
-    return new SpoolSink(new SpoolSettings(folder, null));
+    return new SpoolBuilder().directory(folder).build();
   }
 
   @Override
@@ -44,7 +44,7 @@ final class SpoolSinkTest extends SinkContract {
 
   @Test
   void aRowThatIsTooLongSparesTheOthers(@TempDir Path state) throws IOException {
-    Sink narrow = new SpoolSink(new SpoolSettings(folder, 20L));
+    Sink narrow = new Spool(folder, 20);
     try (DrivenSink<Row> sink = new DrivenSink<>(narrow, Row.class, state)) {
       assertThat(sink.deliver(List.of(Row.of("a", "x".repeat(20)), Row.of("a", "short"))))
           .containsOnlyKeys(0);
