@@ -16,7 +16,9 @@ public interface FormatReader<C> extends AutoCloseable {
   /**
    * The schemas known at start. They are bound at once, so that a mismatch shows before data moves.
    */
-  List<InputSchema<C>> expectedSchemas();
+  default List<InputSchema<C>> expectedSchemas() {
+    return List.of();
+  }
 
   /**
    * Points the cursor at a payload that is not a tombstone.
@@ -29,7 +31,7 @@ public interface FormatReader<C> extends AutoCloseable {
   C cursor();
 
   /** Fails if the payload goes on after its value, unless it may hold several records. */
-  void end();
+  default void end() {}
 
   /**
    * Moves the cursor to the payload's next record, if it has another: a message may be a whole JSON

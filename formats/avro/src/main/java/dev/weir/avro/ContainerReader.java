@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +32,6 @@ final class ContainerReader implements FormatReader<AvroCursor> {
   ContainerReader(InputSchemas inputSchemas) {
     this.cursor = inputSchemas.newCursor();
     this.inputSchemas = inputSchemas;
-  }
-
-  @Override
-  public List<InputSchema<AvroCursor>> expectedSchemas() {
-    return List.of();
   }
 
   @Override

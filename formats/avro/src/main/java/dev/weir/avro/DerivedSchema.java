@@ -41,20 +41,8 @@ final class DerivedSchema {
               Schema.Type.BYTES);
       case Type.Bytes _ -> Schema.create(Schema.Type.BYTES);
       case Type.Time _ -> logical(LogicalTypes.timeMicros(), Schema.Type.LONG);
-      case Type.Timestamp(int digits) ->
-          logical(
-              digits <= 3
-                  ? LogicalTypes.timestampMillis()
-                  : digits <= 6 ? LogicalTypes.timestampMicros() : LogicalTypes.timestampNanos(),
-              Schema.Type.LONG);
-      case Type.LocalTimestamp(int digits) ->
-          logical(
-              digits <= 3
-                  ? LogicalTypes.localTimestampMillis()
-                  : digits <= 6
-                      ? LogicalTypes.localTimestampMicros()
-                      : LogicalTypes.localTimestampNanos(),
-              Schema.Type.LONG);
+      case Type.Timestamp(int digits) -> timestamp("timestamp-", digits);
+      case Type.LocalTimestamp(int digits) -> timestamp("local-timestamp-", digits);
       case Type.ListOf list ->
           Schema.createArray(schemaOf(list.element(), list.nullableElements()));
       case Type.MapOf map -> Schema.createMap(schemaOf(map.value(), map.nullableValues()));
@@ -101,6 +89,11 @@ final class DerivedSchema {
       }
     }
     return Schema.createRecord(name, null, null, false, fields);
+  }
+
+  private static Schema timestamp(String prefix, int digits) {
+    String unit = digits <= 3 ? "millis" : digits <= 6 ? "micros" : "nanos";
+    return logical(new LogicalType(prefix + unit), Schema.Type.LONG);
   }
 
   private static Schema logical(LogicalType logical, Schema.Type underlying) {

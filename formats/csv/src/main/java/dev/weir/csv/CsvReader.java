@@ -94,9 +94,6 @@ final class CsvReader implements FormatReader<CsvCursor> {
   }
 
   @Override
-  public void end() {}
-
-  @Override
   public boolean nextRecord() {
     return nextRow() != null;
   }

@@ -149,10 +149,6 @@ final class JsonReader implements FormatReader<JsonReader> {
     return this;
   }
 
-  /** Trailing content is refused with the record, so that no stage sees a part of a bad payload. */
-  @Override
-  public void end() {}
-
   Row parse(String object) {
     return parse(ByteBuffer.wrap(object.getBytes(UTF_8)));
   }
@@ -197,6 +193,7 @@ final class JsonReader implements FormatReader<JsonReader> {
         throw JsonFailures.notAnObject(first);
       }
       Row record = values.readRecord(parser);
+      // Checked here rather than in end(), so that no stage sees a part of a bad payload.
       if (!isAtEnd(parser)) {
         throw JsonFailures.trailingContent(text);
       }

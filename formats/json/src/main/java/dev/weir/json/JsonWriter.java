@@ -9,24 +9,9 @@ import dev.weir.api.sink.SinkContext;
 import dev.weir.toolkit.text.ValueJson;
 
 /** Writes an object on each line of a stream. A message is just its object. */
-enum JsonWriter implements RowFormat, RowFormat.Layout {
-  LINES("jsonl", "\n", "", "", ""),
-  ARRAY("json", "", "[\n", ",\n", "\n]\n");
-
-  private final String fileExtension;
-  private final String ending;
-  private final String opening;
-  private final String separator;
-  private final String closing;
-
-  JsonWriter(
-      String fileExtension, String ending, String opening, String separator, String closing) {
-    this.fileExtension = fileExtension;
-    this.ending = ending;
-    this.opening = opening;
-    this.separator = separator;
-    this.closing = closing;
-  }
+record JsonWriter(boolean isArray) implements RowFormat, RowFormat.Layout {
+  static final JsonWriter LINES = new JsonWriter(false);
+  static final JsonWriter ARRAY = new JsonWriter(true);
 
   @Override
   public Layout openStream(SinkContext context) {
@@ -40,26 +25,30 @@ enum JsonWriter implements RowFormat, RowFormat.Layout {
 
   @Override
   public String fileExtension() {
-    return fileExtension;
+    return isArray ? "json" : "jsonl";
   }
 
   @Override
   public Encoder newEncoder(OutputBuffer out) {
-    return ValueJson.encoder(out, ending);
+    return ValueJson.encoder(out, isArray ? "" : "\n");
   }
 
   @Override
   public byte[] opening() {
-    return opening.getBytes(UTF_8);
+    return ifArray("[\n");
   }
 
   @Override
   public byte[] separator() {
-    return separator.getBytes(UTF_8);
+    return ifArray(",\n");
   }
 
   @Override
   public byte[] closing() {
-    return closing.getBytes(UTF_8);
+    return ifArray("\n]\n");
+  }
+
+  private byte[] ifArray(String text) {
+    return (isArray ? text : "").getBytes(UTF_8);
   }
 }

@@ -1,6 +1,8 @@
 package dev.weir.json;
 
+import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
+import dev.weir.toolkit.cache.LruCache;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,9 +19,15 @@ final class TokenReader {
   /** Past this, the few bytes of {@code 1e999999999} would take gigabytes to convert or print. */
   private static final int MAX_SCALE = 10_000;
 
+  private static final int MAX_CACHED_NAMES = 512;
+  private static final int MAX_CACHED_BYTES = 1 << 20;
+
   private final int maxDepth;
   private final boolean isStored;
-  private final NameCache nameCache = new NameCache();
+
+  /** Gives objects with the same keys the same names. Bounded, since keys may be data. */
+  private final LruCache<List<String>, FieldNames> names =
+      new LruCache<>(MAX_CACHED_NAMES, MAX_CACHED_BYTES, FieldNames::weight);
 
   // A stack of the members of all the objects that are open.
   private String[] keys = new String[64];
@@ -69,9 +77,18 @@ final class TokenReader {
     if (isStored) {
       numberRepeatedKeys(base);
     }
-    Row row = Row.wrap(nameCache.namesOf(keys, base, top), Arrays.copyOfRange(members, base, top));
+    Row row = Row.wrap(namesFrom(base), Arrays.copyOfRange(members, base, top));
     dropFrom(base);
     return row;
+  }
+
+  private FieldNames namesFrom(int base) {
+    List<String> written = Arrays.asList(Arrays.copyOfRange(keys, base, top));
+    try {
+      return names.computeIfAbsent(written, () -> FieldNames.of(written));
+    } catch (IllegalArgumentException _) {
+      throw JsonFailures.duplicateKey();
+    }
   }
 
   private void dropFrom(int base) {

@@ -53,9 +53,6 @@ final class TextReader implements FormatReader<TextReader> {
     return this;
   }
 
-  @Override
-  public void end() {}
-
   private String text() {
     return Encodings.decode(bytes);
   }
