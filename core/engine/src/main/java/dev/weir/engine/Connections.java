@@ -3,20 +3,18 @@ package dev.weir.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Sink;
+import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
-import dev.weir.api.sink.Table;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.type.Type;
-import dev.weir.binding.Binder;
 import dev.weir.binding.Shape;
 import dev.weir.engine.chain.OperatorClasses;
-import dev.weir.engine.checkpoint.LimitWatches;
+import dev.weir.engine.checkpoint.ErrorLimitTrackers;
 import dev.weir.engine.delivery.SinkDelivery;
-import dev.weir.engine.errors.ErrorTable;
-import dev.weir.engine.output.ChangeFit;
-import dev.weir.engine.output.ChangeRows;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.plan.Route;
@@ -35,16 +33,16 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Connects a run's source and sinks, side by side, and closes them at its end. */
+/** Connects a run's source and sinks in parallel, with retries, and closes them at its end. */
 final class Connections {
   private final RunContext run;
   private final Mailbox mailbox;
+  private final Wiring wiring;
   private final Resources resources = new Resources();
   private final List<RetriedCall<?>> calls = new ArrayList<>();
   private final List<Recovery> recoveries = new ArrayList<>();
   private final Map<String, SinkDelivery> deliveries = new LinkedHashMap<>();
-
-  private final Findings findings = new Findings();
+  private final CheckFailures checkFailures = new CheckFailures();
 
   private @Nullable InputFormat format;
   private @Nullable SourceConnection source;
@@ -53,17 +51,17 @@ final class Connections {
   Connections(RunContext run, Mailbox mailbox) {
     this.run = run;
     this.mailbox = mailbox;
+    this.wiring = new Wiring(run);
     Plan<?, ?> plan = run.plan();
     connect(
         "source",
         () -> resources.add(plan.source().connect(run)),
         this::sourceConnected,
-        this::checkSinksOfUnknownRows);
-    Supplier<SinkContext> ofErrors = () -> run.forSink(ErrorTable.STRUCT, false);
-    connectSink(Plan.ERRORS_STAGE, plan.errors().destination(), ofErrors, _ -> {});
+        this::checkSinksWithoutSchema);
+    connectSink(wiring.errorSinkSetup(Plan.ERRORS_STAGE, plan.errors().destination()));
     Sink fallback = plan.errors().fallback();
     if (fallback != null) {
-      connectSink(Plan.FALLBACK_STAGE, fallback, ofErrors, _ -> {});
+      connectSink(wiring.errorSinkSetup(Plan.FALLBACK_STAGE, fallback));
     }
     if (plan.rowTyping() == null) {
       plan.routes().forEach(route -> connectRoute(route, () -> Shape.of(route.type()).struct()));
@@ -73,15 +71,16 @@ final class Connections {
   void step(long nowNanos) {
     calls.forEach(call -> call.step(nowNanos));
     deliveries.values().forEach(delivery -> delivery.step(nowNanos));
-    if (!findings.isEmpty() && calls.stream().allMatch(RetriedCall::hasEnded)) {
-      run.supervisor().fail(findings.takeAll());
+    if (!checkFailures.isEmpty() && calls.stream().allMatch(RetriedCall::hasEnded)) {
+      run.supervisor().fail(checkFailures.takeAll());
     }
   }
 
-  /** What workers need, once everything is connected. */
+  /** What the workers need, or null until everything is connected. */
   @Nullable WorkerSetup workerSetup() {
+    SourceConnection connected = source;
     int errorSinks = run.plan().errors().fallback() == null ? 1 : 2;
-    if (source == null
+    if (connected == null
         || format == null
         || deliveries.size() < run.plan().routes().size() + errorSinks) {
       return null;
@@ -89,14 +88,16 @@ final class Connections {
     Map<String, SinkDelivery> byName = Map.copyOf(deliveries);
     return new WorkerSetup(
         run,
-        source,
+        wiring.mode(),
+        connected,
         format::open,
         name -> requireNonNull(byName.get(name)),
+        outputs -> wiring.routing(connected, outputs),
         new OperatorClasses(),
-        new LimitWatches(run.plan().errors().limit()));
+        new ErrorLimitTrackers(run.plan().errors().limit()));
   }
 
-  /** Why something cannot be reached, or null. */
+  /** Why the source or a sink cannot be reached, or null. */
   @Nullable WeirException outage() {
     for (Recovery recovery : recoveries) {
       if (recovery.cause() != null) {
@@ -115,8 +116,8 @@ final class Connections {
     return deliveries.values().stream().anyMatch(SinkDelivery::isRetrying);
   }
 
-  /** Tells the source when the run's outage, or null, begins and ends. */
-  void tellSource(@Nullable WeirException outage) {
+  /** Tells the source when an outage of the run begins and, with null, when it ends. */
+  void reportOutageToSource(@Nullable WeirException outage) {
     if (source != null && sourceKnowsOfOutage != (outage != null)) {
       sourceKnowsOfOutage = outage != null;
       source.setOutage(outage);
@@ -136,7 +137,7 @@ final class Connections {
     resources.closeAll();
   }
 
-  /** Sinks of rows wait to be told the rows' struct, from which they may make a table. */
+  /** Sinks of rows connect only once the rows' struct is known, as they may make a table of it. */
   private void sourceConnected(SourceConnection connected) {
     source = connected;
     InputFormat input = new InputFormat(run, connected, resources);
@@ -147,11 +148,11 @@ final class Connections {
           Plan.DECODE_STAGE,
           () -> input.outputOf(typing),
           this::connectRoutes,
-          this::checkSinksOfUnknownRows);
+          this::checkSinksWithoutSchema);
     }
   }
 
-  private void checkSinksOfUnknownRows() {
+  private void checkSinksWithoutSchema() {
     if (run.plan().rowTyping() != null) {
       connectRoutes(Type.Struct.OPEN);
     }
@@ -161,54 +162,50 @@ final class Connections {
     run.plan().routes().forEach(route -> connectRoute(route, () -> rows));
   }
 
-  /** A worker checks the fit too, but stops at the first sink that fails. */
-  private void connectRoute(Route<?> route, Supplier<Type.Struct> type) {
-    if (run.plan().source().isChangeStream()) {
-      connectRouteOfChanges(route, type);
-      return;
-    }
-    boolean checksFit = run.plan().mode() == Mode.CHECK && route.when() == null;
-    connectSink(
-        route.name(),
-        route.sink(),
-        () -> run.forSink(type.get(), false),
-        checksFit ? table -> Binder.checkFit(type.get(), table) : _ -> {});
+  private void connectRoute(Route<?> route, Supplier<Type.Struct> rows) {
+    connectSink(wiring.sinkSetup(route, rows, source));
   }
 
-  private void connectRouteOfChanges(Route<?> route, Supplier<Type.Struct> type) {
-    ChangeFit fit =
-        new ChangeFit(run.plan(), route, source == null ? List.of() : source.tableSchemas());
-    Supplier<SinkContext> context =
-        () -> {
-          Type.Struct rows = fit.rows().orElseGet(type);
-          return run.forSink(route.sink().appliesChanges() ? rows : ChangeRows.logOf(rows), true);
-        };
-    connectSink(route.name(), route.sink(), context, fit::require);
-  }
-
-  private void connectSink(
-      String name, Sink sink, Supplier<SinkContext> context, Consumer<Table<?>> fitCheck) {
+  private void connectSink(Wiring.SinkSetup setup) {
+    String name = setup.name();
     Supplier<SinkDelivery> call =
         () -> {
-          SinkDelivery delivery =
-              SinkDelivery.connect(run, mailbox, resources, name, sink, context.get());
-          requireFit(fitCheck, delivery);
+          SinkDelivery delivery = openSink(setup);
+          try {
+            setup.tableCheck().accept(delivery.table());
+          } catch (WeirException mismatch) {
+            throw mismatch.with(ErrorField.SINK, name);
+          }
           return delivery;
         };
     connect(name, call, delivery -> deliveries.put(name, delivery), () -> {});
   }
 
-  private static void requireFit(Consumer<Table<?>> fitCheck, SinkDelivery delivery) {
+  /** Connects to a sink and describes its table, on an I/O thread. */
+  @SuppressWarnings("unchecked") // A sink is only given blocks that its own table has built.
+  private SinkDelivery openSink(Wiring.SinkSetup setup) {
+    SinkContext context = setup.context().get();
+    SinkConnection<Block> connection = null;
     try {
-      fitCheck.accept(delivery.table());
-    } catch (WeirException mismatch) {
-      throw mismatch.with(ErrorField.SINK, delivery.name());
+      connection = (SinkConnection<Block>) setup.sink().connect(context);
+      connection = wiring.mode().connection(setup.name(), connection);
+      SinkDelivery delivery = new SinkDelivery(run, mailbox, wiring.connected(setup, connection));
+      resources.add(connection);
+      return delivery;
+    } catch (Throwable e) {
+      if (connection != null) {
+        Resources.close(connection);
+      }
+      throw Errors.INTERNAL_FAILURE.wrap(e).with(ErrorField.SINK, setup.name());
     }
   }
 
-  /** If the call fails in a check, {@code checkOn} starts what can be checked without it. */
+  /**
+   * Makes a call on an I/O thread until it succeeds. In {@link Mode#CHECK} a failure is collected
+   * instead, and {@code onCheckFailure} starts whatever can be checked without the call's result.
+   */
   private <T> void connect(
-      String stage, Supplier<T> call, Consumer<T> onConnected, Runnable checkOn) {
+      String stage, Supplier<T> call, Consumer<T> onConnected, Runnable onCheckFailure) {
     int index = calls.size();
     Supplier<Runnable> attempt =
         () -> {
@@ -220,8 +217,8 @@ final class Connections {
               throw failure;
             }
             return () -> {
-              findings.add(index, failure);
-              checkOn.run();
+              checkFailures.add(index, failure);
+              onCheckFailure.run();
             };
           }
         };

@@ -26,7 +26,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Starts a run's parts, steps its deliveries, keeps its status, and brings it to an end. */
+/**
+ * The coordinator thread of a run. It connects the source and the sinks, starts the workers, steps
+ * the deliveries, publishes the status, and ends the run.
+ */
 final class Coordinator implements Agent, Supervisor {
   private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final long QUIET_TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
@@ -35,11 +38,11 @@ final class Coordinator implements Agent, Supervisor {
   private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final Mailbox mailbox = new Mailbox();
-  private final Crew crew = new Crew();
+  private final WorkerPool workers = new WorkerPool();
   private final CompletableFuture<ExitReport> report = new CompletableFuture<>();
   private final RunContext run;
   private final Connections connections;
-  private final StatusBoard board;
+  private final StatusPublisher statusPublisher;
   private final Metrics.Gauge watermarkAge;
   private volatile Phase phase = Phase.RUNNING;
   private long deadlineNanos = Long.MAX_VALUE;
@@ -60,7 +63,7 @@ final class Coordinator implements Agent, Supervisor {
     PipelineMetrics metrics = new PipelineMetrics(registry, plan.name());
     run = new RunContext(plan, scheduler, metrics, new RecentErrors(), this);
     connections = new Connections(run, mailbox);
-    board = new StatusBoard(run, health -> onChange.accept(health, metrics.counts()));
+    statusPublisher = new StatusPublisher(run, health -> onChange.accept(health, metrics.counts()));
     watermarkAge =
         metrics.gauge(
             "etl_checkpoint_watermark_age_seconds",
@@ -72,15 +75,15 @@ final class Coordinator implements Agent, Supervisor {
 
   @Override
   public void end(Status status, WeirException cause) {
-    // What fails after that has been interrupted, and would hide why the run gave up.
+    // After the run has given up, a failure comes from an interrupt, and would hide the real cause.
     if (!hasGivenUp()) {
       mailbox.post(() -> ended(status, cause));
     }
   }
 
   @Override
-  public void noteRetry(Object part, @Nullable Retry retry) {
-    mailbox.post(() -> board.noteRetry(part, retry));
+  public void reportRetry(Object part, @Nullable Retry retry) {
+    mailbox.post(() -> statusPublisher.reportRetry(part, retry));
   }
 
   @Override
@@ -93,7 +96,7 @@ final class Coordinator implements Agent, Supervisor {
   }
 
   Health health() {
-    return board.health();
+    return statusPublisher.health();
   }
 
   Counts counts() {
@@ -123,7 +126,7 @@ final class Coordinator implements Agent, Supervisor {
     } catch (Throwable e) {
       fail(Errors.INTERNAL_FAILURE.wrap(e));
     }
-    // Mail brings all other news at once, but a retry is due by the clock.
+    // Every other event arrives by mail and wakes the thread, but a retry is due by the clock.
     return health().isReady() && !connections.isRetrying() ? QUIET_TICK_NANOS : TICK_NANOS;
   }
 
@@ -138,13 +141,13 @@ final class Coordinator implements Agent, Supervisor {
   }
 
   private void supervise(long nowNanos) {
-    watermarkAge.set(crew.watermarkAgeNanos(nowNanos) / 1e9);
-    if (phase == Phase.RUNNING && !crew.hasStarted()) {
+    watermarkAge.set(workers.watermarkAgeNanos(nowNanos) / 1e9);
+    if (phase == Phase.RUNNING && !workers.isStarted()) {
       WorkerSetup setup = connections.workerSetup();
       if (setup != null) {
-        crew.start(setup, () -> mailbox.post(() -> {}));
+        workers.start(setup, () -> mailbox.post(() -> {}));
       }
-    } else if (crew.isDone()) {
+    } else if (workers.isDone()) {
       close(nowNanos);
     } else if (nowNanos >= deadlineNanos) {
       ended(
@@ -153,36 +156,38 @@ final class Coordinator implements Agent, Supervisor {
       close(nowNanos);
     }
     if (phase == Phase.RUNNING) {
-      watchHealth(nowNanos);
+      updateHealth(nowNanos);
     }
   }
 
-  private void watchHealth(long nowNanos) {
-    Stall stall = crew.oldestStall();
+  private void updateHealth(long nowNanos) {
+    Stall stall = workers.oldestStall();
     long stalledLimitNanos = run.tuning().checkpoint().stalledFailAfter().toNanos();
     if (stall != null
-        && (!crew.anyLaneCanMove() || nowNanos - stall.sinceNanos() >= stalledLimitNanos)) {
+        && (!workers.anyLaneCanAdvance() || nowNanos - stall.sinceNanos() >= stalledLimitNanos)) {
       ended(Status.FAILED, stall.cause());
       return;
     }
     WeirException outage = connections.outage();
-    outage = outage != null ? outage : crew.outage();
+    outage = outage != null ? outage : workers.outage();
     outage = outage != null || stall == null ? outage : stall.cause();
-    connections.tellSource(outage);
-    board.show(
-        outage != null ? Status.RECOVERING : crew.isReading() ? Status.RUNNING : Status.STARTING,
+    connections.reportOutageToSource(outage);
+    statusPublisher.publish(
+        outage != null
+            ? Status.RECOVERING
+            : workers.haveOpenedReaders() ? Status.RUNNING : Status.STARTING,
         outage);
   }
 
   private void ended(Status status, WeirException cause) {
-    // A real failure says more than the unfinished drain that it has caused in another worker.
+    // A real failure replaces the drain timeout that it has caused in another worker.
     if (failure == null || (outcome == Status.STOPPED && status != Status.STOPPED)) {
       try {
         drain();
       } finally {
         outcome = status;
         failure = cause;
-        board.show(Status.DRAINING, cause);
+        statusPublisher.publish(Status.DRAINING, cause);
       }
     }
   }
@@ -195,11 +200,11 @@ final class Coordinator implements Agent, Supervisor {
           run.scheduler().nanoTime()
               + run.tuning().checkpoint().drainTimeout().toNanos()
               + GRACE_NANOS;
-      board.show(Status.DRAINING, null);
+      statusPublisher.publish(Status.DRAINING, null);
       try {
         connections.drain();
       } finally {
-        crew.stop();
+        workers.stop();
       }
     }
   }
@@ -224,7 +229,7 @@ final class Coordinator implements Agent, Supervisor {
         && counts.written() == 0) {
       failure = Errors.NOTHING_DELIVERED.because("the run made error records and nothing else");
     }
-    board.show(outcome, failure);
+    statusPublisher.publish(outcome, failure);
     Duration elapsed = Duration.ofNanos(run.scheduler().nanoTime());
     String errorDestination = run.plan().errors().destination().description();
     report.complete(

@@ -24,8 +24,8 @@ public final class Engine {
   }
 
   /**
-   * @param onChange is told, on the coordinator's thread, of each status after {@code starting},
-   *     and of each cause with a new code. It must be quick.
+   * @param onChange is called on the coordinator's thread for each status after {@code starting},
+   *     and for each cause with a new code. It must be quick.
    */
   public static Engine start(
       Plan<?, ?> plan,

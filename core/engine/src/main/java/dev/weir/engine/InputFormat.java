@@ -27,16 +27,20 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the source's format. That may ask a registry, so no reader is wasted. Thread-safe. */
+/**
+ * Opens the source's format for the workers, and finds the input's schema at start. Thread-safe.
+ */
 final class InputFormat {
-  /** How many files are asked for their schemas at start. */
+  /** The most files whose schemas are read at start. */
   private static final int MAX_FILES = 200;
 
   private final RunContext run;
   private final SourceConnection source;
   private final Resources resources;
 
-  /** The reader that has told the input's struct, until a worker takes it. */
+  /**
+   * The reader that found the schema. A worker reuses it, since opening one may call a registry.
+   */
   private final AtomicReference<@Nullable FormatReader<?>> spare = new AtomicReference<>();
 
   InputFormat(RunContext run, SourceConnection source, Resources resources) {
@@ -45,7 +49,7 @@ final class InputFormat {
     this.resources = resources;
   }
 
-  /** A reader that the caller owns. Blocks. */
+  /** Opens a reader, which the caller owns. Blocks. */
   FormatReader<?> open() {
     FormatReader<?> reader = spare.getAndSet(null);
     return reader != null
@@ -53,7 +57,7 @@ final class InputFormat {
         : run.plan().input().decoding().format().open(source.topics(), run);
   }
 
-  /** What {@code typing} makes of the input's struct, if that is known. Blocks. */
+  /** The struct of the chain's output, as far as the input's schema is known. Blocks. */
   Type.Struct outputOf(UnaryOperator<Type.Struct> typing) {
     FormatReader<?> reader = open();
     try {
@@ -73,7 +77,8 @@ final class InputFormat {
 
   /**
    * Files may differ in their columns. The widest are typed first, as they show which fields the
-   * others may lack. A run fails for a later file only when it gets to it: it may be finished.
+   * others may lack. A later file that the steps refuse fails the run only when it is read, since
+   * an earlier run may have finished it.
    */
   private Type.Struct outputOfFiles(FormatReader<?> reader, UnaryOperator<Type.Struct> typing) {
     Type.Struct first = peek(reader);
@@ -112,9 +117,7 @@ final class InputFormat {
     }
   }
 
-  /**
-   * Adds the fields that only {@code other} has, unless it has none in common, and is unrelated.
-   */
+  /** Adds the fields that only {@code other} has. A struct with no field in common is ignored. */
   private static Type.Struct merged(Type.Struct known, Type.Struct other) {
     FieldNames names = FieldNames.of(Names.of(known));
     List<Field> added =

@@ -8,11 +8,12 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.report.StageCounts;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Meta;
+import dev.weir.engine.chain.ChainAbort;
 import dev.weir.engine.chain.ChainHost;
-import dev.weir.engine.chain.Duplicate;
-import dev.weir.engine.chain.Halt;
+import dev.weir.engine.chain.ChainRules;
+import dev.weir.engine.chain.DeferredRecord;
+import dev.weir.engine.chain.DeliveryState;
 import dev.weir.engine.chain.OperatorClasses;
-import dev.weir.engine.chain.Receipt;
 import dev.weir.engine.chain.RunningChain;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.metrics.MetricRegistry;
@@ -43,7 +44,7 @@ public final class ChainDriver<I, O> {
   private final List<Failure> failures = new ArrayList<>();
   private final Host host = new Host();
   private final RunningChain<I> chain;
-  private @Nullable Receipt receipt;
+  private @Nullable DeliveryState delivery;
   private Meta meta = new Position(LANE, -1);
 
   /** A record that a stage has sent to error handling. */
@@ -65,12 +66,12 @@ public final class ChainDriver<I, O> {
 
   public ChainDriver<I, O> push(I record, Meta recordMeta) {
     meta = recordMeta;
-    receipt = null;
+    delivery = null;
     host.beginPayload();
     try {
       chain.collect(record);
-    } catch (Halt halt) {
-      throw Halt.failureOf(halt);
+    } catch (ChainAbort abort) {
+      throw ChainAbort.failureOf(abort);
     }
     return this;
   }
@@ -102,8 +103,8 @@ public final class ChainDriver<I, O> {
   private ChainDriver<I, O> tell(Runnable event) {
     try {
       event.run();
-    } catch (Halt halt) {
-      throw Halt.failureOf(halt);
+    } catch (ChainAbort abort) {
+      throw ChainAbort.failureOf(abort);
     }
     return this;
   }
@@ -111,6 +112,10 @@ public final class ChainDriver<I, O> {
   private record Position(Lane lane, long offset) implements Meta {}
 
   private final class Host extends ChainHost {
+    Host() {
+      super(ChainRules.DEFAULT);
+    }
+
     @Override
     protected Stage newOperatorStage(String name, @Nullable ErrorPolicy policy) {
       return new Stage(
@@ -125,11 +130,11 @@ public final class ChainDriver<I, O> {
     }
 
     @Override
-    protected Receipt receipt() {
-      if (receipt == null) {
-        receipt = new Receipt();
+    protected DeliveryState delivery() {
+      if (delivery == null) {
+        delivery = new DeliveryState();
       }
-      return receipt;
+      return delivery;
     }
 
     @Override
@@ -138,8 +143,8 @@ public final class ChainDriver<I, O> {
     }
 
     @Override
-    protected boolean postpone(Duplicate duplicate) {
-      throw new IllegalStateException("With no sink to wait for, every receipt is settled");
+    protected boolean defer(DeferredRecord record) {
+      throw new IllegalStateException("With no sink to wait for, no record is ever deferred");
     }
 
     @Override

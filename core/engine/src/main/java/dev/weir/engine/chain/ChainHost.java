@@ -4,62 +4,70 @@ import dev.weir.api.chain.WorkerContext;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the stages of one worker share: the record in hand, and the way to error handling. */
+/**
+ * What the stages of one chain need from whoever runs them: which record is being processed, error
+ * handling, and a way to wait for the sinks. A worker is one host, and the test kit has another.
+ */
 public abstract class ChainHost implements WorkerContext {
   /** A fan-out checks whether to pause at every 16th child, and after {@link #askForPause}. */
   private static final int PAUSE_MASK = 15;
 
-  private long payloads;
-  private long deliveries;
+  private final ChainRules rules;
+  private long payloadNumber;
+  private long deliveryWaits;
   private boolean isPauseDue;
   private int child;
   private boolean resumed;
   private boolean failed;
   private @Nullable Outline outline;
-  private @Nullable Halt halt;
+  private @Nullable ChainAbort abort;
 
-  /** Makes this worker's side of an operator's stage. */
+  protected ChainHost(ChainRules rules) {
+    this.rules = rules;
+  }
+
+  // What a host provides
+
+  /** Makes this worker's instance of an operator's stage. */
   protected abstract Stage newOperatorStage(String name, @Nullable ErrorPolicy policy);
 
-  /** Whether the run has given up on this worker, and may have interrupted its operators. */
+  /** The delivery state of the current polled batch. */
+  protected abstract DeliveryState delivery();
+
+  /** The index of the current payload in its batch. */
+  protected abstract int payloadIndex();
+
+  /** Makes an error record of the current record. */
+  protected abstract void sendToError(Stage stage, Object current, WeirException failure);
+
+  /**
+   * Keeps the current payload uncommitted, and retries the record when its wait is over. Returns
+   * false if there is no memory left for deferred records.
+   */
+  protected abstract boolean defer(DeferredRecord record);
+
+  /**
+   * True if the run has stopped waiting for this worker, and may have interrupted its operators.
+   */
   protected boolean isAbandoned() {
     return false;
   }
 
-  /** Whether the records come from callers, none of whom may stop the pipeline. */
-  protected boolean takesRequests() {
-    return false;
-  }
-
-  /** Whether the payloads are those of stored error records. */
-  protected boolean isReplay() {
-    return false;
-  }
-
-  /** The receipt of the polled batch in hand. */
-  protected abstract Receipt receipt();
-
-  /** The place of the payload in hand in its batch. */
-  protected abstract int payloadIndex();
-
-  /**
-   * Keeps the payload in hand uncommitted, and retries the record once what it awaits is settled.
-   * Returns false if there is no room for it.
-   */
-  protected abstract boolean postpone(Duplicate duplicate);
-
-  /** Whether the payload in hand has given as many error records as one may. */
+  /** True if the current payload has given as many error records as one payload may. */
   protected boolean hasTooManyErrors() {
     return false;
   }
 
-  /** The stage at this position has filtered, skipped or failed the record in hand. */
+  /** The stage at this position has filtered, skipped or failed the current record. */
   protected void noteDropped(int position) {}
 
-  /** The most that each of the chain's own buffers may take, beside the worker's budget. */
-  protected long spareBytes() {
+  /**
+   * The most memory that each of the chain's own buffers may take, on top of the worker's budget.
+   */
+  protected long bufferLimitBytes() {
     return Long.MAX_VALUE;
   }
 
@@ -67,118 +75,86 @@ public abstract class ChainHost implements WorkerContext {
    * Called between two children of a payload. Lets the worker do its other work if that is overdue,
    * and waits while the sinks are full.
    *
-   * @throws Halt if the rest of the payload is given up
+   * @throws ChainAbort if the rest of the payload is given up
    */
   protected void pause() {}
 
-  /**
-   * Each sink encodes its own copy of a record. If those have overdrawn the budget, this does a
-   * {@link #pause} before the next.
-   */
-  public void betweenSinks() {}
-
-  /** As {@link #pause}, but waits until the sinks have answered for every row so far. */
+  /** Like {@link #pause}, but waits until the sinks have answered for every row so far. */
   protected void awaitDelivery() {
-    deliveries++;
+    deliveryWaits++;
   }
 
-  /** Makes an error record of the record in hand. */
-  protected abstract void sendToError(Stage stage, Object current, WeirException failure);
+  // The current record
 
   /**
-   * Which of the payload's records is in hand: 0 is the decoded one, and each fan-out numbers what
-   * it emits from 1.
+   * The number of the current record within its payload. The records that the format decodes count
+   * from 0, and each fan-out numbers what it emits from 1.
    */
   public final int child() {
     return child;
   }
 
+  /** The current record's {@linkplain FanOutPaths path}, if it has passed this many fan-outs. */
+  public final List<Integer> path(int fanOuts) {
+    return delivery().paths().pathOf(payloadIndex(), fanOuts, child);
+  }
+
   public final void beginPayload() {
-    payloads++;
+    payloadNumber++;
     child = 0;
     resumed = false;
     failed = false;
-    halt = null;
-  }
-
-  /** Whether a record of the payload in hand has failed on its way to the sinks. */
-  public final boolean hasFailedBeforeSinks() {
-    return failed;
-  }
-
-  final void noteFailure() {
-    failed = true;
-  }
-
-  /** A sink may halt while no payload is in hand, and must not be given the last one's cause. */
-  public final void forgetHalt() {
-    halt = null;
-  }
-
-  /** Throws a halt again, in case an operator has caught it around its {@code emit}. */
-  public final void rethrowHalt() {
-    if (halt != null) {
-      throw halt;
-    }
-  }
-
-  /** Of the chain, once it is built. */
-  public final @Nullable Outline outline() {
-    return outline;
-  }
-
-  final void built(Outline chain) {
-    outline = chain;
+    abort = null;
   }
 
   /** Changes with each payload. */
   final long payloadNumber() {
-    return payloads;
+    return payloadNumber;
   }
 
-  public final void takeChild(int number) {
+  final void setChild(int number) {
     child = number;
   }
 
   /**
-   * Turns to the next child of the payload in hand. Returns true for the occasional child before
+   * Moves to the next child of the current payload. Returns true for the occasional child before
    * which it has checked whether to pause; callers do their own slow checks then.
    */
   public final boolean nextChild(int number) {
-    boolean offers = isPauseDue || (number & PAUSE_MASK) == 0;
-    if (offers) {
+    boolean checks = isPauseDue || (number & PAUSE_MASK) == 0;
+    if (checks) {
       beforeChild(number);
     }
     child = number;
-    return offers;
+    return checks;
   }
 
   private void beforeChild(int number) {
     isPauseDue = false;
     if (number < 0) {
-      throw halt(
+      throw abort(
           Errors.VALUE_INVALID.because("a payload has fanned out to over 2,147,483,647 records"));
     }
-    Receipt receipt = receipt();
-    if (receipt.parentBytes() > spareBytes()) {
+    DeliveryState delivery = delivery();
+    if (delivery.pathBytes() > bufferLimitBytes()) {
       awaitDelivery();
-      receipt.parents().trim(payloadIndex(), receipt.waitsAfter(-1));
+      delivery.paths().trim(payloadIndex(), delivery.hasDeferredAfter(-1));
     } else {
       pause();
     }
   }
 
-  /** Has a fan-out that is under way {@link #pause} before its next child. */
+  /** Makes a running fan-out call {@link #pause} before its next child. */
   public final void askForPause() {
     isPauseDue = true;
   }
 
   /** How often {@link #awaitDelivery} has returned. */
-  final long deliveries() {
-    return deliveries;
+  final long deliveryWaits() {
+    return deliveryWaits;
   }
 
-  /** Takes up a postponed record, whose siblings have gone ahead. */
+  /** Makes a deferred record the current one. Its siblings have already gone through the chain. */
   protected final void resumeChild(int number) {
     child = number;
     resumed = true;
@@ -188,11 +164,49 @@ public abstract class ChainHost implements WorkerContext {
     return resumed;
   }
 
-  /** What unwinds the chain. The first failure of a payload stays its cause. */
-  public final Halt halt(WeirException failure) {
-    if (halt == null) {
-      halt = new Halt(failure);
+  // Failures
+
+  /** True if a record of the current payload has failed before it reached a sink. */
+  public final boolean hasFailedBeforeSinks() {
+    return failed;
+  }
+
+  final void noteFailure() {
+    failed = true;
+  }
+
+  /** Returns the exception that unwinds the chain. A payload's first failure stays its cause. */
+  public final ChainAbort abort(WeirException failure) {
+    if (abort == null) {
+      abort = new ChainAbort(failure);
     }
-    return halt;
+    return abort;
+  }
+
+  /** Throws the abort again, in case an operator has caught it around its {@code emit}. */
+  public final void rethrowAbort() {
+    if (abort != null) {
+      throw abort;
+    }
+  }
+
+  /** Clears an abort that has been handled, so that the next failure gets a cause of its own. */
+  public final void clearAbort() {
+    abort = null;
+  }
+
+  // The chain
+
+  /** Null until the chain is built. */
+  public final @Nullable Outline outline() {
+    return outline;
+  }
+
+  final void setOutline(Outline chain) {
+    outline = chain;
+  }
+
+  final ChainRules rules() {
+    return rules;
   }
 }

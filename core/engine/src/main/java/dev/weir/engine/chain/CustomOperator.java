@@ -31,7 +31,7 @@ final class CustomOperator implements Collector<Object>, Emitter<Object>, UserSt
     try {
       collector.collect(record);
     } catch (Throwable e) {
-      stage.threw(record, e);
+      stage.operatorFailed(record, e);
       return;
     }
     stage.countPassed(1);

@@ -24,7 +24,7 @@ final class FilterOperator implements Collector<Object> {
         return;
       }
     } catch (Throwable e) {
-      stage.threw(record, e);
+      stage.operatorFailed(record, e);
       return;
     }
     stage.countPassed(1);

@@ -26,7 +26,7 @@ final class FlatMapOperator implements Collector<Object>, Emitter<Object> {
     try {
       function.accept(record, this);
     } catch (Throwable e) {
-      stage.threw(record, e);
+      stage.operatorFailed(record, e);
       return;
     }
     stage.countPassed(1);

@@ -21,7 +21,7 @@ final class InspectOperator implements Collector<Object> {
     try {
       observer.accept(record);
     } catch (Throwable e) {
-      stage.threw(record, e);
+      stage.operatorFailed(record, e);
       return;
     }
     stage.countPassed(1);

@@ -24,7 +24,7 @@ record KeyDigest(long high, long low) {
   private static final Comparator<KeyDigest> ORDER =
       Comparator.comparingLong(KeyDigest::high).thenComparingLong(KeyDigest::low);
 
-  /** Null if a part of the key defines its own {@code equals}, which a digest cannot follow. */
+  /** Null if a part of the key defines its own {@code equals}, with which no digest can agree. */
   static @Nullable KeyDigest of(Object key) {
     return of(key, 0);
   }
@@ -79,7 +79,7 @@ record KeyDigest(long high, long low) {
     return ofBytes(kind, all.flip());
   }
 
-  /** An encoder would give all lone surrogates the same bytes. */
+  /** Hashes the chars themselves, since UTF-8 would give all lone surrogates the same bytes. */
   private static KeyDigest ofText(String kind, String text) {
     ByteBuffer chars = ByteBuffer.allocate(text.length() * Character.BYTES);
     chars.asCharBuffer().put(text);

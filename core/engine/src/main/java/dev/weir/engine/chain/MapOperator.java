@@ -24,7 +24,7 @@ final class MapOperator implements Collector<Object> {
     try {
       result = requireNonNull(function.apply(record), "map returned null");
     } catch (Throwable e) {
-      stage.threw(record, e);
+      stage.operatorFailed(record, e);
       return;
     }
     stage.countPassed(1);

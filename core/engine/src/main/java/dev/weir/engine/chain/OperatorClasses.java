@@ -12,8 +12,8 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The copies of operator templates for one pipeline. Its workers share them, and so share the JIT's
- * work; they are unloaded with the pipeline. Thread-safe.
+ * Makes a hidden copy of an operator template for each stage of one run. The workers share the
+ * copies, so the JIT compiles each once. They are unloaded when the run has ended. Thread-safe.
  */
 public final class OperatorClasses {
   private static final Map<Class<?>, byte[]> TEMPLATES = new ConcurrentHashMap<>();

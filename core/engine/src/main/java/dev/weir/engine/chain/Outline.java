@@ -7,6 +7,6 @@ import java.util.List;
  *
  * @param stages the names of all stages, in order
  * @param fanOuts the names of those that can make several records of one
- * @param holdsRecords whether what comes out may stem from an earlier payload than the one in hand
+ * @param holdsRecords whether a stage may hold records back, and emit them during a later payload
  */
 public record Outline(List<String> stages, List<String> fanOuts, boolean holdsRecords) {}

@@ -9,20 +9,21 @@ import dev.weir.api.source.TombstoneFilter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
-/** One build of a chain, from its first stage to the collector of its output. */
+/** One worker's instance of a chain, from its first stage to the collector of its output. */
 public final class RunningChain<I> {
   private final ChainHost host;
+  private final List<ChainDefinition.Step> steps;
   private final List<Stage> stages;
-  private final Deque<Holder> holders = new ArrayDeque<>();
-  private final Collector<Object> head;
-  private final boolean dedupes;
-  private final List<Object> filters;
+  private final Deque<HoldingStage> holdingStages = new ArrayDeque<>();
+  private final Collector<Object> entry;
 
-  /** A stage that may hold records back. */
-  private record Holder(Stage stage, StageLifecycle lifecycle) {}
+  /** A user's stage that may hold records back, and emit them later. */
+  private record HoldingStage(Stage stage, StageLifecycle lifecycle) {}
 
   @SuppressWarnings("unchecked") // Chain's signatures have matched each stage to the next.
   public <O> RunningChain(
@@ -31,68 +32,68 @@ public final class RunningChain<I> {
       OperatorClasses classes,
       Collector<? super O> output) {
     this.host = host;
-    List<ChainSketch.Step> steps =
-        ((ChainSketch<O>) factory.build(new ChainSketch<>(List.of()), host)).steps();
+    steps = ((ChainDefinition<O>) factory.build(new ChainDefinition<>(List.of()), host)).steps();
     stages = steps.stream().map(step -> host.newOperatorStage(step.name(), step.policy())).toList();
     List<String> fanOuts = new ArrayList<>();
     for (int i = 0; i < steps.size(); i++) {
+      stages.get(i).place(steps.get(i), i, fanOuts.size());
       String fanOut = steps.get(i).fanOut();
-      stages.get(i).place(i, fanOuts.size(), fanOut);
       if (fanOut != null) {
         fanOuts.add(fanOut);
       }
     }
-    Gates gates = new Gates(host);
-    Collector<Object> next = (Collector<Object>) output;
+    Collector<Object> last = (Collector<Object>) output;
+    Collector<Object> next = last;
+    Map<String, Collector<Object>> inputs = new HashMap<>();
     for (int i = steps.size() - 1; i >= 0; i--) {
-      ChainSketch.Step step = steps.get(i);
-      next = gates.after(stages.get(i), next);
-      // A replayed record is never dropped as a duplicate.
-      if (!host.isReplay() || step.template() != DedupeOperator.class) {
-        if (step.template() == FilterOperator.class && step.policy() != null) {
-          stages.get(i).expectFailures();
-        }
-        next = classes.instantiate(step.template(), i, step.function(), stages.get(i), next);
-      }
-      if (next instanceof UserStage user && user.collector() instanceof StageLifecycle lifecycle) {
-        holders.addFirst(new Holder(stages.get(i), lifecycle));
-        stages.subList(i + 1, stages.size()).forEach(Stage::placeBehindHolder);
-      }
-      Settings.require(
-          step.template() != DedupeOperator.class || holders.isEmpty(),
-          "dedupe",
-          "cannot tell what becomes of records that a later stage holds back");
-      if (step.guard() != null) {
-        next = classes.instantiate(RequireOperator.class, i, step.guard(), stages.get(i), next);
-      }
-      gates.addEntry(step.name(), next);
+      next = instantiate(i, classes, next);
+      inputs.put(steps.get(i).name(), next);
     }
-    head = gates.head(next, (Collector<Object>) output);
-    dedupes = steps.stream().anyMatch(step -> step.template() == DedupeOperator.class);
-    filters =
-        steps.stream()
-            .filter(step -> step.template() == FilterOperator.class)
-            .map(ChainSketch.Step::function)
-            .toList();
-    host.built(new Outline(stages.stream().map(Stage::name).toList(), fanOuts, !holders.isEmpty()));
+    entry = host.rules().entry(host, next, name -> inputs.getOrDefault(name, last));
+    host.setOutline(
+        new Outline(stages.stream().map(Stage::name).toList(), fanOuts, holdsRecords()));
   }
 
-  /** Runs a payload's record through all stages. */
+  /** Makes the operators of one step, once the later steps have theirs. Returns its input. */
+  private Collector<Object> instantiate(
+      int index, OperatorClasses classes, Collector<Object> next) {
+    ChainDefinition.Step step = steps.get(index);
+    Stage stage = stages.get(index);
+    Collector<Object> input = step.fanOut() == null ? next : host.rules().afterFanOut(stage, next);
+    if (!step.isDedupe() || host.rules().dedupes()) {
+      input = classes.instantiate(step.template(), index, step.function(), stage, input);
+    }
+    if (input instanceof UserStage user && user.collector() instanceof StageLifecycle lifecycle) {
+      holdingStages.addFirst(new HoldingStage(stage, lifecycle));
+      stages.subList(index + 1, stages.size()).forEach(Stage::placeAfterHoldingStage);
+    }
+    Settings.require(
+        !step.isDedupe() || !holdsRecords(),
+        "dedupe",
+        "cannot tell what becomes of records that a later stage holds back");
+    return step.guard() == null
+        ? input
+        : classes.instantiate(RequireOperator.class, index, step.guard(), stage, input);
+  }
+
+  /** Runs one decoded record through all stages. */
   public void collect(I record) {
-    head.collect(record);
-    host.rethrowHalt();
+    entry.collect(record);
+    host.rethrowAbort();
   }
 
-  /** False if a filter drops it, or it could overtake a record that a stage holds back. */
+  /** False if a filter drops the tombstone, or it could overtake a record that a stage holds. */
   public boolean passesTombstone(Meta tombstone) {
-    return holders.isEmpty()
-        && filters.stream().allMatch(filter -> TombstoneFilter.passes(filter, tombstone));
+    return !holdsRecords()
+        && steps.stream()
+            .allMatch(
+                step -> !step.isFilter() || TombstoneFilter.passes(step.function(), tombstone));
   }
 
-  /** Returns whether a stage still holds anything. */
+  /** Flushes each holding stage in order. Returns whether one of them still holds a record. */
   public boolean flush() {
     List<StageLifecycle> holding = new ArrayList<>(0);
-    tellHolders(
+    forEachHoldingStage(
         lifecycle -> {
           lifecycle.flush();
           if (lifecycle.isHolding()) {
@@ -102,42 +103,36 @@ public final class RunningChain<I> {
     return !holding.isEmpty();
   }
 
-  /**
-   * Drains each stage in order; a later one is flushed again, for what an earlier one has emitted.
-   */
+  /** Drains each holding stage in order, after a flush for what the earlier ones have emitted. */
   public void drain() {
-    tellHolders(
+    forEachHoldingStage(
         lifecycle -> {
           lifecycle.flush();
           lifecycle.drain();
         });
   }
 
-  /** Whether what comes out may stem from an earlier payload than the one in hand. */
+  /** True if the chain has a stage that may hold records back. */
   public boolean holdsRecords() {
-    return !holders.isEmpty();
+    return !holdingStages.isEmpty();
   }
 
-  /** Refuses stages that would lose a change, or let another overtake it. */
-  public void requireFitForChanges() {
-    Settings.require(
-        !dedupes, "dedupe", "would drop a row's later changes; a change stream needs none");
-    Settings.require(
-        holders.isEmpty(), "chain", "a stage cannot hold back the records of a change stream");
+  public boolean hasDedupe() {
+    return steps.stream().anyMatch(ChainDefinition.Step::isDedupe);
   }
 
   public List<Stage> stages() {
     return stages;
   }
 
-  private void tellHolders(Consumer<StageLifecycle> event) {
-    for (Holder holder : holders) {
+  private void forEachHoldingStage(Consumer<StageLifecycle> action) {
+    for (HoldingStage holding : holdingStages) {
       try {
-        event.accept(holder.lifecycle);
+        action.accept(holding.lifecycle);
       } catch (Throwable e) {
-        throw holder.stage.untraced(holder.stage.outageOrBug(e));
+        throw holding.stage.withoutPosition(holding.stage.outageOrBug(e));
       }
-      host.rethrowHalt();
+      host.rethrowAbort();
     }
   }
 }

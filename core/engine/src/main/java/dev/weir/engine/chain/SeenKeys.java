@@ -12,129 +12,147 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys that one {@link Chain#dedupe} has let through, oldest first. Whether a key counts is
- * known only once its record is delivered, so a different record with that key waits until then.
+ * The keys that one {@link Chain#dedupe} has let through, oldest first. A key counts as seen only
+ * once its first record is delivered. Until then, another record with that key is deferred, unless
+ * it is an exact copy.
  */
 final class SeenKeys {
   /** A longer key is remembered by its digest. */
   private static final int MAX_KEY_BYTES = 256;
 
-  /** A larger record is not kept to recognise its copies, which then wait like any duplicate. */
+  /** A larger record is not kept for comparison, so its copies are deferred like any duplicate. */
   private static final int MAX_RECORD_BYTES = 64 << 10;
 
-  private final Function<Object, @Nullable Object> key;
+  private final Function<Object, @Nullable Object> keyFunction;
   private final int maxKeys;
-  private final int depth;
-  private final SequencedMap<Object, First> firsts = new LinkedHashMap<>();
-  private final Deque<First> withRecord = new ArrayDeque<>();
-  private @Nullable First inChain;
+  private final int stageIndex;
+  private final SequencedMap<Object, FirstRecord> byKey = new LinkedHashMap<>();
+
+  /** The entries that still have their record, oldest first. */
+  private final Deque<FirstRecord> withRecord = new ArrayDeque<>();
+
+  /** The last record that was let through, which may still be in the later stages. */
+  private @Nullable FirstRecord last;
+
   private long longKeyBytes;
   private long recordBytes;
 
-  private static final class First {
-    final Receipt receipt;
+  /** The record that was let through for a key. */
+  private static final class FirstRecord {
+    final DeliveryState delivery;
     final int payload;
 
-    /** {@link ChainHost#deliveries()} when the record had been through the rest of the chain. */
-    long deliveries = Long.MAX_VALUE;
+    /** {@link ChainHost#deliveryWaits()} when the record had left the chain. */
+    long deliveryWaits = Long.MAX_VALUE;
 
     long longKeyBytes;
     int recordBytes;
     @Nullable Object record;
 
-    First(Receipt receipt, int payload) {
-      this.receipt = receipt;
+    FirstRecord(DeliveryState delivery, int payload) {
+      this.delivery = delivery;
       this.payload = payload;
     }
 
-    boolean hasFault() {
-      return receipt.hasFault(payload);
+    boolean hasFailed() {
+      return delivery.isUndelivered(payload);
     }
   }
 
-  /** {@code depth} is the place of the stage in its chain. */
-  SeenKeys(Function<Object, @Nullable Object> key, int maxKeys, int depth) {
-    this.depth = depth;
-    this.key = key;
+  /** {@code stageIndex} is the index of the dedupe in its chain. */
+  SeenKeys(Function<Object, @Nullable Object> keyFunction, int maxKeys, int stageIndex) {
+    this.keyFunction = keyFunction;
     this.maxKeys = maxKeys;
+    this.stageIndex = stageIndex;
   }
 
   @Nullable Object keyOf(Object record) {
-    Object given = key.apply(record);
-    Object value = given instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : given;
-    return value == null || HeapSize.of(value, MAX_KEY_BYTES) <= MAX_KEY_BYTES
-        ? value
-        : Objects.requireNonNullElse(KeyDigest.of(value), value);
+    Object given = keyFunction.apply(record);
+    Object key = given instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : given;
+    return key == null || HeapSize.of(key, MAX_KEY_BYTES) <= MAX_KEY_BYTES
+        ? key
+        : Objects.requireNonNullElse(KeyDigest.of(key), key);
   }
 
   /**
-   * Whether the record goes on now. If not, it is counted as dropped, or offered {@code again}
-   * later.
+   * Returns true if the record goes on now. Otherwise it has been dropped, or deferred and will be
+   * given to {@code retry}.
    */
-  boolean admit(Object recordKey, Object record, Stage stage, Collector<Object> again) {
+  boolean admit(Object key, Object record, Stage stage, Collector<Object> retry) {
     ChainHost host = stage.host();
-    if (inChain != null) {
-      inChain.deliveries = host.deliveries();
-      inChain = null;
+    if (last != null) {
+      last.deliveryWaits = host.deliveryWaits();
+      last = null;
     }
-    First first = firsts.get(recordKey);
-    if (first != null && !first.hasFault()) {
-      // Dropping a copy at once would tell its caller that it is durable before the first one is.
-      boolean sharesFate = !host.takesRequests() || first.receipt.equals(host.receipt());
-      if (sharesFate && record.equals(first.record)) {
+    FirstRecord first = byKey.get(key);
+    if (first != null && !first.hasFailed()) {
+      // A copy would fare as the first record does, so it need not wait. But an isolated batch
+      // must not succeed while the first record, which is in another batch, can still fail.
+      boolean mayDropCopy =
+          !host.rules().isolatesBatches() || first.delivery.equals(host.delivery());
+      if (mayDropCopy && record.equals(first.record)) {
         stage.countFiltered();
         return false;
       }
-      if (dropsFor(first, stage) || waitsFor(first, record, stage, again)) {
+      if (dropIfDelivered(first, stage) || deferOrWait(first, record, stage, retry)) {
         return false;
       }
     }
-    remember(recordKey, record, host);
+    remember(key, record, host);
     return true;
   }
 
-  private boolean dropsFor(First first, Stage stage) {
-    boolean isAnswered =
-        first.receipt.isSettledAfter(depth)
-            || (first.deliveries < stage.host().deliveries() && !first.receipt.waitsAfter(depth));
-    boolean drops = isAnswered && !first.hasFault();
+  /** Counts the current record as dropped and returns true, if the first one is delivered. */
+  private boolean dropIfDelivered(FirstRecord first, Stage stage) {
+    boolean hasOutcome =
+        first.delivery.isFinalAfter(stageIndex)
+            || (first.deliveryWaits < stage.host().deliveryWaits()
+                && !first.delivery.hasDeferredAfter(stageIndex));
+    boolean drops = hasOutcome && !first.hasFailed();
     if (drops) {
       stage.countFiltered();
     }
     return drops;
   }
 
-  /** Postpones the record if there is room, and otherwise waits here. False lets it go on. */
-  private boolean waitsFor(First first, Object record, Stage stage, Collector<Object> again) {
+  /**
+   * Defers the record if there is memory for it, and otherwise waits for the sinks. Returns false
+   * if the record must go on now.
+   */
+  private boolean deferOrWait(
+      FirstRecord first, Object record, Stage stage, Collector<Object> retry) {
     ChainHost host = stage.host();
-    long bytes = HeapSize.of(record, host.spareBytes());
-    Duplicate duplicate =
-        new Duplicate(
-            first.receipt, depth, bytes, () -> dropsFor(first, stage), () -> again.collect(record));
-    if (host.postpone(duplicate)) {
+    DeferredRecord deferred =
+        new DeferredRecord(
+            first.delivery,
+            stageIndex,
+            HeapSize.of(record, host.bufferLimitBytes()),
+            () -> dropIfDelivered(first, stage),
+            () -> retry.collect(record));
+    if (host.defer(deferred)) {
       return true;
     }
     host.awaitDelivery();
-    return dropsFor(first, stage);
+    return dropIfDelivered(first, stage);
   }
 
-  private void remember(Object recordKey, Object record, ChainHost host) {
-    long spareBytes = host.spareBytes();
-    First first = new First(host.receipt(), host.payloadIndex());
-    inChain = first;
-    // A key that has no digest is kept whole.
-    long keyBytes = recordKey instanceof KeyDigest ? 0 : HeapSize.of(recordKey, spareBytes);
+  private void remember(Object key, Object record, ChainHost host) {
+    long limitBytes = host.bufferLimitBytes();
+    FirstRecord first = new FirstRecord(host.delivery(), host.payloadIndex());
+    last = first;
+    // A long key that has no digest is kept whole, so its size counts against the limit.
+    long keyBytes = key instanceof KeyDigest ? 0 : HeapSize.of(key, limitBytes);
     first.longKeyBytes = keyBytes > MAX_KEY_BYTES ? keyBytes : 0;
-    First replaced = firsts.putLast(recordKey, first);
+    FirstRecord replaced = byKey.putLast(key, first);
     longKeyBytes += first.longKeyBytes - (replaced == null ? 0 : replaced.longKeyBytes);
-    while (firsts.size() > maxKeys || longKeyBytes > spareBytes) {
-      longKeyBytes -= firsts.pollFirstEntry().getValue().longKeyBytes;
+    while (byKey.size() > maxKeys || longKeyBytes > limitBytes) {
+      longKeyBytes -= byKey.pollFirstEntry().getValue().longKeyBytes;
     }
-    keep(first, record, spareBytes);
+    keepRecord(first, record, limitBytes);
   }
 
-  /** Until a record is delivered, its exact copies can be dropped without a wait. */
-  private void keep(First first, Object record, long spareBytes) {
+  /** Keeps the record until it is delivered, so that its exact copies can be dropped at once. */
+  private void keepRecord(FirstRecord first, Object record, long limitBytes) {
     long bytes = HeapSize.of(record, MAX_RECORD_BYTES);
     if (bytes <= MAX_RECORD_BYTES) {
       first.record = record;
@@ -143,8 +161,8 @@ final class SeenKeys {
       withRecord.addLast(first);
     }
     while (!withRecord.isEmpty()
-        && (recordBytes > spareBytes || withRecord.getFirst().receipt.isSettledAfter(depth))) {
-      First oldest = withRecord.removeFirst();
+        && (recordBytes > limitBytes || withRecord.getFirst().delivery.isFinalAfter(stageIndex))) {
+      FirstRecord oldest = withRecord.removeFirst();
       recordBytes -= oldest.recordBytes;
       oldest.record = null;
     }

@@ -12,20 +12,29 @@ import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.metrics.StageMeter;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's side of a stage: its policy, and its counts since they were last published. */
+/**
+ * One worker's instance of a stage: the decoder, an operator, the router or a sink. It applies the
+ * stage's error policy, and counts records in plain fields until they are published.
+ */
 public final class Stage {
   private final StageMeter meter;
   private final ErrorPolicy policy;
   private final ChainHost host;
-  private boolean behindHolder;
-  private boolean expectsFailures;
+
+  // Where an operator is in its chain.
   private int position;
-  private int depth;
+  private int fanOutsBefore;
   private @Nullable String fanOut;
+  private boolean isAfterHoldingStage;
+  private boolean isTryFilter;
+
+  // For a fan-out: the number of its current input, and how many children it has emitted of the
+  // payload with the number childrenPayload.
   private int parent;
-  private long filteredOf = -1;
-  private long childrenOf;
   private int children;
+  private long childrenPayload;
+
+  private long lastFilteredPayload = -1;
   private long passed;
   private long filtered;
   private long skipped;
@@ -46,26 +55,41 @@ public final class Stage {
     return meter.kind();
   }
 
-  /** Whether its records may stem from earlier payloads than the one in hand. */
-  public boolean isBehindHolder() {
-    return behindHolder;
+  public ChainHost host() {
+    return host;
   }
 
-  void placeBehindHolder() {
-    behindHolder = true;
+  // Its place in the pipeline
+
+  void place(ChainDefinition.Step step, int stagesBefore, int fanOutsBefore) {
+    this.position = stagesBefore + 1;
+    this.fanOutsBefore = fanOutsBefore;
+    this.fanOut = step.fanOut();
+    this.isTryFilter = step.isFilter() && step.policy() != null;
   }
 
-  /** How many fan-outs come before it, if it is one of a chain. */
-  public int depth() {
-    return depth;
+  void placeAfterHoldingStage() {
+    isAfterHoldingStage = true;
   }
 
-  /** What it is known by in error records, if it is a fan-out. */
+  /** True if an earlier stage holds records back, so that this one's may be of earlier payloads. */
+  public boolean isAfterHoldingStage() {
+    return isAfterHoldingStage;
+  }
+
+  /** For an operator, how many fan-outs come before it. */
+  public int fanOutsBefore() {
+    return fanOutsBefore;
+  }
+
+  /** For a fan-out, the name by which error records refer to it. Otherwise null. */
   public @Nullable String fanOut() {
     return fanOut;
   }
 
-  /** Its place on a record's way: decoding is 0, then each operator, routing, and all sinks. */
+  /**
+   * The order in which a record meets the stages: 0 for decoding, each operator, routing, sinks.
+   */
   public int position() {
     return switch (kind()) {
       case DECODER, OPERATOR -> position;
@@ -74,15 +98,7 @@ public final class Stage {
     };
   }
 
-  void place(int stagesBefore, int fanOutsBefore, @Nullable String ownFanOut) {
-    position = stagesBefore + 1;
-    depth = fanOutsBefore;
-    fanOut = ownFanOut;
-  }
-
-  void expectFailures() {
-    expectsFailures = true;
-  }
+  // Counts
 
   public void countPassed(long records) {
     passed += records;
@@ -90,8 +106,8 @@ public final class Stage {
 
   public void countFiltered() {
     filtered++;
-    if (filteredOf != host.payloadNumber()) {
-      filteredOf = host.payloadNumber();
+    if (lastFilteredPayload != host.payloadNumber()) {
+      lastFilteredPayload = host.payloadNumber();
       host.noteDropped(position());
     }
   }
@@ -100,29 +116,154 @@ public final class Stage {
     meter.countError(FailureClass.RETRYABLE);
   }
 
-  /**
-   * Applies the policy to a failure of one record.
-   *
-   * @return whether the caller must make an error record
-   * @throws Halt if the policy is to fail, or the record is not at fault
-   */
-  public boolean reject(WeirException failure) {
-    return reject(failure, policy);
+  /** Adds the counts so far to the metrics that all workers share. */
+  public void publish() {
+    if ((passed | filtered | skipped | sentToError | emitted) != 0) {
+      meter.add(new StageCounts(passed, filtered, skipped, sentToError, emitted));
+      passed = filtered = skipped = sentToError = emitted = 0;
+    }
   }
 
-  private boolean reject(WeirException failure, ErrorPolicy asked) {
-    // A replayed record is an error record already, and stays one.
-    ErrorPolicy applied =
-        asked == ErrorPolicy.FAIL && host.isReplay() && kind() != StageKind.ERROR_DESTINATION
-            ? ErrorPolicy.TO_ERROR
-            : asked;
-    if (failure.failureClass() != FailureClass.RECORD) {
-      throw halt(failure);
+  // Fan-out
+
+  /** Takes the current record as the parent of what this fan-out emits next. */
+  void beginFanOut() {
+    parent = host.child();
+    if (childrenPayload != host.payloadNumber()) {
+      childrenPayload = host.payloadNumber();
+      children =
+          host.isResumed()
+              ? paths().numberBeforeResumed(host.payloadIndex(), fanOutsBefore + 1, parent)
+              : 0;
     }
+    if (parent != 0 || children != 0) {
+      paths().add(host.payloadIndex(), fanOutsBefore + 1, children + 1, parent);
+    }
+  }
+
+  private FanOutPaths paths() {
+    return host.delivery().paths();
+  }
+
+  void countEmitted() {
+    if (childrenPayload != host.payloadNumber()) {
+      childrenPayload = host.payloadNumber();
+      children = 0;
+    }
+    if (host.nextChild(++children) && host.hasTooManyErrors()) {
+      abortFanOut();
+    }
+    emitted++;
+  }
+
+  /**
+   * Unwinds the chain to its first fan-out. That is impossible if the record was deferred or may
+   * have been held back, since the first fan-out's call is then no longer on the stack.
+   */
+  private void abortFanOut() {
+    host.rethrowAbort();
+    if (!host.isResumed() && !requireNonNull(host.outline()).holdsRecords()) {
+      throw host.abort(
+              Errors.VALUE_INVALID
+                  .because(
+                      "its payload has given too many error records, so the rest of it is left out")
+                  .with(ErrorField.REMEDY, "Correct the cause of those, and replay this record."))
+          .failingFanOut();
+    }
+  }
+
+  /**
+   * If this is the fan-out that was aborted, makes an error record of its input and returns true.
+   */
+  boolean handleAbortedFanOut(Object record, Throwable thrown) {
+    boolean isFirstFanOut = fanOut != null && fanOutsBefore == 0;
+    if (!isFirstFanOut || !(thrown instanceof ChainAbort abort && abort.failsFanOut())) {
+      return false;
+    }
+    host.clearAbort();
+    host.setChild(parent);
+    failRecord(record, ChainAbort.failureOf(abort), ErrorPolicy.TO_ERROR);
+    return true;
+  }
+
+  // Failures
+
+  /**
+   * The function of a plain operator has thrown. That is an outage or a bug, unless the operator is
+   * a {@code tryFilter} or the rules distrust the records.
+   */
+  void operatorFailed(Object record, Throwable thrown) {
+    if (handleAbortedFanOut(record, thrown)) {
+      return;
+    }
+    if (thrown instanceof ChainAbort || !(isTryFilter || host.rules().distrustsRecords())) {
+      throw outageOrBug(thrown);
+    }
+    if (fanOut != null) {
+      host.setChild(parent);
+    }
+    failRecord(record, thrown, policy);
+  }
+
+  /**
+   * A function that is allowed to reject a record, such as that of a {@code tryMap}, has thrown.
+   */
+  void transformFailed(Object record, Throwable thrown) {
+    failRecord(record, thrown, policy);
+  }
+
+  void requirementFailed(Object record, Throwable thrown) {
+    failRecord(record, thrown, ErrorPolicy.TO_ERROR);
+  }
+
+  /**
+   * A route's condition has thrown. A record error follows the route's policy, or else this
+   * stage's. Anything else is an outage or a bug, unless the rules distrust the records.
+   */
+  public void conditionFailed(Object record, Throwable thrown, @Nullable ErrorPolicy routePolicy) {
+    boolean isRecordError =
+        thrown instanceof WeirException coded && coded.failureClass() == FailureClass.RECORD;
+    if (!isRecordError && !host.rules().distrustsRecords()) {
+      throw outageOrBug(thrown);
+    }
+    failRecord(record, thrown, routePolicy == null ? policy : routePolicy);
+  }
+
+  private void failRecord(Object record, Throwable thrown, ErrorPolicy configured) {
+    boolean isTooDeep = thrown instanceof StackOverflowError && host.rules().distrustsRecords();
+    if ((thrown instanceof Error && !isTooDeep)
+        || thrown instanceof InterruptedException
+        || host.isAbandoned()) {
+      throw bug(thrown);
+    }
+    WeirException outage = OutageClassifier.outageBehind(thrown);
+    WeirException failure = outage != null ? outage : Errors.CHECK_FAILED.wrap(thrown);
+    host.delivery().markUndelivered(host.payloadIndex(), host.payloadIndex() + 1);
+    if (applyPolicy(failure, configured)) {
+      host.sendToError(this, record, failure);
+    }
+  }
+
+  /**
+   * Applies the stage's policy to the failure of one record.
+   *
+   * @return true if the caller must make an error record
+   * @throws ChainAbort if the policy is to fail, or the record is not at fault
+   */
+  public boolean applyPolicy(WeirException failure) {
+    return applyPolicy(failure, policy);
+  }
+
+  private boolean applyPolicy(WeirException failure, ErrorPolicy configured) {
+    if (failure.failureClass() != FailureClass.RECORD) {
+      throw abort(failure);
+    }
+    ErrorPolicy applied =
+        kind() == StageKind.ERROR_DESTINATION ? configured : host.rules().policyFor(configured);
     switch (applied) {
       case SKIP -> skipped++;
       case TO_ERROR -> sentToError++;
-      case FAIL -> throw halt(failure);
+      case FAIL -> throw abort(failure);
     }
     meter.countError(FailureClass.RECORD);
     if (kind().compareTo(StageKind.SINK) < 0) {
@@ -132,149 +273,35 @@ public final class Stage {
     return applied == ErrorPolicy.TO_ERROR;
   }
 
-  /** What to throw for an exception that this stage had no business to throw. */
-  public Halt bug(Throwable thrown) {
-    return thrown instanceof Halt downstream
+  /**
+   * Returns the abort to throw for an unexpected exception. A later stage's abort passes through.
+   */
+  public ChainAbort bug(Throwable thrown) {
+    return thrown instanceof ChainAbort downstream
         ? downstream
-        : halt(Errors.INTERNAL_FAILURE.causedBy(thrown));
+        : abort(Errors.INTERNAL_FAILURE.causedBy(thrown));
   }
 
-  /** What to throw for an exception from a user's code that may not reject a record. */
-  Halt outageOrBug(Throwable thrown) {
-    WeirException outage = Outages.behind(thrown);
-    return outage == null ? bug(thrown) : halt(outage);
+  /** Like {@link #bug}, for a user's code, which may have called a server that is down. */
+  ChainAbort outageOrBug(Throwable thrown) {
+    WeirException outage = OutageClassifier.outageBehind(thrown);
+    return outage == null ? bug(thrown) : abort(outage);
   }
 
-  public Halt halt(WeirException failure) {
+  /** Counts a failure that stops the payload, and returns the abort to throw. */
+  public ChainAbort abort(WeirException failure) {
     boolean retryable = failure.failureClass() == FailureClass.RETRYABLE;
     meter.countError(retryable ? FailureClass.RETRYABLE : FailureClass.FATAL);
-    Halt halt = host.halt(failure.with(ErrorField.STAGE, name()));
+    ChainAbort abort = host.abort(failure.with(ErrorField.STAGE, name()));
     Outline chain = host.outline();
     boolean isAfterChain = kind() != StageKind.DECODER && kind() != StageKind.OPERATOR;
-    return behindHolder || (isAfterChain && chain != null && chain.holdsRecords())
-        ? untraced(halt)
-        : halt;
+    return isAfterHoldingStage || (isAfterChain && chain != null && chain.holdsRecords())
+        ? withoutPosition(abort)
+        : abort;
   }
 
-  /** Hides the position of the payload in hand, except in a request, which fails as a whole. */
-  Halt untraced(Halt halt) {
-    return host.takesRequests() ? halt : halt.untraced();
-  }
-
-  public void publish() {
-    if ((passed | filtered | skipped | sentToError | emitted) != 0) {
-      meter.add(new StageCounts(passed, filtered, skipped, sentToError, emitted));
-      passed = filtered = skipped = sentToError = emitted = 0;
-    }
-  }
-
-  /** A fan-out takes the record in hand as the parent of what it emits next. */
-  void beginFanOut() {
-    parent = host.child();
-    if (childrenOf != host.payloadNumber()) {
-      childrenOf = host.payloadNumber();
-      children =
-          host.isResumed()
-              ? host.receipt().parents().resume(host.payloadIndex(), depth + 1, parent)
-              : 0;
-    }
-    if (parent != 0 || children != 0) {
-      host.receipt().parents().note(host.payloadIndex(), depth + 1, children + 1, parent);
-    }
-  }
-
-  void countEmitted() {
-    if (childrenOf != host.payloadNumber()) {
-      childrenOf = host.payloadNumber();
-      children = 0;
-    }
-    if (host.nextChild(++children) && host.hasTooManyErrors()) {
-      giveUpFanOut();
-    }
-    emitted++;
-  }
-
-  /**
-   * Unwinds the chain to its first fan-out. It cannot where a record was postponed or may be held
-   * back, since that fan-out's input is then no longer in hand.
-   */
-  private void giveUpFanOut() {
-    host.rethrowHalt();
-    if (!host.isResumed() && !requireNonNull(host.outline()).holdsRecords()) {
-      throw host.halt(
-              Errors.VALUE_INVALID
-                  .because(
-                      "its payload has given too many error records, so the rest of it is left out")
-                  .with(ErrorField.REMEDY, "Correct the cause of those, and replay this record."))
-          .ofFanOut();
-    }
-  }
-
-  /** If this fan-out has been given up, makes an error record of its input and returns true. */
-  boolean takesBlame(Object record, Throwable thrown) {
-    if (fanOut == null || depth > 0 || !(thrown instanceof Halt halt && halt.isOfFanOut())) {
-      return false;
-    }
-    host.forgetHalt();
-    host.takeChild(parent);
-    failed(record, Halt.failureOf(halt), ErrorPolicy.TO_ERROR);
-    return true;
-  }
-
-  /**
-   * A route's condition has thrown. A record error follows {@code own} if there is one, and else
-   * this stage's policy; anything else but an outage is a bug.
-   */
-  public void conditionFailed(Object record, Throwable thrown, @Nullable ErrorPolicy own) {
-    if (!host.takesRequests()
-        && !(thrown instanceof WeirException coded
-            && coded.failureClass() == FailureClass.RECORD)) {
-      throw outageOrBug(thrown);
-    }
-    failed(record, thrown, own == null ? policy : own);
-  }
-
-  public ChainHost host() {
-    return host;
-  }
-
-  /**
-   * An operator has thrown. That is an outage or a bug, unless it is a tryFilter or a caller's
-   * value can do it.
-   */
-  void threw(Object record, Throwable thrown) {
-    if (takesBlame(record, thrown)) {
-      return;
-    }
-    if (thrown instanceof Halt || !(expectsFailures || host.takesRequests())) {
-      throw outageOrBug(thrown);
-    }
-    if (fanOut != null) {
-      host.takeChild(parent);
-    }
-    failed(record, thrown, policy);
-  }
-
-  void transformFailed(Object record, Throwable thrown) {
-    failed(record, thrown, policy);
-  }
-
-  void requirementFailed(Object record, Throwable thrown) {
-    failed(record, thrown, ErrorPolicy.TO_ERROR);
-  }
-
-  private void failed(Object record, Throwable thrown, ErrorPolicy applied) {
-    boolean tooDeep = thrown instanceof StackOverflowError && host.takesRequests();
-    if ((thrown instanceof Error && !tooDeep)
-        || thrown instanceof InterruptedException
-        || host.isAbandoned()) {
-      throw bug(thrown);
-    }
-    WeirException outage = Outages.behind(thrown);
-    WeirException failure = outage != null ? outage : Errors.CHECK_FAILED.wrap(thrown);
-    host.receipt().fault(host.payloadIndex(), host.payloadIndex() + 1);
-    if (reject(failure, applied)) {
-      host.sendToError(this, record, failure);
-    }
+  /** An isolated batch keeps the position, since a held record can only be one of its own. */
+  ChainAbort withoutPosition(ChainAbort abort) {
+    return host.rules().isolatesBatches() ? abort : abort.withoutPosition();
   }
 }

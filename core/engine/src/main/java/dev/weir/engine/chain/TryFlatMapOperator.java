@@ -38,7 +38,7 @@ final class TryFlatMapOperator implements Collector<Object> {
         next.collect(result);
       }
     } catch (Throwable e) {
-      if (stage.takesBlame(record, e)) {
+      if (stage.handleAbortedFanOut(record, e)) {
         return;
       }
       throw stage.outageOrBug(e);

@@ -25,7 +25,7 @@ final class TryMapOperator implements Collector<Object> {
       return;
     }
     if (result == null) {
-      stage.threw(record, new NullPointerException("tryMap returned null"));
+      stage.operatorFailed(record, new NullPointerException("tryMap returned null"));
       return;
     }
     stage.countPassed(1);

@@ -2,7 +2,7 @@ package dev.weir.engine.chain;
 
 import dev.weir.api.chain.Collector;
 
-/** An operator that wraps a user's collector. The copies of a template have no class to cast to. */
+/** Gives access to a user's collector, since the hidden copy of its operator cannot be cast. */
 interface UserStage {
   Collector<?> collector();
 }

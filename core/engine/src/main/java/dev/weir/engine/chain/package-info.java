@@ -1,10 +1,11 @@
 /**
- * The running form of a chain: one object per stage, each calling the next. A chain belongs to one
- * worker thread.
+ * Runs the stages between decoding and the sinks: one operator for each stage, which calls the
+ * next. A chain belongs to one worker thread.
  *
- * <p>The classes named {@code *Operator} are templates. Each stage runs a hidden copy of its own,
- * so that its calls see one receiver and are inlined whatever else the JVM has run. A template has
- * no lambdas or nested classes, and never names itself.
+ * <p>The classes named {@code *Operator} are templates. Each stage runs a hidden copy of its
+ * template, so that each call site sees one receiver class and the JIT inlines it, whatever else
+ * the JVM has run. So that it can be copied, a template has no lambdas or nested classes, and never
+ * refers to its own class.
  */
 @NullMarked
 package dev.weir.engine.chain;

@@ -1,6 +1,9 @@
 package dev.weir.engine.checkpoint;
 
-/** The bytes that a worker holds for records that are not yet delivered. */
+/**
+ * Counts the bytes that a worker holds for undelivered records. A charge always succeeds; the
+ * worker stops reading while the budget is spent.
+ */
 public final class ByteBudget {
   private final long limitBytes;
   private long usedBytes;
@@ -17,11 +20,12 @@ public final class ByteBudget {
     usedBytes -= bytes;
   }
 
+  /** True if the worker should start no further payload. */
   public boolean isSpent() {
     return usedBytes >= limitBytes;
   }
 
-  /** Past this, even a payload that is half done must wait. An ordinary one never gets so far. */
+  /** True if the worker should wait even in the middle of a payload, as in a large fan-out. */
   public boolean isOverdrawn() {
     return usedBytes >= limitBytes + limitBytes / 4;
   }

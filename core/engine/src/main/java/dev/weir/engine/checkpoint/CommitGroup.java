@@ -3,9 +3,9 @@ package dev.weir.engine.checkpoint;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tickets, of any lanes, from one moment at which the chain's stages held nothing to the next.
- * Any of their records may have gone out under any later ticket of the group, so they are committed
- * together or not at all.
+ * The tickets, of any lanes, that were opened while a stage was holding records back. The stage may
+ * emit a record of one ticket under any later ticket of the group, so the group's offsets are
+ * committed together or not at all.
  */
 final class CommitGroup {
   private final long openedAtNanos;
@@ -21,12 +21,15 @@ final class CommitGroup {
     return openedAtNanos;
   }
 
-  /** Counts a ticket that has joined or, if negative, has been released. */
-  void expect(int tickets) {
-    unreleased += tickets;
+  void ticketOpened() {
+    unreleased++;
   }
 
-  /** The stages hold nothing more. */
+  void ticketReleased() {
+    unreleased--;
+  }
+
+  /** The stages hold no more records, so no further ticket joins. */
   void close() {
     closed = true;
   }

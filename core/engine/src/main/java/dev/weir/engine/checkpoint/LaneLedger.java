@@ -3,130 +3,132 @@ package dev.weir.engine.checkpoint;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Lane;
-import dev.weir.api.source.PolledBatch;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tickets of one lane during one assignment, oldest first. A later assignment of the lane gets
- * a new ledger, so an acknowledgement from an earlier one moves nothing.
+ * The tickets of one lane during one assignment, oldest first, and the offset that may be
+ * committed. A later assignment of the lane gets a new ledger, so a late acknowledgement from an
+ * earlier one moves nothing.
  */
 final class LaneLedger {
-  static final long NOTHING = -1;
+  static final long NO_OFFSET = -1;
 
   private final Lane lane;
   private final Deque<Ticket> tickets = new ArrayDeque<>();
-  private final Deque<Held> held = new ArrayDeque<>(0);
-  private final LimitWatch earlyWatch;
-  private final LimitWatch finalWatch;
-  private long payloadsSeen;
-  private long committable = NOTHING;
+  private final Deque<GroupOffset> groupOffsets = new ArrayDeque<>(0);
+  private final ErrorLimitTracker chainTracker;
+  private final ErrorLimitTracker deliveryTracker;
+  private long payloadCount;
+  private long committable = NO_OFFSET;
   private long committableSinceNanos;
-  private long lastCommitted = NOTHING;
-  private long ceiling = Long.MAX_VALUE;
-  private boolean ended;
-  private volatile boolean withdrawn;
+  private long lastCommitted = NO_OFFSET;
+  private long maxOffset = Long.MAX_VALUE;
+  private volatile boolean revoked;
   private @Nullable Stall stall;
 
-  /** An offset whose tickets are released, and which waits for the rest of their group. */
-  private record Held(CommitGroup group, long nextOffset, long polledAtNanos) {}
+  /** True once a payload was left undelivered. Later tickets no longer move the offset. */
+  private boolean hasGap;
 
-  LaneLedger(Lane lane, LimitWatches watches) {
+  /** An offset whose tickets are released, and which waits for the rest of their group. */
+  private record GroupOffset(CommitGroup group, long nextOffset, long polledAtNanos) {}
+
+  LaneLedger(Lane lane, ErrorLimitTrackers trackers) {
     this.lane = lane;
-    this.earlyWatch = watches.newEarlyWatch();
-    this.finalWatch = watches.newFinalWatch();
+    this.chainTracker = trackers.newChainTracker();
+    this.deliveryTracker = trackers.newDeliveryTracker();
   }
 
-  Ticket open(
-      PolledBatch batch,
-      boolean holdsRecords,
-      @Nullable CommitGroup group,
-      ByteBudget budget,
-      long nowNanos) {
-    Ticket ticket = new Ticket(this, batch, payloadsSeen, holdsRecords, group, budget, nowNanos);
-    payloadsSeen += ticket.size();
+  Ticket add(Ticket ticket) {
+    payloadCount += ticket.size();
     mergeLastTickets();
     tickets.addLast(ticket);
     return ticket;
   }
 
-  /** The last ticket has given up its last payloads, which the next will have. */
-  void takeBack(int payloads) {
-    payloadsSeen -= payloads;
+  /** How many payloads the lane's tickets have had so far. */
+  long payloadCount() {
+    return payloadCount;
   }
 
-  /** Behind one slow delivery, spent tickets would pile up. */
+  /** The last ticket has given up this many payloads, which the next ticket will have. */
+  void takeBack(int payloads) {
+    payloadCount -= payloads;
+  }
+
+  /** Keeps delivered tickets from piling up behind one that is slow. */
   private void mergeLastTickets() {
     Ticket last = tickets.pollLast();
     if (last != null) {
-      if (last.isSpent() && !tickets.isEmpty() && tickets.getLast().isSpent()) {
-        last.replace(tickets.removeLast());
+      if (last.isMergeable() && !tickets.isEmpty() && tickets.getLast().isMergeable()) {
+        last.errors().mergeEarlier(tickets.removeLast().errors());
       }
       tickets.addLast(last);
     }
   }
 
   /**
-   * Moves the committable offset over the delivered tickets at the front.
+   * Moves the committable offset over the released tickets at the front.
    *
-   * @throws WeirException if one of them passes the error limit
+   * @throws WeirException if one of them exceeds the error limit
    */
   void advance(long nowNanos) {
     while (!tickets.isEmpty() && tickets.getFirst().isReleased()) {
       Ticket ticket = tickets.removeFirst();
-      if (!ended) {
-        pass(ticket, nowNanos);
+      if (!hasGap) {
+        advanceOver(ticket, nowNanos);
       }
     }
-    passGroups();
+    advanceOverGroups();
   }
 
-  private void pass(Ticket ticket, long nowNanos) {
-    WeirException exceeded = ticket.checkErrorLimit(finalWatch);
-    ended = exceeded != null || ticket.isCutShort();
+  private void advanceOver(Ticket ticket, long nowNanos) {
+    WeirException exceeded = ticket.errors().checkBatch(deliveryTracker);
+    hasGap = exceeded != null || ticket.leavesGap();
     if (exceeded != null) {
       stall(exceeded, nowNanos);
       throw exceeded.with(ErrorField.LANE, lane);
     }
     CommitGroup group = ticket.group();
     if (group == null) {
-      allow(ticket.nextOffset(), ticket.polledAtNanos());
+      makeCommittable(ticket.nextOffset(), ticket.polledAtNanos());
       return;
     }
-    Held last = held.peekLast();
-    boolean covers =
+    GroupOffset last = groupOffsets.peekLast();
+    boolean replacesLast =
         last != null
             && (last.group.equals(group) || (last.group.isDelivered() && group.isDelivered()));
-    long polledAtNanos = covers ? held.removeLast().polledAtNanos : ticket.polledAtNanos();
-    held.addLast(new Held(group, ticket.nextOffset(), polledAtNanos));
+    long polledAtNanos =
+        replacesLast ? groupOffsets.removeLast().polledAtNanos : ticket.polledAtNanos();
+    groupOffsets.addLast(new GroupOffset(group, ticket.nextOffset(), polledAtNanos));
   }
 
-  private void passGroups() {
-    while (!held.isEmpty() && held.getFirst().group.isDelivered()) {
-      Held first = held.removeFirst();
-      allow(first.nextOffset, first.polledAtNanos);
+  private void advanceOverGroups() {
+    while (!groupOffsets.isEmpty() && groupOffsets.getFirst().group.isDelivered()) {
+      GroupOffset first = groupOffsets.removeFirst();
+      makeCommittable(first.nextOffset, first.polledAtNanos);
     }
-    Stall failure = held.isEmpty() ? null : held.getFirst().group.failure();
+    Stall failure = groupOffsets.isEmpty() ? null : groupOffsets.getFirst().group.failure();
     if (failure != null) {
-      ended = true;
-      held.clear();
+      hasGap = true;
+      groupOffsets.clear();
       stall(failure.cause(), failure.sinceNanos());
     }
   }
 
-  private void allow(long nextOffset, long polledAtNanos) {
-    if (committable == NOTHING) {
+  private void makeCommittable(long nextOffset, long polledAtNanos) {
+    if (committable == NO_OFFSET) {
       committableSinceNanos = polledAtNanos;
     }
     committable = nextOffset;
   }
 
-  /** As {@link Ticket#checkLaneSoFar}. */
-  @Nullable WeirException checkSoFar() {
-    LimitWatch trial = finalWatch.copy();
+  /** See {@link ErrorTally#checkLaneSoFar}. */
+  @Nullable WeirException checkErrorLimitSoFar() {
+    ErrorLimitTracker trial = deliveryTracker.copy();
     for (Ticket ticket : tickets) {
-      WeirException exceeded = ticket.checkErrorLimit(trial);
+      WeirException exceeded = ticket.errors().checkBatch(trial);
       if (exceeded != null) {
         return exceeded.with(ErrorField.LANE, lane);
       }
@@ -134,42 +136,45 @@ final class LaneLedger {
     return null;
   }
 
-  /** The offset to commit, or {@link #NOTHING} if it has not moved since the last commit. */
+  /** The offset to commit, or {@link #NO_OFFSET} if it has not moved since the last commit. */
   long committable() {
-    return committable <= ceiling ? committable : ceiling > lastCommitted ? ceiling : NOTHING;
+    if (committable <= maxOffset) {
+      return committable;
+    }
+    return maxOffset > lastCommitted ? maxOffset : NO_OFFSET;
   }
 
   void committed() {
     lastCommitted = Math.max(lastCommitted, committable());
-    committable = NOTHING;
+    committable = NO_OFFSET;
   }
 
-  /** Nothing from this offset on is committed any more. */
+  /** No later commit goes past this offset. */
   void commitAtMost(long offset) {
-    ceiling = Math.min(ceiling, offset);
+    maxOffset = Math.min(maxOffset, offset);
   }
 
-  void withdraw() {
-    withdrawn = true;
+  void revoke() {
+    revoked = true;
   }
 
-  /** Whether another reader will read again what is not committed. Any thread may ask. */
-  boolean isWithdrawn() {
-    return withdrawn;
+  /** True if another reader will read what is not committed. Any thread may ask. */
+  boolean isRevoked() {
+    return revoked;
   }
 
   boolean awaitsDelivery() {
-    return !tickets.isEmpty() || !held.isEmpty();
+    return !tickets.isEmpty() || !groupOffsets.isEmpty();
   }
 
-  /** When the oldest batch that is not yet committed was polled, or {@code Long.MAX_VALUE}. */
+  /** When the oldest uncommitted batch was polled, or {@code Long.MAX_VALUE}. */
   long oldestUncommittedNanos() {
     long stalled = stall == null ? Long.MAX_VALUE : stall.sinceNanos();
-    if (committable != NOTHING) {
+    if (committable != NO_OFFSET) {
       return Math.min(stalled, committableSinceNanos);
     }
-    if (!held.isEmpty()) {
-      return Math.min(stalled, held.getFirst().polledAtNanos);
+    if (!groupOffsets.isEmpty()) {
+      return Math.min(stalled, groupOffsets.getFirst().polledAtNanos);
     }
     return tickets.isEmpty() ? stalled : Math.min(stalled, tickets.getFirst().polledAtNanos());
   }
@@ -184,16 +189,16 @@ final class LaneLedger {
     return stall;
   }
 
-  /** Whether all that has been read is delivered and committed. */
-  boolean isClean() {
-    return !awaitsDelivery() && committable == NOTHING && stall == null;
+  /** True if everything that was read is delivered and committed. */
+  boolean isFullyCommitted() {
+    return !awaitsDelivery() && committable == NO_OFFSET && stall == null;
   }
 
   Lane lane() {
     return lane;
   }
 
-  LimitWatch earlyWatch() {
-    return earlyWatch;
+  ErrorLimitTracker chainTracker() {
+    return chainTracker;
   }
 }

@@ -1,6 +1,5 @@
 package dev.weir.engine.checkpoint;
 
-import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
@@ -12,42 +11,60 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The lanes that one reader has given data of, and how far each may be committed. */
+/**
+ * Tracks how far each lane of one reader may be committed. A lane is a sequence of payloads with
+ * offsets of its own, such as a Kafka partition or a file.
+ */
 public final class Ledger {
-  private final LimitWatches watches;
+  private final ErrorLimitTrackers trackers;
   private final ByteBudget budget;
   private final Map<Lane, LaneLedger> lanes = new HashMap<>();
 
-  /** The lanes that are not clean, so that a step's cost does not grow with the finished ones. */
+  /**
+   * The lanes with something left to commit, so that finished lanes add nothing to a step's cost.
+   */
   private final Set<LaneLedger> active = new LinkedHashSet<>();
 
-  /** The group of which the chain's stages may hold records. */
+  /** The group that new tickets join, while a stage may be holding records back. */
   private @Nullable CommitGroup group;
 
-  public Ledger(LimitWatches watches, ByteBudget budget) {
-    this.watches = watches;
+  public Ledger(ErrorLimitTrackers trackers, ByteBudget budget) {
+    this.trackers = trackers;
     this.budget = budget;
   }
 
   /**
-   * Opens a ticket, which the caller holds.
+   * Opens a ticket, on which the caller has the first hold.
    *
-   * @param holdsRecords whether the chain has a stage that may hold records back
+   * @param mixesPayloads whether the chain has a stage that may hold records back
    */
-  public Ticket open(PolledBatch batch, boolean holdsRecords, long nowNanos) {
-    LaneLedger lane = lanes.computeIfAbsent(batch.lane(), key -> new LaneLedger(key, watches));
+  public Ticket open(
+      PolledBatch batch, BatchObserver observer, boolean mixesPayloads, long nowNanos) {
+    LaneLedger lane = lanes.computeIfAbsent(batch.lane(), key -> new LaneLedger(key, trackers));
     active.add(lane);
-    return lane.open(batch, holdsRecords, group, budget, nowNanos);
+    return lane.add(new Ticket(lane, batch, observer, mixesPayloads, group, budget, nowNanos));
   }
 
-  /** The tickets from now on are committed only together, after {@link #closeGroup()}. */
+  /**
+   * Opens a ticket for the records that stages emit when they are drained. The open group waits for
+   * it, but it has no offset to commit.
+   */
+  public Ticket openForDrain(Payload placeholder, long nowNanos) {
+    LaneLedger lane = new LaneLedger(placeholder.lane(), trackers);
+    active.add(lane);
+    PolledBatch batch =
+        new PolledBatch(placeholder.lane(), List.of(placeholder), LaneLedger.NO_OFFSET, 0);
+    return lane.add(new Ticket(lane, batch, BatchObserver.NONE, true, group, budget, nowNanos));
+  }
+
+  /** Tickets from now on join a {@link CommitGroup}, until {@link #closeGroup()}. */
   public void openGroup(long nowNanos) {
     if (group == null) {
       group = new CommitGroup(nowNanos);
     }
   }
 
-  /** The stages hold nothing, or nothing that will go out. */
+  /** The stages hold no more records, or none that they will still emit. */
   public void closeGroup() {
     if (group != null) {
       group.close();
@@ -59,68 +76,57 @@ public final class Ledger {
     return group != null;
   }
 
-  /** For how long the open group has kept commits back. */
+  /** For how long the open group has blocked commits. */
   public long groupAgeNanos(long nowNanos) {
     return group == null ? 0 : nowNanos - group.openedAtNanos();
   }
 
-  /** Whether all that the stages hold will be read again. */
+  /** True if a ticket of the open group has failed, so that all its records will be read again. */
   public boolean hasGroupFailed() {
     return group != null && group.failure() != null;
   }
 
   /**
-   * Opens a ticket for records that come from no lane: it must be delivered, but commits nothing.
-   */
-  public Ticket openOutsideLanes(Payload placeholder, long nowNanos) {
-    LaneLedger lane = new LaneLedger(placeholder.lane(), watches);
-    active.add(lane);
-    PolledBatch batch =
-        new PolledBatch(placeholder.lane(), List.of(placeholder), LaneLedger.NOTHING, 0);
-    return lane.open(batch, true, group, budget, nowNanos);
-  }
-
-  /**
-   * Takes note of what has been delivered.
+   * Moves each lane's committable offset over its released tickets.
    *
-   * @throws WeirException if the error limit is passed
+   * @throws WeirException if the error limit is exceeded
    */
   public void advance(long nowNanos) {
     for (LaneLedger lane : active) {
       lane.advance(nowNanos);
     }
-    active.removeIf(LaneLedger::isClean);
+    active.removeIf(LaneLedger::isFullyCommitted);
   }
 
-  /** The offsets that have moved since the last commit. */
+  /** The offsets that have moved since the last commit, in a map that the caller may change. */
   public Map<Lane, Long> committable() {
     Map<Lane, Long> offsets = new LinkedHashMap<>();
     for (LaneLedger lane : active) {
-      if (lane.committable() != LaneLedger.NOTHING && lanes.containsKey(lane.lane())) {
+      if (lane.committable() != LaneLedger.NO_OFFSET && lanes.containsKey(lane.lane())) {
         offsets.put(lane.lane(), lane.committable());
       }
     }
     return offsets;
   }
 
-  /** What {@link #committable()} has just given is committed. */
+  /** The source has stored the offsets that {@link #committable()} has just returned. */
   public void committed() {
     active.forEach(LaneLedger::committed);
-    active.removeIf(LaneLedger::isClean);
+    active.removeIf(LaneLedger::isFullyCommitted);
   }
 
   public boolean awaitsDelivery(Set<Lane> among) {
     return active.stream().anyMatch(lane -> lane.awaitsDelivery() && among.contains(lane.lane()));
   }
 
-  /** Forgets lanes that have moved away, and returns whether all that they gave was delivered. */
-  public boolean remove(Set<Lane> gone) {
+  /** Forgets lanes that the reader has lost. Returns whether all their records were delivered. */
+  public boolean revoke(Set<Lane> lost) {
     boolean delivered = true;
-    for (Lane key : gone) {
+    for (Lane key : lost) {
       LaneLedger lane = lanes.remove(key);
       if (lane != null) {
         active.remove(lane);
-        lane.withdraw();
+        lane.revoke();
         delivered &= !lane.awaitsDelivery() && lane.stall() == null;
       }
     }
@@ -128,16 +134,17 @@ public final class Ledger {
   }
 
   /** The reader is closing, so whatever it has not committed will be read again. */
-  public void withdrawAll() {
-    lanes.values().forEach(LaneLedger::withdraw);
+  public void close() {
+    lanes.values().forEach(LaneLedger::revoke);
   }
 
-  public boolean canMove(Lane key) {
+  /** False if the lane has stalled, so that reading more of it would be in vain. */
+  public boolean canAdvance(Lane key) {
     LaneLedger lane = lanes.get(key);
     return lane == null || lane.stall() == null;
   }
 
-  public boolean anyCanMove() {
+  public boolean anyCanAdvance() {
     for (LaneLedger lane : lanes.values()) {
       if (lane.stall() == null) {
         return true;
@@ -154,7 +161,7 @@ public final class Ledger {
     return oldest;
   }
 
-  /** When the oldest batch that is not yet committed was polled, or {@code Long.MAX_VALUE}. */
+  /** When the oldest uncommitted batch was polled, or {@code Long.MAX_VALUE}. */
   public long oldestUncommittedNanos() {
     long oldest = Long.MAX_VALUE;
     for (LaneLedger lane : active) {
@@ -163,8 +170,8 @@ public final class Ledger {
     return oldest;
   }
 
-  /** Whether all that has been read is delivered and committed. */
-  public boolean isClean() {
+  /** True if everything that was read is delivered and committed. */
+  public boolean isFullyCommitted() {
     return active.isEmpty();
   }
 }

@@ -4,25 +4,26 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Table;
 import java.util.BitSet;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A block on its way to a shard. Immutable.
+ * A block of encoded rows on its way to a shard. Immutable.
  *
- * @param table what the block was encoded for
- * @param withdrawnRows gives the rows that should no longer be sent, since they will be read again
- * @param calledOff gives the cause, once it is no longer worth searching for bad rows
- * @param isHeldUp whether sending must wait until its worker has dealt with earlier rejected rows
- * @param onSettled called on the coordinator's thread: with any number of {@link
- *     Settlement.Searching}, and then once with the outcome
+ * @param table the table for which the block was encoded
  */
-public record SealedBatch(
-    Table<Block> table,
-    Block block,
-    Supplier<BitSet> withdrawnRows,
-    Supplier<@Nullable WeirException> calledOff,
-    BooleanSupplier isHeldUp,
-    Consumer<Settlement> onSettled) {}
+public record SealedBatch(Table<Block> table, Block block, Sender sender) {
+  /** The worker that has sealed a batch. The coordinator calls these methods; none may block. */
+  public interface Sender {
+    /** The rows that should no longer be sent, since another reader will read them again. */
+    BitSet withdrawnRows();
+
+    /** Why the search for bad rows should stop, or null. */
+    @Nullable WeirException cancellation();
+
+    /** True if the batch must wait until the worker has handled the rows rejected so far. */
+    boolean isOverloaded();
+
+    /** Called with any number of {@link BatchOutcome.Partial}s, and then with the final outcome. */
+    void acknowledge(BatchOutcome outcome);
+  }
+}

@@ -3,8 +3,6 @@ package dev.weir.engine.delivery;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.sink.Block;
-import dev.weir.api.sink.SinkConnection;
 import dev.weir.engine.retry.Backoff;
 import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.run.RunContext;
@@ -15,8 +13,9 @@ import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queue of one shard. A failed write goes to each other replica at once, then through the quick
- * retries, and then through recovery, always with the same bytes and token.
+ * The queue of one shard of a sink. A failed write goes to each other replica at once, then through
+ * the quick retries of {@link Backoff}, and then through the long waits of {@link Recovery}, always
+ * with the same bytes and the same token.
  */
 final class Shard {
   private final RunContext run;
@@ -25,45 +24,38 @@ final class Shard {
   private final CurrentTable table;
   private final int writesInFlight;
   private final ShardMeter meter;
-  private final Replicas replicas;
+  private final ReplicaSet replicas;
   private final Recovery recovery;
-  private final Silence silence;
+  private final ResponseWatchdog watchdog;
   private final String tokenPrefix;
-  private final Deque<Shipment> queue = new ArrayDeque<>();
+  private final Deque<QueuedBatch> queue = new ArrayDeque<>();
   private long tokensIssued;
   private long pausedUntilNanos;
   private boolean draining;
   private @Nullable WeirException lastFailure;
+
+  /** Once this is set, every queued batch is abandoned with it. */
   private @Nullable WeirException closedBy;
 
-  Shard(
-      RunContext run,
-      Mailbox mailbox,
-      String sink,
-      int index,
-      SinkConnection<Block> connection,
-      CurrentTable table) {
+  Shard(RunContext run, Mailbox mailbox, ConnectedSink connected, int index, CurrentTable table) {
     this.run = run;
     this.mailbox = mailbox;
-    this.sink = sink;
+    this.sink = connected.name();
     this.table = table;
-    this.writesInFlight = writesInFlight(run, connection);
+    this.writesInFlight = connected.writesPerShard();
     this.meter = new ShardMeter(run.metrics(), sink, index);
-    this.replicas = new Replicas(connection.shards().get(index), run.metrics(), meter.labels);
+    this.replicas =
+        new ReplicaSet(connected.connection().shards().get(index), run.metrics(), meter.labels);
     this.recovery = new Recovery(run, sink);
-    this.silence = new Silence(run, sink);
+    this.watchdog = new ResponseWatchdog(run, sink);
     this.tokenPrefix = run.uniqueId() + "-";
   }
 
-  /** Changes must arrive in order, whatever the sink could take. */
-  static int writesInFlight(RunContext run, SinkConnection<?> connection) {
-    return run.plan().source().isChangeStream() ? 1 : connection.writesInFlight();
-  }
-
   void enqueue(SealedBatch batch) {
-    queue.addLast(new Shipment(batch, new Backoff(run)));
+    queue.addLast(new QueuedBatch(batch, new Backoff(run)));
   }
 
+  /** Starts the writes that are due. */
   void step(long nowNanos) {
     if (draining && closedBy == null) {
       closedBy = recovery.cause();
@@ -73,26 +65,26 @@ final class Shard {
     } else if (recovery.isDue(nowNanos) && nowNanos >= pausedUntilNanos) {
       queue.stream()
           .limit(isRecovering() ? 1 : writesInFlight)
-          .filter(shipment -> shipment.isReady(nowNanos))
+          .filter(batch -> batch.isReady(nowNanos))
           .toList()
-          .forEach(shipment -> send(shipment, nowNanos));
+          .forEach(batch -> write(batch, nowNanos));
     }
-    // Once it is noticed, a silence lasts through the retry of the write that has timed out.
-    boolean isOwed =
-        silence.outage() == null
-            ? queue.stream().limit(writesInFlight).anyMatch(Shipment::isUnderWay)
+    // Once the watchdog has reported an outage, that lasts through the retry after a timeout.
+    boolean awaitsResponse =
+        watchdog.outage() == null
+            ? queue.stream().limit(writesInFlight).anyMatch(QueuedBatch::isWriting)
             : !queue.isEmpty();
-    silence.step(isOwed && !isRecovering(), nowNanos);
+    watchdog.step(awaitsResponse && !isRecovering(), nowNanos);
     meter.queued.set(queue.size());
   }
 
-  /** The run is ending: quick retries go on, but nothing waits for recovery. */
+  /** The run is ending: quick retries go on, but no batch waits for recovery. */
   void drain() {
     draining = true;
   }
 
   boolean isRetrying() {
-    return queue.stream().limit(writesInFlight).anyMatch(shipment -> !shipment.isUnderWay());
+    return queue.stream().limit(writesInFlight).anyMatch(batch -> !batch.isWriting());
   }
 
   boolean isRecovering() {
@@ -101,106 +93,108 @@ final class Shard {
 
   /** Why no replica can be written to, or null. */
   @Nullable WeirException outage() {
-    return isRecovering() || replicas.areAllOpen() ? lastFailure : silence.outage();
+    return isRecovering() || replicas.areAllUnhealthy() ? lastFailure : watchdog.outage();
   }
 
   ShardMeter meter() {
     return meter;
   }
 
-  private void send(Shipment shipment, long nowNanos) {
-    shipment.dropWithdrawn();
-    if (shipment.isComplete()) {
-      settle(shipment);
+  private void write(QueuedBatch batch, long nowNanos) {
+    batch.dropWithdrawn();
+    if (batch.isComplete()) {
+      acknowledge(batch);
       if (queue.isEmpty()) {
-        // With nothing left to try, only reading on can show whether the sink is back.
+        // With nothing left to retry, only reading on can show whether the sink is back.
         recovery.succeeded(nowNanos);
       }
       return;
     }
-    if (shipment.failedAt() != null) {
+    if (batch.lastFailedReplica() != null) {
       meter.retries.add(1);
     }
-    Replicas.Member member = replicas.choose(shipment.failedAt(), nowNanos);
-    Part part = shipment.part();
-    String token = shipment.token(() -> tokenPrefix + ++tokensIssued);
-    shipment.sent();
+    ReplicaSet.Member member = replicas.choose(batch.lastFailedReplica(), nowNanos);
+    BatchPart part = batch.currentPart();
+    String token = batch.beginWrite(() -> tokenPrefix + ++tokensIssued);
     run.scheduler()
         .execute(
             () -> {
-              Attempt attempt = Attempt.make(part, token, member.replica(), table);
-              mailbox.post(() -> returned(shipment, member, attempt, nowNanos));
+              WriteAttempt attempt = WriteAttempt.make(part, token, member.replica(), table);
+              mailbox.post(() -> writeEnded(batch, member, attempt, nowNanos));
             });
   }
 
-  private void returned(
-      Shipment shipment, Replicas.Member member, Attempt attempt, long sentAtNanos) {
+  private void writeEnded(
+      QueuedBatch batch, ReplicaSet.Member member, WriteAttempt attempt, long startNanos) {
     long nowNanos = run.scheduler().nanoTime();
-    meter.writeTime.accept(nowNanos - sentAtNanos);
+    meter.writeTime.accept(nowNanos - startNanos);
     switch (attempt) {
-      case Attempt.Written written -> shipment.written(written.rejections());
-      case Attempt.Replaced replaced -> {
-        if (!replaced.forShape() || !shipment.doubtsSplit(nowNanos)) {
-          shipment.replace(replaced.parts());
+      case WriteAttempt.Written written -> batch.written(written.rejections());
+      case WriteAttempt.Refused refused -> {
+        if (!refused.serverAskedForSplit() || !batch.delaySplit(nowNanos)) {
+          batch.refused(refused.replacements());
         }
       }
-      case Attempt.Failed failed -> {
-        failed(shipment, member, failed, nowNanos);
+      case WriteAttempt.Failed failed -> {
+        writeFailed(batch, member, failed, nowNanos);
         return;
       }
     }
     member.breaker().succeeded();
-    silence.end();
+    watchdog.reset();
     recovery.succeeded(nowNanos);
-    if (shipment.isComplete()) {
-      settle(shipment);
+    if (batch.isComplete()) {
+      acknowledge(batch);
     }
   }
 
-  private void settle(Shipment shipment) {
-    queue.remove(shipment);
+  private void acknowledge(QueuedBatch batch) {
+    queue.remove(batch);
     meter.batches.add(1);
-    shipment.settleAsDelivered();
+    batch.acknowledge();
   }
 
-  private void failed(
-      Shipment shipment, Replicas.Member member, Attempt.Failed attempt, long nowNanos) {
+  private void writeFailed(
+      QueuedBatch batch, ReplicaSet.Member member, WriteAttempt.Failed attempt, long nowNanos) {
     WeirException cause = attempt.cause().with(ErrorField.SINK, sink);
     boolean retryable = cause.failureClass() == FailureClass.RETRYABLE;
     boolean worthRepeating = retryable || !attempt.recognised();
-    boolean moreReplicas = shipment.failed(member) % replicas.size() != 0;
+    boolean hasUntriedReplica = batch.failed(member) % replicas.size() != 0;
     member.breaker().failed(nowNanos);
     lastFailure = cause;
-    // A server's wish for a pause holds for every batch, once no other replica is left to try.
-    long askedNanos = moreReplicas ? 0 : Backoff.askedNanos(cause);
-    pausedUntilNanos = Math.max(pausedUntilNanos, nowNanos + askedNanos);
+    // A server's Retry-After applies to every batch, once no other replica is left to try.
+    long retryAfterNanos = hasUntriedReplica ? 0 : Backoff.retryAfterNanos(cause);
+    pausedUntilNanos = Math.max(pausedUntilNanos, nowNanos + retryAfterNanos);
     boolean retried =
         worthRepeating
-            && (moreReplicas
-                || (!isRecovering() && shipment.backoff().schedule(nowNanos, askedNanos)));
+            && (hasUntriedReplica
+                || (!isRecovering() && batch.backoff().schedule(nowNanos, retryAfterNanos)));
     meter.countError(retried || retryable ? FailureClass.RETRYABLE : FailureClass.FATAL);
-    if (retried) {
-      return;
+    if (!retried) {
+      retriesExhausted(batch, cause, nowNanos);
     }
-    if (!retryable) {
+  }
+
+  private void retriesExhausted(QueuedBatch batch, WeirException cause, long nowNanos) {
+    if (cause.failureClass() != FailureClass.RETRYABLE) {
       run.supervisor().fail(cause);
       closedBy = cause;
     } else if (draining) {
       closedBy = cause;
     } else if (!run.tuning().recovery().enabled()) {
-      queue.remove(shipment);
-      shipment.settleAsAbandoned(cause);
+      queue.remove(batch);
+      batch.abandon(cause);
     } else if (recovery.isDue(nowNanos) && !recovery.schedule(cause, false, nowNanos)) {
       closedBy = cause;
     }
   }
 
   private void abandonWaiting(WeirException cause) {
-    for (Iterator<Shipment> shipments = queue.iterator(); shipments.hasNext(); ) {
-      Shipment shipment = shipments.next();
-      if (!shipment.isUnderWay()) {
-        shipments.remove();
-        shipment.settleAsAbandoned(cause);
+    for (Iterator<QueuedBatch> batches = queue.iterator(); batches.hasNext(); ) {
+      QueuedBatch batch = batches.next();
+      if (!batch.isWriting()) {
+        batches.remove();
+        batch.abandon(cause);
       }
     }
   }

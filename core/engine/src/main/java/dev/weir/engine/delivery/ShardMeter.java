@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
-/** The series of one shard. Thread-safe. */
+/** The metrics of one shard. Thread-safe. */
 public final class ShardMeter {
   final Map<String, String> labels;
   final Metrics.Counter retries;

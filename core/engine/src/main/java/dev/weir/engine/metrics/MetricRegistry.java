@@ -22,12 +22,12 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class MetricRegistry {
   private static final String TOTAL = "_total";
 
-  private final Map<String, Family<AtomicLong>> counters = new HashMap<>();
+  private final Map<String, MetricFamily<AtomicLong>> counters = new HashMap<>();
 
   /** Each holds the bits of a double. */
-  private final Map<String, Family<AtomicLong>> gauges = new HashMap<>();
+  private final Map<String, MetricFamily<AtomicLong>> gauges = new HashMap<>();
 
-  private final Map<String, Family<Timer>> timers = new HashMap<>();
+  private final Map<String, MetricFamily<DurationHistogram>> timers = new HashMap<>();
 
   public synchronized MetricSnapshots scrape() {
     List<MetricSnapshot> all = new ArrayList<>();
@@ -46,13 +46,14 @@ public final class MetricRegistry {
         (name, family) ->
             all.add(
                 new HistogramSnapshot(
-                    new MetricMetadata(name, family.help()), family.points(Timer::snapshot))));
+                    new MetricMetadata(name, family.help()),
+                    family.points(DurationHistogram::snapshot))));
     return new MetricSnapshots(all);
   }
 
   /** The series of one gauge, which may have none yet. */
   public synchronized List<GaugeDataPointSnapshot> series(String gauge) {
-    Family<AtomicLong> family = gauges.get(gauge);
+    MetricFamily<AtomicLong> family = gauges.get(gauge);
     return family == null
         ? List.of()
         : family.points(
@@ -72,7 +73,7 @@ public final class MetricRegistry {
   }
 
   synchronized Metrics.Gauge gauge(String name, String help, Map<String, String> labels) {
-    Family<AtomicLong> family = family(gauges, name, help, labels);
+    MetricFamily<AtomicLong> family = family(gauges, name, help, labels);
     AtomicLong bits = family.series(labels, AtomicLong::new);
     return new Metrics.Gauge() {
       @Override
@@ -87,19 +88,19 @@ public final class MetricRegistry {
     };
   }
 
-  synchronized Timer timer(String name, String help, Map<String, String> labels) {
-    return family(timers, name, help, labels).series(labels, Timer::new);
+  synchronized DurationHistogram timer(String name, String help, Map<String, String> labels) {
+    return family(timers, name, help, labels).series(labels, DurationHistogram::new);
   }
 
-  /** Refuses here what would otherwise fail every scrape. */
-  private <S> Family<S> family(
-      Map<String, Family<S>> ofKind, String name, String help, Map<String, String> labels) {
-    Family<S> family = ofKind.get(name);
+  /** Refuses a name that another kind of metric has, since that would fail every scrape. */
+  private <S> MetricFamily<S> family(
+      Map<String, MetricFamily<S>> ofKind, String name, String help, Map<String, String> labels) {
+    MetricFamily<S> family = ofKind.get(name);
     if (family == null) {
       if (counters.containsKey(name) || gauges.containsKey(name) || timers.containsKey(name)) {
         throw new IllegalArgumentException("A metric of another kind is named " + name);
       }
-      family = new Family<>(name, help, labels.keySet());
+      family = new MetricFamily<>(name, help, labels.keySet());
       ofKind.put(name, family);
     }
     return family;

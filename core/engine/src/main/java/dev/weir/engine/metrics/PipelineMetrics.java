@@ -16,7 +16,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
-/** One run's view of the registry, and the meters of its stages. */
+/**
+ * The metrics of one run, which all get its {@code pipeline} label, and the meters of its stages.
+ */
 public final class PipelineMetrics implements Metrics {
   private final MetricRegistry registry;
   private final String pipeline;

@@ -10,7 +10,7 @@ public enum StageKind {
 
   final String metricPrefix;
 
-  /** The label of the records that this kind drops on purpose. */
+  /** The {@code reason} label of the records that this kind drops on purpose. */
   final String filteredReason;
 
   StageKind(String metricPrefix, String filteredReason) {
@@ -18,7 +18,7 @@ public enum StageKind {
     this.filteredReason = filteredReason;
   }
 
-  /** What a row written here adds to its payload's good ones. An error record is not one. */
+  /** How many good rows a row written here adds to its payload. An error record adds none. */
   public int goodRows() {
     return this == SINK ? 1 : 0;
   }

@@ -5,7 +5,7 @@ import dev.weir.api.report.Status;
 import java.util.EnumMap;
 import java.util.Map;
 
-/** A series for each status, of which the pipeline's is 1. */
+/** A gauge with one series for each status: 1 for the pipeline's status, and 0 for the others. */
 public final class StatusGauge {
   private final Map<Status, Metrics.Gauge> gauges = new EnumMap<>(Status.class);
 

@@ -8,13 +8,15 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.type.Row;
 import dev.weir.binding.Binder;
+import dev.weir.binding.Shape;
 import dev.weir.engine.chain.HeapSize;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.checkpoint.ByteBudget;
-import dev.weir.engine.delivery.SinkDelivery;
+import dev.weir.engine.checkpoint.RecordRef;
+import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.errors.ErrorRows;
 import dev.weir.engine.errors.ErrorTable;
-import dev.weir.engine.errors.Replayed;
+import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.run.RunContext;
 import java.util.HashMap;
@@ -23,62 +25,63 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One worker's side of the error destination. An error record that the destination rejects goes to
- * the fallback, or stops the pipeline if there is none.
+ * One worker's output to the error destination. An error record holds its payload's ticket like any
+ * other row, so the offset is committed only once the record is durable. If the destination rejects
+ * the record, it goes to the fallback, or stops the pipeline if there is none.
  */
 final class ErrorOutput implements SinkOutput.Owner {
   private static final System.Logger LOG = System.getLogger("dev.weir");
 
   private final RunContext run;
-  private final SinkOutput.Owner worker;
+  private final SinkOutput.Owner owner;
   private final ByteBudget budget;
   private final ErrorRecorder recorder;
-  private final SinkDelivery delivery;
   private final SinkOutput<Row> destination;
   private final @Nullable SinkOutput<Row> fallback;
 
   /**
-   * What the fallback would get, since a destination gives back only its own form of a row. The key
-   * travels with the row in place of its child's number.
+   * The unacknowledged error records, kept for the fallback, since the destination gives a rejected
+   * row back only in its own form. Each row's provenance has the key in place of a child number.
    */
-  private final Map<Integer, Unsettled> unsettled = new HashMap<>();
+  private final Map<Integer, KeptRow> keptForFallback = new HashMap<>();
 
   private int lastKey;
   private boolean warned;
 
-  private record Unsettled(Row record, long bytes) {}
-
-  /** Makes the output of one of the two sinks. */
-  interface Opener {
-    SinkOutput<Row> open(String stage, ErrorPolicy policy, SinkOutput.Owner owner);
-  }
+  private record KeptRow(Row row, long bytes) {}
 
   /** Fails if the destination's table cannot take error records. */
   ErrorOutput(
-      RunContext run,
-      SinkOutput.Owner worker,
-      SinkDelivery delivery,
-      ByteBudget budget,
-      Opener opener) {
+      OutputSetup setup, ProcessingContext context, ByteBudget budget, SinkOutput.Owner owner) {
     try {
-      Binder.checkFit(ErrorTable.STRUCT, delivery.table());
+      Binder.checkFit(ErrorTable.STRUCT, setup.deliveries().apply(Plan.ERRORS_STAGE).table());
     } catch (WeirException mismatch) {
       throw mismatch
           .with(ErrorField.SINK, Plan.ERRORS_STAGE)
           .with(ErrorField.REMEDY, "Give the table the columns that docs/errors.md lists.");
     }
-    this.run = run;
-    this.worker = worker;
+    this.run = setup.run();
+    this.owner = owner;
     this.budget = budget;
     this.recorder = new ErrorRecorder(run);
-    this.delivery = delivery;
     boolean hasFallback = run.plan().errors().fallback() != null;
-    this.destination =
-        opener.open(Plan.ERRORS_STAGE, hasFallback ? ErrorPolicy.TO_ERROR : ErrorPolicy.FAIL, this);
-    this.fallback = hasFallback ? opener.open(Plan.FALLBACK_STAGE, ErrorPolicy.FAIL, worker) : null;
+    ErrorPolicy policy = hasFallback ? ErrorPolicy.TO_ERROR : ErrorPolicy.FAIL;
+    this.destination = open(setup, context, Plan.ERRORS_STAGE, policy, this);
+    this.fallback =
+        hasFallback ? open(setup, context, Plan.FALLBACK_STAGE, ErrorPolicy.FAIL, owner) : null;
   }
 
-  /** In the order in which they feed each other. */
+  private SinkOutput<Row> open(
+      OutputSetup setup,
+      ProcessingContext context,
+      String name,
+      ErrorPolicy policy,
+      SinkOutput.Owner ownedBy) {
+    Stage stage = context.newStage(StageKind.ERROR_DESTINATION, name, policy, policy);
+    return new SinkOutput<>(setup, stage, Shape.of(Row.class), budget, ownedBy);
+  }
+
+  /** The destination, and then the fallback if there is one. */
   List<SinkOutput<Row>> outputs() {
     return fallback == null ? List.of(destination) : List.of(destination, fallback);
   }
@@ -87,33 +90,37 @@ final class ErrorOutput implements SinkOutput.Owner {
     return recorder;
   }
 
-  void add(Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
+  /** Makes the error record of a record that has failed in this stage, and sends it. */
+  void add(Stage stage, RecordRef ref, @Nullable Object current, WeirException failure) {
     try {
-      ErrorRecord made = recorder.record(stage, origin, current, failure);
-      origin.ticket().countError(origin.payload(), HeapSize.of(made.current(), Long.MAX_VALUE));
-      if (origin.ticket().payload(origin.payload()) instanceof Replayed replayed) {
-        replayed.failed(made);
-        return;
-      }
-      Row record = ErrorRows.toRow(made);
-      lastKey = lastKey % Integer.MAX_VALUE + 1;
-      if (fallback != null) {
-        long bytes = HeapSize.of(record, budget.limitBytes());
-        budget.charge(bytes);
-        unsettled.put(lastKey, new Unsettled(record, bytes));
-      }
-      destination.add(
-          ErrorTable.fit(record, delivery.table()), origin.ticket(), origin.payload(), lastKey);
-      if (budget.isSpent() && !destination.hasInFlight()) {
-        destination.sealAll();
+      ErrorRecord error = recorder.record(stage, ref, current, failure);
+      Ticket ticket = ref.ticket();
+      ticket.errors().countError(ref.payloadIndex(), HeapSize.of(error.current(), Long.MAX_VALUE));
+      if (!ticket.observer().recordFailed(ref, failure, error)) {
+        send(ErrorRows.toRow(error), ref);
       }
     } catch (Throwable e) {
       throw destination.stage().bug(e);
     }
   }
 
+  private void send(Row row, RecordRef ref) {
+    lastKey = lastKey % Integer.MAX_VALUE + 1;
+    if (fallback != null) {
+      long bytes = HeapSize.of(row, budget.limitBytes());
+      budget.charge(bytes);
+      keptForFallback.put(lastKey, new KeptRow(row, bytes));
+    }
+    Row fitted = ErrorTable.fit(row, destination.delivery().table());
+    destination.add(fitted, ref.ticket(), ref.payloadIndex(), lastKey);
+    if (budget.isSpent() && !destination.hasInFlight()) {
+      destination.sealAll();
+    }
+  }
+
+  /** The destination has rejected an error record. */
   @Override
-  public void sendToError(Stage stage, Origin origin, Object rejected, WeirException failure) {
+  public void sendToError(Stage stage, RecordRef ref, Object rejected, WeirException failure) {
     if (!warned) {
       warned = true;
       LOG.log(
@@ -123,30 +130,30 @@ final class ErrorOutput implements SinkOutput.Owner {
           requireNonNull(run.plan().errors().fallback()).description(),
           failure.getMessage());
     }
-    Row record = requireNonNull(take(origin.child()));
-    requireNonNull(fallback).add(record, origin.ticket(), origin.payload(), 0);
+    Row row = requireNonNull(removeKept(ref.child()));
+    requireNonNull(fallback).add(row, ref.ticket(), ref.payloadIndex(), 0);
   }
 
   @Override
-  public void settled(Provenance rows) {
-    for (int row = 0; row < rows.rows() && !unsettled.isEmpty(); row++) {
-      take(rows.origin(row).child());
+  public void batchCompleted(Provenance rows) {
+    for (int row = 0; row < rows.rows() && !keptForFallback.isEmpty(); row++) {
+      removeKept(rows.recordOf(row).child());
     }
-    worker.settled(rows);
+    owner.batchCompleted(rows);
   }
 
-  private @Nullable Row take(int key) {
-    Unsettled taken = unsettled.remove(key);
-    if (taken == null) {
+  private @Nullable Row removeKept(int key) {
+    KeptRow kept = keptForFallback.remove(key);
+    if (kept == null) {
       return null;
     }
-    budget.refund(taken.bytes);
-    return taken.record;
+    budget.refund(kept.bytes);
+    return kept.row;
   }
 
   @Override
-  public void interruptReading(Stage by) {
+  public void loadIncreased() {
     recorder.batchSealed();
-    worker.interruptReading(by);
+    owner.loadIncreased();
   }
 }

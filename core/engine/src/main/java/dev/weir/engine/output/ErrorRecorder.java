@@ -11,6 +11,7 @@ import dev.weir.api.source.Payload;
 import dev.weir.api.type.Row;
 import dev.weir.binding.Binder;
 import dev.weir.engine.chain.Stage;
+import dev.weir.engine.checkpoint.RecordRef;
 import dev.weir.engine.errors.ErrorIds;
 import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.plan.Plan;
@@ -23,7 +24,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes one worker's error records. */
+/** Makes the {@link ErrorRecord} of each record that fails in one worker. */
 final class ErrorRecorder {
   /** A large payload that fans out into many failures must not fill the heap with its copies. */
   private static final long MAX_COPIED_BYTES = 16 << 20;
@@ -35,16 +36,16 @@ final class ErrorRecorder {
   private List<String> fanOuts = List.of();
 
   /**
-   * The payload whose original an error record has last been given. Its id would not do: if it has
-   * been read again, the rows of the first reading may be withdrawn.
+   * The payload whose original was last stored in an error record. It is compared by ticket and not
+   * by id: if the payload has been read again, the first error records may never be sent.
    */
-  private @Nullable Origin lastOriginal;
+  private @Nullable RecordRef lastOriginal;
 
   private @Nullable ErrorRecord lastWithOriginal;
   private long copiedBytes;
 
-  /** A large payload may have many failures, and is hashed once for them all. */
-  private @Nullable Origin lastHashed;
+  /** A large payload may have many failures, so its id is computed once for them all. */
+  private @Nullable RecordRef lastHashed;
 
   private String lastPayloadId = "";
 
@@ -55,13 +56,12 @@ final class ErrorRecorder {
     this.run = run;
   }
 
-  /** The definition of a pipeline includes its stages, which are known once a chain is built. */
-  void defineStages(List<Stage> chain) {
+  void setChainStages(List<Stage> chain) {
     stages = chain;
     fanOuts = chain.stream().flatMap(stage -> Stream.ofNullable(stage.fanOut())).toList();
   }
 
-  /** Each batch stands alone, so a payload's next failure has the original again. */
+  /** Each batch of error records is read back alone, so the next one needs its own original. */
   void batchSealed() {
     if (run.plan().errors().sharesOriginals()) {
       lastOriginal = null;
@@ -69,23 +69,22 @@ final class ErrorRecorder {
     }
   }
 
-  ErrorRecord record(Stage stage, Origin origin, @Nullable Object current, WeirException failure) {
+  ErrorRecord record(Stage stage, RecordRef ref, @Nullable Object current, WeirException failure) {
     countersByCode.computeIfAbsent(failure.code(), this::counter).add(1);
     // A record that a stage has held back may be of another payload, so it has no original.
-    boolean untraceable =
-        isAfterChain(stage) ? origin.ticket().mixesPayloads() : stage.isBehindHolder();
-    Payload payload =
-        untraceable ? new Untraced(run.uniqueId()) : origin.ticket().payload(origin.payload());
-    String payloadId = untraceable ? ErrorIds.payloadIdOf(payload, Map.of()) : idOf(origin);
+    boolean isPayloadUnknown =
+        isAfterChain(stage) ? ref.ticket().mixesPayloads() : stage.isAfterHoldingStage();
+    Payload payload = isPayloadUnknown ? new UnknownPayload(run.uniqueId()) : ref.payload();
+    String payloadId = isPayloadUnknown ? ErrorIds.payloadIdOf(payload, Map.of()) : idOf(ref);
     ErrorContent content = run.plan().errors().content();
-    boolean keepsCurrent = untraceable || content != ErrorContent.ORIGINAL;
-    boolean hasOriginal = !untraceable && (content != ErrorContent.CURRENT || current == null);
+    boolean keepsCurrent = isPayloadUnknown || content != ErrorContent.ORIGINAL;
+    boolean hasOriginal = !isPayloadUnknown && (content != ErrorContent.CURRENT || current == null);
     ByteBuffer value = payload.value();
     int payloadBytes = value == null ? 0 : value.remaining();
-    boolean keepsOriginal = hasOriginal && takesCopy(origin, payloadBytes);
+    boolean keepsOriginal = hasOriginal && needsOwnCopy(ref, payloadBytes);
     ErrorRecord record =
         new ErrorRecord(
-            ErrorIds.digest(payloadId, stage.name(), origin.child()),
+            ErrorIds.digest(payloadId, stage.name(), ref.child()),
             payloadId,
             run.pipeline(),
             pipelineHash(),
@@ -96,11 +95,11 @@ final class ErrorRecorder {
             explanationOf(failure),
             failure.field(ErrorField.FIELD),
             Position.of(payload),
-            origin.child(),
-            untraceable ? null : lineage(stage, origin),
+            ref.child(),
+            isPayloadUnknown ? null : lineage(stage, ref),
             0,
             payload.headers(),
-            keepsOriginal ? original(payload, origin) : null,
+            keepsOriginal ? original(payload, ref) : null,
             keepsCurrent ? Binder.plainValue(current) : null,
             false,
             hasOriginal ? null : payload.key(),
@@ -112,13 +111,10 @@ final class ErrorRecorder {
     return record;
   }
 
-  private String idOf(Origin origin) {
-    if (!payloadOf(origin).equals(lastHashed)) {
-      lastHashed = payloadOf(origin);
-      lastPayloadId =
-          ErrorIds.payloadIdOf(
-              origin.ticket().payload(origin.payload()),
-              origin.ticket().decodingNotes(origin.payload()));
+  private String idOf(RecordRef ref) {
+    if (!payloadOf(ref).equals(lastHashed)) {
+      lastHashed = payloadOf(ref);
+      lastPayloadId = ErrorIds.payloadIdOf(ref.payload(), decodingNotesOf(ref));
     }
     return lastPayloadId;
   }
@@ -140,7 +136,7 @@ final class ErrorRecorder {
     return pipelineHash;
   }
 
-  /** Bad records tend to fail alike. */
+  /** Reuses the last explanation if it can, since bad records tend to fail in the same way. */
   private String explanationOf(WeirException failure) {
     if (lastExplained == null || !failure.saysTheSameAs(lastExplained)) {
       lastExplained = failure.withoutCause();
@@ -149,21 +145,19 @@ final class ErrorRecorder {
     return lastExplanation;
   }
 
-  private ErrorRecord.Lineage lineage(Stage stage, Origin origin) {
-    int depth = isAfterChain(stage) ? fanOuts.size() : stage.depth();
-    return new ErrorRecord.Lineage(
-        origin.ticket().receipt().parents().pathOf(origin.payload(), depth, origin.child()),
-        fanOuts);
+  private ErrorRecord.Lineage lineage(Stage stage, RecordRef ref) {
+    int depth = isAfterChain(stage) ? fanOuts.size() : stage.fanOutsBefore();
+    return new ErrorRecord.Lineage(ref.path(depth), fanOuts);
   }
 
   private static boolean isAfterChain(Stage stage) {
     return stage.kind() == StageKind.SINK || stage.kind() == StageKind.ROUTER;
   }
 
-  /** Whether a failure gets an original of its own, or shares that of the failure before it. */
-  private boolean takesCopy(Origin origin, int payloadBytes) {
-    if (!payloadOf(origin).equals(lastOriginal)) {
-      lastOriginal = payloadOf(origin);
+  /** True if a failure gets its own copy of the original, and false if it shares the last one's. */
+  private boolean needsOwnCopy(RecordRef ref, int payloadBytes) {
+    if (!payloadOf(ref).equals(lastOriginal)) {
+      lastOriginal = payloadOf(ref);
       copiedBytes = 0;
       return true;
     }
@@ -171,11 +165,9 @@ final class ErrorRecorder {
     return !run.plan().errors().sharesOriginals() && copiedBytes <= MAX_COPIED_BYTES;
   }
 
-  private Original original(Payload payload, Origin origin) {
+  private Original original(Payload payload, RecordRef ref) {
     Map<String, String> notes =
-        payload.defect() == null
-            ? origin.ticket().decodingNotes(origin.payload())
-            : Map.of(Original.INCOMPLETE, "true");
+        payload.defect() == null ? decodingNotesOf(ref) : Map.of(Original.INCOMPLETE, "true");
     String format = run.plan().input().decoding().format().nameFor(notes);
     ByteBuffer value = payload.value();
     return new Original(value == null ? null : bytesOf(value), payload.key(), format, notes);
@@ -191,8 +183,12 @@ final class ErrorRecorder {
     return bytes;
   }
 
-  private static Origin payloadOf(Origin record) {
-    return new Origin(record.ticket(), record.payload(), 0);
+  private static Map<String, String> decodingNotesOf(RecordRef ref) {
+    return ref.ticket().decodingNotes().of(ref.payloadIndex());
+  }
+
+  private static RecordRef payloadOf(RecordRef record) {
+    return new RecordRef(record.ticket(), record.payloadIndex(), 0);
   }
 
   private Metrics.Counter counter(String code) {

@@ -1,6 +1,7 @@
 package dev.weir.engine.output;
 
 import dev.weir.api.error.WeirException;
+import dev.weir.engine.checkpoint.RecordRef;
 import dev.weir.engine.checkpoint.Ticket;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,41 +14,43 @@ import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The origin of each row of a batch. It holds their tickets until it is released.
+ * Maps each row of a sink batch to the record that it was made from, and holds those records'
+ * tickets until it is released.
  *
- * <p>An origin within a ticket is one number, which as a rule grows by one from row to row: with
- * the child of a fan-out, or else with the payload. Only the rows at which it jumps are stored.
+ * <p>Within a ticket, a row's payload and child are packed into one number. From row to row that
+ * number usually grows by one: with the child in a fan-out, and otherwise with the payload. Only
+ * the rows at which it jumps are stored, so adding a row usually allocates nothing.
  */
-final class Provenance {
+public final class Provenance {
   private static final long NO_FAN_OUT = 1L << 62;
 
   private final List<Span> spans = new ArrayList<>();
   private int[] jumpRows = new int[16];
-  private long[] jumpOrigins = new long[16];
+  private long[] jumpNumbers = new long[16];
   private int jumps;
   private int rows;
-  private long lastOrigin = Long.MIN_VALUE;
+  private long lastNumber = Long.MIN_VALUE;
   private @Nullable Ticket lastTicket;
 
-  /** Consecutive rows of one ticket. */
+  /** Consecutive rows of one ticket, which have one hold on it. */
   private record Span(int firstRow, Ticket ticket) {}
 
-  /** Returns the number of rows. */
+  /** Adds a row, and returns the number of rows. */
   int add(Ticket ticket, int payload, int child) {
     if (!ticket.equals(lastTicket)) {
       ticket.hold();
       spans.add(new Span(rows, ticket));
       lastTicket = ticket;
     }
-    long origin = child == 0 ? NO_FAN_OUT + payload : ((long) payload << 32) + child;
-    if (origin != lastOrigin + 1) {
-      jump(origin);
+    long number = child == 0 ? NO_FAN_OUT + payload : ((long) payload << 32) + child;
+    if (number != lastNumber + 1) {
+      jump(number);
     }
-    lastOrigin = origin;
+    lastNumber = number;
     return ++rows;
   }
 
-  int rows() {
+  public int rows() {
     return rows;
   }
 
@@ -55,7 +58,7 @@ final class Provenance {
     return (long) jumps * (Integer.BYTES + Long.BYTES);
   }
 
-  Origin origin(int row) {
+  public RecordRef recordOf(int row) {
     Objects.checkIndex(row, rows);
     Span wanted = new Span(row, spans.getFirst().ticket);
     Span span =
@@ -63,13 +66,21 @@ final class Provenance {
             atOrBefore(
                 Collections.binarySearch(spans, wanted, Comparator.comparingInt(Span::firstRow))));
     int jump = atOrBefore(Arrays.binarySearch(jumpRows, 0, jumps, row));
-    long origin = jumpOrigins[jump] + row - jumpRows[jump];
-    return origin >= NO_FAN_OUT
-        ? new Origin(span.ticket, (int) origin, 0)
-        : new Origin(span.ticket, (int) (origin >>> 32), (int) origin);
+    long number = jumpNumbers[jump] + row - jumpRows[jump];
+    return number >= NO_FAN_OUT
+        ? new RecordRef(span.ticket, (int) number, 0)
+        : new RecordRef(span.ticket, (int) (number >>> 32), (int) number);
   }
 
-  /** The rows that should no longer be sent. Any thread may ask, once the batch is sealed. */
+  public void forEachRow(ObjIntConsumer<Ticket> action) {
+    for (int i = 0; i < spans.size(); i++) {
+      for (int row = spans.get(i).firstRow; row < endOfSpan(i); row++) {
+        action.accept(spans.get(i).ticket, row);
+      }
+    }
+  }
+
+  /** The rows of {@linkplain Ticket#isWithdrawn withdrawn} tickets. Thread-safe after the seal. */
   BitSet withdrawnRows() {
     BitSet withdrawn = new BitSet();
     for (int i = 0; i < spans.size(); i++) {
@@ -80,29 +91,22 @@ final class Provenance {
     return withdrawn;
   }
 
-  void forEachRow(ObjIntConsumer<Ticket> action) {
-    for (int i = 0; i < spans.size(); i++) {
-      for (int row = spans.get(i).firstRow; row < endOfSpan(i); row++) {
-        action.accept(spans.get(i).ticket, row);
-      }
-    }
-  }
-
   long firstPolledAtNanos() {
     return spans.getFirst().ticket.polledAtNanos();
   }
 
+  /** Fails every ticket from its first payload on. */
   void fail(WeirException cause, long nowNanos) {
     for (Span span : spans) {
       span.ticket.failAt(0, cause, nowNanos);
     }
   }
 
-  /** Fails only these rows, so that what is before them in their lanes can be committed. */
+  /** Fails only these rows, so that the payloads before them can still be committed. */
   void fail(BitSet failed, WeirException cause, long nowNanos) {
     failed.stream()
-        .mapToObj(this::origin)
-        .forEach(origin -> origin.ticket().failAt(origin.payload(), cause, nowNanos));
+        .mapToObj(this::recordOf)
+        .forEach(ref -> ref.ticket().failAt(ref.payloadIndex(), cause, nowNanos));
   }
 
   void release() {
@@ -113,13 +117,13 @@ final class Provenance {
     return index + 1 < spans.size() ? spans.get(index + 1).firstRow : rows;
   }
 
-  private void jump(long origin) {
+  private void jump(long number) {
     if (jumps == jumpRows.length) {
       jumpRows = Arrays.copyOf(jumpRows, jumps * 2);
-      jumpOrigins = Arrays.copyOf(jumpOrigins, jumps * 2);
+      jumpNumbers = Arrays.copyOf(jumpNumbers, jumps * 2);
     }
     jumpRows[jumps] = rows;
-    jumpOrigins[jumps++] = origin;
+    jumpNumbers[jumps++] = number;
   }
 
   private static int atOrBefore(int searchResult) {

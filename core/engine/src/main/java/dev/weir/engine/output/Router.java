@@ -9,25 +9,27 @@ import java.util.List;
 
 /**
  * Gives each record to every sink whose route matches it. All conditions are tested first, so that
- * a record on which one fails has reached no sink.
+ * a record on which a condition throws reaches no sink.
  */
-final class Router implements Collector<Object> {
+public final class Router implements Collector<Object> {
+  private final ProcessingContext context;
   private final Stage stage;
   private final List<Branch<?>> branches;
   private final boolean[] matches;
 
-  record Branch<T>(Route<T> route, Collector<T> sink) {
-    boolean takes(Object record) {
+  public record Branch<T>(Route<T> route, Collector<T> sink) {
+    boolean matches(Object record) {
       return route.type().isInstance(record)
           && (route.when() == null || route.when().test(route.type().cast(record)));
     }
 
-    void give(Object record) {
+    void collect(Object record) {
       sink.collect(route.type().cast(record));
     }
   }
 
-  Router(Stage stage, List<Branch<?>> branches) {
+  Router(ProcessingContext context, Stage stage, List<Branch<?>> branches) {
+    this.context = context;
     this.stage = stage;
     this.branches = branches;
     this.matches = new boolean[branches.size()];
@@ -37,7 +39,7 @@ final class Router implements Collector<Object> {
   public void collect(Object record) {
     for (int i = 0; i < matches.length; i++) {
       try {
-        matches[i] = branches.get(i).takes(record);
+        matches[i] = branches.get(i).matches(record);
       } catch (Throwable e) {
         conditionFailed(branches.get(i).route(), record, e);
         return;
@@ -47,12 +49,17 @@ final class Router implements Collector<Object> {
     for (int i = 0; i < matches.length; i++) {
       if (matches[i]) {
         if (routed) {
-          stage.host().betweenSinks();
+          context.pauseIfOverdrawn();
         }
-        branches.get(i).give(record);
+        branches.get(i).collect(record);
         routed = true;
       }
     }
+    count(routed);
+  }
+
+  /** Counts a record as routed, or as one that no sink takes. */
+  public void count(boolean routed) {
     if (routed) {
       stage.countPassed(1);
     } else {

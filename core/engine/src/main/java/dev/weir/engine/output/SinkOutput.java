@@ -7,13 +7,15 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Binder;
 import dev.weir.binding.Shape;
-import dev.weir.engine.chain.Halt;
+import dev.weir.engine.chain.ChainAbort;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.checkpoint.ByteBudget;
+import dev.weir.engine.checkpoint.RecordRef;
 import dev.weir.engine.checkpoint.Ticket;
+import dev.weir.engine.delivery.CommandBlock;
 import dev.weir.engine.delivery.SinkDelivery;
 import dev.weir.engine.metrics.StageKind;
-import dev.weir.engine.run.RunContext;
+import dev.weir.engine.plan.Plan;
 import dev.weir.engine.schedule.Mailbox;
 import dev.weir.engine.schedule.Scheduler;
 import java.util.ArrayList;
@@ -22,15 +24,15 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One worker's side of a sink: it encodes records into batches, which go {@link InFlight} once they
- * are sealed.
+ * One worker's output to one sink. Its {@link Batcher} encodes records into open batches, and its
+ * {@link InFlightBatches} follows each sealed batch until the sink has acknowledged it.
  *
- * <p>A record that does not fit may only be ahead of our description of the table. It is set aside,
- * with those that follow it, until the table has been described again.
+ * <p>A record may fail to fit only because the table has changed since it was described. Such a
+ * record is set aside, with all that follow it, until the table has been described again.
  */
-final class SinkOutput<T> {
-  /** How old a description may be and still condemn a value. An unknown field gets a fresh one. */
-  private static final long TABLE_TRUST_NANOS = TimeUnit.SECONDS.toNanos(5);
+public final class SinkOutput<T> {
+  /** A description this recent may reject a value. An unknown field always gets a newer one. */
+  private static final long MAX_TABLE_AGE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final Scheduler scheduler;
   private final Mailbox mailbox;
@@ -38,91 +40,108 @@ final class SinkOutput<T> {
   private final Stage stage;
   private final Owner owner;
   private final Batcher<T> batcher;
-  private final Rejections rejections;
-  private final InFlight inFlight;
-  private final int goodRow;
+  private final RejectionHandler rejections;
+  private final InFlightBatches inFlight;
+  private final int goodRowsPerRecord;
 
+  /** Not null while the table is being described. */
   private @Nullable List<SetAside<T>> setAside;
+
   private long describedAtNanos;
 
   /** What a sink's output needs from the worker's other outputs. */
   interface Owner {
-    void sendToError(Stage stage, Origin origin, Object current, WeirException failure);
+    void sendToError(Stage stage, RecordRef record, Object current, WeirException failure);
 
-    /** The sink has sealed a batch or set a record aside, so there may be no room for more. */
-    void interruptReading(Stage by);
+    /** The output has sealed a batch or set a record aside, so there may be no room for more. */
+    void loadIncreased();
 
     /** False if error records may be made now. Otherwise {@code retry} runs when they may. */
-    default boolean awaitsRoomForErrors(Runnable retry) {
+    default boolean waitsForErrorBudget(Runnable retry) {
       return false;
     }
 
-    /** The sink has said its last word on these rows. */
-    default void settled(Provenance rows) {}
+    /** The outcome of these rows is final. */
+    default void batchCompleted(Provenance rows) {}
   }
 
-  private record SetAside<T>(T record, Origin origin) {}
+  private record SetAside<T>(T record, RecordRef ref) {}
 
-  SinkOutput(
-      RunContext run,
-      Mailbox mailbox,
-      SinkDelivery delivery,
-      Shape<T> shape,
-      Stage stage,
-      ByteBudget budget,
-      Owner owner) {
-    this.scheduler = run.scheduler();
-    this.mailbox = mailbox;
-    this.delivery = delivery;
+  SinkOutput(OutputSetup setup, Stage stage, Shape<T> shape, ByteBudget budget, Owner owner) {
+    Plan<?, ?> plan = setup.run().plan();
+    boolean takesErrors = stage.kind() == StageKind.ERROR_DESTINATION;
+    this.scheduler = setup.run().scheduler();
+    this.mailbox = setup.mailbox();
+    this.delivery = setup.deliveries().apply(stage.name());
     this.stage = stage;
     this.owner = owner;
-    this.goodRow = stage.kind().goodRows();
-    this.rejections = new Rejections(scheduler, delivery, stage, owner);
-    this.inFlight = new InFlight(run, mailbox, budget, rejections);
-    // The open batches of all sinks must fit the budget. A few leave room for payloads and writes.
-    int shares = stage.kind() == StageKind.SINK ? Math.max(4, run.plan().routes().size()) : 4;
+    this.goodRowsPerRecord = stage.kind().goodRows();
+    this.rejections = new RejectionHandler(delivery, stage, owner);
+    this.inFlight = new InFlightBatches(setup, budget, rejections);
+    // The open batches of all sinks must fit the budget. With fewer than four sinks, the rest is
+    // left for payloads and for batches in flight.
+    int shares = takesErrors ? 4 : Math.max(4, plan.routes().size());
     this.batcher =
         new Batcher<>(
             delivery,
             shape,
             budget,
             budget.limitBytes() / shares,
-            stage.kind() == StageKind.ERROR_DESTINATION && run.plan().errors().sharesOriginals(),
+            takesErrors && plan.errors().sharesOriginals(),
             inFlight);
   }
 
+  public Stage stage() {
+    return stage;
+  }
+
+  public SinkDelivery delivery() {
+    return delivery;
+  }
+
+  /** Encodes one record. Every row that goes to a sink passes through here. */
   void add(T record, Ticket ticket, int payload, int child) {
     if (setAside != null) {
-      setAside(setAside, record, new Origin(ticket, payload, child));
+      setAside(setAside, record, new RecordRef(ticket, payload, child));
       return;
     }
     try {
-      int full = batcher.add(record, ticket, payload, child);
-      if (full >= 0) {
-        batcher.seal(full);
-      }
-      ticket.countRows(payload, goodRow);
+      batcher.add(record, ticket, payload, child);
+      ticket.countRows(payload, goodRowsPerRecord);
     } catch (WeirException e) {
-      misfit(record, new Origin(ticket, payload, child), e);
+      encodingFailed(record, new RecordRef(ticket, payload, child), e);
     } catch (Throwable e) {
       throw stage.bug(e);
     }
   }
 
-  /** It overtakes no record: while any is set aside, no further payload is taken in hand. */
-  void truncate(String target, Origin origin) {
-    batcher.truncate(target, origin);
+  /**
+   * Sends a command to every shard, after the rows so far. It cannot overtake a record that is set
+   * aside, since the worker starts no further payload while there is one.
+   */
+  public void broadcast(CommandBlock command, RecordRef ref) {
+    batcher.broadcast(command, ref);
   }
 
-  /** Returns false if the sink takes none. Like a truncate, it overtakes no record. */
-  boolean addTombstone(Origin origin) {
-    boolean taken = batcher.addTombstone(origin);
-    origin.ticket().countRows(origin.payload(), taken ? goodRow : 0);
+  /** Returns false if the sink takes no tombstones. Like a command, it overtakes no record. */
+  boolean addTombstone(RecordRef ref) {
+    boolean taken = batcher.addTombstone(ref);
+    ref.ticket().countRows(ref.payloadIndex(), taken ? goodRowsPerRecord : 0);
     return taken;
   }
 
-  /** As {@link Outputs#admit}. */
-  boolean admit(Type.Struct rows, long seenAtNanos) {
+  /** Applies the sink's error policy to a record that cannot become one of its rows. */
+  public void reject(RecordRef ref, Object current, WeirException failure) {
+    rejections.reject(0, ref, current, failure);
+  }
+
+  /**
+   * Checks that rows of this struct fit the sink's table. If they do not, and the description is
+   * older than {@code seenAtNanos}, this has the table described again and returns false.
+   *
+   * @throws WeirException if they do not fit a description that is recent enough
+   */
+  public boolean checkFit(Type.Struct rows, long seenAtNanos) {
     try {
       Binder.checkFit(rows, delivery.table());
       return true;
@@ -135,9 +154,9 @@ final class SinkOutput<T> {
     }
   }
 
-  /** Seals what is due, and returns when the next batch is. */
-  long step(long nowNanos) {
-    batcher.followTable();
+  /** Seals the batches that are due. Returns when the next one is. */
+  long sealDue(long nowNanos) {
+    batcher.rebindIfTableChanged();
     return batcher.sealDue(nowNanos, inFlight.isBacklogged());
   }
 
@@ -145,7 +164,7 @@ final class SinkOutput<T> {
     batcher.sealAll();
   }
 
-  /** Rows that come while all writes are taken gather, and go together when one is free. */
+  /** While the sink has no free write, rows gather, and later go in one batch. */
   void sealIfIdle() {
     if (inFlight.hasFreeWrite()) {
       batcher.sealAll();
@@ -156,74 +175,63 @@ final class SinkOutput<T> {
     return !inFlight.isEmpty();
   }
 
-  boolean isWellSupplied() {
-    return inFlight.isAmple();
+  boolean isSaturated() {
+    return inFlight.isSaturated();
   }
 
   boolean isAwaitingTable() {
     return setAside != null;
   }
 
-  boolean isRecovering() {
-    return delivery.isRecovering();
-  }
-
-  Stage stage() {
-    return stage;
-  }
-
-  /** Applies the sink's policy to a record that cannot become a row of it. */
-  void reject(Origin origin, Object current, WeirException failure) {
-    rejections.reject(0, origin, current, failure);
-  }
-
-  private void misfit(T record, Origin origin, WeirException failure) {
-    long trustNanos = failure.descriptor().equals(Errors.FIELD_UNKNOWN) ? 0 : TABLE_TRUST_NANOS;
-    boolean tableIsFresh = describedAtNanos + trustNanos >= origin.ticket().polledAtNanos();
-    if (tableIsFresh || failure.failureClass() != FailureClass.RECORD) {
-      reject(origin, record, failure);
+  private void encodingFailed(T record, RecordRef ref, WeirException failure) {
+    long maxAgeNanos = failure.descriptor().equals(Errors.FIELD_UNKNOWN) ? 0 : MAX_TABLE_AGE_NANOS;
+    boolean isTableRecent = describedAtNanos + maxAgeNanos >= ref.ticket().polledAtNanos();
+    if (isTableRecent || failure.failureClass() != FailureClass.RECORD) {
+      reject(ref, record, failure);
       return;
     }
     List<SetAside<T>> waiting = new ArrayList<>();
-    setAside(waiting, record, origin);
+    setAside(waiting, record, ref);
     describeTable(waiting);
   }
 
   private void describeTable(List<SetAside<T>> waiting) {
     setAside = waiting;
     describedAtNanos = scheduler.nanoTime();
-    delivery.refresh(described -> mailbox.post(() -> tableDescribed(waiting, described)));
-    owner.interruptReading(stage);
+    delivery.refreshTable(described -> mailbox.post(() -> tableDescribed(waiting, described)));
+    owner.loadIncreased();
   }
 
-  private void setAside(List<SetAside<T>> waiting, T record, Origin origin) {
-    origin.ticket().hold();
-    waiting.add(new SetAside<>(record, origin));
+  private void setAside(List<SetAside<T>> waiting, T record, RecordRef ref) {
+    ref.ticket().hold();
+    waiting.add(new SetAside<>(record, ref));
   }
 
   private void tableDescribed(List<SetAside<T>> waiting, boolean described) {
     setAside = null;
     if (!described) {
-      // The run is ending. The records keep their tickets, so nothing is committed past them.
+      // The run is ending. The records keep their holds, so nothing is committed past them.
       describedAtNanos = 0;
       return;
     }
-    batcher.followTable();
-    Halt halt = null;
+    batcher.rebindIfTableChanged();
+    ChainAbort abort = null;
     for (SetAside<T> each : waiting) {
-      Origin origin = each.origin;
+      RecordRef ref = each.ref;
       try {
-        if (halt != null) {
-          throw halt;
+        if (abort == null) {
+          add(each.record, ref.ticket(), ref.payloadIndex(), ref.child());
         }
-        add(each.record, origin.ticket(), origin.payload(), origin.child());
-      } catch (Halt e) {
-        halt = rejections.stall(origin, e);
+      } catch (ChainAbort e) {
+        abort = e;
       }
-      origin.ticket().release();
+      if (abort != null) {
+        ref.fail(abort, scheduler.nanoTime());
+      }
+      ref.ticket().release();
     }
-    if (halt != null) {
-      throw halt;
+    if (abort != null) {
+      throw abort;
     }
   }
 }

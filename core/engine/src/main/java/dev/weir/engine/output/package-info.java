@@ -1,6 +1,7 @@
 /**
- * The end of the chain: routing, encoding, sealing, and what follows from each acknowledgement.
- * Everything here belongs to one worker thread.
+ * The end of the chain: routes records to sinks, encodes them into batches, seals those, and
+ * applies the sinks' acknowledgements. Error records go the same way, to the error destination.
+ * Everything in this package belongs to one worker thread.
  */
 @NullMarked
 package dev.weir.engine.output;

@@ -84,11 +84,6 @@ public record Plan<I, O>(
         "would let a caller stop the service, so a source of requests has none");
   }
 
-  /** Whether callers wait for what becomes of their records. */
-  public boolean takesRequests() {
-    return source.replies() != Replies.NONE;
-  }
-
   private static void refuseLoop(Source source, @Nullable Sink errorSink) {
     if (errorSink != null && source.reads(errorSink)) {
       throw Errors.CONFIGURATION_INVALID

@@ -1,24 +1,39 @@
 package dev.weir.engine.plan;
 
 import dev.weir.api.Settings;
+import dev.weir.api.sink.Batching;
 import dev.weir.api.tuning.CheckpointSettings;
 import dev.weir.api.tuning.RecoverySettings;
 import dev.weir.api.tuning.RetrySettings;
+import java.util.Map;
 
 /**
  * How a pipeline runs.
  *
  * @param memoryBytes the budget, shared evenly by the workers, for payloads and batches that are
  *     not yet delivered
+ * @param batching by a sink's stage name, the batch limits that replace that sink's own
  */
 public record Tuning(
     int threads,
     long memoryBytes,
     CheckpointSettings checkpoint,
     RetrySettings retry,
-    RecoverySettings recovery) {
+    RecoverySettings recovery,
+    Map<String, Batching> batching) {
+
+  /** With each sink's own batch limits. */
+  public Tuning(
+      int threads,
+      long memoryBytes,
+      CheckpointSettings checkpoint,
+      RetrySettings retry,
+      RecoverySettings recovery) {
+    this(threads, memoryBytes, checkpoint, retry, recovery, Map.of());
+  }
 
   public Tuning {
+    batching = Map.copyOf(batching);
     Settings.require(threads > 0 && threads <= 1024, "pipeline.threads", "must be from 1 to 1,024");
     Settings.require(
         memoryBytes / threads >= 1024, "pipeline.memory", "must be at least 1 KiB a thread");

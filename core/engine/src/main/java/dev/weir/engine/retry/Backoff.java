@@ -20,18 +20,18 @@ public final class Backoff {
     this.random = run.scheduler().random();
   }
 
-  /** Notes a failure, and returns whether the budget allows another attempt. */
+  /** Counts a failure, and returns whether the settings allow another attempt. */
   public boolean schedule(long nowNanos) {
     return schedule(nowNanos, 0);
   }
 
-  /** The same, for a server that has asked to be left alone for at least {@code askedNanos}. */
-  public boolean schedule(long nowNanos, long askedNanos) {
+  /** The same, for a server that has asked for a wait of at least {@code retryAfterNanos}. */
+  public boolean schedule(long nowNanos, long retryAfterNanos) {
     if (failures++ == 0) {
       firstFailureNanos = nowNanos;
     }
     long delay = delayNanos(settings.minDelay(), 2, failures, settings.maxDelay());
-    long retryAt = nowNanos + Math.max(askedNanos, delay - random.nextLong(delay / 2 + 1));
+    long retryAt = nowNanos + Math.max(retryAfterNanos, delay - random.nextLong(delay / 2 + 1));
     if (failures >= settings.maxAttempts()
         || retryAt - firstFailureNanos > settings.maxElapsed().toNanos()) {
       return false;
@@ -48,8 +48,8 @@ public final class Backoff {
     failures = 0;
   }
 
-  /** The wait that a server has asked for, up to an hour: more is taken for a mistake. */
-  public static long askedNanos(WeirException failure) {
+  /** The wait that a server has asked for, up to an hour, since more is likely a mistake. */
+  public static long retryAfterNanos(WeirException failure) {
     return Math.min(TimeUnit.NANOSECONDS.convert(failure.retryAfter()), TimeUnit.HOURS.toNanos(1));
   }
 

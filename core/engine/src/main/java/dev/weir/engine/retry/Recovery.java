@@ -13,7 +13,10 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The long waits of one part of a pipeline, such as a reader or a shard, through an outage. */
+/**
+ * Schedules the long waits between attempts while one part of a run, such as a reader or a shard,
+ * has an outage.
+ */
 public final class Recovery {
   private static final System.Logger LOG = System.getLogger("dev.weir");
   private static final long NEVER = Long.MAX_VALUE;
@@ -42,8 +45,8 @@ public final class Recovery {
   /**
    * Schedules another attempt after a failure or, if there may be none, ends the run.
    *
-   * @param firstStart whether this part has never worked, so that some failures mean a wrong
-   *     setting
+   * @param firstStart true if this part has never worked. Some failures then mean a wrong setting,
+   *     and are not retried.
    * @return whether there will be another attempt
    */
   public boolean schedule(WeirException failure, boolean firstStart, long nowNanos) {
@@ -61,7 +64,7 @@ public final class Recovery {
     }
     long delayNanos =
         Math.max(
-            Backoff.askedNanos(failure),
+            Backoff.retryAfterNanos(failure),
             Backoff.delayNanos(
                 settings.minDelay(), settings.backoffFactor(), ++retries, settings.maxDelay()));
     retryAtNanos = nowNanos + delayNanos;
@@ -70,7 +73,7 @@ public final class Recovery {
     attempts.add(1);
     Duration delay = Duration.ofNanos(delayNanos);
     run.supervisor()
-        .noteRetry(
+        .reportRetry(
             this, new Retry(stage, retries, delay, run.scheduler().now().plus(delay), failure));
     LOG.log(
         Level.WARNING,
@@ -91,7 +94,7 @@ public final class Recovery {
       cause = null;
       healthySinceNanos = nowNanos;
       retryAtNanos = 0;
-      run.supervisor().noteRetry(this, null);
+      run.supervisor().reportRetry(this, null);
       LOG.log(Level.INFO, () -> run.pipeline() + ": " + stage + " has recovered");
     }
   }

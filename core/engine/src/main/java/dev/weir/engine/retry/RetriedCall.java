@@ -9,7 +9,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** A blocking call, made on an I/O thread for an agent, again and again until it succeeds. */
+/**
+ * Makes a blocking call on an I/O thread, and repeats it until it succeeds or recovery gives up.
+ */
 public final class RetriedCall<T> {
   private final Scheduler scheduler;
   private final Mailbox mailbox;
@@ -17,12 +19,12 @@ public final class RetriedCall<T> {
   private final boolean firstStart;
   private final Supplier<T> call;
   private final Consumer<Optional<T>> onEnd;
-  private boolean underWay;
+  private boolean isRunning;
   private boolean cancelled;
   private boolean ended;
 
   /**
-   * @param mailbox the agent's, which calls the methods and {@code onEnd}
+   * @param mailbox that of the agent on whose thread the methods and {@code onEnd} are called
    * @param onEnd is given the result, or nothing if the run is ending without one
    */
   public RetriedCall(
@@ -41,18 +43,18 @@ public final class RetriedCall<T> {
   }
 
   public void step(long nowNanos) {
-    if (underWay || ended) {
+    if (isRunning || ended) {
       return;
     }
     if (cancelled && recovery.cause() != null) {
       end(Optional.empty());
     } else if (recovery.isDue(nowNanos)) {
-      underWay = true;
+      isRunning = true;
       scheduler.execute(this::attempt);
     }
   }
 
-  /** No attempt follows a failed one. */
+  /** From now on, a failed attempt is the last. */
   public void cancelRetries() {
     cancelled = true;
   }
@@ -76,7 +78,7 @@ public final class RetriedCall<T> {
   }
 
   private void failed(WeirException failure) {
-    underWay = false;
+    isRunning = false;
     if (cancelled || !recovery.schedule(failure, firstStart, scheduler.nanoTime())) {
       end(Optional.empty());
     }

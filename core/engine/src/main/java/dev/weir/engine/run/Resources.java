@@ -27,9 +27,7 @@ public final class Resources {
     }
   }
 
-  /**
-   * Closes something that holds no undelivered data, so that a failure to close changes nothing.
-   */
+  /** Closes a resource that holds no undelivered data. A failure to close it is only logged. */
   public static void close(AutoCloseable resource) {
     try {
       resource.close();

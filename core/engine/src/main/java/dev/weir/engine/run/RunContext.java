@@ -1,12 +1,8 @@
 package dev.weir.engine.run;
 
-import dev.weir.api.Metrics;
 import dev.weir.api.sink.Sink;
-import dev.weir.api.sink.SinkContext;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.SourceContext;
-import dev.weir.api.type.Type;
-import dev.weir.engine.errors.ErrorTable;
 import dev.weir.engine.errors.RecentErrors;
 import dev.weir.engine.metrics.PipelineMetrics;
 import dev.weir.engine.plan.Mode;
@@ -36,18 +32,6 @@ public record RunContext(
   /** 128 random bits, as text. */
   public String uniqueId() {
     return new UUID(scheduler.random().nextLong(), scheduler.random().nextLong()).toString();
-  }
-
-  public SinkContext forSink(Type.Struct recordType, boolean takesChanges) {
-    return new SinkView(
-        pipeline(),
-        stateDirectory(),
-        metrics,
-        plan.source().description(),
-        recordType,
-        recordType.open() && plan.input().decoding().format().isSchemaless(),
-        plan.mode().leavesSinksAlone(),
-        takesChanges);
   }
 
   @Override
@@ -96,21 +80,5 @@ public record RunContext(
   public boolean responds() {
     return plan.errors().destination() instanceof ReplySink
         || plan.routes().stream().anyMatch(route -> route.sink() instanceof ReplySink);
-  }
-
-  private record SinkView(
-      String pipeline,
-      Path stateDirectory,
-      Metrics metrics,
-      String sourceDescription,
-      Type.Struct recordType,
-      boolean isSchemaless,
-      boolean isCheck,
-      boolean isChangeStream)
-      implements SinkContext {
-    @Override
-    public boolean isErrorDestination() {
-      return recordType.equals(ErrorTable.STRUCT);
-    }
   }
 }

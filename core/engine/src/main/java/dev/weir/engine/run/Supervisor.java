@@ -11,13 +11,13 @@ public interface Supervisor {
   void end(Status status, WeirException failure);
 
   /**
-   * Whether the run has stopped waiting for its workers. They are then interrupted, which can make
+   * True if the run has stopped waiting for its workers. They are then interrupted, which can make
    * any record seem to fail, so nothing more is committed.
    */
   boolean hasGivenUp();
 
-  /** Says what a part of the run is waiting for, or with null that its outage is over. */
-  void noteRetry(Object part, @Nullable Retry retry);
+  /** Reports the next retry of a part of the run or, with null, that its outage is over. */
+  void reportRetry(Object part, @Nullable Retry retry);
 
   default void fail(WeirException failure) {
     end(Status.FAILED, failure);

@@ -1,6 +1,6 @@
 package dev.weir.engine.schedule;
 
-/** A loop, as a step that one thread calls again and again. */
+/** The body of a thread's loop. One thread calls {@link #step} until the agent is done. */
 public interface Agent {
   /**
    * Does a little work, and never throws.

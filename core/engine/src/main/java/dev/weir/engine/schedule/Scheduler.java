@@ -3,7 +3,7 @@ package dev.weir.engine.schedule;
 import java.time.Instant;
 import java.util.random.RandomGenerator;
 
-/** The clock, chance and threads of one run. Thread-safe. */
+/** The clock, the random numbers and the threads of one run. Thread-safe. */
 public interface Scheduler {
   /** Nanoseconds since about the start of the run, so that times compare as plain numbers. */
   long nanoTime();
@@ -22,7 +22,7 @@ public interface Scheduler {
   void await(Mailbox mailbox, long nanos);
 
   /**
-   * Interrupts the other agents and the calls that are still under way, when the run gives up on
+   * Interrupts the other agents and the calls that are still running, when the run gives up on
    * them.
    */
   void interruptOthers();

@@ -19,7 +19,7 @@ public final class ThreadScheduler implements Scheduler {
   private static final String IDLE_NAME = "weir-io";
   private static final RandomGenerator RANDOM = new SecureRandom();
 
-  /** Runs share them, since starting a thread takes longer than most calls that it would make. */
+  /** Shared by all runs, since starting a thread takes longer than most of the calls. */
   private static final Executor IO_THREADS =
       new ThreadPoolExecutor(
           0,
@@ -39,7 +39,10 @@ public final class ThreadScheduler implements Scheduler {
   private final String threadPrefix;
   private final String ioThreadName;
 
-  /** Its lock keeps an interrupt from reaching a thread that has gone on to another run. */
+  /**
+   * The threads now working for this run. The lock keeps an interrupt from reaching one that has
+   * gone on to another run.
+   */
   private final Set<Thread> busy = new HashSet<>();
 
   public ThreadScheduler(String pipeline) {
@@ -77,7 +80,7 @@ public final class ThreadScheduler implements Scheduler {
 
   @Override
   public void await(Mailbox mailbox, long nanos) {
-    // An interrupt has done its work once the call that it was meant for has returned.
+    // Clears the interrupt, since the blocking call that it was meant for has returned.
     Thread.interrupted();
     mailbox.await(nanos);
   }

@@ -20,14 +20,14 @@ import java.util.SequencedMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes payloads with code that is generated for each schema on first sight. */
+/** Decodes payloads, with a decoder that is generated for each schema when it first appears. */
 final class PayloadDecoder<C, T> implements AutoCloseable {
   private static final int MAX_BOUND_SCHEMAS = 256;
   private static final long MAX_BOUND_BYTES = 16 << 20;
 
   private final FormatReader<C> reader;
   private final Shape<T> shape;
-  private final Predicate<Read<?>> admits;
+  private final Predicate<Read<?>> schemaCheck;
   private final SequencedMap<InputSchema<C>, Decoder<C, T>> bound =
       new LinkedHashMap<>(16, 0.75f, true);
   private long boundBytes;
@@ -38,12 +38,11 @@ final class PayloadDecoder<C, T> implements AutoCloseable {
   /**
    * Binds the schemas that are already known, which fails if the record does not fit one.
    *
-   * @param admits throws for a schema that stages or sinks cannot take, and is false while that is
-   *     being found out
+   * @param schemaCheck as {@link SchemaCheck#check}
    */
-  PayloadDecoder(FormatReader<C> reader, Shape<T> shape, Predicate<Read<?>> admits) {
+  PayloadDecoder(FormatReader<C> reader, Shape<T> shape, Predicate<Read<?>> schemaCheck) {
     this.reader = reader;
-    this.admits = admits;
+    this.schemaCheck = schemaCheck;
     this.shape = shape;
     try {
       reader.expectedSchemas().forEach(this::decoderFor);
@@ -53,7 +52,7 @@ final class PayloadDecoder<C, T> implements AutoCloseable {
     }
   }
 
-  /** Turns to a payload's first record. Returns false while its schema is being fetched. */
+  /** Moves to a payload's first record. Returns false while its schema is fetched or checked. */
   @SuppressWarnings("ReferenceEquality") // A format gives one instance for each schema.
   boolean begin(Payload payload) {
     notes = Map.of();
@@ -79,12 +78,12 @@ final class PayloadDecoder<C, T> implements AutoCloseable {
     return record;
   }
 
-  /** Turns to the payload's next record, if it has another. */
+  /** Moves to the payload's next record, if it has another. */
   boolean nextRecord() {
     return reader.nextRecord();
   }
 
-  /** What it takes to decode the last payload again: the same instance while the schema is. */
+  /** The notes needed to decode the last payload again. The instance changes with the schema. */
   Map<String, String> notes() {
     return notes;
   }
@@ -96,7 +95,7 @@ final class PayloadDecoder<C, T> implements AutoCloseable {
 
   private @Nullable Decoder<C, T> decoderFor(InputSchema<C> input) {
     Decoder<C, T> found = bound.get(input);
-    if (found != null || !admits.test(input.root())) {
+    if (found != null || !schemaCheck.test(input.root())) {
       return found;
     }
     found = Binder.decoder(input.root(), shape);

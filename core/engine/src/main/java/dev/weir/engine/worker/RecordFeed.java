@@ -10,48 +10,55 @@ import dev.weir.engine.chain.RunningChain;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.metrics.StageKind;
-import dev.weir.engine.output.Cursor;
 import dev.weir.engine.output.Outputs;
+import dev.weir.engine.output.ProcessingContext;
 import dev.weir.engine.plan.Plan;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The decoding stage: it gives a chain the records of one payload at a time. */
-final class RecordFeed<I> implements AutoCloseable {
+/** The decoding stage: it decodes each record of a payload, and gives it to the chain. */
+final class RecordFeed<I> implements Feed<I>, AutoCloseable {
+  private final InputMode mode;
   private final Outputs outputs;
-  private final Cursor cursor;
+  private final ProcessingContext context;
   private final Stage stage;
-  private final SchemaWait schemaWait;
-  private final SchemaGate schemas;
+  private final SchemaRetry schemaRetry;
+  private final SchemaCheck schemaCheck;
   private final PayloadDecoder<?, I> decoder;
 
-  private @Nullable Map<String, String> notedDecoding;
+  /** The decoding notes that the current ticket was last given. */
+  private @Nullable Map<String, String> lastNotes;
 
   /** Opens the format. Blocks. */
-  RecordFeed(WorkerSetup setup, Plan<I, ?> plan, Outputs outputs, SchemaWait schemaWait) {
+  RecordFeed(
+      WorkerSetup setup,
+      Plan<I, ?> plan,
+      Outputs outputs,
+      Routing routing,
+      SchemaRetry schemaRetry) {
+    this.mode = setup.mode();
     this.outputs = outputs;
-    this.cursor = outputs.cursor();
+    this.context = outputs.context();
     this.stage =
-        cursor.newStage(
+        context.newStage(
             StageKind.DECODER, Plan.DECODE_STAGE, plan.input().policy(), ErrorPolicy.TO_ERROR);
-    this.schemaWait = schemaWait;
-    this.schemas = new SchemaGate(plan.rowTyping(), outputs);
+    this.schemaRetry = schemaRetry;
+    this.schemaCheck = new SchemaCheck(plan.rowTyping(), routing);
     Shape<I> shape = Shape.of(plan.input().decoding().type());
-    this.decoder = new PayloadDecoder<>(setup.formats().get(), shape, schemas::admits);
+    this.decoder = new PayloadDecoder<>(setup.formats().get(), shape, schemaCheck::check);
   }
 
   Stage stage() {
     return stage;
   }
 
-  /** Turns to another batch. */
-  void begin(Ticket ticket) {
-    notedDecoding = null;
-    schemas.begin(ticket);
+  void beginBatch(Ticket ticket) {
+    lastNotes = null;
+    schemaCheck.beginBatch(ticket.polledAtNanos());
   }
 
-  /** Returns false if the payload must wait for its schema. */
-  boolean push(Ticket ticket, int index, RunningChain<I> chain, long nowNanos) {
+  @Override
+  public boolean push(Ticket ticket, int index, RunningChain<I> chain, long nowNanos) {
     Payload payload = ticket.payload(index);
     if (payload.value() == null && payload.defect() == null) {
       pushTombstone(payload, index, chain);
@@ -62,32 +69,17 @@ final class RecordFeed<I> implements AutoCloseable {
         return false;
       }
     } catch (WeirException e) {
-      return unreadable(ticket, index, e, nowNanos);
+      return payloadFailed(ticket, index, e, nowNanos);
     } catch (Throwable e) {
       throw stage.bug(e);
     }
-    takeInHand(ticket, index);
-    cursor.takeChild(0);
+    moveTo(ticket, index);
     pushRecord(chain);
     for (int child = 1; decoder.nextRecord(); child++) {
-      cursor.nextChild(child);
+      context.nextChild(child);
       pushRecord(chain);
     }
     return true;
-  }
-
-  @Override
-  public void close() {
-    decoder.close();
-  }
-
-  private void pushTombstone(Payload tombstone, int index, RunningChain<I> chain) {
-    cursor.moveTo(index);
-    if (chain.passesTombstone(tombstone) && outputs.forwardTombstone()) {
-      stage.countPassed(1);
-    } else {
-      stage.countFiltered();
-    }
   }
 
   private void pushRecord(RunningChain<I> chain) {
@@ -95,7 +87,7 @@ final class RecordFeed<I> implements AutoCloseable {
     try {
       record = decoder.decode();
     } catch (WeirException e) {
-      undecodable(e);
+      reject(e);
       return;
     } catch (Throwable e) {
       throw stage.bug(e);
@@ -104,30 +96,45 @@ final class RecordFeed<I> implements AutoCloseable {
     chain.collect(record);
   }
 
-  private boolean unreadable(Ticket ticket, int index, WeirException failure, long nowNanos) {
+  private void pushTombstone(Payload tombstone, int index, RunningChain<I> chain) {
+    context.moveTo(index);
+    if (chain.passesTombstone(tombstone) && outputs.forwardTombstone()) {
+      stage.countPassed(1);
+    } else {
+      stage.countFiltered();
+    }
+  }
+
+  /** Returns false if the payload must be tried again, as when a schema registry is down. */
+  private boolean payloadFailed(Ticket ticket, int index, WeirException failure, long nowNanos) {
     if (failure.failureClass() == FailureClass.RETRYABLE) {
       stage.countRetry();
-      schemaWait.failed(failure.with(ErrorField.STAGE, Plan.DECODE_STAGE), nowNanos);
+      schemaRetry.failed(failure.with(ErrorField.STAGE, Plan.DECODE_STAGE), nowNanos);
       return false;
     }
-    takeInHand(ticket, index);
-    ticket.receipt().parents().noteUnreadable(index);
-    undecodable(schemas.blame(failure));
+    moveTo(ticket, index);
+    ticket.delivery().paths().markUnreadable(index);
+    reject(mode.decodingFailure(failure));
     return true;
   }
 
-  private void undecodable(WeirException failure) {
-    if (stage.reject(failure)) {
-      cursor.sendToError(stage, null, failure);
+  private void reject(WeirException failure) {
+    if (stage.applyPolicy(failure)) {
+      context.sendToError(stage, null, failure);
     }
   }
 
   @SuppressWarnings("ReferenceEquality") // The instance changes only when the schema does.
-  private void takeInHand(Ticket ticket, int index) {
-    cursor.moveTo(index);
-    if (decoder.notes() != notedDecoding) {
-      notedDecoding = decoder.notes();
-      ticket.decodedWith(index, notedDecoding);
+  private void moveTo(Ticket ticket, int index) {
+    context.moveTo(index);
+    if (decoder.notes() != lastNotes) {
+      lastNotes = decoder.notes();
+      ticket.decodingNotes().setFrom(index, lastNotes);
     }
+  }
+
+  @Override
+  public void close() {
+    decoder.close();
   }
 }

@@ -4,8 +4,8 @@ import dev.weir.engine.schedule.Scheduler;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Bounds how long the pump runs, so that slow stages cannot keep a worker from its mailbox and its
- * group. While payloads are quick, it looks at the clock only now and then.
+ * Bounds how long the chain runs at a time, so that slow stages cannot keep a worker from its
+ * mailbox and its reader. While payloads are quick, it reads the clock only at every 32nd call.
  */
 final class TimeSlice {
   private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
@@ -23,7 +23,7 @@ final class TimeSlice {
     this.endNanos = nowNanos + lengthNanos;
   }
 
-  /** Asked after each payload, or each few children of one. */
+  /** Called after each payload, or after every few children of one. */
   boolean isOver() {
     if (--untilCheck > 0) {
       return false;

@@ -5,50 +5,48 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.Status;
-import dev.weir.engine.chain.Halt;
-import dev.weir.engine.checkpoint.Ledger;
+import dev.weir.engine.chain.ChainAbort;
 import dev.weir.engine.checkpoint.Stall;
-import dev.weir.engine.checkpoint.Ticket;
+import dev.weir.engine.output.OutputSetup;
 import dev.weir.engine.output.Outputs;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Agent;
 import dev.weir.engine.schedule.Mailbox;
-import java.lang.System.Logger.Level;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A worker's life: it opens a {@link Reading}, steps it, and winds it down in order to finish, to
- * stop, or to start again from the last commit after an outage.
+ * One worker thread. It opens a {@link ReaderSession} and steps it. It drains and closes the
+ * session in order to finish, to stop, or to start again from the last commit after an outage.
  */
 public final class Worker implements Agent {
-  private static final System.Logger LOG = System.getLogger("dev.weir");
+  /** The longest that a worker goes without running its mailbox, or without polling its reader. */
+  static final long MAX_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
   private static final long NEVER = Long.MAX_VALUE;
 
-  /** After this long with no payload, the one that failed has gone to another worker. */
-  private static final long MAX_DOUBT_NANOS = TimeUnit.MINUTES.toNanos(1);
+  /** After this long with no payload, the one that met an outage has gone to another worker. */
+  private static final long MAX_WAIT_FOR_PAYLOAD_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private final WorkerSetup setup;
   private final RunContext run;
   private final int number;
   private final Mailbox mailbox = new Mailbox();
   private final Recovery recovery;
-  private final Runnable onNews;
-  private final Set<String> loggedCodes = new HashSet<>();
+  private final Runnable onChange;
   private @Nullable Outputs outputs;
-  private @Nullable Reading reading;
+  private @Nullable Routing routing;
+  private @Nullable ReaderSession session;
   private Goal goal = Goal.READ;
   private long deadlineNanos = NEVER;
   private long openedAtNanos;
-  private boolean hasRead;
+  private boolean hasOpenedReader;
   private volatile WorkerState state = WorkerState.STARTING;
   private volatile boolean done;
 
-  /** What the worker is heading for. A later goal overrides an earlier one. */
+  /** What the worker is trying to do. A later constant overrides an earlier one. */
   private enum Goal {
     READ,
     FINISH,
@@ -56,57 +54,23 @@ public final class Worker implements Agent {
     STOP
   }
 
-  /** {@code onNews} is called, on the worker's thread, when its health changes or it is done. */
-  public Worker(WorkerSetup setup, int number, Runnable onNews) {
+  /** {@code onChange} is called, on the worker's thread, when its health changes or it is done. */
+  public Worker(WorkerSetup setup, int number, Runnable onChange) {
     this.setup = setup;
     this.run = setup.run();
     this.number = number;
-    this.onNews = onNews;
+    this.onChange = onChange;
     this.recovery = new Recovery(run, "source");
   }
 
   /** Asks the worker, from any thread, to deliver and commit what it has read, and to end. */
   public void stop() {
     long nowNanos = run.scheduler().nanoTime();
-    mailbox.post(() -> headFor(Goal.STOP, nowNanos));
+    mailbox.post(() -> setGoal(Goal.STOP, nowNanos));
   }
 
   public WorkerState state() {
     return state;
-  }
-
-  @Override
-  public long step(long nowNanos) {
-    long idleNanos = 0;
-    try {
-      idleNanos = work(nowNanos);
-      publish();
-      done = reading == null && goal != Goal.READ;
-    } catch (Throwable e) {
-      // Even dealing with a failure has failed, as when memory has run out.
-      done = true;
-      run.supervisor().fail(Errors.INTERNAL_FAILURE.wrap(e));
-    }
-    if (done) {
-      onNews.run();
-    }
-    return idleNanos;
-  }
-
-  private long work(long nowNanos) {
-    long idleNanos;
-    try {
-      mailbox.runTasks();
-      idleNanos =
-          reading == null
-              ? open(nowNanos)
-              : goal == Goal.READ ? read(reading, nowNanos) : windDown(reading, nowNanos);
-    } catch (Throwable e) {
-      // One failure is dealt with at once; a worker that keeps failing must not spin.
-      idleNanos = goal == Goal.READ ? 0 : Reading.MAX_WAIT_NANOS;
-      failed(Halt.failureOf(e));
-    }
-    return idleNanos;
   }
 
   @Override
@@ -119,36 +83,92 @@ public final class Worker implements Agent {
     return mailbox;
   }
 
+  int number() {
+    return number;
+  }
+
+  /** When it stops waiting for the sinks, or {@code Long.MAX_VALUE} while it has no limit. */
+  long deadlineNanos() {
+    return deadlineNanos;
+  }
+
+  @Override
+  public long step(long nowNanos) {
+    long idleNanos = 0;
+    try {
+      idleNanos = work(nowNanos);
+      publishState();
+      done = session == null && goal != Goal.READ;
+    } catch (Throwable e) {
+      // Even the handling of a failure has failed, as when memory has run out.
+      done = true;
+      run.supervisor().fail(Errors.INTERNAL_FAILURE.wrap(e));
+    }
+    if (done) {
+      onChange.run();
+    }
+    return idleNanos;
+  }
+
+  private long work(long nowNanos) {
+    try {
+      mailbox.runTasks();
+      if (session == null) {
+        return open(nowNanos);
+      }
+      return goal == Goal.READ ? read(session, nowNanos) : drain(session, nowNanos);
+    } catch (Throwable e) {
+      // The first failure is acted on at once, but a worker that keeps failing must not spin.
+      long idleNanos = goal == Goal.READ ? 0 : MAX_WAIT_NANOS;
+      failed(ChainAbort.failureOf(e));
+      return idleNanos;
+    }
+  }
+
   private long open(long nowNanos) {
     if (goal != Goal.READ || !recovery.isDue(nowNanos)) {
-      return Reading.MAX_WAIT_NANOS;
+      return MAX_WAIT_NANOS;
     }
-    if (outputs == null) {
-      outputs = new Outputs(run, number, mailbox, setup.deliveries(), setup.source().tables());
+    if (outputs == null || routing == null) {
+      InputMode mode = setup.mode();
+      outputs =
+          new Outputs(
+              new OutputSetup(
+                  run, number, mailbox, mode.chainRules(), setup.deliveries(), mode::dispatcher));
+      routing = setup.routings().apply(outputs);
     }
-    reading = new Reading(setup, number, this, outputs);
-    hasRead = true;
+    session = new ReaderSession(setup, this, outputs, routing);
+    hasOpenedReader = true;
     openedAtNanos = run.scheduler().nanoTime();
     return 0;
   }
 
-  private long read(Reading current, long nowNanos) {
-    long idleNanos = current.read(nowNanos);
+  private long read(ReaderSession current, long nowNanos) {
+    long idleNanos = current.step(nowNanos);
     if (goal != Goal.READ) {
       return 0;
     }
-    // An open reader proves the source well, but only a payload can prove that of a stage. Callers
-    // are turned away during an outage, so for them none would come.
-    WeirException outage = recovery.cause();
-    boolean inStage = outage != null && isInChain(outage) && !run.plan().takesRequests();
-    if (!inStage || current.pump().hasProgressed() || nowNanos - openedAtNanos > MAX_DOUBT_NANOS) {
+    if (hasRecovered(current, nowNanos)) {
       recovery.succeeded(nowNanos);
     }
     if (!current.isAtEnd()) {
       return idleNanos;
     }
-    headFor(Goal.FINISH, nowNanos);
+    setGoal(Goal.FINISH, nowNanos);
     return 0;
+  }
+
+  /**
+   * An open reader shows that the source has recovered, but only a payload can show that of a
+   * stage. An interactive source turns its clients away during an outage, so no payload would come.
+   */
+  private boolean hasRecovered(ReaderSession current, long nowNanos) {
+    WeirException outage = recovery.cause();
+    return outage == null
+        || !isInChain(outage)
+        || setup.mode().isInteractive()
+        || current.processor().hasProcessedAny()
+        || nowNanos - openedAtNanos > MAX_WAIT_FOR_PAYLOAD_NANOS;
   }
 
   private static boolean isInChain(WeirException failure) {
@@ -157,32 +177,31 @@ public final class Worker implements Agent {
         || (stage != null && !stage.equals(Plan.DECODE_STAGE));
   }
 
-  private long windDown(Reading current, long nowNanos) {
+  private long drain(ReaderSession current, long nowNanos) {
     if (nowNanos >= deadlineNanos) {
       try {
-        current.commit();
+        current.committer().commit();
       } finally {
         close(current);
       }
-    } else if (current.settle(nowNanos) && current.commit()) {
+    } else if (current.drain(nowNanos) && current.committer().commit()) {
       close(current);
     } else {
-      return Reading.MAX_WAIT_NANOS;
+      return MAX_WAIT_NANOS;
     }
     return 0;
   }
 
-  private void close(Reading current) {
-    current.pump().publishCounts();
+  private void close(ReaderSession current) {
     current.close();
-    reading = null;
+    session = null;
     Stall stall = current.ledger().oldestStall();
     if (goal == Goal.RESTART) {
       goal = Goal.READ;
       deadlineNanos = NEVER;
     } else if (goal == Goal.FINISH && stall != null) {
       run.supervisor().fail(stall.cause());
-    } else if (!current.ledger().isClean()) {
+    } else if (!current.ledger().isFullyCommitted()) {
       String reason =
           stall == null
               ? "the sinks or the source did not answer in time"
@@ -191,18 +210,9 @@ public final class Worker implements Agent {
     }
   }
 
-  /** When it stops waiting for the sinks, or {@code Long.MAX_VALUE} while it has no limit. */
-  long deadlineNanos() {
-    return deadlineNanos;
-  }
-
+  /** Restarts from the last commit if recovery allows that, and otherwise stops. */
   void failed(WeirException failure) {
-    if (run.plan().takesRequests() && Ticket.failsRequestAlone(failure)) {
-      // Its caller has been told, and the stage has counted it. One line shows that it happens.
-      if (loggedCodes.add(failure.code())) {
-        LOG.log(
-            Level.WARNING, () -> run.pipeline() + ": a request failed: " + failure.getMessage());
-      }
+    if (setup.mode().handleFailure(failure)) {
       return;
     }
     long nowNanos = run.scheduler().nanoTime();
@@ -210,48 +220,44 @@ public final class Worker implements Agent {
     if (alreadyEnding && failure.failureClass() == FailureClass.RETRYABLE) {
       return;
     }
-    if (!recovery.schedule(failure, !hasRead, nowNanos)) {
-      headFor(Goal.STOP, nowNanos);
-    } else if (reading != null) {
-      headFor(Goal.RESTART, nowNanos);
+    if (!recovery.schedule(failure, !hasOpenedReader, nowNanos)) {
+      setGoal(Goal.STOP, nowNanos);
+    } else if (session != null) {
+      setGoal(Goal.RESTART, nowNanos);
     }
   }
 
-  private void headFor(Goal next, long nowNanos) {
+  private void setGoal(Goal next, long nowNanos) {
     if (next.compareTo(goal) > 0) {
       goal = next;
     }
-    // A finite job waits for its sinks for as long as recovery does.
+    // A finite job has no deadline: it waits for its sinks for as long as recovery does.
     if (next != Goal.FINISH) {
       deadlineNanos =
           Math.min(deadlineNanos, nowNanos + run.tuning().checkpoint().drainTimeout().toNanos());
     }
   }
 
-  void publish() {
+  /** Publishes the stages' counts and the worker's health for other threads. */
+  void publishState() {
     WorkerState before = state;
-    updateState();
-    if (state.isNewsAfter(before)) {
-      onNews.run();
-    }
-  }
-
-  private void updateState() {
     if (outputs != null) {
       outputs.publishCounts();
     }
-    if (reading == null) {
-      state = new WorkerState(hasRead, recovery.cause(), null, false, NEVER);
-      return;
+    if (session == null) {
+      state = new WorkerState(hasOpenedReader, recovery.cause(), null, false, NEVER);
+    } else {
+      session.processor().publishCounts();
+      state =
+          new WorkerState(
+              true,
+              recovery.cause() != null ? recovery.cause() : session.processor().outage(),
+              goal == Goal.READ ? session.ledger().oldestStall() : null,
+              session.anyLaneCanAdvance(),
+              session.ledger().oldestUncommittedNanos());
     }
-    reading.pump().publishCounts();
-    Ledger ledger = reading.ledger();
-    state =
-        new WorkerState(
-            true,
-            recovery.cause() != null ? recovery.cause() : reading.pump().outage(),
-            goal == Goal.READ ? ledger.oldestStall() : null,
-            reading.anyLaneCanMove(),
-            ledger.oldestUncommittedNanos());
+    if (state.differsInHealth(before)) {
+      onChange.run();
+    }
   }
 }

@@ -3,9 +3,10 @@ package dev.weir.engine.worker;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.engine.chain.OperatorClasses;
-import dev.weir.engine.checkpoint.LimitWatches;
+import dev.weir.engine.checkpoint.ErrorLimitTrackers;
 import dev.weir.engine.delivery.SinkDelivery;
-import dev.weir.engine.plan.Plan;
+import dev.weir.engine.output.OutputSetup;
+import dev.weir.engine.output.Outputs;
 import dev.weir.engine.run.RunContext;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -13,13 +14,16 @@ import java.util.function.Supplier;
 /**
  * What the workers of one run share.
  *
- * @param formats gives a reader that the caller owns; blocks
- * @param deliveries by the names of the routes, and of {@link Plan#ERRORS_STAGE}
+ * @param formats opens a format reader, which the caller owns; blocks
+ * @param deliveries as in {@link OutputSetup}
+ * @param routings adds the sinks to a worker's outputs, and returns its routing
  */
 public record WorkerSetup(
     RunContext run,
+    InputMode mode,
     SourceConnection source,
     Supplier<FormatReader<?>> formats,
     Function<String, SinkDelivery> deliveries,
+    Function<Outputs, Routing> routings,
     OperatorClasses classes,
-    LimitWatches limits) {}
+    ErrorLimitTrackers errorLimit) {}

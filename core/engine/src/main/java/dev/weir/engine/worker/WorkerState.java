@@ -5,26 +5,27 @@ import dev.weir.engine.checkpoint.Stall;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a worker last said of itself.
+ * What a worker last published for the coordinator.
  *
- * @param reading whether it has opened its reader, at least once
- * @param outage why it cannot read, if it cannot
- * @param stall that of the lane which has been stuck the longest
- * @param anyLaneCanMove whether it has a lane that is not stuck
+ * @param hasOpenedReader whether it has opened a reader at least once
+ * @param outage why it cannot read, or null
+ * @param stall that of the lane which has been stalled the longest, or null
+ * @param anyLaneCanAdvance whether it has a lane that is not stalled
  * @param oldestUncommittedNanos when its oldest uncommitted batch was polled, or {@code
  *     Long.MAX_VALUE}
  */
 public record WorkerState(
-    boolean reading,
+    boolean hasOpenedReader,
     @Nullable WeirException outage,
     @Nullable Stall stall,
-    boolean anyLaneCanMove,
+    boolean anyLaneCanAdvance,
     long oldestUncommittedNanos) {
 
   static final WorkerState STARTING = new WorkerState(false, null, null, true, Long.MAX_VALUE);
 
-  boolean isNewsAfter(WorkerState earlier) {
-    return reading != earlier.reading
+  /** True if the run's status may have to change. */
+  boolean differsInHealth(WorkerState earlier) {
+    return hasOpenedReader != earlier.hasOpenedReader
         || (outage == null) != (earlier.outage == null)
         || (stall == null) != (earlier.stall == null);
   }

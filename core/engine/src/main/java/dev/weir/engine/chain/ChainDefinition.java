@@ -1,0 +1,166 @@
+package dev.weir.engine.chain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.Settings;
+import dev.weir.api.chain.Chain;
+import dev.weir.api.chain.Collector;
+import dev.weir.api.chain.Emitter;
+import dev.weir.api.error.ErrorPolicy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The steps that a chain factory has defined, from which each worker builds its chain. Immutable.
+ */
+record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
+
+  private static final Set<Class<?>> FAN_OUTS =
+      Set.of(FlatMapOperator.class, TryFlatMapOperator.class, CustomOperator.class);
+
+  /**
+   * @param template the class of the step's operator
+   * @param function the first argument of that operator's constructor
+   * @param guard the check that {@link Chain#requiring} has added, if any
+   */
+  record Step(
+      String name,
+      Class<?> template,
+      Object function,
+      @Nullable ErrorPolicy policy,
+      @Nullable Consumer<Object> guard,
+      @Nullable String description) {
+
+    boolean isFilter() {
+      return template == FilterOperator.class;
+    }
+
+    boolean isDedupe() {
+      return template == DedupeOperator.class;
+    }
+
+    /** For a fan-out, the name by which error records refer to it. Otherwise null. */
+    @Nullable String fanOut() {
+      return FAN_OUTS.contains(template) ? Objects.requireNonNullElse(description, name) : null;
+    }
+  }
+
+  @Override
+  public <R> Chain<R> map(Function<? super T, ? extends R> function) {
+    return then("map", MapOperator.class, function, null);
+  }
+
+  @Override
+  public Chain<T> filter(Predicate<? super T> predicate) {
+    return then("filter", FilterOperator.class, predicate, null);
+  }
+
+  @Override
+  public Chain<T> inspect(Consumer<? super T> observer) {
+    return then("inspect", InspectOperator.class, observer, null);
+  }
+
+  @Override
+  public <R> Chain<R> tryMap(Transform<? super T, ? extends R> transform) {
+    return then("try-map", TryMapOperator.class, transform, null);
+  }
+
+  @Override
+  public <R> Chain<R> tryMap(Transform<? super T, ? extends R> transform, ErrorPolicy policy) {
+    return then("try-map", TryMapOperator.class, transform, policy);
+  }
+
+  @Override
+  public Chain<T> tryFilter(Predicate<? super T> predicate, ErrorPolicy policy) {
+    return then("try-filter", FilterOperator.class, predicate, policy);
+  }
+
+  @Override
+  public <R> Chain<R> tryFlatMap(
+      Transform<? super T, ? extends List<? extends R>> transform, ErrorPolicy policy) {
+    return then("try-flat-map", TryFlatMapOperator.class, transform, policy);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The operator is only given records of this chain.
+  public Chain<T> dedupe(
+      Function<? super T, ? extends @Nullable Object> key, int maxKeys, ErrorPolicy policy) {
+    Settings.require(maxKeys > 0, "max_keys", "must be at least 1");
+    return then(
+        "dedupe",
+        DedupeOperator.class,
+        new SeenKeys((Function<Object, @Nullable Object>) key, maxKeys, steps.size()),
+        policy);
+  }
+
+  @Override
+  public Chain<T> requiring(Consumer<Object> check) {
+    return changeLast(
+        last ->
+            new Step(
+                last.name,
+                last.template,
+                last.function,
+                last.policy,
+                last.guard == null ? check : last.guard.andThen(check),
+                last.description));
+  }
+
+  @Override
+  public <R> Chain<R> flatMap(BiConsumer<? super T, Emitter<R>> function) {
+    return then("flat-map", FlatMapOperator.class, function, null);
+  }
+
+  @Override
+  public <R> Chain<R> through(Function<Emitter<R>, ? extends Collector<? super T>> stage) {
+    return then("stage", CustomOperator.class, stage, null);
+  }
+
+  @Override
+  public Chain<T> named(String name) {
+    Settings.require(!name.isBlank(), "name", "a stage's name must not be blank");
+    return changeLast(
+        last ->
+            new Step(
+                name, last.template, last.function, last.policy, last.guard, last.description));
+  }
+
+  @Override
+  public Chain<T> describedAs(String description) {
+    return changeLast(
+        last ->
+            new Step(
+                last.name, last.template, last.function, last.policy, last.guard, description));
+  }
+
+  private Chain<T> changeLast(UnaryOperator<Step> change) {
+    Settings.require(!steps.isEmpty(), "chain", "named() and requiring() must follow their stage");
+    List<Step> others = new ArrayList<>(steps);
+    return append(others, change.apply(others.removeLast()));
+  }
+
+  private <R> Chain<R> then(
+      String kind, Class<?> template, Object function, @Nullable ErrorPolicy policy) {
+    String name = kind + "-" + (steps.size() + 1);
+    return append(
+        new ArrayList<>(steps),
+        new Step(name, template, requireNonNull(function), policy, null, null));
+  }
+
+  private static <R> Chain<R> append(List<Step> steps, Step step) {
+    Settings.require(
+        steps.stream().noneMatch(other -> other.name.equals(step.name)),
+        "name",
+        "two stages are named " + step.name);
+    steps.add(step);
+    return new ChainDefinition<>(List.copyOf(steps));
+  }
+}

@@ -1,0 +1,65 @@
+package dev.weir.engine.chain;
+
+import dev.weir.api.error.ErrorDescriptor;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.FailureClass;
+import dev.weir.api.error.WeirException;
+import dev.weir.toolkit.net.NetworkFailure;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTimeoutException;
+import java.sql.SQLTransientConnectionException;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/** Recognises an outage in an exception from a user's code, such as a refused connection. */
+final class OutageClassifier {
+  /** The class of SQLSTATE codes for a connection that has failed. */
+  private static final String SQL_CONNECTION_CLASS = "08";
+
+  private OutageClassifier() {}
+
+  /**
+   * The retryable failure that an exception or one of its causes stands for, or null. The outermost
+   * known exception decides, so a user can wrap a timeout in a record error.
+   */
+  static @Nullable WeirException outageBehind(Throwable thrown) {
+    for (Iterator<Throwable> causes = NetworkFailure.causes(thrown).iterator();
+        causes.hasNext(); ) {
+      Throwable cause = causes.next();
+      if (cause instanceof WeirException coded) {
+        return coded.failureClass() == FailureClass.RETRYABLE ? coded : null;
+      }
+      ErrorDescriptor code = cause instanceof SQLException sql ? codeOf(sql) : networkCodeOf(cause);
+      if (code != null) {
+        return code.causedBy(cause);
+      }
+    }
+    return null;
+  }
+
+  /** A failure of TLS is left out: it is more likely a wrong setting than an outage. */
+  private static @Nullable ErrorDescriptor networkCodeOf(Throwable cause) {
+    return NetworkFailure.of(cause)
+        .filter(failure -> !failure.isTls())
+        .map(NetworkFailure::descriptor)
+        .orElse(null);
+  }
+
+  private static @Nullable ErrorDescriptor codeOf(SQLException failure) {
+    return switch (failure) {
+      case SQLTransientConnectionException _,
+          SQLNonTransientConnectionException _,
+          SQLRecoverableException _ ->
+          Errors.CONNECTION_FAILED;
+      case SQLTimeoutException _ -> Errors.RESPONSE_TIMEOUT;
+      default -> {
+        String state = failure.getSQLState();
+        yield state != null && state.startsWith(SQL_CONNECTION_CLASS)
+            ? Errors.CONNECTION_FAILED
+            : null;
+      }
+    };
+  }
+}

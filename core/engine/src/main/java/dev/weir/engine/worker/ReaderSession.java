@@ -1,0 +1,189 @@
+package dev.weir.engine.worker;
+
+import dev.weir.api.source.SourceReader;
+import dev.weir.engine.checkpoint.Ledger;
+import dev.weir.engine.output.Backpressure;
+import dev.weir.engine.output.Outputs;
+import dev.weir.engine.plan.Mode;
+import dev.weir.engine.run.Resources;
+import dev.weir.engine.run.RunContext;
+import dev.weir.engine.schedule.Scheduler;
+import dev.weir.toolkit.source.NothingToRead;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A worker's loop for one {@link SourceReader}, which reads from the last commit on. Each {@link
+ * #step} seals the batches that are due, commits what is delivered, and then either processes the
+ * current polled batch or fetches the next one.
+ */
+final class ReaderSession {
+  /** How long to wait while the current batch cannot go on, as when its schema is being fetched. */
+  private static final long BLOCKED_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+  private final Scheduler scheduler;
+  private final InputMode mode;
+  private final Outputs outputs;
+  private final Backpressure backpressure;
+  private final Ledger ledger;
+  private final BatchProcessor<?> processor;
+  private final RebalanceHandler rebalances;
+  private final SourceReader reader;
+  private final Fetcher fetcher;
+  private final Committer committer;
+  private final NestedLoop nestedLoop;
+
+  /** A batch that takes longer is split, so that its first part can be committed. */
+  private final long maxBatchNanos;
+
+  /** Opens the reader last, so that a pipeline that cannot run never joins a group. Blocks. */
+  ReaderSession(WorkerSetup setup, Worker worker, Outputs outputs, Routing routing) {
+    RunContext run = setup.run();
+    this.scheduler = run.scheduler();
+    this.mode = setup.mode();
+    this.outputs = outputs;
+    this.backpressure = outputs.backpressure();
+    this.maxBatchNanos =
+        Math.max(Worker.MAX_WAIT_NANOS, run.tuning().checkpoint().interval().toNanos() / 4);
+    SourceMeter meter = new SourceMeter(run.metrics());
+    this.ledger = new Ledger(setup.errorLimit(), outputs.budget());
+    this.processor = new BatchProcessor<>(setup, run.plan(), outputs, routing, ledger);
+    this.rebalances = new RebalanceHandler(run, worker, outputs, ledger, processor);
+    try {
+      this.reader =
+          run.plan().mode() == Mode.CHECK
+              ? new NothingToRead()
+              : setup.source().openReader(worker.number(), rebalances);
+    } catch (Throwable e) {
+      Resources.close(processor);
+      throw e;
+    }
+    this.fetcher = new Fetcher(scheduler, reader, meter, rebalances, processor);
+    this.committer = new Committer(run, reader, meter, ledger, fetcher);
+    this.nestedLoop = new NestedLoop(run, worker, outputs, fetcher, committer);
+    outputs.context().setPauseHandler(nestedLoop);
+  }
+
+  /** One step of normal running. Returns the nanoseconds for which there is nothing more to do. */
+  long step(long nowNanos) {
+    beginStep(nowNanos);
+    long untilNanos = Math.min(outputs.sealDue(nowNanos), nowNanos + Worker.MAX_WAIT_NANOS);
+    committer.commitIfDue(nowNanos);
+    if (processor.isBusy()) {
+      processor.splitIfStartedBefore(nowNanos - maxBatchNanos);
+    } else {
+      sealEarlyIfNeeded();
+    }
+    if (!backpressure.hasRoom()) {
+      fetcher.keepAlive(nowNanos);
+      return untilNanos - nowNanos;
+    }
+    return processor.isBusy() ? process(nowNanos) : fetch(nowNanos, untilNanos);
+  }
+
+  private void beginStep(long nowNanos) {
+    nestedLoop.beginStep(nowNanos);
+    rebalances.finishPendingLoss();
+  }
+
+  private void sealEarlyIfNeeded() {
+    if (backpressure.needsSeal()) {
+      outputs.sealAll();
+    }
+    if (mode.isInteractive() || reader.awaitsCommit()) {
+      processor.drainHeldRecords();
+      outputs.sealForIdleSinks();
+    }
+  }
+
+  private long process(long nowNanos) {
+    boolean progressed = processor.process(nowNanos);
+    if (processor.isBusy()) {
+      fetcher.keepAlive(nowNanos);
+    }
+    return progressed ? 0 : BLOCKED_WAIT_NANOS;
+  }
+
+  private long fetch(long nowNanos, long untilNanos) {
+    boolean wasExhausted = reader.isExhausted();
+    if (wasExhausted || mode.sealsAfterEachBatch()) {
+      outputs.sealAll();
+    }
+    boolean readerWakesWorker = mode.isInteractive() || reader.hasWindow();
+    long waitNanos = wasExhausted || readerWakesWorker ? 0 : untilNanos - nowNanos;
+    if (fetcher.poll(ledger::canAdvance, waitNanos) || (reader.isExhausted() && !wasExhausted)) {
+      return 0;
+    }
+    return untilNanos - scheduler.nanoTime();
+  }
+
+  /** True once a finite source is read to its end, and the sinks have answered for all of it. */
+  boolean isAtEnd() {
+    if (processor.isBusy() || !reader.isExhausted()) {
+      return false;
+    }
+    // A server with a window may have more, which it sends only after the last commit.
+    if (reader.hasWindow()) {
+      processor.drainHeldRecords();
+    }
+    outputs.sealAll();
+    return !backpressure.awaitsSinks()
+        && (!reader.hasWindow() || (committer.commit() && reader.isExhausted()));
+  }
+
+  /**
+   * One step of shutting down: nothing more is fetched, and all processed records are sent.
+   *
+   * @return true once the sinks have answered for everything
+   */
+  boolean drain(long nowNanos) {
+    beginStep(nowNanos);
+    if (!processor.isStopped()) {
+      if (continueAwaitedBatch(nowNanos)) {
+        return false;
+      }
+      processor.stop();
+    }
+    outputs.sealAll();
+    fetcher.keepAlive(nowNanos);
+    return !backpressure.awaitsSinks();
+  }
+
+  /**
+   * A batch that someone waits for is finished if the sinks allow. Returns whether more is left.
+   */
+  private boolean continueAwaitedBatch(long nowNanos) {
+    if (!mode.isInteractive()
+        || !processor.isBusy()
+        || backpressure.isRecovering()
+        || processor.outage() != null) {
+      return false;
+    }
+    if (backpressure.hasRoom()) {
+      processor.process(nowNanos);
+    }
+    return processor.isBusy();
+  }
+
+  boolean anyLaneCanAdvance() {
+    return !reader.commitsLanesInOrder() && ledger.anyCanAdvance();
+  }
+
+  Ledger ledger() {
+    return ledger;
+  }
+
+  BatchProcessor<?> processor() {
+    return processor;
+  }
+
+  Committer committer() {
+    return committer;
+  }
+
+  void close() {
+    processor.publishCounts();
+    ledger.close();
+    Resources.close(reader);
+    Resources.close(processor);
+  }
+}

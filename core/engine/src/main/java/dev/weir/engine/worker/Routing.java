@@ -1,0 +1,30 @@
+package dev.weir.engine.worker;
+
+import dev.weir.api.chain.Collector;
+import dev.weir.api.type.Type;
+import dev.weir.engine.chain.RunningChain;
+import dev.weir.engine.chain.Stage;
+import dev.weir.engine.output.SinkOutput;
+import java.util.function.Supplier;
+
+/** How one worker's records get to its sinks. It is chosen once, when the run is wired. */
+public interface Routing {
+  /** Where the chain's output goes. */
+  Collector<Object> collector();
+
+  /**
+   * Checks that the chain's output for a new schema fits the sinks, as {@link SinkOutput#checkFit}
+   * does for one of them.
+   *
+   * @param rows gives the struct of that output, or throws if the steps cannot take the schema
+   */
+  boolean checkFit(Supplier<Type.Struct> rows, long seenAtNanos);
+
+  /** Throws if the routing cannot work with this chain. */
+  default void checkChain(RunningChain<?> chain) {}
+
+  /** The feed of the worker's chain, given the one that decodes each payload in this stage. */
+  default <I> Feed<I> feed(Feed<I> records, Stage decoder) {
+    return records;
+  }
+}
