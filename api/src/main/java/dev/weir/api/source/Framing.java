@@ -25,11 +25,6 @@ public interface Framing {
 
     /** The offset after all that has been returned or passed over: where to resume. */
     long offset();
-
-    /** The byte at {@link #offset} if it is known without reading, or else -1. */
-    default int bufferedByte() {
-      return -1;
-    }
   }
 
   /**

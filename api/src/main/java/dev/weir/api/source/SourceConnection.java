@@ -48,6 +48,16 @@ public interface SourceConnection extends AutoCloseable {
   }
 
   /**
+   * The first payload of each input that may have a schema of its own, such as each file, so that
+   * the engine can check the pipeline's types at start. The readers still give these payloads.
+   * Called on an I/O thread. The stream reads lazily and may block briefly. It throws if the first
+   * input cannot be read, and leaves out any later one that cannot.
+   */
+  default Stream<Payload> firstPayloads() {
+    return Stream.ofNullable(peek());
+  }
+
+  /**
    * Says that the pipeline is now recovering from an outage or, with null, no longer is, so that a
    * source can turn its callers away meanwhile. Never blocks.
    */

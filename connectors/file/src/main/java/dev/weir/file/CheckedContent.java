@@ -69,7 +69,7 @@ final class CheckedContent extends BlockStream {
   }
 
   /** Before any read: whether this is the file of that progress, whose checksum it then extends. */
-  boolean continues(Progress earlier) throws IOException {
+  boolean continues(FileProgress earlier) throws IOException {
     if (startsWith(earlier.checkedBytes(), earlier.checksum(), checksum)) {
       checkedBytes = earlier.checkedBytes();
       return true;

@@ -3,7 +3,7 @@ package dev.weir.file;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.file.FileVersion.Node;
+import dev.weir.file.FileVersion.Inode;
 import dev.weir.toolkit.disk.Disk;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -32,7 +32,7 @@ final class Checkpoint {
   private static final String SIGNATURE = "weir file checkpoint";
   private static final int VERSION = 3;
   private static final int VERSION_WITHOUT_TIMES = 2;
-  private static final int VERSION_WITHOUT_NODES = 1;
+  private static final int VERSION_WITHOUT_INODES = 1;
 
   private final Path file;
   private List<Entry> entries = new ArrayList<>();
@@ -41,7 +41,7 @@ final class Checkpoint {
    * After a rotation, two entries may have the same path, which is absolute. The fields are those
    * of a {@link TrackedFile}.
    */
-  record Entry(Path path, Progress progress, Path realPath, Instant modified) {}
+  record Entry(Path path, FileProgress progress, Path realPath, Instant modified) {}
 
   private Checkpoint(Path directory) {
 
@@ -89,7 +89,7 @@ final class Checkpoint {
     out.writeInt(VERSION);
     out.writeInt(entries.size());
     for (Entry entry : entries) {
-      Progress progress = entry.progress();
+      FileProgress progress = entry.progress();
       // A URI keeps every byte of a name, whatever the platform's encoding.
       out.writeUTF(entry.path().toUri().toString());
       out.writeUTF(progress.identity());
@@ -98,8 +98,8 @@ final class Checkpoint {
       out.writeLong(progress.checkedBytes());
       out.writeLong(progress.checksum());
       out.writeUTF(progress.stamp());
-      out.writeUTF(progress.node().key());
-      out.writeLong(progress.node().born());
+      out.writeUTF(progress.inode().key());
+      out.writeLong(progress.inode().birthNanos());
       out.writeUTF(
           entry.realPath().equals(entry.path()) ? "" : entry.realPath().toUri().toString());
       Instant modified = entry.modified();
@@ -132,7 +132,7 @@ final class Checkpoint {
       throw damaged("it is not a checkpoint");
     }
     int version = in.readInt();
-    if (version < VERSION_WITHOUT_NODES || version > VERSION) {
+    if (version < VERSION_WITHOUT_INODES || version > VERSION) {
       throw damaged("it has the version " + version + ", and this Weir reads up to " + VERSION);
     }
     for (int left = in.readInt(); left > 0; left--) {
@@ -145,10 +145,10 @@ final class Checkpoint {
 
   private Entry readEntry(DataInputStream in, int version) throws IOException {
     Path path = Path.of(URI.create(in.readUTF()));
-    Progress progress = readProgress(in, version);
+    FileProgress progress = readProgress(in, version);
     if (version <= VERSION_WITHOUT_TIMES) {
       Instant saved = Files.getLastModifiedTime(file).toInstant();
-      return new Entry(path, progress, TrackedFile.real(path), saved);
+      return new Entry(path, progress, FilePaths.real(path), saved);
     }
     String realPath = in.readUTF();
     return new Entry(
@@ -158,15 +158,15 @@ final class Checkpoint {
         Instant.ofEpochSecond(in.readLong(), in.readInt()));
   }
 
-  private static Progress readProgress(DataInputStream in, int version) throws IOException {
-    return new Progress(
+  private static FileProgress readProgress(DataInputStream in, int version) throws IOException {
+    return new FileProgress(
         in.readUTF(),
         in.readLong(),
         in.readInt(),
         in.readLong(),
         in.readLong(),
         in.readUTF(),
-        version == VERSION_WITHOUT_NODES ? Node.UNKNOWN : new Node(in.readUTF(), in.readLong()));
+        version == VERSION_WITHOUT_INODES ? Inode.UNKNOWN : new Inode(in.readUTF(), in.readLong()));
   }
 
   private WeirException damaged(String reason) {

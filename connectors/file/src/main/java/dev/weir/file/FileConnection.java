@@ -11,10 +11,11 @@ import dev.weir.api.source.Payload;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
-import dev.weir.file.FileSource.Following;
-import dev.weir.file.FrameBatcher.FramePayload;
+import dev.weir.file.FileSource.FollowTuning;
+import dev.weir.file.FrameBatcher.FilePayload;
 import dev.weir.toolkit.disk.Disk;
 import dev.weir.toolkit.source.NothingToRead;
+import dev.weir.toolkit.source.ReadAhead;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -22,13 +23,14 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A file source during one run. */
 final class FileConnection implements SourceConnection {
   private final FileSourceSettings settings;
-  private final Following following;
+  private final FollowTuning tuning;
   private final SourceContext context;
   private final Framing framing;
   private final FilePattern pattern;
@@ -37,9 +39,9 @@ final class FileConnection implements SourceConnection {
   /** Null in a preview. */
   private final @Nullable Checkpoint checkpoint;
 
-  FileConnection(FileSourceSettings settings, Following following, SourceContext context) {
+  FileConnection(FileSourceSettings settings, FollowTuning tuning, SourceContext context) {
     this.settings = settings;
-    this.following = following;
+    this.tuning = tuning;
     this.context = context;
     this.framing = new HoleSkipping(context.framing());
     this.pattern = new FilePattern(settings.path());
@@ -66,13 +68,13 @@ final class FileConnection implements SourceConnection {
     if (worker != 0) {
       return new NothingToRead();
     }
-    FileTracker tracker = new FileTracker(settings, following.quietPeriod(), knownFiles());
-    HandOver<InputFile.Batch> handOver = new HandOver<>();
-    InputFile.Setup setup = new InputFile.Setup(framing, context.workerBudgetBytes(), handOver);
-    FileScanner scanner = new FileScanner(settings, following, this::findFiles, tracker, setup);
+    FileTracker tracker = new FileTracker(settings, tuning.quietPeriod(), knownFiles());
+    ReadAhead<InputFile.Batch> readAhead = new ReadAhead<>();
+    InputFile.Shared shared = new InputFile.Shared(framing, context.workerBudgetBytes(), readAhead);
+    FileScanner scanner = new FileScanner(settings, tuning, this::findFiles, tracker, shared);
     boolean repeats = settings.follow() && !context.isPreview();
-    handOver.start("weir-files", () -> scanner.run(repeats));
-    return new FilesReader(handOver, tracker, checkpoint, mover, listener, settings.follow());
+    readAhead.start("weir-files", () -> scanner.run(repeats));
+    return new FilesReader(readAhead, tracker, checkpoint, mover, listener, settings.follow());
   }
 
   @Override
@@ -84,6 +86,27 @@ final class FileConnection implements SourceConnection {
       }
     }
     return null;
+  }
+
+  @Override
+  public Stream<Payload> firstPayloads() {
+    AtomicBoolean hasFirst = new AtomicBoolean();
+    return findFiles().stream()
+        .mapMulti(
+            (file, payloads) -> {
+              try {
+                Payload first = firstPayload(file);
+                if (first != null) {
+                  hasFirst.set(true);
+                  payloads.accept(first);
+                }
+              } catch (WeirException e) {
+                // A later file's fault is reported when the run reaches that file.
+                if (!hasFirst.get()) {
+                  throw e;
+                }
+              }
+            });
   }
 
   @Override
@@ -108,7 +131,7 @@ final class FileConnection implements SourceConnection {
           version.isUnchangedFor(settings.minAge(), now) ? framing.open(content, 0).next() : null;
       return frame == null
           ? null
-          : new FramePayload(new Lane(file.toString(), version.identity()), frame);
+          : new FilePayload(new Lane(file.toString(), version.identity()), frame);
     } catch (NoSuchFileException | CheckedContent.RewrittenException _) {
       return null;
     } catch (IOException e) {
@@ -124,9 +147,9 @@ final class FileConnection implements SourceConnection {
     if (files.isEmpty() && !Files.isDirectory(pattern.folder())) {
       throw notFound();
     }
-    Path state = TrackedFile.absolute(context.stateDirectory());
+    Path state = FilePaths.absolute(context.stateDirectory());
     for (Path file : files) {
-      if (TrackedFile.absolute(file).startsWith(state)) {
+      if (FilePaths.absolute(file).startsWith(state)) {
         throw Errors.CONFIGURATION_INVALID
             .because("the pipeline would read its own state or error records")
             .with(ErrorField.SETTING, "path")

@@ -1,10 +1,11 @@
 package dev.weir.file;
 
+import static dev.weir.file.FilePaths.folderOf;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Settings;
-import dev.weir.file.InputFile.Mark;
+import dev.weir.file.InputFile.PendingCommit;
 import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
 import java.net.URI;
@@ -25,8 +26,8 @@ final class FileMover {
 
   /** Checks the destination, and makes nothing. */
   FileMover(FilePattern pattern, Path destination) {
-    this.from = TrackedFile.absolute(pattern.folder());
-    this.to = TrackedFile.absolute(destination);
+    this.from = FilePaths.absolute(pattern.folder());
+    this.to = FilePaths.absolute(destination);
     try {
       Path existing = Disk.nearestExisting(to);
       Path realFrom = from.toRealPath();
@@ -47,17 +48,17 @@ final class FileMover {
   }
 
   /** Returns the files that have moved, once that is durable. One that has changed stays. */
-  List<TrackedFile> moveAll(List<Mark> wholeFiles) {
+  List<TrackedFile> moveAll(List<PendingCommit> wholeFiles) {
     List<TrackedFile> moved = new ArrayList<>();
     Set<Path> folders = new LinkedHashSet<>();
     Path path = to;
     try {
-      for (Mark mark : wholeFiles) {
-        path = mark.file().path;
-        if (isStill(path, requireNonNull(mark.whole()))) {
+      for (PendingCommit commit : wholeFiles) {
+        path = commit.file().path;
+        if (isStill(path, requireNonNull(commit.wholeVersion()))) {
           folders.add(folderOf(move(path)));
           folders.add(folderOf(path));
-          moved.add(mark.file());
+          moved.add(commit.file());
         }
       }
       for (Path folder : folders) {
@@ -103,9 +104,5 @@ final class FileMover {
             Path.of(URI.create(name.substring(0, stem) + "-" + number + name.substring(stem)));
       }
     }
-  }
-
-  private static Path folderOf(Path file) {
-    return requireNonNull(file.getParent());
   }
 }

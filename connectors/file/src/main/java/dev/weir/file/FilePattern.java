@@ -72,17 +72,17 @@ final class FilePattern {
 
   /** Whether a file of this name would match, if there were one. Links are not followed. */
   boolean wouldMatch(Path file) {
-    return matches(TrackedFile.absolute(pattern), 0, TrackedFile.absolute(file), 0);
+    return matches(FilePaths.absolute(pattern), 0, FilePaths.absolute(file), 0);
   }
 
   /** Whether this file would be read, under its own name or through a link. */
   boolean wouldReach(Path file) {
-    Path real = TrackedFile.real(file);
+    Path real = FilePaths.real(file);
     return wouldMatch(file)
-        || matches(TrackedFile.real(pattern), 0, real, 0)
+        || matches(FilePaths.real(pattern), 0, real, 0)
         || find().stream()
             .filter(Files::isSymbolicLink)
-            .map(TrackedFile::real)
+            .map(FilePaths::real)
             .anyMatch(real::equals);
   }
 

@@ -3,9 +3,7 @@ package dev.weir.file;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.file.CheckedContent.RewrittenException;
-import dev.weir.file.FileSource.Following;
-import dev.weir.file.FileTracker.Reason;
-import dev.weir.file.FileTracker.Visit;
+import dev.weir.file.FileSource.FollowTuning;
 import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -25,25 +23,25 @@ final class FileScanner {
   private static final int PAUSE_FACTOR = 20;
 
   private final FileSourceSettings settings;
-  private final Following following;
+  private final FollowTuning tuning;
   private final Supplier<List<Path>> finder;
   private final FileTracker tracker;
-  private final InputFile.Setup setup;
+  private final InputFile.Shared shared;
   private final List<InputFile> open = new ArrayList<>();
   private final List<Path> tooYoung = new ArrayList<>();
   private long unsettledFiles;
 
   FileScanner(
       FileSourceSettings settings,
-      Following following,
+      FollowTuning tuning,
       Supplier<List<Path>> finder,
       FileTracker tracker,
-      InputFile.Setup setup) {
+      InputFile.Shared shared) {
     this.settings = settings;
-    this.following = following;
+    this.tuning = tuning;
     this.finder = finder;
     this.tracker = tracker;
-    this.setup = setup;
+    this.shared = shared;
   }
 
   /** Scans once, or until the thread is interrupted. */
@@ -68,59 +66,60 @@ final class FileScanner {
     long startNanos = System.nanoTime();
     List<Path> matches = finder.get();
     long listingNanos = System.nanoTime() - startNanos;
-    tracker.plan(matches).forEach(this::visit);
-    return Math.max(following.interval().toNanos(), PAUSE_FACTOR * listingNanos);
+    tracker.plan(matches).forEach(this::process);
+    return Math.max(tuning.interval().toNanos(), PAUSE_FACTOR * listingNanos);
   }
 
-  private void visit(Visit visit) {
-    TrackedFile file = visit.file();
+  private void process(ListedFile listed) {
+    TrackedFile file = listed.tracked();
     if (file != null && file.input != null) {
-      catchUp(file.input, visit);
-    } else if (file == null || !isUpToDate(file, visit)) {
-      open(visit);
+      catchUp(file.input, listed);
+    } else if (file == null || !isUpToDate(file, listed)) {
+      open(listed);
     }
   }
 
-  private boolean isUpToDate(TrackedFile file, Visit visit) {
-    if (visit.reason() == Reason.DEPARTED || (file.isUnendedArchive && isQuiet(visit.version()))) {
+  private boolean isUpToDate(TrackedFile file, ListedFile listed) {
+    if (listed.isRotatedOut() || (file.isUnfinishedArchive && isQuiet(listed.version()))) {
       return false;
     }
     // A finished file that is still here has to pass through a commit to be moved.
-    return visit.version().equals(file.seen)
+    return listed.version().equals(file.seen)
         || (settings.moveTo() == null
-            && visit.version().isFinishedBy(file.handed, settings.tails()));
+            && listed.version().isFinishedBy(file.emitted, settings.isTailing()));
   }
 
-  private void open(Visit visit) {
+  private void open(ListedFile listed) {
     try {
       Instant now = Instant.now();
-      FileVersion version = FileVersion.of(visit.path(), now);
+      FileVersion version = FileVersion.of(listed.path(), now);
       if (version.isUnchangedFor(settings.minAge(), now)) {
-        read(visit, version);
+        read(listed, version);
       } else {
-        tooYoung.add(visit.path());
+        tooYoung.add(listed.path());
       }
     } catch (IOException e) {
-      failUnlessFollowed(visit.path(), e);
+      failUnlessFollowed(listed.path(), e);
     }
   }
 
-  private void read(Visit visit, FileVersion version) throws IOException {
-    CheckedContent content = new CheckedContent(visit.path());
+  private void read(ListedFile listed, FileVersion version) throws IOException {
+    CheckedContent content = new CheckedContent(listed.path());
     InputFile input;
     try {
       input =
-          new InputFile(recognise(visit, version, content), visit.path(), version, content, setup);
+          new InputFile(
+              recognise(listed, version, content), listed.path(), version, content, shared);
     } catch (IOException | RuntimeException e) {
       content.close();
       throw e;
     }
     open.add(input);
-    if (settings.tails()) {
-      if (visit.reason() != Reason.DEPARTED) {
-        input.file().realPath = TrackedFile.real(visit.path());
+    if (settings.isTailing()) {
+      if (!listed.isRotatedOut()) {
+        input.file().realPath = FilePaths.real(listed.path());
       }
-      catchUp(input, new Visit(visit.path(), version, input.file(), visit.reason()));
+      catchUp(input, new ListedFile(listed.path(), version, input.file(), listed.location()));
       makeRoom();
     } else {
       attempt(input, input::readToEnd);
@@ -128,18 +127,18 @@ final class FileScanner {
   }
 
   /** The known file that this one continues, or else a new one. */
-  private TrackedFile recognise(Visit visit, FileVersion version, CheckedContent content)
+  private TrackedFile recognise(ListedFile listed, FileVersion version, CheckedContent content)
       throws IOException {
     if (settings.follow()) {
-      requireSameNode(visit, FileVersion.of(visit.path(), Instant.now()));
+      requireSameInode(listed, FileVersion.of(listed.path(), Instant.now()));
     }
-    TrackedFile known = visit.file();
+    TrackedFile known = listed.tracked();
     if (known != null) {
-      if (content.continues(known.handed)) {
+      if (content.continues(known.emitted)) {
         return known;
       }
       tracker.noteOverwritten(known);
-      if (settings.tails()) {
+      if (settings.isTailing()) {
         // The next scan looks for a copy of the old file first.
         throw new RewrittenException();
       }
@@ -147,41 +146,42 @@ final class FileScanner {
     // Within one tick of the clock, two files of one name can look alike.
     boolean mayBeAlike = settings.follow() && version.stamp().isEmpty();
     String identity = version.identity() + (mayBeAlike ? "-" + unsettledFiles++ : "");
-    return tracker.add(visit.path(), identity, version);
+    return tracker.add(listed.path(), identity, version);
   }
 
   /** A name that has passed to another file since the plan was made is left to the next scan. */
-  private static void requireSameNode(Visit visit, FileVersion opened) throws NoSuchFileException {
-    if (!opened.hasNodeOf(visit.version())) {
-      throw new NoSuchFileException(visit.path().toString());
+  private static void requireSameInode(ListedFile listed, FileVersion opened)
+      throws NoSuchFileException {
+    if (!opened.hasInodeOf(listed.version())) {
+      throw new NoSuchFileException(listed.path().toString());
     }
   }
 
-  private void catchUp(InputFile input, Visit visit) {
+  private void catchUp(InputFile input, ListedFile listed) {
     attempt(
         input,
         () -> {
-          input.readWhatIsThere(visit.version(), visit.reason() == Reason.DEPARTED);
-          if (input.hasDeparted()
-              ? input.isIdleFor(following.quietPeriod())
-              : input.file().isUnendedArchive && isQuiet(visit.version())) {
+          input.readWhatIsThere(listed.version(), listed.isRotatedOut());
+          if (input.isRotatedOut()
+              ? input.isIdleFor(tuning.quietPeriod())
+              : input.file().isUnfinishedArchive && isQuiet(listed.version())) {
             input.readToEnd();
           }
         });
   }
 
-  /** Closes the file that has been idle longest. One that has departed is ended for good. */
+  /** Closes the file that has been idle longest. One that has rotatedOut is ended for good. */
   private void makeRoom() {
-    if (open.size() >= following.maxOpenFiles()) {
+    if (open.size() >= tuning.maxOpenFiles()) {
       InputFile idlest = Collections.min(open, Comparator.comparingLong(InputFile::activeAtNanos));
-      attempt(idlest, idlest.hasDeparted() ? idlest::readToEnd : idlest::close);
-      if (!idlest.hasDeparted()) {
-        idlest.file().head = null;
+      attempt(idlest, idlest.isRotatedOut() ? idlest::readToEnd : idlest::close);
+      if (!idlest.isRotatedOut()) {
+        idlest.file().prefix = null;
       }
     }
   }
 
-  private void attempt(InputFile input, Turns.Work work) {
+  private void attempt(InputFile input, Coroutine.Work work) {
     try {
       work.run();
     } catch (IOException e) {
@@ -205,7 +205,7 @@ final class FileScanner {
   }
 
   private boolean isQuiet(FileVersion version) {
-    return version.isUnchangedFor(following.quietPeriod(), Instant.now());
+    return version.isUnchangedFor(tuning.quietPeriod(), Instant.now());
   }
 
   private void reportTooYoung() {

@@ -3,8 +3,7 @@ package dev.weir.file;
 import dev.weir.api.Settings;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.Sink;
-import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.ByteSink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
@@ -18,9 +17,9 @@ import java.util.stream.Stream;
 
 /**
  * Writes records of any struct to files that roll by size and age. A batch is on disk before it is
- * acknowledged, and no run changes what another has had acknowledged.
+ * acknowledged, and a run never changes acknowledged data.
  */
-public final class FileSink implements Sink {
+public final class FileSink implements ByteSink {
   private final FileSinkSettings settings;
   private final RowFormat format;
   private final FileSeries series;
@@ -33,7 +32,12 @@ public final class FileSink implements Sink {
   }
 
   @Override
-  public SinkConnection<?> connect(SinkContext context) {
+  public RowFormat format() {
+    return format;
+  }
+
+  @Override
+  public Writer open(SinkContext context) {
     Path first = series.first();
     Settings.require(
         first == null || !Files.exists(first) || Files.isRegularFile(first),
@@ -47,7 +51,7 @@ public final class FileSink implements Sink {
         throw Disk.writeFailure(series.directory(), 0, e);
       }
     }
-    return new RollingWriter(settings, series, format.openStream(context), journal);
+    return new RollingWriter(settings, series, journal);
   }
 
   @Override
@@ -62,14 +66,14 @@ public final class FileSink implements Sink {
 
   @Override
   public Set<String> destinations() {
-    return Set.of("file:" + TrackedFile.absolute(series.at(Instant.EPOCH)).toUri());
+    return Set.of("file:" + FilePaths.absolute(series.at(Instant.EPOCH)).toUri());
   }
 
   public FileSinkSettings settings() {
     return settings;
   }
 
-  /** One of each kind of name that its files have. */
+  /** An example of each form of file name that this sink uses. */
   Stream<Path> sampleNames() {
     return Stream.concat(Stream.ofNullable(series.first()), Stream.of(series.at(Instant.now())));
   }

@@ -12,7 +12,6 @@ import dev.weir.toolkit.disk.Disk;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a {@link FileSink}. */
@@ -69,14 +68,7 @@ public record FileSinkSettings(
 
   private static void checkTarget(Path target, String setting) {
     checkEncoding(target.toAbsolutePath().toString(), setting);
-    Settings.requireLiteral(newPartOf(target), setting, INSTEAD_OF_TEMPLATE);
-  }
-
-  /** The path below the deepest folder that exists, since that folder's name is no template. */
-  static String newPartOf(Path target) {
-    Path absolute = target.toAbsolutePath();
-    Path folder = Objects.requireNonNullElse(absolute.getParent(), absolute);
-    return Disk.nearestExisting(folder).relativize(absolute).toString();
+    Settings.requireLiteral(FilePaths.newPartOf(target), setting, INSTEAD_OF_TEMPLATE);
   }
 
   /** The names of the sink's files are put together as text. */

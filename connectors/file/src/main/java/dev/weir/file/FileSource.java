@@ -14,7 +14,7 @@ import java.time.Duration;
  */
 public final class FileSource implements Source, Rewindable {
   private final FileSourceSettings settings;
-  private final Following following;
+  private final FollowTuning tuning;
 
   /**
    * How files are followed.
@@ -22,18 +22,18 @@ public final class FileSource implements Source, Rewindable {
    * @param interval the least time between two looks at the files
    * @param quietPeriod after which a rotated file or an archive counts as complete
    */
-  record Following(Duration interval, Duration quietPeriod, int maxOpenFiles) {
-    static final Following DEFAULT =
-        new Following(Duration.ofMillis(200), Duration.ofMinutes(1), 64);
+  record FollowTuning(Duration interval, Duration quietPeriod, int maxOpenFiles) {
+    static final FollowTuning DEFAULT =
+        new FollowTuning(Duration.ofMillis(200), Duration.ofMinutes(1), 64);
   }
 
   public FileSource(FileSourceSettings settings) {
-    this(settings, Following.DEFAULT);
+    this(settings, FollowTuning.DEFAULT);
   }
 
-  FileSource(FileSourceSettings settings, Following following) {
+  FileSource(FileSourceSettings settings, FollowTuning tuning) {
     this.settings = settings;
-    this.following = following;
+    this.tuning = tuning;
   }
 
   /** A file, the files directly in a folder, or a glob such as {@code incoming/*.jsonl}. */
@@ -52,7 +52,7 @@ public final class FileSource implements Source, Rewindable {
 
   @Override
   public SourceConnection connect(SourceContext context) {
-    return new FileConnection(settings, following, context);
+    return new FileConnection(settings, tuning, context);
   }
 
   @Override
@@ -71,7 +71,8 @@ public final class FileSource implements Source, Rewindable {
     return Checkpoint.load(stateDirectory).entries().stream()
         .filter(entry -> entry.progress().checkedBytes() > 0 && pattern.wouldMatch(entry.path()))
         // Without follow, a file that has been renamed or replaced is read from its start anyway.
-        .anyMatch(entry -> settings.follow() || Copies.continues(entry.path(), entry.progress()));
+        .anyMatch(
+            entry -> settings.follow() || CopyDetection.continues(entry.path(), entry.progress()));
   }
 
   @Override

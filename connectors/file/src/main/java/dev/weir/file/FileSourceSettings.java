@@ -30,7 +30,7 @@ public record FileSourceSettings(
         "must be set for move_to with follow, to say when a file has stopped growing");
     if (moveTo != null) {
       Settings.requireLiteral(
-          FileSinkSettings.newPartOf(moveTo),
+          FilePaths.newPartOf(moveTo),
           "move_to",
           "Name one folder. For one for each run, use a variable, such as ${DAY}.");
     }
@@ -41,7 +41,7 @@ public record FileSourceSettings(
   }
 
   /** Whether files are read while they grow, so that the end of one may be half written. */
-  boolean tails() {
+  boolean isTailing() {
     return follow && minAge.isZero();
   }
 

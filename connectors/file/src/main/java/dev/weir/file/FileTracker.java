@@ -1,19 +1,12 @@
 package dev.weir.file;
 
-import dev.weir.toolkit.disk.Disk;
-import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The known files. The reading thread matches them with the names on the disk; any thread may
@@ -23,17 +16,6 @@ final class FileTracker {
   private final FileSourceSettings settings;
   private final Duration quietPeriod;
   private final Set<TrackedFile> files = ConcurrentHashMap.newKeySet();
-
-  /** Why a file is looked at. Those that have been rotated come first, oldest first. */
-  enum Reason {
-    /** It was being followed, and has been deleted or renamed to a name that does not match. */
-    DEPARTED,
-    RENAMED,
-    MATCHES
-  }
-
-  /** A file to look at; {@code file} is null if it is new. */
-  record Visit(Path path, FileVersion version, @Nullable TrackedFile file, Reason reason) {}
 
   FileTracker(FileSourceSettings settings, Duration quietPeriod, List<Checkpoint.Entry> entries) {
     this.settings = settings;
@@ -49,10 +31,10 @@ final class FileTracker {
   }
 
   TrackedFile add(Path path, String identity, FileVersion version) {
-    Progress start = Progress.start(identity, version.node());
+    FileProgress start = FileProgress.start(identity, version.inode());
     // The file that was rotated before this one may be of the same tick of the clock.
     Instant modified = version.modified().plusNanos(1);
-    return add(new Checkpoint.Entry(path, start, TrackedFile.absolute(path), modified));
+    return add(new Checkpoint.Entry(path, start, FilePaths.absolute(path), modified));
   }
 
   private TrackedFile add(Checkpoint.Entry entry) {
@@ -64,7 +46,7 @@ final class FileTracker {
   /** A file that is followed as it grows may live on in a copy. */
   void noteOverwritten(TrackedFile file) {
     file.isOverwritten = true;
-    if (!settings.tails()) {
+    if (!settings.isTailing()) {
       forget(file);
     }
   }
@@ -80,7 +62,7 @@ final class FileTracker {
   List<Checkpoint.Entry> entries() {
     List<Checkpoint.Entry> entries = new ArrayList<>();
     for (TrackedFile file : files) {
-      Progress committed = file.committed;
+      FileProgress committed = file.committed;
       if (committed != null) {
         entries.add(new Checkpoint.Entry(file.path, committed, file.realPath, file.modified));
       }
@@ -89,31 +71,7 @@ final class FileTracker {
   }
 
   /** What to look at, in order, given the files that match in name order. */
-  List<Visit> plan(List<Path> matches) {
-    return new Survey(this, settings, quietPeriod, matches).plan(List.copyOf(files));
-  }
-
-  static Map<String, Visit> byNodeKey(Iterable<Visit> visits) {
-    Map<String, Visit> byKey = new HashMap<>();
-    visits.forEach(visit -> byKey.putIfAbsent(visit.version().node().key(), visit));
-    return byKey;
-  }
-
-  /** By absolute path, without the files that have gone since they were listed. */
-  static Map<Path, Visit> look(List<Path> paths) {
-    Instant now = Instant.now();
-    Map<Path, Visit> visits = new LinkedHashMap<>();
-    for (Path path : paths) {
-      try {
-        visits.put(
-            TrackedFile.absolute(path),
-            new Visit(path, FileVersion.of(path, now), null, Reason.MATCHES));
-      } catch (NoSuchFileException _) {
-        // A later look finds it under its new name.
-      } catch (IOException e) {
-        throw Disk.readFailure(path, e);
-      }
-    }
-    return visits;
+  List<ListedFile> plan(List<Path> matches) {
+    return new FileLocator(this, settings, quietPeriod, matches).plan(List.copyOf(files));
   }
 }

@@ -17,7 +17,7 @@ import java.util.Map;
  * @param changed copying tools set the time of modification; nothing sets the time of change
  * @param stamp changes whenever the file does. Empty where that cannot be promised.
  */
-record FileVersion(Node node, long size, Instant modified, Instant changed, String stamp) {
+record FileVersion(Inode inode, long size, Instant modified, Instant changed, String stamp) {
   /** Within one tick of a file system's clock, a second change would leave the same stamp. */
   static final Duration COARSEST_TICK = Duration.ofSeconds(2);
 
@@ -26,22 +26,22 @@ record FileVersion(Node node, long size, Instant modified, Instant changed, Stri
   /**
    * A file, whatever its name. A key is given out again once its file is deleted and closed.
    *
-   * @param born where the file system keeps no time of birth, that of the last change
+   * @param birthNanos where the file system keeps no time of birth, that of the last change
    */
-  record Node(String key, long born) {
-    /** Of a checkpoint from before nodes were kept. */
-    static final Node UNKNOWN = new Node("", 0);
+  record Inode(String key, long birthNanos) {
+    /** Of a checkpoint from before inodes were kept. */
+    static final Inode UNKNOWN = new Inode("", 0);
   }
 
   static FileVersion of(Path file, Instant now) throws IOException {
     boolean isUnix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
     Map<String, Object> all = Files.readAttributes(file, isUnix ? "unix:ctime," + BASIC : BASIC);
-    Instant born = time(all, "creationTime");
+    Instant birthNanos = time(all, "creationTime");
     Instant modified = time(all, "lastModifiedTime");
     Instant changed = isUnix ? time(all, "ctime") : modified;
-    String key = requireNonNullElse(all.get("fileKey"), born).toString();
+    String key = requireNonNullElse(all.get("fileKey"), birthNanos).toString();
     return new FileVersion(
-        new Node(key, nanos(born)),
+        new Inode(key, nanos(birthNanos)),
         (Long) requireNonNull(all.get("size")),
         modified,
         changed,
@@ -57,7 +57,7 @@ record FileVersion(Node node, long size, Instant modified, Instant changed, Stri
     return time.getEpochSecond() * 1_000_000_000 + time.getNano();
   }
 
-  /** For a file that turns out to be new. It is the same if the file is read again. */
+  /** For a file that coroutine out to be new. It is the same if the file is read again. */
   String identity() {
     return Long.toUnsignedString(31 * nanos(changed) + size, Character.MAX_RADIX);
   }
@@ -67,14 +67,14 @@ record FileVersion(Node node, long size, Instant modified, Instant changed, Stri
   }
 
   /** Whether it is the same file as earlier, and not one that has been given its key since. */
-  boolean hasNodeOf(FileVersion earlier) {
+  boolean hasInodeOf(FileVersion earlier) {
     boolean mayLackBirth =
-        node.born == nanos(modified) && earlier.node.born == nanos(earlier.modified);
-    return mayLackBirth ? node.key.equals(earlier.node.key) : node.equals(earlier.node);
+        inode.birthNanos == nanos(modified) && earlier.inode.birthNanos == nanos(earlier.modified);
+    return mayLackBirth ? inode.key.equals(earlier.inode.key) : inode.equals(earlier.inode);
   }
 
   boolean isSameAs(FileVersion other) {
-    return node.equals(other.node) && size == other.size && changed.equals(other.changed);
+    return inode.equals(other.inode) && size == other.size && changed.equals(other.changed);
   }
 
   /** The stamp of a file whose whole records are delivered, but whose end may be half written. */
@@ -83,8 +83,8 @@ record FileVersion(Node node, long size, Instant modified, Instant changed, Stri
   }
 
   /** Whether the file is known to have nothing more to give, without reading it. */
-  boolean isFinishedBy(Progress progress, boolean tails) {
+  boolean isFinishedBy(FileProgress progress, boolean isTailing) {
     return !stamp.isEmpty()
-        && (stamp.equals(progress.stamp()) || (tails && tailStamp().equals(progress.stamp())));
+        && (stamp.equals(progress.stamp()) || (isTailing && tailStamp().equals(progress.stamp())));
   }
 }

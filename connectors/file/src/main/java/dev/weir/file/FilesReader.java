@@ -5,7 +5,8 @@ import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.SourceReader;
 import dev.weir.file.InputFile.Batch;
-import dev.weir.file.InputFile.Mark;
+import dev.weir.file.InputFile.PendingCommit;
+import dev.weir.toolkit.source.ReadAhead;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,12 +17,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The worker's side: takes the reading thread's batches, commits them, and moves whole files. */
+/**
+ * The worker's side: takes the reading thread's batches, commits them, and moves wholeVersion
+ * files.
+ */
 final class FilesReader implements SourceReader {
-  private final HandOver<Batch> handOver;
+  private final ReadAhead<Batch> readAhead;
   private final FileTracker tracker;
   private final @Nullable Checkpoint checkpoint;
   private final @Nullable FileMover mover;
@@ -37,13 +42,13 @@ final class FilesReader implements SourceReader {
   private final Set<Lane> toRelease = new HashSet<>();
 
   FilesReader(
-      HandOver<Batch> handOver,
+      ReadAhead<Batch> readAhead,
       FileTracker tracker,
       @Nullable Checkpoint checkpoint,
       @Nullable FileMover mover,
       LaneListener listener,
       boolean follows) {
-    this.handOver = handOver;
+    this.readAhead = readAhead;
     this.tracker = tracker;
     this.checkpoint = checkpoint;
     this.mover = mover;
@@ -57,21 +62,27 @@ final class FilesReader implements SourceReader {
       listener.revoking(Set.copyOf(toRelease));
       toRelease.clear();
     }
-    Batch batch = handOver.poll(next -> wanted.test(next.polled().lane()), maxWait);
+    Batch batch = readAhead.peek(maxWait);
     if (batch == null) {
       return null;
     }
     Lane lane = batch.polled().lane();
-    uncommitted.computeIfAbsent(lane, _ -> new Uncommitted()).marks.addLast(batch.mark());
+    if (!wanted.test(lane)) {
+      // The batches of later files wait too, which keeps the files in order.
+      LockSupport.parkNanos(maxWait.toNanos());
+      return null;
+    }
+    readAhead.take(1);
+    uncommitted.computeIfAbsent(lane, _ -> new Uncommitted()).commits.addLast(batch.commit());
     if (follows) {
-      held.put(lane, batch.mark().file());
+      held.put(lane, batch.commit().file());
     }
     return batch.polled();
   }
 
   @Override
   public boolean commit(Map<Lane, Long> nextOffsets) {
-    List<Mark> wholeFiles = new ArrayList<>();
+    List<PendingCommit> wholeFiles = new ArrayList<>();
     boolean mayCommit = true;
     for (Map.Entry<Lane, Uncommitted> entry : uncommitted.entrySet()) {
       Uncommitted lane = entry.getValue();
@@ -79,10 +90,10 @@ final class FilesReader implements SourceReader {
       if (mayCommit) {
         lane.commit(wholeFiles);
         // A file's progress waits for the files before it, so that the next run keeps their order.
-        mayCommit = follows || lane.marks.isEmpty();
+        mayCommit = follows || lane.commits.isEmpty();
       }
     }
-    uncommitted.values().removeIf(lane -> lane.marks.isEmpty());
+    uncommitted.values().removeIf(lane -> lane.commits.isEmpty());
     if (checkpoint != null) {
       store(checkpoint, wholeFiles);
     }
@@ -91,7 +102,7 @@ final class FilesReader implements SourceReader {
   }
 
   /** After a crash at any point, a file is either moved or known to be delivered. */
-  private void store(Checkpoint checkpoint, List<Mark> wholeFiles) {
+  private void store(Checkpoint checkpoint, List<PendingCommit> wholeFiles) {
     checkpoint.save(tracker.entries());
     if (mover != null && !wholeFiles.isEmpty()) {
       mover.moveAll(wholeFiles).forEach(tracker::forget);
@@ -116,31 +127,31 @@ final class FilesReader implements SourceReader {
 
   @Override
   public boolean isExhausted() {
-    return handOver.hasEnded();
+    return readAhead.hasEnded();
   }
 
   @Override
   public void close() {
-    handOver.stop();
+    readAhead.stop();
   }
 
   private static final class Uncommitted {
-    final Deque<Mark> marks = new ArrayDeque<>();
+    final Deque<PendingCommit> commits = new ArrayDeque<>();
     long delivered = -1;
 
-    void commit(List<Mark> wholeFiles) {
-      Mark passed = null;
-      while (!marks.isEmpty() && marks.getFirst().nextOffset() <= delivered) {
-        passed = marks.removeFirst();
+    void commit(List<PendingCommit> wholeFiles) {
+      PendingCommit passed = null;
+      while (!commits.isEmpty() && commits.getFirst().nextOffset() <= delivered) {
+        passed = commits.removeFirst();
       }
       if (passed != null && passed.nextOffset() == delivered) {
         passed.file().committed = passed.progress();
-        if (marks.isEmpty() && passed.whole() != null) {
+        if (commits.isEmpty() && passed.wholeVersion() != null) {
           wholeFiles.add(passed);
         }
         delivered = -1;
-      } else if (delivered >= 0 && !marks.isEmpty()) {
-        Mark partial = marks.getFirst();
+      } else if (delivered >= 0 && !commits.isEmpty()) {
+        PendingCommit partial = commits.getFirst();
         partial.file().committed = partial.progress().before(delivered);
         delivered = -1;
       }

@@ -6,52 +6,42 @@ import dev.weir.api.source.Framing.Framer;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
-import dev.weir.api.source.Preamble;
-import dev.weir.toolkit.framing.LineFraming;
+import dev.weir.toolkit.source.FramedPayload;
+import dev.weir.toolkit.source.ReadAhead;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Gathers the frames of one stream into batches. */
 final class FrameBatcher {
-  private static final long MAX_BATCH_BYTES = 256 << 10;
-
-  /** What a payload takes besides its bytes. */
-  private static final int PAYLOAD_OVERHEAD = 144;
-
-  /** A large payload counts with the copies that are made of it, so that few are under way. */
-  private static final long LARGE_FACTOR = 4;
-
   private final Lane lane;
   private final long batchBytes;
   private List<Payload> payloads = new ArrayList<>();
   private long retainedBytes;
   private long nextOffset;
 
-  // The newest frame: one that has been read, or else the one that an earlier reading ended with.
+  // The last frame read, by this run or an earlier one. It is skipped if it comes again unchanged.
   private long newestOffset;
   private int newestLength;
 
   /**
-   * @param newestOffset with {@code newestLength}, a frame that is delivered already
-   * @param nextOffset what the lane's offsets have reached, so that they never go back
+   * @param newestOffset with {@code newestLength}, identifies a frame that is already delivered
+   * @param nextOffset the lane's highest offset so far, since its offsets must never go back
    */
   FrameBatcher(Lane lane, long budgetBytes, long newestOffset, int newestLength, long nextOffset) {
     this.lane = lane;
-    this.batchBytes = Math.clamp(budgetBytes / 16, 1, MAX_BATCH_BYTES);
+    this.batchBytes = ReadAhead.batchBytes(budgetBytes);
     this.newestOffset = newestOffset;
     this.newestLength = newestLength;
     this.nextOffset = nextOffset;
   }
 
   /**
-   * Reads to the end of the stream, and leaves the last batch to be taken.
+   * Reads to the end of the stream. The caller then takes the last batch.
    *
-   * @param flush takes a batch: each full one, and the sound frames before a failure
+   * @param flush is called to {@link #take} each full batch, and the frames that precede a failure
    */
-  void batchAll(Framer framer, Turns.Work flush) throws IOException {
+  void batchAll(Framer framer, Coroutine.Work flush) throws IOException {
     try {
       for (Frame frame = framer.next(); frame != null; frame = framer.next()) {
         add(frame);
@@ -62,7 +52,7 @@ final class FrameBatcher {
       }
       nextOffset = Math.max(nextOffset, framer.offset());
     } catch (IOException | WeirException e) {
-      if (hasPayloads()) {
+      if (!payloads.isEmpty()) {
         flush.run();
       }
       throw e;
@@ -74,14 +64,9 @@ final class FrameBatcher {
     if (frame.offset() != newestOffset || length != newestLength) {
       newestOffset = frame.offset();
       newestLength = length;
-      payloads.add(new FramePayload(lane, frame));
-      retainedBytes +=
-          (length > LineFraming.USUAL_LIMIT ? LARGE_FACTOR : 1L) * length + PAYLOAD_OVERHEAD;
+      payloads.add(new FilePayload(lane, frame));
+      retainedBytes += ReadAhead.retainedBytes(length);
     }
-  }
-
-  boolean hasPayloads() {
-    return !payloads.isEmpty();
   }
 
   /** May be called from within the framer's read of its stream. */
@@ -100,36 +85,11 @@ final class FrameBatcher {
     return newestLength;
   }
 
-  /** A frame in its lane. */
-  record FramePayload(Lane lane, Frame frame) implements Payload {
-    @Override
-    public long offset() {
-      return frame.offset();
-    }
-
-    @Override
-    public long line() {
-      return frame.line();
-    }
-
+  /** A frame of a file, whose path is its lane's stream. */
+  record FilePayload(Lane lane, Frame frame) implements FramedPayload {
     @Override
     public String file() {
       return lane.stream();
-    }
-
-    @Override
-    public ByteBuffer value() {
-      return frame.bytes();
-    }
-
-    @Override
-    public @Nullable Preamble preamble() {
-      return frame.preamble();
-    }
-
-    @Override
-    public @Nullable WeirException defect() {
-      return frame.defect();
     }
   }
 }

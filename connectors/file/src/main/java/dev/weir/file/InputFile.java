@@ -2,6 +2,7 @@ package dev.weir.file;
 
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.PolledBatch;
+import dev.weir.toolkit.source.ReadAhead;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,48 +16,56 @@ final class InputFile {
   /** A growing file is compared in full with what was read of it, at 10 MB a second at most. */
   private static final long NANOS_PER_COMPARED_BYTE = 100;
 
+  /** Small and empty batches count as this large, so that only a few are ever queued. */
+  private static final long MIN_QUEUED_BYTES = ReadAhead.CAPACITY_BYTES / 4;
+
   private final TrackedFile file;
   private final Path path;
   private final CheckedContent content;
-  private final Setup setup;
+  private final Shared shared;
   private final FrameBatcher batcher;
-  private final Head head = new Head();
+  private final FilePrefix prefix = new FilePrefix();
   private FileVersion version;
 
   /** Null unless the file is read as it grows. */
-  private @Nullable Turns turns;
+  private @Nullable Coroutine coroutine;
 
   /** Where a turn ends, so that a file that grows fast does not hold up the others. */
   private long limit = -1;
 
-  private boolean hasDeparted;
+  private boolean isRotatedOut;
   private boolean awaitsComparison;
   private long activeAtNanos = System.nanoTime();
   private long comparedAtNanos = activeAtNanos;
 
   /** What the files of one reader share. */
-  record Setup(Framing framing, long budgetBytes, HandOver<Batch> handOver) {}
+  record Shared(Framing framing, long budgetBytes, ReadAhead<Batch> readAhead) {}
 
-  record Batch(PolledBatch polled, Mark mark) {}
+  record Batch(PolledBatch polled, PendingCommit commit) {}
 
   /**
    * What to commit once a batch is delivered.
    *
-   * @param whole the version of the file, if the batch ends it
+   * @param wholeVersion the version of the file, if the batch ends it
    */
-  record Mark(TrackedFile file, long nextOffset, Progress progress, @Nullable FileVersion whole) {}
+  record PendingCommit(
+      TrackedFile file,
+      long nextOffset,
+      FileProgress progress,
+      @Nullable FileVersion wholeVersion) {}
 
-  InputFile(TrackedFile file, Path path, FileVersion version, CheckedContent content, Setup setup) {
+  InputFile(
+      TrackedFile file, Path path, FileVersion version, CheckedContent content, Shared shared) {
     this.file = file;
     this.path = path;
     this.version = version;
     this.content = content;
-    this.setup = setup;
-    Progress start = file.handed;
+    this.shared = shared;
+    FileProgress start = file.emitted;
     this.batcher =
         new FrameBatcher(
             file.lane(path),
-            setup.budgetBytes(),
+            shared.budgetBytes(),
             start.offset(),
             start.deliveredLength(),
             Math.max(start.offset(), file.nextOffset));
@@ -65,32 +74,32 @@ final class InputFile {
   /** Takes the file's present end for its real one, and closes it. */
   void readToEnd() throws IOException {
     limit = Long.MAX_VALUE;
-    if (turns == null) {
+    if (coroutine == null) {
       frameAll();
     } else {
-      turns.giveTurn();
+      coroutine.resume();
     }
-    file.isUnendedArchive = false;
-    file.isRetired = hasDeparted;
+    file.isUnfinishedArchive = false;
+    file.isDrained = isRotatedOut;
     close();
   }
 
-  /** Hands over the whole records that have been added, and stays open. */
-  void readWhatIsThere(FileVersion now, boolean departed) throws IOException {
+  /** Hands over the wholeVersion records that have been added, and stays open. */
+  void readWhatIsThere(FileVersion now, boolean rotatedOut) throws IOException {
     long size = content.size();
-    boolean changed = size != limit || !now.equals(version) || departed != hasDeparted;
+    boolean changed = size != limit || !now.equals(version) || rotatedOut != isRotatedOut;
     version = now;
     limit = size;
-    hasDeparted = departed;
-    if (turns == null) {
-      turns = new Turns("weir-files-tail", this::frameAll);
+    isRotatedOut = rotatedOut;
+    if (coroutine == null) {
+      coroutine = new Coroutine("weir-files-tail", this::frameAll);
       file.input = this;
-      file.head = head;
+      file.prefix = prefix;
     } else {
       compare(changed);
     }
     if (changed) {
-      turns.giveTurn();
+      coroutine.resume();
       activeAtNanos = System.nanoTime();
     }
   }
@@ -111,32 +120,35 @@ final class InputFile {
 
   private void frameAll() throws IOException {
     try (Compression.Content decompressed = Compression.decompress(new Growing())) {
-      file.isUnendedArchive = decompressed.isArchive();
+      file.isUnfinishedArchive = decompressed.isArchive();
       batcher.batchAll(
-          setup.framing().open(decompressed, file.handed.offset()), () -> handOver("", false));
-      handOver(version.stamp(), true);
+          shared.framing().open(decompressed, file.emitted.offset()), () -> emitBatch("", false));
+      emitBatch(version.stamp(), true);
     }
   }
 
   /** The stamp is kept only if it is that of just the bytes that were read. */
-  private void handOver(String stamp, boolean isLast) throws IOException {
+  private void emitBatch(String stamp, boolean isLast) throws IOException {
     boolean isAll = content.checkedBytes() == version.size() && !awaitsComparison;
     PolledBatch batch = batcher.take();
-    Progress progress =
-        new Progress(
-            file.handed.identity(),
+    FileProgress progress =
+        new FileProgress(
+            file.emitted.identity(),
             batcher.newestOffset(),
             batcher.newestLength(),
             content.checkedBytes(),
             content.checksum(),
             isAll ? stamp : "",
-            version.node());
-    file.handed = progress;
+            version.inode());
+    file.emitted = progress;
     file.noteModified(version.modified());
     file.nextOffset = batch.nextOffset();
     file.seen = awaitsComparison ? null : version;
-    Mark mark = new Mark(file, batch.nextOffset(), progress, isLast && isAll ? version : null);
-    setup.handOver().put(new Batch(batch, mark), batch.retainedBytes());
+    PendingCommit commit =
+        new PendingCommit(file, batch.nextOffset(), progress, isLast && isAll ? version : null);
+    shared
+        .readAhead()
+        .put(new Batch(batch, commit), Math.max(batch.retainedBytes(), MIN_QUEUED_BYTES));
   }
 
   TrackedFile file() {
@@ -151,8 +163,8 @@ final class InputFile {
     return version;
   }
 
-  boolean hasDeparted() {
-    return hasDeparted;
+  boolean isRotatedOut() {
+    return isRotatedOut;
   }
 
   long activeAtNanos() {
@@ -164,8 +176,8 @@ final class InputFile {
   }
 
   void close() {
-    if (turns != null) {
-      turns.abandon();
+    if (coroutine != null) {
+      coroutine.abandon();
     }
     file.input = null;
     content.close();
@@ -177,14 +189,14 @@ final class InputFile {
     public int read(byte[] into, int offset, int length) throws IOException {
       while (true) {
         int count = content.position() < limit ? content.read(into, offset, length) : -1;
-        if (count > 0 && turns != null) {
-          head.add(into, offset, offset + count);
+        if (count > 0 && coroutine != null) {
+          prefix.add(into, offset, offset + count);
         }
-        if (count >= 0 || turns == null || limit == Long.MAX_VALUE) {
+        if (count >= 0 || coroutine == null || limit == Long.MAX_VALUE) {
           return count;
         }
-        handOver(file.isUnendedArchive ? "" : version.tailStamp(), false);
-        turns.pause();
+        emitBatch(file.isUnfinishedArchive ? "" : version.tailStamp(), false);
+        coroutine.pause();
       }
     }
   }

@@ -1,8 +1,7 @@
 package dev.weir.file;
 
-import static dev.weir.file.RotatedNames.nameOf;
+import static dev.weir.file.FilePaths.nameOf;
 
-import dev.weir.file.FileTracker.Visit;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,21 +19,21 @@ import java.util.stream.Stream;
 final class PendingCopies {
   private final Duration quietPeriod;
   private final List<TrackedFile> active;
-  private final Map<String, Visit> matchesByPath = new HashMap<>();
+  private final Map<String, ListedFile> matchesByPath = new HashMap<>();
 
   /**
    * @param active the files that are open, or have just gone
    * @param quietPeriod after which a copy whose original is still there is a file of its own
    */
-  PendingCopies(List<TrackedFile> active, Map<Path, Visit> matches, Duration quietPeriod) {
+  PendingCopies(List<TrackedFile> active, Map<Path, ListedFile> matches, Duration quietPeriod) {
     this.quietPeriod = quietPeriod;
     this.active = active;
-    matches.forEach((path, visit) -> matchesByPath.put(path.toString(), visit));
+    matches.forEach((path, listed) -> matchesByPath.put(path.toString(), listed));
   }
 
-  boolean includes(Visit visit) {
-    Path path = TrackedFile.absolute(visit.path());
-    List<Visit> logs = matchesExtendedBy(path);
+  boolean includes(ListedFile listed) {
+    Path path = FilePaths.absolute(listed.path());
+    List<ListedFile> logs = matchesExtendedBy(path);
     List<TrackedFile> originals =
         active.stream()
             .filter(file -> file.names().anyMatch(log -> isNamedAfter(path, log)))
@@ -42,39 +41,41 @@ final class PendingCopies {
     if (logs.isEmpty() && originals.isEmpty()) {
       return false;
     }
-    Head copy = Head.of(path);
-    boolean isRecent = visit.version().changed().plus(quietPeriod).isAfter(Instant.now());
+    FilePrefix copy = FilePrefix.of(path);
+    boolean isRecent = listed.version().changed().plus(quietPeriod).isAfter(Instant.now());
     Stream<Path> places =
-        Stream.concat(logs.stream().map(Visit::path), originals.stream().map(file -> file.path));
+        Stream.concat(
+            logs.stream().map(ListedFile::path), originals.stream().map(file -> file.path));
     // Truncation is checked last, so that one that happens during these checks is seen.
-    return !stillHasItsName(visit)
-        || (isRecent && places.anyMatch(log -> !log.equals(path) && Head.of(log).startsWith(copy)))
-        || logs.stream().anyMatch(log -> log.file() != null && hasLeft(log.file()))
+    return !stillHasItsName(listed)
+        || (isRecent
+            && places.anyMatch(log -> !log.equals(path) && FilePrefix.of(log).startsWith(copy)))
+        || logs.stream().anyMatch(log -> log.tracked() != null && hasLeft(log.tracked()))
         || originals.stream().anyMatch(file -> startsLike(file, copy) && hasLeft(file));
   }
 
   /** False if another file has taken its name since the listing, and has been read in its place. */
-  private static boolean stillHasItsName(Visit visit) {
-    return FileTracker.look(List.of(visit.path())).values().stream()
-        .anyMatch(now -> now.version().hasNodeOf(visit.version()));
+  private static boolean stillHasItsName(ListedFile listed) {
+    return ListedFile.statAll(List.of(listed.path())).values().stream()
+        .anyMatch(now -> now.version().hasInodeOf(listed.version()));
   }
 
   /** Whether the file has been truncated or moved away. The next scan then looks for its copy. */
   private static boolean hasLeft(TrackedFile file) {
-    if (file.handed.checkedBytes() == 0 || file.isUnendedArchive) {
+    if (file.emitted.checkedBytes() == 0 || file.isUnfinishedArchive) {
       return false;
     }
-    return (file.head == null || file.input == null)
-        ? !Copies.continues(file.path, file.handed)
-        : !Head.of(file.path).startsWith(file.head);
+    return (file.prefix == null || file.input == null)
+        ? !CopyDetection.continues(file.path, file.emitted)
+        : !FilePrefix.of(file.path).startsWith(file.prefix);
   }
 
-  private static boolean startsLike(TrackedFile file, Head copy) {
-    return file.head != null && (file.head.startsWith(copy) || copy.startsWith(file.head));
+  private static boolean startsLike(TrackedFile file, FilePrefix copy) {
+    return file.prefix != null && (file.prefix.startsWith(copy) || copy.startsWith(file.prefix));
   }
 
   /** The matches whose whole name is the start of this one: {@code a.log} for {@code a.log.1}. */
-  private List<Visit> matchesExtendedBy(Path copy) {
+  private List<ListedFile> matchesExtendedBy(Path copy) {
     String text = copy.toString();
     return IntStream.range(text.length() - nameOf(copy).length() + 1, text.length())
         .filter(end -> RotatedNames.isSeparator(text.charAt(end)))

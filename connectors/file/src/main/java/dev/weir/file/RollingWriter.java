@@ -4,6 +4,9 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.RowFormat.Layout;
+import dev.weir.api.sink.ByteSink;
+import dev.weir.api.sink.WriteResult;
+import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -13,7 +16,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Appends blocks to the newest file of this run. No file is written again after a failure. */
-final class RollingWriter extends StreamWriter {
+final class RollingWriter implements ByteSink.Writer {
   private final FileSinkSettings settings;
   private final FileSeries series;
   private final AppendJournal journal;
@@ -22,9 +25,7 @@ final class RollingWriter extends StreamWriter {
   private volatile @Nullable OutputFile current;
   private long totalBytes;
 
-  RollingWriter(
-      FileSinkSettings settings, FileSeries series, Layout layout, AppendJournal journal) {
-    super(layout);
+  RollingWriter(FileSinkSettings settings, FileSeries series, AppendJournal journal) {
     this.settings = settings;
     this.series = series;
     this.journal = journal;
@@ -36,9 +37,11 @@ final class RollingWriter extends StreamWriter {
   }
 
   @Override
-  void append(byte[] block) {
+  public WriteResult write(EncodedBlock rows, String token) {
+    byte[] block = rows.toStreamBlock();
     try {
-      appendTo(fileFor(block), block);
+      appendTo(fileFor(block, rows.layout()), block);
+      return WriteResult.WRITTEN;
     } catch (IOException e) {
       throw abandonFile(Disk.writeFailure(series.directory(), block.length, e));
     }
@@ -48,16 +51,16 @@ final class RollingWriter extends StreamWriter {
     long before = file.size();
     try {
       file.append(block, journal);
-    } catch (WeirException ofJournal) {
-      throw abandonFile(ofJournal);
+    } catch (WeirException journalFailure) {
+      throw abandonFile(journalFailure);
     }
     totalBytes += file.size() - before;
   }
 
-  private OutputFile fileFor(byte[] block) throws IOException {
+  private OutputFile fileFor(byte[] block, Layout layout) throws IOException {
     OutputFile file = current;
     long growth = (long) layout.separator().length + block.length;
-    if (file != null && takes(file, growth)) {
+    if (file != null && canAppend(file, growth)) {
       if (growth > settings.maxTotalSize() - totalBytes) {
         requireRoom(growth);
       }
@@ -65,17 +68,17 @@ final class RollingWriter extends StreamWriter {
     }
     close();
     requireRoom((long) layout.opening().length + block.length + layout.closing().length);
-    return startFile();
+    return startFile(layout);
   }
 
-  private boolean takes(OutputFile file, long growth) {
+  private boolean canAppend(OutputFile file, long growth) {
     Duration maxAge = settings.maxFileAge();
     return growth <= settings.rollSize() - file.size()
         && (maxAge == null || file.age().compareTo(maxAge) < 0)
         && file.isUntouched();
   }
 
-  /** Counts afresh, because other runs add files and people remove them. */
+  /** Measures the files again, because other runs add files and people remove them. */
   private void requireRoom(long bytes) throws IOException {
     totalBytes = series.totalBytes();
     if (bytes > settings.maxTotalSize() - totalBytes) {
@@ -86,25 +89,25 @@ final class RollingWriter extends StreamWriter {
     }
   }
 
-  private OutputFile startFile() throws IOException {
+  private OutputFile startFile(Layout layout) throws IOException {
     Disk.createDirectories(series.directory());
-    OutputFile file = createNext();
+    OutputFile file = createNext(layout);
     current = file;
     Disk.syncDirectory(series.directory());
     return file;
   }
 
-  private OutputFile createNext() throws IOException {
+  private OutputFile createNext(Layout layout) throws IOException {
     while (true) {
       try {
         return new OutputFile(series.next(Instant.now()), layout);
       } catch (FileAlreadyExistsException _) {
-        // Another writer took the name, so the next one is later.
+        // Another writer took the name. The next attempt picks a later one.
       }
     }
   }
 
-  /** Takes back the part of a block that was written, if the disk allows. Returns the failure. */
+  /** Closes the file and undoes the partial append, if the disk allows. Returns the failure. */
   private WeirException abandonFile(WeirException failure) {
     OutputFile file = current;
     close();

@@ -1,9 +1,8 @@
 package dev.weir.file;
 
-import static dev.weir.file.RotatedNames.nameOf;
+import static dev.weir.file.FilePaths.nameOf;
 import static java.time.temporal.ChronoUnit.SECONDS;
 
-import dev.weir.file.FileTracker.Visit;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,45 +29,45 @@ final class RotatedFiles {
   /** How many files are read in search of a copy: those modified nearest to the original. */
   private static final int MAX_CANDIDATES = 8;
 
-  private final Predicate<Visit> isUnknown;
+  private final Predicate<ListedFile> isUnknown;
   private final Map<Path, Folder> folders = new HashMap<>();
 
-  private record Folder(NavigableMap<String, Visit> byName, Map<String, Visit> byKey) {}
+  private record Folder(NavigableMap<String, ListedFile> byName, Map<String, ListedFile> byKey) {}
 
   /** A file that continues a known one. */
-  record Copy(Visit visit, long repeatedBytes) {}
+  record Copy(ListedFile listed, long repeatedBytes) {}
 
   /**
    * @param isUnknown whether a file on the disk has not been matched with a known one yet
    */
-  RotatedFiles(Predicate<Visit> isUnknown) {
+  RotatedFiles(Predicate<ListedFile> isUnknown) {
     this.isUnknown = isUnknown;
   }
 
   /** Finds a closed file by its key. Keys are reused, so its birth time or content must fit too. */
-  @Nullable Visit renamed(TrackedFile file) {
-    Progress known = file.handed;
+  @Nullable ListedFile renamed(TrackedFile file) {
+    FileProgress known = file.emitted;
     return withKeyOf(file)
         .filter(isUnknown)
         .filter(
             found ->
-                found.version().node().equals(known.node())
-                    || Copies.continues(found.path(), known))
+                found.version().inode().equals(known.inode())
+                    || CopyDetection.continues(found.path(), known))
         .findFirst()
         .orElse(null);
   }
 
   /** Of a file that is held open: its present name or, if it is deleted, its copy. */
-  @Nullable Visit whereIs(TrackedFile file) {
+  @Nullable ListedFile whereIs(TrackedFile file) {
     return withKeyOf(file)
         .findFirst()
-        .or(() -> Optional.ofNullable(copyOf(file, _ -> false)).map(Copy::visit))
+        .or(() -> Optional.ofNullable(copyOf(file, _ -> false)).map(Copy::listed))
         .orElse(null);
   }
 
-  private Stream<Visit> withKeyOf(TrackedFile file) {
+  private Stream<ListedFile> withKeyOf(TrackedFile file) {
     return file.names()
-        .map(name -> folderOf(name).byKey().get(file.handed.node().key()))
+        .map(name -> folderOf(name).byKey().get(file.emitted.inode().key()))
         .filter(Objects::nonNull);
   }
 
@@ -77,21 +76,21 @@ final class RotatedFiles {
    *
    * @param isMatch tells the files that would otherwise be read as new ones, whatever their age
    */
-  @Nullable Copy copyOf(TrackedFile file, Predicate<Visit> isMatch) {
-    if (file.handed.checkedBytes() == 0) {
+  @Nullable Copy copyOf(TrackedFile file, Predicate<ListedFile> isMatch) {
+    if (file.emitted.checkedBytes() == 0) {
       return null;
     }
     // Some tools give a copy its original's time in whole seconds.
     Instant earliest = file.modified.truncatedTo(SECONDS);
-    Predicate<Visit> isRecent =
-        visit -> !file.isRetired && !visit.version().modified().isBefore(earliest);
+    Predicate<ListedFile> isRecent =
+        listed -> !file.isDrained && !listed.modified().isBefore(earliest);
     return named(file, RotatedNames::mayBeCopy)
         .filter(isMatch.or(isRecent))
         .sorted(
             Comparator.comparing(
-                visit -> Duration.between(file.modified, visit.version().modified()).abs()))
+                listed -> Duration.between(file.modified, listed.modified()).abs()))
         .limit(MAX_CANDIDATES)
-        .map(candidate -> new Copy(candidate, Copies.repeatedBytes(candidate, file)))
+        .map(candidate -> new Copy(candidate, CopyDetection.repeatedBytes(candidate, file)))
         .filter(copy -> copy.repeatedBytes() > 0)
         .max(Comparator.comparingLong(Copy::repeatedBytes))
         .orElse(null);
@@ -102,30 +101,30 @@ final class RotatedFiles {
    *
    * @param place where this one is now, which shows how the others are named
    */
-  List<Visit> generationsAfter(TrackedFile file, Path place) {
+  List<ListedFile> generationsAfter(TrackedFile file, Path place) {
     BiPredicate<String, String> isNamedAlike =
         (name, log) -> RotatedNames.isNumberedLike(name, nameOf(place), log);
     return named(file, isNamedAlike.or(RotatedNames::isGeneration))
-        .filter(visit -> !visit.version().modified().isBefore(file.modified))
+        .filter(listed -> !listed.modified().isBefore(file.modified))
         .toList();
   }
 
   /** Unknown files, oldest first. */
-  private Stream<Visit> named(TrackedFile file, BiPredicate<String, String> fits) {
-    Map<String, Visit> byKey = new HashMap<>();
+  private Stream<ListedFile> named(TrackedFile file, BiPredicate<String, String> fits) {
+    Map<String, ListedFile> byKey = new HashMap<>();
     for (Path log : file.names().toList()) {
       String stem = RotatedNames.stemOf(nameOf(log));
       folderOf(log)
           .byName()
           .subMap(stem, stem + Character.MAX_VALUE)
           .forEach(
-              (name, visit) -> {
-                if (fits.test(name, nameOf(log)) && isUnknown.test(visit)) {
-                  byKey.putIfAbsent(visit.version().node().key(), visit);
+              (name, listed) -> {
+                if (fits.test(name, nameOf(log)) && isUnknown.test(listed)) {
+                  byKey.putIfAbsent(listed.inodeKey(), listed);
                 }
               });
     }
-    return byKey.values().stream().sorted(Comparator.comparing(each -> each.version().modified()));
+    return byKey.values().stream().sorted(Comparator.comparing(each -> each.modified()));
   }
 
   private Folder folderOf(Path file) {
@@ -135,8 +134,8 @@ final class RotatedFiles {
   private static Folder list(Path folder) {
     List<Path> files = new ArrayList<>(FilePattern.entries(folder, "*"));
     files.removeIf(path -> !Files.isRegularFile(path));
-    NavigableMap<String, Visit> byName = new TreeMap<>();
-    FileTracker.look(files).forEach((path, visit) -> byName.put(nameOf(path), visit));
-    return new Folder(byName, FileTracker.byNodeKey(byName.values()));
+    NavigableMap<String, ListedFile> byName = new TreeMap<>();
+    ListedFile.statAll(files).forEach((path, listed) -> byName.put(nameOf(path), listed));
+    return new Folder(byName, ListedFile.byInodeKey(byName.values()));
   }
 }

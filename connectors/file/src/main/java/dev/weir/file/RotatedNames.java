@@ -1,6 +1,6 @@
 package dev.weir.file;
 
-import static java.util.Objects.requireNonNull;
+import static dev.weir.file.FilePaths.nameOf;
 
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -12,10 +12,6 @@ final class RotatedNames {
       Pattern.compile("[._-]\\d[\\d._T:-]*(\\.gz|\\.zst)?");
 
   private RotatedNames() {}
-
-  static String nameOf(Path file) {
-    return requireNonNull(file.getFileName()).toString();
-  }
 
   /** Up to the first dot that is not the name's first character. */
   static String stemOf(String name) {

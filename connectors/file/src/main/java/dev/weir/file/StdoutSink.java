@@ -3,15 +3,17 @@ package dev.weir.file;
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.Sink;
-import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.ByteSink;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.api.sink.WriteResult;
+import dev.weir.api.sink.encoded.EncodedBlock;
 import java.io.PrintStream;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Writes records to {@link System#out}. A batch is flushed before it is acknowledged. */
-public final class StdoutSink implements Sink {
+public final class StdoutSink implements ByteSink {
 
   private final RowFormat format;
   private final Batching batching;
@@ -32,8 +34,13 @@ public final class StdoutSink implements Sink {
   }
 
   @Override
-  public SinkConnection<?> connect(SinkContext context) {
-    return new Writer(format.openStream(context), stream.get());
+  public RowFormat format() {
+    return format;
+  }
+
+  @Override
+  public Writer open(SinkContext context) {
+    return new StreamWriter(stream.get());
   }
 
   @Override
@@ -46,40 +53,37 @@ public final class StdoutSink implements Sink {
     return "stdout";
   }
 
-  private static final class Writer extends StreamWriter {
+  private static final class StreamWriter implements Writer {
     private final PrintStream out;
 
-    /** Whether the stream has its opening and ends in a whole block. False during a write. */
-    private final AtomicBoolean isBetweenBlocks = new AtomicBoolean();
+    /** The bytes that end the stream. Null before the first block, and during a write. */
+    private final AtomicReference<byte @Nullable []> closing = new AtomicReference<>();
 
-    Writer(RowFormat.Layout layout, PrintStream out) {
-      super(layout);
+    StreamWriter(PrintStream out) {
       this.out = out;
     }
 
     @Override
-    public String name() {
-      return "stdout";
-    }
-
-    @Override
-    void append(byte[] block) {
+    public WriteResult write(EncodedBlock block, String token) {
+      RowFormat.Layout layout = block.layout();
       // One write, so that another sink's rows cannot come in between.
       OutputBuffer bytes = new OutputBuffer();
-      bytes.write(isBetweenBlocks.getAndSet(false) ? layout.separator() : layout.opening());
-      bytes.write(block);
+      bytes.write(closing.getAndSet(null) == null ? layout.opening() : layout.separator());
+      bytes.write(block.toStreamBlock());
       out.writeBytes(bytes.toByteArray());
-      // This flushes, and is all that a PrintStream tells of a failure.
+      // This flushes, and is the only way in which a PrintStream reports a failure.
       if (out.checkError()) {
         throw FileErrors.STDOUT_CLOSED.because("a write failed");
       }
-      isBetweenBlocks.set(true);
+      closing.set(layout.closing());
+      return WriteResult.WRITTEN;
     }
 
     @Override
     public void close() {
-      if (isBetweenBlocks.getAndSet(false)) {
-        out.writeBytes(layout.closing());
+      byte[] bytes = closing.getAndSet(null);
+      if (bytes != null) {
+        out.writeBytes(bytes);
         out.flush();
       }
     }

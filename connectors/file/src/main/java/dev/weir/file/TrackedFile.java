@@ -1,8 +1,6 @@
 package dev.weir.file;
 
 import dev.weir.api.source.Lane;
-import dev.weir.toolkit.disk.Disk;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.stream.Stream;
@@ -20,22 +18,22 @@ final class TrackedFile {
   volatile Instant modified;
 
   /** Null until the first commit. */
-  volatile @Nullable Progress committed;
+  volatile @Nullable FileProgress committed;
 
-  /** How far it has been handed to the worker. */
-  Progress handed;
+  /** How far it has been emitted to the worker. */
+  FileProgress emitted;
 
-  /** The next offset of the last batch that was handed over. */
+  /** The next offset of the last batch that was emitted over. */
   long nextOffset;
 
   /** The version that has been read, which need not be looked at again. */
   @Nullable FileVersion seen;
 
   /** Whether it is an archive that may yet turn out to be cut short. */
-  boolean isUnendedArchive;
+  boolean isUnfinishedArchive;
 
   /** Whether it no longer matches, and has been read to its end. */
-  boolean isRetired;
+  boolean isDrained;
 
   /** Whether its place has been found to hold other bytes, so that only a copy can continue it. */
   boolean isOverwritten;
@@ -44,7 +42,7 @@ final class TrackedFile {
   boolean wasMissed;
 
   /** Its first bytes. Null before it is opened, and after it is closed to make room. */
-  @Nullable Head head;
+  @Nullable FilePrefix prefix;
 
   /** Not null while it is held open, to be read as it grows. */
   @Nullable InputFile input;
@@ -52,10 +50,10 @@ final class TrackedFile {
   private @Nullable Lane lane;
 
   TrackedFile(Checkpoint.Entry entry) {
-    this.path = absolute(entry.path());
+    this.path = FilePaths.absolute(entry.path());
     this.realPath = entry.realPath();
     this.modified = entry.modified();
-    this.handed = entry.progress();
+    this.emitted = entry.progress();
   }
 
   /** The names beside which a rotation would leave it. */
@@ -68,42 +66,27 @@ final class TrackedFile {
   }
 
   /** Goes on in a copy. That is shorter if the original grew, and was read, after it was made. */
-  void moveTo(FileVersion.Node copy, long repeatedBytes) {
-    boolean isShorter = repeatedBytes < handed.checkedBytes();
-    long offset = isShorter ? repeatedBytes : handed.offset();
-    int deliveredLength = isShorter ? Progress.NOT_DELIVERED : handed.deliveredLength();
-    handed = new Progress(handed.identity(), offset, deliveredLength, 0, 0, "", copy);
+  void moveTo(FileVersion.Inode copy, long repeatedBytes) {
+    boolean isShorter = repeatedBytes < emitted.checkedBytes();
+    long offset = isShorter ? repeatedBytes : emitted.offset();
+    int deliveredLength = isShorter ? FileProgress.NOT_DELIVERED : emitted.deliveredLength();
+    emitted = new FileProgress(emitted.identity(), offset, deliveredLength, 0, 0, "", copy);
     isOverwritten = false;
-    isRetired = false;
-  }
-
-  static Path absolute(Path path) {
-    return path.toAbsolutePath().normalize();
-  }
-
-  /** With the links resolved in as much of it as exists. */
-  static Path real(Path path) {
-    Path absolute = absolute(path);
-    Path existing = Disk.nearestExisting(absolute);
-    try {
-      return existing.toRealPath().resolve(existing.relativize(absolute));
-    } catch (IOException _) {
-      return absolute;
-    }
+    isDrained = false;
   }
 
   /** A lane keeps the name under which its file was first opened. */
   Lane lane(Path openedAs) {
     if (lane == null) {
-      lane = new Lane(openedAs.toString(), handed.identity());
+      lane = new Lane(openedAs.toString(), emitted.identity());
     }
     return lane;
   }
 
   /** No other file can get the key of one that is held open. */
-  boolean isNodeOf(FileVersion version) {
+  boolean hasInodeOf(FileVersion version) {
     return input == null
-        ? handed.node().equals(version.node())
-        : handed.node().key().equals(version.node().key());
+        ? emitted.inode().equals(version.inode())
+        : emitted.inode().key().equals(version.inode().key());
   }
 }

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.PolledBatch;
-import dev.weir.file.FileSource.Following;
+import dev.weir.file.FileSource.FollowTuning;
 import dev.weir.testkit.DrivenReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 @Tag("at-least-once")
 final class FollowTest extends SourceFixture {
   private static final Duration OFTEN = Duration.ofMillis(5);
-  private static final Following PATIENT = new Following(OFTEN, Duration.ofHours(1), 4);
+  private static final FollowTuning PATIENT = new FollowTuning(OFTEN, Duration.ofHours(1), 4);
 
   private DrivenReader follow(String glob) {
     return open(new FileSource(reading(glob).follow(true).build(), PATIENT));
@@ -146,7 +146,7 @@ final class FollowTest extends SourceFixture {
   @Test
   @Tag("bounded-memory")
   void aDeletedFileGivesItsLastLineAndIsThenForgotten() throws IOException {
-    Following hasty = new Following(OFTEN, Duration.ofMillis(20), 4);
+    FollowTuning hasty = new FollowTuning(OFTEN, Duration.ofMillis(20), 4);
     Path file = write("a", "one\nlast");
     write("b", "");
     try (DrivenReader reader = open(new FileSource(reading("").follow(true).build(), hasty))) {

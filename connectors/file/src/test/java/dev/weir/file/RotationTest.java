@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.api.source.PolledBatch;
-import dev.weir.file.FileSource.Following;
+import dev.weir.file.FileSource.FollowTuning;
 import dev.weir.testkit.DrivenReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -39,7 +39,8 @@ final class RotationTest extends SourceFixture {
 
   private DrivenReader follow(String glob, Duration quietPeriod) {
     return open(
-        new FileSource(reading(glob).follow(true).build(), new Following(OFTEN, quietPeriod, 64)));
+        new FileSource(
+            reading(glob).follow(true).build(), new FollowTuning(OFTEN, quietPeriod, 64)));
   }
 
   @ParameterizedTest

@@ -27,14 +27,14 @@ final class StoredFormatsTest {
         .containsExactly(
             tuple(
                 Path.of("/tmp/incoming/lines.txt"),
-                new Progress(
+                new FileProgress(
                     "389jayadj35l",
                     4,
                     3,
                     8,
                     4239168420L,
                     node + " 2027-01-02T09:12:12.230769199Z",
-                    new FileVersion.Node(node, 1798881132222769199L))));
+                    new FileVersion.Inode(node, 1798881132222769199L))));
   }
 
   /** Of a link to a file with the same lines. */

@@ -30,6 +30,7 @@ public final class ReadAhead<T> {
   private final Queue<Entry<T>> queue = new ArrayDeque<>();
   private long queuedBytes;
   private boolean hasThreadEnded;
+  private volatile boolean isStopped;
   private @Nullable WeirException failure;
   private @Nullable Thread thread;
 
@@ -68,6 +69,9 @@ public final class ReadAhead<T> {
 
   /** Called by the reading thread. Adds the item, and then blocks while the queue is full. */
   public synchronized void put(T item, long bytes) throws InterruptedIOException {
+    if (isStopped) {
+      throw stopped();
+    }
     if (queue.isEmpty()) {
       notifyAll();
     }
@@ -122,12 +126,18 @@ public final class ReadAhead<T> {
     return hasThreadEnded && failure == null && queue.isEmpty();
   }
 
-  public synchronized boolean hasFailed() {
+  synchronized boolean hasFailed() {
     return failure != null;
+  }
+
+  /** True once {@link #stop()} is called, even if the reading code has swallowed the interrupt. */
+  boolean isStopped() {
+    return isStopped;
   }
 
   /** Interrupts the reading thread, and waits briefly for it to end. */
   public void stop() {
+    isStopped = true;
     if (thread != null) {
       thread.interrupt();
       try {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Presents a {@link SingleLaneSource} to the engine. The first worker reads its lane. */
@@ -62,6 +63,11 @@ final class SingleLaneConnection implements SourceConnection {
   }
 
   @Override
+  public Stream<Payload> firstPayloads() {
+    return Stream.ofNullable(started().peek(PEEK_WAIT));
+  }
+
+  @Override
   public synchronized void close() {
     // A thread that is blocked on a pipe does not end when it is interrupted.
     if (readAhead != null && source.canSeek()) {
@@ -100,8 +106,9 @@ final class SingleLaneConnection implements SourceConnection {
     try (SingleLaneSource.Reader reader = source.open(position, context)) {
       long next = position;
       List<SourceMessage> messages;
-      while (!Thread.currentThread().isInterrupted() && (messages = reader.read()) != null) {
+      while (!queue.isStopped() && (messages = reader.read()) != null) {
         for (SourceMessage message : messages) {
+          // Committing an offset that goes back would skip or repeat messages in the next run.
           if (message.frame.offset() < next && source.canSeek()) {
             throw Errors.INTERNAL_FAILURE.because(
                 "the source gave offset " + message.frame.offset() + " at position " + next);

@@ -6,7 +6,7 @@ import dev.weir.Pipeline;
 import dev.weir.api.Secret;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.ChangeLayout;
-import dev.weir.api.sink.SimpleSink;
+import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Field;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * are the server's port, its user and password, the slot, a folder for state, and the rows to
  * await.
  */
-public final class WeirJob extends SimpleSink implements SimpleSink.Writer {
+public final class WeirJob implements RowSink, RowSink.Writer {
   private final Arrivals arrivals;
 
   record Order(
@@ -68,7 +68,7 @@ public final class WeirJob extends SimpleSink implements SimpleSink.Writer {
   }
 
   @Override
-  protected Writer open(SinkContext context) {
+  public Writer open(SinkContext context) {
     return this;
   }
 

@@ -3,7 +3,7 @@ package dev.weir.benchmarks.connectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.SimpleSink;
+import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Field;
@@ -16,7 +16,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** Counts different orders, for a loop or as a pipeline's sink. Thread-safe. */
-final class Tally extends SimpleSink implements SimpleSink.Writer {
+final class Tally implements RowSink, RowSink.Writer {
   private final BitSet seen = new BitSet();
   private final int expected;
   private final CountDownLatch complete = new CountDownLatch(1);
@@ -56,7 +56,7 @@ final class Tally extends SimpleSink implements SimpleSink.Writer {
   }
 
   @Override
-  protected Writer open(SinkContext context) {
+  public Writer open(SinkContext context) {
     return this;
   }
 

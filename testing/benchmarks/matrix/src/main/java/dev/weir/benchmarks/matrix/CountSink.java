@@ -3,7 +3,7 @@ package dev.weir.benchmarks.matrix;
 import dev.weir.api.config.FactoryContext;
 import dev.weir.api.config.SinkFactory;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.SimpleSink;
+import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The cheapest sink: it counts rows. Each JVM has one count, and one such sink at a time. */
-public final class CountSink extends SimpleSink implements SimpleSink.Writer {
+public final class CountSink implements RowSink, RowSink.Writer {
   static final AtomicLong ROWS = new AtomicLong();
 
   /** Makes it {@code count} in a pipeline file. */
@@ -45,7 +45,7 @@ public final class CountSink extends SimpleSink implements SimpleSink.Writer {
   }
 
   @Override
-  protected Writer open(SinkContext context) {
+  public Writer open(SinkContext context) {
     return this;
   }
 

@@ -1,7 +1,6 @@
 package dev.weir.file;
 
 import dev.weir.api.error.WeirException;
-import dev.weir.file.FileTracker.Visit;
 import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,13 +10,13 @@ import java.time.Instant;
 import java.util.zip.CRC32C;
 
 /** Tells by their content the copies that a rotation makes of a followed file. */
-final class Copies {
-  private Copies() {}
+final class CopyDetection {
+  private CopyDetection() {}
 
   /**
    * Whether the file starts with the bytes that have been read of a known one. False if none have.
    */
-  static boolean continues(Path file, Progress known) {
+  static boolean continues(Path file, FileProgress known) {
     try (CheckedContent content = new CheckedContent(file)) {
       return known.checkedBytes() > 0 && content.continues(known);
     } catch (NoSuchFileException _) {
@@ -31,9 +30,9 @@ final class Copies {
    * How much of what has been read of the original the file repeats, once decompressed: all of it,
    * less if it starts alike and is shorter, or else 0.
    */
-  static long repeatedBytes(Visit visit, TrackedFile original) {
-    Path file = visit.path();
-    long read = original.handed.checkedBytes();
+  static long repeatedBytes(ListedFile listed, TrackedFile original) {
+    Path file = listed.path();
+    long read = original.emitted.checkedBytes();
     CRC32C checksum = new CRC32C();
     byte[] block = new byte[BlockStream.BLOCK_BYTES];
     try (CheckedContent raw = new CheckedContent(file);
@@ -41,12 +40,12 @@ final class Copies {
       for (long length = 0; length < read; ) {
         int count = content.read(block, 0, (int) Math.min(read - length, block.length));
         if (count < 0) {
-          return isEarlierCopy(visit, original) ? length : 0;
+          return isEarlierCopy(listed, original) ? length : 0;
         }
         checksum.update(block, 0, count);
         length += count;
       }
-      return checksum.getValue() == original.handed.checksum() ? read : 0;
+      return checksum.getValue() == original.emitted.checksum() ? read : 0;
     } catch (IOException | WeirException _) {
       // If the pattern matches it, its own reading reports the fault.
       return 0;
@@ -57,10 +56,10 @@ final class Copies {
    * Only the start of a shorter file can be compared. So it must also date from before the
    * original's last write, or be an archive, which may be made at any time.
    */
-  private static boolean isEarlierCopy(Visit visit, TrackedFile original) {
+  private static boolean isEarlierCopy(ListedFile listed, TrackedFile original) {
     Instant latest = original.modified.plus(FileVersion.COARSEST_TICK);
-    return (visit.version().modified().isBefore(latest) || RotatedNames.isArchive(visit.path()))
-        && original.head != null
-        && original.head.startsWith(Head.of(visit.path()));
+    return (listed.modified().isBefore(latest) || RotatedNames.isArchive(listed.path()))
+        && original.prefix != null
+        && original.prefix.startsWith(FilePrefix.of(listed.path()));
   }
 }

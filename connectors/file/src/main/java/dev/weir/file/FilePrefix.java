@@ -7,24 +7,24 @@ import java.nio.file.Path;
 import java.util.Arrays;
 
 /** The first bytes of a file after any NULs, by which a copy is known even if it is shorter. */
-final class Head {
+final class FilePrefix {
   private static final int MAX_BYTES = 16 << 10;
 
   private byte[] bytes = {};
 
   /** Of the decompressed content, as far as that can be read now. */
-  static Head of(Path file) {
-    Head head = new Head();
+  static FilePrefix of(Path file) {
+    FilePrefix prefix = new FilePrefix();
     try (CheckedContent raw = new CheckedContent(file);
         InputStream content = Compression.decompress(raw)) {
       byte[] block = new byte[MAX_BYTES];
-      for (int count; head.bytes.length < MAX_BYTES && (count = content.read(block)) >= 0; ) {
-        head.add(block, 0, count);
+      for (int count; prefix.bytes.length < MAX_BYTES && (count = content.read(block)) >= 0; ) {
+        prefix.add(block, 0, count);
       }
     } catch (IOException | WeirException _) {
       // During a rotation, files go and archives are half written.
     }
-    return head;
+    return prefix;
   }
 
   /** Takes the next bytes of the file. */
@@ -43,7 +43,7 @@ final class Head {
     return bytes.length == 0;
   }
 
-  boolean startsWith(Head other) {
+  boolean startsWith(FilePrefix other) {
     int length = other.bytes.length;
     return length <= bytes.length && Arrays.equals(bytes, 0, length, other.bytes, 0, length);
   }

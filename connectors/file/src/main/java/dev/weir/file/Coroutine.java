@@ -1,6 +1,7 @@
 package dev.weir.file;
 
 import dev.weir.api.error.Errors;
+import dev.weir.toolkit.source.ReadAhead;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.concurrent.Semaphore;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Work that can pause in the middle of a call, as a framer must at the end of a growing file. It
  * has a thread for its stack, but runs only while its owner waits, so the two need no locks.
  */
-final class Turns {
+final class Coroutine {
   private final Semaphore resumed = new Semaphore(0);
   private final Semaphore paused = new Semaphore(0);
   private final Thread thread;
@@ -21,7 +22,7 @@ final class Turns {
     void run() throws IOException;
   }
 
-  Turns(String threadName, Work work) {
+  Coroutine(String threadName, Work work) {
     thread = Thread.ofPlatform().name(threadName).daemon().unstarted(() -> run(work));
   }
 
@@ -36,7 +37,7 @@ final class Turns {
   }
 
   /** Lets the work run until it pauses or ends, and throws what it has thrown. */
-  void giveTurn() throws IOException {
+  void resume() throws IOException {
     if (thread.getState() == Thread.State.NEW) {
       thread.start();
     }
@@ -64,7 +65,7 @@ final class Turns {
     try {
       signal.acquire();
     } catch (InterruptedException _) {
-      throw HandOver.stopped();
+      throw ReadAhead.stopped();
     }
   }
 }

@@ -11,24 +11,25 @@ package dev.weir.file;
  * @param checkedBytes how much of the file had been read, which is at least {@code offset}
  * @param checksum the CRC-32C of those bytes
  * @param stamp empty, unless the whole file is delivered: see {@link FileVersion#stamp()}
- * @param node finds the file again after a rename
+ * @param inode finds the file again after a rename
  */
-record Progress(
+record FileProgress(
     String identity,
     long offset,
     int deliveredLength,
     long checkedBytes,
     long checksum,
     String stamp,
-    FileVersion.Node node) {
+    FileVersion.Inode inode) {
   static final int NOT_DELIVERED = -1;
 
-  static Progress start(String identity, FileVersion.Node node) {
-    return new Progress(identity, 0, NOT_DELIVERED, 0, 0, "", node);
+  static FileProgress start(String identity, FileVersion.Inode inode) {
+    return new FileProgress(identity, 0, NOT_DELIVERED, 0, 0, "", inode);
   }
 
   /** The progress of a file that is delivered only up to an earlier frame. */
-  Progress before(long frameOffset) {
-    return new Progress(identity, frameOffset, NOT_DELIVERED, checkedBytes, checksum, "", node);
+  FileProgress before(long frameOffset) {
+    return new FileProgress(
+        identity, frameOffset, NOT_DELIVERED, checkedBytes, checksum, "", inode);
   }
 }
