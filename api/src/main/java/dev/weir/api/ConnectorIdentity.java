@@ -1,5 +1,6 @@
 package dev.weir.api;
 
+import dev.weir.api.config.Connector;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.net.URI;
@@ -62,6 +63,10 @@ public final class ConnectorIdentity {
 
   private static String key(Object connector) {
     Class<?> type = connector.getClass();
+    Connector annotation = type.getAnnotation(Connector.class);
+    if (annotation != null) {
+      return annotation.value()[0];
+    }
     // The JVM numbers lambdas and anonymous classes, and the numbers are not stable.
     Class<?> named = type.isHidden() || type.isAnonymousClass() ? type.getNestHost() : type;
     return named.getSimpleName().toLowerCase(Locale.ROOT);

@@ -1,5 +1,7 @@
 package dev.weir.api.sink;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.api.sink.encoded.EncodedTable;
@@ -36,9 +38,8 @@ public interface ByteSink extends Sink {
   default SinkConnection<?> connect(SinkContext context) {
     Writer writer = open(context);
     try {
-      String name = writer.name();
-      return new ByteSinkConnection(
-          writer, writer.openFormat(format(), context), name == null ? description() : name);
+      String name = requireNonNullElse(writer.name(), description());
+      return new ByteSinkConnection(writer, writer.openFormat(format(), context), name);
     } catch (RuntimeException e) {
       writer.close();
       throw e;

@@ -1,5 +1,7 @@
 package dev.weir.api.sink;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.io.IOException;
@@ -31,7 +33,8 @@ public interface RowSink extends Sink {
 
   @Override
   default SinkConnection<?> connect(SinkContext context) {
-    return new RowSinkConnection(open(context), description());
+    Writer writer = open(context);
+    return new RowSinkConnection(writer, requireNonNullElse(writer.name(), description()));
   }
 
   /**
@@ -58,6 +61,11 @@ public interface RowSink extends Sink {
     /** See {@link Table#ignoresUnknownFields()}. */
     default boolean ignoresUnknownFields() {
       return false;
+    }
+
+    /** See {@link Replica#name()}. Null stands for the sink's description. */
+    default @Nullable String name() {
+      return null;
     }
 
     /** See {@link SinkConnection#replacesByKey()}. */

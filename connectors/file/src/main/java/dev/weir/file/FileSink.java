@@ -1,6 +1,8 @@
 package dev.weir.file;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Connector;
+import dev.weir.api.config.FactoryContext;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.ByteSink;
@@ -11,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -20,6 +23,9 @@ import java.util.stream.Stream;
  * acknowledged, and a run never changes acknowledged data.
  */
 public final class FileSink implements ByteSink {
+  private static final Set<String> UNSUPPORTED_EXTENSIONS =
+      Set.of("parquet", "xlsx", "xls", "orc", "xml", "db");
+
   private final FileSinkSettings settings;
   private final RowFormat format;
   private final FileSeries series;
@@ -29,6 +35,22 @@ public final class FileSink implements ByteSink {
     this.settings = settings;
     this.format = Objects.requireNonNullElse(settings.format(), format);
     this.series = FileSeries.of(settings, this.format.fileExtension());
+  }
+
+  /** In a pipeline file, the path's extension chooses the format unless the settings have one. */
+  @Connector("file")
+  static FileSink create(FileSinkSettings settings, FactoryContext context) {
+    if (settings.format() != null) {
+      return new FileSink(settings, settings.format());
+    }
+    Path path = settings.path();
+    String extension =
+        path == null ? "jsonl" : FileSeries.extensionOf(path).toLowerCase(Locale.ROOT);
+    Settings.require(
+        !UNSUPPORTED_EXTENSIONS.contains(extension),
+        "path",
+        "has the ending of a format that the file sink does not write: change it, or set format");
+    return new FileSink(settings, context.writerFor(extension));
   }
 
   @Override

@@ -4,6 +4,7 @@ import static dev.weir.api.Settings.require;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.format.RowFormat;
@@ -16,24 +17,30 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings of a {@link FileSink}. */
 public record FileSinkSettings(
-    @Setting("The file to write. Later runs and rolls go beside it, with the time in their names.")
+    @Setting(
+            "The file to write. Later runs and rolls write files beside it, with the time in their names.")
         @Nullable Path path,
-    @Setting("In place of path: a folder for files that are named by prefix and time.")
+    @Setting("In place of `path`: a folder for files that are named by prefix and time.")
         @Nullable Path directory,
-    @Setting("What the names of the files in directory start with.") String prefix,
-    @Setting("How rows are written. By default as the extension of path says, or as JSON Lines.")
+    @Setting("What the names of the files in `directory` start with.") @Default(DEFAULT_PREFIX)
+        String prefix,
+    @Setting("How rows are written. If absent, as the extension of `path` says, or as JSON Lines.")
         @Nullable RowFormat format,
     @Setting(
-            value = "When a new file is started: by default never for path, else at 128MiB.",
+            value =
+                "The size at which a new file is started. If absent, 128MiB for `directory`, and no limit for `path`.",
             size = true)
         @Nullable Long maxFileSize,
-    @Setting("How long after its first batch a file is still added to.")
+    @Setting(
+            "How long after its first batch a file is still appended to. If absent, there is no limit.")
         @Nullable Duration maxFileAge,
     @Setting(
-            value = "The most in all of the sink's files, with those of earlier runs.",
+            value =
+                "The most that all of the sink's files may hold, including those of earlier runs.",
             size = true)
+        @Default("unlimited")
         long maxTotalSize,
-    @Setting("When a batch is written and synced.") Batching batch) {
+    @Setting("When a batch is written and synced.") @Default("{}") Batching batch) {
 
   private static final String DEFAULT_PREFIX = "part";
   private static final long DIRECTORY_FILE_SIZE = 128L << 20;
@@ -71,7 +78,9 @@ public record FileSinkSettings(
     Settings.requireLiteral(FilePaths.newPartOf(target), setting, INSTEAD_OF_TEMPLATE);
   }
 
-  /** The names of the sink's files are put together as text. */
+  /**
+   * The sink builds file names as strings, so the platform's encoding must be able to hold them.
+   */
   private static void checkEncoding(String name, String setting) {
     try {
       var _ = Path.of(name);
@@ -84,7 +93,7 @@ public record FileSinkSettings(
     return new Builder();
   }
 
-  /** Someone who names one file looks for all rows in it, unless they ask for it to roll. */
+  /** A user who names one file expects all rows in it, so it rolls only on request. */
   long rollSize() {
     if (maxFileSize != null) {
       return maxFileSize;
@@ -93,65 +102,7 @@ public record FileSinkSettings(
   }
 
   /** Needs a path or a directory. */
-  public static final class Builder {
-    private @Nullable Path path;
-    private @Nullable Path directory;
-    private String prefix = DEFAULT_PREFIX;
-    private @Nullable RowFormat format;
-    private @Nullable Long maxFileSize;
-    private @Nullable Duration maxFileAge;
-    private long maxTotalSize = Long.MAX_VALUE;
-    private Batching batch = Batching.DEFAULT;
-
+  public static final class Builder extends FileSinkSettingsBuilder {
     private Builder() {}
-
-    public Builder path(Path file) {
-      path = file;
-      return this;
-    }
-
-    public Builder directory(Path folder) {
-      directory = folder;
-      return this;
-    }
-
-    public Builder prefix(String start) {
-      prefix = start;
-      return this;
-    }
-
-    public Builder format(RowFormat writer) {
-      format = writer;
-      return this;
-    }
-
-    public Builder maxFileSize(long bytes) {
-      return maxFileSize(Long.valueOf(bytes));
-    }
-
-    public Builder maxFileSize(@Nullable Long bytes) {
-      maxFileSize = bytes;
-      return this;
-    }
-
-    public Builder maxFileAge(Duration age) {
-      maxFileAge = age;
-      return this;
-    }
-
-    public Builder maxTotalSize(long bytes) {
-      maxTotalSize = bytes;
-      return this;
-    }
-
-    public Builder batch(Batching limits) {
-      batch = limits;
-      return this;
-    }
-
-    public FileSinkSettings build() {
-      return new FileSinkSettings(
-          path, directory, prefix, format, maxFileSize, maxFileAge, maxTotalSize, batch);
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.file;
 
+import dev.weir.api.config.Connector;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
@@ -24,6 +25,7 @@ public final class StdinSource implements SingleLaneSource {
   /** Shared by all runs, because what it has read ahead cannot be put back into the stream. */
   private @Nullable SourceConnection connection;
 
+  @Connector(NAME)
   public StdinSource() {
     this(System.in);
   }

@@ -1,17 +1,18 @@
 package dev.weir.file;
 
+import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a {@link StdoutSink}. */
 public record StdoutSettings(
-    @Setting("How rows are written. By default as JSON Lines.") @Nullable RowFormat format,
-    @Setting("When a batch is written and flushed.") Batching batch) {
+    @Setting("How rows are written. If absent, as JSON Lines.") @Nullable RowFormat format,
+    // Someone may be watching, so rows do not wait long.
+    @Setting("When a batch is written and flushed.") @Default("{max_bytes: 1MiB, linger: 100ms}")
+        Batching batch) {
 
-  /** Someone is watching, so rows do not wait long. */
-  public static final StdoutSettings DEFAULT =
-      new StdoutSettings(null, new Batching(10_000, 1 << 20, Duration.ofMillis(100)));
+  public static final StdoutSettings DEFAULT = Settings.defaults(StdoutSettings.class);
 }

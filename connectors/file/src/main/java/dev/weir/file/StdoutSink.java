@@ -1,5 +1,8 @@
 package dev.weir.file;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.api.config.Connector;
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
@@ -25,6 +28,11 @@ public final class StdoutSink implements ByteSink {
 
   public StdoutSink(RowFormat format, Batching batching) {
     this(format, batching, () -> System.out);
+  }
+
+  @Connector("stdout")
+  StdoutSink(StdoutSettings settings, RowFormat json) {
+    this(requireNonNullElse(settings.format(), json), settings.batch());
   }
 
   StdoutSink(RowFormat format, Batching batching, Supplier<PrintStream> stream) {

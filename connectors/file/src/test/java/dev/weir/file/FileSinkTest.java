@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.api.sink.BlockBuilder;
+import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.Write;
 import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.api.type.Row;
@@ -29,7 +30,7 @@ final class FileSinkTest {
 
   @TempDir Path folder;
   private FileSink sink;
-  private RollingWriter writer;
+  private SinkConnection<EncodedBlock> writer;
 
   private Path directory() {
     return folder.resolve("made/for/it");
@@ -39,7 +40,12 @@ final class FileSinkTest {
     endRun();
     var builder = FileSinkSettings.builder().directory(directory()).prefix("out");
     sink = new FileSink(settings.apply(builder).build(), Json.linesWriter());
-    writer = (RollingWriter) sink.connect(new TestContext(folder));
+    writer = connect(folder);
+  }
+
+  @SuppressWarnings("unchecked")
+  private SinkConnection<EncodedBlock> connect(Path state) {
+    return (SinkConnection<EncodedBlock>) sink.connect(new TestContext(state));
   }
 
   @AfterEach
@@ -55,7 +61,7 @@ final class FileSinkTest {
       ((Write.OfObject) builder.writer()).write(Row.of("n", digit));
       builder.endRow();
     }
-    writer.write(builder.seal(), "token");
+    writer.shards().getFirst().getFirst().write(builder.seal(), "token");
   }
 
   /** For each file, the digits in it. */
@@ -160,7 +166,7 @@ final class FileSinkTest {
   void failureInTheDataDirectoryIsNotBlamedOnTheSinksDisk() throws IOException {
     Path state = Files.createFile(folder.resolve("no-folder"));
     startRun(settings -> settings);
-    writer = (RollingWriter) sink.connect(new TestContext(state));
+    writer = connect(state);
 
     assertThatThrownBy(() -> write(1)).hasMessageContaining(state.toString());
     assertThat(sink.files()).isEmpty();

@@ -161,7 +161,7 @@ final class FileSourceSettingsTest extends SourceFixture {
     write("a", "HEAD");
     write("b", "HEADxy");
     SourceConnection connection = FileSource.of(folder).connect(context().withFraming(NUMBERED));
-    Payload first = connection.peek();
+    Payload first = connection.firstPayloads().findFirst().orElseThrow();
     assertThat(first.value().get(0)).isEqualTo((byte) 'x');
     assertThat(first.preamble()).isSameAs(HEADER);
     try (DrivenReader reader = new DrivenReader(connection, 0)) {
@@ -223,10 +223,10 @@ final class FileSourceSettingsTest extends SourceFixture {
     assertThat(ServiceLoader.load(SourceFactory.class))
         .extracting(found -> found.name())
         .contains("file", "stdin");
-    assertThat(factory.fileExtension(reading("*.csv.gz").build())).contains("csv");
-    assertThat(factory.fileExtension(reading("a.b.jsonl").build())).contains("jsonl");
-    assertThat(factory.fileExtension(reading("in.d").build())).contains("tsv");
-    assertThat(factory.fileExtension(reading("a.gz").build())).isEmpty();
+    assertThat(new FileSource(reading("*.csv.gz").build()).fileExtension()).contains("csv");
+    assertThat(new FileSource(reading("a.b.jsonl").build()).fileExtension()).contains("jsonl");
+    assertThat(new FileSource(reading("in.d").build()).fileExtension()).contains("tsv");
+    assertThat(new FileSource(reading("a.gz").build()).fileExtension()).isEmpty();
     assertThat(factory.create(reading("-").build(), null)).isInstanceOf(StdinSource.class);
   }
 }

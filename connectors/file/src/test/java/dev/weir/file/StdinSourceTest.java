@@ -41,7 +41,7 @@ final class StdinSourceTest extends SourceFixture {
     SourceConnection connection =
         new StdinSource(new ByteArrayInputStream(bytes)).connect(context());
 
-    await().until(() -> connection.peek() != null);
+    await().until(() -> connection.firstPayloads().findAny().isPresent());
     try (DrivenReader reader = new DrivenReader(connection, 0)) {
       assertThat(texts(reader.readToEnd())).containsExactly("one", "two");
     }

@@ -103,7 +103,7 @@ final class ClientProperties {
     }
   }
 
-  static Admin newAdmin(ClientSettings settings) {
+  static Admin newAdmin(KafkaClientSettings settings) {
     try {
       return Admin.create(forAdmin(settings));
     } catch (KafkaException e) {
@@ -111,7 +111,7 @@ final class ClientProperties {
     }
   }
 
-  private static Map<String, Object> forAdmin(ClientSettings settings) {
+  private static Map<String, Object> forAdmin(KafkaClientSettings settings) {
     Map<String, Object> properties = forAnyClient(settings);
     // Short enough that a probe can try another broker after a frozen one.
     int timeoutMillis = (int) settings.brokerTimeout().toMillis();
@@ -120,7 +120,7 @@ final class ClientProperties {
     return properties;
   }
 
-  private static Map<String, Object> forAnyClient(ClientSettings settings) {
+  private static Map<String, Object> forAnyClient(KafkaClientSettings settings) {
     Map<String, Object> properties = new HashMap<>();
     properties.put("metric.reporters", "");
     properties.put("enable.metrics.push", false);
@@ -128,6 +128,9 @@ final class ClientProperties {
     properties.put("bootstrap.resolve.timeout.ms", settings.brokerTimeout().toMillis() / 2);
     settings.properties().forEach((name, value) -> properties.put(name, value.reveal()));
     properties.put("bootstrap.servers", settings.brokers());
+    if (settings.tls() != null) {
+      TlsEngineFactory.addTo(properties, settings.tls());
+    }
     return properties;
   }
 

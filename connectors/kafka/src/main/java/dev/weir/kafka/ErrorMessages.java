@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.type.Row;
 import dev.weir.toolkit.store.JsonText;
+import dev.weir.toolkit.text.ValueJson;
 import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
@@ -20,16 +21,16 @@ import org.jspecify.annotations.Nullable;
  * tools. Without an original, its value is the current one.
  */
 record ErrorMessages(String topic, JsonText json) {
-  private static final String OURS = "__weir.errors.";
+  private static final String WEIR = "__weir.errors.";
   private static final String CONNECT = "__connect.errors.";
-  private static final String RECORD = OURS + "record";
-  private static final int LEAN_EXPLANATION_LENGTH = 200;
+  private static final String RECORD = WEIR + "record";
+  private static final int COMPACT_EXPLANATION_LENGTH = 200;
 
   ProducerRecord<byte[], byte[]> full(Row record, int partitions) {
     ProducerRecord<byte[], byte[]> message = messageOf(record, partitions);
     Headers headers = message.headers();
     for (String name : List.of("id", "stage", "code", "field", "replays")) {
-      add(headers, OURS + name, record.get(name));
+      add(headers, WEIR + name, record.get(name));
     }
     Row position = rowIn(record, "position");
     add(headers, CONNECT + "topic", position.get("stream"));
@@ -48,13 +49,19 @@ record ErrorMessages(String topic, JsonText json) {
     return message;
   }
 
-  /** For an original that leaves little room: only what a replay needs, and the start of why. */
-  ProducerRecord<byte[], byte[]> lean(Row record, int partitions) {
-    String why = String.valueOf(record.get("explanation"));
-    int kept = Math.min(why.codePointCount(0, why.length()), LEAN_EXPLANATION_LENGTH);
-    Row lean = record.with("explanation", why.substring(0, why.offsetByCodePoints(0, kept)));
+  /**
+   * For an original that leaves little room: only what a replay needs, and the start of
+   * explanation.
+   */
+  ProducerRecord<byte[], byte[]> compact(Row record, int partitions) {
+    String explanation = String.valueOf(record.get("explanation"));
+    int kept =
+        Math.min(explanation.codePointCount(0, explanation.length()), COMPACT_EXPLANATION_LENGTH);
+    Row compact =
+        record.with(
+            "explanation", explanation.substring(0, explanation.offsetByCodePoints(0, kept)));
     return messageOf(
-        record.get("original") == null ? lean : lean.with("current", null), partitions);
+        record.get("original") == null ? compact : compact.with("current", null), partitions);
   }
 
   /** The record less its bytes. A message without our header is a whole record as JSON. */
@@ -66,14 +73,14 @@ record ErrorMessages(String topic, JsonText json) {
   Row rowOf(ConsumerRecord<byte[], byte[]> message) {
     Row record = json.parse(jsonOf(message));
     List<Header> headers = List.of(message.headers().toArray());
-    int ours = headers.stream().map(Header::key).toList().lastIndexOf(RECORD);
-    if (ours < 0) {
+    int recordHeader = headers.stream().map(Header::key).toList().lastIndexOf(RECORD);
+    if (recordHeader < 0) {
       return record;
     }
     Row withHeaders =
         record.with(
             "headers",
-            headers.subList(0, ours).stream()
+            headers.subList(0, recordHeader).stream()
                 .map(header -> Row.of("name", header.key(), "value", storedOf(header.value())))
                 .toList());
     if (record.get("original") instanceof Row original) {
@@ -98,14 +105,15 @@ record ErrorMessages(String topic, JsonText json) {
               topic, partition, bytesOf(original.get("key")), bytesOf(original.get("value")));
       details = details.with("original", original.with("value", null).with("key", null));
     } else {
-      message = new ProducerRecord<>(topic, partition, null, json.write(record.get("current")));
+      message =
+          new ProducerRecord<>(topic, partition, null, ValueJson.bytes(record.get("current")));
       details = details.with("current", null);
     }
     for (Object each : (List<?>) requireNonNull(record.get("headers"))) {
       Row header = (Row) each;
       message.headers().add(String.valueOf(header.get("name")), bytesOf(header.get("value")));
     }
-    message.headers().add(RECORD, json.write(details));
+    message.headers().add(RECORD, ValueJson.bytes(details));
     return message;
   }
 

@@ -1,22 +1,16 @@
 package dev.weir.kafka;
 
-import dev.weir.api.sink.RowTable;
-import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.SinkContext;
-import dev.weir.api.type.Type;
-import java.util.List;
 
 /** Writes error records as their original messages, with the details in headers. */
-record ErrorSink(KafkaSinkSettings settings, ErrorMessages messages) implements TopicSink {
+record ErrorSink(KafkaSinkSettings settings, ErrorMessages messages) implements RowSink, TopicSink {
   @Override
-  public SinkConnection<?> connect(SinkContext context) {
+  public Writer open(SinkContext context) {
     int partitions = TopicAdmin.requireTopic(settings);
-    return new TopicWriter<>(
+    return new RowLogWriter(
         new TopicProducer(settings),
-        new RowTable(Type.Struct.OPEN, false),
-        List.of(
-            (block, row) -> messages.full(block.row(row), partitions),
-            (block, row) -> messages.lean(block.row(row), partitions)),
-        false);
+        row -> messages.full(row, partitions),
+        row -> messages.compact(row, partitions));
   }
 }

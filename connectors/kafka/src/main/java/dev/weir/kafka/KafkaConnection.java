@@ -107,12 +107,14 @@ final class KafkaConnection implements SourceConnection {
     try {
       commitFirstOffsets(consumer);
       known.save();
-      Assignment assignment = new Assignment(consumer, listener, bounds, known, settings, context);
+      PartitionAssignment assignment =
+          new PartitionAssignment(consumer, listener, bounds, known, settings, context);
       List<String> required =
           context.isPreview()
               ? assign(consumer, assignment, worker)
               : subscribe(consumer, assignment);
-      BrokerWatch watch = new BrokerWatch(this::admin, settings, required, assignment, bounds);
+      BrokerHealthCheck watch =
+          new BrokerHealthCheck(this::admin, settings, required, assignment, bounds);
       return new KafkaReader(consumer, assignment, watch, this::readerFailure);
     } catch (KafkaException | WeirException e) {
       consumer.close();
@@ -121,7 +123,8 @@ final class KafkaConnection implements SourceConnection {
   }
 
   private WeirException readerFailure(RuntimeException thrown) {
-    return unexplained.judge(KafkaErrors.translate(thrown, settings), System.nanoTime());
+    return unexplained.escalateIfRepeated(
+        KafkaErrors.translate(thrown, settings), System.nanoTime());
   }
 
   @Override
@@ -170,7 +173,7 @@ final class KafkaConnection implements SourceConnection {
     if (settings.onOffsetGone() == OnOffsetGone.FAIL) {
       throw KafkaErrors.OFFSET_GONE
           .because("the group has had offsets, which have expired or were deleted")
-          .with(ErrorField.LANE, HeldPartition.laneOf(lost))
+          .with(ErrorField.LANE, PartitionState.laneOf(lost))
           .with(ErrorField.OFFSET, known.get(lost))
           .with(
               ErrorField.REMEDY,
@@ -187,7 +190,7 @@ final class KafkaConnection implements SourceConnection {
    * Asks the cluster first, so that no reader opens during an outage and passes for a healthy one.
    * Returns the topics that the reader cannot do without.
    */
-  private List<String> subscribe(SliceConsumer consumer, Assignment assignment) {
+  private List<String> subscribe(SliceConsumer consumer, PartitionAssignment assignment) {
     if (pattern != null && !bounds.isFinite()) {
       var _ = matching(consumer, pattern);
       consumer.subscribe(pattern, assignment);
@@ -199,7 +202,7 @@ final class KafkaConnection implements SourceConnection {
   }
 
   /** Gives a preview's first worker all partitions, and the others none. */
-  private List<String> assign(SliceConsumer consumer, Assignment assignment, int worker) {
+  private List<String> assign(SliceConsumer consumer, PartitionAssignment assignment, int worker) {
     Set<TopicPartition> partitions = worker == 0 ? partitionsOf(consumer, topics) : Set.of();
     if (!partitions.isEmpty()) {
       consumer.assign(partitions);

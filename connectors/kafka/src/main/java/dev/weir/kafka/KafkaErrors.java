@@ -1,5 +1,8 @@
 package dev.weir.kafka;
 
+import static dev.weir.toolkit.net.NetworkFailure.UNTRUSTED_CERTIFICATE;
+import static java.util.stream.Collectors.joining;
+
 import dev.weir.api.error.Cause;
 import dev.weir.api.error.ErrorCatalog;
 import dev.weir.api.error.ErrorDescriptor;
@@ -8,7 +11,9 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.Projection;
 import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.error.WeirException;
-import java.util.StringJoiner;
+import dev.weir.toolkit.net.NetworkFailure;
+import java.util.List;
+import java.util.Objects;
 import javax.security.auth.login.LoginException;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
@@ -69,15 +74,13 @@ public final class KafkaErrors implements ErrorCatalog {
           "Look at the broker's log, and at the client's.");
 
   /** Gives a failure the code of the first exception in its chain that has one. */
-  static WeirException translate(Throwable failure, ClientSettings settings) {
-    WeirException coded = null;
-    for (Throwable cause = failure; cause != null && coded == null; cause = cause.getCause()) {
-      coded = recognise(cause);
-    }
-    if (coded == null) {
-      coded = CLIENT_FAILED.causedBy(failure);
-    }
-    return coded.with(ErrorField.SERVER, settings.brokers());
+  static WeirException translate(Throwable failure, KafkaClientSettings settings) {
+    return NetworkFailure.causes(failure)
+        .map(KafkaErrors::recognise)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElseGet(() -> CLIENT_FAILED.causedBy(failure))
+        .with(ErrorField.SERVER, settings.brokers());
   }
 
   /** As {@link #translate}, naming a sink's topic. */
@@ -90,13 +93,10 @@ public final class KafkaErrors implements ErrorCatalog {
    * properties that it cannot parse, passwords among them.
    */
   static WeirException refusedProperties(KafkaException failure) {
-    StringJoiner classes = new StringJoiner(", caused by ");
-    boolean loginFailed = false;
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      classes.add(cause.getClass().getName());
-      loginFailed |= cause instanceof LoginException;
-    }
-    if (loginFailed) {
+    List<Throwable> causes = NetworkFailure.causes(failure).toList();
+    String classes =
+        causes.stream().map(cause -> cause.getClass().getName()).collect(joining(", caused by "));
+    if (causes.stream().anyMatch(LoginException.class::isInstance)) {
       // Kerberos and OAuth log in here, so in a running pipeline this can be an outage.
       return Errors.CREDENTIALS_INVALID
           .because("the login of sasl.jaas.config failed")
@@ -115,7 +115,12 @@ public final class KafkaErrors implements ErrorCatalog {
   private static @Nullable WeirException recognise(Throwable cause) {
     return switch (cause) {
       case WeirException coded -> coded;
-      case SslAuthenticationException _ -> TLS_FAILED.causedBy(cause);
+      case SslAuthenticationException _ ->
+          TLS_FAILED
+              .causedBy(cause)
+              .with(
+                  ErrorField.REASON,
+                  UNTRUSTED_CERTIFICATE.isIn(cause) ? UNTRUSTED_CERTIFICATE.reason() : null);
       case AuthenticationException _ -> Errors.CREDENTIALS_INVALID.causedBy(cause);
       case TopicAuthorizationException denied ->
           denied(cause, "topic " + String.join(", ", denied.unauthorizedTopics()));

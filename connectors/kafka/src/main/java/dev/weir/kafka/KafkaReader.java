@@ -24,15 +24,15 @@ final class KafkaReader implements SourceReader {
   private static final long CHORES_INTERVAL_NANOS = Duration.ofSeconds(1).toNanos();
 
   private final SliceConsumer consumer;
-  private final Assignment assignment;
-  private final BrokerWatch watch;
+  private final PartitionAssignment assignment;
+  private final BrokerHealthCheck watch;
   private final Function<RuntimeException, WeirException> failures;
   private long choresNanos = System.nanoTime();
 
   KafkaReader(
       SliceConsumer consumer,
-      Assignment assignment,
-      BrokerWatch watch,
+      PartitionAssignment assignment,
+      BrokerHealthCheck watch,
       Function<RuntimeException, WeirException> failures) {
     this.consumer = consumer;
     this.assignment = assignment;
@@ -77,7 +77,7 @@ final class KafkaReader implements SourceReader {
   }
 
   private @Nullable PolledBatch takeWaiting(Predicate<Lane> wanted) {
-    for (HeldPartition partition : assignment.partitions()) {
+    for (PartitionState partition : assignment.partitions()) {
       if (partition.hasBatch() && wanted.test(partition.lane())) {
         return partition.takeBatch();
       }
@@ -98,7 +98,7 @@ final class KafkaReader implements SourceReader {
   private void pauseAllBut(Predicate<Lane> wanted) {
     List<TopicPartition> pausing = new ArrayList<>();
     List<TopicPartition> resuming = new ArrayList<>();
-    for (HeldPartition partition : assignment.partitions()) {
+    for (PartitionState partition : assignment.partitions()) {
       boolean pause = partition.isFetchedToEnd() || !wanted.test(partition.lane());
       if (partition.setPaused(pause)) {
         (pause ? pausing : resuming).add(partition.id());

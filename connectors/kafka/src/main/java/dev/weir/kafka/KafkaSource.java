@@ -1,5 +1,6 @@
 package dev.weir.kafka;
 
+import dev.weir.api.config.Connector;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
@@ -15,6 +16,7 @@ public final class KafkaSource implements Source {
 
   private final KafkaSourceSettings settings;
 
+  @Connector("kafka")
   public KafkaSource(KafkaSourceSettings settings) {
     this.settings = settings;
   }
@@ -46,7 +48,7 @@ public final class KafkaSource implements Source {
         + Objects.requireNonNullElse(settings.pattern(), String.join(",", settings.topics()));
   }
 
-  /** A topic of the same name on other brokers may be another, which only connecting can tell. */
+  /** Compares the brokers' addresses. {@link KafkaConnection} also compares the clusters' ids. */
   @Override
   public boolean reads(Sink sink) {
     return sink instanceof TopicSink kafka

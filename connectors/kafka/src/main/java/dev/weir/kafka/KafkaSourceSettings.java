@@ -1,12 +1,12 @@
 package dev.weir.kafka;
 
 import static dev.weir.api.Settings.require;
-import static dev.weir.api.Settings.required;
 
 import dev.weir.api.Secret;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
+import dev.weir.api.net.ClientTls;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -15,20 +15,30 @@ import org.jspecify.annotations.Nullable;
 
 /** What a {@link KafkaSource} reads, and how. */
 public record KafkaSourceSettings(
-    @Setting("Where to find the cluster: host:port, several parted by commas.") String brokers,
-    @Setting("The topics to read.") List<String> topics,
-    @Setting("In place of topics: a regular expression that matches their whole names.")
+    @Setting("The cluster's address as `host:port`, or several separated by commas.")
+        String brokers,
+    @Setting("The topics to read.") @Default("[]") List<String> topics,
+    @Setting("In place of `topics`: a Java regular expression that matches whole topic names.")
         @Nullable String pattern,
     @Setting("The consumer group, which holds the committed offsets.") String group,
-    @Setting("When to finish: once stopped, or at the end offsets seen at start.") Until until,
-    @Setting("Where a group starts that has no committed offset.") Start start,
+    @Setting("When to finish: once stopped, or at the end offsets seen at start.")
+        @Default("stopped")
+        Until until,
+    @Setting("Where a group starts that has no committed offset.") @Default("earliest") Start start,
     @Setting("What to do when the next offset to read is no longer in its partition.")
+        @Default("fail")
         OnOffsetGone onOffsetGone,
     @Setting("How long a broker may fail to answer before that counts as an outage.")
+        @Default("20s")
         Duration brokerTimeout,
-    @Setting("The Kafka client's own properties, such as those for TLS and SASL.")
+    @Setting(
+            "Connects with TLS; `{}` trusts the JVM's certificates. If absent, `properties` decide.")
+        @Nullable ClientTls tls,
+    @Setting(
+            "The Kafka client's own properties, such as those for SASL. Their values never appear in errors.")
+        @Default("{}")
         Map<String, Secret> properties)
-    implements ClientSettings {
+    implements KafkaClientSettings {
 
   /** When a run finishes. */
   public enum Until {
@@ -55,9 +65,10 @@ public record KafkaSourceSettings(
   public KafkaSourceSettings {
     topics = topics.stream().distinct().toList();
     properties = Map.copyOf(properties);
-    ClientSettings.check(brokers, brokerTimeout);
+    KafkaClientSettings.check(brokers, brokerTimeout);
+    KafkaClientSettings.checkTls(tls, properties);
     require(topics.isEmpty() != (pattern == null), "topics", "give either topics or a pattern");
-    topics.forEach(topic -> ClientSettings.checkTopic(topic, "topics"));
+    topics.forEach(topic -> KafkaClientSettings.checkTopic(topic, "topics"));
     require(pattern == null || compiles(pattern), "pattern", "must be a regular expression");
     require(!group.isBlank(), "group", "must not be blank");
     properties.forEach(PropertyRules::checkForConsumer);
@@ -82,94 +93,26 @@ public record KafkaSourceSettings(
   }
 
   /** Needs brokers, a group, and topics or a pattern. */
-  public static final class Builder {
-    private final Map<String, Secret> properties = new HashMap<>();
-    private @Nullable String brokers;
-    private List<String> topics = List.of();
-    private @Nullable String pattern;
-    private @Nullable String group;
-    private Until until = Until.STOPPED;
-    private Start start = Start.EARLIEST;
-    private OnOffsetGone onOffsetGone = OnOffsetGone.FAIL;
-    private Duration brokerTimeout = Duration.ofSeconds(20);
-
+  public static final class Builder extends KafkaSourceSettingsBuilder {
     private Builder() {}
-
-    public Builder brokers(String addresses) {
-      brokers = addresses;
-      return this;
-    }
-
-    public Builder topics(String... names) {
-      return topics(List.of(names));
-    }
-
-    public Builder topics(List<String> names) {
-      topics = names;
-      return this;
-    }
-
-    public Builder pattern(String regularExpression) {
-      pattern = regularExpression;
-      return this;
-    }
-
-    public Builder group(String name) {
-      group = name;
-      return this;
-    }
 
     public Builder untilEnd() {
       return until(Until.END);
     }
 
-    public Builder until(Until when) {
-      until = when;
-      return this;
-    }
-
-    public Builder start(Start where) {
-      start = where;
-      return this;
-    }
-
-    public Builder onOffsetGone(OnOffsetGone action) {
-      onOffsetGone = action;
-      return this;
-    }
-
-    public Builder brokerTimeout(Duration timeout) {
-      brokerTimeout = timeout;
-      return this;
-    }
-
     public Builder property(String name, String value) {
-      return property(name, Secret.of(value));
+      return properties(Map.of(name, value));
     }
 
     /** The secret is read anew for each client, so a rotated one is used after the next failure. */
     public Builder property(String name, Secret value) {
-      properties.put(name, value);
-      return this;
+      return properties(Map.of(name, value));
     }
 
     /** Adds properties, each with a text or a {@link Secret}. */
     public Builder properties(Map<String, ?> values) {
-      values.forEach((name, value) -> property(name, ClientSettings.secretOf(value)));
+      properties = KafkaClientSettings.merge(properties, values);
       return this;
-    }
-
-    public KafkaSourceSettings build() {
-      return new KafkaSourceSettings(
-          required(brokers, "brokers"),
-          topics,
-          pattern,
-          required(group, "group"),
-          until,
-          start,
-          onOffsetGone,
-          brokerTimeout,
-          properties);
     }
   }
 }

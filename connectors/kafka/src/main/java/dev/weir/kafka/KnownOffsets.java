@@ -1,15 +1,15 @@
 package dev.weir.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import dev.weir.toolkit.disk.Disk;
-import java.io.IOException;
+import dev.weir.api.error.WeirException;
+import dev.weir.toolkit.disk.StateFile;
 import java.net.URLEncoder;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,46 +26,34 @@ import org.jspecify.annotations.Nullable;
  * line has a topic, a partition and an offset.
  */
 final class KnownOffsets {
-  private static final String VERSION = "weir-kafka-offsets 1";
 
-  private final @Nullable Path file;
+  private final @Nullable StateFile file;
   private final String owner;
   private final Map<TopicPartition, Long> offsets = new HashMap<>();
   private boolean changed;
 
-  private KnownOffsets(@Nullable Path file, String owner) {
+  private KnownOffsets(@Nullable StateFile file, String owner) {
     this.file = file;
     this.owner = owner;
   }
 
-  /** Reads and writes nothing. */
+  /** For a preview: an instance that has no file. */
   static KnownOffsets none() {
     return new KnownOffsets(null, "");
   }
 
-  /** What is stored of another group, or another cluster, counts for nothing. */
+  /** Ignores offsets that were stored for another group or another cluster. */
   static KnownOffsets load(Path stateDirectory, String clusterId, String group) {
-    Path file = stateDirectory.resolve("kafka-offsets");
+    StateFile file =
+        new StateFile(stateDirectory.resolve("kafka-offsets"), "weir-kafka-offsets 1", 1);
     KnownOffsets known = new KnownOffsets(file, clusterId + " " + URLEncoder.encode(group, UTF_8));
     try {
-      List<String> lines = new String(Files.readAllBytes(file), UTF_8).lines().toList();
-      if (!lines.getFirst().equals(VERSION)) {
-        throw new IllegalArgumentException("unknown version");
-      }
-      if (lines.get(1).equals(known.owner)) {
-        lines.stream().skip(2).forEach(known::parse);
-      }
-    } catch (NoSuchFileException _) {
-      // This is the pipeline's first run.
-    } catch (IOException e) {
-      throw Disk.readFailure(file, e);
-    } catch (RuntimeException e) {
-      throw Errors.STATE_CORRUPTED
-          .causedBy(e)
-          .with(ErrorField.FILE, file)
-          .with(ErrorField.REMEDY, "Check that the group has its offsets, and delete the file.");
+      return requireNonNullElse(file.read(known::parse), known);
+    } catch (WeirException e) {
+      throw e.descriptor().equals(Errors.STATE_CORRUPTED)
+          ? e.with(ErrorField.REMEDY, "Check that the group has its offsets, and delete the file.")
+          : e;
     }
-    return known;
   }
 
   synchronized @Nullable Long get(TopicPartition partition) {
@@ -89,16 +77,21 @@ final class KnownOffsets {
   /** Blocks. */
   synchronized void save() {
     if (file != null && changed) {
-      StringBuilder text = new StringBuilder(VERSION + "\n" + owner + "\n");
-      offsets.forEach(
-          (id, offset) -> text.append(id.topic() + " " + id.partition() + " " + offset + "\n"));
-      Disk.replace(file, text.toString().getBytes(UTF_8));
+      List<String> lines = new ArrayList<>(List.of(owner));
+      offsets.forEach((id, offset) -> lines.add(id.topic() + " " + id.partition() + " " + offset));
+      file.write(lines);
       changed = false;
     }
   }
 
-  private synchronized void parse(String line) {
-    String[] words = line.split(" ", 3);
-    offsets.put(new TopicPartition(words[0], Integer.parseInt(words[1])), Long.valueOf(words[2]));
+  private synchronized KnownOffsets parse(List<String> lines) {
+    if (lines.getFirst().equals(owner)) {
+      for (String line : lines.subList(1, lines.size())) {
+        String[] words = line.split(" ", 3);
+        offsets.put(
+            new TopicPartition(words[0], Integer.parseInt(words[1])), Long.valueOf(words[2]));
+      }
+    }
+    return this;
   }
 }

@@ -4,30 +4,29 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.sink.RowTable;
-import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.type.Row;
-import dev.weir.api.type.Type;
-import dev.weir.toolkit.store.JsonText;
-import java.util.List;
+import dev.weir.toolkit.text.ValueJson;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/** Writes to the compacted companion of an error topic, which it creates if need be. */
-record ResolutionSink(KafkaSinkSettings settings, JsonText json) implements TopicSink {
-  static ResolutionSink beside(KafkaSinkSettings errors, JsonText json) {
+/**
+ * Writes which error records are resolved to a compacted topic, and creates it if it is missing.
+ */
+record ResolutionSink(KafkaSinkSettings settings) implements RowSink, TopicSink {
+  static ResolutionSink beside(KafkaSinkSettings errors) {
     return new ResolutionSink(
         KafkaSinkSettings.builder()
             .brokers(errors.brokers())
             .topic(errors.topic() + ".resolved")
             .brokerTimeout(errors.brokerTimeout())
+            .tls(errors.tls())
             .properties(errors.properties())
-            .build(),
-        json);
+            .build());
   }
 
   @Override
-  public SinkConnection<?> connect(SinkContext context) {
+  public Writer open(SinkContext context) {
     try {
       TopicAdmin.requireTopic(settings);
     } catch (WeirException e) {
@@ -36,15 +35,11 @@ record ResolutionSink(KafkaSinkSettings settings, JsonText json) implements Topi
       }
       TopicAdmin.createCompacted(settings);
     }
-    return new TopicWriter<>(
-        new TopicProducer(settings),
-        new RowTable(Type.Struct.OPEN, false),
-        List.of((block, row) -> messageOf(block.row(row))),
-        false);
+    return new RowLogWriter(new TopicProducer(settings), this::messageOf, null);
   }
 
   private ProducerRecord<byte[], byte[]> messageOf(Row row) {
     byte[] key = String.valueOf(row.get("key")).getBytes(UTF_8);
-    return new ProducerRecord<>(settings.topic(), key, json.write(row));
+    return new ProducerRecord<>(settings.topic(), key, ValueJson.bytes(row));
   }
 }

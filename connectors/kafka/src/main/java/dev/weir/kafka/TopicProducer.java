@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends one batch at a time, and waits for the outcome of each of its messages. */
 final class TopicProducer implements AutoCloseable {
+  /** The replica label of the sink's metrics. */
+  static final String NAME = "kafka";
+
   private final KafkaSinkSettings settings;
   private final UnexplainedFailures unexplained = new UnexplainedFailures(1);
 
@@ -60,7 +63,7 @@ final class TopicProducer implements AutoCloseable {
     if (!(failure instanceof RetriableException)) {
       close();
     }
-    throw unexplained.judge(KafkaErrors.ofTopic(failure, settings), System.nanoTime());
+    throw unexplained.escalateIfRepeated(KafkaErrors.ofTopic(failure, settings), System.nanoTime());
   }
 
   private void send(

@@ -19,7 +19,7 @@ final class UnexplainedFailures {
   }
 
   /** The failure itself, or a fatal one in its place once its retries are spent. */
-  synchronized WeirException judge(WeirException failure, long nowNanos) {
+  synchronized WeirException escalateIfRepeated(WeirException failure, long nowNanos) {
     if (!failure.descriptor().equals(KafkaErrors.CLIENT_FAILED)) {
       return failure;
     }

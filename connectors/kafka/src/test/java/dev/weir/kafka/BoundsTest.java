@@ -19,7 +19,7 @@ final class BoundsTest {
   void partitionThatIsLetGoUncommittedIsUnreadAgain() {
     Map<TopicPartition, Long> ends = Map.of(A, 5L, B, 0L);
     Bounds<TopicPartition> bounds = Bounds.between(STARTS, ends, ends);
-    HeldPartition held = new HeldPartition(A, 0, bounds, 0);
+    PartitionState held = new PartitionState(A, 0, bounds, 0);
 
     held.add(List.of(), 5, 0);
     assertThat(bounds.isReached()).isFalse();
@@ -49,7 +49,7 @@ final class BoundsTest {
   void partitionThatIsNewerThanTheRunHasNothingToRead() {
     Bounds<TopicPartition> bounds = Bounds.between(Map.of(A, 0L), Map.of(A, 5L), Map.of(A, 5L));
 
-    assertThat(new HeldPartition(B, 0, bounds, 0).isReadToEnd()).isTrue();
+    assertThat(new PartitionState(B, 0, bounds, 0).isReadToEnd()).isTrue();
     assertThat(bounds.isReached()).isFalse();
   }
 }

@@ -13,12 +13,14 @@ import static org.awaitility.Awaitility.await;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.net.ClientTls;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Row;
 import dev.weir.testkit.DrivenReader;
 import dev.weir.testkit.DrivenSink;
 import dev.weir.testservers.KafkaServer;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -71,6 +73,29 @@ final class FailuresIT {
     var settings = topic.settings().group("tls").brokers(server.tlsBrokers());
 
     assertThat(texts(deliverAll(settings.properties(server.tlsProperties())))).containsExactly("a");
+  }
+
+  @BothProtocols
+  void readsAndWritesWithTheTlsSetting(String protocol) {
+    ClientTls tls =
+        ClientTls.trusting(Path.of(server.tlsProperties().get("ssl.truststore.location")));
+    TestTopic written = TestTopic.create(server, 1);
+
+    deliverOne(written.sinkSettings().brokers(server.tlsBrokers()).tls(tls));
+
+    assertThat(texts(deliverAll(written.settings(protocol).brokers(server.tlsBrokers()).tls(tls))))
+        .hasSize(1);
+  }
+
+  @Test
+  void tlsSettingWithoutTheBrokersCertificateIsATlsFailure() {
+    var source = topic.settings().brokers(server.tlsBrokers()).tls(ClientTls.DEFAULT);
+    var sink = topic.sinkSettings().brokers(server.tlsBrokers()).tls(ClientTls.DEFAULT);
+
+    assertThat(failureOf(KafkaErrors.TLS_FAILED, () -> new Run(source)))
+        .hasMessageContaining("not trusted");
+    assertThat(failureOf(KafkaErrors.TLS_FAILED, () -> openSink(sink)))
+        .hasMessageContaining("not trusted");
   }
 
   @Test

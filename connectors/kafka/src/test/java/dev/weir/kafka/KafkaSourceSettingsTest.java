@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.net.ClientTls;
 import dev.weir.testkit.TestContext;
 import java.nio.file.Path;
 import java.time.Duration;
+import javax.net.ssl.SSLParameters;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +53,39 @@ final class KafkaSourceSettingsTest {
 
     assertThat(failure).hasNoCause();
     assertThat(failure.explain(ErrorField.Visibility.RECORD_CONTENT)).doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ssl.truststore.location, ca.jks",
+    "ssl.endpoint.identification.algorithm, ''",
+    "security.protocol, SASL_PLAINTEXT"
+  })
+  void propertyThatConflictsWithTlsIsRefused(String name, String value) {
+    assertThat(
+            assertRefused(
+                "properties." + name, valid().tls(ClientTls.DEFAULT).property(name, value)))
+        .hasMessageContaining("tls");
+  }
+
+  @Test
+  void tlsKeepsSaslAndChecksTheHostName() {
+    var settings = valid().tls(ClientTls.DEFAULT).property("sasl.mechanism", "PLAIN").build();
+    var properties = ClientProperties.forConsumer(settings, 1 << 20, 0);
+    TlsEngineFactory factory = new TlsEngineFactory();
+    factory.configure(properties);
+
+    assertThat(properties).containsEntry("security.protocol", "SASL_SSL");
+    assertThat(factory.createClientSslEngine("localhost", 9093, "").getSSLParameters())
+        .returns("HTTPS", SSLParameters::getEndpointIdentificationAlgorithm);
+  }
+
+  @Test
+  void caFileThatIsMissingIsNamed() {
+    var settings = valid().tls(ClientTls.trusting(Path.of("no-such.pem")));
+
+    assertThat(failureOf(Errors.CONFIGURATION_INVALID, () -> new Run(settings)))
+        .hasMessageContainingAll("ca_file", "no-such.pem");
   }
 
   @Test

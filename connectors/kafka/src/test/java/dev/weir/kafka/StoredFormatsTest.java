@@ -18,17 +18,7 @@ import org.junit.jupiter.api.Test;
 /** A sample that a released Weir has written. It is never made anew. */
 final class StoredFormatsTest {
   private static final JsonText JSON =
-      new JsonText() {
-        @Override
-        public byte[] write(Object value) {
-          return Json.text(value).getBytes(UTF_8);
-        }
-
-        @Override
-        public Row parse(byte[] object) {
-          return Json.parser(JsonSettings.WIDEST).apply(new String(object, UTF_8));
-        }
-      };
+      object -> Json.parser(JsonSettings.WIDEST).apply(new String(object, UTF_8));
 
   @Test
   void messageOfAnErrorTopicOpensWhole() throws IOException {
@@ -49,7 +39,7 @@ final class StoredFormatsTest {
         ((Row) details.get("original"))
             .with("key", Row.of("text", "k1"))
             .with("value", Row.of("text", sample.get("value")));
-    assertThat(JSON.parse(JSON.write(opened)))
+    assertThat(JSON.parse(Json.text(opened).getBytes(UTF_8)))
         .containsAllEntriesOf(
             details
                 .with("original", original)

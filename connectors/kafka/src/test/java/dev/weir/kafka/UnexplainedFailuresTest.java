@@ -27,7 +27,7 @@ final class UnexplainedFailuresTest {
 
   private FailureClass classAt(Duration time) {
     return failures
-        .judge(KafkaErrors.CLIENT_FAILED.because("a bad checksum"), time.toNanos())
+        .escalateIfRepeated(KafkaErrors.CLIENT_FAILED.because("a bad checksum"), time.toNanos())
         .failureClass();
   }
 }

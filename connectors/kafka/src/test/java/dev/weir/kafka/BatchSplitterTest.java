@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("bounded-memory")
-final class BatchesTest {
+final class BatchSplitterTest {
   private static final Lane LANE = new Lane("topic", "0");
   private static final int SIZE = 100_000;
 
@@ -70,7 +70,7 @@ final class BatchesTest {
   private static List<PolledBatch> cut(
       List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long nextOffset) {
     Queue<PolledBatch> batches = new ArrayDeque<>();
-    Batches.cut(LANE, records, nextOffset, batches);
+    BatchSplitter.cut(LANE, records, nextOffset, batches);
     return List.copyOf(batches);
   }
 

@@ -11,7 +11,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /** One partition, from its assignment to a reader until it is taken away. */
-final class HeldPartition implements Bounds.Holding<TopicPartition> {
+final class PartitionState implements Bounds.Holding<TopicPartition> {
   private final TopicPartition id;
   private final Lane lane;
   private final Bounds<TopicPartition> bounds;
@@ -26,7 +26,7 @@ final class HeldPartition implements Bounds.Holding<TopicPartition> {
   private long heardNanos;
   private boolean paused;
 
-  HeldPartition(TopicPartition id, long start, Bounds<TopicPartition> bounds, long nowNanos) {
+  PartitionState(TopicPartition id, long start, Bounds<TopicPartition> bounds, long nowNanos) {
     this.id = id;
     this.bounds = bounds;
     lane = laneOf(id);
@@ -61,7 +61,7 @@ final class HeldPartition implements Bounds.Holding<TopicPartition> {
     }
     long resumeAt = Math.min(nextOffset, end);
     if (resumeAt > fetchedTo) {
-      Batches.cut(lane, records.subList(0, count), resumeAt, waiting);
+      BatchSplitter.cut(lane, records.subList(0, count), resumeAt, waiting);
     }
     fetchedTo = nextOffset;
     heardNanos = nowNanos;

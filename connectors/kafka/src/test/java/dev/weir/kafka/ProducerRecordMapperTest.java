@@ -19,10 +19,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the sink decides without a broker. */
-final class MessagesTest {
+final class ProducerRecordMapperTest {
   private final KafkaSinkSettings.Builder settings =
       KafkaSinkSettings.builder().brokers("127.0.0.1:9092").topic("orders").key("order_id");
-  private final Messages messages = new Messages(settings.headers(Map.of("h", "note")).build());
+  private final ProducerRecordMapper messages =
+      new ProducerRecordMapper(settings.headers(Map.of("h", "note")).build());
 
   private String keyOf(Object... fields) {
     return new String(messages.of(Row.of(fields), new byte[0]).key(), UTF_8);

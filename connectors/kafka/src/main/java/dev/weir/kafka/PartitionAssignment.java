@@ -29,8 +29,8 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
 /** The partitions that one consumer holds: their coming and going, and their offsets. */
-final class Assignment implements ConsumerRebalanceListener {
-  private static final System.Logger LOG = System.getLogger(Assignment.class.getName());
+final class PartitionAssignment implements ConsumerRebalanceListener {
+  private static final System.Logger LOG = System.getLogger(PartitionAssignment.class.getName());
 
   /** A commit waits behind a request to join, for as long as the group's slowest member takes. */
   private static final Duration MAX_COMMIT_WAIT = Duration.ofSeconds(5);
@@ -42,12 +42,12 @@ final class Assignment implements ConsumerRebalanceListener {
   private final KafkaSourceSettings settings;
   private final Metrics metrics;
   private final boolean isPreview;
-  private final Map<TopicPartition, HeldPartition> held = new LinkedHashMap<>();
+  private final Map<TopicPartition, PartitionState> held = new LinkedHashMap<>();
   private boolean joined;
   private boolean commitFailed;
   private boolean closed;
 
-  Assignment(
+  PartitionAssignment(
       SliceConsumer consumer,
       LaneListener listener,
       Bounds<TopicPartition> bounds,
@@ -63,11 +63,11 @@ final class Assignment implements ConsumerRebalanceListener {
     this.isPreview = context.isPreview();
   }
 
-  Collection<HeldPartition> partitions() {
+  Collection<PartitionState> partitions() {
     return held.values();
   }
 
-  @Nullable HeldPartition get(TopicPartition id) {
+  @Nullable PartitionState get(TopicPartition id) {
     return held.get(id);
   }
 
@@ -132,7 +132,7 @@ final class Assignment implements ConsumerRebalanceListener {
   /** Leaves out lanes that are no longer held, where a commit could rewind the new owner. */
   boolean commit(Map<Lane, Long> nextOffsets) {
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-    for (HeldPartition partition : held.values()) {
+    for (PartitionState partition : held.values()) {
       Long offset = nextOffsets.get(partition.lane());
       if (offset != null) {
         offsets.put(partition.id(), new OffsetAndMetadata(offset));
@@ -155,7 +155,7 @@ final class Assignment implements ConsumerRebalanceListener {
 
   /** Applies the user's choice to a partition whose log does not hold {@code offset}. */
   void offsetGone(TopicPartition id, long offset) {
-    HeldPartition partition = held.get(id);
+    PartitionState partition = held.get(id);
     if (partition == null) {
       return;
     }
@@ -180,7 +180,7 @@ final class Assignment implements ConsumerRebalanceListener {
   }
 
   void publishLag() {
-    for (HeldPartition partition : held.values()) {
+    for (PartitionState partition : held.values()) {
       if (!bounds.isFinite()) {
         consumer.currentLag(partition.id()).ifPresent(partition::sawUnfetched);
       }
@@ -198,22 +198,22 @@ final class Assignment implements ConsumerRebalanceListener {
 
   private static String describe(Map<TopicPartition, OffsetAndMetadata> starts) {
     return starts.entrySet().stream()
-        .map(start -> HeldPartition.laneOf(start.getKey()) + " at " + start.getValue().offset())
+        .map(start -> PartitionState.laneOf(start.getKey()) + " at " + start.getValue().offset())
         .sorted()
         .collect(Collectors.joining(", "));
   }
 
   private boolean isReadToEnd() {
-    return held.values().stream().allMatch(HeldPartition::isReadToEnd);
+    return held.values().stream().allMatch(PartitionState::isReadToEnd);
   }
 
   private void hold(TopicPartition id, OffsetAndMetadata start) {
     consumer.seek(id, start);
-    held.put(id, new HeldPartition(id, start.offset(), bounds, System.nanoTime()));
+    held.put(id, new PartitionState(id, start.offset(), bounds, System.nanoTime()));
   }
 
   private void release(TopicPartition id) {
-    HeldPartition partition = held.remove(id);
+    PartitionState partition = held.remove(id);
     if (partition != null) {
       bounds.released(partition);
       lagGauge(partition).remove();
@@ -223,12 +223,12 @@ final class Assignment implements ConsumerRebalanceListener {
   private Set<Lane> lanesOf(Collection<TopicPartition> ids) {
     return ids.stream()
         .filter(held::containsKey)
-        .map(HeldPartition::laneOf)
+        .map(PartitionState::laneOf)
         .collect(Collectors.toSet());
   }
 
   /** Looked up at each use: a worker that learns late of a loss removes its successor's series. */
-  private Metrics.Gauge lagGauge(HeldPartition partition) {
+  private Metrics.Gauge lagGauge(PartitionState partition) {
     return LaneMetrics.lag(metrics, partition.lane());
   }
 }

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  * must not pin a megabyte of its neighbours'.
  */
 @SuppressWarnings({"ByteBufferBackingArray", "ReferenceEquality"}) // What a slice pins.
-final class Batches {
+final class BatchSplitter {
   private static final int MAX_BYTES = 1 << 20;
 
-  private Batches() {}
+  private BatchSplitter() {}
 
   static void cut(
       Lane lane,

@@ -3,23 +3,28 @@ package dev.weir.kafka;
 import static dev.weir.api.Settings.require;
 
 import dev.weir.api.Secret;
+import dev.weir.api.net.ClientTls;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** How the source and the sink reach a cluster, and the rules for those settings. */
-interface ClientSettings {
+interface KafkaClientSettings {
   String brokers();
 
   Duration brokerTimeout();
 
+  @Nullable ClientTls tls();
+
   Map<String, Secret> properties();
 
-  default boolean sharesBrokerWith(ClientSettings other) {
+  default boolean sharesBrokerWith(KafkaClientSettings other) {
     return !Collections.disjoint(addresses(brokers()), addresses(other.brokers()));
   }
 
@@ -30,7 +35,7 @@ interface ClientSettings {
   static void check(String brokers, Duration brokerTimeout) {
     ClientVersion.requireSupported();
     require(
-        Stream.of(brokers.split(",", -1)).allMatch(ClientSettings::isAddress),
+        Stream.of(brokers.split(",", -1)).allMatch(KafkaClientSettings::isAddress),
         "brokers",
         "must be host:port, or several parted by commas");
     require(
@@ -47,9 +52,34 @@ interface ClientSettings {
         "a name has 1 to 249 letters, digits, dots, underscores and hyphens");
   }
 
-  /** A property's value, which is a {@link Secret} already or is made one from its text. */
-  static Secret secretOf(Object value) {
-    return value instanceof Secret secret ? secret : Secret.of(value.toString());
+  /** Refuses a property that {@code tls} would override or that contradicts it. */
+  static void checkTls(@Nullable ClientTls tls, Map<String, Secret> properties) {
+    if (tls == null) {
+      return;
+    }
+    for (String name : properties.keySet()) {
+      require(
+          !name.startsWith("ssl."),
+          "properties." + name,
+          "cannot be combined with tls: set up TLS with either tls or the ssl properties");
+    }
+    Secret protocol = properties.get("security.protocol");
+    require(
+        protocol == null || protocol.reveal().strip().matches("(?i)(SASL_)?SSL"),
+        "properties.security.protocol",
+        "must be SSL or SASL_SSL, or be left out, when tls is set");
+  }
+
+  /**
+   * A copy of the properties with some added. A value that is no secret is made one from its text.
+   */
+  static Map<String, Secret> merge(Map<String, Secret> properties, Map<String, ?> added) {
+    Map<String, Secret> merged = new HashMap<>(properties);
+    added.forEach(
+        (name, value) ->
+            merged.put(
+                name, value instanceof Secret secret ? secret : Secret.of(value.toString())));
+    return merged;
   }
 
   private static boolean isAddress(String broker) {

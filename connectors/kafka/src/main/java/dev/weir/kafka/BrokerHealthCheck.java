@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
  * heard nothing for a while, this asks the partitions' leaders and the group's coordinator, without
  * blocking. The answers also give the lag of paused partitions, and the other members' commits.
  */
-final class BrokerWatch {
+final class BrokerHealthCheck {
   private final Supplier<Admin> admin;
   private final KafkaSourceSettings settings;
   private final List<String> requiredTopics;
-  private final Assignment assignment;
+  private final PartitionAssignment assignment;
   private final Bounds<TopicPartition> bounds;
 
   /** A quarter of the broker timeout. A probe has the rest. */
@@ -38,11 +38,11 @@ final class BrokerWatch {
   private long probedNanos = busyNanos;
   private @Nullable Probe probe;
 
-  BrokerWatch(
+  BrokerHealthCheck(
       Supplier<Admin> admin,
       KafkaSourceSettings settings,
       List<String> requiredTopics,
-      Assignment assignment,
+      PartitionAssignment assignment,
       Bounds<TopicPartition> bounds) {
     this.admin = admin;
     this.settings = settings;
@@ -54,7 +54,7 @@ final class BrokerWatch {
 
   void probeIfInDoubt(long nowNanos) {
     Map<TopicPartition, OffsetSpec> silent = new HashMap<>();
-    for (HeldPartition partition : assignment.partitions()) {
+    for (PartitionState partition : assignment.partitions()) {
       if (partition.isSilentSince(nowNanos - silenceNanos)) {
         silent.put(partition.id(), OffsetSpec.latest());
       } else if (!partition.isFetchedToEnd()) {
@@ -104,7 +104,7 @@ final class BrokerWatch {
   }
 
   private void sawEnd(TopicPartition id, ListOffsetsResultInfo end) {
-    HeldPartition partition = assignment.get(id);
+    PartitionState partition = assignment.get(id);
     if (partition != null) {
       partition.sawLogEnd(end.offset());
     }
