@@ -1,23 +1,20 @@
 package dev.weir.clickhouse;
 
 import dev.weir.api.sink.Write;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** For each row where its elements end, and then the elements of all rows as one column. */
+/** {@code Array}: each row's end offset, and then the elements of all rows as one column. */
 final class ArrayColumn implements ColumnBuilder, Write.Elements {
-  private final Buffer ends;
+  private final ColumnBuffer ends;
   private final ColumnBuilder elements;
   private int elementCount;
 
-  ArrayColumn(Buffer ends, ColumnBuilder elements) {
+  ArrayColumn(ColumnBuffer ends, ColumnBuilder elements) {
     this.ends = ends;
     this.elements = elements;
   }
@@ -65,7 +62,7 @@ final class ArrayColumn implements ColumnBuilder, Write.Elements {
 
     @Override
     public Data select(int[] rows) {
-      Buffer keptEnds = new Buffer();
+      ColumnBuffer keptEnds = new ColumnBuffer();
       long end = 0;
       for (int row : rows) {
         end += startOf(ends, row + 1) - startOf(ends, row);
@@ -76,19 +73,13 @@ final class ArrayColumn implements ColumnBuilder, Write.Elements {
     }
 
     @Override
-    public void writePrefix(OutputStream out) throws IOException {
-      elements.writePrefix(out);
+    public List<Chunk> ownChunks() {
+      return List.of(ends);
     }
 
     @Override
-    public void writeTo(OutputStream out) throws IOException {
-      ends.writeTo(out);
-      elements.writeTo(out);
-    }
-
-    @Override
-    public Stream<Chunk> chunks() {
-      return Stream.concat(Stream.of(ends), elements.chunks());
+    public List<ColumnData> children() {
+      return List.of(elements);
     }
 
     private IntStream elementsOf(int row) {

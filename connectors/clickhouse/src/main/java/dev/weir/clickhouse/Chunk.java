@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The first {@code size} bytes of an array, which do not change until they are released.
  *
- * @param owner the buffer that can use the array again
+ * @param owner the buffer that may reuse the array after the release
  */
-record Chunk(byte[] bytes, int size, @Nullable Buffer owner) {
+record Chunk(byte[] bytes, int size, @Nullable ColumnBuffer owner) {
 
   /** An unsigned little-endian number of up to eight bytes. */
   long unsignedAt(int offset, int width) {
@@ -41,7 +41,7 @@ record Chunk(byte[] bytes, int size, @Nullable Buffer owner) {
     return copyOf(endOfString(offset) - length, length);
   }
 
-  /** Where the next value starts, after the string whose length prefix is at {@code offset}. */
+  /** The offset after the string whose length prefix is at {@code offset}. */
   int endOfString(int offset) {
     return endOfVarint(offset) + varintAt(offset);
   }
@@ -62,7 +62,7 @@ record Chunk(byte[] bytes, int size, @Nullable Buffer owner) {
     return at + 1;
   }
 
-  /** These rows of a column whose values all have the same width. */
+  /** Copies these rows of a fixed-width column. */
   Chunk select(int[] rows, int width) {
     byte[] kept = new byte[rows.length * width];
     for (int i = 0; i < rows.length; i++) {

@@ -11,6 +11,7 @@ import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.Table;
 import dev.weir.api.type.Type;
+import dev.weir.toolkit.net.BlockingHttpClient;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -18,11 +19,12 @@ import java.util.function.Function;
 /** The servers of a sink during one run. */
 final class ClickHouseConnection implements SinkConnection<NativeBlock> {
   private static final System.Logger LOG = System.getLogger(ClickHouseSink.class.getName());
+  private static final int MAX_REPLY_BYTES = 8 << 20;
 
   private final ClickHouseSettings settings;
   private final Type.Struct recordType;
   private final boolean isChangeStream;
-  private final Http http;
+  private final BlockingHttpClient http;
   private final List<List<ClickHouseReplica>> shards;
   private final AtomicBoolean warned = new AtomicBoolean();
 
@@ -30,19 +32,22 @@ final class ClickHouseConnection implements SinkConnection<NativeBlock> {
     this.settings = settings;
     this.recordType = context.recordType();
     this.isChangeStream = context.isChangeStream();
-    this.http = new Http(settings);
+    this.http =
+        new BlockingHttpClient(settings.effectiveTls(), settings.connectTimeout(), MAX_REPLY_BYTES);
     this.shards = settings.allShards().stream().map(this::replicasOf).toList();
   }
 
-  /** Every shard is asked, since rows cannot flow while one of them has no replica up. */
+  /**
+   * Queries every shard, because no rows can be delivered while one of them has no live replica.
+   */
   @Override
   public Table<NativeBlock> describe() {
     TableDefinition definition =
         shards.stream()
-            .map(shard -> firstAnswer(shard, ClickHouseReplica::describe))
+            .map(shard -> fromAnyReplica(shard, ClickHouseReplica::describe))
             .toList()
             .getFirst();
-    Replacing replacing = isChangeStream ? Replacing.of(definition) : null;
+    ReplacingColumns replacing = isChangeStream ? ReplacingColumns.of(definition) : null;
     if (replacing == null && definition.ignoresTokens() && warned.compareAndSet(false, true)) {
       LOG.log(
           System.Logger.Level.WARNING,
@@ -57,8 +62,8 @@ final class ClickHouseConnection implements SinkConnection<NativeBlock> {
               ? null
               : replacing.layout(
                   definition,
-                  firstAnswer(replica -> replica.columnsThat("is_in_sorting_key")),
-                  firstAnswer(replica -> replica.columnsThat("is_in_partition_key")));
+                  fromAnyReplica(replica -> replica.columnsWithFlag("is_in_sorting_key")),
+                  fromAnyReplica(replica -> replica.columnsWithFlag("is_in_partition_key")));
       return new NativeTable(definition, recordType, settings, layout);
     } catch (WeirException e) {
       throw e.with(ErrorField.RESOURCE, settings.table());
@@ -72,7 +77,7 @@ final class ClickHouseConnection implements SinkConnection<NativeBlock> {
 
   @Override
   public boolean replacesByKey() {
-    return firstAnswer(ClickHouseReplica::describe).engine().endsWith("ReplacingMergeTree");
+    return fromAnyReplica(ClickHouseReplica::describe).engine().endsWith("ReplacingMergeTree");
   }
 
   @Override
@@ -91,17 +96,20 @@ final class ClickHouseConnection implements SinkConnection<NativeBlock> {
         .toList();
   }
 
-  private <T> T firstAnswer(Function<ClickHouseReplica, T> question) {
-    return firstAnswer(shards.getFirst(), question);
+  private <T> T fromAnyReplica(Function<ClickHouseReplica, T> query) {
+    return fromAnyReplica(shards.getFirst(), query);
   }
 
-  /** If none answers, an outage comes first: that server may have the table when it is back. */
-  private static <T> T firstAnswer(
-      List<ClickHouseReplica> shard, Function<ClickHouseReplica, T> question) {
+  /**
+   * Returns the first replica's answer. If all fail, it prefers to throw an outage, because that
+   * server may have the table once it is back.
+   */
+  private static <T> T fromAnyReplica(
+      List<ClickHouseReplica> shard, Function<ClickHouseReplica, T> query) {
     RuntimeException failure = null;
     for (ClickHouseReplica replica : shard) {
       try {
-        return question.apply(replica);
+        return query.apply(replica);
       } catch (RuntimeException e) {
         if (failure == null
             || (e instanceof WeirException coded

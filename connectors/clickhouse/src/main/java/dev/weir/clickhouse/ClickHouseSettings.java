@@ -2,61 +2,58 @@ package dev.weir.clickhouse;
 
 import dev.weir.api.Secret;
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
+import dev.weir.api.net.ClientTls;
 import dev.weir.api.sink.Batching;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Where and how a {@link ClickHouseSink} writes.
- *
- * @param url the HTTP interface of one server; give this or {@code shards}
- * @param shards the servers of a cluster, in the cluster's order
- * @param shardBy the sharding key, as a {@code Distributed} table would have it: an integer column,
- *     or a hash of columns. With none, each batch goes to the next shard.
- * @param database the table's database, if it is not the user's default one
- * @param table the table's name, without database or quotes
- * @param user who inserts
- * @param password that user's password, read anew for each request
- * @param connectTimeout how long a connection may take to open
- * @param requestTimeout how long a whole request may take, from connecting to the end of the reply
- * @param caFile PEM certificates to trust for HTTPS, in place of the JVM's own
- * @param batch when a batch is sealed
- * @param writesInFlight how many inserts a shard may have under way; with 1, they arrive in order
- * @param ignoreUnknownFields whether a field with no column is dropped, rather than an error
- * @param settings further server settings for each insert, such as {@code insert_quorum}
- */
+/** The settings of a {@link ClickHouseSink}. */
 public record ClickHouseSettings(
-    @Setting("The HTTP interface of one server. Give this or shards.") @Nullable String url,
-    @Setting("The servers of a cluster, in the cluster's order.") List<Shard> shards,
-    @Setting("The sharding key, as a Distributed table would have it.") @Nullable String shardBy,
-    @Setting("The table's database, if it is not the user's default one.")
-        @Nullable String database,
+    @Setting(
+            "One server's HTTP interface, with no credentials and no query. Give this or "
+                + "`shards`.")
+        @Nullable String url,
+    @Setting("The shards of a cluster, in the cluster's order.") @Default("[]") List<Shard> shards,
+    @Setting(
+            "The sharding key, as in a `Distributed` table. Without it, each batch goes to the "
+                + "next shard.")
+        @Nullable String shardBy,
+    @Setting("The table's database. Without it, the user's default one.") @Nullable String database,
     @Setting("The table's name, without database or quotes.") String table,
-    @Setting("Who inserts.") String user,
-    @Setting("That user's password.") Secret password,
-    @Setting("How long a connection may take to open.") Duration connectTimeout,
-    @Setting("How long a whole request may take.") Duration requestTimeout,
-    @Setting("PEM certificates to trust for HTTPS, in place of the JVM's own.")
-        @Nullable Path caFile,
-    @Setting("A batch is sealed at the first of max_rows, max_bytes and linger.") Batching batch,
-    @Setting("Inserts under way per shard. With 1, batches arrive in order.") int writesInFlight,
-    @Setting("Whether a field with no column is dropped, rather than an error.")
-        boolean ignoreUnknownFields,
-    @Setting("Further server settings for each insert, such as insert_quorum.")
+    @Setting("The user who inserts.") @Default("default") String user,
+    @Setting("That user's password, which is read again for each request.") @Default("")
+        Secret password,
+    @Setting("How long opening a connection may take.") @Default("5s") Duration connectTimeout,
+    @Setting("How long a request may take, from connecting to the end of the reply.")
+        @Default("60s")
+        Duration requestTimeout,
+    @Setting("The certificates for `https` addresses.") @Default("{}") ClientTls tls,
+    @Setting("Short for `tls.ca_file`.") @Nullable Path caFile,
+    @Setting("When a batch is written. Bytes are counted before compression.")
+        @Default("{max_rows: 250000, max_bytes: 16MiB}")
+        Batching batch,
+    @Setting("How many inserts each shard may have in progress. With 1, batches arrive in order.")
+        @Default("1")
+        int writesInFlight,
+    @Setting("Drops fields that have no column.") @Default("false") boolean ignoreUnknownFields,
+    @Setting(
+            "More server settings for each insert, such as `insert_quorum`. A wrong one is "
+                + "refused at start.")
+        @Default("{}")
         Map<String, String> settings) {
 
-  /** Few and large inserts, as ClickHouse likes them, of a size that a small heap can hold. */
-  public static final Batching DEFAULT_BATCH =
-      new Batching(250_000, 16 << 20, Duration.ofSeconds(1));
+  /** ClickHouse works best with few, large inserts. This size still fits in a small heap. */
+  public static final Batching DEFAULT_BATCH = builder().batch;
 
   public ClickHouseSettings {
     shards = List.copyOf(shards);
@@ -75,7 +72,7 @@ public record ClickHouseSettings(
           "is needed where shards differ in weight");
     }
     if (shardBy != null) {
-      Placement.Key.parse(shardBy);
+      ShardSelector.Key.parse(shardBy);
     }
     Settings.require(database == null || !database.isEmpty(), "database", "must not be empty");
     Settings.require(!Settings.required(table, "table").isEmpty(), "table", "must not be empty");
@@ -89,26 +86,25 @@ public record ClickHouseSettings(
         !user.isEmpty() && !user.contains(":"), "user", "must not be empty or hold a colon");
     Settings.requirePositive(connectTimeout, "connect_timeout");
     Settings.requirePositive(requestTimeout, "request_timeout");
+    boolean isHttps =
+        allShards(url, shards).stream()
+            .flatMap(shard -> shard.replicas().stream())
+            .allMatch(address -> address.startsWith("https:"));
+    Settings.require(isHttps || caFile == null, "ca_file", "needs https addresses");
+    Settings.require(isHttps || tls.equals(ClientTls.DEFAULT), "tls", "needs https addresses");
     Settings.require(
-        caFile == null
-            || allShards(url, shards).stream()
-                .flatMap(shard -> shard.replicas().stream())
-                .allMatch(address -> address.startsWith("https:")),
+        caFile == null || tls.caFile() == null,
         "ca_file",
-        "needs https addresses");
+        "cannot be set together with tls.ca_file");
     Settings.require(writesInFlight > 0, "writes_in_flight", "must be at least 1");
     settings.forEach(PinnedSettings::checkExtra);
   }
 
-  /**
-   * One shard of a cluster.
-   *
-   * @param replicas the HTTP interfaces of servers that hold the same rows
-   * @param weight its share of the rows, as in the cluster's configuration
-   */
+  /** One shard of a cluster. */
   public record Shard(
       @Setting("The HTTP interfaces of servers that hold the same rows.") List<String> replicas,
-      @Setting("Its share of the rows, as in the cluster's configuration.") int weight) {
+      @Setting("Its share of the rows, as in the cluster's configuration.") @Default("1")
+          int weight) {
     private static final int MAX_WEIGHT = 10_000;
 
     public Shard {
@@ -127,37 +123,14 @@ public record ClickHouseSettings(
     public Shard withWeight(int newWeight) {
       return new Shard(replicas, newWeight);
     }
-
-    static ShardBuilder builder() {
-      return new ShardBuilder();
-    }
   }
 
-  /** Gives a pipeline file's shard its default weight. */
-  static final class ShardBuilder {
-    private @Nullable List<String> replicas;
-    private int weight = 1;
-
-    ShardBuilder replicas(List<String> value) {
-      replicas = value;
-      return this;
-    }
-
-    ShardBuilder weight(int value) {
-      weight = value;
-      return this;
-    }
-
-    Shard build() {
-      return new Shard(Settings.required(replicas, "shards.replicas"), weight);
-    }
+  /** The {@code tls} setting, with {@code ca_file} applied. */
+  ClientTls effectiveTls() {
+    return caFile == null ? tls : new ClientTls(caFile, tls.certFile(), tls.keyFile());
   }
 
-  public static Builder builder() {
-    return new Builder();
-  }
-
-  /** The shards, of which a lone {@link #url} is one. */
+  /** The configured shards, or one shard for {@link #url}. */
   List<Shard> allShards() {
     return allShards(url, shards);
   }
@@ -176,7 +149,7 @@ public record ClickHouseSettings(
   private static boolean isPlainUrl(String url) {
     try {
       URI uri = new URI(url);
-      // Not getHost(), which knows no names with an underscore, such as containers have.
+      // getHost() would reject names with an underscore, which containers often have.
       return (url.startsWith("http://") || url.startsWith("https://"))
           && uri.getAuthority() != null
           && uri.toURL().getPort() <= 0xFFFF
@@ -186,125 +159,24 @@ public record ClickHouseSettings(
     }
   }
 
-  /** Starts from the defaults. Each method sets the component of its name. */
-  public static final class Builder {
-    private final List<Shard> shards = new ArrayList<>();
-    private final Map<String, String> settings = new HashMap<>();
-    private @Nullable String url;
-    private @Nullable String shardBy;
-    private @Nullable String database;
-    private @Nullable String table;
-    private String user = "default";
-    private Secret password = Secret.of("");
-    private Duration connectTimeout = Duration.ofSeconds(5);
-    private Duration requestTimeout = Duration.ofSeconds(60);
-    private @Nullable Path caFile;
-    private Batching batch = DEFAULT_BATCH;
-    private int writesInFlight = 1;
-    private boolean ignoreUnknownFields;
+  public static Builder builder() {
+    return new Builder();
+  }
 
+  /** Builds these settings. */
+  public static final class Builder extends ClickHouseSettingsBuilder {
     private Builder() {}
 
     /** Adds a shard. */
     public Builder shard(Shard shard) {
-      shards.add(shard);
-      return this;
+      return shards(Stream.concat(shards.stream(), Stream.of(shard)).toList());
     }
 
     /** Adds a server setting. */
     public Builder setting(String name, String value) {
-      settings.put(name, value);
-      return this;
-    }
-
-    public Builder shards(List<Shard> value) {
-      shards.clear();
-      shards.addAll(value);
-      return this;
-    }
-
-    public Builder settings(Map<String, String> value) {
-      settings.clear();
-      settings.putAll(value);
-      return this;
-    }
-
-    public Builder url(String value) {
-      url = value;
-      return this;
-    }
-
-    public Builder shardBy(String value) {
-      shardBy = value;
-      return this;
-    }
-
-    public Builder database(String value) {
-      database = value;
-      return this;
-    }
-
-    public Builder table(String value) {
-      table = value;
-      return this;
-    }
-
-    public Builder user(String value) {
-      user = value;
-      return this;
-    }
-
-    public Builder password(Secret value) {
-      password = value;
-      return this;
-    }
-
-    public Builder connectTimeout(Duration value) {
-      connectTimeout = value;
-      return this;
-    }
-
-    public Builder requestTimeout(Duration value) {
-      requestTimeout = value;
-      return this;
-    }
-
-    public Builder caFile(Path value) {
-      caFile = value;
-      return this;
-    }
-
-    public Builder batch(Batching value) {
-      batch = value;
-      return this;
-    }
-
-    public Builder writesInFlight(int value) {
-      writesInFlight = value;
-      return this;
-    }
-
-    public Builder ignoreUnknownFields(boolean value) {
-      ignoreUnknownFields = value;
-      return this;
-    }
-
-    public ClickHouseSettings build() {
-      return new ClickHouseSettings(
-          url,
-          shards,
-          shardBy,
-          database,
-          Settings.required(table, "table"),
-          user,
-          password,
-          connectTimeout,
-          requestTimeout,
-          caFile,
-          batch,
-          writesInFlight,
-          ignoreUnknownFields,
-          settings);
+      Map<String, String> all = new HashMap<>(settings);
+      all.put(name, value);
+      return settings(all);
     }
   }
 }

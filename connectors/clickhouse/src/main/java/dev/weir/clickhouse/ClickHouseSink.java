@@ -1,5 +1,6 @@
 package dev.weir.clickhouse;
 
+import dev.weir.api.config.Connector;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
@@ -14,6 +15,7 @@ import java.util.Set;
 public final class ClickHouseSink implements Sink {
   private final ClickHouseSettings settings;
 
+  @Connector("clickhouse")
   public ClickHouseSink(ClickHouseSettings settings) {
     this.settings = settings;
   }

@@ -11,23 +11,25 @@ interface ColumnBuilder {
     return (Write) this;
   }
 
-  /** Appends what ClickHouse stores in a column of this type that has no {@code DEFAULT}. */
+  /**
+   * Appends the type's blank value: what ClickHouse stores in a column without a {@code DEFAULT}.
+   */
   void writeBlank();
 
   /**
-   * Drops all but the first values, including any half-written one. Between seals, {@code count}
-   * never falls.
+   * Keeps the first {@code count} values, and drops the rest, even a half-written one. Between
+   * seals, {@code count} never decreases.
    */
   void truncate(int count);
 
-  /** Hands over the values so far, and starts empty again. */
+  /** Returns the values so far, and empties the builder. */
   ColumnData seal();
 
   /** A builder with a single buffer, whose blank value is a constant. */
   interface Scalar extends ColumnBuilder {
-    Buffer values();
+    ColumnBuffer values();
 
-    /** The bytes of a blank value. */
+    /** The size of a blank value in bytes. */
     int width();
 
     default long blankBits() {

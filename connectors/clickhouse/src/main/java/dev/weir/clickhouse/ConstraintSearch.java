@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.toolkit.net.HttpCall;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -20,10 +21,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A read-only query that finds the rows of an insert that violate the table's {@code CHECK}s. The
- * rows travel with it as external data, and it computes the other columns as the insert would.
+ * A read-only query that finds the rows of an insert that violate the table's {@code CHECK}
+ * constraints. The rows are sent as external data, and the query computes the other columns as the
+ * insert would.
  */
-final class ConstraintSearch implements Http.Body {
+final class ConstraintSearch implements ClickHouseClient.Body {
   private static final String BATCH = "weir_batch";
   private static final String ROW = "weir_row";
   private static final String CONSTRAINT = "CONSTRAINT ";
@@ -34,7 +36,7 @@ final class ConstraintSearch implements Http.Body {
 
   private final String boundary = UUID.randomUUID().toString();
   private final List<Check> checks;
-  private final List<Column.Sent> sent = new ArrayList<>();
+  private final List<TargetColumn.InsertColumn> sent = new ArrayList<>();
   private final List<String> computed = new ArrayList<>();
   private final int rowCount;
 
@@ -53,16 +55,16 @@ final class ConstraintSearch implements Http.Body {
             .collect(joining(" "));
     for (List<String> column : description) {
       if (expressions.contains(column.get(0))) {
-        provide(column.get(0), column.get(1), column.get(3), insert);
+        addColumn(column.get(0), column.get(1), column.get(3), insert);
       }
     }
   }
 
   /** The constraints in a {@code CREATE TABLE} statement as the server spells it. */
   static List<Check> checksIn(String statement) {
-    return Term.parse(statement).arguments().stream()
+    return SqlExpression.parse(statement).arguments().stream()
         .filter(element -> element.startsWith(CONSTRAINT))
-        .map(element -> Term.labelled(element.substring(CONSTRAINT.length())))
+        .map(element -> SqlExpression.labelled(element.substring(CONSTRAINT.length())))
         .filter(named -> named.rest().startsWith(CHECK))
         .map(
             named ->
@@ -71,8 +73,9 @@ final class ConstraintSearch implements Http.Body {
   }
 
   /**
-   * Holds for a row whose sorting key the table lacks. The inner condition lets the server use its
-   * index. The key's columns must all be sent: one that is computed would hide the table's.
+   * A check that passes if the table has no row with the same sorting key. The inner condition lets
+   * the server use its index. All key columns must be sent, because a computed one would shadow the
+   * table's.
    */
   static Check keyIsNew(String sortingKey, String quotedTable) {
     return new Check(
@@ -81,7 +84,10 @@ final class ConstraintSearch implements Http.Body {
             .formatted(sortingKey, quotedTable, BATCH));
   }
 
-  /** It gives a row's index, and that of the first check that it fails. Null fails a check. */
+  /**
+   * The query returns each failing row's index, and the index of its first failed check. A null
+   * result fails a check.
+   */
   String query() {
     StringJoiner firstFailed = new StringJoiner(", ", "multiIf(", ", '')");
     for (int i = 0; i < checks.size(); i++) {
@@ -95,12 +101,12 @@ final class ConstraintSearch implements Http.Body {
   Map<String, String> externalData() {
     String structure =
         sent.stream()
-            .map(column -> Sql.identifier(column.name()) + " " + column.type())
+            .map(column -> SqlQuoting.identifier(column.name()) + " " + column.type())
             .collect(joining(", "));
     return Map.of(BATCH + "_format", "Native", BATCH + "_structure", structure);
   }
 
-  /** The failure of each row that the query has given. */
+  /** Converts the query's result to a record error for each row. */
   Map<Integer, WeirException> failuresOf(List<List<String>> found) {
     Map<Integer, WeirException> failures = new HashMap<>();
     for (List<String> row : found) {
@@ -109,61 +115,62 @@ final class ConstraintSearch implements Http.Body {
           Integer.valueOf(row.get(0)),
           Errors.SINK_REJECTED
               .because("the row violates the constraint " + check.name)
-              .with(ErrorField.SERVER_CODE, Refusal.VIOLATED_CONSTRAINT)
+              .with(ErrorField.SERVER_CODE, ExceptionCode.VIOLATED_CONSTRAINT.number)
               .with(ErrorField.MESSAGE, CHECK + check.expression));
     }
     return failures;
   }
 
   @Override
-  public Map<String, String> headers() {
-    return Map.of("Content-Type", "multipart/form-data; boundary=" + boundary);
+  public void addTo(HttpCall call) {
+    call.body("multipart/form-data; boundary=" + boundary, this::writeMultipart);
   }
 
-  @Override
-  public void writeTo(OutputStream out) throws IOException {
+  private void writeMultipart(OutputStream out) throws IOException {
     String disposition = "form-data; name=\"%s\"; filename=\"%1$s\"".formatted(BATCH);
     out.write(
         ("--" + boundary + "\r\nContent-Disposition: " + disposition + "\r\n\r\n").getBytes(UTF_8));
     new Insert(sent, rowCount).writeNative(out);
     out.write(("\r\n--" + boundary + "--\r\n").getBytes(UTF_8));
-    out.close();
   }
 
-  private void provide(String name, String type, String defaultExpression, Insert insert) {
+  private void addColumn(String name, String type, String defaultExpression, Insert insert) {
     String otherwise =
         defaultExpression.isEmpty()
-            ? "defaultValueOfTypeName(" + Sql.literal(type) + ")"
+            ? "defaultValueOfTypeName(" + SqlQuoting.literal(type) + ")"
             : cast(defaultExpression, type);
-    Column.Sent given =
+    TargetColumn.InsertColumn given =
         insert.columns().stream()
             .filter(column -> column.name().equals(name))
             .findAny()
             .orElse(null);
     if (given == null) {
-      // An array of a Nested takes its length from the others. Without it, the query fails.
+      // A missing array of a Nested would need the length of its siblings. Leaving it out makes the
+      // query fail instead.
       if (!name.contains(".")) {
-        computed.add(otherwise + " AS " + Sql.identifier(name));
+        computed.add(otherwise + " AS " + SqlQuoting.identifier(name));
       }
     } else if (Insert.asksForDefaults(given, type)) {
-      String standIn = "weir_" + sent.size();
-      sent.add(new Column.Sent(standIn, given.type(), given.data()));
+      String alias = "weir_" + sent.size();
+      sent.add(new TargetColumn.InsertColumn(alias, given.type(), given.data()));
       computed.add(
-          cast("ifNull(" + standIn + ", " + otherwise + ")", type) + " AS " + Sql.identifier(name));
+          cast("ifNull(" + alias + ", " + otherwise + ")", type)
+              + " AS "
+              + SqlQuoting.identifier(name));
     } else {
       sent.add(given);
     }
   }
 
   private static String cast(String expression, String type) {
-    return "CAST((" + expression + "), " + Sql.literal(type) + ")";
+    return "CAST((" + expression + "), " + SqlQuoting.literal(type) + ")";
   }
 
-  private static Column.Sent rowNumbers(int count) {
+  private static TargetColumn.InsertColumn rowNumbers(int count) {
     ByteBuffer numbers = ByteBuffer.allocate(count * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     IntStream.range(0, count).forEach(numbers::putInt);
     Chunk chunk = new Chunk(numbers.array(), numbers.capacity(), null);
-    return new Column.Sent(
+    return new TargetColumn.InsertColumn(
         ROW,
         "UInt32",
         new FixedWidthData(chunk, Integer.BYTES, (data, at) -> data.unsignedAt(at, Integer.BYTES)));

@@ -6,11 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * {@code LowCardinality(String)}: a block's distinct texts, and for each row an index into them.
- * Index 0 is the blank value, which is null where the column is nullable.
+ * Index 0 is the blank value, which is null if the column is nullable.
  *
- * <p>The server accepts a text that is in the dictionary twice. So a text that finds no slot within
- * a few probes is simply added again, and neither colliding hashes nor endless distinct texts can
- * make the lookup slow or its table large.
+ * <p>The server accepts duplicates in a dictionary. So a text that is not found within a few probes
+ * is added again, which bounds the lookup's time and memory for any input.
  */
 final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
   private static final int MIN_SLOTS = 256;
@@ -19,15 +18,15 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
   private static final int MAX_PROBES = 8;
   private static final int GOLDEN_RATIO = 0x9E3779B9;
 
-  private final Buffer keys;
-  private final Buffer indexes;
+  private final ColumnBuffer keys;
+  private final ColumnBuffer indexes;
   private final boolean nullable;
   private @Nullable String[] slotTexts = new String[MIN_SLOTS];
   private int[] slotIndexes = new int[MIN_SLOTS];
   private int keyCount;
   private int indexWidth;
 
-  DictionaryColumn(Buffers buffers, boolean nullable) {
+  DictionaryColumn(ColumnBuffers buffers, boolean nullable) {
     this.keys = buffers.create();
     this.indexes = buffers.create();
     this.nullable = nullable;
@@ -40,7 +39,7 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality") // Decoders give the same few instances over and over.
+  @SuppressWarnings("ReferenceEquality") // Decoders reuse instances of repeated strings.
   public void write(Object value) {
     String text = (String) value;
     int slot = firstSlot(text);
@@ -57,7 +56,7 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
   public void truncate(int count) {
     indexes.truncate(count * indexWidth);
     if (count == 0 && keyCount > 1) {
-      // Or the texts of rows that are all discarded would pile up, with no seal to clear them.
+      // If every row is discarded the block is never sealed, and its dictionary would keep growing.
       reset();
     }
   }

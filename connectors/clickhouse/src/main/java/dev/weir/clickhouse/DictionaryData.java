@@ -29,7 +29,7 @@ record DictionaryData(
     IntStream used = Arrays.stream(rows).map(this::indexAt);
     int[] keptKeys = IntStream.concat(IntStream.of(0), used).sorted().distinct().toArray();
     int width = indexWidthFor(keptKeys.length);
-    Buffer kept = new Buffer();
+    ColumnBuffer kept = new ColumnBuffer();
     for (int row : rows) {
       kept.putInteger(Arrays.binarySearch(keptKeys, indexAt(row)), width);
     }

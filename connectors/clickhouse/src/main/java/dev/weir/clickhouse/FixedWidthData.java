@@ -1,8 +1,6 @@
 package dev.weir.clickhouse;
 
-import java.io.IOException;
-import java.io.OutputStream;
-import java.util.stream.Stream;
+import java.util.List;
 
 /** Values of one width, back to back. */
 record FixedWidthData(Chunk values, int width, Reader reader) implements ColumnData {
@@ -22,12 +20,7 @@ record FixedWidthData(Chunk values, int width, Reader reader) implements ColumnD
   }
 
   @Override
-  public void writeTo(OutputStream out) throws IOException {
-    values.writeTo(out);
-  }
-
-  @Override
-  public Stream<Chunk> chunks() {
-    return Stream.of(values);
+  public List<Chunk> ownChunks() {
+    return List.of(values);
   }
 }

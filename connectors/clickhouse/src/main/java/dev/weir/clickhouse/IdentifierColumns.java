@@ -21,7 +21,7 @@ import java.util.UUID;
 final class IdentifierColumns {
   private IdentifierColumns() {}
 
-  record Uuids(Buffer values) implements ColumnBuilder.FixedWidth, Write.OfObject {
+  record Uuids(ColumnBuffer values) implements ColumnBuilder.FixedWidth, Write.OfObject {
     @Override
     public void write(Object value) {
       UUID uuid = (UUID) value;
@@ -45,10 +45,14 @@ final class IdentifierColumns {
    * @param blankBits the least number, which is an enum's default
    */
   record Enums(
-      Buffer values, int width, Map<String, Long> numbers, Map<Long, String> names, long blankBits)
+      ColumnBuffer values,
+      int width,
+      Map<String, Long> numbers,
+      Map<Long, String> names,
+      long blankBits)
       implements ColumnBuilder.FixedWidth, Write.OfObject {
 
-    static Enums of(Buffer values, int width, Map<String, Long> numbers) {
+    static Enums of(ColumnBuffer values, int width, Map<String, Long> numbers) {
       Map<Long, String> names = new HashMap<>();
       numbers.forEach((name, number) -> names.put(number, name));
       return new Enums(values, width, numbers, names, Collections.min(numbers.values()));
@@ -70,7 +74,7 @@ final class IdentifierColumns {
   }
 
   /** A shorter value is padded with zero bytes, as the server would pad it. */
-  record FixedStrings(Buffer values, int width, StringForm form)
+  record FixedStrings(ColumnBuffer values, int width, StringForm form)
       implements ColumnBuilder.FixedWidth, Write.OfObject {
     @Override
     public void write(Object value) {
@@ -94,7 +98,7 @@ final class IdentifierColumns {
     }
   }
 
-  record Ipv4s(Buffer values) implements ColumnBuilder.FixedWidth, Write.OfObject {
+  record Ipv4s(ColumnBuffer values) implements ColumnBuilder.FixedWidth, Write.OfObject {
     @Override
     public void write(Object value) {
       values.putInteger(ByteBuffer.wrap(parseIpv4((String) value)).getInt(), Integer.BYTES);
@@ -113,7 +117,7 @@ final class IdentifierColumns {
   }
 
   /** An IPv4 address is stored in its mapped form, as the server would store it. */
-  record Ipv6s(Buffer values) implements ColumnBuilder.FixedWidth, Write.OfObject {
+  record Ipv6s(ColumnBuffer values) implements ColumnBuilder.FixedWidth, Write.OfObject {
     private static final byte[] MAPPED_PREFIX = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, -1};
 
     @Override

@@ -3,13 +3,14 @@ package dev.weir.clickhouse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.toolkit.net.HttpCall;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Map;
 
 /** The statement and body that put one block into a table. */
-record Insert(List<Column.Sent> columns, int rowCount) implements Http.Body {
+record Insert(List<TargetColumn.InsertColumn> columns, int rowCount)
+    implements ClickHouseClient.Body {
 
   String statement(String quotedTable) {
     // A Native block needs a column, so rows with no fields at all go as empty JSON objects.
@@ -17,12 +18,15 @@ record Insert(List<Column.Sent> columns, int rowCount) implements Http.Body {
       return "INSERT INTO " + quotedTable + " FORMAT JSONEachRow";
     }
     String names =
-        columns.stream().map(column -> Sql.identifier(column.name())).collect(joining(","));
+        columns.stream().map(column -> SqlQuoting.identifier(column.name())).collect(joining(","));
     return "INSERT INTO " + quotedTable + " (" + names + ") FORMAT Native";
   }
 
-  /** Whether a column's nulls stand for absent values, since the table's type takes none. */
-  static boolean asksForDefaults(Column.Sent column, String typeInTable) {
+  /**
+   * Whether a column's nulls stand for absent values, which is so if the table's type is not
+   * nullable.
+   */
+  static boolean asksForDefaults(TargetColumn.InsertColumn column, String typeInTable) {
     return holdsNulls(column.type()) && !holdsNulls(typeInTable);
   }
 
@@ -30,7 +34,10 @@ record Insert(List<Column.Sent> columns, int rowCount) implements Http.Body {
     return type.contains("Nullable(");
   }
 
-  /** Whether a column is sent just as it will be stored, and without nulls, which equal nothing. */
+  /**
+   * Whether a column is sent exactly as it will be stored, and has no nulls, which never compare
+   * equal.
+   */
   boolean hasFinalValues(String name, TableDefinition table) {
     String type = table.typeOf(name);
     return !holdsNulls(type)
@@ -48,22 +55,19 @@ record Insert(List<Column.Sent> columns, int rowCount) implements Http.Body {
             .anyMatch(column -> asksForDefaults(column, table.typeOf(column.name())));
   }
 
-  /** The columns whose nulls mean null. */
+  /** The columns that are nullable in the table. */
   List<String> nullableColumns(TableDefinition table) {
     return columns.stream()
-        .map(Column.Sent::name)
+        .map(TargetColumn.InsertColumn::name)
         .filter(name -> holdsNulls(table.typeOf(name)))
         .toList();
   }
 
   @Override
-  public Map<String, String> headers() {
-    return Map.of("Content-Encoding", "lz4");
-  }
-
-  @Override
-  public void writeTo(OutputStream connection) throws IOException {
-    Lz4.compress(connection, columns.isEmpty() ? this::writeEmptyObjects : this::writeNative);
+  public void addTo(HttpCall call) {
+    HttpCall.Body plain = columns.isEmpty() ? this::writeEmptyObjects : this::writeNative;
+    call.header("Content-Encoding", "lz4")
+        .body("application/octet-stream", out -> Lz4FrameStream.compress(out, plain));
   }
 
   private void writeEmptyObjects(OutputStream out) throws IOException {
@@ -71,10 +75,10 @@ record Insert(List<Column.Sent> columns, int rowCount) implements Http.Body {
   }
 
   void writeNative(OutputStream out) throws IOException {
-    Buffer header = new Buffer();
+    ColumnBuffer header = new ColumnBuffer();
     header.putVarint(columns.size());
     header.putVarint(rowCount);
-    for (Column.Sent column : columns) {
+    for (TargetColumn.InsertColumn column : columns) {
       header.putString(column.name());
       header.putString(column.type());
       header.view().writeTo(out);

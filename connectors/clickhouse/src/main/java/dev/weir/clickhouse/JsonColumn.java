@@ -3,10 +3,10 @@ package dev.weir.clickhouse;
 import dev.weir.api.sink.Write;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.stream.Stream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@code JSON}, sent as text for the server to take apart. Its plain value is that text. */
+/** {@code JSON}, sent as text for the server to parse. Its plain value is that text. */
 record JsonColumn(StringColumn texts, TypedPaths paths)
     implements ColumnBuilder.Scalar, Write.OfObject {
   private static final long SENT_AS_TEXT = 1;
@@ -17,7 +17,7 @@ record JsonColumn(StringColumn texts, TypedPaths paths)
   }
 
   @Override
-  public Buffer values() {
+  public ColumnBuffer values() {
     return texts.values();
   }
 
@@ -26,7 +26,7 @@ record JsonColumn(StringColumn texts, TypedPaths paths)
     return 3;
   }
 
-  /** The empty object, behind its length. */
+  /** The length 2, and then the empty object. */
   @Override
   public long blankBits() {
     return 2 | '{' << 8 | '}' << 16;
@@ -59,13 +59,8 @@ record JsonColumn(StringColumn texts, TypedPaths paths)
     }
 
     @Override
-    public void writeTo(OutputStream out) throws IOException {
-      texts.writeTo(out);
-    }
-
-    @Override
-    public Stream<Chunk> chunks() {
-      return texts.chunks();
+    public List<ColumnData> children() {
+      return List.of(texts);
     }
   }
 }

@@ -17,9 +17,9 @@ import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.json.JsonFactory;
 
-/** The text for a {@code JSON} column. What is refused here costs the server no failed insert. */
+/** Produces the text for a {@code JSON} column. Checking it here avoids a failed insert. */
 final class JsonObjects {
-  /** It keeps no table of the keys that it has seen, since keys can be long and ever new. */
+  /** Does not cache property names, because they can be long and all different. */
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
@@ -28,12 +28,12 @@ final class JsonObjects {
 
   private static final String OBJECTS_ONLY = "a JSON column holds one JSON object";
 
-  /** As deep as the parser lets a text be. */
+  /** The parser's limit, which also applies to structs and maps. */
   private static final int MAX_DEPTH = FACTORY.streamReadConstraints().getMaxNestingDepth();
 
   private JsonObjects() {}
 
-  /** The JSON of a struct or map, or a text that is the JSON of an object already. */
+  /** Encodes a struct or a map, or checks a text that already is a JSON object. */
   static String ofObject(Object value, TypedPaths paths) {
     try {
       String json =
@@ -72,7 +72,10 @@ final class JsonObjects {
     return text.toString();
   }
 
-  /** {@link ValueText} would write NaN as a string, and so change its kind. */
+  /**
+   * Rejects NaN and infinity, which {@link ValueText} would write as strings, and too deep a
+   * nesting.
+   */
   private static void requireStorable(@Nullable Object value, int depth) {
     switch (value) {
       case Double number when !Double.isFinite(number) -> throw notFinite();

@@ -5,13 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.sink.Write;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A map, which the Native format holds as an array of pairs. */
@@ -19,7 +16,7 @@ record MapColumn(ArrayColumn entries, Write key, Write value)
     implements ColumnBuilder, Write.Entries {
   private static final FieldNames PAIR = FieldNames.of(List.of("key", "value"));
 
-  static MapColumn of(Buffer ends, ColumnBuilder keys, ColumnBuilder values) {
+  static MapColumn of(ColumnBuffer ends, ColumnBuilder keys, ColumnBuilder values) {
     ArrayColumn entries = new ArrayColumn(ends, new TupleColumn(PAIR, List.of(keys, values)));
     return new MapColumn(entries, keys.writer(), values.writer());
   }
@@ -61,18 +58,8 @@ record MapColumn(ArrayColumn entries, Write key, Write value)
     }
 
     @Override
-    public void writePrefix(OutputStream out) throws IOException {
-      entries.writePrefix(out);
-    }
-
-    @Override
-    public void writeTo(OutputStream out) throws IOException {
-      entries.writeTo(out);
-    }
-
-    @Override
-    public Stream<Chunk> chunks() {
-      return entries.chunks();
+    public List<ColumnData> children() {
+      return List.of(entries);
     }
   }
 }

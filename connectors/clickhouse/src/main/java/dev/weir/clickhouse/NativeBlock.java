@@ -70,21 +70,24 @@ final class NativeBlock implements Block {
     }
   }
 
-  /** The groups of rows that need inserts of their own; none if one insert can take all. */
+  /**
+   * Groups the rows by which fields they lack, if that needs separate inserts. Empty if one insert
+   * is enough.
+   */
   List<int[]> groupsByAbsentFields() {
-    List<Part> deciding =
+    List<Part> splitting =
         parts.stream()
-            .filter(part -> part.column().separatesAbsentRows())
+            .filter(part -> part.column().needsSeparateInsertIfAbsent())
             .filter(part -> part.absentCount() % rowCount != 0)
             .toList();
-    if (deciding.isEmpty()) {
+    if (splitting.isEmpty()) {
       return List.of();
     }
     Map<BitSet, IntStream.Builder> groups = new LinkedHashMap<>();
     for (int row = 0; row < rowCount; row++) {
       BitSet absent = new BitSet();
-      for (int i = 0; i < deciding.size(); i++) {
-        absent.set(i, deciding.get(i).isAbsent(row));
+      for (int i = 0; i < splitting.size(); i++) {
+        absent.set(i, splitting.get(i).isAbsent(row));
       }
       groups.computeIfAbsent(absent, _ -> IntStream.builder()).add(row);
     }
@@ -92,20 +95,20 @@ final class NativeBlock implements Block {
   }
 
   /**
-   * As {@link #groupsByAbsentFields}, but in order, since of two changes with one version the later
-   * wins. A delete needs no defaults, so it can go with any run.
+   * Like {@link #groupsByAbsentFields}, but keeps the order, because the later of two changes with
+   * the same version wins. A delete needs no defaults, so it can join any run.
    */
   List<int[]> runsOfChanges(String deletedColumn) {
-    List<Part> marks =
+    List<Part> deleteFlags =
         parts.stream().filter(part -> part.column().name().equals(deletedColumn)).toList();
-    List<Part> deciding =
-        parts.stream().filter(part -> part.column().separatesAbsentRows()).toList();
+    List<Part> splitting =
+        parts.stream().filter(part -> part.column().needsSeparateInsertIfAbsent()).toList();
     List<int[]> runs = new ArrayList<>();
     int start = 0;
     int previous = -1;
-    for (int row = 0; row < rowCount && !deciding.isEmpty(); row++) {
-      if (marks.isEmpty() || marks.getFirst().isAbsent(row)) {
-        if (previous >= 0 && differInAbsence(deciding, previous, row)) {
+    for (int row = 0; row < rowCount && !splitting.isEmpty(); row++) {
+      if (deleteFlags.isEmpty() || deleteFlags.getFirst().isAbsent(row)) {
+        if (previous >= 0 && differInAbsence(splitting, previous, row)) {
           runs.add(IntStream.range(start, row).toArray());
           start = row;
         }
@@ -123,23 +126,25 @@ final class NativeBlock implements Block {
   }
 
   /** The columns of an insert. One that no row has is left out, for the server to fill. */
-  List<Column.Sent> columnsToSend() {
-    List<Column.Sent> columns = new ArrayList<>();
+  List<TargetColumn.InsertColumn> columnsToSend() {
+    List<TargetColumn.InsertColumn> columns = new ArrayList<>();
     for (Part part : parts) {
       int absentCount = part.absentCount();
       if (absentCount == 0) {
-        columns.addAll(part.column().send(part.data()));
+        columns.addAll(part.column().toInsertColumns(part.data()));
       } else if (absentCount < rowCount) {
-        columns.addAll(part.column().send(part.data(), part.absent()));
+        columns.addAll(part.column().toInsertColumns(part.data(), part.absent()));
       }
     }
     return columns;
   }
 
   /**
+   * One column of a block.
+   *
    * @param absent marks the rows that lack the field; empty if none does
    */
-  record Part(Column column, ColumnData data, Chunk absent) {
+  record Part(TargetColumn column, ColumnData data, Chunk absent) {
     boolean isAbsent(int row) {
       return absent.size() > 0 && absent.isSet(row);
     }

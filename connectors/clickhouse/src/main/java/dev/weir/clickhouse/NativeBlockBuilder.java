@@ -10,17 +10,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Collects rows column by column. The row count alone says what to roll back. */
+/**
+ * Collects rows column by column. It discards a row by truncating every column to the row count.
+ */
 final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Fields {
   private final TableDefinition table;
-  private final Buffers buffers = new Buffers();
+  private final ColumnBuffers buffers = new ColumnBuffers();
   private final List<Slot> slots = new ArrayList<>();
   private int rowCount;
 
-  NativeBlockBuilder(TableDefinition table, Type.Struct used, Map<String, Column> columns) {
+  NativeBlockBuilder(TableDefinition table, Type.Struct used, Map<String, TargetColumn> columns) {
     this.table = table;
     for (Field field : used.fields()) {
-      Column column = requireNonNull(columns.get(field.name()));
+      TargetColumn column = requireNonNull(columns.get(field.name()));
       slots.add(
           new Slot(column, column.type().newBuilder(buffers), field.optional(), buffers.create()));
     }
@@ -67,7 +69,7 @@ final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Field
   }
 
   private final class Slot implements Write.OrAbsent {
-    private final Column column;
+    private final TargetColumn column;
     private final ColumnBuilder values;
     private final boolean optional;
 
@@ -75,9 +77,9 @@ final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Field
      * Marks the rows that lack the field. It stays empty until one does, so a present field costs
      * nothing.
      */
-    private final Buffer absent;
+    private final ColumnBuffer absent;
 
-    Slot(Column column, ColumnBuilder values, boolean optional, Buffer absent) {
+    Slot(TargetColumn column, ColumnBuilder values, boolean optional, ColumnBuffer absent) {
       this.column = column;
       this.values = values;
       this.optional = optional;

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A table, as records of one type can fill it. */
+/** A table's columns, typed for records of one type. */
 final class NativeTable implements Table<NativeBlock> {
   private final TableDefinition definition;
   private final boolean ignoresUnknownFields;
-  private final Map<String, Column> columns = new HashMap<>();
+  private final Map<String, TargetColumn> columns = new HashMap<>();
   private final Type.Struct struct;
   private final @Nullable ShardKey shardKey;
   private final @Nullable ChangeLayout changeLayout;
@@ -24,15 +24,15 @@ final class NativeTable implements Table<NativeBlock> {
       ClickHouseSettings settings,
       @Nullable ChangeLayout changeLayout) {
     this.changeLayout = changeLayout;
-    List<Column> all = Columns.of(definition.columns(), recordType);
+    List<TargetColumn> all = TargetColumns.of(definition.columns(), recordType);
     all.forEach(column -> columns.put(column.name(), column));
     this.definition = definition;
     this.ignoresUnknownFields = settings.ignoreUnknownFields();
-    this.struct = new Type.Struct(all.stream().map(Column::asField).toList(), false);
+    this.struct = new Type.Struct(all.stream().map(TargetColumn::asField).toList(), false);
     this.shardKey =
         settings.shardBy() == null
             ? null
-            : Placement.of(settings.shardBy(), columns, settings.allShards());
+            : ShardSelector.of(settings.shardBy(), columns, settings.allShards());
   }
 
   @Override

@@ -1,19 +1,18 @@
 package dev.weir.clickhouse;
 
 import dev.weir.api.sink.Write;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.util.stream.Stream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A mask of nulls, and a value for every row. It knows the inner column's blank value, so that a
- * null needs no virtual call.
+ * {@code Nullable}: a mask of nulls, and a value for every row. It holds the inner column's blank
+ * value, so that writing a null needs no virtual call.
  */
-record NullableColumn(Buffer nulls, ColumnBuilder inner, Buffer values, long blankBits, int width)
+record NullableColumn(
+    ColumnBuffer nulls, ColumnBuilder inner, ColumnBuffer values, long blankBits, int width)
     implements ColumnBuilder, Write.OrNull {
 
-  static NullableColumn of(Buffer nulls, ColumnBuilder.Scalar inner) {
+  static NullableColumn of(ColumnBuffer nulls, ColumnBuilder.Scalar inner) {
     return new NullableColumn(nulls, inner, inner.values(), inner.blankBits(), inner.width());
   }
 
@@ -61,19 +60,13 @@ record NullableColumn(Buffer nulls, ColumnBuilder inner, Buffer values, long bla
     }
 
     @Override
-    public void writePrefix(OutputStream out) throws IOException {
-      values.writePrefix(out);
+    public List<Chunk> ownChunks() {
+      return List.of(nulls);
     }
 
     @Override
-    public void writeTo(OutputStream out) throws IOException {
-      nulls.writeTo(out);
-      values.writeTo(out);
-    }
-
-    @Override
-    public Stream<Chunk> chunks() {
-      return Stream.concat(Stream.of(nulls), values.chunks());
+    public List<ColumnData> children() {
+      return List.of(values);
     }
   }
 }

@@ -4,11 +4,14 @@ import dev.weir.api.sink.Write;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
-/** The builders of numbers. Their types state their ranges, so they check nothing. */
+/**
+ * The builders of numeric columns. They check no ranges, because the engine's conversion already
+ * has.
+ */
 final class NumberColumns {
   private NumberColumns() {}
 
-  record Bools(Buffer values) implements ColumnBuilder.FixedWidth, Write.OfBoolean {
+  record Bools(ColumnBuffer values) implements ColumnBuilder.FixedWidth, Write.OfBoolean {
     @Override
     public void write(boolean value) {
       values.putByte(value ? 1 : 0);
@@ -26,7 +29,7 @@ final class NumberColumns {
   }
 
   /** Integers of up to 64 bits. */
-  record Integers(Buffer values, int width, boolean signed)
+  record Integers(ColumnBuffer values, int width, boolean signed)
       implements ColumnBuilder.FixedWidth, Write.OfLong {
     @Override
     public void write(long value) {
@@ -40,7 +43,7 @@ final class NumberColumns {
     }
   }
 
-  record WideIntegers(Buffer values, int width, boolean signed)
+  record WideIntegers(ColumnBuffer values, int width, boolean signed)
       implements ColumnBuilder.FixedWidth, Write.OfObject {
     @Override
     public void write(Object value) {
@@ -53,7 +56,8 @@ final class NumberColumns {
     }
   }
 
-  record Floats(Buffer values, int width) implements ColumnBuilder.FixedWidth, Write.OfDouble {
+  record Floats(ColumnBuffer values, int width)
+      implements ColumnBuilder.FixedWidth, Write.OfDouble {
     @Override
     public void write(double value) {
       values.putInteger(
@@ -73,7 +77,7 @@ final class NumberColumns {
     }
   }
 
-  record Decimals(Buffer values, int width, int scale)
+  record Decimals(ColumnBuffer values, int width, int scale)
       implements ColumnBuilder.FixedWidth, Write.OfObject {
 
     static int widthOf(int precision) {
@@ -97,7 +101,7 @@ final class NumberColumns {
     }
   }
 
-  private static void putWide(Buffer values, BigInteger value, int width) {
+  private static void putWide(ColumnBuffer values, BigInteger value, int width) {
     if (value.bitLength() < Long.SIZE) {
       values.putWideInteger(value.longValue(), width);
       return;

@@ -9,14 +9,20 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** The server settings that correctness rests on. Every request sets them, whatever the profile. */
+/**
+ * The server settings that correct delivery depends on. Every insert sets them, overriding the
+ * user's profile.
+ */
 final class PinnedSettings {
-  /** Off, so that a column that is no longer nullable refuses its block. An insert may need it. */
+  /**
+   * Off by default, so that a column that is no longer nullable rejects nulls. An insert with
+   * absent values turns it on.
+   */
   static final String NULL_AS_DEFAULT = "input_format_null_as_default";
 
   /**
-   * Without it, a table that two views fill takes the second view's rows for a duplicate. It exists
-   * since version 24.2, and is always on since 24.7.
+   * Without this, a table that two views fill drops the second view's rows as duplicates. It exists
+   * from version 24.2, and is always on from 24.7.
    */
   static final String TOKEN_FOR_EACH_VIEW =
       "update_insert_deduplication_token_in_dependent_materialized_views";
@@ -25,7 +31,7 @@ final class PinnedSettings {
       Map.ofEntries(
           // An acknowledgement means that this block, and every view's share of it, is stored.
           Map.entry("async_insert", "0"),
-          // A table's own async_insert wins over that, except for an insert past this size.
+          // A table's own async_insert overrides that, except for an insert larger than this.
           Map.entry("async_insert_max_data_size", "1"),
           Map.entry("wait_for_async_insert", "1"),
           Map.entry(
@@ -97,10 +103,12 @@ final class PinnedSettings {
         "is set by the sink, whose promises rest on it");
   }
 
-  /** Asks which of them a server has, since it refuses a setting that is newer than itself. */
+  /**
+   * A query for the pinned settings that a server knows, because it rejects any that it does not.
+   */
   static String supportQuery() {
     return PINNED.keySet().stream()
-        .map(Sql::literal)
+        .map(SqlQuoting::literal)
         .collect(joining(",", "SELECT name FROM system.settings WHERE name IN (", ")"));
   }
 

@@ -1,22 +1,23 @@
 package dev.weir.clickhouse;
 
 import dev.weir.api.sink.Write;
-import java.io.IOException;
-import java.io.OutputStream;
+import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Strings, each behind its length. Where each starts is worked out only when it is needed. */
+/**
+ * {@code String}: a length and the bytes of each value. Offsets are computed only when they are
+ * needed.
+ */
 final class StringColumn implements ColumnBuilder.Scalar, Write.OfObject {
-  private final Buffer values;
+  private final ColumnBuffer values;
   private final StringForm form;
 
   // The last truncation's count and offset, from which the next one scans.
   private int knownCount;
   private int knownOffset;
 
-  StringColumn(Buffer values, StringForm form) {
+  StringColumn(ColumnBuffer values, StringForm form) {
     this.values = values;
     this.form = form;
   }
@@ -31,7 +32,7 @@ final class StringColumn implements ColumnBuilder.Scalar, Write.OfObject {
   }
 
   @Override
-  public Buffer values() {
+  public ColumnBuffer values() {
     return values;
   }
 
@@ -74,7 +75,7 @@ final class StringColumn implements ColumnBuilder.Scalar, Write.OfObject {
     @Override
     public ColumnData select(int[] rows) {
       int[] starts = offsets();
-      Buffer kept = new Buffer();
+      ColumnBuffer kept = new ColumnBuffer();
       for (int row : rows) {
         kept.put(values.bytes(), starts[row], values.endOfString(starts[row]) - starts[row]);
       }
@@ -82,13 +83,8 @@ final class StringColumn implements ColumnBuilder.Scalar, Write.OfObject {
     }
 
     @Override
-    public void writeTo(OutputStream out) throws IOException {
-      values.writeTo(out);
-    }
-
-    @Override
-    public Stream<Chunk> chunks() {
-      return Stream.of(values);
+    public List<Chunk> ownChunks() {
+      return List.of(values);
     }
 
     private synchronized int[] offsets() {

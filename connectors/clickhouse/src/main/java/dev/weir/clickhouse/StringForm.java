@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.type.Type;
 import dev.weir.toolkit.framing.Encodings;
 
-/** How records give the value of a string column, which in ClickHouse holds any bytes. */
+/** Whether records supply a string column as text or as bytes. ClickHouse stores any bytes. */
 enum StringForm {
   TEXT,
   BYTES;
 
-  static StringForm suiting(Type given) {
+  static StringForm forType(Type given) {
     return given instanceof Type.Bytes ? BYTES : TEXT;
   }
 

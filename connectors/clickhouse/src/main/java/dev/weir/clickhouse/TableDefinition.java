@@ -24,7 +24,7 @@ record TableDefinition(List<Entry> columns, String engine, String engineSettings
     List<Entry> columns = new ArrayList<>();
     for (List<String> row : description) {
       if (row.size() < DESCRIBING_COLUMNS) {
-        throw Reply.foreign();
+        throw ClickHouseReply.notClickHouse();
       }
       if (!COMPUTED.contains(row.get(2))) {
         boolean hasDefault = !row.get(3).isEmpty() && !row.get(3).equals("NULL");
@@ -34,7 +34,7 @@ record TableDefinition(List<Entry> columns, String engine, String engineSettings
     return new TableDefinition(List.copyOf(columns), engine, engineSettings);
   }
 
-  /** The type of a column, or the empty text if an insert can fill none of this name. */
+  /** A column's type, or an empty string if no insertable column has this name. */
   String typeOf(String name) {
     return columns.stream()
         .filter(entry -> entry.name.equals(name))
@@ -43,15 +43,15 @@ record TableDefinition(List<Entry> columns, String engine, String engineSettings
         .orElse("");
   }
 
-  /** Whether the table passes rows on to several servers, so that an insert can fail in part. */
-  boolean forwards() {
+  /** Whether the table forwards rows to several servers, so that an insert can fail in part. */
+  boolean isDistributed() {
     return engine.equals("Distributed");
   }
 
-  /** Whether a block that is sent again with its token is stored again. */
+  /** Whether the table stores a resent block twice, despite its deduplication token. */
   boolean ignoresTokens() {
     if (!engine.endsWith("MergeTree")) {
-      return !forwards();
+      return !isDistributed();
     }
     boolean replicated = engine.startsWith("Replicated") || engine.startsWith("Shared");
     return replicated

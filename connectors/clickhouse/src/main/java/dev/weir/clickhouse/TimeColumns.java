@@ -8,7 +8,10 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 
-/** The builders of dates and times. The server would wrap or clamp what they refuse. */
+/**
+ * The builders of dates and times. They reject values out of range, which the server would wrap or
+ * clamp.
+ */
 final class TimeColumns {
   private static final LocalDate FIRST_DATE = LocalDate.of(1900, 1, 1);
   private static final LocalDate LAST_DATE = LocalDate.of(2299, 12, 31);
@@ -18,14 +21,14 @@ final class TimeColumns {
   private TimeColumns() {}
 
   /** Days since 1970. */
-  record Dates(Buffer values, int width, long firstDay, long lastDay)
+  record Dates(ColumnBuffer values, int width, long firstDay, long lastDay)
       implements ColumnBuilder.FixedWidth, Write.OfObject {
 
-    static Dates narrow(Buffer values) {
+    static Dates narrow(ColumnBuffer values) {
       return new Dates(values, Short.BYTES, 0, 0xFFFF);
     }
 
-    static Dates wide(Buffer values) {
+    static Dates wide(ColumnBuffer values) {
       return new Dates(values, Integer.BYTES, FIRST_DATE.toEpochDay(), LAST_DATE.toEpochDay());
     }
 
@@ -50,8 +53,8 @@ final class TimeColumns {
   }
 
   /** Ticks since 1970 in UTC. A column's time zone only changes how the server shows them. */
-  record Moments(
-      Buffer values,
+  record Timestamps(
+      ColumnBuffer values,
       int width,
       int ticksPerSecond,
       int nanosPerTick,
@@ -59,14 +62,14 @@ final class TimeColumns {
       long lastSecond)
       implements ColumnBuilder.FixedWidth, Write.OfObject {
 
-    static Moments narrow(Buffer values) {
-      return new Moments(values, Integer.BYTES, 1, tickNanos(0), 0, 0xFFFF_FFFFL);
+    static Timestamps narrow(ColumnBuffer values) {
+      return new Timestamps(values, Integer.BYTES, 1, tickNanos(0), 0, 0xFFFF_FFFFL);
     }
 
-    static Moments wide(Buffer values, int digits) {
+    static Timestamps wide(ColumnBuffer values, int digits) {
       int ticksPerSecond = Math.powExact(10, digits);
       long endOfCalendar = (LAST_DATE.toEpochDay() + 1) * SECONDS_PER_DAY;
-      return new Moments(
+      return new Timestamps(
           values,
           Long.BYTES,
           ticksPerSecond,
@@ -102,7 +105,7 @@ final class TimeColumns {
   }
 
   /** Ticks since midnight. */
-  record Times(Buffer values, int width, int nanosPerTick)
+  record Times(ColumnBuffer values, int width, int nanosPerTick)
       implements ColumnBuilder.FixedWidth, Write.OfObject {
     @Override
     public void write(Object value) {

@@ -3,13 +3,10 @@ package dev.weir.clickhouse;
 import dev.weir.api.sink.Write;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One column for each member. */
+/** {@code Tuple}: one column for each member. */
 record TupleColumn(FieldNames names, List<ColumnBuilder> members)
     implements ColumnBuilder, Write.Fields {
 
@@ -49,22 +46,8 @@ record TupleColumn(FieldNames names, List<ColumnBuilder> members)
     }
 
     @Override
-    public void writePrefix(OutputStream out) throws IOException {
-      for (ColumnData member : members) {
-        member.writePrefix(out);
-      }
-    }
-
-    @Override
-    public void writeTo(OutputStream out) throws IOException {
-      for (ColumnData member : members) {
-        member.writeTo(out);
-      }
-    }
-
-    @Override
-    public Stream<Chunk> chunks() {
-      return members.stream().flatMap(ColumnData::chunks);
+    public List<ColumnData> children() {
+      return members;
     }
   }
 }

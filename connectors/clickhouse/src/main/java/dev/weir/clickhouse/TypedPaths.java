@@ -20,24 +20,24 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.TokenStreamContext;
 
 /**
- * The paths of a {@code JSON} column that are declared as exact numbers, dates or instants, or as
- * arrays of those. Left alone, the server would cut 1.5 to 1, read a decimal through a float, and
- * clamp a date. So their values are checked here, and sent as strings.
+ * The paths of a {@code JSON} column that are declared as integers, decimals, dates or instants, or
+ * as arrays of those. The server would truncate 1.5 to 1, parse a decimal as a float, and clamp a
+ * date. So their values are checked here, and sent as strings.
  */
-record TypedPaths(Map<String, ColumnType> types) {
+record TypedPaths(Map<String, NativeType> types) {
   private static final Pattern CHECKED =
       Pattern.compile("(?:(?:Nullable|LowCardinality|Array)\\()*(?=U?Int\\d|Decimal|Date)");
   private static final int MAX_INTEGER_DIGITS = 78;
 
-  static TypedPaths of(Term json) {
-    Map<String, ColumnType> types = new HashMap<>();
+  static TypedPaths of(SqlExpression json) {
+    Map<String, NativeType> types = new HashMap<>();
     for (String argument : json.arguments()) {
-      Term.Labelled path = Term.labelled(argument);
+      SqlExpression.Labelled path = SqlExpression.labelled(argument);
       Matcher wrappers = CHECKED.matcher(path.rest());
       if (path.label() != null && !argument.startsWith("SKIP ") && wrappers.lookingAt()) {
         int depth = (int) wrappers.group().chars().filter(character -> character == '(').count();
         String leaf = path.rest().substring(wrappers.end(), path.rest().length() - depth);
-        types.put(path.label(), ColumnTypes.of(leaf, Type.ANY));
+        types.put(path.label(), NativeTypes.of(leaf, Type.ANY));
       }
     }
     return new TypedPaths(types);
@@ -46,13 +46,13 @@ record TypedPaths(Map<String, ColumnType> types) {
   /** Copies the parser's current token. */
   void copy(JsonParser from, JsonGenerator to) {
     boolean isValue = from.currentToken().isScalarValue() && !from.hasToken(JsonToken.VALUE_NULL);
-    ColumnType type = isValue ? types.get(pathOf(from.streamReadContext())) : null;
+    NativeType type = isValue ? types.get(pathOf(from.streamReadContext())) : null;
     if (type == null) {
       to.copyCurrentEventExact(from);
       return;
     }
     try {
-      to.writeString(exact(from, type));
+      to.writeString(exactText(from, type));
     } catch (NumberFormatException | DateTimeException | WeirException e) {
       throw Errors.VALUE_INVALID
           .because("the path's type is " + type.name())
@@ -69,10 +69,11 @@ record TypedPaths(Map<String, ColumnType> types) {
     return context.inArray() ? outer : (outer.isEmpty() ? "" : outer + ".") + context.currentName();
   }
 
-  private static String exact(JsonParser value, ColumnType column) {
+  private static String exactText(JsonParser value, NativeType column) {
     String text = value.getString();
     boolean isNumber = value.currentToken().isNumeric();
-    // Not the input's own spellings, since a struct's dates have just been written as ISO 8601.
+    // The source's own spellings do not apply, because a struct's dates have just been written as
+    // ISO 8601.
     Spellings spellings = Spellings.USUAL;
     return switch (column.type()) {
       // The server checks the range of an integer that comes as a string.
@@ -96,9 +97,9 @@ record TypedPaths(Map<String, ColumnType> types) {
     return number.toPlainString();
   }
 
-  /** A builder of the type knows its range. */
-  private static String inRange(Object value, ColumnType column) {
-    ((Write.OfObject) column.newBuilder(new Buffers()).writer()).write(value);
+  /** Checks the range by writing the value to a temporary column of the type. */
+  private static String inRange(Object value, NativeType column) {
+    ((Write.OfObject) column.newBuilder(new ColumnBuffers()).writer()).write(value);
     return value.toString();
   }
 

@@ -1,7 +1,7 @@
 /**
  * The ClickHouse sink. A worker appends values to column builders, whose buffers are already in the
- * Native format. Sealing hands those buffers to an immutable block, which an I/O thread compresses
- * on to an HTTP connection.
+ * Native format. Sealing moves those buffers into an immutable block, which an I/O thread
+ * compresses and streams to an HTTP connection.
  */
 @NullMarked
 package dev.weir.clickhouse;

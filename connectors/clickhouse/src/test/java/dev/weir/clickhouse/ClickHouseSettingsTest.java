@@ -8,6 +8,7 @@ import dev.weir.api.Secret;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.net.ClientTls;
 import dev.weir.clickhouse.ClickHouseSettings.Shard;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -45,6 +46,14 @@ final class ClickHouseSettingsTest {
         mistake("user", settings -> settings.user("a:b")),
         mistake("request_timeout", settings -> settings.requestTimeout(Duration.ZERO)),
         mistake("ca_file", settings -> settings.caFile(Path.of("ca.pem"))),
+        mistake("tls", settings -> settings.tls(ClientTls.trusting(Path.of("ca.pem")))),
+        mistake(
+            "ca_file",
+            settings ->
+                settings
+                    .url("https://127.0.0.1")
+                    .caFile(Path.of("a.pem"))
+                    .tls(ClientTls.trusting(Path.of("b.pem")))),
         mistake("writes_in_flight", settings -> settings.writesInFlight(0)),
         mistake("settings.async_insert", settings -> settings.setting("async_insert", "1")),
         mistake(

@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import dev.weir.testservers.ClickHouseServer;
 import dev.weir.testservers.TestCertificate;
@@ -19,6 +20,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.UnaryOperator;
+import javax.net.ssl.SSLParameters;
 
 /**
  * Stands before a real server, for TLS and for the faults that the server cannot be made to show.
@@ -49,6 +51,21 @@ final class FaultyProxy implements AutoCloseable {
   static FaultyProxy secure(TestCertificate certificate) throws IOException {
     HttpsServer server = HttpsServer.create(LOOPBACK, 0);
     server.setHttpsConfigurator(new HttpsConfigurator(certificate.sslContext()));
+    return new FaultyProxy(server);
+  }
+
+  /** Like {@link #secure}, and requires the same certificate from its clients. */
+  static FaultyProxy mutual(TestCertificate certificate) throws IOException {
+    HttpsServer server = HttpsServer.create(LOOPBACK, 0);
+    server.setHttpsConfigurator(
+        new HttpsConfigurator(certificate.sslContext()) {
+          @Override
+          public void configure(HttpsParameters connection) {
+            SSLParameters parameters = getSSLContext().getDefaultSSLParameters();
+            parameters.setNeedClientAuth(true);
+            connection.setSSLParameters(parameters);
+          }
+        });
     return new FaultyProxy(server);
   }
 

@@ -38,7 +38,7 @@ record TestTable(ClickHouseServer server, String name) {
 
   void define(String columns, String engine) {
     server.query(
-        "CREATE TABLE %s (%s) ENGINE = %s".formatted(Sql.identifier(name), columns, engine)
+        "CREATE TABLE %s (%s) ENGINE = %s".formatted(SqlQuoting.identifier(name), columns, engine)
             + (engine.equals(DEDUPLICATING) ? ", allow_suspicious_low_cardinality_types = 1" : ""));
   }
 
@@ -52,7 +52,7 @@ record TestTable(ClickHouseServer server, String name) {
 
   /** Runs a statement in which {@code $t} is this table. */
   String query(String sql) {
-    return server.query(sql.replace("$t", Sql.identifier(name)));
+    return server.query(sql.replace("$t", SqlQuoting.identifier(name)));
   }
 
   /** The server's text of some columns, as a line for each row in the order of {@code id}. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.api.Secret;
+import dev.weir.api.net.ClientTls;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Row;
@@ -171,6 +172,46 @@ final class TransportIT {
     }
     assertThat(table.count()).isEqualTo(2);
     assertThat(proxy.inserts().toString()).doesNotContain("private");
+  }
+
+  @Test
+  void tlsPresentsTheClientCertificate() throws IOException {
+    TestTable own = TestTable.create("s String");
+    proxy = FaultyProxy.mutual(certificate);
+    ClickHouseSettings.Builder settings = own.settings().url(proxy.url());
+    ClientTls trust = ClientTls.trusting(certificate.pem());
+
+    assertThatThrownBy(() -> TestTable.open(settings.tls(trust), Row.class))
+        .hasMessageContaining("transport.connection.failed");
+    settings.tls(trust.presenting(certificate.pem(), certificate.keyPem()));
+    try (DrivenSink<Row> sink = TestTable.open(settings, Row.class)) {
+      sink.deliver(ROWS);
+    }
+    settings
+        .caFile(certificate.pem())
+        .tls(ClientTls.DEFAULT.presenting(certificate.pem(), certificate.keyPem()));
+    try (DrivenSink<Row> sink = TestTable.open(settings, Row.class)) {
+      sink.deliver(List.of(Row.of("s", "c")));
+    }
+
+    assertThat(own.count()).isEqualTo(3);
+  }
+
+  @Test
+  void aTrustedCertificateForAnotherNameIsRefused(@TempDir Path keys) throws IOException {
+    TestCertificate misnamed = TestCertificate.createForAnotherHost(keys);
+    proxy = FaultyProxy.secure(misnamed);
+
+    assertThatThrownBy(
+            () -> TestTable.open(settings().tls(ClientTls.trusting(misnamed.pem())), Row.class))
+        .hasMessageContainingAll("auth.credentials.invalid", "certificate is not trusted");
+  }
+
+  @Test
+  void exceptionCodesHaveTheServersNames() {
+    for (ExceptionCode code : ExceptionCode.values()) {
+      assertThat(table.query("SELECT errorCodeToName(" + code.number + ")")).isEqualTo(code.name());
+    }
   }
 
   @Test

@@ -307,7 +307,7 @@ final class ValuesIT {
       NativeBlock block = (NativeBlock) sink.seal(rows);
       assertThat(block.columnsToSend())
           .flatMap(column -> column.data().chunks().toList())
-          .allMatch(chunk -> NearWords.suits(chunk.bytes(), 0, 64 << 10));
+          .allMatch(chunk -> Lz4NumberCompressor.isSuitable(chunk.bytes(), 0, 64 << 10));
 
       assertThat(sink.write(block)).isEqualTo(WriteResult.WRITTEN);
     }

@@ -26,13 +26,13 @@ interface Dialect {
         url.reveal().startsWith(SqliteUrl.PREFIX),
         "url",
         "must start with jdbc:sqlite: or jdbc:postgresql:");
-    return new SqliteDialect();
+    return new SqliteDialect(url);
   }
 
   String name();
 
-  /** The sink's {@link dev.weir.api.sink.Sink#destinations()}, from its URL and description. */
-  Set<String> destinations(Secret url, String table);
+  /** The sink's {@link dev.weir.api.sink.Sink#destinations()}, from its description and the URL. */
+  Set<String> destinations(String description);
 
   /** Quotes the {@code table} setting, or throws a configuration error. */
   String quoteTable(String table);

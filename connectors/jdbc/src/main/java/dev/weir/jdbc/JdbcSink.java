@@ -1,7 +1,10 @@
 package dev.weir.jdbc;
 
+import dev.weir.api.Secret;
+import dev.weir.api.config.Connector;
+import dev.weir.api.config.FactoryContext;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.SimpleSink;
+import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.SinkContext;
 import java.util.Set;
 
@@ -9,14 +12,26 @@ import java.util.Set;
  * Inserts rows into a SQLite or PostgreSQL table, or upserts them by key, in one transaction for
  * each batch.
  */
-public final class JdbcSink extends SimpleSink {
+public final class JdbcSink implements RowSink {
 
   private final JdbcSettings settings;
   private final Dialect dialect;
 
   public JdbcSink(JdbcSettings settings) {
+    this(settings, settings.url());
+  }
+
+  /** In a pipeline file, a relative SQLite path starts at the file's folder. */
+  @Connector("jdbc")
+  JdbcSink(JdbcSettings settings, FactoryContext context) {
+    this(
+        settings,
+        Secret.from(() -> SqliteUrl.resolve(settings.url().reveal(), context.directory())));
+  }
+
+  private JdbcSink(JdbcSettings settings, Secret url) {
     this.settings = settings;
-    this.dialect = Dialect.of(settings.url());
+    this.dialect = Dialect.of(url);
   }
 
   /** Inserts into a table that exists. */
@@ -25,7 +40,7 @@ public final class JdbcSink extends SimpleSink {
   }
 
   @Override
-  protected Writer open(SinkContext context) {
+  public Writer open(SinkContext context) {
     return new JdbcWriter(settings, dialect, context);
   }
 
@@ -46,6 +61,6 @@ public final class JdbcSink extends SimpleSink {
 
   @Override
   public Set<String> destinations() {
-    return dialect.destinations(settings.url(), description());
+    return dialect.destinations(description());
   }
 }

@@ -5,7 +5,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.ChangeLayout;
-import dev.weir.api.sink.SimpleSink;
+import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Row;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Writes each batch in one transaction, and finds the bad rows of a batch that the database
  * rejects.
  */
-final class JdbcWriter implements SimpleSink.Writer {
+final class JdbcWriter implements RowSink.Writer {
   private final JdbcSettings settings;
   private final Dialect dialect;
   private final Type.Struct recordType;

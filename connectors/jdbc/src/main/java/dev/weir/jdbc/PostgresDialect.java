@@ -39,10 +39,12 @@ final class PostgresDialect implements Dialect {
         WHERE current_setting('synchronous_commit') = 'off'
       """;
 
+  private final Secret url;
   private final PostgresClient client;
 
   PostgresDialect(Secret url) {
-    client = new PostgresClient(url);
+    this.url = url;
+    this.client = new PostgresClient(url);
   }
 
   @Override
@@ -51,9 +53,9 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public Set<String> destinations(Secret url, String table) {
+  public Set<String> destinations(String description) {
     Matcher schema = CURRENT_SCHEMA.matcher(url.reveal());
-    String target = schema.find() ? table + " of " + schema.group(1) : table;
+    String target = schema.find() ? description + " of " + schema.group(1) : description;
     return Destinations.of(target, List.of(url.reveal()));
   }
 

@@ -33,15 +33,21 @@ final class SqliteDialect implements Dialect {
   /** Large enough for a batch's pages, which would otherwise spill to disk before the commit. */
   private static final int CACHE_KIB = 32 << 10;
 
+  private final Secret url;
+
+  SqliteDialect(Secret url) {
+    this.url = url;
+  }
+
   @Override
   public String name() {
     return "sqlite";
   }
 
   @Override
-  public Set<String> destinations(Secret url, String table) {
+  public Set<String> destinations(String description) {
     Path file = SqliteUrl.parse(url.reveal()).file().toAbsolutePath().normalize();
-    return Set.of(table + " in " + SqliteUrl.urlOf(file));
+    return Set.of(description + " in " + SqliteUrl.urlOf(file));
   }
 
   @Override
@@ -52,7 +58,7 @@ final class SqliteDialect implements Dialect {
 
   @Override
   public Connection connect(JdbcSettings settings, boolean checkOnly) throws SQLException {
-    Path file = SqliteUrl.parse(settings.url().reveal()).file().toAbsolutePath();
+    Path file = SqliteUrl.parse(url.reveal()).file().toAbsolutePath();
     Settings.require(
         file.getParent() != null && Files.isDirectory(file.getParent()),
         "url",
@@ -63,7 +69,7 @@ final class SqliteDialect implements Dialect {
           .with(ErrorField.SETTING, "url")
           .with(ErrorField.REMEDY, "Correct the path, or set create_table.");
     }
-    return checkOnly ? connectToCheck(file, settings) : connectToWrite(settings);
+    return checkOnly ? connectToCheck(file, settings) : connectToWrite(url.reveal(), settings);
   }
 
   /** Leaves out the URL's parameters, since some of them change the file. */
@@ -72,8 +78,7 @@ final class SqliteDialect implements Dialect {
     return open(url, new SQLiteConfig(), settings);
   }
 
-  private static Connection connectToWrite(JdbcSettings settings) throws SQLException {
-    String url = settings.url().reveal();
+  private static Connection connectToWrite(String url, JdbcSettings settings) throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
     // A transaction that reads first would fail to get the write lock, instead of waiting for it.
     config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);

@@ -23,7 +23,7 @@ import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.error.WeirException;
 import org.jspecify.annotations.Nullable;
 
-/** The codes that the MongoDB sink adds to the catalog, and what the server's own codes mean. */
+/** The MongoDB sink's error codes, and the mapping from the server's codes to Weir's. */
 public final class MongoErrors implements ErrorCatalog {
   @Cause("The primary took the write, but its write concern was not met in time.")
   public static final ErrorDescriptor WRITE_UNCONFIRMED =
@@ -48,16 +48,16 @@ public final class MongoErrors implements ErrorCatalog {
   static final int DUPLICATE_KEY = 11000;
   private static final int VALIDATION_FAILED = 121;
 
-  /** The failure of a whole request, which is never a document's fault. */
+  /** Classifies the failure of a whole request, which is never a record error. */
   static WeirException ofRequest(MongoException failure) {
-    return requireNonNullElse(meaningOf(failure), Errors.RESPONSE_UNRECOGNISED)
+    return requireNonNullElse(descriptorOf(failure), Errors.RESPONSE_UNRECOGNISED)
         .causedBy(failure)
         .with(ErrorField.SERVER_CODE, failure.getCode() > 0 ? failure.getCode() : null);
   }
 
-  /** The record error of one document. What is not the document's fault is thrown. */
+  /** Returns the record error for one document, or throws if the document is not at fault. */
   static WeirException ofDocument(WriteError error) {
-    String reason = faultOfDocument(error.getCode());
+    String reason = rejectionReason(error.getCode());
     if (reason == null) {
       throw new MongoException(error.getCode(), error.getMessage());
     }
@@ -71,13 +71,13 @@ public final class MongoErrors implements ErrorCatalog {
   }
 
   static WeirException ofWriteConcern(WriteConcernError error) {
-    ErrorDescriptor meaning = meaningOf(error.getCode());
-    return (meaning == null ? WRITE_UNCONFIRMED : meaning)
+    ErrorDescriptor descriptor = descriptorOf(error.getCode());
+    return (descriptor == null ? WRITE_UNCONFIRMED : descriptor)
         .because("the write concern is not met")
         .with(ErrorField.SERVER_CODE, error.getCode());
   }
 
-  private static @Nullable String faultOfDocument(int code) {
+  private static @Nullable String rejectionReason(int code) {
     return switch (code) {
       case DUPLICATE_KEY -> "a unique index already has this value";
       case VALIDATION_FAILED -> "the collection's validator refuses the document";
@@ -88,14 +88,14 @@ public final class MongoErrors implements ErrorCatalog {
     };
   }
 
-  private static @Nullable ErrorDescriptor meaningOf(MongoException failure) {
+  private static @Nullable ErrorDescriptor descriptorOf(MongoException failure) {
     return switch (failure) {
       case MongoSecurityException _ ->
-          failure.getCause() instanceof MongoException cause && meaningOf(cause) != null
-              ? meaningOf(cause)
+          failure.getCause() instanceof MongoException cause && descriptorOf(cause) != null
+              ? descriptorOf(cause)
               : Errors.CREDENTIALS_INVALID;
       case MongoSocketReadTimeoutException _ -> Errors.RESPONSE_TIMEOUT;
-      // The driver looks a name up as it reads its configuration.
+      // A failed DNS lookup of an SRV address is a configuration exception.
       case MongoSocketException _,
           MongoTimeoutException _,
           MongoConnectionPoolClearedException _,
@@ -103,11 +103,11 @@ public final class MongoErrors implements ErrorCatalog {
           MongoConfigurationException _ ->
           Errors.CONNECTION_FAILED;
       case MongoIncompatibleDriverException _ -> Errors.VERSION_UNSUPPORTED;
-      default -> meaningOf(failure.getCode());
+      default -> descriptorOf(failure.getCode());
     };
   }
 
-  private static @Nullable ErrorDescriptor meaningOf(int code) {
+  private static @Nullable ErrorDescriptor descriptorOf(int code) {
     return switch (code) {
       case 18, 391 -> Errors.CREDENTIALS_INVALID;
       case 13 -> Errors.PERMISSION_DENIED;

@@ -2,6 +2,7 @@ package dev.weir.mongodb;
 
 import dev.weir.api.Secret;
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.net.ClientTls;
 import dev.weir.api.sink.Batching;
@@ -10,28 +11,41 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of a {@link MongoSink}. The URL may hold a password, so it is never shown. */
+/** The settings of a {@link MongoSink}. */
 public record MongoSettings(
-    @Setting("The connection string: mongodb://host:27017 or mongodb+srv://host, with any options.")
+    @Setting(
+            "`mongodb://HOST:PORT` or `mongodb+srv://HOST`, with any of the driver's options. "
+                + "It is never shown.")
         Secret url,
     @Setting("The database.") String database,
-    @Setting("The collection. Without it, each table of a change stream has one of its own name.")
+    @Setting(
+            "The collection. Only a change stream may omit it; each of its tables then gets its "
+                + "own.")
         @Nullable String collection,
-    @Setting("Other names for the collections of a change stream, by table.")
+    @Setting(
+            "The collections of a change stream's tables, where the names differ: `{ orders: "
+                + "sales }`.")
+        @Default("{}")
         Map<String, String> collections,
     @Setting(
-            "The fields that make the _id, by which a record replaces an earlier one. With none, records are inserted.")
+            "The fields that make the `_id`, by which a record replaces an earlier one. Not for "
+                + "a change stream.")
+        @Default("[]")
         List<String> key,
-    @Setting("The user, if the connection string has none.") @Nullable String user,
-    @Setting("That user's password.") @Nullable Secret password,
-    @Setting("The database in which that user is defined.") String authDatabase,
-    @Setting("Turns TLS on, with these certificates.") @Nullable ClientTls tls,
+    @Setting("The user, in place of credentials in the URL.") @Nullable String user,
+    @Setting("That user's password, which is read again after each failure.")
+        @Nullable Secret password,
+    @Setting("The database in which that user is defined.") @Default("admin") String authDatabase,
+    @Setting("Turns TLS on. Without it, the URL's options apply.") @Nullable ClientTls tls,
     @Setting(
-            "How timestamps are stored: as a date, which refuses digits past the millisecond; as millis, which drops them; or as text. Unless set, a date, and such digits stop a change stream.")
+            "How to store digits past the millisecond: `date` rejects the record, `millis` "
+                + "drops them, and `text` keeps them. Without it, they stop a change stream.")
         @Nullable Timestamps timestamps,
-    @Setting("How long to look for a server that takes writes.") Duration connectTimeout,
-    @Setting("How long one bulk write may take before it is retried.") Duration requestTimeout,
-    @Setting("When a batch is written.") Batching batch) {
+    @Setting("How long to look for a server that accepts writes.") @Default("5s")
+        Duration connectTimeout,
+    @Setting("How long one bulk write or one truncate may take.") @Default("60s")
+        Duration requestTimeout,
+    @Setting("When a batch is written.") @Default("{}") Batching batch) {
 
   /** How instants and local date-times are stored. A BSON date counts milliseconds. */
   public enum Timestamps {
@@ -87,108 +101,8 @@ public record MongoSettings(
     return new Builder();
   }
 
-  /** The URL and the database have no default. */
-  public static final class Builder {
-    private @Nullable Secret url;
-    private @Nullable String database;
-    private @Nullable String collection;
-    private Map<String, String> collections = Map.of();
-    private List<String> key = List.of();
-    private @Nullable String user;
-    private @Nullable Secret password;
-    private String authDatabase = "admin";
-    private @Nullable ClientTls tls;
-    private @Nullable Timestamps timestamps;
-    private Duration connectTimeout = Duration.ofSeconds(5);
-    private Duration requestTimeout = Duration.ofSeconds(60);
-    private Batching batch = Batching.DEFAULT;
-
+  /** Builds these settings. */
+  public static final class Builder extends MongoSettingsBuilder {
     private Builder() {}
-
-    public Builder url(String url) {
-      return url(Secret.of(url));
-    }
-
-    public Builder url(Secret url) {
-      this.url = url;
-      return this;
-    }
-
-    public Builder database(String database) {
-      this.database = database;
-      return this;
-    }
-
-    public Builder collection(String collection) {
-      this.collection = collection;
-      return this;
-    }
-
-    public Builder collections(Map<String, String> collections) {
-      this.collections = collections;
-      return this;
-    }
-
-    public Builder key(List<String> key) {
-      this.key = key;
-      return this;
-    }
-
-    public Builder user(String user) {
-      this.user = user;
-      return this;
-    }
-
-    public Builder password(Secret password) {
-      this.password = password;
-      return this;
-    }
-
-    public Builder authDatabase(String authDatabase) {
-      this.authDatabase = authDatabase;
-      return this;
-    }
-
-    public Builder tls(ClientTls tls) {
-      this.tls = tls;
-      return this;
-    }
-
-    public Builder timestamps(Timestamps timestamps) {
-      this.timestamps = timestamps;
-      return this;
-    }
-
-    public Builder connectTimeout(Duration connectTimeout) {
-      this.connectTimeout = connectTimeout;
-      return this;
-    }
-
-    public Builder requestTimeout(Duration requestTimeout) {
-      this.requestTimeout = requestTimeout;
-      return this;
-    }
-
-    public Builder batch(Batching batch) {
-      this.batch = batch;
-      return this;
-    }
-
-    public MongoSettings build() {
-      return new MongoSettings(
-          Settings.required(url, "url"),
-          Settings.required(database, "database"),
-          collection,
-          collections,
-          key,
-          user,
-          password,
-          authDatabase,
-          tls,
-          timestamps,
-          connectTimeout,
-          requestTimeout,
-          batch);
-    }
   }
 }

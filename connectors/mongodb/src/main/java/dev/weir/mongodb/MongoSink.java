@@ -1,8 +1,9 @@
 package dev.weir.mongodb;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Connector;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.SimpleSink;
+import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.toolkit.sink.Destinations;
 import java.util.List;
@@ -13,15 +14,16 @@ import java.util.TreeMap;
  * Inserts records into a MongoDB collection, or replaces documents by key. A change stream's tables
  * are mirrored, each in a collection of its own.
  */
-public final class MongoSink extends SimpleSink {
+public final class MongoSink implements RowSink {
   private final MongoSettings settings;
 
+  @Connector("mongodb")
   public MongoSink(MongoSettings settings) {
     this.settings = settings;
   }
 
   @Override
-  protected Writer open(SinkContext context) {
+  public Writer open(SinkContext context) {
     if (context.isChangeStream()) {
       Settings.require(
           settings.key().isEmpty(),

@@ -1,6 +1,6 @@
 package dev.weir.mongodb;
 
-import static dev.weir.mongodb.Documents.ID;
+import static dev.weir.mongodb.DocumentEncoder.ID;
 import static java.util.Objects.requireNonNull;
 
 import com.mongodb.client.model.DeleteOptions;
@@ -12,7 +12,7 @@ import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.ChangeLayout;
 import dev.weir.api.sink.ChangeLayout.ByTarget;
-import dev.weir.api.sink.SimpleSink;
+import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
@@ -33,16 +33,18 @@ import org.bson.types.ObjectId;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts each batch into deletes, replacements and inserts, for each collection. */
-final class MongoWriter implements SimpleSink.Writer {
+final class MongoWriter implements RowSink.Writer {
   private final MongoSettings settings;
   private final @Nullable ChangeLayout changeLayout;
   private final FieldNames keyNames;
-  private final Link link;
+  private final MongoConnection connection;
   private final WriteFence fence;
-  private final Documents documents;
+  private final DocumentEncoder encoder;
 
-  /** The ids made for the rows of the last batch. If it is sent again, they get the same ones. */
-  private final Map<Integer, ObjectId> madeIds = new HashMap<>();
+  /**
+   * The ids generated for the last batch's rows, which get the same ids if the batch is retried.
+   */
+  private final Map<Integer, ObjectId> generatedIds = new HashMap<>();
 
   private String lastToken = "";
 
@@ -50,15 +52,18 @@ final class MongoWriter implements SimpleSink.Writer {
     this.settings = settings;
     this.changeLayout = isChangeStream ? new ByTarget(settings::collectionOf) : null;
     this.keyNames = FieldNames.of(settings.key());
-    this.link = new Link(settings);
-    this.fence = new WriteFence(link, settings.requestTimeout());
-    this.documents = new Documents(settings.timestamps(), isChangeStream);
+    this.connection = new MongoConnection(settings);
+    this.fence = new WriteFence(connection, settings.requestTimeout());
+    this.encoder = new DocumentEncoder(settings.timestamps(), isChangeStream);
   }
 
-  /** Asks something that any user may ask, and nobody who is not signed in. */
+  /**
+   * Checks the connection and the credentials, with a command that every authenticated user may
+   * run.
+   */
   @Override
   public Type.Struct columns() {
-    link.inDatabase(
+    connection.withDatabase(
         database ->
             database.listCollectionNames().authorizedCollections(true).into(new ArrayList<>()));
     return Type.Struct.OPEN;
@@ -73,7 +78,7 @@ final class MongoWriter implements SimpleSink.Writer {
   public int[] mayOverwrite(List<Row> rows) {
     Map<BsonValue, List<Integer>> rowsById = rowsById(rows);
     List<BsonValue> stored =
-        link.inDatabase(
+        connection.withDatabase(
             database ->
                 database
                     .getCollection(requireNonNull(settings.collection()), RawBsonDocument.class)
@@ -81,22 +86,23 @@ final class MongoWriter implements SimpleSink.Writer {
                     .projection(Projections.include(ID))
                     .map(document -> document.get(ID))
                     .into(new ArrayList<>()));
-    // The server also matches a number of another type, or a text by the collection's collation.
+    // The server also matches numbers across types, and texts by collation. If it has, assume that
+    // every row matches.
     return rowsById.keySet().containsAll(stored)
         ? stored.stream().map(rowsById::get).flatMap(List::stream).mapToInt(row -> row).toArray()
         : IntStream.range(0, rows.size()).toArray();
   }
 
-  /** Leaves out the rows whose key can be no {@code _id}, since a write rejects those. */
+  /** Omits the rows whose key is not a valid {@code _id}, because a write rejects those. */
   private Map<BsonValue, List<Integer>> rowsById(List<Row> rows) {
     Map<BsonValue, List<Integer>> byId = new HashMap<>();
     for (int index = 0; index < rows.size(); index++) {
       try {
-        BsonValue id = documents.of(idOf(keyOf(rows.get(index))), Row.of()).get(ID);
+        BsonValue id = encoder.document(idOf(keyOf(rows.get(index))), Row.of()).get(ID);
         byId.computeIfAbsent(id, _ -> new ArrayList<>()).add(index);
-      } catch (WeirException misfit) {
-        if (misfit.failureClass() != FailureClass.RECORD) {
-          throw misfit;
+      } catch (WeirException failure) {
+        if (failure.failureClass() != FailureClass.RECORD) {
+          throw failure;
         }
       }
     }
@@ -112,65 +118,75 @@ final class MongoWriter implements SimpleSink.Writer {
   public WriteResult write(List<Row> rows, String token) {
     if (!token.equals(lastToken)) {
       lastToken = token;
-      madeIds.clear();
+      generatedIds.clear();
     }
     Map<Integer, WeirException> rejected = new HashMap<>();
-    Map<String, Bulk> bulks = new LinkedHashMap<>();
-    orderOf(rows).forEachOrdered(index -> add(rows.get(index), index, bulks, rejected));
-    bulks.values().forEach(Bulk::write);
+    Map<String, CollectionWrites> byCollection = new LinkedHashMap<>();
+    writeOrder(rows).forEachOrdered(index -> add(rows.get(index), index, byCollection, rejected));
+    byCollection.values().forEach(CollectionWrites::write);
     return new WriteResult.RowsRejected(rejected);
   }
 
-  /** Dropping the collection would take its indexes and its validator with it. */
+  /**
+   * Deletes the documents, because dropping the collection would also drop its indexes and
+   * validator.
+   */
   @Override
   public void truncate(String collection) {
-    DeleteOptions options = new DeleteOptions().comment(fence.mark());
+    DeleteOptions options = new DeleteOptions().comment(fence.writeComment());
     fence.write(database -> database.getCollection(collection).deleteMany(new Document(), options));
   }
 
   @Override
   public void close() {
-    link.close();
+    connection.close();
   }
 
-  /** The indexes of the rows that are to be written. */
-  private IntStream orderOf(List<Row> rows) {
+  /** Returns the indexes of the rows to write, with a change stream's deletes first. */
+  private IntStream writeOrder(List<Row> rows) {
     if (changeLayout == null) {
       return IntStream.range(0, rows.size());
     }
-    DeletesFirst order = DeletesFirst.of(rows, this::identityOf);
+    DeletesFirst order = DeletesFirst.of(rows, this::collectionAndKeyOf);
     return Stream.concat(order.deletes().stream(), order.upserts().stream()).mapToInt(row -> row);
   }
 
   private void add(
-      Row row, int index, Map<String, Bulk> bulks, Map<Integer, WeirException> rejected) {
+      Row row,
+      int index,
+      Map<String, CollectionWrites> byCollection,
+      Map<Integer, WeirException> rejected) {
     String collection = collectionOf(row);
-    Bulk bulk = bulks.computeIfAbsent(collection, _ -> new Bulk(link, fence, collection, rejected));
+    CollectionWrites writes =
+        byCollection.computeIfAbsent(
+            collection, _ -> new CollectionWrites(connection, fence, collection, rejected));
     try {
       Row key = keyOf(row);
       if (key.isEmpty()) {
         Object id =
-            row.containsKey(ID) ? row.get(ID) : madeIds.computeIfAbsent(index, _ -> new ObjectId());
-        bulk.insert(index, documents.of(id, row));
+            row.containsKey(ID)
+                ? row.get(ID)
+                : generatedIds.computeIfAbsent(index, _ -> new ObjectId());
+        writes.insert(index, encoder.document(id, row));
         return;
       }
       Object id = idOf(key);
       if (changeLayout != null && row.containsKey(ChangeLayout.DELETED)) {
-        bulk.delete(index, documents.filter(id));
+        writes.delete(index, encoder.filter(id));
       } else if (row.containsKey(ID) && !Objects.deepEquals(row.get(ID), id)) {
         throw Errors.VALUE_INVALID
             .because("the record has an _id of its own, which is not its key")
             .with(ErrorField.REMEDY, "Rename or drop the field.")
             .within(ID);
       } else {
-        bulk.replace(index, documents.filter(id), documents.of(id, row));
+        writes.replace(index, encoder.filter(id), encoder.document(id, row));
       }
-    } catch (WeirException misfit) {
-      misfit.with(ErrorField.RESOURCE, collection);
-      if (misfit.failureClass() != FailureClass.RECORD) {
-        throw misfit;
+    } catch (WeirException failure) {
+      failure.with(ErrorField.RESOURCE, collection);
+      if (failure.failureClass() != FailureClass.RECORD) {
+        throw failure;
       }
-      rejected.put(index, misfit);
+      rejected.put(index, failure);
     }
   }
 
@@ -178,7 +194,7 @@ final class MongoWriter implements SimpleSink.Writer {
     return key.size() == 1 ? key.valueAt(0) : key;
   }
 
-  private List<?> identityOf(Row row) {
+  private List<?> collectionAndKeyOf(Row row) {
     List<@Nullable Object> identity = new ArrayList<>(keyOf(row).values());
     identity.add(collectionOf(row));
     return identity;

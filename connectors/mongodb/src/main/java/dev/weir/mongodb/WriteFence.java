@@ -15,50 +15,50 @@ import org.bson.Document;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A write that was given up may still be running, and would undo later ones. So no other starts
- * until the server no longer lists it. Where the server cannot say, each write has a time limit
- * that the server enforces, and the next one waits that out. For one thread at a time.
+ * Keeps a write that has timed out from undoing later ones. No new write starts while {@code
+ * $currentOp} still lists the old one. If the server cannot answer that, each write gets a
+ * server-side time limit, and the next write waits until it has passed. Not thread-safe.
  */
 final class WriteFence {
-  /** For a request to travel, and for a server to notice that its time is up. */
+  /** Allows for network delay, and for the server to notice that the limit has passed. */
   static final Duration MARGIN = Duration.ofSeconds(2);
 
-  private final Link link;
+  private final MongoConnection connection;
   private final Duration timeLimit;
-  private final String mark = "weir-" + UUID.randomUUID();
+  private final String writeComment = "weir-" + UUID.randomUUID();
 
-  /** What the server said when it was last asked, or null before the first write. */
-  private @Nullable Listing listing;
+  /** The answer of the last {@code $currentOp} query, or null before the first write. */
+  private @Nullable WriteStatus status;
 
   private boolean lastWriteFailed;
   private long lastWriteEndsByNanos;
 
-  private enum Listing {
+  private enum WriteStatus {
     RUNNING,
     NOT_RUNNING,
-    UNAVAILABLE
+    UNKNOWN
   }
 
-  WriteFence(Link link, Duration requestTimeout) {
-    this.link = link;
+  WriteFence(MongoConnection connection, Duration requestTimeout) {
+    this.connection = connection;
     this.timeLimit = requestTimeout.plus(MARGIN);
   }
 
-  /** The comment that every write must carry, by which the server can be asked about it. */
-  String mark() {
-    return mark;
+  /** The comment that every write must carry, by which {@code $currentOp} finds it. */
+  String writeComment() {
+    return writeComment;
   }
 
   <T> T write(Function<MongoDatabase, T> request) {
-    if (listing == null || lastWriteFailed) {
-      listing = link.ask(this::listWrites);
+    if (status == null || lastWriteFailed) {
+      status = connection.withClient(this::queryStatus);
       requireLastWriteEnded();
     }
-    boolean isLimited = listing == Listing.UNAVAILABLE;
+    boolean isLimited = status == WriteStatus.UNKNOWN;
     lastWriteFailed = true;
     lastWriteEndsByNanos = System.nanoTime() + timeLimit.plus(MARGIN).toNanos();
     T result =
-        link.inDatabase(
+        connection.withDatabase(
             database ->
                 request.apply(
                     isLimited
@@ -69,11 +69,11 @@ final class WriteFence {
   }
 
   private void requireLastWriteEnded() {
-    if (listing == Listing.RUNNING) {
+    if (status == WriteStatus.RUNNING) {
       throw MongoErrors.WRITE_STILL_RUNNING.because("the next write waits for it");
     }
     Duration left = Duration.ofNanos(lastWriteEndsByNanos - System.nanoTime());
-    if (listing == Listing.UNAVAILABLE && lastWriteFailed && left.isPositive()) {
+    if (status == WriteStatus.UNKNOWN && lastWriteFailed && left.isPositive()) {
       throw MongoErrors.WRITE_STILL_RUNNING
           .because(
               "the server cannot say whether it has ended, so the next write waits out its time limit")
@@ -81,27 +81,30 @@ final class WriteFence {
     }
   }
 
-  /** A router lists only the writes that came through itself, and not what its shards still do. */
-  private Listing listWrites(MongoClient client) {
+  /**
+   * Behind a router the status is unknown, because it does not list what its shards are still
+   * running.
+   */
+  private WriteStatus queryStatus(MongoClient client) {
     List<Document> query =
         List.of(
             new Document("$currentOp", new Document("localOps", true)),
-            new Document("$match", new Document("command.comment", mark)));
+            new Document("$match", new Document("command.comment", writeComment)));
     try {
       if (client.getDatabase("admin").aggregate(query).first() != null) {
-        return Listing.RUNNING;
+        return WriteStatus.RUNNING;
       }
     } catch (MongoCommandException e) {
       WeirException failure = MongoErrors.ofRequest(e);
       if (failure.descriptor().hint().isRetryable()) {
         throw failure;
       }
-      return Listing.UNAVAILABLE;
+      return WriteStatus.UNKNOWN;
     }
     boolean isRouted =
         client.getClusterDescription().getServerDescriptions().stream()
             .anyMatch(
                 server -> server.isShardRouter() || server.getType() == ServerType.LOAD_BALANCER);
-    return isRouted ? Listing.UNAVAILABLE : Listing.NOT_RUNNING;
+    return isRouted ? WriteStatus.UNKNOWN : WriteStatus.NOT_RUNNING;
   }
 }

@@ -1,6 +1,6 @@
 /**
  * The MongoDB sink. The engine's I/O threads call {@link dev.weir.mongodb.MongoWriter}, one at a
- * time; each request to the server runs on a virtual thread, so that it can be given up.
+ * time. Each request runs on a virtual thread, so that a timeout can cancel it.
  */
 @NullMarked
 package dev.weir.mongodb;

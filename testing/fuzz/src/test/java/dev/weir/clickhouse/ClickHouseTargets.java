@@ -7,8 +7,10 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Conversion;
 import dev.weir.fuzz.Oracle;
+import dev.weir.toolkit.net.HttpReply;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 
 /** What a ClickHouse server, or something in its place, may answer. */
 public final class ClickHouseTargets {
@@ -16,19 +18,21 @@ public final class ClickHouseTargets {
 
   public static void type(byte[] input, Oracle oracle) throws IOException {
     String spelling = new String(input, UTF_8);
-    ColumnType type = oracle.attempt(() -> ColumnTypes.of(spelling, Type.ANY), Oracle.SCHEMA);
+    NativeType type = oracle.attempt(() -> NativeTypes.of(spelling, Type.ANY), Oracle.SCHEMA);
     if (type != null) {
-      type.newBuilder(new Buffers()).writer();
+      type.newBuilder(new ColumnBuffers()).writer();
       Conversion.between(Type.ANY, type.type());
     }
   }
 
   /** The body of a reply, taken as the description of a table and as a refusal. */
   public static void reply(byte[] input, Oracle oracle) throws IOException {
-    Reply reply = new Reply(200, null, input, true);
+    ClickHouseReply reply = new ClickHouseReply(new HttpReply(200, Map.of(), input, false));
     oracle.attempt(() -> TableDefinition.of(reply.rows(), "MergeTree", ""), "transport.");
-    for (String header : Arrays.asList(null, reply.text())) {
-      WeirException failure = new Refusal(new Reply(500, header, input, true)).ofQuery();
+    for (Map<String, String> headers :
+        List.of(Map.<String, String>of(), Map.of("x-clickhouse-exception-code", reply.text()))) {
+      WeirException failure =
+          new ErrorReply(new ClickHouseReply(new HttpReply(500, headers, input, false))).ofQuery();
       if (failure.failureClass() == FailureClass.RECORD) {
         throw new AssertionError("A query has no rows to blame", failure);
       }

@@ -10,15 +10,13 @@ import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import java.security.cert.CertificateException;
+import dev.weir.toolkit.net.NetworkFailure;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.postgresql.Driver;
 
 /** Opens connections to one PostgreSQL database, and classifies their failures. Immutable. */
@@ -33,8 +31,6 @@ public final class PostgresClient {
 
   /** The server truncates longer names. */
   private static final int MAX_NAME_BYTES = 63;
-
-  private static final int MAX_CAUSES = 10;
 
   private final Secret url;
   private final String servers;
@@ -139,11 +135,9 @@ public final class PostgresClient {
 
   /** Classifies a failure to connect, which is never a record error or a write failure. */
   private static WeirException classifyConnect(SQLException failure) {
-    if (Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
-        .limit(MAX_CAUSES)
-        .anyMatch(CertificateException.class::isInstance)) {
-      return Errors.CREDENTIALS_INVALID.because(
-          "the server's certificate is not trusted for its name");
+    NetworkFailure untrusted = NetworkFailure.UNTRUSTED_CERTIFICATE;
+    if (untrusted.isIn(failure)) {
+      return untrusted.descriptor().because(requireNonNull(untrusted.reason()));
     }
     ErrorDescriptor descriptor = SqlStates.descriptorOf(failure);
     if (isWriteFailure(descriptor) || descriptor.equals(Errors.RESPONSE_UNRECOGNISED)) {

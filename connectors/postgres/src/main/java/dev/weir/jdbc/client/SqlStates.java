@@ -2,7 +2,7 @@ package dev.weir.jdbc.client;
 
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.Errors;
-import java.net.SocketTimeoutException;
+import dev.weir.toolkit.net.NetworkFailure;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Set;
@@ -22,7 +22,7 @@ final class SqlStates {
   private SqlStates() {}
 
   static ErrorDescriptor descriptorOf(SQLException failure) {
-    if (failure.getCause() instanceof SocketTimeoutException) {
+    if (NetworkFailure.TIMEOUT.isIn(failure)) {
       return Errors.RESPONSE_TIMEOUT;
     }
     ServerErrorMessage origin =

@@ -1,7 +1,10 @@
 package dev.weir.jdbc.postgres;
 
 import dev.weir.api.ConnectorContext;
+import dev.weir.api.config.Connector;
+import dev.weir.api.config.FormatProvider;
 import dev.weir.api.format.Decoding;
+import dev.weir.api.format.Format;
 import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.Rereadable;
 import dev.weir.api.source.Rewindable;
@@ -14,6 +17,8 @@ import dev.weir.api.type.Row;
 import dev.weir.toolkit.source.NothingToRead;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Reads a snapshot of PostgreSQL tables, and then their changes.
@@ -22,9 +27,10 @@ import java.util.List;
  * Pipeline.named("orders").from(source, source.rows(Order.class))
  * }
  */
-public final class PostgresSource implements Source, Rereadable, Rewindable {
+public final class PostgresSource implements Source, Rereadable, Rewindable, FormatProvider {
   private final PostgresSourceSettings settings;
 
+  @Connector("postgres")
   public PostgresSource(PostgresSourceSettings settings) {
     this.settings = settings;
   }
@@ -40,6 +46,16 @@ public final class PostgresSource implements Source, Rereadable, Rewindable {
    */
   public static void startOver(Path stateDirectory) {
     new PostgresCheckpointFile(stateDirectory).startOver();
+  }
+
+  @Override
+  public Optional<Format> defaultFormat(Function<String, Optional<Format>> readerFor) {
+    return Optional.of(new PostgresFormat(settings));
+  }
+
+  @Override
+  public boolean isFormatFixed() {
+    return true;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.weir.jdbc.postgres;
 
 import dev.weir.api.Secret;
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.net.ClientTls;
 import dev.weir.jdbc.client.DatabaseSettings;
@@ -14,31 +15,46 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings of a {@link PostgresSource}. */
 public record PostgresSourceSettings(
-    @Setting("The database: jdbc:postgresql://host:5432/shop.") Secret url,
+    @Setting(
+            "`jdbc:postgresql://HOST:PORT/DATABASE`, with any of the driver's parameters. It is "
+                + "never shown.")
+        Secret url,
     @Setting("A user who may replicate, and read the tables.") @Nullable String user,
     @Setting("That user's password.") @Nullable Secret password,
-    @Setting("Demands TLS, and checks the server's certificate and name.") @Nullable ClientTls tls,
-    @Setting("The tables, each by its exact name or as schema.name.") List<String> tables,
-    @Setting("Leaves out the rows of tables that inherit from these, and are not among them.")
+    @Setting(
+            "Requires TLS, and verifies the server's certificate and name. Without it, the "
+                + "URL's `sslmode` applies.")
+        @Nullable ClientTls tls,
+    @Setting("The tables, each by its exact name or as `schema.name`.") List<String> tables,
+    @Setting("Leaves out the rows of unlisted tables that inherit from these.") @Default("false")
         boolean ignoreChildTables,
-    @Setting("The replication slot. By default, weir_ and the pipeline's name.")
+    @Setting(
+            "The replication slot, which is created if it is missing. Without it, `weir_` and "
+                + "the pipeline's name.")
         @Nullable String slot,
-    @Setting("A publication that others maintain. By default Weir keeps one, named as the slot.")
+    @Setting(
+            "A publication that others maintain. Without it, Weir keeps its own, named as the "
+                + "slot.")
         @Nullable String publication,
-    @Setting("Whether the rows that a table already has are read before its changes.")
+    @Setting("Whether a table's existing rows are read before its changes.") @Default("true")
         boolean snapshot,
-    @Setting("When to finish: once stopped, or at the end of the log as it was at start.")
+    @Setting("When to finish: once `stopped`, or at the `end` of what had committed at start.")
+        @Default("stopped")
         Until until,
     @Setting(
-            "What to do if changes are lost with the slot: fail, or truncate the sink's table and copy again.")
+            "What to do if changes are lost: `fail`, or `truncate` the sink's table and copy it "
+                + "again.")
+        @Default("fail")
         OnChangesLost onChangesLost,
-    @Setting("Gives json and jsonb as structs, lists and scalars, rather than as text.")
+    @Setting("Reads `json` and `jsonb` as structs, lists and scalars, instead of as text.")
+        @Default("false")
         boolean parseJson,
-    @Setting("Columns that are given as the server's text, each as name or table.name.")
+    @Setting("Columns to read as the server's text, each as `name` or `table.name`.") @Default("[]")
         List<String> textColumns,
-    @Setting("How long PostgreSQL may take over each step of opening a session.")
+    @Setting("How long each step of opening a session may take.") @Default("10s")
         Duration connectTimeout,
-    @Setting("How long PostgreSQL may stay silent. A wait for a lock ends after half of it.")
+    @Setting("How long either side may stay silent. A wait for a lock ends after half of it.")
+        @Default("60s")
         Duration requestTimeout)
     implements DatabaseSettings {
   private static final int MAX_NAME_LENGTH = 63;
@@ -49,10 +65,10 @@ public record PostgresSourceSettings(
     END
   }
 
-  /** What follows when some of a table's changes can no longer be read. */
+  /** What the source does when some of a table's changes can no longer be read. */
   public enum OnChangesLost {
     FAIL,
-    /** Gives a truncate, which also removes rows that others wrote, and then a new snapshot. */
+    /** Sends a truncate, which also removes rows that others wrote, and then a new snapshot. */
     TRUNCATE
   }
 
@@ -78,7 +94,10 @@ public record PostgresSourceSettings(
     Settings.requirePositive(requestTimeout, "request_timeout");
   }
 
-  /** A long name ends in its hash, so that two that begin alike get a slot each. */
+  /**
+   * Returns the slot's name. A long default name ends in a hash, so that pipelines with a common
+   * prefix get different slots.
+   */
   String slotOf(String pipeline) {
     if (slot != null) {
       return slot;
@@ -94,130 +113,12 @@ public record PostgresSourceSettings(
     return new Builder();
   }
 
-  /** The URL and the tables have no default. */
-  public static final class Builder {
-    private @Nullable Secret url;
-    private @Nullable String user;
-    private @Nullable Secret password;
-    private @Nullable ClientTls tls;
-    private @Nullable List<String> tables;
-    private boolean ignoreChildTables;
-    private @Nullable String slot;
-    private @Nullable String publication;
-    private boolean snapshot = true;
-    private Until until = Until.STOPPED;
-    private OnChangesLost onChangesLost = OnChangesLost.FAIL;
-    private boolean parseJson;
-    private List<String> textColumns = List.of();
-    private Duration connectTimeout = Duration.ofSeconds(10);
-    private Duration requestTimeout = Duration.ofSeconds(60);
-
+  /** Builds these settings. */
+  public static final class Builder extends PostgresSourceSettingsBuilder {
     private Builder() {}
-
-    public Builder url(String url) {
-      return url(Secret.of(url));
-    }
-
-    public Builder url(Secret url) {
-      this.url = url;
-      return this;
-    }
-
-    public Builder user(String user) {
-      this.user = user;
-      return this;
-    }
-
-    public Builder password(Secret password) {
-      this.password = password;
-      return this;
-    }
-
-    public Builder tls(ClientTls tls) {
-      this.tls = tls;
-      return this;
-    }
-
-    public Builder tables(String... names) {
-      return tables(List.of(names));
-    }
-
-    public Builder tables(List<String> names) {
-      this.tables = names;
-      return this;
-    }
-
-    public Builder ignoreChildTables(boolean ignoreChildTables) {
-      this.ignoreChildTables = ignoreChildTables;
-      return this;
-    }
-
-    public Builder slot(String slot) {
-      this.slot = slot;
-      return this;
-    }
-
-    public Builder publication(String publication) {
-      this.publication = publication;
-      return this;
-    }
-
-    public Builder snapshot(boolean snapshot) {
-      this.snapshot = snapshot;
-      return this;
-    }
 
     public Builder untilEnd() {
       return until(Until.END);
-    }
-
-    public Builder until(Until until) {
-      this.until = until;
-      return this;
-    }
-
-    public Builder onChangesLost(OnChangesLost onChangesLost) {
-      this.onChangesLost = onChangesLost;
-      return this;
-    }
-
-    public Builder parseJson(boolean parseJson) {
-      this.parseJson = parseJson;
-      return this;
-    }
-
-    public Builder textColumns(List<String> names) {
-      this.textColumns = names;
-      return this;
-    }
-
-    public Builder connectTimeout(Duration connectTimeout) {
-      this.connectTimeout = connectTimeout;
-      return this;
-    }
-
-    public Builder requestTimeout(Duration requestTimeout) {
-      this.requestTimeout = requestTimeout;
-      return this;
-    }
-
-    public PostgresSourceSettings build() {
-      return new PostgresSourceSettings(
-          Settings.required(url, "url"),
-          user,
-          password,
-          tls,
-          Settings.required(tables, "tables"),
-          ignoreChildTables,
-          slot,
-          publication,
-          snapshot,
-          until,
-          onChangesLost,
-          parseJson,
-          textColumns,
-          connectTimeout,
-          requestTimeout);
     }
   }
 }

@@ -22,14 +22,16 @@ import java.util.Map;
 import java.util.Set;
 import org.bson.RawBsonDocument;
 
-/** What one batch does to one collection. Sending it again ends in the same documents. */
-final class Bulk {
+/**
+ * The deletes, replacements and inserts of one batch for one collection. Repeating them is safe.
+ */
+final class CollectionWrites {
   private static final ReplaceOptions UPSERT = new ReplaceOptions().upsert(true);
 
-  /** How many replacements follow a refused one. It doubles with each request that has none. */
-  private static final int CAUTIOUS_WINDOW = 32;
+  /** How many replacements are sent after a rejected one. The number doubles after each success. */
+  private static final int WINDOW_AFTER_REJECTION = 32;
 
-  private final Link link;
+  private final MongoConnection connection;
   private final WriteFence fence;
   private final String collection;
   private final Map<Integer, WeirException> rejected;
@@ -40,11 +42,15 @@ final class Bulk {
   /** A write, and the index of its row in the batch. */
   private record Entry(int row, WriteModel<RawBsonDocument> model) {}
 
-  private record Refusal(int index, int code, WeirException cause) {}
+  private record Rejection(int index, int code, WeirException cause) {}
 
-  /** Rows that the server refuses are put in {@code rejected}. */
-  Bulk(Link link, WriteFence fence, String collection, Map<Integer, WeirException> rejected) {
-    this.link = link;
+  /** Adds each row that the server rejects to {@code rejected}. */
+  CollectionWrites(
+      MongoConnection connection,
+      WriteFence fence,
+      String collection,
+      Map<Integer, WeirException> rejected) {
+    this.connection = connection;
     this.fence = fence;
     this.collection = collection;
     this.rejected = rejected;
@@ -63,76 +69,86 @@ final class Bulk {
   }
 
   void write() {
-    send(deletes, false).forEach(refusal -> reject(deletes, refusal));
+    send(deletes, false).forEach(rejection -> reject(deletes, rejection));
     writeReplacements();
     writeInserts();
   }
 
-  /** The server stops an ordered write at a refused document, so the rest is sent again. */
+  /**
+   * Writes the replacements in order. The server stops at a rejected one, so the rest are sent
+   * again.
+   */
   private void writeReplacements() {
     int start = 0;
     int window = replacements.size();
     while (start < replacements.size()) {
       List<Entry> part = replacements.subList(start, Math.min(replacements.size(), start + window));
-      List<Refusal> refusals = send(part, true);
-      refusals.forEach(refusal -> reject(part, refusal));
-      start += refusals.isEmpty() ? part.size() : refusals.getFirst().index + 1;
-      window = refusals.isEmpty() ? 2 * window : CAUTIOUS_WINDOW;
+      List<Rejection> rejections = send(part, true);
+      rejections.forEach(rejection -> reject(part, rejection));
+      start += rejections.isEmpty() ? part.size() : rejections.getFirst().index + 1;
+      window = rejections.isEmpty() ? 2 * window : WINDOW_AFTER_REJECTION;
     }
   }
 
   /**
-   * A duplicate is no fault if that very document is stored: an earlier attempt has got through.
+   * A duplicate key is not an error if the stored document is identical, because an earlier attempt
+   * wrote it.
    */
   private void writeInserts() {
     Map<Integer, RawBsonDocument> duplicates = new HashMap<>();
-    for (Refusal refusal : send(inserts, false)) {
-      reject(inserts, refusal);
-      Entry entry = inserts.get(refusal.index);
-      if (refusal.code == MongoErrors.DUPLICATE_KEY) {
+    for (Rejection rejection : send(inserts, false)) {
+      reject(inserts, rejection);
+      Entry entry = inserts.get(rejection.index);
+      if (rejection.code == MongoErrors.DUPLICATE_KEY) {
         duplicates.put(entry.row, ((InsertOneModel<RawBsonDocument>) entry.model).getDocument());
       }
     }
     if (!duplicates.isEmpty()) {
-      var ids = duplicates.values().stream().map(document -> document.get(Documents.ID)).toList();
+      var ids =
+          duplicates.values().stream().map(document -> document.get(DocumentEncoder.ID)).toList();
       Set<RawBsonDocument> stored =
-          link.inDatabase(
-              database -> in(database).find(Filters.in(Documents.ID, ids)).into(new HashSet<>()));
+          connection.withDatabase(
+              database ->
+                  collectionIn(database)
+                      .find(Filters.in(DocumentEncoder.ID, ids))
+                      .into(new HashSet<>()));
       duplicates.values().retainAll(stored);
       rejected.keySet().removeAll(duplicates.keySet());
     }
   }
 
-  private List<Refusal> send(List<Entry> entries, boolean ordered) {
+  private List<Rejection> send(List<Entry> entries, boolean ordered) {
     if (entries.isEmpty()) {
       return List.of();
     }
     List<WriteModel<RawBsonDocument>> models = entries.stream().map(Entry::model).toList();
-    BulkWriteOptions options = new BulkWriteOptions().ordered(ordered).comment(fence.mark());
+    BulkWriteOptions options =
+        new BulkWriteOptions().ordered(ordered).comment(fence.writeComment());
     return fence.write(
         database -> {
           try {
-            in(database).bulkWrite(models, options);
+            collectionIn(database).bulkWrite(models, options);
             return List.of();
           } catch (MongoBulkWriteException e) {
             WriteConcernError unconfirmed = e.getWriteConcernError();
             if (unconfirmed != null) {
               throw MongoErrors.ofWriteConcern(unconfirmed);
             }
-            return e.getWriteErrors().stream().map(Bulk::refusalOf).toList();
+            return e.getWriteErrors().stream().map(CollectionWrites::rejectionOf).toList();
           }
         });
   }
 
-  private static Refusal refusalOf(BulkWriteError error) {
-    return new Refusal(error.getIndex(), error.getCode(), MongoErrors.ofDocument(error));
+  private static Rejection rejectionOf(BulkWriteError error) {
+    return new Rejection(error.getIndex(), error.getCode(), MongoErrors.ofDocument(error));
   }
 
-  private void reject(List<Entry> sent, Refusal refusal) {
-    rejected.put(sent.get(refusal.index).row, refusal.cause.with(ErrorField.RESOURCE, collection));
+  private void reject(List<Entry> sent, Rejection rejection) {
+    rejected.put(
+        sent.get(rejection.index).row, rejection.cause.with(ErrorField.RESOURCE, collection));
   }
 
-  private MongoCollection<RawBsonDocument> in(MongoDatabase database) {
+  private MongoCollection<RawBsonDocument> collectionIn(MongoDatabase database) {
     return database.getCollection(collection, RawBsonDocument.class);
   }
 }

@@ -1,8 +1,8 @@
 package dev.weir.clickhouse;
 
-/** ClickHouse's quoting. */
-final class Sql {
-  private Sql() {}
+/** Quotes and unquotes identifiers and string literals for ClickHouse. */
+final class SqlQuoting {
+  private SqlQuoting() {}
 
   static String identifier(String name) {
     return quote(name, "`");
@@ -21,7 +21,7 @@ final class Sql {
     return at + 1;
   }
 
-  /** The text of a word that the server has quoted, or of a bare one. */
+  /** Removes a word's quotes and escapes, if it has any. */
   static String unquote(String word) {
     if (!isQuote(word.charAt(0))) {
       return word;

@@ -6,16 +6,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A name with arguments in parentheses, or without: a type or a table as the server spells it, or a
- * sharding key.
+ * A name with optional arguments in parentheses, such as {@code Decimal(9, 2)} or {@code
+ * xxHash64(id)}. It parses types, engines, table definitions and sharding keys.
  *
- * @param arguments each as it was written
+ * @param arguments the text of each, unparsed
  */
-record Term(String text, String name, List<String> arguments) {
+record SqlExpression(String text, String name, List<String> arguments) {
 
   private static final int MAX_DEPTH = 100;
 
-  static Term parse(String spelling) {
+  static SqlExpression parse(String spelling) {
     String text = spelling.strip();
     List<String> arguments = new ArrayList<>();
     String name = text;
@@ -37,10 +37,10 @@ record Term(String text, String name, List<String> arguments) {
         throw Errors.SCHEMA_MISMATCH.because(
             "a type nests more than " + MAX_DEPTH + " levels deep");
       }
-      at = Sql.isQuote(character) ? Sql.endOfQuoted(text, at) : at + 1;
+      at = SqlQuoting.isQuote(character) ? SqlQuoting.endOfQuoted(text, at) : at + 1;
     }
     arguments.remove("");
-    return new Term(text, name, List.copyOf(arguments));
+    return new SqlExpression(text, name, List.copyOf(arguments));
   }
 
   /** Throws {@link IllegalArgumentException} unless the argument is a number in this range. */
@@ -55,15 +55,15 @@ record Term(String text, String name, List<String> arguments) {
   /** Splits an argument such as {@code price Int32} or {@code 'red' = 1}, if it has a label. */
   static Labelled labelled(String argument) {
     int end = 0;
-    if (Sql.isQuote(argument.charAt(0))) {
-      end = Sql.endOfQuoted(argument, 0);
+    if (SqlQuoting.isQuote(argument.charAt(0))) {
+      end = SqlQuoting.endOfQuoted(argument, 0);
     } else {
       while (end < argument.length() && Character.isJavaIdentifierPart(argument.charAt(end))) {
         end++;
       }
     }
     return argument.startsWith(" ", end)
-        ? new Labelled(Sql.unquote(argument.substring(0, end)), argument.substring(end + 1))
+        ? new Labelled(SqlQuoting.unquote(argument.substring(0, end)), argument.substring(end + 1))
         : new Labelled(null, argument);
   }
 

@@ -16,8 +16,8 @@ import dev.weir.clickhouse.NumberColumns.Floats;
 import dev.weir.clickhouse.NumberColumns.Integers;
 import dev.weir.clickhouse.NumberColumns.WideIntegers;
 import dev.weir.clickhouse.TimeColumns.Dates;
-import dev.weir.clickhouse.TimeColumns.Moments;
 import dev.weir.clickhouse.TimeColumns.Times;
+import dev.weir.clickhouse.TimeColumns.Timestamps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,10 +32,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Maps ClickHouse's types to Weir's. Where a column can take several, the type that the records
- * give decides, so that the choice is made once and not for each value.
+ * Maps ClickHouse's types to Weir's. If a column accepts several, such as text or bytes, the
+ * records' declared type decides, so that the choice is not made for each value.
  */
-final class ColumnTypes {
+final class NativeTypes {
   private static final Pattern INTEGER = Pattern.compile("(U?)Int(8|16|32|64|128|256)");
 
   // The server's own limits.
@@ -43,21 +43,21 @@ final class ColumnTypes {
   private static final int MAX_DIGITS = 9;
   private static final int MAX_FIXED_BYTES = 0xFFFFFF;
 
-  private ColumnTypes() {}
+  private NativeTypes() {}
 
   /**
    * @param given what the records hold for this column, or {@link Type#ANY}
    * @throws WeirException if the type, or one inside it, is not supported
    */
-  static ColumnType of(String spelling, Type given) {
+  static NativeType of(String spelling, Type given) {
     try {
-      return of(Term.parse(spelling), given);
+      return of(SqlExpression.parse(spelling), given);
     } catch (IllegalArgumentException | IndexOutOfBoundsException | NoSuchElementException _) {
       throw unsupported(spelling);
     }
   }
 
-  private static ColumnType of(Term term, Type given) {
+  private static NativeType of(SqlExpression term, Type given) {
     List<String> arguments = term.arguments();
     return switch (term.name()) {
       case "Nullable" -> nullable(of(arguments.getFirst(), given), term);
@@ -75,7 +75,7 @@ final class ColumnTypes {
     };
   }
 
-  /** What the records hold in the named field of a struct, or null if they do not declare it. */
+  /** The declared type of a struct's field, or null if the records do not declare it. */
   static @Nullable Type fieldOf(Type given, String name) {
     if (!(given instanceof Type.Struct struct)) {
       return null;
@@ -96,44 +96,44 @@ final class ColumnTypes {
     return given instanceof Type.ListOf list ? list.element() : Type.ANY;
   }
 
-  private static ColumnType scalar(Term term, Type given) {
+  private static NativeType scalar(SqlExpression term, Type given) {
     String name = term.text();
-    StringForm form = StringForm.suiting(given);
+    StringForm form = StringForm.forType(given);
     return switch (term.name()) {
-      case "Bool" -> ColumnType.scalar(name, Type.BOOL, Bools::new);
-      case "Float32" -> ColumnType.scalar(name, Type.FLOAT32, into -> new Floats(into, 4));
-      case "Float64" -> ColumnType.scalar(name, Type.FLOAT64, into -> new Floats(into, 8));
+      case "Bool" -> NativeType.scalar(name, Type.BOOL, Bools::new);
+      case "Float32" -> NativeType.scalar(name, Type.FLOAT32, into -> new Floats(into, 4));
+      case "Float64" -> NativeType.scalar(name, Type.FLOAT64, into -> new Floats(into, 8));
       case "Decimal" ->
           decimal(name, term.number(0, 1, MAX_PRECISION), term.number(1, 0, MAX_PRECISION));
-      case "String" -> ColumnType.scalar(name, form.type(), into -> new StringColumn(into, form));
+      case "String" -> NativeType.scalar(name, form.type(), into -> new StringColumn(into, form));
       case "FixedString" -> fixedString(name, form.type(), term.number(0, 1, MAX_FIXED_BYTES));
-      case "UUID" -> ColumnType.scalar(name, Type.UUID, Uuids::new);
+      case "UUID" -> NativeType.scalar(name, Type.UUID, Uuids::new);
       case "Enum8" -> enumeration(term, 1);
       case "Enum16" -> enumeration(term, 2);
-      case "Date" -> ColumnType.scalar(name, Type.DATE, Dates::narrow);
-      case "Date32" -> ColumnType.scalar(name, Type.DATE, Dates::wide);
-      case "DateTime" -> ColumnType.scalar(name, new Type.Timestamp(0), Moments::narrow);
+      case "Date" -> NativeType.scalar(name, Type.DATE, Dates::narrow);
+      case "Date32" -> NativeType.scalar(name, Type.DATE, Dates::wide);
+      case "DateTime" -> NativeType.scalar(name, new Type.Timestamp(0), Timestamps::narrow);
       case "DateTime64" -> {
         int digits = term.number(0, 0, MAX_DIGITS);
-        yield ColumnType.scalar(
-            name, new Type.Timestamp(digits), into -> Moments.wide(into, digits));
+        yield NativeType.scalar(
+            name, new Type.Timestamp(digits), into -> Timestamps.wide(into, digits));
       }
       case "Time" -> time(name, 4, 0);
       case "Time64" -> time(name, 8, term.number(0, 0, MAX_DIGITS));
       case "IPv4" ->
           given instanceof Type.Int
               ? integer(name, new Type.Int(32, false))
-              : ColumnType.scalar(name, Type.TEXT, Ipv4s::new);
+              : NativeType.scalar(name, Type.TEXT, Ipv4s::new);
       case "IPv6" ->
           form == StringForm.BYTES
               ? fixedString(name, new Type.Bytes(OptionalInt.of(16)), 16)
-              : ColumnType.scalar(name, Type.TEXT, Ipv6s::new);
+              : NativeType.scalar(name, Type.TEXT, Ipv6s::new);
       case "JSON" -> json(name, TypedPaths.of(term));
       default -> integer(term);
     };
   }
 
-  private static ColumnType integer(Term term) {
+  private static NativeType integer(SqlExpression term) {
     Matcher match = INTEGER.matcher(term.text());
     if (!match.matches()) {
       throw unsupported(term.text());
@@ -142,9 +142,9 @@ final class ColumnTypes {
         term.text(), new Type.Int(Integer.parseInt(match.group(2)), match.group(1).isEmpty()));
   }
 
-  private static ColumnType integer(String name, Type.Int type) {
+  private static NativeType integer(String name, Type.Int type) {
     int width = type.bits() / Byte.SIZE;
-    return ColumnType.scalar(
+    return NativeType.scalar(
         name,
         type,
         into ->
@@ -153,32 +153,32 @@ final class ColumnTypes {
                 : new WideIntegers(into, width, type.signed()));
   }
 
-  private static ColumnType decimal(String name, int precision, int scale) {
-    return ColumnType.scalar(
+  private static NativeType decimal(String name, int precision, int scale) {
+    return NativeType.scalar(
         name,
         new Type.Decimal(precision, scale),
         into -> new Decimals(into, Decimals.widthOf(precision), scale));
   }
 
-  private static ColumnType fixedString(String name, Type type, int width) {
-    StringForm form = StringForm.suiting(type);
-    return ColumnType.scalar(name, type, into -> new FixedStrings(into, width, form));
+  private static NativeType fixedString(String name, Type type, int width) {
+    StringForm form = StringForm.forType(type);
+    return NativeType.scalar(name, type, into -> new FixedStrings(into, width, form));
   }
 
-  private static ColumnType time(String name, int width, int digits) {
-    return ColumnType.scalar(
+  private static NativeType time(String name, int width, int digits) {
+    return NativeType.scalar(
         name, new Type.Time(digits), into -> new Times(into, width, TimeColumns.tickNanos(digits)));
   }
 
-  private static ColumnType json(String name, TypedPaths paths) {
-    return ColumnType.scalar(
+  private static NativeType json(String name, TypedPaths paths) {
+    return NativeType.scalar(
         name, Type.ANY, into -> new JsonColumn(new StringColumn(into, StringForm.TEXT), paths));
   }
 
-  private static ColumnType enumeration(Term term, int width) {
+  private static NativeType enumeration(SqlExpression term, int width) {
     Map<String, Long> numbers = new HashMap<>();
     for (String argument : term.arguments()) {
-      Term.Labelled entry = Term.labelled(argument);
+      SqlExpression.Labelled entry = SqlExpression.labelled(argument);
       if (entry.label() == null) {
         throw unsupported(term.text());
       }
@@ -187,15 +187,15 @@ final class ColumnTypes {
     if (numbers.isEmpty()) {
       throw unsupported(term.text());
     }
-    return ColumnType.scalar(term.text(), Type.TEXT, into -> Enums.of(into, width, numbers));
+    return NativeType.scalar(term.text(), Type.TEXT, into -> Enums.of(into, width, numbers));
   }
 
-  private static ColumnType nullable(ColumnType inner, Term term) {
-    if (inner.nullableName() == null) {
+  private static NativeType nullable(NativeType inner, SqlExpression term) {
+    if (inner.nullableVariant() == null) {
       throw unsupported(term.text());
     }
-    return new ColumnType(
-        inner.nullableName(),
+    return new NativeType(
+        inner.nullableVariant(),
         inner.type(),
         true,
         null,
@@ -203,14 +203,14 @@ final class ColumnTypes {
             NullableColumn.of(buffers.create(), (ColumnBuilder.Scalar) inner.newBuilder(buffers)));
   }
 
-  /** Only text repays a dictionary. The server takes the plain type for any other. */
-  private static ColumnType lowCardinality(ColumnType inner) {
+  /** Only text gains from a dictionary. The server accepts the plain type for any other. */
+  private static NativeType lowCardinality(NativeType inner) {
     boolean nullable = inner.nullable();
     if (!inner.type().equals(Type.TEXT)
         || !inner.name().equals(nullable ? "Nullable(String)" : "String")) {
       return inner;
     }
-    return new ColumnType(
+    return new NativeType(
         "LowCardinality(" + inner.name() + ")",
         Type.TEXT,
         nullable,
@@ -218,52 +218,52 @@ final class ColumnTypes {
         buffers -> new DictionaryColumn(buffers, nullable));
   }
 
-  static ColumnType array(ColumnType element) {
-    return ColumnType.composite(
+  static NativeType array(NativeType element) {
+    return NativeType.composite(
         "Array(" + element.name() + ")",
         new Type.ListOf(element.type(), element.nullable()),
         buffers -> new ArrayColumn(buffers.create(), element.newBuilder(buffers)));
   }
 
-  private static ColumnType map(List<String> arguments, Type given) {
+  private static NativeType map(List<String> arguments, Type given) {
     Type.MapOf shape = given instanceof Type.MapOf map ? map : null;
-    ColumnType key = of(arguments.getFirst(), shape == null ? Type.ANY : shape.key());
-    ColumnType value = of(arguments.getLast(), shape == null ? Type.ANY : shape.value());
-    return ColumnType.composite(
+    NativeType key = of(arguments.getFirst(), shape == null ? Type.ANY : shape.key());
+    NativeType value = of(arguments.getLast(), shape == null ? Type.ANY : shape.value());
+    return NativeType.composite(
         "Map(" + key.name() + ", " + value.name() + ")",
         new Type.MapOf(key.type(), value.type(), value.nullable()),
         buffers ->
             MapColumn.of(buffers.create(), key.newBuilder(buffers), value.newBuilder(buffers)));
   }
 
-  /** Members without names take those of the records' struct, by position, or else 1, 2, 3. */
-  private static ColumnType tuple(Term term, Type given) {
+  /** Unnamed members take the names of the records' struct by position, or else 1, 2, 3. */
+  private static NativeType tuple(SqlExpression term, Type given) {
     List<String> arguments = term.arguments();
     if (arguments.isEmpty()) {
       throw unsupported(term.text());
     }
     List<Field> byPosition = given instanceof Type.Struct struct ? struct.fields() : List.of();
-    Map<String, ColumnType> members = new LinkedHashMap<>();
+    Map<String, NativeType> members = new LinkedHashMap<>();
     StringJoiner name = new StringJoiner(", ", "Tuple(", ")");
     for (int i = 0; i < arguments.size(); i++) {
-      Term.Labelled argument = Term.labelled(arguments.get(i));
+      SqlExpression.Labelled argument = SqlExpression.labelled(arguments.get(i));
       String label = argument.label();
       String position =
           byPosition.size() == arguments.size() ? byPosition.get(i).name() : String.valueOf(i + 1);
       String field = label == null ? position : label;
-      ColumnType member =
+      NativeType member =
           of(argument.rest(), Objects.requireNonNullElse(fieldOf(given, field), Type.ANY));
       members.put(field, member);
-      name.add(label == null ? member.name() : Sql.identifier(label) + " " + member.name());
+      name.add(label == null ? member.name() : SqlQuoting.identifier(label) + " " + member.name());
     }
     return tuple(name.toString(), members);
   }
 
-  static ColumnType tuple(String name, Map<String, ColumnType> members) {
+  static NativeType tuple(String name, Map<String, NativeType> members) {
     List<Field> fields = new ArrayList<>();
     members.forEach((field, member) -> fields.add(member.asField(field)));
     FieldNames names = FieldNames.of(members.keySet());
-    return ColumnType.composite(
+    return NativeType.composite(
         name,
         new Type.Struct(fields, false),
         buffers ->

@@ -19,23 +19,23 @@ import java.util.stream.IntStream;
 import net.jpountz.xxhash.XXHashFactory;
 
 /**
- * Places rows as a {@code Distributed} table does: the key, taken as unsigned, modulo the total
- * weight picks a slot, and each shard has as many slots as its weight.
+ * Chooses a row's shard as a {@code Distributed} table does: the unsigned key modulo the total
+ * weight selects a slot, and each shard has as many slots as its weight.
  */
-record Placement(Key key, List<ToLongFunction<Object>> hashes, int[] slots)
+record ShardSelector(Key key, List<ToLongFunction<Object>> hashes, int[] slots)
     implements Table.ShardKey {
 
-  static Placement of(
-      String shardBy, Map<String, Column> columns, List<ClickHouseSettings.Shard> shards) {
+  static ShardSelector of(
+      String shardBy, Map<String, TargetColumn> columns, List<ClickHouseSettings.Shard> shards) {
     Key key = Key.parse(shardBy);
     List<ToLongFunction<Object>> hashes = new ArrayList<>();
     for (String name : key.columns()) {
-      Column column = columns.get(name);
+      TargetColumn column = columns.get(name);
       if (column == null) {
-        throw refused("names no column that an insert can fill").within(name);
+        throw invalidKey("names no column that an insert can fill").within(name);
       }
-      if (!key.hash().takes(column.type())) {
-        throw refused("cannot use a column of type " + column.type().name()).within(name);
+      if (!key.hash().supports(column.type())) {
+        throw invalidKey("cannot use a column of type " + column.type().name()).within(name);
       }
       hashes.add(key.hash().of(column.type()));
     }
@@ -43,7 +43,7 @@ record Placement(Key key, List<ToLongFunction<Object>> hashes, int[] slots)
         IntStream.range(0, shards.size())
             .flatMap(shard -> IntStream.generate(() -> shard).limit(shards.get(shard).weight()))
             .toArray();
-    return new Placement(key, List.copyOf(hashes), slots);
+    return new ShardSelector(key, List.copyOf(hashes), slots);
   }
 
   @Override
@@ -99,7 +99,7 @@ record Placement(Key key, List<ToLongFunction<Object>> hashes, int[] slots)
     return ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  private static WeirException refused(String reason) {
+  private static WeirException invalidKey(String reason) {
     return Errors.CONFIGURATION_INVALID
         .because(reason)
         .with(ErrorField.SETTING, "shard_by")
@@ -110,7 +110,7 @@ record Placement(Key key, List<ToLongFunction<Object>> hashes, int[] slots)
                 + " table itself.");
   }
 
-  /** What is done to a column's value. */
+  /** The hash function of a sharding key. */
   enum Hash {
     NONE,
     INT_HASH_64,
@@ -121,18 +121,18 @@ record Placement(Key key, List<ToLongFunction<Object>> hashes, int[] slots)
     private static final Pattern BYTES =
         Pattern.compile("String|LowCardinality\\(String\\)|FixedString\\(\\d+\\)|UUID");
 
-    boolean takes(ColumnType type) {
+    boolean supports(NativeType type) {
       return INTEGER.matcher(type.name()).matches()
           || (this == XX_HASH_64 && BYTES.matcher(type.name()).matches());
     }
 
     /** The hash of a value as a column of this type stores it. */
-    ToLongFunction<Object> of(ColumnType column) {
+    ToLongFunction<Object> of(NativeType column) {
       if (column.type() instanceof Type.Int type) {
         return value -> ofInteger(((Number) value).longValue(), type.bits());
       }
       if (column.name().startsWith("FixedString")) {
-        int width = Integer.parseInt(Term.parse(column.name()).arguments().getFirst());
+        int width = Integer.parseInt(SqlExpression.parse(column.name()).arguments().getFirst());
         return value -> xxHash64(Arrays.copyOf(StringForm.bytesOf(value), width));
       }
       return value ->
@@ -159,19 +159,19 @@ record Placement(Key key, List<ToLongFunction<Object>> hashes, int[] slots)
 
     static Key parse(String expression) {
       if (!FORM.matcher(expression).matches()) {
-        throw refused("is neither a column nor one function of columns");
+        throw invalidKey("is neither a column nor one function of columns");
       }
-      Term term = Term.parse(expression);
-      List<String> columns = term.arguments().stream().map(Sql::unquote).toList();
+      SqlExpression term = SqlExpression.parse(expression);
+      List<String> columns = term.arguments().stream().map(SqlQuoting::unquote).toList();
       if (columns.isEmpty()) {
-        return new Key(Hash.NONE, List.of(Sql.unquote(term.name())));
+        return new Key(Hash.NONE, List.of(SqlQuoting.unquote(term.name())));
       }
       return switch (term.name()) {
         case "cityHash64" -> new Key(Hash.CITY_HASH_64, columns);
         case "xxHash64" -> new Key(Hash.XX_HASH_64, columns);
         case String name when name.equals("intHash64") && columns.size() == 1 ->
             new Key(Hash.INT_HASH_64, columns);
-        default -> throw refused("cannot compute " + term.name() + " of these arguments");
+        default -> throw invalidKey("cannot compute " + term.name() + " of these arguments");
       };
     }
   }

@@ -4,48 +4,48 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.toolkit.net.HttpReply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A server's answer.
- *
- * @param exceptionHeader the value of {@code X-ClickHouse-Exception-Code}
- * @param whole whether the body was read to its end
- */
-record Reply(int status, @Nullable String exceptionHeader, byte[] body, boolean whole) {
+/** ClickHouse's reply to a statement. */
+record ClickHouseReply(HttpReply http) {
   /** The {@link #exceptionCode()} of a reply that has none, such as a proxy's. */
   static final int NO_CODE = -1;
+
+  private static final String CODE_HEADER = "X-ClickHouse-Exception-Code";
 
   private static final Pattern HEADER_CODE = Pattern.compile("(\\d{1,9})");
   private static final Pattern BODY_CODE = Pattern.compile("Code: (\\d{1,9})\\. DB::");
 
   boolean isSuccess() {
-    return status == 200 && exceptionHeader == null && whole;
+    return http.status() == 200 && http.header(CODE_HEADER) == null && !http.isTruncated();
   }
 
   boolean acknowledgesInsert() {
-    return isSuccess() && body.length == 0;
+    return isSuccess() && http.body().length == 0;
   }
 
-  /** A failure that comes after the headers have gone has its code in the body alone. */
+  /**
+   * The code is in a header, or only in the body if the failure came after the headers were sent.
+   */
   int exceptionCode() {
-    Matcher code =
-        exceptionHeader == null ? BODY_CODE.matcher(text()) : HEADER_CODE.matcher(exceptionHeader);
+    String header = http.header(CODE_HEADER);
+    Matcher code = header == null ? BODY_CODE.matcher(text()) : HEADER_CODE.matcher(header);
     return code.find() ? Integer.parseInt(code.group(1)) : NO_CODE;
   }
 
-  /** The server's words, which may quote rows. */
+  /** The body as text. An error message may quote rows. */
   String text() {
-    return new String(body, UTF_8);
+    return http.text();
   }
 
   /** The rows of a {@code RowBinaryWithNames} result whose columns are all strings. */
   List<List<String>> rows() {
+    byte[] body = http.body();
     Chunk data = new Chunk(body, body.length, null);
     List<List<String>> rows = new ArrayList<>();
     try {
@@ -63,11 +63,11 @@ record Reply(int status, @Nullable String exceptionHeader, byte[] body, boolean 
       }
       return rows.subList(1, rows.size());
     } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
-      throw foreign();
+      throw notClickHouse();
     }
   }
 
-  static WeirException foreign() {
+  static WeirException notClickHouse() {
     return Errors.CONNECTION_FAILED.because("the answer does not come from ClickHouse");
   }
 }

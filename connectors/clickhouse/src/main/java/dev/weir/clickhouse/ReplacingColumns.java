@@ -8,22 +8,22 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The two columns by which a {@code ReplacingMergeTree} applies changes. */
-record Replacing(String version, String deleted) {
+record ReplacingColumns(String version, String deleted) {
   private static final Pattern ENGINE = Pattern.compile("\\w*ReplacingMergeTree\\(.*?\\)(?= |$)");
 
-  /** Null for any other table. */
-  static @Nullable Replacing of(TableDefinition table) {
+  /** Returns null unless the table is a {@code ReplacingMergeTree} with both columns. */
+  static @Nullable ReplacingColumns of(TableDefinition table) {
     Matcher engine = ENGINE.matcher(table.engineSettings());
     if (!engine.lookingAt()) {
       return null;
     }
-    // A replicated table's first arguments are texts.
+    // Skips the string arguments, which a replicated table has first.
     List<String> columns =
-        Term.parse(engine.group()).arguments().stream()
+        SqlExpression.parse(engine.group()).arguments().stream()
             .filter(argument -> !argument.startsWith("'"))
-            .map(Sql::unquote)
+            .map(SqlQuoting::unquote)
             .toList();
-    return columns.size() == 2 ? new Replacing(columns.get(0), columns.get(1)) : null;
+    return columns.size() == 2 ? new ReplacingColumns(columns.get(0), columns.get(1)) : null;
   }
 
   /**

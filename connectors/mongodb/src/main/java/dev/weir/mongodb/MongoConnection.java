@@ -20,6 +20,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.net.ClientTls;
+import dev.weir.toolkit.net.NetworkFailure;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
@@ -27,27 +28,26 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way to the database. A failure ends the client, so that the next request reads secrets and
- * certificates anew, and looks for the primary again.
+ * Runs requests on a MongoDB client, each with a timeout. A failure closes the client, so the next
+ * request rereads secrets and certificates, and looks for the primary again.
  */
-final class Link implements AutoCloseable {
+final class MongoConnection implements AutoCloseable {
   private static final long CLOSE_WAIT_MILLIS = 1_000;
 
   private final MongoSettings settings;
 
-  // Volatile, because the run may end while a write is under way.
+  // Volatile, because another thread may close the sink during a write.
   private volatile @Nullable MongoClient client;
 
-  Link(MongoSettings settings) {
+  MongoConnection(MongoSettings settings) {
     this.settings = settings;
   }
 
-  <T> T inDatabase(Function<MongoDatabase, T> request) {
-    return ask(connected -> request.apply(connected.getDatabase(settings.database())));
+  <T> T withDatabase(Function<MongoDatabase, T> request) {
+    return withClient(connected -> request.apply(connected.getDatabase(settings.database())));
   }
 
   @Override
@@ -66,7 +66,7 @@ final class Link implements AutoCloseable {
     }
   }
 
-  <T> T ask(Function<MongoClient, T> request) {
+  <T> T withClient(Function<MongoClient, T> request) {
     try {
       MongoClient connected = connected();
       return withinTimeout(() -> request.apply(connected));
@@ -74,14 +74,14 @@ final class Link implements AutoCloseable {
       RuntimeException failure = e instanceof MongoException raw ? MongoErrors.ofRequest(raw) : e;
       MongoClient failed = client;
       if (failure instanceof WeirException coded && failed != null) {
-        locate(coded, failed.getClusterDescription(), e instanceof MongoTimeoutException);
+        addServerDetails(coded, failed.getClusterDescription(), e instanceof MongoTimeoutException);
       }
       close();
       throw failure;
     }
   }
 
-  /** The driver cannot time out while it sends, but an interrupt ends a virtual thread's socket. */
+  /** The driver has no timeout for sending, but interrupting a virtual thread closes its socket. */
   private <T> T withinTimeout(Supplier<T> request) {
     FutureTask<T> task = new FutureTask<>(request::get);
     Thread.ofVirtual().name("weir-mongodb").start(task);
@@ -101,7 +101,8 @@ final class Link implements AutoCloseable {
     }
   }
 
-  private void locate(WeirException failure, ClusterDescription cluster, boolean foundNoPrimary) {
+  private void addServerDetails(
+      WeirException failure, ClusterDescription cluster, boolean foundNoPrimary) {
     List<ServerDescription> servers = cluster.getServerDescriptions();
     failure
         .with(ErrorField.RESOURCE, settings.database())
@@ -110,7 +111,8 @@ final class Link implements AutoCloseable {
       boolean inHandshake =
           servers.stream()
               .map(ServerDescription::getException)
-              .anyMatch(cause -> cause != null && cause.getCause() instanceof SSLException);
+              .anyMatch(
+                  cause -> NetworkFailure.find(cause).filter(NetworkFailure::isTls).isPresent());
       failure.with(
           ErrorField.REASON,
           inHandshake
@@ -130,9 +132,9 @@ final class Link implements AutoCloseable {
 
   private MongoClientSettings clientSettings() {
     ConnectionString url = parseUrl();
-    WriteConcern durability =
+    WriteConcern writeConcern =
         Objects.requireNonNullElse(url.getWriteConcern(), WriteConcern.MAJORITY);
-    Settings.require(durability.isAcknowledged(), "url", "w=0 would lose records in silence");
+    Settings.require(writeConcern.isAcknowledged(), "url", "w=0 would lose records in silence");
     long connectMillis = Math.min(settings.connectTimeout().toMillis(), Integer.MAX_VALUE);
     MongoClientSettings.Builder builder =
         MongoClientSettings.builder()
@@ -140,7 +142,7 @@ final class Link implements AutoCloseable {
             .applyToClusterSettings(all -> all.serverSelectionTimeout(connectMillis, MILLISECONDS))
             .applyToSocketSettings(socket -> socket.connectTimeout(connectMillis, MILLISECONDS))
             .applyConnectionString(url)
-            .writeConcern(durability.withJournal(true))
+            .writeConcern(writeConcern.withJournal(true))
             .readPreference(ReadPreference.primary())
             .retryReads(false)
             .retryWrites(false);

@@ -1,5 +1,6 @@
 package dev.weir.clickhouse;
 
+import dev.weir.toolkit.net.HttpCall;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -12,15 +13,15 @@ import net.jpountz.xxhash.XXHashFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code Content-Encoding: lz4}. The standard frame's checksum costs less than that of ClickHouse's
- * own framing. Unlike the library's stream, this compresses columns where they lie and sends them
- * in large pieces, which saves a copy and most calls into the HTTP client.
+ * Writes an LZ4 frame, for {@code Content-Encoding: lz4}. Its checksum is cheaper than that of
+ * ClickHouse's own framing. Unlike the library's stream, this one compresses straight from the
+ * columns' arrays and sends large pieces, which saves a copy and most calls to the HTTP client.
  */
-final class Lz4 extends OutputStream {
-  /** Gives up sooner on columns that hardly compress, such as measurements and identifiers. */
+final class Lz4FrameStream extends OutputStream {
+  /** Spends less time on columns that hardly compress, such as measurements and identifiers. */
   private static final int ACCELERATION = 8;
 
-  /** The frame's smallest size, whose blocks compress the quickest. */
+  /** The smallest block size of the format, which compresses fastest. */
   private static final int BLOCK_BYTES = 64 << 10;
 
   private static final int SEND_BYTES = 256 << 10;
@@ -37,7 +38,7 @@ final class Lz4 extends OutputStream {
   private final byte[] bytes = new byte[SEND_BYTES + 2 * BLOCK_BYTES];
   private final ByteBuffer frame = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
 
-  private Lz4(OutputStream connection, LZ4Compressor compressor) {
+  private Lz4FrameStream(OutputStream connection, LZ4Compressor compressor) {
     this.connection = connection;
     this.compressor = compressor;
     frame
@@ -46,17 +47,16 @@ final class Lz4 extends OutputStream {
         .put((byte) (checksum.hash(DESCRIPTOR, 0, DESCRIPTOR.length, 0) >> 8));
   }
 
-  /** Closes the connection's stream only after a whole body: half of one must not look complete. */
-  static void compress(OutputStream connection, Http.Body body) throws IOException {
+  /** Writes {@code body} to {@code connection} as one frame. */
+  static void compress(OutputStream connection, HttpCall.Body body) throws IOException {
     try (LZ4JNIFastResetCompressor accelerated = accelerated()) {
-      Lz4 out =
-          new Lz4(
+      Lz4FrameStream out =
+          new Lz4FrameStream(
               connection,
               accelerated != null ? accelerated : LZ4Factory.safeInstance().fastCompressor());
       body.writeTo(out);
       out.frame.putInt(0);
       out.send();
-      connection.close();
     }
   }
 
@@ -78,8 +78,8 @@ final class Lz4 extends OutputStream {
   private void putBlock(byte[] source, int offset, int length) {
     int start = frame.position() + Integer.BYTES;
     int size =
-        NearWords.suits(source, offset, length)
-            ? NearWords.compress(source, offset, length, bytes, start)
+        Lz4NumberCompressor.isSuitable(source, offset, length)
+            ? Lz4NumberCompressor.compress(source, offset, length, bytes, start)
             : compressor.compress(source, offset, length, bytes, start, bytes.length - start);
     if (size < length) {
       frame.putInt(size).position(start + size);
@@ -94,7 +94,7 @@ final class Lz4 extends OutputStream {
     frame.clear();
   }
 
-  /** Null where the native library does not load, as on a read-only file system. */
+  /** Returns null if the native library does not load, as on a read-only file system. */
   private static @Nullable LZ4JNIFastResetCompressor accelerated() {
     try {
       return LZ4Factory.fastestInstance().fastResetCompressor(ACCELERATION);

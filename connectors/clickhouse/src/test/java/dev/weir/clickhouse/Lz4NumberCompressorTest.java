@@ -13,7 +13,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
-final class NearWordsTest {
+final class Lz4NumberCompressorTest {
   private static final int BLOCK_BYTES = 64 << 10;
   private static final LZ4Factory LIBRARY = LZ4Factory.nativeInstance();
 
@@ -34,7 +34,7 @@ final class NearWordsTest {
     System.arraycopy(words, 0, source, offset, length);
     byte[] block = new byte[offset + LIBRARY.fastCompressor().maxCompressedLength(length)];
 
-    int size = NearWords.compress(source, offset, length, block, offset);
+    int size = Lz4NumberCompressor.compress(source, offset, length, block, offset);
 
     byte[] restored = new byte[length];
     assertThat(LIBRARY.safeDecompressor().decompress(block, offset, size, restored, 0, length))
@@ -46,8 +46,8 @@ final class NearWordsTest {
   void aCounterSuitsItAndShrinksToAboutHalf() {
     byte[] counter = column(last -> last + 3);
 
-    assertThat(NearWords.suits(counter, 0, BLOCK_BYTES)).isTrue();
-    assertThat(NearWords.compress(counter, 0, BLOCK_BYTES, new byte[BLOCK_BYTES], 0))
+    assertThat(Lz4NumberCompressor.isSuitable(counter, 0, BLOCK_BYTES)).isTrue();
+    assertThat(Lz4NumberCompressor.compress(counter, 0, BLOCK_BYTES, new byte[BLOCK_BYTES], 0))
         .isLessThan(BLOCK_BYTES * 55 / 100);
   }
 
@@ -60,7 +60,7 @@ final class NearWordsTest {
                 column(last -> random.nextInt(50) == 0 ? last + 1 : last),
                 column(_ -> random.nextInt(3)),
                 column(_ -> random.nextLong())))
-        .noneMatch(column -> NearWords.suits(column, 0, BLOCK_BYTES));
+        .noneMatch(column -> Lz4NumberCompressor.isSuitable(column, 0, BLOCK_BYTES));
   }
 
   private static byte[] column(LongUnaryOperator next) {

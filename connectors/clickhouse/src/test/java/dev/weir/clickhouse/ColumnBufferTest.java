@@ -8,8 +8,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("bounded-memory")
-final class BufferTest {
-  private final Buffer buffer = new Buffer();
+final class ColumnBufferTest {
+  private final ColumnBuffer buffer = new ColumnBuffer();
 
   @Test
   void aReleasedArrayServesALaterBlock() {
@@ -24,7 +24,7 @@ final class BufferTest {
 
   @Test
   void aHugeValueShowsInTheEstimateAtOnce() {
-    Buffers buffers = new Buffers();
+    ColumnBuffers buffers = new ColumnBuffers();
 
     buffers.create().putString("x".repeat(100_000));
 

@@ -11,53 +11,54 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Growing little-endian bytes. One thread fills and seals it; any thread may {@link #recycle}.
+ * A growing buffer of little-endian bytes. One thread fills and seals it; any thread may call
+ * {@link #recycle}.
  *
- * <p>Values go to a small stage first. A row touches every column, and that many slow streams into
- * megabytes of memory would miss the cache, whereas the stages stay in it.
+ * <p>Values are first written to a small staging array. Each row touches every column, and the
+ * staging arrays of all columns fit in the CPU cache, which their megabyte arrays do not.
  */
-final class Buffer {
+final class ColumnBuffer {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final byte[] NONE = {};
   private static final int MIN_CAPACITY = 64;
-  private static final int MAX_STAGE = 2_048;
+  private static final int MAX_STAGING_BYTES = 2_048;
 
-  /** Up to this length, a loop beats the JDK's vectorised encoder and the arrays that it makes. */
+  /** Up to this length, a plain loop is faster than the JDK's encoder, which allocates. */
   private static final int MAX_SHORT_TEXT = 24;
 
   private final AtomicReference<@Nullable SoftReference<byte[]>> spare = new AtomicReference<>();
   private final IntConsumer onGrowth;
-  private byte[] stage = new byte[MIN_CAPACITY];
-  private int staged;
+  private byte[] staging = new byte[MIN_CAPACITY];
+  private int stagedSize;
   private byte[] bytes = NONE;
   private int size;
   private int expectedSize;
 
-  Buffer() {
+  ColumnBuffer() {
     this(_ -> {});
   }
 
-  /** {@code onGrowth} is told of the bytes that leave the stage, or are too many for it. */
-  Buffer(IntConsumer onGrowth) {
+  /** Calls {@code onGrowth} with the number of bytes each time the main array receives some. */
+  ColumnBuffer(IntConsumer onGrowth) {
     this.onGrowth = onGrowth;
   }
 
   int size() {
-    return size + staged;
+    return size + stagedSize;
   }
 
   void putByte(int value) {
     putInteger(value, 1);
   }
 
-  /** Appends the low {@code width} bytes. One store of all eight serves every width. */
+  /** Appends the low {@code width} bytes. It always stores eight, and advances by {@code width}. */
   void putInteger(long value, int width) {
-    byte[] target = stage;
-    int at = staged;
-    // Worded as the handle's own check is, so that the JIT makes only one.
+    byte[] target = staging;
+    int at = stagedSize;
+    // This has the same form as the VarHandle's bounds check, so that the JIT merges the two.
     if (Integer.compareUnsigned(at, target.length - (Long.BYTES - 1)) < 0) {
-      staged = at + width;
+      stagedSize = at + width;
       LONGS.set(target, at, value);
     } else {
       flushAndPut(value, width);
@@ -66,8 +67,8 @@ final class Buffer {
 
   private void flushAndPut(long value, int width) {
     flush();
-    LONGS.set(stage, 0, value);
-    staged = width;
+    LONGS.set(staging, 0, value);
+    stagedSize = width;
   }
 
   /** Appends a number of any width, by extending its sign. */
@@ -87,28 +88,28 @@ final class Buffer {
   }
 
   void put(byte[] source, int offset, int length) {
-    if (length <= stage.length - staged) {
-      System.arraycopy(source, offset, stage, staged, length);
-      staged += length;
+    if (length <= staging.length - stagedSize) {
+      System.arraycopy(source, offset, staging, stagedSize, length);
+      stagedSize += length;
     } else {
       flush();
       append(source, offset, length);
     }
   }
 
-  /** Appends bytes behind their length. */
+  /** Appends a length, and then the bytes. */
   void putString(byte[] value) {
     putVarint(value.length);
     put(value, 0, value.length);
   }
 
-  /** Appends the UTF-8 of a text behind its length. */
+  /** Appends a length, and then the text in UTF-8. */
   void putString(String text) {
     int length = text.length();
     if (length <= MAX_SHORT_TEXT) {
-      // Copies first and asks afterwards, so that the loop has no branch.
+      // Copies first and checks for ASCII afterwards, so that the loop has no branch.
       byte[] target = reserve(1 + length);
-      int start = staged + 1;
+      int start = stagedSize + 1;
       int bits = 0;
       for (int i = 0; i < length; i++) {
         char character = text.charAt(i);
@@ -116,8 +117,8 @@ final class Buffer {
         bits |= character;
       }
       if (bits < 0x80) {
-        target[staged] = (byte) length;
-        staged = start + length;
+        target[stagedSize] = (byte) length;
+        stagedSize = start + length;
         return;
       }
     }
@@ -135,7 +136,7 @@ final class Buffer {
     return new Chunk(bytes, size, null);
   }
 
-  /** Hands over the bytes so far, and starts empty again. */
+  /** Returns the bytes so far, and empties the buffer. */
   Chunk seal() {
     flush();
     // A small block must not hold on to the array of a large one.
@@ -150,24 +151,27 @@ final class Buffer {
     return sealed;
   }
 
-  /** Keeps one array that a block has finished with, for as long as memory is plentiful. */
+  /** Keeps an array that a block has released for reuse, unless memory runs short. */
   void recycle(byte[] array) {
     spare.set(new SoftReference<>(array));
   }
 
-  /** The stage, with room for at most {@link #MIN_CAPACITY} more bytes. */
+  /**
+   * Returns the staging array with room for {@code more} bytes, which must not exceed {@link
+   * #MIN_CAPACITY}.
+   */
   private byte[] reserve(int more) {
-    if (stage.length - staged < more) {
+    if (staging.length - stagedSize < more) {
       flush();
     }
-    return stage;
+    return staging;
   }
 
   private void flush() {
-    append(stage, 0, staged);
-    staged = 0;
-    if (stage.length < MAX_STAGE && stage.length <= size) {
-      stage = new byte[(int) Math.min(2L * size, MAX_STAGE)];
+    append(staging, 0, stagedSize);
+    stagedSize = 0;
+    if (staging.length < MAX_STAGING_BYTES && staging.length <= size) {
+      staging = new byte[(int) Math.min(2L * size, MAX_STAGING_BYTES)];
     }
   }
 

@@ -5,12 +5,12 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /**
- * Makes an LZ4 block of 64-bit numbers that differ from their neighbours only in their low bytes,
- * as counters, times, amounts and the ends of arrays do. These are the general compressor's slowest
- * input: it searches anew for each number, only to find the high bytes of the one before. This is
- * three to four times as quick, and its blocks are up to half as large again.
+ * Compresses 64-bit numbers that differ from their neighbours only in their low bytes, such as
+ * counters, times, amounts and array offsets, into an LZ4 block. The general compressor is slowest
+ * on such input, because it searches for each number only to find the high bytes of the previous
+ * one. This one is three to four times as fast, and its blocks are up to 50% larger.
  */
-final class NearWords {
+final class Lz4NumberCompressor {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final int SAMPLES = 32;
@@ -25,10 +25,10 @@ final class NearWords {
    */
   private static final int TAIL_BYTES = 2 * Long.BYTES;
 
-  private NearWords() {}
+  private Lz4NumberCompressor() {}
 
-  /** Whether most numbers are near their neighbours, without being the same few over and over. */
-  static boolean suits(byte[] source, int offset, int length) {
+  /** Samples the input. True if most numbers are close to their neighbours, and are not repeats. */
+  static boolean isSuitable(byte[] source, int offset, int length) {
     int stride = length / SAMPLES & -Long.BYTES;
     if (stride < 2 * Long.BYTES) {
       return false;
@@ -45,8 +45,8 @@ final class NearWords {
   }
 
   /**
-   * Compresses any bytes, and returns the size of the block. {@code target} needs the room that any
-   * LZ4 compressor may.
+   * Compresses any input correctly, and returns the block's size. {@code target} must have room for
+   * LZ4's worst case.
    */
   static int compress(byte[] source, int offset, int length, byte[] target, int start) {
     int out = start;
@@ -75,7 +75,7 @@ final class NearWords {
     return putLiterals(source, pending, offset + length - pending, 0, target, out) - start;
   }
 
-  /** Puts a token and the bytes that it counts, and returns where they end. */
+  /** Writes a token and its literals, and returns the offset after them. */
   private static int putLiterals(
       byte[] source, int offset, int count, int beyondMinMatch, byte[] target, int start) {
     int out = start;
@@ -87,7 +87,7 @@ final class NearWords {
     return out + count;
   }
 
-  /** How many bytes there are, from the lowest up to the highest that differs. */
+  /** The number of low bytes up to and including the highest one that differs. */
   private static int differingBytes(long first, long second) {
     return (Long.SIZE + Byte.SIZE - 1 - Long.numberOfLeadingZeros(first ^ second)) >>> 3;
   }

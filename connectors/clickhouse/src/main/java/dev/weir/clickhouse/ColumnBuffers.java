@@ -2,13 +2,13 @@ package dev.weir.clickhouse;
 
 import java.util.Arrays;
 
-/** All the buffers of one block builder, so that their size is known without asking the columns. */
-final class Buffers {
-  private Buffer[] all = {};
+/** Creates the buffers of one block builder, and tracks their total size. */
+final class ColumnBuffers {
+  private ColumnBuffer[] all = {};
   private long estimatedBytes;
 
-  Buffer create() {
-    Buffer buffer = new Buffer(bytes -> estimatedBytes += bytes);
+  ColumnBuffer create() {
+    ColumnBuffer buffer = new ColumnBuffer(bytes -> estimatedBytes += bytes);
     all = Arrays.copyOf(all, all.length + 1);
     all[all.length - 1] = buffer;
     return buffer;
@@ -16,14 +16,14 @@ final class Buffers {
 
   long sizeBytes() {
     long total = 0;
-    for (Buffer buffer : all) {
+    for (ColumnBuffer buffer : all) {
       total += buffer.size();
     }
     estimatedBytes = total;
     return total;
   }
 
-  /** The last {@link #sizeBytes()}, and about what has been added since. */
+  /** The last {@link #sizeBytes()}, plus roughly what has been added since. */
   long estimatedBytes() {
     return estimatedBytes;
   }

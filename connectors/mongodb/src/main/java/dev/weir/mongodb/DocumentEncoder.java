@@ -29,8 +29,8 @@ import org.bson.types.Decimal128;
 import org.bson.types.ObjectId;
 import org.jspecify.annotations.Nullable;
 
-/** Turns rows into BSON, exactly or not at all: what does not fit is a record error. */
-final class Documents {
+/** Encodes rows as BSON. A value that BSON cannot hold exactly is a record error. */
+final class DocumentEncoder {
   static final String ID = "_id";
 
   private static final int MAX_BYTES = 16 << 20;
@@ -38,23 +38,23 @@ final class Documents {
   private static final int NANOS_PER_MILLI = 1_000_000;
 
   private final @Nullable Timestamps timestamps;
-  private final boolean ofChanges;
+  private final boolean isChangeStream;
   private final Set<String> omitted;
   private final BasicOutputBuffer buffer = new BasicOutputBuffer();
   private BsonBinaryWriter out = new BsonBinaryWriter(buffer);
   private boolean inId;
 
-  Documents(@Nullable Timestamps timestamps, boolean ofChanges) {
+  DocumentEncoder(@Nullable Timestamps timestamps, boolean isChangeStream) {
     this.omitted =
-        ofChanges
+        isChangeStream
             ? Set.of(ID, ChangeLayout.ByTarget.KEY, ChangeLayout.ByTarget.TARGET)
             : Set.of(ID);
     this.timestamps = timestamps;
-    this.ofChanges = ofChanges;
+    this.isChangeStream = isChangeStream;
   }
 
-  /** The row's fields under this {@code _id}, without those that the engine has added. */
-  RawBsonDocument of(@Nullable Object id, Row row) {
+  /** Encodes a row with this {@code _id}, omitting the fields that the engine has added. */
+  RawBsonDocument document(@Nullable Object id, Row row) {
     begin(id);
     List<String> names = row.names().asList();
     for (int i = 0; i < names.size(); i++) {
@@ -71,7 +71,10 @@ final class Documents {
     return end();
   }
 
-  /** Matches one {@code _id}. The explicit operator keeps a value from being read as one. */
+  /**
+   * Returns a filter for one {@code _id}. The explicit {@code $eq} keeps the id from being parsed
+   * as an operator.
+   */
   RawBsonDocument filter(@Nullable Object id) {
     begin(Row.of("$eq", id));
     return end();
@@ -102,11 +105,11 @@ final class Documents {
       out.writeName(Encodings.requireUnicode(name));
       write(value, depth);
     } catch (WeirException failure) {
-      // Deeper names may be a map's keys, which are the record's contents.
+      // Nested names may be map keys, which are record data and must stay out of the error's path.
       if (depth > 1) {
         throw failure;
       }
-      throw ofChanges ? failure.within(name) : failure.withinKey(name);
+      throw isChangeStream ? failure.within(name) : failure.withinKey(name);
     }
   }
 
@@ -128,8 +131,8 @@ final class Documents {
       case LocalDate date -> writeDate(date.atStartOfDay().toInstant(UTC));
       case Instant at when timestamps != Timestamps.TEXT -> writeDate(at);
       case LocalDateTime time when timestamps != Timestamps.TEXT -> writeDate(time.toInstant(UTC));
-      case List<?> elements -> writeArray(elements, deeper(depth));
-      case Map<?, ?> entries -> writeDocument(entries, deeper(depth));
+      case List<?> elements -> writeArray(elements, nextDepth(depth));
+      case Map<?, ?> entries -> writeDocument(entries, nextDepth(depth));
       default -> out.writeString(ValueText.of(value));
     }
   }
@@ -158,10 +161,10 @@ final class Documents {
   }
 
   private void writeDate(Instant at) {
-    // Two keys must never become one.
+    // A key is never truncated, because two keys could become equal.
     if (at.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MILLI != 0
         && (inId || timestamps != Timestamps.MILLIS)) {
-      throw tooFine().with(ErrorField.VALUE, at);
+      throw subMillisecondError().with(ErrorField.VALUE, at);
     }
     try {
       out.writeDateTime(at.toEpochMilli());
@@ -172,16 +175,16 @@ final class Documents {
   }
 
   /**
-   * A column that has such digits has them in nearly every row. That is no fault of a record, so it
-   * stops a change stream, unless the user has asked for error records.
+   * A column with such digits has them in nearly every row, so this is a schema problem. It stops a
+   * change stream, unless the user has chosen error records.
    */
-  private WeirException tooFine() {
+  private WeirException subMillisecondError() {
     String reason = "a BSON date has no digits past the millisecond";
     String remedy =
         inId
             ? "Set timestamps: text on the sink, or cast the key to text."
             : "Set timestamps on the sink: millis drops those digits, and text keeps them.";
-    return ofChanges && timestamps != Timestamps.DATE
+    return isChangeStream && timestamps != Timestamps.DATE
         ? Errors.SCHEMA_MISMATCH
             .because(reason)
             .with(ErrorField.SETTING, "timestamps")
@@ -189,7 +192,7 @@ final class Documents {
         : invalid(reason, remedy);
   }
 
-  private static int deeper(int depth) {
+  private static int nextDepth(int depth) {
     if (depth >= MAX_DEPTH) {
       throw invalid("a document nests at most 100 levels deep", "Cast the field to text.");
     }

@@ -15,20 +15,20 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Turns a table's definition into the columns that records of one type can fill. */
-final class Columns {
-  private Columns() {}
+final class TargetColumns {
+  private TargetColumns() {}
 
   /**
    * @throws WeirException if the records declare a field whose column has an unsupported type
    */
-  static List<Column> of(List<TableDefinition.Entry> entries, Type.Struct recordType) {
+  static List<TargetColumn> of(List<TableDefinition.Entry> entries, Type.Struct recordType) {
     Map<String, List<TableDefinition.Entry>> byField = new LinkedHashMap<>();
     for (TableDefinition.Entry entry : entries) {
       byField
           .computeIfAbsent(fieldName(entry, entries, recordType), _ -> new ArrayList<>())
           .add(entry);
     }
-    List<Column> columns = new ArrayList<>();
+    List<TargetColumn> columns = new ArrayList<>();
     byField.forEach((name, group) -> columns.add(column(name, group, recordType)));
     return List.copyOf(columns);
   }
@@ -39,51 +39,55 @@ final class Columns {
     int dot = entry.name().indexOf('.');
     if (dot <= 0
         || !entry.type().startsWith("Array(")
-        || ColumnTypes.fieldOf(recordType, entry.name()) != null) {
+        || NativeTypes.fieldOf(recordType, entry.name()) != null) {
       return entry.name();
     }
     String prefix = entry.name().substring(0, dot);
     return all.stream().anyMatch(other -> other.name().equals(prefix)) ? entry.name() : prefix;
   }
 
-  private static Column column(
+  private static TargetColumn column(
       String name, List<TableDefinition.Entry> group, Type.Struct recordType) {
-    Type declared = ColumnTypes.fieldOf(recordType, name);
+    Type declared = NativeTypes.fieldOf(recordType, name);
     Type given = Objects.requireNonNullElse(declared, Type.ANY);
     TableDefinition.Entry first = group.getFirst();
     try {
       return first.name().equals(name)
-          ? new Column(name, ColumnTypes.of(first.type(), given), first.hasDefault(), Map.of())
-          : nested(name, group, ColumnTypes.elementOf(given));
+          ? new TargetColumn(
+              name, NativeTypes.of(first.type(), given), first.hasDefault(), Map.of())
+          : nested(name, group, NativeTypes.elementOf(given));
     } catch (WeirException unsupported) {
       if (declared != null) {
         throw unsupported.within(name);
       }
       String reason = requireNonNull(unsupported.field(ErrorField.REASON));
-      ColumnType refusing = ColumnType.composite(first.type(), Type.ANY, _ -> new Refusing(reason));
-      return new Column(name, refusing, true, Map.of());
+      NativeType placeholder =
+          NativeType.composite(first.type(), Type.ANY, _ -> new UnsupportedColumn(reason));
+      return new TargetColumn(name, placeholder, true, Map.of());
     }
   }
 
   /** Arrays that a closed struct does not name are left to the server, like any other column. */
-  private static Column nested(String name, List<TableDefinition.Entry> group, Type element) {
+  private static TargetColumn nested(String name, List<TableDefinition.Entry> group, Type element) {
     boolean closed = element instanceof Type.Struct struct && !struct.open();
-    Map<String, ColumnType> members = new LinkedHashMap<>();
+    Map<String, NativeType> members = new LinkedHashMap<>();
     for (TableDefinition.Entry entry : group) {
       String member = entry.name().substring(name.length() + 1);
-      Type declared = ColumnTypes.fieldOf(element, member);
+      Type declared = NativeTypes.fieldOf(element, member);
       if (declared != null || !closed) {
-        String type = Term.parse(entry.type()).arguments().getFirst();
-        members.put(member, ColumnTypes.of(type, Objects.requireNonNullElse(declared, Type.ANY)));
+        String type = SqlExpression.parse(entry.type()).arguments().getFirst();
+        members.put(member, NativeTypes.of(type, Objects.requireNonNullElse(declared, Type.ANY)));
       }
     }
     boolean hasDefault = group.stream().anyMatch(TableDefinition.Entry::hasDefault);
-    ColumnType type = ColumnTypes.array(ColumnTypes.tuple("Nested", members));
-    return new Column(name, type, hasDefault, members);
+    NativeType type = NativeTypes.array(NativeTypes.tuple("Nested", members));
+    return new TargetColumn(name, type, hasDefault, members);
   }
 
-  /** A column of an unsupported type, which open records may leave absent. It is never sent. */
-  private record Refusing(String reason) implements ColumnBuilder, Write.OfObject {
+  /**
+   * The builder for a column of an unsupported type. It fails only if a record has a value for it.
+   */
+  private record UnsupportedColumn(String reason) implements ColumnBuilder, Write.OfObject {
     @Override
     public void write(Object value) {
       throw Errors.SCHEMA_MISMATCH.because(reason);

@@ -1,0 +1,62 @@
+package dev.weir.clickhouse;
+
+import dev.weir.api.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one field of a record fills: a column, or all the arrays of a flattened {@code Nested}.
+ *
+ * @param hasDefault whether the column has a DEFAULT expression, which an absent field must get
+ * @param nested for a flattened {@code Nested}, the name of each array and the type of its elements
+ */
+record TargetColumn(
+    String name, NativeType type, boolean hasDefault, Map<String, NativeType> nested) {
+
+  /** A column in the body of an insert. */
+  record InsertColumn(String name, String type, ColumnData data) {}
+
+  Field asField() {
+    return type.asField(name).orAbsent();
+  }
+
+  /** Whether rows with this field and rows without it need inserts of their own. */
+  boolean needsSeparateInsertIfAbsent() {
+    return hasDefault && type.nullableVariant() == null;
+  }
+
+  /** Returns the columns to send if every row has the field. */
+  List<InsertColumn> toInsertColumns(ColumnData data) {
+    if (nested.isEmpty()) {
+      return List.of(new InsertColumn(name, type.name(), data));
+    }
+    ArrayColumn.Data array = (ArrayColumn.Data) data;
+    List<ColumnData> members = ((TupleColumn.Data) array.elements()).members();
+    List<InsertColumn> arrays = new ArrayList<>();
+    nested.forEach(
+        (member, element) ->
+            arrays.add(
+                new InsertColumn(
+                    name + "." + member,
+                    NativeTypes.array(element).name(),
+                    new ArrayColumn.Data(array.ends(), members.get(arrays.size())))));
+    return arrays;
+  }
+
+  /**
+   * Returns the columns to send if the marked rows lack the field. Where possible those rows are
+   * sent as null, which the server replaces with the default. Otherwise they keep their blank
+   * value.
+   */
+  List<InsertColumn> toInsertColumns(ColumnData data, Chunk absent) {
+    String nullableVariant = type.nullableVariant();
+    // Without a DEFAULT, the server replaces null with the number 0, which is not the blank value
+    // of these types.
+    boolean needsBlank =
+        !hasDefault && (type.name().startsWith("Enum") || type.name().equals("Date32"));
+    return nullableVariant == null || needsBlank
+        ? toInsertColumns(data)
+        : List.of(new InsertColumn(name, nullableVariant, data.orNull(absent)));
+  }
+}
