@@ -12,15 +12,20 @@
   <description>Reads and writes MQTT topics.</description>
 
   <dependencies>
-    <!-- Transport uses a few of its internal classes, so a new version needs this module's tests. -->
     <dependency>
-      <groupId>com.hivemq</groupId>
-      <artifactId>hivemq-mqtt-client</artifactId>
-      <version>1.4.2</version>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-mqtt</artifactId>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-handler</artifactId>
+    </dependency>
+    <!-- An independent client, so that no test checks the connector against itself alone. -->
+    <dependency>
+      <groupId>com.hivemq</groupId>
+      <artifactId>hivemq-mqtt-client</artifactId>
+      <version>1.4.2</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>

@@ -100,6 +100,11 @@
       <artifactId>weir-connector-mqtt</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.hivemq</groupId>
+      <artifactId>hivemq-mqtt-client</artifactId>
+      <version>1.4.2</version>
+    </dependency>
+    <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
     </dependency>

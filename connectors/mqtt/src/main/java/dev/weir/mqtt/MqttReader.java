@@ -16,72 +16,70 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one connection as one lane, since acknowledgements must keep the order of arrival. A commit
- * is those acknowledgements; the broker gives the rest to the next connection.
+ * sends those acknowledgements. The broker gives the unacknowledged messages to the next
+ * connection.
  */
 final class MqttReader implements SourceReader {
   private static final Duration PREVIEW_IDLE = Duration.ofSeconds(5);
 
-  private final Link link;
+  private final MqttConnection connection;
   private final Lane lane;
   private final boolean isPreview;
-  private final Inbox inbox;
-  private final Session session;
-  private final Window window;
-  private final @Nullable IdleEnd end;
+  private final ReceiveBuffer buffer;
+  private final PersistentSession session;
+  private final WindowEstimator window;
+  private final @Nullable IdleDetector idleDetector;
 
   MqttReader(MqttSourceSettings settings, SourceContext context, LaneListener listener) {
     isPreview = context.isPreview();
-    // Offsets begin anew with each connection. Were its lane not new too, different messages would
-    // get the same error id, and a replay would take the one for the other.
+    // Offsets start at 0 on each connection, so each needs a lane of its own. Otherwise different
+    // messages would get the same error id, and a replay would confuse them.
     lane = new Lane(String.join(",", settings.topics()), UUID.randomUUID().toString());
-    link =
-        isPreview
-            ? Link.passing(settings, settings.clientId())
-            : new Link(settings, settings.clientId());
+    connection = new MqttConnection(settings);
     try {
       long maxBytes = context.workerBudgetBytes() / 2;
-      inbox = new Inbox(link.transport(), lane, settings.retained(), maxBytes, listener::wake);
-      link.receive(inbox::add);
-      session = new Session(link, settings, context);
-      session.awaitSubscriptions(inbox.firstArrival());
+      buffer = new ReceiveBuffer(connection, lane, settings.retained(), maxBytes, listener::wake);
+      connection.onMessage(buffer::add);
+      session = new PersistentSession(connection, settings, context);
+      session.awaitSubscription(buffer.firstArrival());
     } catch (RuntimeException e) {
-      link.close();
+      connection.close();
       throw e;
     }
-    window = new Window(System.nanoTime());
+    window = new WindowEstimator(System.nanoTime());
     Duration idle =
         isPreview ? requireNonNullElse(settings.untilIdle(), PREVIEW_IDLE) : settings.untilIdle();
-    end = idle == null ? null : new IdleEnd(link, idle);
+    idleDetector = idle == null ? null : new IdleDetector(connection, idle);
   }
 
   @Override
   public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
-    link.check();
-    session.step();
+    connection.requireOpen();
+    session.handleReplies();
     if (!wanted.test(lane)) {
       LockSupport.parkNanos(maxWait.toNanos());
       return null;
     }
-    PolledBatch batch = inbox.take(maxWait);
+    PolledBatch batch = buffer.poll(maxWait);
     if (batch != null) {
-      window.arrived(inbox.outstanding(), System.nanoTime());
-      noteActivity();
+      window.recordArrival(buffer.outstanding(), System.nanoTime());
+      recordActivity();
       if (isPreview) {
-        inbox.acknowledge(batch.nextOffset());
+        buffer.acknowledgeBefore(batch.nextOffset());
       }
-    } else if (end != null) {
-      end.step();
+    } else if (idleDetector != null) {
+      idleDetector.probeIfDue();
     }
     return batch;
   }
 
   @Override
   public boolean commit(Map<Lane, Long> nextOffsets) {
-    link.check();
+    connection.requireOpen();
     Long nextOffset = nextOffsets.get(lane);
     if (nextOffset != null && !isPreview) {
-      inbox.acknowledge(nextOffset);
-      noteActivity();
+      buffer.acknowledgeBefore(nextOffset);
+      recordActivity();
     }
     return true;
   }
@@ -93,23 +91,26 @@ final class MqttReader implements SourceReader {
 
   @Override
   public boolean awaitsCommit() {
-    return inbox.isEmpty()
-        && (inbox.isFull() || window.isTight(inbox.outstanding(), System.nanoTime()));
+    return !buffer.hasUnpolled()
+        && (buffer.isFull() || window.isBrokerWaiting(buffer.outstanding(), System.nanoTime()));
   }
 
   @Override
   public boolean isExhausted() {
-    return end != null && end.isReached() && session.isSettled() && inbox.isEmpty();
+    return idleDetector != null
+        && idleDetector.isIdle()
+        && session.hasAllReplies()
+        && !buffer.hasUnpolled();
   }
 
   @Override
   public void close() {
-    link.close();
+    connection.close();
   }
 
-  private void noteActivity() {
-    if (end != null) {
-      end.startOver();
+  private void recordActivity() {
+    if (idleDetector != null) {
+      idleDetector.recordActivity();
     }
   }
 }

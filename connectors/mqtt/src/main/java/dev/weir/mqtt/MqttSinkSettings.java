@@ -1,9 +1,9 @@
 package dev.weir.mqtt;
 
 import static dev.weir.api.Settings.require;
-import static dev.weir.api.Settings.required;
 
 import dev.weir.api.Secret;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.net.ClientTls;
@@ -15,39 +15,53 @@ import org.jspecify.annotations.Nullable;
 
 /** What an {@link MqttSink} publishes, and how. */
 public record MqttSinkSettings(
-    @Setting("The broker: mqtt://host:port, or mqtts://host:port for TLS.") String url,
     @Setting(
-            "The topic. {field} stands for the value of a field, and {+field} for one that may hold slashes.")
+            "`mqtt://host:port`, or `mqtts://host:port` for TLS. The ports default to 1883 and 8883.")
+        String url,
+    @Setting(
+            "The topic. `{field}` stands for a field's text within one level, and `{+field}` for text that may hold `/`.")
         String topic,
     @Setting("For each user property's name, the field that gives its value. Version 5 only.")
+        @Default("{}")
         Map<String, String> headers,
-    @Setting("What is passed on from an MQTT source in version 5: headers, or nothing.")
+    @Setting(
+            "What is passed on from an MQTT source: `headers`, or `[]` for nothing. Version 5 only.")
+        @Default("[headers]")
         Set<Forwarded> forward,
     @Setting("How a row becomes a message's body. By default it is JSON.")
         @Nullable RowFormat format,
     @Setting("Whether the broker keeps each topic's last message for later subscribers.")
+        @Default("false")
         boolean retain,
     @Setting(
             "Whether a message that the broker says nobody subscribes to is a failure. Retained ones never are.")
+        @Default("true")
         boolean requireSubscriber,
     @Setting(
-            "Whether, in version 3.1.1, the sink subscribes to its topics to see that the broker passes its messages on.")
+            "Whether, in version 3.1.1, the sink subscribes to its topics to check that the broker passes its messages on.")
+        @Default("true")
         boolean readBack,
-    @Setting(
-            value = "The largest packet that the broker takes. A larger row is a record error.",
-            size = true)
+    @Setting("The largest packet. A lower limit that a broker of version 5 announces also applies.")
+        @Default("256MiB")
         int maxMessageSize,
-    @Setting("What the sink's client id begins with. The rest is random.") String clientIdPrefix,
-    @Setting("The protocol's version: 5 or 3.1.1.") String version,
-    @Setting("The user to log in as.") @Nullable String user,
-    @Setting("That user's password.") @Nullable Secret password,
-    @Setting("Whom an mqtts address trusts, and the certificate to log in with.")
+    @Setting(
+            "The client id is this and 16 random hexadecimal digits, so it never takes over a session.")
+        @Default("weir")
+        String clientIdPrefix,
+    @Setting("The protocol's version: `5` or `3.1.1`.") @Default("5") String version,
+    @Setting("The user to log in as. Without it, the client is anonymous.") @Nullable String user,
+    @Setting("That user's password. It is read anew for each connection.")
+        @Nullable Secret password,
+    @Setting(
+            "For `mqtts`: whom to trust, if not whom the JVM trusts, and a certificate to log in with.")
         @Nullable ClientTls tls,
-    @Setting("How often a silent connection is checked, in whole seconds.") Duration keepAlive,
-    @Setting("How long the broker may fail to answer before that counts as an outage.")
+    @Setting("A silent connection is pinged after this long, and given up after as long again.")
+        @Default("20s")
+        Duration keepAlive,
+    @Setting("How long a connect, a subscribe or a publish may go unanswered.") @Default("20s")
         Duration brokerTimeout,
-    @Setting("When a batch is sent.") Batching batch)
-    implements ClientSettings {
+    @Setting("When a batch is sent.") @Default("{linger: 5ms}") Batching batch)
+    implements MqttClientSettings {
 
   private static final int MAX_PACKET_BYTES = 256 << 20;
 
@@ -59,18 +73,18 @@ public record MqttSinkSettings(
 
   public MqttSinkSettings {
     forward = Set.copyOf(forward);
-    ClientSettings.check(url, version, tls);
-    ClientSettings.checkLogin(user, password);
-    ClientSettings.checkTimes(keepAlive, brokerTimeout);
+    MqttClientSettings.check(url, version, tls);
+    MqttClientSettings.checkLogin(user, password);
+    MqttClientSettings.checkTimes(keepAlive, brokerTimeout);
     TopicTemplate.check(topic);
     headers = Map.copyOf(headers);
     require(headers.isEmpty() || version.equals(VERSION_5), "headers", "needs version 5");
-    headers.keySet().forEach(name -> ClientSettings.checkName(name, "headers"));
+    headers.keySet().forEach(name -> MqttClientSettings.checkName(name, "headers"));
     require(
         maxMessageSize >= 128 && maxMessageSize <= MAX_PACKET_BYTES,
         "max_message_size",
         "must be from 128 bytes to 256 MiB");
-    ClientSettings.checkName(clientIdPrefix, "client_id_prefix");
+    MqttClientSettings.checkName(clientIdPrefix, "client_id_prefix");
   }
 
   public static Builder builder() {
@@ -78,89 +92,7 @@ public record MqttSinkSettings(
   }
 
   /** Needs a URL and a topic. */
-  public static final class Builder extends ClientBuilder<Builder> {
-    private @Nullable String topic;
-    private Map<String, String> headers = Map.of();
-    private Set<Forwarded> forward = Set.of(Forwarded.values());
-    private @Nullable RowFormat format;
-    private boolean retain = false;
-    private boolean requireSubscriber = true;
-    private boolean readBack = true;
-    private int maxMessageSize = MAX_PACKET_BYTES;
-    private String clientIdPrefix = "weir";
-    private Batching batch = new Batching(10_000, 8 << 20, Duration.ofMillis(5));
-
+  public static final class Builder extends MqttSinkSettingsBuilder {
     private Builder() {}
-
-    public Builder topic(String value) {
-      topic = value;
-      return this;
-    }
-
-    public Builder headers(Map<String, String> value) {
-      headers = value;
-      return this;
-    }
-
-    public Builder forward(Set<Forwarded> parts) {
-      forward = parts;
-      return this;
-    }
-
-    public Builder format(RowFormat value) {
-      format = value;
-      return this;
-    }
-
-    public Builder retain(boolean value) {
-      retain = value;
-      return this;
-    }
-
-    public Builder requireSubscriber(boolean value) {
-      requireSubscriber = value;
-      return this;
-    }
-
-    public Builder readBack(boolean value) {
-      readBack = value;
-      return this;
-    }
-
-    public Builder maxMessageSize(int value) {
-      maxMessageSize = value;
-      return this;
-    }
-
-    public Builder clientIdPrefix(String value) {
-      clientIdPrefix = value;
-      return this;
-    }
-
-    public Builder batch(Batching value) {
-      batch = value;
-      return this;
-    }
-
-    public MqttSinkSettings build() {
-      return new MqttSinkSettings(
-          required(url, "url"),
-          required(topic, "topic"),
-          headers,
-          forward,
-          format,
-          retain,
-          requireSubscriber,
-          readBack,
-          maxMessageSize,
-          clientIdPrefix,
-          version,
-          user,
-          password,
-          tls,
-          keepAlive,
-          brokerTimeout,
-          batch);
-    }
   }
 }

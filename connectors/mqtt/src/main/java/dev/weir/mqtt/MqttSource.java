@@ -1,20 +1,21 @@
 package dev.weir.mqtt;
 
+import dev.weir.api.config.Connector;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.toolkit.source.NothingToRead;
 import java.nio.file.Path;
-import java.time.Duration;
 
 /** Subscribes at QoS 1 in a persistent session, and acknowledges a message once it is delivered. */
 public final class MqttSource implements Source {
-  /** How its description begins, by which a sink knows its messages. */
+  /** The start of its description, by which a sink recognises an MQTT source. */
   static final String PREFIX = "mqtt:";
 
   private final MqttSourceSettings settings;
 
+  @Connector("mqtt")
   public MqttSource(MqttSourceSettings settings) {
     this.settings = settings;
   }
@@ -25,15 +26,16 @@ public final class MqttSource implements Source {
   }
 
   /**
-   * One worker reads. A session for each would be left behind, with its messages, when the number
-   * of threads is lowered.
+   * Only the first worker reads. With a session for each worker, lowering the number of threads
+   * would abandon sessions and the messages in them.
    */
   @Override
   public SourceConnection connect(SourceContext context) {
     if (context.isPreview()) {
-      // A check opens no reader. A run needs none, and may be allowed no client id but its own.
-      try (Link link = Link.passing(settings, settings.clientId())) {
-        link.connect(Duration.ZERO);
+      // A check opens no reader, so it tests the connection here. A real run skips this, since the
+      // broker may allow it no client id but its own.
+      try (MqttConnection connection = new MqttConnection(settings)) {
+        connection.connectWithoutSession(settings.clientId());
       }
     }
     return (worker, listener) ->
@@ -63,8 +65,8 @@ public final class MqttSource implements Source {
   @Override
   public boolean reads(Sink sink) {
     return sink instanceof MqttSink writer
-        && Address.of(settings.url()).equals(Address.of(writer.settings().url()))
+        && settings.address().equals(writer.settings().address())
         && settings.topics().stream()
-            .anyMatch(filter -> TopicTemplate.isCovered(writer.settings().topic(), filter));
+            .anyMatch(filter -> TopicTemplate.isMatchedBy(writer.settings().topic(), filter));
   }
 }

@@ -2,9 +2,9 @@ package dev.weir.mqtt;
 
 import static dev.weir.api.Settings.require;
 import static dev.weir.api.Settings.requirePositive;
-import static dev.weir.api.Settings.required;
 
 import dev.weir.api.Secret;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.net.ClientTls;
 import java.time.Duration;
@@ -13,28 +13,42 @@ import org.jspecify.annotations.Nullable;
 
 /** What an {@link MqttSource} subscribes to, and under which session. */
 public record MqttSourceSettings(
-    @Setting("The broker: mqtt://host:port, or mqtts://host:port for TLS.") String url,
-    @Setting("Topic filters, which may hold the wildcards + and #.") List<String> topics,
     @Setting(
-            "Names the session in which the broker keeps messages. It stays the same, and no other client has it.")
+            "`mqtt://host:port`, or `mqtts://host:port` for TLS. The ports default to 1883 and 8883.")
+        String url,
+    @Setting(
+            "Topic filters, which may hold `+` and `#`. One that is removed is unsubscribed at the next start.")
+        List<String> topics,
+    @Setting("Names the session. It must stay the same, and no other client may use it.")
         String clientId,
     @Setting("Makes the subscriptions shared: each message goes to one member of this group.")
         @Nullable String group,
-    @Setting("Whether a subscription begins with each topic's retained message.") boolean retained,
-    @Setting("How long the broker keeps the session while the source is away. Version 5 only.")
+    @Setting("Whether a new subscription begins with each topic's retained message.")
+        @Default("true")
+        boolean retained,
+    @Setting(
+            "How long the broker keeps the session while the source is away. In 3.1.1 the broker decides.")
+        @Default("30d")
         Duration sessionExpiry,
-    @Setting("What follows when the broker no longer has the session.") OnSessionLost onSessionLost,
-    @Setting("Ends the run once the broker has had nothing to send for this long.")
+    @Setting("If the broker no longer has the session: `fail`, or `continue` with a warning.")
+        @Default("fail")
+        OnSessionLost onSessionLost,
+    @Setting(
+            "Ends the run once the broker has had nothing to send for this long. Without it, the run is endless.")
         @Nullable Duration untilIdle,
-    @Setting("The protocol's version: 5 or 3.1.1.") String version,
-    @Setting("The user to log in as.") @Nullable String user,
-    @Setting("That user's password.") @Nullable Secret password,
-    @Setting("Whom an mqtts address trusts, and the certificate to log in with.")
+    @Setting("The protocol's version: `5` or `3.1.1`.") @Default("5") String version,
+    @Setting("The user to log in as. Without it, the client is anonymous.") @Nullable String user,
+    @Setting("That user's password. It is read anew for each connection.")
+        @Nullable Secret password,
+    @Setting(
+            "For `mqtts`: whom to trust, if not whom the JVM trusts, and a certificate to log in with.")
         @Nullable ClientTls tls,
-    @Setting("How often a silent connection is checked, in whole seconds.") Duration keepAlive,
-    @Setting("How long the broker may fail to answer before that counts as an outage.")
+    @Setting("A silent connection is pinged after this long, and given up after as long again.")
+        @Default("20s")
+        Duration keepAlive,
+    @Setting("How long a connect, a subscribe or a publish may go unanswered.") @Default("20s")
         Duration brokerTimeout)
-    implements ClientSettings {
+    implements MqttClientSettings {
 
   /** What follows when the broker has dropped the session, and the messages in it. */
   public enum OnSessionLost {
@@ -43,15 +57,15 @@ public record MqttSourceSettings(
   }
 
   public MqttSourceSettings {
-    ClientSettings.check(url, version, tls);
-    ClientSettings.checkLogin(user, password);
-    ClientSettings.checkTimes(keepAlive, brokerTimeout);
+    MqttClientSettings.check(url, version, tls);
+    MqttClientSettings.checkLogin(user, password);
+    MqttClientSettings.checkTimes(keepAlive, brokerTimeout);
     topics = List.copyOf(topics);
     require(!topics.isEmpty(), "topics", "must name at least one topic");
-    topics.forEach(Topics::checkFilter);
-    ClientSettings.checkName(clientId, "client_id");
+    topics.forEach(MqttText::checkFilter);
+    MqttClientSettings.checkName(clientId, "client_id");
     if (group != null) {
-      require(Topics.isLevel(group), "group", "must be a name without /, + and #");
+      require(MqttText.isLevel(group), "group", "must be a name without /, + and #");
     }
     requirePositive(sessionExpiry, "session_expiry");
     require(sessionExpiry.toSeconds() > 0, "session_expiry", "must be at least a second");
@@ -65,72 +79,7 @@ public record MqttSourceSettings(
   }
 
   /** Needs a URL, topics and a client id. */
-  public static final class Builder extends ClientBuilder<Builder> {
-    private @Nullable List<String> topics;
-    private @Nullable String clientId;
-    private @Nullable String group;
-    private boolean retained = true;
-    private Duration sessionExpiry = Duration.ofDays(30);
-    private OnSessionLost onSessionLost = OnSessionLost.FAIL;
-    private @Nullable Duration untilIdle;
-
+  public static final class Builder extends MqttSourceSettingsBuilder {
     private Builder() {}
-
-    public Builder topics(List<String> value) {
-      topics = value;
-      return this;
-    }
-
-    public Builder clientId(String value) {
-      clientId = value;
-      return this;
-    }
-
-    public Builder group(String value) {
-      group = value;
-      return this;
-    }
-
-    public Builder retained(boolean value) {
-      retained = value;
-      return this;
-    }
-
-    public Builder sessionExpiry(Duration value) {
-      sessionExpiry = value;
-      return this;
-    }
-
-    public Builder onSessionLost(OnSessionLost value) {
-      onSessionLost = value;
-      return this;
-    }
-
-    public Builder untilIdle(Duration value) {
-      untilIdle = value;
-      return this;
-    }
-
-    public Builder topics(String... filters) {
-      return topics(List.of(filters));
-    }
-
-    public MqttSourceSettings build() {
-      return new MqttSourceSettings(
-          required(url, "url"),
-          required(topics, "topics"),
-          required(clientId, "client_id"),
-          group,
-          retained,
-          sessionExpiry,
-          onSessionLost,
-          untilIdle,
-          version,
-          user,
-          password,
-          tls,
-          keepAlive,
-          brokerTimeout);
-    }
   }
 }

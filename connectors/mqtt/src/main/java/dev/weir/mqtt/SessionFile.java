@@ -1,14 +1,6 @@
 package dev.weir.mqtt;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.weir.api.error.ErrorField;
-import dev.weir.api.error.Errors;
-import dev.weir.toolkit.disk.Disk;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import dev.weir.toolkit.disk.StateFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,50 +12,40 @@ import org.jspecify.annotations.Nullable;
  * the client id and every filter.
  */
 final class SessionFile {
-  private static final String VERSION = "weir-mqtt-session 1";
   private static final String LOST = "lost";
-  private static final int FIRST_FILTER = 3;
 
-  private final Path file;
+  private final StateFile file;
 
   /**
    * @param isLost whether an earlier session was lost, and nobody has accepted that yet
    */
-  record Known(String clientId, boolean isLost, List<String> filters) {}
+  record Content(String clientId, boolean isLost, List<String> filters) {}
 
   SessionFile(Path stateDirectory) {
-    file = stateDirectory.resolve("mqtt-session");
+    Path path = stateDirectory.resolve("mqtt-session");
+    file = new StateFile(path, "weir-mqtt-session 1", 3, "it describes no session");
   }
 
-  @Nullable Known load() {
-    try {
-      List<String> lines = Files.readAllLines(file);
-      if (lines.size() > FIRST_FILTER && lines.getFirst().equals(VERSION)) {
-        return new Known(
-            lines.get(2), lines.get(1).equals(LOST), lines.subList(FIRST_FILTER, lines.size()));
-      }
-    } catch (NoSuchFileException _) {
-      return null;
-    } catch (CharacterCodingException _) {
-      // It is as damaged as one that has the wrong lines.
-    } catch (IOException e) {
-      throw Errors.READ_FAILED.causedBy(e).with(ErrorField.FILE, file);
-    }
-    throw Errors.STATE_CORRUPTED.because("it describes no session").with(ErrorField.FILE, file);
+  @Nullable Content load() {
+    return file.read(
+        lines ->
+            new Content(lines.get(1), lines.get(0).equals(LOST), lines.subList(2, lines.size())));
   }
 
-  void save(Known session) {
+  void save(Content session) {
     List<String> lines =
-        new ArrayList<>(List.of(VERSION, session.isLost ? LOST : "whole", session.clientId));
+        new ArrayList<>(List.of(session.isLost ? LOST : "whole", session.clientId));
     lines.addAll(session.filters);
-    Disk.replace(file, (String.join("\n", lines) + "\n").getBytes(UTF_8));
+    file.write(lines);
   }
 
-  /** Nothing else is forgotten, so that filters which were removed are still unsubscribed. */
+  /**
+   * Keeps the filters, so that those which were removed from the settings are still unsubscribed.
+   */
   void acceptLoss() {
-    Known known = load();
-    if (known != null && known.isLost) {
-      save(new Known(known.clientId, false, known.filters));
+    Content stored = load();
+    if (stored != null && stored.isLost) {
+      save(new Content(stored.clientId, false, stored.filters));
     }
   }
 }

@@ -84,7 +84,7 @@ final class FlowIT {
   @Tag("bounded-memory")
   void withoutCommitsTheBytesHeldAreBoundedAndTheConnectionLives(String version) {
     TestTopic topic = TestTopic.shared(version).subscribed(state);
-    int count = 400;
+    int count = 800;
     topic.publish(IntStream.range(0, count).mapToObj(n -> n + " ".repeat(100_000)).toList());
     TestContext context = new TestContext(state);
 

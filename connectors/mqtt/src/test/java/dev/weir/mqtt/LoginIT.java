@@ -15,6 +15,10 @@ import dev.weir.api.type.Row;
 import dev.weir.testkit.DrivenSink;
 import dev.weir.testservers.MosquittoServer;
 import dev.weir.testservers.TestCertificate;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
@@ -68,5 +72,30 @@ final class LoginIT {
   @Test
   void aCertificateThatIsNotTrustedIsRefused() {
     failureOf(Errors.CREDENTIALS_INVALID, () -> open(new TestTopic(server.tlsUrl(), "5").sink()));
+  }
+
+  @Test
+  void aTrustedCertificateOfAnotherHostIsRefused() throws IOException {
+    TestCertificate other = TestCertificate.createForAnotherHost(state);
+    try (ServerSocket listener =
+        other
+            .sslContext()
+            .getServerSocketFactory()
+            .createServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
+      Thread.ofVirtual().start(() -> readOneByte(listener));
+      TestTopic topic = new TestTopic("mqtts://127.0.0.1:" + listener.getLocalPort(), "5");
+      var settings = topic.sink().tls(ClientTls.trusting(other.pem()));
+
+      assertThat(failureOf(Errors.CREDENTIALS_INVALID, () -> open(settings)))
+          .hasMessageContaining("not trusted for its name");
+    }
+  }
+
+  private static void readOneByte(ServerSocket listener) {
+    try (Socket socket = listener.accept()) {
+      var _ = socket.getInputStream().read();
+    } catch (IOException _) {
+      // The client has ended the handshake.
+    }
   }
 }

@@ -59,17 +59,6 @@ final class OutagesIT {
       server.restart();
 
       flows.forEach(Flow::assertComplete);
-      assertTakeoverStops(first.topic);
-    }
-  }
-
-  /**
-   * Here, because Debian's Mosquitto does not say why it hangs up, and Artemis is dear to start.
-   */
-  private void assertTakeoverStops(TestTopic topic) {
-    try (DrivenReader earlier = topic.reader(topic.endless(), new TestContext(data));
-        DrivenReader _ = topic.reader(topic.endless(), new TestContext(data))) {
-      failureOf(MqttErrors.SESSION_TAKEN_OVER, () -> earlier.pollUntil(() -> false));
     }
   }
 

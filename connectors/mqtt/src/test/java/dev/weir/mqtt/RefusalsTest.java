@@ -2,6 +2,8 @@ package dev.weir.mqtt;
 
 import static dev.weir.mqtt.TestTopic.failureOf;
 import static dev.weir.mqtt.TestTopic.open;
+import static dev.weir.mqtt.TestTopic.payloadsOf;
+import static dev.weir.mqtt.TestTopic.texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -10,14 +12,21 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.WriteResult;
+import dev.weir.api.source.PolledBatch;
 import dev.weir.api.type.Row;
+import dev.weir.testkit.DrivenReader;
 import dev.weir.testkit.DrivenSink;
+import dev.weir.testkit.TestContext;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -71,12 +80,79 @@ final class RefusalsTest {
     }
   }
 
-  /** Answers each PUBLISH or SUBSCRIBE with the next reason code. Packets are under 128 bytes. */
+  @ParameterizedTest
+  @CsvSource({
+    "5, 20020001, protocol.version.unsupported",
+    "5, 2003008500, core.configuration.invalid",
+    "5, 2003008700, auth.credentials.invalid",
+    "5, 2003008a00, auth.permission.denied",
+    "5, 2003008900, transport.admission.queue_saturated",
+    "5, 20050000022400, protocol.request.unsupported",
+    "5, 485454502f312e31, transport.connection.failed",
+    "3.1.1, 20020002, core.configuration.invalid",
+    "3.1.1, 20020003, transport.connection.failed",
+    "3.1.1, 20020005, auth.credentials.invalid"
+  })
+  void aConnectionThatIsRefusedOrLacksQos1HasItsCode(String version, String connAck, String code)
+      throws IOException {
+    try (Broker broker = new Broker()) {
+      broker.connAck = HexFormat.of().parseHex(connAck);
+      var settings = broker.topic().sink().version(version);
+
+      assertThat(catchThrowableOfType(WeirException.class, () -> open(settings)).code())
+          .isEqualTo(code);
+    }
+  }
+
+  @Test
+  void noMoreMessagesAreInFlightThanTheBrokersReceiveMaximum() throws IOException {
+    try (Broker broker = new Broker()) {
+      broker.connAck = HexFormat.of().parseHex("2006000003210002");
+      try (DrivenSink<Row> sink =
+          open(broker.topic().sink().brokerTimeout(Duration.ofSeconds(2)))) {
+        failureOf(Errors.RESPONSE_TIMEOUT, () -> sink.deliver(Collections.nCopies(5, Row.of())));
+      }
+
+      assertThat(broker.topics).hasSize(2);
+    }
+  }
+
+  @Test
+  void aMessageThatIsResentWhileItIsHeldIsReadOnce(@TempDir Path state) throws IOException {
+    try (Broker broker = new Broker(1)) {
+      // The messages 1, 1 again as a duplicate, and 2 follow the CONNACK.
+      broker.connAck =
+          HexFormat.of()
+              .parseHex(
+                  "2003000000"
+                      + "320700017400010061"
+                      + "3a0700017400010061"
+                      + "320700017400020062");
+      TestTopic topic = broker.topic();
+      try (DrivenReader reader = topic.reader(topic.endless(), new TestContext(state))) {
+        List<PolledBatch> batches = new ArrayList<>();
+        while (payloadsOf(batches).size() < 2) {
+          batches.add(reader.nextWithPayloads());
+        }
+
+        assertThat(texts(payloadsOf(batches))).containsExactly("a", "b");
+      }
+    }
+  }
+
+  /**
+   * Answers each PUBLISH or SUBSCRIBE with the next reason code, while there is one. Packets are
+   * under 128 bytes.
+   */
   private static final class Broker implements AutoCloseable {
+    private static final int DISCONNECT = 0xE0;
+
     final List<String> topics = new CopyOnWriteArrayList<>();
 
     /** Whether a subscription is answered only once a message has been acknowledged. */
     volatile boolean hasBacklog;
+
+    volatile byte[] connAck = {0x20, 3, 0, 0, 0};
 
     private final ServerSocket listener =
         new ServerSocket(0, 5, InetAddress.ofLiteral("127.0.0.1"));
@@ -97,7 +173,7 @@ final class RefusalsTest {
       while (!listener.isClosed()) {
         try (Socket socket = listener.accept()) {
           DataInputStream in = new DataInputStream(socket.getInputStream());
-          for (int first = in.read(); first >= 0; first = in.read()) {
+          for (int first = in.read(); first >= 0 && first != DISCONNECT; first = in.read()) {
             socket.getOutputStream().write(answer(first >> 4, in.readNBytes(in.readByte())));
           }
         } catch (IOException _) {
@@ -108,10 +184,12 @@ final class RefusalsTest {
 
     private byte[] answer(int type, byte[] body) {
       return switch (type) {
-        case 1 -> new byte[] {0x20, 3, 0, 0, 0};
+        case 1 -> connAck;
         case 3 -> {
           topics.add(new String(body, 2, body[1], UTF_8));
-          yield new byte[] {0x40, 3, body[2 + body[1]], body[3 + body[1]], (byte) codes[next++]};
+          yield next == codes.length
+              ? new byte[0]
+              : new byte[] {0x40, 3, body[2 + body[1]], body[3 + body[1]], (byte) codes[next++]};
         }
         case 4 -> heldBack;
         case 8 -> {

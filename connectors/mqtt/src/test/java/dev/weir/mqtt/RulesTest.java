@@ -4,7 +4,6 @@ import static dev.weir.mqtt.TestTopic.failureOf;
 import static dev.weir.mqtt.TestTopic.sinkOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.hivemq.client.mqtt.mqtt5.message.publish.puback.Mqtt5PubAckReasonCode;
 import dev.weir.api.Secret;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -12,6 +11,8 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.net.ClientTls;
 import dev.weir.api.source.Source;
 import dev.weir.api.type.Row;
+import io.netty.handler.codec.mqtt.MqttReasonCodes;
+import java.util.List;
 import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
@@ -37,6 +38,9 @@ final class RulesTest {
     refused("tls", () -> topic.source().tls(ClientTls.DEFAULT).build());
     refused("password", () -> topic.source().password(Secret.of("p")).build());
     refused("topics", () -> topic.source().topics("a/#/b").build());
+    for (String filter : List.of("", "a+", "+a", "a/b#", "#/", "a\n", "\uFFFF", "\uD800")) {
+      refused("topics", () -> topic.source().topics(filter).build());
+    }
     refused("topics", () -> topic.source().topics("$share/g/a").build());
     refused("group", () -> topic.source().group("a/b").build());
     refused("client_id", () -> topic.source().clientId("").build());
@@ -57,7 +61,11 @@ final class RulesTest {
     "a/#, a/errors, true",
     "a/+, a/{code}, true",
     "a/b, a/{code}, false",
-    "a/+, b/c, false"
+    "a/+, b/c, false",
+    "a/#, a, true",
+    "a/+, a, false",
+    "a, a/b, false",
+    "+/+/#, /b/c/d, true"
   })
   void aSourceKnowsWhetherItWouldReadASink(String filter, String target, boolean expected) {
     Source source = new MqttSource(topic.source().topics(filter).build());
@@ -73,34 +81,34 @@ final class RulesTest {
     "UNSPECIFIED_ERROR, transport.connection.failed",
     "TOPIC_NAME_INVALID, core.configuration.invalid"
   })
-  void aRefusedPublishHasItsCode(Mqtt5PubAckReasonCode reason, String code) {
+  void aRefusedPublishHasItsCode(MqttReasonCodes.PubAck reason, String code) {
     assertThat(MqttErrors.of(reason).code()).isEqualTo(code);
   }
 
   @Test
-  void aWindowThatHasFilledIsTightAtOnce() {
-    Window window = new Window(0);
-    window.arrived(20, 0);
+  void theBrokerCountsAsWaitingAsSoonAsItsWindowHasFilled() {
+    WindowEstimator window = new WindowEstimator(0);
+    window.recordArrival(20, 0);
 
-    assertThat(window.isTight(20, 0)).isTrue();
-    assertThat(window.isTight(3, 0)).isFalse();
-    assertThat(window.isTight(3, Window.SILENCE_NANOS)).isTrue();
+    assertThat(window.isBrokerWaiting(20, 0)).isTrue();
+    assertThat(window.isBrokerWaiting(3, 0)).isFalse();
+    assertThat(window.isBrokerWaiting(3, WindowEstimator.SILENCE_NANOS)).isTrue();
   }
 
   @Test
   void aWindowIsLeftToFillNowAndThenSoThatATrickleLingers() {
-    Window window = new Window(0);
-    long now = Window.TRUST_NANOS;
+    WindowEstimator window = new WindowEstimator(0);
+    long now = WindowEstimator.ESTIMATE_LIFETIME_NANOS;
     for (int outstanding = 1; outstanding <= 100; outstanding++) {
-      now += Window.SILENCE_NANOS / 10;
-      window.arrived(outstanding, now);
-      assertThat(window.isTight(outstanding, now)).isFalse();
+      now += WindowEstimator.SILENCE_NANOS / 10;
+      window.recordArrival(outstanding, now);
+      assertThat(window.isBrokerWaiting(outstanding, now)).isFalse();
     }
 
-    now += Window.SILENCE_NANOS;
-    assertThat(window.isTight(100, now)).isTrue();
-    window.arrived(50, now);
-    assertThat(window.isTight(50, now)).isTrue();
+    now += WindowEstimator.SILENCE_NANOS;
+    assertThat(window.isBrokerWaiting(100, now)).isTrue();
+    window.recordArrival(50, now);
+    assertThat(window.isBrokerWaiting(50, now)).isTrue();
   }
 
   private static WeirException refused(String setting, ThrowingCallable action) {

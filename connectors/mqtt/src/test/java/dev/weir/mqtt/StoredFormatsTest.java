@@ -12,7 +12,7 @@ final class StoredFormatsTest {
   void sessionOfVersionOneOpensWhole() {
     assertThat(new SessionFile(Path.of("src/test/resources")).load())
         .isEqualTo(
-            new SessionFile.Known(
+            new SessionFile.Content(
                 "alarms-1", true, List.of("house/+/temperature", "$share/weir/küche/#")));
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.testservers;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A real Artemis that speaks MQTT, and syncs a message to its journal before it acknowledges. */
@@ -10,11 +11,15 @@ public final class ArtemisServer extends Server {
 
   private final int port = Ports.free();
 
-  private ArtemisServer() {}
+  private final List<String> options;
 
-  /** Starts a server of the caller's own. */
-  public static ArtemisServer start() {
-    return launch(new ArtemisServer());
+  private ArtemisServer(String... options) {
+    this.options = List.of(options);
+  }
+
+  /** Starts a server of the caller's own, with these {@code name=value} options of its acceptor. */
+  public static ArtemisServer start(String... options) {
+    return launch(new ArtemisServer(options));
   }
 
   public String url() {
@@ -24,13 +29,13 @@ public final class ArtemisServer extends Server {
   @Override
   List<String> command() {
     Path home = Cache.install("artemis-" + VERSION, ArtemisServer::install);
-    return Commands.java(
-        Commands.QUICK_START_JVM,
-        "--sun-misc-unsafe-memory-access=allow",
-        "-cp",
-        home + ":" + home + "/*",
-        LAUNCHER,
-        Ports.HOST + ":" + port);
+    List<String> arguments = new ArrayList<>();
+    for (String option : options) {
+      arguments.add("-Dbrokerconfig.acceptorConfigurations.mqtt.extraParams." + option);
+    }
+    arguments.add("--sun-misc-unsafe-memory-access=allow");
+    arguments.addAll(List.of("-cp", home + ":" + home + "/*", LAUNCHER, Ports.HOST + ":" + port));
+    return Commands.java(Commands.QUICK_START_JVM, arguments.toArray(String[]::new));
   }
 
   @Override

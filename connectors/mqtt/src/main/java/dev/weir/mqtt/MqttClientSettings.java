@@ -9,9 +9,8 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The settings that the source and the sink share. */
-interface ClientSettings {
+interface MqttClientSettings {
   String VERSION_5 = "5";
-  String VERSION_3 = "3.1.1";
 
   String url();
 
@@ -27,10 +26,17 @@ interface ClientSettings {
 
   Duration brokerTimeout();
 
+  default BrokerAddress address() {
+    return BrokerAddress.of(url());
+  }
+
+  default boolean isVersion5() {
+    return version().equals(VERSION_5);
+  }
+
   static void check(String url, String version, @Nullable ClientTls tls) {
-    require(Address.of(url).secure() || tls == null, "tls", "needs a url with mqtts://");
-    require(
-        version.equals(VERSION_5) || version.equals(VERSION_3), "version", "must be 5 or 3.1.1");
+    require(BrokerAddress.of(url).secure() || tls == null, "tls", "needs a url with mqtts://");
+    require(version.equals(VERSION_5) || version.equals("3.1.1"), "version", "must be 5 or 3.1.1");
   }
 
   static void checkLogin(@Nullable String user, @Nullable Secret password) {
@@ -50,7 +56,7 @@ interface ClientSettings {
 
   static void checkName(String name, String setting) {
     require(
-        !name.isEmpty() && name.length() <= 10_000 && Topics.isText(name),
+        !name.isEmpty() && name.length() <= 10_000 && MqttText.isString(name),
         setting,
         "must be from 1 to 10,000 characters, and no control characters");
   }

@@ -1,0 +1,158 @@
+package dev.weir.mqtt;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.weir.api.error.Errors;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.PolledBatch;
+import io.netty.handler.codec.mqtt.MqttMessageType;
+import io.netty.handler.codec.mqtt.MqttPublishMessage;
+import io.netty.handler.codec.mqtt.MqttQoS;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the messages of one connection from their arrival to their acknowledgement, and stops the
+ * connection from reading while it is full. The broker's window alone would not bound the memory:
+ * it counts messages and not bytes, leaves out those of QoS 0, and is the broker's choice in 3.1.1.
+ */
+final class ReceiveBuffer {
+  /** Half the window, since a socket read that is under way can still bring more. */
+  private static final int MAX_MESSAGES = MqttPackets.RECEIVE_MAXIMUM / 2;
+
+  private static final int MAX_BATCH_MESSAGES = 1_000;
+
+  private final MqttConnection connection;
+  private final Lane lane;
+  private final boolean wantsRetained;
+  private final long maxBytes;
+  private final Runnable onArrival;
+  private final BlockingQueue<ReceivedMessage> unpolled = new LinkedBlockingQueue<>();
+  private final CompletableFuture<@Nullable Void> firstArrival = new CompletableFuture<>();
+
+  // Written by the network thread only.
+  private final BitSet unacknowledgedIds = new BitSet();
+  private long nextOffset;
+  private long heldMessages;
+  private long heldBytes;
+  private volatile boolean full;
+
+  // Used by the worker only.
+  private final Deque<ReceivedMessage> polled = new ArrayDeque<>();
+
+  ReceiveBuffer(
+      MqttConnection connection,
+      Lane lane,
+      boolean wantsRetained,
+      long maxBytes,
+      Runnable onArrival) {
+    this.connection = connection;
+    this.lane = lane;
+    this.wantsRetained = wantsRetained;
+    this.maxBytes = maxBytes;
+    this.onArrival = onArrival;
+  }
+
+  /** Called on the network thread. */
+  void add(MqttPublishMessage packet) {
+    ReceivedMessage message = ReceivedMessage.of(lane, nextOffset, packet, wantsRetained);
+    if (message.qos() != MqttQoS.AT_MOST_ONCE) {
+      // A broker of 3.1.1 may resend a message that is still held here. A second acknowledgement
+      // of its id could be taken for that of a later message.
+      if (unacknowledgedIds.get(message.packetId())) {
+        return;
+      }
+      unacknowledgedIds.set(message.packetId());
+    }
+    nextOffset++;
+    heldMessages++;
+    heldBytes += message.retainedBytes();
+    unpolled.add(message);
+    pauseOrResume();
+    firstArrival.complete(null);
+    onArrival.run();
+  }
+
+  @Nullable PolledBatch poll(Duration maxWait) {
+    List<ReceivedMessage> messages = new ArrayList<>();
+    long bytes = 0;
+    for (var message = awaitMessage(maxWait); message != null; message = unpolled.poll()) {
+      messages.add(message);
+      bytes += message.retainedBytes();
+      if (messages.size() == MAX_BATCH_MESSAGES || bytes >= maxBytes / 4) {
+        break;
+      }
+    }
+    polled.addAll(messages);
+    return messages.isEmpty()
+        ? null
+        : new PolledBatch(lane, messages, messages.getLast().offset() + 1, bytes);
+  }
+
+  /** Acknowledges all messages before an offset, in the order of their arrival. */
+  void acknowledgeBefore(long offset) {
+    List<ReceivedMessage> delivered = new ArrayList<>();
+    while (!polled.isEmpty() && polled.getFirst().offset() < offset) {
+      delivered.add(polled.removeFirst());
+    }
+    connection.execute(
+        () -> {
+          delivered.forEach(this::acknowledge);
+          pauseOrResume();
+        });
+  }
+
+  /** How many messages have been polled, but not acknowledged. */
+  long outstanding() {
+    return polled.size();
+  }
+
+  boolean hasUnpolled() {
+    return !unpolled.isEmpty();
+  }
+
+  boolean isFull() {
+    return full;
+  }
+
+  CompletableFuture<?> firstArrival() {
+    return firstArrival;
+  }
+
+  private @Nullable ReceivedMessage awaitMessage(Duration maxWait) {
+    try {
+      return unpolled.poll(maxWait.toNanos(), NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Errors.RESPONSE_TIMEOUT.causedBy(e);
+    }
+  }
+
+  /** QoS 2 comes only from a subscription that another client has left in the session. */
+  private void acknowledge(ReceivedMessage message) {
+    heldMessages--;
+    heldBytes -= message.retainedBytes();
+    if (message.qos() != MqttQoS.AT_MOST_ONCE) {
+      unacknowledgedIds.clear(message.packetId());
+      MqttMessageType type =
+          message.qos() == MqttQoS.AT_LEAST_ONCE ? MqttMessageType.PUBACK : MqttMessageType.PUBREC;
+      connection.send(MqttPackets.reply(type, message.packetId()));
+    }
+  }
+
+  private void pauseOrResume() {
+    boolean isOverLimit = heldBytes >= maxBytes || heldMessages >= MAX_MESSAGES;
+    if (isOverLimit != full) {
+      full = isOverLimit;
+      connection.setReading(!isOverLimit);
+    }
+  }
+}
