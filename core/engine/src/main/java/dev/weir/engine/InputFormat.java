@@ -19,9 +19,11 @@ import dev.weir.engine.run.Resources;
 import dev.weir.engine.run.RunContext;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -81,14 +83,8 @@ final class InputFormat {
    * an earlier run may have finished it.
    */
   private Type.Struct outputOfFiles(FormatReader<?> reader, UnaryOperator<Type.Struct> typing) {
-    Type.Struct first = peek(reader);
-    Map<Type.Struct, @Nullable String> files = new LinkedHashMap<>();
-    files.put(first, null);
-    if (!first.open()) {
-      try (Stream<Payload> each = source.peekEach()) {
-        each.limit(MAX_FILES).forEach(payload -> addStruct(reader, payload, files));
-      }
-    }
+    SequencedMap<Type.Struct, @Nullable String> files = structsOfFiles(reader);
+    Type.Struct first = files.firstEntry().getKey();
     List<Type.Struct> widestFirst = new ArrayList<>(files.keySet());
     widestFirst.sort(Comparator.comparingInt(struct -> -struct.fields().size()));
     Map<Type.Struct, Type.Struct> outputs = new LinkedHashMap<>();
@@ -103,6 +99,30 @@ final class InputFormat {
     }
     return outputs.values().stream()
         .reduce(requireNonNull(outputs.get(first)), InputFormat::merged);
+  }
+
+  /**
+   * Each distinct struct with the first file that has it. The first one is open if it is unknown.
+   */
+  private SequencedMap<Type.Struct, @Nullable String> structsOfFiles(FormatReader<?> reader) {
+    SequencedMap<Type.Struct, @Nullable String> files = new LinkedHashMap<>();
+    try (Stream<Payload> payloads = source.firstPayloads()) {
+      Iterator<Payload> each = payloads.limit(MAX_FILES).iterator();
+      Payload payload = each.hasNext() ? each.next() : null;
+      Type.Struct first = structOf(reader, payload);
+      files.put(first, payload == null ? null : payload.lane().stream());
+      while (!first.open() && each.hasNext()) {
+        addStruct(reader, each.next(), files);
+      }
+    } catch (WeirException e) {
+      if (e.failureClass() != FailureClass.RECORD) {
+        throw e;
+      }
+    }
+    if (files.isEmpty()) {
+      files.put(Type.Struct.OPEN, null);
+    }
+    return files;
   }
 
   private static void addStruct(
@@ -139,17 +159,6 @@ final class InputFormat {
     InputSchema<?> schema =
         payload == null || payload.value() == null ? null : reader.begin(payload);
     return schema == null ? Type.Struct.OPEN : Binder.rowType(schema.root());
-  }
-
-  private Type.Struct peek(FormatReader<?> reader) {
-    try {
-      return structOf(reader, source.peek());
-    } catch (WeirException e) {
-      if (e.failureClass() == FailureClass.RECORD) {
-        return Type.Struct.OPEN;
-      }
-      throw e;
-    }
   }
 
   private void closeSpare() {

@@ -9,6 +9,7 @@ import dev.weir.testkit.ScriptedSink;
 import dev.weir.toolkit.store.ErrorStore;
 import dev.weir.toolkit.store.JsonText;
 import dev.weir.toolkit.store.RowLog;
+import dev.weir.toolkit.text.ValueJson;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +62,7 @@ record MemoryStore(ScriptedSink errors, ScriptedSink resolved) implements Sink, 
     public boolean readNew(RowLog.Visitor visitor) {
       List<Row> rows = sink.rows();
       for (Row row : rows.subList(visited.size(), rows.size())) {
-        visited.add(json.write(row));
+        visited.add(ValueJson.bytes(row));
         visitor.visit(0, visited.size() - 1, ByteBuffer.wrap(visited.getLast()));
       }
       return true;
