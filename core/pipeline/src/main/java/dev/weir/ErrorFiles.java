@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  * them: at the total size, the pipeline stops.
  */
 public final class ErrorFiles {
-  /** Quick, since a payload's position waits for its error records, but large: each is synced. */
+  /**
+   * The linger is short, because a commit waits for its error records. Batches are large, because
+   * each one is synced.
+   */
   static final Batching BATCHING = new Batching(10_000, 8 << 20, Duration.ofMillis(200));
 
   private static final long MAX_TOTAL_SIZE = 10L << 30;
@@ -51,7 +54,7 @@ public final class ErrorFiles {
         .batch(BATCHING);
   }
 
-  /** For {@link Pipeline#errorsTo}. */
+  /** The sink to pass to {@link Pipeline#errorsTo}. */
   public Sink sink() {
     return sink;
   }

@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * The public side of a failure, in a form that can be stored and sent. It holds no secrets and no
+ * The public fields of a failure, in a form that can be stored and sent. It holds no secrets and no
  * record's contents.
  *
  * @param fields the public ones, such as {@code server} and {@code reason}

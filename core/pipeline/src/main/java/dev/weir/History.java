@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 
 /**
  * A pipeline's runs and changes of status, as JSON Lines in its folder of the data directory. A
- * full file takes the place of the one before it, so there are never more than two. Only the run
- * that has locked the folder writes; anyone may read, at any time.
+ * full file is rotated, and only the previous one is kept. Only the run that holds the folder's
+ * lock writes; anyone may read at any time.
  */
 public final class History {
   static final int MAX_FILE_BYTES = 256 << 10;
@@ -44,7 +44,8 @@ public final class History {
 
   /** Oldest first. A line that a crash has torn, or that is of a later format, is left out. */
   public List<HistoryEntry> read() {
-    // In this order, a file that is set aside meanwhile is read twice rather than missed.
+    // Read the newer file first, so that a concurrent rotation duplicates lines instead of losing
+    // them.
     List<String> newer = lines(file);
     Function<String, Row> parser = Json.parser(JsonSettings.DEFAULT);
     return Stream.concat(lines(olderFile).stream(), newer.stream())
@@ -53,19 +54,22 @@ public final class History {
         .toList();
   }
 
-  /** The end of the last run that an error stopped, unless the pipeline has run since. */
+  /**
+   * The final entry of the last run that ended with an error, unless the pipeline has run
+   * successfully since.
+   */
   public Optional<HistoryEntry> alert() {
     return read().reversed().stream()
         .filter(
             entry ->
-                entry.isAlarming()
+                entry.raisesAlert()
                     || entry.status() == Status.RUNNING
                     || entry.status() == Status.FINISHED)
         .findFirst()
-        .filter(HistoryEntry::isAlarming);
+        .filter(HistoryEntry::raisesAlert);
   }
 
-  /** Never throws: a pipeline is worth more than its history. */
+  /** Only logs a failure, so that the history cannot stop the pipeline. */
   void append(HistoryEntry entry) {
     try {
       long size = file.toFile().length();

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One change of a pipeline's status, or of the cause behind it.
  *
- * @param run when the run began, which tells it from others
+ * @param run when the run began, which identifies it
  * @param counts the run's totals at that time, without those of its stages
  */
 public record HistoryEntry(
@@ -28,8 +28,8 @@ public record HistoryEntry(
         run, Instant.now(), status, cause == null ? null : FailureSummary.of(cause), counts);
   }
 
-  /** Whether an error has ended the run. A stop that was asked for has not, however it went. */
-  boolean isAlarming() {
+  /** True if an error ended the run. A requested stop raises no alert, even if its drain failed. */
+  boolean raisesAlert() {
     return cause != null && status.isFinal() && status != Status.STOPPED;
   }
 

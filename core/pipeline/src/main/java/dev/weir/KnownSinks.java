@@ -1,6 +1,6 @@
 package dev.weir;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.Settings;
 import dev.weir.api.chain.ChangeCondition;
@@ -12,28 +12,27 @@ import dev.weir.api.source.Rewindable;
 import dev.weir.engine.errors.ErrorIds;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.plan.Route;
-import dev.weir.toolkit.disk.Disk;
-import java.io.IOException;
+import dev.weir.toolkit.disk.StateFile;
 import java.lang.System.Logger.Level;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers the sinks of the last run, so that a new sink does not inherit the source's checkpoint.
+ * Remembers the sinks of the last run, so that a new sink does not silently start from the source's
+ * checkpoint.
  *
- * <p>After its version, the file has a line of digests for each source that the pipeline has had,
- * newest first. The first digest is of the source's description. The others are of each part of the
- * source (the whole, and each table of a change stream), and of each pair of a part and a
- * destination that got it.
+ * <p>The state file has one line of digests for each source that the pipeline has had, newest
+ * first. The first digest is that of the source's description. The others are of each part of the
+ * source, and of each pair of a part and a destination that received it. A part is the whole
+ * source, or one table of a change stream.
  */
 final class KnownSinks {
-  private static final String VERSION = "weir-sinks 1";
+
   private static final String SETTING = "pipeline.on_new_sink";
   private static final String WHOLE = "";
   private static final int MAX_SOURCES = 100;
@@ -44,65 +43,67 @@ final class KnownSinks {
 
   private final Plan<?, ?> plan;
   private final OnNewSink policy;
-  private final Path file;
+  private final @Nullable Rewindable rewindable;
+  private final StateFile file;
   private final String source;
 
   KnownSinks(Plan<?, ?> plan, OnNewSink policy) {
+    this.rewindable = Rewindable.of(plan.source());
     Settings.require(
-        policy != OnNewSink.START_OVER || plan.source() instanceof Rewindable,
+        policy != OnNewSink.START_OVER || rewindable != null,
         SETTING,
         "cannot be start_over, as Weir cannot read this source again");
     this.plan = plan;
     this.policy = policy;
-    this.file = plan.stateDirectory().resolve("sinks");
+    this.file = new StateFile(plan.stateDirectory().resolve("sinks"), "weir-sinks 1", 1);
     this.source = ErrorIds.digest(plan.source().description());
   }
 
-  /** Throws what {@link #admit} would, and changes nothing. */
+  /** Throws if the policy refuses a new sink. Changes nothing. */
   void check() {
-    if (policy == OnNewSink.FAIL && plan.source() instanceof Rewindable rewindable) {
+    if (policy == OnNewSink.FAIL && rewindable != null) {
       String added = newSinks(load());
-      if (!added.isEmpty() && rewindable.hasProgress(plan.stateDirectory())) {
+      if (!added.isEmpty() && hasProgress()) {
         throw refusal(added);
       }
     }
   }
 
-  /** Applies the policy, and records this run's sinks. Called while the folder is locked. */
+  /** Applies the policy, and stores this run's sinks. The caller holds the state folder's lock. */
   void admit() {
+    check();
     String resumesFrom = plan.source().resumesFrom();
-    if (resumesFrom == null && !(plan.source() instanceof Rewindable)) {
+    if (resumesFrom == null && rewindable == null) {
       return;
     }
     List<String> lines = load();
     String added = newSinks(lines);
     if (!added.isEmpty()) {
-      if (!(plan.source() instanceof Rewindable rewindable)) {
-        log(Level.WARNING, added, "The run resumes from " + resumesFrom + ", not from the start.");
-      } else if (rewindable.hasProgress(plan.stateDirectory())) {
-        applyPolicy(rewindable, added);
-      }
-    }
-    if (lines.isEmpty()
-        && plan.source() instanceof Rewindable rewindable
-        && rewindable.hasProgress(plan.stateDirectory())) {
+      acceptNewSinks(added, resumesFrom);
+    } else if (lines.isEmpty() && hasProgress()) {
       LOG.log(Level.WARNING, () -> plan.name() + ": " + NOT_RECORDED);
     }
     save(lines);
   }
 
-  private void applyPolicy(Rewindable rewindable, String added) {
-    switch (policy) {
-      case FAIL -> throw refusal(added);
-      case START_OVER -> {
-        rewindable.rewind(plan.stateDirectory());
-        log(Level.INFO, added, "The source is read from its start.");
-      }
-      case CONTINUE -> log(Level.INFO, added, "The run goes on from the checkpoint.");
+  private void acceptNewSinks(String added, @Nullable String resumesFrom) {
+    if (rewindable == null) {
+      log(Level.WARNING, added, "The run resumes from " + resumesFrom + ", not from the start.");
+    } else if (policy == OnNewSink.START_OVER && hasProgress()) {
+      rewindable.rewind(plan.stateDirectory());
+      log(Level.INFO, added, "The source is read from its start.");
+    } else if (policy == OnNewSink.CONTINUE && hasProgress()) {
+      log(Level.INFO, added, "The run goes on from the checkpoint.");
     }
   }
 
-  /** The descriptions of the new sinks. Empty if there are none, or if no run is on record. */
+  private boolean hasProgress() {
+    return rewindable != null && rewindable.hasProgress(plan.stateDirectory());
+  }
+
+  /**
+   * The descriptions of the new sinks. Empty if there are none, or if no earlier run is recorded.
+   */
   private String newSinks(List<String> lines) {
     if (lines.isEmpty()) {
       return "";
@@ -117,7 +118,10 @@ final class KnownSinks {
         .collect(Collectors.joining(" and "));
   }
 
-  /** A sink is also new to a table that went only to others, while a new table is copied anyway. */
+  /**
+   * A sink is new if it takes a known part that it has not received. A new table does not count,
+   * since the source copies it anyway.
+   */
   private boolean isNew(Route<?> route, List<String> known) {
     return parts(route)
         .filter(part -> known.contains(ErrorIds.digest(part)))
@@ -128,10 +132,11 @@ final class KnownSinks {
     return line.startsWith(source + " ");
   }
 
-  /** What the route takes: the source as a whole and, of a change stream, some of its tables. */
+  /**
+   * The parts that the route takes: the whole source and, of a change stream, some of its tables.
+   */
   private Stream<String> parts(Route<?> route) {
-    List<String> tables =
-        plan.source() instanceof Rewindable rewindable ? rewindable.tables() : List.of();
+    List<String> tables = rewindable != null ? rewindable.tables() : List.of();
     return Stream.concat(
         Stream.of(WHOLE),
         tables.stream()
@@ -141,26 +146,13 @@ final class KnownSinks {
                         || when.mayTake(table, Change.Operation.SNAPSHOT)));
   }
 
-  /** The path of a URL may be a secret, so no destination is stored as it is. */
+  /** Destinations are stored as digests, because the path of a URL may be a secret. */
   private static Stream<String> digests(Route<?> route, String part) {
     return route.sink().destinations().stream().map(place -> ErrorIds.digest(part, place));
   }
 
   private List<String> load() {
-    if (!Files.exists(file)) {
-      return List.of();
-    }
-    try {
-      List<String> lines = new String(Files.readAllBytes(file), UTF_8).lines().toList();
-      if (lines.size() < 2 || !lines.getFirst().equals(VERSION)) {
-        throw Errors.STATE_CORRUPTED
-            .because("it is garbled, or of a later version")
-            .with(ErrorField.FILE, file);
-      }
-      return lines.subList(1, lines.size());
-    } catch (IOException e) {
-      throw Disk.readFailure(file, e);
-    }
+    return requireNonNullElse(file.read(lines -> lines), List.of());
   }
 
   private void save(List<String> before) {
@@ -174,7 +166,7 @@ final class KnownSinks {
     List<String> lines = new ArrayList<>(List.of(source + " " + String.join(" ", digests)));
     before.stream().filter(line -> !isOfSource(line)).limit(MAX_SOURCES - 1).forEach(lines::add);
     if (!lines.equals(before)) {
-      Disk.replace(file, (VERSION + "\n" + String.join("\n", lines) + "\n").getBytes(UTF_8));
+      file.write(lines);
     }
   }
 

@@ -6,6 +6,6 @@ public enum OnNewSink {
   FAIL,
   /** Reads from the start, so that the other sinks get everything again too. */
   START_OVER,
-  /** Goes on from the checkpoint, so that the new sink gets only what follows. */
+  /** Resumes from the checkpoint, so that the new sink gets only later records. */
   CONTINUE
 }

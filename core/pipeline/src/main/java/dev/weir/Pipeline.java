@@ -7,6 +7,7 @@ import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Decoding;
+import dev.weir.api.report.ExitReport;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.api.tuning.CheckpointSettings;
@@ -18,6 +19,10 @@ import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.plan.Route;
 import dev.weir.json.Json;
+import dev.weir.process.StateDirectory;
+import dev.weir.process.StopSignals;
+import dev.weir.replay.StoredErrors;
+import dev.weir.replay.run.ReplayableErrors;
 import dev.weir.toolkit.request.ReplySink;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -30,7 +35,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Describes a pipeline, which is then run as a {@link Job}.
+ * Describes a pipeline, and runs it.
  *
  * {@snippet :
  * ExitReport report = Pipeline.named("orders")
@@ -41,19 +46,21 @@ import org.jspecify.annotations.Nullable;
  * System.exit(report.exitCode());
  * }
  *
- * <p>It is a builder, for one thread.
+ * <p>It is a builder, and is not thread-safe. Each call of {@code run}, {@code start} or {@code
+ * check} begins a new run with the settings that it has then.
  *
  * @param <T> the records that come out of the chain so far
  */
-public final class Pipeline<T> extends Job {
+public final class Pipeline<T> {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
 
-  private final Flow<?, T> flow;
+  final RunOptions options;
+  private final SourceAndChain<?, T> upstream;
   private final List<Route<? extends T>> routes = new ArrayList<>();
 
-  private Pipeline(Flow<?, T> flow, RunOptions options) {
-    super(options);
-    this.flow = flow;
+  private Pipeline(SourceAndChain<?, T> upstream, RunOptions options) {
+    this.options = options;
+    this.upstream = upstream;
   }
 
   /** {@code name} labels the metrics, and names the pipeline's folder in the data directory. */
@@ -86,7 +93,8 @@ public final class Pipeline<T> extends Job {
       UnaryOperator<Type.Struct> typing =
           input.decoding().type() == Row.class ? UnaryOperator.identity() : null;
       return new Pipeline<>(
-          new Flow<T, T>(source, input, (records, _) -> records, typing), new RunOptions(name));
+          new SourceAndChain<T, T>(source, input, (records, _) -> records, typing),
+          new RunOptions(name));
     }
   }
 
@@ -98,20 +106,21 @@ public final class Pipeline<T> extends Job {
   }
 
   /**
-   * Adds stages from rows to rows, and says what they make of an input's struct. A schema that they
-   * or the sinks cannot take then stops the pipeline, instead of making an error of each record.
+   * Adds stages from rows to rows, with a function that gives their output type for an input type.
+   * A schema that the stages or the sinks cannot take then stops the pipeline, instead of making an
+   * error of each record.
    *
    * @param typing throws a {@link WeirException} for an input that the stages cannot take
    */
   public Pipeline<Row> chain(ChainFactory<T, Row> factory, UnaryOperator<Type.Struct> typing) {
-    UnaryOperator<Type.Struct> earlier = flow.typing();
+    UnaryOperator<Type.Struct> earlier = upstream.typing();
     return then(factory, earlier == null ? null : struct -> typing.apply(earlier.apply(struct)));
   }
 
   private <R> Pipeline<R> then(
       ChainFactory<T, R> factory, @Nullable UnaryOperator<Type.Struct> typing) {
     Settings.require(routes.isEmpty(), "chain", "stages come before sinks");
-    return new Pipeline<>(flow.then(factory, typing), options);
+    return new Pipeline<>(upstream.then(factory, typing), options);
   }
 
   /**
@@ -163,16 +172,6 @@ public final class Pipeline<T> extends Job {
   }
 
   /**
-   * Says how many pipelines run in this process. Unless {@link #memory} is set, their budgets then
-   * take at most half of the heap together.
-   */
-  public Pipeline<T> oneOf(int pipelines) {
-    Settings.require(pipelines > 0, "pipelines", "must be at least 1");
-    options.pipelinesInProcess = pipelines;
-    return this;
-  }
-
-  /**
    * Where state and error files live, in a folder for each pipeline; {@code weir-data} by default.
    */
   public Pipeline<T> dataDirectory(Path directory) {
@@ -181,9 +180,9 @@ public final class Pipeline<T> extends Job {
   }
 
   /**
-   * Has {@code action} work on the pipeline's folder at the start of each run, once that is locked
-   * and before anything is read. {@code FileSource::forgetCheckpoint} is such an action. Several
-   * run in the order in which they were added.
+   * Runs {@code action} on the pipeline's state folder at the start of each run, after the folder
+   * is locked and before anything is read. {@code FileSource::forgetCheckpoint} is such an action.
+   * Several actions run in the order in which they were added.
    */
   public Pipeline<T> prepareState(Consumer<Path> action) {
     options.prepareState = options.prepareState.andThen(action);
@@ -196,15 +195,6 @@ public final class Pipeline<T> extends Job {
    */
   public Pipeline<T> onNewSink(OnNewSink policy) {
     options.onNewSink = policy;
-    return this;
-  }
-
-  /**
-   * Lets a failure that ends a run be given its place in the pipeline's definition, before it is
-   * shown or kept in the history.
-   */
-  public Pipeline<T> locateFailure(Consumer<WeirException> locator) {
-    options.locateFailure = locator;
     return this;
   }
 
@@ -233,8 +223,8 @@ public final class Pipeline<T> extends Job {
   }
 
   /**
-   * Has an error record that the destination rejects stop the run, in place of going to the default
-   * files. For a data directory that does not last.
+   * Stops the run if the error destination rejects a record, instead of writing it to the default
+   * files. Use it if the data directory is ephemeral.
    */
   public Pipeline<T> withoutErrorFallback() {
     options.hasErrorFallback = false;
@@ -243,7 +233,7 @@ public final class Pipeline<T> extends Job {
 
   /** Counts error records, but stores none. */
   public Pipeline<T> discardErrors() {
-    return errorsTo(new Discard());
+    return errorsTo(new DiscardingSink());
   }
 
   /** Returns failed records to the HTTP caller that sent them, and stores none. */
@@ -282,9 +272,94 @@ public final class Pipeline<T> extends Job {
     return this;
   }
 
-  @Override
+  /**
+   * Runs the pipeline as a process's main job, until it ends. SIGTERM and SIGINT drain it, so that
+   * the exit code can be the report's. A failure is printed to standard error.
+   */
+  public ExitReport run() {
+    ExitReport report = run(_ -> {});
+    if (report.failure() != null) {
+      System.err.println(report.failure().render(false));
+    }
+    return report;
+  }
+
+  /**
+   * Like {@link #run()}, but prints nothing. It calls {@code watcher} on this thread once the run
+   * has started. The watcher may block until the run ends, to show its progress.
+   */
+  public ExitReport run(Consumer<RunningPipeline> watcher) {
+    try (StopSignals signals = StopSignals.catchSignals()) {
+      RunningPipeline running = launch();
+      signals.whenCaught(running::stop);
+      watcher.accept(running);
+      return running.await();
+    } catch (WeirException e) {
+      return ExitReport.neverStarted(options.name, e);
+    }
+  }
+
+  /**
+   * Starts the pipeline in the background, and handles no signals.
+   *
+   * @throws WeirException if a setting is wrong, the state is in use, or the port is taken. A later
+   *     failure, including one to connect, is logged and is in the report.
+   */
+  public RunningPipeline start() {
+    return launch().loggingFailure();
+  }
+
+  /**
+   * Starts a preview: it reads from the start, commits nothing, joins no consumer group and does
+   * not touch the data directory. It does write to its sinks and its error destination.
+   */
+  public RunningPipeline startPreview() {
+    return RunningPipeline.start(plan(Mode.PREVIEW));
+  }
+
+  /**
+   * Connects once, and checks the schemas against each other. Nothing is read, created or changed.
+   */
+  public ExitReport check() {
+    Plan<?, ?> plan = plan(Mode.CHECK);
+    ExitReport report = RunningPipeline.start(plan).await();
+    try {
+      if (report.failure() == null) {
+        new KnownSinks(plan, options.onNewSink).check();
+      }
+      return report;
+    } catch (WeirException e) {
+      return ExitReport.neverStarted(options.name, e);
+    }
+  }
+
+  /**
+   * Opens the pipeline's stored error records, to list, purge or replay them. It connects to
+   * nothing yet. Close it after use.
+   *
+   * @throws WeirException if the error destination is neither files nor Kafka
+   */
+  public StoredErrors storedErrors() {
+    Plan<?, ?> plan = plan(Mode.RUN);
+    return new ReplayableErrors(
+        plan,
+        options.errorDestinations(),
+        folder -> StateDirectory.lock(folder)::close,
+        replay -> RunningPipeline.start(replay).await());
+  }
+
+  private RunningPipeline launch() {
+    Plan<?, ?> plan = plan(Mode.RUN);
+    KnownSinks sinks = new KnownSinks(plan, options.onNewSink);
+    return RunningPipeline.start(
+        plan,
+        options.listen,
+        options.prepareState.andThen(_ -> sinks.admit()),
+        options.locateFailure);
+  }
+
   Plan<?, ?> plan(Mode mode) {
-    return flow.plan(mode, routes, options);
+    return upstream.plan(mode, routes, options);
   }
 
   private Pipeline<T> add(Route<? extends T> route) {

@@ -12,7 +12,7 @@ import dev.weir.engine.plan.ErrorHandling;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Tuning;
 import dev.weir.file.FileSink;
-import dev.weir.replay.StoredErrors;
+import dev.weir.replay.store.ErrorLog;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,11 +53,11 @@ final class RunOptions {
   ErrorHandling errors(Mode mode) {
     Sink files = ErrorFiles.of(dataDirectory, name).sink();
     Sink destination = Objects.requireNonNullElse(errorDestination, files);
-    boolean local = destination instanceof FileSink || destination instanceof Discard;
-    // Whoever only looks leaves the data directory alone.
+    boolean local = destination instanceof FileSink || destination instanceof DiscardingSink;
+    // A preview must not write to the data directory.
     Sink fallback = local || !hasErrorFallback || mode == Mode.PREVIEW ? null : files;
     return new ErrorHandling(
-        StoredErrors.sinkOf(destination),
+        ErrorLog.sinkOf(destination),
         local,
         fallback,
         errorContent,
@@ -66,7 +66,7 @@ final class RunOptions {
         definedByFile);
   }
 
-  /** The destination, and then the files that take what it rejects, if those are others. */
+  /** The error destination, followed by the fallback files if there are any. */
   List<Sink> errorDestinations() {
     ErrorHandling handling = errors(Mode.RUN);
     return Stream.concat(
@@ -79,7 +79,7 @@ final class RunOptions {
     long share = Runtime.getRuntime().maxMemory() / 2 / pipelinesInProcess;
     long bytes =
         memoryBytes != null ? memoryBytes : Math.min(Tuning.defaultMemoryBytes(threads), share);
-    // Whoever only looks is waiting for an answer.
+    // A user is waiting for a check or a preview, so those do not recover from an outage.
     return mode == Mode.RUN
         ? new Tuning(threads, bytes, checkpoint, retry, recovery)
         : new Tuning(1, bytes, checkpoint, retry, RecoverySettings.DISABLED);

@@ -12,6 +12,9 @@ import dev.weir.engine.metrics.MetricRegistry;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.schedule.ThreadScheduler;
+import dev.weir.process.BugTrace;
+import dev.weir.process.StateDirectory;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -29,7 +32,7 @@ public final class RunningPipeline implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger("dev.weir");
 
   private final Engine engine;
-  private final MetricRegistry metrics = new MetricRegistry();
+  final MetricRegistry metrics = new MetricRegistry();
   private final Instant startedAt = Instant.now();
   private final @Nullable StateDirectory state;
   private final @Nullable HttpListener listener;
@@ -87,7 +90,7 @@ public final class RunningPipeline implements AutoCloseable {
     }
   }
 
-  /** Has a failure logged, for a caller who may never look at the report. */
+  /** Logs the run's failure, for a caller who may never read the report. */
   RunningPipeline loggingFailure() {
     report = report.whenComplete((ended, _) -> logFailure(ended));
     return this;
@@ -101,7 +104,10 @@ public final class RunningPipeline implements AutoCloseable {
     }
   }
 
-  /** What ends a run is shown while it still delivers, and is recorded with its last counts. */
+  /**
+   * Records a change of status. A failure that ends the run is recorded only at the end, with the
+   * final counts.
+   */
   private void changed(Health health, Counts counts) {
     boolean isEnding = health.status() == Status.DRAINING && health.cause() != null;
     if (!health.status().isFinal() && !isEnding) {
@@ -113,14 +119,17 @@ public final class RunningPipeline implements AutoCloseable {
     try (state;
         listener) {
       locate(ended.failure());
-      if (state != null) {
-        state.keepTraceOfBug(ended.failure());
+      if (state != null && ended.failure() != null) {
+        BugTrace.save(ended.failure(), state.path());
       }
       record(ended.status(), ended.failure(), ended.counts());
     }
   }
 
-  /** A failure is not thread-safe, so whoever sees it first adds its place, once. */
+  /**
+   * Adds the file and line to a failure. A failure is not thread-safe, so only the first caller
+   * does.
+   */
   private synchronized void locate(@Nullable WeirException failure) {
     if (failure != null && located.add(failure)) {
       locator.accept(failure);
@@ -129,11 +138,11 @@ public final class RunningPipeline implements AutoCloseable {
 
   private void record(Status status, @Nullable WeirException cause, Counts counts) {
     if (state != null) {
-      state.history().append(HistoryEntry.now(startedAt, status, cause, counts));
+      new History(state.path()).append(HistoryEntry.now(startedAt, status, cause, counts));
     }
   }
 
-  /** Also names the run in the pipeline's {@link History}. */
+  /** When the run started. This also identifies it in the pipeline's {@link History}. */
   public Instant startedAt() {
     return startedAt;
   }
@@ -142,7 +151,7 @@ public final class RunningPipeline implements AutoCloseable {
     return health().status();
   }
 
-  /** The status is final only once the run has ended, and has let go of its state. */
+  /** The status is final only once the run has ended, and has unlocked its state folder. */
   public Health health() {
     Health health = engine.health();
     if (health.status() == Status.DRAINING || health.status().isFinal()) {
@@ -158,14 +167,14 @@ public final class RunningPipeline implements AutoCloseable {
     return engine.counts();
   }
 
-  /** Each stage's latest error records, also if they are discarded. */
+  /** Each stage's latest error records, even if they are discarded. */
   public RecentErrors recentErrors() {
     return engine.recentErrors();
   }
 
-  /** The run's series, for a program that serves them itself. */
-  public MetricRegistry metrics() {
-    return metrics;
+  /** The current values of the run's metrics, for a program that serves them itself. */
+  public MetricSnapshots metrics() {
+    return metrics.scrape();
   }
 
   /** Where the probes are served, if they are. */
@@ -178,7 +187,7 @@ public final class RunningPipeline implements AutoCloseable {
     engine.stop();
   }
 
-  /** Waits for the run to end. An interrupt stops it, and stays set. */
+  /** Waits for the run to end. An interrupt stops the run, and the interrupt flag stays set. */
   public ExitReport await() {
     try {
       return report.get();
@@ -191,7 +200,7 @@ public final class RunningPipeline implements AutoCloseable {
     }
   }
 
-  /** Completes when the run has ended, in whatever way, and has let go of its state. */
+  /** Completes when the run has ended, in whatever way, and has unlocked its state folder. */
   public CompletableFuture<ExitReport> report() {
     return report.copy();
   }

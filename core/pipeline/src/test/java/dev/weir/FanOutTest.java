@@ -294,7 +294,7 @@ final class FanOutTest extends PipelineFixture {
   }
 
   private static double bufferedBytes(RunningPipeline running) {
-    return running.metrics().series("etl_worker_buffered_bytes").stream()
+    return running.metrics.series("etl_worker_buffered_bytes").stream()
         .mapToDouble(gauge -> gauge.getValue())
         .sum();
   }

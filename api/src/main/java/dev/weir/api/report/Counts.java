@@ -7,7 +7,7 @@ import java.util.Map;
 /**
  * The totals of a run. A record that is read again, after a restart or a rebalance, counts again.
  *
- * @param read payloads
+ * @param read the payloads that the source has read
  * @param written rows, in all sinks but the error destination
  * @param errors records sent to error handling
  * @param stages by name, from decoding to the sinks

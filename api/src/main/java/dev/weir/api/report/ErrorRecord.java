@@ -8,22 +8,23 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record that failed, with all that it takes to understand and replay it.
+ * A record that failed, with everything needed to understand and replay it.
  *
  * @param id the same whenever the same record of the same payload fails at the same stage
  * @param payloadId the same for all failures of one payload, from its position and its contents
- * @param pipelineHash of the pipeline's definition
+ * @param pipelineHash a hash of the pipeline's definition
  * @param sink the sink that refused the record, if one did
  * @param field the path of the failing field, if there is one
  * @param child which of the payload's records: 0 is the decoded one, and what fan-outs emit counts
  *     from 1
- * @param lineage null where a stage has held the record back, or an earlier version has stored it
+ * @param lineage null where a stage has held the record back, or an earlier version of Weir stored
+ *     it
  * @param replays how often it has been replayed
  * @param original null if it is not kept, or if an earlier failure of the payload in the same batch
  *     has it
  * @param current the value at the failing stage, if it is kept
- * @param currentEdited whether the current value stems from an edit, so that a replay goes on from
- *     it
+ * @param currentEdited whether the current value stems from an edit, so that a replay sends it
+ *     instead of the original
  * @param key the payload's key, if the original is not kept
  * @param javaChain whether the pipeline had stages or a record type from Java, which no pipeline
  *     file describes. Null if an earlier version has stored the record.
@@ -76,7 +77,7 @@ public record ErrorRecord(
     public static final String INCOMPLETE = "incomplete";
 
     /**
-     * The format of a record that had only a current value, which is kept here once it is edited.
+     * The {@code format} of an original that is really a current value, which an edit has replaced.
      */
     public static final String CURRENT = "current";
 
@@ -97,7 +98,7 @@ public record ErrorRecord(
   public record Edit(List<Meta.Header> headers, Original payload) {}
 
   /**
-   * Tells a record from the others of its payload, whatever becomes of those.
+   * Identifies a record among the others of its payload, independently of what happens to them.
    *
    * @param path its place among the payload's decoded records, from 0, and then among what each
    *     fan-out before the stage has made of its parent, from 1. Empty for the payload as a whole.
@@ -105,60 +106,25 @@ public record ErrorRecord(
    */
   public record Lineage(List<Integer> path, List<String> fanOuts) {}
 
-  /** This record with the original that {@code earlier} has, if that is of the same payload. */
+  /**
+   * This record with the original of {@code earlier}, if it lacks its own and both are of the same
+   * payload.
+   */
   public ErrorRecord sharingOriginalOf(@Nullable ErrorRecord earlier) {
     return original != null || earlier == null || !earlier.payloadId.equals(payloadId)
         ? this
-        : withOriginal(earlier.original);
-  }
-
-  /** This record as a replay reads it: with its edit, if it has one, in place of its original. */
-  public ErrorRecord asEdited() {
-    Edit edit = original == null ? null : original.edit;
-    return edit == null ? this : withContent(edit.headers, edit.payload, current);
-  }
-
-  /** This record under another id, as one that shares no payload. */
-  public ErrorRecord renamed(String newId) {
-    return copy(newId, newId, time, headers, original, current, currentEdited);
-  }
-
-  public ErrorRecord withId(String newId) {
-    return copy(newId, payloadId, time, headers, original, current, currentEdited);
-  }
-
-  public ErrorRecord withTime(Instant newTime) {
-    return copy(id, payloadId, newTime, headers, original, current, currentEdited);
-  }
-
-  public ErrorRecord withOriginal(@Nullable Original other) {
-    return withContent(headers, other, current);
-  }
-
-  public ErrorRecord withCurrentEdited(boolean value) {
-    return copy(id, payloadId, time, headers, original, current, value);
+        : withContent(headers, earlier.original, current);
   }
 
   /** This record with other contents, as after an edit. */
   public ErrorRecord withContent(
       List<Meta.Header> newHeaders, @Nullable Original newOriginal, @Nullable Object newCurrent) {
-    return copy(id, payloadId, time, newHeaders, newOriginal, newCurrent, currentEdited);
-  }
-
-  private ErrorRecord copy(
-      String newId,
-      String newPayloadId,
-      Instant newTime,
-      List<Meta.Header> newHeaders,
-      @Nullable Original newOriginal,
-      @Nullable Object newCurrent,
-      boolean newCurrentEdited) {
     return new ErrorRecord(
-        newId,
-        newPayloadId,
+        id,
+        payloadId,
         pipeline,
         pipelineHash,
-        newTime,
+        time,
         stage,
         sink,
         code,
@@ -171,7 +137,7 @@ public record ErrorRecord(
         newHeaders,
         newOriginal,
         newCurrent,
-        newCurrentEdited,
+        currentEdited,
         key,
         javaChain);
   }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * How a run ended.
  *
  * @param failure why the exit code is not 0
- * @param errorDestination where the error records are
+ * @param errorDestination describes where the error records are stored
  */
 public record ExitReport(
     String pipeline,

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param since when it took this status
  * @param cause the outage or failure behind it, if there is one
- * @param retry set while it is recovering, once the quick retries are spent
+ * @param retry set while it is recovering, once the quick retries are exhausted
  */
 public record Health(
     Status status, Instant since, @Nullable WeirException cause, @Nullable Retry retry) {

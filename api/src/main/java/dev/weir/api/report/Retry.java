@@ -5,10 +5,11 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * The attempt that recovery is waiting for, or is making.
+ * The recovery attempt that is scheduled or in progress.
  *
  * @param stage the part that has failed: {@code source}, {@code decode}, or a sink's name
- * @param attempt counts from 1, and starts afresh after the window of healthy running
+ * @param attempt counts from 1, and resets once the pipeline has been healthy for {@code
+ *     max_retries_window}
  * @param delay the whole wait
  * @param at when the wait ends
  */

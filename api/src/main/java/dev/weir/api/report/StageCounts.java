@@ -1,10 +1,10 @@
 package dev.weir.api.report;
 
 /**
- * What became of the records that a stage has finished with.
+ * What happened to the records that a stage has processed.
  *
- * @param passed went on; for a sink, were written
- * @param filtered were dropped on purpose: by a filter, as a tombstone, or for want of a route
+ * @param passed reached the next stage; for a sink, were written
+ * @param filtered were dropped on purpose: by a filter, as a tombstone, or because no route matched
  * @param emitted what a fan-out made of the records that it passed
  */
 public record StageCounts(

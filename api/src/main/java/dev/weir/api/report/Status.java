@@ -2,7 +2,7 @@ package dev.weir.api.report;
 
 import java.util.Locale;
 
-/** Where a pipeline stands. */
+/** The state of a pipeline's run. */
 public enum Status {
   STARTING,
   RUNNING,

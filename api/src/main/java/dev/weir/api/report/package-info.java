@@ -1,4 +1,4 @@
-/** What a run says about itself, as immutable values. */
+/** The status, counts and error records that a run reports. */
 @NullMarked
 package dev.weir.api.report;
 

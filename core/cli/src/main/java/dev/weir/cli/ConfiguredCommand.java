@@ -2,9 +2,9 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.BugTrace;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.process.BugTrace;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -72,7 +72,7 @@ abstract class ConfiguredCommand implements Callable<Integer> {
 
   /** Shows a failure, and returns its exit code. */
   int fail(WeirException failure) {
-    BugTrace.keep(failure, settings.defaults().dataDirectory());
+    BugTrace.save(failure, settings.defaults().dataDirectory());
     return terminal.fail(failure, settings.verbose());
   }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.json.Json;
-import dev.weir.replay.Damage;
+import dev.weir.replay.DamagedRecords;
 import dev.weir.replay.ErrorGroup;
 import dev.weir.replay.ReplayReport;
 import dev.weir.toolkit.framing.Encodings;
@@ -117,7 +117,7 @@ final class ErrorText {
         : text;
   }
 
-  static String of(Damage damage) {
+  static String of(DamagedRecords damage) {
     return String.format(
         Locale.ROOT,
         "Passed over and kept, since %s damaged: %s%s",

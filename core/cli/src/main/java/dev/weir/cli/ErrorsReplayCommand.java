@@ -2,7 +2,6 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.weir.StopSignals;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ErrorRecord;
@@ -11,6 +10,7 @@ import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRows;
 import dev.weir.json.Json;
 import dev.weir.json.JsonSettings;
+import dev.weir.process.StopSignals;
 import dev.weir.replay.ErrorFilter;
 import dev.weir.replay.ReplayReport;
 import dev.weir.replay.ReplayRequest;

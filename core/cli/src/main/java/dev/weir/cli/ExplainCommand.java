@@ -48,7 +48,7 @@ final class ExplainCommand implements Runnable {
   }
 
   private void list(Collection<ErrorDescriptor> descriptors) {
-    Table table = new Table();
+    TextTable table = new TextTable();
     table.add(descriptors.stream().map(ErrorDescriptor::code).toList());
     table.add(
         descriptors.stream()

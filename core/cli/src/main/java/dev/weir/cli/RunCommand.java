@@ -49,7 +49,7 @@ final class RunCommand extends PipelineCommand {
   @Override
   int execute(StepPipeline loaded) {
     Pipeline<Row> pipeline = loaded.pipeline();
-    Resumption resumption = Resumption.of(loaded.file().source());
+    PositionStorage resumption = PositionStorage.of(loaded.file().source());
     if (fromStart && fromHere) {
       throw CommandErrors.USAGE.because("--from-start and --from-here exclude each other");
     }
@@ -61,13 +61,13 @@ final class RunCommand extends PipelineCommand {
     ExitReport report = run(pipeline, loaded);
     boolean foundNothing = report.status() == Status.FINISHED && report.counts().read() == 0;
     return conclude(
-        new Summary(report, loaded.unseenFields()),
+        new RunSummary(report, loaded.unseenFields()),
         foundNothing ? resumption.whyNothingWasRead(fromStart) : "");
   }
 
   @Override
   int abort(WeirException failure) {
-    return conclude(new Summary(ExitReport.neverStarted("", failure), List.of()), "");
+    return conclude(new RunSummary(ExitReport.neverStarted("", failure), List.of()), "");
   }
 
   private ExitReport run(Pipeline<Row> pipeline, StepPipeline loaded) {
@@ -90,11 +90,11 @@ final class RunCommand extends PipelineCommand {
     boolean printsRecords =
         loaded.file().sinks().stream().anyMatch(entry -> entry.sink() instanceof StdoutSink);
     if (terminal.isInteractive() && !printsRecords) {
-      new Progress(terminal, loaded.file().name()).follow(running);
+      new ProgressLine(terminal, loaded.file().name()).follow(running);
     }
   }
 
-  private int conclude(Summary summary, String note) {
+  private int conclude(RunSummary summary, String note) {
     ExitReport report = summary.report();
     WeirException failure = report.failure();
     if (failure == null || report.counts().read() > 0) {

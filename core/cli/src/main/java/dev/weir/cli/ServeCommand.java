@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.weir.StopSignals;
+import dev.weir.process.StopSignals;
 import dev.weir.server.Server;
 import dev.weir.toolkit.net.ListenAddress;
 import java.nio.file.Path;

@@ -49,7 +49,7 @@ final class StageText {
   private static List<String> table(List<Row> records) {
     List<String> names =
         records.stream().flatMap(record -> record.names().asList().stream()).distinct().toList();
-    Table table = new Table();
+    TextTable table = new TextTable();
     for (String name : names) {
       List<String> cells = new ArrayList<>();
       cells.add(shortened(name, MAX_CELL));
@@ -70,7 +70,7 @@ final class StageText {
 
   private static String shortened(String raw, int max) {
     String text = Terminal.escape(raw);
-    return Table.length(text) <= max
+    return TextTable.length(text) <= max
         ? text
         : text.substring(0, text.offsetByCodePoints(0, max - 3)) + "...";
   }

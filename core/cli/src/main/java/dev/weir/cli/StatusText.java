@@ -35,7 +35,7 @@ final class StatusText {
   static String detail(Row pipeline) {
     Instant now = time(pipeline, "time");
     List<Row> stages = rows(pipeline, "stages");
-    Table table = new Table();
+    TextTable table = new TextTable();
     table.add(column("STAGE", stages, stage -> stage.get("name")));
     for (String count : List.of("in", "passed", "filtered", "skipped", "sent_to_error")) {
       String heading = count.equals("sent_to_error") ? "ERRORS" : count.toUpperCase(Locale.ROOT);
@@ -66,7 +66,7 @@ final class StatusText {
   }
 
   private static String table(List<Row> pipelines, Instant now) {
-    Table table = new Table();
+    TextTable table = new TextTable();
     table.add(column("NAME", pipelines, each -> each.get("name")));
     table.add(column("STATUS", pipelines, each -> each.get("status")));
     table.add(column("FOR", pipelines, each -> span(time(each, "since"), now)));

@@ -40,7 +40,7 @@ public final class Weir {
 
   public static void main(String[] arguments) {
     Terminal terminal = Terminal.ofProcess();
-    Thread.setDefaultUncaughtExceptionHandler(new LastResort(terminal));
+    Thread.setDefaultUncaughtExceptionHandler(new UncaughtFailureHandler(terminal));
     HttpListener.limitClients();
     System.exit(execute(terminal, System.getenv(), arguments));
   }
@@ -60,7 +60,7 @@ public final class Weir {
       weir.usage(terminal.err());
       return CommandErrors.USAGE.projection().exitCode();
     }
-    try (LogLines _ = LogLines.showOn(terminal)) {
+    try (TerminalLogHandler _ = TerminalLogHandler.showOn(terminal)) {
       return weir.execute(arguments);
     }
   }

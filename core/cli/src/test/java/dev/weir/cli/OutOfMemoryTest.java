@@ -87,7 +87,7 @@ final class OutOfMemoryTest {
     private static Object[] hoard;
 
     public static void main(String[] arguments) throws InterruptedException {
-      Thread.setDefaultUncaughtExceptionHandler(new LastResort(Terminal.ofProcess()));
+      Thread.setDefaultUncaughtExceptionHandler(new UncaughtFailureHandler(Terminal.ofProcess()));
       Thread.ofPlatform().start(Hoarder::fill);
       new CountDownLatch(1).await();
     }

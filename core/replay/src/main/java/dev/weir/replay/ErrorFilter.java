@@ -6,12 +6,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses stored error records. A record must meet every condition that is set.
+ * Selects stored error records. A record must meet every condition that is set.
  *
  * @param ids empty for any
  * @param field the failing field; empty for the records that name none
  * @param since the earliest time of failure
- * @param until the time before which it failed
+ * @param until the end of the time range, exclusive
  */
 public record ErrorFilter(
     Set<String> ids,
@@ -50,16 +50,5 @@ public record ErrorFilter(
 
   public ErrorFilter withTime(@Nullable Instant from, @Nullable Instant before) {
     return new ErrorFilter(ids, stage, code, field, pipelineHash, from, before);
-  }
-
-  boolean takes(Head.Kind kind) {
-    return meets(stage, kind.stage())
-        && meets(code, kind.code())
-        && meets(field, kind.field())
-        && meets(pipelineHash, kind.pipelineHash());
-  }
-
-  private static boolean meets(@Nullable String wanted, String value) {
-    return wanted == null || wanted.equals(value);
   }
 }

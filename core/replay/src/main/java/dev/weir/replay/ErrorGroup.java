@@ -25,7 +25,7 @@ public record ErrorGroup(
     Instant last,
     ErrorRecord example) {
 
-  /** The group as scripts see it. */
+  /** The form that {@code --json} and the REST API return. */
   public Row toRow() {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put("stage", stage);
@@ -38,7 +38,7 @@ public record ErrorGroup(
     return Row.copyOf(fields);
   }
 
-  /** Chooses the group's records. */
+  /** A filter that selects the group's records. */
   public ErrorFilter filter() {
     return ErrorFilter.ALL.withStage(stage).withCode(code).withField(requireNonNullElse(field, ""));
   }

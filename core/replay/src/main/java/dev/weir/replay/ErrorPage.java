@@ -4,9 +4,9 @@ import dev.weir.api.report.ErrorRecord;
 import java.util.List;
 
 /**
- * Some of the error records that a filter chooses.
+ * One page of the error records that match a filter.
  *
- * @param total how many it chooses in all
+ * @param total how many records match, on all pages
  */
 public record ErrorPage(long total, List<ErrorRecord> records) {
   public static final int MAX_SIZE = 1_000;

@@ -1,7 +1,6 @@
 package dev.weir.replay;
 
 import dev.weir.api.error.WeirException;
-import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.type.Row;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,16 +8,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a replay ended or, after a dry run, how it would have. Only {@code causes} may quote records.
+ * The result of a replay or, after a dry run, what it would have been. Only {@code causes} may
+ * quote records.
  *
- * @param chosen error records
+ * @param chosen the error records that the request selected
  * @param delivered those that have left the list because a sink has written a row of them
  * @param filtered those that have left the list with no row: a filter, a sink's condition or the
  *     policy skip has dropped them
  * @param failedAgain those that stay, with a new cause
  * @param written rows, in all sinks
  * @param existing the records for whose keys a sink may have a row. 0 with {@code overwrite}, which
- *     does not look.
+ *     looks up no keys.
  * @param causes why records have failed again: the first {@link ErrorSummary#MAX_GROUPS}, largest
  *     first
  * @param failure why the exit code is not 0
@@ -47,14 +47,6 @@ public record ReplayReport(
       long count,
       String exampleId,
       String explanation) {
-    static Cause of(ErrorRecord failure) {
-      return new Cause(
-          failure.stage(), failure.code(), failure.field(), 1, failure.id(), failure.explanation());
-    }
-
-    Cause plus(Cause other) {
-      return new Cause(stage, code, field, count + other.count, exampleId, explanation);
-    }
 
     Row toRow() {
       return Row.of(
@@ -87,7 +79,7 @@ public record ReplayReport(
     return failure == null ? 0 : failure.descriptor().projection().exitCode();
   }
 
-  /** The report as scripts and the API show it. */
+  /** The form that {@code --json} and the REST API return. */
   public Row toRow() {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put("dry_run", dryRun);

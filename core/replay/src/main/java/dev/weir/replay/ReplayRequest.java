@@ -12,15 +12,17 @@ import java.util.function.Consumer;
  *     edit changes
  * @param dryRun whether the records only go through the stages and the encoders, and nothing is
  *     written or resolved
- * @param force whether a record that can no longer be told from its siblings is sent with them.
- *     Otherwise the replay is refused.
+ * @param force whether a record that can no longer be distinguished from its siblings is sent with
+ *     them. Otherwise the replay is refused.
  * @param overwrite whether records may replace the rows that a sink has with their keys. Otherwise
  *     the sinks are asked first, and the replay is refused if one may have such a row. A dry run
  *     only warns.
  * @param skipExisting whether the records that would replace such a row are left out, and the
  *     others sent. It wins over {@code overwrite}.
- * @param onWarning is told each warning before anything is written, and may throw to cancel
- * @param onFailure is told each record that fails again, with its new cause, on the replay's thread
+ * @param onWarning is called with each warning before anything is written, and may throw to cancel
+ *     the replay
+ * @param onFailure is called with each record that fails again, with its new cause, on the replay's
+ *     thread
  */
 public record ReplayRequest(
     ErrorFilter filter,

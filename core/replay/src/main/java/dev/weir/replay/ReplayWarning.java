@@ -3,14 +3,14 @@ package dev.weir.replay;
 import java.util.Locale;
 
 /**
- * Something to know about a replay. It holds no record's contents.
+ * A warning about some records of a replay. It holds no record's contents.
  *
  * @param records how many it concerns
  * @param exampleId the id of one of them
  */
 public record ReplayWarning(Kind kind, String message, long records, String exampleId) {
 
-  /** What is at stake. */
+  /** What the warning is about. */
   public enum Kind {
     /** A sink that writes by key has a row with a record's key, or cannot tell whether it has. */
     MAY_OVERWRITE,
@@ -21,11 +21,6 @@ public record ReplayWarning(Kind kind, String message, long records, String exam
     INTERRUPTED,
     /** Records cannot be sent, and stay in the list as they are. */
     LEFT
-  }
-
-  /** This warning, for the other's records too. */
-  ReplayWarning plus(ReplayWarning other) {
-    return new ReplayWarning(kind, message, records + other.records, exampleId);
   }
 
   @Override

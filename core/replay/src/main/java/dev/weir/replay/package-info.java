@@ -1,7 +1,6 @@
 /**
- * A pipeline's stored error records: an index over the destination, queries, purging and replay.
- * {@link dev.weir.replay.StoredErrors} is the way in, and runs on its caller's thread. A replay is
- * a run of the engine, whose one worker reads the records and records what became of them.
+ * The API for a pipeline's stored error records: queries, purging and replay. Start at {@link
+ * dev.weir.replay.StoredErrors}.
  */
 @NullMarked
 package dev.weir.replay;

@@ -11,11 +11,11 @@ import dev.weir.HttpListener;
 import dev.weir.Probes;
 import dev.weir.RunningPipeline;
 import dev.weir.api.net.ServerTls;
-import dev.weir.server.fleet.Definition;
 import dev.weir.server.fleet.Fleet;
 import dev.weir.server.fleet.FleetMetrics;
 import dev.weir.server.fleet.FolderWatch;
 import dev.weir.server.fleet.PipelineFolder;
+import dev.weir.server.fleet.PipelineVersion;
 import dev.weir.server.rest.ApiToken;
 import dev.weir.server.rest.RestApi;
 import dev.weir.server.rest.StaticFiles;
@@ -81,7 +81,7 @@ public final class Server implements AutoCloseable {
   public void show(Path file, StepPipeline pipeline, RunningPipeline running) {
     Fleet one = new Fleet(Fleet.Role.RUNNER, settings.dataDirectory());
     fleet = one;
-    one.adopt(new Definition(file, "", pipeline), running);
+    one.adopt(new PipelineVersion(file, "", pipeline), running);
     serve(one);
   }
 

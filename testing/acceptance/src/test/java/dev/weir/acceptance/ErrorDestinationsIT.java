@@ -263,7 +263,7 @@ final class ErrorDestinationsIT {
 
   private static List<String> countsOf(RunningPipeline ended) {
     Stream<String> series =
-        ended.metrics().scrape().stream()
+        ended.metrics().stream()
             .filter(metric -> metric.getMetadata().getName().matches(".*(error|dropped).*"))
             .flatMap(
                 metric ->

@@ -5,7 +5,7 @@ import static dev.weir.testservers.ApacheAvro.comparable;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.binding.Binder;
-import dev.weir.replay.StoredTargets;
+import dev.weir.replay.store.StoredTargets;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

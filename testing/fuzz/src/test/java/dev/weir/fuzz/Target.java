@@ -8,7 +8,7 @@ import dev.weir.file.FileTargets;
 import dev.weir.grpc.WireTargets;
 import dev.weir.jdbc.postgres.PostgresTargets;
 import dev.weir.mqtt.MqttTargets;
-import dev.weir.replay.StoredTargets;
+import dev.weir.replay.store.StoredTargets;
 import dev.weir.steps.StepTargets;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

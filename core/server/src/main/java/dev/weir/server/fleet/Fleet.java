@@ -59,8 +59,8 @@ public final class Fleet implements AutoCloseable {
   }
 
   /** Shows a run that the process has started by itself. */
-  public void adopt(Definition definition, RunningPipeline running) {
-    managed(definition).lifecycle.adopt(new Run(definition, running));
+  public void adopt(PipelineVersion definition, RunningPipeline running) {
+    managed(definition).lifecycle.adopt(new ManagedRun(definition, running));
   }
 
   /** In the order of their names. One whose file has gone is listed until it has drained. */
@@ -125,7 +125,7 @@ public final class Fleet implements AutoCloseable {
 
   // For the folder's thread
 
-  void define(Definition definition, CompletableFuture<?> after) {
+  void define(PipelineVersion definition, CompletableFuture<?> after) {
     managed(definition).lifecycle.define(definition, after);
   }
 
@@ -154,7 +154,7 @@ public final class Fleet implements AutoCloseable {
     unloadable = files;
   }
 
-  private ManagedPipeline managed(Definition definition) {
+  private ManagedPipeline managed(PipelineVersion definition) {
     return byName.computeIfAbsent(
         definition.name(),
         _ -> new ManagedPipeline(definition, role, dataDirectory, () -> fileCount));

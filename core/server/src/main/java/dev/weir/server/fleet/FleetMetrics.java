@@ -19,11 +19,11 @@ public final class FleetMetrics {
     List<MetricSnapshot> families = new ArrayList<>();
     MetricRegistry resting = new MetricRegistry();
     for (ManagedPipeline pipeline : fleet.pipelines()) {
-      Run run = pipeline.run();
+      ManagedRun run = pipeline.run();
       boolean isLive = run != null && run.isLive();
       if (run != null) {
         // The totals of a run that has ended hold, but its gauges would raise alarms for ever.
-        run.running().metrics().scrape().stream()
+        run.running().metrics().stream()
             .filter(family -> isLive || !(family instanceof GaugeSnapshot))
             .forEach(families::add);
       }

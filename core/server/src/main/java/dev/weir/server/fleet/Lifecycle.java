@@ -3,7 +3,6 @@ package dev.weir.server.fleet;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.weir.BugTrace;
 import dev.weir.RunningPipeline;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -12,6 +11,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ExitReport;
 import dev.weir.api.report.Health;
 import dev.weir.api.report.Status;
+import dev.weir.process.BugTrace;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -31,7 +31,7 @@ final class Lifecycle {
   private final IntSupplier pipelinesInProcess;
   private CompletableFuture<?> lastOrder = completedFuture(null);
   private volatile State state;
-  private volatile Definition newest;
+  private volatile PipelineVersion newest;
   private volatile @Nullable InvalidFile refusedEdit;
   private volatile boolean isHeld;
   private volatile boolean isRetired;
@@ -39,13 +39,16 @@ final class Lifecycle {
   /**
    * @param idle the status in place of the run's own, since a start that failed or a later stop
    */
-  private record State(@Nullable Run run, @Nullable Health idle) {}
+  private record State(@Nullable ManagedRun run, @Nullable Health idle) {}
 
   /**
    * @param isHeld whether a user has stopped the pipeline
    */
   Lifecycle(
-      Definition definition, Path stateDirectory, IntSupplier pipelinesInProcess, boolean isHeld) {
+      PipelineVersion definition,
+      Path stateDirectory,
+      IntSupplier pipelinesInProcess,
+      boolean isHeld) {
     this.newest = definition;
     this.stateDirectory = stateDirectory;
     this.pipelinesInProcess = pipelinesInProcess;
@@ -54,12 +57,12 @@ final class Lifecycle {
   }
 
   /** Takes a run that the process has started by itself. */
-  void adopt(Run run) {
+  void adopt(ManagedRun run) {
     state = new State(run, null);
   }
 
   /** Runs this version of the file, once {@code after} is complete, unless a user has said stop. */
-  synchronized void define(Definition definition, CompletableFuture<?> after) {
+  synchronized void define(PipelineVersion definition, CompletableFuture<?> after) {
     isRetired = false;
     lastOrder = CompletableFuture.allOf(lastOrder, after);
     var _ = order(() -> apply(definition));
@@ -105,23 +108,23 @@ final class Lifecycle {
 
   /** Whether there is a run that is not on its way to an end. */
   boolean isFlowing() {
-    Run run = state.run;
+    ManagedRun run = state.run;
     Status status = health().status();
     return run != null && run.isLive() && status != Status.DRAINING && !status.isFinal();
   }
 
   /** The latest run in this process. */
-  @Nullable Run run() {
+  @Nullable ManagedRun run() {
     return state.run;
   }
 
   /** The version that is running, or else the one that would be started. */
-  Definition definition() {
-    Run run = state.run;
+  PipelineVersion definition() {
+    ManagedRun run = state.run;
     return run != null && run.isLive() ? run.definition() : newest;
   }
 
-  Definition newest() {
+  PipelineVersion newest() {
     return newest;
   }
 
@@ -136,7 +139,7 @@ final class Lifecycle {
 
   private CompletableFuture<?> halt() {
     // An earlier order may be waiting for a server, and the drain need not wait for that.
-    Run live = liveRun();
+    ManagedRun live = liveRun();
     if (live != null) {
       live.running().stop();
     }
@@ -161,7 +164,7 @@ final class Lifecycle {
       task.run();
     } catch (Throwable thrown) {
       WeirException failure = Errors.INTERNAL_FAILURE.wrap(thrown);
-      BugTrace.keep(failure, stateDirectory);
+      BugTrace.save(failure, stateDirectory);
       LOG.log(Level.WARNING, () -> newest.name() + " cannot start: " + failure.getMessage());
       if (liveRun() == null) {
         state = new State(state.run, idle(Status.FAILED, failure));
@@ -169,9 +172,9 @@ final class Lifecycle {
     }
   }
 
-  private void apply(Definition definition) {
+  private void apply(PipelineVersion definition) {
     newest = definition;
-    Run run = state.run;
+    ManagedRun run = state.run;
     if (run != null && isFlowing()) {
       if (definition.isSameAs(run.definition())) {
         refusedEdit = null;
@@ -188,7 +191,7 @@ final class Lifecycle {
    * A mistake that only the servers can show, such as a wrong table or host, must not end a version
    * that works. But an outage says nothing against an edit if the running version has one too.
    */
-  private boolean refuse(Definition edit) {
+  private boolean refuse(PipelineVersion edit) {
     WeirException failure = edit.pipeline().pipeline().check().failure();
     RecoveryHint hint = failure == null ? RecoveryHint.BACKOFF : failure.descriptor().hint();
     boolean isOutage = hint.isRetryable() && !hint.isFatalAtFirstStart();
@@ -212,28 +215,22 @@ final class Lifecycle {
     if (isHeld || isRetired) {
       return;
     }
-    Definition definition = newest;
+    PipelineVersion definition = newest;
     LOG.log(Level.INFO, () -> definition.name() + " is starting, from " + definition.file());
-    RunningPipeline running =
-        definition
-            .pipeline()
-            .pipeline()
-            .oneOf(pipelinesInProcess.getAsInt())
-            .locateFailure(definition.pipeline()::locate)
-            .start();
-    adopt(new Run(definition, running, running.report().whenComplete((end, _) -> log(end))));
+    RunningPipeline running = definition.newPipeline(pipelinesInProcess.getAsInt()).start();
+    adopt(new ManagedRun(definition, running, running.report().whenComplete((end, _) -> log(end))));
   }
 
   private void endRun() {
-    Run run = liveRun();
+    ManagedRun run = liveRun();
     if (run != null) {
       run.running().stop();
       run.report().join();
     }
   }
 
-  private @Nullable Run liveRun() {
-    Run run = state.run;
+  private @Nullable ManagedRun liveRun() {
+    ManagedRun run = state.run;
     return run != null && run.isLive() ? run : null;
   }
 

@@ -20,24 +20,26 @@ public final class ManagedPipeline {
   final Lifecycle lifecycle;
   final StoredErrorsCache storedErrors;
   private final Fleet.Role role;
-  private final StopMark stopMark;
+  private final StopMarker stopMark;
   private final History history;
-  private final Alerts alerts;
+  private final AlertCache alerts;
   private final TimeSeries series = new TimeSeries(System.nanoTime());
   private volatile boolean isEnding;
   private volatile @Nullable Long storedErrorCount;
 
   ManagedPipeline(
-      Definition definition, Fleet.Role role, Path dataDirectory, IntSupplier pipelinesInProcess) {
+      PipelineVersion definition,
+      Fleet.Role role,
+      Path dataDirectory,
+      IntSupplier pipelinesInProcess) {
     Path stateDirectory = dataDirectory.resolve(definition.name());
     this.role = role;
-    this.stopMark = new StopMark(stateDirectory);
+    this.stopMark = new StopMarker(stateDirectory);
     this.history = History.of(dataDirectory, definition.name());
     this.storedErrors =
         new StoredErrorsCache(
-            version ->
-                version.pipeline().pipeline().oneOf(pipelinesInProcess.getAsInt()).storedErrors());
-    this.alerts = new Alerts(history);
+            version -> version.newPipeline(pipelinesInProcess.getAsInt()).storedErrors());
+    this.alerts = new AlertCache(history);
     boolean isHeld = role == Fleet.Role.SUPERVISOR && stopMark.isSet();
     this.lifecycle = new Lifecycle(definition, stateDirectory, pipelinesInProcess, isHeld);
   }
@@ -47,17 +49,17 @@ public final class ManagedPipeline {
   }
 
   /** The version that is running, or else the one that would be started. */
-  public Definition definition() {
+  public PipelineVersion definition() {
     return lifecycle.definition();
   }
 
   /** The last version of the file that could be loaded, running or not. */
-  public Definition newestDefinition() {
+  public PipelineVersion newestDefinition() {
     return lifecycle.newest();
   }
 
   /** The latest run in this process. */
-  public @Nullable Run run() {
+  public @Nullable ManagedRun run() {
     return lifecycle.run();
   }
 
@@ -67,12 +69,12 @@ public final class ManagedPipeline {
 
   /** Those of the latest run in this process. */
   public Counts counts() {
-    Run run = run();
+    ManagedRun run = run();
     return run == null ? Counts.ZERO : run.running().counts();
   }
 
   public TimeSeries.Lag lag() {
-    Run run = run();
+    ManagedRun run = run();
     return run == null ? TimeSeries.Lag.NONE : run.lag();
   }
 
@@ -123,7 +125,7 @@ public final class ManagedPipeline {
   }
 
   void sample(Instant time, long nowNanos) {
-    Run run = run();
+    ManagedRun run = run();
     if (run == null) {
       series.sample(time, nowNanos, null, Counts.ZERO, TimeSeries.Lag.NONE);
     } else {

@@ -52,7 +52,8 @@ public final class PipelineFolder {
    * @param version that which was last looked at
    * @param valid the last version that could be loaded
    */
-  private record Known(String version, @Nullable Definition valid, @Nullable InvalidFile fault) {}
+  private record Known(
+      String version, @Nullable PipelineVersion valid, @Nullable InvalidFile fault) {}
 
   public PipelineFolder(Path directory, Predicate<Path> isIgnored, Defaults defaults, Fleet fleet) {
     this.directory = directory;
@@ -95,9 +96,10 @@ public final class PipelineFolder {
   }
 
   private Known load(Path file, String version, @Nullable Known known) {
-    Definition before = known == null ? null : known.valid;
+    PipelineVersion before = known == null ? null : known.valid;
     try {
-      Definition loaded = new Definition(file, version, StepPipeline.load(file, defaults));
+      PipelineVersion loaded =
+          new PipelineVersion(file, version, StepPipeline.load(file, defaults));
       requireOwnName(loaded);
       if (before != null && !before.name().equals(loaded.name())) {
         retire(before);
@@ -117,9 +119,9 @@ public final class PipelineFolder {
     }
   }
 
-  private void requireOwnName(Definition loaded) {
+  private void requireOwnName(PipelineVersion loaded) {
     for (Known other : files.values()) {
-      Definition taken = other.valid;
+      PipelineVersion taken = other.valid;
       if (taken != null
           && taken.name().equals(loaded.name())
           && !taken.file().equals(loaded.file())) {
@@ -132,7 +134,7 @@ public final class PipelineFolder {
     }
   }
 
-  private void retire(@Nullable Definition definition) {
+  private void retire(@Nullable PipelineVersion definition) {
     if (definition != null) {
       LOG.log(Level.INFO, () -> definition.name() + " is no longer in " + definition.file());
       leaving = CompletableFuture.allOf(leaving, fleet.retire(definition.name()));

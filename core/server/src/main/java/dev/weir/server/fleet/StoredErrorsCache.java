@@ -10,27 +10,27 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 final class StoredErrorsCache {
-  private final Function<Definition, StoredErrors> opener;
+  private final Function<PipelineVersion, StoredErrors> opener;
   private @Nullable Open current;
 
   private static final class Open {
-    final Definition definition;
+    final PipelineVersion definition;
     final StoredErrors errors;
 
     /** The cache itself is one. */
     int users = 1;
 
-    Open(Definition definition, StoredErrors errors) {
+    Open(PipelineVersion definition, StoredErrors errors) {
       this.definition = definition;
       this.errors = errors;
     }
   }
 
-  StoredErrorsCache(Function<Definition, StoredErrors> opener) {
+  StoredErrorsCache(Function<PipelineVersion, StoredErrors> opener) {
     this.opener = opener;
   }
 
-  <T> T use(Definition definition, Function<StoredErrors, T> action) {
+  <T> T use(PipelineVersion definition, Function<StoredErrors, T> action) {
     Open open = acquire(definition);
     try {
       return action.apply(open.errors);
@@ -47,7 +47,7 @@ final class StoredErrorsCache {
     }
   }
 
-  private synchronized Open acquire(Definition definition) {
+  private synchronized Open acquire(PipelineVersion definition) {
     Open open = current;
     if (open == null || !open.definition.isSameAs(definition)) {
       clear();

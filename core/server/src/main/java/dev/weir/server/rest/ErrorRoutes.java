@@ -17,7 +17,7 @@ import dev.weir.replay.ReplayRequest;
 import dev.weir.replay.StoredErrors;
 import dev.weir.server.fleet.Fleet;
 import dev.weir.server.fleet.ManagedPipeline;
-import dev.weir.server.fleet.Run;
+import dev.weir.server.fleet.ManagedRun;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -38,18 +38,18 @@ final class ErrorRoutes {
     this.fleet = fleet;
   }
 
-  List<Route> routes() {
+  List<ApiRoute> routes() {
     return List.of(
-        Route.get("/pipelines/{name}/recent-errors", this::recent, "stage"),
-        Route.get(ERRORS, stored(ErrorRoutes::page), filtersAnd("order", "offset", "limit")),
-        Route.get(ERRORS + "/summary", stored(ErrorRoutes::summary), filtersAnd()),
-        Route.post(ERRORS + "/replay", stored(ErrorRoutes::replay), filtersAnd(REPLAY_FLAGS)),
-        Route.post(ERRORS + "/purge", stored(ErrorRoutes::purge), filtersAnd("all")),
-        Route.get(ERRORS + "/{id}", stored(ErrorRoutes::show)),
-        Route.post(ERRORS + "/{id}/replay", stored(ErrorRoutes::replayOne), REPLAY_FLAGS));
+        ApiRoute.get("/pipelines/{name}/recent-errors", this::recent, "stage"),
+        ApiRoute.get(ERRORS, stored(ErrorRoutes::page), filtersAnd("order", "offset", "limit")),
+        ApiRoute.get(ERRORS + "/summary", stored(ErrorRoutes::summary), filtersAnd()),
+        ApiRoute.post(ERRORS + "/replay", stored(ErrorRoutes::replay), filtersAnd(REPLAY_FLAGS)),
+        ApiRoute.post(ERRORS + "/purge", stored(ErrorRoutes::purge), filtersAnd("all")),
+        ApiRoute.get(ERRORS + "/{id}", stored(ErrorRoutes::show)),
+        ApiRoute.post(ERRORS + "/{id}/replay", stored(ErrorRoutes::replayOne), REPLAY_FLAGS));
   }
 
-  private Row recent(Request request) {
+  private Row recent(ApiRequest request) {
     ManagedPipeline pipeline = fleet.get(request.path("name"));
     String stage = request.text("stage");
     if (stage != null && !StagesView.names(pipeline).contains(stage)) {
@@ -57,18 +57,18 @@ final class ErrorRoutes {
           .because("the pipeline has no such stage")
           .with(ErrorField.STAGE, stage);
     }
-    Run run = pipeline.run();
+    ManagedRun run = pipeline.run();
     RecentErrors recent = run == null ? new RecentErrors() : run.running().recentErrors();
     List<RecentErrors.Entry> entries = stage == null ? recent.newest() : recent.of(stage);
     return Row.of("errors", entries.stream().map(ErrorRoutes::brief).toList());
   }
 
-  private Function<Request, Object> stored(BiFunction<Request, StoredErrors, Row> handler) {
+  private Function<ApiRequest, Object> stored(BiFunction<ApiRequest, StoredErrors, Row> handler) {
     return request ->
         fleet.get(request.path("name")).withStoredErrors(errors -> handler.apply(request, errors));
   }
 
-  private static Row page(Request request, StoredErrors errors) {
+  private static Row page(ApiRequest request, StoredErrors errors) {
     Set<String> truncated = new HashSet<>();
     UnaryOperator<ErrorRecord> cut =
         record -> {
@@ -96,24 +96,24 @@ final class ErrorRoutes {
         .with("damage", errors.damage().toRow());
   }
 
-  private static Row summary(Request request, StoredErrors errors) {
+  private static Row summary(ApiRequest request, StoredErrors errors) {
     ErrorSummary summary = errors.summary(filter(request));
     return Row.of("total", summary.total())
         .with("groups", summary.groups().stream().map(ErrorRoutes::group).toList())
         .with("damage", errors.damage().toRow());
   }
 
-  private static Row show(Request request, StoredErrors errors) {
+  private static Row show(ApiRequest request, StoredErrors errors) {
     return rowOf(find(request, errors));
   }
 
   /** A body is refused, since a filter that is put there would be ignored. */
-  private static Row replay(Request request, StoredErrors errors) {
+  private static Row replay(ApiRequest request, StoredErrors errors) {
     request.body(Set.of());
     return replay(ReplayRequest.of(filter(request)), request, errors);
   }
 
-  private static Row replayOne(Request request, StoredErrors errors) {
+  private static Row replayOne(ApiRequest request, StoredErrors errors) {
     ErrorRecord stored = find(request, errors);
     Row edit = request.body(Set.of("value", "current"));
     ReplayRequest one = ReplayRequest.of(ErrorFilter.ALL.withIds(Set.of(stored.id())));
@@ -121,9 +121,9 @@ final class ErrorRoutes {
         edit.isEmpty() ? one : one.withEdits(List.of(edited(stored, edit))), request, errors);
   }
 
-  private static Row replay(ReplayRequest chosen, Request request, StoredErrors errors) {
+  private static Row replay(ReplayRequest chosen, ApiRequest request, StoredErrors errors) {
     if (request.flag("overwrite") && request.flag("skip_existing")) {
-      throw Request.invalid("skip_existing", "does not go with overwrite");
+      throw ApiRequest.invalid("skip_existing", "does not go with overwrite");
     }
     ReplayReport report =
         errors.replay(
@@ -139,11 +139,11 @@ final class ErrorRoutes {
         .with("damage", errors.damage().toRow());
   }
 
-  private static Row purge(Request request, StoredErrors errors) {
+  private static Row purge(ApiRequest request, StoredErrors errors) {
     request.body(Set.of());
     ErrorFilter filter = filter(request);
     if (filter.equals(ErrorFilter.ALL) && !request.flag("all")) {
-      throw Request.invalid("all", "must be true to purge without a filter");
+      throw ApiRequest.invalid("all", "must be true to purge without a filter");
     }
     return Row.of("purged", errors.purge(filter), "damage", errors.damage().toRow());
   }
@@ -167,8 +167,8 @@ final class ErrorRoutes {
                 ? some
                 : original.with("headers", row.get("headers"));
         return ErrorRows.fromRow(
-                row.with("original", original.with("edit", earlier.with("value", value))))
-            .withCurrentEdited(false);
+            row.with("original", original.with("edit", earlier.with("value", value)))
+                .with("current_edited", false));
       } catch (WeirException _) {
         // It has neither text nor base64 that can be read.
       }
@@ -178,7 +178,7 @@ final class ErrorRoutes {
             + " value, with text or base64");
   }
 
-  private static ErrorRecord find(Request request, StoredErrors errors) {
+  private static ErrorRecord find(ApiRequest request, StoredErrors errors) {
     return errors
         .find(request.path("id"))
         .orElseThrow(() -> ReplayErrors.NOT_FOUND.because("no stored record has that id"));
@@ -191,7 +191,7 @@ final class ErrorRoutes {
         .toArray(String[]::new);
   }
 
-  private static ErrorFilter filter(Request request) {
+  private static ErrorFilter filter(ApiRequest request) {
     String ids = request.text("id");
     return ErrorFilter.ALL
         .withIds(ids == null ? List.of() : List.of(ids.split(",", -1)))

@@ -7,7 +7,7 @@ import dev.weir.FailureSummary;
 import dev.weir.HistoryEntry;
 import dev.weir.api.type.Row;
 import dev.weir.server.fleet.ManagedPipeline;
-import dev.weir.server.fleet.Run;
+import dev.weir.server.fleet.ManagedRun;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +23,7 @@ final class HistoryView {
     SequencedMap<Instant, List<HistoryEntry>> byRun =
         pipeline.history().read().stream()
             .collect(groupingBy(HistoryEntry::run, LinkedHashMap::new, toList()));
-    Run ours = pipeline.run();
+    ManagedRun ours = pipeline.run();
     return byRun.sequencedValues().reversed().stream()
         .limit(limit)
         .map(changes -> run(changes, ours))
@@ -31,10 +31,10 @@ final class HistoryView {
   }
 
   /** A run without an end that is not this process's was cut short, as by a crash. */
-  private static Row run(List<HistoryEntry> changes, @Nullable Run ours) {
+  private static Row run(List<HistoryEntry> changes, @Nullable ManagedRun ours) {
     HistoryEntry last = changes.getLast();
     boolean hasEnded = last.status().isFinal();
-    Run live =
+    ManagedRun live =
         !hasEnded && ours != null && ours.running().startedAt().equals(last.run()) ? ours : null;
     return Row.of("started", last.run())
         .with("ended", hasEnded ? last.time() : null)

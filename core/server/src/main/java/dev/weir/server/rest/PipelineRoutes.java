@@ -28,16 +28,16 @@ final class PipelineRoutes {
     this.fleet = fleet;
   }
 
-  List<Route> routes() {
+  List<ApiRoute> routes() {
     return List.of(
-        Route.get("/pipelines", _ -> overview()),
-        Route.get("/pipelines/{name}", request -> detail(pipeline(request))),
-        Route.post("/pipelines/{name}/start", this::start),
-        Route.post("/pipelines/{name}/stop", this::stop),
-        Route.get("/pipelines/{name}/stages", this::stages),
-        Route.get("/pipelines/{name}/series", this::series, "step"),
-        Route.get("/pipelines/{name}/history", this::history, "limit"),
-        Route.get("/pipelines/{name}/preview", this::preview, "limit"));
+        ApiRoute.get("/pipelines", _ -> overview()),
+        ApiRoute.get("/pipelines/{name}", request -> detail(pipeline(request))),
+        ApiRoute.post("/pipelines/{name}/start", this::start),
+        ApiRoute.post("/pipelines/{name}/stop", this::stop),
+        ApiRoute.get("/pipelines/{name}/stages", this::stages),
+        ApiRoute.get("/pipelines/{name}/series", this::series, "step"),
+        ApiRoute.get("/pipelines/{name}/history", this::history, "limit"),
+        ApiRoute.get("/pipelines/{name}/preview", this::preview, "limit"));
   }
 
   private Row overview() {
@@ -57,36 +57,36 @@ final class PipelineRoutes {
         .with("error_destination", StagesView.errorDestination(pipeline));
   }
 
-  private Row start(Request request) {
+  private Row start(ApiRequest request) {
     ManagedPipeline pipeline = pipeline(request);
     pipeline.start();
     return detail(pipeline);
   }
 
-  private Row stop(Request request) {
+  private Row stop(ApiRequest request) {
     ManagedPipeline pipeline = pipeline(request);
     pipeline.stop();
     return detail(pipeline);
   }
 
-  private Row stages(Request request) {
+  private Row stages(ApiRequest request) {
     return Row.of("stages", StagesView.stages(pipeline(request)));
   }
 
-  private Row series(Request request) {
+  private Row series(ApiRequest request) {
     ManagedPipeline pipeline = pipeline(request);
     boolean isFine = request.choice("step", "second", "minute").equals("second");
     return PipelineView.series(
         isFine ? pipeline.series().bySecond() : pipeline.series().byMinute());
   }
 
-  private Row history(Request request) {
+  private Row history(ApiRequest request) {
     return Row.of(
         "runs", HistoryView.runs(pipeline(request), request.number("limit", 50, 1, MAX_RUNS)));
   }
 
   /** A source that cannot be read is part of the answer, and no fault of the request. */
-  private Row preview(Request request) {
+  private Row preview(ApiRequest request) {
     StepPipeline pipeline = pipeline(request).newestDefinition().pipeline();
     int limit = request.number("limit", 10, 1, MAX_PREVIEW_RECORDS);
     if (pipeline.file().source().description().equals("stdin")) {
@@ -104,7 +104,7 @@ final class PipelineRoutes {
     }
   }
 
-  private ManagedPipeline pipeline(Request request) {
+  private ManagedPipeline pipeline(ApiRequest request) {
     return fleet.get(request.path("name"));
   }
 }

@@ -6,10 +6,10 @@ import dev.weir.api.report.Health;
 import dev.weir.api.report.Retry;
 import dev.weir.api.type.Row;
 import dev.weir.server.fleet.Alert;
-import dev.weir.server.fleet.Definition;
 import dev.weir.server.fleet.InvalidFile;
 import dev.weir.server.fleet.ManagedPipeline;
-import dev.weir.server.fleet.Run;
+import dev.weir.server.fleet.ManagedRun;
+import dev.weir.server.fleet.PipelineVersion;
 import dev.weir.server.fleet.TimeSeries.Lag;
 import dev.weir.server.fleet.TimeSeries.Point;
 import java.util.List;
@@ -23,9 +23,9 @@ final class PipelineView {
   private PipelineView() {}
 
   static Row summary(ManagedPipeline pipeline, List<InvalidFile> invalidFiles) {
-    Definition definition = pipeline.definition();
+    PipelineVersion definition = pipeline.definition();
     Health health = pipeline.health();
-    Run run = pipeline.run();
+    ManagedRun run = pipeline.run();
     return Row.of("name", definition.name())
         .with("file", definition.file().toString())
         .with("source", definition.pipeline().file().source().description())

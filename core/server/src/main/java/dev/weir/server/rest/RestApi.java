@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
-import dev.weir.BugTrace;
 import dev.weir.FailureSummary;
 import dev.weir.HttpListener;
 import dev.weir.api.error.ErrorField;
@@ -14,6 +13,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
+import dev.weir.process.BugTrace;
 import dev.weir.server.fleet.Fleet;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,13 +36,13 @@ public final class RestApi implements HttpHandler {
 
   private final ApiToken token;
   private final Path dataDirectory;
-  private final List<Route> routes = new ArrayList<>();
+  private final List<ApiRoute> routes = new ArrayList<>();
 
   /** {@code dataDirectory} takes the trace of a bug. */
   public RestApi(Fleet fleet, ApiToken token, Path dataDirectory) {
     this.token = token;
     this.dataDirectory = dataDirectory;
-    routes.add(Route.get("/openapi.json", _ -> document()));
+    routes.add(ApiRoute.get("/openapi.json", _ -> document()));
     routes.addAll(new PipelineRoutes(fleet).routes());
     routes.addAll(new ErrorRoutes(fleet).routes());
   }
@@ -55,7 +55,7 @@ public final class RestApi implements HttpHandler {
       json = Json.text(dispatch(exchange));
     } catch (RuntimeException e) {
       WeirException failure = Errors.INTERNAL_FAILURE.wrap(e);
-      BugTrace.keep(failure, dataDirectory);
+      BugTrace.save(failure, dataDirectory);
       refuse(exchange, failure);
       return;
     }
@@ -76,7 +76,7 @@ public final class RestApi implements HttpHandler {
         exchange, status, "application/problem+json", Json.text(problem).getBytes(UTF_8));
   }
 
-  List<Route> routes() {
+  List<ApiRoute> routes() {
     return routes;
   }
 
@@ -112,11 +112,11 @@ public final class RestApi implements HttpHandler {
     String method =
         exchange.getRequestMethod().equals("HEAD") ? "GET" : exchange.getRequestMethod();
     Set<String> allowed = new TreeSet<>();
-    for (Route route : routes) {
+    for (ApiRoute route : routes) {
       Map<String, String> variables =
           path.startsWith(ROOT) ? route.match(path.substring(ROOT.length())) : null;
       if (variables != null && route.method().equals(method)) {
-        return route.handler().apply(new Request(exchange, variables, route.parameters()));
+        return route.handler().apply(new ApiRequest(exchange, variables, route.parameters()));
       }
       if (variables != null) {
         allowed.add(route.method());

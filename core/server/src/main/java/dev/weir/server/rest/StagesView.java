@@ -4,7 +4,7 @@ import dev.weir.api.report.StageCounts;
 import dev.weir.api.type.Row;
 import dev.weir.engine.plan.Plan;
 import dev.weir.server.fleet.ManagedPipeline;
-import dev.weir.server.fleet.Run;
+import dev.weir.server.fleet.ManagedRun;
 import dev.weir.steps.StepPipeline;
 import dev.weir.yaml.PipelineFile;
 import dev.weir.yaml.SinkEntry;
@@ -68,17 +68,17 @@ final class StagesView {
   }
 
   private static List<Row> shards(ManagedPipeline pipeline, String stage) {
-    Run run = pipeline.run();
+    ManagedRun run = pipeline.run();
     return run == null ? List.of() : run.shardsOf(stage).stream().map(StagesView::shard).toList();
   }
 
-  private static Row shard(Run.Shard shard) {
+  private static Row shard(ManagedRun.Shard shard) {
     return Row.of("shard", (long) shard.index())
         .with("queued_batches", shard.queuedBatches())
         .with("replicas", shard.replicas().stream().map(StagesView::replica).toList());
   }
 
-  private static Row replica(Run.Replica replica) {
+  private static Row replica(ManagedRun.Replica replica) {
     return Row.of("name", replica.name(), "breaker", replica.isBreakerOpen() ? "open" : "closed");
   }
 }

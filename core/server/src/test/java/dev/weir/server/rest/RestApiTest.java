@@ -59,7 +59,7 @@ final class RestApiTest extends ServerFixture {
             new String[] {"Authorization", "Basic " + TOKEN},
             new String[] {"Cookie", "token=" + TOKEN});
 
-    for (Route route : routes()) {
+    for (ApiRoute route : routes()) {
       String path = RestApi.ROOT + route.path().replaceAll("\\{\\w+}", "orders");
       for (String[] headers : attempts) {
         assertRefused(send(route.method(), path, "", headers));
@@ -221,7 +221,7 @@ final class RestApiTest extends ServerFixture {
         .noneMatch(name -> name.startsWith("access-control") || name.equals("set-cookie"));
   }
 
-  private List<Route> routes() {
+  private List<ApiRoute> routes() {
     try (Fleet fleet = new Fleet(Fleet.Role.SUPERVISOR, data)) {
       return new RestApi(fleet, new ApiToken(Secret.of(TOKEN)), data).routes();
     }

@@ -1,0 +1,82 @@
+package dev.weir.cli;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.report.Counts;
+import dev.weir.api.report.ExitReport;
+import dev.weir.api.report.StageCounts;
+import dev.weir.api.type.Row;
+import dev.weir.steps.UnseenField;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** How a run ended, for people and for scripts. It holds no secrets and no record's contents. */
+record RunSummary(ExitReport report, List<UnseenField> unseen) {
+
+  /** With {@code verbose}, every stage has a line; else only those that made error records. */
+  String text(boolean verbose) {
+    Counts counts = report.counts();
+    StringJoiner lines = new StringJoiner("\n");
+    lines.add(
+        String.format(
+            Locale.ROOT,
+            "%s %s in %.1f s: %s",
+            report.pipeline(),
+            report.status(),
+            report.elapsed().toMillis() / 1e3,
+            counts));
+    counts
+        .stages()
+        .forEach(
+            (name, stage) -> {
+              if (verbose || stage.sentToError() > 0) {
+                lines.add("  " + name + ": " + describe(stage, verbose));
+              }
+            });
+    unseen.forEach(field -> lines.add("  " + field.sentence()));
+    if (counts.errors() > 0) {
+      lines.add("Error records: " + errorsAt());
+    }
+    return lines.toString();
+  }
+
+  Row row() {
+    Counts counts = report.counts();
+    WeirException failure = report.failure();
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("status", report.status().toString());
+    fields.put("read", counts.read());
+    fields.put("written", counts.written());
+    fields.put("filtered", counts.filtered());
+    fields.put("skipped", counts.skipped());
+    fields.put("errors", counts.errors());
+    fields.put("errors_at", counts.errors() > 0 ? errorsAt() : null);
+    fields.put("code", failure == null ? null : failure.code());
+    fields.put("elapsed_ms", report.elapsed().toMillis());
+    if (!unseen.isEmpty()) {
+      fields.put("unseen_fields", unseen.stream().map(UnseenField::toRow).toList());
+    }
+    return Row.copyOf(fields);
+  }
+
+  /** Files are named by a bare glob, which a shell can take. */
+  private String errorsAt() {
+    return report.errorDestination().replaceFirst("^file:", "");
+  }
+
+  private static String describe(StageCounts stage, boolean verbose) {
+    long errors = stage.sentToError();
+    return verbose
+        ? String.format(
+            Locale.ROOT,
+            "passed %,d, filtered %,d, skipped %,d, errors %,d",
+            stage.passed(),
+            stage.filtered(),
+            stage.skipped(),
+            errors)
+        : String.format(Locale.ROOT, "%,d %s", errors, errors == 1 ? "error" : "errors");
+  }
+}

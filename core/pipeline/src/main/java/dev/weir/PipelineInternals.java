@@ -1,0 +1,35 @@
+package dev.weir;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.engine.metrics.MetricRegistry;
+import java.util.function.Consumer;
+
+/** The hooks that Weir's own modules need on a pipeline. Not API: it may change in any release. */
+public final class PipelineInternals {
+  private PipelineInternals() {}
+
+  /** Limits the default memory budget, so that this many pipelines use at most half of the heap. */
+  public static void shareHeap(Pipeline<?> pipeline, int pipelinesInProcess) {
+    pipeline.options.pipelinesInProcess = pipelinesInProcess;
+  }
+
+  /**
+   * Lets {@code locator} add a file and line to the failure that ends a run, before it is stored.
+   */
+  public static void locateFailures(Pipeline<?> pipeline, Consumer<WeirException> locator) {
+    pipeline.options.locateFailure = locator;
+  }
+
+  /**
+   * Declares that all stages come from a pipeline file. The command may then replay the pipeline's
+   * error records, and the pipeline refuses to replay those of a Java chain.
+   */
+  public static void markDefinedByFile(Pipeline<?> pipeline) {
+    pipeline.options.definedByFile = true;
+  }
+
+  /** The run's registry, from which one gauge can be read without a whole scrape. */
+  public static MetricRegistry metricRegistry(RunningPipeline running) {
+    return running.metrics;
+  }
+}

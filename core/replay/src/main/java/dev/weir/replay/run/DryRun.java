@@ -1,0 +1,64 @@
+package dev.weir.replay.run;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.engine.plan.Plan;
+import dev.weir.engine.plan.Route;
+import dev.weir.replay.store.ErrorLog;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Gatherers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes records through the pipeline before a replay, without writing or storing anything. Each
+ * method returns the failure that ended its run, or null.
+ */
+record DryRun(
+    Plan<?, ?> plan,
+    PlanRunner runner,
+    ReplayRun.Inputs inputs,
+    PayloadRestorer payloads,
+    ErrorLog.Selection chosen) {
+  private static final int PAYLOADS_IN_A_BATCH = 100;
+
+  /** Asks the sinks which of the rows' keys they have. */
+  @Nullable WeirException findOverwrites(OverwriteCheck overwrites, ReplayBatches batches) {
+    return run(batches, overwrites, false, overwrites::collect);
+  }
+
+  /** Passes each payload to the consumer, in order, with its {@link TrackedPayload#elements()}. */
+  @Nullable WeirException collectElements(
+      List<List<ReplayItem>> itemsByPayload, Consumer<TrackedPayload> consumer) {
+    return run(batchesOf(itemsByPayload), null, true, consumer);
+  }
+
+  /**
+   * Makes the sinks reject every row, and passes each payload to the consumer with its failures.
+   */
+  @Nullable WeirException collectFailures(
+      List<List<ReplayItem>> itemsByPayload, Consumer<TrackedPayload> consumer) {
+    List<String> sinks = plan.routes().stream().map(Route::name).toList();
+    return run(batchesOf(itemsByPayload), new OverwriteCheck(sinks, true, chosen), false, consumer);
+  }
+
+  private @Nullable WeirException run(
+      Iterator<List<List<ReplayItem>>> batches,
+      @Nullable OverwriteCheck overwrites,
+      boolean collectsElements,
+      Consumer<TrackedPayload> onSettled) {
+    if (!batches.hasNext()) {
+      return null;
+    }
+    OutcomeRecorder unrecorded = new OutcomeRecorder(plan, chosen, null, onSettled, _ -> {});
+    ReplayReader reader =
+        new ReplayReader(
+            batches, payloads::restore, unrecorded, new WriteTokens(), collectsElements);
+    return ReplayRun.failureOf(
+        new ReplayRun(plan, inputs, reader::reopened, null, overwrites).run(runner));
+  }
+
+  private static Iterator<List<List<ReplayItem>>> batchesOf(List<List<ReplayItem>> payloads) {
+    return payloads.stream().gather(Gatherers.windowFixed(PAYLOADS_IN_A_BATCH)).iterator();
+  }
+}

@@ -1,0 +1,137 @@
+package dev.weir.replay.run;
+
+import static dev.weir.replay.store.ErrorRecords.asEdited;
+import static dev.weir.replay.store.ErrorRecords.sendsPayload;
+import static dev.weir.replay.store.ErrorRecords.withCurrentEdited;
+
+import dev.weir.api.ConnectorContext;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Format;
+import dev.weir.api.format.FormatReader;
+import dev.weir.api.report.ErrorRecord;
+import dev.weir.api.source.Framing;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.Payload;
+import dev.weir.api.source.Preamble;
+import dev.weir.api.type.Row;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns stored error records back into payloads of the pipeline's current format. Not thread-safe.
+ */
+final class PayloadRestorer implements AutoCloseable {
+  private final Format format;
+  private final ConnectorContext context;
+  private @Nullable FormatReader<?> reader;
+  private ErrorRecord.@Nullable Original counted;
+  private int count;
+
+  /**
+   * The payload of a stored record: its original, the edit of its original, or its current value.
+   *
+   * @param current what {@link ReplayFormat} gives instead of decoding the value
+   */
+  record Stored(
+      ErrorRecord record,
+      @Nullable ByteBuffer value,
+      @Nullable Preamble preamble,
+      @Nullable Row current)
+      implements Payload {
+    @Override
+    public Lane lane() {
+      return record.position().lane();
+    }
+
+    @Override
+    public long offset() {
+      return record.position().offset();
+    }
+
+    @Override
+    public long line() {
+      return record.position().line();
+    }
+
+    @Override
+    public @Nullable Instant timestamp() {
+      return record.position().timestamp();
+    }
+
+    @Override
+    public byte @Nullable [] key() {
+      ErrorRecord.Original original = record.original();
+      return original == null ? record.key() : original.key();
+    }
+
+    @Override
+    public List<Header> headers() {
+      return record.headers();
+    }
+
+    /** Only files have lines. */
+    @Override
+    public @Nullable String file() {
+      return line() > 0 ? lane().stream() : null;
+    }
+  }
+
+  PayloadRestorer(Format format, ConnectorContext context) {
+    this.format = format;
+    this.context = context;
+  }
+
+  Stored restore(ErrorRecord stored) {
+    ErrorRecord record = asEdited(stored);
+    ErrorRecord.Original original = record.original();
+    if (original == null || !sendsPayload(stored)) {
+      return new Stored(record, ByteBuffer.allocate(0), null, (Row) record.current());
+    }
+    if (original.value() == null) {
+      return new Stored(record, null, null, null);
+    }
+    ErrorRecord.Position at = record.position();
+    Framing.Frame frame =
+        format.restore(
+            new Framing.Frame(
+                ByteBuffer.wrap(original.value()), at.offset(), at.line(), null, null),
+            original.decoding());
+    return new Stored(record, frame.bytes(), frame.preamble(), null);
+  }
+
+  /** How many records the original holds. An original that cannot be decoded counts as one. */
+  @SuppressWarnings("ReferenceEquality") // The failures of a payload share one instance.
+  int countRecords(ErrorRecord record) {
+    if (record.original() != counted) {
+      count = countRecords(restore(withCurrentEdited(record, false)));
+      counted = record.original();
+    }
+    return count;
+  }
+
+  private int countRecords(Payload payload) {
+    if (reader == null) {
+      reader = format.open(List.of(), context);
+    }
+    int records = 1;
+    try {
+      if (payload.value() != null && reader.begin(payload) != null) {
+        while (reader.nextRecord()) {
+          records++;
+        }
+      }
+    } catch (WeirException _) {
+      // The replay itself will hit the same failure, and handle it.
+    }
+    return records;
+  }
+
+  @Override
+  public void close() {
+    if (reader != null) {
+      reader.close();
+    }
+  }
+}

@@ -1,0 +1,322 @@
+package dev.weir.replay.run;
+
+import static dev.weir.replay.store.ErrorRecords.sendsPayload;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.report.Counts;
+import dev.weir.api.report.ErrorRecord;
+import dev.weir.api.report.ExitReport;
+import dev.weir.api.report.Status;
+import dev.weir.api.source.Payload;
+import dev.weir.api.source.Rereadable;
+import dev.weir.engine.chain.Outline;
+import dev.weir.engine.plan.Plan;
+import dev.weir.replay.ReplayErrors;
+import dev.weir.replay.ReplayReport;
+import dev.weir.replay.ReplayRequest;
+import dev.weir.replay.ReplayWarning;
+import dev.weir.replay.store.ErrorLog;
+import dev.weir.replay.store.ErrorLogWriter;
+import dev.weir.toolkit.source.NothingToRead;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One replay. It inspects the pipeline and every chosen record, reports its warnings, and only then
+ * sends the records.
+ */
+final class Replay {
+  private static final long MAX_BATCH_BYTES = 8 << 20;
+
+  /** Each file is a stream too, and none is in a schema registry, so not all streams are kept. */
+  private static final int MAX_TOPICS = 1_000;
+
+  private final Plan<?, ?> plan;
+  private final PlanRunner runner;
+  private final ReplayRequest request;
+  private final Map<String, ErrorRecord> edits = new LinkedHashMap<>();
+  private final Map<String, ReplayWarning> warnings = new LinkedHashMap<>();
+  private final Set<String> topics = new LinkedHashSet<>();
+  private ErrorLog.Selection chosen;
+  private long existing;
+  private boolean holdsRecords;
+
+  Replay(Plan<?, ?> plan, PlanRunner runner, ErrorLog archive, ReplayRequest request) {
+    this.runner = runner;
+    this.plan = plan;
+    this.request = request;
+    request.edits().forEach(edit -> edits.put(edit.id(), edit));
+    ErrorLog.Selection filtered = archive.select(request.filter());
+    this.chosen = edits.isEmpty() ? filtered : filtered.only(edits.keySet());
+  }
+
+  /**
+   * @param writer null in a dry run
+   */
+  ReplayReport run(@Nullable ErrorLogWriter writer) {
+    OutcomeRecorder outcomes =
+        new OutcomeRecorder(plan, chosen, writer, _ -> {}, request.onFailure());
+    ErrorRecord first = chosen.records().findFirst().orElse(null);
+    if (first == null) {
+      boolean named = !edits.isEmpty() || !request.filter().ids().isEmpty();
+      return report(
+          outcomes,
+          Counts.ZERO,
+          named ? ReplayErrors.NOT_FOUND.because("no listed record has that id") : null);
+    }
+    ReplayContext context = ReplayContext.of(plan);
+    try (PayloadRestorer payloads = new PayloadRestorer(plan.input().decoding().format(), context);
+        Rereadable.CurrentRows rows =
+            plan.source() instanceof Rereadable source ? source.openCurrentRows(context) : null) {
+      return run(first, payloads, rows, outcomes);
+    }
+  }
+
+  private ReplayReport run(
+      ErrorRecord first,
+      PayloadRestorer payloads,
+      Rereadable.@Nullable CurrentRows rows,
+      OutcomeRecorder outcomes) {
+    List<String> tables = rows == null ? List.of() : rows.tables();
+    Payload sample = sendsPayload(first) ? payloads.restore(first) : null;
+    topics.add(first.position().lane().stream());
+    ReplayRun probe = new ReplayRun(plan, inputsOf(tables, sample), NothingToRead::new, null, null);
+    WeirException failure = probe.run(runner).failure();
+    Outline chain = probe.outline();
+    if (failure != null || chain == null) {
+      return report(outcomes, Counts.ZERO, failure);
+    }
+    holdsRecords = chain.holdsRecords();
+    ReplayPlanner planner = new ReplayPlanner(plan, chain, payloads, edits);
+    Supplier<DryRun> dryRun =
+        () -> new DryRun(plan, runner, inputsOf(tables, sample), payloads, chosen);
+    failure = edits.isEmpty() ? null : checkEdits(planner, dryRun.get());
+    JavaChainCheck javaChains = new JavaChainCheck(plan, chain);
+    int[] entries = inspect(planner, javaChains);
+    failure = failure != null ? failure : javaChains.refusal(request.force());
+    if (failure != null) {
+      // The other warnings would only mislead.
+      warnings.clear();
+    }
+    boolean looksUpKeys = rows == null && (request.skipExisting() || !request.overwrite());
+    if (failure == null && looksUpKeys && !probe.keyedSinks().isEmpty()) {
+      // A change whose key is absent would bring back a row that a later change has deleted.
+      OverwriteCheck overwrites =
+          new OverwriteCheck(probe.keyedSinks(), plan.source().isChangeStream(), chosen);
+      failure = dryRun.get().findOverwrites(overwrites, batchesOf(entries, planner));
+      entries = warnOfOverwrites(overwrites.entriesAtRisk(entries), entries);
+    }
+    ReplayBatches batches = batchesOf(entries, planner);
+    failure = failure != null ? failure : reportWarnings(batches);
+    if (failure != null || Thread.currentThread().isInterrupted()) {
+      return report(outcomes, Counts.ZERO, failure);
+    }
+    return send(
+        batches,
+        record -> rows == null ? payloads.restore(record) : rows.current(payloads.restore(record)),
+        inputsOf(tables, sample),
+        outcomes);
+  }
+
+  private ReplayReport send(
+      ReplayBatches batches,
+      Function<ErrorRecord, @Nullable Payload> payloads,
+      ReplayRun.Inputs inputs,
+      OutcomeRecorder outcomes) {
+    BitSet interrupted = new BitSet();
+    batches.interrupted().forEach(interrupted::set);
+    WriteTokens tokens = new WriteTokens();
+    ReplayReader reader = new ReplayReader(batches, payloads, outcomes, tokens, false);
+    ExitReport run =
+        new ReplayRun(plan, inputs, reader::reopened, request.dryRun() ? null : tokens, null)
+            .run(runner);
+    if (run.status() == Status.STOPPED && run.failure() == null) {
+      // Clear the interrupt that stopped the run, since it would close the file being written.
+      boolean isInterrupted = Thread.interrupted();
+      try {
+        reader.stopped(id -> interrupted.get(chosen.entryOf(id)));
+      } catch (WeirException _) {
+        // The next replay then warns of duplicates needlessly, which is harmless.
+      } finally {
+        if (isInterrupted) {
+          Thread.currentThread().interrupt();
+        }
+      }
+    }
+    return conclude(run, outcomes);
+  }
+
+  private ReplayRun.Inputs inputsOf(List<String> tables, @Nullable Payload sample) {
+    return new ReplayRun.Inputs(List.copyOf(topics), tables, sample);
+  }
+
+  private ReplayBatches batchesOf(int[] entries, ReplayPlanner planner) {
+    return new ReplayBatches(
+        chosen, entries, planner, Math.min(MAX_BATCH_BYTES, plan.tuning().memoryBytes() / 4));
+  }
+
+  /** Returns the failure of a dry run, or null. */
+  private @Nullable WeirException checkEdits(ReplayPlanner planner, DryRun dryRun) {
+    SiblingEditCheck siblings = new SiblingEditCheck(chosen, planner);
+    WeirException failure = siblings.check(dryRun);
+    failure = failure != null ? failure : UntypedEdits.retype(chosen, planner, dryRun);
+    chosen = chosen.plus(siblings.affected());
+    return failure;
+  }
+
+  /**
+   * Reads every chosen record, collects the warnings about it, and returns the entries to send, in
+   * order.
+   */
+  private int[] inspect(ReplayPlanner planner, JavaChainCheck javaChains) {
+    Set<String> unlisted = new LinkedHashSet<>(edits.keySet());
+    SourceOrder order = new SourceOrder();
+    for (int entry : chosen.entries().toArray()) {
+      ErrorRecord record = Thread.currentThread().isInterrupted() ? null : chosen.read(entry);
+      if (record != null) {
+        unlisted.remove(record.id());
+        javaChains.add(record);
+        inspect(record, planner.decide(record));
+        order.add(entry, record);
+      }
+    }
+    unlisted.forEach(
+        id ->
+            warn(
+                ReplayWarning.Kind.LEFT,
+                "Not sent: no chosen record has the id of this edit",
+                id,
+                1));
+    return order.entries();
+  }
+
+  /** Warns of the records that would replace a row, and returns the entries to send. */
+  private int[] warnOfOverwrites(Map<String, BitSet> overwritesBySink, int[] entries) {
+    BitSet all = new BitSet();
+    overwritesBySink.forEach(
+        (sink, found) -> {
+          all.or(found);
+          String risk =
+              (sink.equals(ReplayPlanner.ONLY_SINK) ? " sink" : " sink " + sink)
+                  + " writes by key, and may have a newer row that a record would replace";
+          warn(
+              request.skipExisting() ? ReplayWarning.Kind.LEFT : ReplayWarning.Kind.MAY_OVERWRITE,
+              (request.skipExisting() ? "Not sent: the" : "The") + risk,
+              chosen.version(found.nextSetBit(0)).id(),
+              found.cardinality());
+        });
+    existing = all.cardinality();
+    return request.skipExisting()
+        ? Arrays.stream(entries).filter(entry -> !all.get(entry)).toArray()
+        : entries;
+  }
+
+  /** Reports the warnings. Returns the failure that refuses the replay, or null. */
+  private @Nullable WeirException reportWarnings(ReplayBatches batches) {
+    batches
+        .interrupted()
+        .forEach(
+            entry ->
+                warn(
+                    ReplayWarning.Kind.INTERRUPTED,
+                    "An earlier replay ended while sending, so a sink with neither keys nor tokens may get rows twice",
+                    chosen.version(entry).id(),
+                    1));
+    warnings.values().forEach(request.onWarning());
+    return warnings.values().stream()
+        .flatMap(warning -> Stream.ofNullable(refusalFor(warning)))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /**
+   * A user cannot react to a warning before the first write, so a harmful replay needs an explicit
+   * option.
+   */
+  private @Nullable WeirException refusalFor(ReplayWarning warning) {
+    return switch (warning.kind()) {
+      case SIBLINGS -> request.force() ? null : ReplayErrors.UNSAFE.because(warning.toString());
+      case MAY_OVERWRITE ->
+          request.dryRun() ? null : ReplayErrors.MAY_OVERWRITE.because(warning.toString());
+      case INTERRUPTED, LEFT -> null;
+    };
+  }
+
+  private void inspect(ErrorRecord record, ReplayDecision decision) {
+    switch (decision) {
+      case ReplayDecision.Skip(String reason) ->
+          warn(ReplayWarning.Kind.LEFT, "Not sent: " + reason, record.id(), 1);
+      case ReplayItem sent -> {
+        if (topics.size() < MAX_TOPICS) {
+          topics.add(record.position().lane().stream());
+        }
+        if (sent.doubt() != null) {
+          warn(
+              ReplayWarning.Kind.SIBLINGS,
+              "Delivered rows would be sent again: " + sent.doubt(),
+              record.id(),
+              1);
+        }
+      }
+    }
+  }
+
+  private ReplayReport conclude(ExitReport run, OutcomeRecorder outcomes) {
+    if (outcomes.notFound > 0) {
+      warn(
+          ReplayWarning.Kind.LEFT,
+          "Not sent: the pipeline no longer makes that record of its payload, or routes it elsewhere",
+          outcomes.exampleNotFound,
+          outcomes.notFound);
+    }
+    if (outcomes.changing > 0) {
+      warn(
+          ReplayWarning.Kind.LEFT,
+          "Not resolved: the row keeps changing, so the sink may have an older one. Replay it again",
+          outcomes.exampleChanging,
+          outcomes.changing);
+    }
+    WeirException failure = ReplayRun.failureOf(run);
+    if (failure == null) {
+      failure =
+          outcomes.resolved == 0 && run.counts().written() == 0 && run.status() == Status.FINISHED
+              ? ReplayErrors.NOTHING_RESOLVED.because("all have failed again, or were not sent")
+              : null;
+    }
+    return report(outcomes, run.counts(), failure);
+  }
+
+  private void warn(ReplayWarning.Kind kind, String message, String id, long records) {
+    warnings.merge(
+        message,
+        new ReplayWarning(kind, message, records, id),
+        (first, _) ->
+            new ReplayWarning(kind, message, first.records() + records, first.exampleId()));
+  }
+
+  private ReplayReport report(
+      OutcomeRecorder outcomes, Counts counts, @Nullable WeirException failure) {
+    // A row that a stage has held back cannot be traced, so it may belong to any record.
+    long delivered = holdsRecords && counts.written() > 0 ? outcomes.resolved : outcomes.withRows;
+    return new ReplayReport(
+        request.dryRun(),
+        chosen.size(),
+        delivered,
+        outcomes.resolved - delivered,
+        outcomes.failedAgain,
+        counts.written(),
+        existing,
+        outcomes.causes(),
+        List.copyOf(warnings.values()),
+        failure);
+  }
+}

@@ -1,0 +1,46 @@
+package dev.weir.replay.store;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+
+/**
+ * In error files, only the first failure of a payload stores its original. This finds that entry
+ * for the failures that follow it.
+ */
+final class RecentOriginals {
+  /**
+   * Records that share an original are stored close together, with only other workers' records in
+   * between.
+   */
+  private static final int CAPACITY = 4_096;
+
+  private final SequencedMap<String, Integer> byPayload = new LinkedHashMap<>();
+
+  /** Most originals are never shared, so they enter the map only when a record lacks its own. */
+  private final Deque<Holder> unmapped = new ArrayDeque<>();
+
+  private record Holder(String payloadId, int entry) {}
+
+  /**
+   * Returns the entry that stores this entry's original, which may be itself, or {@link
+   * ErrorIndex#NONE}.
+   */
+  int holderOf(int entry, IndexedFields head) {
+    if (head.hasOriginal()) {
+      if (unmapped.size() == CAPACITY) {
+        unmapped.removeFirst();
+      }
+      unmapped.addLast(new Holder(head.payloadId(), entry));
+      return entry;
+    }
+    for (Holder holder; (holder = unmapped.pollFirst()) != null; ) {
+      byPayload.putLast(holder.payloadId, holder.entry);
+      if (byPayload.size() > CAPACITY) {
+        byPayload.pollFirstEntry();
+      }
+    }
+    return byPayload.getOrDefault(head.payloadId(), ErrorIndex.NONE);
+  }
+}

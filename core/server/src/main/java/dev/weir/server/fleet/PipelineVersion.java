@@ -1,0 +1,32 @@
+package dev.weir.server.fleet;
+
+import dev.weir.Pipeline;
+import dev.weir.PipelineInternals;
+import dev.weir.api.type.Row;
+import dev.weir.steps.StepPipeline;
+import java.nio.file.Path;
+
+/**
+ * A valid version of a pipeline file.
+ *
+ * @param version tells the file's contents from others that it has had
+ */
+public record PipelineVersion(Path file, String version, StepPipeline pipeline) {
+  public String name() {
+    return pipeline.file().name();
+  }
+
+  boolean isSameAs(PipelineVersion other) {
+    return file.equals(other.file) && version.equals(other.version);
+  }
+
+  /**
+   * A pipeline that shares the heap with the others, and whose failures name a line of the file.
+   */
+  Pipeline<Row> newPipeline(int pipelinesInProcess) {
+    Pipeline<Row> created = pipeline.pipeline();
+    PipelineInternals.shareHeap(created, pipelinesInProcess);
+    PipelineInternals.locateFailures(created, pipeline::locate);
+    return created;
+  }
+}

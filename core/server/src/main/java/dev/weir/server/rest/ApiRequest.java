@@ -1,0 +1,125 @@
+package dev.weir.server.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.net.httpserver.HttpExchange;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.api.type.Row;
+import dev.weir.json.Json;
+import dev.weir.json.JsonSettings;
+import dev.weir.toolkit.text.Nearest;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** A request that has the token, and has found its route. */
+final class ApiRequest {
+  private static final JsonSettings BODY = JsonSettings.DEFAULT.withMaxRecordSize(8 << 20);
+
+  private final HttpExchange exchange;
+  private final Map<String, String> variables;
+  private final Map<String, String> query = new HashMap<>();
+
+  /** Refuses a parameter that is not {@code known}: a misspelt filter would choose every record. */
+  ApiRequest(HttpExchange exchange, Map<String, String> variables, Set<String> known) {
+    this.exchange = exchange;
+    this.variables = variables;
+    for (String pair :
+        requireNonNullElse(exchange.getRequestURI().getRawQuery(), "").split("&", -1)) {
+      if (!pair.isEmpty()) {
+        String[] parts = pair.split("=", 2);
+        add(URLDecoder.decode(parts[0], UTF_8), parts.length == 1 ? "" : parts[1], known);
+      }
+    }
+  }
+
+  /** A variable of the route's path. */
+  String path(String name) {
+    return requireNonNull(variables.get(name));
+  }
+
+  @Nullable String text(String name) {
+    return query.get(name);
+  }
+
+  int number(String name, int usual, int min, int max) {
+    String text = text(name);
+    int number = text == null ? usual : text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : -1;
+    if (number < min || number > max) {
+      throw invalid(name, "must be a whole number from " + min + " to " + max);
+    }
+    return number;
+  }
+
+  String choice(String name, String usual, String other) {
+    String text = requireNonNullElse(text(name), usual);
+    if (!text.equals(usual) && !text.equals(other)) {
+      throw invalid(name, "must be " + usual + " or " + other);
+    }
+    return text;
+  }
+
+  boolean flag(String name) {
+    return choice(name, "false", "true").equals("true");
+  }
+
+  @Nullable Instant time(String name) {
+    String text = text(name);
+    try {
+      return text == null ? null : Instant.parse(text);
+    } catch (DateTimeParseException _) {
+      throw invalid(name, "must be a time such as 2026-03-01T08:00:00Z");
+    }
+  }
+
+  /** A JSON object with no other keys than these. No body counts as an empty one. */
+  Row body(Set<String> keys) {
+    Row body;
+    try {
+      byte[] bytes = exchange.getRequestBody().readNBytes(BODY.maxRecordSize() + 1);
+      if (bytes.length > BODY.maxRecordSize()) {
+        throw Errors.BODY_INVALID.because("it is larger than 8 MiB");
+      }
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      body = text.isBlank() ? Row.of() : Json.parser(BODY).apply(text);
+    } catch (IOException e) {
+      throw Errors.BODY_INVALID
+          .causedBy(e)
+          .with(ErrorField.REASON, "it is cut short, or not UTF-8");
+    } catch (WeirException e) {
+      throw Errors.BODY_INVALID.causedBy(e).with(ErrorField.REASON, e.field(ErrorField.REASON));
+    }
+    if (!keys.containsAll(body.keySet())) {
+      throw Errors.BODY_INVALID.because(
+          keys.isEmpty()
+              ? "the operation takes its parameters in the query"
+              : "it may have no other keys than " + String.join(" and ", new TreeSet<>(keys)));
+    }
+    return body;
+  }
+
+  static WeirException invalid(String parameter, String rule) {
+    return RestErrors.PARAMETER_INVALID.because(rule).with(ErrorField.SETTING, parameter);
+  }
+
+  private void add(String name, String encoded, Set<String> known) {
+    if (!known.contains(name)) {
+      throw invalid(name, "there is no such parameter")
+          .with(ErrorField.REMEDY, known.isEmpty() ? null : Nearest.advice(name, known));
+    }
+    if (query.put(name, URLDecoder.decode(encoded, UTF_8)) != null) {
+      throw invalid(name, "is given twice");
+    }
+  }
+}
