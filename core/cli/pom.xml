@@ -96,7 +96,7 @@
           </archive>
         </configuration>
       </plugin>
-      <!-- No other module is left to run beside this one, and its tests mostly wait. -->
+      <!-- This module is built last, and its tests are mostly idle, so two JVMs save time. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

@@ -30,10 +30,6 @@
       <artifactId>weir-connector-file</artifactId>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-    </dependency>
-    <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
     </dependency>
@@ -46,7 +42,7 @@
 
   <build>
     <plugins>
-      <!-- The modules that are left wait for this one, and its tests mostly wait too. -->
+      <!-- Later modules wait for this one, and its tests are mostly idle, so two JVMs save time. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

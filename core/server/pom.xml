@@ -36,6 +36,11 @@
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
+      <artifactId>weir-processor</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
       <artifactId>weir-test-servers</artifactId>
       <scope>test</scope>
     </dependency>
@@ -43,11 +48,22 @@
 
   <build>
     <plugins>
-      <!-- The modules that are left wait for this one, and its tests mostly wait too. -->
+      <!-- Later modules wait for this one, and its tests are mostly idle, so two JVMs save time. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.weir</groupId>
+              <artifactId>weir-processor</artifactId>
+            </path>
+          </annotationProcessorPaths>
         </configuration>
       </plugin>
     </plugins>

@@ -198,15 +198,6 @@ public final class Pipeline<T> {
     return this;
   }
 
-  /**
-   * Says that the stages are those of a pipeline file. The command may then replay this pipeline's
-   * error records, and this pipeline refuses to replay those that a Java chain has made.
-   */
-  public Pipeline<T> definedByFile() {
-    options.definedByFile = true;
-    return this;
-  }
-
   /** Serves {@code /metrics}, {@code /healthz} and {@code /readyz}. Port 0 takes a free one. */
   public Pipeline<T> listen(String host, int port) {
     options.listen = new InetSocketAddress(host, port);

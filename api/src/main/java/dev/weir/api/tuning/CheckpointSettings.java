@@ -1,24 +1,19 @@
 package dev.weir.api.tuning;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import java.time.Duration;
 
-/**
- * When positions are committed, and how long the pipeline waits for them.
- *
- * @param interval between commits
- * @param drainTimeout how long a stop or a rebalance waits for what has been read to be delivered
- * @param stalledFailAfter with recovery off, how long a lane may be stuck behind an abandoned write
- */
+/** When positions are committed, and how long the pipeline waits for deliveries. */
 public record CheckpointSettings(
-    @Setting("The time between commits.") Duration interval,
-    @Setting("How long a stop or a rebalance waits for deliveries.") Duration drainTimeout,
+    @Setting("The time between commits.") @Default("5s") Duration interval,
+    @Setting("How long a stop or a rebalance waits for deliveries.") @Default("25s")
+        Duration drainTimeout,
     @Setting("With recovery off, how long a lane may be stuck behind an abandoned write.")
+        @Default("120s")
         Duration stalledFailAfter) {
-  public static final CheckpointSettings DEFAULT =
-      new CheckpointSettings(
-          Duration.ofSeconds(5), Duration.ofSeconds(25), Duration.ofSeconds(120));
+  public static final CheckpointSettings DEFAULT = Settings.defaults(CheckpointSettings.class);
 
   public CheckpointSettings {
     Settings.requirePositive(interval, "checkpoint.interval");

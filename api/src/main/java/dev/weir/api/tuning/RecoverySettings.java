@@ -1,30 +1,30 @@
 package dev.weir.api.tuning;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import java.time.Duration;
 
 /**
- * How a pipeline rides out an outage.
- *
- * @param enabled off leaves restarting to an orchestrator
- * @param maxRetries after which the pipeline ends as degraded
- * @param maxRetriesWindow the healthy running after which the count and the delay start afresh
+ * How a pipeline recovers from an outage, once its {@linkplain RetrySettings quick retries} are
+ * exhausted.
  */
 public record RecoverySettings(
-    @Setting("Whether to ride out outages. Off leaves restarting to an orchestrator.")
+    @Setting("Whether to retry during an outage. `false` leaves restarting to an orchestrator.")
+        @Default("true")
         boolean enabled,
-    @Setting("The first wait.") Duration minDelay,
-    @Setting("The longest wait.") Duration maxDelay,
-    @Setting("How many times longer each wait is than the last.") double backoffFactor,
-    @Setting("The retries after which the pipeline ends as degraded.") long maxRetries,
-    @Setting("The healthy running after which the count and the wait start afresh.")
+    @Setting("The first wait.") @Default("1s") Duration minDelay,
+    @Setting("The longest wait.") @Default("10m") Duration maxDelay,
+    @Setting("How many times longer each wait is than the last.") @Default("2")
+        double backoffFactor,
+    @Setting("The retries after which the pipeline ends as degraded.") @Default("unlimited")
+        long maxRetries,
+    @Setting("How long the pipeline must run healthily for the count and the wait to reset.")
+        @Default("5m")
         Duration maxRetriesWindow) {
 
   public static final long UNLIMITED = Long.MAX_VALUE;
-  public static final RecoverySettings DEFAULT =
-      new RecoverySettings(
-          true, Duration.ofSeconds(1), Duration.ofMinutes(10), 2, UNLIMITED, Duration.ofMinutes(5));
+  public static final RecoverySettings DEFAULT = Settings.defaults(RecoverySettings.class);
   public static final RecoverySettings DISABLED = DEFAULT.withEnabled(false);
 
   public RecoverySettings {

@@ -1,22 +1,24 @@
 package dev.weir.api.tuning;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import java.time.Duration;
 
 /**
- * The quick retries of a write or a schema look-up, before recovery takes over. Each wait is twice
- * the last, less up to half at random.
+ * The quick retries of a write or a schema look-up, before recovery takes over. Each wait doubles
+ * the last, and is then shortened by a random share of up to half.
  *
  * @param maxAttempts counts the first; one attempt at a write tries each replica
  */
 public record RetrySettings(
-    @Setting("The first wait. Each later one is about twice as long.") Duration minDelay,
-    @Setting("The longest wait.") Duration maxDelay,
-    @Setting("The attempts, with the first, after which recovery takes over.") int maxAttempts,
-    @Setting("The time after which recovery takes over.") Duration maxElapsed) {
-  public static final RetrySettings DEFAULT =
-      new RetrySettings(Duration.ofMillis(100), Duration.ofSeconds(5), 10, Duration.ofSeconds(30));
+    @Setting("The first wait. Each later one is about twice as long.") @Default("100ms")
+        Duration minDelay,
+    @Setting("The longest wait.") @Default("5s") Duration maxDelay,
+    @Setting("The attempts, with the first, after which recovery takes over.") @Default("10")
+        int maxAttempts,
+    @Setting("The time after which recovery takes over.") @Default("30s") Duration maxElapsed) {
+  public static final RetrySettings DEFAULT = Settings.defaults(RetrySettings.class);
 
   public RetrySettings {
     Settings.requirePositive(minDelay, "retry.min_delay");

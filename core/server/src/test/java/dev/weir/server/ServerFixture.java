@@ -10,7 +10,7 @@ import dev.weir.api.Secret;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.json.JsonSettings;
-import dev.weir.server.VaultSinkFactory.Vault;
+import dev.weir.server.VaultSink.Vault;
 import dev.weir.server.rest.ApiToken;
 import dev.weir.yaml.Defaults;
 import java.io.IOException;
@@ -74,7 +74,7 @@ public abstract class ServerFixture {
   }
 
   protected final Vault table(String name) {
-    return VaultSinkFactory.TABLES.computeIfAbsent(folder.resolve(name), _ -> new Vault());
+    return VaultSink.TABLES.computeIfAbsent(folder.resolve(name), _ -> new Vault());
   }
 
   protected final String yaml(String input, String table) {

@@ -3,7 +3,7 @@ package dev.weir.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.type.Row;
-import dev.weir.server.VaultSinkFactory.Vault;
+import dev.weir.server.VaultSink.Vault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

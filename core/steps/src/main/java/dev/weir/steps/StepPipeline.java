@@ -1,6 +1,7 @@
 package dev.weir.steps;
 
 import dev.weir.Pipeline;
+import dev.weir.PipelineInternals;
 import dev.weir.api.chain.Chain;
 import dev.weir.api.chain.WorkerContext;
 import dev.weir.api.error.WeirException;
@@ -74,9 +75,8 @@ public final class StepPipeline {
   /** A new pipeline with the file's steps and sinks, ready to run or to check. */
   public Pipeline<Row> pipeline() {
     Pipeline<Row> pipeline =
-        file.pipeline(Row.class)
-            .chain(this::chain, new KnownSchemas(steps)::outputOf)
-            .definedByFile();
+        file.pipeline(Row.class).chain(this::chain, new KnownSchemas(steps)::outputOf);
+    PipelineInternals.markDefinedByFile(pipeline);
     for (SinkEntry sink : file.sinks()) {
       SinkCondition when = steps.conditions().get(sink.name());
       Predicate<Row> ofMessages =

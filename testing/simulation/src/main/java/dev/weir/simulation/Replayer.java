@@ -12,6 +12,7 @@ import dev.weir.replay.ReplayErrors;
 import dev.weir.replay.ReplayRequest;
 import dev.weir.replay.ReplayWarning;
 import dev.weir.replay.StoredErrors;
+import dev.weir.replay.run.ReplayableErrors;
 import java.util.List;
 
 /** Works with a rig's stored errors as its owner would, from a new process after each crash. */
@@ -82,7 +83,7 @@ final class Replayer {
   }
 
   private StoredErrors open() {
-    return new StoredErrors(plan, rig.errors.forReplay(), _ -> () -> {}, this::run);
+    return new ReplayableErrors(plan, rig.errors.forReplay(), _ -> () -> {}, this::run);
   }
 
   private ExitReport run(Plan<?, ?> replay) {

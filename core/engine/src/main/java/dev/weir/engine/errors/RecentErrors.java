@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The latest error records of each stage of a run, whatever their destination. They are kept in
- * memory, so a large one is cut. Thread-safe.
+ * memory, so a large one is truncated. Thread-safe.
  */
-public final class RecentErrors {
+public final class RecentErrors implements dev.weir.api.report.RecentErrors {
   private static final int PER_STAGE = 100;
   static final int MAX_BYTES = 16 << 10;
 
@@ -26,30 +26,24 @@ public final class RecentErrors {
 
   private final Map<String, Deque<Entry>> byStage = new HashMap<>();
 
-  /**
-   * @param truncated whether the record has only the start of its original, and neither headers nor
-   *     a current value
-   */
-  public record Entry(ErrorRecord record, boolean truncated) {
-    /** A stored record, cut as a recent one would be. */
-    public static Entry of(ErrorRecord record) {
-      Original original = record.original();
-      return of(record, original == null ? 0 : length(original.value()));
-    }
+  /** Truncates a stored record if it is too large, as {@link #add} would. */
+  public static Entry entryOf(ErrorRecord record) {
+    Original original = record.original();
+    return entryOf(record, original == null ? 0 : length(original.value()));
+  }
 
-    private static Entry of(ErrorRecord record, long payloadBytes) {
-      boolean isLarge =
-          payloadBytes + bytesBeside(record) > MAX_BYTES
-              || RowBlock.estimateBytes(record.current()) > MAX_CURRENT_BYTES;
-      return new Entry(isLarge ? cut(record) : record, isLarge);
-    }
+  private static Entry entryOf(ErrorRecord record, long payloadBytes) {
+    boolean isLarge =
+        payloadBytes + bytesBesideValue(record) > MAX_BYTES
+            || RowBlock.estimateBytes(record.current()) > MAX_CURRENT_BYTES;
+    return new Entry(isLarge ? truncate(record) : record, isLarge);
   }
 
   /**
    * @param payloadBytes the size of the payload's value, whether or not the record has it
    */
   public void add(ErrorRecord record, long payloadBytes) {
-    Entry entry = Entry.of(record, payloadBytes);
+    Entry entry = entryOf(record, payloadBytes);
     synchronized (this) {
       Deque<Entry> entries = byStage.computeIfAbsent(record.stage(), _ -> new ArrayDeque<>());
       if (entries.size() == PER_STAGE) {
@@ -59,22 +53,22 @@ public final class RecentErrors {
     }
   }
 
-  /** Newest first. */
+  @Override
   public synchronized List<Entry> of(String stage) {
     Deque<Entry> entries = byStage.get(stage);
     return entries == null ? List.of() : List.copyOf(entries);
   }
 
-  /** The newest of all stages together, newest first. */
+  @Override
   public synchronized List<Entry> newest() {
     return byStage.values().stream()
         .flatMap(Deque::stream)
-        .sorted(Comparator.comparing((Entry entry) -> entry.record.time()).reversed())
+        .sorted(Comparator.comparing((Entry entry) -> entry.record().time()).reversed())
         .limit(PER_STAGE)
         .toList();
   }
 
-  private static long bytesBeside(ErrorRecord record) {
+  private static long bytesBesideValue(ErrorRecord record) {
     Original original = record.original();
     long bytes = length(original == null ? record.key() : original.key());
     if (original != null && original.edit() != null) {
@@ -86,7 +80,7 @@ public final class RecentErrors {
     return bytes;
   }
 
-  private static ErrorRecord cut(ErrorRecord record) {
+  private static ErrorRecord truncate(ErrorRecord record) {
     Original whole = record.original();
     Original start =
         whole == null

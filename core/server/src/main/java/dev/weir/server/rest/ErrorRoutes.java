@@ -4,6 +4,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ErrorRecord;
+import dev.weir.api.report.RecentErrors.Entry;
 import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRows;
 import dev.weir.engine.errors.RecentErrors;
@@ -58,8 +59,11 @@ final class ErrorRoutes {
           .with(ErrorField.STAGE, stage);
     }
     ManagedRun run = pipeline.run();
-    RecentErrors recent = run == null ? new RecentErrors() : run.running().recentErrors();
-    List<RecentErrors.Entry> entries = stage == null ? recent.newest() : recent.of(stage);
+    if (run == null) {
+      return Row.of("errors", List.of());
+    }
+    var recent = run.running().recentErrors();
+    List<Entry> entries = stage == null ? recent.newest() : recent.of(stage);
     return Row.of("errors", entries.stream().map(ErrorRoutes::brief).toList());
   }
 
@@ -72,7 +76,7 @@ final class ErrorRoutes {
     Set<String> truncated = new HashSet<>();
     UnaryOperator<ErrorRecord> cut =
         record -> {
-          RecentErrors.Entry entry = RecentErrors.Entry.of(record);
+          Entry entry = RecentErrors.entryOf(record);
           if (entry.truncated()) {
             truncated.add(record.id());
           }
@@ -91,7 +95,7 @@ final class ErrorRoutes {
         .with(
             "errors",
             page.records().stream()
-                .map(each -> brief(new RecentErrors.Entry(each, truncated.contains(each.id()))))
+                .map(each -> brief(new Entry(each, truncated.contains(each.id()))))
                 .toList())
         .with("damage", errors.damage().toRow());
   }
@@ -207,10 +211,10 @@ final class ErrorRoutes {
   }
 
   private static Row brief(ErrorRecord record) {
-    return brief(RecentErrors.Entry.of(record));
+    return brief(RecentErrors.entryOf(record));
   }
 
-  private static Row brief(RecentErrors.Entry entry) {
+  private static Row brief(Entry entry) {
     return rowOf(entry.record()).with("truncated", entry.truncated());
   }
 

@@ -10,7 +10,7 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
-import dev.weir.server.VaultSinkFactory.Vault;
+import dev.weir.server.VaultSink.Vault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.server.ServerFixture;
-import dev.weir.server.VaultSinkFactory.Vault;
+import dev.weir.server.VaultSink.Vault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.api.Secret;
 import dev.weir.api.type.Row;
 import dev.weir.server.ServerFixture;
-import dev.weir.server.VaultSinkFactory.Vault;
+import dev.weir.server.VaultSink.Vault;
 import dev.weir.server.fleet.Fleet;
 import java.io.IOException;
 import java.net.http.HttpResponse;
