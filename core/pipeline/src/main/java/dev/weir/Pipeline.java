@@ -3,11 +3,14 @@ package dev.weir;
 import dev.weir.api.Settings;
 import dev.weir.api.chain.ChainFactory;
 import dev.weir.api.error.ErrorContent;
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.report.ExitReport;
+import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.api.tuning.CheckpointSettings;
@@ -159,6 +162,20 @@ public final class Pipeline<T> {
     return add(new Route<>(name, when, sink, type, onError));
   }
 
+  /**
+   * Overrides the batching of the sink that was added last, by {@code to}, {@code route} or {@link
+   * #errorsTo}.
+   */
+  public Pipeline<T> batch(Batching batching) {
+    if (options.lastSink == null) {
+      throw Errors.CONFIGURATION_INVALID
+          .because("must follow the sink that it is for")
+          .with(ErrorField.SETTING, "batch");
+    }
+    options.batching.put(options.lastSink, batching);
+    return this;
+  }
+
   /** The number of workers; 1 by default. */
   public Pipeline<T> threads(int count) {
     options.threads = count;
@@ -210,6 +227,7 @@ public final class Pipeline<T> {
    */
   public Pipeline<T> errorsTo(Sink destination) {
     options.errorDestination = destination;
+    options.lastSink = Plan.ERRORS_STAGE;
     return this;
   }
 
@@ -355,6 +373,7 @@ public final class Pipeline<T> {
 
   private Pipeline<T> add(Route<? extends T> route) {
     routes.add(route);
+    options.lastSink = route.name();
     return this;
   }
 }

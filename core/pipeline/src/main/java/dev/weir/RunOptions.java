@@ -4,6 +4,7 @@ import dev.weir.api.error.ErrorContent;
 import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.tuning.CheckpointSettings;
 import dev.weir.api.tuning.RecoverySettings;
@@ -15,7 +16,9 @@ import dev.weir.file.FileSink;
 import dev.weir.replay.store.ErrorLog;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -41,6 +44,12 @@ final class RunOptions {
   CheckpointSettings checkpoint = CheckpointSettings.DEFAULT;
   RetrySettings retry = RetrySettings.DEFAULT;
   RecoverySettings recovery = RecoverySettings.DEFAULT;
+
+  /** The batching that overrides a sink's own, by its stage name. */
+  final Map<String, Batching> batching = new HashMap<>();
+
+  /** The stage name of the sink that was added last. */
+  @Nullable String lastSink;
 
   RunOptions(String name) {
     this.name = name;
@@ -81,7 +90,7 @@ final class RunOptions {
         memoryBytes != null ? memoryBytes : Math.min(Tuning.defaultMemoryBytes(threads), share);
     // A user is waiting for a check or a preview, so those do not recover from an outage.
     return mode == Mode.RUN
-        ? new Tuning(threads, bytes, checkpoint, retry, recovery)
-        : new Tuning(1, bytes, checkpoint, retry, RecoverySettings.DISABLED);
+        ? new Tuning(threads, bytes, checkpoint, retry, recovery, Map.copyOf(batching))
+        : new Tuning(1, bytes, checkpoint, retry, RecoverySettings.DISABLED, Map.copyOf(batching));
   }
 }

@@ -132,7 +132,8 @@ final class ReplayRun implements ReplaySource, SourceConnection {
             tuning.memoryBytes(),
             tuning.checkpoint().withInterval(COMMIT_INTERVAL),
             tuning.retry(),
-            recovery.withMaxRetries(Math.min(recovery.maxRetries(), MAX_RETRIES))));
+            recovery.withMaxRetries(Math.min(recovery.maxRetries(), MAX_RETRIES)),
+            tuning.batching()));
   }
 
   private <T> Route<T> routeOf(Route<T> route) {

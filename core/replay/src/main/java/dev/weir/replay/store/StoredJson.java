@@ -6,10 +6,8 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.toolkit.store.JsonText;
-import dev.weir.toolkit.text.ValueJson;
 import java.nio.ByteBuffer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** The JSON of stored rows, which may be as large and as deep as any record. */
 enum StoredJson implements JsonText {
@@ -18,11 +16,6 @@ enum StoredJson implements JsonText {
   private static final int MAX_SHARED_BYTES = 1 << 20;
   private static final ThreadLocal<Function<ByteBuffer, Row>> PARSER =
       ThreadLocal.withInitial(Json::storedBytesParser);
-
-  @Override
-  public byte[] write(@Nullable Object value) {
-    return ValueJson.bytes(value);
-  }
 
   @Override
   public Row parse(byte[] object) {

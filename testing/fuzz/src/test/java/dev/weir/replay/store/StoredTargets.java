@@ -6,6 +6,7 @@ import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRows;
 import dev.weir.fuzz.Inputs;
 import dev.weir.fuzz.Oracle;
+import dev.weir.toolkit.text.ValueJson;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -27,9 +28,9 @@ public final class StoredTargets {
     }
     ErrorRecord record = row == null ? null : oracle.attempt(() -> ErrorRows.fromRow(row), CODES);
     if (record != null) {
-      byte[] line = StoredJson.INSTANCE.write(ErrorRows.toRow(record));
+      byte[] line = ValueJson.bytes(ErrorRows.toRow(record));
       ErrorRecord again = ErrorRows.fromRow(StoredJson.INSTANCE.parse(line));
-      Oracle.requireSame(StoredJson.INSTANCE.write(ErrorRows.toRow(again)), line);
+      Oracle.requireSame(ValueJson.bytes(ErrorRows.toRow(again)), line);
       IndexedFields head = oracle.attempt(() -> IndexedFields.parse(ByteBuffer.wrap(line)), CODES);
       if (head != null) {
         Oracle.requireSame(
@@ -47,6 +48,6 @@ public final class StoredTargets {
   }
 
   public static Row writeAndRead(Row row) {
-    return StoredJson.INSTANCE.parse(StoredJson.INSTANCE.write(row));
+    return StoredJson.INSTANCE.parse(ValueJson.bytes(row));
   }
 }
