@@ -2,10 +2,10 @@ package dev.weir;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.Health;
+import dev.weir.toolkit.net.BlockingHttpServer;
+import dev.weir.toolkit.net.HttpServerExchange;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.ByteArrayOutputStream;
@@ -14,14 +14,14 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** Answers {@code /metrics}, {@code /healthz} and {@code /readyz}. None of them needs a token. */
-public final class Probes implements HttpHandler {
+public final class Probes implements BlockingHttpServer.Handler {
   public static final Set<String> PATHS = Set.of("/healthz", "/readyz", "/metrics");
 
   private final Supplier<Readiness> readiness;
   private final Supplier<MetricSnapshots> metrics;
 
   /**
-   * @param text says why, to anyone who asks
+   * @param text the reason, which is served without a token
    */
   public record Readiness(boolean isReady, String text) {
     public static Readiness of(Health health) {
@@ -37,8 +37,8 @@ public final class Probes implements HttpHandler {
   }
 
   @Override
-  public void handle(HttpExchange exchange) throws IOException {
-    switch (exchange.getRequestURI().getPath()) {
+  public void handle(HttpServerExchange exchange) throws IOException {
+    switch (exchange.path()) {
       case "/healthz" -> reply(exchange, 200, "ok");
       case "/readyz" -> {
         Readiness now = readiness.get();
@@ -48,14 +48,14 @@ public final class Probes implements HttpHandler {
         PrometheusTextFormatWriter writer = PrometheusTextFormatWriter.create();
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         writer.write(text, metrics.get());
-        HttpListener.reply(exchange, 200, writer.getContentType(), text.toByteArray());
+        exchange.reply(200, writer.getContentType(), text.toByteArray());
       }
       default -> reply(exchange, 404, "not found");
     }
   }
 
-  private static void reply(HttpExchange exchange, int status, String text) throws IOException {
-    HttpListener.reply(
-        exchange, status, "text/plain; charset=utf-8", (text + "\n").getBytes(UTF_8));
+  private static void reply(HttpServerExchange exchange, int status, String text)
+      throws IOException {
+    exchange.reply(status, "text/plain; charset=utf-8", (text + "\n").getBytes(UTF_8));
   }
 }

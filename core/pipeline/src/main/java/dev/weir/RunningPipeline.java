@@ -12,8 +12,10 @@ import dev.weir.engine.metrics.MetricRegistry;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.schedule.ThreadScheduler;
+import dev.weir.process.AdminPort;
 import dev.weir.process.BugTrace;
 import dev.weir.process.StateDirectory;
+import dev.weir.toolkit.net.BlockingHttpServer;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
@@ -35,7 +37,7 @@ public final class RunningPipeline implements AutoCloseable {
   final MetricRegistry metrics = new MetricRegistry();
   private final Instant startedAt = Instant.now();
   private final @Nullable StateDirectory state;
-  private final @Nullable HttpListener listener;
+  private final @Nullable BlockingHttpServer listener;
   private volatile CompletableFuture<ExitReport> report;
   private final Consumer<WeirException> locator;
   private final Set<WeirException> located = new HashSet<>();
@@ -44,7 +46,7 @@ public final class RunningPipeline implements AutoCloseable {
   private RunningPipeline(
       Plan<?, ?> plan,
       @Nullable StateDirectory state,
-      @Nullable HttpListener listener,
+      @Nullable BlockingHttpServer listener,
       Consumer<Path> prepareState,
       Consumer<WeirException> locator) {
     this.locator = locator;
@@ -75,9 +77,9 @@ public final class RunningPipeline implements AutoCloseable {
       Consumer<WeirException> locator) {
     StateDirectory state =
         plan.mode() == Mode.RUN ? StateDirectory.lock(plan.stateDirectory()) : null;
-    HttpListener listener = null;
+    BlockingHttpServer listener = null;
     try {
-      listener = listen == null ? null : HttpListener.bind(listen, null);
+      listener = listen == null ? null : AdminPort.bind(listen, null);
       return new RunningPipeline(plan, state, listener, prepareState, locator);
     } catch (RuntimeException e) {
       if (listener != null) {
@@ -179,7 +181,7 @@ public final class RunningPipeline implements AutoCloseable {
 
   /** Where the probes are served, if they are. */
   public Optional<InetSocketAddress> address() {
-    return Optional.ofNullable(listener).map(HttpListener::address);
+    return Optional.ofNullable(listener).map(BlockingHttpServer::address);
   }
 
   /** Asks the run to deliver and commit what it has read, and to end. Returns at once. */

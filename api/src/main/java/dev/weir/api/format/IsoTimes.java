@@ -133,9 +133,4 @@ public final class IsoTimes {
     position = next + 1;
     return next == start ? -1 : (int) value;
   }
-
-  /** For replay, until it calls {@link #instant}. */
-  public static @Nullable Instant instantInUtc(CharSequence text) {
-    return instant(text);
-  }
 }

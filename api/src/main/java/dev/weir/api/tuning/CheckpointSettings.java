@@ -13,7 +13,9 @@ public record CheckpointSettings(
     @Setting("With recovery off, how long a lane may be stuck behind an abandoned write.")
         @Default("120s")
         Duration stalledFailAfter) {
-  public static final CheckpointSettings DEFAULT = Settings.defaults(CheckpointSettings.class);
+  public static final CheckpointSettings DEFAULT =
+      new CheckpointSettings(
+          Duration.ofSeconds(5), Duration.ofSeconds(25), Duration.ofSeconds(120));
 
   public CheckpointSettings {
     Settings.requirePositive(interval, "checkpoint.interval");

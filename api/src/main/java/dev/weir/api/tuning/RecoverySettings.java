@@ -24,7 +24,9 @@ public record RecoverySettings(
         Duration maxRetriesWindow) {
 
   public static final long UNLIMITED = Long.MAX_VALUE;
-  public static final RecoverySettings DEFAULT = Settings.defaults(RecoverySettings.class);
+  public static final RecoverySettings DEFAULT =
+      new RecoverySettings(
+          true, Duration.ofSeconds(1), Duration.ofMinutes(10), 2, UNLIMITED, Duration.ofMinutes(5));
   public static final RecoverySettings DISABLED = DEFAULT.withEnabled(false);
 
   public RecoverySettings {

@@ -18,7 +18,8 @@ public record RetrySettings(
     @Setting("The attempts, with the first, after which recovery takes over.") @Default("10")
         int maxAttempts,
     @Setting("The time after which recovery takes over.") @Default("30s") Duration maxElapsed) {
-  public static final RetrySettings DEFAULT = Settings.defaults(RetrySettings.class);
+  public static final RetrySettings DEFAULT =
+      new RetrySettings(Duration.ofMillis(100), Duration.ofSeconds(5), 10, Duration.ofSeconds(30));
 
   public RetrySettings {
     Settings.requirePositive(minDelay, "retry.min_delay");

@@ -12,11 +12,11 @@ import dev.weir.json.Json;
 import dev.weir.json.JsonSettings;
 import dev.weir.server.rest.ApiToken;
 import dev.weir.server.rest.RestApi;
-import dev.weir.toolkit.net.HttpCaller;
+import dev.weir.toolkit.net.BlockingHttpClient;
+import dev.weir.toolkit.net.HttpCall;
+import dev.weir.toolkit.net.HttpReply;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 
 /** Calls a server's REST API. */
@@ -24,20 +24,22 @@ final class ApiClient implements AutoCloseable {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration READ_TIMEOUT = Duration.ofSeconds(30);
 
-  /** An order is answered after the drain, whose limit is the pipeline's to set. */
-  private static final Duration ORDER_TIMEOUT = Duration.ofMinutes(10);
+  /**
+   * A start or stop is answered only after the drain, whose timeout is the pipeline's own setting.
+   */
+  private static final Duration COMMAND_TIMEOUT = Duration.ofMinutes(10);
 
-  private static final long MAX_REPLY_BYTES = 16 << 20;
+  private static final int MAX_REPLY_BYTES = 16 << 20;
 
   private final URI url;
   private final ApiToken token;
-  private final HttpCaller caller;
+  private final BlockingHttpClient http;
 
-  /** The server's own failure. */
-  static final class Refusal extends RuntimeException {
+  /** A failure that the server has reported. */
+  static final class ServerFailure extends RuntimeException {
     final FailureSummary failure;
 
-    Refusal(FailureSummary failure) {
+    ServerFailure(FailureSummary failure) {
       super(failure.code());
       this.failure = failure;
     }
@@ -46,7 +48,7 @@ final class ApiClient implements AutoCloseable {
   ApiClient(URI url, ApiToken token, ClientTls tls) {
     this.url = url;
     this.token = token;
-    this.caller = new HttpCaller(tls, CONNECT_TIMEOUT);
+    this.http = new BlockingHttpClient(tls, CONNECT_TIMEOUT, MAX_REPLY_BYTES);
   }
 
   Row overview() {
@@ -57,14 +59,14 @@ final class ApiClient implements AutoCloseable {
     return send("GET", pathOf(name), READ_TIMEOUT);
   }
 
-  /** {@code order} is {@code start} or {@code stop}. */
-  Row order(String name, String order) {
-    return send("POST", pathOf(name) + "/" + order, ORDER_TIMEOUT);
+  /** Sends the command {@code start} or {@code stop}. */
+  Row command(String name, String command) {
+    return send("POST", pathOf(name) + "/" + command, COMMAND_TIMEOUT);
   }
 
   @Override
   public void close() {
-    caller.close();
+    http.close();
   }
 
   private static String pathOf(String name) {
@@ -72,19 +74,10 @@ final class ApiClient implements AutoCloseable {
   }
 
   private Row send(String method, String path, Duration timeout) {
-    HttpRequest request =
-        HttpRequest.newBuilder(
-                URI.create(url.toString().replaceFirst("/$", "") + RestApi.ROOT + path))
-            .header("Authorization", token.authorization())
-            .method(method, HttpRequest.BodyPublishers.noBody())
-            .build();
+    URI uri = URI.create(url.toString().replaceFirst("/$", "") + RestApi.ROOT + path);
+    HttpCall call = new HttpCall(method, uri).header("Authorization", token.authorization());
     try {
-      return read(
-          caller.send(
-              request,
-              HttpResponse.BodyHandlers.limiting(
-                  HttpResponse.BodyHandlers.ofString(), MAX_REPLY_BYTES),
-              timeout));
+      return read(http.send(call, timeout));
     } catch (WeirException e) {
       throw e.with(ErrorField.SERVER, url.getAuthority())
           .with(
@@ -93,19 +86,19 @@ final class ApiClient implements AutoCloseable {
     }
   }
 
-  private static Row read(HttpResponse<String> reply) {
+  private static Row read(HttpReply reply) {
     FailureSummary failure;
     try {
-      Row body = Json.parser(JsonSettings.WIDEST).apply(reply.body());
-      if (reply.statusCode() == 200 && body.containsKey("time")) {
+      Row body = Json.parser(JsonSettings.WIDEST).apply(reply.text());
+      if (reply.status() == 200 && body.containsKey("time")) {
         return body;
       }
       failure = FailureSummary.fromRow(body);
     } catch (RuntimeException _) {
       throw Errors.BODY_INVALID
           .because("the reply is not that of Weir's API")
-          .with(ErrorField.SERVER_CODE, reply.statusCode());
+          .with(ErrorField.SERVER_CODE, reply.status());
     }
-    throw new Refusal(failure);
+    throw new ServerFailure(failure);
   }
 }

@@ -16,7 +16,10 @@ record ApiSettings(
     @Setting("Serves HTTPS in place of HTTP.") @Nullable ServerTls tls) {
   static final ApiSettings NONE = new ApiSettings(null, null);
 
-  /** Null if none is configured. {@code file} is the flag. */
+  /**
+   * The token of the flag {@code file}, the variable or the key, in that order. Null if none is
+   * set.
+   */
   @Nullable ApiToken chooseToken(@Nullable Path file, Map<String, String> environment) {
     if (file != null) {
       return ApiToken.inFile(file);

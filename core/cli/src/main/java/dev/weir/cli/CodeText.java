@@ -7,11 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** What there is to say about an error code, in the terminal and on the reference page. */
+/** The description of an error code, for the terminal and for the reference page. */
 final class CodeText {
   private CodeText() {}
 
-  /** Sentences, by their label. */
+  /** The explanatory sentences, by their label. */
   static Map<String, String> explanation(ErrorCatalog.Entry entry) {
     Map<String, String> lines = new LinkedHashMap<>();
     if (!entry.cause().isEmpty()) {
@@ -22,7 +22,7 @@ final class CodeText {
     return lines;
   }
 
-  /** What programs go by, by its label. */
+  /** The class, the hint and the code in each protocol, by their label. */
   static Map<String, String> facts(ErrorDescriptor descriptor) {
     Projection projection = descriptor.projection();
     Map<String, String> facts = new LinkedHashMap<>();

@@ -13,7 +13,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** A command that works under the process's settings. */
+/** A command that reads the process's settings from flags, variables and the global file. */
 abstract class ConfiguredCommand implements Callable<Integer> {
   final Terminal terminal;
   final Map<String, String> environment;
@@ -50,7 +50,8 @@ abstract class ConfiguredCommand implements Callable<Integer> {
   @Override
   public final Integer call() {
     try {
-      // The flags also hold for a failure in the other settings.
+      // Apply the flags first, so that they also govern how a mistake in the other settings is
+      // shown.
       settings = withFlags(settings);
       settings =
           withFlags(ProcessSettings.read(config, environment))

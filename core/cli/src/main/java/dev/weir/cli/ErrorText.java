@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Stored error records, and replays of them, for people. */
+/** Formats stored error records and replay reports for the terminal. */
 final class ErrorText {
   private static final int MAX_EXAMPLE_LENGTH = 300;
 
@@ -39,13 +39,13 @@ final class ErrorText {
             Locale.ROOT,
             "%,d  %s  %s%s",
             group.count(),
-            plain(group.stage()),
+            escaped(group.stage()),
             group.code(),
-            group.field() == null ? "" : "  field " + plain(group.field())),
+            group.field() == null ? "" : "  field " + escaped(group.field())),
         "  first    " + group.first(),
         "  last     " + group.last(),
         "  example  " + example.id() + "  " + place(example),
-        "           " + plain(example.explanation()),
+        "           " + escaped(example.explanation()),
         "           "
             + (content.length() > MAX_EXAMPLE_LENGTH
                 ? content.substring(0, MAX_EXAMPLE_LENGTH) + "..."
@@ -53,7 +53,7 @@ final class ErrorText {
   }
 
   static String line(ErrorRecord record) {
-    return plain(
+    return escaped(
         String.join(
             "  ",
             record.id(),
@@ -69,7 +69,7 @@ final class ErrorText {
     BiConsumer<String, @Nullable Object> add =
         (name, value) -> {
           if (value != null) {
-            lines.add(String.format(Locale.ROOT, "%-14s%s", name, plain(value.toString())));
+            lines.add(String.format(Locale.ROOT, "%-14s%s", name, escaped(value.toString())));
           }
         };
     add.accept("id", record.id());
@@ -124,13 +124,13 @@ final class ErrorText {
         damage.count() == 1
             ? "1 stored line is"
             : String.format(Locale.ROOT, "%,d stored lines are", damage.count()),
-        plain(String.join(", ", damage.places())),
+        escaped(String.join(", ", damage.places())),
         damage.count() > damage.places().size() ? ", ..." : "");
   }
 
   private static String place(ErrorRecord record) {
     ErrorRecord.Position at = record.position();
-    return plain(
+    return escaped(
         at.line() > 0 ? at.lane().stream() + ":" + at.line() : at.lane() + "@" + at.offset());
   }
 
@@ -139,12 +139,12 @@ final class ErrorText {
       return "null";
     }
     return Encodings.isUtf8(ByteBuffer.wrap(bytes))
-        ? plain(new String(bytes, UTF_8))
+        ? escaped(new String(bytes, UTF_8))
         : "base64:" + Base64.getEncoder().encodeToString(bytes);
   }
 
-  /** A record's line breaks must not pose as our own. */
-  private static String plain(String text) {
+  /** Escapes control characters, so that a record cannot forge lines of the output. */
+  private static String escaped(String text) {
     return Terminal.escape(text);
   }
 }

@@ -27,7 +27,7 @@ final class ErrorsListCommand extends StoredErrorsCommand {
       throw CommandErrors.USAGE.because("--limit must be at least 1");
     }
     if (!print(errors.list(filter).limit(limit), ErrorText::line)) {
-      tellNone(filter);
+      reportNoRecords(filter);
     }
     return 0;
   }

@@ -25,7 +25,7 @@ final class ErrorsPurgeCommand extends StoredErrorsCommand {
   @Override
   int execute(StoredErrors errors, ErrorFilter filter) {
     long purged = errors.purge(filter);
-    terminal.tell("Purged " + ErrorText.count(purged) + ".");
+    terminal.printMessage("Purged " + ErrorText.count(purged) + ".");
     if (json) {
       terminal.print(Json.text(Row.of("purged", purged)));
     }

@@ -82,27 +82,28 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
     if (overwrite && skipExisting) {
       throw CommandErrors.USAGE.because("choose either --overwrite or --skip-existing");
     }
-    Set<ReplayWarning> told = new HashSet<>();
-    Consumer<ReplayWarning> tell =
+    Set<ReplayWarning> shown = new HashSet<>();
+    Consumer<ReplayWarning> showOnce =
         warning -> {
-          if (told.add(warning)) {
-            terminal.tell("WARNING " + warning);
+          if (shown.add(warning)) {
+            terminal.printMessage("WARNING " + warning);
           }
         };
     List<ErrorRecord> edits = from == null ? List.of() : read(from);
-    // A real replay stores each failure, for list and show.
+    // Only a dry run prints failures. A real replay stores them, for list and show.
     Consumer<ErrorRecord> print =
         dryRun && !json ? record -> terminal.print(ErrorText.line(record)) : _ -> {};
     ReplayReport report =
         replay(
             errors,
-            new ReplayRequest(filter, edits, dryRun, force, overwrite, skipExisting, tell, print));
-    report.warnings().forEach(tell);
+            new ReplayRequest(
+                filter, edits, dryRun, force, overwrite, skipExisting, showOnce, print));
+    report.warnings().forEach(showOnce);
     WeirException failure = report.failure();
     if (report.chosen() > 0) {
-      terminal.tell(ErrorText.of(report));
+      terminal.printMessage(ErrorText.of(report));
     } else if (failure == null) {
-      tellNone(filter);
+      reportNoRecords(filter);
     }
     if (failure != null) {
       fail(failure);
@@ -122,7 +123,7 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
     }
   }
 
-  /** Takes lines, an array, or what an editor has spread over several lines. */
+  /** Reads error records from JSON Lines, a JSON array, or pretty-printed objects. */
   private static List<ErrorRecord> read(Path edited) {
     List<ErrorRecord> records = new ArrayList<>();
     Function<String, Row> parser = Json.parser(JsonSettings.WIDEST);

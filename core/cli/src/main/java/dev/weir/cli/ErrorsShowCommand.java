@@ -24,7 +24,7 @@ final class ErrorsShowCommand extends StoredErrorsCommand {
       if (!filter.ids().isEmpty()) {
         throw ReplayErrors.NOT_FOUND.because("no listed record has that id");
       }
-      tellNone(filter);
+      reportNoRecords(filter);
     }
     return 0;
   }

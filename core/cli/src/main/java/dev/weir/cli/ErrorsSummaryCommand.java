@@ -21,7 +21,7 @@ final class ErrorsSummaryCommand extends StoredErrorsCommand {
   int execute(StoredErrors errors, ErrorFilter filter) {
     ErrorSummary summary = errors.summary(filter);
     if (summary.total() == 0) {
-      tellNone(filter);
+      reportNoRecords(filter);
       return 0;
     }
     if (!json) {
@@ -32,7 +32,7 @@ final class ErrorsSummaryCommand extends StoredErrorsCommand {
     }
     long others = summary.total() - summary.groups().stream().mapToLong(ErrorGroup::count).sum();
     if (others > 0) {
-      terminal.tell("\nNot shown: " + ErrorText.count(others) + " of rarer causes.");
+      terminal.printMessage("\nNot shown: " + ErrorText.count(others) + " of rarer causes.");
     }
     return 0;
   }

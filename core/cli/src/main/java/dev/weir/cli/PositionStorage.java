@@ -8,7 +8,7 @@ import dev.weir.jdbc.postgres.PostgresSource;
 import dev.weir.kafka.KafkaSource;
 import dev.weir.mqtt.MqttSource;
 
-/** Where a source keeps its progress, which decides how it can be read again. */
+/** Where a source stores its position, which decides what {@code --from-start} does. */
 enum PositionStorage {
   CHECKPOINT_FILE,
   CONSUMER_GROUP,
@@ -29,7 +29,10 @@ enum PositionStorage {
     };
   }
 
-  /** Has the pipeline's next run read from the start, or throws a failure that says how to. */
+  /**
+   * Makes the pipeline's next run read from the start, or throws a failure that explains how to do
+   * so.
+   */
   void startOver(Pipeline<?> pipeline) {
     switch (this) {
       case CHECKPOINT_FILE -> pipeline.prepareState(FileSource::forgetCheckpoint);

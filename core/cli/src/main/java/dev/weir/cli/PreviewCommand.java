@@ -24,8 +24,8 @@ import picocli.CommandLine.Option;
 final class PreviewCommand extends PipelineCommand {
   private static final int MAX_LIMIT = 10_000;
 
-  /** How long a source that has no end may stay silent. */
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  /** How long to wait for the next record of an unbounded source. */
+  private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(5);
 
   @Option(
       names = {"-n", "--limit"},
@@ -41,7 +41,7 @@ final class PreviewCommand extends PipelineCommand {
     super(terminal, environment);
   }
 
-  /** A preview stores nothing, so any disk will do. */
+  /** A preview stores nothing, so it may run on an ephemeral disk. */
   @Override
   Defaults defaults() {
     return super.defaults().withEphemeral(false);
@@ -49,14 +49,14 @@ final class PreviewCommand extends PipelineCommand {
 
   @Override
   int execute(StepPipeline pipeline) {
-    Preview preview = pipeline.preview(limit, PATIENCE);
+    Preview preview = pipeline.preview(limit, IDLE_TIMEOUT);
     WeirException failure = preview.failure();
     if (preview.stages().stream().anyMatch(PreviewCommand::hasInput)) {
       for (Preview.Stage stage : preview.stages()) {
         terminal.print(json ? Json.text(stage.toRow()) : StageText.of(stage));
       }
     } else if (failure == null) {
-      terminal.tell("Nothing to show: the source holds no records.");
+      terminal.printMessage("Nothing to show: the source holds no records.");
     }
     return failure == null ? 0 : fail(failure);
   }

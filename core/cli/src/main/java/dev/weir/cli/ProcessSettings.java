@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 
 /**
- * What holds for the process, whatever its pipeline. Flags override {@code WEIR_*} variables, and
- * those the global file.
+ * The settings of the whole process. Flags override {@code WEIR_*} variables, which override the
+ * global file.
  *
- * @param defaults what a pipeline's own sections override
+ * @param defaults the settings that a pipeline file may override
  */
 record ProcessSettings(
     Defaults defaults, @Nullable ListenAddress listen, ApiSettings api, boolean verbose) {
-  /** Few enough that a script which waits for a finite job gets an answer. */
+  /** A finite job gives up early, because a script may be waiting for it. */
   private static final int FINITE_RETRIES = 3;
 
   private static final List<String> KEYS =
@@ -34,7 +34,7 @@ record ProcessSettings(
       new ProcessSettings(
           Defaults.STANDARD.withFiniteRetries(FINITE_RETRIES), null, ApiSettings.NONE, false);
 
-  /** The settings below the flags. {@code config} is the flag that names the global file. */
+  /** Reads the variables and the global file. {@code config} is the flag that names that file. */
   static ProcessSettings read(@Nullable Path config, Map<String, String> environment) {
     Defaults defaults =
         STANDARD
@@ -58,12 +58,15 @@ record ProcessSettings(
         RecoveryFlags.applyTo(defaults, command, environment), listen, api, verbose);
   }
 
-  /** No script waits for a server's finite job, so that recovers as long as any other. */
+  /**
+   * The defaults of {@code weir serve}. No script waits for its finite jobs, so they retry like any
+   * other.
+   */
   Defaults forSupervising() {
     return defaults.withFiniteRetries(defaults.recovery().maxRetries());
   }
 
-  /** These settings, with those that are not null. */
+  /** These settings, overridden by each argument that is not null. */
   ProcessSettings with(
       @Nullable Path dataDirectory, @Nullable ListenAddress address, @Nullable Boolean isVerbose) {
     return new ProcessSettings(

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Keeps one line on the terminal that says how a run stands. */
+/** Shows a run's status and counts on one line of the terminal, and keeps it up to date. */
 final class ProgressLine {
   private static final long INTERVAL_MILLIS = 500;
 
@@ -36,7 +36,7 @@ final class ProgressLine {
     }
   }
 
-  /** The rate is that since the last call. */
+  /** Shows the read rate since the previous call. */
   void show(Health health, Counts counts, long elapsedNanos) {
     double rate = (counts.read() - lastRead) * 1e9 / (elapsedNanos - lastNanos);
     lastRead = counts.read();

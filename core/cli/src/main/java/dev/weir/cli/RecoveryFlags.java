@@ -3,15 +3,18 @@ package dev.weir.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.Secret;
+import dev.weir.api.config.Default;
+import dev.weir.api.config.model.SettingsRecord;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.tuning.RecoverySettings;
 import dev.weir.yaml.Defaults;
 import dev.weir.yaml.Location;
 import dev.weir.yaml.Node;
 import dev.weir.yaml.Problems;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine;
@@ -20,59 +23,46 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The keys of the {@code recovery} section, as flags and as {@code WEIR_RECOVERY_*} variables. */
 final class RecoveryFlags {
-  private static final List<Key> KEYS =
-      List.of(
-          new Key("enabled", "BOOL", "false leaves restarting to an orchestrator."),
-          new Key("min_delay", "TIME", "The first wait after an outage. Default: 1s."),
-          new Key("max_delay", "TIME", "The longest wait. Default: 10m."),
-          new Key("backoff_factor", "N", "What each wait is multiplied by. Default: 2."),
-          new Key(
-              "max_retries", "N", "A number, or unlimited. After them, the pipeline is degraded."),
-          new Key(
-              "max_retries_window",
-              "TIME",
-              "The healthy running that resets count and wait. Default: 5m."));
-
-  private record Key(String name, String label, String description) {
-    String flag() {
-      return "--recovery-" + name.replace('_', '-');
-    }
-
-    String variable() {
-      return "WEIR_RECOVERY_" + name.toUpperCase(Locale.ROOT);
-    }
-  }
+  private static final Map<String, SettingsRecord.Key> KEYS =
+      new SettingsRecord(RecoverySettings.class, null).keys();
 
   private RecoveryFlags() {}
 
-  /** A command with the flags added to its own. */
+  /** Returns the command with these flags added to its own. */
   static CommandLine addedTo(Object command) {
     CommandLine line = new CommandLine(command);
-    for (Key key : KEYS) {
-      line.getCommandSpec()
-          .addOption(
-              OptionSpec.builder(key.flag())
-                  .type(String.class)
-                  .paramLabel(key.label)
-                  .description(key.description)
-                  .build());
-    }
+    KEYS.forEach((name, key) -> line.getCommandSpec().addOption(option(name, key)));
     return line;
   }
 
   /** Flags and variables are bound together, since one key's rule may involve another. */
   static Defaults applyTo(Defaults defaults, CommandSpec command, Map<String, String> environment) {
     Map<String, Node> section = new LinkedHashMap<>();
-    for (Key key : KEYS) {
-      OptionSpec option = command.findOption(key.flag());
+    for (String name : KEYS.keySet()) {
+      String variable = "WEIR_RECOVERY_" + name.toUpperCase(Locale.ROOT);
+      OptionSpec option = command.findOption(flagOf(name));
       String flag = option == null ? null : option.getValue();
-      String text = flag != null ? flag : environment.getOrDefault(key.variable(), "");
+      String text = flag != null ? flag : environment.getOrDefault(variable, "");
       if (flag != null || !text.isEmpty()) {
-        Location source = at(flag != null ? key.flag() : key.variable());
-        section.put(key.name, new Node.Scalar(source, text, false, false, Secret.of(text)));
+        Location source = at(flag != null ? flagOf(name) : variable);
+        section.put(name, new Node.Scalar(source, text, false, false, Secret.of(text)));
       }
     }
     return section.isEmpty() ? defaults : override(defaults, section);
+  }
+
+  private static OptionSpec option(String name, SettingsRecord.Key key) {
+    Class<?> type = key.component().getType();
+    String fallback = key.component().getAnnotation(Default.class).value();
+    return OptionSpec.builder(flagOf(name))
+        .type(String.class)
+        .paramLabel(type == boolean.class ? "BOOL" : type == Duration.class ? "TIME" : "N")
+        .description(key.description().replace("`", "") + " Default: " + fallback + ".")
+        .build();
+  }
+
+  private static String flagOf(String name) {
+    return "--recovery-" + name.replace('_', '-');
   }
 
   private static Defaults override(Defaults defaults, Map<String, Node> section) {
@@ -83,7 +73,7 @@ final class RecoveryFlags {
     if (problems.isEmpty()) {
       return overridden;
     }
-    // The same failure, without the file and line that a flag does not have.
+    // Rebuild the failure without a file and line, which a flag does not have.
     WeirException first = problems.list().getFirst();
     throw first
         .descriptor()

@@ -21,9 +21,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** A command that talks to a server. Given the server's settings, it needs no flags. */
+/** A command that calls a server. It needs no flags if it runs with the server's own settings. */
 abstract class RemoteCommand extends ConfiguredCommand {
-  private static final Set<String> EVERY_ADDRESS = Set.of("0.0.0.0", "[::]");
+  private static final Set<String> WILDCARD_HOSTS = Set.of("0.0.0.0", "[::]");
 
   @Option(
       names = "--url",
@@ -62,21 +62,21 @@ abstract class RemoteCommand extends ConfiguredCommand {
   final int execute() {
     ApiToken token = settings().api().chooseToken(tokenFile, environment);
     if (token == null) {
-      token = ApiToken.inFile(ApiToken.usualFile(settings().defaults().dataDirectory()));
+      token = ApiToken.inFile(ApiToken.defaultFile(settings().defaults().dataDirectory()));
     }
     try (ApiClient server = new ApiClient(url(), token, new ClientTls(caFile, certFile, keyFile))) {
       return execute(server);
-    } catch (ApiClient.Refusal refusal) {
-      return fail(refusal.failure);
+    } catch (ApiClient.ServerFailure reported) {
+      return fail(reported.failure);
     }
   }
 
-  final void show(Row reply, Function<Row, String> forPeople) {
-    terminal.print(json ? Json.text(reply) : forPeople.apply(reply));
+  final void show(Row reply, Function<Row, String> asText) {
+    terminal.print(json ? Json.text(reply) : asText.apply(reply));
   }
 
   final int fail(FailureSummary failure) {
-    terminal.tell("ERROR " + StatusText.failure(failure));
+    terminal.printMessage("ERROR " + StatusText.failure(failure));
     return failure.exitCode();
   }
 
@@ -91,7 +91,7 @@ abstract class RemoteCommand extends ConfiguredCommand {
         return uri;
       }
     } catch (URISyntaxException _) {
-      // The rule says more than the parser's words.
+      // The message below is more helpful than the parser's.
     }
     throw Errors.CONFIGURATION_INVALID
         .because("must be like http://127.0.0.1:9090, without a user, query or fragment")
@@ -99,10 +99,10 @@ abstract class RemoteCommand extends ConfiguredCommand {
   }
 
   private String urlOfListener() {
-    ListenAddress address = requireNonNullElse(settings().listen(), ServeCommand.USUAL_ADDRESS);
+    ListenAddress address = requireNonNullElse(settings().listen(), ServeCommand.DEFAULT_ADDRESS);
     ServerTls tls = settings().api().chooseTls(null, null, environment);
     return (tls == null ? "http://" : "https://")
-        + (EVERY_ADDRESS.contains(address.host()) ? "localhost" : address.host())
+        + (WILDCARD_HOSTS.contains(address.host()) ? "localhost" : address.host())
         + ":"
         + address.port();
   }

@@ -49,12 +49,12 @@ final class RunCommand extends PipelineCommand {
   @Override
   int execute(StepPipeline loaded) {
     Pipeline<Row> pipeline = loaded.pipeline();
-    PositionStorage resumption = PositionStorage.of(loaded.file().source());
+    PositionStorage positions = PositionStorage.of(loaded.file().source());
     if (fromStart && fromHere) {
       throw CommandErrors.USAGE.because("--from-start and --from-here exclude each other");
     }
     if (fromStart) {
-      resumption.startOver(pipeline);
+      positions.startOver(pipeline);
     } else if (fromHere) {
       pipeline.onNewSink(OnNewSink.CONTINUE);
     }
@@ -62,7 +62,7 @@ final class RunCommand extends PipelineCommand {
     boolean foundNothing = report.status() == Status.FINISHED && report.counts().read() == 0;
     return conclude(
         new RunSummary(report, loaded.unseenFields()),
-        foundNothing ? resumption.whyNothingWasRead(fromStart) : "");
+        foundNothing ? positions.whyNothingWasRead(fromStart) : "");
   }
 
   @Override
@@ -86,7 +86,7 @@ final class RunCommand extends PipelineCommand {
   }
 
   private void watch(RunningPipeline running, StepPipeline loaded) {
-    // Records on standard output may go to the same terminal, and would run into the line.
+    // Records on standard output may go to the same terminal, and would mix with the progress line.
     boolean printsRecords =
         loaded.file().sinks().stream().anyMatch(entry -> entry.sink() instanceof StdoutSink);
     if (terminal.isInteractive() && !printsRecords) {
@@ -98,7 +98,7 @@ final class RunCommand extends PipelineCommand {
     ExitReport report = summary.report();
     WeirException failure = report.failure();
     if (failure == null || report.counts().read() > 0) {
-      terminal.tell(summary.text(settings().verbose()) + "\n" + note);
+      terminal.printMessage(summary.text(settings().verbose()) + "\n" + note);
     }
     if (failure != null) {
       fail(failure);

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** How a run ended, for people and for scripts. It holds no secrets and no record's contents. */
+/** The summary of a run, as text and as JSON. It holds no secrets and no record's contents. */
 record RunSummary(ExitReport report, List<UnseenField> unseen) {
 
   /** With {@code verbose}, every stage has a line; else only those that made error records. */
@@ -48,11 +48,7 @@ record RunSummary(ExitReport report, List<UnseenField> unseen) {
     WeirException failure = report.failure();
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put("status", report.status().toString());
-    fields.put("read", counts.read());
-    fields.put("written", counts.written());
-    fields.put("filtered", counts.filtered());
-    fields.put("skipped", counts.skipped());
-    fields.put("errors", counts.errors());
+    counts.toRow().forEach(fields::put);
     fields.put("errors_at", counts.errors() > 0 ? errorsAt() : null);
     fields.put("code", failure == null ? null : failure.code());
     fields.put("elapsed_ms", report.elapsed().toMillis());
@@ -62,7 +58,7 @@ record RunSummary(ExitReport report, List<UnseenField> unseen) {
     return Row.copyOf(fields);
   }
 
-  /** Files are named by a bare glob, which a shell can take. */
+  /** The error destination. Files are shown as a plain glob, which a shell accepts. */
   private String errorsAt() {
     return report.errorDestination().replaceFirst("^file:", "");
   }

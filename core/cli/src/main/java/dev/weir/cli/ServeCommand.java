@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
       "  weir serve /etc/weir --listen 0.0.0.0:9090 --tls-cert tls.crt --tls-key tls.key"
     })
 final class ServeCommand extends ConfiguredCommand {
-  static final ListenAddress USUAL_ADDRESS = new ListenAddress("127.0.0.1", 9090);
+  static final ListenAddress DEFAULT_ADDRESS = new ListenAddress("127.0.0.1", 9090);
 
   @Parameters(paramLabel = "DIR", description = "The folder of *.yaml and *.yml files.")
   Path directory = Path.of("");
@@ -36,12 +36,13 @@ final class ServeCommand extends ConfiguredCommand {
 
   @Override
   int execute() {
-    ListenAddress address = requireNonNullElse(serving.address(this), USUAL_ADDRESS);
+    ListenAddress address = requireNonNullElse(serving.address(this), DEFAULT_ADDRESS);
     Path global =
-        ProcessSettings.globalFile(config, environment).map(ServeCommand::whole).orElse(null);
+        ProcessSettings.globalFile(config, environment).map(ServeCommand::absolute).orElse(null);
     try (StopSignals signals = StopSignals.catchSignals();
         Server server = serving.bind(address, this)) {
-      server.supervise(directory, file -> whole(file).equals(global), settings().forSupervising());
+      server.supervise(
+          directory, file -> absolute(file).equals(global), settings().forSupervising());
       serving.announce(server, terminal);
       await(signals);
     }
@@ -54,11 +55,12 @@ final class ServeCommand extends ConfiguredCommand {
     try {
       caught.await();
     } catch (InterruptedException _) {
-      // An interrupt asks for the same as a signal, and the drain must not be cut short by it.
+      // An interrupt means the same as a signal. The flag stays clear, so that it cannot abort the
+      // drain.
     }
   }
 
-  private static Path whole(Path file) {
+  private static Path absolute(Path file) {
     return file.toAbsolutePath().normalize();
   }
 }

@@ -50,7 +50,7 @@ final class ServerFlags {
     ApiSettings api = command.settings().api();
     Path dataDirectory = command.settings().defaults().dataDirectory();
     ApiToken token = api.chooseToken(tokenFile, command.environment);
-    generatedToken = token == null ? ApiToken.usualFile(dataDirectory) : null;
+    generatedToken = token == null ? ApiToken.defaultFile(dataDirectory) : null;
     return new Server(
         new ServerSettings(
             new InetSocketAddress(address.host(), address.port()),
@@ -59,17 +59,20 @@ final class ServerFlags {
             api.chooseTls(certFile, keyFile, command.environment)));
   }
 
-  /** Whatever is not a terminal may be a log, and never gets the token. */
+  /**
+   * Prints the server's address. The token is printed only to a terminal, since other output may be
+   * logged.
+   */
   void announce(Server server, Terminal terminal) {
-    terminal.tell(
+    terminal.printMessage(
         "Serving the console, the API, /metrics, /healthz and /readyz on " + server.url());
     if (terminal.isInteractive()) {
-      terminal.tell("To sign in, open " + server.signInUrl());
+      terminal.printMessage("To sign in, open " + server.signInUrl());
     } else if (generatedToken != null) {
-      terminal.tell("The API's token is in " + generatedToken);
+      terminal.printMessage("The API's token is in " + generatedToken);
     }
     if (server.isExposed()) {
-      terminal.tell(
+      terminal.printMessage(
           "WARNING Without --tls-cert and --tls-key, the token and error records cross the network"
               + " unencrypted.");
     }

@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** One stage of a preview, for people: a table of what came out, and what did not and why. */
+/**
+ * Formats one stage of a preview: a table of its output, and then the filtered and failed records.
+ */
 final class StageText {
   private static final int MAX_CELL = 40;
   private static final int MAX_RECORD = 160;

@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
     footer = "  weir start orders")
 final class StartCommand extends RemoteCommand {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration START_TIMEOUT = Duration.ofSeconds(60);
 
   @Parameters(paramLabel = "NAME", description = "The pipeline's name.")
   String name = "";
@@ -25,15 +25,15 @@ final class StartCommand extends RemoteCommand {
 
   @Override
   int execute(ApiClient server) {
-    Row pipeline = server.order(name, "start");
+    Row pipeline = server.command(name, "start");
     long startNanos = System.nanoTime();
     while ("starting".equals(pipeline.get("status"))
-        && System.nanoTime() - startNanos < PATIENCE.toNanos()) {
+        && System.nanoTime() - startNanos < START_TIMEOUT.toNanos()) {
       LockSupport.parkNanos(POLL_INTERVAL.toNanos());
       pipeline = server.pipeline(name);
     }
     show(pipeline, StatusText::headline);
-    // A pipeline that is recovering has started, and goes on by itself.
+    // A pipeline that is recovering has started, and keeps retrying without the user.
     return !"recovering".equals(pipeline.get("status"))
             && pipeline.get("cause") instanceof Row cause
         ? fail(FailureSummary.fromRow(cause))

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The API's replies, for people. Times are counted on the server's clock. */
+/** Formats the API's replies for the terminal. Ages are measured on the server's clock. */
 final class StatusText {
   private StatusText() {}
 
@@ -23,7 +23,7 @@ final class StatusText {
     List<Row> pipelines = rows(reply, "pipelines");
     StringJoiner text = new StringJoiner("\n\n");
     text.add(pipelines.isEmpty() ? "No pipelines." : table(pipelines, now));
-    pipelines.forEach(pipeline -> troubles(pipeline, now).forEach(text::add));
+    pipelines.forEach(pipeline -> problems(pipeline, now).forEach(text::add));
     for (Row file : rows(reply, "invalid_files")) {
       if (file.get("pipeline") == null) {
         rows(file, "problems").forEach(each -> text.add("Not running: " + failure(each)));
@@ -44,7 +44,7 @@ final class StatusText {
     StringJoiner text = new StringJoiner("\n\n");
     text.add(table(List.of(pipeline), now)).add(String.join("\n", table.lines()));
     stages.forEach(stage -> openBreakers(stage).forEach(text::add));
-    troubles(pipeline, now).forEach(text::add);
+    problems(pipeline, now).forEach(text::add);
     return text.toString();
   }
 
@@ -69,7 +69,7 @@ final class StatusText {
     TextTable table = new TextTable();
     table.add(column("NAME", pipelines, each -> each.get("name")));
     table.add(column("STATUS", pipelines, each -> each.get("status")));
-    table.add(column("FOR", pipelines, each -> span(time(each, "since"), now)));
+    table.add(column("FOR", pipelines, each -> duration(time(each, "since"), now)));
     for (String count : List.of("read", "written", "errors")) {
       table.add(
           column(
@@ -80,25 +80,25 @@ final class StatusText {
     return String.join("\n", table.lines());
   }
 
-  private static List<String> troubles(Row pipeline, Instant now) {
+  private static List<String> problems(Row pipeline, Instant now) {
     Object name = pipeline.get("name");
-    List<String> troubles = new ArrayList<>();
+    List<String> problems = new ArrayList<>();
     if (pipeline.get("alert") instanceof Row alert) {
-      String ago = span(time(alert, "time"), now);
-      troubles.add(
+      String ago = duration(time(alert, "time"), now);
+      problems.add(
           name + " " + alert.get("status") + " " + ago + " ago: " + failure(row(alert, "cause")));
     }
     if ("recovering".equals(pipeline.get("status"))) {
       String next =
           pipeline.get("retry") instanceof Row retry
-              ? ", with attempt " + retry.get("attempt") + " in " + span(now, time(retry, "at"))
+              ? ", with attempt " + retry.get("attempt") + " in " + duration(now, time(retry, "at"))
               : "";
-      troubles.add(name + " is recovering" + next + ": " + failure(row(pipeline, "cause")));
+      problems.add(name + " is recovering" + next + ": " + failure(row(pipeline, "cause")));
     }
     for (Row problem : rows(pipeline, "file_problems")) {
-      troubles.add(name + " has an edit that is not in use: " + failure(problem));
+      problems.add(name + " has an edit that is not in use: " + failure(problem));
     }
-    return troubles;
+    return problems;
   }
 
   private static Stream<String> openBreakers(Row stage) {
@@ -123,8 +123,11 @@ final class StatusText {
     };
   }
 
-  /** In its largest unit of which there are two. */
-  private static String span(Instant from, Instant to) {
+  /**
+   * Formats a duration in the largest unit that gives at least 2, such as {@code 90s} or {@code
+   * 3h}.
+   */
+  private static String duration(Instant from, Instant to) {
     long seconds = Math.max(0, Duration.between(from, to).plusMillis(500).toSeconds());
     if (seconds < 2 * 3_600) {
       return seconds < 120 ? seconds + "s" : seconds / 60 + "m";

@@ -21,7 +21,7 @@ final class StopCommand extends RemoteCommand {
 
   @Override
   int execute(ApiClient server) {
-    show(server.order(name, "stop"), StatusText::headline);
+    show(server.command(name, "stop"), StatusText::headline);
     return 0;
   }
 }

@@ -27,9 +27,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
 
-/** A command on the stored error records that its filters choose. */
+/** A command on the stored error records that match its filter options. */
 abstract class StoredErrorsCommand extends PipelineCommand {
-  /** So much is printed at once, since each print flushes. */
+  /** Records are printed in chunks of about this many characters, since each print flushes. */
   private static final int PAGE_LENGTH = 8 << 10;
 
   @Parameters(index = "1..*", paramLabel = "ID", description = "Only the records with these ids.")
@@ -86,29 +86,29 @@ abstract class StoredErrorsCommand extends PipelineCommand {
             errors, new ErrorFilter(named, stage, code, field, pipelineHash, since, until));
       } finally {
         if (errors.damage().count() > 0) {
-          terminal.tell("WARNING " + ErrorText.of(errors.damage()));
+          terminal.printMessage("WARNING " + ErrorText.of(errors.damage()));
         }
       }
     }
   }
 
-  /** Prints records until they end or nobody reads on, and returns whether there were any. */
-  final boolean print(Stream<ErrorRecord> records, Function<ErrorRecord, String> forPeople) {
+  /** Prints records until they end or the pipe is closed, and returns whether there were any. */
+  final boolean print(Stream<ErrorRecord> records, Function<ErrorRecord, String> asText) {
     Iterator<ErrorRecord> left = records.iterator();
     boolean any = left.hasNext();
     while (left.hasNext() && !terminal.out().checkError()) {
       StringJoiner page = new StringJoiner("\n");
       while (page.length() < PAGE_LENGTH && left.hasNext()) {
         ErrorRecord record = left.next();
-        page.add(json ? Json.text(ErrorRows.toRow(record)) : forPeople.apply(record));
+        page.add(json ? Json.text(ErrorRows.toRow(record)) : asText.apply(record));
       }
       terminal.print(page.toString());
     }
     return any;
   }
 
-  final void tellNone(ErrorFilter filter) {
-    terminal.tell(
+  final void reportNoRecords(ErrorFilter filter) {
+    terminal.printMessage(
         filter.equals(ErrorFilter.ALL) ? "No error records." : "No error record matches.");
   }
 

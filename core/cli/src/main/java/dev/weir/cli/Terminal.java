@@ -7,8 +7,9 @@ import java.io.PrintWriter;
 import java.util.HexFormat;
 
 /**
- * The command's two streams. Results go to standard output, and all else to standard error, under
- * which a progress line may stand. No text that it is given can drive the terminal. Thread-safe.
+ * The command's two output streams. Results go to standard output, and everything else to standard
+ * error, which may end with a progress line. All text is escaped, so that it cannot control the
+ * terminal. Thread-safe.
  */
 final class Terminal {
   private static final String ERASE_LINE = "\r\033[K";
@@ -57,22 +58,22 @@ final class Terminal {
   }
 
   /** Writes lines to standard error. */
-  void tell(String text) {
+  void printMessage(String text) {
     write(err, text);
   }
 
-  /** Shows a failure and those that it carries along, and returns its exit code. */
+  /** Shows a failure and its suppressed failures, and returns its exit code. */
   int fail(WeirException failure, boolean verbose) {
-    tell(failure.render(verbose));
+    printMessage(failure.render(verbose));
     int count = 1;
     for (Throwable suppressed : failure.getSuppressed()) {
       if (suppressed instanceof WeirException other) {
-        tell("\n" + other.render(verbose));
+        printMessage("\n" + other.render(verbose));
         count++;
       }
     }
     if (count > 1) {
-      tell("\n" + count + " problems.");
+      printMessage("\n" + count + " problems.");
     }
     return failure.descriptor().projection().exitCode();
   }
@@ -85,8 +86,8 @@ final class Terminal {
   }
 
   /**
-   * Spells out control, invisible and direction-changing characters as JSON does, so that JSON
-   * stays valid and keeps its meaning.
+   * Escapes control, invisible and direction-changing characters as JSON does, so that JSON stays
+   * valid and keeps its meaning.
    */
   static String escape(String text) {
     StringBuilder escaped = new StringBuilder(text.length());

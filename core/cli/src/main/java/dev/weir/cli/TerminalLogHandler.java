@@ -29,7 +29,8 @@ final class TerminalLogHandler extends Handler implements AutoCloseable {
   @Override
   public void publish(LogRecord entry) {
     boolean warns = entry.getLevel().intValue() >= Level.WARNING.intValue();
-    terminal.tell((warns ? "WARNING " : "") + Terminal.escape(formatter.formatMessage(entry)));
+    terminal.printMessage(
+        (warns ? "WARNING " : "") + Terminal.escape(formatter.formatMessage(entry)));
   }
 
   @Override

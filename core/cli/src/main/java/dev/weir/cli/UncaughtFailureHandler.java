@@ -4,7 +4,7 @@ import dev.weir.api.error.Errors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reports what a thread has died of. The default handler prints a stack trace, whose messages may
+ * Reports an uncaught exception. The default handler would print a stack trace, whose messages may
  * quote records.
  */
 final class UncaughtFailureHandler implements Thread.UncaughtExceptionHandler {
@@ -13,18 +13,18 @@ final class UncaughtFailureHandler implements Thread.UncaughtExceptionHandler {
   private final Terminal terminal;
   private final int exitCode = Errors.MEMORY_EXHAUSTED.projection().exitCode();
 
-  @SuppressWarnings("UnusedVariable") // Let go to make room for the report.
+  @SuppressWarnings("UnusedVariable") // Released to make room for the report.
   private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
   UncaughtFailureHandler(Terminal terminal) {
     this.terminal = terminal;
-    // Resolving a class for the first time takes memory, so the handler's first test must not.
+    // Resolve the class now, since that takes memory which the handler may not have.
     var _ = OutOfMemoryError.class;
   }
 
   /**
-   * With a heap that stays full, a run can neither fail nor drain, and would hang. So the process
-   * ends as in a crash, which loses nothing.
+   * Halts the JVM if it is out of memory: with a full heap, a run could neither fail nor drain, and
+   * would hang. Like any crash, this loses no data.
    */
   @Override
   public synchronized void uncaughtException(Thread thread, Throwable thrown) {

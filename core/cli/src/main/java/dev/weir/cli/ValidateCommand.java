@@ -14,10 +14,10 @@ import picocli.CommandLine.Option;
     description = "Reports every problem in a pipeline file, and changes nothing.",
     footer = {"  weir validate orders.yaml", "  weir validate orders.yaml --connect"})
 final class ValidateCommand extends PipelineCommand {
-  /** How many records the steps are tried on, and how long a source may stay silent. */
+  /** How many records the steps are tried on. */
   private static final int SAMPLE = 100;
 
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
+  private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(2);
 
   @Option(names = "--connect", description = "Also check the files, servers, tables and types.")
   boolean connect;
@@ -32,7 +32,7 @@ final class ValidateCommand extends PipelineCommand {
     if (failure != null) {
       return fail(failure);
     }
-    pipeline.unseenFields().forEach(field -> terminal.tell(field.sentence()));
+    pipeline.unseenFields().forEach(field -> terminal.printMessage(field.sentence()));
     terminal.print(
         file
             + (connect
@@ -46,6 +46,6 @@ final class ValidateCommand extends PipelineCommand {
     // Standard input can be read only once.
     return failure != null || pipeline.file().source() instanceof StdinSource
         ? failure
-        : pipeline.trySteps(SAMPLE, PATIENCE);
+        : pipeline.trySteps(SAMPLE, IDLE_TIMEOUT);
   }
 }

@@ -2,7 +2,6 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.weir.HttpListener;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -41,7 +40,6 @@ public final class Weir {
   public static void main(String[] arguments) {
     Terminal terminal = Terminal.ofProcess();
     Thread.setDefaultUncaughtExceptionHandler(new UncaughtFailureHandler(terminal));
-    HttpListener.limitClients();
     System.exit(execute(terminal, System.getenv(), arguments));
   }
 
@@ -70,7 +68,7 @@ public final class Weir {
     CommandLine weir =
         new CommandLine(new Weir())
             .addSubcommand(RecoveryFlags.addedTo(new RunCommand(terminal, environment)));
-    // Each command costs some reflection at the start, which a short run would notice.
+    // Registering a command costs reflection at start-up, so a run registers no others.
     if (arguments.length > 0 && arguments[0].equals("run")) {
       return weir;
     }
@@ -132,7 +130,10 @@ public final class Weir {
     return terminal.fail(failure, false);
   }
 
-  /** The parser would quote all that it has no use for, such as the secret after a wrong flag. */
+  /**
+   * The parser's own message would quote every unmatched argument, such as a secret after a wrong
+   * flag.
+   */
   private static String reason(ParameterException mistake, CommandSpec command) {
     if (!(mistake instanceof UnmatchedArgumentException unknown)) {
       return requireNonNullElse(mistake.getMessage(), "it cannot be parsed");

@@ -1,6 +1,6 @@
 /**
- * The {@code weir} command: one class for each subcommand, and what they print. A command runs on
- * the main thread; only log lines reach the {@code Terminal} from others.
+ * The {@code weir} command: one class for each subcommand, and the classes that format their
+ * output. A command runs on the main thread; other threads use the {@code Terminal} only to log.
  */
 @NullMarked
 package dev.weir.cli;

@@ -1,16 +1,11 @@
 package dev.weir.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpsConfigurator;
-import com.sun.net.httpserver.HttpsParameters;
-import dev.weir.HttpListener;
 import dev.weir.Probes;
 import dev.weir.RunningPipeline;
 import dev.weir.api.net.ServerTls;
+import dev.weir.process.AdminPort;
 import dev.weir.server.fleet.Fleet;
 import dev.weir.server.fleet.FleetMetrics;
 import dev.weir.server.fleet.FolderWatch;
@@ -20,24 +15,25 @@ import dev.weir.server.rest.ApiToken;
 import dev.weir.server.rest.RestApi;
 import dev.weir.server.rest.StaticFiles;
 import dev.weir.steps.StepPipeline;
+import dev.weir.toolkit.net.BlockingHttpServer;
+import dev.weir.toolkit.net.HttpServerExchange;
 import dev.weir.yaml.Defaults;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Predicate;
-import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One port with the REST API, the probes and the console's files, and the pipelines behind it. It
- * is bound first, so that a port which is taken starts nothing, and then given either a folder or
- * one run. For one thread.
+ * Serves the REST API, the probes and the console on one port. The constructor binds the port, so
+ * that no pipeline starts if it is taken. The caller then calls either {@link #supervise} or {@link
+ * #show}. Not thread-safe.
  */
 public final class Server implements AutoCloseable {
   /**
-   * A page loads only this server's own files, runs no inline code, cannot turn a text into markup,
-   * and cannot be framed.
+   * With these headers a page loads only this server's files, runs no inline code, cannot turn text
+   * into markup, and cannot be framed.
    */
   private static final Map<String, String> HEADERS =
       Map.of(
@@ -53,11 +49,11 @@ public final class Server implements AutoCloseable {
 
   private final ServerSettings settings;
   private final ApiToken token;
-  private final HttpListener listener;
+  private final BlockingHttpServer listener;
   private @Nullable Fleet fleet;
   private @Nullable FolderWatch watch;
 
-  /** Takes the port, and answers nothing yet. */
+  /** Binds the port, but does not serve requests yet. */
   public Server(ServerSettings settings) {
     ApiToken configured = settings.token();
     ServerTls tls = settings.tls();
@@ -65,11 +61,11 @@ public final class Server implements AutoCloseable {
     this.token =
         configured != null
             ? configured
-            : ApiToken.generatedIn(ApiToken.usualFile(settings.dataDirectory()));
-    this.listener = HttpListener.bind(settings.address(), tls == null ? null : configurator(tls));
+            : ApiToken.generatedIn(ApiToken.defaultFile(settings.dataDirectory()));
+    this.listener = AdminPort.bind(settings.address(), tls);
   }
 
-  /** Runs the pipeline files of a folder, but for the ignored ones, and follows their changes. */
+  /** Runs the pipeline files of a folder, except the ignored ones, and follows their changes. */
   public void supervise(Path directory, Predicate<Path> isIgnored, Defaults defaults) {
     Fleet all = new Fleet(Fleet.Role.SUPERVISOR, settings.dataDirectory());
     fleet = all;
@@ -77,7 +73,7 @@ public final class Server implements AutoCloseable {
     serve(all);
   }
 
-  /** Shows a run that the caller has started, and with which the process will end. */
+  /** Serves one run that the caller has started. The process ends when that run does. */
   public void show(Path file, StepPipeline pipeline, RunningPipeline running) {
     Fleet one = new Fleet(Fleet.Role.RUNNER, settings.dataDirectory());
     fleet = one;
@@ -87,15 +83,17 @@ public final class Server implements AutoCloseable {
 
   /** Scheme, host and port, for a client on this machine. */
   public String url() {
-    boolean isEverywhere = listener.address().getAddress().isAnyLocalAddress();
-    String host = isEverywhere ? "localhost" : settings.address().getHostString();
+    boolean isWildcard = listener.address().getAddress().isAnyLocalAddress();
+    String host = isWildcard ? "localhost" : settings.address().getHostString();
     return (settings.tls() == null ? "http://" : "https://")
         + (host.contains(":") ? "[" + host + "]" : host)
         + ":"
         + listener.address().getPort();
   }
 
-  /** Holds the token, in the fragment, which a browser sends to no server. */
+  /**
+   * A link that signs in to the console. The token is in the fragment, which browsers do not send.
+   */
   public String signInUrl() {
     return url() + "/#token=" + URLEncoder.encode(token.reveal(), UTF_8);
   }
@@ -105,7 +103,7 @@ public final class Server implements AutoCloseable {
     return settings.tls() == null && !listener.address().getAddress().isLoopbackAddress();
   }
 
-  /** Drains the pipelines, and answers until they have ended. */
+  /** Drains the pipelines, and keeps serving requests until they have ended. */
   @Override
   public void close() {
     if (watch != null) {
@@ -125,23 +123,13 @@ public final class Server implements AutoCloseable {
             new StaticFiles()));
   }
 
-  private static HttpsConfigurator configurator(ServerTls tls) {
-    return new HttpsConfigurator(tls.sslContext()) {
-      @Override
-      public void configure(HttpsParameters connection) {
-        SSLParameters parameters = getSSLContext().getDefaultSSLParameters();
-        parameters.setNeedClientAuth(tls.needsClientCertificate());
-        connection.setSSLParameters(parameters);
-      }
-    };
-  }
-
-  private record Site(RestApi api, Probes probes, StaticFiles files) implements HttpHandler {
+  private record Site(RestApi api, Probes probes, StaticFiles files)
+      implements BlockingHttpServer.Handler {
     @Override
-    public void handle(HttpExchange exchange) throws IOException {
-      HEADERS.forEach(exchange.getResponseHeaders()::set);
-      String path = requireNonNullElse(exchange.getRequestURI().getPath(), "");
-      HttpHandler handler =
+    public void handle(HttpServerExchange exchange) throws IOException {
+      HEADERS.forEach(exchange::setReplyHeader);
+      String path = exchange.path();
+      BlockingHttpServer.Handler handler =
           path.startsWith("/api/") ? api : Probes.PATHS.contains(path) ? probes : files;
       handler.handle(exchange);
     }

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where and how a server answers.
+ * The address, the token and the TLS settings of a server.
  *
  * @param token null to use the one in the data directory, which is made if there is none
  * @param tls null for plain HTTP

@@ -33,6 +33,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of the engine over stored records, in place of the pipeline's source. */
@@ -195,7 +196,7 @@ final class ReplayRun implements ReplaySource, SourceConnection {
   }
 
   @Override
-  public @Nullable Payload peek() {
-    return inputs.first;
+  public Stream<Payload> firstPayloads() {
+    return Stream.ofNullable(inputs.first);
   }
 }

@@ -7,7 +7,7 @@ import dev.weir.HistoryEntry;
 import dev.weir.api.report.Status;
 import java.time.Instant;
 
-/** An error has ended a run with this status, and the pipeline has not run since. */
+/** Says that an error ended a run with this status, and that the pipeline has not run since. */
 public record Alert(Instant time, Status status, FailureSummary cause) {
   static Alert of(HistoryEntry end) {
     return new Alert(end.time(), end.status(), requireNonNull(end.cause()));

@@ -8,7 +8,10 @@ import dev.weir.api.report.Status;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Finds one pipeline's alert, and reads its history at most once for each status. Thread-safe. */
+/**
+ * Finds one pipeline's alert. It reads the history file at most once for each change of status.
+ * Thread-safe.
+ */
 final class AlertCache {
   private final History history;
   private @Nullable Instant readForStatusSince;
@@ -37,7 +40,7 @@ final class AlertCache {
     try {
       return history.alert().map(Alert::of).orElse(null);
     } catch (WeirException unreadable) {
-      // One pipeline's folder must not take down the list of all.
+      // One unreadable folder must not fail the request that lists all pipelines.
       return new Alert(Instant.now(), Status.FAILED, FailureSummary.of(unreadable));
     }
   }

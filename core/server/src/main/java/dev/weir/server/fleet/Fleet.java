@@ -22,7 +22,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 
-/** The pipelines of one process, by name. Thread-safe. Closing it drains them all, side by side. */
+/** The pipelines of one process, by name. Thread-safe. Closing it drains them all in parallel. */
 public final class Fleet implements AutoCloseable {
   private static final int INDEXING_SECONDS = 2;
 
@@ -38,11 +38,14 @@ public final class Fleet implements AutoCloseable {
   private volatile List<InvalidFile> unloadable = List.of();
   private volatile int fileCount = 1;
 
-  /** What the process is to its pipelines. */
+  /** How the process runs its pipelines. */
   public enum Role {
-    /** It starts them, outlives them, and remembers which a user has stopped. */
+    /**
+     * {@code weir serve}: the process starts them, outlives them, and remembers which a user has
+     * stopped.
+     */
     SUPERVISOR,
-    /** It has started one, and ends with that run. */
+    /** {@code weir run}: the process has started one, and ends when it does. */
     RUNNER
   }
 
@@ -58,19 +61,19 @@ public final class Fleet implements AutoCloseable {
     return role;
   }
 
-  /** Shows a run that the process has started by itself. */
+  /** Adds a run that the caller has started. */
   public void adopt(PipelineVersion definition, RunningPipeline running) {
     managed(definition).lifecycle.adopt(new ManagedRun(definition, running));
   }
 
-  /** In the order of their names. One whose file has gone is listed until it has drained. */
+  /** The pipelines, sorted by name. One whose file was removed is listed until it has drained. */
   public List<ManagedPipeline> pipelines() {
-    return byName.values().stream().filter(pipeline -> !pipeline.lifecycle.isGone()).toList();
+    return byName.values().stream().filter(pipeline -> !pipeline.lifecycle.isRemoved()).toList();
   }
 
   public ManagedPipeline get(String name) {
     ManagedPipeline pipeline = byName.get(name);
-    if (pipeline == null || pipeline.lifecycle.isGone()) {
+    if (pipeline == null || pipeline.lifecycle.isRemoved()) {
       throw FleetErrors.PIPELINE_NOT_FOUND
           .because("no valid file describes a pipeline of that name")
           .with(ErrorField.RESOURCE, name)
@@ -83,7 +86,9 @@ public final class Fleet implements AutoCloseable {
     return pipeline;
   }
 
-  /** One for each file. What keeps a file from loading says more than an older refusal. */
+  /**
+   * At most one for each file. A failure to load the file hides an earlier edit that was refused.
+   */
   public List<InvalidFile> invalidFiles() {
     List<InvalidFile> files = unloadable;
     Stream<InvalidFile> refused =
@@ -96,7 +101,7 @@ public final class Fleet implements AutoCloseable {
         .toList();
   }
 
-  /** A supervisor is ready when all that should be running is. */
+  /** A supervisor is ready when every pipeline that should be running is ready. */
   public Readiness readiness() {
     if (role == Role.RUNNER) {
       return Readiness.of(byName.values().iterator().next().health());
@@ -123,7 +128,7 @@ public final class Fleet implements AutoCloseable {
     sampler.shutdownNow();
   }
 
-  // For the folder's thread
+  // Called by the thread that scans the folder
 
   void define(PipelineVersion definition, CompletableFuture<?> after) {
     managed(definition).lifecycle.define(definition, after);
@@ -134,23 +139,23 @@ public final class Fleet implements AutoCloseable {
     return Objects.requireNonNull(byName.get(name)).lifecycle.retire();
   }
 
-  void reconsiderRefusedEdits() {
-    byName.values().forEach(pipeline -> pipeline.lifecycle.reconsider());
+  void retryRefusedEdits() {
+    byName.values().forEach(pipeline -> pipeline.lifecycle.retryRefusedEdit());
   }
 
-  /** Notes how many files will share the heap, and forgets the pipelines that have gone. */
-  void expect(int files) {
+  /** Sets how many pipelines share the heap, and forgets those that have been removed. */
+  void setFileCount(int files) {
     fileCount = Math.max(1, files);
     byName.forEach(
         (name, pipeline) -> {
-          if (pipeline.lifecycle.isGone()) {
+          if (pipeline.lifecycle.isRemoved()) {
             byName.remove(name);
             pipeline.storedErrors.clear();
           }
         });
   }
 
-  void report(List<InvalidFile> files) {
+  void setUnloadable(List<InvalidFile> files) {
     unloadable = files;
   }
 
@@ -160,7 +165,10 @@ public final class Fleet implements AutoCloseable {
         _ -> new ManagedPipeline(definition, role, dataDirectory, () -> fileCount));
   }
 
-  /** Files of half the heap's size have an index of about a twentieth of it. */
+  /**
+   * Indexes error files up to half the heap's size in all. The indexes then take about a twentieth
+   * of the heap.
+   */
   private void index() {
     long share = Runtime.getRuntime().maxMemory() / 2 / fileCount;
     pipelines().forEach(pipeline -> pipeline.indexStoredErrors(share));

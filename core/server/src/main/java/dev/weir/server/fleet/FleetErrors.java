@@ -6,7 +6,7 @@ import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.Projection;
 import dev.weir.api.error.RecoveryHint;
 
-/** The ways in which an order to a pipeline is refused. */
+/** The codes for a command to a pipeline that is refused. */
 public final class FleetErrors implements ErrorCatalog {
   @Cause("No valid file in the served folder describes a pipeline of that name.")
   public static final ErrorDescriptor PIPELINE_NOT_FOUND =

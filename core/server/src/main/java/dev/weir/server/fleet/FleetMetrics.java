@@ -10,29 +10,35 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The series of all pipelines. Each run has a registry of its own, which goes when it does. */
+/**
+ * Joins the metrics of all pipelines. Each run has its own registry, which is dropped with the run.
+ */
 public final class FleetMetrics {
   private FleetMetrics() {}
 
-  /** A family comes once for each pipeline that has it; the text format's writer joins them. */
+  /**
+   * A metric family occurs once for each pipeline that has it; the text format's writer merges
+   * them.
+   */
   public static MetricSnapshots scrape(Fleet fleet) {
     List<MetricSnapshot> families = new ArrayList<>();
-    MetricRegistry resting = new MetricRegistry();
+    MetricRegistry ofIdlePipelines = new MetricRegistry();
     for (ManagedPipeline pipeline : fleet.pipelines()) {
       ManagedRun run = pipeline.run();
       boolean isLive = run != null && run.isLive();
       if (run != null) {
-        // The totals of a run that has ended hold, but its gauges would raise alarms for ever.
+        // The counters of an ended run stay valid, but its stale gauges would raise alerts for
+        // ever.
         run.running().metrics().stream()
             .filter(family -> isLive || !(family instanceof GaugeSnapshot))
             .forEach(families::add);
       }
       if (!isLive) {
-        new StatusGauge(new PipelineMetrics(resting, pipeline.name()))
+        new StatusGauge(new PipelineMetrics(ofIdlePipelines, pipeline.name()))
             .set(pipeline.health().status());
       }
     }
-    resting.scrape().forEach(families::add);
+    ofIdlePipelines.scrape().forEach(families::add);
     if (fleet.role() == Fleet.Role.SUPERVISOR) {
       families.add(
           GaugeSnapshot.builder()

@@ -22,7 +22,10 @@ public final class FolderWatch implements AutoCloseable {
     this.folder = folder;
   }
 
-  /** Makes the first scan on this thread, so that a wrong folder is the caller's failure. */
+  /**
+   * Runs the first scan on the calling thread, so that the caller gets the failure if the folder is
+   * unreadable.
+   */
   public static FolderWatch start(PipelineFolder folder) {
     folder.scan();
     FolderWatch watch = new FolderWatch(folder);

@@ -8,9 +8,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file whose present contents are not in use.
+ * A pipeline file whose current contents are not in use.
  *
- * @param pipeline the one that goes on as an earlier version of the file describes it
+ * @param pipeline the pipeline that keeps running with an earlier version of the file, if any
  * @param failure the first problem, with the others as suppressed exceptions
  */
 public record InvalidFile(Path file, @Nullable String pipeline, WeirException failure) {

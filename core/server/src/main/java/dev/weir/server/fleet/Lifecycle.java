@@ -20,67 +20,71 @@ import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts, stops and replaces the runs of one pipeline. Orders come from any thread and return at
- * once. They are carried out in turn, on virtual threads, so a slow drain holds up no other
- * pipeline.
+ * Starts, stops and replaces the runs of one pipeline. Its methods may be called from any thread:
+ * they queue a task and return at once. The tasks run one at a time on virtual threads, so a slow
+ * drain delays no other pipeline.
  */
 final class Lifecycle {
   private static final System.Logger LOG = System.getLogger("dev.weir");
 
   private final Path stateDirectory;
   private final IntSupplier pipelinesInProcess;
-  private CompletableFuture<?> lastOrder = completedFuture(null);
+  private CompletableFuture<?> lastTask = completedFuture(null);
   private volatile State state;
   private volatile PipelineVersion newest;
   private volatile @Nullable InvalidFile refusedEdit;
-  private volatile boolean isHeld;
+  private volatile boolean isStoppedByUser;
   private volatile boolean isRetired;
 
   /**
-   * @param idle the status in place of the run's own, since a start that failed or a later stop
+   * @param idle overrides the run's own health, after a failed start or a stop that followed its
+   *     end
    */
   private record State(@Nullable ManagedRun run, @Nullable Health idle) {}
 
   /**
-   * @param isHeld whether a user has stopped the pipeline
+   * @param isStoppedByUser whether a user has stopped the pipeline
    */
   Lifecycle(
       PipelineVersion definition,
       Path stateDirectory,
       IntSupplier pipelinesInProcess,
-      boolean isHeld) {
+      boolean isStoppedByUser) {
     this.newest = definition;
     this.stateDirectory = stateDirectory;
     this.pipelinesInProcess = pipelinesInProcess;
-    this.isHeld = isHeld;
-    this.state = new State(null, idle(isHeld ? Status.STOPPED : Status.STARTING, null));
+    this.isStoppedByUser = isStoppedByUser;
+    this.state = new State(null, idle(isStoppedByUser ? Status.STOPPED : Status.STARTING, null));
   }
 
-  /** Takes a run that the process has started by itself. */
+  /** Makes this the current run. */
   void adopt(ManagedRun run) {
     state = new State(run, null);
   }
 
-  /** Runs this version of the file, once {@code after} is complete, unless a user has said stop. */
+  /**
+   * Runs this version of the file once {@code after} completes, unless a user has stopped the
+   * pipeline.
+   */
   synchronized void define(PipelineVersion definition, CompletableFuture<?> after) {
     isRetired = false;
-    lastOrder = CompletableFuture.allOf(lastOrder, after);
-    var _ = order(() -> apply(definition));
+    lastTask = CompletableFuture.allOf(lastTask, after);
+    var _ = enqueue(() -> apply(definition));
   }
 
   /** Tries a refused edit again: the table that it lacked may have been made. */
-  synchronized void reconsider() {
-    if (refusedEdit != null && lastOrder.isDone()) {
-      var _ = order(() -> apply(newest));
+  synchronized void retryRefusedEdit() {
+    if (refusedEdit != null && lastTask.isDone()) {
+      var _ = enqueue(() -> apply(newest));
     }
   }
 
-  /** Completes when a run is under way, or has failed to start. */
+  /** Completes when a run has started, or has failed to start. */
   synchronized CompletableFuture<?> start() {
-    isHeld = false;
-    return order(
+    isStoppedByUser = false;
+    return enqueue(
         () -> {
-          if (!isFlowing()) {
+          if (!isActive()) {
             restart();
           }
         });
@@ -88,26 +92,26 @@ final class Lifecycle {
 
   /** Completes when the run has ended. */
   synchronized CompletableFuture<?> stop() {
-    isHeld = true;
+    isStoppedByUser = true;
     return halt();
   }
 
-  /** As {@link #stop}, for a file that has gone or a process that is ending. */
+  /** Like {@link #stop}, but because the file was removed or the process is ending. */
   synchronized CompletableFuture<?> retire() {
     isRetired = true;
     return halt();
   }
 
-  synchronized boolean isGone() {
-    return isRetired && lastOrder.isDone();
+  synchronized boolean isRemoved() {
+    return isRetired && lastTask.isDone();
   }
 
-  boolean isHeld() {
-    return isHeld;
+  boolean isStoppedByUser() {
+    return isStoppedByUser;
   }
 
-  /** Whether there is a run that is not on its way to an end. */
-  boolean isFlowing() {
+  /** True if there is a run that has neither ended nor begun to drain. */
+  boolean isActive() {
     ManagedRun run = state.run;
     Status status = health().status();
     return run != null && run.isLive() && status != Status.DRAINING && !status.isFinal();
@@ -138,25 +142,25 @@ final class Lifecycle {
   }
 
   private CompletableFuture<?> halt() {
-    // An earlier order may be waiting for a server, and the drain need not wait for that.
+    // Start the drain at once, since an earlier task may be blocked on a server.
     ManagedRun live = liveRun();
     if (live != null) {
       live.running().stop();
     }
-    return order(
+    return enqueue(
         () -> {
           refusedEdit = null;
-          boolean wasAtRest = live == null && liveRun() == null;
+          boolean wasIdle = live == null && liveRun() == null;
           endRun();
-          if (wasAtRest && health().status() != Status.STOPPED) {
+          if (wasIdle && health().status() != Status.STOPPED) {
             state = new State(state.run, idle(Status.STOPPED, null));
           }
         });
   }
 
-  private CompletableFuture<?> order(Runnable task) {
-    lastOrder = lastOrder.thenRunAsync(() -> attempt(task), Thread::startVirtualThread);
-    return lastOrder;
+  private CompletableFuture<?> enqueue(Runnable task) {
+    lastTask = lastTask.thenRunAsync(() -> attempt(task), Thread::startVirtualThread);
+    return lastTask;
   }
 
   private void attempt(Runnable task) {
@@ -175,7 +179,7 @@ final class Lifecycle {
   private void apply(PipelineVersion definition) {
     newest = definition;
     ManagedRun run = state.run;
-    if (run != null && isFlowing()) {
+    if (run != null && isActive()) {
       if (definition.isSameAs(run.definition())) {
         refusedEdit = null;
         return;
@@ -188,8 +192,9 @@ final class Lifecycle {
   }
 
   /**
-   * A mistake that only the servers can show, such as a wrong table or host, must not end a version
-   * that works. But an outage says nothing against an edit if the running version has one too.
+   * Checks an edit against the servers, and returns true if it must not replace the running
+   * version, as with a wrong table or host. An outage does not count against the edit if the
+   * running version has one too.
    */
   private boolean refuse(PipelineVersion edit) {
     WeirException failure = edit.pipeline().pipeline().check().failure();
@@ -212,7 +217,7 @@ final class Lifecycle {
   private void restart() {
     refusedEdit = null;
     endRun();
-    if (isHeld || isRetired) {
+    if (isStoppedByUser || isRetired) {
       return;
     }
     PipelineVersion definition = newest;

@@ -15,12 +15,12 @@ import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** One pipeline of the process, through all its runs and edits. Thread-safe. */
+/** One pipeline of the process, across all its runs and edits. Thread-safe. */
 public final class ManagedPipeline {
   final Lifecycle lifecycle;
   final StoredErrorsCache storedErrors;
   private final Fleet.Role role;
-  private final StopMarker stopMark;
+  private final StopMarker stopMarker;
   private final History history;
   private final AlertCache alerts;
   private final TimeSeries series = new TimeSeries(System.nanoTime());
@@ -34,14 +34,14 @@ public final class ManagedPipeline {
       IntSupplier pipelinesInProcess) {
     Path stateDirectory = dataDirectory.resolve(definition.name());
     this.role = role;
-    this.stopMark = new StopMarker(stateDirectory);
+    this.stopMarker = new StopMarker(stateDirectory);
     this.history = History.of(dataDirectory, definition.name());
     this.storedErrors =
         new StoredErrorsCache(
             version -> version.newPipeline(pipelinesInProcess.getAsInt()).storedErrors());
     this.alerts = new AlertCache(history);
-    boolean isHeld = role == Fleet.Role.SUPERVISOR && stopMark.isSet();
-    this.lifecycle = new Lifecycle(definition, stateDirectory, pipelinesInProcess, isHeld);
+    boolean isStoppedByUser = role == Fleet.Role.SUPERVISOR && stopMarker.isSet();
+    this.lifecycle = new Lifecycle(definition, stateDirectory, pipelinesInProcess, isStoppedByUser);
   }
 
   public String name() {
@@ -67,7 +67,7 @@ public final class ManagedPipeline {
     return lifecycle.health();
   }
 
-  /** Those of the latest run in this process. */
+  /** The counts of the latest run in this process. */
   public Counts counts() {
     ManagedRun run = run();
     return run == null ? Counts.ZERO : run.running().counts();
@@ -84,7 +84,7 @@ public final class ManagedPipeline {
   }
 
   public boolean isStoppedByUser() {
-    return lifecycle.isHeld();
+    return lifecycle.isStoppedByUser();
   }
 
   public History history() {
@@ -100,23 +100,29 @@ public final class ManagedPipeline {
     return storedErrors.use(definition(), action);
   }
 
-  /** As of a moment ago. Null unless they are in files that have been read ahead. */
+  /**
+   * The number of stored errors at the last background indexing. Null unless they are in indexed
+   * files.
+   */
   public @Nullable Long storedErrorCount() {
     return storedErrorCount;
   }
 
-  /** Blocks until a run is under way, or has failed to start. One that is, goes on. */
+  /**
+   * Blocks until a run has started, or has failed to start. A pipeline that is running is not
+   * restarted.
+   */
   public void start() {
     if (role == Fleet.Role.SUPERVISOR && !isEnding) {
-      order(false).join();
-    } else if (!lifecycle.isFlowing()) {
+      setStopped(false).join();
+    } else if (!lifecycle.isActive()) {
       throw FleetErrors.ENDING.because("it ends with this run");
     }
   }
 
   /** Blocks until the run has delivered what it has read, or has given up on that. */
   public void stop() {
-    order(true).join();
+    setStopped(true).join();
   }
 
   CompletableFuture<?> end() {
@@ -134,8 +140,8 @@ public final class ManagedPipeline {
   }
 
   /**
-   * Brings the index of the error files up to date, so that no request has to wait for that. It is
-   * about a tenth of their size, and is not built unasked for files larger than {@code maxBytes}.
+   * Updates the index of the error files, so that no request has to wait for it. The index is about
+   * a tenth of their size, so files larger than {@code maxBytes} are indexed only on request.
    */
   void indexStoredErrors(long maxBytes) {
     try {
@@ -145,16 +151,16 @@ public final class ManagedPipeline {
               ? withStoredErrors(errors -> errors.count(ErrorFilter.ALL))
               : null;
     } catch (WeirException _) {
-      // A request for the records meets the same failure, and reports it.
+      // A request for the records will hit the same failure, and report it.
       storedErrorCount = null;
     }
   }
 
-  /** The mark comes first, so that a crash during the drain does not undo the stop. */
-  private synchronized CompletableFuture<?> order(boolean isStop) {
+  /** Writes the marker first, so that a crash during the drain does not undo the stop. */
+  private synchronized CompletableFuture<?> setStopped(boolean isStopped) {
     if (role == Fleet.Role.SUPERVISOR) {
-      stopMark.set(isStop);
+      stopMarker.set(isStopped);
     }
-    return isStop ? lifecycle.stop() : lifecycle.start();
+    return isStopped ? lifecycle.stop() : lifecycle.start();
   }
 }

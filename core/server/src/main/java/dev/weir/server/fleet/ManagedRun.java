@@ -11,7 +11,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** A run of one version of a file, which may have ended, and what its gauges say. Thread-safe. */
+/**
+ * A run of one version of a file, which may have ended. It also reads the run's gauges.
+ * Thread-safe.
+ */
 public record ManagedRun(
     PipelineVersion definition, RunningPipeline running, CompletableFuture<ExitReport> report) {
   /** A shard of a sink, or of the error destination. */
@@ -35,7 +38,7 @@ public record ManagedRun(
         Math.round(sum(series("etl_checkpoint_watermark_age_seconds")) * 1e3) / 1e3);
   }
 
-  /** Of all sinks, and of the error destination. */
+  /** The number of open circuit breakers, in all sinks and the error destination. */
   public long openBreakers() {
     return series("etl_sink_replica_healthy").stream().filter(each -> each.getValue() == 0).count();
   }

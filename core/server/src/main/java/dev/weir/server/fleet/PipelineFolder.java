@@ -26,15 +26,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a fleet in step with the pipeline files of a folder. It compares contents, since events and
- * times miss changes on network mounts and behind links. A change counts once two scans agree on
- * it, so that a file which is being written or replaced is left alone. For one thread.
+ * Keeps a fleet in step with the pipeline files of a folder. It compares the files' contents,
+ * because file events and modification times miss changes on network mounts and behind links. A
+ * change is applied only once two scans agree on it, so that a half-written file is ignored. Not
+ * thread-safe.
  */
 public final class PipelineFolder {
-  /** What makes a file invalid may be outside it, such as a secret's file or a table. */
+  /**
+   * Invalid files are retried, since the cause may lie elsewhere, such as in a secret's file or a
+   * table.
+   */
   static final int SCANS_BETWEEN_RETRIES = 30;
 
-  /** Enough to tell versions apart: a larger file is refused. */
+  /** Only this much of a file is hashed. A larger file is refused anyway. */
   private static final int MAX_BYTES = 2 << 20;
 
   private static final System.Logger LOG = System.getLogger("dev.weir");
@@ -43,16 +47,16 @@ public final class PipelineFolder {
   private final Predicate<Path> isIgnored;
   private final Defaults defaults;
   private final Fleet fleet;
-  private final SortedMap<Path, Known> files = new TreeMap<>();
+  private final SortedMap<Path, FileState> files = new TreeMap<>();
   private @Nullable Map<Path, String> lastVersions;
-  private CompletableFuture<?> leaving = CompletableFuture.completedFuture(null);
+  private CompletableFuture<?> removedHaveDrained = CompletableFuture.completedFuture(null);
   private long scans;
 
   /**
-   * @param version that which was last looked at
+   * @param version the digest at the last attempt to load the file
    * @param valid the last version that could be loaded
    */
-  private record Known(
+  private record FileState(
       String version, @Nullable PipelineVersion valid, @Nullable InvalidFile fault) {}
 
   public PipelineFolder(Path directory, Predicate<Path> isIgnored, Defaults defaults, Fleet fleet) {
@@ -63,7 +67,7 @@ public final class PipelineFolder {
   }
 
   /**
-   * The first scan takes the files as they are.
+   * Applies the changes that the previous scan also saw. The first scan loads every file.
    *
    * @throws WeirException if the folder cannot be listed, which changes nothing
    */
@@ -71,20 +75,20 @@ public final class PipelineFolder {
     Map<Path, String> versions = versions();
     Map<Path, String> earlier = Objects.requireNonNullElse(lastVersions, versions);
     lastVersions = versions;
-    fleet.expect(versions.size());
+    fleet.setFileCount(versions.size());
     boolean retries = ++scans % SCANS_BETWEEN_RETRIES == 0;
     if (retries) {
-      fleet.reconsiderRefusedEdits();
+      fleet.retryRefusedEdits();
     }
     for (Path file : new ArrayList<>(files.keySet())) {
       if (!versions.containsKey(file) && !earlier.containsKey(file)) {
         retire(Objects.requireNonNull(files.remove(file)).valid);
-        // Its name may be what another file is waiting for.
+        // Another file may have been refused because it has this pipeline's name.
         retries = true;
       }
     }
     for (Map.Entry<Path, String> file : new TreeMap<>(versions).entrySet()) {
-      Known known = files.get(file.getKey());
+      FileState known = files.get(file.getKey());
       String version = file.getValue();
       boolean isDue =
           known == null || !known.version.equals(version) || (retries && known.fault != null);
@@ -92,35 +96,36 @@ public final class PipelineFolder {
         files.put(file.getKey(), load(file.getKey(), version, known));
       }
     }
-    fleet.report(files.values().stream().map(Known::fault).filter(Objects::nonNull).toList());
+    fleet.setUnloadable(
+        files.values().stream().map(FileState::fault).filter(Objects::nonNull).toList());
   }
 
-  private Known load(Path file, String version, @Nullable Known known) {
+  private FileState load(Path file, String version, @Nullable FileState known) {
     PipelineVersion before = known == null ? null : known.valid;
     try {
       PipelineVersion loaded =
           new PipelineVersion(file, version, StepPipeline.load(file, defaults));
-      requireOwnName(loaded);
+      requireUniqueName(loaded);
       if (before != null && !before.name().equals(loaded.name())) {
         retire(before);
       }
       if (before == null || !before.isSameAs(loaded)) {
         // A pipeline that has only been renamed may need the port that the old one holds.
-        fleet.define(loaded, leaving);
+        fleet.define(loaded, removedHaveDrained);
       }
-      return new Known(version, loaded, null);
+      return new FileState(version, loaded, null);
     } catch (Throwable thrown) {
       WeirException failure = Errors.INTERNAL_FAILURE.wrap(thrown);
       InvalidFile fault = new InvalidFile(file, before == null ? null : before.name(), failure);
       if (known == null || known.fault == null || !known.version.equals(version)) {
         LOG.log(Level.WARNING, fault::describe);
       }
-      return new Known(version, before, fault);
+      return new FileState(version, before, fault);
     }
   }
 
-  private void requireOwnName(PipelineVersion loaded) {
-    for (Known other : files.values()) {
+  private void requireUniqueName(PipelineVersion loaded) {
+    for (FileState other : files.values()) {
       PipelineVersion taken = other.valid;
       if (taken != null
           && taken.name().equals(loaded.name())
@@ -137,7 +142,8 @@ public final class PipelineFolder {
   private void retire(@Nullable PipelineVersion definition) {
     if (definition != null) {
       LOG.log(Level.INFO, () -> definition.name() + " is no longer in " + definition.file());
-      leaving = CompletableFuture.allOf(leaving, fleet.retire(definition.name()));
+      removedHaveDrained =
+          CompletableFuture.allOf(removedHaveDrained, fleet.retire(definition.name()));
     }
   }
 
@@ -148,7 +154,7 @@ public final class PipelineFolder {
         String content = new String(in.readNBytes(MAX_BYTES), StandardCharsets.ISO_8859_1);
         versions.put(file, ErrorIds.digest(content));
       } catch (IOException _) {
-        // Loading it says why.
+        // Loading the file will report the failure.
         versions.put(file, "unreadable");
       }
     }

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 /**
  * A valid version of a pipeline file.
  *
- * @param version tells the file's contents from others that it has had
+ * @param version a digest of the file's contents
  */
 public record PipelineVersion(Path file, String version, StepPipeline pipeline) {
   public String name() {

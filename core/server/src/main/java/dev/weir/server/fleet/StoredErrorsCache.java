@@ -5,9 +5,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a pipeline's stored errors open, since opening reads them all. A replay goes through one
- * version of the file, so another version opens them anew; the old are closed by their last user.
- * Thread-safe.
+ * Keeps a pipeline's stored errors open, since opening reads them all. They are reopened for each
+ * version of the file, because a replay runs that version. The old instance is closed when its last
+ * user finishes. Thread-safe.
  */
 final class StoredErrorsCache {
   private final Function<PipelineVersion, StoredErrors> opener;
@@ -17,7 +17,7 @@ final class StoredErrorsCache {
     final PipelineVersion definition;
     final StoredErrors errors;
 
-    /** The cache itself is one. */
+    /** A reference count, which includes the cache itself. */
     int users = 1;
 
     Open(PipelineVersion definition, StoredErrors errors) {

@@ -29,7 +29,7 @@ public final class TimeSeries {
   /**
    * What happened in the {@code seconds} up to {@code time}.
    *
-   * @param lag the worst of that time
+   * @param lag the maximum in that interval
    */
   public record Point(Instant time, double seconds, long read, long written, long errors, Lag lag) {
     public double perSecond(long count) {
@@ -97,8 +97,8 @@ public final class TimeSeries {
     return List.copyOf(minutes);
   }
 
-  /** The last few seconds together, since batches make a single one jumpy. */
-  public synchronized Point lately() {
+  /** The last few seconds combined, since batching makes the rate of a single second erratic. */
+  public synchronized Point recent() {
     return latest(SAMPLES_IN_A_RATE);
   }
 

@@ -1,7 +1,6 @@
 /**
- * The pipelines of one process, and what is known of each. One thread watches the folder, one
- * samples the counts, one indexes the error files, and each pipeline is started and stopped by
- * tasks that take turns.
+ * Supervises the pipelines of one process. One thread scans the folder, one samples the counts, and
+ * one indexes the error files. Each pipeline is started and stopped by its own queue of tasks.
  */
 @NullMarked
 package dev.weir.server.fleet;

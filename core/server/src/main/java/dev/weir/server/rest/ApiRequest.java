@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.sun.net.httpserver.HttpExchange;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.json.JsonSettings;
+import dev.weir.toolkit.net.HttpServerExchange;
 import dev.weir.toolkit.text.Nearest;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -23,23 +23,25 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** A request that has the token, and has found its route. */
+/** An authenticated request that has matched a route. */
 final class ApiRequest {
   private static final JsonSettings BODY = JsonSettings.DEFAULT.withMaxRecordSize(8 << 20);
 
-  private final HttpExchange exchange;
+  private final HttpServerExchange exchange;
   private final Map<String, String> variables;
   private final Map<String, String> query = new HashMap<>();
 
-  /** Refuses a parameter that is not {@code known}: a misspelt filter would choose every record. */
-  ApiRequest(HttpExchange exchange, Map<String, String> variables, Set<String> known) {
+  /**
+   * Refuses a parameter that is not {@code known}, since a misspelt filter would match every
+   * record.
+   */
+  ApiRequest(HttpServerExchange exchange, Map<String, String> variables, Set<String> known) {
     this.exchange = exchange;
     this.variables = variables;
-    for (String pair :
-        requireNonNullElse(exchange.getRequestURI().getRawQuery(), "").split("&", -1)) {
+    for (String pair : exchange.rawQuery().split("&", -1)) {
       if (!pair.isEmpty()) {
         String[] parts = pair.split("=", 2);
-        add(URLDecoder.decode(parts[0], UTF_8), parts.length == 1 ? "" : parts[1], known);
+        add(decode(parts[0]), parts.length == 1 ? "" : parts[1], known);
       }
     }
   }
@@ -53,19 +55,19 @@ final class ApiRequest {
     return query.get(name);
   }
 
-  int number(String name, int usual, int min, int max) {
+  int number(String name, int fallback, int min, int max) {
     String text = text(name);
-    int number = text == null ? usual : text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : -1;
+    int number = text == null ? fallback : text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : -1;
     if (number < min || number > max) {
       throw invalid(name, "must be a whole number from " + min + " to " + max);
     }
     return number;
   }
 
-  String choice(String name, String usual, String other) {
-    String text = requireNonNullElse(text(name), usual);
-    if (!text.equals(usual) && !text.equals(other)) {
-      throw invalid(name, "must be " + usual + " or " + other);
+  String choice(String name, String fallback, String other) {
+    String text = requireNonNullElse(text(name), fallback);
+    if (!text.equals(fallback) && !text.equals(other)) {
+      throw invalid(name, "must be " + fallback + " or " + other);
     }
     return text;
   }
@@ -87,7 +89,7 @@ final class ApiRequest {
   Row body(Set<String> keys) {
     Row body;
     try {
-      byte[] bytes = exchange.getRequestBody().readNBytes(BODY.maxRecordSize() + 1);
+      byte[] bytes = exchange.body().readNBytes(BODY.maxRecordSize() + 1);
       if (bytes.length > BODY.maxRecordSize()) {
         throw Errors.BODY_INVALID.because("it is larger than 8 MiB");
       }
@@ -118,8 +120,16 @@ final class ApiRequest {
       throw invalid(name, "there is no such parameter")
           .with(ErrorField.REMEDY, known.isEmpty() ? null : Nearest.advice(name, known));
     }
-    if (query.put(name, URLDecoder.decode(encoded, UTF_8)) != null) {
+    if (query.put(name, decode(encoded)) != null) {
       throw invalid(name, "is given twice");
+    }
+  }
+
+  private static String decode(String text) {
+    try {
+      return URLDecoder.decode(text, UTF_8);
+    } catch (IllegalArgumentException _) {
+      throw RestErrors.PARAMETER_INVALID.because("the query has a % that starts no escape");
     }
   }
 }

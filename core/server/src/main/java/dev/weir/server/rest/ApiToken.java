@@ -37,12 +37,15 @@ public final class ApiToken {
     return new ApiToken(Secret.from(() -> read(file)));
   }
 
-  /** Where the token is unless one is configured. No pipeline's folder can have this name. */
-  public static Path usualFile(Path dataDirectory) {
+  /** The token's file unless one is configured. No pipeline's folder can have this name. */
+  public static Path defaultFile(Path dataDirectory) {
     return dataDirectory.resolve(".api-token");
   }
 
-  /** The token in {@code file}, which is first made, for its owner alone, if there is none. */
+  /**
+   * Reads the token in {@code file}. If that does not exist, first creates it, readable only by its
+   * owner.
+   */
   public static ApiToken generatedIn(Path file) {
     if (!Files.exists(file)) {
       generate(file.toAbsolutePath());
@@ -64,8 +67,8 @@ public final class ApiToken {
     return SCHEME + reveal();
   }
 
-  /** The time that it takes does not tell how much of a guess is right. */
-  boolean admits(@Nullable String authorization) {
+  /** Checks an {@code Authorization} header. The comparison takes constant time. */
+  boolean accepts(@Nullable String authorization) {
     return authorization != null
         && authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
         && MessageDigest.isEqual(
@@ -92,16 +95,17 @@ public final class ApiToken {
     byte[] random = new byte[RANDOM_BYTES];
     new SecureRandom().nextBytes(random);
     try {
-      // Temporary files are made for their owner alone.
+      // Only the owner can read a temporary file.
       Path directory = Files.createDirectories(file.resolveSibling(""));
-      Path whole = Files.createTempFile(directory, ".api-token", null);
+      Path temporary = Files.createTempFile(directory, ".api-token", null);
       try {
-        Files.writeString(whole, Base64.getUrlEncoder().withoutPadding().encodeToString(random));
-        Files.move(whole, file);
+        Files.writeString(
+            temporary, Base64.getUrlEncoder().withoutPadding().encodeToString(random));
+        Files.move(temporary, file);
       } catch (FileAlreadyExistsException _) {
-        // Another process with the same data directory came first, and its token serves both.
+        // Another process with the same data directory has just created it. Both use that token.
       } finally {
-        Files.deleteIfExists(whole);
+        Files.deleteIfExists(temporary);
       }
     } catch (IOException e) {
       throw Disk.writeFailure(file, 0, e);

@@ -74,7 +74,7 @@ final class ErrorRoutes {
 
   private static Row page(ApiRequest request, StoredErrors errors) {
     Set<String> truncated = new HashSet<>();
-    UnaryOperator<ErrorRecord> cut =
+    UnaryOperator<ErrorRecord> truncate =
         record -> {
           Entry entry = RecentErrors.entryOf(record);
           if (entry.truncated()) {
@@ -90,7 +90,7 @@ final class ErrorRoutes {
                 : ErrorPage.Order.OLDEST_FIRST,
             request.number("offset", 0, 0, Integer.MAX_VALUE),
             request.number("limit", 50, 1, MAX_PAGE),
-            cut);
+            truncate);
     return Row.of("total", page.total())
         .with(
             "errors",
@@ -152,7 +152,10 @@ final class ErrorRoutes {
     return Row.of("purged", errors.purge(filter), "damage", errors.damage().toRow());
   }
 
-  /** Only the edited part comes from the caller, whose JSON may not keep the others' numbers. */
+  /**
+   * Applies an edit to the stored record. The caller sends only the edited part, because its JSON
+   * library may alter the numbers in the rest.
+   */
   private static ErrorRecord edited(ErrorRecord stored, Row edit) {
     Row row = ErrorRows.toRow(stored);
     if (edit.size() == 1 && edit.get("current") instanceof Row current) {
@@ -174,7 +177,7 @@ final class ErrorRoutes {
             row.with("original", original.with("edit", earlier.with("value", value)))
                 .with("current_edited", false));
       } catch (WeirException _) {
-        // It has neither text nor base64 that can be read.
+        // The value holds neither text nor valid base64, which is reported below.
       }
     }
     throw Errors.BODY_INVALID.because(
@@ -197,13 +200,14 @@ final class ErrorRoutes {
 
   private static ErrorFilter filter(ApiRequest request) {
     String ids = request.text("id");
-    return ErrorFilter.ALL
-        .withIds(ids == null ? List.of() : List.of(ids.split(",", -1)))
-        .withStage(request.text("stage"))
-        .withCode(request.text("code"))
-        .withField(request.text("field"))
-        .withPipelineHash(request.text("pipeline_hash"))
-        .withTime(request.time("since"), request.time("until"));
+    return new ErrorFilter(
+        ids == null ? Set.of() : Set.copyOf(List.of(ids.split(",", -1))),
+        request.text("stage"),
+        request.text("code"),
+        request.text("field"),
+        request.text("pipeline_hash"),
+        request.time("since"),
+        request.time("until"));
   }
 
   private static Row group(ErrorGroup group) {
@@ -218,7 +222,7 @@ final class ErrorRoutes {
     return rowOf(entry.record()).with("truncated", entry.truncated());
   }
 
-  /** A reply has every key, also those that the stored form leaves out. */
+  /** A reply has every key, including those that the stored form omits. */
   private static Row rowOf(ErrorRecord record) {
     Row row = ErrorRows.toRow(record);
     return row.get("original") instanceof Row original

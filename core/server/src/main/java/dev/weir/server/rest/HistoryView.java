@@ -23,19 +23,24 @@ final class HistoryView {
     SequencedMap<Instant, List<HistoryEntry>> byRun =
         pipeline.history().read().stream()
             .collect(groupingBy(HistoryEntry::run, LinkedHashMap::new, toList()));
-    ManagedRun ours = pipeline.run();
+    ManagedRun current = pipeline.run();
     return byRun.sequencedValues().reversed().stream()
         .limit(limit)
-        .map(changes -> run(changes, ours))
+        .map(changes -> run(changes, current))
         .toList();
   }
 
-  /** A run without an end that is not this process's was cut short, as by a crash. */
-  private static Row run(List<HistoryEntry> changes, @Nullable ManagedRun ours) {
+  /**
+   * A run that has no final entry, and is not this process's current run, was interrupted, as by a
+   * crash.
+   */
+  private static Row run(List<HistoryEntry> changes, @Nullable ManagedRun current) {
     HistoryEntry last = changes.getLast();
     boolean hasEnded = last.status().isFinal();
     ManagedRun live =
-        !hasEnded && ours != null && ours.running().startedAt().equals(last.run()) ? ours : null;
+        !hasEnded && current != null && current.running().startedAt().equals(last.run())
+            ? current
+            : null;
     return Row.of("started", last.run())
         .with("ended", hasEnded ? last.time() : null)
         .with("interrupted", !hasEnded && live == null)

@@ -12,14 +12,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 
-/** The operations that watch and steer pipelines. */
+/** The operations that show, start and stop pipelines. */
 final class PipelineRoutes {
   private static final int MAX_RUNS = 1_000;
   private static final int MAX_PREVIEW_RECORDS = 100;
   private static final int MAX_PREVIEWS = 2;
 
-  /** How long a source that has no end may stay silent. */
-  private static final Duration PREVIEW_PATIENCE = Duration.ofSeconds(3);
+  /** How long to wait for the next record of an unbounded source. */
+  private static final Duration PREVIEW_IDLE_TIMEOUT = Duration.ofSeconds(3);
 
   private final Fleet fleet;
   private final Semaphore previews = new Semaphore(MAX_PREVIEWS);
@@ -75,9 +75,9 @@ final class PipelineRoutes {
 
   private Row series(ApiRequest request) {
     ManagedPipeline pipeline = pipeline(request);
-    boolean isFine = request.choice("step", "second", "minute").equals("second");
+    boolean bySecond = request.choice("step", "second", "minute").equals("second");
     return PipelineView.series(
-        isFine ? pipeline.series().bySecond() : pipeline.series().byMinute());
+        bySecond ? pipeline.series().bySecond() : pipeline.series().byMinute());
   }
 
   private Row history(ApiRequest request) {
@@ -85,7 +85,10 @@ final class PipelineRoutes {
         "runs", HistoryView.runs(pipeline(request), request.number("limit", 50, 1, MAX_RUNS)));
   }
 
-  /** A source that cannot be read is part of the answer, and no fault of the request. */
+  /**
+   * A failure to read the source is returned in the reply's body, since the request itself is
+   * valid.
+   */
   private Row preview(ApiRequest request) {
     StepPipeline pipeline = pipeline(request).newestDefinition().pipeline();
     int limit = request.number("limit", 10, 1, MAX_PREVIEW_RECORDS);
@@ -96,7 +99,7 @@ final class PipelineRoutes {
       throw Errors.QUEUE_SATURATED.because(MAX_PREVIEWS + " previews are under way");
     }
     try {
-      Preview preview = pipeline.preview(limit, PREVIEW_PATIENCE);
+      Preview preview = pipeline.preview(limit, PREVIEW_IDLE_TIMEOUT);
       return Row.of("stages", preview.stages().stream().map(Preview.Stage::toRow).toList())
           .with("failure", PipelineView.failure(preview.failure()));
     } finally {

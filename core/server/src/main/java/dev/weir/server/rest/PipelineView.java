@@ -38,7 +38,7 @@ final class PipelineView {
         .with("alert", alert(pipeline.alertAt(health)))
         .with("open_breakers", run == null ? 0L : run.openBreakers())
         .with("counts", pipeline.counts().toRow())
-        .with("rate", rate(pipeline.series().lately()))
+        .with("rate", rate(pipeline.series().recent()))
         .with("trend", trend(pipeline.series().bySecond()))
         .with("stored_errors", pipeline.storedErrorCount())
         .with("lag", lag(pipeline.lag()))

@@ -1,20 +1,18 @@
 package dev.weir.server.rest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
 import dev.weir.FailureSummary;
-import dev.weir.HttpListener;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
-import dev.weir.json.Json;
 import dev.weir.process.BugTrace;
 import dev.weir.server.fleet.Fleet;
+import dev.weir.toolkit.net.BlockingHttpServer;
+import dev.weir.toolkit.net.HttpServerExchange;
+import dev.weir.toolkit.text.ValueJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -28,17 +26,18 @@ import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /**
- * Answers everything under {@code /api/}. The token is checked before all else, and only in its
- * header: with no cookie and no CORS, a page of another origin can neither read nor change a thing.
+ * Handles every path under {@code /api/}. It checks the token first, and accepts it only in the
+ * header. With no cookie and no CORS, a page of another origin can neither read nor change
+ * anything.
  */
-public final class RestApi implements HttpHandler {
+public final class RestApi implements BlockingHttpServer.Handler {
   public static final String ROOT = "/api/v1";
 
   private final ApiToken token;
   private final Path dataDirectory;
   private final List<ApiRoute> routes = new ArrayList<>();
 
-  /** {@code dataDirectory} takes the trace of a bug. */
+  /** The stack trace of a bug is saved in {@code dataDirectory}. */
   public RestApi(Fleet fleet, ApiToken token, Path dataDirectory) {
     this.token = token;
     this.dataDirectory = dataDirectory;
@@ -48,22 +47,22 @@ public final class RestApi implements HttpHandler {
   }
 
   @Override
-  public void handle(HttpExchange exchange) throws IOException {
-    String json;
+  public void handle(HttpServerExchange exchange) throws IOException {
+    byte[] json;
     try {
       authenticate(exchange);
-      json = Json.text(dispatch(exchange));
+      json = ValueJson.bytes(dispatch(exchange));
     } catch (RuntimeException e) {
       WeirException failure = Errors.INTERNAL_FAILURE.wrap(e);
       BugTrace.save(failure, dataDirectory);
       refuse(exchange, failure);
       return;
     }
-    HttpListener.reply(exchange, 200, "application/json", json.getBytes(UTF_8));
+    exchange.reply(200, "application/json", json);
   }
 
-  /** Answers with the failure's HTTP projection, in the form of RFC 9457. */
-  static void refuse(HttpExchange exchange, WeirException failure) throws IOException {
+  /** Replies with the failure's HTTP status and an RFC 9457 problem document. */
+  static void refuse(HttpServerExchange exchange, WeirException failure) throws IOException {
     int status = failure.descriptor().projection().httpStatus();
     Row problem =
         FailureSummary.of(failure)
@@ -72,8 +71,7 @@ public final class RestApi implements HttpHandler {
             .with("title", failure.descriptor().message())
             .with("status", (long) status)
             .with("detail", requireNonNullElse(failure.field(ErrorField.REASON), ""));
-    HttpListener.reply(
-        exchange, status, "application/problem+json", Json.text(problem).getBytes(UTF_8));
+    exchange.reply(status, "application/problem+json", ValueJson.bytes(problem));
   }
 
   List<ApiRoute> routes() {
@@ -88,17 +86,17 @@ public final class RestApi implements HttpHandler {
     }
   }
 
-  private void authenticate(HttpExchange exchange) {
+  private void authenticate(HttpServerExchange exchange) {
     String reason = "the request has no bearer token, or not the server's";
     try {
-      if (token.admits(exchange.getRequestHeaders().getFirst("Authorization"))) {
+      if (token.accepts(exchange.header("Authorization"))) {
         return;
       }
     } catch (WeirException _) {
-      // The failure names files, which a stranger is not told.
+      // The failure names files, which an unauthenticated caller must not learn.
       reason = "the server cannot read its own token";
     }
-    exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer realm=\"weir\"");
+    exchange.setReplyHeader("WWW-Authenticate", "Bearer realm=\"weir\"");
     throw Errors.CREDENTIALS_INVALID
         .because(reason)
         .with(
@@ -107,10 +105,9 @@ public final class RestApi implements HttpHandler {
   }
 
   /** The first route that fits wins, so a fixed path is listed before one with a variable. */
-  private Object dispatch(HttpExchange exchange) {
-    String path = exchange.getRequestURI().getPath();
-    String method =
-        exchange.getRequestMethod().equals("HEAD") ? "GET" : exchange.getRequestMethod();
+  private Object dispatch(HttpServerExchange exchange) {
+    String path = exchange.path();
+    String method = exchange.method().equals("HEAD") ? "GET" : exchange.method();
     Set<String> allowed = new TreeSet<>();
     for (ApiRoute route : routes) {
       Map<String, String> variables =
@@ -125,7 +122,7 @@ public final class RestApi implements HttpHandler {
     if (allowed.isEmpty()) {
       throw RestErrors.RESOURCE_NOT_FOUND.because("the API has no such path");
     }
-    exchange.getResponseHeaders().set("Allow", String.join(", ", allowed));
+    exchange.setReplyHeader("Allow", String.join(", ", allowed));
     throw Errors.REQUEST_UNSUPPORTED.because("the path takes " + String.join(" or ", allowed));
   }
 }

@@ -6,7 +6,7 @@ import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.Projection;
 import dev.weir.api.error.RecoveryHint;
 
-/** The ways in which a request is wrong. */
+/** The codes for an invalid request. */
 public final class RestErrors implements ErrorCatalog {
   @Cause(
       "The path is not one of the API's or the console's, or names something that is not"

@@ -1,8 +1,7 @@
 package dev.weir.server.rest;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
-import dev.weir.HttpListener;
+import dev.weir.toolkit.net.BlockingHttpServer;
+import dev.weir.toolkit.net.HttpServerExchange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
@@ -15,7 +14,7 @@ import org.webjars.WebJarVersionLocator;
  * Serves the console's files to anyone, since they hold no data: those in {@code console/} beside
  * this class, and each WebJar's under {@code /lib/NAME/}.
  */
-public final class StaticFiles implements HttpHandler {
+public final class StaticFiles implements BlockingHttpServer.Handler {
   /** No segment starts with a dot, so no path leaves the folder. */
   private static final Pattern PATH = Pattern.compile("(?:/\\w[\\w.-]{0,99}){1,8}\\.([a-z0-9]+)");
 
@@ -31,15 +30,15 @@ public final class StaticFiles implements HttpHandler {
   private final WebJarVersionLocator webJars = new WebJarVersionLocator();
 
   @Override
-  public void handle(HttpExchange exchange) throws IOException {
-    String asked = exchange.getRequestURI().getPath();
+  public void handle(HttpServerExchange exchange) throws IOException {
+    String asked = exchange.path();
     Matcher path = PATH.matcher(asked.equals("/") ? "/index.html" : asked);
     String contentType = path.matches() ? CONTENT_TYPES.get(path.group(1)) : null;
     try (InputStream in = contentType == null ? null : open(path.group())) {
       if (in == null || contentType == null) {
         RestApi.refuse(exchange, RestErrors.RESOURCE_NOT_FOUND.because("there is no such file"));
       } else {
-        HttpListener.reply(exchange, 200, contentType, in.readAllBytes());
+        exchange.reply(200, contentType, in.readAllBytes());
       }
     }
   }

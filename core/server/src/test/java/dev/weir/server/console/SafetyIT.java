@@ -6,9 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.microsoft.playwright.Page;
-import dev.weir.HttpListener;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
+import dev.weir.process.AdminPort;
+import dev.weir.toolkit.net.BlockingHttpServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -83,9 +84,9 @@ final class SafetyIT extends BrowserFixture {
     feed("orders", "nonsense");
     startWithErrors(1);
     InetSocketAddress address = new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0);
-    try (HttpListener other = HttpListener.bind(address, null)) {
+    try (BlockingHttpServer other = AdminPort.bind(address, null)) {
       byte[] html = ("<iframe src='" + server.url() + "'></iframe>").getBytes(UTF_8);
-      other.serve(exchange -> HttpListener.reply(exchange, 200, "text/html", html));
+      other.serve(exchange -> exchange.reply(200, "text/html", html));
       Page foreign = page.context().newPage();
       foreign.navigate("http://127.0.0.1:" + other.address().getPort());
 
