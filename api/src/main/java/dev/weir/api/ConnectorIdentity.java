@@ -45,6 +45,17 @@ public final class ConnectorIdentity {
     return (description.equals(description(connector)) ? key(connector) : description) + settings;
   }
 
+  /**
+   * A sink's default destination. A sink that has its own description and no {@link Connector}
+   * annotation is identified by that description alone, and any other by its {@link #place}.
+   */
+  public static String destination(Object sink, String description) {
+    boolean isDerived =
+        sink.getClass().isAnnotationPresent(Connector.class)
+            || description.equals(description(sink));
+    return isDerived ? place(sink, description) : description;
+  }
+
   private static Stream<String> placesIn(String name, @Nullable Object value) {
     return switch (value) {
       case Path path -> Stream.of(name + "=" + path.toAbsolutePath().normalize());

@@ -50,6 +50,18 @@ final class ConnectorIdentityTest {
   }
 
   @Test
+  void recordWithItsOwnDescriptionIsIdentifiedByThat() {
+    record Described(String description, String user) implements RowSink {
+      @Override
+      public Writer open(SinkContext context) {
+        return (_, _) -> WriteResult.WRITTEN;
+      }
+    }
+
+    assertThat(new Described("db:orders", "me").destinations()).containsExactly("db:orders");
+  }
+
+  @Test
   void lambdaIsNamedAfterTheClassThatHoldsIt() {
     RowSink sink = _ -> (_, _) -> WriteResult.WRITTEN;
 

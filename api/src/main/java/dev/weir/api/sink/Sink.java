@@ -40,6 +40,6 @@ public interface Sink {
    * place}.
    */
   default Set<String> destinations() {
-    return Set.of(ConnectorIdentity.place(this, description()));
+    return Set.of(ConnectorIdentity.destination(this, description()));
   }
 }

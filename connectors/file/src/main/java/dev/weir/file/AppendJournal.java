@@ -19,24 +19,24 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notes each append while it is under way, so that one that a crash has torn can be taken back:
- * half a row of CSV reads as a whole one. The note is in the pipeline's state, which only one run
- * uses at a time.
+ * Records each append while it is in progress, so that a partial append can be undone after a
+ * crash: half a row of CSV would read as a whole one. The journal is in the pipeline's state
+ * directory, which only one run uses at a time.
  *
- * <p>Undoing uses {@code java.io}, whose files an interrupt does not close.
+ * <p>Undoing uses {@code java.io}, because an interrupt closes an NIO channel.
  */
 final class AppendJournal {
   private static final int VERSION = 1;
   private static final int HEAD_BYTES = 512;
 
   private final Path directory;
-  private final Path note;
+  private final Path journalFile;
 
   /**
    * An append of the bytes from {@code start} to {@code end}.
    *
-   * @param head the file's first bytes, which tell it from another of its name
-   * @param closing what the file had from {@code start} on, unless it was empty
+   * @param head the file's first bytes, which distinguish it from another file of the same name
+   * @param closing the bytes that the append overwrites at {@code start}, unless the file was empty
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Entry(Path file, byte[] head, long start, long end, byte[] closing) {}
@@ -44,7 +44,7 @@ final class AppendJournal {
   AppendJournal(Path stateDirectory, FileSeries series) {
     UUID sink = UUID.nameUUIDFromBytes(series.description().getBytes(UTF_8));
     this.directory = stateDirectory;
-    this.note = stateDirectory.resolve(sink + ".appending");
+    this.journalFile = stateDirectory.resolve(sink + ".appending");
   }
 
   static byte[] headOf(byte[] opening, byte[] block) {
@@ -54,12 +54,12 @@ final class AppendJournal {
     return head.toByteArray();
   }
 
-  /** Its failure names the note, which may be on another disk than the sink's files. */
+  /** A failure names the journal, which may be on another disk than the sink's files. */
   void begin(Entry entry) {
     try {
       write(entry);
     } catch (IOException e) {
-      throw Disk.writeFailure(note, entry.head.length, e);
+      throw Disk.writeFailure(journalFile, entry.head.length, e);
     }
   }
 
@@ -74,24 +74,26 @@ final class AppendJournal {
     writeBytes(entry.closing, out);
     Disk.createDirectories(directory);
     end();
-    try (FileChannel channel = Disk.createFile(note)) {
+    try (FileChannel channel = Disk.createFile(journalFile)) {
       Channels.newOutputStream(channel).write(bytes.toByteArray());
       channel.force(false);
     }
   }
 
-  /** Need not be durable: a note that comes back finds its append complete. */
+  /**
+   * The deletion need not be durable: an entry that survives a crash describes a complete append.
+   */
   void end() throws IOException {
-    Files.deleteIfExists(note);
+    Files.deleteIfExists(journalFile);
   }
 
-  /** Gives a file whose last append stopped halfway the contents that it had before. */
+  /** Restores the previous contents of a file whose last append stopped halfway. */
   void undoTornAppend() throws IOException {
     Entry entry = read();
     if (entry != null && isTorn(entry)) {
       undo(entry);
     }
-    if (Files.exists(note)) {
+    if (Files.exists(journalFile)) {
       end();
     }
   }
@@ -123,16 +125,16 @@ final class AppendJournal {
   }
 
   @Nullable Entry read() throws IOException {
-    if (!Files.exists(note)) {
+    if (!Files.exists(journalFile)) {
       return null;
     }
-    try (DataInputStream in = new DataInputStream(new FileInputStream(note.toFile()))) {
+    try (DataInputStream in = new DataInputStream(new FileInputStream(journalFile.toFile()))) {
       return in.readInt() != VERSION
           ? null
           : new Entry(
               Path.of(in.readUTF()), readBytes(in), in.readLong(), in.readLong(), readBytes(in));
     } catch (EOFException _) {
-      // The crash came while the note was written, and so before the append.
+      // The crash came while the journal was written, so the append had not begun.
       return null;
     }
   }

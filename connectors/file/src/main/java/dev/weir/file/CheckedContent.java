@@ -9,21 +9,23 @@ import java.util.Arrays;
 import java.util.zip.CRC32C;
 
 /**
- * A file's bytes, with a checksum of all that have been read. It is taken as they are read, so that
- * it describes what was delivered even if the file is overwritten before the commit.
+ * A file's bytes, with a checksum of all that have been read. The checksum is updated during
+ * reading, so it describes what was delivered even if the file is overwritten before the commit.
  */
 final class CheckedContent extends BlockStream {
   private final FileChannel channel;
   private final CRC32C checksum = new CRC32C();
 
-  /** Ends with the bytes before the position, which tell a grown file from a rewritten one. */
+  /**
+   * The last bytes read, aligned to the end. They show whether the file has grown or was rewritten.
+   */
   private final byte[] recent = new byte[1 << 10];
 
   private final ByteBuffer reread = ByteBuffer.allocate(recent.length);
   private long position;
   private long checkedBytes;
 
-  /** What has been read is no longer what the file starts with. */
+  /** Thrown when the file no longer starts with the bytes that have been read. */
   static final class RewrittenException extends IOException {
     RewrittenException() {
       super("the file was truncated or overwritten while it was being read");
@@ -34,7 +36,7 @@ final class CheckedContent extends BlockStream {
     this.channel = FileChannel.open(file);
   }
 
-  /** Never gives bytes of a rewritten file as if they followed those of the old one. */
+  /** Throws if the file was rewritten, so that new content never follows old content unnoticed. */
   @Override
   public int read(byte[] into, int offset, int length) throws IOException {
     int count = channel.read(ByteBuffer.wrap(into, offset, length), position);
@@ -61,14 +63,17 @@ final class CheckedContent extends BlockStream {
     }
   }
 
-  /** Reads again all that has been read. */
+  /** Reads the file again from its start, and verifies the checksum. */
   void requireAllUnchanged() throws IOException {
     if (!startsWith(checkedBytes, checksum(), new CRC32C())) {
       throw new RewrittenException();
     }
   }
 
-  /** Before any read: whether this is the file of that progress, whose checksum it then extends. */
+  /**
+   * Call this before any read. Returns true if the file starts with the bytes that the earlier
+   * progress covers, and then continues that checksum.
+   */
   boolean continues(FileProgress earlier) throws IOException {
     if (startsWith(earlier.checkedBytes(), earlier.checksum(), checksum)) {
       checkedBytes = earlier.checkedBytes();

@@ -38,8 +38,8 @@ final class Checkpoint {
   private List<Entry> entries = new ArrayList<>();
 
   /**
-   * After a rotation, two entries may have the same path, which is absolute. The fields are those
-   * of a {@link TrackedFile}.
+   * The stored fields of a {@link TrackedFile}. The path is absolute. After a rotation, two entries
+   * may have the same path.
    */
   record Entry(Path path, FileProgress progress, Path realPath, Instant modified) {}
 

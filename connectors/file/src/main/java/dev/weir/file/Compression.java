@@ -7,12 +7,12 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Tells gzip and zstd by their first bytes. */
+/** Detects gzip and zstd by their first bytes, and decompresses them. */
 final class Compression {
   private static final int[] GZIP = {0x1F, 0x8B};
   private static final int[] ZSTD = {0x28, 0xB5, 0x2F, 0xFD};
 
-  /** The frame of sizes that parallel zstd writes first. */
+  /** The skippable frame that parallel zstd writes first. */
   private static final int[] SKIPPABLE_ZSTD = {0x50, 0x2A, 0x4D, 0x18};
 
   private Compression() {}
@@ -29,7 +29,7 @@ final class Compression {
     return in;
   }
 
-  /** Stops at the first byte that differs, so that a short first line is not kept waiting. */
+  /** Stops at the first byte that differs, so that it does not block on a short first line. */
   private static boolean startsWith(InputStream in, int[] signature) throws IOException {
     in.mark(signature.length);
     int matched = 0;

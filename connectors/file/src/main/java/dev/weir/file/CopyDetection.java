@@ -9,12 +9,12 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.zip.CRC32C;
 
-/** Tells by their content the copies that a rotation makes of a followed file. */
+/** Recognises the copies that a rotation makes of a followed file, by their content. */
 final class CopyDetection {
   private CopyDetection() {}
 
   /**
-   * Whether the file starts with the bytes that have been read of a known one. False if none have.
+   * True if the file starts with the bytes that were read of a tracked file. False if none were.
    */
   static boolean continues(Path file, FileProgress known) {
     try (CheckedContent content = new CheckedContent(file)) {
@@ -27,8 +27,8 @@ final class CopyDetection {
   }
 
   /**
-   * How much of what has been read of the original the file repeats, once decompressed: all of it,
-   * less if it starts alike and is shorter, or else 0.
+   * Counts how many of the bytes read from the original this file repeats, once decompressed. That
+   * is all of them, or the file's length if it is a shorter copy, or else 0.
    */
   static long repeatedBytes(ListedFile listed, TrackedFile original) {
     Path file = listed.path();
@@ -47,14 +47,14 @@ final class CopyDetection {
       }
       return checksum.getValue() == original.emitted.checksum() ? read : 0;
     } catch (IOException | WeirException _) {
-      // If the pattern matches it, its own reading reports the fault.
+      // If the source's path matches this file, the failure is reported when it is read.
       return 0;
     }
   }
 
   /**
-   * Only the start of a shorter file can be compared. So it must also date from before the
-   * original's last write, or be an archive, which may be made at any time.
+   * The checksum cannot verify a shorter file, and only its prefix can be compared. So it must also
+   * be older than the original's last write, or be an archive, which may be made at any time.
    */
   private static boolean isEarlierCopy(ListedFile listed, TrackedFile original) {
     Instant latest = original.modified.plus(FileVersion.COARSEST_TICK);

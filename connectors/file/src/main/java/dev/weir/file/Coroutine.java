@@ -8,16 +8,17 @@ import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Work that can pause in the middle of a call, as a framer must at the end of a growing file. It
- * has a thread for its stack, but runs only while its owner waits, so the two need no locks.
+ * Runs work that can be suspended in the middle of a call, as a framer must be at the end of a
+ * growing file. The work has its own thread but runs only while its owner waits, so the two need no
+ * locks.
  */
 final class Coroutine {
   private final Semaphore resumed = new Semaphore(0);
-  private final Semaphore paused = new Semaphore(0);
+  private final Semaphore suspended = new Semaphore(0);
   private final Thread thread;
   private @Nullable Throwable failure;
 
-  /** Something that reads or hands over, and may block. */
+  /** An action that may block on I/O. */
   interface Work {
     void run() throws IOException;
   }
@@ -33,16 +34,16 @@ final class Coroutine {
     } catch (Throwable e) {
       failure = e;
     }
-    paused.release();
+    suspended.release();
   }
 
-  /** Lets the work run until it pauses or ends, and throws what it has thrown. */
+  /** Runs the work until it suspends or ends, and rethrows its failure. */
   void resume() throws IOException {
     if (thread.getState() == Thread.State.NEW) {
       thread.start();
     }
     resumed.release();
-    await(paused);
+    await(suspended);
     if (failure != null) {
       if (failure instanceof IOException e) {
         throw e;
@@ -51,13 +52,13 @@ final class Coroutine {
     }
   }
 
-  /** Called by the work. Returns at its next turn. */
-  void pause() throws InterruptedIOException {
-    paused.release();
+  /** Called by the work. Returns at the next {@link #resume()}. */
+  void suspend() throws InterruptedIOException {
+    suspended.release();
     await(resumed);
   }
 
-  void abandon() {
+  void cancel() {
     thread.interrupt();
   }
 

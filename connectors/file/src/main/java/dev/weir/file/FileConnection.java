@@ -52,7 +52,7 @@ final class FileConnection implements SourceConnection {
     this.mover = settings.moveTo() == null ? null : new FileMover(pattern, settings.moveTo());
   }
 
-  /** A missing name without wildcards may be misspelt, unless an earlier run has followed it. */
+  /** A missing path without wildcards may be misspelt, unless an earlier run has followed it. */
   private boolean mayAppearLater() {
     return settings.follow()
         && (pattern.hasWildcards()
@@ -143,7 +143,7 @@ final class FileConnection implements SourceConnection {
 
   private List<Path> findFiles() {
     List<Path> files = pattern.find();
-    // Taking a volume that has gone for an empty one would forget all its files.
+    // If an unmounted volume counted as empty, the progress of all its files would be forgotten.
     if (files.isEmpty() && !Files.isDirectory(pattern.folder())) {
       throw notFound();
     }

@@ -8,7 +8,7 @@ import dev.weir.api.error.RecoveryHint;
 
 /** The codes that the file connector adds to the catalog. */
 public final class FileErrors implements ErrorCatalog {
-  /** Fatal, since a pipe never opens again. */
+  /** Fatal, because a closed pipe never opens again. */
   @Cause("A write to standard output failed.")
   public static final ErrorDescriptor STDOUT_CLOSED =
       new ErrorDescriptor(

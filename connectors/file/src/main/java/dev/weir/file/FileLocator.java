@@ -16,27 +16,46 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One look at the disk: decides which known file each name now is, and forgets those that are gone.
- * A match is only a guess, and a file resumes if its bytes confirm it. Each {@code find} returns
- * whether it has accounted for the file.
+ * Finds each tracked file on the disk after any rotation, and forgets those that are gone. One
+ * instance serves one scan.
+ *
+ * <p>It tries these cases in order. Each {@code find} method returns true if the file is accounted
+ * for, so that later cases need not consider it.
+ *
+ * <ol>
+ *   <li>In place: the same inode under the same name.
+ *   <li>Renamed: the same inode under another name that matches the source's path.
+ *   <li>Rotated out: the same inode, deleted or under a name that does not match.
+ *   <li>Replaced: another inode under the same name.
+ *   <li>Copied: another file that starts with the same bytes, as after logrotate's {@code
+ *       copytruncate} or {@code compress}.
+ * </ol>
+ *
+ * <p>The result is a guess. {@link FileScanner} resumes a file only if its checksum confirms it.
  */
 final class FileLocator {
   private final FileTracker tracker;
   private final FileSourceSettings settings;
   private final Duration quietPeriod;
+
+  /** The files that match the source's path, by absolute path. */
   private final Map<Path, ListedFile> matches;
+
   private final Map<String, ListedFile> matchesByKey;
-  private final Set<Path> claimed = new HashSet<>();
+  private final Set<Path> assignedPaths = new HashSet<>();
+
+  /** The inode keys of the files on the disk that have been paired with a tracked file. */
   private final Set<String> knownKeys = new HashSet<>();
+
   private final List<ListedFile> rotatedOut = new ArrayList<>();
 
   /** Where each known file has been found. */
   private final Map<TrackedFile, ListedFile> found = new HashMap<>();
 
-  /** The files that are open, or have just gone, and of which a copy may be in the making. */
+  /** The open and the newly missing files, which a rotation may be copying right now. */
   private final List<TrackedFile> originals = new ArrayList<>();
 
-  private final RotatedFiles rotated = new RotatedFiles(this::isUnknown);
+  private final RotatedFiles rotatedFiles = new RotatedFiles(this::isUnknown);
 
   private @Nullable PendingCopies pending;
 
@@ -50,7 +69,7 @@ final class FileLocator {
     this.matchesByKey = ListedFile.byInodeKey(matches.values());
   }
 
-  /** A link such as {@code latest.log} beside its target would have that file read twice. */
+  /** Drops a link such as {@code latest.log} if its target matches too, so that it is read once. */
   private void dropLinksToOtherMatches() {
     Map<String, ListedFile> kept = new HashMap<>();
     for (ListedFile match : List.copyOf(matches.values())) {
@@ -63,8 +82,8 @@ final class FileLocator {
     }
   }
 
-  /** What to look at, in order. */
-  List<ListedFile> plan(List<TrackedFile> files) {
+  /** Returns the files to read, in order, each with the tracked file that it continues. */
+  List<ListedFile> locate(List<TrackedFile> files) {
     List<TrackedFile> missing = new ArrayList<>(files);
     // After a crash, a truncated file and its successor may both be known, with one inode.
     missing.sort(Comparator.comparing((TrackedFile file) -> file.modified).reversed());
@@ -73,120 +92,130 @@ final class FileLocator {
       missing.removeIf(this::findRenamed);
     }
     if (settings.isTailing()) {
-      missing.removeIf(this::findDeparted);
+      missing.removeIf(this::findRotatedOut);
     }
     missing.removeIf(this::findReplaced);
     missing.removeIf(this::isOutsidePattern);
     if (settings.isTailing()) {
       missing.removeIf(this::findCopy);
-      missing.removeIf(this::getsSecondLook);
-      files.forEach(this::addUnseenGenerations);
+      missing.removeIf(this::keepUntilNextScan);
+      files.forEach(this::addMissedRotations);
     }
     missing.forEach(this::forget);
-    return listing();
+    return inReadingOrder();
   }
 
   private boolean findInPlace(TrackedFile file) {
     ListedFile match = matches.get(file.path);
     return match != null
         && file.hasInodeOf(match.version())
-        && claim(match, file, Location.IN_PLACE);
+        && assignMatch(match, file, Location.IN_PLACE);
   }
 
   private boolean findRenamed(TrackedFile file) {
     ListedFile match = matchesByKey.get(file.emitted.inode().key());
     return match != null
         && file.hasInodeOf(match.version())
-        && claim(match, file, Location.RENAMED);
+        && assignMatch(match, file, Location.RENAMED);
   }
 
-  private boolean findDeparted(TrackedFile file) {
+  /** A drained file stays tracked until it is committed, or if it has reappeared as a copy. */
+  private boolean findRotatedOut(TrackedFile file) {
     if (file.isDrained) {
       return findCopy(file) || !file.emitted.equals(file.committed);
     }
     if (file.input != null) {
-      return depart(
+      return addRotatedOut(
           new ListedFile(file.path, file.input.version(), file, Location.ROTATED_OUT), file);
     }
     // It was rotated while it was not open, as between two runs.
     ListedFile renamed =
-        file.isOverwritten || isOutsidePattern(file) ? null : rotated.renamed(file);
-    return renamed != null && !isMatch(renamed) && depart(renamed, file);
+        file.isOverwritten || isOutsidePattern(file) ? null : rotatedFiles.locateClosed(file);
+    return renamed != null && !isMatch(renamed) && addRotatedOut(renamed, file);
   }
 
-  /** Another inode under the same name may continue the file, but never with {@code move_to}. */
+  /**
+   * Another inode under the same name may continue the file, as after an atomic rewrite. With
+   * {@code move_to} it is always a new file, since the old one may have been moved.
+   */
   private boolean findReplaced(TrackedFile file) {
     ListedFile match = matches.get(file.path);
     return match != null
         && !file.isDrained
         && (settings.moveTo() == null || file.emitted.inode().equals(Inode.UNKNOWN))
         && (!settings.isTailing()
-            || isUnread(file)
+            || hasNoRecordYet(file)
             || CopyDetection.continues(match.path(), file.emitted))
-        && claim(match, file, Location.IN_PLACE);
+        && assignMatch(match, file, Location.IN_PLACE);
   }
 
-  /** Whether it has given no record so far: it was empty, or had only a header. */
-  private static boolean isUnread(TrackedFile file) {
+  /** True if the file has been empty so far, or has had only a header. */
+  private static boolean hasNoRecordYet(TrackedFile file) {
     return file.emitted.offset() == 0
         && file.emitted.deliveredLength() == FileProgress.NOT_DELIVERED;
   }
 
-  /** Its progress is kept, in case the path is widened again. */
+  /**
+   * True if the file exists but no longer matches. It stays tracked, in case the path is widened.
+   */
   private boolean isOutsidePattern(TrackedFile file) {
     return !matches.containsKey(file.path) && !Files.notExists(file.path);
   }
 
   private boolean findCopy(TrackedFile file) {
-    RotatedFiles.Copy copy = rotated.copyOf(file, this::isMatch);
+    RotatedFiles.Copy copy = rotatedFiles.copyOf(file, this::isMatch);
     if (copy != null) {
-      file.moveTo(copy.listed().version().inode(), copy.repeatedBytes());
+      file.continueIn(copy.listed().version().inode(), copy.repeatedBytes());
     }
-    return copy != null && place(copy.listed(), file);
+    return copy != null && assignRotated(copy.listed(), file);
   }
 
   /**
-   * A listing can miss a file that is being renamed, so it is forgotten only at the second miss.
+   * A listing can miss a file that is being renamed, so a file is forgotten only after two misses.
    */
-  private boolean getsSecondLook(TrackedFile file) {
+  private boolean keepUntilNextScan(TrackedFile file) {
     boolean isFirstMiss = !file.wasMissed && !file.isDrained;
     file.wasMissed = true;
     return isFirstMiss && originals.add(file);
   }
 
-  /** Files may have been made and rotated away while the pipeline was stopped or held up. */
-  private void addUnseenGenerations(TrackedFile file) {
-    ListedFile now = found.get(file);
-    boolean isInPlace = now != null && now.isInPlace();
-    // Without a record to compare, a file that has been truncated looks as if it had only grown.
-    boolean mayBeTruncated = now != null && isUnread(file) && now.modified().isAfter(file.modified);
+  /**
+   * Adds the files that were created under this file's name and rotated away between two scans, as
+   * while the pipeline was stopped or its sink was slow.
+   */
+  private void addMissedRotations(TrackedFile file) {
+    ListedFile current = found.get(file);
+    boolean isInPlace = current != null && current.isInPlace();
+    // With no bytes to compare, a truncated file cannot be told from one that has only grown.
+    boolean mayBeTruncated =
+        current != null && hasNoRecordYet(file) && current.modified().isAfter(file.modified);
     if (isInPlace ? !mayBeTruncated : (file.isDrained || isOutsidePattern(file))) {
       return;
     }
     // The search for an open file may read an archive, so it is not repeated at every scan.
-    boolean hasJustLeft = !isInPlace && file.input != null && !file.input.isRotatedOut();
-    ListedFile place = hasJustLeft ? rotated.whereIs(file) : now;
+    boolean wasJustRotatedOut = !isInPlace && file.input != null && !file.input.isRotatedOut();
+    ListedFile location = wasJustRotatedOut ? rotatedFiles.locateOpen(file) : current;
     for (ListedFile later :
-        rotated.generationsAfter(file, place == null ? file.path : place.path())) {
+        rotatedFiles.rotatedAfter(file, location == null ? file.path : location.path())) {
       if (!isPendingCopy(later) && (isInPlace || !isOlderArchive(later, file))) {
         FileVersion version = later.version();
         FileProgress start = FileProgress.start(version.identity(), version.inode());
         var entry = new Checkpoint.Entry(file.path, start, file.realPath, version.modified());
-        place(later, tracker.restore(entry));
+        assignRotated(later, tracker.restore(entry));
       }
     }
   }
 
   /**
-   * Whether it is an archive of the known file, or of an earlier one. An archive's time may be that
-   * of its compression, so it counts as later only if it is newer than the known file's own
-   * archive.
+   * True if the listed file is an archive of the tracked file or of an earlier one. An archive's
+   * modification time may be the time of compression, so it counts as later only if it is newer
+   * than the tracked file's own archive.
    */
   private boolean isOlderArchive(ListedFile listed, TrackedFile file) {
     if (!RotatedNames.isArchive(listed.path())) {
       return false;
     }
-    ListedFile known = file.input == null ? found.get(file) : rotated.whereIs(file);
+    ListedFile known = file.input == null ? found.get(file) : rotatedFiles.locateOpen(file);
     return known != null
         && !(RotatedNames.isArchive(known.path()) && listed.modified().isAfter(known.modified()));
   }
@@ -200,10 +229,10 @@ final class FileLocator {
 
   private void forget(TrackedFile file) {
     tracker.forget(file);
-    // Once forgotten, it must not pass for a later generation of the file that has its name now.
+    // Otherwise the next scan could take the forgotten file for a missed rotation of its successor.
     ListedFile successor = matches.get(file.path);
     if (file.isDrained && successor != null && successor.tracked() != null) {
-      successor.tracked().noteModified(file.modified.plus(quietPeriod));
+      successor.tracked().advanceModified(file.modified.plus(quietPeriod));
     }
   }
 
@@ -215,28 +244,29 @@ final class FileLocator {
     return matchesByKey.containsKey(listed.inodeKey());
   }
 
-  /** Takes a rotated file for a known one, whether or not its name matches. */
-  private boolean place(ListedFile listed, TrackedFile file) {
+  /** Pairs a rotated file with a tracked one, whether or not its name matches the source's path. */
+  private boolean assignRotated(ListedFile listed, TrackedFile file) {
     ListedFile match = matchesByKey.get(listed.inodeKey());
-    return match == null ? depart(listed, file) : claim(match, file, Location.RENAMED);
+    return match == null ? addRotatedOut(listed, file) : assignMatch(match, file, Location.RENAMED);
   }
 
-  private boolean claim(ListedFile match, TrackedFile file, Location location) {
+  /** Returns false if the match is taken, or the tracked file can only continue in a copy. */
+  private boolean assignMatch(ListedFile match, TrackedFile file, Location location) {
     Path path = FilePaths.absolute(match.path());
-    if (file.isOverwritten || !claimed.add(path)) {
+    if (file.isOverwritten || !assignedPaths.add(path)) {
       return false;
     }
     file.path = path;
     file.isDrained = false;
-    matches.put(path, note(match, file, location));
+    matches.put(path, recordFound(match, file, location));
     return true;
   }
 
-  private boolean depart(ListedFile listed, TrackedFile file) {
-    return rotatedOut.add(note(listed, file, Location.ROTATED_OUT));
+  private boolean addRotatedOut(ListedFile listed, TrackedFile file) {
+    return rotatedOut.add(recordFound(listed, file, Location.ROTATED_OUT));
   }
 
-  private ListedFile note(ListedFile listed, TrackedFile file, Location location) {
+  private ListedFile recordFound(ListedFile listed, TrackedFile file, Location location) {
     ListedFile known = new ListedFile(listed.path(), listed.version(), file, location);
     knownKeys.add(listed.inodeKey());
     found.put(file, known);
@@ -247,7 +277,8 @@ final class FileLocator {
     return known;
   }
 
-  private List<ListedFile> listing() {
+  /** Rotated files come first, oldest first. The others follow in name order. */
+  private List<ListedFile> inReadingOrder() {
     List<ListedFile> listing = new ArrayList<>(rotatedOut);
     listing.addAll(matches.values());
     if (settings.isTailing()) {
@@ -256,7 +287,7 @@ final class FileLocator {
           listed -> listed.tracked() == null && (!isUnknown(listed) || isPendingCopy(listed)));
     }
     listing.sort(
-        Comparator.comparing((ListedFile listed) -> listed.isInPlace())
+        Comparator.comparing(ListedFile::isInPlace)
             .thenComparing(listed -> listed.isInPlace() ? Instant.MIN : listed.modified()));
     return listing;
   }

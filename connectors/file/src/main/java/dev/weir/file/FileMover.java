@@ -19,12 +19,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Moves delivered files away, each in one atomic step, to the same place under another folder. */
+/** Moves delivered files, each atomically, to the same relative path under another folder. */
 final class FileMover {
   private final Path from;
   private final Path to;
 
-  /** Checks the destination, and makes nothing. */
+  /** Validates the destination without creating it. */
   FileMover(FilePattern pattern, Path destination) {
     this.from = FilePaths.absolute(pattern.folder());
     this.to = FilePaths.absolute(destination);
@@ -47,7 +47,9 @@ final class FileMover {
     }
   }
 
-  /** Returns the files that have moved, once that is durable. One that has changed stays. */
+  /**
+   * Returns the files that were moved, once that is durable. A file that has changed is not moved.
+   */
   List<TrackedFile> moveAll(List<PendingCommit> wholeFiles) {
     List<TrackedFile> moved = new ArrayList<>();
     Set<Path> folders = new LinkedHashSet<>();
@@ -55,7 +57,7 @@ final class FileMover {
     try {
       for (PendingCommit commit : wholeFiles) {
         path = commit.file().path;
-        if (isStill(path, requireNonNull(commit.wholeVersion()))) {
+        if (isUnchanged(path, requireNonNull(commit.wholeVersion()))) {
           folders.add(folderOf(move(path)));
           folders.add(folderOf(path));
           moved.add(commit.file());
@@ -70,7 +72,7 @@ final class FileMover {
     return moved;
   }
 
-  private static boolean isStill(Path path, FileVersion read) throws IOException {
+  private static boolean isUnchanged(Path path, FileVersion read) throws IOException {
     try {
       return FileVersion.of(path, Instant.now()).isSameAs(read);
     } catch (NoSuchFileException _) {
@@ -88,7 +90,9 @@ final class FileMover {
     }
   }
 
-  /** A rename replaces whatever it finds, so a free name is first taken with an empty file. */
+  /**
+   * A rename overwrites its target, so this first reserves a free name by creating an empty file.
+   */
   private static Path reserve(Path wanted) throws IOException {
     Disk.createDirectories(folderOf(wanted));
     // A URI keeps every byte of a name, whatever the platform's encoding.

@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** A file, folder or glob, which expands as in a shell: wildcards pass over hidden names. */
+/** A file, folder or glob, which expands as in a shell: wildcards do not match hidden names. */
 final class FilePattern {
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
   private static final String ANY_DEPTH = "**";
@@ -58,7 +58,7 @@ final class FilePattern {
     return WILDCARD.matcher(pattern.toString()).find();
   }
 
-  /** Otherwise, all matches are equally deep. */
+  /** True if the glob has {@code **}. Otherwise all matches are at the same depth. */
   boolean matchesAtAnyDepth() {
     return pattern.toString().contains(ANY_DEPTH);
   }
@@ -76,7 +76,7 @@ final class FilePattern {
   }
 
   /** Whether this file would be read, under its own name or through a link. */
-  boolean wouldReach(Path file) {
+  boolean wouldRead(Path file) {
     Path real = FilePaths.real(file);
     return wouldMatch(file)
         || matches(FilePaths.real(pattern), 0, real, 0)

@@ -6,13 +6,13 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 
-/** The first bytes of a file after any NULs, by which a copy is known even if it is shorter. */
+/** The first bytes of a file after any leading NULs. They identify even an incomplete copy. */
 final class FilePrefix {
   private static final int MAX_BYTES = 16 << 10;
 
   private byte[] bytes = {};
 
-  /** Of the decompressed content, as far as that can be read now. */
+  /** Reads the prefix of the decompressed content, or as much of it as is readable now. */
   static FilePrefix of(Path file) {
     FilePrefix prefix = new FilePrefix();
     try (CheckedContent raw = new CheckedContent(file);
@@ -22,12 +22,12 @@ final class FilePrefix {
         prefix.add(block, 0, count);
       }
     } catch (IOException | WeirException _) {
-      // During a rotation, files go and archives are half written.
+      // During a rotation, files disappear and archives are half written.
     }
     return prefix;
   }
 
-  /** Takes the next bytes of the file. */
+  /** Appends the file's next bytes, up to the prefix's maximum length. */
   void add(byte[] block, int from, int to) {
     while (isEmpty() && from < to && block[from] == 0) {
       from++;

@@ -3,14 +3,14 @@ package dev.weir.file;
 /**
  * How far a file is delivered, and how to recognise it again.
  *
- * @param identity tells this file from others that have had its name
+ * @param identity distinguishes this file from others that have had its name
  * @param offset where to resume
  * @param deliveredLength the length of the frame at {@code offset} if that is delivered too, or
- *     {@link #NOT_DELIVERED}. The last frame of a file may have been half written, so it is looked
- *     at again when the file has grown.
+ *     {@link #NOT_DELIVERED}. A file's last frame may have been half written, so it is read again
+ *     when the file has grown, and skipped if its length is the same.
  * @param checkedBytes how much of the file had been read, which is at least {@code offset}
  * @param checksum the CRC-32C of those bytes
- * @param stamp empty, unless the whole file is delivered: see {@link FileVersion#stamp()}
+ * @param stamp the {@link FileVersion#stamp()} if the whole file is delivered, and otherwise empty
  * @param inode finds the file again after a rename
  */
 record FileProgress(

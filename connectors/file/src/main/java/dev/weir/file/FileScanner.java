@@ -17,29 +17,31 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
-/** The reading thread: looks at the files, and reads what is new in each, one file at a time. */
+/** The reading thread: lists the files, and reads what is new in each, one file at a time. */
 final class FileScanner {
-  /** A pause is this many times as long as a listing, so that a large folder costs little CPU. */
+  /**
+   * The pause between scans is this many times the listing's duration, which bounds its CPU use.
+   */
   private static final int PAUSE_FACTOR = 20;
 
   private final FileSourceSettings settings;
   private final FollowTuning tuning;
-  private final Supplier<List<Path>> finder;
+  private final Supplier<List<Path>> listMatches;
   private final FileTracker tracker;
   private final InputFile.Shared shared;
   private final List<InputFile> open = new ArrayList<>();
   private final List<Path> tooYoung = new ArrayList<>();
-  private long unsettledFiles;
+  private long unstampedFiles;
 
   FileScanner(
       FileSourceSettings settings,
       FollowTuning tuning,
-      Supplier<List<Path>> finder,
+      Supplier<List<Path>> listMatches,
       FileTracker tracker,
       InputFile.Shared shared) {
     this.settings = settings;
     this.tuning = tuning;
-    this.finder = finder;
+    this.listMatches = listMatches;
     this.tracker = tracker;
     this.shared = shared;
   }
@@ -64,9 +66,9 @@ final class FileScanner {
   private long scan() {
     tooYoung.clear();
     long startNanos = System.nanoTime();
-    List<Path> matches = finder.get();
+    List<Path> matches = listMatches.get();
     long listingNanos = System.nanoTime() - startNanos;
-    tracker.plan(matches).forEach(this::process);
+    tracker.locate(matches).forEach(this::process);
     return Math.max(tuning.interval().toNanos(), PAUSE_FACTOR * listingNanos);
   }
 
@@ -83,10 +85,10 @@ final class FileScanner {
     if (listed.isRotatedOut() || (file.isUnfinishedArchive && isQuiet(listed.version()))) {
       return false;
     }
-    // A finished file that is still here has to pass through a commit to be moved.
-    return listed.version().equals(file.seen)
+    // With move_to, a fully read file is opened again, because only a commit moves it.
+    return listed.version().equals(file.readVersion)
         || (settings.moveTo() == null
-            && listed.version().isFinishedBy(file.emitted, settings.isTailing()));
+            && listed.version().isFullyReadBy(file.emitted, settings.isTailing()));
   }
 
   private void open(ListedFile listed) {
@@ -120,13 +122,15 @@ final class FileScanner {
         input.file().realPath = FilePaths.real(listed.path());
       }
       catchUp(input, new ListedFile(listed.path(), version, input.file(), listed.location()));
-      makeRoom();
+      closeIdlestIfTooManyOpen();
     } else {
-      attempt(input, input::readToEnd);
+      runGuarded(input, input::readToEnd);
     }
   }
 
-  /** The known file that this one continues, or else a new one. */
+  /**
+   * Returns the tracked file whose checksum this file matches, or else starts tracking a new one.
+   */
   private TrackedFile recognise(ListedFile listed, FileVersion version, CheckedContent content)
       throws IOException {
     if (settings.follow()) {
@@ -137,19 +141,19 @@ final class FileScanner {
       if (content.continues(known.emitted)) {
         return known;
       }
-      tracker.noteOverwritten(known);
+      tracker.markOverwritten(known);
       if (settings.isTailing()) {
         // The next scan looks for a copy of the old file first.
         throw new RewrittenException();
       }
     }
-    // Within one tick of the clock, two files of one name can look alike.
-    boolean mayBeAlike = settings.follow() && version.stamp().isEmpty();
-    String identity = version.identity() + (mayBeAlike ? "-" + unsettledFiles++ : "");
+    // Within one tick of the file system's clock, two files can get the same identity.
+    boolean mayCollide = settings.follow() && version.stamp().isEmpty();
+    String identity = version.identity() + (mayCollide ? "-" + unstampedFiles++ : "");
     return tracker.add(listed.path(), identity, version);
   }
 
-  /** A name that has passed to another file since the plan was made is left to the next scan. */
+  /** Throws if another file has taken the name since the listing. The next scan handles that. */
   private static void requireSameInode(ListedFile listed, FileVersion opened)
       throws NoSuchFileException {
     if (!opened.hasInodeOf(listed.version())) {
@@ -158,36 +162,42 @@ final class FileScanner {
   }
 
   private void catchUp(InputFile input, ListedFile listed) {
-    attempt(
+    runGuarded(
         input,
         () -> {
-          input.readWhatIsThere(listed.version(), listed.isRotatedOut());
-          if (input.isRotatedOut()
-              ? input.isIdleFor(tuning.quietPeriod())
-              : input.file().isUnfinishedArchive && isQuiet(listed.version())) {
+          input.readAppended(listed.version(), listed.isRotatedOut());
+          // A writer may still hold a rotated file open, or be writing an archive.
+          boolean isComplete =
+              input.isRotatedOut()
+                  ? input.isIdleFor(tuning.quietPeriod())
+                  : input.file().isUnfinishedArchive && isQuiet(listed.version());
+          if (isComplete) {
             input.readToEnd();
           }
         });
   }
 
-  /** Closes the file that has been idle longest. One that has rotatedOut is ended for good. */
-  private void makeRoom() {
+  /**
+   * Closes the file that has been idle longest. If it is rotated out, it is read to its end first.
+   */
+  private void closeIdlestIfTooManyOpen() {
     if (open.size() >= tuning.maxOpenFiles()) {
       InputFile idlest = Collections.min(open, Comparator.comparingLong(InputFile::activeAtNanos));
-      attempt(idlest, idlest.isRotatedOut() ? idlest::readToEnd : idlest::close);
+      runGuarded(idlest, idlest.isRotatedOut() ? idlest::readToEnd : idlest::close);
       if (!idlest.isRotatedOut()) {
         idlest.file().prefix = null;
       }
     }
   }
 
-  private void attempt(InputFile input, Coroutine.Work work) {
+  /** Runs a read, and closes the file if it was truncated, overwritten or deleted meanwhile. */
+  private void runGuarded(InputFile input, Coroutine.Work work) {
     try {
       work.run();
     } catch (IOException e) {
       failUnlessFollowed(input.path(), e);
       input.close();
-      tracker.noteOverwritten(input.file());
+      tracker.markOverwritten(input.file());
     } catch (WeirException e) {
       throw e.with(ErrorField.FILE, input.path());
     }
@@ -196,7 +206,7 @@ final class FileScanner {
     }
   }
 
-  /** Followed files come, go and start again; the next scan sees what has become of this one. */
+  /** A followed file may be deleted or rewritten at any time, and the next scan deals with that. */
   private void failUnlessFollowed(Path path, IOException e) {
     if (!settings.follow()
         || !(e instanceof NoSuchFileException || e instanceof RewrittenException)) {

@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The files of one sink, which have names like {@code orders-20260102T030405678Z.jsonl}.
  *
- * @param first the file that the user named, with which the series then begins
- * @param before what a name has before its time
- * @param after what a name has after its time
+ * @param first the file that the user named, which is the first of the series
+ * @param before the part of a name before its time
+ * @param after the part of a name after its time
  */
 record FileSeries(Path directory, @Nullable Path first, String before, String after) {
   private static final DateTimeFormatter TIME =
@@ -44,13 +44,13 @@ record FileSeries(Path directory, @Nullable Path first, String before, String af
         name.substring(stem));
   }
 
-  /** Without its dot, and empty if there is none. */
+  /** The extension without its dot, or empty if there is none. */
   static String extensionOf(Path file) {
     String name = file.getFileName().toString();
     return name.substring(Math.min(stemLength(name) + 1, name.length()));
   }
 
-  /** Where the files are, in words that are the same for every run. */
+  /** Describes where the files are. It is the same in every run, and names the sink's journal. */
   String description() {
     String timed = before + "*" + after;
     return first == null
@@ -58,7 +58,7 @@ record FileSeries(Path directory, @Nullable Path first, String before, String af
         : first + ", then " + timed;
   }
 
-  /** Oldest first. */
+  /** The existing files of the series, oldest first. */
   List<Path> list() throws IOException {
     List<Path> files = new ArrayList<>();
     try (DirectoryStream<Path> entries =

@@ -28,10 +28,10 @@ public final class FileSource implements Source, Rewindable, FormatProvider {
   private final FollowTuning tuning;
 
   /**
-   * How files are followed.
+   * The timing and limits of following files, which only tests change.
    *
-   * @param interval the least time between two looks at the files
-   * @param quietPeriod after which a rotated file or an archive counts as complete
+   * @param interval the least time between two scans
+   * @param quietPeriod how long a rotated file or an archive must be unchanged to count as complete
    */
   record FollowTuning(Duration interval, Duration quietPeriod, int maxOpenFiles) {
     static final FollowTuning DEFAULT =
@@ -108,7 +108,7 @@ public final class FileSource implements Source, Rewindable, FormatProvider {
   @Override
   public boolean reads(Sink sink) {
     return sink instanceof FileSink files
-        && files.sampleNames().anyMatch(new FilePattern(settings.path())::wouldReach);
+        && files.sampleNames().anyMatch(new FilePattern(settings.path())::wouldRead);
   }
 
   @Override

@@ -39,7 +39,7 @@ public record FileSourceSettings(
     return new Builder();
   }
 
-  /** Whether files are read while they grow, so that the end of one may be half written. */
+  /** Whether files are read while they grow, so that a file's last record may be half written. */
   boolean isTailing() {
     return follow && minAge.isZero();
   }

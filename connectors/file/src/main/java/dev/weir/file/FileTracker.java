@@ -9,8 +9,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The known files. The reading thread matches them with the names on the disk; any thread may
- * forget files and take the entries.
+ * The set of tracked files. The reading thread adds and locates them; any thread may forget files
+ * and take the checkpoint's entries.
  */
 final class FileTracker {
   private final FileSourceSettings settings;
@@ -23,7 +23,9 @@ final class FileTracker {
     entries.forEach(this::restore);
   }
 
-  /** A file that is in the next checkpoint even if nothing of it is committed by then. */
+  /**
+   * Tracks a file that goes into the next checkpoint even if nothing of it is committed by then.
+   */
   TrackedFile restore(Checkpoint.Entry entry) {
     TrackedFile file = add(entry);
     file.committed = entry.progress();
@@ -32,7 +34,7 @@ final class FileTracker {
 
   TrackedFile add(Path path, String identity, FileVersion version) {
     FileProgress start = FileProgress.start(identity, version.inode());
-    // The file that was rotated before this one may be of the same tick of the clock.
+    // The previous file of this name may have the same time, and must not count as later.
     Instant modified = version.modified().plusNanos(1);
     return add(new Checkpoint.Entry(path, start, FilePaths.absolute(path), modified));
   }
@@ -43,8 +45,8 @@ final class FileTracker {
     return file;
   }
 
-  /** A file that is followed as it grows may live on in a copy. */
-  void noteOverwritten(TrackedFile file) {
+  /** A tailed file stays tracked, because a rotation may have left a copy of it. */
+  void markOverwritten(TrackedFile file) {
     file.isOverwritten = true;
     if (!settings.isTailing()) {
       forget(file);
@@ -70,8 +72,8 @@ final class FileTracker {
     return entries;
   }
 
-  /** What to look at, in order, given the files that match in name order. */
-  List<ListedFile> plan(List<Path> matches) {
-    return new FileLocator(this, settings, quietPeriod, matches).plan(List.copyOf(files));
+  /** Returns the files to read, in order, given the matching paths in name order. */
+  List<ListedFile> locate(List<Path> matches) {
+    return new FileLocator(this, settings, quietPeriod, matches).locate(List.copyOf(files));
   }
 }

@@ -12,10 +12,11 @@ import java.time.Instant;
 import java.util.Map;
 
 /**
- * What the file system says of a file before it is read.
+ * A file's attributes, taken before it is read.
  *
- * @param changed copying tools set the time of modification; nothing sets the time of change
- * @param stamp changes whenever the file does. Empty where that cannot be promised.
+ * @param changed the inode's change time, which copying tools cannot set, unlike {@code modified}
+ * @param stamp a text that changes whenever the file does, so that an unchanged file need not be
+ *     read again. It is empty if that cannot be guaranteed.
  */
 record FileVersion(Inode inode, long size, Instant modified, Instant changed, String stamp) {
   /** Within one tick of a file system's clock, a second change would leave the same stamp. */
@@ -24,12 +25,12 @@ record FileVersion(Inode inode, long size, Instant modified, Instant changed, St
   private static final String BASIC = "size,fileKey,creationTime,lastModifiedTime";
 
   /**
-   * A file, whatever its name. A key is given out again once its file is deleted and closed.
+   * Identifies a file regardless of its name. A key is reused once its file is deleted and closed.
    *
-   * @param birthNanos where the file system keeps no time of birth, that of the last change
+   * @param birthNanos the creation time or, if the file system keeps none, the modification time
    */
   record Inode(String key, long birthNanos) {
-    /** Of a checkpoint from before inodes were kept. */
+    /** Stands in for the inode in a checkpoint of version 1, which has none. */
     static final Inode UNKNOWN = new Inode("", 0);
   }
 
@@ -52,12 +53,12 @@ record FileVersion(Inode inode, long size, Instant modified, Instant changed, St
     return ((FileTime) requireNonNull(attributes.get(name))).toInstant();
   }
 
-  /** Only ever compared, so it may wrap. */
+  /** The result is only compared for equality, so it may overflow. */
   private static long nanos(Instant time) {
     return time.getEpochSecond() * 1_000_000_000 + time.getNano();
   }
 
-  /** For a file that coroutine out to be new. It is the same if the file is read again. */
+  /** The identity to give a new file. An unchanged file gets the same one when it is read again. */
   String identity() {
     return Long.toUnsignedString(31 * nanos(changed) + size, Character.MAX_RADIX);
   }
@@ -66,24 +67,26 @@ record FileVersion(Inode inode, long size, Instant modified, Instant changed, St
     return period.isZero() || Duration.between(modified, now).compareTo(period) >= 0;
   }
 
-  /** Whether it is the same file as earlier, and not one that has been given its key since. */
+  /** True if this is the same file as before, and not a new one that has reused its inode. */
   boolean hasInodeOf(FileVersion earlier) {
-    boolean mayLackBirth =
+    boolean mayLackBirthTime =
         inode.birthNanos == nanos(modified) && earlier.inode.birthNanos == nanos(earlier.modified);
-    return mayLackBirth ? inode.key.equals(earlier.inode.key) : inode.equals(earlier.inode);
+    return mayLackBirthTime ? inode.key.equals(earlier.inode.key) : inode.equals(earlier.inode);
   }
 
   boolean isSameAs(FileVersion other) {
     return inode.equals(other.inode) && size == other.size && changed.equals(other.changed);
   }
 
-  /** The stamp of a file whose whole records are delivered, but whose end may be half written. */
+  /**
+   * The stamp of a tailed file, whose complete records are read but whose last may be half written.
+   */
   String tailStamp() {
     return stamp.isEmpty() ? "" : "tail " + stamp;
   }
 
-  /** Whether the file is known to have nothing more to give, without reading it. */
-  boolean isFinishedBy(FileProgress progress, boolean isTailing) {
+  /** True if the stamps show, without reading the file, that it has nothing new. */
+  boolean isFullyReadBy(FileProgress progress, boolean isTailing) {
     return !stamp.isEmpty()
         && (stamp.equals(progress.stamp()) || (isTailing && tailStamp().equals(progress.stamp())));
   }

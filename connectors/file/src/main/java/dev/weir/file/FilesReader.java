@@ -22,8 +22,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The worker's side: takes the reading thread's batches, commits them, and moves wholeVersion
- * files.
+ * The worker's side of the source: polls the reading thread's batches, commits, and moves files.
  */
 final class FilesReader implements SourceReader {
   private final ReadAhead<Batch> readAhead;
@@ -36,10 +35,10 @@ final class FilesReader implements SourceReader {
   /** The lanes with batches that are not committed, in the order in which they were read. */
   private final Map<Lane, Uncommitted> uncommitted = new LinkedHashMap<>();
 
-  // A run without an end lets go of the lanes of forgotten files, or the engine would keep them
-  // all.
-  private final Map<Lane, TrackedFile> held = new HashMap<>();
-  private final Set<Lane> toRelease = new HashSet<>();
+  // When following, the lanes of forgotten files are revoked. Otherwise the engine would keep every
+  // lane for ever.
+  private final Map<Lane, TrackedFile> openLanes = new HashMap<>();
+  private final Set<Lane> lanesToRevoke = new HashSet<>();
 
   FilesReader(
       ReadAhead<Batch> readAhead,
@@ -58,9 +57,9 @@ final class FilesReader implements SourceReader {
 
   @Override
   public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
-    if (!toRelease.isEmpty()) {
-      listener.revoking(Set.copyOf(toRelease));
-      toRelease.clear();
+    if (!lanesToRevoke.isEmpty()) {
+      listener.revoking(Set.copyOf(lanesToRevoke));
+      lanesToRevoke.clear();
     }
     Batch batch = readAhead.peek(maxWait);
     if (batch == null) {
@@ -73,9 +72,9 @@ final class FilesReader implements SourceReader {
       return null;
     }
     readAhead.take(1);
-    uncommitted.computeIfAbsent(lane, _ -> new Uncommitted()).commits.addLast(batch.commit());
+    uncommitted.computeIfAbsent(lane, _ -> new Uncommitted()).pending.addLast(batch.commit());
     if (follows) {
-      held.put(lane, batch.commit().file());
+      openLanes.put(lane, batch.commit().file());
     }
     return batch.polled();
   }
@@ -89,15 +88,16 @@ final class FilesReader implements SourceReader {
       lane.delivered = nextOffsets.getOrDefault(entry.getKey(), lane.delivered);
       if (mayCommit) {
         lane.commit(wholeFiles);
-        // A file's progress waits for the files before it, so that the next run keeps their order.
-        mayCommit = follows || lane.commits.isEmpty();
+        // A file is committed only after the files before it, so that the next run keeps their
+        // order.
+        mayCommit = follows || lane.pending.isEmpty();
       }
     }
-    uncommitted.values().removeIf(lane -> lane.commits.isEmpty());
+    uncommitted.values().removeIf(lane -> lane.pending.isEmpty());
     if (checkpoint != null) {
       store(checkpoint, wholeFiles);
     }
-    findForgottenLanes();
+    collectForgottenLanes();
     return true;
   }
 
@@ -110,14 +110,14 @@ final class FilesReader implements SourceReader {
     }
   }
 
-  private void findForgottenLanes() {
-    held.forEach(
+  private void collectForgottenLanes() {
+    openLanes.forEach(
         (lane, file) -> {
           if (!tracker.knows(file) && !uncommitted.containsKey(lane)) {
-            toRelease.add(lane);
+            lanesToRevoke.add(lane);
           }
         });
-    toRelease.forEach(held::remove);
+    lanesToRevoke.forEach(openLanes::remove);
   }
 
   @Override
@@ -135,23 +135,27 @@ final class FilesReader implements SourceReader {
     readAhead.stop();
   }
 
+  /** One lane's polled batches that are not committed yet. */
   private static final class Uncommitted {
-    final Deque<PendingCommit> commits = new ArrayDeque<>();
+    final Deque<PendingCommit> pending = new ArrayDeque<>();
+
+    /** The offset that the engine has reported as delivered, or -1 once that is applied. */
     long delivered = -1;
 
+    /** Applies {@link #delivered} to the file's progress, and adds the file if it is complete. */
     void commit(List<PendingCommit> wholeFiles) {
-      PendingCommit passed = null;
-      while (!commits.isEmpty() && commits.getFirst().nextOffset() <= delivered) {
-        passed = commits.removeFirst();
+      PendingCommit lastDelivered = null;
+      while (!pending.isEmpty() && pending.getFirst().nextOffset() <= delivered) {
+        lastDelivered = pending.removeFirst();
       }
-      if (passed != null && passed.nextOffset() == delivered) {
-        passed.file().committed = passed.progress();
-        if (commits.isEmpty() && passed.wholeVersion() != null) {
-          wholeFiles.add(passed);
+      if (lastDelivered != null && lastDelivered.nextOffset() == delivered) {
+        lastDelivered.file().committed = lastDelivered.progress();
+        if (pending.isEmpty() && lastDelivered.wholeVersion() != null) {
+          wholeFiles.add(lastDelivered);
         }
         delivered = -1;
-      } else if (delivered >= 0 && !commits.isEmpty()) {
-        PendingCommit partial = commits.getFirst();
+      } else if (delivered >= 0 && !pending.isEmpty()) {
+        PendingCommit partial = pending.getFirst();
         partial.file().committed = partial.progress().before(delivered);
         delivered = -1;
       }

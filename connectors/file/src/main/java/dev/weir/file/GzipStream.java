@@ -8,8 +8,8 @@ import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 
 /**
- * The members of a gzip stream (RFC 1952), one after another. The JDK's own stream takes a damaged
- * or cut header after the first member for the end, which would lose the rest in silence.
+ * Decompresses all members of a gzip stream (RFC 1952). The JDK's stream treats a damaged or
+ * truncated header after the first member as the end, which would silently lose the rest.
  */
 final class GzipStream extends BlockStream {
   private static final String KIND = "gzip";

@@ -6,12 +6,12 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes over the NULs at the start of a stream, which still count in offsets. They are the hole
- * that a writer without {@code O_APPEND} leaves when it goes on in a truncated file. The stream
- * must support marks.
+ * Skips the NULs at the start of a stream, which still count in offsets. They are the hole that a
+ * writer without {@code O_APPEND} leaves when it keeps writing to a truncated file. The stream must
+ * support marks.
  */
 record HoleSkipping(Framing framing) implements Framing {
-  /** Text in UTF-32 may start with three. */
+  /** Text in UTF-32 may start with three NULs, which are no hole. */
   private static final int MIN_HOLE_BYTES = 4;
 
   @Override

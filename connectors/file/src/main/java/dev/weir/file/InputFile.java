@@ -9,12 +9,13 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One open file, whose batches go to the worker. It is read to its end at once, or as it grows: its
- * framer is then paused inside a read, and so never sees the end of a half-written record.
+ * One open file, whose batches go to the worker. It is either read to its end at once, or tailed.
+ * When tailing, the framer runs in a {@link Coroutine} that is suspended at the current end of the
+ * file, so it never mistakes a half-written record for a whole one.
  */
 final class InputFile {
-  /** A growing file is compared in full with what was read of it, at 10 MB a second at most. */
-  private static final long NANOS_PER_COMPARED_BYTE = 100;
+  /** Limits the re-reading of a tailed file, to verify its checksum, to 10 MB a second. */
+  private static final long NANOS_PER_CHECKED_BYTE = 100;
 
   /** Small and empty batches count as this large, so that only a few are ever queued. */
   private static final long MIN_QUEUED_BYTES = ReadAhead.CAPACITY_BYTES / 4;
@@ -27,16 +28,18 @@ final class InputFile {
   private final FilePrefix prefix = new FilePrefix();
   private FileVersion version;
 
-  /** Null unless the file is read as it grows. */
+  /** Null unless the file is tailed. */
   private @Nullable Coroutine coroutine;
 
-  /** Where a turn ends, so that a file that grows fast does not hold up the others. */
+  /**
+   * The size at which reading stops for this scan, so that a fast file cannot starve the others.
+   */
   private long limit = -1;
 
   private boolean isRotatedOut;
-  private boolean awaitsComparison;
+  private boolean needsFullCheck;
   private long activeAtNanos = System.nanoTime();
-  private long comparedAtNanos = activeAtNanos;
+  private long fullyCheckedAtNanos = activeAtNanos;
 
   /** What the files of one reader share. */
   record Shared(Framing framing, long budgetBytes, ReadAhead<Batch> readAhead) {}
@@ -46,7 +49,7 @@ final class InputFile {
   /**
    * What to commit once a batch is delivered.
    *
-   * @param wholeVersion the version of the file, if the batch ends it
+   * @param wholeVersion the version of the file if this is its last batch, and otherwise null
    */
   record PendingCommit(
       TrackedFile file,
@@ -71,7 +74,7 @@ final class InputFile {
             Math.max(start.offset(), file.nextOffset));
   }
 
-  /** Takes the file's present end for its real one, and closes it. */
+  /** Reads the rest, treating the file's current end as final, and closes the file. */
   void readToEnd() throws IOException {
     limit = Long.MAX_VALUE;
     if (coroutine == null) {
@@ -84,8 +87,8 @@ final class InputFile {
     close();
   }
 
-  /** Hands over the wholeVersion records that have been added, and stays open. */
-  void readWhatIsThere(FileVersion now, boolean rotatedOut) throws IOException {
+  /** Emits the complete records that were appended since the last call, and keeps the file open. */
+  void readAppended(FileVersion now, boolean rotatedOut) throws IOException {
     long size = content.size();
     boolean changed = size != limit || !now.equals(version) || rotatedOut != isRotatedOut;
     version = now;
@@ -96,7 +99,7 @@ final class InputFile {
       file.input = this;
       file.prefix = prefix;
     } else {
-      compare(changed);
+      checkNotOverwritten(changed);
     }
     if (changed) {
       coroutine.resume();
@@ -104,22 +107,24 @@ final class InputFile {
     }
   }
 
-  /** Notices a file that has been overwritten, even with the same bytes at its former end. */
-  private void compare(boolean changed) throws IOException {
+  /**
+   * Checks the last bytes read at each change, and the whole checksum when the rate limit allows.
+   */
+  private void checkNotOverwritten(boolean changed) throws IOException {
     if (changed) {
       content.requireRecentUnchanged();
-      awaitsComparison = true;
+      needsFullCheck = true;
     }
-    long sinceNanos = System.nanoTime() - comparedAtNanos;
-    if (awaitsComparison && content.checkedBytes() <= sinceNanos / NANOS_PER_COMPARED_BYTE) {
+    long sinceNanos = System.nanoTime() - fullyCheckedAtNanos;
+    if (needsFullCheck && content.checkedBytes() <= sinceNanos / NANOS_PER_CHECKED_BYTE) {
       content.requireAllUnchanged();
-      awaitsComparison = false;
-      comparedAtNanos = System.nanoTime();
+      needsFullCheck = false;
+      fullyCheckedAtNanos = System.nanoTime();
     }
   }
 
   private void frameAll() throws IOException {
-    try (Compression.Content decompressed = Compression.decompress(new Growing())) {
+    try (Compression.Content decompressed = Compression.decompress(new TailingStream())) {
       file.isUnfinishedArchive = decompressed.isArchive();
       batcher.batchAll(
           shared.framing().open(decompressed, file.emitted.offset()), () -> emitBatch("", false));
@@ -127,9 +132,11 @@ final class InputFile {
     }
   }
 
-  /** The stamp is kept only if it is that of just the bytes that were read. */
+  /**
+   * The stamp is stored only if the bytes read are exactly those of the version that it is from.
+   */
   private void emitBatch(String stamp, boolean isLast) throws IOException {
-    boolean isAll = content.checkedBytes() == version.size() && !awaitsComparison;
+    boolean coversWholeFile = content.checkedBytes() == version.size() && !needsFullCheck;
     PolledBatch batch = batcher.take();
     FileProgress progress =
         new FileProgress(
@@ -138,14 +145,15 @@ final class InputFile {
             batcher.newestLength(),
             content.checkedBytes(),
             content.checksum(),
-            isAll ? stamp : "",
+            coversWholeFile ? stamp : "",
             version.inode());
     file.emitted = progress;
-    file.noteModified(version.modified());
+    file.advanceModified(version.modified());
     file.nextOffset = batch.nextOffset();
-    file.seen = awaitsComparison ? null : version;
+    file.readVersion = needsFullCheck ? null : version;
     PendingCommit commit =
-        new PendingCommit(file, batch.nextOffset(), progress, isLast && isAll ? version : null);
+        new PendingCommit(
+            file, batch.nextOffset(), progress, isLast && coversWholeFile ? version : null);
     shared
         .readAhead()
         .put(new Batch(batch, commit), Math.max(batch.retainedBytes(), MIN_QUEUED_BYTES));
@@ -177,14 +185,16 @@ final class InputFile {
 
   void close() {
     if (coroutine != null) {
-      coroutine.abandon();
+      coroutine.cancel();
     }
     file.input = null;
     content.close();
   }
 
-  /** The file's bytes, with a pause in place of an end that is not the real one. */
-  private final class Growing extends BlockStream {
+  /**
+   * The file's bytes. At the current end of a tailed file it suspends, and does not report the end.
+   */
+  private final class TailingStream extends BlockStream {
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
       while (true) {
@@ -196,7 +206,7 @@ final class InputFile {
           return count;
         }
         emitBatch(file.isUnfinishedArchive ? "" : version.tailStamp(), false);
-        coroutine.pause();
+        coroutine.suspend();
       }
     }
   }

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 
-/** The order of paths by their characters, except that numbers go by value: 9 is before 10. */
+/** Sorts paths by their characters, except that numbers sort by value: 9 is before 10. */
 final class NameOrder {
   private NameOrder() {}
 
@@ -30,11 +30,11 @@ final class NameOrder {
   }
 
   private static String shapeOf(Path path) {
-    char[] signs = path.toString().toCharArray();
-    for (int i = 0; i < signs.length; i++) {
-      signs[i] = Character.isLetterOrDigit(signs[i]) ? '0' : signs[i];
+    char[] characters = path.toString().toCharArray();
+    for (int i = 0; i < characters.length; i++) {
+      characters[i] = Character.isLetterOrDigit(characters[i]) ? '0' : characters[i];
     }
-    return new String(signs);
+    return new String(characters);
   }
 
   private static int compare(String one, String other) {

@@ -10,7 +10,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 
-/** A file that this run has made. It is complete, closing and all, after every block. */
+/**
+ * A file that this run has created. After every block it is valid, including the format's closing.
+ */
 final class OutputFile implements Closeable {
   private final Path path;
   private final Layout layout;
@@ -38,12 +40,15 @@ final class OutputFile implements Closeable {
     return Duration.ofNanos(System.nanoTime() - madeNanos);
   }
 
-  /** What is added to a file that someone has deleted, replaced or cut would be lost or damaged. */
+  /**
+   * False if someone has deleted, replaced or truncated the file, so that appending would lose
+   * data.
+   */
   boolean isUntouched() {
     return path.toFile().length() == size;
   }
 
-  /** Writes over the closing, and returns once the block is durable. */
+  /** Overwrites the closing with the block and a new closing, and returns once that is durable. */
   void append(byte[] block, AppendJournal journal) throws IOException {
     byte[] closing = layout.closing();
     byte[] lead = size == 0 ? layout.opening() : layout.separator();

@@ -13,29 +13,32 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Tells the new files that must wait, because a rotation is copying or compressing a known file
- * into them. Once the original is truncated or deleted, such a file takes its place.
+ * Recognises new files into which a rotation is still copying or compressing a tracked file.
+ * Reading one now would deliver its records twice. Once the original is truncated or deleted, the
+ * copy continues it.
  */
 final class PendingCopies {
   private final Duration quietPeriod;
-  private final List<TrackedFile> active;
+  private final List<TrackedFile> openOriginals;
   private final Map<String, ListedFile> matchesByPath = new HashMap<>();
 
   /**
-   * @param active the files that are open, or have just gone
-   * @param quietPeriod after which a copy whose original is still there is a file of its own
+   * @param openOriginals the tracked files that are open, or have just gone missing
+   * @param quietPeriod after this time, a copy whose original still exists counts as a new file
    */
-  PendingCopies(List<TrackedFile> active, Map<Path, ListedFile> matches, Duration quietPeriod) {
+  PendingCopies(
+      List<TrackedFile> openOriginals, Map<Path, ListedFile> matches, Duration quietPeriod) {
     this.quietPeriod = quietPeriod;
-    this.active = active;
+    this.openOriginals = openOriginals;
     matches.forEach((path, listed) -> matchesByPath.put(path.toString(), listed));
   }
 
+  /** True if the file must be left for a later scan. */
   boolean includes(ListedFile listed) {
     Path path = FilePaths.absolute(listed.path());
     List<ListedFile> logs = matchesExtendedBy(path);
     List<TrackedFile> originals =
-        active.stream()
+        openOriginals.stream()
             .filter(file -> file.names().anyMatch(log -> isNamedAfter(path, log)))
             .toList();
     if (logs.isEmpty() && originals.isEmpty()) {
@@ -43,25 +46,29 @@ final class PendingCopies {
     }
     FilePrefix copy = FilePrefix.of(path);
     boolean isRecent = listed.version().changed().plus(quietPeriod).isAfter(Instant.now());
-    Stream<Path> places =
+    Stream<Path> originalPaths =
         Stream.concat(
             logs.stream().map(ListedFile::path), originals.stream().map(file -> file.path));
-    // Truncation is checked last, so that one that happens during these checks is seen.
+    // Truncation is checked last, so that a truncation during the other checks is noticed.
     return !stillHasItsName(listed)
         || (isRecent
-            && places.anyMatch(log -> !log.equals(path) && FilePrefix.of(log).startsWith(copy)))
-        || logs.stream().anyMatch(log -> log.tracked() != null && hasLeft(log.tracked()))
-        || originals.stream().anyMatch(file -> startsLike(file, copy) && hasLeft(file));
+            && originalPaths.anyMatch(
+                log -> !log.equals(path) && FilePrefix.of(log).startsWith(copy)))
+        || logs.stream().anyMatch(log -> log.tracked() != null && isTruncatedOrMoved(log.tracked()))
+        || originals.stream().anyMatch(file -> startsLike(file, copy) && isTruncatedOrMoved(file));
   }
 
-  /** False if another file has taken its name since the listing, and has been read in its place. */
+  /**
+   * False if another file has taken the name since the listing, so that its prefix was read
+   * instead.
+   */
   private static boolean stillHasItsName(ListedFile listed) {
     return ListedFile.statAll(List.of(listed.path())).values().stream()
         .anyMatch(now -> now.version().hasInodeOf(listed.version()));
   }
 
-  /** Whether the file has been truncated or moved away. The next scan then looks for its copy. */
-  private static boolean hasLeft(TrackedFile file) {
+  /** If this is true, the next scan looks for the file's copy. */
+  private static boolean isTruncatedOrMoved(TrackedFile file) {
     if (file.emitted.checkedBytes() == 0 || file.isUnfinishedArchive) {
       return false;
     }
@@ -74,7 +81,7 @@ final class PendingCopies {
     return file.prefix != null && (file.prefix.startsWith(copy) || copy.startsWith(file.prefix));
   }
 
-  /** The matches whose whole name is the start of this one: {@code a.log} for {@code a.log.1}. */
+  /** The matching files whose whole name starts this one's: {@code a.log} for {@code a.log.1}. */
   private List<ListedFile> matchesExtendedBy(Path copy) {
     String text = copy.toString();
     return IntStream.range(text.length() - nameOf(copy).length() + 1, text.length())

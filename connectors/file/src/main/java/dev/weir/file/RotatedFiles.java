@@ -22,11 +22,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds what rotation has made of a followed file, beside it and beside the target of its link. It
- * serves one look at the disk, and lists a folder when it first needs it.
+ * Searches for the renamed files, copies and archives that rotation leaves in a followed file's
+ * folder, and in the folder of its link's target. One instance serves one scan, and lists each
+ * folder at most once.
  */
 final class RotatedFiles {
-  /** How many files are read in search of a copy: those modified nearest to the original. */
+  /**
+   * The most files to read in search of a copy. Those closest in time to the original come first.
+   */
   private static final int MAX_CANDIDATES = 8;
 
   private final Predicate<ListedFile> isUnknown;
@@ -34,18 +37,20 @@ final class RotatedFiles {
 
   private record Folder(NavigableMap<String, ListedFile> byName, Map<String, ListedFile> byKey) {}
 
-  /** A file that continues a known one. */
+  /** A copy of a tracked file, and how many of the bytes that were read it repeats. */
   record Copy(ListedFile listed, long repeatedBytes) {}
 
   /**
-   * @param isUnknown whether a file on the disk has not been matched with a known one yet
+   * @param isUnknown tests that a file on the disk has not been paired with a tracked file yet
    */
   RotatedFiles(Predicate<ListedFile> isUnknown) {
     this.isUnknown = isUnknown;
   }
 
-  /** Finds a closed file by its key. Keys are reused, so its birth time or content must fit too. */
-  @Nullable ListedFile renamed(TrackedFile file) {
+  /**
+   * Finds a closed file by its inode. Inodes are reused, so its birth time or content must match.
+   */
+  @Nullable ListedFile locateClosed(TrackedFile file) {
     FileProgress known = file.emitted;
     return withKeyOf(file)
         .filter(isUnknown)
@@ -57,8 +62,8 @@ final class RotatedFiles {
         .orElse(null);
   }
 
-  /** Of a file that is held open: its present name or, if it is deleted, its copy. */
-  @Nullable ListedFile whereIs(TrackedFile file) {
+  /** Finds an open file under its current name or, if it has been deleted, finds its copy. */
+  @Nullable ListedFile locateOpen(TrackedFile file) {
     return withKeyOf(file)
         .findFirst()
         .or(() -> Optional.ofNullable(copyOf(file, _ -> false)).map(Copy::listed))
@@ -72,19 +77,20 @@ final class RotatedFiles {
   }
 
   /**
-   * The copy of a file that has been truncated or deleted.
+   * Finds the copy of a file that has been truncated or deleted.
    *
-   * @param isMatch tells the files that would otherwise be read as new ones, whatever their age
+   * @param isMatch tests whether the source's path matches a file. Such a file is a candidate
+   *     whatever its age, since it would otherwise be read as a new one.
    */
   @Nullable Copy copyOf(TrackedFile file, Predicate<ListedFile> isMatch) {
     if (file.emitted.checkedBytes() == 0) {
       return null;
     }
-    // Some tools give a copy its original's time in whole seconds.
+    // Some tools give a copy the original's modification time, rounded down to seconds.
     Instant earliest = file.modified.truncatedTo(SECONDS);
     Predicate<ListedFile> isRecent =
         listed -> !file.isDrained && !listed.modified().isBefore(earliest);
-    return named(file, RotatedNames::mayBeCopy)
+    return unknownFilesNamed(file, RotatedNames::mayBeCopy)
         .filter(isMatch.or(isRecent))
         .sorted(
             Comparator.comparing(
@@ -97,20 +103,21 @@ final class RotatedFiles {
   }
 
   /**
-   * The files that have had this one's name after it, and were rotated away unseen.
+   * Finds the files that had this file's name after it, and were rotated before any scan saw them.
    *
-   * @param place where this one is now, which shows how the others are named
+   * @param rotatedPath this file's current path, which shows how rotated files are named
    */
-  List<ListedFile> generationsAfter(TrackedFile file, Path place) {
+  List<ListedFile> rotatedAfter(TrackedFile file, Path rotatedPath) {
     BiPredicate<String, String> isNamedAlike =
-        (name, log) -> RotatedNames.isNumberedLike(name, nameOf(place), log);
-    return named(file, isNamedAlike.or(RotatedNames::isGeneration))
+        (name, log) -> RotatedNames.isNumberedLike(name, nameOf(rotatedPath), log);
+    return unknownFilesNamed(file, isNamedAlike.or(RotatedNames::isRotatedName))
         .filter(listed -> !listed.modified().isBefore(file.modified))
         .toList();
   }
 
-  /** Unknown files, oldest first. */
-  private Stream<ListedFile> named(TrackedFile file, BiPredicate<String, String> fits) {
+  /** The unpaired files whose names pass the test against this file's name, oldest first. */
+  private Stream<ListedFile> unknownFilesNamed(
+      TrackedFile file, BiPredicate<String, String> nameMatches) {
     Map<String, ListedFile> byKey = new HashMap<>();
     for (Path log : file.names().toList()) {
       String stem = RotatedNames.stemOf(nameOf(log));
@@ -119,7 +126,7 @@ final class RotatedFiles {
           .subMap(stem, stem + Character.MAX_VALUE)
           .forEach(
               (name, listed) -> {
-                if (fits.test(name, nameOf(log)) && isUnknown.test(listed)) {
+                if (nameMatches.test(name, nameOf(log)) && isUnknown.test(listed)) {
                   byKey.putIfAbsent(listed.inodeKey(), listed);
                 }
               });

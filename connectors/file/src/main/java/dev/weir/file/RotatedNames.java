@@ -13,14 +13,14 @@ final class RotatedNames {
 
   private RotatedNames() {}
 
-  /** Up to the first dot that is not the name's first character. */
+  /** The name up to its first dot, not counting a leading one. */
   static String stemOf(String name) {
     int dot = name.indexOf('.', 1);
     return dot < 0 ? name : name.substring(0, dot);
   }
 
-  static boolean isSeparator(char sign) {
-    return SEPARATORS.indexOf(sign) >= 0;
+  static boolean isSeparator(char character) {
+    return SEPARATORS.indexOf(character) >= 0;
   }
 
   /**
@@ -34,14 +34,14 @@ final class RotatedNames {
         && isSeparator(name.charAt(stem.length()));
   }
 
-  /** Whether it is the log's name and a number or time, which needs no confirmation. */
-  static boolean isGeneration(String name, String log) {
+  /** True for the log's name plus a number or a time. Such a name needs no check of the content. */
+  static boolean isRotatedName(String name, String log) {
     return name.startsWith(log) && NUMBER_OR_TIME.matcher(name.substring(log.length())).matches();
   }
 
   /**
-   * Whether the name differs only in its numbers, and in being an archive, from one that a rotation
-   * has given to the log: {@code app-2.log} from {@code app-1.log.gz}.
+   * True if the name equals a known rotated name of the log, apart from numbers and an archive's
+   * extension: {@code app-2.log} is numbered like {@code app-1.log.gz}.
    */
   static boolean isNumberedLike(String name, String rotated, String log) {
     return mayBeCopy(name, log)

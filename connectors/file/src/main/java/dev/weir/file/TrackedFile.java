@@ -6,45 +6,48 @@ import java.time.Instant;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one file, through renames. The worker touches only the volatile fields. */
+/**
+ * The state of one file, which follows it through renames and copies. The reading thread owns it;
+ * the worker uses only the volatile fields.
+ */
 final class TrackedFile {
-  /** Absolute: the last name under which it matched. */
+  /** The absolute path under which the file last matched the source's path. */
   volatile Path path;
 
-  /** The same with links resolved, when it was opened: that is where it is rotated. */
+  /** That path with links resolved, as of when the file was opened. Rotation happens there. */
   volatile Path realPath;
 
-  /** When it was last known to be modified. What a later rotation leaves is no older. */
+  /** The last known modification time. Files from later rotations are no older than this. */
   volatile Instant modified;
 
-  /** Null until the first commit. */
+  /** How far the file is delivered. Null until the first commit. */
   volatile @Nullable FileProgress committed;
 
-  /** How far it has been emitted to the worker. */
+  /** How far the file has been read and queued for the worker. */
   FileProgress emitted;
 
-  /** The next offset of the last batch that was emitted over. */
+  /** The next offset of the last batch that was queued. */
   long nextOffset;
 
-  /** The version that has been read, which need not be looked at again. */
-  @Nullable FileVersion seen;
+  /** The version that was last read. The file is not opened again while it has this version. */
+  @Nullable FileVersion readVersion;
 
-  /** Whether it is an archive that may yet turn out to be cut short. */
+  /** True for an archive whose end has not been verified, since it may still be being written. */
   boolean isUnfinishedArchive;
 
-  /** Whether it no longer matches, and has been read to its end. */
+  /** True once the file has been rotated out and read to its end. */
   boolean isDrained;
 
-  /** Whether its place has been found to hold other bytes, so that only a copy can continue it. */
+  /** True once its inode was found to hold other bytes, so that only a copy can continue it. */
   boolean isOverwritten;
 
-  /** Whether the last look at the disk did not find it. */
+  /** True if the last scan did not find the file. */
   boolean wasMissed;
 
-  /** Its first bytes. Null before it is opened, and after it is closed to make room. */
+  /** Null before the file is opened, and after it is closed because too many files are open. */
   @Nullable FilePrefix prefix;
 
-  /** Not null while it is held open, to be read as it grows. */
+  /** Null unless the file is open and being tailed. */
   @Nullable InputFile input;
 
   private @Nullable Lane lane;
@@ -56,17 +59,20 @@ final class TrackedFile {
     this.emitted = entry.progress();
   }
 
-  /** The names beside which a rotation would leave it. */
+  /** The paths in whose folders a rotation would leave the file. */
   Stream<Path> names() {
     return Stream.of(path, realPath).distinct();
   }
 
-  void noteModified(Instant time) {
+  void advanceModified(Instant time) {
     modified = time.isAfter(modified) ? time : modified;
   }
 
-  /** Goes on in a copy. That is shorter if the original grew, and was read, after it was made. */
-  void moveTo(FileVersion.Inode copy, long repeatedBytes) {
+  /**
+   * Switches to a copy of the file. The copy lacks some bytes that have been read if the original
+   * grew after it was copied.
+   */
+  void continueIn(FileVersion.Inode copy, long repeatedBytes) {
     boolean isShorter = repeatedBytes < emitted.checkedBytes();
     long offset = isShorter ? repeatedBytes : emitted.offset();
     int deliveredLength = isShorter ? FileProgress.NOT_DELIVERED : emitted.deliveredLength();
@@ -83,7 +89,7 @@ final class TrackedFile {
     return lane;
   }
 
-  /** No other file can get the key of one that is held open. */
+  /** While the file is open its inode cannot be reused, so the key alone identifies it. */
   boolean hasInodeOf(FileVersion version) {
     return input == null
         ? emitted.inode().equals(version.inode())

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 
-/** The frames of a zstd stream, one after another. It ends only where a frame does. */
+/** Decompresses all frames of a zstd stream, and fails if the input ends inside a frame. */
 final class ZstdStream extends BlockStream {
   private static final String KIND = "zstd";
 
@@ -58,7 +58,7 @@ final class ZstdStream extends BlockStream {
             .because("the zstd archive needs a window of over 128 MiB")
             .with(ErrorField.REMEDY, "Decompress it first, or compress it with --long=27 or less.");
       }
-      // The library's words name the fault, and never quote the data.
+      // The library's message names the fault, and never quotes the data.
       throw Compression.damaged(KIND, String.valueOf(e.getMessage()));
     }
   }

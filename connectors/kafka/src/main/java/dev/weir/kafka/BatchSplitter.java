@@ -9,11 +9,12 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts what a poll gave for one partition into batches.
+ * Splits one partition's polled records into batches.
  *
- * <p>A slice keeps its whole fetch response alive. So records stay where they are only if they fill
- * most of it, and then answer for all of it. Any others are copied: a slow partition's few bytes
- * must not pin a megabyte of its neighbours'.
+ * <p>Each key and value is a slice that keeps its whole fetch response in memory. So records are
+ * left in place only if they fill most of the response, and their batches then account for all of
+ * it. Other records are copied, so that a few bytes of a slow partition do not retain a megabyte of
+ * other partitions' data.
  */
 @SuppressWarnings({"ByteBufferBackingArray", "ReferenceEquality"}) // What a slice pins.
 final class BatchSplitter {
@@ -21,7 +22,7 @@ final class BatchSplitter {
 
   private BatchSplitter() {}
 
-  static void cut(
+  static void split(
       Lane lane,
       List<ConsumerRecord<ByteBuffer, ByteBuffer>> records,
       long nextOffset,

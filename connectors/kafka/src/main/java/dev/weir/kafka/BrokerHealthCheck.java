@@ -20,9 +20,10 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a quiet topic from a dead broker, which look the same to a consumer. When a reader has
- * heard nothing for a while, this asks the partitions' leaders and the group's coordinator, without
- * blocking. The answers also give the lag of paused partitions, and the other members' commits.
+ * Distinguishes an idle topic from a dead broker, which look the same to a consumer. When a reader
+ * has fetched nothing for a while, this probes the partitions' leaders and the group's coordinator
+ * without blocking. The replies also give the lag of paused partitions and the other members'
+ * commits.
  */
 final class BrokerHealthCheck {
   private final Supplier<Admin> admin;
@@ -31,7 +32,7 @@ final class BrokerHealthCheck {
   private final PartitionAssignment assignment;
   private final Bounds<TopicPartition> bounds;
 
-  /** A quarter of the broker timeout. A probe has the rest. */
+  /** How long to wait before probing: a quarter of the broker timeout. The probe gets the rest. */
   private final long silenceNanos;
 
   private long busyNanos = System.nanoTime();
@@ -52,7 +53,7 @@ final class BrokerHealthCheck {
     silenceNanos = settings.brokerTimeout().toNanos() / 4;
   }
 
-  void probeIfInDoubt(long nowNanos) {
+  void probeIfSilent(long nowNanos) {
     Map<TopicPartition, OffsetSpec> silent = new HashMap<>();
     for (PartitionState partition : assignment.partitions()) {
       if (partition.isSilentSince(nowNanos - silenceNanos)) {
@@ -62,26 +63,27 @@ final class BrokerHealthCheck {
       }
     }
     boolean idle = nowNanos - busyNanos > silenceNanos && !assignment.isExhausted();
-    boolean inDoubt = idle || !silent.isEmpty() || assignment.hasCommitFailed();
-    boolean due = inDoubt && nowNanos - probedNanos >= silenceNanos;
+    boolean mayBeDown = idle || !silent.isEmpty() || assignment.hasCommitFailed();
+    boolean due = mayBeDown && nowNanos - probedNanos >= silenceNanos;
     if (probe == null && (due || assignment.isWaitingForOthers())) {
       probedNanos = nowNanos;
       probe = send(silent);
     }
   }
 
-  /** Applies the answers to the last probe once they are in, or throws what it met. */
-  void collect() {
+  /** Applies the replies to the last probe once they have arrived, or throws its failure. */
+  void checkProbe() {
     Probe sent = probe;
     if (sent == null || !sent.topics.isDone()) {
       return;
     }
-    // A missing topic is known at once, whereas the question about its ends times out.
+    // A missing topic fails this request at once, whereas the request for its end offsets times
+    // out.
     answer(sent.topics, String.join(", ", requiredTopics));
     if (sent.ends.isDone() && sent.commits.isDone()) {
       probe = null;
-      answer(sent.ends, null).forEach(this::sawEnd);
-      answer(sent.commits, "group " + settings.group()).forEach(this::sawCommit);
+      answer(sent.ends, null).forEach(this::applyEndOffset);
+      answer(sent.commits, "group " + settings.group()).forEach(this::applyCommit);
     }
   }
 
@@ -103,14 +105,14 @@ final class BrokerHealthCheck {
         : IsolationLevel.READ_COMMITTED;
   }
 
-  private void sawEnd(TopicPartition id, ListOffsetsResultInfo end) {
+  private void applyEndOffset(TopicPartition id, ListOffsetsResultInfo end) {
     PartitionState partition = assignment.get(id);
     if (partition != null) {
-      partition.sawLogEnd(end.offset());
+      partition.updateLogEnd(end.offset());
     }
   }
 
-  private void sawCommit(TopicPartition id, @Nullable OffsetAndMetadata commit) {
+  private void applyCommit(TopicPartition id, @Nullable OffsetAndMetadata commit) {
     if (commit != null) {
       bounds.committed(id, commit.offset());
     }

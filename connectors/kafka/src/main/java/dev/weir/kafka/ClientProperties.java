@@ -11,7 +11,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** The properties of the Kafka clients: our defaults, then the user's, then those that we fix. */
 final class ClientProperties {
-  /** Larger fetches save little more. */
+  /** Fetches larger than this are hardly more efficient. */
   private static final long MAX_FETCH_BYTES = 8 << 20;
 
   private static final long MIN_FETCH_BYTES = 128 << 10;
@@ -22,9 +22,9 @@ final class ClientProperties {
   private ClientProperties() {}
 
   /**
-   * Large fetches are cheaper: each ends in a part of a producer's batch, which is sent again in
-   * the next. But a paused partition can pin two, the one that it was reading and the one that was
-   * on its way, and those of all partitions together must fit in the budget.
+   * The fetch size. Large fetches are cheaper, because each fetch ends with a partial record batch
+   * that the next one repeats. But a paused partition can retain two responses, the current one and
+   * the one in flight, and the responses of all partitions must fit in the worker's budget.
    */
   static int fetchBytes(SourceContext context, int partitions) {
     int perWorker = Math.max(FEW_PARTITIONS, Math.ceilDiv(partitions, context.workers()));
@@ -36,7 +36,7 @@ final class ClientProperties {
 
   static Map<String, Object> forConsumer(KafkaSourceSettings settings, int fetchBytes, int worker) {
     Map<String, Object> properties = forAnyClient(settings);
-    // With both limits equal, a backlog comes one partition to a response, and needs no copy.
+    // With equal limits, each response of a backlog holds one partition, and need not be copied.
     properties.putIfAbsent("fetch.max.bytes", fetchBytes);
     properties.putIfAbsent("max.partition.fetch.bytes", fetchBytes);
     properties.putIfAbsent("max.poll.records", 16_384);
@@ -68,7 +68,7 @@ final class ClientProperties {
     return properties;
   }
 
-  /** For a consumer in no group, which reads back what a sink has written. */
+  /** For a consumer without a group, which reads back what a sink has written. */
   static Map<String, Object> forReadingBack(KafkaSinkSettings settings) {
     Map<String, Object> properties = forAnyClient(settings);
     properties.remove("interceptor.classes");

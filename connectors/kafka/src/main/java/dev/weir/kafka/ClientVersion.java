@@ -8,9 +8,8 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 
 /**
- * What the kafka-clients on the class path can do: an application's own dependencies may have
- * chosen another version than Weir's. Features are tested, since vendors number versions their own
- * way.
+ * Detects the features of the kafka-clients on the class path, since an application may use another
+ * version than Weir's. It tests for features, because vendors use their own version numbers.
  */
 final class ClientVersion {
   /** Since 4.0. */
@@ -22,7 +21,7 @@ final class ClientVersion {
 
   private ClientVersion() {}
 
-  /** Closes in the one way that all supported versions have. */
+  /** Closes the consumer with the only timed method that all supported versions have. */
   @SuppressWarnings("deprecation")
   static void close(Consumer<?, ?> consumer, Duration timeout) {
     consumer.close(timeout);

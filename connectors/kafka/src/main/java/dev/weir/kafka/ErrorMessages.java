@@ -16,9 +16,10 @@ import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the stored form of an error record into a message and back. The message has the original's
- * key, value and headers; then comes a header with the rest of the record, and then those for other
- * tools. Without an original, its value is the current one.
+ * Converts the stored form of an error record to a Kafka message and back. The message has the
+ * original's key, value and headers. One more header holds the rest of the record, and further
+ * headers describe it for other tools, such as Kafka Connect's. If the record has no original, the
+ * message's value is the current value.
  */
 record ErrorMessages(String topic, JsonText json) {
   private static final String WEIR = "__weir.errors.";
@@ -34,7 +35,7 @@ record ErrorMessages(String topic, JsonText json) {
     }
     Row position = rowIn(record, "position");
     add(headers, CONNECT + "topic", position.get("stream"));
-    // Those tools parse it as a number, which a file's identity is not.
+    // Kafka Connect's tools parse the partition as a number, and a file's identity is none.
     add(
         headers,
         CONNECT + "partition",
@@ -49,10 +50,7 @@ record ErrorMessages(String topic, JsonText json) {
     return message;
   }
 
-  /**
-   * For an original that leaves little room: only what a replay needs, and the start of
-   * explanation.
-   */
+  /** For an original near the size limit: only what a replay needs, and a shortened explanation. */
   ProducerRecord<byte[], byte[]> compact(Row record, int partitions) {
     String explanation = String.valueOf(record.get("explanation"));
     int kept =
@@ -64,7 +62,7 @@ record ErrorMessages(String topic, JsonText json) {
         record.get("original") == null ? compact : compact.with("current", null), partitions);
   }
 
-  /** The record less its bytes. A message without our header is a whole record as JSON. */
+  /** The record's JSON, without the original's bytes. A message without our header is all JSON. */
   static byte[] jsonOf(ConsumerRecord<byte[], byte[]> message) {
     Header details = message.headers().lastHeader(RECORD);
     return details == null ? message.value() : details.value();
@@ -93,7 +91,7 @@ record ErrorMessages(String topic, JsonText json) {
   }
 
   private ProducerRecord<byte[], byte[]> messageOf(Row record, int partitions) {
-    // A lane's failures stay in order, and so near the original that they may share.
+    // One partition per lane keeps failures in order, and those of one payload close together.
     Row position = rowIn(record, "position");
     int partition =
         Math.floorMod(Objects.hash(position.get("stream"), position.get("part")), partitions);

@@ -16,9 +16,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /**
- * A lock across machines, held by the one member of a consumer group that has the topic's first
- * partition. The broker frees it when a dead holder's session ends. The member reads and commits
- * nothing; a thread of its own keeps it in the group.
+ * A lock across machines. Its holder is the member of a consumer group that is assigned the topic's
+ * first partition. The broker frees it when a dead holder's session ends. The member reads and
+ * commits nothing; its own thread polls to keep it in the group.
  */
 final class GroupLock implements ErrorStore.Lock, ConsumerRebalanceListener {
   static final Duration SESSION = Duration.ofSeconds(15);
@@ -37,7 +37,7 @@ final class GroupLock implements ErrorStore.Lock, ConsumerRebalanceListener {
     this.member = ClientProperties.newConsumer(ClientProperties.forLock(settings, group));
   }
 
-  /** Waits for the session of a holder that has died, but not for one that lives. */
+  /** Waits for a dead holder's session to expire, and throws if a live holder has the lock. */
   static GroupLock acquire(KafkaSinkSettings settings, String pipeline) {
     TopicAdmin.requireTopic(settings);
     GroupLock lock = new GroupLock(settings, settings.topic() + ".replay." + pipeline);
@@ -67,7 +67,7 @@ final class GroupLock implements ErrorStore.Lock, ConsumerRebalanceListener {
   @Override
   public void onPartitionsAssigned(Collection<TopicPartition> added) {
     member.pause(added);
-    // With a position, the client asks for none.
+    // Setting a position keeps the client from asking the broker for one.
     added.forEach(partition -> member.seek(partition, 0));
     granted.complete(!added.isEmpty());
   }
@@ -108,7 +108,7 @@ final class GroupLock implements ErrorStore.Lock, ConsumerRebalanceListener {
     try {
       ClientVersion.close(member, settings.brokerTimeout().dividedBy(4));
     } catch (RuntimeException _) {
-      // The session then runs out.
+      // The broker then frees the lock when the session expires.
     } finally {
       left.complete(true);
     }

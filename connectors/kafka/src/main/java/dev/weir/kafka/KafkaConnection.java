@@ -28,11 +28,11 @@ import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** What the readers of one run share. */
+/** The state that all readers of one run share. */
 final class KafkaConnection implements SourceConnection {
   private static final System.Logger LOG = System.getLogger(KafkaConnection.class.getName());
 
-  /** The brokers' own topics, which a pattern never matches. */
+  /** The topics that brokers use for themselves. A pattern never matches them. */
   private static final Set<String> INTERNAL_TOPICS =
       Set.of("__consumer_offsets", "__transaction_state", "__share_group_state");
 
@@ -45,11 +45,15 @@ final class KafkaConnection implements SourceConnection {
   private final int fetchBytes;
   private final KnownOffsets known;
 
-  /** Where a new group starts, until that is committed. Empty unless it starts at the latest. */
+  /**
+   * A new group's starting offsets, until they are committed. Empty unless it starts at the latest.
+   */
   private final Map<TopicPartition, OffsetAndMetadata> firstOffsets = new HashMap<>();
 
-  /** The consumer that looked at the cluster, kept for worker 0 if its fetches fit. */
-  private @Nullable SliceConsumer spare;
+  /**
+   * The consumer that read the cluster's metadata. Worker 0 reuses it if its fetch size is right.
+   */
+  private @Nullable SliceConsumer startupConsumer;
 
   private @Nullable Admin admin;
 
@@ -80,11 +84,11 @@ final class KafkaConnection implements SourceConnection {
     }
     bounds =
         settings.until() == Until.END || context.isPreview()
-            ? atEnds(consumer, partitions, committed)
+            ? boundsAtEnds(consumer, partitions, committed)
             : Bounds.none();
     fetchBytes = ClientProperties.fetchBytes(context, partitions.size());
     if (fetchBytes == ClientProperties.fetchBytes(context, 1)) {
-      spare = consumer;
+      startupConsumer = consumer;
     } else {
       consumer.close();
     }
@@ -113,9 +117,9 @@ final class KafkaConnection implements SourceConnection {
           context.isPreview()
               ? assign(consumer, assignment, worker)
               : subscribe(consumer, assignment);
-      BrokerHealthCheck watch =
+      BrokerHealthCheck healthCheck =
           new BrokerHealthCheck(this::admin, settings, required, assignment, bounds);
-      return new KafkaReader(consumer, assignment, watch, this::readerFailure);
+      return new KafkaReader(consumer, assignment, healthCheck, this::readerFailure);
     } catch (KafkaException | WeirException e) {
       consumer.close();
       throw readerFailure(e);
@@ -134,9 +138,9 @@ final class KafkaConnection implements SourceConnection {
 
   @Override
   public synchronized void close() {
-    if (spare != null) {
-      spare.close();
-      spare = null;
+    if (startupConsumer != null) {
+      startupConsumer.close();
+      startupConsumer = null;
     }
     if (admin != null) {
       admin.close(Duration.ZERO);
@@ -145,7 +149,10 @@ final class KafkaConnection implements SourceConnection {
     known.save();
   }
 
-  /** Finds the same cluster behind other addresses. {@link KafkaSource#reads} finds equal ones. */
+  /**
+   * Detects a loop through the same cluster under other addresses, unlike {@link
+   * KafkaSource#reads}.
+   */
   private void refuseLoop(Sink sink, String clusterId) {
     if (sink instanceof TopicSink kafka
         && settings.includes(kafka.settings().topic())
@@ -161,8 +168,8 @@ final class KafkaConnection implements SourceConnection {
   }
 
   /**
-   * Throws, or warns, if a group that has no offsets has had some. To start at the latest would
-   * then skip what has come since.
+   * Returns true if a group without offsets has never had any. If it has lost them, this throws or
+   * warns, because starting at the latest offsets would skip what has arrived since.
    */
   private boolean isNewGroup(Set<TopicPartition> partitions) {
     TopicPartition lost =
@@ -187,8 +194,8 @@ final class KafkaConnection implements SourceConnection {
   }
 
   /**
-   * Asks the cluster first, so that no reader opens during an outage and passes for a healthy one.
-   * Returns the topics that the reader cannot do without.
+   * Subscribes, and returns the topics that must keep existing. It requests metadata first, so that
+   * opening a reader fails during an outage.
    */
   private List<String> subscribe(SliceConsumer consumer, PartitionAssignment assignment) {
     if (pattern != null && !bounds.isFinite()) {
@@ -212,17 +219,17 @@ final class KafkaConnection implements SourceConnection {
   }
 
   private synchronized SliceConsumer consumerFor(int worker) {
-    SliceConsumer consumer = spare;
+    SliceConsumer consumer = startupConsumer;
     if (worker != 0 || consumer == null) {
       return SliceConsumer.create(settings, context, fetchBytes, worker);
     }
-    spare = null;
+    startupConsumer = null;
     return consumer;
   }
 
   /**
-   * Commits the start of every partition at once, before any reader joins. From then on a partition
-   * without an offset is a new one, and no restart can jump to a later end.
+   * Commits the starting offsets of all partitions before any reader joins. From then on, a
+   * partition without an offset is a new one, and a restart cannot skip to a later end.
    */
   private synchronized void commitFirstOffsets(SliceConsumer consumer) {
     if (!firstOffsets.isEmpty() && consumer.existingCommits(firstOffsets.keySet()).isEmpty()) {
@@ -232,7 +239,7 @@ final class KafkaConnection implements SourceConnection {
     firstOffsets.clear();
   }
 
-  /** Made on first use: a run whose records keep coming never pays for it. */
+  /** Created on first use, so a run that always has records to read never starts one. */
   private synchronized Admin admin() {
     if (admin == null) {
       admin = ClientProperties.newAdmin(settings);
@@ -240,7 +247,7 @@ final class KafkaConnection implements SourceConnection {
     return admin;
   }
 
-  private Bounds<TopicPartition> atEnds(
+  private Bounds<TopicPartition> boundsAtEnds(
       SliceConsumer consumer,
       Set<TopicPartition> partitions,
       Map<TopicPartition, OffsetAndMetadata> committed) {

@@ -89,8 +89,8 @@ public final class KafkaErrors implements ErrorCatalog {
   }
 
   /**
-   * The failure to make a client. It keeps neither cause nor message, since the client quotes the
-   * properties that it cannot parse, passwords among them.
+   * Translates a failure to create a client. It keeps neither cause nor message, because the client
+   * quotes the properties that it cannot parse, including passwords.
    */
   static WeirException refusedProperties(KafkaException failure) {
     List<Throwable> causes = NetworkFailure.causes(failure).toList();

@@ -19,41 +19,44 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's consumer. A poll of the client gives several batches, which wait their turn. */
+/**
+ * One worker's consumer. One consumer poll may yield several batches, which are returned one by
+ * one.
+ */
 final class KafkaReader implements SourceReader {
-  private static final long CHORES_INTERVAL_NANOS = Duration.ofSeconds(1).toNanos();
+  private static final long PERIODIC_INTERVAL_NANOS = Duration.ofSeconds(1).toNanos();
 
   private final SliceConsumer consumer;
   private final PartitionAssignment assignment;
-  private final BrokerHealthCheck watch;
+  private final BrokerHealthCheck healthCheck;
   private final Function<RuntimeException, WeirException> failures;
-  private long choresNanos = System.nanoTime();
+  private long lastPeriodicNanos = System.nanoTime();
 
   KafkaReader(
       SliceConsumer consumer,
       PartitionAssignment assignment,
-      BrokerHealthCheck watch,
+      BrokerHealthCheck healthCheck,
       Function<RuntimeException, WeirException> failures) {
     this.consumer = consumer;
     this.assignment = assignment;
-    this.watch = watch;
+    this.healthCheck = healthCheck;
     this.failures = failures;
   }
 
   @Override
   public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
-    PolledBatch batch = takeWaiting(wanted);
+    PolledBatch batch = takeFetched(wanted);
     if (batch != null) {
       return batch;
     }
     try {
-      doChores(System.nanoTime());
+      runPeriodicTasks(System.nanoTime());
       pauseAllBut(wanted);
       fetch(maxWait);
     } catch (KafkaException e) {
       throw failures.apply(e);
     }
-    return takeWaiting(wanted);
+    return takeFetched(wanted);
   }
 
   @Override
@@ -76,7 +79,7 @@ final class KafkaReader implements SourceReader {
     consumer.close();
   }
 
-  private @Nullable PolledBatch takeWaiting(Predicate<Lane> wanted) {
+  private @Nullable PolledBatch takeFetched(Predicate<Lane> wanted) {
     for (PartitionState partition : assignment.partitions()) {
       if (partition.hasBatch() && wanted.test(partition.lane())) {
         return partition.takeBatch();
@@ -85,16 +88,18 @@ final class KafkaReader implements SourceReader {
     return null;
   }
 
-  private void doChores(long nowNanos) {
-    watch.collect();
-    if (nowNanos - choresNanos >= CHORES_INTERVAL_NANOS) {
-      choresNanos = nowNanos;
-      watch.probeIfInDoubt(nowNanos);
+  private void runPeriodicTasks(long nowNanos) {
+    healthCheck.checkProbe();
+    if (nowNanos - lastPeriodicNanos >= PERIODIC_INTERVAL_NANOS) {
+      lastPeriodicNanos = nowNanos;
+      healthCheck.probeIfSilent(nowNanos);
       assignment.publishLag();
     }
   }
 
-  /** A partition that is assigned in mid-poll is paused by the next; what it gave by then waits. */
+  /**
+   * A partition that is assigned during a poll is paused by the next one. Its records stay queued.
+   */
   private void pauseAllBut(Predicate<Lane> wanted) {
     List<TopicPartition> pausing = new ArrayList<>();
     List<TopicPartition> resuming = new ArrayList<>();
@@ -121,7 +126,7 @@ final class KafkaReader implements SourceReader {
     try {
       records = consumer.poll(maxWait);
     } catch (OffsetOutOfRangeException e) {
-      e.offsetOutOfRangePartitions().forEach(assignment::offsetGone);
+      e.offsetOutOfRangePartitions().forEach(assignment::handleOffsetGone);
       return;
     }
     long nowNanos = System.nanoTime();

@@ -11,8 +11,8 @@ import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Gives the first partition to the member that has it, or else to any one, and nothing to the
- * others. Public only because the Kafka client makes it, for a {@link GroupLock}.
+ * Assigns the first partition to its current owner, or else to any member, and nothing to the
+ * others. It serves {@link GroupLock}, and is public only because the Kafka client instantiates it.
  */
 public final class LockAssignor implements ConsumerPartitionAssignor {
   @Override
@@ -21,14 +21,15 @@ public final class LockAssignor implements ConsumerPartitionAssignor {
     Map.Entry<String, Subscription> holder =
         Collections.max(
             members.entrySet(), comparingInt(member -> member.getValue().ownedPartitions().size()));
-    List<TopicPartition> prize =
+    List<TopicPartition> firstPartition =
         List.of(new TopicPartition(holder.getValue().topics().getFirst(), 0));
     return new GroupAssignment(
         members.keySet().stream()
             .collect(
                 toMap(
                     id -> id,
-                    id -> new Assignment(id.equals(holder.getKey()) ? prize : List.of()))));
+                    id ->
+                        new Assignment(id.equals(holder.getKey()) ? firstPartition : List.of()))));
   }
 
   /** Under the eager protocol the holder would give its partition up whenever another asks. */

@@ -28,11 +28,13 @@ import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
-/** The partitions that one consumer holds: their coming and going, and their offsets. */
+/** The partitions that are assigned to one consumer. Handles its rebalances and its commits. */
 final class PartitionAssignment implements ConsumerRebalanceListener {
   private static final System.Logger LOG = System.getLogger(PartitionAssignment.class.getName());
 
-  /** A commit waits behind a request to join, for as long as the group's slowest member takes. */
+  /**
+   * Without this limit, a commit queued behind a JoinGroup waits for the group's slowest member.
+   */
   private static final Duration MAX_COMMIT_WAIT = Duration.ofSeconds(5);
 
   private final SliceConsumer consumer;
@@ -42,7 +44,7 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
   private final KafkaSourceSettings settings;
   private final Metrics metrics;
   private final boolean isPreview;
-  private final Map<TopicPartition, PartitionState> held = new LinkedHashMap<>();
+  private final Map<TopicPartition, PartitionState> assigned = new LinkedHashMap<>();
   private boolean joined;
   private boolean commitFailed;
   private boolean closed;
@@ -64,14 +66,14 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
   }
 
   Collection<PartitionState> partitions() {
-    return held.values();
+    return assigned.values();
   }
 
   @Nullable PartitionState get(TopicPartition id) {
-    return held.get(id);
+    return assigned.get(id);
   }
 
-  /** Whether the partitions are assigned by hand, outside any group. */
+  /** True if the partitions are assigned manually, outside any group. */
   boolean isPreview() {
     return isPreview;
   }
@@ -80,7 +82,7 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
     return (isPreview || bounds.isReached()) && isReadToEnd();
   }
 
-  /** Whether all that is left of a finite run is in the hands of other members. */
+  /** True if a finite run only waits for partitions that other members of the group own. */
   boolean isWaitingForOthers() {
     return joined && bounds.isFinite() && !bounds.isReached() && isReadToEnd();
   }
@@ -105,7 +107,7 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
     consumer
         .beginningOffsets(unread)
         .forEach((id, offset) -> starts.put(id, new OffsetAndMetadata(known.startOf(id, offset))));
-    starts.forEach(this::hold);
+    starts.forEach(this::assign);
   }
 
   @Override
@@ -129,10 +131,10 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
     }
   }
 
-  /** Leaves out lanes that are no longer held, where a commit could rewind the new owner. */
+  /** Skips lanes that are no longer assigned, since a commit there could rewind the new owner. */
   boolean commit(Map<Lane, Long> nextOffsets) {
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-    for (PartitionState partition : held.values()) {
+    for (PartitionState partition : assigned.values()) {
       Long offset = nextOffsets.get(partition.lane());
       if (offset != null) {
         offsets.put(partition.id(), new OffsetAndMetadata(offset));
@@ -147,15 +149,15 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
       known.committed(offsets);
       commitFailed = false;
     } catch (RebalanceInProgressException | CommitFailedException | RetriableException e) {
-      // The next poll settles a rebalance, and the broker watch tells one from an outage.
+      // The next poll completes a rebalance. If this is an outage, the health check reports it.
       commitFailed = true;
     }
     return !commitFailed;
   }
 
-  /** Applies the user's choice to a partition whose log does not hold {@code offset}. */
-  void offsetGone(TopicPartition id, long offset) {
-    PartitionState partition = held.get(id);
+  /** Applies {@code on_offset_gone} to a partition whose log does not contain {@code offset}. */
+  void handleOffsetGone(TopicPartition id, long offset) {
+    PartitionState partition = assigned.get(id);
     if (partition == null) {
       return;
     }
@@ -175,14 +177,14 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
     } else {
       // A lane's offsets never go back, so to the engine this is a new lane under the old name.
       onPartitionsLost(List.of(id));
-      hold(id, new OffsetAndMetadata(earliest));
+      assign(id, new OffsetAndMetadata(earliest));
     }
   }
 
   void publishLag() {
-    for (PartitionState partition : held.values()) {
+    for (PartitionState partition : assigned.values()) {
       if (!bounds.isFinite()) {
-        consumer.currentLag(partition.id()).ifPresent(partition::sawUnfetched);
+        consumer.currentLag(partition.id()).ifPresent(partition::updateConsumerLag);
       }
       if (partition.lag() >= 0) {
         lagGauge(partition).set((double) partition.lag());
@@ -190,10 +192,12 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
     }
   }
 
-  /** Lets go of everything, so that the callbacks of a closing consumer find nothing to report. */
+  /**
+   * Releases all partitions, so that the closing consumer's callbacks report nothing to the engine.
+   */
   void close() {
     closed = true;
-    List.copyOf(held.keySet()).forEach(this::release);
+    List.copyOf(assigned.keySet()).forEach(this::release);
   }
 
   private static String describe(Map<TopicPartition, OffsetAndMetadata> starts) {
@@ -204,16 +208,16 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
   }
 
   private boolean isReadToEnd() {
-    return held.values().stream().allMatch(PartitionState::isReadToEnd);
+    return assigned.values().stream().allMatch(PartitionState::isReadToEnd);
   }
 
-  private void hold(TopicPartition id, OffsetAndMetadata start) {
+  private void assign(TopicPartition id, OffsetAndMetadata start) {
     consumer.seek(id, start);
-    held.put(id, new PartitionState(id, start.offset(), bounds, System.nanoTime()));
+    assigned.put(id, new PartitionState(id, start.offset(), bounds, System.nanoTime()));
   }
 
   private void release(TopicPartition id) {
-    PartitionState partition = held.remove(id);
+    PartitionState partition = assigned.remove(id);
     if (partition != null) {
       bounds.released(partition);
       lagGauge(partition).remove();
@@ -222,12 +226,14 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
 
   private Set<Lane> lanesOf(Collection<TopicPartition> ids) {
     return ids.stream()
-        .filter(held::containsKey)
+        .filter(assigned::containsKey)
         .map(PartitionState::laneOf)
         .collect(Collectors.toSet());
   }
 
-  /** Looked up at each use: a worker that learns late of a loss removes its successor's series. */
+  /**
+   * Not cached: a worker that learns late that it lost a partition removes the new owner's series.
+   */
   private Metrics.Gauge lagGauge(PartitionState partition) {
     return LaneMetrics.lag(metrics, partition.lane());
   }

@@ -10,20 +10,20 @@ import java.util.Queue;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
-/** One partition, from its assignment to a reader until it is taken away. */
+/** The read state of one partition, from its assignment to a reader until it is revoked or lost. */
 final class PartitionState implements Bounds.Holding<TopicPartition> {
   private final TopicPartition id;
   private final Lane lane;
   private final Bounds<TopicPartition> bounds;
   private final long end;
 
-  /** Fetched, and not yet given to the engine. */
-  private final Queue<PolledBatch> waiting = new ArrayDeque<>();
+  /** The batches that have been fetched, and that the engine has not polled yet. */
+  private final Queue<PolledBatch> fetched = new ArrayDeque<>();
 
   private long fetchedTo;
-  private long givenTo;
+  private long polledTo;
   private long logEnd = -1;
-  private long heardNanos;
+  private long lastFetchNanos;
   private boolean paused;
 
   PartitionState(TopicPartition id, long start, Bounds<TopicPartition> bounds, long nowNanos) {
@@ -32,9 +32,9 @@ final class PartitionState implements Bounds.Holding<TopicPartition> {
     lane = laneOf(id);
     end = bounds.end(id);
     fetchedTo = start;
-    givenTo = start;
-    heardNanos = nowNanos;
-    reportEnd();
+    polledTo = start;
+    lastFetchNanos = nowNanos;
+    reportIfReadToEnd();
   }
 
   static Lane laneOf(TopicPartition id) {
@@ -50,7 +50,9 @@ final class PartitionState implements Bounds.Holding<TopicPartition> {
     return lane;
   }
 
-  /** Takes what a poll gave, up to the run's end. */
+  /**
+   * Queues the records of a consumer poll as batches, leaving out any past the run's end offset.
+   */
   void add(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long nextOffset, long nowNanos) {
     if (nextOffset == fetchedTo && records.isEmpty()) {
       return;
@@ -61,21 +63,21 @@ final class PartitionState implements Bounds.Holding<TopicPartition> {
     }
     long resumeAt = Math.min(nextOffset, end);
     if (resumeAt > fetchedTo) {
-      BatchSplitter.cut(lane, records.subList(0, count), resumeAt, waiting);
+      BatchSplitter.split(lane, records.subList(0, count), resumeAt, fetched);
     }
     fetchedTo = nextOffset;
-    heardNanos = nowNanos;
-    reportEnd();
+    lastFetchNanos = nowNanos;
+    reportIfReadToEnd();
   }
 
   boolean hasBatch() {
-    return !waiting.isEmpty();
+    return !fetched.isEmpty();
   }
 
   PolledBatch takeBatch() {
-    PolledBatch batch = waiting.remove();
-    givenTo = batch.nextOffset();
-    reportEnd();
+    PolledBatch batch = fetched.remove();
+    polledTo = batch.nextOffset();
+    reportIfReadToEnd();
     return batch;
   }
 
@@ -84,36 +86,40 @@ final class PartitionState implements Bounds.Holding<TopicPartition> {
   }
 
   boolean isReadToEnd() {
-    return isFetchedToEnd() && waiting.isEmpty();
+    return isFetchedToEnd() && fetched.isEmpty();
   }
 
-  /** Returns whether that is a change. */
+  /** Returns true if the state has changed. */
   boolean setPaused(boolean pause) {
     boolean changed = paused != pause;
     paused = pause;
     return changed;
   }
 
-  /** Whether more is to come from its broker, and nothing has come since then. */
+  /**
+   * True if the partition is not at the run's end, and no fetch has advanced it since that time.
+   */
   boolean isSilentSince(long nanos) {
-    return heardNanos - nanos < 0 && !isFetchedToEnd();
+    return lastFetchNanos - nanos < 0 && !isFetchedToEnd();
   }
 
-  void sawLogEnd(long offset) {
+  void updateLogEnd(long offset) {
     logEnd = Math.max(logEnd, offset);
   }
 
-  void sawUnfetched(long count) {
-    sawLogEnd(fetchedTo + count);
+  void updateConsumerLag(long count) {
+    updateLogEnd(fetchedTo + count);
   }
 
-  /** The offsets that the engine has yet to get, or -1 until that is known. */
+  /**
+   * The number of offsets that the engine has not polled yet, or -1 if the log's end is unknown.
+   */
   long lag() {
     long target = bounds.isFinite() ? end : logEnd;
-    return target < 0 ? -1 : Math.max(0, target - givenTo);
+    return target < 0 ? -1 : Math.max(0, target - polledTo);
   }
 
-  private void reportEnd() {
+  private void reportIfReadToEnd() {
     if (isReadToEnd()) {
       bounds.readToEnd(this);
     }

@@ -15,8 +15,8 @@ import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The payloads of one batch, as a few flat arrays. A batch lives until the sink has acknowledged
- * it, and an object for each record would be copied by every collection in that time. Immutable.
+ * The payloads of one batch, as a few flat arrays. A batch lives until the sink acknowledges it,
+ * and every garbage collection in that time would have to copy one object per record. Immutable.
  */
 final class PayloadList extends AbstractList<Payload> implements RandomAccess {
   private static final int NULL_LENGTH = -1;
@@ -66,7 +66,7 @@ final class PayloadList extends AbstractList<Payload> implements RandomAccess {
     return new PayloadList(lane, records, response, false);
   }
 
-  /** Keeps nothing of the client's. The keys and values come to {@code totalBytes}. */
+  /** Copies keys, values and headers. The keys and values add up to {@code totalBytes}. */
   static PayloadList copying(
       Lane lane, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, int totalBytes) {
     return new PayloadList(lane, records, new byte[totalBytes], true);
@@ -110,7 +110,7 @@ final class PayloadList extends AbstractList<Payload> implements RandomAccess {
     headers[index] = own;
     overheadBytes += (long) BYTES_PER_HEADER * own.length;
     for (int i = 0; copy && i < own.length; i++) {
-      // A header is a pair of slices until it is read, which makes it let go of them.
+      // A header holds slices of the response until it is first read, so reading it frees them.
       byte[] value = own[i].value();
       overheadBytes += own[i].key().length() + (value == null ? 0L : value.length);
     }
@@ -158,7 +158,8 @@ final class PayloadList extends AbstractList<Payload> implements RandomAccess {
       if (own == null) {
         return List.of();
       }
-      // Sinks read them too, and an older client's header decodes itself without a lock.
+      // Sinks read headers on other threads, and older clients decode a header lazily without a
+      // lock.
       synchronized (own) {
         return Arrays.stream(own).map(each -> new Meta.Header(each.key(), each.value())).toList();
       }

@@ -61,7 +61,9 @@ final class PropertyRules {
     check(name, secret, PRODUCER_FIXED, PRODUCER_REFUSALS, ProducerConfig.configDef());
   }
 
-  /** Refuses a property of the user's by its name. The value may be a secret. */
+  /**
+   * Rejects a forbidden or malformed property. The error omits the value, which may be a secret.
+   */
   private static void check(
       String name,
       Secret secret,

@@ -60,8 +60,8 @@ final class SliceConsumer extends KafkaConsumer<ByteBuffer, ByteBuffer> {
   }
 
   /**
-   * Where the partitions stand after the poll that gave {@code records}. That includes those which
-   * gave only transaction markers or aborted records, and may include others.
+   * The partitions' positions after the poll that returned {@code records}. They include partitions
+   * that advanced only over transaction markers or aborted records, and may include others.
    */
   Map<TopicPartition, OffsetAndMetadata> nextOffsets(
       ConsumerRecords<ByteBuffer, ByteBuffer> records) {
@@ -82,7 +82,7 @@ final class SliceConsumer extends KafkaConsumer<ByteBuffer, ByteBuffer> {
     return next;
   }
 
-  /** Known once any request has been answered. */
+  /** The cluster's id, which is known once any request has been answered. */
   String clusterId() {
     return slices.clusterId;
   }

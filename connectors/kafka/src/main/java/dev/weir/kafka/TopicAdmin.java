@@ -33,7 +33,8 @@ final class TopicAdmin {
   }
 
   /**
-   * A producer cannot tell a missing topic from an outage, and may have the broker create it.
+   * Throws if the topic is missing. A producer cannot distinguish that from an outage, and may
+   * cause the broker to create the topic.
    *
    * @return the number of its partitions
    */
@@ -70,7 +71,7 @@ final class TopicAdmin {
     }
   }
 
-  /** Makes the topic with one partition, unless another machine has been quicker. */
+  /** Creates the topic with one partition, unless another machine has just done so. */
   static void createCompacted(KafkaSinkSettings settings) {
     NewTopic topic =
         new NewTopic(settings.topic(), Optional.of(1), Optional.empty())

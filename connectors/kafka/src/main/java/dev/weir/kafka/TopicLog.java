@@ -6,10 +6,10 @@ import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
- * The rows in a topic, whose partitions are the segments.
+ * A row log that is stored in a topic. Its segments are the partitions.
  *
- * @param mustExist whether a missing topic is a failure, rather than empty
- * @param jsonOf gives what a visitor sees of a message
+ * @param mustExist whether a missing topic is a failure, rather than an empty log
+ * @param jsonOf gives the JSON of a message that is passed to a visitor
  */
 record TopicLog(
     TopicSink sink,

@@ -22,21 +22,21 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a topic back, in no group. After a failure, the next call reconnects. */
+/** Reads a topic without a consumer group. After a failure, the next call reconnects. */
 final class TopicLogReader implements RowLog.Reader {
   private static final Duration POLL = Duration.ofMillis(50);
 
-  /** How far before a wanted message to fetch from, since pages also go backwards. */
-  private static final int LOOK_BACK = 64;
+  /** How many earlier messages to fetch with a wanted one, since users also page backwards. */
+  private static final int PREFETCH_BEFORE = 64;
 
   private final TopicLog log;
   private final KafkaSinkSettings settings;
   private final Map<Integer, Long> firstVisited = new HashMap<>();
   private final Map<Integer, Long> nextOffsets = new HashMap<>();
-  private final Map<Place, ConsumerRecord<byte[], byte[]>> fetched = new HashMap<>();
+  private final Map<MessageId, ConsumerRecord<byte[], byte[]>> fetched = new HashMap<>();
   private @Nullable KafkaConsumer<byte[], byte[]> consumer;
 
-  private record Place(int partition, long offset) {}
+  private record MessageId(int partition, long offset) {}
 
   TopicLogReader(TopicLog log) {
     this.log = log;
@@ -77,9 +77,10 @@ final class TopicLogReader implements RowLog.Reader {
 
   @Override
   public @Nullable Row read(int segment, long position) {
-    Place place = new Place(segment, position);
-    if (!fetched.containsKey(place)) {
-      long from = Math.max(firstVisited.getOrDefault(segment, position), position - LOOK_BACK);
+    MessageId id = new MessageId(segment, position);
+    if (!fetched.containsKey(id)) {
+      long from =
+          Math.max(firstVisited.getOrDefault(segment, position), position - PREFETCH_BEFORE);
       TopicPartition partition = new TopicPartition(settings.topic(), segment);
       call(
           client -> {
@@ -87,7 +88,7 @@ final class TopicLogReader implements RowLog.Reader {
             return true;
           });
     }
-    ConsumerRecord<byte[], byte[]> message = fetched.get(place);
+    ConsumerRecord<byte[], byte[]> message = fetched.get(id);
     return message == null ? null : log.rowOf().apply(message);
   }
 
@@ -147,7 +148,7 @@ final class TopicLogReader implements RowLog.Reader {
   private void keep(List<ConsumerRecord<byte[], byte[]>> messages) {
     fetched.clear();
     messages.forEach(
-        message -> fetched.put(new Place(message.partition(), message.offset()), message));
+        message -> fetched.put(new MessageId(message.partition(), message.offset()), message));
   }
 
   private void fetch(
@@ -155,23 +156,23 @@ final class TopicLogReader implements RowLog.Reader {
       TopicPartition partition,
       long from,
       long until,
-      Consumer<List<ConsumerRecord<byte[], byte[]>>> taker) {
+      Consumer<List<ConsumerRecord<byte[], byte[]>>> handler) {
     client.assign(List.of(partition));
     client.seek(partition, from);
-    long heardAtNanos = System.nanoTime();
+    long lastFetchNanos = System.nanoTime();
     while (client.position(partition) < until) {
       List<ConsumerRecord<byte[], byte[]>> messages = client.poll(POLL).records(partition);
       if (!messages.isEmpty()) {
-        taker.accept(messages);
-        heardAtNanos = System.nanoTime();
-      } else if (System.nanoTime() - heardAtNanos > settings.brokerTimeout().toNanos()) {
+        handler.accept(messages);
+        lastFetchNanos = System.nanoTime();
+      } else if (System.nanoTime() - lastFetchNanos > settings.brokerTimeout().toNanos()) {
         throw new TimeoutException("The broker gives no messages");
       }
     }
   }
 
   private <T> T call(Function<KafkaConsumer<byte[], byte[]>, T> request) {
-    // The client throws at an interrupt, which asks a replay to end in good order.
+    // An interrupt asks a replay to stop gracefully, but would make the client throw.
     boolean interrupted = Thread.interrupted();
     try {
       return request.apply(connected());

@@ -38,25 +38,25 @@ final class TopicProducer implements AutoCloseable {
   }
 
   /**
-   * Returns the messages that are refused, by their indexes.
+   * Sends the messages, and returns the errors of the rejected ones by index.
    *
-   * @param messages throws a record error for one that cannot be made
+   * @param messages builds a message, or throws a record error
    */
   synchronized Map<Integer, WeirException> send(
       int count, IntFunction<ProducerRecord<byte[], byte[]>> messages) {
     if (lastWriteFailed) {
       TopicAdmin.requireTopic(settings);
     }
-    Outcome outcome = new Outcome();
+    SendResults results = new SendResults();
     try {
-      send(count, messages, outcome);
+      send(count, messages, results);
     } catch (KafkaException e) {
-      outcome.failure.set(e);
+      results.failure.set(e);
     }
-    Exception failure = outcome.failure.get();
+    Exception failure = results.failure.get();
     lastWriteFailed = failure != null;
     if (failure == null) {
-      return Map.copyOf(outcome.rejected);
+      return Map.copyOf(results.rejected);
     }
     // A producer that has only timed out is kept: the broker then refuses its stale requests once
     // it has seen a newer one. After anything else it may be unusable, or hold old credentials.
@@ -67,23 +67,23 @@ final class TopicProducer implements AutoCloseable {
   }
 
   private void send(
-      int count, IntFunction<ProducerRecord<byte[], byte[]>> messages, Outcome outcome) {
+      int count, IntFunction<ProducerRecord<byte[], byte[]>> messages, SendResults results) {
     Producer<byte[], byte[]> client = producer();
-    // Each further message could wait as long as the one that has failed.
-    for (int i = 0; i < count && outcome.failure.get() == null; i++) {
+    // Stops at the first failure, since each further send could block for as long as that one.
+    for (int i = 0; i < count && results.failure.get() == null; i++) {
       int row = i;
       ProducerRecord<byte[], byte[]> message;
       try {
         message = messages.apply(row);
       } catch (WeirException e) {
-        outcome.rejected.put(row, e);
+        results.rejected.put(row, e);
         continue;
       }
-      var _ = client.send(message, (_, failure) -> outcome.settle(row, failure));
-      outcome.sent++;
+      var _ = client.send(message, (_, failure) -> results.complete(row, failure));
+      results.sent++;
     }
     // The client's own timeout comes first, unless its thread has died.
-    if (!outcome.awaitAll(settings.brokerTimeout().multipliedBy(2))) {
+    if (!results.awaitAll(settings.brokerTimeout().multipliedBy(2))) {
       close();
       throw new TimeoutException("The producer has not reported on every message");
     }
@@ -112,23 +112,23 @@ final class TopicProducer implements AutoCloseable {
     }
   }
 
-  /** What has become of a batch's messages. The producer's thread reports to it. */
-  private static final class Outcome {
+  /** The results of one batch's sends. The producer's thread reports them. */
+  private static final class SendResults {
     final Map<Integer, WeirException> rejected = new ConcurrentHashMap<>();
     final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
-    private final Semaphore settled = new Semaphore(0);
+    private final Semaphore completed = new Semaphore(0);
     int sent;
 
     boolean awaitAll(Duration limit) {
       try {
-        return settled.tryAcquire(sent, limit.toNanos(), TimeUnit.NANOSECONDS);
+        return completed.tryAcquire(sent, limit.toNanos(), TimeUnit.NANOSECONDS);
       } catch (InterruptedException e) {
         throw new InterruptException(e);
       }
     }
 
-    void settle(int row, @Nullable Exception cause) {
-      // The client splits a batch that is too large, so this is said only of a message alone.
+    void complete(int row, @Nullable Exception cause) {
+      // The client splits a batch that is too large, so this error is always about one message.
       if (cause instanceof RecordTooLargeException) {
         rejected.put(
             row,
@@ -142,7 +142,7 @@ final class TopicProducer implements AutoCloseable {
       } else if (cause != null) {
         failure.compareAndSet(null, cause);
       }
-      settled.release();
+      completed.release();
     }
   }
 }

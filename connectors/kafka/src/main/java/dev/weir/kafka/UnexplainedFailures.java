@@ -5,7 +5,9 @@ import dev.weir.api.error.WeirException;
 import java.time.Duration;
 import java.util.Objects;
 
-/** Bounds the retries of failures that have no code of their own, over all readers. Thread-safe. */
+/**
+ * Limits the retries of client failures that have no specific code, over all readers. Thread-safe.
+ */
 final class UnexplainedFailures {
   private static final int MAX_RETRIES_PER_WORKER = 5;
   private static final long FORGOTTEN_AFTER_NANOS = Duration.ofMinutes(5).toNanos();
@@ -18,7 +20,7 @@ final class UnexplainedFailures {
     maxRetries = MAX_RETRIES_PER_WORKER * workers;
   }
 
-  /** The failure itself, or a fatal one in its place once its retries are spent. */
+  /** Returns the failure, or a fatal one in its place once the retries are used up. */
   synchronized WeirException escalateIfRepeated(WeirException failure, long nowNanos) {
     if (!failure.descriptor().equals(KafkaErrors.CLIENT_FAILED)) {
       return failure;

@@ -70,7 +70,7 @@ final class BatchSplitterTest {
   private static List<PolledBatch> cut(
       List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long nextOffset) {
     Queue<PolledBatch> batches = new ArrayDeque<>();
-    BatchSplitter.cut(LANE, records, nextOffset, batches);
+    BatchSplitter.split(LANE, records, nextOffset, batches);
     return List.copyOf(batches);
   }
 
