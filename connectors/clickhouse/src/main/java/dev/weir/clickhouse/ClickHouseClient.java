@@ -33,9 +33,7 @@ final class ClickHouseClient {
     this.settings = settings;
   }
 
-  /**
-   * The parameters that run a statement with the settings of an insert. The caller may add more.
-   */
+  /** The parameters that run a statement with the settings of an insert, in a mutable map. */
   Map<String, String> parameters(String statement) {
     Map<String, String> parameters = new LinkedHashMap<>();
     parameters.put("query", statement);
@@ -68,6 +66,11 @@ final class ClickHouseClient {
     return reply;
   }
 
+  /** Runs a query with the settings of an insert. Its columns must all be strings. */
+  List<List<String>> selectPinned(String query) {
+    return select(parameters(query), Body.NONE);
+  }
+
   /** Runs a query with the user's default settings. Its columns must all be strings. */
   List<List<String>> select(String query) {
     return select(Map.of("query", query), Body.NONE);
@@ -85,7 +88,7 @@ final class ClickHouseClient {
     Map<String, String> supported = pinned;
     if (supported == null) {
       supported =
-          PinnedSettings.among(
+          PinnedSettings.supportedBy(
               select(PinnedSettings.supportQuery()).stream().map(List::getFirst).toList());
       pinned = supported;
     }

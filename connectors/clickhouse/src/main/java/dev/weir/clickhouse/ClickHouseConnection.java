@@ -37,9 +37,7 @@ final class ClickHouseConnection implements SinkConnection<NativeBlock> {
     this.shards = settings.allShards().stream().map(this::replicasOf).toList();
   }
 
-  /**
-   * Queries every shard, because no rows can be delivered while one of them has no live replica.
-   */
+  /** Queries every shard, because no rows can be delivered while one has no live replica. */
   @Override
   public Table<NativeBlock> describe() {
     TableDefinition definition =

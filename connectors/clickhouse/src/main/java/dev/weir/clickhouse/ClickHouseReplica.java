@@ -156,8 +156,7 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
   }
 
   private List<List<String>> describeColumns() {
-    return client.select(
-        client.parameters("DESCRIBE TABLE " + quotedTable), ClickHouseClient.Body.NONE);
+    return client.selectPinned("DESCRIBE TABLE " + quotedTable);
   }
 
   private boolean hasViews() {

@@ -29,9 +29,7 @@ record ClickHouseReply(HttpReply http) {
     return isSuccess() && http.body().length == 0;
   }
 
-  /**
-   * The code is in a header, or only in the body if the failure came after the headers were sent.
-   */
+  /** The code is in a header, or only in the body if the headers had already been sent. */
   int exceptionCode() {
     String header = http.header(CODE_HEADER);
     Matcher code = header == null ? BODY_CODE.matcher(text()) : HEADER_CODE.matcher(header);

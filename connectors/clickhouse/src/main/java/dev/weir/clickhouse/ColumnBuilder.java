@@ -11,9 +11,7 @@ interface ColumnBuilder {
     return (Write) this;
   }
 
-  /**
-   * Appends the type's blank value: what ClickHouse stores in a column without a {@code DEFAULT}.
-   */
+  /** Appends the blank value: what ClickHouse stores in a column without a {@code DEFAULT}. */
   void writeBlank();
 
   /**

@@ -150,7 +150,7 @@ final class ConstraintSearch implements ClickHouseClient.Body {
       if (!name.contains(".")) {
         computed.add(otherwise + " AS " + SqlQuoting.identifier(name));
       }
-    } else if (Insert.asksForDefaults(given, type)) {
+    } else if (Insert.nullsMeanAbsent(given, type)) {
       String alias = "weir_" + sent.size();
       sent.add(new TargetColumn.InsertColumn(alias, given.type(), given.data()));
       computed.add(

@@ -18,10 +18,7 @@ final class ErrorReply {
   private static final Pattern ONE_QUERY_OUT_OF_MEMORY =
       Pattern.compile("Query memory limit exceeded|Memory limit \\(for query\\) exceeded");
 
-  /**
-   * Matched only at the start of the reply, because a row that is quoted later may contain any
-   * text.
-   */
+  /** Matched only at the start of the reply, because a quoted row may contain any text. */
   private static final Pattern NO_JSON_AS_TEXT =
       Pattern.compile("Code: 117\\. DB::\\w+: Invalid version for Object structure");
 
@@ -36,7 +33,7 @@ final class ErrorReply {
   /** Classifies the failure of a statement that inserts no rows, which is never a record error. */
   WeirException ofQuery() {
     ErrorDescriptor descriptor = descriptor();
-    return failure(isAboutTheBlock(descriptor) ? Errors.CONFIGURATION_INVALID : descriptor);
+    return failure(blamesRowsOrColumns(descriptor) ? Errors.CONFIGURATION_INVALID : descriptor);
   }
 
   /**
@@ -50,8 +47,7 @@ final class ErrorReply {
       throw Errors.VERSION_UNSUPPORTED.because("a JSON column needs ClickHouse 24.10 or later");
     }
     ErrorDescriptor descriptor = descriptor();
-    // A value that does not fit a typed JSON path has the code that otherwise means a malformed
-    // block.
+    // This code usually means a malformed block, but also a bad value in a typed JSON path.
     if (code == ExceptionCode.INCORRECT_DATA.number && insert.hasJson()) {
       descriptor = Errors.SINK_REJECTED;
     }
@@ -69,11 +65,11 @@ final class ErrorReply {
       return new WriteResult.TableChanged(failure(Errors.SCHEMA_MISMATCH));
     }
     boolean hasBadRow = Errors.SINK_REJECTED.equals(descriptor);
-    boolean divisible = insert.rowCount() > 1;
-    if (!hasBadRow && !(divisible && isTooLarge())) {
+    boolean canSplit = insert.rowCount() > 1;
+    if (!hasBadRow && !(canSplit && isTooLarge())) {
       throw failure(descriptor);
     }
-    if (divisible && table.isDistributed() && code != ClickHouseReply.NO_CODE) {
+    if (canSplit && table.isDistributed() && code != ClickHouseReply.NO_CODE) {
       throw failure(ClickHouseErrors.PARTLY_WRITTEN);
     }
     return hasBadRow
@@ -103,7 +99,7 @@ final class ErrorReply {
     return code == ClickHouseReply.NO_CODE && reply.http().status() == CONTENT_TOO_LARGE;
   }
 
-  private static boolean isAboutTheBlock(ErrorDescriptor descriptor) {
+  private static boolean blamesRowsOrColumns(ErrorDescriptor descriptor) {
     return Errors.SINK_REJECTED.equals(descriptor) || Errors.SCHEMA_MISMATCH.equals(descriptor);
   }
 
@@ -119,10 +115,9 @@ final class ErrorReply {
   }
 
   private String summary() {
+    int status = reply.http().status();
     return code == ClickHouseReply.NO_CODE
-        ? "the server answered with HTTP status "
-            + reply.http().status()
-            + " and no acknowledgement"
+        ? "the server answered with HTTP status " + status + " and no acknowledgement"
         : "ClickHouse answered with exception code " + code;
   }
 }

@@ -22,11 +22,8 @@ record Insert(List<TargetColumn.InsertColumn> columns, int rowCount)
     return "INSERT INTO " + quotedTable + " (" + names + ") FORMAT Native";
   }
 
-  /**
-   * Whether a column's nulls stand for absent values, which is so if the table's type is not
-   * nullable.
-   */
-  static boolean asksForDefaults(TargetColumn.InsertColumn column, String typeInTable) {
+  /** Whether a column's nulls stand for absent values, because the table's type has no nulls. */
+  static boolean nullsMeanAbsent(TargetColumn.InsertColumn column, String typeInTable) {
     return holdsNulls(column.type()) && !holdsNulls(typeInTable);
   }
 
@@ -34,10 +31,7 @@ record Insert(List<TargetColumn.InsertColumn> columns, int rowCount)
     return type.contains("Nullable(");
   }
 
-  /**
-   * Whether a column is sent exactly as it will be stored, and has no nulls, which never compare
-   * equal.
-   */
+  /** Whether a column is sent as it will be stored, and has no nulls, which never match. */
   boolean hasFinalValues(String name, TableDefinition table) {
     String type = table.typeOf(name);
     return !holdsNulls(type)
@@ -52,7 +46,7 @@ record Insert(List<TargetColumn.InsertColumn> columns, int rowCount)
   boolean needsNullsAsDefaults(TableDefinition table) {
     return hasJson()
         || columns.stream()
-            .anyMatch(column -> asksForDefaults(column, table.typeOf(column.name())));
+            .anyMatch(column -> nullsMeanAbsent(column, table.typeOf(column.name())));
   }
 
   /** The columns that are nullable in the table. */

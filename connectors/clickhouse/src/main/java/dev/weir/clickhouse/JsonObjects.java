@@ -72,10 +72,7 @@ final class JsonObjects {
     return text.toString();
   }
 
-  /**
-   * Rejects NaN and infinity, which {@link ValueText} would write as strings, and too deep a
-   * nesting.
-   */
+  /** Rejects deep nesting, and NaN and infinity, which {@link ValueText} writes as strings. */
   private static void requireStorable(@Nullable Object value, int depth) {
     switch (value) {
       case Double number when !Double.isFinite(number) -> throw notFinite();

@@ -70,10 +70,7 @@ final class NativeBlock implements Block {
     }
   }
 
-  /**
-   * Groups the rows by which fields they lack, if that needs separate inserts. Empty if one insert
-   * is enough.
-   */
+  /** Groups the rows by which fields they lack. Empty if one insert can take all the rows. */
   List<int[]> groupsByAbsentFields() {
     List<Part> splitting =
         parts.stream()

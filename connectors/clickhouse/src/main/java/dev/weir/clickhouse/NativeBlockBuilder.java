@@ -10,9 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Collects rows column by column. It discards a row by truncating every column to the row count.
- */
+/** Collects rows column by column. To discard a row, it truncates each column to the count. */
 final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Fields {
   private final TableDefinition table;
   private final ColumnBuffers buffers = new ColumnBuffers();

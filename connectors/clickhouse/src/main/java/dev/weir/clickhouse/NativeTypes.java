@@ -46,100 +46,103 @@ final class NativeTypes {
   private NativeTypes() {}
 
   /**
-   * @param given what the records hold for this column, or {@link Type#ANY}
+   * @param declared what the records hold for this column, or {@link Type#ANY}
    * @throws WeirException if the type, or one inside it, is not supported
    */
-  static NativeType of(String spelling, Type given) {
+  static NativeType of(String typeName, Type declared) {
     try {
-      return of(SqlExpression.parse(spelling), given);
+      return of(SqlExpression.parse(typeName), declared);
     } catch (IllegalArgumentException | IndexOutOfBoundsException | NoSuchElementException _) {
-      throw unsupported(spelling);
+      throw unsupported(typeName);
     }
   }
 
-  private static NativeType of(SqlExpression term, Type given) {
-    List<String> arguments = term.arguments();
-    return switch (term.name()) {
-      case "Nullable" -> nullable(of(arguments.getFirst(), given), term);
-      case "LowCardinality" -> lowCardinality(of(arguments.getFirst(), given));
-      case "SimpleAggregateFunction" -> of(arguments.getLast(), given);
-      case "Array" -> array(of(arguments.getFirst(), elementOf(given)));
-      case "Map" -> map(arguments, given);
-      case "Tuple" -> tuple(term, given);
-      case "Nested" -> array(tuple(term, elementOf(given)));
-      case "Point" -> of("Tuple(Float64, Float64)", given);
-      case "Ring", "LineString" -> of("Array(Point)", given);
-      case "Polygon", "MultiLineString" -> of("Array(Ring)", given);
-      case "MultiPolygon" -> of("Array(Polygon)", given);
-      default -> scalar(term, given);
+  private static NativeType of(SqlExpression expression, Type declared) {
+    List<String> arguments = expression.arguments();
+    return switch (expression.name()) {
+      case "Nullable" -> nullable(of(arguments.getFirst(), declared), expression);
+      case "LowCardinality" -> lowCardinality(of(arguments.getFirst(), declared));
+      case "SimpleAggregateFunction" -> of(arguments.getLast(), declared);
+      case "Array" -> array(of(arguments.getFirst(), elementOf(declared)));
+      case "Map" -> map(arguments, declared);
+      case "Tuple" -> tuple(expression, declared);
+      case "Nested" -> array(tuple(expression, elementOf(declared)));
+      case "Point" -> of("Tuple(Float64, Float64)", declared);
+      case "Ring", "LineString" -> of("Array(Point)", declared);
+      case "Polygon", "MultiLineString" -> of("Array(Ring)", declared);
+      case "MultiPolygon" -> of("Array(Polygon)", declared);
+      default -> scalar(expression, declared);
     };
   }
 
   /** The declared type of a struct's field, or null if the records do not declare it. */
-  static @Nullable Type fieldOf(Type given, String name) {
-    if (!(given instanceof Type.Struct struct)) {
+  static @Nullable Type fieldOf(Type declared, String name) {
+    if (!(declared instanceof Type.Struct struct)) {
       return null;
     }
-    Type alike = null;
+    Type looseMatch = null;
     for (Field field : struct.fields()) {
       if (field.name().equals(name)) {
         return field.type();
       }
       if (Field.bindingName(field.name()).equals(Field.bindingName(name))) {
-        alike = field.type();
+        looseMatch = field.type();
       }
     }
-    return alike;
+    return looseMatch;
   }
 
-  static Type elementOf(Type given) {
-    return given instanceof Type.ListOf list ? list.element() : Type.ANY;
+  static Type elementOf(Type declared) {
+    return declared instanceof Type.ListOf list ? list.element() : Type.ANY;
   }
 
-  private static NativeType scalar(SqlExpression term, Type given) {
-    String name = term.text();
-    StringForm form = StringForm.forType(given);
-    return switch (term.name()) {
+  private static NativeType scalar(SqlExpression expression, Type declared) {
+    String name = expression.text();
+    StringForm form = StringForm.forType(declared);
+    return switch (expression.name()) {
       case "Bool" -> NativeType.scalar(name, Type.BOOL, Bools::new);
       case "Float32" -> NativeType.scalar(name, Type.FLOAT32, into -> new Floats(into, 4));
       case "Float64" -> NativeType.scalar(name, Type.FLOAT64, into -> new Floats(into, 8));
       case "Decimal" ->
-          decimal(name, term.number(0, 1, MAX_PRECISION), term.number(1, 0, MAX_PRECISION));
+          decimal(
+              name, expression.number(0, 1, MAX_PRECISION), expression.number(1, 0, MAX_PRECISION));
       case "String" -> NativeType.scalar(name, form.type(), into -> new StringColumn(into, form));
-      case "FixedString" -> fixedString(name, form.type(), term.number(0, 1, MAX_FIXED_BYTES));
+      case "FixedString" ->
+          fixedString(name, form.type(), expression.number(0, 1, MAX_FIXED_BYTES));
       case "UUID" -> NativeType.scalar(name, Type.UUID, Uuids::new);
-      case "Enum8" -> enumeration(term, 1);
-      case "Enum16" -> enumeration(term, 2);
+      case "Enum8" -> enumeration(expression, 1);
+      case "Enum16" -> enumeration(expression, 2);
       case "Date" -> NativeType.scalar(name, Type.DATE, Dates::narrow);
       case "Date32" -> NativeType.scalar(name, Type.DATE, Dates::wide);
       case "DateTime" -> NativeType.scalar(name, new Type.Timestamp(0), Timestamps::narrow);
       case "DateTime64" -> {
-        int digits = term.number(0, 0, MAX_DIGITS);
+        int digits = expression.number(0, 0, MAX_DIGITS);
         yield NativeType.scalar(
             name, new Type.Timestamp(digits), into -> Timestamps.wide(into, digits));
       }
       case "Time" -> time(name, 4, 0);
-      case "Time64" -> time(name, 8, term.number(0, 0, MAX_DIGITS));
+      case "Time64" -> time(name, 8, expression.number(0, 0, MAX_DIGITS));
       case "IPv4" ->
-          given instanceof Type.Int
+          declared instanceof Type.Int
               ? integer(name, new Type.Int(32, false))
               : NativeType.scalar(name, Type.TEXT, Ipv4s::new);
       case "IPv6" ->
           form == StringForm.BYTES
               ? fixedString(name, new Type.Bytes(OptionalInt.of(16)), 16)
               : NativeType.scalar(name, Type.TEXT, Ipv6s::new);
-      case "JSON" -> json(name, TypedPaths.of(term));
-      default -> integer(term);
+      case "JSON" -> json(name, TypedPaths.of(expression));
+      default -> integer(expression);
     };
   }
 
-  private static NativeType integer(SqlExpression term) {
-    Matcher match = INTEGER.matcher(term.text());
+  private static NativeType integer(SqlExpression expression) {
+    Matcher match = INTEGER.matcher(expression.text());
     if (!match.matches()) {
-      throw unsupported(term.text());
+      throw unsupported(expression.text());
     }
     return integer(
-        term.text(), new Type.Int(Integer.parseInt(match.group(2)), match.group(1).isEmpty()));
+        expression.text(),
+        new Type.Int(Integer.parseInt(match.group(2)), match.group(1).isEmpty()));
   }
 
   private static NativeType integer(String name, Type.Int type) {
@@ -175,24 +178,24 @@ final class NativeTypes {
         name, Type.ANY, into -> new JsonColumn(new StringColumn(into, StringForm.TEXT), paths));
   }
 
-  private static NativeType enumeration(SqlExpression term, int width) {
+  private static NativeType enumeration(SqlExpression expression, int width) {
     Map<String, Long> numbers = new HashMap<>();
-    for (String argument : term.arguments()) {
+    for (String argument : expression.arguments()) {
       SqlExpression.Labelled entry = SqlExpression.labelled(argument);
       if (entry.label() == null) {
-        throw unsupported(term.text());
+        throw unsupported(expression.text());
       }
       numbers.put(entry.label(), Long.parseLong(entry.rest().replace("=", "").strip()));
     }
     if (numbers.isEmpty()) {
-      throw unsupported(term.text());
+      throw unsupported(expression.text());
     }
-    return NativeType.scalar(term.text(), Type.TEXT, into -> Enums.of(into, width, numbers));
+    return NativeType.scalar(expression.text(), Type.TEXT, into -> Enums.of(into, width, numbers));
   }
 
-  private static NativeType nullable(NativeType inner, SqlExpression term) {
+  private static NativeType nullable(NativeType inner, SqlExpression expression) {
     if (inner.nullableVariant() == null) {
-      throw unsupported(term.text());
+      throw unsupported(expression.text());
     }
     return new NativeType(
         inner.nullableVariant(),
@@ -225,8 +228,8 @@ final class NativeTypes {
         buffers -> new ArrayColumn(buffers.create(), element.newBuilder(buffers)));
   }
 
-  private static NativeType map(List<String> arguments, Type given) {
-    Type.MapOf shape = given instanceof Type.MapOf map ? map : null;
+  private static NativeType map(List<String> arguments, Type declared) {
+    Type.MapOf shape = declared instanceof Type.MapOf map ? map : null;
     NativeType key = of(arguments.getFirst(), shape == null ? Type.ANY : shape.key());
     NativeType value = of(arguments.getLast(), shape == null ? Type.ANY : shape.value());
     return NativeType.composite(
@@ -237,12 +240,12 @@ final class NativeTypes {
   }
 
   /** Unnamed members take the names of the records' struct by position, or else 1, 2, 3. */
-  private static NativeType tuple(SqlExpression term, Type given) {
-    List<String> arguments = term.arguments();
+  private static NativeType tuple(SqlExpression expression, Type declared) {
+    List<String> arguments = expression.arguments();
     if (arguments.isEmpty()) {
-      throw unsupported(term.text());
+      throw unsupported(expression.text());
     }
-    List<Field> byPosition = given instanceof Type.Struct struct ? struct.fields() : List.of();
+    List<Field> byPosition = declared instanceof Type.Struct struct ? struct.fields() : List.of();
     Map<String, NativeType> members = new LinkedHashMap<>();
     StringJoiner name = new StringJoiner(", ", "Tuple(", ")");
     for (int i = 0; i < arguments.size(); i++) {
@@ -252,7 +255,7 @@ final class NativeTypes {
           byPosition.size() == arguments.size() ? byPosition.get(i).name() : String.valueOf(i + 1);
       String field = label == null ? position : label;
       NativeType member =
-          of(argument.rest(), Objects.requireNonNullElse(fieldOf(given, field), Type.ANY));
+          of(argument.rest(), Objects.requireNonNullElse(fieldOf(declared, field), Type.ANY));
       members.put(field, member);
       name.add(label == null ? member.name() : SqlQuoting.identifier(label) + " " + member.name());
     }
@@ -271,7 +274,7 @@ final class NativeTypes {
                 names, members.values().stream().map(type -> type.newBuilder(buffers)).toList()));
   }
 
-  private static WeirException unsupported(String spelling) {
-    return Errors.SCHEMA_MISMATCH.because("the column type " + spelling + " is not supported");
+  private static WeirException unsupported(String typeName) {
+    return Errors.SCHEMA_MISMATCH.because("the column type " + typeName + " is not supported");
   }
 }

@@ -4,10 +4,7 @@ import dev.weir.api.sink.Write;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
-/**
- * The builders of numeric columns. They check no ranges, because the engine's conversion already
- * has.
- */
+/** The builders of numeric columns. The engine's conversion has already checked the ranges. */
 final class NumberColumns {
   private NumberColumns() {}
 

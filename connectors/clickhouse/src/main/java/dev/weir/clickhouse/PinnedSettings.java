@@ -9,10 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/**
- * The server settings that correct delivery depends on. Every insert sets them, overriding the
- * user's profile.
- */
+/** The server settings that correct delivery depends on. They override the user's profile. */
 final class PinnedSettings {
   /**
    * Off by default, so that a column that is no longer nullable rejects nulls. An insert with
@@ -103,16 +100,14 @@ final class PinnedSettings {
         "is set by the sink, whose promises rest on it");
   }
 
-  /**
-   * A query for the pinned settings that a server knows, because it rejects any that it does not.
-   */
+  /** A query for the pinned settings that a server knows. It would reject the others. */
   static String supportQuery() {
     return PINNED.keySet().stream()
         .map(SqlQuoting::literal)
         .collect(joining(",", "SELECT name FROM system.settings WHERE name IN (", ")"));
   }
 
-  static Map<String, String> among(Collection<String> supported) {
+  static Map<String, String> supportedBy(Collection<String> supported) {
     Map<String, String> pinned = new TreeMap<>(PINNED);
     pinned.keySet().retainAll(supported);
     return pinned;

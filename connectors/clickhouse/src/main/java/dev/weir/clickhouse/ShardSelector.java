@@ -161,17 +161,17 @@ record ShardSelector(Key key, List<ToLongFunction<Object>> hashes, int[] slots)
       if (!FORM.matcher(expression).matches()) {
         throw invalidKey("is neither a column nor one function of columns");
       }
-      SqlExpression term = SqlExpression.parse(expression);
-      List<String> columns = term.arguments().stream().map(SqlQuoting::unquote).toList();
+      SqlExpression parsed = SqlExpression.parse(expression);
+      List<String> columns = parsed.arguments().stream().map(SqlQuoting::unquote).toList();
       if (columns.isEmpty()) {
-        return new Key(Hash.NONE, List.of(SqlQuoting.unquote(term.name())));
+        return new Key(Hash.NONE, List.of(SqlQuoting.unquote(parsed.name())));
       }
-      return switch (term.name()) {
+      return switch (parsed.name()) {
         case "cityHash64" -> new Key(Hash.CITY_HASH_64, columns);
         case "xxHash64" -> new Key(Hash.XX_HASH_64, columns);
         case String name when name.equals("intHash64") && columns.size() == 1 ->
             new Key(Hash.INT_HASH_64, columns);
-        default -> throw invalidKey("cannot compute " + term.name() + " of these arguments");
+        default -> throw invalidKey("cannot compute " + parsed.name() + " of these arguments");
       };
     }
   }

@@ -15,8 +15,8 @@ record SqlExpression(String text, String name, List<String> arguments) {
 
   private static final int MAX_DEPTH = 100;
 
-  static SqlExpression parse(String spelling) {
-    String text = spelling.strip();
+  static SqlExpression parse(String source) {
+    String text = source.strip();
     List<String> arguments = new ArrayList<>();
     String name = text;
     int depth = 0;

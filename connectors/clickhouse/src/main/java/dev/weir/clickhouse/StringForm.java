@@ -10,8 +10,8 @@ enum StringForm {
   TEXT,
   BYTES;
 
-  static StringForm forType(Type given) {
-    return given instanceof Type.Bytes ? BYTES : TEXT;
+  static StringForm forType(Type declared) {
+    return declared instanceof Type.Bytes ? BYTES : TEXT;
   }
 
   static byte[] bytesOf(Object value) {

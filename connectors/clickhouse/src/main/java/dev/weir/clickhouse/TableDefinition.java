@@ -55,11 +55,11 @@ record TableDefinition(List<Entry> columns, String engine, String engineSettings
     }
     boolean replicated = engine.startsWith("Replicated") || engine.startsWith("Shared");
     return replicated
-        ? sets("replicated_deduplication_window = 0")
-        : !sets("non_replicated_deduplication_window = '?[1-9]");
+        ? hasSetting("replicated_deduplication_window = 0")
+        : !hasSetting("non_replicated_deduplication_window = '?[1-9]");
   }
 
-  private boolean sets(String setting) {
+  private boolean hasSetting(String setting) {
     return Pattern.compile("\\b" + setting).matcher(engineSettings).find();
   }
 }

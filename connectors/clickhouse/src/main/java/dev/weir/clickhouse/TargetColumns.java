@@ -49,13 +49,13 @@ final class TargetColumns {
   private static TargetColumn column(
       String name, List<TableDefinition.Entry> group, Type.Struct recordType) {
     Type declared = NativeTypes.fieldOf(recordType, name);
-    Type given = Objects.requireNonNullElse(declared, Type.ANY);
+    Type fieldType = Objects.requireNonNullElse(declared, Type.ANY);
     TableDefinition.Entry first = group.getFirst();
     try {
       return first.name().equals(name)
           ? new TargetColumn(
-              name, NativeTypes.of(first.type(), given), first.hasDefault(), Map.of())
-          : nested(name, group, NativeTypes.elementOf(given));
+              name, NativeTypes.of(first.type(), fieldType), first.hasDefault(), Map.of())
+          : nested(name, group, NativeTypes.elementOf(fieldType));
     } catch (WeirException unsupported) {
       if (declared != null) {
         throw unsupported.within(name);
@@ -84,9 +84,7 @@ final class TargetColumns {
     return new TargetColumn(name, type, hasDefault, members);
   }
 
-  /**
-   * The builder for a column of an unsupported type. It fails only if a record has a value for it.
-   */
+  /** The builder for an unsupported type. It fails only if a record has a value for it. */
   private record UnsupportedColumn(String reason) implements ColumnBuilder, Write.OfObject {
     @Override
     public void write(Object value) {

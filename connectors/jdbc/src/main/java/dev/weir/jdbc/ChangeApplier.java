@@ -27,10 +27,7 @@ record ChangeApplier(List<String> key) {
     return new ChangeLayout.ByColumns(key, ChangeLayout.DELETED, null);
   }
 
-  /**
-   * The columns as changes fill them. Only the key is required, because a delete has no more than
-   * that and its flag.
-   */
+  /** The columns as changes fill them. Only the key is required, since a delete has no more. */
   Type.Struct struct(TargetTable table, Type.Struct records) {
     Type.Struct columns = table.struct();
     FieldNames given = FieldNames.of(records.fields().stream().map(Field::name).toList());

@@ -18,9 +18,7 @@ abstract sealed class CopyEncoder permits BinaryCopyEncoder, TextCopyEncoder {
     this.columns = columns.toArray(JdbcColumn[]::new);
   }
 
-  /**
-   * Prefers the binary format, which is cheaper for both sides, if it covers all the column types.
-   */
+  /** Prefers the binary format, which is faster, if it covers all the column types. */
   static CopyEncoder of(List<JdbcColumn> columns) {
     return BinaryCopyEncoder.covers(columns)
         ? new BinaryCopyEncoder(columns)
@@ -61,9 +59,7 @@ abstract sealed class CopyEncoder permits BinaryCopyEncoder, TextCopyEncoder {
     return true;
   }
 
-  /**
-   * Converts a value to text that the server can cast to the column's type. Throws a record error.
-   */
+  /** Converts a value to text that the server can cast to the column. Throws a record error. */
   static @Nullable String textOf(JdbcColumn column, @Nullable Object value) {
     Object parameter = column.parameter(value);
     if (parameter == null) {

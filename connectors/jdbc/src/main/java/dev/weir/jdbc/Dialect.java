@@ -52,10 +52,7 @@ interface Dialect {
   boolean isUniqueBy(Connection connection, String quotedTable, List<String> key)
       throws SQLException;
 
-  /**
-   * The collations, in SQL, that the unique indexes use for a column. They may differ from the
-   * column's own.
-   */
+  /** The collations, in SQL, of a column in the unique indexes. They may differ from its own. */
   List<String> uniqueCollations(Connection connection, String table, String column)
       throws SQLException;
 

@@ -50,9 +50,7 @@ final class InsertBatch {
     }
   }
 
-  /**
-   * Resolves or adds all columns at once, so that the table does not change while rows are sent.
-   */
+  /** Resolves or adds all columns now, so that the table does not change while rows are sent. */
   InsertBatch(List<Row> rows, TargetTable table, @Nullable WeirException firstFailure)
       throws SQLException {
     this.rows = rows;

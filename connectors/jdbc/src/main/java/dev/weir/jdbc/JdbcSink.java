@@ -8,10 +8,7 @@ import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.SinkContext;
 import java.util.Set;
 
-/**
- * Inserts rows into a SQLite or PostgreSQL table, or upserts them by key, in one transaction for
- * each batch.
- */
+/** Inserts or upserts rows into a SQLite or PostgreSQL table, one transaction per batch. */
 public final class JdbcSink implements RowSink {
 
   private final JdbcSettings settings;

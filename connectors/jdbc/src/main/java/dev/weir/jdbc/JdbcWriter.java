@@ -19,10 +19,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes each batch in one transaction, and finds the bad rows of a batch that the database
- * rejects.
- */
+/** Writes each batch in one transaction, and isolates the rows that the database rejects. */
 final class JdbcWriter implements RowSink.Writer {
   private final JdbcSettings settings;
   private final Dialect dialect;
@@ -101,9 +98,7 @@ final class JdbcWriter implements RowSink.Writer {
     }
   }
 
-  /**
-   * The rows may conflict only with themselves, stored by an earlier attempt whose reply was lost.
-   */
+  /** Before the second attempt, checks whether a commit whose reply was lost stored the rows. */
   private WriteResult afterFirstFailure(WeirException failure, List<Row> rows) {
     Optional<WriteResult> earlier =
         inDoubt.isEmpty() ? Optional.empty() : transactions.run(inDoubt::committed);

@@ -125,7 +125,7 @@ final class PostgresDialect implements Dialect {
         WHERE indrelid = to_regclass(?) AND indisunique AND indisvalid
           AND indexprs IS NULL AND indpred IS NULL AND has_table_privilege(indrelid, 'SELECT')
         """;
-    return SqlText.groups(connection, sql, quoteTable(table));
+    return Queries.groups(connection, sql, quoteTable(table));
   }
 
   /** Compares as text, because some types have no equality operator and others have a loose one. */

@@ -22,9 +22,7 @@ record PostgresMoney(char point, int decimals) {
         : new PostgresMoney('.', 0);
   }
 
-  /**
-   * Formats a number, or checks an amount that is already in this format. Throws a record error.
-   */
+  /** Formats a number, or checks an amount already in this format. Throws a record error. */
   String textOf(Object value) {
     String text =
         DatabaseText.of(

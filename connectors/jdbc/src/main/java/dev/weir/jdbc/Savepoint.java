@@ -38,9 +38,7 @@ final class Savepoint {
     return rejection;
   }
 
-  /**
-   * Returns false if a trigger or a conflict clause has already rolled back the whole transaction.
-   */
+  /** Returns false if a trigger or a conflict clause has rolled back the whole transaction. */
   private static boolean rollBack(Connection connection) {
     try {
       Queries.execute(connection, "ROLLBACK TO part");

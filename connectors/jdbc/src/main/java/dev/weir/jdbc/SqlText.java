@@ -3,19 +3,10 @@ package dev.weir.jdbc;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.jdbc.client.Queries;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
-/**
- * Builds the SQL that the dialects share. Table names arrive quoted, and column names are quoted
- * here.
- */
+/** Builds the SQL that the dialects share. Table names must be quoted, and column names not. */
 final class SqlText {
   private SqlText() {}
 
@@ -28,10 +19,7 @@ final class SqlText {
     return "ALTER TABLE " + table + " ADD COLUMN " + definition;
   }
 
-  /**
-   * An INSERT with placeholders for {@code rows} rows. Without columns, it inserts one row of
-   * defaults.
-   */
+  /** An INSERT with placeholders for {@code rows} rows, or of one default row if no columns. */
   static String insert(String table, List<String> columns, int rows, List<String> key) {
     String into = "INSERT INTO " + table + " ";
     if (columns.isEmpty()) {
@@ -54,18 +42,6 @@ final class SqlText {
             .collect(joining(", "));
     String action = updates.isEmpty() ? "NOTHING" : "UPDATE SET " + updates;
     return " ON CONFLICT " + list(key) + " DO " + action;
-  }
-
-  /** Runs a query of two columns, and groups the second by the first. */
-  static Collection<List<String>> groups(Connection connection, String sql, String table)
-      throws SQLException {
-    Map<String, List<String>> groups = new LinkedHashMap<>();
-    for (var row :
-        Queries.query(
-            connection, sql, row -> Map.entry(row.getString(1), row.getString(2)), table)) {
-      groups.computeIfAbsent(row.getKey(), _ -> new ArrayList<>()).add(row.getValue());
-    }
-    return groups.values();
   }
 
   static String list(List<String> names) {

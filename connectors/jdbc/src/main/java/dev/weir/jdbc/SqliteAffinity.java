@@ -53,10 +53,7 @@ enum SqliteAffinity {
     return text;
   }
 
-  /**
-   * Returns the value as a SQLite integer or real, or null if neither is exact. SQLite would store
-   * NaN as null.
-   */
+  /** Returns an exact SQLite integer or real, or else null. SQLite would store NaN as null. */
   private static @Nullable Object asNumber(Object value) {
     return switch (value) {
       case Long _ -> value;
@@ -69,9 +66,7 @@ enum SqliteAffinity {
     };
   }
 
-  /**
-   * A double counts as exact if its shortest decimal form, which programs print, equals the value.
-   */
+  /** A double counts as exact if its shortest decimal form equals the value. */
   private static @Nullable Object decimalAsNumber(BigDecimal value) {
     long wholeDigits = (long) value.precision() - value.scale();
     boolean mayBeLong = value.scale() <= 0 || wholeDigits > DOUBLE_DIGITS;

@@ -8,14 +8,12 @@ import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/**
- * Reads a SQLite table's columns, and derives the values that each accepts from its declared type.
- */
+/** Reads a SQLite table's columns, and derives what each accepts from its declared type. */
 final class SqliteColumns {
   // A primary key without an index is the rowid, which SQLite fills in.
   private static final String COLUMNS =
@@ -71,9 +69,7 @@ final class SqliteColumns {
         .orElse(records.open());
   }
 
-  /**
-   * SQLite stores booleans in INTEGER columns, but the engine does not convert booleans to numbers.
-   */
+  /** Converts a value for an INTEGER column, which in SQLite also holds booleans. */
   private static Object toInteger(Object value) {
     if (value instanceof Long || value instanceof Boolean) {
       return SqliteAffinity.NUMERIC.toParameter(value);
@@ -121,6 +117,6 @@ final class SqliteColumns {
   }
 
   private static boolean containsAny(String text, String... parts) {
-    return List.of(parts).stream().anyMatch(text::contains);
+    return Stream.of(parts).anyMatch(text::contains);
   }
 }

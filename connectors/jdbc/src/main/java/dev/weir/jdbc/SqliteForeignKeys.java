@@ -41,10 +41,7 @@ final class SqliteForeignKeys {
     this.table = table;
   }
 
-  /**
-   * Converts the error of one of these triggers to a foreign key violation, and returns any other
-   * unchanged.
-   */
+  /** Converts the error of one of these triggers to a foreign key violation. */
   static SQLException asOriginal(SQLException failure) {
     return String.valueOf(failure.getMessage()).contains(MESSAGE)
         ? new SQLiteException(MESSAGE, SQLiteErrorCode.SQLITE_CONSTRAINT_FOREIGNKEY)

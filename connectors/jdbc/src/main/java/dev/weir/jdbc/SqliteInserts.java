@@ -18,10 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class SqliteInserts implements AutoCloseable {
   private static final int MAX_STATEMENTS = 256;
 
-  /**
-   * Parameters in one statement: enough to amortise its execution, and few enough to compile
-   * quickly.
-   */
+  /** Parameters per statement: enough to amortise running it, and few enough to compile fast. */
   private static final int PARAMETERS = 512;
 
   private final TargetTable table;
@@ -61,9 +58,7 @@ final class SqliteInserts implements AutoCloseable {
     }
   }
 
-  /**
-   * Buffers a row's values. If SQLite would change one of them, rejects the row and returns false.
-   */
+  /** Buffers a row's values, or rejects the row and returns false if SQLite would change one. */
   private boolean bufferRow(int index, JdbcColumn[] columns, int slot) {
     try {
       for (int i = 0; i < columns.length; i++) {
@@ -86,10 +81,7 @@ final class SqliteInserts implements AutoCloseable {
     }
   }
 
-  /**
-   * Inserts these buffered rows. If the database rejects them, returns the error after undoing
-   * them.
-   */
+  /** Inserts these buffered rows. If the database rejects them, undoes them and returns why. */
   private @Nullable WeirException execute(InsertBatch.Run run, int first, int rows)
       throws SQLException {
     PreparedStatement statement = statementFor(run, rows);

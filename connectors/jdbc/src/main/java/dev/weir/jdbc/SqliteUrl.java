@@ -32,9 +32,7 @@ record SqliteUrl(Path file, String parameters) {
     }
   }
 
-  /**
-   * Resolves a relative SQLite path against {@code directory}, and returns any other URL unchanged.
-   */
+  /** Resolves a relative SQLite path against {@code directory}. Other URLs stay unchanged. */
   static String resolve(String url, Path directory) {
     if (!url.startsWith(PREFIX)) {
       return url;

@@ -38,9 +38,7 @@ final class StagingTable {
         "pg_temp." + Queries.quote("weir " + UUID.nameUUIDFromBytes(definition.getBytes(UTF_8)));
   }
 
-  /**
-   * Creates or empties the table. Returns the target of a COPY of these columns and {@code place}.
-   */
+  /** Creates or empties the table, and returns its name and column list for a COPY. */
   String prepare(List<String> columns) throws SQLException {
     Queries.execute(
         connection,

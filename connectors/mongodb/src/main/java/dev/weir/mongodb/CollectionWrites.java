@@ -22,9 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import org.bson.RawBsonDocument;
 
-/**
- * The deletes, replacements and inserts of one batch for one collection. Repeating them is safe.
- */
+/** One batch's deletes, replacements and inserts for one collection. It is safe to repeat. */
 final class CollectionWrites {
   private static final ReplaceOptions UPSERT = new ReplaceOptions().upsert(true);
 
@@ -74,10 +72,7 @@ final class CollectionWrites {
     writeInserts();
   }
 
-  /**
-   * Writes the replacements in order. The server stops at a rejected one, so the rest are sent
-   * again.
-   */
+  /** Writes in order. The server stops at a rejected replacement, so the rest are sent again. */
   private void writeReplacements() {
     int start = 0;
     int window = replacements.size();
@@ -90,10 +85,7 @@ final class CollectionWrites {
     }
   }
 
-  /**
-   * A duplicate key is not an error if the stored document is identical, because an earlier attempt
-   * wrote it.
-   */
+  /** A duplicate key is no error if the stored document is identical, as after a retry. */
   private void writeInserts() {
     Map<Integer, RawBsonDocument> duplicates = new HashMap<>();
     for (Rejection rejection : send(inserts, false)) {

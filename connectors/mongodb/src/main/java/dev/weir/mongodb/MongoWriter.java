@@ -41,9 +41,7 @@ final class MongoWriter implements RowSink.Writer {
   private final WriteFence fence;
   private final DocumentEncoder encoder;
 
-  /**
-   * The ids generated for the last batch's rows, which get the same ids if the batch is retried.
-   */
+  /** The ids generated for the last batch's rows, so that a retry uses the same ones. */
   private final Map<Integer, ObjectId> generatedIds = new HashMap<>();
 
   private String lastToken = "";
@@ -57,10 +55,7 @@ final class MongoWriter implements RowSink.Writer {
     this.encoder = new DocumentEncoder(settings.timestamps(), isChangeStream);
   }
 
-  /**
-   * Checks the connection and the credentials, with a command that every authenticated user may
-   * run.
-   */
+  /** Checks the connection and credentials with a command that every signed-in user may run. */
   @Override
   public Type.Struct columns() {
     connection.withDatabase(
@@ -101,9 +96,7 @@ final class MongoWriter implements RowSink.Writer {
         BsonValue id = encoder.document(idOf(keyOf(rows.get(index))), Row.of()).get(ID);
         byId.computeIfAbsent(id, _ -> new ArrayList<>()).add(index);
       } catch (WeirException failure) {
-        if (failure.failureClass() != FailureClass.RECORD) {
-          throw failure;
-        }
+        requireRecordError(failure);
       }
     }
     return byId;
@@ -127,10 +120,7 @@ final class MongoWriter implements RowSink.Writer {
     return new WriteResult.RowsRejected(rejected);
   }
 
-  /**
-   * Deletes the documents, because dropping the collection would also drop its indexes and
-   * validator.
-   */
+  /** Deletes the documents, because a drop would also remove the indexes and the validator. */
   @Override
   public void truncate(String collection) {
     DeleteOptions options = new DeleteOptions().comment(fence.writeComment());
@@ -182,12 +172,15 @@ final class MongoWriter implements RowSink.Writer {
         writes.replace(index, encoder.filter(id), encoder.document(id, row));
       }
     } catch (WeirException failure) {
-      failure.with(ErrorField.RESOURCE, collection);
-      if (failure.failureClass() != FailureClass.RECORD) {
-        throw failure;
-      }
-      rejected.put(index, failure);
+      rejected.put(index, requireRecordError(failure.with(ErrorField.RESOURCE, collection)));
     }
+  }
+
+  private static WeirException requireRecordError(WeirException failure) {
+    if (failure.failureClass() != FailureClass.RECORD) {
+      throw failure;
+    }
+    return failure;
   }
 
   private static @Nullable Object idOf(Row key) {

@@ -81,10 +81,7 @@ final class WriteFence {
     }
   }
 
-  /**
-   * Behind a router the status is unknown, because it does not list what its shards are still
-   * running.
-   */
+  /** Behind a router the status is unknown, because it does not list its shards' operations. */
   private WriteStatus queryStatus(MongoClient client) {
     List<Document> query =
         List.of(

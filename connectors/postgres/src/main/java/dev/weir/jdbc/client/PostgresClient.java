@@ -23,9 +23,7 @@ import org.postgresql.Driver;
 public final class PostgresClient {
   private static final String HOST = "(?:[\\w.-]++|\\[[\\w:.%]++])(?::\\d{1,5})?";
 
-  /**
-   * The URL is checked here, because the driver logs one that it cannot parse, with its password.
-   */
+  /** Checked here, because the driver logs a URL that it cannot parse, with its password. */
   private static final Pattern URL =
       Pattern.compile("jdbc:postgresql://(" + HOST + "(?:," + HOST + ")*+)/[^/?]*+(?:\\?.*+)?");
 
@@ -46,10 +44,7 @@ public final class PostgresClient {
     this.servers = parts.group(1);
   }
 
-  /**
-   * Quotes {@code name} or {@code schema.name}. Throws a configuration error for {@code setting} if
-   * it is invalid.
-   */
+  /** Quotes {@code name} or {@code schema.name}, or throws an error about {@code setting}. */
   public static String quoteTable(String table, String setting) {
     List<String> parts = List.of(table.split("\\.", 2));
     Settings.require(

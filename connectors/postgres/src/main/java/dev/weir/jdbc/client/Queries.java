@@ -1,5 +1,9 @@
 package dev.weir.jdbc.client;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import dev.weir.toolkit.framing.Encodings;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -8,6 +12,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +65,15 @@ public final class Queries {
       }
       return results;
     }
+  }
+
+  /** Runs a query of two columns, and groups the values of the second by the first. */
+  public static Collection<List<String>> groups(Connection connection, String sql, String parameter)
+      throws SQLException {
+    return query(connection, sql, row -> List.of(row.getString(1), row.getString(2)), parameter)
+        .stream()
+        .collect(groupingBy(List::getFirst, LinkedHashMap::new, mapping(List::getLast, toList())))
+        .values();
   }
 
   /** Runs a query, and returns the first column of each row. */

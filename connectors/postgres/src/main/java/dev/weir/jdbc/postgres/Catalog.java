@@ -54,10 +54,7 @@ class Catalog {
   record Attribute(
       String name, long type, int modifier, int dimensions, boolean inKey, boolean isGenerated) {}
 
-  /**
-   * A row of {@code pg_type}. {@code base} is 0 except for a domain, and {@code element} is 0
-   * except for an array.
-   */
+  /** A row of {@code pg_type}. Only a domain has a base, and only an array has an element. */
   private record TypeEntry(String name, long base, int modifier, int dimensions, long element) {}
 
   Catalog(PostgresSession session, PostgresSourceSettings settings) {
@@ -136,9 +133,7 @@ class Catalog {
         : resolve(column.type, column.modifier, column.dimensions);
   }
 
-  /**
-   * Resolves domains and arrays to their base type. A type that has been dropped is read as text.
-   */
+  /** Resolves domains and arrays to their base type. A dropped type is read as text. */
   private SourceColumnType resolve(long oid, int modifier, int dimensions) {
     List<TypeEntry> found =
         types.computeIfAbsent(oid, _ -> session.query(TYPE, Catalog::entryOf, oid));

@@ -201,10 +201,7 @@ final class ChangeDecoder {
     }
   }
 
-  /**
-   * Reads which table a change belongs to. If the change is not to be delivered, skips its offsets
-   * and returns null.
-   */
+  /** Reads a change's table. Skips the change and returns null if it is not to be delivered. */
   private @Nullable Relation relationOrSkip(ByteBuffer message, int offsets) {
     Relation relation = relations.get(message.getInt());
     if (relation == null || commitLsn < relation.state().since() || queue.hasDelivered(offsets)) {

@@ -2,6 +2,7 @@ package dev.weir.jdbc.postgres;
 
 import dev.weir.api.Metrics;
 import dev.weir.api.source.SourceContext;
+import dev.weir.jdbc.postgres.PostgresCheckpoint.SnapshotStage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -9,10 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The work of the fetch thread: it copies the tables that need a snapshot, and then streams
- * changes.
- */
+/** The fetch thread's work: it takes any pending snapshot, and then streams changes. */
 final class ChangeFetcher {
   private static final long MAX_MAINTENANCE_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(10);
 
@@ -27,10 +25,7 @@ final class ChangeFetcher {
   private final Metrics.Gauge heldBytes;
   private long nextMaintenanceNanos = System.nanoTime();
 
-  /**
-   * Runs on the worker's thread and blocks. Makes every check that can prevent a run, and saves the
-   * starting checkpoint.
-   */
+  /** Sets up replication and saves the starting checkpoint. Blocks the worker's thread. */
   ChangeFetcher(
       PostgresSourceSettings settings,
       SourceContext context,
@@ -75,9 +70,7 @@ final class ChangeFetcher {
   void run(ChangeQueue queue, LongSupplier committedLsn) {
     if (snapshot != null) {
       snapshot.copyInto(
-          queue,
-          table -> start.stateOf(table).stage() == PostgresCheckpoint.SnapshotStage.STALE,
-          this::maintain);
+          queue, table -> start.stateOf(table).stage() == SnapshotStage.STALE, this::maintain);
     }
     Relations relations =
         new Relations(new Catalog(queries, settings), subscription.tables(), start);
@@ -91,7 +84,7 @@ final class ChangeFetcher {
 
   private List<SourceTable> tablesToCopy(PostgresCheckpoint checkpoint) {
     return subscription.tables().stream()
-        .filter(table -> checkpoint.stateOf(table).stage() != PostgresCheckpoint.SnapshotStage.DONE)
+        .filter(table -> checkpoint.stateOf(table).stage() != SnapshotStage.DONE)
         .toList();
   }
 

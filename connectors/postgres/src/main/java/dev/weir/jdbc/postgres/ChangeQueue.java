@@ -3,6 +3,7 @@ package dev.weir.jdbc.postgres;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.weir.api.source.Change;
+import dev.weir.api.source.Change.Operation;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
@@ -49,9 +50,7 @@ final class ChangeQueue {
   private volatile boolean ended;
   private volatile boolean closed;
 
-  /**
-   * An update of the checkpoint that applies once everything before {@code offset} is delivered.
-   */
+  /** A checkpoint update that applies once everything before {@code offset} is delivered. */
   private record PendingUpdate(long offset, UnaryOperator<PostgresCheckpoint> update) {}
 
   ChangeQueue(Lane lane, PostgresCheckpoint start, long workerBudgetBytes) {
@@ -73,9 +72,7 @@ final class ChangeQueue {
     return offset + count <= deliveredBefore;
   }
 
-  /**
-   * Remembers the newest commit. A resumed run starts with commits older than the one remembered.
-   */
+  /** Remembers the newest commit. A resumed run first rereads older ones. */
   void recordCommit(Commit commit) {
     if (commit.lsn() >= lastRead.lsn()) {
       lastRead = commit;
@@ -86,26 +83,20 @@ final class ChangeQueue {
     offset += count;
   }
 
-  void add(ChangeOrigin origin, Change.Operation operation, byte[] row, int length) {
+  void add(ChangeOrigin origin, Operation operation, byte[] row, int length) {
     add(origin, operation, row, length, false);
   }
 
-  void addSuperseded(ChangeOrigin origin, Change.Operation operation, byte[] row) {
+  void addSuperseded(ChangeOrigin origin, Operation operation, byte[] row) {
     add(origin, operation, row, row.length, true);
   }
 
   private void add(
-      ChangeOrigin origin,
-      Change.Operation operation,
-      byte[] row,
-      int length,
-      boolean isSuperseded) {
+      ChangeOrigin origin, Operation operation, byte[] row, int length, boolean isSuperseded) {
     if (!hasDelivered(1)) {
       cells.begin(row, 0, length);
       Row key =
-          operation == Change.Operation.TRUNCATE
-              ? TableColumns.NO_KEY
-              : origin.columns().keyOf(cells);
+          operation == Operation.TRUNCATE ? TableColumns.NO_KEY : origin.columns().keyOf(cells);
       Change change = new Change(operation, origin.table(), key, origin.version() + versionShift);
       payloads.add(
           new ChangePayload(
@@ -116,12 +107,10 @@ final class ChangeQueue {
   }
 
   void addTruncate(ChangeOrigin origin) {
-    add(origin, Change.Operation.TRUNCATE, NO_ROW, 0);
+    add(origin, Operation.TRUNCATE, NO_ROW, 0);
   }
 
-  /**
-   * Makes the first commit that reaches offset {@code at} apply {@code update} to the checkpoint.
-   */
+  /** Applies {@code update} to the checkpoint once the worker commits offset {@code at}. */
   void updateCheckpointAt(long at, UnaryOperator<PostgresCheckpoint> update) {
     pendingUpdates.add(new PendingUpdate(at, update));
   }
@@ -134,10 +123,7 @@ final class ChangeQueue {
     return bytes >= batchBytes;
   }
 
-  /**
-   * Enqueues the current batch, even an empty one. Calls {@code idle} repeatedly while the queue is
-   * full.
-   */
+  /** Enqueues the current batch, even if empty. Calls {@code idle} while the queue is full. */
   void flush(Runnable idle) {
     PolledBatch batch = new PolledBatch(lane, payloads, Math.max(offset, deliveredBefore), bytes);
     payloads = new ArrayList<>(payloads.size());
@@ -159,9 +145,7 @@ final class ChangeQueue {
     ended = true;
   }
 
-  /**
-   * Throws {@link CancellationException} once the reader is closed, which ends the fetch thread.
-   */
+  /** Ends the fetch thread with a {@link CancellationException} once the reader is closed. */
   void requireOpen() {
     if (closed) {
       throw new CancellationException();

@@ -53,7 +53,7 @@ final class CurrentRowReader implements Rereadable.CurrentRows {
       return null;
     }
     if (key.isEmpty()) {
-      return asStored(failed, operation);
+      return storedChange(failed, operation);
     }
     try {
       return reread(failed, operation, names.getFirst(), key);
@@ -83,16 +83,16 @@ final class CurrentRowReader implements Rereadable.CurrentRows {
     }
     Optional<Tuple> row = new RowLookup(session, settings).find(table, table.columns(), key);
     if (row.isPresent()) {
-      Operation present = operation.hasRow() ? operation : Operation.INSERT;
-      return payload(failed, present, table.columns(), row.get().toLine());
+      Operation current = operation.hasRow() ? operation : Operation.INSERT;
+      return payload(failed, current, table.columns(), row.get().toLine());
     }
-    TableColumns keyAlone =
+    TableColumns keyColumns =
         new TableColumns(
             table.columns().all().stream().filter(TableColumns.Column::inKey).toList());
-    return payload(failed, Operation.DELETE, keyAlone, Tuple.ofTexts(key).toLine());
+    return payload(failed, Operation.DELETE, keyColumns, Tuple.ofTexts(key).toLine());
   }
 
-  private static Payload asStored(Payload failed, Operation operation) {
+  private static Payload storedChange(Payload failed, Operation operation) {
     ByteBuffer value = failed.value();
     if (value == null || !(failed.preamble() instanceof TableColumns columns)) {
       throw Errors.CONFIGURATION_INVALID

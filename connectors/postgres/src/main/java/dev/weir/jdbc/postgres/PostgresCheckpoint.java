@@ -36,9 +36,7 @@ record PostgresCheckpoint(
 
   /** The state of a table's snapshot. */
   enum SnapshotStage {
-    /**
-     * Needs a truncate and then a snapshot, because the sink may hold rows whose deletes were lost.
-     */
+    /** Needs a truncate before its snapshot, because deletes may have been lost. */
     STALE,
     PENDING,
     DONE
@@ -59,7 +57,7 @@ record PostgresCheckpoint(
     static final TableState ABANDONED =
         new TableState(Publication.NO_MEMBERSHIP, SnapshotStage.DONE, 0, 0);
 
-    TableState at(SnapshotStage next) {
+    TableState withStage(SnapshotStage next) {
       return new TableState(membership, next, since, takenAt);
     }
 
@@ -85,7 +83,7 @@ record PostgresCheckpoint(
    * Stands in for a lost checkpoint of a run that read these tables. Its LSN is before that of any
    * slot.
    */
-  PostgresCheckpoint afterReading(String identity, List<SourceTable> read) {
+  PostgresCheckpoint asLostAfterReading(String identity, List<SourceTable> read) {
     Map<String, TableState> abandoned = new HashMap<>();
     read.forEach(table -> abandoned.put(table.sql(), TableState.ABANDONED));
     return new PostgresCheckpoint(
@@ -110,27 +108,21 @@ record PostgresCheckpoint(
     return new PostgresCheckpoint(database, lsn, offsetAtLsn, offset, all, acceptsLoss, history);
   }
 
-  /**
-   * Moves to a transaction boundary, which is at LSN {@code position} and offset {@code
-   * offsetThere}.
-   */
-  PostgresCheckpoint reaching(long position, long offsetThere) {
+  /** Moves to the transaction boundary at this LSN. */
+  PostgresCheckpoint atBoundary(long position, long offsetAtPosition) {
     return new PostgresCheckpoint(
         database,
         position,
-        offsetThere,
-        Math.max(offset, offsetThere),
+        offsetAtPosition,
+        Math.max(offset, offsetAtPosition),
         tables,
         acceptsLoss,
         history);
   }
 
-  /**
-   * Marks a table's snapshot as delivered. The next snapshot, or the changes, start at offset
-   * {@code end}.
-   */
-  PostgresCheckpoint copied(SourceTable table, long end) {
-    return with(table, stateOf(table).at(SnapshotStage.DONE)).reaching(lsn, end);
+  /** Marks a table's snapshot, which ends before offset {@code end}, as delivered. */
+  PostgresCheckpoint withSnapshotDone(SourceTable table, long end) {
+    return with(table, stateOf(table).withStage(SnapshotStage.DONE)).atBoundary(lsn, end);
   }
 
   PostgresCheckpoint deliveredUpTo(long next, Commit lastRead) {
@@ -144,9 +136,7 @@ record PostgresCheckpoint(
     return new History(server, history.lastRead, history.versionShift);
   }
 
-  /**
-   * A new history from this LSN. Its versions are above all earlier ones, even if the LSN is lower.
-   */
+  /** A new history from this LSN, with versions above all earlier ones. */
   History restartedOn(String server, long position) {
     long furthest =
         tables.values().stream()
@@ -158,13 +148,14 @@ record PostgresCheckpoint(
 
   /** Resumes at {@code position} with offsets that were never used. */
   PostgresCheckpoint renumberedFrom(long position) {
-    return reaching(position, (offset / SNAPSHOT_SPACING + 1) * SNAPSHOT_SPACING);
+    return atBoundary(position, (offset / SNAPSHOT_SPACING + 1) * SNAPSHOT_SPACING);
   }
 
   PostgresCheckpoint startingOver() {
     Map<String, TableState> all = new HashMap<>(tables);
     all.replaceAll(
-        (_, state) -> state.stage == SnapshotStage.DONE ? state.at(SnapshotStage.PENDING) : state);
+        (_, state) ->
+            state.stage == SnapshotStage.DONE ? state.withStage(SnapshotStage.PENDING) : state);
     return new PostgresCheckpoint(database, lsn, offsetAtLsn, offset, all, true, history);
   }
 }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.jdbc.postgres.PostgresCheckpoint.SnapshotStage;
+import dev.weir.jdbc.postgres.PostgresCheckpoint.TableState;
 import dev.weir.toolkit.disk.Disk;
 import java.io.IOException;
 import java.io.StringReader;
@@ -17,9 +19,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 
-/**
- * Stores the checkpoint in the pipeline's state directory, in one file that is replaced atomically.
- */
+/** Stores the checkpoint as a properties file in the pipeline's state directory. */
 final class PostgresCheckpointFile {
   private static final String NAME = "postgres.checkpoint";
   private static final String VERSION = "1";
@@ -74,19 +74,7 @@ final class PostgresCheckpointFile {
     stored.setProperty("last_read_lsn", Long.toString(checkpoint.history().lastRead().lsn()));
     stored.setProperty("last_read_micros", Long.toString(checkpoint.history().lastRead().micros()));
     stored.setProperty("version_shift", Long.toString(checkpoint.history().versionShift()));
-    checkpoint
-        .tables()
-        .forEach(
-            (table, state) ->
-                stored.setProperty(
-                    TABLE + table,
-                    state.membership()
-                        + " "
-                        + state.stage()
-                        + " "
-                        + state.since()
-                        + " "
-                        + state.takenAt()));
+    checkpoint.tables().forEach((table, state) -> stored.setProperty(TABLE + table, textOf(state)));
     return stored;
   }
 
@@ -94,17 +82,10 @@ final class PostgresCheckpointFile {
     if (!VERSION.equals(stored.getProperty("version"))) {
       throw new IllegalArgumentException("Another version");
     }
-    Map<String, PostgresCheckpoint.TableState> tables = new HashMap<>();
+    Map<String, TableState> tables = new HashMap<>();
     for (String name : stored.stringPropertyNames()) {
       if (name.startsWith(TABLE)) {
-        String[] words = stored.getProperty(name, "").split(" ", -1);
-        tables.put(
-            name.substring(TABLE.length()),
-            new PostgresCheckpoint.TableState(
-                words[0],
-                PostgresCheckpoint.SnapshotStage.valueOf(words[1]),
-                Long.parseLong(words[2]),
-                Long.parseLong(words[3])));
+        tables.put(name.substring(TABLE.length()), stateOf(stored.getProperty(name, "")));
       }
     }
     return new PostgresCheckpoint(
@@ -115,6 +96,19 @@ final class PostgresCheckpointFile {
         tables,
         Boolean.parseBoolean(stored.getProperty("accepts_loss")),
         historyOf(stored));
+  }
+
+  private static String textOf(TableState state) {
+    return state.membership() + " " + state.stage() + " " + state.since() + " " + state.takenAt();
+  }
+
+  private static TableState stateOf(String text) {
+    String[] words = text.split(" ", -1);
+    return new TableState(
+        words[0],
+        SnapshotStage.valueOf(words[1]),
+        Long.parseLong(words[2]),
+        Long.parseLong(words[3]));
   }
 
   /** A file without the history keys gets a history that begins at its LSN. */

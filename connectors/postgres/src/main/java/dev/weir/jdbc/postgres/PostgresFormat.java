@@ -27,7 +27,7 @@ record PostgresFormat(PostgresSourceSettings settings) implements Format {
   @Override
   public Framing.Frame restore(Framing.Frame stored, Map<String, String> decodingNotes) {
     return new Framing.Frame(
-        stored.bytes(), stored.offset(), 0, TableColumns.ofNotes(decodingNotes), null);
+        stored.bytes(), stored.offset(), 0, TableColumns.fromNotes(decodingNotes), null);
   }
 
   @Override

@@ -16,10 +16,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The worker's side of the source: it polls the {@link ChangeQueue}, and saves the checkpoint at
- * each commit.
- */
+/** The worker's side of the source: it polls the {@link ChangeQueue}, and saves checkpoints. */
 final class PostgresReader implements SourceReader {
   /** How long closing waits for the fetch thread to confirm the last commit to the server. */
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);

@@ -86,12 +86,12 @@ final class PostgresSession implements AutoCloseable {
     return query(sql, row -> row.getString(1), parameters);
   }
 
-  boolean holds(String condition, Object... parameters) {
+  boolean isTrue(String condition, Object... parameters) {
     return query("SELECT " + condition, row -> row.getBoolean(1), parameters).getFirst();
   }
 
   boolean isAtLeast(int majorVersion) {
-    return holds("current_setting('server_version_num')::int / 10000 >= ?", majorVersion);
+    return isTrue("current_setting('server_version_num')::int / 10000 >= ?", majorVersion);
   }
 
   /** Like {@link #query}, with a longer network timeout. */

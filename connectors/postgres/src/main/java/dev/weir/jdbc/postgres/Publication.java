@@ -57,7 +57,7 @@ final class Publication {
   }
 
   boolean exists() {
-    return session.holds("EXISTS (SELECT FROM pg_publication WHERE pubname = ?)", name);
+    return session.isTrue("EXISTS (SELECT FROM pg_publication WHERE pubname = ?)", name);
   }
 
   /**
@@ -104,7 +104,7 @@ final class Publication {
           WHERE pubname = ? AND obj_description(oid, 'pg_publication') IS NULL
             AND pg_has_role(pubowner, 'USAGE') AND current_setting('transaction_read_only') = 'off')
         """;
-    if (isManagedByWeir && session.holds(mayComment, name)) {
+    if (isManagedByWeir && session.isTrue(mayComment, name)) {
       session.execute("COMMENT ON PUBLICATION " + sql() + " IS '" + IN_USE + "'");
     }
   }
@@ -112,11 +112,11 @@ final class Publication {
   boolean wasInUse() {
     String comment =
         "SELECT obj_description(oid, 'pg_publication') FROM pg_publication WHERE pubname = ?";
-    return isManagedByWeir && session.holds("(" + comment + ") = ?", name, IN_USE);
+    return isManagedByWeir && session.isTrue("(" + comment + ") = ?", name, IN_USE);
   }
 
   /** Returns those of the tables that are published. */
-  List<SourceTable> among(List<SourceTable> tables) {
+  List<SourceTable> publishedAmong(List<SourceTable> tables) {
     Set<String> published = published();
     return tables.stream().filter(table -> published.contains(table.sql())).toList();
   }
@@ -145,7 +145,7 @@ final class Publication {
 
   /** Always false before PostgreSQL 18, which has no such option and needs none. */
   private boolean omitsGeneratedColumns() {
-    return session.holds(
+    return session.isTrue(
         "(SELECT to_jsonb(p) ->> 'pubgencols' = 'n' FROM pg_publication p WHERE pubname = ?)",
         name);
   }
@@ -161,8 +161,8 @@ final class Publication {
         coalesce((SELECT pg_has_role(pubowner, 'USAGE') FROM pg_publication WHERE pubname = ?),
                  has_database_privilege(current_database(), 'CREATE'))
         """;
-    return session.holds(ownsPublication, name)
-        && tables.stream().allMatch(table -> session.holds(ownsTable, table.oid()));
+    return session.isTrue(ownsPublication, name)
+        && tables.stream().allMatch(table -> session.isTrue(ownsTable, table.oid()));
   }
 
   /** Generated columns are published even if there are none yet, so that adding one is safe. */

@@ -50,9 +50,7 @@ final class ReplicationRequirements {
    */
   private record Member(
       String name, boolean isLogged, boolean isFull, List<String> key, List<String> generated) {
-    /**
-     * Whether its updates and deletes log enough of the old row to identify it by the table's key.
-     */
+    /** Whether its updates and deletes log enough of the old row to find it by the table's key. */
     boolean identifiesBy(List<String> tableKey) {
       return isFull || (!tableKey.isEmpty() && key.containsAll(tableKey));
     }
@@ -80,18 +78,12 @@ final class ReplicationRequirements {
     }
   }
 
-  /**
-   * From version 18, the server refuses to change a row unless its whole replica identity is
-   * published.
-   */
+  /** From version 18, a row can be changed only if its whole replica identity is published. */
   boolean needsGeneratedColumns(SourceTable table) {
     return membersOf(table).stream().anyMatch(member -> member.hasInIdentity(STORED));
   }
 
-  /**
-   * A child table's rows cannot be delivered as its parent's, because no key is unique across the
-   * two.
-   */
+  /** A child table needs its own entry, because no key is unique across parent and child. */
   private void requireChildrenAmong(SourceTable table, List<SourceTable> tables) {
     if (settings.ignoreChildTables()) {
       return;
@@ -135,10 +127,7 @@ final class ReplicationRequirements {
         "REPLICA IDENTITY FULL");
   }
 
-  /**
-   * Throws if any member is at fault. The remedy ends with an {@code ALTER TABLE} statement for
-   * each such member.
-   */
+  /** Throws if any member is at fault, with an {@code ALTER TABLE} for each as the remedy. */
   private static void refuseAny(
       List<Member> members,
       Predicate<Member> atFault,

@@ -32,10 +32,7 @@ final class ReplicationSlot {
       LIMIT 2
       """;
 
-  /**
-   * {@link #COMMITS} returns only after the server has decoded all the slot's WAL up to the given
-   * LSN.
-   */
+  /** {@link #COMMITS} makes the server decode all the slot's WAL up to the given LSN. */
   private static final Duration DECODING_TIMEOUT = Duration.ofMinutes(30);
 
   /** The server takes a moment to notice that the last reader has closed its connection. */
@@ -80,9 +77,7 @@ final class ReplicationSlot {
     return state;
   }
 
-  /**
-   * Creates the slot and returns its first LSN. Blocks until open write transactions have ended.
-   */
+  /** Creates the slot and returns its first LSN. Blocks until open write transactions end. */
   long create() {
     String sql = "SELECT lsn - '0/0' FROM pg_create_logical_replication_slot(?, 'pgoutput')";
     return Long.parseLong(session.texts(sql, name).getFirst());

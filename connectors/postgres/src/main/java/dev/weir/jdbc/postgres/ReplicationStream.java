@@ -53,9 +53,7 @@ final class ReplicationStream {
   private long flushedAtNanos = System.nanoTime();
   private long enqueuedLsn;
 
-  /**
-   * Starts at the decoder's boundary LSN. Calls {@code maintenance} often, even under backpressure.
-   */
+  /** Starts at the decoder's LSN. Calls {@code maintenance} often, even under backpressure. */
   ReplicationStream(
       PostgresSession session,
       Subscription subscription,
@@ -161,7 +159,7 @@ final class ReplicationStream {
     long offset = decoder.boundaryOffset();
     if (lsn > enqueuedLsn) {
       enqueuedLsn = lsn;
-      queue.updateCheckpointAt(offset, checkpoint -> checkpoint.reaching(lsn, offset));
+      queue.updateCheckpointAt(offset, checkpoint -> checkpoint.atBoundary(lsn, offset));
     }
     queue.flush(this::keepAlive);
     flushedAtNanos = System.nanoTime();
@@ -192,10 +190,7 @@ final class ReplicationStream {
     }
   }
 
-  /**
-   * Sends a standby status update: the LSN received, and the LSN before which the server may remove
-   * its WAL.
-   */
+  /** Sends a standby status update. The server may remove its WAL before the confirmed LSN. */
   private void sendStatus(long confirmedLsn, boolean wantsAnswer) {
     ByteBuffer status = ByteBuffer.allocate(STATUS_BYTES).put((byte) 'r');
     status.putLong(decoder.boundaryLsn()).putLong(confirmedLsn).putLong(confirmedLsn);

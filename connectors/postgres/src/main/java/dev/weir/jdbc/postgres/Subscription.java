@@ -68,20 +68,22 @@ final class Subscription {
 
   /** Returns the checkpoint to resume from. The caller must save it before it delivers anything. */
   PostgresCheckpoint establish(PostgresCheckpointFile file, String database) {
-    ReplicationSlot.State found = slot.awaitIdle().orElse(null);
-    PostgresCheckpoint stored = loadCheckpoint(file, found, database);
-    String slotLoss = slotLoss(found, stored);
+    ReplicationSlot.State existingSlot = slot.awaitIdle().orElse(null);
+    PostgresCheckpoint stored = loadCheckpoint(file, existingSlot, database);
+    String slotLoss = new SlotContinuity(slot, publication, server).findLoss(existingSlot, stored);
     List<SourceTable> stale = tables.stream().filter(t -> hasGap(t, stored, slotLoss)).toList();
     stale.forEach(table -> acceptLoss(table, stored, database, slotLoss));
-    boolean keepsSlot = found != null && slotLoss == null;
-    if (found != null && !keepsSlot) {
+    boolean keepsSlot = existingSlot != null && slotLoss == null;
+    if (existingSlot != null && !keepsSlot) {
       slot.drop();
     }
     // The server decodes a change with the publication as it was then, so the publication must be
     // older than the slot.
     publication.publish(tables);
     long lsn =
-        found != null && keepsSlot ? Math.max(stored.lsn(), found.confirmedLsn()) : createSlot();
+        existingSlot != null && keepsSlot
+            ? Math.max(stored.lsn(), existingSlot.confirmedLsn())
+            : createSlot();
     publication.markInUse();
     // A slot that has no checkpoint may already have fed the sink, so none of its changes is
     // skipped.
@@ -121,20 +123,19 @@ final class Subscription {
    * attempt.
    */
   private PostgresCheckpoint loadCheckpoint(
-      PostgresCheckpointFile file, ReplicationSlot.@Nullable State found, String database) {
+      PostgresCheckpointFile file, ReplicationSlot.@Nullable State existingSlot, String database) {
     PostgresCheckpoint stored = file.load();
-    if (stored.lsn() == 0 && (found == null ? publication.wasInUse() : !found.isValid())) {
-      stored = stored.afterReading(database, publication.among(tables));
+    if (stored.lsn() == 0
+        && (existingSlot == null ? publication.wasInUse() : !existingSlot.isValid())) {
+      stored = stored.asLostAfterReading(database, publication.publishedAmong(tables));
       file.save(stored);
     }
     return stored;
   }
 
-  /**
-   * A new or stale table needs a snapshot. A table that is no longer configured becomes abandoned.
-   */
+  /** A new or stale table needs a snapshot. One that is no longer configured is abandoned. */
   private Map<String, TableState> tableStatesOf(
-      PostgresCheckpoint stored, List<SourceTable> stale, boolean adopted) {
+      PostgresCheckpoint stored, List<SourceTable> stale, boolean adoptsSlot) {
     Map<String, TableState> states = new HashMap<>();
     stored.tables().keySet().forEach(name -> states.put(name, TableState.ABANDONED));
     for (SourceTable table : tables) {
@@ -144,60 +145,11 @@ final class Subscription {
             state != null && truncatesAfterLoss() ? SnapshotStage.STALE : SnapshotStage.PENDING;
         state =
             new TableState(
-                publication.membershipOf(table), stage, adopted ? 0 : TableState.NOT_BEGUN, 0);
+                publication.membershipOf(table), stage, adoptsSlot ? 0 : TableState.NOT_BEGUN, 0);
       }
-      states.put(table.sql(), settings.snapshot() ? state : state.at(SnapshotStage.DONE));
+      states.put(table.sql(), settings.snapshot() ? state : state.withStage(SnapshotStage.DONE));
     }
     return states;
-  }
-
-  /** Returns why the slot cannot resume from the stored LSN, or null if it can. */
-  private @Nullable String slotLoss(
-      ReplicationSlot.@Nullable State found, PostgresCheckpoint stored) {
-    if (found == null) {
-      return "the slot " + slot.name() + " no longer exists";
-    }
-    if (!found.isValid()) {
-      return "the server has invalidated the slot " + slot.name();
-    }
-    if (!publication.exists()) {
-      return "the publication no longer exists";
-    }
-    if (stored.lsn() != 0 && found.confirmedLsn() > stored.lsn()) {
-      return "the slot " + slot.name() + " was made anew, or another reader has advanced it";
-    }
-    if (stored.lsn() > slot.endOfLog()) {
-      return "the server's log ends before the checkpoint";
-    }
-    return hasForked(found, stored)
-        ? "the server's log has forked from the one that was read, as in a failover or a restore"
-        : null;
-  }
-
-  /**
-   * Whether the server's WAL differs from the one that was read: it lacks the last transaction
-   * read, or has others between that one and the checkpoint. Comparing timelines would not do,
-   * because a copy of the data directory that is simply started keeps its timeline.
-   */
-  private boolean hasForked(ReplicationSlot.State found, PostgresCheckpoint stored) {
-    if (server.equals(stored.history().server())) {
-      return false;
-    }
-    Commit last = stored.history().lastRead();
-    long from = Math.max(last.lsn(), found.confirmedLsn());
-    // The slot does not return a transaction that has been confirmed.
-    boolean holdsLast = last.exists() && last.lsn() == from;
-    long end = holdsLast ? Math.max(stored.lsn(), from + 1) : stored.lsn();
-    List<Commit> expected = holdsLast ? List.of(last) : List.of();
-    try {
-      return from < end && !slot.commitsBetween(from, end, publication).equals(expected);
-    } catch (WeirException e) {
-      if (ReplicationStream.LOST_CHANGES_STATES.contains(
-          requireNonNullElse(e.field(ErrorField.SERVER_CODE), ""))) {
-        return true;
-      }
-      throw e;
-    }
   }
 
   /** Whether changes of a table that has been read are lost. */
@@ -257,10 +209,10 @@ final class Subscription {
     if (!session.isAtLeast(OLDEST_VERSION)) {
       throw Errors.VERSION_UNSUPPORTED.because("the source needs PostgreSQL " + OLDEST_VERSION);
     }
-    if (session.holds("pg_is_in_recovery()")) {
+    if (session.isTrue("pg_is_in_recovery()")) {
       throw Errors.NOT_LEADER.because("the server is a standby");
     }
-    if (!session.holds("current_setting('wal_level') = 'logical'")) {
+    if (!session.isTrue("current_setting('wal_level') = 'logical'")) {
       throw PostgresErrors.NOT_REPLICABLE
           .because("wal_level is not logical")
           .with(ErrorField.REMEDY, "Run ALTER SYSTEM SET wal_level = logical, and restart it.");

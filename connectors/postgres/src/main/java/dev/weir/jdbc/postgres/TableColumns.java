@@ -40,11 +40,8 @@ final class TableColumns implements Preamble {
             new Read.Fields<>(all.stream().map(TableColumns::memberOf).toList()), notes());
   }
 
-  /**
-   * Rebuilds the columns from an error record's decoding notes. Returns null if those are
-   * malformed.
-   */
-  static @Nullable TableColumns ofNotes(Map<String, String> notes) {
+  /** Rebuilds the columns from an error record's decoding notes; null if they are malformed. */
+  static @Nullable TableColumns fromNotes(Map<String, String> notes) {
     try {
       return parse(notes);
     } catch (IllegalArgumentException | IndexOutOfBoundsException _) {
@@ -121,15 +118,18 @@ final class TableColumns implements Preamble {
     Map<String, String> notes = new HashMap<>();
     for (Column column : all) {
       SourceColumnType type = column.type;
+      String role = column.inKey ? "key" : "value";
       notes.put(
           noteName(notes.size()),
-          String.join(
-              " ",
-              type.name(),
-              Integer.toString(type.modifier()),
-              Integer.toString(type.dimensions()),
-              column.inKey ? "key" : "value",
-              column.name));
+          type.name()
+              + " "
+              + type.modifier()
+              + " "
+              + type.dimensions()
+              + " "
+              + role
+              + " "
+              + column.name);
     }
     return notes;
   }

@@ -49,7 +49,7 @@ final class TableSnapshot {
     // check.
     String names = tables.stream().map(SourceTable::withoutChildren).collect(joining(", "));
     replication.execute("LOCK TABLE " + names + " IN ACCESS SHARE MODE");
-    if (replication.holds(REWRITTEN)) {
+    if (replication.isTrue(REWRITTEN)) {
       throw JdbcErrors.DATABASE_LOCKED.because("a table was rewritten as its snapshot began");
     }
     Catalog catalog = new Catalog(replication, settings);
@@ -68,10 +68,7 @@ final class TableSnapshot {
     return lsn;
   }
 
-  /**
-   * Enqueues the rows of every table, after a truncate if the table is stale, and ends the
-   * transaction.
-   */
+  /** Enqueues each table's rows, after a truncate if it is stale, and ends the transaction. */
   void copyInto(ChangeQueue queue, Predicate<SourceTable> isStale, Runnable idle) {
     for (SourceTable table : tables) {
       ChangeOrigin origin = new ChangeOrigin(table.name(), table.columns(), lsn, null);
@@ -84,7 +81,7 @@ final class TableSnapshot {
         throw session.failure(e).with(ErrorField.RESOURCE, table.name());
       }
       long end = queue.offset();
-      queue.updateCheckpointAt(end, checkpoint -> checkpoint.copied(table, end));
+      queue.updateCheckpointAt(end, checkpoint -> checkpoint.withSnapshotDone(table, end));
       queue.flush(idle);
     }
     session.execute("COMMIT");

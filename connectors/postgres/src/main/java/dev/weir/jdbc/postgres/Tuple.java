@@ -98,15 +98,7 @@ final class Tuple {
   /** Whether both tuples have the same non-null text in these cells. */
   boolean hasSameValues(Tuple other, int[] indexes) {
     for (int i : indexes) {
-      if (lengths[i] < 0
-          || other.lengths[i] != lengths[i]
-          || !Arrays.equals(
-              arrays[i],
-              starts[i],
-              starts[i] + lengths[i],
-              other.arrays[i],
-              other.starts[i],
-              other.starts[i] + lengths[i])) {
+      if (lengths[i] < 0 || other.lengths[i] < 0 || !cell(i).equals(other.cell(i))) {
         return false;
       }
     }
@@ -173,6 +165,10 @@ final class Tuple {
 
   private static boolean needsEscape(byte character) {
     return character == '\\' || (character >= '\b' && character <= '\r');
+  }
+
+  private ByteBuffer cell(int index) {
+    return ByteBuffer.wrap(arrays[index], starts[index], lengths[index]);
   }
 
   private void copyCell(int index, Tuple other) {

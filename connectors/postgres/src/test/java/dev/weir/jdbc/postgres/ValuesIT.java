@@ -78,7 +78,7 @@ final class ValuesIT extends OnSharedServer {
         assertThat(row.get("c" + i)).as(EXACT.get(i).type).isEqualTo(EXACT.get(i).expected);
       }
       TableColumns stored = (TableColumns) payload.preamble();
-      assertThat(TableColumns.ofNotes(stored.schema().decodingNotes()).all())
+      assertThat(TableColumns.fromNotes(stored.schema().decodingNotes()).all())
           .isEqualTo(stored.all());
     }
   }
