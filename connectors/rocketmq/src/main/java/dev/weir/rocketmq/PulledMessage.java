@@ -34,7 +34,7 @@ record PulledMessage(
     implements Payload {
   private static final int MAX_EXPANDED_BYTES = 16 << 20;
 
-  /** The library's objects around a message, of which most is its map of properties. */
+  /** The heap that the library's objects for a message take, mostly for its properties. */
   private static final int OVERHEAD_BYTES = 1_400;
 
   static PulledMessage of(Lane lane, MessageExt message) {
@@ -42,7 +42,7 @@ record PulledMessage(
     WeirException defect = null;
     if (MessageSysFlag.check(message.getSysFlag(), MessageSysFlag.COMPRESSED_FLAG)) {
       try {
-        body = expand(body, message.getSysFlag());
+        body = decompress(body, message.getSysFlag());
       } catch (IOException | RuntimeException e) {
         defect =
             Errors.DECODE_FAILED
@@ -81,19 +81,19 @@ record PulledMessage(
     Map<String, String> properties = requireNonNullElse(message.getProperties(), Map.of());
     return new TreeMap<>(properties)
         .entrySet().stream()
-            .filter(property -> isShown(property.getKey()))
+            .filter(property -> isHeader(property.getKey()))
             .map(property -> new Header(property.getKey(), property.getValue().getBytes(UTF_8)))
             .toList();
   }
 
-  private static boolean isShown(String name) {
-    return Messages.isUserProperty(name)
+  private static boolean isHeader(String name) {
+    return OutgoingMessageFactory.isUserProperty(name)
         || name.equals(MessageConst.PROPERTY_TAGS)
         || name.equals(MessageConst.PROPERTY_UNIQ_CLIENT_MESSAGE_ID_KEYIDX);
   }
 
-  /** The library's own expansion has no limit. */
-  private static byte[] expand(byte[] body, int flags) throws IOException {
+  /** The library's own decompression has no size limit. */
+  private static byte[] decompress(byte[] body, int flags) throws IOException {
     InputStream compressed = new ByteArrayInputStream(body);
     try (InputStream in =
         switch (MessageSysFlag.getCompressionType(flags)) {

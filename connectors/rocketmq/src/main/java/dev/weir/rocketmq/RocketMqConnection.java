@@ -11,39 +11,41 @@ import java.util.List;
 import java.util.Map;
 import org.apache.rocketmq.common.message.MessageQueue;
 
-/** A source during one run. Connecting only looks: the first commit is a reader's. */
+/** The source during one run. Connecting changes nothing on the brokers; opening a reader does. */
 final class RocketMqConnection implements SourceConnection {
-  private final Run run;
+  private final ConsumerContext consumer;
   private boolean startIsCommitted;
 
   RocketMqConnection(RocketMqSourceSettings settings, SourceContext context) {
-    Routes routes = new Routes(settings, settings.topics());
-    try (Brokers brokers = new Brokers(settings, routes, () -> {})) {
-      run = Run.plan(settings, context, routes, new Offsets(brokers, settings.group()));
+    NameServerClient nameServers = new NameServerClient(settings, settings.topics());
+    try (BrokerClient brokers = new BrokerClient(settings, nameServers)) {
+      consumer =
+          ConsumerContext.create(
+              settings, context, nameServers, new OffsetClient(brokers, settings.group()));
     } catch (RuntimeException e) {
-      routes.close();
+      nameServers.close();
       throw e;
     }
   }
 
   @Override
   public SourceReader openReader(int worker, LaneListener listener) {
-    if (run.context().isPreview() && worker > 0) {
+    if (consumer.context().isPreview() && worker > 0) {
       return new NothingToRead();
     }
-    run.routes().refreshIfPossible();
+    consumer.nameServers().refreshIfPossible();
     commitStart(worker);
-    return new RocketMqReader(run, worker, listener);
+    return new RocketMqReader(consumer, worker, listener);
   }
 
   @Override
   public List<String> topics() {
-    return run.settings().topics();
+    return consumer.settings().topics();
   }
 
   @Override
   public void close() {
-    run.routes().close();
+    consumer.nameServers().close();
   }
 
   /**
@@ -51,20 +53,22 @@ final class RocketMqConnection implements SourceConnection {
    * offset is a new one, and no restart can jump to a later end.
    */
   private synchronized void commitStart(int worker) {
-    if (startIsCommitted || run.settings().start() != Start.LATEST || run.context().isPreview()) {
+    if (startIsCommitted
+        || consumer.settings().start() != Start.LATEST
+        || consumer.context().isPreview()) {
       return;
     }
-    if (!run.latestStarts().isEmpty()) {
-      try (Brokers brokers = new Brokers(run.settings(), run.routes(), () -> {})) {
-        Offsets offsets = new Offsets(brokers, run.settings().group());
-        Map<MessageQueue, Long> starts = new HashMap<>(run.latestStarts());
+    if (!consumer.latestStarts().isEmpty()) {
+      try (BrokerClient brokers = new BrokerClient(consumer.settings(), consumer.nameServers())) {
+        OffsetClient offsets = new OffsetClient(brokers, consumer.settings().group());
+        Map<MessageQueue, Long> starts = new HashMap<>(consumer.latestStarts());
         starts.keySet().removeAll(offsets.committedBeforeJoining(starts.keySet()).keySet());
-        // A broker takes no offsets for a group until a heartbeat has made it.
-        new Membership(run, brokers, worker).beat(run.route());
+        // A broker takes no offsets for a group until a heartbeat has created it.
+        new GroupMember(consumer, brokers, worker).heartbeat(consumer.route());
         offsets.commit(starts);
       }
     }
-    new GroupFile(run.context().stateDirectory(), run.settings()).saveStarted();
+    new GroupFile(consumer.context().stateDirectory(), consumer.settings()).saveStarted();
     startIsCommitted = true;
   }
 }

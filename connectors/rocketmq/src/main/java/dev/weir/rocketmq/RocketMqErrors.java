@@ -8,6 +8,8 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.Projection;
 import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.error.WeirException;
+import dev.weir.toolkit.net.NetworkFailure;
+import java.util.concurrent.TimeoutException;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
 
@@ -55,8 +57,9 @@ public final class RocketMqErrors implements ErrorCatalog {
           "Look at the server's log.");
 
   /**
-   * A broker has no code for this refusal, which comes before it stores anything. Code 1 with just
-   * this remark stands for one: the remark is a constant, and any other wording is the safe stop.
+   * A broker that has too few replicas refuses a write before it stores anything, but only with
+   * code 1 and this constant remark. If the wording ever changes, the pipeline stops, which is
+   * safe.
    */
   private static final String TOO_FEW_REPLICAS = "in-sync replicas not enough";
 
@@ -81,7 +84,7 @@ public final class RocketMqErrors implements ErrorCatalog {
           case ResponseCode.TOPIC_NOT_EXIST ->
               Errors.NOT_FOUND.because("no running broker has this topic");
           case ResponseCode.SUBSCRIPTION_GROUP_NOT_EXIST -> noSuchGroup();
-          // Names are checked in the settings, which leaves the queue's number.
+          // The settings have checked the names, so the invalid parameter is the queue's number.
           case ResponseCode.INVALID_PARAMETER ->
               Errors.NOT_FOUND.because("the broker does not have this queue");
           case ResponseCode.NO_PERMISSION ->
@@ -100,6 +103,14 @@ public final class RocketMqErrors implements ErrorCatalog {
     return failure
         .with(ErrorField.SERVER_CODE, reply.getCode())
         .with(ErrorField.MESSAGE, reply.getRemark());
+  }
+
+  static WeirException ofNetwork(Throwable cause, String address) {
+    WeirException failure =
+        cause instanceof TimeoutException
+            ? Errors.RESPONSE_TIMEOUT.because("no answer within broker_timeout")
+            : NetworkFailure.translateConnecting(cause);
+    return failure.with(ErrorField.SERVER, address);
   }
 
   static WeirException noSuchGroup() {

@@ -13,21 +13,21 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's member of the group. It pulls all its queues at once, and gives them in turn. */
+/** One worker's member of the group. It pulls all its queues at once, and polls them in turn. */
 final class RocketMqReader implements SourceReader {
-  /** Released by the links' threads whenever there may be something to do. */
-  private final Semaphore news = new Semaphore(0);
+  /** Released by the connections' threads when a pull is answered or the group changes. */
+  private final Semaphore wakeups = new Semaphore(0);
 
   private final AtomicBoolean groupHasChanged = new AtomicBoolean();
-  private final Brokers brokers;
-  private final Assignment assignment;
-  private int turn;
+  private final BrokerClient brokers;
+  private final QueueAssignment assignment;
+  private int lastPolled;
 
-  /** Joins the group, so that no reader opens during an outage and passes for a healthy one. */
-  RocketMqReader(Run run, int worker, LaneListener listener) {
-    brokers = new Brokers(run.settings(), run.routes(), this::noteGroupChange);
-    Puller puller = new Puller(run, brokers, news::release);
-    assignment = new Assignment(run, worker, listener, brokers, puller);
+  /** Joins the group at once, so that opening a reader fails during an outage. */
+  RocketMqReader(ConsumerContext consumer, int worker, LaneListener listener) {
+    brokers = new BrokerClient(consumer.settings(), consumer.nameServers(), this::onGroupChange);
+    PullClient pullClient = new PullClient(consumer, brokers, wakeups::release);
+    assignment = new QueueAssignment(consumer, worker, listener, brokers, pullClient);
     try {
       assignment.open(System.nanoTime());
     } catch (RuntimeException e) {
@@ -38,10 +38,10 @@ final class RocketMqReader implements SourceReader {
 
   @Override
   public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
-    news.drainPermits();
-    assignment.tend(groupHasChanged.getAndSet(false), System.nanoTime());
-    PolledBatch batch = take(wanted);
-    return batch == null && awaitNews(maxWait) ? take(wanted) : batch;
+    wakeups.drainPermits();
+    assignment.maintain(groupHasChanged.getAndSet(false), System.nanoTime());
+    PolledBatch batch = pollQueues(wanted);
+    return batch == null && awaitWakeup(maxWait) ? pollQueues(wanted) : batch;
   }
 
   @Override
@@ -60,11 +60,11 @@ final class RocketMqReader implements SourceReader {
     brokers.close();
   }
 
-  private @Nullable PolledBatch take(Predicate<Lane> wanted) {
-    List<HeldQueue> queues = assignment.queues();
+  private @Nullable PolledBatch pollQueues(Predicate<Lane> wanted) {
+    List<AssignedQueue> queues = assignment.queues();
     for (int tried = 0; tried < queues.size(); tried++) {
-      turn = (turn + 1) % queues.size();
-      HeldQueue queue = queues.get(turn);
+      lastPolled = (lastPolled + 1) % queues.size();
+      AssignedQueue queue = queues.get(lastPolled);
       PolledBatch batch = wanted.test(queue.lane()) ? queue.poll() : null;
       if (batch != null) {
         return batch;
@@ -73,17 +73,17 @@ final class RocketMqReader implements SourceReader {
     return null;
   }
 
-  private boolean awaitNews(Duration maxWait) {
+  private boolean awaitWakeup(Duration maxWait) {
     try {
-      return news.tryAcquire(maxWait.toNanos(), TimeUnit.NANOSECONDS);
+      return wakeups.tryAcquire(maxWait.toNanos(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
       return false;
     }
   }
 
-  private void noteGroupChange() {
+  private void onGroupChange() {
     groupHasChanged.set(true);
-    news.release();
+    wakeups.release();
   }
 }

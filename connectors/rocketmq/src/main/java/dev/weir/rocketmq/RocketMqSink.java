@@ -2,29 +2,35 @@ package dev.weir.rocketmq;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.api.config.Connector;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.Sink;
-import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.ByteSink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.toolkit.sink.Destinations;
 import java.util.List;
 import java.util.Set;
 
 /** Writes each record as a message of a topic. It is delivered once the broker says SEND_OK. */
-public final class RocketMqSink implements Sink {
+public final class RocketMqSink implements ByteSink {
   private final RocketMqSinkSettings settings;
   private final RowFormat format;
 
   /** A sink that writes in {@code format}, unless the settings have one. */
+  @Connector("rocketmq")
   public RocketMqSink(RocketMqSinkSettings settings, RowFormat format) {
     this.settings = settings;
     this.format = requireNonNullElse(settings.format(), format);
   }
 
   @Override
-  public SinkConnection<?> connect(SinkContext context) {
-    return new TopicWriter(settings, format, context);
+  public RowFormat format() {
+    return format;
+  }
+
+  @Override
+  public Writer open(SinkContext context) {
+    return new RocketMqWriter(settings, format, context);
   }
 
   @Override
@@ -39,7 +45,7 @@ public final class RocketMqSink implements Sink {
 
   @Override
   public String description() {
-    return "rocketmq:" + settings.topic();
+    return RocketMqSource.PREFIX + settings.topic();
   }
 
   RocketMqSinkSettings settings() {

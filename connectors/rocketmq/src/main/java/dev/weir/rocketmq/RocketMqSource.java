@@ -1,5 +1,6 @@
 package dev.weir.rocketmq;
 
+import dev.weir.api.config.Connector;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
@@ -8,11 +9,12 @@ import java.util.Collections;
 
 /** Pulls RocketMQ topics as a member of a consumer group. Each queue is a lane. */
 public final class RocketMqSource implements Source {
-  /** How its description begins, by which a sink knows its messages. */
+  /** The start of its description, by which a sink recognises a RocketMQ source. */
   static final String PREFIX = "rocketmq:";
 
   private final RocketMqSourceSettings settings;
 
+  @Connector("rocketmq")
   public RocketMqSource(RocketMqSourceSettings settings) {
     this.settings = settings;
   }
@@ -37,13 +39,13 @@ public final class RocketMqSource implements Source {
     return PREFIX + String.join(",", settings.topics());
   }
 
-  /** A topic of the same name behind other name servers is taken for another: that is a mirror. */
+  /** A topic of the same name behind other name servers is another topic, as when mirroring. */
   @Override
   public boolean reads(Sink sink) {
     return sink instanceof RocketMqSink writer
         && settings.topics().contains(writer.settings().topic())
         && !Collections.disjoint(
-            ClientSettings.addresses(settings.nameServers()),
-            ClientSettings.addresses(writer.settings().nameServers()));
+            RocketMqClientSettings.addresses(settings.nameServers()),
+            RocketMqClientSettings.addresses(writer.settings().nameServers()));
   }
 }

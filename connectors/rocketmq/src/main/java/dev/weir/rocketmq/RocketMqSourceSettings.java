@@ -1,9 +1,9 @@
 package dev.weir.rocketmq;
 
 import static dev.weir.api.Settings.require;
-import static dev.weir.api.Settings.required;
 
 import dev.weir.api.Secret;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.net.ClientTls;
 import java.time.Duration;
@@ -12,23 +12,36 @@ import org.jspecify.annotations.Nullable;
 
 /** What a {@link RocketMqSource} reads, and how. */
 public record RocketMqSourceSettings(
-    @Setting("Where to find the cluster: host:port, several parted by commas.") String nameServers,
-    @Setting("The topics to read. Each must exist.") List<String> topics,
-    @Setting("The consumer group, which holds the committed offsets.") String group,
-    @Setting("Reads only the messages that have one of these tags; by default, all.")
-        List<String> tags,
-    @Setting("Whether the run ends where the queues ended when it started.") Until until,
-    @Setting("Where a group with no offsets starts.") Start start,
+    @Setting("`host:port`, or several separated by commas or semicolons. Each is tried in turn.")
+        String nameServers,
     @Setting(
-            "What to do when the next offset is not in its queue, which is RocketMQ's OFFSET_ILLEGAL.")
+            "The topics to read. Each must exist. Queues that appear later are read from their start.")
+        List<String> topics,
+    @Setting(
+            "The consumer group, whose offsets the brokers keep. All its members must read the same topics and tags.")
+        String group,
+    @Setting("Reads only the messages that have one of these tags; by default, all.") @Default("[]")
+        List<String> tags,
+    @Setting("`stopped`, or `end` to stop at the ends that the queues had at the start.")
+        @Default("stopped")
+        Until until,
+    @Setting(
+            "Where a group with no offsets starts: `earliest`, or `latest`, which commits the current ends at once.")
+        @Default("earliest")
+        Start start,
+    @Setting(
+            "If the next offset is not in its queue, or the group's offsets are lost: `fail`, or go on from the `earliest`.")
+        @Default("fail")
         OnOffsetGone onOffsetGone,
-    @Setting("The user, for brokers that have ACL on.") @Nullable String accessKey,
-    @Setting("That user's secret.") @Nullable Secret secretKey,
-    @Setting("Turns on TLS, for name servers and brokers. Write {} to trust what the JVM trusts.")
+    @Setting("The user, for brokers that have ACL on. Without it, requests are not signed.")
+        @Nullable String accessKey,
+    @Setting("That user's secret. It is read anew for each connection.") @Nullable Secret secretKey,
+    @Setting("Turns on TLS, for name servers and brokers. `{}` trusts what the JVM trusts.")
         @Nullable ClientTls tls,
     @Setting("How long a server may fail to answer before that counts as an outage.")
+        @Default("20s")
         Duration brokerTimeout)
-    implements ClientSettings {
+    implements RocketMqClientSettings {
 
   /** When a run ends. */
   public enum Until {
@@ -51,10 +64,10 @@ public record RocketMqSourceSettings(
   public RocketMqSourceSettings {
     topics = topics.stream().distinct().toList();
     tags = List.copyOf(tags);
-    ClientSettings.check(nameServers, accessKey, secretKey, brokerTimeout);
+    RocketMqClientSettings.check(nameServers, accessKey, secretKey, brokerTimeout);
     require(!topics.isEmpty(), "topics", "must name a topic");
-    topics.forEach(topic -> ClientSettings.checkName(topic, "topics"));
-    ClientSettings.checkName(group, "group");
+    topics.forEach(topic -> RocketMqClientSettings.checkName(topic, "topics"));
+    RocketMqClientSettings.checkName(group, "group");
     require(
         tags.stream().allMatch(tag -> tag.matches("[^|\\s]([^|]*[^|\\s])?") && !tag.equals("*")),
         "tags",
@@ -66,67 +79,11 @@ public record RocketMqSourceSettings(
   }
 
   /** Needs name servers, topics and a group. */
-  public static final class Builder extends ClientBuilder<Builder> {
-    private @Nullable List<String> topics;
-    private @Nullable String group;
-    private List<String> tags = List.of();
-    private Until until = Until.STOPPED;
-    private Start start = Start.EARLIEST;
-    private OnOffsetGone onOffsetGone = OnOffsetGone.FAIL;
-
+  public static final class Builder extends RocketMqSourceSettingsBuilder {
     private Builder() {}
-
-    public Builder topics(List<String> value) {
-      topics = value;
-      return this;
-    }
-
-    public Builder topics(String... names) {
-      return topics(List.of(names));
-    }
-
-    public Builder group(String value) {
-      group = value;
-      return this;
-    }
-
-    public Builder tags(List<String> value) {
-      tags = value;
-      return this;
-    }
-
-    public Builder until(Until value) {
-      until = value;
-      return this;
-    }
-
-    public Builder start(Start value) {
-      start = value;
-      return this;
-    }
-
-    public Builder onOffsetGone(OnOffsetGone value) {
-      onOffsetGone = value;
-      return this;
-    }
 
     public Builder untilEnd() {
       return until(Until.END);
-    }
-
-    public RocketMqSourceSettings build() {
-      return new RocketMqSourceSettings(
-          required(nameServers, "name_servers"),
-          required(topics, "topics"),
-          required(group, "group"),
-          tags,
-          until,
-          start,
-          onOffsetGone,
-          accessKey,
-          secretKey,
-          tls,
-          brokerTimeout);
     }
   }
 }

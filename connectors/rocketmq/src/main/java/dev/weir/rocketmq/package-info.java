@@ -1,11 +1,11 @@
 /**
- * The RocketMQ source and sink. They use the client library for its protocol (requests, signatures,
- * message coding, the sharing of queues) and carry it over sockets of their own, because its
- * producers and consumers set TLS for the whole JVM without checking a server's name, retry in
- * silence, and write into the user's home.
+ * The RocketMQ source and sink. They use the client library's requests, signatures, message coding
+ * and allocation of queues, but send the requests over sockets of their own. The library's
+ * producers, consumers and remoting client take their TLS settings from system properties for the
+ * whole JVM, never check a server's name, and do not report why a connection failed.
  *
  * <p>Each worker runs one {@code RocketMqReader}, which is one member of the group. An I/O thread
- * runs the {@code TopicWriter}. Each {@code Link} has a thread that only reads replies.
+ * runs the {@code RocketMqWriter}. Each {@code RemotingConnection} has a thread that reads replies.
  */
 @NullMarked
 package dev.weir.rocketmq;

@@ -94,16 +94,16 @@ final class GroupIT {
     // The broker's race is narrow, so it takes many groups to meet it.
     for (int n = 0; n < Integer.getInteger("weir.rocketmq.groups", 30); n++) {
       RocketMqSourceSettings settings = topic.source().group(topic.group() + n).build();
-      try (Routes routes = new Routes(settings, settings.topics());
-          Brokers brokers = new Brokers(settings, routes, () -> {})) {
-        Offsets offsets = new Offsets(brokers, settings.group());
-        Run run = Run.plan(settings, newContext(), routes, offsets);
-        new Membership(run, brokers, 0).beat(run.route());
-        var starts = run.queues().stream().collect(toMap(queue -> queue, _ -> 0L));
+      try (NameServerClient routes = new NameServerClient(settings, settings.topics());
+          BrokerClient brokers = new BrokerClient(settings, routes)) {
+        OffsetClient offsets = new OffsetClient(brokers, settings.group());
+        ConsumerContext consumer = ConsumerContext.create(settings, newContext(), routes, offsets);
+        new GroupMember(consumer, brokers, 0).heartbeat(consumer.route());
+        var starts = consumer.queues().stream().collect(toMap(queue -> queue, _ -> 0L));
 
         offsets.commit(starts);
 
-        assertThat(offsets.committed(run.queues())).isEqualTo(starts);
+        assertThat(offsets.committed(consumer.queues())).isEqualTo(starts);
       }
     }
   }
@@ -112,11 +112,13 @@ final class GroupIT {
   void theLocksOfACrashedProcessDoNotHoldUpTheNext() {
     sendToEachQueue(0);
     RocketMqSourceSettings settings = topic.source().build();
-    try (Routes routes = new Routes(settings, settings.topics());
-        Brokers brokers = new Brokers(settings, routes, () -> {})) {
-      Run run = Run.plan(settings, newContext(), routes, new Offsets(brokers, topic.group()));
-      Membership crashed = new Membership(run, brokers, 0);
-      assertThat(crashed.lockOnly(crashed.share(run.route()))).hasSize(4);
+    try (NameServerClient routes = new NameServerClient(settings, settings.topics());
+        BrokerClient brokers = new BrokerClient(settings, routes)) {
+      ConsumerContext consumer =
+          ConsumerContext.create(
+              settings, newContext(), routes, new OffsetClient(brokers, topic.group()));
+      GroupMember crashed = new GroupMember(consumer, brokers, 0);
+      assertThat(crashed.setLocks(crashed.allocateQueues(consumer.route()))).hasSize(4);
     }
 
     try (SourceConnection connection = connect(topic.source());

@@ -103,14 +103,16 @@ final class RulesTest {
   })
   @Tag("at-least-once")
   void messagesThatRetentionRemovedAreNeverPassedOverInSilence(
-      int code, String remark, long next, Puller.Status status) {
+      int code, String remark, long next, PullClient.Status status) {
     RemotingCommand reply = RemotingCommand.createResponseCommand(code, remark);
     reply.addExtField("nextBeginOffset", Long.toString(next));
     Stream.of("suggestWhichBrokerId", "minOffset", "maxOffset")
         .forEach(field -> reply.addExtField(field, "0"));
-    Run run = new Run(source.build(), null, null, "", List.of(), Map.of(), null, Set.of());
+    ConsumerContext consumer =
+        new ConsumerContext(source.build(), null, null, "", List.of(), Map.of(), null, Set.of());
 
-    Puller.Result result = new Puller(run, null, () -> {}).resultOf(new MessageQueue(), 5, reply);
+    PullClient.Result result =
+        new PullClient(consumer, null, () -> {}).resultOf(new MessageQueue(), 5, reply);
 
     assertThat(result.status()).isEqualTo(status);
     assertThat(result.nextOffset()).isEqualTo(next);

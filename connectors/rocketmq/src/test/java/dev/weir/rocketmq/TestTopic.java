@@ -19,14 +19,12 @@ import dev.weir.testkit.DrivenSink;
 import dev.weir.testkit.TestContext;
 import dev.weir.testservers.RocketMqServer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.rocketmq.common.message.Message;
-import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.apache.rocketmq.remoting.protocol.header.SendMessageRequestHeader;
@@ -151,15 +149,9 @@ record TestTopic(RocketMqServer server, String name) {
     withBrokers(
         (brokers, queues) -> {
           MessageQueue target = queues.get(queue);
-          List<Parcel> parcels = new ArrayList<>();
-          for (Message message : messages) {
-            var outgoing = new Messages.Outgoing(0, message, MessageDecoder.encodeMessage(message));
-            if (parcels.isEmpty() || !parcels.getLast().offer(outgoing, Integer.MAX_VALUE)) {
-              parcels.add(new Parcel(target, outgoing));
-            }
-          }
-          for (Parcel parcel : parcels) {
-            RemotingCommand request = parcel.request();
+          var outgoing = messages.stream().map(each -> new OutgoingMessage(0, each)).toList();
+          for (List<OutgoingMessage> part : SendRequest.split(outgoing, Integer.MAX_VALUE)) {
+            RemotingCommand request = new SendRequest(target, part).toCommand();
             ((SendMessageRequestHeader) request.readCustomHeader()).setSysFlag(systemFlags);
             brokers.call(target.getBrokerName(), request, name);
           }
@@ -172,7 +164,7 @@ record TestTopic(RocketMqServer server, String name) {
   List<Long> committed() {
     return withBrokers(
         (brokers, queues) -> {
-          Map<MessageQueue, Long> offsets = new Offsets(brokers, group()).committed(queues);
+          Map<MessageQueue, Long> offsets = new OffsetClient(brokers, group()).committed(queues);
           return queues.stream().map(queue -> offsets.getOrDefault(queue, -1L)).toList();
         });
   }
@@ -184,15 +176,15 @@ record TestTopic(RocketMqServer server, String name) {
     }
     withBrokers(
         (brokers, queues) -> {
-          new Offsets(brokers, group()).commit(Map.of(queues.getFirst(), offset));
+          new OffsetClient(brokers, group()).commit(Map.of(queues.getFirst(), offset));
           return null;
         });
   }
 
-  <T> T withBrokers(BiFunction<Brokers, List<MessageQueue>, T> action) {
+  <T> T withBrokers(BiFunction<BrokerClient, List<MessageQueue>, T> action) {
     RocketMqSourceSettings settings = source().build();
-    try (Routes routes = new Routes(settings, List.of(name));
-        Brokers brokers = new Brokers(settings, routes, () -> {})) {
+    try (NameServerClient routes = new NameServerClient(settings, List.of(name));
+        BrokerClient brokers = new BrokerClient(settings, routes)) {
       return action.apply(brokers, routes.refresh().readable());
     }
   }

@@ -25,7 +25,8 @@ final class Version4Proxy implements AutoCloseable {
 
   Version4Proxy(TestTopic topic) throws IOException {
     String realBroker;
-    try (Routes routes = new Routes(topic.source().build(), List.of(topic.name()))) {
+    try (NameServerClient routes =
+        new NameServerClient(topic.source().build(), List.of(topic.name()))) {
       realBroker = routes.refresh().masters().firstEntry().getValue();
     }
     Consumer<RemotingCommand> rerouting =

@@ -32,43 +32,44 @@ import org.apache.rocketmq.remoting.protocol.heartbeat.MessageModel;
 import org.apache.rocketmq.remoting.protocol.heartbeat.SubscriptionData;
 
 /**
- * One reader's place in its consumer group. Brokers only list the members, and each member works
- * out its own share. A queue changes hands through the broker's lock on it, which its old owner
- * gives up after its last commit.
+ * One reader's membership of its consumer group. Brokers only list the members, and each member
+ * computes its own queues. A new owner waits for the broker's lock on a queue, which the old owner
+ * releases after its last commit.
  */
-final class Membership {
+final class GroupMember {
   private static final AllocateMessageQueueStrategy EVENLY = new AllocateMessageQueueAveragely();
   private static final Duration MAX_LEAVE_WAIT = Duration.ofSeconds(2);
 
-  private final Run run;
-  private final Brokers brokers;
+  private final ConsumerContext consumer;
+  private final BrokerClient brokers;
   private final String group;
   private final String id;
-  private final HeartbeatData heartbeat = new HeartbeatData();
+  private final HeartbeatData heartbeatData = new HeartbeatData();
   private List<String> members = List.of();
   private Set<MessageQueue> locks = Set.of();
 
-  Membership(Run run, Brokers brokers, int worker) {
-    this.run = run;
+  GroupMember(ConsumerContext consumer, BrokerClient brokers, int worker) {
+    this.consumer = consumer;
     this.brokers = brokers;
-    group = run.settings().group();
-    id = run.id() + "@" + worker;
-    heartbeat.setClientID(id);
-    heartbeat.getConsumerDataSet().add(describeConsumer());
+    group = consumer.settings().group();
+    id = consumer.clientIdPrefix() + "@" + worker;
+    heartbeatData.setClientID(id);
+    heartbeatData.getConsumerDataSet().add(describeConsumer());
   }
 
-  /** Joins, or stays. A broker counts a member until its connection ends or is long silent. */
-  void beat(Route route) {
+  /** Joins the group, or stays in it. A broker drops a member that disconnects or falls silent. */
+  void heartbeat(TopicRoute route) {
     for (String broker : route.masters().keySet()) {
-      brokers.call(broker, Brokers.request(RequestCode.HEART_BEAT, heartbeat), "group " + group);
+      brokers.call(
+          broker, BrokerClient.request(RequestCode.HEART_BEAT, heartbeatData), "group " + group);
     }
   }
 
   /** This member's queues, by the rule that RocketMQ's own consumers use by default. */
-  Set<MessageQueue> share(Route route) {
+  Set<MessageQueue> allocateQueues(TopicRoute route) {
     List<String> current = listMembers(route);
     if (!current.contains(id)) {
-      beat(route);
+      heartbeat(route);
       current = listMembers(route);
     }
     if (!current.contains(id)) {
@@ -76,25 +77,25 @@ final class Membership {
     }
     for (String member : members) {
       if (!current.contains(member)) {
-        // If it crashed, its locks would last for another minute.
+        // If that member has crashed, its locks would last for another minute.
         unlock(member, route.readable());
       }
     }
     members = current;
-    Set<MessageQueue> share = new HashSet<>();
+    Set<MessageQueue> allocated = new HashSet<>();
     for (List<MessageQueue> queues : groupBy(route.readable(), MessageQueue::getTopic).values()) {
-      share.addAll(EVENLY.allocate(group, id, queues, members));
+      allocated.addAll(EVENLY.allocate(group, id, queues, members));
     }
-    return share;
+    return allocated;
   }
 
-  /** Whether no other process is in the group, so that any lock of another's is a dead one's. */
+  /** Whether no other process is in the group. Any foreign lock is then left over from a crash. */
   boolean isOnlyProcess() {
-    return members.stream().allMatch(member -> member.startsWith(run.id()));
+    return members.stream().allMatch(member -> member.startsWith(consumer.clientIdPrefix()));
   }
 
-  /** Takes or renews the locks of these queues, gives up all others, and returns those it has. */
-  Set<MessageQueue> lockOnly(Set<MessageQueue> queues) {
+  /** Takes or renews the locks of these queues, releases all others, and returns those granted. */
+  Set<MessageQueue> setLocks(Set<MessageQueue> queues) {
     unlock(id, locks.stream().filter(queue -> !queues.contains(queue)).toList());
     Set<MessageQueue> granted = new HashSet<>();
     locks = queues;
@@ -103,13 +104,13 @@ final class Membership {
     return granted;
   }
 
-  /** Gives up the locks where that is quick. The member has left once its connections close. */
+  /** Releases the locks on the connected brokers. Closing the connections then leaves the group. */
   void leave() {
     unlock(id, locks);
     locks = Set.of();
   }
 
-  private List<String> listMembers(Route route) {
+  private List<String> listMembers(TopicRoute route) {
     GetConsumerListByGroupRequestHeader header = new GetConsumerListByGroupRequestHeader();
     header.setConsumerGroup(group);
     RemotingCommand request =
@@ -120,7 +121,7 @@ final class Membership {
     if (reply.getCode() == ResponseCode.SYSTEM_ERROR) {
       return List.of();
     }
-    byte[] body = brokers.succeeded(broker, reply, "group " + group).getBody();
+    byte[] body = brokers.requireSuccess(broker, reply, "group " + group).getBody();
     return RemotingSerializable.decode(body, GetConsumerListByGroupResponseBody.class)
         .getConsumerIdList()
         .stream()
@@ -135,12 +136,13 @@ final class Membership {
     body.setClientId(id);
     body.setMqSet(new HashSet<>(queues));
     RemotingCommand reply =
-        brokers.call(broker, Brokers.request(RequestCode.LOCK_BATCH_MQ, body), "group " + group);
+        brokers.call(
+            broker, BrokerClient.request(RequestCode.LOCK_BATCH_MQ, body), "group " + group);
     return RemotingSerializable.decode(reply.getBody(), LockBatchResponseBody.class)
         .getLockOKMQSet();
   }
 
-  /** A lock that is not given up expires, so a failure here only delays the next owner. */
+  /** A lock that is not released expires, so a failure here only delays the next owner. */
   private void unlock(String member, Collection<MessageQueue> queues) {
     List<CompletableFuture<?>> replies = new ArrayList<>();
     groupBy(queues, MessageQueue::getBrokerName)
@@ -150,22 +152,22 @@ final class Membership {
               body.setConsumerGroup(group);
               body.setClientId(member);
               body.setMqSet(new HashSet<>(own));
-              RemotingCommand request = Brokers.request(RequestCode.UNLOCK_BATCH_MQ, body);
+              RemotingCommand request = BrokerClient.request(RequestCode.UNLOCK_BATCH_MQ, body);
               replies.add(brokers.sendIfConnected(broker, request, MAX_LEAVE_WAIT));
             });
     replies.forEach(CompletableFuture::join);
   }
 
   private ConsumerData describeConsumer() {
-    ConsumerData consumer = new ConsumerData();
-    consumer.setGroupName(group);
-    consumer.setConsumeType(ConsumeType.CONSUME_ACTIVELY);
-    consumer.setMessageModel(MessageModel.CLUSTERING);
-    consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
-    for (String topic : run.settings().topics()) {
-      consumer.getSubscriptionDataSet().add(new SubscriptionData(topic, run.tagExpression()));
+    ConsumerData data = new ConsumerData();
+    data.setGroupName(group);
+    data.setConsumeType(ConsumeType.CONSUME_ACTIVELY);
+    data.setMessageModel(MessageModel.CLUSTERING);
+    data.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
+    for (String topic : consumer.settings().topics()) {
+      data.getSubscriptionDataSet().add(new SubscriptionData(topic, consumer.tagExpression()));
     }
-    return consumer;
+    return data;
   }
 
   private static Map<String, List<MessageQueue>> groupBy(

@@ -21,15 +21,15 @@ import org.apache.rocketmq.remoting.protocol.route.QueueData;
 import org.apache.rocketmq.remoting.protocol.route.TopicRouteData;
 
 /**
- * Where some topics' queues are at one moment. Brokers whose master is down are left out.
+ * The brokers and queues of some topics at one moment. Brokers whose master is down are left out.
  *
  * @param masters each broker's name, in order, and its master's address
  * @param readable in the order that every client of a group uses
  */
-record Route(
+record TopicRoute(
     SortedMap<String, String> masters, List<MessageQueue> readable, List<MessageQueue> writable) {
 
-  static Route of(Map<String, TopicRouteData> topics) {
+  static TopicRoute of(Map<String, TopicRouteData> topics) {
     SortedMap<String, String> masters = new TreeMap<>();
     SortedSet<MessageQueue> readable = new TreeSet<>();
     SortedSet<MessageQueue> writable = new TreeSet<>();
@@ -47,10 +47,10 @@ record Route(
             }
           }
         });
-    return new Route(masters, List.copyOf(readable), List.copyOf(writable));
+    return new TopicRoute(masters, List.copyOf(readable), List.copyOf(writable));
   }
 
-  /** Throws unless the broker of each of these queues is still there. */
+  /** Throws unless the route still has the broker of each of these queues. */
   void requireBrokersOf(Collection<MessageQueue> queues) {
     for (MessageQueue queue : queues) {
       if (!masters.containsKey(queue.getBrokerName())) {

@@ -1,14 +1,10 @@
 package dev.weir.rocketmq;
 
 import static dev.weir.api.Settings.require;
-import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Secret;
-import dev.weir.api.error.ErrorField;
-import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.net.ClientTls;
-import dev.weir.toolkit.net.HttpFailures;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -23,17 +19,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import org.apache.rocketmq.acl.common.AclClientRPCHook;
 import org.apache.rocketmq.acl.common.SessionCredentials;
 import org.apache.rocketmq.common.MQVersion;
-import org.apache.rocketmq.remoting.CommandCustomHeader;
 import org.apache.rocketmq.remoting.exception.RemotingCommandException;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.apache.rocketmq.remoting.protocol.RequestCode;
@@ -41,11 +33,10 @@ import org.apache.rocketmq.remoting.protocol.SerializeType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection to a name server or broker, on which many requests can be under way. It ends at
+ * One connection to a name server or broker, on which many requests can be in flight. It ends at
  * its first failure or timeout, and never connects again. Thread-safe.
  */
-final class Link implements AutoCloseable {
-  private static final Pattern ADDRESS = Pattern.compile("([\\w.:%\\[\\]-]+):(\\d{1,5})");
+final class RemotingConnection implements AutoCloseable {
   private static final int MAX_FRAME_BYTES = 64 << 20;
 
   private final String address;
@@ -59,23 +50,8 @@ final class Link implements AutoCloseable {
 
   private final OutputStream out;
 
-  /** A request that has been sent. */
-  record Call(String address, CompletableFuture<RemotingCommand> future) {
-    /** The reply, whatever its code. */
-    RemotingCommand await() {
-      try {
-        return future.get();
-      } catch (ExecutionException e) {
-        throw failure(requireNonNull(e.getCause()), address);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw failure(e, address);
-      }
-    }
-  }
-
-  /** Blocks while it connects. {@code onGroupChange} runs on the link's own thread. */
-  Link(String address, ClientSettings settings, Runnable onGroupChange) {
+  /** Blocks while it connects. {@code onGroupChange} runs on the connection's own thread. */
+  RemotingConnection(String address, RocketMqClientSettings settings, Runnable onGroupChange) {
     this.address = address;
     this.onGroupChange = onGroupChange;
     try {
@@ -86,21 +62,7 @@ final class Link implements AutoCloseable {
       Thread.ofPlatform().daemon().name("weir-rocketmq-" + address).start(() -> receive(in));
     } catch (IOException | WeirException e) {
       end(e);
-      throw failure(e, address);
-    }
-  }
-
-  static boolean isAddress(String text) {
-    Matcher parts = ADDRESS.matcher(text);
-    return parts.matches() && Integer.parseInt(parts.group(2)) <= 0xFFFF;
-  }
-
-  /** The header of a reply, which the server is at fault for if it cannot be read. */
-  static <H extends CommandCustomHeader> H header(RemotingCommand reply, Class<H> type) {
-    try {
-      return reply.decodeCommandCustomHeader(type);
-    } catch (RemotingCommandException e) {
-      throw RocketMqErrors.REQUEST_FAILED.causedBy(e);
+      throw RocketMqErrors.ofNetwork(e, address);
     }
   }
 
@@ -108,8 +70,8 @@ final class Link implements AutoCloseable {
     return !socket.isClosed();
   }
 
-  /** Always asks for a reply. The timeout also covers the writing. */
-  Call send(RemotingCommand request, Duration timeout) {
+  /** Never sends one-way. The timeout also covers the write, and ends the connection. */
+  PendingReply send(RemotingCommand request, Duration timeout) {
     request.setVersion(MQVersion.CURRENT_VERSION);
     request.setSerializeTypeCurrentRPC(SerializeType.ROCKETMQ);
     if (signer != null) {
@@ -134,15 +96,15 @@ final class Link implements AutoCloseable {
     } catch (IOException e) {
       end(e);
     }
-    return new Call(address, reply);
+    return new PendingReply(address, reply);
   }
 
   @Override
   public void close() {
-    end(new EOFException("The link is closed"));
+    end(new EOFException("The connection is closed"));
   }
 
-  private static @Nullable AclClientRPCHook signer(ClientSettings settings) {
+  private static @Nullable AclClientRPCHook signer(RocketMqClientSettings settings) {
     Secret secretKey = settings.secretKey();
     if (secretKey == null) {
       return null;
@@ -152,7 +114,7 @@ final class Link implements AutoCloseable {
     return new AclClientRPCHook(new SessionCredentials(settings.accessKey(), revealed));
   }
 
-  private Socket connect(ClientSettings settings) throws IOException {
+  private Socket connect(RocketMqClientSettings settings) throws IOException {
     int colon = address.lastIndexOf(':');
     String host = address.substring(0, colon);
     int port = Integer.parseInt(address.substring(colon + 1));
@@ -202,7 +164,7 @@ final class Link implements AutoCloseable {
     return frame;
   }
 
-  /** Fails every request that is under way with the first cause. Later ones fail at their write. */
+  /** Fails every request in flight with the first cause. Later requests fail when they write. */
   private synchronized void end(Throwable cause) {
     try {
       socket.close();
@@ -212,14 +174,5 @@ final class Link implements AutoCloseable {
     List<CompletableFuture<RemotingCommand>> replies =
         pending.keySet().stream().map(pending::remove).filter(Objects::nonNull).toList();
     replies.forEach(reply -> reply.completeExceptionally(cause));
-  }
-
-  private static WeirException failure(Throwable cause, String address) {
-    // Connecting and shaking hands fail in the same ways as under HTTP.
-    WeirException coded =
-        cause instanceof TimeoutException
-            ? Errors.RESPONSE_TIMEOUT.because("no answer within broker_timeout")
-            : HttpFailures.of(cause);
-    return coded.with(ErrorField.SERVER, address);
   }
 }

@@ -20,26 +20,29 @@ import org.apache.rocketmq.common.message.MessageQueue;
 /**
  * What the readers of one run share. Thread-safe.
  *
- * @param id begins the name of each of them in the group
- * @param queues those that were there at the start
- * @param latestStarts where a new group starts; empty unless that is at the latest
- * @param claimed the queues that one of them holds
+ * @param clientIdPrefix how each reader's client id begins
+ * @param queues the queues that the topics had at the start
+ * @param latestStarts the offsets at which a new group starts; empty unless it starts at the latest
+ * @param claimedQueues the queues that are assigned to one of the readers
  */
-record Run(
+record ConsumerContext(
     RocketMqSourceSettings settings,
     SourceContext context,
-    Routes routes,
-    String id,
+    NameServerClient nameServers,
+    String clientIdPrefix,
     List<MessageQueue> queues,
     Map<MessageQueue, Long> latestStarts,
     Bounds<MessageQueue> bounds,
-    Set<MessageQueue> claimed) {
+    Set<MessageQueue> claimedQueues) {
 
-  private static final System.Logger LOG = System.getLogger(Run.class.getName());
+  private static final System.Logger LOG = System.getLogger(ConsumerContext.class.getName());
 
-  static Run plan(
-      RocketMqSourceSettings settings, SourceContext context, Routes routes, Offsets offsets) {
-    List<MessageQueue> queues = routes.refresh().readable();
+  static ConsumerContext create(
+      RocketMqSourceSettings settings,
+      SourceContext context,
+      NameServerClient nameServers,
+      OffsetClient offsets) {
+    List<MessageQueue> queues = nameServers.refresh().readable();
     for (String topic : settings.topics()) {
       if (queues.stream().noneMatch(queue -> queue.getTopic().equals(topic))) {
         throw Errors.NOT_FOUND
@@ -62,12 +65,19 @@ record Run(
         settings.until() == Until.END || isPreview
             ? Bounds.between(starts, offsets.ends(queues), offsets.ends(queues))
             : Bounds.none();
-    String id = "weir-" + context.pipeline() + "-" + UUID.randomUUID();
-    return new Run(
-        settings, context, routes, id, queues, latestStarts, bounds, ConcurrentHashMap.newKeySet());
+    String clientIdPrefix = "weir-" + context.pipeline() + "-" + UUID.randomUUID();
+    return new ConsumerContext(
+        settings,
+        context,
+        nameServers,
+        clientIdPrefix,
+        queues,
+        latestStarts,
+        bounds,
+        ConcurrentHashMap.newKeySet());
   }
 
-  /** For a group without offsets. One that has lost them must not skip what has come since. */
+  /** Tells a new group from one that has lost its offsets, which must not skip its backlog. */
   private static boolean isNewGroup(RocketMqSourceSettings settings, SourceContext context) {
     if (!new GroupFile(context.stateDirectory(), settings).hasStarted()) {
       return true;
@@ -85,15 +95,15 @@ record Run(
   }
 
   /** An endless run goes on with the brokers that are up. A finite one needs them all. */
-  Route route() {
-    Route route = routes.current();
+  TopicRoute route() {
+    TopicRoute route = nameServers.current();
     if (bounds.isFinite()) {
       route.requireBrokersOf(queues);
     }
     return route;
   }
 
-  /** The tags as a subscription spells them. */
+  /** The tags in the syntax of a subscription. */
   String tagExpression() {
     return settings.tags().isEmpty() ? "*" : String.join("||", settings.tags());
   }

@@ -16,21 +16,26 @@ import org.apache.rocketmq.remoting.protocol.heartbeat.HeartbeatData;
 import org.apache.rocketmq.remoting.protocol.heartbeat.ProducerData;
 import org.apache.rocketmq.remoting.rpc.TopicQueueRequestHeader;
 
-/** One client's requests to brokers, which it names as the route does. None is ever repeated. */
-final class Brokers implements AutoCloseable {
+/** Sends one client's requests to brokers, addressed by their names. It never repeats a request. */
+final class BrokerClient implements AutoCloseable {
   static final String PRODUCER_GROUP = "weir";
 
-  private final Routes routes;
-  private final Links links;
+  private final NameServerClient nameServers;
+  private final RemotingConnections connections;
   private final Duration timeout;
 
-  Brokers(ClientSettings settings, Routes routes, Runnable onGroupChange) {
-    this.routes = routes;
-    this.links = new Links(settings, onGroupChange);
+  BrokerClient(RocketMqClientSettings settings, NameServerClient nameServers) {
+    this(settings, nameServers, () -> {});
+  }
+
+  BrokerClient(
+      RocketMqClientSettings settings, NameServerClient nameServers, Runnable onGroupChange) {
+    this.nameServers = nameServers;
+    this.connections = new RemotingConnections(settings, onGroupChange);
     this.timeout = settings.brokerTimeout();
   }
 
-  /** A request that is all body. */
+  /** A request with a body and no header. */
   static RemotingCommand request(int code, RemotingSerializable body) {
     RemotingCommand request = RemotingCommand.createRequestCommand(code, null);
     request.setBody(body.encode());
@@ -45,30 +50,30 @@ final class Brokers implements AutoCloseable {
     return RemotingCommand.createRequestCommand(code, header);
   }
 
-  Link.Call send(String broker, RemotingCommand request) {
-    return sendAllowing(Duration.ZERO, broker, request);
+  PendingReply send(String broker, RemotingCommand request) {
+    return sendLongPoll(Duration.ZERO, broker, request);
   }
 
-  /** For a request that the broker may hold back on purpose, for up to {@code hold}. */
-  Link.Call sendAllowing(Duration hold, String broker, RemotingCommand request) {
-    return links.to(routes.addressOf(broker)).send(request, timeout.plus(hold));
+  /** As {@link #send}, for a request that the broker may hold for up to {@code maxHold}. */
+  PendingReply sendLongPoll(Duration maxHold, String broker, RemotingCommand request) {
+    return connections.to(nameServers.addressOf(broker)).send(request, timeout.plus(maxHold));
   }
 
-  /** Sends a last request if the broker is connected. The result is done within {@code limit}. */
+  /** Sends a request only if the broker is connected. The result never fails, and ends in time. */
   CompletableFuture<?> sendIfConnected(String broker, RemotingCommand request, Duration limit) {
-    Link link = links.ifOpen(routes.addressOf(broker));
-    return link == null
+    RemotingConnection connection = connections.ifOpen(nameServers.addressOf(broker));
+    return connection == null
         ? CompletableFuture.completedFuture(null)
-        : link.send(request, limit).future().exceptionally(_ -> null);
+        : connection.send(request, limit).future().exceptionally(_ -> null);
   }
 
   /** Sends a request that is safe to repeat, and returns its reply if that is a success. */
   RemotingCommand call(String broker, RemotingCommand request, String resource) {
-    return succeeded(broker, send(broker, request).await(), resource);
+    return requireSuccess(broker, send(broker, request).await(), resource);
   }
 
-  /** Passes on a successful reply to a request that is safe to repeat. */
-  RemotingCommand succeeded(String broker, RemotingCommand reply, String resource) {
+  /** Returns the reply to a request that is safe to repeat, or throws if it is no success. */
+  RemotingCommand requireSuccess(String broker, RemotingCommand reply, String resource) {
     if (reply.getCode() != ResponseCode.SUCCESS) {
       throw failure(broker, reply, RocketMqErrors.REQUEST_FAILED)
           .with(ErrorField.RESOURCE, resource);
@@ -76,12 +81,13 @@ final class Brokers implements AutoCloseable {
     return reply;
   }
 
-  /** As {@link RocketMqErrors#of}, but tells apart the causes that share code 16. */
+  /** As {@link RocketMqErrors#of}, but tells a wrong login from a missing permission. */
   WeirException failure(String broker, RemotingCommand reply, ErrorDescriptor otherwise) {
     if (reply.getCode() == ResponseCode.NO_PERMISSION) {
       requireLogin(broker);
     }
-    return RocketMqErrors.of(reply, otherwise).with(ErrorField.SERVER, routes.addressOf(broker));
+    return RocketMqErrors.of(reply, otherwise)
+        .with(ErrorField.SERVER, nameServers.addressOf(broker));
   }
 
   /** Sends a producer's heartbeat, which needs good credentials but no permission. */
@@ -93,9 +99,9 @@ final class Brokers implements AutoCloseable {
     heartbeat.getProducerDataSet().add(producer);
     RemotingCommand reply = send(broker, request(RequestCode.HEART_BEAT, heartbeat)).await();
     if (reply.getCode() == ResponseCode.NO_PERMISSION) {
-      String address = routes.addressOf(broker);
+      String address = nameServers.addressOf(broker);
       // The next attempt connects anew, and so reads the secret anew.
-      links.to(address).close();
+      connections.to(address).close();
       throw Errors.CREDENTIALS_INVALID
           .because("the broker wants another access_key and secret_key")
           .with(ErrorField.SERVER, address)
@@ -105,6 +111,6 @@ final class Brokers implements AutoCloseable {
 
   @Override
   public void close() {
-    links.close();
+    connections.close();
   }
 }

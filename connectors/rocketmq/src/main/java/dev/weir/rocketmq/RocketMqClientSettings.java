@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How the source and the sink reach a cluster, and the rules for those settings. */
-interface ClientSettings {
+interface RocketMqClientSettings {
   String nameServers();
 
   @Nullable String accessKey();
@@ -31,7 +31,7 @@ interface ClientSettings {
       @Nullable Secret secretKey,
       Duration timeout) {
     require(
-        addresses(nameServers).stream().allMatch(Link::isAddress),
+        addresses(nameServers).stream().allMatch(RocketMqClientSettings::isAddress),
         "name_servers",
         "must be host:port, or several parted by commas or semicolons");
     require(accessKey == null || !accessKey.isEmpty(), "access_key", "must not be empty");
@@ -49,5 +49,10 @@ interface ClientSettings {
         name.matches("[\\w%|-]{1,120}"),
         setting,
         "a name has 1 to 120 letters, digits, underscores, hyphens, % and |");
+  }
+
+  private static boolean isAddress(String text) {
+    return text.matches("[\\w.:%\\[\\]-]+:\\d{1,5}")
+        && Integer.parseInt(text.substring(text.lastIndexOf(':') + 1)) <= 0xFFFF;
   }
 }

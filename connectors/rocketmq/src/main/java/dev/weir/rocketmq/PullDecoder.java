@@ -13,12 +13,12 @@ import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.sysflag.MessageSysFlag;
 
-/** Turns what a broker has sent into batches. */
-final class Batches {
+/** Decodes the body of a pull's reply into batches. */
+final class PullDecoder {
   /** A batch ends with the message that takes it past this. Only expanded bodies come near it. */
   private static final int MAX_BATCH_BYTES = 1 << 20;
 
-  private Batches() {}
+  private PullDecoder() {}
 
   /**
    * Takes messages from the front of a reply, as many as make a batch.
@@ -27,7 +27,7 @@ final class Batches {
    * @param to the offset after the last that is wanted, and where the last batch ends
    * @param tags if there are any, a message must have one. Brokers compare only their hashes.
    */
-  static PolledBatch cut(Lane lane, ByteBuffer reply, long from, long to, List<String> tags) {
+  static PolledBatch nextBatch(Lane lane, ByteBuffer reply, long from, long to, List<String> tags) {
     List<Payload> payloads = new ArrayList<>();
     long bytes = 0;
     long next = from;
@@ -52,7 +52,7 @@ final class Batches {
   /** One message, or those of a batch that a topic with batch queues has stored as one. */
   private static List<MessageExt> decodeNext(Lane lane, ByteBuffer reply) {
     MessageExt stored = MessageDecoder.decode(reply, true, false);
-    // The library would pass over this message, and all that follow it in the reply.
+    // The library's own loop would skip this message, and all that follow it in the reply.
     if (stored == null) {
       throw unreadable(lane);
     }

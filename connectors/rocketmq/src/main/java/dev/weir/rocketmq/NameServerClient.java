@@ -20,40 +20,43 @@ import org.apache.rocketmq.remoting.protocol.header.namesrv.GetRouteInfoRequestH
 import org.apache.rocketmq.remoting.protocol.route.TopicRouteData;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the name servers of the settings, and no others, where some topics are. Thread-safe. */
-final class Routes implements AutoCloseable {
-  private static final System.Logger LOG = System.getLogger(Routes.class.getName());
+/**
+ * Fetches and caches the route of some topics, from the name servers in the settings only.
+ * Thread-safe.
+ */
+final class NameServerClient implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger(NameServerClient.class.getName());
 
   private final List<String> nameServers;
   private final List<String> topics;
   private final Duration timeout;
-  private final Links links;
+  private final RemotingConnections connections;
 
-  /** Keeps the brokers that have left the route, for the requests that are still owed to them. */
+  /** Keeps the brokers that have left the route, since commits and unlocks may still go to them. */
   private final Map<String, String> addresses = new ConcurrentHashMap<>();
 
-  private volatile @Nullable Route route;
+  private volatile @Nullable TopicRoute route;
   private volatile int preferred;
   private volatile boolean refreshing;
-  private volatile long askedNanos;
+  private volatile long refreshedNanos;
 
-  Routes(ClientSettings settings, List<String> topics) {
-    this.nameServers = ClientSettings.addresses(settings.nameServers());
+  NameServerClient(RocketMqClientSettings settings, List<String> topics) {
+    this.nameServers = RocketMqClientSettings.addresses(settings.nameServers());
     this.topics = topics;
     this.timeout = settings.brokerTimeout();
-    this.links = new Links(settings, () -> {});
+    this.connections = new RemotingConnections(settings, () -> {});
   }
 
-  /** Asks now. Each name server gets one try, starting with the one that answered last. */
-  Route refresh() {
-    askedNanos = System.nanoTime();
+  /** Fetches the route. Tries each name server once, starting with the one that answered last. */
+  TopicRoute refresh() {
+    refreshedNanos = System.nanoTime();
     int first = preferred;
     for (int tried = 1; ; tried++) {
       int index = (first + tried - 1) % nameServers.size();
       try {
-        Route found = ask(nameServers.get(index));
+        TopicRoute fetched = fetch(nameServers.get(index));
         preferred = index;
-        return adopt(found);
+        return update(fetched);
       } catch (WeirException e) {
         if (tried == nameServers.size() || e.failureClass() != FailureClass.RETRYABLE) {
           throw e;
@@ -62,8 +65,8 @@ final class Routes implements AutoCloseable {
     }
   }
 
-  /** Asks now, and makes do with the last answer if there is no new one. Brokers then decide. */
-  Route refreshIfPossible() {
+  /** As {@link #refresh}, but returns the cached route if that fails: the brokers may be up. */
+  TopicRoute refreshIfPossible() {
     try {
       return refresh();
     } catch (WeirException e) {
@@ -72,11 +75,9 @@ final class Routes implements AutoCloseable {
     }
   }
 
-  /**
-   * The last answer. An old one is renewed in the background, so data flows without a name server.
-   */
-  synchronized Route current() {
-    if (!refreshing && System.nanoTime() - askedNanos > timeout.toNanos() / 2) {
+  /** The cached route. An old one is refreshed in the background, so no caller waits for that. */
+  synchronized TopicRoute current() {
+    if (!refreshing && System.nanoTime() - refreshedNanos > timeout.toNanos() / 2) {
       refreshing = true;
       Thread.ofVirtual().name("weir-rocketmq-route").start(this::refreshInBackground);
     }
@@ -89,7 +90,7 @@ final class Routes implements AutoCloseable {
 
   @Override
   public void close() {
-    links.close();
+    connections.close();
   }
 
   private void refreshInBackground() {
@@ -100,33 +101,33 @@ final class Routes implements AutoCloseable {
     }
   }
 
-  private Route adopt(Route found) {
-    Route before = route;
-    addresses.putAll(found.masters());
-    route = found;
+  private TopicRoute update(TopicRoute fetched) {
+    TopicRoute before = route;
+    addresses.putAll(fetched.masters());
+    route = fetched;
     if (before != null) {
       before.masters().keySet().stream()
-          .filter(broker -> !found.masters().containsKey(broker))
+          .filter(broker -> !fetched.masters().containsKey(broker))
           .forEach(broker -> LOG.log(WARNING, "The broker {0} has left {1}", broker, topics));
     }
-    return found;
+    return fetched;
   }
 
-  private Route ask(String nameServer) {
-    Map<String, TopicRouteData> found = new HashMap<>();
+  private TopicRoute fetch(String nameServer) {
+    Map<String, TopicRouteData> fetched = new HashMap<>();
     for (String topic : topics) {
       GetRouteInfoRequestHeader header = new GetRouteInfoRequestHeader();
       header.setTopic(topic);
       RemotingCommand request =
           RemotingCommand.createRequestCommand(RequestCode.GET_ROUTEINFO_BY_TOPIC, header);
-      RemotingCommand reply = links.to(nameServer).send(request, timeout).await();
+      RemotingCommand reply = connections.to(nameServer).send(request, timeout).await();
       if (reply.getCode() != ResponseCode.SUCCESS) {
         throw RocketMqErrors.of(reply, RocketMqErrors.REQUEST_FAILED)
             .with(ErrorField.SERVER, nameServer)
             .with(ErrorField.RESOURCE, topic);
       }
-      found.put(topic, RemotingSerializable.decode(reply.getBody(), TopicRouteData.class));
+      fetched.put(topic, RemotingSerializable.decode(reply.getBody(), TopicRouteData.class));
     }
-    return Route.of(found);
+    return TopicRoute.of(fetched);
   }
 }

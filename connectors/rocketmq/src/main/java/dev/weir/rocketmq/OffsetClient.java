@@ -19,15 +19,15 @@ import org.apache.rocketmq.remoting.protocol.header.QueryConsumerOffsetRequestHe
 import org.apache.rocketmq.remoting.protocol.header.QueryTopicConsumeByWhoRequestHeader;
 import org.apache.rocketmq.remoting.protocol.header.UpdateConsumerOffsetRequestHeader;
 
-/** The offsets that brokers keep. The requests for all queues are sent before any is awaited. */
-final class Offsets {
-  private final Brokers brokers;
+/** Reads and commits offsets. It sends the requests for all queues before it awaits a reply. */
+final class OffsetClient {
+  private final BrokerClient brokers;
   private final String group;
 
-  /** The queues whose offset the broker has been seen to keep. */
-  private final Set<MessageQueue> kept = new HashSet<>();
+  /** The queues for which a committed offset has been read back. */
+  private final Set<MessageQueue> confirmed = new HashSet<>();
 
-  Offsets(Brokers brokers, String group) {
+  OffsetClient(BrokerClient brokers, String group) {
     this.brokers = brokers;
     this.group = group;
   }
@@ -35,7 +35,7 @@ final class Offsets {
   /** Leaves out the queues for which the group has no offset. */
   Map<MessageQueue, Long> committed(Collection<MessageQueue> queues) {
     Map<MessageQueue, Long> offsets = new HashMap<>();
-    askEach(queues, this::committedRequest)
+    requestEach(queues, this::committedRequest)
         .forEach(
             (queue, reply) -> {
               if (reply.getCode() != ResponseCode.QUERY_NOT_FOUND) {
@@ -46,40 +46,40 @@ final class Offsets {
   }
 
   /**
-   * As {@link #committed}, for a caller that has not joined the group. A broker of version 4 gives
-   * a group that has no offset 0, as if it had committed that. So where all offsets are 0, they
-   * count only if a broker knows the group as a reader of the topic.
+   * As {@link #committed}, for a caller that has not joined the group. A broker of version 4
+   * answers 0 for a group that has no offset, as if it had committed that. So where all offsets are
+   * 0, they count only if a broker knows the group as a reader of the topic.
    */
   Map<MessageQueue, Long> committedBeforeJoining(Collection<MessageQueue> queues) {
     Map<MessageQueue, Long> offsets = committed(queues);
-    boolean areReal =
+    boolean areCommitted =
         offsets.values().stream().anyMatch(offset -> offset > 0)
             || offsets.keySet().stream().anyMatch(this::mayKnowGroup);
-    return areReal ? offsets : new HashMap<>();
+    return areCommitted ? offsets : new HashMap<>();
   }
 
   /** The offset that each queue's next message will get. */
   Map<MessageQueue, Long> ends(Collection<MessageQueue> queues) {
     Map<MessageQueue, Long> offsets = new HashMap<>();
-    askEach(queues, Offsets::endRequest)
+    requestEach(queues, OffsetClient::endRequest)
         .forEach((queue, reply) -> offsets.put(queue, offsetIn(queue, reply)));
     return offsets;
   }
 
   /**
    * When a group's first commits to a topic reach a broker together, it can acknowledge them all
-   * and keep only some. So each queue's first is read back, and repeated if it is missing.
+   * and keep only some. So each queue's first commit is read back, and repeated if it is missing.
    */
   void commit(Map<MessageQueue, Long> offsets) {
     store(offsets.keySet(), offsets);
-    Set<MessageQueue> doubtful = new HashSet<>(offsets.keySet());
-    doubtful.removeAll(kept);
-    kept.addAll(committed(doubtful).keySet());
-    doubtful.removeAll(kept);
-    store(doubtful, offsets);
+    Set<MessageQueue> unconfirmed = new HashSet<>(offsets.keySet());
+    unconfirmed.removeAll(confirmed);
+    confirmed.addAll(committed(unconfirmed).keySet());
+    unconfirmed.removeAll(confirmed);
+    store(unconfirmed, offsets);
   }
 
-  /** An ACL of version 5 may forbid the question, but such a broker makes up no offsets. */
+  /** True also if an ACL forbids the request: that is version 5, which invents no offsets. */
   private boolean mayKnowGroup(MessageQueue queue) {
     QueryTopicConsumeByWhoRequestHeader header = new QueryTopicConsumeByWhoRequestHeader();
     header.setTopic(queue.getTopic());
@@ -93,44 +93,44 @@ final class Offsets {
   }
 
   private void store(Set<MessageQueue> queues, Map<MessageQueue, Long> offsets) {
-    askEach(queues, queue -> commitRequest(queue, requireNonNull(offsets.get(queue))))
-        .forEach(this::succeeded);
+    requestEach(queues, queue -> commitRequest(queue, requireNonNull(offsets.get(queue))))
+        .forEach(this::requireSuccess);
   }
 
-  private Map<MessageQueue, RemotingCommand> askEach(
+  private Map<MessageQueue, RemotingCommand> requestEach(
       Collection<MessageQueue> queues, Function<MessageQueue, RemotingCommand> request) {
-    Map<MessageQueue, Link.Call> calls = new HashMap<>();
+    Map<MessageQueue, PendingReply> pending = new HashMap<>();
     queues.forEach(
-        queue -> calls.put(queue, brokers.send(queue.getBrokerName(), request.apply(queue))));
+        queue -> pending.put(queue, brokers.send(queue.getBrokerName(), request.apply(queue))));
     Map<MessageQueue, RemotingCommand> replies = new HashMap<>();
-    calls.forEach((queue, call) -> replies.put(queue, call.await()));
+    pending.forEach((queue, reply) -> replies.put(queue, reply.await()));
     return replies;
   }
 
-  private RemotingCommand succeeded(MessageQueue queue, RemotingCommand reply) {
-    return brokers.succeeded(
+  private RemotingCommand requireSuccess(MessageQueue queue, RemotingCommand reply) {
+    return brokers.requireSuccess(
         queue.getBrokerName(), reply, "topic " + queue.getTopic() + ", group " + group);
   }
 
   private long offsetIn(MessageQueue queue, RemotingCommand reply) {
-    return Long.parseLong(succeeded(queue, reply).getExtFields().get("offset"));
+    return Long.parseLong(requireSuccess(queue, reply).getExtFields().get("offset"));
   }
 
   private RemotingCommand committedRequest(MessageQueue queue) {
     QueryConsumerOffsetRequestHeader header = new QueryConsumerOffsetRequestHeader();
     header.setConsumerGroup(group);
     header.setSetZeroIfNotFound(false);
-    return Brokers.request(RequestCode.QUERY_CONSUMER_OFFSET, header, queue);
+    return BrokerClient.request(RequestCode.QUERY_CONSUMER_OFFSET, header, queue);
   }
 
   private static RemotingCommand endRequest(MessageQueue queue) {
-    return Brokers.request(RequestCode.GET_MAX_OFFSET, new GetMaxOffsetRequestHeader(), queue);
+    return BrokerClient.request(RequestCode.GET_MAX_OFFSET, new GetMaxOffsetRequestHeader(), queue);
   }
 
   private RemotingCommand commitRequest(MessageQueue queue, long offset) {
     UpdateConsumerOffsetRequestHeader header = new UpdateConsumerOffsetRequestHeader();
     header.setConsumerGroup(group);
     header.setCommitOffset(offset);
-    return Brokers.request(RequestCode.UPDATE_CONSUMER_OFFSET, header, queue);
+    return BrokerClient.request(RequestCode.UPDATE_CONSUMER_OFFSET, header, queue);
   }
 }
