@@ -4,9 +4,10 @@ import java.nio.file.Path;
 
 /** What the engine tells a source, format or sink about the pipeline that uses it. Thread-safe. */
 public interface ConnectorContext {
+  /** The pipeline's name. */
   String pipeline();
 
-  /** The pipeline's own folder for state. It may not exist yet. */
+  /** The folder in which this pipeline keeps its state. It may not exist yet. */
   Path stateDirectory();
 
   Metrics metrics();

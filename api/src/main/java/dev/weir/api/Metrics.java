@@ -3,8 +3,8 @@ package dev.weir.api;
 import java.util.Map;
 
 /**
- * Makes metric handles, which all carry the {@code pipeline} label. Resolve a handle once and
- * update it per batch. Thread-safe; the same name and labels give the same series.
+ * Creates metric handles, which all carry the {@code pipeline} label. Create a handle once and
+ * update it once per batch. Thread-safe; the same name and labels give the same series.
  */
 public interface Metrics {
   /** {@code name} ends in {@code _total}. Every use of one name has the same label names. */
@@ -21,7 +21,7 @@ public interface Metrics {
   interface Gauge {
     void set(double value);
 
-    /** Ends the series, as when a partition has moved to another process. */
+    /** Removes the series, as when a partition has moved to another process. */
     void remove();
   }
 }

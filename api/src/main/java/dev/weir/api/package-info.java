@@ -1,4 +1,4 @@
-/** What every kind of connector shares: its context, secrets, metrics and durable files. */
+/** What every kind of connector shares: its context, secrets, metrics and checks of settings. */
 @NullMarked
 package dev.weir.api;
 

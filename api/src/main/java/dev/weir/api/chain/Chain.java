@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Records are never null, and are not changed once emitted.
  *
- * <p>An outage in any operator is retried: the record is read again after a wait. That is a
- * retryable {@link WeirException}, or one of the JDK's failures to connect and timeouts, also as a
- * cause. Any other exception is a bug, which fails the pipeline, unless the operator says
- * otherwise, as {@link #tryMap} does.
+ * <p>If an operator throws because of an outage, the engine waits and reads the record again. An
+ * outage is a retryable {@link WeirException}, or one of the JDK's connection failures and
+ * timeouts, directly or as a cause. Any other exception is a bug and fails the pipeline, unless the
+ * operator has an error policy, as {@link #tryMap} does.
  */
 public interface Chain<T> {
   <R> Chain<R> map(Function<? super T, ? extends R> function);
@@ -51,19 +51,18 @@ public interface Chain<T> {
       Transform<? super T, ? extends List<? extends R>> transform, ErrorPolicy policy);
 
   /**
-   * Drops a record whose key an earlier one had. It is best effort: each worker remembers its last
-   * {@code maxKeys} keys, until its chain is built anew. A record that has failed does not count,
-   * so its corrected resend is never dropped. A long key is remembered by its digest.
+   * Drops a record whose key an earlier record had. This is best effort: each worker remembers its
+   * last {@code maxKeys} keys until its chain is rebuilt. The key of a record that has failed is
+   * not remembered, so a corrected resend is never dropped. A long key is remembered by its digest.
    *
-   * @param key may throw, which is dealt with as in {@link #tryMap}. A record with a null key
-   *     passes.
+   * @param key may throw, which is handled as in {@link #tryMap}. A record with a null key passes.
    */
   Chain<T> dedupe(
       Function<? super T, ? extends @Nullable Object> key, int maxKeys, ErrorPolicy policy);
 
   /**
-   * Guards the last stage. A record for which {@code check} throws a record error never enters it,
-   * and goes to the pipeline's error handling whatever the stage's policy.
+   * Adds a precondition to the last stage. A record for which {@code check} throws a record error
+   * never enters that stage, and goes to the pipeline's error handling whatever the stage's policy.
    */
   Chain<T> requiring(Consumer<Object> check);
 
@@ -83,8 +82,8 @@ public interface Chain<T> {
   Chain<T> named(String name);
 
   /**
-   * Says what the last stage, a fan-out, takes apart. A replay takes it to emit the same records as
-   * before for as long as this stays the same. Without a description, its name decides.
+   * Describes what the last stage, a fan-out, splits. As long as the description is unchanged, a
+   * replay assumes that the stage emits the same records as before. The default is its name.
    */
   Chain<T> describedAs(String description);
 

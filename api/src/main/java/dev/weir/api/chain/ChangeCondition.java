@@ -6,8 +6,8 @@ import java.util.function.Predicate;
 
 /**
  * A route's condition for a change stream. Truncates and deletes by key have no record, so they
- * pass no stage and no {@link #test}: this says which of them the route takes, and under what key.
- * Workers share it.
+ * bypass the stages and {@link #test}. This interface decides which of them the route takes, and
+ * with what key. Workers call it at the same time, and it never blocks.
  */
 public interface ChangeCondition<T> extends Predicate<T> {
 
@@ -16,10 +16,13 @@ public interface ChangeCondition<T> extends Predicate<T> {
     return (table, _) -> table.equals(name);
   }
 
-  /** Whether the route takes any such change. The answer never varies. */
+  /** Whether the route can take changes of this table and operation. The answer must never vary. */
   boolean mayTake(String table, Change.Operation operation);
 
-  /** The source's key as the route's records have it, where stages rename or convert its fields. */
+  /**
+   * Converts the source's key to that of the route's records, if stages rename or convert its
+   * fields.
+   */
   default Row keyOf(Row sourceKey) {
     return sourceKey;
   }

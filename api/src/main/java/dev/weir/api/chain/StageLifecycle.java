@@ -13,15 +13,15 @@ public interface StageLifecycle {
   default void flush() {}
 
   /**
-   * Emits all that is left. Called once, after the last flush, when the chain is retired: at a stop
-   * or the end, before it is built anew, or when the source needs a commit to go on. Not called if
-   * what the stage holds will be read again after a failure.
+   * Emits all that is left. Called once, after the last flush, when the chain is retired: when the
+   * run stops or ends, before the chain is rebuilt, or when the source cannot continue without a
+   * commit. It is not called after a failure, since what the stage holds is then read again.
    */
   default void drain() {}
 
   /**
-   * Whether anything that was collected has yet to be emitted. It is asked after each flush. By
-   * default, a stage that overrides {@link #drain()} is taken to hold something until then.
+   * Whether any collected record has not been emitted yet. Called after each flush. By default, a
+   * stage that overrides {@link #drain()} is assumed to hold records until it is drained.
    */
   default boolean isHolding() {
     try {

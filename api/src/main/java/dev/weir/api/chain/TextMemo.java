@@ -6,18 +6,18 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers the results of a pure function for texts that repeat. Decoders give the same {@code
- * String} for the same bytes, so a hit is one comparison, and its result is again one instance,
- * which a sink's dictionary finds as quickly.
+ * Caches the results of a pure function for strings that repeat. Decoders return the same {@code
+ * String} instance for the same bytes, so a hit costs one comparison. A hit also returns the same
+ * result instance, which a sink's dictionary finds just as quickly.
  *
- * <p>It holds at most a few thousand short texts, and stands aside while few of them repeat. It is
- * for one thread: make it in the chain factory.
+ * <p>It holds at most a few thousand short strings, and bypasses the cache while the hit rate is
+ * low. It is not thread-safe: create it in the chain factory.
  */
 public final class TextMemo<R> implements Function<String, R> {
   private static final int SLOT_BITS = 12;
   private static final int MAX_LENGTH = 128;
-  private static final int MISSES_PER_REVIEW = 2 << SLOT_BITS;
-  private static final int CALLS_PER_PAUSE = 128 * MISSES_PER_REVIEW;
+  private static final int MISSES_PER_CHECK = 2 << SLOT_BITS;
+  private static final int CALLS_PER_PAUSE = 128 * MISSES_PER_CHECK;
   private static final int GOLDEN_RATIO = 0x9E3779B9;
 
   private final Function<String, ? extends R> function;
@@ -64,7 +64,7 @@ public final class TextMemo<R> implements Function<String, R> {
       slots[free] = text;
       slots[free + 1] = result;
     }
-    if (++misses == MISSES_PER_REVIEW) {
+    if (++misses == MISSES_PER_CHECK) {
       pausedCalls = hits < misses ? CALLS_PER_PAUSE : 0;
       hits = 0;
       misses = 0;

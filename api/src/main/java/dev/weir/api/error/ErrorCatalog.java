@@ -8,8 +8,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * A public class that holds a module's codes, each as a public constant with a {@link Cause}. It is
- * listed in {@code META-INF/services}, and is looked for only when codes are explained.
+ * A public class that holds a module's error codes, each as a public constant with a {@link Cause}.
+ * It is listed in {@code META-INF/services}, and is loaded only when codes are explained.
  */
 public interface ErrorCatalog {
   /** A code and what leads to it. */

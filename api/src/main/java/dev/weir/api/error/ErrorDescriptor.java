@@ -59,8 +59,8 @@ public record ErrorDescriptor(
   }
 
   /**
-   * A failure of this kind that keeps its cause, whose words stay out of public output. Memory can
-   * run out wherever a bug is caught, and is not taken for one.
+   * A failure of this kind with a cause, whose message is kept out of public output. An {@code
+   * OutOfMemoryError} that is caught as an internal failure gets the code for exhausted memory.
    */
   public WeirException causedBy(Throwable cause) {
     boolean lacksMemory = cause instanceof OutOfMemoryError && equals(Errors.INTERNAL_FAILURE);
@@ -68,7 +68,8 @@ public record ErrorDescriptor(
         new WeirException(lacksMemory ? Errors.MEMORY_EXHAUSTED : this, cause)
             .with(ErrorField.DETAIL, cause.getClass().getName())
             .with(ErrorField.MESSAGE, cause.getMessage());
-    // The words of these errors are the names of classes and methods.
+    // The messages of these errors hold only names of classes and methods, so they are safe to
+    // show.
     if (cause instanceof IncompatibleClassChangeError
         || cause instanceof NoClassDefFoundError
         || cause instanceof UnsupportedClassVersionError) {
@@ -83,11 +84,15 @@ public record ErrorDescriptor(
     return failure;
   }
 
-  /** Like {@link #causedBy}, but a failure that has a code keeps it, also as another's cause. */
+  /**
+   * Like {@link #causedBy}, but returns the first {@link WeirException} among the causes, if any.
+   */
   public WeirException wrap(Throwable cause) {
-    Throwable link = cause;
-    for (int depth = 0; link != null && depth < MAX_CAUSES; depth++, link = link.getCause()) {
-      if (link instanceof WeirException coded) {
+    Throwable current = cause;
+    for (int depth = 0;
+        current != null && depth < MAX_CAUSES;
+        depth++, current = current.getCause()) {
+      if (current instanceof WeirException coded) {
         return coded;
       }
     }

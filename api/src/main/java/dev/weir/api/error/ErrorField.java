@@ -9,38 +9,38 @@ import org.jspecify.annotations.Nullable;
  * @param maxLength the characters kept of a value
  */
 public record ErrorField(String name, Visibility visibility, int maxLength) {
-  public static final ErrorField STAGE = open("stage");
-  public static final ErrorField SINK = open("sink");
-  public static final ErrorField SETTING = open("setting");
+  public static final ErrorField STAGE = publicField("stage");
+  public static final ErrorField SINK = publicField("sink");
+  public static final ErrorField SETTING = publicField("setting");
 
   /** The pipeline file and line of a step or setting, where {@link #FILE} is that of the input. */
-  public static final ErrorField DEFINED_AT = open("defined_at");
+  public static final ErrorField DEFINED_AT = publicField("defined_at");
 
-  public static final ErrorField FILE = open("file");
-  public static final ErrorField LINE = open("line");
-  public static final ErrorField LANE = open("lane");
-  public static final ErrorField OFFSET = open("offset");
+  public static final ErrorField FILE = publicField("file");
+  public static final ErrorField LINE = publicField("line");
+  public static final ErrorField LANE = publicField("lane");
+  public static final ErrorField OFFSET = publicField("offset");
 
   /** A topic, table or subject. */
-  public static final ErrorField RESOURCE = open("resource");
+  public static final ErrorField RESOURCE = publicField("resource");
 
   /** A server's host and port, without credentials, path or query. */
-  public static final ErrorField SERVER = open("server");
+  public static final ErrorField SERVER = publicField("server");
 
   /** The server's own number or name for the error. */
-  public static final ErrorField SERVER_CODE = open("server_code");
+  public static final ErrorField SERVER_CODE = publicField("server_code");
 
   /** The path of a field or column, such as {@code events.value}. */
-  public static final ErrorField FIELD = open("field");
+  public static final ErrorField FIELD = publicField("field");
 
   /** What is wrong, in our own words. It may name types, limits and settings, but no values. */
-  public static final ErrorField REASON = open("reason");
+  public static final ErrorField REASON = publicField("reason");
 
   /** The file that holds a bug's stack trace. */
-  public static final ErrorField TRACE = open("trace");
+  public static final ErrorField TRACE = publicField("trace");
 
   /** What to do, where the descriptor's advice is too general. */
-  public static final ErrorField REMEDY = open("remedy");
+  public static final ErrorField REMEDY = publicField("remedy");
 
   /** A detail for maintainers, such as the class of a library's exception. */
   public static final ErrorField DETAIL = new ErrorField("detail", Visibility.DIAGNOSTIC, 1_000);
@@ -86,7 +86,7 @@ public record ErrorField(String name, Visibility visibility, int maxLength) {
     SECRET
   }
 
-  // Written out, since the generated ones are slow to warm up and each bad record calls them often.
+  // The generated methods are slow to warm up, and each bad record calls them many times.
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof ErrorField field
@@ -100,11 +100,11 @@ public record ErrorField(String name, Visibility visibility, int maxLength) {
     return name.hashCode();
   }
 
-  private static ErrorField open(String name) {
+  private static ErrorField publicField(String name) {
     return new ErrorField(name, Visibility.PUBLIC, 1_000);
   }
 
-  /** Cuts a value to length and keeps it on one line, so that it cannot pose as other output. */
+  /** Truncates a value and replaces control characters, so that it cannot forge other output. */
   String bound(String value) {
     String kept = value.length() <= maxLength ? value : value.substring(0, maxLength) + "...";
     char[] characters = kept.toCharArray();

@@ -2,7 +2,7 @@ package dev.weir.api.error;
 
 import dev.weir.api.Settings;
 
-/** Stops a pipeline that is draining its source into the error destination. */
+/** Stops a pipeline in which too many records fail, before it sends all its input to the errors. */
 public sealed interface ErrorLimit {
   ErrorLimit DEFAULT = inARow(1_000);
   ErrorLimit NONE = count(Long.MAX_VALUE);

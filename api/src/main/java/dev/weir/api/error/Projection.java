@@ -1,6 +1,6 @@
 package dev.weir.api.error;
 
-/** How a failure shows outside the process. */
+/** How a failure is reported outside the process: as an exit code, and in each protocol. */
 public record Projection(
     int exitCode, int httpStatus, String grpcPayload, String grpcTransport, int rocketMqCode) {
 

@@ -8,8 +8,9 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A failure with a stable code. Its message holds public fields only; its cause may quote secrets
- * or records, so it is never logged. Fields are added on the way up, by one thread at a time.
+ * A failure with a stable code. Its message holds public fields only. Its cause may quote secrets
+ * or records, so it is never logged. Code that catches and rethrows it may add fields, one thread
+ * at a time.
  */
 public final class WeirException extends RuntimeException {
   private static final String REDACTED = "<redacted>";
@@ -22,7 +23,7 @@ public final class WeirException extends RuntimeException {
   private @Nullable String redactedPath;
 
   WeirException(ErrorDescriptor descriptor, @Nullable Throwable cause) {
-    // Bad records come by the million, and a stack trace says nothing about them.
+    // There can be millions of record errors, and their stack traces are of no use.
     super(null, cause, true, descriptor.failureClass() != FailureClass.RECORD);
     this.descriptor = descriptor;
   }
@@ -58,8 +59,8 @@ public final class WeirException extends RuntimeException {
   }
 
   /**
-   * As {@link #within}, for a name that only the record has: no schema, table or setting declares
-   * it. Such a name can be data, so it is shown only where the record's contents are.
+   * As {@link #within}, for a name that comes from the record and not from a schema, table or
+   * setting. Such a name may be data, so it is shown only where the record's contents may be.
    */
   public WeirException withinKey(String key) {
     within(key);
@@ -67,7 +68,7 @@ public final class WeirException extends RuntimeException {
     return this;
   }
 
-  /** Takes another failure's {@link ErrorField#FIELD} path, with its keys still withheld. */
+  /** Copies another failure's {@link ErrorField#FIELD} path, keeping its keys redacted. */
   public WeirException withPathOf(WeirException other) {
     if (!fields.containsKey(ErrorField.FIELD)) {
       redactedPath = other.redactedPath;
@@ -75,7 +76,9 @@ public final class WeirException extends RuntimeException {
     return with(ErrorField.FIELD, other.field(ErrorField.FIELD));
   }
 
-  /** A copy to keep in numbers: a library's exception brings a stack trace, and often its input. */
+  /**
+   * A small copy, for keeping many: a library's exception holds a stack trace and often its input.
+   */
   public WeirException withoutCause() {
     WeirException copy = new WeirException(descriptor, null);
     copy.fields.putAll(fields);
@@ -83,7 +86,7 @@ public final class WeirException extends RuntimeException {
     return copy;
   }
 
-  /** Passes on a server's wish not to be tried again before this time has gone by. */
+  /** Sets the least time to wait before a retry, as the server has requested. */
   public WeirException retryAfter(Duration wait) {
     retryAfter = wait.isPositive() ? wait : Duration.ZERO;
     return this;

@@ -9,12 +9,12 @@ public interface Block {
   /** Roughly the memory that it takes. */
   long sizeBytes();
 
-  /** A row as plain values of the columns' types, without its absent fields. May be slow. */
+  /** Decodes a row to plain values of the columns' types, without absent fields. May be slow. */
   Row row(int index);
 
   /** A block of the same class with these rows, in this order. */
   Block slice(int[] rows);
 
-  /** Called once nothing will use the block again, so that its buffers can serve another. */
+  /** Called once the engine has finished with the block, so that its buffers can be reused. */
   default void release() {}
 }

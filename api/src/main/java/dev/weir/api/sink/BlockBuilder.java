@@ -9,7 +9,8 @@ import dev.weir.api.type.Row;
 public interface BlockBuilder<B extends Block> {
   /**
    * The writer of a whole row: a {@link Write.Fields} for the used columns, or a {@link
-   * Write.OfObject} that takes a {@link Row}. Asked for once; it stays valid across seals.
+   * Write.OfObject} that takes a {@link Row}. The engine calls this once, and keeps using the
+   * writer after each {@link #seal()}.
    */
   Write writer();
 
@@ -18,17 +19,17 @@ public interface BlockBuilder<B extends Block> {
   /** Undoes whatever has been written since the last complete row. */
   void discardRow();
 
-  /** Roughly the memory that the rows so far take. Asked every so many rows. */
+  /** Roughly the memory that the rows so far take. The engine calls it every few rows. */
   long sizeBytes();
 
   /**
-   * The same, asked after each row, so that a few huge rows are noticed at once. Override it with
+   * The same, called after each row so that a few huge rows are noticed at once. Override it with
    * an estimate if {@link #sizeBytes()} takes more than constant time.
    */
   default long estimatedBytes() {
     return sizeBytes();
   }
 
-  /** Hands over the rows so far, of which there is at least one, and starts empty again. */
+  /** Returns the rows so far as a block, and starts an empty one. There is at least one row. */
   B seal();
 }

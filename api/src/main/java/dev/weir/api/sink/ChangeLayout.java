@@ -5,19 +5,24 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a table takes a change stream. Changes come as ordinary rows, so they are batched, retried
- * and split like any others, one write at a time and in order. A row replaces that of its key,
- * unless it has the field {@link #deleted()}: then it holds no more than the key, and every other
- * column must be optional. A truncate comes alone, through {@link Replica#truncate}.
+ * How a table applies a change stream. Changes arrive as ordinary rows, so they are batched,
+ * retried and split like any others, in order and one write at a time. A row replaces the stored
+ * row with its key. A row that has the field {@link #deleted()} deletes that row instead. It holds
+ * only the key, so every other column must be optional. A truncate arrives separately, through
+ * {@link Replica#truncate}.
  */
 public sealed interface ChangeLayout {
-  /** A name for {@link #deleted()} where that is no real column. */
+  /** The name to use for {@link #deleted()} if the table has no real column for it. */
   String DELETED = "$deleted";
 
-  /** The field that only a delete has: true if its column is a bool, and else 1. */
+  /**
+   * The field that only a delete has. Its value is true if the column is a bool, and otherwise 1.
+   */
   String deleted();
 
-  /** Where the rows of a source's table go. The engine lets no two tables share a target. */
+  /**
+   * The target that a source table is written to. The engine refuses two tables with one target.
+   */
   String targetOf(String sourceTable);
 
   /**
@@ -34,7 +39,7 @@ public sealed interface ChangeLayout {
     }
   }
 
-  /** An open table that stands for any number of targets, and takes whatever key they have. */
+  /** An open table that represents any number of targets, each with its own key. */
   record ByTarget(UnaryOperator<String> targets) implements ChangeLayout {
     /** The field that names a row's target. */
     public static final String TARGET = "$target";

@@ -6,7 +6,7 @@ import dev.weir.api.type.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A setting that is worked out for each row, such as an id or a topic: a lambda in Java, and an
+ * A setting that is computed for each row, such as an id or a topic: a lambda in Java, and an
  * expression in a pipeline file.
  */
 @FunctionalInterface
@@ -23,6 +23,6 @@ public interface RowFunction {
     return this;
   }
 
-  /** Refuses, before any data moves, a type of rows that this can never be applied to. */
+  /** Throws if the function can never be applied to rows of this type. Called at start. */
   default void check(Type.Struct rows) {}
 }

@@ -3,22 +3,27 @@ package dev.weir.api.sink;
 import dev.weir.api.ConnectorIdentity;
 import java.util.Set;
 
-/** Where records go. An immutable description: nothing happens until it connects. */
+/**
+ * Where records go. A sink is an immutable description: nothing happens until {@link #connect}, and
+ * its other methods never block. Most sinks implement {@link RowSink} or {@link ByteSink}, which
+ * need one method.
+ */
 public interface Sink {
   /**
-   * Makes what a run needs. Called on an I/O thread, and may block. It is called again after a
-   * retryable failure, until it succeeds.
+   * Opens the connection for one run. Called on an I/O thread, and may block. It is called again
+   * after a retryable failure, until it succeeds.
    */
   SinkConnection<?> connect(SinkContext context);
 
   /**
-   * Whether its table may have a {@link Table#changeLayout()}. If not, a change stream's {@link
-   * SinkContext#recordType()} is that of a log of changes.
+   * Whether the sink can apply updates and deletes, through a {@link Table#changeLayout()}. If not,
+   * a change stream arrives as a log of changes, which {@link SinkContext#recordType()} describes.
    */
   default boolean appliesChanges() {
     return false;
   }
 
+  /** When the engine closes a batch and writes it. */
   default Batching batching() {
     return Batching.DEFAULT;
   }
@@ -33,11 +38,10 @@ public interface Sink {
   }
 
   /**
-   * Names of the place that is written. A sink that shares none with the last run's sinks is new to
-   * its pipeline. So they change with the table, database or server, and not with a password, a
-   * tuning setting or the working directory. They are stored only as digests. The default is the
-   * description and, for a record, {@linkplain ConnectorIdentity#place its settings that may name a
-   * place}.
+   * Identifies the place that is written. If no sink of the previous run shares one of these names,
+   * the sink is new to its pipeline. So the names must change with the table, database or server,
+   * and not with a password, a tuning setting or the working directory. They are stored only as
+   * digests. See {@link ConnectorIdentity#destination} for the default.
    */
   default Set<String> destinations() {
     return Set.of(ConnectorIdentity.destination(this, description()));

@@ -24,8 +24,8 @@ public interface SinkContext extends ConnectorContext {
   Type.Struct recordType();
 
   /**
-   * Whether the further fields are keys that each record brings, as in JSON. No header or schema
-   * then tells that two spellings in different records are one field.
+   * Whether each record brings its own field names, as in JSON. There is then no header or schema
+   * to show that two spellings in different records are the same field.
    */
   default boolean isSchemaless() {
     return false;

@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a sink takes at one moment, and how to encode for it. Immutable and thread-safe. Two tables
- * are {@code equals} if blocks encoded for them are the same.
+ * A sink's schema at one moment, and how to encode rows for it. Immutable and thread-safe. Two
+ * tables must be {@code equals} if they encode blocks in the same way.
  */
 public interface Table<B extends Block> {
   /**
@@ -22,29 +22,27 @@ public interface Table<B extends Block> {
   }
 
   /**
-   * A builder for one worker and shard. Never blocks.
+   * Creates a builder for one worker and shard. Called by that worker; never blocks.
    *
-   * @param used the columns that records can fill, in the table's order, each optional only if a
-   *     record can really lack it. For an open table, the type of the records themselves.
+   * @param used the columns that records can fill, in the table's order. Each is optional only if a
+   *     record can really lack it. For an open table, this is the type of the records themselves.
    */
   BlockBuilder<B> newBuilder(Type.Struct used);
 
-  /**
-   * How rows are placed, if there are several shards. With none, each batch goes to the next shard.
-   */
+  /** How rows are assigned to shards. If null, batches go to the shards in turn. */
   default @Nullable ShardKey shardKey() {
     return null;
   }
 
   /**
-   * How the table applies a {@linkplain SinkContext#isChangeStream() change stream}. With none, it
+   * How the table applies a {@linkplain SinkContext#isChangeStream() change stream}. If null, it
    * gets a log of the changes.
    */
   default @Nullable ChangeLayout changeLayout() {
     return null;
   }
 
-  /** Places rows on shards. Thread-safe. */
+  /** Assigns rows to shards. Workers call it at the same time, and it never blocks. */
   interface ShardKey {
     List<String> columns();
 

@@ -4,12 +4,13 @@ import dev.weir.api.type.Type;
 import java.util.List;
 
 /**
- * How to write one value into a block. Generated code calls each writer from a call site of its
- * own, so the JIT inlines it.
+ * Writes one value into a block, on a worker thread, without blocking. Generated code calls each
+ * writer from its own call site, so the JIT inlines it.
  *
  * <p>A value has already been converted to the column's {@link Type} and checked against it. A
- * writer throws a record error for what the type cannot state. Wrappers nest in this order: {@link
- * OrAbsent} for an optional field, {@link OrNull} for a nullable one, then the value's writer.
+ * writer throws a record error for a limit that the type cannot express. Wrappers nest in this
+ * order: {@link OrAbsent} for an optional field, {@link OrNull} for a nullable one, then the
+ * value's writer.
  */
 public sealed interface Write {
 

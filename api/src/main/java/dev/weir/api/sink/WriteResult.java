@@ -7,9 +7,10 @@ import java.util.stream.IntStream;
 
 /** The outcome of a write that the server answered. */
 public sealed interface WriteResult {
+  /** All rows are written. */
   WriteResult WRITTEN = new RowsRejected(Map.of());
 
-  /** All rows are written but these, each given by its index and with a record error. */
+  /** All rows are written except these, which are given by index, each with a record error. */
   record RowsRejected(Map<Integer, WeirException> rows) implements WriteResult {}
 
   /** Nothing is written, because some row is bad. The engine splits the block to find it. */

@@ -3,12 +3,13 @@ package dev.weir.api.source;
 import dev.weir.api.error.WeirException;
 
 /**
- * Whoever waits to hear what became of one polled batch. The batch's worker calls it, and no method
- * may block or throw. The last call is {@link #delivered} or {@link #abandoned}, unless the reader
- * is closed first. A payload is given by its index in the batch.
+ * The client that waits for the outcome of one polled batch, which is its request. The batch's
+ * worker calls these methods, and none may block or throw. The last call is {@link #delivered} or
+ * {@link #abandoned}, unless the reader is closed first. A payload is identified by its index in
+ * the batch.
  */
 public interface Caller {
-  /** A row for the caller, as {@code respond} has encoded it. */
+  /** A row to return to the caller, as the {@code respond} sink has encoded it. */
   void returned(byte[] row);
 
   /**
@@ -25,10 +26,10 @@ public interface Caller {
    */
   void delivered(long rows);
 
-  /** Some record is not durable and never will be. Others may be. */
+  /** At least one record will never be delivered. Others may have been. */
   void abandoned(WeirException cause);
 
-  /** False once the caller has had an answer without the engine's, such as a timeout. */
+  /** False once the source has answered the caller by itself, as after a timeout. */
   default boolean isWaiting() {
     return true;
   }

@@ -6,18 +6,17 @@ import java.util.Locale;
 /**
  * What has happened to a row of a table: the {@link Meta#change()} of a change stream's payload.
  *
- * <p>The payload of an operation that {@linkplain Operation#hasRow() has a row} holds the whole row
- * as it now is, since steps may read any field and sinks replace whole rows. The payload of a
- * truncate, or of a delete by key, is never decoded, so its value may be null. That of a delete
- * from a table with no key holds the old row, which passes the stages as any row does. A changed
- * key is a delete and an insert. All changes of a table are in one lane, in the order in which they
- * were made.
+ * <p>If the operation {@linkplain Operation#hasRow() has a row}, the payload holds the whole new
+ * row, because steps may read any field and sinks replace whole rows. The payload of a truncate, or
+ * of a delete by key, is never decoded, so its value may be null. A delete from a table without a
+ * key holds the old row, which passes through the stages like any other. A changed key is a delete
+ * and an insert. All changes of a table are in one lane, in the order in which they were made.
  *
  * @param table as users name it in {@code meta.table}: one of {@link SourceConnection#tables()}
  * @param key the key's columns as plain values, always in the same order. It is empty for a
  *     truncate, and for a table that has no key.
- * @param version is not negative, and never falls from one change of a key to the next, also across
- *     runs. Changes may share it, as those of a transaction do: then the later one wins.
+ * @param version is not negative, and never decreases from one change of a key to the next, even
+ *     across runs. If two changes have the same version, as within a transaction, the later wins.
  */
 public record Change(Operation operation, String table, Row key, long version) {
 

@@ -9,12 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** Cuts a stream of bytes into payloads. Thread-safe; each framer belongs to one thread. */
 public interface Framing {
   /**
-   * Never blocks. A read of {@code in} may block for long, as on a growing file, and returns what
-   * there is: a framer gives a frame as soon as it is whole, without waiting to fill a buffer.
+   * Creates a framer, without blocking. A later read of {@code in} may block for long, as on a
+   * growing file. So the framer must return each frame as soon as it is complete, and not wait to
+   * fill a buffer.
    *
-   * @param in at the start of the stream, after any decompression
-   * @param resumeOffset 0, or an offset that this framing has given for the same stream. Frames
-   *     before it are passed over.
+   * @param in positioned at the start of the stream, after any decompression
+   * @param resumeOffset 0, or an offset that this framing has given for the same stream. The framer
+   *     skips the frames before it.
    */
   Framer open(InputStream in, long resumeOffset);
 
@@ -23,7 +24,7 @@ public interface Framing {
     /** The next frame, or null at the end of the stream. May block on the stream. */
     @Nullable Frame next() throws IOException;
 
-    /** The offset after all that has been returned or passed over: where to resume. */
+    /** The offset after everything that has been returned or skipped: where to resume. */
     long offset();
   }
 

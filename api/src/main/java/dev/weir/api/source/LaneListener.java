@@ -4,13 +4,13 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The engine's side of a rebalance. A reader calls it from within {@link SourceReader#poll}, and
+ * Tells the engine about a rebalance. A reader calls it from within {@link SourceReader#poll}, and
  * returns no more payloads of those lanes until they are assigned again. No method throws.
  */
 public interface LaneListener {
   /**
-   * The lanes are about to move. Blocks while what was read from them is delivered, up to the drain
-   * timeout, and returns the offsets that the reader should commit before it lets go.
+   * The lanes are about to be revoked. Blocks until what was read from them is delivered, up to the
+   * drain timeout, and returns the offsets that the reader should commit before releasing them.
    */
   Map<Lane, Long> revoking(Set<Lane> lanes);
 
@@ -18,8 +18,8 @@ public interface LaneListener {
   void lost(Set<Lane> lanes);
 
   /**
-   * Has the worker poll again soon. Any thread may call it. The reader of a source with {@link
-   * Source#replies()} is polled without a wait, and calls this when a request comes.
+   * Makes the worker poll again soon. Any thread may call it. The engine polls a source that has
+   * {@link Source#replies()} without waiting, so its reader calls this when a request arrives.
    */
   default void wake() {}
 }

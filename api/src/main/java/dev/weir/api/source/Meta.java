@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What travels beside a record: where it came from, and its key and headers. */
+/** A record's metadata: where it came from, and its key and headers. */
 public interface Meta {
   Lane lane();
 

@@ -12,7 +12,7 @@ public interface Payload extends Meta {
    */
   @Nullable ByteBuffer value();
 
-  /** What its stream began with, or null for a message that stands alone. */
+  /** The header or schema at the start of its stream, or null for a self-contained message. */
   default @Nullable Preamble preamble() {
     return null;
   }
@@ -28,8 +28,8 @@ public interface Payload extends Meta {
   }
 
   /**
-   * Whether this is a change that has a {@link #defect()} only because its row has been removed
-   * since. It is no error if every sink that takes it will apply that removal.
+   * True for a change that has a {@link #defect()} only because its row has since been deleted.
+   * That is not an error if every sink that takes this change will also apply the delete.
    */
   default boolean isSuperseded() {
     return false;

@@ -5,11 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Source} of changes that can read a key's row as it is now. A replay sends that in place
- * of the change that failed, which could overwrite a newer one or bring back a deleted row.
+ * A {@link Source} of changes that can read the current row of a key. A replay sends that row in
+ * place of the change that failed, which could overwrite a newer row or restore a deleted one.
  */
 public interface Rereadable {
-  /** Called once for a replay, also while the pipeline runs, and may block. It changes nothing. */
+  /** Called once per replay, possibly while the pipeline runs. May block, and changes nothing. */
   CurrentRows openCurrentRows(ConnectorContext context);
 
   /** For one thread at a time. */
@@ -18,12 +18,13 @@ public interface Rereadable {
     List<String> tables();
 
     /**
-     * May block. It is called again once the row is delivered, to see whether that is still so.
+     * Reads the current row, and may block. The replay calls it again after delivering the row, to
+     * check that the row has not changed meanwhile.
      *
      * @param failed the stored lane, offset, timestamp, key, headers and value, without a {@link
-     *     Meta#change()}: the source finds the table and the key in those
-     * @return the key's row, or its delete, with a {@link Meta#change()}; null if there is nothing
-     *     to send, which resolves the record
+     *     Meta#change()}. The source derives the table and the key from those.
+     * @return the key's row, or its delete, with a {@link Meta#change()}; or null if there is
+     *     nothing to send, which resolves the error record
      */
     @Nullable Payload current(Payload failed);
 

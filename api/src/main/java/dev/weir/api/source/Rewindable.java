@@ -5,8 +5,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Source} that keeps its progress in the pipeline's folder, and can give all its data
- * again. A pipeline asks it before a new sink would get only what is left. Calls may block.
+ * A {@link Source} that keeps its progress in the pipeline's state directory, and can read all its
+ * data again. When a pipeline gets a new sink, it uses this to detect that the sink would miss
+ * earlier data, and to start over. Calls may block.
  */
 public interface Rewindable {
   /** The source as a {@code Rewindable}, or null if it cannot be rewound. */
@@ -19,10 +20,10 @@ public interface Rewindable {
     return true;
   }
 
-  /** Whether a run would pass over anything because an earlier run has delivered it. */
+  /** Whether the next run would skip any data because an earlier run has delivered it. */
   boolean hasProgress(Path stateDirectory);
 
-  /** Of a change stream: its tables, as a route's condition knows them. Never blocks. */
+  /** For a change stream, its tables as a route's condition names them. Never blocks. */
   default List<String> tables() {
     return List.of();
   }

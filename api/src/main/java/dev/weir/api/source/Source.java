@@ -4,16 +4,24 @@ import dev.weir.api.ConnectorIdentity;
 import dev.weir.api.sink.Sink;
 import org.jspecify.annotations.Nullable;
 
-/** Where records come from. An immutable description: nothing happens until it connects. */
+/**
+ * Where records come from. A source is an immutable description: nothing happens until {@link
+ * #connect}. For a source of one lane, the toolkit's {@code SingleLaneSource} needs one method.
+ */
 public interface Source {
   /**
-   * Checks that the source is there, and makes what the run's readers share. Called on an I/O
+   * Checks that the source exists, and opens what the readers of one run share. Called on an I/O
    * thread, and may block. It is called again after a retryable failure, until it succeeds.
    */
   SourceConnection connect(SourceContext context);
 
-  /** Whether the source has an end, at which the pipeline finishes. */
-  boolean isFinite();
+  /**
+   * Whether the source has an end. A pipeline file with a finite source gives up on an outage after
+   * a while, and one with an endless source keeps retrying.
+   */
+  default boolean isFinite() {
+    return false;
+  }
 
   /**
    * Whether the payloads are changes to the rows of {@link SourceConnection#tables()}, each with
@@ -23,19 +31,20 @@ public interface Source {
     return false;
   }
 
-  /** Whether a run relies on what the last one has left in its state directory. */
+  /** Whether a run depends on what the previous run has stored in the state directory. */
   default boolean keepsState() {
     return false;
   }
 
   /**
-   * Where a run resumes if the server keeps that, such as "the consumer group's offsets". A run
-   * with a new sink says so. See also {@link Rewindable}.
+   * If the server keeps the position, names it for messages, such as "the consumer group's
+   * offsets". A run with a new sink warns that it resumes from there. See also {@link Rewindable}.
    */
   default @Nullable String resumesFrom() {
     return null;
   }
 
+  /** Whether the source answers requests, and with what. */
   default Replies replies() {
     return Replies.NONE;
   }
@@ -49,7 +58,7 @@ public interface Source {
     return ConnectorIdentity.description(this);
   }
 
-  /** Whether it would read what {@code sink} writes, as far as their settings tell. */
+  /** Whether this source would read what {@code sink} writes, judging by their settings alone. */
   default boolean reads(Sink sink) {
     return false;
   }

@@ -7,15 +7,15 @@ import java.util.List;
 /** What a source is told when it connects. Thread-safe. */
 public interface SourceContext extends ConnectorContext {
   /**
-   * Whether the run only looks. The source then reads from its start to its present end, joins no
-   * group, and ignores commits: nothing is moved, stored or locked.
+   * Whether the run is a preview. The source must then read from its start to its current end, join
+   * no group and ignore commits: it moves, stores and locks nothing.
    */
   default boolean isPreview() {
     return false;
   }
 
   /**
-   * All that the pipeline writes to, its error destination too, so that a source can refuse a loop.
+   * All sinks of the pipeline, including its error destination, so that a source can refuse a loop.
    */
   default List<Sink> sinks() {
     return List.of();
@@ -25,7 +25,7 @@ public interface SourceContext extends ConnectorContext {
   int workers();
 
   /**
-   * Each worker's byte budget. A polled batch, and what a reader fetches ahead, stay well below it.
+   * Each worker's memory budget. A polled batch and any prefetched data must stay well below it.
    */
   long workerBudgetBytes();
 

@@ -7,25 +7,25 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One worker's share of a source. Only that worker calls it. A failure is a {@link WeirException};
- * after a retryable one the engine closes the reader and opens another. A reader whose client
- * retries for ever in silence must notice, and throw.
+ * Reads the lanes that are assigned to one worker. Only that worker calls it. A failure is a {@link
+ * WeirException}; after a retryable one the engine closes the reader and opens another. If the
+ * client library retries silently for ever, the reader must detect the outage and throw.
  */
 public interface SourceReader extends AutoCloseable {
   /**
-   * Returns the next payloads of one lane, or null if none came within {@code maxWait}.
+   * Returns the next payloads of one lane, or null if none arrived within {@code maxWait}.
    *
-   * <p>Only lanes that are {@code wanted} give data; the others are paused. The engine keeps
-   * calling while it wants nothing, so that the reader can stay in its group.
+   * <p>It returns data only of lanes that are {@code wanted}, and pauses the others. The engine
+   * keeps polling while it wants no lane, so that the reader can stay in its consumer group.
    */
   @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait);
 
   /**
-   * Records that everything before these offsets is delivered, and returns once that is durable.
-   * Each is a batch's {@link PolledBatch#nextOffset()} or a payload's {@link Payload#offset()}, in
-   * a lane that this reader still holds.
+   * Records that everything before these offsets is delivered, and blocks until that is durable.
+   * Each offset is a batch's {@link PolledBatch#nextOffset()} or a payload's {@link
+   * Payload#offset()}, in a lane that is still assigned to this reader.
    *
-   * @return false if the commit must be tried again later, as during a rebalance
+   * @return false if the engine must try the commit again later, as during a rebalance
    */
   boolean commit(Map<Lane, Long> nextOffsets);
 
@@ -35,23 +35,28 @@ public interface SourceReader extends AutoCloseable {
   }
 
   /**
-   * Whether the server sends only so far ahead of the commits, which must then be cheap. The engine
-   * commits after each delivery and not by the clock. It polls without a wait, so the reader calls
-   * {@link LaneListener#wake()} when something comes. A commit may undo {@link #isExhausted()}.
+   * Whether the server limits how many uncommitted messages it sends, as an MQTT broker does. The
+   * engine then commits after each delivery instead of periodically, so commits must be cheap. It
+   * also polls without waiting, so the reader must call {@link LaneListener#wake()} when a message
+   * arrives. After a commit, {@link #isExhausted()} may become false again.
    */
   default boolean hasWindow() {
     return false;
   }
 
-  /** Whether the server may be waiting for a commit, so that batches must not linger. */
+  /**
+   * Whether the server may be waiting for a commit. The engine then writes batches without linger.
+   */
   default boolean awaitsCommit() {
     return false;
   }
 
-  /** Whether a finite source has returned all that it ever will. */
-  boolean isExhausted();
+  /** Whether a finite source has returned its last payload. Never blocks. */
+  default boolean isExhausted() {
+    return false;
+  }
 
-  /** Commits nothing, does not call the {@link LaneListener}, and takes a few seconds at most. */
+  /** Must not commit or call the {@link LaneListener}, and may block for a few seconds at most. */
   @Override
-  void close();
+  default void close() {}
 }

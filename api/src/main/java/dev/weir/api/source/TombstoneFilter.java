@@ -1,11 +1,11 @@
 package dev.weir.api.source;
 
 /**
- * What a filter's predicate, or a route's condition, may also implement. A tombstone has no record
- * to test, so it passes every condition that does not.
+ * An optional interface for a filter's predicate or a route's condition. A tombstone has no record
+ * to test, so it passes every condition that does not implement this.
  */
 public interface TombstoneFilter {
-  /** Judges by the message's position, key and headers. Called by workers; never throws. */
+  /** Decides from the message's position, key and headers. Called by workers; never throws. */
   boolean keepsTombstone(Meta tombstone);
 
   /** Whether a tombstone passes {@code condition}, whatever its class. */

@@ -27,12 +27,14 @@ public record Field(String name, Type type, boolean nullable, boolean optional) 
     return bindingName(name, name.length());
   }
 
-  /** Stops once the result is longer than {@code enough}: a record's key can be very long. */
-  static String bindingName(String name, int enough) {
+  /**
+   * Stops once the result is longer than {@code maxLength}, since a record's key can be very long.
+   */
+  static String bindingName(String name, int maxLength) {
     StringBuilder kept = new StringBuilder();
     boolean leading = true;
     boolean separated = false;
-    for (int i = 0; i < name.length() && kept.length() <= enough; i++) {
+    for (int i = 0; i < name.length() && kept.length() <= maxLength; i++) {
       char next = name.charAt(i);
       leading &= next == '_';
       if (!leading && (next == '_' || next == '-' || next == ' ')) {
@@ -51,9 +53,9 @@ public record Field(String name, Type type, boolean nullable, boolean optional) 
   }
 
   /**
-   * Whether two names that bind are plainly one, with no header or schema to say so: they are the
-   * same two or more words, as {@code orderId} and {@code ORDER_ID} are. In JSON, {@code e} and
-   * {@code E} are often different fields.
+   * Whether two names are the same two or more words, as {@code orderId} and {@code ORDER_ID} are.
+   * Without a header or schema, only such names can safely be treated as one field: in JSON, {@code
+   * e} and {@code E} are often different fields.
    */
   public static boolean areSameWords(String one, String other) {
     String[] words = WORD_BREAK.split(one);

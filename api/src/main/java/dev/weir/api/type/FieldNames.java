@@ -48,7 +48,7 @@ public final class FieldNames {
     return indexes.getOrDefault(name, -1);
   }
 
-  /** The position of this name or, failing that, of the only one that binds to it; else -1. */
+  /** The position of this exact name, or else of the only other spelling of it, or else -1. */
   public int boundTo(String name) {
     int exact = indexOf(name);
     if (exact >= 0) {

@@ -78,17 +78,6 @@ final class FileConnection implements SourceConnection {
   }
 
   @Override
-  public @Nullable Payload peek() {
-    for (Path file : findFiles()) {
-      Payload first = firstPayload(file);
-      if (first != null) {
-        return first;
-      }
-    }
-    return null;
-  }
-
-  @Override
   public Stream<Payload> firstPayloads() {
     AtomicBoolean hasFirst = new AtomicBoolean();
     return findFiles().stream()
@@ -107,19 +96,6 @@ final class FileConnection implements SourceConnection {
                 }
               }
             });
-  }
-
-  @Override
-  public Stream<Payload> peekEach() {
-    return findFiles().stream().flatMap(this::firstPayloadIfSound);
-  }
-
-  private Stream<Payload> firstPayloadIfSound(Path file) {
-    try {
-      return Stream.ofNullable(firstPayload(file));
-    } catch (WeirException _) {
-      return Stream.empty();
-    }
   }
 
   private @Nullable Payload firstPayload(Path file) {

@@ -1,6 +1,5 @@
 package dev.weir.file;
 
-import dev.weir.api.Settings;
 import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.format.RowFormat;
@@ -14,5 +13,5 @@ public record StdoutSettings(
     @Setting("When a batch is written and flushed.") @Default("{max_bytes: 1MiB, linger: 100ms}")
         Batching batch) {
 
-  public static final StdoutSettings DEFAULT = Settings.defaults(StdoutSettings.class);
+  public static final StdoutSettings DEFAULT = new StdoutSettingsBuilder().build();
 }

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.logging.Logger;
@@ -154,6 +155,21 @@ final class FileSourceSettingsTest extends SourceFixture {
     }
     assertThat(file).exists();
     assertThat(state.resolve(Checkpoint.FILE_NAME)).hasBinaryContent(checkpoint);
+  }
+
+  @Test
+  void firstPayloadsFailOnlyIfTheFirstFileCannotBeRead() throws IOException {
+    byte[] cutShort = Arrays.copyOf(ArchivesTest.archive("gzip", "lost\n"), 11);
+    write("a", "one\nmore\n");
+    Files.write(folder.resolve("b"), cutShort);
+    write("c", "two\n");
+    SourceConnection connection = FileSource.of(folder).connect(context());
+
+    assertThat(connection.firstPayloads().map(Payload::file))
+        .containsExactly(folder.resolve("a").toString(), folder.resolve("c").toString());
+
+    Files.delete(folder.resolve("a"));
+    assertThatThrownBy(() -> connection.firstPayloads().toList()).hasMessageContaining("cut short");
   }
 
   @Test

@@ -78,12 +78,12 @@ public final class ChainDriver<I, O> {
 
   /** Ends a polled batch. */
   public ChainDriver<I, O> flush() {
-    return tell(chain::flush);
+    return signal(chain::flush);
   }
 
   /** Ends the run in good order. */
   public ChainDriver<I, O> drain() {
-    return tell(chain::drain);
+    return signal(chain::drain);
   }
 
   public List<O> output() {
@@ -100,7 +100,7 @@ public final class ChainDriver<I, O> {
     return metrics.counts().stages();
   }
 
-  private ChainDriver<I, O> tell(Runnable event) {
+  private ChainDriver<I, O> signal(Runnable event) {
     try {
       event.run();
     } catch (ChainAbort abort) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A source's reader that a test drives in the engine's place. It belongs to one thread. */
 public final class DrivenReader implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(20);
-  private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration TIMEOUT = Duration.ofSeconds(90);
 
   private final SourceReader reader;
   private final Map<Lane, Long> delivered = new HashMap<>();
@@ -130,7 +130,7 @@ public final class DrivenReader implements AutoCloseable {
     while (!done.getAsBoolean()) {
       assertThat(Duration.ofNanos(System.nanoTime() - start))
           .as("time spent waiting for the reader")
-          .isLessThan(PATIENCE);
+          .isLessThan(TIMEOUT);
       step.run();
     }
   }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * {@link SourceContract} for a source that answers requests. Such a source has no end and stores no
- * position: in place of resuming at a commit, it has its callers send again.
+ * position: after a failure, its callers send their requests again.
  */
 public abstract class RequestSourceContract {
   /** The outcome of a request whose caller need not send it again. */
@@ -32,7 +32,7 @@ public abstract class RequestSourceContract {
   private static final String UNAVAILABLE = Errors.CONNECTION_FAILED.code();
   private static final List<String> FEW = SourceContract.payloads(20);
   private static final List<String> MANY = SourceContract.payloads(2_000);
-  private static final Duration A_WHILE = Duration.ofMillis(100);
+  private static final Duration PAUSE = Duration.ofMillis(100);
 
   /** A source that admits this many requests at once, at the address that {@link #send} uses. */
   protected abstract Source sourceOf(int maxRequests);
@@ -56,7 +56,7 @@ public abstract class RequestSourceContract {
 
   @Test
   @Tag("bounded-memory")
-  protected void aRequestIsOneBatchThatOwnsUpToItsSizeAndStaysValid(@TempDir Path state) {
+  protected void aRequestIsOneBatchThatReportsItsSizeAndStaysValid(@TempDir Path state) {
     try (SourceConnection connection = sourceOf(2).connect(context(state));
         DrivenReader reader = new DrivenReader(connection, 0)) {
       var _ = send(MANY);
@@ -83,7 +83,7 @@ public abstract class RequestSourceContract {
       CompletableFuture<String> outcome = send(FEW);
       PolledBatch batch = reader.nextWithPayloads();
       reader.commit(batch.lane(), batch.nextOffset());
-      assertThat(reader.pollWantingNothing(A_WHILE)).isEmpty();
+      assertThat(reader.pollWantingNothing(PAUSE)).isEmpty();
       assertThat(outcome).isNotDone();
 
       callerOf(batch).delivered(FEW.size());
@@ -131,7 +131,7 @@ public abstract class RequestSourceContract {
         DrivenReader other = new DrivenReader(connection, 1)) {
       var _ = send(FEW);
 
-      assertThat(paused.pollWantingNothing(A_WHILE)).isEmpty();
+      assertThat(paused.pollWantingNothing(PAUSE)).isEmpty();
       assertThat(texts(other.nextWithPayloads())).isEqualTo(FEW);
       assertThat(paused.poll()).isNull();
     }
@@ -166,15 +166,15 @@ public abstract class RequestSourceContract {
 
   @Test
   @Tag("at-least-once")
-  protected void aStoppingSourceAdmitsNothingAndAnswersWhatIsInHand(@TempDir Path state) {
+  protected void aStoppingSourceAdmitsNothingAndAnswersWhatItHasPolled(@TempDir Path state) {
     try (SourceConnection connection = sourceOf(2).connect(context(state));
         DrivenReader reader = new DrivenReader(connection, 0)) {
       CompletableFuture<String> outcome = send(MANY);
-      PolledBatch inHand = reader.nextWithPayloads();
+      PolledBatch polled = reader.nextWithPayloads();
       connection.stopAdmitting();
 
       assertThat(send(FEW).join()).isEqualTo(UNAVAILABLE);
-      callerOf(inHand).delivered(MANY.size());
+      callerOf(polled).delivered(MANY.size());
       assertThat(outcome.join()).isEqualTo(DELIVERED);
     }
   }
@@ -194,8 +194,8 @@ public abstract class RequestSourceContract {
     try (SourceConnection running = source.connect(context(state));
         DrivenReader reader = new DrivenReader(running, 0);
         SourceConnection preview = source.connect(context(state).asPreview());
-        DrivenReader looking = new DrivenReader(preview, 0)) {
-      assertThat(looking.readToEnd()).isEmpty();
+        DrivenReader previewReader = new DrivenReader(preview, 0)) {
+      assertThat(previewReader.readToEnd()).isEmpty();
       deliverOne(reader);
     }
   }

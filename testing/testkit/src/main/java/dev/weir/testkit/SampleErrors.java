@@ -14,7 +14,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the error records that {@link SinkContract} writes, and says what of them must be kept. */
+/**
+ * Builds the error records that {@link SinkContract} writes, and extracts the parts that it checks.
+ */
 final class SampleErrors {
   private SampleErrors() {}
 

@@ -26,7 +26,7 @@ final class SampleItems {
   /**
    * An {@link Item} that fails at its last field, after the others are written, if it is flagged.
    */
-  record Fragile(
+  record FailingItem(
       long id,
       String text,
       @Nullable String note,
@@ -34,7 +34,7 @@ final class SampleItems {
       boolean flag,
       BigDecimal amount,
       Instant at) {
-    Fragile(Item item) {
+    FailingItem(Item item) {
       this(
           item.id(), item.text(), item.note(), item.ratio(), item.flag(), item.amount(), item.at());
     }

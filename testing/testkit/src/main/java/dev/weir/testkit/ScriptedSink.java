@@ -39,13 +39,13 @@ public final class ScriptedSink implements Sink {
   private volatile Type.Struct columns = Type.Struct.OPEN;
   private volatile @Nullable RuntimeException describeFailure;
   private volatile Batching batching = new Batching(1_000, 1 << 20, Duration.ofMillis(10));
-  private volatile Layout layout = new Layout(1, 1, 1, null);
+  private volatile Topology topology = new Topology(1, 1, 1, null);
   private volatile @Nullable String key;
   private volatile Consumer<Row> storeListener = _ -> {};
 
   private record Stored(int shard, Row row) {}
 
-  private record Layout(
+  private record Topology(
       int shards, int replicas, int writesInFlight, Table.@Nullable ShardKey key) {}
 
   /** The table; any struct by default. It may change during a run. */
@@ -57,27 +57,27 @@ public final class ScriptedSink implements Sink {
   /** Rows are placed by the hash of {@code keyColumn}, or batch by batch if that is null. */
   public ScriptedSink shards(int shards, int replicas, @Nullable String keyColumn) {
     Table.ShardKey hash = keyColumn == null ? null : new HashKey(List.of(keyColumn), shards);
-    layout = new Layout(shards, replicas, layout.writesInFlight, hash);
+    topology = new Topology(shards, replicas, topology.writesInFlight, hash);
     return this;
   }
 
   /**
-   * A row replaces the one that has its value in this column, and a change stream is applied. Its
-   * truncates come to the scripts as writes of no rows.
+   * Makes this column the key: a row replaces the stored one with the same key, and a change stream
+   * is applied. A truncate reaches the scripts as a write of no rows.
    */
   public ScriptedSink keyedBy(String column) {
     key = column;
     return this;
   }
 
-  /** Is told of each row as it is stored. */
+  /** Calls the listener for each row as it is stored. */
   public ScriptedSink onStore(Consumer<Row> listener) {
     storeListener = listener;
     return this;
   }
 
   public ScriptedSink writesInFlight(int writes) {
-    layout = new Layout(layout.shards, layout.replicas, writes, layout.key);
+    topology = new Topology(topology.shards, topology.replicas, writes, topology.key);
     return this;
   }
 
@@ -125,7 +125,7 @@ public final class ScriptedSink implements Sink {
 
   @Override
   public SinkConnection<?> connect(SinkContext context) {
-    return new Connection(layout, context.isChangeStream() ? key : null);
+    return new Connection(topology, context.isChangeStream() ? key : null);
   }
 
   @Override
@@ -177,15 +177,15 @@ public final class ScriptedSink implements Sink {
   }
 
   private final class Connection implements SinkConnection<RowBlock> {
-    private final Layout servers;
+    private final Topology runTopology;
     private final @Nullable ChangeLayout changes;
 
-    Connection(Layout servers, @Nullable String keyOfChanges) {
+    Connection(Topology runTopology, @Nullable String keyOfChanges) {
       this.changes =
           keyOfChanges == null
               ? null
               : new ChangeLayout.ByColumns(List.of(keyOfChanges), ChangeLayout.DELETED, null);
-      this.servers = servers;
+      this.runTopology = runTopology;
     }
 
     @Override
@@ -195,7 +195,7 @@ public final class ScriptedSink implements Sink {
         throw failure;
       }
       return new ScriptedTable(
-          changes == null ? columns : withDeleted(columns), servers.key, changes);
+          changes == null ? columns : withDeleted(columns), runTopology.key, changes);
     }
 
     private static Type.Struct withDeleted(Type.Struct columns) {
@@ -211,16 +211,16 @@ public final class ScriptedSink implements Sink {
 
     @Override
     public List<List<Replica<RowBlock>>> shards() {
-      return IntStream.range(0, servers.shards).mapToObj(this::replicas).toList();
+      return IntStream.range(0, runTopology.shards).mapToObj(this::replicas).toList();
     }
 
     @Override
     public int writesInFlight() {
-      return servers.writesInFlight;
+      return runTopology.writesInFlight;
     }
 
     private List<Replica<RowBlock>> replicas(int shard) {
-      return IntStream.range(0, servers.replicas)
+      return IntStream.range(0, runTopology.replicas)
           .<Replica<RowBlock>>mapToObj(replica -> new Server(ScriptedSink.this, shard, replica))
           .toList();
     }

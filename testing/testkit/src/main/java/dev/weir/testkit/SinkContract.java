@@ -19,10 +19,11 @@ import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.Table;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
 import dev.weir.binding.Binder;
 import dev.weir.binding.Shape;
 import dev.weir.engine.errors.ErrorTable;
-import dev.weir.testkit.SampleItems.Fragile;
+import dev.weir.testkit.SampleItems.FailingItem;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -40,6 +41,9 @@ import org.junit.jupiter.api.io.TempDir;
 public abstract class SinkContract {
   /** The id that a table's constraint refuses, where the sink {@link #rejects()}. */
   protected static final long REJECTED_ID = -1;
+
+  /** The columns of error records, for a sink whose error destination needs a table. */
+  protected static final Type.Struct ERROR_COLUMNS = ErrorTable.STRUCT;
 
   /**
    * The record that every sink must take.
@@ -72,7 +76,7 @@ public abstract class SinkContract {
    */
   protected abstract List<Row> stored() throws Exception;
 
-  /** The sink as an error destination. One that has columns needs those of {@link ErrorTable}. */
+  /** The sink as an error destination. One that has columns needs {@link #ERROR_COLUMNS}. */
   protected Sink emptyErrorDestination() throws Exception {
     return emptySink();
   }
@@ -149,11 +153,11 @@ public abstract class SinkContract {
   @Test
   @Tag("one-bad-row")
   protected void aDiscardedRowLeavesTheNextIntact(@TempDir Path state) throws Exception {
-    Fragile broken = new Fragile(extreme(9, 9, "9", "2009-09-09T09:09:09Z"));
-    try (DrivenSink<Fragile> sink = new DrivenSink<>(emptySink(), Fragile.class, state)) {
+    FailingItem broken = new FailingItem(extreme(9, 9, "9", "2009-09-09T09:09:09Z"));
+    try (DrivenSink<FailingItem> sink = new DrivenSink<>(emptySink(), FailingItem.class, state)) {
       for (Item item : items(1, 2)) {
         assertThatThrownBy(() -> sink.add(broken)).isInstanceOf(WeirException.class);
-        sink.add(new Fragile(item));
+        sink.add(new FailingItem(item));
       }
       assertThatThrownBy(() -> sink.add(broken)).isInstanceOf(WeirException.class);
 

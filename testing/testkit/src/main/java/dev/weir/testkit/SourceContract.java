@@ -77,7 +77,7 @@ public abstract class SourceContract {
 
   @Test
   @Tag("bounded-memory")
-  protected void batchesOwnUpToTheirSize(@TempDir Path state) throws Exception {
+  protected void batchesReportTheirSize(@TempDir Path state) throws Exception {
     for (PolledBatch batch : run(sourceOf(MANY), state)) {
       assertThat(batch.retainedBytes())
           .isGreaterThanOrEqualTo(String.join("", texts(List.of(batch))).length())

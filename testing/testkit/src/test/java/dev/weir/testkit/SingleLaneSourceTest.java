@@ -3,6 +3,7 @@ package dev.weir.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.api.source.Meta;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.Rewindable;
@@ -13,6 +14,7 @@ import dev.weir.toolkit.source.SingleLaneSource;
 import dev.weir.toolkit.source.SourceMessage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -163,6 +165,25 @@ final class SingleLaneSourceTest {
       }
       try (DrivenReader reader = new DrivenReader(connection, 0)) {
         assertThat(offsetsOf(reader.readToEnd())).containsExactly(10L);
+      }
+    }
+  }
+
+  @Test
+  void firstPayloadKeepsItsMetadataAndIsStillRead() {
+    SourceMessage message =
+        SourceMessage.of(3, "a")
+            .withMeta(Instant.EPOCH, new byte[] {1}, List.of(new Meta.Header("h", new byte[] {2})));
+    Iterator<SourceMessage> left = List.of(message).iterator();
+    SingleLaneSource source = (_, _) -> () -> left.hasNext() ? List.of(left.next()) : null;
+
+    try (SourceConnection connection = source.connect(new TestContext(state))) {
+      Payload first = connection.firstPayloads().findFirst().orElseThrow();
+      assertThat(first.timestamp()).isEqualTo(Instant.EPOCH);
+      assertThat(first.key()).containsExactly(1);
+      assertThat(first.header("h")).containsExactly(2);
+      try (DrivenReader reader = new DrivenReader(connection, 0)) {
+        assertThat(offsetsOf(reader.readToEnd())).containsExactly(3L);
       }
     }
   }

@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Rows beside their bytes, from which a format need not be able to give them back. */
+/**
+ * A batch of rows encoded by a format. It keeps the rows too, since a format need not decode them.
+ */
 public final class EncodedBlock implements Block {
-  /** Stands for a message without a value. It is told from an empty row by identity. */
+  /** Stands for a message without a value. It differs from an empty row only by identity. */
   static final Row TOMBSTONE = Row.wrap(FieldNames.of(List.of()), new Object[0]);
 
   private final RowFormat.Encoding encoding;

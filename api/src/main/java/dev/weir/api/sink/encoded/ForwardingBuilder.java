@@ -7,8 +7,8 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The builder of a sink that passes on what the source's messages carry beside their values: keys,
- * headers and tombstones.
+ * The builder of a sink that forwards the keys, headers and tombstones of the source's messages.
+ * One worker calls it, and it never blocks.
  */
 public interface ForwardingBuilder<B extends Block> extends BlockBuilder<B> {
   /** Whether {@link #addTombstone()} may be called. The answer never varies. */
@@ -20,9 +20,9 @@ public interface ForwardingBuilder<B extends Block> extends BlockBuilder<B> {
   /**
    * Called in place of {@link #seal()}.
    *
-   * @param origins gives the message that a row was made from, or null where a stage holds records
-   *     back. The block may keep the messages and read them on any thread, but may not keep the
-   *     function.
+   * @param origins gives the message that a row was made from, or null if the chain has a stage
+   *     that holds records back. The block may keep the messages and read them on any thread, but
+   *     must not keep the function.
    */
   B seal(IntFunction<@Nullable Meta> origins);
 }

@@ -28,7 +28,7 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 
-/** Files and folders that are private and survive a crash, and the codes of their failures. */
+/** Creates files and folders that are private and survive a crash, and gives I/O failures codes. */
 public final class Disk {
   /** A file system refuses writes a little before its last byte is taken. */
   private static final long SPARE_BYTES = 1 << 20;
@@ -50,18 +50,18 @@ public final class Disk {
     return FileChannel.open(file, Set.of(CREATE_NEW, WRITE), permissions(file, "rw-------"));
   }
 
-  /** Gives a file new contents, and returns once they are durable. A crash leaves old or new. */
+  /** Replaces a file's contents atomically, and returns once they are durable. */
   public static void replace(Path file, byte[] contents) {
     Path directory = parentOf(file.toAbsolutePath());
-    Path draft = directory.resolve(file.getFileName() + ".new");
+    Path temporary = directory.resolve(file.getFileName() + ".new");
     try {
       createDirectories(directory);
-      Files.deleteIfExists(draft);
-      try (FileChannel channel = createFile(draft)) {
+      Files.deleteIfExists(temporary);
+      try (FileChannel channel = createFile(temporary)) {
         Channels.newOutputStream(channel).write(contents);
         channel.force(true);
       }
-      Files.move(draft, file, ATOMIC_MOVE);
+      Files.move(temporary, file, ATOMIC_MOVE);
       syncDirectory(directory);
     } catch (IOException e) {
       throw writeFailure(file, contents.length, e);
@@ -77,7 +77,7 @@ public final class Disk {
     }
   }
 
-  /** Closes something that has only been read, or whose writes are synced or given up. */
+  /** Closes a resource and ignores a failure. Its writes, if any, must be synced or abandoned. */
   public static void release(Closeable resource) {
     try {
       resource.close();
@@ -86,7 +86,7 @@ public final class Disk {
     }
   }
 
-  /** For a name that makes no path, mostly because the JVM was started in an ASCII locale. */
+  /** The error for an invalid path, which usually means that the JVM runs in an ASCII locale. */
   public static WeirException invalidName(InvalidPathException cause) {
     String encoding = System.getProperty("sun.jnu.encoding", "UTF-8");
     if (Charset.forName(encoding, UTF_8).newEncoder().canEncode(cause.getInput())) {
@@ -102,7 +102,7 @@ public final class Disk {
         cause instanceof NoSuchFileException ? Errors.NOT_FOUND : Errors.READ_FAILED, path, cause);
   }
 
-  /** Java gives no code for a full disk, so the space that is left decides. */
+  /** Java has no exception for a full disk, so this checks the free space to choose the code. */
   public static WeirException writeFailure(Path path, long bytes, IOException cause) {
     boolean full;
     try {
@@ -115,7 +115,7 @@ public final class Disk {
   }
 
   private static WeirException failure(ErrorDescriptor descriptor, Path path, IOException cause) {
-    // The system's words name the fault, and never quote a file's contents.
+    // The operating system's message names the fault, and never quotes a file's contents.
     String reason =
         switch (cause) {
           case AccessDeniedException _ -> "permission denied";

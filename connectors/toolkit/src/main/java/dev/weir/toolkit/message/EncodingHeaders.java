@@ -8,8 +8,8 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /**
- * Knows the headers that say how a message is encoded, as Confluent, Apicurio, Cloudera, Spring and
- * CloudEvents name them. On a copy that is encoded anew, they would mislead its readers.
+ * Recognises the headers that describe a message's encoding, as Confluent, Apicurio, Cloudera,
+ * Spring and CloudEvents name them. On a re-encoded copy they would mislead its consumers.
  */
 public final class EncodingHeaders {
   private static final Pattern OF_KEY =
@@ -26,7 +26,7 @@ public final class EncodingHeaders {
     return OF_KEY.matcher(header.name()).matches();
   }
 
-  /** Whether it may be untrue once the value has been written in {@code format}. */
+  /** Whether the header may be wrong once the value has been written in {@code format}. */
   public static boolean describesOldValue(Meta.Header header, RowFormat format) {
     if (!MEDIA_TYPE.matcher(header.name()).matches()) {
       return OF_VALUE.matcher(header.name()).matches();

@@ -20,8 +20,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A field that a setting names to travel beside a message's body, such as its key. For one thread
- * at a time: it remembers the field's place for as long as rows have the same names.
+ * A field of the row that a setting uses as a message's key, header or topic. Not thread-safe: it
+ * caches the field's position for as long as rows have the same names.
  */
 public final class MessageField {
   private final String field;
@@ -35,7 +35,7 @@ public final class MessageField {
     this.setting = setting;
   }
 
-  /** Refuses, before any data moves, a type that shows that the field can never come. */
+  /** Throws at start if records of this type can never have the field. */
   public void requireIn(Type.Struct type) {
     List<String> known = type.fields().stream().map(Field::name).toList();
     if (!type.open() && FieldNames.of(known).boundTo(field) < 0) {
@@ -62,7 +62,7 @@ public final class MessageField {
     return value == null ? null : textOf(value);
   }
 
-  /** Passes on what was found in a row. Null is a record error. */
+  /** Returns the value, or throws a record error if it is null. */
   public <T> T required(@Nullable T found) {
     if (found == null) {
       throw Errors.FIELD_MISSING

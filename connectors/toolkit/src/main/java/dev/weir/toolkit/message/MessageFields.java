@@ -27,7 +27,7 @@ public final class MessageFields {
         (name, field) -> headers.add(new Header(name, new MessageField(field, "headers"))));
   }
 
-  /** Refuses, before any data moves, a type that shows that one of the fields can never come. */
+  /** Throws at start if records of this type can never have one of the fields. */
   public void requireIn(Type.Struct type) {
     if (key != null) {
       key.requireIn(type);
@@ -36,8 +36,8 @@ public final class MessageFields {
   }
 
   /**
-   * Null if no field is named as the key. A row that lacks that field is a record error, unless it
-   * logs a truncate, which is of every key.
+   * The row's key, or null if the sink has no {@code key} setting. A row that lacks the field is a
+   * record error, unless it logs a truncate, which has no key.
    */
   public <T> @Nullable T keyOf(Row row, BiFunction<MessageField, Row, @Nullable T> read) {
     if (key == null) {

@@ -10,16 +10,16 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * A batch of changes as two bulk writes that end as the changes would one by one: all deletes, and
- * then the upserts that no later delete undoes. A delete only frees values, so moving it forward
- * breaks no unique index.
+ * Reorders a batch of changes into two bulk writes with the same result: first all deletes, and
+ * then the upserts that no later delete undoes. A delete only frees values, so moving it earlier
+ * cannot violate a unique index.
  *
  * @param deletes indexes of rows, in order
  * @param upserts indexes of rows, in order
  */
 public record DeletesFirst(List<Integer> deletes, List<Integer> upserts) {
 
-  /** Sorts rows that have {@link ChangeLayout#DELETED} from those that have not. */
+  /** Separates the rows that have {@link ChangeLayout#DELETED} from the others. */
   public static DeletesFirst of(List<Row> rows, Function<Row, List<?>> keyOf) {
     List<Integer> deletes = new ArrayList<>();
     List<Integer> upserts = new ArrayList<>();

@@ -7,28 +7,30 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a run in a consumer group ends, and how far its readers are from that. Thread-safe.
+ * The end offsets of a finite run in a consumer group, and whether they are reached. Thread-safe.
  *
- * <p>An assignment says nothing about what may yet come to a reader, so the end is judged over all
- * partitions. Each must be committed to its end, by anyone in the group, or else be read to its end
- * by a reader of this run that still holds it.
+ * <p>A rebalance can give any partition to any reader, so the run ends only when all partitions are
+ * done. A partition is done if any member of the group has committed its end, or if a reader of
+ * this run has read it to its end and still owns it.
  *
- * @param <P> names a partition or queue
+ * @param <P> identifies a partition or queue
  */
 public final class Bounds<P> {
   /** Null in a run without an end. */
   private final @Nullable Map<P, Long> ends;
 
-  /** The partitions not yet committed far enough, each with the offset that will do. */
+  /**
+   * The partitions that are not committed to their end, each with the offset that it must reach.
+   */
   private final Map<P, Long> awaited = new HashMap<>();
 
-  /** Offsets committed before the run that lie past their partition's end, and so prove nothing. */
+  /** Offsets from before the run that are past their partition's end, and so cannot be trusted. */
   private final Map<P, Long> overshoots = new HashMap<>();
 
   private final Set<Holding<P>> readToEnd = new HashSet<>();
   private volatile boolean reached;
 
-  /** One reader's hold on a partition. Two of them overlap if a reader learns late of a loss. */
+  /** One reader's ownership of a partition. Two can overlap if a reader learns late of a loss. */
   public interface Holding<P> {
     P id();
   }
@@ -42,9 +44,9 @@ public final class Bounds<P> {
   }
 
   /**
-   * The ends are taken twice: readers stop at the second, and are content with a commit at the
-   * first. With one sample, two processes that start together on a busy topic could each see the
-   * later end in a partition of the other's, and wait for each other for ever.
+   * The end offsets are sampled twice: readers stop at the second sample, and a commit of the first
+   * is enough. With one sample, two processes that start together on a busy topic could each see a
+   * later end in the other's partition, and wait for each other for ever.
    */
   public static <P> Bounds<P> between(
       Map<P, Long> starts, Map<P, Long> firstEnds, Map<P, Long> secondEnds) {
@@ -60,12 +62,15 @@ public final class Bounds<P> {
     return ends != null;
   }
 
-  /** The first offset that is not read. A partition that is newer than the run has nothing. */
+  /** The first offset that is not read. It is 0 for a partition that was created during the run. */
   public long end(P partition) {
     return ends == null ? Long.MAX_VALUE : ends.getOrDefault(partition, 0L);
   }
 
-  /** Whether the broker has to say what this offset is worth: the topic may have been made anew. */
+  /**
+   * True if the offset is past the end, as in a recreated topic. Fetch it, to get the broker's
+   * error.
+   */
   public boolean isOvershoot(P partition, long offset) {
     return Long.valueOf(offset).equals(overshoots.get(partition));
   }
@@ -78,24 +83,24 @@ public final class Bounds<P> {
     Long needed = awaited.get(partition);
     if (needed != null && offset >= needed && !isOvershoot(partition, offset)) {
       awaited.remove(partition);
-      judge();
+      updateReached();
     }
   }
 
   public synchronized void readToEnd(Holding<P> partition) {
     if (readToEnd.add(partition)) {
-      judge();
+      updateReached();
     }
   }
 
-  /** What its holder read and did not commit will be read again. */
+  /** Called when a reader loses a partition. What it read and did not commit will be read again. */
   public synchronized void released(Holding<P> partition) {
     if (readToEnd.remove(partition)) {
-      judge();
+      updateReached();
     }
   }
 
-  private void judge() {
+  private void updateReached() {
     if (readToEnd.size() < awaited.size()) {
       reached = false;
       return;

@@ -4,7 +4,7 @@ import dev.weir.api.Metrics;
 import dev.weir.api.source.Lane;
 import java.util.Map;
 
-/** The series of a lane whose offsets count messages. */
+/** The metrics of a lane whose offsets count messages. */
 public final class LaneMetrics {
   private LaneMetrics() {}
 

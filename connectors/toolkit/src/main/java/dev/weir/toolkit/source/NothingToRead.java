@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The reader of a worker that has no share of the source. */
+/** The reader of a worker that is assigned no lane. */
 public final class NothingToRead implements SourceReader {
   @Override
   public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
@@ -24,7 +24,4 @@ public final class NothingToRead implements SourceReader {
   public boolean isExhausted() {
     return true;
   }
-
-  @Override
-  public void close() {}
 }

@@ -58,11 +58,6 @@ final class SingleLaneConnection implements SourceConnection {
   }
 
   @Override
-  public @Nullable Payload peek() {
-    return started().peek(PEEK_WAIT);
-  }
-
-  @Override
   public Stream<Payload> firstPayloads() {
     return Stream.ofNullable(started().peek(PEEK_WAIT));
   }
@@ -170,8 +165,5 @@ final class SingleLaneConnection implements SourceConnection {
     public boolean isExhausted() {
       return isExhausted;
     }
-
-    @Override
-    public void close() {}
   }
 }

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * }
  *
  * <p>Once messages are delivered, the position after them is stored in the pipeline's state
- * directory, and the next run opens its reader there. A preview opens it at 0 and stores nothing.
+ * directory, and the next run opens its reader there. A preview opens it at 0 and stores nothing. A
+ * source that has an end should also override {@link #isFinite()}.
  */
 public interface SingleLaneSource extends Source, Rewindable {
   /**
@@ -83,12 +84,6 @@ public interface SingleLaneSource extends Source, Rewindable {
   @Override
   default SourceConnection connect(SourceContext context) {
     return new SingleLaneConnection(this, context);
-  }
-
-  /** Override this if the reader reaches an end, so that the pipeline does not retry for ever. */
-  @Override
-  default boolean isFinite() {
-    return false;
   }
 
   @Override

@@ -1,13 +1,13 @@
 package dev.weir.toolkit.store;
 
-/** A sink that can give error records back. Nothing happens until a log is written or read. */
+/** A sink from which error records can be read back. It connects only when a log is used. */
 public interface ErrorStore {
   /** The error records, as rows of their stored form. */
   RowLog records(JsonText json);
 
   /**
-   * Rows that say which records are resolved, kept beside them so that every machine sees one list.
-   * Each has the text field {@code key}, and only the last row of a key need be kept.
+   * The log of which error records are resolved. It is stored with them, so that all machines see
+   * it. Each row has the text field {@code key}, and only the last row of a key need be kept.
    */
   RowLog resolutions(JsonText json);
 
@@ -19,7 +19,7 @@ public interface ErrorStore {
     return () -> {};
   }
 
-  /** Must come free by itself if its holder dies. Thread-safe. */
+  /** Must be released automatically if its holder dies. Thread-safe. */
   interface Lock extends AutoCloseable {
     /** Throws {@code core.state.locked} if another may have taken it, as after a long pause. */
     default void requireHeld() {}

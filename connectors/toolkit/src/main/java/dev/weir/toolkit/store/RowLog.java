@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that are only ever added to, in segments such as files or partitions. */
+/** An append-only log of rows, in segments such as files or partitions. */
 public interface RowLog {
   /** Appends rows of any struct. */
   Sink sink();
@@ -29,14 +29,14 @@ public interface RowLog {
     /** The row at a place that has been visited, or null if it is gone. */
     @Nullable Row read(int segment, long position);
 
-    /** Where a row is, for someone who must find it because it is damaged. */
+    /** Describes a row's location, for the message about a damaged row. */
     default String describe(int segment, long position) {
       return segment + "@" + position;
     }
 
     /**
-     * Frees the space of the visited segments that are not {@code needed} and have not grown, if
-     * that is the log's to do. Nobody appends meanwhile.
+     * Deletes the visited segments that are not {@code needed} and have not grown, unless the store
+     * has its own retention. Nothing appends to the log during this call.
      */
     default void deleteSegments(IntPredicate needed) {}
 
