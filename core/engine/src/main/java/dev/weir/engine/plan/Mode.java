@@ -12,10 +12,6 @@ public enum Mode {
   /** A replay that connects to its sinks only as a check does. */
   DRY_REPLAY;
 
-  public boolean isReplay() {
-    return this == REPLAY || this == DRY_REPLAY;
-  }
-
   /** Whether sinks must make and change nothing. */
   public boolean leavesSinksAlone() {
     return this == CHECK || this == DRY_REPLAY;
