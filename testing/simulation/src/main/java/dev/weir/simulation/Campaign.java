@@ -23,7 +23,7 @@ public final class Campaign {
   private static final Executor THREADS = Executors.newWorkStealingPool();
   private static final Logger LOG = Logger.getLogger("dev.weir");
 
-  /** Seeds take these in turn. */
+  /** Each seed runs the next of these scenarios. */
   private static final List<Consumer<World>> SCENARIOS =
       List.of(
           StreamScenario::run,
@@ -50,8 +50,8 @@ public final class Campaign {
   /**
    * Uses all cores.
    *
-   * @throws AssertionError of the first seed that breaks a promise, or if the seeds leave something
-   *     out
+   * @throws AssertionError of the first seed that breaks a promise, or if some fault or event never
+   *     happens
    */
   static Map<Enum<?>, Integer> run(long first, int seeds) {
     LOG.setLevel(Level.OFF);
@@ -78,7 +78,9 @@ public final class Campaign {
     try {
       return world.join();
     } catch (CompletionException e) {
-      throw e.getCause() instanceof AssertionError broken ? broken : new AssertionError(e);
+      throw e.getCause() instanceof AssertionError failedCheck
+          ? failedCheck
+          : new AssertionError(e);
     }
   }
 
@@ -86,7 +88,7 @@ public final class Campaign {
     World world = new World(seed);
     try {
       SCENARIOS.get(Math.floorMod(seed, SCENARIOS.size())).accept(world);
-      world.requireNothingBroken();
+      world.rethrowFailedCheck();
       return world;
     } catch (AssertionError | RuntimeException e) {
       List<String> seen = world.seen().stream().map(Enum::name).sorted().toList();

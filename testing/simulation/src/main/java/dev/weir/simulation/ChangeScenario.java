@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes to one or two tables go to a keyed mirror of each, or of one, and to a log. Each mirror
- * must end as its source table, but for the rows that are filtered out or whose last changes have
+ * Changes to one or two tables go to keyed mirrors, and sometimes to a log. Each mirror must end
+ * equal to its source table, except for the rows that are filtered out or whose last changes have
  * failed. Then the failed changes are replayed.
  */
 final class ChangeScenario {
@@ -35,8 +35,8 @@ final class ChangeScenario {
           Operator.MAP, Operator.INSPECT, Operator.FILTER, Operator.TRY_MAP, Operator.TRY_FILTER);
 
   private final World world;
-  private final Rig rig;
-  private final Backlog backlog;
+  private final SimulatedPipeline simulated;
+  private final SourceBacklog backlog;
   private final ChangingTables tables;
 
   /** What each mirror must hold: by key, the id of the row. */
@@ -46,11 +46,12 @@ final class ChangeScenario {
     this.world = world;
     List<Storage> storages = new ArrayList<>(List.of(Storage.KEYED));
     Stream.of(Storage.KEYED, Storage.APPEND).filter(_ -> world.oneIn(2)).forEach(storages::add);
-    this.rig = new Rig(world, GeneratedPipeline.random(world, OPERATORS, storages), true);
-    this.backlog = new Backlog(world, rig, 1);
+    this.simulated =
+        new SimulatedPipeline(world, GeneratedPipeline.random(world, OPERATORS, storages), true);
+    this.backlog = new SourceBacklog(world, simulated, 1);
     // A table that goes to no sink is refused.
     this.tables = new ChangingTables(world, backlog.source, Math.min(2, storages.size()));
-    for (Target target : rig.pipeline().targets()) {
+    for (Target target : simulated.pipeline().targets()) {
       if (target.storage() == Storage.KEYED) {
         mirrors.put(target, new HashMap<>());
       }
@@ -61,19 +62,19 @@ final class ChangeScenario {
   static void run(World world) {
     ChangeScenario scenario = new ChangeScenario(world);
     scenario.backlog.deliver(scenario::plan);
-    scenario.rig.deliveries().requireNoDuplicates();
+    scenario.simulated.deliveries().requireNoDuplicates();
     scenario.checkMirrors();
-    // A change is found by its original.
-    if (scenario.rig.errors.content != ErrorContent.CURRENT && world.oneIn(2)) {
+    // A change can be replayed only if its original is stored.
+    if (scenario.simulated.errors.content != ErrorContent.CURRENT && world.oneIn(2)) {
       scenario.replay();
     }
   }
 
   private void replay() {
-    rig.mend(4);
-    Replayer replayer = new Replayer(world, rig, plan());
+    simulated.fixCauses(4);
+    Replayer replayer = new Replayer(world, simulated, plan());
     for (ErrorRecord failed : replayer.list()) {
-      rig.deliveries().expect(apply(tables.presentOf(failed.position().offset())).outcomes);
+      simulated.deliveries().expect(apply(tables.presentOf(failed.position().offset())).outcomes);
       world.note(Event.CHANGES_REPLAYED);
     }
     replayer.replay(ReplayRequest.ALL);
@@ -81,32 +82,39 @@ final class ChangeScenario {
     checkMirrors();
   }
 
-  /** Does to the expected mirrors what the manual says, and forecasts the rest. */
-  private Forecast apply(ChangingTables.Entry entry) {
+  /** Applies a change to the expected mirrors as the manual says, and returns its expectation. */
+  private Expectation apply(ChangingTables.Entry entry) {
     Change change = entry.change();
-    List<Target> takers =
-        rig.pipeline().targets().stream().filter(target -> takes(target, change.table())).toList();
-    Forecast forecast = new Forecast(rig.pipeline(), takers, ErrorPolicy.FAIL);
+    List<Target> receivers =
+        simulated.pipeline().targets().stream()
+            .filter(target -> takes(target, change.table()))
+            .toList();
+    Expectation expectation = new Expectation(simulated.pipeline(), receivers, ErrorPolicy.FAIL);
     if (entry.row() != null) {
-      forecast.read(entry.row());
+      expectation.read(entry.row());
     }
-    for (Target target : takers) {
+    for (Target target : receivers) {
       Map<Object, String> mirror = mirrors.get(target);
       if (mirror != null) {
-        apply(change, forecast, target.name(), mirror);
+        apply(change, expectation, target.name(), mirror);
       } else if (entry.row() == null) {
-        forecast.outcomes.add(Outcome.row(target.name(), Outcome.payloadId(0, change.version())));
+        expectation.outcomes.add(
+            Outcome.row(target.name(), Outcome.payloadId(0, change.version())));
       }
     }
-    return forecast;
+    return expectation;
   }
 
-  private void apply(Change change, Forecast forecast, String sink, Map<Object, String> mirror) {
+  private void apply(
+      Change change, Expectation expectation, String sink, Map<Object, String> mirror) {
     Object key = change.key().get("key");
     Outcome row =
-        forecast.rows().stream().filter(each -> each.stage().equals(sink)).findAny().orElse(null);
+        expectation.rows().stream()
+            .filter(each -> each.stage().equals(sink))
+            .findAny()
+            .orElse(null);
     boolean hasFailed =
-        forecast.failsAt(stage -> stage.equals(sink) || !rig.tables().containsKey(stage));
+        expectation.failsAt(stage -> stage.equals(sink) || !simulated.tables().containsKey(stage));
     if (row != null) {
       mirror.put(requireNonNull(key), row.id());
     } else if (change.operation() == Operation.TRUNCATE) {
@@ -122,7 +130,7 @@ final class ChangeScenario {
   private void checkMirrors() {
     mirrors.forEach(
         (target, expected) -> {
-          List<Row> rows = requireNonNull(rig.tables().get(target.name())).sink.rows();
+          List<Row> rows = requireNonNull(simulated.tables().get(target.name())).sink.rows();
           Map<Object, String> found = new HashMap<>();
           rows.forEach(
               row ->
@@ -132,12 +140,12 @@ final class ChangeScenario {
   }
 
   private boolean takes(Target target, String table) {
-    int index = rig.pipeline().targets().indexOf(target);
+    int index = simulated.pipeline().targets().indexOf(target);
     return target.storage() == Storage.APPEND || ChangingTables.NAMES.get(index).equals(table);
   }
 
   private Plan<Row, Row> plan() {
-    return rig.plan(Mode.RUN, tables, this::conditionOf, rig.errorHandling());
+    return simulated.plan(Mode.RUN, tables, this::conditionOf, simulated.errorHandling());
   }
 
   private ChangeCondition<Row> conditionOf(Target target, @Nullable Predicate<Row> generated) {

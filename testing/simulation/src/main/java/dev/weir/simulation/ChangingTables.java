@@ -57,7 +57,7 @@ final class ChangingTables implements Source, Rereadable, Rereadable.CurrentRows
     return history;
   }
 
-  /** What is sent in place of the change at this offset. */
+  /** What a replay sends in place of the change at this offset: its key's present row. */
   Entry presentOf(long offset) {
     Change old = history.get((int) offset).change;
     String row = rowsOf(old.table()).get(old.key());

@@ -20,29 +20,32 @@ final class DedupeScenario {
         GeneratedPipeline.random(
                 world, StreamScenario.PLAIN_OPERATORS, StreamScenario.randomStorages(world))
             .startingWith(Operator.DEDUPE);
-    Rig rig = new Rig(world, pipeline, false);
+    SimulatedPipeline simulated = new SimulatedPipeline(world, pipeline, false);
     int lanes = world.random.nextInt(1, 4);
-    Backlog backlog = new Backlog(world, rig, lanes);
-    Map<Integer, Map<String, Forecast>> byKey = new TreeMap<>();
+    SourceBacklog backlog = new SourceBacklog(world, simulated, lanes);
+    Map<Integer, Map<String, Expectation>> byKey = new TreeMap<>();
     for (int left = world.random.nextInt(40); left > 0; left--) {
       int lane = world.random.nextInt(lanes);
       String payload = Outcome.payloadId(0, world.random.nextInt(30));
-      Forecast forecast = new Forecast(pipeline).read(payload);
+      Expectation expectation = new Expectation(pipeline).read(payload);
       backlog.source.add(lane, List.of(payload));
-      backlog.expect(lane, forecast);
+      backlog.expect(lane, expectation);
       int key = pipeline.dedupeKeyOf(IdFormat.recordsOf(payload).getFirst());
-      byKey.computeIfAbsent(key, _ -> new TreeMap<>()).put(payload, forecast);
+      byKey.computeIfAbsent(key, _ -> new TreeMap<>()).put(payload, expectation);
     }
 
-    backlog.deliver(() -> rig.plan(Mode.RUN, backlog.source));
+    backlog.deliver(() -> simulated.plan(Mode.RUN, backlog.source));
 
-    boolean remembersAll = world.runs() == 1 && rig.tuning.threads() == 1 && !world.mayDuplicate();
-    byKey.values().forEach(ofKey -> check(world, rig.deliveries(), ofKey.values(), remembersAll));
+    boolean remembersAll =
+        world.runs() == 1 && simulated.tuning.threads() == 1 && !world.mayDuplicate();
+    byKey
+        .values()
+        .forEach(ofKey -> check(world, simulated.deliveries(), ofKey.values(), remembersAll));
   }
 
   private static void check(
-      World world, Deliveries deliveries, Collection<Forecast> ofKey, boolean remembersAll) {
-    List<Forecast> good =
+      World world, Deliveries deliveries, Collection<Expectation> ofKey, boolean remembersAll) {
+    List<Expectation> good =
         ofKey.stream()
             .filter(each -> !each.failsAt(_ -> true) && deliveries.areDurable(each.outcomes))
             .toList();
@@ -55,7 +58,7 @@ final class DedupeScenario {
         good.stream().flatMap(each -> each.outcomes.stream().limit(1)).toList();
     world.require(
         !remembersAll || firstRows.size() <= 1, "dedupe", () -> firstRows + " have one key");
-    for (Forecast each : ofKey) {
+    for (Expectation each : ofKey) {
       boolean arrived = deliveries.areDurable(each.outcomes);
       world.noteIf(!arrived, Event.DUPLICATE_DROPPED);
       world.noteIf(

@@ -21,8 +21,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a rig's error records go: a store that shares originals, as files do, or one that rejects
- * some records and has a fallback, as Kafka does.
+ * Where a simulated pipeline's error records go: a store that shares originals, as files do, or one
+ * that rejects some records and has a fallback, as Kafka does.
  */
 final class ErrorDestination {
   final ErrorContent content;
@@ -33,7 +33,7 @@ final class ErrorDestination {
   private final Consumer<Outcome> onStore;
   private @Nullable ErrorRecord lastWithOriginal;
   private boolean replaying;
-  private boolean hasHeldUpAReplay;
+  private boolean hasDelayedAReplay;
 
   ErrorDestination(World world, Consumer<Outcome> onStore) {
     this.world = world;
@@ -43,7 +43,7 @@ final class ErrorDestination {
     stores.add(
         newStore(
             rejects
-                ? SimulatedTable.randomJudge(world, ErrorDestination::isTooLarge)
+                ? SimulatedTable.randomRejections(world, ErrorDestination::isTooLarge)
                 : SinkScript.ACCEPT));
     if (rejects) {
       stores.add(newStore(this::keepRejected));
@@ -61,15 +61,15 @@ final class ErrorDestination {
     return records;
   }
 
-  /** From now on, what is stored is judged by the list that it makes, and not as it comes. */
+  /** From now on, stored records are not checked as they arrive, but by listing them later. */
   List<Sink> forReplay() {
     replaying = true;
     return stores;
   }
 
   /** Whether a replay may have waited between two of the writes that record a batch's outcome. */
-  boolean hasHeldUpAReplay() {
-    return hasHeldUpAReplay;
+  boolean hasDelayedAReplay() {
+    return hasDelayedAReplay;
   }
 
   /** Which record has failed. Its value, its original and its lineage must agree on that. */
@@ -91,12 +91,12 @@ final class ErrorDestination {
     return Outcome.error(record.stage(), id.toString());
   }
 
-  private Sink newStore(SinkScript judge) {
-    return new MemoryStore(newLog(judge).onStore(this::stored), newLog(SinkScript.ACCEPT));
+  private Sink newStore(SinkScript script) {
+    return new MemoryStore(newLog(script).onStore(this::stored), newLog(SinkScript.ACCEPT));
   }
 
-  private ScriptedSink newLog(SinkScript judge) {
-    SinkScript server = new FaultyServer(world, judge, 1, 1);
+  private ScriptedSink newLog(SinkScript script) {
+    SinkScript server = new FaultyServer(world, script, 1, 1);
     return new ScriptedSink()
         .batching(SimulatedTable.randomBatching(world))
         .always(
@@ -107,7 +107,7 @@ final class ErrorDestination {
               try {
                 return server.answer(call);
               } catch (WeirException e) {
-                hasHeldUpAReplay |= replaying;
+                hasDelayedAReplay |= replaying;
                 throw e;
               }
             });

@@ -1,6 +1,8 @@
 package dev.weir.simulation;
 
-/** What the seeds are meant to reach. A campaign in which one of these never happens fails. */
+/**
+ * The situations that the seeds must reach. A campaign in which one of these never happens fails.
+ */
 enum Event {
   DELIVERED_EXACTLY_ONCE,
   CHECKED_WITHOUT_RUNNING,

@@ -1,6 +1,6 @@
 package dev.weir.simulation;
 
-/** What can go wrong. Each has its chance at a write, a record or a step of the scheduler. */
+/** The faults that can be injected, each with its probability at a write, a record or a step. */
 enum Fault {
   WRITE_FAILS(12, false),
   REPLY_LOST(10, false),
@@ -25,16 +25,16 @@ enum Fault {
   ANSWERS_UNRECOGNISED(80, true),
   DRAIN_TOO_SHORT(3, true),
   CRASH(150, true),
-  /** Between two of the writes with which a replay notes what it has done. */
+  /** Between two of the writes with which a replay stores its outcomes. */
   CRASH_WHILE_RECORDING(4, true);
 
   final int oneIn;
 
   /** Whether the manual says that duplicates may follow. */
-  final boolean isHarsh;
+  final boolean allowsDuplicates;
 
-  Fault(int oneIn, boolean isHarsh) {
+  Fault(int oneIn, boolean allowsDuplicates) {
     this.oneIn = oneIn;
-    this.isHarsh = isHarsh;
+    this.allowsDuplicates = allowsDuplicates;
   }
 }

@@ -9,21 +9,24 @@ import java.util.Map;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 
-/** Decides when things go wrong. Each seed has its own few kinds of fault, and they die out. */
+/**
+ * Decides when faults are injected. Each seed enables a few kinds, each for a limited number of
+ * times.
+ */
 final class Faults {
-  /** In every failure's private fields. It must never show in public output. */
+  /** Every injected failure has this in a private field. It must never show in public output. */
   static final String SECRET = "hunter2";
 
   private final RandomGenerator random;
   private final Map<Fault, Integer> left = new EnumMap<>(Fault.class);
-  private final Set<Fault> struck = EnumSet.noneOf(Fault.class);
+  private final Set<Fault> injected = EnumSet.noneOf(Fault.class);
 
-  /** Half of all seeds have no harsh fault, and so must deliver exactly once. */
+  /** Half of all seeds have no fault that allows duplicates, and so must deliver exactly once. */
   Faults(RandomGenerator random) {
     this.random = random;
-    boolean harsh = random.nextBoolean();
+    boolean withDuplicates = random.nextBoolean();
     for (Fault fault : Fault.values()) {
-      if (fault.isHarsh ? harsh && random.nextInt(5) < 2 : random.nextBoolean()) {
+      if (fault.allowsDuplicates ? withDuplicates && random.nextInt(5) < 2 : random.nextBoolean()) {
         enable(fault);
       }
     }
@@ -33,21 +36,23 @@ final class Faults {
     return Errors.CONNECTION_FAILED.because("simulated").with(ErrorField.MESSAGE, SECRET);
   }
 
-  /** Starting a run is the dearest part of a seed, so what may end one is rationed. */
+  /**
+   * Starting a run is the slowest part of a seed, so a fault that may end one happens only twice.
+   */
   void enable(Fault fault) {
-    left.put(fault, fault.isHarsh || fault == Fault.STOP ? 2 : 5);
+    left.put(fault, fault.allowsDuplicates || fault == Fault.STOP ? 2 : 5);
   }
 
-  boolean strikes(Fault fault) {
+  boolean injects(Fault fault) {
     if (!left.containsKey(fault) || random.nextInt(fault.oneIn) != 0) {
       return false;
     }
     left.computeIfPresent(fault, (_, times) -> times == 1 ? null : times - 1);
-    struck.add(fault);
+    injected.add(fault);
     return true;
   }
 
-  boolean hasStruck(Fault fault) {
-    return struck.contains(fault);
+  boolean hasInjected(Fault fault) {
+    return injected.contains(fault);
   }
 }

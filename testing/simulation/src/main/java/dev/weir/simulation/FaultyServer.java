@@ -20,7 +20,7 @@ final class FaultyServer implements SinkScript {
   private static final Duration BREAKER_COOL_DOWN = Duration.ofSeconds(2);
 
   private final World world;
-  private final SinkScript honest;
+  private final SinkScript faultless;
   private final int replicas;
   private final int writesInFlight;
   private final Map<String, LastWrite> byToken = new HashMap<>();
@@ -28,27 +28,27 @@ final class FaultyServer implements SinkScript {
   private int writesLeftInOutage;
   private boolean hasFailedAtRandom;
   private boolean hasDeadReplica;
-  private Knocks knocks = new Knocks(0, Instant.EPOCH);
+  private WriteCounts writes = new WriteCounts(0, Instant.EPOCH);
   private boolean searching;
 
   private record LastWrite(Call call, int run, Instant at, @Nullable WeirException failure) {}
 
-  /** One run's writes to the first shard, since the first replica of that has died. */
-  private static final class Knocks {
+  /** One run's writes to the first shard, counted since that shard's first replica has died. */
+  private static final class WriteCounts {
     final int run;
     final Instant since;
     int all;
     int atDead;
 
-    Knocks(int run, Instant since) {
+    WriteCounts(int run, Instant since) {
       this.run = run;
       this.since = since;
     }
   }
 
-  FaultyServer(World world, SinkScript honest, int replicas, int writesInFlight) {
+  FaultyServer(World world, SinkScript faultless, int replicas, int writesInFlight) {
     this.world = world;
-    this.honest = honest;
+    this.faultless = faultless;
     this.replicas = replicas;
     this.writesInFlight = writesInFlight;
   }
@@ -61,7 +61,7 @@ final class FaultyServer implements SinkScript {
     }
     WeirException failure = null;
     try {
-      knock(call);
+      failIfDead(call);
       return write(call);
     } catch (WeirException e) {
       failure = e;
@@ -80,9 +80,9 @@ final class FaultyServer implements SinkScript {
     WeirException failure = failureBeforeWriting();
     if (failure == null) {
       boolean isPart = searching;
-      WriteResult result = honest.answer(call);
+      WriteResult result = faultless.answer(call);
       noteAnswer(result, call.rows().size());
-      if (!world.strikes(Fault.REPLY_LOST)) {
+      if (!world.injects(Fault.REPLY_LOST)) {
         return result;
       }
       world.noteIf(isPart, Event.REPLY_LOST_IN_SEARCH);
@@ -93,20 +93,20 @@ final class FaultyServer implements SinkScript {
   }
 
   private @Nullable WeirException failureBeforeWriting() {
-    if (writesLeftInOutage == 0 && world.strikes(Fault.SINK_OUTAGE)) {
+    if (writesLeftInOutage == 0 && world.injects(Fault.SINK_OUTAGE)) {
       beginOutage(Faults::outage);
-    } else if (writesLeftInOutage == 0 && world.strikes(Fault.ANSWERS_UNRECOGNISED)) {
+    } else if (writesLeftInOutage == 0 && world.injects(Fault.ANSWERS_UNRECOGNISED)) {
       beginOutage(() -> Errors.RESPONSE_UNRECOGNISED.because("simulated"));
     }
     if (writesLeftInOutage > 0) {
       writesLeftInOutage--;
       return outage.get();
-    } else if (world.strikes(Fault.WRITE_FAILS)) {
+    } else if (world.injects(Fault.WRITE_FAILS)) {
       return Faults.outage();
-    } else if (world.strikes(Fault.SERVER_ASKS_TO_WAIT)) {
+    } else if (world.injects(Fault.SERVER_ASKS_TO_WAIT)) {
       return Faults.outage().retryAfter(ASKED_WAIT);
     }
-    return world.strikes(Fault.DISK_FULL) ? Errors.CAPACITY_EXHAUSTED.because("simulated") : null;
+    return world.injects(Fault.DISK_FULL) ? Errors.CAPACITY_EXHAUSTED.because("simulated") : null;
   }
 
   private void beginOutage(Supplier<WeirException> failure) {
@@ -118,7 +118,7 @@ final class FaultyServer implements SinkScript {
     boolean bisects = result instanceof WriteResult.SomeRowRejected && rows > 1;
     boolean names = result instanceof WriteResult.RowsAtFault && rows > 1;
     searching = bisects || names;
-    // The engine then describes the table, and takes a failure of that for one of this replica.
+    // The engine then describes the table, and counts a failure of that against this replica.
     hasFailedAtRandom |= result instanceof WriteResult.TableChanged;
     world.noteIf(bisects, Event.BATCH_BISECTED);
     world.noteIf(names, Event.BAD_ROW_NAMED);
@@ -126,7 +126,7 @@ final class FaultyServer implements SinkScript {
         result instanceof WriteResult.RowsRejected(var bad) && !bad.isEmpty(), Event.ROWS_REJECTED);
   }
 
-  /** A replay that resumes has its tokens again, but starts afresh with shards and replicas. */
+  /** A resumed replay reuses its tokens, but may choose other shards and replicas. */
   private void checkRepeat(LastWrite last, Call call) {
     world.requireEqual(call.rows(), last.call.rows(), "a token keeps its rows");
     if (last.run != world.runs() || last.failure == null || call.token().startsWith("replay")) {
@@ -147,25 +147,27 @@ final class FaultyServer implements SinkScript {
     }
   }
 
-  /** While its siblings are well, a dead replica gets only its breaker's trials. */
-  private void knock(Call call) {
-    hasDeadReplica = hasDeadReplica || (replicas > 1 && world.strikes(Fault.REPLICA_DOWN));
+  /**
+   * Fails a write to the dead replica, which may get only its breaker's trials while others work.
+   */
+  private void failIfDead(Call call) {
+    hasDeadReplica = hasDeadReplica || (replicas > 1 && world.injects(Fault.REPLICA_DOWN));
     if (!hasDeadReplica || call.shard() != 0) {
       return;
     }
-    if (knocks.run != world.runs()) {
-      knocks = new Knocks(world.runs(), world.now());
+    if (writes.run != world.runs()) {
+      writes = new WriteCounts(world.runs(), world.now());
     }
-    knocks.all++;
-    knocks.atDead += call.replica() == 0 ? 1 : 0;
+    writes.all++;
+    writes.atDead += call.replica() == 0 ? 1 : 0;
     if (!hasFailedAtRandom) {
-      long trials = Duration.between(knocks.since, world.now()).dividedBy(BREAKER_COOL_DOWN);
+      long trials = Duration.between(writes.since, world.now()).dividedBy(BREAKER_COOL_DOWN);
       long allowed = FAILURES_TO_OPEN_BREAKER + writesInFlight - 1 + trials;
       world.require(
-          knocks.atDead <= allowed,
+          writes.atDead <= allowed,
           "breaker",
-          () -> knocks.atDead + " writes went to a dead replica");
-      world.noteIf(knocks.all > (allowed + 1) * replicas, Event.BREAKER_SPARED_REPLICA);
+          () -> writes.atDead + " writes went to a dead replica");
+      world.noteIf(writes.all > (allowed + 1) * replicas, Event.BREAKER_SPARED_REPLICA);
     }
     if (call.replica() == 0) {
       throw Faults.outage();

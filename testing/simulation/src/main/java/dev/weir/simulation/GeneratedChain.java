@@ -66,7 +66,7 @@ record GeneratedChain(World world, GeneratedPipeline pipeline) implements ChainF
           chain.tryFlatMap(
               row -> explode(step, unless(Flaw.INVALID, name, row)), requireNonNull(policy));
       case HOLD -> chain.<Row>through(Buffer::new);
-      case HOARD -> chain.<Row>through(out -> new Hoard(out, pipeline.salt() % 2 == 0));
+      case ACCUMULATE -> chain.<Row>through(out -> new Accumulator(out, pipeline.salt() % 2 == 0));
       case DEDUPE ->
           chain.dedupe(
               row -> pipeline.dedupeKeyOf(IdFormat.idOf(row)), 100, requireNonNull(policy));
@@ -76,7 +76,7 @@ record GeneratedChain(World world, GeneratedPipeline pipeline) implements ChainF
   /** A replay may pass one record twice, on its way to two of its children. */
   private Predicate<Row> firstSight() {
     Set<String> seen = new HashSet<>();
-    return row -> pipeline.mendedQuarters() > 0 || seen.add(IdFormat.idOf(row));
+    return row -> pipeline.fixedQuarters() > 0 || seen.add(IdFormat.idOf(row));
   }
 
   private boolean isWanted(String stage, Row row) {
@@ -96,21 +96,21 @@ record GeneratedChain(World world, GeneratedPipeline pipeline) implements ChainF
   }
 
   private Row lookUp(String stage, Row row) {
-    if (world.strikes(Fault.LOOKUP_DOWN)) {
+    if (world.injects(Fault.LOOKUP_DOWN)) {
       throw Faults.outage();
     }
     return unless(Flaw.INVALID, stage, row);
   }
 
   private Row maybeSlow(Row row) {
-    if (world.strikes(Fault.STAGE_SLOW)) {
+    if (world.injects(Fault.STAGE_SLOW)) {
       world.spend(Duration.ofMillis(60));
     }
     return row;
   }
 
   private void maybeBug() {
-    if (world.strikes(Fault.BUG)) {
+    if (world.injects(Fault.BUG)) {
       throw new IllegalStateException(Faults.SECRET);
     }
   }
@@ -125,12 +125,12 @@ record GeneratedChain(World world, GeneratedPipeline pipeline) implements ChainF
   /**
    * Holds records until it has six, or is drained. It writes them to a service that may be down.
    */
-  private final class Hoard implements Collector<Row>, StageLifecycle {
+  private final class Accumulator implements Collector<Row>, StageLifecycle {
     private final Emitter<Row> out;
     private final boolean saysWhenEmpty;
     private final List<Row> held = new ArrayList<>();
 
-    Hoard(Emitter<Row> out, boolean saysWhenEmpty) {
+    Accumulator(Emitter<Row> out, boolean saysWhenEmpty) {
       this.out = out;
       this.saysWhenEmpty = saysWhenEmpty;
     }
@@ -145,7 +145,7 @@ record GeneratedChain(World world, GeneratedPipeline pipeline) implements ChainF
 
     @Override
     public void drain() {
-      if (world.strikes(Fault.LOOKUP_DOWN)) {
+      if (world.injects(Fault.LOOKUP_DOWN)) {
         throw Faults.outage();
       }
       List<Row> batch = List.copyOf(held);

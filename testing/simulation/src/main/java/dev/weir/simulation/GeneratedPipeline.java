@@ -9,11 +9,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Random stages, sinks and policies. What befalls a record at each of them follows from a hash of
- * its id, so that a {@link Forecast} can work it out without the engine. A null policy is not set.
+ * Random stages, sinks and policies. What happens to a record in each of them follows from a hash
+ * of its id, so that an {@link Expectation} can work it out without the engine. A null policy is
+ * not set.
  *
  * @param strict false once the policy {@code fail} has been changed to {@code to_error} everywhere
- * @param mendedQuarters how many in four of the failures have had their cause removed
+ * @param fixedQuarters how many in four of the failures have had their cause removed
  */
 record GeneratedPipeline(
     long salt,
@@ -22,7 +23,7 @@ record GeneratedPipeline(
     List<Step> steps,
     List<Target> targets,
     boolean strict,
-    int mendedQuarters) {
+    int fixedQuarters) {
 
   enum Operator {
     MAP,
@@ -39,7 +40,7 @@ record GeneratedPipeline(
     /** It holds records back across payloads. */
     HOLD,
     /** It holds records back across polled batches too, until it is full or drained. */
-    HOARD,
+    ACCUMULATE,
     DEDUPE
   }
 
@@ -90,16 +91,16 @@ record GeneratedPipeline(
     List<Step> longer = new ArrayList<>(steps);
     longer.addFirst(new Step("step-0", operator, ErrorPolicy.TO_ERROR, false));
     return new GeneratedPipeline(
-        salt, defaultPolicy, decodePolicy, longer, targets, strict, mendedQuarters);
+        salt, defaultPolicy, decodePolicy, longer, targets, strict, fixedQuarters);
   }
 
   GeneratedPipeline lenient() {
     return new GeneratedPipeline(
-        salt, defaultPolicy, decodePolicy, steps, targets, false, mendedQuarters);
+        salt, defaultPolicy, decodePolicy, steps, targets, false, fixedQuarters);
   }
 
   /** A replay treats {@code fail} as {@code to_error} by itself, so this is strict again. */
-  GeneratedPipeline mended(int quarters) {
+  GeneratedPipeline fixed(int quarters) {
     return new GeneratedPipeline(salt, defaultPolicy, decodePolicy, steps, targets, true, quarters);
   }
 
@@ -108,49 +109,49 @@ record GeneratedPipeline(
   }
 
   boolean holdsRecords() {
-    return has(Operator.HOLD) || has(Operator.HOARD);
+    return has(Operator.HOLD) || has(Operator.ACCUMULATE);
   }
 
-  /** What the plan is given for a policy. */
+  /** The policy that the plan is given, which is never {@code fail} once it has been relaxed. */
   @Nullable ErrorPolicy setting(@Nullable ErrorPolicy policy) {
     boolean mayStop =
         policy == ErrorPolicy.FAIL || (policy == null && defaultPolicy != ErrorPolicy.SKIP);
     return !strict && mayStop ? ErrorPolicy.TO_ERROR : policy;
   }
 
-  /** Whether the record fails in this way here, as one in twelve does until it is mended. */
+  /** Whether the record fails in this way here, as one in twelve does until its cause is fixed. */
   boolean fails(Flaw how, String stage, String id) {
-    int dice = dice(how.name(), stage, id, 48);
-    return dice < 4 && dice >= mendedQuarters;
+    int hash = hash(how.name(), stage, id, 48);
+    return hash < 4 && hash >= fixedQuarters;
   }
 
   boolean isUnwanted(String stage, String id) {
-    return dice("unwanted", stage, id, 6) == 0;
+    return hash("unwanted", stage, id, 6) == 0;
   }
 
-  /** Its amount does not fit a column of 8 bits. A mended pipeline's tables are wider. */
+  /** Its amount does not fit a column of 8 bits. A fixed pipeline's tables are wider. */
   boolean isTooBig(String id) {
-    return dice("too big", "", id, 16) == 0;
+    return hash("too big", "", id, 16) == 0;
   }
 
-  /** What a fan-out makes of a record. Only one that may fail may also give nothing. */
+  /** What a fan-out makes of a record. Only a {@code tryFlatMap} may give no child. */
   List<String> childrenOf(Step step, String id) {
-    int count = dice("children", step.name, id, 3) + (step.operator == Operator.FLAT_MAP ? 1 : 0);
-    // Now and then it makes more than a small budget holds. Its children never do so too.
+    int count = hash("children", step.name, id, 3) + (step.operator == Operator.FLAT_MAP ? 1 : 0);
+    // Now and then it makes more than a small budget holds. The children of such a record never do.
     boolean isWide =
         count > 0
             && id.chars().filter(c -> c == '.').count() < 2
-            && dice("wide", step.name, id, 24) == 0;
+            && hash("wide", step.name, id, 24) == 0;
     return IntStream.rangeClosed(1, isWide ? 40 : count)
         .mapToObj(child -> id + "." + child)
         .toList();
   }
 
   int dedupeKeyOf(String id) {
-    return dice("key", "", id, 8);
+    return hash("key", "", id, 8);
   }
 
-  private int dice(String what, String stage, String id, int sides) {
+  private int hash(String what, String stage, String id, int sides) {
     return new SplittableRandom(salt + Objects.hash(what, stage) * 1_000_003L + id.hashCode())
         .nextInt(sides);
   }

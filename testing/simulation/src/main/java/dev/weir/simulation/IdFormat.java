@@ -78,7 +78,7 @@ record IdFormat(World world, GeneratedPipeline pipeline) implements Format {
 
     @Override
     public @Nullable InputSchema<Reader> begin(Payload payload) {
-      if (world.strikes(Fault.REGISTRY_DOWN)) {
+      if (world.injects(Fault.REGISTRY_DOWN)) {
         throw Faults.outage();
       }
       String text = UTF_8.decode(requireNonNull(payload.value()).duplicate()).toString();
@@ -86,7 +86,7 @@ record IdFormat(World world, GeneratedPipeline pipeline) implements Format {
       records = recordsOf(text);
       index = 0;
       change = payload.change();
-      return world.strikes(Fault.SCHEMA_PENDING) ? null : SCHEMA;
+      return world.injects(Fault.SCHEMA_PENDING) ? null : SCHEMA;
     }
 
     @Override

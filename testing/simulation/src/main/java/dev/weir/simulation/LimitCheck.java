@@ -7,14 +7,14 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Holds the end of one run against its error limit. It is made before the run starts. */
+/** Checks the end of one run against its error limit. It is made before the run starts. */
 final class LimitCheck {
   private final World world;
   private final ErrorLimit limit;
-  private final Backlog backlog;
+  private final SourceBacklog backlog;
   private final int[] starts;
 
-  LimitCheck(World world, ErrorLimit limit, Backlog backlog) {
+  LimitCheck(World world, ErrorLimit limit, SourceBacklog backlog) {
     this.world = world;
     this.limit = limit;
     this.backlog = backlog;
@@ -29,17 +29,17 @@ final class LimitCheck {
             ErrorLimit.ratio(0.4, world.random.nextInt(3, 9))));
   }
 
-  /** What the run has committed is within the limit. A lane that is read anew counts afresh. */
+  /** Checks that the commits are within the limit. A lane that is read again starts a new count. */
   void requireKept() {
-    if (limit instanceof ErrorLimit.Count || !isReadAnew()) {
+    if (limit instanceof ErrorLimit.Count || !isReadAgain()) {
       world.require(
           !isPassed(this::committed), "error limit", () -> "the commits have passed " + limit);
     }
   }
 
-  /** What was left to read passes the limit. A record that is read anew counts again. */
+  /** Checks that the unread payloads exceed the limit. A record that is read again counts twice. */
   void requirePassed() {
-    if (!(limit instanceof ErrorLimit.Count) || !isReadAnew()) {
+    if (!(limit instanceof ErrorLimit.Count) || !isReadAgain()) {
       world.require(
           isPassed(lane -> backlog.lanes().get(lane).size()),
           "error limit",
@@ -53,14 +53,14 @@ final class LimitCheck {
         });
   }
 
-  private boolean isReadAnew() {
+  private boolean isReadAgain() {
     return backlog.hasRebalanced()
         || Stream.of(Fault.POLL_FAILS, Fault.COMMIT_FAILS, Fault.LOOKUP_DOWN)
-            .anyMatch(world::hasStruck);
+            .anyMatch(world::hasInjected);
   }
 
   private boolean isPassed(IntUnaryOperator endOfLane) {
-    List<List<Forecast>> read =
+    List<List<Expectation>> read =
         IntStream.range(0, starts.length)
             .mapToObj(
                 lane -> backlog.lanes().get(lane).subList(starts[lane], endOfLane.applyAsInt(lane)))
@@ -81,21 +81,21 @@ final class LimitCheck {
   }
 
   /** For each lane and stage, the payloads that get as far as that stage. */
-  private static List<List<Forecast>> asEachStageSees(List<List<Forecast>> lanes) {
+  private static List<List<Expectation>> asEachStageSees(List<List<Expectation>> lanes) {
     return lanes.stream()
         .flatMap(
             lane ->
                 lane.stream()
-                    .map(Forecast::lastStage)
+                    .map(Expectation::lastStage)
                     .distinct()
                     .map(stage -> lane.stream().filter(each -> each.lastStage() >= stage).toList()))
         .toList();
   }
 
   private static long mostInAWindow(
-      List<List<Forecast>> lanes, int window, Predicate<Forecast> bad) {
+      List<List<Expectation>> lanes, int window, Predicate<Expectation> bad) {
     long most = 0;
-    for (List<Forecast> lane : lanes) {
+    for (List<Expectation> lane : lanes) {
       for (int end = 1; end <= lane.size(); end++) {
         most =
             Math.max(

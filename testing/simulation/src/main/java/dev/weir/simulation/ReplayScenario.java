@@ -13,23 +13,24 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A stream is delivered, most causes of its errors are mended, and some or all of the errors are
- * replayed. Just their rows must arrive, and just the others and the new failures stay listed.
+ * A stream is delivered, most causes of its errors are fixed, and some or all of the errors are
+ * replayed. Exactly their rows must arrive, and exactly the other errors and the new ones must stay
+ * listed.
  */
 final class ReplayScenario {
   private final World world;
   private final StreamScenario stream;
-  private final Rig rig;
+  private final SimulatedPipeline simulated;
   private final Replayer replayer;
   private final Set<Outcome> listed = new LinkedHashSet<>();
 
   private ReplayScenario(World world, StreamScenario stream) {
     this.world = world;
     this.stream = stream;
-    this.rig = stream.rig;
-    stream.backlog.forecasts().forEach(forecast -> listed.addAll(forecast.errors()));
-    rig.mend(3);
-    this.replayer = new Replayer(world, rig, rig.plan(Mode.RUN, stream.backlog.source));
+    this.simulated = stream.simulated;
+    stream.backlog.expectations().forEach(expectation -> listed.addAll(expectation.errors()));
+    simulated.fixCauses(3);
+    this.replayer = new Replayer(world, simulated, simulated.plan(Mode.RUN, stream.backlog.source));
   }
 
   static void run(World world) {
@@ -43,7 +44,7 @@ final class ReplayScenario {
     if (!records.isEmpty() && world.oneIn(8)) {
       ErrorRecord unwanted = world.anyOf(records);
       replayer.purge(ErrorFilter.ALL.withIds(Set.of(unwanted.id())));
-      listed.remove(rig.errors.outcomeOf(unwanted));
+      listed.remove(simulated.errors.outcomeOf(unwanted));
       records = checkList("after a purge");
       world.note(Event.PURGED);
     }
@@ -77,49 +78,50 @@ final class ReplayScenario {
     world.noteIf(chosen.size() < listed.size(), Event.REPLAY_LEFT_THE_UNCHOSEN);
     List<Outcome> rows = new ArrayList<>();
     for (ErrorRecord record : chosen) {
-      Outcome error = rig.errors.outcomeOf(record);
-      Forecast forecast = new Forecast(rig.pipeline()).replay(error, stream.payloadOf(error));
+      Outcome error = simulated.errors.outcomeOf(record);
+      Expectation expectation =
+          new Expectation(simulated.pipeline()).replay(error, stream.payloadOf(error));
       listed.remove(error);
-      listed.addAll(forecast.errors());
-      rows.addAll(forecast.rows());
-      world.noteIf(!forecast.errors().isEmpty(), Event.REPLAY_FAILED_AGAIN);
+      listed.addAll(expectation.errors());
+      rows.addAll(expectation.rows());
+      world.noteIf(!expectation.errors().isEmpty(), Event.REPLAY_FAILED_AGAIN);
       world.noteIf(record.original() == null, Event.REPLAY_FROM_CURRENT_VALUE);
     }
-    rig.deliveries().expect(rows);
+    simulated.deliveries().expect(rows);
     boolean overwrites = rows.stream().anyMatch(this::wouldOverwrite);
 
     boolean askedFirst = replayer.replay(ReplayRequest.of(filter));
 
     world.require(
         askedFirst || !overwrites, "no overwriting unasked", () -> "a row has been replaced");
-    rig.deliveries().requireDurable(rows, "after its replay");
+    simulated.deliveries().requireDurable(rows, "after its replay");
     world.noteIf(!rows.isEmpty(), Event.REPLAY_DELIVERED);
-    // After a crash, rows have their tokens again only if they are in the same blocks again.
-    boolean crashed = world.hasStruck(Fault.CRASH);
+    // After a crash, rows get the same tokens only if they are in the same blocks again.
+    boolean crashed = world.hasInjected(Fault.CRASH);
     if (crashed
         && Stream.of(Fault.BLOCK_TOO_LARGE, Fault.TABLE_ALTERED, Fault.STOP)
-            .anyMatch(world::hasStruck)) {
-      world.excuseDuplicates();
+            .anyMatch(world::hasInjected)) {
+      world.allowDuplicates();
     }
     // A record that has failed again in part is sent whole once more if its failure was not stored.
-    if (crashed && rig.errors.hasHeldUpAReplay()) {
-      world.excuseDuplicates();
+    if (crashed && simulated.errors.hasDelayedAReplay()) {
+      world.allowDuplicates();
     }
-    rig.deliveries().requireNoDuplicates();
+    simulated.deliveries().requireNoDuplicates();
     world.noteIf(crashed && !world.mayDuplicate(), Event.REPLAY_ONCE_THROUGH_CRASH);
     checkList("after a replay");
   }
 
   private boolean wouldOverwrite(Outcome row) {
-    return requireNonNull(rig.tables().get(row.stage()))
-        .hasKeyOf(IdFormat.rowOf(rig.pipeline(), row.id()));
+    return requireNonNull(simulated.tables().get(row.stage()))
+        .hasKeyOf(IdFormat.rowOf(simulated.pipeline(), row.id()));
   }
 
   private List<ErrorRecord> checkList(String occasion) {
     List<ErrorRecord> records = replayer.list();
     Set<Outcome> found = new LinkedHashSet<>();
     for (ErrorRecord record : records) {
-      Outcome error = rig.errors.outcomeOf(record);
+      Outcome error = simulated.errors.outcomeOf(record);
       world.require(
           listed.contains(error),
           "only open errors are listed",

@@ -15,18 +15,21 @@ import dev.weir.replay.StoredErrors;
 import dev.weir.replay.run.ReplayableErrors;
 import java.util.List;
 
-/** Works with a rig's stored errors as its owner would, from a new process after each crash. */
+/**
+ * Works with a simulated pipeline's stored errors as a user would, from a new process after each
+ * crash.
+ */
 final class Replayer {
   private final World world;
-  private final Rig rig;
+  private final SimulatedPipeline simulated;
   private final Plan<?, ?> plan;
   private StoredErrors errors;
   private boolean wasCutShort;
 
-  /** {@code plan} is that of the mended pipeline. */
-  Replayer(World world, Rig rig, Plan<?, ?> plan) {
+  /** {@code plan} is that of the fixed pipeline. */
+  Replayer(World world, SimulatedPipeline simulated, Plan<?, ?> plan) {
     this.world = world;
-    this.rig = rig;
+    this.simulated = simulated;
     this.plan = plan;
     world.beginReplays();
     this.errors = open();
@@ -83,11 +86,11 @@ final class Replayer {
   }
 
   private StoredErrors open() {
-    return new ReplayableErrors(plan, rig.errors.forReplay(), _ -> () -> {}, this::run);
+    return new ReplayableErrors(plan, simulated.errors.forReplay(), _ -> () -> {}, this::run);
   }
 
   private ExitReport run(Plan<?, ?> replay) {
-    ExitReport report = rig.run(replay, () -> {});
+    ExitReport report = simulated.run(replay, () -> {});
     WeirException failure = report.failure();
     world.require(
         failure == null || failure.failureClass() != FailureClass.RECORD,
@@ -95,7 +98,7 @@ final class Replayer {
         () -> "a record has stopped a replay");
     wasCutShort |= report.status() != Status.FINISHED;
     if (world.isStopping()) {
-      // That is how a replay is stopped, and how it knows.
+      // A replay is stopped by an interrupt, and checks for one after its run.
       Thread.currentThread().interrupt();
     }
     return report;

@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
  * are durable, and hold that caller's own rows and failures. No request may stop the service.
  */
 final class RequestScenario {
-  /** An operator's bug would become an error record here, which no forecast could foresee. */
+  /** An operator's bug would become an error record here, which no expectation could predict. */
   private static final List<Operator> OPERATORS =
       List.of(
           Operator.MAP,
@@ -39,12 +39,12 @@ final class RequestScenario {
           Operator.TRY_FILTER,
           Operator.TRY_FLAT_MAP,
           Operator.HOLD,
-          Operator.HOARD);
+          Operator.ACCUMULATE);
 
   private final Function<String, Row> parser = Json.parser(JsonSettings.WIDEST);
 
   private final World world;
-  private final Rig rig;
+  private final SimulatedPipeline simulated;
   private final RequestSource source;
   private final boolean errorsToOrigin;
 
@@ -53,13 +53,13 @@ final class RequestScenario {
 
   private int unanswered;
 
-  private record Call(int caller, List<String> payloads, List<Forecast> forecasts) {
+  private record Call(int caller, List<String> payloads, List<Expectation> expectations) {
     List<Outcome> outcomes() {
-      return forecasts.stream().flatMap(forecast -> forecast.outcomes.stream()).toList();
+      return expectations.stream().flatMap(expectation -> expectation.outcomes.stream()).toList();
     }
 
     boolean meetsPolicyFail() {
-      return forecasts.stream().anyMatch(forecast -> !forecast.stops.isEmpty());
+      return expectations.stream().anyMatch(expectation -> !expectation.stops.isEmpty());
     }
   }
 
@@ -71,7 +71,8 @@ final class RequestScenario {
                 List.of(Storage.REPLY),
                 List.of(Storage.APPEND),
                 List.of(Storage.APPEND, Storage.REPLY)));
-    this.rig = new Rig(world, GeneratedPipeline.random(world, OPERATORS, storages), false);
+    this.simulated =
+        new SimulatedPipeline(world, GeneratedPipeline.random(world, OPERATORS, storages), false);
     this.source = new RequestSource(world.random.nextInt(1, 8));
     this.errorsToOrigin = world.oneIn(3);
     this.unanswered = world.random.nextInt(2, 14);
@@ -83,7 +84,7 @@ final class RequestScenario {
   }
 
   private Call newCall(int caller) {
-    GeneratedPipeline pipeline = rig.pipeline();
+    GeneratedPipeline pipeline = simulated.pipeline();
     List<String> payloads =
         IntStream.range(0, world.random.nextInt(1, 6))
             .mapToObj(index -> IdFormat.randomPayload(world, Outcome.payloadId(caller, index)))
@@ -95,10 +96,10 @@ final class RequestScenario {
             payloads.stream()
                 .map(
                     payload ->
-                        new Forecast(pipeline, pipeline.targets(), ErrorPolicy.TO_ERROR)
+                        new Expectation(pipeline, pipeline.targets(), ErrorPolicy.TO_ERROR)
                             .read(payload))
                 .toList());
-    rig.deliveries().expect(toBeStored(call));
+    simulated.deliveries().expect(toBeStored(call));
     return call;
   }
 
@@ -111,24 +112,25 @@ final class RequestScenario {
                 null,
                 ErrorContent.BOTH,
                 ErrorLimit.DEFAULT,
-                rig.pipeline().defaultPolicy())
-            : rig.errorHandling();
+                simulated.pipeline().defaultPolicy())
+            : simulated.errorHandling();
     while (unanswered > 0) {
       try {
         WeirException failure =
-            rig.run(rig.plan(Mode.RUN, source, (_, when) -> when, handling), this::afterStep)
+            simulated
+                .run(simulated.plan(Mode.RUN, source, (_, when) -> when, handling), this::afterStep)
                 .failure();
         world.require(
             failure == null || failure.failureClass() != FailureClass.RECORD,
             "policy",
             () -> "a request has stopped the service");
       } catch (World.Crash _) {
-        world.excuseDuplicates();
+        world.allowDuplicates();
       } finally {
         source.hangUp();
       }
     }
-    rig.deliveries().requireNoDuplicates();
+    simulated.deliveries().requireNoDuplicates();
   }
 
   private void afterStep() {
@@ -145,7 +147,7 @@ final class RequestScenario {
       return;
     }
     unsent.remove();
-    // The world keeps a broken promise, which the future would swallow.
+    // The future would swallow a failed check, but the world keeps it and throws it later.
     var _ =
         request
             .answer()
@@ -163,7 +165,7 @@ final class RequestScenario {
   private void answered(Call call, Answer answer) {
     unanswered--;
     world.require(!call.meetsPolicyFail(), "policy", () -> call.payloads + " should have failed");
-    rig.deliveries().requireDurable(toBeStored(call), "when its caller is answered");
+    simulated.deliveries().requireDurable(toBeStored(call), "when its caller is answered");
     List<Outcome> rows = call.outcomes().stream().filter(outcome -> !outcome.isError()).toList();
     world.requireEqual(answer.written(), (long) rows.size(), "no-silent-drop");
     world.requireEqual(
@@ -191,13 +193,13 @@ final class RequestScenario {
 
   /** A record that a stage has held back is known only to be of the same request. */
   private String placeOf(String payload, String stage) {
-    return rig.pipeline().holdsRecords() ? stage : payload + " at " + stage;
+    return simulated.pipeline().holdsRecords() ? stage : payload + " at " + stage;
   }
 
   private void failed(Call call, WeirException failure) {
     if (failure.failureClass() == FailureClass.RETRYABLE) {
       unsent.add(call);
-      world.excuseDuplicates();
+      world.allowDuplicates();
       world.note(Event.REQUEST_SENT_AGAIN);
     } else {
       unanswered--;
@@ -214,6 +216,6 @@ final class RequestScenario {
   }
 
   private boolean isStored(Outcome outcome) {
-    return outcome.isError() ? !errorsToOrigin : rig.tables().containsKey(outcome.stage());
+    return outcome.isError() ? !errorsToOrigin : simulated.tables().containsKey(outcome.stage());
   }
 }

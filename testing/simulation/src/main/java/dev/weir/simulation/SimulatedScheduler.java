@@ -88,7 +88,7 @@ final class SimulatedScheduler implements Scheduler {
     }
   }
 
-  /** Has the world go on while an agent waits in the middle of its step. */
+  /** Sets what runs after each other task while an agent waits in the middle of its step. */
   void afterStepInWait(Runnable action) {
     afterStepInWait = action;
   }
@@ -120,7 +120,7 @@ final class SimulatedScheduler implements Scheduler {
     nowNanos += time.toNanos();
   }
 
-  /** Of the calls under way when a process ends, some have already reached their server. */
+  /** Of the calls that are running when a process ends, some have already reached their server. */
   void end() {
     for (Task task : List.copyOf(tasks)) {
       if (task.agent instanceof Call && random.nextBoolean()) {

@@ -28,7 +28,7 @@ final class SimulatedTable {
   private final World world;
   private final List<Field> columns;
   private final @Nullable String key;
-  private final SinkScript judge;
+  private final SinkScript script;
   private final FaultyServer server;
   private final Set<String> tried = new HashSet<>();
   private final Set<String> refused = new HashSet<>();
@@ -44,7 +44,7 @@ final class SimulatedTable {
     this.world = world;
     this.columns = new ArrayList<>(columns);
     this.key = key;
-    this.judge = randomJudge(world, bad);
+    this.script = randomRejections(world, bad);
     this.shards = world.random.nextInt(1, 3);
     this.writesInOrder = world.oneIn(2);
     int replicas = world.random.nextInt(1, 4);
@@ -60,8 +60,8 @@ final class SimulatedTable {
     }
   }
 
-  /** It tells of bad rows in one of the three ways that sinks have. */
-  static SinkScript randomJudge(World world, Predicate<Row> bad) {
+  /** A script that reports bad rows in one of the three ways that sinks have. */
+  static SinkScript randomRejections(World world, Predicate<Row> bad) {
     return world.anyOf(
         List.of(
             SinkScript.rejectRows(bad),
@@ -75,8 +75,8 @@ final class SimulatedTable {
         random.nextInt(1, 30), random.nextInt(500, 20_000), Duration.ofMillis(random.nextInt(200)));
   }
 
-  void disturb() {
-    if (unreadable ? world.oneIn(30) : world.strikes(Fault.TABLE_UNREADABLE)) {
+  void injectFaults() {
+    if (unreadable ? world.oneIn(30) : world.injects(Fault.TABLE_UNREADABLE)) {
       unreadable = !unreadable;
       sink.failToDescribe(unreadable ? Faults.outage() : null);
     }
@@ -102,14 +102,14 @@ final class SimulatedTable {
   /** It may refuse a block's size once, even if it has stored the block and lost the reply. */
   private WriteResult answer(SinkScript.Call call) {
     int rows = call.rows().size();
-    if (rows > 0 && tried.add(call.token()) && world.strikes(Fault.TABLE_ALTERED)) {
+    if (rows > 0 && tried.add(call.token()) && world.injects(Fault.TABLE_ALTERED)) {
       columns.add(Field.of("added" + columns.size(), Type.TEXT).orAbsent());
       sink.columns(columns.toArray(Field[]::new));
       return new WriteResult.TableChanged(Errors.SCHEMA_MISMATCH.because("simulated"));
     }
     boolean tooLarge =
         rows > MAX_BLOCK_ROWS
-            || (rows > 1 && world.strikes(Fault.BLOCK_TOO_LARGE) && refused.add(call.token()));
-    return tooLarge ? WriteResult.Split.inHalves(rows) : judge.answer(call);
+            || (rows > 1 && world.injects(Fault.BLOCK_TOO_LARGE) && refused.add(call.token()));
+    return tooLarge ? WriteResult.Split.inHalves(rows) : script.answer(call);
   }
 }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Lanes of messages, as from Kafka. Every record must be accounted for, as the counters say. */
 final class StreamScenario {
-  /** Those with no memory, whose records can be traced to their payloads. */
+  /** The stateless operators, whose records can be traced to their payloads. */
   static final List<Operator> PLAIN_OPERATORS =
       List.of(
           Operator.MAP,
@@ -31,18 +31,19 @@ final class StreamScenario {
           Operator.TRY_FILTER,
           Operator.TRY_FLAT_MAP);
 
-  final Rig rig;
-  final Backlog backlog;
+  final SimulatedPipeline simulated;
+  final SourceBacklog backlog;
 
   private final World world;
   private final Map<String, String> payloads = new HashMap<>();
 
   StreamScenario(World world, List<Operator> operators, int maxPayloads) {
     this.world = world;
-    this.rig =
-        new Rig(world, GeneratedPipeline.random(world, operators, randomStorages(world)), false);
+    this.simulated =
+        new SimulatedPipeline(
+            world, GeneratedPipeline.random(world, operators, randomStorages(world)), false);
     int lanes = world.random.nextInt(1, 4);
-    this.backlog = new Backlog(world, rig, lanes);
+    this.backlog = new SourceBacklog(world, simulated, lanes);
     for (int lane = 0; lane < lanes; lane++) {
       fill(lane, world.random.nextInt(maxPayloads / lanes));
     }
@@ -50,13 +51,13 @@ final class StreamScenario {
 
   static void run(World world) {
     List<Operator> operators = new ArrayList<>(PLAIN_OPERATORS);
-    operators.addAll(List.of(Operator.REMEMBER, Operator.HOLD, Operator.HOARD));
+    operators.addAll(List.of(Operator.REMEMBER, Operator.HOLD, Operator.ACCUMULATE));
     new StreamScenario(world, operators, 70).deliver();
   }
 
   static void runWithErrorLimit(World world) {
     StreamScenario scenario = new StreamScenario(world, PLAIN_OPERATORS, 60);
-    scenario.rig.limitErrors(LimitCheck.randomLimit(world));
+    scenario.simulated.limitErrors(LimitCheck.randomLimit(world));
     scenario.deliver();
   }
 
@@ -74,12 +75,12 @@ final class StreamScenario {
     if (world.oneIn(20)) {
       checkWithoutRunning();
     }
-    backlog.deliver(() -> rig.plan(Mode.RUN, backlog.source));
-    rig.deliveries().requireNoDuplicates();
+    backlog.deliver(() -> simulated.plan(Mode.RUN, backlog.source));
+    simulated.deliveries().requireNoDuplicates();
     checkErrorIds();
     if (!world.mayDuplicate()) {
       checkCounts();
-      rig.tables().forEach(this::checkOrder);
+      simulated.tables().forEach(this::checkOrder);
     }
   }
 
@@ -91,17 +92,17 @@ final class StreamScenario {
         payloads.put(id, payload);
       }
       backlog.source.add(lane, Collections.singletonList(payload));
-      backlog.expect(lane, new Forecast(rig.pipeline()).read(payload));
+      backlog.expect(lane, new Expectation(simulated.pipeline()).read(payload));
     }
   }
 
   private void checkWithoutRunning() {
     try {
-      ExitReport report = rig.run(rig.plan(Mode.CHECK, backlog.source), () -> {});
+      ExitReport report = simulated.run(simulated.plan(Mode.CHECK, backlog.source), () -> {});
       world.requireEqual(report.counts().read(), 0L, "a check reads nothing");
       world.note(Event.CHECKED_WITHOUT_RUNNING);
     } catch (World.Crash _) {
-      // It has changed nothing, so the runs that follow have no more excuses than before.
+      // It has changed nothing, so the runs that follow may still make no duplicates.
     }
   }
 
@@ -109,9 +110,9 @@ final class StreamScenario {
   private void checkErrorIds() {
     Map<String, Outcome> byId = new HashMap<>();
     Map<Outcome, String> ids = new HashMap<>();
-    for (ErrorRecord record : rig.errors.records()) {
+    for (ErrorRecord record : simulated.errors.records()) {
       if (record.lineage() != null) {
-        Outcome error = rig.errors.outcomeOf(record);
+        Outcome error = simulated.errors.outcomeOf(record);
         ErrorRecord.Position at = record.position();
         world.requireEqual(
             Outcome.payloadId(at.lane().part(), at.offset()),
@@ -128,7 +129,7 @@ final class StreamScenario {
   private void checkCounts() {
     Map<String, StageCounts> expected = new TreeMap<>();
     backlog
-        .forecasts()
+        .expectations()
         .forEach(
             each ->
                 each.counts.forEach(
@@ -146,7 +147,7 @@ final class StreamScenario {
               .map(row -> Outcome.row(sink, IdFormat.idOf(row)))
               .toList();
       Set<Outcome> inShard = new HashSet<>(stored);
-      for (List<Forecast> lane : backlog.lanes()) {
+      for (List<Expectation> lane : backlog.lanes()) {
         List<Outcome> expected =
             lane.stream()
                 .flatMap(each -> each.outcomes.stream())

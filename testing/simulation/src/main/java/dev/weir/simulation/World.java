@@ -26,7 +26,10 @@ import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** One seed's chance, clock and faults. It runs plans one after another, as a process each. */
+/**
+ * One seed's random numbers, clock and faults. It runs plans one after another, each like a new
+ * process.
+ */
 final class World {
   private static final int MAX_RUNS = 100;
   private static final long MAX_RUN_NANOS = TimeUnit.MINUTES.toNanos(5);
@@ -43,16 +46,14 @@ final class World {
   private boolean crashing;
   private boolean stopping;
   private Status lastStatus = Status.STARTING;
-  private boolean duplicatesExcused;
+  private boolean duplicatesAllowed;
 
   /**
-   * The engine catches what its connectors throw, so a broken promise is kept until the step ends.
+   * The engine catches what its connectors throw, so a failed check is kept here and thrown again.
    */
-  private @Nullable AssertionError broken;
+  private @Nullable AssertionError failedCheck;
 
-  /**
-   * Ends a run at once. An agent that it unwinds in a wait takes it for an outage, as callers do.
-   */
+  /** Ends a run at once. If it is thrown into a waiting agent, that agent sees an outage. */
   static final class Crash extends RuntimeException {
     Crash() {
       super(null, Faults.outage(), false, false);
@@ -66,7 +67,7 @@ final class World {
   }
 
   /**
-   * Runs a plan to its end, and checks that a failure has its cause in what has been done to it.
+   * Runs a plan to its end, and checks that an injected fault explains any failure.
    *
    * @throws Crash in place of a report
    */
@@ -83,11 +84,11 @@ final class World {
       crashing = false;
       scheduler.end();
     }
-    requireNothingBroken();
+    rethrowFailedCheck();
     WeirException failure = report.failure();
     if (failure != null && !failure.descriptor().equals(Errors.NOTHING_DELIVERED)) {
-      explain(report, failure, plan);
-      excuseDuplicates();
+      requireExplained(report, failure, plan);
+      allowDuplicates();
     }
     return report;
   }
@@ -103,14 +104,14 @@ final class World {
     return report.join();
   }
 
-  /** What it throws into an agent that waits, it throws again once that agent's step has ended. */
+  /** If this throws into a waiting agent, it throws again once that agent's step has ended. */
   private void afterStep(Engine running, Runnable ofScenario) {
     steps++;
     require(scheduler.nanoTime() < MAX_RUN_NANOS, "progress", () -> "stuck: " + running.health());
     if (crashesBy(Fault.CRASH)) {
       throw new Crash();
     }
-    if (strikes(Fault.STOP)) {
+    if (injects(Fault.STOP)) {
       stop();
     }
     noteIf(lastStatus == Status.RECOVERING && status() == Status.RUNNING, Event.RECOVERED);
@@ -118,8 +119,8 @@ final class World {
     ofScenario.run();
   }
 
-  /** Whether the records justify a stop by a policy or a limit is for the scenario to judge. */
-  private void explain(ExitReport report, WeirException failure, Plan<?, ?> plan) {
+  /** Fails if no fault explains the failure. The scenario checks a stop by a policy or a limit. */
+  private void requireExplained(ExitReport report, WeirException failure, Plan<?, ?> plan) {
     RecoverySettings recovery = plan.tuning().recovery();
     String shown = report + failure.render(true) + failure.getMessage();
     require(!shown.contains(Faults.SECRET), "safe-output", () -> shown);
@@ -133,8 +134,8 @@ final class World {
       note(Event.DRAIN_TIMED_OUT);
     } else if (failure.failureClass() != FailureClass.RECORD
         && !code.equals(Errors.ERROR_LIMIT_EXCEEDED)
-        && !(code.equals(Errors.CAPACITY_EXHAUSTED) && hasStruck(Fault.DISK_FULL))
-        && !(code.equals(Errors.RESPONSE_UNRECOGNISED) && hasStruck(Fault.ANSWERS_UNRECOGNISED))
+        && !(code.equals(Errors.CAPACITY_EXHAUSTED) && hasInjected(Fault.DISK_FULL))
+        && !(code.equals(Errors.RESPONSE_UNRECOGNISED) && hasInjected(Fault.ANSWERS_UNRECOGNISED))
         && !(code.equals(Errors.INTERNAL_FAILURE)
             && Faults.SECRET.equals(failure.field(ErrorField.MESSAGE)))) {
       throw new AssertionError(
@@ -157,41 +158,41 @@ final class World {
     return requireNonNull(engine).health().status();
   }
 
-  /** Whether the process is dead, so that the rest of the step under way must change nothing. */
+  /** Whether the process is dead, so that the rest of the current step must change nothing. */
   boolean crashesBy(Fault fault) {
-    crashing = crashing || (engine != null && strikes(fault));
+    crashing = crashing || (engine != null && injects(fault));
     return crashing;
   }
 
-  boolean strikes(Fault fault) {
-    if (!faults.strikes(fault)) {
+  boolean injects(Fault fault) {
+    if (!faults.injects(fault)) {
       return false;
     }
     seen.add(fault);
     // Whoever catches a crash knows whether it may make duplicates.
-    duplicatesExcused |= fault.isHarsh && fault != Fault.CRASH;
+    duplicatesAllowed |= fault.allowsDuplicates && fault != Fault.CRASH;
     return true;
   }
 
-  boolean hasStruck(Fault fault) {
-    return faults.hasStruck(fault);
+  boolean hasInjected(Fault fault) {
+    return faults.hasInjected(fault);
   }
 
-  /** A replay has faults of its own, with more crashes, and no excuse for duplicates yet. */
+  /** A replay has faults of its own, with more crashes, and may make no duplicates yet. */
   void beginReplays() {
     faults = new Faults(random);
     if (oneIn(2)) {
       faults.enable(Fault.CRASH);
     }
-    duplicatesExcused = false;
+    duplicatesAllowed = false;
   }
 
-  void excuseDuplicates() {
-    duplicatesExcused = true;
+  void allowDuplicates() {
+    duplicatesAllowed = true;
   }
 
   boolean mayDuplicate() {
-    return duplicatesExcused;
+    return duplicatesAllowed;
   }
 
   int runs() {
@@ -207,7 +208,7 @@ final class World {
     return scheduler.now();
   }
 
-  /** Time goes by in the middle of a step. */
+  /** Moves the clock in the middle of a step. */
   void spend(Duration time) {
     scheduler.skip(time);
   }
@@ -236,19 +237,19 @@ final class World {
   }
 
   void require(boolean holds, String promise, Supplier<String> detail) {
-    if (!holds && broken == null) {
-      broken = new AssertionError(promise + ": " + detail.get());
+    if (!holds && failedCheck == null) {
+      failedCheck = new AssertionError(promise + ": " + detail.get());
     }
-    requireNothingBroken();
+    rethrowFailedCheck();
   }
 
   void requireEqual(Object actual, Object expected, String promise) {
     require(actual.equals(expected), promise, () -> "expected " + expected + ", but was " + actual);
   }
 
-  void requireNothingBroken() {
-    if (broken != null) {
-      throw broken;
+  void rethrowFailedCheck() {
+    if (failedCheck != null) {
+      throw failedCheck;
     }
   }
 }

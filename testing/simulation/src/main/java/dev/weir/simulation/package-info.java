@@ -3,9 +3,9 @@
  * is on one thread.
  *
  * <p>A {@link dev.weir.simulation.Campaign} gives each seed a {@link dev.weir.simulation.World} and
- * a scenario. That makes a {@link dev.weir.simulation.GeneratedPipeline}, connects it in a {@link
- * dev.weir.simulation.Rig}, and holds what arrives against a {@link dev.weir.simulation.Forecast},
- * which shares no code with the engine.
+ * a scenario. The scenario makes a {@link dev.weir.simulation.GeneratedPipeline}, connects it in a
+ * {@link dev.weir.simulation.SimulatedPipeline}, and compares what arrives with an {@link
+ * dev.weir.simulation.Expectation}, which shares no code with the engine.
  */
 @NullMarked
 package dev.weir.simulation;

@@ -41,7 +41,9 @@ public final class ErrorTable {
 
   private ErrorTable() {}
 
-  /** A stored record for this destination. Where that has columns, nested values are JSON text. */
+  /**
+   * Fits a stored record to its destination. If that has columns, nested values become JSON text.
+   */
   public static Row fit(Row record, Table<?> destination) {
     if (destination.struct().fields().isEmpty()) {
       return record;

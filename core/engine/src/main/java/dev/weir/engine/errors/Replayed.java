@@ -6,12 +6,20 @@ import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The payload of stored error records, of which a replay wants only those. For its worker. */
+/**
+ * A payload that a replay sends again for the sake of its stored error records. It chooses which of
+ * its records go through, and hears what becomes of them. The replay's worker calls it.
+ */
 public interface Replayed extends Payload {
-  /** What is committed for it in place of its offset, which a payload of another lane may share. */
+  /**
+   * Its number in the replay. That is committed instead of its offset, which is not unique here.
+   */
   long place();
 
-  /** Whether the record at this {@link ErrorRecord.Lineage#path()} is wanted, or leads to one. */
+  /**
+   * True if the record with this {@link ErrorRecord.Lineage#path()} is replayed, or is the ancestor
+   * of one that is.
+   */
   boolean admits(List<Integer> path, Object record);
 
   /**
@@ -24,6 +32,6 @@ public interface Replayed extends Payload {
   /** The stage at which the decoded record enters, or null for the first. */
   @Nullable String entryStage();
 
-  /** Takes a failure, which then does not go to the error destination. */
+  /** One of its records has failed again. The error destination does not get this error record. */
   void failed(ErrorRecord failure);
 }

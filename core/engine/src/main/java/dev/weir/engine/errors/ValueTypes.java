@@ -28,11 +28,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a plain value the types back that it loses as JSON, where bytes and times are text.
+ * Stores and restores the types that a value loses in JSON, where bytes and times are text.
  *
- * <p>The types of a value have its shape: a name for a scalar, an object for a struct, and an array
- * for a list, whose last entry stands for all further elements. Those of a map are {@code ["map",
- * KEY, VALUES]}. They are null wherever JSON loses nothing.
+ * <p>The description of the types mirrors the value: a name for a scalar, an object for a struct,
+ * and an array for a list, whose last entry stands for all further elements. That of a map is
+ * {@code ["map", KEY, VALUES]}. It is null wherever JSON loses nothing.
  */
 public final class ValueTypes {
   private static final String MAP = "map";
@@ -110,7 +110,7 @@ public final class ValueTypes {
     };
   }
 
-  /** The value that {@code json} was, given what {@link #of} made of that. */
+  /** Restores a value from its JSON form and the description that {@link #of} gave for it. */
   static @Nullable Object restore(@Nullable Object json, @Nullable Object types) {
     if (json instanceof Row row && types instanceof Row members) {
       return mapMembers(row, (name, value) -> restore(value, members.get(name)));
@@ -128,8 +128,9 @@ public final class ValueTypes {
   }
 
   /**
-   * An edit of a value, with the types of that value. What the edit has left alone or only moved
-   * within its list is taken from {@code before}; what it has changed gets the old type if it fits.
+   * Gives an edited value the types that it had before. A part that the edit has left alone, or
+   * only moved within its list, is taken from {@code before}. A changed part gets its old type if
+   * it fits.
    */
   public static @Nullable Object retype(@Nullable Object edited, @Nullable Object before) {
     if (edited == null || before == null) {
@@ -155,7 +156,7 @@ public final class ValueTypes {
     return Scalar.of(before).restore(edited);
   }
 
-  /** The same for a value and for what JSON makes of it, where a float is a decimal. */
+  /** A text that is the same before and after a trip through JSON, which makes floats decimals. */
   private static String textOf(@Nullable Object value) {
     return ValueText.json(withDecimals(value));
   }

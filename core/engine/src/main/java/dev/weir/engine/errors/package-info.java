@@ -1,4 +1,4 @@
-/** The error record and its stored form. Immutable. */
+/** The stored form of error records, their ids, and a run's most recent ones. Thread-safe. */
 @NullMarked
 package dev.weir.engine.errors;
 

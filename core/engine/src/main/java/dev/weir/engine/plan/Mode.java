@@ -1,18 +1,18 @@
 package dev.weir.engine.plan;
 
-/** What a run is for. */
+/** The purpose of a run. */
 public enum Mode {
   RUN,
   /** Reads the source without committing, or joining its group. */
   PREVIEW,
-  /** Connects and binds, and then ends. Nothing is read, made or changed. */
+  /** Connects and binds, and then ends. Nothing is read, created or changed. */
   CHECK,
-  /** Sends stored error records again, from a {@link ReplaySource}. */
+  /** Sends stored error records again, from a {@code ReplaySource}. */
   REPLAY,
   /** A replay that connects to its sinks only as a check does. */
   DRY_REPLAY;
 
-  /** Whether sinks must make and change nothing. */
+  /** True if the sinks must create and change nothing. */
   public boolean leavesSinksAlone() {
     return this == CHECK || this == DRY_REPLAY;
   }

@@ -37,7 +37,7 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** A generated pipeline with its sinks, its error destination and its tuning, over many runs. */
-final class Rig {
+final class SimulatedPipeline {
   private static final List<Field> COLUMNS =
       List.of(Field.of("id", Type.TEXT), Field.of("amount", Type.INT8));
 
@@ -51,7 +51,7 @@ final class Rig {
   private Deliveries deliveries;
   private ErrorLimit limit = ErrorLimit.DEFAULT;
 
-  Rig(World world, GeneratedPipeline pipeline, boolean takesChanges) {
+  SimulatedPipeline(World world, GeneratedPipeline pipeline, boolean takesChanges) {
     this.world = world;
     this.pipeline = pipeline;
     this.deliveries = new Deliveries(world);
@@ -86,17 +86,17 @@ final class Rig {
     limit = value;
   }
 
-  /** What its owner does once a policy or the limit has stopped the pipeline. */
+  /** Relaxes the policies and the limit, as a user would once they have stopped the pipeline. */
   void relax() {
     pipeline = pipeline.lenient();
     limit = ErrorLimit.NONE;
   }
 
   /**
-   * What its owner does before a replay. From here on, no row is expected that is not asked for.
+   * Fixes this many quarters of the errors' causes. From here on, only replayed rows are expected.
    */
-  void mend(int quarters) {
-    pipeline = pipeline.mended(quarters);
+  void fixCauses(int quarters) {
+    pipeline = pipeline.fixed(quarters);
     tables.values().forEach(table -> table.widen("amount", Type.INT32));
     deliveries = new Deliveries(world);
   }
@@ -109,7 +109,7 @@ final class Rig {
     return errors.handling(limit, pipeline.setting(pipeline.defaultPolicy()));
   }
 
-  /** Gives a route's condition what a scenario adds to it. */
+  /** Lets a scenario wrap the generated condition of each route. */
   interface Conditions {
     @Nullable Predicate<Row> of(Target target, @Nullable Predicate<Row> generated);
   }
@@ -149,7 +149,7 @@ final class Rig {
       return world.run(
           plan,
           () -> {
-            tables.values().forEach(SimulatedTable::disturb);
+            tables.values().forEach(SimulatedTable::injectFaults);
             afterEachStep.run();
           });
     } catch (World.Crash crash) {
@@ -175,7 +175,7 @@ final class Rig {
   }
 
   /**
-   * A removal has no id. A log knows it by its version, and a mirror by the table that it leaves.
+   * A removal has no id. In a log its version identifies it; a mirror is checked only at the end.
    */
   private void stored(String sink, Row row) {
     if (row.get("id") instanceof String id) {
@@ -207,7 +207,7 @@ final class Rig {
         threads * (1024L << random.nextInt(7)),
         new CheckpointSettings(
             Duration.ofMillis(random.nextInt(1, 300)),
-            world.strikes(Fault.DRAIN_TOO_SHORT) ? Duration.ofMillis(100) : Duration.ofMinutes(1),
+            world.injects(Fault.DRAIN_TOO_SHORT) ? Duration.ofMillis(100) : Duration.ofMinutes(1),
             Duration.ofSeconds(1)),
         new RetrySettings(
             Duration.ofMillis(10),

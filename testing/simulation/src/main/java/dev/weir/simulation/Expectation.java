@@ -19,15 +19,15 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the manual says must become of one payload, or of one error record that is replayed. */
-final class Forecast {
+final class Expectation {
   private static final StageCounts PASSED = new StageCounts(1, 0, 0, 0, 0);
   private static final StageCounts FILTERED = new StageCounts(0, 1, 0, 0, 0);
   private static final StageCounts SKIPPED = new StageCounts(0, 0, 1, 0, 0);
   private static final StageCounts SENT_TO_ERROR = new StageCounts(0, 0, 0, 1, 0);
 
   /**
-   * In order. A record that meets the policy {@code fail} is an error, as it is once that is
-   * lifted.
+   * In order. A record that meets the policy {@code fail} counts as an error record, which it
+   * becomes once the policy is relaxed.
    */
   final List<Outcome> outcomes = new ArrayList<>();
 
@@ -44,18 +44,18 @@ final class Forecast {
    * @param targets those that take the payload's table
    * @param usualForOwnCode the policy of steps where none is set
    */
-  Forecast(GeneratedPipeline pipeline, List<Target> targets, ErrorPolicy usualForOwnCode) {
+  Expectation(GeneratedPipeline pipeline, List<Target> targets, ErrorPolicy usualForOwnCode) {
     this.pipeline = pipeline;
     this.targets = targets;
     this.usualForOwnCode = usualForOwnCode;
   }
 
-  Forecast(GeneratedPipeline pipeline) {
+  Expectation(GeneratedPipeline pipeline) {
     this(pipeline, pipeline.targets(), ErrorPolicy.FAIL);
   }
 
-  /** Null is a tombstone. */
-  Forecast read(@Nullable String payload) {
+  /** Adds the outcomes of a payload. Null is a tombstone. */
+  Expectation read(@Nullable String payload) {
     if (payload == null) {
       count(Plan.DECODE_STAGE, FILTERED);
     } else if (isReadable(IdFormat.idOf(payload))) {
@@ -65,7 +65,7 @@ final class Forecast {
   }
 
   /** Only the record that has failed goes on, and from a sink's rejection only to that sink. */
-  Forecast replay(Outcome error, String payload) {
+  Expectation replay(Outcome error, String payload) {
     List<String> steps = pipeline.steps().stream().map(Step::name).toList();
     if (error.id().equals(error.payload())) {
       read(payload);
@@ -100,7 +100,10 @@ final class Forecast {
                     && stage.getValue().skipped() + stage.getValue().sentToError() > 0);
   }
 
-  /** How far its records get: decoding is 0, then each step, routing, and all sinks. */
+  /**
+   * The furthest stage that its records reach: decoding is 0, then each step, routing, and all
+   * sinks.
+   */
   int lastStage() {
     List<String> stages = new ArrayList<>(List.of(Plan.DECODE_STAGE));
     pipeline.steps().forEach(step -> stages.add(step.name()));
@@ -140,7 +143,7 @@ final class Forecast {
       List<String> outputs = outputsOf(step, id);
       boolean emits =
           step.operator() == Operator.HOLD
-              || step.operator() == Operator.HOARD
+              || step.operator() == Operator.ACCUMULATE
               || !outputs.contains(id);
       count(
           step.name(),
@@ -157,7 +160,7 @@ final class Forecast {
 
   private List<String> outputsOf(Step step, String id) {
     return switch (step.operator()) {
-      case MAP, INSPECT, REMEMBER, TRY_MAP, HOLD, HOARD, DEDUPE -> List.of(id);
+      case MAP, INSPECT, REMEMBER, TRY_MAP, HOLD, ACCUMULATE, DEDUPE -> List.of(id);
       case FILTER, TRY_FILTER -> pipeline.isUnwanted(step.name(), id) ? List.of() : List.of(id);
       case FLAT_MAP, TRY_FLAT_MAP -> pipeline.childrenOf(step, id);
     };
@@ -182,9 +185,9 @@ final class Forecast {
   }
 
   private void write(Target target, String id) {
-    boolean misfits = pipeline.isTooBig(id) && pipeline.mendedQuarters() == 0;
+    boolean doesNotFit = pipeline.isTooBig(id) && pipeline.fixedQuarters() == 0;
     boolean takesAll = target.storage() == GeneratedPipeline.Storage.REPLY;
-    if (!takesAll && (misfits || pipeline.fails(Flaw.REJECTED, target.name(), id))) {
+    if (!takesAll && (doesNotFit || pipeline.fails(Flaw.REJECTED, target.name(), id))) {
       fail(target.name(), id, target.policy(), ErrorPolicy.TO_ERROR);
     } else {
       count(target.name(), PASSED);

@@ -18,24 +18,25 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A finite source with the forecast for each of its payloads. It has a rig read it, through
- * rebalances and failures and run after run, and checks each commit as it is made.
+ * A finite source, with the expectation for each of its payloads. It runs a simulated pipeline as
+ * often as it takes to deliver them, injects rebalances and source failures, and checks each commit
+ * as it is made.
  */
-final class Backlog {
+final class SourceBacklog {
   private static final int MIN_PAYLOAD_BYTES = 64;
 
   final MemorySource source;
 
   private final World world;
-  private final Rig rig;
-  private final List<List<Forecast>> lanes = new ArrayList<>();
+  private final SimulatedPipeline simulated;
+  private final List<List<Expectation>> lanes = new ArrayList<>();
   private final int pollSize;
   private final long[] checkedUpTo;
   private final Map<String, StageCounts> counted = new HashMap<>();
 
-  Backlog(World world, Rig rig, int laneCount) {
+  SourceBacklog(World world, SimulatedPipeline simulated, int laneCount) {
     this.world = world;
-    this.rig = rig;
+    this.simulated = simulated;
     this.pollSize = world.random.nextInt(1, 10);
     this.checkedUpTo = new long[laneCount];
     this.source = new MemorySource(laneCount).batchSize(pollSize).onCommit(this::committed).end();
@@ -46,17 +47,17 @@ final class Backlog {
     }
   }
 
-  /** Goes with the payload that has just been added to the source. */
-  void expect(int lane, Forecast forecast) {
-    lanes.get(lane).add(forecast);
-    rig.deliveries().expect(forecast.outcomes);
+  /** Sets the expectation for the payload that has just been added to the source. */
+  void expect(int lane, Expectation expectation) {
+    lanes.get(lane).add(expectation);
+    simulated.deliveries().expect(expectation.outcomes);
   }
 
-  List<List<Forecast>> lanes() {
+  List<List<Expectation>> lanes() {
     return lanes;
   }
 
-  Stream<Forecast> forecasts() {
+  Stream<Expectation> expectations() {
     return lanes.stream().flatMap(List::stream);
   }
 
@@ -65,20 +66,23 @@ final class Backlog {
     return counted;
   }
 
-  /** Runs until all is committed. Each run has a new plan, as a stop may have changed the rig. */
+  /**
+   * Runs until all is committed. Each run has a new plan, as a failure may have relaxed the
+   * policies.
+   */
   void deliver(Supplier<Plan<?, ?>> plans) {
     do {
-      LimitCheck limit = new LimitCheck(world, rig.limit(), this);
+      LimitCheck limit = new LimitCheck(world, simulated.limit(), this);
       try {
-        ExitReport report = rig.run(plans.get(), this::afterStep);
-        judge(report, limit);
+        ExitReport report = simulated.run(plans.get(), this::afterStep);
+        checkReport(report, limit);
       } catch (World.Crash _) {
-        world.excuseDuplicates();
+        world.allowDuplicates();
       }
     } while (!isCommitted());
   }
 
-  private void judge(ExitReport report, LimitCheck limit) {
+  private void checkReport(ExitReport report, LimitCheck limit) {
     report
         .counts()
         .stages()
@@ -87,22 +91,23 @@ final class Backlog {
     WeirException failure = report.failure();
     if (failure != null && failure.descriptor().equals(Errors.ERROR_LIMIT_EXCEEDED)) {
       limit.requirePassed();
-      rig.relax();
+      simulated.relax();
     } else if (failure != null && failure.failureClass() == FailureClass.RECORD) {
       String stage = failure.field(ErrorField.STAGE);
-      boolean isForecast =
-          rig.pipeline().strict() && forecasts().anyMatch(each -> each.stops.contains(stage));
+      boolean isExpected =
+          simulated.pipeline().strict()
+              && expectations().anyMatch(each -> each.stops.contains(stage));
       world.require(
-          isForecast, "policy", () -> "no record should stop the run: " + failure.getMessage());
+          isExpected, "policy", () -> "no record should stop the run: " + failure.getMessage());
       world.note(Event.STOPPED_BY_POLICY);
-      rig.relax();
+      simulated.relax();
     } else if (report.status() == Status.FINISHED && !hasRebalanced()) {
       world.require(isCommitted(), "no-silent-drop", () -> "finished before the end of the source");
     }
   }
 
   boolean hasRebalanced() {
-    return world.hasStruck(Fault.REVOKE) || world.hasStruck(Fault.LOSE);
+    return world.hasInjected(Fault.REVOKE) || world.hasInjected(Fault.LOSE);
   }
 
   private boolean isCommitted() {
@@ -111,41 +116,42 @@ final class Backlog {
   }
 
   private void committed(int lane, long nextOffset) {
-    // What a dedupe drops depends on timing, so its scenario looks only at the end.
-    if (rig.pipeline().has(GeneratedPipeline.Operator.DEDUPE)) {
+    // What a dedupe drops depends on timing, so its scenario checks only at the end.
+    if (simulated.pipeline().has(GeneratedPipeline.Operator.DEDUPE)) {
       return;
     }
-    for (Forecast forecast : lanes.get(lane).subList((int) checkedUpTo[lane], (int) nextOffset)) {
-      rig.deliveries().requireDurable(forecast.outcomes, "when its payload is committed");
+    for (Expectation expectation :
+        lanes.get(lane).subList((int) checkedUpTo[lane], (int) nextOffset)) {
+      simulated.deliveries().requireDurable(expectation.outcomes, "when its payload is committed");
       world.require(
-          forecast.stops.isEmpty() || !rig.pipeline().strict(),
+          expectation.stops.isEmpty() || !simulated.pipeline().strict(),
           "policy",
-          () -> "a commit has passed a record that fails at " + forecast.stops);
+          () -> "a commit has passed a record that fails at " + expectation.stops);
     }
     checkedUpTo[lane] = nextOffset;
   }
 
   private void afterStep() {
-    if (world.strikes(Fault.REVOKE)) {
+    if (world.injects(Fault.REVOKE)) {
       source.revoke(anyLane(), anyWorker());
-    } else if (world.strikes(Fault.LOSE)) {
+    } else if (world.injects(Fault.LOSE)) {
       source.lose(anyLane(), anyWorker());
-    } else if (world.strikes(Fault.POLL_FAILS)) {
+    } else if (world.injects(Fault.POLL_FAILS)) {
       source.failNextPoll(Faults.outage());
-    } else if (world.strikes(Fault.COMMIT_FAILS)) {
+    } else if (world.injects(Fault.COMMIT_FAILS)) {
       source.failNextCommit(Faults.outage());
-    } else if (world.strikes(Fault.COMMIT_DEFERRED)) {
+    } else if (world.injects(Fault.COMMIT_DEFERRED)) {
       source.deferNextCommit();
     }
-    // A rebalance waits for deliveries, but not through an outage, nor for what is given up.
+    // A rebalance waits for deliveries, but not through an outage, nor for an abandoned write.
     Status status = world.status();
-    if (world.hasStruck(Fault.REVOKE)
+    if (world.hasInjected(Fault.REVOKE)
         && (status == Status.RECOVERING
             || status == Status.DRAINING
-            || !rig.tuning.recovery().enabled())) {
-      world.excuseDuplicates();
+            || !simulated.tuning.recovery().enabled())) {
+      world.allowDuplicates();
     }
-    if (world.oneIn(40) && status == Status.RUNNING && rig.tuning.recovery().enabled()) {
+    if (world.oneIn(40) && status == Status.RUNNING && simulated.tuning.recovery().enabled()) {
       checkMemory();
     }
   }
@@ -153,12 +159,13 @@ final class Backlog {
   /** Each worker holds at most its budget, and the batch that it polled last. */
   private void checkMemory() {
     if (world.mayDuplicate()
-        || rig.pipeline().has(GeneratedPipeline.Operator.DEDUPE)
-        || rig.pipeline().has(GeneratedPipeline.Operator.HOARD)) {
+        || simulated.pipeline().has(GeneratedPipeline.Operator.DEDUPE)
+        || simulated.pipeline().has(GeneratedPipeline.Operator.ACCUMULATE)) {
       return;
     }
     long allowed =
-        rig.tuning.memoryBytes() / MIN_PAYLOAD_BYTES + (long) rig.tuning.threads() * pollSize;
+        simulated.tuning.memoryBytes() / MIN_PAYLOAD_BYTES
+            + (long) simulated.tuning.threads() * pollSize;
     long held =
         IntStream.range(0, lanes.size())
             .mapToObj(
@@ -167,7 +174,7 @@ final class Backlog {
                         .get(lane)
                         .subList((int) source.committed(lane), (int) source.polled(lane)))
             .flatMap(List::stream)
-            .filter(forecast -> !rig.deliveries().areDurable(forecast.outcomes))
+            .filter(expectation -> !simulated.deliveries().areDurable(expectation.outcomes))
             .count();
     world.require(
         held <= allowed,
@@ -180,6 +187,6 @@ final class Backlog {
   }
 
   private int anyWorker() {
-    return world.random.nextInt(rig.tuning.threads());
+    return world.random.nextInt(simulated.tuning.threads());
   }
 }
