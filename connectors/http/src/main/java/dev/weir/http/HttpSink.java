@@ -2,30 +2,36 @@ package dev.weir.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.weir.api.Secret;
+import dev.weir.api.config.Connector;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.Sink;
-import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.ByteSink;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.toolkit.net.ListenAddress;
 import dev.weir.toolkit.sink.Destinations;
 import java.util.List;
 import java.util.Set;
 
 /** Posts each batch to a webhook, with the batch's token as its {@code Idempotency-Key}. */
-public final class HttpSink implements Sink {
+public final class HttpSink implements ByteSink {
   private final HttpSinkSettings settings;
   private final RowFormat format;
 
-  /** {@code usualFormat} writes the bodies unless the settings name a format. */
-  public HttpSink(HttpSinkSettings settings, RowFormat usualFormat) {
+  /** {@code defaultFormat} writes the bodies unless the settings name a format. */
+  @Connector("http")
+  public HttpSink(HttpSinkSettings settings, RowFormat defaultFormat) {
     this.settings = settings;
-    this.format = requireNonNullElse(settings.format(), usualFormat);
+    this.format = requireNonNullElse(settings.format(), defaultFormat);
   }
 
   @Override
-  public SinkConnection<?> connect(SinkContext context) {
-    return new Webhook(settings, format, context);
+  public RowFormat format() {
+    return format;
+  }
+
+  @Override
+  public Writer open(SinkContext context) {
+    return new WebhookWriter(settings, format);
   }
 
   @Override
@@ -40,10 +46,10 @@ public final class HttpSink implements Sink {
 
   @Override
   public String description() {
-    return "http:" + WebhookRequests.server(settings.url());
+    return "http:" + server();
   }
 
-  Secret url() {
-    return settings.url();
+  ListenAddress server() {
+    return WebhookRequests.serverOf(settings.url());
   }
 }

@@ -1,10 +1,10 @@
 package dev.weir.http;
 
 import static dev.weir.api.Settings.require;
-import static dev.weir.api.Settings.required;
 
 import dev.weir.api.Secret;
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -18,19 +18,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Where an {@link HttpSource} listens, whom it lets in, and how much it takes. */
 public record HttpSourceSettings(
-    @Setting("Where to listen, as host:port.") String listen,
-    @Setting("The only path that is served, such as /orders. By default any is.")
+    @Setting("Where to listen, as `host:port`. `0.0.0.0` is every address.") String listen,
+    @Setting("The only path that is served, such as `/orders`. Without it, any path is.")
         @Nullable String path,
-    @Setting("What callers must send as Authorization: Bearer.") @Nullable Secret token,
-    @Setting("Set to false to take requests without a token.") boolean requireToken,
-    @Setting("Serves HTTPS with this certificate.") @Nullable ServerTls tls,
-    @Setting("The request headers that steps see in meta, and that error records keep.")
+    @Setting("What callers must send as `Authorization: Bearer`.") @Nullable Secret token,
+    @Setting("Set it to `false` to take requests without a token.") @Default("true")
+        boolean requireToken,
+    @Setting("Serves HTTPS with this certificate. Without it, the source serves plain HTTP.")
+        @Nullable ServerTls tls,
+    @Setting("The request headers that steps see in `meta.headers`, and that error records keep.")
+        @Default("[]")
         List<String> headers,
-    @Setting("A request's deadline, from its headers to its outcome.") Duration timeout,
-    @Setting(value = "The most that a body may hold, once it is decompressed.", size = true)
+    @Setting("A request's deadline, from its headers to its outcome.") @Default("30s")
+        Duration timeout,
+    @Setting("The largest body, both as it is sent and once it is decompressed.") @Default("8MiB")
         long maxBodySize,
-    @Setting("The most records in one request.") int maxRecords,
-    @Setting("How many requests may be under way at once.") int maxRequests) {
+    @Setting("The most records in one request.") @Default("100000") int maxRecords,
+    @Setting("How many requests may be under way at once.") @Default("1024") int maxRequests) {
 
   private static final Set<String> CREDENTIALS =
       Set.of("authorization", "proxy-authorization", "cookie");
@@ -65,82 +69,7 @@ public record HttpSourceSettings(
   }
 
   /** Needs an address, and a token unless that is turned off. */
-  public static final class Builder {
-    private @Nullable String listen;
-    private @Nullable String path;
-    private @Nullable Secret token;
-    private boolean requireToken = true;
-    private @Nullable ServerTls tls;
-    private List<String> headers = List.of();
-    private Duration timeout = Duration.ofSeconds(30);
-    private long maxBodySize = 8 << 20;
-    private int maxRecords = 100_000;
-    private int maxRequests = 1_024;
-
+  public static final class Builder extends HttpSourceSettingsBuilder {
     private Builder() {}
-
-    public Builder listen(String value) {
-      listen = value;
-      return this;
-    }
-
-    public Builder path(String value) {
-      path = value;
-      return this;
-    }
-
-    public Builder token(Secret value) {
-      token = value;
-      return this;
-    }
-
-    public Builder requireToken(boolean value) {
-      requireToken = value;
-      return this;
-    }
-
-    public Builder tls(ServerTls value) {
-      tls = value;
-      return this;
-    }
-
-    public Builder headers(List<String> value) {
-      headers = value;
-      return this;
-    }
-
-    public Builder timeout(Duration value) {
-      timeout = value;
-      return this;
-    }
-
-    public Builder maxBodySize(long value) {
-      maxBodySize = value;
-      return this;
-    }
-
-    public Builder maxRecords(int value) {
-      maxRecords = value;
-      return this;
-    }
-
-    public Builder maxRequests(int value) {
-      maxRequests = value;
-      return this;
-    }
-
-    public HttpSourceSettings build() {
-      return new HttpSourceSettings(
-          required(listen, "listen"),
-          path,
-          token,
-          requireToken,
-          tls,
-          headers,
-          timeout,
-          maxBodySize,
-          maxRecords,
-          maxRequests);
-    }
   }
 }

@@ -16,14 +16,17 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** JSON, except for the rows of a request that says it is CSV, which are marked as they are cut. */
+/**
+ * The source's default format: JSON, unless a request says that it is CSV. The framer marks each
+ * CSV row with a preamble, by which the reader chooses the format that decodes it.
+ */
 record JsonOrCsv(Format json, Format csv) implements Format, Framing {
   @Override
   public FormatReader<?> open(List<String> topics, ConnectorContext context) {
     return new Reader(json.open(topics, context), csv.open(topics, context));
   }
 
-  /** Itself, which tells the source that it may use {@link #openCsv} too. */
+  /** Returns this object, so that the source can call {@link #openCsv} on it. */
   @Override
   public Framing framing() {
     return this;
@@ -77,25 +80,26 @@ record JsonOrCsv(Format json, Format csv) implements Format, Framing {
   }
 
   private static Frame marked(Frame row) {
-    return new Frame(row.bytes(), row.offset(), row.line(), new Mark(row.preamble()), row.defect());
+    return new Frame(
+        row.bytes(), row.offset(), row.line(), new CsvMarker(row.preamble()), row.defect());
   }
 
-  private record Mark(@Nullable Preamble header) implements Preamble {}
+  private record CsvMarker(@Nullable Preamble header) implements Preamble {}
 
-  private record Unmarked(
+  private record CsvPayload(
       Lane lane, long offset, long line, @Nullable ByteBuffer value, @Nullable Preamble preamble)
       implements Payload {}
 
   private static final class Reader implements FormatReader<Object> {
     private final FormatReader<Object> json;
     private final FormatReader<Object> csv;
-    private FormatReader<Object> inHand;
+    private FormatReader<Object> current;
 
-    @SuppressWarnings("unchecked") // A schema only ever gets the cursor of the reader that gave it.
+    @SuppressWarnings("unchecked") // Each schema is used only with its own reader's cursor.
     Reader(FormatReader<?> json, FormatReader<?> csv) {
       this.json = (FormatReader<Object>) json;
       this.csv = (FormatReader<Object>) csv;
-      this.inHand = this.json;
+      this.current = this.json;
     }
 
     @Override
@@ -105,33 +109,33 @@ record JsonOrCsv(Format json, Format csv) implements Format, Framing {
 
     @Override
     public @Nullable InputSchema<Object> begin(Payload payload) {
-      if (payload.preamble() instanceof Mark mark) {
-        inHand = csv;
+      if (payload.preamble() instanceof CsvMarker marker) {
+        current = csv;
         return csv.begin(
-            new Unmarked(
-                payload.lane(), payload.offset(), payload.line(), payload.value(), mark.header));
+            new CsvPayload(
+                payload.lane(), payload.offset(), payload.line(), payload.value(), marker.header));
       }
-      if (inHand.equals(csv)) {
-        // How one caller spells values says nothing of the next.
+      if (current.equals(csv)) {
+        // The CSV reader has set its spellings of nulls and booleans, which JSON must not inherit.
         Spellings.USUAL.takeInHand();
-        inHand = json;
+        current = json;
       }
       return json.begin(payload);
     }
 
     @Override
     public Object cursor() {
-      return inHand.cursor();
+      return current.cursor();
     }
 
     @Override
     public void end() {
-      inHand.end();
+      current.end();
     }
 
     @Override
     public boolean nextRecord() {
-      return inHand.nextRecord();
+      return current.nextRecord();
     }
 
     @Override

@@ -3,8 +3,8 @@ package dev.weir.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingInt;
 
+import dev.weir.toolkit.net.HttpCall;
 import java.net.URI;
-import java.net.http.HttpRequest;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -12,8 +12,8 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * What a request holds that may be secret. A server that refuses a request may quote it, and its
- * words go into error records, which others read.
+ * Removes a request's secrets from the text of its reply. A server that refuses a request may quote
+ * it, and that text goes into error records, which others read.
  */
 final class RequestSecrets {
   /** A shorter value is no secret, and would be found inside ordinary words and numbers. */
@@ -24,10 +24,10 @@ final class RequestSecrets {
   /**
    * @param settings name the headers that the user has set
    */
-  RequestSecrets(HttpRequest request, HttpSinkSettings settings) {
+  RequestSecrets(HttpCall request, HttpSinkSettings settings) {
     Stream<String> headers =
         Stream.concat(Stream.of("Authorization"), settings.headers().keySet().stream())
-            .flatMap(name -> request.headers().allValues(name).stream())
+            .flatMap(name -> Stream.ofNullable(request.header(name)))
             .flatMap(value -> Stream.of(value, afterFirst(' ', value)));
     longestFirst =
         Stream.of(headers, partsOf(request.uri()), passwordOf(request, settings))
@@ -53,9 +53,9 @@ final class RequestSecrets {
     return Stream.concat(Stream.of(address.getRawPath(), address.getPath()), parameters);
   }
 
-  /** As it was sent, since its file may have changed by now. */
-  private static Stream<String> passwordOf(HttpRequest request, HttpSinkSettings settings) {
-    return request.headers().firstValue("Authorization").stream()
+  /** Takes the password from the request, since the password's file may have changed by now. */
+  private static Stream<String> passwordOf(HttpCall request, HttpSinkSettings settings) {
+    return Stream.ofNullable(request.header("Authorization"))
         .filter(_ -> settings.user() != null)
         .map(basic -> new String(Base64.getDecoder().decode(afterFirst(' ', basic)), UTF_8))
         .map(pair -> afterFirst(':', pair));

@@ -6,10 +6,8 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.WriteResult;
-import dev.weir.toolkit.net.HttpFailures;
-import java.io.ByteArrayOutputStream;
-import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodySubscribers;
+import dev.weir.toolkit.net.HttpCall;
+import dev.weir.toolkit.net.HttpReply;
 import java.util.HashMap;
 import java.util.Map;
 import tools.jackson.core.JacksonException;
@@ -18,34 +16,22 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
 
-/** Says what a webhook's reply means for the rows. */
+/** Turns a webhook's reply into the result of a write. */
 final class WebhookReplies {
   private static final int MULTI_STATUS = 207;
   private static final int TOO_LARGE = 413;
-  private static final int MAX_LIST_BYTES = 64 << 20;
   private static final int MAX_MESSAGE_BYTES = 4 << 10;
   private static final JsonFactory JSON = new JsonFactory();
 
   private WebhookReplies() {}
 
-  /** Reads a reply to its end, and keeps its start. */
-  static HttpResponse.BodySubscriber<byte[]> keep(HttpResponse.ResponseInfo reply) {
-    int limit = reply.statusCode() == MULTI_STATUS ? MAX_LIST_BYTES : MAX_MESSAGE_BYTES;
-    ByteArrayOutputStream kept = new ByteArrayOutputStream();
-    return BodySubscribers.mapping(
-        BodySubscribers.ofByteArrayConsumer(
-            chunk ->
-                chunk.ifPresent(
-                    bytes -> kept.write(bytes, 0, Math.min(bytes.length, limit - kept.size())))),
-        _ -> kept.toByteArray());
-  }
-
   /** Throws for any reply that is neither a delivery nor a fault of the rows. */
-  static WriteResult interpret(HttpResponse<byte[]> reply, int rows, HttpSinkSettings settings) {
-    int status = reply.statusCode();
+  static WriteResult interpret(
+      HttpCall call, HttpReply reply, int rows, HttpSinkSettings settings) {
+    int status = reply.status();
     if (status == MULTI_STATUS) {
       return new WriteResult.RowsRejected(
-          listedRows(reply.body(), rows, new RequestSecrets(reply.request(), settings)));
+          listedRows(reply.body(), rows, new RequestSecrets(call, settings)));
     }
     if (status / 100 == 2) {
       return WriteResult.WRITTEN;
@@ -53,12 +39,13 @@ final class WebhookReplies {
     if (status == TOO_LARGE && rows > 1) {
       return WriteResult.Split.inHalves(rows);
     }
-    String message =
-        new RequestSecrets(reply.request(), settings).redact(new String(reply.body(), UTF_8));
+    String start =
+        new String(reply.body(), 0, Math.min(reply.body().length, MAX_MESSAGE_BYTES), UTF_8);
+    String message = new RequestSecrets(call, settings).redact(start);
     if (status == TOO_LARGE || settings.rejectStatuses().contains(status)) {
       return new WriteResult.SomeRowRejected(rejection(status, message));
     }
-    throw HttpFailures.of(reply).with(ErrorField.MESSAGE, message);
+    throw reply.failure().with(ErrorField.MESSAGE, message);
   }
 
   /** The rows that {@code errors} lists by index, as Weir's own source answers. */

@@ -7,15 +7,15 @@ import dev.weir.api.Settings;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.toolkit.net.HttpCaller;
+import dev.weir.toolkit.net.HttpCall;
+import dev.weir.toolkit.net.ListenAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.http.HttpRequest;
 import java.util.regex.Pattern;
 
 /**
- * Makes a webhook's requests, and reveals the secrets anew for each. No failure has a cause, since
- * the JDK's messages quote the address or the header.
+ * Builds a webhook's requests, and reads the secrets again for each. No failure has a cause, since
+ * the JDK's messages quote the address.
  */
 record WebhookRequests(HttpSinkSettings settings, String contentType) {
   private static final String KEY = "Idempotency-Key";
@@ -33,7 +33,7 @@ record WebhookRequests(HttpSinkSettings settings, String contentType) {
     };
   }
 
-  static URI address(Secret url) {
+  static URI parse(Secret url) {
     try {
       URI address = new URI(url.reveal().strip());
       require(
@@ -45,25 +45,25 @@ record WebhookRequests(HttpSinkSettings settings, String contentType) {
       require(address.getUserInfo() == null, "url", "must leave credentials to user and password");
       return address;
     } catch (URISyntaxException _) {
-      // Only here, since what looks like %d in a valid address is the start of an escaped byte.
+      // Only an invalid address is checked for templates: in a valid one, %d starts an escape.
       Settings.requireLiteral(
           url.reveal(), "url", "Give each address a sink of its own under sinks, with when.");
-      throw invalid("url", "is not a valid address");
+      throw Errors.CONFIGURATION_INVALID
+          .because("is not a valid address")
+          .with(ErrorField.SETTING, "url");
     }
   }
 
   static boolean isSecure(Secret url) {
-    return address(url).getScheme().equals("https");
+    return parse(url).getScheme().equals("https");
   }
 
-  static int port(Secret url) {
-    int port = address(url).getPort();
-    return port >= 0 ? port : isSecure(url) ? 443 : 80;
-  }
-
-  /** The part of the address that may be shown. */
-  static String server(Secret url) {
-    return address(url).getHost() + ":" + port(url);
+  /** The host and port, which are the only parts of the address that may be shown. */
+  static ListenAddress serverOf(Secret url) {
+    URI address = parse(url);
+    int defaultPort = isSecure(url) ? 443 : 80;
+    return new ListenAddress(
+        address.getHost(), address.getPort() < 0 ? defaultPort : address.getPort());
   }
 
   static void checkHeaderName(String name, boolean hasCredentials) {
@@ -72,26 +72,26 @@ record WebhookRequests(HttpSinkSettings settings, String contentType) {
         !hasCredentials || !name.equalsIgnoreCase(AUTHORIZATION),
         "headers",
         "cannot hold Authorization together with token or user");
-    set(HttpRequest.newBuilder(), name, "", "headers");
+    require(
+        HttpCall.canSet(name),
+        "headers",
+        "the header " + name + " cannot be set, or not to such a value");
   }
 
-  HttpRequest post(byte[] body, String token) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(address(settings.url()))
-            .POST(HttpRequest.BodyPublishers.ofByteArray(body))
-            .header("User-Agent", "weir")
-            .header("Content-Type", contentType)
-            .header(KEY, token);
+  HttpCall post(byte[] body, String token) {
+    HttpCall call =
+        HttpCall.post(parse(settings.url()))
+            .basicAuth(settings.user(), settings.password())
+            .header(KEY, token)
+            .body(contentType, body);
     if (settings.gzip()) {
-      request.header("Content-Encoding", "gzip");
+      call.header("Content-Encoding", "gzip");
     }
     if (settings.token() != null) {
-      set(request, AUTHORIZATION, "Bearer " + settings.token().reveal().strip(), "token");
-    } else if (settings.user() != null) {
-      request.header(AUTHORIZATION, HttpCaller.basic(settings.user(), settings.password()));
+      set(call, AUTHORIZATION, "Bearer " + settings.token().reveal().strip(), "token");
     }
-    settings.headers().forEach((name, value) -> set(request, name, literal(value), "headers"));
-    return request.build();
+    settings.headers().forEach((name, value) -> set(call, name, literal(value), "headers"));
+    return call;
   }
 
   /** Only a field in double braces counts as a template, since a header may hold JSON or a %. */
@@ -104,15 +104,11 @@ record WebhookRequests(HttpSinkSettings settings, String contentType) {
     return value;
   }
 
-  private static void set(HttpRequest.Builder request, String name, String value, String setting) {
+  private static void set(HttpCall call, String name, String value, String setting) {
     try {
-      request.setHeader(name, value);
-    } catch (IllegalArgumentException _) {
-      throw invalid(setting, "the header " + name + " cannot be set, or not to such a value");
+      call.header(name, value);
+    } catch (WeirException e) {
+      throw e.with(ErrorField.SETTING, setting);
     }
-  }
-
-  private static WeirException invalid(String setting, String reason) {
-    return Errors.CONFIGURATION_INVALID.because(reason).with(ErrorField.SETTING, setting);
   }
 }

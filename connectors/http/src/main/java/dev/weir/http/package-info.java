@@ -1,6 +1,7 @@
 /**
- * The HTTP source and sink. Jetty's threads read and frame each request without blocking, and the
- * worker that finishes it starts its reply. The sink writes on the engine's I/O threads.
+ * The HTTP source and sink. The source serves each connection on a virtual thread, which reads a
+ * request and then waits until a worker has processed it. The sink writes on the engine's I/O
+ * threads.
  */
 @NullMarked
 package dev.weir.http;

@@ -8,10 +8,10 @@ import java.security.MessageDigest;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The secret that a listener's callers must send. It follows one that is rotated. Thread-safe. */
+/** The secret that a server's callers must send. It is read again every second. Thread-safe. */
 public final class BearerToken {
   private static final String BEARER = "Bearer ";
-  private static final long TRUST_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Secret secret;
   private volatile byte[] token;
@@ -24,7 +24,7 @@ public final class BearerToken {
     Settings.require(token.length > 0, setting, "must not be empty");
   }
 
-  /** Whether an {@code Authorization} header holds it. The time taken tells nothing about it. */
+  /** Whether an {@code Authorization} header holds the token. Compares in constant time. */
   public boolean isIn(@Nullable String authorization) {
     return authorization != null
         && authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())
@@ -32,16 +32,16 @@ public final class BearerToken {
             authorization.substring(BEARER.length()).strip().getBytes(UTF_8), current());
   }
 
-  /** While the secret's file is being replaced, the last one holds. */
+  /** Keeps the previous token while the secret's file is empty or cannot be read. */
   private byte[] current() {
     long nowNanos = System.nanoTime();
-    if (nowNanos - revealedAtNanos > TRUST_NANOS) {
+    if (nowNanos - revealedAtNanos > REFRESH_NANOS) {
       revealedAtNanos = nowNanos;
       try {
         byte[] revealed = bytesOf(secret);
         token = revealed.length == 0 ? token : revealed;
       } catch (RuntimeException _) {
-        // It is tried again in a moment.
+        // The next refresh tries again.
       }
     }
     return token;

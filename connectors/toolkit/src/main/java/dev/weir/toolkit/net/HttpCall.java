@@ -22,6 +22,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One request, which one thread builds and then gives to {@link BlockingHttpClient#send}. */
 public final class HttpCall {
+  /**
+   * The JDK's system property that lets a request have {@code Origin}, {@code Via} and the like.
+   */
+  public static final String ALLOW_RESTRICTED_HEADERS = "sun.net.http.allowRestrictedHeaders";
+
+  private static final String OWN_HEADERS =
+      "connection|content-length|expect|host|transfer-encoding|upgrade";
+  private static final String RESTRICTED_HEADERS =
+      "access-control-request-(headers|method)|content-transfer-encoding|keep-alive|origin"
+          + "|trailer|via|sec-.*";
   private static final int CHUNK_BYTES = 256 << 10;
 
   private final String method;
@@ -53,6 +63,17 @@ public final class HttpCall {
 
   public static HttpCall post(URI uri) {
     return new HttpCall("POST", uri);
+  }
+
+  /**
+   * Whether a header of this name would be sent. The client sets some headers itself, and the JDK
+   * silently drops those of browsers and proxies unless a system property allows them.
+   */
+  public static boolean canSet(String name) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    return lower.matches("[a-z0-9!#$%&'*+.^_`|~-]+")
+        && !lower.matches(OWN_HEADERS)
+        && (Boolean.getBoolean(ALLOW_RESTRICTED_HEADERS) || !lower.matches(RESTRICTED_HEADERS));
   }
 
   /** Adds a query to an address that has none. The values are escaped, and the names are not. */

@@ -4,12 +4,12 @@ import dev.weir.api.error.WeirException;
 import java.util.List;
 
 /**
- * What became of a request whose every record is accounted for.
+ * The outcome of a request, once each of its records is durable or has been dropped on purpose.
  *
- * @param payloads how many the request had
+ * @param payloads how many payloads the request had
  * @param written how many rows the sinks took
- * @param rows those of {@code respond}, in the order in which the chain gave them
- * @param failures what went to error handling, in the order of the payloads
+ * @param rows the rows of the sink {@code respond}, in the order in which the chain emitted them
+ * @param failures the records that went to error handling, in the order of the payloads
  */
 public record Answer(int payloads, long written, List<byte[]> rows, List<Failure> failures) {
   /**
@@ -23,8 +23,6 @@ public record Answer(int payloads, long written, List<byte[]> rows, List<Failure
 
   /** How many payloads have at least one failure. */
   public int failedPayloads() {
-    return failures.isEmpty()
-        ? 0
-        : (int) failures.stream().mapToInt(Failure::index).distinct().count();
+    return (int) failures.stream().mapToInt(Failure::index).distinct().count();
   }
 }

@@ -22,7 +22,7 @@ import java.util.function.Consumer;
  * {@link #answer()}, and closes it. Any thread may do so, one at a time.
  */
 public final class Request implements AutoCloseable {
-  /** Roughly what the objects around a payload's bytes take, here and in the engine. */
+  /** An estimate of the objects that wrap one payload's bytes, here and in the engine. */
   private static final int PAYLOAD_OVERHEAD_BYTES = 160;
 
   private static final int FAILURE_BYTES = 1024;
@@ -30,6 +30,7 @@ public final class Request implements AutoCloseable {
   /** The header of a returned row's array, and its place in the list. */
   private static final int ROW_OVERHEAD_BYTES = 24;
 
+  /** A reply's memory is counted in steps, to take the queue's lock less often. */
   private static final int CHARGE_STEP_BYTES = 16 << 10;
 
   private final RequestQueue queue;
@@ -40,13 +41,12 @@ public final class Request implements AutoCloseable {
 
   // The queue's lock guards these.
   long heldBytes;
-  boolean taken;
-  boolean withdrawn;
+  boolean isTaken;
+  boolean isWithdrawn;
+  boolean isClosed;
 
-  /** The source, and a worker while it has the request. Its memory is free once neither is left. */
-  int holders = 1;
-
-  boolean closed;
+  /** One for the source, and one while a worker has the request. At zero, its memory is freed. */
+  int references = 1;
 
   Request(RequestQueue queue, Duration timeout) {
     this.queue = queue;
@@ -63,7 +63,7 @@ public final class Request implements AutoCloseable {
   }
 
   /**
-   * Hands over all payloads, once. Their bytes are reserved already.
+   * Queues all payloads for a worker, once. Their bytes must be reserved already.
    *
    * @throws WeirException if the request is refused, and then none of it is processed
    */
@@ -80,7 +80,7 @@ public final class Request implements AutoCloseable {
   /**
    * Completes by the deadline, also if nothing was submitted: with the answer, or with a {@link
    * WeirException} whose projection is the status to reply with. That may happen on a worker's
-   * thread, so what depends on it must not block.
+   * thread, so callbacks must not block.
    */
   public CompletableFuture<Answer> answer() {
     return answer;
@@ -108,34 +108,35 @@ public final class Request implements AutoCloseable {
     answer.completeExceptionally(cause);
   }
 
-  /** {@code onEnd} is told, on the worker's thread, when the engine is done with the batch. */
+  /** The worker calls {@code onEnd} when the engine has finished with the batch. */
   PolledBatch toBatch(Lane lane, long firstOffset, long bytes, Consumer<Request> onEnd) {
     for (int i = 0; i < payloads.size(); i++) {
       payloads.get(i).place(lane, firstOffset + i);
     }
-    return new PolledBatch(lane, payloads, firstOffset + payloads.size(), bytes, new Notes(onEnd));
+    return new PolledBatch(
+        lane, payloads, firstOffset + payloads.size(), bytes, new AnswerCollector(onEnd));
   }
 
-  /** What the worker has said so far. */
-  private final class Notes implements Caller {
+  /** Collects the rows and failures that the worker reports, on the worker's thread. */
+  private final class AnswerCollector implements Caller {
     private final Consumer<Request> onEnd;
     private final List<byte[]> rows = new ArrayList<>();
     private final List<Answer.Failure> failures = new ArrayList<>();
     private final BitSet failedPayloads = new BitSet(0);
-    private final Map<ErrorDescriptor, WeirException> briefs = new HashMap<>();
+    private final Map<ErrorDescriptor, WeirException> shortFailures = new HashMap<>();
     private long replyBytes;
     private long chargedBytes;
 
-    Notes(Consumer<Request> onEnd) {
+    AnswerCollector(Consumer<Request> onEnd) {
       this.onEnd = onEnd;
     }
 
     @Override
     public void returned(byte[] row) {
-      if (hasRoomFor(row.length + ROW_OVERHEAD_BYTES)) {
+      if (tryToReserve(row.length + ROW_OVERHEAD_BYTES)) {
         rows.add(row);
       } else {
-        outgrown();
+        failAsTooLarge();
       }
     }
 
@@ -143,16 +144,16 @@ public final class Request implements AutoCloseable {
     public void failed(int payload, String stage, WeirException failure, boolean toOrigin) {
       boolean isFirst = !failedPayloads.get(payload);
       failedPayloads.set(payload);
-      if (hasRoomFor(FAILURE_BYTES)) {
-        note(payload, stage, failure.withoutCause(), toOrigin);
+      if (tryToReserve(FAILURE_BYTES)) {
+        addFailure(payload, stage, failure.withoutCause(), toOrigin);
       } else if (toOrigin) {
-        outgrown();
+        failAsTooLarge();
       } else if (isFirst) {
-        // The error destination has the details, so the code will do.
-        WeirException brief =
-            briefs.computeIfAbsent(
+        // The error destination has the details, so the reply gives only the code.
+        WeirException shortFailure =
+            shortFailures.computeIfAbsent(
                 failure.descriptor(), kind -> kind.because("too many have failed to say more"));
-        note(payload, stage, brief, false);
+        addFailure(payload, stage, shortFailure, false);
       }
     }
 
@@ -174,12 +175,12 @@ public final class Request implements AutoCloseable {
       return !answer.isDone();
     }
 
-    private void note(int payload, String stage, WeirException cause, boolean toOrigin) {
+    private void addFailure(int payload, String stage, WeirException cause, boolean toOrigin) {
       failures.add(new Answer.Failure(payload, payloads.get(payload), stage, cause, toOrigin));
     }
 
-    /** What a reply takes is missing for the requests that are yet to come. */
-    private boolean hasRoomFor(int bytes) {
+    /** A reply counts against the same memory limit as the requests do. */
+    private boolean tryToReserve(int bytes) {
       if (replyBytes + bytes > maxReplyBytes() || answer.isDone()) {
         return false;
       }
@@ -195,7 +196,7 @@ public final class Request implements AutoCloseable {
       return queue.limits().maxBytes();
     }
 
-    private void outgrown() {
+    private void failAsTooLarge() {
       rows.clear();
       failures.clear();
       queue.charge(Request.this, -chargedBytes);

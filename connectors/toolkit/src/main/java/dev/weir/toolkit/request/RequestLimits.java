@@ -3,14 +3,14 @@ package dev.weir.toolkit.request;
 import dev.weir.api.source.SourceContext;
 
 /**
- * How much a source holds for its callers. Past either limit a request is refused with {@code
+ * Limits the open requests of a source. Past either limit a request is refused with {@code
  * transport.admission.queue_saturated}.
  *
  * @param maxRequests how many may be open at once
- * @param maxBytes what they may hold together. A request that is alone may hold more.
+ * @param maxBytes the memory that they may take together. A single request may take more.
  */
 public record RequestLimits(int maxRequests, long maxBytes) {
-  /** The connections that a listener takes besides one for each request: most are idle. */
+  /** How many connections a server accepts beyond {@code maxRequests}. Most of them are idle. */
   public static final int SPARE_CONNECTIONS = 4_096;
 
   /**

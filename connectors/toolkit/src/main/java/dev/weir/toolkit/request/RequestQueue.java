@@ -21,34 +21,41 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connection of a source that answers requests: it admits them within limits, gives each whole
- * to one worker, and keeps their deadlines. A source's own connection adds the server, and passes
- * {@link #openReader}, {@link #setOutage} and {@link #close} on to this one. Thread-safe.
+ * The connection of a source that answers requests. The source's server {@linkplain #open opens} a
+ * {@link Request} for each call. The queue limits the number and the memory of the open requests,
+ * gives each to one worker as one batch, and fails those whose deadline passes. Thread-safe.
  */
 public final class RequestQueue implements SourceConnection {
-  private static final long SWEEP_MILLIS = 50;
+  private static final long DEADLINE_CHECK_MILLIS = 50;
 
   private final String stream;
   private final RequestLimits limits;
-  private final Thread sweeper;
+  private final Thread deadlineThread;
+  private volatile Runnable stopServer = () -> {};
 
   // This object's lock guards these. No answer is completed while it is held.
   private final Set<Request> open = new HashSet<>();
   private final SequencedSet<Request> waiting = new LinkedHashSet<>();
-  private final SequencedSet<LaneListener> idle = new LinkedHashSet<>();
+  private final SequencedSet<LaneListener> idleReaders = new LinkedHashSet<>();
   private long heldBytes;
-  private @Nullable String refusal;
+  private @Nullable String unavailableReason;
 
-  /** {@code stream} names the lanes. Each reader has a lane whose name is never used again. */
+  /** Each reader has its own lane, named by {@code stream} and a random id. */
   public RequestQueue(String stream, RequestLimits limits) {
     this.stream = stream;
     this.limits = limits;
-    this.sweeper = Thread.ofPlatform().daemon().name("weir-deadlines").unstarted(this::sweep);
-    sweeper.start();
+    this.deadlineThread =
+        Thread.ofPlatform().daemon().name("weir-deadlines").unstarted(this::expireOverdueRequests);
+    deadlineThread.start();
+  }
+
+  /** Sets what stops the source's server. It runs once every open request has its answer. */
+  public void onClose(Runnable action) {
+    stopServer = action;
   }
 
   /**
-   * Admits a call, which the source must close.
+   * Admits a call. The source must close the request.
    *
    * @throws WeirException {@code transport.connection.failed} while the pipeline is recovering or
    *     stopping, and {@code transport.admission.queue_saturated} if it is full
@@ -71,20 +78,21 @@ public final class RequestQueue implements SourceConnection {
   /** Callers learn that there is an outage, but not its cause, which names servers and tables. */
   @Override
   public void setOutage(@Nullable WeirException cause) {
-    refuse(cause == null ? null : "the pipeline is recovering from an outage");
+    setUnavailable(cause == null ? null : "the pipeline is recovering from an outage");
   }
 
   @Override
   public void stopAdmitting() {
-    refuse("the pipeline is stopping");
+    setUnavailable("the pipeline is stopping");
   }
 
-  /** Fails the requests that have no answer yet. */
+  /** Fails the requests that have no answer yet, and stops the server. */
   @Override
   public void close() {
     stopAdmitting();
-    sweeper.interrupt();
-    select(_ -> true).forEach(request -> request.fail(interrupted()));
+    deadlineThread.interrupt();
+    unanswered(_ -> true).forEach(request -> request.fail(interrupted()));
+    stopServer.run();
   }
 
   RequestLimits limits() {
@@ -98,8 +106,9 @@ public final class RequestQueue implements SourceConnection {
     charge(request, bytes);
   }
 
+  /** Counts memory without checking the limit. */
   synchronized void charge(Request request, long bytes) {
-    if (request.holders > 0) {
+    if (request.references > 0) {
       request.heldBytes += bytes;
       heldBytes += bytes;
     }
@@ -109,11 +118,11 @@ public final class RequestQueue implements SourceConnection {
     LaneListener worker;
     synchronized (this) {
       requireAvailable();
-      if (request.closed || request.withdrawn) {
+      if (request.isClosed || request.isWithdrawn) {
         return;
       }
       waiting.add(request);
-      worker = idle.isEmpty() ? null : idle.removeLast();
+      worker = idleReaders.isEmpty() ? null : idleReaders.removeLast();
     }
     if (worker != null) {
       worker.wake();
@@ -121,30 +130,31 @@ public final class RequestQueue implements SourceConnection {
   }
 
   synchronized void close(Request request) {
-    if (!request.closed) {
-      request.closed = true;
+    if (!request.isClosed) {
+      request.isClosed = true;
       waiting.remove(request);
       release(request);
     }
   }
 
   private synchronized void release(Request request) {
-    if (--request.holders == 0) {
+    if (--request.references == 0) {
       open.remove(request);
       heldBytes -= request.heldBytes;
     }
   }
 
   private void requireAvailable() {
-    if (refusal != null) {
-      throw Errors.CONNECTION_FAILED.because(refusal);
+    if (unavailableReason != null) {
+      throw Errors.CONNECTION_FAILED.because(unavailableReason);
     }
   }
 
-  private void refuse(@Nullable String reason) {
+  /** Fails the waiting requests and refuses new ones, or admits again if {@code reason} is null. */
+  private void setUnavailable(@Nullable String reason) {
     List<Request> refused = new ArrayList<>();
     synchronized (this) {
-      refusal = reason;
+      unavailableReason = reason;
       if (reason == null) {
         return;
       }
@@ -154,13 +164,13 @@ public final class RequestQueue implements SourceConnection {
     refused.forEach(request -> request.fail(Errors.CONNECTION_FAILED.because(reason)));
   }
 
-  /** One thread that looks now and then costs less than a timer set and cancelled for each call. */
-  private void sweep() {
+  /** Checking all requests periodically costs less than setting a timer for each. */
+  private void expireOverdueRequests() {
     try {
       while (true) {
-        TimeUnit.MILLISECONDS.sleep(SWEEP_MILLIS);
+        TimeUnit.MILLISECONDS.sleep(DEADLINE_CHECK_MILLIS);
         long nowNanos = System.nanoTime();
-        for (Request request : select(each -> each.isOverdue(nowNanos))) {
+        for (Request request : unanswered(each -> each.isOverdue(nowNanos))) {
           request.expire(!withdraw(request));
         }
       }
@@ -172,11 +182,11 @@ public final class RequestQueue implements SourceConnection {
   /** Makes sure that no worker takes the request from now on, and returns whether none has. */
   private synchronized boolean withdraw(Request request) {
     waiting.remove(request);
-    request.withdrawn = true;
-    return !request.taken;
+    request.isWithdrawn = true;
+    return !request.isTaken;
   }
 
-  private synchronized List<Request> select(Predicate<Request> wanted) {
+  private synchronized List<Request> unanswered(Predicate<Request> wanted) {
     return open.stream().filter(each -> !each.answer().isDone()).filter(wanted).toList();
   }
 
@@ -187,7 +197,7 @@ public final class RequestQueue implements SourceConnection {
 
   private final class Reader implements SourceReader {
     private final Lane lane = new Lane(stream, UUID.randomUUID().toString());
-    private final Set<Request> inHand = new HashSet<>();
+    private final Set<Request> inFlight = new HashSet<>();
     private final LaneListener listener;
     private long nextOffset;
 
@@ -195,7 +205,7 @@ public final class RequestQueue implements SourceConnection {
       this.listener = listener;
     }
 
-    /** Never waits: the listener wakes the worker, which must also hear from its sinks. */
+    /** Never blocks, since the worker must also serve its sinks. A new request wakes the worker. */
     @Override
     public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
       boolean isWanted = wanted.test(lane);
@@ -203,20 +213,20 @@ public final class RequestQueue implements SourceConnection {
       long bytes;
       synchronized (RequestQueue.this) {
         if (isWanted && waiting.isEmpty()) {
-          idle.add(listener);
+          idleReaders.add(listener);
           return null;
         }
-        idle.remove(listener);
+        idleReaders.remove(listener);
         if (!isWanted) {
           return null;
         }
         request = waiting.removeFirst();
-        request.taken = true;
-        request.holders++;
+        request.isTaken = true;
+        request.references++;
         bytes = request.heldBytes;
       }
-      inHand.add(request);
-      PolledBatch batch = request.toBatch(lane, nextOffset, bytes, this::letGo);
+      inFlight.add(request);
+      PolledBatch batch = request.toBatch(lane, nextOffset, bytes, this::finish);
       nextOffset = batch.nextOffset();
       return batch;
     }
@@ -235,16 +245,16 @@ public final class RequestQueue implements SourceConnection {
     @Override
     public void close() {
       synchronized (RequestQueue.this) {
-        idle.remove(listener);
+        idleReaders.remove(listener);
       }
-      for (Request request : List.copyOf(inHand)) {
-        letGo(request);
+      for (Request request : List.copyOf(inFlight)) {
+        finish(request);
         request.fail(interrupted());
       }
     }
 
-    private void letGo(Request request) {
-      if (inHand.remove(request)) {
+    private void finish(Request request) {
+      if (inFlight.remove(request)) {
         release(request);
       }
     }

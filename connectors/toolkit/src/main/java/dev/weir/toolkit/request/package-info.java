@@ -1,5 +1,5 @@
 /**
- * What sources that answer requests share. A server's threads put each call through a {@link
+ * Support for sources that answer requests. A server's threads put each call into a {@link
  * dev.weir.toolkit.request.RequestQueue}, whose readers hand it to the workers as one batch.
  */
 @NullMarked
