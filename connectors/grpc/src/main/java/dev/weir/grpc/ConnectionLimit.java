@@ -6,19 +6,19 @@ import io.grpc.ServerTransportFilter;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** Closes each connection past a number, as soon as its handshake ends. Thread-safe. */
+/** Closes each connection past the limit, as soon as its handshake ends. Thread-safe. */
 final class ConnectionLimit extends ServerTransportFilter {
   private static final Attributes.Key<Boolean> COUNTED = Attributes.Key.create("counted");
 
-  private final Semaphore places;
+  private final Semaphore permits;
 
   ConnectionLimit(int connections) {
-    this.places = new Semaphore(connections);
+    this.permits = new Semaphore(connections);
   }
 
   @Override
   public Attributes transportReady(Attributes transport) {
-    if (!places.tryAcquire()) {
+    if (!permits.tryAcquire()) {
       throw Errors.QUEUE_SATURATED.because("the source has as many connections as it takes");
     }
     return transport.toBuilder().set(COUNTED, true).build();
@@ -28,7 +28,7 @@ final class ConnectionLimit extends ServerTransportFilter {
   @Override
   public void transportTerminated(@Nullable Attributes transport) {
     if (transport != null && transport.get(COUNTED) != null) {
-      places.release();
+      permits.release();
     }
   }
 }

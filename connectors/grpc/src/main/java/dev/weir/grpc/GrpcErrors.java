@@ -8,7 +8,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.Projection;
 import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.error.WeirException;
-import dev.weir.toolkit.net.HttpFailures;
+import dev.weir.toolkit.net.NetworkFailure;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The connector's own code, and what each of a reply's statuses means to the sender. */
+/** The connector's own code, and the sender's code for each status in a reply. */
 public final class GrpcErrors implements ErrorCatalog {
   @Cause("A record failed in a stage of the receiving pipeline whose policy is fail.")
   public static final ErrorDescriptor BATCH_FAILED =
@@ -27,7 +27,7 @@ public final class GrpcErrors implements ErrorCatalog {
           "The receiving pipeline failed a batch, and may hold part of it",
           "Correct the record, or give the receiver's stage another on_error than fail.");
 
-  /** What the receiver says of a call, and means the same on both sides. */
+  /** The receiver's codes that the sender reports unchanged. */
   private static final List<ErrorDescriptor> SHARED =
       List.of(
           Errors.CONNECTION_FAILED,
@@ -42,13 +42,14 @@ public final class GrpcErrors implements ErrorCatalog {
   static WeirException ofTransport(StatusRuntimeException thrown) {
     Status status = thrown.getStatus();
     Metadata trailers = thrown.getTrailers();
-    Optional<ErrorDescriptor> coded = shared(trailers == null ? null : trailers.get(Service.CODE));
+    Optional<ErrorDescriptor> coded =
+        shared(trailers == null ? null : trailers.get(PipelineService.CODE));
     WeirException failure;
     if (coded.isPresent()) {
       failure = coded.get().because("the receiver answered: " + status.getDescription());
     } else if (status.getCode() == Status.Code.UNAVAILABLE) {
       failure =
-          HttpFailures.of(thrown)
+          NetworkFailure.translate(thrown)
               .with(
                   ErrorField.REMEDY,
                   "Check that the receiver is running, its address, and the tls of both sides.");
@@ -58,7 +59,7 @@ public final class GrpcErrors implements ErrorCatalog {
     return failure.with(ErrorField.SERVER_CODE, status.getCode());
   }
 
-  static WeirException ofBatch(Receipt.Failure failure) {
+  static WeirException ofBatch(ReceiptMessage.Failure failure) {
     ErrorDescriptor otherwise =
         failure.code().startsWith("record.") ? BATCH_FAILED : Errors.RESPONSE_UNRECOGNISED;
     return shared(failure.code())
@@ -67,7 +68,7 @@ public final class GrpcErrors implements ErrorCatalog {
         .with(ErrorField.SERVER_CODE, failure.code());
   }
 
-  static WeirException ofItem(Receipt.Failure failure) {
+  static WeirException ofItem(ReceiptMessage.Failure failure) {
     return Errors.SINK_REJECTED
         .because("it failed in the receiving pipeline")
         .with(ErrorField.SERVER_CODE, failure.code())

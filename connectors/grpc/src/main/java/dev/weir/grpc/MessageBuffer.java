@@ -19,13 +19,13 @@ final class MessageBuffer {
     bytes = new byte[capacity];
   }
 
-  /** Starts a nested message, and returns what {@link #end} needs. */
+  /** Starts a nested message, and returns the position to pass to {@link #end}. */
   int begin(int tag) {
     unsigned(tag, 0);
     return size;
   }
 
-  /** Fills in the length, and moves the message up if that takes more than the byte it was left. */
+  /** Writes the nested message's length, moving the message if one byte cannot hold the length. */
   void end(int start) {
     int length = size - start;
     if (length < 0x80) {

@@ -6,6 +6,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -17,6 +18,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -31,20 +33,26 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordReader {
   private static final Row EMPTY = Row.of();
-  private static final int MAX_KNOWN_BYTES = 256 << 10;
+  private static final String NOT_PROTOBUF = "it is not valid protobuf";
+  private static final int MAX_CACHED_BYTES = 256 << 10;
   private static final int NANOS_PER_SECOND = 1_000_000_000;
 
-  /** Rows with the same fields share their names, so that they are bound once. */
-  private final Map<ByteBuffer, FieldNames> known = new HashMap<>();
+  /** Rows with the same fields share one object, so that the steps resolve the fields once. */
+  private final Map<ByteBuffer, FieldNames> namesByEncoding = new HashMap<>();
 
-  private int knownBytes;
+  private int cachedBytes;
   private byte[] lastNameBytes = {};
   private FieldNames lastNames = EMPTY.names();
 
-  private final MessageCursor in = new MessageCursor();
-
-  /** The first field of a record that has the expected names. */
+  /** The encoded first field of a record that has the expected names. */
   private final byte[] expectedStart;
+
+  private ByteBuffer record = ByteBuffer.allocate(0);
+  private CodedInputStream in = CodedInputStream.newInstance(new byte[0]);
+
+  private interface Parser<T extends @Nullable Object> {
+    T parse() throws IOException;
+  }
 
   RecordReader() {
     this(List.of());
@@ -61,46 +69,62 @@ final class RecordReader {
     return row();
   }
 
-  void pointAt(ByteBuffer record) {
-    in.pointAt(record);
+  void pointAt(ByteBuffer bytes) {
+    record = bytes;
+    in = CodedInputStream.newInstance(bytes);
   }
 
   Row row() {
-    return struct(0);
+    return parsing(() -> struct(0));
   }
 
-  /** If the record has just the expected names, moves past them, for {@link #nextValue}. */
-  boolean takeExpectedNames() {
-    return in.take(expectedStart);
+  /** If the record has exactly the expected names, moves past them, for {@link #nextValue}. */
+  boolean skipExpectedNames() {
+    int length = expectedStart.length;
+    if (record.remaining() < length
+        || !record.slice(record.position(), length).equals(ByteBuffer.wrap(expectedStart))) {
+      return false;
+    }
+    return parsing(() -> in.skipField(in.readTag()));
   }
 
   @Nullable Object nextValue() {
-    check(findValue(), "a struct has a name without a value");
-    return value(1);
+    check(parsing(this::findValue), "a struct has a name without a value");
+    return this.<@Nullable Object>parsing(() -> value(1));
   }
 
   void requireEnd() {
-    check(!findValue(), "a struct has a value without a name");
+    check(!parsing(this::findValue), "a struct has a value without a name");
+  }
+
+  private <T extends @Nullable Object> T parsing(Parser<T> parser) {
+    try {
+      return parser.parse();
+    } catch (IOException _) {
+      throw invalid(NOT_PROTOBUF);
+    } catch (DateTimeException _) {
+      throw invalid("a date or time is out of range");
+    }
   }
 
   /** Moves to the next value of a struct whose names are read, if it has another. */
-  private boolean findValue() {
-    for (int tag = in.tag(); tag != 0; tag = in.tag()) {
+  private boolean findValue() throws IOException {
+    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
       if (tag == Wire.STRUCT_VALUE) {
         return true;
       }
       check(tag != Wire.STRUCT_NAMES, "a struct has its names twice");
-      in.skip(tag);
+      skip(in, tag);
     }
     return false;
   }
 
-  private Row struct(int depth) {
+  private Row struct(int depth) throws IOException {
     int inner = Wire.deeper(depth, Errors.DECODE_FAILED);
     FieldNames names = EMPTY.names();
     @Nullable Object[] values = {};
     int count = 0;
-    for (int tag = in.tag(); tag != 0; tag = in.tag()) {
+    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
       if (tag == Wire.STRUCT_VALUE) {
         check(count < values.length, "a struct has a value without a name");
         values[count++] = value(inner);
@@ -109,89 +133,75 @@ final class RecordReader {
         names = names();
         values = new Object[names.size()];
       } else {
-        in.skip(tag);
+        skip(in, tag);
       }
     }
     check(count == values.length, "a struct has a name without a value");
     return Row.wrap(names, values);
   }
 
-  @SuppressWarnings("ReferenceEquality") // The cursor gives the same array for the same bytes.
-  private FieldNames names() {
-    byte[] encoded = in.bytes(lastNameBytes);
-    if (encoded != lastNameBytes) {
-      FieldNames names = known.get(ByteBuffer.wrap(encoded));
-      lastNames = names == null ? learn(encoded) : names;
+  private FieldNames names() throws IOException {
+    byte[] encoded = in.readByteArray();
+    if (!Arrays.equals(encoded, lastNameBytes)) {
+      FieldNames names = namesByEncoding.get(ByteBuffer.wrap(encoded));
+      lastNames = names == null ? parseNames(encoded) : names;
       lastNameBytes = encoded;
     }
     return lastNames;
   }
 
-  private FieldNames learn(byte[] encoded) {
+  private FieldNames parseNames(byte[] encoded) throws IOException {
     List<String> list = new ArrayList<>();
-    MessageCursor fields = new MessageCursor();
-    fields.pointAt(ByteBuffer.wrap(encoded));
-    for (int tag = fields.tag(); tag != 0; tag = fields.tag()) {
+    CodedInputStream fields = CodedInputStream.newInstance(encoded);
+    for (int tag = fields.readTag(); tag != 0; tag = fields.readTag()) {
       if (tag == Wire.NAME) {
-        list.add(fields.text());
+        list.add(fields.readStringRequireUtf8());
       } else {
-        fields.skip(tag);
+        skip(fields, tag);
       }
     }
     check(list.stream().distinct().count() == list.size(), "two fields have the same name");
-    if (knownBytes > MAX_KNOWN_BYTES) {
-      known.clear();
-      knownBytes = 0;
+    if (cachedBytes > MAX_CACHED_BYTES) {
+      namesByEncoding.clear();
+      cachedBytes = 0;
     }
     FieldNames names = FieldNames.of(list);
-    known.put(ByteBuffer.wrap(encoded), names);
-    knownBytes += encoded.length;
+    namesByEncoding.put(ByteBuffer.wrap(encoded), names);
+    cachedBytes += encoded.length;
     return names;
   }
 
-  private @Nullable Object value(int depth) {
-    int outer = in.enter();
-    int tag = in.tag();
-    Object value =
-        switch (tag) {
-          case Wire.TEXT -> in.text();
-          case Wire.INT -> Long.valueOf(in.signed());
-          default -> inRange(tag, depth);
-        };
+  private @Nullable Object value(int depth) throws IOException {
+    int outer = in.pushLimit(in.readRawVarint32());
+    Object value = valueOfKind(in.readTag(), depth);
     check(in.isAtEnd(), "a value has more than one kind");
-    in.leave(outer);
+    in.popLimit(outer);
     return value;
   }
 
-  private @Nullable Object inRange(int tag, int depth) {
-    try {
-      return other(tag, depth);
-    } catch (DateTimeException _) {
-      throw invalid("a date or time is out of range");
-    }
-  }
-
-  private @Nullable Object other(int tag, int depth) {
+  private @Nullable Object valueOfKind(int tag, int depth) throws IOException {
     return switch (tag) {
+      case Wire.TEXT -> in.readStringRequireUtf8();
+      case Wire.INT -> in.readSInt64();
       case Wire.NULL -> {
-        in.skip(tag);
+        skip(in, tag);
         yield null;
       }
-      case Wire.BOOL -> in.unsigned() != 0;
-      case Wire.FLOAT -> Float.intBitsToFloat((int) in.fixed(Float.BYTES));
-      case Wire.DOUBLE -> Double.longBitsToDouble(in.fixed(Double.BYTES));
-      case Wire.BIG_INT -> integer(in.bytes(), 0);
-      case Wire.BYTES -> in.bytes();
-      case Wire.UUID_BYTES -> uuid(ByteBuffer.wrap(in.bytes()));
-      case Wire.DATE -> LocalDate.ofEpochDay(in.signed());
-      case Wire.TIME -> LocalTime.ofNanoOfDay(in.signed());
+      case Wire.BOOL -> in.readBool();
+      case Wire.FLOAT -> in.readFloat();
+      case Wire.DOUBLE -> in.readDouble();
+      case Wire.BIG_INT -> integer(in.readByteArray(), 0);
+      case Wire.BYTES -> in.readByteArray();
+      case Wire.UUID_BYTES -> uuid(ByteBuffer.wrap(in.readByteArray()));
+      case Wire.DATE -> LocalDate.ofEpochDay(in.readSInt64());
+      case Wire.TIME -> LocalTime.ofNanoOfDay(in.readSInt64());
       default -> message(tag, depth);
     };
   }
 
-  private Object message(int tag, int depth) {
+  private Object message(int tag, int depth) throws IOException {
     check(WireFormat.getTagWireType(tag) == Wire.SIZED, "a value is of no known kind");
-    int outer = in.enter();
+    int outer = in.pushLimit(in.readRawVarint32());
     Object value =
         switch (tag) {
           case Wire.DECIMAL -> decimal();
@@ -201,31 +211,31 @@ final class RecordReader {
           case Wire.STRUCT -> struct(depth);
           default -> throw invalid("a value is of no known kind");
         };
-    in.leave(outer);
+    in.popLimit(outer);
     return value;
   }
 
-  private BigDecimal decimal() {
+  private BigDecimal decimal() throws IOException {
     byte[] unscaled = {};
     int scale = 0;
-    for (int tag = in.tag(); tag != 0; tag = in.tag()) {
+    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
       switch (tag) {
-        case Wire.UNSCALED -> unscaled = in.bytes();
-        case Wire.SCALE -> scale = CodedInputStream.decodeZigZag32((int) in.unsigned());
-        default -> in.skip(tag);
+        case Wire.UNSCALED -> unscaled = in.readByteArray();
+        case Wire.SCALE -> scale = in.readSInt32();
+        default -> skip(in, tag);
       }
     }
     return new BigDecimal(integer(unscaled, scale), scale);
   }
 
-  private Object time(int kind) {
+  private Object time(int kind) throws IOException {
     long seconds = 0;
     int nanos = 0;
-    for (int tag = in.tag(); tag != 0; tag = in.tag()) {
+    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
       switch (tag) {
-        case Wire.SECONDS -> seconds = in.signed();
-        case Wire.NANOS -> nanos = (int) in.unsigned();
-        default -> in.skip(tag);
+        case Wire.SECONDS -> seconds = in.readSInt64();
+        case Wire.NANOS -> nanos = in.readUInt32();
+        default -> skip(in, tag);
       }
     }
     check(nanos >= 0 && nanos < NANOS_PER_SECOND, "a date or time is out of range");
@@ -236,14 +246,14 @@ final class RecordReader {
     };
   }
 
-  private List<@Nullable Object> elements(int depth) {
+  private List<@Nullable Object> elements(int depth) throws IOException {
     int inner = Wire.deeper(depth, Errors.DECODE_FAILED);
     List<@Nullable Object> elements = new ArrayList<>();
-    for (int tag = in.tag(); tag != 0; tag = in.tag()) {
+    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
       if (tag == Wire.ELEMENT) {
         elements.add(value(inner));
       } else {
-        in.skip(tag);
+        skip(in, tag);
       }
     }
     return elements;
@@ -269,6 +279,10 @@ final class RecordReader {
   private static UUID uuid(ByteBuffer bits) {
     check(bits.remaining() == 2 * Long.BYTES, "a UUID does not have 16 bytes");
     return new UUID(bits.getLong(), bits.getLong());
+  }
+
+  private static void skip(CodedInputStream message, int tag) throws IOException {
+    check(message.skipField(tag), NOT_PROTOBUF);
   }
 
   private static void check(boolean holds, String otherwise) {

@@ -1,5 +1,6 @@
 package dev.weir.grpc;
 
+import dev.weir.api.config.Connector;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.sink.Batching;
@@ -14,6 +15,7 @@ import java.util.Set;
 public final class WeirSink implements Sink {
   private final WeirSinkSettings settings;
 
+  @Connector("weir")
   public WeirSink(WeirSinkSettings settings) {
     this.settings = settings;
   }
@@ -26,7 +28,7 @@ public final class WeirSink implements Sink {
           .with(ErrorField.SETTING, "sink")
           .with(ErrorField.REMEDY, "Apply the changes in this pipeline, or log them to Kafka.");
     }
-    return Targets.of(settings, context);
+    return WeirSinkConnection.of(settings, context);
   }
 
   @Override

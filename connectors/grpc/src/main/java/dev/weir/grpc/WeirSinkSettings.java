@@ -1,10 +1,10 @@
 package dev.weir.grpc;
 
 import static dev.weir.api.Settings.require;
-import static dev.weir.api.Settings.required;
 
 import dev.weir.api.Secret;
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.net.ClientTls;
 import dev.weir.api.sink.Batching;
@@ -16,19 +16,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Which pipelines a {@link WeirSink} sends to, and how. */
 public record WeirSinkSettings(
-    @Setting("The receivers, as host:port. They are replicas: each batch goes to one.")
+    @Setting("The receivers, as `host:port`. They are replicas: each batch goes to one.")
         List<String> targets,
     @Setting("The secret of the receivers' source.") Secret secret,
     @Setting("Turns TLS on: which receivers to trust, and the sender's certificate.")
         @Nullable ClientTls tls,
     @Setting("Whether a record that fails in the receiver is also an error record here.")
+        @Default("false")
         boolean rejectFailed,
-    @Setting("How many calls may be under way. With 1, batches arrive in order.")
+    @Setting("How many calls may be under way. With 1, batches arrive in order.") @Default("1")
         int writesInFlight,
-    @Setting("How long connecting may take.") Duration connectTimeout,
+    @Setting("How long connecting may take.") @Default("10s") Duration connectTimeout,
     @Setting("How long a call may take, until the receiver has made its records durable.")
+        @Default("60s")
         Duration requestTimeout,
-    @Setting("When a batch is sent.") Batching batch) {
+    @Setting("When a batch is sent.") @Default("{max_rows: 5000, max_bytes: 4MiB, linger: 200ms}")
+        Batching batch) {
   public WeirSinkSettings {
     targets = List.copyOf(targets);
     require(!targets.isEmpty(), "targets", "needs at least one");
@@ -47,68 +50,7 @@ public record WeirSinkSettings(
   }
 
   /** Needs targets and a secret. */
-  public static final class Builder {
-    private @Nullable List<String> targets;
-    private @Nullable Secret secret;
-    private @Nullable ClientTls tls;
-    private boolean rejectFailed;
-    private int writesInFlight = 1;
-    private Duration connectTimeout = Duration.ofSeconds(10);
-    private Duration requestTimeout = Duration.ofSeconds(60);
-    private Batching batch = new Batching(5_000, 4 << 20, Duration.ofMillis(200));
-
+  public static final class Builder extends WeirSinkSettingsBuilder {
     private Builder() {}
-
-    public Builder targets(List<String> value) {
-      targets = value;
-      return this;
-    }
-
-    public Builder secret(Secret value) {
-      secret = value;
-      return this;
-    }
-
-    public Builder tls(ClientTls value) {
-      tls = value;
-      return this;
-    }
-
-    public Builder rejectFailed(boolean value) {
-      rejectFailed = value;
-      return this;
-    }
-
-    public Builder writesInFlight(int value) {
-      writesInFlight = value;
-      return this;
-    }
-
-    public Builder connectTimeout(Duration value) {
-      connectTimeout = value;
-      return this;
-    }
-
-    public Builder requestTimeout(Duration value) {
-      requestTimeout = value;
-      return this;
-    }
-
-    public Builder batch(Batching value) {
-      batch = value;
-      return this;
-    }
-
-    public WeirSinkSettings build() {
-      return new WeirSinkSettings(
-          required(targets, "targets"),
-          required(secret, "secret"),
-          tls,
-          rejectFailed,
-          writesInFlight,
-          connectTimeout,
-          requestTimeout,
-          batch);
-    }
   }
 }

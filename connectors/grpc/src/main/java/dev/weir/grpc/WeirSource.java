@@ -1,26 +1,43 @@
 package dev.weir.grpc;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Connector;
+import dev.weir.api.config.FormatProvider;
 import dev.weir.api.format.Decoding;
+import dev.weir.api.format.Format;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Replies;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
+import dev.weir.api.type.Row;
 import dev.weir.toolkit.net.ListenAddress;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Takes records from other pipelines' {@link WeirSink}s, and answers once they are durable. */
-public final class WeirSource implements Source {
+public final class WeirSource implements Source, FormatProvider {
   private final WeirSourceSettings settings;
 
+  @Connector("weir")
   public WeirSource(WeirSourceSettings settings) {
     this.settings = settings;
   }
 
   /** Decodes what this source takes into a Java record, or a {@link Row}. */
   public static <T> Decoding<T> records(Class<T> type) {
-    return new Decoding<>(new WireRecords(type), type);
+    return new Decoding<>(new WireRecordFormat(type), type);
+  }
+
+  @Override
+  public Optional<Format> defaultFormat(Function<String, Optional<Format>> readerFor) {
+    return Optional.of(new WireRecordFormat(Row.class));
+  }
+
+  @Override
+  public boolean isFormatFixed() {
+    return true;
   }
 
   @Override
@@ -29,7 +46,7 @@ public final class WeirSource implements Source {
         Set.of("", "weir").contains(context.formatName()),
         "format",
         "this source needs WeirSource.records");
-    return Listener.open(settings, context);
+    return WeirServer.start(settings, context);
   }
 
   @Override

@@ -44,7 +44,7 @@ final class Wire {
 
   private Wire() {}
 
-  /** Returns the depth inside a list, map or struct. Each side has its own {@code failure}. */
+  /** Returns the depth inside a list, map or struct, or throws {@code failure} past the limit. */
   static int deeper(int depth, ErrorDescriptor failure) {
     if (depth == MAX_DEPTH) {
       throw failure.because("it nests more than " + MAX_DEPTH + " levels deep");

@@ -22,7 +22,7 @@ record WireBlock(byte[] bytes, int[] starts) implements Block {
   @Override
   public Row row(int index) {
     byte[] batch = slice(new int[] {index}).toBatch("");
-    return new RecordReader().read(Batch.parse(batch).records().getFirst().value());
+    return new RecordReader().read(BatchMessage.parse(batch).records().getFirst().value());
   }
 
   @Override
@@ -37,6 +37,6 @@ record WireBlock(byte[] bytes, int[] starts) implements Block {
   }
 
   byte[] toBatch(String token) {
-    return Batch.encode(token, bytes);
+    return BatchMessage.encode(token, bytes);
   }
 }

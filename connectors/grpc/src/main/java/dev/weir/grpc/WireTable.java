@@ -20,8 +20,8 @@ record WireTable() implements Table<WireBlock> {
   }
 
   /**
-   * Takes whole rows. Every value goes through one writer that looks at its class, so code that is
-   * generated for a record's fields would save little, and would be cold for a whole short run.
+   * Takes whole rows. The writer switches on each value's class anyway, so generating code for a
+   * record's fields would save little.
    */
   private static final class Builder implements BlockBuilder<WireBlock>, Write.OfObject {
     private final MessageBuffer out = new MessageBuffer(1 << 10);
@@ -75,7 +75,7 @@ record WireTable() implements Table<WireBlock> {
 
     private void beginRow() {
       out.truncate(starts[count]);
-      openRow = out.begin(Batch.RECORD);
+      openRow = out.begin(BatchMessage.RECORD);
     }
   }
 }

@@ -50,7 +50,8 @@ final class CallsTest {
     StatusRuntimeException refusal =
         catchThrowableOfType(StatusRuntimeException.class, () -> call(wrong, batch(GOOD)));
     assertThat(refusal.getStatus().getCode()).isEqualTo(Status.Code.UNAUTHENTICATED);
-    assertThat(refusal.getTrailers().get(Service.CODE)).isEqualTo("auth.credentials.invalid");
+    assertThat(refusal.getTrailers().get(PipelineService.CODE))
+        .isEqualTo("auth.credentials.invalid");
     assertThatThrownBy(() -> open(wrong)).hasMessageStartingWith("auth.credentials.invalid");
     assertThat(receiver.stored.rows()).isEmpty();
   }
@@ -64,9 +65,9 @@ final class CallsTest {
     assertThat(call(new byte[] {8, 1, 26, 9}).failure())
         .extracting("status", "code")
         .containsExactly("BadRequest", "protocol.body.invalid");
-    Row[] tooMany = Collections.nCopies(Batch.MAX_RECORDS + 1, Row.of()).toArray(Row[]::new);
+    Row[] tooMany = Collections.nCopies(BatchMessage.MAX_RECORDS + 1, Row.of()).toArray(Row[]::new);
     assertThat(call(batch(tooMany)).failure().code()).isEqualTo("protocol.request.too_large");
-    assertThat(call(batch(GOOD))).isEqualTo(new Receipt(null, 1, Map.of()));
+    assertThat(call(batch(GOOD))).isEqualTo(new ReceiptMessage(null, 1, Map.of()));
   }
 
   @Test
@@ -77,9 +78,9 @@ final class CallsTest {
     MessageBuffer records = new MessageBuffer(0);
     byte[] rows = WireTest.block(GOOD, BAD).bytes();
     records.append(rows, 0, rows.length);
-    records.bytes(Batch.RECORD, new byte[] {-1});
+    records.bytes(BatchMessage.RECORD, new byte[] {-1});
 
-    Receipt receipt = call(Batch.encode("", records.toByteArray()));
+    ReceiptMessage receipt = call(BatchMessage.encode("", records.toByteArray()));
 
     assertThat(receipt.failure()).isNull();
     assertThat(receipt.received()).isEqualTo(3);
@@ -152,7 +153,8 @@ final class CallsTest {
     CompletableFuture<Void> release = holdWrites();
     receiver.settings.maxRequests(1);
     try (DrivenSink<Row> sink = open(receiver.start(data).sender().build())) {
-      CompletableFuture<Receipt> first = CompletableFuture.supplyAsync(() -> call(batch(GOOD)));
+      CompletableFuture<ReceiptMessage> first =
+          CompletableFuture.supplyAsync(() -> call(batch(GOOD)));
       soon().until(() -> !receiver.stored.calls().isEmpty());
       assertThatThrownBy(() -> sink.deliver(List.of(GOOD)))
           .hasMessageContainingAll("transport.admission.queue_saturated", "RESOURCE_EXHAUSTED");
@@ -195,7 +197,7 @@ final class CallsTest {
       addRecord(records, id, 1L);
       addRecord(records, id, 1L, "a", "b");
 
-      Receipt receipt = call(Batch.encode("", records.toByteArray()));
+      ReceiptMessage receipt = call(BatchMessage.encode("", records.toByteArray()));
 
       assertThat(receipt.items()).containsOnlyKeys(2, 3, 4, 5);
       assertThat(receipt.items().values())
@@ -233,7 +235,7 @@ final class CallsTest {
   /** With a field that a later version might add. */
   private static void addRecord(MessageBuffer out, String id, Object... values) {
     RecordWriter writer = new RecordWriter(out);
-    int start = out.begin(Batch.RECORD);
+    int start = out.begin(BatchMessage.RECORD);
     writer.names(FieldNames.of(List.of(id, "note")), 0);
     for (Object value : values) {
       writer.value(Wire.STRUCT_VALUE, value, 1);
@@ -260,14 +262,16 @@ final class CallsTest {
     return WireTest.block(rows).toBatch("");
   }
 
-  private Receipt call(byte[] message) {
+  private ReceiptMessage call(byte[] message) {
     return call(receiver.sender().build(), message);
   }
 
-  private Receipt call(WeirSinkSettings settings, byte[] message) {
-    Link link = new Link(ListenAddress.parse(receiver.address, "targets"), settings);
+  private ReceiptMessage call(WeirSinkSettings settings, byte[] message) {
+    TargetChannel link =
+        new TargetChannel(ListenAddress.parse(receiver.address, "targets"), settings);
     try {
-      return Receipt.parse(link.call(Service.DELIVER, message, Duration.ofMinutes(1)));
+      return ReceiptMessage.parse(
+          link.call(PipelineService.DELIVER, message, Duration.ofMinutes(1)));
     } finally {
       link.close();
     }

@@ -56,7 +56,7 @@ final class ConnectionLimitTest {
             StatusRuntimeException.class,
             () ->
                 ClientCalls.blockingUnaryCall(
-                    channel, Service.CHECK, CallOptions.DEFAULT, new byte[0]))
+                    channel, PipelineService.CHECK, CallOptions.DEFAULT, new byte[0]))
         .getStatus()
         .getCode();
   }

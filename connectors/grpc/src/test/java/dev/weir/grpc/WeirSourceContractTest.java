@@ -15,8 +15,9 @@ final class WeirSourceContractTest extends RequestSourceContract {
   private final Receiver receiver = new Receiver();
 
   @AutoClose
-  private final Link link =
-      new Link(ListenAddress.parse(receiver.address, "targets"), receiver.sender().build());
+  private final TargetChannel link =
+      new TargetChannel(
+          ListenAddress.parse(receiver.address, "targets"), receiver.sender().build());
 
   @Override
   protected Source sourceOf(int maxRequests) {
@@ -38,10 +39,11 @@ final class WeirSourceContractTest extends RequestSourceContract {
 
   private String call(byte[] message) {
     try {
-      Receipt receipt = Receipt.parse(link.call(Service.DELIVER, message, Duration.ofMinutes(2)));
+      ReceiptMessage receipt =
+          ReceiptMessage.parse(link.call(PipelineService.DELIVER, message, Duration.ofMinutes(2)));
       return receipt.failure() == null ? DELIVERED : receipt.failure().code();
     } catch (StatusRuntimeException refusal) {
-      return refusal.getTrailers().get(Service.CODE);
+      return refusal.getTrailers().get(PipelineService.CODE);
     }
   }
 }

@@ -78,7 +78,7 @@ final class WireTest {
   void aBatchIsWhatProtocMakesOfTheProtoFile() throws IOException {
     byte[] expected = Files.readAllBytes(Path.of("src/test/resources/batch.binpb"));
     assertThat(block(EVERY_KIND).toBatch("t")).isEqualTo(expected);
-    Row read = new RecordReader().read(Batch.parse(expected).records().getFirst().value());
+    Row read = new RecordReader().read(BatchMessage.parse(expected).records().getFirst().value());
     assertThat(read).containsExactlyEntriesOf(EVERY_KIND);
   }
 
@@ -87,11 +87,13 @@ final class WireTest {
   void aReceiptIsWhatProtocMakesOfTheProtoFile() {
     byte[] expected =
         HexFormat.of().parseHex("0a090a01731201631a016510031a0d080212090a01741201641a0166");
-    Receipt receipt =
-        new Receipt(
-            new Receipt.Failure("s", "c", "e"), 3, Map.of(2, new Receipt.Failure("t", "d", "f")));
+    ReceiptMessage receipt =
+        new ReceiptMessage(
+            new ReceiptMessage.Failure("s", "c", "e"),
+            3,
+            Map.of(2, new ReceiptMessage.Failure("t", "d", "f")));
     assertThat(receipt.encode()).isEqualTo(expected);
-    assertThat(Receipt.parse(expected)).isEqualTo(receipt);
+    assertThat(ReceiptMessage.parse(expected)).isEqualTo(receipt);
   }
 
   @Test
@@ -163,7 +165,8 @@ final class WireTest {
   @Test
   @Tag("exact-values")
   void aDamagedRecordIsADecodingFailureAndLeavesTheReaderUsable() {
-    ByteBuffer whole = Batch.parse(block(EVERY_KIND).toBatch("")).records().getFirst().value();
+    ByteBuffer whole =
+        BatchMessage.parse(block(EVERY_KIND).toBatch("")).records().getFirst().value();
     RecordReader reader = new RecordReader();
     Random random = new Random(1);
     List<String> codes = new ArrayList<>();

@@ -11,9 +11,10 @@ public final class WireTargets {
   private WireTargets() {}
 
   public static void batch(byte[] input, Oracle oracle) throws IOException {
-    Batch batch = oracle.attempt(() -> Batch.parse(input), Oracle.PROTOCOL);
+    BatchMessage batch = oracle.attempt(() -> BatchMessage.parse(input), Oracle.PROTOCOL);
     RecordReader reader = new RecordReader();
-    for (Batch.Slice record : batch == null ? List.<Batch.Slice>of() : batch.records()) {
+    for (BatchMessage.EncodedRecord record :
+        batch == null ? List.<BatchMessage.EncodedRecord>of() : batch.records()) {
       Row row = oracle.attempt(() -> reader.read(record.value()), Oracle.RECORD);
       if (row != null) {
         MessageBuffer out = new MessageBuffer(16);
@@ -25,9 +26,9 @@ public final class WireTargets {
   }
 
   public static void receipt(byte[] input, Oracle oracle) throws IOException {
-    Receipt receipt = oracle.attempt(() -> Receipt.parse(input), Oracle.PROTOCOL);
+    ReceiptMessage receipt = oracle.attempt(() -> ReceiptMessage.parse(input), Oracle.PROTOCOL);
     if (receipt != null) {
-      Oracle.requireSame(Receipt.parse(receipt.encode()), receipt);
+      Oracle.requireSame(ReceiptMessage.parse(receipt.encode()), receipt);
     }
   }
 }

@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** A call's message. Its records are only cut apart here: workers decode them, each by itself. */
-record Batch(String token, List<Slice> records) {
+/** The message {@code Batch}. Parsing only finds each record's bytes; the workers decode them. */
+record BatchMessage(String token, List<EncodedRecord> records) {
   static final int VERSION = 1;
   static final int MAX_RECORDS = 100_000;
   static final int RECORD = (3 << 3) | Wire.SIZED;
@@ -21,12 +21,12 @@ record Batch(String token, List<Slice> records) {
   private static final int MAX_TOKEN_LENGTH = 256;
 
   /** One record's part of the message. */
-  static final class Slice extends RequestPayload {
+  static final class EncodedRecord extends RequestPayload {
     private final byte[] message;
     private final int start;
     private final int length;
 
-    private Slice(byte[] message, int start, int length) {
+    private EncodedRecord(byte[] message, int start, int length) {
       this.message = message;
       this.start = start;
       this.length = length;
@@ -38,27 +38,27 @@ record Batch(String token, List<Slice> records) {
     }
   }
 
-  /** {@code records} are whole fields, with their tags. */
+  /** {@code records} holds encoded protobuf fields, including their tags. */
   static byte[] encode(String token, byte[] records) {
-    MessageBuffer head = new MessageBuffer(128);
-    head.unsigned(VERSION_TAG, VERSION);
-    head.text(TOKEN, token);
-    byte[] message = Arrays.copyOf(head.toByteArray(), head.size() + records.length);
-    System.arraycopy(records, 0, message, head.size(), records.length);
+    MessageBuffer header = new MessageBuffer(128);
+    header.unsigned(VERSION_TAG, VERSION);
+    header.text(TOKEN, token);
+    byte[] message = Arrays.copyOf(header.toByteArray(), header.size() + records.length);
+    System.arraycopy(records, 0, message, header.size(), records.length);
     return message;
   }
 
-  static Batch parse(byte[] message) {
+  static BatchMessage parse(byte[] message) {
     CodedInputStream in = CodedInputStream.newInstance(message);
     int version = 0;
     String token = "";
-    List<Slice> records = new ArrayList<>();
+    List<EncodedRecord> records = new ArrayList<>();
     try {
       for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
         switch (tag) {
           case VERSION_TAG -> version = in.readUInt32();
           case TOKEN -> token = in.readStringRequireUtf8();
-          case RECORD -> cut(message, in, records);
+          case RECORD -> addRecord(message, in, records);
           default -> in.skipField(tag);
         }
       }
@@ -72,16 +72,16 @@ record Batch(String token, List<Slice> records) {
     if (token.length() > MAX_TOKEN_LENGTH) {
       throw Errors.BODY_INVALID.because("the token is over " + MAX_TOKEN_LENGTH + " characters");
     }
-    return new Batch(token, records);
+    return new BatchMessage(token, records);
   }
 
-  private static void cut(byte[] message, CodedInputStream in, List<Slice> records)
+  private static void addRecord(byte[] message, CodedInputStream in, List<EncodedRecord> records)
       throws IOException {
     if (records.size() == MAX_RECORDS) {
       throw Errors.REQUEST_TOO_LARGE.because("a batch may have " + MAX_RECORDS + " records");
     }
     int length = in.readRawVarint32();
-    records.add(new Slice(message, in.getTotalBytesRead(), length));
+    records.add(new EncodedRecord(message, in.getTotalBytesRead(), length));
     in.skipRawBytes(length);
   }
 }

@@ -10,7 +10,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 
 /** The methods and headers of {@code weir.v1.Pipeline}. Messages pass through gRPC as bytes. */
-final class Service {
+final class PipelineService {
   static final String NAME = "weir.v1.Pipeline";
   static final MethodDescriptor<byte[], byte[]> CHECK = method("Check");
   static final MethodDescriptor<byte[], byte[]> DELIVER = method("Deliver");
@@ -19,7 +19,7 @@ final class Service {
   static final Metadata.Key<String> SIZE = header("weir-size");
   static final Metadata.Key<String> CODE = header("weir-code");
 
-  private Service() {}
+  private PipelineService() {}
 
   private static MethodDescriptor<byte[], byte[]> method(String name) {
     return MethodDescriptor.newBuilder(new Bytes(), new Bytes())

@@ -16,19 +16,19 @@ import java.util.Map;
 
 /**
  * The format of the {@code weir} source. Each payload names its own fields, so it can be replayed.
- * One whose fields are just the components of the pipeline's Java record, in their order, is read
- * straight into it by generated code. Any other becomes a row first, so that a sender's choice of
- * names never makes code be generated.
+ * If these are exactly the components of the pipeline's Java record, in order, generated code reads
+ * the payload straight into the record. Any other payload is read as a row first, so that a sender
+ * cannot make the receiver generate code for ever new names.
  *
  * @param type what the payloads are decoded into
  */
-record WireRecords(Class<?> type) implements Format {
+record WireRecordFormat(Class<?> type) implements Format {
   private static final Read<RecordReader> ROW =
       new Read.OfObject<>(Type.Struct.OPEN, RecordReader::row, _ -> {});
   private static final Read<RecordReader> VALUE =
       new Read.OfObject<>(Type.ANY, RecordReader::nextValue, RecordReader::nextValue);
   private static final Map<String, String> NOTES =
-      Map.of("version", Integer.toString(Batch.VERSION));
+      Map.of("version", Integer.toString(BatchMessage.VERSION));
 
   @Override
   public boolean isSchemaless() {
@@ -45,7 +45,7 @@ record WireRecords(Class<?> type) implements Format {
     Read<RecordReader> fields =
         new Read.Fields<>(names.stream().map(name -> new Read.Member<>(name, VALUE)).toList());
     Read<RecordReader> either =
-        new Read.Union<>(reader -> reader.takeExpectedNames() ? 0 : 1, List.of(fields, ROW));
+        new Read.Union<>(reader -> reader.skipExpectedNames() ? 0 : 1, List.of(fields, ROW));
     return new Reader(new RecordReader(names), new InputSchema<>(either, NOTES));
   }
 

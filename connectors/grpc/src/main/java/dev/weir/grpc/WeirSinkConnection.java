@@ -11,11 +11,13 @@ import dev.weir.api.sink.Table;
 import java.util.List;
 
 /** The sink during one run: one shard, whose replicas are the targets. */
-record Targets(List<Target> all, int writesInFlight, boolean isCheck)
+record WeirSinkConnection(List<TargetReplica> targets, int writesInFlight, boolean isCheck)
     implements SinkConnection<WireBlock> {
-  static Targets of(WeirSinkSettings settings, SinkContext context) {
-    return new Targets(
-        settings.targets().stream().map(name -> new Target(name, settings, context)).toList(),
+  static WeirSinkConnection of(WeirSinkSettings settings, SinkContext context) {
+    return new WeirSinkConnection(
+        settings.targets().stream()
+            .map(name -> new TargetReplica(name, settings, context))
+            .toList(),
         settings.writesInFlight(),
         context.isCheck());
   }
@@ -24,7 +26,7 @@ record Targets(List<Target> all, int writesInFlight, boolean isCheck)
   @Override
   public Table<WireBlock> describe() {
     if (isCheck) {
-      all.forEach(Target::check);
+      targets.forEach(TargetReplica::check);
     } else {
       checkUntilOneAnswers();
     }
@@ -33,27 +35,27 @@ record Targets(List<Target> all, int writesInFlight, boolean isCheck)
 
   @Override
   public List<List<Replica<WireBlock>>> shards() {
-    return List.of(List.copyOf(all));
+    return List.of(List.copyOf(targets));
   }
 
   @Override
   public void close() {
-    all.forEach(Target::close);
+    targets.forEach(TargetReplica::close);
   }
 
-  /** A refusal says more than a target that is down. */
+  /** If none answers, a refusal is reported in preference to a target that is down. */
   private void checkUntilOneAnswers() {
-    WeirException telling = null;
-    for (Target target : all) {
+    WeirException mostSpecific = null;
+    for (TargetReplica target : targets) {
       try {
         target.check();
         return;
       } catch (WeirException e) {
-        if (telling == null || telling.descriptor().hint() == RecoveryHint.BACKOFF) {
-          telling = e;
+        if (mostSpecific == null || mostSpecific.descriptor().hint() == RecoveryHint.BACKOFF) {
+          mostSpecific = e;
         }
       }
     }
-    throw requireNonNull(telling);
+    throw requireNonNull(mostSpecific);
   }
 }

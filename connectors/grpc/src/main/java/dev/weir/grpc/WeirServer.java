@@ -1,11 +1,8 @@
 package dev.weir.grpc;
 
-import dev.weir.api.error.WeirException;
 import dev.weir.api.net.ServerTls;
-import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
-import dev.weir.api.source.SourceReader;
 import dev.weir.toolkit.net.BearerToken;
 import dev.weir.toolkit.net.ListenAddress;
 import dev.weir.toolkit.request.RequestLimits;
@@ -17,35 +14,30 @@ import io.grpc.ServerCredentials;
 import io.grpc.TlsServerCredentials;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** The server of one run. It stays up through outages, so that senders are told of them. */
-final class Listener implements SourceConnection {
+/**
+ * Starts and stops the source's gRPC server. It stays up during outages, to tell senders of them.
+ */
+final class WeirServer {
   private static final System.Logger LOG = System.getLogger("dev.weir");
   private static final long LAST_REPLIES_MILLIS = 1_000;
 
-  private final RequestQueue queue;
-  private final Server server;
+  private WeirServer() {}
 
-  private Listener(RequestQueue queue, Server server) {
-    this.queue = queue;
-    this.server = server;
-  }
-
-  /** A run that only looks checks the settings, but takes no port and no sender's records. */
-  static SourceConnection open(WeirSourceSettings settings, SourceContext context) {
+  /** A preview or a check reads the secret and the certificate, but takes no port. */
+  static SourceConnection start(WeirSourceSettings settings, SourceContext context) {
     BearerToken secret = new BearerToken(settings.secret(), "secret");
     ServerCredentials credentials = credentials(settings.tls());
     if (context.isPreview()) {
       return (_, _) -> new NothingToRead();
     }
     ListenAddress address = ListenAddress.parse(settings.listen(), "listen");
+    // Grpc.newServerBuilderForPort takes no host, and would listen on every interface.
     NettyServerBuilder builder =
-        NettyServerBuilder.forAddress(
-                new InetSocketAddress(address.host(), address.port()), credentials)
+        NettyServerBuilder.forAddress(address.resolve(), credentials)
             .directExecutor()
             .addTransportFilter(
                 new ConnectionLimit(settings.maxRequests() + RequestLimits.SPARE_CONNECTIONS))
@@ -54,37 +46,22 @@ final class Listener implements SourceConnection {
             .keepAliveTime(1, TimeUnit.MINUTES);
     RequestQueue queue =
         new RequestQueue("weir", RequestLimits.of(settings.maxRequests(), context));
-    Intake intake = new Intake(secret, settings.maxMessageSize(), queue, context.metrics());
-    Listener listener = new Listener(queue, builder.addService(intake.service()).build());
+    CallHandler calls =
+        new CallHandler(secret, settings.maxMessageSize(), queue, context.metrics());
+    Server server = builder.addService(calls.service()).build();
+    queue.onClose(() -> stop(server));
     try {
-      listener.server.start();
+      server.start();
     } catch (IOException e) {
-      listener.close();
+      queue.close();
       throw address.cannotListen(e);
     }
-    String bound = address.host() + ":" + listener.server.getPort();
+    String bound = address.host() + ":" + server.getPort();
     LOG.log(System.Logger.Level.INFO, () -> context.pipeline() + ": listening on " + bound);
-    return listener;
+    return queue;
   }
 
-  @Override
-  public void setOutage(@Nullable WeirException cause) {
-    queue.setOutage(cause);
-  }
-
-  @Override
-  public SourceReader openReader(int worker, LaneListener lanes) {
-    return queue.openReader(worker, lanes);
-  }
-
-  @Override
-  public void stopAdmitting() {
-    queue.stopAdmitting();
-  }
-
-  @Override
-  public void close() {
-    queue.close();
+  private static void stop(Server server) {
     try {
       server.shutdown().awaitTermination(LAST_REPLIES_MILLIS, TimeUnit.MILLISECONDS);
     } catch (InterruptedException _) {

@@ -22,9 +22,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses each call by its headers, or reads its batch and answers it. Never blocks. */
-final class Intake {
-  /** The deadline is the sender's. A batch outlives its call, so that the next attempt finds it. */
+/**
+ * Implements the service: it checks a call's headers, submits its batch to the request queue, and
+ * replies with a receipt. Runs on gRPC's event loops and on workers, and never blocks.
+ */
+final class CallHandler {
+  /** Only the sender has a deadline. A batch outlives its call, so that a retry can wait for it. */
   private static final Duration NO_DEADLINE = Duration.ofDays(365);
 
   private final BearerToken secret;
@@ -34,7 +37,7 @@ final class Intake {
   private final RecentBatches recent = new RecentBatches();
   private final Map<String, Metrics.Counter> counters = new ConcurrentHashMap<>();
 
-  Intake(BearerToken secret, long maxMessageSize, RequestQueue queue, Metrics metrics) {
+  CallHandler(BearerToken secret, long maxMessageSize, RequestQueue queue, Metrics metrics) {
     this.secret = secret;
     this.maxMessageSize = maxMessageSize;
     this.queue = queue;
@@ -42,17 +45,18 @@ final class Intake {
   }
 
   ServerServiceDefinition service() {
-    return ServerServiceDefinition.builder(Service.NAME)
-        .addMethod(Service.CHECK, guarded(this::check))
-        .addMethod(Service.DELIVER, guarded(this::admit))
+    return ServerServiceDefinition.builder(PipelineService.NAME)
+        .addMethod(PipelineService.CHECK, authenticated(this::check))
+        .addMethod(PipelineService.DELIVER, authenticated(this::admit))
         .build();
   }
 
   /** A caller without the secret learns nothing else, and its message is never read. */
-  private ServerCallHandler<byte[], byte[]> guarded(ServerCallHandler<byte[], byte[]> handler) {
+  private ServerCallHandler<byte[], byte[]> authenticated(
+      ServerCallHandler<byte[], byte[]> handler) {
     return (call, headers) -> {
       try {
-        if (!secret.isIn(headers.get(Service.AUTHORIZATION))) {
+        if (!secret.isIn(headers.get(PipelineService.AUTHORIZATION))) {
           throw Errors.CREDENTIALS_INVALID.because("the secret is not the receiver's");
         }
         return handler.startCall(call, headers);
@@ -64,12 +68,12 @@ final class Intake {
   }
 
   private ServerCall.Listener<byte[]> check(ServerCall<byte[], byte[]> call, Metadata headers) {
-    reply(call, Receipt.EMPTY.encode());
+    reply(call, ReceiptMessage.EMPTY.encode());
     return new ServerCall.Listener<>() {};
   }
 
   private ServerCall.Listener<byte[]> admit(ServerCall<byte[], byte[]> call, Metadata headers) {
-    long size = announcedSize(headers.get(Service.SIZE));
+    long size = announcedSize(headers.get(PipelineService.SIZE));
     Request request = queue.open(NO_DEADLINE);
     try {
       request.reserve(size);
@@ -78,7 +82,7 @@ final class Intake {
       throw full;
     }
     call.request(1);
-    return new Delivery(call, request, size);
+    return new DeliverCall(call, request, size);
   }
 
   private long announcedSize(@Nullable String header) {
@@ -95,7 +99,7 @@ final class Intake {
   private void refuse(ServerCall<?, ?> call, WeirException cause) {
     count(cause.code());
     Metadata trailers = new Metadata();
-    trailers.put(Service.CODE, cause.code());
+    trailers.put(PipelineService.CODE, cause.code());
     Status status = Status.Code.valueOf(cause.descriptor().projection().grpcTransport()).toStatus();
     call.close(status.withDescription(cause.explain(ErrorField.Visibility.PUBLIC)), trailers);
   }
@@ -116,8 +120,8 @@ final class Intake {
   }
 
   /**
-   * The codes of this pipeline's own sinks would mislead the sender, who is not the one whose
-   * password is wrong. To the sender they are an outage.
+   * Reports a failure of this pipeline's own sinks as an outage. The real code would mislead the
+   * sender: after {@code auth.credentials.invalid} it would suspect its own secret.
    */
   private static WeirException forSender(Throwable failure) {
     WeirException cause = Errors.INTERNAL_FAILURE.wrap(failure);
@@ -130,13 +134,13 @@ final class Intake {
   }
 
   /** One admitted call. gRPC calls its methods one at a time. */
-  private final class Delivery extends ServerCall.Listener<byte[]> {
+  private final class DeliverCall extends ServerCall.Listener<byte[]> {
     private final ServerCall<byte[], byte[]> call;
     private final Request request;
     private final long reservedBytes;
     private boolean hasMessage;
 
-    Delivery(ServerCall<byte[], byte[]> call, Request request, long reservedBytes) {
+    DeliverCall(ServerCall<byte[], byte[]> call, Request request, long reservedBytes) {
       this.call = call;
       this.request = request;
       this.reservedBytes = reservedBytes;
@@ -147,7 +151,7 @@ final class Intake {
       hasMessage = true;
       try {
         request.reserve(message.length - reservedBytes);
-        var _ = process(Batch.parse(message)).whenComplete(this::answer);
+        var _ = process(BatchMessage.parse(message)).whenComplete(this::answer);
       } catch (RuntimeException e) {
         request.close();
         answer(null, e);
@@ -173,7 +177,7 @@ final class Intake {
       }
     }
 
-    private CompletableFuture<byte[]> process(Batch batch) {
+    private CompletableFuture<byte[]> process(BatchMessage batch) {
       CompletableFuture<byte[]> receipt = new CompletableFuture<>();
       CompletableFuture<byte[]> earlier = recent.claim(batch.token(), receipt);
       if (earlier != null) {
@@ -185,8 +189,8 @@ final class Intake {
         var _ =
             request
                 .answer()
-                .thenApply(answer -> Receipt.of(answer).encode())
-                .whenComplete((bytes, failure) -> end(receipt, bytes, failure));
+                .thenApply(answer -> ReceiptMessage.of(answer).encode())
+                .whenComplete((bytes, failure) -> finish(receipt, bytes, failure));
       } catch (RuntimeException refusal) {
         request.close();
         receipt.completeExceptionally(refusal);
@@ -194,7 +198,7 @@ final class Intake {
       return receipt;
     }
 
-    private void end(
+    private void finish(
         CompletableFuture<byte[]> receipt, byte @Nullable [] bytes, @Nullable Throwable failure) {
       request.close();
       if (failure == null) {
@@ -208,7 +212,7 @@ final class Intake {
       WeirException cause = failure == null ? null : Errors.INTERNAL_FAILURE.wrap(failure);
       count(cause == null ? "ok" : cause.code());
       if (!call.isCancelled()) {
-        reply(call, cause == null ? requireNonNull(receipt) : Receipt.of(cause).encode());
+        reply(call, cause == null ? requireNonNull(receipt) : ReceiptMessage.of(cause).encode());
       }
     }
   }

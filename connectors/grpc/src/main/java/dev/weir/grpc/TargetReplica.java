@@ -17,25 +17,25 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** One receiving pipeline. It reads a reply's three statuses in turn: transport, batch, items. */
-final class Target implements Replica<WireBlock> {
+/** Sends batches to one receiver, and checks each reply's statuses: transport, batch, items. */
+final class TargetReplica implements Replica<WireBlock> {
   private static final System.Logger LOG = System.getLogger("dev.weir");
 
   private final String name;
   private final WeirSinkSettings settings;
   private final String pipeline;
-  private final Metrics.Counter failedThere;
+  private final Metrics.Counter remoteErrors;
   private final AtomicBoolean hasWarned = new AtomicBoolean();
 
   // This object's lock guards these.
-  private @Nullable Link link;
+  private @Nullable TargetChannel channel;
   private boolean closed;
 
-  Target(String name, WeirSinkSettings settings, SinkContext context) {
+  TargetReplica(String name, WeirSinkSettings settings, SinkContext context) {
     this.name = name;
     this.settings = settings;
     this.pipeline = context.pipeline();
-    this.failedThere =
+    this.remoteErrors =
         context
             .metrics()
             .counter(
@@ -50,13 +50,14 @@ final class Target implements Replica<WireBlock> {
   }
 
   void check() {
-    var _ = call(Service.CHECK, new byte[0], settings.connectTimeout());
+    var _ = call(PipelineService.CHECK, new byte[0], settings.connectTimeout());
   }
 
   @Override
   public WriteResult write(WireBlock block, String token) {
     try {
-      Receipt receipt = call(Service.DELIVER, block.toBatch(token), settings.requestTimeout());
+      ReceiptMessage receipt =
+          call(PipelineService.DELIVER, block.toBatch(token), settings.requestTimeout());
       return outcome(receipt, block.rowCount());
     } catch (WeirException e) {
       if (!e.descriptor().equals(Errors.REQUEST_TOO_LARGE)) {
@@ -73,15 +74,16 @@ final class Target implements Replica<WireBlock> {
 
   synchronized void close() {
     closed = true;
-    if (link != null) {
-      link.close();
+    if (channel != null) {
+      channel.close();
     }
   }
 
-  private Receipt call(MethodDescriptor<byte[], byte[]> method, byte[] message, Duration timeout) {
-    Link used = link();
+  private ReceiptMessage call(
+      MethodDescriptor<byte[], byte[]> method, byte[] message, Duration timeout) {
+    TargetChannel used = channel();
     try {
-      Receipt receipt = Receipt.parse(used.call(method, message, timeout));
+      ReceiptMessage receipt = ReceiptMessage.parse(used.call(method, message, timeout));
       if (receipt.failure() != null) {
         throw GrpcErrors.ofBatch(receipt.failure());
       }
@@ -90,7 +92,7 @@ final class Target implements Replica<WireBlock> {
       WeirException failure = GrpcErrors.ofTransport(e);
       if (!Set.of(Errors.QUEUE_SATURATED, Errors.REQUEST_TOO_LARGE)
           .contains(failure.descriptor())) {
-        retire(used);
+        discard(used);
       }
       throw failure.with(ErrorField.SERVER, name);
     } catch (WeirException e) {
@@ -98,8 +100,8 @@ final class Target implements Replica<WireBlock> {
     }
   }
 
-  private WriteResult outcome(Receipt receipt, int rowCount) {
-    Map<Integer, Receipt.Failure> items = receipt.items();
+  private WriteResult outcome(ReceiptMessage receipt, int rowCount) {
+    Map<Integer, ReceiptMessage.Failure> items = receipt.items();
     if (receipt.received() != rowCount
         || items.keySet().stream().anyMatch(index -> index < 0 || index >= rowCount)) {
       throw Errors.BODY_INVALID
@@ -109,7 +111,7 @@ final class Target implements Replica<WireBlock> {
     if (items.isEmpty()) {
       return WriteResult.WRITTEN;
     }
-    failedThere.add(items.size());
+    remoteErrors.add(items.size());
     if (!settings.rejectFailed()) {
       warnOnce();
       return WriteResult.WRITTEN;
@@ -129,20 +131,20 @@ final class Target implements Replica<WireBlock> {
     }
   }
 
-  private synchronized Link link() {
+  private synchronized TargetChannel channel() {
     if (closed) {
       throw Errors.CONNECTION_FAILED.because("the sink is closed");
     }
-    if (link == null) {
-      link = new Link(ListenAddress.parse(name, "targets"), settings);
+    if (channel == null) {
+      channel = new TargetChannel(ListenAddress.parse(name, "targets"), settings);
     }
-    return link;
+    return channel;
   }
 
-  private synchronized void retire(Link failed) {
-    failed.retire();
-    if (failed.equals(link)) {
-      link = null;
+  private synchronized void discard(TargetChannel failed) {
+    failed.closeAfterCalls();
+    if (failed.equals(channel)) {
+      channel = null;
     }
   }
 }

@@ -11,14 +11,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The reply to a batch that has arrived.
+ * The message {@code Receipt}, which is the reply to a batch that has arrived.
  *
  * @param failure why the batch is not delivered, or null
- * @param received how many records are accounted for
- * @param items those of them that went to the receiver's error handling, by index
+ * @param received how many records the receiver has processed
+ * @param items the records that went to the receiver's error handling, by index
  */
-record Receipt(@Nullable Failure failure, int received, Map<Integer, Failure> items) {
-  static final Receipt EMPTY = new Receipt(null, 0, Map.of());
+record ReceiptMessage(@Nullable Failure failure, int received, Map<Integer, Failure> items) {
+  static final ReceiptMessage EMPTY = new ReceiptMessage(null, 0, Map.of());
 
   private static final int MAX_EXPLAINED_ITEMS = 100;
 
@@ -66,12 +66,12 @@ record Receipt(@Nullable Failure failure, int received, Map<Integer, Failure> it
     }
   }
 
-  static Receipt of(WeirException cause) {
-    return new Receipt(Failure.of(cause, true), 0, Map.of());
+  static ReceiptMessage of(WeirException cause) {
+    return new ReceiptMessage(Failure.of(cause, true), 0, Map.of());
   }
 
   /** A record that fans out can fail several times, and is listed with its first failure. */
-  static Receipt of(Answer answer) {
+  static ReceiptMessage of(Answer answer) {
     Map<Integer, Failure> items = new LinkedHashMap<>();
     for (Answer.Failure failed : answer.failures()) {
       boolean explained = items.size() < MAX_EXPLAINED_ITEMS;
@@ -81,7 +81,7 @@ record Receipt(@Nullable Failure failure, int received, Map<Integer, Failure> it
               Failure.of(
                   failed.cause().withoutCause().with(ErrorField.STAGE, failed.stage()), explained));
     }
-    return new Receipt(null, answer.payloads(), items);
+    return new ReceiptMessage(null, answer.payloads(), items);
   }
 
   byte[] encode() {
@@ -100,7 +100,7 @@ record Receipt(@Nullable Failure failure, int received, Map<Integer, Failure> it
     return out.toByteArray();
   }
 
-  static Receipt parse(byte[] message) {
+  static ReceiptMessage parse(byte[] message) {
     CodedInputStream in = CodedInputStream.newInstance(message);
     Failure failure = null;
     int received = 0;
@@ -117,7 +117,7 @@ record Receipt(@Nullable Failure failure, int received, Map<Integer, Failure> it
     } catch (IOException e) {
       throw Errors.BODY_INVALID.causedBy(e).with(ErrorField.REASON, "the reply is no receipt");
     }
-    return new Receipt(failure, received, items);
+    return new ReceiptMessage(failure, received, items);
   }
 
   private static void parseItem(byte[] message, Map<Integer, Failure> items) throws IOException {
