@@ -8,12 +8,12 @@ import dev.weir.api.sink.ChangeLayout;
 import dev.weir.api.sink.ChangeLayout.ByTarget;
 import dev.weir.api.sink.RowFunction;
 import dev.weir.api.type.Row;
-import dev.weir.elasticsearch.Target.Operation;
+import dev.weir.elasticsearch.DocumentAction.Operation;
 import dev.weir.toolkit.text.ValueText;
 import org.jspecify.annotations.Nullable;
 
-/** Finds each row's index and id, on one worker. A row that has none is a record error. */
-final class Targets {
+/** Finds each row's index and id, on one worker. A missing or invalid one is a record error. */
+final class ActionResolver {
   static final String ID = "_id";
 
   private final boolean mirrors;
@@ -21,10 +21,10 @@ final class Targets {
   private final @Nullable RowFunction indexFrom;
   private final @Nullable RowFunction id;
 
-  /** Rows mostly go where the one before did, and then share its checked name. */
+  /** Most rows go to the same index as the row before, whose name is already checked. */
   private @Nullable String lastIndex;
 
-  Targets(ElasticsearchSettings settings, boolean mirrors) {
+  ActionResolver(ElasticsearchSettings settings, boolean mirrors) {
     this.mirrors = mirrors;
     this.withId =
         settings.action() == ElasticsearchSettings.Action.INDEX
@@ -35,12 +35,12 @@ final class Targets {
     this.lastIndex = settings.index();
   }
 
-  Target of(Row row) {
+  DocumentAction of(Row row) {
     if (mirrors) {
       return ofChange(row);
     }
     if (id == null) {
-      return new Target(Operation.CREATE, indexOf(row), null);
+      return new DocumentAction(Operation.CREATE, indexOf(row), null);
     }
     String text = checkedId(textOf(id.apply(row), "id"));
     if (row.containsKey(ID) && !text.equals(textOf(row.get(ID), "id"))) {
@@ -49,17 +49,17 @@ final class Targets {
           .with(ErrorField.REMEDY, "Rename or drop the field.")
           .within(ID);
     }
-    return new Target(withId, indexOf(row), text);
+    return new DocumentAction(withId, indexOf(row), text);
   }
 
-  private static Target ofChange(Row row) {
+  private static DocumentAction ofChange(Row row) {
     String index = (String) requireNonNull(row.get(ByTarget.TARGET));
     Row key = (Row) requireNonNull(row.get(ByTarget.KEY));
     if (key.isEmpty()) {
-      return new Target(Operation.CREATE, index, null);
+      return new DocumentAction(Operation.CREATE, index, null);
     }
     Object only = key.size() == 1 ? key.valueAt(0) : null;
-    return new Target(
+    return new DocumentAction(
         row.containsKey(ChangeLayout.DELETED) ? Operation.DELETE : Operation.INDEX,
         index,
         checkedId(ValueText.of(only == null ? key.values() : only)));
@@ -69,7 +69,7 @@ final class Targets {
     if (indexFrom != null) {
       String name = textOf(indexFrom.apply(row), "index_from");
       if (!name.equals(lastIndex)) {
-        lastIndex = checked(name, Names.isIndex(name), Names.INDEX_RULE);
+        lastIndex = checked(name, NameRules.isIndex(name), NameRules.INDEX_RULE);
       }
     }
     return requireNonNull(lastIndex);
@@ -83,7 +83,7 @@ final class Targets {
   }
 
   private static String checkedId(String text) {
-    return checked(text, Names.isId(text), Names.ID_RULE);
+    return checked(text, NameRules.isId(text), NameRules.ID_RULE);
   }
 
   private static String checked(String text, boolean isValid, String rule) {

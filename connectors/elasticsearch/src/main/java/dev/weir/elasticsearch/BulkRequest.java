@@ -3,7 +3,7 @@ package dev.weir.elasticsearch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.format.OutputBuffer;
-import dev.weir.elasticsearch.Target.Operation;
+import dev.weir.elasticsearch.DocumentAction.Operation;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -13,34 +13,34 @@ import tools.jackson.core.io.JsonStringEncoder;
 import tools.jackson.databind.JsonNode;
 
 /** One bulk request, which is filled and then sent. */
-final class Bulk {
+final class BulkRequest {
   private static final String PATH =
       "/_bulk?filter_path=items.*.status,items.*.error,items.*.failure_store,error";
   private static final AtomicLong LAST_VERSION = new AtomicLong();
 
-  private final String usualIndex;
+  private final String defaultIndex;
   private final OutputBuffer body = new OutputBuffer();
   private final StringBuilder action = new StringBuilder();
   private int items;
 
   /**
-   * A request that was given up may still be carried out, after later ones. Its versions are lower
-   * than theirs, so the server then refuses it.
+   * The external version of this request's documents. The server may still execute a request that
+   * has timed out, after later ones. Its version is then the lower, so it overwrites nothing.
    */
   private final long version =
       LAST_VERSION.updateAndGet(
           last -> Math.max(last + 1, ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now())));
 
   /** Items for {@code usualIndex} need not name it. */
-  Bulk(String usualIndex) {
-    this.usualIndex = usualIndex;
+  BulkRequest(String defaultIndex) {
+    this.defaultIndex = defaultIndex;
   }
 
   /** {@code line} is the document with its line ending, and is empty for a delete. */
   void add(Operation operation, String index, String id, byte[] line) {
     action.setLength(0);
     action.append("{\"").append(operation.key).append("\":{");
-    if (!index.equals(usualIndex)) {
+    if (!index.equals(defaultIndex)) {
       appendText("_index", index).append(',');
     }
     appendText("_id", id);
@@ -52,30 +52,30 @@ final class Bulk {
     items++;
   }
 
-  Outcome send(Node node) {
-    return node.call("POST", Names.path(usualIndex) + PATH, body.toByteArray());
+  ApiResult send(NodeClient node) {
+    return node.call("POST", NameRules.path(defaultIndex) + PATH, body.toByteArray());
   }
 
   /**
-   * What became of each item, in order. A failure of the whole request is thrown. The reply's flag
-   * {@code errors} is no shortcut: it can be false where items failed for a missing ingest
+   * Returns each item's result, in order, or throws if the whole request has failed. The reply's
+   * {@code errors} flag is ignored: it can be false after items failed for a missing ingest
    * pipeline.
    */
-  List<Outcome> itemsOf(Outcome reply) {
-    List<Outcome> outcomes = new ArrayList<>(items);
+  List<ApiResult> itemsOf(ApiResult reply) {
+    List<ApiResult> results = new ArrayList<>(items);
     for (JsonNode item : reply.orThrow().path("items")) {
       for (JsonNode result : item) {
-        outcomes.add(new Outcome(result.path("status").asInt(0), result));
+        results.add(new ApiResult(result.path("status").asInt(0), result));
       }
     }
-    if (outcomes.size() != items) {
+    if (results.size() != items) {
       throw ElasticsearchErrors.notUnderstood();
     }
-    return outcomes;
+    return results;
   }
 
-  /** Whether the item has left the index as it was meant to, now or on an earlier attempt. */
-  static boolean isDone(Operation operation, Outcome item) {
+  /** True if the item has taken effect, in this attempt or in an earlier one. */
+  static boolean isDone(Operation operation, ApiResult item) {
     return (item.isSuccess() && !item.isInFailureStore())
         || switch (operation) {
           case CREATE -> item.status() == 409;

@@ -8,51 +8,55 @@ import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.Table;
 import dev.weir.api.sink.WriteResult;
-import dev.weir.toolkit.net.HttpCaller;
+import dev.weir.toolkit.net.BlockingHttpClient;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 
 /** The sink during one run. Any node takes any write, so they are the replicas of one shard. */
-final class Cluster implements SinkConnection<Documents> {
+final class ClusterConnection implements SinkConnection<DocumentBlock> {
   private final ElasticsearchSettings settings;
   private final DocumentTable table;
   private final boolean isCheck;
-  private final Indexes indexes;
-  private final HttpCaller caller;
-  private final List<Member> members;
+  private final IndexCatalog indexes;
+  private final BlockingHttpClient http;
+  private final List<NodeReplica> replicas;
 
-  /** Weak, as the engine does not say when it gives a batch up. */
-  private final Map<Documents, Delivery> unfinished =
+  /** The batches that wait for a retry. Weak, since the engine does not report giving one up. */
+  private final Map<DocumentBlock, BatchDelivery> unfinished =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  Cluster(ElasticsearchSettings settings, DocumentTable table, SinkContext context) {
+  ClusterConnection(ElasticsearchSettings settings, DocumentTable table, SinkContext context) {
     this.settings = settings;
     this.table = table;
     this.isCheck = context.isCheck();
-    // An error record's text may look like a date once, and never again.
-    this.indexes = new Indexes(settings.createIndex(), !context.isErrorDestination());
-    this.caller = new HttpCaller(settings.tls(), settings.connectTimeout());
-    this.members =
-        settings.url().stream().map(url -> new Member(new Node(url, settings, caller))).toList();
+    // A text in one error record may look like a date, and must not make its field a date.
+    this.indexes = new IndexCatalog(settings.createIndex(), !context.isErrorDestination());
+    this.http =
+        new BlockingHttpClient(
+            settings.tls(), settings.connectTimeout(), NodeClient.MAX_REPLY_BYTES);
+    this.replicas =
+        settings.url().stream()
+            .map(url -> new NodeReplica(new NodeClient(url, settings, http)))
+            .toList();
   }
 
   /** One node that answers is enough for a run. A check needs all. */
   @Override
-  public Table<Documents> describe() {
-    indexes.forget();
+  public Table<DocumentBlock> describe() {
+    indexes.clearCache();
     WeirException failure = null;
-    for (Member member : members) {
+    for (NodeReplica replica : replicas) {
       try {
-        reach(member.node);
+        checkNode(replica.node);
         if (!isCheck) {
           return table;
         }
       } catch (WeirException e) {
-        // A node that is down says less than one that refuses.
+        // A refusal is reported in preference to a node that is down.
         if (failure == null || failure.descriptor().equals(Errors.CONNECTION_FAILED)) {
-          failure = e.with(ErrorField.SERVER, member.name());
+          failure = e.with(ErrorField.SERVER, replica.name());
         }
       }
     }
@@ -63,8 +67,8 @@ final class Cluster implements SinkConnection<Documents> {
   }
 
   @Override
-  public List<List<Replica<Documents>>> shards() {
-    return List.of(List.copyOf(members));
+  public List<List<Replica<DocumentBlock>>> shards() {
+    return List.of(List.copyOf(replicas));
   }
 
   @Override
@@ -79,21 +83,21 @@ final class Cluster implements SinkConnection<Documents> {
 
   @Override
   public void close() {
-    caller.close();
+    http.close();
   }
 
-  /** The first write needs the mapping, and a node that gives it needs no other greeting. */
-  private void reach(Node node) {
+  /** A node that returns the mapping, which the first write needs anyway, is known to work. */
+  private void checkNode(NodeClient node) {
     String index = settings.index();
-    if (index == null || !indexes.learn(index, node)) {
-      node.greet();
+    if (index == null || !indexes.tryToLoad(index, node)) {
+      node.checkHealth();
     }
   }
 
-  private final class Member implements Replica<Documents> {
-    private final Node node;
+  private final class NodeReplica implements Replica<DocumentBlock> {
+    private final NodeClient node;
 
-    Member(Node node) {
+    NodeReplica(NodeClient node) {
       this.node = node;
     }
 
@@ -103,23 +107,23 @@ final class Cluster implements SinkConnection<Documents> {
     }
 
     @Override
-    public WriteResult write(Documents documents, String token) {
-      Delivery delivery = unfinished.remove(documents);
+    public WriteResult write(DocumentBlock documents, String token) {
+      BatchDelivery delivery = unfinished.remove(documents);
       if (delivery == null || !delivery.token().equals(token)) {
-        delivery = new Delivery(token, documents.rowCount());
+        delivery = new BatchDelivery(token, documents.rowCount());
       }
       try {
         return delivery.attempt(documents, node, indexes);
       } catch (WeirException e) {
         unfinished.put(documents, delivery);
-        indexes.forget();
-        // An index's name that comes from an expression is a part of a record.
+        indexes.clearCache();
+        // Only a configured index is named: one from an expression is record content.
         throw e.with(ErrorField.SERVER, name()).with(ErrorField.RESOURCE, settings.index());
       }
     }
 
     @Override
-    public int[] mayOverwrite(Documents documents) {
+    public int[] mayOverwrite(DocumentBlock documents) {
       try {
         return IdLookup.find(documents, node);
       } catch (WeirException e) {
@@ -130,7 +134,7 @@ final class Cluster implements SinkConnection<Documents> {
     @Override
     public void truncate(String index, String token) {
       try {
-        Truncation.empty(index, node);
+        IndexTruncation.empty(index, node);
       } catch (WeirException e) {
         throw e.with(ErrorField.SERVER, name()).with(ErrorField.RESOURCE, index);
       }

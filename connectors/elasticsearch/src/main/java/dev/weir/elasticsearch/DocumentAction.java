@@ -4,11 +4,11 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a row does, and to which document.
+ * The bulk action of one row: what it does, and to which document.
  *
- * @param id null if it is to come from the batch's token
+ * @param id null if the id is made from the batch's token
  */
-record Target(Operation operation, String index, @Nullable String id) {
+record DocumentAction(Operation operation, String index, @Nullable String id) {
   /** The bulk API's actions. */
   enum Operation {
     CREATE,
@@ -19,7 +19,7 @@ record Target(Operation operation, String index, @Nullable String id) {
   }
 
   /** Equal for the rows of one document, whatever they do to it. */
-  Target document() {
-    return new Target(Operation.INDEX, index, id);
+  DocumentAction document() {
+    return new DocumentAction(Operation.INDEX, index, id);
   }
 }

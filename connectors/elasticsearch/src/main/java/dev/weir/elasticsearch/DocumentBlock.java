@@ -6,20 +6,20 @@ import dev.weir.api.type.Row;
 import java.util.Arrays;
 import java.util.List;
 
-/** A batch: each row as a line of JSON, and where it goes. It is equal only to itself. */
-final class Documents implements Block {
-  static final int TARGET_BYTES = 96;
+/** A batch, with each row's line of JSON and its bulk action. Compared by identity. */
+final class DocumentBlock implements Block {
+  static final int ACTION_BYTES = 96;
 
   private final EncodedBlock lines;
-  private final List<Target> targets;
+  private final List<DocumentAction> actions;
 
-  Documents(EncodedBlock lines, List<Target> targets) {
+  DocumentBlock(EncodedBlock lines, List<DocumentAction> actions) {
     this.lines = lines;
-    this.targets = targets;
+    this.actions = actions;
   }
 
-  Target target(int row) {
-    return targets.get(row);
+  DocumentAction action(int row) {
+    return actions.get(row);
   }
 
   /** The document, with its line ending. */
@@ -29,12 +29,12 @@ final class Documents implements Block {
 
   @Override
   public int rowCount() {
-    return targets.size();
+    return actions.size();
   }
 
   @Override
   public long sizeBytes() {
-    return lines.sizeBytes() + (long) TARGET_BYTES * targets.size();
+    return lines.sizeBytes() + (long) ACTION_BYTES * actions.size();
   }
 
   @Override
@@ -43,7 +43,8 @@ final class Documents implements Block {
   }
 
   @Override
-  public Documents slice(int[] rows) {
-    return new Documents(lines.slice(rows), Arrays.stream(rows).mapToObj(targets::get).toList());
+  public DocumentBlock slice(int[] rows) {
+    return new DocumentBlock(
+        lines.slice(rows), Arrays.stream(rows).mapToObj(actions::get).toList());
   }
 }

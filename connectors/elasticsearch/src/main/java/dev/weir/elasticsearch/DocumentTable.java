@@ -15,32 +15,32 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Has workers encode each row, and work out its target. */
+/** Its builders run on the workers, where they encode each row and resolve its action. */
 record DocumentTable(
     ElasticsearchSettings settings,
     RowFormat.Encoding json,
     Type.Struct struct,
     @Nullable ChangeLayout changeLayout)
-    implements Table<Documents> {
+    implements Table<DocumentBlock> {
 
   @Override
-  public BlockBuilder<Documents> newBuilder(Type.Struct used) {
+  public BlockBuilder<DocumentBlock> newBuilder(Type.Struct used) {
     boolean mirrors = changeLayout != null;
     RowFormat.Encoding documents =
         out -> new SourceEncoder(settings, mirrors, json.newEncoder(out));
     return new Builder(
-        new Targets(settings, mirrors), new EncodedTable(documents).newBuilder(used));
+        new ActionResolver(settings, mirrors), new EncodedTable(documents).newBuilder(used));
   }
 
-  private static final class Builder implements BlockBuilder<Documents>, Write.OfObject {
-    private final Targets finder;
+  private static final class Builder implements BlockBuilder<DocumentBlock>, Write.OfObject {
+    private final ActionResolver resolver;
     private final BlockBuilder<EncodedBlock> lines;
     private final Write.OfObject lineWriter;
-    private List<Target> targets = new ArrayList<>();
-    private @Nullable Target current;
+    private List<DocumentAction> actions = new ArrayList<>();
+    private @Nullable DocumentAction current;
 
-    Builder(Targets finder, BlockBuilder<EncodedBlock> lines) {
-      this.finder = finder;
+    Builder(ActionResolver resolver, BlockBuilder<EncodedBlock> lines) {
+      this.resolver = resolver;
       this.lines = lines;
       this.lineWriter = (Write.OfObject) lines.writer();
     }
@@ -52,14 +52,14 @@ record DocumentTable(
 
     @Override
     public void write(Object row) {
-      current = finder.of((Row) row);
+      current = resolver.of((Row) row);
       lineWriter.write(row);
     }
 
     @Override
     public void endRow() {
       lines.endRow();
-      targets.add(requireNonNull(current));
+      actions.add(requireNonNull(current));
     }
 
     @Override
@@ -69,13 +69,13 @@ record DocumentTable(
 
     @Override
     public long sizeBytes() {
-      return lines.sizeBytes() + (long) Documents.TARGET_BYTES * targets.size();
+      return lines.sizeBytes() + (long) DocumentBlock.ACTION_BYTES * actions.size();
     }
 
     @Override
-    public Documents seal() {
-      Documents block = new Documents(lines.seal(), targets);
-      targets = new ArrayList<>();
+    public DocumentBlock seal() {
+      DocumentBlock block = new DocumentBlock(lines.seal(), actions);
+      actions = new ArrayList<>();
       return block;
     }
   }

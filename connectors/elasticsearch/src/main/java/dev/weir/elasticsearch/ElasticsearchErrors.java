@@ -8,7 +8,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.Projection;
 import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.error.WeirException;
-import dev.weir.toolkit.net.HttpFailures;
+import dev.weir.toolkit.net.HttpReply;
 import java.util.Set;
 
 /** The codes that this sink adds to the catalog, and what the servers' own types of error mean. */
@@ -58,7 +58,7 @@ public final class ElasticsearchErrors implements ErrorCatalog {
           "For a data stream set action: create. Otherwise check that an alias has a write index,"
               + " that the ingest pipeline exists, and that the mapping needs no routing.");
 
-  /** A document's fault or the index's, by turns. */
+  /** The servers use this type both for a bad document and for an index that takes none. */
   static final String AMBIGUOUS = "illegal_argument_exception";
 
   static final String NO_INDEX = "index_not_found_exception";
@@ -69,35 +69,35 @@ public final class ElasticsearchErrors implements ErrorCatalog {
           "mapper_parsing_exception",
           "strict_dynamic_mapping_exception");
 
-  static boolean blamesDocument(Outcome outcome) {
-    return outcome.isInFailureStore()
-        || (outcome.status() == 400 && FAULTS_OF_DOCUMENTS.contains(outcome.type()));
+  static boolean blamesDocument(ApiResult result) {
+    return result.isInFailureStore()
+        || (result.status() == 400 && FAULTS_OF_DOCUMENTS.contains(result.type()));
   }
 
-  static WeirException rejection(Outcome outcome) {
-    if (outcome.isInFailureStore()) {
+  static WeirException rejection(ApiResult result) {
+    if (result.isInFailureStore()) {
       return Errors.SINK_REJECTED
           .because("the data stream has put the document in its failure store")
           .with(ErrorField.REMEDY, "Search STREAM::failures for the server's reason.");
     }
     return detailed(
-        Errors.SINK_REJECTED.because("the document does not fit the index's mapping"), outcome);
+        Errors.SINK_REJECTED.because("the document does not fit the index's mapping"), result);
   }
 
   /** A failure of a request, or of one item, for which no document is to blame. */
-  static WeirException of(Outcome outcome) {
+  static WeirException of(ApiResult result) {
     ErrorDescriptor meaning =
-        switch (outcome.type()) {
+        switch (result.type()) {
           case "cluster_block_exception", "index_closed_exception" -> INDEX_BLOCKED;
           case "validation_exception" -> SHARD_LIMIT;
           case "version_conflict_engine_exception" -> VERSION_AHEAD;
-          default -> outcome.status() == 400 ? WRITE_REFUSED : null;
+          default -> result.status() == 400 ? WRITE_REFUSED : null;
         };
     return detailed(
         meaning == null
-            ? HttpFailures.ofStatus(outcome.status())
-            : meaning.because("the server answered with status " + outcome.status()),
-        outcome);
+            ? HttpReply.failureOf(result.status())
+            : meaning.because("the server answered with status " + result.status()),
+        result);
   }
 
   static WeirException notUnderstood() {
@@ -106,9 +106,9 @@ public final class ElasticsearchErrors implements ErrorCatalog {
         .with(ErrorField.REMEDY, "Check the url, and any proxy on the way.");
   }
 
-  private static WeirException detailed(WeirException failure, Outcome outcome) {
+  private static WeirException detailed(WeirException failure, ApiResult result) {
     return failure
-        .with(ErrorField.SERVER_CODE, outcome.type())
-        .with(ErrorField.MESSAGE, outcome.reason());
+        .with(ErrorField.SERVER_CODE, result.type())
+        .with(ErrorField.MESSAGE, result.reason());
   }
 }

@@ -4,6 +4,7 @@ import static dev.weir.api.Settings.require;
 
 import dev.weir.api.Secret;
 import dev.weir.api.Settings;
+import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -20,36 +21,42 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings of an {@link ElasticsearchSink}. */
 public record ElasticsearchSettings(
-    @Setting("The http or https address of a node, or a list of nodes of one cluster.")
+    @Setting("The `http` or `https` address of a node, or a list of nodes of one cluster.")
         List<String> url,
     @Setting(
             "The index, alias or data stream. Without it, each table of a change stream has an index of its own name.")
         @Nullable String index,
-    @Setting("An expression that names each record's index, in place of index.")
+    @Setting("An expression that names each record's index, in place of `index`.")
         @Nullable RowFunction indexFrom,
-    @Setting("Other names for the indexes of a change stream, by table.")
+    @Setting("Other names for the indexes of a change stream, by table: `{ orders: sales }`.")
+        @Default("{}")
         Map<String, String> indexes,
     @Setting(
             "An expression that gives each document's id. Without it, ids come from the batch's token.")
         @Nullable RowFunction id,
     @Setting(
-            "What a record does to a document of the same id: index replaces it, and create leaves it, as data streams need.")
+            "What a record does to a document of the same id: `index` replaces it, and `create` leaves it, as data streams need.")
+        @Default("index")
         Action action,
-    @Setting("An expression for the field @timestamp, which data streams need.")
+    @Setting("An expression for the field `@timestamp`, which data streams need.")
         @Nullable RowFunction timestamp,
     @Setting(
-            "Whether a missing index is created, with a mapping that cuts no number short unless a template gives it one.")
+            "Whether the sink creates a missing index, with a mapping that truncates no number unless a template gives it one. If `false`, that is left to the server.")
+        @Default("true")
         boolean createIndex,
-    @Setting("For basic authentication.") @Nullable String user,
-    @Setting("That user's password.") @Nullable Secret password,
-    @Setting("An API key, in its encoded form.") @Nullable Secret apiKey,
-    @Setting("Which servers to trust over HTTPS, and the client's certificate.") ClientTls tls,
+    @Setting("The user, for basic authentication.") @Nullable String user,
+    @Setting("The user's password.") @Nullable Secret password,
+    @Setting("An API key, in its `encoded` form.") @Nullable Secret apiKey,
+    @Setting("Which servers to trust over HTTPS, and the client's certificate.") @Default("{}")
+        ClientTls tls,
     @Setting(
-            "How many batches may be under way if records have no id. With ids it is one, to keep their order.")
+            "How many batches may be under way. With `id` or a change stream it is always 1, to keep their order.")
+        @Default("2")
         int writesInFlight,
-    @Setting("How long connecting may take.") Duration connectTimeout,
-    @Setting("How long one request may take before it is retried.") Duration requestTimeout,
-    @Setting("When a batch is sent.") Batching batch) {
+    @Setting("How long connecting may take.") @Default("10s") Duration connectTimeout,
+    @Setting("How long one request may take before it is retried.") @Default("90s")
+        Duration requestTimeout,
+    @Setting("When a batch is sent.") @Default("{}") Batching batch) {
 
   /** What a record does to a stored document of its id. */
   public enum Action {
@@ -76,10 +83,11 @@ public record ElasticsearchSettings(
     indexes
         .values()
         .forEach(name -> Settings.requireLiteral(name, "indexes", "Write each table's index out."));
-    require(index == null || Names.isIndex(index), "index", Names.INDEX_RULE);
+    require(index == null || NameRules.isIndex(index), "index", NameRules.INDEX_RULE);
     require(index == null || indexFrom == null, "index_from", "cannot go with index");
     require(index == null || indexes.isEmpty(), "indexes", "cannot go with index");
-    require(indexes.values().stream().allMatch(Names::isIndex), "indexes", Names.INDEX_RULE);
+    require(
+        indexes.values().stream().allMatch(NameRules::isIndex), "indexes", NameRules.INDEX_RULE);
     require((user == null) == (password == null), "user", "and password go together");
     require(user == null || !user.contains(":"), "user", "must not hold a colon");
     require(user == null || apiKey == null, "api_key", "cannot go with user");
@@ -116,7 +124,8 @@ public record ElasticsearchSettings(
             ? index
             : indexes.getOrDefault(
                 table, table.replaceFirst("^public\\.", "").toLowerCase(Locale.ROOT));
-    require(Names.isIndex(name), "indexes", "needs the name of an index for the table " + table);
+    require(
+        NameRules.isIndex(name), "indexes", "needs the name of an index for the table " + table);
     return name;
   }
 
@@ -125,128 +134,7 @@ public record ElasticsearchSettings(
   }
 
   /** Needs a URL and, unless the source is a change stream, an index. */
-  public static final class Builder {
-    private @Nullable List<String> url;
-    private @Nullable String index;
-    private @Nullable RowFunction indexFrom;
-    private Map<String, String> indexes = Map.of();
-    private @Nullable RowFunction id;
-    private Action action = Action.INDEX;
-    private @Nullable RowFunction timestamp;
-    private boolean createIndex = true;
-    private @Nullable String user;
-    private @Nullable Secret password;
-    private @Nullable Secret apiKey;
-    private ClientTls tls = ClientTls.DEFAULT;
-    private int writesInFlight = 2;
-    private Duration connectTimeout = Duration.ofSeconds(10);
-    private Duration requestTimeout = Duration.ofSeconds(90);
-    private Batching batch = Batching.DEFAULT;
-
+  public static final class Builder extends ElasticsearchSettingsBuilder {
     private Builder() {}
-
-    public Builder url(String... nodes) {
-      return url(List.of(nodes));
-    }
-
-    public Builder url(List<String> value) {
-      url = value;
-      return this;
-    }
-
-    public Builder index(String value) {
-      index = value;
-      return this;
-    }
-
-    public Builder indexFrom(RowFunction value) {
-      indexFrom = value;
-      return this;
-    }
-
-    public Builder indexes(Map<String, String> value) {
-      indexes = value;
-      return this;
-    }
-
-    public Builder id(RowFunction value) {
-      id = value;
-      return this;
-    }
-
-    public Builder action(Action value) {
-      action = value;
-      return this;
-    }
-
-    public Builder timestamp(RowFunction value) {
-      timestamp = value;
-      return this;
-    }
-
-    public Builder createIndex(boolean value) {
-      createIndex = value;
-      return this;
-    }
-
-    public Builder user(String value) {
-      user = value;
-      return this;
-    }
-
-    public Builder password(Secret value) {
-      password = value;
-      return this;
-    }
-
-    public Builder apiKey(Secret value) {
-      apiKey = value;
-      return this;
-    }
-
-    public Builder tls(ClientTls value) {
-      tls = value;
-      return this;
-    }
-
-    public Builder writesInFlight(int value) {
-      writesInFlight = value;
-      return this;
-    }
-
-    public Builder connectTimeout(Duration value) {
-      connectTimeout = value;
-      return this;
-    }
-
-    public Builder requestTimeout(Duration value) {
-      requestTimeout = value;
-      return this;
-    }
-
-    public Builder batch(Batching value) {
-      batch = value;
-      return this;
-    }
-
-    public ElasticsearchSettings build() {
-      return new ElasticsearchSettings(
-          Settings.required(url, "url"),
-          index,
-          indexFrom,
-          indexes,
-          id,
-          action,
-          timestamp,
-          createIndex,
-          user,
-          password,
-          apiKey,
-          tls,
-          writesInFlight,
-          connectTimeout,
-          requestTimeout,
-          batch);
-    }
   }
 }

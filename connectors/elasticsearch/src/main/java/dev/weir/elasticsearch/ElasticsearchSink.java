@@ -1,6 +1,7 @@
 package dev.weir.elasticsearch;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.Connector;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.ChangeLayout.ByTarget;
@@ -24,6 +25,7 @@ public final class ElasticsearchSink implements Sink {
   private final RowFormat json;
 
   /** {@code json} writes the documents: give it {@code Json.linesWriter()}. */
+  @Connector({"elasticsearch", "opensearch"})
   public ElasticsearchSink(ElasticsearchSettings settings, RowFormat json) {
     Settings.require(json.fileExtension().equals("jsonl"), "format", "must be JSON Lines");
     this.settings = settings;
@@ -54,7 +56,7 @@ public final class ElasticsearchSink implements Sink {
             json.openStream(context),
             context.isErrorDestination() ? flat(context.recordType()) : Type.Struct.OPEN,
             mirrors ? new ByTarget(settings::indexOf) : null);
-    return new Cluster(settings, table, context);
+    return new ClusterConnection(settings, table, context);
   }
 
   @Override

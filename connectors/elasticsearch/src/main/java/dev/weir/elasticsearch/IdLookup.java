@@ -13,12 +13,12 @@ final class IdLookup {
   private IdLookup() {}
 
   /** The indexes of the rows whose document is not known to be absent. */
-  static int[] find(Documents documents, Node node) {
+  static int[] find(DocumentBlock documents, NodeClient node) {
     ObjectNode request = JsonMapper.shared().createObjectNode();
     ArrayNode wanted = request.putArray("docs");
     for (int row = 0; row < documents.rowCount(); row++) {
-      Target target = documents.target(row);
-      wanted.addObject().put("_index", target.index()).put("_id", target.id());
+      DocumentAction action = documents.action(row);
+      wanted.addObject().put("_index", action.index()).put("_id", action.id());
     }
     byte[] body = JsonMapper.shared().writeValueAsBytes(request);
     JsonNode answers = node.call("POST", PATH, body).orThrow().path("docs");

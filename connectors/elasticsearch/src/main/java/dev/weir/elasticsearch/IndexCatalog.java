@@ -11,82 +11,82 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Creates indexes and remembers their mappings. Both need more rights than writing does, and are
- * left out where the user lacks them. Thread-safe.
+ * Creates indexes and caches their mappings. Both need more privileges than writing does, and are
+ * skipped if the user lacks them. Thread-safe.
  */
-final class Indexes {
+final class IndexCatalog {
   private static final int FORBIDDEN = 403;
   private static final int NOT_FOUND = 404;
-  private static final int MAX_REMEMBERED_BYTES = 16 << 20;
+  private static final int MAX_CACHED_BYTES = 16 << 20;
 
   private final boolean creates;
   private final boolean detectsDates;
-  private final Map<String, Mapping> mappings = new ConcurrentHashMap<>();
+  private final Map<String, IndexMapping> mappings = new ConcurrentHashMap<>();
 
-  Indexes(boolean creates, boolean detectsDates) {
+  IndexCatalog(boolean creates, boolean detectsDates) {
     this.creates = creates;
     this.detectsDates = detectsDates;
   }
 
-  /** The mapping of an index that some of these documents are about to be sent to. */
-  Mapping open(String index, Documents documents, Node node) {
-    Mapping known = mappings.get(index);
+  /** Returns an index's mapping. A missing index is first created to fit these documents. */
+  IndexMapping open(String index, DocumentBlock documents, NodeClient node) {
+    IndexMapping known = mappings.get(index);
     if (known != null) {
       return known;
     }
-    Outcome reply = askMapping(index, node);
+    ApiResult reply = fetchMapping(index, node);
     if (reply.status() == NOT_FOUND && creates) {
       create(index, documents, node);
-      reply = askMapping(index, node);
+      reply = fetchMapping(index, node);
     }
-    Mapping mapping = new Mapping();
-    take(reply, index, mapping);
+    IndexMapping mapping = new IndexMapping();
+    cache(reply, index, mapping);
     return mapping;
   }
 
-  /** Adds the fields that the server has mapped since. */
-  void update(String index, Mapping mapping, Node node) {
-    take(askMapping(index, node), index, mapping);
+  /** Adds the fields that the server has mapped since the mapping was last read. */
+  void update(String index, IndexMapping mapping, NodeClient node) {
+    cache(fetchMapping(index, node), index, mapping);
   }
 
-  /** Remembers an index's mapping, if the node gives it. Returns whether it has. */
-  boolean learn(String index, Node node) {
-    Outcome reply = askMapping(index, node);
-    boolean isGiven = reply.isSuccess() && reply.body().findValue("mappings") != null;
-    if (isGiven) {
-      take(reply, index, new Mapping());
+  /** Caches an index's mapping, and returns true, if the node returns one. */
+  boolean tryToLoad(String index, NodeClient node) {
+    ApiResult reply = fetchMapping(index, node);
+    boolean hasMapping = reply.isSuccess() && reply.body().findValue("mappings") != null;
+    if (hasMapping) {
+      cache(reply, index, new IndexMapping());
     }
-    return isGiven;
+    return hasMapping;
   }
 
-  void forget() {
+  void clearCache() {
     mappings.clear();
   }
 
-  private void take(Outcome reply, String index, Mapping mapping) {
+  private void cache(ApiResult reply, String index, IndexMapping mapping) {
     if (reply.status() == NOT_FOUND) {
       return;
     }
     if (reply.status() != FORBIDDEN) {
       mapping.add(reply.orThrow());
     }
-    if (mappings.values().stream().mapToLong(Mapping::sizeBytes).sum() > MAX_REMEMBERED_BYTES) {
-      forget();
+    if (mappings.values().stream().mapToLong(IndexMapping::sizeBytes).sum() > MAX_CACHED_BYTES) {
+      clearCache();
     }
     mappings.put(index, mapping);
   }
 
-  private static Outcome askMapping(String index, Node node) {
-    return node.call("GET", Names.path(index) + "/_mapping");
+  private static ApiResult fetchMapping(String index, NodeClient node) {
+    return node.call("GET", NameRules.path(index) + "/_mapping");
   }
 
   /**
-   * Some refusals are left to the write, which may well succeed: another writer was quicker, the
-   * name is a data stream's, or the user may only have indexes created by writing.
+   * Ignores a 400 or 403, since the write may still succeed: another writer may have been quicker,
+   * the name may be a data stream's, or the user may be allowed to create indexes only by writing.
    */
-  private void create(String index, Documents documents, Node node) {
-    Outcome templates = node.call("GET", "/_cat/templates?format=json&h=index_patterns");
-    if (templates.isNotOffered()) {
+  private void create(String index, DocumentBlock documents, NodeClient node) {
+    ApiResult templates = node.call("GET", "/_cat/templates?format=json&h=index_patterns");
+    if (templates.isApiUnavailable()) {
       templates = node.call("GET", "/_index_template?filter_path=*.*.index_patterns");
     }
     if (templates.status() == FORBIDDEN) {
@@ -95,13 +95,13 @@ final class Indexes {
     ObjectNode definition =
         patternsIn(templates.orThrow()).anyMatch(pattern -> matches(pattern, index))
             ? JsonMapper.shared().createObjectNode()
-            : Mapping.definition(
+            : IndexMapping.definition(
                 IntStream.range(0, documents.rowCount())
-                    .filter(row -> documents.target(row).index().equals(index))
+                    .filter(row -> documents.action(row).index().equals(index))
                     .mapToObj(documents::row),
                 detectsDates);
-    Outcome reply =
-        node.call("PUT", Names.path(index), JsonMapper.shared().writeValueAsBytes(definition));
+    ApiResult reply =
+        node.call("PUT", NameRules.path(index), JsonMapper.shared().writeValueAsBytes(definition));
     if (reply.status() != 400 && reply.status() != FORBIDDEN) {
       var _ = reply.orThrow();
     }

@@ -25,19 +25,18 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The fields that an index holds as whole numbers. By default the server takes 1.5 for one, keeps
- * that in the document's source, and searches and sums it as 1. Here that is a record error.
- * Thread-safe.
+ * Knows which fields an index maps as whole numbers. By default the server accepts 1.5 for such a
+ * field, keeps it in the document's source, and searches and sums it as 1. The sink rejects that
+ * record instead. Thread-safe.
  */
-final class Mapping {
-
+final class IndexMapping {
   private static final Set<String> WHOLE_TYPES = Set.of("long", "integer", "short", "byte");
   private static final Pattern NUMBER = Pattern.compile("[\\s\\d.eE+-]+");
   private static final int MAX_NUMBER_LENGTH = 1_000;
   private static final int MAX_FRACTION_FIELDS = 200;
   private static final int ENTRY_BYTES = 80;
 
-  /** Some indexes never map a field, and their records may bring ever new ones. */
+  /** Bounds the paths that are remembered for an index that does not map new fields. */
   private static final int MAX_UNMAPPED_BYTES = 16 << 10;
 
   /** For each path that is mapped or has had a fraction, whether it holds whole numbers. */
@@ -47,8 +46,8 @@ final class Mapping {
   private final AtomicLong unmappedBytes = new AtomicLong();
 
   /**
-   * Takes in the reply for a name. Of the indexes behind an alias or a data stream, the last
-   * counts.
+   * Adds the fields of a {@code _mapping} reply. Of the indexes behind an alias or a data stream,
+   * only the last by name is used.
    */
   void add(JsonNode byIndex) {
     byIndex.propertyNames().stream()
@@ -61,8 +60,9 @@ final class Mapping {
   }
 
   /**
-   * What creates an index in which no number is cut short. The server would take a field's type
-   * from its first value alone, so those that have a fraction anywhere in these rows are named.
+   * The request body that creates an index in which no number is truncated. The server infers a
+   * field's type from its first value alone, so each field with a fraction in any of these rows is
+   * mapped as a double.
    */
   static ObjectNode definition(Stream<Row> rows, boolean detectsDates) {
     Set<String> fractions = new LinkedHashSet<>();
@@ -91,26 +91,26 @@ final class Mapping {
   }
 
   /**
-   * Whether one of these fractions is the first in a field that was not mapped at the last reading.
-   * An earlier row may have made that field a whole number.
+   * True if one of these is the first fraction in a field that the cached mapping lacks. The
+   * mapping must then be read again, since an earlier row may have made that field a whole number.
    */
-  boolean isAnyFirst(Map<String, Object> fractions) {
-    boolean isFirst = false;
+  boolean hasNewField(Map<String, Object> fractions) {
+    boolean hasNew = false;
     for (String path : fractions.keySet()) {
       if (!isWhole.containsKey(path)
           && unmappedBytes.addAndGet(bytesOf(path)) <= MAX_UNMAPPED_BYTES) {
         isWhole.putIfAbsent(path, false);
-        isFirst = true;
+        hasNew = true;
       }
     }
-    return isFirst;
+    return hasNew;
   }
 
   /** The record error of a row that has a fraction for a whole number, or null. */
-  @Nullable WeirException misfitOf(Map<String, Object> fractions) {
+  @Nullable WeirException checkFractions(Map<String, Object> fractions) {
     for (Map.Entry<String, Object> fraction : fractions.entrySet()) {
       if (isWhole.getOrDefault(fraction.getKey(), false)) {
-        return misfit(fraction.getKey(), fraction.getValue());
+        return fractionError(fraction.getKey(), fraction.getValue());
       }
     }
     return null;
@@ -118,7 +118,7 @@ final class Mapping {
 
   /** The row's fractions by path, except in fields that are known to take them. */
   Map<String, Object> fractionsIn(Row row) {
-    if (isPlain(row)) {
+    if (isFlatWithoutFractions(row)) {
       return Map.of();
     }
     Map<String, Object> fractions = new LinkedHashMap<>();
@@ -133,8 +133,8 @@ final class Mapping {
     return fractions;
   }
 
-  /** Spares most rows the walk: they are flat, and have integers in all fields that need them. */
-  private boolean isPlain(Row row) {
+  /** A quick test that most rows pass, so that their values need not be visited by path. */
+  private boolean isFlatWithoutFractions(Row row) {
     List<String> names = row.names().asList();
     for (int i = 0; i < names.size(); i++) {
       Object value = row.valueAt(i);
@@ -152,7 +152,7 @@ final class Mapping {
     return isWhole.getOrDefault(path, true);
   }
 
-  private static WeirException misfit(String path, Object value) {
+  private static WeirException fractionError(String path, Object value) {
     return Errors.VALUE_INVALID
         .because("the index holds the field as a whole number")
         .with(ErrorField.FIELD, path)
@@ -192,17 +192,17 @@ final class Mapping {
       case null -> {}
       case Row row -> {
         for (int i = 0; i < row.size(); i++) {
-          forEachLeaf(below(path, row.names().asList().get(i)), row.valueAt(i), action);
+          forEachLeaf(childPath(path, row.names().asList().get(i)), row.valueAt(i), action);
         }
       }
       case Map<?, ?> map ->
-          map.forEach((key, each) -> forEachLeaf(below(path, ValueText.of(key)), each, action));
+          map.forEach((key, each) -> forEachLeaf(childPath(path, ValueText.of(key)), each, action));
       case Collection<?> elements -> elements.forEach(each -> forEachLeaf(path, each, action));
       default -> action.accept(path, value);
     }
   }
 
-  private static String below(String path, String name) {
+  private static String childPath(String path, String name) {
     return path.isEmpty() ? name : path + "." + name;
   }
 
@@ -210,7 +210,7 @@ final class Mapping {
     return value instanceof BigDecimal || value instanceof Double || value instanceof Float;
   }
 
-  /** The server reads numbers from text too, and rejects by itself what is no number. */
+  /** Text counts too, since the server parses numbers from text. It rejects other text itself. */
   private static boolean hasFraction(Object value) {
     String text = value.toString();
     try {

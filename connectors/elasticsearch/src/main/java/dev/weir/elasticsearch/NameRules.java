@@ -8,10 +8,10 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /**
- * What the servers take as names. One bad id fails a whole request, and some characters would make
- * a pattern or a date expression of an index's name, so both are checked before they are sent.
+ * Checks index names and document ids before they are sent. One bad id fails a whole request, and
+ * some characters would turn an index's name into a pattern or a date expression.
  */
-final class Names {
+final class NameRules {
   static final String INDEX_RULE =
       "an index's name is 1 to 255 bytes in lower case, starts with none of . - _ +, and has no"
           + " space and none of \\ / * ? \" < > | , # :";
@@ -20,7 +20,7 @@ final class Names {
 
   private static final Pattern INDEX = Pattern.compile("(?![._+-])[^\\\\/*?\"<>|,#: \\p{Cntrl}]+");
 
-  private Names() {}
+  private NameRules() {}
 
   static boolean isIndex(String name) {
     return fits(name, 255)

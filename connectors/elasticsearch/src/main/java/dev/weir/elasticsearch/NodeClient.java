@@ -1,78 +1,72 @@
 package dev.weir.elasticsearch;
 
 import dev.weir.api.Settings;
-import dev.weir.toolkit.net.HttpCaller;
-import dev.weir.toolkit.net.HttpFailures;
+import dev.weir.api.error.Errors;
+import dev.weir.toolkit.net.BlockingHttpClient;
+import dev.weir.toolkit.net.HttpCall;
+import dev.weir.toolkit.net.HttpReply;
 import java.net.URI;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
 
-/** Makes requests of one node, from any I/O thread. Secrets are revealed anew for each. */
-final class Node {
-  private static final int MAX_REPLY_BYTES = 256 << 20;
+/** Sends requests to one node, reading the secrets again for each. Thread-safe. */
+final class NodeClient {
+  static final int MAX_REPLY_BYTES = 256 << 20;
 
-  /** It keeps no table of the keys that it has seen, since a mapping's keys come from records. */
+  /** Jackson must not cache property names, since a mapping's names come from records. */
   private static final JsonMapper JSON =
       new JsonMapper(
           JsonFactory.builder().disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES).build());
 
   private final ElasticsearchSettings settings;
   private final URI address;
-  private final HttpCaller caller;
+  private final BlockingHttpClient http;
 
-  Node(String url, ElasticsearchSettings settings, HttpCaller caller) {
+  NodeClient(String url, ElasticsearchSettings settings, BlockingHttpClient http) {
     this.address = ElasticsearchSettings.addressOf(url);
     this.settings = settings;
-    this.caller = caller;
+    this.http = http;
   }
 
   String name() {
     return address.getAuthority();
   }
 
-  /** Being refused the cluster's health still shows that the credentials are good. */
-  void greet() {
-    Outcome health = call("GET", "/_cluster/health?local=true");
-    boolean isKnown =
-        health.isNotOffered()
+  /** A refusal to show the cluster's health still proves that the credentials are good. */
+  void checkHealth() {
+    ApiResult health = call("GET", "/_cluster/health?local=true");
+    boolean isAuthenticated =
+        health.isApiUnavailable()
             || (health.status() == 403 && health.type().equals("security_exception"));
-    if (!isKnown && !health.orThrow().has("cluster_name")) {
+    if (!isAuthenticated && !health.orThrow().has("cluster_name")) {
       throw ElasticsearchErrors.notUnderstood();
     }
   }
 
-  Outcome call(String method, String path) {
-    return send(request(path).method(method, HttpRequest.BodyPublishers.noBody()));
+  ApiResult call(String method, String path) {
+    return send(request(method, path));
   }
 
-  /** Sends a body of JSON. */
-  Outcome call(String method, String path, byte[] body) {
-    return send(
-        request(path)
-            .header("Content-Type", "application/json")
-            .method(method, HttpRequest.BodyPublishers.ofByteArray(body)));
+  ApiResult call(String method, String path, byte[] json) {
+    return send(request(method, path).body("application/json", json));
   }
 
-  /** An overloaded server is thrown, as its wish for a pause is in a header. */
-  private Outcome send(HttpRequest.Builder request) {
-    HttpResponse<byte[]> reply =
-        caller.send(
-            request.build(),
-            HttpResponse.BodyHandlers.limiting(
-                HttpResponse.BodyHandlers.ofByteArray(), MAX_REPLY_BYTES),
-            settings.requestTimeout());
-    if (reply.statusCode() >= 400 && HttpFailures.retryAfter(reply).isPresent()) {
-      throw HttpFailures.of(reply);
+  /** Throws for a reply with {@code Retry-After}, since a result carries no headers. */
+  private ApiResult send(HttpCall call) {
+    HttpReply reply = http.send(call, settings.requestTimeout());
+    if (reply.isTruncated()) {
+      throw Errors.CONNECTION_FAILED.because("the reply is over " + MAX_REPLY_BYTES + " bytes");
     }
-    return new Outcome(reply.statusCode(), parse(reply.body()));
+    if (reply.status() >= 400 && reply.retryAfter().isPresent()) {
+      throw reply.failure();
+    }
+    return new ApiResult(reply.status(), parse(reply.body()));
   }
 
-  /** A proxy's reply may be no JSON. */
+  /** A proxy's reply may not be JSON. */
   private static JsonNode parse(byte[] body) {
     try {
       return JSON.readTree(body);
@@ -81,12 +75,11 @@ final class Node {
     }
   }
 
-  private HttpRequest.Builder request(String path) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(address + path)).header("User-Agent", "weir");
-    if (settings.user() != null) {
-      request.header("Authorization", HttpCaller.basic(settings.user(), settings.password()));
-    } else if (settings.apiKey() != null) {
+  private HttpCall request(String method, String path) {
+    HttpCall request =
+        new HttpCall(method, URI.create(address + path))
+            .basicAuth(settings.user(), settings.password());
+    if (settings.apiKey() != null) {
       String key = settings.apiKey().reveal().strip();
       Settings.require(key.matches("[\\w+/=-]+"), "api_key", "must be the key's encoded form");
       request.header("Authorization", "ApiKey " + key);

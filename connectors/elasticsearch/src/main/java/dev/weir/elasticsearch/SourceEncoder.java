@@ -13,8 +13,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a row as a document's source, on one worker: without the fields that only say where it
- * goes, and with its {@code @timestamp}.
+ * Writes a row as a document's source, on one worker. It leaves out the fields that only address
+ * the document, and adds {@code @timestamp}.
  */
 final class SourceEncoder implements RowFormat.Encoder {
   private static final String TIMESTAMP = "@timestamp";
@@ -24,10 +24,10 @@ final class SourceEncoder implements RowFormat.Encoder {
   private final boolean mirrors;
   private final Set<String> omitted = new HashSet<>();
 
-  // Worked out anew when a row's names differ from those of the one before.
-  private @Nullable FieldNames given;
-  private FieldNames written = FieldNames.of(List.of());
-  private int[] kept = {};
+  // Recomputed when a row's field names differ from the previous row's.
+  private @Nullable FieldNames inputNames;
+  private FieldNames outputNames = FieldNames.of(List.of());
+  private int[] keptPositions = {};
 
   SourceEncoder(ElasticsearchSettings settings, boolean mirrors, RowFormat.Encoder json) {
     this.json = json;
@@ -37,7 +37,7 @@ final class SourceEncoder implements RowFormat.Encoder {
       omitted.addAll(List.of(ByTarget.TARGET, ByTarget.KEY));
     }
     if (settings.id() != null) {
-      omitted.add(Targets.ID);
+      omitted.add(ActionResolver.ID);
     }
     if (timestamp != null) {
       omitted.add(TIMESTAMP);
@@ -52,27 +52,27 @@ final class SourceEncoder implements RowFormat.Encoder {
   }
 
   private Row reshape(Row row) {
-    if (!row.names().equals(given)) {
-      adapt(row.names());
+    if (!row.names().equals(inputNames)) {
+      resolvePositions(row.names());
     }
-    @Nullable Object[] values = new Object[written.size()];
-    for (int i = 0; i < kept.length; i++) {
-      values[i] = row.valueAt(kept[i]);
+    @Nullable Object[] values = new Object[outputNames.size()];
+    for (int i = 0; i < keptPositions.length; i++) {
+      values[i] = row.valueAt(keptPositions[i]);
     }
     if (timestamp != null) {
-      values[kept.length] = timestamp.apply(row);
+      values[keptPositions.length] = timestamp.apply(row);
     }
-    return Row.wrap(written, values);
+    return Row.wrap(outputNames, values);
   }
 
-  private void adapt(FieldNames names) {
-    List<String> left = new ArrayList<>(names.asList());
-    left.removeAll(omitted);
-    kept = left.stream().mapToInt(names::indexOf).toArray();
+  private void resolvePositions(FieldNames names) {
+    List<String> remaining = new ArrayList<>(names.asList());
+    remaining.removeAll(omitted);
+    keptPositions = remaining.stream().mapToInt(names::indexOf).toArray();
     if (timestamp != null) {
-      left.add(TIMESTAMP);
+      remaining.add(TIMESTAMP);
     }
-    written = FieldNames.of(left);
-    given = names;
+    outputNames = FieldNames.of(remaining);
+    inputNames = names;
   }
 }
