@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which servers a client trusts, and how it proves who it is: a connector's {@code tls} setting.
  *
- * <p>Each call reads the files anew, so that a reconnect picks up a renewed certificate. A file
- * that cannot be used is a {@code core.configuration.invalid}. Checking the server's name is left
- * to the client library, and must be on.
+ * <p>Each method reads the files again, so that a reconnect picks up a renewed certificate. A file
+ * that cannot be used is a {@code core.configuration.invalid}. The connector must have its client
+ * library check the server's host name.
  */
 public record ClientTls(
     @Setting("PEM certificates to trust, in place of the JVM's own.") @Nullable Path caFile,
@@ -43,7 +43,7 @@ public record ClientTls(
     return Pem.context(keyManagers(), trustManagers());
   }
 
-  /** Null stands for the JVM's own. */
+  /** Null if the JVM's own trust store applies. */
   public @Nullable TrustManagerFactory trustManagers() {
     return caFile == null ? null : Pem.trustManagers(caFile, "ca_file");
   }

@@ -25,14 +25,14 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Turns PEM files into what TLS libraries take. One file may hold both key and certificates. */
+/** Reads PEM files into key and trust managers. One file may hold both key and certificates. */
 final class Pem {
   private static final Pattern BLOCK =
       Pattern.compile("-----BEGIN ([A-Z0-9 ]+)-----([A-Za-z0-9+/=\\s]+)-----END \\1-----");
   private static final String CERTIFICATES = "must be a readable file of PEM certificates";
   private static final String KEY = "must be a readable PEM private key that is not encrypted";
 
-  /** The stores never leave memory, but want a password all the same. */
+  /** The key stores exist only in memory, but the API requires a password. */
   private static final char[] NO_PASSWORD = {};
 
   private Pem() {}
@@ -97,17 +97,18 @@ final class Pem {
     return all;
   }
 
-  private static PrivateKey privateKey(Path file, PublicKey owner) {
+  private static PrivateKey privateKey(Path file, PublicKey publicKey) {
     try {
       for (Matcher block = blocks(file); block.find(); ) {
         byte[] pkcs8 =
             switch (block.group(1)) {
               case "PRIVATE KEY" -> content(block);
-              case "RSA PRIVATE KEY", "EC PRIVATE KEY" -> PrivateKeys.pkcs8(content(block), owner);
+              case "RSA PRIVATE KEY", "EC PRIVATE KEY" ->
+                  PrivateKeys.pkcs8(content(block), publicKey);
               default -> null;
             };
         if (pkcs8 != null) {
-          return PrivateKeys.of(pkcs8, owner);
+          return PrivateKeys.of(pkcs8, publicKey);
         }
       }
     } catch (IOException | IllegalArgumentException e) {

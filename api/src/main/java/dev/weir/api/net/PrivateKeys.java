@@ -20,8 +20,8 @@ final class PrivateKeys {
   private PrivateKeys() {}
 
   /** Refuses another certificate's key, which would otherwise fail every handshake obscurely. */
-  static PrivateKey of(byte[] pkcs8, PublicKey owner) throws GeneralSecurityException {
-    String algorithm = owner.getAlgorithm();
+  static PrivateKey of(byte[] pkcs8, PublicKey publicKey) throws GeneralSecurityException {
+    String algorithm = publicKey.getAlgorithm();
     PrivateKey key =
         KeyFactory.getInstance(algorithm).generatePrivate(new PKCS8EncodedKeySpec(pkcs8));
     Signature signature =
@@ -33,7 +33,7 @@ final class PrivateKeys {
             });
     signature.initSign(key);
     byte[] signed = signature.sign();
-    signature.initVerify(owner);
+    signature.initVerify(publicKey);
     if (!signature.verify(signed)) {
       throw new InvalidKeyException();
     }
@@ -41,11 +41,12 @@ final class PrivateKeys {
   }
 
   /**
-   * Wraps a PKCS #1 or SEC 1 key, as cert-manager and older OpenSSL write them, in the only form
-   * that the JDK reads. What it lacks is the algorithm, with which the public key's DER starts.
+   * Wraps a PKCS #1 or SEC 1 key, as cert-manager and older OpenSSL write them, as PKCS #8, the
+   * only form that the JDK reads. The algorithm identifier is copied from the start of the public
+   * key.
    */
-  static byte[] pkcs8(byte[] bare, PublicKey owner) {
-    byte[] info = owner.getEncoded();
+  static byte[] pkcs8(byte[] bare, PublicKey publicKey) {
+    byte[] info = publicKey.getEncoded();
     int start = 2 + (info[1] < 0 ? info[1] & 0x7f : 0);
     byte[] algorithm = Arrays.copyOfRange(info, start, start + 2 + info[start + 1]);
     return element(SEQUENCE, VERSION_ZERO, algorithm, element(OCTET_STRING, bare));

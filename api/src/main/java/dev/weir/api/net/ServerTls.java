@@ -11,13 +11,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a server proves who it is, and which clients it lets in: a listener's {@code tls} setting.
  *
- * <p>Each call reads the files anew. A file that cannot be used is a {@code
+ * <p>Each method reads the files again. A file that cannot be used is a {@code
  * core.configuration.invalid}.
  */
 public record ServerTls(
     @Setting("The server's PEM certificate, followed by its chain.") Path certFile,
     @Setting("The PEM private key of cert_file, not encrypted.") Path keyFile,
-    @Setting("PEM certificates. If set, each client must present a certificate that one signed.")
+    @Setting(
+            "PEM certificates. If set, each client must present a certificate that one of them has signed.")
         @Nullable Path clientCaFile) {
 
   public ServerTls {
@@ -30,7 +31,7 @@ public record ServerTls(
     this(certFile, keyFile, null);
   }
 
-  /** A context cannot demand a certificate, so the server must pass this on to its library. */
+  /** An {@link SSLContext} cannot require a client certificate, so the server must do that. */
   public boolean needsClientCertificate() {
     return clientCaFile != null;
   }

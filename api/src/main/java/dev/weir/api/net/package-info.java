@@ -1,7 +1,4 @@
-/**
- * What everything that talks over a network shares: TLS settings, and the codes of HTTP's failures.
- * Any thread may use these classes.
- */
+/** The {@code tls} settings of clients and servers. Any thread may use these classes. */
 @NullMarked
 package dev.weir.api.net;
 

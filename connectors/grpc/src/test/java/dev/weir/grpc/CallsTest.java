@@ -22,6 +22,9 @@ import dev.weir.testservers.TestCertificate;
 import dev.weir.toolkit.net.ListenAddress;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -232,6 +235,21 @@ final class CallsTest {
     assertThat(receiver.stored.rows()).containsExactly(GOOD);
   }
 
+  @Test
+  void theConnectTimeoutEndsACallToAServerThatNeverShakesHands() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
+      TargetChannel channel =
+          new TargetChannel(
+              new ListenAddress("127.0.0.1", silent.getLocalPort()),
+              receiver.sender().connectTimeout(Duration.ofMillis(100)).build());
+
+      assertThatThrownBy(
+              () -> channel.call(PipelineService.DELIVER, batch(GOOD), Duration.ofMinutes(1)))
+          .hasMessage("DEADLINE_EXCEEDED: not connected");
+      channel.close();
+    }
+  }
+
   /** With a field that a later version might add. */
   private static void addRecord(MessageBuffer out, String id, Object... values) {
     RecordWriter writer = new RecordWriter(out);
@@ -267,13 +285,13 @@ final class CallsTest {
   }
 
   private ReceiptMessage call(WeirSinkSettings settings, byte[] message) {
-    TargetChannel link =
+    TargetChannel channel =
         new TargetChannel(ListenAddress.parse(receiver.address, "targets"), settings);
     try {
       return ReceiptMessage.parse(
-          link.call(PipelineService.DELIVER, message, Duration.ofMinutes(1)));
+          channel.call(PipelineService.DELIVER, message, Duration.ofMinutes(1)));
     } finally {
-      link.close();
+      channel.close();
     }
   }
 }

@@ -15,7 +15,7 @@ final class WeirSourceContractTest extends RequestSourceContract {
   private final Receiver receiver = new Receiver();
 
   @AutoClose
-  private final TargetChannel link =
+  private final TargetChannel channel =
       new TargetChannel(
           ListenAddress.parse(receiver.address, "targets"), receiver.sender().build());
 
@@ -40,7 +40,8 @@ final class WeirSourceContractTest extends RequestSourceContract {
   private String call(byte[] message) {
     try {
       ReceiptMessage receipt =
-          ReceiptMessage.parse(link.call(PipelineService.DELIVER, message, Duration.ofMinutes(2)));
+          ReceiptMessage.parse(
+              channel.call(PipelineService.DELIVER, message, Duration.ofMinutes(2)));
       return receipt.failure() == null ? DELIVERED : receipt.failure().code();
     } catch (StatusRuntimeException refusal) {
       return refusal.getTrailers().get(PipelineService.CODE);

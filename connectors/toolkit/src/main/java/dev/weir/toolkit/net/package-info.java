@@ -1,4 +1,7 @@
-/** Calls and serves HTTP, and gives network failures their codes. Calls block. */
+/**
+ * The HTTP client and server, and the classifier of network failures. The client blocks its caller,
+ * and the server runs each handler on a virtual thread.
+ */
 @NullMarked
 package dev.weir.toolkit.net;
 
