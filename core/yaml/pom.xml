@@ -46,6 +46,11 @@
       <artifactId>weir-connector-kafka</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-format-csv</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

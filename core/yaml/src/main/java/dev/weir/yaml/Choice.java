@@ -8,8 +8,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of several named things, with its settings: {@code csv: { header: false }}, or just {@code
- * csv}.
+ * The source, format or sink that a section names, with its settings: {@code csv: { header: false
+ * }}, or just {@code csv}.
  */
 record Choice(String name, Node settings) {
 
@@ -17,10 +17,10 @@ record Choice(String name, Node settings) {
    * The choice that a node makes, or null if it has a problem.
    *
    * @param kind what is chosen, such as "sink"
-   * @param beside other keys that the node may have, which the caller reads
+   * @param siblings other keys that the node may have, which the caller reads
    */
   static @Nullable Choice of(
-      Node node, String kind, Collection<String> names, List<String> beside, Problems problems) {
+      Node node, String kind, Collection<String> names, List<String> siblings, Problems problems) {
     if (node instanceof Node.Scalar scalar && !node.isNull()) {
       if (names.contains(scalar.text())) {
         return new Choice(scalar.text(), Node.Scalar.nothing(node.location().key(scalar.text())));
@@ -29,7 +29,7 @@ record Choice(String name, Node settings) {
       return null;
     }
     List<String> keys = new ArrayList<>(names);
-    keys.addAll(beside);
+    keys.addAll(siblings);
     Map<String, Node> entries = new SettingsBinder(problems).entries(node, keys);
     if (entries == null) {
       return null;

@@ -9,7 +9,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the process gives a pipeline file. The file's own sections override it, key by key.
+ * The settings that a process applies to its pipeline files. A file's own sections override them,
+ * key by key.
  *
  * @param isEphemeral whether the data directory is lost with the process. A pipeline that would
  *     rely on it is then refused.
@@ -25,7 +26,7 @@ public record Defaults(
     RecoverySettings recovery,
     RecoverySettings finiteRecovery) {
 
-  /** Those of the Java API, with the environment's variables. */
+  /** The defaults of the Java API, with the environment's variables. */
   public static final Defaults STANDARD =
       new Defaults(
           Path.of("weir-data"),
@@ -36,7 +37,7 @@ public record Defaults(
           RecoverySettings.DEFAULT,
           RecoverySettings.DEFAULT);
 
-  /** A directory that someone has chosen is taken to last. */
+  /** A directory that is set explicitly is assumed not to be ephemeral. */
   public Defaults withDataDirectory(Path directory) {
     return new Defaults(directory, false, variables, checkpoint, retry, recovery, finiteRecovery);
   }
@@ -58,8 +59,8 @@ public record Defaults(
   }
 
   /**
-   * These, with what the {@code checkpoint}, {@code retry} and {@code recovery} of {@code file}
-   * set. Its other keys are left to the caller.
+   * A copy with the {@code checkpoint}, {@code retry} and {@code recovery} sections of {@code file}
+   * applied. The caller reads its other sections.
    */
   public Defaults overriddenBy(Node file, Problems problems) {
     SettingsBinder binder = new SettingsBinder(problems);

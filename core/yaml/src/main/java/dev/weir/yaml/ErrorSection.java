@@ -61,9 +61,9 @@ final class ErrorSection {
               size = true)
           @Nullable Long maxTotalSize) {
 
-    ErrorFiles files(Path usualDirectory) {
+    ErrorFiles files(Path defaultDirectory) {
       FileSinkSettings.Builder settings =
-          ErrorFiles.settings(requireNonNullElse(directory, usualDirectory));
+          ErrorFiles.settings(requireNonNullElse(directory, defaultDirectory));
       if (prefix != null) {
         settings.prefix(prefix);
       }
@@ -101,8 +101,10 @@ final class ErrorSection {
     }
   }
 
-  /** {@code usualDirectory} is where the files are unless the section says otherwise. */
-  ErrorSection(Node section, Path usualDirectory, Problems problems) {
+  /**
+   * {@code defaultDirectory} holds the error files unless the section names another destination.
+   */
+  ErrorSection(Node section, Path defaultDirectory, Problems problems) {
     this.problems = problems;
     this.binder = new SettingsBinder(problems);
     this.keys = binder.override(Settings.defaults(Keys.class), section);
@@ -115,7 +117,7 @@ final class ErrorSection {
             ? new Choice(FILE, Node.Scalar.nothing(section.location()))
             : Choice.of(to, "destination", names, List.of(), problems);
     if (choice != null) {
-      choose(choice, usualDirectory);
+      choose(choice, defaultDirectory);
     }
   }
 
@@ -153,7 +155,7 @@ final class ErrorSection {
     }
   }
 
-  private void choose(Choice choice, Path usualDirectory) {
+  private void choose(Choice choice, Path defaultDirectory) {
     Node settings = choice.settings();
     switch (choice.name()) {
       case DISCARD -> binder.entries(settings, List.of());
@@ -163,7 +165,8 @@ final class ErrorSection {
       }
       case FILE -> {
         FileKeys file = binder.bind(settings, FileKeys.class);
-        files = file == null ? null : problems.attempt(settings, () -> file.files(usualDirectory));
+        files =
+            file == null ? null : problems.attempt(settings, () -> file.files(defaultDirectory));
         destination = files == null ? null : files.sink();
         usesDataDirectory = file != null && file.directory() == null;
       }

@@ -27,7 +27,9 @@ final class Factories {
     sinks = Factories.<SinkFactory<?>>byName(ServiceLoader.load(SinkFactory.class, loader));
   }
 
-  /** Not a constant, so that a user's faulty jar is a coded failure, and at every call. */
+  /**
+   * Not a static constant: a faulty plugin must give a coded failure, and give it at every call.
+   */
   static synchronized Factories onClassPath() {
     if (onClassPath == null) {
       onClassPath = new Factories(Factories.class.getClassLoader());

@@ -10,11 +10,11 @@ import java.nio.file.Path;
 import java.util.Objects;
 
 /**
- * Where something is written. A mapping's value is where its key is.
+ * Where something is written. The location of a mapping's value is that of its key.
  *
  * @param line counts from 1; 0 for the file as a whole
  * @param column counts from 1
- * @param setting the way from the top of the file, such as {@code steps[2].filter}
+ * @param setting the path from the top of the file, such as {@code steps[2].filter}
  */
 public record Location(Path file, int line, int column, String setting) {
 
@@ -35,7 +35,7 @@ public record Location(Path file, int line, int column, String setting) {
     return located;
   }
 
-  /** The same place, for a key of what is here. */
+  /** The location of the key {@code name} under this one, on the same line. */
   public Location key(String name) {
     // In `{ password:x }`, the missing space makes the secret a part of the key.
     int colon = name.indexOf(':');
@@ -51,7 +51,7 @@ public record Location(Path file, int line, int column, String setting) {
     return new Location(file, newLine, newColumn, setting);
   }
 
-  /** A path that is written here. */
+  /** Resolves a path that the file gives, against the file's folder. */
   Path resolve(String path) {
     // A path is shown in failures, and a URL may hold credentials.
     if (path.contains("://")) {

@@ -25,9 +25,9 @@ public sealed interface Node {
    * A single value. It is text until a setting gives it a type.
    *
    * @param text may hold a secret, so messages never quote it
-   * @param plain whether it is written without quotes, and nothing was filled in
+   * @param plain whether it has no quotes and no {@code ${...}}
    * @param filledIn whether a part of the text comes from a variable or a file
-   * @param secret the same text, but with each {@code ${file:...}} read anew
+   * @param secret the same text, but with each {@code ${file:...}} read again at each use
    */
   record Scalar(Location location, String text, boolean plain, boolean filledIn, Secret secret)
       implements Node {
@@ -35,7 +35,7 @@ public sealed interface Node {
       return new Scalar(location, text, plain, false, Secret.of(text));
     }
 
-    /** Stands for what is left out. */
+    /** An empty value, which stands for a key that is left out. */
     static Scalar nothing(Location location) {
       return of(location, "", true);
     }

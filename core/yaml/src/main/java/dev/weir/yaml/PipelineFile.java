@@ -17,10 +17,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pipeline file that has been read. Nothing is connected to, made or changed.
+ * A pipeline file that has been read. Reading it connects to nothing and writes nothing.
  *
- * <p>{@link #steps()} and {@link #conditions()} work even if the file has problems, so that theirs
- * can be reported too. The other methods then throw the first problem.
+ * <p>{@link #steps()} and {@link #conditions()} work even if the file has problems, so that the
+ * caller can report their problems too. The other methods then throw the first problem.
  */
 public final class PipelineFile {
   private final Problems problems;
@@ -33,7 +33,7 @@ public final class PipelineFile {
     this.sections = sections;
   }
 
-  /** Never throws for what is wrong with the file, or for a missing one: that goes to problems. */
+  /** Adds to {@code problems} whatever is wrong, a missing file too, instead of throwing. */
   public static PipelineFile read(Path file, Defaults defaults, Problems problems) {
     Node root = YamlFile.read(file, defaults.variables(), problems);
     return new PipelineFile(problems, root, new Sections(root, defaults, problems));
@@ -79,7 +79,10 @@ public final class PipelineFile {
     return valid().errors.destination() == null;
   }
 
-  /** The {@code errors.default_policy}, which a source of requests has without being asked. */
+  /**
+   * The {@code errors.default_policy}, which is {@code to_error} by default for a source of
+   * requests.
+   */
   public @Nullable ErrorPolicy defaultPolicy() {
     ErrorPolicy written = valid().errors.defaultPolicy();
     return written != null || source().replies() == Replies.NONE ? written : ErrorPolicy.TO_ERROR;
@@ -98,16 +101,16 @@ public final class PipelineFile {
     Defaults tuning = sections.tuning;
     pipeline
         .dataDirectory(tuning.dataDirectory())
-        .threads(sections.header.threads())
-        .onNewSink(sections.header.onNewSink())
+        .threads(sections.pipeline.threads())
+        .onNewSink(sections.pipeline.onNewSink())
         .checkpoint(tuning.checkpoint())
         .retry(tuning.retry())
         .recovery(source().isFinite() ? tuning.finiteRecovery() : tuning.recovery());
-    Long memory = sections.header.memory();
+    Long memory = sections.pipeline.memory();
     if (memory != null) {
       pipeline.memory(memory);
     }
-    if (sections.header.name() == null) {
+    if (sections.pipeline.name() == null) {
       pipeline.prepareState(state -> StateOwner.claim(state, sections.file()));
     }
     if (tuning.isEphemeral()) {
@@ -120,10 +123,10 @@ public final class PipelineFile {
   /**
    * Adds to a run's failure the line of the step or setting that it is about, if there is one.
    *
-   * @param stepNames the stage of each of the {@link #steps()}
+   * @param stepNames the stage name of each of the {@link #steps()}
    */
   public void locate(WeirException failure, List<String> stepNames) {
-    new FailurePlaces(root, stepNames).locate(failure);
+    new FailureLocator(root, stepNames).locate(failure);
   }
 
   private Sections valid() {

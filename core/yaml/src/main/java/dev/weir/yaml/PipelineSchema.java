@@ -44,10 +44,13 @@ public final class PipelineSchema {
     schema.put("required", List.of("source"));
     schema.put("oneOf", List.of(requiring("sink"), requiring("sinks")));
     schema.put("definitions", definitions());
-    return SchemaText.of(schema);
+    return SchemaJson.of(schema);
   }
 
-  /** The schema of anything that {@link SettingsBinder#bind} takes. It holds in {@link #json}. */
+  /**
+   * The schema of anything that {@link SettingsBinder#bind} takes. Its references resolve inside
+   * {@link #json}.
+   */
   public static Map<String, Object> of(Class<?> type) {
     return of(type, false, null);
   }
@@ -97,7 +100,7 @@ public final class PipelineSchema {
     return definitions;
   }
 
-  private static Map<String, Object> of(Type type, boolean size, @Nullable Object base) {
+  private static Map<String, Object> of(Type type, boolean isSize, @Nullable Object base) {
     if (type instanceof ParameterizedType generic) {
       Type[] arguments = generic.getActualTypeArguments();
       Map<String, Object> item = of(arguments[arguments.length - 1], false, null);
@@ -115,7 +118,7 @@ public final class PipelineSchema {
     if (target.isRecord()) {
       return record(new SettingsRecord(target, base), Map.of());
     }
-    ScalarKind kind = ScalarKind.of(target, size);
+    ScalarKind kind = ScalarKind.of(target, isSize);
     return kind.isText()
         ? scalar(kind, target)
         : anyOf(scalar(kind, target), reference("variable"));
@@ -183,9 +186,9 @@ public final class PipelineSchema {
 
   /** One of the options with its settings, or just its name. */
   private static Map<String, Object> choice(
-      Map<String, Object> options, Map<String, Object> beside) {
+      Map<String, Object> options, Map<String, Object> siblings) {
     Map<String, Object> properties = new LinkedHashMap<>(options);
-    properties.putAll(beside);
+    properties.putAll(siblings);
     Map<String, Object> schema = object(properties);
     schema.put("type", "object");
     Set<String> names = options.keySet();

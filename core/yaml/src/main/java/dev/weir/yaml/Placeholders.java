@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Fills in variables and files. What is filled in is never looked at again, so it stays text. */
+/** Expands {@code ${...}} in values. The inserted text is not expanded or parsed again. */
 final class Placeholders {
   private static final int MAX_FAILURES = 10;
   private static final Pattern PLACEHOLDER =
@@ -39,19 +39,19 @@ final class Placeholders {
     String text = expand(location, written, failures);
     if (!failures.isEmpty()) {
       failures.forEach(failure -> problems.add(location, failure));
-      problems.giveUpOn(location);
+      problems.markUnusable(location);
       return Node.Scalar.of(location, written, false);
     }
     boolean filledIn = written.replace("$${", "").contains("${");
     return new Node.Scalar(
-        location, text, false, filledIn, Secret.from(() -> anew(location, written)));
+        location, text, false, filledIn, Secret.from(() -> reread(location, written)));
   }
 
   /**
-   * Called by connectors, on any thread. A file that was there at the start may be in the middle of
-   * being replaced, so its loss is worth another attempt.
+   * Called when a connector reveals a secret, on any thread. A file that existed at start may be
+   * missing only while it is replaced, so the failure is retryable.
    */
-  private String anew(Location location, String written) {
+  private String reread(Location location, String written) {
     List<WeirException> failures = new ArrayList<>();
     String text = expand(location, written, failures);
     if (!failures.isEmpty()) {

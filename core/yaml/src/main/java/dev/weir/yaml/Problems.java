@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Collects what is wrong with a file, so that one reading reports all of it. */
+/** Collects the problems of a file, so that the user sees them all at once. */
 public final class Problems {
   private final List<Problem> found = new ArrayList<>();
   private final Set<String> messages = new HashSet<>();
@@ -22,7 +22,7 @@ public final class Problems {
 
   private record Problem(int line, WeirException failure) {}
 
-  /** Adds a failure, pointing at {@code location}. The same one is kept once. */
+  /** Adds a failure, pointing at {@code location}. A duplicate is dropped. */
   public void add(Location location, WeirException failure) {
     WeirException located = location.locate(failure);
     if (isUsable(location) && messages.add(located.getMessage())) {
@@ -53,7 +53,7 @@ public final class Problems {
     try {
       return action.get();
     } catch (WeirException e) {
-      add(blame(node, e), e);
+      add(locationOf(node, e), e);
       return null;
     }
   }
@@ -82,8 +82,8 @@ public final class Problems {
     }
   }
 
-  /** Says that the value here is unknown, so that what follows from that is not reported too. */
-  void giveUpOn(Location location) {
+  /** Marks the value here as unknown, so that no further problem is reported for it. */
+  void markUnusable(Location location) {
     unusable.add(location);
   }
 
@@ -91,8 +91,11 @@ public final class Problems {
     return unusable.isEmpty() || !unusable.contains(location);
   }
 
-  /** A record may put the names of its parents before a key, as in {@code batch.max_rows}. */
-  static Location blame(Node node, WeirException failure) {
+  /**
+   * The location of the setting that a failure names, under {@code node}. The name may start with
+   * the keys of enclosing sections, as in {@code batch.max_rows}.
+   */
+  static Location locationOf(Node node, WeirException failure) {
     String path = failure.field(ErrorField.SETTING);
     if (path == null) {
       return node.location();
@@ -111,6 +114,7 @@ public final class Problems {
     }
   }
 
+  /** The node at a dotted path, or else its deepest ancestor that the file has. */
   static @Nullable Node find(Node node, String path) {
     Node whole = node.get(path);
     int dot = path.indexOf('.');

@@ -26,7 +26,7 @@ final class Sections {
   static final String ON_ERROR = "on_error";
   static final String WHEN = "when";
 
-  /** A record passes all the steps on one stack, and each sink has threads of its own. */
+  /** Each step adds frames to the stack of a worker, and each sink has threads of its own. */
   private static final int MAX_STEPS_OR_SINKS = 1_000;
 
   private static final List<String> KEYS =
@@ -44,7 +44,7 @@ final class Sections {
   private static final List<String> RESERVED_NAMES =
       List.of(Plan.DECODE_STAGE, Plan.ROUTE_STAGE, Plan.ERRORS_STAGE);
 
-  final PipelineSection header;
+  final PipelineSection pipeline;
   final String name;
   final Defaults tuning;
   final Connectors.@Nullable Input source;
@@ -69,8 +69,8 @@ final class Sections {
       problems.missing(root.location(), "the file is empty", "Add a source and a sink.");
     }
     binder.entries(root, KEYS);
-    header = binder.override(Settings.defaults(PipelineSection.class), root.get("pipeline"));
-    name = header.name() == null ? nameOfFile() : header.name();
+    pipeline = binder.override(Settings.defaults(PipelineSection.class), root.get("pipeline"));
+    name = pipeline.name() == null ? nameOfFile() : pipeline.name();
     tuning = defaults.overriddenBy(root, problems);
     source = readSource();
     format = readFormat();
@@ -83,7 +83,7 @@ final class Sections {
     checkWithSource(
         section("errors"), from -> Plan.checkErrors(from, errors.destination(), errors.limit()));
     if (defaults.isEphemeral() && root instanceof Node.Mapping) {
-      refuseWhatNeedsADisk();
+      refuseEphemeralState();
     }
   }
 
@@ -207,9 +207,9 @@ final class Sections {
     readSink(sinkName, node, List.of(WHEN, ON_ERROR));
   }
 
-  private void readSink(String sinkName, Node node, List<String> beside) {
+  private void readSink(String sinkName, Node node, List<String> siblings) {
     ErrorPolicy onError = onError(node);
-    Choice choice = Choice.of(node, "sink", Connectors.sinks().keySet(), beside, problems);
+    Choice choice = Choice.of(node, "sink", Connectors.sinks().keySet(), siblings, problems);
     Sink sink = choice == null ? null : connectors.sink(choice);
     if (sink != null) {
       refuseLoop(sink, node);
@@ -249,19 +249,19 @@ final class Sections {
     }
   }
 
-  private void refuseWhatNeedsADisk() {
+  private void refuseEphemeralState() {
     if (source != null && source.connector().keepsState()) {
-      problems.add(section("source").location(), lostWithTheDisk("the source's progress"));
+      problems.add(section("source").location(), ephemeralState("the source's progress"));
     }
     if (sinks.stream().anyMatch(entry -> entry.sink() instanceof FileSink)) {
       problems.add(
           section(root.get("sink") == null ? "sinks" : "sink").location(),
-          lostWithTheDisk("what lets a file sink take back a torn write"));
+          ephemeralState("what lets a file sink take back a torn write"));
     }
     if (errors.usesDataDirectory()) {
       problems.add(
           section("errors").location(),
-          lostWithTheDisk("the error records")
+          ephemeralState("the error records")
               .with(
                   ErrorField.REMEDY,
                   "Set errors.to to a Kafka topic or a table. Or mount a volume, and name it with"
@@ -269,7 +269,7 @@ final class Sections {
     }
   }
 
-  private static WeirException lostWithTheDisk(String state) {
+  private static WeirException ephemeralState(String state) {
     return Errors.STATE_EPHEMERAL.because(
         "no data directory is set, so " + state + " would be lost with this container");
   }

@@ -22,9 +22,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives nodes the types that settings have: those that {@link dev.weir.api.config} lists, and
- * {@link Node} for a part that the caller reads itself. Where a result is null, the reason is among
- * the problems.
+ * Converts nodes to the types that {@link dev.weir.api.config} lists. A setting may also be a
+ * {@link Node}, which the caller then reads itself. A method that returns null has added a problem.
  */
 public final class SettingsBinder {
   private final Problems problems;
@@ -38,13 +37,13 @@ public final class SettingsBinder {
     return type.cast(value(node, type, false, null));
   }
 
-  /** A list, for which a single item may stand. */
+  /** A list. A single value counts as a list of one. */
   public <T> @Nullable List<T> list(Node node, Class<T> itemType) {
     List<Object> items = items(node, itemType);
     return items == null ? null : items.stream().map(itemType::cast).toList();
   }
 
-  /** {@code base} with the keys that the node sets; unchanged if the node is null or wrong. */
+  /** {@code base} with the keys that the node sets; unchanged if the node is null or invalid. */
   @SuppressWarnings("unchecked") // A record's class is final.
   public <R extends Record> R override(R base, @Nullable Node node) {
     Object changed = node == null ? null : value(node, base.getClass(), false, base);
@@ -89,7 +88,7 @@ public final class SettingsBinder {
     return known;
   }
 
-  private @Nullable Object value(Node node, Type type, boolean size, @Nullable Object base) {
+  private @Nullable Object value(Node node, Type type, boolean isSize, @Nullable Object base) {
     if (type instanceof ParameterizedType generic) {
       Type[] arguments = generic.getActualTypeArguments();
       if (generic.getRawType().equals(Map.class)) {
@@ -108,11 +107,11 @@ public final class SettingsBinder {
     }
     return target.isRecord()
         ? record(node, new SettingsRecord(target, base))
-        : scalar(node, target, size);
+        : scalar(node, target, isSize);
   }
 
-  private @Nullable Object scalar(Node node, Class<?> type, boolean size) {
-    ScalarKind kind = ScalarKind.of(type, size);
+  private @Nullable Object scalar(Node node, Class<?> type, boolean isSize) {
+    ScalarKind kind = ScalarKind.of(type, isSize);
     if (!(node instanceof Node.Scalar scalar)) {
       problems.invalid(
           node.location(),
@@ -184,7 +183,7 @@ public final class SettingsBinder {
       return null;
     }
     Map<String, Object> values = new LinkedHashMap<>();
-    Set<String> wrong = new HashSet<>();
+    Set<String> invalid = new HashSet<>();
     for (SettingsRecord.Key key : settings.keys().values()) {
       Node written = entries.get(key.name());
       if (written == null || leavesOut(written, key)) {
@@ -195,36 +194,36 @@ public final class SettingsBinder {
       }
       Object value = value(written, key.type(), key.isSize(), key.defaultValue());
       if (value == null) {
-        wrong.add(key.name());
+        invalid.add(key.name());
       } else {
         values.put(key.name(), value);
       }
     }
-    return construct(node, settings, values, wrong);
+    return construct(node, settings, values, invalid);
   }
 
   /**
-   * A constructor stops at its first objection. To hear the others, it is asked again with the
-   * default in place of each key that it has refused.
+   * A constructor throws at the first invalid setting. To report the others too, this calls it
+   * again with the default in place of each setting that it has refused.
    */
   private @Nullable Object construct(
-      Node node, SettingsRecord settings, Map<String, Object> values, Set<String> wrong) {
+      Node node, SettingsRecord settings, Map<String, Object> values, Set<String> invalid) {
     while (true) {
       try {
-        Object made = settings.construct(values);
-        return wrong.isEmpty() ? made : null;
+        Object result = settings.construct(values);
+        return invalid.isEmpty() ? result : null;
       } catch (WeirException e) {
-        Location blamed = Problems.blame(node, e);
-        String refused = keyAt(blamed, node, values.keySet());
+        Location location = Problems.locationOf(node, e);
+        String refused = keyAt(location, node, values.keySet());
         if (refused == null) {
-          if (!reportMissing(node, settings, values.keySet(), wrong) && wrong.isEmpty()) {
-            problems.add(blamed, e);
+          if (!reportMissing(node, settings, values.keySet(), invalid) && invalid.isEmpty()) {
+            problems.add(location, e);
           }
           return null;
         }
-        problems.add(blamed, e);
+        problems.add(location, e);
         values.remove(refused);
-        wrong.add(refused);
+        invalid.add(refused);
       }
     }
   }
@@ -241,11 +240,11 @@ public final class SettingsBinder {
 
   /** Whether a required key is absent. One that is only misspelt has been reported already. */
   private boolean reportMissing(
-      Node node, SettingsRecord settings, Set<String> given, Set<String> wrong) {
+      Node node, SettingsRecord settings, Set<String> given, Set<String> invalid) {
     Set<String> names = settings.keys().keySet();
     boolean any = false;
     for (SettingsRecord.Key key : settings.keys().values()) {
-      if (!given.contains(key.name()) && !wrong.contains(key.name()) && key.isRequired()) {
+      if (!given.contains(key.name()) && !invalid.contains(key.name()) && key.isRequired()) {
         any = true;
         if (!isMisspelt(key.name(), node, names)) {
           problems.missing(

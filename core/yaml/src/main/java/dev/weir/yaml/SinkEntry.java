@@ -18,7 +18,7 @@ public record SinkEntry(
   /**
    * Adds this sink to a pipeline.
    *
-   * @param condition what the caller made of {@link #when}; null for every record
+   * @param condition the compiled {@link #when}, or null to send every record
    */
   public <T> Pipeline<T> addTo(
       Pipeline<T> pipeline, @Nullable Predicate<? super T> condition, Class<T> type) {

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 
-/** Keeps two files that only happen to have one name from sharing a checkpoint. */
+/** Stops two pipeline files that have the same file name from sharing a checkpoint. */
 final class StateOwner {
   /** No path has this character. */
   private static final String SEPARATOR = "\0";
@@ -19,29 +19,31 @@ final class StateOwner {
   private StateOwner() {}
 
   /**
-   * Records whose the locked folder is, or throws if it is another file's. A file is known by its
-   * real path and by the one it is opened under: a deployment may swap what is behind a link.
+   * Records {@code file} as the owner of the locked state directory, or throws if another file owns
+   * it. Either its real path or the path as given may match, because a deployment may swap a link's
+   * target.
    */
   static void claim(Path stateDirectory, Path file) {
-    Path note = stateDirectory.resolve("pipeline-file");
+    Path ownerFile = stateDirectory.resolve("pipeline-file");
     try {
       // A pipe has no real path.
       Path real = Files.isRegularFile(file) ? file.toRealPath() : file;
       List<String> claimant =
           List.of(real.toString(), file.toAbsolutePath().normalize().toString());
-      String noted = Files.exists(note) ? new String(Files.readAllBytes(note), UTF_8) : "";
-      List<String> owner = List.of(noted.split(SEPARATOR, -1));
-      if (!noted.isEmpty()
-          && (owner.size() != claimant.size() || noted.contains("\uFFFD"))
+      String stored =
+          Files.exists(ownerFile) ? new String(Files.readAllBytes(ownerFile), UTF_8) : "";
+      List<String> owner = List.of(stored.split(SEPARATOR, -1));
+      if (!stored.isEmpty()
+          && (owner.size() != claimant.size() || stored.contains("\uFFFD"))
           && !owner.equals(claimant)) {
         throw Errors.STATE_CORRUPTED
             .because("the note of which pipeline file owns this state cannot be read")
-            .with(ErrorField.FILE, note)
+            .with(ErrorField.FILE, ownerFile)
             .with(
                 ErrorField.REMEDY,
                 "If the state is that of " + file + ", delete the note. No progress is lost.");
       }
-      if (!noted.isEmpty() && Collections.disjoint(owner, claimant)) {
+      if (!stored.isEmpty() && Collections.disjoint(owner, claimant)) {
         throw Errors.CONFIGURATION_INVALID
             .because("the state in " + stateDirectory + " is that of " + owner.getLast())
             .with(ErrorField.SETTING, "pipeline.name")
@@ -53,10 +55,10 @@ final class StateOwner {
                     + ".");
       }
       if (!owner.equals(claimant)) {
-        Disk.replace(note, String.join(SEPARATOR, claimant).getBytes(UTF_8));
+        Disk.replace(ownerFile, String.join(SEPARATOR, claimant).getBytes(UTF_8));
       }
     } catch (IOException e) {
-      throw Disk.readFailure(note, e);
+      throw Disk.readFailure(ownerFile, e);
     }
   }
 }

@@ -29,15 +29,15 @@ import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /**
- * Builds nodes from the parser's events, so that limits hold before anything recurses. An alias
- * plays its anchor's events again. The parser's own messages quote the file, and are never shown.
+ * Builds nodes from the parser's events, and checks the size and depth limits as it goes. An alias
+ * repeats the events of its anchor. The parser's own messages quote the file, and are never shown.
  */
 final class TreeBuilder {
   private static final int MAX_DEPTH = 64;
   private static final int MAX_EVENTS = 100_000;
   private static final int MAX_CHARACTERS = 8 << 20;
 
-  /** In the place of a space that YAML gives a meaning. */
+  /** A no-break space where YAML needs a plain one: in an indent, or after a dash or colon. */
   private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?:^ *-?|:)\u00A0");
 
   private static final String QUOTE = "Put the whole value in quotes.";
@@ -46,26 +46,26 @@ final class TreeBuilder {
   private final Placeholders placeholders;
   private final Problems problems;
   private final Iterator<Event> parsed;
-  private final List<Event> played = new ArrayList<>();
-  private final Deque<Event> replay = new ArrayDeque<>();
+  private final List<Event> consumed = new ArrayList<>();
+  private final Deque<Event> aliasEvents = new ArrayDeque<>();
   private final Map<Anchor, List<Event>> anchors = new HashMap<>();
-  private boolean replaying;
+  private boolean inAlias;
   private long characters;
 
   TreeBuilder(String text, Placeholders placeholders, Problems problems) {
     this.text = text;
     this.placeholders = placeholders;
     this.problems = problems;
-    // With less, the library can cut a surrogate pair in two.
+    // With a smaller buffer, the library can cut a surrogate pair in two.
     LoadSettings settings = LoadSettings.builder().setBufferSize(text.length() + 1).build();
     this.parsed = new Parse(settings).parseString(text).iterator();
   }
 
-  /** The one document, or null if a problem has stopped the reading. */
+  /** The one document, or null if a problem makes the file unreadable. */
   @Nullable Node document(Location whole) {
     try {
       return onlyDocument(whole);
-    } catch (Refusal e) {
+    } catch (ParseFailure e) {
       problems.add(e.location, e.failure);
     } catch (MarkedYamlEngineException e) {
       Location location = at(whole, e.getProblemMark());
@@ -88,7 +88,7 @@ final class TreeBuilder {
     Node root = node(next(whole), whole, 0);
     next(whole);
     if (next(whole) instanceof DocumentStartEvent second) {
-      throw new Refusal(
+      throw new ParseFailure(
           at(whole, second.getStartMark()),
           "the file has a second document",
           "Keep one pipeline in a file, and remove this --- line.");
@@ -98,19 +98,20 @@ final class TreeBuilder {
 
   private Node node(Event first, Location location, int depth) {
     if (depth > MAX_DEPTH) {
-      throw new Refusal(location, "values are nested more than 64 deep", "Flatten them.");
+      throw new ParseFailure(location, "values are nested more than 64 deep", "Flatten them.");
     }
-    // Each node has its whole path, so a long key is paid for by all that is under it.
+    // Each node stores its whole path, so a long key counts again for every node under it.
     characters += location.setting().length();
-    int start = played.size() - 1;
-    Optional<Anchor> anchor = replaying ? Optional.empty() : ((NodeEvent) first).getAnchor();
+    int start = consumed.size() - 1;
+    Optional<Anchor> anchor = inAlias ? Optional.empty() : ((NodeEvent) first).getAnchor();
     Node node =
         switch (first) {
           case ScalarEvent scalar -> scalar(scalar, location);
           case MappingStartEvent mapping -> mapping(mapping.isFlow(), location, depth);
           default -> sequence(location, depth);
         };
-    anchor.ifPresent(name -> anchors.put(name, List.copyOf(played.subList(start, played.size()))));
+    anchor.ifPresent(
+        name -> anchors.put(name, List.copyOf(consumed.subList(start, consumed.size()))));
     return node;
   }
 
@@ -133,13 +134,13 @@ final class TreeBuilder {
     Node previous = null;
     for (Event event = next(location); !isEnd(event); event = next(location)) {
       if (!(event instanceof ScalarEvent key)) {
-        throw new Refusal(at(location, event.getStartMark()), "a key must be text", QUOTE);
+        throw new ParseFailure(at(location, event.getStartMark()), "a key must be text", QUOTE);
       }
       characters += key.getValue().length();
       Location keyLocation = at(location.key(key.getValue()), key.getStartMark());
       Node value = node(next(keyLocation), keyLocation, depth + 1);
       if (inBraces && value.isNull() && previous != null && leavesParenthesisOpen(previous)) {
-        throw new Refusal(previous.location(), "inside { }, a comma ends the value", QUOTE);
+        throw new ParseFailure(previous.location(), "inside { }, a comma ends the value", QUOTE);
       }
       Node earlier = entries.putIfAbsent(key.getValue(), value);
       if (earlier != null) {
@@ -151,24 +152,25 @@ final class TreeBuilder {
     return new Node.Mapping(location, Collections.unmodifiableMap(entries));
   }
 
-  private Event next(Location near) {
-    replaying = !replay.isEmpty();
-    Event event = replaying ? replay.removeFirst() : parsed.next();
-    Location location = at(near, event.getStartMark());
+  private Event next(Location enclosing) {
+    inAlias = !aliasEvents.isEmpty();
+    Event event = inAlias ? aliasEvents.removeFirst() : parsed.next();
+    Location location = at(enclosing, event.getStartMark());
     if (event instanceof AliasEvent alias) {
       List<Event> anchored = anchors.get(alias.getAlias());
       if (anchored == null) {
-        throw new Refusal(location, "a value that starts with * names no finished anchor", QUOTE);
+        throw new ParseFailure(
+            location, "a value that starts with * names no finished anchor", QUOTE);
       }
-      replay.addAll(anchored);
-      return next(near);
+      aliasEvents.addAll(anchored);
+      return next(enclosing);
     }
     if (hasTag(event)) {
-      throw new Refusal(location, "YAML reads a value that starts with ! as a tag", QUOTE);
+      throw new ParseFailure(location, "YAML reads a value that starts with ! as a tag", QUOTE);
     }
-    played.add(event);
-    if (played.size() > MAX_EVENTS || characters > MAX_CHARACTERS) {
-      throw new Refusal(
+    consumed.add(event);
+    if (consumed.size() > MAX_EVENTS || characters > MAX_CHARACTERS) {
+      throw new ParseFailure(
           location,
           "with aliases and variables filled in, the file has over 100,000 parts or 8 MiB",
           "Make it smaller.");
@@ -220,12 +222,12 @@ final class TreeBuilder {
     return mark.map(at -> location.movedTo(at.getLine() + 1, at.getColumn() + 1)).orElse(location);
   }
 
-  /** Stops the reading. */
-  private static final class Refusal extends RuntimeException {
+  /** A problem after which the rest of the file cannot be read. */
+  private static final class ParseFailure extends RuntimeException {
     final Location location;
     final WeirException failure;
 
-    Refusal(Location location, String reason, String remedy) {
+    ParseFailure(Location location, String reason, String remedy) {
       this.location = location;
       this.failure = YamlFile.unreadable(reason, remedy);
     }

@@ -24,7 +24,7 @@ public final class YamlFile {
 
   /**
    * The file's one document. An empty file gives a node that {@link Node#isNull()}, and so does one
-   * that cannot be read or parsed, whose fault is then among the problems.
+   * that cannot be read or parsed, after its problem has been added.
    *
    * @param variables gives the value of a {@code ${NAME}}, or null
    */
@@ -34,7 +34,7 @@ public final class YamlFile {
     Node root =
         problems.attempt(Node.Scalar.nothing(whole), () -> parse(whole, variables, problems));
     if (root == null) {
-      problems.giveUpOn(whole);
+      problems.markUnusable(whole);
       return Node.Scalar.nothing(whole);
     }
     return root;
@@ -46,7 +46,7 @@ public final class YamlFile {
     return new TreeBuilder(text, new Placeholders(variables, problems), problems).document(whole);
   }
 
-  /** A small UTF-8 file, less its byte-order mark. {@code what} names it in a failure. */
+  /** A small UTF-8 file, without its byte-order mark. {@code what} names it in a failure. */
   static String content(Path file, String what) {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);

@@ -63,7 +63,7 @@ public enum ScalarKind {
     throw new IllegalArgumentException("A setting cannot be a " + type.getName());
   }
 
-  /** Whether any text may be a value of this kind. */
+  /** Whether a JSON Schema sees it as text, and so needs no special case for a variable. */
   public boolean isText() {
     return compareTo(TYPE) <= 0;
   }
@@ -77,13 +77,13 @@ public enum ScalarKind {
       return switch (this) {
         case TEXT -> text;
         case SECRET -> Secret.of(text);
-        case CHARACTER -> text.length() == 1 ? (Object) text.charAt(0) : refuse();
-        case PATH -> text.isEmpty() ? refuse() : Path.of(text);
+        case CHARACTER -> text.length() == 1 ? (Object) text.charAt(0) : reject();
+        case PATH -> text.isEmpty() ? reject() : Path.of(text);
         case CHARSET -> Charset.forName(text);
         case ZONE -> ZoneId.of(text);
         case EXPRESSION, TYPE ->
             throw Errors.CONFIGURATION_INVALID.because("is not supported for " + expected);
-        case BOOLEAN -> truth(text);
+        case BOOLEAN -> bool(text);
         case INT -> number(text).intValueExact();
         case LONG -> text.equals(UNLIMITED) ? Long.MAX_VALUE : number(text).longValueExact();
         case DOUBLE -> finite(number(text).doubleValue());
@@ -94,7 +94,7 @@ public enum ScalarKind {
         case SMALL_SIZE -> Math.toIntExact(bytes(text));
       };
     } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
-      throw refusal();
+      throw invalid();
     }
   }
 
@@ -121,26 +121,26 @@ public enum ScalarKind {
     return index;
   }
 
-  private Object refuse() {
-    throw refusal();
+  private Object reject() {
+    throw invalid();
   }
 
-  private WeirException refusal() {
+  private WeirException invalid() {
     return Errors.CONFIGURATION_INVALID.because("must be " + expected);
   }
 
-  private Object truth(String text) {
-    boolean isTruth = text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false");
-    return isTruth ? (Object) Boolean.parseBoolean(text) : refuse();
+  private Object bool(String text) {
+    boolean isBoolean = text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false");
+    return isBoolean ? (Object) Boolean.parseBoolean(text) : reject();
   }
 
   private Object finite(double value) {
-    return Double.isFinite(value) ? (Object) value : refuse();
+    return Double.isFinite(value) ? (Object) value : reject();
   }
 
   private BigDecimal number(String text) {
     if (text.length() > MAX_NUMBER_LENGTH) {
-      throw refusal();
+      throw invalid();
     }
     return new BigDecimal(text.replace("_", ""));
   }

@@ -12,18 +12,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the step or setting of a pipeline file that a run's failure is about.
  *
- * @param stepNames the stage of each item of {@code steps}
+ * @param stepNames the stage name of each item of {@code steps}
  */
-record FailurePlaces(Node root, List<String> stepNames) {
-  /** Adds the place to a failure, and to those that it carries along. */
+record FailureLocator(Node root, List<String> stepNames) {
+  /** Adds the file and line to a failure, and to its suppressed failures. */
   void locate(WeirException failure) {
-    Location place = placeOf(failure);
+    Location location = locationOf(failure);
     String file = failure.field(ErrorField.FILE);
-    if (place != null && !place.file().toString().equals(file)) {
+    if (location != null && !location.file().toString().equals(file)) {
       if (file == null && failure.field(ErrorField.LANE) == null) {
-        failure.with(ErrorField.FILE, place.file()).with(ErrorField.LINE, place.line());
+        failure.with(ErrorField.FILE, location.file()).with(ErrorField.LINE, location.line());
       } else {
-        failure.with(ErrorField.DEFINED_AT, place.file() + ":" + place.line());
+        failure.with(ErrorField.DEFINED_AT, location.file() + ":" + location.line());
       }
     }
     for (Throwable suppressed : failure.getSuppressed()) {
@@ -33,7 +33,7 @@ record FailurePlaces(Node root, List<String> stepNames) {
     }
   }
 
-  private @Nullable Location placeOf(WeirException failure) {
+  private @Nullable Location locationOf(WeirException failure) {
     int step = stepNames.indexOf(Objects.requireNonNullElse(failure.field(ErrorField.STAGE), ""));
     if (step >= 0 && root.get("steps") instanceof Node.Sequence steps) {
       return steps.items().get(step).location();
@@ -66,7 +66,7 @@ record FailurePlaces(Node root, List<String> stepNames) {
     return named == null && name.equals(SinkEntry.ONLY) ? root.get("sink") : named;
   }
 
-  /** What stands under the connector's name in a section. */
+  /** The settings under the connector's key in a section. */
   private static Stream<Node> settingsIn(@Nullable Node section, Collection<String> names) {
     return names.stream()
         .flatMap(name -> Stream.ofNullable(section == null ? null : section.get(name)));
