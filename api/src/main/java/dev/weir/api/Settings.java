@@ -21,7 +21,10 @@ public final class Settings {
 
   private Settings() {}
 
-  /** The record in which every setting has its default. None of them may be required. */
+  /**
+   * The record in which every setting has its default. None may be required. This uses reflection,
+   * so a generated builder is quicker at start-up.
+   */
   public static <R extends Record> R defaults(Class<R> type) {
     return type.cast(new SettingsRecord(type, null).construct(Map.of()));
   }

@@ -1,7 +1,8 @@
 package dev.weir.api.config;
 
 /**
- * A source, format or sink that a pipeline file can name. Making one must not load its libraries.
+ * A source, format or sink that a pipeline file can name. The annotation processor generates one
+ * for each {@link Connector}. Constructing it does not load the connector's libraries.
  */
 public interface ConnectorFactory<S extends Record> {
   /** The key, such as {@code kafka}. */

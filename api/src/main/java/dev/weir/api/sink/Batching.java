@@ -11,7 +11,8 @@ public record Batching(
     @Setting("Roughly the most memory that a batch takes.") @Default("8MiB") long maxBytes,
     @Setting("How long the first row of a batch may wait for more.") @Default("1s")
         Duration linger) {
-  public static final Batching DEFAULT = Settings.defaults(Batching.class);
+  // Repeats the annotations, because reading them would slow every start. A test compares the two.
+  public static final Batching DEFAULT = new Batching(10_000, 8 << 20, Duration.ofSeconds(1));
 
   public Batching {
     Settings.require(maxRows > 0, "batch.max_rows", "must be at least 1");

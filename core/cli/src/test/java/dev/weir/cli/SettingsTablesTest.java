@@ -18,14 +18,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -83,6 +86,27 @@ final class SettingsTablesTest {
     }
 
     assertThat(page).as("the page, which -D%s=true writes anew", REWRITE).hasContent(current);
+  }
+
+  @Test
+  void everySettingOfEveryConnectorIsInATable() throws IOException {
+    Set<String> documented = new HashSet<>();
+    for (String name : pages()) {
+      for (MatchResult marker :
+          TABLE.matcher(Files.readString(DOCS.resolve(name))).results().toList()) {
+        selectedKeys(marker).forEach(key -> documented.add(label(key)));
+      }
+    }
+
+    assertThat(CONNECTORS).containsKeys("source.kafka", "format.csv", "sink.file");
+    assertThat(
+            CONNECTORS.values().stream()
+                .flatMap(type -> keysOf(type).stream())
+                .map(SettingsTablesTest::label)
+                .distinct())
+        .filteredOn(setting -> !documented.contains(setting))
+        .as("settings that no page has in a table")
+        .isEmpty();
   }
 
   private static String table(MatchResult marker) {
@@ -151,8 +175,10 @@ final class SettingsTablesTest {
     return "`" + text + "`";
   }
 
+  /** A source and a sink of one package may share a row, if the key has one default in both. */
   private static String label(SettingsRecord.Key key) {
-    return key.component().getDeclaringRecord().getSimpleName() + "." + key.name();
+    String home = key.component().getDeclaringRecord().getPackageName();
+    return home + " " + key.name() + " " + defaultOf(key);
   }
 
   private static List<SettingsRecord.Key> keysOf(Class<?> type) {

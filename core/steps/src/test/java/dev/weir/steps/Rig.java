@@ -1,12 +1,8 @@
 package dev.weir.steps;
 
-import dev.weir.api.config.FactoryContext;
-import dev.weir.api.config.FormatFactory;
-import dev.weir.api.config.Setting;
-import dev.weir.api.config.SinkFactory;
-import dev.weir.api.config.SourceFactory;
+import dev.weir.api.config.Connector;
+import dev.weir.api.config.Default;
 import dev.weir.api.format.Format;
-import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkConnection;
@@ -17,7 +13,6 @@ import dev.weir.api.type.Type;
 import dev.weir.json.Json;
 import dev.weir.testkit.MemorySource;
 import dev.weir.testkit.ScriptedSink;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -37,70 +32,22 @@ public final class Rig {
     return sinks.computeIfAbsent(id, _ -> new ScriptedSink());
   }
 
-  public record Named(@Setting("Which one.") String id) {
-    public static final Named DEFAULT = new Named("out");
+  record Named(@Default("out") String id) {}
+
+  @Connector("memory")
+  static Source memory() {
+    return CURRENT.get().source;
   }
 
-  public static final class Sources implements SourceFactory<Named> {
-    @Override
-    public String name() {
-      return "memory";
-    }
-
-    @Override
-    public Class<Named> settingsType() {
-      return Named.class;
-    }
-
-    @Override
-    public Source create(Named settings, FactoryContext context) {
-      return CURRENT.get().source;
-    }
+  @Connector("given")
+  static Format given() {
+    return CURRENT.get().format;
   }
 
-  public static final class Formats implements FormatFactory<Named> {
-    @Override
-    public String name() {
-      return "given";
-    }
-
-    @Override
-    public Class<Named> settingsType() {
-      return Named.class;
-    }
-
-    @Override
-    public Format reader(Named settings) {
-      return CURRENT.get().format;
-    }
-
-    @Override
-    public RowFormat writer(Named settings) {
-      throw new UnsupportedOperationException("It is only read");
-    }
-
-    @Override
-    public List<String> fileExtensions() {
-      return List.of();
-    }
-  }
-
-  public static final class Sinks implements SinkFactory<Named> {
-    @Override
-    public String name() {
-      return "scripted";
-    }
-
-    @Override
-    public Class<Named> settingsType() {
-      return Named.class;
-    }
-
-    @Override
-    public Sink create(Named settings, FactoryContext context) {
-      Rig rig = CURRENT.get();
-      return rig.others.getOrDefault(settings.id, new TypeNoting(rig, rig.sink(settings.id)));
-    }
+  @Connector("scripted")
+  static Sink scripted(Named settings) {
+    Rig rig = CURRENT.get();
+    return rig.others.getOrDefault(settings.id, new TypeNoting(rig, rig.sink(settings.id)));
   }
 
   private record TypeNoting(Rig rig, Sink sink) implements Sink {

@@ -5,15 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.config.ConnectorFactory;
 import dev.weir.api.config.FactoryContext;
 import dev.weir.api.config.FormatFactory;
-import dev.weir.api.config.FormatProvider;
 import dev.weir.api.config.SinkFactory;
 import dev.weir.api.config.SourceFactory;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.RowFormat;
+import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.json.Json;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,19 +22,19 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the sources, formats and sinks on the class path. Null means that there is a problem. */
+/**
+ * Makes the sources, formats and sinks that a file names, with the factories on the class path. A
+ * method that returns null has added a problem.
+ */
 final class Connectors {
-  private final Problems problems;
+  static final String BATCH = "batch";
 
-  /** A source, the ending of its files if that is known, and the formats that it brings. */
-  record Input(
-      Source connector,
-      Optional<String> fileExtension,
-      Optional<Format> ownFormat,
-      Optional<Format> defaultFormat) {}
+  private final Problems problems;
+  private final SettingsBinder binder;
 
   Connectors(Problems problems) {
     this.problems = problems;
+    this.binder = new SettingsBinder(problems);
   }
 
   static Map<String, SourceFactory<?>> sources() {
@@ -48,15 +49,12 @@ final class Connectors {
     return Factories.onClassPath().sinks;
   }
 
-  /** The format of files with this ending, with its default settings. */
-  static Optional<Choice> formatOf(String fileExtension, Location location) {
-    return formats().values().stream()
-        .filter(format -> format.fileExtensions().contains(fileExtension.toLowerCase(Locale.ROOT)))
-        .findFirst()
-        .map(format -> new Choice(format.name(), Node.Scalar.nothing(location)));
+  /** The reader for files with this extension, with its format's default settings. */
+  static Optional<Format> readerFor(String fileExtension) {
+    return formatOf(fileExtension).map(FormatFactory::defaultReader);
   }
 
-  @Nullable Input source(Choice choice) {
+  @Nullable Source source(Choice choice) {
     return source(requireNonNull(sources().get(choice.name())), choice.settings());
   }
 
@@ -75,75 +73,59 @@ final class Connectors {
     return sink(requireNonNull(sinks().get(choice.name())), choice.settings());
   }
 
-  private <S extends Record> @Nullable RowFormat writerFor(
-      String fileExtension, FormatFactory<S> factory, Node node) {
-    return make(factory, node, defaults -> factory.writer(defaults, fileExtension));
+  /**
+   * The sink's own batching, overridden by the file's {@code batch} key, which every sink takes.
+   * Null if the file has no such key, or if the sink's settings record has read it.
+   */
+  @Nullable Batching batching(Choice choice, @Nullable Sink sink) {
+    Node written = choice.settings().get(BATCH);
+    if (written == null || declaresBatch(requireNonNull(sinks().get(choice.name())))) {
+      return null;
+    }
+    return binder.override(sink == null ? Batching.DEFAULT : sink.batching(), written);
   }
 
-  private <S extends Record> @Nullable Input source(SourceFactory<S> factory, Node node) {
-    Context context = new Context(node.location());
-    return make(
-        factory,
-        node,
-        settings -> {
-          Source source = factory.create(settings, context);
-          Function<String, Optional<Format>> readerFor =
-              ending -> formatOf(ending, node.location()).map(this::reader);
-          if (source instanceof FormatProvider provider) {
-            Optional<Format> format = provider.defaultFormat(readerFor);
-            return new Input(
-                source,
-                Optional.empty(),
-                provider.isFormatFixed() ? format : Optional.empty(),
-                format);
-          }
-          return new Input(
-              source,
-              factory.fileExtension(settings),
-              factory.ownFormat(settings),
-              factory.defaultFormat(readerFor));
-        });
+  static boolean declaresBatch(SinkFactory<?> factory) {
+    return Arrays.stream(factory.settingsType().getRecordComponents())
+        .anyMatch(component -> component.getName().equals(BATCH));
   }
 
-  private <S extends Record> @Nullable Format reader(FormatFactory<S> factory, Node node) {
-    return make(factory, node, factory::reader);
-  }
-
-  private <S extends Record> @Nullable RowFormat writer(FormatFactory<S> factory, Node node) {
-    return make(factory, node, settings -> factory.writer(settings, ""));
+  private <S extends Record> @Nullable Source source(SourceFactory<S> factory, Node node) {
+    Context context = new Context(node.location().directory());
+    return make(factory, node, List.of(), settings -> factory.create(settings, context));
   }
 
   private <S extends Record> @Nullable Sink sink(SinkFactory<S> factory, Node node) {
-    return make(factory, node, settings -> factory.create(settings, new Context(node.location())));
+    Context context = new Context(node.location().directory());
+    return make(factory, node, List.of(BATCH), settings -> factory.create(settings, context));
+  }
+
+  private <S extends Record> @Nullable Format reader(FormatFactory<S> factory, Node node) {
+    return make(factory, node, List.of(), factory::reader);
+  }
+
+  private <S extends Record> @Nullable RowFormat writer(FormatFactory<S> factory, Node node) {
+    return make(factory, node, List.of(), settings -> factory.writer(settings, ""));
   }
 
   private <S extends Record, T> @Nullable T make(
-      ConnectorFactory<S> factory, Node node, Function<S, T> maker) {
-    S settings = new SettingsBinder(problems).bind(node, factory.settingsType());
-    return settings == null ? null : problems.attempt(node, () -> maker.apply(settings));
+      ConnectorFactory<S> factory, Node node, List<String> otherKeys, Function<S, T> create) {
+    S settings = binder.bind(node, factory.settingsType(), otherKeys);
+    return settings == null ? null : problems.attempt(node, () -> create.apply(settings));
   }
 
-  private record Context(Location location) implements FactoryContext {
-    @Override
-    public Path directory() {
-      return location.directory();
-    }
+  private static Optional<FormatFactory<?>> formatOf(String fileExtension) {
+    return formats().values().stream()
+        .filter(format -> format.fileExtensions().contains(fileExtension.toLowerCase(Locale.ROOT)))
+        .findFirst();
+  }
 
+  private record Context(Path directory) implements FactoryContext {
     @Override
     public RowFormat writerFor(String fileExtension) {
-      Optional<Choice> format = formatOf(fileExtension, location);
-      if (format.isEmpty()) {
-        return Json.linesWriter();
-      }
-      Problems problems = new Problems();
-      RowFormat writer =
-          new Connectors(problems)
-              .writerFor(
-                  fileExtension,
-                  requireNonNull(formats().get(format.get().name())),
-                  format.get().settings());
-      problems.throwIfAny();
-      return requireNonNull(writer);
+      return formatOf(fileExtension)
+          .map(format -> format.defaultWriter(fileExtension))
+          .orElseGet(Json::linesWriter);
     }
   }
 }

@@ -10,6 +10,7 @@ import dev.weir.api.config.Setting;
 import dev.weir.api.error.ErrorContent;
 import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.file.FileSinkSettings;
 import dev.weir.toolkit.request.ReplySink;
@@ -34,6 +35,7 @@ final class ErrorSection {
   private final ErrorLimit limit;
   private @Nullable ErrorFiles files;
   private @Nullable Sink destination;
+  private @Nullable Batching batch;
   private boolean usesDataDirectory;
 
   record Keys(
@@ -153,6 +155,9 @@ final class ErrorSection {
     } else {
       pipeline.errorsTo(destination);
     }
+    if (batch != null) {
+      pipeline.batch(batch);
+    }
   }
 
   private void choose(Choice choice, Path defaultDirectory) {
@@ -170,7 +175,11 @@ final class ErrorSection {
         destination = files == null ? null : files.sink();
         usesDataDirectory = file != null && file.directory() == null;
       }
-      default -> destination = new Connectors(problems).sink(choice);
+      default -> {
+        Connectors connectors = new Connectors(problems);
+        destination = connectors.sink(choice);
+        batch = connectors.batching(choice, destination);
+      }
     }
   }
 

@@ -54,7 +54,7 @@ public final class PipelineFile {
   }
 
   public Source source() {
-    return requireNonNull(valid().source).connector();
+    return requireNonNull(valid().source);
   }
 
   public Format format() {

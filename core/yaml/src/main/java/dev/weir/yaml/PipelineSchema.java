@@ -1,11 +1,13 @@
 package dev.weir.yaml;
 
 import dev.weir.api.config.ConnectorFactory;
+import dev.weir.api.config.SinkFactory;
 import dev.weir.api.config.model.Quantities;
 import dev.weir.api.config.model.ScalarKind;
 import dev.weir.api.config.model.SettingsRecord;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.format.RowFormat;
+import dev.weir.api.sink.Batching;
 import dev.weir.api.tuning.CheckpointSettings;
 import dev.weir.api.tuning.RecoverySettings;
 import dev.weir.api.tuning.RetrySettings;
@@ -88,16 +90,20 @@ public final class PipelineSchema {
   private static Map<String, Object> definitions() {
     Map<String, Object> definitions = new TreeMap<>();
     definitions.put("variable", Map.of("type", "string", "pattern", "\\$\\{"));
-    Map.of(
-            "source", Connectors.sources(),
-            "format", Connectors.formats(),
-            "sink", Connectors.sinks())
-        .forEach(
-            (kind, factories) ->
-                factories.forEach(
-                    (name, factory) ->
-                        definitions.put(kind + "." + name, of(factory.settingsType()))));
+    Connectors.sources()
+        .forEach((name, source) -> definitions.put("source." + name, of(source.settingsType())));
+    Connectors.formats()
+        .forEach((name, format) -> definitions.put("format." + name, of(format.settingsType())));
+    Connectors.sinks().forEach((name, sink) -> definitions.put("sink." + name, sink(sink)));
     return definitions;
+  }
+
+  private static Map<String, Object> sink(SinkFactory<?> factory) {
+    return record(
+        new SettingsRecord(factory.settingsType(), null),
+        Connectors.declaresBatch(factory)
+            ? Map.of()
+            : Map.of(Connectors.BATCH, of(Batching.class)));
   }
 
   private static Map<String, Object> of(Type type, boolean isSize, @Nullable Object base) {
@@ -158,6 +164,7 @@ public final class PipelineSchema {
     return Map.of("type", List.of("integer", "string"), "pattern", "^(" + pattern + ")$");
   }
 
+  /** {@code ownSchemas} replace the schemas of some keys, or add keys that the record lacks. */
   private static Map<String, Object> record(
       SettingsRecord settings, Map<String, Map<String, Object>> ownSchemas) {
     Map<String, Object> properties = new LinkedHashMap<>();
@@ -176,6 +183,7 @@ public final class PipelineSchema {
         required.add(key.name());
       }
     }
+    ownSchemas.forEach(properties::putIfAbsent);
     Map<String, Object> schema = object(properties);
     if (!required.isEmpty()) {
       schema.put("type", "object");

@@ -2,11 +2,13 @@ package dev.weir.yaml;
 
 import dev.weir.Pipeline;
 import dev.weir.api.Settings;
+import dev.weir.api.config.FormatProvider;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Format;
+import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.engine.plan.Plan;
@@ -47,7 +49,7 @@ final class Sections {
   final PipelineSection pipeline;
   final String name;
   final Defaults tuning;
-  final Connectors.@Nullable Input source;
+  final @Nullable Source source;
   final @Nullable Format format;
   final @Nullable ErrorPolicy formatOnError;
   final List<Node> steps;
@@ -72,8 +74,9 @@ final class Sections {
     pipeline = binder.override(Settings.defaults(PipelineSection.class), root.get("pipeline"));
     name = pipeline.name() == null ? nameOfFile() : pipeline.name();
     tuning = defaults.overriddenBy(root, problems);
-    source = readSource();
-    format = readFormat();
+    Choice sourceChoice = chooseSource();
+    source = sourceChoice == null ? null : connectors.source(sourceChoice);
+    format = readFormat(sourceChoice == null ? root : sourceChoice.settings());
     formatOnError = onError(section("format"));
     steps = readSteps();
     readSinks();
@@ -108,51 +111,45 @@ final class Sections {
     }
   }
 
-  private Connectors.@Nullable Input readSource() {
+  private @Nullable Choice chooseSource() {
     Node node = root.get("source");
     if (node == null) {
       reportAbsent("source", "a pipeline needs a source", "");
       return null;
     }
-    Choice choice = Choice.of(node, "source", Connectors.sources().keySet(), List.of(), problems);
-    return choice == null ? null : connectors.source(choice);
+    return Choice.of(node, "source", Connectors.sources().keySet(), List.of(), problems);
   }
 
-  private @Nullable Format readFormat() {
+  private @Nullable Format readFormat(Node sourceSettings) {
     Node node = section("format");
     boolean namesNone =
         node.isNull()
             || (node instanceof Node.Mapping mapping
                 && mapping.entries().keySet().stream().allMatch(ON_ERROR::equals));
-    if (source != null && source.ownFormat().isPresent()) {
-      if (!namesNone) {
-        problems.invalid(node.location(), "this source decodes its own rows", "Remove the format.");
-      }
-      return source.ownFormat().get();
+    if (namesNone) {
+      return source == null ? null : problems.attempt(sourceSettings, this::defaultFormat);
     }
-    if (namesNone && source != null && source.defaultFormat().isPresent()) {
-      return source.defaultFormat().get();
+    if (source instanceof FormatProvider provider && provider.isFormatFixed()) {
+      problems.invalid(node.location(), "this source decodes its own rows", "Remove the format.");
+      return null;
     }
     Choice choice =
-        namesNone
-            ? impliedFormat(node.location())
-            : Choice.of(node, "format", Connectors.formats().keySet(), List.of(ON_ERROR), problems);
+        Choice.of(node, "format", Connectors.formats().keySet(), List.of(ON_ERROR), problems);
     return choice == null ? null : connectors.reader(choice);
   }
 
-  private @Nullable Choice impliedFormat(Location location) {
-    if (source == null) {
-      return null;
-    }
-    Optional<Choice> implied =
-        source.fileExtension().flatMap(extension -> Connectors.formatOf(extension, location));
-    if (implied.isEmpty()) {
+  private @Nullable Format defaultFormat() {
+    Optional<Format> provided =
+        source instanceof FormatProvider provider
+            ? provider.defaultFormat(Connectors::readerFor)
+            : Optional.empty();
+    if (provided.isEmpty()) {
       reportAbsent(
           "format",
           "the source does not say which format it has",
           Nearest.offer(Connectors.formats().keySet()));
     }
-    return implied.orElse(null);
+    return provided.orElse(null);
   }
 
   private List<Node> readSteps() {
@@ -210,19 +207,23 @@ final class Sections {
   private void readSink(String sinkName, Node node, List<String> siblings) {
     ErrorPolicy onError = onError(node);
     Choice choice = Choice.of(node, "sink", Connectors.sinks().keySet(), siblings, problems);
-    Sink sink = choice == null ? null : connectors.sink(choice);
+    if (choice == null) {
+      return;
+    }
+    Sink sink = connectors.sink(choice);
+    Batching batch = connectors.batching(choice, sink);
     if (sink != null) {
       refuseLoop(sink, node);
       checkWithSource(node, from -> Plan.checkSink(from, sink));
       refuseSharedFiles(sink, node);
-      sinks.add(new SinkEntry(sinkName, sink, conditions.get(sinkName), onError));
+      sinks.add(new SinkEntry(sinkName, sink, batch, conditions.get(sinkName), onError));
     }
   }
 
   private void checkWithSource(Node node, Consumer<Source> check) {
     try {
       if (source != null) {
-        check.accept(source.connector());
+        check.accept(source);
       }
     } catch (WeirException e) {
       problems.add(node.location(), e);
@@ -230,7 +231,7 @@ final class Sections {
   }
 
   private void refuseLoop(@Nullable Sink sink, Node node) {
-    if (source != null && sink != null && source.connector().reads(sink)) {
+    if (source != null && sink != null && source.reads(sink)) {
       problems.invalid(
           node.location(),
           "the source would read what is written to " + sink.description(),
@@ -250,7 +251,7 @@ final class Sections {
   }
 
   private void refuseEphemeralState() {
-    if (source != null && source.connector().keepsState()) {
+    if (source != null && source.keepsState()) {
       problems.add(section("source").location(), ephemeralState("the source's progress"));
     }
     if (sinks.stream().anyMatch(entry -> entry.sink() instanceof FileSink)) {

@@ -37,6 +37,11 @@ public final class SettingsBinder {
     return type.cast(value(node, type, false, null));
   }
 
+  /** A settings record, from a node that may also have {@code otherKeys} for the caller to read. */
+  <R extends Record> @Nullable R bind(Node node, Class<R> type, List<String> otherKeys) {
+    return type.cast(record(node, new SettingsRecord(type, null), otherKeys));
+  }
+
   /** A list. A single value counts as a list of one. */
   public <T> @Nullable List<T> list(Node node, Class<T> itemType) {
     List<Object> items = items(node, itemType);
@@ -106,7 +111,7 @@ public final class SettingsBinder {
       return new Connectors(problems).writer(node);
     }
     return target.isRecord()
-        ? record(node, new SettingsRecord(target, base))
+        ? record(node, new SettingsRecord(target, base), List.of())
         : scalar(node, target, isSize);
   }
 
@@ -177,8 +182,10 @@ public final class SettingsBinder {
     return map.size() == entries.size() ? Collections.unmodifiableMap(map) : null;
   }
 
-  private @Nullable Object record(Node node, SettingsRecord settings) {
-    Map<String, Node> entries = entries(node, settings.keys().keySet());
+  private @Nullable Object record(Node node, SettingsRecord settings, List<String> otherKeys) {
+    Set<String> names = new LinkedHashSet<>(settings.keys().keySet());
+    names.addAll(otherKeys);
+    Map<String, Node> entries = entries(node, names);
     if (entries == null) {
       return null;
     }

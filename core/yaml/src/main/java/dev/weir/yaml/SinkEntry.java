@@ -2,6 +2,7 @@ package dev.weir.yaml;
 
 import dev.weir.Pipeline;
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +10,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * One of a file's named sinks, or its only one, which is named "sink".
  *
+ * @param batch what replaces the sink's own batching, if anything
  * @param when the condition as it is written, if there is one
  */
 public record SinkEntry(
-    String name, Sink sink, @Nullable Node when, @Nullable ErrorPolicy onError) {
+    String name,
+    Sink sink,
+    @Nullable Batching batch,
+    @Nullable Node when,
+    @Nullable ErrorPolicy onError) {
   static final String ONLY = "sink";
 
   /**
@@ -23,10 +29,12 @@ public record SinkEntry(
   public <T> Pipeline<T> addTo(
       Pipeline<T> pipeline, @Nullable Predicate<? super T> condition, Class<T> type) {
     if (condition == null) {
-      return pipeline.to(name, sink, type, onError);
+      pipeline.to(name, sink, type, onError);
+    } else if (onError == null) {
+      pipeline.route(name, condition, sink, type);
+    } else {
+      pipeline.route(name, condition, sink, type, onError);
     }
-    return onError == null
-        ? pipeline.route(name, condition, sink, type)
-        : pipeline.route(name, condition, sink, type, onError);
+    return batch == null ? pipeline : pipeline.batch(batch);
   }
 }

@@ -47,7 +47,9 @@ final class ExtendingPageTest {
     StringWriter errors = new StringWriter();
     try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null)) {
       List<String> options = List.of("-d", classes.toString(), "-cp", CLASS_PATH);
-      var task = compiler.getTask(errors, files, null, options, null, files.getJavaFileObjectsFromPaths(sources));
+      var task =
+          compiler.getTask(
+              errors, files, null, options, null, files.getJavaFileObjectsFromPaths(sources));
       task.setProcessors(List.of(new ConnectorProcessor()));
       assertThat(task.call()).as(errors::toString).isTrue();
     }
@@ -55,7 +57,8 @@ final class ExtendingPageTest {
     for (String entry : (classes + File.pathSeparator + CLASS_PATH).split(File.pathSeparator, -1)) {
       urls.add(Path.of(entry).toUri().toURL());
     }
-    withPlugins = new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+    withPlugins =
+        new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
   }
 
   @AfterAll
@@ -83,7 +86,8 @@ final class ExtendingPageTest {
 
     call("runJava", folder);
 
-    assertThat(contentsOf("out")).containsExactlyInAnyOrder("{\"n\":0}\n{\"n\":1}\n", "{\"n\":2}\n");
+    assertThat(contentsOf("out"))
+        .containsExactlyInAnyOrder("{\"n\":0}\n{\"n\":1}\n", "{\"n\":2}\n");
   }
 
   @Test
@@ -99,7 +103,10 @@ final class ExtendingPageTest {
         .containsExactlyInAnyOrder(
             "{\"id\":\"1\",\"note\":\"Ring twice\"}",
             "{\"id\":\"2\",\"note\":\"Leave it at the door\"}");
-    assertThat(contentsOf("data/notes/errors")).singleElement().asString().contains("longer than max_row_size");
+    assertThat(contentsOf("data/notes/errors"))
+        .singleElement()
+        .asString()
+        .contains("longer than max_row_size");
   }
 
   @Test
@@ -136,7 +143,8 @@ final class ExtendingPageTest {
 
   @Test
   void theCodeIsInTheCatalog() throws Exception {
-    assertThat(call("cause", "record.period.closed")).isEqualTo("The month has been closed for bookings.");
+    assertThat(call("cause", "record.period.closed"))
+        .isEqualTo("The month has been closed for bookings.");
   }
 
   private static String program() throws IOException {

@@ -25,7 +25,8 @@ final class PipelineSchemaTest extends YamlCase {
         .extracting(item -> text(item))
         .containsExactly("table");
     assertThat(text(clickHouse, "additionalProperties")).isEqualTo("false");
-    assertThat(text(clickHouse, "properties", "user", "description")).isEqualTo("Who inserts.");
+    assertThat(text(clickHouse, "properties", "user", "description"))
+        .isEqualTo("The user who inserts.");
     assertThat(text(clickHouse, "properties", "connect_timeout", "default")).isEqualTo("5s");
     assertThat(text(clickHouse, "properties", "batch", "properties", "max_rows", "default"))
         .isEqualTo("250000");

@@ -1,6 +1,5 @@
 package dev.weir.api.config.model;
 
-import dev.weir.api.Settings;
 import dev.weir.api.config.FormatFactory;
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.RowFormat;
@@ -37,14 +36,10 @@ public final class DefaultText {
     for (FormatFactory<?> factory :
         ServiceLoader.load(FormatFactory.class, FormatFactory.class.getClassLoader())) {
       if (factory.name().equals(key)) {
-        return writer(factory);
+        return factory.defaultWriter("");
       }
     }
     throw Errors.CONFIGURATION_INVALID.because("the format " + key + " is not on the class path");
-  }
-
-  private static <S extends Record> RowFormat writer(FormatFactory<S> factory) {
-    return factory.writer(Settings.defaults(factory.settingsType()), "");
   }
 
   private static List<String> split(String text, String brackets) {

@@ -60,8 +60,6 @@ public final class SettingsRecord {
         value = valueIn(base, component);
       } else if (written != null) {
         value = parse(written.value(), component.getGenericType(), isSize);
-      } else {
-        value = undeclaredDefault(component);
       }
       keys.put(name, new Key(name, component, isSize, value));
     }
@@ -117,38 +115,6 @@ public final class SettingsRecord {
       return accessor.invoke(base);
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
-    }
-  }
-
-  // Until every record declares its defaults.
-  private @Nullable Object undeclaredDefault(RecordComponent component) {
-    for (RecordComponent other : type.getRecordComponents()) {
-      if (other.isAnnotationPresent(Default.class)) {
-        return null;
-      }
-    }
-    try {
-      Method method = type.getDeclaredMethod("builder");
-      method.setAccessible(true);
-      Object builder = method.invoke(null);
-      for (Class<?> owner = builder.getClass(); owner != null; owner = owner.getSuperclass()) {
-        for (java.lang.reflect.Field field : owner.getDeclaredFields()) {
-          if (field.getName().equals(component.getName())) {
-            field.setAccessible(true);
-            return field.get(builder);
-          }
-        }
-      }
-      return null;
-    } catch (ReflectiveOperationException noBuilder) {
-      try {
-        java.lang.reflect.Field constant = type.getDeclaredField("DEFAULT");
-        constant.setAccessible(true);
-        Object base = constant.get(null);
-        return base == null ? null : valueIn(base, component);
-      } catch (ReflectiveOperationException noConstant) {
-        return null;
-      }
     }
   }
 

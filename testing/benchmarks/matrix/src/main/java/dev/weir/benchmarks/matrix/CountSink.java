@@ -1,10 +1,8 @@
 package dev.weir.benchmarks.matrix;
 
-import dev.weir.api.config.FactoryContext;
-import dev.weir.api.config.SinkFactory;
+import dev.weir.api.config.Connector;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.RowSink;
-import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.source.Change;
@@ -19,27 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class CountSink implements RowSink, RowSink.Writer {
   static final AtomicLong ROWS = new AtomicLong();
 
-  /** Makes it {@code count} in a pipeline file. */
-  public static final class Factory implements SinkFactory<Factory.NoSettings> {
-    /** There is nothing to set. */
-    public record NoSettings() {}
-
-    @Override
-    public String name() {
-      return "count";
-    }
-
-    @Override
-    public Class<NoSettings> settingsType() {
-      return NoSettings.class;
-    }
-
-    @Override
-    public Sink create(NoSettings settings, FactoryContext context) {
-      return new CountSink();
-    }
-  }
-
+  @Connector("count")
   CountSink() {
     ROWS.set(0);
   }
