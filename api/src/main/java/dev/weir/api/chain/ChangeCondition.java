@@ -19,10 +19,7 @@ public interface ChangeCondition<T> extends Predicate<T> {
   /** Whether the route can take changes of this table and operation. The answer must never vary. */
   boolean mayTake(String table, Change.Operation operation);
 
-  /**
-   * Converts the source's key to that of the route's records, if stages rename or convert its
-   * fields.
-   */
+  /** Converts the source's key to the route's, if stages rename or convert its fields. */
   default Row keyOf(Row sourceKey) {
     return sourceKey;
   }

@@ -1,8 +1,6 @@
 package dev.weir.api.error;
 
-/**
- * Which versions of a failed record are kept. If the one asked for does not exist, the other is.
- */
+/** Which versions of a failed record are kept. If one does not exist, the other is kept. */
 public enum ErrorContent {
   /** The source's bytes and key. */
   ORIGINAL,

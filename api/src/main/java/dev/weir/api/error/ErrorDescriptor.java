@@ -51,9 +51,7 @@ public record ErrorDescriptor(
     return code.startsWith("record.") ? FailureClass.RECORD : FailureClass.FATAL;
   }
 
-  /**
-   * A failure of this kind. {@code reason} is public: it holds no secrets and no record's values.
-   */
+  /** A failure of this kind. {@code reason} is public, so it holds no secret and no data. */
   public WeirException because(String reason) {
     return new WeirException(this, null).with(ErrorField.REASON, reason);
   }
@@ -84,9 +82,7 @@ public record ErrorDescriptor(
     return failure;
   }
 
-  /**
-   * Like {@link #causedBy}, but returns the first {@link WeirException} among the causes, if any.
-   */
+  /** Like {@link #causedBy}, but a {@link WeirException} among the causes is returned as it is. */
   public WeirException wrap(Throwable cause) {
     Throwable current = cause;
     for (int depth = 0;

@@ -76,9 +76,7 @@ public final class WeirException extends RuntimeException {
     return with(ErrorField.FIELD, other.field(ErrorField.FIELD));
   }
 
-  /**
-   * A small copy, for keeping many: a library's exception holds a stack trace and often its input.
-   */
+  /** A copy without the cause, whose stack trace and input take too much memory to keep. */
   public WeirException withoutCause() {
     WeirException copy = new WeirException(descriptor, null);
     copy.fields.putAll(fields);

@@ -15,14 +15,10 @@ public sealed interface ChangeLayout {
   /** The name to use for {@link #deleted()} if the table has no real column for it. */
   String DELETED = "$deleted";
 
-  /**
-   * The field that only a delete has. Its value is true if the column is a bool, and otherwise 1.
-   */
+  /** The field that only a delete has: true if its column is a bool, and otherwise 1. */
   String deleted();
 
-  /**
-   * The target that a source table is written to. The engine refuses two tables with one target.
-   */
+  /** The target of a source table. The engine refuses two tables with one target. */
   String targetOf(String sourceTable);
 
   /**

@@ -50,10 +50,7 @@ public interface RowSink extends Sink {
      */
     WriteResult write(List<Row> rows, String token) throws IOException;
 
-    /**
-     * The columns as they are now. The default takes any struct. Called whenever {@link
-     * SinkConnection#describe()} is.
-     */
+    /** The current columns, read at each {@link SinkConnection#describe()}. */
     default Type.Struct columns() {
       return Type.Struct.OPEN;
     }

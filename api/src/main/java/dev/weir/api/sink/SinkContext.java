@@ -31,9 +31,7 @@ public interface SinkContext extends ConnectorContext {
     return false;
   }
 
-  /**
-   * Whether the records are changes to tables, for which a sink may have a {@link ChangeLayout}.
-   */
+  /** Whether the records are changes to tables. See {@link ChangeLayout}. */
   default boolean isChangeStream() {
     return false;
   }

@@ -34,10 +34,7 @@ public interface Table<B extends Block> {
     return null;
   }
 
-  /**
-   * How the table applies a {@linkplain SinkContext#isChangeStream() change stream}. If null, it
-   * gets a log of the changes.
-   */
+  /** How the table applies a change stream. If null, it gets a log of the changes. */
   default @Nullable ChangeLayout changeLayout() {
     return null;
   }

@@ -29,16 +29,12 @@ public sealed interface Write {
     void write(double value);
   }
 
-  /**
-   * Any type, as a plain value of its {@link Type#valueClass()}, which is not changed afterwards.
-   */
+  /** Any type, as an immutable plain value of its {@link Type#valueClass()}. */
   non-sealed interface OfObject extends Write {
     void write(Object value);
   }
 
-  /**
-   * Either {@link #writeNull()}, or {@link #markPresent()} and then the {@link #value()} writer.
-   */
+  /** Either {@link #writeNull()}, or {@link #markPresent()} and then {@link #value()}. */
   non-sealed interface OrNull extends Write {
     void writeNull();
 
@@ -47,9 +43,7 @@ public sealed interface Write {
     Write value();
   }
 
-  /**
-   * Either {@link #writeAbsent()}, or {@link #markPresent()} and then the {@link #value()} writer.
-   */
+  /** Either {@link #writeAbsent()}, or {@link #markPresent()} and then {@link #value()}. */
   non-sealed interface OrAbsent extends Write {
     void writeAbsent();
 

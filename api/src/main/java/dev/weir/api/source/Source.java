@@ -23,10 +23,7 @@ public interface Source {
     return false;
   }
 
-  /**
-   * Whether the payloads are changes to the rows of {@link SourceConnection#tables()}, each with
-   * its {@link Meta#change()}.
-   */
+  /** Whether the payloads are changes to tables, each with its {@link Meta#change()}. */
   default boolean isChangeStream() {
     return false;
   }

@@ -14,9 +14,7 @@ public interface SourceContext extends ConnectorContext {
     return false;
   }
 
-  /**
-   * All sinks of the pipeline, including its error destination, so that a source can refuse a loop.
-   */
+  /** All sinks, including the error destination, so that a source can refuse a loop. */
   default List<Sink> sinks() {
     return List.of();
   }
@@ -24,9 +22,7 @@ public interface SourceContext extends ConnectorContext {
   /** How many readers run at once. */
   int workers();
 
-  /**
-   * Each worker's memory budget. A polled batch and any prefetched data must stay well below it.
-   */
+  /** Each worker's memory budget. Batches and prefetched data must stay well below it. */
   long workerBudgetBytes();
 
   /** How the pipeline's format cuts a stream into payloads, for sources that have only bytes. */

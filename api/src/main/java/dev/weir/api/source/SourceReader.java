@@ -44,9 +44,7 @@ public interface SourceReader extends AutoCloseable {
     return false;
   }
 
-  /**
-   * Whether the server may be waiting for a commit. The engine then writes batches without linger.
-   */
+  /** Whether the server may be waiting for a commit, so that batches must not linger. */
   default boolean awaitsCommit() {
     return false;
   }

@@ -27,9 +27,7 @@ public record Field(String name, Type type, boolean nullable, boolean optional) 
     return bindingName(name, name.length());
   }
 
-  /**
-   * Stops once the result is longer than {@code maxLength}, since a record's key can be very long.
-   */
+  /** Stops after {@code maxLength} characters, since a record's key can be very long. */
   static String bindingName(String name, int maxLength) {
     StringBuilder kept = new StringBuilder();
     boolean leading = true;

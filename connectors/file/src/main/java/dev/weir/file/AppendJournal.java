@@ -80,9 +80,7 @@ final class AppendJournal {
     }
   }
 
-  /**
-   * The deletion need not be durable: an entry that survives a crash describes a complete append.
-   */
+  /** Need not be durable: an entry that survives a crash describes a complete append. */
   void end() throws IOException {
     Files.deleteIfExists(journalFile);
   }

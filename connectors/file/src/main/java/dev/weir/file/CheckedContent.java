@@ -16,9 +16,7 @@ final class CheckedContent extends BlockStream {
   private final FileChannel channel;
   private final CRC32C checksum = new CRC32C();
 
-  /**
-   * The last bytes read, aligned to the end. They show whether the file has grown or was rewritten.
-   */
+  /** The last bytes read, right-aligned. They show whether the file grew or was rewritten. */
   private final byte[] recent = new byte[1 << 10];
 
   private final ByteBuffer reread = ByteBuffer.allocate(recent.length);

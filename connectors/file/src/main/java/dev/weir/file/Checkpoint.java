@@ -37,10 +37,7 @@ final class Checkpoint {
   private final Path file;
   private List<Entry> entries = new ArrayList<>();
 
-  /**
-   * The stored fields of a {@link TrackedFile}. The path is absolute. After a rotation, two entries
-   * may have the same path.
-   */
+  /** The stored fields of a {@link TrackedFile}. After a rotation, two may share a path. */
   record Entry(Path path, FileProgress progress, Path realPath, Instant modified) {}
 
   private Checkpoint(Path directory) {

@@ -13,9 +13,7 @@ import java.util.zip.CRC32C;
 final class CopyDetection {
   private CopyDetection() {}
 
-  /**
-   * True if the file starts with the bytes that were read of a tracked file. False if none were.
-   */
+  /** True if some bytes of a tracked file were read, and this file starts with them. */
   static boolean continues(Path file, FileProgress known) {
     try (CheckedContent content = new CheckedContent(file)) {
       return known.checkedBytes() > 0 && content.continues(known);

@@ -68,7 +68,7 @@ final class FileConnection implements SourceConnection {
     if (worker != 0) {
       return new NothingToRead();
     }
-    FileTracker tracker = new FileTracker(settings, tuning.quietPeriod(), knownFiles());
+    FileTracker tracker = new FileTracker(settings, knownFiles());
     ReadAhead<InputFile.Batch> readAhead = new ReadAhead<>();
     InputFile.Shared shared = new InputFile.Shared(framing, context.workerBudgetBytes(), readAhead);
     FileScanner scanner = new FileScanner(settings, tuning, this::findFiles, tracker, shared);

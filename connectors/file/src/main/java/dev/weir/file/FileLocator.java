@@ -83,7 +83,8 @@ final class FileLocator {
   }
 
   /** Returns the files to read, in order, each with the tracked file that it continues. */
-  List<ListedFile> locate(List<TrackedFile> files) {
+  List<ListedFile> locate() {
+    List<TrackedFile> files = tracker.files();
     List<TrackedFile> missing = new ArrayList<>(files);
     // After a crash, a truncated file and its successor may both be known, with one inode.
     missing.sort(Comparator.comparing((TrackedFile file) -> file.modified).reversed());
@@ -155,9 +156,7 @@ final class FileLocator {
         && file.emitted.deliveredLength() == FileProgress.NOT_DELIVERED;
   }
 
-  /**
-   * True if the file exists but no longer matches. It stays tracked, in case the path is widened.
-   */
+  /** True if the file exists but no longer matches. It stays tracked for a wider path. */
   private boolean isOutsidePattern(TrackedFile file) {
     return !matches.containsKey(file.path) && !Files.notExists(file.path);
   }
@@ -170,9 +169,7 @@ final class FileLocator {
     return copy != null && assignRotated(copy.listed(), file);
   }
 
-  /**
-   * A listing can miss a file that is being renamed, so a file is forgotten only after two misses.
-   */
+  /** A listing can miss a file that is being renamed, so one miss is tolerated. */
   private boolean keepUntilNextScan(TrackedFile file) {
     boolean isFirstMiss = !file.wasMissed && !file.isDrained;
     file.wasMissed = true;

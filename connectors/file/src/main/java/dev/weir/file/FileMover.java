@@ -47,9 +47,7 @@ final class FileMover {
     }
   }
 
-  /**
-   * Returns the files that were moved, once that is durable. A file that has changed is not moved.
-   */
+  /** Moves the files that are unchanged, and returns them once that is durable. */
   List<TrackedFile> moveAll(List<PendingCommit> wholeFiles) {
     List<TrackedFile> moved = new ArrayList<>();
     Set<Path> folders = new LinkedHashSet<>();
@@ -90,9 +88,7 @@ final class FileMover {
     }
   }
 
-  /**
-   * A rename overwrites its target, so this first reserves a free name by creating an empty file.
-   */
+  /** A rename overwrites its target, so this reserves a free name with an empty file. */
   private static Path reserve(Path wanted) throws IOException {
     Disk.createDirectories(folderOf(wanted));
     // A URI keeps every byte of a name, whatever the platform's encoding.

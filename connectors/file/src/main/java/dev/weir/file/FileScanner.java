@@ -19,9 +19,7 @@ import java.util.function.Supplier;
 
 /** The reading thread: lists the files, and reads what is new in each, one file at a time. */
 final class FileScanner {
-  /**
-   * The pause between scans is this many times the listing's duration, which bounds its CPU use.
-   */
+  /** The pause between scans as a multiple of the listing's duration, to bound CPU use. */
   private static final int PAUSE_FACTOR = 20;
 
   private final FileSourceSettings settings;
@@ -68,7 +66,9 @@ final class FileScanner {
     long startNanos = System.nanoTime();
     List<Path> matches = listMatches.get();
     long listingNanos = System.nanoTime() - startNanos;
-    tracker.locate(matches).forEach(this::process);
+    new FileLocator(tracker, settings, tuning.quietPeriod(), matches)
+        .locate()
+        .forEach(this::process);
     return Math.max(tuning.interval().toNanos(), PAUSE_FACTOR * listingNanos);
   }
 
@@ -128,9 +128,7 @@ final class FileScanner {
     }
   }
 
-  /**
-   * Returns the tracked file whose checksum this file matches, or else starts tracking a new one.
-   */
+  /** Returns the tracked file whose checksum this file matches, or else a new one. */
   private TrackedFile recognise(ListedFile listed, FileVersion version, CheckedContent content)
       throws IOException {
     if (settings.follow()) {
@@ -177,9 +175,7 @@ final class FileScanner {
         });
   }
 
-  /**
-   * Closes the file that has been idle longest. If it is rotated out, it is read to its end first.
-   */
+  /** A file that is rotated out is read to its end before it is closed. */
   private void closeIdlestIfTooManyOpen() {
     if (open.size() >= tuning.maxOpenFiles()) {
       InputFile idlest = Collections.min(open, Comparator.comparingLong(InputFile::activeAtNanos));

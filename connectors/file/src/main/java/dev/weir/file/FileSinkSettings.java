@@ -78,9 +78,7 @@ public record FileSinkSettings(
     Settings.requireLiteral(FilePaths.newPartOf(target), setting, INSTEAD_OF_TEMPLATE);
   }
 
-  /**
-   * The sink builds file names as strings, so the platform's encoding must be able to hold them.
-   */
+  /** File names are built as strings, so the platform's encoding must be able to hold them. */
   private static void checkEncoding(String name, String setting) {
     try {
       var _ = Path.of(name);

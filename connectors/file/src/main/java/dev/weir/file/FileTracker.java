@@ -1,7 +1,6 @@
 package dev.weir.file;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,18 +13,16 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class FileTracker {
   private final FileSourceSettings settings;
-  private final Duration quietPeriod;
+
   private final Set<TrackedFile> files = ConcurrentHashMap.newKeySet();
 
-  FileTracker(FileSourceSettings settings, Duration quietPeriod, List<Checkpoint.Entry> entries) {
+  FileTracker(FileSourceSettings settings, List<Checkpoint.Entry> entries) {
     this.settings = settings;
-    this.quietPeriod = quietPeriod;
+
     entries.forEach(this::restore);
   }
 
-  /**
-   * Tracks a file that goes into the next checkpoint even if nothing of it is committed by then.
-   */
+  /** Tracks a file that the next checkpoint includes even if none of it is committed. */
   TrackedFile restore(Checkpoint.Entry entry) {
     TrackedFile file = add(entry);
     file.committed = entry.progress();
@@ -72,8 +69,7 @@ final class FileTracker {
     return entries;
   }
 
-  /** Returns the files to read, in order, given the matching paths in name order. */
-  List<ListedFile> locate(List<Path> matches) {
-    return new FileLocator(this, settings, quietPeriod, matches).locate(List.copyOf(files));
+  List<TrackedFile> files() {
+    return List.copyOf(files);
   }
 }

@@ -78,9 +78,7 @@ record FileVersion(Inode inode, long size, Instant modified, Instant changed, St
     return inode.equals(other.inode) && size == other.size && changed.equals(other.changed);
   }
 
-  /**
-   * The stamp of a tailed file, whose complete records are read but whose last may be half written.
-   */
+  /** The stamp of a tailed file, whose last record may be half written and unread. */
   String tailStamp() {
     return stamp.isEmpty() ? "" : "tail " + stamp;
   }

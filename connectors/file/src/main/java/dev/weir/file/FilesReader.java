@@ -21,9 +21,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The worker's side of the source: polls the reading thread's batches, commits, and moves files.
- */
+/** The worker's side: polls the reading thread's batches, commits them, and moves files. */
 final class FilesReader implements SourceReader {
   private final ReadAhead<Batch> readAhead;
   private final FileTracker tracker;

@@ -31,9 +31,7 @@ final class InputFile {
   /** Null unless the file is tailed. */
   private @Nullable Coroutine coroutine;
 
-  /**
-   * The size at which reading stops for this scan, so that a fast file cannot starve the others.
-   */
+  /** Where this scan stops reading, so that a fast-growing file cannot starve the others. */
   private long limit = -1;
 
   private boolean isRotatedOut;
@@ -107,9 +105,7 @@ final class InputFile {
     }
   }
 
-  /**
-   * Checks the last bytes read at each change, and the whole checksum when the rate limit allows.
-   */
+  /** Checks the last bytes read at each change, and all bytes when the rate limit allows. */
   private void checkNotOverwritten(boolean changed) throws IOException {
     if (changed) {
       content.requireRecentUnchanged();
@@ -132,9 +128,7 @@ final class InputFile {
     }
   }
 
-  /**
-   * The stamp is stored only if the bytes read are exactly those of the version that it is from.
-   */
+  /** The stamp is stored only if exactly the bytes of its version have been read. */
   private void emitBatch(String stamp, boolean isLast) throws IOException {
     boolean coversWholeFile = content.checkedBytes() == version.size() && !needsFullCheck;
     PolledBatch batch = batcher.take();
@@ -191,9 +185,7 @@ final class InputFile {
     content.close();
   }
 
-  /**
-   * The file's bytes. At the current end of a tailed file it suspends, and does not report the end.
-   */
+  /** The file's bytes. At the current end of a tailed file, a read suspends. */
   private final class TailingStream extends BlockStream {
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {

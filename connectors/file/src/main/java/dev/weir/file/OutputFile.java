@@ -10,9 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 
-/**
- * A file that this run has created. After every block it is valid, including the format's closing.
- */
+/** A file that this run has created. It ends with the format's closing after every block. */
 final class OutputFile implements Closeable {
   private final Path path;
   private final Layout layout;
@@ -40,10 +38,7 @@ final class OutputFile implements Closeable {
     return Duration.ofNanos(System.nanoTime() - madeNanos);
   }
 
-  /**
-   * False if someone has deleted, replaced or truncated the file, so that appending would lose
-   * data.
-   */
+  /** False if someone has deleted, replaced or truncated the file. Appending would lose data. */
   boolean isUntouched() {
     return path.toFile().length() == size;
   }

@@ -58,10 +58,7 @@ final class PendingCopies {
         || originals.stream().anyMatch(file -> startsLike(file, copy) && isTruncatedOrMoved(file));
   }
 
-  /**
-   * False if another file has taken the name since the listing, so that its prefix was read
-   * instead.
-   */
+  /** False if another file has taken the name since the listing, and was read instead. */
   private static boolean stillHasItsName(ListedFile listed) {
     return ListedFile.statAll(List.of(listed.path())).values().stream()
         .anyMatch(now -> now.version().hasInodeOf(listed.version()));

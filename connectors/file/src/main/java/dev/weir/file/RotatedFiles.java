@@ -27,9 +27,7 @@ import org.jspecify.annotations.Nullable;
  * folder at most once.
  */
 final class RotatedFiles {
-  /**
-   * The most files to read in search of a copy. Those closest in time to the original come first.
-   */
+  /** The most files to read in search of a copy: those closest in time to the original. */
   private static final int MAX_CANDIDATES = 8;
 
   private final Predicate<ListedFile> isUnknown;
@@ -47,9 +45,7 @@ final class RotatedFiles {
     this.isUnknown = isUnknown;
   }
 
-  /**
-   * Finds a closed file by its inode. Inodes are reused, so its birth time or content must match.
-   */
+  /** Finds a closed file by inode. Inodes are reused, so birth time or content must match. */
   @Nullable ListedFile locateClosed(TrackedFile file) {
     FileProgress known = file.emitted;
     return withKeyOf(file)

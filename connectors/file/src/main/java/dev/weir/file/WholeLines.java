@@ -13,9 +13,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
-/**
- * The lines of a file that end in a line feed. The JDK's readers also return an unterminated one.
- */
+/** The lines that end in a line feed. The JDK's readers also return an unterminated one. */
 final class WholeLines extends Spliterators.AbstractSpliterator<String> {
   private final Path file;
   private final InputStream in;

@@ -70,9 +70,7 @@ interface KafkaClientSettings {
         "must be SSL or SASL_SSL, or be left out, when tls is set");
   }
 
-  /**
-   * A copy of the properties with some added. A value that is no secret is made one from its text.
-   */
+  /** A copy of the properties with some added, each as a text or a secret. */
   static Map<String, Secret> merge(Map<String, Secret> properties, Map<String, ?> added) {
     Map<String, Secret> merged = new HashMap<>(properties);
     added.forEach(

@@ -45,14 +45,10 @@ final class KafkaConnection implements SourceConnection {
   private final int fetchBytes;
   private final KnownOffsets known;
 
-  /**
-   * A new group's starting offsets, until they are committed. Empty unless it starts at the latest.
-   */
+  /** The latest offsets, if a new group starts there, until they are committed. */
   private final Map<TopicPartition, OffsetAndMetadata> firstOffsets = new HashMap<>();
 
-  /**
-   * The consumer that read the cluster's metadata. Worker 0 reuses it if its fetch size is right.
-   */
+  /** The consumer that read the metadata. Worker 0 reuses it if its fetch size is right. */
   private @Nullable SliceConsumer startupConsumer;
 
   private @Nullable Admin admin;
@@ -149,10 +145,7 @@ final class KafkaConnection implements SourceConnection {
     known.save();
   }
 
-  /**
-   * Detects a loop through the same cluster under other addresses, unlike {@link
-   * KafkaSource#reads}.
-   */
+  /** Detects a loop through other addresses of the same cluster. */
   private void refuseLoop(Sink sink, String clusterId) {
     if (sink instanceof TopicSink kafka
         && settings.includes(kafka.settings().topic())

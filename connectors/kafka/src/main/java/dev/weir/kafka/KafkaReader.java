@@ -19,10 +19,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One worker's consumer. One consumer poll may yield several batches, which are returned one by
- * one.
- */
+/** One worker's consumer. The batches of one consumer poll are returned one by one. */
 final class KafkaReader implements SourceReader {
   private static final long PERIODIC_INTERVAL_NANOS = Duration.ofSeconds(1).toNanos();
 
@@ -97,9 +94,7 @@ final class KafkaReader implements SourceReader {
     }
   }
 
-  /**
-   * A partition that is assigned during a poll is paused by the next one. Its records stay queued.
-   */
+  /** A partition assigned during a poll is paused by the next. Its records stay queued. */
   private void pauseAllBut(Predicate<Lane> wanted) {
     List<TopicPartition> pausing = new ArrayList<>();
     List<TopicPartition> resuming = new ArrayList<>();

@@ -10,9 +10,7 @@ import dev.weir.toolkit.store.RowLog;
 import java.util.Objects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/**
- * Writes each record as a message of a topic. It is delivered once all in-sync replicas have it.
- */
+/** Writes each record as a message. It is delivered once all in-sync replicas have it. */
 public final class KafkaSink implements ByteSink, TopicSink, ErrorStore {
   private final KafkaSinkSettings settings;
   private final RowFormat format;
@@ -34,16 +32,14 @@ public final class KafkaSink implements ByteSink, TopicSink, ErrorStore {
     return new KafkaWriter(settings, format, context);
   }
 
-  /**
-   * With a format, key or headers in the settings, error records are written like any other rows.
-   */
+  /** With a format, key or headers, error records are written like any other rows. */
   @Override
   public RowLog records(JsonText json) {
     boolean isCustomized =
         settings.format() != null || settings.key() != null || !settings.headers().isEmpty();
     ErrorMessages messages = new ErrorMessages(settings.topic(), json);
     return new TopicLog(
-        isCustomized ? this : new ErrorSink(settings, messages),
+        isCustomized ? this : new TopicLog.ErrorSink(settings, messages),
         true,
         ErrorMessages::jsonOf,
         messages::rowOf);
@@ -52,7 +48,7 @@ public final class KafkaSink implements ByteSink, TopicSink, ErrorStore {
   @Override
   public RowLog resolutions(JsonText json) {
     return new TopicLog(
-        ResolutionSink.beside(settings),
+        TopicLog.ResolutionSink.beside(settings),
         false,
         ConsumerRecord::value,
         message -> json.parse(message.value()));

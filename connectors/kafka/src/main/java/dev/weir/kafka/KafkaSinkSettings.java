@@ -79,9 +79,7 @@ public record KafkaSinkSettings(
       return this;
     }
 
-    /**
-     * Adds properties, each with a text or a {@link Secret}, which is read anew for each client.
-     */
+    /** Adds properties, each a text or a {@link Secret}, which is read anew for each client. */
     public Builder properties(Map<String, ?> values) {
       properties = KafkaClientSettings.merge(properties, values);
       return this;

@@ -14,8 +14,9 @@ import dev.weir.kafka.KafkaSinkSettings.Forwarded;
 import dev.weir.kafka.TopicAdmin.Compaction;
 import dev.weir.toolkit.message.EncodingHeaders;
 import dev.weir.toolkit.message.Forwarding;
+import dev.weir.toolkit.message.MessageField;
+import dev.weir.toolkit.message.MessageFields;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends each encoded row as a message, with what is forwarded from a Kafka source's message. */
 final class KafkaWriter implements ByteSink.Writer {
   private final KafkaSinkSettings settings;
-  private final ProducerRecordMapper mapper;
+  private final MessageFields fields;
   private final Forwarding<Forwarded> forwarding;
   private final Compaction compaction;
   private final TopicProducer producer;
@@ -33,8 +34,8 @@ final class KafkaWriter implements ByteSink.Writer {
   /** Checks the topic first, because opening the format may register a schema for it. */
   KafkaWriter(KafkaSinkSettings settings, RowFormat format, SinkContext context) {
     this.settings = settings;
-    mapper = new ProducerRecordMapper(settings);
-    mapper.requireFieldsIn(context.recordType());
+    fields = new MessageFields(settings.key(), settings.headers());
+    fields.requireIn(context.recordType());
     TopicAdmin.requireTopic(settings);
     Set<Forwarded> parts = new HashSet<>(settings.forward());
     if (settings.key() != null || !parts.contains(Forwarded.KEY)) {
@@ -49,7 +50,7 @@ final class KafkaWriter implements ByteSink.Writer {
   @Override
   public Table<EncodedBlock> openFormat(RowFormat format, SinkContext context) {
     RowFormat.Encoding encoding = format.openMessages(settings.topic(), context);
-    mapper.requireFieldsIn(encoding.struct());
+    fields.requireIn(encoding.struct());
     return forwarding.tableOf(encoding, forwarding.includes(Forwarded.TOMBSTONES));
   }
 
@@ -87,11 +88,22 @@ final class KafkaWriter implements ByteSink.Writer {
   }
 
   private ProducerRecord<byte[], byte[]> messageOf(EncodedBlock block, int row) {
-    byte[] value = block.isTombstone(row) ? null : block.bytesOf(row);
     Meta origin = block.origin(row);
-    return origin == null
-        ? mapper.of(block.row(row), value)
-        : mapper.of(block.row(row), value, forwardedKey(origin), forwardedHeaders(origin));
+    byte[] key = origin == null ? null : forwardedKey(origin);
+    ProducerRecord<byte[], byte[]> message =
+        new ProducerRecord<>(
+            settings.topic(),
+            key != null ? key : fields.keyOf(block.row(row), MessageField::bytesIn),
+            block.isTombstone(row) ? null : block.bytesOf(row));
+    if (origin != null && forwarding.includes(Forwarded.HEADERS)) {
+      for (Meta.Header header : origin.headers()) {
+        if (forwarding.keeps(header) && (forwardsKeys() || !EncodingHeaders.describesKey(header))) {
+          message.headers().add(header.name(), header.value());
+        }
+      }
+    }
+    fields.<byte[]>forEachHeader(block.row(row), MessageField::bytesIn, message.headers()::add);
+    return message;
   }
 
   private byte @Nullable [] forwardedKey(Meta origin) {
@@ -102,16 +114,6 @@ final class KafkaWriter implements ByteSink.Writer {
           .with(ErrorField.REMEDY, "Name the field that gives the key, with the sink's key.");
     }
     return key;
-  }
-
-  private List<Meta.Header> forwardedHeaders(Meta origin) {
-    if (!forwarding.includes(Forwarded.HEADERS)) {
-      return List.of();
-    }
-    return origin.headers().stream()
-        .filter(forwarding::keeps)
-        .filter(header -> forwardsKeys() || !EncodingHeaders.describesKey(header))
-        .toList();
   }
 
   private boolean forwardsKeys() {

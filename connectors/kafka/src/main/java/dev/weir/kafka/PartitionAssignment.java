@@ -32,9 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class PartitionAssignment implements ConsumerRebalanceListener {
   private static final System.Logger LOG = System.getLogger(PartitionAssignment.class.getName());
 
-  /**
-   * Without this limit, a commit queued behind a JoinGroup waits for the group's slowest member.
-   */
+  /** Otherwise a commit queued behind a JoinGroup waits for the group's slowest member. */
   private static final Duration MAX_COMMIT_WAIT = Duration.ofSeconds(5);
 
   private final SliceConsumer consumer;
@@ -192,9 +190,7 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
     }
   }
 
-  /**
-   * Releases all partitions, so that the closing consumer's callbacks report nothing to the engine.
-   */
+  /** Releases all partitions, so that the closing consumer's callbacks report nothing. */
   void close() {
     closed = true;
     List.copyOf(assigned.keySet()).forEach(this::release);
@@ -231,9 +227,7 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
         .collect(Collectors.toSet());
   }
 
-  /**
-   * Not cached: a worker that learns late that it lost a partition removes the new owner's series.
-   */
+  /** Not cached: a worker that learns late of a loss removes the new owner's series. */
   private Metrics.Gauge lagGauge(PartitionState partition) {
     return LaneMetrics.lag(metrics, partition.lane());
   }

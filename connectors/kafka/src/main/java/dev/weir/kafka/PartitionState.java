@@ -50,9 +50,7 @@ final class PartitionState implements Bounds.Holding<TopicPartition> {
     return lane;
   }
 
-  /**
-   * Queues the records of a consumer poll as batches, leaving out any past the run's end offset.
-   */
+  /** Queues the records of a consumer poll as batches, up to the run's end offset. */
   void add(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long nextOffset, long nowNanos) {
     if (nextOffset == fetchedTo && records.isEmpty()) {
       return;
@@ -96,9 +94,7 @@ final class PartitionState implements Bounds.Holding<TopicPartition> {
     return changed;
   }
 
-  /**
-   * True if the partition is not at the run's end, and no fetch has advanced it since that time.
-   */
+  /** True if the partition is not at the run's end, and has not advanced since that time. */
   boolean isSilentSince(long nanos) {
     return lastFetchNanos - nanos < 0 && !isFetchedToEnd();
   }
@@ -111,9 +107,7 @@ final class PartitionState implements Bounds.Holding<TopicPartition> {
     updateLogEnd(fetchedTo + count);
   }
 
-  /**
-   * The number of offsets that the engine has not polled yet, or -1 if the log's end is unknown.
-   */
+  /** The offsets that the engine has yet to poll, or -1 if the log's end is unknown. */
   long lag() {
     long target = bounds.isFinite() ? end : logEnd;
     return target < 0 ? -1 : Math.max(0, target - polledTo);

@@ -61,9 +61,7 @@ final class PropertyRules {
     check(name, secret, PRODUCER_FIXED, PRODUCER_REFUSALS, ProducerConfig.configDef());
   }
 
-  /**
-   * Rejects a forbidden or malformed property. The error omits the value, which may be a secret.
-   */
+  /** Rejects a forbidden or malformed property without quoting its value, which may be secret. */
   private static void check(
       String name,
       Secret secret,

@@ -20,9 +20,7 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A consumer whose keys and values are slices of its buffers, and whose polls have a byte limit.
- */
+/** A consumer that returns slices of its buffers, and whose polls have a byte limit. */
 final class SliceConsumer extends KafkaConsumer<ByteBuffer, ByteBuffer> {
   private static final System.Logger LOG = System.getLogger(SliceConsumer.class.getName());
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);

@@ -5,9 +5,7 @@ import dev.weir.api.error.WeirException;
 import java.time.Duration;
 import java.util.Objects;
 
-/**
- * Limits the retries of client failures that have no specific code, over all readers. Thread-safe.
- */
+/** Limits the retries of failures that have no specific code. All readers share it. */
 final class UnexplainedFailures {
   private static final int MAX_RETRIES_PER_WORKER = 5;
   private static final long FORGOTTEN_AFTER_NANOS = Duration.ofMinutes(5).toNanos();

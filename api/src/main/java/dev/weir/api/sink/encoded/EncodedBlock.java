@@ -12,9 +12,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A batch of rows encoded by a format. It keeps the rows too, since a format need not decode them.
- */
+/** A batch of encoded rows. It keeps the rows too, since a format need not decode them. */
 public final class EncodedBlock implements Block {
   /** Stands for a message without a value. It differs from an empty row only by identity. */
   static final Row TOMBSTONE = Row.wrap(FieldNames.of(List.of()), new Object[0]);
@@ -26,7 +24,7 @@ public final class EncodedBlock implements Block {
   /** Where each row starts, and then where the last one ends. */
   private final int[] starts;
 
-  /** Empty unless the block is of a {@link ForwardingTable}. */
+  /** Empty unless the table {@linkplain EncodedTable#keepsOrigins() keeps origins}. */
   private final @Nullable Meta[] origins;
 
   EncodedBlock(RowFormat.Encoding encoding, RowBlock rows, byte[] bytes, int[] starts) {
@@ -54,7 +52,7 @@ public final class EncodedBlock implements Block {
     return new EncodedBlock(encoding, rows, bytes, starts, known);
   }
 
-  /** The message that a row of a {@link ForwardingTable} was made from, if that is known. */
+  /** The message that a row was made from, if the table keeps origins and it is known. */
   public @Nullable Meta origin(int row) {
     return origins.length == 0 ? null : origins[row];
   }

@@ -5,8 +5,11 @@ import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.RowBlock;
 import dev.weir.api.sink.Write;
+import dev.weir.api.source.Meta;
 import dev.weir.api.type.Row;
 import java.util.Arrays;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes each row as it comes. */
 class EncodedBuilder implements BlockBuilder<EncodedBlock>, Write.OfObject {
@@ -71,5 +74,30 @@ class EncodedBuilder implements BlockBuilder<EncodedBlock>, Write.OfObject {
     count = 0;
     rowsBytes = 0;
     return block;
+  }
+
+  static final class WithOrigins extends EncodedBuilder implements ForwardingBuilder<EncodedBlock> {
+    private final boolean takesTombstones;
+
+    WithOrigins(RowFormat.Encoding encoding, boolean takesTombstones) {
+      super(encoding);
+      this.takesTombstones = takesTombstones;
+    }
+
+    @Override
+    public boolean takesTombstones() {
+      return takesTombstones;
+    }
+
+    @Override
+    public void addTombstone() {
+      beginRow(EncodedBlock.TOMBSTONE);
+      endRow();
+    }
+
+    @Override
+    public EncodedBlock seal(IntFunction<@Nullable Meta> origins) {
+      return seal().withOrigins(origins);
+    }
   }
 }

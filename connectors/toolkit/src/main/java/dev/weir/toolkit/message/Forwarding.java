@@ -5,7 +5,6 @@ import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.Table;
 import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.api.sink.encoded.EncodedTable;
-import dev.weir.api.sink.encoded.ForwardingTable;
 import dev.weir.api.source.Meta;
 import java.util.Set;
 
@@ -54,8 +53,6 @@ public final class Forwarding<P> {
 
   /** A table whose blocks have each row's {@link EncodedBlock#origin}, if any part is forwarded. */
   public Table<EncodedBlock> tableOf(RowFormat.Encoding encoding, boolean takesTombstones) {
-    return parts.isEmpty()
-        ? new EncodedTable(encoding)
-        : new ForwardingTable(encoding, takesTombstones);
+    return new EncodedTable(encoding, !parts.isEmpty(), takesTombstones);
   }
 }

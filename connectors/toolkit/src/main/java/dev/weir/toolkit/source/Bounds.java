@@ -19,9 +19,7 @@ public final class Bounds<P> {
   /** Null in a run without an end. */
   private final @Nullable Map<P, Long> ends;
 
-  /**
-   * The partitions that are not committed to their end, each with the offset that it must reach.
-   */
+  /** For each partition that is not committed to its end, the offset that it must reach. */
   private final Map<P, Long> awaited = new HashMap<>();
 
   /** Offsets from before the run that are past their partition's end, and so cannot be trusted. */
@@ -67,10 +65,7 @@ public final class Bounds<P> {
     return ends == null ? Long.MAX_VALUE : ends.getOrDefault(partition, 0L);
   }
 
-  /**
-   * True if the offset is past the end, as in a recreated topic. Fetch it, to get the broker's
-   * error.
-   */
+  /** True if the offset is past the end, as in a recreated topic. A fetch gives the error. */
   public boolean isOvershoot(P partition, long offset) {
     return Long.valueOf(offset).equals(overshoots.get(partition));
   }

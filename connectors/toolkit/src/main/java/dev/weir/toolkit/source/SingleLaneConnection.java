@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.api.source.Framing;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.Payload;
@@ -14,6 +15,7 @@ import dev.weir.api.source.SourceReader;
 import dev.weir.toolkit.source.SingleLaneSource.PositionStore;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -104,11 +106,11 @@ final class SingleLaneConnection implements SourceConnection {
       while (!queue.isStopped() && (messages = reader.read()) != null) {
         for (SourceMessage message : messages) {
           // Committing an offset that goes back would skip or repeat messages in the next run.
-          if (message.frame.offset() < next && source.canSeek()) {
+          if (message.frame().offset() < next && source.canSeek()) {
             throw Errors.INTERNAL_FAILURE.because(
-                "the source gave offset " + message.frame.offset() + " at position " + next);
+                "the source gave offset " + message.frame().offset() + " at position " + next);
           }
-          next = message.nextOffset;
+          next = message.nextOffset();
           MessagePayload payload = new MessagePayload(lane, message);
           queue.put(payload, payload.retainedBytes());
         }
@@ -146,7 +148,7 @@ final class SingleLaneConnection implements SourceConnection {
         return null;
       }
       List<MessagePayload> payloads = queue.take(ReadAhead.batchBytes(context.workerBudgetBytes()));
-      polledOffset = payloads.getLast().message().nextOffset;
+      polledOffset = payloads.getLast().message().nextOffset();
       long bytes = payloads.stream().mapToLong(MessagePayload::retainedBytes).sum();
       return new PolledBatch(lane, payloads, polledOffset, bytes);
     }
@@ -164,6 +166,38 @@ final class SingleLaneConnection implements SourceConnection {
     @Override
     public boolean isExhausted() {
       return isExhausted;
+    }
+  }
+
+  /** A message together with its lane, as the engine takes it. */
+  private record MessagePayload(Lane lane, SourceMessage message) implements FramedPayload {
+    long retainedBytes() {
+      return ReadAhead.retainedBytes(value().remaining());
+    }
+
+    @Override
+    public Framing.Frame frame() {
+      return message.frame();
+    }
+
+    @Override
+    public @Nullable String file() {
+      return message.file();
+    }
+
+    @Override
+    public @Nullable Instant timestamp() {
+      return message.timestamp();
+    }
+
+    @Override
+    public byte @Nullable [] key() {
+      return message.key();
+    }
+
+    @Override
+    public List<Header> headers() {
+      return message.headers();
     }
   }
 }

@@ -9,29 +9,20 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One message of a {@link SingleLaneSource}, not yet decoded. Immutable. */
-public final class SourceMessage {
-  final Framing.Frame frame;
-  final long nextOffset;
-  final @Nullable String file;
-  final @Nullable Instant timestamp;
-  final byte @Nullable [] key;
-  final List<Meta.Header> headers;
-
-  private SourceMessage(
-      Framing.Frame frame,
-      long nextOffset,
-      @Nullable String file,
-      @Nullable Instant timestamp,
-      byte @Nullable [] key,
-      List<Meta.Header> headers) {
-    this.frame = frame;
-    this.nextOffset = nextOffset;
-    this.file = file;
-    this.timestamp = timestamp;
-    this.key = key;
-    this.headers = headers;
-  }
+/**
+ * One message of a {@link SingleLaneSource}, not yet decoded.
+ *
+ * @param nextOffset the position after the message
+ * @param file the name of the stream that it was cut from, for error records
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record SourceMessage(
+    Framing.Frame frame,
+    long nextOffset,
+    @Nullable String file,
+    @Nullable Instant timestamp,
+    byte @Nullable [] key,
+    List<Meta.Header> headers) {
 
   /** The array must not be changed afterwards. */
   public static SourceMessage of(long offset, byte[] value) {
@@ -43,19 +34,12 @@ public final class SourceMessage {
     return of(offset, value.getBytes(UTF_8));
   }
 
-  /**
-   * A frame that the pipeline's format has cut from a stream of bytes.
-   *
-   * @param nextOffset the position after the frame
-   * @param file the stream's name, for error records
-   */
+  /** A frame that the pipeline's format has cut from a stream of bytes. */
   public static SourceMessage of(Framing.Frame frame, long nextOffset, @Nullable String file) {
     return new SourceMessage(frame, nextOffset, file, null, null, List.of());
   }
 
-  /**
-   * This message with what steps see as {@code meta.timestamp}, {@code key} and {@code headers}.
-   */
+  /** This message with a timestamp, a key and headers, which steps see in {@code meta}. */
   public SourceMessage withMeta(
       @Nullable Instant timestamp, byte @Nullable [] key, List<Meta.Header> headers) {
     return new SourceMessage(frame, nextOffset, file, timestamp, key, List.copyOf(headers));

@@ -8,8 +8,11 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.toolkit.message.MessageField;
+import dev.weir.toolkit.message.MessageFields;
 import java.math.BigDecimal;
 import java.time.LocalTime;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -19,14 +22,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the sink decides without a broker. */
-final class ProducerRecordMapperTest {
+final class KafkaSinkSettingsTest {
   private final KafkaSinkSettings.Builder settings =
       KafkaSinkSettings.builder().brokers("127.0.0.1:9092").topic("orders").key("order_id");
-  private final ProducerRecordMapper messages =
-      new ProducerRecordMapper(settings.headers(Map.of("h", "note")).build());
+  private final MessageFields messageFields = new MessageFields("order_id", Map.of("h", "note"));
 
   private String keyOf(Object... fields) {
-    return new String(messages.of(Row.of(fields), new byte[0]).key(), UTF_8);
+    return new String(messageFields.keyOf(Row.of(fields), MessageField::bytesIn), UTF_8);
   }
 
   @Test
@@ -48,14 +50,18 @@ final class ProducerRecordMapperTest {
 
   @Test
   void aNullHeaderIsLeftOut() {
-    assertThat(messages.of(Row.of("order_id", 1L, "note", null), new byte[0]).headers()).isEmpty();
+    Map<String, byte[]> headers = new HashMap<>();
+    messageFields.<byte[]>forEachHeader(
+        Row.of("order_id", 1L, "note", null), MessageField::bytesIn, headers::put);
+
+    assertThat(headers).isEmpty();
   }
 
   @Test
   void aFieldThatTheRecordsLackIsFoundBeforeDataMoves() {
     Type.Struct type = Type.Struct.of(Field.of("orderId", Type.INT64));
 
-    assertThat(failureOf(Errors.SCHEMA_MISMATCH, () -> messages.requireFieldsIn(type)))
+    assertThat(failureOf(Errors.SCHEMA_MISMATCH, () -> messageFields.requireIn(type)))
         .hasMessageContainingAll("headers", "note");
   }
 
