@@ -29,25 +29,27 @@ final class ErrorSection {
   static final String ORIGIN = "origin";
   static final String NO_LIMIT = "none";
 
+  final Keys keys;
+  final ErrorLimit limit;
+  @Nullable ErrorFiles files;
+
+  /** Null if error records are discarded. */
+  @Nullable Sink destination;
+
+  /** Whether the destination is files whose folder the section does not name. */
+  boolean usesDataDirectory;
+
   private final Problems problems;
   private final SettingsBinder binder;
-  private final Keys keys;
-  private final ErrorLimit limit;
-  private @Nullable ErrorFiles files;
-  private @Nullable Sink destination;
   private @Nullable Batching batch;
-  private boolean usesDataDirectory;
 
   record Keys(
-      @Setting(
-              "Where error records go: `file` (the default), `discard`, `origin`, or any other sink with its settings.")
+      @Setting("Where error records go: `file` (the default), `discard`, `origin` or any sink.")
           @Nullable Node to,
-      @Setting(
-              "What is kept: the source's bytes (`original`), the value at the failing stage (`current`), or `both`.")
+      @Setting("What is kept: the `original` bytes, the `current` value, or `both`.")
           @Default("both")
           ErrorContent record,
-      @Setting(
-              "The policy of every stage and sink that has no `on_error`. By default each has its own.")
+      @Setting("Replaces the default policy of each stage and sink that has no `on_error`.")
           @Nullable ErrorPolicy defaultPolicy,
       @Setting("Stops a pipeline that makes too many errors. By default, `{ in_a_row: 1000 }`.")
           @Nullable Node limit) {}
@@ -58,9 +60,7 @@ final class ErrorSection {
       @Setting("The start of each file's name; `errors` by default.") @Nullable String prefix,
       @Setting(value = "The size at which a new file is started; 128MiB by default.", size = true)
           @Nullable Long maxFileSize,
-      @Setting(
-              value = "The size at which the pipeline stops; 10GiB by default. Nothing is deleted.",
-              size = true)
+      @Setting(value = "The size at which the pipeline stops; 10GiB by default.", size = true)
           @Nullable Long maxTotalSize) {
 
     ErrorFiles files(Path defaultDirectory) {
@@ -103,9 +103,7 @@ final class ErrorSection {
     }
   }
 
-  /**
-   * {@code defaultDirectory} holds the error files unless the section names another destination.
-   */
+  /** {@code defaultDirectory} holds the error files unless the section names another place. */
   ErrorSection(Node section, Path defaultDirectory, Problems problems) {
     this.problems = problems;
     this.binder = new SettingsBinder(problems);
@@ -121,28 +119,6 @@ final class ErrorSection {
     if (choice != null) {
       choose(choice, defaultDirectory);
     }
-  }
-
-  @Nullable ErrorFiles files() {
-    return files;
-  }
-
-  /** Null where records are discarded. */
-  @Nullable Sink destination() {
-    return destination;
-  }
-
-  /** Whether the destination is files whose folder the section does not name. */
-  boolean usesDataDirectory() {
-    return usesDataDirectory;
-  }
-
-  ErrorLimit limit() {
-    return limit;
-  }
-
-  @Nullable ErrorPolicy defaultPolicy() {
-    return keys.defaultPolicy;
   }
 
   void applyTo(Pipeline<?> pipeline) {

@@ -72,11 +72,11 @@ public final class PipelineFile {
 
   /** The files in which error records are kept, unless they are discarded or go to a sink. */
   public Optional<ErrorFiles> errorFiles() {
-    return Optional.ofNullable(valid().errors.files());
+    return Optional.ofNullable(valid().errors.files);
   }
 
   public boolean discardsErrors() {
-    return valid().errors.destination() == null;
+    return valid().errors.destination == null;
   }
 
   /**
@@ -84,7 +84,7 @@ public final class PipelineFile {
    * requests.
    */
   public @Nullable ErrorPolicy defaultPolicy() {
-    ErrorPolicy written = valid().errors.defaultPolicy();
+    ErrorPolicy written = valid().errors.keys.defaultPolicy();
     return written != null || source().replies() == Replies.NONE ? written : ErrorPolicy.TO_ERROR;
   }
 

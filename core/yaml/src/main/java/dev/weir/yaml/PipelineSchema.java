@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -145,18 +144,15 @@ public final class PipelineSchema {
     };
   }
 
-  /** A default as a file would write it, if it is a single value that can be shown. */
-  private static Optional<Object> written(@Nullable Object value) {
-    if (value == null) {
-      return Optional.empty();
-    }
+  /** A default as a file would write it, or null unless it is a single value that may be shown. */
+  private static @Nullable Object written(@Nullable Object value) {
     return switch (value) {
-      case Long number when number == Long.MAX_VALUE -> Optional.of(ScalarKind.UNLIMITED);
-      case String _, Boolean _, Number _ -> Optional.of(value);
-      case Character _, Charset _, ZoneId _ -> Optional.of(value.toString());
-      case Duration duration -> Optional.of(Quantities.written(duration));
-      case Enum<?> constant -> Optional.of(ScalarKind.choiceOf(constant.name()));
-      default -> Optional.empty();
+      case Long number when number == Long.MAX_VALUE -> ScalarKind.UNLIMITED;
+      case String _, Boolean _, Number _ -> value;
+      case Character _, Charset _, ZoneId _ -> String.valueOf(value);
+      case Duration duration -> Quantities.written(duration);
+      case Enum<?> constant -> ScalarKind.choiceOf(constant.name());
+      case null, default -> null;
     };
   }
 
@@ -177,7 +173,7 @@ public final class PipelineSchema {
       if (!key.description().isEmpty()) {
         property.put("description", key.description());
       }
-      written(key.defaultValue()).ifPresent(value -> property.put("default", value));
+      property.computeIfAbsent("default", _ -> written(key.defaultValue()));
       properties.put(key.name(), property);
       if (key.isRequired()) {
         required.add(key.name());

@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code pipeline} section. */
 record PipelineSection(
-    @Setting(
-            "Labels the metrics, and names the pipeline's folder in the data directory. By default, the file's name without its extension.")
+    @Setting("Labels the metrics, and names the folder of state. By default, the file's name.")
         @Nullable String name,
     @Setting("The number of workers.") @Default("1") int threads,
     @Setting(
             value =
-                "The budget for undelivered data. By default a quarter of the heap, up to 256MiB a worker.",
+                "The budget for undelivered data. By default a quarter of the heap, up to 256MiB"
+                    + " a worker.",
             size = true)
         @Nullable Long memory,
     @Setting("What a run does if a sink is new, and the source would resume from its checkpoint.")
@@ -26,7 +26,7 @@ record PipelineSection(
         OnNewSink onNewSink) {
 
   PipelineSection {
-    // The rules are those of the Java API.
+    // Runs the checks of the Java API, so that a mistake is reported at its line.
     if (name != null) {
       var _ = Pipeline.named(name);
     }

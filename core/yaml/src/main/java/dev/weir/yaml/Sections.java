@@ -82,9 +82,9 @@ final class Sections {
     readSinks();
     Path errorDirectory = defaults.dataDirectory().resolve(name).resolve("errors");
     errors = new ErrorSection(section("errors"), errorDirectory, problems);
-    refuseLoop(errors.destination(), section("errors"));
+    refuseLoop(errors.destination, section("errors"));
     checkWithSource(
-        section("errors"), from -> Plan.checkErrors(from, errors.destination(), errors.limit()));
+        section("errors"), from -> Plan.checkErrors(from, errors.destination, errors.limit));
     if (defaults.isEphemeral() && root instanceof Node.Mapping) {
       refuseEphemeralState();
     }
@@ -259,7 +259,7 @@ final class Sections {
           section(root.get("sink") == null ? "sinks" : "sink").location(),
           ephemeralState("what lets a file sink take back a torn write"));
     }
-    if (errors.usesDataDirectory()) {
+    if (errors.usesDataDirectory) {
       problems.add(
           section("errors").location(),
           ephemeralState("the error records")

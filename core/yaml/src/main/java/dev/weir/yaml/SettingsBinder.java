@@ -42,12 +42,6 @@ public final class SettingsBinder {
     return type.cast(record(node, new SettingsRecord(type, null), otherKeys));
   }
 
-  /** A list. A single value counts as a list of one. */
-  public <T> @Nullable List<T> list(Node node, Class<T> itemType) {
-    List<Object> items = items(node, itemType);
-    return items == null ? null : items.stream().map(itemType::cast).toList();
-  }
-
   /** {@code base} with the keys that the node sets; unchanged if the node is null or invalid. */
   @SuppressWarnings("unchecked") // A record's class is final.
   public <R extends Record> R override(R base, @Nullable Node node) {
@@ -153,6 +147,7 @@ public final class SettingsBinder {
     return node.isNull() && (!takesText || ((Node.Scalar) node).text().isEmpty());
   }
 
+  /** A single value counts as a list of one. */
   private @Nullable List<Object> items(Node node, Type itemType) {
     List<Node> nodes = node instanceof Node.Sequence sequence ? sequence.items() : List.of(node);
     List<Object> items = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.weir.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.api.config.Default;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
@@ -194,6 +195,38 @@ final class PipelineFileTest extends YamlCase {
 
     assertThat(TestConnectors.SINKS.get("bad").column("code"))
         .containsExactly("record.decode.failed");
+  }
+
+  @Test
+  void aSinkTakesBatchWithoutDeclaringIt() {
+    run(
+        """
+        source: { memory: { payloads: ['{"id": 1}', x, y, '{"id": 2}'] } }
+        sinks:
+          one: { capture: { id: one, batch: { max_rows: 1 } } }
+          all: { capture: { id: all, batch: { linger: 1h } } }
+        errors: { to: { capture: { id: bad, batch: { max_rows: 1 } } } }
+        """);
+
+    assertThat(TestConnectors.SINKS.get("one").calls()).hasSize(2);
+    assertThat(TestConnectors.SINKS.get("all").calls()).hasSize(1);
+    assertThat(TestConnectors.SINKS.get("bad").calls()).hasSize(2);
+  }
+
+  @Test
+  void anInvalidBatchIsReportedWithTheSinksOtherProblems() {
+    read(SOURCE + "sink:\n  capture:\n    batch: { max_rows: 0 }");
+
+    assertThat(found())
+        .containsExactly("4 sink.capture.id missing", "5 sink.capture.batch.max_rows invalid");
+  }
+
+  @Test
+  void aDefaultPathStartsAtTheFilesFolder() {
+    record Keys(@Default("out") Path directory) {}
+
+    assertThat(new SettingsBinder(problems).bind(parse("{}"), Keys.class))
+        .isEqualTo(new Keys(folder.resolve("out")));
   }
 
   @ParameterizedTest
