@@ -49,7 +49,10 @@ final class ClusterConnection implements SinkConnection<DocumentBlock> {
     WeirException failure = null;
     for (NodeReplica replica : replicas) {
       try {
-        checkNode(replica.node);
+        // A node that returns the mapping, which the first write needs anyway, is known to work.
+        if (settings.index() == null || !indexes.tryToLoad(settings.index(), replica.node)) {
+          replica.node.checkHealth();
+        }
         if (!isCheck) {
           return table;
         }
@@ -84,14 +87,6 @@ final class ClusterConnection implements SinkConnection<DocumentBlock> {
   @Override
   public void close() {
     http.close();
-  }
-
-  /** A node that returns the mapping, which the first write needs anyway, is known to work. */
-  private void checkNode(NodeClient node) {
-    String index = settings.index();
-    if (index == null || !indexes.tryToLoad(index, node)) {
-      node.checkHealth();
-    }
   }
 
   private final class NodeReplica implements Replica<DocumentBlock> {

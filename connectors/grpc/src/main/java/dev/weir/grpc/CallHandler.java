@@ -190,22 +190,17 @@ final class CallHandler {
             request
                 .answer()
                 .thenApply(answer -> ReceiptMessage.of(answer).encode())
-                .whenComplete((bytes, failure) -> finish(receipt, bytes, failure));
+                .whenComplete((_, _) -> request.close())
+                .handle(
+                    (bytes, failure) ->
+                        failure == null
+                            ? receipt.complete(bytes)
+                            : receipt.completeExceptionally(forSender(failure)));
       } catch (RuntimeException refusal) {
         request.close();
         receipt.completeExceptionally(refusal);
       }
       return receipt;
-    }
-
-    private void finish(
-        CompletableFuture<byte[]> receipt, byte @Nullable [] bytes, @Nullable Throwable failure) {
-      request.close();
-      if (failure == null) {
-        receipt.complete(requireNonNull(bytes));
-      } else {
-        receipt.completeExceptionally(forSender(failure));
-      }
     }
 
     private void answer(byte @Nullable [] receipt, @Nullable Throwable failure) {

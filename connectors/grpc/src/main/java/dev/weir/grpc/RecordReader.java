@@ -28,8 +28,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a {@code Struct}, as a row or value by value. Anything but a whole, valid record is a
- * {@code record.decode.failed}. For one thread.
+ * Reads a {@code Struct} message as a row. Anything but a whole, valid record is a {@code
+ * record.decode.failed}. For one thread.
  */
 final class RecordReader {
   private static final Row EMPTY = Row.of();
@@ -43,80 +43,17 @@ final class RecordReader {
   private int cachedBytes;
   private byte[] lastNameBytes = {};
   private FieldNames lastNames = EMPTY.names();
-
-  /** The encoded first field of a record that has the expected names. */
-  private final byte[] expectedStart;
-
-  private ByteBuffer record = ByteBuffer.allocate(0);
   private CodedInputStream in = CodedInputStream.newInstance(new byte[0]);
 
-  private interface Parser<T extends @Nullable Object> {
-    T parse() throws IOException;
-  }
-
-  RecordReader() {
-    this(List.of());
-  }
-
-  RecordReader(List<String> expectedNames) {
-    MessageBuffer start = new MessageBuffer(128);
-    new RecordWriter(start).names(FieldNames.of(expectedNames), 0);
-    expectedStart = start.toByteArray();
-  }
-
   Row read(ByteBuffer record) {
-    pointAt(record);
-    return row();
-  }
-
-  void pointAt(ByteBuffer bytes) {
-    record = bytes;
-    in = CodedInputStream.newInstance(bytes);
-  }
-
-  Row row() {
-    return parsing(() -> struct(0));
-  }
-
-  /** If the record has exactly the expected names, moves past them, for {@link #nextValue}. */
-  boolean skipExpectedNames() {
-    int length = expectedStart.length;
-    if (record.remaining() < length
-        || !record.slice(record.position(), length).equals(ByteBuffer.wrap(expectedStart))) {
-      return false;
-    }
-    return parsing(() -> in.skipField(in.readTag()));
-  }
-
-  @Nullable Object nextValue() {
-    check(parsing(this::findValue), "a struct has a name without a value");
-    return this.<@Nullable Object>parsing(() -> value(1));
-  }
-
-  void requireEnd() {
-    check(!parsing(this::findValue), "a struct has a value without a name");
-  }
-
-  private <T extends @Nullable Object> T parsing(Parser<T> parser) {
+    in = CodedInputStream.newInstance(record);
     try {
-      return parser.parse();
+      return struct(0);
     } catch (IOException _) {
       throw invalid(NOT_PROTOBUF);
     } catch (DateTimeException _) {
       throw invalid("a date or time is out of range");
     }
-  }
-
-  /** Moves to the next value of a struct whose names are read, if it has another. */
-  private boolean findValue() throws IOException {
-    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
-      if (tag == Wire.STRUCT_VALUE) {
-        return true;
-      }
-      check(tag != Wire.STRUCT_NAMES, "a struct has its names twice");
-      skip(in, tag);
-    }
-    return false;
   }
 
   private Row struct(int depth) throws IOException {

@@ -57,19 +57,10 @@ final class RecordWriter {
 
   void value(int tag, @Nullable Object value, int depth) {
     int start = out.begin(tag);
-    if (value instanceof String text) {
-      out.text(Wire.TEXT, Encodings.requireUnicode(text));
-    } else if (value instanceof Long number) {
-      out.signed(Wire.INT, number);
-    } else {
-      other(value, depth);
-    }
-    out.end(start);
-  }
-
-  private void other(@Nullable Object value, int depth) {
     switch (value) {
       case null -> out.unsigned(Wire.NULL, 1);
+      case String text -> out.text(Wire.TEXT, Encodings.requireUnicode(text));
+      case Long number -> out.signed(Wire.INT, number);
       case Boolean flag -> out.unsigned(Wire.BOOL, flag ? 1 : 0);
       case Double number -> out.fixed(Wire.DOUBLE, Double.doubleToRawLongBits(number), Long.BYTES);
       case Float number -> out.fixed(Wire.FLOAT, Float.floatToRawIntBits(number), Integer.BYTES);
@@ -87,6 +78,7 @@ final class RecordWriter {
       case Map<?, ?> map -> map(map, Wire.deeper(depth, Errors.VALUE_INVALID));
       default -> throw new IllegalArgumentException("Not a plain value: " + value.getClass());
     }
+    out.end(start);
   }
 
   private void decimal(BigDecimal number) {

@@ -10,7 +10,6 @@ import dev.weir.api.source.Replies;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
-import dev.weir.api.type.Row;
 import dev.weir.toolkit.net.ListenAddress;
 import java.util.Optional;
 import java.util.Set;
@@ -25,14 +24,14 @@ public final class WeirSource implements Source, FormatProvider {
     this.settings = settings;
   }
 
-  /** Decodes what this source takes into a Java record, or a {@link Row}. */
+  /** Decodes what this source takes into a Java record, or a {@code Row}. */
   public static <T> Decoding<T> records(Class<T> type) {
-    return new Decoding<>(new WireRecordFormat(type), type);
+    return new Decoding<>(new WireRecordFormat(), type);
   }
 
   @Override
   public Optional<Format> defaultFormat(Function<String, Optional<Format>> readerFor) {
-    return Optional.of(new WireRecordFormat(Row.class));
+    return Optional.of(new WireRecordFormat());
   }
 
   @Override

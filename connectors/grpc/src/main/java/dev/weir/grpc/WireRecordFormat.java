@@ -9,26 +9,16 @@ import dev.weir.api.format.InputSchema;
 import dev.weir.api.format.Read;
 import dev.weir.api.source.Payload;
 import dev.weir.api.type.Type;
-import java.lang.reflect.RecordComponent;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 
-/**
- * The format of the {@code weir} source. Each payload names its own fields, so it can be replayed.
- * If these are exactly the components of the pipeline's Java record, in order, generated code reads
- * the payload straight into the record. Any other payload is read as a row first, so that a sender
- * cannot make the receiver generate code for ever new names.
- *
- * @param type what the payloads are decoded into
- */
-record WireRecordFormat(Class<?> type) implements Format {
-  private static final Read<RecordReader> ROW =
-      new Read.OfObject<>(Type.Struct.OPEN, RecordReader::row, _ -> {});
-  private static final Read<RecordReader> VALUE =
-      new Read.OfObject<>(Type.ANY, RecordReader::nextValue, RecordReader::nextValue);
-  private static final Map<String, String> NOTES =
-      Map.of("version", Integer.toString(BatchMessage.VERSION));
+/** The {@code weir} source's format. Each payload names its own fields, so it can be replayed. */
+record WireRecordFormat() implements Format {
+  private static final InputSchema<Reader> SCHEMA =
+      new InputSchema<>(
+          new Read.OfObject<>(Type.Struct.OPEN, reader -> reader.rows.read(reader.record), _ -> {}),
+          Map.of("version", Integer.toString(BatchMessage.VERSION)));
 
   @Override
   public boolean isSchemaless() {
@@ -37,16 +27,7 @@ record WireRecordFormat(Class<?> type) implements Format {
 
   @Override
   public FormatReader<?> open(List<String> topics, ConnectorContext context) {
-    if (!type.isRecord()) {
-      return new Reader(new RecordReader(), new InputSchema<>(ROW, NOTES));
-    }
-    List<String> names =
-        Arrays.stream(type.getRecordComponents()).map(RecordComponent::getName).toList();
-    Read<RecordReader> fields =
-        new Read.Fields<>(names.stream().map(name -> new Read.Member<>(name, VALUE)).toList());
-    Read<RecordReader> either =
-        new Read.Union<>(reader -> reader.skipExpectedNames() ? 0 : 1, List.of(fields, ROW));
-    return new Reader(new RecordReader(names), new InputSchema<>(either, NOTES));
+    return new Reader();
   }
 
   @Override
@@ -54,22 +35,27 @@ record WireRecordFormat(Class<?> type) implements Format {
     return "weir";
   }
 
-  private record Reader(RecordReader cursor, InputSchema<RecordReader> schema)
-      implements FormatReader<RecordReader> {
+  private static final class Reader implements FormatReader<Reader> {
+    private final RecordReader rows = new RecordReader();
+    private ByteBuffer record = ByteBuffer.allocate(0);
+
     @Override
-    public List<InputSchema<RecordReader>> expectedSchemas() {
-      return List.of(schema);
+    public List<InputSchema<Reader>> expectedSchemas() {
+      return List.of(SCHEMA);
     }
 
     @Override
-    public InputSchema<RecordReader> begin(Payload payload) {
-      cursor.pointAt(requireNonNull(payload.value()));
-      return schema;
+    public InputSchema<Reader> begin(Payload payload) {
+      record = requireNonNull(payload.value());
+      return SCHEMA;
     }
 
     @Override
-    public void end() {
-      cursor.requireEnd();
+    public Reader cursor() {
+      return this;
     }
+
+    @Override
+    public void end() {}
   }
 }

@@ -36,7 +36,7 @@ record RequestHandler(
         replies.refuse(
             exchange, unsupported.status, Errors.REQUEST_UNSUPPORTED.because(unsupported.reason));
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | VirtualMachineError e) {
       WeirException failure = Errors.INTERNAL_FAILURE.wrap(e);
       replies.refuse(exchange, failure.descriptor().projection().httpStatus(), failure);
     }

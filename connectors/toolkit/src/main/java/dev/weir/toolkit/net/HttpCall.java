@@ -136,10 +136,9 @@ public final class HttpCall {
   void configure(HttpURLConnection connection) throws IOException {
     connection.setRequestMethod(method);
     connection.setInstanceFollowRedirects(false);
-    connection.setUseCaches(false);
-    connection.setDoOutput(!method.equals("GET"));
     if (!method.equals("GET")) {
-      // The JDK would otherwise declare a form.
+      connection.setDoOutput(true);
+      // Without a type, the JDK would declare even an empty body to be a form.
       connection.setRequestProperty("Content-Type", "application/json");
     }
     headers.forEach(connection::setRequestProperty);
