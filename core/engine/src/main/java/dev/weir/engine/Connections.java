@@ -25,9 +25,12 @@ import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Mailbox;
 import dev.weir.engine.worker.WorkerSetup;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -42,7 +45,9 @@ final class Connections {
   private final List<RetriedCall<?>> calls = new ArrayList<>();
   private final List<Recovery> recoveries = new ArrayList<>();
   private final Map<String, SinkDelivery> deliveries = new LinkedHashMap<>();
-  private final CheckFailures checkFailures = new CheckFailures();
+
+  /** What has failed in {@link Mode#CHECK}, in the order in which the calls were started. */
+  private final NavigableMap<Integer, WeirException> checkFailures = new TreeMap<>();
 
   private @Nullable InputFormat format;
   private @Nullable SourceConnection source;
@@ -72,8 +77,21 @@ final class Connections {
     calls.forEach(call -> call.step(nowNanos));
     deliveries.values().forEach(delivery -> delivery.step(nowNanos));
     if (!checkFailures.isEmpty() && calls.stream().allMatch(RetriedCall::hasEnded)) {
-      run.supervisor().fail(checkFailures.takeAll());
+      run.supervisor().fail(takeCheckFailures());
     }
+  }
+
+  /** The first failure, which carries the others as suppressed exceptions. */
+  private WeirException takeCheckFailures() {
+    WeirException first = checkFailures.pollFirstEntry().getValue();
+    // Two sinks may throw one instance, which cannot suppress itself.
+    checkFailures.values().removeIf(first::equals);
+    for (WeirException other : checkFailures.values()) {
+      first.addSuppressed(other);
+      Arrays.stream(other.getSuppressed()).forEach(first::addSuppressed);
+    }
+    checkFailures.clear();
+    return first;
   }
 
   /** What the workers need, or null until everything is connected. */
@@ -217,7 +235,7 @@ final class Connections {
               throw failure;
             }
             return () -> {
-              checkFailures.add(index, failure);
+              checkFailures.put(index, failure);
               onCheckFailure.run();
             };
           }

@@ -18,8 +18,12 @@ import dev.weir.engine.run.Supervisor;
 import dev.weir.engine.schedule.Agent;
 import dev.weir.engine.schedule.Mailbox;
 import dev.weir.engine.schedule.Scheduler;
+import dev.weir.engine.worker.Worker;
 import dev.weir.engine.worker.WorkerSetup;
+import dev.weir.engine.worker.WorkerState;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -38,7 +42,7 @@ final class Coordinator implements Agent, Supervisor {
   private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final Mailbox mailbox = new Mailbox();
-  private final WorkerPool workers = new WorkerPool();
+  private final List<Worker> workers = new ArrayList<>();
   private final CompletableFuture<ExitReport> report = new CompletableFuture<>();
   private final RunContext run;
   private final Connections connections;
@@ -99,12 +103,8 @@ final class Coordinator implements Agent, Supervisor {
     return statusPublisher.health();
   }
 
-  Counts counts() {
-    return run.metrics().counts();
-  }
-
-  RecentErrors recentErrors() {
-    return run.recentErrors();
+  RunContext run() {
+    return run;
   }
 
   CompletableFuture<ExitReport> report() {
@@ -141,13 +141,12 @@ final class Coordinator implements Agent, Supervisor {
   }
 
   private void supervise(long nowNanos) {
-    watermarkAge.set(workers.watermarkAgeNanos(nowNanos) / 1e9);
-    if (phase == Phase.RUNNING && !workers.isStarted()) {
-      WorkerSetup setup = connections.workerSetup();
-      if (setup != null) {
-        workers.start(setup, () -> mailbox.post(() -> {}));
-      }
-    } else if (workers.isDone()) {
+    WorkerState all =
+        workers.stream().map(Worker::state).reduce(WorkerState::and).orElse(WorkerState.STARTING);
+    watermarkAge.set(Math.max(0, nowNanos - all.oldestUncommittedNanos()) / 1e9);
+    if (phase == Phase.RUNNING && workers.isEmpty()) {
+      startWorkersIfConnected();
+    } else if (workers.stream().allMatch(Worker::isDone)) {
       close(nowNanos);
     } else if (nowNanos >= deadlineNanos) {
       ended(
@@ -156,26 +155,34 @@ final class Coordinator implements Agent, Supervisor {
       close(nowNanos);
     }
     if (phase == Phase.RUNNING) {
-      updateHealth(nowNanos);
+      updateHealth(all, nowNanos);
     }
   }
 
-  private void updateHealth(long nowNanos) {
-    Stall stall = workers.oldestStall();
+  private void startWorkersIfConnected() {
+    WorkerSetup setup = connections.workerSetup();
+    for (int number = 0; setup != null && number < run.workers(); number++) {
+      workers.add(new Worker(setup, number, () -> mailbox.post(() -> {})));
+      run.scheduler().start("worker-" + number, workers.getLast());
+    }
+  }
+
+  private void updateHealth(WorkerState all, long nowNanos) {
+    Stall stall = all.stall();
     long stalledLimitNanos = run.tuning().checkpoint().stalledFailAfter().toNanos();
     if (stall != null
-        && (!workers.anyLaneCanAdvance() || nowNanos - stall.sinceNanos() >= stalledLimitNanos)) {
+        && (!all.anyLaneCanAdvance() || nowNanos - stall.sinceNanos() >= stalledLimitNanos)) {
       ended(Status.FAILED, stall.cause());
       return;
     }
     WeirException outage = connections.outage();
-    outage = outage != null ? outage : workers.outage();
+    outage = outage != null ? outage : all.outage();
     outage = outage != null || stall == null ? outage : stall.cause();
     connections.reportOutageToSource(outage);
     statusPublisher.publish(
         outage != null
             ? Status.RECOVERING
-            : workers.haveOpenedReaders() ? Status.RUNNING : Status.STARTING,
+            : all.hasOpenedReader() ? Status.RUNNING : Status.STARTING,
         outage);
   }
 
@@ -204,7 +211,7 @@ final class Coordinator implements Agent, Supervisor {
       try {
         connections.drain();
       } finally {
-        workers.stop();
+        workers.forEach(Worker::stop);
       }
     }
   }
@@ -222,7 +229,7 @@ final class Coordinator implements Agent, Supervisor {
   }
 
   private void complete() {
-    Counts counts = counts();
+    Counts counts = run.metrics().counts();
     if (failure == null
         && outcome == Status.FINISHED
         && counts.errors() > 0

@@ -18,12 +18,9 @@ public final class Engine {
     this.coordinator = coordinator;
   }
 
-  /** Returns at once: connecting is part of the run, and its failures are in the report. */
-  public static Engine start(Plan<?, ?> plan, Scheduler scheduler, MetricRegistry registry) {
-    return start(plan, scheduler, registry, (_, _) -> {});
-  }
-
   /**
+   * Returns at once: connecting is part of the run, and its failures are in the report.
+   *
    * @param onChange is called on the coordinator's thread for each status after {@code starting},
    *     and for each cause with a new code. It must be quick.
    */
@@ -47,11 +44,11 @@ public final class Engine {
   }
 
   public Counts counts() {
-    return coordinator.counts();
+    return coordinator.run().metrics().counts();
   }
 
   public RecentErrors recentErrors() {
-    return coordinator.recentErrors();
+    return coordinator.run().recentErrors();
   }
 
   /** Completes, on the coordinator's thread, when the run has ended in whatever way. */

@@ -29,9 +29,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Opens the source's format for the workers, and finds the input's schema at start. Thread-safe.
- */
+/** Opens the source's format for workers, and finds the input's schema at start. Thread-safe. */
 final class InputFormat {
   /** The most files whose schemas are read at start. */
   private static final int MAX_FILES = 200;
@@ -40,9 +38,7 @@ final class InputFormat {
   private final SourceConnection source;
   private final Resources resources;
 
-  /**
-   * The reader that found the schema. A worker reuses it, since opening one may call a registry.
-   */
+  /** The reader that found the schema. A worker reuses it, as opening one may call a registry. */
   private final AtomicReference<@Nullable FormatReader<?>> spare = new AtomicReference<>();
 
   InputFormat(RunContext run, SourceConnection source, Resources resources) {
@@ -101,9 +97,7 @@ final class InputFormat {
         .reduce(requireNonNull(outputs.get(first)), InputFormat::merged);
   }
 
-  /**
-   * Each distinct struct with the first file that has it. The first one is open if it is unknown.
-   */
+  /** Each distinct struct with the first file that has it. The first is open if it is unknown. */
   private SequencedMap<Type.Struct, @Nullable String> structsOfFiles(FormatReader<?> reader) {
     SequencedMap<Type.Struct, @Nullable String> files = new LinkedHashMap<>();
     try (Stream<Payload> payloads = source.firstPayloads()) {

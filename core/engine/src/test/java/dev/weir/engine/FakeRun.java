@@ -54,7 +54,7 @@ public final class FakeRun implements Supervisor {
 
   /** Runs a finite source through a chain into {@link #sink}, to its end. */
   public ExitReport run(Mode mode, Source source, ChainFactory<Row, Row> chain) {
-    Engine engine = Engine.start(plan(mode, source, chain), scheduler, registry);
+    Engine engine = Engine.start(plan(mode, source, chain), scheduler, registry, (_, _) -> {});
     for (int steps = 0; steps < 10_000 && !engine.report().isDone(); steps++) {
       scheduler.step();
     }
@@ -75,7 +75,7 @@ public final class FakeRun implements Supervisor {
         chain,
         null,
         List.of(new Route<>("sink", null, sink, Row.class, null)),
-        new ErrorHandling(errors, false, null, ErrorContent.BOTH, ErrorLimit.DEFAULT, null),
+        new ErrorHandling(errors, false, null, ErrorContent.BOTH, ErrorLimit.DEFAULT, null, false),
         new Tuning(
             1, 64 << 20, CheckpointSettings.DEFAULT, RetrySettings.DEFAULT, recovery, batching));
   }

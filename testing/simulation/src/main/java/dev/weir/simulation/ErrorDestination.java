@@ -53,7 +53,7 @@ final class ErrorDestination {
   ErrorHandling handling(ErrorLimit limit, @Nullable ErrorPolicy defaultPolicy) {
     Sink fallback = stores.size() == 1 ? null : stores.getLast();
     return new ErrorHandling(
-        stores.getFirst(), fallback == null, fallback, content, limit, defaultPolicy);
+        stores.getFirst(), fallback == null, fallback, content, limit, defaultPolicy, false);
   }
 
   /** What the runs have stored, each with its original. */

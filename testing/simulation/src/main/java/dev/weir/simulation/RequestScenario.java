@@ -112,7 +112,8 @@ final class RequestScenario {
                 null,
                 ErrorContent.BOTH,
                 ErrorLimit.DEFAULT,
-                simulated.pipeline().defaultPolicy())
+                simulated.pipeline().defaultPolicy(),
+                false)
             : simulated.errorHandling();
     while (unanswered > 0) {
       try {

@@ -77,7 +77,7 @@ final class World {
     stopping = false;
     ExitReport report;
     try {
-      engine = Engine.start(plan, scheduler, metrics);
+      engine = Engine.start(plan, scheduler, metrics, (_, _) -> {});
       report = stepToEnd(engine, afterEachStep);
     } finally {
       engine = null;

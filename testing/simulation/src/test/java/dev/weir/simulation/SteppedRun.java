@@ -62,9 +62,10 @@ abstract class SteppedRun {
             chain,
             null,
             List.of(new Route<>("sink", when, sink, Item.class, sinkPolicy)),
-            new ErrorHandling(errors, true, null, ErrorContent.BOTH, ErrorLimit.DEFAULT, null),
+            new ErrorHandling(
+                errors, true, null, ErrorContent.BOTH, ErrorLimit.DEFAULT, null, false),
             new Tuning(1, 1 << 20, CheckpointSettings.DEFAULT, RetrySettings.DEFAULT, recovery));
-    engine = Engine.start(plan, clock, new MetricRegistry());
+    engine = Engine.start(plan, clock, new MetricRegistry(), (_, _) -> {});
     runUntil(() -> status() == Status.RUNNING);
   }
 

@@ -18,9 +18,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The steps that a chain factory has defined, from which each worker builds its chain. Immutable.
- */
+/** The steps that a chain factory has defined, from which a worker builds its chain. */
 record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
 
   private static final Set<Class<?>> FAN_OUTS =
@@ -38,6 +36,10 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
       @Nullable ErrorPolicy policy,
       @Nullable Consumer<Object> guard,
       @Nullable String description) {
+
+    Step with(String name, @Nullable Consumer<Object> guard, @Nullable String description) {
+      return new Step(name, template, function, policy, guard, description);
+    }
 
     boolean isFilter() {
       return template == FilterOperator.class;
@@ -105,11 +107,8 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
   public Chain<T> requiring(Consumer<Object> check) {
     return changeLast(
         last ->
-            new Step(
+            last.with(
                 last.name,
-                last.template,
-                last.function,
-                last.policy,
                 last.guard == null ? check : last.guard.andThen(check),
                 last.description));
   }
@@ -127,18 +126,12 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
   @Override
   public Chain<T> named(String name) {
     Settings.require(!name.isBlank(), "name", "a stage's name must not be blank");
-    return changeLast(
-        last ->
-            new Step(
-                name, last.template, last.function, last.policy, last.guard, last.description));
+    return changeLast(last -> last.with(name, last.guard, last.description));
   }
 
   @Override
   public Chain<T> describedAs(String description) {
-    return changeLast(
-        last ->
-            new Step(
-                last.name, last.template, last.function, last.policy, last.guard, description));
+    return changeLast(last -> last.with(last.name, last.guard, description));
   }
 
   private Chain<T> changeLast(UnaryOperator<Step> change) {

@@ -31,10 +31,8 @@ public abstract class ChainHost implements WorkerContext {
 
   // What a host provides
 
-  /** Makes this worker's instance of an operator's stage. */
   protected abstract Stage newOperatorStage(String name, @Nullable ErrorPolicy policy);
 
-  /** The delivery state of the current polled batch. */
   protected abstract DeliveryState delivery();
 
   /** The index of the current payload in its batch. */
@@ -49,9 +47,7 @@ public abstract class ChainHost implements WorkerContext {
    */
   protected abstract boolean defer(DeferredRecord record);
 
-  /**
-   * True if the run has stopped waiting for this worker, and may have interrupted its operators.
-   */
+  /** True if the run no longer waits for this worker, and may have interrupted it. */
   protected boolean isAbandoned() {
     return false;
   }
@@ -64,9 +60,7 @@ public abstract class ChainHost implements WorkerContext {
   /** The stage at this position has filtered, skipped or failed the current record. */
   protected void noteDropped(int position) {}
 
-  /**
-   * The most memory that each of the chain's own buffers may take, on top of the worker's budget.
-   */
+  /** The limit of each of the chain's own buffers, which the worker's budget does not count. */
   protected long bufferLimitBytes() {
     return Long.MAX_VALUE;
   }

@@ -8,7 +8,7 @@ import dev.weir.api.chain.Emitter;
 import java.util.function.Function;
 
 /** The template of {@link Chain#through}. */
-final class CustomOperator implements Collector<Object>, Emitter<Object>, UserStage {
+final class CustomOperator implements Collector<Object>, Emitter<Object>, RunningChain.UserStage {
   private final Stage stage;
   private final Collector<Object> next;
   private final Collector<Object> collector;

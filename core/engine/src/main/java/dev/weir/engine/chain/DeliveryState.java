@@ -34,7 +34,6 @@ public final class DeliveryState {
     deferredByStage.merge(stageIndex, records, (had, more) -> had + more == 0 ? null : had + more);
   }
 
-  /** True if a stage after this one has deferred a record of the batch. */
   boolean hasDeferredAfter(int stageIndex) {
     return deferredByStage.higherKey(stageIndex) != null;
   }

@@ -4,9 +4,7 @@ import dev.weir.api.chain.Chain;
 import dev.weir.api.chain.Collector;
 import java.util.function.Consumer;
 
-/**
- * The template of {@link Chain#requiring}. It shares its stage with the operator that it guards.
- */
+/** The template of {@link Chain#requiring}. It shares the stage of the operator that it guards. */
 final class RequireOperator implements Collector<Object> {
   private final Consumer<Object> check;
   private final Stage stage;

@@ -22,6 +22,11 @@ public final class RunningChain<I> {
   private final Deque<HoldingStage> holdingStages = new ArrayDeque<>();
   private final Collector<Object> entry;
 
+  /** Gives access to a user's collector, since the hidden copy of its operator cannot be cast. */
+  interface UserStage {
+    Collector<?> collector();
+  }
+
   /** A user's stage that may hold records back, and emit them later. */
   private record HoldingStage(Stage stage, StageLifecycle lifecycle) {}
 
@@ -76,7 +81,6 @@ public final class RunningChain<I> {
         : classes.instantiate(RequireOperator.class, index, step.guard(), stage, input);
   }
 
-  /** Runs one decoded record through all stages. */
   public void collect(I record) {
     entry.collect(record);
     host.rethrowAbort();

@@ -59,7 +59,6 @@ final class SeenKeys {
     }
   }
 
-  /** {@code stageIndex} is the index of the dedupe in its chain. */
   SeenKeys(Function<Object, @Nullable Object> keyFunction, int maxKeys, int stageIndex) {
     this.keyFunction = keyFunction;
     this.maxKeys = maxKeys;
@@ -74,10 +73,7 @@ final class SeenKeys {
         : Objects.requireNonNullElse(KeyDigest.of(key), key);
   }
 
-  /**
-   * Returns true if the record goes on now. Otherwise it has been dropped, or deferred and will be
-   * given to {@code retry}.
-   */
+  /** True if the record goes on now. If not, it is dropped, or later given to {@code retry}. */
   boolean admit(Object key, Object record, Stage stage, Collector<Object> retry) {
     ChainHost host = stage.host();
     if (last != null) {

@@ -77,7 +77,6 @@ public final class Stage {
     return isAfterHoldingStage;
   }
 
-  /** For an operator, how many fan-outs come before it. */
   public int fanOutsBefore() {
     return fanOutsBefore;
   }
@@ -87,9 +86,7 @@ public final class Stage {
     return fanOut;
   }
 
-  /**
-   * The order in which a record meets the stages: 0 for decoding, each operator, routing, sinks.
-   */
+  /** Its place on a record's way: 0 for decoding, then each operator, routing, and all sinks. */
   public int position() {
     return switch (kind()) {
       case DECODER, OPERATOR -> position;
@@ -172,9 +169,7 @@ public final class Stage {
     }
   }
 
-  /**
-   * If this is the fan-out that was aborted, makes an error record of its input and returns true.
-   */
+  /** If this is the aborted fan-out, makes an error record of its input and returns true. */
   boolean handleAbortedFanOut(Object record, Throwable thrown) {
     boolean isFirstFanOut = fanOut != null && fanOutsBefore == 0;
     if (!isFirstFanOut || !(thrown instanceof ChainAbort abort && abort.failsFanOut())) {
@@ -205,9 +200,7 @@ public final class Stage {
     failRecord(record, thrown, policy);
   }
 
-  /**
-   * A function that is allowed to reject a record, such as that of a {@code tryMap}, has thrown.
-   */
+  /** A function that may reject a record, such as that of a {@code tryMap}, has thrown. */
   void transformFailed(Object record, Throwable thrown) {
     failRecord(record, thrown, policy);
   }
@@ -273,9 +266,7 @@ public final class Stage {
     return applied == ErrorPolicy.TO_ERROR;
   }
 
-  /**
-   * Returns the abort to throw for an unexpected exception. A later stage's abort passes through.
-   */
+  /** The abort to throw for an unexpected exception. A later stage's abort passes through. */
   public ChainAbort bug(Throwable thrown) {
     return thrown instanceof ChainAbort downstream
         ? downstream

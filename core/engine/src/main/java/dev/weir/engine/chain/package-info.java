@@ -4,8 +4,8 @@
  *
  * <p>The classes named {@code *Operator} are templates. Each stage runs a hidden copy of its
  * template, so that each call site sees one receiver class and the JIT inlines it, whatever else
- * the JVM has run. So that it can be copied, a template has no lambdas or nested classes, and never
- * refers to its own class.
+ * the JVM has run. So that it can be copied, a template is not a record, has no lambdas or nested
+ * classes, and never refers to its own class.
  */
 @NullMarked
 package dev.weir.engine.chain;

@@ -33,7 +33,6 @@ final class ChangeKeyCheck {
     this.layout = layout;
   }
 
-  /** True if a row's key alone determines its shard. */
   boolean determinesShard(Table.@Nullable ShardKey shardKey) {
     return shardKey != null
         && layout instanceof ChangeLayout.ByColumns columns

@@ -17,6 +17,7 @@ import dev.weir.api.source.Change.Operation;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.RecordRows;
+import dev.weir.engine.delivery.CommandBlock;
 import dev.weir.engine.output.ProcessingContext;
 import dev.weir.engine.output.Router;
 import dev.weir.engine.output.SinkOutput;
@@ -113,7 +114,9 @@ final class ChangeOutput {
       return false;
     }
     if (layout != null && change().operation() == TRUNCATE) {
-      output.broadcast(new TruncateBlock(layout.targetOf(change().table())), context.record());
+      String target = layout.targetOf(change().table());
+      output.broadcast(
+          new CommandBlock((replica, token) -> replica.truncate(target, token)), context.record());
     } else {
       write(null);
     }
@@ -164,7 +167,7 @@ final class ChangeOutput {
       }
       marked = row == null ? rows.removal(current, key) : rows.of(current, key, row);
     } catch (WeirException e) {
-      output.reject(context.record(), record == null ? current.key() : record, e);
+      output.reject(0, context.record(), record == null ? current.key() : record, e);
       return;
     } catch (Throwable e) {
       throw output.stage().bug(e);

@@ -1,10 +1,13 @@
 package dev.weir.engine.change;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.Settings;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.source.Change;
+import dev.weir.api.source.Payload;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.engine.chain.RunningChain;
@@ -60,9 +63,7 @@ public final class ChangeRouting implements Routing {
     return router;
   }
 
-  /**
-   * With several tables nothing is checked, since a step or a sink may be meant for another one.
-   */
+  /** With several tables nothing is checked, as a step or a sink may be meant for another. */
   @Override
   public boolean checkFit(Supplier<Type.Struct> rows, long seenAtNanos) {
     if (tables.size() != 1) {
@@ -85,18 +86,35 @@ public final class ChangeRouting implements Routing {
 
   @Override
   public <I> Feed<I> feed(Feed<I> records, Stage decoder) {
-    return new ChangeFeed<>(records, decoder, this, context);
+    return (ticket, index, chain, nowNanos) -> {
+      Payload payload = ticket.payload(index);
+      if (payload.isSuperseded() && isUndoneByRemoval(requireNonNull(payload.change()))) {
+        decoder.countFiltered();
+        return true;
+      }
+      if (payload.defect() != null) {
+        return records.push(ticket, index, chain, nowNanos);
+      }
+      Change change = requireNonNull(payload.change());
+      for (ChangeOutput sink : sinks) {
+        sink.begin(change);
+      }
+      context.moveTo(index);
+      if (!change.operation().hasRow() && !isDeleteByOldRow(change, payload)) {
+        decoder.countPassed(1);
+        sendRemoval();
+        return true;
+      }
+      boolean pushed = records.push(ticket, index, chain, nowNanos);
+      // A row that has failed was not dropped on purpose, so its older version stays in the sinks.
+      if (pushed && !context.hasFailedBeforeSinks()) {
+        sinks.forEach(ChangeOutput::deleteUnlessWritten);
+      }
+      return pushed;
+    };
   }
 
-  /** Makes a change the current one, before its payload is decoded. */
-  void begin(Change change) {
-    for (ChangeOutput sink : sinks) {
-      sink.begin(change);
-    }
-  }
-
-  /** Sends the current change, which is a delete or a truncate. */
-  void sendRemoval() {
+  private void sendRemoval() {
     boolean routed = false;
     for (ChangeOutput sink : sinks) {
       routed |= sink.sendRemoval();
@@ -104,15 +122,18 @@ public final class ChangeRouting implements Routing {
     router.count(routed);
   }
 
-  /** The current row has gone to its sinks, so no other sink may keep an older version of it. */
-  void deleteFromOtherSinks() {
-    for (ChangeOutput sink : sinks) {
-      sink.deleteUnlessWritten();
-    }
+  /** True if no sink would keep a trace of this change once its row is deleted or truncated. */
+  private boolean isUndoneByRemoval(Change change) {
+    return sinks.stream().allMatch(sink -> sink.isUndoneByRemoval(change));
   }
 
-  /** True if no sink would keep a trace of this change once its row is deleted or truncated. */
-  boolean isUndoneByRemoval(Change change) {
-    return sinks.stream().allMatch(sink -> sink.isUndoneByRemoval(change));
+  /**
+   * A delete in a table with no key carries the old row. That goes through the stages, since they
+   * may have dropped the row, or masked one of its fields.
+   */
+  private static boolean isDeleteByOldRow(Change change, Payload payload) {
+    return change.operation() == Change.Operation.DELETE
+        && change.key().isEmpty()
+        && payload.value() != null;
   }
 }

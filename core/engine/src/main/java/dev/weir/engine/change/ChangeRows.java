@@ -72,9 +72,7 @@ final class ChangeRows {
     return new Type.Struct(fields, records.open());
   }
 
-  /**
-   * As {@link #logOf(Type.Struct)}, without the change's fields that the table has no place for.
-   */
+  /** As {@link #logOf(Type.Struct)}, without the added fields that the table lacks. */
   static Type.Struct logOf(Type.Struct records, Table<?> table) {
     List<Field> fields = new ArrayList<>(logOf(records).fields());
     fields.removeIf(
@@ -82,7 +80,6 @@ final class ChangeRows {
     return new Type.Struct(fields, records.open());
   }
 
-  /** True if each row gets a field with its operation. */
   boolean hasOperationField() {
     return ofRows.names.contains(OPERATION.name());
   }

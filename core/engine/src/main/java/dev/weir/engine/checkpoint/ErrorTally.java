@@ -119,9 +119,7 @@ public final class ErrorTally {
     return exceeded;
   }
 
-  /**
-   * The furthest stage that a payload reached. If no stage dropped any of it, it passed them all.
-   */
+  /** The furthest stage that a payload reached. If none dropped any of it, it passed them all. */
   private int lastStageOf(int payload) {
     return ticket.rowsOf(payload) > 0 || droppedAt == null || droppedAt[payload] == 0
         ? ErrorLimitTracker.ALL_STAGES

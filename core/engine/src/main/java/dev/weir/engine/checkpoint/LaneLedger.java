@@ -36,8 +36,8 @@ final class LaneLedger {
 
   LaneLedger(Lane lane, ErrorLimitTrackers trackers) {
     this.lane = lane;
-    this.chainTracker = trackers.newChainTracker();
-    this.deliveryTracker = trackers.newDeliveryTracker();
+    this.chainTracker = new ErrorLimitTracker(trackers.limit(), trackers.chainErrors());
+    this.deliveryTracker = new ErrorLimitTracker(trackers.limit(), trackers.deliveryErrors());
   }
 
   Ticket add(Ticket ticket) {
@@ -47,7 +47,6 @@ final class LaneLedger {
     return ticket;
   }
 
-  /** How many payloads the lane's tickets have had so far. */
   long payloadCount() {
     return payloadCount;
   }
@@ -149,7 +148,6 @@ final class LaneLedger {
     committable = NO_OFFSET;
   }
 
-  /** No later commit goes past this offset. */
   void commitAtMost(long offset) {
     maxOffset = Math.min(maxOffset, offset);
   }
@@ -189,7 +187,6 @@ final class LaneLedger {
     return stall;
   }
 
-  /** True if everything that was read is delivered and committed. */
   boolean isFullyCommitted() {
     return !awaitsDelivery() && committable == NO_OFFSET && stall == null;
   }

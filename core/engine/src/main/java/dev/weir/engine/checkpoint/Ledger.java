@@ -20,9 +20,7 @@ public final class Ledger {
   private final ByteBudget budget;
   private final Map<Lane, LaneLedger> lanes = new HashMap<>();
 
-  /**
-   * The lanes with something left to commit, so that finished lanes add nothing to a step's cost.
-   */
+  /** The lanes with something left to commit, so that a step does not visit finished lanes. */
   private final Set<LaneLedger> active = new LinkedHashSet<>();
 
   /** The group that new tickets join, while a stage may be holding records back. */

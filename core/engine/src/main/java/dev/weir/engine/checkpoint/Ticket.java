@@ -7,6 +7,9 @@ import dev.weir.api.source.PolledBatch;
 import dev.weir.engine.chain.DeliveryState;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +29,7 @@ public final class Ticket {
   private final long polledAtNanos;
   private final ErrorTally errors;
   private final DeliveryState delivery = new DeliveryState();
-  private final DecodingNotes decodingNotes = new DecodingNotes();
+  private final NavigableMap<Integer, Map<String, String>> decodingNotes = new TreeMap<>();
   private List<? extends Payload> payloads;
   private int size;
   private long retainedBytes;
@@ -36,7 +39,6 @@ public final class Ticket {
   /** By payload, how many rows the sinks have taken. */
   private int[] rows;
 
-  /** The first payload that will not be delivered, or {@link #size}. */
   private int end;
 
   /** The offset to commit once the payloads before {@link #end} are delivered. */
@@ -89,9 +91,7 @@ public final class Ticket {
     return polledAtNanos;
   }
 
-  /**
-   * True if a stage holds records back, so that a row may stem from an earlier payload or batch.
-   */
+  /** True if a stage holds records back, so that a row may stem from an earlier payload. */
   public boolean mixesPayloads() {
     return mixesPayloads;
   }
@@ -108,8 +108,14 @@ public final class Ticket {
     return delivery;
   }
 
-  public DecodingNotes decodingNotes() {
-    return decodingNotes;
+  /** Notes what it takes to decode the payloads from this one on again, such as a CSV header. */
+  public void setDecodingNotes(int firstPayload, Map<String, String> notes) {
+    decodingNotes.put(firstPayload, notes);
+  }
+
+  public Map<String, String> decodingNotes(int payload) {
+    var entry = decodingNotes.floorEntry(payload);
+    return entry == null ? Map.of() : entry.getValue();
   }
 
   /** Counts rows of a payload that a sink has taken or, if negative, has later rejected. */
@@ -199,10 +205,7 @@ public final class Ticket {
     return failure;
   }
 
-  /**
-   * Removes the payloads from this one on, which no stage has seen, and returns them as a batch
-   * that needs a ticket of its own.
-   */
+  /** Removes the unprocessed payloads, from this one on, and returns them for a new ticket. */
   public PolledBatch splitAt(int payload) {
     long restBytes = retainedBytes * (size - payload) / size;
     PolledBatch rest =

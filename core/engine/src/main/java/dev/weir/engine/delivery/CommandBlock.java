@@ -3,29 +3,31 @@ package dev.weir.engine.delivery;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Replica;
 import dev.weir.api.type.Row;
+import java.util.function.BiConsumer;
 
-/** An operation on a sink that is queued like a block of one row, so that it keeps its order. */
-public interface CommandBlock extends Block {
-  /** Runs on an I/O thread in place of a write, and is retried like one. */
-  void execute(Replica<Block> replica, String token);
-
+/**
+ * An operation on a sink that is queued like a block of one row, so that it keeps its order.
+ *
+ * @param action is given a replica and a token in place of a write, and is retried like one
+ */
+public record CommandBlock(BiConsumer<Replica<Block>, String> action) implements Block {
   @Override
-  default int rowCount() {
+  public int rowCount() {
     return 1;
   }
 
   @Override
-  default long sizeBytes() {
+  public long sizeBytes() {
     return 0;
   }
 
   @Override
-  default Row row(int index) {
+  public Row row(int index) {
     return Row.of();
   }
 
   @Override
-  default Block slice(int[] rows) {
+  public Block slice(int[] rows) {
     return this;
   }
 }

@@ -21,7 +21,7 @@ final class Shard {
   private final RunContext run;
   private final Mailbox mailbox;
   private final String sink;
-  private final CurrentTable table;
+  private final TableMonitor table;
   private final int writesInFlight;
   private final ShardMeter meter;
   private final ReplicaSet replicas;
@@ -37,7 +37,7 @@ final class Shard {
   /** Once this is set, every queued batch is abandoned with it. */
   private @Nullable WeirException closedBy;
 
-  Shard(RunContext run, Mailbox mailbox, ConnectedSink connected, int index, CurrentTable table) {
+  Shard(RunContext run, Mailbox mailbox, ConnectedSink connected, int index, TableMonitor table) {
     this.run = run;
     this.mailbox = mailbox;
     this.sink = connected.name();

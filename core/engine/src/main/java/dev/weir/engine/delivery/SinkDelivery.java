@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class SinkDelivery {
   private final Mailbox mailbox;
   private final ConnectedSink connected;
-  private final CurrentTable table;
+
   private final TableMonitor monitor;
   private final List<Shard> shards = new ArrayList<>();
   private volatile boolean recovering;
@@ -32,10 +32,10 @@ public final class SinkDelivery {
   public SinkDelivery(RunContext run, Mailbox mailbox, ConnectedSink connected) {
     this.mailbox = mailbox;
     this.connected = connected;
-    this.table = new CurrentTable(connected.connection());
-    this.monitor = new TableMonitor(run, mailbox, connected.name(), table);
+
+    this.monitor = new TableMonitor(run, mailbox, connected.name(), connected.connection());
     for (int index = 0; index < connected.connection().shards().size(); index++) {
-      shards.add(new Shard(run, mailbox, connected, index, table));
+      shards.add(new Shard(run, mailbox, connected, index, monitor));
     }
   }
 
@@ -55,7 +55,7 @@ public final class SinkDelivery {
 
   /** The same instance for as long as the table does not change. */
   public Table<Block> table() {
-    return table.get();
+    return monitor.table();
   }
 
   public int shardCount() {
@@ -103,7 +103,6 @@ public final class SinkDelivery {
     shards.forEach(Shard::drain);
   }
 
-  /** True if a batch is waiting to be sent again. */
   public boolean isRetrying() {
     return shards.stream().anyMatch(Shard::isRetrying);
   }

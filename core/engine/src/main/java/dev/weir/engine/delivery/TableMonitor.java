@@ -4,6 +4,9 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.Table;
 import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.retry.RetriedCall;
 import dev.weir.engine.run.RunContext;
@@ -15,8 +18,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Describes a sink's table again when a worker asks, and also once a minute. Some changes, such as
- * a column's new default, make no write fail. Nor does an outage while there is nothing to write.
+ * Keeps the description of a sink's table. It describes the table again when a worker asks, and
+ * also once a minute. Some changes, such as a column's new default, make no write fail. Nor does an
+ * outage while there is nothing to write.
  */
 final class TableMonitor {
   private static final long INTERVAL_NANOS = TimeUnit.MINUTES.toNanos(1);
@@ -26,27 +30,42 @@ final class TableMonitor {
   private final RunContext run;
   private final Mailbox mailbox;
   private final String sink;
-  private final CurrentTable table;
+  private final SinkConnection<Block> connection;
   private final Recovery recovery;
   private final ResponseWatchdog watchdog;
 
   /** The refreshes that workers are waiting for. They run one at a time. */
   private final Deque<RetriedCall<?>> refreshes = new ArrayDeque<>();
 
+  private volatile Table<Block> table;
   private long nextCheckNanos = INTERVAL_NANOS;
   private @Nullable WeirException checkOutage;
   private boolean draining;
 
-  TableMonitor(RunContext run, Mailbox mailbox, String sink, CurrentTable table) {
+  /** Blocks. */
+  TableMonitor(RunContext run, Mailbox mailbox, String sink, SinkConnection<Block> connection) {
     this.run = run;
     this.mailbox = mailbox;
     this.sink = sink;
-    this.table = table;
+    this.connection = connection;
+    this.table = connection.describe();
     this.recovery = new Recovery(run, sink);
     this.watchdog = new ResponseWatchdog(run, sink);
   }
 
-  /** See {@link SinkDelivery#refreshTable}. */
+  Table<Block> table() {
+    return table;
+  }
+
+  /** Describes the table now, on an I/O thread. The instance changes only if the table has. */
+  synchronized Table<Block> describe() {
+    Table<Block> described = connection.describe();
+    if (!described.equals(table)) {
+      table = described;
+    }
+    return table;
+  }
+
   void refresh(Consumer<Boolean> onEnd) {
     refreshes.addLast(
         new RetriedCall<>(
@@ -54,7 +73,7 @@ final class TableMonitor {
             mailbox,
             recovery,
             false,
-            table::refresh,
+            this::describe,
             result -> onEnd.accept(result.isPresent())));
   }
 
@@ -92,7 +111,7 @@ final class TableMonitor {
   /** The periodic check, on an I/O thread. */
   private void check() {
     try {
-      table.refresh();
+      describe();
       mailbox.post(() -> checked(null));
     } catch (Throwable e) {
       mailbox.post(() -> checked(Errors.INTERNAL_FAILURE.wrap(e)));

@@ -33,11 +33,11 @@ sealed interface WriteAttempt {
 
   /** Blocks, and never throws. */
   static WriteAttempt make(
-      BatchPart part, String token, Replica<Block> replica, CurrentTable table) {
+      BatchPart part, String token, Replica<Block> replica, TableMonitor table) {
     WriteResult result;
     try {
       if (part.block() instanceof CommandBlock command) {
-        command.execute(replica, token);
+        command.action().accept(replica, token);
         return new Written(List.of());
       }
       result = replica.write(part.block(), token);
@@ -55,7 +55,7 @@ sealed interface WriteAttempt {
     }
   }
 
-  private static WriteAttempt interpret(WriteResult result, BatchPart part, CurrentTable table) {
+  private static WriteAttempt interpret(WriteResult result, BatchPart part, TableMonitor table) {
     int rowCount = part.block().rowCount();
     return switch (result) {
       case WriteResult.RowsRejected(Map<Integer, WeirException> rows) ->
@@ -70,7 +70,7 @@ sealed interface WriteAttempt {
               : new Refused(part.split(WriteResult.Split.inHalves(rowCount)), false);
       case WriteResult.Split split -> new Refused(part.split(split), true);
       case WriteResult.TableChanged(WeirException cause) -> {
-        Table<Block> now = table.refresh();
+        Table<Block> now = table.describe();
         yield now.equals(part.table())
             ? new Failed(cause, true)
             : new Refused(List.of(part.encodedFor(now)), false);

@@ -9,9 +9,7 @@ import dev.weir.toolkit.text.ValueText;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Error records as the rows of a table: a column for each of the main keys of {@link ErrorRows}.
- */
+/** Error records as a table, with a column for each of the main keys of {@link ErrorRows}. */
 public final class ErrorTable {
   private static final List<String> NESTED = List.of("position", "headers", "original", "current");
 
@@ -41,9 +39,7 @@ public final class ErrorTable {
 
   private ErrorTable() {}
 
-  /**
-   * Fits a stored record to its destination. If that has columns, nested values become JSON text.
-   */
+  /** Fits a stored record to its destination. In a table, nested values become JSON text. */
   public static Row fit(Row record, Table<?> destination) {
     if (destination.struct().fields().isEmpty()) {
       return record;

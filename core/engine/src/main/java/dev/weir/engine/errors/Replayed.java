@@ -11,15 +11,10 @@ import org.jspecify.annotations.Nullable;
  * its records go through, and hears what becomes of them. The replay's worker calls it.
  */
 public interface Replayed extends Payload {
-  /**
-   * Its number in the replay. That is committed instead of its offset, which is not unique here.
-   */
+  /** Its number in the replay, which is committed instead of its offset. Offsets may repeat. */
   long place();
 
-  /**
-   * True if the record with this {@link ErrorRecord.Lineage#path()} is replayed, or is the ancestor
-   * of one that is.
-   */
+  /** True if the record with this path is replayed, or is the ancestor of one that is. */
   boolean admits(List<Integer> path, Object record);
 
   /**

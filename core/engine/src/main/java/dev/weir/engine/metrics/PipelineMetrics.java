@@ -16,9 +16,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
-/**
- * The metrics of one run, which all get its {@code pipeline} label, and the meters of its stages.
- */
+/** The metrics of one run, each with its {@code pipeline} label, and its stages' meters. */
 public final class PipelineMetrics implements Metrics {
   private final MetricRegistry registry;
   private final String pipeline;

@@ -46,14 +46,11 @@ public final class Backpressure {
         || any(SinkOutput::isAwaitingTable);
   }
 
-  /**
-   * True if open batches and their payloads take the whole budget, so that only a seal frees any.
-   */
+  /** True if open batches and their payloads take the whole budget. Only a seal frees any. */
   public boolean needsSeal() {
     return budget.isSpent() && !any(SinkOutput::hasInFlight);
   }
 
-  /** True if a sink is waiting for the end of an outage. */
   public boolean isRecovering() {
     return any(output -> output.delivery().isRecovering());
   }

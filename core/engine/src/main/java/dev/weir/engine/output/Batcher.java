@@ -77,7 +77,6 @@ final class Batcher<T> {
     return takes;
   }
 
-  /** Sends a command to every shard, after the rows so far. */
   void broadcast(CommandBlock command, RecordRef ref) {
     sealAll();
     for (int shard = 0; shard < delivery.shardCount(); shard++) {

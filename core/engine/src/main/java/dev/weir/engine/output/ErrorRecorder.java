@@ -114,7 +114,8 @@ final class ErrorRecorder {
   private String idOf(RecordRef ref) {
     if (!payloadOf(ref).equals(lastHashed)) {
       lastHashed = payloadOf(ref);
-      lastPayloadId = ErrorIds.payloadIdOf(ref.payload(), decodingNotesOf(ref));
+      lastPayloadId =
+          ErrorIds.payloadIdOf(ref.payload(), ref.ticket().decodingNotes(ref.payloadIndex()));
     }
     return lastPayloadId;
   }
@@ -167,7 +168,9 @@ final class ErrorRecorder {
 
   private Original original(Payload payload, RecordRef ref) {
     Map<String, String> notes =
-        payload.defect() == null ? decodingNotesOf(ref) : Map.of(Original.INCOMPLETE, "true");
+        payload.defect() == null
+            ? ref.ticket().decodingNotes(ref.payloadIndex())
+            : Map.of(Original.INCOMPLETE, "true");
     String format = run.plan().input().decoding().format().nameFor(notes);
     ByteBuffer value = payload.value();
     return new Original(value == null ? null : bytesOf(value), payload.key(), format, notes);
@@ -181,10 +184,6 @@ final class ErrorRecorder {
     byte[] bytes = new byte[value.remaining()];
     value.get(value.position(), bytes);
     return bytes;
-  }
-
-  private static Map<String, String> decodingNotesOf(RecordRef ref) {
-    return ref.ticket().decodingNotes().of(ref.payloadIndex());
   }
 
   private static RecordRef payloadOf(RecordRef record) {

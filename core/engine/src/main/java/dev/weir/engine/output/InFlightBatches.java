@@ -12,7 +12,6 @@ import dev.weir.engine.checkpoint.RecordRef;
 import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.delivery.BatchOutcome;
 import dev.weir.engine.delivery.SealedBatch;
-import dev.weir.engine.delivery.SinkDelivery;
 import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.schedule.Mailbox;
 import dev.weir.engine.schedule.Scheduler;
@@ -43,8 +42,7 @@ final class InFlightBatches {
   private final Scheduler scheduler;
   private final Mailbox mailbox;
   private final ByteBudget budget;
-  private final RejectionHandler rejections;
-  private final SinkDelivery delivery;
+  private final SinkOutput<?> output;
   private final Dispatcher dispatcher;
   private final Stage stage;
   private final SinkOutput.Owner owner;
@@ -65,15 +63,15 @@ final class InFlightBatches {
 
   private record Acknowledgement(int shard, Provenance rows, long bytes, BatchOutcome outcome) {}
 
-  InFlightBatches(OutputSetup setup, ByteBudget budget, RejectionHandler rejections) {
+  InFlightBatches(
+      OutputSetup setup, ByteBudget budget, SinkOutput<?> output, SinkOutput.Owner owner) {
     this.scheduler = setup.run().scheduler();
     this.mailbox = setup.mailbox();
     this.budget = budget;
-    this.rejections = rejections;
-    this.delivery = rejections.delivery();
-    this.dispatcher = setup.dispatchers().apply(delivery);
-    this.stage = rejections.stage();
-    this.owner = rejections.owner();
+    this.output = output;
+    this.dispatcher = setup.dispatchers().apply(output.delivery());
+    this.stage = output.stage();
+    this.owner = owner;
     this.latency =
         setup
             .run()
@@ -88,14 +86,13 @@ final class InFlightBatches {
     return batches == 0;
   }
 
-  /** True if the sink could start another write at once. */
   boolean hasFreeWrite() {
-    return batches < delivery.writesInFlight();
+    return batches < output.delivery().writesInFlight();
   }
 
   /** True if a batch is queued behind each of the writes that the sink can run at once. */
   boolean isBacklogged() {
-    return batches / 2 >= delivery.writesInFlight();
+    return batches / 2 >= output.delivery().writesInFlight();
   }
 
   /** True if reading further ahead would only give the garbage collector more to copy. */
@@ -213,7 +210,7 @@ final class InFlightBatches {
       ref.ticket().countRows(ref.payloadIndex(), -stage.kind().goodRows());
       observer.rowRejected(ref, stage.name());
       try {
-        rejections.reject(acknowledgement.shard, ref, rejection.value(), rejection.cause());
+        output.reject(acknowledgement.shard, ref, rejection.value(), rejection.cause());
       } catch (ChainAbort abort) {
         first = Objects.requireNonNullElse(first, abort);
         if (!observer.absorbs(ref.fail(abort, scheduler.nanoTime()))) {

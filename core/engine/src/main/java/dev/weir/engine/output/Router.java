@@ -58,7 +58,6 @@ public final class Router implements Collector<Object> {
     count(routed);
   }
 
-  /** Counts a record as routed, or as one that no sink takes. */
   public void count(boolean routed) {
     if (routed) {
       stage.countPassed(1);

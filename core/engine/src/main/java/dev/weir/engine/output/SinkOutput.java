@@ -40,7 +40,7 @@ public final class SinkOutput<T> {
   private final Stage stage;
   private final Owner owner;
   private final Batcher<T> batcher;
-  private final RejectionHandler rejections;
+
   private final InFlightBatches inFlight;
   private final int goodRowsPerRecord;
 
@@ -76,8 +76,8 @@ public final class SinkOutput<T> {
     this.stage = stage;
     this.owner = owner;
     this.goodRowsPerRecord = stage.kind().goodRows();
-    this.rejections = new RejectionHandler(delivery, stage, owner);
-    this.inFlight = new InFlightBatches(setup, budget, rejections);
+
+    this.inFlight = new InFlightBatches(setup, budget, this, owner);
     // The open batches of all sinks must fit the budget. With fewer than four sinks, the rest is
     // left for payloads and for batches in flight.
     int shares = takesErrors ? 4 : Math.max(4, plan.routes().size());
@@ -130,9 +130,22 @@ public final class SinkOutput<T> {
     return taken;
   }
 
-  /** Applies the sink's error policy to a record that cannot become one of its rows. */
-  public void reject(RecordRef ref, Object current, WeirException failure) {
-    rejections.reject(0, ref, current, failure);
+  /**
+   * Applies the sink's error policy to a record that it has rejected, or that cannot be encoded.
+   *
+   * @param shard whose metrics count the error; 0 if the record has reached none
+   * @throws ChainAbort if the policy is to fail, or the record is not at fault
+   */
+  public void reject(int shard, RecordRef ref, Object current, WeirException failure) {
+    int payload = ref.payloadIndex();
+    delivery.meter(shard).countError(failure.failureClass());
+    ref.ticket().delivery().markUndelivered(payload, payload + 1);
+    if (stage.kind() == StageKind.SINK) {
+      ref.ticket().errors().noteDropped(payload, stage.position());
+    }
+    if (stage.applyPolicy(failure.with(ErrorField.SINK, stage.name()))) {
+      owner.sendToError(stage, ref, current, failure);
+    }
   }
 
   /**
@@ -187,7 +200,7 @@ public final class SinkOutput<T> {
     long maxAgeNanos = failure.descriptor().equals(Errors.FIELD_UNKNOWN) ? 0 : MAX_TABLE_AGE_NANOS;
     boolean isTableRecent = describedAtNanos + maxAgeNanos >= ref.ticket().polledAtNanos();
     if (isTableRecent || failure.failureClass() != FailureClass.RECORD) {
-      reject(ref, record, failure);
+      reject(0, ref, record, failure);
       return;
     }
     List<SetAside<T>> waiting = new ArrayList<>();

@@ -27,17 +27,6 @@ public record ErrorHandling(
     @Nullable ErrorPolicy defaultPolicy,
     boolean definedByFile) {
 
-  /** For a pipeline that is defined in Java. */
-  public ErrorHandling(
-      Sink destination,
-      boolean sharesOriginals,
-      @Nullable Sink fallback,
-      ErrorContent content,
-      ErrorLimit limit,
-      @Nullable ErrorPolicy defaultPolicy) {
-    this(destination, sharesOriginals, fallback, content, limit, defaultPolicy, false);
-  }
-
   /** The stage's own policy wins over the pipeline's, and that over the usual one for its kind. */
   public ErrorPolicy policy(@Nullable ErrorPolicy own, ErrorPolicy usual) {
     return own != null ? own : Objects.requireNonNullElse(defaultPolicy, usual);

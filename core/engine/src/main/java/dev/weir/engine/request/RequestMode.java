@@ -93,6 +93,8 @@ public final class RequestMode implements InputMode, ChainRules {
 
   @Override
   public Dispatcher dispatcher(SinkDelivery delivery) {
-    return delivery.sink() instanceof ReplySink ? new ReplyDispatcher() : Dispatcher.to(delivery);
+    return delivery.sink() instanceof ReplySink
+        ? (_, batch, provenance) -> RequestObserver.reply(batch, provenance)
+        : Dispatcher.to(delivery);
   }
 }

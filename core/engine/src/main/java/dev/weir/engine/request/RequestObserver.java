@@ -7,10 +7,17 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ErrorRecord;
+import dev.weir.api.sink.Block;
+import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.api.source.Caller;
 import dev.weir.engine.checkpoint.BatchObserver;
 import dev.weir.engine.checkpoint.RecordRef;
 import dev.weir.engine.checkpoint.Ticket;
+import dev.weir.engine.delivery.BatchOutcome;
+import dev.weir.engine.delivery.SealedBatch;
+import dev.weir.engine.output.Provenance;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class RequestObserver implements BatchObserver {
   private final boolean returnsErrors;
 
-  /**
-   * Null once it has its answer, so that a ticket which is still in the ledger does not keep it.
-   */
+  /** Null once it is answered, so that a ticket which is still in the ledger does not keep it. */
   private @Nullable Caller caller;
 
   /** {@code returnsErrors} is true if the error destination is {@code origin}. */
@@ -41,7 +46,7 @@ final class RequestObserver implements BatchObserver {
             || failure.descriptor().equals(Errors.INTERNAL_FAILURE));
   }
 
-  Caller caller() {
+  private Caller caller() {
     return requireNonNull(caller);
   }
 
@@ -83,5 +88,29 @@ final class RequestObserver implements BatchObserver {
   @Override
   public boolean senderRetries() {
     return true;
+  }
+
+  /**
+   * Gives the rows of {@code respond} to their callers, on the worker's own thread. The rows of
+   * {@code origin} need nothing more, since {@link #recordFailed} has reported each of them.
+   */
+  static void reply(SealedBatch batch, Provenance provenance) {
+    Block block = batch.block();
+    List<BatchOutcome.Rejection> rejections = new ArrayList<>();
+    provenance.forEachRow(
+        (ticket, row) -> {
+          if (!(ticket.observer() instanceof RequestObserver request)) {
+            rejections.add(
+                new BatchOutcome.Rejection(
+                    row,
+                    block.row(row),
+                    Errors.SINK_REJECTED.because("a stage has kept the record past its request")));
+          } else if (block instanceof EncodedBlock encoded) {
+            request.caller().returned(encoded.bytesOf(row));
+          }
+        });
+    batch
+        .sender()
+        .acknowledge(new BatchOutcome.Delivered(block.rowCount() - rejections.size(), rejections));
   }
 }

@@ -13,10 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Schedules the long waits between attempts while one part of a run, such as a reader or a shard,
- * has an outage.
- */
+/** Schedules the long waits of one part of a run, such as a reader or a shard, in an outage. */
 public final class Recovery {
   private static final System.Logger LOG = System.getLogger("dev.weir");
   private static final long NEVER = Long.MAX_VALUE;

@@ -9,9 +9,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/**
- * Makes a blocking call on an I/O thread, and repeats it until it succeeds or recovery gives up.
- */
+/** Repeats a blocking call on an I/O thread until it succeeds, or recovery gives up. */
 public final class RetriedCall<T> {
   private final Scheduler scheduler;
   private final Mailbox mailbox;

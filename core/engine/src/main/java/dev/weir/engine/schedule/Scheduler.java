@@ -21,9 +21,6 @@ public interface Scheduler {
   /** Lets the mailbox's owner wait, in the middle of a step, for mail or at most this long. */
   void await(Mailbox mailbox, long nanos);
 
-  /**
-   * Interrupts the other agents and the calls that are still running, when the run gives up on
-   * them.
-   */
+  /** Interrupts the other agents and the running calls, once the run has given up on them. */
   void interruptOthers();
 }

@@ -267,7 +267,6 @@ final class BatchProcessor<I> implements AutoCloseable {
 
   // State
 
-  /** True once any payload has been through the chain. */
   boolean hasProcessedAny() {
     return hasProcessedAny;
   }

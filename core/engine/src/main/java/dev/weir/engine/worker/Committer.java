@@ -27,12 +27,16 @@ final class Committer {
   private boolean warnedOfHold;
 
   Committer(
-      RunContext run, SourceReader reader, SourceMeter meter, Ledger ledger, Fetcher fetcher) {
+      RunContext run,
+      SourceReader reader,
+      Metrics.Counter commits,
+      Ledger ledger,
+      Fetcher fetcher) {
     this.run = run;
     this.reader = reader;
     this.ledger = ledger;
     this.fetcher = fetcher;
-    this.commits = meter.commits();
+    this.commits = commits;
     scheduleNext();
   }
 

@@ -24,14 +24,14 @@ final class Fetcher {
   Fetcher(
       Scheduler scheduler,
       SourceReader reader,
-      SourceMeter meter,
+      Metrics.Counter bytesRead,
       RebalanceHandler rebalances,
       BatchProcessor<?> processor) {
     this.scheduler = scheduler;
     this.reader = reader;
     this.rebalances = rebalances;
     this.processor = processor;
-    this.bytesRead = meter.bytesRead();
+    this.bytesRead = bytesRead;
   }
 
   /** Returns whether a batch came, which is then the processor's current one. */

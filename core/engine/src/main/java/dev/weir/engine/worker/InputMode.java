@@ -49,9 +49,7 @@ public interface InputMode {
     return ChainRules.DEFAULT;
   }
 
-  /**
-   * Returns true if the mode has dealt with a worker's failure, so that the worker just goes on.
-   */
+  /** True if the mode has dealt with a worker's failure, so that the worker just goes on. */
   default boolean handleFailure(WeirException failure) {
     return false;
   }

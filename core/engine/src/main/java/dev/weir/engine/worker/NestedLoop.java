@@ -40,7 +40,6 @@ final class NestedLoop implements ProcessingContext.PauseHandler {
     this.slice = new TimeSlice(scheduler, scheduler.nanoTime(), MAX_PAYLOAD_NANOS);
   }
 
-  /** The worker's own loop has begun a step. */
   void beginStep(long nowNanos) {
     outerStepNanos = nowNanos;
     slice = new TimeSlice(scheduler, nowNanos, MAX_PAYLOAD_NANOS);

@@ -38,7 +38,7 @@ final class PayloadDecoder<C, T> implements AutoCloseable {
   /**
    * Binds the schemas that are already known, which fails if the record does not fit one.
    *
-   * @param schemaCheck as {@link SchemaCheck#check}
+   * @param schemaCheck throws for a schema that does not fit, and is false while that is unknown
    */
   PayloadDecoder(FormatReader<C> reader, Shape<T> shape, Predicate<Read<?>> schemaCheck) {
     this.reader = reader;
@@ -78,7 +78,6 @@ final class PayloadDecoder<C, T> implements AutoCloseable {
     return record;
   }
 
-  /** Moves to the payload's next record, if it has another. */
   boolean nextRecord() {
     return reader.nextRecord();
   }

@@ -1,5 +1,6 @@
 package dev.weir.engine.worker;
 
+import dev.weir.api.Metrics;
 import dev.weir.api.source.SourceReader;
 import dev.weir.engine.checkpoint.Ledger;
 import dev.weir.engine.output.Backpressure;
@@ -9,6 +10,7 @@ import dev.weir.engine.run.Resources;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Scheduler;
 import dev.weir.toolkit.source.NothingToRead;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -44,7 +46,10 @@ final class ReaderSession {
     this.backpressure = outputs.backpressure();
     this.maxBatchNanos =
         Math.max(Worker.MAX_WAIT_NANOS, run.tuning().checkpoint().interval().toNanos() / 4);
-    SourceMeter meter = new SourceMeter(run.metrics());
+    Metrics.Counter bytesRead =
+        run.metrics().counter("etl_source_bytes_total", "Bytes polled, roughly", Map.of());
+    Metrics.Counter commits =
+        run.metrics().counter("etl_checkpoint_commits_total", "Commits of positions", Map.of());
     this.ledger = new Ledger(setup.errorLimit(), outputs.budget());
     this.processor = new BatchProcessor<>(setup, run.plan(), outputs, routing, ledger);
     this.rebalances = new RebalanceHandler(run, worker, outputs, ledger, processor);
@@ -57,8 +62,8 @@ final class ReaderSession {
       Resources.close(processor);
       throw e;
     }
-    this.fetcher = new Fetcher(scheduler, reader, meter, rebalances, processor);
-    this.committer = new Committer(run, reader, meter, ledger, fetcher);
+    this.fetcher = new Fetcher(scheduler, reader, bytesRead, rebalances, processor);
+    this.committer = new Committer(run, reader, commits, ledger, fetcher);
     this.nestedLoop = new NestedLoop(run, worker, outputs, fetcher, committer);
     outputs.context().setPauseHandler(nestedLoop);
   }
@@ -148,9 +153,7 @@ final class ReaderSession {
     return !backpressure.awaitsSinks();
   }
 
-  /**
-   * A batch that someone waits for is finished if the sinks allow. Returns whether more is left.
-   */
+  /** Finishes a batch that someone waits for, if the sinks allow. True while more is left. */
   private boolean continueAwaitedBatch(long nowNanos) {
     if (!mode.isInteractive()
         || !processor.isBusy()

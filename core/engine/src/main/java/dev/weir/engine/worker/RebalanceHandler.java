@@ -91,9 +91,7 @@ final class RebalanceHandler implements LaneListener {
     }
   }
 
-  /**
-   * Waiting spares the lanes' next owner from writing the same records. An outage ends the wait.
-   */
+  /** Waiting keeps the lanes' next owner from writing duplicates. An outage ends the wait. */
   private void awaitDelivery(Set<Lane> lanes) {
     long deadlineNanos = scheduler.nanoTime() + run.tuning().checkpoint().drainTimeout().toNanos();
     while (true) {
@@ -115,9 +113,7 @@ final class RebalanceHandler implements LaneListener {
     }
   }
 
-  /**
-   * A listener must not throw into the reader, so a failure is kept for {@link #rethrowFailure}.
-   */
+  /** A listener must not throw into the reader, so a failure is kept until the poll returns. */
   private void catching(Runnable work) {
     try {
       work.run();

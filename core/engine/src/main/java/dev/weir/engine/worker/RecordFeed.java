@@ -4,7 +4,10 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Read;
 import dev.weir.api.source.Payload;
+import dev.weir.api.type.Type;
+import dev.weir.binding.Binder;
 import dev.weir.binding.Shape;
 import dev.weir.engine.chain.RunningChain;
 import dev.weir.engine.chain.Stage;
@@ -14,6 +17,7 @@ import dev.weir.engine.output.Outputs;
 import dev.weir.engine.output.ProcessingContext;
 import dev.weir.engine.plan.Plan;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The decoding stage: it decodes each record of a payload, and gives it to the chain. */
@@ -23,11 +27,19 @@ final class RecordFeed<I> implements Feed<I>, AutoCloseable {
   private final ProcessingContext context;
   private final Stage stage;
   private final SchemaRetry schemaRetry;
-  private final SchemaCheck schemaCheck;
+  private final Routing routing;
+  private final @Nullable UnaryOperator<Type.Struct> typing;
   private final PayloadDecoder<?, I> decoder;
 
   /** The decoding notes that the current ticket was last given. */
   private @Nullable Map<String, String> lastNotes;
+
+  private long polledAtNanos;
+
+  // Checking a schema is slow, so a refusal is reused until the next batch, when a table may have
+  // changed.
+  private @Nullable Read<?> refusedSchema;
+  private @Nullable WeirException refusal;
 
   /** Opens the format. Blocks. */
   RecordFeed(
@@ -43,9 +55,10 @@ final class RecordFeed<I> implements Feed<I>, AutoCloseable {
         context.newStage(
             StageKind.DECODER, Plan.DECODE_STAGE, plan.input().policy(), ErrorPolicy.TO_ERROR);
     this.schemaRetry = schemaRetry;
-    this.schemaCheck = new SchemaCheck(plan.rowTyping(), routing);
+    this.routing = routing;
+    this.typing = plan.rowTyping();
     Shape<I> shape = Shape.of(plan.input().decoding().type());
-    this.decoder = new PayloadDecoder<>(setup.formats().get(), shape, schemaCheck::check);
+    this.decoder = new PayloadDecoder<>(setup.formats().get(), shape, this::checkSchema);
   }
 
   Stage stage() {
@@ -54,7 +67,8 @@ final class RecordFeed<I> implements Feed<I>, AutoCloseable {
 
   void beginBatch(Ticket ticket) {
     lastNotes = null;
-    schemaCheck.beginBatch(ticket.polledAtNanos());
+    polledAtNanos = ticket.polledAtNanos();
+    refusal = null;
   }
 
   @Override
@@ -118,6 +132,22 @@ final class RecordFeed<I> implements Feed<I>, AutoCloseable {
     return true;
   }
 
+  /** Throws if the steps or sinks cannot take a new schema. False while a table is described. */
+  @SuppressWarnings("ReferenceEquality") // A format gives one instance for each schema.
+  private boolean checkSchema(Read<?> schema) {
+    if (refusal != null && schema == refusedSchema) {
+      throw refusal;
+    }
+    try {
+      return typing == null
+          || routing.checkFit(() -> typing.apply(Binder.rowType(schema)), polledAtNanos);
+    } catch (WeirException e) {
+      refusedSchema = schema;
+      refusal = e;
+      throw e;
+    }
+  }
+
   private void reject(WeirException failure) {
     if (stage.applyPolicy(failure)) {
       context.sendToError(stage, null, failure);
@@ -129,7 +159,7 @@ final class RecordFeed<I> implements Feed<I>, AutoCloseable {
     context.moveTo(index);
     if (decoder.notes() != lastNotes) {
       lastNotes = decoder.notes();
-      ticket.decodingNotes().setFrom(index, lastNotes);
+      ticket.setDecodingNotes(index, lastNotes);
     }
   }
 

@@ -7,9 +7,7 @@ import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.run.RunContext;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Schedules the attempts to fetch a schema from a registry that is down. The batch waits for it.
- */
+/** Schedules the attempts to fetch a schema from a registry that is down. */
 final class SchemaRetry {
   private final Backoff backoff;
   private final Recovery recovery;

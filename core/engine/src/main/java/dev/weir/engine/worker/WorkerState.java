@@ -21,7 +21,18 @@ public record WorkerState(
     boolean anyLaneCanAdvance,
     long oldestUncommittedNanos) {
 
-  static final WorkerState STARTING = new WorkerState(false, null, null, true, Long.MAX_VALUE);
+  public static final WorkerState STARTING =
+      new WorkerState(false, null, null, true, Long.MAX_VALUE);
+
+  /** The state of two workers together. */
+  public WorkerState and(WorkerState other) {
+    return new WorkerState(
+        hasOpenedReader && other.hasOpenedReader,
+        outage != null ? outage : other.outage,
+        Stall.older(stall, other.stall),
+        anyLaneCanAdvance || other.anyLaneCanAdvance,
+        Math.min(oldestUncommittedNanos, other.oldestUncommittedNanos));
+  }
 
   /** True if the run's status may have to change. */
   boolean differsInHealth(WorkerState earlier) {
