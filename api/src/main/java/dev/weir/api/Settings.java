@@ -1,14 +1,12 @@
 package dev.weir.api;
 
-import dev.weir.api.config.model.SettingsRecord;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import java.time.Duration;
-import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Checks and defaults for settings records. */
+/** Checks for the constructors of settings records. */
 public final class Settings {
   private static final int MAX_DAYS = 366;
 
@@ -20,14 +18,6 @@ public final class Settings {
       Pattern.compile("\\{\\{|%\\{|\\{[\\p{L}_][\\w.]*}|%[YymdHMSjF](?!\\p{Alnum})");
 
   private Settings() {}
-
-  /**
-   * The record in which every setting has its default. None may be required. This uses reflection,
-   * so a generated builder is quicker at start-up.
-   */
-  public static <R extends Record> R defaults(Class<R> type) {
-    return type.cast(new SettingsRecord(type, null).construct(Map.of()));
-  }
 
   /**
    * @param setting the key as YAML spells it

@@ -1,5 +1,7 @@
 package dev.weir.api.config;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A source, format or sink that a pipeline file can name. The annotation processor generates one
  * for each {@link Connector}. Constructing it does not load the connector's libraries.
@@ -9,4 +11,7 @@ public interface ConnectorFactory<S extends Record> {
   String name();
 
   Class<S> settingsType();
+
+  /** Calls the record's constructor, which by reflection would slow every start. */
+  Object newSettings(@Nullable Object[] components);
 }

@@ -1,6 +1,5 @@
 package dev.weir.api.config;
 
-import dev.weir.api.Settings;
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.RowFormat;
@@ -18,13 +17,5 @@ public interface FormatFactory<S extends Record> extends ConnectorFactory<S> {
   /** {@code fileExtension} is the one by which the format was chosen, or empty if it was named. */
   default RowFormat writer(S settings, String fileExtension) {
     throw Errors.CONFIGURATION_INVALID.because("this format can only be read");
-  }
-
-  default Format defaultReader() {
-    return reader(Settings.defaults(settingsType()));
-  }
-
-  default RowFormat defaultWriter(String fileExtension) {
-    return writer(Settings.defaults(settingsType()), fileExtension);
   }
 }

@@ -3,7 +3,7 @@ package dev.weir.api.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.api.Settings;
+import dev.weir.api.config.model.SettingsRecord;
 import dev.weir.api.net.ClientTls;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.tuning.CheckpointSettings;
@@ -24,14 +24,14 @@ final class DefaultTest {
             RecoverySettings.DEFAULT);
 
     assertThat(constants)
-        .allSatisfy(each -> assertThat(Settings.defaults(each.getClass())).isEqualTo(each));
+        .allSatisfy(each -> assertThat(SettingsRecord.defaults(each.getClass())).isEqualTo(each));
   }
 
   @Test
   void aSettingWithNoDefaultIsRequired() {
     record Keys(@Default("1") int weight, boolean isPrimary) {}
 
-    assertThatThrownBy(() -> Settings.defaults(Keys.class))
+    assertThatThrownBy(() -> SettingsRecord.defaults(Keys.class))
         .hasMessageContainingAll("core.configuration.missing", "is_primary");
   }
 }

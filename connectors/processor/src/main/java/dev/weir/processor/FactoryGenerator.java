@@ -196,6 +196,9 @@ final class FactoryGenerator {
         method(
             "Class<" + factory.settings + "> settingsType()",
             "return " + factory.settings + ".class"));
+    methods.add(
+        method(
+            "Object newSettings(Object[] components)", "return " + construction(factory.settings)));
     factory.expressions.forEach(
         (product, expression) ->
             methods.add(
@@ -221,7 +224,7 @@ final class FactoryGenerator {
     }
     return """
     /** Makes {@code %s} a key of pipeline files. */
-    @SuppressWarnings("all")
+    @SuppressWarnings({"all", "unchecked"})
     public final class %s implements %s<%s> {
     %s}
     """
@@ -231,6 +234,14 @@ final class FactoryGenerator {
             factory.service.getName(),
             factory.settings,
             String.join("\n", methods));
+  }
+
+  private static String construction(TypeElement settings) {
+    List<String> arguments = new ArrayList<>();
+    for (SettingElement setting : SettingElement.allOf(settings)) {
+      arguments.add("\n        (" + setting.type() + ") components[" + arguments.size() + "]");
+    }
+    return "new " + settings + "(" + String.join(",", arguments) + ")";
   }
 
   private static String method(String signature, String statement) {

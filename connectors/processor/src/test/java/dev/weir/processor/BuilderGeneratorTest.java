@@ -44,7 +44,8 @@ final class BuilderGeneratorTest {
                   static final class Builder extends KeysBuilder {}
 
                   public static Object result() {
-                    return List.of(new Builder().build(), Settings.defaults(Keys.class));
+                    return List.of(new Builder().build(),
+                        dev.weir.api.config.model.SettingsRecord.defaults(Keys.class));
                   }
                 }
                 """);

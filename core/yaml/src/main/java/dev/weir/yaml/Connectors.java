@@ -7,6 +7,8 @@ import dev.weir.api.config.FactoryContext;
 import dev.weir.api.config.FormatFactory;
 import dev.weir.api.config.SinkFactory;
 import dev.weir.api.config.SourceFactory;
+import dev.weir.api.config.model.DefaultText;
+import dev.weir.api.config.model.SettingsRecord;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
@@ -51,7 +53,7 @@ final class Connectors {
 
   /** The reader for files with this extension, with its format's default settings. */
   static Optional<Format> readerFor(String fileExtension) {
-    return formatOf(fileExtension).map(FormatFactory::defaultReader);
+    return formatOf(fileExtension).map(Connectors::defaultReader);
   }
 
   @Nullable Source source(Choice choice) {
@@ -110,7 +112,8 @@ final class Connectors {
 
   private <S extends Record, T> @Nullable T make(
       ConnectorFactory<S> factory, Node node, List<String> otherKeys, Function<S, T> create) {
-    S settings = binder.bind(node, factory.settingsType(), otherKeys);
+    S settings =
+        factory.settingsType().cast(binder.record(node, new SettingsRecord(factory), otherKeys));
     return settings == null ? null : problems.attempt(node, () -> create.apply(settings));
   }
 
@@ -120,11 +123,15 @@ final class Connectors {
         .findFirst();
   }
 
+  private static <S extends Record> Format defaultReader(FormatFactory<S> format) {
+    return format.reader(SettingsRecord.defaults(format));
+  }
+
   private record Context(Path directory) implements FactoryContext {
     @Override
     public RowFormat writerFor(String fileExtension) {
       return formatOf(fileExtension)
-          .map(format -> format.defaultWriter(fileExtension))
+          .map(format -> DefaultText.writer(format, fileExtension))
           .orElseGet(Json::linesWriter);
     }
   }

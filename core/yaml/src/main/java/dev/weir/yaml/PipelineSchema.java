@@ -99,7 +99,7 @@ public final class PipelineSchema {
 
   private static Map<String, Object> sink(SinkFactory<?> factory) {
     return record(
-        new SettingsRecord(factory.settingsType(), null),
+        new SettingsRecord(factory),
         Connectors.declaresBatch(factory)
             ? Map.of()
             : Map.of(Connectors.BATCH, of(Batching.class)));

@@ -1,8 +1,8 @@
 package dev.weir.yaml;
 
 import dev.weir.Pipeline;
-import dev.weir.api.Settings;
 import dev.weir.api.config.FormatProvider;
+import dev.weir.api.config.model.SettingsRecord;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
@@ -71,7 +71,8 @@ final class Sections {
       problems.missing(root.location(), "the file is empty", "Add a source and a sink.");
     }
     binder.entries(root, KEYS);
-    pipeline = binder.override(Settings.defaults(PipelineSection.class), root.get("pipeline"));
+    pipeline =
+        binder.override(SettingsRecord.defaults(PipelineSection.class), root.get("pipeline"));
     name = pipeline.name() == null ? nameOfFile() : pipeline.name();
     tuning = defaults.overriddenBy(root, problems);
     Choice sourceChoice = chooseSource();

@@ -37,11 +37,6 @@ public final class SettingsBinder {
     return type.cast(value(node, type, false, null));
   }
 
-  /** A settings record, from a node that may also have {@code otherKeys} for the caller to read. */
-  <R extends Record> @Nullable R bind(Node node, Class<R> type, List<String> otherKeys) {
-    return type.cast(record(node, new SettingsRecord(type, null), otherKeys));
-  }
-
   /** {@code base} with the keys that the node sets; unchanged if the node is null or invalid. */
   @SuppressWarnings("unchecked") // A record's class is final.
   public <R extends Record> R override(R base, @Nullable Node node) {
@@ -177,7 +172,8 @@ public final class SettingsBinder {
     return map.size() == entries.size() ? Collections.unmodifiableMap(map) : null;
   }
 
-  private @Nullable Object record(Node node, SettingsRecord settings, List<String> otherKeys) {
+  /** The node may also have {@code otherKeys}, which the caller reads. */
+  @Nullable Object record(Node node, SettingsRecord settings, List<String> otherKeys) {
     Set<String> names = new LinkedHashSet<>(settings.keys().keySet());
     names.addAll(otherKeys);
     Map<String, Node> entries = entries(node, names);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.api.config.FactoryContext;
+import dev.weir.api.config.NoSettings;
 import dev.weir.api.config.SinkFactory;
 import dev.weir.api.sink.Sink;
 import dev.weir.testkit.ScriptedSink;
@@ -53,6 +54,11 @@ final class FactoriesTest {
     @Override
     public Class<Record> settingsType() {
       return Record.class;
+    }
+
+    @Override
+    public Object newSettings(Object[] components) {
+      return new NoSettings();
     }
 
     @Override

@@ -36,10 +36,15 @@ public final class DefaultText {
     for (FormatFactory<?> factory :
         ServiceLoader.load(FormatFactory.class, FormatFactory.class.getClassLoader())) {
       if (factory.name().equals(key)) {
-        return factory.defaultWriter("");
+        return writer(factory, "");
       }
     }
     throw Errors.CONFIGURATION_INVALID.because("the format " + key + " is not on the class path");
+  }
+
+  /** The writer of a format, with its default settings. */
+  public static <S extends Record> RowFormat writer(FormatFactory<S> format, String fileExtension) {
+    return format.writer(SettingsRecord.defaults(format), fileExtension);
   }
 
   private static List<String> split(String text, String brackets) {

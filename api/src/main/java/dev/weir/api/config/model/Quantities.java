@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Numbers with units. Malformed text throws {@link IllegalArgumentException}. */
+/** Numbers with units. Malformed or overflowing text throws an unchecked exception. */
 public final class Quantities {
   public static final String DURATION = "(\\d+(\\.\\d+)? ?(ms|s|m|h|d) ?)+";
   public static final String SIZE = "\\d+(\\.\\d+)? ?([KkMGT]i?)?B";
@@ -60,20 +60,26 @@ public final class Quantities {
 
   private static long sum(String text, List<Unit> units) {
     Matcher term = TERM.matcher(text);
-    BigDecimal total = BigDecimal.ZERO;
+    long total = 0;
     while (text.length() <= MAX_LENGTH && term.find()) {
-      total = total.add(new BigDecimal(term.group(1)).multiply(size(term.group(2), units)));
+      total = Math.addExact(total, multiply(term.group(1), size(term.group(2), units)));
       if (term.end() == text.length()) {
-        return total.longValueExact();
+        return total;
       }
     }
     throw new IllegalArgumentException();
   }
 
-  private static BigDecimal size(String name, List<Unit> units) {
+  private static long multiply(String number, long size) {
+    return number.contains(".")
+        ? new BigDecimal(number).multiply(BigDecimal.valueOf(size)).longValueExact()
+        : Math.multiplyExact(Long.parseLong(number), size);
+  }
+
+  private static long size(String name, List<Unit> units) {
     for (Unit unit : units) {
       if (unit.name.equals(name)) {
-        return BigDecimal.valueOf(unit.size);
+        return unit.size;
       }
     }
     throw new IllegalArgumentException();

@@ -84,8 +84,8 @@ public enum ScalarKind {
         case EXPRESSION, TYPE ->
             throw Errors.CONFIGURATION_INVALID.because("is not supported for " + expected);
         case BOOLEAN -> bool(text);
-        case INT -> number(text).intValueExact();
-        case LONG -> text.equals(UNLIMITED) ? Long.MAX_VALUE : number(text).longValueExact();
+        case INT -> Math.toIntExact(wholeNumber(text));
+        case LONG -> text.equals(UNLIMITED) ? Long.MAX_VALUE : wholeNumber(text);
         case DOUBLE -> finite(number(text).doubleValue());
         case DECIMAL -> number(text);
         case DURATION -> Quantities.duration(text);
@@ -145,7 +145,16 @@ public enum ScalarKind {
     return new BigDecimal(text.replace("_", ""));
   }
 
+  /** Plain digits avoid {@code BigDecimal}, which is slow to initialise. */
+  private long wholeNumber(String text) {
+    try {
+      return Long.parseLong(text.replace("_", ""));
+    } catch (NumberFormatException notPlain) {
+      return number(text).longValueExact();
+    }
+  }
+
   private long bytes(String text) {
-    return text.endsWith("B") ? Quantities.bytes(text) : number(text).longValueExact();
+    return text.endsWith("B") ? Quantities.bytes(text) : wholeNumber(text);
   }
 }

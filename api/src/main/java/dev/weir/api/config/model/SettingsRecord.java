@@ -1,12 +1,12 @@
 package dev.weir.api.config.model;
 
 import dev.weir.api.Settings;
+import dev.weir.api.config.ConnectorFactory;
 import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.RowFormat;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The keys and defaults of a settings record, by the rules of {@link dev.weir.api.config}. */
 public final class SettingsRecord {
   private final Class<?> type;
+  private @Nullable ConnectorFactory<?> factory;
   private final Map<String, Key> keys = new LinkedHashMap<>();
 
   /**
@@ -65,6 +66,20 @@ public final class SettingsRecord {
     }
   }
 
+  public SettingsRecord(ConnectorFactory<?> factory) {
+    this(factory.settingsType(), null);
+    this.factory = factory;
+  }
+
+  /** The record in which every setting has its default. */
+  public static <R extends Record> R defaults(Class<R> type) {
+    return type.cast(new SettingsRecord(type, null).construct(Map.of()));
+  }
+
+  public static <S extends Record> S defaults(ConnectorFactory<S> factory) {
+    return factory.settingsType().cast(new SettingsRecord(factory).construct(Map.of()));
+  }
+
   /** The key of a component: {@code maxRows} is {@code max_rows}. */
   public static String keyOf(String component) {
     StringBuilder key = new StringBuilder();
@@ -98,13 +113,14 @@ public final class SettingsRecord {
           value == null && key.isRequired() ? Settings.required(value, key.name) : value;
     }
     try {
+      if (factory != null) {
+        return factory.newSettings(arguments);
+      }
       Constructor<?> constructor = type.getDeclaredConstructor(types);
       constructor.setAccessible(true);
       return constructor.newInstance(arguments);
-    } catch (InvocationTargetException e) {
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       throw Errors.INTERNAL_FAILURE.wrap(e);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
     }
   }
 
