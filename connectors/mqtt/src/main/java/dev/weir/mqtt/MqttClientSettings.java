@@ -34,19 +34,20 @@ interface MqttClientSettings {
     return version().equals(VERSION_5);
   }
 
-  static void check(String url, String version, @Nullable ClientTls tls) {
+  static void check(
+      String url,
+      String version,
+      @Nullable String user,
+      @Nullable Secret password,
+      @Nullable ClientTls tls,
+      Duration keepAlive,
+      Duration brokerTimeout) {
     require(BrokerAddress.of(url).secure() || tls == null, "tls", "needs a url with mqtts://");
     require(version.equals(VERSION_5) || version.equals("3.1.1"), "version", "must be 5 or 3.1.1");
-  }
-
-  static void checkLogin(@Nullable String user, @Nullable Secret password) {
     require(password == null || user != null, "password", "needs user too");
     if (user != null) {
       checkName(user, "user");
     }
-  }
-
-  static void checkTimes(Duration keepAlive, Duration brokerTimeout) {
     require(
         keepAlive.toSeconds() > 0 && keepAlive.toHours() < 18,
         "keep_alive",

@@ -19,7 +19,6 @@ import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
-import io.netty.handler.codec.mqtt.MqttConnectReturnCode;
 import io.netty.handler.codec.mqtt.MqttDecoder;
 import io.netty.handler.codec.mqtt.MqttEncoder;
 import io.netty.handler.codec.mqtt.MqttMessage;
@@ -27,7 +26,6 @@ import io.netty.handler.codec.mqtt.MqttMessageIdVariableHeader;
 import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import io.netty.handler.codec.mqtt.MqttReasonCodeAndPropertiesVariableHeader;
-import io.netty.handler.codec.mqtt.MqttReasonCodes;
 import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.timeout.IdleState;
@@ -35,7 +33,6 @@ import io.netty.handler.timeout.IdleStateEvent;
 import io.netty.handler.timeout.IdleStateHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
-import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -89,7 +86,7 @@ final class MqttConnection implements AutoCloseable {
     network.register(channel);
   }
 
-  /** Sets who gets the incoming messages, on the network thread. They are freed once it returns. */
+  /** The receiver runs on the network thread. Each packet is freed when it returns. */
   void onMessage(Consumer<MqttPublishMessage> receiver) {
     this.receiver = receiver;
   }
@@ -114,16 +111,15 @@ final class MqttConnection implements AutoCloseable {
             new MqttDecoder(Integer.MAX_VALUE),
             MqttEncoder.INSTANCE,
             new PacketHandler());
-    channel
-        .connect(new InetSocketAddress(address.host(), address.port()))
-        .addListener(
-            connecting -> {
-              if (connecting.isSuccess()) {
-                send(request);
-              } else {
-                end(MqttErrors.ofNetwork(connecting.cause()));
-              }
-            });
+    var connecting = channel.connect(new InetSocketAddress(address.host(), address.port()));
+    connecting.addListener(
+        _ -> {
+          if (connecting.isSuccess()) {
+            send(request);
+          } else {
+            end(MqttErrors.ofNetwork(connecting.cause()));
+          }
+        });
     if (!awaitInTime(accepted)) {
       throw timeout(Errors.CONNECTION_TIMEOUT);
     }
@@ -225,7 +221,7 @@ final class MqttConnection implements AutoCloseable {
     } catch (WeirException _) {
       // An interrupt only cuts the wait short.
     } finally {
-      end(MqttErrors.ofNetwork(new ClosedChannelException()));
+      end(Errors.CONNECTION_FAILED.because("the connection is closed"));
       network.shutdownGracefully(0, 1, SECONDS);
     }
   }
@@ -292,9 +288,9 @@ final class MqttConnection implements AutoCloseable {
         case PUBREL -> send(MqttPackets.reply(MqttMessageType.PUBCOMP, idOf(packet)));
         case DISCONNECT -> {
           var header = (MqttReasonCodeAndPropertiesVariableHeader) packet.variableHeader();
-          end(MqttErrors.of(MqttReasonCodes.Disconnect.valueOf(header.reasonCode())));
+          end(MqttErrors.of(header.reasonCode() & 0xFF));
         }
-        default -> {} // A PINGRESP has done its job by arriving.
+        default -> {} // The keep-alive handler has already seen a PINGRESP.
       }
     }
 
@@ -321,9 +317,9 @@ final class MqttConnection implements AutoCloseable {
     }
 
     private void handleConnAck(MqttConnAckMessage packet) {
-      MqttConnectReturnCode code = packet.variableHeader().connectReturnCode();
-      if (code != MqttConnectReturnCode.CONNECTION_ACCEPTED) {
-        end(MqttErrors.of(code));
+      int code = packet.variableHeader().connectReturnCode().byteValue() & 0xFF;
+      if (code != 0) {
+        end(MqttErrors.ofConnAck(code));
         return;
       }
       ConnectResult result = new ConnectResult(packet.variableHeader());
@@ -357,7 +353,7 @@ final class MqttConnection implements AutoCloseable {
       if (message instanceof ByteBuf bytes
           && bytes.readableBytes() == Integer.BYTES
           && bytes.getInt(bytes.readerIndex()) == VERSION_REFUSED) {
-        end(MqttErrors.of(MqttConnectReturnCode.CONNECTION_REFUSED_UNSUPPORTED_PROTOCOL_VERSION));
+        end(MqttErrors.ofConnAck(VERSION_REFUSED & 0xFF));
       }
       context.fireChannelRead(message).pipeline().remove(this);
     }

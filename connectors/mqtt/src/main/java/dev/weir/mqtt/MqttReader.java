@@ -8,8 +8,10 @@ import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,11 @@ final class MqttReader implements SourceReader {
   private final ReceiveBuffer buffer;
   private final PersistentSession session;
   private final WindowEstimator window;
-  private final @Nullable IdleDetector idleDetector;
+  private final @Nullable Duration untilIdle;
+  private long lastActivityNanos;
+
+  /** A frozen broker is silent too, so a finite run ends only once it has answered this request. */
+  private @Nullable CompletableFuture<?> idleProbe;
 
   MqttReader(MqttSourceSettings settings, SourceContext context, LaneListener listener) {
     isPreview = context.isPreview();
@@ -47,9 +53,9 @@ final class MqttReader implements SourceReader {
       throw e;
     }
     window = new WindowEstimator(System.nanoTime());
-    Duration idle =
+    untilIdle =
         isPreview ? requireNonNullElse(settings.untilIdle(), PREVIEW_IDLE) : settings.untilIdle();
-    idleDetector = idle == null ? null : new IdleDetector(connection, idle);
+    recordActivity();
   }
 
   @Override
@@ -67,8 +73,11 @@ final class MqttReader implements SourceReader {
       if (isPreview) {
         buffer.acknowledgeBefore(batch.nextOffset());
       }
-    } else if (idleDetector != null) {
-      idleDetector.probeIfDue();
+    } else if (idleProbe == null
+        && untilIdle != null
+        && System.nanoTime() - lastActivityNanos >= untilIdle.toNanos()) {
+      // Nobody subscribes to this filter, so the request changes nothing.
+      idleProbe = connection.request(MqttPackets.unsubscribe(List.of("weir/" + UUID.randomUUID())));
     }
     return batch;
   }
@@ -97,8 +106,9 @@ final class MqttReader implements SourceReader {
 
   @Override
   public boolean isExhausted() {
-    return idleDetector != null
-        && idleDetector.isIdle()
+    return idleProbe != null
+        && idleProbe.isDone()
+        && !connection.hasEnded()
         && session.hasAllReplies()
         && !buffer.hasUnpolled();
   }
@@ -108,9 +118,9 @@ final class MqttReader implements SourceReader {
     connection.close();
   }
 
+  /** A message has arrived, or an acknowledgement has made room for one. */
   private void recordActivity() {
-    if (idleDetector != null) {
-      idleDetector.recordActivity();
-    }
+    lastActivityNanos = System.nanoTime();
+    idleProbe = null;
   }
 }

@@ -73,9 +73,7 @@ public record MqttSinkSettings(
 
   public MqttSinkSettings {
     forward = Set.copyOf(forward);
-    MqttClientSettings.check(url, version, tls);
-    MqttClientSettings.checkLogin(user, password);
-    MqttClientSettings.checkTimes(keepAlive, brokerTimeout);
+    MqttClientSettings.check(url, version, user, password, tls, keepAlive, brokerTimeout);
     TopicTemplate.check(topic);
     headers = Map.copyOf(headers);
     require(headers.isEmpty() || version.equals(VERSION_5), "headers", "needs version 5");

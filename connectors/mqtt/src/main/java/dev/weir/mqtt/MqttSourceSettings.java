@@ -57,9 +57,7 @@ public record MqttSourceSettings(
   }
 
   public MqttSourceSettings {
-    MqttClientSettings.check(url, version, tls);
-    MqttClientSettings.checkLogin(user, password);
-    MqttClientSettings.checkTimes(keepAlive, brokerTimeout);
+    MqttClientSettings.check(url, version, user, password, tls, keepAlive, brokerTimeout);
     topics = List.copyOf(topics);
     require(!topics.isEmpty(), "topics", "must name at least one topic");
     topics.forEach(MqttText::checkFilter);

@@ -6,7 +6,6 @@ import dev.weir.api.source.SourceContext;
 import dev.weir.mqtt.MqttSourceSettings.OnSessionLost;
 import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttQoS;
-import io.netty.handler.codec.mqtt.MqttReasonCodes.SubAck;
 import io.netty.handler.codec.mqtt.MqttSubAckMessage;
 import io.netty.handler.codec.mqtt.MqttSubscriptionOption;
 import io.netty.handler.codec.mqtt.MqttSubscriptionOption.RetainedHandlingPolicy;
@@ -74,7 +73,7 @@ final class PersistentSession {
   /** Never waits. Removed filters are unsubscribed last, so that a change of filters has no gap. */
   void handleReplies() {
     if (!isSubscribed && subAck.isDone()) {
-      requireQos1(((MqttSubAckMessage) subAck.resultNow()).payload().typedReasonCodes());
+      requireQos1(((MqttSubAckMessage) subAck.resultNow()).payload().reasonCodes());
       isSubscribed = true;
       if (!removedFilters.isEmpty()) {
         unsubAck = connection.request(MqttPackets.unsubscribe(removedFilters));
@@ -126,15 +125,16 @@ final class PersistentSession {
     }
   }
 
-  private void requireQos1(List<SubAck> codes) {
+  /** A SUBACK has the granted QoS, or a reason code, for each filter. */
+  private void requireQos1(List<Integer> codes) {
     for (int i = 0; i < codes.size(); i++) {
-      SubAck code = codes.get(i);
-      if (code != SubAck.GRANTED_QOS_1 && code != SubAck.GRANTED_QOS_2) {
+      int code = codes.get(i) & 0xFF;
+      if (code == 0 || MqttPackets.isError(code)) {
         WeirException failure =
-            code == SubAck.GRANTED_QOS_0
+            code == 0
                 ? connection.unsupported("the broker grants only QoS 0")
-                : connection.withServer(MqttErrors.of(code));
-        throw failure.with(ErrorField.RESOURCE, filters.get(i));
+                : MqttErrors.ofSubAck(code);
+        throw connection.withServer(failure).with(ErrorField.RESOURCE, filters.get(i));
       }
     }
   }

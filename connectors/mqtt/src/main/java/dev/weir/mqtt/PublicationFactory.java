@@ -11,11 +11,16 @@ import dev.weir.api.type.Type;
 import dev.weir.toolkit.message.Forwarding;
 import dev.weir.toolkit.message.MessageField;
 import dev.weir.toolkit.message.MessageFields;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.mqtt.MqttMessage;
+import io.netty.handler.codec.mqtt.MqttMessageBuilders;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttProperties.StringPair;
 import io.netty.handler.codec.mqtt.MqttProperties.UserProperties;
+import io.netty.handler.codec.mqtt.MqttQoS;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns rows into messages, with a topic and user properties. For one thread at a time. */
@@ -29,6 +34,9 @@ final class PublicationFactory {
   private final Forwarding<?> forwarding;
   private final TopicTemplate template;
   private final MessageFields fields;
+
+  /** A message that is ready to be published, and the index of its row in the block. */
+  record Publication(int row, String topic, ByteBuffer body, IntFunction<MqttMessage> packet) {}
 
   PublicationFactory(MqttSinkSettings settings, Forwarding<?> forwarding, Type.Struct recordType) {
     this.settings = settings;
@@ -60,7 +68,14 @@ final class PublicationFactory {
     }
     MqttProperties properties = new MqttProperties();
     properties.add(userProperties);
-    return new Publication(index, topic, properties, ByteBuffer.wrap(body), settings.retain());
+    var packet =
+        MqttMessageBuilders.publish()
+            .topicName(topic)
+            .properties(properties)
+            .qos(MqttQoS.AT_LEAST_ONCE)
+            .retained(settings.retain())
+            .payload(Unpooled.wrappedBuffer(body));
+    return new Publication(index, topic, ByteBuffer.wrap(body), id -> packet.messageId(id).build());
   }
 
   private UserProperties userPropertiesOf(Row row, @Nullable Meta origin) {

@@ -141,6 +141,15 @@ final class PublishingIT {
   }
 
   @Test
+  void aLimitThatTheBrokerHadNotAnnouncedStops() {
+    try (MosquittoServer server = MosquittoServer.start("message_size_limit 100");
+        DrivenSink<Row> sink = open(new TestTopic(server.url(), "5").sink())) {
+      failureOf(
+          Errors.REQUEST_TOO_LARGE, () -> sink.deliver(List.of(Row.of("t", "x".repeat(200)))));
+    }
+  }
+
+  @Test
   void noSubscriberIsNeededWhenRetainingOrOnRequest() {
     TestTopic topic = TestTopic.shared("5");
     try (DrivenSink<Row> retaining = open(topic.sink().retain(true));

@@ -82,7 +82,7 @@ final class RulesTest {
     "TOPIC_NAME_INVALID, core.configuration.invalid"
   })
   void aRefusedPublishHasItsCode(MqttReasonCodes.PubAck reason, String code) {
-    assertThat(MqttErrors.of(reason).code()).isEqualTo(code);
+    assertThat(MqttErrors.of(reason.byteValue() & 0xFF).code()).isEqualTo(code);
   }
 
   @Test

@@ -11,22 +11,33 @@ import dev.weir.rocketmq.RocketMqSourceSettings.OnOffsetGone;
 import dev.weir.toolkit.source.Bounds;
 import dev.weir.toolkit.source.LaneMetrics;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.rocketmq.common.filter.ExpressionType;
 import org.apache.rocketmq.common.message.MessageQueue;
+import org.apache.rocketmq.common.sysflag.PullSysFlag;
+import org.apache.rocketmq.remoting.protocol.RemotingCommand;
+import org.apache.rocketmq.remoting.protocol.RequestCode;
+import org.apache.rocketmq.remoting.protocol.header.PullMessageRequestHeader;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One queue, from its assignment to a reader until it is taken away. It buffers at most one reply,
- * and has at most one pull in flight.
- */
+/** Pulls one queue for one reader. It buffers at most one reply, with one more pull in flight. */
 final class AssignedQueue implements Bounds.Holding<MessageQueue> {
-  private static final System.Logger LOG = System.getLogger(AssignedQueue.class.getName());
-  private static final ByteBuffer NO_MESSAGES = ByteBuffer.allocate(0);
+  private static final System.Logger LOG = System.getLogger("dev.weir.rocketmq");
+  private static final Duration LONG_POLL = Duration.ofSeconds(10);
+
+  /** Brokers also apply their own limits, which by default are 32 messages and 256 KiB. */
+  private static final int MAX_PULL_MESSAGES = 1_000;
+
+  /** A batch ends with the message that takes it past this. Only expanded bodies come near it. */
+  private static final int MAX_BATCH_BYTES = 1 << 20;
 
   private final MessageQueue id;
   private final Lane lane;
-  private final ConsumerContext consumer;
-  private final PullClient pullClient;
+  private final RocketMqSourceConnection source;
   private final LaneListener listener;
   private final long end;
 
@@ -36,27 +47,25 @@ final class AssignedQueue implements Bounds.Holding<MessageQueue> {
   /** Whether the committed offset lay past the queue's end, and no pull has tested it yet. */
   private boolean startIsPastEnd;
 
-  private @Nullable PendingReply pull;
-  private ByteBuffer unread = NO_MESSAGES;
+  private @Nullable CompletableFuture<RemotingCommand> pull;
+  private ByteBuffer unread = ByteBuffer.allocate(0);
   private long nextPullOffset;
   private long nextPollOffset;
 
   AssignedQueue(
       MessageQueue id,
       @Nullable Long start,
-      ConsumerContext consumer,
-      PullClient pullClient,
+      RocketMqSourceConnection source,
       LaneListener listener) {
     this.id = id;
-    this.consumer = consumer;
-    this.pullClient = pullClient;
+    this.source = source;
     this.listener = listener;
     lane = new Lane(id.getTopic(), id.getBrokerName() + ":" + id.getQueueId());
-    end = consumer.bounds().end(id);
+    end = source.bounds.end(id);
     hasNoOffset = start == null;
     nextPullOffset = requireNonNullElse(start, 0L);
     nextPollOffset = nextPullOffset;
-    startIsPastEnd = consumer.bounds().isOvershoot(id, nextPullOffset);
+    startIsPastEnd = source.bounds.isOvershoot(id, nextPullOffset);
     reportEnd();
   }
 
@@ -69,30 +78,21 @@ final class AssignedQueue implements Bounds.Holding<MessageQueue> {
     return lane;
   }
 
-  /** The next batch, if there is one yet. Never waits for the broker. */
-  @Nullable PolledBatch poll() {
-    PendingReply reply = pull;
-    if (nextPollOffset == nextPullOffset && reply != null && reply.future().isDone()) {
+  /** The next batch, if there is one yet. Never waits for a reply. */
+  @Nullable PolledBatch poll(BrokerClient brokers, Runnable onReply) {
+    if (nextPollOffset == nextPullOffset && pull != null && pull.isDone()) {
+      RemotingCommand reply = RemotingConnection.await(pull);
       pull = null;
-      handle(pullClient.resultOf(id, nextPullOffset, reply.await()));
+      handle(reply, brokers);
       startIsPastEnd = false;
       reportEnd();
     }
     if (pull == null && !isPulledToEnd()) {
-      pull = pullClient.start(id, nextPullOffset);
+      // A broker checks for expired long polls only every five seconds.
+      pull = brokers.send(id.getBrokerName(), pullRequest(), LONG_POLL.plusSeconds(5));
+      var _ = pull.whenComplete((_, _) -> onReply.run());
     }
-    if (nextPollOffset == nextPullOffset) {
-      return null;
-    }
-    PolledBatch batch =
-        PullDecoder.nextBatch(
-            lane, unread, nextPollOffset, nextPullOffset, consumer.settings().tags());
-    nextPollOffset = batch.nextOffset();
-    if (nextPollOffset == nextPullOffset) {
-      unread = NO_MESSAGES;
-    }
-    reportEnd();
-    return batch;
+    return nextPollOffset == nextPullOffset ? null : nextBatch();
   }
 
   boolean isReadToEnd() {
@@ -101,46 +101,94 @@ final class AssignedQueue implements Bounds.Holding<MessageQueue> {
 
   void publishLag(long queueEnd) {
     long lag = Math.max(0, Math.min(end, queueEnd) - nextPollOffset);
-    LaneMetrics.lag(consumer.context().metrics(), lane).set((double) lag);
+    LaneMetrics.lag(source.context.metrics(), lane).set((double) lag);
   }
 
   void release() {
-    consumer.bounds().released(this);
-    LaneMetrics.lag(consumer.context().metrics(), lane).remove();
+    source.bounds.released(this);
+    LaneMetrics.lag(source.context.metrics(), lane).remove();
+    source.claimed.remove(id);
   }
 
-  private void handle(PullClient.Result result) {
-    switch (result.status()) {
+  private RemotingCommand pullRequest() {
+    PullMessageRequestHeader header = new PullMessageRequestHeader();
+    header.setConsumerGroup(source.settings.group());
+    header.setQueueOffset(nextPullOffset);
+    header.setMaxMsgNums(MAX_PULL_MESSAGES);
+    // The flags: no commit, a long poll, a subscription in the request, and no class filter.
+    header.setSysFlag(PullSysFlag.buildSysFlag(false, true, true, false));
+    header.setCommitOffset(0L);
+    header.setSuspendTimeoutMillis(LONG_POLL.toMillis());
+    header.setSubscription(source.settings.tagExpression());
+    header.setExpressionType(ExpressionType.TAG);
+    header.setSubVersion(0L);
+    return BrokerClient.request(RequestCode.PULL_MESSAGE, header, id);
+  }
+
+  private void handle(RemotingCommand command, BrokerClient brokers) {
+    PullReply reply = PullReply.of(command, nextPullOffset);
+    if (reply == null) {
+      throw brokers
+          .failure(id.getBrokerName(), command, RocketMqErrors.REQUEST_FAILED)
+          .with(
+              ErrorField.RESOURCE, "topic " + id.getTopic() + ", group " + source.settings.group());
+    }
+    switch (reply.status()) {
       case NORMAL -> {
-        unread = result.messages();
-        advanceTo(result.nextOffset());
+        unread = reply.messages();
+        advanceTo(reply.nextOffset());
       }
       case RESET -> {
-        if (!consumer.context().isPreview()) {
-          seek(result.nextOffset());
+        if (!source.context.isPreview()) {
+          seek(reply.nextOffset());
         }
       }
       case ILLEGAL -> {
         if (!hasNoOffset) {
-          handleOffsetGone(result.earliestOffset());
+          handleOffsetGone(reply.earliestOffset());
         }
-        seek(result.earliestOffset());
+        seek(reply.earliestOffset());
       }
     }
   }
 
+  private PolledBatch nextBatch() {
+    List<PulledMessage> payloads = new ArrayList<>();
+    long bytes = 0;
+    while (unread.hasRemaining() && bytes < MAX_BATCH_BYTES) {
+      for (var message : PulledMessage.decodeNext(lane, unread)) {
+        long offset = message.getQueueOffset();
+        if (offset >= nextPollOffset && offset < nextPullOffset && isWanted(message.getTags())) {
+          payloads.add(PulledMessage.of(lane, message));
+          bytes += payloads.getLast().retainedBytes();
+          nextPollOffset = offset + 1;
+        }
+      }
+    }
+    if (!unread.hasRemaining() || nextPollOffset == nextPullOffset) {
+      nextPollOffset = nextPullOffset;
+      unread = ByteBuffer.allocate(0);
+      reportEnd();
+    }
+    return new PolledBatch(lane, payloads, nextPollOffset, bytes);
+  }
+
+  /** Brokers compare only the hashes of tags. */
+  private boolean isWanted(@Nullable String tag) {
+    List<String> tags = source.settings.tags();
+    return tags.isEmpty() || (tag != null && tags.contains(tag));
+  }
+
   private void handleOffsetGone(long earliest) {
-    if (consumer.settings().onOffsetGone() == OnOffsetGone.FAIL) {
+    if (source.settings.onOffsetGone() == OnOffsetGone.FAIL) {
       throw RocketMqErrors.OFFSET_ILLEGAL
           .because("the broker does not have this offset")
           .with(ErrorField.LANE, lane)
           .with(ErrorField.OFFSET, nextPullOffset);
     }
-    LOG.log(
-        WARNING,
-        "Offset " + nextPullOffset + " of " + lane + " is gone; going on from " + earliest);
-    LaneMetrics.skipped(consumer.context().metrics(), lane)
-        .add(Math.max(0, earliest - nextPullOffset));
+    String gone = "Offset " + nextPullOffset + " of " + lane + " is gone";
+    LOG.log(WARNING, gone + "; going on from " + earliest);
+    LaneMetrics.skipped(source.context.metrics(), lane).add(Math.max(0, earliest - nextPullOffset));
   }
 
   private void advanceTo(long offset) {
@@ -165,7 +213,7 @@ final class AssignedQueue implements Bounds.Holding<MessageQueue> {
 
   private void reportEnd() {
     if (isReadToEnd()) {
-      consumer.bounds().readToEnd(this);
+      source.bounds.readToEnd(this);
     }
   }
 }

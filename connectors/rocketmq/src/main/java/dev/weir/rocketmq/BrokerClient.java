@@ -50,12 +50,14 @@ final class BrokerClient implements AutoCloseable {
     return RemotingCommand.createRequestCommand(code, header);
   }
 
-  PendingReply send(String broker, RemotingCommand request) {
-    return sendLongPoll(Duration.ZERO, broker, request);
+  /** Sends a request and returns its reply, whatever its code. */
+  RemotingCommand exchange(String broker, RemotingCommand request) {
+    return RemotingConnection.await(send(broker, request, Duration.ZERO));
   }
 
-  /** As {@link #send}, for a request that the broker may hold for up to {@code maxHold}. */
-  PendingReply sendLongPoll(Duration maxHold, String broker, RemotingCommand request) {
+  /** {@code maxHold} is how long the broker may hold the request on purpose, as in a long poll. */
+  CompletableFuture<RemotingCommand> send(
+      String broker, RemotingCommand request, Duration maxHold) {
     return connections.to(nameServers.addressOf(broker)).send(request, timeout.plus(maxHold));
   }
 
@@ -64,12 +66,7 @@ final class BrokerClient implements AutoCloseable {
     RemotingConnection connection = connections.ifOpen(nameServers.addressOf(broker));
     return connection == null
         ? CompletableFuture.completedFuture(null)
-        : connection.send(request, limit).future().exceptionally(_ -> null);
-  }
-
-  /** Sends a request that is safe to repeat, and returns its reply if that is a success. */
-  RemotingCommand call(String broker, RemotingCommand request, String resource) {
-    return requireSuccess(broker, send(broker, request).await(), resource);
+        : connection.send(request, limit).exceptionally(_ -> null);
   }
 
   /** Returns the reply to a request that is safe to repeat, or throws if it is no success. */
@@ -97,7 +94,7 @@ final class BrokerClient implements AutoCloseable {
     HeartbeatData heartbeat = new HeartbeatData();
     heartbeat.setClientID("weir-" + UUID.randomUUID());
     heartbeat.getProducerDataSet().add(producer);
-    RemotingCommand reply = send(broker, request(RequestCode.HEART_BEAT, heartbeat)).await();
+    RemotingCommand reply = exchange(broker, request(RequestCode.HEART_BEAT, heartbeat));
     if (reply.getCode() == ResponseCode.NO_PERMISSION) {
       String address = nameServers.addressOf(broker);
       // The next attempt connects anew, and so reads the secret anew.

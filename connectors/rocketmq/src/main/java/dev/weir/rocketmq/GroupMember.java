@@ -1,18 +1,17 @@
 package dev.weir.rocketmq;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
 import dev.weir.api.error.ErrorField;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import org.apache.rocketmq.client.consumer.AllocateMessageQueueStrategy;
 import org.apache.rocketmq.client.consumer.rebalance.AllocateMessageQueueAveragely;
 import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
 import org.apache.rocketmq.common.message.MessageQueue;
@@ -22,7 +21,6 @@ import org.apache.rocketmq.remoting.protocol.RequestCode;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
 import org.apache.rocketmq.remoting.protocol.body.LockBatchRequestBody;
 import org.apache.rocketmq.remoting.protocol.body.LockBatchResponseBody;
-import org.apache.rocketmq.remoting.protocol.body.UnlockBatchRequestBody;
 import org.apache.rocketmq.remoting.protocol.header.GetConsumerListByGroupRequestHeader;
 import org.apache.rocketmq.remoting.protocol.header.GetConsumerListByGroupResponseBody;
 import org.apache.rocketmq.remoting.protocol.heartbeat.ConsumeType;
@@ -37,39 +35,47 @@ import org.apache.rocketmq.remoting.protocol.heartbeat.SubscriptionData;
  * releases after its last commit.
  */
 final class GroupMember {
-  private static final AllocateMessageQueueStrategy EVENLY = new AllocateMessageQueueAveragely();
-  private static final Duration MAX_LEAVE_WAIT = Duration.ofSeconds(2);
+  private static final Duration UNLOCK_TIMEOUT = Duration.ofSeconds(2);
 
-  private final ConsumerContext consumer;
+  private final RocketMqSourceConnection source;
   private final BrokerClient brokers;
   private final String group;
   private final String id;
-  private final HeartbeatData heartbeatData = new HeartbeatData();
+  private final HeartbeatData heartbeat = new HeartbeatData();
   private List<String> members = List.of();
   private Set<MessageQueue> locks = Set.of();
 
-  GroupMember(ConsumerContext consumer, BrokerClient brokers, int worker) {
-    this.consumer = consumer;
+  GroupMember(RocketMqSourceConnection source, BrokerClient brokers, int worker) {
+    this.source = source;
     this.brokers = brokers;
-    group = consumer.settings().group();
-    id = consumer.clientIdPrefix() + "@" + worker;
-    heartbeatData.setClientID(id);
-    heartbeatData.getConsumerDataSet().add(describeConsumer());
+    group = source.settings.group();
+    id = source.clientIdPrefix + "@" + worker;
+    ConsumerData consumer = new ConsumerData();
+    consumer.setGroupName(group);
+    consumer.setConsumeType(ConsumeType.CONSUME_ACTIVELY);
+    consumer.setMessageModel(MessageModel.CLUSTERING);
+    consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
+    String tags = source.settings.tagExpression();
+    for (String topic : source.topics()) {
+      consumer.getSubscriptionDataSet().add(new SubscriptionData(topic, tags));
+    }
+    heartbeat.setClientID(id);
+    heartbeat.getConsumerDataSet().add(consumer);
   }
 
   /** Joins the group, or stays in it. A broker drops a member that disconnects or falls silent. */
-  void heartbeat(TopicRoute route) {
-    for (String broker : route.masters().keySet()) {
-      brokers.call(
-          broker, BrokerClient.request(RequestCode.HEART_BEAT, heartbeatData), "group " + group);
+  void heartbeat() {
+    for (String broker : source.route().masters().keySet()) {
+      call(broker, BrokerClient.request(RequestCode.HEART_BEAT, heartbeat));
     }
   }
 
   /** This member's queues, by the rule that RocketMQ's own consumers use by default. */
-  Set<MessageQueue> allocateQueues(TopicRoute route) {
+  Set<MessageQueue> allocateQueues() {
+    TopicRoute route = source.route();
     List<String> current = listMembers(route);
     if (!current.contains(id)) {
-      heartbeat(route);
+      heartbeat();
       current = listMembers(route);
     }
     if (!current.contains(id)) {
@@ -82,32 +88,28 @@ final class GroupMember {
       }
     }
     members = current;
-    Set<MessageQueue> allocated = new HashSet<>();
-    for (List<MessageQueue> queues : groupBy(route.readable(), MessageQueue::getTopic).values()) {
-      allocated.addAll(EVENLY.allocate(group, id, queues, members));
-    }
-    return allocated;
+    var strategy = new AllocateMessageQueueAveragely();
+    return route.readable().stream().collect(groupingBy(MessageQueue::getTopic)).values().stream()
+        .flatMap(queues -> strategy.allocate(group, id, queues, members).stream())
+        .collect(toSet());
   }
 
   /** Whether no other process is in the group. Any foreign lock is then left over from a crash. */
   boolean isOnlyProcess() {
-    return members.stream().allMatch(member -> member.startsWith(consumer.clientIdPrefix()));
+    return members.stream().allMatch(member -> member.startsWith(source.clientIdPrefix));
   }
 
   /** Takes or renews the locks of these queues, releases all others, and returns those granted. */
   Set<MessageQueue> setLocks(Set<MessageQueue> queues) {
     unlock(id, locks.stream().filter(queue -> !queues.contains(queue)).toList());
-    Set<MessageQueue> granted = new HashSet<>();
     locks = queues;
-    groupBy(queues, MessageQueue::getBrokerName)
-        .forEach((broker, own) -> granted.addAll(lock(broker, own)));
+    Set<MessageQueue> granted = new HashSet<>();
+    for (var request : lockRequests(RequestCode.LOCK_BATCH_MQ, id, queues).entrySet()) {
+      byte[] body = call(request.getKey(), request.getValue()).getBody();
+      granted.addAll(
+          RemotingSerializable.decode(body, LockBatchResponseBody.class).getLockOKMQSet());
+    }
     return granted;
-  }
-
-  /** Releases the locks on the connected brokers. Closing the connections then leaves the group. */
-  void leave() {
-    unlock(id, locks);
-    locks = Set.of();
   }
 
   private List<String> listMembers(TopicRoute route) {
@@ -116,62 +118,42 @@ final class GroupMember {
     RemotingCommand request =
         RemotingCommand.createRequestCommand(RequestCode.GET_CONSUMER_LIST_BY_GROUP, header);
     String broker = route.masters().firstKey();
-    RemotingCommand reply = brokers.send(broker, request).await();
+    RemotingCommand reply = brokers.exchange(broker, request);
     // That is how a broker says that the group has no members.
     if (reply.getCode() == ResponseCode.SYSTEM_ERROR) {
       return List.of();
     }
     byte[] body = brokers.requireSuccess(broker, reply, "group " + group).getBody();
-    return RemotingSerializable.decode(body, GetConsumerListByGroupResponseBody.class)
-        .getConsumerIdList()
-        .stream()
-        .distinct()
-        .sorted()
-        .toList();
-  }
-
-  private Set<MessageQueue> lock(String broker, List<MessageQueue> queues) {
-    LockBatchRequestBody body = new LockBatchRequestBody();
-    body.setConsumerGroup(group);
-    body.setClientId(id);
-    body.setMqSet(new HashSet<>(queues));
-    RemotingCommand reply =
-        brokers.call(
-            broker, BrokerClient.request(RequestCode.LOCK_BATCH_MQ, body), "group " + group);
-    return RemotingSerializable.decode(reply.getBody(), LockBatchResponseBody.class)
-        .getLockOKMQSet();
+    var list = RemotingSerializable.decode(body, GetConsumerListByGroupResponseBody.class);
+    return list.getConsumerIdList().stream().distinct().sorted().toList();
   }
 
   /** A lock that is not released expires, so a failure here only delays the next owner. */
   private void unlock(String member, Collection<MessageQueue> queues) {
-    List<CompletableFuture<?>> replies = new ArrayList<>();
-    groupBy(queues, MessageQueue::getBrokerName)
-        .forEach(
-            (broker, own) -> {
-              UnlockBatchRequestBody body = new UnlockBatchRequestBody();
-              body.setConsumerGroup(group);
-              body.setClientId(member);
-              body.setMqSet(new HashSet<>(own));
-              RemotingCommand request = BrokerClient.request(RequestCode.UNLOCK_BATCH_MQ, body);
-              replies.add(brokers.sendIfConnected(broker, request, MAX_LEAVE_WAIT));
-            });
-    replies.forEach(CompletableFuture::join);
+    lockRequests(RequestCode.UNLOCK_BATCH_MQ, member, queues).entrySet().stream()
+        .map(
+            request ->
+                brokers.sendIfConnected(request.getKey(), request.getValue(), UNLOCK_TIMEOUT))
+        .toList()
+        .forEach(CompletableFuture::join);
   }
 
-  private ConsumerData describeConsumer() {
-    ConsumerData data = new ConsumerData();
-    data.setGroupName(group);
-    data.setConsumeType(ConsumeType.CONSUME_ACTIVELY);
-    data.setMessageModel(MessageModel.CLUSTERING);
-    data.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
-    for (String topic : consumer.settings().topics()) {
-      data.getSubscriptionDataSet().add(new SubscriptionData(topic, consumer.tagExpression()));
+  /** One request for each broker of these queues. Locking and unlocking take the same body. */
+  private Map<String, RemotingCommand> lockRequests(
+      int code, String member, Collection<MessageQueue> queues) {
+    Map<String, RemotingCommand> requests = new HashMap<>();
+    for (var own :
+        queues.stream().collect(groupingBy(MessageQueue::getBrokerName, toSet())).entrySet()) {
+      LockBatchRequestBody body = new LockBatchRequestBody();
+      body.setConsumerGroup(group);
+      body.setClientId(member);
+      body.setMqSet(own.getValue());
+      requests.put(own.getKey(), BrokerClient.request(code, body));
     }
-    return data;
+    return requests;
   }
 
-  private static Map<String, List<MessageQueue>> groupBy(
-      Collection<MessageQueue> queues, Function<MessageQueue, String> part) {
-    return queues.stream().collect(groupingBy(part));
+  private RemotingCommand call(String broker, RemotingCommand request) {
+    return brokers.requireSuccess(broker, brokers.exchange(broker, request), "group " + group);
   }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 final class NameServerClient implements AutoCloseable {
-  private static final System.Logger LOG = System.getLogger(NameServerClient.class.getName());
+  private static final System.Logger LOG = System.getLogger("dev.weir.rocketmq");
 
   private final List<String> nameServers;
   private final List<String> topics;
@@ -37,7 +37,7 @@ final class NameServerClient implements AutoCloseable {
 
   private volatile @Nullable TopicRoute route;
   private volatile int preferred;
-  private volatile boolean refreshing;
+  private @Nullable Thread refresher;
   private volatile long refreshedNanos;
 
   NameServerClient(RocketMqClientSettings settings, List<String> topics) {
@@ -77,9 +77,9 @@ final class NameServerClient implements AutoCloseable {
 
   /** The cached route. An old one is refreshed in the background, so no caller waits for that. */
   synchronized TopicRoute current() {
-    if (!refreshing && System.nanoTime() - refreshedNanos > timeout.toNanos() / 2) {
-      refreshing = true;
-      Thread.ofVirtual().name("weir-rocketmq-route").start(this::refreshInBackground);
+    boolean isStale = System.nanoTime() - refreshedNanos > timeout.toNanos() / 2;
+    if (isStale && (refresher == null || !refresher.isAlive())) {
+      refresher = Thread.ofVirtual().name("weir-rocketmq-route").start(this::refreshIfPossible);
     }
     return requireNonNull(route, "Nobody has asked for the route");
   }
@@ -91,14 +91,6 @@ final class NameServerClient implements AutoCloseable {
   @Override
   public void close() {
     connections.close();
-  }
-
-  private void refreshInBackground() {
-    try {
-      refreshIfPossible();
-    } finally {
-      refreshing = false;
-    }
   }
 
   private TopicRoute update(TopicRoute fetched) {
@@ -120,7 +112,8 @@ final class NameServerClient implements AutoCloseable {
       header.setTopic(topic);
       RemotingCommand request =
           RemotingCommand.createRequestCommand(RequestCode.GET_ROUTEINFO_BY_TOPIC, header);
-      RemotingCommand reply = connections.to(nameServer).send(request, timeout).await();
+      RemotingCommand reply =
+          RemotingConnection.await(connections.to(nameServer).send(request, timeout));
       if (reply.getCode() != ResponseCode.SUCCESS) {
         throw RocketMqErrors.of(reply, RocketMqErrors.REQUEST_FAILED)
             .with(ErrorField.SERVER, nameServer)

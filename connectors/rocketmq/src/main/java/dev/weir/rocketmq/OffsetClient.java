@@ -2,11 +2,13 @@ package dev.weir.rocketmq;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
@@ -34,15 +36,9 @@ final class OffsetClient {
 
   /** Leaves out the queues for which the group has no offset. */
   Map<MessageQueue, Long> committed(Collection<MessageQueue> queues) {
-    Map<MessageQueue, Long> offsets = new HashMap<>();
-    requestEach(queues, this::committedRequest)
-        .forEach(
-            (queue, reply) -> {
-              if (reply.getCode() != ResponseCode.QUERY_NOT_FOUND) {
-                offsets.put(queue, offsetIn(queue, reply));
-              }
-            });
-    return offsets;
+    Map<MessageQueue, RemotingCommand> replies = requestEach(queues, this::committedRequest);
+    replies.values().removeIf(reply -> reply.getCode() == ResponseCode.QUERY_NOT_FOUND);
+    return offsetsIn(replies);
   }
 
   /**
@@ -60,10 +56,7 @@ final class OffsetClient {
 
   /** The offset that each queue's next message will get. */
   Map<MessageQueue, Long> ends(Collection<MessageQueue> queues) {
-    Map<MessageQueue, Long> offsets = new HashMap<>();
-    requestEach(queues, OffsetClient::endRequest)
-        .forEach((queue, reply) -> offsets.put(queue, offsetIn(queue, reply)));
-    return offsets;
+    return offsetsIn(requestEach(queues, OffsetClient::endRequest));
   }
 
   /**
@@ -85,7 +78,7 @@ final class OffsetClient {
     header.setTopic(queue.getTopic());
     RemotingCommand request =
         RemotingCommand.createRequestCommand(RequestCode.QUERY_TOPIC_CONSUME_BY_WHO, header);
-    RemotingCommand reply = brokers.send(queue.getBrokerName(), request).await();
+    RemotingCommand reply = brokers.exchange(queue.getBrokerName(), request);
     return reply.getCode() != ResponseCode.SUCCESS
         || RemotingSerializable.decode(reply.getBody(), GroupList.class)
             .getGroupList()
@@ -99,21 +92,26 @@ final class OffsetClient {
 
   private Map<MessageQueue, RemotingCommand> requestEach(
       Collection<MessageQueue> queues, Function<MessageQueue, RemotingCommand> request) {
-    Map<MessageQueue, PendingReply> pending = new HashMap<>();
-    queues.forEach(
-        queue -> pending.put(queue, brokers.send(queue.getBrokerName(), request.apply(queue))));
+    Map<MessageQueue, CompletableFuture<RemotingCommand>> pending = new HashMap<>();
+    for (MessageQueue queue : queues) {
+      pending.put(queue, brokers.send(queue.getBrokerName(), request.apply(queue), Duration.ZERO));
+    }
     Map<MessageQueue, RemotingCommand> replies = new HashMap<>();
-    pending.forEach((queue, reply) -> replies.put(queue, reply.await()));
+    pending.forEach((queue, reply) -> replies.put(queue, RemotingConnection.await(reply)));
     return replies;
   }
 
-  private RemotingCommand requireSuccess(MessageQueue queue, RemotingCommand reply) {
-    return brokers.requireSuccess(
-        queue.getBrokerName(), reply, "topic " + queue.getTopic() + ", group " + group);
+  private void requireSuccess(MessageQueue queue, RemotingCommand reply) {
+    String resource = "topic " + queue.getTopic() + ", group " + group;
+    brokers.requireSuccess(queue.getBrokerName(), reply, resource);
   }
 
-  private long offsetIn(MessageQueue queue, RemotingCommand reply) {
-    return Long.parseLong(requireSuccess(queue, reply).getExtFields().get("offset"));
+  private Map<MessageQueue, Long> offsetsIn(Map<MessageQueue, RemotingCommand> replies) {
+    replies.forEach(this::requireSuccess);
+    Map<MessageQueue, Long> offsets = new HashMap<>();
+    replies.forEach(
+        (queue, reply) -> offsets.put(queue, Long.valueOf(reply.getExtFields().get("offset"))));
+    return offsets;
   }
 
   private RemotingCommand committedRequest(MessageQueue queue) {

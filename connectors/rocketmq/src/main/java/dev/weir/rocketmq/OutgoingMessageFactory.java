@@ -9,6 +9,7 @@ import dev.weir.api.source.Meta;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.rocketmq.RocketMqSinkSettings.Forwarded;
+import dev.weir.rocketmq.SendRequest.OutgoingMessage;
 import dev.weir.toolkit.message.Forwarding;
 import dev.weir.toolkit.message.MessageField;
 import dev.weir.toolkit.message.MessageFields;

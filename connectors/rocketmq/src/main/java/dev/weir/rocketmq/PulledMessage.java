@@ -14,12 +14,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.zip.InflaterInputStream;
 import net.jpountz.lz4.LZ4FrameInputStream;
 import org.apache.rocketmq.common.message.MessageConst;
+import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.sysflag.MessageSysFlag;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +55,25 @@ record PulledMessage(
     return new PulledMessage(lane, message, ByteBuffer.wrap(body), defect);
   }
 
+  /** Reads one stored message. A topic with batch queues stores a whole batch as one. */
+  static List<MessageExt> decodeNext(Lane lane, ByteBuffer reply) {
+    MessageExt stored = MessageDecoder.decode(reply, true, false);
+    // The library's own loop would skip this message, and all that follow it in the reply.
+    if (stored == null) {
+      throw unreadable(lane);
+    }
+    if (!MessageSysFlag.check(stored.getSysFlag(), MessageSysFlag.NEED_UNWRAP_FLAG)) {
+      return List.of(stored);
+    }
+    List<MessageExt> messages = new ArrayList<>();
+    try {
+      MessageDecoder.decodeMessage(stored, messages);
+    } catch (Exception _) {
+      throw unreadable(lane);
+    }
+    return messages;
+  }
+
   long retainedBytes() {
     boolean holdsTwoBodies =
         MessageSysFlag.check(message.getSysFlag(), MessageSysFlag.COMPRESSED_FLAG);
@@ -84,6 +105,13 @@ record PulledMessage(
             .filter(property -> isHeader(property.getKey()))
             .map(property -> new Header(property.getKey(), property.getValue().getBytes(UTF_8)))
             .toList();
+  }
+
+  private static WeirException unreadable(Lane lane) {
+    return Errors.STATE_CORRUPTED
+        .because("the broker has sent a message whose envelope cannot be read")
+        .with(ErrorField.LANE, lane)
+        .with(ErrorField.REMEDY, "Check the broker's store, or reset the group past the message.");
   }
 
   private static boolean isHeader(String name) {

@@ -1,10 +1,14 @@
 package dev.weir.rocketmq;
 
 import static dev.weir.api.Settings.require;
+import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Secret;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.net.ClientTls;
+import dev.weir.toolkit.net.NetworkFailure;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -14,11 +18,10 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.Socket;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLParameters;
@@ -62,7 +65,7 @@ final class RemotingConnection implements AutoCloseable {
       Thread.ofPlatform().daemon().name("weir-rocketmq-" + address).start(() -> receive(in));
     } catch (IOException | WeirException e) {
       end(e);
-      throw RocketMqErrors.ofNetwork(e, address);
+      throw failure(e);
     }
   }
 
@@ -70,8 +73,20 @@ final class RemotingConnection implements AutoCloseable {
     return !socket.isClosed();
   }
 
+  /** Waits for a reply, whatever its code. */
+  static RemotingCommand await(CompletableFuture<RemotingCommand> reply) {
+    try {
+      return reply.get();
+    } catch (ExecutionException e) {
+      throw NetworkFailure.translate(requireNonNull(e.getCause()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw NetworkFailure.translate(e);
+    }
+  }
+
   /** Never sends one-way. The timeout also covers the write, and ends the connection. */
-  PendingReply send(RemotingCommand request, Duration timeout) {
+  CompletableFuture<RemotingCommand> send(RemotingCommand request, Duration timeout) {
     request.setVersion(MQVersion.CURRENT_VERSION);
     request.setSerializeTypeCurrentRPC(SerializeType.ROCKETMQ);
     if (signer != null) {
@@ -82,13 +97,9 @@ final class RemotingConnection implements AutoCloseable {
     pending.put(request.getOpaque(), reply);
     var _ =
         reply
+            .copy()
             .orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS)
-            .whenComplete(
-                (_, thrown) -> {
-                  if (thrown instanceof TimeoutException) {
-                    end(thrown);
-                  }
-                });
+            .whenComplete((_, thrown) -> endIfTimedOut(thrown));
     try {
       synchronized (out) {
         out.write(frame);
@@ -96,7 +107,7 @@ final class RemotingConnection implements AutoCloseable {
     } catch (IOException e) {
       end(e);
     }
-    return new PendingReply(address, reply);
+    return reply;
   }
 
   @Override
@@ -164,6 +175,12 @@ final class RemotingConnection implements AutoCloseable {
     return frame;
   }
 
+  private void endIfTimedOut(@Nullable Throwable thrown) {
+    if (thrown instanceof TimeoutException) {
+      end(Errors.RESPONSE_TIMEOUT.because("no answer within broker_timeout"));
+    }
+  }
+
   /** Fails every request in flight with the first cause. Later requests fail when they write. */
   private synchronized void end(Throwable cause) {
     try {
@@ -171,8 +188,10 @@ final class RemotingConnection implements AutoCloseable {
     } catch (IOException e) {
       cause.addSuppressed(e);
     }
-    List<CompletableFuture<RemotingCommand>> replies =
-        pending.keySet().stream().map(pending::remove).filter(Objects::nonNull).toList();
-    replies.forEach(reply -> reply.completeExceptionally(cause));
+    pending.values().removeIf(reply -> reply.completeExceptionally(failure(cause)));
+  }
+
+  private WeirException failure(Throwable cause) {
+    return NetworkFailure.translateConnecting(cause).with(ErrorField.SERVER, address);
   }
 }

@@ -8,8 +8,6 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.Projection;
 import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.error.WeirException;
-import dev.weir.toolkit.net.NetworkFailure;
-import java.util.concurrent.TimeoutException;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
 
@@ -103,14 +101,6 @@ public final class RocketMqErrors implements ErrorCatalog {
     return failure
         .with(ErrorField.SERVER_CODE, reply.getCode())
         .with(ErrorField.MESSAGE, reply.getRemark());
-  }
-
-  static WeirException ofNetwork(Throwable cause, String address) {
-    WeirException failure =
-        cause instanceof TimeoutException
-            ? Errors.RESPONSE_TIMEOUT.because("no answer within broker_timeout")
-            : NetworkFailure.translateConnecting(cause);
-    return failure.with(ErrorField.SERVER, address);
   }
 
   static WeirException noSuchGroup() {

@@ -21,7 +21,7 @@ public final class RocketMqSource implements Source {
 
   @Override
   public SourceConnection connect(SourceContext context) {
-    return new RocketMqConnection(settings, context);
+    return new RocketMqSourceConnection(settings, context);
   }
 
   @Override

@@ -74,6 +74,11 @@ public record RocketMqSourceSettings(
         "each must be one whole tag, without | or spaces at its ends; leave tags out to read all");
   }
 
+  /** The tags in the syntax of a subscription. */
+  String tagExpression() {
+    return tags.isEmpty() ? "*" : String.join("||", tags);
+  }
+
   public static Builder builder() {
     return new Builder();
   }

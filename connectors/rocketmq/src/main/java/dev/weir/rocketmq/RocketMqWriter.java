@@ -1,9 +1,11 @@
 package dev.weir.rocketmq;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.ByteSink;
@@ -12,19 +14,29 @@ import dev.weir.api.sink.Table;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.rocketmq.RocketMqSinkSettings.Forwarded;
+import dev.weir.rocketmq.SendRequest.OutgoingMessage;
 import dev.weir.toolkit.message.Forwarding;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.rocketmq.client.producer.MessageQueueSelector;
 import org.apache.rocketmq.client.producer.selector.SelectMessageQueueByHash;
 import org.apache.rocketmq.common.message.MessageQueue;
+import org.apache.rocketmq.remoting.protocol.RemotingCommand;
+import org.apache.rocketmq.remoting.protocol.ResponseCode;
 import org.jspecify.annotations.Nullable;
 
 /** The sink during one run. After a failed write, it resends only the rows that were not stored. */
 final class RocketMqWriter implements ByteSink.Writer {
   private static final MessageQueueSelector BY_KEY = new SelectMessageQueueByHash();
+  private static final int MAX_IN_FLIGHT = 8;
 
   private final RocketMqSinkSettings settings;
   private final Forwarding<Forwarded> forwarding;
@@ -36,9 +48,10 @@ final class RocketMqWriter implements ByteSink.Writer {
   /** The rows of the batch of {@link #failedToken} that need not be sent again. */
   private final BitSet delivered = new BitSet();
 
+  private final Map<Integer, WeirException> rejected = new HashMap<>();
   private @Nullable String failedToken;
   private List<MessageQueue> queues = List.of();
-  private int roundRobin = ThreadLocalRandom.current().nextInt();
+  private int turn = ThreadLocalRandom.current().nextInt();
 
   RocketMqWriter(RocketMqSinkSettings settings, RowFormat format, SinkContext context) {
     this.settings = settings;
@@ -84,11 +97,12 @@ final class RocketMqWriter implements ByteSink.Writer {
       delivered.clear();
     }
     failedToken = token;
+    rejected.clear();
     try {
       updateQueues(lastWriteFailed ? nameServers.refreshIfPossible() : nameServers.current());
-      WriteResult result = prepare(block, OutgoingMessageFactory.idPrefix(token)).run();
+      sendAll(toRequests(remainingMessages(block, token)));
       failedToken = null;
-      return result;
+      return new WriteResult.RowsRejected(Map.copyOf(rejected));
     } catch (WeirException e) {
       throw e.with(ErrorField.RESOURCE, settings.topic());
     }
@@ -118,32 +132,95 @@ final class RocketMqWriter implements ByteSink.Writer {
     queues = route.writable();
   }
 
-  private SendAttempt prepare(EncodedBlock block, String idPrefix) {
-    SendAttempt attempt = new SendAttempt(brokers, delivered);
+  private List<OutgoingMessage> remainingMessages(EncodedBlock block, String token) {
+    String idPrefix = OutgoingMessageFactory.idPrefix(token);
     List<OutgoingMessage> remaining = new ArrayList<>();
     for (int row = 0; row < block.rowCount(); row++) {
-      if (!delivered.get(row)) {
-        try {
+      try {
+        if (!delivered.get(row)) {
           remaining.add(messages.create(block, row, idPrefix));
-        } catch (WeirException e) {
-          attempt.reject(row, e);
         }
+      } catch (WeirException e) {
+        rejected.put(row, e);
       }
     }
-    if (hasKeys) {
-      remaining.stream()
-          .collect(
-              groupingBy(each -> BY_KEY.select(queues, each.message(), each.message().getKeys())))
-          .forEach((queue, own) -> split(own).forEach(part -> attempt.add(queue, part)));
-    } else {
-      for (List<OutgoingMessage> part : split(remaining)) {
-        attempt.add(queues.get(Math.floorMod(++roundRobin, queues.size())), part);
-      }
-    }
-    return attempt;
+    return remaining;
   }
 
-  private List<List<OutgoingMessage>> split(List<OutgoingMessage> all) {
-    return SendRequest.split(all, settings.maxMessageSize());
+  private List<SendRequest> toRequests(List<OutgoingMessage> all) {
+    int maxBytes = settings.maxMessageSize();
+    if (!hasKeys) {
+      return SendRequest.split(
+          all, maxBytes, () -> queues.get(Math.floorMod(++turn, queues.size())));
+    }
+    List<SendRequest> requests = new ArrayList<>();
+    all.stream()
+        .collect(
+            groupingBy(each -> BY_KEY.select(queues, each.message(), each.message().getKeys())))
+        .forEach((queue, own) -> requests.addAll(SendRequest.split(own, maxBytes, () -> queue)));
+    return requests;
+  }
+
+  /** Writes to several queues at once. Each has one request in flight, which keeps its order. */
+  private void sendAll(List<SendRequest> requests) {
+    var unsent =
+        requests.stream()
+            .collect(groupingBy(SendRequest::queue, toCollection(ArrayDeque::new)))
+            .values();
+    while (!unsent.isEmpty()) {
+      sendFirstOfEach(unsent.stream().limit(MAX_IN_FLIGHT).toList());
+      unsent.removeIf(Deque::isEmpty);
+    }
+  }
+
+  /**
+   * Waits for every reply before it throws, so that the next attempt repeats as little as it can.
+   */
+  private void sendFirstOfEach(List<ArrayDeque<SendRequest>> unsent) {
+    List<WeirException> failures = new ArrayList<>();
+    List<CompletableFuture<RemotingCommand>> replies = new ArrayList<>();
+    try {
+      for (Deque<SendRequest> requests : unsent) {
+        SendRequest first = requests.getFirst();
+        replies.add(brokers.send(first.queue().getBrokerName(), first.toCommand(), Duration.ZERO));
+      }
+    } catch (WeirException e) {
+      failures.add(e);
+    }
+    for (int i = 0; i < replies.size(); i++) {
+      try {
+        handleReplyToFirst(unsent.get(i), RemotingConnection.await(replies.get(i)));
+      } catch (WeirException e) {
+        failures.add(e);
+      }
+    }
+    if (!failures.isEmpty()) {
+      // A fatal failure comes first, or the engine would repeat that request along with the others.
+      throw failures.stream()
+          .filter(failure -> failure.failureClass() == FailureClass.FATAL)
+          .findFirst()
+          .orElse(failures.getFirst());
+    }
+  }
+
+  private void handleReplyToFirst(Deque<SendRequest> unsent, RemotingCommand reply) {
+    SendRequest request = unsent.removeFirst();
+    if (reply.getCode() == ResponseCode.SUCCESS) {
+      request.messages().forEach(each -> delivered.set(each.row()));
+    } else if (reply.getCode() != ResponseCode.MESSAGE_ILLEGAL) {
+      throw brokers.failure(request.queue().getBrokerName(), reply, RocketMqErrors.SEND_FAILED);
+    } else if (request.messages().size() > 1) {
+      // The broker has stored none of them. Sending each on its own finds the invalid one.
+      for (OutgoingMessage message : request.messages().reversed()) {
+        unsent.addFirst(new SendRequest(request.queue(), List.of(message)));
+      }
+    } else {
+      rejected.put(
+          request.messages().getFirst().row(),
+          Errors.SINK_REJECTED
+              .because("the message is too large for the broker")
+              .with(ErrorField.SERVER_CODE, reply.getCode())
+              .with(ErrorField.MESSAGE, reply.getRemark()));
+    }
   }
 }

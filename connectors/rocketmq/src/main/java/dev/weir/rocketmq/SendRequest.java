@@ -1,8 +1,11 @@
 package dev.weir.rocketmq;
 
+import static io.netty.buffer.ByteBufUtil.utf8Bytes;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageConst;
 import org.apache.rocketmq.common.message.MessageDecoder;
@@ -19,20 +22,35 @@ record SendRequest(MessageQueue queue, List<OutgoingMessage> messages) {
   /** What the encoding and the broker add to each message, with the longest topic name. */
   private static final int OVERHEAD_BYTES = 246;
 
-  /** Splits messages into one list for each request. Brokers limit a batch as they do a message. */
-  static List<List<OutgoingMessage>> split(List<OutgoingMessage> messages, int maxMessageBytes) {
-    List<List<OutgoingMessage>> parts = new ArrayList<>();
+  /**
+   * A row as a message that is ready to be sent.
+   *
+   * @param row its index in the block
+   */
+  record OutgoingMessage(int row, Message message) {
+    /** Each name and each value is followed by a separator. */
+    long propertiesBytes() {
+      return message.getProperties().entrySet().stream()
+          .mapToLong(each -> 2L + utf8Bytes(each.getKey()) + utf8Bytes(each.getValue()))
+          .sum();
+    }
+  }
+
+  /** Splits messages into requests. Brokers limit the size of a batch as they do a message's. */
+  static List<SendRequest> split(
+      List<OutgoingMessage> messages, int maxMessageBytes, Supplier<MessageQueue> nextQueue) {
+    List<SendRequest> requests = new ArrayList<>();
     long room = 0;
     for (OutgoingMessage each : messages) {
       long bytes = OVERHEAD_BYTES + each.propertiesBytes() + each.message().getBody().length;
-      if (bytes > room || parts.getLast().size() == MAX_MESSAGES) {
-        parts.add(new ArrayList<>());
+      if (bytes > room || requests.getLast().messages.size() == MAX_MESSAGES) {
+        requests.add(new SendRequest(nextQueue.get(), new ArrayList<>()));
         room = Math.min(MAX_BYTES, maxMessageBytes);
       }
-      parts.getLast().add(each);
+      requests.getLast().messages.add(each);
       room -= bytes;
     }
-    return parts;
+    return requests;
   }
 
   /** A single message is not sent as a batch, so that the broker can report it as invalid. */

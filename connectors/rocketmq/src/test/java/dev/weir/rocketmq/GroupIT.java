@@ -94,16 +94,15 @@ final class GroupIT {
     // The broker's race is narrow, so it takes many groups to meet it.
     for (int n = 0; n < Integer.getInteger("weir.rocketmq.groups", 30); n++) {
       RocketMqSourceSettings settings = topic.source().group(topic.group() + n).build();
-      try (NameServerClient routes = new NameServerClient(settings, settings.topics());
-          BrokerClient brokers = new BrokerClient(settings, routes)) {
+      try (var source = new RocketMqSourceConnection(settings, newContext());
+          BrokerClient brokers = new BrokerClient(settings, source.nameServers)) {
         OffsetClient offsets = new OffsetClient(brokers, settings.group());
-        ConsumerContext consumer = ConsumerContext.create(settings, newContext(), routes, offsets);
-        new GroupMember(consumer, brokers, 0).heartbeat(consumer.route());
-        var starts = consumer.queues().stream().collect(toMap(queue -> queue, _ -> 0L));
+        new GroupMember(source, brokers, 0).heartbeat();
+        var starts = source.queuesAtStart.stream().collect(toMap(queue -> queue, _ -> 0L));
 
         offsets.commit(starts);
 
-        assertThat(offsets.committed(consumer.queues())).isEqualTo(starts);
+        assertThat(offsets.committed(source.queuesAtStart)).isEqualTo(starts);
       }
     }
   }
@@ -112,13 +111,10 @@ final class GroupIT {
   void theLocksOfACrashedProcessDoNotHoldUpTheNext() {
     sendToEachQueue(0);
     RocketMqSourceSettings settings = topic.source().build();
-    try (NameServerClient routes = new NameServerClient(settings, settings.topics());
-        BrokerClient brokers = new BrokerClient(settings, routes)) {
-      ConsumerContext consumer =
-          ConsumerContext.create(
-              settings, newContext(), routes, new OffsetClient(brokers, topic.group()));
-      GroupMember crashed = new GroupMember(consumer, brokers, 0);
-      assertThat(crashed.setLocks(crashed.allocateQueues(consumer.route()))).hasSize(4);
+    try (var source = new RocketMqSourceConnection(settings, newContext());
+        BrokerClient brokers = new BrokerClient(settings, source.nameServers)) {
+      GroupMember crashed = new GroupMember(source, brokers, 0);
+      assertThat(crashed.setLocks(crashed.allocateQueues())).hasSize(4);
     }
 
     try (SourceConnection connection = connect(topic.source());

@@ -90,8 +90,7 @@ final class RocketMqSourceIT extends SourceContract {
       reset.setOffset(1L);
       var request =
           RemotingCommand.createRequestCommand(RequestCode.INVOKE_BROKER_TO_RESET_OFFSET, reset);
-      topic.withBrokers(
-          (brokers, queues) -> brokers.call(queues.getFirst().getBrokerName(), request, ""));
+      topic.withBrokers((brokers, queues) -> TestTopic.call(brokers, queues.getFirst(), request));
       topic.send(0, numbers(3, 4));
 
       assertThat(texts(List.of(reader.nextWithPayloads()))).startsWith("{\"n\":1}", "{\"n\":2}");

@@ -11,9 +11,7 @@ import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -103,16 +101,13 @@ final class RulesTest {
   })
   @Tag("at-least-once")
   void messagesThatRetentionRemovedAreNeverPassedOverInSilence(
-      int code, String remark, long next, PullClient.Status status) {
+      int code, String remark, long next, PullReply.Status status) {
     RemotingCommand reply = RemotingCommand.createResponseCommand(code, remark);
     reply.addExtField("nextBeginOffset", Long.toString(next));
     Stream.of("suggestWhichBrokerId", "minOffset", "maxOffset")
         .forEach(field -> reply.addExtField(field, "0"));
-    ConsumerContext consumer =
-        new ConsumerContext(source.build(), null, null, "", List.of(), Map.of(), null, Set.of());
 
-    PullClient.Result result =
-        new PullClient(consumer, null, () -> {}).resultOf(new MessageQueue(), 5, reply);
+    PullReply result = PullReply.of(reply, 5);
 
     assertThat(result.status()).isEqualTo(status);
     assertThat(result.nextOffset()).isEqualTo(next);

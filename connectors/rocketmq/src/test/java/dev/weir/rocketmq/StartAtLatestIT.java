@@ -72,7 +72,6 @@ final class StartAtLatestIT {
     header.setCleanOffset(true);
     var request =
         RemotingCommand.createRequestCommand(RequestCode.DELETE_SUBSCRIPTIONGROUP, header);
-    topic.withBrokers(
-        (brokers, queues) -> brokers.call(queues.getFirst().getBrokerName(), request, ""));
+    topic.withBrokers((brokers, queues) -> TestTopic.call(brokers, queues.getFirst(), request));
   }
 }

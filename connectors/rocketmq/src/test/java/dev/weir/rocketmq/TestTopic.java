@@ -14,6 +14,7 @@ import dev.weir.api.source.SourceConnection;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.json.JsonSettings;
+import dev.weir.rocketmq.SendRequest.OutgoingMessage;
 import dev.weir.testkit.DrivenReader;
 import dev.weir.testkit.DrivenSink;
 import dev.weir.testkit.TestContext;
@@ -150,10 +151,10 @@ record TestTopic(RocketMqServer server, String name) {
         (brokers, queues) -> {
           MessageQueue target = queues.get(queue);
           var outgoing = messages.stream().map(each -> new OutgoingMessage(0, each)).toList();
-          for (List<OutgoingMessage> part : SendRequest.split(outgoing, Integer.MAX_VALUE)) {
-            RemotingCommand request = new SendRequest(target, part).toCommand();
+          for (SendRequest part : SendRequest.split(outgoing, Integer.MAX_VALUE, () -> target)) {
+            RemotingCommand request = part.toCommand();
             ((SendMessageRequestHeader) request.readCustomHeader()).setSysFlag(systemFlags);
-            brokers.call(target.getBrokerName(), request, name);
+            call(brokers, target, request);
           }
           return null;
         });
@@ -181,11 +182,16 @@ record TestTopic(RocketMqServer server, String name) {
         });
   }
 
+  static RemotingCommand call(BrokerClient brokers, MessageQueue queue, RemotingCommand request) {
+    String broker = queue.getBrokerName();
+    return brokers.requireSuccess(broker, brokers.exchange(broker, request), queue.getTopic());
+  }
+
   <T> T withBrokers(BiFunction<BrokerClient, List<MessageQueue>, T> action) {
     RocketMqSourceSettings settings = source().build();
-    try (NameServerClient routes = new NameServerClient(settings, List.of(name));
-        BrokerClient brokers = new BrokerClient(settings, routes)) {
-      return action.apply(brokers, routes.refresh().readable());
+    try (NameServerClient nameServers = new NameServerClient(settings, List.of(name));
+        BrokerClient brokers = new BrokerClient(settings, nameServers)) {
+      return action.apply(brokers, nameServers.refresh().readable());
     }
   }
 }

@@ -25,9 +25,9 @@ final class Version4Proxy implements AutoCloseable {
 
   Version4Proxy(TestTopic topic) throws IOException {
     String realBroker;
-    try (NameServerClient routes =
+    try (NameServerClient nameServers =
         new NameServerClient(topic.source().build(), List.of(topic.name()))) {
-      realBroker = routes.refresh().masters().firstEntry().getValue();
+      realBroker = nameServers.refresh().masters().firstEntry().getValue();
     }
     Consumer<RemotingCommand> rerouting =
         reply -> {
