@@ -1,7 +1,7 @@
 import { parseExactly } from "./json.js";
 import { signOut, token } from "./session.js";
 
-/** Has the form of the API's failures, which are thrown as they come. */
+/** Has the form of the API's failures, which are thrown unchanged. */
 export const UNREACHABLE = {
   message: "The server does not answer",
   fields: {},
@@ -31,7 +31,7 @@ async function call(path, options, parse) {
     response = await fetch(`api/v1${path}`, { ...options, headers });
     reply = parse(await response.text());
   } catch {
-    // A proxy's own error page ends here too.
+    // This also covers a proxy's own error page.
     throw UNREACHABLE;
   }
   if (response.headers.has("WWW-Authenticate") && sent === token.value) {

@@ -8,7 +8,7 @@ export const whole = (number) => WHOLE.format(number);
 
 export const compact = (number) => COMPACT.format(number);
 
-/** Exact while that is short. */
+/** A small number exactly, and a large one rounded. */
 export const short = (number) => (number < 1e5 ? whole(number) : compact(number));
 
 export const plural = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;

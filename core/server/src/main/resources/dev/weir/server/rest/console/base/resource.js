@@ -7,7 +7,7 @@ const PATIENCE_MILLIS = 600_000;
 
 const revision = store(0);
 
-/** Has everything on the page read again, as after a change. */
+/** Reloads every resource on the page, as after a change. */
 export const refresh = () => revision.set(revision.value + 1);
 
 /**
@@ -41,7 +41,7 @@ export function useResource(path, { every, exact, patience = PATIENCE_MILLIS } =
   return { ...state, isStale: state.path !== path };
 }
 
-/** A tab that nobody sees costs the server nothing. */
+/** A hidden tab sends no requests. */
 function onceVisibleAfter(millis, signal, action) {
   setTimeout(() => {
     if (document.hidden) {

@@ -15,7 +15,7 @@ import { Pipeline } from "./pipeline/pipeline.js";
 
 const { a, aside, div, h2, img, main, nav, span, strong } = tags;
 
-/** What surrounds every page. Its reading of the overview also tells whether the server answers. */
+/** The frame of every page. Its polling of the overview also shows whether the server answers. */
 export function Shell({ route }) {
   const overview = useResource("/pipelines", { every: 2000, patience: 8000 });
   const { data } = overview;

@@ -13,7 +13,7 @@ const printable = (binary) => binary.replace(/[^ -~]/g, "·");
 
 const hex = (number, digits) => number.toString(16).padStart(digits, "0");
 
-/** One line, in which whatever text binary bytes hold can be read. */
+/** The bytes as one line, in which any text inside binary data stays readable. */
 export const bytesAsText = (bytes) => bytes && (bytes.text ?? printable(atob(bytes.base64)));
 
 /** Offsets, hexadecimal and text. */

@@ -12,10 +12,10 @@ export function Button({ look, icon: name, children, ...attributes }) {
   );
 }
 
-/** As a button's `ref`, gives it the keyboard when it appears. */
+/** As a button's `ref`, focuses the button when it appears. */
 export const focusButton = (component) => component?.base.focus();
 
-/** One of a few. `options` maps each value to its label. */
+/** A choice of one option. `options` maps each value to its label. */
 export function Choice({ label, options, value, onChange }) {
   return div(
     { class: "choice", role: "group", "aria-label": label },

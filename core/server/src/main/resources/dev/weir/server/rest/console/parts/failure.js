@@ -23,7 +23,7 @@ export function Failure({ failure, tone = "bad", lead, children }) {
 export const notice = (tone, ...text) =>
   div(classes("notice", tone), icon(tone === "good" ? "check" : "alert"), p(null, ...text));
 
-/** Shows a resource's data with `view`, or else that it is on its way, or why it is not. */
+/** Shows a resource's data with `view`, or else a loading state or the failure. */
 export function whenLoaded({ data, error }, view) {
   if (data) {
     return view(data);

@@ -3,7 +3,7 @@ import { icon } from "./icon.js";
 
 const { dd, div, dl, dt, h2, header, p, section } = tags;
 
-/** `tools` stand beside the title. */
+/** `tools` are shown beside the title. */
 export function Card({ title, tools, look, children }) {
   return section(
     { class: classes("card", look), "aria-label": title },

@@ -70,7 +70,7 @@ const timeLabel = (seconds) => (seconds ? clockTime(seconds * 1000) : "–");
 
 const timeLabels = (_, ticks) => ticks.map(timeLabel);
 
-/** The shape of the last minute, with no scale. */
+/** A small plot of the last minute, without axes. */
 export function sparkline(values) {
   const top = Math.max(1, ...values);
   const points = values.map((value, at) => [60 - values.length + at, 19 - (18 * value) / top]);

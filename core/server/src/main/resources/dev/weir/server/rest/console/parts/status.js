@@ -51,7 +51,7 @@ export function Since({ time: start, suffix }) {
   return time({ datetime: start, title: dateTime(start) }, text, suffix);
 }
 
-/** All that is wrong with a pipeline, and what to do about it. */
+/** A pipeline's problems, each with its remedy. */
 export function Trouble({
   pipeline: { status, cause, retry, alert, open_breakers, file_problems },
 }) {

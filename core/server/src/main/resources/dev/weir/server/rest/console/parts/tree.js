@@ -54,7 +54,7 @@ function outline(container) {
   return Array.isArray(container) ? `[${size}]` : `{${size}}`;
 }
 
-/** A value as JSON, so that "1" is told from 1, and spaces and controls show. */
+/** A value as JSON, so that "1" differs from 1, and spaces and control characters show. */
 export function literal(value) {
   const kind = value === null ? "null" : JSON.isRawJSON(value) ? "number" : typeof value;
   return span(`literal-${kind}`, JSON.stringify(value));

@@ -1,4 +1,4 @@
-// Finds an error record's failing field in its versions.
+// Finds an error record's failing field in its original and its current value.
 
 import { isContainer, parseContainer } from "../../base/json.js";
 

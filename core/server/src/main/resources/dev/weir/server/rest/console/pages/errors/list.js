@@ -14,7 +14,7 @@ const { a, div, footer, span, table, tbody, td, th, thead, tr } = tags;
 const PAGE_SIZE = 25;
 const EXCERPT_LENGTH = 200;
 
-/** A page of records. It holds still while it is read, and offers those that have come since. */
+/** A page of records. It does not refresh while it is open, but offers to load newer records. */
 export function RecordList({ name, query, latestTotal }) {
   const { order = "newest" } = query;
   const offset = Number(query.offset ?? 0);
@@ -24,7 +24,7 @@ export function RecordList({ name, query, latestTotal }) {
   const unseen = page.data && !page.isStale ? latestTotal - page.data.total : 0;
   useRefreshOnFall(latestTotal);
 
-  // The last page is gone once its records are.
+  // The last page disappears once its records are resolved.
   const lastOffset = Math.floor(Math.max(0, page.data?.total - 1) / PAGE_SIZE) * PAGE_SIZE;
   useEffect(() => {
     if (!page.isStale && offset > lastOffset) {
@@ -75,7 +75,7 @@ function useRefreshOnFall(total) {
   }, [total]);
 }
 
-/** Each row leads to its record, which keeps the `query` for the way back. */
+/** Each row links to its record, with the `query` for the link back. */
 export function recordTable(name, records, query) {
   const row = (record) =>
     tr(

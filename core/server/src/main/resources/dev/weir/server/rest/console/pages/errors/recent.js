@@ -1,4 +1,4 @@
-// Where the errors' destination cannot be read back, the server's memory has the latest.
+// If the error destination cannot be read back, the server keeps the latest records in memory.
 
 import { h, tags } from "../../base/elements.js";
 import { useResource } from "../../base/resource.js";

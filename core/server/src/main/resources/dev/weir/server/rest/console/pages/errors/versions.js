@@ -8,7 +8,7 @@ import { absentFields, fieldMarker, fieldsOf } from "./fields.js";
 
 const { div, footer, p, pre, span, textarea } = tags;
 
-/** A record as it came and as it failed. With `onReplay`, either can be edited. */
+/** A record's original and its current value. With `onReplay`, either can be edited. */
 export function Versions({ record, onReplay }) {
   const { original } = record;
   // A record that had only a current value keeps that as its original, once it is edited.
@@ -81,7 +81,7 @@ function Current({ record, onReplay }) {
 
 /** `bodyOf` makes the request's body of an edited `text`, or gives false if that is not valid. */
 function Version({ title, tools, text, bodyOf, hint, onReplay, children }) {
-  // Null once an edit is cancelled, when the keyboard goes back to the button that began it.
+  // Null once an edit is cancelled, so that the focus returns to the button that began it.
   const [draft, setDraft] = useState();
   if (draft == null) {
     const edit = { look: "small", icon: "edit", "aria-label": `Edit ${title.toLowerCase()}` };
@@ -118,7 +118,7 @@ function Version({ title, tools, text, bodyOf, hint, onReplay, children }) {
   );
 }
 
-/** A text area turns every line break into a line feed. This gives the edit its old ones again. */
+/** A text area turns every line break into a line feed. This restores the original ones. */
 function withBreaksOf(original, edited) {
   const BREAK = /\r\n|\r|\n/g;
   const [oldLines, lines] = [original, edited].map((text) => text.split(BREAK));

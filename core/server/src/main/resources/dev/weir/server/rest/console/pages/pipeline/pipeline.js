@@ -20,7 +20,7 @@ const TABS = [
   { path: "preview", title: "Preview", view: Preview },
 ];
 
-/** What a pipeline's pages share: its status, its trouble, start and stop. */
+/** What a pipeline's pages share: its status, its problems, and the start and stop buttons. */
 export function Pipeline({ route }) {
   const tab = TABS.find(({ path }) => path === route.tab) ?? TABS[0];
   useTitle(tab.title, route.name);

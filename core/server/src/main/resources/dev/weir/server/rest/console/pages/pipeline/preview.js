@@ -63,7 +63,7 @@ function stageCard(stage, inputs) {
   );
 }
 
-/** The input from which each record came. Unknown where a step does not make one of one. */
+/** The input record of each output record. Unknown unless the step maps one to one. */
 function originsOf({ records, filtered, failed }, inputs) {
   const left = [...inputs];
   for (const gone of [...filtered, ...failed.map(({ record }) => record)]) {
