@@ -25,10 +25,7 @@ import org.jspecify.annotations.Nullable;
  * them: at the total size, the pipeline stops.
  */
 public final class ErrorFiles {
-  /**
-   * The linger is short, because a commit waits for its error records. Batches are large, because
-   * each one is synced.
-   */
+  /** A short linger, since commits wait for it; large batches, since each is synced. */
   static final Batching BATCHING = new Batching(10_000, 8 << 20, Duration.ofMillis(200));
 
   private static final long MAX_TOTAL_SIZE = 10L << 30;

@@ -54,10 +54,7 @@ public final class History {
         .toList();
   }
 
-  /**
-   * The final entry of the last run that ended with an error, unless the pipeline has run
-   * successfully since.
-   */
+  /** The last run that ended with an error, unless the pipeline has run since. */
   public Optional<HistoryEntry> alert() {
     return read().reversed().stream()
         .filter(

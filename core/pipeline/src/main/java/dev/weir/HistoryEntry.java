@@ -34,19 +34,10 @@ public record HistoryEntry(
   }
 
   Row toRow() {
-    return Row.of(
-        "format_version",
-        FORMAT_VERSION,
-        "run",
-        run,
-        "time",
-        time,
-        "status",
-        status.toString(),
-        "cause",
-        cause == null ? null : cause.toRow(),
-        "counts",
-        counts.toRow());
+    return Row.of("format_version", FORMAT_VERSION, "run", run, "time", time)
+        .with("status", status.toString())
+        .with("cause", cause == null ? null : cause.toRow())
+        .with("counts", counts.toRow());
   }
 
   /** Reads a stored line, and throws an unchecked exception if it is not one of this version. */

@@ -101,9 +101,7 @@ final class KnownSinks {
     return rewindable != null && rewindable.hasProgress(plan.stateDirectory());
   }
 
-  /**
-   * The descriptions of the new sinks. Empty if there are none, or if no earlier run is recorded.
-   */
+  /** The new sinks' descriptions. Empty if there are none, or no run is recorded. */
   private String newSinks(List<String> lines) {
     if (lines.isEmpty()) {
       return "";
@@ -132,9 +130,7 @@ final class KnownSinks {
     return line.startsWith(source + " ");
   }
 
-  /**
-   * The parts that the route takes: the whole source and, of a change stream, some of its tables.
-   */
+  /** The parts that the route takes: the whole source, and any tables of changes. */
   private Stream<String> parts(Route<?> route) {
     List<String> tables = rewindable != null ? rewindable.tables() : List.of();
     return Stream.concat(

@@ -101,9 +101,7 @@ public final class Pipeline<T> {
     }
   }
 
-  /**
-   * Adds stages. The factory runs once for each worker, so the state that it makes needs no lock.
-   */
+  /** Adds stages. The factory runs once for each worker, so its state needs no lock. */
   public <R> Pipeline<R> chain(ChainFactory<T, R> factory) {
     return then(factory, null);
   }
@@ -162,10 +160,7 @@ public final class Pipeline<T> {
     return add(new Route<>(name, when, sink, type, onError));
   }
 
-  /**
-   * Overrides the batching of the sink that was added last, by {@code to}, {@code route} or {@link
-   * #errorsTo}.
-   */
+  /** Overrides the batching of the sink or error destination that was added last. */
   public Pipeline<T> batch(Batching batching) {
     if (options.lastSink == null) {
       throw Errors.CONFIGURATION_INVALID
@@ -188,9 +183,7 @@ public final class Pipeline<T> {
     return this;
   }
 
-  /**
-   * Where state and error files live, in a folder for each pipeline; {@code weir-data} by default.
-   */
+  /** The parent of each pipeline's state folder; {@code weir-data} by default. */
   public Pipeline<T> dataDirectory(Path directory) {
     options.dataDirectory = directory;
     return this;
@@ -326,9 +319,7 @@ public final class Pipeline<T> {
     return RunningPipeline.start(plan(Mode.PREVIEW));
   }
 
-  /**
-   * Connects once, and checks the schemas against each other. Nothing is read, created or changed.
-   */
+  /** Connects once and checks the schemas. Nothing is read, created or changed. */
   public ExitReport check() {
     Plan<?, ?> plan = plan(Mode.CHECK);
     ExitReport report = RunningPipeline.start(plan).await();

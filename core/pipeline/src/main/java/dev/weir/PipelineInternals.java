@@ -13,9 +13,7 @@ public final class PipelineInternals {
     pipeline.options.pipelinesInProcess = pipelinesInProcess;
   }
 
-  /**
-   * Lets {@code locator} add a file and line to the failure that ends a run, before it is stored.
-   */
+  /** Lets {@code locator} add a file and line to the failure that ends a run. */
   public static void locateFailures(Pipeline<?> pipeline, Consumer<WeirException> locator) {
     pipeline.options.locateFailure = locator;
   }

@@ -14,6 +14,7 @@ import dev.weir.engine.plan.Plan;
 import dev.weir.engine.schedule.ThreadScheduler;
 import dev.weir.process.AdminPort;
 import dev.weir.process.BugTrace;
+import dev.weir.process.Probes;
 import dev.weir.process.StateDirectory;
 import dev.weir.toolkit.net.BlockingHttpServer;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
@@ -101,15 +102,11 @@ public final class RunningPipeline implements AutoCloseable {
   private static void logFailure(ExitReport ended) {
     WeirException failure = ended.failure();
     if (failure != null) {
-      LOG.log(
-          Level.ERROR, () -> ended.pipeline() + " " + ended.status() + ": " + failure.getMessage());
+      LOG.log(Level.ERROR, ended.pipeline() + " " + ended.status() + ": " + failure.getMessage());
     }
   }
 
-  /**
-   * Records a change of status. A failure that ends the run is recorded only at the end, with the
-   * final counts.
-   */
+  /** Records a change of status. A fatal failure waits for the run's final counts. */
   private void changed(Health health, Counts counts) {
     boolean isEnding = health.status() == Status.DRAINING && health.cause() != null;
     if (!health.status().isFinal() && !isEnding) {
@@ -128,10 +125,7 @@ public final class RunningPipeline implements AutoCloseable {
     }
   }
 
-  /**
-   * Adds the file and line to a failure. A failure is not thread-safe, so only the first caller
-   * does.
-   */
+  /** Adds the file and line to a failure, only once, since it is not thread-safe. */
   private synchronized void locate(@Nullable WeirException failure) {
     if (failure != null && located.add(failure)) {
       locator.accept(failure);

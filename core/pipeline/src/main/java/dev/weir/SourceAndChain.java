@@ -10,11 +10,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A pipeline up to its sinks: the source, and the stages so far.
- *
- * @param typing see {@link Plan#rowTyping()}
- */
+/** A pipeline up to its sinks. For {@code typing}, see {@link Plan#rowTyping()}. */
 record SourceAndChain<I, O>(
     Source source,
     Plan.Input<I> input,

@@ -24,17 +24,8 @@ public record Counts(
 
   /** The totals, without the stages. */
   public Row toRow() {
-    return Row.of(
-        "read",
-        read,
-        "written",
-        written,
-        "filtered",
-        filtered,
-        "skipped",
-        skipped,
-        "errors",
-        errors);
+    return Row.of("read", read, "written", written, "filtered", filtered, "skipped", skipped)
+        .with("errors", errors);
   }
 
   @Override

@@ -24,9 +24,7 @@ final class ApiClient implements AutoCloseable {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration READ_TIMEOUT = Duration.ofSeconds(30);
 
-  /**
-   * A start or stop is answered only after the drain, whose timeout is the pipeline's own setting.
-   */
+  /** A start or stop is answered only after the drain, whose timeout the pipeline sets. */
   private static final Duration COMMAND_TIMEOUT = Duration.ofMinutes(10);
 
   private static final int MAX_REPLY_BYTES = 16 << 20;

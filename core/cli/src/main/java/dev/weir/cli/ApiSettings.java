@@ -16,10 +16,7 @@ record ApiSettings(
     @Setting("Serves HTTPS in place of HTTP.") @Nullable ServerTls tls) {
   static final ApiSettings NONE = new ApiSettings(null, null);
 
-  /**
-   * The token of the flag {@code file}, the variable or the key, in that order. Null if none is
-   * set.
-   */
+  /** The token from the flag {@code file}, else the variable, else the key, else null. */
   @Nullable ApiToken chooseToken(@Nullable Path file, Map<String, String> environment) {
     if (file != null) {
       return ApiToken.inFile(file);

@@ -1,22 +1,15 @@
 package dev.weir.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.process.BugTrace;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** A command that reads the process's settings from flags, variables and the global file. */
-abstract class ConfiguredCommand implements Callable<Integer> {
-  final Terminal terminal;
-  final Map<String, String> environment;
+abstract class ConfiguredCommand extends Subcommand implements Callable<Integer> {
 
   @Option(
       names = "--data-dir",
@@ -35,14 +28,7 @@ abstract class ConfiguredCommand implements Callable<Integer> {
       description = "Add diagnostic details. Secrets and records stay hidden.")
   @Nullable Boolean verbose;
 
-  @Spec @Nullable CommandSpec spec;
-
   private ProcessSettings settings = ProcessSettings.STANDARD;
-
-  ConfiguredCommand(Terminal terminal, Map<String, String> environment) {
-    this.terminal = terminal;
-    this.environment = environment;
-  }
 
   /** Does the command's work, and returns its exit code. A failure may be thrown instead. */
   abstract int execute();
@@ -54,8 +40,8 @@ abstract class ConfiguredCommand implements Callable<Integer> {
       // shown.
       settings = withFlags(settings);
       settings =
-          withFlags(ProcessSettings.read(config, environment))
-              .withRecovery(requireNonNull(spec), environment);
+          withFlags(ProcessSettings.read(config, environment()))
+              .withRecovery(spec(), environment());
       return execute();
     } catch (Throwable thrown) {
       return abort(Errors.INTERNAL_FAILURE.wrap(thrown));
@@ -74,7 +60,7 @@ abstract class ConfiguredCommand implements Callable<Integer> {
   /** Shows a failure, and returns its exit code. */
   int fail(WeirException failure) {
     BugTrace.save(failure, settings.defaults().dataDirectory());
-    return terminal.fail(failure, settings.verbose());
+    return terminal().fail(failure, settings.verbose());
   }
 
   private ProcessSettings withFlags(ProcessSettings base) {

@@ -25,7 +25,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -73,10 +72,6 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
       description = "Leave out the records whose keys a sink has, and send the others.")
   boolean skipExisting;
 
-  ErrorsReplayCommand(Terminal terminal, Map<String, String> environment) {
-    super(terminal, environment);
-  }
-
   @Override
   int execute(StoredErrors errors, ErrorFilter filter) {
     if (overwrite && skipExisting) {
@@ -86,13 +81,13 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
     Consumer<ReplayWarning> showOnce =
         warning -> {
           if (shown.add(warning)) {
-            terminal.printMessage("WARNING " + warning);
+            terminal().printMessage("WARNING " + warning);
           }
         };
     List<ErrorRecord> edits = from == null ? List.of() : read(from);
     // Only a dry run prints failures. A real replay stores them, for list and show.
     Consumer<ErrorRecord> print =
-        dryRun && !json ? record -> terminal.print(ErrorText.line(record)) : _ -> {};
+        dryRun && !json ? record -> terminal().print(ErrorText.line(record)) : _ -> {};
     ReplayReport report =
         replay(
             errors,
@@ -101,7 +96,7 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
     report.warnings().forEach(showOnce);
     WeirException failure = report.failure();
     if (report.chosen() > 0) {
-      terminal.printMessage(ErrorText.of(report));
+      terminal().printMessage(ErrorText.of(report));
     } else if (failure == null) {
       reportNoRecords(filter);
     }
@@ -109,7 +104,7 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
       fail(failure);
     }
     if (json) {
-      terminal.print(Json.text(report.toRow()));
+      terminal().print(Json.text(report.toRow()));
     }
     return report.exitCode();
   }

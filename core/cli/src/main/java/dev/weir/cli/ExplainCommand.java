@@ -14,15 +14,10 @@ import picocli.CommandLine.Parameters;
     name = "explain",
     description = "Explains an error code, or lists them all.",
     footer = {"  weir explain record.check.failed", "  weir explain"})
-final class ExplainCommand implements Runnable {
-  private final Terminal terminal;
+final class ExplainCommand extends Subcommand implements Runnable {
 
   @Parameters(arity = "0..1", paramLabel = "CODE", description = "As a failure shows it.")
   @Nullable String code;
-
-  ExplainCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public void run() {
@@ -54,17 +49,17 @@ final class ExplainCommand implements Runnable {
         descriptors.stream()
             .map(each -> each.projection().exitCode() + "  " + each.message())
             .toList());
-    table.lines().forEach(terminal::print);
+    table.lines().forEach(terminal()::print);
   }
 
   private void explain(ErrorCatalog.Entry entry) {
     ErrorDescriptor descriptor = entry.descriptor();
-    terminal.print(descriptor.code() + ": " + descriptor.message());
+    terminal().print(descriptor.code() + ": " + descriptor.message());
     CodeText.explanation(entry).forEach(this::printLabelled);
     CodeText.facts(descriptor).forEach(this::printLabelled);
   }
 
   private void printLabelled(String label, String text) {
-    terminal.print("  %-13s %s".formatted(label + ":", text));
+    terminal().print("  %-13s %s".formatted(label + ":", text));
   }
 }

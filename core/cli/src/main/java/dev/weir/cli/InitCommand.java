@@ -17,20 +17,14 @@ import picocli.CommandLine.Parameters;
     name = "init",
     description = {"Writes a starter pipeline and its sample input.", "It overwrites nothing."},
     footer = "  weir init demo && weir run demo/pipeline.yaml")
-final class InitCommand implements Runnable {
+final class InitCommand extends Subcommand implements Runnable {
   private static final List<String> FILES = List.of("pipeline.yaml", "input.csv");
-
-  private final Terminal terminal;
 
   @Parameters(
       arity = "0..1",
       paramLabel = "DIR",
       description = "The folder, which is made if need be. Default: the current one.")
   Path directory = Path.of("");
-
-  InitCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   @Override
   public void run() {
@@ -41,9 +35,9 @@ final class InitCommand implements Runnable {
       }
     }
     FILES.forEach(this::write);
-    terminal.print("Wrote " + files.getFirst() + " and " + files.getLast() + ". Next:");
-    terminal.print("  weir preview " + files.getFirst());
-    terminal.print("  weir run " + files.getFirst());
+    terminal().print("Wrote " + files.getFirst() + " and " + files.getLast() + ". Next:");
+    terminal().print("  weir preview " + files.getFirst());
+    terminal().print("  weir run " + files.getFirst());
   }
 
   private void write(String name) {

@@ -4,7 +4,6 @@ import dev.weir.api.error.WeirException;
 import dev.weir.steps.StepPipeline;
 import dev.weir.yaml.Defaults;
 import java.nio.file.Path;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Parameters;
 
@@ -14,10 +13,6 @@ abstract class PipelineCommand extends ConfiguredCommand {
   Path file = Path.of("");
 
   private @Nullable StepPipeline loaded;
-
-  PipelineCommand(Terminal terminal, Map<String, String> environment) {
-    super(terminal, environment);
-  }
 
   /** Does the command's work, and returns its exit code. A failure may be thrown instead. */
   abstract int execute(StepPipeline pipeline);

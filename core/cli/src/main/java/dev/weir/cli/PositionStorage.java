@@ -29,10 +29,7 @@ enum PositionStorage {
     };
   }
 
-  /**
-   * Makes the pipeline's next run read from the start, or throws a failure that explains how to do
-   * so.
-   */
+  /** Makes the next run read from the start, or throws a failure that explains how to. */
   void startOver(Pipeline<?> pipeline) {
     switch (this) {
       case CHECKPOINT_FILE -> pipeline.prepareState(FileSource::forgetCheckpoint);

@@ -6,7 +6,6 @@ import dev.weir.steps.Preview;
 import dev.weir.steps.StepPipeline;
 import dev.weir.yaml.Defaults;
 import java.time.Duration;
-import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -37,10 +36,6 @@ final class PreviewCommand extends PipelineCommand {
   @Option(names = "--json", description = "Print one JSON object for each stage.")
   boolean json;
 
-  PreviewCommand(Terminal terminal, Map<String, String> environment) {
-    super(terminal, environment);
-  }
-
   /** A preview stores nothing, so it may run on an ephemeral disk. */
   @Override
   Defaults defaults() {
@@ -53,10 +48,10 @@ final class PreviewCommand extends PipelineCommand {
     WeirException failure = preview.failure();
     if (preview.stages().stream().anyMatch(PreviewCommand::hasInput)) {
       for (Preview.Stage stage : preview.stages()) {
-        terminal.print(json ? Json.text(stage.toRow()) : StageText.of(stage));
+        terminal().print(json ? Json.text(stage.toRow()) : StageText.of(stage));
       }
     } else if (failure == null) {
-      terminal.printMessage("Nothing to show: the source holds no records.");
+      terminal().printMessage("Nothing to show: the source holds no records.");
     }
     return failure == null ? 0 : fail(failure);
   }

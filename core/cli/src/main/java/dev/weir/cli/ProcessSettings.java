@@ -16,12 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 
-/**
- * The settings of the whole process. Flags override {@code WEIR_*} variables, which override the
- * global file.
- *
- * @param defaults the settings that a pipeline file may override
- */
+/** The process's settings. Flags override variables, which override the global file. */
 record ProcessSettings(
     Defaults defaults, @Nullable ListenAddress listen, ApiSettings api, boolean verbose) {
   /** A finite job gives up early, because a script may be waiting for it. */
@@ -58,10 +53,7 @@ record ProcessSettings(
         RecoveryFlags.applyTo(defaults, command, environment), listen, api, verbose);
   }
 
-  /**
-   * The defaults of {@code weir serve}. No script waits for its finite jobs, so they retry like any
-   * other.
-   */
+  /** No script waits for a finite job under {@code serve}, so it retries like any other. */
   Defaults forSupervising() {
     return defaults.withFiniteRetries(defaults.recovery().maxRetries());
   }

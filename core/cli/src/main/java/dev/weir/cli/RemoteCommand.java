@@ -14,7 +14,6 @@ import dev.weir.toolkit.net.ListenAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -52,15 +51,11 @@ abstract class RemoteCommand extends ConfiguredCommand {
   @Option(names = "--json", description = "Print the server's reply, as JSON.")
   boolean json;
 
-  RemoteCommand(Terminal terminal, Map<String, String> environment) {
-    super(terminal, environment);
-  }
-
   abstract int execute(ApiClient server);
 
   @Override
   final int execute() {
-    ApiToken token = settings().api().chooseToken(tokenFile, environment);
+    ApiToken token = settings().api().chooseToken(tokenFile, environment());
     if (token == null) {
       token = ApiToken.inFile(ApiToken.defaultFile(settings().defaults().dataDirectory()));
     }
@@ -72,18 +67,18 @@ abstract class RemoteCommand extends ConfiguredCommand {
   }
 
   final void show(Row reply, Function<Row, String> asText) {
-    terminal.print(json ? Json.text(reply) : asText.apply(reply));
+    terminal().print(json ? Json.text(reply) : asText.apply(reply));
   }
 
   final int fail(FailureSummary failure) {
-    terminal.printMessage("ERROR " + StatusText.failure(failure));
+    terminal().printMessage("ERROR " + StatusText.failure(failure));
     return failure.exitCode();
   }
 
   private URI url() {
     String text =
         Optional.ofNullable(url)
-            .or(() -> ProcessSettings.variable(environment, "WEIR_URL"))
+            .or(() -> ProcessSettings.variable(environment(), "WEIR_URL"))
             .orElseGet(this::urlOfListener);
     try {
       URI uri = new URI(text);
@@ -100,7 +95,7 @@ abstract class RemoteCommand extends ConfiguredCommand {
 
   private String urlOfListener() {
     ListenAddress address = requireNonNullElse(settings().listen(), ServeCommand.DEFAULT_ADDRESS);
-    ServerTls tls = settings().api().chooseTls(null, null, environment);
+    ServerTls tls = settings().api().chooseTls(null, null, environment());
     return (tls == null ? "http://" : "https://")
         + (WILDCARD_HOSTS.contains(address.host()) ? "localhost" : address.host())
         + ":"

@@ -13,7 +13,6 @@ import dev.weir.server.Server;
 import dev.weir.steps.StepPipeline;
 import dev.weir.toolkit.net.ListenAddress;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -41,10 +40,6 @@ final class RunCommand extends PipelineCommand {
   boolean json;
 
   @Mixin final ServerFlags serving = new ServerFlags();
-
-  RunCommand(Terminal terminal, Map<String, String> environment) {
-    super(terminal, environment);
-  }
 
   @Override
   int execute(StepPipeline loaded) {
@@ -79,7 +74,7 @@ final class RunCommand extends PipelineCommand {
       return pipeline.run(
           running -> {
             server.show(file, loaded, running);
-            serving.announce(server, terminal);
+            serving.announce(server, terminal());
             watch(running, loaded);
           });
     }
@@ -89,8 +84,8 @@ final class RunCommand extends PipelineCommand {
     // Records on standard output may go to the same terminal, and would mix with the progress line.
     boolean printsRecords =
         loaded.file().sinks().stream().anyMatch(entry -> entry.sink() instanceof StdoutSink);
-    if (terminal.isInteractive() && !printsRecords) {
-      new ProgressLine(terminal, loaded.file().name()).follow(running);
+    if (terminal().isInteractive() && !printsRecords) {
+      new ProgressLine(terminal(), loaded.file().name()).follow(running);
     }
   }
 
@@ -98,13 +93,13 @@ final class RunCommand extends PipelineCommand {
     ExitReport report = summary.report();
     WeirException failure = report.failure();
     if (failure == null || report.counts().read() > 0) {
-      terminal.printMessage(summary.text(settings().verbose()) + "\n" + note);
+      terminal().printMessage(summary.text(settings().verbose()) + "\n" + note);
     }
     if (failure != null) {
       fail(failure);
     }
     if (json) {
-      terminal.print(Json.text(summary.row()));
+      terminal().print(Json.text(summary.row()));
     }
     return report.exitCode();
   }

@@ -7,15 +7,10 @@ import picocli.CommandLine.Command;
     name = "schema",
     description = "Prints the JSON Schema of pipeline files, for editors.",
     footer = "  weir schema > weir.schema.json")
-final class SchemaCommand implements Runnable {
-  private final Terminal terminal;
-
-  SchemaCommand(Terminal terminal) {
-    this.terminal = terminal;
-  }
+final class SchemaCommand extends Subcommand implements Runnable {
 
   @Override
   public void run() {
-    terminal.print(StepPipeline.schema());
+    terminal().print(StepPipeline.schema());
   }
 }

@@ -6,7 +6,6 @@ import dev.weir.process.StopSignals;
 import dev.weir.server.Server;
 import dev.weir.toolkit.net.ListenAddress;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,20 +29,16 @@ final class ServeCommand extends ConfiguredCommand {
 
   @Mixin final ServerFlags serving = new ServerFlags();
 
-  ServeCommand(Terminal terminal, Map<String, String> environment) {
-    super(terminal, environment);
-  }
-
   @Override
   int execute() {
     ListenAddress address = requireNonNullElse(serving.address(this), DEFAULT_ADDRESS);
     Path global =
-        ProcessSettings.globalFile(config, environment).map(ServeCommand::absolute).orElse(null);
+        ProcessSettings.globalFile(config, environment()).map(ServeCommand::absolute).orElse(null);
     try (StopSignals signals = StopSignals.catchSignals();
         Server server = serving.bind(address, this)) {
       server.supervise(
           directory, file -> absolute(file).equals(global), settings().forSupervising());
-      serving.announce(server, terminal);
+      serving.announce(server, terminal());
       await(signals);
     }
     return 0;

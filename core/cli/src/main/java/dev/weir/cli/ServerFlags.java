@@ -49,20 +49,17 @@ final class ServerFlags {
   Server bind(ListenAddress address, ConfiguredCommand command) {
     ApiSettings api = command.settings().api();
     Path dataDirectory = command.settings().defaults().dataDirectory();
-    ApiToken token = api.chooseToken(tokenFile, command.environment);
+    ApiToken token = api.chooseToken(tokenFile, command.environment());
     generatedToken = token == null ? ApiToken.defaultFile(dataDirectory) : null;
     return new Server(
         new ServerSettings(
             new InetSocketAddress(address.host(), address.port()),
             dataDirectory,
             token,
-            api.chooseTls(certFile, keyFile, command.environment)));
+            api.chooseTls(certFile, keyFile, command.environment())));
   }
 
-  /**
-   * Prints the server's address. The token is printed only to a terminal, since other output may be
-   * logged.
-   */
+  /** Prints the address, and the token only to a terminal: other output may be logged. */
   void announce(Server server, Terminal terminal) {
     terminal.printMessage(
         "Serving the console, the API, /metrics, /healthz and /readyz on " + server.url());

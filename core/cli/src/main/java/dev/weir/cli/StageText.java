@@ -9,9 +9,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Formats one stage of a preview: a table of its output, and then the filtered and failed records.
- */
+/** Formats one stage of a preview: its output, and its filtered and failed records. */
 final class StageText {
   private static final int MAX_CELL = 40;
   private static final int MAX_RECORD = 160;

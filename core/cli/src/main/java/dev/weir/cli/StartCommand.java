@@ -3,7 +3,6 @@ package dev.weir.cli;
 import dev.weir.FailureSummary;
 import dev.weir.api.type.Row;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -18,10 +17,6 @@ final class StartCommand extends RemoteCommand {
 
   @Parameters(paramLabel = "NAME", description = "The pipeline's name.")
   String name = "";
-
-  StartCommand(Terminal terminal, Map<String, String> environment) {
-    super(terminal, environment);
-  }
 
   @Override
   int execute(ApiClient server) {

@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -16,10 +15,6 @@ import picocli.CommandLine.Parameters;
 final class StatusCommand extends RemoteCommand {
   @Parameters(arity = "0..1", paramLabel = "NAME", description = "A pipeline's name.")
   @Nullable String name;
-
-  StatusCommand(Terminal terminal, Map<String, String> environment) {
-    super(terminal, environment);
-  }
 
   @Override
   int execute(ApiClient server) {

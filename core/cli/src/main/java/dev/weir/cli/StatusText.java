@@ -123,10 +123,7 @@ final class StatusText {
     };
   }
 
-  /**
-   * Formats a duration in the largest unit that gives at least 2, such as {@code 90s} or {@code
-   * 3h}.
-   */
+  /** Uses the largest unit that gives at least 2, such as {@code 90s} or {@code 3h}. */
   private static String duration(Instant from, Instant to) {
     long seconds = Math.max(0, Duration.between(from, to).plusMillis(500).toSeconds());
     if (seconds < 2 * 3_600) {

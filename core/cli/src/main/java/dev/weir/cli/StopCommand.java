@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -14,10 +13,6 @@ import picocli.CommandLine.Parameters;
 final class StopCommand extends RemoteCommand {
   @Parameters(paramLabel = "NAME", description = "The pipeline's name.")
   String name = "";
-
-  StopCommand(Terminal terminal, Map<String, String> environment) {
-    super(terminal, environment);
-  }
 
   @Override
   int execute(ApiClient server) {

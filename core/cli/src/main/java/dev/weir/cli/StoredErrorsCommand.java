@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -70,10 +69,6 @@ abstract class StoredErrorsCommand extends PipelineCommand {
   @Option(names = "--json", description = "Print JSON, one object a line.")
   boolean json;
 
-  StoredErrorsCommand(Terminal terminal, Map<String, String> environment) {
-    super(terminal, environment);
-  }
-
   abstract int execute(StoredErrors errors, ErrorFilter filter);
 
   @Override
@@ -86,7 +81,7 @@ abstract class StoredErrorsCommand extends PipelineCommand {
             errors, new ErrorFilter(named, stage, code, field, pipelineHash, since, until));
       } finally {
         if (errors.damage().count() > 0) {
-          terminal.printMessage("WARNING " + ErrorText.of(errors.damage()));
+          terminal().printMessage("WARNING " + ErrorText.of(errors.damage()));
         }
       }
     }
@@ -96,20 +91,21 @@ abstract class StoredErrorsCommand extends PipelineCommand {
   final boolean print(Stream<ErrorRecord> records, Function<ErrorRecord, String> asText) {
     Iterator<ErrorRecord> left = records.iterator();
     boolean any = left.hasNext();
-    while (left.hasNext() && !terminal.out().checkError()) {
+    while (left.hasNext() && !terminal().out().checkError()) {
       StringJoiner page = new StringJoiner("\n");
       while (page.length() < PAGE_LENGTH && left.hasNext()) {
         ErrorRecord record = left.next();
         page.add(json ? Json.text(ErrorRows.toRow(record)) : asText.apply(record));
       }
-      terminal.print(page.toString());
+      terminal().print(page.toString());
     }
     return any;
   }
 
   final void reportNoRecords(ErrorFilter filter) {
-    terminal.printMessage(
-        filter.equals(ErrorFilter.ALL) ? "No error records." : "No error record matches.");
+    terminal()
+        .printMessage(
+            filter.equals(ErrorFilter.ALL) ? "No error records." : "No error record matches.");
   }
 
   /** Reads an instant, a date in UTC, or a time ago. */

@@ -23,9 +23,7 @@ final class Terminal {
   private final boolean isInteractive;
   private boolean showsProgress;
 
-  /**
-   * @param isInteractive whether {@code err} is a terminal
-   */
+  /** {@code isInteractive} is true if {@code err} is a terminal. */
   Terminal(PrintWriter out, PrintWriter err, boolean isInteractive) {
     this.out = out;
     this.err = err;
@@ -85,10 +83,7 @@ final class Terminal {
     showsProgress = true;
   }
 
-  /**
-   * Escapes control, invisible and direction-changing characters as JSON does, so that JSON stays
-   * valid and keeps its meaning.
-   */
+  /** Escapes control and invisible characters as JSON does, so that JSON stays valid. */
   static String escape(String text) {
     StringBuilder escaped = new StringBuilder(text.length());
     text.codePoints()

@@ -3,10 +3,7 @@ package dev.weir.cli;
 import dev.weir.api.error.Errors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reports an uncaught exception. The default handler would print a stack trace, whose messages may
- * quote records.
- */
+/** Reports an uncaught exception without its stack trace, which may quote records. */
 final class UncaughtFailureHandler implements Thread.UncaughtExceptionHandler {
   private static final int RESERVE_BYTES = 512 << 10;
 

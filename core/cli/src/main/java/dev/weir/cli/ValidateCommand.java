@@ -4,7 +4,6 @@ import dev.weir.api.error.WeirException;
 import dev.weir.file.StdinSource;
 import dev.weir.steps.StepPipeline;
 import java.time.Duration;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,22 +21,19 @@ final class ValidateCommand extends PipelineCommand {
   @Option(names = "--connect", description = "Also check the files, servers, tables and types.")
   boolean connect;
 
-  ValidateCommand(Terminal terminal, Map<String, String> environment) {
-    super(terminal, environment);
-  }
-
   @Override
   int execute(StepPipeline pipeline) {
     WeirException failure = connect ? check(pipeline) : null;
     if (failure != null) {
       return fail(failure);
     }
-    pipeline.unseenFields().forEach(field -> terminal.printMessage(field.sentence()));
-    terminal.print(
-        file
-            + (connect
-                ? " is valid, and its source and sinks are ready."
-                : " is valid. To check its source and sinks too, add --connect."));
+    pipeline.unseenFields().forEach(field -> terminal().printMessage(field.sentence()));
+    terminal()
+        .print(
+            file
+                + (connect
+                    ? " is valid, and its source and sinks are ready."
+                    : " is valid. To check its source and sinks too, add --connect."));
     return 0;
   }
 

@@ -36,7 +36,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  weir run --help                    more on one command"
     })
 public final class Weir {
-  private Weir() {}
+  final Terminal terminal;
+  final Map<String, String> environment;
+
+  private Weir(Terminal terminal, Map<String, String> environment) {
+    this.terminal = terminal;
+    this.environment = environment;
+  }
 
   public static void main(String[] arguments) {
     // Lets the http sink send any header that a pipeline file names.
@@ -49,7 +55,8 @@ public final class Weir {
   /** Runs one command line, and returns its exit code. */
   static int execute(Terminal terminal, Map<String, String> environment, String... arguments) {
     CommandLine weir =
-        commands(terminal, environment, arguments)
+        new Weir(terminal, environment)
+            .commands(arguments)
             .setOut(terminal.out())
             .setErr(terminal.err())
             .setExpandAtFiles(false)
@@ -66,25 +73,22 @@ public final class Weir {
     }
   }
 
-  private static CommandLine commands(
-      Terminal terminal, Map<String, String> environment, String[] arguments) {
-    CommandLine weir =
-        new CommandLine(new Weir())
-            .addSubcommand(RecoveryFlags.addedTo(new RunCommand(terminal, environment)));
+  private CommandLine commands(String[] arguments) {
+    CommandLine weir = new CommandLine(this).addSubcommand(RecoveryFlags.addedTo(new RunCommand()));
     // Registering a command costs reflection at start-up, so a run registers no others.
     if (arguments.length > 0 && arguments[0].equals("run")) {
       return weir;
     }
-    return weir.addSubcommand(new ValidateCommand(terminal, environment))
-        .addSubcommand(new PreviewCommand(terminal, environment))
-        .addSubcommand(ErrorsCommand.of(terminal, environment))
-        .addSubcommand(RecoveryFlags.addedTo(new ServeCommand(terminal, environment)))
-        .addSubcommand(new StatusCommand(terminal, environment))
-        .addSubcommand(new StartCommand(terminal, environment))
-        .addSubcommand(new StopCommand(terminal, environment))
-        .addSubcommand(new ExplainCommand(terminal))
-        .addSubcommand(new InitCommand(terminal))
-        .addSubcommand(new SchemaCommand(terminal))
+    return weir.addSubcommand(new ValidateCommand())
+        .addSubcommand(new PreviewCommand())
+        .addSubcommand(new ErrorsCommand())
+        .addSubcommand(RecoveryFlags.addedTo(new ServeCommand()))
+        .addSubcommand(new StatusCommand())
+        .addSubcommand(new StartCommand())
+        .addSubcommand(new StopCommand())
+        .addSubcommand(new ExplainCommand())
+        .addSubcommand(new InitCommand())
+        .addSubcommand(new SchemaCommand())
         .addSubcommand(completion())
         .addSubcommand(help());
   }
@@ -133,10 +137,7 @@ public final class Weir {
     return terminal.fail(failure, false);
   }
 
-  /**
-   * The parser's own message would quote every unmatched argument, such as a secret after a wrong
-   * flag.
-   */
+  /** The parser's message would quote unmatched arguments, which may be secrets. */
   private static String reason(ParameterException mistake, CommandSpec command) {
     if (!(mistake instanceof UnmatchedArgumentException unknown)) {
       return requireNonNullElse(mistake.getMessage(), "it cannot be parsed");

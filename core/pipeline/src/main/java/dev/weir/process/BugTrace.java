@@ -11,17 +11,11 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/**
- * Saves a bug's stack trace in a file that only its owner can read, since exceptions may quote
- * records.
- */
+/** Saves a bug's stack trace in a private file, since exceptions may quote records. */
 public final class BugTrace {
   private BugTrace() {}
 
-  /**
-   * If the failure is a bug whose trace is not saved yet, saves it and adds the file's path to the
-   * failure.
-   */
+  /** Adds the file's path to the failure. Does nothing unless it is an unsaved bug. */
   public static void save(WeirException failure, Path directory) {
     if (!failure.descriptor().equals(Errors.INTERNAL_FAILURE)
         || failure.field(ErrorField.TRACE) != null) {

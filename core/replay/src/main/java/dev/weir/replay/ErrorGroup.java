@@ -6,8 +6,6 @@ import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRows;
 import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,15 +25,13 @@ public record ErrorGroup(
 
   /** The form that {@code --json} and the REST API return. */
   public Row toRow() {
-    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-    fields.put("stage", stage);
-    fields.put("code", code);
-    fields.put("field", field);
-    fields.put("count", count);
-    fields.put("first", first);
-    fields.put("last", last);
-    fields.put("example", ErrorRows.toRow(example));
-    return Row.copyOf(fields);
+    return Row.of("stage", stage)
+        .with("code", code)
+        .with("field", field)
+        .with("count", count)
+        .with("first", first)
+        .with("last", last)
+        .with("example", ErrorRows.toRow(example));
   }
 
   /** A filter that selects the group's records. */

@@ -3,11 +3,7 @@ package dev.weir.replay;
 import dev.weir.api.report.ErrorRecord;
 import java.util.List;
 
-/**
- * One page of the error records that match a filter.
- *
- * @param total how many records match, on all pages
- */
+/** One page of the {@code total} error records that match a filter. */
 public record ErrorPage(long total, List<ErrorRecord> records) {
   public static final int MAX_SIZE = 1_000;
 

@@ -2,9 +2,7 @@ package dev.weir.replay;
 
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,11 +33,7 @@ public record ReplayReport(
     List<ReplayWarning> warnings,
     @Nullable WeirException failure) {
 
-  /**
-   * The new failures with one stage, code and field.
-   *
-   * @param explanation that of the record {@code exampleId}
-   */
+  /** The new failures with one stage, code and field, and the explanation of one. */
   public record Cause(
       String stage,
       String code,
@@ -49,19 +43,9 @@ public record ReplayReport(
       String explanation) {
 
     Row toRow() {
-      return Row.of(
-          "stage",
-          stage,
-          "code",
-          code,
-          "field",
-          field,
-          "count",
-          count,
-          "example_id",
-          exampleId,
-          "explanation",
-          explanation);
+      return Row.of("stage", stage, "code", code, "field", field, "count", count)
+          .with("example_id", exampleId)
+          .with("explanation", explanation);
     }
   }
 
@@ -81,22 +65,20 @@ public record ReplayReport(
 
   /** The form that {@code --json} and the REST API return. */
   public Row toRow() {
-    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-    fields.put("dry_run", dryRun);
-    fields.put("chosen", chosen);
-    fields.put("resolved", resolved());
-    fields.put("delivered", delivered);
-    fields.put("filtered", filtered);
-    fields.put("failed_again", failedAgain);
-    fields.put("left", left());
-    fields.put("written", written);
-    fields.put("existing", existing);
-    fields.put("causes", causes.stream().map(Cause::toRow).toList());
-    fields.put("warnings", warnings.stream().map(ReplayWarning::toString).toList());
-    fields.put(
-        "may_overwrite",
-        warnings.stream().anyMatch(each -> each.kind() == ReplayWarning.Kind.MAY_OVERWRITE));
-    fields.put("code", failure == null ? null : failure.code());
-    return Row.copyOf(fields);
+    return Row.of("dry_run", dryRun)
+        .with("chosen", chosen)
+        .with("resolved", resolved())
+        .with("delivered", delivered)
+        .with("filtered", filtered)
+        .with("failed_again", failedAgain)
+        .with("left", left())
+        .with("written", written)
+        .with("existing", existing)
+        .with("causes", causes.stream().map(Cause::toRow).toList())
+        .with("warnings", warnings.stream().map(ReplayWarning::toString).toList())
+        .with(
+            "may_overwrite",
+            warnings.stream().anyMatch(each -> each.kind() == ReplayWarning.Kind.MAY_OVERWRITE))
+        .with("code", failure == null ? null : failure.code());
   }
 }

@@ -2,10 +2,10 @@ package dev.weir.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.Probes;
 import dev.weir.RunningPipeline;
 import dev.weir.api.net.ServerTls;
 import dev.weir.process.AdminPort;
+import dev.weir.process.Probes;
 import dev.weir.server.fleet.Fleet;
 import dev.weir.server.fleet.FleetMetrics;
 import dev.weir.server.fleet.FolderWatch;
@@ -91,9 +91,7 @@ public final class Server implements AutoCloseable {
         + listener.address().getPort();
   }
 
-  /**
-   * A link that signs in to the console. The token is in the fragment, which browsers do not send.
-   */
+  /** A link to the console with the token in its fragment, which browsers do not send. */
   public String signInUrl() {
     return url() + "/#token=" + URLEncoder.encode(token.reveal(), UTF_8);
   }

@@ -33,9 +33,7 @@ record DryRun(
     return run(batchesOf(itemsByPayload), null, true, consumer);
   }
 
-  /**
-   * Makes the sinks reject every row, and passes each payload to the consumer with its failures.
-   */
+  /** Makes the sinks reject every row, and passes on each payload with its failures. */
   @Nullable WeirException collectFailures(
       List<List<ReplayItem>> itemsByPayload, Consumer<TrackedPayload> consumer) {
     List<String> sinks = plan.routes().stream().map(Route::name).toList();

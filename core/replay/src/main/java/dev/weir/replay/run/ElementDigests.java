@@ -55,10 +55,7 @@ final class ElementDigests {
         .collect(Collectors.toSet());
   }
 
-  /**
-   * True if the element has changed in a field of its own, and not only in fields that all its
-   * siblings inherit from their parent.
-   */
+  /** True if the element has changed in a field that is not inherited from its parent. */
   boolean hasOwnChange(List<Integer> path, ElementDigests before) {
     Map<String, String> now = byPath.get(path);
     Map<String, String> then = before.byPath.get(path);

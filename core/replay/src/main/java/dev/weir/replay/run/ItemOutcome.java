@@ -17,10 +17,7 @@ import java.util.TreeMap;
 final class ItemOutcome {
   final ReplayItem item;
 
-  /**
-   * By stage and path. After a crash the same failures may come in another order, and must have the
-   * same ids.
-   */
+  /** Sorted by stage and path, so that they get the same ids again after a crash. */
   private final NavigableMap<String, ErrorRecord> failures = new TreeMap<>();
 
   private final Set<String> rejectingSinks = new HashSet<>();
@@ -53,10 +50,7 @@ final class ItemOutcome {
     return rows > 0;
   }
 
-  /**
-   * Records a sink's rejection, even if the failure is stored under another item for the same
-   * record.
-   */
+  /** Records a sink's rejection, even if another item stores the failure. */
   void noteIfRejection(ErrorRecord failure) {
     if (OverwriteCheck.isRejection(failure)) {
       rejectingSinks.add(failure.stage());
@@ -67,10 +61,7 @@ final class ItemOutcome {
     return rejectingSinks;
   }
 
-  /**
-   * The failure must have a lineage. As in a normal run, failures with the same stage and path make
-   * one error record.
-   */
+  /** As in a normal run, failures with the same stage and path make one error record. */
   void fail(ErrorRecord failure) {
     failures.putIfAbsent(failure.stage() + requireNonNull(failure.lineage()).path(), failure);
   }

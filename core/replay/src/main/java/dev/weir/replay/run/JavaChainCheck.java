@@ -20,9 +20,7 @@ import org.jspecify.annotations.Nullable;
  * a record type from Java. Such a program can only use a file without steps.
  */
 final class JavaChainCheck {
-  /**
-   * The default names of steps. A filter's is left out, because a Java filter has the same name.
-   */
+  /** The default names of steps, except a filter's, which a Java filter has too. */
   private static final Pattern STEP_NAME =
       Pattern.compile("(check|cast|set|select|drop|rename|explode)-\\d+");
 
@@ -64,10 +62,7 @@ final class JavaChainCheck {
     hashesOfFiles.add(ErrorIds.hashOf(plan, format, List.of()));
   }
 
-  /**
-   * @param force true if the user states that the file is the whole pipeline. That is ignored if
-   *     the records prove otherwise.
-   */
+  /** With {@code force}, refuses only if the records prove that the file lacks stages. */
   @Nullable WeirException refusal(boolean force) {
     unmarked.keySet().removeAll(hashesOfFiles);
     if (!plan.errors().definedByFile() || (marked == null && unmarked.isEmpty())) {

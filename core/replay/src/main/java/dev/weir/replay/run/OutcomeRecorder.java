@@ -9,7 +9,7 @@ import dev.weir.api.report.ErrorRecord;
 import dev.weir.engine.errors.ErrorIds;
 import dev.weir.engine.plan.Plan;
 import dev.weir.replay.ErrorSummary;
-import dev.weir.replay.ReplayReport;
+import dev.weir.replay.ReplayReport.Cause;
 import dev.weir.replay.store.ErrorLog;
 import dev.weir.replay.store.ErrorLogWriter;
 import dev.weir.replay.store.RecordVersion;
@@ -24,17 +24,14 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Stores and counts the outcomes of replayed records. It writes in such an order that a crash loses
- * no record.
- */
+/** Counts the outcomes of replayed records, and stores them in a crash-safe order. */
 final class OutcomeRecorder {
   private final @Nullable ErrorLogWriter writer;
   private final Plan<?, ?> plan;
   private final ErrorLog.Selection chosen;
   private final Consumer<TrackedPayload> onSettled;
   private final Consumer<ErrorRecord> onFailure;
-  private final Map<List<@Nullable String>, ReplayReport.Cause> causes = new LinkedHashMap<>();
+  private final Map<List<@Nullable String>, Cause> causes = new LinkedHashMap<>();
   long resolved;
 
   /** The resolved records of which a sink has written a row. */
@@ -46,9 +43,7 @@ final class OutcomeRecorder {
   long changing;
   String exampleChanging = "";
 
-  /**
-   * @param writer null in a dry run
-   */
+  /** {@code writer} is null in a dry run. */
   OutcomeRecorder(
       Plan<?, ?> plan,
       ErrorLog.Selection chosen,
@@ -73,10 +68,7 @@ final class OutcomeRecorder {
     return token;
   }
 
-  /**
-   * Stores the outcomes of payloads that the sinks have acknowledged or rejected. It can be
-   * repeated after a failure.
-   */
+  /** Stores the outcomes of completed payloads. It can be repeated after a failure. */
   void settle(String token, List<TrackedPayload> payloads) {
     List<RecordVersion> delivered = new ArrayList<>();
     List<ErrorRecord> added = new ArrayList<>();
@@ -118,7 +110,7 @@ final class OutcomeRecorder {
     exampleNotFound = missed.isEmpty() ? exampleNotFound : missed.getFirst();
   }
 
-  List<ReplayReport.Cause> causes() {
+  List<Cause> causes() {
     return causes.values().stream()
         .sorted(Comparator.comparingLong(cause -> -cause.count()))
         .toList();
@@ -127,16 +119,7 @@ final class OutcomeRecorder {
   private void report(ErrorRecord failure) {
     List<@Nullable String> key = Arrays.asList(failure.stage(), failure.code(), failure.field());
     if (causes.size() < ErrorSummary.MAX_GROUPS || causes.containsKey(key)) {
-      ReplayReport.Cause known = causes.get(key);
-      causes.put(
-          key,
-          new ReplayReport.Cause(
-              failure.stage(),
-              failure.code(),
-              failure.field(),
-              known == null ? 1 : known.count() + 1,
-              known == null ? failure.id() : known.exampleId(),
-              known == null ? failure.explanation() : known.explanation()));
+      causes.merge(key, causeOf(failure), (first, _) -> plusOne(first));
     }
     onFailure.accept(failure);
   }
@@ -158,10 +141,7 @@ final class OutcomeRecorder {
         : withTime(record, latest.plusMillis(1));
   }
 
-  /**
-   * Stores the pipeline's current format with the record, since the new lineage refers to that
-   * format.
-   */
+  /** Stores the current format with the record, since its new lineage refers to that. */
   private ErrorRecord inCurrentFormat(ErrorRecord record) {
     ErrorRecord.Original old = record.original();
     return old == null || !sendsPayload(record)
@@ -177,5 +157,20 @@ final class OutcomeRecorder {
     return old.format().equals(format)
         ? old
         : new ErrorRecord.Original(old.value(), old.key(), format, old.decoding());
+  }
+
+  private static Cause causeOf(ErrorRecord failure) {
+    return new Cause(
+        failure.stage(), failure.code(), failure.field(), 1, failure.id(), failure.explanation());
+  }
+
+  private static Cause plusOne(Cause cause) {
+    return new Cause(
+        cause.stage(),
+        cause.code(),
+        cause.field(),
+        cause.count() + 1,
+        cause.exampleId(),
+        cause.explanation());
   }
 }

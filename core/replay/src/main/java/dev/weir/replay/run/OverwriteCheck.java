@@ -30,9 +30,7 @@ final class OverwriteCheck {
   private final Map<String, BitSet> entriesBySink = new ConcurrentHashMap<>();
   private boolean hasUntracedRows;
 
-  /**
-   * @param rejectsAll true to reject every row without looking its key up
-   */
+  /** With {@code rejectsAll}, every row is rejected and no key is looked up. */
   OverwriteCheck(List<String> keyedSinks, boolean rejectsAll, ErrorLog.Selection chosen) {
     this.keyedSinks = keyedSinks;
     this.rejectsAll = rejectsAll;
@@ -83,9 +81,7 @@ final class OverwriteCheck {
         && failure.code().equals(Errors.SINK_REJECTED.code());
   }
 
-  /**
-   * For each sink that may lose a row, those of the {@code sent} entries that would replace one.
-   */
+  /** For each sink, those of the {@code sent} entries that would replace a row. */
   Map<String, BitSet> entriesAtRisk(int[] sent) {
     BitSet all = new BitSet();
     Arrays.stream(sent).forEach(all::set);

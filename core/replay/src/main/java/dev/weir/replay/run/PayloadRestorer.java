@@ -19,9 +19,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Turns stored error records back into payloads of the pipeline's current format. Not thread-safe.
- */
+/** Turns stored error records into payloads of the current format. Not thread-safe. */
 final class PayloadRestorer implements AutoCloseable {
   private final Format format;
   private final ConnectorContext context;
@@ -29,11 +27,7 @@ final class PayloadRestorer implements AutoCloseable {
   private ErrorRecord.@Nullable Original counted;
   private int count;
 
-  /**
-   * The payload of a stored record: its original, the edit of its original, or its current value.
-   *
-   * @param current what {@link ReplayFormat} gives instead of decoding the value
-   */
+  /** A record's original or its edit, or a {@code current} value that needs no decoding. */
   record Stored(
       ErrorRecord record,
       @Nullable ByteBuffer value,

@@ -1,5 +1,9 @@
 package dev.weir.replay.run;
 
+import static dev.weir.replay.ReplayWarning.Kind.INTERRUPTED;
+import static dev.weir.replay.ReplayWarning.Kind.LEFT;
+import static dev.weir.replay.ReplayWarning.Kind.MAY_OVERWRITE;
+import static dev.weir.replay.ReplayWarning.Kind.SIBLINGS;
 import static dev.weir.replay.store.ErrorRecords.sendsPayload;
 
 import dev.weir.api.error.WeirException;
@@ -30,10 +34,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One replay. It inspects the pipeline and every chosen record, reports its warnings, and only then
- * sends the records.
- */
+/** One replay: it inspects every chosen record, reports its warnings, and then sends. */
 final class Replay {
   private static final long MAX_BATCH_BYTES = 8 << 20;
 
@@ -50,18 +51,16 @@ final class Replay {
   private long existing;
   private boolean holdsRecords;
 
-  Replay(Plan<?, ?> plan, PlanRunner runner, ErrorLog archive, ReplayRequest request) {
+  Replay(Plan<?, ?> plan, PlanRunner runner, ErrorLog log, ReplayRequest request) {
     this.runner = runner;
     this.plan = plan;
     this.request = request;
     request.edits().forEach(edit -> edits.put(edit.id(), edit));
-    ErrorLog.Selection filtered = archive.select(request.filter());
+    ErrorLog.Selection filtered = log.select(request.filter());
     this.chosen = edits.isEmpty() ? filtered : filtered.only(edits.keySet());
   }
 
-  /**
-   * @param writer null in a dry run
-   */
+  /** {@code writer} is null in a dry run. */
   ReplayReport run(@Nullable ErrorLogWriter writer) {
     OutcomeRecorder outcomes =
         new OutcomeRecorder(plan, chosen, writer, _ -> {}, request.onFailure());
@@ -173,10 +172,7 @@ final class Replay {
     return failure;
   }
 
-  /**
-   * Reads every chosen record, collects the warnings about it, and returns the entries to send, in
-   * order.
-   */
+  /** Collects the warnings about each record, and returns the entries to send, in order. */
   private int[] inspect(ReplayPlanner planner, JavaChainCheck javaChains) {
     Set<String> unlisted = new LinkedHashSet<>(edits.keySet());
     SourceOrder order = new SourceOrder();
@@ -189,13 +185,7 @@ final class Replay {
         order.add(entry, record);
       }
     }
-    unlisted.forEach(
-        id ->
-            warn(
-                ReplayWarning.Kind.LEFT,
-                "Not sent: no chosen record has the id of this edit",
-                id,
-                1));
+    unlisted.forEach(id -> warn(LEFT, "Not sent: no chosen record has the id of this edit", id, 1));
     return order.entries();
   }
 
@@ -209,7 +199,7 @@ final class Replay {
               (sink.equals(ReplayPlanner.ONLY_SINK) ? " sink" : " sink " + sink)
                   + " writes by key, and may have a newer row that a record would replace";
           warn(
-              request.skipExisting() ? ReplayWarning.Kind.LEFT : ReplayWarning.Kind.MAY_OVERWRITE,
+              request.skipExisting() ? LEFT : MAY_OVERWRITE,
               (request.skipExisting() ? "Not sent: the" : "The") + risk,
               chosen.version(found.nextSetBit(0)).id(),
               found.cardinality());
@@ -222,15 +212,13 @@ final class Replay {
 
   /** Reports the warnings. Returns the failure that refuses the replay, or null. */
   private @Nullable WeirException reportWarnings(ReplayBatches batches) {
-    batches
-        .interrupted()
-        .forEach(
-            entry ->
-                warn(
-                    ReplayWarning.Kind.INTERRUPTED,
-                    "An earlier replay ended while sending, so a sink with neither keys nor tokens may get rows twice",
-                    chosen.version(entry).id(),
-                    1));
+    for (int entry : batches.interrupted().toArray()) {
+      warn(
+          INTERRUPTED,
+          "An earlier replay ended while sending, so a sink with neither keys nor tokens may get rows twice",
+          chosen.version(entry).id(),
+          1);
+    }
     warnings.values().forEach(request.onWarning());
     return warnings.values().stream()
         .flatMap(warning -> Stream.ofNullable(refusalFor(warning)))
@@ -238,10 +226,7 @@ final class Replay {
         .orElse(null);
   }
 
-  /**
-   * A user cannot react to a warning before the first write, so a harmful replay needs an explicit
-   * option.
-   */
+  /** A user cannot react to a warning in time, so a harmful replay needs an option. */
   private @Nullable WeirException refusalFor(ReplayWarning warning) {
     return switch (warning.kind()) {
       case SIBLINGS -> request.force() ? null : ReplayErrors.UNSAFE.because(warning.toString());
@@ -253,18 +238,13 @@ final class Replay {
 
   private void inspect(ErrorRecord record, ReplayDecision decision) {
     switch (decision) {
-      case ReplayDecision.Skip(String reason) ->
-          warn(ReplayWarning.Kind.LEFT, "Not sent: " + reason, record.id(), 1);
+      case ReplayDecision.Skip(String reason) -> warn(LEFT, "Not sent: " + reason, record.id(), 1);
       case ReplayItem sent -> {
         if (topics.size() < MAX_TOPICS) {
           topics.add(record.position().lane().stream());
         }
         if (sent.doubt() != null) {
-          warn(
-              ReplayWarning.Kind.SIBLINGS,
-              "Delivered rows would be sent again: " + sent.doubt(),
-              record.id(),
-              1);
+          warn(SIBLINGS, "Delivered rows would be sent again: " + sent.doubt(), record.id(), 1);
         }
       }
     }
@@ -273,24 +253,22 @@ final class Replay {
   private ReplayReport conclude(ExitReport run, OutcomeRecorder outcomes) {
     if (outcomes.notFound > 0) {
       warn(
-          ReplayWarning.Kind.LEFT,
+          LEFT,
           "Not sent: the pipeline no longer makes that record of its payload, or routes it elsewhere",
           outcomes.exampleNotFound,
           outcomes.notFound);
     }
     if (outcomes.changing > 0) {
       warn(
-          ReplayWarning.Kind.LEFT,
+          LEFT,
           "Not resolved: the row keeps changing, so the sink may have an older one. Replay it again",
           outcomes.exampleChanging,
           outcomes.changing);
     }
     WeirException failure = ReplayRun.failureOf(run);
-    if (failure == null) {
-      failure =
-          outcomes.resolved == 0 && run.counts().written() == 0 && run.status() == Status.FINISHED
-              ? ReplayErrors.NOTHING_RESOLVED.because("all have failed again, or were not sent")
-              : null;
+    boolean sentNothing = outcomes.resolved == 0 && run.counts().written() == 0;
+    if (failure == null && sentNothing && run.status() == Status.FINISHED) {
+      failure = ReplayErrors.NOTHING_RESOLVED.because("all have failed again, or were not sent");
     }
     return report(outcomes, run.counts(), failure);
   }

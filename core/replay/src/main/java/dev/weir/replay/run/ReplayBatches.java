@@ -25,9 +25,7 @@ final class ReplayBatches implements Iterator<List<List<ReplayItem>>> {
   private final int[] others;
   private int next;
 
-  /**
-   * @param entries those of {@code chosen} that are sent, in order
-   */
+  /** {@code entries} are those of {@code chosen} to send, in order. */
   ReplayBatches(ErrorLog.Selection chosen, int[] entries, ReplayPlanner planner, long maxBytes) {
     this.chosen = chosen;
     this.planner = planner;

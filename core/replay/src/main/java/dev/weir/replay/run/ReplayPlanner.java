@@ -62,9 +62,7 @@ final class ReplayPlanner {
     overrides.put(id, decision);
   }
 
-  /**
-   * @param record the stored one, with any edit
-   */
+  /** {@code record} is {@code stored} with the user's edit, if there is one. */
   ReplayDecision decide(ErrorRecord stored, ErrorRecord record) {
     return sendsPayload(record) ? fromOriginal(asEdited(stored), record) : fromCurrent(record);
   }

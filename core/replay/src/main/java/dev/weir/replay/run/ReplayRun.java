@@ -51,11 +51,7 @@ final class ReplayRun implements ReplaySource, SourceConnection {
   private final Set<String> keyedSinks = ConcurrentHashMap.newKeySet();
   private volatile @Nullable WorkerContext worker;
 
-  /**
-   * What the pipeline's own source would report about its payloads.
-   *
-   * @param first a payload from which the format can learn the schema
-   */
+  /** What the real source would report. The format learns the schema from {@code first}. */
   record Inputs(List<String> topics, List<String> tables, @Nullable Payload first) {}
 
   /**

@@ -23,9 +23,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/**
- * Answers queries from a pipeline's {@link ErrorLog}, and runs replays and purges under its locks.
- */
+/** Answers queries from an {@link ErrorLog}, and runs replays and purges under its locks. */
 public final class ReplayableErrors implements StoredErrors {
   private final Plan<?, ?> plan;
   private final ErrorLog log;

@@ -54,19 +54,14 @@ final class SiblingEditCheck {
     }
   }
 
-  /**
-   * @param chosen the records that have an edit
-   */
+  /** {@code chosen} are the records that have an edit. */
   SiblingEditCheck(ErrorLog.Selection chosen, ReplayPlanner planner) {
     this.planner = planner;
     chosen.records().forEach(this::addIfEdited);
     chosen.ofPayloads(byPayload.keySet()).forEach(this::addIfSibling);
   }
 
-  /**
-   * Overrides the planner's decisions for the affected records. Returns the dry run's failure, or
-   * null.
-   */
+  /** Overrides the planner's decisions, and returns the dry run's failure or null. */
   @Nullable WeirException check(DryRun dryRun) {
     List<EditGroup> groups = byPayload.values().stream().flatMap(List::stream).toList();
     List<TrackedPayload> pair = new ArrayList<>();
@@ -189,12 +184,11 @@ final class SiblingEditCheck {
   }
 
   private void skip(EditGroup group, String reason) {
-    group.edited.forEach(
-        each -> planner.override(each.record().id(), new ReplayDecision.Skip(reason)));
+    group.edited.forEach(each -> planner.override(each.id(), new ReplayDecision.Skip(reason)));
   }
 
   private void include(ReplayItem item) {
-    planner.override(item.record().id(), item);
-    affected.add(item.record().id());
+    planner.override(item.id(), item);
+    affected.add(item.id());
   }
 }

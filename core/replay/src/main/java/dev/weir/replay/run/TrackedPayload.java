@@ -19,10 +19,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A payload being replayed, which tracks the outcome of each of its items. Used only by the
- * replay's worker.
- */
+/** A payload being replayed, with the outcome of each of its items. Not thread-safe. */
 final class TrackedPayload implements Replayed {
   private final Payload payload;
   private final long place;
@@ -34,9 +31,7 @@ final class TrackedPayload implements Replayed {
   private List<ItemOutcome> admitted = List.of();
   private int fanOuts;
 
-  /**
-   * @param elements collects the records that the payload is split into, unless it is null
-   */
+  /** {@code elements}, unless null, collects the records that the payload splits into. */
   TrackedPayload(
       Payload payload, long place, List<ReplayItem> items, @Nullable ElementDigests elements) {
     this.elements = elements;

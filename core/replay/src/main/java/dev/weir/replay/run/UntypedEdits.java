@@ -26,9 +26,7 @@ final class UntypedEdits {
 
   private UntypedEdits() {}
 
-  /**
-   * Overrides the planner's decisions for those records. Returns the dry run's failure, or null.
-   */
+  /** Overrides the planner's decisions, and returns the dry run's failure or null. */
   static @Nullable WeirException retype(
       ErrorLog.Selection chosen, ReplayPlanner planner, DryRun dryRun) {
     Map<String, ReplayItem> edits = new HashMap<>();

@@ -24,9 +24,7 @@ final class WriteTokens {
     uses.clear();
   }
 
-  /**
-   * @param engineToken the same for each attempt at a write, and for no other
-   */
+  /** {@code engineToken} is the same for each attempt at one write, and for no other. */
   synchronized String of(String sink, Block block, String engineToken) {
     String batchToken = batch;
     return batchToken == null

@@ -57,9 +57,7 @@ final class ErrorIndex {
     int latest;
   }
 
-  /**
-   * Two entries with one id, which {@linkplain IndexedFields#mayShareId() may be of two payloads}.
-   */
+  /** Two entries with one id, which may be of different payloads. */
   private record Collision(String id, int older, int newer, long newerNanos) {}
 
   ErrorIndex(String pipeline) {
@@ -173,10 +171,7 @@ final class ErrorIndex {
     return byCause.values();
   }
 
-  /**
-   * The entries that are still listed in each batch that a replay did not finish, latest batch
-   * first.
-   */
+  /** The entries still listed in each batch that a replay did not finish, latest first. */
   List<int[]> unfinishedBatches() {
     return List.copyOf(sending.values()).reversed().stream()
         .map(batch -> batch.stream().mapToInt(this::listedAs).filter(at -> at != NONE).toArray())
@@ -236,10 +231,7 @@ final class ErrorIndex {
     return before;
   }
 
-  /**
-   * A resolution may be read before its record. An unlisted entry then keeps the record off the
-   * list when it arrives.
-   */
+  /** If the record has not been read yet, an unlisted entry keeps it off the list. */
   private void resolve(RecordVersion version) {
     for (Collision each : separated.getOrDefault(version.id(), List.of())) {
       if (version.timeNanos() < each.newerNanos) {

@@ -23,6 +23,7 @@ import dev.weir.toolkit.store.RowLog;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -31,10 +32,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The logs that hold a pipeline's error records and their resolutions, and the index over them.
- * Thread-safe.
- */
+/** The logs of a pipeline's error records and resolutions, and their index. Thread-safe. */
 public final class ErrorLog implements AutoCloseable {
   private static final DamagedRecords NO_DAMAGE = new DamagedRecords(0, List.of());
   private static final int MAX_DAMAGED_PLACES = 10;
@@ -45,13 +43,14 @@ public final class ErrorLog implements AutoCloseable {
   private final RowLog resolutions;
   private final List<RowLog.Reader> readers;
   private final RowLog.Reader resolutionReader;
+
+  /** The index numbers segment {@code s} of log {@code l} as {@code s * logs.size() + l}. */
   private final BitSet damagedSegments = new BitSet();
+
   private ErrorIndex index;
   private DamagedRecords damage = NO_DAMAGE;
 
-  /**
-   * @param destinations the error destination, and then the files for the records that it rejects
-   */
+  /** {@code destinations} are the error destination and then its fallback files. */
   public ErrorLog(String pipeline, List<Sink> destinations) {
     List<ErrorStore> stores = destinations.stream().map(ErrorLog::storeOf).toList();
     this.pipeline = pipeline;
@@ -63,18 +62,14 @@ public final class ErrorLog implements AutoCloseable {
     this.index = new ErrorIndex(pipeline);
   }
 
-  /**
-   * The sink that writes error records to a destination, in the form that this class reads back.
-   */
+  /** The sink that writes to a destination in the form that this class reads back. */
   public static Sink sinkOf(Sink destination) {
     return destination instanceof ErrorStore store
         ? store.records(StoredJson.INSTANCE).sink()
         : destination;
   }
 
-  /**
-   * The records that matched a filter at one moment. Records that are stored later do not join it.
-   */
+  /** The records that matched a filter at one moment. */
   public final class Selection {
     private final ErrorIndex index;
     private final BitSet entries;
@@ -110,17 +105,19 @@ public final class ErrorLog implements AutoCloseable {
     }
 
     public ErrorSummary summary() {
+      Collection<ErrorIndex.Tally> tallies;
       synchronized (ErrorLog.this) {
-        List<ErrorGroup> groups =
-            index.tally(entries).stream()
-                .sorted(Comparator.comparingLong(tally -> -tally.count))
-                .limit(ErrorSummary.MAX_GROUPS)
-                .flatMap(
-                    tally ->
-                        Stream.ofNullable(read(tally.latest)).map(example -> group(tally, example)))
-                .toList();
-        return new ErrorSummary(size(), groups);
+        tallies = index.tally(entries);
       }
+      List<ErrorGroup> groups =
+          tallies.stream()
+              .sorted(Comparator.comparingLong(tally -> -tally.count))
+              .limit(ErrorSummary.MAX_GROUPS)
+              .flatMap(
+                  tally ->
+                      Stream.ofNullable(read(tally.latest)).map(example -> group(tally, example)))
+              .toList();
+      return new ErrorSummary(size(), groups);
     }
 
     /** The selected records that have one of these ids. */
@@ -168,20 +165,14 @@ public final class ErrorLog implements AutoCloseable {
       }
     }
 
-    /**
-     * The time of an id's latest failure, even if it is resolved or not selected. Null if it has
-     * none.
-     */
+    /** The time of an id's latest failure, even a resolved one, or null. */
     public @Nullable Instant latestOf(String id) {
       synchronized (ErrorLog.this) {
         return index.latestOf(id);
       }
     }
 
-    /**
-     * Reads the records with their originals, and skips those that are damaged or have been
-     * deleted.
-     */
+    /** Reads records with their originals, and skips the damaged and deleted ones. */
     private Stream<ErrorRecord> read(IntStream wanted) {
       return wanted.boxed().flatMap(entry -> Stream.ofNullable(read(entry)));
     }

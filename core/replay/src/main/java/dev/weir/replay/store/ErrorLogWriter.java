@@ -29,10 +29,7 @@ import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * Appends to an {@link ErrorLog}, and connects at the first write. Each call returns once its rows
- * are durable.
- */
+/** Appends to an {@link ErrorLog}. Each call returns once its rows are durable. */
 public final class ErrorLogWriter implements AutoCloseable {
   /** A batch is stored as one row, which is about 250 KB with this many records. */
   public static final int MAX_BATCH_RECORDS = 5_000;
@@ -45,9 +42,7 @@ public final class ErrorLogWriter implements AutoCloseable {
   private final ErrorStore.Lock lock;
   private final Map<Sink, SinkConnection<?>> connections = new HashMap<>();
 
-  /**
-   * @param recordSinks each sink takes the records that the previous one rejects
-   */
+  /** Each of the {@code recordSinks} takes the records that the previous one rejects. */
   ErrorLogWriter(
       List<Sink> recordSinks, Sink resolutionSink, SinkContext context, ErrorStore.Lock lock) {
     this.recordSinks = recordSinks;

@@ -36,9 +36,7 @@ public final class ErrorRecords {
     return copy(record, record.id(), record.payloadId(), record.time(), currentEdited);
   }
 
-  /**
-   * True if the record's original is a payload, and not a current value that an edit has replaced.
-   */
+  /** True if the original is a payload, and not a current value that an edit replaced. */
   public static boolean hasPayload(ErrorRecord record) {
     return record.original() != null && !record.original().format().equals(Original.CURRENT);
   }
@@ -61,10 +59,7 @@ public final class ErrorRecords {
         && Arrays.deepEquals(headersOf(one), headersOf(other));
   }
 
-  /**
-   * True if the records have the same original and the same edit, so that one stored copy serves
-   * both.
-   */
+  /** True if original and edit are the same, so that one stored copy serves both. */
   static boolean shareOriginal(ErrorRecord one, ErrorRecord other) {
     return haveSamePayload(one, other)
         && haveSamePayload(asEdited(one), asEdited(other))

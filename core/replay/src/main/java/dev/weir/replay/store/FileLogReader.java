@@ -156,9 +156,7 @@ final class FileLogReader implements RowLog.Reader {
     return segments.getLast();
   }
 
-  /**
-   * Returns the bytes left in the current line, so that a long line needs only one larger buffer.
-   */
+  /** The bytes left in the current line, so that the buffer grows only once for it. */
   private static int restOfLine(RandomAccessFile in) throws IOException {
     long start = in.getFilePointer();
     byte[] chunk = new byte[8 * LINE_BYTES];

@@ -5,10 +5,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HexFormat;
 
-/**
- * Maps each index entry to its id, and each id to its latest entry. It uses primitive arrays, to
- * save memory.
- */
+/** Maps each entry to its id, and each id to its latest entry, in compact primitive arrays. */
 final class IdTable {
   static final int NONE = -1;
   private static final int DIGITS = 24;

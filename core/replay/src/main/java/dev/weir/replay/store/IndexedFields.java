@@ -44,11 +44,7 @@ record IndexedFields(
 
   private static final int LAST_KEY_BYTES = 32;
 
-  /**
-   * The fields that many records share, and that filters test.
-   *
-   * @param field empty if there is none
-   */
+  /** The fields that filters test. {@code field} is empty if the record names none. */
   record Kind(String stage, String code, String field, String pipelineHash) {
     boolean matches(ErrorFilter filter) {
       return matches(filter.stage(), stage)

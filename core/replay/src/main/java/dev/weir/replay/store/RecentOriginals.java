@@ -10,10 +10,7 @@ import java.util.SequencedMap;
  * for the failures that follow it.
  */
 final class RecentOriginals {
-  /**
-   * Records that share an original are stored close together, with only other workers' records in
-   * between.
-   */
+  /** Only other workers' records lie between those that share an original. */
   private static final int CAPACITY = 4_096;
 
   private final SequencedMap<String, Integer> byPayload = new LinkedHashMap<>();
@@ -23,10 +20,7 @@ final class RecentOriginals {
 
   private record Holder(String payloadId, int entry) {}
 
-  /**
-   * Returns the entry that stores this entry's original, which may be itself, or {@link
-   * ErrorIndex#NONE}.
-   */
+  /** The entry that stores this one's original: itself, an earlier one, or none. */
   int holderOf(int entry, IndexedFields head) {
     if (head.hasOriginal()) {
       if (unmapped.size() == CAPACITY) {

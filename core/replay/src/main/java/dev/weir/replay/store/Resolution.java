@@ -7,10 +7,8 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRows;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /**
  * The state of a batch of error records. It is stored as one row, so it applies to all of them
@@ -44,14 +42,12 @@ record Resolution(String pipeline, String token, State state, List<RecordVersion
   }
 
   Row toRow() {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("format_version", ErrorRows.FORMAT_VERSION);
-    fields.put("key", token);
-    fields.put("pipeline", pipeline);
-    fields.put("time", Instant.now());
-    fields.put("state", state.name().toLowerCase(Locale.ROOT));
-    fields.put("records", records.stream().map(RecordVersion::toString).toList());
-    return Row.copyOf(fields);
+    return Row.of("format_version", ErrorRows.FORMAT_VERSION)
+        .with("key", token)
+        .with("pipeline", pipeline)
+        .with("time", Instant.now())
+        .with("state", state.name().toLowerCase(Locale.ROOT))
+        .with("records", records.stream().map(RecordVersion::toString).toList());
   }
 
   private static String text(Row row, String name) {

@@ -8,10 +8,7 @@ import dev.weir.api.report.Status;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds one pipeline's alert. It reads the history file at most once for each change of status.
- * Thread-safe.
- */
+/** Finds a pipeline's alert, reading its history once for each status. Thread-safe. */
 final class AlertCache {
   private final History history;
   private @Nullable Instant readForStatusSince;

@@ -3,11 +3,11 @@ package dev.weir.server.fleet;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.weir.Probes.Readiness;
 import dev.weir.RunningPipeline;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.report.Health;
 import dev.weir.api.report.Status;
+import dev.weir.process.Probes.Readiness;
 import dev.weir.toolkit.text.Nearest;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -40,10 +40,7 @@ public final class Fleet implements AutoCloseable {
 
   /** How the process runs its pipelines. */
   public enum Role {
-    /**
-     * {@code weir serve}: the process starts them, outlives them, and remembers which a user has
-     * stopped.
-     */
+    /** {@code weir serve}: it starts them, outlives them, and remembers users' stops. */
     SUPERVISOR,
     /** {@code weir run}: the process has started one, and ends when it does. */
     RUNNER
@@ -86,9 +83,7 @@ public final class Fleet implements AutoCloseable {
     return pipeline;
   }
 
-  /**
-   * At most one for each file. A failure to load the file hides an earlier edit that was refused.
-   */
+  /** At most one for each file: a failure to load hides an earlier refused edit. */
   public List<InvalidFile> invalidFiles() {
     List<InvalidFile> files = unloadable;
     Stream<InvalidFile> refused =
@@ -165,10 +160,7 @@ public final class Fleet implements AutoCloseable {
         _ -> new ManagedPipeline(definition, role, dataDirectory, () -> fileCount));
   }
 
-  /**
-   * Indexes error files up to half the heap's size in all. The indexes then take about a twentieth
-   * of the heap.
-   */
+  /** Indexes files up to half the heap's size, which takes about a twentieth of the heap. */
   private void index() {
     long share = Runtime.getRuntime().maxMemory() / 2 / fileCount;
     pipelines().forEach(pipeline -> pipeline.indexStoredErrors(share));

@@ -10,16 +10,11 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Joins the metrics of all pipelines. Each run has its own registry, which is dropped with the run.
- */
+/** Joins the metrics of all pipelines, each of whose runs has its own registry. */
 public final class FleetMetrics {
   private FleetMetrics() {}
 
-  /**
-   * A metric family occurs once for each pipeline that has it; the text format's writer merges
-   * them.
-   */
+  /** A metric family occurs once for each pipeline; the text writer merges them. */
   public static MetricSnapshots scrape(Fleet fleet) {
     List<MetricSnapshot> families = new ArrayList<>();
     MetricRegistry ofIdlePipelines = new MetricRegistry();

@@ -22,10 +22,7 @@ public final class FolderWatch implements AutoCloseable {
     this.folder = folder;
   }
 
-  /**
-   * Runs the first scan on the calling thread, so that the caller gets the failure if the folder is
-   * unreadable.
-   */
+  /** Scans once on the calling thread, which thus fails if the folder is unreadable. */
   public static FolderWatch start(PipelineFolder folder) {
     folder.scan();
     FolderWatch watch = new FolderWatch(folder);

@@ -36,15 +36,9 @@ final class Lifecycle {
   private volatile boolean isStoppedByUser;
   private volatile boolean isRetired;
 
-  /**
-   * @param idle overrides the run's own health, after a failed start or a stop that followed its
-   *     end
-   */
+  /** {@code idle} overrides the run's health, after a failed start or a later stop. */
   private record State(@Nullable ManagedRun run, @Nullable Health idle) {}
 
-  /**
-   * @param isStoppedByUser whether a user has stopped the pipeline
-   */
   Lifecycle(
       PipelineVersion definition,
       Path stateDirectory,
@@ -62,10 +56,7 @@ final class Lifecycle {
     state = new State(run, null);
   }
 
-  /**
-   * Runs this version of the file once {@code after} completes, unless a user has stopped the
-   * pipeline.
-   */
+  /** Runs this version once {@code after} completes, unless a user has stopped it. */
   synchronized void define(PipelineVersion definition, CompletableFuture<?> after) {
     isRetired = false;
     lastTask = CompletableFuture.allOf(lastTask, after);

@@ -100,18 +100,12 @@ public final class ManagedPipeline {
     return storedErrors.use(definition(), action);
   }
 
-  /**
-   * The number of stored errors at the last background indexing. Null unless they are in indexed
-   * files.
-   */
+  /** The count at the last background indexing. Null unless the files are indexed. */
   public @Nullable Long storedErrorCount() {
     return storedErrorCount;
   }
 
-  /**
-   * Blocks until a run has started, or has failed to start. A pipeline that is running is not
-   * restarted.
-   */
+  /** Blocks until a run has started or failed to. A running pipeline is not restarted. */
   public void start() {
     if (role == Fleet.Role.SUPERVISOR && !isEnding) {
       setStopped(false).join();

@@ -11,10 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/**
- * A run of one version of a file, which may have ended. It also reads the run's gauges.
- * Thread-safe.
- */
+/** A run of one version of a file, which may have ended, and its gauges. Thread-safe. */
 public record ManagedRun(
     PipelineVersion definition, RunningPipeline running, CompletableFuture<ExitReport> report) {
   /** A shard of a sink, or of the error destination. */

@@ -32,10 +32,7 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  */
 public final class PipelineFolder {
-  /**
-   * Invalid files are retried, since the cause may lie elsewhere, such as in a secret's file or a
-   * table.
-   */
+  /** Invalid files are retried, since the cause may be a missing secret or table. */
   static final int SCANS_BETWEEN_RETRIES = 30;
 
   /** Only this much of a file is hashed. A larger file is refused anyway. */
@@ -52,10 +49,7 @@ public final class PipelineFolder {
   private CompletableFuture<?> removedHaveDrained = CompletableFuture.completedFuture(null);
   private long scans;
 
-  /**
-   * @param version the digest at the last attempt to load the file
-   * @param valid the last version that could be loaded
-   */
+  /** The digest at the last attempt to load a file, and its last valid version. */
   private record FileState(
       String version, @Nullable PipelineVersion valid, @Nullable InvalidFile fault) {}
 

@@ -6,11 +6,7 @@ import dev.weir.api.type.Row;
 import dev.weir.steps.StepPipeline;
 import java.nio.file.Path;
 
-/**
- * A valid version of a pipeline file.
- *
- * @param version a digest of the file's contents
- */
+/** A valid version of a pipeline file. {@code version} is a digest of its contents. */
 public record PipelineVersion(Path file, String version, StepPipeline pipeline) {
   public String name() {
     return pipeline.file().name();
@@ -20,9 +16,7 @@ public record PipelineVersion(Path file, String version, StepPipeline pipeline) 
     return file.equals(other.file) && version.equals(other.version);
   }
 
-  /**
-   * A pipeline that shares the heap with the others, and whose failures name a line of the file.
-   */
+  /** A pipeline that shares the heap, and whose failures name a line of the file. */
   Pipeline<Row> newPipeline(int pipelinesInProcess) {
     Pipeline<Row> created = pipeline.pipeline();
     PipelineInternals.shareHeap(created, pipelinesInProcess);

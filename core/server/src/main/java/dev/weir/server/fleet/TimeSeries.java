@@ -26,11 +26,7 @@ public final class TimeSeries {
   private @Nullable Instant lastRun;
   private Counts lastCounts = Counts.ZERO;
 
-  /**
-   * What happened in the {@code seconds} up to {@code time}.
-   *
-   * @param lag the maximum in that interval
-   */
+  /** The counts and the maximum lag of the {@code seconds} up to {@code time}. */
   public record Point(Instant time, double seconds, long read, long written, long errors, Lag lag) {
     public double perSecond(long count) {
       return seconds == 0 ? 0 : Math.round(count / seconds * 100) / 100.0;

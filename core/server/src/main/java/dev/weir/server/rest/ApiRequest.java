@@ -31,10 +31,7 @@ final class ApiRequest {
   private final Map<String, String> variables;
   private final Map<String, String> query = new HashMap<>();
 
-  /**
-   * Refuses a parameter that is not {@code known}, since a misspelt filter would match every
-   * record.
-   */
+  /** Refuses unknown parameters, since a misspelt filter would match every record. */
   ApiRequest(HttpServerExchange exchange, Map<String, String> variables, Set<String> known) {
     this.exchange = exchange;
     this.variables = variables;

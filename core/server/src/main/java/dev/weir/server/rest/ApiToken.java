@@ -17,9 +17,7 @@ import java.util.Base64;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The bearer token. It is read at each use, so one from a file can be changed without a restart.
- */
+/** The bearer token. It is read at each use, so its file can change without a restart. */
 public final class ApiToken {
   private static final String SCHEME = "Bearer ";
   private static final int RANDOM_BYTES = 32;
@@ -42,10 +40,7 @@ public final class ApiToken {
     return dataDirectory.resolve(".api-token");
   }
 
-  /**
-   * Reads the token in {@code file}. If that does not exist, first creates it, readable only by its
-   * owner.
-   */
+  /** The token in {@code file}, which is created, private to its owner, if it is absent. */
   public static ApiToken generatedIn(Path file) {
     if (!Files.exists(file)) {
       generate(file.toAbsolutePath());

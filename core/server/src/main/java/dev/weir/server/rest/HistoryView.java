@@ -30,10 +30,7 @@ final class HistoryView {
         .toList();
   }
 
-  /**
-   * A run that has no final entry, and is not this process's current run, was interrupted, as by a
-   * crash.
-   */
+  /** A run with no final entry was interrupted, unless it is this process's current run. */
   private static Row run(List<HistoryEntry> changes, @Nullable ManagedRun current) {
     HistoryEntry last = changes.getLast();
     boolean hasEnded = last.status().isFinal();

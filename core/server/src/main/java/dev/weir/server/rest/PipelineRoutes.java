@@ -85,10 +85,7 @@ final class PipelineRoutes {
         "runs", HistoryView.runs(pipeline(request), request.number("limit", 50, 1, MAX_RUNS)));
   }
 
-  /**
-   * A failure to read the source is returned in the reply's body, since the request itself is
-   * valid.
-   */
+  /** A failure of the source goes in the reply's body, since the request is valid. */
   private Row preview(ApiRequest request) {
     StepPipeline pipeline = pipeline(request).newestDefinition().pipeline();
     int limit = request.number("limit", 10, 1, MAX_PREVIEW_RECORDS);

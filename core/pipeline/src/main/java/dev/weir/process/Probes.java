@@ -1,4 +1,4 @@
-package dev.weir;
+package dev.weir.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,9 +20,7 @@ public final class Probes implements BlockingHttpServer.Handler {
   private final Supplier<Readiness> readiness;
   private final Supplier<MetricSnapshots> metrics;
 
-  /**
-   * @param text the reason, which is served without a token
-   */
+  /** Whether data can flow, and why. The text is served without a token. */
   public record Readiness(boolean isReady, String text) {
     public static Readiness of(Health health) {
       WeirException cause = health.cause();
