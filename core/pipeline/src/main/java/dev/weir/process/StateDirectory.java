@@ -34,13 +34,11 @@ public final class StateDirectory implements AutoCloseable {
   public static StateDirectory lock(Path path) {
     try {
       Path directory = Files.createDirectories(path).toRealPath();
-      if (HELD.add(directory)) {
-        StateDirectory state = tryLock(directory);
-        if (state != null) {
-          return state;
-        }
+      StateDirectory state = HELD.add(directory) ? tryLock(directory) : null;
+      if (state == null) {
+        throw Errors.STATE_LOCKED.because("its folder is locked").with(ErrorField.FILE, path);
       }
-      throw Errors.STATE_LOCKED.because("its folder is locked").with(ErrorField.FILE, path);
+      return state;
     } catch (IOException e) {
       throw Disk.writeFailure(path, 0, e);
     }

@@ -6,14 +6,14 @@ import dev.weir.RunningPipeline;
 import dev.weir.api.net.ServerTls;
 import dev.weir.process.AdminPort;
 import dev.weir.process.Probes;
-import dev.weir.server.fleet.Fleet;
-import dev.weir.server.fleet.FleetMetrics;
-import dev.weir.server.fleet.FolderWatch;
-import dev.weir.server.fleet.PipelineFolder;
-import dev.weir.server.fleet.PipelineVersion;
 import dev.weir.server.rest.ApiToken;
 import dev.weir.server.rest.RestApi;
 import dev.weir.server.rest.StaticFiles;
+import dev.weir.server.supervisor.FolderWatch;
+import dev.weir.server.supervisor.PipelineFolder;
+import dev.weir.server.supervisor.PipelineVersion;
+import dev.weir.server.supervisor.Supervisor;
+import dev.weir.server.supervisor.SupervisorMetrics;
 import dev.weir.steps.StepPipeline;
 import dev.weir.toolkit.net.BlockingHttpServer;
 import dev.weir.toolkit.net.HttpServerExchange;
@@ -50,7 +50,7 @@ public final class Server implements AutoCloseable {
   private final ServerSettings settings;
   private final ApiToken token;
   private final BlockingHttpServer listener;
-  private @Nullable Fleet fleet;
+  private @Nullable Supervisor supervisor;
   private @Nullable FolderWatch watch;
 
   /** Binds the port, but does not serve requests yet. */
@@ -67,16 +67,16 @@ public final class Server implements AutoCloseable {
 
   /** Runs the pipeline files of a folder, except the ignored ones, and follows their changes. */
   public void supervise(Path directory, Predicate<Path> isIgnored, Defaults defaults) {
-    Fleet all = new Fleet(Fleet.Role.SUPERVISOR, settings.dataDirectory());
-    fleet = all;
+    Supervisor all = new Supervisor(Supervisor.Command.SERVE, settings.dataDirectory());
+    supervisor = all;
     watch = FolderWatch.start(new PipelineFolder(directory, isIgnored, defaults, all));
     serve(all);
   }
 
   /** Serves one run that the caller has started. The process ends when that run does. */
   public void show(Path file, StepPipeline pipeline, RunningPipeline running) {
-    Fleet one = new Fleet(Fleet.Role.RUNNER, settings.dataDirectory());
-    fleet = one;
+    Supervisor one = new Supervisor(Supervisor.Command.RUN, settings.dataDirectory());
+    supervisor = one;
     one.adopt(new PipelineVersion(file, "", pipeline), running);
     serve(one);
   }
@@ -107,17 +107,17 @@ public final class Server implements AutoCloseable {
     if (watch != null) {
       watch.close();
     }
-    if (fleet != null) {
-      fleet.close();
+    if (supervisor != null) {
+      supervisor.close();
     }
     listener.close();
   }
 
-  private void serve(Fleet served) {
+  private void serve(Supervisor served) {
     listener.serve(
         new Site(
             new RestApi(served, token, settings.dataDirectory()),
-            new Probes(served::readiness, () -> FleetMetrics.scrape(served)),
+            new Probes(served::readiness, () -> SupervisorMetrics.scrape(served)),
             new StaticFiles()));
   }
 

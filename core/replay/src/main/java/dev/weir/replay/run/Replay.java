@@ -243,8 +243,12 @@ final class Replay {
         if (topics.size() < MAX_TOPICS) {
           topics.add(record.position().lane().stream());
         }
-        if (sent.doubt() != null) {
-          warn(SIBLINGS, "Delivered rows would be sent again: " + sent.doubt(), record.id(), 1);
+        if (sent.unsafeReason() != null) {
+          warn(
+              SIBLINGS,
+              "Delivered rows would be sent again: " + sent.unsafeReason(),
+              record.id(),
+              1);
         }
       }
     }

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  *     empty to send the whole payload
  * @param sink the only sink that lacks the record, or null if every sink lacks it
  * @param entryStage the stage at which its current value enters, or null if its original is decoded
- * @param doubt why delivered siblings would be sent with it, or null if none would
+ * @param unsafeReason why delivered siblings would be sent with it, or null if none would
  */
 record ReplayItem(
     ErrorRecord record,
     List<Integer> path,
     @Nullable String sink,
     @Nullable String entryStage,
-    @Nullable String doubt)
+    @Nullable String unsafeReason)
     implements ReplayDecision {
 
   String id() {
@@ -36,6 +36,6 @@ record ReplayItem(
   }
 
   ReplayItem withRecord(ErrorRecord other) {
-    return new ReplayItem(other, path, sink, entryStage, doubt);
+    return new ReplayItem(other, path, sink, entryStage, unsafeReason);
   }
 }

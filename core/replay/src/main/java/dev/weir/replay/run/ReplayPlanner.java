@@ -148,17 +148,21 @@ final class ReplayPlanner {
   }
 
   private ReplayDecision toSinks(
-      ErrorRecord record, List<Integer> path, @Nullable String entry, @Nullable String doubt) {
+      ErrorRecord record,
+      List<Integer> path,
+      @Nullable String entry,
+      @Nullable String unsafeReason) {
     String sink = record.sink();
     if (sink == null || sinks.equals(List.of(sink))) {
-      return new ReplayItem(record, path, null, entry, doubt);
+      return new ReplayItem(record, path, null, entry, unsafeReason);
     }
     if (sinks.contains(sink) && !chain.holdsRecords()) {
-      return new ReplayItem(record, path, sink, entry, doubt);
+      return new ReplayItem(record, path, sink, entry, unsafeReason);
     }
     String unknown =
         "the sink " + sink + ", which alone lacks it, is gone or cannot be singled out";
-    return new ReplayItem(record, path, null, entry, sink.equals(ONLY_SINK) ? doubt : unknown);
+    return new ReplayItem(
+        record, path, null, entry, sink.equals(ONLY_SINK) ? unsafeReason : unknown);
   }
 
   private boolean hasOtherFormat(ErrorRecord stored) {

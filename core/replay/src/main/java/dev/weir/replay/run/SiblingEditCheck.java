@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * replay is unsafe.
  */
 final class SiblingEditCheck {
-  private static final String DOUBT =
+  private static final String CHANGES_SIBLINGS =
       "the edit changes, moves, adds or removes other elements than those that failed,"
           + " or conflicts with the edit of a sibling";
 
@@ -86,7 +86,7 @@ final class SiblingEditCheck {
     if (planner.decide(stored) instanceof ReplayItem sent && isChanged(stored, sent)) {
       withOwnEdit.add(stored.id());
       // A payload that is sent whole, and safely so, has no siblings to check.
-      if (sent.entryStage() == null && (!sent.path().isEmpty() || sent.doubt() != null)) {
+      if (sent.entryStage() == null && (!sent.path().isEmpty() || sent.unsafeReason() != null)) {
         EditGroup group = groupOf(sent);
         group.edited.add(sent);
         group.members.add(sent.withRecord(withCurrentEdited(stored, false)));
@@ -121,8 +121,8 @@ final class SiblingEditCheck {
 
   private void decide(EditGroup group, ElementDigests before, TrackedPayload edit) {
     ElementDigests after = requireNonNull(edit.elements());
-    String doubt = group.edited.getFirst().doubt();
-    if (doubt == null
+    String unsafeReason = group.edited.getFirst().unsafeReason();
+    if (unsafeReason == null
         && !group.edited.stream()
             .allMatch(each -> each.path().isEmpty() || after.reaches(each.path()))) {
       // The edit is not stored, because a later replay could not tell whether it moves the
@@ -131,11 +131,11 @@ final class SiblingEditCheck {
       return;
     }
     Set<List<Integer>> changes = after.changesFrom(before);
-    if (doubt == null
+    if (unsafeReason == null
         && !isSafe(group.members, changes, path -> after.hasOwnChange(path, before))) {
-      doubt = DOUBT;
+      unsafeReason = CHANGES_SIBLINGS;
     }
-    if (doubt == null
+    if (unsafeReason == null
         && group.members.stream()
             .anyMatch(each -> before.has(each.path()) && !after.has(each.path()))) {
       // The next element would be sent under this one's id, and stay listed under its own.
@@ -143,8 +143,8 @@ final class SiblingEditCheck {
       return;
     }
     for (ReplayItem each : group.withEdit()) {
-      if (doubt != null) {
-        include(new ReplayItem(each.record(), List.of(), each.sink(), null, doubt));
+      if (unsafeReason != null) {
+        include(new ReplayItem(each.record(), List.of(), each.sink(), null, unsafeReason));
       } else if (changes.contains(each.path())) {
         include(each);
       }

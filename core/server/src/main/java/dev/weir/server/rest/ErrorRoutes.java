@@ -16,9 +16,9 @@ import dev.weir.replay.ReplayErrors;
 import dev.weir.replay.ReplayReport;
 import dev.weir.replay.ReplayRequest;
 import dev.weir.replay.StoredErrors;
-import dev.weir.server.fleet.Fleet;
-import dev.weir.server.fleet.ManagedPipeline;
-import dev.weir.server.fleet.ManagedRun;
+import dev.weir.server.supervisor.ManagedPipeline;
+import dev.weir.server.supervisor.ManagedRun;
+import dev.weir.server.supervisor.Supervisor;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,10 +33,10 @@ final class ErrorRoutes {
   private static final int MAX_PAGE = 200;
   private static final String[] REPLAY_FLAGS = {"dry_run", "force", "overwrite", "skip_existing"};
 
-  private final Fleet fleet;
+  private final Supervisor supervisor;
 
-  ErrorRoutes(Fleet fleet) {
-    this.fleet = fleet;
+  ErrorRoutes(Supervisor supervisor) {
+    this.supervisor = supervisor;
   }
 
   List<ApiRoute> routes() {
@@ -51,7 +51,7 @@ final class ErrorRoutes {
   }
 
   private Row recent(ApiRequest request) {
-    ManagedPipeline pipeline = fleet.get(request.path("name"));
+    ManagedPipeline pipeline = supervisor.get(request.path("name"));
     String stage = request.text("stage");
     if (stage != null && !StagesView.names(pipeline).contains(stage)) {
       throw RestErrors.RESOURCE_NOT_FOUND
@@ -69,7 +69,9 @@ final class ErrorRoutes {
 
   private Function<ApiRequest, Object> stored(BiFunction<ApiRequest, StoredErrors, Row> handler) {
     return request ->
-        fleet.get(request.path("name")).withStoredErrors(errors -> handler.apply(request, errors));
+        supervisor
+            .get(request.path("name"))
+            .withStoredErrors(errors -> handler.apply(request, errors));
   }
 
   private static Row page(ApiRequest request, StoredErrors errors) {

@@ -2,9 +2,9 @@ package dev.weir.server.rest;
 
 import dev.weir.api.error.Errors;
 import dev.weir.api.type.Row;
-import dev.weir.server.fleet.Fleet;
-import dev.weir.server.fleet.InvalidFile;
-import dev.weir.server.fleet.ManagedPipeline;
+import dev.weir.server.supervisor.InvalidFile;
+import dev.weir.server.supervisor.ManagedPipeline;
+import dev.weir.server.supervisor.Supervisor;
 import dev.weir.steps.Preview;
 import dev.weir.steps.StepPipeline;
 import java.time.Duration;
@@ -21,11 +21,11 @@ final class PipelineRoutes {
   /** How long to wait for the next record of an unbounded source. */
   private static final Duration PREVIEW_IDLE_TIMEOUT = Duration.ofSeconds(3);
 
-  private final Fleet fleet;
+  private final Supervisor supervisor;
   private final Semaphore previews = new Semaphore(MAX_PREVIEWS);
 
-  PipelineRoutes(Fleet fleet) {
-    this.fleet = fleet;
+  PipelineRoutes(Supervisor supervisor) {
+    this.supervisor = supervisor;
   }
 
   List<ApiRoute> routes() {
@@ -41,17 +41,19 @@ final class PipelineRoutes {
   }
 
   private Row overview() {
-    List<InvalidFile> invalid = fleet.invalidFiles();
+    List<InvalidFile> invalid = supervisor.invalidFiles();
     return Row.of("time", Instant.now())
-        .with("command", fleet.role() == Fleet.Role.SUPERVISOR ? "serve" : "run")
+        .with("command", supervisor.command() == Supervisor.Command.SERVE ? "serve" : "run")
         .with(
             "pipelines",
-            fleet.pipelines().stream().map(each -> PipelineView.summary(each, invalid)).toList())
+            supervisor.pipelines().stream()
+                .map(each -> PipelineView.summary(each, invalid))
+                .toList())
         .with("invalid_files", invalid.stream().map(PipelineView::invalidFile).toList());
   }
 
   private Row detail(ManagedPipeline pipeline) {
-    return PipelineView.summary(pipeline, fleet.invalidFiles())
+    return PipelineView.summary(pipeline, supervisor.invalidFiles())
         .with("time", Instant.now())
         .with("stages", StagesView.stages(pipeline))
         .with("error_destination", StagesView.errorDestination(pipeline));
@@ -105,6 +107,6 @@ final class PipelineRoutes {
   }
 
   private ManagedPipeline pipeline(ApiRequest request) {
-    return fleet.get(request.path("name"));
+    return supervisor.get(request.path("name"));
   }
 }

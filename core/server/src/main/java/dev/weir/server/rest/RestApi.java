@@ -9,7 +9,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.process.BugTrace;
-import dev.weir.server.fleet.Fleet;
+import dev.weir.server.supervisor.Supervisor;
 import dev.weir.toolkit.net.BlockingHttpServer;
 import dev.weir.toolkit.net.HttpServerExchange;
 import dev.weir.toolkit.text.ValueJson;
@@ -38,12 +38,12 @@ public final class RestApi implements BlockingHttpServer.Handler {
   private final List<ApiRoute> routes = new ArrayList<>();
 
   /** The stack trace of a bug is saved in {@code dataDirectory}. */
-  public RestApi(Fleet fleet, ApiToken token, Path dataDirectory) {
+  public RestApi(Supervisor supervisor, ApiToken token, Path dataDirectory) {
     this.token = token;
     this.dataDirectory = dataDirectory;
     routes.add(ApiRoute.get("/openapi.json", _ -> document()));
-    routes.addAll(new PipelineRoutes(fleet).routes());
-    routes.addAll(new ErrorRoutes(fleet).routes());
+    routes.addAll(new PipelineRoutes(supervisor).routes());
+    routes.addAll(new ErrorRoutes(supervisor).routes());
   }
 
   @Override

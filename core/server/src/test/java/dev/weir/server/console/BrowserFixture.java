@@ -98,11 +98,11 @@ abstract class BrowserFixture extends ServerFixture {
   }
 
   final Locator region(String name) {
-    return page.locator(role("region", name));
+    return page.locator(command("region", name));
   }
 
   final Locator button(String name) {
-    return page.locator(role("button", name));
+    return page.locator(command("button", name));
   }
 
   final Locator dialog() {
@@ -110,14 +110,14 @@ abstract class BrowserFixture extends ServerFixture {
   }
 
   final void confirm(String name) {
-    dialog().locator(role("button", name)).click();
+    dialog().locator(command("button", name)).click();
   }
 
   final void openTab(String title) {
     page.locator(".tabs").getByText(title).click();
   }
 
-  private static String role(String role, String name) {
-    return "role=" + role + "[name='" + name + "']";
+  private static String command(String command, String name) {
+    return "role=" + command + "[name='" + name + "']";
   }
 }

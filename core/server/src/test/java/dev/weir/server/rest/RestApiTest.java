@@ -6,7 +6,7 @@ import dev.weir.api.Secret;
 import dev.weir.api.type.Row;
 import dev.weir.server.ServerFixture;
 import dev.weir.server.VaultSink.Vault;
-import dev.weir.server.fleet.Fleet;
+import dev.weir.server.supervisor.Supervisor;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -222,8 +222,8 @@ final class RestApiTest extends ServerFixture {
   }
 
   private List<ApiRoute> routes() {
-    try (Fleet fleet = new Fleet(Fleet.Role.SUPERVISOR, data)) {
-      return new RestApi(fleet, new ApiToken(Secret.of(TOKEN)), data).routes();
+    try (Supervisor supervisor = new Supervisor(Supervisor.Command.SERVE, data)) {
+      return new RestApi(supervisor, new ApiToken(Secret.of(TOKEN)), data).routes();
     }
   }
 

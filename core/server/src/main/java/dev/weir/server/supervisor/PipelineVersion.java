@@ -1,4 +1,4 @@
-package dev.weir.server.fleet;
+package dev.weir.server.supervisor;
 
 import dev.weir.Pipeline;
 import dev.weir.PipelineInternals;

@@ -1,4 +1,4 @@
-package dev.weir.server.fleet;
+package dev.weir.server.supervisor;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;

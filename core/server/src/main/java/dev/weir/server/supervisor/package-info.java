@@ -3,6 +3,6 @@
  * one indexes the error files. Each pipeline is started and stopped by its own queue of tasks.
  */
 @NullMarked
-package dev.weir.server.fleet;
+package dev.weir.server.supervisor;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package dev.weir.server.fleet;
+package dev.weir.server.supervisor;
 
 import dev.weir.engine.metrics.MetricRegistry;
 import dev.weir.engine.metrics.PipelineMetrics;
@@ -11,14 +11,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Joins the metrics of all pipelines, each of whose runs has its own registry. */
-public final class FleetMetrics {
-  private FleetMetrics() {}
+public final class SupervisorMetrics {
+  private SupervisorMetrics() {}
 
   /** A metric family occurs once for each pipeline; the text writer merges them. */
-  public static MetricSnapshots scrape(Fleet fleet) {
+  public static MetricSnapshots scrape(Supervisor supervisor) {
     List<MetricSnapshot> families = new ArrayList<>();
     MetricRegistry ofIdlePipelines = new MetricRegistry();
-    for (ManagedPipeline pipeline : fleet.pipelines()) {
+    for (ManagedPipeline pipeline : supervisor.pipelines()) {
       ManagedRun run = pipeline.run();
       boolean isLive = run != null && run.isLive();
       if (run != null) {
@@ -34,13 +34,13 @@ public final class FleetMetrics {
       }
     }
     ofIdlePipelines.scrape().forEach(families::add);
-    if (fleet.role() == Fleet.Role.SUPERVISOR) {
+    if (supervisor.command() == Supervisor.Command.SERVE) {
       families.add(
           GaugeSnapshot.builder()
               .name("etl_server_invalid_files")
               .help("Pipeline files whose present contents are not in use")
               .dataPoint(
-                  GaugeDataPointSnapshot.builder().value(fleet.invalidFiles().size()).build())
+                  GaugeDataPointSnapshot.builder().value(supervisor.invalidFiles().size()).build())
               .build());
     }
     return new MetricSnapshots(families);

@@ -1,4 +1,4 @@
-package dev.weir.server.fleet;
+package dev.weir.server.supervisor;
 
 import dev.weir.api.error.Cause;
 import dev.weir.api.error.ErrorCatalog;
@@ -7,7 +7,7 @@ import dev.weir.api.error.Projection;
 import dev.weir.api.error.RecoveryHint;
 
 /** The codes for a command to a pipeline that is refused. */
-public final class FleetErrors implements ErrorCatalog {
+public final class SupervisorErrors implements ErrorCatalog {
   @Cause("No valid file in the served folder describes a pipeline of that name.")
   public static final ErrorDescriptor PIPELINE_NOT_FOUND =
       new ErrorDescriptor(

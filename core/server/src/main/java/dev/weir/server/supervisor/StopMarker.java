@@ -1,4 +1,4 @@
-package dev.weir.server.fleet;
+package dev.weir.server.supervisor;
 
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;

@@ -1,4 +1,4 @@
-package dev.weir.server.fleet;
+package dev.weir.server.supervisor;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -23,10 +23,10 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 
 /** The pipelines of one process, by name. Thread-safe. Closing it drains them all in parallel. */
-public final class Fleet implements AutoCloseable {
+public final class Supervisor implements AutoCloseable {
   private static final int INDEXING_SECONDS = 2;
 
-  private final Role role;
+  private final Command command;
   private final Path dataDirectory;
   private final Map<String, ManagedPipeline> byName = new ConcurrentSkipListMap<>();
   private final ScheduledExecutorService sampler =
@@ -38,24 +38,24 @@ public final class Fleet implements AutoCloseable {
   private volatile List<InvalidFile> unloadable = List.of();
   private volatile int fileCount = 1;
 
-  /** How the process runs its pipelines. */
-  public enum Role {
+  /** The command that the process runs. */
+  public enum Command {
     /** {@code weir serve}: it starts them, outlives them, and remembers users' stops. */
-    SUPERVISOR,
+    SERVE,
     /** {@code weir run}: the process has started one, and ends when it does. */
-    RUNNER
+    RUN
   }
 
-  public Fleet(Role role, Path dataDirectory) {
-    this.role = role;
+  public Supervisor(Command command, Path dataDirectory) {
+    this.command = command;
     this.dataDirectory = dataDirectory;
     long millis = TimeSeries.INTERVAL.toMillis();
     var _ = sampler.scheduleWithFixedDelay(this::sample, millis, millis, MILLISECONDS);
     var _ = indexer.scheduleWithFixedDelay(this::index, 1, INDEXING_SECONDS, SECONDS);
   }
 
-  public Role role() {
-    return role;
+  public Command command() {
+    return command;
   }
 
   /** Adds a run that the caller has started. */
@@ -71,7 +71,7 @@ public final class Fleet implements AutoCloseable {
   public ManagedPipeline get(String name) {
     ManagedPipeline pipeline = byName.get(name);
     if (pipeline == null || pipeline.lifecycle.isRemoved()) {
-      throw FleetErrors.PIPELINE_NOT_FOUND
+      throw SupervisorErrors.PIPELINE_NOT_FOUND
           .because("no valid file describes a pipeline of that name")
           .with(ErrorField.RESOURCE, name)
           .with(
@@ -96,9 +96,11 @@ public final class Fleet implements AutoCloseable {
         .toList();
   }
 
-  /** A supervisor is ready when every pipeline that should be running is ready. */
+  /**
+   * Under {@code serve}, the process is ready when every pipeline that should be running is ready.
+   */
   public Readiness readiness() {
-    if (role == Role.RUNNER) {
+    if (command == Command.RUN) {
       return Readiness.of(byName.values().iterator().next().health());
     }
     List<String> reasons = new ArrayList<>();
@@ -157,7 +159,7 @@ public final class Fleet implements AutoCloseable {
   private ManagedPipeline managed(PipelineVersion definition) {
     return byName.computeIfAbsent(
         definition.name(),
-        _ -> new ManagedPipeline(definition, role, dataDirectory, () -> fileCount));
+        _ -> new ManagedPipeline(definition, command, dataDirectory, () -> fileCount));
   }
 
   /** Indexes files up to half the heap's size, which takes about a twentieth of the heap. */

@@ -1,10 +1,10 @@
-package dev.weir.server.fleet;
+package dev.weir.server.supervisor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.report.Counts;
-import dev.weir.server.fleet.TimeSeries.Lag;
-import dev.weir.server.fleet.TimeSeries.Point;
+import dev.weir.server.supervisor.TimeSeries.Lag;
+import dev.weir.server.supervisor.TimeSeries.Point;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;

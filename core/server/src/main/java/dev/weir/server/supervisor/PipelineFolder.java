@@ -1,4 +1,4 @@
-package dev.weir.server.fleet;
+package dev.weir.server.supervisor;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a fleet in step with the pipeline files of a folder. It compares the files' contents,
+ * Keeps a supervisor in step with the pipeline files of a folder. It compares the files' contents,
  * because file events and modification times miss changes on network mounts and behind links. A
  * change is applied only once two scans agree on it, so that a half-written file is ignored. Not
  * thread-safe.
@@ -43,7 +43,7 @@ public final class PipelineFolder {
   private final Path directory;
   private final Predicate<Path> isIgnored;
   private final Defaults defaults;
-  private final Fleet fleet;
+  private final Supervisor supervisor;
   private final SortedMap<Path, FileState> files = new TreeMap<>();
   private @Nullable Map<Path, String> lastVersions;
   private CompletableFuture<?> removedHaveDrained = CompletableFuture.completedFuture(null);
@@ -53,11 +53,12 @@ public final class PipelineFolder {
   private record FileState(
       String version, @Nullable PipelineVersion valid, @Nullable InvalidFile fault) {}
 
-  public PipelineFolder(Path directory, Predicate<Path> isIgnored, Defaults defaults, Fleet fleet) {
+  public PipelineFolder(
+      Path directory, Predicate<Path> isIgnored, Defaults defaults, Supervisor supervisor) {
     this.directory = directory;
     this.isIgnored = isIgnored;
     this.defaults = defaults;
-    this.fleet = fleet;
+    this.supervisor = supervisor;
   }
 
   /**
@@ -69,10 +70,10 @@ public final class PipelineFolder {
     Map<Path, String> versions = versions();
     Map<Path, String> earlier = Objects.requireNonNullElse(lastVersions, versions);
     lastVersions = versions;
-    fleet.setFileCount(versions.size());
+    supervisor.setFileCount(versions.size());
     boolean retries = ++scans % SCANS_BETWEEN_RETRIES == 0;
     if (retries) {
-      fleet.retryRefusedEdits();
+      supervisor.retryRefusedEdits();
     }
     for (Path file : new ArrayList<>(files.keySet())) {
       if (!versions.containsKey(file) && !earlier.containsKey(file)) {
@@ -90,7 +91,7 @@ public final class PipelineFolder {
         files.put(file.getKey(), load(file.getKey(), version, known));
       }
     }
-    fleet.setUnloadable(
+    supervisor.setUnloadable(
         files.values().stream().map(FileState::fault).filter(Objects::nonNull).toList());
   }
 
@@ -105,7 +106,7 @@ public final class PipelineFolder {
       }
       if (before == null || !before.isSameAs(loaded)) {
         // A pipeline that has only been renamed may need the port that the old one holds.
-        fleet.define(loaded, removedHaveDrained);
+        supervisor.define(loaded, removedHaveDrained);
       }
       return new FileState(version, loaded, null);
     } catch (Throwable thrown) {
@@ -137,7 +138,7 @@ public final class PipelineFolder {
     if (definition != null) {
       LOG.log(Level.INFO, () -> definition.name() + " is no longer in " + definition.file());
       removedHaveDrained =
-          CompletableFuture.allOf(removedHaveDrained, fleet.retire(definition.name()));
+          CompletableFuture.allOf(removedHaveDrained, supervisor.retire(definition.name()));
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.weir.server.fleet;
+package dev.weir.server.supervisor;
 
 import dev.weir.api.error.WeirException;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.weir.server.fleet;
+package dev.weir.server.supervisor;
 
 import dev.weir.ErrorFiles;
 import dev.weir.History;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class ManagedPipeline {
   final Lifecycle lifecycle;
   final StoredErrorsCache storedErrors;
-  private final Fleet.Role role;
+  private final Supervisor.Command command;
   private final StopMarker stopMarker;
   private final History history;
   private final AlertCache alerts;
@@ -29,18 +29,18 @@ public final class ManagedPipeline {
 
   ManagedPipeline(
       PipelineVersion definition,
-      Fleet.Role role,
+      Supervisor.Command command,
       Path dataDirectory,
       IntSupplier pipelinesInProcess) {
     Path stateDirectory = dataDirectory.resolve(definition.name());
-    this.role = role;
+    this.command = command;
     this.stopMarker = new StopMarker(stateDirectory);
     this.history = History.of(dataDirectory, definition.name());
     this.storedErrors =
         new StoredErrorsCache(
             version -> version.newPipeline(pipelinesInProcess.getAsInt()).storedErrors());
     this.alerts = new AlertCache(history);
-    boolean isStoppedByUser = role == Fleet.Role.SUPERVISOR && stopMarker.isSet();
+    boolean isStoppedByUser = command == Supervisor.Command.SERVE && stopMarker.isSet();
     this.lifecycle = new Lifecycle(definition, stateDirectory, pipelinesInProcess, isStoppedByUser);
   }
 
@@ -107,10 +107,10 @@ public final class ManagedPipeline {
 
   /** Blocks until a run has started or failed to. A running pipeline is not restarted. */
   public void start() {
-    if (role == Fleet.Role.SUPERVISOR && !isEnding) {
+    if (command == Supervisor.Command.SERVE && !isEnding) {
       setStopped(false).join();
     } else if (!lifecycle.isActive()) {
-      throw FleetErrors.ENDING.because("it ends with this run");
+      throw SupervisorErrors.ENDING.because("it ends with this run");
     }
   }
 
@@ -152,7 +152,7 @@ public final class ManagedPipeline {
 
   /** Writes the marker first, so that a crash during the drain does not undo the stop. */
   private synchronized CompletableFuture<?> setStopped(boolean isStopped) {
-    if (role == Fleet.Role.SUPERVISOR) {
+    if (command == Supervisor.Command.SERVE) {
       stopMarker.set(isStopped);
     }
     return isStopped ? lifecycle.stop() : lifecycle.start();
