@@ -3,6 +3,7 @@ package dev.weir.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.api.error.Errors;
 import dev.weir.api.source.Meta;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
@@ -186,6 +187,18 @@ final class SingleLaneSourceTest {
         assertThat(offsetsOf(reader.readToEnd())).containsExactly(3L);
       }
     }
+  }
+
+  @Test
+  void failureOfTheFirstReadFailsTheConnect() {
+    SingleLaneSource missing =
+        (_, _) ->
+            () -> {
+              throw Errors.NOT_FOUND.because("there is no such table");
+            };
+
+    assertThatThrownBy(() -> missing.connect(new TestContext(state)))
+        .hasMessageContaining("no such table");
   }
 
   @Test

@@ -95,8 +95,7 @@ public final class EncodedBlock implements Block {
     return (RowFormat.Layout) encoding;
   }
 
-  /** All rows, with {@code separator} between them. The caller must not change the array. */
-  public byte[] joined(byte[] separator) {
+  private byte[] joined(byte[] separator) {
     if (separator.length == 0) {
       return bytes;
     }

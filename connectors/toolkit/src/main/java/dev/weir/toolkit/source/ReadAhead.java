@@ -126,8 +126,9 @@ public final class ReadAhead<T> {
     return hasThreadEnded && failure == null && queue.isEmpty();
   }
 
+  /** Whether the reading thread has thrown, and all its items have been taken. */
   synchronized boolean hasFailed() {
-    return failure != null;
+    return failure != null && queue.isEmpty();
   }
 
   /** True once {@link #stop()} is called, even if the reading code has swallowed the interrupt. */

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Presents a {@link SingleLaneSource} to the engine. The first worker reads its lane. */
 final class SingleLaneConnection implements SourceConnection {
-  private static final Duration PEEK_WAIT = Duration.ofSeconds(2);
+  private static final Duration FIRST_READ_WAIT = Duration.ofSeconds(2);
   private static final Duration IDLE_WAIT = Duration.ofMillis(100);
 
   private final SingleLaneSource source;
@@ -36,6 +36,7 @@ final class SingleLaneConnection implements SourceConnection {
   private final @Nullable PositionStore positions;
 
   private @Nullable ReadAhead<MessagePayload> readAhead;
+  private volatile boolean hasBeenIdle;
   private volatile long polledOffset;
   private volatile long committedOffset;
 
@@ -52,6 +53,10 @@ final class SingleLaneConnection implements SourceConnection {
             : requireNonNullElseGet(
                 source.serverPositions(), () -> new PositionFile(source, context.stateDirectory()));
     committedOffset = positions == null ? 0 : positions.load();
+    if (source.canSeek()) {
+      // A wrong setting then fails the start and a check, and is not retried as an outage.
+      awaitFirstRead();
+    }
   }
 
   @Override
@@ -61,7 +66,18 @@ final class SingleLaneConnection implements SourceConnection {
 
   @Override
   public Stream<Payload> firstPayloads() {
-    return Stream.ofNullable(started().peek(PEEK_WAIT));
+    return Stream.ofNullable(source.canSeek() ? started().peek(Duration.ZERO) : awaitFirstRead());
+  }
+
+  /** Waits briefly for the reader's first result, and throws if that is a failure. */
+  private @Nullable Payload awaitFirstRead() {
+    ReadAhead<MessagePayload> queue = started();
+    long steps = FIRST_READ_WAIT.dividedBy(IDLE_WAIT);
+    Payload first = null;
+    for (int step = 0; step < steps && first == null && !hasBeenIdle; step++) {
+      first = queue.peek(IDLE_WAIT);
+    }
+    return first;
   }
 
   @Override
@@ -118,6 +134,7 @@ final class SingleLaneConnection implements SourceConnection {
           if (context.isPreview()) {
             return;
           }
+          hasBeenIdle = true;
           Thread.sleep(IDLE_WAIT);
         }
       }
