@@ -87,8 +87,7 @@ final class Wiring {
           () -> contextOf(schemas.recordType(rows), true),
           schemas::check);
     }
-    // A worker checks the fit too, but stops at the first sink that fails. A check reports them
-    // all.
+    // A worker checks the fit too, but stops at the first sink that fails. A check reports all.
     boolean checksFit = plan.mode() == Mode.CHECK && route.when() == null;
     return new SinkSetup(
         route.name(),

@@ -108,7 +108,9 @@ public final class ChangeRouting implements Routing {
       boolean pushed = records.push(ticket, index, chain, nowNanos);
       // A row that has failed was not dropped on purpose, so its older version stays in the sinks.
       if (pushed && !context.hasFailedBeforeSinks()) {
-        sinks.forEach(ChangeOutput::deleteUnlessWritten);
+        for (ChangeOutput sink : sinks) {
+          sink.deleteUnlessWritten();
+        }
       }
       return pushed;
     };

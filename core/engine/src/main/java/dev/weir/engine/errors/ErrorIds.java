@@ -25,7 +25,7 @@ public final class ErrorIds {
   private ErrorIds() {}
 
   /**
-   * A position alone does not identify a payload: a topic may be made anew, or a database restored.
+   * A position alone does not identify a payload: a topic may be recreated, or a database restored.
    *
    * @param decodingNotes tell equal bytes apart that have another header or schema
    */

@@ -36,8 +36,7 @@ final class RecordFeed<I> implements Feed<I>, AutoCloseable {
 
   private long polledAtNanos;
 
-  // Checking a schema is slow, so a refusal is reused until the next batch, when a table may have
-  // changed.
+  // The check is slow, so a refusal is reused within a batch. By the next, a table may differ.
   private @Nullable Read<?> refusedSchema;
   private @Nullable WeirException refusal;
 
