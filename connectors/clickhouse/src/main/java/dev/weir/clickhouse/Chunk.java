@@ -62,7 +62,6 @@ record Chunk(byte[] bytes, int size, @Nullable ColumnBuffer owner) {
     return at + 1;
   }
 
-  /** Copies these rows of a fixed-width column. */
   Chunk select(int[] rows, int width) {
     byte[] kept = new byte[rows.length * width];
     for (int i = 0; i < rows.length; i++) {

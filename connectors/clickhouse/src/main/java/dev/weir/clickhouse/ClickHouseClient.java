@@ -66,11 +66,6 @@ final class ClickHouseClient {
     return reply;
   }
 
-  /** Runs a query with the settings of an insert. Its columns must all be strings. */
-  List<List<String>> selectPinned(String query) {
-    return select(parameters(query), Body.NONE);
-  }
-
   /** Runs a query with the user's default settings. Its columns must all be strings. */
   List<List<String>> select(String query) {
     return select(Map.of("query", query), Body.NONE);
@@ -83,7 +78,6 @@ final class ClickHouseClient {
     return execute(all, body).rows();
   }
 
-  /** The pinned settings that this server supports. */
   Map<String, String> pinned() {
     Map<String, String> supported = pinned;
     if (supported == null) {

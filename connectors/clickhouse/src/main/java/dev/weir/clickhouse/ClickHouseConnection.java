@@ -62,7 +62,7 @@ final class ClickHouseConnection implements SinkConnection<NativeBlock> {
                   definition,
                   fromAnyReplica(replica -> replica.columnsWithFlag("is_in_sorting_key")),
                   fromAnyReplica(replica -> replica.columnsWithFlag("is_in_partition_key")));
-      return new NativeTable(definition, recordType, settings, layout);
+      return NativeTable.of(definition, recordType, settings, layout);
     } catch (WeirException e) {
       throw e.with(ErrorField.RESOURCE, settings.table());
     }

@@ -5,6 +5,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Replica;
 import dev.weir.api.sink.WriteResult;
+import dev.weir.clickhouse.ClickHouseClient.Body;
 import dev.weir.toolkit.net.BlockingHttpClient;
 import java.net.URI;
 import java.util.List;
@@ -74,7 +75,7 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
         () -> {
           Map<String, String> parameters = client.parameters("TRUNCATE TABLE " + quotedTable);
           parameters.put("query_id", token);
-          return client.execute(parameters, ClickHouseClient.Body.NONE);
+          return client.execute(parameters, Body.NONE);
         });
   }
 
@@ -121,10 +122,7 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
     return columns.stream().anyMatch(name -> !now.typeOf(name).equals(table.typeOf(name)));
   }
 
-  /**
-   * Returns no rows if the search fails. The engine then halves the block, which also reports any
-   * outage.
-   */
+  /** Empty if the search fails. The engine then halves the block, which reveals any outage. */
   private Map<Integer, WeirException> findViolations(Insert insert) {
     try {
       return search(
@@ -156,7 +154,7 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
   }
 
   private List<List<String>> describeColumns() {
-    return client.selectPinned("DESCRIBE TABLE " + quotedTable);
+    return client.select(client.parameters("DESCRIBE TABLE " + quotedTable), Body.NONE);
   }
 
   private boolean hasViews() {

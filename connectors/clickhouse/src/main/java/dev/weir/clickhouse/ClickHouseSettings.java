@@ -20,13 +20,11 @@ import org.jspecify.annotations.Nullable;
 /** The settings of a {@link ClickHouseSink}. */
 public record ClickHouseSettings(
     @Setting(
-            "One server's HTTP interface, with no credentials and no query. Give this or "
-                + "`shards`.")
+            "One server's HTTP interface, with no credentials and no query. Give this or `shards`.")
         @Nullable String url,
     @Setting("The shards of a cluster, in the cluster's order.") @Default("[]") List<Shard> shards,
     @Setting(
-            "The sharding key, as in a `Distributed` table. Without it, each batch goes to the "
-                + "next shard.")
+            "The sharding key, as in a `Distributed` table. Without it, each batch goes to the next shard.")
         @Nullable String shardBy,
     @Setting("The table's database. Without it, the user's default one.") @Nullable String database,
     @Setting("The table's name, without database or quotes.") String table,
@@ -47,8 +45,7 @@ public record ClickHouseSettings(
         int writesInFlight,
     @Setting("Drops fields that have no column.") @Default("false") boolean ignoreUnknownFields,
     @Setting(
-            "More server settings for each insert, such as `insert_quorum`. A wrong one is "
-                + "refused at start.")
+            "More server settings for each insert, such as `insert_quorum`. A wrong one is refused at start.")
         @Default("{}")
         Map<String, String> settings) {
 

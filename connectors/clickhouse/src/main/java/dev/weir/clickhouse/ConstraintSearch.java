@@ -42,9 +42,7 @@ final class ConstraintSearch implements ClickHouseClient.Body {
 
   record Check(String name, String expression) {}
 
-  /**
-   * @param description the rows of {@code DESCRIBE}: name, type, kind of default, its expression
-   */
+  /** {@code description} has the rows of {@code DESCRIBE}: name, type, default kind and value. */
   ConstraintSearch(Insert insert, List<Check> checks, List<List<String>> description) {
     this.checks = checks;
     this.rowCount = insert.rowCount();
@@ -84,10 +82,7 @@ final class ConstraintSearch implements ClickHouseClient.Body {
             .formatted(sortingKey, quotedTable, BATCH));
   }
 
-  /**
-   * The query returns each failing row's index, and the index of its first failed check. A null
-   * result fails a check.
-   */
+  /** Selects the index of each failing row, and of its first check that is false or null. */
   String query() {
     StringJoiner firstFailed = new StringJoiner(", ", "multiIf(", ", '')");
     for (int i = 0; i < checks.size(); i++) {
@@ -106,7 +101,6 @@ final class ConstraintSearch implements ClickHouseClient.Body {
     return Map.of(BATCH + "_format", "Native", BATCH + "_structure", structure);
   }
 
-  /** Converts the query's result to a record error for each row. */
   Map<Integer, WeirException> failuresOf(List<List<String>> found) {
     Map<Integer, WeirException> failures = new HashMap<>();
     for (List<String> row : found) {

@@ -1,7 +1,11 @@
 package dev.weir.clickhouse;
 
 import dev.weir.api.sink.Write;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +68,7 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
   @Override
   public ColumnData seal() {
     ColumnData texts = new StringColumn.Data(keys.seal(), StringForm.TEXT);
-    ColumnData data = new DictionaryData(texts, keyCount, indexes.seal(), indexWidth, nullable);
+    ColumnData data = new Data(texts, keyCount, indexes.seal(), indexWidth, nullable);
     reset();
     return data;
   }
@@ -110,7 +114,7 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
         doubleSlots();
       }
     }
-    if (DictionaryData.indexWidthFor(keyCount) > indexWidth) {
+    if (Data.indexWidthFor(keyCount) > indexWidth) {
       doubleIndexWidth();
     }
     return index;
@@ -158,6 +162,67 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
     @Override
     public DictionaryColumn value() {
       return value;
+    }
+  }
+
+  private record Data(
+      ColumnData keys, int keyCount, Chunk indexes, int indexWidth, boolean nullable)
+      implements ColumnData {
+    private static final long SERIALIZATION_VERSION = 1;
+    private static final long KEYS_FOLLOW = 1 << 9;
+
+    static int indexWidthFor(int keyCount) {
+      return keyCount <= 1 << 8 ? 1 : keyCount <= 1 << 16 ? 2 : 4;
+    }
+
+    @Override
+    public @Nullable Object get(int row) {
+      int index = indexAt(row);
+      return index == 0 && nullable ? null : keys.get(index);
+    }
+
+    @Override
+    public ColumnData select(int[] rows) {
+      IntStream used = Arrays.stream(rows).map(this::indexAt);
+      int[] keptKeys = IntStream.concat(IntStream.of(0), used).sorted().distinct().toArray();
+      int width = indexWidthFor(keptKeys.length);
+      ColumnBuffer kept = new ColumnBuffer();
+      for (int row : rows) {
+        kept.putInteger(Arrays.binarySearch(keptKeys, indexAt(row)), width);
+      }
+      return new Data(keys.select(keptKeys), keptKeys.length, kept.seal(), width, nullable);
+    }
+
+    /** The marked rows hold index 0, which a nullable type reads as null. */
+    @Override
+    public ColumnData orNull(Chunk mask) {
+      return new Data(keys, keyCount, indexes, indexWidth, true);
+    }
+
+    @Override
+    public void writePrefix(OutputStream out) throws IOException {
+      ColumnData.writeLong(out, SERIALIZATION_VERSION);
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+      // Inside arrays that are all empty, the server expects nothing at all.
+      if (indexes.size() > 0) {
+        ColumnData.writeLong(out, KEYS_FOLLOW | Integer.numberOfTrailingZeros(indexWidth));
+        ColumnData.writeLong(out, keyCount);
+        keys.writeTo(out);
+        ColumnData.writeLong(out, indexes.size() / indexWidth);
+        indexes.writeTo(out);
+      }
+    }
+
+    @Override
+    public Stream<Chunk> chunks() {
+      return Stream.concat(keys.chunks(), Stream.of(indexes));
+    }
+
+    private int indexAt(int row) {
+      return (int) indexes.unsignedAt(row * indexWidth, indexWidth);
     }
   }
 }

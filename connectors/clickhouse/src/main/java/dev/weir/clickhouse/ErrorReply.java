@@ -1,5 +1,7 @@
 package dev.weir.clickhouse;
 
+import static dev.weir.clickhouse.ClickHouseReply.NO_CODE;
+
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
@@ -13,7 +15,7 @@ import java.util.regex.Pattern;
  * Classifies a reply that is not a success, by its exception code. The message text is used only
  * where one code has two meanings.
  */
-final class ErrorReply {
+record ErrorReply(ClickHouseReply reply, int code) {
   private static final int CONTENT_TOO_LARGE = 413;
   private static final Pattern ONE_QUERY_OUT_OF_MEMORY =
       Pattern.compile("Query memory limit exceeded|Memory limit \\(for query\\) exceeded");
@@ -22,12 +24,8 @@ final class ErrorReply {
   private static final Pattern NO_JSON_AS_TEXT =
       Pattern.compile("Code: 117\\. DB::\\w+: Invalid version for Object structure");
 
-  private final ClickHouseReply reply;
-  private final int code;
-
   ErrorReply(ClickHouseReply reply) {
-    this.reply = reply;
-    this.code = reply.exceptionCode();
+    this(reply, reply.exceptionCode());
   }
 
   /** Classifies the failure of a statement that inserts no rows, which is never a record error. */
@@ -54,9 +52,7 @@ final class ErrorReply {
     // A quoted row could contain this text too, so it counts only if the table may have a view.
     boolean mayBeInView =
         reply.text().contains("while pushing to view") || reply.http().isTruncated();
-    if (code != ClickHouseReply.NO_CODE
-        && mayBeInView
-        && (table.isDistributed() || hasViews.getAsBoolean())) {
+    if (code != NO_CODE && mayBeInView && (table.isDistributed() || hasViews.getAsBoolean())) {
       // After an outage, resending the block with the same token fills in what is missing.
       throw failure(
           isOutage(descriptor) && !isTooLarge() ? descriptor : ClickHouseErrors.VIEW_FAILED);
@@ -69,7 +65,7 @@ final class ErrorReply {
     if (!hasBadRow && !(canSplit && isTooLarge())) {
       throw failure(descriptor);
     }
-    if (canSplit && table.isDistributed() && code != ClickHouseReply.NO_CODE) {
+    if (canSplit && table.isDistributed() && code != NO_CODE) {
       throw failure(ClickHouseErrors.PARTLY_WRITTEN);
     }
     return hasBadRow
@@ -78,7 +74,7 @@ final class ErrorReply {
   }
 
   private ErrorDescriptor descriptor() {
-    if (code != ClickHouseReply.NO_CODE) {
+    if (code != NO_CODE) {
       return ExceptionCode.descriptorOf(code);
     }
     // The reply comes from a proxy, or from some other kind of server.
@@ -96,7 +92,7 @@ final class ErrorReply {
     if (code == ExceptionCode.MEMORY_LIMIT_EXCEEDED.number) {
       return ONE_QUERY_OUT_OF_MEMORY.matcher(reply.text()).find();
     }
-    return code == ClickHouseReply.NO_CODE && reply.http().status() == CONTENT_TOO_LARGE;
+    return code == NO_CODE && reply.http().status() == CONTENT_TOO_LARGE;
   }
 
   private static boolean blamesRowsOrColumns(ErrorDescriptor descriptor) {
@@ -110,13 +106,13 @@ final class ErrorReply {
   private WeirException failure(ErrorDescriptor descriptor) {
     return descriptor
         .because(summary())
-        .with(ErrorField.SERVER_CODE, code == ClickHouseReply.NO_CODE ? null : code)
+        .with(ErrorField.SERVER_CODE, code == NO_CODE ? null : code)
         .with(ErrorField.MESSAGE, reply.text());
   }
 
   private String summary() {
     int status = reply.http().status();
-    return code == ClickHouseReply.NO_CODE
+    return code == NO_CODE
         ? "the server answered with HTTP status " + status + " and no acknowledgement"
         : "ClickHouse answered with exception code " + code;
   }

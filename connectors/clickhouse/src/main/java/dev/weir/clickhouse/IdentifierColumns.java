@@ -41,9 +41,7 @@ final class IdentifierColumns {
     }
   }
 
-  /**
-   * @param blankBits the least number, which is an enum's default
-   */
+  /** An enum's blank value is its least number. */
   record Enums(
       ColumnBuffer values,
       int width,

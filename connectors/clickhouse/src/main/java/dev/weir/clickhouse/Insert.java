@@ -49,7 +49,6 @@ record Insert(List<TargetColumn.InsertColumn> columns, int rowCount)
             .anyMatch(column -> nullsMeanAbsent(column, table.typeOf(column.name())));
   }
 
-  /** The columns that are nullable in the table. */
   List<String> nullableColumns(TableDefinition table) {
     return columns.stream()
         .map(TargetColumn.InsertColumn::name)

@@ -47,7 +47,6 @@ final class Lz4FrameStream extends OutputStream {
         .put((byte) (checksum.hash(DESCRIPTOR, 0, DESCRIPTOR.length, 0) >> 8));
   }
 
-  /** Writes {@code body} to {@code connection} as one frame. */
   static void compress(OutputStream connection, HttpCall.Body body) throws IOException {
     try (LZ4JNIFastResetCompressor accelerated = accelerated()) {
       Lz4FrameStream out =

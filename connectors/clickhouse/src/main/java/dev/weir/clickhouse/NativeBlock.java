@@ -136,11 +136,7 @@ final class NativeBlock implements Block {
     return columns;
   }
 
-  /**
-   * One column of a block.
-   *
-   * @param absent marks the rows that lack the field; empty if none does
-   */
+  /** One column. {@code absent} marks the rows that lack the field, and is empty if none does. */
   record Part(TargetColumn column, ColumnData data, Chunk absent) {
     boolean isAbsent(int row) {
       return absent.size() > 0 && absent.isSet(row);

@@ -71,10 +71,7 @@ final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Field
     private final ColumnBuilder values;
     private final boolean optional;
 
-    /**
-     * Marks the rows that lack the field. It stays empty until one does, so a present field costs
-     * nothing.
-     */
+    /** Marks the rows that lack the field. It stays empty, and so free, until one does. */
     private final ColumnBuffer absent;
 
     Slot(TargetColumn column, ColumnBuilder values, boolean optional, ColumnBuffer absent) {

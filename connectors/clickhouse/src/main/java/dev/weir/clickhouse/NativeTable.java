@@ -10,54 +10,33 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A table's columns, typed for records of one type. */
-final class NativeTable implements Table<NativeBlock> {
-  private final TableDefinition definition;
-  private final boolean ignoresUnknownFields;
-  private final Map<String, TargetColumn> columns = new HashMap<>();
-  private final Type.Struct struct;
-  private final @Nullable ShardKey shardKey;
-  private final @Nullable ChangeLayout changeLayout;
-
-  NativeTable(
+record NativeTable(
+    TableDefinition definition,
+    Map<String, TargetColumn> columns,
+    Type.Struct struct,
+    boolean ignoresUnknownFields,
+    @Nullable ShardKey shardKey,
+    @Nullable ChangeLayout changeLayout)
+    implements Table<NativeBlock> {
+  static NativeTable of(
       TableDefinition definition,
       Type.Struct recordType,
       ClickHouseSettings settings,
       @Nullable ChangeLayout changeLayout) {
-    this.changeLayout = changeLayout;
     List<TargetColumn> all = TargetColumns.of(definition.columns(), recordType);
+    Map<String, TargetColumn> columns = new HashMap<>();
     all.forEach(column -> columns.put(column.name(), column));
-    this.definition = definition;
-    this.ignoresUnknownFields = settings.ignoreUnknownFields();
-    this.struct = new Type.Struct(all.stream().map(TargetColumn::asField).toList(), false);
-    this.shardKey =
-        settings.shardBy() == null
-            ? null
-            : ShardSelector.of(settings.shardBy(), columns, settings.allShards());
-  }
-
-  @Override
-  public Type.Struct struct() {
-    return struct;
-  }
-
-  @Override
-  public boolean ignoresUnknownFields() {
-    return ignoresUnknownFields;
+    Type.Struct struct = new Type.Struct(all.stream().map(TargetColumn::asField).toList(), false);
+    String shardBy = settings.shardBy();
+    ShardKey shardKey =
+        shardBy == null ? null : ShardSelector.of(shardBy, columns, settings.allShards());
+    return new NativeTable(
+        definition, columns, struct, settings.ignoreUnknownFields(), shardKey, changeLayout);
   }
 
   @Override
   public BlockBuilder<NativeBlock> newBuilder(Type.Struct used) {
     return new NativeBlockBuilder(definition, used, columns);
-  }
-
-  @Override
-  public @Nullable ShardKey shardKey() {
-    return shardKey;
-  }
-
-  @Override
-  public @Nullable ChangeLayout changeLayout() {
-    return changeLayout;
   }
 
   @Override

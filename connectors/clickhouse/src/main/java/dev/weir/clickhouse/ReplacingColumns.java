@@ -26,10 +26,7 @@ record ReplacingColumns(String version, String deleted) {
     return columns.size() == 2 ? new ReplacingColumns(columns.get(0), columns.get(1)) : null;
   }
 
-  /**
-   * @param sorting the columns of {@code ORDER BY}
-   * @param partitioning the columns of {@code PARTITION BY}
-   */
+  /** Checks the table, given the columns of its {@code ORDER BY} and {@code PARTITION BY}. */
   ChangeLayout layout(TableDefinition table, List<String> sorting, List<String> partitioning) {
     if (!sorting.containsAll(partitioning)) {
       throw Errors.SCHEMA_MISMATCH.because(

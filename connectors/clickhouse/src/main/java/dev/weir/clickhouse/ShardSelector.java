@@ -110,7 +110,6 @@ record ShardSelector(Key key, List<ToLongFunction<Object>> hashes, int[] slots)
                 + " table itself.");
   }
 
-  /** The hash function of a sharding key. */
   enum Hash {
     NONE,
     INT_HASH_64,

@@ -17,9 +17,7 @@ record TableDefinition(List<Entry> columns, String engine, String engineSettings
 
   record Entry(String name, String type, boolean hasDefault) {}
 
-  /**
-   * @param description the rows of {@code DESCRIBE}: name, type, kind of default, its expression
-   */
+  /** Reads the rows of {@code DESCRIBE}: name, type, kind of default, default expression. */
   static TableDefinition of(List<List<String>> description, String engine, String engineSettings) {
     List<Entry> columns = new ArrayList<>();
     for (List<String> row : description) {

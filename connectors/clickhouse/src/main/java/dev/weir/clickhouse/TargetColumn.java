@@ -14,7 +14,6 @@ import java.util.Map;
 record TargetColumn(
     String name, NativeType type, boolean hasDefault, Map<String, NativeType> nested) {
 
-  /** A column in the body of an insert. */
   record InsertColumn(String name, String type, ColumnData data) {}
 
   Field asField() {

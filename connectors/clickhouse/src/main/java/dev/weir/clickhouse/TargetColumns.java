@@ -18,9 +18,7 @@ import java.util.Objects;
 final class TargetColumns {
   private TargetColumns() {}
 
-  /**
-   * @throws WeirException if the records declare a field whose column has an unsupported type
-   */
+  /** Throws if the records declare a field whose column has an unsupported type. */
   static List<TargetColumn> of(List<TableDefinition.Entry> entries, Type.Struct recordType) {
     Map<String, List<TableDefinition.Entry>> byField = new LinkedHashMap<>();
     for (TableDefinition.Entry entry : entries) {

@@ -23,7 +23,7 @@ import net.jqwik.api.Tuple;
 final class NativeBlockPropertiesTest {
   private static final String UNWRITABLE = "\uD800";
   private static final NativeTable TABLE =
-      new NativeTable(
+      NativeTable.of(
           new TableDefinition(
               List.of(
                   new TableDefinition.Entry("text", "Nullable(String)", false),

@@ -37,11 +37,7 @@ interface Dialect {
   /** Quotes the {@code table} setting, or throws a configuration error. */
   String quoteTable(String table);
 
-  /**
-   * Opens a connection in auto-commit mode, whose commits are durable.
-   *
-   * @param checkOnly whether the connection must not create or change anything
-   */
+  /** Opens an auto-commit connection with durable commits. A check must change nothing. */
   Connection connect(JdbcSettings settings, boolean checkOnly) throws SQLException;
 
   /** Reads the table's definition, which then cannot change until the transaction ends. */
@@ -73,7 +69,6 @@ interface Dialect {
   /** Throws if the user may not create the table. */
   default void requireMayCreate(Connection connection, String table) throws SQLException {}
 
-  /** The type of a new column for values of this type. */
   String columnTypeFor(Type type);
 
   /** Whether a column can have exactly this name. */

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.jdbc.client.Queries;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -29,8 +28,6 @@ final class ExistingRowLookup {
 
   private static final int PARAMETERS_PER_QUERY = 10_000;
 
-  private final Connection connection;
-  private final Dialect dialect;
   private final TargetTable table;
 
   /** For each column of a key, the conditions of which one must hold. Each has one parameter. */
@@ -40,8 +37,7 @@ final class ExistingRowLookup {
   private record RowQuery(int row, List<String> conditions, List<@Nullable Object> parameters) {}
 
   ExistingRowLookup(TargetTable table) {
-    this.connection = table.connection();
-    this.dialect = table.dialect();
+
     this.table = table;
   }
 
@@ -74,7 +70,7 @@ final class ExistingRowLookup {
     if (candidates.length == 0) {
       return candidates;
     }
-    Collection<List<String>> keys = dialect.uniqueKeys(connection, table.name());
+    Collection<List<String>> keys = table.dialect().uniqueKeys(table.connection(), table.name());
     List<RowQuery> lookups = new ArrayList<>();
     for (int row : candidates) {
       try {
@@ -103,7 +99,7 @@ final class ExistingRowLookup {
       key.forEach(column -> parts.add(byColumn.get(column)));
       if (!parts.contains(null)) {
         RowQuery lookup = byKey(index, key, parts);
-        lookup.conditions.add(dialect.sameValuesCondition(columns));
+        lookup.conditions.add(table.dialect().sameValuesCondition(columns));
         lookup.parameters.addAll(values);
         return lookup;
       }
@@ -125,8 +121,10 @@ final class ExistingRowLookup {
   private List<String> comparisonsOf(String column) throws SQLException {
     List<String> alternatives = comparisons.get(column);
     if (alternatives == null) {
-      String equal = Queries.quote(column) + " = " + dialect.placeholderFor(table.column(column));
-      List<String> collations = dialect.uniqueCollations(connection, table.name(), column);
+      String equal =
+          Queries.quote(column) + " = " + table.dialect().placeholderFor(table.column(column));
+      List<String> collations =
+          table.dialect().uniqueCollations(table.connection(), table.name(), column);
       alternatives =
           collations.isEmpty()
               ? List.of(equal)
@@ -142,7 +140,7 @@ final class ExistingRowLookup {
     IntStream.Builder found = IntStream.builder();
     for (int start = 0; start < lookups.size(); start += step) {
       List<RowQuery> part = lookups.subList(start, Math.min(lookups.size(), start + step));
-      try (PreparedStatement query = connection.prepareStatement(queryFor(part))) {
+      try (PreparedStatement query = table.connection().prepareStatement(queryFor(part))) {
         bind(part, query);
         try (ResultSet places = query.executeQuery()) {
           while (places.next()) {
@@ -166,7 +164,7 @@ final class ExistingRowLookup {
     int index = 1;
     for (RowQuery lookup : lookups) {
       for (Object parameter : lookup.parameters) {
-        dialect.bind(query, index++, parameter);
+        table.dialect().bind(query, index++, parameter);
       }
     }
   }

@@ -151,7 +151,6 @@ final class InsertBatch {
     plans[index] = null;
   }
 
-  /** Returns a failure that is a row's fault, and rethrows any other. */
   static WeirException requireRecordError(WeirException failure) {
     if (failure.failureClass() != FailureClass.RECORD) {
       throw failure;

@@ -57,7 +57,6 @@ final class JdbcColumn {
     return hasDefault;
   }
 
-  /** Converts a value to a statement parameter. */
   @Nullable Object parameter(@Nullable Object value) {
     if (value == null) {
       return null;

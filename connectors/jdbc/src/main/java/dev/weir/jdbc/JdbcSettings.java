@@ -14,15 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** The settings of a {@link JdbcSink}. */
 public record JdbcSettings(
     @Setting(
-            "`jdbc:sqlite:FILE`, relative to the pipeline file's folder, or "
-                + "`jdbc:postgresql://HOST:PORT/DATABASE`. The driver's parameters may follow. It is "
-                + "never shown.")
+            "`jdbc:sqlite:FILE`, relative to the pipeline file's folder, or `jdbc:postgresql://HOST:PORT/DATABASE`. The driver's parameters may follow. It is never shown.")
         Secret url,
     @Setting("The table's exact name, without quotes. In PostgreSQL it may be `schema.name`.")
         String table,
     @Setting(
-            "Creates the table (and a SQLite file) if it is missing, and adds a column for each "
-                + "new field.")
+            "Creates the table (and a SQLite file) if it is missing, and adds a column for each new field.")
         @Default("false")
         boolean createTable,
     @Setting("Upserts by these columns, which must be the primary key or have a unique index.")
@@ -31,8 +28,7 @@ public record JdbcSettings(
     @Setting("The PostgreSQL user.") @Nullable String user,
     @Setting("That user's password.") @Nullable Secret password,
     @Setting(
-            "Requires TLS to PostgreSQL, and verifies the server's certificate and name. "
-                + "Without it, the URL's `sslmode` applies.")
+            "Requires TLS to PostgreSQL, and verifies the server's certificate and name. Without it, the URL's `sslmode` applies.")
         @Nullable ClientTls tls,
     @Setting("Drops fields that have no column. An existing table then gets no new columns.")
         @Default("false")
@@ -40,8 +36,7 @@ public record JdbcSettings(
     @Setting("How long each step of opening a PostgreSQL session may take.") @Default("10s")
         Duration connectTimeout,
     @Setting(
-            "How long PostgreSQL may stay silent or take no data. A wait for a lock ends after "
-                + "half of it.")
+            "How long PostgreSQL may stay silent or take no data. A wait for a lock ends after half of it.")
         @Default("60s")
         Duration requestTimeout,
     @Setting("When a batch is written. Each batch is one transaction.")

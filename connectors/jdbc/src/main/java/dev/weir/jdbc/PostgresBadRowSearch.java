@@ -174,10 +174,7 @@ final class PostgresBadRowSearch {
         .replaceFirst("^character( varying)?\\(\\d+\\)", "text");
   }
 
-  /**
-   * The search leaves three texts for each failed row: its position, its SQLSTATE and the server's
-   * message.
-   */
+  /** The search leaves each failed row's position, SQLSTATE and message, in one flat array. */
   private void rejectFailedRows() throws SQLException {
     String sql = "SELECT current_setting('weir.refused')::text[]";
     String[] refused =

@@ -5,7 +5,6 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
 import dev.weir.jdbc.client.Queries;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -23,17 +22,15 @@ import org.postgresql.copy.CopyIn;
 final class PostgresCopy {
   private static final int CHUNK_BYTES = 1 << 16;
 
-  /** The staging table's column for the order of the rows. */
   private static final JdbcColumn ROW_ORDER =
       new JdbcColumn(Field.of("place", Type.INT32), "integer", false, UnaryOperator.identity());
 
-  private final Connection connection;
   private final TargetTable table;
   private final InsertBatch batch;
   private final @Nullable StagingTable staging;
 
   PostgresCopy(TargetTable table, InsertBatch batch) {
-    this.connection = table.connection();
+
     this.table = table;
     this.batch = batch;
     boolean direct = table.key().isEmpty() && table.layout().plain();
@@ -52,7 +49,7 @@ final class PostgresCopy {
     if (names.isEmpty()) {
       long count = IntStream.range(run.start(), run.end()).filter(batch::isAccepted).count();
       Queries.execute(
-          connection,
+          table.connection(),
           "INSERT INTO " + table.sql() + " SELECT FROM generate_series(1, " + count + ")");
     } else if (staging == null) {
       copy(table.sql() + " " + SqlText.list(names), CopyEncoder.of(columns), run);
@@ -66,7 +63,7 @@ final class PostgresCopy {
   /** A client-side failure leaves the COPY open, so the caller must close the connection. */
   private void copy(String target, CopyEncoder encoder, InsertBatch.Run run) throws SQLException {
     String sql = "COPY " + target + " FROM STDIN (FORMAT " + encoder.format() + ")";
-    CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+    CopyIn copy = table.connection().unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
     for (int index = run.start(); index < run.end(); index++) {
       if (batch.isAccepted(index)) {
         encode(index, run.columns().size(), encoder);

@@ -154,7 +154,7 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public String columnTypeFor(Type type) {
-    return PostgresType.nameFor(type);
+    return PostgresType.columnTypeFor(type);
   }
 
   @Override

@@ -70,8 +70,7 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
     };
   }
 
-  /** The type of a new column. */
-  static String nameFor(Type type) {
+  static String columnTypeFor(Type type) {
     return switch (type) {
       case Type.Simple.BOOL -> "boolean";
       case Type.Simple.FLOAT32 -> "real";
@@ -90,7 +89,7 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
       case Type.Time _ -> "time";
       case Type.LocalTimestamp _ -> "timestamp";
       case Type.Timestamp _ -> "timestamptz";
-      case Type.ListOf(Type element, _) when isScalar(element) -> nameFor(element) + "[]";
+      case Type.ListOf(Type element, _) when isScalar(element) -> columnTypeFor(element) + "[]";
       case Type.ListOf _, Type.MapOf _, Type.Struct _ -> "jsonb";
     };
   }
@@ -176,10 +175,7 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
     return text;
   }
 
-  /**
-   * Formats a year outside 1 to 9999 with its era, because the server cannot parse ISO 8601's
-   * signed years.
-   */
+  /** Uses an era for years outside 1 to 9999, because the server cannot parse signed years. */
   private static Object withEraIfNeeded(Object value) {
     if (value instanceof Instant at) {
       if (Math.abs(at.getEpochSecond()) > MAX_EPOCH_SECOND) {

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class Savepoint {
   private Savepoint() {}
 
-  /** Statements that change the database. */
   interface Writes {
     void run() throws SQLException;
   }

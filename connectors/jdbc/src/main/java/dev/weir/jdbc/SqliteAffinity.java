@@ -27,7 +27,6 @@ enum SqliteAffinity {
   /** Any decimal of this many digits survives as a double. */
   private static final int DOUBLE_DIGITS = 15;
 
-  /** The digits of the largest long. */
   private static final int LONG_DIGITS = 19;
 
   /** Converts a value to a {@code Long}, {@code Double}, {@code String} or {@code byte[]}. */

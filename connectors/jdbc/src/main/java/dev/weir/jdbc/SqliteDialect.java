@@ -17,13 +17,7 @@ import java.util.Set;
 import org.sqlite.SQLiteErrorCode;
 
 /** SQLite. It has no users, but builds with encryption take a password. */
-final class SqliteDialect implements Dialect {
-  private final Secret url;
-
-  SqliteDialect(Secret url) {
-    this.url = url;
-  }
-
+record SqliteDialect(Secret url) implements Dialect {
   @Override
   public String name() {
     return "sqlite";

@@ -1,7 +1,6 @@
 package dev.weir.jdbc;
 
 import dev.weir.jdbc.client.Queries;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,12 +31,11 @@ final class SqliteForeignKeys {
       GROUP BY id
       """;
 
-  private final Connection connection;
   private final TargetTable table;
   private final List<String> triggers = new ArrayList<>();
 
   SqliteForeignKeys(TargetTable table) {
-    this.connection = table.connection();
+
     this.table = table;
   }
 
@@ -49,11 +47,11 @@ final class SqliteForeignKeys {
   }
 
   void checkEachRow() throws SQLException {
-    for (String violation : Queries.texts(connection, VIOLATIONS, table.name())) {
+    for (String violation : Queries.texts(table.connection(), VIOLATIONS, table.name())) {
       for (String event : List.of("INSERT", "UPDATE")) {
         triggers.add("weir_foreign_key_" + triggers.size());
         Queries.execute(
-            connection,
+            table.connection(),
             "CREATE TEMP TRIGGER %s AFTER %s ON main.%s WHEN %s BEGIN SELECT raise(ABORT, '%s'); END"
                 .formatted(triggers.getLast(), event, table.sql(), violation, MESSAGE));
       }
@@ -63,7 +61,7 @@ final class SqliteForeignKeys {
   /** Drops the triggers. After a failure, the rollback drops them. */
   void stopChecking() throws SQLException {
     for (String trigger : triggers) {
-      Queries.execute(connection, "DROP TRIGGER temp." + trigger);
+      Queries.execute(table.connection(), "DROP TRIGGER temp." + trigger);
     }
   }
 }

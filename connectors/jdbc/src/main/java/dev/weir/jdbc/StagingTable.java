@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.jdbc.client.Queries;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.StringJoiner;
@@ -18,7 +17,7 @@ import java.util.UUID;
  * session, so that batches do not bloat the system catalogs.
  */
 final class StagingTable {
-  private final Connection connection;
+
   private final TargetTable target;
   private final List<String> targetColumns;
   private final String definition;
@@ -26,7 +25,7 @@ final class StagingTable {
   private boolean used;
 
   StagingTable(TargetTable target) {
-    this.connection = target.connection();
+
     this.target = target;
     this.targetColumns = target.layout().names();
     StringJoiner columns = new StringJoiner(", ", " (", ", place integer)");
@@ -41,7 +40,7 @@ final class StagingTable {
   /** Creates or empties the table, and returns its name and column list for a COPY. */
   String prepare(List<String> columns) throws SQLException {
     Queries.execute(
-        connection,
+        target.connection(),
         used
             ? "TRUNCATE " + name
             : "CREATE TEMP TABLE IF NOT EXISTS " + name + definition + " ON COMMIT DELETE ROWS");
@@ -50,7 +49,7 @@ final class StagingTable {
   }
 
   void moveRows(List<String> columns) throws SQLException {
-    Queries.execute(connection, insertFrom(name, columns));
+    Queries.execute(target.connection(), insertFrom(name, columns));
   }
 
   /**

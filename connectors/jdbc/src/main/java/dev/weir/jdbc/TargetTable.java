@@ -76,7 +76,6 @@ final class TargetTable {
         addsColumns);
   }
 
-  /** The connection whose transaction this object belongs to. */
   Connection connection() {
     return connection;
   }
@@ -112,7 +111,6 @@ final class TargetTable {
     return key;
   }
 
-  /** Converts a row's key to statement parameters. */
   List<@Nullable Object> keyParameters(Row row) {
     List<@Nullable Object> parameters = valuesOf(key, row);
     for (int i = 0; i < key.size(); i++) {
@@ -170,10 +168,7 @@ final class TargetTable {
     return key.contains(field.name()) ? Field.of(field.name(), field.type()) : field;
   }
 
-  /**
-   * Whether the column looks like one that {@link #addFieldsOfRow} adds for a key of a schemaless
-   * record.
-   */
+  /** Whether {@link #addFieldsOfRow} may have added the column for a schemaless record's key. */
   private boolean isNamedByRecords(JdbcColumn column) {
     return addsColumns
         && context.isSchemaless()
@@ -182,10 +177,7 @@ final class TargetTable {
         && spellingsOf(column.name()).size() == 1;
   }
 
-  /**
-   * Whether the name may fill the column: it has the same words, or the pipeline itself declares
-   * it.
-   */
+  /** Whether the name has the same words as the column, or the pipeline itself declares it. */
   private boolean isSpellingOf(String name, JdbcColumn column) {
     return name.equals(column.name())
         || Field.areSameWords(name, column.name())

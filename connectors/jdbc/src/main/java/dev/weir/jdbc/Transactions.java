@@ -20,7 +20,6 @@ final class Transactions implements AutoCloseable {
   // Volatile, because another thread may close the sink during a write.
   private volatile @Nullable Connection connection;
 
-  /** The body of a transaction. */
   interface Work<T> {
     T run(TargetTable table) throws SQLException;
   }

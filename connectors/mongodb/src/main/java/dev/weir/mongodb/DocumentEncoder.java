@@ -71,10 +71,7 @@ final class DocumentEncoder {
     return end();
   }
 
-  /**
-   * Returns a filter for one {@code _id}. The explicit {@code $eq} keeps the id from being parsed
-   * as an operator.
-   */
+  /** A filter for one {@code _id}. {@code $eq} keeps the id from being parsed as an operator. */
   RawBsonDocument filter(@Nullable Object id) {
     begin(Row.of("$eq", id));
     return end();

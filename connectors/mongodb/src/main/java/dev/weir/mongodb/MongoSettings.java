@@ -14,22 +14,18 @@ import org.jspecify.annotations.Nullable;
 /** The settings of a {@link MongoSink}. */
 public record MongoSettings(
     @Setting(
-            "`mongodb://HOST:PORT` or `mongodb+srv://HOST`, with any of the driver's options. "
-                + "It is never shown.")
+            "`mongodb://HOST:PORT` or `mongodb+srv://HOST`, with any of the driver's options. It is never shown.")
         Secret url,
     @Setting("The database.") String database,
     @Setting(
-            "The collection. Only a change stream may omit it; each of its tables then gets its "
-                + "own.")
+            "The collection. Only a change stream may omit it; each of its tables then gets its own.")
         @Nullable String collection,
     @Setting(
-            "The collections of a change stream's tables, where the names differ: `{ orders: "
-                + "sales }`.")
+            "The collections of a change stream's tables, where the names differ: `{ orders: sales }`.")
         @Default("{}")
         Map<String, String> collections,
     @Setting(
-            "The fields that make the `_id`, by which a record replaces an earlier one. Not for "
-                + "a change stream.")
+            "The fields that make the `_id`, by which a record replaces an earlier one. Not for a change stream.")
         @Default("[]")
         List<String> key,
     @Setting("The user, in place of credentials in the URL.") @Nullable String user,
@@ -38,8 +34,7 @@ public record MongoSettings(
     @Setting("The database in which that user is defined.") @Default("admin") String authDatabase,
     @Setting("Turns TLS on. Without it, the URL's options apply.") @Nullable ClientTls tls,
     @Setting(
-            "How to store digits past the millisecond: `date` rejects the record, `millis` "
-                + "drops them, and `text` keeps them. Without it, they stop a change stream.")
+            "How to store digits past the millisecond: `date` rejects the record, `millis` drops them, and `text` keeps them. Without it, they stop a change stream.")
         @Nullable Timestamps timestamps,
     @Setting("How long to look for a server that accepts writes.") @Default("5s")
         Duration connectTimeout,
@@ -90,7 +85,6 @@ public record MongoSettings(
     key = List.copyOf(key);
   }
 
-  /** The collection of a change stream's table. */
   String collectionOf(String table) {
     return collection != null
         ? collection

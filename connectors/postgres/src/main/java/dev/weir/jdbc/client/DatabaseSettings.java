@@ -20,7 +20,6 @@ public interface DatabaseSettings {
 
   Duration requestTimeout();
 
-  /** Adds the user and the password to a driver's properties. */
   static void addCredentials(DatabaseSettings settings, Properties properties) {
     if (settings.user() != null) {
       properties.setProperty("user", settings.user());

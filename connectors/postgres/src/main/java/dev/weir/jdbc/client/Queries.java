@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 public final class Queries {
   private Queries() {}
 
-  /** Maps the current row of a result set to a value. */
   public interface RowMapper<T> {
     T map(ResultSet row) throws SQLException;
   }

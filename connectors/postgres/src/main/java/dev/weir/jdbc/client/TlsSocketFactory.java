@@ -29,12 +29,7 @@ public final class TlsSocketFactory extends WrappedFactory {
     factory = tls.sslContext().getSocketFactory();
   }
 
-  /**
-   * Makes the driver require TLS and use this class. The mode goes at the end of the URL, where no
-   * earlier parameter can turn it off.
-   *
-   * @return the URL to connect to
-   */
+  /** Returns the URL with TLS required. The mode goes last, so that no parameter overrides it. */
   static String install(ClientTls tls, String url, Properties properties) {
     // Fails here, with the setting's name, if a file is unusable.
     var _ = tls.sslContext();
@@ -47,10 +42,7 @@ public final class TlsSocketFactory extends WrappedFactory {
         + TlsSocketFactory.class.getName();
   }
 
-  /**
-   * Verifies the host name in the handshake. The driver verifies it too, but reports a mismatch as
-   * an outage.
-   */
+  /** Verifies the name in the handshake, because the driver reports a mismatch as an outage. */
   @Override
   public Socket createSocket(Socket plain, String host, int port, boolean autoClose)
       throws IOException {

@@ -61,7 +61,6 @@ final class ChangeFetcher {
             "etl_postgres_slot_held_bytes", "Log that the server keeps for the slot", Map.of());
   }
 
-  /** The checkpoint from which this run starts. */
   PostgresCheckpoint start() {
     return start;
   }
@@ -88,10 +87,7 @@ final class ChangeFetcher {
         .toList();
   }
 
-  /**
-   * Rechecks the tables and updates the slot's metric, which also keeps the query connection from
-   * idling out.
-   */
+  /** Rechecks the tables and updates the metric. It also keeps the query connection alive. */
   private void maintain() {
     if (System.nanoTime() - nextMaintenanceNanos >= 0) {
       subscription.requireUnchanged(start);

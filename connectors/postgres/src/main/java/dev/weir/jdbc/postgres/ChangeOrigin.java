@@ -3,9 +3,5 @@ package dev.weir.jdbc.postgres;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What all payloads of one table share within a snapshot or a transaction.
- *
- * @param time when the transaction committed; null in a snapshot
- */
+/** What a table's payloads share in one transaction, or in a snapshot, which has no time. */
 record ChangeOrigin(String table, TableColumns columns, long version, @Nullable Instant time) {}

@@ -22,10 +22,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Assigns offsets to changes, and passes them in batches from the fetch thread to the worker
- * through a bounded queue. The fetch thread calls every method that does not name the worker.
- */
+/** Assigns offsets to changes, and queues them in batches from the fetch thread to the worker. */
 final class ChangeQueue {
   private static final int QUEUED_BATCHES = 4;
   private static final int MAX_BATCH_BYTES = 512 << 10;
@@ -140,7 +137,6 @@ final class ChangeQueue {
     }
   }
 
-  /** Marks that the last batch has been enqueued. */
   void end() {
     ended = true;
   }
@@ -152,7 +148,8 @@ final class ChangeQueue {
     }
   }
 
-  /** Called by the worker. */
+  // The worker calls the methods below.
+
   @Nullable PolledBatch take(Predicate<Lane> wanted, Duration maxWait) {
     try {
       if (wanted.test(lane)) {
@@ -165,17 +162,15 @@ final class ChangeQueue {
     return null;
   }
 
-  /** Called by the worker. */
   boolean hasEnded() {
     return ended;
   }
 
-  /** Called by the worker. */
   boolean isExhausted() {
     return ended && batches.isEmpty();
   }
 
-  /** Called by the worker. Returns the checkpoint as it is once these offsets are delivered. */
+  /** Returns the checkpoint as it is once these offsets are delivered. */
   PostgresCheckpoint advance(PostgresCheckpoint checkpoint, Map<Lane, Long> nextOffsets) {
     long next = nextOffsets.getOrDefault(lane, checkpoint.offset());
     PostgresCheckpoint reached = checkpoint.deliveredUpTo(next, lastRead);
@@ -185,7 +180,6 @@ final class ChangeQueue {
     return reached;
   }
 
-  /** Called by the worker. */
   void close() {
     closed = true;
   }

@@ -34,7 +34,6 @@ record PostgresCheckpoint(
   /** Two snapshots hold different rows, so each gets its own range of offsets. */
   private static final long SNAPSHOT_SPACING = 1_000_000_000_000L;
 
-  /** The state of a table's snapshot. */
   enum SnapshotStage {
     /** Needs a truncate before its snapshot, because deletes may have been lost. */
     STALE,
@@ -79,10 +78,7 @@ record PostgresCheckpoint(
     tables = Map.copyOf(tables);
   }
 
-  /**
-   * Stands in for a lost checkpoint of a run that read these tables. Its LSN is before that of any
-   * slot.
-   */
+  /** Replaces the lost checkpoint of a run that read these tables. Its LSN precedes any slot. */
   PostgresCheckpoint asLostAfterReading(String identity, List<SourceTable> read) {
     Map<String, TableState> abandoned = new HashMap<>();
     read.forEach(table -> abandoned.put(table.sql(), TableState.ABANDONED));

@@ -1,7 +1,5 @@
 package dev.weir.jdbc.postgres;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Lane;
@@ -13,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,11 @@ final class PostgresReader implements SourceReader {
   private final @Nullable PostgresCheckpointFile file;
   private volatile PostgresCheckpoint committed;
   private volatile @Nullable WeirException failure;
-  private @Nullable Thread thread;
+  private final Thread thread;
+
+  private interface Fetch {
+    void into(ChangeQueue queue, LongSupplier committedLsn);
+  }
 
   /** {@code file} is null in a preview, which saves nothing. */
   private PostgresReader(
@@ -34,59 +37,48 @@ final class PostgresReader implements SourceReader {
       SourceContext context,
       List<PostgresSession> sessions,
       @Nullable PostgresCheckpointFile file,
-      PostgresCheckpoint start) {
+      PostgresCheckpoint start,
+      Fetch fetch) {
     Lane lane = new Lane(settings.slotOf(context.pipeline()), "");
     this.queue = new ChangeQueue(lane, start, context.workerBudgetBytes());
     this.sessions = sessions;
     this.file = file;
     this.committed = start;
+    this.thread =
+        Thread.ofPlatform()
+            .name("weir-" + context.pipeline() + "-postgres")
+            .daemon()
+            .start(() -> run(fetch));
   }
 
   static PostgresReader open(PostgresSourceSettings settings, SourceContext context) {
-    List<PostgresSession> sessions = new ArrayList<>(List.of(PostgresSession.forQueries(settings)));
+    PostgresSession queries = PostgresSession.forQueries(settings);
+    List<PostgresSession> sessions = new ArrayList<>(List.of(queries));
     try {
-      return context.isPreview()
-          ? preview(settings, context, sessions)
-          : replicate(settings, context, sessions);
+      if (context.isPreview()) {
+        TableSnapshot snapshot = TableSnapshot.forPreview(queries, settings);
+        Fetch preview =
+            (queue, _) -> {
+              snapshot.copyInto(queue, _ -> false, () -> {});
+              queue.end();
+            };
+        return new PostgresReader(
+            settings, context, sessions, null, PostgresCheckpoint.NONE, preview);
+      }
+      sessions.add(PostgresSession.forReplication(settings));
+      PostgresCheckpointFile file = new PostgresCheckpointFile(context.stateDirectory());
+      ChangeFetcher fetcher =
+          new ChangeFetcher(settings, context, queries, sessions.getLast(), file);
+      return new PostgresReader(settings, context, sessions, file, fetcher.start(), fetcher::run);
     } catch (RuntimeException e) {
       sessions.forEach(PostgresSession::close);
       throw e;
     }
   }
 
-  private static PostgresReader preview(
-      PostgresSourceSettings settings, SourceContext context, List<PostgresSession> sessions) {
-    TableSnapshot snapshot = TableSnapshot.forPreview(sessions.getFirst(), settings);
-    PostgresReader reader =
-        new PostgresReader(settings, context, sessions, null, PostgresCheckpoint.NONE);
-    return reader.startFetchThread(
-        context,
-        () -> {
-          snapshot.copyInto(reader.queue, _ -> false, () -> {});
-          reader.queue.end();
-        });
-  }
-
-  private static PostgresReader replicate(
-      PostgresSourceSettings settings, SourceContext context, List<PostgresSession> sessions) {
-    sessions.add(PostgresSession.forReplication(settings));
-    PostgresCheckpointFile file = new PostgresCheckpointFile(context.stateDirectory());
-    ChangeFetcher fetcher =
-        new ChangeFetcher(settings, context, sessions.getFirst(), sessions.getLast(), file);
-    PostgresReader reader = new PostgresReader(settings, context, sessions, file, fetcher.start());
-    return reader.startFetchThread(
-        context, () -> fetcher.run(reader.queue, () -> reader.committed.lsn()));
-  }
-
-  private PostgresReader startFetchThread(SourceContext context, Runnable work) {
-    String name = "weir-" + context.pipeline() + "-postgres";
-    thread = Thread.ofPlatform().name(name).daemon().start(() -> fetch(work));
-    return this;
-  }
-
-  private void fetch(Runnable work) {
+  private void run(Fetch fetch) {
     try {
-      work.run();
+      fetch.into(queue, () -> committed.lsn());
     } catch (CancellationException _) {
       // The reader is closed.
     } catch (Throwable e) {
@@ -132,7 +124,7 @@ final class PostgresReader implements SourceReader {
   public void close() {
     queue.close();
     try {
-      requireNonNull(thread).join(CLOSE_TIMEOUT);
+      thread.join(CLOSE_TIMEOUT);
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }

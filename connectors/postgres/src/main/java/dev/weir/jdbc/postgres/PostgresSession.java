@@ -81,7 +81,6 @@ final class PostgresSession implements AutoCloseable {
     }
   }
 
-  /** Returns the first column of each row. The query must not return nulls. */
   List<String> texts(String sql, Object... parameters) {
     return query(sql, row -> row.getString(1), parameters);
   }

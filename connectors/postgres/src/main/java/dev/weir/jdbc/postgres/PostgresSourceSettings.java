@@ -16,25 +16,21 @@ import org.jspecify.annotations.Nullable;
 /** The settings of a {@link PostgresSource}. */
 public record PostgresSourceSettings(
     @Setting(
-            "`jdbc:postgresql://HOST:PORT/DATABASE`, with any of the driver's parameters. It is "
-                + "never shown.")
+            "`jdbc:postgresql://HOST:PORT/DATABASE`, with any of the driver's parameters. It is never shown.")
         Secret url,
     @Setting("A user who may replicate, and read the tables.") @Nullable String user,
     @Setting("That user's password.") @Nullable Secret password,
     @Setting(
-            "Requires TLS, and verifies the server's certificate and name. Without it, the "
-                + "URL's `sslmode` applies.")
+            "Requires TLS, and verifies the server's certificate and name. Without it, the URL's `sslmode` applies.")
         @Nullable ClientTls tls,
     @Setting("The tables, each by its exact name or as `schema.name`.") List<String> tables,
     @Setting("Leaves out the rows of unlisted tables that inherit from these.") @Default("false")
         boolean ignoreChildTables,
     @Setting(
-            "The replication slot, which is created if it is missing. Without it, `weir_` and "
-                + "the pipeline's name.")
+            "The replication slot, which is created if it is missing. Without it, `weir_` and the pipeline's name.")
         @Nullable String slot,
     @Setting(
-            "A publication that others maintain. Without it, Weir keeps its own, named as the "
-                + "slot.")
+            "A publication that others maintain. Without it, Weir keeps its own, named as the slot.")
         @Nullable String publication,
     @Setting("Whether a table's existing rows are read before its changes.") @Default("true")
         boolean snapshot,
@@ -42,8 +38,7 @@ public record PostgresSourceSettings(
         @Default("stopped")
         Until until,
     @Setting(
-            "What to do if changes are lost: `fail`, or `truncate` the sink's table and copy it "
-                + "again.")
+            "What to do if changes are lost: `fail`, or `truncate` the sink's table and copy it again.")
         @Default("fail")
         OnChangesLost onChangesLost,
     @Setting("Reads `json` and `jsonb` as structs, lists and scalars, instead of as text.")

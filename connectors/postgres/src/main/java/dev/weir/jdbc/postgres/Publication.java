@@ -12,7 +12,7 @@ import java.util.Set;
 
 /** The PostgreSQL publication: the set of tables whose changes the server sends. */
 final class Publication {
-  /** The membership of a table that is not published. */
+
   static final String NO_MEMBERSHIP = "none";
 
   // Row filters and column lists came in PostgreSQL 15, so their columns may not exist.
@@ -115,7 +115,6 @@ final class Publication {
     return isManagedByWeir && session.isTrue("(" + comment + ") = ?", name, IN_USE);
   }
 
-  /** Returns those of the tables that are published. */
   List<SourceTable> publishedAmong(List<SourceTable> tables) {
     Set<String> published = published();
     return tables.stream().filter(table -> published.contains(table.sql())).toList();

@@ -21,12 +21,7 @@ final class Relations {
   private final Map<Integer, SourceTable> tables = new HashMap<>();
   private final Map<Integer, Relation> described = new HashMap<>();
 
-  /**
-   * A table as the last Relation message described it.
-   *
-   * @param generated the positions of generated columns in the stream's rows; their values are
-   *     dropped
-   */
+  /** A table as last described. The values at the {@code generated} positions are dropped. */
   record Relation(
       SourceTable table,
       TableColumns columns,

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
  * Refuses a table if some of its rows or changes would be missed, or if publishing it would make
  * the application's own updates and deletes fail.
  */
-final class ReplicationRequirements {
+record ReplicationRequirements(PostgresSession session, PostgresSourceSettings settings) {
   // A partition does not inherit its table's replica identity, so each is checked.
   private static final String MEMBERS =
       """
@@ -39,33 +39,24 @@ final class ReplicationRequirements {
   private static final String VIRTUAL = "v";
   private static final int MAX_NAMED_TABLES = 20;
 
-  private final PostgresSession session;
-  private final PostgresSourceSettings settings;
-
-  /**
-   * A table, or one of its partitions.
-   *
-   * @param isFull whether its replica identity is the whole row
-   * @param generated the kind of each of its generated columns
-   */
+  /** A table or a partition. {@code generated} has the kind of each generated column. */
   private record Member(
-      String name, boolean isLogged, boolean isFull, List<String> key, List<String> generated) {
+      String name,
+      boolean isLogged,
+      boolean hasFullIdentity,
+      List<String> key,
+      List<String> generated) {
     /** Whether its updates and deletes log enough of the old row to find it by the table's key. */
     boolean identifiesBy(List<String> tableKey) {
-      return isFull || (!tableKey.isEmpty() && key.containsAll(tableKey));
+      return hasFullIdentity || (!tableKey.isEmpty() && key.containsAll(tableKey));
     }
 
     boolean hasInIdentity(String generatedKind) {
-      return isFull && generated.contains(generatedKind);
+      return hasFullIdentity && generated.contains(generatedKind);
     }
   }
 
   private record Child(long oid, String name) {}
-
-  ReplicationRequirements(PostgresSession session, PostgresSourceSettings settings) {
-    this.session = session;
-    this.settings = settings;
-  }
 
   void require(List<SourceTable> tables) {
     for (SourceTable table : tables) {

@@ -12,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.postgresql.replication.LogSequenceNumber;
 
 /** The replication slot, which makes the server keep its WAL until changes are confirmed. */
-final class ReplicationSlot {
+record ReplicationSlot(PostgresSession session, String name) {
   private static final String STATE =
       """
       SELECT active, coalesce(wal_status <> 'lost' AND restart_lsn IS NOT NULL, false) AS valid,
@@ -40,24 +40,8 @@ final class ReplicationSlot {
 
   private static final Duration RELEASE_POLL = Duration.ofMillis(20);
 
-  private final PostgresSession session;
-  private final String name;
-
-  /**
-   * A row of {@code pg_replication_slots}.
-   *
-   * @param isValid false once the server has removed WAL that the slot needs
-   */
+  /** A slot's state. It becomes invalid when the server removes WAL that it needs. */
   record State(boolean isActive, boolean isValid, long confirmedLsn, long heldBytes) {}
-
-  ReplicationSlot(PostgresSession session, String name) {
-    this.session = session;
-    this.name = name;
-  }
-
-  String name() {
-    return name;
-  }
 
   Optional<State> state() {
     return session.query(STATE, this::stateOf, name).stream().findFirst();

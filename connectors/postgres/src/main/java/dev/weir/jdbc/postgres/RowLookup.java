@@ -54,10 +54,7 @@ class RowLookup {
     visibleTransaction = transaction;
   }
 
-  /**
-   * The snapshot's text is {@code xmin:xmax:running,...} with 64-bit ids, and the stream has only
-   * their lower 32 bits.
-   */
+  /** Parses {@code xmin:xmax:running,...}. The stream has only the lower 32 bits of each id. */
   private boolean isVisible(int transaction) {
     String[] numbers = session.texts("SELECT pg_current_snapshot()").getFirst().split("[:,]", 0);
     return transaction - (int) Long.parseLong(numbers[1]) < 0

@@ -76,10 +76,7 @@ record SourceColumnType(String name, int modifier, int dimensions) {
     };
   }
 
-  /**
-   * The modifier's upper 16 bits hold the precision. A negative scale reads as a very large one,
-   * and so as unbounded.
-   */
+  /** The precision is in the upper half. A negative scale reads as huge, and so as unbounded. */
   private Type.Decimal decimal() {
     int precision = (modifier - MODIFIER_OFFSET) >> 16;
     int scale = (modifier - MODIFIER_OFFSET) & 0xFFFF;

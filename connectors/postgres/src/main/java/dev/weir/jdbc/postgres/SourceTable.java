@@ -21,7 +21,6 @@ record SourceTable(String name, String sql, long oid, boolean isPartitioned, Tab
     return new TableSchema(name, columns.struct(), columns.keyNames().asList());
   }
 
-  /** Returns a query for these columns of all rows. */
   String select(TableColumns wanted) {
     String list =
         wanted.all().stream().map(column -> Queries.quote(column.name())).collect(joining(", "));

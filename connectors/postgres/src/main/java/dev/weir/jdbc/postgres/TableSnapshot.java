@@ -13,26 +13,14 @@ import org.postgresql.copy.CopyOut;
 import org.postgresql.replication.LogSequenceNumber;
 
 /** Copies tables as they all were at one LSN. */
-final class TableSnapshot {
+record TableSnapshot(
+    PostgresSession session, List<SourceTable> tables, @Nullable String slot, long lsn) {
   // pg_class is read as of the snapshot, but pg_relation_filenode returns the current file.
   private static final String REWRITTEN =
       """
       EXISTS (SELECT FROM pg_class c JOIN pg_locks ON relation = c.oid AND pid = pg_backend_pid()
               WHERE relkind = 'r' AND relfilenode NOT IN (0, pg_relation_filenode(c.oid)))
       """;
-
-  private final PostgresSession session;
-  private final List<SourceTable> tables;
-  private final @Nullable String slot;
-  private final long lsn;
-
-  private TableSnapshot(
-      PostgresSession session, List<SourceTable> tables, @Nullable String slot, long lsn) {
-    this.session = session;
-    this.tables = tables;
-    this.slot = slot;
-    this.lsn = lsn;
-  }
 
   /**
    * Opens a transaction that sees exactly what committed before {@link #lsn()}. Only creating a
@@ -62,10 +50,6 @@ final class TableSnapshot {
   static TableSnapshot forPreview(PostgresSession session, PostgresSourceSettings settings) {
     session.execute("BEGIN READ ONLY ISOLATION LEVEL REPEATABLE READ");
     return new TableSnapshot(session, new Catalog(session, settings).tables(), null, 0);
-  }
-
-  long lsn() {
-    return lsn;
   }
 
   /** Enqueues each table's rows, after a truncate if it is stale, and ends the transaction. */

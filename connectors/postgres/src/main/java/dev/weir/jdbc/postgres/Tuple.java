@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,25 +74,14 @@ final class Tuple {
     return true;
   }
 
-  /**
-   * Copies the unchanged values that the old row has. An old row that holds only the key has nulls
-   * for the rest.
-   */
+  /** Copies unchanged values from the old row, except its nulls: it may hold only the key. */
   void fillFromOld(Tuple old) {
-    for (int i = 0; i < size; i++) {
-      if (lengths[i] == UNCHANGED && old.lengths[i] >= 0) {
-        copyCell(i, old);
-      }
-    }
+    fill(old, i -> old.lengths[i] >= 0);
   }
 
   /** Copies the unchanged values from the row as it is now, and returns this tuple. */
   Tuple fillFromCurrent(Tuple current) {
-    for (int i = 0; i < size; i++) {
-      if (lengths[i] == UNCHANGED) {
-        copyCell(i, current);
-      }
-    }
+    fill(current, _ -> true);
     return this;
   }
 
@@ -171,10 +161,14 @@ final class Tuple {
     return ByteBuffer.wrap(arrays[index], starts[index], lengths[index]);
   }
 
-  private void copyCell(int index, Tuple other) {
-    arrays[index] = other.arrays[index];
-    starts[index] = other.starts[index];
-    lengths[index] = other.lengths[index];
+  private void fill(Tuple other, IntPredicate hasValue) {
+    for (int i = 0; i < size; i++) {
+      if (lengths[i] == UNCHANGED && hasValue.test(i)) {
+        arrays[i] = other.arrays[i];
+        starts[i] = other.starts[i];
+        lengths[i] = other.lengths[i];
+      }
+    }
   }
 
   private void resize(int cells) {
