@@ -44,22 +44,27 @@ final class FactoryGenerator {
 
   /** What a {@link Connector} can make, and the factory's method that returns it. */
   private enum Product {
-    SOURCE(
-        Source.class, SourceFactory.class, "create", FactoryContext.class.getName() + " context"),
-    SINK(Sink.class, SinkFactory.class, "create", FactoryContext.class.getName() + " context"),
-    READER(Format.class, FormatFactory.class, "reader", ""),
-    WRITER(RowFormat.class, FormatFactory.class, "writer", "String fileExtension");
+    SOURCE(Source.class, SourceFactory.class),
+    SINK(Sink.class, SinkFactory.class),
+    READER(Format.class, FormatFactory.class),
+    WRITER(RowFormat.class, FormatFactory.class);
 
     final Class<?> type;
     final Class<?> service;
-    final String method;
-    final String secondParameter;
 
-    Product(Class<?> type, Class<?> service, String method, String secondParameter) {
+    Product(Class<?> type, Class<?> service) {
       this.type = type;
       this.service = service;
-      this.method = method;
-      this.secondParameter = secondParameter;
+    }
+
+    String signature(TypeElement settings) {
+      String method =
+          switch (this) {
+            case SOURCE, SINK -> "create(%s settings, dev.weir.api.config.FactoryContext context)";
+            case READER -> "reader(%s settings)";
+            case WRITER -> "writer(%s settings, String fileExtension)";
+          };
+      return type.getName() + " " + method.formatted(settings);
     }
   }
 
@@ -191,49 +196,27 @@ final class FactoryGenerator {
 
   private String source(String name, Factory factory) {
     List<String> methods = new ArrayList<>();
-    methods.add(method("String name()", "return \"" + factory.key + "\""));
-    methods.add(
-        method(
-            "Class<" + factory.settings + "> settingsType()",
-            "return " + factory.settings + ".class"));
-    methods.add(
-        method(
-            "Object newSettings(Object[] components)", "return " + construction(factory.settings)));
+    TypeElement settings = factory.settings;
+    methods.add(method("String name()", elements.getConstantExpression(factory.key)));
+    methods.add(method("Class<" + settings + "> settingsType()", settings + ".class"));
+    methods.add(method("Object newSettings(Object[] components)", construction(settings)));
     factory.expressions.forEach(
-        (product, expression) ->
-            methods.add(
-                method(
-                    "%s %s(%s settings%s)"
-                        .formatted(
-                            product.type.getName(),
-                            product.method,
-                            factory.settings,
-                            product.secondParameter.isEmpty()
-                                ? ""
-                                : ", " + product.secondParameter),
-                    "return " + expression)));
+        (product, expression) -> methods.add(method(product.signature(settings), expression)));
     if (factory.service == FormatFactory.class) {
-      Set<String> extensions =
-          factory.fileExtensions.isEmpty() ? Set.of(factory.key) : factory.fileExtensions;
+      String extensions =
+          (factory.fileExtensions.isEmpty() ? Set.of(factory.key) : factory.fileExtensions)
+              .stream().map(elements::getConstantExpression).collect(joining(", "));
       methods.add(
           method(
-              "java.util.List<String> fileExtensions()",
-              extensions.stream()
-                  .map(elements::getConstantExpression)
-                  .collect(joining(", ", "return java.util.List.of(", ")"))));
+              "java.util.List<String> fileExtensions()", "java.util.List.of(" + extensions + ")"));
     }
     return """
     /** Makes {@code %s} a key of pipeline files. */
     @SuppressWarnings({"all", "unchecked"})
-    public final class %s implements %s<%s> {
-    %s}
+    public final class %s implements %s<%s> {%s}
     """
         .formatted(
-            factory.key,
-            name,
-            factory.service.getName(),
-            factory.settings,
-            String.join("\n", methods));
+            factory.key, name, factory.service.getName(), settings, String.join("", methods));
   }
 
   private static String construction(TypeElement settings) {
@@ -244,8 +227,8 @@ final class FactoryGenerator {
     return "new " + settings + "(" + String.join(",", arguments) + ")";
   }
 
-  private static String method(String signature, String statement) {
-    return "  @Override\n  public " + signature + " {\n    " + statement + ";\n  }\n";
+  private static String method(String signature, String result) {
+    return "\n  @Override\n  public " + signature + " {\n    return " + result + ";\n  }\n";
   }
 
   private static String camelCase(String key) {
