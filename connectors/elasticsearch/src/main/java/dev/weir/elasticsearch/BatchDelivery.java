@@ -25,7 +25,7 @@ final class BatchDelivery {
   private static final int TOO_LARGE = 413;
   private static final byte[] BROKEN_JSON = "{\n".getBytes(UTF_8);
 
-  private final String token;
+  final String token;
   private final BitSet pending = new BitSet();
   private final Map<Integer, WeirException> rejected = new HashMap<>();
 
@@ -34,13 +34,7 @@ final class BatchDelivery {
     pending.set(0, rows);
   }
 
-  String token() {
-    return token;
-  }
-
-  /**
-   * Returns once every row is written or rejected, and otherwise throws a pending row's failure.
-   */
+  /** Returns if every row is now written or rejected, or throws a pending row's failure. */
   WriteResult attempt(DocumentBlock documents, NodeClient node, IndexCatalog indexes) {
     Map<String, IndexMapping> mappings = new HashMap<>();
     for (int row : pending.stream().toArray()) {

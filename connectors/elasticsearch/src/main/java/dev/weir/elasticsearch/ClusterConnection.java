@@ -104,7 +104,7 @@ final class ClusterConnection implements SinkConnection<DocumentBlock> {
     @Override
     public WriteResult write(DocumentBlock documents, String token) {
       BatchDelivery delivery = unfinished.remove(documents);
-      if (delivery == null || !delivery.token().equals(token)) {
+      if (delivery == null || !delivery.token.equals(token)) {
         delivery = new BatchDelivery(token, documents.rowCount());
       }
       try {

@@ -19,7 +19,6 @@ import io.grpc.Status;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +34,6 @@ final class CallHandler {
   private final RequestQueue queue;
   private final Metrics metrics;
   private final RecentBatches recent = new RecentBatches();
-  private final Map<String, Metrics.Counter> counters = new ConcurrentHashMap<>();
 
   CallHandler(BearerToken secret, long maxMessageSize, RequestQueue queue, Metrics metrics) {
     this.secret = secret;
@@ -111,12 +109,8 @@ final class CallHandler {
   }
 
   private void count(String code) {
-    counters.computeIfAbsent(code, this::counter).add(1);
-  }
-
-  private Metrics.Counter counter(String code) {
-    return metrics.counter(
-        "etl_weir_calls_total", "Calls that the weir source has answered", Map.of("code", code));
+    String help = "Calls that the weir source has answered";
+    metrics.counter("etl_weir_calls_total", help, Map.of("code", code)).add(1);
   }
 
   /**

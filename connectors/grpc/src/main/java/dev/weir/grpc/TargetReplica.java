@@ -108,12 +108,15 @@ final class TargetReplica implements Replica<WireBlock> {
           .because("the receipt does not account for the batch's records")
           .with(ErrorField.SERVER, name);
     }
+    remoteErrors.add(items.size());
     if (items.isEmpty()) {
       return WriteResult.WRITTEN;
     }
-    remoteErrors.add(items.size());
     if (!settings.rejectFailed()) {
-      warnOnce();
+      if (hasWarned.compareAndSet(false, true)) {
+        String warning = pipeline + ": some records have gone to the error handling of " + name;
+        LOG.log(System.Logger.Level.WARNING, () -> warning);
+      }
       return WriteResult.WRITTEN;
     }
     Map<Integer, WeirException> rejected = new HashMap<>();
@@ -121,14 +124,6 @@ final class TargetReplica implements Replica<WireBlock> {
         (index, item) ->
             rejected.put(index, GrpcErrors.ofItem(item).with(ErrorField.SERVER, name)));
     return new WriteResult.RowsRejected(rejected);
-  }
-
-  private void warnOnce() {
-    if (hasWarned.compareAndSet(false, true)) {
-      LOG.log(
-          System.Logger.Level.WARNING,
-          () -> pipeline + ": some records have gone to the error handling of " + name);
-    }
   }
 
   private synchronized TargetChannel channel() {

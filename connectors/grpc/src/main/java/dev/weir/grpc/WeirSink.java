@@ -28,7 +28,9 @@ public final class WeirSink implements Sink {
           .with(ErrorField.SETTING, "sink")
           .with(ErrorField.REMEDY, "Apply the changes in this pipeline, or log them to Kafka.");
     }
-    return WeirSinkConnection.of(settings, context);
+    List<TargetReplica> replicas =
+        targets().stream().map(name -> new TargetReplica(name, settings, context)).toList();
+    return new WeirSinkConnection(replicas, settings.writesInFlight(), context.isCheck());
   }
 
   @Override

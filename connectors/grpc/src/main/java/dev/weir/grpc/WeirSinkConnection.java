@@ -6,22 +6,12 @@ import dev.weir.api.error.RecoveryHint;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Replica;
 import dev.weir.api.sink.SinkConnection;
-import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.Table;
 import java.util.List;
 
 /** The sink during one run: one shard, whose replicas are the targets. */
 record WeirSinkConnection(List<TargetReplica> targets, int writesInFlight, boolean isCheck)
     implements SinkConnection<WireBlock> {
-  static WeirSinkConnection of(WeirSinkSettings settings, SinkContext context) {
-    return new WeirSinkConnection(
-        settings.targets().stream()
-            .map(name -> new TargetReplica(name, settings, context))
-            .toList(),
-        settings.writesInFlight(),
-        context.isCheck());
-  }
-
   /** A run needs one target that answers, and a check needs them all. */
   @Override
   public Table<WireBlock> describe() {

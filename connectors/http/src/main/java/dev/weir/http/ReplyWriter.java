@@ -16,24 +16,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
-/** Chooses the status of each reply, writes its JSON, and counts it. Thread-safe. */
-final class ReplyWriter {
+/**
+ * Chooses the status of each reply, writes its JSON, and counts it.
+ *
+ * @param responds whether the pipeline returns records, or errors, to its callers
+ */
+record ReplyWriter(boolean responds, boolean authenticated, Metrics metrics) {
   /** Errors that the pipeline stores are listed only as a hint for the caller. */
   private static final int MAX_LISTED_ERRORS = 100;
-
-  private final boolean responds;
-  private final boolean authenticated;
-  private final Metrics metrics;
-  private final Map<Integer, Metrics.Counter> counters = new ConcurrentHashMap<>();
-
-  /** {@code responds} says whether the pipeline returns records, or errors, to its callers. */
-  ReplyWriter(boolean responds, boolean authenticated, Metrics metrics) {
-    this.responds = responds;
-    this.authenticated = authenticated;
-    this.metrics = metrics;
-  }
 
   /** Replies to a request whose records the pipeline has processed. */
   void answer(HttpServerExchange exchange, Answer answer) throws IOException {
@@ -121,15 +112,11 @@ final class ReplyWriter {
   }
 
   private void send(HttpServerExchange exchange, int status, OutputBuffer body) throws IOException {
-    counters.computeIfAbsent(status, this::counter).add(1);
+    String help = "Requests that the HTTP source has answered";
+    metrics
+        .counter("etl_http_requests_total", help, Map.of("status", Integer.toString(status)))
+        .add(1);
     body.write('\n');
     exchange.reply(status, "application/json", body.toByteArray());
-  }
-
-  private Metrics.Counter counter(int status) {
-    return metrics.counter(
-        "etl_http_requests_total",
-        "Requests that the HTTP source has answered",
-        Map.of("status", Integer.toString(status)));
   }
 }
