@@ -29,46 +29,40 @@ final class PayloadRestorer implements AutoCloseable {
 
   /** A record's original or its edit, or a {@code current} value that needs no decoding. */
   record Stored(
-      ErrorRecord record,
+      Lane lane,
+      long offset,
+      long line,
+      @Nullable Instant timestamp,
+      byte @Nullable [] key,
+      List<Header> headers,
       @Nullable ByteBuffer value,
       @Nullable Preamble preamble,
       @Nullable Row current)
       implements Payload {
-    @Override
-    public Lane lane() {
-      return record.position().lane();
-    }
 
-    @Override
-    public long offset() {
-      return record.position().offset();
-    }
-
-    @Override
-    public long line() {
-      return record.position().line();
-    }
-
-    @Override
-    public @Nullable Instant timestamp() {
-      return record.position().timestamp();
-    }
-
-    @Override
-    public byte @Nullable [] key() {
-      ErrorRecord.Original original = record.original();
-      return original == null ? record.key() : original.key();
-    }
-
-    @Override
-    public List<Header> headers() {
-      return record.headers();
+    static Stored of(
+        ErrorRecord record,
+        @Nullable ByteBuffer value,
+        @Nullable Preamble preamble,
+        @Nullable Row current) {
+      ErrorRecord.Position at = record.position();
+      byte[] key = record.original() == null ? record.key() : record.original().key();
+      return new Stored(
+          at.lane(),
+          at.offset(),
+          at.line(),
+          at.timestamp(),
+          key,
+          record.headers(),
+          value,
+          preamble,
+          current);
     }
 
     /** Only files have lines. */
     @Override
     public @Nullable String file() {
-      return line() > 0 ? lane().stream() : null;
+      return line > 0 ? lane.stream() : null;
     }
   }
 
@@ -81,10 +75,10 @@ final class PayloadRestorer implements AutoCloseable {
     ErrorRecord record = asEdited(stored);
     ErrorRecord.Original original = record.original();
     if (original == null || !sendsPayload(stored)) {
-      return new Stored(record, ByteBuffer.allocate(0), null, (Row) record.current());
+      return Stored.of(record, ByteBuffer.allocate(0), null, (Row) record.current());
     }
     if (original.value() == null) {
-      return new Stored(record, null, null, null);
+      return Stored.of(record, null, null, null);
     }
     ErrorRecord.Position at = record.position();
     Framing.Frame frame =
@@ -92,7 +86,7 @@ final class PayloadRestorer implements AutoCloseable {
             new Framing.Frame(
                 ByteBuffer.wrap(original.value()), at.offset(), at.line(), null, null),
             original.decoding());
-    return new Stored(record, frame.bytes(), frame.preamble(), null);
+    return Stored.of(record, frame.bytes(), frame.preamble(), null);
   }
 
   /** How many records the original holds. An original that cannot be decoded counts as one. */

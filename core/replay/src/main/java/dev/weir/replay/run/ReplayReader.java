@@ -181,7 +181,7 @@ final class ReplayReader implements SourceReader {
     Payload payload = payloads.apply(record);
     // If there is nothing to send, an empty payload lets the record be resolved with its batch.
     return new TrackedPayload(
-        payload != null ? payload : new PayloadRestorer.Stored(record, null, null, null),
+        payload != null ? payload : PayloadRestorer.Stored.of(record, null, null, null),
         places++,
         items,
         collectsElements ? new ElementDigests() : null);
