@@ -278,7 +278,7 @@ final class MqttConnection implements AutoCloseable {
         exceptionCaught(context, packet.decoderResult().cause());
         return;
       }
-      if (closing.get()) {
+      if (closing.get() || hasEnded()) {
         return;
       }
       switch (packet.fixedHeader().messageType()) {
@@ -290,7 +290,8 @@ final class MqttConnection implements AutoCloseable {
           var header = (MqttReasonCodeAndPropertiesVariableHeader) packet.variableHeader();
           end(MqttErrors.of(header.reasonCode() & 0xFF));
         }
-        default -> {} // The keep-alive handler has already seen a PINGRESP.
+        case PINGRESP -> {} // The keep-alive handler has already seen it.
+        default -> end(Errors.CONNECTION_FAILED.because("the server is no MQTT broker"));
       }
     }
 

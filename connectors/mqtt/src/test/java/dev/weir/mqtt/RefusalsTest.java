@@ -89,6 +89,7 @@ final class RefusalsTest {
     "5, 2003008900, transport.admission.queue_saturated",
     "5, 20050000022400, protocol.request.unsupported",
     "5, 485454502f312e31, transport.connection.failed",
+    "5, c000, transport.connection.failed",
     "3.1.1, 20020002, core.configuration.invalid",
     "3.1.1, 20020003, transport.connection.failed",
     "3.1.1, 20020005, auth.credentials.invalid"
