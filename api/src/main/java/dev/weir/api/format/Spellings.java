@@ -63,12 +63,12 @@ public final class Spellings {
    * a text cell may be converted in any later stage or in a sink's encoder. As an argument, they
    * would have to travel with every row through all of those; but all run on the worker's thread.
    */
-  public static Spellings inHand() {
+  public static Spellings current() {
     return CURRENT.get();
   }
 
   /** Makes these the spellings of the payloads that this thread decodes from now on. */
-  public void takeInHand() {
+  public void makeCurrent() {
     CURRENT.set(this);
   }
 

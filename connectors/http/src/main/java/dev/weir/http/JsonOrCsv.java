@@ -117,7 +117,7 @@ record JsonOrCsv(Format json, Format csv) implements Format, Framing {
       }
       if (current.equals(csv)) {
         // The CSV reader has set its spellings of nulls and booleans, which JSON must not inherit.
-        Spellings.USUAL.takeInHand();
+        Spellings.USUAL.makeCurrent();
         current = json;
       }
       return json.begin(payload);

@@ -1,6 +1,10 @@
 package dev.weir.binding;
 
+import static dev.weir.api.type.Type.Simple.ANY;
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Read;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Table;
@@ -9,6 +13,7 @@ import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Conversion;
 import dev.weir.binding.conversion.PlainCopy;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +28,15 @@ public final class Binder {
 
   /** Creates a decoder for the schema {@code root}. It skips fields that the shape lacks. */
   public static <C, T> Decoder<C, T> decoder(Read<C> root, Shape<T> shape) {
-    return Decoders.bind(root, shape);
+    Read<C> struct = structOnly(root);
+    if (!(struct instanceof Read.OfObject<C>)) {
+      return new DecoderGenerator<C>().generate(struct, shape);
+    }
+    // The format builds the whole value itself, so generated code would save nothing.
+    PlainReaders.Typed<C> plain = new PlainReaders<C>(true).of(struct);
+    Conversion conversion = shape.javaType().from(plain.type());
+    Class<T> type = shape.type();
+    return cursor -> type.cast(conversion.apply(requireNonNull(plain.reader().read(cursor, 0))));
   }
 
   /**
@@ -36,11 +49,10 @@ public final class Binder {
   }
 
   /**
-   * The type of the {@link Row}s that are decoded from {@code root}. It is open if the schema names
-   * no fields.
+   * The type of the rows that {@code root} decodes to. It is open if the schema names no fields.
    */
   public static <C> Type.Struct rowType(Read<C> root) {
-    return new PlainReaders<C>().of(root).type() instanceof Type.Struct struct
+    return new PlainReaders<C>(true).of(root).type() instanceof Type.Struct struct
         ? struct
         : Type.Struct.OPEN;
   }
@@ -63,5 +75,29 @@ public final class Binder {
    */
   public static @Nullable Object plainValue(@Nullable Object value) {
     return PlainCopy.of(value);
+  }
+
+  /** Wraps the schema so that a payload that is not a struct fails to decode. */
+  private static <C> Read<C> structOnly(Read<C> root) {
+    return switch (root) {
+      case Read.OfObject<C>(Type type, var read, var skip) when type == ANY ->
+          new Read.OfObject<>(
+              type,
+              cursor -> {
+                if (read.apply(cursor) instanceof Map<?, ?> struct) {
+                  return struct;
+                }
+                throw notAStruct();
+              },
+              skip);
+      case Read.Null<C> _ -> new Read.Failing<>(Binder::notAStruct);
+      case Read.Union<C>(var branch, var branches) ->
+          new Read.Union<>(branch, branches.stream().map(Binder::structOnly).toList());
+      default -> root;
+    };
+  }
+
+  private static WeirException notAStruct() {
+    return Errors.DECODE_FAILED.because("the payload is not a struct of named fields");
   }
 }

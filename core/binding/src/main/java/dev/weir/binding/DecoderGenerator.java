@@ -2,16 +2,20 @@ package dev.weir.binding;
 
 import static dev.weir.api.type.Type.Simple.ANY;
 import static dev.weir.binding.bytecode.Bytecode.describe;
+import static dev.weir.binding.bytecode.Bytecode.signature;
 import static java.lang.classfile.ClassFile.ACC_PRIVATE;
-import static java.lang.classfile.ClassFile.ACC_PUBLIC;
 import static java.lang.classfile.ClassFile.ACC_STATIC;
 import static java.lang.constant.ConstantDescs.CD_Object;
-import static java.lang.constant.ConstantDescs.CD_int;
 
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Read;
+import dev.weir.api.type.FieldNames;
+import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.JavaType.Use;
+import dev.weir.binding.PlainReaders.CursorReader;
+import dev.weir.binding.bytecode.Code;
+import dev.weir.binding.bytecode.HiddenClass;
 import dev.weir.binding.conversion.ContainerConversions;
 import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.binding.conversion.FixedList;
@@ -19,8 +23,8 @@ import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.SwitchCase;
-import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -42,22 +46,19 @@ final class DecoderGenerator<C> {
   private static final Code CURSOR_AND_DEPTH = code -> code.aload(0).iload(1);
 
   private final GlueClass glue = new GlueClass(Decoder.class);
-  private final PlainReaders<C> plain = new PlainReaders<>();
-  private final PlainReaders<C> skipping = PlainReaders.skipping();
+  private final PlainReaders<C> plain = new PlainReaders<>(/* builds= */ true);
+  private final PlainReaders<C> skipping = new PlainReaders<>(/* builds= */ false);
   private final IdentityHashMap<Read<C>, Map<Use, Code>> calls = new IdentityHashMap<>();
 
   @SuppressWarnings("unchecked")
   <T> Decoder<C, T> generate(Read<C> root, Shape<T> shape) {
-    return (Decoder<C, T>) glue.instantiate(plan(root, shape).define());
+    return (Decoder<C, T>) HiddenClass.instantiate(plan(root, shape).define(), List.of());
   }
 
   GlueClass plan(Read<C> root, Shape<?> shape) {
     Code call = method(root, new Use(shape.javaType(), false));
-    glue.method(
-        "decode",
-        MethodTypeDesc.of(CD_Object, CD_Object),
-        ACC_PUBLIC,
-        Code.of(code -> code.aload(1).iconst_0(), call, CodeBuilder::areturn));
+    glue.publicMethod(
+        "decode", Code.of(code -> code.aload(1).iconst_0(), call), Object.class, Object.class);
     return glue;
   }
 
@@ -95,16 +96,11 @@ final class DecoderGenerator<C> {
   }
 
   private Code call(String name, Class<?> result) {
-    return code -> code.invokestatic(glue.self(), name, signature(result));
+    return code -> code.invokestatic(glue.self(), name, signature(result, Object.class, int.class));
   }
 
   private void define(String name, Class<?> result, Code body) {
-    Code returning = Code.of(body, code -> code.return_(TypeKind.from(result)));
-    glue.method(name, signature(result), ACC_PRIVATE | ACC_STATIC, returning);
-  }
-
-  private static MethodTypeDesc signature(Class<?> result) {
-    return MethodTypeDesc.of(describe(result), CD_Object, CD_int);
+    glue.method(name, ACC_PRIVATE | ACC_STATIC, body, result, Object.class, int.class);
   }
 
   private Code body(Read<C> node, Use target) {
@@ -131,11 +127,13 @@ final class DecoderGenerator<C> {
               method(enclosing.get(), target));
       case Read.Fields<C> fields when type instanceof RecordType record ->
           new RecordReading<>(this, glue, record).plan(fields);
+      // A wider struct would make a method too long to be compiled.
       case Read.Fields<C> fields
-          when type instanceof JavaType.Plain && fields.members().size() <= RowReading.MAX_FIELDS ->
-          RowReading.plan(fields, this, glue);
+          when type instanceof JavaType.Plain
+              && fields.members().size() <= EncoderGenerator.MAX_FIELDS ->
+          row(fields.members());
       case Read.Elements<C> _ when type.equals(JavaType.Plain.ANY) ->
-          body(node, new Use(new JavaType.ListOf(new Use(type, true)), false));
+          body(node, new Use(new JavaType.ListOf(Use.ANY), false));
       case Read.Elements<C>(var nextRun, var element) when type instanceof JavaType.ListOf list ->
           Code.of(
               runs(nextRun, List.of(read(element, list.element()))),
@@ -151,6 +149,31 @@ final class DecoderGenerator<C> {
         yield object(typed.type(), typed.nullable(), run(typed.reader()), target);
       }
     };
+  }
+
+  /** Reads the fields into local variables, and then builds a {@link Row}. */
+  private Code row(List<Read.Member<C>> members) {
+    List<String> kept = new ArrayList<>();
+    List<Code> steps = new ArrayList<>();
+    List<Code> loads = new ArrayList<>();
+    int[] slots = new int[members.size()];
+    for (Read.Member<C> member : members) {
+      if (member.read() instanceof Read.Skip<C>) {
+        steps.add(skip(member.read()));
+      } else {
+        int index = kept.size();
+        kept.add(member.name());
+        steps.add(Code.of(read(member.read(), Use.ANY), code -> code.astore(slots[index])));
+        loads.add(code -> code.aload(slots[index]));
+      }
+    }
+    return Code.of(
+        code -> Arrays.setAll(slots, _ -> code.allocateLocal(TypeKind.REFERENCE)),
+        glue.eachField(steps, members.stream().map(Read.Member::name).toList()),
+        glue.constant(FieldNames.class, FieldNames.of(kept)),
+        // Allocated last, so that the JIT fills the array with plain stores.
+        Code.array(loads),
+        Code.call(Row.class, "wrap", 2));
   }
 
   private Code leaf(Class<?> function, String method, Object instance) {
@@ -180,7 +203,7 @@ final class DecoderGenerator<C> {
   }
 
   private Code convert(Type from, JavaType target) {
-    return Code.of(glue.convert(target.from(from)), Primitives.unbox(target.erased()));
+    return Code.of(glue.convert(target.from(from)), Code.unbox(target.erased()));
   }
 
   private static Code nullInto(Use target) {

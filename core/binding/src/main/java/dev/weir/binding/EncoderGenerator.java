@@ -1,19 +1,21 @@
 package dev.weir.binding;
 
-import static java.lang.classfile.ClassFile.ACC_PRIVATE;
-import static java.lang.constant.ConstantDescs.CD_Object;
-import static java.lang.constant.ConstantDescs.CD_void;
+import static dev.weir.binding.bytecode.Code.ARGUMENT;
 
 import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.Write;
 import dev.weir.api.type.Field;
+import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.conversion.ConversionErrors;
+import dev.weir.binding.conversion.Names;
 import dev.weir.binding.conversion.ValueKind;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
+import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
-import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -27,18 +29,13 @@ final class EncoderGenerator {
   /** More fields than a record can have. A wider struct is written from a plain row. */
   static final int MAX_FIELDS = 256;
 
-  static final MethodTypeDesc TAKES_VALUE = MethodTypeDesc.of(CD_void, CD_Object);
-
   /**
    * Padding that stops HotSpot from inlining a method: its limit is 325 bytes, and there is no
    * public annotation for it.
    */
   static final Code TOO_LONG_TO_INLINE = code -> IntStream.range(0, 326).forEach(_ -> code.nop());
 
-  static final Code ARGUMENT = code -> code.aload(1);
-
-  private static final JavaType.ListOf ANY_LIST =
-      new JavaType.ListOf(new JavaType.Use(JavaType.Plain.ANY, true));
+  private static final JavaType.ListOf ANY_LIST = new JavaType.ListOf(JavaType.Use.ANY);
 
   private final GlueClass glue;
   private final RecordWriting records;
@@ -53,24 +50,31 @@ final class EncoderGenerator {
   /** Plans an {@link Encoder}. */
   GlueClass planRecords(
       RecordType record, Type.Struct used, BlockBuilder<?> builder, Write.Fields write) {
-    records.plan(record, used, builder, write);
+    glue.publicMethod("builder", glue.field(BlockBuilder.class, builder), BlockBuilder.class);
+    glue.publicMethod("encode", records.encode(record, used, write), void.class, Object.class);
     return glue;
   }
 
-  /** Plans a {@link RowEncoder.Generated}. */
+  /** Plans an {@link Encoders.RowWriter}. */
   GlueClass planRows(Type.Struct used, Write.Fields write) {
-    RowWriting.plan(used, write, this, glue);
+    List<Code> steps = new ArrayList<>();
+    for (Write writer : write.fields()) {
+      int number = steps.size();
+      Field column = used.fields().get(number);
+      Code index = code -> code.aload(2).loadConstant(number).iaload();
+      Code absent = Code.of(CodeBuilder::aconst_null, method("absent", absent(column, writer)));
+      Code store = method("column", Code.of(ARGUMENT, present(JavaType.Plain.ANY, column, writer)));
+      Code present = Code.of(ARGUMENT, index, Code.call(Row.class, "valueAt", 1), store);
+      steps.add(Code.of(index, code -> code.ifThenElse(Opcode.IFGE, present::emit, absent::emit)));
+    }
+    Code body = Code.of(TOO_LONG_TO_INLINE, glue.eachField(steps, Names.of(used)));
+    glue.publicMethod("write", body, void.class, Row.class, int[].class);
     return glue;
   }
 
-  /**
-   * Defines a method with this body, which reads its value from {@link #ARGUMENT}, and returns a
-   * call of it.
-   */
-  Code method(String stem, Code body) {
-    String name = glue.newName(stem);
-    glue.method(name, TAKES_VALUE, ACC_PRIVATE, Code.of(body, CodeBuilder::return_));
-    return code -> code.aload(0).swap().invokevirtual(glue.self(), name, TAKES_VALUE);
+  /** Moves the value into a new method with this body, as its argument. */
+  private Code method(String stem, Code body) {
+    return Code.of(Code.THIS, CodeBuilder::swap, glue.privateMethod(stem, body, Object.class));
   }
 
   Code present(JavaType source, Field column, Write write) {
@@ -107,10 +111,7 @@ final class EncoderGenerator {
         present);
   }
 
-  /**
-   * Writes a value. If its type is {@code any}, a fast path handles the class that matches the
-   * column.
-   */
+  /** Writes a value. For {@code any}, a fast path handles the class that matches the column. */
   private Code value(JavaType source, Type type, Write write) {
     Code general = valueOf(source, type, write);
     if (!source.equals(JavaType.Plain.ANY)) {
@@ -155,11 +156,13 @@ final class EncoderGenerator {
       Class<?> carrier = Primitives.carrier(scalar.type());
       return Code.of(Primitives.toCarrier(scalar.declared(), carrier), direct, pass);
     }
-    return Code.of(toPlain(source, type), Primitives.unboxPlain(type), pass);
+    // A uint64 becomes its bit pattern.
+    return Code.of(
+        toPlain(source, type), Code.unbox(type.valueClass(), Primitives.carrier(type)), pass);
   }
 
   private Code toPlain(JavaType source, Type type) {
-    return Code.of(Primitives.box(source.erased()), glue.convert(source.to(type, dropsUnknown)));
+    return Code.of(Code.box(source.erased()), glue.convert(source.to(type, dropsUnknown)));
   }
 
   /** The body of a method that writes a list. */

@@ -8,8 +8,10 @@ import dev.weir.api.sink.Write;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.binding.bytecode.HiddenClass;
 import dev.weir.binding.conversion.Conversion;
 import dev.weir.binding.conversion.Names;
+import dev.weir.binding.conversion.NamesCache;
 import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,17 +55,21 @@ final class Encoders<T, B extends Block> implements Supplier<Encoder<T, B>> {
     if (shape.type() == Row.class
         && writer instanceof Write.Fields fields
         && used.fields().size() <= EncoderGenerator.MAX_FIELDS) {
-      GlueClass glue =
-          new EncoderGenerator(RowEncoder.Generated.class, dropsUnknown).planRows(used, fields);
-      return (Encoder<T, B>)
-          new RowEncoder<>(builder, (RowEncoder.Generated) instantiate(glue), used, dropsUnknown);
+      GlueClass glue = new EncoderGenerator(RowWriter.class, dropsUnknown).planRows(used, fields);
+      List<String> names = Names.of(used);
+      NamesCache<int[]> indexes =
+          new NamesCache<>(
+              names.size(), offered -> Names.matchColumns(names, offered.asList(), dropsUnknown));
+      return (Encoder<T, B>) new RowEncoder<>(builder, (RowWriter) instantiate(glue), indexes);
     }
     return new PlainEncoder<>(
         builder, shape.javaType().to(used, dropsUnknown), PlainWriters.of(writer, used));
   }
 
   private Object instantiate(GlueClass glue) {
-    return glue.instantiate(generated.computeIfAbsent(glue.fieldClasses(), _ -> glue.define()));
+    List<Object> writers = glue.fieldValues();
+    List<Class<?>> classes = writers.stream().<Class<?>>map(Object::getClass).toList();
+    return HiddenClass.instantiate(generated.computeIfAbsent(classes, _ -> glue.define()), writers);
   }
 
   private static Type.Struct used(Type.Struct record, Type.Struct table) {
@@ -96,6 +102,21 @@ final class Encoders<T, B extends Block> implements Supplier<Encoder<T, B>> {
     @Override
     public void encode(T record) {
       writer.accept(conversion.apply(record));
+    }
+  }
+
+  /** The class that is generated for writing {@link Row}s to a table. */
+  interface RowWriter {
+    /** {@code indexes} has the index of each column's field, or -1 if that is absent. */
+    void write(Row row, int[] indexes);
+  }
+
+  private record RowEncoder<B extends Block>(
+      BlockBuilder<B> builder, RowWriter writer, NamesCache<int[]> indexes)
+      implements Encoder<Row, B> {
+    @Override
+    public void encode(Row record) {
+      writer.write(record, indexes.get(record.names()));
     }
   }
 }

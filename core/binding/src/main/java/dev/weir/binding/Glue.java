@@ -26,10 +26,7 @@ final class Glue {
     return depth + 1;
   }
 
-  /**
-   * Returns an array for at least {@code size} items. The first has exactly that size, and later
-   * ones double.
-   */
+  /** The first array has exactly {@code size} items, and later ones double. */
   static @Nullable Object[] ensureCapacity(@Nullable Object[] items, int size) {
     if (items.length == 0) {
       return new Object[size];
@@ -37,10 +34,7 @@ final class Glue {
     return size <= items.length ? items : Arrays.copyOf(items, Math.max(size, 2 * items.length));
   }
 
-  /**
-   * Wraps a present field's value for an {@code Optional} component. Null stays null, since it
-   * differs from absent.
-   */
+  /** The value of an {@code Optional} component. Null stays null, since it differs from absent. */
   static @Nullable Object present(@Nullable Object value) {
     return value == null ? null : Optional.of(value);
   }

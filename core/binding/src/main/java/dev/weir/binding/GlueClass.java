@@ -1,51 +1,52 @@
 package dev.weir.binding;
 
-import static dev.weir.binding.bytecode.Bytecode.describe;
+import static java.lang.classfile.ClassFile.ACC_PRIVATE;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
+import dev.weir.binding.bytecode.Bytecode;
+import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.bytecode.HiddenClass;
 import dev.weir.binding.conversion.Conversion;
-import dev.weir.binding.conversion.Converter;
-import java.lang.classfile.ClassBuilder;
-import java.lang.constant.ClassDesc;
-import java.lang.constant.MethodTypeDesc;
+import java.lang.classfile.TypeKind;
 import java.lang.invoke.MethodHandles;
-import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Collects the methods and fields of one generated decoder or encoder. Its bytecode names no class
- * of a user or a connector, so their class loaders and access modifiers do not matter.
+ * A generated decoder or encoder. Its bytecode names no class of a user or a connector, so their
+ * class loaders and access modifiers do not matter.
  */
-final class GlueClass {
-  /** This many fit the JVM's constant pool beside the constants. */
-  private static final int MAX_METHODS = 5_400;
-
-  private record Method(String name, MethodTypeDesc type, int flags, Code body) {}
-
-  private final HiddenClass hidden;
-  private final Class<?> implemented;
-  private final List<Method> methods = new ArrayList<>();
+final class GlueClass extends HiddenClass {
   private final List<Object> fieldValues = new ArrayList<>();
   private int names;
 
   GlueClass(Class<?> implemented) {
-    this.hidden =
-        new HiddenClass(
-            MethodHandles.lookup(), "Generated" + implemented.getSimpleName(), Object.class);
-    this.implemented = implemented;
-  }
-
-  Code constant(Class<?> type, Object value) {
-    return hidden.constant(type, value)::accept;
+    super(MethodHandles.lookup(), implemented);
   }
 
   /** Adds an instance field with this value, and returns the code that loads it. */
   Code field(Class<?> type, Object value) {
     fieldValues.add(value);
-    return hidden.field(type)::accept;
+    return field(type);
+  }
+
+  /** For one shape and table, values of the same classes mean the same bytecode. */
+  List<Object> fieldValues() {
+    return fieldValues;
+  }
+
+  String newName(String stem) {
+    return stem + names++;
+  }
+
+  /** Adds a void instance method, and returns its call, whose operands are on the stack. */
+  Code privateMethod(String stem, Code body, Class<?>... parameters) {
+    String name = newName(stem);
+    method(name, ACC_PRIVATE, body, void.class, parameters);
+    return code -> code.invokevirtual(self(), name, Bytecode.signature(void.class, parameters));
   }
 
   /** Converts the reference on the stack, which is not null. */
@@ -54,56 +55,41 @@ final class GlueClass {
       return Code.NOTHING;
     }
     return Code.of(
-        constant(Converter.class, conversion.converter()),
+        constant(Conversion.class, conversion),
         code -> code.swap().iconst_0(),
-        Code.call(Converter.class, "convert", 2));
-  }
-
-  ClassDesc self() {
-    return hidden.self();
-  }
-
-  String newName(String stem) {
-    return stem + names++;
-  }
-
-  void method(String name, MethodTypeDesc type, int flags, Code body) {
-    methods.add(new Method(name, type, flags, body));
-  }
-
-  Constructor<?> define() {
-    return hidden.define(bytes());
+        Code.call(Conversion.class, "convert", 2));
   }
 
   /**
-   * Creates an instance with this object's field values. The class may have been defined by another
-   * {@code GlueClass} with equal {@link #fieldClasses()}.
+   * Runs one step for each field, and adds the failing field's name to an exception's path. The
+   * field's number is a constant at each point, so it costs nothing once the JIT has compiled it.
    */
-  Object instantiate(Constructor<?> defined) {
-    return HiddenClass.instantiate(defined, fieldValues);
+  Code eachField(List<Code> steps, List<? extends @Nullable String> fieldNames) {
+    if (steps.isEmpty()) {
+      return Code.NOTHING;
+    }
+    Code table = constant(String[].class, fieldNames.toArray(new String[0]));
+    return code -> {
+      int field = code.allocateLocal(TypeKind.INT);
+      Code body =
+          block -> {
+            for (int i = 0; i < steps.size(); i++) {
+              steps.get(i).emit(block.loadConstant(i).istore(field));
+            }
+          };
+      Code handler =
+          Code.of(table, block -> block.iload(field), Code.call(Glue.class, "within", 3));
+      Code.rethrowing(body, WeirException.class, handler).emit(code.iconst_0().istore(field));
+    };
   }
 
-  /**
-   * The classes of the field values. For one shape and table, equal classes mean equal bytecode.
-   */
-  List<Class<?>> fieldClasses() {
-    return fieldValues.stream().<Class<?>>map(Object::getClass).toList();
-  }
-
-  byte[] bytes() {
-    if (methods.size() > MAX_METHODS || hidden.isTooLarge()) {
+  @Override
+  public byte[] bytes() {
+    if (isTooLarge()) {
       throw Errors.CONFIGURATION_INVALID
           .because("the record and those in it have too many components")
           .with(ErrorField.REMEDY, "Use Row for the record, or for some of its parts.");
     }
-    return hidden.build(this::declare);
-  }
-
-  private void declare(ClassBuilder type) {
-    type.withInterfaceSymbols(describe(implemented));
-
-    for (Method method : methods) {
-      type.withMethodBody(method.name, method.type, method.flags, method.body::emit);
-    }
+    return super.bytes();
   }
 }

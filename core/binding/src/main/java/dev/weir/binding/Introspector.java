@@ -9,7 +9,6 @@ import dev.weir.binding.bytecode.Bytecode;
 import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.binding.conversion.JacksonNames;
 import dev.weir.binding.conversion.ValueKind;
-import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
@@ -21,12 +20,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Builds the {@link RecordType} of a Java record class, and of the records nested in it, by
- * reflection.
- */
+/** Builds the {@link RecordType} of a record class and of those in it, by reflection. */
 final class Introspector {
   private final Map<Class<?>, JavaType> records = new HashMap<>();
 
@@ -89,7 +86,7 @@ final class Introspector {
 
   private Use argument(AnnotatedType owner, int index, boolean marked) {
     if (!(owner instanceof AnnotatedParameterizedType parameterized)) {
-      return new Use(JavaType.Plain.ANY, true);
+      return Use.ANY;
     }
     AnnotatedType argument = parameterized.getAnnotatedActualTypeArguments()[index];
     if (argument instanceof AnnotatedWildcardType wildcard) {
@@ -99,10 +96,7 @@ final class Introspector {
     return new Use(javaType(argument, marked), !marked || has(argument, "Nullable"));
   }
 
-  /**
-   * Follows JSpecify: the innermost scope with {@code @NullMarked} or {@code @NullUnmarked}
-   * decides.
-   */
+  /** As in JSpecify, the innermost {@code @NullMarked} or {@code @NullUnmarked} decides. */
   private static boolean isNullMarked(Class<?> type) {
     List<@Nullable AnnotatedElement> scopes = new ArrayList<>();
     for (Class<?> scope = type; scope != null; scope = scope.getEnclosingClass()) {
@@ -120,17 +114,10 @@ final class Introspector {
     return false;
   }
 
-  /**
-   * Compares by simple name, because a record in another class loader may have its own copy of
-   * JSpecify.
-   */
+  /** Compares simple names, as a record in another class loader may have its own JSpecify. */
   private static boolean has(AnnotatedElement element, String annotationName) {
-    for (Annotation annotation : element.getDeclaredAnnotations()) {
-      if (annotation.annotationType().getSimpleName().equals(annotationName)) {
-        return true;
-      }
-    }
-    return false;
+    return Stream.of(element.getDeclaredAnnotations())
+        .anyMatch(annotation -> annotation.annotationType().getSimpleName().equals(annotationName));
   }
 
   private static WeirException unsupported(java.lang.reflect.Type type) {

@@ -40,7 +40,9 @@ sealed interface JavaType
   }
 
   /** A Java type, and whether it takes null where it is used. */
-  record Use(JavaType javaType, boolean nullable) {}
+  record Use(JavaType javaType, boolean nullable) {
+    static final Use ANY = new Use(Plain.ANY, true);
+  }
 
   /** A value that has no parts. */
   record Scalar(Class<?> declared, ValueKind kind) implements JavaType {
@@ -76,7 +78,7 @@ sealed interface JavaType
       if (declared == type().valueClass() && kind != ValueKind.BIG_INTEGER) {
         return plain;
       }
-      return new Conversion((value, _) -> plain.apply(kind.toPlain(value)));
+      return (value, _) -> plain.apply(kind.toPlain(value));
     }
 
     private UnaryOperator<Object> toConstant() {
@@ -120,12 +122,10 @@ sealed interface JavaType
         return Conversion.IDENTITY;
       }
       Conversion other = Conversion.between(source, type);
-      return new Conversion(
-          (value, depth) -> value instanceof Row ? value : other.converter().convert(value, depth));
+      return (value, depth) -> value instanceof Row ? value : other.convert(value, depth);
     }
   }
 
-  /** A {@code List}. */
   record ListOf(Use element) implements JavaType {
     @Override
     public Type.ListOf type() {
@@ -138,7 +138,6 @@ sealed interface JavaType
     }
   }
 
-  /** A {@code Map}. */
   record MapOf(JavaType key, Use value) implements JavaType {
     @Override
     public Type.MapOf type() {
@@ -151,10 +150,7 @@ sealed interface JavaType
     }
   }
 
-  /**
-   * A recursive reference to an enclosing record. Its type is {@code any}, since a {@link Type}
-   * cannot be recursive.
-   */
+  /** A reference to an enclosing record. Its type is {@code any}, as no type is recursive. */
   record Enclosing(RecordType record) implements JavaType {
     @Override
     public Type type() {
@@ -167,7 +163,7 @@ sealed interface JavaType
         return record.from(source);
       }
       // Bind on first use: binding now would recurse for ever.
-      return new Conversion((value, depth) -> record.fromAny().converter().convert(value, depth));
+      return (value, depth) -> record.fromAny().convert(value, depth);
     }
   }
 }

@@ -18,18 +18,13 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads a record's values for some of a table's columns, such as its shard key, converted to their
- * types.
- */
+/** Reads a record's values for some columns, such as a shard key, converted to their types. */
 final class KeyReader<T> implements Function<T, Row> {
   private final FieldNames names;
   private final List<Field> keys = new ArrayList<>();
   private final List<Conversion> conversions = new ArrayList<>();
 
-  /**
-   * The key's columns followed by the others, so that names bind exactly as they do in the encoder.
-   */
+  /** The key's columns and then the others, so that names bind exactly as in the encoder. */
   private final List<String> columns;
 
   private final NamesCache<int[]> sources;

@@ -25,21 +25,18 @@ final class PlainReaders<C> {
   /** A reader, with the type of its values. */
   record Typed<C>(Type type, boolean nullable, CursorReader<C> reader) {}
 
+  /** Reads one value. {@code depth} counts the recursive references that lead here. */
+  interface CursorReader<C> {
+    @Nullable Object read(C cursor, int depth);
+  }
+
   private final IdentityHashMap<Read<C>, Typed<C>> known = new IdentityHashMap<>();
   private final IdentityHashMap<Read<C>, Forward<C>> forwards = new IdentityHashMap<>();
   private final boolean builds;
 
-  PlainReaders() {
-    this(true);
-  }
-
-  private PlainReaders(boolean builds) {
+  /** Unless it {@code builds} values, a reader only advances the cursor. */
+  PlainReaders(boolean builds) {
     this.builds = builds;
-  }
-
-  /** Creates readers that only advance the cursor. */
-  static <C> PlainReaders<C> skipping() {
-    return new PlainReaders<>(false);
   }
 
   Typed<C> of(Read<C> node) {

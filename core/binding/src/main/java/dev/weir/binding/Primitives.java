@@ -6,6 +6,7 @@ import static dev.weir.api.type.Type.Simple.FLOAT64;
 
 import dev.weir.api.type.Type;
 import dev.weir.binding.bytecode.Bytecode;
+import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.conversion.NumberConversions;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
@@ -49,31 +50,14 @@ final class Primitives {
   static Code fromCarrier(Class<?> carrier, Class<?> declared) {
     Class<?> primitive = Bytecode.unboxed(declared);
     return Code.of(
-        resize(carrier, primitive), declared.isPrimitive() ? Code.NOTHING : box(primitive));
+        resize(carrier, primitive), declared.isPrimitive() ? Code.NOTHING : Code.box(primitive));
   }
 
   /** From a primitive, or a box that is not null, to its carrier. */
   static Code toCarrier(Class<?> declared, Class<?> carrier) {
     Class<?> primitive = Bytecode.unboxed(declared);
     return Code.of(
-        declared.isPrimitive() ? Code.NOTHING : unbox(primitive), resize(primitive, carrier));
-  }
-
-  /** Does nothing for a reference. */
-  static Code box(Class<?> type) {
-    return type.isPrimitive() ? code -> Bytecode.box(code, type) : Code.NOTHING;
-  }
-
-  /** Does nothing for a reference. */
-  static Code unbox(Class<?> type) {
-    return type.isPrimitive()
-        ? code -> Bytecode.unbox(code, Bytecode.boxed(type), type)
-        : Code.NOTHING;
-  }
-
-  /** From a plain value to its carrier. A {@code uint64} becomes its bit pattern. */
-  static Code unboxPlain(Type type) {
-    return code -> Bytecode.unbox(code, type.valueClass(), carrier(type));
+        declared.isPrimitive() ? Code.NOTHING : Code.unbox(primitive), resize(primitive, carrier));
   }
 
   private static Code resize(Class<?> from, Class<?> to) {

@@ -1,17 +1,18 @@
 package dev.weir.binding;
 
-import static java.lang.constant.ConstantDescs.CD_Object;
-
 import dev.weir.api.format.Read;
 import dev.weir.binding.RecordType.Component;
+import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.binding.conversion.Names;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans one method that reads a struct's fields into local variables and builds a record. */
@@ -40,9 +41,7 @@ final class RecordReading<C> {
     this.record = record;
     this.components = record.components();
     this.slots = new int[components.size()];
-    for (int i = 0; i < slots.length; i++) {
-      slots[i] = i == 0 ? FIRST_SLOT : slots[i - 1] + kind(i - 1).slotSize();
-    }
+    Arrays.setAll(slots, i -> i == 0 ? FIRST_SLOT : slots[i - 1] + kind(i - 1).slotSize());
   }
 
   /** Leaves the record on the stack. */
@@ -71,8 +70,7 @@ final class RecordReading<C> {
       }
     }
     skipTogether();
-    Code names = glue.constant(String[].class, stepNames.toArray(new String[0]));
-    return Code.of(Code.eachField(steps, names), construct(arguments));
+    return Code.of(glue.eachField(steps, stepNames), construct(arguments));
   }
 
   private void skipTogether() {
@@ -111,32 +109,23 @@ final class RecordReading<C> {
 
   private Code construct(List<Code> arguments) {
     MethodHandle handle = record.constructorHandle();
-    if (handle == null) {
-      return Code.of(
-          glue.constant(RecordType.class, record),
-          code -> pack(arguments, code),
-          Code.call(RecordType.class, "construct", 1));
+    if (handle != null) {
+      return Code.rethrowing(
+          glue.invoke(handle, Code.of(arguments)),
+          Throwable.class,
+          Code.call(RecordType.class, "rejected", 1));
     }
-    return Code.rethrowing(
-        Code.of(
-            glue.constant(MethodHandle.class, handle),
-            Code.of(arguments),
-            Code.invokeExact(handle.type())),
-        Throwable.class,
-        Code.call(RecordType.class, "rejected", 1));
-  }
-
-  private void pack(List<Code> arguments, CodeBuilder code) {
-    code.loadConstant(arguments.size()).anewarray(CD_Object);
-    for (int i = 0; i < arguments.size(); i++) {
-      code.dup().loadConstant(i);
-      Code.of(arguments.get(i), Primitives.box(components.get(i).use().javaType().erased()))
-          .emit(code);
-      code.aastore();
-    }
+    List<Code> boxed =
+        IntStream.range(0, slots.length)
+            .mapToObj(i -> Code.of(arguments.get(i), Code.box(components.get(i).erased())))
+            .toList();
+    return Code.of(
+        glue.constant(RecordType.class, record),
+        Code.array(boxed),
+        Code.call(RecordType.class, "construct", 1));
   }
 
   private TypeKind kind(int index) {
-    return TypeKind.from(components.get(index).use().javaType().erased());
+    return TypeKind.from(components.get(index).erased());
   }
 }

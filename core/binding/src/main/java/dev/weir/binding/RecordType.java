@@ -5,6 +5,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
+import dev.weir.binding.JavaType.Use;
 import dev.weir.binding.conversion.Conversion;
 import dev.weir.binding.conversion.JacksonNames;
 import dev.weir.binding.conversion.RecordRows;
@@ -14,16 +15,12 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The type of a Java record. Its components are set after construction, because they may refer to
- * it.
- */
+/** The type of a Java record. Its components are set later, because they may refer to it. */
 final class RecordType implements JavaType {
   /** A method handle's own arguments take some of a constructor's 255 slots. */
   private static final int MAX_HANDLE_SLOTS = 250;
@@ -37,8 +34,8 @@ final class RecordType implements JavaType {
       return named.name();
     }
 
-    RecordComponent declaration() {
-      return named.declaration();
+    Class<?> erased() {
+      return use.javaType().erased();
     }
 
     Field field() {
@@ -69,7 +66,8 @@ final class RecordType implements JavaType {
 
   void complete(List<Component> all) {
     components = List.copyOf(all);
-    List<String> bound = all.stream().map(component -> component.declaration().getName()).toList();
+    List<String> bound =
+        all.stream().map(component -> component.named.declaration().getName()).toList();
     parameters =
         Arrays.stream(constructor.getDeclaringClass().getRecordComponents())
             .mapToInt(declared -> bound.indexOf(declared.getName()))

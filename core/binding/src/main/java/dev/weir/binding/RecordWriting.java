@@ -1,27 +1,18 @@
 package dev.weir.binding;
 
-import static dev.weir.binding.EncoderGenerator.ARGUMENT;
-import static dev.weir.binding.EncoderGenerator.TAKES_VALUE;
 import static dev.weir.binding.EncoderGenerator.TOO_LONG_TO_INLINE;
 import static dev.weir.binding.bytecode.Bytecode.describe;
-import static java.lang.classfile.ClassFile.ACC_PRIVATE;
-import static java.lang.classfile.ClassFile.ACC_PUBLIC;
-import static java.lang.constant.ConstantDescs.CD_Object;
-import static java.lang.constant.ConstantDescs.CD_void;
-import static java.util.Objects.requireNonNull;
+import static dev.weir.binding.bytecode.Code.ARGUMENT;
 
-import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.Write;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
 import dev.weir.binding.RecordType.Component;
+import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.conversion.Names;
 import dev.weir.binding.conversion.RecordRows;
-import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
-import java.lang.constant.ClassDesc;
-import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -29,9 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/**
- * Plans the methods that read a Java record's components, and write each component to its column.
- */
+/** Plans the methods that read a Java record's components, and write each to its column. */
 final class RecordWriting {
   /** With more components, {@code encode} would itself be too long to inline. */
   private static final int MAX_ARGUMENTS = 40;
@@ -47,21 +36,7 @@ final class RecordWriting {
     this.glue = glue;
   }
 
-  /** Adds the methods of an {@link Encoder}. */
-  void plan(RecordType record, Type.Struct used, BlockBuilder<?> builder, Write.Fields writer) {
-    glue.method(
-        "builder",
-        MethodTypeDesc.of(describe(BlockBuilder.class)),
-        ACC_PUBLIC,
-        Code.of(glue.field(BlockBuilder.class, builder), CodeBuilder::areturn));
-    glue.method(
-        "encode",
-        TAKES_VALUE,
-        ACC_PUBLIC,
-        Code.of(row(record, used, writer), CodeBuilder::return_));
-  }
-
-  /** The body of a method that finds a record in {@link EncoderGenerator#ARGUMENT}. */
+  /** The body of a method that finds a record in its argument. */
   Code struct(RecordType record, Type.Struct type, Write.Fields write) {
     return columns(record, type, write, this::ofArgument);
   }
@@ -71,29 +46,23 @@ final class RecordWriting {
    * never inlined. The JIT can then inline {@code encode} into the code that creates the record,
    * which removes the allocation, and it compiles the writers once instead of once for each caller.
    */
-  private Code row(RecordType record, Type.Struct type, Write.Fields write) {
+  Code encode(RecordType record, Type.Struct type, Write.Fields write) {
     List<Component> components = record.components();
     if (components.size() > MAX_ARGUMENTS) {
       return struct(record, type, write);
     }
-    List<ClassDesc> parameters = new ArrayList<>();
-    IdentityHashMap<Component, Code> loads = new IdentityHashMap<>();
-    int nextSlot = 1;
-    for (Component component : components) {
-      ClassDesc parameter = erased(component);
-      int slot = nextSlot;
-      parameters.add(parameter);
-      loads.put(component, code -> code.loadLocal(TypeKind.from(parameter), slot));
-      nextSlot += TypeKind.from(parameter).slotSize();
-    }
-    MethodTypeDesc signature = MethodTypeDesc.of(CD_void, parameters);
-    Code body = columns(record, type, write, component -> requireNonNull(loads.get(component)));
-    glue.method(
-        "write", signature, ACC_PRIVATE, Code.of(TOO_LONG_TO_INLINE, body, CodeBuilder::return_));
+    Code body =
+        columns(
+            record, type, write, component -> parameter(component, components.indexOf(component)));
+    Class<?>[] parameters = components.stream().map(Component::erased).toArray(Class[]::new);
     return Code.of(
-        code -> code.aload(0),
+        Code.THIS,
         Code.of(components.stream().map(this::ofArgument).toList()),
-        code -> code.invokevirtual(glue.self(), "write", signature));
+        glue.privateMethod("write", Code.of(TOO_LONG_TO_INLINE, body), parameters));
+  }
+
+  private static Code parameter(Component component, int index) {
+    return code -> code.loadLocal(TypeKind.from(component.erased()), code.parameterSlot(index));
   }
 
   private Code columns(
@@ -110,38 +79,25 @@ final class RecordWriting {
         steps.add(column(component, load.apply(component), type.fields().get(index), writer));
       }
     }
-    return Code.eachField(steps, glue.constant(String[].class, names.toArray(String[]::new)));
+    return glue.eachField(steps, names);
   }
 
   /** Writes the value that {@code load} gives, in a method of its own. */
   private Code column(Component component, Code load, Field column, Write write) {
     Code present = generator.present(component.use().javaType(), column, write);
-    ClassDesc parameter = erased(component);
-    MethodTypeDesc signature = MethodTypeDesc.of(CD_void, parameter);
-    String name = glue.newName("column");
-    glue.method(
-        name,
-        signature,
-        ACC_PRIVATE,
+    Code body =
         Code.of(
-            code -> code.loadLocal(TypeKind.from(parameter), 1),
-            component.optional() ? unwrap(generator.absent(column, write), present) : present,
-            CodeBuilder::return_));
-    return Code.of(
-        code -> code.aload(0), load, code -> code.invokevirtual(glue.self(), name, signature));
+            parameter(component, 0),
+            component.optional() ? unwrap(generator.absent(column, write), present) : present);
+    return Code.of(Code.THIS, load, glue.privateMethod("column", body, component.erased()));
   }
 
   /** Loads a component of the record that is the method's argument. */
   private Code ofArgument(Component component) {
-    MethodHandle accessor =
-        accessors.computeIfAbsent(component, _ -> RecordRows.accessor(component.declaration()));
-    return Code.of(
-        glue.constant(MethodHandle.class, accessor), ARGUMENT, Code.invokeExact(accessor.type()));
-  }
-
-  private static ClassDesc erased(Component component) {
-    Class<?> declared = component.declaration().getType();
-    return declared.isPrimitive() ? describe(declared) : CD_Object;
+    return glue.invoke(
+        accessors.computeIfAbsent(
+            component, _ -> RecordRows.accessor(component.named().declaration())),
+        ARGUMENT);
   }
 
   /** Unwraps an {@code Optional}. A null {@code Optional} is written as a null value. */

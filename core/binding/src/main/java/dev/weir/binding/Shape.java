@@ -4,10 +4,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 
-/**
- * The struct type of a record class, which {@link Binder} creates decoders and encoders for.
- * Immutable and thread-safe.
- */
+/** The struct type of a record class, for {@link Binder}. Immutable and thread-safe. */
 public final class Shape<T> {
   private static final ClassValue<JavaType> RECORDS =
       new ClassValue<>() {

@@ -10,33 +10,20 @@ import org.jspecify.annotations.Nullable;
 
 /** What one worker runs for a step: one of the chain's operators, and its function. */
 sealed interface Operation {
-  Chain<Row> addTo(Chain<Row> chain, ErrorPolicy policy);
+  record Keep(Predicate<Row> condition) implements Operation {}
 
-  record Keep(Predicate<Row> condition) implements Operation {
-    @Override
-    public Chain<Row> addTo(Chain<Row> chain, ErrorPolicy policy) {
-      return chain.tryFilter(condition, policy);
-    }
-  }
+  record Change(Chain.Transform<Row, Row> transform) implements Operation {}
 
-  record Change(Chain.Transform<Row, Row> transform) implements Operation {
-    @Override
-    public Chain<Row> addTo(Chain<Row> chain, ErrorPolicy policy) {
-      return chain.tryMap(transform, policy);
-    }
-  }
+  record Expand(Chain.Transform<Row, List<Row>> transform) implements Operation {}
 
-  record Expand(Chain.Transform<Row, List<Row>> transform) implements Operation {
-    @Override
-    public Chain<Row> addTo(Chain<Row> chain, ErrorPolicy policy) {
-      return chain.tryFlatMap(transform, policy);
-    }
-  }
+  record KeepFirst(Function<Row, @Nullable Object> key, int maxKeys) implements Operation {}
 
-  record KeepFirst(Function<Row, @Nullable Object> key, int maxKeys) implements Operation {
-    @Override
-    public Chain<Row> addTo(Chain<Row> chain, ErrorPolicy policy) {
-      return chain.dedupe(key, maxKeys, policy);
-    }
+  default Chain<Row> addTo(Chain<Row> chain, ErrorPolicy policy) {
+    return switch (this) {
+      case Keep(var condition) -> chain.tryFilter(condition, policy);
+      case Change(var transform) -> chain.tryMap(transform, policy);
+      case Expand(var transform) -> chain.tryFlatMap(transform, policy);
+      case KeepFirst(var key, int maxKeys) -> chain.dedupe(key, maxKeys, policy);
+    };
   }
 }

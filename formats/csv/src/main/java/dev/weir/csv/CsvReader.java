@@ -100,7 +100,7 @@ final class CsvReader implements FormatReader<CsvCursor> {
 
   @Override
   public void close() {
-    Spellings.USUAL.takeInHand();
+    Spellings.USUAL.makeCurrent();
   }
 
   /** A warning for each message would flood the log. */
@@ -131,7 +131,7 @@ final class CsvReader implements FormatReader<CsvCursor> {
     }
     // Set for each payload: a reader may peek at the first on one thread, and then move to a
     // worker.
-    last.textSpellings().takeInHand();
+    last.textSpellings().makeCurrent();
     return last.schema();
   }
 

@@ -262,7 +262,7 @@ final class TypedCellsTest {
   void theSpellingsFollowAReaderToAnotherThread() throws InterruptedException {
     CsvReader reader = Tables.reader(CsvSettings.DEFAULT);
     Payload row = Tables.payload(Tables.frames("a;b\n1;2\n", CsvSettings.DEFAULT).getFirst());
-    Spellings.USUAL.takeInHand();
+    Spellings.USUAL.makeCurrent();
     Thread.ofPlatform().start(() -> reader.begin(row)).join();
     reader.begin(row);
 

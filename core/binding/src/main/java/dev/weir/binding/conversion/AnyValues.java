@@ -9,10 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Conversions from {@code any}, which are chosen by the class of each value. */
 final class AnyValues {
-  private static final Converter LISTS =
-      Conversion.between(Type.ANY, ValueKind.LIST.type()).converter();
-  private static final Converter MAPS =
-      Conversion.between(Type.ANY, ValueKind.MAP.type()).converter();
+  private static final Conversion LISTS = Conversion.between(Type.ANY, ValueKind.LIST.type());
+  private static final Conversion MAPS = Conversion.between(Type.ANY, ValueKind.MAP.type());
 
   private AnyValues() {}
 
@@ -23,13 +21,12 @@ final class AnyValues {
     Class<?> usual = to.valueClass();
     Conversion check = Scalars.between(ValueKind.ofClass(usual).type(), to);
     boolean unchecked = check.isIdentity();
-    return new Conversion(
-        (value, _) -> {
-          if (value.getClass() != usual || value instanceof BigInteger) {
-            return toScalar(value, to, byKind);
-          }
-          return unchecked ? value : check.apply(value);
-        });
+    return (value, _) -> {
+      if (value.getClass() != usual || value instanceof BigInteger) {
+        return toScalar(value, to, byKind);
+      }
+      return unchecked ? value : check.apply(value);
+    };
   }
 
   @SuppressWarnings("EnumOrdinal")
@@ -40,7 +37,10 @@ final class AnyValues {
       try {
         conversion = Scalars.between(kind.type(), to);
       } catch (WeirException _) {
-        conversion = new Conversion((refused, _) -> refuse(refused, to));
+        conversion =
+            (refused, _) -> {
+              throw ConversionErrors.wrongKind(refused, to);
+            };
       }
       byKind[kind.ordinal()] = conversion;
     }
@@ -78,10 +78,6 @@ final class AnyValues {
       }
     }
     return changed == null ? row : Row.wrap(row.names(), changed);
-  }
-
-  private static Object refuse(Object value, Type to) {
-    throw ConversionErrors.wrongKind(value, to);
   }
 
   private static ValueKind known(Object value) {

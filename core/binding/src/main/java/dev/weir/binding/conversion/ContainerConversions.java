@@ -12,10 +12,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Conversions into lists and maps. The caller supplies the conversions of their elements, keys and
- * values.
- */
+/** Conversions into lists and maps, given those of their elements, keys and values. */
 public final class ContainerConversions {
   /** How deep lists, maps and structs may nest. It also stops a value that contains itself. */
   static final int MAX_DEPTH = 500;
@@ -27,7 +24,7 @@ public final class ContainerConversions {
       throw ConversionErrors.mismatch(from, to);
     }
     Conversion element = elements.apply(source.element());
-    return new Conversion((value, depth) -> convertList(value, to, element, deeper(depth)));
+    return (value, depth) -> convertList(value, to, element, deeper(depth));
   }
 
   public static Conversion toMap(
@@ -38,12 +35,10 @@ public final class ContainerConversions {
     Type.MapOf source = asMap(from, to, values);
     Conversion key = keys.apply(source.key());
     Conversion value = values.apply(source.value());
-    return new Conversion((map, depth) -> convertMap(map, to, key, value, deeper(depth)));
+    return (map, depth) -> convertMap(map, to, key, value, deeper(depth));
   }
 
-  /**
-   * An unmodifiable map of the first {@code size} items, which alternate between keys and values.
-   */
+  /** An unmodifiable map of the first {@code size} items: a key, its value, and so on. */
   public static Map<Object, @Nullable Object> mapOf(@Nullable Object[] items, int size) {
     if (size == 0) {
       return Collections.emptyMap();
@@ -72,7 +67,7 @@ public final class ContainerConversions {
   static @Nullable Object convertPart(
       @Nullable Object value, boolean nullable, Conversion conversion, int depth) {
     if (value != null) {
-      return conversion.converter().convert(value, depth);
+      return conversion.convert(value, depth);
     }
     if (!nullable) {
       throw ConversionErrors.nullValue();

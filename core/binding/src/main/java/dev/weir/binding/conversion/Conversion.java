@@ -6,25 +6,23 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.type.Type;
 import java.util.function.UnaryOperator;
 
-/**
- * Converts plain values of one type to another. A value that does not convert is a record error.
- */
-public record Conversion(Converter converter) {
-  /** Leaves a value as it is. */
-  public static final Conversion IDENTITY = new Conversion((value, _) -> value);
+/** Converts plain values of one type to another. One that does not convert is a record error. */
+@FunctionalInterface
+public interface Conversion {
+  Conversion IDENTITY = (value, _) -> value;
 
   /**
-   * Returns the conversion between two types. Throws {@link Errors#SCHEMA_MISMATCH} if there is
-   * none.
+   * Converts a value that is not null, and that is inside {@code depth} lists, maps and structs.
    */
-  public static Conversion between(Type from, Type to) {
+  Object convert(Object value, int depth);
+
+  /** Throws {@link Errors#SCHEMA_MISMATCH} if no value of one type converts to the other. */
+  static Conversion between(Type from, Type to) {
     return between(from, to, false);
   }
 
-  /**
-   * @param dropsUnknown whether a field that a closed struct lacks is dropped, rather than an error
-   */
-  public static Conversion between(Type from, Type to, boolean dropsUnknown) {
+  /** With {@code dropsUnknown}, a field that a closed struct lacks is dropped, and no error. */
+  static Conversion between(Type from, Type to, boolean dropsUnknown) {
     if (to instanceof Type.ListOf list) {
       return ContainerConversions.toList(
           from, list, type -> between(type, list.element(), dropsUnknown));
@@ -40,31 +38,21 @@ public record Conversion(Converter converter) {
       return StructConverter.toRow(from, struct, dropsUnknown);
     }
     if (to == ANY) {
-      return Scalars.isScalar(from) ? IDENTITY : new Conversion(AnyValues::toPlain);
+      return Scalars.isScalar(from) ? IDENTITY : AnyValues::toPlain;
     }
     return from == ANY ? AnyValues.toScalar(to) : Scalars.between(from, to);
   }
 
-  /** Converts a value that is not null. */
-  public Object apply(Object value) {
-    return converter.convert(value, 0);
+  default Object apply(Object value) {
+    return convert(value, 0);
   }
 
-  public boolean isIdentity() {
-    return converter.equals(IDENTITY.converter);
+  default boolean isIdentity() {
+    return equals(IDENTITY);
   }
 
   /** This conversion, and then a step that may refuse its result. */
-  public Conversion then(UnaryOperator<Object> step) {
-    return new Conversion((value, depth) -> step.apply(converter.convert(value, depth)));
-  }
-
-  /** This conversion, and then another. */
-  Conversion followedBy(Conversion next) {
-    if (isIdentity() || next.isIdentity()) {
-      return isIdentity() ? next : this;
-    }
-    return new Conversion(
-        (value, depth) -> next.converter.convert(converter.convert(value, depth), depth));
+  default Conversion then(UnaryOperator<Object> step) {
+    return (value, depth) -> step.apply(convert(value, depth));
   }
 }

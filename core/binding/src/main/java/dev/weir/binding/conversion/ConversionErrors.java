@@ -109,9 +109,7 @@ public final class ConversionErrors {
     };
   }
 
-  /**
-   * Formats a type without a struct's field names, which may be data if a CSV file has no header.
-   */
+  /** Omits a struct's field names, which may be data if a CSV file has no header. */
   private static String brief(Type type) {
     return type instanceof Type.Struct ? "struct" : type.toString();
   }

@@ -12,10 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Binds field names to each other: exact matches first, and then the rest by {@link
- * Field#bindingName}.
- */
+/** Binds field names to each other: exactly first, and then by {@link Field#bindingName}. */
 public final class Names {
   private Names() {}
 

@@ -50,15 +50,9 @@ public final class NumberConversions {
 
   /** The float of type {@code to} that is nearest to an integer or a decimal. */
   static Object toFloat(Number value, Type to) {
-    if (to == FLOAT32) {
-      return finite(value.floatValue(), value, to);
-    }
-    return finite(value.doubleValue(), value, to);
-  }
-
-  static Number finite(Number rounded, Object original, Type to) {
+    Number rounded = to == FLOAT32 ? (Number) value.floatValue() : (Number) value.doubleValue();
     if (Double.isInfinite(rounded.doubleValue())) {
-      throw ConversionErrors.outOfRange(original, to);
+      throw ConversionErrors.outOfRange(value, to);
     }
     return rounded;
   }
@@ -114,8 +108,7 @@ public final class NumberConversions {
     if (value.signum() == 0) {
       return BigDecimal.valueOf(0, scale);
     }
-    // A smaller value would lose every digit, and scaling one like 1e-999999999 would take for
-    // ever.
+    // A smaller value would lose every digit, and scaling 1e-999999999 would take for ever.
     if (wholeDigits(value) > -scale) {
       BigDecimal scaled = value.setScale(scale, RoundingMode.DOWN);
       if (scaled.compareTo(value) == 0) {

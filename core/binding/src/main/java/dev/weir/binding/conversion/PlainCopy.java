@@ -21,23 +21,28 @@ public final class PlainCopy {
   private PlainCopy() {}
 
   public static @Nullable Object of(@Nullable Object value) {
-    return value == null ? null : new PlainCopy().take(value);
+    return new PlainCopy().copy(value);
   }
 
-  private Object take(Object value) {
+  private @Nullable Object copy(@Nullable Object value) {
+    if (value == null) {
+      return null;
+    }
     if (enclosing.size() >= MAX_DEPTH || !enclosing.add(value)) {
       return CUT;
     }
     try {
       ValueKind kind = ValueKind.of(value);
       return switch (kind) {
-        case ROW -> takeRow((Row) value);
-        case RECORD -> takeRow(RecordRows.of(value));
-        case LIST -> takeList((Collection<?>) value);
-        case MAP -> takeMap((Map<?, ?>) value);
+        case ROW, RECORD -> {
+          Row row = value instanceof Row given ? given : RecordRows.of(value);
+          yield Row.wrap(row.names(), row.values().stream().map(this::copy).toArray());
+        }
+        case LIST -> ((Collection<?>) value).stream().map(this::copy).toList();
+        case MAP -> copyMap((Map<?, ?>) value);
         case UNKNOWN ->
             value instanceof Optional<?> optional && optional.isPresent()
-                ? take(optional.get())
+                ? copy(optional.get())
                 : Objects.requireNonNull(value.toString());
         default -> kind.toPlain(value);
       };
@@ -49,34 +54,9 @@ public final class PlainCopy {
     }
   }
 
-  private @Nullable Object takeOrNull(@Nullable Object value) {
-    return value == null ? null : take(value);
-  }
-
-  private Row takeRow(Row row) {
-    return Row.wrap(row.names(), takeAll(row.values()));
-  }
-
-  private Object takeList(Collection<?> elements) {
-    @Nullable Object[] taken = takeAll(elements);
-    return FixedList.wrap(taken, taken.length);
-  }
-
-  private @Nullable Object[] takeAll(Collection<?> values) {
-    @Nullable Object[] taken = new Object[values.size()];
-    int size = 0;
-    for (Object value : values) {
-      taken[size++] = takeOrNull(value);
-    }
-    return taken;
-  }
-
-  private Object takeMap(Map<?, ?> map) {
-    Map<Object, @Nullable Object> taken = new LinkedHashMap<>();
-    for (Map.Entry<?, ?> entry : map.entrySet()) {
-      Object key = entry.getKey();
-      taken.put(key == null ? "null" : take(key), takeOrNull(entry.getValue()));
-    }
-    return Collections.unmodifiableMap(taken);
+  private Object copyMap(Map<?, ?> map) {
+    Map<@Nullable Object, @Nullable Object> copied = new LinkedHashMap<>();
+    map.forEach((key, value) -> copied.put(key == null ? "null" : copy(key), copy(value)));
+    return Collections.unmodifiableMap(copied);
   }
 }

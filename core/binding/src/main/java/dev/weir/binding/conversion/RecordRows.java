@@ -1,16 +1,11 @@
 package dev.weir.binding.conversion;
 
-import static java.lang.classfile.ClassFile.ACC_PUBLIC;
-import static java.lang.constant.ConstantDescs.CD_MethodHandle;
-import static java.lang.constant.ConstantDescs.CD_Object;
-
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
-import dev.weir.binding.bytecode.Bytecode;
+import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.bytecode.HiddenClass;
-import java.lang.classfile.CodeBuilder;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.AccessibleObject;
@@ -21,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -57,10 +51,7 @@ public final class RecordRows {
   private final FieldNames names;
   private final Function<Object, @Nullable Object[]> accessors;
 
-  /**
-   * A reader of just these components of one record class. Readers are cached, since each generates
-   * a class.
-   */
+  /** A reader of some of a record's components. It is cached, since each generates a class. */
   public static RecordRows ofComponents(List<JacksonNames.Named> components) {
     if (components.isEmpty()) {
       return new RecordRows(components);
@@ -77,10 +68,7 @@ public final class RecordRows {
     accessors = generate(components.stream().map(JacksonNames.Named::declaration).toList());
   }
 
-  /**
-   * A handle that takes the record as an {@code Object}, and returns a primitive or an {@code
-   * Object}.
-   */
+  /** A handle from an {@code Object} to a primitive or an {@code Object}. */
   public static MethodHandle accessor(RecordComponent component) {
     try {
       MethodHandle handle =
@@ -112,12 +100,14 @@ public final class RecordRows {
     return WHOLE_READERS.get(record.getClass()).read(record);
   }
 
-  /**
-   * Reads the components unconverted. An {@code Optional} is unwrapped, and an empty one becomes an
-   * absent field.
-   */
+  /** Does not convert the components. It unwraps an {@code Optional}, and omits an empty one. */
   public Row read(Object record) {
-    @Nullable Object[] values = valuesOf(record);
+    @Nullable Object[] values;
+    try {
+      values = accessors.apply(record);
+    } catch (Throwable thrown) {
+      throw Errors.INTERNAL_FAILURE.wrap(thrown);
+    }
     List<String> present = null;
     int size = 0;
     for (Object value : values) {
@@ -135,43 +125,18 @@ public final class RecordRows {
         : Row.wrap(FieldNames.of(present), Arrays.copyOf(values, size));
   }
 
-  private @Nullable Object[] valuesOf(Object record) {
-    try {
-      return accessors.apply(record);
-    } catch (Throwable thrown) {
-      throw Errors.INTERNAL_FAILURE.wrap(thrown);
-    }
-  }
-
   /** One method that calls every accessor, and gives a new array of the results. */
   @SuppressWarnings("unchecked")
   private static Function<Object, @Nullable Object[]> generate(List<RecordComponent> components) {
-    HiddenClass hidden =
-        new HiddenClass(MethodHandles.lookup(), "GeneratedAccessors", Object.class);
-    Consumer<CodeBuilder> body =
-        code -> {
-          code.loadConstant(components.size()).anewarray(CD_Object);
-          for (int i = 0; i < components.size(); i++) {
-            MethodHandle accessor = accessor(components.get(i));
-            Class<?> result = accessor.type().returnType();
-            hidden.constant(MethodHandle.class, accessor).accept(code.dup().loadConstant(i));
-            code.aload(1)
-                .invokevirtual(
-                    CD_MethodHandle, "invokeExact", Bytecode.signature(result, Object.class));
-            if (result.isPrimitive()) {
-              Bytecode.box(code, result);
-            }
-            code.aastore();
-          }
-          code.areturn();
-        };
-    byte[] bytes =
-        hidden.build(
-            type ->
-                type.withInterfaceSymbols(Bytecode.describe(Function.class))
-                    .withMethodBody(
-                        "apply", Bytecode.signature(Object.class, Object.class), ACC_PUBLIC, body));
+    HiddenClass hidden = new HiddenClass(MethodHandles.lookup(), Function.class);
+    List<Code> values = new ArrayList<>();
+    for (RecordComponent component : components) {
+      values.add(
+          Code.of(
+              hidden.invoke(accessor(component), Code.ARGUMENT), Code.box(component.getType())));
+    }
+    hidden.publicMethod("apply", Code.array(values), Object.class, Object.class);
     return (Function<Object, @Nullable Object[]>)
-        HiddenClass.instantiate(hidden.define(bytes), List.of());
+        HiddenClass.instantiate(hidden.define(), List.of());
   }
 }

@@ -8,9 +8,11 @@ import static dev.weir.api.type.Type.Simple.FLOAT64;
 import static dev.weir.api.type.Type.Simple.TEXT;
 import static dev.weir.binding.conversion.Conversion.IDENTITY;
 
+import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Spellings;
 import dev.weir.api.type.Type;
 import dev.weir.toolkit.framing.Encodings;
+import dev.weir.toolkit.text.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -28,7 +30,7 @@ final class Scalars {
       return IDENTITY;
     }
     if (to == TEXT && isScalar(from)) {
-      return new Conversion((value, _) -> Texts.of(value));
+      return (value, _) -> toText(value);
     }
     if (from == TEXT) {
       return fromText(to);
@@ -71,39 +73,43 @@ final class Scalars {
     return type == FLOAT32 || type == FLOAT64;
   }
 
+  /** Parses text as the widest type of its kind, and then narrows it. */
   private static Conversion fromText(Type to) {
-    return switch (to) {
-      case Type.Int _ ->
-          parsed(
-              Type.Decimal.UNBOUNDED, to, (text, _) -> Spellings.inHand().toWhole((String) text));
-      case Type.Decimal _ ->
-          parsed(
-              Type.Decimal.UNBOUNDED, to, (text, _) -> Spellings.inHand().toDecimal((String) text));
-      case Type.Bytes _ -> parsed(Type.BYTES, to, (text, _) -> Encodings.encode((String) text));
-      case Type.Time _ ->
-          parsed(ValueKind.TIME.type(), to, (text, _) -> Spellings.toTime((String) text));
-      case Type.Timestamp _ ->
-          parsed(
-              ValueKind.INSTANT.type(),
-              to,
-              (text, _) -> Spellings.inHand().toInstant((String) text));
-      case Type.LocalTimestamp _ ->
-          parsed(
-              ValueKind.LOCAL_DATE_TIME.type(),
-              to,
-              (text, _) -> Spellings.inHand().toLocalDateTime((String) text));
-      case FLOAT32 -> new Conversion((text, _) -> Spellings.inHand().toFloat((String) text));
-      case FLOAT64 -> new Conversion((text, _) -> Spellings.inHand().toDouble((String) text));
-      case Type.Simple.BOOL -> new Conversion((text, _) -> Spellings.toBool((String) text));
-      case Type.Simple.UUID -> new Conversion((text, _) -> Spellings.toUuid((String) text));
-      case DATE -> new Conversion((text, _) -> Spellings.inHand().toDate((String) text));
-      case DURATION -> new Conversion((text, _) -> Spellings.toDuration((String) text));
-      default -> throw ConversionErrors.mismatch(TEXT, to);
-    };
+    Conversion parser =
+        switch (to) {
+          case Type.Int _ -> (text, _) -> Spellings.current().toWhole((String) text);
+          case Type.Decimal _ -> (text, _) -> Spellings.current().toDecimal((String) text);
+          case Type.Bytes _ -> (text, _) -> Encodings.encode((String) text);
+          case Type.Time _ -> (text, _) -> Spellings.toTime((String) text);
+          case Type.Timestamp _ -> (text, _) -> Spellings.current().toInstant((String) text);
+          case Type.LocalTimestamp _ ->
+              (text, _) -> Spellings.current().toLocalDateTime((String) text);
+          case FLOAT32 -> (text, _) -> Spellings.current().toFloat((String) text);
+          case FLOAT64 -> (text, _) -> Spellings.current().toDouble((String) text);
+          case Type.Simple.BOOL -> (text, _) -> Spellings.toBool((String) text);
+          case Type.Simple.UUID -> (text, _) -> Spellings.toUuid((String) text);
+          case DATE -> (text, _) -> Spellings.current().toDate((String) text);
+          case DURATION -> (text, _) -> Spellings.toDuration((String) text);
+          default -> throw ConversionErrors.mismatch(TEXT, to);
+        };
+    Type widest =
+        ValueKind.ofClass(to instanceof Type.Int ? BigDecimal.class : to.valueClass()).type();
+    return chain(parser, between(widest, to));
   }
 
-  private static Conversion parsed(Type widest, Type to, Converter parser) {
-    return new Conversion(parser).followedBy(between(widest, to));
+  private static Conversion chain(Conversion first, Conversion next) {
+    if (first.isIdentity() || next.isIdentity()) {
+      return first.isIdentity() ? next : first;
+    }
+    return (value, depth) -> next.convert(first.convert(value, depth), depth);
+  }
+
+  private static String toText(Object scalar) {
+    return switch (scalar) {
+      case byte[] bytes -> decode(bytes);
+      case BigDecimal exact -> NumberConversions.ofUsableSize(exact).toPlainString();
+      default -> ValueText.of(scalar);
+    };
   }
 
   private static Conversion toInteger(Type from, Type.Int to) {
@@ -115,52 +121,48 @@ final class Scalars {
       return IDENTITY;
     }
     if (from.valueClass() == BigInteger.class) {
-      return new Conversion((value, _) -> NumberConversions.toInteger((BigInteger) value, to));
+      return (value, _) -> NumberConversions.toInteger((BigInteger) value, to);
     }
     if (to.valueClass() == BigInteger.class) {
-      return new Conversion(
-          (value, _) -> NumberConversions.toInteger(BigInteger.valueOf((Long) value), to));
+      return (value, _) -> NumberConversions.toInteger(BigInteger.valueOf((Long) value), to);
     }
     long least = NumberConversions.least(to);
     long greatest = NumberConversions.greatest(to);
-    return new Conversion(
-        (value, _) -> {
-          NumberConversions.inRange((Long) value, least, greatest, to);
-          return value;
-        });
+    return (value, _) -> {
+      NumberConversions.inRange((Long) value, least, greatest, to);
+      return value;
+    };
   }
 
   private static Conversion toDecimal(Type from, Type.Decimal to) {
     Conversion exact = toUnbounded(from, to);
-    if (!to.isBounded()) {
-      return exact;
-    }
-    return exact.followedBy(
-        new Conversion((value, _) -> NumberConversions.toDecimal((BigDecimal) value, to)));
+    return to.isBounded()
+        ? chain(exact, (value, _) -> NumberConversions.toDecimal((BigDecimal) value, to))
+        : exact;
   }
 
   /** Any number as a {@code BigDecimal}, on its way to {@code to}. */
   private static Conversion toUnbounded(Type from, Type to) {
     if (isFloat(from)) {
-      return new Conversion((value, _) -> NumberConversions.shortestDecimal((Number) value, to));
+      return (value, _) -> NumberConversions.shortestDecimal((Number) value, to);
     }
     if (from.valueClass() == Long.class) {
-      return new Conversion((value, _) -> BigDecimal.valueOf((long) value));
+      return (value, _) -> BigDecimal.valueOf((long) value);
     }
     if (from.valueClass() == BigInteger.class) {
-      return new Conversion((value, _) -> new BigDecimal((BigInteger) value));
+      return (value, _) -> new BigDecimal((BigInteger) value);
     }
     return IDENTITY;
   }
 
   private static Conversion toFloat(Type from, Type to) {
     if (from == FLOAT32) {
-      return new Conversion((value, _) -> ((Float) value).doubleValue());
+      return (value, _) -> ((Float) value).doubleValue();
     }
     if (from == FLOAT64) {
-      return new Conversion((value, _) -> NumberConversions.toFloat32((Double) value));
+      return (value, _) -> NumberConversions.toFloat32((Double) value);
     }
-    return new Conversion((value, _) -> NumberConversions.toFloat((Number) value, to));
+    return (value, _) -> NumberConversions.toFloat((Number) value, to);
   }
 
   private static Conversion toLength(Type.Bytes to) {
@@ -168,14 +170,12 @@ final class Scalars {
       return IDENTITY;
     }
     int length = to.length().getAsInt();
-    return new Conversion(
-        (value, _) -> {
-          if (((byte[]) value).length != length) {
-            throw ConversionErrors.invalid(
-                value, "the value is not exactly " + length + " bytes long");
-          }
-          return value;
-        });
+    return (value, _) -> {
+      if (((byte[]) value).length != length) {
+        throw ConversionErrors.invalid(value, "the value is not exactly " + length + " bytes long");
+      }
+      return value;
+    };
   }
 
   @SuppressWarnings("JavaInstantGetSecondsGetNano") // Only the fraction matters.
@@ -184,16 +184,23 @@ final class Scalars {
       return IDENTITY;
     }
     int unitNanos = Math.powExact(10, NANO_DIGITS - digits);
-    return new Conversion(
-        (value, _) -> {
-          int nanos =
-              value instanceof Instant instant
-                  ? instant.getNano()
-                  : ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND);
-          if (nanos % unitNanos != 0) {
-            throw ConversionErrors.tooPrecise(value, to, "truncate");
-          }
-          return value;
-        });
+    return (value, _) -> {
+      int nanos =
+          value instanceof Instant instant
+              ? instant.getNano()
+              : ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND);
+      if (nanos % unitNanos != 0) {
+        throw ConversionErrors.tooPrecise(value, to, "truncate");
+      }
+      return value;
+    };
+  }
+
+  private static String decode(byte[] bytes) {
+    try {
+      return Encodings.decode(bytes, 0, bytes.length);
+    } catch (WeirException _) {
+      throw ConversionErrors.invalid(bytes, "the bytes are not UTF-8");
+    }
   }
 }

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts rows, Java records and maps with text keys into one struct, binding fields by name. */
-public final class StructConverter implements Converter {
+public final class StructConverter implements Conversion {
 
   /**
    * A field of the target.
@@ -73,7 +73,7 @@ public final class StructConverter implements Converter {
   /** The conversion into whatever {@code assembler} makes, which may refuse the values. */
   public static Conversion of(
       Type from, List<Target> targets, Unknown unknown, Assembler assembler) {
-    return new Conversion(new StructConverter(targets, unknown, assembler).bind(from));
+    return new StructConverter(targets, unknown, assembler).bind(from);
   }
 
   static Conversion toRow(Type from, Type.Struct to, boolean dropsUnknown) {
@@ -126,14 +126,13 @@ public final class StructConverter implements Converter {
   private void bindFields(Type.Struct from) {
     int[] sources = Names.match(names, Names.of(from));
     int[] uses = Names.invert(sources, from.fields().size());
-    for (int i = 0; i < uses.length; i++) {
-      if (uses[i] < 0 && unknown == Unknown.REFUSE) {
-        requirePlausibleNames(from, uses);
-        throw Errors.SCHEMA_MISMATCH
-            .because("no column takes this " + from.fields().get(i).type())
-            .with(ErrorField.REMEDY, Errors.FIELD_UNKNOWN.advice())
-            .within(from.fields().get(i).name());
-      }
+    List<Field> extra =
+        IntStream.range(0, uses.length)
+            .filter(i -> uses[i] < 0)
+            .mapToObj(from.fields()::get)
+            .toList();
+    if (unknown == Unknown.REFUSE && !extra.isEmpty()) {
+      throw noColumn(from, extra);
     }
     for (int i = 0; i < sources.length; i++) {
       Target target = targets.get(i);
@@ -152,29 +151,32 @@ public final class StructConverter implements Converter {
    * If a CSV file lacks its header, its field names are really data. So an error names no field
    * unless at least half of them match a column.
    */
-  private void requirePlausibleNames(Type.Struct from, int[] uses) {
-    List<Field> unknown =
-        IntStream.range(0, uses.length)
-            .filter(i -> uses[i] < 0)
-            .mapToObj(from.fields()::get)
-            .toList();
-    if (!from.open()
-        && !names.isEmpty()
-        && 2 * unknown.size() > uses.length
-        && unknown.stream().allMatch(field -> field.type() == TEXT)) {
-      throw Errors.SCHEMA_MISMATCH
-          .because(
-              unknown.size() == uses.length
-                  ? "no field has the name of a column"
-                  : unknown.size() + " of the " + uses.length + " fields have no column")
-          .with(
-              ErrorField.REMEDY,
-              "See the fields with weir preview. If a CSV file has no header, set columns. "
-                  + "To leave fields out, set ignore_unknown_fields. "
-                  + Nearest.offer(
-                      names.stream().filter(not(ChangeLayout.DELETED::equals)).toList()))
-          .withinKey(unknown.getFirst().name());
+  private WeirException noColumn(Type.Struct from, List<Field> extra) {
+    Field first = extra.getFirst();
+    int count = from.fields().size();
+    boolean mayBeData =
+        !from.open()
+            && 2 * extra.size() > count
+            && extra.stream().allMatch(field -> field.type() == TEXT);
+    if (!mayBeData || names.isEmpty()) {
+      return Errors.SCHEMA_MISMATCH
+          .because("no column takes this " + first.type())
+          .with(ErrorField.REMEDY, Errors.FIELD_UNKNOWN.advice())
+          .within(first.name());
     }
+    String columns =
+        Nearest.offer(names.stream().filter(not(ChangeLayout.DELETED::equals)).toList());
+    return Errors.SCHEMA_MISMATCH
+        .because(
+            extra.size() == count
+                ? "no field has the name of a column"
+                : extra.size() + " of the " + count + " fields have no column")
+        .with(
+            ErrorField.REMEDY,
+            "See the fields with weir preview. If a CSV file has no header, set columns. "
+                + "To leave fields out, set ignore_unknown_fields. "
+                + columns)
+        .withinKey(first.name());
   }
 
   private void bindField(Target target, Type from) {
@@ -183,7 +185,7 @@ public final class StructConverter implements Converter {
 
   private Plan plan(FieldNames offered) {
     int[] sources = Names.matchColumns(names, offered.asList(), unknown != Unknown.REFUSE);
-    List<Integer> kept = keptFields(offered, sources);
+
     List<String> filled = new ArrayList<>();
     List<Step> steps = new ArrayList<>();
     for (int i = 0; i < sources.length; i++) {
@@ -197,22 +199,14 @@ public final class StructConverter implements Converter {
         steps.add(new Step(sources[i], field.nullable(), conversions.get(i), target.whenAbsent));
       }
     }
-    for (int source : kept) {
-      filled.add(offered.asList().get(source));
-      steps.add(new Step(source, true, Conversion.between(ANY, ANY), null));
-    }
-    return new Plan(FieldNames.of(filled), steps.toArray(Step[]::new));
-  }
-
-  private List<Integer> keptFields(FieldNames offered, int[] sources) {
-    List<Integer> kept = new ArrayList<>();
     int[] uses = Names.invert(sources, offered.size());
     for (int i = 0; i < uses.length; i++) {
       if (uses[i] < 0 && unknown == Unknown.KEEP) {
-        kept.add(i);
+        filled.add(offered.asList().get(i));
+        steps.add(new Step(i, true, AnyValues::toPlain, null));
       }
     }
-    return kept;
+    return new Plan(FieldNames.of(filled), steps.toArray(Step[]::new));
   }
 
   private Row asRow(Object value) {

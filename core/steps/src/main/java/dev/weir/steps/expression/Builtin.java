@@ -1,9 +1,11 @@
 package dev.weir.steps.expression;
 
+import static java.util.Comparator.comparingInt;
+import static java.util.function.BinaryOperator.minBy;
+
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,22 +27,15 @@ record Builtin(String name, List<Overload> overloads) {
     for (Method method : methods) {
       if (method.getParameterCount() == arity) {
         for (Overload overload : Overload.allOf(method, TAKING_NULL.contains(name))) {
-          Overload earlier = cheapest.get(overload.classes());
-          if (earlier == null || overload.cost() < earlier.cost()) {
-            cheapest.put(overload.classes(), overload);
-          }
+          cheapest.merge(overload.classes(), overload, minBy(comparingInt(Overload::cost)));
         }
       }
     }
-    List<Overload> overloads = new ArrayList<>(cheapest.values());
-    overloads.sort(Comparator.comparingInt(Overload::rarity));
-    return new Builtin(name, List.copyOf(overloads));
+    return new Builtin(
+        name, cheapest.values().stream().sorted(comparingInt(Overload::rarity)).toList());
   }
 
-  /**
-   * The overloads that may accept arguments of these classes. {@code Object} stands for an unknown
-   * class.
-   */
+  /** The overloads that may take these classes, where {@code Object} is an unknown class. */
   List<Overload> candidates(List<Class<?>> classes) {
     List<Overload> candidates = new ArrayList<>();
     for (Overload overload : overloads) {

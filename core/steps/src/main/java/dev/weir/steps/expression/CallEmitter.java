@@ -16,10 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Expr.Call#invoke}.
  */
 final class CallEmitter {
-  /**
-   * The JIT does not compile a method of over 8,000 bytes, so an expression's calls share this many
-   * tests.
-   */
+  /** All calls of an expression share these, as the JIT compiles no method of over 8,000 bytes. */
   private static final int TESTS_PER_EXPRESSION = 120;
 
   private static final int TESTS_PER_CALL = 12;
@@ -45,8 +42,7 @@ final class CallEmitter {
     Label end = code.builder().newLabel();
     for (int i = 0; i < candidates.size(); i++) {
       Overload overload = candidates.get(i);
-      // An overload that always matches comes last. It applies only if every earlier one was
-      // tested.
+      // An overload that always matches comes last, and applies only if all others were tested.
       if (overload.surelyTakes(classes) && i <= maxTests) {
         emitInvocation(overload, arguments, result);
         code.builder().labelBinding(end);
@@ -57,8 +53,7 @@ final class CallEmitter {
       }
     }
     code.pushConstant(call, Expr.Call.class);
-    code.pushArray(arguments);
-    code.call(Expr.Call.class, "invoke");
+    code.pushArray(arguments).call(Expr.Call.class, "invoke");
     result.store(code, Object.class);
     code.builder().labelBinding(end);
     return result;
@@ -111,10 +106,7 @@ final class CallEmitter {
         || (constant instanceof Number number && Double.isFinite(number.doubleValue()));
   }
 
-  /**
-   * Returns the function if it takes one text and costs more than a cache lookup, and otherwise
-   * null.
-   */
+  /** The function, if it takes one text and costs more than a cache lookup. */
   private static @Nullable Function<String, String> memoized(Overload overload) {
     if (!overload.classes().equals(List.of(String.class))) {
       return null;

@@ -1,7 +1,9 @@
 package dev.weir.steps.expression;
 
+import dev.weir.api.format.Spellings;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Conversion;
+import dev.weir.toolkit.framing.Encodings;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -10,18 +12,9 @@ import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The conversion functions, such as {@code int(x)}. They parse text with the general {@link
- * Conversion}.
- */
+/** The conversion functions, such as {@code int(x)}. They read text as a cast step does. */
 final class Casts {
   private static final Conversion TO_INT = Conversion.between(Type.TEXT, Type.INT64);
-  private static final Conversion TO_DOUBLE = Conversion.between(Type.TEXT, Type.FLOAT64);
-  private static final Conversion TO_DECIMAL =
-      Conversion.between(Type.TEXT, Type.Decimal.UNBOUNDED);
-  private static final Conversion TO_BOOL = Conversion.between(Type.TEXT, Type.BOOL);
-  private static final Conversion TO_BYTES = Conversion.between(Type.TEXT, Type.BYTES);
-  private static final Conversion TO_UUID = Conversion.between(Type.TEXT, Type.UUID);
   private static final Conversion TO_TEXT = Conversion.between(Type.ANY, Type.TEXT);
 
   private Casts() {}
@@ -64,9 +57,7 @@ final class Casts {
     return value;
   }
 
-  /**
-   * Uses the double's exact value, which for a large one differs from its shortest decimal form.
-   */
+  /** Uses the exact value, which for a large double differs from its shortest decimal form. */
   static Object asUint(double value) {
     if (!Double.isFinite(value)) {
       throw Failures.overflow();
@@ -91,7 +82,7 @@ final class Casts {
   }
 
   static double asDouble(String text) {
-    return (Double) TO_DOUBLE.apply(text);
+    return Spellings.current().toDouble(text);
   }
 
   static BigDecimal asDecimal(BigDecimal value) {
@@ -99,7 +90,7 @@ final class Casts {
   }
 
   static BigDecimal asDecimal(String text) {
-    return (BigDecimal) TO_DECIMAL.apply(text);
+    return Spellings.current().toDecimal(text);
   }
 
   static BigDecimal round(BigDecimal value, long scale, RoundingMode mode) {
@@ -112,7 +103,7 @@ final class Casts {
   }
 
   static boolean asBool(String text) {
-    return (Boolean) TO_BOOL.apply(text);
+    return Spellings.toBool(text);
   }
 
   static byte[] asBytes(byte[] value) {
@@ -120,7 +111,7 @@ final class Casts {
   }
 
   static byte[] asBytes(String text) {
-    return (byte[]) TO_BYTES.apply(text);
+    return Encodings.encode(text);
   }
 
   static UUID asUuid(UUID value) {
@@ -128,7 +119,7 @@ final class Casts {
   }
 
   static UUID asUuid(String text) {
-    return (UUID) TO_UUID.apply(text);
+    return Spellings.toUuid(text);
   }
 
   static String asString(Object value) {

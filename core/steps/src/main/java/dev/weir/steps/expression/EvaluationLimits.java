@@ -73,10 +73,7 @@ final class EvaluationLimits {
     list.add(element);
   }
 
-  /**
-   * Adds a value's size to the total. A shared part counts each time it occurs, since a sink writes
-   * each.
-   */
+  /** A shared part counts each time it occurs, since a sink writes each. */
   private void charge(@Nullable Object value) {
     weight += WEIGHT_PER_VALUE;
     switch (value) {

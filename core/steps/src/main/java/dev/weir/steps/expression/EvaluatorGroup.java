@@ -20,10 +20,7 @@ public abstract class EvaluatorGroup {
 
   EvaluatorGroup() {}
 
-  /**
-   * Compiles the expressions into as few groups as possible, and returns a factory of each thread's
-   * instances.
-   */
+  /** Compiles as few groups as possible, and returns a factory of each thread's instances. */
   public static Function<Supplier<Meta>, EvaluatorGroup[]> compile(List<Expression> expressions) {
     List<List<Expr>> groups = new ArrayList<>();
     List<Expr> nodes = new ArrayList<>();

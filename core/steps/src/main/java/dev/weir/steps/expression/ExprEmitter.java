@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,9 +52,7 @@ final class ExprEmitter {
     if (value.type() == Boolean.class) {
       value.push(code, Boolean.class);
     } else {
-      value.push(code, Object.class);
-      code.pushConstant(node.path(), String.class);
-      code.call(Failures.class, "requireBool");
+      code.call(Failures.class, "requireBool", value, new Operand.Constant(node.path()));
     }
   }
 
@@ -67,33 +64,24 @@ final class ExprEmitter {
   }
 
   private List<Operand> emitAll(List<Expr> nodes) {
-    List<Operand> operands = new ArrayList<>();
-    for (Expr node : nodes) {
-      operands.add(emit(node));
-    }
-    return operands;
+    return nodes.stream().map(this::emit).toList();
   }
 
   private Operand emitMeta(Expr.MetaField field) {
     code.pushState(Supplier.class, meta -> meta);
-    code.pushConstant(field.name(), String.class);
-    code.call(MetaValues.class, "get");
-    return code.save(Object.class);
+    return code.call(MetaValues.class, "get", new Operand.Constant(field.name()))
+        .save(Object.class);
   }
 
   private Operand emitField(Expr.Select select, String method, Class<?> result) {
     Operand container = emit(select.operand());
     code.pushState(FieldSite.class, _ -> new FieldSite(select));
-    container.push(code, Object.class);
-    code.call(FieldSite.class, method);
-    return code.save(result);
+    return code.call(FieldSite.class, method, container).save(result);
   }
 
   private Operand emitLogic(Expr.Logic logic) {
     LogicEmitter operands = new LogicEmitter(code, logic.decisive());
-    for (Expr operand : logic.operands()) {
-      operands.addOperand(() -> pushCondition(operand));
-    }
+    logic.operands().forEach(operand -> operands.addOperand(() -> pushCondition(operand)));
     return operands.finish();
   }
 
@@ -117,8 +105,6 @@ final class ExprEmitter {
   }
 
   private Operand emitLiteral(List<Expr> parts, String method, Class<?> result) {
-    code.pushArray(emitAll(parts));
-    code.call(Literals.class, method);
-    return code.save(result);
+    return code.pushArray(emitAll(parts)).call(Literals.class, method).save(result);
   }
 }

@@ -10,11 +10,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed CEL expression over the fields of a {@link Row}. Threads may share it. */
 public final class Expression {
   private static final int MAX_LENGTH = 20_000;
+  private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
   private static final Set<String> KEYWORDS =
       Set.of("true", "false", "null", "in", "record", "meta");
 
@@ -79,10 +82,7 @@ public final class Expression {
     return new Expression(MetaCondition.OF_CHANGE.of(root));
   }
 
-  /**
-   * As {@link #withoutRecord()}, but keeps every test of {@code meta}, all of which a tombstone
-   * has.
-   */
+  /** As {@link #withoutRecord()}, but keeps every test of {@code meta}, which a tombstone has. */
   public Expression forTombstones() {
     return new Expression(MetaCondition.OF_TOMBSTONE.of(root));
   }
@@ -96,24 +96,13 @@ public final class Expression {
 
   /** The names of the top-level fields that this reads, as written. Hidden names are left out. */
   public List<String> fieldsRead() {
-    return root.withDescendants()
-        .<String>mapMulti(
-            (node, names) -> {
-              if (node instanceof Expr.Select(Expr.Input _, String name, FieldUse use)
-                  && !use.hidden()) {
-                names.accept(name);
-              }
-            })
-        .distinct()
-        .toList();
+    return topLevelReads().filter(use -> !use.hidden()).map(FieldUse::name).distinct().toList();
   }
 
   /** True if the expression only reads fields, so that its result cannot hold the record itself. */
   public boolean readsOnlyFields() {
     return root.withDescendants().filter(Expr.Input.class::isInstance).count()
-        == root.withDescendants()
-            .filter(node -> node instanceof Expr.Select(Expr.Input _, _, _))
-            .count();
+        == topLevelReads().count();
   }
 
   /** Whether its value may depend on the top-level field of this name. */
@@ -124,11 +113,7 @@ public final class Expression {
   /** Whether it names this top-level field, in any spelling. */
   public boolean readsByName(String field) {
     String wanted = Field.bindingName(field);
-    return root.withDescendants()
-        .anyMatch(
-            node ->
-                node instanceof Expr.Select(Expr.Input _, String name, _)
-                    && Field.bindingName(name).equals(wanted));
+    return topLevelReads().anyMatch(use -> Field.bindingName(use.name()).equals(wanted));
   }
 
   public boolean readsMeta() {
@@ -143,7 +128,7 @@ public final class Expression {
    */
   public synchronized Evaluator newEvaluator(Supplier<Meta> meta) {
     if (root instanceof Expr.Select select && select.operand() instanceof Expr.Input) {
-      return new FieldEvaluator(new FieldSite(select));
+      return new FieldSite(select);
     }
     if (evaluators == null) {
       evaluators = ExpressionCompiler.compile(root);
@@ -156,31 +141,12 @@ public final class Expression {
   }
 
   private static boolean isFieldName(String source) {
-    for (int i = 0; i < source.length(); i++) {
-      char c = source.charAt(i);
-      if (c > 'z' || !(c == '_' || Character.isLetter(c) || (i > 0 && Character.isDigit(c)))) {
-        return false;
-      }
-    }
-    return !source.isEmpty() && !KEYWORDS.contains(source);
+    return IDENTIFIER.matcher(source).matches() && !KEYWORDS.contains(source);
   }
 
-  /** Evaluates a bare field name, without generating a class. */
-  private static final class FieldEvaluator extends Evaluator {
-    private final FieldSite field;
-
-    FieldEvaluator(FieldSite field) {
-      this.field = field;
-    }
-
-    @Override
-    public @Nullable Object evaluate(Row row) {
-      return field.get(row);
-    }
-
-    @Override
-    public boolean test(Row row) {
-      return Failures.requireBool(field.get(row), field.path());
-    }
+  private Stream<FieldUse> topLevelReads() {
+    return root.withDescendants()
+        .filter(node -> node instanceof Expr.Select(Expr.Input _, _, _))
+        .map(node -> ((Expr.Select) node).use());
   }
 }

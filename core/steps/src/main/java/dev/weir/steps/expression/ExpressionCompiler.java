@@ -5,12 +5,13 @@ import static dev.weir.binding.bytecode.Bytecode.signature;
 
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Row;
-import java.lang.classfile.ClassBuilder;
-import java.lang.classfile.ClassFile;
+import dev.weir.binding.bytecode.Code;
+import dev.weir.binding.bytecode.HiddenClass;
 import java.lang.constant.ConstantDescs;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -20,67 +21,49 @@ import java.util.function.Supplier;
  * caches become instance fields.
  */
 final class ExpressionCompiler {
-  private ExpressionCompiler() {}
+  private final HiddenClass hidden;
+  private final List<Function<Supplier<Meta>, Object>> states = new ArrayList<>();
+
+  private ExpressionCompiler(Class<?> base) {
+    this.hidden = new HiddenClass(MethodHandles.lookup(), base);
+  }
 
   static Function<Supplier<Meta>, Evaluator> compile(Expr root) {
-    return define(
-        Evaluator.class,
-        (type, members) -> {
-          declareEvaluate(type, members, Object.class, code -> pushValue(code, root));
-          declareTest(type, members, root);
-        });
+    ExpressionCompiler compiler = new ExpressionCompiler(Evaluator.class);
+    compiler.declareEvaluate(Object.class, code -> pushValue(code, root));
+    Code test = compiler.emitting(code -> pushTest(code, root));
+    compiler.hidden.publicMethod("test", test, boolean.class, Row.class);
+    return compiler.define().andThen(Evaluator.class::cast);
   }
 
   static Function<Supplier<Meta>, EvaluatorGroup> compileGroup(List<Expr> roots) {
-    return define(
-        EvaluatorGroup.class,
-        (type, members) ->
-            declareEvaluate(type, members, Object[].class, code -> pushValues(code, roots)));
+    ExpressionCompiler compiler = new ExpressionCompiler(EvaluatorGroup.class);
+    compiler.declareEvaluate(Object[].class, code -> pushValues(code, roots));
+    return compiler.define().andThen(EvaluatorGroup.class::cast);
   }
 
-  /** Defines a subclass, and returns a factory of its instances. */
-  private static <T> Function<Supplier<Meta>, T> define(
-      Class<T> base, BiConsumer<ClassBuilder, GeneratedMembers> methods) {
-    GeneratedMembers members = new GeneratedMembers(base);
-    return members.define(type -> methods.accept(type, members)).andThen(base::cast);
+  private Function<Supplier<Meta>, Object> define() {
+    Constructor<?> constructor = hidden.define();
+    return meta ->
+        HiddenClass.instantiate(
+            constructor, states.stream().map(each -> each.apply(meta)).toList());
   }
 
-  private static void declareEvaluate(
-      ClassBuilder type,
-      GeneratedMembers members,
-      Class<?> result,
-      Consumer<MethodEmitter> pushResult) {
-    type.withMethodBody(
-        "evaluate",
-        signature(result, Row.class),
-        ClassFile.ACC_PUBLIC,
-        builder -> {
-          MethodEmitter code = new MethodEmitter(builder, members);
-          code.tryCatch(
-              () -> {
-                pushResult.accept(code);
-                builder.areturn();
-              },
-              () -> {
-                code.call(Failures.class, "ofRecord");
-                builder.athrow();
-              });
-        });
+  private Code emitting(Consumer<MethodEmitter> body) {
+    return builder -> body.accept(new MethodEmitter(builder, hidden, states));
   }
 
-  private static void declareTest(ClassBuilder type, GeneratedMembers members, Expr root) {
-    type.withMethodBody(
-        "test",
-        signature(boolean.class, Row.class),
-        ClassFile.ACC_PUBLIC,
-        builder -> {
-          MethodEmitter code = new MethodEmitter(builder, members);
-          builder.aload(0).aload(1);
-          builder.invokevirtual(members.self(), "evaluate", signature(Object.class, Row.class));
-          code.pushConstant(root.path(), String.class);
-          code.call(Failures.class, "requireBool");
-          builder.ireturn();
-        });
+  private void declareEvaluate(Class<?> result, Consumer<MethodEmitter> pushResult) {
+    Code handler = Code.call(Failures.class, "ofRecord", 1);
+    Code body = Code.rethrowing(emitting(pushResult), RuntimeException.class, handler);
+    hidden.publicMethod("evaluate", body, result, Row.class);
+  }
+
+  private static void pushTest(MethodEmitter code, Expr root) {
+    code.builder().aload(0).aload(1);
+    code.builder()
+        .invokevirtual(code.hidden().self(), "evaluate", signature(Object.class, Row.class));
+    code.call(Failures.class, "requireBool", new Operand.Constant(root.path()));
   }
 
   private static void pushValue(MethodEmitter code, Expr root) {

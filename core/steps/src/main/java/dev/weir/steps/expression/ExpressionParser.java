@@ -15,9 +15,9 @@ import dev.weir.api.type.Type;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Parses and checks an expression with cel-java, and refuses one that no record could satisfy. */
+/** Parses an expression with cel-java, and refuses one that no record could satisfy. */
 final class ExpressionParser {
-  private static final int MAX_DEPTH = 100;
+  static final int MAX_DEPTH = 100;
 
   // The hand-written parser starts much sooner than the one made by ANTLR.
   private static final CelOptions OPTIONS =
@@ -34,10 +34,7 @@ final class ExpressionParser {
           .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
           .build();
 
-  /**
-   * Matches a word that may be meant as a field's name. It skips string literals, which may be
-   * secrets.
-   */
+  /** A word that may be meant as a field's name, outside string literals, which may be secrets. */
   private static final Pattern NAME =
       Pattern.compile("(['\"]).*?(\\1|$)|(?<dot>\\.)?(?<word>[@$#]?[\\p{L}\\p{M}\\p{N}_]+)");
 
@@ -45,31 +42,19 @@ final class ExpressionParser {
 
   static Expr parse(String source, boolean hidesNames, FieldUses uses) {
     CelAbstractSyntaxTree tree = parseTree(source);
-    Declarations declarations = new Declarations();
-    Expr root =
-        new Lowering(tree, source, MAX_DEPTH, declarations, uses, hidesNames).lower(tree.getExpr());
-    // Typing goes first, as its messages name the field and say how to convert it.
+    Expr root = new Lowering(tree, source, uses, hidesNames).lower(tree.getExpr());
     try {
       new Typing(Type.Struct.OPEN).of(root);
     } catch (WeirException mismatch) {
       throw Failures.asConfiguration(mismatch, "");
     }
-    treeOf(declarations.newChecker(OPTIONS).check(tree));
+
     return root;
   }
 
   /** Formats a position for the end of an error's reason. Both numbers count from 1. */
   static String at(int line, int column) {
     return " (at " + (line > 1 ? "line " + line + ", " : "") + "column " + column + ")";
-  }
-
-  private static CelAbstractSyntaxTree parseTree(String source) {
-    CelValidationResult result = PARSER.parse(source);
-    try {
-      return treeOf(result);
-    } catch (WeirException refusal) {
-      throw refusal.with(ErrorField.REMEDY, advice(source, result.getErrors().getFirst()));
-    }
   }
 
   private static String advice(String source, CelIssue issue) {
@@ -99,7 +84,8 @@ final class ExpressionParser {
         + " or signs is record['its name'].";
   }
 
-  private static CelAbstractSyntaxTree treeOf(CelValidationResult result) {
+  private static CelAbstractSyntaxTree parseTree(String source) {
+    CelValidationResult result = PARSER.parse(source);
     try {
       return result.getAst();
     } catch (CelValidationException _) {
@@ -107,8 +93,9 @@ final class ExpressionParser {
       int column = Math.max(issue.getSourceLocation().getColumn(), 0) + 1;
       // A literal may be a secret, such as the key of hmacSha256.
       String message = issue.getMessage().replaceAll("(?s)(['\"])['\"].*", "a literal");
-      throw Errors.CONFIGURATION_INVALID.because(
-          message + at(issue.getSourceLocation().getLine(), column));
+      throw Errors.CONFIGURATION_INVALID
+          .because(message + at(issue.getSourceLocation().getLine(), column))
+          .with(ErrorField.REMEDY, advice(source, issue));
     }
   }
 }

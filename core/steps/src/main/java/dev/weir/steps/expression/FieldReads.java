@@ -18,9 +18,7 @@ import java.util.function.Supplier;
 final class FieldReads {
   static final Operand INPUT = new Operand.Local(Map.class, 1);
 
-  /**
-   * Further reads go through a {@link FieldSite}, which keeps the method small enough for the JIT.
-   */
+  /** Further reads use a {@link FieldSite}, so that the method stays small enough for the JIT. */
   private static final int MAX_READS = 64;
 
   private final MethodEmitter code;
@@ -79,8 +77,7 @@ final class FieldReads {
     Operand value =
         path instanceof Expr.Select select ? emit(select, () -> new Operand.Constant(null)) : INPUT;
     code.pushState(RowSite.class, _ -> new RowSite(fields));
-    value.push(code, Object.class);
-    code.call(RowSite.class, "indexesIn");
+    code.call(RowSite.class, "indexesIn", value);
     return new Container(value, code.save(int[].class), fields);
   }
 }

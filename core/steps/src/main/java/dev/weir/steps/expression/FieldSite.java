@@ -5,20 +5,29 @@ import dev.weir.binding.conversion.NamesCache;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one field for an expression, and caches its index for each set of field names. */
-final class FieldSite {
+/**
+ * Reads one field, and caches its index for each set of field names. It is also the evaluator of a
+ * bare field name, which needs no generated class.
+ */
+final class FieldSite extends Evaluator {
   private final Expr.Select select;
-  private final String path;
+
   private final NamesCache<Integer> indexes;
 
   FieldSite(Expr.Select select) {
     this.select = select;
-    this.path = select.path();
+
     this.indexes = new NamesCache<>(1, select.use()::findIn);
   }
 
-  String path() {
-    return path;
+  @Override
+  public @Nullable Object evaluate(Row row) {
+    return get(row);
+  }
+
+  @Override
+  public boolean test(Row row) {
+    return Failures.requireBool(get(row), select.path());
   }
 
   /** A struct's absent field is null; a map's missing key is an error, as in CEL. */
@@ -40,7 +49,7 @@ final class FieldSite {
     Map<?, ?> map = asMap(container);
     Object value = map.get(select.name());
     if (value == null && !map.containsKey(select.name())) {
-      throw Failures.noKey(path);
+      throw Failures.noKey(select.path());
     }
     return value;
   }

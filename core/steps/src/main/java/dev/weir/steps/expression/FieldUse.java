@@ -13,10 +13,7 @@ import org.jspecify.annotations.Nullable;
  * had the field. Callers cache the result for each set of field names. Thread-safe.
  */
 public final class FieldUse {
-  /**
-   * Limits the searches for a similar name, which are slow, since input may bring new names for
-   * ever.
-   */
+  /** Searching for a similar name is slow, and input may bring new names for ever. */
   private static final int MAX_SEARCHES = 1_000;
 
   private static final int MAX_NEAREST_LENGTH = 100;
@@ -51,10 +48,7 @@ public final class FieldUse {
     return hidden;
   }
 
-  /**
-   * True if any step tests for the field's presence, as with {@code has}. A schema may then lack
-   * it.
-   */
+  /** Whether any step tests for its presence, as with {@code has}. A schema may then lack it. */
   public boolean isTested() {
     return tested.getAsBoolean();
   }

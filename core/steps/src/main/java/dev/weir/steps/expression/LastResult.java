@@ -20,14 +20,11 @@ final class LastResult {
     }
     Label known = code.builder().newLabel();
     Operand value = nodes.emit(field);
-    code.pushState(LastResult.class, _ -> new LastResult());
-    Operand last = code.save(LastResult.class);
-    call(code, "isFor", last, value);
-    code.builder().ifne(known);
-    call(code, "keep", last, value, nodes.emit(root));
+    Operand last = code.pushState(LastResult.class, _ -> new LastResult()).save(LastResult.class);
+    code.call(LastResult.class, "isFor", last, value).builder().ifne(known);
+    code.call(LastResult.class, "keep", last, value, nodes.emit(root));
     code.builder().labelBinding(known);
-    call(code, "result", last);
-    return code.save(Object.class);
+    return code.call(LastResult.class, "result", last).save(Object.class);
   }
 
   @SuppressWarnings("ReferenceEquality") // Values never change, and comparing them costs more.
@@ -44,9 +41,7 @@ final class LastResult {
     return result;
   }
 
-  /**
-   * Returns the field if it is the call's only argument that is not constant, and otherwise null.
-   */
+  /** The field, if it is the call's only argument that is not constant. */
   private static @Nullable Expr onlyFieldOf(Expr root) {
     if (!(root instanceof Expr.Call call)) {
       return null;
@@ -59,12 +54,5 @@ final class LastResult {
     return inputs.getFirst() instanceof Expr.Select(Expr.Input _, _, _)
         ? inputs.getFirst()
         : onlyFieldOf(inputs.getFirst());
-  }
-
-  private static void call(MethodEmitter code, String method, Operand... operands) {
-    for (Operand operand : operands) {
-      operand.push(code, Object.class);
-    }
-    code.call(LastResult.class, method);
   }
 }

@@ -29,18 +29,13 @@ final class LogicEmitter {
           pushCondition.run();
           (decisive ? builder.ifne(decided) : builder.ifeq(decided)).goto_(next);
         },
-        () -> {
-          deferred.push(code, Object.class);
-          code.call(Failures.class, "defer");
-          deferred.store(code, Object.class);
-        });
+        () -> deferred.store(code.call(Failures.class, "defer", deferred), Object.class));
     builder.labelBinding(next);
   }
 
   Operand finish() {
     Label end = code.builder().newLabel();
-    deferred.push(code, Object.class);
-    code.call(Failures.class, "throwDeferred");
+    code.call(Failures.class, "throwDeferred", deferred);
     code.pushConstant(!decisive, Boolean.class);
     code.builder().goto_(end).labelBinding(decided);
     code.pushConstant(decisive, Boolean.class);

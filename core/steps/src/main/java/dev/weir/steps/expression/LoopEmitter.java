@@ -9,20 +9,22 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 
-/** Emits the macros that run over a list or a map. The macros of one expression share a budget. */
+/**
+ * Emits the macros that run over a list or a map. The macros of one expression share their limits.
+ */
 final class LoopEmitter {
   private final MethodEmitter code;
   private final ExprEmitter nodes;
-  private final Operand budget;
+  private final Operand limits;
 
   /** Emits the start of an evaluation. */
   LoopEmitter(MethodEmitter code, ExprEmitter nodes) {
     this.code = code;
     this.nodes = nodes;
-    code.pushState(EvaluationLimits.class, _ -> new EvaluationLimits());
-    code.builder().dup();
-    code.call(EvaluationLimits.class, "reset");
-    this.budget = code.save(EvaluationLimits.class);
+    this.limits =
+        code.pushState(EvaluationLimits.class, _ -> new EvaluationLimits())
+            .save(EvaluationLimits.class);
+    code.call(EvaluationLimits.class, "reset", limits);
   }
 
   Operand emit(Expr.Loop loop) {
@@ -52,20 +54,11 @@ final class LoopEmitter {
   }
 
   private Operand emitCollect(Expr.Loop loop) {
-    code.call(Literals.class, "newList");
-    Operand list = code.save(List.class);
+    Operand list = code.call(Literals.class, "newList").save(List.class);
     forEachMatch(
         loop,
-        () -> {
-          Operand element = nodes.emit(loop.result());
-          budget.push(code, EvaluationLimits.class);
-          list.push(code, List.class);
-          element.push(code, Object.class);
-          code.call(EvaluationLimits.class, "append");
-        });
-    list.push(code, List.class);
-    code.call(Collections.class, "unmodifiableList");
-    return code.save(List.class);
+        () -> code.call(EvaluationLimits.class, "append", limits, list, nodes.emit(loop.result())));
+    return code.call(Collections.class, "unmodifiableList", list).save(List.class);
   }
 
   private void forEachMatch(Expr.Loop loop, Runnable body) {
@@ -81,19 +74,14 @@ final class LoopEmitter {
   }
 
   private void forEach(Expr.Loop loop, Runnable body) {
-    nodes.emit(loop.range()).push(code, Object.class);
-    code.pushConstant(loop.range().path(), String.class);
-    code.call(EvaluationLimits.class, "elementsOf");
-    Operand elements = code.save(Iterator.class);
+    Operand range = nodes.emit(loop.range());
+    Operand path = new Operand.Constant(loop.range().path());
+    Operand elements =
+        code.call(EvaluationLimits.class, "elementsOf", range, path).save(Iterator.class);
     Label end = code.builder().newLabel();
     Label next = code.builder().newBoundLabel();
-    elements.push(code, Iterator.class);
-    code.call(Iterator.class, "hasNext");
-    code.builder().ifeq(end);
-    budget.push(code, EvaluationLimits.class);
-    code.call(EvaluationLimits.class, "step");
-    elements.push(code, Iterator.class);
-    code.call(Iterator.class, "next");
+    code.call(Iterator.class, "hasNext", elements).builder().ifeq(end);
+    code.call(EvaluationLimits.class, "step", limits).call(Iterator.class, "next", elements);
     nodes.withVariable(loop.variable(), code.save(Object.class), body);
     code.builder().goto_(next).labelBinding(end);
   }

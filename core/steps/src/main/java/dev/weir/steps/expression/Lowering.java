@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns cel-java's tree into nodes: finds functions, recognises macros and folds constants. */
@@ -21,10 +22,7 @@ final class Lowering {
   private static final Expr TRUE = new Expr.Constant(true);
   private static final Set<String> NAMESPACES = Set.of("math", "strings");
 
-  /**
-   * These calls are not folded into constants, since {@link Typing} and {@link TypeNameResolver}
-   * must see them.
-   */
+  /** {@link Typing} and {@link TypeNameResolver} must see the calls of these functions. */
   private static final Set<String> NEVER_FOLDED = Set.of("dyn", "type");
 
   /** The arguments of these functions may have a leading zero, as in {@code date(2026, 09, 01)}. */
@@ -32,44 +30,39 @@ final class Lowering {
 
   private final CelAbstractSyntaxTree tree;
   private final String source;
-  private final int maxDepth;
+
   private final boolean hidesNames;
   private final Deque<String> variables = new ArrayDeque<>();
-  private final Declarations declarations;
+
   private final FieldUses uses;
   private final NumberLiterals numbers;
   private final TypeNameResolver typeNames = new TypeNameResolver();
   private int depth;
   private int operations;
 
-  Lowering(
-      CelAbstractSyntaxTree tree,
-      String source,
-      int maxDepth,
-      Declarations declarations,
-      FieldUses uses,
-      boolean hidesNames) {
+  Lowering(CelAbstractSyntaxTree tree, String source, FieldUses uses, boolean hidesNames) {
     this.uses = uses;
     this.numbers = new NumberLiterals(source);
     this.hidesNames = hidesNames;
-    this.declarations = declarations;
+
     this.tree = tree;
     this.source = source;
-    this.maxDepth = maxDepth;
   }
 
   Expr lower(CelExpr expr) {
-    if (++depth > maxDepth) {
-      throw invalid(expr, "an expression nests at most " + maxDepth + " levels deep");
+    if (++depth > ExpressionParser.MAX_DEPTH) {
+      throw invalid(
+          expr, "an expression nests at most " + ExpressionParser.MAX_DEPTH + " levels deep");
     }
     int before = operations;
     Expr node =
         switch (expr.getKind()) {
-          case CONSTANT -> literal(expr);
+          case CONSTANT ->
+              located(expr, () -> new Expr.Constant(constant(expr.constant(), offsetOf(expr))));
           case IDENT -> identifier(expr.ident().name());
           case SELECT -> select(expr.select());
           case CALL -> call(expr);
-          case LIST -> list(lowerAll(expr.list().elements()));
+          case LIST -> list(expr.list().elements().stream().map(this::lower).toList());
           case MAP -> map(expr);
           case COMPREHENSION -> loop(expr.comprehension());
           default -> throw invalid(expr, "there are no message types: write a map, {'name': 1}");
@@ -82,31 +75,12 @@ final class Lowering {
     return node;
   }
 
-  private List<Expr> lowerAll(List<CelExpr> exprs) {
-    List<Expr> nodes = new ArrayList<>();
-    for (CelExpr expr : exprs) {
-      nodes.add(lower(expr));
-    }
-    return nodes;
-  }
-
-  private Expr literal(CelExpr expr) {
-    try {
-      numbers.refuseLeadingZero(offsetOf(expr));
-      return new Expr.Constant(constant(expr.constant(), offsetOf(expr)));
-    } catch (WeirException refusal) {
-      throw Failures.asConfiguration(refusal, position(expr));
-    }
-  }
-
   private @Nullable Object constant(CelConstant constant, int offset) {
+    numbers.refuseLeadingZero(offset);
     return switch (constant.getKind()) {
       case BOOLEAN_VALUE -> constant.booleanValue();
       case INT64_VALUE -> constant.int64Value();
-      case UINT64_VALUE -> {
-        declarations.addUnsignedLiteral();
-        yield Casts.asUint(new BigDecimal(constant.uint64Value().bigIntegerValue()));
-      }
+      case UINT64_VALUE -> Casts.asUint(new BigDecimal(constant.uint64Value().bigIntegerValue()));
       case DOUBLE_VALUE -> numbers.unrounded(constant.doubleValue(), offset);
       case STRING_VALUE -> constant.stringValue();
       case BYTES_VALUE -> constant.bytesValue().toByteArray();
@@ -120,7 +94,7 @@ final class Lowering {
     }
     // A leading dot names a field even if a macro's variable has the same name.
     String global = name.startsWith(".") ? name.substring(1) : name;
-    declarations.addVariable(global);
+
     return switch (global) {
       case "record" -> new Expr.Input();
       case "meta" -> new Expr.MetaField(null);
@@ -142,7 +116,12 @@ final class Lowering {
   private Expr call(CelExpr expr) {
     String name = expr.call().function();
     if (name.equals("_-_") || name.equals("_/_")) {
-      checkSeparator(expr);
+      boolean betweenIntegers = expr.call().args().stream().allMatch(Lowering::isInteger);
+      try {
+        numbers.refuseSeparator(offsetOf(expr), betweenIntegers);
+      } catch (WeirException refusal) {
+        throw Failures.asConfiguration(refusal, position(expr));
+      }
     }
     List<CelExpr> operands = new ArrayList<>(expr.call().args());
     CelExpr target = expr.call().target().orElse(null);
@@ -162,18 +141,7 @@ final class Lowering {
     if (name.equals("@in") && arguments.getFirst() instanceof Expr.Constant(String key)) {
       uses.markTested(arguments.getLast(), key);
     }
-    Expr call = operation(expr, name, typeNames.resolve(name, arguments));
-    declarations.addCall(name, operands.size() > expr.call().args().size(), operands.size());
-    return call;
-  }
-
-  private void checkSeparator(CelExpr operator) {
-    try {
-      numbers.refuseSeparator(
-          offsetOf(operator), operator.call().args().stream().allMatch(Lowering::isInteger));
-    } catch (WeirException refusal) {
-      throw Failures.asConfiguration(refusal, position(operator));
-    }
+    return operation(expr, name, typeNames.resolve(name, arguments));
   }
 
   private static boolean isInteger(CelExpr expr) {
@@ -208,16 +176,21 @@ final class Lowering {
   }
 
   private Expr apply(CelExpr expr, String name, List<Expr> arguments) {
+    return located(
+        expr, () -> fold(new Expr.Call(Builtins.find(name, arguments.size()), arguments)));
+  }
+
+  /** Adds the expression's position to a failure of {@code lowering}. */
+  private Expr located(CelExpr expr, Supplier<Expr> lowering) {
     try {
-      Builtin function = Builtins.find(name, arguments.size());
-      function.checkConstants(arguments);
-      return fold(new Expr.Call(function, arguments));
+      return lowering.get();
     } catch (WeirException refusal) {
       throw Failures.asConfiguration(refusal, position(expr));
     }
   }
 
   private static Expr fold(Expr.Call call) {
+    call.function().checkConstants(call.arguments());
     @Nullable Object[] values = constants(call.arguments());
     if (values == null || NEVER_FOLDED.contains(call.function().name())) {
       return call;
@@ -245,11 +218,9 @@ final class Lowering {
       parts.add(lower(entry.value()));
     }
     @Nullable Object[] values = constants(parts);
-    try {
-      return values == null ? new Expr.MapOf(parts) : new Expr.Constant(Literals.map(values));
-    } catch (WeirException refusal) {
-      throw Failures.asConfiguration(refusal, position(expr));
-    }
+    return values == null
+        ? new Expr.MapOf(parts)
+        : located(expr, () -> new Expr.Constant(Literals.map(values)));
   }
 
   private static @Nullable Object @Nullable [] constants(List<Expr> nodes) {
@@ -269,7 +240,7 @@ final class Lowering {
     String variable = fold.iterVar();
     CelExpr.CelCall step = fold.loopStep().call();
     List<CelExpr> parts = step.args();
-    declarations.addCall("_+_", false, 2);
+
     variables.push(variable);
     typeNames.enter(variable, range);
     Expr.Loop loop =

@@ -3,11 +3,8 @@ package dev.weir.steps.expression;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/**
- * Reduces a condition to the part that can be evaluated without a record, for a delete or a
- * tombstone.
- */
-final class MetaCondition {
+/** Reduces a condition to the part that needs no record, for a delete or a tombstone. */
+record MetaCondition(Predicate<Expr> isKnownMeta) {
   private static final Set<Expr> KNOWN =
       Set.of(new Expr.MetaField("table"), new Expr.MetaField("operation"));
 
@@ -16,12 +13,6 @@ final class MetaCondition {
 
   /** All of {@code meta} is available. */
   static final MetaCondition OF_TOMBSTONE = new MetaCondition(_ -> true);
-
-  private final Predicate<Expr> isKnownMeta;
-
-  private MetaCondition(Predicate<Expr> isKnownMeta) {
-    this.isKnownMeta = isKnownMeta;
-  }
 
   /** A condition that is false only where {@code condition} is false for every record. */
   Expr of(Expr condition) {

@@ -1,10 +1,11 @@
 package dev.weir.steps.expression;
 
 import static dev.weir.binding.bytecode.Bytecode.describe;
-import static java.lang.constant.ConstantDescs.CD_Object;
 
 import dev.weir.api.source.Meta;
 import dev.weir.binding.bytecode.Bytecode;
+import dev.weir.binding.bytecode.Code;
+import dev.weir.binding.bytecode.HiddenClass;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
@@ -12,13 +13,15 @@ import java.lang.reflect.Method;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Emits the body of one generated method. A value that is known to be a {@code Long}, {@code
  * Double} or {@code Boolean} stays unboxed on the stack and in locals.
  */
-record MethodEmitter(CodeBuilder builder, GeneratedMembers members) {
+record MethodEmitter(
+    CodeBuilder builder, HiddenClass hidden, List<Function<Supplier<Meta>, Object>> states) {
   private static Class<?> unboxed(Class<?> type) {
     boolean isUnboxed = type == Long.class || type == Double.class || type == Boolean.class;
     return isUnboxed ? Bytecode.unboxed(type) : type;
@@ -28,23 +31,30 @@ record MethodEmitter(CodeBuilder builder, GeneratedMembers members) {
     return TypeKind.from(unboxed(type)).asLoadable();
   }
 
-  /** Calls the only method of this name. */
-  void call(Class<?> owner, String name) {
-    call(Bytecode.method(owner, name, _ -> true));
+  /** Calls the only method of this name. Operands before {@code last} are on the stack already. */
+  MethodEmitter call(Class<?> owner, String name, Operand... last) {
+    Method method = Bytecode.method(owner, name, _ -> true);
+    List<Class<?>> types =
+        Stream.concat(Stream.of(owner), Stream.of(method.getParameterTypes())).toList();
+    for (int i = 0; i < last.length; i++) {
+      last[i].push(this, Bytecode.boxed(types.get(types.size() - last.length + i)));
+    }
+    call(method);
+    return this;
   }
 
   void call(Method method) {
-    Bytecode.invoke(builder, method);
+    Code.call(method).emit(builder);
   }
 
   /** Boxes, unboxes or casts the top of the stack, which must be of both classes. */
   void convert(Class<?> from, Class<?> to) {
     if (unboxed(from) != from) {
       if (from != to) {
-        Bytecode.box(builder, unboxed(from));
+        Code.box(unboxed(from)).emit(builder);
       }
     } else if (unboxed(to) != to) {
-      Bytecode.unbox(builder, to, unboxed(to));
+      Code.unbox(unboxed(to)).emit(builder);
     } else if (to != Object.class) {
       builder.checkcast(describe(to));
     }
@@ -61,23 +71,23 @@ record MethodEmitter(CodeBuilder builder, GeneratedMembers members) {
       case Double number when as == Double.class -> builder.loadConstant(number.doubleValue());
       case Boolean truth when as == Boolean.class -> builder.loadConstant(truth ? 1 : 0);
       default -> {
-        members.pushConstant(builder, value);
+        hidden.constant(Object.class, value).emit(builder);
         convert(Object.class, as);
       }
     }
   }
 
-  void pushState(Class<?> type, Function<Supplier<Meta>, Object> factory) {
-    members.pushState(builder, type, factory);
+  /** Pushes an instance field, which {@code factory} initialises for each evaluator. */
+  MethodEmitter pushState(Class<?> type, Function<Supplier<Meta>, Object> factory) {
+    hidden.field(type).emit(builder);
+    states.add(factory);
+    return this;
   }
 
-  void pushArray(List<Operand> elements) {
-    builder.loadConstant(elements.size()).anewarray(CD_Object);
-    for (int i = 0; i < elements.size(); i++) {
-      builder.dup().loadConstant(i);
-      elements.get(i).push(this, Object.class);
-      builder.aastore();
-    }
+  MethodEmitter pushArray(List<Operand> elements) {
+    Code.array(elements.stream().<Code>map(each -> _ -> each.push(this, Object.class)).toList())
+        .emit(builder);
+    return this;
   }
 
   Operand.Local newLocal(Class<?> type) {

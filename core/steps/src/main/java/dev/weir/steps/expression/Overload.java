@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,10 +20,7 @@ record Overload(Method method, List<Class<?>> classes, boolean objectsMayBeNull)
   private static final List<Class<?>> COMMONEST =
       List.of(Long.class, Double.class, String.class, BigDecimal.class, Instant.class);
 
-  /**
-   * Returns an overload for each combination of argument classes that can be promoted to the
-   * parameters.
-   */
+  /** One overload for each combination of classes that can be promoted to the parameters. */
   static List<Overload> allOf(Method method, boolean objectsMayBeNull) {
     List<List<Class<?>>> combinations = List.of(List.of());
     for (Class<?> parameter : method.getParameterTypes()) {
@@ -51,16 +49,10 @@ record Overload(Method method, List<Class<?>> classes, boolean objectsMayBeNull)
 
   /** Of two methods for the same classes, the one with the cheaper promotions is called. */
   int cost() {
-    int cost = 0;
-    for (int i = 0; i < classes.size(); i++) {
-      cost += Promotions.cost(promotion(i));
-    }
-    return cost;
+    return indexes().map(i -> Promotions.cost(promotion(i))).sum();
   }
 
-  /**
-   * The sort key for the run-time class tests. {@code Object} matches everything, so it sorts last.
-   */
+  /** The order of the run-time class tests. {@code Object} matches everything, so it is last. */
   int rarity() {
     int rarity = 0;
     for (Class<?> type : classes) {
@@ -71,21 +63,11 @@ record Overload(Method method, List<Class<?>> classes, boolean objectsMayBeNull)
   }
 
   boolean mayTake(List<Class<?>> known) {
-    for (int i = 0; i < known.size(); i++) {
-      if (known.get(i) != Object.class && needsTest(i, known.get(i))) {
-        return false;
-      }
-    }
-    return true;
+    return indexes().allMatch(i -> known.get(i) == Object.class || !needsTest(i, known.get(i)));
   }
 
   boolean surelyTakes(List<Class<?>> known) {
-    for (int i = 0; i < known.size(); i++) {
-      if (needsTest(i, known.get(i))) {
-        return false;
-      }
-    }
-    return true;
+    return indexes().noneMatch(i -> needsTest(i, known.get(i)));
   }
 
   boolean needsTest(int index, Class<?> known) {
@@ -126,5 +108,9 @@ record Overload(Method method, List<Class<?>> classes, boolean objectsMayBeNull)
     } catch (IllegalAccessException e) {
       throw new LinkageError(method.getName(), e);
     }
+  }
+
+  private IntStream indexes() {
+    return IntStream.range(0, classes.size());
   }
 }

@@ -7,10 +7,7 @@ import dev.weir.binding.conversion.NamesCache;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Resolves the positions of the fields that generated code reads from a row, once for each set of
- * field names.
- */
+/** Resolves the positions of the fields that generated code reads, once for each set of names. */
 final class RowSite {
   private final NamesCache<int[]> cache;
   private @Nullable FieldNames names;

@@ -1,7 +1,6 @@
 package dev.weir.steps.expression;
 
-import dev.weir.api.type.Type;
-import dev.weir.binding.conversion.Conversion;
+import dev.weir.api.format.Spellings;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,12 +10,12 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 
 /** Makes, parses and formats dates and times. Nothing here depends on the JVM's zone or locale. */
 final class TimeFunctions {
   private static final long MICROS_PER_SECOND = 1_000_000;
-  private static final long NANOS_PER_MICRO = 1_000;
 
   private TimeFunctions() {}
 
@@ -25,7 +24,7 @@ final class TimeFunctions {
   }
 
   static Instant timestamp(String text) {
-    return Times.inRange((Instant) Iso.INSTANT.apply(text));
+    return Times.inRange(Spellings.current().toInstant(text));
   }
 
   static Instant timestamp(long unixSeconds) {
@@ -46,7 +45,7 @@ final class TimeFunctions {
 
   static Duration duration(String text) {
     return text.contains("P")
-        ? Times.inRange((Duration) Iso.DURATION.apply(text))
+        ? Times.inRange(Spellings.toDuration(text))
         : Times.parseDuration(text);
   }
 
@@ -55,7 +54,7 @@ final class TimeFunctions {
   }
 
   static LocalDate date(String text) {
-    return (LocalDate) Iso.DATE.apply(text);
+    return Spellings.current().toDate(text);
   }
 
   static LocalDate date(LocalDateTime value) {
@@ -75,7 +74,7 @@ final class TimeFunctions {
   }
 
   static LocalTime time(String text) {
-    return (LocalTime) Iso.TIME.apply(text);
+    return Spellings.toTime(text);
   }
 
   static LocalTime time(LocalDateTime value) {
@@ -95,7 +94,7 @@ final class TimeFunctions {
   }
 
   static LocalDateTime datetime(String text) {
-    return (LocalDateTime) Iso.DATE_TIME.apply(text);
+    return Spellings.current().toLocalDateTime(text);
   }
 
   static LocalDateTime datetime(LocalDate date, LocalTime time) {
@@ -119,10 +118,7 @@ final class TimeFunctions {
   }
 
   static Instant fromUnixMicros(long micros) {
-    return Times.inRange(
-        Instant.ofEpochSecond(
-            Math.floorDiv(micros, MICROS_PER_SECOND),
-            Math.floorMod(micros, MICROS_PER_SECOND) * NANOS_PER_MICRO));
+    return Times.inRange(Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
   }
 
   static long toUnixSeconds(Instant value) {
@@ -173,16 +169,5 @@ final class TimeFunctions {
 
   static String format(LocalTime value, DateTimeFormatter pattern) {
     return pattern.format(value);
-  }
-
-  /** Loaded only if text is read. */
-  private static final class Iso {
-    static final Conversion INSTANT = Conversion.between(Type.TEXT, new Type.Timestamp(9));
-    static final Conversion DATE_TIME = Conversion.between(Type.TEXT, new Type.LocalTimestamp(9));
-    static final Conversion DATE = Conversion.between(Type.TEXT, Type.DATE);
-    static final Conversion TIME = Conversion.between(Type.TEXT, new Type.Time(9));
-    static final Conversion DURATION = Conversion.between(Type.TEXT, Type.DURATION);
-
-    private Iso() {}
   }
 }

@@ -13,9 +13,7 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 
-/**
- * The parts of dates and times, counted as CEL counts them, and moving or cutting them by units.
- */
+/** The parts of dates and times, counted as in CEL, and adding or truncating by units. */
 final class TimeParts {
   private TimeParts() {}
 

@@ -70,10 +70,7 @@ final class Times {
     return ofSeconds(text.startsWith("-") ? seconds.negate() : seconds);
   }
 
-  /**
-   * A local time in a daylight-saving gap is an error. In an overlap, the earlier instant is
-   * chosen.
-   */
+  /** A time in a daylight-saving gap is an error. In an overlap, the earlier instant is chosen. */
   static Instant inZone(LocalDateTime local, ZoneId zone) {
     ZonedDateTime zoned = local.atZone(zone);
     if (!zoned.toLocalDateTime().equals(local)) {

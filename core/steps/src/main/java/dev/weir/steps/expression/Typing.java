@@ -15,13 +15,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Infers the type of each node for one schema, and refuses an expression that cannot work on it.
- */
+/** Infers the type of each node for one schema, and refuses an expression that cannot work. */
 final class Typing {
   private static final Field UNKNOWN = value(Type.ANY, true);
   private static final Field BOOL = value(Type.BOOL, false);
@@ -42,7 +41,7 @@ final class Typing {
       case Expr.Input _ -> value(input, false);
       case Expr.MetaField meta -> ofMeta(meta);
       case Expr.Variable variable -> requireNonNull(variables.get(variable.name()));
-      case Expr.Select select -> ofField(of(select.operand()).type(), select);
+      case Expr.Select select -> ofField(notNull(select.operand(), "a struct or a map"), select);
       case Expr.Has has -> ofPresence(has.field());
       case Expr.Call call -> ofCall(call);
       case Expr.Logic logic -> ofConditions(logic.operands());
@@ -58,6 +57,15 @@ final class Typing {
 
   private List<Field> ofAll(List<Expr> nodes) {
     return nodes.stream().map(this::of).toList();
+  }
+
+  /** The type of a node that must not be the literal {@code null}. */
+  private Type notNull(Expr node, String wanted) {
+    Field value = of(node);
+    if (value.equals(NULL)) {
+      throw mismatch("null is not " + wanted, node);
+    }
+    return value.type();
   }
 
   private static Field ofConstant(@Nullable Object constant) {
@@ -108,12 +116,9 @@ final class Typing {
     return UNKNOWN;
   }
 
-  /**
-   * {@code has} may name a field that the schema lacks, so that one expression can serve several
-   * schemas.
-   */
+  /** {@code has} may name a field that the schema lacks, so as to serve several schemas. */
   private Field ofPresence(Expr.Select select) {
-    Type container = of(select.operand()).type();
+    Type container = notNull(select.operand(), "a struct or a map");
     if (!(container instanceof Type.Struct)) {
       ofField(container, select);
     }
@@ -122,7 +127,7 @@ final class Typing {
 
   private Field ofConditions(List<Expr> conditions) {
     for (Expr condition : conditions) {
-      Type type = of(condition).type();
+      Type type = notNull(condition, "a bool");
       if (!type.equals(Type.BOOL) && !type.equals(Type.ANY)) {
         throw mismatch("a condition must be a bool, not " + Expression.describe(type), condition)
             .with(ErrorField.REMEDY, "Compare it with something, or convert it with bool(x).");
@@ -132,8 +137,12 @@ final class Typing {
   }
 
   private Field ofLoop(Expr.Loop loop) {
-    Type range = of(loop.range()).type();
-    Field element = elementOf(range);
+    Type range = notNull(loop.range(), "a list or a map");
+    boolean onlyNulls =
+        loop.range() instanceof Expr.Constant(List<?> list)
+            && !list.isEmpty()
+            && list.stream().allMatch(Objects::isNull);
+    Field element = onlyNulls ? NULL : elementOf(range);
     if (element == null) {
       throw mismatch(
           "a macro needs a list or a map, not " + Expression.describe(range), loop.range());
@@ -189,10 +198,7 @@ final class Typing {
     };
   }
 
-  /**
-   * False if the operands could never be equal, as with a text and a number, which is always a
-   * mistake.
-   */
+  /** False if the operands could never be equal, as with a text and a number. */
   private static boolean canBeEqual(String function, List<Field> arguments) {
     Field other =
         switch (function) {
