@@ -28,9 +28,7 @@ public final class DatePattern {
     this.isYearFirst = pattern.startsWith("y") || pattern.startsWith("u");
   }
 
-  /**
-   * @param setting the setting that the failure names if the pattern is invalid
-   */
+  /** If the pattern is invalid, the failure names {@code setting}. */
   public static DatePattern of(String pattern, String setting) {
     DateTimeFormatter formatter = compile(pattern);
     if (formatter == null) {

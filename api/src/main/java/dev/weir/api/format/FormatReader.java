@@ -13,9 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param <C> the format's own position in a payload
  */
 public interface FormatReader<C> extends AutoCloseable {
-  /**
-   * The schemas known at start. They are bound at once, so that a mismatch shows before data moves.
-   */
+  /** The schemas known at start. They are bound at once, so that a mismatch shows early. */
   default List<InputSchema<C>> expectedSchemas() {
     return List.of();
   }

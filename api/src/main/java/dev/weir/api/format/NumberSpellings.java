@@ -81,9 +81,7 @@ record NumberSpellings(DecimalSeparator separator, SpellingFailures failures) {
     return byComma;
   }
 
-  /**
-   * The fast path, without regular expressions: digits, with at most a minus and a decimal point.
-   */
+  /** The fast path: digits, with at most a minus and a decimal point. */
   private boolean isPlain(String text, boolean isWhole) {
     int first = text.startsWith("-") ? 1 : 0;
     int point = text.indexOf('.');

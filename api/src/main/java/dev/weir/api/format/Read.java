@@ -74,8 +74,6 @@ public sealed interface Read<C> {
    */
   record Recursive<C>(Supplier<Read<C>> target) implements Read<C> {}
 
-  /**
-   * A named field of {@link Fields}. One that is read by {@link Skip} is not part of the struct.
-   */
+  /** A field of {@link Fields}. One that is read by {@link Skip} is not part of the struct. */
   record Member<C>(String name, Read<C> read) {}
 }

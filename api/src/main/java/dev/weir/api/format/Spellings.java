@@ -166,9 +166,7 @@ public final class Spellings {
     return local.toInstant(offsets.getFirst());
   }
 
-  /**
-   * Replaces the no-break spaces of spreadsheets and web pages by plain ones, and strips both ends.
-   */
+  /** Replaces the no-break spaces of spreadsheets and web pages, and strips both ends. */
   public static String strip(String text) {
     return text.replace('\u00A0', ' ').replace('\u202F', ' ').replace('\u2009', ' ').strip();
   }

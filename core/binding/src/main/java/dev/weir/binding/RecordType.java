@@ -5,7 +5,6 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
-import dev.weir.binding.JavaType.Use;
 import dev.weir.binding.conversion.Conversion;
 import dev.weir.binding.conversion.JacksonNames;
 import dev.weir.binding.conversion.RecordRows;

@@ -3,7 +3,6 @@ package dev.weir.steps;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Type;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The work of one step, such as a filter with its condition. Thread-safe. */
 interface Action {
@@ -19,29 +18,11 @@ interface Action {
    */
   Type.Struct check(Type.Struct input, StageProblems problems);
 
-  /**
-   * True if the output holds no reference to the input row, so that the caller may reuse that row.
-   */
+  /** True if the output holds no reference to the input row, which may then be reused. */
   default boolean makesNewRows() {
     return false;
   }
 
-  /**
-   * Creates one worker's operator. {@code meta} returns the metadata of the worker's current
-   * record.
-   */
+  /** Creates one worker's operator. {@code meta} gives the metadata of its current record. */
   Operation newOperation(Supplier<Meta> meta);
-
-  /** As {@link #newOperation}, where later steps keep no reference to the rows that it emits. */
-  default Operation newOperationReusingRows(Supplier<Meta> meta) {
-    return newOperation(meta);
-  }
-
-  /**
-   * For a fan-out, what it splits, as in {@code Chain.describedAs}. Null if the step's name must
-   * do.
-   */
-  default @Nullable String fanOutDescription() {
-    return null;
-  }
 }

@@ -21,10 +21,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Parses the YAML value of one step. A method that returns null has reported why to {@link
- * Problems}.
- */
+/** Parses the YAML value of one step. A method that returns null has reported a problem. */
 final class ActionReader {
   /** A dedupe key that matches this is a field's name, even if it is not a valid expression. */
   private static final Pattern WORDS = Pattern.compile("[\\p{L}\\p{N}_ ]+");
@@ -155,16 +152,14 @@ final class ActionReader {
     if (node instanceof Node.Scalar) {
       return ifRead(field(node, reads), list -> new Explode(list, list, false));
     }
-    return ifRead(
-        binder.bind(node, ExplodeSettings.class),
-        settings -> {
-          FieldReference list = reference(settings.field, requireNonNull(node.get("field")), reads);
-          FieldReference element =
-              settings.as == null
-                  ? list
-                  : reference(settings.as, requireNonNull(node.get("as")), writes);
-          return new Explode(list, element, settings.keepEmpty);
-        });
+    ExplodeSettings settings = binder.bind(node, ExplodeSettings.class);
+    if (settings == null) {
+      return null;
+    }
+    FieldReference list = reference(settings.field, requireNonNull(node.get("field")), reads);
+    FieldReference element =
+        settings.as == null ? list : reference(settings.as, requireNonNull(node.get("as")), writes);
+    return new Explode(list, element, settings.keepEmpty);
   }
 
   private @Nullable Action dedupe(DedupeSettings settings) {

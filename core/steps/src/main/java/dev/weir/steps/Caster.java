@@ -84,8 +84,7 @@ final class Caster {
     if (number.scale() <= scale || mode == RoundingMode.UNNECESSARY) {
       return number;
     }
-    // Rounding 1e-999999999 would take for ever, so a larger number that rounds the same replaces
-    // it.
+    // Rounding 1e-999999999 would take for ever, so a larger number that rounds alike replaces it.
     boolean tiny = (long) number.scale() - number.precision() > scale + 1L;
     return (tiny ? BigDecimal.valueOf(number.signum(), scale + 2) : number).setScale(scale, mode);
   }

@@ -7,10 +7,9 @@ import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** Removes fields, in every spelling, so that no secret slips through as {@code Password}. */
 record Drop(List<FieldReference> fields) implements Action {
@@ -34,14 +33,11 @@ record Drop(List<FieldReference> fields) implements Action {
   }
 
   private RowLayout plan(FieldNames input) {
-    Set<Integer> dropped =
-        fields.stream()
-            .flatMapToInt(field -> Arrays.stream(field.indexesIn(input)))
-            .boxed()
-            .collect(Collectors.toSet());
+    BitSet dropped = new BitSet();
+    fields.forEach(field -> Arrays.stream(field.indexesIn(input)).forEach(dropped::set));
     RowLayout.Builder layout = new RowLayout.Builder();
     for (int i = 0; i < input.size(); i++) {
-      if (!dropped.contains(i)) {
+      if (!dropped.get(i)) {
         layout.add(input.asList().get(i), i);
       }
     }

@@ -45,20 +45,8 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) imple
     return newOperation(false);
   }
 
-  @Override
-  public Operation newOperationReusingRows(Supplier<Meta> meta) {
-    return newOperation(true);
-  }
-
-  @Override
-  public @Nullable String fanOutDescription() {
-    return list.filledIn() ? null : "explode " + list.name();
-  }
-
-  /**
-   * With {@code reusesRow}, all elements of a list share one row, which is overwritten for each.
-   */
-  private Operation newOperation(boolean reusesRow) {
+  /** With {@code reusesRow}, a list's elements share one row, which is overwritten for each. */
+  Operation newOperation(boolean reusesRow) {
     NamesCache<RowLayout> layouts = new NamesCache<>(0, this::plan);
     return new Operation.Expand(row -> explode(row, layouts.get(row.names()), reusesRow));
   }
@@ -86,18 +74,29 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) imple
   private List<Row> explode(Row row, RowLayout layout, boolean reusesRow) {
     @Nullable Object[] values = layout.copy(row);
     int slot = layout.slots()[0];
-    List<? extends @Nullable Object> elements =
+    List<?> given =
         switch (values[slot]) {
-          case List<?> given -> given;
+          case List<?> items -> items;
           case null -> List.of();
           default -> throw ConversionErrors.perValue(notAList("a single value or an object"));
         };
-    return new Rows(
-        layout.names(),
-        values,
-        slot,
-        keepsEmpty && elements.isEmpty() ? ONE_NULL : elements,
-        reusesRow);
+    List<?> elements = keepsEmpty && given.isEmpty() ? ONE_NULL : given;
+    Row reused = Row.wrap(layout.names(), values);
+    // Builds each row on demand, so that only one need be in memory. A reused row is the one
+    // exception to the rule that rows are immutable.
+    class Rows extends AbstractList<Row> implements RandomAccess {
+      @Override
+      public Row get(int index) {
+        values[slot] = elements.get(index);
+        return reusesRow ? reused : Row.wrap(reused.names(), values.clone());
+      }
+
+      @Override
+      public int size() {
+        return elements.size();
+      }
+    }
+    return new Rows();
   }
 
   private WeirException notAList(String what) {
@@ -105,41 +104,5 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) imple
         .because("only a list can be exploded, and this is " + what)
         .with(ErrorField.FIELD, list.shownName())
         .with(ErrorField.REMEDY, "Make a list of it with set first, as with split.");
-  }
-
-  /**
-   * Builds each row on demand, so that only one need be in memory. A reused row is the one
-   * exception to the rule that rows are immutable.
-   */
-  private static final class Rows extends AbstractList<Row> implements RandomAccess {
-    private final Row reused;
-    private final boolean reusesRow;
-    private final @Nullable Object[] shared;
-    private final int slot;
-    private final List<? extends @Nullable Object> elements;
-
-    Rows(
-        FieldNames names,
-        @Nullable Object[] shared,
-        int slot,
-        List<? extends @Nullable Object> elements,
-        boolean reusesRow) {
-      this.reused = Row.wrap(names, shared);
-      this.reusesRow = reusesRow;
-      this.shared = shared;
-      this.slot = slot;
-      this.elements = elements;
-    }
-
-    @Override
-    public Row get(int index) {
-      shared[slot] = elements.get(index);
-      return reusesRow ? reused : Row.wrap(reused.names(), shared.clone());
-    }
-
-    @Override
-    public int size() {
-      return elements.size();
-    }
   }
 }

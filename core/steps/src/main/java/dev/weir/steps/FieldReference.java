@@ -118,10 +118,7 @@ record FieldReference(FieldUse use, Location location) implements ValueSource {
     return index;
   }
 
-  /**
-   * Refuses a nested path. Treated as absent, {@code drop: user.password} would silently drop
-   * nothing.
-   */
+  /** Treated as absent, a nested path such as {@code drop: user.password} would drop nothing. */
   private void refusePath(FieldNames names) {
     Matcher path = PATH.matcher(name());
     if (path.lookingAt() && names.allBoundTo(path.group(1)).length > 0) {

@@ -9,9 +9,7 @@ import dev.weir.steps.expression.Expression;
 import dev.weir.steps.expression.FieldUses;
 import dev.weir.yaml.Location;
 
-/**
- * An expression with its location in the file. Its text may hold a secret, so no message quotes it.
- */
+/** An expression, and its location in the file. Its text may hold a secret. */
 final class Formula implements ValueSource {
   private final Expression expression;
   private final Location location;
@@ -20,21 +18,21 @@ final class Formula implements ValueSource {
 
   /** Throws a {@link WeirException} if the text is no expression. */
   Formula(String text, Location location, boolean filledIn, FieldUses uses) {
-    try {
-      this.expression = Expression.parse(text, filledIn, uses);
-    } catch (WeirException refusal) {
-      throw filledIn ? withoutText(refusal) : refusal;
-    }
     this.filledIn = filledIn;
     this.location = location;
     this.uses = uses;
+    try {
+      this.expression = Expression.parse(text, filledIn, uses);
+    } catch (WeirException refusal) {
+      throw redacted(refusal);
+    }
   }
 
-  /**
-   * Removes the details from an error: once a variable is filled in, any token may be part of a
-   * secret.
-   */
-  static WeirException withoutText(WeirException refusal) {
+  /** Once a variable is filled in, any token may be part of a secret, so errors lose details. */
+  WeirException redacted(WeirException refusal) {
+    if (!filledIn) {
+      return refusal;
+    }
     return refusal
         .descriptor()
         .because(
@@ -58,9 +56,7 @@ final class Formula implements ValueSource {
     return location.line();
   }
 
-  /**
-   * Returns a {@link FieldReference} if the expression is just a field's name, and otherwise this.
-   */
+  /** A {@link FieldReference} if the expression is just a field's name, and otherwise this. */
   ValueSource simplified() {
     return expression
         .asField()
@@ -73,7 +69,7 @@ final class Formula implements ValueSource {
     try {
       return expression.check(input);
     } catch (WeirException refusal) {
-      problems.add(location, filledIn ? withoutText(refusal) : refusal);
+      problems.add(location, redacted(refusal));
       return ValueSource.anything("");
     }
   }

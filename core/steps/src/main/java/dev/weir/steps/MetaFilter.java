@@ -7,17 +7,11 @@ import dev.weir.api.type.Row;
 import dev.weir.steps.expression.Expression;
 import java.util.function.Predicate;
 
-/**
- * A condition that reads {@code meta}. It can therefore also filter tombstones, which have no
- * fields.
- */
+/** A condition that reads {@code meta}, and so can also filter tombstones, which lack fields. */
 record MetaFilter(Predicate<Row> records, Expression tombstones)
     implements Predicate<Row>, TombstoneFilter {
 
-  /**
-   * Returns {@code records}, the condition's predicate, wrapped if the condition reads {@code
-   * meta}.
-   */
+  /** Wraps the condition's predicate if the condition reads {@code meta}. */
   static Predicate<Row> of(Predicate<Row> records, Expression condition) {
     return condition.readsMeta() ? new MetaFilter(records, condition.forTombstones()) : records;
   }

@@ -33,10 +33,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One preview. Its single worker records what happens, and the caller's thread decides when to
- * stop.
- */
+/** One preview. Its only worker records what happens, and the caller decides when to stop. */
 final class PreviewRun {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(10);
 
@@ -45,7 +42,7 @@ final class PreviewRun {
   private final Queue<Row> decoded = new ConcurrentLinkedQueue<>();
   private final Queue<ErrorRecord> undecodable = new ConcurrentLinkedQueue<>();
   private final Map<Lane, Long> lastOffsets = new HashMap<>();
-  private final Map<String, StageTrace> observations = new LinkedHashMap<>();
+  private final Map<String, StageTrace> traces = new LinkedHashMap<>();
   private int admitted;
 
   PreviewRun(Steps steps, int limit) {
@@ -78,7 +75,7 @@ final class PreviewRun {
     Map<String, @Nullable ErrorPolicy> policies = new HashMap<>();
     steps.list().forEach(step -> policies.put(step.name(), step.onError()));
     file.sinks().forEach(sink -> policies.put(sink.name(), sink.onError()));
-    for (Map.Entry<String, StageTrace> stage : observations.entrySet()) {
+    for (Map.Entry<String, StageTrace> stage : traces.entrySet()) {
       ErrorPolicy own = policies.get(stage.getKey());
       boolean expectsFailures =
           own == null ? file.defaultPolicy() == ErrorPolicy.SKIP : own != ErrorPolicy.FAIL;
@@ -97,17 +94,17 @@ final class PreviewRun {
   private Chain<Row> chain(Chain<Row> input, WorkerContext context) {
     Chain<Row> chain = input.filter(row -> admit(row, context.meta()));
     for (Step step : steps.list()) {
-      chain = observation(step.name()).observe(step, chain, context);
+      chain = trace(step.name(), context).observe(step, chain);
     }
     for (Map.Entry<String, SinkCondition> sink : steps.conditions().entrySet()) {
       sink.getValue().bindTo(context);
-      chain = observation(sink.getKey()).observe(sink.getValue(), chain, context);
+      chain = trace(sink.getKey(), context).observe(sink.getValue(), chain);
     }
     return chain;
   }
 
-  private StageTrace observation(String name) {
-    return observations.computeIfAbsent(name, StageTrace::new);
+  private StageTrace trace(String name, WorkerContext context) {
+    return traces.computeIfAbsent(name, _ -> new StageTrace(name, context));
   }
 
   private boolean admit(Row row, Meta meta) {
@@ -150,7 +147,7 @@ final class PreviewRun {
     stages.add(
         new Preview.Stage(
             Plan.DECODE_STAGE, records, List.of(), "", decodingFailures(), List.of()));
-    for (Map.Entry<String, StageTrace> each : observations.entrySet()) {
+    for (Map.Entry<String, StageTrace> each : traces.entrySet()) {
       Preview.Stage stage = each.getValue().toStage(records, unseenIn(each.getKey()));
       stages.add(stage);
       if (!steps.conditions().containsKey(stage.name())) {
@@ -160,10 +157,7 @@ final class PreviewRun {
     return List.copyOf(stages);
   }
 
-  /**
-   * Leaves out failures past the last record shown, which were read only because they shared its
-   * batch.
-   */
+  /** Omits failures past the last record shown, which were read only as part of its batch. */
   private List<Preview.Failure> decodingFailures() {
     return undecodable.stream()
         .filter(

@@ -10,13 +10,10 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 
 /** One worker's check of a step's {@code required} fields. */
-final class RequiredFields implements Consumer<Object> {
-  private final List<FieldReference> fields;
-  private final NamesCache<int[]> cachedIndexes;
-
+record RequiredFields(List<FieldReference> fields, NamesCache<int[]> cachedIndexes)
+    implements Consumer<Object> {
   RequiredFields(List<FieldReference> fields) {
-    this.fields = fields;
-    this.cachedIndexes = FieldReference.cachedIndexes(fields);
+    this(fields, FieldReference.cachedIndexes(fields));
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.weir.steps;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -11,44 +10,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * A step's output fields for one set of input names. Each is either copied from an input field, or
  * is a slot that the step computes.
+ *
+ * @param slots the output indexes of the computed fields, in the order of their computation
+ * @param isAllSlots whether every output field is computed, and in the output's order
  */
-final class RowLayout {
+record RowLayout(FieldNames names, int[] sources, int[] slots, boolean isAllSlots) {
   /** As a source, marks a field that is not copied. As a slot, marks a result that is discarded. */
   static final int NONE = -1;
 
-  private final FieldNames names;
-  private final int[] sources;
-  private final int[] slots;
-  private final boolean allSlots;
-
-  private RowLayout(FieldNames names, int[] sources, int[] slots) {
-    this.names = names;
-    this.sources = sources;
-    this.slots = slots;
-    this.allSlots = Arrays.equals(slots, IntStream.range(0, sources.length).toArray());
-  }
-
-  FieldNames names() {
-    return names;
-  }
-
-  /** The output indexes of the computed fields, in the order of their computation. */
-  int[] slots() {
-    return slots;
-  }
-
-  /** True if every output field is computed, and in the output's order. */
-  boolean isAllSlots() {
-    return allSlots;
-  }
-
   /** Returns a new array for the output's values, with the copied fields filled in. */
   @Nullable Object[] copy(Row input) {
-    int[] from = sources;
-    @Nullable Object[] values = new Object[from.length];
-    for (int i = 0; i < from.length; i++) {
-      if (from[i] != NONE) {
-        values[i] = input.valueAt(from[i]);
+
+    @Nullable Object[] values = new Object[sources.length];
+    for (int i = 0; i < sources.length; i++) {
+      if (sources[i] != NONE) {
+        values[i] = input.valueAt(sources[i]);
       }
     }
     return values;
@@ -87,13 +63,12 @@ final class RowLayout {
     }
 
     RowLayout build() {
-      return new RowLayout(FieldNames.of(names), unbox(sources), unbox(slots));
+      boolean isAllSlots = slots.equals(IntStream.range(0, names.size()).boxed().toList());
+      return new RowLayout(FieldNames.of(names), unbox(sources), unbox(slots), isAllSlots);
     }
 
     private static int[] unbox(List<Integer> numbers) {
-      int[] unboxed = new int[numbers.size()];
-      Arrays.setAll(unboxed, numbers::get);
-      return unboxed;
+      return numbers.stream().mapToInt(Integer::intValue).toArray();
     }
   }
 }

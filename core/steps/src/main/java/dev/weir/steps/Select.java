@@ -6,9 +6,7 @@ import dev.weir.api.type.Type;
 import java.util.List;
 import java.util.function.Supplier;
 
-/**
- * Builds a record of only these fields. Each expression sees the input, and not the other results.
- */
+/** Builds a record of only these fields. Each expression sees the input, not other results. */
 final class Select implements Action {
   private final List<Assignment> assignments;
   private final RowProjector.Factory projections;

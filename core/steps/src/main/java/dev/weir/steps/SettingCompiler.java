@@ -6,7 +6,6 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.RowFunction;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
-import dev.weir.steps.expression.Expression;
 import dev.weir.steps.expression.FieldUses;
 import dev.weir.yaml.Node;
 import dev.weir.yaml.RowFunctionCompiler;
@@ -16,18 +15,17 @@ import org.jspecify.annotations.Nullable;
 public final class SettingCompiler implements RowFunctionCompiler {
   @Override
   public RowFunction compile(Node.Scalar source) {
-    Expression expression =
-        new Formula(source.text(), source.location(), source.filledIn(), new FieldUses())
-            .expression();
-    if (expression.readsMeta()) {
+    Formula formula =
+        new Formula(source.text(), source.location(), source.filledIn(), new FieldUses());
+    if (formula.expression().readsMeta()) {
       throw Errors.CONFIGURATION_INVALID
           .because("this expression sees the record's fields, and not meta")
           .with(ErrorField.REMEDY, "Put the value in a field with a set step, and name that here.");
     }
-    return new Compiled(expression, source);
+    return new Compiled(formula, source);
   }
 
-  private record Compiled(Expression expression, Node.Scalar source) implements RowFunction {
+  private record Compiled(Formula formula, Node.Scalar source) implements RowFunction {
     @Override
     public @Nullable Object apply(Row row) {
       return forOneThread().apply(row);
@@ -35,16 +33,15 @@ public final class SettingCompiler implements RowFunctionCompiler {
 
     @Override
     public RowFunction forOneThread() {
-      return expression.newEvaluator(Action.NO_META)::evaluate;
+      return formula.expression().newEvaluator(Action.NO_META)::evaluate;
     }
 
     @Override
     public void check(Type.Struct rows) {
       try {
-        var _ = expression.check(rows);
+        var _ = formula.expression().check(rows);
       } catch (WeirException refusal) {
-        throw (source.filledIn() ? Formula.withoutText(refusal) : refusal)
-            .with(ErrorField.SETTING, source.location().setting());
+        throw formula.redacted(refusal).with(ErrorField.SETTING, source.location().setting());
       }
     }
   }

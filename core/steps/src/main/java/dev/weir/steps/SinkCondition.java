@@ -7,9 +7,7 @@ import dev.weir.api.type.Row;
 import dev.weir.steps.expression.Evaluator;
 import java.util.function.Predicate;
 
-/**
- * A sink's {@code when}. All workers share a route's predicate, but each needs its own evaluator.
- */
+/** A sink's {@code when}. All workers share this predicate, but each has its own evaluator. */
 final class SinkCondition implements Predicate<Row> {
   private final Formula formula;
 

@@ -27,6 +27,7 @@ final class StageTrace {
   private static final int MAX_RECORDS = 10_000;
 
   private final String name;
+  private final WorkerContext context;
   private final List<Row> records = new ArrayList<>();
   private final List<Preview.Failure> failed = new ArrayList<>();
   private final Set<Row> accountedFor = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -35,37 +36,37 @@ final class StageTrace {
   private @Nullable Row input;
   private int inputs;
 
-  StageTrace(String name) {
+  StageTrace(String name, WorkerContext context) {
     this.name = name;
+    this.context = context;
   }
 
-  /**
-   * Adds the step to the chain so that it skips bad records, and records the outcome of each input.
-   */
-  Chain<Row> observe(Step step, Chain<Row> chain, WorkerContext context) {
+  /** Adds the step to the chain. It skips bad records, and records each input's outcome. */
+  Chain<Row> observe(Step step, Chain<Row> chain) {
     RequiredFields required = new RequiredFields(step.required());
-    Recorder recorder = new Recorder(required, context);
     Operation recorded =
         switch (step.action().newOperation(context::meta)) {
           case Operation.Keep(var condition) ->
-              new Operation.Keep(row -> recorder.call(row, () -> condition.test(row)));
+              new Operation.Keep(row -> run(row, required, () -> condition.test(row)));
           case Operation.Change(var transform) ->
-              new Operation.Change(row -> recorder.call(row, () -> transform.apply(row)));
-          case Operation.Expand(var transform) -> {
-            whyFiltered = "the list is empty, null or absent";
-            yield new Operation.Expand(row -> recorder.call(row, () -> transform.apply(row)));
-          }
-          case Operation.KeepFirst(var key, int maxKeys) -> {
-            whyFiltered = "an earlier record has the same key";
-            yield new Operation.KeepFirst(
-                row -> recorder.<@Nullable Object>call(row, () -> key.apply(row)), maxKeys);
-          }
+              new Operation.Change(row -> run(row, required, () -> transform.apply(row)));
+          case Operation.Expand(var transform) ->
+              new Operation.Expand(row -> run(row, required, () -> transform.apply(row)));
+          case Operation.KeepFirst(var key, int maxKeys) ->
+              new Operation.KeepFirst(
+                  row -> this.<@Nullable Object>run(row, required, () -> key.apply(row)), maxKeys);
+        };
+    whyFiltered =
+        switch (step.kind()) {
+          case EXPLODE -> "the list is empty, null or absent";
+          case DEDUPE -> "an earlier record has the same key";
+          default -> whyFiltered;
         };
     return recorded.addTo(chain, ErrorPolicy.SKIP).filter(this::passed);
   }
 
   /** Adds a stage that records which rows match a sink's condition, and passes all rows on. */
-  Chain<Row> observe(Predicate<Row> condition, Chain<Row> chain, WorkerContext context) {
+  Chain<Row> observe(Predicate<Row> condition, Chain<Row> chain) {
     return chain.inspect(
         row -> {
           begin(row);
@@ -74,7 +75,7 @@ final class StageTrace {
               passed(row);
             }
           } catch (WeirException failure) {
-            failed(row, failure, context);
+            failed(row, failure);
           }
         });
   }
@@ -124,7 +125,7 @@ final class StageTrace {
     return true;
   }
 
-  private void failed(Row row, WeirException failure, WorkerContext context) {
+  private void failed(Row row, WeirException failure) {
     accountedFor.add(row);
     if (!failure.descriptor().equals(Errors.CHECK_FAILED)) {
       faults.add(failure);
@@ -133,26 +134,15 @@ final class StageTrace {
     failed.add(new Preview.Failure(row, context.meta().line(), failure.code(), explanation));
   }
 
-  /** Runs a step's function, and records its failures. */
-  private final class Recorder {
-    private final RequiredFields required;
-    private final WorkerContext context;
-
-    Recorder(RequiredFields required, WorkerContext context) {
-      this.required = required;
-      this.context = context;
-    }
-
-    <R extends @Nullable Object> R call(Row row, Callable<R> function) {
-      begin(row);
-      try {
-        required.accept(row);
-        return function.call();
-      } catch (Exception e) {
-        WeirException failure = Errors.CHECK_FAILED.wrap(e);
-        failed(row, failure, context);
-        throw failure.with(ErrorField.STAGE, name);
-      }
+  private <R extends @Nullable Object> R run(Row row, RequiredFields required, Callable<R> step) {
+    begin(row);
+    try {
+      required.accept(row);
+      return step.call();
+    } catch (Exception e) {
+      WeirException failure = Errors.CHECK_FAILED.wrap(e);
+      failed(row, failure);
+      throw failure.with(ErrorField.STAGE, name);
     }
   }
 }

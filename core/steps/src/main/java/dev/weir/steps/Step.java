@@ -56,13 +56,12 @@ record Step(
     ErrorPolicy policy =
         requireNonNullElse(onError, requireNonNullElse(defaultPolicy, ErrorPolicy.TO_ERROR));
     Operation operation =
-        keepNoReference(later)
-            ? action.newOperationReusingRows(context::meta)
+        action instanceof Explode explode
+            ? explode.newOperation(keepNoReference(later))
             : action.newOperation(context::meta);
     Chain<Row> longer = operation.addTo(chain, policy).named(name);
-    String description = action.fanOutDescription();
-    if (description != null) {
-      longer = longer.describedAs(description);
+    if (action instanceof Explode explode && !explode.list().filledIn()) {
+      longer = longer.describedAs("explode " + explode.list().name());
     }
     return required.isEmpty() ? longer : longer.requiring(new RequiredFields(required));
   }

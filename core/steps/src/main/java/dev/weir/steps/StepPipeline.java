@@ -97,10 +97,7 @@ public final class StepPipeline {
     return new PreviewRun(steps, records).run(file, idleTimeout);
   }
 
-  /**
-   * The fields that a step has looked for and no record had, over all runs and previews of this
-   * object.
-   */
+  /** The fields that a step looked for and no record had, in all runs and previews so far. */
   public List<UnseenField> unseenFields() {
     return steps.unseenFields();
   }

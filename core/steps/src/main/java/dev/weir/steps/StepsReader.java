@@ -98,10 +98,7 @@ final class StepsReader {
     return action == null ? null : new Step(name, kind, onError, required, optional, reads, action);
   }
 
-  /**
-   * Parses {@code required} or {@code optional}. Their names bind independently of the step's other
-   * names.
-   */
+  /** Parses {@code required} or {@code optional}, whose names bind apart from the step's others. */
   private List<FieldReference> fields(@Nullable Node listed) {
     return listed == null || listed.isNull()
         ? List.of()
@@ -138,10 +135,7 @@ final class StepsReader {
     return name;
   }
 
-  /**
-   * Replaces a step that could not be parsed. Its output is an open struct, so later steps are
-   * still checked.
-   */
+  /** Replaces a step that could not be parsed, so that later steps are still checked. */
   private static final class Unreadable implements Action {
     @Override
     public Type.Struct check(Type.Struct input, StageProblems problems) {

@@ -6,10 +6,7 @@ import dev.weir.steps.expression.Expression;
 
 /** The source of a value in a step: a field, which is copied by index, or an expression. */
 sealed interface ValueSource permits FieldReference, Formula {
-  /**
-   * Returns the value's type for this input type. If that is unknown or in error, it is {@link
-   * #anything}.
-   */
+  /** The value's type for this input type, or {@link #anything} if it is unknown or in error. */
   Field typeIn(Type.Struct input, StageProblems problems);
 
   Expression expression();

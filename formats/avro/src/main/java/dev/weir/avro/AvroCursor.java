@@ -247,9 +247,7 @@ final class AvroCursor {
     return (int) length;
   }
 
-  /**
-   * Reads the count of a block whose items take a byte or more. A count below 64 needs no check.
-   */
+  /** Reads the count of a block whose items take a byte or more. Below 64 it needs no check. */
   int readCount() {
     int small = readSmall();
     return small >= 0 ? small : readLargeCount();

@@ -10,7 +10,7 @@ import dev.weir.api.type.Type;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
@@ -29,7 +29,7 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
     Schema schema = schema(context);
     byte[] sync = new byte[DataFileConstants.SYNC_SIZE];
     ThreadLocalRandom.current().nextBytes(sync);
-    return new Container(schema, new Values(SchemaWriter.of(schema), new byte[0]), sync);
+    return new Container(Values.of(schema, new byte[0]), sync);
   }
 
   @Override
@@ -37,22 +37,18 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
     if (settings.registry() == null) {
       Settings.require(
           settings.schema() != null, "format", "Avro messages need a registry or a schema");
-      return new Values(SchemaWriter.of(schema(context)), new byte[0]);
+      return Values.of(schema(context), new byte[0]);
     }
     String subject = Registry.subjectOf(topic);
-    Registry.Entry latest =
-        new Registry(settings)
-            .latest(subject)
-            .orElseThrow(
-                () ->
-                    Errors.NOT_FOUND
-                        .because("the registry has no schema to write with")
-                        .with(ErrorField.RESOURCE, subject));
-    return new Values(
-        SchemaWriter.of(latest.schema()),
-        ByteBuffer.allocate(ConfluentReader.PREFIX_BYTES)
-            .putInt(1, ((SchemaId.Numeric) latest.id()).id())
-            .array());
+    Optional<Registry.Entry> latest = new Registry(settings).latest(subject);
+    if (latest.isEmpty()) {
+      throw Errors.NOT_FOUND
+          .because("the registry has no schema to write with")
+          .with(ErrorField.RESOURCE, subject);
+    }
+    int id = ((SchemaId.Numeric) latest.get().id()).id();
+    byte[] prefix = ByteBuffer.allocate(ConfluentReader.PREFIX_BYTES).putInt(1, id).array();
+    return Values.of(latest.get().schema(), prefix);
   }
 
   @Override
@@ -75,14 +71,11 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
   }
 
   /** Encodes each row after a prefix, which is empty or holds the schema id. */
-  private record Values(SchemaWriter writer, byte[] prefix) implements Encoding {
-    Values {
-      Settings.require(writer.type() instanceof Type.Struct, "schema", "must be a record");
-    }
-
-    @Override
-    public Type.Struct struct() {
-      return (Type.Struct) writer.type();
+  private record Values(Schema schema, Type.Struct struct, byte[] prefix) implements Encoding {
+    static Values of(Schema schema, byte[] prefix) {
+      Type type = SchemaWriter.typeOf(schema, 0);
+      Settings.require(type instanceof Type.Struct, "schema", "must be a record");
+      return new Values(schema, (Type.Struct) type, prefix);
     }
 
     @Override
@@ -91,7 +84,7 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
       return row -> {
         out.write(prefix);
         try {
-          writer.write(row, encoder);
+          SchemaWriter.write(row, schema, struct, encoder);
         } catch (IOException e) {
           throw inMemory(e);
         }
@@ -99,7 +92,7 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
     }
   }
 
-  private record Container(Schema schema, Values values, byte[] sync) implements Layout {
+  private record Container(Values values, byte[] sync) implements Layout {
     @Override
     public Type.Struct struct() {
       return values.struct();
@@ -117,14 +110,10 @@ record AvroWriter(AvroSettings settings) implements RowFormat {
       try {
         out.write(DataFileConstants.MAGIC);
         encoder.writeLong(2);
-        for (String text :
-            List.of(
-                DataFileConstants.SCHEMA,
-                schema.toString(),
-                DataFileConstants.CODEC,
-                DataFileConstants.DEFLATE_CODEC)) {
-          encoder.writeString(text);
-        }
+        encoder.writeString(DataFileConstants.SCHEMA);
+        encoder.writeString(values.schema.toString());
+        encoder.writeString(DataFileConstants.CODEC);
+        encoder.writeString(DataFileConstants.DEFLATE_CODEC);
         encoder.writeLong(0);
       } catch (IOException e) {
         throw inMemory(e);

@@ -47,9 +47,7 @@ final class FieldDefaults {
     return true;
   }
 
-  /**
-   * Avro accepts {@code ""} as the default of a uuid or a decimal, which would fail every payload.
-   */
+  /** Avro accepts {@code ""} as the default of a uuid or a decimal, which no payload could use. */
   private static boolean isReadable(Read<AvroCursor> node, AvroCursor in) {
     try {
       return switch (node) {

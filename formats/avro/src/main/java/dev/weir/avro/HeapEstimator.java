@@ -21,10 +21,7 @@ final class HeapEstimator {
   private final Set<Read<AvroCursor>> selfCharging =
       Collections.newSetFromMap(new IdentityHashMap<>());
 
-  /**
-   * The bytes of one value, without the contents of strings and without parts that charge
-   * themselves.
-   */
+  /** The bytes of one value, without the text of strings and the parts that charge themselves. */
   long of(Read<AvroCursor> node) {
     return switch (node) {
       case Read.Skip<AvroCursor> _, Read.Failing<AvroCursor> _ -> 0;
@@ -40,9 +37,7 @@ final class HeapEstimator {
     };
   }
 
-  /**
-   * Makes a record charge its own size each time it is read. Any other node is returned as it is.
-   */
+  /** Makes a record charge its own size each time it is read. Other nodes stay as they are. */
   Read<AvroCursor> selfCharging(Read<AvroCursor> node) {
     if (!(node instanceof Read.Fields<AvroCursor> record) || selfCharging.contains(node)) {
       return node;

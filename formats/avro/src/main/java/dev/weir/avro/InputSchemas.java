@@ -41,9 +41,7 @@ final class InputSchemas {
     return new InputSchema<>(tree(writer, writer), Map.of(WRITER_SCHEMA_NOTE, writer.toString()));
   }
 
-  /**
-   * @param latest the topic's latest schema at start, whose defaults older payloads get
-   */
+  /** Older payloads get the defaults of {@code latest}, the topic's latest schema at start. */
   InputSchema<AvroCursor> ofRegistered(Registry.Entry writer, Registry.@Nullable Entry latest) {
     Schema schema = writer.schema();
     try {

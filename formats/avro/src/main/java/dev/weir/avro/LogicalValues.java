@@ -11,12 +11,13 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.UUID;
+import org.apache.avro.LogicalType;
+import org.apache.avro.LogicalTypes;
+import org.jspecify.annotations.Nullable;
 
 /** Converts underlying values to those of logical types. Each is exact, or a record error. */
 final class LogicalValues {
-  /**
-   * The input chooses a decimal's size and scale, and huge ones would make arithmetic very slow.
-   */
+  /** The input chooses a decimal's size and scale, and huge ones make arithmetic very slow. */
   private static final int MAX_BIG_DECIMAL_BYTES = 4_096;
 
   private static final int MAX_BIG_DECIMAL_SCALE = 10_000;
@@ -27,9 +28,23 @@ final class LogicalValues {
 
   private LogicalValues() {}
 
-  /** The decimals of a second in a logical type such as {@code timestamp-micros}. */
-  static int digitsOf(String logicalType) {
-    return logicalType.endsWith("millis") ? 3 : logicalType.endsWith("micros") ? 6 : 9;
+  /** Null if there is no logical type, or it is not one of the specification's scalars. */
+  static @Nullable Type typeOf(@Nullable LogicalType logical) {
+    if (logical instanceof LogicalTypes.Decimal decimal) {
+      return new Type.Decimal(decimal.getPrecision(), decimal.getScale());
+    }
+    String name = logical == null ? "" : logical.getName();
+    int digits = name.endsWith("millis") ? 3 : name.endsWith("micros") ? 6 : 9;
+    return switch (name) {
+      case "big-decimal" -> Type.Decimal.UNBOUNDED;
+      case "uuid" -> Type.UUID;
+      case "date" -> Type.DATE;
+      case "time-millis", "time-micros" -> new Type.Time(digits);
+      case "timestamp-millis", "timestamp-micros", "timestamp-nanos" -> new Type.Timestamp(digits);
+      case "local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos" ->
+          new Type.LocalTimestamp(digits);
+      default -> null;
+    };
   }
 
   static LocalTime time(long ticks, long ticksPerSecond) {

@@ -10,7 +10,6 @@ import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.apache.avro.LogicalType;
-import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +18,16 @@ final class ScalarReads {
   private ScalarReads() {}
 
   static Read<AvroCursor> of(Schema writer, Schema reader, String path, StringCaches strings) {
-    Read<AvroCursor> logical = logical(writer, logicalTypeOf(writer, reader));
-    if (logical != null) {
-      return logical;
+    // The reader decides whether a logical type applies. The writer's, if any, gives the unit.
+    LogicalType wanted = reader.getLogicalType();
+    LogicalType logical =
+        wanted == null ? null : requireNonNullElse(writer.getLogicalType(), wanted);
+    Type type = LogicalValues.typeOf(logical);
+    if (type != null) {
+      return object(writer, type, logical(writer, type));
+    }
+    if (logical != null && logical.getName().equals("duration")) {
+      return duration();
     }
     return switch (reader.getType()) {
       case NULL -> new Read.Null<>();
@@ -37,31 +43,19 @@ final class ScalarReads {
     };
   }
 
-  /** The reader decides whether a logical type applies. The writer's, if any, gives the unit. */
-  private static @Nullable LogicalType logicalTypeOf(Schema writer, Schema reader) {
-    LogicalType wanted = reader.getLogicalType();
-    return wanted == null ? null : requireNonNullElse(writer.getLogicalType(), wanted);
-  }
-
-  /** Null if there is no logical type, or it is not one of the specification's. */
-  private static @Nullable Read<AvroCursor> logical(Schema writer, @Nullable LogicalType logical) {
-    if (logical instanceof LogicalTypes.Decimal decimal) {
-      return decimal(writer, new Type.Decimal(decimal.getPrecision(), decimal.getScale()));
-    }
-    String name = logical == null ? "" : logical.getName();
-    int digits = LogicalValues.digitsOf(name);
-    return switch (name) {
-      case "big-decimal" -> object(writer, Type.Decimal.UNBOUNDED, LogicalValues::readBigDecimal);
-      case "uuid" -> uuid(writer);
-      case "date" -> object(writer, Type.DATE, in -> LocalDate.ofEpochDay(in.readInt()));
-      case "time-millis", "time-micros" ->
-          ticks(writer, new Type.Time(digits), digits, LogicalValues::time);
-      case "timestamp-millis", "timestamp-micros", "timestamp-nanos" ->
-          ticks(writer, new Type.Timestamp(digits), digits, LogicalValues::instant);
-      case "local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos" ->
-          ticks(writer, new Type.LocalTimestamp(digits), digits, LogicalValues::localDateTime);
-      case "duration" -> duration();
-      default -> null;
+  private static Function<AvroCursor, ?> logical(Schema writer, Type type) {
+    int size = writer.getType() == Schema.Type.FIXED ? writer.getFixedSize() : -1;
+    return switch (type) {
+      case Type.Decimal decimal when !decimal.isBounded() -> LogicalValues::readBigDecimal;
+      case Type.Decimal decimal when size >= 0 ->
+          in -> LogicalValues.readDecimal(in, size, decimal);
+      case Type.Decimal decimal -> in -> LogicalValues.readDecimal(in, in.readLength(), decimal);
+      case Type.Time(int digits) -> ticks(writer, digits, LogicalValues::time);
+      case Type.Timestamp(int digits) -> ticks(writer, digits, LogicalValues::instant);
+      case Type.LocalTimestamp(int digits) -> ticks(writer, digits, LogicalValues::localDateTime);
+      case Type.Simple.UUID ->
+          size >= 0 ? LogicalValues::readFixedUuid : in -> LogicalValues.uuid(in.readString());
+      default -> in -> LocalDate.ofEpochDay(in.readInt());
     };
   }
 
@@ -107,28 +101,14 @@ final class ScalarReads {
     return symbol;
   }
 
-  private static Read<AvroCursor> decimal(Schema writer, Type.Decimal type) {
-    if (writer.getType() == Schema.Type.FIXED) {
-      int size = writer.getFixedSize();
-      return object(writer, type, in -> LogicalValues.readDecimal(in, size, type));
-    }
-    return object(writer, type, in -> LogicalValues.readDecimal(in, in.readLength(), type));
-  }
-
-  private static Read<AvroCursor> uuid(Schema writer) {
-    return writer.getType() == Schema.Type.FIXED
-        ? object(writer, Type.UUID, LogicalValues::readFixedUuid)
-        : object(writer, Type.UUID, in -> LogicalValues.uuid(in.readString()));
-  }
-
   private interface FromTicks {
     Object valueOf(long ticks, long ticksPerSecond);
   }
 
-  private static Read<AvroCursor> ticks(Schema writer, Type type, int digits, FromTicks make) {
+  private static Function<AvroCursor, ?> ticks(Schema writer, int digits, FromTicks make) {
     long perSecond = Math.powExact(10L, digits);
     ToLongFunction<AvroCursor> integer = integer(writer);
-    return object(writer, type, in -> make.valueOf(integer.applyAsLong(in), perSecond));
+    return in -> make.valueOf(integer.applyAsLong(in), perSecond);
   }
 
   /** Months and days have no fixed length, so the three parts stay apart. */

@@ -16,15 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Fetches schemas by id for one worker, which never waits for them. Nothing here retries. */
 final class SchemaFetcher implements AutoCloseable {
-  /**
-   * How long an unknown id is remembered. It is short, since the id may be registered at any time.
-   */
+  /** How long an id counts as unknown. It is short, since the id may be registered at any time. */
   static final Duration UNKNOWN_ID_MEMORY = Duration.ofSeconds(10);
 
-  /**
-   * A worker waits for one schema at a time. The other fetches are for lanes that were revoked
-   * meanwhile.
-   */
+  /** A worker waits for one schema at a time. The others are for lanes that were revoked. */
   private static final int MAX_FETCHES = 4;
 
   private static final int MAX_UNKNOWN_IDS = 4_096;
@@ -78,9 +73,7 @@ final class SchemaFetcher implements AutoCloseable {
     return entry.get();
   }
 
-  /**
-   * An unknown id may be any four bytes of the payload, so it is as private as a record's value.
-   */
+  /** An unknown id may be any four bytes of the payload, so it is private like a value. */
   private static WeirException unknown(Registry.Query query) {
     return AvroCursor.malformed("the registry has no schema with the payload's id")
         .with(ErrorField.VALUE, query.id());

@@ -19,7 +19,8 @@ final class SchemaMatcher {
     List<Schema> branches = reader.isUnion() ? reader.getTypes() : List.of(reader);
     List<Predicate<Schema>> bestFirst =
         List.of(
-            branch -> isSameKind(writer, branch) && hasSameFullName(writer, branch),
+            branch ->
+                isSameKind(writer, branch) && writer.getFullName().equals(branch.getFullName()),
             branch -> isSameKind(writer, branch) && hasAlias(writer, branch),
             branch -> isSameKind(writer, branch) && writer.getName().equals(branch.getName()),
             branch -> isPromotion(writer.getType(), branch.getType()));
@@ -56,10 +57,6 @@ final class SchemaMatcher {
             || writer.getFixedSize() == reader.getFixedSize());
   }
 
-  private static boolean hasSameFullName(Schema writer, Schema reader) {
-    return writer.getFullName().equals(reader.getFullName());
-  }
-
   private static boolean hasAlias(Schema writer, Schema reader) {
     return switch (reader.getType()) {
       case RECORD, ENUM, FIXED -> reader.getAliases().contains(writer.getFullName());
@@ -78,9 +75,7 @@ final class SchemaMatcher {
     };
   }
 
-  /**
-   * Whether a value keeps its meaning: an int is promoted to a long, but a date not to a timestamp.
-   */
+  /** An int is promoted to a long, but a date is not promoted to a timestamp. */
   private static boolean meansTheSame(@Nullable LogicalType writer, @Nullable LogicalType reader) {
     if (writer == null || reader == null) {
       return true;

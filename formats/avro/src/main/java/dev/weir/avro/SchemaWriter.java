@@ -18,195 +18,139 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.UUID;
 import org.apache.avro.Conversions;
+import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes values by one Avro schema. The caller has already converted them to {@code type}. */
-record SchemaWriter(Type type, boolean nullable, Body body) {
+/** Encodes values by an Avro schema. The caller has already converted them to {@link #typeOf}. */
+final class SchemaWriter {
   private static final int MAX_DEPTH = 100;
+  private static final int NANO_DIGITS = 9;
 
-  interface Body {
-    void write(Object value, Encoder out) throws IOException;
-  }
+  private SchemaWriter() {}
 
-  /** Stands for null in a {@link Body}. */
-  private enum Nothing {
-    NULL
-  }
-
-  static SchemaWriter of(Schema schema) {
-    return of(schema, 0);
-  }
-
-  void write(@Nullable Object value, Encoder out) throws IOException {
-    body.write(value == null ? Nothing.NULL : value, out);
-  }
-
-  private static SchemaWriter of(Schema schema, int depth) {
+  /** The type of the schema's values. Throws if the schema cannot be written. */
+  static Type typeOf(Schema schema, int depth) {
     Settings.require(depth < MAX_DEPTH, "schema", "a recursive schema cannot be written");
-    SchemaWriter logical = logical(schema);
+    Type logical = LogicalValues.typeOf(schema.getLogicalType());
     if (logical != null) {
       return logical;
     }
     return switch (schema.getType()) {
-      case BOOLEAN -> notNull(Type.BOOL, (value, out) -> out.writeBoolean((Boolean) value));
-      case INT -> notNull(Type.INT32, (value, out) -> out.writeLong((Long) value));
-      case LONG -> notNull(Type.INT64, (value, out) -> out.writeLong((Long) value));
-      case FLOAT -> notNull(Type.FLOAT32, (value, out) -> out.writeFloat((Float) value));
-      case DOUBLE -> notNull(Type.FLOAT64, (value, out) -> out.writeDouble((Double) value));
-      case STRING -> notNull(Type.TEXT, SchemaWriter::writeText);
-      case BYTES -> notNull(Type.BYTES, (value, out) -> out.writeBytes((byte[]) value));
-      case FIXED ->
-          notNull(
-              new Type.Bytes(OptionalInt.of(schema.getFixedSize())),
-              (value, out) -> out.writeFixed((byte[]) value));
-      case ENUM ->
-          notNull(Type.TEXT, (value, out) -> out.writeEnum(symbol(schema, (String) value)));
-      case ARRAY -> list(of(schema.getElementType(), depth + 1));
-      case MAP -> map(of(schema.getValueType(), depth + 1));
-      case RECORD -> struct(schema, depth);
-      case UNION, NULL -> orNull(schema, depth);
+      case BOOLEAN -> Type.BOOL;
+      case INT -> Type.INT32;
+      case LONG -> Type.INT64;
+      case FLOAT -> Type.FLOAT32;
+      case DOUBLE -> Type.FLOAT64;
+      case STRING, ENUM -> Type.TEXT;
+      case BYTES -> Type.BYTES;
+      case FIXED -> new Type.Bytes(OptionalInt.of(schema.getFixedSize()));
+      case ARRAY ->
+          new Type.ListOf(
+              typeOf(schema.getElementType(), depth + 1), schema.getElementType().isUnion());
+      case MAP ->
+          new Type.MapOf(
+              Type.TEXT, typeOf(schema.getValueType(), depth + 1), schema.getValueType().isUnion());
+      case RECORD ->
+          new Type.Struct(
+              schema.getFields().stream().map(field -> fieldOf(field, depth + 1)).toList(), false);
+      case UNION, NULL -> {
+        Settings.require(
+            schema.isUnion() && schema.getTypes().size() == 2 && schema.isNullable(),
+            "schema",
+            "only a union of null and one other type can be written");
+        yield typeOf(schema.getTypes().get(1 - nullIndex(schema)), depth + 1);
+      }
     };
   }
 
-  private static @Nullable SchemaWriter logical(Schema schema) {
-    if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
-      return notNull(
-          new Type.Decimal(decimal.getPrecision(), decimal.getScale()),
-          (value, out) -> writeUnscaled((BigDecimal) value, schema, out));
-    }
-    String name = schema.getLogicalType() == null ? "" : schema.getLogicalType().getName();
-    int digits = LogicalValues.digitsOf(name);
-    return switch (name) {
-      case "big-decimal" ->
-          notNull(
-              Type.Decimal.UNBOUNDED,
-              (value, out) ->
-                  out.writeBytes(
-                      new Conversions.BigDecimalConversion()
-                          .toBytes((BigDecimal) value, schema, schema.getLogicalType())));
-      case "uuid" -> notNull(Type.UUID, (value, out) -> writeUuid((UUID) value, schema, out));
-      case "date" -> notNull(Type.DATE, (value, out) -> out.writeInt(days((LocalDate) value)));
-      case "time-millis", "time-micros" ->
-          notNull(
-              new Type.Time(digits),
-              (value, out) ->
-                  out.writeLong(((LocalTime) value).toNanoOfDay() / Math.powExact(10, 9 - digits)));
-      case "timestamp-millis", "timestamp-micros", "timestamp-nanos" ->
-          notNull(
-              new Type.Timestamp(digits),
-              (value, out) -> out.writeLong(ticks((Instant) value, digits)));
-      case "local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos" ->
-          notNull(
-              new Type.LocalTimestamp(digits),
-              (value, out) ->
-                  out.writeLong(ticks(((LocalDateTime) value).toInstant(ZoneOffset.UTC), digits)));
-      default -> null;
-    };
-  }
-
-  private static SchemaWriter orNull(Schema schema, int depth) {
-    List<Schema> branches = schema.isUnion() ? schema.getTypes() : List.of();
-    Settings.require(
-        branches.size() == 2 && schema.isNullable(),
-        "schema",
-        "only a union of null and one other type can be written");
-    int index = branches.getFirst().isNullable() ? 1 : 0;
-    SchemaWriter inner = of(branches.get(index), depth + 1);
-    return new SchemaWriter(
-        inner.type,
-        true,
-        (value, out) -> {
-          out.writeIndex(value instanceof Nothing ? 1 - index : index);
-          if (!(value instanceof Nothing)) {
-            inner.write(value, out);
-          }
-        });
-  }
-
-  private static SchemaWriter struct(Schema schema, int depth) {
-    List<SchemaWriter> writers =
-        schema.getFields().stream().map(field -> of(field.schema(), depth + 1)).toList();
-    List<Field> fields = new ArrayList<>();
-    for (SchemaWriter writer : writers) {
-      fields.add(
-          new Field(
-              schema.getFields().get(fields.size()).name(), writer.type, writer.nullable, false));
-    }
-    return notNull(
-        new Type.Struct(fields, false),
-        (value, out) -> {
-          for (int i = 0; i < writers.size(); i++) {
-            try {
-              writers.get(i).write(((Row) value).valueAt(i), out);
-            } catch (WeirException e) {
-              throw e.within(fields.get(i).name());
-            }
-          }
-        });
-  }
-
-  private static SchemaWriter list(SchemaWriter element) {
-    return notNull(
-        new Type.ListOf(element.type, element.nullable),
-        (value, out) -> {
-          out.setItemCount(((List<?>) value).size());
-          for (Object each : (List<?>) value) {
-            element.write(each, out);
-          }
-          out.writeArrayEnd();
-        });
-  }
-
-  private static SchemaWriter map(SchemaWriter values) {
-    return notNull(
-        new Type.MapOf(Type.TEXT, values.type, values.nullable),
-        (value, out) -> {
-          out.setItemCount(((Map<?, ?>) value).size());
-          for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
-            writeText(requireNonNull(entry.getKey()), out);
-            values.write(entry.getValue(), out);
-          }
-          out.writeMapEnd();
-        });
-  }
-
-  private static void writeText(Object value, Encoder out) throws IOException {
-    out.writeBytes(Encodings.encode((String) value));
-  }
-
-  private static void writeUnscaled(BigDecimal value, Schema schema, Encoder out)
+  static void write(@Nullable Object value, Schema schema, Type type, Encoder out)
       throws IOException {
-    byte[] bytes = value.unscaledValue().toByteArray();
-    if (schema.getType() == Schema.Type.BYTES) {
-      out.writeBytes(bytes);
-      return;
+    if (!schema.isUnion()) {
+      writePresent(requireNonNull(value), schema, type, out);
+    } else if (value == null) {
+      out.writeIndex(nullIndex(schema));
+    } else {
+      int index = 1 - nullIndex(schema);
+      out.writeIndex(index);
+      writePresent(value, schema.getTypes().get(index), type, out);
     }
-    byte[] sign = new byte[schema.getFixedSize() - bytes.length];
-    Arrays.fill(sign, (byte) (value.signum() >> 1));
-    out.writeFixed(sign);
-    out.writeFixed(bytes);
   }
 
-  private static void writeUuid(UUID value, Schema schema, Encoder out) throws IOException {
-    if (schema.getType() == Schema.Type.STRING) {
-      out.writeString(value.toString());
-    } else {
-      out.writeFixed(
-          ByteBuffer.allocate(16)
-              .putLong(value.getMostSignificantBits())
-              .putLong(value.getLeastSignificantBits())
-              .array());
+  private static Field fieldOf(Schema.Field field, int depth) {
+    return new Field(field.name(), typeOf(field.schema(), depth), field.schema().isUnion(), false);
+  }
+
+  private static int nullIndex(Schema union) {
+    return union.getTypes().getFirst().getType() == Schema.Type.NULL ? 0 : 1;
+  }
+
+  private static void writePresent(Object value, Schema schema, Type type, Encoder out)
+      throws IOException {
+    switch (schema.getType()) {
+      case BOOLEAN -> out.writeBoolean((Boolean) value);
+      case INT, LONG -> out.writeLong(value instanceof Long number ? number : ticks(value, type));
+      case FLOAT -> out.writeFloat((Float) value);
+      case DOUBLE -> out.writeDouble((Double) value);
+      case STRING -> out.writeBytes(Encodings.encode(value.toString()));
+      case BYTES -> out.writeBytes(bytesOf(value, schema));
+      case FIXED -> out.writeFixed(bytesOf(value, schema));
+      case ENUM -> out.writeEnum(symbol(schema, (String) value));
+      case ARRAY -> {
+        out.setItemCount(((List<?>) value).size());
+        for (Object each : (List<?>) value) {
+          write(each, schema.getElementType(), ((Type.ListOf) type).element(), out);
+        }
+        out.writeArrayEnd();
+      }
+      case MAP -> {
+        out.setItemCount(((Map<?, ?>) value).size());
+        for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+          out.writeBytes(Encodings.encode((String) requireNonNull(entry.getKey())));
+          write(entry.getValue(), schema.getValueType(), ((Type.MapOf) type).value(), out);
+        }
+        out.writeMapEnd();
+      }
+      case RECORD -> writeRow((Row) value, schema.getFields(), ((Type.Struct) type).fields(), out);
+      case UNION, NULL -> throw new IllegalArgumentException("A union cannot hold a union");
     }
+  }
+
+  private static void writeRow(Row row, List<Schema.Field> schemas, List<Field> fields, Encoder out)
+      throws IOException {
+    for (int i = 0; i < fields.size(); i++) {
+      try {
+        write(row.valueAt(i), schemas.get(i).schema(), fields.get(i).type(), out);
+      } catch (WeirException e) {
+        throw e.within(fields.get(i).name());
+      }
+    }
+  }
+
+  private static byte[] bytesOf(Object value, Schema schema) {
+    if (value instanceof UUID id) {
+      return ByteBuffer.allocate(16)
+          .putLong(id.getMostSignificantBits())
+          .putLong(id.getLeastSignificantBits())
+          .array();
+    }
+    if (!(value instanceof BigDecimal number)) {
+      return (byte[]) value;
+    }
+    LogicalType logical = schema.getLogicalType();
+    if (schema.getType() == Schema.Type.FIXED) {
+      return new Conversions.DecimalConversion().toFixed(number, schema, logical).bytes();
+    }
+    return logical instanceof LogicalTypes.Decimal
+        ? number.unscaledValue().toByteArray()
+        : new Conversions.BigDecimalConversion().toBytes(number, schema, logical).array();
   }
 
   private static int symbol(Schema schema, String name) {
@@ -218,30 +162,27 @@ record SchemaWriter(Type type, boolean nullable, Body body) {
     return schema.getEnumOrdinal(name);
   }
 
-  private static int days(LocalDate date) {
-    if (date.toEpochDay() != (int) date.toEpochDay()) {
-      throw outOfRange(date);
+  /** A date or time in the unit of its logical type. */
+  private static long ticks(Object time, Type type) {
+    Object value = time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : time;
+    try {
+      return switch (type) {
+        case Type.Time(int digits) ->
+            ((LocalTime) value).toNanoOfDay() / Math.powExact(10, NANO_DIGITS - digits);
+        case Type.Timestamp(int digits) -> ticks((Instant) value, digits);
+        case Type.LocalTimestamp(int digits) -> ticks((Instant) value, digits);
+        default -> Math.toIntExact(((LocalDate) value).toEpochDay());
+      };
+    } catch (ArithmeticException _) {
+      throw Errors.VALUE_INVALID
+          .because("the time is outside the range of its Avro type")
+          .with(ErrorField.VALUE, value);
     }
-    return (int) date.toEpochDay();
   }
 
   private static long ticks(Instant instant, int digits) {
-    try {
-      return Math.addExact(
-          Math.multiplyExact(instant.getEpochSecond(), Math.powExact(10L, digits)),
-          instant.getNano() / Math.powExact(10, 9 - digits));
-    } catch (ArithmeticException _) {
-      throw outOfRange(instant);
-    }
-  }
-
-  private static WeirException outOfRange(Object time) {
-    return Errors.VALUE_INVALID
-        .because("the time is outside the range of its Avro type")
-        .with(ErrorField.VALUE, time);
-  }
-
-  private static SchemaWriter notNull(Type type, Body body) {
-    return new SchemaWriter(type, false, body);
+    return Math.addExact(
+        Math.multiplyExact(instant.getEpochSecond(), Math.powExact(10L, digits)),
+        instant.getNano() / Math.powExact(10, NANO_DIGITS - digits));
   }
 }

@@ -58,9 +58,7 @@ final class Skipper {
     }
   }
 
-  /**
-   * The type inside nested records of one field each. Walking them would cost many steps a byte.
-   */
+  /** The type inside nested records of one field each, which would cost many steps a byte. */
   private static Schema unwrap(Schema record) {
     Schema inner = record;
     for (int depth = 0;

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongConsumer;
 
 /**
  * Rows of cells.
@@ -27,18 +26,13 @@ record CsvFormat(CsvSettings settings, byte usualDelimiter) implements Format {
   public Framing framing() {
     // A source opens a file several times, first for its schema.
     Set<Long> warnedOf = ConcurrentHashMap.newKeySet();
-    LongConsumer onTitles =
-        headerLine -> {
-          if (warnedOf.add(headerLine)) {
-            CsvFramer.warnOfTitles(headerLine);
-          }
-        };
+
     return (in, resumeOffset) ->
         new CsvFramer(
             new InputWindow(Encodings.markedToUtf8(in, settings.encoding())),
             resumeOffset,
             this,
-            onTitles);
+            warnedOf::add);
   }
 
   @Override

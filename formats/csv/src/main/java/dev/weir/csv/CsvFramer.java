@@ -7,7 +7,7 @@ import dev.weir.api.source.Framing.Frame;
 import dev.weir.toolkit.framing.InputWindow;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Frames the rows below an input's header. To resume, it reads the earlier rows and drops them. */
@@ -17,30 +17,17 @@ final class CsvFramer implements Framing.Framer {
 
   private final InputWindow window;
   private final CsvFormat format;
-  private final LongConsumer onTitles;
+  private final LongPredicate shouldWarn;
   private long firstOffset;
   private @Nullable CsvHeader header;
   private @Nullable RecordSplitter splitter;
 
-  /**
-   * @param onTitles receives the header's line number if rows above it are skipped without
-   *     header_line
-   */
-  CsvFramer(InputWindow window, long resumeOffset, CsvFormat format, LongConsumer onTitles) {
-    this.onTitles = onTitles;
+  /** {@code shouldWarn} is given the header's line, if titles are skipped without header_line. */
+  CsvFramer(InputWindow window, long resumeOffset, CsvFormat format, LongPredicate shouldWarn) {
+    this.shouldWarn = shouldWarn;
     this.window = window;
     this.firstOffset = resumeOffset;
     this.format = format;
-  }
-
-  static void warnOfTitles(long headerLine) {
-    System.getLogger("dev.weir")
-        .log(
-            System.Logger.Level.WARNING,
-            "Line "
-                + headerLine
-                + " is taken as the header, and the lines above it are passed over."
-                + " Set header_line to confirm or correct this.");
   }
 
   @Override
@@ -61,8 +48,14 @@ final class CsvFramer implements Framing.Framer {
   private RecordSplitter start() throws IOException {
     window.mark();
     HeaderSearch.Result found = HeaderSearch.find(window, format);
-    if (found.lineBelowTitles() > 0) {
-      onTitles.accept(found.lineBelowTitles());
+    long line = found.lineBelowTitles();
+    if (line > 0 && shouldWarn.test(line)) {
+      String warning =
+          "Line "
+              + line
+              + " is taken as the header, and the lines above it are passed over."
+              + " Set header_line to confirm or correct this.";
+      System.getLogger("dev.weir").log(System.Logger.Level.WARNING, warning);
     }
     window.rewind();
     header = found.header();
@@ -71,16 +64,12 @@ final class CsvFramer implements Framing.Framer {
     return splitter;
   }
 
-  /**
-   * Empty rows are skipped unless keep_empty_rows is set, which keeps a blank line only if there is
-   * one column.
-   */
+  /** Empty rows are skipped. keep_empty_rows keeps a blank line only if there is one column. */
   private boolean isSkipped(Frame frame) {
     CsvHeader known = requireNonNull(header);
     CsvSettings settings = format.settings();
     if (settings.backslashEscapes()) {
-      // In a database export, skip only PostgreSQL's end mark, and a blank line if there are
-      // several columns.
+      // In an export, skip only PostgreSQL's end mark, and a blank line among several columns.
       return frame.bytes().hasRemaining()
           ? frame.bytes().equals(END_MARK)
           : known.names().size() > 1;

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a row of a stream, or the rows of a message, which is framed like a small file. */
@@ -24,21 +25,14 @@ final class CsvReader implements FormatReader<CsvCursor> {
   private static final int MAX_SCHEMAS = 64;
   private static final int MAX_SCHEMA_BYTES = 16 << 20;
 
-  /** For estimating a schema's memory. The header, its notes and the fields each hold the name. */
-  private static final int BYTES_PER_COLUMN = 256;
-
-  private static final int BYTES_PER_CHARACTER = 8;
-
-  /**
-   * @param textSpellings how a step or a sink converts a text cell to another type
-   */
-  private record CachedSchema(InputSchema<CsvCursor> schema, Spellings textSpellings, long bytes) {}
+  /** A step or a sink converts a text cell to another type by {@code textSpellings}. */
+  private record CachedSchema(InputSchema<CsvCursor> schema, Spellings textSpellings) {}
 
   private final CsvFormat format;
   private final CsvSettings settings;
   private final CsvCursor cells;
   private final LruCache<CsvHeader, CachedSchema> schemas =
-      new LruCache<>(MAX_SCHEMAS, MAX_SCHEMA_BYTES, CachedSchema::bytes);
+      new LruCache<>(MAX_SCHEMAS, MAX_SCHEMA_BYTES, cached -> cached.schema().weight());
 
   private @Nullable CsvHeader lastHeader;
   private @Nullable CachedSchema last;
@@ -46,7 +40,8 @@ final class CsvReader implements FormatReader<CsvCursor> {
   /** Frames the remaining rows of the current message. */
   private @Nullable CsvFramer message;
 
-  private boolean warnedOfTitles;
+  /** A warning for each message would flood the log. */
+  private final AtomicBoolean warnedOfTitles = new AtomicBoolean();
 
   CsvReader(CsvFormat format) {
     this.format = format;
@@ -76,7 +71,7 @@ final class CsvReader implements FormatReader<CsvCursor> {
       }
     }
     InputWindow window = new InputWindow(Encodings.markedToUtf8(bytes, settings.encoding()));
-    message = new CsvFramer(window, 0, format, this::warnOfTitlesOnce);
+    message = new CsvFramer(window, 0, format, _ -> !warnedOfTitles.getAndSet(true));
     Frame first = nextRow();
     if (first == null) {
       throw CsvFailures.noRow();
@@ -103,14 +98,6 @@ final class CsvReader implements FormatReader<CsvCursor> {
     Spellings.USUAL.makeCurrent();
   }
 
-  /** A warning for each message would flood the log. */
-  private void warnOfTitlesOnce(long headerLine) {
-    if (!warnedOfTitles) {
-      warnedOfTitles = true;
-      CsvFramer.warnOfTitles(headerLine);
-    }
-  }
-
   private @Nullable Frame nextRow() {
     try {
       Frame row = message == null ? null : message.next();
@@ -129,8 +116,7 @@ final class CsvReader implements FormatReader<CsvCursor> {
       last = cached(header);
       lastHeader = header;
     }
-    // Set for each payload: a reader may peek at the first on one thread, and then move to a
-    // worker.
+    // Set for each payload, as a reader may peek at the first one before it moves to a worker.
     last.textSpellings().makeCurrent();
     return last.schema();
   }
@@ -145,12 +131,6 @@ final class CsvReader implements FormatReader<CsvCursor> {
     DecimalSeparator textSeparator =
         stated == DecimalSeparator.COMMA ? DecimalSeparator.EITHER : stated;
     return new CachedSchema(
-        CsvSchema.schemaOf(header, settings), settings.spellings(textSeparator), bytesOf(header));
-  }
-
-  private static long bytesOf(CsvHeader header) {
-    return header.names().stream()
-        .mapToLong(name -> BYTES_PER_COLUMN + (long) BYTES_PER_CHARACTER * name.length())
-        .sum();
+        CsvSchema.schemaOf(header, settings), settings.spellings(textSeparator));
   }
 }

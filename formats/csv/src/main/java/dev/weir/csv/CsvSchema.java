@@ -13,16 +13,11 @@ import java.util.function.ToIntFunction;
 
 /** Makes a header's schema: the name of each column, and how its cells are read. */
 final class CsvSchema {
-  private static final int NANO_DIGITS = 9;
+  private static final Type TIME = new Type.Time(9);
+  private static final Type TIMESTAMP = new Type.Timestamp(9);
+  private static final Type LOCAL_TIMESTAMP = new Type.LocalTimestamp(9);
 
-  private final Spellings spellings;
-  private final NumberParser numbers;
-
-  private CsvSchema(CsvSettings settings, byte delimiter) {
-    DecimalSeparator separator = settings.separatorWith(delimiter);
-    this.spellings = settings.spellings(separator);
-    this.numbers = new NumberParser(separator, spellings);
-  }
+  private CsvSchema() {}
 
   static InputSchema<CsvCursor> schemaOf(CsvHeader header, CsvSettings settings) {
     if (header.problem() != null) {
@@ -31,14 +26,17 @@ final class CsvSchema {
     List<String> names =
         HeaderNames.spelledAsTyped(
             HeaderNames.of(header.names(), settings), settings.types().keySet());
-    CsvSchema columns = new CsvSchema(settings, header.delimiter());
+    DecimalSeparator separator = settings.separatorWith(header.delimiter());
+    Spellings spellings = settings.spellings(separator);
+    NumberParser numbers = new NumberParser(separator, spellings);
     List<Read.Member<CsvCursor>> members = new ArrayList<>();
     for (String name : names) {
       Type type = settings.types().getOrDefault(name, Type.TEXT);
-      members.add(new Read.Member<>(name, columns.nullOr(type, members.size())));
+      int cell = members.size();
+      members.add(
+          new Read.Member<>(name, nullOr(type, cell, value(type, cell, spellings, numbers))));
     }
-    // The tree splits the row, rather than begin(), so that a bad row's error record gets the
-    // header.
+    // The tree splits the row, and not begin(), so that a bad row's error record has the header.
     ToIntFunction<CsvCursor> split =
         cells -> {
           cells.splitAs(header);
@@ -55,19 +53,17 @@ final class CsvSchema {
         || type instanceof Type.Struct);
   }
 
-  private Read<CsvCursor> nullOr(Type type, int cell) {
+  private static Read<CsvCursor> nullOr(Type type, int cell, Read<CsvCursor> value) {
     ToIntFunction<CsvCursor> branch =
         type.equals(Type.TEXT)
             ? cells -> cells.hasText(cell) ? 1 : 0
             : cells -> cells.hasValue(cell) ? 1 : 0;
-    return new Read.Union<>(branch, List.of(new Read.Null<>(), value(type, cell)));
+    return new Read.Union<>(branch, List.of(new Read.Null<>(), value));
   }
 
   /** Parses the cell as the widest type of its kind. The binding narrows it to the given type. */
-  private Read<CsvCursor> value(Type type, int cell) {
-    // A lambda's own captures are constants to the JIT; this object's fields are not.
-    NumberParser numbers = this.numbers;
-    Spellings spellings = this.spellings;
+  private static Read<CsvCursor> value(
+      Type type, int cell, Spellings spellings, NumberParser numbers) {
     return switch (type) {
       case Type.Simple.BOOL -> new Read.OfBoolean<>(cells -> Spellings.toBool(cells.text(cell)));
       case Type.Simple.FLOAT64 -> new Read.OfDouble<>(type, cells -> numbers.toDouble(cells, cell));
@@ -83,18 +79,12 @@ final class CsvSchema {
           leaf(Type.Decimal.UNBOUNDED, type, cells -> spellings.toWhole(cells.text(cell)));
       case Type.Decimal _ ->
           leaf(Type.Decimal.UNBOUNDED, type, cells -> numbers.toDecimal(cells, cell));
-      case Type.Time _ ->
-          leaf(new Type.Time(NANO_DIGITS), type, cells -> Spellings.toTime(cells.text(cell)));
+      case Type.Time _ -> leaf(TIME, type, cells -> Spellings.toTime(cells.text(cell)));
       case Type.Timestamp _ ->
-          leaf(
-              new Type.Timestamp(NANO_DIGITS),
-              type,
-              cells -> spellings.toInstant(new CellView(cells, cell)));
+          leaf(TIMESTAMP, type, cells -> spellings.toInstant(new CellView(cells, cell)));
       case Type.LocalTimestamp _ ->
           leaf(
-              new Type.LocalTimestamp(NANO_DIGITS),
-              type,
-              cells -> spellings.toLocalDateTime(new CellView(cells, cell)));
+              LOCAL_TIMESTAMP, type, cells -> spellings.toLocalDateTime(new CellView(cells, cell)));
       case Type.Bytes _ -> leaf(Type.BYTES, type, cells -> toBytes(cells.text(cell)));
       default -> leaf(Type.TEXT, type, cells -> cells.text(cell));
     };

@@ -118,8 +118,7 @@ final class CsvWriter implements RowFormat {
               .because("the output has no column for this field")
               .with(ErrorField.SETTING, "columns")
               .with(ErrorField.REMEDY, CsvRowEncoder.LIST_ALL_FIELDS);
-      // If no name matches, the input's supposed header may be a record, so the name is kept
-      // private.
+      // If no name matches, the supposed header may be a record, so the name is kept private.
       throw missing.size() == fields.size()
           ? failure.withinKey(missing.getFirst())
           : failure.within(missing.getFirst());

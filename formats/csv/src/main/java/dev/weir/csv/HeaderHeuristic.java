@@ -62,9 +62,7 @@ record HeaderHeuristic(List<SampleRow> rows) {
         && (index + 1 == rows.size() || !rows.get(index + 1).followsEmptyRow());
   }
 
-  /**
-   * Whether at least half of the rows below have this row's width. A last row must start a block.
-   */
+  /** Whether at least half of the rows below fit this row. A last row must start a block. */
   private boolean fitsMostRows(int index, int end) {
     int rowsBelow = end - index - 1;
     return rowsBelow == 0 ? startsBlock(index) : 2 * table(index, end).rows().size() >= rowsBelow;

@@ -8,9 +8,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Stores a header in an error record's decoding notes, as a CSV line, and restores it for replay.
- */
+/** Stores a header in an error record's decoding notes, as a CSV line, and restores it. */
 final class HeaderNotes {
   private static final String HEADER = "header";
   private static final String DELIMITER = "delimiter";

@@ -12,10 +12,7 @@ final class NumberParser {
   private static final int MAX_LONG_DIGITS = 18;
   private static final int GROUP_DIGITS = 3;
 
-  /**
-   * Up to this, digits and a power of ten are exact doubles, so their quotient is correctly
-   * rounded.
-   */
+  /** Up to this, the digits are an exact double, so the quotient is correctly rounded. */
   private static final long MAX_EXACT_DOUBLE = 1L << 53;
 
   private static final double[] POWERS_OF_TEN = {

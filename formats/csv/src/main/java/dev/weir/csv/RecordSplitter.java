@@ -133,10 +133,7 @@ final class RecordSplitter {
     return length;
   }
 
-  /**
-   * The index of the next line break or quote, of the input's end, or of a byte past the size
-   * limit.
-   */
+  /** The index of the next line break or quote, of the input's end, or past the size limit. */
   private int seek(int from) throws IOException {
     int i = seekAny(from);
     while (escapes && i <= wholeLimit && i < window.size() && isLiteral(i)) {

@@ -117,9 +117,7 @@ final class RowSampler {
     return SampleRow.of(frame, detectDelimiter(frame, next), followsEmptyRow, cursor);
   }
 
-  /**
-   * Prefers a delimiter that splits both rows alike, and then the one that gives the most cells.
-   */
+  /** Prefers a delimiter that splits both rows alike, and then the one with the most cells. */
   private byte detectDelimiter(Frame frame, Frame next) {
     byte best = defaultDelimiter();
     int bestScore = 1;

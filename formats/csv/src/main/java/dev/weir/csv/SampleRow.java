@@ -49,9 +49,7 @@ record SampleRow(
     return row.isTitleOf(this) || width() > row.width() || filled() > row.filled();
   }
 
-  /**
-   * Whether this row is {@code # a comment}, a {@code Label:;value} or a {@code Padded title;;}.
-   */
+  /** True for {@code # a comment}, {@code Label:;value} and {@code Padded title;;}. */
   boolean isNote() {
     return (cells.getFirst().startsWith("#") && cells.getFirst().contains(" "))
         || (cells.getFirst().endsWith(":") && !cells.get(width() - 1).endsWith(":"))
@@ -68,19 +66,14 @@ record SampleRow(
     return List.copyOf(cells.subList(0, takesMore ? row.width() : width()));
   }
 
-  /**
-   * Whether the other row could be a record below this header: a cell for each name, and no value
-   * beyond.
-   */
+  /** Whether the row could be a record below this header: a cell for each name, and no more. */
   boolean fits(SampleRow row) {
     return (row.delimiter == delimiter || row.cells.size() == 1)
         && row.cells.size() >= width()
         && row.width() <= width();
   }
 
-  /**
-   * The number of cells that a record may have: more than the names if this row ends in delimiters.
-   */
+  /** The most cells that a record may have: more than the names if this row ends in delimiters. */
   int maxCells(int names) {
     return width() <= names ? Math.max(names, cells.size()) : names;
   }

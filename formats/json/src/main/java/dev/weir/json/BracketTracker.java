@@ -24,9 +24,7 @@ final class BracketTracker {
   /** Whether the record lists objects on lines that are not indented, as GeoJSON often does. */
   private boolean hasUnindentedList;
 
-  /**
-   * @param column of the record's first byte
-   */
+  /** {@code column} is that of the record's first byte. */
   BracketTracker(long column) {
     this.firstColumn = column;
     this.column = column;
@@ -48,9 +46,7 @@ final class BracketTracker {
     return last == ':' || last == '[' || (last == ',' && (arrays & 1) == 1);
   }
 
-  /**
-   * Whether the next byte can only begin another record, which means that this one is truncated.
-   */
+  /** Whether the next byte can only begin another record, so that this one is truncated. */
   boolean isTruncatedBy(int next) {
     return isUnindentedObject(next) && !expectsValue() && !hasUnindentedList;
   }

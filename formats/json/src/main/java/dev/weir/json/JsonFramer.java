@@ -11,10 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Chooses a framer from the start of a stream: for JSON Lines, or for an array or pretty-printed
- * objects.
- */
+/** Detects whether a stream is JSON Lines, or an array or pretty-printed objects. */
 final class JsonFramer implements Framing.Framer {
   /** Tells the reader that a frame has already been converted to UTF-8. */
   static final Preamble FRAMED = new Preamble() {};

@@ -22,6 +22,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -53,9 +54,7 @@ final class JsonReader implements FormatReader<JsonReader> {
     this(settings, false);
   }
 
-  /**
-   * @param isStored whether Weir wrote the input, which lifts the limits on keys and numbers
-   */
+  /** With {@code isStored}, Weir wrote the input, so keys and numbers have no limits. */
   JsonReader(JsonSettings settings, boolean isStored) {
     this.maxRecordSize = settings.maxRecordSize();
     this.encoding = settings.encoding();
@@ -154,36 +153,27 @@ final class JsonReader implements FormatReader<JsonReader> {
   }
 
   Row parse(ByteBuffer object) {
-    bytes = object;
-    return readRecord();
+    if (object.remaining() > maxRecordSize) {
+      throw LineFraming.tooLarge(maxRecordSize);
+    }
+    Row record = quick.parse(object);
+    return record != null ? record : readWithJackson(object);
   }
 
   private Row readRecord() {
-    if (bytes.remaining() > maxRecordSize) {
-      throw LineFraming.tooLarge(maxRecordSize);
-    }
-    Row record = quick.parse(bytes);
-    return record != null ? record : readWithJackson();
+    return parse(bytes);
   }
 
-  /** For the tests that compare the quick parser with Jackson. */
-  Row readWithJackson(ByteBuffer payload) {
-    bytes = payload;
-    return readWithJackson();
-  }
-
-  private Row readWithJackson() {
+  Row readWithJackson(ByteBuffer object) {
     try {
-      return parseWithJackson(decodeText());
+      // Jackson's own decoding lets overlong and out-of-range sequences through.
+      String text = Encodings.decode(object);
+      return parseWithJackson(text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
     } catch (WeirException fault) {
-      throw hasZeroByte() ? JsonFailures.zeroBytes() : fault;
+      boolean hasZeroByte =
+          IntStream.range(object.position(), object.limit()).anyMatch(i -> object.get(i) == 0);
+      throw hasZeroByte ? JsonFailures.zeroBytes() : fault;
     }
-  }
-
-  /** Jackson's own decoding lets overlong and out-of-range sequences through. */
-  private String decodeText() {
-    String text = Encodings.decode(bytes);
-    return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
   }
 
   private Row parseWithJackson(String text) {
@@ -209,14 +199,5 @@ final class JsonReader implements FormatReader<JsonReader> {
     } catch (JacksonException _) {
       return false;
     }
-  }
-
-  private boolean hasZeroByte() {
-    for (int i = bytes.position(); i < bytes.limit(); i++) {
-      if (bytes.get(i) == 0) {
-        return true;
-      }
-    }
-    return false;
   }
 }

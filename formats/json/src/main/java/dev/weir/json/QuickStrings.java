@@ -114,10 +114,7 @@ final class QuickStrings {
     }
   }
 
-  /**
-   * The code point of the escape after a backslash, or -1 if it is invalid or an unpaired
-   * surrogate.
-   */
+  /** The code point of the escape after a backslash, or -1 if it is invalid or unpaired. */
   private int escapedCodePoint(byte[] bytes, int limit) {
     int first = escapedCharacter(bytes, limit);
     if (first < Character.MIN_SURROGATE || first > Character.MAX_SURROGATE) {

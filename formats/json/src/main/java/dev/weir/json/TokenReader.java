@@ -5,7 +5,6 @@ import dev.weir.api.type.Row;
 import dev.weir.toolkit.cache.LruCache;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -29,11 +28,6 @@ final class TokenReader {
   private final LruCache<List<String>, FieldNames> names =
       new LruCache<>(MAX_CACHED_NAMES, MAX_CACHED_BYTES, FieldNames::weight);
 
-  // A stack of the members of all the objects that are open.
-  private String[] keys = new String[64];
-  private @Nullable Object[] members = new Object[64];
-  private int top;
-
   TokenReader(int maxDepth, boolean isStored) {
     this.maxDepth = maxDepth;
     this.isStored = isStored;
@@ -41,11 +35,7 @@ final class TokenReader {
 
   /** Reads the object whose opening brace is the current token. */
   Row readRecord(JsonParser parser) {
-    try {
-      return readObject(parser, 1);
-    } finally {
-      dropFrom(0);
-    }
+    return readObject(parser, 1);
   }
 
   private @Nullable Object readValue(JsonParser parser, JsonToken token, int depth) {
@@ -70,49 +60,29 @@ final class TokenReader {
   }
 
   private Row readObject(JsonParser parser, int depth) {
-    int base = top;
+    List<String> keys = new ArrayList<>();
+    List<@Nullable Object> values = new ArrayList<>();
     for (String key = parser.nextName(); key != null; key = parser.nextName()) {
-      push(key, readValue(parser, parser.nextToken(), depth));
+      keys.add(key);
+      values.add(readValue(parser, parser.nextToken(), depth));
     }
     if (isStored) {
-      numberRepeatedKeys(base);
+      numberRepeatedKeys(keys);
     }
-    Row row = Row.wrap(namesFrom(base), Arrays.copyOfRange(members, base, top));
-    dropFrom(base);
-    return row;
-  }
-
-  private FieldNames namesFrom(int base) {
-    List<String> written = Arrays.asList(Arrays.copyOfRange(keys, base, top));
     try {
-      return names.computeIfAbsent(written, () -> FieldNames.of(written));
+      return Row.wrap(names.computeIfAbsent(keys, () -> FieldNames.of(keys)), values.toArray());
     } catch (IllegalArgumentException _) {
       throw JsonFailures.duplicateKey();
     }
   }
 
-  private void dropFrom(int base) {
-    Arrays.fill(keys, base, top, "");
-    Arrays.fill(members, base, top, null);
-    top = base;
-  }
-
-  private void numberRepeatedKeys(int base) {
+  private static void numberRepeatedKeys(List<String> keys) {
     Set<String> seen = new HashSet<>();
-    for (int i = base; i < top; i++) {
-      while (!seen.add(keys[i])) {
-        keys[i] += "_" + (i - base + 1);
+    for (int i = 0; i < keys.size(); i++) {
+      while (!seen.add(keys.get(i))) {
+        keys.set(i, keys.get(i) + "_" + (i + 1));
       }
     }
-  }
-
-  private void push(String key, @Nullable Object value) {
-    if (top == keys.length) {
-      keys = Arrays.copyOf(keys, 2 * top);
-      members = Arrays.copyOf(members, 2 * top);
-    }
-    keys[top] = key;
-    members[top++] = value;
   }
 
   private List<@Nullable Object> readArray(JsonParser parser, int depth) {

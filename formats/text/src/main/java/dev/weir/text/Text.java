@@ -7,9 +7,7 @@ import dev.weir.api.config.Connector;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.RowFormat;
 
-/**
- * The text format: each line of a file, or each message, is a record with the field {@code line}.
- */
+/** The text format: each line of a file, or each message, is a record of one field. */
 public final class Text {
   static final String FIELD = "line";
 

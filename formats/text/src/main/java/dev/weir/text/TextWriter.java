@@ -9,9 +9,7 @@ import dev.weir.api.type.Row;
 import dev.weir.toolkit.framing.Encodings;
 import dev.weir.toolkit.text.ValueText;
 
-/**
- * Writes the only field of each row. A value that would not read back the same is a record error.
- */
+/** Writes the only field of each row. A value that would not read back is a record error. */
 record TextWriter() implements RowFormat {
   @Override
   public Layout openStream(SinkContext context) {

@@ -36,17 +36,13 @@ public final class Encodings {
 
   private Encodings() {}
 
-  static InputStream toUtf8(InputStream in, Charset encoding) {
-    return encoding.equals(UTF_8) ? in : new Transcoding(in, encoding.newDecoder());
-  }
-
   /**
    * The stream as UTF-8. A byte-order mark overrides the given encoding. Invalid bytes become a
    * byte that is invalid in UTF-8, so only the record that contains them fails. This call reads
    * nothing.
    */
   public static InputStream markedToUtf8(InputStream in, Charset unmarked) {
-    return new Detecting(in, unmarked);
+    return new Utf8Stream(in, unmarked);
   }
 
   /** The same for a message, whose buffer has an array and is left as it is. */
@@ -55,8 +51,9 @@ public final class Encodings {
         new ByteArrayInputStream(
             bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
     try {
-      Charset encoding = encodingOf(in, unmarked);
-      return encoding.equals(UTF_8) ? bytes : ByteBuffer.wrap(toUtf8(in, encoding).readAllBytes());
+      return encodingOf(in, unmarked).equals(UTF_8)
+          ? bytes
+          : ByteBuffer.wrap(markedToUtf8(in, unmarked).readAllBytes());
     } catch (IOException e) {
       throw new UncheckedIOException("The bytes are in memory", e);
     }
@@ -160,63 +157,36 @@ public final class Encodings {
             : text.codePointBefore(index + 1));
   }
 
-  /** Detects the encoding at the first read. */
-  private static final class Detecting extends InputStream {
+  /** Detects the encoding at the first read, and passes UTF-8 through. */
+  private static final class Utf8Stream extends InputStream {
+    private final InputStream in;
     private final Charset unmarked;
-    private InputStream in;
-    private boolean started;
+    private final ByteBuffer input = ByteBuffer.allocate(BUFFER_SIZE).flip();
+    private final CharBuffer text = CharBuffer.allocate(BUFFER_SIZE);
+    private @Nullable CharsetDecoder detected;
+    private ByteBuffer output = ByteBuffer.allocate(0);
+    private boolean ended;
 
-    Detecting(InputStream in, Charset unmarked) {
-      this.in = in;
+    Utf8Stream(InputStream in, Charset unmarked) {
+      this.in = new BufferedInputStream(in);
       this.unmarked = unmarked;
     }
 
     @Override
     public int read() throws IOException {
-      return utf8().read();
+      byte[] one = new byte[1];
+      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
     }
 
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
-      return utf8().read(into, offset, length);
-    }
-
-    @Override
-    public void close() throws IOException {
-      in.close();
-    }
-
-    private InputStream utf8() throws IOException {
-      if (!started) {
-        in = new BufferedInputStream(in);
-        in = toUtf8(in, encodingOf(in, unmarked));
-        started = true;
+      if (detected == null) {
+        detected = encodingOf(in, unmarked).newDecoder();
       }
-      return in;
-    }
-  }
-
-  private static final class Transcoding extends InputStream {
-    private final InputStream in;
-    private final CharsetDecoder decoder;
-    private final ByteBuffer input = ByteBuffer.allocate(BUFFER_SIZE).flip();
-    private final CharBuffer text = CharBuffer.allocate(BUFFER_SIZE);
-    private ByteBuffer output = ByteBuffer.allocate(0);
-    private boolean ended;
-
-    Transcoding(InputStream in, CharsetDecoder decoder) {
-      this.in = in;
-      this.decoder = decoder;
-    }
-
-    @Override
-    public int read() throws IOException {
-      return fill() ? output.get() & 0xFF : -1;
-    }
-
-    @Override
-    public int read(byte[] into, int offset, int length) throws IOException {
-      if (length > 0 && !fill()) {
+      if (detected.charset().equals(UTF_8)) {
+        return in.read(into, offset, length);
+      }
+      if (length > 0 && !fill(detected)) {
         return -1;
       }
       int count = Math.min(length, output.remaining());
@@ -229,7 +199,7 @@ public final class Encodings {
       in.close();
     }
 
-    private boolean fill() throws IOException {
+    private boolean fill(CharsetDecoder decoder) throws IOException {
       while (!output.hasRemaining()) {
         CoderResult result = decoder.decode(input, text.clear(), ended);
         if (text.position() > 0) {

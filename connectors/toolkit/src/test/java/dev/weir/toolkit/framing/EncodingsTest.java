@@ -33,7 +33,7 @@ final class EncodingsTest {
   }
 
   private static byte[] transcode(byte[] bytes, Charset encoding) throws IOException {
-    return Encodings.toUtf8(new ByteArrayInputStream(bytes), encoding).readAllBytes();
+    return Encodings.markedToUtf8(new ByteArrayInputStream(bytes), encoding).readAllBytes();
   }
 
   @Test

@@ -108,6 +108,10 @@ final class CheckingTest {
           parseDate(a, 'bb'); a pattern
           a > date('2024-02-30'); not a valid date
           Order{id: 1}; no message types
+          null.a; null is not a struct or a map
+          a && null; null is not a bool
+          null.all(x, x); null is not a list or a map
+          [null].map(x, x + 1); + cannot take null
           """)
   void wrongExpressionIsRefusedWhenParsed(String source, String words) {
     WeirException failure = Expressions.failureOf(() -> Expression.parse(source));
