@@ -106,7 +106,7 @@ public final class RunningPipeline implements AutoCloseable {
     }
   }
 
-  /** Records a change of status. A fatal failure waits for the run's final counts. */
+  /** Records a change of status, except the run's end, which {@link #ended} records. */
   private void changed(Health health, Counts counts) {
     boolean isEnding = health.status() == Status.DRAINING && health.cause() != null;
     if (!health.status().isFinal() && !isEnding) {
@@ -125,7 +125,7 @@ public final class RunningPipeline implements AutoCloseable {
     }
   }
 
-  /** Adds the file and line to a failure, only once, since it is not thread-safe. */
+  /** Adds the file and line to a failure, once, because failures are not thread-safe. */
   private synchronized void locate(@Nullable WeirException failure) {
     if (failure != null && located.add(failure)) {
       locator.accept(failure);

@@ -36,8 +36,7 @@ abstract class ConfiguredCommand extends Subcommand implements Callable<Integer>
   @Override
   public final Integer call() {
     try {
-      // Apply the flags first, so that they also govern how a mistake in the other settings is
-      // shown.
+      // The flags come first, since they also govern how a mistake in the rest is shown.
       settings = withFlags(settings);
       settings =
           withFlags(ProcessSettings.read(config, environment()))

@@ -48,6 +48,10 @@ final class Replay {
   private final Map<String, ReplayWarning> warnings = new LinkedHashMap<>();
   private final Set<String> topics = new LinkedHashSet<>();
   private ErrorLog.Selection chosen;
+
+  /** The index entries to send, in order. */
+  private int[] entries = {};
+
   private long existing;
   private boolean holdsRecords;
 
@@ -98,23 +102,12 @@ final class Replay {
     ReplayPlanner planner = new ReplayPlanner(plan, chain, payloads, edits);
     Supplier<DryRun> dryRun =
         () -> new DryRun(plan, runner, inputsOf(tables, sample), payloads, chosen);
-    failure = edits.isEmpty() ? null : checkEdits(planner, dryRun.get());
-    JavaChainCheck javaChains = new JavaChainCheck(plan, chain);
-    int[] entries = inspect(planner, javaChains);
-    failure = failure != null ? failure : javaChains.refusal(request.force());
-    if (failure != null) {
-      // The other warnings would only mislead.
-      warnings.clear();
-    }
+    failure = checkRecords(planner, chain, dryRun.get());
     boolean looksUpKeys = rows == null && (request.skipExisting() || !request.overwrite());
     if (failure == null && looksUpKeys && !probe.keyedSinks().isEmpty()) {
-      // A change whose key is absent would bring back a row that a later change has deleted.
-      OverwriteCheck overwrites =
-          new OverwriteCheck(probe.keyedSinks(), plan.source().isChangeStream(), chosen);
-      failure = dryRun.get().findOverwrites(overwrites, batchesOf(entries, planner));
-      entries = warnOfOverwrites(overwrites.entriesAtRisk(entries), entries);
+      failure = lookUpKeys(probe.keyedSinks(), planner, dryRun.get());
     }
-    ReplayBatches batches = batchesOf(entries, planner);
+    ReplayBatches batches = batchesOf(planner);
     failure = failure != null ? failure : reportWarnings(batches);
     if (failure != null || Thread.currentThread().isInterrupted()) {
       return report(outcomes, Counts.ZERO, failure);
@@ -158,9 +151,23 @@ final class Replay {
     return new ReplayRun.Inputs(List.copyOf(topics), tables, sample);
   }
 
-  private ReplayBatches batchesOf(int[] entries, ReplayPlanner planner) {
+  private ReplayBatches batchesOf(ReplayPlanner planner) {
     return new ReplayBatches(
         chosen, entries, planner, Math.min(MAX_BATCH_BYTES, plan.tuning().memoryBytes() / 4));
+  }
+
+  /** Chooses the entries to send. Returns the failure that refuses the replay, or null. */
+  private @Nullable WeirException checkRecords(
+      ReplayPlanner planner, Outline chain, DryRun dryRun) {
+    WeirException failure = edits.isEmpty() ? null : checkEdits(planner, dryRun);
+    JavaChainCheck javaChains = new JavaChainCheck(plan, chain);
+    entries = inspect(planner, javaChains);
+    failure = failure != null ? failure : javaChains.refusal(request.force());
+    if (failure != null) {
+      // The other warnings would only mislead.
+      warnings.clear();
+    }
+    return failure;
   }
 
   /** Returns the failure of a dry run, or null. */
@@ -189,10 +196,16 @@ final class Replay {
     return order.entries();
   }
 
-  /** Warns of the records that would replace a row, and returns the entries to send. */
-  private int[] warnOfOverwrites(Map<String, BitSet> overwritesBySink, int[] entries) {
+  /** Warns of the records that would replace a row. Returns the dry run's failure, or null. */
+  private @Nullable WeirException lookUpKeys(
+      List<String> keyedSinks, ReplayPlanner planner, DryRun dryRun) {
+    // A change whose key is absent would bring back a row that a later change has deleted.
+    OverwriteCheck overwrites =
+        new OverwriteCheck(keyedSinks, plan.source().isChangeStream(), chosen);
+    WeirException failure = dryRun.findOverwrites(overwrites, batchesOf(planner));
+    Map<String, BitSet> atRiskBySink = overwrites.entriesAtRisk(entries);
     BitSet all = new BitSet();
-    overwritesBySink.forEach(
+    atRiskBySink.forEach(
         (sink, found) -> {
           all.or(found);
           String risk =
@@ -205,9 +218,10 @@ final class Replay {
               found.cardinality());
         });
     existing = all.cardinality();
-    return request.skipExisting()
-        ? Arrays.stream(entries).filter(entry -> !all.get(entry)).toArray()
-        : entries;
+    if (request.skipExisting()) {
+      entries = Arrays.stream(entries).filter(entry -> !all.get(entry)).toArray();
+    }
+    return failure;
   }
 
   /** Reports the warnings. Returns the failure that refuses the replay, or null. */
