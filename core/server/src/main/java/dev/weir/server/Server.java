@@ -11,8 +11,8 @@ import dev.weir.server.rest.RestApi;
 import dev.weir.server.rest.StaticFiles;
 import dev.weir.server.supervisor.FolderWatch;
 import dev.weir.server.supervisor.PipelineFolder;
+import dev.weir.server.supervisor.PipelineSupervisor;
 import dev.weir.server.supervisor.PipelineVersion;
-import dev.weir.server.supervisor.Supervisor;
 import dev.weir.server.supervisor.SupervisorMetrics;
 import dev.weir.steps.StepPipeline;
 import dev.weir.toolkit.net.BlockingHttpServer;
@@ -50,7 +50,7 @@ public final class Server implements AutoCloseable {
   private final ServerSettings settings;
   private final ApiToken token;
   private final BlockingHttpServer listener;
-  private @Nullable Supervisor supervisor;
+  private @Nullable PipelineSupervisor supervisor;
   private @Nullable FolderWatch watch;
 
   /** Binds the port, but does not serve requests yet. */
@@ -67,7 +67,8 @@ public final class Server implements AutoCloseable {
 
   /** Runs the pipeline files of a folder, except the ignored ones, and follows their changes. */
   public void supervise(Path directory, Predicate<Path> isIgnored, Defaults defaults) {
-    Supervisor all = new Supervisor(Supervisor.Command.SERVE, settings.dataDirectory());
+    PipelineSupervisor all =
+        new PipelineSupervisor(PipelineSupervisor.Command.SERVE, settings.dataDirectory());
     supervisor = all;
     watch = FolderWatch.start(new PipelineFolder(directory, isIgnored, defaults, all));
     serve(all);
@@ -75,7 +76,8 @@ public final class Server implements AutoCloseable {
 
   /** Serves one run that the caller has started. The process ends when that run does. */
   public void show(Path file, StepPipeline pipeline, RunningPipeline running) {
-    Supervisor one = new Supervisor(Supervisor.Command.RUN, settings.dataDirectory());
+    PipelineSupervisor one =
+        new PipelineSupervisor(PipelineSupervisor.Command.RUN, settings.dataDirectory());
     supervisor = one;
     one.adopt(new PipelineVersion(file, "", pipeline), running);
     serve(one);
@@ -113,7 +115,7 @@ public final class Server implements AutoCloseable {
     listener.close();
   }
 
-  private void serve(Supervisor served) {
+  private void serve(PipelineSupervisor served) {
     listener.serve(
         new Site(
             new RestApi(served, token, settings.dataDirectory()),

@@ -18,7 +18,7 @@ import dev.weir.replay.ReplayRequest;
 import dev.weir.replay.StoredErrors;
 import dev.weir.server.supervisor.ManagedPipeline;
 import dev.weir.server.supervisor.ManagedRun;
-import dev.weir.server.supervisor.Supervisor;
+import dev.weir.server.supervisor.PipelineSupervisor;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,9 +33,9 @@ final class ErrorRoutes {
   private static final int MAX_PAGE = 200;
   private static final String[] REPLAY_FLAGS = {"dry_run", "force", "overwrite", "skip_existing"};
 
-  private final Supervisor supervisor;
+  private final PipelineSupervisor supervisor;
 
-  ErrorRoutes(Supervisor supervisor) {
+  ErrorRoutes(PipelineSupervisor supervisor) {
     this.supervisor = supervisor;
   }
 

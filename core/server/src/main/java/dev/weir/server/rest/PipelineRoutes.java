@@ -4,7 +4,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.type.Row;
 import dev.weir.server.supervisor.InvalidFile;
 import dev.weir.server.supervisor.ManagedPipeline;
-import dev.weir.server.supervisor.Supervisor;
+import dev.weir.server.supervisor.PipelineSupervisor;
 import dev.weir.steps.Preview;
 import dev.weir.steps.StepPipeline;
 import java.time.Duration;
@@ -21,10 +21,10 @@ final class PipelineRoutes {
   /** How long to wait for the next record of an unbounded source. */
   private static final Duration PREVIEW_IDLE_TIMEOUT = Duration.ofSeconds(3);
 
-  private final Supervisor supervisor;
+  private final PipelineSupervisor supervisor;
   private final Semaphore previews = new Semaphore(MAX_PREVIEWS);
 
-  PipelineRoutes(Supervisor supervisor) {
+  PipelineRoutes(PipelineSupervisor supervisor) {
     this.supervisor = supervisor;
   }
 
@@ -43,7 +43,7 @@ final class PipelineRoutes {
   private Row overview() {
     List<InvalidFile> invalid = supervisor.invalidFiles();
     return Row.of("time", Instant.now())
-        .with("command", supervisor.command() == Supervisor.Command.SERVE ? "serve" : "run")
+        .with("command", supervisor.command() == PipelineSupervisor.Command.SERVE ? "serve" : "run")
         .with(
             "pipelines",
             supervisor.pipelines().stream()

@@ -9,7 +9,7 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.process.BugTrace;
-import dev.weir.server.supervisor.Supervisor;
+import dev.weir.server.supervisor.PipelineSupervisor;
 import dev.weir.toolkit.net.BlockingHttpServer;
 import dev.weir.toolkit.net.HttpServerExchange;
 import dev.weir.toolkit.text.ValueJson;
@@ -38,7 +38,7 @@ public final class RestApi implements BlockingHttpServer.Handler {
   private final List<ApiRoute> routes = new ArrayList<>();
 
   /** The stack trace of a bug is saved in {@code dataDirectory}. */
-  public RestApi(Supervisor supervisor, ApiToken token, Path dataDirectory) {
+  public RestApi(PipelineSupervisor supervisor, ApiToken token, Path dataDirectory) {
     this.token = token;
     this.dataDirectory = dataDirectory;
     routes.add(ApiRoute.get("/openapi.json", _ -> document()));

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class ManagedPipeline {
   final Lifecycle lifecycle;
   final StoredErrorsCache storedErrors;
-  private final Supervisor.Command command;
+  private final PipelineSupervisor.Command command;
   private final StopMarker stopMarker;
   private final History history;
   private final AlertCache alerts;
@@ -29,7 +29,7 @@ public final class ManagedPipeline {
 
   ManagedPipeline(
       PipelineVersion definition,
-      Supervisor.Command command,
+      PipelineSupervisor.Command command,
       Path dataDirectory,
       IntSupplier pipelinesInProcess) {
     Path stateDirectory = dataDirectory.resolve(definition.name());
@@ -40,7 +40,7 @@ public final class ManagedPipeline {
         new StoredErrorsCache(
             version -> version.newPipeline(pipelinesInProcess.getAsInt()).storedErrors());
     this.alerts = new AlertCache(history);
-    boolean isStoppedByUser = command == Supervisor.Command.SERVE && stopMarker.isSet();
+    boolean isStoppedByUser = command == PipelineSupervisor.Command.SERVE && stopMarker.isSet();
     this.lifecycle = new Lifecycle(definition, stateDirectory, pipelinesInProcess, isStoppedByUser);
   }
 
@@ -107,7 +107,7 @@ public final class ManagedPipeline {
 
   /** Blocks until a run has started or failed to. A running pipeline is not restarted. */
   public void start() {
-    if (command == Supervisor.Command.SERVE && !isEnding) {
+    if (command == PipelineSupervisor.Command.SERVE && !isEnding) {
       setStopped(false).join();
     } else if (!lifecycle.isActive()) {
       throw SupervisorErrors.ENDING.because("it ends with this run");
@@ -152,7 +152,7 @@ public final class ManagedPipeline {
 
   /** Writes the marker first, so that a crash during the drain does not undo the stop. */
   private synchronized CompletableFuture<?> setStopped(boolean isStopped) {
-    if (command == Supervisor.Command.SERVE) {
+    if (command == PipelineSupervisor.Command.SERVE) {
       stopMarker.set(isStopped);
     }
     return isStopped ? lifecycle.stop() : lifecycle.start();

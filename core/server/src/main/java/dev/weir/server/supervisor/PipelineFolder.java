@@ -43,7 +43,7 @@ public final class PipelineFolder {
   private final Path directory;
   private final Predicate<Path> isIgnored;
   private final Defaults defaults;
-  private final Supervisor supervisor;
+  private final PipelineSupervisor supervisor;
   private final SortedMap<Path, FileState> files = new TreeMap<>();
   private @Nullable Map<Path, String> lastVersions;
   private CompletableFuture<?> removedHaveDrained = CompletableFuture.completedFuture(null);
@@ -54,7 +54,7 @@ public final class PipelineFolder {
       String version, @Nullable PipelineVersion valid, @Nullable InvalidFile fault) {}
 
   public PipelineFolder(
-      Path directory, Predicate<Path> isIgnored, Defaults defaults, Supervisor supervisor) {
+      Path directory, Predicate<Path> isIgnored, Defaults defaults, PipelineSupervisor supervisor) {
     this.directory = directory;
     this.isIgnored = isIgnored;
     this.defaults = defaults;

@@ -15,7 +15,7 @@ public final class SupervisorMetrics {
   private SupervisorMetrics() {}
 
   /** A metric family occurs once for each pipeline; the text writer merges them. */
-  public static MetricSnapshots scrape(Supervisor supervisor) {
+  public static MetricSnapshots scrape(PipelineSupervisor supervisor) {
     List<MetricSnapshot> families = new ArrayList<>();
     MetricRegistry ofIdlePipelines = new MetricRegistry();
     for (ManagedPipeline pipeline : supervisor.pipelines()) {
@@ -34,7 +34,7 @@ public final class SupervisorMetrics {
       }
     }
     ofIdlePipelines.scrape().forEach(families::add);
-    if (supervisor.command() == Supervisor.Command.SERVE) {
+    if (supervisor.command() == PipelineSupervisor.Command.SERVE) {
       families.add(
           GaugeSnapshot.builder()
               .name("etl_server_invalid_files")

@@ -6,7 +6,7 @@ import dev.weir.api.Secret;
 import dev.weir.api.type.Row;
 import dev.weir.server.ServerFixture;
 import dev.weir.server.VaultSink.Vault;
-import dev.weir.server.supervisor.Supervisor;
+import dev.weir.server.supervisor.PipelineSupervisor;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -222,7 +222,8 @@ final class RestApiTest extends ServerFixture {
   }
 
   private List<ApiRoute> routes() {
-    try (Supervisor supervisor = new Supervisor(Supervisor.Command.SERVE, data)) {
+    try (PipelineSupervisor supervisor =
+        new PipelineSupervisor(PipelineSupervisor.Command.SERVE, data)) {
       return new RestApi(supervisor, new ApiToken(Secret.of(TOKEN)), data).routes();
     }
   }

@@ -23,7 +23,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 
 /** The pipelines of one process, by name. Thread-safe. Closing it drains them all in parallel. */
-public final class Supervisor implements AutoCloseable {
+public final class PipelineSupervisor implements AutoCloseable {
   private static final int INDEXING_SECONDS = 2;
 
   private final Command command;
@@ -46,7 +46,7 @@ public final class Supervisor implements AutoCloseable {
     RUN
   }
 
-  public Supervisor(Command command, Path dataDirectory) {
+  public PipelineSupervisor(Command command, Path dataDirectory) {
     this.command = command;
     this.dataDirectory = dataDirectory;
     long millis = TimeSeries.INTERVAL.toMillis();
