@@ -6,7 +6,6 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.toolkit.disk.Disk;
-import dev.weir.toolkit.net.HttpCall;
 import dev.weir.toolkit.text.Nearest;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -45,8 +44,6 @@ public final class Weir {
   }
 
   public static void main(String[] arguments) {
-    // Lets the http sink send any header that a pipeline file names.
-    System.getProperties().putIfAbsent(HttpCall.ALLOW_RESTRICTED_HEADERS, "true");
     Terminal terminal = Terminal.ofProcess();
     Thread.setDefaultUncaughtExceptionHandler(new UncaughtFailureHandler(terminal));
     System.exit(execute(terminal, System.getenv(), arguments));
