@@ -48,9 +48,7 @@ public final class Binder {
     return new Encoders<>(shape, table);
   }
 
-  /**
-   * The type of the rows that {@code root} decodes to. It is open if the schema names no fields.
-   */
+  /** The type of the decoded rows. It is open if the schema names no fields. */
   public static <C> Type.Struct rowType(Read<C> root) {
     return new PlainReaders<C>(true).of(root).type() instanceof Type.Struct struct
         ? struct

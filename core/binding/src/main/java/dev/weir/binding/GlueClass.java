@@ -9,6 +9,7 @@ import dev.weir.binding.bytecode.Bytecode;
 import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.bytecode.HiddenClass;
 import dev.weir.binding.conversion.Conversion;
+import dev.weir.binding.conversion.Converter;
 import java.lang.classfile.TypeKind;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
@@ -55,9 +56,9 @@ final class GlueClass extends HiddenClass {
       return Code.NOTHING;
     }
     return Code.of(
-        constant(Conversion.class, conversion),
+        constant(Converter.class, conversion.converter()),
         code -> code.swap().iconst_0(),
-        Code.call(Conversion.class, "convert", 2));
+        Code.call(Converter.class, "convert", 2));
   }
 
   /**

@@ -78,7 +78,7 @@ sealed interface JavaType
       if (declared == type().valueClass() && kind != ValueKind.BIG_INTEGER) {
         return plain;
       }
-      return (value, _) -> plain.apply(kind.toPlain(value));
+      return new Conversion((value, _) -> plain.apply(kind.toPlain(value)));
     }
 
     private UnaryOperator<Object> toConstant() {
@@ -122,7 +122,8 @@ sealed interface JavaType
         return Conversion.IDENTITY;
       }
       Conversion other = Conversion.between(source, type);
-      return (value, depth) -> value instanceof Row ? value : other.convert(value, depth);
+      return new Conversion(
+          (value, depth) -> value instanceof Row ? value : other.converter().convert(value, depth));
     }
   }
 
@@ -163,7 +164,7 @@ sealed interface JavaType
         return record.from(source);
       }
       // Bind on first use: binding now would recurse for ever.
-      return (value, depth) -> record.fromAny().convert(value, depth);
+      return new Conversion((value, depth) -> record.fromAny().converter().convert(value, depth));
     }
   }
 }

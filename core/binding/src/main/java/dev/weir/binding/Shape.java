@@ -3,16 +3,12 @@ package dev.weir.binding;
 import dev.weir.api.error.Errors;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.binding.conversion.ClassCache;
 
 /** The struct type of a record class, for {@link Binder}. Immutable and thread-safe. */
 public final class Shape<T> {
   private static final ClassValue<JavaType> RECORDS =
-      new ClassValue<>() {
-        @Override
-        protected JavaType computeValue(Class<?> type) {
-          return new Introspector().record(type);
-        }
-      };
+      new ClassCache<>(type -> new Introspector().record(type));
 
   private final Class<T> type;
   private final JavaType javaType;

@@ -74,14 +74,9 @@ final class ContainerReader implements FormatReader<AvroCursor> {
 
   /** Splits the whole container first, so that a damaged message gives one error and no records. */
   private void split(ByteBuffer container) {
-    ContainerFramer framer =
-        new ContainerFramer(
-            new ByteArrayInputStream(
-                container.array(),
-                container.arrayOffset() + container.position(),
-                container.remaining()),
-            0,
-            Long.MAX_VALUE);
+    int start = container.arrayOffset() + container.position();
+    var in = new ByteArrayInputStream(container.array(), start, container.remaining());
+    ContainerFramer framer = new ContainerFramer(in, 0, Long.MAX_VALUE);
     long bytes = 0;
     try {
       for (Frame frame = framer.next(); frame != null; frame = framer.next()) {

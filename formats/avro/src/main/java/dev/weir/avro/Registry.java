@@ -153,10 +153,8 @@ class Registry {
       for (JsonNode reference : reply.path("references")) {
         String subject = reference.path("subject").asText();
         // A subject that names no context is in that of the schema which refers to it.
-        include(
-            new Reference(
-                contextOf(subject).isEmpty() ? context + subject : subject,
-                reference.path("version").asInt()));
+        String qualified = contextOf(subject).isEmpty() ? context + subject : subject;
+        include(new Reference(qualified, reference.path("version").asInt()));
       }
       try {
         return Schemas.parse(parser, text);
@@ -173,16 +171,13 @@ class Registry {
         throw unusable("the schema has more than " + MAX_REFERENCES + " references");
       }
       // Old messages need a version that has since been deleted, which the registry still has.
-      JsonNode reply =
-          version(reference.subject, reference.version + "?deleted=true")
-              .orElseThrow(() -> missing(reference));
-      parse(reply, contextOf(reply.path("subject").asText(reference.subject)));
-    }
-
-    private static WeirException missing(Reference reference) {
-      return Errors.NOT_FOUND
-          .because("the registry lacks version " + reference.version + " of a referenced subject")
-          .with(ErrorField.RESOURCE, reference.subject);
+      Optional<JsonNode> reply = version(reference.subject, reference.version + "?deleted=true");
+      if (reply.isEmpty()) {
+        throw Errors.NOT_FOUND
+            .because("the registry lacks version " + reference.version + " of a referenced subject")
+            .with(ErrorField.RESOURCE, reference.subject);
+      }
+      parse(reply.get(), contextOf(reply.get().path("subject").asText(reference.subject)));
     }
   }
 }

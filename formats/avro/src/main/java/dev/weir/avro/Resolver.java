@@ -213,7 +213,11 @@ final class Resolver {
       }
     }
     if (emptySurplus > 0) {
-      members.addFirst(countingEmptyFields(emptySurplus));
+      // Counts the fields that take no bytes, beyond one for each field that does. Otherwise nested
+      // empty records would turn one byte into millions of values.
+      int count = emptySurplus;
+      members.addFirst(
+          new Read.Member<>("<empty>", new Read.Skip<>(in -> in.spendEmptyValues(count))));
     }
     FieldDefaults defaults = new FieldDefaults(reader);
     for (Schema.Field wanted : unwritten.values()) {
@@ -225,14 +229,6 @@ final class Resolver {
     }
     members.addAll(defaults.members());
     return List.copyOf(members);
-  }
-
-  /**
-   * Counts the fields that take no bytes, beyond one for each field that does. Otherwise nested
-   * empty records would turn one byte into millions of values.
-   */
-  private static Read.Member<AvroCursor> countingEmptyFields(int emptyFields) {
-    return new Read.Member<>("<empty>", new Read.Skip<>(in -> in.spendEmptyValues(emptyFields)));
   }
 
   private Read.Member<AvroCursor> member(Schema.Field written, Schema.Field wanted, String path) {

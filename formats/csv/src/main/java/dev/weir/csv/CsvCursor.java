@@ -24,6 +24,9 @@ final class CsvCursor {
   private static final int QUOTED = 1;
   private static final int WITH_DOUBLED_QUOTES = 2;
 
+  /** Null, in the text exports of MySQL and PostgreSQL. */
+  private static final byte[] NULL_MARKER = {'\\', 'N'};
+
   private final CsvSettings settings;
   private final boolean escapes;
   private final boolean trims;
@@ -157,9 +160,9 @@ final class CsvCursor {
     byte[] text = new byte[ends[cell] - starts[cell]];
     int size = 0;
     for (int i = starts[cell], end = ends[cell]; i < end; i++) {
-      boolean isEscape = escapes && bytes[i] == Backslashes.BACKSLASH && i + 1 < end;
+      boolean isEscape = escapes && bytes[i] == '\\' && i + 1 < end;
       i += isEscape || (bytes[i] == QUOTE && kinds[cell] == WITH_DOUBLED_QUOTES) ? 1 : 0;
-      text[size++] = isEscape ? Backslashes.unescape(bytes[i]) : bytes[i];
+      text[size++] = isEscape ? unescape(bytes[i]) : bytes[i];
     }
     return Arrays.copyOf(text, size);
   }
@@ -180,7 +183,7 @@ final class CsvCursor {
       }
     }
     return starts[cell] == ends[cell]
-        || (escapes && Backslashes.isNullMarker(bytes, starts[cell], ends[cell]));
+        || (escapes && Arrays.equals(bytes, starts[cell], ends[cell], NULL_MARKER, 0, 2));
   }
 
   private boolean areEmptyFrom(int first) {
@@ -236,5 +239,20 @@ final class CsvCursor {
 
   private static boolean isSpace(byte found) {
     return found == ' ' || found == TAB;
+  }
+
+  /** The byte that an escape stands for. Neither database writes octal or hexadecimal. */
+  private static byte unescape(byte escaped) {
+    return switch (escaped) {
+      case '0' -> 0;
+      case 'b' -> '\b';
+      case 'f' -> '\f';
+      case 'n' -> '\n';
+      case 'r' -> '\r';
+      case 't' -> '\t';
+      case 'v' -> 0x0B;
+      case 'Z' -> 0x1A;
+      default -> escaped;
+    };
   }
 }

@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Frames the rows below an input's header. To resume, it reads the earlier rows and drops them. */
 final class CsvFramer implements Framing.Framer {
-  private static final ByteBuffer END_MARK =
-      ByteBuffer.wrap(new byte[] {Backslashes.BACKSLASH, '.'});
+  private static final ByteBuffer END_MARK = ByteBuffer.wrap(new byte[] {'\\', '.'});
 
   private final InputWindow window;
   private final CsvFormat format;

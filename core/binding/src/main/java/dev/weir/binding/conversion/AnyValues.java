@@ -9,8 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Conversions from {@code any}, which are chosen by the class of each value. */
 final class AnyValues {
-  private static final Conversion LISTS = Conversion.between(Type.ANY, ValueKind.LIST.type());
-  private static final Conversion MAPS = Conversion.between(Type.ANY, ValueKind.MAP.type());
+  private static final Converter LISTS =
+      Conversion.between(Type.ANY, ValueKind.LIST.type()).converter();
+  private static final Converter MAPS =
+      Conversion.between(Type.ANY, ValueKind.MAP.type()).converter();
 
   private AnyValues() {}
 
@@ -21,12 +23,13 @@ final class AnyValues {
     Class<?> usual = to.valueClass();
     Conversion check = Scalars.between(ValueKind.ofClass(usual).type(), to);
     boolean unchecked = check.isIdentity();
-    return (value, _) -> {
-      if (value.getClass() != usual || value instanceof BigInteger) {
-        return toScalar(value, to, byKind);
-      }
-      return unchecked ? value : check.apply(value);
-    };
+    return new Conversion(
+        (value, _) -> {
+          if (value.getClass() != usual || value instanceof BigInteger) {
+            return toScalar(value, to, byKind);
+          }
+          return unchecked ? value : check.apply(value);
+        });
   }
 
   @SuppressWarnings("EnumOrdinal")
@@ -37,10 +40,7 @@ final class AnyValues {
       try {
         conversion = Scalars.between(kind.type(), to);
       } catch (WeirException _) {
-        conversion =
-            (refused, _) -> {
-              throw ConversionErrors.wrongKind(refused, to);
-            };
+        conversion = new Conversion((refused, _) -> refuse(refused, to));
       }
       byKind[kind.ordinal()] = conversion;
     }
@@ -78,6 +78,10 @@ final class AnyValues {
       }
     }
     return changed == null ? row : Row.wrap(row.names(), changed);
+  }
+
+  private static Object refuse(Object value, Type to) {
+    throw ConversionErrors.wrongKind(value, to);
   }
 
   private static ValueKind known(Object value) {

@@ -24,7 +24,7 @@ public final class ContainerConversions {
       throw ConversionErrors.mismatch(from, to);
     }
     Conversion element = elements.apply(source.element());
-    return (value, depth) -> convertList(value, to, element, deeper(depth));
+    return new Conversion((value, depth) -> convertList(value, to, element, deeper(depth)));
   }
 
   public static Conversion toMap(
@@ -35,7 +35,7 @@ public final class ContainerConversions {
     Type.MapOf source = asMap(from, to, values);
     Conversion key = keys.apply(source.key());
     Conversion value = values.apply(source.value());
-    return (map, depth) -> convertMap(map, to, key, value, deeper(depth));
+    return new Conversion((map, depth) -> convertMap(map, to, key, value, deeper(depth)));
   }
 
   /** An unmodifiable map of the first {@code size} items: a key, its value, and so on. */
@@ -67,7 +67,7 @@ public final class ContainerConversions {
   static @Nullable Object convertPart(
       @Nullable Object value, boolean nullable, Conversion conversion, int depth) {
     if (value != null) {
-      return conversion.convert(value, depth);
+      return conversion.converter().convert(value, depth);
     }
     if (!nullable) {
       throw ConversionErrors.nullValue();

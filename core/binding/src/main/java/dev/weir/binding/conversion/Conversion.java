@@ -7,22 +7,17 @@ import dev.weir.api.type.Type;
 import java.util.function.UnaryOperator;
 
 /** Converts plain values of one type to another. One that does not convert is a record error. */
-@FunctionalInterface
-public interface Conversion {
-  Conversion IDENTITY = (value, _) -> value;
+public record Conversion(Converter converter) {
 
-  /**
-   * Converts a value that is not null, and that is inside {@code depth} lists, maps and structs.
-   */
-  Object convert(Object value, int depth);
+  public static final Conversion IDENTITY = new Conversion((value, _) -> value);
 
   /** Throws {@link Errors#SCHEMA_MISMATCH} if no value of one type converts to the other. */
-  static Conversion between(Type from, Type to) {
+  public static Conversion between(Type from, Type to) {
     return between(from, to, false);
   }
 
   /** With {@code dropsUnknown}, a field that a closed struct lacks is dropped, and no error. */
-  static Conversion between(Type from, Type to, boolean dropsUnknown) {
+  public static Conversion between(Type from, Type to, boolean dropsUnknown) {
     if (to instanceof Type.ListOf list) {
       return ContainerConversions.toList(
           from, list, type -> between(type, list.element(), dropsUnknown));
@@ -38,21 +33,30 @@ public interface Conversion {
       return StructConverter.toRow(from, struct, dropsUnknown);
     }
     if (to == ANY) {
-      return Scalars.isScalar(from) ? IDENTITY : AnyValues::toPlain;
+      return Scalars.isScalar(from) ? IDENTITY : new Conversion(AnyValues::toPlain);
     }
     return from == ANY ? AnyValues.toScalar(to) : Scalars.between(from, to);
   }
 
-  default Object apply(Object value) {
-    return convert(value, 0);
+  /** Converts a value that is not null. */
+  public Object apply(Object value) {
+    return converter.convert(value, 0);
   }
 
-  default boolean isIdentity() {
-    return equals(IDENTITY);
+  public boolean isIdentity() {
+    return converter.equals(IDENTITY.converter);
   }
 
   /** This conversion, and then a step that may refuse its result. */
-  default Conversion then(UnaryOperator<Object> step) {
-    return (value, depth) -> step.apply(convert(value, depth));
+  public Conversion then(UnaryOperator<Object> step) {
+    return new Conversion((value, depth) -> step.apply(converter.convert(value, depth)));
+  }
+
+  Conversion followedBy(Conversion next) {
+    if (isIdentity() || next.isIdentity()) {
+      return isIdentity() ? next : this;
+    }
+    return new Conversion(
+        (value, depth) -> next.converter.convert(converter.convert(value, depth), depth));
   }
 }

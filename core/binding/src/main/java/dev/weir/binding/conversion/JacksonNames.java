@@ -36,16 +36,7 @@ public final class JacksonNames {
           "JsonUnwrapped",
           "JsonValue");
 
-  private static final ClassValue<String[]> CONSTANTS =
-      new ClassValue<>() {
-        @Override
-        protected String[] computeValue(Class<?> type) {
-          return Stream.of(type.getEnumConstants())
-              .map(constant -> ((Enum<?>) constant).name())
-              .map(name -> nameOr(name, annotationsOf(reflect(() -> type.getField(name)))))
-              .toArray(String[]::new);
-        }
-      };
+  private static final ClassValue<String[]> CONSTANTS = new ClassCache<>(JacksonNames::constantsOf);
 
   /** A component that is not ignored, and the name of its field. */
   public record Named(RecordComponent declaration, String name) {}
@@ -116,6 +107,13 @@ public final class JacksonNames {
   @SuppressWarnings("EnumOrdinal") // The table is made from the same class.
   public static String of(Enum<?> constant) {
     return CONSTANTS.get(constant.getDeclaringClass())[constant.ordinal()];
+  }
+
+  private static String[] constantsOf(Class<?> type) {
+    return Stream.of(type.getEnumConstants())
+        .map(constant -> ((Enum<?>) constant).name())
+        .map(name -> nameOr(name, annotationsOf(reflect(() -> type.getField(name)))))
+        .toArray(String[]::new);
   }
 
   public static Constructor<?> canonicalConstructor(Class<?> record) {

@@ -60,17 +60,12 @@ public final class Names {
     return matches;
   }
 
-  /** As {@link #match}, for one name. */
-  public static int find(String wanted, List<String> offered) {
-    return match(List.of(wanted), offered)[0];
-  }
-
   /** As {@link #match}, for one name. It is fast unless the name is ambiguous. */
   public static int find(String wanted, FieldNames offered) {
     int bound = offered.boundTo(wanted);
     return bound >= 0 || offered.allBoundTo(wanted).length == 0
         ? bound
-        : find(wanted, offered.asList());
+        : match(List.of(wanted), offered.asList())[0];
   }
 
   /**

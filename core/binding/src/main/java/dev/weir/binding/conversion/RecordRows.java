@@ -22,31 +22,13 @@ import org.jspecify.annotations.Nullable;
 /** Reads the Java records of one class as rows of their components' values. */
 public final class RecordRows {
   private static final ClassValue<RecordRows> READERS =
-      new ClassValue<>() {
-        @Override
-        protected RecordRows computeValue(Class<?> type) {
-          return new RecordRows(JacksonNames.componentsOf(type));
-        }
-      };
+      new ClassCache<>(type -> new RecordRows(JacksonNames.componentsOf(type)));
 
   private static final ClassValue<RecordRows> WHOLE_READERS =
-      new ClassValue<>() {
-        @Override
-        protected RecordRows computeValue(Class<?> type) {
-          return new RecordRows(
-              Arrays.stream(type.getRecordComponents())
-                  .map(component -> new JacksonNames.Named(component, component.getName()))
-                  .toList());
-        }
-      };
+      new ClassCache<>(type -> new RecordRows(unannotated(type)));
 
   private static final ClassValue<Map<List<String>, RecordRows>> PARTIAL_READERS =
-      new ClassValue<>() {
-        @Override
-        protected Map<List<String>, RecordRows> computeValue(Class<?> type) {
-          return new ConcurrentHashMap<>();
-        }
-      };
+      new ClassCache<>(_ -> new ConcurrentHashMap<>());
 
   private final FieldNames names;
   private final Function<Object, @Nullable Object[]> accessors;
@@ -66,6 +48,12 @@ public final class RecordRows {
   private RecordRows(List<JacksonNames.Named> components) {
     names = FieldNames.of(components.stream().map(JacksonNames.Named::name).toList());
     accessors = generate(components.stream().map(JacksonNames.Named::declaration).toList());
+  }
+
+  private static List<JacksonNames.Named> unannotated(Class<?> record) {
+    return Arrays.stream(record.getRecordComponents())
+        .map(component -> new JacksonNames.Named(component, component.getName()))
+        .toList();
   }
 
   /** A handle from an {@code Object} to a primitive or an {@code Object}. */

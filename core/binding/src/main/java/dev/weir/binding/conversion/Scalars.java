@@ -30,7 +30,7 @@ final class Scalars {
       return IDENTITY;
     }
     if (to == TEXT && isScalar(from)) {
-      return (value, _) -> toText(value);
+      return new Conversion((value, _) -> toText(value));
     }
     if (from == TEXT) {
       return fromText(to);
@@ -75,7 +75,7 @@ final class Scalars {
 
   /** Parses text as the widest type of its kind, and then narrows it. */
   private static Conversion fromText(Type to) {
-    Conversion parser =
+    Converter parser =
         switch (to) {
           case Type.Int _ -> (text, _) -> Spellings.current().toWhole((String) text);
           case Type.Decimal _ -> (text, _) -> Spellings.current().toDecimal((String) text);
@@ -94,14 +94,7 @@ final class Scalars {
         };
     Type widest =
         ValueKind.ofClass(to instanceof Type.Int ? BigDecimal.class : to.valueClass()).type();
-    return chain(parser, between(widest, to));
-  }
-
-  private static Conversion chain(Conversion first, Conversion next) {
-    if (first.isIdentity() || next.isIdentity()) {
-      return first.isIdentity() ? next : first;
-    }
-    return (value, depth) -> next.convert(first.convert(value, depth), depth);
+    return new Conversion(parser).followedBy(between(widest, to));
   }
 
   private static String toText(Object scalar) {
@@ -121,48 +114,51 @@ final class Scalars {
       return IDENTITY;
     }
     if (from.valueClass() == BigInteger.class) {
-      return (value, _) -> NumberConversions.toInteger((BigInteger) value, to);
+      return new Conversion((value, _) -> NumberConversions.toInteger((BigInteger) value, to));
     }
     if (to.valueClass() == BigInteger.class) {
-      return (value, _) -> NumberConversions.toInteger(BigInteger.valueOf((Long) value), to);
+      return new Conversion(
+          (value, _) -> NumberConversions.toInteger(BigInteger.valueOf((Long) value), to));
     }
     long least = NumberConversions.least(to);
     long greatest = NumberConversions.greatest(to);
-    return (value, _) -> {
-      NumberConversions.inRange((Long) value, least, greatest, to);
-      return value;
-    };
+    return new Conversion(
+        (value, _) -> {
+          NumberConversions.inRange((Long) value, least, greatest, to);
+          return value;
+        });
   }
 
   private static Conversion toDecimal(Type from, Type.Decimal to) {
     Conversion exact = toUnbounded(from, to);
     return to.isBounded()
-        ? chain(exact, (value, _) -> NumberConversions.toDecimal((BigDecimal) value, to))
+        ? exact.followedBy(
+            new Conversion((value, _) -> NumberConversions.toDecimal((BigDecimal) value, to)))
         : exact;
   }
 
   /** Any number as a {@code BigDecimal}, on its way to {@code to}. */
   private static Conversion toUnbounded(Type from, Type to) {
     if (isFloat(from)) {
-      return (value, _) -> NumberConversions.shortestDecimal((Number) value, to);
+      return new Conversion((value, _) -> NumberConversions.shortestDecimal((Number) value, to));
     }
     if (from.valueClass() == Long.class) {
-      return (value, _) -> BigDecimal.valueOf((long) value);
+      return new Conversion((value, _) -> BigDecimal.valueOf((long) value));
     }
     if (from.valueClass() == BigInteger.class) {
-      return (value, _) -> new BigDecimal((BigInteger) value);
+      return new Conversion((value, _) -> new BigDecimal((BigInteger) value));
     }
     return IDENTITY;
   }
 
   private static Conversion toFloat(Type from, Type to) {
     if (from == FLOAT32) {
-      return (value, _) -> ((Float) value).doubleValue();
+      return new Conversion((value, _) -> ((Float) value).doubleValue());
     }
     if (from == FLOAT64) {
-      return (value, _) -> NumberConversions.toFloat32((Double) value);
+      return new Conversion((value, _) -> NumberConversions.toFloat32((Double) value));
     }
-    return (value, _) -> NumberConversions.toFloat((Number) value, to);
+    return new Conversion((value, _) -> NumberConversions.toFloat((Number) value, to));
   }
 
   private static Conversion toLength(Type.Bytes to) {
@@ -170,12 +166,14 @@ final class Scalars {
       return IDENTITY;
     }
     int length = to.length().getAsInt();
-    return (value, _) -> {
-      if (((byte[]) value).length != length) {
-        throw ConversionErrors.invalid(value, "the value is not exactly " + length + " bytes long");
-      }
-      return value;
-    };
+    return new Conversion(
+        (value, _) -> {
+          if (((byte[]) value).length != length) {
+            throw ConversionErrors.invalid(
+                value, "the value is not exactly " + length + " bytes long");
+          }
+          return value;
+        });
   }
 
   @SuppressWarnings("JavaInstantGetSecondsGetNano") // Only the fraction matters.
@@ -184,16 +182,17 @@ final class Scalars {
       return IDENTITY;
     }
     int unitNanos = Math.powExact(10, NANO_DIGITS - digits);
-    return (value, _) -> {
-      int nanos =
-          value instanceof Instant instant
-              ? instant.getNano()
-              : ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND);
-      if (nanos % unitNanos != 0) {
-        throw ConversionErrors.tooPrecise(value, to, "truncate");
-      }
-      return value;
-    };
+    return new Conversion(
+        (value, _) -> {
+          int nanos =
+              value instanceof Instant instant
+                  ? instant.getNano()
+                  : ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND);
+          if (nanos % unitNanos != 0) {
+            throw ConversionErrors.tooPrecise(value, to, "truncate");
+          }
+          return value;
+        });
   }
 
   private static String decode(byte[] bytes) {

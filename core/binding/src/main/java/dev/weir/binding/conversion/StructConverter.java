@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts rows, Java records and maps with text keys into one struct, binding fields by name. */
-public final class StructConverter implements Conversion {
+public final class StructConverter implements Converter {
 
   /**
    * A field of the target.
@@ -73,7 +73,7 @@ public final class StructConverter implements Conversion {
   /** The conversion into whatever {@code assembler} makes, which may refuse the values. */
   public static Conversion of(
       Type from, List<Target> targets, Unknown unknown, Assembler assembler) {
-    return new StructConverter(targets, unknown, assembler).bind(from);
+    return new Conversion(new StructConverter(targets, unknown, assembler).bind(from));
   }
 
   static Conversion toRow(Type from, Type.Struct to, boolean dropsUnknown) {
@@ -203,7 +203,7 @@ public final class StructConverter implements Conversion {
     for (int i = 0; i < uses.length; i++) {
       if (uses[i] < 0 && unknown == Unknown.KEEP) {
         filled.add(offered.asList().get(i));
-        steps.add(new Step(i, true, AnyValues::toPlain, null));
+        steps.add(new Step(i, true, Conversion.between(ANY, ANY), null));
       }
     }
     return new Plan(FieldNames.of(filled), steps.toArray(Step[]::new));

@@ -13,6 +13,7 @@ import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.util.Collection;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The kinds of Java values, each with its {@link Type} and its conversion to a plain value. */
 @SuppressWarnings("ImmutableEnumChecker") // Types are immutable.
@@ -44,18 +45,7 @@ public enum ValueKind {
   MAP(new Type.MapOf(Type.ANY, Type.ANY, true), Map.class),
   UNKNOWN(Type.ANY, Object.class);
 
-  private static final ClassValue<ValueKind> KINDS =
-      new ClassValue<>() {
-        @Override
-        protected ValueKind computeValue(Class<?> type) {
-          for (ValueKind kind : values()) {
-            if (kind.javaClass.isAssignableFrom(type)) {
-              return kind;
-            }
-          }
-          return UNKNOWN;
-        }
-      };
+  private static final ClassValue<ValueKind> KINDS = new ClassCache<>(ValueKind::find);
 
   private final Type type;
   private final Class<?> javaClass;
@@ -94,5 +84,12 @@ public enum ValueKind {
       case ZONED_DATE_TIME -> ((ZonedDateTime) value).toInstant();
       default -> value;
     };
+  }
+
+  private static ValueKind find(Class<?> type) {
+    return Stream.of(values())
+        .filter(kind -> kind.javaClass.isAssignableFrom(type))
+        .findFirst()
+        .orElse(UNKNOWN);
   }
 }

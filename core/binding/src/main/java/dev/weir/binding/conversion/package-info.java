@@ -1,6 +1,4 @@
-/**
- * All conversions between types. A value either converts exactly or is a record error. Thread-safe.
- */
+/** All conversions between types. Each is exact or a record error. Thread-safe. */
 @NullMarked
 package dev.weir.binding.conversion;
 

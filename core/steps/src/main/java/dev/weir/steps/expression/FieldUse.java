@@ -55,7 +55,7 @@ public final class FieldUse {
 
   /** Returns the field's index among a schema's names, or -1. */
   public int findIn(List<String> names) {
-    return exact ? names.indexOf(name) : Names.find(name, names);
+    return exact ? names.indexOf(name) : Names.match(List.of(name), names)[0];
   }
 
   /** Returns the field's index in a record, or -1. */

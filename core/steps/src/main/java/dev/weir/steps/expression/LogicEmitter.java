@@ -1,5 +1,7 @@
 package dev.weir.steps.expression;
 
+import static dev.weir.binding.bytecode.Bytecode.describe;
+
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 
@@ -24,12 +26,13 @@ final class LogicEmitter {
   void addOperand(Runnable pushCondition) {
     CodeBuilder builder = code.builder();
     Label next = builder.newLabel();
-    code.tryCatch(
-        () -> {
-          pushCondition.run();
-          (decisive ? builder.ifne(decided) : builder.ifeq(decided)).goto_(next);
-        },
-        () -> deferred.store(code.call(Failures.class, "defer", deferred), Object.class));
+    Label start = builder.newBoundLabel();
+    pushCondition.run();
+    (decisive ? builder.ifne(decided) : builder.ifeq(decided)).goto_(next);
+    Label handler = builder.newBoundLabel();
+    builder.exceptionCatch(start, handler, handler, describe(RuntimeException.class));
+    code.call(Failures.class, "defer", deferred);
+    deferred.store(code, Object.class);
     builder.labelBinding(next);
   }
 

@@ -9,9 +9,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 
-/**
- * Emits the macros that run over a list or a map. The macros of one expression share their limits.
- */
+/** Emits the macros of one expression, which run over lists or maps and share their limits. */
 final class LoopEmitter {
   private final MethodEmitter code;
   private final ExprEmitter nodes;

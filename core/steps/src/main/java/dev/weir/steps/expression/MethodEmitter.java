@@ -7,7 +7,6 @@ import dev.weir.binding.bytecode.Bytecode;
 import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.bytecode.HiddenClass;
 import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -99,14 +98,5 @@ record MethodEmitter(
     Operand.Local local = newLocal(type);
     local.store(this, type);
     return local;
-  }
-
-  /** Emits a try block and its catch block. The body must end with a jump or a return. */
-  void tryCatch(Runnable body, Runnable handler) {
-    Label start = builder.newBoundLabel();
-    body.run();
-    Label end = builder.newBoundLabel();
-    builder.exceptionCatch(start, end, end, describe(RuntimeException.class));
-    handler.run();
   }
 }
