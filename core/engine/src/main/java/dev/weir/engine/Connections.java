@@ -13,7 +13,7 @@ import dev.weir.api.source.SourceConnection;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Shape;
 import dev.weir.engine.chain.OperatorClasses;
-import dev.weir.engine.checkpoint.ErrorLimitTrackers;
+import dev.weir.engine.checkpoint.RunErrorCounts;
 import dev.weir.engine.delivery.SinkDelivery;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
@@ -112,7 +112,7 @@ final class Connections {
         name -> requireNonNull(byName.get(name)),
         outputs -> wiring.routing(connected, outputs),
         new OperatorClasses(),
-        new ErrorLimitTrackers(run.plan().errors().limit()));
+        new RunErrorCounts(run.plan().errors().limit()));
   }
 
   /** Why the source or a sink cannot be reached, or null. */

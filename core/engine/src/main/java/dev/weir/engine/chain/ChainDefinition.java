@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
 
   private static final Set<Class<?>> FAN_OUTS =
-      Set.of(FlatMapOperator.class, TryFlatMapOperator.class, CustomOperator.class);
+      Set.of(FlatMapOperator.class, Operator.OfTryFlatMap.class, CustomOperator.class);
 
   /**
    * @param template the class of the step's operator
@@ -42,11 +42,11 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
     }
 
     boolean isFilter() {
-      return template == FilterOperator.class;
+      return template == Operator.OfFilter.class;
     }
 
     boolean isDedupe() {
-      return template == DedupeOperator.class;
+      return template == Operator.OfDedupe.class;
     }
 
     /** For a fan-out, the name by which error records refer to it. Otherwise null. */
@@ -57,38 +57,38 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
 
   @Override
   public <R> Chain<R> map(Function<? super T, ? extends R> function) {
-    return then("map", MapOperator.class, function, null);
+    return then("map", Operator.OfMap.class, function, null);
   }
 
   @Override
   public Chain<T> filter(Predicate<? super T> predicate) {
-    return then("filter", FilterOperator.class, predicate, null);
+    return then("filter", Operator.OfFilter.class, predicate, null);
   }
 
   @Override
   public Chain<T> inspect(Consumer<? super T> observer) {
-    return then("inspect", InspectOperator.class, observer, null);
+    return then("inspect", Operator.OfInspect.class, observer, null);
   }
 
   @Override
   public <R> Chain<R> tryMap(Transform<? super T, ? extends R> transform) {
-    return then("try-map", TryMapOperator.class, transform, null);
+    return then("try-map", Operator.OfTryMap.class, transform, null);
   }
 
   @Override
   public <R> Chain<R> tryMap(Transform<? super T, ? extends R> transform, ErrorPolicy policy) {
-    return then("try-map", TryMapOperator.class, transform, policy);
+    return then("try-map", Operator.OfTryMap.class, transform, policy);
   }
 
   @Override
   public Chain<T> tryFilter(Predicate<? super T> predicate, ErrorPolicy policy) {
-    return then("try-filter", FilterOperator.class, predicate, policy);
+    return then("try-filter", Operator.OfFilter.class, predicate, policy);
   }
 
   @Override
   public <R> Chain<R> tryFlatMap(
       Transform<? super T, ? extends List<? extends R>> transform, ErrorPolicy policy) {
-    return then("try-flat-map", TryFlatMapOperator.class, transform, policy);
+    return then("try-flat-map", Operator.OfTryFlatMap.class, transform, policy);
   }
 
   @Override
@@ -98,7 +98,7 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
     Settings.require(maxKeys > 0, "max_keys", "must be at least 1");
     return then(
         "dedupe",
-        DedupeOperator.class,
+        Operator.OfDedupe.class,
         new SeenKeys((Function<Object, @Nullable Object>) key, maxKeys, steps.size()),
         policy);
   }

@@ -5,24 +5,23 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.chain.Chain;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.chain.Emitter;
+import dev.weir.api.chain.StageLifecycle;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The template of {@link Chain#through}. */
-final class CustomOperator implements Collector<Object>, Emitter<Object>, RunningChain.UserStage {
-  private final Stage stage;
-  private final Collector<Object> next;
+final class CustomOperator extends Operator implements Emitter<Object> {
   private final Collector<Object> collector;
 
   CustomOperator(
       Function<Emitter<Object>, Collector<Object>> factory, Stage stage, Collector<Object> next) {
-    this.stage = stage;
-    this.next = next;
+    super(stage, next);
     this.collector = factory.apply(this);
   }
 
   @Override
-  public Collector<?> collector() {
-    return collector;
+  @Nullable StageLifecycle lifecycle() {
+    return collector instanceof StageLifecycle lifecycle ? lifecycle : null;
   }
 
   @Override

@@ -8,16 +8,13 @@ import dev.weir.api.chain.Emitter;
 import java.util.function.BiConsumer;
 
 /** The template of {@link Chain#flatMap}. */
-final class FlatMapOperator implements Collector<Object>, Emitter<Object> {
+final class FlatMapOperator extends Operator implements Emitter<Object> {
   private final BiConsumer<Object, Emitter<Object>> function;
-  private final Stage stage;
-  private final Collector<Object> next;
 
   FlatMapOperator(
       BiConsumer<Object, Emitter<Object>> function, Stage stage, Collector<Object> next) {
+    super(stage, next);
     this.function = function;
-    this.stage = stage;
-    this.next = next;
   }
 
   @Override

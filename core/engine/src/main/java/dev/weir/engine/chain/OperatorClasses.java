@@ -12,21 +12,19 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Makes a hidden copy of an operator template for each stage of one run. The workers share the
- * copies, so the JIT compiles each once. They are unloaded when the run has ended. Thread-safe.
+ * Makes a hidden copy of an {@link Operator} template for each stage of one run. The workers share
+ * the copies, so the JIT compiles each once. They are unloaded when the run has ended. Thread-safe.
  */
 public final class OperatorClasses {
   private static final Map<Class<?>, byte[]> TEMPLATES = new ConcurrentHashMap<>();
 
   private final Map<Key, Class<?>> copies = new ConcurrentHashMap<>();
 
-  @SuppressWarnings("unchecked") // Every template is a Collector<Object>.
-  Collector<Object> instantiate(
+  Operator instantiate(
       Class<?> template, int index, Object function, Stage stage, Collector<Object> next) {
     Class<?> copy = copies.computeIfAbsent(new Key(template, index), _ -> copy(template));
     try {
-      return (Collector<Object>)
-          copy.getDeclaredConstructors()[0].newInstance(function, stage, next);
+      return (Operator) copy.getDeclaredConstructors()[0].newInstance(function, stage, next);
     } catch (ReflectiveOperationException e) {
       throw stage.bug(Objects.requireNonNullElse(e.getCause(), e));
     }
@@ -42,7 +40,8 @@ public final class OperatorClasses {
   }
 
   private static byte[] read(Class<?> template) {
-    try (InputStream in = template.getResourceAsStream(template.getSimpleName() + ".class")) {
+    String file = "/" + template.getName().replace('.', '/') + ".class";
+    try (InputStream in = template.getResourceAsStream(file)) {
       return requireNonNull(in).readAllBytes();
     } catch (IOException e) {
       throw Errors.INTERNAL_FAILURE.causedBy(e);

@@ -1,5 +1,7 @@
 package dev.weir.engine.chain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.Settings;
 import dev.weir.api.chain.ChainFactory;
 import dev.weir.api.chain.Collector;
@@ -19,16 +21,8 @@ public final class RunningChain<I> {
   private final ChainHost host;
   private final List<ChainDefinition.Step> steps;
   private final List<Stage> stages;
-  private final Deque<HoldingStage> holdingStages = new ArrayDeque<>();
+  private final Deque<Operator> holdingStages = new ArrayDeque<>();
   private final Collector<Object> entry;
-
-  /** Gives access to a user's collector, since the hidden copy of its operator cannot be cast. */
-  interface UserStage {
-    Collector<?> collector();
-  }
-
-  /** A user's stage that may hold records back, and emit them later. */
-  private record HoldingStage(Stage stage, StageLifecycle lifecycle) {}
 
   @SuppressWarnings("unchecked") // Chain's signatures have matched each stage to the next.
   public <O> RunningChain(
@@ -56,7 +50,7 @@ public final class RunningChain<I> {
     }
     entry = host.rules().entry(host, next, name -> inputs.getOrDefault(name, last));
     host.setOutline(
-        new Outline(stages.stream().map(Stage::name).toList(), fanOuts, holdsRecords()));
+        new Outline(stages.stream().map(Stage::name).toList(), fanOuts, mayHoldRecords()));
   }
 
   /** Makes the operators of one step, once the later steps have theirs. Returns its input. */
@@ -68,17 +62,17 @@ public final class RunningChain<I> {
     if (!step.isDedupe() || host.rules().dedupes()) {
       input = classes.instantiate(step.template(), index, step.function(), stage, input);
     }
-    if (input instanceof UserStage user && user.collector() instanceof StageLifecycle lifecycle) {
-      holdingStages.addFirst(new HoldingStage(stage, lifecycle));
+    if (input instanceof Operator operator && operator.lifecycle() != null) {
+      holdingStages.addFirst(operator);
       stages.subList(index + 1, stages.size()).forEach(Stage::placeAfterHoldingStage);
     }
     Settings.require(
-        !step.isDedupe() || !holdsRecords(),
+        !step.isDedupe() || !mayHoldRecords(),
         "dedupe",
         "cannot tell what becomes of records that a later stage holds back");
     return step.guard() == null
         ? input
-        : classes.instantiate(RequireOperator.class, index, step.guard(), stage, input);
+        : classes.instantiate(Operator.OfRequire.class, index, step.guard(), stage, input);
   }
 
   public void collect(I record) {
@@ -88,7 +82,7 @@ public final class RunningChain<I> {
 
   /** False if a filter drops the tombstone, or it could overtake a record that a stage holds. */
   public boolean passesTombstone(Meta tombstone) {
-    return !holdsRecords()
+    return !mayHoldRecords()
         && steps.stream()
             .allMatch(
                 step -> !step.isFilter() || TombstoneFilter.passes(step.function(), tombstone));
@@ -116,8 +110,7 @@ public final class RunningChain<I> {
         });
   }
 
-  /** True if the chain has a stage that may hold records back. */
-  public boolean holdsRecords() {
+  public boolean mayHoldRecords() {
     return !holdingStages.isEmpty();
   }
 
@@ -130,9 +123,9 @@ public final class RunningChain<I> {
   }
 
   private void forEachHoldingStage(Consumer<StageLifecycle> action) {
-    for (HoldingStage holding : holdingStages) {
+    for (Operator holding : holdingStages) {
       try {
-        action.accept(holding.lifecycle);
+        action.accept(requireNonNull(holding.lifecycle()));
       } catch (Throwable e) {
         throw holding.stage.withoutPosition(holding.stage.outageOrBug(e));
       }

@@ -17,7 +17,6 @@ import dev.weir.engine.output.ProcessingContext;
 import dev.weir.engine.output.Router;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.plan.Route;
-import dev.weir.engine.worker.Feed;
 import dev.weir.engine.worker.Routing;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,15 +80,17 @@ public final class ChangeRouting implements Routing {
         "dedupe",
         "would drop a row's later changes; a change stream needs none");
     Settings.require(
-        !chain.holdsRecords(), "chain", "a stage cannot hold back the records of a change stream");
+        !chain.mayHoldRecords(),
+        "chain",
+        "a stage cannot hold back the records of a change stream");
   }
 
   @Override
-  public <I> Feed<I> feed(Feed<I> records, Stage decoder) {
+  public <I> Feed<I> feed(Feed<I> records, Stage decodeStage) {
     return (ticket, index, chain, nowNanos) -> {
       Payload payload = ticket.payload(index);
       if (payload.isSuperseded() && isUndoneByRemoval(requireNonNull(payload.change()))) {
-        decoder.countFiltered();
+        decodeStage.countFiltered();
         return true;
       }
       if (payload.defect() != null) {
@@ -101,7 +102,7 @@ public final class ChangeRouting implements Routing {
       }
       context.moveTo(index);
       if (!change.operation().hasRow() && !isDeleteByOldRow(change, payload)) {
-        decoder.countPassed(1);
+        decodeStage.countPassed(1);
         sendRemoval();
         return true;
       }

@@ -4,7 +4,9 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.engine.chain.Stage;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,14 @@ final class ErrorLimitTracker {
   /** For a ratio: the ordinals of the payloads with errors in the current window. */
   private final Deque<Long> window = new ArrayDeque<>(0);
 
-  private ConsecutiveFailures consecutive = new ConsecutiveFailures();
+  /**
+   * By a stage's {@linkplain Stage#position position}, how many payloads in a row have given only
+   * errors. A stage counts only the payloads that reached it, so a filter cannot hide that a later
+   * step fails on all its input.
+   */
+  private int[] inARow = {};
+
+  private long[] firstOffsets = {};
 
   /** {@code runErrors} is shared by all lanes of all workers. */
   ErrorLimitTracker(ErrorLimit limit, AtomicLong runErrors) {
@@ -32,18 +41,23 @@ final class ErrorLimitTracker {
   ErrorLimitTracker copy() {
     ErrorLimitTracker copy = new ErrorLimitTracker(limit, new AtomicLong(runErrors.get()));
     copy.window.addAll(window);
-    copy.consecutive = consecutive.copy();
+    copy.inARow = inARow.clone();
+    copy.firstOffsets = firstOffsets.clone();
     return copy;
   }
 
   /** While this is false, the caller may skip {@link #succeeded}. */
   boolean hasConsecutiveFailures() {
-    return !consecutive.isEmpty();
+    return inARow.length > 0;
   }
 
   /** A payload has reached this stage, and has given no error. */
   void succeeded(int lastStage) {
-    consecutive.reset(lastStage);
+    if (lastStage >= inARow.length - 1) {
+      inARow = new int[0];
+    } else {
+      Arrays.fill(inARow, 0, lastStage + 1, 0);
+    }
   }
 
   /**
@@ -58,9 +72,9 @@ final class ErrorLimitTracker {
         switch (limit) {
           case ErrorLimit.InARow(int payloads) -> {
             if (lastStage == ALL_STAGES) {
-              consecutive.reset(lastStage);
+              succeeded(lastStage);
             } else {
-              consecutive.add(lastStage, offset);
+              countInARow(lastStage, offset);
             }
             yield firstFailedOffset() == Long.MAX_VALUE
                 ? null
@@ -87,8 +101,24 @@ final class ErrorLimitTracker {
 
   /** Where the consecutive failures that exceed the limit began, or {@code Long.MAX_VALUE}. */
   long firstFailedOffset() {
-    return limit instanceof ErrorLimit.InARow(int payloads)
-        ? consecutive.firstOffsetOf(payloads)
-        : Long.MAX_VALUE;
+    long first = Long.MAX_VALUE;
+    for (int stage = 0; stage < inARow.length; stage++) {
+      if (limit instanceof ErrorLimit.InARow(int payloads) && inARow[stage] >= payloads) {
+        first = Math.min(first, firstOffsets[stage]);
+      }
+    }
+    return first;
+  }
+
+  private void countInARow(int lastStage, long offset) {
+    if (lastStage >= inARow.length) {
+      inARow = Arrays.copyOf(inARow, lastStage + 1);
+      firstOffsets = Arrays.copyOf(firstOffsets, lastStage + 1);
+    }
+    for (int stage = 0; stage <= lastStage; stage++) {
+      if (inARow[stage]++ == 0) {
+        firstOffsets[stage] = offset;
+      }
+    }
   }
 }

@@ -34,10 +34,10 @@ final class LaneLedger {
   /** An offset whose tickets are released, and which waits for the rest of their group. */
   private record GroupOffset(CommitGroup group, long nextOffset, long polledAtNanos) {}
 
-  LaneLedger(Lane lane, ErrorLimitTrackers trackers) {
+  LaneLedger(Lane lane, RunErrorCounts errorCounts) {
     this.lane = lane;
-    this.chainTracker = new ErrorLimitTracker(trackers.limit(), trackers.chainErrors());
-    this.deliveryTracker = new ErrorLimitTracker(trackers.limit(), trackers.deliveryErrors());
+    this.chainTracker = new ErrorLimitTracker(errorCounts.limit(), errorCounts.chainErrors());
+    this.deliveryTracker = new ErrorLimitTracker(errorCounts.limit(), errorCounts.deliveryErrors());
   }
 
   Ticket add(Ticket ticket) {

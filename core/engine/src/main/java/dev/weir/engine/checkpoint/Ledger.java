@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * offsets of its own, such as a Kafka partition or a file.
  */
 public final class Ledger {
-  private final ErrorLimitTrackers trackers;
+  private final RunErrorCounts errorCounts;
   private final ByteBudget budget;
   private final Map<Lane, LaneLedger> lanes = new HashMap<>();
 
@@ -26,8 +26,8 @@ public final class Ledger {
   /** The group that new tickets join, while a stage may be holding records back. */
   private @Nullable CommitGroup group;
 
-  public Ledger(ErrorLimitTrackers trackers, ByteBudget budget) {
-    this.trackers = trackers;
+  public Ledger(RunErrorCounts errorCounts, ByteBudget budget) {
+    this.errorCounts = errorCounts;
     this.budget = budget;
   }
 
@@ -38,7 +38,7 @@ public final class Ledger {
    */
   public Ticket open(
       PolledBatch batch, BatchObserver observer, boolean mixesPayloads, long nowNanos) {
-    LaneLedger lane = lanes.computeIfAbsent(batch.lane(), key -> new LaneLedger(key, trackers));
+    LaneLedger lane = lanes.computeIfAbsent(batch.lane(), key -> new LaneLedger(key, errorCounts));
     active.add(lane);
     return lane.add(new Ticket(lane, batch, observer, mixesPayloads, group, budget, nowNanos));
   }
@@ -48,7 +48,7 @@ public final class Ledger {
    * it, but it has no offset to commit.
    */
   public Ticket openForDrain(Payload placeholder, long nowNanos) {
-    LaneLedger lane = new LaneLedger(placeholder.lane(), trackers);
+    LaneLedger lane = new LaneLedger(placeholder.lane(), errorCounts);
     active.add(lane);
     PolledBatch batch =
         new PolledBatch(placeholder.lane(), List.of(placeholder), LaneLedger.NO_OFFSET, 0);

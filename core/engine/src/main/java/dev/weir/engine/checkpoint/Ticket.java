@@ -130,7 +130,7 @@ public final class Ticket {
   // Holds
 
   public void hold() {
-    holdDeferred();
+    holds++;
     delivery.addPending(1);
   }
 
@@ -140,18 +140,24 @@ public final class Ticket {
       delivery.markUndelivered(0, size);
     }
     delivery.addPending(-1);
-    releaseDeferred();
+    dropHold();
   }
 
   /**
    * Holds the ticket for a deferred record. This hold does not count as pending in {@link
    * #delivery()}, since that may be the very state for which the record waits.
    */
-  public void holdDeferred() {
+  public void holdDeferred(int stageIndex) {
     holds++;
+    delivery.addDeferred(stageIndex, 1);
   }
 
-  public void releaseDeferred() {
+  public void releaseDeferred(int stageIndex) {
+    delivery.addDeferred(stageIndex, -1);
+    dropHold();
+  }
+
+  private void dropHold() {
     if (--holds == 0) {
       payloads = List.of();
       budget.refund(retainedBytes);

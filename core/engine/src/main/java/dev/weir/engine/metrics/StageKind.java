@@ -17,9 +17,4 @@ public enum StageKind {
     this.metricPrefix = metricPrefix;
     this.filteredReason = filteredReason;
   }
-
-  /** How many good rows a row written here adds to its payload. An error record adds none. */
-  public int goodRows() {
-    return this == SINK ? 1 : 0;
-  }
 }

@@ -25,7 +25,7 @@ public final class Backpressure {
     needsRecheck = false;
     boolean spent = budget.isSpent() || errorBudget.isSpent();
     return !(spent && any(SinkOutput::hasInFlight))
-        && !any(SinkOutput::isSaturated)
+        && !any(output -> output.inFlight.isSaturated())
         && !any(SinkOutput::isAwaitingTable)
         && !isRecovering();
   }

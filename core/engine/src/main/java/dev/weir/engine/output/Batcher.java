@@ -14,6 +14,8 @@ import dev.weir.engine.checkpoint.RecordRef;
 import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.delivery.CommandBlock;
 import dev.weir.engine.delivery.SinkDelivery;
+import dev.weir.engine.metrics.StageKind;
+import dev.weir.engine.plan.Plan;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -40,23 +42,16 @@ final class Batcher<T> {
   private @Nullable ToIntFunction<T> shardOf;
   private int lastShard = -1;
 
-  /**
-   * @param maxOpenBytes this sink's share of the budget for its open batches
-   * @param exemptsFirstRow see {@link OpenBatch}
-   */
-  Batcher(
-      SinkDelivery delivery,
-      Shape<T> shape,
-      ByteBudget budget,
-      long maxOpenBytes,
-      boolean exemptsFirstRow,
-      InFlightBatches inFlight) {
-    this.delivery = delivery;
+  Batcher(Plan<?, ?> plan, SinkOutput<T> output, Shape<T> shape, ByteBudget budget) {
+    boolean takesErrors = output.stage().kind() == StageKind.ERROR_DESTINATION;
+    this.delivery = output.delivery();
+    this.inFlight = output.inFlight;
     this.shape = shape;
     this.budget = budget;
-    this.maxOpenBytes = maxOpenBytes;
-    this.exemptsFirstRow = exemptsFirstRow;
-    this.inFlight = inFlight;
+    // The open batches of all sinks must fit the budget. With fewer than four sinks, the rest is
+    // left for payloads and for batches in flight.
+    this.maxOpenBytes = budget.limitBytes() / (takesErrors ? 4 : Math.max(4, plan.routes().size()));
+    this.exemptsFirstRow = takesErrors && plan.errors().sharesOriginals();
     bind();
   }
 
@@ -91,7 +86,9 @@ final class Batcher<T> {
    * While the sink is backlogged, batches linger on: if its writes take longer than the linger, a
    * batch for each linger would make its queue grow without end.
    */
-  long sealDue(long nowNanos, boolean isBacklogged) {
+  long sealDue(long nowNanos) {
+    rebindIfTableChanged();
+    boolean isBacklogged = inFlight.isBacklogged();
     long nextDueNanos = Long.MAX_VALUE;
     for (int i = 0; i < batches.length; i++) {
       OpenBatch<T> batch = batches[i];

@@ -40,8 +40,7 @@ final class DeferredRecords {
     Entry entry = new Entry(ref, deferred);
     usedBytes += entry.bytes();
     hasNewEntries = true;
-    ref.ticket().holdDeferred();
-    ref.ticket().delivery().addDeferred(deferred.stageIndex(), 1);
+    ref.ticket().holdDeferred(deferred.stageIndex());
     byStage.computeIfAbsent(deferred.stageIndex(), _ -> new ArrayDeque<>()).addLast(entry);
     return true;
   }
@@ -96,7 +95,6 @@ final class DeferredRecords {
 
   private void release(Entry entry) {
     usedBytes -= entry.bytes();
-    entry.ref.ticket().delivery().addDeferred(entry.deferred.stageIndex(), -1);
-    entry.ref.ticket().releaseDeferred();
+    entry.ref.ticket().releaseDeferred(entry.deferred.stageIndex());
   }
 }

@@ -114,7 +114,7 @@ final class ErrorOutput implements SinkOutput.Owner {
     Row fitted = ErrorTable.fit(row, destination.delivery().table());
     destination.add(fitted, ref.ticket(), ref.payloadIndex(), lastKey);
     if (budget.isSpent() && !destination.hasInFlight()) {
-      destination.sealAll();
+      destination.batcher.sealAll();
     }
   }
 

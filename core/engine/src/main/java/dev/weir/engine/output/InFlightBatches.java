@@ -12,6 +12,7 @@ import dev.weir.engine.checkpoint.RecordRef;
 import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.delivery.BatchOutcome;
 import dev.weir.engine.delivery.SealedBatch;
+import dev.weir.engine.metrics.PipelineMetrics;
 import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.schedule.Mailbox;
 import dev.weir.engine.schedule.Scheduler;
@@ -72,14 +73,12 @@ final class InFlightBatches {
     this.dispatcher = setup.dispatchers().apply(output.delivery());
     this.stage = output.stage();
     this.owner = owner;
+    PipelineMetrics metrics = setup.run().metrics();
     this.latency =
-        setup
-            .run()
-            .metrics()
-            .timer(
-                "etl_sink_latency_seconds",
-                "From polling a batch's oldest payload to the batch's delivery",
-                Map.of("stage", stage.name()));
+        metrics.timer(
+            "etl_sink_latency_seconds",
+            "From polling a batch's oldest payload to the batch's delivery",
+            Map.of("stage", stage.name()));
   }
 
   boolean isEmpty() {
@@ -207,7 +206,7 @@ final class InFlightBatches {
     for (BatchOutcome.Rejection rejection : rejected) {
       RecordRef ref = acknowledgement.rows.recordOf(rejection.row());
       BatchObserver observer = ref.ticket().observer();
-      ref.ticket().countRows(ref.payloadIndex(), -stage.kind().goodRows());
+      ref.ticket().countRows(ref.payloadIndex(), stage.kind() == StageKind.SINK ? -1 : 0);
       observer.rowRejected(ref, stage.name());
       try {
         output.reject(acknowledgement.shard, ref, rejection.value(), rejection.cause());

@@ -114,19 +114,23 @@ public final class Outputs implements SinkOutput.Owner {
     resumeDeferred(nowNanos);
     long nextDueNanos = Long.MAX_VALUE;
     for (SinkOutput<?> output : all) {
-      nextDueNanos = Math.min(nextDueNanos, output.sealDue(nowNanos));
+      nextDueNanos = Math.min(nextDueNanos, output.batcher.sealDue(nowNanos));
     }
     return nextDueNanos;
   }
 
   public void sealAll() {
     resumeDeferred(setup.run().scheduler().nanoTime());
-    all.forEach(SinkOutput::sealAll);
+    all.forEach(output -> output.batcher.sealAll());
   }
 
-  /** Seals without lingering, for each sink that could start a write at once. */
+  /** Seals without lingering, for each sink that has a free write. For others, rows gather. */
   public void sealForIdleSinks() {
-    all.forEach(SinkOutput::sealIfIdle);
+    for (SinkOutput<?> output : all) {
+      if (output.inFlight.hasFreeWrite()) {
+        output.batcher.sealAll();
+      }
+    }
   }
 
   private void resumeDeferred(long nowNanos) {

@@ -15,7 +15,6 @@ import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.delivery.CommandBlock;
 import dev.weir.engine.delivery.SinkDelivery;
 import dev.weir.engine.metrics.StageKind;
-import dev.weir.engine.plan.Plan;
 import dev.weir.engine.schedule.Mailbox;
 import dev.weir.engine.schedule.Scheduler;
 import java.util.ArrayList;
@@ -34,14 +33,16 @@ public final class SinkOutput<T> {
   /** A description this recent may reject a value. An unknown field always gets a newer one. */
   private static final long MAX_TABLE_AGE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+  final Batcher<T> batcher;
+  final InFlightBatches inFlight;
+
   private final Scheduler scheduler;
   private final Mailbox mailbox;
   private final SinkDelivery delivery;
   private final Stage stage;
   private final Owner owner;
-  private final Batcher<T> batcher;
 
-  private final InFlightBatches inFlight;
+  /** How many rows each record adds to its payload's count: 1, or 0 for an error record. */
   private final int goodRowsPerRecord;
 
   /** Not null while the table is being described. */
@@ -68,27 +69,16 @@ public final class SinkOutput<T> {
   private record SetAside<T>(T record, RecordRef ref) {}
 
   SinkOutput(OutputSetup setup, Stage stage, Shape<T> shape, ByteBudget budget, Owner owner) {
-    Plan<?, ?> plan = setup.run().plan();
-    boolean takesErrors = stage.kind() == StageKind.ERROR_DESTINATION;
+
     this.scheduler = setup.run().scheduler();
     this.mailbox = setup.mailbox();
     this.delivery = setup.deliveries().apply(stage.name());
     this.stage = stage;
     this.owner = owner;
-    this.goodRowsPerRecord = stage.kind().goodRows();
+    this.goodRowsPerRecord = stage.kind() == StageKind.SINK ? 1 : 0;
 
     this.inFlight = new InFlightBatches(setup, budget, this, owner);
-    // The open batches of all sinks must fit the budget. With fewer than four sinks, the rest is
-    // left for payloads and for batches in flight.
-    int shares = takesErrors ? 4 : Math.max(4, plan.routes().size());
-    this.batcher =
-        new Batcher<>(
-            delivery,
-            shape,
-            budget,
-            budget.limitBytes() / shares,
-            takesErrors && plan.errors().sharesOriginals(),
-            inFlight);
+    this.batcher = new Batcher<>(setup.run().plan(), this, shape, budget);
   }
 
   public Stage stage() {
@@ -167,29 +157,8 @@ public final class SinkOutput<T> {
     }
   }
 
-  /** Seals the batches that are due. Returns when the next one is. */
-  long sealDue(long nowNanos) {
-    batcher.rebindIfTableChanged();
-    return batcher.sealDue(nowNanos, inFlight.isBacklogged());
-  }
-
-  void sealAll() {
-    batcher.sealAll();
-  }
-
-  /** While the sink has no free write, rows gather, and later go in one batch. */
-  void sealIfIdle() {
-    if (inFlight.hasFreeWrite()) {
-      batcher.sealAll();
-    }
-  }
-
   boolean hasInFlight() {
     return !inFlight.isEmpty();
-  }
-
-  boolean isSaturated() {
-    return inFlight.isSaturated();
   }
 
   boolean isAwaitingTable() {

@@ -1,5 +1,9 @@
 package dev.weir.engine.replay;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.chain.Collector;
+import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.sink.Batching;
@@ -7,7 +11,8 @@ import dev.weir.api.sink.Block;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
-import dev.weir.engine.chain.ChainRules;
+import dev.weir.engine.chain.ChainHost;
+import dev.weir.engine.chain.Stage;
 import dev.weir.engine.checkpoint.BatchObserver;
 import dev.weir.engine.checkpoint.RecordRef;
 import dev.weir.engine.delivery.SinkDelivery;
@@ -16,6 +21,7 @@ import dev.weir.engine.output.Dispatcher;
 import dev.weir.engine.plan.ReplaySource;
 import dev.weir.engine.worker.InputMode;
 import java.time.Duration;
+import java.util.function.Function;
 
 /**
  * The input mode of a {@link ReplaySource}, which reports to each {@link Replayed} payload what
@@ -29,11 +35,6 @@ public record ReplayMode(ReplaySource source) implements InputMode, BatchObserve
   @Override
   public BatchObserver observe(PolledBatch batch) {
     return this;
-  }
-
-  @Override
-  public ChainRules chainRules() {
-    return new ReplayChainRules();
   }
 
   @Override
@@ -89,5 +90,46 @@ public record ReplayMode(ReplaySource source) implements InputMode, BatchObserve
     if (record.payload() instanceof Replayed replayed) {
       replayed.countRows(sink, record::path, rows);
     }
+  }
+
+  @Override
+  public boolean dedupes() {
+    return false;
+  }
+
+  /** A replayed record that fails again stays an error record, and does not end the replay. */
+  @Override
+  public ErrorPolicy policyFor(ErrorPolicy configured) {
+    return configured == ErrorPolicy.FAIL ? ErrorPolicy.TO_ERROR : configured;
+  }
+
+  /** A payload also gives the siblings that were delivered before, which must not be sent again. */
+  @Override
+  public Collector<Object> afterFanOut(Stage fanOut, Collector<Object> next) {
+    ChainHost host = fanOut.host();
+    return record -> {
+      // If a stage holds records back, they have no paths, and whole records are replayed.
+      if (requireNonNull(host.outline()).holdsRecords()
+          || admits(host, fanOut.fanOutsBefore() + 1, record)) {
+        next.collect(record);
+      }
+    };
+  }
+
+  /** A stored value enters at the stage where it failed. If that was a sink, it skips the chain. */
+  @Override
+  public Collector<Object> entry(
+      ChainHost host, Collector<Object> first, Function<String, Collector<Object>> stageByName) {
+    return record -> {
+      if (admits(host, 0, record)) {
+        String stage = host.meta() instanceof Replayed replayed ? replayed.entryStage() : null;
+        (stage == null ? first : stageByName.apply(stage)).collect(record);
+      }
+    };
+  }
+
+  private static boolean admits(ChainHost host, int fanOuts, Object record) {
+    return !(host.meta() instanceof Replayed replayed)
+        || replayed.admits(host.path(fanOuts), record);
   }
 }

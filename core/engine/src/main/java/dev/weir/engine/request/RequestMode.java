@@ -7,7 +7,6 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Caller;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.Source;
-import dev.weir.engine.chain.ChainRules;
 import dev.weir.engine.checkpoint.BatchObserver;
 import dev.weir.engine.delivery.SinkDelivery;
 import dev.weir.engine.output.Dispatcher;
@@ -19,7 +18,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The input mode of a source that has {@link Source#replies()}. */
-public final class RequestMode implements InputMode, ChainRules {
+public final class RequestMode implements InputMode {
   private static final System.Logger LOG = System.getLogger("dev.weir");
 
   private final String pipeline;
@@ -35,11 +34,6 @@ public final class RequestMode implements InputMode, ChainRules {
   public BatchObserver observe(PolledBatch batch) {
     Caller caller = batch.caller();
     return caller == null ? BatchObserver.NONE : new RequestObserver(caller, returnsErrors);
-  }
-
-  @Override
-  public ChainRules chainRules() {
-    return this;
   }
 
   @Override

@@ -35,8 +35,8 @@ final class BatchProcessor<I> implements AutoCloseable {
   private final ProcessingContext context;
   private final SchemaRetry schemaRetry;
   private final Supplier<RunningChain<I>> chains;
-  private final RecordFeed<I> decoder;
-  private final Feed<I> feed;
+  private final RecordFeed<I> records;
+  private final Routing.Feed<I> feed;
 
   private RunningChain<I> chain;
 
@@ -66,8 +66,8 @@ final class BatchProcessor<I> implements AutoCloseable {
     this.chain = chains.get();
     routing.checkChain(chain);
     outputs.setChainStages(chain.stages());
-    this.decoder = new RecordFeed<>(setup, plan, outputs, routing, schemaRetry);
-    this.feed = routing.feed(decoder, decoder.stage());
+    this.records = new RecordFeed<>(setup, plan, outputs, routing, schemaRetry);
+    this.feed = routing.feed(records, records.stage());
   }
 
   boolean isBusy() {
@@ -76,13 +76,13 @@ final class BatchProcessor<I> implements AutoCloseable {
 
   /** Makes a batch the current one, and opens its ticket. */
   void accept(PolledBatch batch, long polledAtNanos) {
-    if (chain.holdsRecords() && !mode.keepsBatchesWhole()) {
+    if (chain.mayHoldRecords() && !mode.keepsBatchesWhole()) {
       ledger.openGroup(polledAtNanos);
     }
-    ticket = ledger.open(batch, mode.observe(batch), chain.holdsRecords(), polledAtNanos);
+    ticket = ledger.open(batch, mode.observe(batch), chain.mayHoldRecords(), polledAtNanos);
     startedAtNanos = run.scheduler().nanoTime();
     next = 0;
-    decoder.beginBatch(ticket);
+    records.beginBatch(ticket);
   }
 
   /** Processes more of the current batch, and returns whether it got any further. */
@@ -194,7 +194,7 @@ final class BatchProcessor<I> implements AutoCloseable {
     WeirException failure = ChainAbort.locate(thrown, failed.payload(payload));
     if (!failed.observer().absorbs(failure)) {
       hasFailed = true;
-    } else if (chain.holdsRecords()) {
+    } else if (chain.mayHoldRecords()) {
       // The run goes on, and what the stages hold of this batch must not go out with the next.
       replaceChain();
     }
@@ -243,7 +243,7 @@ final class BatchProcessor<I> implements AutoCloseable {
   }
 
   private void drainChain() {
-    if (hasFailed || !chain.holdsRecords() || ledger.hasGroupFailed()) {
+    if (hasFailed || !chain.mayHoldRecords() || ledger.hasGroupFailed()) {
       ledger.closeGroup();
       return;
     }
@@ -277,12 +277,12 @@ final class BatchProcessor<I> implements AutoCloseable {
   }
 
   void publishCounts() {
-    decoder.stage().publish();
+    records.stage().publish();
     chain.stages().forEach(Stage::publish);
   }
 
   @Override
   public void close() {
-    decoder.close();
+    records.close();
   }
 }

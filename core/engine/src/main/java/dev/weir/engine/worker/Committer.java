@@ -21,21 +21,16 @@ final class Committer {
   private final RunContext run;
   private final SourceReader reader;
   private final Ledger ledger;
-  private final Fetcher fetcher;
+
   private final Metrics.Counter commits;
   private long dueAtNanos;
   private boolean warnedOfHold;
+  private boolean hasReaderFailed;
 
-  Committer(
-      RunContext run,
-      SourceReader reader,
-      Metrics.Counter commits,
-      Ledger ledger,
-      Fetcher fetcher) {
+  Committer(RunContext run, SourceReader reader, Ledger ledger, Metrics.Counter commits) {
     this.run = run;
     this.reader = reader;
     this.ledger = ledger;
-    this.fetcher = fetcher;
     this.commits = commits;
     scheduleNext();
   }
@@ -63,21 +58,28 @@ final class Committer {
       return true;
     }
     // A reader that has failed is about to be closed. It gets one attempt, which may fail quietly.
-    boolean isLastAttempt = fetcher.hasReaderFailed();
     try {
       if (!reader.commit(offsets)) {
-        return isLastAttempt;
+        return hasReaderFailed;
       }
     } catch (Throwable e) {
-      if (isLastAttempt) {
+      if (hasReaderFailed) {
         return true;
       }
-      fetcher.noteReaderFailure();
+      hasReaderFailed = true;
       throw e;
     }
     ledger.committed();
     commits.add(1);
     return true;
+  }
+
+  boolean hasReaderFailed() {
+    return hasReaderFailed;
+  }
+
+  void noteReaderFailure() {
+    hasReaderFailed = true;
   }
 
   private void scheduleNext() {

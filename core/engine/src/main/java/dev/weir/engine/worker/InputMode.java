@@ -15,7 +15,7 @@ import dev.weir.engine.output.Dispatcher;
  * a stream: the source is read at the engine's pace, and gives a batch again after a failure. One
  * instance serves all threads of a run.
  */
-public interface InputMode {
+public interface InputMode extends ChainRules {
   InputMode STREAM = new InputMode() {};
 
   // Fetching
@@ -38,15 +38,11 @@ public interface InputMode {
     return BatchObserver.NONE;
   }
 
-  // Decoding and stages
+  // Failures
 
   /** The failure to report for a payload that cannot be read, or whose schema does not fit. */
   default WeirException decodingFailure(WeirException failure) {
     return failure;
-  }
-
-  default ChainRules chainRules() {
-    return ChainRules.DEFAULT;
   }
 
   /** True if the mode has dealt with a worker's failure, so that the worker just goes on. */

@@ -25,18 +25,16 @@ final class NestedLoop implements ProcessingContext.PauseHandler {
   private final Scheduler scheduler;
   private final Worker worker;
   private final Outputs outputs;
-  private final Fetcher fetcher;
-  private final Committer committer;
+  private final ReaderSession session;
   private long outerStepNanos;
   private TimeSlice slice;
 
-  NestedLoop(RunContext run, Worker worker, Outputs outputs, Fetcher fetcher, Committer committer) {
+  NestedLoop(RunContext run, Worker worker, Outputs outputs, ReaderSession session) {
     this.run = run;
     this.scheduler = run.scheduler();
     this.worker = worker;
     this.outputs = outputs;
-    this.fetcher = fetcher;
-    this.committer = committer;
+    this.session = session;
     this.slice = new TimeSlice(scheduler, scheduler.nanoTime(), MAX_PAYLOAD_NANOS);
   }
 
@@ -70,12 +68,12 @@ final class NestedLoop implements ProcessingContext.PauseHandler {
       worker.mailbox().runTasks();
       long nowNanos = scheduler.nanoTime();
       outputs.sealDue(nowNanos);
-      if (!fetcher.isPolling()) {
-        committer.commitIfDue(nowNanos);
+      if (!session.isPolling()) {
+        session.committer.commitIfDue(nowNanos);
         // A poll may start a rebalance, which would repeat the payload's earlier records. So the
         // reader is not polled until the drain timeout has passed.
         if (hasOutlastedDrainTimeout(nowNanos)) {
-          fetcher.keepAlive(nowNanos);
+          session.keepAlive(nowNanos);
         }
       }
       worker.publishState();
@@ -97,7 +95,7 @@ final class NestedLoop implements ProcessingContext.PauseHandler {
     boolean givesUp =
         (isDraining && ticket.end() <= payload)
             || nowNanos >= worker.deadlineNanos()
-            || (fetcher.isPolling() && hasOutlastedDrainTimeout(nowNanos))
+            || (session.isPolling() && hasOutlastedDrainTimeout(nowNanos))
             || run.supervisor().hasGivenUp();
     return givesUp
         ? Errors.RESPONSE_TIMEOUT.because("the rest of a payload's records were not delivered")

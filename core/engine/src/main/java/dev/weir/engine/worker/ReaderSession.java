@@ -1,7 +1,11 @@
 package dev.weir.engine.worker;
 
 import dev.weir.api.Metrics;
+import dev.weir.api.error.Errors;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.SourceReader;
+import dev.weir.engine.chain.ChainAbort;
 import dev.weir.engine.checkpoint.Ledger;
 import dev.weir.engine.output.Backpressure;
 import dev.weir.engine.output.Outputs;
@@ -10,8 +14,10 @@ import dev.weir.engine.run.Resources;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Scheduler;
 import dev.weir.toolkit.source.NothingToRead;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /**
  * A worker's loop for one {@link SourceReader}, which reads from the last commit on. Each {@link
@@ -22,20 +28,24 @@ final class ReaderSession {
   /** How long to wait while the current batch cannot go on, as when its schema is being fetched. */
   private static final long BLOCKED_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
+  final Ledger ledger;
+  final BatchProcessor<?> processor;
+  final Committer committer;
+
   private final Scheduler scheduler;
   private final InputMode mode;
   private final Outputs outputs;
   private final Backpressure backpressure;
-  private final Ledger ledger;
-  private final BatchProcessor<?> processor;
   private final RebalanceHandler rebalances;
   private final SourceReader reader;
-  private final Fetcher fetcher;
-  private final Committer committer;
+  private final Metrics.Counter bytesRead;
   private final NestedLoop nestedLoop;
 
   /** A batch that takes longer is split, so that its first part can be committed. */
   private final long maxBatchNanos;
+
+  private long polledAtNanos;
+  private boolean isPolling;
 
   /** Opens the reader last, so that a pipeline that cannot run never joins a group. Blocks. */
   ReaderSession(WorkerSetup setup, Worker worker, Outputs outputs, Routing routing) {
@@ -46,11 +56,12 @@ final class ReaderSession {
     this.backpressure = outputs.backpressure();
     this.maxBatchNanos =
         Math.max(Worker.MAX_WAIT_NANOS, run.tuning().checkpoint().interval().toNanos() / 4);
-    Metrics.Counter bytesRead =
+    this.bytesRead =
         run.metrics().counter("etl_source_bytes_total", "Bytes polled, roughly", Map.of());
+
     Metrics.Counter commits =
         run.metrics().counter("etl_checkpoint_commits_total", "Commits of positions", Map.of());
-    this.ledger = new Ledger(setup.errorLimit(), outputs.budget());
+    this.ledger = new Ledger(setup.errorCounts(), outputs.budget());
     this.processor = new BatchProcessor<>(setup, run.plan(), outputs, routing, ledger);
     this.rebalances = new RebalanceHandler(run, worker, outputs, ledger, processor);
     try {
@@ -62,9 +73,8 @@ final class ReaderSession {
       Resources.close(processor);
       throw e;
     }
-    this.fetcher = new Fetcher(scheduler, reader, bytesRead, rebalances, processor);
-    this.committer = new Committer(run, reader, commits, ledger, fetcher);
-    this.nestedLoop = new NestedLoop(run, worker, outputs, fetcher, committer);
+    this.committer = new Committer(run, reader, ledger, commits);
+    this.nestedLoop = new NestedLoop(run, worker, outputs, this);
     outputs.context().setPauseHandler(nestedLoop);
   }
 
@@ -79,7 +89,7 @@ final class ReaderSession {
       sealEarlyIfNeeded();
     }
     if (!backpressure.hasRoom()) {
-      fetcher.keepAlive(nowNanos);
+      keepAlive(nowNanos);
       return untilNanos - nowNanos;
     }
     return processor.isBusy() ? process(nowNanos) : fetch(nowNanos, untilNanos);
@@ -103,7 +113,7 @@ final class ReaderSession {
   private long process(long nowNanos) {
     boolean progressed = processor.process(nowNanos);
     if (processor.isBusy()) {
-      fetcher.keepAlive(nowNanos);
+      keepAlive(nowNanos);
     }
     return progressed ? 0 : BLOCKED_WAIT_NANOS;
   }
@@ -115,10 +125,48 @@ final class ReaderSession {
     }
     boolean readerWakesWorker = mode.isInteractive() || reader.hasWindow();
     long waitNanos = wasExhausted || readerWakesWorker ? 0 : untilNanos - nowNanos;
-    if (fetcher.poll(ledger::canAdvance, waitNanos) || (reader.isExhausted() && !wasExhausted)) {
+    if (poll(ledger::canAdvance, waitNanos) || (reader.isExhausted() && !wasExhausted)) {
       return 0;
     }
     return untilNanos - scheduler.nanoTime();
+  }
+
+  /** Returns whether a batch came, which is then the processor's current one. */
+  private boolean poll(Predicate<Lane> wanted, long waitNanos) {
+    PolledBatch batch;
+    isPolling = true;
+    try {
+      batch = reader.poll(wanted, Duration.ofNanos(Math.max(0, waitNanos)));
+    } catch (Throwable e) {
+      committer.noteReaderFailure();
+      rebalances.rethrowFailure();
+      throw ChainAbort.failureOf(e);
+    } finally {
+      isPolling = false;
+    }
+    polledAtNanos = scheduler.nanoTime();
+    rebalances.rethrowFailure();
+    if (batch == null) {
+      return false;
+    }
+    if (processor.isBusy() || processor.isStopped()) {
+      throw Errors.INTERNAL_FAILURE.because("the source gave data of a lane that is paused");
+    }
+    bytesRead.add(batch.retainedBytes());
+    processor.accept(batch, polledAtNanos);
+    return true;
+  }
+
+  /** Polls now and then with every lane paused, so that the reader stays in its consumer group. */
+  void keepAlive(long nowNanos) {
+    if (!committer.hasReaderFailed() && nowNanos - polledAtNanos >= Worker.MAX_WAIT_NANOS) {
+      poll(_ -> false, 0);
+    }
+  }
+
+  /** True while the reader's poll is on the stack, so that the reader must not be called. */
+  boolean isPolling() {
+    return isPolling;
   }
 
   /** True once a finite source is read to its end, and the sinks have answered for all of it. */
@@ -149,7 +197,7 @@ final class ReaderSession {
       processor.stop();
     }
     outputs.sealAll();
-    fetcher.keepAlive(nowNanos);
+    keepAlive(nowNanos);
     return !backpressure.awaitsSinks();
   }
 
@@ -169,18 +217,6 @@ final class ReaderSession {
 
   boolean anyLaneCanAdvance() {
     return !reader.commitsLanesInOrder() && ledger.anyCanAdvance();
-  }
-
-  Ledger ledger() {
-    return ledger;
-  }
-
-  BatchProcessor<?> processor() {
-    return processor;
-  }
-
-  Committer committer() {
-    return committer;
   }
 
   void close() {

@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The decoding stage: it decodes each record of a payload, and gives it to the chain. */
-final class RecordFeed<I> implements Feed<I>, AutoCloseable {
+final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   private final InputMode mode;
   private final Outputs outputs;
   private final ProcessingContext context;

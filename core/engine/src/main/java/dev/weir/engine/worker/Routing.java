@@ -4,6 +4,7 @@ import dev.weir.api.chain.Collector;
 import dev.weir.api.type.Type;
 import dev.weir.engine.chain.RunningChain;
 import dev.weir.engine.chain.Stage;
+import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.output.SinkOutput;
 import java.util.function.Supplier;
 
@@ -24,7 +25,13 @@ public interface Routing {
   default void checkChain(RunningChain<?> chain) {}
 
   /** The feed of the worker's chain, given the one that decodes each payload in this stage. */
-  default <I> Feed<I> feed(Feed<I> records, Stage decoder) {
+  default <I> Feed<I> feed(Feed<I> records, Stage decodeStage) {
     return records;
+  }
+
+  /** Gives a chain the records of one payload at a time. */
+  interface Feed<I> {
+    /** Returns false if the payload has to wait for its schema, and must be pushed again later. */
+    boolean push(Ticket ticket, int index, RunningChain<I> chain, long nowNanos);
   }
 }

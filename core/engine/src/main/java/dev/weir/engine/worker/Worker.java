@@ -133,8 +133,7 @@ public final class Worker implements Agent {
       InputMode mode = setup.mode();
       outputs =
           new Outputs(
-              new OutputSetup(
-                  run, number, mailbox, mode.chainRules(), setup.deliveries(), mode::dispatcher));
+              new OutputSetup(run, number, mailbox, mode, setup.deliveries(), mode::dispatcher));
       routing = setup.routings().apply(outputs);
     }
     session = new ReaderSession(setup, this, outputs, routing);
@@ -167,7 +166,7 @@ public final class Worker implements Agent {
     return outage == null
         || !isInChain(outage)
         || setup.mode().isInteractive()
-        || current.processor().hasProcessedAny()
+        || current.processor.hasProcessedAny()
         || nowNanos - openedAtNanos > MAX_WAIT_FOR_PAYLOAD_NANOS;
   }
 
@@ -180,11 +179,11 @@ public final class Worker implements Agent {
   private long drain(ReaderSession current, long nowNanos) {
     if (nowNanos >= deadlineNanos) {
       try {
-        current.committer().commit();
+        current.committer.commit();
       } finally {
         close(current);
       }
-    } else if (current.drain(nowNanos) && current.committer().commit()) {
+    } else if (current.drain(nowNanos) && current.committer.commit()) {
       close(current);
     } else {
       return MAX_WAIT_NANOS;
@@ -195,13 +194,13 @@ public final class Worker implements Agent {
   private void close(ReaderSession current) {
     current.close();
     session = null;
-    Stall stall = current.ledger().oldestStall();
+    Stall stall = current.ledger.oldestStall();
     if (goal == Goal.RESTART) {
       goal = Goal.READ;
       deadlineNanos = NEVER;
     } else if (goal == Goal.FINISH && stall != null) {
       run.supervisor().fail(stall.cause());
-    } else if (!current.ledger().isFullyCommitted()) {
+    } else if (!current.ledger.isFullyCommitted()) {
       String reason =
           stall == null
               ? "the sinks or the source did not answer in time"
@@ -247,14 +246,14 @@ public final class Worker implements Agent {
     if (session == null) {
       state = new WorkerState(hasOpenedReader, recovery.cause(), null, false, NEVER);
     } else {
-      session.processor().publishCounts();
+      session.processor.publishCounts();
       state =
           new WorkerState(
               true,
-              recovery.cause() != null ? recovery.cause() : session.processor().outage(),
-              goal == Goal.READ ? session.ledger().oldestStall() : null,
+              recovery.cause() != null ? recovery.cause() : session.processor.outage(),
+              goal == Goal.READ ? session.ledger.oldestStall() : null,
               session.anyLaneCanAdvance(),
-              session.ledger().oldestUncommittedNanos());
+              session.ledger.oldestUncommittedNanos());
     }
     if (state.differsInHealth(before)) {
       onChange.run();

@@ -3,7 +3,7 @@ package dev.weir.engine.worker;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.engine.chain.OperatorClasses;
-import dev.weir.engine.checkpoint.ErrorLimitTrackers;
+import dev.weir.engine.checkpoint.RunErrorCounts;
 import dev.weir.engine.delivery.SinkDelivery;
 import dev.weir.engine.output.OutputSetup;
 import dev.weir.engine.output.Outputs;
@@ -26,4 +26,4 @@ public record WorkerSetup(
     Function<String, SinkDelivery> deliveries,
     Function<Outputs, Routing> routings,
     OperatorClasses classes,
-    ErrorLimitTrackers errorLimit) {}
+    RunErrorCounts errorCounts) {}

@@ -78,7 +78,7 @@ final class ErrorLimitTest extends LedgerFixture {
   }
 
   private void limit(ErrorLimit limit) {
-    ledger = new Ledger(new ErrorLimitTrackers(limit), budget);
+    ledger = new Ledger(new RunErrorCounts(limit), budget);
   }
 
   /** Processes a batch, and returns the index of the payload that exceeds the limit, or -1. */

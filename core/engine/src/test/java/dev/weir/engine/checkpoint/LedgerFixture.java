@@ -14,7 +14,7 @@ abstract class LedgerFixture {
 
   final WeirException failure = Errors.WRITE_FAILED.because("a test");
   final ByteBudget budget = new ByteBudget(1_000);
-  Ledger ledger = new Ledger(new ErrorLimitTrackers(ErrorLimit.NONE), budget);
+  Ledger ledger = new Ledger(new RunErrorCounts(ErrorLimit.NONE), budget);
 
   /** Opens a ticket that mixes payloads if a group is open, as a worker does. */
   Ticket open(Lane lane, long firstOffset, int size) {

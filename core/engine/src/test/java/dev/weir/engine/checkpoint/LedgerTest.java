@@ -105,12 +105,12 @@ final class LedgerTest extends LedgerFixture {
           }
         };
     Ticket ticket = ledger.open(FakeSource.batch(A, 0, 1), observer, false, 0);
-    ticket.holdDeferred();
+    ticket.holdDeferred(0);
 
     ticket.release();
     assertThat(released).isEmpty();
 
-    ticket.releaseDeferred();
+    ticket.releaseDeferred(0);
     assertThat(released).containsExactly(ticket);
   }
 
@@ -141,7 +141,7 @@ final class LedgerTest extends LedgerFixture {
   @Property(tries = 300, seed = "1")
   void committedOffsetIsAlwaysThatOfTheFirstBatchOrPayloadThatIsNotDelivered(@ForAll long seed) {
     Random random = new Random(seed);
-    Ledger tested = new Ledger(new ErrorLimitTrackers(ErrorLimit.NONE), budget);
+    Ledger tested = new Ledger(new RunErrorCounts(ErrorLimit.NONE), budget);
     Map<Lane, Integer> polled = new HashMap<>(Map.of(A, 0, B, 0));
     Map<Lane, BitSet> delivered = Map.of(A, new BitSet(), B, new BitSet());
     Map<Lane, Long> committed = new HashMap<>(Map.of(A, 0L, B, 0L));

@@ -9,9 +9,9 @@ import dev.weir.api.source.Lane;
 import dev.weir.engine.FakeSource;
 import dev.weir.engine.checkpoint.BatchObserver;
 import dev.weir.engine.checkpoint.ByteBudget;
-import dev.weir.engine.checkpoint.ErrorLimitTrackers;
 import dev.weir.engine.checkpoint.Ledger;
 import dev.weir.engine.checkpoint.RecordRef;
+import dev.weir.engine.checkpoint.RunErrorCounts;
 import dev.weir.engine.checkpoint.Ticket;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 
 final class ProvenanceTest {
   private final Ledger ledger =
-      new Ledger(new ErrorLimitTrackers(ErrorLimit.NONE), new ByteBudget(1_000));
+      new Ledger(new RunErrorCounts(ErrorLimit.NONE), new ByteBudget(1_000));
   private final Provenance provenance = new Provenance();
 
   @Property(tries = 300, seed = "1")

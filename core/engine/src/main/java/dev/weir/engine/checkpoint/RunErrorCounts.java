@@ -10,9 +10,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * payload that exceeds the limit. The delivery tracker sees each batch once the sinks have
  * answered, so it also counts the rows that they have rejected.
  */
-public record ErrorLimitTrackers(
-    ErrorLimit limit, AtomicLong chainErrors, AtomicLong deliveryErrors) {
-  public ErrorLimitTrackers(ErrorLimit limit) {
+public record RunErrorCounts(ErrorLimit limit, AtomicLong chainErrors, AtomicLong deliveryErrors) {
+  public RunErrorCounts(ErrorLimit limit) {
     this(limit, new AtomicLong(), new AtomicLong());
   }
 }
