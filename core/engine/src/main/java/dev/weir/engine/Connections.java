@@ -2,13 +2,8 @@ package dev.weir.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.error.ErrorField;
-import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.sink.Block;
 import dev.weir.api.sink.Sink;
-import dev.weir.api.sink.SinkConnection;
-import dev.weir.api.sink.SinkContext;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Shape;
@@ -30,10 +25,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Connects a run's source and sinks in parallel, with retries, and closes them at its end. */
@@ -56,17 +53,18 @@ final class Connections {
   Connections(RunContext run, Mailbox mailbox) {
     this.run = run;
     this.mailbox = mailbox;
-    this.wiring = new Wiring(run);
+    this.wiring = new Wiring(run, mailbox, resources);
     Plan<?, ?> plan = run.plan();
     connect(
         "source",
         () -> resources.add(plan.source().connect(run)),
         this::sourceConnected,
         this::checkSinksWithoutSchema);
-    connectSink(wiring.errorSinkSetup(Plan.ERRORS_STAGE, plan.errors().destination()));
+    Sink destination = plan.errors().destination();
+    connectSink(Plan.ERRORS_STAGE, () -> wiring.openErrorSink(Plan.ERRORS_STAGE, destination));
     Sink fallback = plan.errors().fallback();
     if (fallback != null) {
-      connectSink(wiring.errorSinkSetup(Plan.FALLBACK_STAGE, fallback));
+      connectSink(Plan.FALLBACK_STAGE, () -> wiring.openErrorSink(Plan.FALLBACK_STAGE, fallback));
     }
     if (plan.rowTyping() == null) {
       plan.routes().forEach(route -> connectRoute(route, () -> Shape.of(route.type()).struct()));
@@ -106,7 +104,7 @@ final class Connections {
     Map<String, SinkDelivery> byName = Map.copyOf(deliveries);
     return new WorkerSetup(
         run,
-        wiring.mode(),
+        wiring.mode,
         connected,
         format::open,
         name -> requireNonNull(byName.get(name)),
@@ -117,17 +115,12 @@ final class Connections {
 
   /** Why the source or a sink cannot be reached, or null. */
   @Nullable WeirException outage() {
-    for (Recovery recovery : recoveries) {
-      if (recovery.cause() != null) {
-        return recovery.cause();
-      }
-    }
-    for (SinkDelivery delivery : deliveries.values()) {
-      if (delivery.outage() != null) {
-        return delivery.outage();
-      }
-    }
-    return null;
+    return Stream.concat(
+            recoveries.stream().map(Recovery::cause),
+            deliveries.values().stream().map(SinkDelivery::outage))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
   boolean isRetrying() {
@@ -181,41 +174,11 @@ final class Connections {
   }
 
   private void connectRoute(Route<?> route, Supplier<Type.Struct> rows) {
-    connectSink(wiring.sinkSetup(route, rows, source));
+    connectSink(route.name(), wiring.sinkOpener(route, rows, source));
   }
 
-  private void connectSink(Wiring.SinkSetup setup) {
-    String name = setup.name();
-    Supplier<SinkDelivery> call =
-        () -> {
-          SinkDelivery delivery = openSink(setup);
-          try {
-            setup.tableCheck().accept(delivery.table());
-          } catch (WeirException mismatch) {
-            throw mismatch.with(ErrorField.SINK, name);
-          }
-          return delivery;
-        };
+  private void connectSink(String name, Supplier<SinkDelivery> call) {
     connect(name, call, delivery -> deliveries.put(name, delivery), () -> {});
-  }
-
-  /** Connects to a sink and describes its table, on an I/O thread. */
-  @SuppressWarnings("unchecked") // A sink is only given blocks that its own table has built.
-  private SinkDelivery openSink(Wiring.SinkSetup setup) {
-    SinkContext context = setup.context().get();
-    SinkConnection<Block> connection = null;
-    try {
-      connection = (SinkConnection<Block>) setup.sink().connect(context);
-      connection = wiring.mode().connection(setup.name(), connection);
-      SinkDelivery delivery = new SinkDelivery(run, mailbox, wiring.connected(setup, connection));
-      resources.add(connection);
-      return delivery;
-    } catch (Throwable e) {
-      if (connection != null) {
-        Resources.close(connection);
-      }
-      throw Errors.INTERNAL_FAILURE.wrap(e).with(ErrorField.SINK, setup.name());
-    }
   }
 
   /**

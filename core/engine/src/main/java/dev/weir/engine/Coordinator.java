@@ -41,10 +41,12 @@ final class Coordinator implements Agent, Supervisor {
   /** How long workers get past the drain deadline to commit and leave, and connections to close. */
   private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+  final RunContext run;
+  final CompletableFuture<ExitReport> report = new CompletableFuture<>();
+
   private final Mailbox mailbox = new Mailbox();
   private final List<Worker> workers = new ArrayList<>();
-  private final CompletableFuture<ExitReport> report = new CompletableFuture<>();
-  private final RunContext run;
+
   private final Connections connections;
   private final StatusPublisher statusPublisher;
   private final Metrics.Gauge watermarkAge;
@@ -101,14 +103,6 @@ final class Coordinator implements Agent, Supervisor {
 
   Health health() {
     return statusPublisher.health();
-  }
-
-  RunContext run() {
-    return run;
-  }
-
-  CompletableFuture<ExitReport> report() {
-    return report;
   }
 
   // For the coordinator's thread

@@ -44,15 +44,15 @@ public final class Engine {
   }
 
   public Counts counts() {
-    return coordinator.run().metrics().counts();
+    return coordinator.run.metrics().counts();
   }
 
   public RecentErrors recentErrors() {
-    return coordinator.run().recentErrors();
+    return coordinator.run.recentErrors();
   }
 
   /** Completes, on the coordinator's thread, when the run has ended in whatever way. */
   public CompletableFuture<ExitReport> report() {
-    return coordinator.report().copy();
+    return coordinator.report.copy();
   }
 }

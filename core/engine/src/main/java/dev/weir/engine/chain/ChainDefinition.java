@@ -7,7 +7,6 @@ import dev.weir.api.chain.Chain;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.chain.Emitter;
 import dev.weir.api.error.ErrorPolicy;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -15,7 +14,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that a chain factory has defined, from which a worker builds its chain. */
@@ -36,10 +35,6 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
       @Nullable ErrorPolicy policy,
       @Nullable Consumer<Object> guard,
       @Nullable String description) {
-
-    Step with(String name, @Nullable Consumer<Object> guard, @Nullable String description) {
-      return new Step(name, template, function, policy, guard, description);
-    }
 
     boolean isFilter() {
       return template == Operator.OfFilter.class;
@@ -105,12 +100,9 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
 
   @Override
   public Chain<T> requiring(Consumer<Object> check) {
+    Step last = last();
     return changeLast(
-        last ->
-            last.with(
-                last.name,
-                last.guard == null ? check : last.guard.andThen(check),
-                last.description));
+        last.name, last.guard == null ? check : last.guard.andThen(check), last.description);
   }
 
   @Override
@@ -126,26 +118,29 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
   @Override
   public Chain<T> named(String name) {
     Settings.require(!name.isBlank(), "name", "a stage's name must not be blank");
-    return changeLast(last -> last.with(name, last.guard, last.description));
+    return changeLast(name, last().guard, last().description);
   }
 
   @Override
   public Chain<T> describedAs(String description) {
-    return changeLast(last -> last.with(last.name, last.guard, description));
+    return changeLast(last().name, last().guard, description);
   }
 
-  private Chain<T> changeLast(UnaryOperator<Step> change) {
+  private Step last() {
     Settings.require(!steps.isEmpty(), "chain", "named() and requiring() must follow their stage");
-    List<Step> others = new ArrayList<>(steps);
-    return append(others, change.apply(others.removeLast()));
+    return steps.getLast();
+  }
+
+  private Chain<T> changeLast(
+      String name, @Nullable Consumer<Object> guard, @Nullable String text) {
+    Step changed = new Step(name, last().template, last().function, last().policy, guard, text);
+    return append(steps.subList(0, steps.size() - 1), changed);
   }
 
   private <R> Chain<R> then(
       String kind, Class<?> template, Object function, @Nullable ErrorPolicy policy) {
     String name = kind + "-" + (steps.size() + 1);
-    return append(
-        new ArrayList<>(steps),
-        new Step(name, template, requireNonNull(function), policy, null, null));
+    return append(steps, new Step(name, template, requireNonNull(function), policy, null, null));
   }
 
   private static <R> Chain<R> append(List<Step> steps, Step step) {
@@ -153,7 +148,6 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
         steps.stream().noneMatch(other -> other.name.equals(step.name)),
         "name",
         "two stages are named " + step.name);
-    steps.add(step);
-    return new ChainDefinition<>(List.copyOf(steps));
+    return new ChainDefinition<>(Stream.concat(steps.stream(), Stream.of(step)).toList());
   }
 }

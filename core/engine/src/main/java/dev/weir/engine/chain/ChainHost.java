@@ -15,15 +15,20 @@ public abstract class ChainHost implements WorkerContext {
   /** A fan-out checks whether to pause at every 16th child, and after {@link #askForPause}. */
   private static final int PAUSE_MASK = 15;
 
-  private final ChainRules rules;
-  private long payloadNumber;
-  private long deliveryWaits;
+  final ChainRules rules;
+
+  /** How often {@link #awaitDelivery} has returned. */
+  long deliveryWaits;
+
+  // The current record. The payload's number only tells one payload from the next.
+  long payloadNumber;
+  int child;
+  boolean isResumed;
+  boolean hasFailed;
+
   private boolean isPauseDue;
-  private int child;
-  private boolean resumed;
-  private boolean failed;
-  private @Nullable Outline outline;
   private @Nullable ChainAbort abort;
+  @Nullable Outline outline;
 
   protected ChainHost(ChainRules rules) {
     this.rules = rules;
@@ -96,18 +101,9 @@ public abstract class ChainHost implements WorkerContext {
   public final void beginPayload() {
     payloadNumber++;
     child = 0;
-    resumed = false;
-    failed = false;
+    isResumed = false;
+    hasFailed = false;
     abort = null;
-  }
-
-  /** Changes with each payload. */
-  final long payloadNumber() {
-    return payloadNumber;
-  }
-
-  final void setChild(int number) {
-    child = number;
   }
 
   /**
@@ -143,30 +139,17 @@ public abstract class ChainHost implements WorkerContext {
     isPauseDue = true;
   }
 
-  /** How often {@link #awaitDelivery} has returned. */
-  final long deliveryWaits() {
-    return deliveryWaits;
-  }
-
   /** Makes a deferred record the current one. Its siblings have already gone through the chain. */
   protected final void resumeChild(int number) {
     child = number;
-    resumed = true;
-  }
-
-  final boolean isResumed() {
-    return resumed;
+    isResumed = true;
   }
 
   // Failures
 
   /** True if a record of the current payload has failed before it reached a sink. */
   public final boolean hasFailedBeforeSinks() {
-    return failed;
-  }
-
-  final void noteFailure() {
-    failed = true;
+    return hasFailed;
   }
 
   /** Returns the exception that unwinds the chain. A payload's first failure stays its cause. */
@@ -189,18 +172,8 @@ public abstract class ChainHost implements WorkerContext {
     abort = null;
   }
 
-  // The chain
-
   /** Null until the chain is built. */
   public final @Nullable Outline outline() {
     return outline;
-  }
-
-  final void setOutline(Outline chain) {
-    outline = chain;
-  }
-
-  final ChainRules rules() {
-    return rules;
   }
 }

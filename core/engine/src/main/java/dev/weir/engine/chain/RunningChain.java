@@ -48,9 +48,9 @@ public final class RunningChain<I> {
       next = instantiate(i, classes, next);
       inputs.put(steps.get(i).name(), next);
     }
-    entry = host.rules().entry(host, next, name -> inputs.getOrDefault(name, last));
-    host.setOutline(
-        new Outline(stages.stream().map(Stage::name).toList(), fanOuts, mayHoldRecords()));
+    entry = host.rules.entry(host, next, name -> inputs.getOrDefault(name, last));
+    host.outline =
+        new Outline(stages.stream().map(Stage::name).toList(), fanOuts, mayHoldRecords());
   }
 
   /** Makes the operators of one step, once the later steps have theirs. Returns its input. */
@@ -58,8 +58,8 @@ public final class RunningChain<I> {
       int index, OperatorClasses classes, Collector<Object> next) {
     ChainDefinition.Step step = steps.get(index);
     Stage stage = stages.get(index);
-    Collector<Object> input = step.fanOut() == null ? next : host.rules().afterFanOut(stage, next);
-    if (!step.isDedupe() || host.rules().dedupes()) {
+    Collector<Object> input = step.fanOut() == null ? next : host.rules.afterFanOut(stage, next);
+    if (!step.isDedupe() || host.rules.dedupes()) {
       input = classes.instantiate(step.template(), index, step.function(), stage, input);
     }
     if (input instanceof Operator operator && operator.lifecycle() != null) {

@@ -42,7 +42,7 @@ final class SeenKeys {
     final DeliveryState delivery;
     final int payload;
 
-    /** {@link ChainHost#deliveryWaits()} when the record had left the chain. */
+    /** {@link ChainHost#deliveryWaits} when the record had left the chain. */
     long deliveryWaits = Long.MAX_VALUE;
 
     long longKeyBytes;
@@ -77,15 +77,14 @@ final class SeenKeys {
   boolean admit(Object key, Object record, Stage stage, Collector<Object> retry) {
     ChainHost host = stage.host();
     if (last != null) {
-      last.deliveryWaits = host.deliveryWaits();
+      last.deliveryWaits = host.deliveryWaits;
       last = null;
     }
     FirstRecord first = byKey.get(key);
     if (first != null && !first.hasFailed()) {
       // A copy would fare as the first record does, so it need not wait. But an isolated batch
       // must not succeed while the first record, which is in another batch, can still fail.
-      boolean mayDropCopy =
-          !host.rules().isolatesBatches() || first.delivery.equals(host.delivery());
+      boolean mayDropCopy = !host.rules.isolatesBatches() || first.delivery.equals(host.delivery());
       if (mayDropCopy && record.equals(first.record)) {
         stage.countFiltered();
         return false;
@@ -102,7 +101,7 @@ final class SeenKeys {
   private boolean dropIfDelivered(FirstRecord first, Stage stage) {
     boolean hasOutcome =
         first.delivery.isFinalAfter(stageIndex)
-            || (first.deliveryWaits < stage.host().deliveryWaits()
+            || (first.deliveryWaits < stage.host().deliveryWaits
                 && !first.delivery.hasDeferredAfter(stageIndex));
     boolean drops = hasOutcome && !first.hasFailed();
     if (drops) {

@@ -48,11 +48,11 @@ public final class Stage {
   }
 
   public String name() {
-    return meter.name();
+    return meter.name;
   }
 
   public StageKind kind() {
-    return meter.kind();
+    return meter.kind;
   }
 
   public ChainHost host() {
@@ -103,8 +103,8 @@ public final class Stage {
 
   public void countFiltered() {
     filtered++;
-    if (lastFilteredPayload != host.payloadNumber()) {
-      lastFilteredPayload = host.payloadNumber();
+    if (lastFilteredPayload != host.payloadNumber) {
+      lastFilteredPayload = host.payloadNumber;
       host.noteDropped(position());
     }
   }
@@ -126,10 +126,10 @@ public final class Stage {
   /** Takes the current record as the parent of what this fan-out emits next. */
   void beginFanOut() {
     parent = host.child();
-    if (childrenPayload != host.payloadNumber()) {
-      childrenPayload = host.payloadNumber();
+    if (childrenPayload != host.payloadNumber) {
+      childrenPayload = host.payloadNumber;
       children =
-          host.isResumed()
+          host.isResumed
               ? paths().numberBeforeResumed(host.payloadIndex(), fanOutsBefore + 1, parent)
               : 0;
     }
@@ -143,8 +143,8 @@ public final class Stage {
   }
 
   void countEmitted() {
-    if (childrenPayload != host.payloadNumber()) {
-      childrenPayload = host.payloadNumber();
+    if (childrenPayload != host.payloadNumber) {
+      childrenPayload = host.payloadNumber;
       children = 0;
     }
     if (host.nextChild(++children) && host.hasTooManyErrors()) {
@@ -159,7 +159,7 @@ public final class Stage {
    */
   private void abortFanOut() {
     host.rethrowAbort();
-    if (!host.isResumed() && !requireNonNull(host.outline()).holdsRecords()) {
+    if (!host.isResumed && !requireNonNull(host.outline()).holdsRecords()) {
       throw host.abort(
               Errors.VALUE_INVALID
                   .because(
@@ -176,7 +176,7 @@ public final class Stage {
       return false;
     }
     host.clearAbort();
-    host.setChild(parent);
+    host.child = parent;
     failRecord(record, ChainAbort.failureOf(abort), ErrorPolicy.TO_ERROR);
     return true;
   }
@@ -191,11 +191,11 @@ public final class Stage {
     if (handleAbortedFanOut(record, thrown)) {
       return;
     }
-    if (thrown instanceof ChainAbort || !(isTryFilter || host.rules().distrustsRecords())) {
+    if (thrown instanceof ChainAbort || !(isTryFilter || host.rules.distrustsRecords())) {
       throw outageOrBug(thrown);
     }
     if (fanOut != null) {
-      host.setChild(parent);
+      host.child = parent;
     }
     failRecord(record, thrown, policy);
   }
@@ -216,14 +216,14 @@ public final class Stage {
   public void conditionFailed(Object record, Throwable thrown, @Nullable ErrorPolicy routePolicy) {
     boolean isRecordError =
         thrown instanceof WeirException coded && coded.failureClass() == FailureClass.RECORD;
-    if (!isRecordError && !host.rules().distrustsRecords()) {
+    if (!isRecordError && !host.rules.distrustsRecords()) {
       throw outageOrBug(thrown);
     }
     failRecord(record, thrown, routePolicy == null ? policy : routePolicy);
   }
 
   private void failRecord(Object record, Throwable thrown, ErrorPolicy configured) {
-    boolean isTooDeep = thrown instanceof StackOverflowError && host.rules().distrustsRecords();
+    boolean isTooDeep = thrown instanceof StackOverflowError && host.rules.distrustsRecords();
     if ((thrown instanceof Error && !isTooDeep)
         || thrown instanceof InterruptedException
         || host.isAbandoned()) {
@@ -252,7 +252,7 @@ public final class Stage {
       throw abort(failure);
     }
     ErrorPolicy applied =
-        kind() == StageKind.ERROR_DESTINATION ? configured : host.rules().policyFor(configured);
+        kind() == StageKind.ERROR_DESTINATION ? configured : host.rules.policyFor(configured);
     switch (applied) {
       case SKIP -> skipped++;
       case TO_ERROR -> sentToError++;
@@ -260,7 +260,7 @@ public final class Stage {
     }
     meter.countError(FailureClass.RECORD);
     if (kind().compareTo(StageKind.SINK) < 0) {
-      host.noteFailure();
+      host.hasFailed = true;
       host.noteDropped(position());
     }
     return applied == ErrorPolicy.TO_ERROR;
@@ -293,6 +293,6 @@ public final class Stage {
 
   /** An isolated batch keeps the position, since a held record can only be one of its own. */
   ChainAbort withoutPosition(ChainAbort abort) {
-    return host.rules().isolatesBatches() ? abort : abort.withoutPosition();
+    return host.rules.isolatesBatches() ? abort : abort.withoutPosition();
   }
 }

@@ -63,7 +63,7 @@ public final class ErrorTally {
   /** Checks a payload that has just left the chain. Returns a failure if it exceeds the limit. */
   public @Nullable WeirException checkPayload(int payload) {
     processed = payload + 1;
-    return check(lane.chainTracker(), payload);
+    return check(lane.chainTracker, payload);
   }
 
   /**

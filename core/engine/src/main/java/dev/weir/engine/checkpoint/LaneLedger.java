@@ -15,10 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class LaneLedger {
   static final long NO_OFFSET = -1;
 
-  private final Lane lane;
+  final Lane lane;
+  final ErrorLimitTracker chainTracker;
+
   private final Deque<Ticket> tickets = new ArrayDeque<>();
   private final Deque<GroupOffset> groupOffsets = new ArrayDeque<>(0);
-  private final ErrorLimitTracker chainTracker;
+
   private final ErrorLimitTracker deliveryTracker;
   private long payloadCount;
   private long committable = NO_OFFSET;
@@ -189,13 +191,5 @@ final class LaneLedger {
 
   boolean isFullyCommitted() {
     return !awaitsDelivery() && committable == NO_OFFSET && stall == null;
-  }
-
-  Lane lane() {
-    return lane;
-  }
-
-  ErrorLimitTracker chainTracker() {
-    return chainTracker;
   }
 }

@@ -100,8 +100,8 @@ public final class Ledger {
   public Map<Lane, Long> committable() {
     Map<Lane, Long> offsets = new LinkedHashMap<>();
     for (LaneLedger lane : active) {
-      if (lane.committable() != LaneLedger.NO_OFFSET && lanes.containsKey(lane.lane())) {
-        offsets.put(lane.lane(), lane.committable());
+      if (lane.committable() != LaneLedger.NO_OFFSET && lanes.containsKey(lane.lane)) {
+        offsets.put(lane.lane, lane.committable());
       }
     }
     return offsets;
@@ -114,7 +114,7 @@ public final class Ledger {
   }
 
   public boolean awaitsDelivery(Set<Lane> among) {
-    return active.stream().anyMatch(lane -> lane.awaitsDelivery() && among.contains(lane.lane()));
+    return active.stream().anyMatch(lane -> lane.awaitsDelivery() && among.contains(lane.lane));
   }
 
   /** Forgets lanes that the reader has lost. Returns whether all their records were delivered. */

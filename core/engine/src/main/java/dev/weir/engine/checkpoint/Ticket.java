@@ -75,7 +75,7 @@ public final class Ticket {
   // The batch
 
   public Lane lane() {
-    return lane.lane();
+    return lane.lane;
   }
 
   public int size() {

@@ -23,7 +23,7 @@ final class QueuedBatch {
   private final SealedBatch.Sender sender;
   private final Deque<BatchPart> parts = new ArrayDeque<>();
   private final List<BatchOutcome.Rejection> unreported = new ArrayList<>();
-  private final Backoff backoff;
+  final Backoff backoff;
   private @Nullable WeirException cancellation;
   private int written;
   private int reported;
@@ -83,10 +83,6 @@ final class QueuedBatch {
 
   ReplicaSet.@Nullable Member lastFailedReplica() {
     return lastFailedReplica;
-  }
-
-  Backoff backoff() {
-    return backoff;
   }
 
   /** Returns how many attempts at this part have failed. */

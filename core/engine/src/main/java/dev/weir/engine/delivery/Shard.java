@@ -1,15 +1,19 @@
 package dev.weir.engine.delivery;
 
+import dev.weir.api.Metrics;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
+import dev.weir.engine.metrics.PipelineMetrics;
 import dev.weir.engine.retry.Backoff;
 import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Mailbox;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Iterator;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +27,20 @@ final class Shard {
   private final String sink;
   private final TableMonitor table;
   private final int writesInFlight;
-  private final ShardMeter meter;
+
   private final ReplicaSet replicas;
   private final Recovery recovery;
   private final ResponseWatchdog watchdog;
   private final String tokenPrefix;
   private final Deque<QueuedBatch> queue = new ArrayDeque<>();
+  private final Metrics.Counter retries;
+  private final Metrics.Counter batches;
+  private final Metrics.Gauge queued;
+  private final LongConsumer writeTime;
+
+  /** Thread-safe, since workers count the bad rows. */
+  final Consumer<FailureClass> errors;
+
   private long tokensIssued;
   private long pausedUntilNanos;
   private boolean draining;
@@ -43,9 +55,14 @@ final class Shard {
     this.sink = connected.name();
     this.table = table;
     this.writesInFlight = connected.writesPerShard();
-    this.meter = new ShardMeter(run.metrics(), sink, index);
-    this.replicas =
-        new ReplicaSet(connected.connection().shards().get(index), run.metrics(), meter.labels);
+    PipelineMetrics metrics = run.metrics();
+    Map<String, String> labels = Map.of("stage", sink, "shard", Integer.toString(index));
+    retries = metrics.counter("etl_sink_retries_total", "Writes sent again", labels);
+    batches = metrics.counter("etl_sink_batches_total", "Sealed batches delivered", labels);
+    queued = metrics.gauge("etl_sink_queue_batches", "Sealed batches not yet delivered", labels);
+    writeTime = metrics.timer("etl_sink_write_seconds", "The time that a write takes", labels);
+    errors = metrics.errorCounter("etl_sink_errors_total", "Failed writes and bad rows", labels);
+    this.replicas = new ReplicaSet(connected.connection().shards().get(index), metrics, labels);
     this.recovery = new Recovery(run, sink);
     this.watchdog = new ResponseWatchdog(run, sink);
     this.tokenPrefix = run.uniqueId() + "-";
@@ -75,7 +92,7 @@ final class Shard {
             ? queue.stream().limit(writesInFlight).anyMatch(QueuedBatch::isWriting)
             : !queue.isEmpty();
     watchdog.step(awaitsResponse && !isRecovering(), nowNanos);
-    meter.queued.set(queue.size());
+    queued.set(queue.size());
   }
 
   /** The run is ending: quick retries go on, but no batch waits for recovery. */
@@ -96,10 +113,6 @@ final class Shard {
     return isRecovering() || replicas.areAllUnhealthy() ? lastFailure : watchdog.outage();
   }
 
-  ShardMeter meter() {
-    return meter;
-  }
-
   private void write(QueuedBatch batch, long nowNanos) {
     batch.dropWithdrawn();
     if (batch.isComplete()) {
@@ -111,7 +124,7 @@ final class Shard {
       return;
     }
     if (batch.lastFailedReplica() != null) {
-      meter.retries.add(1);
+      retries.add(1);
     }
     ReplicaSet.Member member = replicas.choose(batch.lastFailedReplica(), nowNanos);
     BatchPart part = batch.currentPart();
@@ -127,7 +140,7 @@ final class Shard {
   private void writeEnded(
       QueuedBatch batch, ReplicaSet.Member member, WriteAttempt attempt, long startNanos) {
     long nowNanos = run.scheduler().nanoTime();
-    meter.writeTime.accept(nowNanos - startNanos);
+    writeTime.accept(nowNanos - startNanos);
     switch (attempt) {
       case WriteAttempt.Written written -> batch.written(written.rejections());
       case WriteAttempt.Refused refused -> {
@@ -150,7 +163,7 @@ final class Shard {
 
   private void acknowledge(QueuedBatch batch) {
     queue.remove(batch);
-    meter.batches.add(1);
+    batches.add(1);
     batch.acknowledge();
   }
 
@@ -168,8 +181,8 @@ final class Shard {
     boolean retried =
         worthRepeating
             && (hasUntriedReplica
-                || (!isRecovering() && batch.backoff().schedule(nowNanos, retryAfterNanos)));
-    meter.countError(retried || retryable ? FailureClass.RETRYABLE : FailureClass.FATAL);
+                || (!isRecovering() && batch.backoff.schedule(nowNanos, retryAfterNanos)));
+    errors.accept(retried || retryable ? FailureClass.RETRYABLE : FailureClass.FATAL);
     if (!retried) {
       retriesExhausted(batch, cause, nowNanos);
     }
@@ -190,12 +203,7 @@ final class Shard {
   }
 
   private void abandonWaiting(WeirException cause) {
-    for (Iterator<QueuedBatch> batches = queue.iterator(); batches.hasNext(); ) {
-      QueuedBatch batch = batches.next();
-      if (!batch.isWriting()) {
-        batches.remove();
-        batch.abandon(cause);
-      }
-    }
+    queue.stream().filter(batch -> !batch.isWriting()).forEach(batch -> batch.abandon(cause));
+    queue.removeIf(batch -> !batch.isWriting());
   }
 }

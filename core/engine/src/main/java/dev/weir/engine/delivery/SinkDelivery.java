@@ -1,5 +1,6 @@
 package dev.weir.engine.delivery;
 
+import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Block;
@@ -67,8 +68,8 @@ public final class SinkDelivery {
     return shards.size() * connected.writesPerShard();
   }
 
-  public ShardMeter meter(int shard) {
-    return shards.get(shard).meter();
+  public void countError(int shard, FailureClass failureClass) {
+    shards.get(shard).errors.accept(failureClass);
   }
 
   /** True if a shard is waiting for the end of an outage. Workers read nothing meanwhile. */

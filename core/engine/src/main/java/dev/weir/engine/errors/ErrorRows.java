@@ -26,32 +26,13 @@ public final class ErrorRows {
 
   private static final FieldNames RECORD =
       names(
-          "format_version",
-          "id",
-          "payload_id",
-          "pipeline",
-          "pipeline_hash",
-          "time",
-          "stage",
-          "sink",
-          "code",
-          "explanation",
-          "field",
-          "position",
-          "child",
-          "lineage",
-          "replays",
-          "headers",
-          "original",
-          "current",
-          "current_types",
-          "current_edited",
-          "key",
-          "java_chain");
-  private static final FieldNames POSITION = names("stream", "part", "offset", "line", "timestamp");
-  private static final FieldNames ORIGINAL = names("value", "key", "format", "decoding");
-  private static final FieldNames LINEAGE = names("path", "fan_outs");
-  private static final FieldNames HEADER = names("name", "value");
+          "format_version id payload_id pipeline pipeline_hash time stage sink code explanation"
+              + " field position child lineage replays headers original current current_types"
+              + " current_edited key java_chain");
+  private static final FieldNames POSITION = names("stream part offset line timestamp");
+  private static final FieldNames ORIGINAL = names("value key format decoding");
+  private static final FieldNames LINEAGE = names("path fan_outs");
+  private static final FieldNames HEADER = names("name value");
   private static final FieldNames TEXT = names("text");
   private static final FieldNames BASE64 = names("base64");
 
@@ -164,11 +145,11 @@ public final class ErrorRows {
   }
 
   private static List<Meta.Header> headers(Row owner) {
-    return ((List<?>) field(owner, "headers")).stream().map(each -> header((Row) each)).toList();
-  }
-
-  private static Meta.Header header(Row row) {
-    return new Meta.Header(text(row, "name"), toBytes(row.get("value")));
+    return ((List<?>) field(owner, "headers"))
+        .stream()
+            .map(Row.class::cast)
+            .map(row -> new Meta.Header(text(row, "name"), toBytes(row.get("value"))))
+            .toList();
   }
 
   private static Row fromOriginal(Original original) {
@@ -239,7 +220,7 @@ public final class ErrorRows {
     return Row.wrap(names, values);
   }
 
-  private static FieldNames names(String... names) {
-    return FieldNames.of(List.of(names));
+  private static FieldNames names(String spaced) {
+    return FieldNames.of(List.of(spaced.split(" ")));
   }
 }

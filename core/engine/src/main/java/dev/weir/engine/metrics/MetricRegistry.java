@@ -3,17 +3,24 @@ package dev.weir.engine.metrics;
 import dev.weir.api.Metrics;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.DataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricMetadata;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 
 /**
  * The series of one or more pipelines. A series is a plain number until it is scraped: registering
@@ -22,38 +29,34 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class MetricRegistry {
   private static final String TOTAL = "_total";
 
-  private final Map<String, MetricFamily<AtomicLong>> counters = new HashMap<>();
+  private final Map<String, Family<AtomicLong>> counters = new HashMap<>();
 
   /** Each holds the bits of a double. */
-  private final Map<String, MetricFamily<AtomicLong>> gauges = new HashMap<>();
+  private final Map<String, Family<AtomicLong>> gauges = new HashMap<>();
 
-  private final Map<String, MetricFamily<DurationHistogram>> timers = new HashMap<>();
+  private final Map<String, Family<DurationHistogram>> timers = new HashMap<>();
 
   public synchronized MetricSnapshots scrape() {
     List<MetricSnapshot> all = new ArrayList<>();
-    counters.forEach(
-        (name, family) ->
-            all.add(
-                new CounterSnapshot(
-                    new MetricMetadata(name, family.help()),
-                    family.points(
-                        (total, labels) ->
-                            new CounterDataPointSnapshot((double) total.get(), labels, null, 0)))));
-    gauges.forEach(
-        (name, family) ->
-            all.add(new GaugeSnapshot(new MetricMetadata(name, family.help()), series(name))));
-    timers.forEach(
-        (name, family) ->
-            all.add(
-                new HistogramSnapshot(
-                    new MetricMetadata(name, family.help()),
-                    family.points(DurationHistogram::snapshot))));
+    for (Family<AtomicLong> counter : counters.values()) {
+      all.add(new CounterSnapshot(counter.metadata(), counter.points(MetricRegistry::totalOf)));
+    }
+    for (Family<AtomicLong> gauge : gauges.values()) {
+      all.add(new GaugeSnapshot(gauge.metadata(), series(gauge.name)));
+    }
+    for (Family<DurationHistogram> timer : timers.values()) {
+      all.add(new HistogramSnapshot(timer.metadata(), timer.points(DurationHistogram::snapshot)));
+    }
     return new MetricSnapshots(all);
+  }
+
+  private static CounterDataPointSnapshot totalOf(AtomicLong total, Labels labels) {
+    return new CounterDataPointSnapshot((double) total.get(), labels, null, 0);
   }
 
   /** The series of one gauge, which may have none yet. */
   public synchronized List<GaugeDataPointSnapshot> series(String gauge) {
-    MetricFamily<AtomicLong> family = gauges.get(gauge);
+    Family<AtomicLong> family = gauges.get(gauge);
     return family == null
         ? List.of()
         : family.points(
@@ -73,7 +76,7 @@ public final class MetricRegistry {
   }
 
   synchronized Metrics.Gauge gauge(String name, String help, Map<String, String> labels) {
-    MetricFamily<AtomicLong> family = family(gauges, name, help, labels);
+    Family<AtomicLong> family = family(gauges, name, help, labels);
     AtomicLong bits = family.series(labels, AtomicLong::new);
     return new Metrics.Gauge() {
       @Override
@@ -83,7 +86,7 @@ public final class MetricRegistry {
 
       @Override
       public void remove() {
-        family.remove(labels);
+        family.byLabels.remove(labels);
       }
     };
   }
@@ -93,16 +96,48 @@ public final class MetricRegistry {
   }
 
   /** Refuses a name that another kind of metric has, since that would fail every scrape. */
-  private <S> MetricFamily<S> family(
-      Map<String, MetricFamily<S>> ofKind, String name, String help, Map<String, String> labels) {
-    MetricFamily<S> family = ofKind.get(name);
+  private <S> Family<S> family(
+      Map<String, Family<S>> ofKind, String name, String help, Map<String, String> labels) {
+    Family<S> family = ofKind.get(name);
     if (family == null) {
       if (counters.containsKey(name) || gauges.containsKey(name) || timers.containsKey(name)) {
         throw new IllegalArgumentException("A metric of another kind is named " + name);
       }
-      family = new MetricFamily<>(name, help, labels.keySet());
+      for (String label : labels.keySet()) {
+        if (name.isEmpty() || label.isEmpty() || label.startsWith("__")) {
+          throw new IllegalArgumentException(
+              "Prometheus has no such names: " + name + labels.keySet());
+        }
+      }
+      family = new Family<>(name, help, labels.keySet(), new ConcurrentHashMap<>());
       ofKind.put(name, family);
     }
     return family;
+  }
+
+  /** The series of one metric. */
+  private record Family<S>(
+      String name, String help, Set<String> labelNames, Map<Map<String, String>, S> byLabels) {
+    S series(Map<String, String> labels, Supplier<S> fresh) {
+      if (!labels.keySet().equals(labelNames) || labels.containsValue(null)) {
+        throw new IllegalArgumentException(name + " needs a value for each of " + labelNames);
+      }
+      return byLabels.computeIfAbsent(labels, _ -> fresh.get());
+    }
+
+    MetricMetadata metadata() {
+      return new MetricMetadata(name, help);
+    }
+
+    <P extends DataPointSnapshot> List<P> points(BiFunction<S, Labels, P> point) {
+      return byLabels.entrySet().stream()
+          .map(each -> point.apply(each.getValue(), labelsOf(each.getKey())))
+          .sorted(Comparator.comparing(DataPointSnapshot::getLabels))
+          .toList();
+    }
+
+    private static Labels labelsOf(Map<String, String> labels) {
+      return Labels.of(List.copyOf(labels.keySet()), List.copyOf(labels.values()));
+    }
   }
 }

@@ -62,7 +62,7 @@ public final class PipelineMetrics implements Metrics {
   /** The meter that all workers share for a stage. */
   public synchronized StageMeter stage(StageKind kind, String name) {
     StageMeter meter = stages.computeIfAbsent(name, _ -> new StageMeter(this, kind, name));
-    Settings.require(meter.kind() == kind, "name", "two stages or sinks are named " + name);
+    Settings.require(meter.kind == kind, "name", "two stages or sinks are named " + name);
     return meter;
   }
 
@@ -70,13 +70,13 @@ public final class PipelineMetrics implements Metrics {
     Map<String, StageCounts> byName = new LinkedHashMap<>();
     Map<StageKind, StageCounts> byKind = new EnumMap<>(StageKind.class);
     stages.values().stream()
-        .filter(meter -> meter.kind() != StageKind.ERROR_DESTINATION)
-        .sorted(Comparator.comparing(StageMeter::kind))
+        .filter(meter -> meter.kind != StageKind.ERROR_DESTINATION)
+        .sorted(Comparator.comparing(meter -> meter.kind))
         .forEach(
             meter -> {
               StageCounts counts = meter.counts();
-              byName.put(meter.name(), counts);
-              byKind.merge(meter.kind(), counts, StageCounts::plus);
+              byName.put(meter.name, counts);
+              byKind.merge(meter.kind, counts, StageCounts::plus);
             });
     StageCounts all = byKind.values().stream().reduce(StageCounts.ZERO, StageCounts::plus);
     return new Counts(

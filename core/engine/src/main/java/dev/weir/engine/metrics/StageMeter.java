@@ -10,8 +10,9 @@ import java.util.function.Consumer;
 public final class StageMeter {
   private static final Counter NO_SERIES = _ -> {};
 
-  private final StageKind kind;
-  private final String name;
+  public final StageKind kind;
+  public final String name;
+
   private final Counter passed;
   private final Counter filtered;
   private final Counter skipped;
@@ -41,14 +42,6 @@ public final class StageMeter {
         kind == StageKind.DECODER || kind == StageKind.OPERATOR
             ? metrics.errorCounter(prefix + "_errors_total", "Failures in a stage", stage)
             : _ -> {};
-  }
-
-  public StageKind kind() {
-    return kind;
-  }
-
-  public String name() {
-    return name;
   }
 
   public synchronized void add(StageCounts counts) {

@@ -128,7 +128,7 @@ public final class SinkOutput<T> {
    */
   public void reject(int shard, RecordRef ref, Object current, WeirException failure) {
     int payload = ref.payloadIndex();
-    delivery.meter(shard).countError(failure.failureClass());
+    delivery.countError(shard, failure.failureClass());
     ref.ticket().delivery().markUndelivered(payload, payload + 1);
     if (stage.kind() == StageKind.SINK) {
       ref.ticket().errors().noteDropped(payload, stage.position());

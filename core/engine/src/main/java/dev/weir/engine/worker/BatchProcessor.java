@@ -67,7 +67,7 @@ final class BatchProcessor<I> implements AutoCloseable {
     routing.checkChain(chain);
     outputs.setChainStages(chain.stages());
     this.records = new RecordFeed<>(setup, plan, outputs, routing, schemaRetry);
-    this.feed = routing.feed(records, records.stage());
+    this.feed = routing.feed(records, records.stage);
   }
 
   boolean isBusy() {
@@ -277,7 +277,7 @@ final class BatchProcessor<I> implements AutoCloseable {
   }
 
   void publishCounts() {
-    records.stage().publish();
+    records.stage.publish();
     chain.stages().forEach(Stage::publish);
   }
 

@@ -68,7 +68,7 @@ final class ReaderSession {
       this.reader =
           run.plan().mode() == Mode.CHECK
               ? new NothingToRead()
-              : setup.source().openReader(worker.number(), rebalances);
+              : setup.source().openReader(worker.number, rebalances);
     } catch (Throwable e) {
       Resources.close(processor);
       throw e;

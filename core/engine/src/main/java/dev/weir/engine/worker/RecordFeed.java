@@ -1,13 +1,19 @@
 package dev.weir.engine.worker;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.FormatReader;
+import dev.weir.api.format.InputSchema;
 import dev.weir.api.format.Read;
 import dev.weir.api.source.Payload;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Binder;
+import dev.weir.binding.Decoder;
 import dev.weir.binding.Shape;
 import dev.weir.engine.chain.RunningChain;
 import dev.weir.engine.chain.Stage;
@@ -16,20 +22,41 @@ import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.output.Outputs;
 import dev.weir.engine.output.ProcessingContext;
 import dev.weir.engine.plan.Plan;
+import dev.weir.engine.run.Resources;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The decoding stage: it decodes each record of a payload, and gives it to the chain. */
+/**
+ * Decodes each record of a payload, by code generated for its schema, and gives it to the chain.
+ */
 final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
+  private static final int MAX_BOUND_SCHEMAS = 256;
+  private static final long MAX_BOUND_BYTES = 16 << 20;
+
+  final Stage stage;
+
   private final InputMode mode;
   private final Outputs outputs;
   private final ProcessingContext context;
-  private final Stage stage;
+
   private final SchemaRetry schemaRetry;
   private final Routing routing;
   private final @Nullable UnaryOperator<Type.Struct> typing;
-  private final PayloadDecoder<?, I> decoder;
+  private final Shape<I> shape;
+  private final FormatReader<Object> reader;
+
+  // The decoders of recent schemas, least recently used first, and that of the current payload.
+  private final SequencedMap<InputSchema<Object>, Decoder<Object, I>> bound =
+      new LinkedHashMap<>(16, 0.75f, true);
+  private long boundBytes;
+  private @Nullable InputSchema<Object> schema;
+  private @Nullable Decoder<Object, I> decoder;
+
+  /** What it takes to decode the current payload again. */
+  private Map<String, String> notes = Map.of();
 
   /** The decoding notes that the current ticket was last given. */
   private @Nullable Map<String, String> lastNotes;
@@ -40,7 +67,8 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   private @Nullable Read<?> refusedSchema;
   private @Nullable WeirException refusal;
 
-  /** Opens the format. Blocks. */
+  /** Opens the format and binds its known schemas, which fails if one does not fit. Blocks. */
+  @SuppressWarnings("unchecked") // The reader's cursor goes only to decoders of its own schemas.
   RecordFeed(
       WorkerSetup setup,
       Plan<I, ?> plan,
@@ -56,12 +84,14 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
     this.schemaRetry = schemaRetry;
     this.routing = routing;
     this.typing = plan.rowTyping();
-    Shape<I> shape = Shape.of(plan.input().decoding().type());
-    this.decoder = new PayloadDecoder<>(setup.formats().get(), shape, this::checkSchema);
-  }
-
-  Stage stage() {
-    return stage;
+    this.shape = Shape.of(plan.input().decoding().type());
+    this.reader = (FormatReader<Object>) setup.formats().get();
+    try {
+      reader.expectedSchemas().forEach(this::decoderFor);
+    } catch (RuntimeException e) {
+      Resources.close(reader);
+      throw Errors.INTERNAL_FAILURE.wrap(e).with(ErrorField.STAGE, Plan.DECODE_STAGE);
+    }
   }
 
   void beginBatch(Ticket ticket) {
@@ -78,7 +108,7 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
       return true;
     }
     try {
-      if (!decoder.begin(payload)) {
+      if (!begin(payload)) {
         return false;
       }
     } catch (WeirException e) {
@@ -88,17 +118,53 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
     }
     moveTo(ticket, index);
     pushRecord(chain);
-    for (int child = 1; decoder.nextRecord(); child++) {
+    for (int child = 1; reader.nextRecord(); child++) {
       context.nextChild(child);
       pushRecord(chain);
     }
     return true;
   }
 
+  /** Moves to a payload's first record. Returns false while its schema is fetched or checked. */
+  @SuppressWarnings("ReferenceEquality") // A format gives one instance for each schema.
+  private boolean begin(Payload payload) {
+    notes = Map.of();
+    WeirException defect = payload.defect();
+    if (defect != null) {
+      throw defect;
+    }
+    InputSchema<Object> found = reader.begin(payload);
+    if (found == null) {
+      return false;
+    }
+    notes = found.decodingNotes();
+    if (found != schema || decoder == null) {
+      decoder = decoderFor(found);
+      schema = found;
+    }
+    return decoder != null;
+  }
+
+  private @Nullable Decoder<Object, I> decoderFor(InputSchema<Object> input) {
+    Decoder<Object, I> found = bound.get(input);
+    if (found != null || !checkSchema(input.root())) {
+      return found;
+    }
+    found = Binder.decoder(input.root(), shape);
+    boundBytes += input.weight();
+    while (!bound.isEmpty()
+        && (bound.size() == MAX_BOUND_SCHEMAS || boundBytes > MAX_BOUND_BYTES)) {
+      boundBytes -= bound.pollFirstEntry().getKey().weight();
+    }
+    bound.put(input, found);
+    return found;
+  }
+
   private void pushRecord(RunningChain<I> chain) {
     I record;
     try {
-      record = decoder.decode();
+      record = requireNonNull(decoder).decode(reader.cursor());
+      reader.end();
     } catch (WeirException e) {
       reject(e);
       return;
@@ -133,15 +199,15 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
 
   /** Throws if the steps or sinks cannot take a new schema. False while a table is described. */
   @SuppressWarnings("ReferenceEquality") // A format gives one instance for each schema.
-  private boolean checkSchema(Read<?> schema) {
-    if (refusal != null && schema == refusedSchema) {
+  private boolean checkSchema(Read<?> root) {
+    if (refusal != null && root == refusedSchema) {
       throw refusal;
     }
     try {
       return typing == null
-          || routing.checkFit(() -> typing.apply(Binder.rowType(schema)), polledAtNanos);
+          || routing.checkFit(() -> typing.apply(Binder.rowType(root)), polledAtNanos);
     } catch (WeirException e) {
-      refusedSchema = schema;
+      refusedSchema = root;
       refusal = e;
       throw e;
     }
@@ -156,14 +222,14 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   @SuppressWarnings("ReferenceEquality") // The instance changes only when the schema does.
   private void moveTo(Ticket ticket, int index) {
     context.moveTo(index);
-    if (decoder.notes() != lastNotes) {
-      lastNotes = decoder.notes();
+    if (notes != lastNotes) {
+      lastNotes = notes;
       ticket.setDecodingNotes(index, lastNotes);
     }
   }
 
   @Override
   public void close() {
-    decoder.close();
+    reader.close();
   }
 }

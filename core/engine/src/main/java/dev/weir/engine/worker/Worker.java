@@ -30,9 +30,11 @@ public final class Worker implements Agent {
   /** After this long with no payload, the one that met an outage has gone to another worker. */
   private static final long MAX_WAIT_FOR_PAYLOAD_NANOS = TimeUnit.MINUTES.toNanos(1);
 
+  final int number;
+
   private final WorkerSetup setup;
   private final RunContext run;
-  private final int number;
+
   private final Mailbox mailbox = new Mailbox();
   private final Recovery recovery;
   private final Runnable onChange;
@@ -81,10 +83,6 @@ public final class Worker implements Agent {
   @Override
   public Mailbox mailbox() {
     return mailbox;
-  }
-
-  int number() {
-    return number;
   }
 
   /** When it stops waiting for the sinks, or {@code Long.MAX_VALUE} while it has no limit. */
