@@ -1,13 +1,17 @@
 package dev.weir.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.api.config.Connector;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,47 +26,48 @@ public final class ConnectorIdentity {
    */
   public static String description(Object connector) {
     return key(connector)
-        + components(connector)
-            .map(component -> valueOf(component, connector))
+        + settingsOf(connector).values().stream()
             .filter(Path.class::isInstance)
             .map(path -> ":" + path)
             .collect(Collectors.joining());
   }
 
   /**
-   * A text that changes with the place that a connector reads or writes. It holds every setting
-   * that is a text, a path, a URI, a collection of those, or a {@code port}. It leaves out other
-   * numbers, durations and secrets, and the login and query of a URL. Of a secret that is named
-   * like a URL it holds the host and path, so store it only as a digest.
+   * A digest that changes with the place that a connector reads or writes. It covers the
+   * description, each setting that is a text, a path, a URI or a collection of those, and each
+   * number that is named like a port, partition, shard, database or id. It leaves out the login and
+   * query of a URL, and a setting that is named like a password. Of the secrets it covers only
+   * URLs.
    */
-  public static String place(Object connector, String description) {
-    String settings =
-        components(connector)
-            .flatMap(each -> placesIn(each.getName(), valueOf(each, connector)))
-            .map(place -> " " + place)
-            .collect(Collectors.joining());
+  public static String placeDigest(Object connector, String description) {
     // The default description may have a relative path, which depends on the working directory.
-    return (description.equals(description(connector)) ? key(connector) : description) + settings;
+    StringBuilder place =
+        new StringBuilder(
+            description.equals(description(connector)) ? key(connector) : description);
+    settingsOf(connector)
+        .forEach(
+            (name, value) ->
+                placesIn(name, value).forEach(each -> place.append(" " + name + "=" + each)));
+    return UUID.nameUUIDFromBytes(place.toString().getBytes(UTF_8)).toString();
   }
 
-  /**
-   * A sink's default destination. A sink that has its own description and no {@link Connector}
-   * annotation is identified by that description alone, and any other by its {@link #place}.
-   */
+  /** A sink's {@link #placeDigest} or, if it has no key and describes itself, that description. */
   public static String destination(Object sink, String description) {
     boolean isDerived =
         sink.getClass().isAnnotationPresent(Connector.class)
             || description.equals(description(sink));
-    return isDerived ? place(sink, description) : description;
+    return isDerived ? placeDigest(sink, description) : description;
   }
 
   private static Stream<String> placesIn(String name, @Nullable Object value) {
     return switch (value) {
-      case Path path -> Stream.of(name + "=" + path.toAbsolutePath().normalize());
-      case String text -> Stream.of(name + "=" + withoutLoginAndQuery(text));
+      case Path path -> Stream.of(path.toAbsolutePath().normalize().toString());
+      case String _ when name.matches("(?i).*(password|secret|token|apikey)") -> Stream.empty();
+      case String text -> Stream.of(withoutLoginAndQuery(text));
       case URI uri -> placesIn(name, uri.toString());
       case Secret secret when name.matches("(?i).*ur[li]s?") -> placesIn(name, secret.reveal());
-      case Integer port when name.equals("port") -> placesIn(name, port.toString());
+      case Number number when name.matches("(port|partition|shard|database|id|.*Id)s?") ->
+          Stream.of(number.toString());
       case Collection<?> values -> values.stream().flatMap(each -> placesIn(name, each)).sorted();
       case null, default -> Stream.empty();
     };
@@ -83,19 +88,19 @@ public final class ConnectorIdentity {
     return named.getSimpleName().toLowerCase(Locale.ROOT);
   }
 
-  private static Stream<RecordComponent> components(Object connector) {
-    return connector instanceof Record
-        ? Arrays.stream(connector.getClass().getRecordComponents())
-        : Stream.empty();
-  }
-
-  private static @Nullable Object valueOf(RecordComponent component, Object connector) {
-    try {
-      Method accessor = component.getAccessor();
-      accessor.setAccessible(true);
-      return accessor.invoke(connector);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("Cannot read the setting " + component.getName(), e);
+  private static Map<String, @Nullable Object> settingsOf(Object connector) {
+    Map<String, @Nullable Object> settings = new LinkedHashMap<>();
+    if (connector instanceof Record) {
+      for (RecordComponent component : connector.getClass().getRecordComponents()) {
+        try {
+          Method accessor = component.getAccessor();
+          accessor.setAccessible(true);
+          settings.put(component.getName(), accessor.invoke(connector));
+        } catch (ReflectiveOperationException e) {
+          throw new IllegalStateException("Cannot read the setting " + component.getName(), e);
+        }
+      }
     }
+    return settings;
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.sink.RowSink;
@@ -7,6 +8,7 @@ import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.UUID;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -65,6 +67,31 @@ final class ConnectorIdentityTest {
   void lambdaIsNamedAfterTheClassThatHoldsIt() {
     RowSink sink = _ -> (_, _) -> WriteResult.WRITTEN;
 
-    assertThat(sink.destinations()).containsExactly("connectoridentitytest");
+    assertThat(sink.description()).isEqualTo("connectoridentitytest");
+    assertThat(sink.destinations())
+        .containsExactly(
+            UUID.nameUUIDFromBytes("connectoridentitytest".getBytes(UTF_8)).toString());
+  }
+
+  private record Plain(String connection, String password, int partition) implements RowSink {
+    @Override
+    public Writer open(SinkContext context) {
+      return (_, _) -> WriteResult.WRITTEN;
+    }
+  }
+
+  @Test
+  @Tag("safe-output")
+  void secretInAPlainTextIsNotShown() {
+    Plain sink = new Plain("Server=a;Password=hunter2", "hunter2", 0);
+
+    assertThat(sink.description() + sink.destinations()).doesNotContain("hunter2");
+  }
+
+  @Test
+  void partitionIsAPlaceAndAPasswordIsNone() {
+    assertThat(new Plain("a", "old", 0).destinations())
+        .isEqualTo(new Plain("a", "new", 0).destinations())
+        .isNotEqualTo(new Plain("a", "old", 1).destinations());
   }
 }

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class AppendJournal {
   private static final int VERSION = 1;
-  private static final int HEAD_BYTES = 512;
 
   private final Path directory;
   private final Path journalFile;
@@ -47,36 +46,25 @@ final class AppendJournal {
     this.journalFile = stateDirectory.resolve(sink + ".appending");
   }
 
-  static byte[] headOf(byte[] opening, byte[] block) {
-    OutputBuffer head = new OutputBuffer();
-    head.write(opening);
-    head.write(block, 0, Math.min(block.length, HEAD_BYTES));
-    return head.toByteArray();
-  }
-
   /** A failure names the journal, which may be on another disk than the sink's files. */
   void begin(Entry entry) {
-    try {
-      write(entry);
-    } catch (IOException e) {
-      throw Disk.writeFailure(journalFile, entry.head.length, e);
-    }
-  }
-
-  private void write(Entry entry) throws IOException {
     OutputBuffer bytes = new OutputBuffer();
     DataOutputStream out = new DataOutputStream(bytes);
-    out.writeInt(VERSION);
-    out.writeUTF(entry.file.toAbsolutePath().toString());
-    writeBytes(entry.head, out);
-    out.writeLong(entry.start);
-    out.writeLong(entry.end);
-    writeBytes(entry.closing, out);
-    Disk.createDirectories(directory);
-    end();
-    try (FileChannel channel = Disk.createFile(journalFile)) {
-      Channels.newOutputStream(channel).write(bytes.toByteArray());
-      channel.force(false);
+    try {
+      out.writeInt(VERSION);
+      out.writeUTF(entry.file.toAbsolutePath().toString());
+      writeBytes(entry.head, out);
+      out.writeLong(entry.start);
+      out.writeLong(entry.end);
+      writeBytes(entry.closing, out);
+      Disk.createDirectories(directory);
+      end();
+      try (FileChannel channel = Disk.createFile(journalFile)) {
+        Channels.newOutputStream(channel).write(bytes.toByteArray());
+        channel.force(false);
+      }
+    } catch (IOException e) {
+      throw Disk.writeFailure(journalFile, entry.head.length, e);
     }
   }
 

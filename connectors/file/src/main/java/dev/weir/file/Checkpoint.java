@@ -142,7 +142,17 @@ final class Checkpoint {
 
   private Entry readEntry(DataInputStream in, int version) throws IOException {
     Path path = Path.of(URI.create(in.readUTF()));
-    FileProgress progress = readProgress(in, version);
+    FileProgress progress =
+        new FileProgress(
+            in.readUTF(),
+            in.readLong(),
+            in.readInt(),
+            in.readLong(),
+            in.readLong(),
+            in.readUTF(),
+            version == VERSION_WITHOUT_INODES
+                ? Inode.UNKNOWN
+                : new Inode(in.readUTF(), in.readLong()));
     if (version <= VERSION_WITHOUT_TIMES) {
       Instant saved = Files.getLastModifiedTime(file).toInstant();
       return new Entry(path, progress, FilePaths.real(path), saved);
@@ -153,17 +163,6 @@ final class Checkpoint {
         progress,
         realPath.isEmpty() ? path : Path.of(URI.create(realPath)),
         Instant.ofEpochSecond(in.readLong(), in.readInt()));
-  }
-
-  private static FileProgress readProgress(DataInputStream in, int version) throws IOException {
-    return new FileProgress(
-        in.readUTF(),
-        in.readLong(),
-        in.readInt(),
-        in.readLong(),
-        in.readLong(),
-        in.readUTF(),
-        version == VERSION_WITHOUT_INODES ? Inode.UNKNOWN : new Inode(in.readUTF(), in.readLong()));
   }
 
   private WeirException damaged(String reason) {

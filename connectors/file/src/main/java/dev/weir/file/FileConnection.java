@@ -12,10 +12,8 @@ import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
 import dev.weir.file.FileSource.FollowTuning;
-import dev.weir.file.FrameBatcher.FilePayload;
 import dev.weir.toolkit.disk.Disk;
 import dev.weir.toolkit.source.NothingToRead;
-import dev.weir.toolkit.source.ReadAhead;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -27,17 +25,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A file source during one run. */
+/** A file source during one run. The worker and the reading thread share its immutable fields. */
 final class FileConnection implements SourceConnection {
-  private final FileSourceSettings settings;
-  private final FollowTuning tuning;
-  private final SourceContext context;
-  private final Framing framing;
-  private final FilePattern pattern;
-  private final @Nullable FileMover mover;
+  final FileSourceSettings settings;
+  final FollowTuning tuning;
+  final SourceContext context;
+  final Framing framing;
+  final @Nullable FileMover mover;
 
   /** Null in a preview. */
-  private final @Nullable Checkpoint checkpoint;
+  final @Nullable Checkpoint checkpoint;
+
+  private final FilePattern pattern;
 
   FileConnection(FileSourceSettings settings, FollowTuning tuning, SourceContext context) {
     this.settings = settings;
@@ -59,22 +58,13 @@ final class FileConnection implements SourceConnection {
             || knownFiles().stream().anyMatch(known -> pattern.wouldMatch(known.path())));
   }
 
-  private List<Checkpoint.Entry> knownFiles() {
+  List<Checkpoint.Entry> knownFiles() {
     return checkpoint == null ? List.of() : checkpoint.entries();
   }
 
   @Override
   public SourceReader openReader(int worker, LaneListener listener) {
-    if (worker != 0) {
-      return new NothingToRead();
-    }
-    FileTracker tracker = new FileTracker(settings, knownFiles());
-    ReadAhead<InputFile.Batch> readAhead = new ReadAhead<>();
-    InputFile.Shared shared = new InputFile.Shared(framing, context.workerBudgetBytes(), readAhead);
-    FileScanner scanner = new FileScanner(settings, tuning, this::findFiles, tracker, shared);
-    boolean repeats = settings.follow() && !context.isPreview();
-    readAhead.start("weir-files", () -> scanner.run(repeats));
-    return new FilesReader(readAhead, tracker, checkpoint, mover, listener, settings.follow());
+    return worker == 0 ? new FilesReader(this, listener) : new NothingToRead();
   }
 
   @Override
@@ -107,7 +97,7 @@ final class FileConnection implements SourceConnection {
           version.isUnchangedFor(settings.minAge(), now) ? framing.open(content, 0).next() : null;
       return frame == null
           ? null
-          : new FilePayload(new Lane(file.toString(), version.identity()), frame);
+          : InputFile.payloadOf(new Lane(file.toString(), version.identity()), frame);
     } catch (NoSuchFileException | CheckedContent.RewrittenException _) {
       return null;
     } catch (IOException e) {
@@ -117,7 +107,7 @@ final class FileConnection implements SourceConnection {
     }
   }
 
-  private List<Path> findFiles() {
+  List<Path> findFiles() {
     List<Path> files = pattern.find();
     // If an unmounted volume counted as empty, the progress of all its files would be forgotten.
     if (files.isEmpty() && !Files.isDirectory(pattern.folder())) {

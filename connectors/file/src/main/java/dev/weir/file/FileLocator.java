@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The result is a guess. {@link FileScanner} resumes a file only if its checksum confirms it.
  */
 final class FileLocator {
-  private final FileTracker tracker;
+  private final Set<TrackedFile> tracked;
   private final FileSourceSettings settings;
   private final Duration quietPeriod;
 
@@ -60,8 +60,11 @@ final class FileLocator {
   private @Nullable PendingCopies pending;
 
   FileLocator(
-      FileTracker tracker, FileSourceSettings settings, Duration quietPeriod, List<Path> paths) {
-    this.tracker = tracker;
+      Set<TrackedFile> tracked,
+      FileSourceSettings settings,
+      Duration quietPeriod,
+      List<Path> paths) {
+    this.tracked = tracked;
     this.settings = settings;
     this.quietPeriod = quietPeriod;
     this.matches = ListedFile.statAll(paths);
@@ -84,7 +87,7 @@ final class FileLocator {
 
   /** Returns the files to read, in order, each with the tracked file that it continues. */
   List<ListedFile> locate() {
-    List<TrackedFile> files = tracker.files();
+    List<TrackedFile> files = List.copyOf(tracked);
     List<TrackedFile> missing = new ArrayList<>(files);
     // After a crash, a truncated file and its successor may both be known, with one inode.
     missing.sort(Comparator.comparing((TrackedFile file) -> file.modified).reversed());
@@ -146,7 +149,7 @@ final class FileLocator {
         && (settings.moveTo() == null || file.emitted.inode().equals(Inode.UNKNOWN))
         && (!settings.isTailing()
             || hasNoRecordYet(file)
-            || CopyDetection.continues(match.path(), file.emitted))
+            || file.emitted.isContinuedBy(match.path()))
         && assignMatch(match, file, Location.IN_PLACE);
   }
 
@@ -162,7 +165,7 @@ final class FileLocator {
   }
 
   private boolean findCopy(TrackedFile file) {
-    RotatedFiles.Copy copy = rotatedFiles.copyOf(file, this::isMatch);
+    RotatedFiles.Copy copy = rotatedFiles.copyOf(file, this::isMatch).orElse(null);
     if (copy != null) {
       file.continueIn(copy.listed().version().inode(), copy.repeatedBytes());
     }
@@ -198,7 +201,9 @@ final class FileLocator {
         FileVersion version = later.version();
         FileProgress start = FileProgress.start(version.identity(), version.inode());
         var entry = new Checkpoint.Entry(file.path, start, file.realPath, version.modified());
-        assignRotated(later, tracker.restore(entry));
+        TrackedFile missed = new TrackedFile(entry);
+        tracked.add(missed);
+        assignRotated(later, missed);
       }
     }
   }
@@ -225,7 +230,7 @@ final class FileLocator {
   }
 
   private void forget(TrackedFile file) {
-    tracker.forget(file);
+    tracked.remove(file);
     // Otherwise the next scan could take the forgotten file for a missed rotation of its successor.
     ListedFile successor = matches.get(file.path);
     if (file.isDrained && successor != null && successor.tracked() != null) {

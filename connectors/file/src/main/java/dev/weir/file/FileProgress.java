@@ -1,5 +1,10 @@
 package dev.weir.file;
 
+import dev.weir.toolkit.disk.Disk;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
 /**
  * How far a file is delivered, and how to recognise it again.
  *
@@ -31,5 +36,16 @@ record FileProgress(
   FileProgress before(long frameOffset) {
     return new FileProgress(
         identity, frameOffset, NOT_DELIVERED, checkedBytes, checksum, "", inode);
+  }
+
+  /** True if some bytes have been read, and this file starts with them. */
+  boolean isContinuedBy(Path file) {
+    try (CheckedContent content = new CheckedContent(file)) {
+      return checkedBytes > 0 && content.continues(this);
+    } catch (NoSuchFileException _) {
+      return false;
+    } catch (IOException e) {
+      throw Disk.readFailure(file, e);
+    }
   }
 }

@@ -5,6 +5,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.file.CheckedContent.RewrittenException;
 import dev.weir.file.FileSource.FollowTuning;
 import dev.weir.toolkit.disk.Disk;
+import dev.weir.toolkit.source.ReadAhead;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.NoSuchFileException;
@@ -14,8 +15,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 
 /** The reading thread: lists the files, and reads what is new in each, one file at a time. */
 final class FileScanner {
@@ -24,28 +25,25 @@ final class FileScanner {
 
   private final FileSourceSettings settings;
   private final FollowTuning tuning;
-  private final Supplier<List<Path>> listMatches;
-  private final FileTracker tracker;
-  private final InputFile.Shared shared;
+  private final FileConnection source;
+  private final Set<TrackedFile> tracked;
+  private final ReadAhead<InputFile.Batch> readAhead;
   private final List<InputFile> open = new ArrayList<>();
   private final List<Path> tooYoung = new ArrayList<>();
   private long unstampedFiles;
 
   FileScanner(
-      FileSourceSettings settings,
-      FollowTuning tuning,
-      Supplier<List<Path>> listMatches,
-      FileTracker tracker,
-      InputFile.Shared shared) {
-    this.settings = settings;
-    this.tuning = tuning;
-    this.listMatches = listMatches;
-    this.tracker = tracker;
-    this.shared = shared;
+      FileConnection source, Set<TrackedFile> tracked, ReadAhead<InputFile.Batch> readAhead) {
+    this.settings = source.settings;
+    this.tuning = source.tuning;
+    this.source = source;
+    this.tracked = tracked;
+    this.readAhead = readAhead;
   }
 
   /** Scans once, or until the thread is interrupted. */
-  void run(boolean repeats) {
+  void run() {
+    boolean repeats = settings.follow() && !source.context.isPreview();
     try {
       long pauseNanos = scan();
       while (repeats && !Thread.currentThread().isInterrupted()) {
@@ -64,9 +62,9 @@ final class FileScanner {
   private long scan() {
     tooYoung.clear();
     long startNanos = System.nanoTime();
-    List<Path> matches = listMatches.get();
+    List<Path> matches = source.findFiles();
     long listingNanos = System.nanoTime() - startNanos;
-    new FileLocator(tracker, settings, tuning.quietPeriod(), matches)
+    new FileLocator(tracked, settings, tuning.quietPeriod(), matches)
         .locate()
         .forEach(this::process);
     return Math.max(tuning.interval().toNanos(), PAUSE_FACTOR * listingNanos);
@@ -75,7 +73,7 @@ final class FileScanner {
   private void process(ListedFile listed) {
     TrackedFile file = listed.tracked();
     if (file != null && file.input != null) {
-      catchUp(file.input, listed);
+      catchUp(file.input, listed.version(), listed.isRotatedOut());
     } else if (file == null || !isUpToDate(file, listed)) {
       open(listed);
     }
@@ -109,9 +107,8 @@ final class FileScanner {
     CheckedContent content = new CheckedContent(listed.path());
     InputFile input;
     try {
-      input =
-          new InputFile(
-              recognise(listed, version, content), listed.path(), version, content, shared);
+      TrackedFile file = recognise(listed, version, content);
+      input = new InputFile(file, listed.path(), version, content, source, readAhead);
     } catch (IOException | RuntimeException e) {
       content.close();
       throw e;
@@ -119,9 +116,9 @@ final class FileScanner {
     open.add(input);
     if (settings.isTailing()) {
       if (!listed.isRotatedOut()) {
-        input.file().realPath = FilePaths.real(listed.path());
+        input.file.realPath = FilePaths.real(listed.path());
       }
-      catchUp(input, new ListedFile(listed.path(), version, input.file(), listed.location()));
+      catchUp(input, version, listed.isRotatedOut());
       closeIdlestIfTooManyOpen();
     } else {
       runGuarded(input, input::readToEnd);
@@ -131,15 +128,16 @@ final class FileScanner {
   /** Returns the tracked file whose checksum this file matches, or else a new one. */
   private TrackedFile recognise(ListedFile listed, FileVersion version, CheckedContent content)
       throws IOException {
-    if (settings.follow()) {
-      requireSameInode(listed, FileVersion.of(listed.path(), Instant.now()));
+    if (settings.follow() && !listed.stillHasItsName()) {
+      // The next scan handles the file that has taken the name.
+      throw new NoSuchFileException(listed.path().toString());
     }
     TrackedFile known = listed.tracked();
     if (known != null) {
       if (content.continues(known.emitted)) {
         return known;
       }
-      tracker.markOverwritten(known);
+      markOverwritten(known);
       if (settings.isTailing()) {
         // The next scan looks for a copy of the old file first.
         throw new RewrittenException();
@@ -148,27 +146,29 @@ final class FileScanner {
     // Within one tick of the file system's clock, two files can get the same identity.
     boolean mayCollide = settings.follow() && version.stamp().isEmpty();
     String identity = version.identity() + (mayCollide ? "-" + unstampedFiles++ : "");
-    return tracker.add(listed.path(), identity, version);
+    TrackedFile file = new TrackedFile(listed.path(), identity, version);
+    tracked.add(file);
+    return file;
   }
 
-  /** Throws if another file has taken the name since the listing. The next scan handles that. */
-  private static void requireSameInode(ListedFile listed, FileVersion opened)
-      throws NoSuchFileException {
-    if (!opened.hasInodeOf(listed.version())) {
-      throw new NoSuchFileException(listed.path().toString());
+  /** A tailed file stays tracked, because a rotation may have left a copy of it. */
+  private void markOverwritten(TrackedFile file) {
+    file.isOverwritten = true;
+    if (!settings.isTailing()) {
+      tracked.remove(file);
     }
   }
 
-  private void catchUp(InputFile input, ListedFile listed) {
+  private void catchUp(InputFile input, FileVersion version, boolean isRotatedOut) {
     runGuarded(
         input,
         () -> {
-          input.readAppended(listed.version(), listed.isRotatedOut());
+          input.readAppended(version, isRotatedOut);
           // A writer may still hold a rotated file open, or be writing an archive.
           boolean isComplete =
               input.isRotatedOut()
                   ? input.isIdleFor(tuning.quietPeriod())
-                  : input.file().isUnfinishedArchive && isQuiet(listed.version());
+                  : input.file.isUnfinishedArchive && isQuiet(version);
           if (isComplete) {
             input.readToEnd();
           }
@@ -181,7 +181,7 @@ final class FileScanner {
       InputFile idlest = Collections.min(open, Comparator.comparingLong(InputFile::activeAtNanos));
       runGuarded(idlest, idlest.isRotatedOut() ? idlest::readToEnd : idlest::close);
       if (!idlest.isRotatedOut()) {
-        idlest.file().prefix = null;
+        idlest.file.prefix = null;
       }
     }
   }
@@ -191,13 +191,13 @@ final class FileScanner {
     try {
       work.run();
     } catch (IOException e) {
-      failUnlessFollowed(input.path(), e);
+      failUnlessFollowed(input.path, e);
       input.close();
-      tracker.markOverwritten(input.file());
+      markOverwritten(input.file);
     } catch (WeirException e) {
-      throw e.with(ErrorField.FILE, input.path());
+      throw e.with(ErrorField.FILE, input.path);
     }
-    if (input.file().input == null) {
+    if (input.file.input == null) {
       open.remove(input);
     }
   }
@@ -216,9 +216,7 @@ final class FileScanner {
 
   private void reportTooYoung() {
     String others = tooYoung.size() == 1 ? "" : " and " + (tooYoung.size() - 1) + " more";
-    System.getLogger("dev.weir")
-        .log(
-            Level.WARNING,
-            "Left for a later run, as younger than min_age: " + tooYoung.getFirst() + others);
+    String message = "Left for a later run, as younger than min_age: " + tooYoung.getFirst();
+    System.getLogger("dev.weir").log(Level.WARNING, message + others);
   }
 }

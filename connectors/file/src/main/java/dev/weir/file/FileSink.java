@@ -1,5 +1,7 @@
 package dev.weir.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.api.Settings;
 import dev.weir.api.config.Connector;
 import dev.weir.api.config.FactoryContext;
@@ -8,13 +10,17 @@ import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.ByteSink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.toolkit.disk.Disk;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -114,6 +120,30 @@ public final class FileSink implements ByteSink {
    * or is being written; it was never acknowledged, and is left out. Close the stream after use.
    */
   public static Stream<String> wholeLines(Path file) {
-    return WholeLines.of(file);
+    try {
+      InputStream in = new BufferedInputStream(Files.newInputStream(file));
+      return Stream.generate(() -> readLine(in, file))
+          .takeWhile(Optional::isPresent)
+          .map(Optional::orElseThrow)
+          .onClose(() -> Disk.release(in));
+    } catch (IOException e) {
+      throw Disk.readFailure(file, e);
+    }
+  }
+
+  /** The JDK's readers would also return a line that has no ending. */
+  private static Optional<String> readLine(InputStream in, Path file) {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    try {
+      for (int next = in.read(); next != '\n'; next = in.read()) {
+        if (next < 0) {
+          return Optional.empty();
+        }
+        line.write(next);
+      }
+      return Optional.of(line.toString(UTF_8));
+    } catch (IOException e) {
+      throw Disk.readFailure(file, e);
+    }
   }
 }

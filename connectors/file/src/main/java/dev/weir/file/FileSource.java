@@ -96,8 +96,7 @@ public final class FileSource implements Source, Rewindable, FormatProvider {
     return Checkpoint.load(stateDirectory).entries().stream()
         .filter(entry -> entry.progress().checkedBytes() > 0 && pattern.wouldMatch(entry.path()))
         // Without follow, a file that has been renamed or replaced is read from its start anyway.
-        .anyMatch(
-            entry -> settings.follow() || CopyDetection.continues(entry.path(), entry.progress()));
+        .anyMatch(entry -> settings.follow() || entry.progress().isContinuedBy(entry.path()));
   }
 
   @Override

@@ -17,40 +17,31 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The worker's side: polls the reading thread's batches, commits them, and moves files. */
 final class FilesReader implements SourceReader {
-  private final ReadAhead<Batch> readAhead;
-  private final FileTracker tracker;
-  private final @Nullable Checkpoint checkpoint;
-  private final @Nullable FileMover mover;
+  private final ReadAhead<Batch> readAhead = new ReadAhead<>();
+  private final Set<TrackedFile> tracked = ConcurrentHashMap.newKeySet();
+  private final FileConnection source;
   private final LaneListener listener;
   private final boolean follows;
 
   /** The lanes with batches that are not committed, in the order in which they were read. */
   private final Map<Lane, Uncommitted> uncommitted = new LinkedHashMap<>();
 
-  // When following, the lanes of forgotten files are revoked. Otherwise the engine would keep every
-  // lane for ever.
+  // When following, the lanes of forgotten files are revoked, so that the engine forgets them too.
   private final Map<Lane, TrackedFile> openLanes = new HashMap<>();
   private final Set<Lane> lanesToRevoke = new HashSet<>();
 
-  FilesReader(
-      ReadAhead<Batch> readAhead,
-      FileTracker tracker,
-      @Nullable Checkpoint checkpoint,
-      @Nullable FileMover mover,
-      LaneListener listener,
-      boolean follows) {
-    this.readAhead = readAhead;
-    this.tracker = tracker;
-    this.checkpoint = checkpoint;
-    this.mover = mover;
+  FilesReader(FileConnection source, LaneListener listener) {
+    this.source = source;
     this.listener = listener;
-    this.follows = follows;
+    this.follows = source.settings.follow();
+    source.knownFiles().forEach(entry -> tracked.add(new TrackedFile(entry)));
+    readAhead.start("weir-files", new FileScanner(source, tracked, readAhead)::run);
   }
 
   @Override
@@ -59,17 +50,12 @@ final class FilesReader implements SourceReader {
       listener.revoking(Set.copyOf(lanesToRevoke));
       lanesToRevoke.clear();
     }
-    Batch batch = readAhead.peek(maxWait);
+    // While a lane is not wanted, later files wait too, which keeps the files in order.
+    Batch batch = readAhead.poll(next -> wanted.test(next.polled().lane()), maxWait);
     if (batch == null) {
       return null;
     }
     Lane lane = batch.polled().lane();
-    if (!wanted.test(lane)) {
-      // The batches of later files wait too, which keeps the files in order.
-      LockSupport.parkNanos(maxWait.toNanos());
-      return null;
-    }
-    readAhead.take(1);
     uncommitted.computeIfAbsent(lane, _ -> new Uncommitted()).pending.addLast(batch.commit());
     if (follows) {
       openLanes.put(lane, batch.commit().file());
@@ -86,14 +72,13 @@ final class FilesReader implements SourceReader {
       lane.delivered = nextOffsets.getOrDefault(entry.getKey(), lane.delivered);
       if (mayCommit) {
         lane.commit(wholeFiles);
-        // A file is committed only after the files before it, so that the next run keeps their
-        // order.
+        // Files are committed in order, so that the next run keeps that order.
         mayCommit = follows || lane.pending.isEmpty();
       }
     }
     uncommitted.values().removeIf(lane -> lane.pending.isEmpty());
-    if (checkpoint != null) {
-      store(checkpoint, wholeFiles);
+    if (source.checkpoint != null) {
+      store(source.checkpoint, wholeFiles);
     }
     collectForgottenLanes();
     return true;
@@ -101,17 +86,17 @@ final class FilesReader implements SourceReader {
 
   /** After a crash at any point, a file is either moved or known to be delivered. */
   private void store(Checkpoint checkpoint, List<PendingCommit> wholeFiles) {
-    checkpoint.save(tracker.entries());
-    if (mover != null && !wholeFiles.isEmpty()) {
-      mover.moveAll(wholeFiles).forEach(tracker::forget);
-      checkpoint.save(tracker.entries());
+    checkpoint.save(tracked.stream().flatMap(TrackedFile::checkpointEntry).toList());
+    if (source.mover != null && !wholeFiles.isEmpty()) {
+      source.mover.moveAll(wholeFiles).forEach(tracked::remove);
+      store(checkpoint, List.of());
     }
   }
 
   private void collectForgottenLanes() {
     openLanes.forEach(
         (lane, file) -> {
-          if (!tracker.knows(file) && !uncommitted.containsKey(lane)) {
+          if (!tracked.contains(file) && !uncommitted.containsKey(lane)) {
             lanesToRevoke.add(lane);
           }
         });

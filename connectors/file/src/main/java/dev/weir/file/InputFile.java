@@ -1,11 +1,17 @@
 package dev.weir.file;
 
+import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Framing;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
+import dev.weir.toolkit.source.FramedPayload;
 import dev.weir.toolkit.source.ReadAhead;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +26,12 @@ final class InputFile {
   /** Small and empty batches count as this large, so that only a few are ever queued. */
   private static final long MIN_QUEUED_BYTES = ReadAhead.CAPACITY_BYTES / 4;
 
-  private final TrackedFile file;
-  private final Path path;
+  final TrackedFile file;
+  final Path path;
   private final CheckedContent content;
-  private final Shared shared;
-  private final FrameBatcher batcher;
+  private final FileConnection source;
+  private final ReadAhead<Batch> readAhead;
+  private final Lane lane;
   private final FilePrefix prefix = new FilePrefix();
   private FileVersion version;
 
@@ -39,8 +46,15 @@ final class InputFile {
   private long activeAtNanos = System.nanoTime();
   private long fullyCheckedAtNanos = activeAtNanos;
 
-  /** What the files of one reader share. */
-  record Shared(Framing framing, long budgetBytes, ReadAhead<Batch> readAhead) {}
+  private List<Payload> payloads = new ArrayList<>();
+  private long retainedBytes;
+
+  // The last frame read, by this run or an earlier one. It is skipped if it comes again unchanged.
+  private long newestOffset;
+  private int newestLength;
+
+  /** The lane's highest offset so far, since its offsets must never go back. */
+  private long nextOffset;
 
   record Batch(PolledBatch polled, PendingCommit commit) {}
 
@@ -56,20 +70,26 @@ final class InputFile {
       @Nullable FileVersion wholeVersion) {}
 
   InputFile(
-      TrackedFile file, Path path, FileVersion version, CheckedContent content, Shared shared) {
+      TrackedFile file,
+      Path path,
+      FileVersion version,
+      CheckedContent content,
+      FileConnection source,
+      ReadAhead<Batch> readAhead) {
     this.file = file;
     this.path = path;
     this.version = version;
     this.content = content;
-    this.shared = shared;
-    FileProgress start = file.emitted;
-    this.batcher =
-        new FrameBatcher(
-            file.lane(path),
-            shared.budgetBytes(),
-            start.offset(),
-            start.deliveredLength(),
-            Math.max(start.offset(), file.nextOffset));
+    this.source = source;
+    this.readAhead = readAhead;
+    lane = file.lane(path);
+    newestOffset = file.emitted.offset();
+    newestLength = file.emitted.deliveredLength();
+    nextOffset = Math.max(newestOffset, file.nextOffset);
+  }
+
+  static Payload payloadOf(Lane lane, Framing.Frame frame) {
+    return new FramedPayload(lane, frame, lane.stream(), null, null, List.of());
   }
 
   /** Reads the rest, treating the file's current end as final, and closes the file. */
@@ -122,43 +142,63 @@ final class InputFile {
   private void frameAll() throws IOException {
     try (Compression.Content decompressed = Compression.decompress(new TailingStream())) {
       file.isUnfinishedArchive = decompressed.isArchive();
-      batcher.batchAll(
-          shared.framing().open(decompressed, file.emitted.offset()), () -> emitBatch("", false));
+      batchAll(source.framing.open(decompressed, file.emitted.offset()));
       emitBatch(version.stamp(), true);
+    }
+  }
+
+  /** Emits each full batch, and the frames that precede a failure. */
+  private void batchAll(Framing.Framer framer) throws IOException {
+    long batchBytes = ReadAhead.batchBytes(source.context.workerBudgetBytes());
+    try {
+      for (Framing.Frame frame = framer.next(); frame != null; frame = framer.next()) {
+        add(frame);
+        nextOffset = Math.max(nextOffset, Math.max(framer.offset(), frame.offset() + 1));
+        if (retainedBytes >= batchBytes) {
+          emitBatch("", false);
+        }
+      }
+      nextOffset = Math.max(nextOffset, framer.offset());
+    } catch (IOException | WeirException e) {
+      if (!payloads.isEmpty()) {
+        emitBatch("", false);
+      }
+      throw e;
+    }
+  }
+
+  private void add(Framing.Frame frame) {
+    int length = frame.bytes().remaining();
+    if (frame.offset() != newestOffset || length != newestLength) {
+      newestOffset = frame.offset();
+      newestLength = length;
+      payloads.add(payloadOf(lane, frame));
+      retainedBytes += ReadAhead.retainedBytes(length);
     }
   }
 
   /** The stamp is stored only if exactly the bytes of its version have been read. */
   private void emitBatch(String stamp, boolean isLast) throws IOException {
     boolean coversWholeFile = content.checkedBytes() == version.size() && !needsFullCheck;
-    PolledBatch batch = batcher.take();
+    PolledBatch batch = new PolledBatch(lane, payloads, nextOffset, retainedBytes);
+    payloads = new ArrayList<>(payloads.size());
+    retainedBytes = 0;
     FileProgress progress =
         new FileProgress(
             file.emitted.identity(),
-            batcher.newestOffset(),
-            batcher.newestLength(),
+            newestOffset,
+            newestLength,
             content.checkedBytes(),
             content.checksum(),
             coversWholeFile ? stamp : "",
             version.inode());
     file.emitted = progress;
     file.advanceModified(version.modified());
-    file.nextOffset = batch.nextOffset();
+    file.nextOffset = nextOffset;
     file.readVersion = needsFullCheck ? null : version;
     PendingCommit commit =
-        new PendingCommit(
-            file, batch.nextOffset(), progress, isLast && coversWholeFile ? version : null);
-    shared
-        .readAhead()
-        .put(new Batch(batch, commit), Math.max(batch.retainedBytes(), MIN_QUEUED_BYTES));
-  }
-
-  TrackedFile file() {
-    return file;
-  }
-
-  Path path() {
-    return path;
+        new PendingCommit(file, nextOffset, progress, isLast && coversWholeFile ? version : null);
+    readAhead.put(new Batch(batch, commit), Math.max(batch.retainedBytes(), MIN_QUEUED_BYTES));
   }
 
   FileVersion version() {

@@ -52,6 +52,12 @@ record ListedFile(
     return byKey;
   }
 
+  /** False if the file has gone since the listing, or another has taken its name. */
+  boolean stillHasItsName() {
+    return statAll(List.of(path)).values().stream()
+        .anyMatch(now -> now.version.hasInodeOf(version));
+  }
+
   String inodeKey() {
     return version.inode().key();
   }

@@ -1,73 +1,42 @@
 package dev.weir.file;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Sorts paths by their characters, except that numbers sort by value: 9 is before 10. */
 final class NameOrder {
+  private static final Pattern NUMBER = Pattern.compile("0*(\\d+)");
+  private static final Pattern LETTER_OR_DIGIT = Pattern.compile("\\p{javaLetterOrDigit}");
+
   private NameOrder() {}
 
-  /** A path with its text, so that it is decoded once. */
-  private record Named(Path path, String text) implements Comparable<Named> {
-    @Override
-    public int compareTo(Named other) {
-      int order = compare(text, other.text);
-      return order != 0 ? order : path.compareTo(other.path);
-    }
-  }
-
   static List<Path> sort(Collection<Path> paths) {
+    List<Path> sorted = new ArrayList<>(paths);
+    sorted.sort(null);
     // Names of one fixed width may count in hexadecimal or base 32, where 0A comes after 09.
-    if (paths.stream().map(NameOrder::shapeOf).distinct().limit(2).count() == 1) {
-      return paths.stream().sorted().toList();
+    if (paths.stream().map(NameOrder::shapeOf).distinct().limit(2).count() > 1) {
+      Map<Path, String> keys = new HashMap<>();
+      sorted.sort(Comparator.comparing(path -> keys.computeIfAbsent(path, NameOrder::sortKey)));
     }
-    return paths.stream()
-        .map(path -> new Named(path, path.toString()))
-        .sorted()
-        .map(Named::path)
-        .toList();
+    return sorted;
   }
 
   private static String shapeOf(Path path) {
-    char[] characters = path.toString().toCharArray();
-    for (int i = 0; i < characters.length; i++) {
-      characters[i] = Character.isLetterOrDigit(characters[i]) ? '0' : characters[i];
-    }
-    return new String(characters);
+    return LETTER_OR_DIGIT.matcher(path.toString()).replaceAll("0");
   }
 
-  private static int compare(String one, String other) {
-    int i = 0;
-    int j = 0;
-    while (i < one.length() && j < other.length()) {
-      if (isDigit(one, i) && isDigit(other, j)) {
-        i = skipZeros(one, i);
-        j = skipZeros(other, j);
-        int firstDifference = 0;
-        for (; isDigit(one, i) && isDigit(other, j); i++, j++) {
-          firstDifference =
-              firstDifference != 0 ? firstDifference : one.charAt(i) - other.charAt(j);
-        }
-        int byLength = Boolean.compare(isDigit(one, i), isDigit(other, j));
-        if (byLength != 0 || firstDifference != 0) {
-          return byLength != 0 ? byLength : firstDifference;
-        }
-      } else if (one.charAt(i++) != other.charAt(j++)) {
-        return one.charAt(i - 1) - other.charAt(j - 1);
-      }
-    }
-    return Integer.compare(one.length() - i, other.length() - j);
-  }
-
-  private static int skipZeros(String text, int index) {
-    while (isDigit(text, index) && text.charAt(index) == '0') {
-      index++;
-    }
-    return index;
-  }
-
-  private static boolean isDigit(String text, int index) {
-    return index < text.length() && text.charAt(index) >= '0' && text.charAt(index) <= '9';
+  /** Puts each number's length before it. The 0 keeps its order among the other characters. */
+  private static String sortKey(Path path) {
+    return NUMBER
+        .matcher(path.toString())
+        .replaceAll(
+            number -> Matcher.quoteReplacement("0" + (char) number.group(1).length()) + "$1");
   }
 }

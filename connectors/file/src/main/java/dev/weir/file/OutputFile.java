@@ -1,5 +1,6 @@
 package dev.weir.file;
 
+import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat.Layout;
 import dev.weir.toolkit.disk.Disk;
 import java.io.Closeable;
@@ -12,7 +13,9 @@ import java.time.Duration;
 
 /** A file that this run has created. It ends with the format's closing after every block. */
 final class OutputFile implements Closeable {
-  private final Path path;
+  private static final int HEAD_BYTES = 512;
+
+  final Path path;
   private final Layout layout;
   private final FileChannel channel;
   private final long madeNanos = System.nanoTime();
@@ -24,10 +27,6 @@ final class OutputFile implements Closeable {
     this.path = path;
     this.layout = layout;
     this.channel = Disk.createFile(path);
-  }
-
-  Path path() {
-    return path;
   }
 
   long size() {
@@ -50,7 +49,10 @@ final class OutputFile implements Closeable {
     long start = size == 0 ? 0 : size - closing.length;
     long end = start + lead.length + block.length + closing.length;
     if (size == 0) {
-      head = AppendJournal.headOf(lead, block);
+      OutputBuffer first = new OutputBuffer();
+      first.write(lead);
+      first.write(block, 0, Math.min(block.length, HEAD_BYTES));
+      head = first.toByteArray();
     }
     journal.begin(new AppendJournal.Entry(path, head, start, end, closing));
     OutputStream out = Channels.newOutputStream(channel.position(start));

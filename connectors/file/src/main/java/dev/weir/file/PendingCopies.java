@@ -50,18 +50,12 @@ final class PendingCopies {
         Stream.concat(
             logs.stream().map(ListedFile::path), originals.stream().map(file -> file.path));
     // Truncation is checked last, so that a truncation during the other checks is noticed.
-    return !stillHasItsName(listed)
+    return !listed.stillHasItsName()
         || (isRecent
             && originalPaths.anyMatch(
                 log -> !log.equals(path) && FilePrefix.of(log).startsWith(copy)))
         || logs.stream().anyMatch(log -> log.tracked() != null && isTruncatedOrMoved(log.tracked()))
         || originals.stream().anyMatch(file -> startsLike(file, copy) && isTruncatedOrMoved(file));
-  }
-
-  /** False if another file has taken the name since the listing, and was read instead. */
-  private static boolean stillHasItsName(ListedFile listed) {
-    return ListedFile.statAll(List.of(listed.path())).values().stream()
-        .anyMatch(now -> now.version().hasInodeOf(listed.version()));
   }
 
   /** If this is true, the next scan looks for the file's copy. */
@@ -70,7 +64,7 @@ final class PendingCopies {
       return false;
     }
     return (file.prefix == null || file.input == null)
-        ? !CopyDetection.continues(file.path, file.emitted)
+        ? !file.emitted.isContinuedBy(file.path)
         : !FilePrefix.of(file.path).startsWith(file.prefix);
   }
 

@@ -91,16 +91,12 @@ final class RollingWriter implements ByteSink.Writer {
 
   private OutputFile startFile(Layout layout) throws IOException {
     Disk.createDirectories(series.directory());
-    OutputFile file = createNext(layout);
-    current = file;
-    Disk.syncDirectory(series.directory());
-    return file;
-  }
-
-  private OutputFile createNext(Layout layout) throws IOException {
     while (true) {
       try {
-        return new OutputFile(series.next(Instant.now()), layout);
+        OutputFile file = new OutputFile(series.next(Instant.now()), layout);
+        current = file;
+        Disk.syncDirectory(series.directory());
+        return file;
       } catch (FileAlreadyExistsException _) {
         // Another writer took the name. The next attempt picks a later one.
       }
@@ -114,7 +110,7 @@ final class RollingWriter implements ByteSink.Writer {
     try {
       journal.undoTornAppend();
       if (file != null && file.size() == 0) {
-        Files.deleteIfExists(file.path());
+        Files.deleteIfExists(file.path);
       }
     } catch (IOException e) {
       failure.addSuppressed(e);

@@ -3,6 +3,9 @@ package dev.weir.file;
 import static dev.weir.file.FilePaths.nameOf;
 import static java.time.temporal.ChronoUnit.SECONDS;
 
+import dev.weir.api.error.WeirException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,6 +22,7 @@ import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,8 +56,7 @@ final class RotatedFiles {
         .filter(isUnknown)
         .filter(
             found ->
-                found.version().inode().equals(known.inode())
-                    || CopyDetection.continues(found.path(), known))
+                found.version().inode().equals(known.inode()) || known.isContinuedBy(found.path()))
         .findFirst()
         .orElse(null);
   }
@@ -62,7 +65,7 @@ final class RotatedFiles {
   @Nullable ListedFile locateOpen(TrackedFile file) {
     return withKeyOf(file)
         .findFirst()
-        .or(() -> Optional.ofNullable(copyOf(file, _ -> false)).map(Copy::listed))
+        .or(() -> copyOf(file, _ -> false).map(Copy::listed))
         .orElse(null);
   }
 
@@ -78,9 +81,9 @@ final class RotatedFiles {
    * @param isMatch tests whether the source's path matches a file. Such a file is a candidate
    *     whatever its age, since it would otherwise be read as a new one.
    */
-  @Nullable Copy copyOf(TrackedFile file, Predicate<ListedFile> isMatch) {
+  Optional<Copy> copyOf(TrackedFile file, Predicate<ListedFile> isMatch) {
     if (file.emitted.checkedBytes() == 0) {
-      return null;
+      return Optional.empty();
     }
     // Some tools give a copy the original's modification time, rounded down to seconds.
     Instant earliest = file.modified.truncatedTo(SECONDS);
@@ -92,10 +95,9 @@ final class RotatedFiles {
             Comparator.comparing(
                 listed -> Duration.between(file.modified, listed.modified()).abs()))
         .limit(MAX_CANDIDATES)
-        .map(candidate -> new Copy(candidate, CopyDetection.repeatedBytes(candidate, file)))
+        .map(candidate -> new Copy(candidate, repeatedBytes(candidate, file)))
         .filter(copy -> copy.repeatedBytes() > 0)
-        .max(Comparator.comparingLong(Copy::repeatedBytes))
-        .orElse(null);
+        .max(Comparator.comparingLong(Copy::repeatedBytes));
   }
 
   /**
@@ -127,7 +129,7 @@ final class RotatedFiles {
                 }
               });
     }
-    return byKey.values().stream().sorted(Comparator.comparing(each -> each.modified()));
+    return byKey.values().stream().sorted(Comparator.comparing(ListedFile::modified));
   }
 
   private Folder folderOf(Path file) {
@@ -140,5 +142,42 @@ final class RotatedFiles {
     NavigableMap<String, ListedFile> byName = new TreeMap<>();
     ListedFile.statAll(files).forEach((path, listed) -> byName.put(nameOf(path), listed));
     return new Folder(byName, ListedFile.byInodeKey(byName.values()));
+  }
+
+  /**
+   * Counts how many of the bytes read from the original this file repeats, once decompressed. That
+   * is all of them, or the file's length if it is a shorter copy, or else 0.
+   */
+  private static long repeatedBytes(ListedFile listed, TrackedFile original) {
+    Path file = listed.path();
+    long read = original.emitted.checkedBytes();
+    CRC32C checksum = new CRC32C();
+    byte[] block = new byte[BlockStream.BLOCK_BYTES];
+    try (CheckedContent raw = new CheckedContent(file);
+        InputStream content = Compression.decompress(raw)) {
+      for (long length = 0; length < read; ) {
+        int count = content.read(block, 0, (int) Math.min(read - length, block.length));
+        if (count < 0) {
+          return isEarlierCopy(listed, original) ? length : 0;
+        }
+        checksum.update(block, 0, count);
+        length += count;
+      }
+      return checksum.getValue() == original.emitted.checksum() ? read : 0;
+    } catch (IOException | WeirException _) {
+      // If the source's path matches this file, the failure is reported when it is read.
+      return 0;
+    }
+  }
+
+  /**
+   * The checksum cannot verify a shorter file, and only its prefix can be compared. So it must also
+   * be older than the original's last write, or be an archive, which may be made at any time.
+   */
+  private static boolean isEarlierCopy(ListedFile listed, TrackedFile original) {
+    Instant latest = original.modified.plus(FileVersion.COARSEST_TICK);
+    return (listed.modified().isBefore(latest) || RotatedNames.isArchive(listed.path()))
+        && original.prefix != null
+        && original.prefix.startsWith(FilePrefix.of(listed.path()));
   }
 }

@@ -7,9 +7,11 @@ import dev.weir.api.source.SourceContext;
 import dev.weir.toolkit.disk.Disk;
 import dev.weir.toolkit.source.SingleLaneSource;
 import dev.weir.toolkit.source.SourceMessage;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,28 +46,7 @@ public final class StdinSource implements SingleLaneSource {
 
   @Override
   public Reader open(long position, SourceContext context) {
-    try {
-      InputStream content = Compression.decompress(in);
-      Framing.Framer framer = new HoleSkipping(context.framing()).open(content, 0);
-      return () -> readFrame(framer, content);
-    } catch (IOException e) {
-      throw Disk.readFailure(Path.of(NAME), e);
-    }
-  }
-
-  /** Reads a single frame, since the next one may take any length of time to come. */
-  private static @Nullable List<SourceMessage> readFrame(
-      Framing.Framer framer, InputStream content) {
-    try {
-      Framing.Frame frame = framer.next();
-      if (frame == null) {
-        content.close();
-        return null;
-      }
-      return List.of(SourceMessage.of(frame, Math.max(framer.offset(), frame.offset() + 1), NAME));
-    } catch (IOException e) {
-      throw Disk.readFailure(Path.of(NAME), e);
-    }
+    return new FrameReader(new HoleSkipping(context.framing()));
   }
 
   @Override
@@ -81,5 +62,55 @@ public final class StdinSource implements SingleLaneSource {
   @Override
   public String description() {
     return NAME;
+  }
+
+  /**
+   * Returns all the frames of a block of input at once. Only the framer knows when it needs another
+   * block, so it runs in a {@link Coroutine} that is suspended just before it would wait for one.
+   */
+  private final class FrameReader implements Reader {
+    private final Coroutine coroutine;
+    private List<SourceMessage> ready = new ArrayList<>();
+
+    FrameReader(Framing framing) {
+      coroutine = new Coroutine("weir-stdin", () -> frameAll(framing));
+    }
+
+    @Override
+    public @Nullable List<SourceMessage> read() {
+      ready = new ArrayList<>();
+      try {
+        coroutine.resume();
+      } catch (IOException e) {
+        throw Disk.readFailure(Path.of(NAME), e);
+      }
+      return ready.isEmpty() ? null : ready;
+    }
+
+    private void frameAll(Framing framing) throws IOException {
+      try (InputStream content = Compression.decompress(in)) {
+        InputStream blocks =
+            new BlockStream() {
+              @Override
+              public int read(byte[] into, int offset, int length) throws IOException {
+                handOver();
+                return content.read(into, offset, length);
+              }
+            };
+        Framing.Framer framer =
+            framing.open(new BufferedInputStream(blocks, BlockStream.BLOCK_BYTES), 0);
+        for (Framing.Frame frame = framer.next(); frame != null; frame = framer.next()) {
+          ready.add(SourceMessage.of(frame, Math.max(framer.offset(), frame.offset() + 1), NAME));
+        }
+      } finally {
+        handOver();
+      }
+    }
+
+    private void handOver() throws IOException {
+      if (!ready.isEmpty()) {
+        coroutine.suspend();
+      }
+    }
   }
 }

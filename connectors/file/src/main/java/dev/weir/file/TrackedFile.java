@@ -52,11 +52,29 @@ final class TrackedFile {
 
   private @Nullable Lane lane;
 
+  /** A file that the next checkpoint includes even if no more of it is committed. */
   TrackedFile(Checkpoint.Entry entry) {
-    this.path = FilePaths.absolute(entry.path());
-    this.realPath = entry.realPath();
-    this.modified = entry.modified();
-    this.emitted = entry.progress();
+    path = FilePaths.absolute(entry.path());
+    realPath = entry.realPath();
+    modified = entry.modified();
+    emitted = entry.progress();
+    committed = emitted;
+  }
+
+  /** A new file, which no checkpoint includes before its first commit. */
+  TrackedFile(Path path, String identity, FileVersion version) {
+    this.path = FilePaths.absolute(path);
+    realPath = this.path;
+    // The previous file of this name may have the same time, and must not count as later.
+    modified = version.modified().plusNanos(1);
+    emitted = FileProgress.start(identity, version.inode());
+  }
+
+  Stream<Checkpoint.Entry> checkpointEntry() {
+    FileProgress progress = committed;
+    return progress == null
+        ? Stream.empty()
+        : Stream.of(new Checkpoint.Entry(path, progress, realPath, modified));
   }
 
   /** The paths in whose folders a rotation would leave the file. */

@@ -39,10 +39,9 @@ final class BatchSplitter {
       while (to < records.size() && (to == from || sizeOf(records.get(to)) <= MAX_BYTES - bytes)) {
         bytes += sizeOf(records.get(to++));
       }
+      byte[] array = response == null ? new byte[bytes] : response;
       PayloadList payloads =
-          response == null
-              ? PayloadList.copying(lane, records.subList(from, to), bytes)
-              : PayloadList.sharing(lane, records.subList(from, to), response);
+          new PayloadList(lane, records.subList(from, to), array, response == null);
       long share =
           response == null ? bytes : Math.ceilDiv((long) response.length * bytes, totalBytes);
       long resumeAt = to < records.size() ? records.get(to).offset() : nextOffset;

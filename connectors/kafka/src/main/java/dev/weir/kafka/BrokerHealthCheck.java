@@ -2,13 +2,10 @@ package dev.weir.kafka;
 
 import dev.weir.api.Secret;
 import dev.weir.api.error.ErrorField;
-import dev.weir.toolkit.source.Bounds;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -26,11 +23,10 @@ import org.jspecify.annotations.Nullable;
  * commits.
  */
 final class BrokerHealthCheck {
-  private final Supplier<Admin> admin;
+  private final KafkaConnection source;
   private final KafkaSourceSettings settings;
   private final List<String> requiredTopics;
   private final PartitionAssignment assignment;
-  private final Bounds<TopicPartition> bounds;
 
   /** How long to wait before probing: a quarter of the broker timeout. The probe gets the rest. */
   private final long silenceNanos;
@@ -40,16 +36,11 @@ final class BrokerHealthCheck {
   private @Nullable Probe probe;
 
   BrokerHealthCheck(
-      Supplier<Admin> admin,
-      KafkaSourceSettings settings,
-      List<String> requiredTopics,
-      PartitionAssignment assignment,
-      Bounds<TopicPartition> bounds) {
-    this.admin = admin;
-    this.settings = settings;
-    this.requiredTopics = requiredTopics;
+      KafkaConnection source, PartitionAssignment assignment, List<String> requiredTopics) {
+    this.source = source;
+    this.settings = source.settings;
     this.assignment = assignment;
-    this.bounds = bounds;
+    this.requiredTopics = requiredTopics;
     silenceNanos = settings.brokerTimeout().toNanos() / 4;
   }
 
@@ -77,8 +68,7 @@ final class BrokerHealthCheck {
     if (sent == null || !sent.topics.isDone()) {
       return;
     }
-    // A missing topic fails this request at once, whereas the request for its end offsets times
-    // out.
+    // A missing topic fails this request at once, but the one for its end offsets only times out.
     answer(sent.topics, String.join(", ", requiredTopics));
     if (sent.ends.isDone() && sent.commits.isDone()) {
       probe = null;
@@ -88,14 +78,13 @@ final class BrokerHealthCheck {
   }
 
   private Probe send(Map<TopicPartition, OffsetSpec> silent) {
-    Admin client = admin.get();
+    Admin client = source.admin();
     return new Probe(
-        future(client.describeTopics(requiredTopics).allTopicNames()),
-        future(client.listOffsets(silent, new ListOffsetsOptions(isolationLevel())).all()),
-        assignment.isPreview()
-            ? CompletableFuture.completedFuture(Map.of())
-            : future(
-                client.listConsumerGroupOffsets(settings.group()).partitionsToOffsetAndMetadata()));
+        client.describeTopics(requiredTopics).allTopicNames(),
+        client.listOffsets(silent, new ListOffsetsOptions(isolationLevel())).all(),
+        source.context.isPreview()
+            ? KafkaFuture.completedFuture(Map.of())
+            : client.listConsumerGroupOffsets(settings.group()).partitionsToOffsetAndMetadata());
   }
 
   private IsolationLevel isolationLevel() {
@@ -114,24 +103,20 @@ final class BrokerHealthCheck {
 
   private void applyCommit(TopicPartition id, @Nullable OffsetAndMetadata commit) {
     if (commit != null) {
-      bounds.committed(id, commit.offset());
+      source.bounds.committed(id, commit.offset());
     }
   }
 
-  private <T> T answer(CompletableFuture<T> done, @Nullable String resource) {
+  private <T> T answer(KafkaFuture<T> done, @Nullable String resource) {
     try {
-      return done.join();
+      return done.toCompletionStage().toCompletableFuture().join();
     } catch (CompletionException e) {
       throw KafkaErrors.translate(e, settings).with(ErrorField.RESOURCE, resource);
     }
   }
 
-  private static <T> CompletableFuture<T> future(KafkaFuture<T> future) {
-    return future.toCompletionStage().toCompletableFuture();
-  }
-
   private record Probe(
-      CompletableFuture<?> topics,
-      CompletableFuture<Map<TopicPartition, ListOffsetsResultInfo>> ends,
-      CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> commits) {}
+      KafkaFuture<?> topics,
+      KafkaFuture<Map<TopicPartition, ListOffsetsResultInfo>> ends,
+      KafkaFuture<Map<TopicPartition, OffsetAndMetadata>> commits) {}
 }

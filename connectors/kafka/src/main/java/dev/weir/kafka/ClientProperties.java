@@ -3,6 +3,7 @@ package dev.weir.kafka;
 import dev.weir.api.source.SourceContext;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -51,7 +52,7 @@ final class ClientProperties {
     }
     properties.computeIfPresent("group.instance.id", (_, id) -> id + "-" + worker);
     properties.put("group.id", settings.group());
-    properties.putAll(PropertyRules.CONSUMER_FIXED);
+    properties.putAll(PropertyRules.CONSUMER.fixed);
     return properties;
   }
 
@@ -64,7 +65,7 @@ final class ClientProperties {
     properties.putIfAbsent("request.timeout.ms", timeoutMillis / 2);
     // With one request in flight, its size decides the throughput.
     properties.putIfAbsent("batch.size", 256 << 10);
-    properties.putAll(PropertyRules.PRODUCER_FIXED);
+    properties.putAll(PropertyRules.PRODUCER.fixed);
     return properties;
   }
 
@@ -72,7 +73,7 @@ final class ClientProperties {
   static Map<String, Object> forReadingBack(KafkaSinkSettings settings) {
     Map<String, Object> properties = forAnyClient(settings);
     properties.remove("interceptor.classes");
-    properties.putAll(PropertyRules.CONSUMER_FIXED);
+    properties.putAll(PropertyRules.CONSUMER.fixed);
     properties.put("auto.offset.reset", "earliest");
     properties.put("default.api.timeout.ms", (int) settings.brokerTimeout().toMillis());
     properties.put("metadata.max.age.ms", 30_000);
@@ -94,30 +95,27 @@ final class ClientProperties {
     return properties;
   }
 
-  static KafkaConsumer<byte[], byte[]> newConsumer(Map<String, Object> properties) {
+  /** Creates a client, and gives a failure a code and a message that quotes no property. */
+  static <T> T create(Supplier<T> client) {
     try {
-      return new KafkaConsumer<>(
-          properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+      return client.get();
     } catch (KafkaException e) {
       throw KafkaErrors.refusedProperties(e);
     }
+  }
+
+  static KafkaConsumer<byte[], byte[]> newConsumer(Map<String, Object> properties) {
+    ByteArrayDeserializer bytes = new ByteArrayDeserializer();
+    return create(() -> new KafkaConsumer<>(properties, bytes, bytes));
   }
 
   static Admin newAdmin(KafkaClientSettings settings) {
-    try {
-      return Admin.create(forAdmin(settings));
-    } catch (KafkaException e) {
-      throw KafkaErrors.refusedProperties(e);
-    }
-  }
-
-  private static Map<String, Object> forAdmin(KafkaClientSettings settings) {
     Map<String, Object> properties = forAnyClient(settings);
     // Short enough that a probe can try another broker after a frozen one.
     int timeoutMillis = (int) settings.brokerTimeout().toMillis();
     properties.put("request.timeout.ms", timeoutMillis / 3);
     properties.put("default.api.timeout.ms", timeoutMillis - timeoutMillis / 4);
-    return properties;
+    return create(() -> Admin.create(properties));
   }
 
   private static Map<String, Object> forAnyClient(KafkaClientSettings settings) {

@@ -32,10 +32,14 @@ interface KafkaClientSettings {
     return Stream.of(brokers.split(",", -1)).map(String::strip).toList();
   }
 
-  static void check(String brokers, Duration brokerTimeout) {
+  static void check(
+      String brokers,
+      Duration brokerTimeout,
+      @Nullable ClientTls tls,
+      Map<String, Secret> properties) {
     ClientVersion.requireSupported();
     require(
-        Stream.of(brokers.split(",", -1)).allMatch(KafkaClientSettings::isAddress),
+        addresses(brokers).stream().allMatch(KafkaClientSettings::isAddress),
         "brokers",
         "must be host:port, or several parted by commas");
     require(
@@ -43,6 +47,9 @@ interface KafkaClientSettings {
             && brokerTimeout.compareTo(Duration.ofHours(1)) <= 0,
         "broker_timeout",
         "must be between a second and an hour");
+    if (tls != null) {
+      checkTlsProperties(properties);
+    }
   }
 
   static void checkTopic(String name, String setting) {
@@ -53,10 +60,7 @@ interface KafkaClientSettings {
   }
 
   /** Refuses a property that {@code tls} would override or that contradicts it. */
-  static void checkTls(@Nullable ClientTls tls, Map<String, Secret> properties) {
-    if (tls == null) {
-      return;
-    }
+  private static void checkTlsProperties(Map<String, Secret> properties) {
     for (String name : properties.keySet()) {
       require(
           !name.startsWith("ssl."),

@@ -28,7 +28,7 @@ import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** The state that all readers of one run share. */
+/** The state that all readers of one run share. Thread-safe. */
 final class KafkaConnection implements SourceConnection {
   private static final System.Logger LOG = System.getLogger(KafkaConnection.class.getName());
 
@@ -36,20 +36,19 @@ final class KafkaConnection implements SourceConnection {
   private static final Set<String> INTERNAL_TOPICS =
       Set.of("__consumer_offsets", "__transaction_state", "__share_group_state");
 
-  private final KafkaSourceSettings settings;
-  private final SourceContext context;
+  final KafkaSourceSettings settings;
+  final SourceContext context;
+  final Bounds<TopicPartition> bounds;
+  final KnownOffsets known;
+
   private final UnexplainedFailures unexplained;
   private final @Nullable Pattern pattern;
   private final List<String> topics;
-  private final Bounds<TopicPartition> bounds;
+
   private final int fetchBytes;
-  private final KnownOffsets known;
 
   /** The latest offsets, if a new group starts there, until they are committed. */
   private final Map<TopicPartition, OffsetAndMetadata> firstOffsets = new HashMap<>();
-
-  /** The consumer that read the metadata. Worker 0 reuses it if its fetch size is right. */
-  private @Nullable SliceConsumer startupConsumer;
 
   private @Nullable Admin admin;
 
@@ -83,46 +82,36 @@ final class KafkaConnection implements SourceConnection {
             ? boundsAtEnds(consumer, partitions, committed)
             : Bounds.none();
     fetchBytes = ClientProperties.fetchBytes(context, partitions.size());
-    if (fetchBytes == ClientProperties.fetchBytes(context, 1)) {
-      startupConsumer = consumer;
-    } else {
-      consumer.close();
-    }
   }
 
   static KafkaConnection open(KafkaSourceSettings settings, SourceContext context) {
-    SliceConsumer consumer =
-        SliceConsumer.create(settings, context, ClientProperties.fetchBytes(context, 1), 0);
-    try {
+    int fetchBytes = ClientProperties.fetchBytes(context, 1);
+    try (SliceConsumer consumer = SliceConsumer.create(settings, context, fetchBytes, 0)) {
       return new KafkaConnection(settings, context, consumer);
     } catch (KafkaException | WeirException | OutOfMemoryError e) {
-      consumer.close();
       throw KafkaErrors.translate(e, settings);
     }
   }
 
   @Override
   public SourceReader openReader(int worker, LaneListener listener) {
-    SliceConsumer consumer = consumerFor(worker);
+    SliceConsumer consumer = SliceConsumer.create(settings, context, fetchBytes, worker);
     try {
       commitFirstOffsets(consumer);
       known.save();
-      PartitionAssignment assignment =
-          new PartitionAssignment(consumer, listener, bounds, known, settings, context);
+      PartitionAssignment assignment = new PartitionAssignment(this, consumer, listener);
       List<String> required =
           context.isPreview()
               ? assign(consumer, assignment, worker)
               : subscribe(consumer, assignment);
-      BrokerHealthCheck healthCheck =
-          new BrokerHealthCheck(this::admin, settings, required, assignment, bounds);
-      return new KafkaReader(consumer, assignment, healthCheck, this::readerFailure);
+      return new KafkaReader(this, consumer, assignment, required);
     } catch (KafkaException | WeirException e) {
       consumer.close();
       throw readerFailure(e);
     }
   }
 
-  private WeirException readerFailure(RuntimeException thrown) {
+  WeirException readerFailure(RuntimeException thrown) {
     return unexplained.escalateIfRepeated(
         KafkaErrors.translate(thrown, settings), System.nanoTime());
   }
@@ -134,10 +123,7 @@ final class KafkaConnection implements SourceConnection {
 
   @Override
   public synchronized void close() {
-    if (startupConsumer != null) {
-      startupConsumer.close();
-      startupConsumer = null;
-    }
+
     if (admin != null) {
       admin.close(Duration.ZERO);
       admin = null;
@@ -211,15 +197,6 @@ final class KafkaConnection implements SourceConnection {
     return topics;
   }
 
-  private synchronized SliceConsumer consumerFor(int worker) {
-    SliceConsumer consumer = startupConsumer;
-    if (worker != 0 || consumer == null) {
-      return SliceConsumer.create(settings, context, fetchBytes, worker);
-    }
-    startupConsumer = null;
-    return consumer;
-  }
-
   /**
    * Commits the starting offsets of all partitions before any reader joins. From then on, a
    * partition without an offset is a new one, and a restart cannot skip to a later end.
@@ -233,7 +210,7 @@ final class KafkaConnection implements SourceConnection {
   }
 
   /** Created on first use, so a run that always has records to read never starts one. */
-  private synchronized Admin admin() {
+  synchronized Admin admin() {
     if (admin == null) {
       admin = ClientProperties.newAdmin(settings);
     }

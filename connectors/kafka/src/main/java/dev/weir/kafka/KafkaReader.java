@@ -2,7 +2,6 @@ package dev.weir.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.api.source.SourceReader;
@@ -11,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -23,21 +21,22 @@ import org.jspecify.annotations.Nullable;
 final class KafkaReader implements SourceReader {
   private static final long PERIODIC_INTERVAL_NANOS = Duration.ofSeconds(1).toNanos();
 
+  private final KafkaConnection source;
   private final SliceConsumer consumer;
   private final PartitionAssignment assignment;
   private final BrokerHealthCheck healthCheck;
-  private final Function<RuntimeException, WeirException> failures;
+
   private long lastPeriodicNanos = System.nanoTime();
 
   KafkaReader(
+      KafkaConnection source,
       SliceConsumer consumer,
       PartitionAssignment assignment,
-      BrokerHealthCheck healthCheck,
-      Function<RuntimeException, WeirException> failures) {
+      List<String> requiredTopics) {
+    this.source = source;
     this.consumer = consumer;
     this.assignment = assignment;
-    this.healthCheck = healthCheck;
-    this.failures = failures;
+    this.healthCheck = new BrokerHealthCheck(source, assignment, requiredTopics);
   }
 
   @Override
@@ -51,7 +50,7 @@ final class KafkaReader implements SourceReader {
       pauseAllBut(wanted);
       fetch(maxWait);
     } catch (KafkaException e) {
-      throw failures.apply(e);
+      throw source.readerFailure(e);
     }
     return takeFetched(wanted);
   }
@@ -61,7 +60,7 @@ final class KafkaReader implements SourceReader {
     try {
       return assignment.commit(nextOffsets);
     } catch (KafkaException e) {
-      throw failures.apply(e);
+      throw source.readerFailure(e);
     }
   }
 
@@ -100,7 +99,8 @@ final class KafkaReader implements SourceReader {
     List<TopicPartition> resuming = new ArrayList<>();
     for (PartitionState partition : assignment.partitions()) {
       boolean pause = partition.isFetchedToEnd() || !wanted.test(partition.lane());
-      if (partition.setPaused(pause)) {
+      if (partition.isPaused != pause) {
+        partition.isPaused = pause;
         (pause ? pausing : resuming).add(partition.id());
       }
     }
@@ -113,7 +113,7 @@ final class KafkaReader implements SourceReader {
   }
 
   private void fetch(Duration maxWait) {
-    if (assignment.isPreview() && assignment.partitions().isEmpty()) {
+    if (source.context.isPreview() && assignment.partitions().isEmpty()) {
       // The client refuses to poll with neither partitions nor a group.
       return;
     }

@@ -54,14 +54,13 @@ public record KafkaSinkSettings(
     forward = Set.copyOf(forward);
     headers = Collections.unmodifiableMap(new LinkedHashMap<>(headers));
     properties = Map.copyOf(properties);
-    KafkaClientSettings.check(brokers, brokerTimeout);
-    KafkaClientSettings.checkTls(tls, properties);
+    KafkaClientSettings.check(brokers, brokerTimeout, tls, properties);
     Settings.requireLiteral(
         topic,
         "topic",
         "List a sink for each topic under sinks, each with a when that chooses its records.");
     KafkaClientSettings.checkTopic(topic, "topic");
-    properties.forEach(PropertyRules::checkForProducer);
+    properties.forEach(PropertyRules.PRODUCER::check);
   }
 
   public static Builder builder() {

@@ -65,13 +65,12 @@ public record KafkaSourceSettings(
   public KafkaSourceSettings {
     topics = topics.stream().distinct().toList();
     properties = Map.copyOf(properties);
-    KafkaClientSettings.check(brokers, brokerTimeout);
-    KafkaClientSettings.checkTls(tls, properties);
+    KafkaClientSettings.check(brokers, brokerTimeout, tls, properties);
     require(topics.isEmpty() != (pattern == null), "topics", "give either topics or a pattern");
     topics.forEach(topic -> KafkaClientSettings.checkTopic(topic, "topics"));
     require(pattern == null || compiles(pattern), "pattern", "must be a regular expression");
     require(!group.isBlank(), "group", "must not be blank");
-    properties.forEach(PropertyRules::checkForConsumer);
+    properties.forEach(PropertyRules.CONSUMER::check);
   }
 
   public static Builder builder() {

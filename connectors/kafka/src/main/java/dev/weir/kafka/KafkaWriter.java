@@ -12,7 +12,6 @@ import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.api.source.Meta;
 import dev.weir.kafka.KafkaSinkSettings.Forwarded;
 import dev.weir.kafka.TopicAdmin.Compaction;
-import dev.weir.toolkit.message.EncodingHeaders;
 import dev.weir.toolkit.message.Forwarding;
 import dev.weir.toolkit.message.MessageField;
 import dev.weir.toolkit.message.MessageFields;
@@ -97,7 +96,7 @@ final class KafkaWriter implements ByteSink.Writer {
             block.isTombstone(row) ? null : block.bytesOf(row));
     if (origin != null && forwarding.includes(Forwarded.HEADERS)) {
       for (Meta.Header header : origin.headers()) {
-        if (forwarding.keeps(header) && (forwardsKeys() || !EncodingHeaders.describesKey(header))) {
+        if (forwarding.keeps(header) && (forwardsKeys() || !Forwarding.describesKey(header))) {
           message.headers().add(header.name(), header.value());
         }
       }

@@ -1,9 +1,9 @@
 package dev.weir.kafka;
 
 import static java.util.Comparator.comparingInt;
-import static java.util.stream.Collectors.toMap;
 
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor;
@@ -23,13 +23,10 @@ public final class LockAssignor implements ConsumerPartitionAssignor {
             members.entrySet(), comparingInt(member -> member.getValue().ownedPartitions().size()));
     List<TopicPartition> firstPartition =
         List.of(new TopicPartition(holder.getValue().topics().getFirst(), 0));
-    return new GroupAssignment(
-        members.keySet().stream()
-            .collect(
-                toMap(
-                    id -> id,
-                    id ->
-                        new Assignment(id.equals(holder.getKey()) ? firstPartition : List.of()))));
+    Map<String, Assignment> assignments = new HashMap<>();
+    members.keySet().forEach(id -> assignments.put(id, new Assignment(List.of())));
+    assignments.put(holder.getKey(), new Assignment(firstPartition));
+    return new GroupAssignment(assignments);
   }
 
   /** Under the eager protocol the holder would give its partition up whenever another asks. */

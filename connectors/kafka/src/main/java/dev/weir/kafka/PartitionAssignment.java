@@ -7,7 +7,6 @@ import dev.weir.api.Metrics;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
-import dev.weir.api.source.SourceContext;
 import dev.weir.kafka.KafkaSourceSettings.OnOffsetGone;
 import dev.weir.toolkit.source.Bounds;
 import dev.weir.toolkit.source.LaneMetrics;
@@ -35,32 +34,23 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
   /** Otherwise a commit queued behind a JoinGroup waits for the group's slowest member. */
   private static final Duration MAX_COMMIT_WAIT = Duration.ofSeconds(5);
 
+  private final KafkaConnection source;
   private final SliceConsumer consumer;
   private final LaneListener listener;
   private final Bounds<TopicPartition> bounds;
-  private final KnownOffsets known;
-  private final KafkaSourceSettings settings;
-  private final Metrics metrics;
+
   private final boolean isPreview;
   private final Map<TopicPartition, PartitionState> assigned = new LinkedHashMap<>();
   private boolean joined;
   private boolean commitFailed;
   private boolean closed;
 
-  PartitionAssignment(
-      SliceConsumer consumer,
-      LaneListener listener,
-      Bounds<TopicPartition> bounds,
-      KnownOffsets known,
-      KafkaSourceSettings settings,
-      SourceContext context) {
+  PartitionAssignment(KafkaConnection source, SliceConsumer consumer, LaneListener listener) {
+    this.source = source;
     this.consumer = consumer;
     this.listener = listener;
-    this.bounds = bounds;
-    this.known = known;
-    this.settings = settings;
-    this.metrics = context.metrics();
-    this.isPreview = context.isPreview();
+    this.bounds = source.bounds;
+    this.isPreview = source.context.isPreview();
   }
 
   Collection<PartitionState> partitions() {
@@ -69,11 +59,6 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
 
   @Nullable PartitionState get(TopicPartition id) {
     return assigned.get(id);
-  }
-
-  /** True if the partitions are assigned manually, outside any group. */
-  boolean isPreview() {
-    return isPreview;
   }
 
   boolean isExhausted() {
@@ -100,11 +85,11 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
         isPreview ? new HashMap<>() : consumer.existingCommits(unread);
     unread.removeAll(starts.keySet());
     if (!starts.isEmpty()) {
-      LOG.log(INFO, () -> "The group " + settings.group() + " resumes " + describe(starts));
+      LOG.log(INFO, () -> "The group " + source.settings.group() + " resumes " + describe(starts));
     }
     consumer
         .beginningOffsets(unread)
-        .forEach((id, offset) -> starts.put(id, new OffsetAndMetadata(known.startOf(id, offset))));
+        .forEach((id, first) -> assign(id, new OffsetAndMetadata(source.known.startOf(id, first))));
     starts.forEach(this::assign);
   }
 
@@ -144,7 +129,7 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
     try {
       consumer.commitSync(offsets, MAX_COMMIT_WAIT);
       offsets.forEach((id, offset) -> bounds.committed(id, offset.offset()));
-      known.committed(offsets);
+      source.known.committed(offsets);
       commitFailed = false;
     } catch (RebalanceInProgressException | CommitFailedException | RetriableException e) {
       // The next poll completes a rebalance. If this is an outage, the health check reports it.
@@ -160,7 +145,7 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
       return;
     }
     Lane lane = partition.lane();
-    if (settings.onOffsetGone() == OnOffsetGone.FAIL) {
+    if (source.settings.onOffsetGone() == OnOffsetGone.FAIL) {
       throw KafkaErrors.OFFSET_GONE
           .because("the broker does not have this offset")
           .with(ErrorField.LANE, lane)
@@ -168,7 +153,7 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
     }
     long earliest = consumer.beginningOffsets(List.of(id)).getOrDefault(id, 0L);
     LOG.log(WARNING, "Offset " + offset + " of " + lane + " is gone; going on from " + earliest);
-    LaneMetrics.skipped(metrics, lane).add(Math.max(0, earliest - offset));
+    LaneMetrics.skipped(source.context.metrics(), lane).add(Math.max(0, earliest - offset));
     if (earliest > offset) {
       consumer.seek(id, earliest);
       partition.add(List.of(), earliest, System.nanoTime());
@@ -229,6 +214,6 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
 
   /** Not cached: a worker that learns late of a loss removes the new owner's series. */
   private Metrics.Gauge lagGauge(PartitionState partition) {
-    return LaneMetrics.lag(metrics, partition.lane());
+    return LaneMetrics.lag(source.context.metrics(), partition.lane());
   }
 }

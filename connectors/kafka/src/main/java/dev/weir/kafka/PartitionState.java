@@ -24,7 +24,7 @@ final class PartitionState implements Bounds.Holding<TopicPartition> {
   private long polledTo;
   private long logEnd = -1;
   private long lastFetchNanos;
-  private boolean paused;
+  boolean isPaused;
 
   PartitionState(TopicPartition id, long start, Bounds<TopicPartition> bounds, long nowNanos) {
     this.id = id;
@@ -85,13 +85,6 @@ final class PartitionState implements Bounds.Holding<TopicPartition> {
 
   boolean isReadToEnd() {
     return isFetchedToEnd() && fetched.isEmpty();
-  }
-
-  /** Returns true if the state has changed. */
-  boolean setPaused(boolean pause) {
-    boolean changed = paused != pause;
-    paused = pause;
-    return changed;
   }
 
   /** True if the partition is not at the run's end, and has not advanced since that time. */

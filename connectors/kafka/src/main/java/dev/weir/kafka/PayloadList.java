@@ -38,7 +38,11 @@ final class PayloadList extends AbstractList<Payload> implements RandomAccess {
   private long overheadBytes;
   private int copiedBytes;
 
-  private PayloadList(
+  /**
+   * @param bytes the response of which all keys, values and headers are slices or, with {@code
+   *     copy}, an empty array of the size of all keys and values
+   */
+  PayloadList(
       Lane lane, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, byte[] bytes, boolean copy) {
     this.lane = lane;
     this.bytes = bytes;
@@ -58,18 +62,6 @@ final class PayloadList extends AbstractList<Payload> implements RandomAccess {
         keepHeaders(i, own, copy);
       }
     }
-  }
-
-  /** Leaves keys, values and headers in {@code response}, of which they are all slices. */
-  static PayloadList sharing(
-      Lane lane, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, byte[] response) {
-    return new PayloadList(lane, records, response, false);
-  }
-
-  /** Copies keys, values and headers. The keys and values add up to {@code totalBytes}. */
-  static PayloadList copying(
-      Lane lane, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, int totalBytes) {
-    return new PayloadList(lane, records, new byte[totalBytes], true);
   }
 
   /** The memory that this holds apart from the array of keys and values. */

@@ -40,12 +40,8 @@ final class SliceConsumer extends KafkaConsumer<ByteBuffer, ByteBuffer> {
       // Without a group, the client cannot join one or commit to it.
       properties.remove("group.id");
     }
-    try {
-      return new SliceConsumer(
-          properties, new Slices(context.workerBudgetBytes() / POLLS_PER_BUDGET));
-    } catch (KafkaException e) {
-      throw KafkaErrors.refusedProperties(e);
-    }
+    Slices slices = new Slices(context.workerBudgetBytes() / POLLS_PER_BUDGET);
+    return ClientProperties.create(() -> new SliceConsumer(properties, slices));
   }
 
   @Override

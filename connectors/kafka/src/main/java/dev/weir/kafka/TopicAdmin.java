@@ -3,8 +3,10 @@ package dev.weir.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
+import dev.weir.toolkit.net.NetworkFailure;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -13,11 +15,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Requests about a sink's topic, each through an admin client of its own. They block. */
@@ -39,13 +39,10 @@ final class TopicAdmin {
    * @return the number of its partitions
    */
   static int requireTopic(KafkaSinkSettings settings) {
-    String topic = settings.topic();
-    return administer(
-            settings,
-            admin ->
-                requireNonNull(admin.describeTopics(List.of(topic)).topicNameValues().get(topic)))
-        .partitions()
-        .size();
+    var topics =
+        administer(
+            settings, admin -> admin.describeTopics(List.of(settings.topic())).allTopicNames());
+    return requireNonNull(topics.get(settings.topic())).partitions().size();
   }
 
   static String clusterId(KafkaSinkSettings settings) {
@@ -55,14 +52,9 @@ final class TopicAdmin {
   static Compaction compactionOf(KafkaSinkSettings settings) {
     ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, settings.topic());
     try {
-      Config config =
-          administer(
-              settings,
-              admin -> requireNonNull(admin.describeConfigs(List.of(topic)).values().get(topic)));
-      ConfigEntry policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG);
-      return policy != null && policy.value().contains(TopicConfig.CLEANUP_POLICY_COMPACT)
-          ? Compaction.ON
-          : Compaction.OFF;
+      var configs = administer(settings, admin -> admin.describeConfigs(List.of(topic)).all());
+      ConfigEntry policy = requireNonNull(configs.get(topic)).get("cleanup.policy");
+      return policy != null && policy.value().contains("compact") ? Compaction.ON : Compaction.OFF;
     } catch (WeirException e) {
       if (e.failureClass() == FailureClass.RETRYABLE) {
         throw e;
@@ -71,16 +63,23 @@ final class TopicAdmin {
     }
   }
 
-  /** Creates the topic with one partition, unless another machine has just done so. */
-  static void createCompacted(KafkaSinkSettings settings) {
+  /** Creates the topic with one partition, unless it exists or another machine has just made it. */
+  static void createCompactedIfMissing(KafkaSinkSettings settings) {
+    try {
+      requireTopic(settings);
+      return;
+    } catch (WeirException e) {
+      if (!e.descriptor().equals(Errors.NOT_FOUND)) {
+        throw e;
+      }
+    }
     NewTopic topic =
         new NewTopic(settings.topic(), Optional.of(1), Optional.empty())
-            .configs(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT));
+            .configs(Map.of("cleanup.policy", "compact"));
     try {
       administer(settings, admin -> admin.createTopics(List.of(topic)).all());
     } catch (WeirException e) {
-      if (!(e.getCause() instanceof ExecutionException failed
-          && failed.getCause() instanceof TopicExistsException)) {
+      if (NetworkFailure.causes(e).noneMatch(TopicExistsException.class::isInstance)) {
         throw e.with(ErrorField.REMEDY, "Create the topic, with cleanup.policy=compact.");
       }
     }

@@ -2,7 +2,6 @@ package dev.weir.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.SinkContext;
@@ -48,9 +47,7 @@ record TopicLog(
     }
   }
 
-  /**
-   * Writes which error records are resolved to a compacted topic, and creates it if it is missing.
-   */
+  /** Writes which error records are resolved to a compacted topic, which it creates if needed. */
   record ResolutionSink(KafkaSinkSettings settings) implements RowSink, TopicSink {
     static ResolutionSink beside(KafkaSinkSettings errors) {
       return new ResolutionSink(
@@ -65,14 +62,7 @@ record TopicLog(
 
     @Override
     public Writer open(SinkContext context) {
-      try {
-        TopicAdmin.requireTopic(settings);
-      } catch (WeirException e) {
-        if (!e.descriptor().equals(Errors.NOT_FOUND)) {
-          throw e;
-        }
-        TopicAdmin.createCompacted(settings);
-      }
+      TopicAdmin.createCompactedIfMissing(settings);
       return new RowLogWriter(new TopicProducer(settings), this::messageOf, null);
     }
 

@@ -13,8 +13,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
@@ -31,10 +31,12 @@ final class TopicLogReader implements RowLog.Reader {
 
   private final TopicLog log;
   private final KafkaSinkSettings settings;
-  private final Map<Integer, Long> firstVisited = new HashMap<>();
-  private final Map<Integer, Long> nextOffsets = new HashMap<>();
+  private final Map<Integer, Visited> visited = new HashMap<>();
   private final Map<MessageId, ConsumerRecord<byte[], byte[]>> fetched = new HashMap<>();
   private @Nullable KafkaConsumer<byte[], byte[]> consumer;
+
+  /** The offsets of a partition that have been visited. */
+  private record Visited(long first, long next) {}
 
   private record MessageId(int partition, long offset) {}
 
@@ -45,33 +47,31 @@ final class TopicLogReader implements RowLog.Reader {
 
   @Override
   public boolean readNew(RowLog.Visitor visitor) {
-    return call(
-        client -> {
-          List<TopicPartition> partitions = partitions(client);
-          Map<TopicPartition, Long> starts = client.beginningOffsets(partitions);
-          Map<TopicPartition, Long> ends = client.endOffsets(partitions);
-          if (hasLostAny(starts, ends)) {
-            return false;
-          }
-          for (TopicPartition partition : partitions) {
-            long start =
-                nextOffsets.getOrDefault(
-                    partition.partition(), requireNonNull(starts.get(partition)));
-            fetch(
-                client,
-                partition,
-                start,
-                requireNonNull(ends.get(partition)),
-                messages -> messages.forEach(message -> visit(message, visitor)));
-          }
-          return true;
-        });
+    return call(() -> visitNew(visitor));
+  }
+
+  private boolean visitNew(RowLog.Visitor visitor) {
+    List<TopicPartition> partitions = partitions();
+    Map<TopicPartition, Long> starts = client().beginningOffsets(partitions);
+    Map<TopicPartition, Long> ends = client().endOffsets(partitions);
+    for (Map.Entry<Integer, Visited> seen : visited.entrySet()) {
+      TopicPartition id = new TopicPartition(settings.topic(), seen.getKey());
+      if (starts.getOrDefault(id, Long.MAX_VALUE) > seen.getValue().first
+          || ends.getOrDefault(id, 0L) < seen.getValue().next) {
+        return false; // Retention has removed a visited message, or the topic has been made anew.
+      }
+    }
+    for (TopicPartition id : partitions) {
+      Visited seen = visited.get(id.partition());
+      long from = seen == null ? requireNonNull(starts.get(id)) : seen.next;
+      fetch(id, from, requireNonNull(ends.get(id)), all -> all.forEach(one -> visit(one, visitor)));
+    }
+    return true;
   }
 
   @Override
   public void rewind() {
-    firstVisited.clear();
-    nextOffsets.clear();
+    visited.clear();
     fetched.clear();
   }
 
@@ -79,12 +79,12 @@ final class TopicLogReader implements RowLog.Reader {
   public @Nullable Row read(int segment, long position) {
     MessageId id = new MessageId(segment, position);
     if (!fetched.containsKey(id)) {
-      long from =
-          Math.max(firstVisited.getOrDefault(segment, position), position - PREFETCH_BEFORE);
+      Visited seen = visited.get(segment);
+      long from = seen == null ? position : Math.max(seen.first, position - PREFETCH_BEFORE);
       TopicPartition partition = new TopicPartition(settings.topic(), segment);
       call(
-          client -> {
-            fetch(client, partition, from, position + 1, this::keep);
+          () -> {
+            fetch(partition, from, position + 1, this::keep);
             return true;
           });
     }
@@ -105,9 +105,9 @@ final class TopicLogReader implements RowLog.Reader {
     }
   }
 
-  private List<TopicPartition> partitions(KafkaConsumer<byte[], byte[]> client) {
+  private List<TopicPartition> partitions() {
     List<TopicPartition> partitions =
-        client.partitionsFor(settings.topic()).stream()
+        client().partitionsFor(settings.topic()).stream()
             .map(each -> new TopicPartition(each.topic(), each.partition()))
             .sorted(Comparator.comparingInt(TopicPartition::partition))
             .toList();
@@ -117,18 +117,6 @@ final class TopicLogReader implements RowLog.Reader {
           .with(ErrorField.RESOURCE, settings.topic());
     }
     return partitions;
-  }
-
-  /** Whether retention has removed a visited message, or the topic has been made anew. */
-  private boolean hasLostAny(Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {
-    return firstVisited.entrySet().stream()
-        .anyMatch(
-            first -> {
-              TopicPartition partition = new TopicPartition(settings.topic(), first.getKey());
-              return starts.getOrDefault(partition, Long.MAX_VALUE) > first.getValue()
-                  || ends.getOrDefault(partition, 0L)
-                      < nextOffsets.getOrDefault(first.getKey(), 0L);
-            });
   }
 
   private void visit(ConsumerRecord<byte[], byte[]> message, RowLog.Visitor visitor) {
@@ -141,8 +129,8 @@ final class TopicLogReader implements RowLog.Reader {
       throw e.with(ErrorField.LANE, message.topic() + "/" + message.partition())
           .with(ErrorField.OFFSET, message.offset());
     }
-    firstVisited.putIfAbsent(message.partition(), message.offset());
-    nextOffsets.put(message.partition(), message.offset() + 1);
+    Visited one = new Visited(message.offset(), message.offset() + 1);
+    visited.merge(message.partition(), one, (old, _) -> new Visited(old.first, one.next));
   }
 
   private void keep(List<ConsumerRecord<byte[], byte[]>> messages) {
@@ -152,11 +140,11 @@ final class TopicLogReader implements RowLog.Reader {
   }
 
   private void fetch(
-      KafkaConsumer<byte[], byte[]> client,
       TopicPartition partition,
       long from,
       long until,
       Consumer<List<ConsumerRecord<byte[], byte[]>>> handler) {
+    KafkaConsumer<byte[], byte[]> client = client();
     client.assign(List.of(partition));
     client.seek(partition, from);
     long lastFetchNanos = System.nanoTime();
@@ -171,11 +159,11 @@ final class TopicLogReader implements RowLog.Reader {
     }
   }
 
-  private <T> T call(Function<KafkaConsumer<byte[], byte[]>, T> request) {
+  private boolean call(BooleanSupplier request) {
     // An interrupt asks a replay to stop gracefully, but would make the client throw.
     boolean interrupted = Thread.interrupted();
     try {
-      return request.apply(connected());
+      return request.getAsBoolean();
     } catch (KafkaException e) {
       interrupted |= Thread.interrupted();
       close();
@@ -187,7 +175,7 @@ final class TopicLogReader implements RowLog.Reader {
     }
   }
 
-  private KafkaConsumer<byte[], byte[]> connected() {
+  private KafkaConsumer<byte[], byte[]> client() {
     if (consumer == null) {
       consumer = ClientProperties.newConsumer(ClientProperties.forReadingBack(settings));
     }

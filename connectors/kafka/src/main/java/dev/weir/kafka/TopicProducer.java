@@ -93,11 +93,8 @@ final class TopicProducer implements AutoCloseable {
     Producer<byte[], byte[]> client = producer;
     if (client == null) {
       ByteArraySerializer bytes = new ByteArraySerializer();
-      try {
-        client = new KafkaProducer<>(ClientProperties.forProducer(settings), bytes, bytes);
-      } catch (KafkaException e) {
-        throw KafkaErrors.refusedProperties(e);
-      }
+      Map<String, Object> properties = ClientProperties.forProducer(settings);
+      client = ClientProperties.create(() -> new KafkaProducer<>(properties, bytes, bytes));
       producer = client;
     }
     return client;

@@ -69,9 +69,7 @@ public final class MemorySource implements Source {
     return this;
   }
 
-  /**
-   * Appends a change to the first lane, which makes this a change stream. A delete needs no row.
-   */
+  /** Appends a change to the first lane, making this a change stream. A delete needs no row. */
   public synchronized MemorySource addChange(Change change, @Nullable String row) {
     lanes.getFirst().add(null, row == null ? null : row.getBytes(UTF_8), List.of(), change);
     tables.add(change.table());
@@ -118,16 +116,12 @@ public final class MemorySource implements Source {
     commitFailures.add(failure);
   }
 
-  /**
-   * Makes the next commit return false, as during a rebalance, so that the engine tries it again.
-   */
+  /** Makes the next commit return false, as during a rebalance. */
   public synchronized void deferNextCommit() {
     isCommitDeferred = true;
   }
 
-  /**
-   * Moves a lane to a worker, which may be its owner, after the owner has delivered and committed.
-   */
+  /** Moves a lane to a worker, which may be its owner, once it is delivered and committed. */
   public synchronized void revoke(int lane, int toWorker) {
     lanes.get(lane).rebalance = new MemoryLane.Rebalance(toWorker, true);
   }
@@ -148,7 +142,11 @@ public final class MemorySource implements Source {
     return new SourceConnection() {
       @Override
       public SourceReader openReader(int worker, LaneListener listener) {
-        return MemorySource.this.openReader(worker, listener);
+        synchronized (MemorySource.this) {
+          MemoryReader reader = new MemoryReader(MemorySource.this, worker, listener);
+          readers.put(worker, reader);
+          return reader;
+        }
       }
 
       @Override
@@ -171,12 +169,6 @@ public final class MemorySource implements Source {
   @Override
   public String description() {
     return "memory";
-  }
-
-  private synchronized SourceReader openReader(int worker, LaneListener listener) {
-    MemoryReader reader = new MemoryReader(this, worker, listener);
-    readers.put(worker, reader);
-    return reader;
   }
 
   synchronized void commit(int worker, Map<Lane, Long> offsets) {

@@ -4,22 +4,32 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.Read;
+import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.sink.Block;
+import dev.weir.api.source.Lane;
+import dev.weir.api.source.Meta;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Binder;
 import dev.weir.binding.Decoder;
 import dev.weir.binding.Shape;
+import dev.weir.engine.errors.ErrorRows;
 import dev.weir.testkit.SinkContract.Item;
+import dev.weir.toolkit.text.ValueText;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the records that {@link SinkContract} writes, and reads them back from rows. */
+/**
+ * Makes the items and error records that {@link SinkContract} writes, and reads them back from
+ * rows.
+ */
 final class SampleItems {
   private SampleItems() {}
 
@@ -75,5 +85,36 @@ final class SampleItems {
     Read<Row> whole = new Read.OfObject<>(Type.ANY, row -> row, _ -> {});
     Decoder<Row, Item> decoder = Binder.decoder(whole, Shape.of(Item.class));
     return rows.map(decoder::decode);
+  }
+
+  static Row errorRecord(String id, byte[] original, @Nullable Row current) {
+    return ErrorRows.toRow(
+        new ErrorRecord(
+            id,
+            "payload-" + id,
+            "test",
+            "hash",
+            Instant.parse("2023-11-14T22:13:20.123Z"),
+            "check",
+            null,
+            Errors.CHECK_FAILED.code(),
+            "The record failed a check",
+            null,
+            new ErrorRecord.Position(new Lane("orders", "0"), 7, 0, null),
+            0,
+            null,
+            0,
+            List.of(new Meta.Header("trace", original)),
+            new ErrorRecord.Original(original, null, "json", Map.of()),
+            current,
+            false,
+            null,
+            false));
+  }
+
+  static List<String> keptVersions(Row errorRecord) {
+    return Stream.of("id", "original", "current")
+        .map(key -> ValueText.of(Objects.requireNonNullElse(errorRecord.get(key), "null")))
+        .toList();
   }
 }

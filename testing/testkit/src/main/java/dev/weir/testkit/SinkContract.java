@@ -1,7 +1,7 @@
 package dev.weir.testkit;
 
-import static dev.weir.testkit.SampleErrors.errorRecord;
 import static dev.weir.testkit.SampleItems.asItems;
+import static dev.weir.testkit.SampleItems.errorRecord;
 import static dev.weir.testkit.SampleItems.extreme;
 import static dev.weir.testkit.SampleItems.item;
 import static dev.weir.testkit.SampleItems.items;
@@ -264,9 +264,9 @@ public abstract class SinkContract {
           .isEmpty();
     }
 
-    assertThat(storedErrors().stream().map(SampleErrors::keptVersions))
+    assertThat(storedErrors().stream().map(SampleItems::keptVersions))
         .containsExactlyInAnyOrderElementsOf(
-            records.stream().map(SampleErrors::keptVersions).toList());
+            records.stream().map(SampleItems::keptVersions).toList());
   }
 
   private DrivenSink<Item> open(Path state) throws Exception {

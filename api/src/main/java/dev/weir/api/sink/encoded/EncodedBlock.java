@@ -9,7 +9,6 @@ import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A batch of encoded rows. It keeps the rows too, since a format need not decode them. */
@@ -27,11 +26,7 @@ public final class EncodedBlock implements Block {
   /** Empty unless the table {@linkplain EncodedTable#keepsOrigins() keeps origins}. */
   private final @Nullable Meta[] origins;
 
-  EncodedBlock(RowFormat.Encoding encoding, RowBlock rows, byte[] bytes, int[] starts) {
-    this(encoding, rows, bytes, starts, new Meta[0]);
-  }
-
-  private EncodedBlock(
+  EncodedBlock(
       RowFormat.Encoding encoding,
       RowBlock rows,
       byte[] bytes,
@@ -42,14 +37,6 @@ public final class EncodedBlock implements Block {
     this.rows = rows;
     this.bytes = bytes;
     this.starts = starts;
-  }
-
-  EncodedBlock withOrigins(IntFunction<@Nullable Meta> ofRow) {
-    @Nullable Meta[] known = new Meta[rowCount()];
-    for (int row = 0; row < known.length; row++) {
-      known[row] = ofRow.apply(row);
-    }
-    return new EncodedBlock(encoding, rows, bytes, starts, known);
   }
 
   /** The message that a row was made from, if the table keeps origins and it is known. */
@@ -131,8 +118,9 @@ public final class EncodedBlock implements Block {
       copyRow(indexes[i], out);
       kept[i + 1] = out.size();
     }
-    EncodedBlock slice = new EncodedBlock(encoding, rows.slice(indexes), out.toByteArray(), kept);
-    return origins.length == 0 ? slice : slice.withOrigins(row -> origins[indexes[row]]);
+    @Nullable Meta[] keptOrigins = new Meta[origins.length == 0 ? 0 : indexes.length];
+    Arrays.setAll(keptOrigins, i -> origins[indexes[i]]);
+    return new EncodedBlock(encoding, rows.slice(indexes), out.toByteArray(), kept, keptOrigins);
   }
 
   private void copyRow(int row, OutputBuffer out) {

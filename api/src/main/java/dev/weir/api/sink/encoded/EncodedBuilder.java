@@ -66,9 +66,13 @@ class EncodedBuilder implements BlockBuilder<EncodedBlock>, Write.OfObject {
 
   @Override
   public EncodedBlock seal() {
+    return sealWith(new Meta[0]);
+  }
+
+  EncodedBlock sealWith(@Nullable Meta[] origins) {
     RowBlock plain = new RowBlock(Arrays.asList(Arrays.copyOf(rows, count)), rowsBytes);
     int[] bounds = Arrays.copyOf(starts, count + 1);
-    EncodedBlock block = new EncodedBlock(encoding, plain, out.toByteArray(), bounds);
+    EncodedBlock block = new EncodedBlock(encoding, plain, out.toByteArray(), bounds, origins);
     rows = new Row[rows.length];
     out.truncate(0);
     count = 0;
@@ -97,7 +101,9 @@ class EncodedBuilder implements BlockBuilder<EncodedBlock>, Write.OfObject {
 
     @Override
     public EncodedBlock seal(IntFunction<@Nullable Meta> origins) {
-      return seal().withOrigins(origins);
+      @Nullable Meta[] known = new Meta[super.count];
+      Arrays.setAll(known, origins);
+      return sealWith(known);
     }
   }
 }

@@ -1,12 +1,16 @@
 package dev.weir.toolkit.message;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.Table;
 import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.api.sink.encoded.EncodedTable;
 import dev.weir.api.source.Meta;
+import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Decides what a broker's sink copies from the source's messages to its own: the {@code forward}
@@ -16,6 +20,16 @@ import java.util.Set;
  * @param <P> the sink's names for the parts of a message, such as its key and headers
  */
 public final class Forwarding<P> {
+  // The headers that describe an encoding, as Confluent, Apicurio, Cloudera, Spring and CloudEvents
+  // name them. On a re-encoded copy they would mislead its consumers.
+  private static final Pattern OF_KEY =
+      names("__key_schema_id|apicurio\\.key\\..*|key\\.schema\\.version\\.id");
+  private static final Pattern OF_VALUE =
+      names(
+          "__value_schema_id|apicurio\\.value\\..*|value\\.schema\\.version\\.id|ce_dataschema"
+              + "|content[-_]?(encoding|length|md5)");
+  private static final Pattern MEDIA_TYPE = names("(ce_data)?content[-_]?type");
+
   private final Set<P> parts;
   private final Set<String> ownHeaders;
   private final RowFormat format;
@@ -47,12 +61,33 @@ public final class Forwarding<P> {
    * itself, or if the header describes an encoding that the value no longer has.
    */
   public boolean keeps(Meta.Header header) {
-    return !ownHeaders.contains(header.name())
-        && !EncodingHeaders.describesOldValue(header, format);
+    return !ownHeaders.contains(header.name()) && !describesOldValue(header);
+  }
+
+  public static boolean describesKey(Meta.Header header) {
+    return OF_KEY.matcher(header.name()).matches();
   }
 
   /** A table whose blocks have each row's {@link EncodedBlock#origin}, if any part is forwarded. */
   public Table<EncodedBlock> tableOf(RowFormat.Encoding encoding, boolean takesTombstones) {
     return new EncodedTable(encoding, !parts.isEmpty(), takesTombstones);
+  }
+
+  private boolean describesOldValue(Meta.Header header) {
+    if (!MEDIA_TYPE.matcher(header.name()).matches()) {
+      return OF_VALUE.matcher(header.name()).matches();
+    }
+    String wordInMediaType =
+        switch (format.fileExtension()) {
+          case "jsonl" -> "json";
+          case "txt" -> "text/plain";
+          case String extension -> extension;
+        };
+    return header.value() == null
+        || !new String(header.value(), UTF_8).toLowerCase(Locale.ROOT).contains(wordInMediaType);
+  }
+
+  private static Pattern names(String alternatives) {
+    return Pattern.compile(alternatives, Pattern.CASE_INSENSITIVE);
   }
 }

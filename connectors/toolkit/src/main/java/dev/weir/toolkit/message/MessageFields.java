@@ -3,8 +3,7 @@ package dev.weir.toolkit.message;
 import dev.weir.api.source.Change;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -17,14 +16,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MessageFields {
   private final @Nullable MessageField key;
-  private final List<Header> headers = new ArrayList<>();
-
-  private record Header(String name, MessageField field) {}
+  private final Map<String, MessageField> headers = new LinkedHashMap<>();
 
   public MessageFields(@Nullable String keyField, Map<String, String> fieldsByHeader) {
     key = keyField == null ? null : new MessageField(keyField, "key");
-    fieldsByHeader.forEach(
-        (name, field) -> headers.add(new Header(name, new MessageField(field, "headers"))));
+    fieldsByHeader.forEach((name, field) -> headers.put(name, new MessageField(field, "headers")));
   }
 
   /** Throws at start if records of this type can never have one of the fields. */
@@ -32,7 +28,7 @@ public final class MessageFields {
     if (key != null) {
       key.requireIn(type);
     }
-    headers.forEach(header -> header.field.requireIn(type));
+    headers.values().forEach(field -> field.requireIn(type));
   }
 
   /**
@@ -54,10 +50,10 @@ public final class MessageFields {
   /** Gives the name and value of each header whose field is neither absent nor null. */
   public <T> void forEachHeader(
       Row row, BiFunction<MessageField, Row, @Nullable T> read, BiConsumer<String, T> action) {
-    for (Header header : headers) {
-      T value = read.apply(header.field, row);
+    for (Map.Entry<String, MessageField> header : headers.entrySet()) {
+      T value = read.apply(header.getValue(), row);
       if (value != null) {
-        action.accept(header.name, value);
+        action.accept(header.getKey(), value);
       }
     }
   }

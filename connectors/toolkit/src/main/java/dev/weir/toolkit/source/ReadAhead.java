@@ -6,10 +6,10 @@ import dev.weir.toolkit.framing.LineFraming;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,11 +72,9 @@ public final class ReadAhead<T> {
     if (isStopped) {
       throw stopped();
     }
-    if (queue.isEmpty()) {
-      notifyAll();
-    }
     queue.add(new Entry<>(item, bytes));
     queuedBytes += bytes;
+    notifyAll();
     try {
       while (queuedBytes > CAPACITY_BYTES) {
         wait();
@@ -93,7 +91,7 @@ public final class ReadAhead<T> {
   }
 
   /** Returns the next item without removing it, or null if none came in time. */
-  public synchronized @Nullable T peek(Duration maxWait) {
+  synchronized @Nullable T peek(Duration maxWait) {
     long deadlineNanos = System.nanoTime() + maxWait.toNanos();
     try {
       while (queue.isEmpty() && !hasThreadEnded && deadlineNanos - System.nanoTime() > 0) {
@@ -108,17 +106,20 @@ public final class ReadAhead<T> {
     return queue.isEmpty() ? null : queue.element().item();
   }
 
-  /** Removes queued items until they amount to {@code bytes} or none is left. Never blocks. */
-  public synchronized List<T> take(long bytes) {
-    List<T> items = new ArrayList<>();
-    long before = queuedBytes;
-    while (!queue.isEmpty() && before - queuedBytes < bytes) {
-      Entry<T> entry = queue.remove();
-      queuedBytes -= entry.bytes();
-      items.add(entry.item());
+  /** Removes and returns the next item. Returns null if none came in time, or it is not wanted. */
+  public @Nullable T poll(Predicate<T> wanted, Duration maxWait) {
+    T next = peek(maxWait);
+    if (next != null && !wanted.test(next)) {
+      LockSupport.parkNanos(maxWait.toNanos());
+      return null;
     }
-    notifyAll();
-    return items;
+    if (next != null) {
+      synchronized (this) {
+        queuedBytes -= queue.remove().bytes();
+        notifyAll();
+      }
+    }
+    return next;
   }
 
   /** Whether the reading thread has returned normally, and all its items have been taken. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import dev.weir.api.source.Framing;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.Payload;
@@ -15,10 +14,10 @@ import dev.weir.api.source.SourceReader;
 import dev.weir.toolkit.source.SingleLaneSource.PositionStore;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,7 @@ final class SingleLaneConnection implements SourceConnection {
   /** Null if the position is not stored: in a preview, or if the source cannot seek. */
   private final @Nullable PositionStore positions;
 
-  private @Nullable ReadAhead<MessagePayload> readAhead;
+  private @Nullable ReadAhead<PolledBatch> readAhead;
   private volatile boolean hasBeenIdle;
   private volatile long polledOffset;
   private volatile long committedOffset;
@@ -61,21 +60,21 @@ final class SingleLaneConnection implements SourceConnection {
 
   @Override
   public SourceReader openReader(int worker, LaneListener listener) {
-    return worker == 0 ? new LaneReader(readFromLastCommit()) : new NothingToRead();
+    return worker == 0 ? new LaneReader() : new NothingToRead();
   }
 
   @Override
   public Stream<Payload> firstPayloads() {
-    return Stream.ofNullable(source.canSeek() ? started().peek(Duration.ZERO) : awaitFirstRead());
+    PolledBatch first = source.canSeek() ? started().peek(Duration.ZERO) : awaitFirstRead();
+    return first == null ? Stream.empty() : Stream.of(first.payloads().getFirst());
   }
 
   /** Waits briefly for the reader's first result, and throws if that is a failure. */
-  private @Nullable Payload awaitFirstRead() {
-    ReadAhead<MessagePayload> queue = started();
+  private @Nullable PolledBatch awaitFirstRead() {
     long steps = FIRST_READ_WAIT.dividedBy(IDLE_WAIT);
-    Payload first = null;
+    PolledBatch first = null;
     for (int step = 0; step < steps && first == null && !hasBeenIdle; step++) {
-      first = queue.peek(IDLE_WAIT);
+      first = started().peek(IDLE_WAIT);
     }
     return first;
   }
@@ -90,7 +89,7 @@ final class SingleLaneConnection implements SourceConnection {
   }
 
   /** Keeps what has been read ahead if it follows the last commit, and otherwise reads again. */
-  private synchronized ReadAhead<MessagePayload> readFromLastCommit() {
+  private synchronized ReadAhead<PolledBatch> readFromLastCommit() {
     boolean hasUndelivered = committedOffset < polledOffset;
     if (hasUndelivered && !source.canSeek()) {
       throw Errors.READ_FAILED
@@ -104,9 +103,9 @@ final class SingleLaneConnection implements SourceConnection {
     return started();
   }
 
-  private synchronized ReadAhead<MessagePayload> started() {
+  private synchronized ReadAhead<PolledBatch> started() {
     if (readAhead == null) {
-      ReadAhead<MessagePayload> queue = new ReadAhead<>();
+      ReadAhead<PolledBatch> queue = new ReadAhead<>();
       long position = committedOffset;
       polledOffset = position;
       queue.start("weir-source", () -> readInto(queue, position));
@@ -115,25 +114,16 @@ final class SingleLaneConnection implements SourceConnection {
     return readAhead;
   }
 
-  private void readInto(ReadAhead<MessagePayload> queue, long position) {
+  private void readInto(ReadAhead<PolledBatch> queue, long position) {
     try (SingleLaneSource.Reader reader = source.open(position, context)) {
       long next = position;
       List<SourceMessage> messages;
       while (!queue.isStopped() && (messages = reader.read()) != null) {
-        for (SourceMessage message : messages) {
-          // Committing an offset that goes back would skip or repeat messages in the next run.
-          if (message.frame().offset() < next && source.canSeek()) {
-            throw Errors.INTERNAL_FAILURE.because(
-                "the source gave offset " + message.frame().offset() + " at position " + next);
-          }
-          next = message.nextOffset();
-          MessagePayload payload = new MessagePayload(lane, message);
-          queue.put(payload, payload.retainedBytes());
-        }
-        if (messages.isEmpty()) {
-          if (context.isPreview()) {
-            return;
-          }
+        if (!messages.isEmpty()) {
+          next = enqueue(messages, next, queue);
+        } else if (context.isPreview()) {
+          return;
+        } else {
           hasBeenIdle = true;
           Thread.sleep(IDLE_WAIT);
         }
@@ -145,29 +135,40 @@ final class SingleLaneConnection implements SourceConnection {
     }
   }
 
+  /** Queues the messages of one read as batches, and returns the position after them. */
+  private long enqueue(List<SourceMessage> messages, long position, ReadAhead<PolledBatch> queue)
+      throws IOException {
+    long batchBytes = ReadAhead.batchBytes(context.workerBudgetBytes());
+    for (Iterator<SourceMessage> left = messages.iterator(); left.hasNext(); ) {
+      List<Payload> payloads = new ArrayList<>();
+      long bytes = 0;
+      while (left.hasNext() && bytes < batchBytes) {
+        SourceMessage message = left.next();
+        // Committing an offset that goes back would skip or repeat messages in the next run.
+        if (message.frame().offset() < position && source.canSeek()) {
+          throw Errors.INTERNAL_FAILURE.because(
+              "the source gave offset " + message.frame().offset() + " at position " + position);
+        }
+        position = message.nextOffset();
+        payloads.add(message.toPayload(lane));
+        bytes += ReadAhead.retainedBytes(message.frame().bytes().remaining());
+      }
+      queue.put(new PolledBatch(lane, payloads, position, bytes), bytes);
+    }
+    return position;
+  }
+
   /** One worker's use of the queue, which outlives it. */
   private final class LaneReader implements SourceReader {
-    private final ReadAhead<MessagePayload> queue;
-    private boolean isExhausted;
-
-    LaneReader(ReadAhead<MessagePayload> queue) {
-      this.queue = queue;
-    }
+    private final ReadAhead<PolledBatch> queue = readFromLastCommit();
 
     @Override
     public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
-      if (!wanted.test(lane)) {
-        LockSupport.parkNanos(maxWait.toNanos());
-        return null;
+      PolledBatch batch = queue.poll(_ -> wanted.test(lane), maxWait);
+      if (batch != null) {
+        polledOffset = batch.nextOffset();
       }
-      if (queue.peek(maxWait) == null) {
-        isExhausted = queue.hasEnded();
-        return null;
-      }
-      List<MessagePayload> payloads = queue.take(ReadAhead.batchBytes(context.workerBudgetBytes()));
-      polledOffset = payloads.getLast().message().nextOffset();
-      long bytes = payloads.stream().mapToLong(MessagePayload::retainedBytes).sum();
-      return new PolledBatch(lane, payloads, polledOffset, bytes);
+      return batch;
     }
 
     @Override
@@ -182,39 +183,7 @@ final class SingleLaneConnection implements SourceConnection {
 
     @Override
     public boolean isExhausted() {
-      return isExhausted;
-    }
-  }
-
-  /** A message together with its lane, as the engine takes it. */
-  private record MessagePayload(Lane lane, SourceMessage message) implements FramedPayload {
-    long retainedBytes() {
-      return ReadAhead.retainedBytes(value().remaining());
-    }
-
-    @Override
-    public Framing.Frame frame() {
-      return message.frame();
-    }
-
-    @Override
-    public @Nullable String file() {
-      return message.file();
-    }
-
-    @Override
-    public @Nullable Instant timestamp() {
-      return message.timestamp();
-    }
-
-    @Override
-    public byte @Nullable [] key() {
-      return message.key();
-    }
-
-    @Override
-    public List<Header> headers() {
-      return message.headers();
+      return queue.hasEnded();
     }
   }
 }

@@ -42,8 +42,9 @@ public interface SingleLaneSource extends Source, Rewindable {
   @FunctionalInterface
   interface Reader extends AutoCloseable {
     /**
-     * Returns the next messages in the order of their offsets, which may have gaps. It may block
-     * for any length of time, and is not called while the pipeline is behind.
+     * Returns the next messages in the order of their offsets, which may have gaps. Return many at
+     * once if they are ready, since each call makes at least one batch. It may block for any length
+     * of time, and is not called while the pipeline is behind.
      *
      * @return an empty list if there is nothing yet, to be called again after a tenth of a second;
      *     or null at the end of the source, where the pipeline finishes

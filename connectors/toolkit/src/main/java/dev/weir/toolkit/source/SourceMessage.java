@@ -3,6 +3,7 @@ package dev.weir.toolkit.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.source.Framing;
+import dev.weir.api.source.Lane;
 import dev.weir.api.source.Meta;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -43,5 +44,9 @@ public record SourceMessage(
   public SourceMessage withMeta(
       @Nullable Instant timestamp, byte @Nullable [] key, List<Meta.Header> headers) {
     return new SourceMessage(frame, nextOffset, file, timestamp, key, List.copyOf(headers));
+  }
+
+  FramedPayload toPayload(Lane lane) {
+    return new FramedPayload(lane, frame, file, timestamp, key, headers);
   }
 }
