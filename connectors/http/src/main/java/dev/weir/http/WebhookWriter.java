@@ -10,14 +10,8 @@ import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.toolkit.net.BlockingHttpClient;
 import dev.weir.toolkit.net.HttpCall;
 import dev.weir.toolkit.net.HttpReply;
-import dev.weir.toolkit.net.NetworkFailure;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
-import java.net.ProxySelector;
-import java.net.Socket;
-import java.net.URI;
 import java.util.zip.GZIPOutputStream;
 
 /** Posts the batches of one run. Each body is what a file of that one batch would hold. */
@@ -55,11 +49,10 @@ final class WebhookWriter implements ByteSink.Writer {
   /** The server could take any request for a delivery, so this connects and sends nothing. */
   @Override
   public void check() {
-    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
-      socket.connect(
-          nextHop(), Math.clamp(settings.connectTimeout().toMillis(), 1, Integer.MAX_VALUE));
-    } catch (IOException e) {
-      throw NetworkFailure.translateConnecting(e).with(ErrorField.SERVER, server);
+    try {
+      client.checkReachable(WebhookRequests.parse(settings.url()));
+    } catch (WeirException e) {
+      throw e.with(ErrorField.SERVER, server);
     }
   }
 
@@ -84,15 +77,5 @@ final class WebhookWriter implements ByteSink.Writer {
       out.write(plain);
     }
     return compressed.toByteArray();
-  }
-
-  /** The server, or the proxy that the JVM's settings put in front of it. */
-  private InetSocketAddress nextHop() {
-    URI url = WebhookRequests.parse(settings.url());
-    ProxySelector proxies = ProxySelector.getDefault();
-    Proxy proxy = proxies == null ? Proxy.NO_PROXY : proxies.select(url).getFirst();
-    return proxy.address() instanceof InetSocketAddress hop
-        ? new InetSocketAddress(hop.getHostString(), hop.getPort())
-        : WebhookRequests.serverOf(settings.url()).resolve();
   }
 }

@@ -236,12 +236,6 @@ final class HttpSinkTest {
   }
 
   @Test
-  void aHeaderThatTheJdkWouldDropIsRefused() {
-    assertThatThrownBy(() -> settings().headers(Map.of("Origin", Secret.of("a"))).build())
-        .hasMessageContainingAll("setting: headers", "Origin cannot be set");
-  }
-
-  @Test
   void anAddressLikeATemplateIsRefusedButEscapedBytesAreNot() {
     for (String path : List.of("/{{type}}", "/%Y-%m-%d")) {
       assertThatThrownBy(() -> settings().url(receiver.url() + path).build())

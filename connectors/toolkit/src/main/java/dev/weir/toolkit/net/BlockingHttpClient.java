@@ -7,9 +7,12 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.net.ClientTls;
 import java.io.IOException;
-import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.Socket;
+import java.net.URI;
 import java.time.Duration;
-import java.util.concurrent.Callable;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -17,17 +20,18 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
-import javax.net.ssl.HttpsURLConnection;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.SSLSocketFactory;
+import org.apache.hc.core5.http.HttpException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An HTTP/1.1 client for connectors. It follows no redirect, never repeats a request that has a
- * body, and puts one deadline on the whole exchange. Thread-safe, and cheap to create.
+ * An HTTP/1.1 client for connectors. It keeps connections alive, follows no redirect, never repeats
+ * a request, and puts one deadline on the whole exchange. Thread-safe, and cheap to create.
  *
- * <p>It uses {@link HttpURLConnection}, which needs far less CPU than {@code java.net.http} both to
- * start and to send large bodies. That class cannot time out a write, so each exchange runs on a
- * virtual thread, whose socket closes when the thread is interrupted.
+ * <p>Apache HttpCore writes and parses the messages, with far less CPU than {@code java.net.http}
+ * needs to start and to send large bodies. A socket cannot time out a write, so each exchange runs
+ * on a virtual thread, whose socket closes when the thread is interrupted.
  */
 public final class BlockingHttpClient implements AutoCloseable {
   private final ExecutorService exchanges =
@@ -35,6 +39,9 @@ public final class BlockingHttpClient implements AutoCloseable {
   private final @Nullable SSLSocketFactory tlsSockets;
   private final int connectTimeoutMillis;
   private final int maxReplyBytes;
+
+  /** The most recently used comes first. Guarded by itself. */
+  private final Deque<OutgoingConnection> idle = new ArrayDeque<>();
 
   /**
    * Reads the files that {@code tls} names.
@@ -55,10 +62,10 @@ public final class BlockingHttpClient implements AutoCloseable {
    *     timeout}. The server may still have acted on the request.
    */
   public HttpReply send(HttpCall call, Duration timeout) {
-    Exchange exchange = new Exchange(call);
+    AtomicBoolean isConnected = new AtomicBoolean();
     Future<HttpReply> reply = null;
     try {
-      reply = exchanges.submit(exchange);
+      reply = exchanges.submit(() -> exchange(call, isConnected));
       return reply.get(NANOSECONDS.convert(timeout), NANOSECONDS);
     } catch (ExecutionException e) {
       throw switch (e.getCause()) {
@@ -67,7 +74,7 @@ public final class BlockingHttpClient implements AutoCloseable {
         case null, default -> new IllegalStateException(e);
       };
     } catch (TimeoutException _) {
-      throw (exchange.isConnected ? Errors.RESPONSE_TIMEOUT : Errors.CONNECTION_TIMEOUT)
+      throw (isConnected.get() ? Errors.RESPONSE_TIMEOUT : Errors.CONNECTION_TIMEOUT)
           .because("no answer within " + timeout.toMillis() + " ms");
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
@@ -81,44 +88,70 @@ public final class BlockingHttpClient implements AutoCloseable {
     }
   }
 
+  /** Connects to the server, or to the proxy in front of it, and sends nothing. */
+  public void checkReachable(URI uri) {
+    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+      socket.connect(HttpRoute.to(uri).firstHop(), connectTimeoutMillis);
+    } catch (IOException e) {
+      throw NetworkFailure.translateConnecting(e);
+    }
+  }
+
   /** Cancels the requests under way, and refuses new ones. */
   @Override
   public void close() {
     exchanges.shutdownNow();
+    synchronized (idle) {
+      idle.forEach(OutgoingConnection::abort);
+    }
   }
 
-  private final class Exchange implements Callable<HttpReply> {
-    private final HttpCall call;
-    private volatile boolean isConnected;
-
-    Exchange(HttpCall call) {
-      this.call = call;
+  private HttpReply exchange(HttpCall call, AtomicBoolean isConnected) {
+    OutgoingConnection connection = acquire(call.uri());
+    isConnected.set(true);
+    try {
+      return connection.exchange(call, maxReplyBytes);
+    } catch (IOException | HttpException e) {
+      throw NetworkFailure.translate(e);
+    } finally {
+      release(connection);
     }
+  }
 
-    @Override
-    public HttpReply call() {
-      HttpURLConnection connection = connect();
-      isConnected = true;
-      try {
-        return call.exchange(connection, maxReplyBytes);
-      } catch (IOException | RuntimeException e) {
-        connection.disconnect();
-        throw e instanceof RuntimeException unchecked ? unchecked : NetworkFailure.translate(e);
-      }
-    }
-
-    private HttpURLConnection connect() {
-      try {
-        HttpURLConnection connection = (HttpURLConnection) call.uri().toURL().openConnection();
-        if (tlsSockets != null && connection instanceof HttpsURLConnection secure) {
-          secure.setSSLSocketFactory(tlsSockets);
+  private OutgoingConnection acquire(URI uri) {
+    try {
+      HttpRoute route = HttpRoute.to(uri);
+      for (var pooled = takeIdle(route); pooled != null; pooled = takeIdle(route)) {
+        if (pooled.isUsable()) {
+          return pooled;
         }
-        connection.setConnectTimeout(connectTimeoutMillis);
-        call.configure(connection);
-        connection.connect();
-        return connection;
-      } catch (IOException e) {
-        throw NetworkFailure.translateConnecting(e);
+        pooled.abort();
+      }
+      return route.connect(tlsSockets, connectTimeoutMillis);
+    } catch (IOException e) {
+      throw NetworkFailure.translateConnecting(e);
+    }
+  }
+
+  private @Nullable OutgoingConnection takeIdle(HttpRoute route) {
+    synchronized (idle) {
+      idle.removeIf(OutgoingConnection::abortIfExpired);
+      for (OutgoingConnection connection : idle) {
+        if (connection.route.equals(route)) {
+          idle.remove(connection);
+          return connection;
+        }
+      }
+      return null;
+    }
+  }
+
+  private void release(OutgoingConnection connection) {
+    synchronized (idle) {
+      if (exchanges.isShutdown() || connection.isClosed()) {
+        connection.abort();
+      } else {
+        idle.push(connection);
       }
     }
   }

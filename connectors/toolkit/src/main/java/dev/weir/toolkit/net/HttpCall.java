@@ -7,32 +7,25 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import java.io.FilterOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.io.entity.EntityTemplate;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.jspecify.annotations.Nullable;
 
 /** One request, which one thread builds and then gives to {@link BlockingHttpClient#send}. */
 public final class HttpCall {
-  /**
-   * The JDK's system property that lets a request have {@code Origin}, {@code Via} and the like.
-   */
-  public static final String ALLOW_RESTRICTED_HEADERS = "sun.net.http.allowRestrictedHeaders";
 
   private static final String OWN_HEADERS =
       "connection|content-length|expect|host|transfer-encoding|upgrade";
-  private static final String RESTRICTED_HEADERS =
-      "access-control-request-(headers|method)|content-transfer-encoding|keep-alive|origin"
-          + "|trailer|via|sec-.*";
-  private static final int CHUNK_BYTES = 256 << 10;
 
   private final String method;
   private final URI uri;
@@ -40,7 +33,7 @@ public final class HttpCall {
   private @Nullable Body body;
 
   /** Negative if the body is sent in chunks. */
-  private int bodyLength = -1;
+  private int bodyLength;
 
   /** A request body that writes itself to the socket, so that it is never held whole. */
   public interface Body {
@@ -65,15 +58,10 @@ public final class HttpCall {
     return new HttpCall("POST", uri);
   }
 
-  /**
-   * Whether a header of this name would be sent. The client sets some headers itself, and the JDK
-   * silently drops those of browsers and proxies unless a system property allows them.
-   */
+  /** False for a name that is not valid, or of a header that the client sets itself. */
   public static boolean canSet(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
-    return lower.matches("[a-z0-9!#$%&'*+.^_`|~-]+")
-        && !lower.matches(OWN_HEADERS)
-        && (Boolean.getBoolean(ALLOW_RESTRICTED_HEADERS) || !lower.matches(RESTRICTED_HEADERS));
+    return lower.matches("[a-z0-9!#$%&'*+.^_`|~-]+") && !lower.matches(OWN_HEADERS);
   }
 
   /** Adds a query to an address that has none. The values are escaped, and the names are not. */
@@ -120,6 +108,7 @@ public final class HttpCall {
   /** Sends a body of unknown length in chunks. */
   public HttpCall body(String contentType, Body streamed) {
     body = streamed;
+    bodyLength = -1;
     return header("Content-Type", contentType);
   }
 
@@ -132,59 +121,33 @@ public final class HttpCall {
     return headers.get(name);
   }
 
-  /** Describes this request to a connection that is not yet connected. */
-  void configure(HttpURLConnection connection) throws IOException {
-    connection.setRequestMethod(method);
-    connection.setInstanceFollowRedirects(false);
-    if (!method.equals("GET")) {
-      connection.setDoOutput(true);
-      // Without a type, the JDK would declare even an empty body to be a form.
-      connection.setRequestProperty("Content-Type", "application/json");
+  /** {@code abort} closes the connection that will carry the request. */
+  ClassicHttpRequest toRequest(HttpRoute route, Runnable abort) {
+    ClassicHttpRequest request =
+        new BasicClassicHttpRequest(method, null, null, route.requestTarget(uri));
+    request.addHeader(HttpHeaders.HOST, route.authority());
+    headers.forEach(request::addHeader);
+    Body content = body;
+    if (bodyLength < 0) {
+      request.addHeader(HttpHeaders.TRANSFER_ENCODING, "chunked");
+    } else if (content != null || !method.equals("GET")) {
+      request.addHeader(HttpHeaders.CONTENT_LENGTH, bodyLength);
     }
-    headers.forEach(connection::setRequestProperty);
-    // Streaming avoids a copy of the body, and turns off the JDK's own second attempt at a POST.
-    if (bodyLength >= 0) {
-      connection.setFixedLengthStreamingMode(bodyLength);
-    } else if (body != null) {
-      connection.setChunkedStreamingMode(CHUNK_BYTES);
+    if (content != null) {
+      request.setEntity(
+          new EntityTemplate(bodyLength, null, null, out -> write(content, out, abort)));
     }
+    return request;
   }
 
-  /** Writes the body to a connected connection, and reads the reply. */
-  HttpReply exchange(HttpURLConnection connection, int maxReplyBytes) throws IOException {
-    if (connection.getDoOutput()) {
-      OutputStream out = connection.getOutputStream();
-      if (body != null) {
-        body.writeTo(new InterruptibleOutput(out));
-      }
-      out.close();
+  private static void write(Body body, OutputStream out, Runnable abort) throws IOException {
+    try {
+      body.writeTo(new InterruptibleOutput(out));
+    } catch (Throwable e) {
+      // HttpCore ends the body even now, and the server would take it for complete.
+      abort.run();
+      throw e;
     }
-    int status = connection.getResponseCode();
-    Map<String, String> replyHeaders = headersOf(connection);
-    try (InputStream in =
-        status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-      if (in == null) {
-        return new HttpReply(status, replyHeaders, new byte[0], false);
-      }
-      byte[] bytes = in.readNBytes(maxReplyBytes);
-      boolean isTruncated = bytes.length == maxReplyBytes && in.read() >= 0;
-      // The JDK takes a connection that closes early for the end of a body of known length.
-      if (!isTruncated && status != 204 && bytes.length < connection.getContentLengthLong()) {
-        throw new IOException("The reply was cut short");
-      }
-      return new HttpReply(status, replyHeaders, bytes, isTruncated);
-    }
-  }
-
-  private static Map<String, String> headersOf(HttpURLConnection connection) {
-    Map<String, String> headers = new HashMap<>();
-    for (int i = 0; connection.getHeaderField(i) != null; i++) {
-      String name = connection.getHeaderFieldKey(i);
-      if (name != null) {
-        headers.putIfAbsent(name.toLowerCase(Locale.ROOT), connection.getHeaderField(i));
-      }
-    }
-    return headers;
   }
 
   /** Sends nothing once the caller has given up, since it may then reuse the body's buffers. */

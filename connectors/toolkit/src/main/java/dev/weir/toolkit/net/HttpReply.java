@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * A server's reply, of any status.
  *
  * @param headers the first value of each header, by its name in lower case
- * @param body is empty for a 401 or 407 in reply to a request that had a body
  * @param isTruncated true if the body was longer than the client's limit, and this is its start
  */
 public record HttpReply(int status, Map<String, String> headers, byte[] body, boolean isTruncated) {

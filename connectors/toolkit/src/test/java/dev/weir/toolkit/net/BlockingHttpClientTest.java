@@ -12,10 +12,14 @@ import dev.weir.api.net.ClientTls;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ProxySelector;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -53,10 +57,64 @@ final class BlockingHttpClientTest {
   }
 
   @Test
-  void aPostWithoutABodyGetsTheBodyOfA401() {
+  void aPostGetsTheBodyOfA401() {
     URI uri = serve(exchange -> reply(exchange, 401, "who?"));
 
     assertThat(client.send(HttpCall.post(uri), LONG).text()).isEqualTo("who?");
+    assertThat(client.send(HttpCall.post(uri).body("text/plain", new byte[1]), LONG).text())
+        .isEqualTo("who?");
+  }
+
+  @Test
+  void sendsAnyMethodAndTheHeadersOfBrowsers() {
+    URI uri =
+        serve(
+            exchange ->
+                reply(
+                    exchange,
+                    200,
+                    exchange.getRequestMethod() + exchange.getRequestHeaders().get("Origin")));
+
+    assertThat(client.send(new HttpCall("PATCH", uri).header("Origin", "a"), LONG).text())
+        .isEqualTo("PATCH[a]");
+  }
+
+  @Test
+  void manyWritersReuseTheirConnections() {
+    URI uri = serve(exchange -> reply(exchange, 200, "" + exchange.getRemoteAddress().getPort()));
+    Set<String> ports = ConcurrentHashMap.newKeySet();
+
+    try (var writers = Executors.newFixedThreadPool(8)) {
+      for (int i = 0; i < 80; i++) {
+        writers.execute(() -> ports.add(client.send(HttpCall.post(uri), LONG).text()));
+      }
+    }
+
+    assertThat(ports).hasSizeBetween(1, 8);
+  }
+
+  @Test
+  void aConnectionThatTheServerHasClosedIsNotReused() throws Exception {
+    URI uri = serve(exchange -> reply(exchange, 200, "first"));
+    var _ = client.send(HttpCall.post(uri), LONG);
+    server.stop(0);
+    Thread.sleep(150);
+
+    assertThatThrownBy(() -> client.send(HttpCall.post(uri), LONG))
+        .hasMessageContaining("nothing accepts connections");
+  }
+
+  @Test
+  void usesTheProxyOfTheJvm() {
+    var _ = serve(exchange -> reply(exchange, 200, exchange.getRequestURI().getAuthority()));
+    ProxySelector before = ProxySelector.getDefault();
+    ProxySelector.setDefault(ProxySelector.of(server.getAddress()));
+    try {
+      assertThat(client.send(HttpCall.post(URI.create("http://127.0.0.1:1")), LONG).text())
+          .isEqualTo("127.0.0.1:1");
+    } finally {
+      ProxySelector.setDefault(before);
+    }
   }
 
   @Test
