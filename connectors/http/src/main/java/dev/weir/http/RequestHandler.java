@@ -47,7 +47,7 @@ record RequestHandler(
     replies.refuse(
         exchange,
         status,
-        status < 500
+        status != 500
             ? Errors.HEADER_INVALID.because("the request is not valid HTTP, or is too long")
             : Errors.CONNECTION_FAILED.because("the request cannot be served"));
   }

@@ -3,6 +3,7 @@ package dev.weir.toolkit.net;
 import java.io.IOException;
 import java.time.Duration;
 import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.ProtocolException;
@@ -36,10 +37,12 @@ final class AcceptedConnection extends DefaultBHttpServerConnection {
   /** Returns when the connection has ended. */
   void serve(BlockingHttpServer.Handler handler) {
     try {
-      while (serveNext(handler) && !isStopping) {
+      boolean keepsAlive = true;
+      while (keepsAlive && !isStopping) {
+        keepsAlive = serveNext(handler);
+        // Set before isStopping is read, so that either this thread or stop() sees the other.
         isIdle = true;
       }
-      isIdle = true;
       if (!isStopping) {
         socket.shutDown(DISCARD_TIMEOUT);
       }
@@ -73,11 +76,7 @@ final class AcceptedConnection extends DefaultBHttpServerConnection {
         return false;
       }
       isIdle = false;
-      // A proxy in front could see another end of the body than this server does.
-      if (request.containsHeader(HttpHeaders.TRANSFER_ENCODING)
-          && request.containsHeader(HttpHeaders.CONTENT_LENGTH)) {
-        throw new ProtocolException("The body has two lengths");
-      }
+      rejectIfAmbiguous(request);
       receiveRequestEntity(request);
       exchange = new HttpServerExchange(this, request);
     } catch (HttpException | IllegalArgumentException e) {
@@ -90,6 +89,22 @@ final class AcceptedConnection extends DefaultBHttpServerConnection {
       // The client is told below, unless it has had its reply.
     }
     return exchange.hasReplied() ? exchange.finish() : refuse(handler, 500);
+  }
+
+  /** A proxy in front could see another path, or another end of the body, than this server. */
+  private static void rejectIfAmbiguous(ClassicHttpRequest request) throws ProtocolException {
+    Header length = request.getFirstHeader(HttpHeaders.CONTENT_LENGTH);
+    if (length != null
+        && (request.containsHeader(HttpHeaders.TRANSFER_ENCODING)
+            || length.getValue().startsWith("+"))) {
+      throw new ProtocolException("The body's length is ambiguous");
+    }
+    // The parser also takes the start of a path such as //a/b for a host.
+    Header host = request.getFirstHeader(HttpHeaders.HOST);
+    if (request.getAuthority() != null
+        && (host == null || !host.getValue().equalsIgnoreCase(request.getAuthority().toString()))) {
+      throw new ProtocolException("The request names two hosts");
+    }
   }
 
   private static int statusOf(Exception malformed) {

@@ -62,6 +62,8 @@ final class BlockingHttpServerTest {
     "POST / HTTP/1.1~Content-Length: -1, 400",
     "POST / HTTP/1.1~Content-Length: 1~Content-Length: 2, 400",
     "POST / HTTP/1.1~Content-Length: 0~Transfer-Encoding: chunked, 400",
+    "POST / HTTP/1.1~Content-Length: +0, 400",
+    "GET //a/b HTTP/1.1, 400",
     "GET / HTTP/1.1~A: LONG~B: LONG, 431",
     "GET / HTTP/2.0, 505"
   })
