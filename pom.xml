@@ -54,6 +54,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <module.name>dev.weir.${project.file.parentFile.name}</module.name>
     <kafka.version>4.4.0</kafka.version>
     <prometheus.version>1.10.0</prometheus.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -236,7 +237,7 @@
           <configuration>
             <archive>
               <manifestEntries>
-                <Automatic-Module-Name>dev.weir.${project.file.parentFile.name}</Automatic-Module-Name>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
               </manifestEntries>
             </archive>
           </configuration>

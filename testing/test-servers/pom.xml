@@ -12,6 +12,10 @@
   <artifactId>weir-test-servers</artifactId>
   <description>Installs and starts real servers for tests, examples and benchmarks.</description>
 
+  <properties>
+    <module.name>dev.weir.testservers</module.name>
+  </properties>
+
   <!-- Clients only. Each server's own jars are fetched into the cache when it first starts. -->
   <dependencies>
     <dependency>
