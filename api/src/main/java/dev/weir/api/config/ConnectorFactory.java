@@ -12,6 +12,9 @@ public interface ConnectorFactory<S extends Record> {
 
   Class<S> settingsType();
 
-  /** Calls the record's constructor, which by reflection would slow every start. */
+  /**
+   * Calls the record's constructor, which by reflection would slow every start. It returns {@code
+   * Object}, because otherwise loading the factory would load the record.
+   */
   Object newSettings(@Nullable Object[] components);
 }

@@ -10,6 +10,17 @@ public interface FormatFactory<S extends Record> extends ConnectorFactory<S> {
   /** The extensions, without the dot, of files in this format with its default settings. */
   List<String> fileExtensions();
 
+  /** The settings record in which every key has its default. */
+  Object newDefaultSettings();
+
+  default Format defaultReader() {
+    return reader(settingsType().cast(newDefaultSettings()));
+  }
+
+  default RowFormat defaultWriter(String fileExtension) {
+    return writer(settingsType().cast(newDefaultSettings()), fileExtension);
+  }
+
   default Format reader(S settings) {
     throw Errors.CONFIGURATION_INVALID.because("this format can only be written");
   }

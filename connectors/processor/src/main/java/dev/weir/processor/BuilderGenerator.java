@@ -2,6 +2,7 @@ package dev.weir.processor;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import javax.annotation.processing.ProcessingEnvironment;
@@ -15,8 +16,6 @@ import javax.lang.model.util.Types;
 
 /** Generates the builder of a settings record, or the base of the record's own {@code Builder}. */
 final class BuilderGenerator {
-  private static final String NULLABLE = "@org.jspecify.annotations.Nullable";
-
   private final Types types;
   private final DefaultCompiler defaults;
   private final GeneratedFiles files;
@@ -33,7 +32,7 @@ final class BuilderGenerator {
   }
 
   void write(TypeElement settings) {
-    defaults.checkTypes(settings);
+    defaults.checkTypes(settings, new HashSet<>());
     List<SettingElement> all = SettingElement.allOf(settings);
     if (all.isEmpty()) {
       return;
@@ -56,7 +55,7 @@ final class BuilderGenerator {
         name,
         """
         /** Builds a {@code %s}. A setting that is not given keeps its default. */
-        @SuppressWarnings("all")
+        @SuppressWarnings({"all", "static"})
         %s class %s {
         %s%s
           /** Checks the settings, and makes the record. */
@@ -73,7 +72,9 @@ final class BuilderGenerator {
                 fields,
                 setters,
                 settings,
-                all.stream().map(BuilderGenerator::argument).collect(joining(",\n        "))));
+                all.stream()
+                    .map(each -> each.checked(each.name()))
+                    .collect(joining(",\n        "))));
   }
 
   private static Optional<TypeElement> nestedBuilder(TypeElement settings) {
@@ -84,6 +85,9 @@ final class BuilderGenerator {
   }
 
   private String field(SettingElement setting) {
+    if (setting.name().equals("java") || setting.name().equals("dev")) {
+      throw setting.error("This name would hide a package from the builder. Choose another.");
+    }
     String value = defaults.defaultOf(setting);
     String type = setting.isRequired() ? nullable(setting.type()) : setting.type().toString();
     return type + " " + setting.name() + (value == null ? "" : " = " + value) + ";\n";
@@ -94,13 +98,9 @@ final class BuilderGenerator {
     TypeMirror boxed =
         type.getKind().isPrimitive() ? types.boxedClass((PrimitiveType) type).asType() : type;
     int start = rawName(boxed).lastIndexOf('.') + 1;
-    return new StringBuilder(boxed.toString()).insert(start, NULLABLE + " ").toString();
-  }
-
-  private static String argument(SettingElement setting) {
-    return setting.isRequired()
-        ? "dev.weir.api.Settings.required(%s, \"%s\")".formatted(setting.name(), setting.key())
-        : setting.name();
+    return new StringBuilder(boxed.toString())
+        .insert(start, SettingElement.NULLABLE + " ")
+        .toString();
   }
 
   /** The setter that takes the component's type, and an overload if a simpler type can stand in. */

@@ -1,7 +1,6 @@
 package dev.weir.processor;
 
 import dev.weir.api.config.Connector;
-import dev.weir.api.config.Default;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -36,10 +35,14 @@ public final class ConnectorProcessor extends AbstractProcessor {
 
   @Override
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
-    if (round.processingOver()) {
-      writeServices();
-    } else {
-      generate(round);
+    try {
+      if (round.processingOver()) {
+        files.writeServices();
+      } else {
+        generate(round);
+      }
+    } catch (IOException e) {
+      processingEnv.getMessager().printError("Cannot write META-INF/services: " + e);
     }
     return false;
   }
@@ -53,23 +56,15 @@ public final class ConnectorProcessor extends AbstractProcessor {
     reportingErrors(factories::write);
 
     BuilderGenerator builders = new BuilderGenerator(processingEnv, files);
+    DefaultCompiler defaults = new DefaultCompiler(processingEnv);
     CatalogGenerator catalogs = new CatalogGenerator(processingEnv, files);
     for (TypeElement type : withNestedTypes(round.getRootElements())) {
       if (connectorSettings.contains(type) || BuilderGenerator.isAskedForBy(type)) {
         reportingErrors(() -> builders.write(type));
-      } else if (type.getRecordComponents().stream()
-          .anyMatch(each -> each.getAnnotation(Default.class) != null)) {
-        reportingErrors(() -> new DefaultCompiler(processingEnv).checkDefaults(type));
+      } else {
+        reportingErrors(() -> SettingElement.allOf(type).forEach(defaults::defaultOf));
       }
       reportingErrors(() -> catalogs.write(type));
-    }
-  }
-
-  private void writeServices() {
-    try {
-      files.writeServices();
-    } catch (IOException e) {
-      processingEnv.getMessager().printError("Cannot write META-INF/services: " + e);
     }
   }
 

@@ -10,10 +10,10 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.format.RowFormat;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
@@ -39,32 +39,22 @@ final class DefaultCompiler {
     this.types = environment.getTypeUtils();
   }
 
-  void checkDefaults(TypeElement settings) {
-    SettingElement.allOf(settings).forEach(this::defaultOf);
-  }
-
-  /** Refuses a record that a pipeline file could not fill in. */
-  void checkTypes(TypeElement settings) {
-    checkTypes(settings, new HashSet<>());
-  }
-
   /** The setting's default as a Java expression, or null if it has none. */
   @Nullable String defaultOf(SettingElement setting) {
     String text = setting.defaultText();
     try {
       return text == null ? null : expression(text, setting.type(), setting.isSize());
     } catch (WeirException e) {
-      throw new SourceError(
-          setting.position(), "The default of " + setting.key() + " " + e.field(ErrorField.REASON));
+      throw setting.error("The default of " + setting.key() + " " + e.field(ErrorField.REASON));
     }
   }
 
-  private void checkTypes(TypeElement settings, Set<TypeElement> enclosing) {
+  /** Refuses a record that a pipeline file could not fill in, or that contains itself. */
+  void checkTypes(TypeElement settings, Set<TypeElement> enclosing) {
     enclosing.add(settings);
     for (SettingElement setting : SettingElement.allOf(settings)) {
       if (!isSupported(setting.type(), enclosing)) {
-        throw new SourceError(
-            setting.position(),
+        throw setting.error(
             "A setting cannot be a %s. The package dev.weir.api.config lists the types."
                 .formatted(setting.type()));
       }
@@ -116,14 +106,13 @@ final class DefaultCompiler {
           .map(item -> expression(item, arguments.getFirst(), false))
           .collect(joining(", ", type + ".of(", ")"));
     }
-    return DefaultText.entries(text).entrySet().stream()
-        .map(
-            entry ->
-                "java.util.Map.entry(%s, %s)"
-                    .formatted(
-                        expression(entry.getKey(), arguments.getFirst(), false),
-                        expression(entry.getValue(), arguments.getLast(), false)))
-        .collect(joining(", ", "java.util.Map.ofEntries(", ")"));
+    StringJoiner entries = new StringJoiner(", ", "java.util.Map.ofEntries(", ")");
+    for (Map.Entry<String, String> entry : DefaultText.entries(text).entrySet()) {
+      String key = expression(entry.getKey(), arguments.getFirst(), false);
+      String value = expression(entry.getValue(), arguments.getLast(), false);
+      entries.add("java.util.Map.entry(" + key + ", " + value + ")");
+    }
+    return entries.toString();
   }
 
   private String nestedRecord(String text, TypeElement type) {
@@ -152,7 +141,8 @@ final class DefaultCompiler {
             .map(Element::toString)
             .toList();
     List<String> choices = constants.stream().map(ScalarKind::choiceOf).toList();
-    return type + "." + constants.get(ScalarKind.choose(text, choices));
+    // After a cast, a setting named like the type's package, such as org, cannot hide that package.
+    return "((%s) null).%s".formatted(type, constants.get(ScalarKind.choose(text, choices)));
   }
 
   private String scalar(String text, TypeElement type, boolean isSize) {

@@ -15,7 +15,6 @@ import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,6 +29,7 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
 import javax.lang.model.util.Types;
 
@@ -37,36 +37,24 @@ import javax.lang.model.util.Types;
  * Generates a factory for each key, such as {@code KafkaSinkFactory}, and lists it as a service.
  */
 final class FactoryGenerator {
+  private static final String CREATE =
+      "create(%s settings, dev.weir.api.config.FactoryContext context)";
+  private static final List<Product> PRODUCTS =
+      List.of(
+          new Product(Source.class, SourceFactory.class, CREATE),
+          new Product(Sink.class, SinkFactory.class, CREATE),
+          new Product(Format.class, FormatFactory.class, "reader(%s settings)"),
+          new Product(
+              RowFormat.class, FormatFactory.class, "writer(%s settings, String fileExtension)"));
+
+  private final DefaultCompiler defaults;
   private final Elements elements;
   private final Types types;
   private final GeneratedFiles files;
   private final Map<String, Factory> factoriesByName = new LinkedHashMap<>();
 
   /** What a {@link Connector} can make, and the factory's method that returns it. */
-  private enum Product {
-    SOURCE(Source.class, SourceFactory.class),
-    SINK(Sink.class, SinkFactory.class),
-    READER(Format.class, FormatFactory.class),
-    WRITER(RowFormat.class, FormatFactory.class);
-
-    final Class<?> type;
-    final Class<?> service;
-
-    Product(Class<?> type, Class<?> service) {
-      this.type = type;
-      this.service = service;
-    }
-
-    String signature(TypeElement settings) {
-      String method =
-          switch (this) {
-            case SOURCE, SINK -> "create(%s settings, dev.weir.api.config.FactoryContext context)";
-            case READER -> "reader(%s settings)";
-            case WRITER -> "writer(%s settings, String fileExtension)";
-          };
-      return type.getName() + " " + method.formatted(settings);
-    }
-  }
+  private record Product(Class<?> type, Class<?> service, String signature) {}
 
   /** One class to generate. That of a format collects both its reader and its writer. */
   private record Factory(
@@ -74,12 +62,17 @@ final class FactoryGenerator {
       Class<?> service,
       Element origin,
       TypeElement settings,
-      Map<Product, String> expressions,
-      Set<String> fileExtensions) {}
+      Map<Product, String> methods,
+      Set<String> fileExtensions) {
+    Factory(String key, Class<?> service, Element origin, TypeElement settings) {
+      this(key, service, origin, settings, new LinkedHashMap<>(), new LinkedHashSet<>());
+    }
+  }
 
   FactoryGenerator(ProcessingEnvironment environment, GeneratedFiles files) {
     this.elements = environment.getElementUtils();
     this.types = environment.getTypeUtils();
+    this.defaults = new DefaultCompiler(environment);
     this.files = files;
   }
 
@@ -88,7 +81,7 @@ final class FactoryGenerator {
     TypeElement settings = settingsOf(annotated);
     TypeMirror made = typeMadeBy(annotated);
     List<Product> products =
-        Arrays.stream(Product.values())
+        PRODUCTS.stream()
             .filter(product -> types.isAssignable(made, elementOf(product.type).asType()))
             .toList();
     if (products.isEmpty()) {
@@ -111,18 +104,13 @@ final class FactoryGenerator {
   }
 
   private void add(String key, Product product, Element annotated, TypeElement settings) {
+    String name = camelCase(key) + product.service.getSimpleName();
     Factory factory =
         factoriesByName.computeIfAbsent(
-            camelCase(key) + product.service.getSimpleName(),
-            _ ->
-                new Factory(
-                    key,
-                    product.service,
-                    annotated,
-                    settings,
-                    new EnumMap<>(Product.class),
-                    new LinkedHashSet<>()));
-    if (factory.expressions.put(product, expression(annotated, settings, product)) != null) {
+            name, _ -> new Factory(key, product.service, annotated, settings));
+    String signature = product.type.getName() + " " + product.signature.formatted(settings);
+    String method = method(signature, expression(annotated, settings, product));
+    if (factory.methods.put(product, method) != null) {
       throw new SourceError(
           annotated, "Another %s has the key %s".formatted(product.type.getSimpleName(), key));
     }
@@ -145,6 +133,7 @@ final class FactoryGenerator {
           "@Connector goes on a record, constructor or static method that is not private");
     }
     if (!(annotated instanceof ExecutableElement method)) {
+      checkAccessors((TypeElement) annotated);
       return (TypeElement) annotated;
     }
     for (VariableElement parameter : method.getParameters()) {
@@ -154,6 +143,24 @@ final class FactoryGenerator {
       }
     }
     return elementOf(NoSettings.class);
+  }
+
+  /** Refuses two components that would compile, but mislead, in a record that is the connector. */
+  private static void checkAccessors(TypeElement connector) {
+    boolean overridesBatching =
+        ElementFilter.methodsIn(connector.getEnclosedElements()).stream()
+            .anyMatch(method -> method.getSimpleName().contentEquals("batching"));
+    for (SettingElement setting : SettingElement.allOf(connector)) {
+      if (setting.name().equals("description")) {
+        throw setting.error(
+            "This would replace description(), which identifies the connector. Rename it.");
+      }
+      if (setting.name().equals("batch")
+          && setting.type().toString().endsWith("Batching")
+          && !overridesBatching) {
+        throw setting.error("Every sink takes batch. Remove this, or return it from batching().");
+      }
+    }
   }
 
   private static TypeMirror typeMadeBy(Element annotated) {
@@ -181,9 +188,9 @@ final class FactoryGenerator {
 
   private String argument(VariableElement parameter, TypeElement settings, Product product) {
     Map<Element, String> available = new LinkedHashMap<>(Map.of(settings, "settings"));
-    if (product == Product.WRITER) {
+    if (product.type == RowFormat.class) {
       available.put(elementOf(String.class), "fileExtension");
-    } else if (product != Product.READER) {
+    } else if (product.type != Format.class) {
       available.put(elementOf(FactoryContext.class), "context");
       available.put(elementOf(RowFormat.class), "context.writerFor(\"jsonl\")");
     }
@@ -200,19 +207,24 @@ final class FactoryGenerator {
     methods.add(method("String name()", elements.getConstantExpression(factory.key)));
     methods.add(method("Class<" + settings + "> settingsType()", settings + ".class"));
     methods.add(method("Object newSettings(Object[] components)", construction(settings)));
-    factory.expressions.forEach(
-        (product, expression) -> methods.add(method(product.signature(settings), expression)));
+    methods.addAll(factory.methods.values());
     if (factory.service == FormatFactory.class) {
-      String extensions =
-          (factory.fileExtensions.isEmpty() ? Set.of(factory.key) : factory.fileExtensions)
-              .stream().map(elements::getConstantExpression).collect(joining(", "));
+      Set<String> extensions =
+          factory.fileExtensions.isEmpty() ? Set.of(factory.key) : factory.fileExtensions;
+      String quoted =
+          extensions.stream().map(elements::getConstantExpression).collect(joining(", "));
       methods.add(
-          method(
-              "java.util.List<String> fileExtensions()", "java.util.List.of(" + extensions + ")"));
+          method("java.util.List<String> fileExtensions()", "java.util.List.of(" + quoted + ")"));
+      String values =
+          SettingElement.allOf(settings).stream()
+              .map(setting -> setting.checked(String.valueOf(defaults.defaultOf(setting))))
+              .collect(joining(", "));
+      methods.add(
+          method("Object newDefaultSettings()", "newSettings(new Object[] {" + values + "})"));
     }
     return """
     /** Makes {@code %s} a key of pipeline files. */
-    @SuppressWarnings({"all", "unchecked"})
+    @SuppressWarnings({"all", "static", "unchecked"})
     public final class %s implements %s<%s> {%s}
     """
         .formatted(

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
-import dev.weir.api.config.model.SettingsRecord;
+import dev.weir.api.config.model.SettingKey;
 import java.util.List;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.RecordComponentElement;
@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One component of a settings record, as the compiler sees it. */
 record SettingElement(RecordComponentElement element) {
+  static final String NULLABLE = "@org.jspecify.annotations.Nullable";
+
   static List<SettingElement> allOf(TypeElement settings) {
     return settings.getRecordComponents().stream().map(SettingElement::new).toList();
   }
@@ -24,17 +26,26 @@ record SettingElement(RecordComponentElement element) {
   }
 
   String key() {
-    return SettingsRecord.keyOf(name());
+    return SettingKey.nameOf(name());
   }
 
-  /** Where errors are reported: the component's field, since a component has no line in javac. */
-  Element position() {
+  /** An error at the component's field, since javac gives a component itself no line. */
+  SourceError error(String message) {
     Element settings = requireNonNull(element.getEnclosingElement());
-    return ElementFilter.fieldsIn(settings.getEnclosedElements()).stream()
-        .filter(field -> field.getSimpleName().equals(element.getSimpleName()))
-        .map(Element.class::cast)
-        .findFirst()
-        .orElse(element);
+    Element position =
+        ElementFilter.fieldsIn(settings.getEnclosedElements()).stream()
+            .filter(field -> field.getSimpleName().equals(element.getSimpleName()))
+            .map(Element.class::cast)
+            .findFirst()
+            .orElse(element);
+    return new SourceError(position, message);
+  }
+
+  /** The Java expression that gives {@code value}, or fails if a required setting is null. */
+  String checked(String value) {
+    return isRequired()
+        ? "dev.weir.api.Settings.required(%s, \"%s\")".formatted(value, key())
+        : value;
   }
 
   TypeMirror type() {
@@ -52,16 +63,12 @@ record SettingElement(RecordComponentElement element) {
   }
 
   boolean isSize() {
-    return SettingsRecord.isSize(
-        key(), element.getAnnotation(Setting.class), element.getAnnotation(Default.class));
-  }
-
-  boolean isNullable() {
-    return type().getAnnotationMirrors().stream()
-        .anyMatch(each -> each.getAnnotationType().toString().equals(Nullable.class.getName()));
+    return SettingKey.isSize(key(), element.getAnnotation(Setting.class), defaultText());
   }
 
   boolean isRequired() {
-    return defaultText() == null && !isNullable();
+    return defaultText() == null
+        && type().getAnnotationMirrors().stream()
+            .noneMatch(each -> each.toString().equals(NULLABLE));
   }
 }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.api.error.WeirException;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,11 +15,10 @@ final class BuilderGeneratorTest {
   @TempDir Path folder;
 
   @Test
-  void aBuilderHasTheSameDefaultsAsAPipelineFile() throws Exception {
-    List<?> both =
-        (List<?>)
-            resultOf(
-                """
+  void aBuilderHasEveryKindOfDefault() throws Exception {
+    Object keys =
+        resultOf(
+            """
                 public record Keys(
                     @Default("a \\"b\\"") String text,
                     @Default(";") char letter,
@@ -44,14 +42,12 @@ final class BuilderGeneratorTest {
                   static final class Builder extends KeysBuilder {}
 
                   public static Object result() {
-                    return List.of(new Builder().build(),
-                        dev.weir.api.config.model.SettingsRecord.defaults(Keys.class));
+                    return new Builder().build();
                   }
                 }
                 """);
 
-    assertThat(both.getFirst())
-        .isEqualTo(both.getLast())
+    assertThat(keys)
         .hasToString(
             "Keys[text=a \"b\", letter=;, flag=true, count=1000, limit=9223372036854775807,"
                 + " large=1048576, small=2000, ratio=0.5, price=1.50, timeout=PT1H30M, day=MONDAY,"
@@ -85,6 +81,20 @@ final class BuilderGeneratorTest {
                 }
                 """))
         .isEqualTo("u Keys[url=<redacted>, topics=[a, b], size=7, port=80, properties={count=1}]");
+  }
+
+  @Test
+  void aSettingMayHaveTheNameOfItsPackage() throws Exception {
+    String source =
+        """
+        public record Keys(@Default("x") String demo, @Default("fast") Mode mode) {
+          public enum Mode { FAST }
+          static final class Builder extends KeysBuilder {}
+          public static Object result() { return new Builder().build(); }
+        }
+        """;
+
+    assertThat(resultOf(source)).hasToString("Keys[demo=x, mode=FAST]");
   }
 
   @Test
@@ -131,6 +141,7 @@ final class BuilderGeneratorTest {
           @Default("{rows: 1}") Batching x    | The default of x has unknown keys: [rows]
           @Default("{}") dev.weir.api.net.ServerTls x | The default of x needs the key cert_file
           @Default("a + 1") RowFunction x     | The default of x is not supported for an expression
+          String java                         | This name would hide a package
           Instant x                           | A setting cannot be a java.time.Instant
           List<int[]> x                       | A setting cannot be a java.util.List<int[]>
           Optional<String> x                  | A setting cannot be a java.util.Optional

@@ -179,6 +179,8 @@ final class ConnectorProcessorTest {
           @Connector("b") static class B {}                        | @Connector goes on a record
           @Connector("b") static Sink b(int n) { return null; }    | A pipeline file can only pass
           @Connector("a") static RowFormat b(Batching b) { return null; } | The reader and writer of a
+          @Connector("b") record B(String description) {}          | This would replace description()
+          @Connector("b") record B(Batching batch) {}              | Every sink takes batch
           @Cause("Why.") private static ErrorDescriptor b;         | @Cause goes on a static
           """)
   void aMistakeIsAnErrorAtItsLine(String member, String message) throws IOException {

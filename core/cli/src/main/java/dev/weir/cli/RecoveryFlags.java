@@ -3,8 +3,7 @@ package dev.weir.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.Secret;
-import dev.weir.api.config.Default;
-import dev.weir.api.config.model.SettingsRecord;
+import dev.weir.api.config.model.SettingKey;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.tuning.RecoverySettings;
@@ -15,6 +14,7 @@ import dev.weir.yaml.Problems;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine;
@@ -23,22 +23,22 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The keys of the {@code recovery} section, as flags and as {@code WEIR_RECOVERY_*} variables. */
 final class RecoveryFlags {
-  private static final Map<String, SettingsRecord.Key> KEYS =
-      new SettingsRecord(RecoverySettings.class, null).keys();
+  private static final List<SettingKey> KEYS = SettingKey.allOf(RecoverySettings.class);
 
   private RecoveryFlags() {}
 
   /** Returns the command with these flags added to its own. */
   static CommandLine addedTo(Object command) {
     CommandLine line = new CommandLine(command);
-    KEYS.forEach((name, key) -> line.getCommandSpec().addOption(option(name, key)));
+    KEYS.forEach(key -> line.getCommandSpec().addOption(option(key)));
     return line;
   }
 
   /** Flags and variables are bound together, since one key's rule may involve another. */
   static Defaults applyTo(Defaults defaults, CommandSpec command, Map<String, String> environment) {
     Map<String, Node> section = new LinkedHashMap<>();
-    for (String name : KEYS.keySet()) {
+    for (SettingKey key : KEYS) {
+      String name = key.name();
       String variable = "WEIR_RECOVERY_" + name.toUpperCase(Locale.ROOT);
       OptionSpec option = command.findOption(flagOf(name));
       String flag = option == null ? null : option.getValue();
@@ -51,13 +51,12 @@ final class RecoveryFlags {
     return section.isEmpty() ? defaults : override(defaults, section);
   }
 
-  private static OptionSpec option(String name, SettingsRecord.Key key) {
+  private static OptionSpec option(SettingKey key) {
     Class<?> type = key.component().getType();
-    String fallback = key.component().getAnnotation(Default.class).value();
-    return OptionSpec.builder(flagOf(name))
+    return OptionSpec.builder(flagOf(key.name()))
         .type(String.class)
         .paramLabel(type == boolean.class ? "BOOL" : type == Duration.class ? "TIME" : "N")
-        .description(key.description().replace("`", "") + " Default: " + fallback + ".")
+        .description(key.description().replace("`", "") + " Default: " + key.defaultText() + ".")
         .build();
   }
 

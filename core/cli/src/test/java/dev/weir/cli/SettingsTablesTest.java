@@ -4,13 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.config.ConnectorFactory;
-import dev.weir.api.config.Default;
 import dev.weir.api.config.FormatFactory;
 import dev.weir.api.config.SinkFactory;
 import dev.weir.api.config.SourceFactory;
 import dev.weir.api.config.model.DefaultText;
 import dev.weir.api.config.model.ScalarKind;
-import dev.weir.api.config.model.SettingsRecord;
+import dev.weir.api.config.model.SettingKey;
 import dev.weir.api.net.ClientTls;
 import dev.weir.api.net.ServerTls;
 import dev.weir.api.sink.Batching;
@@ -101,7 +100,7 @@ final class SettingsTablesTest {
     assertThat(CONNECTORS).containsKeys("source.kafka", "format.csv", "sink.file");
     assertThat(
             CONNECTORS.values().stream()
-                .flatMap(type -> keysOf(type).stream())
+                .flatMap(type -> SettingKey.allOf(type).stream())
                 .map(SettingsTablesTest::label)
                 .distinct())
         .filteredOn(setting -> !documented.contains(setting))
@@ -112,7 +111,7 @@ final class SettingsTablesTest {
   private static String table(MatchResult marker) {
     StringBuilder table = new StringBuilder(marker.group("start"));
     table.append("\n| Setting | Default | Meaning |\n| --- | --- | --- |\n");
-    for (SettingsRecord.Key key : selectedKeys(marker)) {
+    for (SettingKey key : selectedKeys(marker)) {
       String link = LINKS.get(key.component().getType());
       String name = link == null ? code(key.name()) : "[" + code(key.name()) + "](" + link + ")";
       table.append("| %s | %s | %s |\n".formatted(name, defaultOf(key), meaningOf(key)));
@@ -120,27 +119,27 @@ final class SettingsTablesTest {
     return table.append(END).toString();
   }
 
-  private static List<SettingsRecord.Key> selectedKeys(MatchResult marker) {
-    List<SettingsRecord.Key> keys = keysOf(recordNamed(marker.group("name")));
+  private static List<SettingKey> selectedKeys(MatchResult marker) {
+    List<SettingKey> keys = SettingKey.allOf(recordNamed(marker.group("name")));
     if (marker.group("mode") == null) {
       return keys;
     }
     List<String> named = List.of(marker.group("keys").split(", *"));
-    assertThat(keys).map(SettingsRecord.Key::name).as(marker.group("start")).containsAll(named);
+    assertThat(keys).map(SettingKey::name).as(marker.group("start")).containsAll(named);
     boolean only = marker.group("mode").equals("only");
     return keys.stream().filter(key -> named.contains(key.name()) == only).toList();
   }
 
-  private static String defaultOf(SettingsRecord.Key key) {
-    String text = defaultText(key);
+  private static String defaultOf(SettingKey key) {
+    String text = key.defaultText();
     if (text == null) {
       return key.isRequired() ? "required" : "";
     }
     if (key.component().getType().isRecord()) {
       Map<String, String> given = DefaultText.entries(text);
       List<String> entries = new ArrayList<>();
-      for (SettingsRecord.Key nested : keysOf(key.component().getType())) {
-        String value = given.getOrDefault(nested.name(), defaultText(nested));
+      for (SettingKey nested : SettingKey.allOf(key.component().getType())) {
+        String value = given.getOrDefault(nested.name(), nested.defaultText());
         if (value != null) {
           entries.add(nested.name() + ": " + value);
         }
@@ -150,13 +149,8 @@ final class SettingsTablesTest {
     return List.of("", "[]", "{}").contains(text) ? "" : code(text);
   }
 
-  private static String defaultText(SettingsRecord.Key key) {
-    Default written = key.component().getAnnotation(Default.class);
-    return written == null ? null : written.value();
-  }
-
   /** The description, and an enum's choices unless the description names them all. */
-  private static String meaningOf(SettingsRecord.Key key) {
+  private static String meaningOf(SettingKey key) {
     assertThat(key.description()).as("the @Setting of " + label(key)).isNotBlank();
     String meaning = key.description().replace("|", "\\|");
     Class<?> type = key.component().getType();
@@ -176,13 +170,9 @@ final class SettingsTablesTest {
   }
 
   /** A source and a sink of one package may share a row, if the key has one default in both. */
-  private static String label(SettingsRecord.Key key) {
+  private static String label(SettingKey key) {
     String home = key.component().getDeclaringRecord().getPackageName();
     return home + " " + key.name() + " " + defaultOf(key);
-  }
-
-  private static List<SettingsRecord.Key> keysOf(Class<?> type) {
-    return List.copyOf(new SettingsRecord(type, null).keys().values());
   }
 
   private static Class<?> recordNamed(String name) {

@@ -7,8 +7,6 @@ import dev.weir.api.config.FactoryContext;
 import dev.weir.api.config.FormatFactory;
 import dev.weir.api.config.SinkFactory;
 import dev.weir.api.config.SourceFactory;
-import dev.weir.api.config.model.DefaultText;
-import dev.weir.api.config.model.SettingsRecord;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
@@ -18,9 +16,6 @@ import dev.weir.json.Json;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -39,40 +34,23 @@ final class Connectors {
     this.binder = new SettingsBinder(problems);
   }
 
-  static Map<String, SourceFactory<?>> sources() {
-    return Factories.onClassPath().sources;
-  }
-
-  static Map<String, FormatFactory<?>> formats() {
-    return Factories.onClassPath().formats;
-  }
-
-  static Map<String, SinkFactory<?>> sinks() {
-    return Factories.onClassPath().sinks;
-  }
-
-  /** The reader for files with this extension, with its format's default settings. */
-  static Optional<Format> readerFor(String fileExtension) {
-    return formatOf(fileExtension).map(Connectors::defaultReader);
-  }
-
   @Nullable Source source(Choice choice) {
-    return source(requireNonNull(sources().get(choice.name())), choice.settings());
+    return source(requireNonNull(Factories.sources().get(choice.name())), choice.settings());
   }
 
   @Nullable Format reader(Choice choice) {
-    return reader(requireNonNull(formats().get(choice.name())), choice.settings());
+    return reader(requireNonNull(Factories.formats().get(choice.name())), choice.settings());
   }
 
   @Nullable RowFormat writer(Node node) {
-    Choice choice = Choice.of(node, "format", formats().keySet(), List.of(), problems);
+    Choice choice = Choice.of(node, "format", Factories.formats().keySet(), List.of(), problems);
     return choice == null
         ? null
-        : writer(requireNonNull(formats().get(choice.name())), choice.settings());
+        : writer(requireNonNull(Factories.formats().get(choice.name())), choice.settings());
   }
 
   @Nullable Sink sink(Choice choice) {
-    return sink(requireNonNull(sinks().get(choice.name())), choice.settings());
+    return sink(requireNonNull(Factories.sinks().get(choice.name())), choice.settings());
   }
 
   /**
@@ -81,7 +59,7 @@ final class Connectors {
    */
   @Nullable Batching batching(Choice choice, @Nullable Sink sink) {
     Node written = choice.settings().get(BATCH);
-    if (written == null || declaresBatch(requireNonNull(sinks().get(choice.name())))) {
+    if (written == null || declaresBatch(requireNonNull(Factories.sinks().get(choice.name())))) {
       return null;
     }
     return binder.override(sink == null ? Batching.DEFAULT : sink.batching(), written);
@@ -112,26 +90,26 @@ final class Connectors {
 
   private <S extends Record, T> @Nullable T make(
       ConnectorFactory<S> factory, Node node, List<String> otherKeys, Function<S, T> create) {
+    Class<S> type = factory.settingsType();
     S settings =
-        factory.settingsType().cast(binder.record(node, new SettingsRecord(factory), otherKeys));
+        type.cast(
+            binder.record(node, type, null, otherKeys, values -> newSettings(factory, values)));
     return settings == null ? null : problems.attempt(node, () -> create.apply(settings));
   }
 
-  private static Optional<FormatFactory<?>> formatOf(String fileExtension) {
-    return formats().values().stream()
-        .filter(format -> format.fileExtensions().contains(fileExtension.toLowerCase(Locale.ROOT)))
-        .findFirst();
-  }
-
-  private static <S extends Record> Format defaultReader(FormatFactory<S> format) {
-    return format.reader(SettingsRecord.defaults(format));
+  private static Object newSettings(ConnectorFactory<?> factory, @Nullable Object[] components) {
+    try {
+      return factory.newSettings(components);
+    } catch (AbstractMethodError e) {
+      throw Factories.outdated(factory.getClass().getName());
+    }
   }
 
   private record Context(Path directory) implements FactoryContext {
     @Override
     public RowFormat writerFor(String fileExtension) {
-      return formatOf(fileExtension)
-          .map(format -> DefaultText.writer(format, fileExtension))
+      return Factories.formatOf(fileExtension)
+          .map(format -> format.defaultWriter(fileExtension))
           .orElseGet(Json::linesWriter);
     }
   }

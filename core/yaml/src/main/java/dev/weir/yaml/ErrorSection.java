@@ -7,7 +7,6 @@ import dev.weir.Pipeline;
 import dev.weir.api.Settings;
 import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
-import dev.weir.api.config.model.SettingsRecord;
 import dev.weir.api.error.ErrorContent;
 import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
@@ -108,10 +107,10 @@ final class ErrorSection {
   ErrorSection(Node section, Path defaultDirectory, Problems problems) {
     this.problems = problems;
     this.binder = new SettingsBinder(problems);
-    this.keys = binder.override(SettingsRecord.defaults(Keys.class), section);
+    this.keys = binder.bindOrDefaults(section, Keys.class);
     this.limit = requireNonNullElse(limit(section.get("limit")), ErrorLimit.DEFAULT);
     Node to = section.get("to");
-    Set<String> names = new TreeSet<>(Connectors.sinks().keySet());
+    Set<String> names = new TreeSet<>(Factories.sinks().keySet());
     names.addAll(List.of(FILE, DISCARD, ORIGIN));
     Choice choice =
         to == null || to.isNull()

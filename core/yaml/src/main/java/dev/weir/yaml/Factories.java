@@ -6,8 +6,11 @@ import dev.weir.api.config.SinkFactory;
 import dev.weir.api.config.SourceFactory;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.api.error.WeirException;
 import java.util.Collections;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
@@ -22,15 +25,42 @@ final class Factories {
   final Map<String, SinkFactory<?>> sinks;
 
   Factories(ClassLoader loader) {
-    sources = Factories.<SourceFactory<?>>byName(ServiceLoader.load(SourceFactory.class, loader));
-    formats = Factories.<FormatFactory<?>>byName(ServiceLoader.load(FormatFactory.class, loader));
-    sinks = Factories.<SinkFactory<?>>byName(ServiceLoader.load(SinkFactory.class, loader));
+    sources = byName(SourceFactory.class, loader);
+    formats = byName(FormatFactory.class, loader);
+    sinks = byName(SinkFactory.class, loader);
+  }
+
+  static Map<String, SourceFactory<?>> sources() {
+    return onClassPath().sources;
+  }
+
+  static Map<String, FormatFactory<?>> formats() {
+    return onClassPath().formats;
+  }
+
+  static Map<String, SinkFactory<?>> sinks() {
+    return onClassPath().sinks;
+  }
+
+  static Optional<FormatFactory<?>> formatOf(String fileExtension) {
+    return formats().values().stream()
+        .filter(format -> format.fileExtensions().contains(fileExtension.toLowerCase(Locale.ROOT)))
+        .findFirst();
+  }
+
+  /** The failure for a jar or class that was built before factories were generated. */
+  static WeirException outdated(Object plugin) {
+    return Errors.CONFIGURATION_INVALID
+        .because(plugin + " was built for an earlier release of Weir")
+        .with(
+            ErrorField.REMEDY,
+            "Build it again by the upgrade steps in CHANGELOG.md, or remove its jar.");
   }
 
   /**
    * Not a static constant: a faulty plugin must give a coded failure, and give it at every call.
    */
-  static synchronized Factories onClassPath() {
+  private static synchronized Factories onClassPath() {
     if (onClassPath == null) {
       onClassPath = new Factories(Factories.class.getClassLoader());
     }
@@ -39,10 +69,12 @@ final class Factories {
 
   @SuppressWarnings("unchecked") // A class literal has no type arguments.
   private static <F extends ConnectorFactory<?>> Map<String, F> byName(
-      ServiceLoader<? super F> listed) {
+      Class<?> service, ClassLoader loader) {
     Map<String, F> factories = new TreeMap<>();
     try {
-      listed.forEach(factory -> add((F) factory, factories));
+      for (Object factory : ServiceLoader.load(service, loader)) {
+        add((F) factory, factories);
+      }
     } catch (ServiceConfigurationError | LinkageError e) {
       // The message names classes, and nothing of a setting or record.
       throw Errors.CONFIGURATION_INVALID

@@ -3,7 +3,6 @@ package dev.weir.yaml;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.engine.plan.Plan;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -43,13 +42,16 @@ record FailureLocator(Node root, List<String> stepNames) {
       return null;
     }
     String sink = failure.field(ErrorField.SINK);
-    Stream<Node> connectors =
+    Stream<@Nullable Node> sections =
         sink != null
-            ? settingsIn(sinkNamed(sink), Connectors.sinks().keySet())
-            : Stream.concat(
-                settingsIn(root.get("source"), Connectors.sources().keySet()),
-                settingsIn(root.get("format"), Connectors.formats().keySet()));
-    return connectors
+            ? Stream.of(sinkNamed(sink))
+            : Stream.of(root.get("source"), root.get("format"));
+    return sections
+        .flatMap(
+            section ->
+                section instanceof Node.Mapping keys
+                    ? keys.entries().values().stream()
+                    : Stream.empty())
         .map(settings -> Problems.find(settings, setting))
         .filter(Objects::nonNull)
         .map(Node::location)
@@ -64,11 +66,5 @@ record FailureLocator(Node root, List<String> stepNames) {
     Node several = root.get("sinks");
     Node named = several == null ? null : several.get(name);
     return named == null && name.equals(SinkEntry.ONLY) ? root.get("sink") : named;
-  }
-
-  /** The settings under the connector's key in a section. */
-  private static Stream<Node> settingsIn(@Nullable Node section, Collection<String> names) {
-    return names.stream()
-        .flatMap(name -> Stream.ofNullable(section == null ? null : section.get(name)));
   }
 }

@@ -1,24 +1,31 @@
 package dev.weir.yaml;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.Secret;
+import dev.weir.api.config.model.DefaultText;
 import dev.weir.api.config.model.ScalarKind;
-import dev.weir.api.config.model.SettingsRecord;
+import dev.weir.api.config.model.SettingKey;
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.RowFormat;
 import dev.weir.toolkit.text.Nearest;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +42,12 @@ public final class SettingsBinder {
   /** A settings record, or a single value such as a {@code String}, an enum or a {@code Type}. */
   public <T> @Nullable T bind(Node node, Class<T> type) {
     return type.cast(value(node, type, false, null));
+  }
+
+  /** A record in which every key has a default. It has only those if the node is invalid. */
+  <R extends Record> R bindOrDefaults(Node node, Class<R> type) {
+    R bound = bind(node, type);
+    return bound != null ? bound : requireNonNull(bind(Node.Scalar.nothing(node.location()), type));
   }
 
   /** {@code base} with the keys that the node sets; unchanged if the node is null or invalid. */
@@ -100,7 +113,7 @@ public final class SettingsBinder {
       return new Connectors(problems).writer(node);
     }
     return target.isRecord()
-        ? record(node, new SettingsRecord(target, base), List.of())
+        ? record(node, target, base, List.of(), components -> newRecord(target, components))
         : scalar(node, target, isSize);
   }
 
@@ -137,7 +150,7 @@ public final class SettingsBinder {
   }
 
   /** An empty value leaves a key out. So does {@code null}, unless the key takes text. */
-  private static boolean leavesOut(Node node, SettingsRecord.Key key) {
+  private static boolean leavesOut(Node node, SettingKey key) {
     boolean takesText = key.type().equals(String.class) || key.type().equals(Secret.class);
     return node.isNull() && (!takesText || ((Node.Scalar) node).text().isEmpty());
   }
@@ -172,32 +185,75 @@ public final class SettingsBinder {
     return map.size() == entries.size() ? Collections.unmodifiableMap(map) : null;
   }
 
-  /** The node may also have {@code otherKeys}, which the caller reads. */
-  @Nullable Object record(Node node, SettingsRecord settings, List<String> otherKeys) {
-    Set<String> names = new LinkedHashSet<>(settings.keys().keySet());
+  /**
+   * Binds a record.
+   *
+   * @param base if there is one, its components replace the record's own defaults
+   * @param otherKeys keys that the node may also have, which the caller reads
+   */
+  @Nullable Object record(
+      Node node,
+      Class<?> type,
+      @Nullable Object base,
+      List<String> otherKeys,
+      Function<@Nullable Object[], Object> constructor) {
+    List<SettingKey> keys = SettingKey.allOf(type);
+    Set<String> names = new LinkedHashSet<>();
+    keys.forEach(key -> names.add(key.name()));
     names.addAll(otherKeys);
     Map<String, Node> entries = entries(node, names);
     if (entries == null) {
       return null;
     }
-    Map<String, Object> values = new LinkedHashMap<>();
-    Set<String> invalid = new HashSet<>();
-    for (SettingsRecord.Key key : settings.keys().values()) {
+    List<@Nullable Object> defaults = new ArrayList<>();
+    Map<String, Object> given = new LinkedHashMap<>();
+    List<SettingKey> missing = new ArrayList<>();
+    boolean isValid = true;
+    for (SettingKey key : keys) {
+      Object fallback = base == null ? defaultOf(key, node.location()) : componentOf(base, key);
+      defaults.add(fallback);
       Node written = entries.get(key.name());
-      if (written == null || leavesOut(written, key)) {
-        if (key.defaultValue() instanceof Path path) {
-          values.put(key.name(), node.location().directory().resolve(path).normalize());
+      if (written != null && !leavesOut(written, key)) {
+        Object value = value(written, key.type(), key.isSize(), fallback);
+        if (value == null) {
+          isValid = false;
+        } else {
+          given.put(key.name(), value);
         }
-        continue;
-      }
-      Object value = value(written, key.type(), key.isSize(), key.defaultValue());
-      if (value == null) {
-        invalid.add(key.name());
-      } else {
-        values.put(key.name(), value);
+      } else if (fallback == null && key.isRequired() && !isMisspelt(key.name(), node, names)) {
+        missing.add(key);
       }
     }
-    return construct(node, settings, values, invalid);
+    for (SettingKey key : missing) {
+      String remedy = ("Add " + key.name() + ". " + key.description()).strip();
+      problems.missing(node.location().key(key.name()), "has no default", remedy);
+    }
+    return construct(node, keys, given, defaults, isValid, constructor);
+  }
+
+  /** Binds the text of a default as if the file had it. */
+  private @Nullable Object defaultOf(SettingKey key, Location parent) {
+    String text = key.defaultText();
+    if (text == null) {
+      return null;
+    }
+    Location location = parent.key(key.name());
+    Class<?> type = key.component().getType();
+    Node node = Node.Scalar.of(location, text, false);
+    if (type == List.class || type == Set.class) {
+      List<Node> items = new ArrayList<>();
+      for (String item : DefaultText.items(text)) {
+        items.add(Node.Scalar.of(location, item, false));
+      }
+      node = new Node.Sequence(location, items);
+    } else if (type == Map.class || type.isRecord()) {
+      Map<String, Node> entries = new LinkedHashMap<>();
+      for (Map.Entry<String, String> entry : DefaultText.entries(text).entrySet()) {
+        entries.put(entry.getKey(), Node.Scalar.of(location, entry.getValue(), false));
+      }
+      node = new Node.Mapping(location, entries);
+    }
+    return value(node, key.type(), key.isSize(), null);
   }
 
   /**
@@ -205,24 +261,55 @@ public final class SettingsBinder {
    * again with the default in place of each setting that it has refused.
    */
   private @Nullable Object construct(
-      Node node, SettingsRecord settings, Map<String, Object> values, Set<String> invalid) {
-    while (true) {
-      try {
-        Object result = settings.construct(values);
-        return invalid.isEmpty() ? result : null;
-      } catch (WeirException e) {
-        Location location = Problems.locationOf(node, e);
-        String refused = keyAt(location, node, values.keySet());
-        if (refused == null) {
-          if (!reportMissing(node, settings, values.keySet(), invalid) && invalid.isEmpty()) {
-            problems.add(location, e);
-          }
-          return null;
-        }
-        problems.add(location, e);
-        values.remove(refused);
-        invalid.add(refused);
+      Node node,
+      List<SettingKey> keys,
+      Map<String, Object> given,
+      List<@Nullable Object> defaults,
+      boolean isValid,
+      Function<@Nullable Object[], Object> constructor) {
+    List<@Nullable Object> components = new ArrayList<>();
+    for (SettingKey key : keys) {
+      components.add(given.getOrDefault(key.name(), defaults.get(components.size())));
+      if (components.getLast() == null && !key.isNullable()) {
+        return null;
       }
+    }
+    try {
+      Object result = constructor.apply(components.toArray());
+      return isValid ? result : null;
+    } catch (RuntimeException | LinkageError e) {
+      WeirException failure = Errors.INTERNAL_FAILURE.wrap(e);
+      Location location = Problems.locationOf(node, failure);
+      String refused = keyAt(location, node, given.keySet());
+      if (refused != null || isValid) {
+        problems.add(location, failure);
+      }
+      return given.remove(refused) == null
+          ? null
+          : construct(node, keys, given, defaults, false, constructor);
+    }
+  }
+
+  private static Object newRecord(Class<?> type, @Nullable Object[] components) {
+    RecordComponent[] declared = type.getRecordComponents();
+    Class<?>[] types = new Class<?>[declared.length];
+    Arrays.setAll(types, index -> declared[index].getType());
+    try {
+      Constructor<?> constructor = type.getDeclaredConstructor(types);
+      constructor.setAccessible(true);
+      return constructor.newInstance(components);
+    } catch (ReflectiveOperationException e) {
+      throw Errors.INTERNAL_FAILURE.wrap(e);
+    }
+  }
+
+  private static @Nullable Object componentOf(Object settings, SettingKey key) {
+    try {
+      Method accessor = key.component().getAccessor();
+      accessor.setAccessible(true);
+      return accessor.invoke(settings);
+    } catch (ReflectiveOperationException e) {
+      throw Errors.INTERNAL_FAILURE.wrap(e);
     }
   }
 
@@ -234,25 +321,6 @@ public final class SettingsBinder {
       }
     }
     return null;
-  }
-
-  /** Whether a required key is absent. One that is only misspelt has been reported already. */
-  private boolean reportMissing(
-      Node node, SettingsRecord settings, Set<String> given, Set<String> invalid) {
-    Set<String> names = settings.keys().keySet();
-    boolean any = false;
-    for (SettingsRecord.Key key : settings.keys().values()) {
-      if (!given.contains(key.name()) && !invalid.contains(key.name()) && key.isRequired()) {
-        any = true;
-        if (!isMisspelt(key.name(), node, names)) {
-          problems.missing(
-              node.location().key(key.name()),
-              "has no default",
-              ("Add " + key.name() + ". " + key.description()).strip());
-        }
-      }
-    }
-    return any;
   }
 
   /** Whether the node has an unknown key for which {@code key} is the suggestion. */

@@ -1,5 +1,7 @@
 package com.example.spool;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.api.Settings;
 import dev.weir.api.config.Connector;
 import dev.weir.api.config.Default;
@@ -12,7 +14,6 @@ import dev.weir.toolkit.disk.Disk;
 import dev.weir.toolkit.text.ValueText;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.UUID;
 
 /** Writes each batch as a file of JSON Lines, which appears whole or not at all. */
@@ -31,15 +32,15 @@ public record Spool(
       throw Errors.NOT_FOUND.because("there is no folder " + directory);
     }
     return (rows, token) -> {
-      List<String> lines = rows.stream().map(ValueText::json).toList();
-      if (lines.stream().anyMatch(line -> line.getBytes().length > maxRowSize)) {
+      var lines = rows.stream().map(ValueText::json).toList();
+      if (lines.stream().anyMatch(line -> line.getBytes(UTF_8).length > maxRowSize)) {
         // The engine splits the batch to find the row, and writes the others.
         return new WriteResult.SomeRowRejected(
             Errors.SINK_REJECTED.because("the row is longer than max_row_size"));
       }
       // A batch that is sent again has the same token, and so replaces its own file.
-      Path file = directory.resolve(UUID.nameUUIDFromBytes(token.getBytes()) + ".jsonl");
-      Disk.replace(file, (String.join("\n", lines) + "\n").getBytes()); // Returns once durable.
+      Path file = directory.resolve(UUID.nameUUIDFromBytes(token.getBytes(UTF_8)) + ".jsonl");
+      Disk.replace(file, (String.join("\n", lines) + "\n").getBytes(UTF_8));
       return WriteResult.WRITTEN;
     };
   }

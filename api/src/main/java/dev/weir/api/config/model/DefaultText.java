@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 
-/** Reads the defaults that are not scalars. */
+/** Splits the text of a default that is not a single value. */
 public final class DefaultText {
   private DefaultText() {}
 
@@ -36,15 +36,10 @@ public final class DefaultText {
     for (FormatFactory<?> factory :
         ServiceLoader.load(FormatFactory.class, FormatFactory.class.getClassLoader())) {
       if (factory.name().equals(key)) {
-        return writer(factory, "");
+        return factory.defaultWriter("");
       }
     }
     throw Errors.CONFIGURATION_INVALID.because("the format " + key + " is not on the class path");
-  }
-
-  /** The writer of a format, with its default settings. */
-  public static <S extends Record> RowFormat writer(FormatFactory<S> format, String fileExtension) {
-    return format.writer(SettingsRecord.defaults(format), fileExtension);
   }
 
   private static List<String> split(String text, String brackets) {

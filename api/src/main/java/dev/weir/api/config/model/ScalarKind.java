@@ -15,6 +15,9 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The kinds of single value that a setting can be, and how each is parsed. */
 public enum ScalarKind {
@@ -40,6 +43,42 @@ public enum ScalarKind {
   public static final String UNLIMITED = "unlimited";
 
   private static final int MAX_NUMBER_LENGTH = 100;
+  private static final int MAX_QUANTITY_LENGTH = 64;
+  private static final Pattern TERM = Pattern.compile("\\G(\\d+(?:\\.\\d+)?) ?([A-Za-z]+) ?");
+  private static final Map<String, Long> NANOSECONDS =
+      Map.of(
+          "ms",
+          1_000_000L,
+          "s",
+          1_000_000_000L,
+          "m",
+          60_000_000_000L,
+          "h",
+          3_600_000_000_000L,
+          "d",
+          86_400_000_000_000L);
+  private static final Map<String, Long> BYTES =
+      Map.of(
+          "B",
+          1L,
+          "kB",
+          1_000L,
+          "KB",
+          1_000L,
+          "MB",
+          1_000_000L,
+          "GB",
+          1_000_000_000L,
+          "TB",
+          1_000_000_000_000L,
+          "KiB",
+          1L << 10,
+          "MiB",
+          1L << 20,
+          "GiB",
+          1L << 30,
+          "TiB",
+          1L << 40);
 
   private final Class<?> valueClass;
   private final String expected;
@@ -63,11 +102,6 @@ public enum ScalarKind {
     throw new IllegalArgumentException("A setting cannot be a " + type.getName());
   }
 
-  /** Whether a JSON Schema sees it as text, and so needs no special case for a variable. */
-  public boolean isText() {
-    return compareTo(TYPE) <= 0;
-  }
-
   /**
    * The value that {@code text} stands for, or a failure that says what is expected. Only a
    * pipeline file can give an expression or a type.
@@ -77,8 +111,8 @@ public enum ScalarKind {
       return switch (this) {
         case TEXT -> text;
         case SECRET -> Secret.of(text);
-        case CHARACTER -> text.length() == 1 ? (Object) text.charAt(0) : reject();
-        case PATH -> text.isEmpty() ? reject() : Path.of(text);
+        case CHARACTER -> require(text.length() == 1, text).charAt(0);
+        case PATH -> Path.of(require(!text.isEmpty(), text));
         case CHARSET -> Charset.forName(text);
         case ZONE -> ZoneId.of(text);
         case EXPRESSION, TYPE ->
@@ -88,7 +122,7 @@ public enum ScalarKind {
         case LONG -> text.equals(UNLIMITED) ? Long.MAX_VALUE : wholeNumber(text);
         case DOUBLE -> finite(number(text).doubleValue());
         case DECIMAL -> number(text);
-        case DURATION -> Quantities.duration(text);
+        case DURATION -> Duration.ofNanos(text.equals("0") ? 0 : quantity(text, NANOSECONDS));
         case CHOICE -> type.getEnumConstants()[choose(text, choices(type))];
         case SIZE -> text.equals(UNLIMITED) ? Long.MAX_VALUE : bytes(text);
         case SMALL_SIZE -> Math.toIntExact(bytes(text));
@@ -121,28 +155,28 @@ public enum ScalarKind {
     return index;
   }
 
-  private Object reject() {
-    throw invalid();
+  private <T> T require(boolean isValid, T value) {
+    if (!isValid) {
+      throw invalid();
+    }
+    return value;
   }
 
   private WeirException invalid() {
     return Errors.CONFIGURATION_INVALID.because("must be " + expected);
   }
 
-  private Object bool(String text) {
-    boolean isBoolean = text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false");
-    return isBoolean ? (Object) Boolean.parseBoolean(text) : reject();
+  private boolean bool(String text) {
+    boolean isTrue = text.equalsIgnoreCase("true");
+    return require(isTrue || text.equalsIgnoreCase("false"), isTrue);
   }
 
-  private Object finite(double value) {
-    return Double.isFinite(value) ? (Object) value : reject();
+  private double finite(double value) {
+    return require(Double.isFinite(value), value);
   }
 
   private BigDecimal number(String text) {
-    if (text.length() > MAX_NUMBER_LENGTH) {
-      throw invalid();
-    }
-    return new BigDecimal(text.replace("_", ""));
+    return new BigDecimal(require(text.length() <= MAX_NUMBER_LENGTH, text).replace("_", ""));
   }
 
   /** Plain digits avoid {@code BigDecimal}, which is slow to initialise. */
@@ -155,6 +189,29 @@ public enum ScalarKind {
   }
 
   private long bytes(String text) {
-    return text.endsWith("B") ? Quantities.bytes(text) : wholeNumber(text);
+    return text.endsWith("B") ? quantity(text, BYTES) : wholeNumber(text);
+  }
+
+  /** The sum of numbers with units, such as {@code 1h30m}. */
+  private long quantity(String text, Map<String, Long> units) {
+    Matcher term = TERM.matcher(text);
+    long total = 0;
+    while (text.length() <= MAX_QUANTITY_LENGTH && term.find()) {
+      Long unit = units.get(term.group(2));
+      if (unit == null) {
+        break;
+      }
+      total = Math.addExact(total, multiply(term.group(1), unit));
+      if (term.end() == text.length()) {
+        return total;
+      }
+    }
+    throw invalid();
+  }
+
+  private static long multiply(String number, long unit) {
+    return number.contains(".")
+        ? new BigDecimal(number).multiply(BigDecimal.valueOf(unit)).longValueExact()
+        : Math.multiplyExact(Long.parseLong(number), unit);
   }
 }
