@@ -16,6 +16,7 @@ import dev.weir.api.tuning.CheckpointSettings;
 import dev.weir.api.tuning.RecoverySettings;
 import dev.weir.api.tuning.RetrySettings;
 import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
 import dev.weir.engine.errors.RecentErrors;
 import dev.weir.engine.metrics.MetricRegistry;
 import dev.weir.engine.metrics.PipelineMetrics;
@@ -29,6 +30,7 @@ import dev.weir.engine.run.Supervisor;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a part of the engine the context of a run, or runs a whole plan on the test's thread. */
@@ -39,6 +41,7 @@ public final class FakeRun implements Supervisor {
   public final FakeSink errors = new FakeSink();
   public RecoverySettings recovery = RecoverySettings.DEFAULT;
   public Map<String, Batching> batching = Map.of();
+  public @Nullable UnaryOperator<Type.Struct> rowTyping;
 
   /** The status with which a part has ended the run of {@link #context()}, if one has. */
   public @Nullable Status ended;
@@ -73,7 +76,7 @@ public final class FakeRun implements Supervisor {
         source,
         new Plan.Input<>(new Decoding<>(new TextFormat(), Row.class), null),
         chain,
-        null,
+        rowTyping,
         List.of(new Route<>("sink", null, sink, Row.class, null)),
         new ErrorHandling(errors, false, null, ErrorContent.BOTH, ErrorLimit.DEFAULT, null, false),
         new Tuning(

@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Recognises an outage in an exception from a user's code, such as a refused connection. */
 final class OutageClassifier {
-  /** The class of SQLSTATE codes for a connection that has failed. */
-  private static final String SQL_CONNECTION_CLASS = "08";
 
   private OutageClassifier() {}
 
@@ -31,7 +29,7 @@ final class OutageClassifier {
       if (cause instanceof WeirException coded) {
         return coded.failureClass() == FailureClass.RETRYABLE ? coded : null;
       }
-      ErrorDescriptor code = cause instanceof SQLException sql ? codeOf(sql) : networkCodeOf(cause);
+      ErrorDescriptor code = codeOf(cause);
       if (code != null) {
         return code.causedBy(cause);
       }
@@ -39,27 +37,22 @@ final class OutageClassifier {
     return null;
   }
 
-  /** A failure of TLS is left out: it is more likely a wrong setting than an outage. */
-  private static @Nullable ErrorDescriptor networkCodeOf(Throwable cause) {
-    return NetworkFailure.of(cause)
-        .filter(failure -> !failure.isTls())
-        .map(NetworkFailure::descriptor)
-        .orElse(null);
-  }
-
-  private static @Nullable ErrorDescriptor codeOf(SQLException failure) {
-    return switch (failure) {
+  private static @Nullable ErrorDescriptor codeOf(Throwable cause) {
+    return switch (cause) {
       case SQLTransientConnectionException _,
           SQLNonTransientConnectionException _,
           SQLRecoverableException _ ->
           Errors.CONNECTION_FAILED;
       case SQLTimeoutException _ -> Errors.RESPONSE_TIMEOUT;
-      default -> {
-        String state = failure.getSQLState();
-        yield state != null && state.startsWith(SQL_CONNECTION_CLASS)
-            ? Errors.CONNECTION_FAILED
-            : null;
-      }
+      // SQLSTATE class 08 is a connection that has failed.
+      case SQLException sql when String.valueOf(sql.getSQLState()).startsWith("08") ->
+          Errors.CONNECTION_FAILED;
+      // A failure of TLS is more likely a wrong setting than an outage.
+      default ->
+          NetworkFailure.of(cause)
+              .filter(failure -> !failure.isTls())
+              .map(NetworkFailure::descriptor)
+              .orElse(null);
     };
   }
 }

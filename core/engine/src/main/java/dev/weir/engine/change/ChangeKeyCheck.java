@@ -27,7 +27,7 @@ final class ChangeKeyCheck {
   private final NamesCache<KeyPlan> plans = new NamesCache<>(1, this::plan);
 
   /** {@code indexes} gives the index of each field of the key, for each set of field names. */
-  private record KeyPlan(boolean fitsSink, NamesCache<int[]> indexes) {}
+  record KeyPlan(boolean fitsSink, NamesCache<int[]> indexes) {}
 
   ChangeKeyCheck(@Nullable ChangeLayout layout) {
     this.layout = layout;
@@ -48,18 +48,14 @@ final class ChangeKeyCheck {
       }
       return;
     }
-    KeyPlan plan = fittingPlan(change.table(), key);
+    KeyPlan plan = checkColumns(change.table(), key);
     if (row != null) {
       requireUnchanged(change, key, row, plan.indexes.get(row.names()));
     }
   }
 
   /** Checks only that the sink's key has the same columns as the source table's. */
-  void checkColumns(String table, Row key) {
-    var _ = fittingPlan(table, key);
-  }
-
-  private KeyPlan fittingPlan(String table, Row key) {
+  KeyPlan checkColumns(String table, Row key) {
     KeyPlan plan = plans.get(key.names());
     if (!plan.fitsSink) {
       throw mismatch(

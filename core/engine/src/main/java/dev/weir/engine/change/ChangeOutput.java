@@ -54,7 +54,7 @@ final class ChangeOutput {
   private boolean written;
 
   ChangeOutput(Route<?> route, Mode mode, SinkOutput<Row> output, ProcessingContext context) {
-    Table<?> table = output.delivery().table();
+    Table<?> table = output.delivery.table();
     this.route = route;
     this.condition = conditionOf(route, mode);
     this.output = output;
@@ -63,7 +63,7 @@ final class ChangeOutput {
     this.layout = table.changeLayout();
     this.rows = new ChangeRows(table);
     this.keyCheck = new ChangeKeyCheck(layout);
-    boolean isSharded = output.delivery().shardCount() > 1;
+    boolean isSharded = output.delivery.shardCount() > 1;
     if (layout != null && isSharded && !keyCheck.determinesShard(table.shardKey())) {
       throw invalid(
           "a row's changes would go to different shards", "Shard by columns of the key alone.");
@@ -144,12 +144,10 @@ final class ChangeOutput {
 
   private void collect(Object record) {
     if (written && layout != null) {
-      throw output
-          .stage()
-          .abort(
-              invalid(
-                  "the steps have made several rows of one, and they share its key",
-                  "Keep one row for each, or write to a sink that logs changes."));
+      throw output.stage.abort(
+          invalid(
+              "the steps have made several rows of one, and they share its key",
+              "Keep one row for each, or write to a sink that logs changes."));
     }
     written = true;
     write(record);
@@ -170,7 +168,7 @@ final class ChangeOutput {
       output.reject(0, context.record(), record == null ? current.key() : record, e);
       return;
     } catch (Throwable e) {
-      throw output.stage().bug(e);
+      throw output.stage.bug(e);
     }
     sink.collect(marked);
   }

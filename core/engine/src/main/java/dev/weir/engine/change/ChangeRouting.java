@@ -34,7 +34,7 @@ public final class ChangeRouting implements Routing {
 
   /** Fails, before anything is written, if the sinks cannot take the changes of these tables. */
   public ChangeRouting(Plan<?, ?> plan, List<String> tables, Outputs outputs) {
-    this.context = outputs.context();
+    this.context = outputs.context;
     this.tables = tables;
     for (Route<?> route : plan.routes()) {
       sinks.add(new ChangeOutput(route, plan.mode(), outputs.addSink(route, Row.class), context));

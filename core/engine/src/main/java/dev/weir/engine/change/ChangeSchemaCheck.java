@@ -66,7 +66,8 @@ public final class ChangeSchemaCheck {
         Binder.checkFit(layout == null ? ChangeRows.logOf(table.rows, sink) : table.rows, sink);
         if (!key.isEmpty()) {
           Row blank = Row.wrap(FieldNames.of(key), new Object[key.size()]);
-          new ChangeKeyCheck(layout).checkColumns(table.schema.table(), condition.keyOf(blank));
+          var _ =
+              new ChangeKeyCheck(layout).checkColumns(table.schema.table(), condition.keyOf(blank));
         }
       } catch (WeirException mismatch) {
         throw withNameShown(mismatch).with(ErrorField.RESOURCE, table.schema.table());

@@ -2,14 +2,13 @@ package dev.weir.engine.delivery;
 
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Block;
-import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.Table;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Mailbox;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  * coordinator steps the sink's shards.
  */
 public final class SinkDelivery {
+  public final ConnectedSink connected;
+
   private final Mailbox mailbox;
-  private final ConnectedSink connected;
 
   private final TableMonitor monitor;
   private final List<Shard> shards = new ArrayList<>();
@@ -41,18 +41,6 @@ public final class SinkDelivery {
   }
 
   // For workers
-
-  public String name() {
-    return connected.name();
-  }
-
-  public Sink sink() {
-    return connected.sink();
-  }
-
-  public Batching batching() {
-    return connected.batching();
-  }
 
   /** The same instance for as long as the table does not change. */
   public Table<Block> table() {
@@ -110,12 +98,10 @@ public final class SinkDelivery {
 
   /** Why the sink cannot be reached, or null. */
   public @Nullable WeirException outage() {
-    for (Shard shard : shards) {
-      WeirException outage = shard.outage();
-      if (outage != null) {
-        return outage;
-      }
-    }
-    return monitor.outage();
+    return shards.stream()
+        .map(Shard::outage)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElseGet(monitor::outage);
   }
 }

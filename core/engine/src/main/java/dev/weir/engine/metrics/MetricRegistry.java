@@ -1,12 +1,15 @@
 package dev.weir.engine.metrics;
 
 import dev.weir.api.Metrics;
+import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.DataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.Exemplars;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
+import io.prometheus.metrics.model.snapshots.HistogramSnapshot.HistogramDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricMetadata;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
@@ -20,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -91,7 +95,7 @@ public final class MetricRegistry {
     };
   }
 
-  synchronized DurationHistogram timer(String name, String help, Map<String, String> labels) {
+  synchronized LongConsumer timer(String name, String help, Map<String, String> labels) {
     return family(timers, name, help, labels).series(labels, DurationHistogram::new);
   }
 
@@ -138,6 +142,36 @@ public final class MetricRegistry {
 
     private static Labels labelsOf(Map<String, String> labels) {
       return Labels.of(List.copyOf(labels.keySet()), List.copyOf(labels.values()));
+    }
+  }
+
+  /** One series of a histogram that is given nanoseconds and shows seconds. Thread-safe. */
+  private static final class DurationHistogram implements LongConsumer {
+    private static final double[] UPPER_SECONDS = {
+      0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, Double.POSITIVE_INFINITY
+    };
+
+    private final long[] counts = new long[UPPER_SECONDS.length];
+    private double sumSeconds;
+
+    @Override
+    public synchronized void accept(long nanos) {
+      double seconds = nanos / 1e9;
+      int bucket = 0;
+      while (seconds > UPPER_SECONDS[bucket]) {
+        bucket++;
+      }
+      counts[bucket]++;
+      sumSeconds += seconds;
+    }
+
+    synchronized HistogramDataPointSnapshot snapshot(Labels labels) {
+      return new HistogramDataPointSnapshot(
+          ClassicHistogramBuckets.of(UPPER_SECONDS, counts),
+          sumSeconds,
+          labels,
+          Exemplars.EMPTY,
+          0);
     }
   }
 }

@@ -52,7 +52,7 @@ public final class Backpressure {
   }
 
   public boolean isRecovering() {
-    return any(output -> output.delivery().isRecovering());
+    return any(output -> output.delivery.isRecovering());
   }
 
   /** True if any record is waiting for a sink's answer. */

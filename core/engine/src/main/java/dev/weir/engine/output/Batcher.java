@@ -43,8 +43,8 @@ final class Batcher<T> {
   private int lastShard = -1;
 
   Batcher(Plan<?, ?> plan, SinkOutput<T> output, Shape<T> shape, ByteBudget budget) {
-    boolean takesErrors = output.stage().kind() == StageKind.ERROR_DESTINATION;
-    this.delivery = output.delivery();
+    boolean takesErrors = output.stage.kind() == StageKind.ERROR_DESTINATION;
+    this.delivery = output.delivery;
     this.inFlight = output.inFlight;
     this.shape = shape;
     this.budget = budget;
@@ -132,7 +132,7 @@ final class Batcher<T> {
       Table<Block> current = delivery.table();
       Table.ShardKey key = delivery.shardCount() == 1 ? null : current.shardKey();
       OpenBatch<?>[] bound = new OpenBatch<?>[key == null ? 1 : delivery.shardCount()];
-      Batching batching = delivery.batching();
+      Batching batching = delivery.connected.batching();
       long maxBytes = Math.min(batching.maxBytes(), maxOpenBytes / bound.length);
       Supplier<Encoder<T, Block>> encoders = Binder.encoders(shape, current);
       Arrays.setAll(
@@ -141,7 +141,7 @@ final class Batcher<T> {
       batches = (OpenBatch<T>[]) bound;
       table = current;
     } catch (WeirException e) {
-      throw e.with(ErrorField.SINK, delivery.name());
+      throw e.with(ErrorField.SINK, delivery.connected.name());
     }
   }
 

@@ -18,7 +18,6 @@ import dev.weir.engine.errors.ErrorRows;
 import dev.weir.engine.errors.ErrorTable;
 import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.run.RunContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,10 +31,11 @@ import org.jspecify.annotations.Nullable;
 final class ErrorOutput implements SinkOutput.Owner {
   private static final System.Logger LOG = System.getLogger("dev.weir");
 
-  private final RunContext run;
-  private final SinkOutput.Owner owner;
+  final ErrorRecorder recorder;
+
+  private final Outputs owner;
   private final ByteBudget budget;
-  private final ErrorRecorder recorder;
+
   private final SinkOutput<Row> destination;
   private final @Nullable SinkOutput<Row> fallback;
 
@@ -51,43 +51,32 @@ final class ErrorOutput implements SinkOutput.Owner {
   private record KeptRow(Row row, long bytes) {}
 
   /** Fails if the destination's table cannot take error records. */
-  ErrorOutput(
-      OutputSetup setup, ProcessingContext context, ByteBudget budget, SinkOutput.Owner owner) {
+  ErrorOutput(Outputs owner, ByteBudget budget) {
     try {
-      Binder.checkFit(ErrorTable.STRUCT, setup.deliveries().apply(Plan.ERRORS_STAGE).table());
+      Binder.checkFit(ErrorTable.STRUCT, owner.deliveries.apply(Plan.ERRORS_STAGE).table());
     } catch (WeirException mismatch) {
       throw mismatch
           .with(ErrorField.SINK, Plan.ERRORS_STAGE)
           .with(ErrorField.REMEDY, "Give the table the columns that docs/errors.md lists.");
     }
-    this.run = setup.run();
+
     this.owner = owner;
     this.budget = budget;
-    this.recorder = new ErrorRecorder(run);
-    boolean hasFallback = run.plan().errors().fallback() != null;
+    this.recorder = new ErrorRecorder(owner.run);
+    boolean hasFallback = owner.run.plan().errors().fallback() != null;
     ErrorPolicy policy = hasFallback ? ErrorPolicy.TO_ERROR : ErrorPolicy.FAIL;
-    this.destination = open(setup, context, Plan.ERRORS_STAGE, policy, this);
-    this.fallback =
-        hasFallback ? open(setup, context, Plan.FALLBACK_STAGE, ErrorPolicy.FAIL, owner) : null;
+    this.destination = open(Plan.ERRORS_STAGE, policy, this);
+    this.fallback = hasFallback ? open(Plan.FALLBACK_STAGE, ErrorPolicy.FAIL, owner) : null;
   }
 
-  private SinkOutput<Row> open(
-      OutputSetup setup,
-      ProcessingContext context,
-      String name,
-      ErrorPolicy policy,
-      SinkOutput.Owner ownedBy) {
-    Stage stage = context.newStage(StageKind.ERROR_DESTINATION, name, policy, policy);
-    return new SinkOutput<>(setup, stage, Shape.of(Row.class), budget, ownedBy);
+  private SinkOutput<Row> open(String name, ErrorPolicy policy, SinkOutput.Owner ownedBy) {
+    Stage stage = owner.context.newStage(StageKind.ERROR_DESTINATION, name, policy, policy);
+    return new SinkOutput<>(owner, stage, Shape.of(Row.class), budget, ownedBy);
   }
 
   /** The destination, and then the fallback if there is one. */
   List<SinkOutput<Row>> outputs() {
     return fallback == null ? List.of(destination) : List.of(destination, fallback);
-  }
-
-  ErrorRecorder recorder() {
-    return recorder;
   }
 
   /** Makes the error record of a record that has failed in this stage, and sends it. */
@@ -100,7 +89,7 @@ final class ErrorOutput implements SinkOutput.Owner {
         send(ErrorRows.toRow(error), ref);
       }
     } catch (Throwable e) {
-      throw destination.stage().bug(e);
+      throw destination.stage.bug(e);
     }
   }
 
@@ -111,7 +100,7 @@ final class ErrorOutput implements SinkOutput.Owner {
       budget.charge(bytes);
       keptForFallback.put(lastKey, new KeptRow(row, bytes));
     }
-    Row fitted = ErrorTable.fit(row, destination.delivery().table());
+    Row fitted = ErrorTable.fit(row, destination.delivery.table());
     destination.add(fitted, ref.ticket(), ref.payloadIndex(), lastKey);
     if (budget.isSpent() && !destination.hasInFlight()) {
       destination.batcher.sealAll();
@@ -126,8 +115,8 @@ final class ErrorOutput implements SinkOutput.Owner {
       LOG.log(
           System.Logger.Level.WARNING,
           "{0}: error records that their destination rejects are kept in {1}, after {2}",
-          run.pipeline(),
-          requireNonNull(run.plan().errors().fallback()).description(),
+          owner.run.pipeline(),
+          requireNonNull(owner.run.plan().errors().fallback()).description(),
           failure.getMessage());
     }
     Row row = requireNonNull(removeKept(ref.child()));

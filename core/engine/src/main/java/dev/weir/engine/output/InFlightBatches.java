@@ -65,15 +65,15 @@ final class InFlightBatches {
   private record Acknowledgement(int shard, Provenance rows, long bytes, BatchOutcome outcome) {}
 
   InFlightBatches(
-      OutputSetup setup, ByteBudget budget, SinkOutput<?> output, SinkOutput.Owner owner) {
-    this.scheduler = setup.run().scheduler();
-    this.mailbox = setup.mailbox();
+      Outputs outputs, ByteBudget budget, SinkOutput<?> output, SinkOutput.Owner owner) {
+    this.scheduler = outputs.run.scheduler();
+    this.mailbox = outputs.mailbox;
     this.budget = budget;
     this.output = output;
-    this.dispatcher = setup.dispatchers().apply(output.delivery());
-    this.stage = output.stage();
+    this.dispatcher = outputs.dispatchers.apply(output.delivery);
+    this.stage = output.stage;
     this.owner = owner;
-    PipelineMetrics metrics = setup.run().metrics();
+    PipelineMetrics metrics = outputs.run.metrics();
     this.latency =
         metrics.timer(
             "etl_sink_latency_seconds",
@@ -86,12 +86,12 @@ final class InFlightBatches {
   }
 
   boolean hasFreeWrite() {
-    return batches < output.delivery().writesInFlight();
+    return batches < output.delivery.writesInFlight();
   }
 
   /** True if a batch is queued behind each of the writes that the sink can run at once. */
   boolean isBacklogged() {
-    return batches / 2 >= output.delivery().writesInFlight();
+    return batches / 2 >= output.delivery.writesInFlight();
   }
 
   /** True if reading further ahead would only give the garbage collector more to copy. */
@@ -100,41 +100,39 @@ final class InFlightBatches {
   }
 
   void send(int shard, Table<Block> table, OpenBatch.Contents contents) {
-    batches++;
-    chargedBytes += contents.chargedBytes();
     Provenance rows = contents.provenance();
-    SealedBatch.Sender sender = senderOf(shard, rows, contents.chargedBytes());
+    long bytes = contents.chargedBytes();
+    batches++;
+    chargedBytes += bytes;
+    SealedBatch.Sender sender =
+        new SealedBatch.Sender() {
+          @Override
+          public BitSet withdrawnRows() {
+            return rows.withdrawnRows();
+          }
+
+          @Override
+          public @Nullable WeirException cancellation() {
+            return cancellation;
+          }
+
+          @Override
+          public boolean isOverloaded() {
+            return unhandledRejections.get() > MAX_UNHANDLED_REJECTIONS;
+          }
+
+          @Override
+          public void acknowledge(BatchOutcome outcome) {
+            unhandledRejections.addAndGet(outcome.rejections().size());
+            mailbox.post(
+                () -> {
+                  acknowledgements.addLast(new Acknowledgement(shard, rows, bytes, outcome));
+                  applyOldest();
+                });
+          }
+        };
     dispatcher.dispatch(shard, new SealedBatch(table, contents.block(), sender), rows);
     owner.loadIncreased();
-  }
-
-  private SealedBatch.Sender senderOf(int shard, Provenance rows, long bytes) {
-    return new SealedBatch.Sender() {
-      @Override
-      public BitSet withdrawnRows() {
-        return rows.withdrawnRows();
-      }
-
-      @Override
-      public @Nullable WeirException cancellation() {
-        return cancellation;
-      }
-
-      @Override
-      public boolean isOverloaded() {
-        return unhandledRejections.get() > MAX_UNHANDLED_REJECTIONS;
-      }
-
-      @Override
-      public void acknowledge(BatchOutcome outcome) {
-        unhandledRejections.addAndGet(outcome.rejections().size());
-        mailbox.post(
-            () -> {
-              acknowledgements.addLast(new Acknowledgement(shard, rows, bytes, outcome));
-              applyOldest();
-            });
-      }
-    };
   }
 
   /**

@@ -5,28 +5,42 @@ import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.TombstoneFilter;
 import dev.weir.binding.Shape;
+import dev.weir.engine.chain.ChainRules;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.checkpoint.ByteBudget;
 import dev.weir.engine.checkpoint.RecordRef;
+import dev.weir.engine.delivery.SinkDelivery;
 import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.plan.Route;
+import dev.weir.engine.run.RunContext;
+import dev.weir.engine.schedule.Mailbox;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's outputs: one for each sink, and the error destination. They outlive its readers. */
 public final class Outputs implements SinkOutput.Owner {
   private static final long MAX_ERROR_BUDGET_BYTES = 32 << 20;
 
-  private final OutputSetup setup;
-  private final ByteBudget budget;
+  public final ByteBudget budget;
+  public final ProcessingContext context;
+  public final Backpressure backpressure;
+
+  final RunContext run;
+  final DeferredRecords deferred;
+  final Function<SinkDelivery, Dispatcher> dispatchers;
+
+  /** The worker's, to which acknowledgements are posted. */
+  final Mailbox mailbox;
+
+  /** By the name of a route, or of an error destination's stage. */
+  final Function<String, SinkDelivery> deliveries;
+
   private final ByteBudget errorBudget;
-  private final ProcessingContext context;
-  private final DeferredRecords deferred;
   private final ErrorOutput errors;
-  private final Backpressure backpressure;
   private final Metrics.Gauge bufferedBytes;
 
   /** The routes' outputs in order, and then those of error records, which the others feed. */
@@ -39,29 +53,37 @@ public final class Outputs implements SinkOutput.Owner {
   private final List<Runnable> awaitingErrorBudget = new ArrayList<>();
 
   /** Fails if the error destination's table cannot take error records. */
-  public Outputs(OutputSetup setup) {
-    this.setup = setup;
-    this.budget = new ByteBudget(setup.run().workerBudgetBytes());
+  public Outputs(
+      RunContext run,
+      int worker,
+      Mailbox mailbox,
+      ChainRules rules,
+      Function<String, SinkDelivery> deliveries,
+      Function<SinkDelivery, Dispatcher> dispatchers) {
+    this.run = run;
+    this.mailbox = mailbox;
+    this.deliveries = deliveries;
+    this.dispatchers = dispatchers;
+    this.budget = new ByteBudget(run.workerBudgetBytes());
     this.errorBudget = new ByteBudget(Math.min(budget.limitBytes() / 4, MAX_ERROR_BUDGET_BYTES));
     this.backpressure = new Backpressure(budget, errorBudget, all);
-    this.context = new ProcessingContext(setup, this);
+    this.context = new ProcessingContext(this, worker, rules);
     this.deferred = new DeferredRecords(context.bufferLimitBytes());
     this.bufferedBytes =
-        context
-            .metrics()
+        run.metrics()
             .gauge(
                 "etl_worker_buffered_bytes",
                 "Bytes held for records that are not yet delivered",
-                Map.of("worker", Integer.toString(setup.worker())));
-    this.errors = new ErrorOutput(setup, context, errorBudget, this);
+                Map.of("worker", Integer.toString(worker)));
+    this.errors = new ErrorOutput(this, errorBudget);
     all.addAll(errors.outputs());
-    all.forEach(output -> stages.add(output.stage()));
+    all.forEach(output -> stages.add(output.stage));
   }
 
   /** Adds the output of a route. Fails if records of this type do not fit the sink's table. */
   public <T> SinkOutput<T> addSink(Route<?> route, Class<T> type) {
     Stage stage = addStage(StageKind.SINK, route.name(), route.policy());
-    SinkOutput<T> output = new SinkOutput<>(setup, stage, Shape.of(type), budget, this);
+    SinkOutput<T> output = new SinkOutput<>(this, stage, Shape.of(type), budget, this);
     all.add(routes.size(), output);
     routes.add(route);
     return output;
@@ -78,23 +100,7 @@ public final class Outputs implements SinkOutput.Owner {
 
   /** Error records name the chain's stages, which are known only once the chain is built. */
   public void setChainStages(List<Stage> chain) {
-    errors.recorder().setChainStages(chain);
-  }
-
-  public ProcessingContext context() {
-    return context;
-  }
-
-  public ByteBudget budget() {
-    return budget;
-  }
-
-  public Backpressure backpressure() {
-    return backpressure;
-  }
-
-  DeferredRecords deferred() {
-    return deferred;
+    errors.recorder.setChainStages(chain);
   }
 
   /** Gives the current payload, a tombstone, to the sinks that take it. Returns whether any did. */
@@ -120,7 +126,7 @@ public final class Outputs implements SinkOutput.Owner {
   }
 
   public void sealAll() {
-    resumeDeferred(setup.run().scheduler().nanoTime());
+    resumeDeferred(run.scheduler().nanoTime());
     all.forEach(output -> output.batcher.sealAll());
   }
 
@@ -162,7 +168,7 @@ public final class Outputs implements SinkOutput.Owner {
 
   @Override
   public void batchCompleted(Provenance rows) {
-    awaitingErrorBudget.forEach(setup.mailbox()::post);
+    awaitingErrorBudget.forEach(mailbox::post);
     awaitingErrorBudget.clear();
   }
 

@@ -8,6 +8,7 @@ import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Meta;
 import dev.weir.engine.chain.ChainHost;
+import dev.weir.engine.chain.ChainRules;
 import dev.weir.engine.chain.DeferredRecord;
 import dev.weir.engine.chain.DeliveryState;
 import dev.weir.engine.chain.Stage;
@@ -44,10 +45,10 @@ public final class ProcessingContext extends ChainHost {
     @Nullable WeirException workWhile(BooleanSupplier blocked, Ticket ticket, int payload);
   }
 
-  ProcessingContext(OutputSetup setup, Outputs outputs) {
-    super(setup.rules());
-    this.run = setup.run();
-    this.worker = setup.worker();
+  ProcessingContext(Outputs outputs, int worker, ChainRules rules) {
+    super(rules);
+    this.run = outputs.run;
+    this.worker = worker;
     this.outputs = outputs;
   }
 
@@ -83,7 +84,7 @@ public final class ProcessingContext extends ChainHost {
 
   @Override
   protected long bufferLimitBytes() {
-    return outputs.budget().limitBytes() / 8;
+    return outputs.budget.limitBytes() / 8;
   }
 
   // The current record
@@ -144,7 +145,7 @@ public final class ProcessingContext extends ChainHost {
 
   @Override
   protected boolean defer(DeferredRecord deferred) {
-    return outputs.deferred().add(record(), deferred);
+    return outputs.deferred.add(record(), deferred);
   }
 
   @Override
@@ -178,14 +179,14 @@ public final class ProcessingContext extends ChainHost {
 
   @Override
   protected void pause() {
-    if (outputs.backpressure().mustPause() || requireNonNull(pauseHandler).isDue()) {
-      pauseWhile(outputs.backpressure()::mustPause);
+    if (outputs.backpressure.mustPause() || requireNonNull(pauseHandler).isDue()) {
+      pauseWhile(outputs.backpressure::mustPause);
     }
   }
 
   /** Each sink encodes its own copy of a record, so the budget can run out between two sinks. */
   void pauseIfOverdrawn() {
-    if (outputs.budget().isOverdrawn()) {
+    if (outputs.budget.isOverdrawn()) {
       pause();
     }
   }
@@ -195,10 +196,10 @@ public final class ProcessingContext extends ChainHost {
     pauseWhile(
         () -> {
           outputs.sealAll();
-          return outputs.backpressure().awaitsSinks();
+          return outputs.backpressure.awaitsSinks();
         });
     super.awaitDelivery();
-    outputs.deferred().dropDuplicates();
+    outputs.deferred.dropDuplicates();
   }
 
   private void pauseWhile(BooleanSupplier blocked) {
@@ -211,7 +212,7 @@ public final class ProcessingContext extends ChainHost {
       paused = false;
       // An abort during the pause came from a sink, and the worker has handled it.
       clearAbort();
-      outputs.backpressure().requestRecheck();
+      outputs.backpressure.requestRecheck();
     }
     if (givenUp != null) {
       throw abort(givenUp);

@@ -33,13 +33,15 @@ public final class SinkOutput<T> {
   /** A description this recent may reject a value. An unknown field always gets a newer one. */
   private static final long MAX_TABLE_AGE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+  public final Stage stage;
+  public final SinkDelivery delivery;
+
   final Batcher<T> batcher;
   final InFlightBatches inFlight;
 
   private final Scheduler scheduler;
   private final Mailbox mailbox;
-  private final SinkDelivery delivery;
-  private final Stage stage;
+
   private final Owner owner;
 
   /** How many rows each record adds to its payload's count: 1, or 0 for an error record. */
@@ -68,25 +70,17 @@ public final class SinkOutput<T> {
 
   private record SetAside<T>(T record, RecordRef ref) {}
 
-  SinkOutput(OutputSetup setup, Stage stage, Shape<T> shape, ByteBudget budget, Owner owner) {
+  SinkOutput(Outputs outputs, Stage stage, Shape<T> shape, ByteBudget budget, Owner owner) {
 
-    this.scheduler = setup.run().scheduler();
-    this.mailbox = setup.mailbox();
-    this.delivery = setup.deliveries().apply(stage.name());
+    this.scheduler = outputs.run.scheduler();
+    this.mailbox = outputs.mailbox;
+    this.delivery = outputs.deliveries.apply(stage.name());
     this.stage = stage;
     this.owner = owner;
     this.goodRowsPerRecord = stage.kind() == StageKind.SINK ? 1 : 0;
 
-    this.inFlight = new InFlightBatches(setup, budget, this, owner);
-    this.batcher = new Batcher<>(setup.run().plan(), this, shape, budget);
-  }
-
-  public Stage stage() {
-    return stage;
-  }
-
-  public SinkDelivery delivery() {
-    return delivery;
+    this.inFlight = new InFlightBatches(outputs, budget, this, owner);
+    this.batcher = new Batcher<>(outputs.run.plan(), this, shape, budget);
   }
 
   /** Encodes one record. Every row that goes to a sink passes through here. */

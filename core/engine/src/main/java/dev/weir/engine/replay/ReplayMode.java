@@ -61,7 +61,7 @@ public record ReplayMode(ReplaySource source) implements InputMode, BatchObserve
   public Dispatcher dispatcher(SinkDelivery delivery) {
     return (shard, batch, provenance) -> {
       for (int row = 0; row < provenance.rows(); row++) {
-        countRows(provenance.recordOf(row), delivery.name(), 1);
+        countRows(provenance.recordOf(row), delivery.connected.name(), 1);
       }
       delivery.submit(shard, batch);
     };

@@ -87,7 +87,7 @@ public final class RequestMode implements InputMode {
 
   @Override
   public Dispatcher dispatcher(SinkDelivery delivery) {
-    return delivery.sink() instanceof ReplySink
+    return delivery.connected.sink() instanceof ReplySink
         ? (_, batch, provenance) -> RequestObserver.reply(batch, provenance)
         : Dispatcher.to(delivery);
   }

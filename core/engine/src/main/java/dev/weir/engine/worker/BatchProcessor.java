@@ -33,7 +33,7 @@ final class BatchProcessor<I> implements AutoCloseable {
   private final Ledger ledger;
   private final Backpressure backpressure;
   private final ProcessingContext context;
-  private final SchemaRetry schemaRetry;
+
   private final Supplier<RunningChain<I>> chains;
   private final RecordFeed<I> records;
   private final Routing.Feed<I> feed;
@@ -58,15 +58,15 @@ final class BatchProcessor<I> implements AutoCloseable {
     this.run = setup.run();
     this.mode = setup.mode();
     this.ledger = ledger;
-    this.backpressure = outputs.backpressure();
-    this.context = outputs.context();
-    this.schemaRetry = new SchemaRetry(run);
+    this.backpressure = outputs.backpressure;
+    this.context = outputs.context;
+
     this.chains =
         () -> new RunningChain<>(plan.chain(), context, setup.classes(), routing.collector());
     this.chain = chains.get();
     routing.checkChain(chain);
     outputs.setChainStages(chain.stages());
-    this.records = new RecordFeed<>(setup, plan, outputs, routing, schemaRetry);
+    this.records = new RecordFeed<>(setup, plan, outputs, routing);
     this.feed = routing.feed(records, records.stage);
   }
 
@@ -88,7 +88,7 @@ final class BatchProcessor<I> implements AutoCloseable {
   /** Processes more of the current batch, and returns whether it got any further. */
   boolean process(long nowNanos) {
     Ticket current = requireNonNull(ticket);
-    if (!schemaRetry.isDue(nowNanos)) {
+    if (!records.isReady(nowNanos)) {
       return false;
     }
     int first = next;
@@ -100,7 +100,7 @@ final class BatchProcessor<I> implements AutoCloseable {
     }
     if (next > first) {
       hasProcessedAny = true;
-      schemaRetry.succeeded(nowNanos);
+      records.endOutage(nowNanos);
     }
     if (next == current.size()) {
       endBatch(current);
@@ -145,7 +145,7 @@ final class BatchProcessor<I> implements AutoCloseable {
     flush(current);
     current.endAt(next);
     release(current);
-    schemaRetry.succeeded(run.scheduler().nanoTime());
+    records.endOutage(run.scheduler().nanoTime());
   }
 
   /** Splits a batch that has taken long, so that its processed payloads can be committed. */
@@ -200,7 +200,7 @@ final class BatchProcessor<I> implements AutoCloseable {
     }
     failed.failAt(payload, failure, run.scheduler().nanoTime());
     release(failed);
-    schemaRetry.succeeded(run.scheduler().nanoTime());
+    records.endOutage(run.scheduler().nanoTime());
     return failure;
   }
 
@@ -265,15 +265,13 @@ final class BatchProcessor<I> implements AutoCloseable {
     chain = chains.get();
   }
 
-  // State
-
   boolean hasProcessedAny() {
     return hasProcessedAny;
   }
 
   /** Why a schema cannot be fetched, or null. */
   @Nullable WeirException outage() {
-    return schemaRetry.cause();
+    return records.outage();
   }
 
   void publishCounts() {

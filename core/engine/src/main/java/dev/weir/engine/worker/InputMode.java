@@ -18,8 +18,6 @@ import dev.weir.engine.output.Dispatcher;
 public interface InputMode extends ChainRules {
   InputMode STREAM = new InputMode() {};
 
-  // Fetching
-
   /**
    * True if someone is waiting for each batch. A worker then seals whenever a sink is idle,
    * finishes its current batch before it stops, and never blocks in a poll, since the reader wakes
@@ -38,8 +36,6 @@ public interface InputMode extends ChainRules {
     return BatchObserver.NONE;
   }
 
-  // Failures
-
   /** The failure to report for a payload that cannot be read, or whose schema does not fit. */
   default WeirException decodingFailure(WeirException failure) {
     return failure;
@@ -49,8 +45,6 @@ public interface InputMode extends ChainRules {
   default boolean handleFailure(WeirException failure) {
     return false;
   }
-
-  // Sealing and delivery
 
   /** True if no sink batch may have rows of two polled batches. */
   default boolean sealsAfterEachBatch() {

@@ -7,7 +7,6 @@ import dev.weir.engine.checkpoint.Ticket;
 import dev.weir.engine.output.Outputs;
 import dev.weir.engine.output.ProcessingContext;
 import dev.weir.engine.run.RunContext;
-import dev.weir.engine.schedule.Scheduler;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +21,7 @@ final class NestedLoop implements ProcessingContext.PauseHandler {
   private static final long MAX_PAYLOAD_NANOS = 4 * Worker.MAX_WAIT_NANOS;
 
   private final RunContext run;
-  private final Scheduler scheduler;
+
   private final Worker worker;
   private final Outputs outputs;
   private final ReaderSession session;
@@ -31,16 +30,16 @@ final class NestedLoop implements ProcessingContext.PauseHandler {
 
   NestedLoop(RunContext run, Worker worker, Outputs outputs, ReaderSession session) {
     this.run = run;
-    this.scheduler = run.scheduler();
+
     this.worker = worker;
     this.outputs = outputs;
     this.session = session;
-    this.slice = new TimeSlice(scheduler, scheduler.nanoTime(), MAX_PAYLOAD_NANOS);
+    this.slice = new TimeSlice(run.scheduler(), run.scheduler().nanoTime(), MAX_PAYLOAD_NANOS);
   }
 
   void beginStep(long nowNanos) {
     outerStepNanos = nowNanos;
-    slice = new TimeSlice(scheduler, nowNanos, MAX_PAYLOAD_NANOS);
+    slice = new TimeSlice(run.scheduler(), nowNanos, MAX_PAYLOAD_NANOS);
   }
 
   @Override
@@ -52,13 +51,13 @@ final class NestedLoop implements ProcessingContext.PauseHandler {
   public @Nullable WeirException workWhile(BooleanSupplier blocked, Ticket ticket, int payload) {
     while (true) {
       boolean isBlocked = step(blocked);
-      long nowNanos = scheduler.nanoTime();
+      long nowNanos = run.scheduler().nanoTime();
       WeirException givenUp = reasonToGiveUp(ticket, payload, nowNanos);
       if (givenUp != null || !isBlocked) {
-        slice = new TimeSlice(scheduler, nowNanos, MAX_PAYLOAD_NANOS);
+        slice = new TimeSlice(run.scheduler(), nowNanos, MAX_PAYLOAD_NANOS);
         return givenUp;
       }
-      scheduler.await(worker.mailbox(), Worker.MAX_WAIT_NANOS);
+      run.scheduler().await(worker.mailbox(), Worker.MAX_WAIT_NANOS);
     }
   }
 
@@ -66,7 +65,7 @@ final class NestedLoop implements ProcessingContext.PauseHandler {
   private boolean step(BooleanSupplier blocked) {
     try {
       worker.mailbox().runTasks();
-      long nowNanos = scheduler.nanoTime();
+      long nowNanos = run.scheduler().nanoTime();
       outputs.sealDue(nowNanos);
       if (!session.isPolling()) {
         session.committer.commitIfDue(nowNanos);
@@ -80,7 +79,7 @@ final class NestedLoop implements ProcessingContext.PauseHandler {
       return blocked.getAsBoolean();
     } catch (Throwable e) {
       // The failure is not the paused payload's, so it must not unwind the chain.
-      outputs.context().clearAbort();
+      outputs.context.clearAbort();
       worker.failed(ChainAbort.failureOf(e));
       return true;
     }

@@ -53,7 +53,7 @@ final class ReaderSession {
     this.scheduler = run.scheduler();
     this.mode = setup.mode();
     this.outputs = outputs;
-    this.backpressure = outputs.backpressure();
+    this.backpressure = outputs.backpressure;
     this.maxBatchNanos =
         Math.max(Worker.MAX_WAIT_NANOS, run.tuning().checkpoint().interval().toNanos() / 4);
     this.bytesRead =
@@ -61,7 +61,7 @@ final class ReaderSession {
 
     Metrics.Counter commits =
         run.metrics().counter("etl_checkpoint_commits_total", "Commits of positions", Map.of());
-    this.ledger = new Ledger(setup.errorCounts(), outputs.budget());
+    this.ledger = new Ledger(setup.errorCounts(), outputs.budget);
     this.processor = new BatchProcessor<>(setup, run.plan(), outputs, routing, ledger);
     this.rebalances = new RebalanceHandler(run, worker, outputs, ledger, processor);
     try {
@@ -75,7 +75,7 @@ final class ReaderSession {
     }
     this.committer = new Committer(run, reader, ledger, commits);
     this.nestedLoop = new NestedLoop(run, worker, outputs, this);
-    outputs.context().setPauseHandler(nestedLoop);
+    outputs.context.setPauseHandler(nestedLoop);
   }
 
   /** One step of normal running. Returns the nanoseconds for which there is nothing more to do. */

@@ -8,7 +8,6 @@ import dev.weir.engine.checkpoint.Ledger;
 import dev.weir.engine.output.Backpressure;
 import dev.weir.engine.output.Outputs;
 import dev.weir.engine.run.RunContext;
-import dev.weir.engine.schedule.Scheduler;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives up the lanes that a reader loses. The reader calls it from within its poll. */
 final class RebalanceHandler implements LaneListener {
   private final RunContext run;
-  private final Scheduler scheduler;
+
   private final Worker worker;
   private final Outputs outputs;
   private final Ledger ledger;
@@ -30,7 +29,7 @@ final class RebalanceHandler implements LaneListener {
   RebalanceHandler(
       RunContext run, Worker worker, Outputs outputs, Ledger ledger, BatchProcessor<?> processor) {
     this.run = run;
-    this.scheduler = run.scheduler();
+
     this.worker = worker;
     this.outputs = outputs;
     this.ledger = ledger;
@@ -39,7 +38,7 @@ final class RebalanceHandler implements LaneListener {
 
   @Override
   public Map<Lane, Long> revoking(Set<Lane> lanes) {
-    if (!outputs.context().isPaused()) {
+    if (!outputs.context.isPaused()) {
       catching(() -> processor.endBatchOf(lanes::contains));
       if (ledger.awaitsDelivery(lanes)) {
         catching(processor::drainHeldRecords);
@@ -55,7 +54,7 @@ final class RebalanceHandler implements LaneListener {
   /** If undelivered records will be read again, the chain is rebuilt, so that it forgets them. */
   @Override
   public void lost(Set<Lane> lanes) {
-    if (outputs.context().isPaused()) {
+    if (outputs.context.isPaused()) {
       ledger.revoke(lanes);
       hasPendingLoss = true;
       return;
@@ -93,10 +92,11 @@ final class RebalanceHandler implements LaneListener {
 
   /** Waiting keeps the lanes' next owner from writing duplicates. An outage ends the wait. */
   private void awaitDelivery(Set<Lane> lanes) {
-    long deadlineNanos = scheduler.nanoTime() + run.tuning().checkpoint().drainTimeout().toNanos();
+    long deadlineNanos =
+        run.scheduler().nanoTime() + run.tuning().checkpoint().drainTimeout().toNanos();
     while (true) {
       worker.mailbox().runTasks();
-      long nowNanos = scheduler.nanoTime();
+      long nowNanos = run.scheduler().nanoTime();
       ledger.advance(nowNanos);
       if (!ledger.awaitsDelivery(lanes)) {
         return;
@@ -105,11 +105,11 @@ final class RebalanceHandler implements LaneListener {
       // Sealing also resumes deferred records, which may have had the last holds on their tickets.
       ledger.advance(nowNanos);
       boolean isLate = nowNanos >= Math.min(deadlineNanos, worker.deadlineNanos());
-      Backpressure backpressure = outputs.backpressure();
+      Backpressure backpressure = outputs.backpressure;
       if (isLate || !backpressure.awaitsSinks() || backpressure.isRecovering()) {
         return;
       }
-      scheduler.await(worker.mailbox(), Worker.MAX_WAIT_NANOS);
+      run.scheduler().await(worker.mailbox(), Worker.MAX_WAIT_NANOS);
     }
   }
 

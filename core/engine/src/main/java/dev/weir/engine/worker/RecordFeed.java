@@ -22,6 +22,8 @@ import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.output.Outputs;
 import dev.weir.engine.output.ProcessingContext;
 import dev.weir.engine.plan.Plan;
+import dev.weir.engine.retry.Backoff;
+import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.run.Resources;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -42,7 +44,6 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   private final Outputs outputs;
   private final ProcessingContext context;
 
-  private final SchemaRetry schemaRetry;
   private final Routing routing;
   private final @Nullable UnaryOperator<Type.Struct> typing;
   private final Shape<I> shape;
@@ -59,7 +60,7 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   private Map<String, String> notes = Map.of();
 
   /** The decoding notes that the current ticket was last given. */
-  private @Nullable Map<String, String> lastNotes;
+  private Map<String, String> lastNotes = Map.of();
 
   private long polledAtNanos;
 
@@ -67,21 +68,23 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   private @Nullable Read<?> refusedSchema;
   private @Nullable WeirException refusal;
 
+  // The attempts to fetch a schema from a registry that is down.
+  private final Backoff backoff;
+  private final Recovery recovery;
+  private @Nullable WeirException outage;
+  private boolean hasGivenUp;
+
   /** Opens the format and binds its known schemas, which fails if one does not fit. Blocks. */
   @SuppressWarnings("unchecked") // The reader's cursor goes only to decoders of its own schemas.
-  RecordFeed(
-      WorkerSetup setup,
-      Plan<I, ?> plan,
-      Outputs outputs,
-      Routing routing,
-      SchemaRetry schemaRetry) {
+  RecordFeed(WorkerSetup setup, Plan<I, ?> plan, Outputs outputs, Routing routing) {
     this.mode = setup.mode();
     this.outputs = outputs;
-    this.context = outputs.context();
+    this.context = outputs.context;
     this.stage =
         context.newStage(
             StageKind.DECODER, Plan.DECODE_STAGE, plan.input().policy(), ErrorPolicy.TO_ERROR);
-    this.schemaRetry = schemaRetry;
+    this.backoff = new Backoff(setup.run());
+    this.recovery = new Recovery(setup.run(), Plan.DECODE_STAGE);
     this.routing = routing;
     this.typing = plan.rowTyping();
     this.shape = Shape.of(plan.input().decoding().type());
@@ -95,9 +98,25 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   }
 
   void beginBatch(Ticket ticket) {
-    lastNotes = null;
+    lastNotes = Map.of();
     polledAtNanos = ticket.polledAtNanos();
     refusal = null;
+  }
+
+  /** False while the next attempt to fetch a schema must wait. */
+  boolean isReady(long nowNanos) {
+    return !hasGivenUp && backoff.isDue(nowNanos) && recovery.isDue(nowNanos);
+  }
+
+  /** Why a schema cannot be fetched, or null. */
+  @Nullable WeirException outage() {
+    return outage;
+  }
+
+  void endOutage(long nowNanos) {
+    outage = null;
+    backoff.reset();
+    recovery.succeeded(nowNanos);
   }
 
   @Override
@@ -188,12 +207,17 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   private boolean payloadFailed(Ticket ticket, int index, WeirException failure, long nowNanos) {
     if (failure.failureClass() == FailureClass.RETRYABLE) {
       stage.countRetry();
-      schemaRetry.failed(failure.with(ErrorField.STAGE, Plan.DECODE_STAGE), nowNanos);
+      outage = failure.with(ErrorField.STAGE, Plan.DECODE_STAGE);
+      hasGivenUp = !backoff.schedule(nowNanos) && !recovery.schedule(outage, false, nowNanos);
       return false;
     }
     moveTo(ticket, index);
     ticket.delivery().paths().markUnreadable(index);
-    reject(mode.decodingFailure(failure));
+    WeirException reported = mode.decodingFailure(failure);
+    if (failure.equals(refusal)) {
+      refusal = reported;
+    }
+    reject(reported);
     return true;
   }
 

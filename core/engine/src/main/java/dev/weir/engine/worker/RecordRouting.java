@@ -34,7 +34,7 @@ public final class RecordRouting implements Routing {
     if (route.when() == null) {
       unconditional.add(output);
     }
-    return new Router.Branch<>(route, outputs.context().into(output));
+    return new Router.Branch<>(route, outputs.context.into(output));
   }
 
   @Override

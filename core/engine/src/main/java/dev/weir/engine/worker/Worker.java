@@ -7,7 +7,6 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.report.Status;
 import dev.weir.engine.chain.ChainAbort;
 import dev.weir.engine.checkpoint.Stall;
-import dev.weir.engine.output.OutputSetup;
 import dev.weir.engine.output.Outputs;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.retry.Recovery;
@@ -129,9 +128,7 @@ public final class Worker implements Agent {
     }
     if (outputs == null || routing == null) {
       InputMode mode = setup.mode();
-      outputs =
-          new Outputs(
-              new OutputSetup(run, number, mailbox, mode, setup.deliveries(), mode::dispatcher));
+      outputs = new Outputs(run, number, mailbox, mode, setup.deliveries(), mode::dispatcher);
       routing = setup.routings().apply(outputs);
     }
     session = new ReaderSession(setup, this, outputs, routing);

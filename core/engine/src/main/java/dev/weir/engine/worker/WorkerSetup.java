@@ -5,7 +5,6 @@ import dev.weir.api.source.SourceConnection;
 import dev.weir.engine.chain.OperatorClasses;
 import dev.weir.engine.checkpoint.RunErrorCounts;
 import dev.weir.engine.delivery.SinkDelivery;
-import dev.weir.engine.output.OutputSetup;
 import dev.weir.engine.output.Outputs;
 import dev.weir.engine.run.RunContext;
 import java.util.function.Function;
@@ -15,7 +14,7 @@ import java.util.function.Supplier;
  * What the workers of one run share.
  *
  * @param formats opens a format reader, which the caller owns; blocks
- * @param deliveries as in {@link OutputSetup}
+ * @param deliveries by the name of a route, or of an error destination's stage
  * @param routings adds the sinks to a worker's outputs, and returns its routing
  */
 public record WorkerSetup(

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 
 final class RequestModeTest {
   private final FakeRun run = new FakeRun();
+  private final List<WeirException> failures = new ArrayList<>();
   private final FakeSource source =
       new FakeSource() {
         @Override
@@ -81,6 +82,24 @@ final class RequestModeTest {
     assertThat(heard).containsExactly("abandoned " + Errors.CONNECTION_FAILED.code());
   }
 
+  @Test
+  void refusedSchemaIsTheCallersFaultAndIsWorkedOutOnceForARequest() {
+    request("a", "b");
+    run.rowTyping =
+        rows -> {
+          if (rows.open()) {
+            return rows;
+          }
+          throw Errors.CONFIGURATION_INVALID.because("no such field");
+        };
+
+    run.run(Mode.RUN, source, (rows, _) -> rows);
+
+    assertThat(failures).hasSize(2);
+    assertThat(failures.getFirst().code()).isEqualTo(Errors.DECODE_FAILED.code());
+    assertThat(failures.getLast()).isSameAs(failures.getFirst());
+  }
+
   private static boolean isPositive(Row row) {
     return Long.parseLong(FakeRun.textOf(row)) > 0;
   }
@@ -98,6 +117,7 @@ final class RequestModeTest {
           @Override
           public void failed(int payload, String stage, WeirException failure, boolean toOrigin) {
             heard.add("payload " + payload + " failed in " + stage);
+            failures.add(failure);
           }
 
           @Override
