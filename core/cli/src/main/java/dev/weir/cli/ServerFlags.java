@@ -2,8 +2,8 @@ package dev.weir.cli;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.net.ServerTls;
 import dev.weir.server.Server;
-import dev.weir.server.ServerSettings;
 import dev.weir.server.rest.ApiToken;
 import dev.weir.toolkit.net.ListenAddress;
 import java.net.InetSocketAddress;
@@ -50,13 +50,13 @@ final class ServerFlags {
     ApiSettings api = command.settings().api();
     Path dataDirectory = command.settings().defaults().dataDirectory();
     ApiToken token = api.chooseToken(tokenFile, command.environment());
-    generatedToken = token == null ? ApiToken.defaultFile(dataDirectory) : null;
+    ServerTls tls = api.chooseTls(certFile, keyFile, command.environment());
+    if (token == null) {
+      generatedToken = ApiToken.defaultFile(dataDirectory);
+      token = ApiToken.generatedIn(generatedToken);
+    }
     return new Server(
-        new ServerSettings(
-            new InetSocketAddress(address.host(), address.port()),
-            dataDirectory,
-            token,
-            api.chooseTls(certFile, keyFile, command.environment())));
+        new InetSocketAddress(address.host(), address.port()), dataDirectory, token, tls);
   }
 
   /** Prints the address, and the token only to a terminal: other output may be logged. */

@@ -25,7 +25,7 @@ final class LauncherTest {
       cat >/dev/null
       mkdir -p core/cli/target
       touch core/cli/target/weir-cli.jar core/cli/target/library.jar
-      printf %s "$PWD/cli/target/library.jar" >core/cli/target/dependencies
+      printf %s "$PWD/core/cli/target/library.jar" >core/cli/target/dependencies
       """;
 
   private static final String JAVA =

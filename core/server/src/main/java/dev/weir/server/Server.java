@@ -9,16 +9,14 @@ import dev.weir.process.Probes;
 import dev.weir.server.rest.ApiToken;
 import dev.weir.server.rest.RestApi;
 import dev.weir.server.rest.StaticFiles;
-import dev.weir.server.supervisor.FolderWatch;
 import dev.weir.server.supervisor.PipelineFolder;
 import dev.weir.server.supervisor.PipelineSupervisor;
 import dev.weir.server.supervisor.PipelineVersion;
 import dev.weir.server.supervisor.SupervisorMetrics;
 import dev.weir.steps.StepPipeline;
 import dev.weir.toolkit.net.BlockingHttpServer;
-import dev.weir.toolkit.net.HttpServerExchange;
 import dev.weir.yaml.Defaults;
-import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Map;
@@ -47,50 +45,48 @@ public final class Server implements AutoCloseable {
           "Cross-Origin-Resource-Policy", "same-origin",
           "Cache-Control", "no-store");
 
-  private final ServerSettings settings;
+  private final String host;
+  private final boolean hasTls;
+  private final Path dataDirectory;
   private final ApiToken token;
   private final BlockingHttpServer listener;
   private @Nullable PipelineSupervisor supervisor;
-  private @Nullable FolderWatch watch;
+  private @Nullable PipelineFolder folder;
 
-  /** Binds the port, but does not serve requests yet. */
-  public Server(ServerSettings settings) {
-    ApiToken configured = settings.token();
-    ServerTls tls = settings.tls();
-    this.settings = settings;
-    this.token =
-        configured != null
-            ? configured
-            : ApiToken.generatedIn(ApiToken.defaultFile(settings.dataDirectory()));
-    this.listener = AdminPort.bind(settings.address(), tls);
+  /**
+   * Binds the port, but does not serve requests yet.
+   *
+   * @param tls null for plain HTTP
+   */
+  public Server(
+      InetSocketAddress address, Path dataDirectory, ApiToken token, @Nullable ServerTls tls) {
+    this.host = address.getHostString();
+    this.hasTls = tls != null;
+    this.dataDirectory = dataDirectory;
+    this.token = token;
+    this.listener = AdminPort.bind(address, tls);
   }
 
   /** Runs the pipeline files of a folder, except the ignored ones, and follows their changes. */
   public void supervise(Path directory, Predicate<Path> isIgnored, Defaults defaults) {
-    PipelineSupervisor all =
-        new PipelineSupervisor(PipelineSupervisor.Command.SERVE, settings.dataDirectory());
-    supervisor = all;
-    watch = FolderWatch.start(new PipelineFolder(directory, isIgnored, defaults, all));
-    serve(all);
+    supervisor = new PipelineSupervisor(dataDirectory, /* isServing= */ true);
+    folder = new PipelineFolder(directory, isIgnored, defaults, supervisor);
+    folder.start();
+    serve(supervisor);
   }
 
   /** Serves one run that the caller has started. The process ends when that run does. */
   public void show(Path file, StepPipeline pipeline, RunningPipeline running) {
-    PipelineSupervisor one =
-        new PipelineSupervisor(PipelineSupervisor.Command.RUN, settings.dataDirectory());
-    supervisor = one;
-    one.adopt(new PipelineVersion(file, "", pipeline), running);
-    serve(one);
+    supervisor = new PipelineSupervisor(dataDirectory, /* isServing= */ false);
+    supervisor.adopt(new PipelineVersion(file, "", pipeline), running);
+    serve(supervisor);
   }
 
   /** Scheme, host and port, for a client on this machine. */
   public String url() {
-    boolean isWildcard = listener.address().getAddress().isAnyLocalAddress();
-    String host = isWildcard ? "localhost" : settings.address().getHostString();
-    return (settings.tls() == null ? "http://" : "https://")
-        + (host.contains(":") ? "[" + host + "]" : host)
-        + ":"
-        + listener.address().getPort();
+    String name = listener.address().getAddress().isAnyLocalAddress() ? "localhost" : host;
+    String bracketed = name.contains(":") ? "[" + name + "]" : name;
+    return (hasTls ? "https://" : "http://") + bracketed + ":" + listener.address().getPort();
   }
 
   /** A link to the console with the token in its fragment, which browsers do not send. */
@@ -100,14 +96,14 @@ public final class Server implements AutoCloseable {
 
   /** Whether the token and error records could cross a network unencrypted. */
   public boolean isExposed() {
-    return settings.tls() == null && !listener.address().getAddress().isLoopbackAddress();
+    return !hasTls && !listener.address().getAddress().isLoopbackAddress();
   }
 
   /** Drains the pipelines, and keeps serving requests until they have ended. */
   @Override
   public void close() {
-    if (watch != null) {
-      watch.close();
+    if (folder != null) {
+      folder.close();
     }
     if (supervisor != null) {
       supervisor.close();
@@ -116,22 +112,16 @@ public final class Server implements AutoCloseable {
   }
 
   private void serve(PipelineSupervisor served) {
+    RestApi api = new RestApi(served, token, dataDirectory);
+    Probes probes = new Probes(served::readiness, () -> SupervisorMetrics.scrape(served));
+    StaticFiles files = new StaticFiles();
     listener.serve(
-        new Site(
-            new RestApi(served, token, settings.dataDirectory()),
-            new Probes(served::readiness, () -> SupervisorMetrics.scrape(served)),
-            new StaticFiles()));
-  }
-
-  private record Site(RestApi api, Probes probes, StaticFiles files)
-      implements BlockingHttpServer.Handler {
-    @Override
-    public void handle(HttpServerExchange exchange) throws IOException {
-      HEADERS.forEach(exchange::setReplyHeader);
-      String path = exchange.path();
-      BlockingHttpServer.Handler handler =
-          path.startsWith("/api/") ? api : Probes.PATHS.contains(path) ? probes : files;
-      handler.handle(exchange);
-    }
+        exchange -> {
+          HEADERS.forEach(exchange::setReplyHeader);
+          String path = exchange.path();
+          BlockingHttpServer.Handler handler =
+              path.startsWith("/api/") ? api : Probes.PATHS.contains(path) ? probes : files;
+          handler.handle(exchange);
+        });
   }
 }

@@ -60,7 +60,7 @@ public abstract class ServerFixture {
 
   protected final void startServer() {
     InetSocketAddress address = new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0);
-    server = new Server(new ServerSettings(address, data, new ApiToken(Secret.of(TOKEN)), null));
+    server = new Server(address, data, new ApiToken(Secret.of(TOKEN)), null);
     server.supervise(folder, _ -> false, Defaults.STANDARD.withDataDirectory(data));
     contract = new Contract(parse(send("GET", "/api/v1/openapi.json", "", authorized()).body()));
   }

@@ -9,7 +9,7 @@ import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.json.JsonSettings;
 import dev.weir.server.Server;
-import dev.weir.server.ServerSettings;
+import dev.weir.server.rest.ApiToken;
 import dev.weir.testservers.KafkaServer;
 import dev.weir.yaml.Defaults;
 import java.io.IOException;
@@ -67,7 +67,8 @@ final class MonitoringIT {
 
     InetSocketAddress address = new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0);
     Path data = folder.resolve("data");
-    try (Server server = new Server(new ServerSettings(address, data, null, null))) {
+    try (Server server =
+        new Server(address, data, ApiToken.generatedIn(ApiToken.defaultFile(data)), null)) {
       server.supervise(folder, _ -> false, Defaults.STANDARD.withDataDirectory(data));
       await()
           .atMost(Duration.ofMinutes(1))

@@ -10,6 +10,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.json.JsonSettings;
+import dev.weir.server.supervisor.ServerErrors;
 import dev.weir.toolkit.net.HttpServerExchange;
 import dev.weir.toolkit.text.Nearest;
 import java.io.IOException;
@@ -109,7 +110,7 @@ final class ApiRequest {
   }
 
   static WeirException invalid(String parameter, String rule) {
-    return RestErrors.PARAMETER_INVALID.because(rule).with(ErrorField.SETTING, parameter);
+    return ServerErrors.PARAMETER_INVALID.because(rule).with(ErrorField.SETTING, parameter);
   }
 
   private void add(String name, String encoded, Set<String> known) {
@@ -126,7 +127,7 @@ final class ApiRequest {
     try {
       return URLDecoder.decode(text, UTF_8);
     } catch (IllegalArgumentException _) {
-      throw RestErrors.PARAMETER_INVALID.because("the query has a % that starts no escape");
+      throw ServerErrors.PARAMETER_INVALID.because("the query has a % that starts no escape");
     }
   }
 }

@@ -19,6 +19,7 @@ import dev.weir.replay.StoredErrors;
 import dev.weir.server.supervisor.ManagedPipeline;
 import dev.weir.server.supervisor.ManagedRun;
 import dev.weir.server.supervisor.PipelineSupervisor;
+import dev.weir.server.supervisor.ServerErrors;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -46,15 +47,17 @@ final class ErrorRoutes {
         ApiRoute.get(ERRORS + "/summary", stored(ErrorRoutes::summary), filtersAnd()),
         ApiRoute.post(ERRORS + "/replay", stored(ErrorRoutes::replay), filtersAnd(REPLAY_FLAGS)),
         ApiRoute.post(ERRORS + "/purge", stored(ErrorRoutes::purge), filtersAnd("all")),
-        ApiRoute.get(ERRORS + "/{id}", stored(ErrorRoutes::show)),
+        ApiRoute.get(ERRORS + "/{id}", stored((request, errors) -> rowOf(find(request, errors)))),
         ApiRoute.post(ERRORS + "/{id}/replay", stored(ErrorRoutes::replayOne), REPLAY_FLAGS));
   }
 
   private Row recent(ApiRequest request) {
     ManagedPipeline pipeline = supervisor.get(request.path("name"));
     String stage = request.text("stage");
-    if (stage != null && !StagesView.names(pipeline).contains(stage)) {
-      throw RestErrors.RESOURCE_NOT_FOUND
+    if (stage != null
+        && new PipelineView(pipeline)
+            .stages().stream().noneMatch(row -> stage.equals(row.get("name")))) {
+      throw ServerErrors.RESOURCE_NOT_FOUND
           .because("the pipeline has no such stage")
           .with(ErrorField.STAGE, stage);
     }
@@ -71,7 +74,8 @@ final class ErrorRoutes {
     return request ->
         supervisor
             .get(request.path("name"))
-            .withStoredErrors(errors -> handler.apply(request, errors));
+            .storedErrors
+            .use(errors -> handler.apply(request, errors));
   }
 
   private static Row page(ApiRequest request, StoredErrors errors) {
@@ -107,10 +111,6 @@ final class ErrorRoutes {
     return Row.of("total", summary.total())
         .with("groups", summary.groups().stream().map(ErrorRoutes::group).toList())
         .with("damage", errors.damage().toRow());
-  }
-
-  private static Row show(ApiRequest request, StoredErrors errors) {
-    return rowOf(find(request, errors));
   }
 
   /** A body is refused, since a filter that is put there would be ignored. */
@@ -213,11 +213,7 @@ final class ErrorRoutes {
   }
 
   private static Row group(ErrorGroup group) {
-    return group.toRow().with("example", brief(group.example()));
-  }
-
-  private static Row brief(ErrorRecord record) {
-    return brief(RecentErrors.entryOf(record));
+    return group.toRow().with("example", brief(RecentErrors.entryOf(group.example())));
   }
 
   private static Row brief(Entry entry) {

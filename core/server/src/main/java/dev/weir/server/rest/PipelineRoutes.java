@@ -5,12 +5,15 @@ import dev.weir.api.type.Row;
 import dev.weir.server.supervisor.InvalidFile;
 import dev.weir.server.supervisor.ManagedPipeline;
 import dev.weir.server.supervisor.PipelineSupervisor;
+import dev.weir.server.supervisor.TimeSeries;
 import dev.weir.steps.Preview;
 import dev.weir.steps.StepPipeline;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The operations that show, start and stop pipelines. */
 final class PipelineRoutes {
@@ -31,10 +34,13 @@ final class PipelineRoutes {
   List<ApiRoute> routes() {
     return List.of(
         ApiRoute.get("/pipelines", _ -> overview()),
-        ApiRoute.get("/pipelines/{name}", request -> detail(pipeline(request))),
-        ApiRoute.post("/pipelines/{name}/start", this::start),
-        ApiRoute.post("/pipelines/{name}/stop", this::stop),
-        ApiRoute.get("/pipelines/{name}/stages", this::stages),
+        ApiRoute.get(
+            "/pipelines/{name}", request -> view(request).detail(supervisor.invalidFiles())),
+        ApiRoute.post(
+            "/pipelines/{name}/start", request -> command(request, ManagedPipeline::start)),
+        ApiRoute.post("/pipelines/{name}/stop", request -> command(request, ManagedPipeline::stop)),
+        ApiRoute.get(
+            "/pipelines/{name}/stages", request -> Row.of("stages", view(request).stages())),
         ApiRoute.get("/pipelines/{name}/series", this::series, "step"),
         ApiRoute.get("/pipelines/{name}/history", this::history, "limit"),
         ApiRoute.get("/pipelines/{name}/preview", this::preview, "limit"));
@@ -42,54 +48,31 @@ final class PipelineRoutes {
 
   private Row overview() {
     List<InvalidFile> invalid = supervisor.invalidFiles();
-    return Row.of("time", Instant.now())
-        .with("command", supervisor.command() == PipelineSupervisor.Command.SERVE ? "serve" : "run")
-        .with(
-            "pipelines",
-            supervisor.pipelines().stream()
-                .map(each -> PipelineView.summary(each, invalid))
-                .toList())
+    Stream<PipelineView> views = supervisor.pipelines().stream().map(PipelineView::new);
+    return Row.of("time", Instant.now(), "command", supervisor.isServing() ? "serve" : "run")
+        .with("pipelines", views.map(view -> view.summary(invalid)).toList())
         .with("invalid_files", invalid.stream().map(PipelineView::invalidFile).toList());
   }
 
-  private Row detail(ManagedPipeline pipeline) {
-    return PipelineView.summary(pipeline, supervisor.invalidFiles())
-        .with("time", Instant.now())
-        .with("stages", StagesView.stages(pipeline))
-        .with("error_destination", StagesView.errorDestination(pipeline));
-  }
-
-  private Row start(ApiRequest request) {
+  private Row command(ApiRequest request, Consumer<ManagedPipeline> command) {
     ManagedPipeline pipeline = pipeline(request);
-    pipeline.start();
-    return detail(pipeline);
-  }
-
-  private Row stop(ApiRequest request) {
-    ManagedPipeline pipeline = pipeline(request);
-    pipeline.stop();
-    return detail(pipeline);
-  }
-
-  private Row stages(ApiRequest request) {
-    return Row.of("stages", StagesView.stages(pipeline(request)));
+    command.accept(pipeline);
+    return new PipelineView(pipeline).detail(supervisor.invalidFiles());
   }
 
   private Row series(ApiRequest request) {
-    ManagedPipeline pipeline = pipeline(request);
+    TimeSeries series = pipeline(request).series;
     boolean bySecond = request.choice("step", "second", "minute").equals("second");
-    return PipelineView.series(
-        bySecond ? pipeline.series().bySecond() : pipeline.series().byMinute());
+    return PipelineView.series(bySecond ? series.bySecond() : series.byMinute());
   }
 
   private Row history(ApiRequest request) {
-    return Row.of(
-        "runs", HistoryView.runs(pipeline(request), request.number("limit", 50, 1, MAX_RUNS)));
+    return Row.of("runs", view(request).runs(request.number("limit", 50, 1, MAX_RUNS)));
   }
 
   /** A failure of the source goes in the reply's body, since the request is valid. */
   private Row preview(ApiRequest request) {
-    StepPipeline pipeline = pipeline(request).newestDefinition().pipeline();
+    StepPipeline pipeline = pipeline(request).newest().pipeline();
     int limit = request.number("limit", 10, 1, MAX_PREVIEW_RECORDS);
     if (pipeline.file().source().description().equals("stdin")) {
       throw Errors.REQUEST_UNSUPPORTED.because("a preview would take standard input from the run");
@@ -104,6 +87,10 @@ final class PipelineRoutes {
     } finally {
       previews.release();
     }
+  }
+
+  private PipelineView view(ApiRequest request) {
+    return new PipelineView(pipeline(request));
   }
 
   private ManagedPipeline pipeline(ApiRequest request) {

@@ -10,6 +10,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.process.BugTrace;
 import dev.weir.server.supervisor.PipelineSupervisor;
+import dev.weir.server.supervisor.ServerErrors;
 import dev.weir.toolkit.net.BlockingHttpServer;
 import dev.weir.toolkit.net.HttpServerExchange;
 import dev.weir.toolkit.text.ValueJson;
@@ -120,7 +121,7 @@ public final class RestApi implements BlockingHttpServer.Handler {
       }
     }
     if (allowed.isEmpty()) {
-      throw RestErrors.RESOURCE_NOT_FOUND.because("the API has no such path");
+      throw ServerErrors.RESOURCE_NOT_FOUND.because("the API has no such path");
     }
     exchange.setReplyHeader("Allow", String.join(", ", allowed));
     throw Errors.REQUEST_UNSUPPORTED.because("the path takes " + String.join(" or ", allowed));

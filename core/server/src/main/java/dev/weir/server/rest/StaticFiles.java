@@ -1,5 +1,6 @@
 package dev.weir.server.rest;
 
+import dev.weir.server.supervisor.ServerErrors;
 import dev.weir.toolkit.net.BlockingHttpServer;
 import dev.weir.toolkit.net.HttpServerExchange;
 import java.io.IOException;
@@ -36,7 +37,7 @@ public final class StaticFiles implements BlockingHttpServer.Handler {
     String contentType = path.matches() ? CONTENT_TYPES.get(path.group(1)) : null;
     try (InputStream in = contentType == null ? null : open(path.group())) {
       if (in == null || contentType == null) {
-        RestApi.refuse(exchange, RestErrors.RESOURCE_NOT_FOUND.because("there is no such file"));
+        RestApi.refuse(exchange, ServerErrors.RESOURCE_NOT_FOUND.because("there is no such file"));
       } else {
         exchange.reply(200, contentType, in.readAllBytes());
       }

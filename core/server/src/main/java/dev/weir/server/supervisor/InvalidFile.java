@@ -2,9 +2,6 @@ package dev.weir.server.supervisor;
 
 import dev.weir.api.error.WeirException;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,12 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param failure the first problem, with the others as suppressed exceptions
  */
 public record InvalidFile(Path file, @Nullable String pipeline, WeirException failure) {
-  public List<WeirException> problems() {
-    return Stream.concat(Stream.of(failure), Arrays.stream(failure.getSuppressed()))
-        .filter(WeirException.class::isInstance)
-        .map(WeirException.class::cast)
-        .toList();
-  }
 
   /** One line for the log. */
   String describe() {

@@ -1,5 +1,7 @@
 package dev.weir.server.supervisor;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -21,6 +23,8 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,12 +32,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps a supervisor in step with the pipeline files of a folder. It compares the files' contents,
  * because file events and modification times miss changes on network mounts and behind links. A
- * change is applied only once two scans agree on it, so that a half-written file is ignored. Not
- * thread-safe.
+ * change is applied only once two scans agree on it, so that a half-written file is ignored. It
+ * scans twice a second, on a thread of its own.
  */
-public final class PipelineFolder {
+public final class PipelineFolder implements AutoCloseable {
+  private static final long SCAN_INTERVAL_MILLIS = 500;
+
   /** Invalid files are retried, since the cause may be a missing secret or table. */
-  static final int SCANS_BETWEEN_RETRIES = 30;
+  private static final int SCANS_BETWEEN_RETRIES = 30;
 
   /** Only this much of a file is hashed. A larger file is refused anyway. */
   private static final int MAX_BYTES = 2 << 20;
@@ -45,9 +51,13 @@ public final class PipelineFolder {
   private final Defaults defaults;
   private final PipelineSupervisor supervisor;
   private final SortedMap<Path, FileState> files = new TreeMap<>();
+  private final ScheduledExecutorService thread =
+      Executors.newSingleThreadScheduledExecutor(
+          Thread.ofPlatform().daemon().name("weir-folder").factory());
   private @Nullable Map<Path, String> lastVersions;
   private CompletableFuture<?> removedHaveDrained = CompletableFuture.completedFuture(null);
   private long scans;
+  private boolean isFailing;
 
   /** The digest at the last attempt to load a file, and its last valid version. */
   private record FileState(
@@ -61,19 +71,42 @@ public final class PipelineFolder {
     this.supervisor = supervisor;
   }
 
-  /**
-   * Applies the changes that the previous scan also saw. The first scan loads every file.
-   *
-   * @throws WeirException if the folder cannot be listed, which changes nothing
-   */
-  public void scan() {
+  /** Loads every file on the calling thread, and throws if the folder cannot be listed. */
+  public void start() {
+    scan();
+    var _ =
+        thread.scheduleWithFixedDelay(
+            this::scanOrWarn, SCAN_INTERVAL_MILLIS, SCAN_INTERVAL_MILLIS, MILLISECONDS);
+  }
+
+  /** Waits for a scan in progress. */
+  @Override
+  public void close() {
+    thread.close();
+  }
+
+  private void scanOrWarn() {
+    try {
+      scan();
+      isFailing = false;
+    } catch (Throwable thrown) {
+      if (!isFailing) {
+        String reason = Errors.INTERNAL_FAILURE.wrap(thrown).getMessage();
+        LOG.log(Level.WARNING, () -> "The pipelines stay as they are, after " + reason);
+      }
+      isFailing = true;
+    }
+  }
+
+  /** Applies the changes that the previous scan also saw. */
+  private void scan() {
     Map<Path, String> versions = versions();
     Map<Path, String> earlier = Objects.requireNonNullElse(lastVersions, versions);
     lastVersions = versions;
     supervisor.setFileCount(versions.size());
     boolean retries = ++scans % SCANS_BETWEEN_RETRIES == 0;
     if (retries) {
-      supervisor.retryRefusedEdits();
+      supervisor.pipelines().forEach(ManagedPipeline::retryRefusedEdit);
     }
     for (Path file : new ArrayList<>(files.keySet())) {
       if (!versions.containsKey(file) && !earlier.containsKey(file)) {
@@ -91,8 +124,8 @@ public final class PipelineFolder {
         files.put(file.getKey(), load(file.getKey(), version, known));
       }
     }
-    supervisor.setUnloadable(
-        files.values().stream().map(FileState::fault).filter(Objects::nonNull).toList());
+    supervisor.unloadable =
+        files.values().stream().map(FileState::fault).filter(Objects::nonNull).toList();
   }
 
   private FileState load(Path file, String version, @Nullable FileState known) {
@@ -106,7 +139,7 @@ public final class PipelineFolder {
       }
       if (before == null || !before.isSameAs(loaded)) {
         // A pipeline that has only been renamed may need the port that the old one holds.
-        supervisor.define(loaded, removedHaveDrained);
+        supervisor.managed(loaded).define(loaded, removedHaveDrained);
       }
       return new FileState(version, loaded, null);
     } catch (Throwable thrown) {
@@ -138,7 +171,7 @@ public final class PipelineFolder {
     if (definition != null) {
       LOG.log(Level.INFO, () -> definition.name() + " is no longer in " + definition.file());
       removedHaveDrained =
-          CompletableFuture.allOf(removedHaveDrained, supervisor.retire(definition.name()));
+          CompletableFuture.allOf(removedHaveDrained, supervisor.managed(definition).retire());
     }
   }
 

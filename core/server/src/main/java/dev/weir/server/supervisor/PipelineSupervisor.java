@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.weir.RunningPipeline;
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.report.Counts;
 import dev.weir.api.report.Health;
 import dev.weir.api.report.Status;
 import dev.weir.process.Probes.Readiness;
@@ -19,6 +20,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 
@@ -26,52 +28,49 @@ import java.util.stream.Stream;
 public final class PipelineSupervisor implements AutoCloseable {
   private static final int INDEXING_SECONDS = 2;
 
-  private final Command command;
-  private final Path dataDirectory;
+  final Path dataDirectory;
+
+  /** How many pipelines share the heap. */
+  volatile int fileCount = 1;
+
+  volatile List<InvalidFile> unloadable = List.of();
+  private final boolean isServing;
   private final Map<String, ManagedPipeline> byName = new ConcurrentSkipListMap<>();
-  private final ScheduledExecutorService sampler =
-      Executors.newSingleThreadScheduledExecutor(
-          Thread.ofPlatform().daemon().name("weir-sampler").factory());
-  private final ScheduledExecutorService indexer =
-      Executors.newSingleThreadScheduledExecutor(
-          Thread.ofPlatform().daemon().name("weir-error-indexer").factory());
-  private volatile List<InvalidFile> unloadable = List.of();
-  private volatile int fileCount = 1;
+  private final ScheduledExecutorService timers =
+      Executors.newScheduledThreadPool(
+          2, Thread.ofPlatform().daemon().name("weir-supervisor-", 1).factory());
+  private final Future<?> indexing;
 
-  /** The command that the process runs. */
-  public enum Command {
-    /** {@code weir serve}: it starts them, outlives them, and remembers users' stops. */
-    SERVE,
-    /** {@code weir run}: the process has started one, and ends when it does. */
-    RUN
-  }
-
-  public PipelineSupervisor(Command command, Path dataDirectory) {
-    this.command = command;
+  public PipelineSupervisor(Path dataDirectory, boolean isServing) {
     this.dataDirectory = dataDirectory;
+    this.isServing = isServing;
     long millis = TimeSeries.INTERVAL.toMillis();
-    var _ = sampler.scheduleWithFixedDelay(this::sample, millis, millis, MILLISECONDS);
-    var _ = indexer.scheduleWithFixedDelay(this::index, 1, INDEXING_SECONDS, SECONDS);
+    var _ = timers.scheduleWithFixedDelay(this::sample, millis, millis, MILLISECONDS);
+    this.indexing = timers.scheduleWithFixedDelay(this::index, 1, INDEXING_SECONDS, SECONDS);
   }
 
-  public Command command() {
-    return command;
+  /**
+   * True under {@code weir serve}, which starts the pipelines, outlives them and remembers users'
+   * stops. False under {@code weir run}, which ends with its one run.
+   */
+  public boolean isServing() {
+    return isServing;
   }
 
   /** Adds a run that the caller has started. */
   public void adopt(PipelineVersion definition, RunningPipeline running) {
-    managed(definition).lifecycle.adopt(new ManagedRun(definition, running));
+    managed(definition).adopt(new ManagedRun(definition, running, running.report()));
   }
 
   /** The pipelines, sorted by name. One whose file was removed is listed until it has drained. */
   public List<ManagedPipeline> pipelines() {
-    return byName.values().stream().filter(pipeline -> !pipeline.lifecycle.isRemoved()).toList();
+    return byName.values().stream().filter(pipeline -> !pipeline.isRemoved()).toList();
   }
 
   public ManagedPipeline get(String name) {
     ManagedPipeline pipeline = byName.get(name);
-    if (pipeline == null || pipeline.lifecycle.isRemoved()) {
-      throw SupervisorErrors.PIPELINE_NOT_FOUND
+    if (pipeline == null || pipeline.isRemoved()) {
+      throw ServerErrors.PIPELINE_NOT_FOUND
           .because("no valid file describes a pipeline of that name")
           .with(ErrorField.RESOURCE, name)
           .with(
@@ -88,7 +87,7 @@ public final class PipelineSupervisor implements AutoCloseable {
     List<InvalidFile> files = unloadable;
     Stream<InvalidFile> refused =
         pipelines().stream()
-            .map(pipeline -> pipeline.lifecycle.refusedEdit())
+            .map(pipeline -> pipeline.refusedEdit())
             .filter(Objects::nonNull)
             .filter(edit -> files.stream().noneMatch(file -> file.file().equals(edit.file())));
     return Stream.concat(files.stream(), refused)
@@ -100,7 +99,7 @@ public final class PipelineSupervisor implements AutoCloseable {
    * Under {@code serve}, the process is ready when every pipeline that should be running is ready.
    */
   public Readiness readiness() {
-    if (command == Command.RUN) {
+    if (!isServing) {
       return Readiness.of(byName.values().iterator().next().health());
     }
     List<String> reasons = new ArrayList<>();
@@ -119,25 +118,10 @@ public final class PipelineSupervisor implements AutoCloseable {
 
   @Override
   public void close() {
-    indexer.shutdown();
+    indexing.cancel(false);
     byName.values().stream().map(ManagedPipeline::end).toList().forEach(CompletableFuture::join);
     byName.values().forEach(pipeline -> pipeline.storedErrors.clear());
-    sampler.shutdownNow();
-  }
-
-  // Called by the thread that scans the folder
-
-  void define(PipelineVersion definition, CompletableFuture<?> after) {
-    managed(definition).lifecycle.define(definition, after);
-  }
-
-  /** Completes when the pipeline has drained. */
-  CompletableFuture<?> retire(String name) {
-    return Objects.requireNonNull(byName.get(name)).lifecycle.retire();
-  }
-
-  void retryRefusedEdits() {
-    byName.values().forEach(pipeline -> pipeline.lifecycle.retryRefusedEdit());
+    timers.shutdown();
   }
 
   /** Sets how many pipelines share the heap, and forgets those that have been removed. */
@@ -145,31 +129,34 @@ public final class PipelineSupervisor implements AutoCloseable {
     fileCount = Math.max(1, files);
     byName.forEach(
         (name, pipeline) -> {
-          if (pipeline.lifecycle.isRemoved()) {
+          if (pipeline.isRemoved()) {
             byName.remove(name);
             pipeline.storedErrors.clear();
           }
         });
   }
 
-  void setUnloadable(List<InvalidFile> files) {
-    unloadable = files;
-  }
-
-  private ManagedPipeline managed(PipelineVersion definition) {
-    return byName.computeIfAbsent(
-        definition.name(),
-        _ -> new ManagedPipeline(definition, command, dataDirectory, () -> fileCount));
+  ManagedPipeline managed(PipelineVersion definition) {
+    return byName.computeIfAbsent(definition.name(), _ -> new ManagedPipeline(definition, this));
   }
 
   /** Indexes files up to half the heap's size, which takes about a twentieth of the heap. */
   private void index() {
     long share = Runtime.getRuntime().maxMemory() / 2 / fileCount;
-    pipelines().forEach(pipeline -> pipeline.indexStoredErrors(share));
+    pipelines().forEach(pipeline -> pipeline.storedErrors.index(share));
   }
 
   private void sample() {
     Instant time = Instant.now();
-    byName.values().forEach(pipeline -> pipeline.sample(time, System.nanoTime()));
+    for (ManagedPipeline pipeline : byName.values()) {
+      ManagedRun run = pipeline.run();
+      if (run == null) {
+        pipeline.series.sample(time, System.nanoTime(), null, Counts.ZERO, TimeSeries.Lag.NONE);
+      } else {
+        RunningPipeline running = run.running();
+        pipeline.series.sample(
+            time, System.nanoTime(), running.startedAt(), running.counts(), run.lag());
+      }
+    }
   }
 }

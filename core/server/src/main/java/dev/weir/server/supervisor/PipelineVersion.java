@@ -1,8 +1,5 @@
 package dev.weir.server.supervisor;
 
-import dev.weir.Pipeline;
-import dev.weir.PipelineInternals;
-import dev.weir.api.type.Row;
 import dev.weir.steps.StepPipeline;
 import java.nio.file.Path;
 
@@ -14,13 +11,5 @@ public record PipelineVersion(Path file, String version, StepPipeline pipeline) 
 
   boolean isSameAs(PipelineVersion other) {
     return file.equals(other.file) && version.equals(other.version);
-  }
-
-  /** A pipeline that shares the heap, and whose failures name a line of the file. */
-  Pipeline<Row> newPipeline(int pipelinesInProcess) {
-    Pipeline<Row> created = pipeline.pipeline();
-    PipelineInternals.shareHeap(created, pipelinesInProcess);
-    PipelineInternals.locateFailures(created, pipeline::locate);
-    return created;
   }
 }

@@ -1,6 +1,10 @@
 package dev.weir.server.supervisor;
 
+import dev.weir.ErrorFiles;
+import dev.weir.api.error.WeirException;
+import dev.weir.replay.ErrorFilter;
 import dev.weir.replay.StoredErrors;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * version of the file, because a replay runs that version. The old instance is closed when its last
  * user finishes. Thread-safe.
  */
-final class StoredErrorsCache {
-  private final Function<PipelineVersion, StoredErrors> opener;
+public final class StoredErrorsCache {
+  private final ManagedPipeline pipeline;
   private @Nullable Open current;
+  private volatile @Nullable Long count;
 
   private static final class Open {
     final PipelineVersion definition;
@@ -26,16 +31,36 @@ final class StoredErrorsCache {
     }
   }
 
-  StoredErrorsCache(Function<PipelineVersion, StoredErrors> opener) {
-    this.opener = opener;
+  StoredErrorsCache(ManagedPipeline pipeline) {
+    this.pipeline = pipeline;
   }
 
-  <T> T use(PipelineVersion definition, Function<StoredErrors, T> action) {
-    Open open = acquire(definition);
+  /** The count at the last background indexing. Null unless the files are indexed. */
+  public @Nullable Long count() {
+    return count;
+  }
+
+  public <T> T use(Function<StoredErrors, T> action) {
+    Open open = acquire(pipeline.definition());
     try {
       return action.apply(open.errors);
     } finally {
       release(open);
+    }
+  }
+
+  /**
+   * Updates the index of the error files, so that no request has to wait for it. The index is about
+   * a tenth of their size, so files larger than {@code maxBytes} are indexed only on request.
+   */
+  void index(long maxBytes) {
+    try {
+      Optional<ErrorFiles> files = pipeline.definition().pipeline().file().errorFiles();
+      boolean fits = files.isPresent() && files.get().sizeInBytes() <= maxBytes;
+      count = fits ? use(errors -> errors.count(ErrorFilter.ALL)) : null;
+    } catch (WeirException _) {
+      // A request for the records will hit the same failure, and report it.
+      count = null;
     }
   }
 
@@ -51,7 +76,7 @@ final class StoredErrorsCache {
     Open open = current;
     if (open == null || !open.definition.isSameAs(definition)) {
       clear();
-      open = new Open(definition, opener.apply(definition));
+      open = new Open(definition, pipeline.newPipeline(definition).storedErrors());
       current = open;
     }
     open.users++;

@@ -22,8 +22,7 @@ public final class SupervisorMetrics {
       ManagedRun run = pipeline.run();
       boolean isLive = run != null && run.isLive();
       if (run != null) {
-        // The counters of an ended run stay valid, but its stale gauges would raise alerts for
-        // ever.
+        // An ended run keeps its counters. Its stale gauges would raise alerts for ever.
         run.running().metrics().stream()
             .filter(family -> isLive || !(family instanceof GaugeSnapshot))
             .forEach(families::add);
@@ -34,7 +33,7 @@ public final class SupervisorMetrics {
       }
     }
     ofIdlePipelines.scrape().forEach(families::add);
-    if (supervisor.command() == PipelineSupervisor.Command.SERVE) {
+    if (supervisor.isServing()) {
       families.add(
           GaugeSnapshot.builder()
               .name("etl_server_invalid_files")

@@ -48,7 +48,7 @@ public final class TimeSeries {
    * @param watermarkAgeSeconds how long the oldest polled batch has gone without a commit
    */
   public record Lag(@Nullable Long records, double watermarkAgeSeconds) {
-    static final Lag NONE = new Lag(null, 0);
+    public static final Lag NONE = new Lag(null, 0);
 
     Lag worse(Lag other) {
       boolean isMost = other.records == null || (records != null && records > other.records);

@@ -222,8 +222,7 @@ final class RestApiTest extends ServerFixture {
   }
 
   private List<ApiRoute> routes() {
-    try (PipelineSupervisor supervisor =
-        new PipelineSupervisor(PipelineSupervisor.Command.SERVE, data)) {
+    try (PipelineSupervisor supervisor = new PipelineSupervisor(data, true)) {
       return new RestApi(supervisor, new ApiToken(Secret.of(TOKEN)), data).routes();
     }
   }
