@@ -66,8 +66,7 @@ public record ErrorDescriptor(
         new WeirException(lacksMemory ? Errors.MEMORY_EXHAUSTED : this, cause)
             .with(ErrorField.DETAIL, cause.getClass().getName())
             .with(ErrorField.MESSAGE, cause.getMessage());
-    // The messages of these errors hold only names of classes and methods, so they are safe to
-    // show.
+    // The messages of these errors are safe to show: they only name classes and methods.
     if (cause instanceof IncompatibleClassChangeError
         || cause instanceof NoClassDefFoundError
         || cause instanceof UnsupportedClassVersionError) {

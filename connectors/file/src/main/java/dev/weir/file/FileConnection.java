@@ -3,7 +3,6 @@ package dev.weir.file;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
-import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
@@ -30,7 +29,7 @@ final class FileConnection implements SourceConnection {
   final FileSourceSettings settings;
   final FollowTuning tuning;
   final SourceContext context;
-  final Framing framing;
+
   final @Nullable FileMover mover;
 
   /** Null in a preview. */
@@ -42,7 +41,7 @@ final class FileConnection implements SourceConnection {
     this.settings = settings;
     this.tuning = tuning;
     this.context = context;
-    this.framing = new HoleSkipping(context.framing());
+
     this.pattern = new FilePattern(settings.path());
     this.checkpoint = context.isPreview() ? null : Checkpoint.load(context.stateDirectory());
     if (findFiles().isEmpty() && !mayAppearLater()) {
@@ -93,11 +92,12 @@ final class FileConnection implements SourceConnection {
         InputStream content = Compression.decompress(bytes)) {
       Instant now = Instant.now();
       FileVersion version = FileVersion.of(file, now);
-      Frame frame =
-          version.isUnchangedFor(settings.minAge(), now) ? framing.open(content, 0).next() : null;
-      return frame == null
-          ? null
-          : InputFile.payloadOf(new Lane(file.toString(), version.identity()), frame);
+      if (!version.isUnchangedFor(settings.minAge(), now)) {
+        return null;
+      }
+      Frame frame = HoleSkipping.open(context.framing(), content, 0).next();
+      Lane lane = new Lane(file.toString(), version.identity());
+      return frame == null ? null : InputFile.payloadOf(lane, frame);
     } catch (NoSuchFileException | CheckedContent.RewrittenException _) {
       return null;
     } catch (IOException e) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,9 +40,9 @@ final class FileLocator {
   private final Duration quietPeriod;
 
   /** The files that match the source's path, by absolute path. */
-  private final Map<Path, ListedFile> matches;
+  private final Map<Path, ListedFile> matches = new LinkedHashMap<>();
 
-  private final Map<String, ListedFile> matchesByKey;
+  private final Map<String, ListedFile> matchesByKey = new HashMap<>();
   private final Set<Path> assignedPaths = new HashSet<>();
 
   /** The inode keys of the files on the disk that have been paired with a tracked file. */
@@ -67,9 +68,11 @@ final class FileLocator {
     this.tracked = tracked;
     this.settings = settings;
     this.quietPeriod = quietPeriod;
-    this.matches = ListedFile.statAll(paths);
+    for (Path path : paths) {
+      ListedFile.stat(path).ifPresent(listed -> matches.put(FilePaths.absolute(path), listed));
+    }
     dropLinksToOtherMatches();
-    this.matchesByKey = ListedFile.byInodeKey(matches.values());
+    matches.values().forEach(match -> matchesByKey.putIfAbsent(match.inodeKey(), match));
   }
 
   /** Drops a link such as {@code latest.log} if its target matches too, so that it is read once. */

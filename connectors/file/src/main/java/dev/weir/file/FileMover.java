@@ -11,9 +11,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -55,7 +53,8 @@ final class FileMover {
     try {
       for (PendingCommit commit : wholeFiles) {
         path = commit.file().path;
-        if (isUnchanged(path, requireNonNull(commit.wholeVersion()))) {
+        FileVersion read = requireNonNull(commit.wholeVersion());
+        if (ListedFile.stat(path).filter(now -> now.version().isSameAs(read)).isPresent()) {
           folders.add(folderOf(move(path)));
           folders.add(folderOf(path));
           moved.add(commit.file());
@@ -68,14 +67,6 @@ final class FileMover {
       throw Disk.writeFailure(path, 0, e);
     }
     return moved;
-  }
-
-  private static boolean isUnchanged(Path path, FileVersion read) throws IOException {
-    try {
-      return FileVersion.of(path, Instant.now()).isSameAs(read);
-    } catch (NoSuchFileException _) {
-      return false;
-    }
   }
 
   private Path move(Path file) throws IOException {

@@ -160,19 +160,15 @@ final class FileScanner {
   }
 
   private void catchUp(InputFile input, FileVersion version, boolean isRotatedOut) {
-    runGuarded(
-        input,
-        () -> {
-          input.readAppended(version, isRotatedOut);
-          // A writer may still hold a rotated file open, or be writing an archive.
-          boolean isComplete =
-              input.isRotatedOut()
-                  ? input.isIdleFor(tuning.quietPeriod())
-                  : input.file.isUnfinishedArchive && isQuiet(version);
-          if (isComplete) {
-            input.readToEnd();
-          }
-        });
+    runGuarded(input, () -> input.readAppended(version, isRotatedOut));
+    // A writer may still hold a rotated file open, or be writing an archive.
+    boolean isComplete =
+        isRotatedOut
+            ? input.isIdleFor(tuning.quietPeriod())
+            : input.file.isUnfinishedArchive && isQuiet(version);
+    if (isComplete && input.file.input != null) {
+      runGuarded(input, input::readToEnd);
+    }
   }
 
   /** A file that is rotated out is read to its end before it is closed. */

@@ -37,12 +37,12 @@ record FileVersion(Inode inode, long size, Instant modified, Instant changed, St
   static FileVersion of(Path file, Instant now) throws IOException {
     boolean isUnix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
     Map<String, Object> all = Files.readAttributes(file, isUnix ? "unix:ctime," + BASIC : BASIC);
-    Instant birthNanos = time(all, "creationTime");
+    Instant created = time(all, "creationTime");
     Instant modified = time(all, "lastModifiedTime");
     Instant changed = isUnix ? time(all, "ctime") : modified;
-    String key = requireNonNullElse(all.get("fileKey"), birthNanos).toString();
+    String key = requireNonNullElse(all.get("fileKey"), created).toString();
     return new FileVersion(
-        new Inode(key, nanos(birthNanos)),
+        new Inode(key, nanos(created)),
         (Long) requireNonNull(all.get("size")),
         modified,
         changed,

@@ -53,9 +53,6 @@ final class InputFile {
   private long newestOffset;
   private int newestLength;
 
-  /** The lane's highest offset so far, since its offsets must never go back. */
-  private long nextOffset;
-
   record Batch(PolledBatch polled, PendingCommit commit) {}
 
   /**
@@ -85,7 +82,7 @@ final class InputFile {
     lane = file.lane(path);
     newestOffset = file.emitted.offset();
     newestLength = file.emitted.deliveredLength();
-    nextOffset = Math.max(newestOffset, file.nextOffset);
+    file.nextOffset = Math.max(newestOffset, file.nextOffset);
   }
 
   static Payload payloadOf(Lane lane, Framing.Frame frame) {
@@ -142,7 +139,7 @@ final class InputFile {
   private void frameAll() throws IOException {
     try (Compression.Content decompressed = Compression.decompress(new TailingStream())) {
       file.isUnfinishedArchive = decompressed.isArchive();
-      batchAll(source.framing.open(decompressed, file.emitted.offset()));
+      batchAll(HoleSkipping.open(source.context.framing(), decompressed, file.emitted.offset()));
       emitBatch(version.stamp(), true);
     }
   }
@@ -153,12 +150,12 @@ final class InputFile {
     try {
       for (Framing.Frame frame = framer.next(); frame != null; frame = framer.next()) {
         add(frame);
-        nextOffset = Math.max(nextOffset, Math.max(framer.offset(), frame.offset() + 1));
+        file.nextOffset = Math.max(file.nextOffset, Math.max(framer.offset(), frame.offset() + 1));
         if (retainedBytes >= batchBytes) {
           emitBatch("", false);
         }
       }
-      nextOffset = Math.max(nextOffset, framer.offset());
+      file.nextOffset = Math.max(file.nextOffset, framer.offset());
     } catch (IOException | WeirException e) {
       if (!payloads.isEmpty()) {
         emitBatch("", false);
@@ -180,7 +177,7 @@ final class InputFile {
   /** The stamp is stored only if exactly the bytes of its version have been read. */
   private void emitBatch(String stamp, boolean isLast) throws IOException {
     boolean coversWholeFile = content.checkedBytes() == version.size() && !needsFullCheck;
-    PolledBatch batch = new PolledBatch(lane, payloads, nextOffset, retainedBytes);
+    PolledBatch batch = new PolledBatch(lane, payloads, file.nextOffset, retainedBytes);
     payloads = new ArrayList<>(payloads.size());
     retainedBytes = 0;
     FileProgress progress =
@@ -194,10 +191,10 @@ final class InputFile {
             version.inode());
     file.emitted = progress;
     file.advanceModified(version.modified());
-    file.nextOffset = nextOffset;
+
     file.readVersion = needsFullCheck ? null : version;
-    PendingCommit commit =
-        new PendingCommit(file, nextOffset, progress, isLast && coversWholeFile ? version : null);
+    FileVersion whole = isLast && coversWholeFile ? version : null;
+    PendingCommit commit = new PendingCommit(file, file.nextOffset, progress, whole);
     readAhead.put(new Batch(batch, commit), Math.max(batch.retainedBytes(), MIN_QUEUED_BYTES));
   }
 

@@ -5,10 +5,7 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,34 +25,21 @@ record ListedFile(
     ROTATED_OUT
   }
 
-  /** Reads the files' attributes. The keys are absolute paths, in the order of the list. */
-  static Map<Path, ListedFile> statAll(List<Path> paths) {
-    Instant now = Instant.now();
-    Map<Path, ListedFile> files = new LinkedHashMap<>();
-    for (Path path : paths) {
-      try {
-        files.put(
-            FilePaths.absolute(path),
-            new ListedFile(path, FileVersion.of(path, now), null, Location.IN_PLACE));
-      } catch (NoSuchFileException _) {
-        // It was renamed after the listing. A later scan finds it under its new name.
-      } catch (IOException e) {
-        throw Disk.readFailure(path, e);
-      }
+  /** Reads a file's attributes. Empty if it has been renamed or deleted since the listing. */
+  static Optional<ListedFile> stat(Path path) {
+    try {
+      FileVersion version = FileVersion.of(path, Instant.now());
+      return Optional.of(new ListedFile(path, version, null, Location.IN_PLACE));
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw Disk.readFailure(path, e);
     }
-    return files;
-  }
-
-  static Map<String, ListedFile> byInodeKey(Iterable<ListedFile> files) {
-    Map<String, ListedFile> byKey = new HashMap<>();
-    files.forEach(file -> byKey.putIfAbsent(file.inodeKey(), file));
-    return byKey;
   }
 
   /** False if the file has gone since the listing, or another has taken its name. */
   boolean stillHasItsName() {
-    return statAll(List.of(path)).values().stream()
-        .anyMatch(now -> now.version.hasInodeOf(version));
+    return stat(path).filter(now -> now.version.hasInodeOf(version)).isPresent();
   }
 
   String inodeKey() {

@@ -18,7 +18,7 @@ final class OutputFile implements Closeable {
   final Path path;
   private final Layout layout;
   private final FileChannel channel;
-  private final long madeNanos = System.nanoTime();
+  private final long createdNanos = System.nanoTime();
   private byte[] head = {};
   private long size;
 
@@ -34,7 +34,7 @@ final class OutputFile implements Closeable {
   }
 
   Duration age() {
-    return Duration.ofNanos(System.nanoTime() - madeNanos);
+    return Duration.ofNanos(System.nanoTime() - createdNanos);
   }
 
   /** False if someone has deleted, replaced or truncated the file. Appending would lose data. */

@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -119,15 +118,12 @@ final class RotatedFiles {
     Map<String, ListedFile> byKey = new HashMap<>();
     for (Path log : file.names().toList()) {
       String stem = RotatedNames.stemOf(nameOf(log));
-      folderOf(log)
-          .byName()
-          .subMap(stem, stem + Character.MAX_VALUE)
-          .forEach(
-              (name, listed) -> {
-                if (nameMatches.test(name, nameOf(log)) && isUnknown.test(listed)) {
-                  byKey.putIfAbsent(listed.inodeKey(), listed);
-                }
-              });
+      for (ListedFile listed :
+          folderOf(log).byName.subMap(stem, stem + Character.MAX_VALUE).values()) {
+        if (nameMatches.test(nameOf(listed.path()), nameOf(log)) && isUnknown.test(listed)) {
+          byKey.putIfAbsent(listed.inodeKey(), listed);
+        }
+      }
     }
     return byKey.values().stream().sorted(Comparator.comparing(ListedFile::modified));
   }
@@ -136,12 +132,15 @@ final class RotatedFiles {
     return folders.computeIfAbsent(Objects.requireNonNull(file.getParent()), RotatedFiles::list);
   }
 
-  private static Folder list(Path folder) {
-    List<Path> files = new ArrayList<>(FilePattern.entries(folder, "*"));
-    files.removeIf(path -> !Files.isRegularFile(path));
-    NavigableMap<String, ListedFile> byName = new TreeMap<>();
-    ListedFile.statAll(files).forEach((path, listed) -> byName.put(nameOf(path), listed));
-    return new Folder(byName, ListedFile.byInodeKey(byName.values()));
+  private static Folder list(Path path) {
+    Folder folder = new Folder(new TreeMap<>(), new HashMap<>());
+    for (Path file : FilePattern.entries(path, "*")) {
+      if (Files.isRegularFile(file)) {
+        ListedFile.stat(file).ifPresent(listed -> folder.byName.put(nameOf(file), listed));
+      }
+    }
+    folder.byName.values().forEach(listed -> folder.byKey.putIfAbsent(listed.inodeKey(), listed));
+    return folder;
   }
 
   /**

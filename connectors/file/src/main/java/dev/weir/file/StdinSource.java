@@ -46,7 +46,7 @@ public final class StdinSource implements SingleLaneSource {
 
   @Override
   public Reader open(long position, SourceContext context) {
-    return new FrameReader(new HoleSkipping(context.framing()));
+    return new FrameReader(context.framing());
   }
 
   @Override
@@ -97,8 +97,8 @@ public final class StdinSource implements SingleLaneSource {
                 return content.read(into, offset, length);
               }
             };
-        Framing.Framer framer =
-            framing.open(new BufferedInputStream(blocks, BlockStream.BLOCK_BYTES), 0);
+        InputStream buffered = new BufferedInputStream(blocks, BlockStream.BLOCK_BYTES);
+        Framing.Framer framer = HoleSkipping.open(framing, buffered, 0);
         for (Framing.Frame frame = framer.next(); frame != null; frame = framer.next()) {
           ready.add(SourceMessage.of(frame, Math.max(framer.offset(), frame.offset() + 1), NAME));
         }

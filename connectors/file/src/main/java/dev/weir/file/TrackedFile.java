@@ -26,7 +26,7 @@ final class TrackedFile {
   /** How far the file has been read and queued for the worker. */
   FileProgress emitted;
 
-  /** The next offset of the last batch that was queued. */
+  /** The lane's highest offset so far, since its offsets must never go back. */
   long nextOffset;
 
   /** The version that was last read. The file is not opened again while it has this version. */

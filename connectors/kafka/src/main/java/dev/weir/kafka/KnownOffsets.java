@@ -74,7 +74,7 @@ final class KnownOffsets {
     changed |= !commits.isEmpty();
   }
 
-  /** Blocks. */
+  /** Writes the file if any offset has been committed since the last call. */
   synchronized void save() {
     if (file != null && changed) {
       List<String> lines = new ArrayList<>(List.of(owner));

@@ -150,8 +150,7 @@ final class PayloadList extends AbstractList<Payload> implements RandomAccess {
       if (own == null) {
         return List.of();
       }
-      // Sinks read headers on other threads, and older clients decode a header lazily without a
-      // lock.
+      // Sinks read headers on other threads, and older clients decode them lazily without a lock.
       synchronized (own) {
         return Arrays.stream(own).map(each -> new Meta.Header(each.key(), each.value())).toList();
       }

@@ -49,7 +49,7 @@ final class TopicProducer implements AutoCloseable {
     }
     SendResults results = new SendResults();
     try {
-      send(count, messages, results);
+      sendAll(count, messages, results);
     } catch (KafkaException e) {
       results.failure.set(e);
     }
@@ -66,7 +66,7 @@ final class TopicProducer implements AutoCloseable {
     throw unexplained.escalateIfRepeated(KafkaErrors.ofTopic(failure, settings), System.nanoTime());
   }
 
-  private void send(
+  private void sendAll(
       int count, IntFunction<ProducerRecord<byte[], byte[]>> messages, SendResults results) {
     Producer<byte[], byte[]> client = producer();
     // Stops at the first failure, since each further send could block for as long as that one.
