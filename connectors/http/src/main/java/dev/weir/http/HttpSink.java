@@ -50,6 +50,6 @@ public final class HttpSink implements ByteSink {
   }
 
   ListenAddress server() {
-    return WebhookRequests.serverOf(settings.url());
+    return settings.server();
   }
 }

@@ -6,9 +6,15 @@ import dev.weir.api.Secret;
 import dev.weir.api.Settings;
 import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.net.ClientTls;
 import dev.weir.api.sink.Batching;
+import dev.weir.toolkit.net.HttpCall;
+import dev.weir.toolkit.net.ListenAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,17 +48,14 @@ public record HttpSinkSettings(
   private static final List<Integer> NEVER_A_ROW = List.of(401, 403, 404, 405, 407, 408, 429);
 
   public HttpSinkSettings {
-    require(
-        tls.equals(ClientTls.DEFAULT) || WebhookRequests.isSecure(url),
-        "tls",
-        "needs an https url");
-    var _ = WebhookRequests.parse(url);
+    boolean isSecure = parse(url).getScheme().equals("https");
+    require(isSecure || tls.equals(ClientTls.DEFAULT), "tls", "needs an https url");
     require(token == null || user == null, "user", "cannot be set together with token");
     require(password == null || user != null, "password", "needs a user");
     require(user == null || !user.contains(":"), "user", "must not hold a colon");
     headers = Map.copyOf(headers);
     for (String name : headers.keySet()) {
-      WebhookRequests.checkHeaderName(name, token != null || user != null);
+      checkHeaderName(name, token != null || user != null);
     }
     rejectStatuses = List.copyOf(rejectStatuses);
     require(
@@ -63,6 +66,56 @@ public record HttpSinkSettings(
         writesInFlight > 0 && writesInFlight <= 256, "writes_in_flight", "must be from 1 to 256");
     Settings.requirePositive(connectTimeout, "connect_timeout");
     Settings.requirePositive(requestTimeout, "request_timeout");
+  }
+
+  /** Reads the secret again. */
+  URI address() {
+    return parse(url);
+  }
+
+  /** The host and port, which are the only parts of the address that may be shown. */
+  ListenAddress server() {
+    URI address = address();
+    int defaultPort = address.getScheme().equals("https") ? 443 : 80;
+    return new ListenAddress(
+        address.getHost(), address.getPort() < 0 ? defaultPort : address.getPort());
+  }
+
+  /** A failure has no cause, since the JDK's messages quote the address. */
+  private static URI parse(Secret url) {
+    try {
+      URI address = new URI(url.reveal().strip());
+      require(
+          address.getHost() != null
+              && address.getPort() <= 0xffff
+              && ("http".equals(address.getScheme()) || "https".equals(address.getScheme())),
+          "url",
+          "must be http:// or https://, and then a host");
+      require(address.getUserInfo() == null, "url", "must leave credentials to user and password");
+      return address;
+    } catch (URISyntaxException _) {
+      // Only an invalid address is checked for templates: in a valid one, %d starts an escape.
+      Settings.requireLiteral(
+          url.reveal(), "url", "Give each address a sink of its own under sinks, with when.");
+      throw Errors.CONFIGURATION_INVALID
+          .because("is not a valid address")
+          .with(ErrorField.SETTING, "url");
+    }
+  }
+
+  private static void checkHeaderName(String name, boolean hasCredentials) {
+    require(
+        !name.equalsIgnoreCase(WebhookWriter.KEY),
+        "headers",
+        WebhookWriter.KEY + " is each batch's token");
+    require(
+        !hasCredentials || !name.equalsIgnoreCase("Authorization"),
+        "headers",
+        "cannot hold Authorization together with token or user");
+    require(
+        HttpCall.canSet(name),
+        "headers",
+        "the header " + name + " cannot be set, or not to such a value");
   }
 
   public static Builder builder() {

@@ -167,6 +167,17 @@ final class HttpSinkTest {
   }
 
   @Test
+  void httpsRefusesATrustedCertificateOfAnotherHost() throws IOException {
+    TestCertificate certificate = TestCertificate.createForAnotherHost(data);
+    receiver.close();
+    receiver = new Receiver(0, certificate.sslContext()).start();
+
+    assertThatThrownBy(() -> deliver(settings().tls(ClientTls.trusting(certificate.pem()))))
+        .hasMessageContaining("is not trusted");
+    assertThat(receiver.calls).isEmpty();
+  }
+
+  @Test
   void aCheckSendsNothingButNoticesThatNobodyListens() {
     Pipeline<Row> pipeline = pipeline().to(sink(settings()), Row.class);
 
