@@ -22,19 +22,15 @@ record BatchMessage(String token, List<EncodedRecord> records) {
 
   /** One record's part of the message. */
   static final class EncodedRecord extends RequestPayload {
-    private final byte[] message;
-    private final int start;
-    private final int length;
+    private final ByteBuffer value;
 
-    private EncodedRecord(byte[] message, int start, int length) {
-      this.message = message;
-      this.start = start;
-      this.length = length;
+    private EncodedRecord(ByteBuffer value) {
+      this.value = value;
     }
 
     @Override
     public ByteBuffer value() {
-      return ByteBuffer.wrap(message, start, length);
+      return value;
     }
   }
 
@@ -81,7 +77,8 @@ record BatchMessage(String token, List<EncodedRecord> records) {
       throw Errors.REQUEST_TOO_LARGE.because("a batch may have " + MAX_RECORDS + " records");
     }
     int length = in.readRawVarint32();
-    records.add(new EncodedRecord(message, in.getTotalBytesRead(), length));
+    int start = in.getTotalBytesRead();
     in.skipRawBytes(length);
+    records.add(new EncodedRecord(ByteBuffer.wrap(message, start, length)));
   }
 }

@@ -59,6 +59,7 @@ public final class GrpcErrors implements ErrorCatalog {
     return failure.with(ErrorField.SERVER_CODE, status.getCode());
   }
 
+  /** The failure that a receipt reports for its whole batch. */
   static WeirException ofBatch(ReceiptMessage.Failure failure) {
     ErrorDescriptor otherwise =
         failure.code().startsWith("record.") ? BATCH_FAILED : Errors.RESPONSE_UNRECOGNISED;

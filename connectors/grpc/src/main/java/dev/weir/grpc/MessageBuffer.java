@@ -3,11 +3,12 @@ package dev.weir.grpc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.CodedOutputStream;
+import dev.weir.api.format.OutputBuffer;
 import java.util.Arrays;
 
 /**
  * Writes protobuf fields in one pass. Unlike protobuf's own writer it needs no message's size
- * beforehand, and can take back a record that fails halfway. For one thread.
+ * beforehand. For one thread.
  */
 final class MessageBuffer {
   private static final int MAX_VARINT_BYTES = 10;
@@ -76,8 +77,12 @@ final class MessageBuffer {
     return size;
   }
 
-  void truncate(int length) {
-    size = length;
+  void clear() {
+    size = 0;
+  }
+
+  void writeTo(OutputBuffer out) {
+    out.write(bytes, 0, size);
   }
 
   byte[] toByteArray() {

@@ -1,7 +1,5 @@
 package dev.weir.grpc;
 
-import com.google.common.io.ByteStreams;
-import io.grpc.KnownLength;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import java.io.ByteArrayInputStream;
@@ -41,12 +39,7 @@ final class PipelineService {
     @Override
     public byte[] parse(InputStream message) {
       try {
-        if (!(message instanceof KnownLength)) {
-          return message.readAllBytes();
-        }
-        byte[] bytes = new byte[message.available()];
-        ByteStreams.readFully(message, bytes);
-        return bytes;
+        return message.readAllBytes();
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

@@ -18,7 +18,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -41,8 +40,7 @@ final class RecordReader {
   private final Map<ByteBuffer, FieldNames> namesByEncoding = new HashMap<>();
 
   private int cachedBytes;
-  private byte[] lastNameBytes = {};
-  private FieldNames lastNames = EMPTY.names();
+
   private CodedInputStream in = CodedInputStream.newInstance(new byte[0]);
 
   Row read(ByteBuffer record) {
@@ -79,12 +77,8 @@ final class RecordReader {
 
   private FieldNames names() throws IOException {
     byte[] encoded = in.readByteArray();
-    if (!Arrays.equals(encoded, lastNameBytes)) {
-      FieldNames names = namesByEncoding.get(ByteBuffer.wrap(encoded));
-      lastNames = names == null ? parseNames(encoded) : names;
-      lastNameBytes = encoded;
-    }
-    return lastNames;
+    FieldNames names = namesByEncoding.get(ByteBuffer.wrap(encoded));
+    return names == null ? parseNames(encoded) : names;
   }
 
   private FieldNames parseNames(byte[] encoded) throws IOException {
@@ -222,9 +216,9 @@ final class RecordReader {
     check(message.skipField(tag), NOT_PROTOBUF);
   }
 
-  private static void check(boolean holds, String otherwise) {
-    if (!holds) {
-      throw invalid(otherwise);
+  private static void check(boolean isValid, String reason) {
+    if (!isValid) {
+      throw invalid(reason);
     }
   }
 

@@ -2,6 +2,9 @@ package dev.weir.grpc;
 
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.OutputBuffer;
+import dev.weir.api.format.RowFormat;
+import dev.weir.api.sink.encoded.EncodedTable;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.toolkit.framing.Encodings;
@@ -19,8 +22,10 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Writes plain values as the fields of {@code Struct} and {@code Value}. For one thread. */
+/** Writes rows as the {@code records} fields of a {@code Batch}. For one thread. */
 final class RecordWriter {
+  static final EncodedTable TABLE = new EncodedTable((RowFormat.Layout) RecordWriter::newEncoder);
+
   private final MessageBuffer out;
 
   /** For each depth, the names last written there, which the next record is likely to share. */
@@ -30,6 +35,22 @@ final class RecordWriter {
 
   RecordWriter(MessageBuffer out) {
     this.out = out;
+  }
+
+  private static RowFormat.Encoder newEncoder(OutputBuffer block) {
+    MessageBuffer record = new MessageBuffer(1 << 10);
+    RecordWriter writer = new RecordWriter(record);
+    return row -> {
+      record.clear();
+      writer.structField(BatchMessage.RECORD, row, 0);
+      record.writeTo(block);
+    };
+  }
+
+  private void structField(int tag, Row row, int depth) {
+    int start = out.begin(tag);
+    struct(row, depth);
+    out.end(start);
   }
 
   void struct(Row row, int depth) {
@@ -70,10 +91,10 @@ final class RecordWriter {
       case UUID id -> out.bytes(Wire.UUID_BYTES, bytesOf(id));
       case LocalDate date -> out.signed(Wire.DATE, date.toEpochDay());
       case LocalTime time -> out.signed(Wire.TIME, time.toNanoOfDay());
-      case Instant time -> moment(Wire.INSTANT, time);
-      case LocalDateTime time -> moment(Wire.LOCAL_DATE_TIME, time.toInstant(ZoneOffset.UTC));
+      case Instant time -> instant(Wire.INSTANT, time);
+      case LocalDateTime time -> instant(Wire.LOCAL_DATE_TIME, time.toInstant(ZoneOffset.UTC));
       case Duration length -> seconds(Wire.DURATION, length.getSeconds(), length.getNano());
-      case Row row -> nestedStruct(row, depth);
+      case Row row -> structField(Wire.STRUCT, row, depth);
       case List<?> list -> list(list, Wire.deeper(depth, Errors.VALUE_INVALID));
       case Map<?, ?> map -> map(map, Wire.deeper(depth, Errors.VALUE_INVALID));
       default -> throw new IllegalArgumentException("Not a plain value: " + value.getClass());
@@ -88,7 +109,7 @@ final class RecordWriter {
     out.end(start);
   }
 
-  private void moment(int tag, Instant time) {
+  private void instant(int tag, Instant time) {
     seconds(tag, time.getEpochSecond(), time.getNano());
   }
 
@@ -96,12 +117,6 @@ final class RecordWriter {
     int start = out.begin(tag);
     out.signed(Wire.SECONDS, seconds);
     out.unsigned(Wire.NANOS, nanos);
-    out.end(start);
-  }
-
-  private void nestedStruct(Row row, int depth) {
-    int start = out.begin(Wire.STRUCT);
-    struct(row, depth);
     out.end(start);
   }
 

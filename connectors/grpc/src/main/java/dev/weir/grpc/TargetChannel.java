@@ -20,8 +20,6 @@ import io.grpc.TlsChannelCredentials;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.TrustManagerFactory;
@@ -58,7 +56,9 @@ final class TargetChannel {
    */
   byte[] call(MethodDescriptor<byte[], byte[]> method, byte[] message, Duration timeout) {
     CallOptions options = CallOptions.DEFAULT.withDeadlineAfter(timeout);
-    awaitConnection(Collections.min(List.of(timeout, connectTimeout)));
+    if (connectTimeout.compareTo(timeout) < 0) {
+      awaitConnection();
+    }
     Metadata headers = new Metadata();
     headers.put(PipelineService.AUTHORIZATION, authorization);
     headers.put(PipelineService.SIZE, Integer.toString(message.length));
@@ -81,15 +81,15 @@ final class TargetChannel {
   /**
    * gRPC has no connect timeout outside Netty's options. A failure to connect shows in the call.
    */
-  private void awaitConnection(Duration timeout) {
-    Deadline deadline = Deadline.after(NANOSECONDS.convert(timeout), NANOSECONDS);
+  private void awaitConnection() {
+    Deadline deadline = Deadline.after(NANOSECONDS.convert(connectTimeout), NANOSECONDS);
     try {
       ConnectivityState state = channel.getState(/* requestConnection= */ true);
       while (state == ConnectivityState.IDLE || state == ConnectivityState.CONNECTING) {
         CountDownLatch changed = new CountDownLatch(1);
         channel.notifyWhenStateChanged(state, changed::countDown);
         if (!changed.await(deadline.timeRemaining(NANOSECONDS), NANOSECONDS)) {
-          throw Status.DEADLINE_EXCEEDED.withDescription("not connected").asRuntimeException();
+          throw Status.UNAVAILABLE.withDescription("not connected").asRuntimeException();
         }
         state = channel.getState(/* requestConnection= */ true);
       }

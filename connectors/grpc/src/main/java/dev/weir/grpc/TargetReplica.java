@@ -7,6 +7,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Replica;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
+import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.toolkit.net.ListenAddress;
 import io.grpc.MethodDescriptor;
 import io.grpc.StatusRuntimeException;
@@ -18,7 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Sends batches to one receiver, and checks each reply's statuses: transport, batch, items. */
-final class TargetReplica implements Replica<WireBlock> {
+final class TargetReplica implements Replica<EncodedBlock> {
   private static final System.Logger LOG = System.getLogger("dev.weir");
 
   private final String name;
@@ -54,11 +55,14 @@ final class TargetReplica implements Replica<WireBlock> {
   }
 
   @Override
-  public WriteResult write(WireBlock block, String token) {
+  public WriteResult write(EncodedBlock block, String token) {
     try {
       ReceiptMessage receipt =
-          call(PipelineService.DELIVER, block.toBatch(token), settings.requestTimeout());
-      return outcome(receipt, block.rowCount());
+          call(
+              PipelineService.DELIVER,
+              BatchMessage.encode(token, block.toStreamBlock()),
+              settings.requestTimeout());
+      return resultOf(receipt, block.rowCount());
     } catch (WeirException e) {
       if (!e.descriptor().equals(Errors.REQUEST_TOO_LARGE)) {
         throw e;
@@ -100,7 +104,7 @@ final class TargetReplica implements Replica<WireBlock> {
     }
   }
 
-  private WriteResult outcome(ReceiptMessage receipt, int rowCount) {
+  private WriteResult resultOf(ReceiptMessage receipt, int rowCount) {
     Map<Integer, ReceiptMessage.Failure> items = receipt.items();
     if (receipt.received() != rowCount
         || items.keySet().stream().anyMatch(index -> index < 0 || index >= rowCount)) {

@@ -79,7 +79,7 @@ final class CallsTest {
     receiver.stored.always(SinkScript.rejectRows(BAD::equals));
     receiver.start(data);
     MessageBuffer records = new MessageBuffer(0);
-    byte[] rows = WireTest.block(GOOD, BAD).bytes();
+    byte[] rows = WireTest.records(GOOD, BAD);
     records.append(rows, 0, rows.length);
     records.bytes(BatchMessage.RECORD, new byte[] {-1});
 
@@ -245,7 +245,7 @@ final class CallsTest {
 
       assertThatThrownBy(
               () -> channel.call(PipelineService.DELIVER, batch(GOOD), Duration.ofMinutes(1)))
-          .hasMessage("DEADLINE_EXCEEDED: not connected");
+          .hasMessage("UNAVAILABLE: not connected");
       channel.close();
     }
   }
@@ -277,7 +277,7 @@ final class CallsTest {
   }
 
   private static byte[] batch(Row... rows) {
-    return WireTest.block(rows).toBatch("");
+    return BatchMessage.encode("", WireTest.records(rows));
   }
 
   private ReceiptMessage call(byte[] message) {

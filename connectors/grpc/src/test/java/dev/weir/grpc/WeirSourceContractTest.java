@@ -28,7 +28,7 @@ final class WeirSourceContractTest extends RequestSourceContract {
   @Override
   protected CompletableFuture<String> send(List<String> payloads) {
     Row[] rows = payloads.stream().map(text -> Row.of("text", text)).toArray(Row[]::new);
-    byte[] message = WireTest.block(rows).toBatch("token" + payloads.hashCode());
+    byte[] message = BatchMessage.encode("token" + payloads.hashCode(), WireTest.records(rows));
     return CompletableFuture.supplyAsync(() -> call(message), Thread::startVirtualThread);
   }
 

@@ -7,6 +7,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.Write;
+import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
@@ -77,7 +78,7 @@ final class WireTest {
   @Tag("exact-values")
   void aBatchIsWhatProtocMakesOfTheProtoFile() throws IOException {
     byte[] expected = Files.readAllBytes(Path.of("src/test/resources/batch.binpb"));
-    assertThat(block(EVERY_KIND).toBatch("t")).isEqualTo(expected);
+    assertThat(BatchMessage.encode("t", records(EVERY_KIND))).isEqualTo(expected);
     Row read = new RecordReader().read(BatchMessage.parse(expected).records().getFirst().value());
     assertThat(read).containsExactlyEntriesOf(EVERY_KIND);
   }
@@ -122,27 +123,27 @@ final class WireTest {
                 Map.of(),
                 Row.of(),
                 "x".repeat(3 << 20)));
-    assertThat(block(row).row(0)).isEqualTo(row);
-    assertThat(block(Row.of()).row(0)).isEmpty();
+    assertThat(roundTrip(row)).isEqualTo(row);
+    assertThat(roundTrip(Row.of())).isEmpty();
   }
 
   @Property(tries = 200, seed = "1")
   void anyValuesSurvive(@ForAll long whole, @ForAll BigDecimal amount, @ForAll List<Double> list) {
     Row row = Row.of("whole", whole, "inner", Row.of("amount", amount, "list", list));
-    assertThat(block(row).row(0)).isEqualTo(row);
+    assertThat(roundTrip(row)).isEqualTo(row);
   }
 
   @Test
   @Tag("exact-values")
   void whatTheWireCannotHoldIsARecordErrorOfTheSender() {
-    assertThat(block(nested(Wire.MAX_DEPTH)).row(0)).isEqualTo(nested(Wire.MAX_DEPTH));
+    assertThat(roundTrip(nested(Wire.MAX_DEPTH))).isEqualTo(nested(Wire.MAX_DEPTH));
     for (Row row :
         List.of(
             nested(Wire.MAX_DEPTH + 1),
             Row.of("a", "half \ud83d"),
             Row.of("a", new BigDecimal("1E+10001")),
             Row.of("a", new BigDecimal(BigInteger.TWO.pow(8_192))))) {
-      assertThatThrownBy(() -> block(row))
+      assertThatThrownBy(() -> records(row))
           .hasMessageContainingAll("record.value.invalid", "field: <redacted>")
           .isInstanceOfSatisfying(
               WeirException.class,
@@ -165,8 +166,7 @@ final class WireTest {
   @Test
   @Tag("exact-values")
   void aDamagedRecordIsADecodingFailureAndLeavesTheReaderUsable() {
-    ByteBuffer whole =
-        BatchMessage.parse(block(EVERY_KIND).toBatch("")).records().getFirst().value();
+    ByteBuffer whole = encoded(EVERY_KIND);
     RecordReader reader = new RecordReader();
     Random random = new Random(1);
     List<String> codes = new ArrayList<>();
@@ -184,16 +184,24 @@ final class WireTest {
     assertThat(reader.read(whole)).containsExactlyEntriesOf(EVERY_KIND);
   }
 
-  static WireBlock block(Row... rows) {
-    BlockBuilder<WireBlock> builder = new WireTable().newBuilder(Type.Struct.OPEN);
+  private static Row nested(int levels) {
+    return Row.of("a", levels == 1 ? "end" : nested(levels - 1));
+  }
+
+  static byte[] records(Row... rows) {
+    BlockBuilder<EncodedBlock> builder = RecordWriter.TABLE.newBuilder(Type.Struct.OPEN);
     for (Row row : rows) {
       ((Write.OfObject) builder.writer()).write(row);
       builder.endRow();
     }
-    return builder.seal();
+    return builder.seal().toStreamBlock();
   }
 
-  private static Row nested(int levels) {
-    return Row.of("a", levels == 1 ? "end" : nested(levels - 1));
+  private static ByteBuffer encoded(Row row) {
+    return BatchMessage.parse(BatchMessage.encode("", records(row))).records().getFirst().value();
+  }
+
+  private static Row roundTrip(Row row) {
+    return new RecordReader().read(encoded(row));
   }
 }
