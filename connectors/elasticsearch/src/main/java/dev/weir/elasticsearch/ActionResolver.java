@@ -16,17 +16,17 @@ import org.jspecify.annotations.Nullable;
 final class ActionResolver {
   static final String ID = "_id";
 
-  private final boolean mirrors;
-  private final Operation withId;
+  private final boolean isMirror;
+  private final Operation operationWithId;
   private final @Nullable RowFunction indexFrom;
   private final @Nullable RowFunction id;
 
   /** Most rows go to the same index as the row before, whose name is already checked. */
   private @Nullable String lastIndex;
 
-  ActionResolver(ElasticsearchSettings settings, boolean mirrors) {
-    this.mirrors = mirrors;
-    this.withId =
+  ActionResolver(ElasticsearchSettings settings, boolean isMirror) {
+    this.isMirror = isMirror;
+    this.operationWithId =
         settings.action() == ElasticsearchSettings.Action.INDEX
             ? Operation.INDEX
             : Operation.CREATE;
@@ -36,7 +36,7 @@ final class ActionResolver {
   }
 
   DocumentAction of(Row row) {
-    if (mirrors) {
+    if (isMirror) {
       return ofChange(row);
     }
     if (id == null) {
@@ -49,7 +49,7 @@ final class ActionResolver {
           .with(ErrorField.REMEDY, "Rename or drop the field.")
           .within(ID);
     }
-    return new DocumentAction(withId, indexOf(row), text);
+    return new DocumentAction(operationWithId, indexOf(row), text);
   }
 
   private static DocumentAction ofChange(Row row) {
@@ -58,11 +58,11 @@ final class ActionResolver {
     if (key.isEmpty()) {
       return new DocumentAction(Operation.CREATE, index, null);
     }
-    Object only = key.size() == 1 ? key.valueAt(0) : null;
+    Object singleValue = key.size() == 1 ? key.valueAt(0) : null;
     return new DocumentAction(
         row.containsKey(ChangeLayout.DELETED) ? Operation.DELETE : Operation.INDEX,
         index,
-        checkedId(ValueText.of(only == null ? key.values() : only)));
+        checkedId(ValueText.of(singleValue == null ? key.values() : singleValue)));
   }
 
   private String indexOf(Row row) {

@@ -34,7 +34,7 @@ final class BatchDelivery {
     pending.set(0, rows);
   }
 
-  /** Returns if every row is now written or rejected, or throws a pending row's failure. */
+  /** Throws the failure of a row that is still pending, if there is one. */
   WriteResult attempt(DocumentBlock documents, NodeClient node, IndexCatalog indexes) {
     Map<String, IndexMapping> mappings = new HashMap<>();
     for (int row : pending.stream().toArray()) {
@@ -93,14 +93,14 @@ final class BatchDelivery {
       DocumentBlock documents, int[] rows, List<ApiResult> items, NodeClient node) {
     Set<DocumentAction> replaced = new HashSet<>();
     Map<Integer, ApiResult> failed = new TreeMap<>();
-    Set<String> workingIndexes = new HashSet<>();
+    Set<String> writableIndexes = new HashSet<>();
     for (int i = rows.length - 1; i >= 0; i--) {
       DocumentAction action = documents.action(rows[i]);
       ApiResult item = items.get(i);
       if (BulkRequest.isDone(action.operation(), item)) {
         pending.clear(rows[i]);
         if (action.operation() != Operation.DELETE) {
-          workingIndexes.add(action.index());
+          writableIndexes.add(action.index());
         }
         if (action.operation() != Operation.CREATE) {
           replaced.add(action.document());
@@ -114,21 +114,21 @@ final class BatchDelivery {
         }
       }
     }
-    resolveFailures(documents, failed, workingIndexes, node);
+    resolveFailures(documents, failed, writableIndexes, node);
   }
 
   /** Rejects the rows that turn out to be at fault, and throws if another is still pending. */
   private void resolveFailures(
       DocumentBlock documents,
       Map<Integer, ApiResult> failed,
-      Set<String> workingIndexes,
+      Set<String> writableIndexes,
       NodeClient node) {
     failed.forEach(
         (row, item) -> {
           DocumentAction action = documents.action(row);
           if (item.type().equals(ElasticsearchErrors.AMBIGUOUS)
               && action.operation() != Operation.DELETE) {
-            if (workingIndexes.add(action.index()) && !reachesTheParser(action, row, node)) {
+            if (writableIndexes.add(action.index()) && !reachesTheParser(action, row, node)) {
               throw ElasticsearchErrors.of(item);
             }
             reject(row, ElasticsearchErrors.rejection(item));

@@ -31,7 +31,7 @@ final class BulkRequest {
       LAST_VERSION.updateAndGet(
           last -> Math.max(last + 1, ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now())));
 
-  /** Items for {@code usualIndex} need not name it. */
+  /** Items for {@code defaultIndex} need not name it. */
   BulkRequest(String defaultIndex) {
     this.defaultIndex = defaultIndex;
   }

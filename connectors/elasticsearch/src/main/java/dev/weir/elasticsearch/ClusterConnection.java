@@ -120,7 +120,7 @@ final class ClusterConnection implements SinkConnection<DocumentBlock> {
     @Override
     public int[] mayOverwrite(DocumentBlock documents) {
       try {
-        return IdLookup.find(documents, node);
+        return node.findStored(documents);
       } catch (WeirException e) {
         throw e.with(ErrorField.SERVER, name()).with(ErrorField.RESOURCE, settings.index());
       }

@@ -25,11 +25,11 @@ record DocumentTable(
 
   @Override
   public BlockBuilder<DocumentBlock> newBuilder(Type.Struct used) {
-    boolean mirrors = changeLayout != null;
+    boolean isMirror = changeLayout != null;
     RowFormat.Encoding documents =
-        out -> new SourceEncoder(settings, mirrors, json.newEncoder(out));
+        out -> new SourceEncoder(settings, isMirror, json.newEncoder(out));
     return new Builder(
-        new ActionResolver(settings, mirrors), new EncodedTable(documents).newBuilder(used));
+        new ActionResolver(settings, isMirror), new EncodedTable(documents).newBuilder(used));
   }
 
   private static final class Builder implements BlockBuilder<DocumentBlock>, Write.OfObject {

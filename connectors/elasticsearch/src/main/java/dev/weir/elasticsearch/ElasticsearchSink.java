@@ -34,8 +34,8 @@ public final class ElasticsearchSink implements Sink {
 
   @Override
   public SinkConnection<?> connect(SinkContext context) {
-    boolean mirrors = context.isChangeStream() && appliesChanges();
-    if (mirrors) {
+    boolean isMirror = context.isChangeStream() && appliesChanges();
+    if (isMirror) {
       String rule =
           "is not for a change stream, whose deletes name only a table and a key; with action:"
               + " create, the changes are logged";
@@ -55,7 +55,7 @@ public final class ElasticsearchSink implements Sink {
             settings,
             json.openStream(context),
             context.isErrorDestination() ? flat(context.recordType()) : Type.Struct.OPEN,
-            mirrors ? new ByTarget(settings::indexOf) : null);
+            isMirror ? new ByTarget(settings::indexOf) : null);
     return new ClusterConnection(settings, table, context);
   }
 

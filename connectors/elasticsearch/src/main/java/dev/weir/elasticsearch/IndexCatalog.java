@@ -19,12 +19,12 @@ final class IndexCatalog {
   private static final int NOT_FOUND = 404;
   private static final int MAX_CACHED_BYTES = 16 << 20;
 
-  private final boolean creates;
+  private final boolean createsIndexes;
   private final boolean detectsDates;
   private final Map<String, IndexMapping> mappings = new ConcurrentHashMap<>();
 
-  IndexCatalog(boolean creates, boolean detectsDates) {
-    this.creates = creates;
+  IndexCatalog(boolean createsIndexes, boolean detectsDates) {
+    this.createsIndexes = createsIndexes;
     this.detectsDates = detectsDates;
   }
 
@@ -35,7 +35,7 @@ final class IndexCatalog {
       return known;
     }
     ApiResult reply = fetchMapping(index, node);
-    if (reply.status() == NOT_FOUND && creates) {
+    if (reply.status() == NOT_FOUND && createsIndexes) {
       create(index, documents, node);
       reply = fetchMapping(index, node);
     }

@@ -10,7 +10,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -72,7 +71,7 @@ final class IndexMapping {
                 "",
                 row,
                 (path, value) -> {
-                  if (hasPoint(value) && fractions.size() < MAX_FRACTION_FIELDS) {
+                  if (hasFractionalType(value) && fractions.size() < MAX_FRACTION_FIELDS) {
                     fractions.add(path);
                   }
                 }));
@@ -118,38 +117,17 @@ final class IndexMapping {
 
   /** The row's fractions by path, except in fields that are known to take them. */
   Map<String, Object> fractionsIn(Row row) {
-    if (isFlatWithoutFractions(row)) {
-      return Map.of();
-    }
+
     Map<String, Object> fractions = new LinkedHashMap<>();
     forEachLeaf(
         "",
         row,
         (path, value) -> {
-          if (!(value instanceof Long) && mayBeWhole(path) && hasFraction(value)) {
+          if (!(value instanceof Long) && isWhole.getOrDefault(path, true) && hasFraction(value)) {
             fractions.putIfAbsent(path, value);
           }
         });
     return fractions;
-  }
-
-  /** A quick test that most rows pass, so that their values need not be visited by path. */
-  private boolean isFlatWithoutFractions(Row row) {
-    List<String> names = row.names().asList();
-    for (int i = 0; i < names.size(); i++) {
-      Object value = row.valueAt(i);
-      if (value != null
-          && !(value instanceof Long)
-          && (mayBeWhole(names.get(i))
-              || (!(value instanceof String) && (value instanceof Map || value instanceof List)))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private boolean mayBeWhole(String path) {
-    return isWhole.getOrDefault(path, true);
   }
 
   private static WeirException fractionError(String path, Object value) {
@@ -206,7 +184,7 @@ final class IndexMapping {
     return path.isEmpty() ? name : path + "." + name;
   }
 
-  private static boolean hasPoint(Object value) {
+  private static boolean hasFractionalType(Object value) {
     return value instanceof BigDecimal || value instanceof Double || value instanceof Float;
   }
 

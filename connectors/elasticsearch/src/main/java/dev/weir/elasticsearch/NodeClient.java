@@ -6,11 +6,14 @@ import dev.weir.toolkit.net.BlockingHttpClient;
 import dev.weir.toolkit.net.HttpCall;
 import dev.weir.toolkit.net.HttpReply;
 import java.net.URI;
+import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Sends requests to one node, reading the secrets again for each. Thread-safe. */
 final class NodeClient {
@@ -44,6 +47,24 @@ final class NodeClient {
     if (!isAuthenticated && !health.orThrow().has("cluster_name")) {
       throw ElasticsearchErrors.notUnderstood();
     }
+  }
+
+  /**
+   * The rows whose document is not known to be absent. Unlike a search, a multi-get sees writes
+   * before a refresh.
+   */
+  int[] findStored(DocumentBlock documents) {
+    ObjectNode request = JSON.createObjectNode();
+    ArrayNode wanted = request.putArray("docs");
+    for (int row = 0; row < documents.rowCount(); row++) {
+      DocumentAction action = documents.action(row);
+      wanted.addObject().put("_index", action.index()).put("_id", action.id());
+    }
+    byte[] body = JSON.writeValueAsBytes(request);
+    JsonNode answers = call("POST", "/_mget?_source=false", body).orThrow().path("docs");
+    return IntStream.range(0, documents.rowCount())
+        .filter(row -> !isAbsent(answers.path(row)))
+        .toArray();
   }
 
   ApiResult call(String method, String path) {
@@ -85,5 +106,11 @@ final class NodeClient {
       request.header("Authorization", "ApiKey " + key);
     }
     return request;
+  }
+
+  private static boolean isAbsent(JsonNode answer) {
+    return answer.has("found")
+        ? !answer.path("found").asBoolean(true)
+        : answer.path("error").path("type").asString("").equals(ElasticsearchErrors.NO_INDEX);
   }
 }

@@ -21,7 +21,7 @@ final class SourceEncoder implements RowFormat.Encoder {
 
   private final RowFormat.Encoder json;
   private final @Nullable RowFunction timestamp;
-  private final boolean mirrors;
+  private final boolean isMirror;
   private final Set<String> omitted = new HashSet<>();
 
   // Recomputed when a row's field names differ from the previous row's.
@@ -29,11 +29,11 @@ final class SourceEncoder implements RowFormat.Encoder {
   private FieldNames outputNames = FieldNames.of(List.of());
   private int[] keptPositions = {};
 
-  SourceEncoder(ElasticsearchSettings settings, boolean mirrors, RowFormat.Encoder json) {
+  SourceEncoder(ElasticsearchSettings settings, boolean isMirror, RowFormat.Encoder json) {
     this.json = json;
-    this.mirrors = mirrors;
+    this.isMirror = isMirror;
     this.timestamp = settings.timestamp() == null ? null : settings.timestamp().forOneThread();
-    if (mirrors) {
+    if (isMirror) {
       omitted.addAll(List.of(ByTarget.TARGET, ByTarget.KEY));
     }
     if (settings.id() != null) {
@@ -46,7 +46,7 @@ final class SourceEncoder implements RowFormat.Encoder {
 
   @Override
   public void encode(Row row) {
-    if (!mirrors || !row.containsKey(ChangeLayout.DELETED)) {
+    if (!isMirror || !row.containsKey(ChangeLayout.DELETED)) {
       json.encode(omitted.isEmpty() ? row : reshape(row));
     }
   }

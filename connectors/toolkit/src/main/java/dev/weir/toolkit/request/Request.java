@@ -123,7 +123,7 @@ public final class Request implements AutoCloseable {
     private final List<byte[]> rows = new ArrayList<>();
     private final List<Answer.Failure> failures = new ArrayList<>();
     private final BitSet failedPayloads = new BitSet(0);
-    private final Map<ErrorDescriptor, WeirException> shortFailures = new HashMap<>();
+    private final Map<ErrorDescriptor, WeirException> failuresWithoutDetails = new HashMap<>();
     private long replyBytes;
     private long chargedBytes;
 
@@ -150,10 +150,10 @@ public final class Request implements AutoCloseable {
         failAsTooLarge();
       } else if (isFirst) {
         // The error destination has the details, so the reply gives only the code.
-        WeirException shortFailure =
-            shortFailures.computeIfAbsent(
+        WeirException brief =
+            failuresWithoutDetails.computeIfAbsent(
                 failure.descriptor(), kind -> kind.because("too many have failed to say more"));
-        addFailure(payload, stage, shortFailure, false);
+        addFailure(payload, stage, brief, false);
       }
     }
 
