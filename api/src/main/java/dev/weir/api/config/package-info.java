@@ -2,10 +2,8 @@
  * How a connector becomes a key in a pipeline file: one settings record, and {@link
  * dev.weir.api.config.Connector}. The factories are generated, and found by {@code ServiceLoader}.
  *
- * <p>Each component of the record is a key, in snake case, described by {@link
- * dev.weir.api.config.Setting}. A key that is left out takes its {@link
- * dev.weir.api.config.Default}. Without one, it is null if the component is {@code @Nullable}, and
- * required otherwise.
+ * <p>Each component of the record is a key, in snake case. One that has no {@link
+ * dev.weir.api.config.Default} and is not {@code @Nullable} is required.
  *
  * <p>A component is a {@code String}, {@code Secret}, {@code char}, {@code boolean}, {@code int},
  * {@code long}, {@code double}, {@code BigDecimal}, enum, {@code Duration}, {@code Path} (relative

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
@@ -15,17 +14,7 @@ import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Types;
 
 /** Generates the builder of a settings record, or the base of the record's own {@code Builder}. */
-final class BuilderGenerator {
-  private final Types types;
-  private final DefaultCompiler defaults;
-  private final GeneratedFiles files;
-
-  BuilderGenerator(ProcessingEnvironment environment, GeneratedFiles files) {
-    this.types = environment.getTypeUtils();
-    this.defaults = new DefaultCompiler(environment);
-    this.files = files;
-  }
-
+record BuilderGenerator(Types types, DefaultCompiler defaults, GeneratedFiles files) {
   /** Whether {@code type} is a record whose nested {@code Builder} extends the generated class. */
   static boolean isAskedForBy(TypeElement type) {
     return type.getKind() == ElementKind.RECORD && nestedBuilder(type).isPresent();

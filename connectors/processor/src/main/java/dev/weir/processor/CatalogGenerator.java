@@ -4,7 +4,6 @@ import dev.weir.api.error.Cause;
 import dev.weir.api.error.ErrorCatalog;
 import dev.weir.api.error.ErrorDescriptor;
 import java.util.Set;
-import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
@@ -16,15 +15,7 @@ import javax.lang.model.util.Elements;
  * Lists each {@link ErrorCatalog} as a service. Any other class that has constants with a {@link
  * Cause} gets a catalog that refers to them.
  */
-final class CatalogGenerator {
-  private final Elements elements;
-  private final GeneratedFiles files;
-
-  CatalogGenerator(ProcessingEnvironment environment, GeneratedFiles files) {
-    this.elements = environment.getElementUtils();
-    this.files = files;
-  }
-
+record CatalogGenerator(Elements elements, GeneratedFiles files) {
   void write(TypeElement type) {
     if (isCatalog(type)) {
       files.addService(ErrorCatalog.class, elements.getBinaryName(type).toString());

@@ -15,6 +15,8 @@ import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
+import javax.lang.model.util.Types;
 
 /** Finds the connectors, settings records and error codes that are being compiled. */
 @SupportedAnnotationTypes("*") // An error catalog need not have an annotation.
@@ -25,7 +27,7 @@ public final class ConnectorProcessor extends AbstractProcessor {
   @Override
   public synchronized void init(ProcessingEnvironment environment) {
     super.init(environment);
-    files = new GeneratedFiles(environment);
+    files = new GeneratedFiles(environment.getFiler(), environment.getElementUtils());
   }
 
   @Override
@@ -48,16 +50,18 @@ public final class ConnectorProcessor extends AbstractProcessor {
   }
 
   private void generate(RoundEnvironment round) {
-    FactoryGenerator factories = new FactoryGenerator(processingEnv, files);
+    Elements elements = processingEnv.getElementUtils();
+    Types types = processingEnv.getTypeUtils();
+    FactoryGenerator factories = new FactoryGenerator(elements, types, files);
     Set<TypeElement> connectorSettings = new LinkedHashSet<>();
     for (Element annotated : round.getElementsAnnotatedWith(Connector.class)) {
       reportingErrors(() -> connectorSettings.add(factories.add(annotated)));
     }
     reportingErrors(factories::write);
 
-    BuilderGenerator builders = new BuilderGenerator(processingEnv, files);
-    DefaultCompiler defaults = new DefaultCompiler(processingEnv);
-    CatalogGenerator catalogs = new CatalogGenerator(processingEnv, files);
+    DefaultCompiler defaults = new DefaultCompiler(elements, types);
+    BuilderGenerator builders = new BuilderGenerator(types, defaults, files);
+    CatalogGenerator catalogs = new CatalogGenerator(elements, files);
     for (TypeElement type : withNestedTypes(round.getRootElements())) {
       if (connectorSettings.contains(type) || BuilderGenerator.isAskedForBy(type)) {
         reportingErrors(() -> builders.write(type));

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.TypeElement;
@@ -27,17 +26,9 @@ import javax.lang.model.util.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the types of settings, and turns the text of each default into a Java expression. */
-final class DefaultCompiler {
+record DefaultCompiler(Elements elements, Types types) {
   private static final Set<String> COLLECTIONS =
       Set.of("java.util.List", "java.util.Set", "java.util.Map");
-
-  private final Elements elements;
-  private final Types types;
-
-  DefaultCompiler(ProcessingEnvironment environment) {
-    this.elements = environment.getElementUtils();
-    this.types = environment.getTypeUtils();
-  }
 
   /** The setting's default as a Java expression, or null if it has none. */
   @Nullable String defaultOf(SettingElement setting) {
@@ -47,6 +38,13 @@ final class DefaultCompiler {
     } catch (WeirException e) {
       throw setting.error("The default of " + setting.key() + " " + e.field(ErrorField.REASON));
     }
+  }
+
+  /** The arguments of the record's constructor. That of a required setting throws when it runs. */
+  String defaultsOf(TypeElement settings) {
+    return SettingElement.allOf(settings).stream()
+        .map(setting -> setting.checked(String.valueOf(defaultOf(setting))))
+        .collect(joining(", "));
   }
 
   /** Refuses a record that a pipeline file could not fill in, or that contains itself. */

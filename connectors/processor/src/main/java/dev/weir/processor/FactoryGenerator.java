@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -47,7 +46,6 @@ final class FactoryGenerator {
           new Product(
               RowFormat.class, FormatFactory.class, "writer(%s settings, String fileExtension)"));
 
-  private final DefaultCompiler defaults;
   private final Elements elements;
   private final Types types;
   private final GeneratedFiles files;
@@ -69,10 +67,9 @@ final class FactoryGenerator {
     }
   }
 
-  FactoryGenerator(ProcessingEnvironment environment, GeneratedFiles files) {
-    this.elements = environment.getElementUtils();
-    this.types = environment.getTypeUtils();
-    this.defaults = new DefaultCompiler(environment);
+  FactoryGenerator(Elements elements, Types types, GeneratedFiles files) {
+    this.elements = elements;
+    this.types = types;
     this.files = files;
   }
 
@@ -215,10 +212,7 @@ final class FactoryGenerator {
           extensions.stream().map(elements::getConstantExpression).collect(joining(", "));
       methods.add(
           method("java.util.List<String> fileExtensions()", "java.util.List.of(" + quoted + ")"));
-      String values =
-          SettingElement.allOf(settings).stream()
-              .map(setting -> setting.checked(String.valueOf(defaults.defaultOf(setting))))
-              .collect(joining(", "));
+      String values = new DefaultCompiler(elements, types).defaultsOf(settings);
       methods.add(
           method("Object newDefaultSettings()", "newSettings(new Object[] {" + values + "})"));
     }

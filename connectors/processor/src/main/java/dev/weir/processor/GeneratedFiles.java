@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import javax.annotation.processing.Filer;
-import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
@@ -24,9 +23,9 @@ final class GeneratedFiles {
   private final Elements elements;
   private final Map<String, Set<String>> providersByService = new TreeMap<>();
 
-  GeneratedFiles(ProcessingEnvironment environment) {
-    this.filer = environment.getFiler();
-    this.elements = environment.getElementUtils();
+  GeneratedFiles(Filer filer, Elements elements) {
+    this.filer = filer;
+    this.elements = elements;
   }
 
   /** The name of a class that is generated for {@code type}: {@code Outer_InnerSuffix}. */

@@ -1,5 +1,7 @@
 package dev.weir.yaml;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.toolkit.text.Nearest;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -50,5 +52,9 @@ record Choice(String name, Node settings) {
           "Keep one of them, or correct the indentation.");
     }
     return chosen.size() == 1 ? chosen.getFirst() : null;
+  }
+
+  <F> F in(Map<String, F> factories) {
+    return requireNonNull(factories.get(name));
   }
 }

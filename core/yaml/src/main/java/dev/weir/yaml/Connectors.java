@@ -1,12 +1,12 @@
 package dev.weir.yaml;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.api.config.ConnectorFactory;
 import dev.weir.api.config.FactoryContext;
 import dev.weir.api.config.FormatFactory;
 import dev.weir.api.config.SinkFactory;
 import dev.weir.api.config.SourceFactory;
+import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
@@ -23,34 +23,27 @@ import org.jspecify.annotations.Nullable;
  * Makes the sources, formats and sinks that a file names, with the factories on the class path. A
  * method that returns null has added a problem.
  */
-final class Connectors {
+record Connectors(Problems problems) {
   static final String BATCH = "batch";
 
-  private final Problems problems;
-  private final SettingsBinder binder;
-
-  Connectors(Problems problems) {
-    this.problems = problems;
-    this.binder = new SettingsBinder(problems);
-  }
-
   @Nullable Source source(Choice choice) {
-    return source(requireNonNull(Factories.sources().get(choice.name())), choice.settings());
+    SourceFactory<Record> factory = choice.in(Factories.sources());
+    return make(factory, choice, settings -> factory.create(settings, new Context(choice)));
   }
 
   @Nullable Format reader(Choice choice) {
-    return reader(requireNonNull(Factories.formats().get(choice.name())), choice.settings());
+    FormatFactory<Record> factory = choice.in(Factories.formats());
+    return make(factory, choice, factory::reader);
   }
 
-  @Nullable RowFormat writer(Node node) {
-    Choice choice = Choice.of(node, "format", Factories.formats().keySet(), List.of(), problems);
-    return choice == null
-        ? null
-        : writer(requireNonNull(Factories.formats().get(choice.name())), choice.settings());
+  @Nullable RowFormat writer(Choice choice) {
+    FormatFactory<Record> factory = choice.in(Factories.formats());
+    return make(factory, choice, settings -> factory.writer(settings, ""));
   }
 
   @Nullable Sink sink(Choice choice) {
-    return sink(requireNonNull(Factories.sinks().get(choice.name())), choice.settings());
+    SinkFactory<Record> factory = choice.in(Factories.sinks());
+    return make(factory, choice, settings -> factory.create(settings, new Context(choice)));
   }
 
   /**
@@ -59,10 +52,11 @@ final class Connectors {
    */
   @Nullable Batching batching(Choice choice, @Nullable Sink sink) {
     Node written = choice.settings().get(BATCH);
-    if (written == null || declaresBatch(requireNonNull(Factories.sinks().get(choice.name())))) {
+    if (written == null || declaresBatch(choice.in(Factories.sinks()))) {
       return null;
     }
-    return binder.override(sink == null ? Batching.DEFAULT : sink.batching(), written);
+    return new SettingsBinder(problems)
+        .override(sink == null ? Batching.DEFAULT : sink.batching(), written);
   }
 
   static boolean declaresBatch(SinkFactory<?> factory) {
@@ -70,42 +64,37 @@ final class Connectors {
         .anyMatch(component -> component.getName().equals(BATCH));
   }
 
-  private <S extends Record> @Nullable Source source(SourceFactory<S> factory, Node node) {
-    Context context = new Context(node.location().directory());
-    return make(factory, node, List.of(), settings -> factory.create(settings, context));
-  }
-
-  private <S extends Record> @Nullable Sink sink(SinkFactory<S> factory, Node node) {
-    Context context = new Context(node.location().directory());
-    return make(factory, node, List.of(BATCH), settings -> factory.create(settings, context));
-  }
-
-  private <S extends Record> @Nullable Format reader(FormatFactory<S> factory, Node node) {
-    return make(factory, node, List.of(), factory::reader);
-  }
-
-  private <S extends Record> @Nullable RowFormat writer(FormatFactory<S> factory, Node node) {
-    return make(factory, node, List.of(), settings -> factory.writer(settings, ""));
-  }
-
-  private <S extends Record, T> @Nullable T make(
-      ConnectorFactory<S> factory, Node node, List<String> otherKeys, Function<S, T> create) {
-    Class<S> type = factory.settingsType();
-    S settings =
-        type.cast(
-            binder.record(node, type, null, otherKeys, values -> newSettings(factory, values)));
-    return settings == null ? null : problems.attempt(node, () -> create.apply(settings));
+  private <T> @Nullable T make(
+      ConnectorFactory<Record> factory, Choice choice, Function<Record, T> create) {
+    Node node = choice.settings();
+    List<String> otherKeys = factory instanceof SinkFactory ? List.of(BATCH) : List.of();
+    Object settings =
+        new SettingsBinder(problems)
+            .record(
+                node,
+                factory.settingsType(),
+                null,
+                otherKeys,
+                values -> newSettings(factory, values));
+    return settings == null ? null : problems.attempt(node, () -> create.apply((Record) settings));
   }
 
   private static Object newSettings(ConnectorFactory<?> factory, @Nullable Object[] components) {
     try {
       return factory.newSettings(components);
     } catch (AbstractMethodError e) {
-      throw Factories.outdated(factory.getClass().getName());
+      throw Errors.CONFIGURATION_INVALID
+          .because(factory.getClass().getName() + " was built for an earlier release of Weir")
+          .with(ErrorField.REMEDY, "Upgrade it as CHANGELOG.md says, or remove its jar.");
     }
   }
 
-  private record Context(Path directory) implements FactoryContext {
+  private record Context(Choice choice) implements FactoryContext {
+    @Override
+    public Path directory() {
+      return choice.settings().location().directory();
+    }
+
     @Override
     public RowFormat writerFor(String fileExtension) {
       return Factories.formatOf(fileExtension)

@@ -129,11 +129,6 @@ public final class PipelineFile {
     return requireNonNull(valid().format);
   }
 
-  /** The {@code on_error} beside the format. */
-  public @Nullable ErrorPolicy formatOnError() {
-    return valid().formatOnError;
-  }
-
   public List<SinkEntry> sinks() {
     return List.copyOf(valid().sinks);
   }

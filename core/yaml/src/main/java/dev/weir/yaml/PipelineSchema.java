@@ -1,6 +1,5 @@
 package dev.weir.yaml;
 
-import dev.weir.api.config.ConnectorFactory;
 import dev.weir.api.config.SinkFactory;
 import dev.weir.api.config.model.DefaultText;
 import dev.weir.api.config.model.ScalarKind;
@@ -213,8 +212,8 @@ public final class PipelineSchema {
     return anyOf(schema, Map.of("enum", List.copyOf(names)));
   }
 
-  private static Map<String, Object> references(
-      String kind, Map<String, ? extends ConnectorFactory<?>> factories) {
+  /** A reference to the settings of each source, format or sink, by its key. */
+  private static Map<String, Object> references(String kind, Map<String, ?> factories) {
     Map<String, Object> references = new TreeMap<>();
     factories.keySet().forEach(name -> references.put(name, reference(kind + "." + name)));
     return references;

@@ -15,20 +15,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Expands {@code ${...}} in values. The inserted text is not expanded or parsed again. */
-final class Placeholders {
+record Placeholders(Function<String, @Nullable String> variables, Problems problems) {
   private static final int MAX_FAILURES = 10;
   private static final Pattern PLACEHOLDER =
       Pattern.compile(
           "(?<escape>\\$\\$\\{)|\\$\\{(?:file:(?<file>[^{}]++)\\}"
               + "|(?<name>[A-Za-z_]\\w*+)(?::-(?<fallback>[^{}]*+))?\\})?");
-
-  private final Function<String, @Nullable String> variables;
-  private final Problems problems;
-
-  Placeholders(Function<String, @Nullable String> variables, Problems problems) {
-    this.variables = variables;
-    this.problems = problems;
-  }
 
   /** A value that cannot be filled in is reported, and stays as it is written. */
   Node.Scalar fill(Location location, String written, boolean plain) {

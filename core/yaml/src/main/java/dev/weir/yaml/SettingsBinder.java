@@ -110,7 +110,8 @@ public final class SettingsBinder {
       return node;
     }
     if (target == RowFormat.class) {
-      return new Connectors(problems).writer(node);
+      Choice choice = Choice.of(node, "format", Factories.formats().keySet(), List.of(), problems);
+      return choice == null ? null : new Connectors(problems).writer(choice);
     }
     return target.isRecord()
         ? record(node, target, base, List.of(), components -> newRecord(target, components))

@@ -31,19 +31,18 @@ public final class YamlFile {
   public static Node read(
       Path file, Function<String, @Nullable String> variables, Problems problems) {
     Location whole = new Location(file, 0, 0, "");
-    Node root =
-        problems.attempt(Node.Scalar.nothing(whole), () -> parse(whole, variables, problems));
+    Node root = null;
+    try {
+      Placeholders placeholders = new Placeholders(variables, problems);
+      root = new TreeBuilder(content(file, "the file"), placeholders, problems).document(whole);
+    } catch (WeirException e) {
+      problems.add(whole, e);
+    }
     if (root == null) {
       problems.markUnusable(whole);
       return Node.Scalar.nothing(whole);
     }
     return root;
-  }
-
-  private static @Nullable Node parse(
-      Location whole, Function<String, @Nullable String> variables, Problems problems) {
-    String text = content(whole.file(), "the file");
-    return new TreeBuilder(text, new Placeholders(variables, problems), problems).document(whole);
   }
 
   /** A small UTF-8 file, without its byte-order mark. {@code what} names it in a failure. */
