@@ -171,6 +171,8 @@ public final class PipelineSchema {
   }
 
   /**
+   * The schema of a settings record.
+   *
    * @param defaults replace the defaults of some keys
    * @param ownSchemas replace the schemas of some keys, or add keys that the record lacks
    */

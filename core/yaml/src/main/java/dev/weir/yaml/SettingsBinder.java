@@ -272,7 +272,7 @@ public final class SettingsBinder {
     for (SettingKey key : keys) {
       components.add(given.getOrDefault(key.name(), defaults.get(components.size())));
       if (components.getLast() == null && !key.isNullable()) {
-        return null;
+        return null; // The key has been reported as missing, misspelt or invalid.
       }
     }
     try {
@@ -285,9 +285,11 @@ public final class SettingsBinder {
       if (refused != null || isValid) {
         problems.add(location, failure);
       }
-      return given.remove(refused) == null
-          ? null
-          : construct(node, keys, given, defaults, false, constructor);
+      if (refused == null) {
+        return null;
+      }
+      given.remove(refused);
+      return construct(node, keys, given, defaults, false, constructor);
     }
   }
 

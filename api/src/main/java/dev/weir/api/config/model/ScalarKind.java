@@ -15,7 +15,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -45,40 +44,6 @@ public enum ScalarKind {
   private static final int MAX_NUMBER_LENGTH = 100;
   private static final int MAX_QUANTITY_LENGTH = 64;
   private static final Pattern TERM = Pattern.compile("\\G(\\d+(?:\\.\\d+)?) ?([A-Za-z]+) ?");
-  private static final Map<String, Long> NANOSECONDS =
-      Map.of(
-          "ms",
-          1_000_000L,
-          "s",
-          1_000_000_000L,
-          "m",
-          60_000_000_000L,
-          "h",
-          3_600_000_000_000L,
-          "d",
-          86_400_000_000_000L);
-  private static final Map<String, Long> BYTES =
-      Map.of(
-          "B",
-          1L,
-          "kB",
-          1_000L,
-          "KB",
-          1_000L,
-          "MB",
-          1_000_000L,
-          "GB",
-          1_000_000_000L,
-          "TB",
-          1_000_000_000_000L,
-          "KiB",
-          1L << 10,
-          "MiB",
-          1L << 20,
-          "GiB",
-          1L << 30,
-          "TiB",
-          1L << 40);
 
   private final Class<?> valueClass;
   private final String expected;
@@ -122,7 +87,7 @@ public enum ScalarKind {
         case LONG -> text.equals(UNLIMITED) ? Long.MAX_VALUE : wholeNumber(text);
         case DOUBLE -> finite(number(text).doubleValue());
         case DECIMAL -> number(text);
-        case DURATION -> Duration.ofNanos(text.equals("0") ? 0 : quantity(text, NANOSECONDS));
+        case DURATION -> Duration.ofNanos(text.equals("0") ? 0 : quantity(text));
         case CHOICE -> type.getEnumConstants()[choose(text, choices(type))];
         case SIZE -> text.equals(UNLIMITED) ? Long.MAX_VALUE : bytes(text);
         case SMALL_SIZE -> Math.toIntExact(bytes(text));
@@ -189,24 +154,47 @@ public enum ScalarKind {
   }
 
   private long bytes(String text) {
-    return text.endsWith("B") ? quantity(text, BYTES) : wholeNumber(text);
+    return text.endsWith("B") ? quantity(text) : wholeNumber(text);
   }
 
   /** The sum of numbers with units, such as {@code 1h30m}. */
-  private long quantity(String text, Map<String, Long> units) {
+  private long quantity(String text) {
     Matcher term = TERM.matcher(text);
     long total = 0;
     while (text.length() <= MAX_QUANTITY_LENGTH && term.find()) {
-      Long unit = units.get(term.group(2));
-      if (unit == null) {
-        break;
-      }
+      long unit = this == DURATION ? nanosecondsIn(term.group(2)) : bytesIn(term.group(2));
       total = Math.addExact(total, multiply(term.group(1), unit));
       if (term.end() == text.length()) {
         return total;
       }
     }
     throw invalid();
+  }
+
+  private long nanosecondsIn(String unit) {
+    return switch (unit) {
+      case "ms" -> 1_000_000L;
+      case "s" -> 1_000_000_000L;
+      case "m" -> 60_000_000_000L;
+      case "h" -> 3_600_000_000_000L;
+      case "d" -> 86_400_000_000_000L;
+      default -> throw invalid();
+    };
+  }
+
+  private long bytesIn(String unit) {
+    return switch (unit) {
+      case "B" -> 1;
+      case "kB", "KB" -> 1_000;
+      case "MB" -> 1_000_000;
+      case "GB" -> 1_000_000_000;
+      case "TB" -> 1_000_000_000_000L;
+      case "KiB" -> 1L << 10;
+      case "MiB" -> 1L << 20;
+      case "GiB" -> 1L << 30;
+      case "TiB" -> 1L << 40;
+      default -> throw invalid();
+    };
   }
 
   private static long multiply(String number, long unit) {
