@@ -39,14 +39,14 @@ public final class ScriptedSink implements Sink {
   private volatile Type.Struct columns = Type.Struct.OPEN;
   private volatile @Nullable RuntimeException describeFailure;
   private volatile Batching batching = new Batching(1_000, 1 << 20, Duration.ofMillis(10));
-  private volatile int shards = 1;
-  private volatile int replicas = 1;
-  private volatile int writesInFlight = 1;
-  private volatile Table.@Nullable ShardKey shardKey;
+  private volatile Topology topology = new Topology(1, 1, 1, null);
   private volatile @Nullable String key;
   private volatile Consumer<Row> storeListener = _ -> {};
 
   private record Stored(int shard, Row row) {}
+
+  private record Topology(
+      int shards, int replicas, int writesInFlight, Table.@Nullable ShardKey key) {}
 
   /** The table; any struct by default. It may change during a run. */
   public ScriptedSink columns(Field... fields) {
@@ -56,9 +56,8 @@ public final class ScriptedSink implements Sink {
 
   /** Rows are placed by the hash of {@code keyColumn}, or batch by batch if that is null. */
   public ScriptedSink shards(int shards, int replicas, @Nullable String keyColumn) {
-    this.shards = shards;
-    this.replicas = replicas;
-    shardKey = keyColumn == null ? null : new HashKey(List.of(keyColumn), shards);
+    Table.ShardKey hash = keyColumn == null ? null : new HashKey(List.of(keyColumn), shards);
+    topology = new Topology(shards, replicas, topology.writesInFlight, hash);
     return this;
   }
 
@@ -78,7 +77,7 @@ public final class ScriptedSink implements Sink {
   }
 
   public ScriptedSink writesInFlight(int writes) {
-    writesInFlight = writes;
+    topology = new Topology(topology.shards, topology.replicas, writes, topology.key);
     return this;
   }
 
@@ -126,7 +125,7 @@ public final class ScriptedSink implements Sink {
 
   @Override
   public SinkConnection<?> connect(SinkContext context) {
-    return new Connection(context.isChangeStream() ? key : null);
+    return new Connection(topology, context.isChangeStream() ? key : null);
   }
 
   @Override
@@ -178,14 +177,15 @@ public final class ScriptedSink implements Sink {
   }
 
   private final class Connection implements SinkConnection<RowBlock> {
-
+    private final Topology runTopology;
     private final @Nullable ChangeLayout changes;
 
-    Connection(@Nullable String keyOfChanges) {
+    Connection(Topology runTopology, @Nullable String keyOfChanges) {
       this.changes =
           keyOfChanges == null
               ? null
               : new ChangeLayout.ByColumns(List.of(keyOfChanges), ChangeLayout.DELETED, null);
+      this.runTopology = runTopology;
     }
 
     @Override
@@ -194,7 +194,8 @@ public final class ScriptedSink implements Sink {
       if (failure != null) {
         throw failure;
       }
-      return new ScriptedTable(changes == null ? columns : withDeleted(columns), shardKey, changes);
+      return new ScriptedTable(
+          changes == null ? columns : withDeleted(columns), runTopology.key, changes);
     }
 
     private static Type.Struct withDeleted(Type.Struct columns) {
@@ -210,16 +211,16 @@ public final class ScriptedSink implements Sink {
 
     @Override
     public List<List<Replica<RowBlock>>> shards() {
-      return IntStream.range(0, shards).mapToObj(this::replicasOf).toList();
+      return IntStream.range(0, runTopology.shards).mapToObj(this::replicas).toList();
     }
 
     @Override
     public int writesInFlight() {
-      return writesInFlight;
+      return runTopology.writesInFlight;
     }
 
-    private List<Replica<RowBlock>> replicasOf(int shard) {
-      return IntStream.range(0, replicas)
+    private List<Replica<RowBlock>> replicas(int shard) {
+      return IntStream.range(0, runTopology.replicas)
           .<Replica<RowBlock>>mapToObj(replica -> new Server(ScriptedSink.this, shard, replica))
           .toList();
     }
