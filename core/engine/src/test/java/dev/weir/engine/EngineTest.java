@@ -24,6 +24,8 @@ final class EngineTest {
   @Test
   void offsetIsCommittedOnlyAfterTheSinkHasWritten() {
     source.add(FakeSource.batch(LANE, 0, List.of("a", "b")));
+    // A commit is then due at every step, also at those before the write.
+    run.checkpoint = run.checkpoint.withInterval(Duration.ofMillis(1));
     List<Long> committedBeforeWrite = new ArrayList<>();
     run.sink.answer(
         _ -> {

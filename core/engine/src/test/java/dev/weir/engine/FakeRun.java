@@ -39,6 +39,7 @@ public final class FakeRun implements Supervisor {
   public final MetricRegistry registry = new MetricRegistry();
   public final FakeSink sink = new FakeSink();
   public final FakeSink errors = new FakeSink();
+  public CheckpointSettings checkpoint = CheckpointSettings.DEFAULT;
   public RecoverySettings recovery = RecoverySettings.DEFAULT;
   public Map<String, Batching> batching = Map.of();
   public @Nullable UnaryOperator<Type.Struct> rowTyping;
@@ -79,8 +80,7 @@ public final class FakeRun implements Supervisor {
         rowTyping,
         List.of(new Route<>("sink", null, sink, Row.class, null)),
         new ErrorHandling(errors, false, null, ErrorContent.BOTH, ErrorLimit.DEFAULT, null, false),
-        new Tuning(
-            1, 64 << 20, CheckpointSettings.DEFAULT, RetrySettings.DEFAULT, recovery, batching));
+        new Tuning(1, 64 << 20, checkpoint, RetrySettings.DEFAULT, recovery, batching));
   }
 
   @Override
