@@ -7,13 +7,17 @@ import dev.weir.api.report.ExitReport;
 import dev.weir.api.report.Status;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.WriteResult;
+import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRows;
 import dev.weir.engine.plan.Mode;
+import java.lang.StackWalker.Option;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 /** The flow of a plain stream, from fetch to commit. */
@@ -78,5 +82,21 @@ final class EngineTest {
     run.run(Mode.RUN, source, (rows, _) -> rows);
 
     assertThat(run.sink.calls()).map(call -> call.rows().size()).containsExactly(2, 2, 1);
+  }
+
+  @Test
+  void eachStageRunsItsOwnCopyOfItsOperator() {
+    source.add(FakeSource.batch(LANE, 0, 1));
+    StackWalker stack =
+        StackWalker.getInstance(Set.of(Option.SHOW_HIDDEN_FRAMES, Option.RETAIN_CLASS_REFERENCE));
+    Set<Class<?>> callers = new HashSet<>();
+    Consumer<Row> noteCallers = _ -> stack.forEach(frame -> callers.add(frame.getDeclaringClass()));
+
+    run.run(
+        Mode.RUN,
+        source,
+        (rows, _) -> rows.filter(_ -> true).filter(_ -> true).inspect(noteCallers));
+
+    assertThat(callers).filteredOn(type -> type.getName().contains("OfFilter")).hasSize(2);
   }
 }

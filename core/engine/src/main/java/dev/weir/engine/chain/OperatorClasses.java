@@ -16,7 +16,6 @@ import java.util.concurrent.ConcurrentHashMap;
  * the copies, so the JIT compiles each once. They are unloaded when the run has ended. Thread-safe.
  */
 public final class OperatorClasses {
-  private static final Map<Class<?>, byte[]> TEMPLATES = new ConcurrentHashMap<>();
 
   private final Map<Key, Class<?>> copies = new ConcurrentHashMap<>();
 
@@ -31,19 +30,11 @@ public final class OperatorClasses {
   }
 
   private static Class<?> copy(Class<?> template) {
-    byte[] bytes = TEMPLATES.computeIfAbsent(template, OperatorClasses::read);
-    try {
-      return MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
-    } catch (IllegalAccessException e) {
-      throw Errors.INTERNAL_FAILURE.causedBy(e);
-    }
-  }
-
-  private static byte[] read(Class<?> template) {
     String file = "/" + template.getName().replace('.', '/') + ".class";
     try (InputStream in = template.getResourceAsStream(file)) {
-      return requireNonNull(in).readAllBytes();
-    } catch (IOException e) {
+      byte[] bytes = requireNonNull(in).readAllBytes();
+      return MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
+    } catch (IOException | IllegalAccessException e) {
       throw Errors.INTERNAL_FAILURE.causedBy(e);
     }
   }

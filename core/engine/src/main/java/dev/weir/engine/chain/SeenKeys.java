@@ -75,7 +75,7 @@ final class SeenKeys {
 
   /** True if the record goes on now. If not, it is dropped, or later given to {@code retry}. */
   boolean admit(Object key, Object record, Stage stage, Collector<Object> retry) {
-    ChainHost host = stage.host();
+    ChainHost host = stage.host;
     if (last != null) {
       last.deliveryWaits = host.deliveryWaits;
       last = null;
@@ -101,7 +101,7 @@ final class SeenKeys {
   private boolean dropIfDelivered(FirstRecord first, Stage stage) {
     boolean hasOutcome =
         first.delivery.isFinalAfter(stageIndex)
-            || (first.deliveryWaits < stage.host().deliveryWaits
+            || (first.deliveryWaits < stage.host.deliveryWaits
                 && !first.delivery.hasDeferredAfter(stageIndex));
     boolean drops = hasOutcome && !first.hasFailed();
     if (drops) {
@@ -116,7 +116,7 @@ final class SeenKeys {
    */
   private boolean deferOrWait(
       FirstRecord first, Object record, Stage stage, Collector<Object> retry) {
-    ChainHost host = stage.host();
+    ChainHost host = stage.host;
     DeferredRecord deferred =
         new DeferredRecord(
             first.delivery,

@@ -17,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  * stage's error policy, and counts records in plain fields until they are published.
  */
 public final class Stage {
+  public final ChainHost host;
+
   private final StageMeter meter;
   private final ErrorPolicy policy;
-  private final ChainHost host;
 
   // Where an operator is in its chain.
   private int position;
@@ -53,10 +54,6 @@ public final class Stage {
 
   public StageKind kind() {
     return meter.kind;
-  }
-
-  public ChainHost host() {
-    return host;
   }
 
   // Its place in the pipeline
@@ -285,8 +282,8 @@ public final class Stage {
     meter.countError(retryable ? FailureClass.RETRYABLE : FailureClass.FATAL);
     ChainAbort abort = host.abort(failure.with(ErrorField.STAGE, name()));
     Outline chain = host.outline();
-    boolean isAfterChain = kind() != StageKind.DECODER && kind() != StageKind.OPERATOR;
-    return isAfterHoldingStage || (isAfterChain && chain != null && chain.holdsRecords())
+
+    return isAfterHoldingStage || (kind().isAfterChain() && chain != null && chain.holdsRecords())
         ? withoutPosition(abort)
         : abort;
   }

@@ -63,7 +63,7 @@ final class LaneLedger {
     Ticket last = tickets.pollLast();
     if (last != null) {
       if (last.isMergeable() && !tickets.isEmpty() && tickets.getLast().isMergeable()) {
-        last.errors().mergeEarlier(tickets.removeLast().errors());
+        last.errors.mergeEarlier(tickets.removeLast().errors);
       }
       tickets.addLast(last);
     }
@@ -85,15 +85,15 @@ final class LaneLedger {
   }
 
   private void advanceOver(Ticket ticket, long nowNanos) {
-    WeirException exceeded = ticket.errors().checkBatch(deliveryTracker);
+    WeirException exceeded = ticket.errors.checkBatch(deliveryTracker);
     hasGap = exceeded != null || ticket.leavesGap();
     if (exceeded != null) {
       stall(exceeded, nowNanos);
       throw exceeded.with(ErrorField.LANE, lane);
     }
-    CommitGroup group = ticket.group();
+    CommitGroup group = ticket.group;
     if (group == null) {
-      makeCommittable(ticket.nextOffset(), ticket.polledAtNanos());
+      makeCommittable(ticket.nextOffset(), ticket.polledAtNanos);
       return;
     }
     GroupOffset last = groupOffsets.peekLast();
@@ -101,7 +101,7 @@ final class LaneLedger {
         last != null
             && (last.group.equals(group) || (last.group.isDelivered() && group.isDelivered()));
     long polledAtNanos =
-        replacesLast ? groupOffsets.removeLast().polledAtNanos : ticket.polledAtNanos();
+        replacesLast ? groupOffsets.removeLast().polledAtNanos : ticket.polledAtNanos;
     groupOffsets.addLast(new GroupOffset(group, ticket.nextOffset(), polledAtNanos));
   }
 
@@ -129,7 +129,7 @@ final class LaneLedger {
   @Nullable WeirException checkErrorLimitSoFar() {
     ErrorLimitTracker trial = deliveryTracker.copy();
     for (Ticket ticket : tickets) {
-      WeirException exceeded = ticket.errors().checkBatch(trial);
+      WeirException exceeded = ticket.errors.checkBatch(trial);
       if (exceeded != null) {
         return exceeded.with(ErrorField.LANE, lane);
       }
@@ -176,7 +176,7 @@ final class LaneLedger {
     if (!groupOffsets.isEmpty()) {
       return Math.min(stalled, groupOffsets.getFirst().polledAtNanos);
     }
-    return tickets.isEmpty() ? stalled : Math.min(stalled, tickets.getFirst().polledAtNanos());
+    return tickets.isEmpty() ? stalled : Math.min(stalled, tickets.getFirst().polledAtNanos);
   }
 
   void stall(WeirException cause, long nowNanos) {

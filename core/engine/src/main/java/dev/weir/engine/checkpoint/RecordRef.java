@@ -4,6 +4,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Payload;
 import dev.weir.engine.chain.ChainAbort;
 import dev.weir.engine.chain.ChainHost;
+import dev.weir.engine.chain.FanOutPaths;
 import java.util.List;
 
 /**
@@ -20,7 +21,7 @@ public record RecordRef(Ticket ticket, int payloadIndex, int child) {
 
   /** The record's {@linkplain FanOutPaths path}, if it has passed this many fan-outs. */
   public List<Integer> path(int fanOuts) {
-    return ticket.delivery().paths().pathOf(payloadIndex, fanOuts, child);
+    return ticket.delivery.paths().pathOf(payloadIndex, fanOuts, child);
   }
 
   /** Notes that the record will not be delivered, and adds its position to the failure. */

@@ -21,14 +21,18 @@ import org.jspecify.annotations.Nullable;
  * <p>A payload is given by its index in the batch.
  */
 public final class Ticket {
+  public final long polledAtNanos;
+  public final BatchObserver observer;
+  public final ErrorTally errors;
+  public final DeliveryState delivery = new DeliveryState();
+
+  /** True if a stage holds records back, so that a row may stem from an earlier payload. */
+  public final boolean mixesPayloads;
+
+  final @Nullable CommitGroup group;
+
   private final LaneLedger lane;
-  private final BatchObserver observer;
-  private final boolean mixesPayloads;
-  private final @Nullable CommitGroup group;
   private final ByteBudget budget;
-  private final long polledAtNanos;
-  private final ErrorTally errors;
-  private final DeliveryState delivery = new DeliveryState();
   private final NavigableMap<Integer, Map<String, String>> decodingNotes = new TreeMap<>();
   private List<? extends Payload> payloads;
   private int size;
@@ -72,8 +76,6 @@ public final class Ticket {
     }
   }
 
-  // The batch
-
   public Lane lane() {
     return lane.lane;
   }
@@ -85,27 +87,6 @@ public final class Ticket {
   /** Available until the last hold is released. */
   public Payload payload(int index) {
     return payloads.get(index);
-  }
-
-  public long polledAtNanos() {
-    return polledAtNanos;
-  }
-
-  /** True if a stage holds records back, so that a row may stem from an earlier payload. */
-  public boolean mixesPayloads() {
-    return mixesPayloads;
-  }
-
-  public BatchObserver observer() {
-    return observer;
-  }
-
-  public ErrorTally errors() {
-    return errors;
-  }
-
-  public DeliveryState delivery() {
-    return delivery;
   }
 
   /** Notes what it takes to decode the payloads from this one on again, such as a CSV header. */
@@ -145,7 +126,7 @@ public final class Ticket {
 
   /**
    * Holds the ticket for a deferred record. This hold does not count as pending in {@link
-   * #delivery()}, since that may be the very state for which the record waits.
+   * #delivery}, since that may be the very state for which the record waits.
    */
   public void holdDeferred(int stageIndex) {
     holds++;
@@ -256,10 +237,6 @@ public final class Ticket {
         && errors.isEmpty()
         && !leavesGap()
         && (group == null || group.isDelivered());
-  }
-
-  @Nullable CommitGroup group() {
-    return group;
   }
 
   long nextOffset() {

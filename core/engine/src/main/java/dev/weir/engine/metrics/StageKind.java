@@ -17,4 +17,8 @@ public enum StageKind {
     this.metricPrefix = metricPrefix;
     this.filteredReason = filteredReason;
   }
+
+  public boolean isAfterChain() {
+    return this != DECODER && this != OPERATOR;
+  }
 }

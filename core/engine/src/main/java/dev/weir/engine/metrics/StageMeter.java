@@ -39,9 +39,9 @@ public final class StageMeter {
             : NO_SERIES;
     // A sink's failures are counted by shard, where its batches are written.
     errors =
-        kind == StageKind.DECODER || kind == StageKind.OPERATOR
-            ? metrics.errorCounter(prefix + "_errors_total", "Failures in a stage", stage)
-            : _ -> {};
+        kind.isAfterChain()
+            ? _ -> {}
+            : metrics.errorCounter(prefix + "_errors_total", "Failures in a stage", stage);
   }
 
   public synchronized void add(StageCounts counts) {

@@ -1,10 +1,14 @@
 package dev.weir.engine.output;
 
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Block;
+import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.Table;
+import dev.weir.api.sink.encoded.ForwardingBuilder;
+import dev.weir.api.source.Meta;
 import dev.weir.api.type.Row;
 import dev.weir.binding.Binder;
 import dev.weir.binding.Encoder;
@@ -28,16 +32,27 @@ final class Batcher<T> {
   /** A worker that is blocked in a poll cannot hear that a write has ended, so it checks often. */
   private static final long BACKLOG_CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
+  private static final int MAX_ROWS_UNMEASURED = 1024;
+  private static final long NEVER = Long.MAX_VALUE;
+
   private final SinkDelivery delivery;
   private final Shape<T> shape;
   private final ByteBudget budget;
   private final long maxOpenBytes;
+  private final Batching batching;
+
+  /**
+   * True if a batch's first row does not count against its size. The error records of one payload
+   * share the original that the first of them has. If that one filled a batch alone, each of the
+   * others would need its own copy.
+   */
   private final boolean exemptsFirstRow;
+
   private final InFlightBatches inFlight;
   private Table<Block> table;
 
   /** One batch for each shard if the table has a shard key, and otherwise one for all in turn. */
-  private OpenBatch<T>[] batches;
+  private OpenBatch[] batches;
 
   private @Nullable ToIntFunction<T> shardOf;
   private int lastShard = -1;
@@ -46,6 +61,7 @@ final class Batcher<T> {
     boolean takesErrors = output.stage.kind() == StageKind.ERROR_DESTINATION;
     this.delivery = output.delivery;
     this.inFlight = output.inFlight;
+    this.batching = delivery.connected.batching();
     this.shape = shape;
     this.budget = budget;
     // The open batches of all sinks must fit the budget. With fewer than four sinks, the rest is
@@ -77,7 +93,7 @@ final class Batcher<T> {
     for (int shard = 0; shard < delivery.shardCount(); shard++) {
       Provenance provenance = new Provenance();
       provenance.add(ref.ticket(), ref.payloadIndex(), ref.child());
-      inFlight.send(shard, table, new OpenBatch.Contents(command, provenance, 0));
+      inFlight.send(shard, table, command, provenance, 0);
     }
   }
 
@@ -91,7 +107,7 @@ final class Batcher<T> {
     boolean isBacklogged = inFlight.isBacklogged();
     long nextDueNanos = Long.MAX_VALUE;
     for (int i = 0; i < batches.length; i++) {
-      OpenBatch<T> batch = batches[i];
+      OpenBatch batch = batches[i];
       if (batch.measure() || (!isBacklogged && nowNanos >= batch.dueAtNanos(nowNanos))) {
         seal(i);
       }
@@ -114,7 +130,7 @@ final class Batcher<T> {
       lastShard = (lastShard + 1) % delivery.shardCount();
       shard = lastShard;
     }
-    inFlight.send(shard, table, batches[index].seal());
+    batches[index].seal(shard);
   }
 
   @SuppressWarnings("ReferenceEquality") // The instance changes only when the table does.
@@ -131,14 +147,13 @@ final class Batcher<T> {
     try {
       Table<Block> current = delivery.table();
       Table.ShardKey key = delivery.shardCount() == 1 ? null : current.shardKey();
-      OpenBatch<?>[] bound = new OpenBatch<?>[key == null ? 1 : delivery.shardCount()];
-      Batching batching = delivery.connected.batching();
+      OpenBatch[] bound =
+          (OpenBatch[]) new Batcher<?>.OpenBatch[key == null ? 1 : delivery.shardCount()];
       long maxBytes = Math.min(batching.maxBytes(), maxOpenBytes / bound.length);
       Supplier<Encoder<T, Block>> encoders = Binder.encoders(shape, current);
-      Arrays.setAll(
-          bound, _ -> new OpenBatch<>(encoders.get(), batching, maxBytes, exemptsFirstRow, budget));
+      Arrays.setAll(bound, _ -> new OpenBatch(encoders.get(), maxBytes));
       shardOf = key == null ? null : shardFunction(current, key);
-      batches = (OpenBatch<T>[]) bound;
+      batches = bound;
       table = current;
     } catch (WeirException e) {
       throw e.with(ErrorField.SINK, delivery.connected.name());
@@ -148,5 +163,108 @@ final class Batcher<T> {
   private ToIntFunction<T> shardFunction(Table<Block> current, Table.ShardKey key) {
     Function<T, Row> keyOf = Binder.keyReader(shape, current, key.columns());
     return record -> key.shardOf(keyOf.apply(record));
+  }
+
+  /** The message whose key and headers a row forwards, or null if it may stem from another. */
+  private static @Nullable Meta messageOf(RecordRef ref) {
+    return ref.ticket().mixesPayloads ? null : ref.payload();
+  }
+
+  /** The rows that are being encoded for one shard. It is reused after each seal. */
+  private final class OpenBatch {
+
+    private final Encoder<T, Block> encoder;
+    private final BlockBuilder<Block> builder;
+    private final long maxBytes;
+    private Provenance provenance = new Provenance();
+    private long chargedBytes;
+    private long fullAtBytes;
+    private int measureAtRows = 1;
+    private long dueAtNanos = NEVER;
+
+    OpenBatch(Encoder<T, Block> encoder, long maxBytes) {
+      this.encoder = encoder;
+      this.builder = encoder.builder();
+      this.maxBytes = maxBytes;
+      this.fullAtBytes = maxBytes;
+    }
+
+    /** Adds a row whole or, if it throws, not at all. Returns whether the batch is full. */
+    boolean add(T record, Ticket ticket, int payload, int child) {
+      try {
+        encoder.encode(record);
+      } catch (Throwable e) {
+        builder.discardRow();
+        throw e;
+      }
+      builder.endRow();
+      boolean mayBeFull = builder.estimatedBytes() >= fullAtBytes;
+      return (provenance.add(ticket, payload, child) >= measureAtRows || mayBeFull) && measure();
+    }
+
+    boolean takesTombstones() {
+      return builder instanceof ForwardingBuilder<?> forwarding && forwarding.takesTombstones();
+    }
+
+    /** Returns whether the batch is full. */
+    boolean addTombstone(RecordRef ref) {
+      ((ForwardingBuilder<?>) builder).addTombstone();
+      return provenance.add(ref.ticket(), ref.payloadIndex(), ref.child()) >= measureAtRows
+          && measure();
+    }
+
+    /** Charges the budget for the rows so far, and returns whether the batch is full. */
+    boolean measure() {
+      int rows = provenance.rows();
+      if (rows == 0) {
+        return false;
+      }
+      long allBytes = builder.sizeBytes() + provenance.sizeBytes();
+      budget.charge(allBytes - chargedBytes);
+      chargedBytes = allBytes;
+      if (exemptsFirstRow && rows == 1) {
+        fullAtBytes = maxBytes + allBytes;
+      }
+      long bytes = allBytes - (fullAtBytes - maxBytes);
+      // Measuring visits every column, so the next one waits until half the remaining room is
+      // filled.
+      long rowsToHalfway = (maxBytes - bytes) / (bytes / rows + 1) / 2;
+      measureAtRows =
+          Math.min(
+              batching.maxRows(),
+              rows + Math.clamp(rowsToHalfway, 1, Math.min(rows, MAX_ROWS_UNMEASURED)));
+      return rows >= batching.maxRows() || bytes >= maxBytes;
+    }
+
+    boolean isEmpty() {
+      return provenance.rows() == 0;
+    }
+
+    /** When the linger ends. It starts at the first call that finds a row in the batch. */
+    long dueAtNanos(long nowNanos) {
+      if (dueAtNanos == NEVER && !isEmpty()) {
+        dueAtNanos = nowNanos + batching.linger().toNanos();
+      }
+      return dueAtNanos;
+    }
+
+    void seal(int shard) {
+      measure();
+      Provenance sealed = provenance;
+      long bytes = chargedBytes;
+      provenance = new Provenance();
+      chargedBytes = 0;
+      measureAtRows = 1;
+      dueAtNanos = NEVER;
+      Block block =
+          builder instanceof ForwardingBuilder<Block> forwarding
+              ? forwarding.seal(row -> messageOf(sealed.recordOf(row)))
+              : builder.seal();
+      if (block.rowCount() != sealed.rows()) {
+        throw Errors.INTERNAL_FAILURE.because(
+            "the sink's block does not hold the rows that it was given");
+      }
+      inFlight.send(shard, table, block, sealed, bytes);
+    }
   }
 }

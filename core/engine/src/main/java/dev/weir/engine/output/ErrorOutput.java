@@ -84,8 +84,8 @@ final class ErrorOutput implements SinkOutput.Owner {
     try {
       ErrorRecord error = recorder.record(stage, ref, current, failure);
       Ticket ticket = ref.ticket();
-      ticket.errors().countError(ref.payloadIndex(), HeapSize.of(error.current(), Long.MAX_VALUE));
-      if (!ticket.observer().recordFailed(ref, failure, error)) {
+      ticket.errors.countError(ref.payloadIndex(), HeapSize.of(error.current(), Long.MAX_VALUE));
+      if (!ticket.observer.recordFailed(ref, failure, error)) {
         send(ErrorRows.toRow(error), ref);
       }
     } catch (Throwable e) {

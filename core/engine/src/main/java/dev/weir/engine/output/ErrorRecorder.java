@@ -73,7 +73,7 @@ final class ErrorRecorder {
     countersByCode.computeIfAbsent(failure.code(), this::counter).add(1);
     // A record that a stage has held back may be of another payload, so it has no original.
     boolean isPayloadUnknown =
-        isAfterChain(stage) ? ref.ticket().mixesPayloads() : stage.isAfterHoldingStage();
+        stage.kind().isAfterChain() ? ref.ticket().mixesPayloads : stage.isAfterHoldingStage();
     Payload payload = isPayloadUnknown ? new UnknownPayload(run.uniqueId()) : ref.payload();
     String payloadId = isPayloadUnknown ? ErrorIds.payloadIdOf(payload, Map.of()) : idOf(ref);
     ErrorContent content = run.plan().errors().content();
@@ -147,12 +147,8 @@ final class ErrorRecorder {
   }
 
   private ErrorRecord.Lineage lineage(Stage stage, RecordRef ref) {
-    int depth = isAfterChain(stage) ? fanOuts.size() : stage.fanOutsBefore();
+    int depth = stage.kind().isAfterChain() ? fanOuts.size() : stage.fanOutsBefore();
     return new ErrorRecord.Lineage(ref.path(depth), fanOuts);
-  }
-
-  private static boolean isAfterChain(Stage stage) {
-    return stage.kind() == StageKind.SINK || stage.kind() == StageKind.ROUTER;
   }
 
   /** True if a failure gets its own copy of the original, and false if it shares the last one's. */

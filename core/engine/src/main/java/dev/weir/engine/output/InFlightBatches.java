@@ -99,9 +99,8 @@ final class InFlightBatches {
     return chargedBytes >= SATURATED_BYTES && isBacklogged();
   }
 
-  void send(int shard, Table<Block> table, OpenBatch.Contents contents) {
-    Provenance rows = contents.provenance();
-    long bytes = contents.chargedBytes();
+  /** {@code bytes} is what the budget has been charged for the block. */
+  void send(int shard, Table<Block> table, Block block, Provenance rows, long bytes) {
     batches++;
     chargedBytes += bytes;
     SealedBatch.Sender sender =
@@ -131,7 +130,7 @@ final class InFlightBatches {
                 });
           }
         };
-    dispatcher.dispatch(shard, new SealedBatch(table, contents.block(), sender), rows);
+    dispatcher.dispatch(shard, new SealedBatch(table, block, sender), rows);
     owner.loadIncreased();
   }
 
@@ -203,7 +202,7 @@ final class InFlightBatches {
     ChainAbort first = null;
     for (BatchOutcome.Rejection rejection : rejected) {
       RecordRef ref = acknowledgement.rows.recordOf(rejection.row());
-      BatchObserver observer = ref.ticket().observer();
+      BatchObserver observer = ref.ticket().observer;
       ref.ticket().countRows(ref.payloadIndex(), stage.kind() == StageKind.SINK ? -1 : 0);
       observer.rowRejected(ref, stage.name());
       try {
@@ -223,7 +222,7 @@ final class InFlightBatches {
     Set<Lane> checked = new HashSet<>();
     for (BatchOutcome.Rejection rejection : rejected) {
       Ticket ticket = rows.recordOf(rejection.row()).ticket();
-      WeirException exceeded = checked.add(ticket.lane()) ? ticket.errors().checkLaneSoFar() : null;
+      WeirException exceeded = checked.add(ticket.lane()) ? ticket.errors.checkLaneSoFar() : null;
       if (exceeded != null) {
         cancellation = exceeded;
         throw exceeded;

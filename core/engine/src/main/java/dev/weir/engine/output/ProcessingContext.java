@@ -130,7 +130,7 @@ public final class ProcessingContext extends ChainHost {
 
   @Override
   protected DeliveryState delivery() {
-    return ticket().delivery();
+    return ticket().delivery;
   }
 
   @Override
@@ -150,12 +150,12 @@ public final class ProcessingContext extends ChainHost {
 
   @Override
   protected boolean hasTooManyErrors() {
-    return ticket().errors().hasTooManyErrors(payload);
+    return ticket().errors.hasTooManyErrors(payload);
   }
 
   @Override
   protected void noteDropped(int position) {
-    ticket().errors().noteDropped(payload, position);
+    ticket().errors.noteDropped(payload, position);
   }
 
   private Ticket ticket() {

@@ -92,7 +92,7 @@ public final class Provenance {
   }
 
   long firstPolledAtNanos() {
-    return spans.getFirst().ticket.polledAtNanos();
+    return spans.getFirst().ticket.polledAtNanos;
   }
 
   /** Fails every ticket from its first payload on. */

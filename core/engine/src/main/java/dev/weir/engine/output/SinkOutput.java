@@ -123,9 +123,9 @@ public final class SinkOutput<T> {
   public void reject(int shard, RecordRef ref, Object current, WeirException failure) {
     int payload = ref.payloadIndex();
     delivery.countError(shard, failure.failureClass());
-    ref.ticket().delivery().markUndelivered(payload, payload + 1);
+    ref.ticket().delivery.markUndelivered(payload, payload + 1);
     if (stage.kind() == StageKind.SINK) {
-      ref.ticket().errors().noteDropped(payload, stage.position());
+      ref.ticket().errors.noteDropped(payload, stage.position());
     }
     if (stage.applyPolicy(failure.with(ErrorField.SINK, stage.name()))) {
       owner.sendToError(stage, ref, current, failure);
@@ -161,7 +161,7 @@ public final class SinkOutput<T> {
 
   private void encodingFailed(T record, RecordRef ref, WeirException failure) {
     long maxAgeNanos = failure.descriptor().equals(Errors.FIELD_UNKNOWN) ? 0 : MAX_TABLE_AGE_NANOS;
-    boolean isTableRecent = describedAtNanos + maxAgeNanos >= ref.ticket().polledAtNanos();
+    boolean isTableRecent = describedAtNanos + maxAgeNanos >= ref.ticket().polledAtNanos;
     if (isTableRecent || failure.failureClass() != FailureClass.RECORD) {
       reject(0, ref, record, failure);
       return;

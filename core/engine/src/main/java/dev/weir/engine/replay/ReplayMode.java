@@ -106,7 +106,7 @@ public record ReplayMode(ReplaySource source) implements InputMode, BatchObserve
   /** A payload also gives the siblings that were delivered before, which must not be sent again. */
   @Override
   public Collector<Object> afterFanOut(Stage fanOut, Collector<Object> next) {
-    ChainHost host = fanOut.host();
+    ChainHost host = fanOut.host;
     return record -> {
       // If a stage holds records back, they have no paths, and whole records are replayed.
       if (requireNonNull(host.outline()).holdsRecords()

@@ -99,7 +99,7 @@ final class RequestObserver implements BatchObserver {
     List<BatchOutcome.Rejection> rejections = new ArrayList<>();
     provenance.forEachRow(
         (ticket, row) -> {
-          if (!(ticket.observer() instanceof RequestObserver request)) {
+          if (!(ticket.observer instanceof RequestObserver request)) {
             rejections.add(
                 new BatchOutcome.Rejection(
                     row,

@@ -110,7 +110,7 @@ final class BatchProcessor<I> implements AutoCloseable {
 
   private void pushPayloads(Ticket current, long nowNanos) {
     TimeSlice slice = new TimeSlice(run.scheduler(), nowNanos, Worker.MAX_WAIT_NANOS);
-    ErrorTally errors = current.errors();
+    ErrorTally errors = current.errors;
     while (next < current.size() && !backpressure.needsRecheck()) {
       if (!feed.push(current, next, chain, nowNanos)) {
         return;
@@ -168,7 +168,7 @@ final class BatchProcessor<I> implements AutoCloseable {
     release(current);
     between.run();
     if (rest != null && !current.isLaneRevoked()) {
-      accept(rest, current.polledAtNanos());
+      accept(rest, current.polledAtNanos);
     }
   }
 
@@ -192,7 +192,7 @@ final class BatchProcessor<I> implements AutoCloseable {
 
   private WeirException fail(Ticket failed, int payload, Throwable thrown) {
     WeirException failure = ChainAbort.locate(thrown, failed.payload(payload));
-    if (!failed.observer().absorbs(failure)) {
+    if (!failed.observer.absorbs(failure)) {
       hasFailed = true;
     } else if (chain.mayHoldRecords()) {
       // The run goes on, and what the stages hold of this batch must not go out with the next.

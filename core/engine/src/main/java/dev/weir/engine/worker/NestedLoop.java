@@ -86,7 +86,7 @@ final class NestedLoop implements ProcessingContext.PauseHandler {
   }
 
   private @Nullable WeirException reasonToGiveUp(Ticket ticket, int payload, long nowNanos) {
-    WeirException cancellation = ticket.observer().cancellation();
+    WeirException cancellation = ticket.observer.cancellation();
     if (cancellation != null) {
       return cancellation;
     }

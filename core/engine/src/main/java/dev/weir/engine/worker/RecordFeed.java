@@ -99,7 +99,7 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
 
   void beginBatch(Ticket ticket) {
     lastNotes = Map.of();
-    polledAtNanos = ticket.polledAtNanos();
+    polledAtNanos = ticket.polledAtNanos;
     refusal = null;
   }
 
@@ -212,7 +212,7 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
       return false;
     }
     moveTo(ticket, index);
-    ticket.delivery().paths().markUnreadable(index);
+    ticket.delivery.paths().markUnreadable(index);
     WeirException reported = mode.decodingFailure(failure);
     if (failure.equals(refusal)) {
       refusal = reported;

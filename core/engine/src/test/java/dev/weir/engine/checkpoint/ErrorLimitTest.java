@@ -67,11 +67,11 @@ final class ErrorLimitTest extends LedgerFixture {
   void rowsThatASinkRejectsLaterCountToo() {
     limit(ErrorLimit.count(0));
     Ticket ticket = open(A, 0, 1);
-    assertThat(ticket.errors().checkPayload(0)).isNull();
+    assertThat(ticket.errors.checkPayload(0)).isNull();
 
-    ticket.errors().countError(0, 0);
+    ticket.errors.countError(0, 0);
 
-    assertThat(ticket.errors().checkLaneSoFar()).isNotNull();
+    assertThat(ticket.errors.checkLaneSoFar()).isNotNull();
     ticket.release();
     assertThatThrownBy(this::committable).hasMessageContaining("more than 0 records failed");
     assertThat(ledger.committable()).isEmpty();
@@ -87,13 +87,13 @@ final class ErrorLimitTest extends LedgerFixture {
     for (int i = 0; i < outcomes.length(); i++) {
       switch (outcomes.charAt(i)) {
         case '.' -> ticket.countRows(i, 1);
-        case 'f' -> ticket.errors().noteDropped(i, 1);
+        case 'f' -> ticket.errors.noteDropped(i, 1);
         default -> {
-          ticket.errors().noteDropped(i, 2);
-          ticket.errors().countError(i, 0);
+          ticket.errors.noteDropped(i, 2);
+          ticket.errors.countError(i, 0);
         }
       }
-      if (ticket.errors().checkPayload(i) != null) {
+      if (ticket.errors.checkPayload(i) != null) {
         return i;
       }
     }
