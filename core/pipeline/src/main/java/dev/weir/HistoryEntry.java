@@ -2,7 +2,6 @@ package dev.weir;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.error.WeirException;
 import dev.weir.api.report.Counts;
 import dev.weir.api.report.Status;
 import dev.weir.api.type.Row;
@@ -20,13 +19,6 @@ import org.jspecify.annotations.Nullable;
 public record HistoryEntry(
     Instant run, Instant time, Status status, @Nullable FailureSummary cause, Counts counts) {
   static final long FORMAT_VERSION = 1;
-
-  /** An entry for this moment. */
-  static HistoryEntry now(
-      Instant run, Status status, @Nullable WeirException cause, Counts counts) {
-    return new HistoryEntry(
-        run, Instant.now(), status, cause == null ? null : FailureSummary.of(cause), counts);
-  }
 
   /** True if an error ended the run. A requested stop raises no alert, even if its drain failed. */
   boolean raisesAlert() {

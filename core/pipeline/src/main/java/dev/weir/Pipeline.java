@@ -316,13 +316,13 @@ public final class Pipeline<T> {
    * not touch the data directory. It does write to its sinks and its error destination.
    */
   public RunningPipeline startPreview() {
-    return RunningPipeline.start(plan(Mode.PREVIEW));
+    return new RunningPipeline(plan(Mode.PREVIEW));
   }
 
   /** Connects once and checks the schemas. Nothing is read, created or changed. */
   public ExitReport check() {
     Plan<?, ?> plan = plan(Mode.CHECK);
-    ExitReport report = RunningPipeline.start(plan).await();
+    ExitReport report = new RunningPipeline(plan).await();
     try {
       if (report.failure() == null) {
         new KnownSinks(plan, options.onNewSink).check();
@@ -345,13 +345,13 @@ public final class Pipeline<T> {
         plan,
         options.errorDestinations(),
         folder -> StateDirectory.lock(folder)::close,
-        replay -> RunningPipeline.start(replay).await());
+        replay -> new RunningPipeline(replay).await());
   }
 
   private RunningPipeline launch() {
     Plan<?, ?> plan = plan(Mode.RUN);
     KnownSinks sinks = new KnownSinks(plan, options.onNewSink);
-    return RunningPipeline.start(
+    return new RunningPipeline(
         plan,
         options.listen,
         options.prepareState.andThen(_ -> sinks.admit()),

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a {@link Pipeline} that have defaults. */
@@ -55,10 +54,6 @@ final class RunOptions {
     this.name = name;
   }
 
-  Path stateDirectory() {
-    return dataDirectory.resolve(name);
-  }
-
   ErrorHandling errors(Mode mode) {
     Sink files = ErrorFiles.of(dataDirectory, name).sink();
     Sink destination = Objects.requireNonNullElse(errorDestination, files);
@@ -78,10 +73,9 @@ final class RunOptions {
   /** The error destination, followed by the fallback files if there are any. */
   List<Sink> errorDestinations() {
     ErrorHandling handling = errors(Mode.RUN);
-    return Stream.concat(
-            Stream.of(Objects.requireNonNullElse(errorDestination, handling.destination())),
-            Stream.ofNullable(handling.fallback()))
-        .toList();
+    Sink destination = Objects.requireNonNullElse(errorDestination, handling.destination());
+    Sink fallback = handling.fallback();
+    return fallback == null ? List.of(destination) : List.of(destination, fallback);
   }
 
   Tuning tuning(Mode mode) {
@@ -90,7 +84,7 @@ final class RunOptions {
         memoryBytes != null ? memoryBytes : Math.min(Tuning.defaultMemoryBytes(threads), share);
     // A user is waiting for a check or a preview, so those do not recover from an outage.
     return mode == Mode.RUN
-        ? new Tuning(threads, bytes, checkpoint, retry, recovery, Map.copyOf(batching))
-        : new Tuning(1, bytes, checkpoint, retry, RecoverySettings.DISABLED, Map.copyOf(batching));
+        ? new Tuning(threads, bytes, checkpoint, retry, recovery, batching)
+        : new Tuning(1, bytes, checkpoint, retry, RecoverySettings.DISABLED, batching);
   }
 }

@@ -11,6 +11,7 @@ import dev.weir.engine.Engine;
 import dev.weir.engine.metrics.MetricRegistry;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
+import dev.weir.engine.run.Resources;
 import dev.weir.engine.schedule.ThreadScheduler;
 import dev.weir.process.AdminPort;
 import dev.weir.process.BugTrace;
@@ -43,52 +44,40 @@ public final class RunningPipeline implements AutoCloseable {
   private final Consumer<WeirException> locator;
   private final Set<WeirException> located = new HashSet<>();
 
-  /** Only a run that has {@code state} keeps a history. */
-  private RunningPipeline(
-      Plan<?, ?> plan,
-      @Nullable StateDirectory state,
-      @Nullable BlockingHttpServer listener,
-      Consumer<Path> prepareState,
-      Consumer<WeirException> locator) {
-    this.locator = locator;
-    this.state = state;
-    this.listener = listener;
-    record(Status.STARTING, null, Counts.ZERO);
-    try {
-      prepareState.accept(plan.stateDirectory());
-      this.engine = Engine.start(plan, new ThreadScheduler(plan.name()), metrics, this::changed);
-    } catch (RuntimeException e) {
-      record(Status.FAILED, Errors.INTERNAL_FAILURE.wrap(e), Counts.ZERO);
-      throw e;
-    }
-    if (listener != null) {
-      listener.serve(new Probes(() -> Probes.Readiness.of(engine.health()), metrics::scrape));
-    }
-    this.report = engine.report().whenComplete((ended, _) -> ended(ended));
+  /** Starts a check, a preview or a replay. None has a port, a lock or a history. */
+  RunningPipeline(Plan<?, ?> plan) {
+    this(plan, null, _ -> {}, _ -> {});
   }
 
-  static RunningPipeline start(Plan<?, ?> plan) {
-    return start(plan, null, _ -> {}, _ -> {});
-  }
-
-  static RunningPipeline start(
+  RunningPipeline(
       Plan<?, ?> plan,
       @Nullable InetSocketAddress listen,
       Consumer<Path> prepareState,
       Consumer<WeirException> locator) {
-    StateDirectory state =
-        plan.mode() == Mode.RUN ? StateDirectory.lock(plan.stateDirectory()) : null;
-    BlockingHttpServer listener = null;
+    this.locator = locator;
+    Resources opened = new Resources();
+    this.state =
+        plan.mode() == Mode.RUN ? opened.add(StateDirectory.lock(plan.stateDirectory())) : null;
     try {
-      listener = listen == null ? null : AdminPort.bind(listen, null);
-      return new RunningPipeline(plan, state, listener, prepareState, locator);
-    } catch (RuntimeException e) {
+      this.listener = listen == null ? null : opened.add(AdminPort.bind(listen, null));
+      this.engine = startEngine(plan, prepareState);
       if (listener != null) {
-        listener.close();
+        listener.serve(new Probes(() -> Probes.Readiness.of(engine.health()), metrics::scrape));
       }
-      if (state != null) {
-        state.close();
-      }
+    } catch (RuntimeException e) {
+      opened.closeAll();
+      throw e;
+    }
+    this.report = engine.report().whenComplete((ended, _) -> ended(ended));
+  }
+
+  private Engine startEngine(Plan<?, ?> plan, Consumer<Path> prepareState) {
+    record(Status.STARTING, null, Counts.ZERO);
+    try {
+      prepareState.accept(plan.stateDirectory());
+      return Engine.start(plan, new ThreadScheduler(plan.name()), metrics, this::changed);
+    } catch (RuntimeException e) {
+      record(Status.FAILED, Errors.INTERNAL_FAILURE.wrap(e), Counts.ZERO);
       throw e;
     }
   }
@@ -134,7 +123,9 @@ public final class RunningPipeline implements AutoCloseable {
 
   private void record(Status status, @Nullable WeirException cause, Counts counts) {
     if (state != null) {
-      new History(state.path()).append(HistoryEntry.now(startedAt, status, cause, counts));
+      FailureSummary summary = cause == null ? null : FailureSummary.of(cause);
+      new History(state.path())
+          .append(new HistoryEntry(startedAt, Instant.now(), status, summary, counts));
     }
   }
 

@@ -29,7 +29,7 @@ record SourceAndChain<I, O>(
     return new Plan<>(
         options.name,
         mode,
-        options.stateDirectory(),
+        options.dataDirectory.resolve(options.name),
         source,
         input,
         chain,

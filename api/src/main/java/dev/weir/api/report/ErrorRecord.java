@@ -116,9 +116,47 @@ public record ErrorRecord(
         : withContent(headers, earlier.original, current);
   }
 
+  /** This record with its stored edit, if it has one, in place of its original. */
+  public ErrorRecord asEdited() {
+    Edit edit = original == null ? null : original.edit;
+    return edit == null ? this : withContent(edit.headers, edit.payload, current);
+  }
+
+  /** This record under an id that is also its payload id, so that it has no siblings. */
+  public ErrorRecord renamed(String newId) {
+    return copy(newId, newId, time, headers, original, current, currentEdited);
+  }
+
+  public ErrorRecord withId(String newId) {
+    return copy(newId, payloadId, time, headers, original, current, currentEdited);
+  }
+
+  public ErrorRecord withTime(Instant newTime) {
+    return copy(id, payloadId, newTime, headers, original, current, currentEdited);
+  }
+
+  public ErrorRecord withOriginal(@Nullable Original other) {
+    return withContent(headers, other, current);
+  }
+
+  public ErrorRecord withCurrentEdited(boolean value) {
+    return copy(id, payloadId, time, headers, original, current, value);
+  }
+
   /** This record with other contents, as after an edit. */
   public ErrorRecord withContent(
       List<Meta.Header> newHeaders, @Nullable Original newOriginal, @Nullable Object newCurrent) {
+    return copy(id, payloadId, time, newHeaders, newOriginal, newCurrent, currentEdited);
+  }
+
+  private ErrorRecord copy(
+      String id,
+      String payloadId,
+      Instant time,
+      List<Meta.Header> headers,
+      @Nullable Original original,
+      @Nullable Object current,
+      boolean currentEdited) {
     return new ErrorRecord(
         id,
         payloadId,
@@ -134,9 +172,9 @@ public record ErrorRecord(
         child,
         lineage,
         replays,
-        newHeaders,
-        newOriginal,
-        newCurrent,
+        headers,
+        original,
+        current,
         currentEdited,
         key,
         javaChain);

@@ -18,6 +18,7 @@ import dev.weir.toolkit.net.HttpReply;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Calls a server's REST API. */
 final class ApiClient implements AutoCloseable {
@@ -49,17 +50,14 @@ final class ApiClient implements AutoCloseable {
     this.http = new BlockingHttpClient(tls, CONNECT_TIMEOUT, MAX_REPLY_BYTES);
   }
 
-  Row overview() {
-    return send("GET", "/pipelines", READ_TIMEOUT);
-  }
-
-  Row pipeline(String name) {
-    return send("GET", pathOf(name), READ_TIMEOUT);
+  /** One pipeline, or all if {@code name} is null. */
+  Row status(@Nullable String name) {
+    return send("GET", name == null ? "" : "/" + URLEncoder.encode(name, UTF_8), READ_TIMEOUT);
   }
 
   /** Sends the command {@code start} or {@code stop}. */
   Row command(String name, String command) {
-    return send("POST", pathOf(name) + "/" + command, COMMAND_TIMEOUT);
+    return send("POST", "/" + URLEncoder.encode(name, UTF_8) + "/" + command, COMMAND_TIMEOUT);
   }
 
   @Override
@@ -67,12 +65,9 @@ final class ApiClient implements AutoCloseable {
     http.close();
   }
 
-  private static String pathOf(String name) {
-    return "/pipelines/" + URLEncoder.encode(name, UTF_8);
-  }
-
   private Row send(String method, String path, Duration timeout) {
-    URI uri = URI.create(url.toString().replaceFirst("/$", "") + RestApi.ROOT + path);
+    URI uri =
+        URI.create(url.toString().replaceFirst("/$", "") + RestApi.ROOT + "/pipelines" + path);
     HttpCall call = new HttpCall(method, uri).header("Authorization", token.authorization());
     try {
       return read(http.send(call, timeout));

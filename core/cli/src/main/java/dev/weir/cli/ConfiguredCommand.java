@@ -37,10 +37,9 @@ abstract class ConfiguredCommand extends Subcommand implements Callable<Integer>
   public final Integer call() {
     try {
       // The flags come first, since they also govern how a mistake in the rest is shown.
-      settings = withFlags(settings);
-      settings =
-          withFlags(ProcessSettings.read(config, environment()))
-              .withRecovery(spec(), environment());
+      settings = settings.with(dataDirectory, null, verbose);
+      ProcessSettings read = ProcessSettings.read(config, environment());
+      settings = read.with(dataDirectory, null, verbose).withRecovery(spec(), environment());
       return execute();
     } catch (Throwable thrown) {
       return abort(Errors.INTERNAL_FAILURE.wrap(thrown));
@@ -60,9 +59,5 @@ abstract class ConfiguredCommand extends Subcommand implements Callable<Integer>
   int fail(WeirException failure) {
     BugTrace.save(failure, settings.defaults().dataDirectory());
     return terminal().fail(failure, settings.verbose());
-  }
-
-  private ProcessSettings withFlags(ProcessSettings base) {
-    return base.with(dataDirectory, null, verbose);
   }
 }

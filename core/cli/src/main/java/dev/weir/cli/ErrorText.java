@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import static dev.weir.cli.Terminal.escape;
+import static dev.weir.cli.Terminal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.report.ErrorRecord;
@@ -10,20 +12,19 @@ import dev.weir.replay.ReplayReport;
 import dev.weir.toolkit.framing.Encodings;
 import java.nio.ByteBuffer;
 import java.util.Base64;
-import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Formats stored error records and replay reports for the terminal. */
+/** Formats error records and replay reports. It escapes line feeds, so no record forges a line. */
 final class ErrorText {
   private static final int MAX_EXAMPLE_LENGTH = 300;
 
   private ErrorText() {}
 
   static String count(long records) {
-    return String.format(Locale.ROOT, "%,d error %s", records, records == 1 ? "record" : "records");
+    return format("%,d error %s", records, records == 1 ? "record" : "records");
   }
 
   static String of(ErrorGroup group) {
@@ -33,19 +34,14 @@ final class ErrorText {
         example.current() == null && original != null
             ? bytes(original.value())
             : Json.text(example.current());
+    String field = group.field() == null ? "" : "  field " + escape(group.field());
     return String.join(
         "\n",
-        String.format(
-            Locale.ROOT,
-            "%,d  %s  %s%s",
-            group.count(),
-            escaped(group.stage()),
-            group.code(),
-            group.field() == null ? "" : "  field " + escaped(group.field())),
+        format("%,d  %s  %s%s", group.count(), escape(group.stage()), group.code(), field),
         "  first    " + group.first(),
         "  last     " + group.last(),
         "  example  " + example.id() + "  " + place(example),
-        "           " + escaped(example.explanation()),
+        "           " + escape(example.explanation()),
         "           "
             + (content.length() > MAX_EXAMPLE_LENGTH
                 ? content.substring(0, MAX_EXAMPLE_LENGTH) + "..."
@@ -53,7 +49,7 @@ final class ErrorText {
   }
 
   static String line(ErrorRecord record) {
-    return escaped(
+    return escape(
         String.join(
             "  ",
             record.id(),
@@ -69,7 +65,7 @@ final class ErrorText {
     BiConsumer<String, @Nullable Object> add =
         (name, value) -> {
           if (value != null) {
-            lines.add(String.format(Locale.ROOT, "%-14s%s", name, escaped(value.toString())));
+            lines.add(format("%-14s%s", name, escape(value.toString())));
           }
         };
     add.accept("id", record.id());
@@ -102,8 +98,7 @@ final class ErrorText {
 
   static String of(ReplayReport report) {
     String text =
-        String.format(
-            Locale.ROOT,
+        format(
             "%s %s: delivered %,d, filtered %,d, failed again %,d, not sent %,d; rows written %,d",
             report.dryRun() ? "Dry run of" : "Replay of",
             count(report.chosen()),
@@ -118,19 +113,15 @@ final class ErrorText {
   }
 
   static String of(DamagedRecords damage) {
-    return String.format(
-        Locale.ROOT,
-        "Passed over and kept, since %s damaged: %s%s",
-        damage.count() == 1
-            ? "1 stored line is"
-            : String.format(Locale.ROOT, "%,d stored lines are", damage.count()),
-        escaped(String.join(", ", damage.places())),
-        damage.count() > damage.places().size() ? ", ..." : "");
+    String lines = damage.count() == 1 ? "%,d stored line is" : "%,d stored lines are";
+    return format("Passed over and kept, since " + lines + " damaged: ", damage.count())
+        + escape(String.join(", ", damage.places()))
+        + (damage.count() > damage.places().size() ? ", ..." : "");
   }
 
   private static String place(ErrorRecord record) {
     ErrorRecord.Position at = record.position();
-    return escaped(
+    return escape(
         at.line() > 0 ? at.lane().stream() + ":" + at.line() : at.lane() + "@" + at.offset());
   }
 
@@ -139,12 +130,7 @@ final class ErrorText {
       return "null";
     }
     return Encodings.isUtf8(ByteBuffer.wrap(bytes))
-        ? escaped(new String(bytes, UTF_8))
+        ? escape(new String(bytes, UTF_8))
         : "base64:" + Base64.getEncoder().encodeToString(bytes);
-  }
-
-  /** Escapes control characters, so that a record cannot forge lines of the output. */
-  private static String escaped(String text) {
-    return Terminal.escape(text);
   }
 }

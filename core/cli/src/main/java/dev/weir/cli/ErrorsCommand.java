@@ -45,14 +45,14 @@ final class ErrorsCommand {
         return 0;
       }
       if (!json) {
-        terminal().print(ErrorText.count(summary.total()));
+        print(ErrorText.count(summary.total()));
       }
       for (ErrorGroup group : summary.groups()) {
-        terminal().print(json ? Json.text(group.toRow()) : "\n" + ErrorText.of(group));
+        print(json ? Json.text(group.toRow()) : "\n" + ErrorText.of(group));
       }
       long others = summary.total() - summary.groups().stream().mapToLong(ErrorGroup::count).sum();
       if (others > 0) {
-        terminal().printMessage("\nNot shown: " + ErrorText.count(others) + " of rarer causes.");
+        printMessage("\nNot shown: " + ErrorText.count(others) + " of rarer causes.");
       }
       return 0;
     }
@@ -74,7 +74,7 @@ final class ErrorsCommand {
       if (limit < 1) {
         throw CommandErrors.USAGE.because("--limit must be at least 1");
       }
-      if (!print(errors.list(filter).limit(limit), ErrorText::line)) {
+      if (!printRecords(errors.list(filter).limit(limit), ErrorText::line)) {
         reportNoRecords(filter);
       }
       return 0;
@@ -92,7 +92,7 @@ final class ErrorsCommand {
 
     @Override
     int execute(StoredErrors errors, ErrorFilter filter) {
-      if (!print(errors.list(filter), record -> ErrorText.details(record) + "\n")) {
+      if (!printRecords(errors.list(filter), record -> ErrorText.details(record) + "\n")) {
         if (!filter.ids().isEmpty()) {
           throw ReplayErrors.NOT_FOUND.because("no listed record has that id");
         }
@@ -117,9 +117,9 @@ final class ErrorsCommand {
     @Override
     int execute(StoredErrors errors, ErrorFilter filter) {
       long purged = errors.purge(filter);
-      terminal().printMessage("Purged " + ErrorText.count(purged) + ".");
+      printMessage("Purged " + ErrorText.count(purged) + ".");
       if (json) {
-        terminal().print(Json.text(Row.of("purged", purged)));
+        print(Json.text(Row.of("purged", purged)));
       }
       return 0;
     }

@@ -81,13 +81,13 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
     Consumer<ReplayWarning> showOnce =
         warning -> {
           if (shown.add(warning)) {
-            terminal().printMessage("WARNING " + warning);
+            printMessage("WARNING " + warning);
           }
         };
     List<ErrorRecord> edits = from == null ? List.of() : read(from);
     // Only a dry run prints failures. A real replay stores them, for list and show.
     Consumer<ErrorRecord> print =
-        dryRun && !json ? record -> terminal().print(ErrorText.line(record)) : _ -> {};
+        dryRun && !json ? record -> print(ErrorText.line(record)) : _ -> {};
     ReplayReport report =
         replay(
             errors,
@@ -96,7 +96,7 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
     report.warnings().forEach(showOnce);
     WeirException failure = report.failure();
     if (report.chosen() > 0) {
-      terminal().printMessage(ErrorText.of(report));
+      printMessage(ErrorText.of(report));
     } else if (failure == null) {
       reportNoRecords(filter);
     }
@@ -104,7 +104,7 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
       fail(failure);
     }
     if (json) {
-      terminal().print(Json.text(report.toRow()));
+      print(Json.text(report.toRow()));
     }
     return report.exitCode();
   }

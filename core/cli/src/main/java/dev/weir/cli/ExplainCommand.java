@@ -4,7 +4,6 @@ import dev.weir.api.error.ErrorCatalog;
 import dev.weir.api.error.ErrorDescriptor;
 import dev.weir.api.error.ErrorField;
 import dev.weir.toolkit.text.Nearest;
-import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,43 +22,31 @@ final class ExplainCommand extends Subcommand implements Runnable {
   public void run() {
     Map<String, ErrorCatalog.Entry> catalog = ErrorCatalog.load(getClass().getClassLoader());
     if (code == null) {
-      list(catalog.values().stream().map(ErrorCatalog.Entry::descriptor).toList());
+      TextTable<ErrorDescriptor> table =
+          new TextTable<>(catalog.values().stream().map(ErrorCatalog.Entry::descriptor).toList());
+      table.column("", ErrorDescriptor::code);
+      table.column("", each -> each.projection().exitCode() + "  " + each.message());
+      table.lines().stream().skip(1).forEach(this::print);
       return;
     }
-    ErrorCatalog.Entry entry = catalog.get(code);
+    String wanted = code;
+    ErrorCatalog.Entry entry = catalog.get(wanted);
     if (entry == null) {
+      String suggestion =
+          Nearest.to(wanted, catalog.keySet())
+              .or(() -> catalog.keySet().stream().filter(each -> each.contains(wanted)).findFirst())
+              .map(nearest -> "Did you mean " + nearest + "? ")
+              .orElse("");
       throw CommandErrors.USAGE
           .because("there is no such error code")
-          .with(ErrorField.REMEDY, suggestion(code, catalog.keySet()) + "weir explain lists all.");
+          .with(ErrorField.REMEDY, suggestion + "weir explain lists all.");
     }
-    explain(entry);
-  }
-
-  private static String suggestion(String wrong, Collection<String> codes) {
-    return Nearest.to(wrong, codes)
-        .or(() -> codes.stream().filter(known -> known.contains(wrong)).findFirst())
-        .map(nearest -> "Did you mean " + nearest + "? ")
-        .orElse("");
-  }
-
-  private void list(Collection<ErrorDescriptor> descriptors) {
-    TextTable table = new TextTable();
-    table.add(descriptors.stream().map(ErrorDescriptor::code).toList());
-    table.add(
-        descriptors.stream()
-            .map(each -> each.projection().exitCode() + "  " + each.message())
-            .toList());
-    table.lines().forEach(terminal()::print);
-  }
-
-  private void explain(ErrorCatalog.Entry entry) {
-    ErrorDescriptor descriptor = entry.descriptor();
-    terminal().print(descriptor.code() + ": " + descriptor.message());
+    print(wanted + ": " + entry.descriptor().message());
     CodeText.explanation(entry).forEach(this::printLabelled);
-    CodeText.facts(descriptor).forEach(this::printLabelled);
+    CodeText.facts(entry.descriptor()).forEach(this::printLabelled);
   }
 
   private void printLabelled(String label, String text) {
-    terminal().print("  %-13s %s".formatted(label + ":", text));
+    print("  %-13s %s".formatted(label + ":", text));
   }
 }

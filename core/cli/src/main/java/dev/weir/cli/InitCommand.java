@@ -18,7 +18,6 @@ import picocli.CommandLine.Parameters;
     description = {"Writes a starter pipeline and its sample input.", "It overwrites nothing."},
     footer = "  weir init demo && weir run demo/pipeline.yaml")
 final class InitCommand extends Subcommand implements Runnable {
-  private static final List<String> FILES = List.of("pipeline.yaml", "input.csv");
 
   @Parameters(
       arity = "0..1",
@@ -28,25 +27,22 @@ final class InitCommand extends Subcommand implements Runnable {
 
   @Override
   public void run() {
-    List<Path> files = FILES.stream().map(directory::resolve).toList();
+    List<Path> files = List.of(directory.resolve("pipeline.yaml"), directory.resolve("input.csv"));
     for (Path file : files) {
       if (Files.exists(file, NOFOLLOW_LINKS)) {
         throw CommandErrors.FILE_EXISTS.because("nothing was written").with(ErrorField.FILE, file);
       }
     }
-    FILES.forEach(this::write);
-    terminal().print("Wrote " + files.getFirst() + " and " + files.getLast() + ". Next:");
-    terminal().print("  weir preview " + files.getFirst());
-    terminal().print("  weir run " + files.getFirst());
-  }
-
-  private void write(String name) {
-    Path file = directory.resolve(name);
-    try (InputStream content = InitCommand.class.getResourceAsStream("starter/" + name)) {
-      Files.createDirectories(directory.toAbsolutePath());
-      Files.copy(requireNonNull(content), file);
-    } catch (IOException e) {
-      throw Disk.writeFailure(file, 0, e);
+    for (Path file : files) {
+      try (InputStream content = getClass().getResourceAsStream("starter/" + file.getFileName())) {
+        Files.createDirectories(directory.toAbsolutePath());
+        Files.copy(requireNonNull(content), file);
+      } catch (IOException e) {
+        throw Disk.writeFailure(file, 0, e);
+      }
     }
+    print("Wrote " + files.getFirst() + " and " + files.getLast() + ". Next:");
+    print("  weir preview " + files.getFirst());
+    print("  weir run " + files.getFirst());
   }
 }

@@ -48,10 +48,10 @@ final class PreviewCommand extends PipelineCommand {
     WeirException failure = preview.failure();
     if (preview.stages().stream().anyMatch(PreviewCommand::hasInput)) {
       for (Preview.Stage stage : preview.stages()) {
-        terminal().print(json ? Json.text(stage.toRow()) : StageText.of(stage));
+        print(json ? Json.text(stage.toRow()) : StageText.of(stage));
       }
     } else if (failure == null) {
-      terminal().printMessage("Nothing to show: the source holds no records.");
+      printMessage("Nothing to show: the source holds no records.");
     }
     return failure == null ? 0 : fail(failure);
   }

@@ -37,10 +37,13 @@ record ProcessSettings(
             .withVariables(environment)
             .withEphemeral(switchVariable(environment, "WEIR_EPHEMERAL_DISK").orElse(false));
     ProcessSettings standard = new ProcessSettings(defaults, null, ApiSettings.NONE, false);
-    return globalFile(config, environment)
-        .map(standard::overriddenByFile)
-        .orElse(standard)
-        .overriddenByVariables(environment);
+    ProcessSettings base =
+        globalFile(config, environment).map(standard::overriddenByFile).orElse(standard);
+    Optional<String> listen = variable(environment, "WEIR_LISTEN");
+    return base.with(
+        variable(environment, "WEIR_DATA_DIR").map(Path::of).orElse(null),
+        listen.map(text -> ListenAddress.parse(text, "WEIR_LISTEN")).orElse(null),
+        switchVariable(environment, "WEIR_VERBOSE").orElse(null));
   }
 
   static Optional<Path> globalFile(@Nullable Path config, Map<String, String> environment) {
@@ -66,15 +69,6 @@ record ProcessSettings(
         address == null ? listen : address,
         api,
         requireNonNullElse(isVerbose, verbose));
-  }
-
-  private ProcessSettings overriddenByVariables(Map<String, String> environment) {
-    return with(
-        variable(environment, "WEIR_DATA_DIR").map(Path::of).orElse(null),
-        variable(environment, "WEIR_LISTEN")
-            .map(text -> ListenAddress.parse(text, "WEIR_LISTEN"))
-            .orElse(null),
-        switchVariable(environment, "WEIR_VERBOSE").orElse(null));
   }
 
   private ProcessSettings overriddenByFile(Path file) {
@@ -109,13 +103,8 @@ record ProcessSettings(
   }
 
   private static Optional<Boolean> switchVariable(Map<String, String> environment, String name) {
-    return variable(environment, name).map(text -> parseSwitch(text, name));
-  }
-
-  private static boolean parseSwitch(String text, String name) {
-    boolean isOn = text.equals("true") || text.equals("1");
-    Settings.require(
-        isOn || text.equals("false") || text.equals("0"), name, "must be true or false");
-    return isOn;
+    Optional<String> text = variable(environment, name);
+    Settings.require(text.orElse("0").matches("true|1|false|0"), name, "must be true or false");
+    return text.map(value -> value.matches("true|1"));
   }
 }

@@ -1,10 +1,10 @@
 package dev.weir.cli;
 
+import static dev.weir.cli.Terminal.format;
+
 import dev.weir.RunningPipeline;
-import dev.weir.api.error.WeirException;
 import dev.weir.api.report.Counts;
 import dev.weir.api.report.Health;
-import java.util.Locale;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -12,48 +12,34 @@ import java.util.concurrent.TimeUnit;
 final class ProgressLine {
   private static final long INTERVAL_MILLIS = 500;
 
-  private final Terminal terminal;
-  private final String pipeline;
-  private long lastNanos;
-  private long lastRead;
-
-  ProgressLine(Terminal terminal, String pipeline) {
-    this.terminal = terminal;
-    this.pipeline = pipeline;
-  }
+  private ProgressLine() {}
 
   /** Returns as soon as the run has ended, or this thread is interrupted. */
-  void follow(RunningPipeline running) {
+  static void follow(String pipeline, RunningPipeline running, Terminal terminal) {
     CountDownLatch ended = new CountDownLatch(1);
     var _ = running.report().whenComplete((_, _) -> ended.countDown());
     long startNanos = System.nanoTime();
+    long lastNanos = startNanos;
+    long lastRead = 0;
     try {
       while (!ended.await(INTERVAL_MILLIS, TimeUnit.MILLISECONDS)) {
-        show(running.health(), running.counts(), System.nanoTime() - startNanos);
+        Counts counts = running.counts();
+        long nowNanos = System.nanoTime();
+        double rate = (counts.read() - lastRead) * 1e9 / (nowNanos - lastNanos);
+        long seconds = TimeUnit.NANOSECONDS.toSeconds(nowNanos - startNanos);
+        terminal.showProgress(pipeline + " " + text(running.health(), seconds, counts, rate));
+        lastRead = counts.read();
+        lastNanos = nowNanos;
       }
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
   }
 
-  /** Shows the read rate since the previous call. */
-  void show(Health health, Counts counts, long elapsedNanos) {
-    double rate = (counts.read() - lastRead) * 1e9 / (elapsedNanos - lastNanos);
-    lastRead = counts.read();
-    lastNanos = elapsedNanos;
-    WeirException cause = health.cause();
-    long seconds = TimeUnit.NANOSECONDS.toSeconds(elapsedNanos);
-    terminal.showProgress(
-        String.format(
-            Locale.ROOT,
-            "%s %s %d:%02d  read %,d (%,.0f/s), written %,d, errors %,d",
-            pipeline,
-            cause == null ? health.status() : health.status() + " (" + cause.code() + ")",
-            seconds / 60,
-            seconds % 60,
-            counts.read(),
-            rate,
-            counts.written(),
-            counts.errors()));
+  private static String text(Health health, long seconds, Counts counts, double rate) {
+    return health.status()
+        + (health.cause() == null ? "" : " (" + health.cause().code() + ")")
+        + format(" %d:%02d  read %,d (%,.0f/s)", seconds / 60, seconds % 60, counts.read(), rate)
+        + format(", written %,d, errors %,d", counts.written(), counts.errors());
   }
 }

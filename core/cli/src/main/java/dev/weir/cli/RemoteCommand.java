@@ -67,11 +67,11 @@ abstract class RemoteCommand extends ConfiguredCommand {
   }
 
   final void show(Row reply, Function<Row, String> asText) {
-    terminal().print(json ? Json.text(reply) : asText.apply(reply));
+    print(json ? Json.text(reply) : asText.apply(reply));
   }
 
   final int fail(FailureSummary failure) {
-    terminal().printMessage("ERROR " + StatusText.failure(failure));
+    printMessage("ERROR " + StatusText.failure(failure));
     return failure.exitCode();
   }
 

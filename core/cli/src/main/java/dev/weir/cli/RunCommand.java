@@ -2,10 +2,10 @@ package dev.weir.cli;
 
 import dev.weir.OnNewSink;
 import dev.weir.Pipeline;
-import dev.weir.RunningPipeline;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ExitReport;
 import dev.weir.api.report.Status;
+import dev.weir.api.source.Source;
 import dev.weir.api.type.Row;
 import dev.weir.file.StdoutSink;
 import dev.weir.json.Json;
@@ -44,12 +44,12 @@ final class RunCommand extends PipelineCommand {
   @Override
   int execute(StepPipeline loaded) {
     Pipeline<Row> pipeline = loaded.pipeline();
-    PositionStorage positions = PositionStorage.of(loaded.file().source());
+    Source source = loaded.file().source();
     if (fromStart && fromHere) {
       throw CommandErrors.USAGE.because("--from-start and --from-here exclude each other");
     }
     if (fromStart) {
-      positions.startOver(pipeline);
+      SourcePositions.startOver(source, pipeline);
     } else if (fromHere) {
       pipeline.onNewSink(OnNewSink.CONTINUE);
     }
@@ -57,7 +57,7 @@ final class RunCommand extends PipelineCommand {
     boolean foundNothing = report.status() == Status.FINISHED && report.counts().read() == 0;
     return conclude(
         new RunSummary(report, loaded.unseenFields()),
-        foundNothing ? positions.whyNothingWasRead(fromStart) : "");
+        foundNothing ? SourcePositions.whyNothingWasRead(source, fromStart) : "");
   }
 
   @Override
@@ -67,25 +67,20 @@ final class RunCommand extends PipelineCommand {
 
   private ExitReport run(Pipeline<Row> pipeline, StepPipeline loaded) {
     ListenAddress address = serving.address(this);
-    if (address == null) {
-      return pipeline.run(running -> watch(running, loaded));
-    }
-    try (Server server = serving.bind(address, this)) {
-      return pipeline.run(
-          running -> {
-            server.show(file, loaded, running);
-            serving.announce(server, terminal());
-            watch(running, loaded);
-          });
-    }
-  }
-
-  private void watch(RunningPipeline running, StepPipeline loaded) {
     // Records on standard output may go to the same terminal, and would mix with the progress line.
     boolean printsRecords =
         loaded.file().sinks().stream().anyMatch(entry -> entry.sink() instanceof StdoutSink);
-    if (terminal().isInteractive() && !printsRecords) {
-      new ProgressLine(terminal(), loaded.file().name()).follow(running);
+    try (Server server = address == null ? null : serving.bind(address, this)) {
+      return pipeline.run(
+          running -> {
+            if (server != null) {
+              server.show(file, loaded, running);
+              serving.announce(server, terminal());
+            }
+            if (terminal().isInteractive && !printsRecords) {
+              ProgressLine.follow(loaded.file().name(), running, terminal());
+            }
+          });
     }
   }
 
@@ -93,13 +88,13 @@ final class RunCommand extends PipelineCommand {
     ExitReport report = summary.report();
     WeirException failure = report.failure();
     if (failure == null || report.counts().read() > 0) {
-      terminal().printMessage(summary.text(settings().verbose()) + "\n" + note);
+      printMessage(summary.text(settings().verbose()) + "\n" + note);
     }
     if (failure != null) {
       fail(failure);
     }
     if (json) {
-      terminal().print(Json.text(summary.row()));
+      print(Json.text(summary.row()));
     }
     return report.exitCode();
   }

@@ -1,6 +1,7 @@
 package dev.weir.cli;
 
-import dev.weir.api.error.WeirException;
+import static dev.weir.cli.Terminal.format;
+
 import dev.weir.api.report.Counts;
 import dev.weir.api.report.ExitReport;
 import dev.weir.api.report.StageCounts;
@@ -8,7 +9,6 @@ import dev.weir.api.type.Row;
 import dev.weir.steps.UnseenField;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -20,22 +20,13 @@ record RunSummary(ExitReport report, List<UnseenField> unseen) {
   String text(boolean verbose) {
     Counts counts = report.counts();
     StringJoiner lines = new StringJoiner("\n");
-    lines.add(
-        String.format(
-            Locale.ROOT,
-            "%s %s in %.1f s: %s",
-            report.pipeline(),
-            report.status(),
-            report.elapsed().toMillis() / 1e3,
-            counts));
-    counts
-        .stages()
-        .forEach(
-            (name, stage) -> {
-              if (verbose || stage.sentToError() > 0) {
-                lines.add("  " + name + ": " + describe(stage, verbose));
-              }
-            });
+    double seconds = report.elapsed().toMillis() / 1e3;
+    lines.add(format("%s %s in %.1f s: %s", report.pipeline(), report.status(), seconds, counts));
+    for (var stage : counts.stages().entrySet()) {
+      if (verbose || stage.getValue().sentToError() > 0) {
+        lines.add("  " + stage.getKey() + ": " + describe(stage.getValue(), verbose));
+      }
+    }
     unseen.forEach(field -> lines.add("  " + field.sentence()));
     if (counts.errors() > 0) {
       lines.add("Error records: " + errorsAt());
@@ -44,13 +35,11 @@ record RunSummary(ExitReport report, List<UnseenField> unseen) {
   }
 
   Row row() {
-    Counts counts = report.counts();
-    WeirException failure = report.failure();
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put("status", report.status().toString());
-    counts.toRow().forEach(fields::put);
-    fields.put("errors_at", counts.errors() > 0 ? errorsAt() : null);
-    fields.put("code", failure == null ? null : failure.code());
+    fields.putAll(report.counts().toRow());
+    fields.put("errors_at", report.counts().errors() > 0 ? errorsAt() : null);
+    fields.put("code", report.failure() == null ? null : report.failure().code());
     fields.put("elapsed_ms", report.elapsed().toMillis());
     if (!unseen.isEmpty()) {
       fields.put("unseen_fields", unseen.stream().map(UnseenField::toRow).toList());
@@ -66,13 +55,9 @@ record RunSummary(ExitReport report, List<UnseenField> unseen) {
   private static String describe(StageCounts stage, boolean verbose) {
     long errors = stage.sentToError();
     return verbose
-        ? String.format(
-            Locale.ROOT,
+        ? format(
             "passed %,d, filtered %,d, skipped %,d, errors %,d",
-            stage.passed(),
-            stage.filtered(),
-            stage.skipped(),
-            errors)
-        : String.format(Locale.ROOT, "%,d %s", errors, errors == 1 ? "error" : "errors");
+            stage.passed(), stage.filtered(), stage.skipped(), errors)
+        : format("%,d %s", errors, errors == 1 ? "error" : "errors");
   }
 }

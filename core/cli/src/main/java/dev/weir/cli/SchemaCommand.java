@@ -11,6 +11,6 @@ final class SchemaCommand extends Subcommand implements Runnable {
 
   @Override
   public void run() {
-    terminal().print(StepPipeline.schema());
+    print(StepPipeline.schema());
   }
 }

@@ -39,20 +39,13 @@ final class ServeCommand extends ConfiguredCommand {
       server.supervise(
           directory, file -> absolute(file).equals(global), settings().forSupervising());
       serving.announce(server, terminal());
-      await(signals);
-    }
-    return 0;
-  }
-
-  private static void await(StopSignals signals) {
-    CountDownLatch caught = new CountDownLatch(1);
-    signals.whenCaught(caught::countDown);
-    try {
+      CountDownLatch caught = new CountDownLatch(1);
+      signals.whenCaught(caught::countDown);
       caught.await();
     } catch (InterruptedException _) {
-      // An interrupt means the same as a signal. The flag stays clear, so that it cannot abort the
-      // drain.
+      // An interrupt is treated as a signal. Its flag was clear during the drain, and stays so.
     }
+    return 0;
   }
 
   private static Path absolute(Path file) {

@@ -9,15 +9,14 @@ import dev.weir.toolkit.net.ListenAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** The flags of the commands that serve the API, and the server that they make. */
 final class ServerFlags {
   @Option(
       names = "--listen",
       paramLabel = "HOST:PORT",
-      converter = AddressConverter.class,
       description = "Where to serve the API, metrics and probes. Default: WEIR_LISTEN.")
   @Nullable ListenAddress listen;
 
@@ -63,7 +62,7 @@ final class ServerFlags {
   void announce(Server server, Terminal terminal) {
     terminal.printMessage(
         "Serving the console, the API, /metrics, /healthz and /readyz on " + server.url());
-    if (terminal.isInteractive()) {
+    if (terminal.isInteractive) {
       terminal.printMessage("To sign in, open " + server.signInUrl());
     } else if (generatedToken != null) {
       terminal.printMessage("The API's token is in " + generatedToken);
@@ -76,14 +75,11 @@ final class ServerFlags {
   }
 
   /** Makes a wrong flag a usage error. */
-  static final class AddressConverter implements CommandLine.ITypeConverter<ListenAddress> {
-    @Override
-    public ListenAddress convert(String text) {
-      try {
-        return ListenAddress.parse(text, "--listen");
-      } catch (WeirException e) {
-        throw new CommandLine.TypeConversionException(e.field(ErrorField.REASON));
-      }
+  static ListenAddress parseAddress(String text) {
+    try {
+      return ListenAddress.parse(text, "--listen");
+    } catch (WeirException e) {
+      throw new TypeConversionException(e.field(ErrorField.REASON));
     }
   }
 }

@@ -4,7 +4,6 @@ import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.steps.Preview;
 import java.time.temporal.Temporal;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -49,14 +48,12 @@ final class StageText {
   private static List<String> table(List<Row> records) {
     List<String> names =
         records.stream().flatMap(record -> record.names().asList().stream()).distinct().toList();
-    TextTable table = new TextTable();
+    TextTable<Row> table = new TextTable<>(records);
     for (String name : names) {
-      List<String> cells = new ArrayList<>();
-      cells.add(shortened(name, MAX_CELL));
-      records.forEach(record -> cells.add(record.containsKey(name) ? cell(record.get(name)) : ""));
-      table.add(cells);
+      table.column(
+          shortened(name, MAX_CELL), row -> row.containsKey(name) ? cell(row.get(name)) : "");
     }
-    return table.lines();
+    return names.isEmpty() ? List.of() : table.lines();
   }
 
   /** Text is in quotes, so that it cannot be mistaken for a number or a time. */

@@ -25,7 +25,7 @@ final class StartCommand extends RemoteCommand {
     while ("starting".equals(pipeline.get("status"))
         && System.nanoTime() - startNanos < START_TIMEOUT.toNanos()) {
       LockSupport.parkNanos(POLL_INTERVAL.toNanos());
-      pipeline = server.pipeline(name);
+      pipeline = server.status(name);
     }
     show(pipeline, StatusText::headline);
     // A pipeline that is recovering has started, and keeps retrying without the user.

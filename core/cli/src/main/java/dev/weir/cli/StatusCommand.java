@@ -18,11 +18,7 @@ final class StatusCommand extends RemoteCommand {
 
   @Override
   int execute(ApiClient server) {
-    if (name == null) {
-      show(server.overview(), StatusText::overview);
-    } else {
-      show(server.pipeline(name), StatusText::detail);
-    }
+    show(server.status(name), name == null ? StatusText::overview : StatusText::detail);
     return 0;
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import static dev.weir.cli.Terminal.format;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.FailureSummary;
@@ -35,12 +36,11 @@ final class StatusText {
   static String detail(Row pipeline) {
     Instant now = time(pipeline, "time");
     List<Row> stages = rows(pipeline, "stages");
-    TextTable table = new TextTable();
-    table.add(column("STAGE", stages, stage -> stage.get("name")));
-    for (String count : List.of("in", "passed", "filtered", "skipped", "sent_to_error")) {
-      String heading = count.equals("sent_to_error") ? "ERRORS" : count.toUpperCase(Locale.ROOT);
-      table.add(column(heading, stages, stage -> row(stage, "counts").get(count)));
+    TextTable<Row> table = new TextTable<>(stages).column("STAGE", each -> cell(each.get("name")));
+    for (String count : List.of("in", "passed", "filtered", "skipped")) {
+      table.column(count.toUpperCase(Locale.ROOT), cellOf("counts", count));
     }
+    table.column("ERRORS", cellOf("counts", "sent_to_error"));
     StringJoiner text = new StringJoiner("\n\n");
     text.add(table(List.of(pipeline), now)).add(String.join("\n", table.lines()));
     stages.forEach(stage -> openBreakers(stage).forEach(text::add));
@@ -66,17 +66,14 @@ final class StatusText {
   }
 
   private static String table(List<Row> pipelines, Instant now) {
-    TextTable table = new TextTable();
-    table.add(column("NAME", pipelines, each -> each.get("name")));
-    table.add(column("STATUS", pipelines, each -> each.get("status")));
-    table.add(column("FOR", pipelines, each -> duration(time(each, "since"), now)));
+    TextTable<Row> table = new TextTable<>(pipelines);
+    table.column("NAME", each -> cell(each.get("name")));
+    table.column("STATUS", each -> cell(each.get("status")));
+    table.column("FOR", each -> duration(time(each, "since"), now));
     for (String count : List.of("read", "written", "errors")) {
-      table.add(
-          column(
-              count.toUpperCase(Locale.ROOT), pipelines, each -> row(each, "counts").get(count)));
+      table.column(count.toUpperCase(Locale.ROOT), cellOf("counts", count));
     }
-    table.add(column("READ/S", pipelines, each -> row(each, "rate").get("read")));
-    table.add(column("LAG", pipelines, each -> row(each, "lag").get("records")));
+    table.column("READ/S", cellOf("rate", "read")).column("LAG", cellOf("lag", "records"));
     return String.join("\n", table.lines());
   }
 
@@ -108,17 +105,15 @@ final class StatusText {
         .map(replica -> stage.get("name") + ": the breaker of " + replica.get("name") + " is open");
   }
 
-  private static List<String> column(
-      String heading, List<Row> rows, Function<Row, @Nullable Object> value) {
-    return Stream.concat(Stream.of(heading), rows.stream().map(row -> cell(value.apply(row))))
-        .toList();
+  private static Function<Row, String> cellOf(String section, String name) {
+    return each -> cell(row(each, section).get(name));
   }
 
   private static String cell(@Nullable Object value) {
     return switch (value) {
       case null -> "-";
-      case Long count -> String.format(Locale.ROOT, "%,d", count);
-      case Number rate -> String.format(Locale.ROOT, "%,.0f", rate.doubleValue());
+      case Long count -> format("%,d", count);
+      case Number rate -> format("%,.0f", rate.doubleValue());
       default -> Terminal.escape(value.toString());
     };
   }

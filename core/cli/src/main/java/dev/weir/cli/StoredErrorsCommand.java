@@ -21,7 +21,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
@@ -30,6 +29,8 @@ import picocli.CommandLine.TypeConversionException;
 abstract class StoredErrorsCommand extends PipelineCommand {
   /** Records are printed in chunks of about this many characters, since each print flushes. */
   private static final int PAGE_LENGTH = 8 << 10;
+
+  private static final Pattern AGO = Pattern.compile("(\\d{1,6})([smhd])");
 
   @Parameters(index = "1..*", paramLabel = "ID", description = "Only the records with these ids.")
   List<String> ids = new ArrayList<>();
@@ -49,15 +50,10 @@ abstract class StoredErrorsCommand extends PipelineCommand {
   @Option(
       names = "--since",
       paramLabel = "TIME",
-      converter = TimeConverter.class,
       description = "Only from 2026-03-01T12:00:00Z, from 2026-03-01 (UTC), or from 2h ago.")
   @Nullable Instant since;
 
-  @Option(
-      names = "--until",
-      paramLabel = "TIME",
-      converter = TimeConverter.class,
-      description = "Only before this time.")
+  @Option(names = "--until", paramLabel = "TIME", description = "Only before this time.")
   @Nullable Instant until;
 
   @Option(
@@ -81,48 +77,41 @@ abstract class StoredErrorsCommand extends PipelineCommand {
             errors, new ErrorFilter(named, stage, code, field, pipelineHash, since, until));
       } finally {
         if (errors.damage().count() > 0) {
-          terminal().printMessage("WARNING " + ErrorText.of(errors.damage()));
+          printMessage("WARNING " + ErrorText.of(errors.damage()));
         }
       }
     }
   }
 
   /** Prints records until they end or the pipe is closed, and returns whether there were any. */
-  final boolean print(Stream<ErrorRecord> records, Function<ErrorRecord, String> asText) {
+  final boolean printRecords(Stream<ErrorRecord> records, Function<ErrorRecord, String> asText) {
     Iterator<ErrorRecord> left = records.iterator();
     boolean any = left.hasNext();
-    while (left.hasNext() && !terminal().out().checkError()) {
+    while (left.hasNext() && !terminal().out.checkError()) {
       StringJoiner page = new StringJoiner("\n");
       while (page.length() < PAGE_LENGTH && left.hasNext()) {
         ErrorRecord record = left.next();
         page.add(json ? Json.text(ErrorRows.toRow(record)) : asText.apply(record));
       }
-      terminal().print(page.toString());
+      print(page.toString());
     }
     return any;
   }
 
   final void reportNoRecords(ErrorFilter filter) {
-    terminal()
-        .printMessage(
-            filter.equals(ErrorFilter.ALL) ? "No error records." : "No error record matches.");
+    printMessage(filter.equals(ErrorFilter.ALL) ? "No error records." : "No error record matches.");
   }
 
   /** Reads an instant, a date in UTC, or a time ago. */
-  static final class TimeConverter implements ITypeConverter<Instant> {
-    private static final Pattern AGO = Pattern.compile("(\\d{1,6})([smhd])");
-
-    @Override
-    public Instant convert(String text) {
-      Matcher ago = AGO.matcher(text);
-      if (ago.matches()) {
-        return Instant.now().minus(Duration.parse((ago.group(2).equals("d") ? "P" : "PT") + text));
-      }
-      try {
-        return OffsetDateTime.parse(text.contains("T") ? text : text + "T00:00Z").toInstant();
-      } catch (DateTimeParseException _) {
-        throw new TypeConversionException("write 2026-03-01T12:00:00Z, 2026-03-01, or 2h");
-      }
+  static Instant parseTime(String text) {
+    Matcher ago = AGO.matcher(text);
+    if (ago.matches()) {
+      return Instant.now().minus(Duration.parse((ago.group(2).equals("d") ? "P" : "PT") + text));
+    }
+    try {
+      return OffsetDateTime.parse(text.contains("T") ? text : text + "T00:00Z").toInstant();
+    } catch (DateTimeParseException _) {
+      throw new TypeConversionException("write 2026-03-01T12:00:00Z, 2026-03-01, or 2h");
     }
   }
 }

@@ -22,4 +22,14 @@ abstract class Subcommand {
   final Map<String, String> environment() {
     return ((Weir) spec().root().userObject()).environment;
   }
+
+  /** Writes lines to standard output. */
+  final void print(String text) {
+    terminal().print(text);
+  }
+
+  /** Writes lines to standard error. */
+  final void printMessage(String text) {
+    terminal().printMessage(text);
+  }
 }

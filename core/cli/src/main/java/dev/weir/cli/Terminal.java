@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.error.WeirException;
 import java.io.PrintWriter;
 import java.util.HexFormat;
+import java.util.Locale;
 
 /**
  * The command's two output streams. Results go to standard output, and everything else to standard
@@ -18,12 +19,14 @@ final class Terminal {
   private static final String WRAP_OFF = "\033[?7l";
   private static final String WRAP_ON = "\033[?7h";
 
-  private final PrintWriter out;
-  private final PrintWriter err;
-  private final boolean isInteractive;
+  final PrintWriter out;
+  final PrintWriter err;
+
+  /** True if {@code err} is a terminal. */
+  final boolean isInteractive;
+
   private boolean showsProgress;
 
-  /** {@code isInteractive} is true if {@code err} is a terminal. */
   Terminal(PrintWriter out, PrintWriter err, boolean isInteractive) {
     this.out = out;
     this.err = err;
@@ -36,18 +39,6 @@ final class Terminal {
         new PrintWriter(System.out, true, UTF_8),
         new PrintWriter(System.err, true, UTF_8),
         Boolean.getBoolean("weir.terminal"));
-  }
-
-  PrintWriter out() {
-    return out;
-  }
-
-  PrintWriter err() {
-    return err;
-  }
-
-  boolean isInteractive() {
-    return isInteractive;
   }
 
   /** Writes lines to standard output. */
@@ -83,20 +74,24 @@ final class Terminal {
     showsProgress = true;
   }
 
+  /** Formats numbers in the same way in every locale. */
+  @SuppressWarnings("AnnotateFormatMethod")
+  static String format(String pattern, Object... arguments) {
+    return String.format(Locale.ROOT, pattern, arguments);
+  }
+
   /** Escapes control and invisible characters as JSON does, so that JSON stays valid. */
   static String escape(String text) {
     StringBuilder escaped = new StringBuilder(text.length());
-    text.codePoints()
-        .forEach(
-            codePoint -> {
-              if (isVisible(codePoint)) {
-                escaped.appendCodePoint(codePoint);
-              } else {
-                for (char unit : Character.toChars(codePoint)) {
-                  escaped.append("\\u").append(HexFormat.of().toHexDigits(unit));
-                }
-              }
-            });
+    for (int codePoint : text.codePoints().toArray()) {
+      if (isVisible(codePoint)) {
+        escaped.appendCodePoint(codePoint);
+      } else {
+        for (char unit : Character.toChars(codePoint)) {
+          escaped.append("\\u").append(HexFormat.of().toHexDigits(unit));
+        }
+      }
+    }
     return escaped.toString();
   }
 

@@ -15,15 +15,11 @@ final class TerminalLogHandler extends Handler implements AutoCloseable {
   private final Formatter formatter = new SimpleFormatter();
   private final Terminal terminal;
 
-  private TerminalLogHandler(Terminal terminal) {
+  /** Replaces all other handlers. */
+  TerminalLogHandler(Terminal terminal) {
     this.terminal = terminal;
-  }
-
-  static TerminalLogHandler showOn(Terminal terminal) {
     LogManager.getLogManager().reset();
-    TerminalLogHandler lines = new TerminalLogHandler(terminal);
-    WEIR.addHandler(lines);
-    return lines;
+    WEIR.addHandler(this);
   }
 
   @Override

@@ -1,23 +1,29 @@
 package dev.weir.cli;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** Lines of aligned columns. */
-final class TextTable {
-  private final List<StringBuilder> lines = new ArrayList<>();
+/** Aligned columns, with one line for each of a list of items. */
+final class TextTable<T> {
+  private final List<T> items;
+  private final List<StringBuilder> lines;
 
-  /** Adds a column, from its heading down. */
-  void add(List<String> cells) {
-    int width = cells.stream().mapToInt(TextTable::length).max().orElse(0);
-    for (int i = 0; i < cells.size(); i++) {
-      if (i == lines.size()) {
-        lines.add(new StringBuilder());
-      }
-      lines.get(i).append(cells.get(i)).repeat(' ', width - length(cells.get(i)) + 2);
-    }
+  TextTable(List<T> items) {
+    this.items = items;
+    this.lines = Stream.generate(StringBuilder::new).limit(items.size() + 1L).toList();
   }
 
+  TextTable<T> column(String heading, Function<T, String> cell) {
+    List<String> cells = Stream.concat(Stream.of(heading), items.stream().map(cell)).toList();
+    int width = cells.stream().mapToInt(TextTable::length).max().orElse(0);
+    for (int i = 0; i < cells.size(); i++) {
+      lines.get(i).append(cells.get(i)).repeat(' ', width - length(cells.get(i)) + 2);
+    }
+    return this;
+  }
+
+  /** The headings, and then the items. */
   List<String> lines() {
     return lines.stream().map(line -> line.toString().stripTrailing()).toList();
   }

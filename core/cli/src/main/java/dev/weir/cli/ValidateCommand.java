@@ -27,13 +27,12 @@ final class ValidateCommand extends PipelineCommand {
     if (failure != null) {
       return fail(failure);
     }
-    pipeline.unseenFields().forEach(field -> terminal().printMessage(field.sentence()));
-    terminal()
-        .print(
-            file
-                + (connect
-                    ? " is valid, and its source and sinks are ready."
-                    : " is valid. To check its source and sinks too, add --connect."));
+    pipeline.unseenFields().forEach(field -> printMessage(field.sentence()));
+    print(
+        file
+            + (connect
+                ? " is valid, and its source and sinks are ready."
+                : " is valid. To check its source and sinks too, add --connect."));
     return 0;
   }
 

@@ -6,9 +6,11 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.toolkit.disk.Disk;
+import dev.weir.toolkit.net.ListenAddress;
 import dev.weir.toolkit.text.Nearest;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import picocli.AutoComplete;
@@ -24,7 +26,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
     name = "weir",
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
-    versionProvider = Weir.Version.class,
     synopsisSubcommandLabel = "COMMAND",
     description = "Moves files and streams into databases, as a YAML file describes.",
     footerHeading = "%nExamples:%n",
@@ -54,28 +55,40 @@ public final class Weir {
     CommandLine weir =
         new Weir(terminal, environment)
             .commands(arguments)
-            .setOut(terminal.out())
-            .setErr(terminal.err())
+            .setOut(terminal.out)
+            .setErr(terminal.err)
             .setExpandAtFiles(false)
             .registerConverter(Path.class, Weir::path)
+            .registerConverter(Instant.class, StoredErrorsCommand::parseTime)
+            .registerConverter(ListenAddress.class, ServerFlags::parseAddress)
             .setParameterExceptionHandler((mistake, _) -> refuse(mistake, terminal))
             .setExecutionExceptionHandler(
                 (thrown, _, _) -> terminal.fail(Errors.INTERNAL_FAILURE.wrap(thrown), false));
     if (arguments.length == 0) {
-      weir.usage(terminal.err());
+      weir.usage(terminal.err);
       return CommandErrors.USAGE.projection().exitCode();
     }
-    try (TerminalLogHandler _ = TerminalLogHandler.showOn(terminal)) {
+    try (TerminalLogHandler _ = new TerminalLogHandler(terminal)) {
       return weir.execute(arguments);
     }
   }
 
   private CommandLine commands(String[] arguments) {
-    CommandLine weir = new CommandLine(this).addSubcommand(RecoveryFlags.addedTo(new RunCommand()));
+    CommandLine weir = new CommandLine(this);
+    String version = Weir.class.getPackage().getImplementationVersion();
+    weir.getCommandSpec().version("weir " + requireNonNullElse(version, "(not packaged)"));
+    weir.addSubcommand(RecoveryFlags.addedTo(new RunCommand()));
     // Registering a command costs reflection at start-up, so a run registers no others.
     if (arguments.length > 0 && arguments[0].equals("run")) {
       return weir;
     }
+    CommandLine completion = new CommandLine(new AutoComplete.GenerateCompletion());
+    describe(
+        completion.setCommandName("completion"),
+        "Prints a completion script for bash and zsh.",
+        "  source <(weir completion)");
+    CommandLine help = new CommandLine(new CommandLine.HelpCommand());
+    describe(help, "Shows a command's options and examples.", "  weir help run");
     return weir.addSubcommand(new ValidateCommand())
         .addSubcommand(new PreviewCommand())
         .addSubcommand(new ErrorsCommand())
@@ -86,30 +99,18 @@ public final class Weir {
         .addSubcommand(new ExplainCommand())
         .addSubcommand(new InitCommand())
         .addSubcommand(new SchemaCommand())
-        .addSubcommand(completion())
-        .addSubcommand(help());
+        .addSubcommand(completion)
+        .addSubcommand(help);
   }
 
-  private static CommandLine completion() {
-    CommandLine command = new CommandLine(new AutoComplete.GenerateCompletion());
-    command
-        .getCommandSpec()
-        .name("completion")
-        .usageMessage()
-        .description("Prints a completion script for bash and zsh.")
-        .footer("  source <(weir completion)");
-    return command;
-  }
-
-  private static CommandLine help() {
-    CommandLine command = new CommandLine(new CommandLine.HelpCommand());
+  /** Replaces the help text of one of picocli's own commands. */
+  private static void describe(CommandLine command, String description, String example) {
     command
         .getCommandSpec()
         .usageMessage()
         .header(new String[0])
-        .description("Shows a command's options and examples.")
-        .footer("  weir help run");
-    return command;
+        .description(description)
+        .footer(example);
   }
 
   private static Path path(String argument) {
@@ -121,47 +122,25 @@ public final class Weir {
   }
 
   private static int refuse(ParameterException mistake, Terminal terminal) {
-    CommandSpec command = mistake.getCommandLine().getCommandSpec();
-    String suggestion =
-        nearest(mistake, command).map(name -> "Did you mean " + name + "? ").orElse("");
     if (mistake.getCause() instanceof WeirException ofArgument) {
       return terminal.fail(ofArgument, false);
     }
-    WeirException failure =
-        CommandErrors.USAGE
-            .because(reason(mistake, command))
-            .with(ErrorField.REMEDY, suggestion + "See " + command.qualifiedName() + " --help.");
-    return terminal.fail(failure, false);
-  }
-
-  /** The parser's message would quote unmatched arguments, which may be secrets. */
-  private static String reason(ParameterException mistake, CommandSpec command) {
-    if (!(mistake instanceof UnmatchedArgumentException unknown)) {
-      return requireNonNullElse(mistake.getMessage(), "it cannot be parsed");
-    }
-    if (unknown.isUnknownOption()) {
-      return "there is no option " + unknown.getUnmatched().getFirst().split("=", 2)[0];
-    }
-    return command.subcommands().isEmpty()
-        ? "there are too many arguments"
-        : "there is no such command";
-  }
-
-  private static Optional<String> nearest(ParameterException mistake, CommandSpec command) {
-    if (mistake instanceof UnmatchedArgumentException unknown
-        && !unknown.getUnmatched().isEmpty()) {
+    CommandSpec command = mistake.getCommandLine().getCommandSpec();
+    String reason = requireNonNullElse(mistake.getMessage(), "it cannot be parsed");
+    String remedy = "See " + command.qualifiedName() + " --help.";
+    if (mistake instanceof UnmatchedArgumentException unknown) {
+      // The parser's message would quote unmatched arguments, which may be secrets.
+      Optional<String> first = unknown.getUnmatched().stream().findFirst();
       var known = unknown.isUnknownOption() ? command.optionsMap() : command.subcommands();
-      return Nearest.to(unknown.getUnmatched().getFirst(), known.keySet());
+      if (unknown.isUnknownOption()) {
+        reason = "there is no option " + first.orElseThrow().split("=", 2)[0];
+      } else {
+        reason = known.isEmpty() ? "there are too many arguments" : "there is no such command";
+      }
+      Optional<String> nearest = first.flatMap(word -> Nearest.to(word, known.keySet()));
+      remedy = nearest.map(name -> "Did you mean " + name + "? ").orElse("") + remedy;
     }
-    return Optional.empty();
-  }
-
-  /** The version in the jar's manifest. */
-  static final class Version implements CommandLine.IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      String version = Weir.class.getPackage().getImplementationVersion();
-      return new String[] {"weir " + requireNonNullElse(version, "(not packaged)")};
-    }
+    WeirException failure = CommandErrors.USAGE.because(reason).with(ErrorField.REMEDY, remedy);
+    return terminal.fail(failure, false);
   }
 }

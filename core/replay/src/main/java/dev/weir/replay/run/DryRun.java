@@ -1,7 +1,6 @@
 package dev.weir.replay.run;
 
 import dev.weir.api.error.WeirException;
-import dev.weir.engine.plan.Plan;
 import dev.weir.engine.plan.Route;
 import dev.weir.replay.store.ErrorLog;
 import java.util.Iterator;
@@ -14,12 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Passes records through the pipeline before a replay, without writing or storing anything. Each
  * method returns the failure that ended its run, or null.
  */
-record DryRun(
-    Plan<?, ?> plan,
-    PlanRunner runner,
-    ReplayRun.Inputs inputs,
-    PayloadRestorer payloads,
-    ErrorLog.Selection chosen) {
+record DryRun(ReplayRun.Inputs inputs, PayloadRestorer payloads, ErrorLog.Selection chosen) {
   private static final int PAYLOADS_IN_A_BATCH = 100;
 
   /** Asks the sinks which of the rows' keys they have. */
@@ -27,7 +21,7 @@ record DryRun(
     return run(batches, overwrites, false, overwrites::collect);
   }
 
-  /** Passes each payload to the consumer, in order, with its {@link TrackedPayload#elements()}. */
+  /** Passes each payload to the consumer, in order, with its {@link TrackedPayload#elements}. */
   @Nullable WeirException collectElements(
       List<List<ReplayItem>> itemsByPayload, Consumer<TrackedPayload> consumer) {
     return run(batchesOf(itemsByPayload), null, true, consumer);
@@ -36,7 +30,7 @@ record DryRun(
   /** Makes the sinks reject every row, and passes on each payload with its failures. */
   @Nullable WeirException collectFailures(
       List<List<ReplayItem>> itemsByPayload, Consumer<TrackedPayload> consumer) {
-    List<String> sinks = plan.routes().stream().map(Route::name).toList();
+    List<String> sinks = inputs.plan().routes().stream().map(Route::name).toList();
     return run(batchesOf(itemsByPayload), new OverwriteCheck(sinks, true, chosen), false, consumer);
   }
 
@@ -48,12 +42,10 @@ record DryRun(
     if (!batches.hasNext()) {
       return null;
     }
-    OutcomeRecorder unrecorded = new OutcomeRecorder(plan, chosen, null, onSettled, _ -> {});
+    ReplayReader.Listener listener = (_, settled) -> settled.forEach(onSettled);
     ReplayReader reader =
-        new ReplayReader(
-            batches, payloads::restore, unrecorded, new WriteTokens(), collectsElements);
-    return ReplayRun.failureOf(
-        new ReplayRun(plan, inputs, reader::reopened, null, overwrites).run(runner));
+        new ReplayReader(batches, payloads::restore, listener, new WriteTokens(), collectsElements);
+    return ReplayRun.failureOf(new ReplayRun(inputs, reader::reopened, null, overwrites).run());
   }
 
   private static Iterator<List<List<ReplayItem>>> batchesOf(List<List<ReplayItem>> payloads) {

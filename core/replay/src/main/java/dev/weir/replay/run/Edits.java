@@ -1,11 +1,8 @@
 package dev.weir.replay.run;
 
-import static dev.weir.replay.store.ErrorRecords.asEdited;
 import static dev.weir.replay.store.ErrorRecords.hasPayload;
 import static dev.weir.replay.store.ErrorRecords.haveSamePayload;
 import static dev.weir.replay.store.ErrorRecords.sendsPayload;
-import static dev.weir.replay.store.ErrorRecords.withCurrentEdited;
-import static dev.weir.replay.store.ErrorRecords.withOriginal;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.report.ErrorRecord;
@@ -36,12 +33,12 @@ final class Edits {
       if (!haveSamePayload(stored, given)) {
         return withPayload(stored, given);
       }
-      boolean editDiffers = !haveSamePayload(asEdited(stored), asEdited(given));
+      boolean editDiffers = !haveSamePayload(stored.asEdited(), given.asEdited());
       if (editDiffers && (given.original().edit() != null || !currentDiffers)) {
-        return withPayload(stored, asEdited(given));
+        return withPayload(stored, given.asEdited());
       }
       if (!currentDiffers) {
-        return withCurrentEdited(stored, stored.currentEdited() && given.currentEdited());
+        return stored.withCurrentEdited(stored.currentEdited() && given.currentEdited());
       }
     }
     boolean fitsStage =
@@ -64,7 +61,7 @@ final class Edits {
     Original payload = new Original(value, wanted.key(), wanted.format(), notes);
     boolean isUndone = haveSamePayload(stored, stored.withContent(given.headers(), payload, null));
     ErrorRecord.Edit edit = isUndone ? null : new ErrorRecord.Edit(given.headers(), payload);
-    return withCurrentEdited(withOriginal(stored, original.withEdit(edit)), false);
+    return stored.withOriginal(original.withEdit(edit)).withCurrentEdited(false);
   }
 
   /** Removes the line breaks that a text editor has added around a record of a file. */
@@ -99,9 +96,8 @@ final class Edits {
       original =
           new Original(value, stored.key(), Original.CURRENT, Map.of("stage", stored.stage()));
     }
-    return withCurrentEdited(
-        stored.withContent(
-            hasPayload(stored) ? stored.headers() : given.headers(), original, current),
-        original != null);
+    return stored
+        .withContent(hasPayload(stored) ? stored.headers() : given.headers(), original, current)
+        .withCurrentEdited(original != null);
   }
 }

@@ -20,9 +20,15 @@ final class ItemOutcome {
   /** Sorted by stage and path, so that they get the same ids again after a crash. */
   private final NavigableMap<String, ErrorRecord> failures = new TreeMap<>();
 
-  private final Set<String> rejectingSinks = new HashSet<>();
-  private long rows;
-  private boolean reached;
+  /** The sinks that have rejected it, even if another item stores the failure. */
+  final Set<String> rejectingSinks = new HashSet<>();
+
+  /** The rows that sinks have written of it. */
+  long rows;
+
+  /** True once the pipeline has made the record at the item's path. */
+  boolean reached;
+
   private boolean declined;
   private boolean routed;
 
@@ -31,34 +37,10 @@ final class ItemOutcome {
     this.reached = item.path().isEmpty();
   }
 
-  void markReached() {
-    reached = true;
-  }
-
   /** Records whether the item matches the condition of the one sink that lacks it. */
   void markRouted(boolean matches) {
     routed |= matches;
     declined |= !matches;
-  }
-
-  void countRows(int change) {
-    rows += change;
-  }
-
-  /** True if a sink has written a row of the item. */
-  boolean hasRows() {
-    return rows > 0;
-  }
-
-  /** Records a sink's rejection, even if another item stores the failure. */
-  void noteIfRejection(ErrorRecord failure) {
-    if (OverwriteCheck.isRejection(failure)) {
-      rejectingSinks.add(failure.stage());
-    }
-  }
-
-  Set<String> rejectingSinks() {
-    return rejectingSinks;
   }
 
   /** As in a normal run, failures with the same stage and path make one error record. */

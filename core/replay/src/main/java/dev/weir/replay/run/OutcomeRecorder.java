@@ -1,15 +1,14 @@
 package dev.weir.replay.run;
 
+import static dev.weir.replay.ReplayWarning.Kind.LEFT;
 import static dev.weir.replay.store.ErrorRecords.sendsPayload;
-import static dev.weir.replay.store.ErrorRecords.withIds;
-import static dev.weir.replay.store.ErrorRecords.withOriginal;
-import static dev.weir.replay.store.ErrorRecords.withTime;
 
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.engine.errors.ErrorIds;
 import dev.weir.engine.plan.Plan;
 import dev.weir.replay.ErrorSummary;
 import dev.weir.replay.ReplayReport.Cause;
+import dev.weir.replay.ReplayWarning;
 import dev.weir.replay.store.ErrorLog;
 import dev.weir.replay.store.ErrorLogWriter;
 import dev.weir.replay.store.RecordVersion;
@@ -25,11 +24,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the outcomes of replayed records, and stores them in a crash-safe order. */
-final class OutcomeRecorder {
+final class OutcomeRecorder implements ReplayReader.Listener {
+  private static final String NOT_FOUND =
+      "Not sent: the pipeline no longer makes that record of its payload, or routes it elsewhere";
+  private static final String CHANGING =
+      "Not resolved: the row keeps changing, so the sink may have an older one. Replay it again";
+
   private final @Nullable ErrorLogWriter writer;
   private final Plan<?, ?> plan;
   private final ErrorLog.Selection chosen;
-  private final Consumer<TrackedPayload> onSettled;
+  private final Consumer<ReplayWarning> onWarning;
   private final Consumer<ErrorRecord> onFailure;
   private final Map<List<@Nullable String>, Cause> causes = new LinkedHashMap<>();
   long resolved;
@@ -38,27 +42,23 @@ final class OutcomeRecorder {
   long withRows;
 
   long failedAgain;
-  long notFound;
-  String exampleNotFound = "";
-  long changing;
-  String exampleChanging = "";
 
   /** {@code writer} is null in a dry run. */
   OutcomeRecorder(
       Plan<?, ?> plan,
       ErrorLog.Selection chosen,
       @Nullable ErrorLogWriter writer,
-      Consumer<TrackedPayload> onSettled,
+      Consumer<ReplayWarning> onWarning,
       Consumer<ErrorRecord> onFailure) {
     this.onFailure = onFailure;
-    this.onSettled = onSettled;
+    this.onWarning = onWarning;
     this.plan = plan;
     this.chosen = chosen;
     this.writer = writer;
   }
 
-  /** Stores a batch's token before anything of it is sent, and returns it. */
-  String sending(List<List<ReplayItem>> batch) {
+  @Override
+  public String sending(List<List<ReplayItem>> batch) {
     List<RecordVersion> records =
         batch.stream().flatMap(List::stream).map(each -> RecordVersion.of(each.record())).toList();
     String token = ErrorLogWriter.tokenOf(plan.name(), records);
@@ -68,19 +68,19 @@ final class OutcomeRecorder {
     return token;
   }
 
-  /** Stores the outcomes of completed payloads. It can be repeated after a failure. */
-  void settle(String token, List<TrackedPayload> payloads) {
+  @Override
+  public void settle(String token, List<TrackedPayload> payloads) {
     List<RecordVersion> delivered = new ArrayList<>();
     List<ErrorRecord> added = new ArrayList<>();
     List<ErrorRecord> replacing = new ArrayList<>();
     List<String> missed = new ArrayList<>();
     int written = 0;
     for (TrackedPayload payload : payloads) {
-      for (ErrorRecord untraced : payload.untracedFailures()) {
+      for (ErrorRecord untraced : payload.untracedFailures) {
         String id = ErrorIds.digest(token, added.size());
-        added.add(withIds(untraced, id, id));
+        added.add(untraced.renamed(id));
       }
-      for (ItemOutcome outcome : payload.outcomes()) {
+      for (ItemOutcome outcome : payload.outcomes) {
         List<ErrorRecord> successors = outcome.successors(plan.errors().content());
         if (!successors.isEmpty()) {
           successors.stream()
@@ -88,7 +88,7 @@ final class OutcomeRecorder {
               .forEach(each -> (each.id().equals(outcome.item.id()) ? replacing : added).add(each));
         } else if (outcome.isResolved()) {
           delivered.add(RecordVersion.of(outcome.item.record()));
-          written += outcome.hasRows() ? 1 : 0;
+          written += outcome.rows > 0 ? 1 : 0;
         } else {
           missed.add(outcome.item.id());
         }
@@ -101,13 +101,16 @@ final class OutcomeRecorder {
       writer.markDelivered(token, delivered);
       writer.store(replacing);
     }
-    payloads.forEach(onSettled);
     Stream.concat(replacing.stream(), added.stream()).forEach(this::report);
     resolved += delivered.size();
     withRows += written;
     failedAgain += replacing.size();
-    notFound += missed.size();
-    exampleNotFound = missed.isEmpty() ? exampleNotFound : missed.getFirst();
+    missed.forEach(id -> onWarning.accept(new ReplayWarning(LEFT, NOT_FOUND, 1, id)));
+  }
+
+  @Override
+  public void leaveChanging(List<ReplayItem> items) {
+    onWarning.accept(new ReplayWarning(LEFT, CHANGING, items.size(), items.getFirst().id()));
   }
 
   List<Cause> causes() {
@@ -118,16 +121,15 @@ final class OutcomeRecorder {
 
   private void report(ErrorRecord failure) {
     List<@Nullable String> key = Arrays.asList(failure.stage(), failure.code(), failure.field());
-    if (causes.size() < ErrorSummary.MAX_GROUPS || causes.containsKey(key)) {
-      causes.merge(key, causeOf(failure), (first, _) -> plusOne(first));
+    Cause known = causes.get(key);
+    if (known != null || causes.size() < ErrorSummary.MAX_GROUPS) {
+      long count = known == null ? 1 : known.count() + 1;
+      String id = known == null ? failure.id() : known.exampleId();
+      String explanation = known == null ? failure.explanation() : known.explanation();
+      causes.put(
+          key, new Cause(failure.stage(), failure.code(), failure.field(), count, id, explanation));
     }
     onFailure.accept(failure);
-  }
-
-  /** Counts items whose source row changed each time that it was sent. They stay in the list. */
-  void leaveChanging(List<ReplayItem> items) {
-    changing += items.size();
-    exampleChanging = items.getFirst().id();
   }
 
   /**
@@ -138,7 +140,7 @@ final class OutcomeRecorder {
     Instant latest = chosen.latestOf(record.id());
     return latest == null || record.time().isAfter(latest)
         ? record
-        : withTime(record, latest.plusMillis(1));
+        : record.withTime(latest.plusMillis(1));
   }
 
   /** Stores the current format with the record, since its new lineage refers to that. */
@@ -146,7 +148,7 @@ final class OutcomeRecorder {
     ErrorRecord.Original old = record.original();
     return old == null || !sendsPayload(record)
         ? record
-        : withOriginal(record, inCurrentFormat(old));
+        : record.withOriginal(inCurrentFormat(old));
   }
 
   private ErrorRecord.Original inCurrentFormat(ErrorRecord.Original old) {
@@ -157,20 +159,5 @@ final class OutcomeRecorder {
     return old.format().equals(format)
         ? old
         : new ErrorRecord.Original(old.value(), old.key(), format, old.decoding());
-  }
-
-  private static Cause causeOf(ErrorRecord failure) {
-    return new Cause(
-        failure.stage(), failure.code(), failure.field(), 1, failure.id(), failure.explanation());
-  }
-
-  private static Cause plusOne(Cause cause) {
-    return new Cause(
-        cause.stage(),
-        cause.code(),
-        cause.field(),
-        cause.count() + 1,
-        cause.exampleId(),
-        cause.explanation());
   }
 }

@@ -66,9 +66,9 @@ final class OverwriteCheck {
 
   /** Collects the rejected items of a payload that has completed. */
   void collect(TrackedPayload payload) {
-    hasUntracedRows |= payload.untracedFailures().stream().anyMatch(OverwriteCheck::isRejection);
-    for (ItemOutcome outcome : payload.outcomes()) {
-      for (String sink : outcome.rejectingSinks()) {
+    hasUntracedRows |= payload.untracedFailures.stream().anyMatch(OverwriteCheck::isRejection);
+    for (ItemOutcome outcome : payload.outcomes) {
+      for (String sink : outcome.rejectingSinks) {
         entriesBySink
             .computeIfAbsent(sink, _ -> new BitSet())
             .set(chosen.entryOf(outcome.item.id()));

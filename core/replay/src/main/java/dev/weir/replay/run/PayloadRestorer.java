@@ -1,8 +1,6 @@
 package dev.weir.replay.run;
 
-import static dev.weir.replay.store.ErrorRecords.asEdited;
 import static dev.weir.replay.store.ErrorRecords.sendsPayload;
-import static dev.weir.replay.store.ErrorRecords.withCurrentEdited;
 
 import dev.weir.api.ConnectorContext;
 import dev.weir.api.error.WeirException;
@@ -72,7 +70,7 @@ final class PayloadRestorer implements AutoCloseable {
   }
 
   Stored restore(ErrorRecord stored) {
-    ErrorRecord record = asEdited(stored);
+    ErrorRecord record = stored.asEdited();
     ErrorRecord.Original original = record.original();
     if (original == null || !sendsPayload(stored)) {
       return Stored.of(record, ByteBuffer.allocate(0), null, (Row) record.current());
@@ -93,7 +91,7 @@ final class PayloadRestorer implements AutoCloseable {
   @SuppressWarnings("ReferenceEquality") // The failures of a payload share one instance.
   int countRecords(ErrorRecord record) {
     if (record.original() != counted) {
-      count = countRecords(restore(withCurrentEdited(record, false)));
+      count = countRecords(restore(record.withCurrentEdited(false)));
       counted = record.original();
     }
     return count;

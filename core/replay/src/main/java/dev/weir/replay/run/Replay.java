@@ -30,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +40,11 @@ final class Replay {
   /** Each file is a stream too, and none is in a schema registry, so not all streams are kept. */
   private static final int MAX_TOPICS = 1_000;
 
+  private static final String RESENT =
+      "An earlier replay ended while sending, so a sink with neither keys nor tokens may get rows twice";
+
   private final Plan<?, ?> plan;
-  private final PlanRunner runner;
+  private final Function<Plan<?, ?>, ExitReport> runner;
   private final ReplayRequest request;
   private final Map<String, ErrorRecord> edits = new LinkedHashMap<>();
   private final Map<String, ReplayWarning> warnings = new LinkedHashMap<>();
@@ -55,7 +57,11 @@ final class Replay {
   private long existing;
   private boolean holdsRecords;
 
-  Replay(Plan<?, ?> plan, PlanRunner runner, ErrorLog log, ReplayRequest request) {
+  Replay(
+      Plan<?, ?> plan,
+      Function<Plan<?, ?>, ExitReport> runner,
+      ErrorLog log,
+      ReplayRequest request) {
     this.runner = runner;
     this.plan = plan;
     this.request = request;
@@ -67,14 +73,12 @@ final class Replay {
   /** {@code writer} is null in a dry run. */
   ReplayReport run(@Nullable ErrorLogWriter writer) {
     OutcomeRecorder outcomes =
-        new OutcomeRecorder(plan, chosen, writer, _ -> {}, request.onFailure());
+        new OutcomeRecorder(plan, chosen, writer, this::warn, request.onFailure());
     ErrorRecord first = chosen.records().findFirst().orElse(null);
     if (first == null) {
       boolean named = !edits.isEmpty() || !request.filter().ids().isEmpty();
-      return report(
-          outcomes,
-          Counts.ZERO,
-          named ? ReplayErrors.NOT_FOUND.because("no listed record has that id") : null);
+      WeirException notFound = ReplayErrors.NOT_FOUND.because("no listed record has that id");
+      return report(outcomes, Counts.ZERO, named ? notFound : null);
     }
     ReplayContext context = ReplayContext.of(plan);
     try (PayloadRestorer payloads = new PayloadRestorer(plan.input().decoding().format(), context);
@@ -92,31 +96,31 @@ final class Replay {
     List<String> tables = rows == null ? List.of() : rows.tables();
     Payload sample = sendsPayload(first) ? payloads.restore(first) : null;
     topics.add(first.position().lane().stream());
-    ReplayRun probe = new ReplayRun(plan, inputsOf(tables, sample), NothingToRead::new, null, null);
-    WeirException failure = probe.run(runner).failure();
+    ReplayRun.Inputs inputs = new ReplayRun.Inputs(plan, runner, topics, tables, sample);
+    // A run without records reveals the chain's stages, and which sinks write by key.
+    ReplayRun probe = new ReplayRun(inputs, NothingToRead::new, null, null);
+    WeirException failure = probe.run().failure();
     Outline chain = probe.outline();
     if (failure != null || chain == null) {
       return report(outcomes, Counts.ZERO, failure);
     }
     holdsRecords = chain.holdsRecords();
     ReplayPlanner planner = new ReplayPlanner(plan, chain, payloads, edits);
-    Supplier<DryRun> dryRun =
-        () -> new DryRun(plan, runner, inputsOf(tables, sample), payloads, chosen);
-    failure = checkRecords(planner, chain, dryRun.get());
+    DryRun dryRun = new DryRun(inputs, payloads, chosen);
+    failure = edits.isEmpty() ? null : checkEdits(planner, dryRun);
+    failure = failure != null ? failure : inspect(planner, new JavaChainCheck(plan, chain));
     boolean looksUpKeys = rows == null && (request.skipExisting() || !request.overwrite());
     if (failure == null && looksUpKeys && !probe.keyedSinks().isEmpty()) {
-      failure = lookUpKeys(probe.keyedSinks(), planner, dryRun.get());
+      failure = lookUpKeys(probe.keyedSinks(), planner, dryRun);
     }
     ReplayBatches batches = batchesOf(planner);
     failure = failure != null ? failure : reportWarnings(batches);
     if (failure != null || Thread.currentThread().isInterrupted()) {
       return report(outcomes, Counts.ZERO, failure);
     }
-    return send(
-        batches,
-        record -> rows == null ? payloads.restore(record) : rows.current(payloads.restore(record)),
-        inputsOf(tables, sample),
-        outcomes);
+    Function<ErrorRecord, @Nullable Payload> payloadOf =
+        record -> rows == null ? payloads.restore(record) : rows.current(payloads.restore(record));
+    return send(batches, payloadOf, inputs, outcomes);
   }
 
   private ReplayReport send(
@@ -128,9 +132,8 @@ final class Replay {
     batches.interrupted().forEach(interrupted::set);
     WriteTokens tokens = new WriteTokens();
     ReplayReader reader = new ReplayReader(batches, payloads, outcomes, tokens, false);
-    ExitReport run =
-        new ReplayRun(plan, inputs, reader::reopened, request.dryRun() ? null : tokens, null)
-            .run(runner);
+    WriteTokens writes = request.dryRun() ? null : tokens;
+    ExitReport run = new ReplayRun(inputs, reader::reopened, writes, null).run();
     if (run.status() == Status.STOPPED && run.failure() == null) {
       // Clear the interrupt that stopped the run, since it would close the file being written.
       boolean isInterrupted = Thread.interrupted();
@@ -144,30 +147,17 @@ final class Replay {
         }
       }
     }
-    return conclude(run, outcomes);
-  }
-
-  private ReplayRun.Inputs inputsOf(List<String> tables, @Nullable Payload sample) {
-    return new ReplayRun.Inputs(List.copyOf(topics), tables, sample);
+    WeirException failure = ReplayRun.failureOf(run);
+    boolean sentNothing = outcomes.resolved == 0 && run.counts().written() == 0;
+    if (failure == null && sentNothing && run.status() == Status.FINISHED) {
+      failure = ReplayErrors.NOTHING_RESOLVED.because("all have failed again, or were not sent");
+    }
+    return report(outcomes, run.counts(), failure);
   }
 
   private ReplayBatches batchesOf(ReplayPlanner planner) {
     return new ReplayBatches(
         chosen, entries, planner, Math.min(MAX_BATCH_BYTES, plan.tuning().memoryBytes() / 4));
-  }
-
-  /** Chooses the entries to send. Returns the failure that refuses the replay, or null. */
-  private @Nullable WeirException checkRecords(
-      ReplayPlanner planner, Outline chain, DryRun dryRun) {
-    WeirException failure = edits.isEmpty() ? null : checkEdits(planner, dryRun);
-    JavaChainCheck javaChains = new JavaChainCheck(plan, chain);
-    entries = inspect(planner, javaChains);
-    failure = failure != null ? failure : javaChains.refusal(request.force());
-    if (failure != null) {
-      // The other warnings would only mislead.
-      warnings.clear();
-    }
-    return failure;
   }
 
   /** Returns the failure of a dry run, or null. */
@@ -179,8 +169,8 @@ final class Replay {
     return failure;
   }
 
-  /** Collects the warnings about each record, and returns the entries to send, in order. */
-  private int[] inspect(ReplayPlanner planner, JavaChainCheck javaChains) {
+  /** Orders the entries to send, and warns about each record. Returns a refusal, or null. */
+  private @Nullable WeirException inspect(ReplayPlanner planner, JavaChainCheck javaChains) {
     Set<String> unlisted = new LinkedHashSet<>(edits.keySet());
     SourceOrder order = new SourceOrder();
     for (int entry : chosen.entries().toArray()) {
@@ -192,8 +182,28 @@ final class Replay {
         order.add(entry, record);
       }
     }
-    unlisted.forEach(id -> warn(LEFT, "Not sent: no chosen record has the id of this edit", id, 1));
-    return order.entries();
+    unlisted.forEach(id -> warn(LEFT, "Not sent: no chosen record has the id of this edit", id));
+    entries = order.entries();
+    WeirException refusal = javaChains.refusal(request.force());
+    if (refusal != null) {
+      // The warnings would only mislead.
+      warnings.clear();
+    }
+    return refusal;
+  }
+
+  private void inspect(ErrorRecord record, ReplayDecision decision) {
+    switch (decision) {
+      case ReplayDecision.Skip(String reason) -> warn(LEFT, "Not sent: " + reason, record.id());
+      case ReplayItem sent -> {
+        if (topics.size() < MAX_TOPICS) {
+          topics.add(record.position().lane().stream());
+        }
+        if (sent.unsafeReason() != null) {
+          warn(SIBLINGS, "Delivered rows would be sent again: " + sent.unsafeReason(), sent.id());
+        }
+      }
+    }
   }
 
   /** Warns of the records that would replace a row. Returns the dry run's failure, or null. */
@@ -211,11 +221,11 @@ final class Replay {
           String risk =
               (sink.equals(ReplayPlanner.ONLY_SINK) ? " sink" : " sink " + sink)
                   + " writes by key, and may have a newer row that a record would replace";
+          String id = chosen.version(found.nextSetBit(0)).id();
           warn(
-              request.skipExisting() ? LEFT : MAY_OVERWRITE,
-              (request.skipExisting() ? "Not sent: the" : "The") + risk,
-              chosen.version(found.nextSetBit(0)).id(),
-              found.cardinality());
+              request.skipExisting()
+                  ? new ReplayWarning(LEFT, "Not sent: the" + risk, found.cardinality(), id)
+                  : new ReplayWarning(MAY_OVERWRITE, "The" + risk, found.cardinality(), id));
         });
     existing = all.cardinality();
     if (request.skipExisting()) {
@@ -226,13 +236,7 @@ final class Replay {
 
   /** Reports the warnings. Returns the failure that refuses the replay, or null. */
   private @Nullable WeirException reportWarnings(ReplayBatches batches) {
-    for (int entry : batches.interrupted().toArray()) {
-      warn(
-          INTERRUPTED,
-          "An earlier replay ended while sending, so a sink with neither keys nor tokens may get rows twice",
-          chosen.version(entry).id(),
-          1);
-    }
+    batches.interrupted().forEach(entry -> warn(INTERRUPTED, RESENT, chosen.version(entry).id()));
     warnings.values().forEach(request.onWarning());
     return warnings.values().stream()
         .flatMap(warning -> Stream.ofNullable(refusalFor(warning)))
@@ -250,53 +254,21 @@ final class Replay {
     };
   }
 
-  private void inspect(ErrorRecord record, ReplayDecision decision) {
-    switch (decision) {
-      case ReplayDecision.Skip(String reason) -> warn(LEFT, "Not sent: " + reason, record.id(), 1);
-      case ReplayItem sent -> {
-        if (topics.size() < MAX_TOPICS) {
-          topics.add(record.position().lane().stream());
-        }
-        if (sent.unsafeReason() != null) {
-          warn(
-              SIBLINGS,
-              "Delivered rows would be sent again: " + sent.unsafeReason(),
-              record.id(),
-              1);
-        }
-      }
-    }
+  private void warn(ReplayWarning.Kind kind, String message, String id) {
+    warn(new ReplayWarning(kind, message, 1, id));
   }
 
-  private ReplayReport conclude(ExitReport run, OutcomeRecorder outcomes) {
-    if (outcomes.notFound > 0) {
-      warn(
-          LEFT,
-          "Not sent: the pipeline no longer makes that record of its payload, or routes it elsewhere",
-          outcomes.exampleNotFound,
-          outcomes.notFound);
-    }
-    if (outcomes.changing > 0) {
-      warn(
-          LEFT,
-          "Not resolved: the row keeps changing, so the sink may have an older one. Replay it again",
-          outcomes.exampleChanging,
-          outcomes.changing);
-    }
-    WeirException failure = ReplayRun.failureOf(run);
-    boolean sentNothing = outcomes.resolved == 0 && run.counts().written() == 0;
-    if (failure == null && sentNothing && run.status() == Status.FINISHED) {
-      failure = ReplayErrors.NOTHING_RESOLVED.because("all have failed again, or were not sent");
-    }
-    return report(outcomes, run.counts(), failure);
-  }
-
-  private void warn(ReplayWarning.Kind kind, String message, String id, long records) {
+  /** Warnings with the same message are merged. */
+  private void warn(ReplayWarning warning) {
     warnings.merge(
-        message,
-        new ReplayWarning(kind, message, records, id),
-        (first, _) ->
-            new ReplayWarning(kind, message, first.records() + records, first.exampleId()));
+        warning.message(),
+        warning,
+        (first, next) ->
+            new ReplayWarning(
+                first.kind(),
+                first.message(),
+                first.records() + next.records(),
+                first.exampleId()));
   }
 
   private ReplayReport report(

@@ -1,6 +1,5 @@
 package dev.weir.replay.run;
 
-import static dev.weir.replay.store.ErrorRecords.asEdited;
 import static dev.weir.replay.store.ErrorRecords.haveSamePayload;
 
 import dev.weir.api.report.ErrorRecord;
@@ -32,7 +31,7 @@ record ReplayItem(
   boolean sharesPayloadWith(ReplayItem other) {
     return entryStage == null
         && other.entryStage == null
-        && haveSamePayload(asEdited(record), asEdited(other.record));
+        && haveSamePayload(record.asEdited(), other.record.asEdited());
   }
 
   ReplayItem withRecord(ErrorRecord other) {

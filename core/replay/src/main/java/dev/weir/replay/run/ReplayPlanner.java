@@ -1,6 +1,5 @@
 package dev.weir.replay.run;
 
-import static dev.weir.replay.store.ErrorRecords.asEdited;
 import static dev.weir.replay.store.ErrorRecords.haveSamePayload;
 import static dev.weir.replay.store.ErrorRecords.sendsPayload;
 import static java.util.Objects.requireNonNull;
@@ -64,7 +63,7 @@ final class ReplayPlanner {
 
   /** {@code record} is {@code stored} with the user's edit, if there is one. */
   ReplayDecision decide(ErrorRecord stored, ErrorRecord record) {
-    return sendsPayload(record) ? fromOriginal(asEdited(stored), record) : fromCurrent(record);
+    return sendsPayload(record) ? fromOriginal(stored.asEdited(), record) : fromCurrent(record);
   }
 
   private ReplayDecision fromCurrent(ErrorRecord record) {
@@ -92,7 +91,7 @@ final class ReplayPlanner {
       return new ReplayDecision.Skip(
           "the source cannot give the present row in place of an old change");
     }
-    ErrorRecord sent = asEdited(record);
+    ErrorRecord sent = record.asEdited();
     if (isIncomplete(stored) && (haveSamePayload(stored, sent) || isMarkedIncomplete(sent))) {
       return new ReplayDecision.Skip(
           "only the start of its payload was kept, so edit it or load it anew");

@@ -38,7 +38,7 @@ final class ReplayReader implements SourceReader {
 
   private final Iterator<List<List<ReplayItem>>> batches;
   private final Function<ErrorRecord, @Nullable Payload> payloads;
-  private final OutcomeRecorder outcomes;
+  private final Listener outcomes;
   private final WriteTokens tokens;
   private final boolean collectsElements;
 
@@ -56,6 +56,20 @@ final class ReplayReader implements SourceReader {
   /** True if the unsettled records were already sent before the reader was reopened. */
   private boolean isSecondAttempt;
 
+  /** Is told what happens to each batch, on the engine's worker. */
+  interface Listener {
+    /** Called before anything of a batch is sent. Returns the batch's token. */
+    default String sending(List<List<ReplayItem>> batch) {
+      return "";
+    }
+
+    /** Called with payloads that have completed, and again with the same ones if it throws. */
+    void settle(String token, List<TrackedPayload> payloads);
+
+    /** Called with items whose source row changed each time that it was sent. */
+    default void leaveChanging(List<ReplayItem> items) {}
+  }
+
   /**
    * @param payloads returns the payload to send for a record, or null if there is nothing to send
    * @param collectsElements whether each payload is given {@link ElementDigests}
@@ -63,7 +77,7 @@ final class ReplayReader implements SourceReader {
   ReplayReader(
       Iterator<List<List<ReplayItem>>> batches,
       Function<ErrorRecord, @Nullable Payload> payloads,
-      OutcomeRecorder outcomes,
+      Listener outcomes,
       WriteTokens tokens,
       boolean collectsElements) {
     this.collectsElements = collectsElements;
@@ -91,8 +105,8 @@ final class ReplayReader implements SourceReader {
     boolean mayHaveArrived =
         isSecondAttempt
             || sent.stream()
-                .flatMap(payload -> payload.outcomes().stream())
-                .anyMatch(outcome -> outcome.hasRows() || wasInterrupted.test(outcome.item.id()));
+                .flatMap(payload -> payload.outcomes.stream())
+                .anyMatch(outcome -> outcome.rows > 0 || wasInterrupted.test(outcome.item.id()));
     if (tokenIsOpen && !mayHaveArrived) {
       outcomes.settle(token, List.of());
     }

@@ -31,6 +31,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -51,28 +52,32 @@ final class ReplayRun implements ReplaySource, SourceConnection {
   private final Set<String> keyedSinks = ConcurrentHashMap.newKeySet();
   private volatile @Nullable WorkerContext worker;
 
-  /** What the real source would report. The format learns the schema from {@code first}. */
-  record Inputs(List<String> topics, List<String> tables, @Nullable Payload first) {}
+  /** What all runs of one replay share. The format learns the schema from {@code first}. */
+  record Inputs(
+      Plan<?, ?> plan,
+      Function<Plan<?, ?>, ExitReport> runner,
+      Set<String> topics,
+      List<String> tables,
+      @Nullable Payload first) {}
 
   /**
    * @param tokens null if nothing is to be written
    * @param overwrites not null if the run only looks up the keys in the sinks
    */
   ReplayRun(
-      Plan<?, ?> plan,
       Inputs inputs,
       Supplier<SourceReader> readers,
       @Nullable WriteTokens tokens,
       @Nullable OverwriteCheck overwrites) {
-    this.plan = plan;
+    this.plan = inputs.plan;
     this.inputs = inputs;
     this.readers = readers;
     this.tokens = tokens;
     this.overwrites = overwrites;
   }
 
-  ExitReport run(PlanRunner runner) {
-    return runner.run(planOf(plan));
+  ExitReport run() {
+    return inputs.runner.apply(planOf(plan));
   }
 
   /**
@@ -183,7 +188,7 @@ final class ReplayRun implements ReplaySource, SourceConnection {
 
   @Override
   public List<String> topics() {
-    return inputs.topics;
+    return List.copyOf(inputs.topics);
   }
 
   @Override

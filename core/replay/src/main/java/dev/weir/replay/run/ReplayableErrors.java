@@ -4,6 +4,7 @@ import dev.weir.api.Settings;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ErrorRecord;
+import dev.weir.api.report.ExitReport;
 import dev.weir.api.sink.Sink;
 import dev.weir.engine.plan.Plan;
 import dev.weir.replay.DamagedRecords;
@@ -28,17 +29,18 @@ public final class ReplayableErrors implements StoredErrors {
   private final Plan<?, ?> plan;
   private final ErrorLog log;
   private final Function<Path, ErrorStore.Lock> folderLocks;
-  private final PlanRunner runner;
+  private final Function<Plan<?, ?>, ExitReport> runner;
 
   /**
    * @param destinations the error destination, and then the files for the records that it rejects
    * @param folderLocks locks a folder against all processes, or throws {@link Errors#STATE_LOCKED}
+   * @param runner runs the engine until it ends. An interrupt stops the run, and stays set.
    */
   public ReplayableErrors(
       Plan<?, ?> plan,
       List<Sink> destinations,
       Function<Path, ErrorStore.Lock> folderLocks,
-      PlanRunner runner) {
+      Function<Plan<?, ?>, ExitReport> runner) {
     this.plan = plan;
     this.log = new ErrorLog(plan.name(), destinations);
     this.folderLocks = folderLocks;

@@ -1,9 +1,6 @@
 package dev.weir.replay.run;
 
-import static dev.weir.replay.store.ErrorRecords.asEdited;
 import static dev.weir.replay.store.ErrorRecords.haveSamePayload;
-import static dev.weir.replay.store.ErrorRecords.withCurrentEdited;
-import static dev.weir.replay.store.ErrorRecords.withOriginal;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.WeirException;
@@ -49,7 +46,7 @@ final class SiblingEditCheck {
     List<ReplayItem> withEdit() {
       ErrorRecord.Original original = edited.getFirst().record().original();
       return members.stream()
-          .map(each -> each.withRecord(withOriginal(each.record(), original)))
+          .map(each -> each.withRecord(each.record().withOriginal(original)))
           .toList();
     }
   }
@@ -71,7 +68,7 @@ final class SiblingEditCheck {
         payload -> {
           pair.add(payload);
           if (pair.size() == 2) {
-            decide(next.next(), requireNonNull(pair.getFirst().elements()), payload);
+            decide(next.next(), requireNonNull(pair.getFirst().elements), payload);
             pair.clear();
           }
         });
@@ -89,7 +86,7 @@ final class SiblingEditCheck {
       if (sent.entryStage() == null && (!sent.path().isEmpty() || sent.unsafeReason() != null)) {
         EditGroup group = groupOf(sent);
         group.edited.add(sent);
-        group.members.add(sent.withRecord(withCurrentEdited(stored, false)));
+        group.members.add(sent.withRecord(stored.withCurrentEdited(false)));
       }
     }
   }
@@ -104,7 +101,8 @@ final class SiblingEditCheck {
   }
 
   private static boolean isChanged(ErrorRecord stored, ReplayItem sent) {
-    return sent.entryStage() != null || !haveSamePayload(asEdited(stored), asEdited(sent.record()));
+    return sent.entryStage() != null
+        || !haveSamePayload(stored.asEdited(), sent.record().asEdited());
   }
 
   private EditGroup groupOf(ReplayItem sent) {
@@ -120,7 +118,7 @@ final class SiblingEditCheck {
   }
 
   private void decide(EditGroup group, ElementDigests before, TrackedPayload edit) {
-    ElementDigests after = requireNonNull(edit.elements());
+    ElementDigests after = requireNonNull(edit.elements);
     String unsafeReason = group.edited.getFirst().unsafeReason();
     if (unsafeReason == null
         && !group.edited.stream()
@@ -176,7 +174,7 @@ final class SiblingEditCheck {
   }
 
   private static String causeOf(TrackedPayload edit) {
-    return edit.outcomes().stream()
+    return edit.outcomes.stream()
         .flatMap(outcome -> outcome.failures().stream())
         .findFirst()
         .map(failure -> ", because it fails at " + failure.stage() + " with " + failure.code())

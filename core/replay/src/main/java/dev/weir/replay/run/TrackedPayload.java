@@ -21,17 +21,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A payload being replayed, with the outcome of each of its items. Not thread-safe. */
 final class TrackedPayload implements Replayed {
+  final List<ItemOutcome> outcomes;
+
+  /** The failures of records that a stage has held back, which cannot be traced to an item. */
+  final List<ErrorRecord> untracedFailures = new ArrayList<>();
+
+  /** Collects the records that the payload splits into, unless it is null. */
+  final @Nullable ElementDigests elements;
+
   private final Payload payload;
   private final long place;
-  private final List<ItemOutcome> outcomes;
+
   private final Map<List<Integer>, List<ItemOutcome>> byPath = new HashMap<>();
   private final Map<List<Integer>, List<ItemOutcome>> byAncestor = new HashMap<>();
-  private final List<ErrorRecord> untracedFailures = new ArrayList<>();
-  private final @Nullable ElementDigests elements;
+
   private List<ItemOutcome> admitted = List.of();
   private int fanOuts;
 
-  /** {@code elements}, unless null, collects the records that the payload splits into. */
   TrackedPayload(
       Payload payload, long place, List<ReplayItem> items, @Nullable ElementDigests elements) {
     this.elements = elements;
@@ -51,19 +57,6 @@ final class TrackedPayload implements Replayed {
     return outcomes.stream().map(outcome -> outcome.item).toList();
   }
 
-  List<ItemOutcome> outcomes() {
-    return outcomes;
-  }
-
-  /** The failures of records that a stage has held back, which cannot be traced to an item. */
-  List<ErrorRecord> untracedFailures() {
-    return untracedFailures;
-  }
-
-  @Nullable ElementDigests elements() {
-    return elements;
-  }
-
   @Nullable Row current() {
     return payload instanceof PayloadRestorer.Stored stored ? stored.current() : null;
   }
@@ -80,7 +73,7 @@ final class TrackedPayload implements Replayed {
     }
     fanOuts = Math.max(fanOuts, path.size() - 1);
     admitted = outcomesAt(path);
-    admitted.forEach(ItemOutcome::markReached);
+    admitted.forEach(outcome -> outcome.reached = true);
     return !admitted.isEmpty() || byAncestor.containsKey(path);
   }
 
@@ -101,7 +94,7 @@ final class TrackedPayload implements Replayed {
   @Override
   public void countRows(String sink, IntFunction<List<Integer>> pathAfter, int rows) {
     for (ItemOutcome outcome : outcomesAt(pathAfter.apply(fanOuts))) {
-      outcome.countRows(lacks(outcome, sink) ? rows : 0);
+      outcome.rows += lacks(outcome, sink) ? rows : 0;
     }
   }
 
@@ -120,7 +113,9 @@ final class TrackedPayload implements Replayed {
     Set<@Nullable String> sinksSeen = new HashSet<>();
     for (ItemOutcome outcome : outcomesAt(lineage.path())) {
       if (lacks(outcome, failure.sink())) {
-        outcome.noteIfRejection(failure);
+        if (OverwriteCheck.isRejection(failure)) {
+          outcome.rejectingSinks.add(failure.stage());
+        }
         // If several items stand for the same record, only the first fails again, and the others
         // are resolved.
         if (sinksSeen.add(outcome.item.sink())) {

@@ -47,7 +47,7 @@ final class UntypedEdits {
     return dryRun.collectFailures(
         originals,
         payload -> {
-          ItemOutcome outcome = payload.outcomes().getFirst();
+          ItemOutcome outcome = payload.outcomes.getFirst();
           ReplayItem edit = requireNonNull(edits.get(outcome.item.id()));
           ErrorRecord record = edit.record();
           outcome.failures().stream()

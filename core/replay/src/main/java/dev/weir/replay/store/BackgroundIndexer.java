@@ -15,16 +15,16 @@ final class BackgroundIndexer implements AutoCloseable {
   private List<Found> waiting = new ArrayList<>();
   private CompletableFuture<?> inProgress = CompletableFuture.completedFuture(null);
 
-  private record Found(int segment, long position, IndexedFields head) {}
+  private record Found(int segment, long position, IndexedFields fields) {}
 
   BackgroundIndexer(ErrorIndex index) {
     this.index = index;
   }
 
-  void add(int segment, long position, IndexedFields head) {
+  void add(int segment, long position, IndexedFields fields) {
     // Checked on the caller's thread, which knows the place of a damaged record.
-    IdTable.requireId(head.id());
-    waiting.add(new Found(segment, position, head));
+    IdTable.requireId(fields.id());
+    waiting.add(new Found(segment, position, fields));
     if (waiting.size() == CHUNK) {
       inProgress.join();
       List<Found> chunk = waiting;
@@ -40,6 +40,6 @@ final class BackgroundIndexer implements AutoCloseable {
   }
 
   private void addAll(List<Found> chunk) {
-    chunk.forEach(each -> index.add(each.segment, each.position, each.head));
+    chunk.forEach(each -> index.add(each.segment, each.position, each.fields));
   }
 }

@@ -2,8 +2,10 @@ package dev.weir.replay.store;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.api.report.ErrorRecord;
 import dev.weir.engine.errors.ErrorIds;
 import dev.weir.replay.ErrorFilter;
+import dev.weir.replay.ErrorGroup;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -55,6 +57,13 @@ final class ErrorIndex {
     long firstNanos = Long.MAX_VALUE;
     long lastNanos = Long.MIN_VALUE;
     int latest;
+
+    ErrorGroup toGroup(ErrorRecord example) {
+      Instant first = RecordVersion.timeOf(firstNanos);
+      Instant last = RecordVersion.timeOf(lastNanos);
+      return new ErrorGroup(
+          example.stage(), example.code(), example.field(), count, first, last, example);
+    }
   }
 
   /** Two entries with one id, which may be of different payloads. */
@@ -64,24 +73,24 @@ final class ErrorIndex {
     this.pipeline = pipeline;
   }
 
-  void add(int segment, long position, IndexedFields head) {
-    if (!head.pipeline().equals(pipeline)) {
+  void add(int segment, long position, IndexedFields fields) {
+    if (!fields.pipeline().equals(pipeline)) {
       segmentsOfOtherPipelines.set(segment);
       return;
     }
-    int entry = newEntry(head.timeNanos());
-    kindOf[entry] = numberOf(head.kind());
+    int entry = newEntry(fields.timeNanos());
+    kindOf[entry] = numberOf(fields.kind());
     segments[entry] = segment;
     positions[entry] = position;
-    originals[entry] = recentOriginals.holderOf(entry, head);
-    payloadHashes[entry] = head.payloadId().hashCode();
-    mayShareId.set(entry, head.mayShareId());
-    int other = assignId(entry, head.id());
+    originals[entry] = recentOriginals.holderOf(entry, fields);
+    payloadHashes[entry] = fields.payloadId().hashCode();
+    mayShareId.set(entry, fields.mayShareId());
+    int other = assignId(entry, fields.id());
     if (other != NONE) {
       int newer = listed.get(entry) ? entry : other;
       if (mayShareId.get(newer)) {
         unchecked.add(
-            new Collision(head.id(), newer == entry ? other : entry, newer, times[newer]));
+            new Collision(fields.id(), newer == entry ? other : entry, newer, times[newer]));
       }
     }
   }
@@ -255,7 +264,8 @@ final class ErrorIndex {
     return entry != NONE && listed.get(entry) && times[entry] == version.timeNanos() ? entry : NONE;
   }
 
-  private BitSet withIds(Set<String> wanted) {
+  /** The listed entries that have one of these ids. */
+  BitSet withIds(Set<String> wanted) {
     BitSet found = new BitSet();
     wanted.stream().mapToInt(ids::find).filter(entry -> entry != NONE).forEach(found::set);
     found.and(listed);
@@ -265,14 +275,12 @@ final class ErrorIndex {
   /** Consecutive records usually have the same kind, which saves the map lookup. */
   private int numberOf(IndexedFields.Kind kind) {
     if (kinds.isEmpty() || !kinds.get(lastKind).equals(kind)) {
-      lastKind = kindNumbers.computeIfAbsent(kind, this::newKind);
+      lastKind = kindNumbers.computeIfAbsent(kind, _ -> kinds.size());
+      if (lastKind == kinds.size()) {
+        kinds.add(kind);
+      }
     }
     return lastKind;
-  }
-
-  private int newKind(IndexedFields.Kind kind) {
-    kinds.add(kind);
-    return kinds.size() - 1;
   }
 
   private int newEntry(long timeNanos) {

@@ -1,7 +1,5 @@
 package dev.weir.replay.store;
 
-import static dev.weir.replay.store.ErrorRecords.withIds;
-
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ErrorRecord;
@@ -23,10 +21,10 @@ import dev.weir.toolkit.store.RowLog;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -105,71 +103,51 @@ public final class ErrorLog implements AutoCloseable {
     }
 
     public ErrorSummary summary() {
-      Collection<ErrorIndex.Tally> tallies;
-      synchronized (ErrorLog.this) {
-        tallies = index.tally(entries);
-      }
       List<ErrorGroup> groups =
-          tallies.stream()
+          locked(() -> index.tally(entries)).stream()
               .sorted(Comparator.comparingLong(tally -> -tally.count))
               .limit(ErrorSummary.MAX_GROUPS)
-              .flatMap(
-                  tally ->
-                      Stream.ofNullable(read(tally.latest)).map(example -> group(tally, example)))
+              .flatMap(tally -> Stream.ofNullable(read(tally.latest)).map(tally::toGroup))
               .toList();
       return new ErrorSummary(size(), groups);
     }
 
     /** The selected records that have one of these ids. */
     public Selection only(Set<String> ids) {
-      synchronized (ErrorLog.this) {
-        BitSet named = index.select(ErrorFilter.ALL.withIds(ids));
-        named.and(entries);
-        return new Selection(index, named);
-      }
+      BitSet named = locked(() -> index.withIds(ids));
+      named.and(entries);
+      return new Selection(index, named);
     }
 
     /** The selected records, and the listed records that have one of these ids. */
     public Selection plus(Set<String> ids) {
-      synchronized (ErrorLog.this) {
-        BitSet more = ids.isEmpty() ? new BitSet() : index.select(ErrorFilter.ALL.withIds(ids));
-        more.or(entries);
-        return new Selection(index, more);
-      }
+      BitSet more = locked(() -> index.withIds(ids));
+      more.or(entries);
+      return new Selection(index, more);
     }
 
     /** The listed records of these payloads, including those that are not selected. */
     public Stream<ErrorRecord> ofPayloads(Set<String> payloadIds) {
-      synchronized (ErrorLog.this) {
-        return read(index.candidatesFor(payloadIds).stream())
-            .filter(record -> payloadIds.contains(record.payloadId()));
-      }
+      return read(locked(() -> index.candidatesFor(payloadIds)).stream())
+          .filter(record -> payloadIds.contains(record.payloadId()));
     }
 
     /** The entry of an id's latest failure, even if it is not selected. */
     public int entryOf(String id) {
-      synchronized (ErrorLog.this) {
-        return index.entryOf(id);
-      }
+      return locked(() -> index.entryOf(id));
     }
 
     public List<int[]> unfinishedBatches() {
-      synchronized (ErrorLog.this) {
-        return index.unfinishedBatches();
-      }
+      return locked(() -> index.unfinishedBatches());
     }
 
     public RecordVersion version(int entry) {
-      synchronized (ErrorLog.this) {
-        return index.version(entry);
-      }
+      return locked(() -> index.version(entry));
     }
 
     /** The time of an id's latest failure, even a resolved one, or null. */
     public @Nullable Instant latestOf(String id) {
-      synchronized (ErrorLog.this) {
-        return index.latestOf(id);
-      }
+      return locked(() -> index.latestOf(id));
     }
 
     /** Reads records with their originals, and skips the damaged and deleted ones. */
@@ -207,7 +185,7 @@ public final class ErrorLog implements AutoCloseable {
         }
         ErrorRecord record = ErrorRows.fromRow(row);
         // The index gives the older record of an id collision a new id.
-        return withIds(record, index.version(entry).id(), record.payloadId());
+        return record.withId(index.version(entry).id());
       } catch (WeirException e) {
         // The index parses only the start of each record, so damage may show only now.
         requireDamage(e);
@@ -257,6 +235,10 @@ public final class ErrorLog implements AutoCloseable {
     resolutionReader.close();
   }
 
+  private synchronized <T extends @Nullable Object> T locked(Supplier<T> query) {
+    return query.get();
+  }
+
   private void catchUp() {
     while (!readNew()) {
       readers.forEach(RowLog.Reader::rewind);
@@ -271,18 +253,16 @@ public final class ErrorLog implements AutoCloseable {
     try (BackgroundIndexer indexer = new BackgroundIndexer(index)) {
       for (int i = 0; i < readers.size(); i++) {
         int log = i;
+        RowLog.Reader reader = readers.get(log);
         RowLog.Visitor adding =
             (segment, position, json) -> {
               int number = segment * readers.size() + log;
-              if (!tryRead(
-                  readers.get(log),
-                  segment,
-                  position,
-                  () -> indexer.add(number, position, IndexedFields.parse(json)))) {
+              Runnable add = () -> indexer.add(number, position, IndexedFields.parse(json));
+              if (!tryRead(reader, segment, position, add)) {
                 damagedSegments.set(number);
               }
             };
-        if (!readers.get(log).readNew(adding)) {
+        if (!reader.readNew(adding)) {
           return false;
         }
       }
@@ -335,17 +315,6 @@ public final class ErrorLog implements AutoCloseable {
     if (!failure.descriptor().equals(Errors.STATE_CORRUPTED)) {
       throw failure;
     }
-  }
-
-  private static ErrorGroup group(ErrorIndex.Tally tally, ErrorRecord example) {
-    return new ErrorGroup(
-        example.stage(),
-        example.code(),
-        example.field(),
-        tally.count,
-        RecordVersion.timeOf(tally.firstNanos),
-        RecordVersion.timeOf(tally.lastNanos),
-        example);
   }
 
   private static ErrorStore storeOf(Sink destination) {

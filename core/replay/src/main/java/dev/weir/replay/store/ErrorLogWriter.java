@@ -1,7 +1,6 @@
 package dev.weir.replay.store;
 
 import static dev.weir.replay.store.ErrorRecords.shareOriginal;
-import static dev.weir.replay.store.ErrorRecords.withOriginal;
 
 import dev.weir.api.error.Errors;
 import dev.weir.api.report.ErrorRecord;
@@ -105,7 +104,7 @@ public final class ErrorLogWriter implements AutoCloseable {
       rows.add(
           ErrorRows.toRow(
               sharing && last != null && shareOriginal(last, record)
-                  ? withOriginal(record, null)
+                  ? record.withOriginal(null)
                   : record));
       last = record;
     }

@@ -79,7 +79,10 @@ final class FileLogReader implements RowLog.Reader {
       return false;
     }
     for (Path file : sink.files()) {
-      Segment segment = byPath.computeIfAbsent(file, this::newSegment);
+      Segment segment = byPath.computeIfAbsent(file, _ -> new Segment(segments.size(), file));
+      if (segment.number == segments.size()) {
+        segments.add(segment);
+      }
       if (segment.length() > segment.visitedBytes) {
         readNew(segment, visitor);
       }
@@ -150,11 +153,6 @@ final class FileLogReader implements RowLog.Reader {
 
   @Override
   public void close() {}
-
-  private Segment newSegment(Path file) {
-    segments.add(new Segment(segments.size(), file));
-    return segments.getLast();
-  }
 
   /** The bytes left in the current line, so that the buffer grows only once for it. */
   private static int restOfLine(RandomAccessFile in) throws IOException {

@@ -21,12 +21,12 @@ final class RecentOriginals {
   private record Holder(String payloadId, int entry) {}
 
   /** The entry that stores this one's original: itself, an earlier one, or none. */
-  int holderOf(int entry, IndexedFields head) {
-    if (head.hasOriginal()) {
+  int holderOf(int entry, IndexedFields fields) {
+    if (fields.hasOriginal()) {
       if (unmapped.size() == CAPACITY) {
         unmapped.removeFirst();
       }
-      unmapped.addLast(new Holder(head.payloadId(), entry));
+      unmapped.addLast(new Holder(fields.payloadId(), entry));
       return entry;
     }
     for (Holder holder; (holder = unmapped.pollFirst()) != null; ) {
@@ -35,6 +35,6 @@ final class RecentOriginals {
         byPayload.pollFirstEntry();
       }
     }
-    return byPayload.getOrDefault(head.payloadId(), ErrorIndex.NONE);
+    return byPayload.getOrDefault(fields.payloadId(), ErrorIndex.NONE);
   }
 }

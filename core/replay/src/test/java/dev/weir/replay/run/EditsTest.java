@@ -1,9 +1,6 @@
 package dev.weir.replay.run;
 
-import static dev.weir.replay.store.ErrorRecords.asEdited;
 import static dev.weir.replay.store.ErrorRecords.sendsPayload;
-import static dev.weir.replay.store.ErrorRecords.withOriginal;
-import static dev.weir.replay.store.ErrorRecords.withTime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -41,15 +38,15 @@ final class EditsTest {
 
   @Test
   void editedPayloadIsStoredBesideTheOriginalWithoutTheEditorsLineBreaks() {
-    ErrorRecord edited = Edits.apply(STORED, withOriginal(STORED, payload("\n2,ann\r\n")));
+    ErrorRecord edited = Edits.apply(STORED, STORED.withOriginal(payload("\n2,ann\r\n")));
 
     assertThat(edited.original().value()).asString(UTF_8).isEqualTo("1,ann");
-    assertThat(asEdited(edited).original().value()).asString(UTF_8).isEqualTo("2,ann");
+    assertThat(edited.asEdited().original().value()).asString(UTF_8).isEqualTo("2,ann");
   }
 
   @Test
   void restoringTheOriginalUndoesAnEdit() {
-    ErrorRecord edited = Edits.apply(STORED, withOriginal(STORED, payload("2,ann")));
+    ErrorRecord edited = Edits.apply(STORED, STORED.withOriginal(payload("2,ann")));
 
     assertThat(Edits.apply(edited, STORED).original().edit()).isNull();
   }
@@ -64,7 +61,7 @@ final class EditsTest {
 
   @Test
   void currentValueOfAnEarlierFailureIsRefused() {
-    assertThat(Edits.apply(withTime(STORED, Instant.EPOCH.plusSeconds(1)), withId(2))).isNull();
+    assertThat(Edits.apply(STORED.withTime(Instant.EPOCH.plusSeconds(1)), withId(2))).isNull();
   }
 
   private static ErrorRecord withId(long id) {

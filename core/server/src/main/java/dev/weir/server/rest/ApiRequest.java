@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
 /** An authenticated request that has matched a route. */
@@ -29,11 +30,11 @@ final class ApiRequest {
   private static final JsonSettings BODY = JsonSettings.DEFAULT.withMaxRecordSize(8 << 20);
 
   private final HttpServerExchange exchange;
-  private final Map<String, String> variables;
+  private final Matcher variables;
   private final Map<String, String> query = new HashMap<>();
 
   /** Refuses unknown parameters, since a misspelt filter would match every record. */
-  ApiRequest(HttpServerExchange exchange, Map<String, String> variables, Set<String> known) {
+  ApiRequest(HttpServerExchange exchange, Matcher variables, Set<String> known) {
     this.exchange = exchange;
     this.variables = variables;
     for (String pair : exchange.rawQuery().split("&", -1)) {
@@ -46,7 +47,7 @@ final class ApiRequest {
 
   /** A variable of the route's path. */
   String path(String name) {
-    return requireNonNull(variables.get(name));
+    return requireNonNull(variables.group(name));
   }
 
   @Nullable String text(String name) {

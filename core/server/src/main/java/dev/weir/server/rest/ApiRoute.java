@@ -1,10 +1,9 @@
 package dev.weir.server.rest;
 
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * One operation of the API.
@@ -23,21 +22,9 @@ record ApiRoute(
     return new ApiRoute("POST", path, Set.of(parameters), handler);
   }
 
-  /** The values of the path's {@code {variables}}, or null if {@code actual} is another path. */
-  @Nullable Map<String, String> match(String actual) {
-    String[] expected = path.split("/", -1);
-    String[] segments = actual.split("/", -1);
-    if (segments.length != expected.length) {
-      return null;
-    }
-    Map<String, String> variables = new HashMap<>();
-    for (int i = 0; i < expected.length; i++) {
-      if (expected[i].startsWith("{")) {
-        variables.put(expected[i].substring(1, expected[i].length() - 1), segments[i]);
-      } else if (!expected[i].equals(segments[i])) {
-        return null;
-      }
-    }
-    return variables;
+  /** Matches a request's path. Each of the route's {@code {variables}} is a named group. */
+  Matcher match(String actual) {
+    String groups = path.replace(".", "\\.").replaceAll("\\{(\\w+)}", "(?<$1>[^/]*)");
+    return Pattern.compile(RestApi.ROOT + groups).matcher(actual);
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.server.rest;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -20,8 +22,9 @@ import dev.weir.server.supervisor.ManagedPipeline;
 import dev.weir.server.supervisor.ManagedRun;
 import dev.weir.server.supervisor.PipelineSupervisor;
 import dev.weir.server.supervisor.ServerErrors;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -29,16 +32,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The operations on error records. Their replies hold the records' contents. */
-final class ErrorRoutes {
+record ErrorRoutes(PipelineSupervisor supervisor) {
   private static final String ERRORS = "/pipelines/{name}/errors";
   private static final int MAX_PAGE = 200;
   private static final String[] REPLAY_FLAGS = {"dry_run", "force", "overwrite", "skip_existing"};
-
-  private final PipelineSupervisor supervisor;
-
-  ErrorRoutes(PipelineSupervisor supervisor) {
-    this.supervisor = supervisor;
-  }
 
   List<ApiRoute> routes() {
     return List.of(
@@ -79,15 +76,9 @@ final class ErrorRoutes {
   }
 
   private static Row page(ApiRequest request, StoredErrors errors) {
-    Set<String> truncated = new HashSet<>();
+    Map<String, Entry> entries = new HashMap<>();
     UnaryOperator<ErrorRecord> truncate =
-        record -> {
-          Entry entry = RecentErrors.entryOf(record);
-          if (entry.truncated()) {
-            truncated.add(record.id());
-          }
-          return entry.record();
-        };
+        record -> entries.compute(record.id(), (_, _) -> RecentErrors.entryOf(record)).record();
     ErrorPage page =
         errors.page(
             filter(request),
@@ -97,12 +88,9 @@ final class ErrorRoutes {
             request.number("offset", 0, 0, Integer.MAX_VALUE),
             request.number("limit", 50, 1, MAX_PAGE),
             truncate);
-    return Row.of("total", page.total())
-        .with(
-            "errors",
-            page.records().stream()
-                .map(each -> brief(new Entry(each, truncated.contains(each.id()))))
-                .toList())
+    Stream<Entry> listed =
+        page.records().stream().map(each -> requireNonNull(entries.get(each.id())));
+    return Row.of("total", page.total(), "errors", listed.map(ErrorRoutes::brief).toList())
         .with("damage", errors.damage().toRow());
   }
 

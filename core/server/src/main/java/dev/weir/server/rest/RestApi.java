@@ -20,9 +20,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
@@ -107,16 +107,15 @@ public final class RestApi implements BlockingHttpServer.Handler {
 
   /** The first route that fits wins, so a fixed path is listed before one with a variable. */
   private Object dispatch(HttpServerExchange exchange) {
-    String path = exchange.path();
+
     String method = exchange.method().equals("HEAD") ? "GET" : exchange.method();
     Set<String> allowed = new TreeSet<>();
     for (ApiRoute route : routes) {
-      Map<String, String> variables =
-          path.startsWith(ROOT) ? route.match(path.substring(ROOT.length())) : null;
-      if (variables != null && route.method().equals(method)) {
-        return route.handler().apply(new ApiRequest(exchange, variables, route.parameters()));
-      }
-      if (variables != null) {
+      Matcher match = route.match(exchange.path());
+      if (match.matches()) {
+        if (route.method().equals(method)) {
+          return route.handler().apply(new ApiRequest(exchange, match, route.parameters()));
+        }
         allowed.add(route.method());
       }
     }

@@ -5,6 +5,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.replay.ErrorFilter;
 import dev.weir.replay.StoredErrors;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,18 +19,8 @@ public final class StoredErrorsCache {
   private @Nullable Open current;
   private volatile @Nullable Long count;
 
-  private static final class Open {
-    final PipelineVersion definition;
-    final StoredErrors errors;
-
-    /** A reference count, which includes the cache itself. */
-    int users = 1;
-
-    Open(PipelineVersion definition, StoredErrors errors) {
-      this.definition = definition;
-      this.errors = errors;
-    }
-  }
+  /** {@code users} is a reference count, which includes the cache itself. */
+  private record Open(PipelineVersion definition, StoredErrors errors, AtomicInteger users) {}
 
   StoredErrorsCache(ManagedPipeline pipeline) {
     this.pipeline = pipeline;
@@ -76,15 +67,16 @@ public final class StoredErrorsCache {
     Open open = current;
     if (open == null || !open.definition.isSameAs(definition)) {
       clear();
-      open = new Open(definition, pipeline.newPipeline(definition).storedErrors());
+      StoredErrors errors = pipeline.newPipeline(definition).storedErrors();
+      open = new Open(definition, errors, new AtomicInteger(1));
       current = open;
     }
-    open.users++;
+    open.users.incrementAndGet();
     return open;
   }
 
   private synchronized void release(Open open) {
-    if (--open.users == 0) {
+    if (open.users.decrementAndGet() == 0) {
       open.errors.close();
     }
   }
