@@ -11,6 +11,7 @@ import org.apache.hc.core5.http.RequestHeaderFieldsTooLargeException;
 import org.apache.hc.core5.http.UnsupportedHttpVersionException;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpServerConnection;
+import org.apache.hc.core5.http.impl.io.DefaultHttpRequestParser;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 
 /** Serves the requests of one client connection, one after another, on that connection's thread. */
@@ -18,8 +19,16 @@ final class AcceptedConnection extends DefaultBHttpServerConnection {
   /** How long the server reads and discards input that nobody wants, so that its reply arrives. */
   static final Duration DISCARD_TIMEOUT = Duration.ofSeconds(10);
 
-  /** Small, since most connections are idle. Larger reads and writes bypass the buffers. */
-  private static final Http1Config CONFIG = Http1Config.custom().setBufferSize(2 << 10).build();
+  /**
+   * The buffers are small, since most connections are idle; larger reads and writes bypass them.
+   * The socket limits the headers' total size, so HttpCore's own limits are off.
+   */
+  private static final Http1Config CONFIG =
+      Http1Config.custom()
+          .setBufferSize(2 << 10)
+          .setMaxLineLength(-1)
+          .setMaxHeaderCount(-1)
+          .build();
 
   final DeadlineSocket socket;
   final BlockingHttpServer.Limits limits;
@@ -28,7 +37,8 @@ final class AcceptedConnection extends DefaultBHttpServerConnection {
   private volatile boolean isStopping;
 
   AcceptedConnection(DeadlineSocket socket, BlockingHttpServer.Limits limits) throws IOException {
-    super(null, CONFIG);
+    // The default parser would ignore CONFIG.
+    super(null, CONFIG, null, null, null, null, _ -> new DefaultHttpRequestParser(CONFIG), null);
     this.socket = socket;
     this.limits = limits;
     bind(socket);

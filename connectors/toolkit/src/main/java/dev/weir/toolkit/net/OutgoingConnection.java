@@ -18,13 +18,14 @@ import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
+import org.apache.hc.core5.http.impl.io.DefaultHttpResponseParser;
 import org.apache.hc.core5.http.impl.io.HttpRequestExecutor;
 import org.apache.hc.core5.http.protocol.HttpCoreContext;
 
 /** One connection of a {@link BlockingHttpClient}, which carries one request at a time. */
 final class OutgoingConnection {
   private static final Http1Config CONFIG =
-      Http1Config.custom().setMaxLineLength(64 << 10).setMaxHeaderCount(1_000).build();
+      Http1Config.custom().setMaxLineLength(64 << 10).setMaxHeaderCount(4_000).build();
   private static final HttpRequestExecutor EXECUTOR = new HttpRequestExecutor();
 
   /** A firewall may drop a connection that is idle for longer, and tell neither side. */
@@ -35,7 +36,10 @@ final class OutgoingConnection {
 
   final HttpRoute route;
 
-  private final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(CONFIG);
+  // The default parser would ignore CONFIG.
+  private final DefaultBHttpClientConnection http =
+      new DefaultBHttpClientConnection(
+          CONFIG, null, null, null, null, null, _ -> new DefaultHttpResponseParser(CONFIG));
   private final Socket socket;
   private final Socket tcp;
   private long idleSinceNanos;

@@ -16,6 +16,7 @@ import java.net.ProxySelector;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -77,6 +78,18 @@ final class BlockingHttpClientTest {
 
     assertThat(client.send(new HttpCall("PATCH", uri).header("Origin", "a"), LONG).text())
         .isEqualTo("PATCH[a]");
+  }
+
+  @Test
+  void aReplyMayHaveManyHeaders() {
+    URI uri =
+        serve(
+            exchange -> {
+              exchange.getResponseHeaders().put("Progress", Collections.nCopies(500, "1"));
+              reply(exchange, 200, "done");
+            });
+
+    assertThat(client.send(HttpCall.get(uri), LONG).text()).isEqualTo("done");
   }
 
   @Test

@@ -78,6 +78,14 @@ final class BlockingHttpServerTest {
   }
 
   @Test
+  void headersWithinTheLimitMayBeLongOrMany() throws IOException {
+    serve(new Limits(10, true, 64 << 10, LONG, LONG), ECHO);
+    String headers = "Cookie: " + "x".repeat(30_000) + "\r\n" + "A: b\r\n".repeat(150);
+
+    assertThat(exchange("GET / HTTP/1.1\r\n" + headers + "\r\n" + LAST)).startsWith("HTTP/1.1 200");
+  }
+
+  @Test
   void endlessTrailersFailTheRead() throws IOException {
     serve(
         USUAL,
