@@ -18,14 +18,15 @@ import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
-import io.netty.handler.codec.mqtt.MqttConnAckMessage;
+import io.netty.handler.codec.mqtt.MqttConnAckVariableHeader;
 import io.netty.handler.codec.mqtt.MqttDecoder;
 import io.netty.handler.codec.mqtt.MqttEncoder;
 import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageIdVariableHeader;
 import io.netty.handler.codec.mqtt.MqttMessageType;
+import io.netty.handler.codec.mqtt.MqttProperties.IntegerProperty;
+import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
-import io.netty.handler.codec.mqtt.MqttReasonCodeAndPropertiesVariableHeader;
 import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.timeout.IdleState;
@@ -34,9 +35,8 @@ import io.netty.handler.timeout.IdleStateHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -67,15 +67,13 @@ final class MqttConnection implements AutoCloseable {
       new NioEventLoopGroup(1, new DefaultThreadFactory("weir-mqtt", /* daemon= */ true));
   private final SocketChannel channel = new NioSocketChannel();
 
-  private final CompletableFuture<ConnectResult> accepted = new CompletableFuture<>();
+  private final CompletableFuture<MqttConnAckVariableHeader> accepted = new CompletableFuture<>();
   private final CompletableFuture<WeirException> ended = new CompletableFuture<>();
   private final AtomicBoolean closing = new AtomicBoolean();
   private volatile Consumer<MqttPublishMessage> receiver = _ -> {};
   private @Nullable IdleStateHandler keepAlive;
 
-  private final Map<Integer, CompletableFuture<MqttMessage>> repliesById =
-      new ConcurrentHashMap<>();
-  private final Deque<CompletableFuture<MqttMessage>> repliesInOrder = new ArrayDeque<>();
+  private final Map<Integer, CompletableFuture<List<Integer>>> pending = new ConcurrentHashMap<>();
   private int lastPacketId;
 
   MqttConnection(MqttClientSettings settings) {
@@ -92,13 +90,13 @@ final class MqttConnection implements AutoCloseable {
   }
 
   /** Connects under a random client id, in a session that ends with the connection. */
-  ConnectResult connectWithoutSession(String clientIdPrefix) {
+  void connectWithoutSession(String clientIdPrefix) {
     String suffix = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
-    return connect(clientIdPrefix + suffix, Duration.ZERO);
+    connect(clientIdPrefix + suffix, Duration.ZERO);
   }
 
-  /** Resumes the session of a client id, or begins one if the broker has none. */
-  ConnectResult connect(String clientId, Duration sessionExpiry) {
+  /** Returns true if the broker resumed the session of this id, and false if it began one. */
+  boolean connect(String clientId, Duration sessionExpiry) {
     MqttMessage request = MqttPackets.connect(settings, clientId, sessionExpiry);
     if (address.secure()) {
       channel.pipeline().addLast(tlsHandler());
@@ -123,21 +121,25 @@ final class MqttConnection implements AutoCloseable {
     if (!awaitInTime(accepted)) {
       throw timeout(Errors.CONNECTION_TIMEOUT);
     }
-    return broker();
+    return accepted.resultNow().isSessionPresent();
   }
 
-  /** What the broker announced when it accepted this connection. */
-  ConnectResult broker() {
-    return accepted.resultNow();
+  /** A number that the broker announced in its CONNACK. In version 3.1.1 it announces none. */
+  long announced(MqttPropertyType type, long absent) {
+    return accepted.resultNow().properties().getProperty(type.value())
+            instanceof IntegerProperty found
+        ? Integer.toUnsignedLong(found.value())
+        : absent;
   }
 
-  /** Sends a PUBLISH, after waiting until the broker's Receive Maximum has room for it. */
-  CompletableFuture<MqttMessage> publish(IntFunction<MqttMessage> packetWithId) {
-    return request(broker().receiveMaximum(), packetWithId);
+  /** As {@link #request}, but first waits until the broker's Receive Maximum has room. */
+  CompletableFuture<List<Integer>> publish(IntFunction<MqttMessage> packetWithId) {
+    long window = announced(MqttPropertyType.RECEIVE_MAXIMUM, MAX_PACKET_ID);
+    return request(Math.clamp(window, 1, MAX_PACKET_ID), packetWithId);
   }
 
-  /** Sends a SUBSCRIBE or an UNSUBSCRIBE. The reply never completes if the connection ends. */
-  CompletableFuture<MqttMessage> request(IntFunction<MqttMessage> packetWithId) {
+  /** The result is the reply's reason codes. It never completes if the connection ends. */
+  CompletableFuture<List<Integer>> request(IntFunction<MqttMessage> packetWithId) {
     return request(MAX_PACKET_ID, packetWithId);
   }
 
@@ -226,16 +228,15 @@ final class MqttConnection implements AutoCloseable {
     }
   }
 
-  /** Ids are used in turn. The window ensures that an id's last request has had its reply. */
-  private CompletableFuture<MqttMessage> request(int window, IntFunction<MqttMessage> packet) {
-    while (repliesInOrder.size() >= window
-        || (!repliesInOrder.isEmpty() && repliesInOrder.getFirst().isDone())) {
-      await(repliesInOrder.removeFirst());
+  /** Uses the ids from 1 to {@code window} in turn, each only once its last request is answered. */
+  private CompletableFuture<List<Integer>> request(int window, IntFunction<MqttMessage> packet) {
+    lastPacketId = lastPacketId % window + 1;
+    CompletableFuture<List<Integer>> previous = pending.get(lastPacketId);
+    if (previous != null) {
+      await(previous);
     }
-    lastPacketId = lastPacketId % MAX_PACKET_ID + 1;
-    CompletableFuture<MqttMessage> reply = new CompletableFuture<>();
-    repliesById.put(lastPacketId, reply);
-    repliesInOrder.addLast(reply);
+    CompletableFuture<List<Integer>> reply = new CompletableFuture<>();
+    pending.put(lastPacketId, reply);
     send(packet.apply(lastPacketId));
     return reply;
   }
@@ -282,14 +283,11 @@ final class MqttConnection implements AutoCloseable {
         return;
       }
       switch (packet.fixedHeader().messageType()) {
-        case CONNACK -> handleConnAck((MqttConnAckMessage) packet);
+        case CONNACK -> handleConnAck((MqttConnAckVariableHeader) packet.variableHeader());
         case PUBLISH -> receiver.accept((MqttPublishMessage) packet);
         case PUBACK, SUBACK, UNSUBACK -> handleReply(packet);
         case PUBREL -> send(MqttPackets.reply(MqttMessageType.PUBCOMP, idOf(packet)));
-        case DISCONNECT -> {
-          var header = (MqttReasonCodeAndPropertiesVariableHeader) packet.variableHeader();
-          end(MqttErrors.of(header.reasonCode() & 0xFF));
-        }
+        case DISCONNECT -> end(MqttErrors.of(MqttPackets.reasonCodes(packet).getFirst()));
         case PINGRESP -> {} // The keep-alive handler has already seen it.
         default -> end(Errors.CONNECTION_FAILED.because("the server is no MQTT broker"));
       }
@@ -317,23 +315,23 @@ final class MqttConnection implements AutoCloseable {
       end(Errors.CONNECTION_FAILED.because("the broker has closed the connection"));
     }
 
-    private void handleConnAck(MqttConnAckMessage packet) {
-      int code = packet.variableHeader().connectReturnCode().byteValue() & 0xFF;
+    private void handleConnAck(MqttConnAckVariableHeader header) {
+      int code = header.connectReturnCode().byteValue() & 0xFF;
       if (code != 0) {
         end(MqttErrors.ofConnAck(code));
-        return;
+      } else if (accepted.complete(header)) {
+        long imposed = announced(MqttPropertyType.SERVER_KEEP_ALIVE, 0);
+        long seconds = imposed > 0 ? imposed : settings.keepAlive().toSeconds();
+        keepAlive = new IdleStateHandler(seconds, seconds, 0, SECONDS);
+        channel.pipeline().addFirst(keepAlive);
       }
-      ConnectResult result = new ConnectResult(packet.variableHeader());
-      long seconds = result.keepAliveSeconds(settings.keepAlive().toSeconds());
-      keepAlive = new IdleStateHandler(seconds, seconds, 0, SECONDS);
-      channel.pipeline().addFirst(keepAlive);
-      accepted.complete(result);
     }
 
     private void handleReply(MqttMessage packet) {
-      CompletableFuture<MqttMessage> reply = repliesById.remove(idOf(packet));
+      List<Integer> codes = MqttPackets.reasonCodes(packet);
+      CompletableFuture<List<Integer>> reply = pending.remove(idOf(packet));
       if (reply != null) {
-        reply.complete(packet);
+        reply.complete(codes);
       }
     }
 

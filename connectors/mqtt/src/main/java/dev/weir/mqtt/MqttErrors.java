@@ -65,13 +65,16 @@ public final class MqttErrors implements ErrorCatalog {
     };
   }
 
-  /** Version 3.1.1 refuses a subscription with 0x80 only, whatever the cause. */
+  /** Code 0 grants QoS 0. Version 3.1.1 refuses with 0x80 only, whatever the cause. */
   static WeirException ofSubAck(int code) {
-    return code == 0x80
-        ? Errors.PERMISSION_DENIED
-            .because("the broker refuses the subscription")
-            .with(ErrorField.SERVER_CODE, code)
-        : of(code);
+    return switch (code) {
+      case 0 -> Errors.REQUEST_UNSUPPORTED.because("the broker grants only QoS 0");
+      case 0x80 ->
+          Errors.PERMISSION_DENIED
+              .because("the broker refuses the subscription")
+              .with(ErrorField.SERVER_CODE, code);
+      default -> of(code);
+    };
   }
 
   static WeirException ofNetwork(Throwable thrown) {

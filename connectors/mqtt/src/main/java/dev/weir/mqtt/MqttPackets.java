@@ -11,8 +11,12 @@ import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttProperties.IntegerProperty;
 import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
+import io.netty.handler.codec.mqtt.MqttPubReplyMessageVariableHeader;
 import io.netty.handler.codec.mqtt.MqttQoS;
+import io.netty.handler.codec.mqtt.MqttReasonCodeAndPropertiesVariableHeader;
+import io.netty.handler.codec.mqtt.MqttSubAckMessage;
 import io.netty.handler.codec.mqtt.MqttSubscriptionOption;
+import io.netty.handler.codec.mqtt.MqttUnsubAckMessage;
 import io.netty.handler.codec.mqtt.MqttVersion;
 import java.time.Duration;
 import java.util.List;
@@ -67,7 +71,22 @@ final class MqttPackets {
         MqttMessageIdVariableHeader.from(packetId));
   }
 
-  /** Whether a reason code is a refusal. */
+  /** A PUBACK or a DISCONNECT has one code. A SUBACK or an UNSUBACK has one for each filter. */
+  static List<Integer> reasonCodes(MqttMessage packet) {
+    List<? extends Number> codes =
+        switch (packet) {
+          case MqttSubAckMessage ack -> ack.payload().reasonCodes();
+          case MqttUnsubAckMessage ack -> ack.payload().unsubscribeReasonCodes();
+          default ->
+              List.of(
+                  packet.variableHeader() instanceof MqttPubReplyMessageVariableHeader ack
+                      ? ack.reasonCode()
+                      : ((MqttReasonCodeAndPropertiesVariableHeader) packet.variableHeader())
+                          .reasonCode());
+        };
+    return codes.stream().map(code -> code.intValue() & 0xFF).toList();
+  }
+
   static boolean isError(int reasonCode) {
     return (reasonCode & 0x80) != 0;
   }

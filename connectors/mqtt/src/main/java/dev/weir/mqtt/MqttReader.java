@@ -31,6 +31,7 @@ final class MqttReader implements SourceReader {
   private final PersistentSession session;
   private final WindowEstimator window;
   private final @Nullable Duration untilIdle;
+  private final CompletableFuture<Boolean> firstArrival = new CompletableFuture<>();
   private long lastActivityNanos;
 
   /** A frozen broker is silent too, so a finite run ends only once it has answered this request. */
@@ -44,10 +45,15 @@ final class MqttReader implements SourceReader {
     connection = new MqttConnection(settings);
     try {
       long maxBytes = context.workerBudgetBytes() / 2;
-      buffer = new ReceiveBuffer(connection, lane, settings.retained(), maxBytes, listener::wake);
-      connection.onMessage(buffer::add);
+      buffer = new ReceiveBuffer(connection, lane, settings.retained(), maxBytes);
+      connection.onMessage(
+          packet -> {
+            buffer.add(packet);
+            firstArrival.complete(true);
+            listener.wake();
+          });
       session = new PersistentSession(connection, settings, context);
-      session.awaitSubscription(buffer.firstArrival());
+      session.awaitSubscription(firstArrival);
     } catch (RuntimeException e) {
       connection.close();
       throw e;
@@ -62,11 +68,14 @@ final class MqttReader implements SourceReader {
   public @Nullable PolledBatch poll(Predicate<Lane> wanted, Duration maxWait) {
     connection.requireOpen();
     session.handleReplies();
-    if (!wanted.test(lane)) {
+    boolean isWanted = wanted.test(lane);
+    if (!isWanted || !buffer.hasUnpolled()) {
       LockSupport.parkNanos(maxWait.toNanos());
+    }
+    if (!isWanted) {
       return null;
     }
-    PolledBatch batch = buffer.poll(maxWait);
+    PolledBatch batch = buffer.poll();
     if (batch != null) {
       window.recordArrival(buffer.outstanding(), System.nanoTime());
       recordActivity();

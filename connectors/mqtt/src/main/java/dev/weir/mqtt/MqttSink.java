@@ -13,7 +13,7 @@ import java.util.Set;
 
 /** Publishes each record as a message at QoS 1. It is delivered once the broker acknowledges it. */
 public final class MqttSink implements ByteSink {
-  private final MqttSinkSettings settings;
+  final MqttSinkSettings settings;
   private final RowFormat format;
 
   /** A sink that writes in {@code format}, unless the settings have one. */
@@ -46,9 +46,5 @@ public final class MqttSink implements ByteSink {
   @Override
   public String description() {
     return MqttSource.PREFIX + settings.topic();
-  }
-
-  MqttSinkSettings settings() {
-    return settings;
   }
 }

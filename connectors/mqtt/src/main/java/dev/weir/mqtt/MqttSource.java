@@ -65,8 +65,8 @@ public final class MqttSource implements Source {
   @Override
   public boolean reads(Sink sink) {
     return sink instanceof MqttSink writer
-        && settings.address().equals(writer.settings().address())
+        && settings.address().equals(writer.settings.address())
         && settings.topics().stream()
-            .anyMatch(filter -> TopicTemplate.isMatchedBy(writer.settings().topic(), filter));
+            .anyMatch(filter -> TopicTemplate.isMatchedBy(writer.settings.topic(), filter));
   }
 }

@@ -62,9 +62,7 @@ public record MqttSourceSettings(
     require(!topics.isEmpty(), "topics", "must name at least one topic");
     topics.forEach(MqttText::checkFilter);
     MqttClientSettings.checkName(clientId, "client_id");
-    if (group != null) {
-      require(MqttText.isLevel(group), "group", "must be a name without /, + and #");
-    }
+    require(group == null || MqttText.isLevel(group), "group", "must be a name without /, + and #");
     requirePositive(sessionExpiry, "session_expiry");
     require(sessionExpiry.toSeconds() > 0, "session_expiry", "must be at least a second");
     if (untilIdle != null) {

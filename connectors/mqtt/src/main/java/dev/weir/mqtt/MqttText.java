@@ -3,19 +3,19 @@ package dev.weir.mqtt;
 import static dev.weir.api.Settings.require;
 
 import io.netty.buffer.ByteBufUtil;
+import java.util.regex.Pattern;
 
-/**
- * The rules for topics, filters and other strings. A broker hangs up on a packet that breaks one.
- */
+/** The rules for topics and other strings. A broker hangs up on a packet that breaks one. */
 final class MqttText {
   private static final int MAX_BYTES = 0xFFFF;
+  private static final Pattern FORBIDDEN =
+      Pattern.compile("[\\p{Cc}\\p{Cs}\\p{IsNoncharacterCodePoint}]");
 
   private MqttText() {}
 
   /** Whether text fits in 65,535 bytes, and has no control characters or noncharacters. */
   static boolean isString(String text) {
-    return ByteBufUtil.utf8Bytes(text) <= MAX_BYTES
-        && text.codePoints().noneMatch(MqttText::isForbidden);
+    return ByteBufUtil.utf8Bytes(text) <= MAX_BYTES && !FORBIDDEN.matcher(text).find();
   }
 
   static boolean isTopic(String text) {
@@ -47,13 +47,5 @@ final class MqttText {
       }
     }
     return patterns.length == levels.length;
-  }
-
-  private static boolean isForbidden(int codePoint) {
-    boolean isNoncharacter =
-        (codePoint >= 0xFDD0 && codePoint <= 0xFDEF) || (codePoint & 0xFFFE) == 0xFFFE;
-    return isNoncharacter
-        || Character.isISOControl(codePoint)
-        || Character.getType(codePoint) == Character.SURROGATE;
   }
 }

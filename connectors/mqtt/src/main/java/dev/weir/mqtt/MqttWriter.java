@@ -12,15 +12,12 @@ import dev.weir.api.sink.WriteResult;
 import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.mqtt.MqttSinkSettings.Forwarded;
 import dev.weir.mqtt.PublicationFactory.Publication;
+import dev.weir.toolkit.message.BatchProgress;
 import dev.weir.toolkit.message.Forwarding;
-import io.netty.handler.codec.mqtt.MqttMessage;
-import io.netty.handler.codec.mqtt.MqttPubReplyMessageVariableHeader;
+import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -39,11 +36,7 @@ final class MqttWriter implements ByteSink.Writer {
   private final Forwarding<Forwarded> forwarding;
   private final PublicationFactory publications;
   private volatile MqttConnection connection;
-
-  // What became of the rows of the current batch, across the attempts to write it.
-  private final BitSet delivered = new BitSet();
-  private final Map<Integer, WeirException> rejected = new HashMap<>();
-  private @Nullable String failedToken;
+  private final BatchProgress progress = new BatchProgress();
 
   MqttWriter(MqttSinkSettings settings, RowFormat format, SinkContext context) {
     this.settings = settings;
@@ -71,16 +64,9 @@ final class MqttWriter implements ByteSink.Writer {
   @Override
   public WriteResult write(EncodedBlock block, String token) {
     check();
-    if (!token.equals(failedToken)) {
-      delivered.clear();
-      rejected.clear();
-    }
-    failedToken = token;
-    send(block);
-    failedToken = null;
-    return rejected.isEmpty()
-        ? WriteResult.WRITTEN
-        : new WriteResult.RowsRejected(Map.copyOf(rejected));
+    long maxBytes = connection.announced(MqttPropertyType.MAXIMUM_PACKET_SIZE, Long.MAX_VALUE);
+    send(progress.begin(token, block, row -> publications.create(block, row, maxBytes)));
+    return progress.finish();
   }
 
   @Override
@@ -96,11 +82,11 @@ final class MqttWriter implements ByteSink.Writer {
   private static MqttConnection connect(MqttSinkSettings settings) {
     MqttConnection connection = new MqttConnection(settings);
     try {
-      ConnectResult broker = connection.connectWithoutSession(settings.clientIdPrefix());
-      if (!broker.supportsQos1()) {
+      connection.connectWithoutSession(settings.clientIdPrefix());
+      if (connection.announced(MqttPropertyType.MAXIMUM_QOS, 1) == 0) {
         throw connection.unsupported("the broker takes only QoS 0");
       }
-      if (settings.retain() && !broker.supportsRetain()) {
+      if (settings.retain() && connection.announced(MqttPropertyType.RETAIN_AVAILABLE, 1) == 0) {
         throw connection.unsupported("the broker retains no messages");
       }
       return connection;
@@ -110,11 +96,10 @@ final class MqttWriter implements ByteSink.Writer {
     }
   }
 
-  private void send(EncodedBlock block) {
-    List<Publication> messages = remainingMessages(block, connection.broker().maxPacketBytes());
+  private void send(List<Publication> messages) {
     boolean readsBack = settings.readBack() && !settings.isVersion5();
     ReadBack readBack = new ReadBack(connection, readsBack ? messages : List.of());
-    List<CompletableFuture<MqttMessage>> acks = new ArrayList<>();
+    List<CompletableFuture<List<Integer>>> acks = new ArrayList<>();
     WeirException failure = null;
     try {
       readBack.subscribe();
@@ -129,16 +114,16 @@ final class MqttWriter implements ByteSink.Writer {
     for (int i = 0; i < acks.size(); i++) {
       Publication message = messages.get(i);
       boolean isAnswered = acks.get(i).isDone() && !readBack.isAwaited(message.topic());
-      WeirException refusal = isAnswered ? refusalIn(acks.get(i).resultNow()) : null;
+      WeirException refusal = isAnswered ? refusalOf(acks.get(i).resultNow().getFirst()) : null;
       if (refusal != null && refusal.failureClass() == FailureClass.RECORD) {
-        rejected.put(message.row(), refusal);
+        progress.reject(message.row(), refusal);
       } else if (refusal != null || !isAnswered) {
         topicsToResend.add(message.topic());
         if (failure == null && refusal != null) {
           failure = refusal.with(ErrorField.RESOURCE, settings.topic());
         }
       } else if (!topicsToResend.contains(message.topic())) {
-        delivered.set(message.row());
+        progress.deliver(message.row());
       }
     }
     if (failure != null) {
@@ -147,24 +132,8 @@ final class MqttWriter implements ByteSink.Writer {
     }
   }
 
-  /** Rejects the rows that cannot be turned into messages. */
-  private List<Publication> remainingMessages(EncodedBlock block, long brokerMaxBytes) {
-    List<Publication> messages = new ArrayList<>();
-    for (int row = 0; row < block.rowCount(); row++) {
-      if (!delivered.get(row) && !rejected.containsKey(row)) {
-        try {
-          messages.add(publications.create(block, row, brokerMaxBytes));
-        } catch (WeirException e) {
-          rejected.put(row, e);
-        }
-      }
-    }
-    return messages;
-  }
-
   /** Null if the broker has taken the message. */
-  private @Nullable WeirException refusalIn(MqttMessage ack) {
-    int code = ((MqttPubReplyMessageVariableHeader) ack.variableHeader()).reasonCode() & 0xFF;
+  private @Nullable WeirException refusalOf(int code) {
     if (code == NO_MATCHING_SUBSCRIBERS && settings.requireSubscriber() && !settings.retain()) {
       return Errors.NOT_FOUND
           .because("nobody subscribes to the topic, so the broker would drop the message")

@@ -1,15 +1,15 @@
 package dev.weir.mqtt;
 
+import static io.netty.handler.codec.mqtt.MqttSubscriptionOption.RetainedHandlingPolicy.DONT_SEND_AT_SUBSCRIBE;
+import static io.netty.handler.codec.mqtt.MqttSubscriptionOption.RetainedHandlingPolicy.SEND_AT_SUBSCRIBE_IF_NOT_YET_EXISTS;
+import static java.lang.System.Logger.Level.WARNING;
+
 import dev.weir.api.error.ErrorField;
-import dev.weir.api.error.WeirException;
 import dev.weir.api.source.SourceContext;
 import dev.weir.mqtt.MqttSourceSettings.OnSessionLost;
-import io.netty.handler.codec.mqtt.MqttMessage;
+import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
 import io.netty.handler.codec.mqtt.MqttQoS;
-import io.netty.handler.codec.mqtt.MqttSubAckMessage;
 import io.netty.handler.codec.mqtt.MqttSubscriptionOption;
-import io.netty.handler.codec.mqtt.MqttSubscriptionOption.RetainedHandlingPolicy;
-import io.netty.handler.codec.mqtt.MqttUnsubAckMessage;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -28,12 +28,12 @@ final class PersistentSession {
   private final SourceContext context;
   private final SessionFile file;
   private final List<String> filters;
-  private final CompletableFuture<MqttMessage> subAck;
+  private final CompletableFuture<List<Integer>> subAck;
 
   private List<String> removedFilters = List.of();
   private boolean isLost;
   private boolean isSubscribed;
-  private @Nullable CompletableFuture<MqttMessage> unsubAck;
+  private @Nullable CompletableFuture<List<Integer>> unsubAck;
 
   /** Connects and subscribes. A preview gets a session that ends with it, and joins no group. */
   PersistentSession(MqttConnection connection, MqttSourceSettings settings, SourceContext context) {
@@ -49,10 +49,8 @@ final class PersistentSession {
     } else {
       resume(file.load());
     }
-    RetainedHandlingPolicy retained =
-        settings.retained()
-            ? RetainedHandlingPolicy.SEND_AT_SUBSCRIBE_IF_NOT_YET_EXISTS
-            : RetainedHandlingPolicy.DONT_SEND_AT_SUBSCRIBE;
+    var retained =
+        settings.retained() ? SEND_AT_SUBSCRIBE_IF_NOT_YET_EXISTS : DONT_SEND_AT_SUBSCRIBE;
     var options = new MqttSubscriptionOption(MqttQoS.AT_LEAST_ONCE, false, false, retained);
     subAck = connection.request(MqttPackets.subscribe(filters, options));
   }
@@ -73,15 +71,14 @@ final class PersistentSession {
   /** Never waits. Removed filters are unsubscribed last, so that a change of filters has no gap. */
   void handleReplies() {
     if (!isSubscribed && subAck.isDone()) {
-      requireQos1(((MqttSubAckMessage) subAck.resultNow()).payload().reasonCodes());
+      requireQos1(subAck.resultNow());
       isSubscribed = true;
       if (!removedFilters.isEmpty()) {
         unsubAck = connection.request(MqttPackets.unsubscribe(removedFilters));
       }
     }
     if (unsubAck != null && unsubAck.isDone()) {
-      var codes = ((MqttUnsubAckMessage) unsubAck.resultNow()).payload().unsubscribeReasonCodes();
-      if (codes.stream().noneMatch(MqttPackets::isError)) {
+      if (unsubAck.resultNow().stream().noneMatch(MqttPackets::isError)) {
         file.save(new SessionFile.Content(settings.clientId(), isLost, filters));
       }
       unsubAck = null;
@@ -93,18 +90,16 @@ final class PersistentSession {
   }
 
   private void resume(SessionFile.@Nullable Content stored) {
-    ConnectResult broker = connection.connect(settings.clientId(), settings.sessionExpiry());
-    if (!broker.keepsSessions()) {
+    boolean isResumed = connection.connect(settings.clientId(), settings.sessionExpiry());
+    if (connection.announced(MqttPropertyType.SESSION_EXPIRY_INTERVAL, 1) == 0) {
       throw connection.unsupported("the broker keeps no session past its connection");
     }
     if (stored != null && stored.clientId().equals(settings.clientId())) {
       removedFilters = stored.filters().stream().filter(old -> !filters.contains(old)).toList();
-      if (!broker.hasResumedSession()) {
+      if (!isResumed) {
         reportLoss();
       }
-      isLost =
-          settings.onSessionLost() == OnSessionLost.FAIL
-              && (stored.isLost() || !broker.hasResumedSession());
+      isLost = settings.onSessionLost() == OnSessionLost.FAIL && (stored.isLost() || !isResumed);
     }
     List<String> all = Stream.concat(filters.stream(), removedFilters.stream()).toList();
     SessionFile.Content current = new SessionFile.Content(settings.clientId(), isLost, all);
@@ -120,21 +115,17 @@ final class PersistentSession {
         .add(1);
     if (settings.onSessionLost() == OnSessionLost.CONTINUE) {
       LOG.log(
-          System.Logger.Level.WARNING,
-          () -> context.pipeline() + ": the MQTT session was lost, so messages may be missing");
+          WARNING, context.pipeline() + ": the MQTT session was lost, so messages may be missing");
     }
   }
 
   /** A SUBACK has the granted QoS, or a reason code, for each filter. */
   private void requireQos1(List<Integer> codes) {
     for (int i = 0; i < codes.size(); i++) {
-      int code = codes.get(i) & 0xFF;
-      if (code == 0 || MqttPackets.isError(code)) {
-        WeirException failure =
-            code == 0
-                ? connection.unsupported("the broker grants only QoS 0")
-                : MqttErrors.ofSubAck(code);
-        throw connection.withServer(failure).with(ErrorField.RESOURCE, filters.get(i));
+      if (codes.get(i) == 0 || MqttPackets.isError(codes.get(i))) {
+        throw connection
+            .withServer(MqttErrors.ofSubAck(codes.get(i)))
+            .with(ErrorField.RESOURCE, filters.get(i));
       }
     }
   }

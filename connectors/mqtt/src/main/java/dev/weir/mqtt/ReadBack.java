@@ -4,10 +4,8 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.mqtt.PublicationFactory.Publication;
-import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import io.netty.handler.codec.mqtt.MqttQoS;
-import io.netty.handler.codec.mqtt.MqttSubAckMessage;
 import io.netty.handler.codec.mqtt.MqttSubscriptionOption;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
@@ -49,13 +47,12 @@ final class ReadBack {
   /** Called before the messages are sent. */
   void subscribe() {
     var options = MqttSubscriptionOption.onlyFromQos(MqttQoS.AT_MOST_ONCE);
-    List<CompletableFuture<MqttMessage>> replies =
+    var replies =
         topicGroups.stream()
             .map(topics -> connection.request(MqttPackets.subscribe(topics, options)))
             .toList();
-    for (CompletableFuture<MqttMessage> reply : replies) {
-      MqttSubAckMessage ack = (MqttSubAckMessage) connection.await(reply);
-      if (ack.payload().reasonCodes().stream().anyMatch(MqttPackets::isError)) {
+    for (CompletableFuture<List<Integer>> reply : replies) {
+      if (connection.await(reply).stream().anyMatch(MqttPackets::isError)) {
         throw forbidden("the sink may not subscribe to its own topic");
       }
     }

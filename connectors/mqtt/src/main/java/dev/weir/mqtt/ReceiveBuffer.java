@@ -1,22 +1,17 @@
 package dev.weir.mqtt;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
-import dev.weir.api.error.Errors;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.PolledBatch;
 import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import io.netty.handler.codec.mqtt.MqttQoS;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,9 +29,7 @@ final class ReceiveBuffer {
   private final Lane lane;
   private final boolean wantsRetained;
   private final long maxBytes;
-  private final Runnable onArrival;
-  private final BlockingQueue<ReceivedMessage> unpolled = new LinkedBlockingQueue<>();
-  private final CompletableFuture<@Nullable Void> firstArrival = new CompletableFuture<>();
+  private final Queue<ReceivedMessage> unpolled = new ConcurrentLinkedQueue<>();
 
   // Written by the network thread only.
   private final BitSet unacknowledgedIds = new BitSet();
@@ -48,17 +41,11 @@ final class ReceiveBuffer {
   // Used by the worker only.
   private final Deque<ReceivedMessage> polled = new ArrayDeque<>();
 
-  ReceiveBuffer(
-      MqttConnection connection,
-      Lane lane,
-      boolean wantsRetained,
-      long maxBytes,
-      Runnable onArrival) {
+  ReceiveBuffer(MqttConnection connection, Lane lane, boolean wantsRetained, long maxBytes) {
     this.connection = connection;
     this.lane = lane;
     this.wantsRetained = wantsRetained;
     this.maxBytes = maxBytes;
-    this.onArrival = onArrival;
   }
 
   /** Called on the network thread. */
@@ -66,8 +53,8 @@ final class ReceiveBuffer {
     ReceivedMessage message = ReceivedMessage.of(lane, nextOffset, packet, wantsRetained);
     if (message.qos() != MqttQoS.AT_MOST_ONCE) {
       // A broker of 3.1.1 may resend a message that is still held here. A second acknowledgement
-      // of its id could be taken for that of a later message.
-      if (unacknowledgedIds.get(message.packetId())) {
+      // of its id could be taken for that of a later message. Without DUP, it is a new message.
+      if (packet.fixedHeader().isDup() && unacknowledgedIds.get(message.packetId())) {
         return;
       }
       unacknowledgedIds.set(message.packetId());
@@ -77,19 +64,14 @@ final class ReceiveBuffer {
     heldBytes += message.retainedBytes();
     unpolled.add(message);
     pauseOrResume();
-    firstArrival.complete(null);
-    onArrival.run();
   }
 
-  @Nullable PolledBatch poll(Duration maxWait) {
+  @Nullable PolledBatch poll() {
     List<ReceivedMessage> messages = new ArrayList<>();
     long bytes = 0;
-    for (var message = awaitMessage(maxWait); message != null; message = unpolled.poll()) {
-      messages.add(message);
-      bytes += message.retainedBytes();
-      if (messages.size() == MAX_BATCH_MESSAGES || bytes >= maxBytes / 4) {
-        break;
-      }
+    while (hasUnpolled() && messages.size() < MAX_BATCH_MESSAGES && bytes <= maxBytes / 4) {
+      messages.add(unpolled.remove());
+      bytes += messages.getLast().retainedBytes();
     }
     polled.addAll(messages);
     return messages.isEmpty()
@@ -121,19 +103,6 @@ final class ReceiveBuffer {
 
   boolean isFull() {
     return full;
-  }
-
-  CompletableFuture<?> firstArrival() {
-    return firstArrival;
-  }
-
-  private @Nullable ReceivedMessage awaitMessage(Duration maxWait) {
-    try {
-      return unpolled.poll(maxWait.toNanos(), NANOSECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Errors.RESPONSE_TIMEOUT.causedBy(e);
-    }
   }
 
   /** QoS 2 comes only from a subscription that another client has left in the session. */

@@ -11,41 +11,37 @@ import org.jspecify.annotations.Nullable;
  * had, nor what it subscribes to. The file has a line each for its version, the session's state,
  * the client id and every filter.
  */
-final class SessionFile {
+record SessionFile(Path stateDirectory) {
   private static final String LOST = "lost";
 
-  private final StateFile file;
-
-  /**
-   * @param isLost whether an earlier session was lost, and nobody has accepted that yet
-   */
+  /** {@code isLost} is true from the loss of a session until an operator accepts it. */
   record Content(String clientId, boolean isLost, List<String> filters) {}
 
-  SessionFile(Path stateDirectory) {
-    Path path = stateDirectory.resolve("mqtt-session");
-    file = new StateFile(path, "weir-mqtt-session 1", 3, "it describes no session");
-  }
-
   @Nullable Content load() {
-    return file.read(
-        lines ->
-            new Content(lines.get(1), lines.get(0).equals(LOST), lines.subList(2, lines.size())));
+    return file()
+        .read(
+            lines ->
+                new Content(
+                    lines.get(1), lines.get(0).equals(LOST), lines.subList(2, lines.size())));
   }
 
   void save(Content session) {
     List<String> lines =
         new ArrayList<>(List.of(session.isLost ? LOST : "whole", session.clientId));
     lines.addAll(session.filters);
-    file.write(lines);
+    file().write(lines);
   }
 
-  /**
-   * Keeps the filters, so that those which were removed from the settings are still unsubscribed.
-   */
+  /** Keeps the filters, so that those removed from the settings are still unsubscribed. */
   void acceptLoss() {
     Content stored = load();
     if (stored != null && stored.isLost) {
       save(new Content(stored.clientId, false, stored.filters));
     }
+  }
+
+  private StateFile file() {
+    Path path = stateDirectory.resolve("mqtt-session");
+    return new StateFile(path, "weir-mqtt-session 1", 3, "it describes no session");
   }
 }

@@ -25,14 +25,11 @@ final class TopicTemplate {
   private record Placeholder(String textBefore, MessageField field, boolean spansLevels) {}
 
   TopicTemplate(String template) {
-    Matcher matcher = PLACEHOLDER.matcher(template);
     int end = 0;
-    for (; matcher.find(); end = matcher.end()) {
-      placeholders.add(
-          new Placeholder(
-              template.substring(end, matcher.start()),
-              new MessageField(matcher.group(2), "topic"),
-              !matcher.group(1).isEmpty()));
+    for (Matcher match = PLACEHOLDER.matcher(template); match.find(); end = match.end()) {
+      String before = template.substring(end, match.start());
+      MessageField field = new MessageField(match.group(2), "topic");
+      placeholders.add(new Placeholder(before, field, match.group(1).equals("+")));
     }
     tail = template.substring(end);
   }

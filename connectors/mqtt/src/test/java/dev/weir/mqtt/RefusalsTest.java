@@ -119,24 +119,38 @@ final class RefusalsTest {
   }
 
   @Test
-  void aMessageThatIsResentWhileItIsHeldIsReadOnce(@TempDir Path state) throws IOException {
+  @Tag("one-bad-row")
+  void eachReplyReachesItsRowWhenPacketIdsAreUsedAgain() throws IOException {
+    try (Broker broker = new Broker(0, 0, 0, 0x99, 0)) {
+      broker.connAck = HexFormat.of().parseHex("2006000003210002");
+      try (DrivenSink<Row> sink = open(broker.topic().sink())) {
+        assertThat(sink.deliver(Collections.nCopies(5, Row.of()))).containsOnlyKeys(3);
+      }
+    }
+  }
+
+  @Test
+  @Tag("at-least-once")
+  void aMessageWithTheIdOfOneThatIsHeldIsDroppedOnlyIfItIsADuplicate(@TempDir Path state)
+      throws IOException {
     try (Broker broker = new Broker(1)) {
-      // The messages 1, 1 again as a duplicate, and 2 follow the CONNACK.
+      // After the CONNACK: message 1, its duplicate, another message with that id, and message 2.
       broker.connAck =
           HexFormat.of()
               .parseHex(
                   "2003000000"
                       + "320700017400010061"
                       + "3a0700017400010061"
-                      + "320700017400020062");
+                      + "320700017400010062"
+                      + "320700017400020063");
       TestTopic topic = broker.topic();
       try (DrivenReader reader = topic.reader(topic.endless(), new TestContext(state))) {
         List<PolledBatch> batches = new ArrayList<>();
-        while (payloadsOf(batches).size() < 2) {
+        while (!texts(payloadsOf(batches)).contains("c")) {
           batches.add(reader.nextWithPayloads());
         }
 
-        assertThat(texts(payloadsOf(batches))).containsExactly("a", "b");
+        assertThat(texts(payloadsOf(batches))).containsExactly("a", "b", "c");
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.weir.rocketmq;
 import static java.lang.System.Logger.Level.DEBUG;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.util.Objects.requireNonNull;
+import static org.apache.rocketmq.remoting.protocol.RemotingCommand.createRequestCommand;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.FailureClass;
@@ -12,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.apache.rocketmq.remoting.protocol.RemotingSerializable;
 import org.apache.rocketmq.remoting.protocol.RequestCode;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
@@ -20,10 +20,7 @@ import org.apache.rocketmq.remoting.protocol.header.namesrv.GetRouteInfoRequestH
 import org.apache.rocketmq.remoting.protocol.route.TopicRouteData;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Fetches and caches the route of some topics, from the name servers in the settings only.
- * Thread-safe.
- */
+/** Fetches the route of some topics from the name servers, and caches it. Thread-safe. */
 final class NameServerClient implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger("dev.weir.rocketmq");
 
@@ -110,10 +107,8 @@ final class NameServerClient implements AutoCloseable {
     for (String topic : topics) {
       GetRouteInfoRequestHeader header = new GetRouteInfoRequestHeader();
       header.setTopic(topic);
-      RemotingCommand request =
-          RemotingCommand.createRequestCommand(RequestCode.GET_ROUTEINFO_BY_TOPIC, header);
-      RemotingCommand reply =
-          RemotingConnection.await(connections.to(nameServer).send(request, timeout));
+      var request = createRequestCommand(RequestCode.GET_ROUTEINFO_BY_TOPIC, header);
+      var reply = RemotingConnection.await(connections.to(nameServer).send(request, timeout));
       if (reply.getCode() != ResponseCode.SUCCESS) {
         throw RocketMqErrors.of(reply, RocketMqErrors.REQUEST_FAILED)
             .with(ErrorField.SERVER, nameServer)

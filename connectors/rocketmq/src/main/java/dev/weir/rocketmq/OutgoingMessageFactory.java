@@ -41,9 +41,7 @@ final class OutgoingMessageFactory {
     maxBodyBytes = settings.maxMessageSize();
   }
 
-  /**
-   * How the ids of a batch's messages begin. It is the same in every attempt to write the batch.
-   */
+  /** The prefix of the ids of a batch's messages. A retry of the batch gets the same one. */
   static String idPrefix(String token) {
     String digits = UUID.nameUUIDFromBytes(token.getBytes(UTF_8)).toString().replace("-", "");
     return digits.substring(0, 24).toUpperCase(Locale.ROOT);
@@ -54,9 +52,7 @@ final class OutgoingMessageFactory {
     return !MessageConst.STRING_HASH_SET.contains(name) && !name.startsWith("__");
   }
 
-  /**
-   * Whether text would end its property early, so that its rest would count as another property.
-   */
+  /** Whether text holds a separator, which would split its property in two. */
   static boolean hasSeparator(String text) {
     return text.indexOf(MessageDecoder.NAME_VALUE_SEPARATOR) >= 0
         || text.indexOf(MessageDecoder.PROPERTY_SEPARATOR) >= 0;

@@ -45,8 +45,7 @@ record PullReply(Status status, ByteBuffer messages, long nextOffset, long earli
     }
     ByteBuffer messages = ByteBuffer.wrap(requireNonNullElse(reply.getBody(), new byte[0]));
     long next = header.getNextBeginOffset();
-    // While retention is deleting a file, a broker skips its messages and still gives a normal
-    // code.
+    // While retention deletes a file, a broker skips its messages and still gives a normal code.
     boolean wasRemoved = store.equals("MESSAGE_WAS_REMOVING") || store.equals("OFFSET_FOUND_NULL");
     return wasRemoved && next > offset
         ? new PullReply(Status.ILLEGAL, messages, next, next)

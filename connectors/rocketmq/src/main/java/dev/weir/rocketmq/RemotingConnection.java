@@ -8,6 +8,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.net.ClientTls;
+import dev.weir.toolkit.disk.Disk;
 import dev.weir.toolkit.net.NetworkFailure;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
@@ -183,11 +184,7 @@ final class RemotingConnection implements AutoCloseable {
 
   /** Fails every request in flight with the first cause. Later requests fail when they write. */
   private synchronized void end(Throwable cause) {
-    try {
-      socket.close();
-    } catch (IOException e) {
-      cause.addSuppressed(e);
-    }
+    Disk.release(socket);
     pending.values().removeIf(reply -> reply.completeExceptionally(failure(cause)));
   }
 

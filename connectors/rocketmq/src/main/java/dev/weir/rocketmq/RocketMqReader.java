@@ -24,9 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker's member of the group: it rebalances, polls its queues in turn, and commits them. */
 final class RocketMqReader implements SourceReader {
-  /** Both are inside the minute for which a broker keeps a lock. */
+  // A broker keeps a lock for a minute. Each heartbeat renews it, and it is trusted for less.
   private static final long MAX_HEARTBEAT_INTERVAL_NANOS = Duration.ofSeconds(5).toNanos();
-
   private static final long LOCK_TRUSTED_NANOS = Duration.ofSeconds(50).toNanos();
   private static final long RETRY_INTERVAL_NANOS = Duration.ofMillis(200).toNanos();
 

@@ -13,7 +13,7 @@ import java.util.Set;
 
 /** Writes each record as a message of a topic. It is delivered once the broker says SEND_OK. */
 public final class RocketMqSink implements ByteSink {
-  private final RocketMqSinkSettings settings;
+  final RocketMqSinkSettings settings;
   private final RowFormat format;
 
   /** A sink that writes in {@code format}, unless the settings have one. */
@@ -46,9 +46,5 @@ public final class RocketMqSink implements ByteSink {
   @Override
   public String description() {
     return RocketMqSource.PREFIX + settings.topic();
-  }
-
-  RocketMqSinkSettings settings() {
-    return settings;
   }
 }

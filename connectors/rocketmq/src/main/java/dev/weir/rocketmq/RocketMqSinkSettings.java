@@ -10,7 +10,6 @@ import dev.weir.api.format.RowFormat;
 import dev.weir.api.net.ClientTls;
 import dev.weir.api.sink.Batching;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -86,17 +85,5 @@ public record RocketMqSinkSettings(
   /** Needs name servers and a topic. */
   public static final class Builder extends RocketMqSinkSettingsBuilder {
     private Builder() {}
-  }
-
-  /** The parts in {@link #forward} that the sink does not take from a field. */
-  Set<Forwarded> forwardedParts() {
-    Set<Forwarded> parts = new HashSet<>(forward);
-    if (key != null) {
-      parts.remove(Forwarded.KEY);
-    }
-    if (tag != null) {
-      parts.remove(Forwarded.TAG);
-    }
-    return parts;
   }
 }

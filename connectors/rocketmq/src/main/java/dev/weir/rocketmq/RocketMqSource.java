@@ -43,9 +43,9 @@ public final class RocketMqSource implements Source {
   @Override
   public boolean reads(Sink sink) {
     return sink instanceof RocketMqSink writer
-        && settings.topics().contains(writer.settings().topic())
+        && settings.topics().contains(writer.settings.topic())
         && !Collections.disjoint(
             RocketMqClientSettings.addresses(settings.nameServers()),
-            RocketMqClientSettings.addresses(writer.settings().nameServers()));
+            RocketMqClientSettings.addresses(writer.settings.nameServers()));
   }
 }

@@ -15,15 +15,15 @@ import dev.weir.api.sink.WriteResult;
 import dev.weir.api.sink.encoded.EncodedBlock;
 import dev.weir.rocketmq.RocketMqSinkSettings.Forwarded;
 import dev.weir.rocketmq.SendRequest.OutgoingMessage;
+import dev.weir.toolkit.message.BatchProgress;
 import dev.weir.toolkit.message.Forwarding;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.rocketmq.client.producer.MessageQueueSelector;
@@ -31,7 +31,6 @@ import org.apache.rocketmq.client.producer.selector.SelectMessageQueueByHash;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
-import org.jspecify.annotations.Nullable;
 
 /** The sink during one run. After a failed write, it resends only the rows that were not stored. */
 final class RocketMqWriter implements ByteSink.Writer {
@@ -44,24 +43,17 @@ final class RocketMqWriter implements ByteSink.Writer {
   private final NameServerClient nameServers;
   private final BrokerClient brokers;
   private final boolean hasKeys;
-
-  /** The rows of the batch of {@link #failedToken} that need not be sent again. */
-  private final BitSet delivered = new BitSet();
-
-  private final Map<Integer, WeirException> rejected = new HashMap<>();
-  private @Nullable String failedToken;
+  private final BatchProgress progress = new BatchProgress();
   private List<MessageQueue> queues = List.of();
-  private int turn = ThreadLocalRandom.current().nextInt();
+  private int lastQueue = ThreadLocalRandom.current().nextInt();
 
   RocketMqWriter(RocketMqSinkSettings settings, RowFormat format, SinkContext context) {
     this.settings = settings;
-    forwarding =
-        new Forwarding<>(
-            context,
-            RocketMqSource.PREFIX,
-            settings.forwardedParts(),
-            settings.headers().keySet(),
-            format);
+    Set<Forwarded> parts = new HashSet<>(settings.forward());
+    parts.removeIf(part -> part == Forwarded.KEY && settings.key() != null);
+    parts.removeIf(part -> part == Forwarded.TAG && settings.tag() != null);
+    Set<String> ownHeaders = settings.headers().keySet();
+    forwarding = new Forwarding<>(context, RocketMqSource.PREFIX, parts, ownHeaders, format);
     hasKeys = settings.key() != null || forwarding.includes(Forwarded.KEY);
     messages = new OutgoingMessageFactory(settings, forwarding);
     messages.requireFieldsIn(context.recordType());
@@ -92,17 +84,13 @@ final class RocketMqWriter implements ByteSink.Writer {
 
   @Override
   public WriteResult write(EncodedBlock block, String token) {
-    boolean lastWriteFailed = failedToken != null;
-    if (!token.equals(failedToken)) {
-      delivered.clear();
-    }
-    failedToken = token;
-    rejected.clear();
+    boolean lastWriteFailed = progress.isUnfinished();
+    String idPrefix = OutgoingMessageFactory.idPrefix(token);
+    var remaining = progress.begin(token, block, row -> messages.create(block, row, idPrefix));
     try {
       updateQueues(lastWriteFailed ? nameServers.refreshIfPossible() : nameServers.current());
-      sendAll(toRequests(remainingMessages(block, token)));
-      failedToken = null;
-      return new WriteResult.RowsRejected(Map.copyOf(rejected));
+      sendAll(toRequests(remaining));
+      return progress.finish();
     } catch (WeirException e) {
       throw e.with(ErrorField.RESOURCE, settings.topic());
     }
@@ -132,26 +120,11 @@ final class RocketMqWriter implements ByteSink.Writer {
     queues = route.writable();
   }
 
-  private List<OutgoingMessage> remainingMessages(EncodedBlock block, String token) {
-    String idPrefix = OutgoingMessageFactory.idPrefix(token);
-    List<OutgoingMessage> remaining = new ArrayList<>();
-    for (int row = 0; row < block.rowCount(); row++) {
-      try {
-        if (!delivered.get(row)) {
-          remaining.add(messages.create(block, row, idPrefix));
-        }
-      } catch (WeirException e) {
-        rejected.put(row, e);
-      }
-    }
-    return remaining;
-  }
-
   private List<SendRequest> toRequests(List<OutgoingMessage> all) {
     int maxBytes = settings.maxMessageSize();
     if (!hasKeys) {
       return SendRequest.split(
-          all, maxBytes, () -> queues.get(Math.floorMod(++turn, queues.size())));
+          all, maxBytes, () -> queues.get(Math.floorMod(++lastQueue, queues.size())));
     }
     List<SendRequest> requests = new ArrayList<>();
     all.stream()
@@ -173,9 +146,7 @@ final class RocketMqWriter implements ByteSink.Writer {
     }
   }
 
-  /**
-   * Waits for every reply before it throws, so that the next attempt repeats as little as it can.
-   */
+  /** Waits for every reply before it throws, so that the next attempt repeats fewer rows. */
   private void sendFirstOfEach(List<ArrayDeque<SendRequest>> unsent) {
     List<WeirException> failures = new ArrayList<>();
     List<CompletableFuture<RemotingCommand>> replies = new ArrayList<>();
@@ -206,7 +177,7 @@ final class RocketMqWriter implements ByteSink.Writer {
   private void handleReplyToFirst(Deque<SendRequest> unsent, RemotingCommand reply) {
     SendRequest request = unsent.removeFirst();
     if (reply.getCode() == ResponseCode.SUCCESS) {
-      request.messages().forEach(each -> delivered.set(each.row()));
+      request.messages().forEach(each -> progress.deliver(each.row()));
     } else if (reply.getCode() != ResponseCode.MESSAGE_ILLEGAL) {
       throw brokers.failure(request.queue().getBrokerName(), reply, RocketMqErrors.SEND_FAILED);
     } else if (request.messages().size() > 1) {
@@ -215,7 +186,7 @@ final class RocketMqWriter implements ByteSink.Writer {
         unsent.addFirst(new SendRequest(request.queue(), List.of(message)));
       }
     } else {
-      rejected.put(
+      progress.reject(
           request.messages().getFirst().row(),
           Errors.SINK_REJECTED
               .because("the message is too large for the broker")
