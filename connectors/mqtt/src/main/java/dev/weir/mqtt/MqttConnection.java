@@ -24,9 +24,9 @@ import io.netty.handler.codec.mqtt.MqttEncoder;
 import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageIdVariableHeader;
 import io.netty.handler.codec.mqtt.MqttMessageType;
-import io.netty.handler.codec.mqtt.MqttProperties.IntegerProperty;
 import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
+import io.netty.handler.codec.mqtt.MqttReasonCodeAndPropertiesVariableHeader;
 import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.timeout.IdleState;
@@ -126,10 +126,8 @@ final class MqttConnection implements AutoCloseable {
 
   /** A number that the broker announced in its CONNACK. In version 3.1.1 it announces none. */
   long announced(MqttPropertyType type, long absent) {
-    return accepted.resultNow().properties().getProperty(type.value())
-            instanceof IntegerProperty found
-        ? Integer.toUnsignedLong(found.value())
-        : absent;
+    var property = accepted.resultNow().properties().getProperty(type.value());
+    return property == null ? absent : Integer.toUnsignedLong((Integer) property.value());
   }
 
   /** As {@link #request}, but first waits until the broker's Receive Maximum has room. */
@@ -287,7 +285,10 @@ final class MqttConnection implements AutoCloseable {
         case PUBLISH -> receiver.accept((MqttPublishMessage) packet);
         case PUBACK, SUBACK, UNSUBACK -> handleReply(packet);
         case PUBREL -> send(MqttPackets.reply(MqttMessageType.PUBCOMP, idOf(packet)));
-        case DISCONNECT -> end(MqttErrors.of(MqttPackets.reasonCodes(packet).getFirst()));
+        case DISCONNECT -> {
+          var header = (MqttReasonCodeAndPropertiesVariableHeader) packet.variableHeader();
+          end(MqttErrors.of(header.reasonCode() & 0xFF));
+        }
         case PINGRESP -> {} // The keep-alive handler has already seen it.
         default -> end(Errors.CONNECTION_FAILED.because("the server is no MQTT broker"));
       }

@@ -12,7 +12,7 @@ import dev.weir.toolkit.net.NetworkFailure;
 import io.netty.handler.codec.mqtt.MqttReasonCodes.Disconnect;
 import java.util.stream.Stream;
 
-/** The MQTT connector's own error codes, and the code of each of a broker's answers. */
+/** The MQTT connector's own error codes, and the translation of a broker's reason codes. */
 public final class MqttErrors implements ErrorCatalog {
   @Cause("The session expired, or the broker restarted without it, or a client cleared it.")
   public static final ErrorDescriptor SESSION_LOST =
@@ -34,7 +34,7 @@ public final class MqttErrors implements ErrorCatalog {
           "Another client has connected with the same client id",
           "Give each process a client_id of its own. To share messages, give them the same group.");
 
-  /** The failure that a reason code stands for. It means the same in every kind of packet. */
+  /** The failure for a reason code of version 5, which means the same in every kind of packet. */
   static WeirException of(int code) {
     return switch (code) {
       case 0x84 -> because(Errors.VERSION_UNSUPPORTED, code).with(ErrorField.SETTING, "version");

@@ -13,7 +13,6 @@ import io.netty.handler.codec.mqtt.MqttProperties.IntegerProperty;
 import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
 import io.netty.handler.codec.mqtt.MqttPubReplyMessageVariableHeader;
 import io.netty.handler.codec.mqtt.MqttQoS;
-import io.netty.handler.codec.mqtt.MqttReasonCodeAndPropertiesVariableHeader;
 import io.netty.handler.codec.mqtt.MqttSubAckMessage;
 import io.netty.handler.codec.mqtt.MqttSubscriptionOption;
 import io.netty.handler.codec.mqtt.MqttUnsubAckMessage;
@@ -71,18 +70,14 @@ final class MqttPackets {
         MqttMessageIdVariableHeader.from(packetId));
   }
 
-  /** A PUBACK or a DISCONNECT has one code. A SUBACK or an UNSUBACK has one for each filter. */
+  /** A PUBACK has one code. A SUBACK or an UNSUBACK has one for each filter. */
   static List<Integer> reasonCodes(MqttMessage packet) {
     List<? extends Number> codes =
         switch (packet) {
           case MqttSubAckMessage ack -> ack.payload().reasonCodes();
           case MqttUnsubAckMessage ack -> ack.payload().unsubscribeReasonCodes();
           default ->
-              List.of(
-                  packet.variableHeader() instanceof MqttPubReplyMessageVariableHeader ack
-                      ? ack.reasonCode()
-                      : ((MqttReasonCodeAndPropertiesVariableHeader) packet.variableHeader())
-                          .reasonCode());
+              List.of(((MqttPubReplyMessageVariableHeader) packet.variableHeader()).reasonCode());
         };
     return codes.stream().map(code -> code.intValue() & 0xFF).toList();
   }

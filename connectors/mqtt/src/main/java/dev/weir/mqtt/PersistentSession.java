@@ -5,6 +5,7 @@ import static io.netty.handler.codec.mqtt.MqttSubscriptionOption.RetainedHandlin
 import static java.lang.System.Logger.Level.WARNING;
 
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
 import dev.weir.api.source.SourceContext;
 import dev.weir.mqtt.MqttSourceSettings.OnSessionLost;
 import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
@@ -122,10 +123,10 @@ final class PersistentSession {
   /** A SUBACK has the granted QoS, or a reason code, for each filter. */
   private void requireQos1(List<Integer> codes) {
     for (int i = 0; i < codes.size(); i++) {
-      if (codes.get(i) == 0 || MqttPackets.isError(codes.get(i))) {
-        throw connection
-            .withServer(MqttErrors.ofSubAck(codes.get(i)))
-            .with(ErrorField.RESOURCE, filters.get(i));
+      int code = codes.get(i);
+      if (code == 0 || MqttPackets.isError(code)) {
+        WeirException failure = MqttErrors.ofSubAck(code).with(ErrorField.RESOURCE, filters.get(i));
+        throw connection.withServer(failure);
       }
     }
   }

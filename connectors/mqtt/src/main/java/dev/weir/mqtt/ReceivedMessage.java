@@ -8,6 +8,7 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
 import io.netty.handler.codec.mqtt.MqttProperties.StringPair;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
+import io.netty.handler.codec.mqtt.MqttPublishVariableHeader;
 import io.netty.handler.codec.mqtt.MqttQoS;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -35,12 +36,9 @@ record ReceivedMessage(
   static ReceivedMessage of(Lane lane, long offset, MqttPublishMessage packet, boolean retained) {
     byte[] body = ByteBufUtil.getBytes(packet.payload());
     boolean isTombstone = body.length == 0 || (packet.fixedHeader().isRetain() && !retained);
+    MqttPublishVariableHeader header = packet.variableHeader();
     List<Header> headers =
-        packet
-            .variableHeader()
-            .properties()
-            .getProperties(MqttPropertyType.USER_PROPERTY.value())
-            .stream()
+        header.properties().getProperties(MqttPropertyType.USER_PROPERTY.value()).stream()
             .map(property -> (StringPair) property.value())
             .map(pair -> new Header(pair.key, pair.value.getBytes(UTF_8)))
             .toList();
@@ -48,10 +46,10 @@ record ReceivedMessage(
         lane,
         offset,
         isTombstone ? null : ByteBuffer.wrap(body),
-        packet.variableHeader().topicName(),
+        header.topicName(),
         headers,
         packet.fixedHeader().qosLevel(),
-        packet.variableHeader().packetId(),
+        header.packetId(),
         packet.fixedHeader().remainingLength() + OVERHEAD_BYTES * (1L + headers.size()));
   }
 

@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -153,6 +154,22 @@ final class RefusalsTest {
         assertThat(texts(payloadsOf(batches))).containsExactly("a", "b", "c");
       }
     }
+  }
+
+  @Test
+  void noNetworkThreadOutlivesAClosedOrRefusedConnection() throws IOException {
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    try (Broker broker = new Broker()) {
+      open(broker.topic().sink()).close();
+      broker.connAck = HexFormat.of().parseHex("2003008700");
+      failureOf(Errors.CREDENTIALS_INVALID, () -> open(broker.topic().sink()));
+    }
+
+    TestTopic.until(
+        () ->
+            Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> !before.contains(thread))
+                .noneMatch(thread -> thread.getName().startsWith("weir-mqtt")));
   }
 
   /**

@@ -2,9 +2,12 @@ package dev.weir.rocketmq;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
+import static org.apache.rocketmq.remoting.protocol.RemotingCommand.createRequestCommand;
+import static org.apache.rocketmq.remoting.protocol.RemotingSerializable.decode;
 
 import dev.weir.api.error.ErrorField;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,7 +19,6 @@ import org.apache.rocketmq.client.consumer.rebalance.AllocateMessageQueueAverage
 import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
-import org.apache.rocketmq.remoting.protocol.RemotingSerializable;
 import org.apache.rocketmq.remoting.protocol.RequestCode;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
 import org.apache.rocketmq.remoting.protocol.body.LockBatchRequestBody;
@@ -106,8 +108,7 @@ final class GroupMember {
     Set<MessageQueue> granted = new HashSet<>();
     for (var request : lockRequests(RequestCode.LOCK_BATCH_MQ, id, queues).entrySet()) {
       byte[] body = call(request.getKey(), request.getValue()).getBody();
-      granted.addAll(
-          RemotingSerializable.decode(body, LockBatchResponseBody.class).getLockOKMQSet());
+      granted.addAll(decode(body, LockBatchResponseBody.class).getLockOKMQSet());
     }
     return granted;
   }
@@ -115,35 +116,33 @@ final class GroupMember {
   private List<String> listMembers(TopicRoute route) {
     GetConsumerListByGroupRequestHeader header = new GetConsumerListByGroupRequestHeader();
     header.setConsumerGroup(group);
-    RemotingCommand request =
-        RemotingCommand.createRequestCommand(RequestCode.GET_CONSUMER_LIST_BY_GROUP, header);
+    var request = createRequestCommand(RequestCode.GET_CONSUMER_LIST_BY_GROUP, header);
     String broker = route.masters().firstKey();
     RemotingCommand reply = brokers.exchange(broker, request);
-    // That is how a broker says that the group has no members.
+    // A broker answers with this code if the group has no members.
     if (reply.getCode() == ResponseCode.SYSTEM_ERROR) {
       return List.of();
     }
     byte[] body = brokers.requireSuccess(broker, reply, "group " + group).getBody();
-    var list = RemotingSerializable.decode(body, GetConsumerListByGroupResponseBody.class);
+    var list = decode(body, GetConsumerListByGroupResponseBody.class);
     return list.getConsumerIdList().stream().distinct().sorted().toList();
   }
 
   /** A lock that is not released expires, so a failure here only delays the next owner. */
   private void unlock(String member, Collection<MessageQueue> queues) {
-    lockRequests(RequestCode.UNLOCK_BATCH_MQ, member, queues).entrySet().stream()
-        .map(
-            request ->
-                brokers.sendIfConnected(request.getKey(), request.getValue(), UNLOCK_TIMEOUT))
-        .toList()
-        .forEach(CompletableFuture::join);
+    List<CompletableFuture<?>> replies = new ArrayList<>();
+    for (var request : lockRequests(RequestCode.UNLOCK_BATCH_MQ, member, queues).entrySet()) {
+      replies.add(brokers.sendIfConnected(request.getKey(), request.getValue(), UNLOCK_TIMEOUT));
+    }
+    replies.forEach(CompletableFuture::join);
   }
 
   /** One request for each broker of these queues. Locking and unlocking take the same body. */
   private Map<String, RemotingCommand> lockRequests(
       int code, String member, Collection<MessageQueue> queues) {
     Map<String, RemotingCommand> requests = new HashMap<>();
-    for (var own :
-        queues.stream().collect(groupingBy(MessageQueue::getBrokerName, toSet())).entrySet()) {
+    var byBroker = queues.stream().collect(groupingBy(MessageQueue::getBrokerName, toSet()));
+    for (var own : byBroker.entrySet()) {
       LockBatchRequestBody body = new LockBatchRequestBody();
       body.setConsumerGroup(group);
       body.setClientId(member);

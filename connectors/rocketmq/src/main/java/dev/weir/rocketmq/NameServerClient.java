@@ -78,7 +78,7 @@ final class NameServerClient implements AutoCloseable {
     if (isStale && (refresher == null || !refresher.isAlive())) {
       refresher = Thread.ofVirtual().name("weir-rocketmq-route").start(this::refreshIfPossible);
     }
-    return requireNonNull(route, "Nobody has asked for the route");
+    return requireNonNull(route, "The route was never fetched");
   }
 
   String addressOf(String broker) {

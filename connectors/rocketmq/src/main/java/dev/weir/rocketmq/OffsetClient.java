@@ -1,6 +1,8 @@
 package dev.weir.rocketmq;
 
 import static java.util.Objects.requireNonNull;
+import static org.apache.rocketmq.remoting.protocol.RemotingCommand.createRequestCommand;
+import static org.apache.rocketmq.remoting.protocol.RemotingSerializable.decode;
 
 import java.time.Duration;
 import java.util.Collection;
@@ -12,7 +14,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
-import org.apache.rocketmq.remoting.protocol.RemotingSerializable;
 import org.apache.rocketmq.remoting.protocol.RequestCode;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
 import org.apache.rocketmq.remoting.protocol.body.GroupList;
@@ -64,29 +65,26 @@ final class OffsetClient {
    * and keep only some. So each queue's first commit is read back, and repeated if it is missing.
    */
   void commit(Map<MessageQueue, Long> offsets) {
-    store(offsets.keySet(), offsets);
-    Set<MessageQueue> unconfirmed = new HashSet<>(offsets.keySet());
-    unconfirmed.removeAll(confirmed);
-    confirmed.addAll(committed(unconfirmed).keySet());
-    unconfirmed.removeAll(confirmed);
-    store(unconfirmed, offsets);
+    store(offsets);
+    Map<MessageQueue, Long> unconfirmed = new HashMap<>(offsets);
+    unconfirmed.keySet().removeAll(confirmed);
+    confirmed.addAll(committed(unconfirmed.keySet()).keySet());
+    unconfirmed.keySet().removeAll(confirmed);
+    store(unconfirmed);
   }
 
   /** True also if an ACL forbids the request: that is version 5, which invents no offsets. */
   private boolean mayKnowGroup(MessageQueue queue) {
     QueryTopicConsumeByWhoRequestHeader header = new QueryTopicConsumeByWhoRequestHeader();
     header.setTopic(queue.getTopic());
-    RemotingCommand request =
-        RemotingCommand.createRequestCommand(RequestCode.QUERY_TOPIC_CONSUME_BY_WHO, header);
+    var request = createRequestCommand(RequestCode.QUERY_TOPIC_CONSUME_BY_WHO, header);
     RemotingCommand reply = brokers.exchange(queue.getBrokerName(), request);
     return reply.getCode() != ResponseCode.SUCCESS
-        || RemotingSerializable.decode(reply.getBody(), GroupList.class)
-            .getGroupList()
-            .contains(group);
+        || decode(reply.getBody(), GroupList.class).getGroupList().contains(group);
   }
 
-  private void store(Set<MessageQueue> queues, Map<MessageQueue, Long> offsets) {
-    requestEach(queues, queue -> commitRequest(queue, requireNonNull(offsets.get(queue))))
+  private void store(Map<MessageQueue, Long> offsets) {
+    requestEach(offsets.keySet(), queue -> commitRequest(queue, requireNonNull(offsets.get(queue))))
         .forEach(this::requireSuccess);
   }
 

@@ -2,6 +2,7 @@ package dev.weir.rocketmq;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static org.apache.rocketmq.common.sysflag.MessageSysFlag.COMPRESSED_FLAG;
 
 import com.github.luben.zstd.ZstdInputStream;
 import dev.weir.api.error.ErrorField;
@@ -17,7 +18,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.zip.InflaterInputStream;
 import net.jpountz.lz4.LZ4FrameInputStream;
 import org.apache.rocketmq.common.message.MessageConst;
@@ -26,11 +26,7 @@ import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.sysflag.MessageSysFlag;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A message as a payload.
- *
- * @param defect set if a compressed body cannot be expanded; the value is then as it came
- */
+/** A message as a payload. One whose body cannot be expanded keeps it compressed, with a defect. */
 record PulledMessage(
     Lane lane, MessageExt message, ByteBuffer value, @Nullable WeirException defect)
     implements Payload {
@@ -42,14 +38,12 @@ record PulledMessage(
   static PulledMessage of(Lane lane, MessageExt message) {
     byte[] body = requireNonNullElse(message.getBody(), new byte[0]);
     WeirException defect = null;
-    if (MessageSysFlag.check(message.getSysFlag(), MessageSysFlag.COMPRESSED_FLAG)) {
+    if (MessageSysFlag.check(message.getSysFlag(), COMPRESSED_FLAG)) {
       try {
         body = decompress(body, message.getSysFlag());
       } catch (IOException | RuntimeException e) {
-        defect =
-            Errors.DECODE_FAILED
-                .causedBy(e)
-                .with(ErrorField.REASON, "the compressed body is damaged, or expands past 16 MiB");
+        String reason = "the compressed body is damaged, or expands past 16 MiB";
+        defect = Errors.DECODE_FAILED.causedBy(e).with(ErrorField.REASON, reason);
       }
     }
     return new PulledMessage(lane, message, ByteBuffer.wrap(body), defect);
@@ -75,8 +69,7 @@ record PulledMessage(
   }
 
   long retainedBytes() {
-    boolean holdsTwoBodies =
-        MessageSysFlag.check(message.getSysFlag(), MessageSysFlag.COMPRESSED_FLAG);
+    boolean holdsTwoBodies = MessageSysFlag.check(message.getSysFlag(), COMPRESSED_FLAG);
     return OVERHEAD_BYTES + message.getStoreSize() + (holdsTwoBodies ? value.remaining() : 0L);
   }
 
@@ -100,11 +93,11 @@ record PulledMessage(
   @Override
   public List<Header> headers() {
     Map<String, String> properties = requireNonNullElse(message.getProperties(), Map.of());
-    return new TreeMap<>(properties)
-        .entrySet().stream()
-            .filter(property -> isHeader(property.getKey()))
-            .map(property -> new Header(property.getKey(), property.getValue().getBytes(UTF_8)))
-            .toList();
+    return properties.entrySet().stream()
+        .filter(property -> isHeader(property.getKey()))
+        .sorted(Map.Entry.comparingByKey())
+        .map(property -> new Header(property.getKey(), property.getValue().getBytes(UTF_8)))
+        .toList();
   }
 
   private static WeirException unreadable(Lane lane) {

@@ -60,9 +60,9 @@ final class RemotingConnection implements AutoCloseable {
     this.onGroupChange = onGroupChange;
     try {
       signer = signer(settings);
-      Socket channel = connect(settings);
-      out = channel.getOutputStream();
-      DataInputStream in = new DataInputStream(new BufferedInputStream(channel.getInputStream()));
+      Socket connected = connect(settings);
+      out = connected.getOutputStream();
+      var in = new DataInputStream(new BufferedInputStream(connected.getInputStream()));
       Thread.ofPlatform().daemon().name("weir-rocketmq-" + address).start(() -> receive(in));
     } catch (IOException | WeirException e) {
       end(e);
@@ -96,11 +96,8 @@ final class RemotingConnection implements AutoCloseable {
     byte[] frame = request.encode().array();
     CompletableFuture<RemotingCommand> reply = new CompletableFuture<>();
     pending.put(request.getOpaque(), reply);
-    var _ =
-        reply
-            .copy()
-            .orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS)
-            .whenComplete((_, thrown) -> endIfTimedOut(thrown));
+    var deadline = reply.copy().orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
+    var _ = deadline.whenComplete((_, thrown) -> endIfTimedOut(thrown));
     try {
       synchronized (out) {
         out.write(frame);

@@ -11,7 +11,7 @@ import dev.weir.api.error.WeirException;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
 
-/** The RocketMQ connector's own error codes, and the code of each of a server's answers. */
+/** The RocketMQ connector's own error codes, and the translation of a server's reply codes. */
 public final class RocketMqErrors implements ErrorCatalog {
   @Cause("The group's offset lies outside what the queue now holds, or the brokers have lost it.")
   public static final ErrorDescriptor OFFSET_ILLEGAL =
@@ -55,14 +55,13 @@ public final class RocketMqErrors implements ErrorCatalog {
           "Look at the server's log.");
 
   /**
-   * A broker that has too few replicas refuses a write before it stores anything, but only with
-   * code 1 and this constant remark. If the wording ever changes, the pipeline stops, which is
-   * safe.
+   * A broker with too few replicas refuses a write before it stores anything, with code 1 and this
+   * remark. If the wording ever changes, the pipeline stops, which is safe.
    */
   private static final String TOO_FEW_REPLICAS = "in-sync replicas not enough";
 
   /**
-   * The failure that a reply stands for. None blames a record.
+   * The failure for a reply. It is never a record error.
    *
    * @param otherwise for codes that have many causes, such as 1, or that are not known here
    */

@@ -87,7 +87,7 @@ final class RocketMqReader implements SourceReader {
     if (System.nanoTime() - rebalancedNanos > LOCK_TRUSTED_NANOS) {
       return false;
     }
-    store(nextOffsets);
+    commitAssigned(nextOffsets);
     return true;
   }
 
@@ -168,7 +168,7 @@ final class RocketMqReader implements SourceReader {
     locked = granted;
     var revoked = assignedWhere(queue -> !allocated.contains(queue));
     if (!revoked.isEmpty()) {
-      store(listener.revoking(lanesOf(revoked)));
+      commitAssigned(listener.revoking(lanesOf(revoked)));
       release(revoked);
     }
     if (!allocated.equals(wanted)) {
@@ -207,7 +207,7 @@ final class RocketMqReader implements SourceReader {
     queues.forEach(AssignedQueue::release);
   }
 
-  private void store(Map<Lane, Long> nextOffsets) {
+  private void commitAssigned(Map<Lane, Long> nextOffsets) {
     Map<MessageQueue, Long> own = new HashMap<>();
     for (AssignedQueue queue : assigned) {
       Long offset = nextOffsets.get(queue.lane());

@@ -50,6 +50,7 @@ final class RocketMqWriter implements ByteSink.Writer {
   RocketMqWriter(RocketMqSinkSettings settings, RowFormat format, SinkContext context) {
     this.settings = settings;
     Set<Forwarded> parts = new HashSet<>(settings.forward());
+    // A key or tag from a field replaces the forwarded one.
     parts.removeIf(part -> part == Forwarded.KEY && settings.key() != null);
     parts.removeIf(part -> part == Forwarded.TAG && settings.tag() != null);
     Set<String> ownHeaders = settings.headers().keySet();

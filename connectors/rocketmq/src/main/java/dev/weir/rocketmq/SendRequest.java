@@ -22,11 +22,7 @@ record SendRequest(MessageQueue queue, List<OutgoingMessage> messages) {
   /** What the encoding and the broker add to each message, with the longest topic name. */
   private static final int OVERHEAD_BYTES = 246;
 
-  /**
-   * A row as a message that is ready to be sent.
-   *
-   * @param row its index in the block
-   */
+  /** A message that is ready to be sent, and the index of its row in the block. */
   record OutgoingMessage(int row, Message message) {
     /** Each name and each value is followed by a separator. */
     long propertiesBytes() {
