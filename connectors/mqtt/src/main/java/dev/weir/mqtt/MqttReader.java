@@ -29,7 +29,6 @@ final class MqttReader implements SourceReader {
   private final boolean isPreview;
   private final ReceiveBuffer buffer;
   private final PersistentSession session;
-  private final WindowEstimator window;
   private final @Nullable Duration untilIdle;
   private final CompletableFuture<Boolean> firstArrival = new CompletableFuture<>();
   private long lastActivityNanos;
@@ -58,7 +57,6 @@ final class MqttReader implements SourceReader {
       connection.close();
       throw e;
     }
-    window = new WindowEstimator(System.nanoTime());
     untilIdle =
         isPreview ? requireNonNullElse(settings.untilIdle(), PREVIEW_IDLE) : settings.untilIdle();
     recordActivity();
@@ -75,18 +73,14 @@ final class MqttReader implements SourceReader {
     if (!isWanted) {
       return null;
     }
+    if (!buffer.hasUnpolled()) {
+      probeIfIdle();
+      return null;
+    }
     PolledBatch batch = buffer.poll();
-    if (batch != null) {
-      window.recordArrival(buffer.outstanding(), System.nanoTime());
-      recordActivity();
-      if (isPreview) {
-        buffer.acknowledgeBefore(batch.nextOffset());
-      }
-    } else if (idleProbe == null
-        && untilIdle != null
-        && System.nanoTime() - lastActivityNanos >= untilIdle.toNanos()) {
-      // Nobody subscribes to this filter, so the request changes nothing.
-      idleProbe = connection.request(MqttPackets.unsubscribe(List.of("weir/" + UUID.randomUUID())));
+    recordActivity();
+    if (isPreview) {
+      buffer.acknowledgeBefore(batch.nextOffset());
     }
     return batch;
   }
@@ -109,8 +103,7 @@ final class MqttReader implements SourceReader {
 
   @Override
   public boolean awaitsCommit() {
-    return !buffer.hasUnpolled()
-        && (buffer.isFull() || window.isBrokerWaiting(buffer.outstanding(), System.nanoTime()));
+    return buffer.awaitsAcknowledgement();
   }
 
   @Override
@@ -125,6 +118,14 @@ final class MqttReader implements SourceReader {
   @Override
   public void close() {
     connection.close();
+  }
+
+  private void probeIfIdle() {
+    long idleNanos = System.nanoTime() - lastActivityNanos;
+    if (idleProbe == null && untilIdle != null && idleNanos >= untilIdle.toNanos()) {
+      // Nobody subscribes to this filter, so the request changes nothing.
+      idleProbe = connection.request(MqttPackets.unsubscribe(List.of("weir/" + UUID.randomUUID())));
+    }
   }
 
   /** A message has arrived, or an acknowledgement has made room for one. */

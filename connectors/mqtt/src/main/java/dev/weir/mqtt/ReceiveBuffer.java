@@ -12,7 +12,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Holds the messages of one connection from their arrival to their acknowledgement, and stops the
@@ -40,6 +39,7 @@ final class ReceiveBuffer {
 
   // Used by the worker only.
   private final Deque<ReceivedMessage> polled = new ArrayDeque<>();
+  private final WindowEstimator window = new WindowEstimator(System.nanoTime());
 
   ReceiveBuffer(MqttConnection connection, Lane lane, boolean wantsRetained, long maxBytes) {
     this.connection = connection;
@@ -66,7 +66,8 @@ final class ReceiveBuffer {
     pauseOrResume();
   }
 
-  @Nullable PolledBatch poll() {
+  /** Called only while {@link #hasUnpolled}. */
+  PolledBatch poll() {
     List<ReceivedMessage> messages = new ArrayList<>();
     long bytes = 0;
     while (hasUnpolled() && messages.size() < MAX_BATCH_MESSAGES && bytes <= maxBytes / 4) {
@@ -74,9 +75,8 @@ final class ReceiveBuffer {
       bytes += messages.getLast().retainedBytes();
     }
     polled.addAll(messages);
-    return messages.isEmpty()
-        ? null
-        : new PolledBatch(lane, messages, messages.getLast().offset() + 1, bytes);
+    window.recordArrival(polled.size(), System.nanoTime());
+    return new PolledBatch(lane, messages, messages.getLast().offset() + 1, bytes);
   }
 
   /** Acknowledges all messages before an offset, in the order of their arrival. */
@@ -92,17 +92,13 @@ final class ReceiveBuffer {
         });
   }
 
-  /** How many messages have been polled, but not acknowledged. */
-  long outstanding() {
-    return polled.size();
-  }
-
   boolean hasUnpolled() {
     return !unpolled.isEmpty();
   }
 
-  boolean isFull() {
-    return full;
+  /** Whether no more messages are likely to come until some are acknowledged. */
+  boolean awaitsAcknowledgement() {
+    return !hasUnpolled() && (full || window.isBrokerWaiting(polled.size(), System.nanoTime()));
   }
 
   /** QoS 2 comes only from a subscription that another client has left in the session. */
