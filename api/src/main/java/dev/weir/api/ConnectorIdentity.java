@@ -1,8 +1,12 @@
 package dev.weir.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.joining;
 
 import dev.weir.api.config.Connector;
+import dev.weir.api.config.Default;
+import dev.weir.api.config.Setting;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.net.URI;
@@ -12,8 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Derives the default names of a source or sink from the components of its record. */
@@ -29,52 +31,47 @@ public final class ConnectorIdentity {
         + settingsOf(connector).values().stream()
             .filter(Path.class::isInstance)
             .map(path -> ":" + path)
-            .collect(Collectors.joining());
+            .collect(joining());
   }
 
   /**
-   * A digest that changes with the place that a connector reads or writes. It covers the
-   * description, each setting that is a text, a path, a URI or a collection of those, and each
-   * number that is named like a port, partition, shard, database or id. It leaves out the login and
-   * query of a URL, and a setting that is named like a password. Of the secrets it covers only
-   * URLs.
+   * Names the place that a connector reads or writes. If it has a description of its own, that is
+   * the name. Otherwise it is a digest of every setting that could choose a place: all but
+   * durations, booleans, sizes, secrets other than {@code url}, a URL's login, and those marked
+   * {@link Setting#tuning()}.
    */
-  public static String placeDigest(Object connector, String description) {
-    // The default description may have a relative path, which depends on the working directory.
-    StringBuilder place =
-        new StringBuilder(
-            description.equals(description(connector)) ? key(connector) : description);
-    settingsOf(connector)
-        .forEach(
-            (name, value) ->
-                placesIn(name, value).forEach(each -> place.append(" " + name + "=" + each)));
-    return UUID.nameUUIDFromBytes(place.toString().getBytes(UTF_8)).toString();
+  public static String place(Object connector, String description) {
+    if (!description.equals(description(connector))) {
+      return description;
+    }
+    String settings = key(connector) + placeIn(settingsOf(connector));
+    return UUID.nameUUIDFromBytes(settings.getBytes(UTF_8)).toString();
   }
 
-  /** A sink's {@link #placeDigest} or, if it has no key and describes itself, that description. */
-  public static String destination(Object sink, String description) {
-    boolean isDerived =
-        sink.getClass().isAnnotationPresent(Connector.class)
-            || description.equals(description(sink));
-    return isDerived ? placeDigest(sink, description) : description;
-  }
-
-  private static Stream<String> placesIn(String name, @Nullable Object value) {
+  private static String placeIn(@Nullable Object value) {
     return switch (value) {
-      case Path path -> Stream.of(path.toAbsolutePath().normalize().toString());
-      case String _ when name.matches("(?i).*(password|secret|token|apikey)") -> Stream.empty();
-      case String text -> Stream.of(withoutLoginAndQuery(text));
-      case URI uri -> placesIn(name, uri.toString());
-      case Secret secret when name.matches("(?i).*ur[li]s?") -> placesIn(name, secret.reveal());
-      case Number number when name.matches("(port|partition|shard|database|id|.*Id)s?") ->
-          Stream.of(number.toString());
-      case Collection<?> values -> values.stream().flatMap(each -> placesIn(name, each)).sorted();
-      case null, default -> Stream.empty();
+      case Path path -> path.toAbsolutePath().normalize().toString();
+      case String text -> text.replaceAll("(?<=://)[^/?]*@", "");
+      case URI _, Number _, Character _, Enum<?> _ -> placeIn(String.valueOf(value));
+      case Collection<?> values ->
+          values.stream()
+              .map(ConnectorIdentity::placeIn)
+              .filter(not(String::isEmpty))
+              .sorted()
+              .collect(joining(" "));
+      case Map<?, ?> map -> placeIn(map.entrySet());
+      case Map.Entry<?, ?> entry
+          when "url".equals(entry.getKey()) && entry.getValue() instanceof Secret url ->
+          placeIn(url.reveal());
+      case Map.Entry<?, ?> entry -> {
+        String place = placeIn(entry.getValue());
+        yield place.isEmpty() ? "" : entry.getKey() + "=" + place;
+      }
+      // The API's own records, such as Batching and ClientTls, choose no place.
+      case Record nested when !nested.getClass().getName().startsWith("dev.weir.api.") ->
+          placeIn(settingsOf(nested));
+      case null, default -> "";
     };
-  }
-
-  private static String withoutLoginAndQuery(String text) {
-    return text.contains("://") ? text.replaceAll("(?<=://)[^/?]*@|\\?.*", "") : text;
   }
 
   private static String key(Object connector) {
@@ -88,19 +85,33 @@ public final class ConnectorIdentity {
     return named.getSimpleName().toLowerCase(Locale.ROOT);
   }
 
+  /** The values of a record's components by name, without those that only tune it. */
   private static Map<String, @Nullable Object> settingsOf(Object connector) {
     Map<String, @Nullable Object> settings = new LinkedHashMap<>();
     if (connector instanceof Record) {
       for (RecordComponent component : connector.getClass().getRecordComponents()) {
-        try {
-          Method accessor = component.getAccessor();
-          accessor.setAccessible(true);
-          settings.put(component.getName(), accessor.invoke(connector));
-        } catch (ReflectiveOperationException e) {
-          throw new IllegalStateException("Cannot read the setting " + component.getName(), e);
+        if (!isTuning(component)) {
+          settings.put(component.getName(), valueOf(component, connector));
         }
       }
     }
     return settings;
+  }
+
+  private static boolean isTuning(RecordComponent component) {
+    Setting setting = component.getAnnotation(Setting.class);
+    Default written = component.getAnnotation(Default.class);
+    return (setting != null && (setting.tuning() || setting.size()))
+        || (written != null && written.value().matches("\\d.*B"));
+  }
+
+  private static @Nullable Object valueOf(RecordComponent component, Object connector) {
+    try {
+      Method accessor = component.getAccessor();
+      accessor.setAccessible(true);
+      return accessor.invoke(connector);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot read the setting " + component.getName(), e);
+    }
   }
 }

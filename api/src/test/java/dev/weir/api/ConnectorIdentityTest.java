@@ -3,17 +3,21 @@ package dev.weir.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.api.config.Default;
+import dev.weir.api.config.Setting;
 import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
 import java.nio.file.Path;
+import java.time.Month;
 import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 final class ConnectorIdentityTest {
-  private record Store(String url, int port, Path folder, Secret password, long maxRows)
+  private record Store(
+      String url, int port, Path folder, Secret password, @Default("1MiB") long maxRowSize)
       implements RowSink {
     @Override
     public Writer open(SinkContext context) {
@@ -40,13 +44,14 @@ final class ConnectorIdentityTest {
   @Test
   void anotherPlaceIsAnotherDestination() {
     assertThat(store("db://b/t", 1, OUT).destinations()).isNotEqualTo(PLACE);
+    assertThat(store("db://a/t?shard=2", 1, OUT).destinations()).isNotEqualTo(PLACE);
     assertThat(store("db://a/t", 2, OUT).destinations()).isNotEqualTo(PLACE);
     assertThat(store("db://a/t", 1, Path.of("other")).destinations()).isNotEqualTo(PLACE);
   }
 
   @Test
   void loginTuningAndTheSpellingOfAPathAreNoPlace() {
-    Store same = new Store("db://me:x@a/t?ssl=on", 1, OUT.toAbsolutePath(), Secret.of("new"), 99);
+    Store same = new Store("db://me:x@a/t", 1, OUT.toAbsolutePath(), Secret.of("new"), 99);
 
     assertThat(same.destinations()).isEqualTo(PLACE);
   }
@@ -73,7 +78,9 @@ final class ConnectorIdentityTest {
             UUID.nameUUIDFromBytes("connectoridentitytest".getBytes(UTF_8)).toString());
   }
 
-  private record Plain(String connection, String password, int partition) implements RowSink {
+  private record Plain(
+      String connection, @Setting(value = "", tuning = true) int pageSize, Month month)
+      implements RowSink {
     @Override
     public Writer open(SinkContext context) {
       return (_, _) -> WriteResult.WRITTEN;
@@ -83,15 +90,15 @@ final class ConnectorIdentityTest {
   @Test
   @Tag("safe-output")
   void secretInAPlainTextIsNotShown() {
-    Plain sink = new Plain("Server=a;Password=hunter2", "hunter2", 0);
+    Plain sink = new Plain("Server=a;Password=hunter2", 1, Month.MAY);
 
     assertThat(sink.description() + sink.destinations()).doesNotContain("hunter2");
   }
 
   @Test
-  void partitionIsAPlaceAndAPasswordIsNone() {
-    assertThat(new Plain("a", "old", 0).destinations())
-        .isEqualTo(new Plain("a", "new", 0).destinations())
-        .isNotEqualTo(new Plain("a", "old", 1).destinations());
+  void everySettingIsAPlaceUnlessItIsMarkedAsTuning() {
+    assertThat(new Plain("a", 1, Month.MAY).destinations())
+        .isEqualTo(new Plain("a", 2, Month.MAY).destinations())
+        .isNotEqualTo(new Plain("a", 1, Month.JUNE).destinations());
   }
 }

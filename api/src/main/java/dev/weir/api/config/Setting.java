@@ -17,4 +17,10 @@ public @interface Setting {
    * {@link Default} with such a unit, and by a key that ends in {@code _bytes}.
    */
   boolean size() default false;
+
+  /**
+   * True if the value does not choose what is read or written, as a page size does not. A source
+   * then keeps its position when the value changes, and a sink does not count as new.
+   */
+  boolean tuning() default false;
 }

@@ -41,9 +41,9 @@ public interface Sink {
    * Identifies the place that is written. If no sink of the previous run shares one of these names,
    * the sink is new to its pipeline. So the names must change with the table, database or server,
    * and not with a password, a tuning setting or the working directory. They are stored only as
-   * digests. See {@link ConnectorIdentity#destination} for the default.
+   * digests. See {@link ConnectorIdentity#place} for the default.
    */
   default Set<String> destinations() {
-    return Set.of(ConnectorIdentity.destination(this, description()));
+    return Set.of(ConnectorIdentity.place(this, description()));
   }
 }

@@ -3,6 +3,7 @@ package dev.weir.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.api.config.Setting;
 import dev.weir.api.error.Errors;
 import dev.weir.api.source.Meta;
 import dev.weir.api.source.Payload;
@@ -43,7 +44,11 @@ final class SingleLaneSourceTest {
     return () -> pages.hasNext() ? pages.next() : null;
   }
 
-  private record Table(String name, List<String> rows, int pageSize) implements SingleLaneSource {
+  private record Table(
+      String name,
+      @Setting(value = "", tuning = true) List<String> rows,
+      @Setting(value = "", tuning = true) int pageSize)
+      implements SingleLaneSource {
     @Override
     public Reader open(long position, SourceContext context) {
       return pages(rows, position);

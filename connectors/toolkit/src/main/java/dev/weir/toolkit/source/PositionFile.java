@@ -1,5 +1,6 @@
 package dev.weir.toolkit.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.ConnectorIdentity;
@@ -7,6 +8,7 @@ import dev.weir.api.source.Source;
 import dev.weir.toolkit.disk.StateFile;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 
 /**
  * The position of a {@link SingleLaneSource}, in the pipeline's state directory. The file also has
@@ -18,7 +20,8 @@ final class PositionFile implements SingleLaneSource.PositionStore {
 
   PositionFile(Source source, Path stateDirectory) {
     file = new StateFile(stateDirectory.resolve("position"), "weir-position 1", 2);
-    placeDigest = ConnectorIdentity.placeDigest(source, source.description());
+    String place = ConnectorIdentity.place(source, source.description());
+    placeDigest = UUID.nameUUIDFromBytes(place.getBytes(UTF_8)).toString();
   }
 
   @Override
