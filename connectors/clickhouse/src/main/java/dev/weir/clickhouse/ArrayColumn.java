@@ -1,9 +1,7 @@
 package dev.weir.clickhouse;
 
 import dev.weir.api.sink.Write;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -43,47 +41,36 @@ final class ArrayColumn implements ColumnBuilder, Write.Elements {
   }
 
   @Override
-  public Data seal() {
+  public ColumnData seal() {
     elementCount = 0;
-    return new Data(ends.seal(), elements.seal());
+    return dataOf(ends.seal(), elements.seal());
+  }
+
+  static ColumnData dataOf(Chunk ends, ColumnData elements) {
+    return new ColumnData(
+        0,
+        List.of(ends),
+        List.of(elements),
+        row -> elementsOf(ends, row).<@Nullable Object>mapToObj(elements::get).toList(),
+        rows -> select(ends, elements, rows));
+  }
+
+  private static ColumnData select(Chunk ends, ColumnData elements, int[] rows) {
+    ColumnBuffer keptEnds = new ColumnBuffer();
+    long end = 0;
+    for (int row : rows) {
+      end += startOf(ends, row + 1) - startOf(ends, row);
+      keptEnds.putInteger(end, Long.BYTES);
+    }
+    int[] keptElements = Arrays.stream(rows).flatMap(row -> elementsOf(ends, row)).toArray();
+    return dataOf(keptEnds.seal(), elements.select(keptElements));
+  }
+
+  private static IntStream elementsOf(Chunk ends, int row) {
+    return IntStream.range(startOf(ends, row), startOf(ends, row + 1));
   }
 
   private static int startOf(Chunk ends, int row) {
     return row == 0 ? 0 : (int) ends.signedAt((row - 1) * Long.BYTES, Long.BYTES);
-  }
-
-  record Data(Chunk ends, ColumnData elements) implements ColumnData {
-    @Override
-    public List<@Nullable Object> get(int row) {
-      List<@Nullable Object> values = new ArrayList<>();
-      elementsOf(row).forEach(element -> values.add(elements.get(element)));
-      return Collections.unmodifiableList(values);
-    }
-
-    @Override
-    public Data select(int[] rows) {
-      ColumnBuffer keptEnds = new ColumnBuffer();
-      long end = 0;
-      for (int row : rows) {
-        end += startOf(ends, row + 1) - startOf(ends, row);
-        keptEnds.putInteger(end, Long.BYTES);
-      }
-      int[] keptElements = Arrays.stream(rows).flatMap(this::elementsOf).toArray();
-      return new Data(keptEnds.seal(), elements.select(keptElements));
-    }
-
-    @Override
-    public List<Chunk> ownChunks() {
-      return List.of(ends);
-    }
-
-    @Override
-    public List<ColumnData> children() {
-      return List.of(elements);
-    }
-
-    private IntStream elementsOf(int row) {
-      return IntStream.range(startOf(ends, row), startOf(ends, row + 1));
-    }
   }
 }

@@ -2,6 +2,8 @@ package dev.weir.clickhouse;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param owner the buffer that may reuse the array after the release
  */
 record Chunk(byte[] bytes, int size, @Nullable ColumnBuffer owner) {
+
+  static Chunk of(byte[] bytes) {
+    return new Chunk(bytes, bytes.length, null);
+  }
+
+  static Chunk ofLong(long value) {
+    return of(
+        ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(value).array());
+  }
 
   /** An unsigned little-endian number of up to eight bytes. */
   long unsignedAt(int offset, int width) {
@@ -24,11 +35,6 @@ record Chunk(byte[] bytes, int size, @Nullable ColumnBuffer owner) {
   long signedAt(int offset, int width) {
     int unusedBits = Long.SIZE - width * Byte.SIZE;
     return unsignedAt(offset, width) << unusedBits >> unusedBits;
-  }
-
-  /** Whether a mask of one byte for each row marks this row. */
-  boolean isSet(int row) {
-    return bytes[row] != 0;
   }
 
   byte[] copyOf(int offset, int length) {
@@ -67,7 +73,7 @@ record Chunk(byte[] bytes, int size, @Nullable ColumnBuffer owner) {
     for (int i = 0; i < rows.length; i++) {
       System.arraycopy(bytes, rows[i] * width, kept, i * width, width);
     }
-    return new Chunk(kept, kept.length, null);
+    return of(kept);
   }
 
   void writeTo(OutputStream out) throws IOException {

@@ -9,23 +9,20 @@ import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Sends statements to one server's HTTP interface. Thread-safe. */
 final class ClickHouseClient {
+  /** The body of a statement that needs no data. */
+  static final Consumer<HttpCall> NO_DATA = call -> call.body("application/octet-stream", _ -> {});
+
   private final URI url;
   private final BlockingHttpClient http;
   private final ClickHouseSettings settings;
 
   /** The pinned settings that this server supports, or null until it has been asked. */
   private volatile @Nullable Map<String, String> pinned;
-
-  /** The data that follows a statement. */
-  interface Body {
-    Body NONE = call -> call.body("application/octet-stream", _ -> {});
-
-    void addTo(HttpCall call);
-  }
 
   ClickHouseClient(URI url, BlockingHttpClient http, ClickHouseSettings settings) {
     this.url = url;
@@ -43,11 +40,11 @@ final class ClickHouseClient {
   }
 
   /** Sends one request, and returns the reply even if it reports an error. */
-  ClickHouseReply post(Map<String, String> parameters, Body body) {
+  ClickHouseReply post(Map<String, String> parameters, Consumer<HttpCall> body) {
     HttpCall call =
         HttpCall.post(HttpCall.withQuery(url, parameters))
             .basicAuth(settings.user(), settings.password());
-    body.addTo(call);
+    body.accept(call);
     try {
       return new ClickHouseReply(http.send(call, settings.requestTimeout()));
     } catch (WeirException e) {
@@ -57,25 +54,23 @@ final class ClickHouseClient {
     }
   }
 
-  /** Runs a statement that inserts no rows, and throws if it fails. */
-  ClickHouseReply execute(Map<String, String> parameters, Body body) {
-    ClickHouseReply reply = post(parameters, body);
-    if (!reply.isSuccess()) {
-      throw new ErrorReply(reply).ofQuery();
-    }
-    return reply;
+  /** Runs a statement with the settings of an insert, under this query id. Throws if it fails. */
+  ClickHouseReply execute(String statement, String queryId) {
+    Map<String, String> parameters = parameters(statement);
+    parameters.put("query_id", queryId);
+    return post(parameters, NO_DATA).orThrow();
   }
 
   /** Runs a query with the user's default settings. Its columns must all be strings. */
   List<List<String>> select(String query) {
-    return select(Map.of("query", query), Body.NONE);
+    return select(Map.of("query", query), NO_DATA);
   }
 
-  List<List<String>> select(Map<String, String> parameters, Body body) {
+  List<List<String>> select(Map<String, String> parameters, Consumer<HttpCall> body) {
     Map<String, String> all = new LinkedHashMap<>(parameters);
     all.put("default_format", "RowBinaryWithNames");
     all.put("wait_end_of_query", "1");
-    return execute(all, body).rows();
+    return post(all, body).orThrow().rows();
   }
 
   Map<String, String> pinned() {

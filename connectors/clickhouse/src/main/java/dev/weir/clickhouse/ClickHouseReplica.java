@@ -5,7 +5,6 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Replica;
 import dev.weir.api.sink.WriteResult;
-import dev.weir.clickhouse.ClickHouseClient.Body;
 import dev.weir.toolkit.net.BlockingHttpClient;
 import java.net.URI;
 import java.util.List;
@@ -71,12 +70,7 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
 
   @Override
   public void truncate(String target, String token) {
-    withServerDetails(
-        () -> {
-          Map<String, String> parameters = client.parameters("TRUNCATE TABLE " + quotedTable);
-          parameters.put("query_id", token);
-          return client.execute(parameters, Body.NONE);
-        });
+    withServerDetails(() -> client.execute("TRUNCATE TABLE " + quotedTable, token));
   }
 
   /** The columns for which this flag of {@code system.columns} is set. */
@@ -97,13 +91,13 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
       }
       parameters.put(PinnedSettings.NULL_AS_DEFAULT, "1");
     }
-    ClickHouseReply reply = client.post(parameters, insert);
+    ClickHouseReply reply = client.post(parameters, insert::addTo);
     if (reply.acknowledgesInsert()) {
       return WriteResult.WRITTEN;
     }
-    WriteResult result = new ErrorReply(reply).ofInsert(insert, table, this::hasViews);
+    WriteResult result = reply.insertFailure(insert, table, this::hasViews);
     Map<Integer, WeirException> found =
-        reply.exceptionCode() == ExceptionCode.VIOLATED_CONSTRAINT.number && insert.rowCount() > 1
+        reply.code() == ExceptionCode.VIOLATED_CONSTRAINT.number && insert.rowCount() > 1
             ? findViolations(insert)
             : Map.of();
     return found.isEmpty() ? result : new WriteResult.RowsAtFault(found);
@@ -136,7 +130,7 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
     ConstraintSearch search = new ConstraintSearch(insert, checks, describeColumns());
     Map<String, String> parameters = client.parameters(search.query());
     parameters.putAll(search.externalData());
-    return search.failuresOf(client.select(parameters, search));
+    return search.failuresOf(client.select(parameters, search::addTo));
   }
 
   /** Reads the table with the settings of an insert, so that a wrong setting fails at start. */
@@ -154,7 +148,8 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
   }
 
   private List<List<String>> describeColumns() {
-    return client.select(client.parameters("DESCRIBE TABLE " + quotedTable), Body.NONE);
+    return client.select(
+        client.parameters("DESCRIBE TABLE " + quotedTable), ClickHouseClient.NO_DATA);
   }
 
   private boolean hasViews() {

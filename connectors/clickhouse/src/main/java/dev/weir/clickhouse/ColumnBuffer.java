@@ -141,10 +141,7 @@ final class ColumnBuffer {
     flush();
     // A small block must not hold on to the array of a large one.
     boolean wellFilled = size + MIN_CAPACITY >= bytes.length - bytes.length / 4;
-    Chunk sealed =
-        wellFilled
-            ? new Chunk(bytes, size, this)
-            : new Chunk(Arrays.copyOf(bytes, size), size, null);
+    Chunk sealed = wellFilled ? new Chunk(bytes, size, this) : Chunk.of(Arrays.copyOf(bytes, size));
     expectedSize = size + size / 8;
     bytes = NONE;
     size = 0;

@@ -2,11 +2,9 @@ package dev.weir.clickhouse;
 
 import dev.weir.api.sink.Write;
 
-/**
- * Appends the values of one column, on one worker thread. Each builder is its own {@link Write}, of
- * a final class, so that generated code can inline it.
- */
+/** Appends the values of one column, on one worker thread. */
 interface ColumnBuilder {
+  /** Each kind of column has a writer of its own class, so that generated code can inline it. */
   default Write writer() {
     return (Write) this;
   }
@@ -37,22 +35,6 @@ interface ColumnBuilder {
     @Override
     default void writeBlank() {
       values().putWideInteger(blankBits(), width());
-    }
-  }
-
-  /** A builder whose values all take {@link #width()} bytes. */
-  interface FixedWidth extends Scalar {
-    /** The plain value that was written at this offset. Any thread may call it. */
-    Object read(Chunk data, int offset);
-
-    @Override
-    default void truncate(int count) {
-      values().truncate(count * width());
-    }
-
-    @Override
-    default ColumnData seal() {
-      return new FixedWidthData(values().seal(), width(), this::read);
     }
   }
 }

@@ -9,8 +9,6 @@ import dev.weir.api.error.WeirException;
 import dev.weir.toolkit.net.HttpCall;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +23,7 @@ import java.util.stream.Stream;
  * constraints. The rows are sent as external data, and the query computes the other columns as the
  * insert would.
  */
-final class ConstraintSearch implements ClickHouseClient.Body {
+final class ConstraintSearch {
   private static final String BATCH = "weir_batch";
   private static final String ROW = "weir_row";
   private static final String CONSTRAINT = "CONSTRAINT ";
@@ -115,8 +113,7 @@ final class ConstraintSearch implements ClickHouseClient.Body {
     return failures;
   }
 
-  @Override
-  public void addTo(HttpCall call) {
+  void addTo(HttpCall call) {
     call.body("multipart/form-data; boundary=" + boundary, this::writeMultipart);
   }
 
@@ -161,12 +158,10 @@ final class ConstraintSearch implements ClickHouseClient.Body {
   }
 
   private static TargetColumn.InsertColumn rowNumbers(int count) {
-    ByteBuffer numbers = ByteBuffer.allocate(count * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    IntStream.range(0, count).forEach(numbers::putInt);
-    Chunk chunk = new Chunk(numbers.array(), numbers.capacity(), null);
-    return new TargetColumn.InsertColumn(
-        ROW,
-        "UInt32",
-        new FixedWidthData(chunk, Integer.BYTES, (data, at) -> data.unsignedAt(at, Integer.BYTES)));
+    ColumnBuffer numbers = new ColumnBuffer();
+    IntStream.range(0, count).forEach(row -> numbers.putInteger(row, 4));
+    ColumnData data =
+        FixedWidthColumn.dataOf(numbers.seal(), 4, (chunk, at) -> chunk.unsignedAt(at, 4));
+    return new TargetColumn.InsertColumn(ROW, "UInt32", data);
   }
 }

@@ -1,11 +1,10 @@
 package dev.weir.clickhouse;
 
 import dev.weir.api.sink.Write;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +20,8 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
   private static final int SLOTS_PER_KEY = 4;
   private static final int MAX_PROBES = 8;
   private static final int GOLDEN_RATIO = 0x9E3779B9;
+  private static final long SERIALIZATION_VERSION = 1;
+  private static final long KEYS_FOLLOW = 1 << 9;
 
   private final ColumnBuffer keys;
   private final ColumnBuffer indexes;
@@ -67,8 +68,8 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
 
   @Override
   public ColumnData seal() {
-    ColumnData texts = new StringColumn.Data(keys.seal(), StringForm.TEXT);
-    ColumnData data = new Data(texts, keyCount, indexes.seal(), indexWidth, nullable);
+    ColumnData texts = StringColumn.dataOf(keys.seal(), StringForm.TEXT);
+    ColumnData data = dataOf(texts, keyCount, indexes.seal(), nullable);
     reset();
     return data;
   }
@@ -114,7 +115,7 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
         doubleSlots();
       }
     }
-    if (Data.indexWidthFor(keyCount) > indexWidth) {
+    if (indexWidthFor(keyCount) > indexWidth) {
       doubleIndexWidth();
     }
     return index;
@@ -142,7 +143,7 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
 
   private void doubleIndexWidth() {
     int size = indexes.size();
-    Chunk narrow = new Chunk(indexes.view().copyOf(0, size), size, null);
+    Chunk narrow = Chunk.of(indexes.view().copyOf(0, size));
     indexes.truncate(0);
     for (int offset = 0; offset < size; offset += indexWidth) {
       indexes.putInteger(narrow.unsignedAt(offset, indexWidth), indexWidth * 2);
@@ -158,71 +159,39 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
 
     @Override
     public void markPresent() {}
-
-    @Override
-    public DictionaryColumn value() {
-      return value;
-    }
   }
 
-  private record Data(
-      ColumnData keys, int keyCount, Chunk indexes, int indexWidth, boolean nullable)
-      implements ColumnData {
-    private static final long SERIALIZATION_VERSION = 1;
-    private static final long KEYS_FOLLOW = 1 << 9;
+  private static int indexWidthFor(int keyCount) {
+    return keyCount <= 1 << 8 ? 1 : keyCount <= 1 << 16 ? 2 : 4;
+  }
 
-    static int indexWidthFor(int keyCount) {
-      return keyCount <= 1 << 8 ? 1 : keyCount <= 1 << 16 ? 2 : 4;
-    }
+  private static ColumnData dataOf(ColumnData texts, int count, Chunk indexes, boolean nullable) {
+    int width = indexWidthFor(count);
+    IntUnaryOperator indexOf = row -> (int) indexes.unsignedAt(row * width, width);
+    List<Chunk> chunks =
+        List.of(
+            Chunk.ofLong(KEYS_FOLLOW | Integer.numberOfTrailingZeros(width)),
+            Chunk.ofLong(count),
+            texts.chunks().getFirst(),
+            Chunk.ofLong(indexes.size() / width),
+            indexes);
+    return new ColumnData(
+        SERIALIZATION_VERSION,
+        // Inside arrays that are all empty, the server expects nothing at all.
+        indexes.size() == 0 ? List.of() : chunks,
+        List.of(),
+        row -> nullable && indexOf.applyAsInt(row) == 0 ? null : texts.get(indexOf.applyAsInt(row)),
+        rows -> select(texts, Arrays.stream(rows).map(indexOf).toArray(), nullable));
+  }
 
-    @Override
-    public @Nullable Object get(int row) {
-      int index = indexAt(row);
-      return index == 0 && nullable ? null : keys.get(index);
+  /** The data of rows with these indexes. Its dictionary has only the texts that they use. */
+  private static ColumnData select(ColumnData texts, int[] used, boolean nullable) {
+    int[] keptKeys =
+        IntStream.concat(IntStream.of(0), Arrays.stream(used)).sorted().distinct().toArray();
+    ColumnBuffer kept = new ColumnBuffer();
+    for (int index : used) {
+      kept.putInteger(Arrays.binarySearch(keptKeys, index), indexWidthFor(keptKeys.length));
     }
-
-    @Override
-    public ColumnData select(int[] rows) {
-      IntStream used = Arrays.stream(rows).map(this::indexAt);
-      int[] keptKeys = IntStream.concat(IntStream.of(0), used).sorted().distinct().toArray();
-      int width = indexWidthFor(keptKeys.length);
-      ColumnBuffer kept = new ColumnBuffer();
-      for (int row : rows) {
-        kept.putInteger(Arrays.binarySearch(keptKeys, indexAt(row)), width);
-      }
-      return new Data(keys.select(keptKeys), keptKeys.length, kept.seal(), width, nullable);
-    }
-
-    /** The marked rows hold index 0, which a nullable type reads as null. */
-    @Override
-    public ColumnData orNull(Chunk mask) {
-      return new Data(keys, keyCount, indexes, indexWidth, true);
-    }
-
-    @Override
-    public void writePrefix(OutputStream out) throws IOException {
-      ColumnData.writeLong(out, SERIALIZATION_VERSION);
-    }
-
-    @Override
-    public void writeTo(OutputStream out) throws IOException {
-      // Inside arrays that are all empty, the server expects nothing at all.
-      if (indexes.size() > 0) {
-        ColumnData.writeLong(out, KEYS_FOLLOW | Integer.numberOfTrailingZeros(indexWidth));
-        ColumnData.writeLong(out, keyCount);
-        keys.writeTo(out);
-        ColumnData.writeLong(out, indexes.size() / indexWidth);
-        indexes.writeTo(out);
-      }
-    }
-
-    @Override
-    public Stream<Chunk> chunks() {
-      return Stream.concat(keys.chunks(), Stream.of(indexes));
-    }
-
-    private int indexAt(int row) {
-      return (int) indexes.unsignedAt(row * indexWidth, indexWidth);
-    }
+    return dataOf(texts.select(keptKeys), keptKeys.length, kept.seal(), nullable);
   }
 }

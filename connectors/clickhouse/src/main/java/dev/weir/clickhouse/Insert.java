@@ -9,8 +9,7 @@ import java.io.OutputStream;
 import java.util.List;
 
 /** The statement and body that put one block into a table. */
-record Insert(List<TargetColumn.InsertColumn> columns, int rowCount)
-    implements ClickHouseClient.Body {
+record Insert(List<TargetColumn.InsertColumn> columns, int rowCount) {
 
   String statement(String quotedTable) {
     // A Native block needs a column, so rows with no fields at all go as empty JSON objects.
@@ -56,8 +55,7 @@ record Insert(List<TargetColumn.InsertColumn> columns, int rowCount)
         .toList();
   }
 
-  @Override
-  public void addTo(HttpCall call) {
+  void addTo(HttpCall call) {
     HttpCall.Body plain = columns.isEmpty() ? this::writeEmptyObjects : this::writeNative;
     call.header("Content-Encoding", "lz4")
         .body("application/octet-stream", out -> Lz4FrameStream.compress(out, plain));
@@ -76,7 +74,7 @@ record Insert(List<TargetColumn.InsertColumn> columns, int rowCount)
       header.putString(column.type());
       header.view().writeTo(out);
       header.truncate(0);
-      column.data().writePrefix(out);
+
       column.data().writeTo(out);
     }
   }

@@ -5,8 +5,6 @@ import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Write;
 import dev.weir.toolkit.text.ValueText;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.io.StringWriter;
 import java.util.Collection;
 import java.util.List;
@@ -66,7 +64,12 @@ record JsonColumn(StringColumn texts, TypedPaths paths)
 
   @Override
   public ColumnData seal() {
-    return new Data(texts.seal());
+    return dataOf(texts.seal());
+  }
+
+  private static ColumnData dataOf(ColumnData texts) {
+    return new ColumnData(
+        SENT_AS_TEXT, List.of(), List.of(texts), texts::get, rows -> dataOf(texts.select(rows)));
   }
 
   /** Encodes a struct or a map, or checks a text that already is a JSON object. */
@@ -123,27 +126,5 @@ record JsonColumn(StringColumn texts, TypedPaths paths)
 
   private static WeirException notFinite() {
     return Errors.VALUE_INVALID.because("JSON has no NaN and no infinity");
-  }
-
-  private record Data(ColumnData texts) implements ColumnData {
-    @Override
-    public @Nullable Object get(int row) {
-      return texts.get(row);
-    }
-
-    @Override
-    public ColumnData select(int[] rows) {
-      return new Data(texts.select(rows));
-    }
-
-    @Override
-    public void writePrefix(OutputStream out) throws IOException {
-      ColumnData.writeLong(out, SENT_AS_TEXT);
-    }
-
-    @Override
-    public List<ColumnData> children() {
-      return List.of(texts);
-    }
   }
 }

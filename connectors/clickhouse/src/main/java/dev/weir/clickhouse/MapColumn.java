@@ -38,28 +38,21 @@ record MapColumn(ArrayColumn entries, Write key, Write value)
 
   @Override
   public ColumnData seal() {
-    return new Data(entries.seal());
+    return dataOf(entries.seal());
   }
 
-  private record Data(ArrayColumn.Data entries) implements ColumnData {
-    @Override
-    public Object get(int row) {
-      Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-      for (Object entry : entries.get(row)) {
-        Row pair = (Row) requireNonNull(entry);
-        map.put(pair.valueAt(0), pair.valueAt(1));
-      }
-      return Collections.unmodifiableMap(map);
-    }
+  private static ColumnData dataOf(ColumnData entries) {
+    return new ColumnData(
+        0,
+        List.of(),
+        List.of(entries),
+        row -> toMap((List<?>) requireNonNull(entries.get(row))),
+        rows -> dataOf(entries.select(rows)));
+  }
 
-    @Override
-    public ColumnData select(int[] rows) {
-      return new Data(entries.select(rows));
-    }
-
-    @Override
-    public List<ColumnData> children() {
-      return List.of(entries);
-    }
+  private static Map<?, ?> toMap(List<?> pairs) {
+    Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+    pairs.stream().map(Row.class::cast).forEach(pair -> map.put(pair.valueAt(0), pair.valueAt(1)));
+    return Collections.unmodifiableMap(map);
   }
 }

@@ -82,11 +82,7 @@ final class NativeBlock implements Block {
     }
     Map<BitSet, IntStream.Builder> groups = new LinkedHashMap<>();
     for (int row = 0; row < rowCount; row++) {
-      BitSet absent = new BitSet();
-      for (int i = 0; i < splitting.size(); i++) {
-        absent.set(i, splitting.get(i).isAbsent(row));
-      }
-      groups.computeIfAbsent(absent, _ -> IntStream.builder()).add(row);
+      groups.computeIfAbsent(absentIn(splitting, row), _ -> IntStream.builder()).add(row);
     }
     return groups.values().stream().map(rows -> rows.build().toArray()).toList();
   }
@@ -105,7 +101,7 @@ final class NativeBlock implements Block {
     int previous = -1;
     for (int row = 0; row < rowCount && !splitting.isEmpty(); row++) {
       if (deleteFlags.isEmpty() || deleteFlags.getFirst().isAbsent(row)) {
-        if (previous >= 0 && differInAbsence(splitting, previous, row)) {
+        if (previous >= 0 && !absentIn(splitting, previous).equals(absentIn(splitting, row))) {
           runs.add(IntStream.range(start, row).toArray());
           start = row;
         }
@@ -118,8 +114,12 @@ final class NativeBlock implements Block {
     return runs;
   }
 
-  private static boolean differInAbsence(List<Part> parts, int first, int second) {
-    return parts.stream().anyMatch(part -> part.isAbsent(first) != part.isAbsent(second));
+  private static BitSet absentIn(List<Part> parts, int row) {
+    BitSet absent = new BitSet();
+    for (int i = 0; i < parts.size(); i++) {
+      absent.set(i, parts.get(i).isAbsent(row));
+    }
+    return absent;
   }
 
   /** The columns of an insert. One that no row has is left out, for the server to fill. */
@@ -139,7 +139,7 @@ final class NativeBlock implements Block {
   /** One column. {@code absent} marks the rows that lack the field, and is empty if none does. */
   record Part(TargetColumn column, ColumnData data, Chunk absent) {
     boolean isAbsent(int row) {
-      return absent.size() > 0 && absent.isSet(row);
+      return absent.size() > 0 && absent.bytes()[row] != 0;
     }
 
     int absentCount() {
@@ -156,7 +156,7 @@ final class NativeBlock implements Block {
     }
 
     Stream<Chunk> chunks() {
-      return Stream.concat(data.chunks(), Stream.of(absent));
+      return Stream.concat(data.allChunks(), Stream.of(absent));
     }
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.Write;
-import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,11 +18,10 @@ final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Field
 
   NativeBlockBuilder(TableDefinition table, Type.Struct used, Map<String, TargetColumn> columns) {
     this.table = table;
-    for (Field field : used.fields()) {
-      TargetColumn column = requireNonNull(columns.get(field.name()));
-      slots.add(
-          new Slot(column, column.type().newBuilder(buffers), field.optional(), buffers.create()));
-    }
+    used.fields()
+        .forEach(
+            field ->
+                slots.add(new Slot(requireNonNull(columns.get(field.name())), field.optional())));
   }
 
   @Override
@@ -72,13 +70,12 @@ final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Field
     private final boolean optional;
 
     /** Marks the rows that lack the field. It stays empty, and so free, until one does. */
-    private final ColumnBuffer absent;
+    private final ColumnBuffer absent = buffers.create();
 
-    Slot(TargetColumn column, ColumnBuilder values, boolean optional, ColumnBuffer absent) {
+    Slot(TargetColumn column, boolean optional) {
       this.column = column;
-      this.values = values;
+      this.values = column.type().newBuilder(buffers);
       this.optional = optional;
-      this.absent = absent;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.weir.clickhouse;
 
+import dev.weir.api.sink.Write;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
 import java.util.function.Function;
@@ -25,6 +26,17 @@ record NativeType(
       String name, Type type, Function<ColumnBuffer, ColumnBuilder.Scalar> factory) {
     return new NativeType(
         name, type, false, "Nullable(" + name + ")", buffers -> factory.apply(buffers.create()));
+  }
+
+  /** A type of {@code width} bytes, whose blank value is zero. */
+  static NativeType fixedWidth(
+      String name,
+      Type type,
+      int width,
+      Function<ColumnBuffer, Write> writer,
+      FixedWidthColumn.Reader reader) {
+    return scalar(
+        name, type, into -> new FixedWidthColumn(into, width, 0, writer.apply(into), reader));
   }
 
   /** A type that cannot be made nullable. */

@@ -5,21 +5,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Type;
-import dev.weir.clickhouse.IdentifierColumns.Enums;
-import dev.weir.clickhouse.IdentifierColumns.FixedStrings;
-import dev.weir.clickhouse.IdentifierColumns.Ipv4s;
-import dev.weir.clickhouse.IdentifierColumns.Ipv6s;
-import dev.weir.clickhouse.IdentifierColumns.Uuids;
-import dev.weir.clickhouse.NumberColumns.Bools;
-import dev.weir.clickhouse.NumberColumns.Decimals;
-import dev.weir.clickhouse.NumberColumns.Floats;
-import dev.weir.clickhouse.NumberColumns.Integers;
-import dev.weir.clickhouse.NumberColumns.WideIntegers;
-import dev.weir.clickhouse.TimeColumns.Dates;
-import dev.weir.clickhouse.TimeColumns.Times;
-import dev.weir.clickhouse.TimeColumns.Timestamps;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,36 +86,32 @@ final class NativeTypes {
     String name = expression.text();
     StringForm form = StringForm.forType(declared);
     return switch (expression.name()) {
-      case "Bool" -> NativeType.scalar(name, Type.BOOL, Bools::new);
-      case "Float32" -> NativeType.scalar(name, Type.FLOAT32, into -> new Floats(into, 4));
-      case "Float64" -> NativeType.scalar(name, Type.FLOAT64, into -> new Floats(into, 8));
+      case "Bool" -> NumberTypes.bool(name);
+      case "Float32" -> NumberTypes.float32(name);
+      case "Float64" -> NumberTypes.float64(name);
       case "Decimal" ->
-          decimal(
+          NumberTypes.decimal(
               name, expression.number(0, 1, MAX_PRECISION), expression.number(1, 0, MAX_PRECISION));
       case "String" -> NativeType.scalar(name, form.type(), into -> new StringColumn(into, form));
       case "FixedString" ->
-          fixedString(name, form.type(), expression.number(0, 1, MAX_FIXED_BYTES));
-      case "UUID" -> NativeType.scalar(name, Type.UUID, Uuids::new);
-      case "Enum8" -> enumeration(expression, 1);
-      case "Enum16" -> enumeration(expression, 2);
-      case "Date" -> NativeType.scalar(name, Type.DATE, Dates::narrow);
-      case "Date32" -> NativeType.scalar(name, Type.DATE, Dates::wide);
-      case "DateTime" -> NativeType.scalar(name, new Type.Timestamp(0), Timestamps::narrow);
-      case "DateTime64" -> {
-        int digits = expression.number(0, 0, MAX_DIGITS);
-        yield NativeType.scalar(
-            name, new Type.Timestamp(digits), into -> Timestamps.wide(into, digits));
-      }
-      case "Time" -> time(name, 4, 0);
-      case "Time64" -> time(name, 8, expression.number(0, 0, MAX_DIGITS));
+          IdentifierTypes.fixedString(name, form.type(), expression.number(0, 1, MAX_FIXED_BYTES));
+      case "UUID" -> IdentifierTypes.uuid(name);
+      case "Enum8" -> IdentifierTypes.enumeration(expression, 1);
+      case "Enum16" -> IdentifierTypes.enumeration(expression, 2);
+      case "Date" -> TimeTypes.date(name, 2);
+      case "Date32" -> TimeTypes.date(name, 4);
+      case "DateTime" -> TimeTypes.timestamp(name, 4, 0);
+      case "DateTime64" -> TimeTypes.timestamp(name, 8, expression.number(0, 0, MAX_DIGITS));
+      case "Time" -> TimeTypes.time(name, 4, 0);
+      case "Time64" -> TimeTypes.time(name, 8, expression.number(0, 0, MAX_DIGITS));
       case "IPv4" ->
           declared instanceof Type.Int
-              ? integer(name, new Type.Int(32, false))
-              : NativeType.scalar(name, Type.TEXT, Ipv4s::new);
+              ? NumberTypes.integer(name, new Type.Int(32, false))
+              : IdentifierTypes.ipv4(name);
       case "IPv6" ->
           form == StringForm.BYTES
-              ? fixedString(name, new Type.Bytes(OptionalInt.of(16)), 16)
-              : NativeType.scalar(name, Type.TEXT, Ipv6s::new);
+              ? IdentifierTypes.fixedString(name, new Type.Bytes(OptionalInt.of(16)), 16)
+              : IdentifierTypes.ipv6(name);
       case "JSON" -> json(name, TypedPaths.of(expression));
       default -> integer(expression);
     };
@@ -140,57 +122,14 @@ final class NativeTypes {
     if (!match.matches()) {
       throw unsupported(expression.text());
     }
-    return integer(
+    return NumberTypes.integer(
         expression.text(),
         new Type.Int(Integer.parseInt(match.group(2)), match.group(1).isEmpty()));
-  }
-
-  private static NativeType integer(String name, Type.Int type) {
-    int width = type.bits() / Byte.SIZE;
-    return NativeType.scalar(
-        name,
-        type,
-        into ->
-            width <= Long.BYTES
-                ? new Integers(into, width, type.signed())
-                : new WideIntegers(into, width, type.signed()));
-  }
-
-  private static NativeType decimal(String name, int precision, int scale) {
-    return NativeType.scalar(
-        name,
-        new Type.Decimal(precision, scale),
-        into -> new Decimals(into, Decimals.widthOf(precision), scale));
-  }
-
-  private static NativeType fixedString(String name, Type type, int width) {
-    StringForm form = StringForm.forType(type);
-    return NativeType.scalar(name, type, into -> new FixedStrings(into, width, form));
-  }
-
-  private static NativeType time(String name, int width, int digits) {
-    return NativeType.scalar(
-        name, new Type.Time(digits), into -> new Times(into, width, TimeColumns.tickNanos(digits)));
   }
 
   private static NativeType json(String name, TypedPaths paths) {
     return NativeType.scalar(
         name, Type.ANY, into -> new JsonColumn(new StringColumn(into, StringForm.TEXT), paths));
-  }
-
-  private static NativeType enumeration(SqlExpression expression, int width) {
-    Map<String, Long> numbers = new HashMap<>();
-    for (String argument : expression.arguments()) {
-      SqlExpression.Labelled entry = SqlExpression.labelled(argument);
-      if (entry.label() == null) {
-        throw unsupported(expression.text());
-      }
-      numbers.put(entry.label(), Long.parseLong(entry.rest().replace("=", "").strip()));
-    }
-    if (numbers.isEmpty()) {
-      throw unsupported(expression.text());
-    }
-    return NativeType.scalar(expression.text(), Type.TEXT, into -> Enums.of(into, width, numbers));
   }
 
   private static NativeType nullable(NativeType inner, SqlExpression expression) {
@@ -274,7 +213,7 @@ final class NativeTypes {
                 names, members.values().stream().map(type -> type.newBuilder(buffers)).toList()));
   }
 
-  private static WeirException unsupported(String typeName) {
+  static WeirException unsupported(String typeName) {
     return Errors.SCHEMA_MISMATCH.because("the column type " + typeName + " is not supported");
   }
 }

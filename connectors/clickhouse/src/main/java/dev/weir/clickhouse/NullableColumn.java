@@ -2,7 +2,6 @@ package dev.weir.clickhouse;
 
 import dev.weir.api.sink.Write;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * {@code Nullable}: a mask of nulls, and a value for every row. It holds the inner column's blank
@@ -45,28 +44,15 @@ record NullableColumn(
 
   @Override
   public ColumnData seal() {
-    return new Data(nulls.seal(), inner.seal());
+    return dataOf(nulls.seal(), inner.seal());
   }
 
-  record Data(Chunk nulls, ColumnData values) implements ColumnData {
-    @Override
-    public @Nullable Object get(int row) {
-      return nulls.isSet(row) ? null : values.get(row);
-    }
-
-    @Override
-    public ColumnData select(int[] rows) {
-      return new Data(nulls.select(rows, 1), values.select(rows));
-    }
-
-    @Override
-    public List<Chunk> ownChunks() {
-      return List.of(nulls);
-    }
-
-    @Override
-    public List<ColumnData> children() {
-      return List.of(values);
-    }
+  static ColumnData dataOf(Chunk nulls, ColumnData values) {
+    return new ColumnData(
+        0,
+        List.of(nulls),
+        List.of(values),
+        row -> nulls.bytes()[row] != 0 ? null : values.get(row),
+        rows -> dataOf(nulls.select(rows, 1), values.select(rows)));
   }
 }

@@ -1,7 +1,11 @@
 package dev.weir.clickhouse;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.sink.Write;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,44 +58,31 @@ final class StringColumn implements ColumnBuilder.Scalar, Write.OfObject {
   public ColumnData seal() {
     knownCount = 0;
     knownOffset = 0;
-    return new Data(values.seal(), form);
+    return dataOf(values.seal(), form);
   }
 
-  static final class Data implements ColumnData {
-    private final Chunk values;
-    private final StringForm form;
-    private int @Nullable [] offsets;
+  static ColumnData dataOf(Chunk values, StringForm form) {
+    AtomicReference<int @Nullable []> cache = new AtomicReference<>();
+    Supplier<int[]> offsets =
+        () ->
+            requireNonNull(cache.updateAndGet(known -> known != null ? known : offsetsIn(values)));
+    return new ColumnData(
+        0,
+        List.of(values),
+        List.of(),
+        row -> form.read(values.stringAt(offsets.get()[row])),
+        rows -> dataOf(select(values, offsets.get(), rows), form));
+  }
 
-    Data(Chunk values, StringForm form) {
-      this.values = values;
-      this.form = form;
-    }
+  private static int[] offsetsIn(Chunk values) {
+    return IntStream.iterate(0, at -> at < values.size(), values::endOfString).toArray();
+  }
 
-    @Override
-    public Object get(int row) {
-      return form.read(values.stringAt(offsets()[row]));
+  private static Chunk select(Chunk values, int[] offsets, int[] rows) {
+    ColumnBuffer kept = new ColumnBuffer();
+    for (int row : rows) {
+      kept.put(values.bytes(), offsets[row], values.endOfString(offsets[row]) - offsets[row]);
     }
-
-    @Override
-    public ColumnData select(int[] rows) {
-      int[] starts = offsets();
-      ColumnBuffer kept = new ColumnBuffer();
-      for (int row : rows) {
-        kept.put(values.bytes(), starts[row], values.endOfString(starts[row]) - starts[row]);
-      }
-      return new Data(kept.seal(), form);
-    }
-
-    @Override
-    public List<Chunk> ownChunks() {
-      return List.of(values);
-    }
-
-    private synchronized int[] offsets() {
-      if (offsets == null) {
-        offsets = IntStream.iterate(0, at -> at < values.size(), values::endOfString).toArray();
-      }
-      return offsets;
-    }
+    return kept.seal();
   }
 }

@@ -30,16 +30,14 @@ record TargetColumn(
     if (nested.isEmpty()) {
       return List.of(new InsertColumn(name, type.name(), data));
     }
-    ArrayColumn.Data array = (ArrayColumn.Data) data;
-    List<ColumnData> members = ((TupleColumn.Data) array.elements()).members();
+    Chunk ends = data.chunks().getFirst();
+    List<ColumnData> members = data.children().getFirst().children();
     List<InsertColumn> arrays = new ArrayList<>();
-    nested.forEach(
-        (member, element) ->
-            arrays.add(
-                new InsertColumn(
-                    name + "." + member,
-                    NativeTypes.array(element).name(),
-                    new ArrayColumn.Data(array.ends(), members.get(arrays.size())))));
+    for (Map.Entry<String, NativeType> member : nested.entrySet()) {
+      String arrayType = NativeTypes.array(member.getValue()).name();
+      ColumnData array = ArrayColumn.dataOf(ends, members.get(arrays.size()));
+      arrays.add(new InsertColumn(name + "." + member.getKey(), arrayType, array));
+    }
     return arrays;
   }
 
@@ -54,8 +52,12 @@ record TargetColumn(
     // of these types.
     boolean needsBlank =
         !hasDefault && (type.name().startsWith("Enum") || type.name().equals("Date32"));
-    return nullableVariant == null || needsBlank
-        ? toInsertColumns(data)
-        : List.of(new InsertColumn(name, nullableVariant, data.orNull(absent)));
+    if (nullableVariant == null || needsBlank) {
+      return toInsertColumns(data);
+    }
+    // A dictionary needs no mask: its blank rows hold index 0, which a nullable type reads as null.
+    ColumnData withNulls =
+        type.name().startsWith("LowCardinality") ? data : NullableColumn.dataOf(absent, data);
+    return List.of(new InsertColumn(name, nullableVariant, withNulls));
   }
 }

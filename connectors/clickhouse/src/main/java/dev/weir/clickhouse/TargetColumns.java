@@ -97,7 +97,7 @@ final class TargetColumns {
 
     @Override
     public ColumnData seal() {
-      return new TupleColumn.Data(FieldNames.of(List.of()), List.of());
+      return TupleColumn.dataOf(FieldNames.of(List.of()), List.of());
     }
   }
 }

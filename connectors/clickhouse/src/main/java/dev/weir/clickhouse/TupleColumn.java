@@ -4,7 +4,6 @@ import dev.weir.api.sink.Write;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** {@code Tuple}: one column for each member. */
 record TupleColumn(FieldNames names, List<ColumnBuilder> members)
@@ -27,27 +26,15 @@ record TupleColumn(FieldNames names, List<ColumnBuilder> members)
 
   @Override
   public ColumnData seal() {
-    return new Data(names, members.stream().map(ColumnBuilder::seal).toList());
+    return dataOf(names, members.stream().map(ColumnBuilder::seal).toList());
   }
 
-  record Data(FieldNames names, List<ColumnData> members) implements ColumnData {
-    @Override
-    public Row get(int row) {
-      @Nullable Object[] values = new Object[members.size()];
-      for (int i = 0; i < values.length; i++) {
-        values[i] = members.get(i).get(row);
-      }
-      return Row.wrap(names, values);
-    }
-
-    @Override
-    public ColumnData select(int[] rows) {
-      return new Data(names, members.stream().map(member -> member.select(rows)).toList());
-    }
-
-    @Override
-    public List<ColumnData> children() {
-      return members;
-    }
+  static ColumnData dataOf(FieldNames names, List<ColumnData> members) {
+    return new ColumnData(
+        0,
+        List.of(),
+        members,
+        row -> Row.wrap(names, members.stream().map(member -> member.get(row)).toArray()),
+        rows -> dataOf(names, members.stream().map(member -> member.select(rows)).toList()));
   }
 }

@@ -83,7 +83,7 @@ record TypedPaths(Map<String, NativeType> types) {
           number(isNumber ? new BigDecimal(text) : spellings.toDecimal(text), precision, scale);
       case Type.Timestamp(int digits) -> {
         Instant moment = spellings.toInstant(text);
-        require(moment.get(ChronoField.NANO_OF_SECOND) % TimeColumns.tickNanos(digits) == 0);
+        require(moment.get(ChronoField.NANO_OF_SECOND) % TimeTypes.tickNanos(digits) == 0);
         yield inRange(moment, column);
       }
       default -> inRange(spellings.toDate(text), column);

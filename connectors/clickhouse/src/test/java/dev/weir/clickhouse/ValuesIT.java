@@ -306,7 +306,7 @@ final class ValuesIT {
     try (DrivenSink<Counted> sink = table.open(Counted.class)) {
       NativeBlock block = (NativeBlock) sink.seal(rows);
       assertThat(block.columnsToSend())
-          .flatMap(column -> column.data().chunks().toList())
+          .flatMap(column -> column.data().allChunks().toList())
           .allMatch(chunk -> Lz4NumberCompressor.isSuitable(chunk.bytes(), 0, 64 << 10));
 
       assertThat(sink.write(block)).isEqualTo(WriteResult.WRITTEN);

@@ -30,9 +30,10 @@ public final class ClickHouseTargets {
     ClickHouseReply reply = new ClickHouseReply(new HttpReply(200, Map.of(), input, false));
     oracle.attempt(() -> TableDefinition.of(reply.rows(), "MergeTree", ""), "transport.");
     for (Map<String, String> headers :
-        List.of(Map.<String, String>of(), Map.of("x-clickhouse-exception-code", reply.text()))) {
+        List.of(
+            Map.<String, String>of(), Map.of("x-clickhouse-exception-code", reply.http().text()))) {
       WeirException failure =
-          new ErrorReply(new ClickHouseReply(new HttpReply(500, headers, input, false))).ofQuery();
+          new ClickHouseReply(new HttpReply(500, headers, input, false)).queryFailure();
       if (failure.failureClass() == FailureClass.RECORD) {
         throw new AssertionError("A query has no rows to blame", failure);
       }

@@ -1,0 +1,33 @@
+package dev.weir.clickhouse;
+
+import dev.weir.api.sink.Write;
+import java.util.List;
+
+/** A column whose values all take {@code width} bytes. */
+record FixedWidthColumn(ColumnBuffer values, int width, long blankBits, Write writer, Reader reader)
+    implements ColumnBuilder.Scalar {
+
+  /** Returns the plain value that was written at an offset. Any thread may call it. */
+  interface Reader {
+    Object read(Chunk data, int offset);
+  }
+
+  @Override
+  public void truncate(int count) {
+    values.truncate(count * width);
+  }
+
+  @Override
+  public ColumnData seal() {
+    return dataOf(values.seal(), width, reader);
+  }
+
+  static ColumnData dataOf(Chunk values, int width, Reader reader) {
+    return new ColumnData(
+        0,
+        List.of(values),
+        List.of(),
+        row -> reader.read(values, row * width),
+        rows -> dataOf(values.select(rows, width), width, reader));
+  }
+}
