@@ -23,10 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** Applies a change stream to a table that has a key. */
 record ChangeApplier(List<String> key) {
 
-  ChangeLayout layout() {
-    return new ChangeLayout.ByColumns(key, ChangeLayout.DELETED, null);
-  }
-
   /** The columns as changes fill them. Only the key is required, since a delete has no more. */
   Type.Struct struct(TargetTable table, Type.Struct records) {
     Type.Struct columns = table.struct();
@@ -52,9 +48,17 @@ record ChangeApplier(List<String> key) {
     if (table.layout().exists() && !order.deletes().isEmpty()) {
       // If the batch also has upserts, a delete may fail only because it was moved ahead of one.
       // Such a batch is halved instead.
-      boolean oneByOne = firstFailure != null && order.deletes().size() == rows.size();
-      rejected.putAll(
-          oneByOne ? deleteOneByOne(rows, table) : delete(rows, order.deletes(), table));
+      if (firstFailure != null && order.deletes().size() == rows.size()) {
+        for (int index : order.deletes()) {
+          WeirException rejection =
+              Savepoint.attempt(table, () -> delete(rows, List.of(index), table, rejected));
+          if (rejection != null) {
+            rejected.put(index, rejection);
+          }
+        }
+      } else {
+        delete(rows, order.deletes(), table, rejected);
+      }
     }
     if (!order.upserts().isEmpty()) {
       InsertBatch upserts =
@@ -65,47 +69,26 @@ record ChangeApplier(List<String> key) {
     return rejected;
   }
 
-  private Map<Integer, WeirException> deleteOneByOne(List<Row> rows, TargetTable table)
+  private static void delete(
+      List<Row> rows,
+      List<Integer> indexes,
+      TargetTable table,
+      Map<Integer, WeirException> rejected)
       throws SQLException {
-    Map<Integer, WeirException> rejected = new HashMap<>();
-    for (int index = 0; index < rows.size(); index++) {
-      List<Integer> one = List.of(index);
-      WeirException rejection =
-          Savepoint.attempt(table, () -> rejected.putAll(delete(rows, one, table)));
-      if (rejection != null) {
-        rejected.put(index, rejection);
-      }
-    }
-    return rejected;
-  }
-
-  private Map<Integer, WeirException> delete(
-      List<Row> rows, List<Integer> indexes, TargetTable table) throws SQLException {
-    Map<Integer, WeirException> rejected = new HashMap<>();
-    try (PreparedStatement delete = table.connection().prepareStatement(deleteFrom(table))) {
+    String sql =
+        table.key().stream()
+            .map(column -> Queries.quote(column) + " = ?")
+            .collect(joining(" AND ", "DELETE FROM " + table.sql() + " WHERE ", ""));
+    try (PreparedStatement delete = table.connection().prepareStatement(sql)) {
       for (int index : indexes) {
         try {
-          addKey(delete, rows.get(index), table);
+          table.dialect().bind(delete, table.keyParameters(rows.get(index)));
+          delete.addBatch();
         } catch (WeirException failure) {
           rejected.put(index, InsertBatch.requireRecordError(failure));
         }
       }
       delete.executeBatch();
     }
-    return rejected;
-  }
-
-  private void addKey(PreparedStatement delete, Row row, TargetTable table) throws SQLException {
-    List<@Nullable Object> values = table.keyParameters(row);
-    for (int i = 0; i < values.size(); i++) {
-      table.dialect().bind(delete, i + 1, values.get(i));
-    }
-    delete.addBatch();
-  }
-
-  private static String deleteFrom(TargetTable table) {
-    return table.key().stream()
-        .map(column -> Queries.quote(column) + " = ?")
-        .collect(joining(" AND ", "DELETE FROM " + table.sql() + " WHERE ", ""));
   }
 }

@@ -59,17 +59,6 @@ abstract sealed class CopyEncoder permits BinaryCopyEncoder, TextCopyEncoder {
     return true;
   }
 
-  /** Converts a value to text that the server can cast to the column. Throws a record error. */
-  static @Nullable String textOf(JdbcColumn column, @Nullable Object value) {
-    Object parameter = column.parameter(value);
-    if (parameter == null) {
-      return null;
-    }
-    String text = DatabaseText.of(parameter);
-    var _ = encode(text);
-    return text;
-  }
-
   static byte[] encode(String text) {
     if (text.indexOf(0) >= 0) {
       throw Errors.VALUE_INVALID

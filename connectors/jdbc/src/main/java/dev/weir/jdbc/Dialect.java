@@ -85,10 +85,12 @@ interface Dialect {
    */
   void insert(TargetTable table, InsertBatch batch) throws SQLException;
 
-  /** Binds a {@linkplain JdbcColumn#parameter column's parameter} to a statement. */
-  default void bind(PreparedStatement statement, int index, @Nullable Object parameter)
+  /** Binds {@linkplain JdbcColumn#parameter columns' parameters} to a statement, in order. */
+  default void bind(PreparedStatement statement, List<@Nullable Object> parameters)
       throws SQLException {
-    statement.setObject(index, parameter);
+    for (int i = 0; i < parameters.size(); i++) {
+      statement.setObject(i + 1, parameters.get(i));
+    }
   }
 
   /** The id of the open transaction, if the reply to its commit can be lost. */

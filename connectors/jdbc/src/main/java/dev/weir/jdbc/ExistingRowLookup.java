@@ -1,7 +1,5 @@
 package dev.weir.jdbc;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Row;
 import dev.weir.jdbc.client.Queries;
@@ -14,6 +12,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,10 +74,7 @@ final class ExistingRowLookup {
     List<RowQuery> lookups = new ArrayList<>();
     for (int row : candidates) {
       try {
-        RowQuery lookup = byValues(row, rows.get(row), keys);
-        if (lookup != null) {
-          lookups.add(lookup);
-        }
+        byValues(row, rows.get(row), keys).ifPresent(lookups::add);
       } catch (WeirException _) {
         // A row that does not fit the table is not a copy. Writing it reports the error.
       }
@@ -85,7 +82,7 @@ final class ExistingRowLookup {
     return find(lookups);
   }
 
-  private @Nullable RowQuery byValues(int index, Row row, Collection<List<String>> keys)
+  private Optional<RowQuery> byValues(int index, Row row, Collection<List<String>> keys)
       throws SQLException {
     List<JdbcColumn> columns = table.columnsFor(row.names());
     List<@Nullable Object> values = new ArrayList<>();
@@ -101,10 +98,10 @@ final class ExistingRowLookup {
         RowQuery lookup = byKey(index, key, parts);
         lookup.conditions.add(table.dialect().sameValuesCondition(columns));
         lookup.parameters.addAll(values);
-        return lookup;
+        return Optional.of(lookup);
       }
     }
-    return null;
+    return Optional.empty();
   }
 
   private RowQuery byKey(int row, List<String> key, List<@Nullable Object> values)
@@ -139,33 +136,22 @@ final class ExistingRowLookup {
     int step = Math.clamp(PARAMETERS_PER_QUERY / widest, 1, ROWS_PER_QUERY);
     IntStream.Builder found = IntStream.builder();
     for (int start = 0; start < lookups.size(); start += step) {
-      List<RowQuery> part = lookups.subList(start, Math.min(lookups.size(), start + step));
-      try (PreparedStatement query = table.connection().prepareStatement(queryFor(part))) {
-        bind(part, query);
-        try (ResultSet places = query.executeQuery()) {
-          while (places.next()) {
-            found.add(part.get(places.getInt(1)).row());
+      StringJoiner sql = new StringJoiner(" UNION ALL ");
+      List<@Nullable Object> parameters = new ArrayList<>();
+      for (int i = start; i < Math.min(lookups.size(), start + step); i++) {
+        String condition = String.join(" AND ", lookups.get(i).conditions);
+        sql.add("SELECT " + (i - start) + " FROM " + table.sql() + " WHERE " + condition);
+        parameters.addAll(lookups.get(i).parameters);
+      }
+      try (PreparedStatement query = table.connection().prepareStatement(sql.toString())) {
+        table.dialect().bind(query, parameters);
+        try (ResultSet positions = query.executeQuery()) {
+          while (positions.next()) {
+            found.add(lookups.get(start + positions.getInt(1)).row);
           }
         }
       }
     }
     return found.build().sorted().distinct().toArray();
-  }
-
-  /** Builds a query that returns the position of each lookup that finds a row. */
-  private String queryFor(List<RowQuery> lookups) {
-    String from = " FROM " + table.sql() + " WHERE ";
-    return IntStream.range(0, lookups.size())
-        .mapToObj(i -> "SELECT " + i + from + String.join(" AND ", lookups.get(i).conditions))
-        .collect(joining(" UNION ALL "));
-  }
-
-  private void bind(List<RowQuery> lookups, PreparedStatement query) throws SQLException {
-    int index = 1;
-    for (RowQuery lookup : lookups) {
-      for (Object parameter : lookup.parameters) {
-        table.dialect().bind(query, index++, parameter);
-      }
-    }
   }
 }

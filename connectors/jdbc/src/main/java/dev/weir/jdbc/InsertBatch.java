@@ -2,6 +2,7 @@ package dev.weir.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.FieldNames;
@@ -143,6 +144,25 @@ final class InsertBatch {
   @Nullable Object valueAt(int index, int column) {
     int field = requireNonNull(plans[index]).fieldIndexes[column];
     return field < 0 ? null : rows.get(index).valueAt(field);
+  }
+
+  /**
+   * The same as text that PostgreSQL can cast. Rejects the row, and returns null, if it has none.
+   */
+  @Nullable String textAt(int index, Run run, int position) {
+    JdbcColumn column = run.columns.get(position);
+    try {
+      Object parameter = isAccepted(index) ? column.parameter(valueAt(index, position)) : null;
+      if (parameter == null) {
+        return null;
+      }
+      String text = SqlText.ofValue(parameter);
+      var _ = CopyEncoder.encode(text);
+      return text;
+    } catch (WeirException failure) {
+      reject(index, failure.with(ErrorField.FIELD, column.name()));
+      return null;
+    }
   }
 
   /** Rejects a row. Rethrows a failure that is not the row's fault. */

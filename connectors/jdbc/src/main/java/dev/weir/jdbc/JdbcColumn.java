@@ -8,28 +8,23 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A column of the target table. */
-final class JdbcColumn {
-  private final Field field;
-  private final Class<?> valueClass;
-  private final String sqlType;
-  private final boolean hasDefault;
-  private final UnaryOperator<Object> toParameter;
+/**
+ * A column of the target table.
+ *
+ * @param valueClass that of the field's type
+ * @param hasDefault whether omitting the column from a new row may give it a value other than null
+ * @param toParameter converts a value of the field's type to a statement parameter, or throws a
+ *     record error if the database would change the value
+ */
+record JdbcColumn(
+    Field field,
+    Class<?> valueClass,
+    String sqlType,
+    boolean hasDefault,
+    UnaryOperator<Object> toParameter) {
 
-  /**
-   * Creates a column.
-   *
-   * @param hasDefault whether omitting the column from a new row may give it a value other than
-   *     null
-   * @param toParameter converts a value of the field's type to a statement parameter, or throws a
-   *     record error if the database would change the value
-   */
   JdbcColumn(Field field, String sqlType, boolean hasDefault, UnaryOperator<Object> toParameter) {
-    this.field = field;
-    this.valueClass = field.type().valueClass();
-    this.sqlType = sqlType;
-    this.hasDefault = hasDefault;
-    this.toParameter = toParameter;
+    this(field, field.type().valueClass(), sqlType, hasDefault, toParameter);
   }
 
   /** The error for a value that was converted to a type that the column no longer has. */
@@ -41,20 +36,8 @@ final class JdbcColumn {
     return columns.stream().map(JdbcColumn::name).toList();
   }
 
-  Field field() {
-    return field;
-  }
-
   String name() {
     return field.name();
-  }
-
-  String sqlType() {
-    return sqlType;
-  }
-
-  boolean hasDefault() {
-    return hasDefault;
   }
 
   @Nullable Object parameter(@Nullable Object value) {

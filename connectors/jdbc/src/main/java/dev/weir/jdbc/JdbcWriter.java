@@ -13,6 +13,7 @@ import dev.weir.api.type.Type;
 import dev.weir.jdbc.client.Queries;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +27,11 @@ final class JdbcWriter implements RowSink.Writer {
   private final Type.Struct recordType;
   private final Transactions transactions;
   private final @Nullable ChangeApplier changes;
-  private final InDoubtCommits inDoubt = new InDoubtCommits();
+
+  /** The results of the current batch's attempts that got as far as the commit, by transaction. */
+  private final Map<Long, WriteResult> inDoubt = new LinkedHashMap<>();
+
+  private String currentToken = "";
 
   JdbcWriter(JdbcSettings settings, Dialect dialect, SinkContext context) {
     this.settings = settings;
@@ -45,7 +50,9 @@ final class JdbcWriter implements RowSink.Writer {
 
   @Override
   public @Nullable ChangeLayout changeLayout() {
-    return changes == null ? null : changes.layout();
+    return changes == null
+        ? null
+        : new ChangeLayout.ByColumns(settings.key(), ChangeLayout.DELETED, null);
   }
 
   /** Unlike TRUNCATE, a delete blocks no reader and needs no privilege of its own. */
@@ -77,7 +84,10 @@ final class JdbcWriter implements RowSink.Writer {
 
   @Override
   public WriteResult write(List<Row> rows, String token) {
-    inDoubt.begin(token);
+    if (!token.equals(currentToken)) {
+      currentToken = token;
+      inDoubt.clear();
+    }
     return attempt(rows, null);
   }
 
@@ -88,7 +98,7 @@ final class JdbcWriter implements RowSink.Writer {
     } catch (WeirException failure) {
       if (failure.failureClass() == FailureClass.RECORD) {
         return firstFailure == null
-            ? afterFirstFailure(failure, rows)
+            ? resultOfLostCommit().orElseGet(() -> attempt(rows, failure))
             : afterSecondFailure(failure, rows);
       }
       if (failure.descriptor().equals(Errors.SCHEMA_MISMATCH)) {
@@ -98,11 +108,16 @@ final class JdbcWriter implements RowSink.Writer {
     }
   }
 
-  /** Before the second attempt, checks whether a commit whose reply was lost stored the rows. */
-  private WriteResult afterFirstFailure(WeirException failure, List<Row> rows) {
-    Optional<WriteResult> earlier =
-        inDoubt.isEmpty() ? Optional.empty() : transactions.run(inDoubt::committed);
-    return earlier.orElseGet(() -> attempt(rows, failure));
+  /**
+   * If an attempt committed and only the reply was lost, a unique index rejects the next one
+   * although the rows are good. The server is asked only after a rejection, because after a crash
+   * it may reuse the id of a lost transaction.
+   */
+  private Optional<WriteResult> resultOfLostCommit() {
+    return inDoubt.keySet().stream()
+        .filter(id -> transactions.run(table -> dialect.isCommitted(table.connection(), id)))
+        .findFirst()
+        .map(inDoubt::get);
   }
 
   private WriteResult write(List<Row> rows, TargetTable table, @Nullable WeirException firstFailure)
@@ -115,7 +130,7 @@ final class JdbcWriter implements RowSink.Writer {
     WriteResult result = new WriteResult.RowsRejected(rejected);
     // An upsert is safe to repeat, so its commits need no tracking.
     if (!replacesByKey()) {
-      inDoubt.aboutToCommit(table, result);
+      dialect.transactionId(table.connection()).ifPresent(id -> inDoubt.put(id, result));
     }
     return result;
   }

@@ -10,6 +10,7 @@ import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -103,9 +104,7 @@ final class PostgresBadRowSearch {
     Queries.execute(connection, "SET LOCAL plan_cache_mode = force_generic_plan");
     for (InsertBatch.Run run : batch.runs()) {
       for (int index = run.start(); index < run.end(); index++) {
-        if (batch.isAccepted(index)) {
-          bufferRow(index, run.columns());
-        }
+        bufferRow(index, run);
         if (indexes.size() == CHUNK_ROWS || characters >= CHUNK_CHARACTERS) {
           send(run.columns());
         }
@@ -114,20 +113,16 @@ final class PostgresBadRowSearch {
     }
   }
 
-  private void bufferRow(int index, List<JdbcColumn> columns) {
-    List<@Nullable String> row = new ArrayList<>();
-    for (JdbcColumn column : columns) {
-      try {
-        String text = CopyEncoder.textOf(column, batch.valueAt(index, row.size()));
+  private void bufferRow(int index, InsertBatch.Run run) {
+    @Nullable String[] row = new String[run.columns().size()];
+    Arrays.setAll(row, position -> batch.textAt(index, run, position));
+    if (batch.isAccepted(index)) {
+      indexes.add(index);
+      for (String text : row) {
+        cells.add(text);
         characters += text == null ? 1 : text.length();
-        row.add(text);
-      } catch (WeirException failure) {
-        batch.reject(index, failure.with(ErrorField.FIELD, column.name()));
-        return;
       }
     }
-    indexes.add(index);
-    cells.addAll(row);
   }
 
   private void send(List<JdbcColumn> columns) throws SQLException {

@@ -67,13 +67,8 @@ final class PostgresDialect implements Dialect {
   @Override
   public Connection connect(JdbcSettings settings, boolean checkOnly) throws SQLException {
     Connection connection = client.open(settings, new Properties(), SESSION);
-    try {
-      connection.setReadOnly(checkOnly);
-      return connection;
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
+    connection.setReadOnly(checkOnly);
+    return connection;
   }
 
   @Override
@@ -181,9 +176,13 @@ final class PostgresDialect implements Dialect {
 
   /** Binds untyped text, which the server parses as it would in a COPY. */
   @Override
-  public void bind(PreparedStatement statement, int index, @Nullable Object parameter)
+  public void bind(PreparedStatement statement, List<@Nullable Object> parameters)
       throws SQLException {
-    statement.setObject(index, parameter == null ? null : DatabaseText.of(parameter), Types.OTHER);
+    int index = 1;
+    for (Object parameter : parameters) {
+      statement.setObject(
+          index++, parameter == null ? null : SqlText.ofValue(parameter), Types.OTHER);
+    }
   }
 
   @Override

@@ -25,7 +25,7 @@ record PostgresMoney(char point, int decimals) {
   /** Formats a number, or checks an amount already in this format. Throws a record error. */
   String textOf(Object value) {
     String text =
-        DatabaseText.of(
+        SqlText.ofValue(
             value instanceof Double number && Double.isFinite(number)
                 ? BigDecimal.valueOf(number)
                 : value);

@@ -2,10 +2,10 @@ package dev.weir.jdbc;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
-import dev.weir.api.error.WeirException;
 import dev.weir.jdbc.client.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -42,16 +42,7 @@ final class PostgresPrecisionCheck {
       throws SQLException {
     JdbcColumn column = run.columns().get(position);
     @Nullable String[] cells = new String[run.end() - run.start()];
-    for (int index = run.start(); index < run.end(); index++) {
-      try {
-        cells[index - run.start()] =
-            batch.isAccepted(index)
-                ? CopyEncoder.textOf(column, batch.valueAt(index, position))
-                : null;
-      } catch (WeirException failure) {
-        batch.reject(index, failure.with(ErrorField.FIELD, column.name()));
-      }
-    }
+    Arrays.setAll(cells, i -> batch.textAt(run.start() + i, run, position));
     String sql =
         """
         SELECT place FROM unnest(?::text[]) WITH ORDINALITY AS given (cell, place)

@@ -111,7 +111,7 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
     if (!type.valueClass().isInstance(value)) {
       throw JdbcColumn.typeChanged();
     }
-    String text = DatabaseText.of(toParameter.apply(value));
+    String text = SqlText.ofValue(toParameter.apply(value));
     return nested ? text : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 
@@ -144,7 +144,7 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
     return new PostgresType(
         Type.ANY,
         value -> {
-          String text = value instanceof String given ? given : DatabaseText.of(value);
+          String text = value instanceof String given ? given : SqlText.ofValue(value);
           if (text.length() > length && text.codePointCount(0, text.length()) > length) {
             throw invalid("the column holds at most " + length + " characters", text);
           }
@@ -168,7 +168,7 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
     if (value instanceof Number) {
       throw invalid("a number has no unit of time", value);
     }
-    String text = DatabaseText.of(value);
+    String text = SqlText.ofValue(value);
     if (FINER_THAN_MICROS.matcher(text).find()) {
       throw invalid("an interval holds whole microseconds", value);
     }

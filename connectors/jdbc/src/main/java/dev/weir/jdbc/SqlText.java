@@ -3,20 +3,25 @@ package dev.weir.jdbc;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.jdbc.client.Queries;
+import dev.weir.toolkit.text.ValueText;
+import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
 
-/** Builds the SQL that the dialects share. Table names must be quoted, and column names not. */
+/** Builds the text that the dialects share. Table names must be quoted, and column names not. */
 final class SqlText {
+  private static final int MAX_PLAIN_ZEROS = 100;
+
   private SqlText() {}
 
-  static String createTable(String table, List<String> definitions, List<String> key) {
-    String primaryKey = key.isEmpty() ? "" : ", PRIMARY KEY " + list(key);
-    return "CREATE TABLE " + table + " (" + String.join(", ", definitions) + primaryKey + ")";
-  }
-
-  static String addColumn(String table, String definition) {
-    return "ALTER TABLE " + table + " ADD COLUMN " + definition;
+  /** Like {@link ValueText#of}, but writes 1E+3 as 1000, so that a number has only one form. */
+  static String ofValue(Object value) {
+    return switch (value) {
+      case String text -> text;
+      case BigDecimal number when number.scale() < 0 && number.scale() >= -MAX_PLAIN_ZEROS ->
+          number.toPlainString();
+      default -> ValueText.of(value);
+    };
   }
 
   /** An INSERT with placeholders for {@code rows} rows, or of one default row if no columns. */

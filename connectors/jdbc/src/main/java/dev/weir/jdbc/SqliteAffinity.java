@@ -38,7 +38,7 @@ enum SqliteAffinity {
       return value;
     }
     Object number = this == TEXT ? null : asNumber(value);
-    return number != null ? number : unchanged(DatabaseText.of(value));
+    return number != null ? number : unchanged(SqlText.ofValue(value));
   }
 
   private String unchanged(String text) {

@@ -48,17 +48,16 @@ final class SqliteColumns {
     Type type = affinity == SqliteAffinity.NUMERIC ? numericTypeOf(declared) : Type.ANY;
     boolean nullable = !row.getBoolean("notnull") || row.getBoolean("row_id");
     boolean hasDefault = row.getBoolean("has_default") || row.getBoolean("row_id");
-    boolean optional = nullable || hasDefault;
+
     String name = row.getString("name");
-    if (type.equals(Type.INT64) && mayBeBoolean(name, records)) {
-      return new JdbcColumn(
-          new Field(name, Type.ANY, nullable, optional),
-          declared,
-          hasDefault,
-          SqliteColumns::toInteger);
-    }
+    boolean takesBooleans = type.equals(Type.INT64) && mayBeBoolean(name, records);
+    Field field =
+        new Field(name, takesBooleans ? Type.ANY : type, nullable, nullable || hasDefault);
     return new JdbcColumn(
-        new Field(name, type, nullable, optional), declared, hasDefault, affinity::toParameter);
+        field,
+        declared,
+        hasDefault,
+        takesBooleans ? SqliteColumns::toInteger : affinity::toParameter);
   }
 
   private static boolean mayBeBoolean(String column, Type.Struct records) {

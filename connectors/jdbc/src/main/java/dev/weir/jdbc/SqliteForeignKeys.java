@@ -31,13 +31,7 @@ final class SqliteForeignKeys {
       GROUP BY id
       """;
 
-  private final TargetTable table;
-  private final List<String> triggers = new ArrayList<>();
-
-  SqliteForeignKeys(TargetTable table) {
-
-    this.table = table;
-  }
+  private SqliteForeignKeys() {}
 
   /** Converts the error of one of these triggers to a foreign key violation. */
   static SQLException asOriginal(SQLException failure) {
@@ -46,7 +40,9 @@ final class SqliteForeignKeys {
         : failure;
   }
 
-  void checkEachRow() throws SQLException {
+  /** Returns their names. */
+  static List<String> createTriggers(TargetTable table) throws SQLException {
+    List<String> triggers = new ArrayList<>();
     for (String violation : Queries.texts(table.connection(), VIOLATIONS, table.name())) {
       for (String event : List.of("INSERT", "UPDATE")) {
         triggers.add("weir_foreign_key_" + triggers.size());
@@ -56,12 +52,6 @@ final class SqliteForeignKeys {
                 .formatted(triggers.getLast(), event, table.sql(), violation, MESSAGE));
       }
     }
-  }
-
-  /** Drops the triggers. After a failure, the rollback drops them. */
-  void stopChecking() throws SQLException {
-    for (String trigger : triggers) {
-      Queries.execute(table.connection(), "DROP TRIGGER temp." + trigger);
-    }
+    return triggers;
   }
 }

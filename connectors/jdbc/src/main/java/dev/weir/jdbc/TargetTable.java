@@ -71,7 +71,7 @@ final class TargetTable {
     return new Type.Struct(
         layout.columns().stream()
             .filter(column -> !isNamedByRecords(column))
-            .map(this::fieldOf)
+            .map(column -> requiredIfInKey(column.field()))
             .toList(),
         addsColumns);
   }
@@ -154,7 +154,7 @@ final class TargetTable {
       }
     }
     for (JdbcColumn column : layout.columns()) {
-      if (!fieldOf(column).optional() && !filled.containsKey(column)) {
+      if (!requiredIfInKey(column.field()).optional() && !filled.containsKey(column)) {
         throw (key.contains(column.name()) ? Errors.FIELD_MISSING : Errors.SCHEMA_MISMATCH)
             .because("the column needs a value")
             .with(ErrorField.FIELD, column.name());
@@ -163,8 +163,7 @@ final class TargetTable {
     return List.copyOf(filled.keySet());
   }
 
-  private Field fieldOf(JdbcColumn column) {
-    Field field = column.field();
+  private Field requiredIfInKey(Field field) {
     return key.contains(field.name()) ? Field.of(field.name(), field.type()) : field;
   }
 
@@ -172,7 +171,7 @@ final class TargetTable {
   private boolean isNamedByRecords(JdbcColumn column) {
     return addsColumns
         && context.isSchemaless()
-        && fieldOf(column).optional()
+        && requiredIfInKey(column.field()).optional()
         && column.sqlType().equalsIgnoreCase(dialect.columnTypeFor(Type.ANY))
         && spellingsOf(column.name()).size() == 1;
   }
@@ -250,10 +249,13 @@ final class TargetTable {
     List<String> definitions = fields.stream().map(this::definitionOf).toList();
     if (layout.exists()) {
       for (String definition : definitions) {
-        Queries.execute(connection, SqlText.addColumn(sql, definition));
+        Queries.execute(connection, "ALTER TABLE " + sql + " ADD COLUMN " + definition);
       }
     } else {
-      Queries.execute(connection, SqlText.createTable(sql, definitions, key));
+      String primaryKey = key.isEmpty() ? "" : ", PRIMARY KEY " + SqlText.list(key);
+      Queries.execute(
+          connection,
+          "CREATE TABLE " + sql + " (" + String.join(", ", definitions) + primaryKey + ")");
     }
     load();
   }
@@ -261,22 +263,17 @@ final class TargetTable {
   private void simulateAdding(List<Field> fields) {
     List<JdbcColumn> columns = new ArrayList<>(layout.columns());
     for (Field field : fields) {
-      Field column = new Field(field.name(), field.type(), !isRequired(field), !isRequired(field));
-      columns.add(
-          new JdbcColumn(
-              column, dialect.columnTypeFor(field.type()), false, UnaryOperator.identity()));
+      Field column = requiredIfInKey(new Field(field.name(), field.type(), true, true));
+      String sqlType = dialect.columnTypeFor(field.type());
+      columns.add(new JdbcColumn(column, sqlType, false, UnaryOperator.identity()));
     }
     layout = new TableLayout(true, columns, layout.generated(), layout.plain());
   }
 
+  /** Only key columns are NOT NULL, because a later run may bring nulls in any other field. */
   private String definitionOf(Field field) {
     String definition = Queries.quote(field.name()) + " " + dialect.columnTypeFor(field.type());
-    return definition.strip() + (isRequired(field) ? " NOT NULL" : "");
-  }
-
-  /** Only key columns are NOT NULL, because a later run may bring nulls in any other field. */
-  private boolean isRequired(Field field) {
-    return key.contains(field.name());
+    return definition.strip() + (key.contains(field.name()) ? " NOT NULL" : "");
   }
 
   private void load() throws SQLException {

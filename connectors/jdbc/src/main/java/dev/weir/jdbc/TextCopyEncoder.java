@@ -21,7 +21,7 @@ final class TextCopyEncoder extends CopyEncoder {
       reserve(2);
       addEscape('N');
     } else {
-      addText(DatabaseText.of(parameter));
+      addText(SqlText.ofValue(parameter));
     }
     bytes[size++] = (byte) (column == columns.length - 1 ? '\n' : '\t');
   }

@@ -33,8 +33,12 @@ final class Transactions implements AutoCloseable {
   /** Reads the table's current definition, runs {@code work} on it, and commits. */
   <T> T run(Work<T> work) {
     boolean reusable = false;
+    Connection database = connection;
     try {
-      Connection database = connected();
+      if (database == null) {
+        database = dialect.connect(settings, context.isCheck());
+        connection = database;
+      }
       database.setAutoCommit(false);
       T result = work.run(new TargetTable(database, settings, dialect, context));
       database.setAutoCommit(true);
@@ -43,7 +47,8 @@ final class Transactions implements AutoCloseable {
     } catch (SQLException e) {
       WeirException failure = dialect.classify(e).with(ErrorField.RESOURCE, settings.table());
       // Keep the connection after a bad row, because isolating it may take many transactions.
-      reusable = failure.failureClass() == FailureClass.RECORD && rollBack();
+      reusable =
+          failure.failureClass() == FailureClass.RECORD && database != null && rollBack(database);
       throw failure;
     } catch (WeirException e) {
       throw e.with(ErrorField.RESOURCE, settings.table());
@@ -54,11 +59,7 @@ final class Transactions implements AutoCloseable {
     }
   }
 
-  private boolean rollBack() {
-    Connection database = connection;
-    if (database == null) {
-      return false;
-    }
+  private static boolean rollBack(Connection database) {
     try {
       database.rollback();
       database.setAutoCommit(true);
@@ -66,15 +67,6 @@ final class Transactions implements AutoCloseable {
     } catch (SQLException _) {
       return false;
     }
-  }
-
-  private Connection connected() throws SQLException {
-    Connection database = connection;
-    if (database == null) {
-      database = dialect.connect(settings, context.isCheck());
-      connection = database;
-    }
-    return database;
   }
 
   @Override

@@ -80,6 +80,7 @@ final class PostgresTlsIT {
 
   private void assertUntrusted(JdbcSettings.Builder settings) {
     assertThatThrownBy(() -> table.open(settings, Row.class))
-        .hasMessageContainingAll("auth.credentials.invalid", "certificate is not trusted");
+        .hasMessageContainingAll(
+            "auth.credentials.invalid", "certificate is not trusted", "set tls.ca_file");
   }
 }

@@ -132,7 +132,10 @@ public final class PostgresClient {
   private static WeirException classifyConnect(SQLException failure) {
     NetworkFailure untrusted = NetworkFailure.UNTRUSTED_CERTIFICATE;
     if (untrusted.isIn(failure)) {
-      return untrusted.descriptor().because(requireNonNull(untrusted.reason()));
+      return untrusted
+          .descriptor()
+          .because(requireNonNull(untrusted.reason()))
+          .with(ErrorField.REMEDY, "Check the host name, or set tls.ca_file.");
     }
     ErrorDescriptor descriptor = SqlStates.descriptorOf(failure);
     if (isWriteFailure(descriptor) || descriptor.equals(Errors.RESPONSE_UNRECOGNISED)) {

@@ -37,10 +37,7 @@ final class SqlStates {
       boolean tooLarge = SIZE_CHECKS.contains(Objects.requireNonNullElse(origin.getRoutine(), ""));
       return tooLarge ? Errors.SINK_REJECTED : Errors.WRITE_FAILED;
     }
-    return descriptorOf(state);
-  }
 
-  static ErrorDescriptor descriptorOf(String state) {
     return switch (state) {
       // Two keys that only the index treats as equal, a view's check option, a trigger's RAISE.
       case "21000", "44000", "P0001" -> Errors.SINK_REJECTED;

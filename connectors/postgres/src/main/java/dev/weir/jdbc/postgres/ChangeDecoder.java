@@ -143,7 +143,7 @@ final class ChangeDecoder {
     }
     after.read(message, relation);
     if (hasOld) {
-      after.fillFromOld(before);
+      after.fillFrom(before, /* takesNulls= */ false);
     }
     int[] key = relation.columns().keyIndexes();
     boolean keyChanged = hasOld && (key.length == 0 || !after.hasSameValues(before, key));
@@ -171,7 +171,7 @@ final class ChangeDecoder {
     List<String> key = after.texts(columns.keyIndexes());
     Optional<Tuple> row;
     try {
-      row = lookup.find(relation.table(), columns, key).map(after::fillFromCurrent);
+      row = lookup.find(relation.table(), columns, key).map(now -> after.fillFrom(now, true));
     } catch (WeirException e) {
       if (!UNDEFINED_COLUMN.equals(e.field(ErrorField.SERVER_CODE))) {
         throw e;
@@ -186,7 +186,8 @@ final class ChangeDecoder {
       add(relation, columns, operation, row.get());
     } else {
       superseded.add(1);
-      queue.addSuperseded(originOf(relation, relation.columns()), operation, after.toLine());
+      byte[] line = after.toLine();
+      queue.add(originOf(relation, relation.columns()), operation, line, line.length, true);
     }
   }
 
@@ -213,7 +214,7 @@ final class ChangeDecoder {
 
   private void add(Relation relation, TableColumns columns, Operation operation, Tuple row) {
     byte[] line = row.toLine();
-    queue.add(originOf(relation, columns), operation, line, line.length);
+    queue.add(originOf(relation, columns), operation, line, line.length, /* isSuperseded= */ false);
   }
 
   /**

@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The fetch thread's work: it takes any pending snapshot, and then streams changes. */
@@ -66,7 +65,7 @@ final class ChangeFetcher {
   }
 
   /** Runs until the queue is closed, or throws. */
-  void run(ChangeQueue queue, LongSupplier committedLsn) {
+  void run(ChangeQueue queue) {
     if (snapshot != null) {
       snapshot.copyInto(
           queue, table -> start.stateOf(table).stage() == SnapshotStage.STALE, this::maintain);
@@ -76,8 +75,7 @@ final class ChangeFetcher {
     ChangeDecoder decoder =
         new ChangeDecoder(queue, start.lsn(), relations, new RowLookup(queries, settings), metrics);
     Duration timeout = settings.requestTimeout();
-    new ReplicationStream(
-            replication, subscription, queue, decoder, committedLsn, this::maintain, timeout)
+    new ReplicationStream(replication, subscription, queue, decoder, this::maintain, timeout)
         .run(endLsn);
   }
 

@@ -31,8 +31,6 @@ final class ChangeQueue {
   /** The heap that a row needs besides its bytes: the payload, its change and a small key. */
   private static final int PAYLOAD_OVERHEAD_BYTES = 200;
 
-  private static final byte[] NO_ROW = {};
-
   private final Lane lane;
   private final long batchBytes;
   private final BlockingQueue<PolledBatch> batches = new ArrayBlockingQueue<>(QUEUED_BATCHES);
@@ -43,6 +41,7 @@ final class ChangeQueue {
   private List<Payload> payloads = new ArrayList<>();
   private long bytes;
   private long offset;
+  private volatile PostgresCheckpoint committed;
   private volatile Commit lastRead;
   private volatile boolean ended;
   private volatile boolean closed;
@@ -53,6 +52,7 @@ final class ChangeQueue {
   ChangeQueue(Lane lane, PostgresCheckpoint start, long workerBudgetBytes) {
     this.lane = lane;
     this.batchBytes = Math.min(MAX_BATCH_BYTES, workerBudgetBytes / (4 * QUEUED_BATCHES));
+    this.committed = start;
     this.offset = start.offsetAtLsn();
     this.deliveredBefore = start.offset();
     this.versionShift = start.history().versionShift();
@@ -76,20 +76,16 @@ final class ChangeQueue {
     }
   }
 
+  /** The LSN of the last checkpoint that the worker has saved. */
+  long committedLsn() {
+    return committed.lsn();
+  }
+
   void skip(int count) {
     offset += count;
   }
 
-  void add(ChangeOrigin origin, Operation operation, byte[] row, int length) {
-    add(origin, operation, row, length, false);
-  }
-
-  void addSuperseded(ChangeOrigin origin, Operation operation, byte[] row) {
-    add(origin, operation, row, row.length, true);
-  }
-
-  private void add(
-      ChangeOrigin origin, Operation operation, byte[] row, int length, boolean isSuperseded) {
+  void add(ChangeOrigin origin, Operation operation, byte[] row, int length, boolean isSuperseded) {
     if (!hasDelivered(1)) {
       cells.begin(row, 0, length);
       Row key =
@@ -104,7 +100,7 @@ final class ChangeQueue {
   }
 
   void addTruncate(ChangeOrigin origin) {
-    add(origin, Operation.TRUNCATE, NO_ROW, 0);
+    add(origin, Operation.TRUNCATE, new byte[0], 0, /* isSuperseded= */ false);
   }
 
   /** Applies {@code update} to the checkpoint once the worker commits offset {@code at}. */
@@ -170,14 +166,18 @@ final class ChangeQueue {
     return ended && batches.isEmpty();
   }
 
-  /** Returns the checkpoint as it is once these offsets are delivered. */
-  PostgresCheckpoint advance(PostgresCheckpoint checkpoint, Map<Lane, Long> nextOffsets) {
-    long next = nextOffsets.getOrDefault(lane, checkpoint.offset());
-    PostgresCheckpoint reached = checkpoint.deliveredUpTo(next, lastRead);
+  /**
+   * Saves the checkpoint before the fetch thread may confirm it. A slot that is ahead of the file
+   * therefore means lost changes.
+   */
+  void commit(Map<Lane, Long> nextOffsets, PostgresCheckpointFile file) {
+    long next = nextOffsets.getOrDefault(lane, committed.offset());
+    PostgresCheckpoint reached = committed.deliveredUpTo(next, lastRead);
     while (!pendingUpdates.isEmpty() && pendingUpdates.element().offset <= next) {
       reached = pendingUpdates.remove().update.apply(reached);
     }
-    return reached;
+    file.save(reached);
+    committed = reached;
   }
 
   void close() {

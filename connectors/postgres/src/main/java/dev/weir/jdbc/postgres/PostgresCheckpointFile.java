@@ -58,10 +58,6 @@ final class PostgresCheckpointFile {
     Disk.replace(file, text.toString().getBytes(UTF_8));
   }
 
-  void startOver() {
-    save(load().startingOver());
-  }
-
   private static Properties propertiesOf(PostgresCheckpoint checkpoint) {
     Properties stored = new Properties();
     stored.setProperty("version", VERSION);

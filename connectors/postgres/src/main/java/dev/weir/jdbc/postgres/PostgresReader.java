@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
-import java.util.function.LongSupplier;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +23,8 @@ final class PostgresReader implements SourceReader {
   private final ChangeQueue queue;
   private final List<PostgresSession> sessions;
   private final @Nullable PostgresCheckpointFile file;
-  private volatile PostgresCheckpoint committed;
   private volatile @Nullable WeirException failure;
   private final Thread thread;
-
-  private interface Fetch {
-    void into(ChangeQueue queue, LongSupplier committedLsn);
-  }
 
   /** {@code file} is null in a preview, which saves nothing. */
   private PostgresReader(
@@ -38,12 +33,12 @@ final class PostgresReader implements SourceReader {
       List<PostgresSession> sessions,
       @Nullable PostgresCheckpointFile file,
       PostgresCheckpoint start,
-      Fetch fetch) {
+      Consumer<ChangeQueue> fetch) {
     Lane lane = new Lane(settings.slotOf(context.pipeline()), "");
     this.queue = new ChangeQueue(lane, start, context.workerBudgetBytes());
     this.sessions = sessions;
     this.file = file;
-    this.committed = start;
+
     this.thread =
         Thread.ofPlatform()
             .name("weir-" + context.pipeline() + "-postgres")
@@ -57,8 +52,8 @@ final class PostgresReader implements SourceReader {
     try {
       if (context.isPreview()) {
         TableSnapshot snapshot = TableSnapshot.forPreview(queries, settings);
-        Fetch preview =
-            (queue, _) -> {
+        Consumer<ChangeQueue> preview =
+            queue -> {
               snapshot.copyInto(queue, _ -> false, () -> {});
               queue.end();
             };
@@ -76,9 +71,9 @@ final class PostgresReader implements SourceReader {
     }
   }
 
-  private void run(Fetch fetch) {
+  private void run(Consumer<ChangeQueue> fetch) {
     try {
-      fetch.into(queue, () -> committed.lsn());
+      fetch.accept(queue);
     } catch (CancellationException _) {
       // The reader is closed.
     } catch (Throwable e) {
@@ -101,16 +96,10 @@ final class PostgresReader implements SourceReader {
     return queue.take(wanted, maxWait);
   }
 
-  /**
-   * Saves the checkpoint before the fetch thread may confirm it. A slot that is ahead of the file
-   * therefore means lost changes.
-   */
   @Override
   public boolean commit(Map<Lane, Long> nextOffsets) {
     if (file != null) {
-      PostgresCheckpoint reached = queue.advance(committed, nextOffsets);
-      file.save(reached);
-      committed = reached;
+      queue.commit(nextOffsets, file);
     }
     return true;
   }

@@ -112,21 +112,20 @@ final class PostgresSession implements AutoCloseable {
   }
 
   WeirException failure(SQLException cause) {
+    WeirException failure = client.classifyRead(cause);
     return switch (requireNonNullElse(cause.getSQLState(), "")) {
       case "55006" -> client.describe(PostgresErrors.SLOT_IN_USE, cause);
       case "53400" ->
-          client
-              .classifyRead(cause)
+          failure
               .with(ErrorField.REASON, "no replication slot is free, and a snapshot takes a second")
               .with(ErrorField.REMEDY, "Drop unused slots, or raise max_replication_slots.");
       case "55P03" ->
-          client
-              .classifyRead(cause)
+          failure
               .with(
                   ErrorField.REASON,
                   "a table is locked, or a new slot is waiting for an older transaction to end")
               .with(ErrorField.REMEDY, "End that transaction, or raise request_timeout.");
-      default -> client.classifyRead(cause);
+      default -> failure;
     };
   }
 

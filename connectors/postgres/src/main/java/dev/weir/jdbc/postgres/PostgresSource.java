@@ -45,7 +45,8 @@ public final class PostgresSource implements Source, Rereadable, Rewindable, For
    * sink. Pass it to {@code Pipeline.prepareState}.
    */
   public static void startOver(Path stateDirectory) {
-    new PostgresCheckpointFile(stateDirectory).startOver();
+    PostgresCheckpointFile file = new PostgresCheckpointFile(stateDirectory);
+    file.save(file.load().startingOver());
   }
 
   @Override

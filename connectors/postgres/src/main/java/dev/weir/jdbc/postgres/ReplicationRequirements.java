@@ -31,8 +31,9 @@ record ReplicationRequirements(PostgresSession session, PostgresSourceSettings s
 
   private static final String CHILDREN =
       """
-      SELECT oid, oid::regclass AS name FROM pg_inherits JOIN pg_class ON oid = inhrelid
-      WHERE inhparent = ? AND NOT relispartition AND relpersistence <> 't' ORDER BY oid
+      SELECT oid::regclass FROM pg_inherits JOIN pg_class ON oid = inhrelid
+      WHERE inhparent = ? AND NOT relispartition AND relpersistence <> 't'
+        AND oid::text <> ALL (?) ORDER BY pg_class.oid LIMIT ?
       """;
 
   private static final String STORED = "s";
@@ -56,8 +57,6 @@ record ReplicationRequirements(PostgresSession session, PostgresSourceSettings s
     }
   }
 
-  private record Child(long oid, String name) {}
-
   void require(List<SourceTable> tables) {
     for (SourceTable table : tables) {
       try {
@@ -79,18 +78,15 @@ record ReplicationRequirements(PostgresSession session, PostgresSourceSettings s
     if (settings.ignoreChildTables()) {
       return;
     }
-    List<String> unread =
-        session
-            .query(CHILDREN, row -> new Child(row.getLong(1), row.getString(2)), table.oid())
-            .stream()
-            .filter(child -> tables.stream().noneMatch(read -> read.oid() == child.oid))
-            .map(Child::name)
-            .limit(MAX_NAMED_TABLES)
-            .toList();
+    String[] read = tables.stream().map(each -> Long.toString(each.oid())).toArray(String[]::new);
+    List<String> unread = session.texts(CHILDREN, table.oid(), read, MAX_NAMED_TABLES);
     if (!unread.isEmpty()) {
-      throw notReplicable(
-          "some of its rows are in tables that inherit from it: " + String.join(", ", unread),
-          "Add those to tables. To leave their rows out, set ignore_child_tables.");
+      throw PostgresErrors.NOT_REPLICABLE
+          .because(
+              "some of its rows are in tables that inherit from it: " + String.join(", ", unread))
+          .with(
+              ErrorField.REMEDY,
+              "Add those to tables. To leave their rows out, set ignore_child_tables.");
     }
   }
 
@@ -132,7 +128,9 @@ record ReplicationRequirements(PostgresSession session, PostgresSourceSettings s
             .map(member -> "ALTER TABLE " + member.name + " " + alteration + ";")
             .collect(joining(" "));
     if (!statements.isEmpty()) {
-      throw notReplicable(reason, advice + statements);
+      throw PostgresErrors.NOT_REPLICABLE
+          .because(reason)
+          .with(ErrorField.REMEDY, advice + statements);
     }
   }
 
@@ -148,9 +146,5 @@ record ReplicationRequirements(PostgresSession session, PostgresSourceSettings s
         row.getBoolean("is_full"),
         List.of((String[]) row.getArray("key").getArray()),
         List.of((String[]) row.getArray("generated").getArray()));
-  }
-
-  private static WeirException notReplicable(String reason, String remedy) {
-    return PostgresErrors.NOT_REPLICABLE.because(reason).with(ErrorField.REMEDY, remedy);
   }
 }

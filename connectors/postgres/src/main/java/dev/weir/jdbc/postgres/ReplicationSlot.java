@@ -1,7 +1,10 @@
 package dev.weir.jdbc.postgres;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.api.Settings;
 import dev.weir.api.error.ErrorField;
+import dev.weir.api.error.WeirException;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
 
 /** The replication slot, which makes the server keep its WAL until changes are confirmed. */
@@ -71,22 +75,6 @@ record ReplicationSlot(PostgresSession session, String name) {
     var _ = session.texts("SELECT pg_drop_replication_slot(?)", name);
   }
 
-  /** The first two published commits at {@code from} or later, and before {@code end}. */
-  List<Commit> commitsBetween(long from, long end, Publication publication) {
-    return session.slowQuery(
-        DECODING_TIMEOUT,
-        COMMITS,
-        row -> {
-          ByteBuffer begin = ByteBuffer.wrap(row.getBytes(1));
-          return new Commit(begin.getLong(), begin.getLong());
-        },
-        name,
-        LogSequenceNumber.valueOf(end).asString(),
-        publication.sql(),
-        from,
-        end - 1);
-  }
-
   /** The LSN up to which the server has flushed its WAL. */
   long endOfLog() {
     return Long.parseLong(session.texts("SELECT pg_current_wal_flush_lsn() - '0/0'").getFirst());
@@ -100,5 +88,72 @@ record ReplicationSlot(PostgresSession session, String name) {
         row.getBoolean("valid"),
         row.getLong("confirmed"),
         row.getLong("held"));
+  }
+
+  /**
+   * Returns why the slot cannot resume from the stored LSN, or null if it can.
+   *
+   * @param server the server's start time
+   */
+  @Nullable String findLoss(
+      @Nullable State state, PostgresCheckpoint stored, Publication publication, String server) {
+    if (state == null) {
+      return "the slot " + name + " no longer exists";
+    }
+    if (!state.isValid()) {
+      return "the server has invalidated the slot " + name;
+    }
+    if (!publication.exists()) {
+      return "the publication no longer exists";
+    }
+    if (stored.lsn() != 0 && state.confirmedLsn() > stored.lsn()) {
+      return "the slot " + name + " was made anew, or another reader has advanced it";
+    }
+    if (stored.lsn() > endOfLog()) {
+      return "the server's log ends before the checkpoint";
+    }
+    return !server.equals(stored.history().server()) && hasForked(state, stored, publication)
+        ? "the server's log has forked from the one that was read, as in a failover or a restore"
+        : null;
+  }
+
+  /**
+   * Whether the server's WAL differs from the one that was read: it lacks the last transaction
+   * read, or has others between that one and the checkpoint. Comparing timelines would not do,
+   * because a copy of the data directory that is simply started keeps its timeline.
+   */
+  private boolean hasForked(State state, PostgresCheckpoint stored, Publication publication) {
+
+    Commit last = stored.history().lastRead();
+    long from = Math.max(last.lsn(), state.confirmedLsn());
+    // The slot does not return a transaction that has been confirmed.
+    boolean holdsLast = last.exists() && last.lsn() == from;
+    long end = holdsLast ? Math.max(stored.lsn(), from + 1) : stored.lsn();
+    List<Commit> expected = holdsLast ? List.of(last) : List.of();
+    try {
+      return from < end && !commitsBetween(from, end, publication).equals(expected);
+    } catch (WeirException e) {
+      if (ReplicationStream.LOST_CHANGES_STATES.contains(
+          requireNonNullElse(e.field(ErrorField.SERVER_CODE), ""))) {
+        return true;
+      }
+      throw e;
+    }
+  }
+
+  /** The first two published commits at {@code from} or later, and before {@code end}. */
+  private List<Commit> commitsBetween(long from, long end, Publication publication) {
+    return session.slowQuery(
+        DECODING_TIMEOUT,
+        COMMITS,
+        row -> {
+          ByteBuffer begin = ByteBuffer.wrap(row.getBytes(1));
+          return new Commit(begin.getLong(), begin.getLong());
+        },
+        name,
+        LogSequenceNumber.valueOf(end).asString(),
+        publication.sql(),
+        from,
+        end - 1);
   }
 }

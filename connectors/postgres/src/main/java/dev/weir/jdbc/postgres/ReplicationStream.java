@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyDual;
 import org.postgresql.replication.LogSequenceNumber;
@@ -46,7 +45,7 @@ final class ReplicationStream {
   private final CopyDual copy;
   private final ChangeQueue queue;
   private final ChangeDecoder decoder;
-  private final LongSupplier committedLsn;
+
   private final Runnable maintenance;
   private final long statusIntervalNanos;
   private long statusAtNanos;
@@ -59,13 +58,12 @@ final class ReplicationStream {
       Subscription subscription,
       ChangeQueue queue,
       ChangeDecoder decoder,
-      LongSupplier committedLsn,
       Runnable maintenance,
       Duration timeout) {
     this.session = session;
     this.queue = queue;
     this.decoder = decoder;
-    this.committedLsn = committedLsn;
+
     this.maintenance = maintenance;
     this.enqueuedLsn = decoder.boundaryLsn();
     this.statusIntervalNanos = Math.min(MAX_STATUS_INTERVAL_NANOS, timeout.toNanos() / 4);
@@ -79,7 +77,7 @@ final class ReplicationStream {
     try {
       this.copy = session.copies().copyDual(command);
     } catch (SQLException e) {
-      throw failure(session, e);
+      throw failure(e);
     }
   }
 
@@ -99,7 +97,7 @@ final class ReplicationStream {
         keepAlive();
       }
     } catch (CancellationException _) {
-      sendStatus(committedLsn.getAsLong(), false);
+      sendStatus(queue.committedLsn(), false);
     }
   }
 
@@ -133,7 +131,7 @@ final class ReplicationStream {
       flush();
     }
     maintenance.run();
-    sendStatus(committedLsn.getAsLong(), true);
+    sendStatus(queue.committedLsn(), true);
     byte[] answer = receive(true);
     if (answer != null) {
       accept(answer);
@@ -169,7 +167,7 @@ final class ReplicationStream {
   private void keepAlive() {
     if (isStatusDue(System.nanoTime())) {
       maintenance.run();
-      sendStatus(committedLsn.getAsLong(), false);
+      sendStatus(queue.committedLsn(), false);
     }
   }
 
@@ -186,7 +184,7 @@ final class ReplicationStream {
     try {
       return activeCopy().readFromCopy(block);
     } catch (SQLException e) {
-      throw failure(session, e);
+      throw failure(e);
     }
   }
 
@@ -200,7 +198,7 @@ final class ReplicationStream {
       activeCopy().writeToCopy(status.array(), 0, STATUS_BYTES);
       copy.flushCopy();
     } catch (SQLException e) {
-      throw failure(session, e);
+      throw failure(e);
     }
     if (confirmedLsn != 0) {
       statusAtNanos = System.nanoTime();
@@ -214,7 +212,7 @@ final class ReplicationStream {
     return copy;
   }
 
-  private static WeirException failure(PostgresSession session, SQLException cause) {
+  private WeirException failure(SQLException cause) {
     if (!LOST_CHANGES_STATES.contains(requireNonNullElse(cause.getSQLState(), ""))) {
       return session.failure(cause);
     }

@@ -70,7 +70,7 @@ final class Subscription {
   PostgresCheckpoint establish(PostgresCheckpointFile file, String database) {
     ReplicationSlot.State existingSlot = slot.awaitIdle().orElse(null);
     PostgresCheckpoint stored = loadCheckpoint(file, existingSlot, database);
-    String slotLoss = new SlotContinuity(slot, publication, server).findLoss(existingSlot, stored);
+    String slotLoss = slot.findLoss(existingSlot, stored, publication, server);
     List<SourceTable> stale = tables.stream().filter(t -> hasGap(t, stored, slotLoss)).toList();
     stale.forEach(table -> acceptLoss(table, stored, database, slotLoss));
     boolean keepsSlot = existingSlot != null && slotLoss == null;

@@ -42,22 +42,18 @@ final class TableColumns implements Preamble {
 
   /** Rebuilds the columns from an error record's decoding notes; null if they are malformed. */
   static @Nullable TableColumns fromNotes(Map<String, String> notes) {
+    List<Column> all = new ArrayList<>();
     try {
-      return parse(notes);
+      while (notes.containsKey(noteName(all.size()))) {
+        String[] words = requireNonNull(notes.get(noteName(all.size()))).split(" ", 5);
+        SourceColumnType type =
+            new SourceColumnType(words[0], Integer.parseInt(words[1]), Integer.parseInt(words[2]));
+        all.add(new Column(words[4], type, words[3].equals("key")));
+      }
+      return new TableColumns(all);
     } catch (IllegalArgumentException | IndexOutOfBoundsException _) {
       return null;
     }
-  }
-
-  private static TableColumns parse(Map<String, String> notes) {
-    List<Column> all = new ArrayList<>();
-    while (notes.containsKey(noteName(all.size()))) {
-      String[] words = requireNonNull(notes.get(noteName(all.size()))).split(" ", 5);
-      SourceColumnType type =
-          new SourceColumnType(words[0], Integer.parseInt(words[1]), Integer.parseInt(words[2]));
-      all.add(new Column(words[4], type, words[3].equals("key")));
-    }
-    return new TableColumns(all);
   }
 
   List<Column> all() {
@@ -119,17 +115,8 @@ final class TableColumns implements Preamble {
     for (Column column : all) {
       SourceColumnType type = column.type;
       String role = column.inKey ? "key" : "value";
-      notes.put(
-          noteName(notes.size()),
-          type.name()
-              + " "
-              + type.modifier()
-              + " "
-              + type.dimensions()
-              + " "
-              + role
-              + " "
-              + column.name);
+      String typeWords = type.name() + " " + type.modifier() + " " + type.dimensions();
+      notes.put(noteName(notes.size()), typeWords + " " + role + " " + column.name);
     }
     return notes;
   }

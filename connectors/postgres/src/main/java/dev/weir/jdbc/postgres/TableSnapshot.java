@@ -79,7 +79,8 @@ record TableSnapshot(
     CopyOut rows =
         session.copies().copyOut("COPY (" + table.select(table.columns()) + ") TO STDOUT");
     for (byte[] line = rows.readFromCopy(); line != null; line = rows.readFromCopy()) {
-      queue.add(origin, Change.Operation.SNAPSHOT, line, line.length - 1);
+      queue.add(
+          origin, Change.Operation.SNAPSHOT, line, line.length - 1, /* isSuperseded= */ false);
       if (queue.isFull()) {
         queue.flush(idle);
         idle.run();

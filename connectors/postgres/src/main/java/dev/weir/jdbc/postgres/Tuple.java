@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,14 +73,19 @@ final class Tuple {
     return true;
   }
 
-  /** Copies unchanged values from the old row, except its nulls: it may hold only the key. */
-  void fillFromOld(Tuple old) {
-    fill(old, i -> old.lengths[i] >= 0);
-  }
-
-  /** Copies the unchanged values from the row as it is now, and returns this tuple. */
-  Tuple fillFromCurrent(Tuple current) {
-    fill(current, _ -> true);
+  /**
+   * Takes each unchanged value from another row, and returns this tuple.
+   *
+   * @param takesNulls false for the old row of an update, which may hold only the key
+   */
+  Tuple fillFrom(Tuple other, boolean takesNulls) {
+    for (int i = 0; i < size; i++) {
+      if (lengths[i] == UNCHANGED && (takesNulls || other.lengths[i] >= 0)) {
+        arrays[i] = other.arrays[i];
+        starts[i] = other.starts[i];
+        lengths[i] = other.lengths[i];
+      }
+    }
     return this;
   }
 
@@ -159,16 +163,6 @@ final class Tuple {
 
   private ByteBuffer cell(int index) {
     return ByteBuffer.wrap(arrays[index], starts[index], lengths[index]);
-  }
-
-  private void fill(Tuple other, IntPredicate hasValue) {
-    for (int i = 0; i < size; i++) {
-      if (lengths[i] == UNCHANGED && hasValue.test(i)) {
-        arrays[i] = other.arrays[i];
-        starts[i] = other.starts[i];
-        lengths[i] = other.lengths[i];
-      }
-    }
   }
 
   private void resize(int cells) {
