@@ -6,24 +6,31 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Replica;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.toolkit.net.BlockingHttpClient;
+import dev.weir.toolkit.net.HttpCall;
 import java.net.URI;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Inserts blocks into the table on one server, and reads that table's definition. Thread-safe. */
 final class ClickHouseReplica implements Replica<NativeBlock> {
-  private final String name;
-  private final ClickHouseClient client;
+
+  private final URI url;
+  private final BlockingHttpClient http;
   private final ClickHouseSettings settings;
   private final String quotedTable;
   private final boolean isChangeStream;
 
+  /** The pinned settings that this server supports, or null until it has been asked. */
+  private volatile @Nullable Map<String, String> pinned;
+
   ClickHouseReplica(
       String url, BlockingHttpClient http, ClickHouseSettings settings, boolean isChangeStream) {
-    URI address = URI.create(url);
-    this.name = address.getAuthority();
-    this.client = new ClickHouseClient(address, http, settings);
+    this.url = URI.create(url);
+    this.http = http;
     this.settings = settings;
     this.isChangeStream = isChangeStream;
     String database = settings.database();
@@ -34,7 +41,7 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
 
   @Override
   public String name() {
-    return name;
+    return url.getAuthority();
   }
 
   @Override
@@ -70,17 +77,22 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
 
   @Override
   public void truncate(String target, String token) {
-    withServerDetails(() -> client.execute("TRUNCATE TABLE " + quotedTable, token));
+    withServerDetails(
+        () -> {
+          Map<String, String> parameters = parameters("TRUNCATE TABLE " + quotedTable);
+          parameters.put("query_id", token);
+          return post(parameters, ClickHouseReplica::sendNoData).orThrow();
+        });
   }
 
   /** The columns for which this flag of {@code system.columns} is set. */
   List<String> columnsWithFlag(String flag) {
     String query = "SELECT name FROM system.columns WHERE " + flag + " AND " + tableCondition();
-    return withServerDetails(() -> client.select(query)).stream().map(List::getFirst).toList();
+    return withServerDetails(() -> select(query)).stream().map(List::getFirst).toList();
   }
 
   private WriteResult send(Insert insert, TableDefinition table, String token) {
-    Map<String, String> parameters = client.parameters(insert.statement(quotedTable));
+    Map<String, String> parameters = parameters(insert.statement(quotedTable));
     parameters.put("insert_deduplication_token", token);
     // The server then refuses a retry while the attempt before it is still running.
     parameters.put("query_id", token);
@@ -91,7 +103,7 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
       }
       parameters.put(PinnedSettings.NULL_AS_DEFAULT, "1");
     }
-    ClickHouseReply reply = client.post(parameters, insert::addTo);
+    ClickHouseReply reply = post(parameters, insert::addTo);
     if (reply.acknowledgesInsert()) {
       return WriteResult.WRITTEN;
     }
@@ -128,9 +140,9 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
 
   private Map<Integer, WeirException> search(Insert insert, List<ConstraintSearch.Check> checks) {
     ConstraintSearch search = new ConstraintSearch(insert, checks, describeColumns());
-    Map<String, String> parameters = client.parameters(search.query());
+    Map<String, String> parameters = parameters(search.query());
     parameters.putAll(search.externalData());
-    return search.failuresOf(client.select(parameters, search::addTo));
+    return search.failuresOf(select(parameters, search::addTo));
   }
 
   /** Reads the table with the settings of an insert, so that a wrong setting fails at start. */
@@ -139,7 +151,7 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
         () -> {
           List<List<String>> columns = describeColumns();
           List<String> engine = tableProperties("engine, engine_full");
-          if (!client.pinned().containsKey(PinnedSettings.TOKEN_FOR_EACH_VIEW) && hasViews()) {
+          if (!pinned().containsKey(PinnedSettings.TOKEN_FOR_EACH_VIEW) && hasViews()) {
             throw Errors.VERSION_UNSUPPORTED.because(
                 "before 24.2, ClickHouse can drop a materialized view's rows as duplicates");
           }
@@ -148,8 +160,7 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
   }
 
   private List<List<String>> describeColumns() {
-    return client.select(
-        client.parameters("DESCRIBE TABLE " + quotedTable), ClickHouseClient.NO_DATA);
+    return select(parameters("DESCRIBE TABLE " + quotedTable), ClickHouseReplica::sendNoData);
   }
 
   private boolean hasViews() {
@@ -166,7 +177,7 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
 
   private List<String> tableProperties(String expressions) {
     String query = "SELECT " + expressions + " FROM system.tables WHERE " + tableCondition();
-    List<List<String>> rows = client.select(query);
+    List<List<String>> rows = select(query);
     if (rows.isEmpty()) {
       throw Errors.NOT_FOUND.because("system.tables does not list the table");
     }
@@ -178,8 +189,59 @@ final class ClickHouseReplica implements Replica<NativeBlock> {
     try {
       return request.get();
     } catch (WeirException e) {
-      client.forgetServerVersion();
-      throw e.with(ErrorField.SERVER, name).with(ErrorField.RESOURCE, settings.table());
+      // The server may come back as another version.
+      pinned = null;
+      throw e.with(ErrorField.SERVER, name()).with(ErrorField.RESOURCE, settings.table());
     }
+  }
+
+  /** Sends one request, and returns the reply even if it reports an error. */
+  private ClickHouseReply post(Map<String, String> parameters, Consumer<HttpCall> body) {
+    HttpCall call =
+        HttpCall.post(HttpCall.withQuery(url, parameters))
+            .basicAuth(settings.user(), settings.password());
+    body.accept(call);
+    try {
+      return new ClickHouseReply(http.send(call, settings.requestTimeout()));
+    } catch (WeirException e) {
+      throw e.descriptor().equals(Errors.RESPONSE_TIMEOUT)
+          ? e.with(ErrorField.SETTING, "request_timeout")
+          : e;
+    }
+  }
+
+  /** The parameters that run a statement with the settings of an insert, in a mutable map. */
+  private Map<String, String> parameters(String statement) {
+    Map<String, String> parameters = new LinkedHashMap<>();
+    parameters.put("query", statement);
+    parameters.putAll(settings.settings());
+    parameters.putAll(pinned());
+    return parameters;
+  }
+
+  /** Runs a query with the user's default settings. Its columns must all be strings. */
+  private List<List<String>> select(String query) {
+    return select(Map.of("query", query), ClickHouseReplica::sendNoData);
+  }
+
+  private List<List<String>> select(Map<String, String> parameters, Consumer<HttpCall> body) {
+    Map<String, String> all = new LinkedHashMap<>(parameters);
+    all.put("default_format", "RowBinaryWithNames");
+    all.put("wait_end_of_query", "1");
+    return post(all, body).orThrow().rows();
+  }
+
+  private Map<String, String> pinned() {
+    Map<String, String> supported = pinned;
+    if (supported == null) {
+      List<List<String>> known = select(PinnedSettings.supportQuery());
+      supported = PinnedSettings.supportedBy(known.stream().map(List::getFirst).toList());
+      pinned = supported;
+    }
+    return supported;
+  }
+
+  private static void sendNoData(HttpCall call) {
+    call.body("application/octet-stream", _ -> {});
   }
 }

@@ -34,7 +34,7 @@ final class ConstraintSearch {
 
   private final String boundary = UUID.randomUUID().toString();
   private final List<Check> checks;
-  private final List<TargetColumn.InsertColumn> sent = new ArrayList<>();
+  private final List<Insert.Column> sent = new ArrayList<>();
   private final List<String> computed = new ArrayList<>();
   private final int rowCount;
 
@@ -130,11 +130,7 @@ final class ConstraintSearch {
         defaultExpression.isEmpty()
             ? "defaultValueOfTypeName(" + SqlQuoting.literal(type) + ")"
             : cast(defaultExpression, type);
-    TargetColumn.InsertColumn given =
-        insert.columns().stream()
-            .filter(column -> column.name().equals(name))
-            .findAny()
-            .orElse(null);
+    Insert.Column given = insert.column(name);
     if (given == null) {
       // A missing array of a Nested would need the length of its siblings. Leaving it out makes the
       // query fail instead.
@@ -143,7 +139,7 @@ final class ConstraintSearch {
       }
     } else if (Insert.nullsMeanAbsent(given, type)) {
       String alias = "weir_" + sent.size();
-      sent.add(new TargetColumn.InsertColumn(alias, given.type(), given.data()));
+      sent.add(new Insert.Column(alias, given.type(), given.data()));
       computed.add(
           cast("ifNull(" + alias + ", " + otherwise + ")", type)
               + " AS "
@@ -157,11 +153,11 @@ final class ConstraintSearch {
     return "CAST((" + expression + "), " + SqlQuoting.literal(type) + ")";
   }
 
-  private static TargetColumn.InsertColumn rowNumbers(int count) {
+  private static Insert.Column rowNumbers(int count) {
     ColumnBuffer numbers = new ColumnBuffer();
     IntStream.range(0, count).forEach(row -> numbers.putInteger(row, 4));
     ColumnData data =
         FixedWidthColumn.dataOf(numbers.seal(), 4, (chunk, at) -> chunk.unsignedAt(at, 4));
-    return new TargetColumn.InsertColumn(ROW, "UInt32", data);
+    return new Insert.Column(ROW, "UInt32", data);
   }
 }

@@ -7,9 +7,12 @@ import dev.weir.toolkit.net.HttpCall;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The statement and body that put one block into a table. */
-record Insert(List<TargetColumn.InsertColumn> columns, int rowCount) {
+record Insert(List<Column> columns, int rowCount) {
+
+  record Column(String name, String type, ColumnData data) {}
 
   String statement(String quotedTable) {
     // A Native block needs a column, so rows with no fields at all go as empty JSON objects.
@@ -22,7 +25,7 @@ record Insert(List<TargetColumn.InsertColumn> columns, int rowCount) {
   }
 
   /** Whether a column's nulls stand for absent values, because the table's type has no nulls. */
-  static boolean nullsMeanAbsent(TargetColumn.InsertColumn column, String typeInTable) {
+  static boolean nullsMeanAbsent(Column column, String typeInTable) {
     return holdsNulls(column.type()) && !holdsNulls(typeInTable);
   }
 
@@ -33,8 +36,12 @@ record Insert(List<TargetColumn.InsertColumn> columns, int rowCount) {
   /** Whether a column is sent as it will be stored, and has no nulls, which never match. */
   boolean hasFinalValues(String name, TableDefinition table) {
     String type = table.typeOf(name);
-    return !holdsNulls(type)
-        && columns.stream().anyMatch(sent -> sent.name().equals(name) && sent.type().equals(type));
+    Column sent = column(name);
+    return !holdsNulls(type) && sent != null && sent.type().equals(type);
+  }
+
+  @Nullable Column column(String name) {
+    return columns.stream().filter(column -> column.name().equals(name)).findAny().orElse(null);
   }
 
   boolean hasJson() {
@@ -50,26 +57,25 @@ record Insert(List<TargetColumn.InsertColumn> columns, int rowCount) {
 
   List<String> nullableColumns(TableDefinition table) {
     return columns.stream()
-        .map(TargetColumn.InsertColumn::name)
+        .map(Column::name)
         .filter(name -> holdsNulls(table.typeOf(name)))
         .toList();
   }
 
   void addTo(HttpCall call) {
-    HttpCall.Body plain = columns.isEmpty() ? this::writeEmptyObjects : this::writeNative;
+    HttpCall.Body plain =
+        columns.isEmpty()
+            ? out -> out.write("{}\n".repeat(rowCount).getBytes(UTF_8))
+            : this::writeNative;
     call.header("Content-Encoding", "lz4")
         .body("application/octet-stream", out -> Lz4FrameStream.compress(out, plain));
-  }
-
-  private void writeEmptyObjects(OutputStream out) throws IOException {
-    out.write("{}\n".repeat(rowCount).getBytes(UTF_8));
   }
 
   void writeNative(OutputStream out) throws IOException {
     ColumnBuffer header = new ColumnBuffer();
     header.putVarint(columns.size());
     header.putVarint(rowCount);
-    for (TargetColumn.InsertColumn column : columns) {
+    for (Column column : columns) {
       header.putString(column.name());
       header.putString(column.type());
       header.view().writeTo(out);

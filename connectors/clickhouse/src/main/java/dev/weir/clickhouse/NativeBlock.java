@@ -123,8 +123,8 @@ final class NativeBlock implements Block {
   }
 
   /** The columns of an insert. One that no row has is left out, for the server to fill. */
-  List<TargetColumn.InsertColumn> columnsToSend() {
-    List<TargetColumn.InsertColumn> columns = new ArrayList<>();
+  List<Insert.Column> columnsToSend() {
+    List<Insert.Column> columns = new ArrayList<>();
     for (Part part : parts) {
       int absentCount = part.absentCount();
       if (absentCount == 0) {

@@ -112,7 +112,11 @@ final class NativeTypes {
           form == StringForm.BYTES
               ? IdentifierTypes.fixedString(name, new Type.Bytes(OptionalInt.of(16)), 16)
               : IdentifierTypes.ipv6(name);
-      case "JSON" -> json(name, TypedPaths.of(expression));
+      case "JSON" -> {
+        TypedPaths paths = TypedPaths.of(expression);
+        yield NativeType.scalar(
+            name, Type.ANY, into -> new JsonColumn(new StringColumn(into, StringForm.TEXT), paths));
+      }
       default -> integer(expression);
     };
   }
@@ -122,14 +126,8 @@ final class NativeTypes {
     if (!match.matches()) {
       throw unsupported(expression.text());
     }
-    return NumberTypes.integer(
-        expression.text(),
-        new Type.Int(Integer.parseInt(match.group(2)), match.group(1).isEmpty()));
-  }
-
-  private static NativeType json(String name, TypedPaths paths) {
-    return NativeType.scalar(
-        name, Type.ANY, into -> new JsonColumn(new StringColumn(into, StringForm.TEXT), paths));
+    Type.Int type = new Type.Int(Integer.parseInt(match.group(2)), match.group(1).isEmpty());
+    return NumberTypes.integer(expression.text(), type);
   }
 
   private static NativeType nullable(NativeType inner, SqlExpression expression) {

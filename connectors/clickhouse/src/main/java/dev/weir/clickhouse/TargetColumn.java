@@ -14,8 +14,6 @@ import java.util.Map;
 record TargetColumn(
     String name, NativeType type, boolean hasDefault, Map<String, NativeType> nested) {
 
-  record InsertColumn(String name, String type, ColumnData data) {}
-
   Field asField() {
     return type.asField(name).orAbsent();
   }
@@ -26,17 +24,17 @@ record TargetColumn(
   }
 
   /** Returns the columns to send if every row has the field. */
-  List<InsertColumn> toInsertColumns(ColumnData data) {
+  List<Insert.Column> toInsertColumns(ColumnData data) {
     if (nested.isEmpty()) {
-      return List.of(new InsertColumn(name, type.name(), data));
+      return List.of(new Insert.Column(name, type.name(), data));
     }
     Chunk ends = data.chunks().getFirst();
     List<ColumnData> members = data.children().getFirst().children();
-    List<InsertColumn> arrays = new ArrayList<>();
+    List<Insert.Column> arrays = new ArrayList<>();
     for (Map.Entry<String, NativeType> member : nested.entrySet()) {
       String arrayType = NativeTypes.array(member.getValue()).name();
       ColumnData array = ArrayColumn.dataOf(ends, members.get(arrays.size()));
-      arrays.add(new InsertColumn(name + "." + member.getKey(), arrayType, array));
+      arrays.add(new Insert.Column(name + "." + member.getKey(), arrayType, array));
     }
     return arrays;
   }
@@ -46,7 +44,7 @@ record TargetColumn(
    * sent as null, which the server replaces with the default. Otherwise they keep their blank
    * value.
    */
-  List<InsertColumn> toInsertColumns(ColumnData data, Chunk absent) {
+  List<Insert.Column> toInsertColumns(ColumnData data, Chunk absent) {
     String nullableVariant = type.nullableVariant();
     // Without a DEFAULT, the server replaces null with the number 0, which is not the blank value
     // of these types.
@@ -58,6 +56,6 @@ record TargetColumn(
     // A dictionary needs no mask: its blank rows hold index 0, which a nullable type reads as null.
     ColumnData withNulls =
         type.name().startsWith("LowCardinality") ? data : NullableColumn.dataOf(absent, data);
-    return List.of(new InsertColumn(name, nullableVariant, withNulls));
+    return List.of(new Insert.Column(name, nullableVariant, withNulls));
   }
 }

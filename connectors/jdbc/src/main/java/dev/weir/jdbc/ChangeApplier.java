@@ -51,7 +51,7 @@ record ChangeApplier(List<String> key) {
       if (firstFailure != null && order.deletes().size() == rows.size()) {
         for (int index : order.deletes()) {
           WeirException rejection =
-              Savepoint.attempt(table, () -> delete(rows, List.of(index), table, rejected));
+              Transactions.inSavepoint(table, () -> delete(rows, List.of(index), table, rejected));
           if (rejection != null) {
             rejected.put(index, rejection);
           }

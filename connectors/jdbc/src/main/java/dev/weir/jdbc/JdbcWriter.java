@@ -10,7 +10,6 @@ import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
-import dev.weir.jdbc.client.Queries;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -61,7 +60,7 @@ final class JdbcWriter implements RowSink.Writer {
     transactions.run(
         table -> {
           if (table.layout().exists()) {
-            Queries.execute(table.connection(), "DELETE FROM " + table.sql());
+            table.execute("DELETE FROM " + table.sql());
           }
           return table;
         });

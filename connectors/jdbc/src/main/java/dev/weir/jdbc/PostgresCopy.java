@@ -4,7 +4,6 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
-import dev.weir.jdbc.client.Queries;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -48,8 +47,7 @@ final class PostgresCopy {
     List<String> names = JdbcColumn.namesOf(columns);
     if (names.isEmpty()) {
       long count = IntStream.range(run.start(), run.end()).filter(batch::isAccepted).count();
-      Queries.execute(
-          table.connection(),
+      table.execute(
           "INSERT INTO " + table.sql() + " SELECT FROM generate_series(1, " + count + ")");
     } else if (staging == null) {
       copy(table.sql() + " " + SqlText.list(names), CopyEncoder.of(columns), run);

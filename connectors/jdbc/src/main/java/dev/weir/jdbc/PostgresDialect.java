@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class PostgresDialect implements Dialect {
   static final String PREFIX = "jdbc:postgresql:";
 
+  private static final int MAX_PRECISION = 1_000;
   private static final Set<String> SYSTEM_COLUMNS =
       Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
@@ -149,7 +150,34 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public String columnTypeFor(Type type) {
-    return PostgresType.columnTypeFor(type);
+    return switch (type) {
+      case Type.Simple.BOOL -> "boolean";
+      case Type.Simple.FLOAT32 -> "real";
+      case Type.Simple.FLOAT64 -> "double precision";
+      case Type.Simple.UUID -> "uuid";
+      case Type.Simple.DATE -> "date";
+      case Type.Simple.DURATION -> "interval";
+      case Type.Simple.TEXT, Type.Simple.ANY -> "text";
+      case Type.Int whole when whole.max().bitLength() < Integer.SIZE -> "integer";
+      case Type.Int whole -> whole.valueClass() == Long.class ? "bigint" : "numeric";
+      case Type.Decimal(int precision, int scale) ->
+          precision > 0 && precision <= MAX_PRECISION && scale >= 0 && scale <= precision
+              ? "numeric(" + precision + ", " + scale + ")"
+              : "numeric";
+      case Type.Bytes _ -> "bytea";
+      case Type.Time _ -> "time";
+      case Type.LocalTimestamp _ -> "timestamp";
+      case Type.Timestamp _ -> "timestamptz";
+      case Type.ListOf(Type element, _) when isScalar(element) -> columnTypeFor(element) + "[]";
+      case Type.ListOf _, Type.MapOf _, Type.Struct _ -> "jsonb";
+    };
+  }
+
+  private static boolean isScalar(Type type) {
+    return !(type instanceof Type.ListOf
+        || type instanceof Type.MapOf
+        || type instanceof Type.Struct
+        || type.equals(Type.ANY));
   }
 
   @Override

@@ -32,7 +32,6 @@ import java.util.regex.Pattern;
  */
 record PostgresType(Type type, UnaryOperator<Object> toParameter) {
   private static final int MICRO_DIGITS = 6;
-  private static final int MAX_PRECISION = 1_000;
   private static final Pattern FINER_THAN_MICROS = Pattern.compile("\\.\\d{6}0*[1-9]");
 
   /** Beyond the server's last year, but within the range of Java's dates. */
@@ -70,30 +69,6 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
     };
   }
 
-  static String columnTypeFor(Type type) {
-    return switch (type) {
-      case Type.Simple.BOOL -> "boolean";
-      case Type.Simple.FLOAT32 -> "real";
-      case Type.Simple.FLOAT64 -> "double precision";
-      case Type.Simple.UUID -> "uuid";
-      case Type.Simple.DATE -> "date";
-      case Type.Simple.DURATION -> "interval";
-      case Type.Simple.TEXT, Type.Simple.ANY -> "text";
-      case Type.Int whole when whole.max().bitLength() < Integer.SIZE -> "integer";
-      case Type.Int whole -> whole.valueClass() == Long.class ? "bigint" : "numeric";
-      case Type.Decimal(int precision, int scale) ->
-          precision > 0 && precision <= MAX_PRECISION && scale >= 0 && scale <= precision
-              ? "numeric(" + precision + ", " + scale + ")"
-              : "numeric";
-      case Type.Bytes _ -> "bytea";
-      case Type.Time _ -> "time";
-      case Type.LocalTimestamp _ -> "timestamp";
-      case Type.Timestamp _ -> "timestamptz";
-      case Type.ListOf(Type element, _) when isScalar(element) -> columnTypeFor(element) + "[]";
-      case Type.ListOf _, Type.MapOf _, Type.Struct _ -> "jsonb";
-    };
-  }
-
   /** Returns the array type of this type. {@code nested} says that this type is itself an array. */
   PostgresType array(boolean nested) {
     return new PostgresType(
@@ -113,13 +88,6 @@ record PostgresType(Type type, UnaryOperator<Object> toParameter) {
     }
     String text = SqlText.ofValue(toParameter.apply(value));
     return nested ? text : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
-  }
-
-  private static boolean isScalar(Type type) {
-    return !(type instanceof Type.ListOf
-        || type instanceof Type.MapOf
-        || type instanceof Type.Struct
-        || type.equals(Type.ANY));
   }
 
   private static PostgresType plain(Type type) {

@@ -159,7 +159,7 @@ record SqliteDialect(Secret url) implements Dialect {
     }
     // After a failure, the rollback drops them.
     for (String trigger : triggers) {
-      Queries.execute(table.connection(), "DROP TRIGGER temp." + trigger);
+      table.execute("DROP TRIGGER temp." + trigger);
     }
   }
 

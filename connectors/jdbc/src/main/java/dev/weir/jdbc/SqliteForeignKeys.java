@@ -46,8 +46,7 @@ final class SqliteForeignKeys {
     for (String violation : Queries.texts(table.connection(), VIOLATIONS, table.name())) {
       for (String event : List.of("INSERT", "UPDATE")) {
         triggers.add("weir_foreign_key_" + triggers.size());
-        Queries.execute(
-            table.connection(),
+        table.execute(
             "CREATE TEMP TRIGGER %s AFTER %s ON main.%s WHEN %s BEGIN SELECT raise(ABORT, '%s'); END"
                 .formatted(triggers.getLast(), event, table.sql(), violation, MESSAGE));
       }

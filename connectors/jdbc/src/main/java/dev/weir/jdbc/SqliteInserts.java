@@ -93,7 +93,7 @@ final class SqliteInserts implements AutoCloseable {
       statement.executeUpdate();
       return null;
     }
-    return Savepoint.attempt(table, statement::executeUpdate);
+    return Transactions.inSavepoint(table, statement::executeUpdate);
   }
 
   private PreparedStatement statementFor(InsertBatch.Run run, int rows) throws SQLException {

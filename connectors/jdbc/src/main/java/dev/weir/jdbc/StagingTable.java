@@ -39,8 +39,7 @@ final class StagingTable {
 
   /** Creates or empties the table, and returns its name and column list for a COPY. */
   String prepare(List<String> columns) throws SQLException {
-    Queries.execute(
-        target.connection(),
+    target.execute(
         used
             ? "TRUNCATE " + name
             : "CREATE TEMP TABLE IF NOT EXISTS " + name + definition + " ON COMMIT DELETE ROWS");
@@ -49,7 +48,7 @@ final class StagingTable {
   }
 
   void moveRows(List<String> columns) throws SQLException {
-    Queries.execute(target.connection(), insertFrom(name, columns));
+    target.execute(insertFrom(name, columns));
   }
 
   /**

@@ -76,6 +76,10 @@ final class TargetTable {
         addsColumns);
   }
 
+  void execute(String statement) throws SQLException {
+    Queries.execute(connection, statement);
+  }
+
   Connection connection() {
     return connection;
   }
@@ -249,13 +253,11 @@ final class TargetTable {
     List<String> definitions = fields.stream().map(this::definitionOf).toList();
     if (layout.exists()) {
       for (String definition : definitions) {
-        Queries.execute(connection, "ALTER TABLE " + sql + " ADD COLUMN " + definition);
+        execute("ALTER TABLE " + sql + " ADD COLUMN " + definition);
       }
     } else {
       String primaryKey = key.isEmpty() ? "" : ", PRIMARY KEY " + SqlText.list(key);
-      Queries.execute(
-          connection,
-          "CREATE TABLE " + sql + " (" + String.join(", ", definitions) + primaryKey + ")");
+      execute("CREATE TABLE " + sql + " (" + String.join(", ", definitions) + primaryKey + ")");
     }
     load();
   }

@@ -59,10 +59,6 @@ record PostgresCheckpoint(
     TableState withStage(SnapshotStage next) {
       return new TableState(membership, next, since, takenAt);
     }
-
-    TableState attemptedAt(long lsn) {
-      return new TableState(membership, stage, since == NOT_BEGUN ? lsn : since, lsn);
-    }
   }
 
   /**
@@ -114,6 +110,17 @@ record PostgresCheckpoint(
         tables,
         acceptsLoss,
         history);
+  }
+
+  /** Records an attempt to copy these tables as they were at this LSN. */
+  PostgresCheckpoint withSnapshotBegun(List<SourceTable> copied, long at) {
+    PostgresCheckpoint begun = this;
+    for (SourceTable table : copied) {
+      TableState state = stateOf(table);
+      long since = state.since == TableState.NOT_BEGUN ? at : state.since;
+      begun = begun.with(table, new TableState(state.membership, state.stage, since, at));
+    }
+    return begun;
   }
 
   /** Marks a table's snapshot, which ends before offset {@code end}, as delivered. */

@@ -82,7 +82,7 @@ public final class PostgresSource implements Source, Rereadable, Rewindable, For
     return new SourceConnection() {
       @Override
       public SourceReader openReader(int worker, LaneListener listener) {
-        return worker == 0 ? PostgresReader.open(settings, context) : new NothingToRead();
+        return worker == 0 ? new PostgresReader(settings, context) : new NothingToRead();
       }
 
       @Override

@@ -46,6 +46,7 @@ final class Relations {
     if (table == null) {
       return;
     }
+    // Skips the names of the schema and the table.
     var _ = text(message);
     var _ = text(message);
     boolean marksAllAsKey = message.get() == FULL_IDENTITY;
