@@ -46,7 +46,6 @@ final class Coordinator implements Agent, Supervisor {
 
   private final Mailbox mailbox = new Mailbox();
   private final List<Worker> workers = new ArrayList<>();
-
   private final Connections connections;
   private final StatusPublisher statusPublisher;
   private final Metrics.Gauge watermarkAge;

@@ -16,6 +16,7 @@ public abstract class ChainHost implements WorkerContext {
   private static final int PAUSE_MASK = 15;
 
   final ChainRules rules;
+  @Nullable Outline outline;
 
   /** How often {@link #awaitDelivery} has returned. */
   long deliveryWaits;
@@ -28,7 +29,6 @@ public abstract class ChainHost implements WorkerContext {
 
   private boolean isPauseDue;
   private @Nullable ChainAbort abort;
-  @Nullable Outline outline;
 
   protected ChainHost(ChainRules rules) {
     this.rules = rules;

@@ -20,7 +20,6 @@ final class LaneLedger {
 
   private final Deque<Ticket> tickets = new ArrayDeque<>();
   private final Deque<GroupOffset> groupOffsets = new ArrayDeque<>(0);
-
   private final ErrorLimitTracker deliveryTracker;
   private long payloadCount;
   private long committable = NO_OFFSET;

@@ -27,7 +27,6 @@ final class Shard {
   private final String sink;
   private final TableMonitor table;
   private final int writesInFlight;
-
   private final ReplicaSet replicas;
   private final Recovery recovery;
   private final ResponseWatchdog watchdog;

@@ -35,7 +35,6 @@ final class ErrorOutput implements SinkOutput.Owner {
 
   private final Outputs owner;
   private final ByteBudget budget;
-
   private final SinkOutput<Row> destination;
   private final @Nullable SinkOutput<Row> fallback;
 

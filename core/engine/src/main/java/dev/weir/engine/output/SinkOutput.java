@@ -41,7 +41,6 @@ public final class SinkOutput<T> {
 
   private final Scheduler scheduler;
   private final Mailbox mailbox;
-
   private final Owner owner;
 
   /** How many rows each record adds to its payload's count: 1, or 0 for an error record. */

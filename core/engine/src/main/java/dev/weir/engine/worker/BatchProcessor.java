@@ -33,7 +33,6 @@ final class BatchProcessor<I> implements AutoCloseable {
   private final Ledger ledger;
   private final Backpressure backpressure;
   private final ProcessingContext context;
-
   private final Supplier<RunningChain<I>> chains;
   private final RecordFeed<I> records;
   private final Routing.Feed<I> feed;

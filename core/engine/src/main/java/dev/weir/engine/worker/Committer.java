@@ -21,7 +21,6 @@ final class Committer {
   private final RunContext run;
   private final SourceReader reader;
   private final Ledger ledger;
-
   private final Metrics.Counter commits;
   private long dueAtNanos;
   private boolean warnedOfHold;

@@ -21,7 +21,6 @@ final class NestedLoop implements ProcessingContext.PauseHandler {
   private static final long MAX_PAYLOAD_NANOS = 4 * Worker.MAX_WAIT_NANOS;
 
   private final RunContext run;
-
   private final Worker worker;
   private final Outputs outputs;
   private final ReaderSession session;

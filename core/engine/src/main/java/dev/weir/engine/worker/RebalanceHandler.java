@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** Gives up the lanes that a reader loses. The reader calls it from within its poll. */
 final class RebalanceHandler implements LaneListener {
   private final RunContext run;
-
   private final Worker worker;
   private final Outputs outputs;
   private final Ledger ledger;

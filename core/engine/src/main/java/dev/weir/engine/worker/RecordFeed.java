@@ -31,9 +31,7 @@ import java.util.SequencedMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Decodes each record of a payload, by code generated for its schema, and gives it to the chain.
- */
+/** Decodes the records of each payload with generated code, and gives them to the chain. */
 final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   private static final int MAX_BOUND_SCHEMAS = 256;
   private static final long MAX_BOUND_BYTES = 16 << 20;
@@ -43,7 +41,6 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   private final InputMode mode;
   private final Outputs outputs;
   private final ProcessingContext context;
-
   private final Routing routing;
   private final @Nullable UnaryOperator<Type.Struct> typing;
   private final Shape<I> shape;
@@ -215,6 +212,7 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
     ticket.delivery.paths().markUnreadable(index);
     WeirException reported = mode.decodingFailure(failure);
     if (failure.equals(refusal)) {
+      // The batch's later payloads of this schema then need no new exception.
       refusal = reported;
     }
     reject(reported);

@@ -33,7 +33,6 @@ public final class Worker implements Agent {
 
   private final WorkerSetup setup;
   private final RunContext run;
-
   private final Mailbox mailbox = new Mailbox();
   private final Recovery recovery;
   private final Runnable onChange;
