@@ -28,7 +28,7 @@
       <artifactId>debezium-connector-postgres</artifactId>
       <version>${debezium.version}</version>
     </dependency>
-    <!-- For the tally alone, without Weir. -->
+    <!-- For the row counter alone, without Weir. -->
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-benchmark-changes</artifactId>

@@ -6,7 +6,10 @@ import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** A record that follows from its id, as does its fate. About one in twenty is bad. */
+/**
+ * A record whose values, and the error that it causes, follow from its id. About one in twenty is
+ * bad.
+ */
 public record Order(long id) {
   /** In the bytes of every order, so that a proxy can tell data from other traffic. */
   public static final String MARK = "parcel";
@@ -14,7 +17,7 @@ public record Order(long id) {
   /** The steps of a pipeline file for orders. */
   public static final String STEPS = "steps: [ { check: amount >= 0 } ]";
 
-  /** What a table must demand, to reject the orders that are too dear. */
+  /** The constraint by which a table rejects the orders whose amount is too large. */
   public static final String CONSTRAINT = "CONSTRAINT affordable CHECK (amount < 1000000)";
 
   /** The orders with the first {@code count} ids. */
@@ -43,10 +46,10 @@ public record Order(long id) {
     return MARK + " é " + Long.toHexString(new SplittableRandom(id).nextLong());
   }
 
-  /** The order as JSON, which some lack the end of. */
+  /** The order as JSON. Some messages lack the closing brace, so that they fail to decode. */
   public String message() {
     String fields = "{\"id\":" + id + ",\"amount\":" + amount() + ",\"note\":\"" + note() + "\"";
-    return isTorn() ? fields : fields + "}";
+    return isTruncated() ? fields : fields + "}";
   }
 
   /** Its values, joined by {@code |}. */
@@ -55,10 +58,10 @@ public record Order(long id) {
   }
 
   public boolean passesSteps() {
-    return !isTorn() && amount() >= 0;
+    return !isTruncated() && amount() >= 0;
   }
 
-  private boolean isTorn() {
+  private boolean isTruncated() {
     return id % 41 == 7;
   }
 
@@ -68,7 +71,7 @@ public record Order(long id) {
 
   private @Nullable String errorCode() {
     if (!passesSteps()) {
-      return isTorn() ? "record.decode.failed" : "record.check.failed";
+      return isTruncated() ? "record.decode.failed" : "record.check.failed";
     }
     return amount() >= 1_000_000 ? "record.sink.rejected" : null;
   }

@@ -3,7 +3,10 @@ package dev.weir.acceptance;
 import dev.weir.testservers.ClickHouseServer;
 import java.util.List;
 
-/** A ClickHouse table of orders, which honours tokens and otherwise keeps every duplicate. */
+/**
+ * A ClickHouse table of orders. It drops an insert that repeats a deduplication token, and keeps
+ * every other duplicate.
+ */
 public record OrderTable(ClickHouseServer server, String name) {
   public static OrderTable create(ClickHouseServer server, String name) {
     server.query(
@@ -15,8 +18,8 @@ public record OrderTable(ClickHouseServer server, String name) {
     return new OrderTable(server, name);
   }
 
-  public Ledger compareWith(List<Order> sent) {
+  public Reconciliation compareWith(List<Order> sent) {
     String rows = server.query("SELECT id, amount, note FROM " + name).replace('\t', '|');
-    return Ledger.of("Kafka to ClickHouse", Order.tableRows(sent), rows.lines().toList());
+    return Reconciliation.of("Kafka to ClickHouse", Order.tableRows(sent), rows.lines().toList());
   }
 }

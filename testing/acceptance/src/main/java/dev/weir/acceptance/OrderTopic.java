@@ -10,7 +10,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** A new topic, for a {@link Feed} to fill. */
+/** A new topic, for a {@link OrderFeed} to fill. */
 public final class OrderTopic implements AutoCloseable {
   private static final int PARTITIONS = 6;
 
@@ -21,12 +21,12 @@ public final class OrderTopic implements AutoCloseable {
     this.name = name;
     kafka.createTopic(name, PARTITIONS);
     // The producer is idempotent, so its resends through an outage add no message.
-    Map<String, Object> patient =
+    Map<String, Object> properties =
         Map.of(
             "bootstrap.servers", kafka.brokers(),
             "delivery.timeout.ms", Integer.MAX_VALUE,
             "max.block.ms", Integer.MAX_VALUE);
-    producer = new KafkaProducer<>(patient, new StringSerializer(), new StringSerializer());
+    producer = new KafkaProducer<>(properties, new StringSerializer(), new StringSerializer());
   }
 
   /** Spreads the orders over all partitions, and waits until the broker has them. */

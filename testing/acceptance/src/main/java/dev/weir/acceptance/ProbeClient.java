@@ -10,14 +10,14 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
 
-/** Looks at a pipeline from outside, as an orchestrator and Prometheus do. */
+/** Reads a pipeline's health probes and metrics over HTTP. */
 public record ProbeClient(int port) {
   public static final String HOST = "127.0.0.1";
   static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   HttpResponse<String> get(String path) throws IOException, InterruptedException {
-    return get(path, Patience.LIMIT);
+    return get(path, Waits.LIMIT);
   }
 
   public HttpResponse<String> get(String path, Duration timeout)

@@ -29,7 +29,10 @@ final class AvroTopic implements AutoCloseable {
             Map.of("bootstrap.servers", scenario.kafka.brokers(), "linger.ms", 0), bytes, bytes);
   }
 
-  /** Registers the subject's next version: a record with these fields, in JSON with ' for ". */
+  /**
+   * Registers a record with these fields as the subject's next version. The JSON may use single
+   * quotes.
+   */
   Version register(String... fields) {
     String json =
         "{'type': 'record', 'name': '%s', 'fields': [%s]}"

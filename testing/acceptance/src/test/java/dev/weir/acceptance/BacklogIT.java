@@ -30,10 +30,13 @@ final class BacklogIT {
   private static final long FLAT_WITHIN_BYTES = 4 << 20;
   private static final int MESSAGES_AT_ONCE = 10_000;
 
-  /** The default budget, as much again for the regions that G1 rounds it up to, and the program. */
+  /**
+   * The default memory budget, doubled because G1 rounds large arrays up to whole regions, plus 16
+   * MiB for the program.
+   */
   private static final long MAX_LIVE_BYTES = PipelineProcess.HEAP_BYTES / 4 * 2 + (16 << 20);
 
-  /** A lost, repeated or changed row changes these, and they cost the server little. */
+  /** Checksums that change if a row is lost, repeated or altered, and are cheap for the server. */
   private static final String TOTALS =
       """
       count() AS rows,
@@ -97,8 +100,8 @@ final class BacklogIT {
   private void sitOutOutage(PipelineProcess process, List<String> member) {
     List<Long> samples = new ArrayList<>();
     long endNanos = System.nanoTime() + OUTAGE.toNanos();
-    Patience.await("the end of the outage")
-        .atMost(OUTAGE.plus(Patience.LIMIT))
+    Waits.await("the end of the outage")
+        .atMost(OUTAGE.plus(Waits.LIMIT))
         .pollInterval(SAMPLE_INTERVAL)
         .until(
             () -> {
@@ -118,10 +121,10 @@ final class BacklogIT {
     long done = scenario.group.committed();
     while (done < feed.sent()) {
       long before = done;
-      // Recovery's waits double, so the last may be as long as all that went before.
+      // Recovery doubles its delay each time, so the last delay may be as long as the whole outage.
       done =
-          Patience.await("progress")
-              .atMost(elapsed().plus(Patience.LIMIT))
+          Waits.await("progress")
+              .atMost(elapsed().plus(Waits.LIMIT))
               .until(scenario.group::committed, committed -> committed > before);
       assertThat(scenario.group.owners()).isEqualTo(member);
       sample(process, "%,d messages committed".formatted(done));

@@ -1,6 +1,6 @@
 package dev.weir.acceptance;
 
-import static dev.weir.acceptance.Patience.await;
+import static dev.weir.acceptance.Waits.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -44,7 +44,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One pipeline and one input, with each error destination in turn. Files are the yardstick. */
+/**
+ * Runs one pipeline and one input with each error destination, and compares the result with that of
+ * error files.
+ */
 final class ErrorDestinationsIT {
   private static final List<String> INPUT =
       List.of(

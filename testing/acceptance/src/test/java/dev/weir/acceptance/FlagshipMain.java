@@ -68,7 +68,10 @@ final class FlagshipMain {
     return Duration.parse(getProperty(name, otherwise.toString()));
   }
 
-  /** Answers each line with the live memory, and ends the JVM when the test's JVM has gone. */
+  /**
+   * Prints the live memory for each line of standard input, and exits when the test's JVM closes
+   * the pipe.
+   */
   private static void serveParent() {
     while (IO.readln() != null) {
       System.gc();

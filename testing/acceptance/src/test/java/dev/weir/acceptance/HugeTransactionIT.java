@@ -52,7 +52,7 @@ final class HugeTransactionIT {
       String end = postgres.query("SELECT pg_current_wal_flush_lsn()").getFirst();
       String confirmed =
           "SELECT 1 FROM pg_replication_slots WHERE confirmed_flush_lsn >= '" + end + "'";
-      Patience.await("the slot to pass the transaction")
+      Waits.await("the slot to pass the transaction")
           .atMost(Duration.ofMinutes(10))
           .failFast(() -> weir.awaitStatus("running"))
           .until(() -> !postgres.query(confirmed).isEmpty());

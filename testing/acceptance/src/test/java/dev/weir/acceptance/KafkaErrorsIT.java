@@ -127,7 +127,7 @@ final class KafkaErrorsIT {
         var producer = new KafkaProducer<>(brokers, bytes, bytes)) {
       producer.send(new ProducerRecord<>(errorTopic, KEY)).get();
       admin.deleteTopics(List.of(topic)).all().get();
-      await().atMost(Patience.LIMIT).until(() -> !admin.listTopics().names().get().contains(topic));
+      await().atMost(Waits.LIMIT).until(() -> !admin.listTopics().names().get().contains(topic));
     }
     produce("{\"id\":2,\"bad\":1}");
     pipeline("b").start().await();
@@ -158,7 +158,7 @@ final class KafkaErrorsIT {
     try (StoredErrors here = pipeline("b").storedErrors();
         StoredErrors there = pipeline("c").storedErrors()) {
       var first = CompletableFuture.supplyAsync(() -> here.replay(ReplayRequest.ALL));
-      underWay.get(Patience.LIMIT.toSeconds(), SECONDS);
+      underWay.get(Waits.LIMIT.toSeconds(), SECONDS);
       Throwable second = catchThrowable(() -> there.replay(ReplayRequest.ALL));
       goOn.complete(true);
 

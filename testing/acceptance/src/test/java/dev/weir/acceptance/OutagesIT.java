@@ -44,7 +44,7 @@ final class OutagesIT {
       var sink = ClickHouseSettings.builder().shard(replicas).table(scenario.name).build();
       feed.start();
       try (RunningPipeline running = start(scenario, scenario.source(), new ClickHouseSink(sink))) {
-        Patience.await("rows in the first replica")
+        Waits.await("rows in the first replica")
             .until(() -> !scenario.query("SELECT count() FROM $table").equals("0"));
         doomed.kill();
         try {
@@ -76,12 +76,12 @@ final class OutagesIT {
         scenario.group.awaitProgress();
         scenario.kafka.kill();
         try {
-          Patience.await("the outage to show").until(running::status, Status.RECOVERING::equals);
+          Waits.await("the outage to show").until(running::status, Status.RECOVERING::equals);
           assertThat(running.health().cause().code()).startsWith("transport.");
         } finally {
           scenario.kafka.restart();
         }
-        Patience.await("recovery").until(running::status, Status.RUNNING::equals);
+        Waits.await("recovery").until(running::status, Status.RUNNING::equals);
         scenario.group.awaitCommitted(feed.sent() + 1);
         feed.finish();
         assertStopsCleanly(running);
@@ -95,7 +95,7 @@ final class OutagesIT {
     ClickHouseServer clickHouse = Servers.expendableClickHouse();
     try (Scenario scenario = new Scenario(directory, clickHouse);
         SensorFeed feed = new SensorFeed(scenario)) {
-      PipelineProcess.Builder flagship = PipelineProcess.of(scenario).brisk();
+      PipelineProcess.Builder flagship = PipelineProcess.of(scenario).shortIntervals();
       feed.send(80);
       flagship
           .drainTimeout(DRAIN_TIMEOUT)
@@ -108,7 +108,7 @@ final class OutagesIT {
           feed.send(80);
           process.awaitDataInFlight();
           // A consumer that stopped polling would leave its group within this time.
-          Patience.await("a whole poll interval in the group")
+          Waits.await("a whole poll interval in the group")
               .failFast(() -> assertThat(scenario.group.owners()).isEqualTo(member))
               .until(
                   () -> process.probes.metric("etl_checkpoint_watermark_age_seconds"),

@@ -69,7 +69,7 @@ final class PipelineProcess implements AutoCloseable {
   }
 
   void awaitStatus(String status) {
-    Patience.await("status " + status)
+    Waits.await("status " + status)
         .failFast(() -> assertThat(process.isAlive()).as("alive, after:%n%s", output()).isTrue())
         .ignoreException(ConnectException.class)
         .until(probes::status, status::equals);
@@ -77,7 +77,7 @@ final class PipelineProcess implements AutoCloseable {
 
   /** Waits until the pipeline holds data that it has read and not yet committed. */
   void awaitDataInFlight() {
-    Patience.await("data in flight")
+    Waits.await("data in flight")
         .until(() -> probes.metric("etl_checkpoint_watermark_age_seconds"), age -> age > 0);
   }
 
@@ -87,17 +87,15 @@ final class PipelineProcess implements AutoCloseable {
     process.getOutputStream().write('\n');
     process.getOutputStream().flush();
     String line =
-        Patience.await("a collection")
-            .until(this::memoryLines, all -> all.size() > asked)
-            .getLast();
+        Waits.await("a collection").until(this::memoryLines, all -> all.size() > asked).getLast();
     return Long.parseLong(line.substring(FlagshipMain.MEMORY_PREFIX.length()));
   }
 
   /** Sends SIGTERM, and returns the exit code. */
   int terminate() throws InterruptedException, IOException {
-    // Process.destroy would also close the pipe by which the child knows that this JVM lives.
+    // Process.destroy would also close the child's standard input, which makes it exit.
     process.toHandle().destroy();
-    assertThat(process.waitFor(Patience.LIMIT)).as("ended, after:%n%s", output()).isTrue();
+    assertThat(process.waitFor(Waits.LIMIT)).as("ended, after:%n%s", output()).isTrue();
     return process.exitValue();
   }
 
@@ -139,7 +137,7 @@ final class PipelineProcess implements AutoCloseable {
     }
 
     /** Starts, writes and commits sooner than by default, to keep a test short. */
-    Builder brisk() {
+    Builder shortIntervals() {
       options.add("-XX:TieredStopAtLevel=1");
       return linger(Duration.ofMillis(500)).commitInterval(Duration.ofSeconds(1));
     }

@@ -122,7 +122,10 @@ final class PostgresToMongoIT {
     return PipelineProcess.ofFile(file, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
   }
 
-  /** Lets two writes to a collection through and no more, so that a kill cannot come too late. */
+  /**
+   * Fails all writes to a collection after the next two, so that the kill always finds work
+   * unfinished.
+   */
   private void failWritesSoon(String collection) {
     Document what =
         new Document("failCommands", List.of("insert", "update"))
@@ -143,7 +146,7 @@ final class PostgresToMongoIT {
   private void killPartWay(PipelineProcess weir, String collection, long fewerThan)
       throws Exception {
     try (weir) {
-      Patience.await("a part of " + collection).until(() -> count(collection) > 0);
+      Waits.await("a part of " + collection).until(() -> count(collection) > 0);
       weir.awaitStatus("recovering");
       weir.kill();
     }
@@ -157,7 +160,7 @@ final class PostgresToMongoIT {
     int earlier = waitsOf(weir, stage).size();
     long startNanos = System.nanoTime();
     stop.run();
-    Patience.await("four waits").until(() -> waitsOf(weir, stage).size() >= earlier + 4);
+    Waits.await("four waits").until(() -> waitsOf(weir, stage).size() >= earlier + 4);
     assertThat(weir.probes.status()).isEqualTo("recovering");
     assertThat(waitsOf(weir, stage).subList(earlier, earlier + 4))
         .isEqualTo(Stream.of(1, 2, 4, 8).map(factor -> factor * FIRST_WAIT_MILLIS).toList());
@@ -175,10 +178,13 @@ final class PostgresToMongoIT {
         .toList();
   }
 
-  /** Changes come in order, so all before a new row have come once it has. */
+  /**
+   * Inserts a marker row and waits for it. Changes arrive in order, so all earlier ones have then
+   * arrived.
+   */
   private void awaitCaughtUp(int markerId) {
     postgres.query("INSERT INTO archive VALUES (" + markerId + ", 0, 'marker')");
-    Patience.await("the marker")
+    Waits.await("the marker")
         .until(
             () ->
                 client

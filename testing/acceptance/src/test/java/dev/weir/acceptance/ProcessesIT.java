@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Processes come and go, in good order or not, while messages keep arriving. */
+/** Starts, stops and kills processes while messages keep arriving. */
 @Tag("at-least-once")
 final class ProcessesIT {
   private static final long SEED = Long.getLong("weir.kill.seed", 1);
@@ -28,7 +28,7 @@ final class ProcessesIT {
   @BeforeEach
   void startFeed(@TempDir Path directory) {
     scenario = new Scenario(directory);
-    flagship = PipelineProcess.of(scenario).brisk();
+    flagship = PipelineProcess.of(scenario).shortIntervals();
     feed = new SensorFeed(scenario);
     feed.start();
   }
@@ -62,7 +62,7 @@ final class ProcessesIT {
     feed.assertNoRowMissing(KILLS + " kills, seed " + SEED);
   }
 
-  /** {@link ScaleOutIT} does the like under the classic protocol. */
+  /** {@link ScaleOutIT} tests the same under the classic protocol. */
   @Test
   void secondConsumerDyingUnderTheConsumerProtocolLosesNoRow() throws Exception {
     flagship.kafka("group.protocol", "consumer");
@@ -70,7 +70,7 @@ final class ProcessesIT {
       scenario.group.awaitProgress();
       try (PipelineProcess second = flagship.start()) {
         scenario.group.awaitOwners(2);
-        Patience.await("a commit by the second consumer")
+        Waits.await("a commit by the second consumer")
             .until(() -> second.probes.metric("etl_checkpoint_commits_total") > 0);
         second.awaitDataInFlight();
         second.kill();
@@ -84,7 +84,7 @@ final class ProcessesIT {
 
   @Test
   void sigtermDrainsSoThatARestartWritesNoDuplicate() throws Exception {
-    // Neither a write nor a commit falls due, so whatever arrives is the drain's work.
+    // The linger and the commit interval never elapse, so only the drain writes and commits.
     try (PipelineProcess process = flagship.linger(NEVER).commitInterval(NEVER).start()) {
       process.awaitDataInFlight();
       process.stopCleanly();
@@ -92,7 +92,7 @@ final class ProcessesIT {
     assertThat(scenario.group.committed()).isPositive();
     assertThat(scenario.group.describe().members()).isEmpty();
 
-    try (PipelineProcess process = flagship.brisk().start()) {
+    try (PipelineProcess process = flagship.shortIntervals().start()) {
       scenario.group.awaitProgress();
       feed.finish();
       process.stopCleanly();
@@ -103,7 +103,8 @@ final class ProcessesIT {
   @ParameterizedTest
   @ValueSource(strings = {"classic", "consumer"})
   void secondConsumerJoiningAndLeavingWritesNoDuplicate(String protocol) throws Exception {
-    // No commit falls due: only those of the handovers keep a new owner from reading rows again.
+    // The commit interval never elapses, so only the commits at a rebalance keep a new owner from
+    // reading rows again.
     flagship.kafka("group.protocol", protocol).commitInterval(NEVER);
     try (PipelineProcess first = flagship.start()) {
       first.awaitDataInFlight();
@@ -114,7 +115,7 @@ final class ProcessesIT {
       }
       scenario.group.awaitOwners(1);
       feed.close();
-      Patience.await("every message in the table")
+      Waits.await("every message in the table")
           .until(
               () -> scenario.query("SELECT uniqExact(batch_id) FROM $table"),
               String.valueOf(feed.sent())::equals);

@@ -36,7 +36,7 @@ final class RandomWrites implements AutoCloseable {
   /** Waits until the server has taken some more statements. */
   void awaitMore() {
     long before = written;
-    Patience.await("more writes").until(() -> written > before + 10);
+    Waits.await("more writes").until(() -> written > before + 10);
   }
 
   @Override

@@ -276,7 +276,7 @@ final class RecordsIT {
   }
 
   private static void awaitOutcomes(RunningPipeline running, long records) {
-    Patience.await(records + " records")
+    Waits.await(records + " records")
         .failFast(() -> assertThat(running.report()).isNotDone())
         .until(
             running::counts,

@@ -33,7 +33,7 @@ final class ScaleOutIT {
       scenario.group.awaitOwners(3);
 
       List<Order> sent;
-      try (Feed feed = new Feed(topic::store)) {
+      try (OrderFeed feed = new OrderFeed(topic::store)) {
         three.forEach(ScaleOutIT::awaitRowsAndErrors);
         three.getFirst().awaitDataInFlight();
         three.getFirst().kill();
@@ -43,8 +43,8 @@ final class ScaleOutIT {
       scenario.group.awaitOwners(3);
       scenario.group.awaitCommitted(sent.size());
 
-      Ledger rows = table.compareWith(sent);
-      assertThat(rows).matches(Ledger::balances, "has every good order, and no other");
+      Reconciliation rows = table.compareWith(sent);
+      assertThat(rows).matches(Reconciliation::matches, "has every good order, and no other");
       Path elsewhere = newMachine(scenario);
       assertThat(ErrorList.ofMessages(elsewhere, elsewhere.resolveSibling("weir-data")))
           .containsExactlyInAnyOrderElementsOf(Order.errors(sent));
@@ -57,7 +57,7 @@ final class ScaleOutIT {
   private static void awaitRowsAndErrors(PipelineProcess process) {
     process.awaitStatus("running");
     for (String stage : List.of("stage=\"sink\"", "stage=\"errors\"")) {
-      Patience.await("records written at " + stage)
+      Waits.await("records written at " + stage)
           .until(() -> process.probes.series("etl_sink_records_total", stage).sum() > 0);
     }
   }

@@ -27,7 +27,7 @@ final class Scenario implements AutoCloseable {
   final SchemaRegistryServer registry = SchemaRegistryServer.shared();
   final ClickHouseServer clickHouse;
   final Path directory;
-  final Group group;
+  final ConsumerGroup group;
 
   private final Admin admin = kafka.admin();
 
@@ -38,7 +38,7 @@ final class Scenario implements AutoCloseable {
   Scenario(Path directory, ClickHouseServer clickHouse) {
     this.directory = directory;
     this.clickHouse = clickHouse;
-    this.group = new Group(admin, name);
+    this.group = new ConsumerGroup(admin, name);
   }
 
   /** Runs a statement in which {@code $table} stands for the table's name. */
@@ -76,7 +76,7 @@ final class Scenario implements AutoCloseable {
 
   ExitReport runToEnd(Pipeline<?> pipeline) throws Exception {
     try (RunningPipeline running = pipeline.dataDirectory(directory).start()) {
-      return running.report().get(Patience.LIMIT.toSeconds(), SECONDS);
+      return running.report().get(Waits.LIMIT.toSeconds(), SECONDS);
     }
   }
 

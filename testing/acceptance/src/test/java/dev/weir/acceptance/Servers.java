@@ -5,7 +5,7 @@ import dev.weir.testservers.KafkaServer;
 
 /**
  * The servers that tests may kill or freeze. They start on first use and last as long as the JVM,
- * so a test that disturbs one puts it right in a {@code finally}.
+ * so a test must restart or thaw them in a {@code finally}.
  */
 final class Servers {
   private static KafkaServer kafka;

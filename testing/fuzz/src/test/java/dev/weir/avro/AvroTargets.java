@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.format.Format;
 import dev.weir.api.type.Row;
+import dev.weir.fuzz.FormatDriver;
 import dev.weir.fuzz.Inputs;
 import dev.weir.fuzz.Oracle;
-import dev.weir.fuzz.Reading;
 import dev.weir.testservers.ApacheAvro;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,17 +21,17 @@ import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileStream;
 
 /**
- * Avro's messages, schemas and containers. Whatever Weir decodes, Apache's reader must decode
- * alike.
+ * Fuzzes Avro messages, schemas and containers. Apache's reader must give the same value for
+ * whatever Weir decodes.
  */
 public final class AvroTargets {
   private static final int HEADER_BYTES = 5;
   private static final List<Schema> REGISTERED = registered();
-  private static final Reading<?> MESSAGES = confluent();
+  private static final FormatDriver<?> MESSAGES = confluent();
 
   private AvroTargets() {}
 
-  /** A message in Confluent's framing. One reader takes them all, so that its caches fill. */
+  /** A message in Confluent's framing. All inputs share one reader, so that its caches fill. */
   public static void message(byte[] input, Oracle oracle) throws IOException {
     Row row = MESSAGES.message(input, oracle).getFirst();
     if (row != null) {
@@ -48,13 +48,13 @@ public final class AvroTargets {
     if (!lines[1].isEmpty()) {
       settings.readerSchema(lines[1]);
     }
-    Reading<?> reading =
+    FormatDriver<?> driver =
         oracle.attempt(
-            () -> Reading.of(Avro.of(settings.build(), Row.class).format()),
+            () -> FormatDriver.of(Avro.of(settings.build(), Row.class).format()),
             Oracle.CONFIGURATION,
             Oracle.SCHEMA);
     byte[] value = Inputs.after(input, 2);
-    Row row = reading == null ? null : reading.message(value, oracle).getFirst();
+    Row row = driver == null ? null : driver.message(value, oracle).getFirst();
     if (row != null && lines[1].isEmpty()) {
       requireSame(row, byApache(Schemas.newParser().parse(lines[0]), value));
     }
@@ -62,9 +62,9 @@ public final class AvroTargets {
 
   public static void container(byte[] input, Oracle oracle) throws IOException {
     Format format = Avro.containers(Row.class).format();
-    Reading<?> reading = Reading.of(format);
-    reading.stream(format.framing(), input, oracle);
-    List<Row> rows = reading.message(input, new Oracle());
+    FormatDriver<?> driver = FormatDriver.of(format);
+    driver.stream(format.framing(), input, oracle);
+    List<Row> rows = driver.message(input, new Oracle());
     if (!rows.contains(null)) {
       try (DataFileStream<Object> apache = ApacheAvro.openContainer(input)) {
         rows.forEach(row -> requireSame(row, apache.next()));
@@ -80,7 +80,10 @@ public final class AvroTargets {
     Oracle.requireSame(withoutTypeNames(comparable(row)), withoutTypeNames(comparable(byApache)));
   }
 
-  /** Weir names the record of a union in a field, where Apache's record has its schema. */
+  /**
+   * Removes the field in which Weir names a union's record type. Apache's record has its schema
+   * instead.
+   */
   private static Object withoutTypeNames(Object value) {
     if (value instanceof Map<?, ?> map) {
       List.copyOf(map.keySet()).stream()
@@ -105,7 +108,7 @@ public final class AvroTargets {
     }
   }
 
-  private static Reading<?> confluent() {
+  private static FormatDriver<?> confluent() {
     AvroSettings settings = AvroSettings.builder().registry("http://127.0.0.1").build();
     Registry inMemory =
         new Registry(settings) {
@@ -117,7 +120,7 @@ public final class AvroTargets {
                 : Optional.of(new Registry.Entry(query.id(), REGISTERED.get(id), ""));
           }
         };
-    return new Reading<>(
+    return new FormatDriver<>(
         new ConfluentReader(inMemory, new InputSchemas(settings), List.of(), System::nanoTime));
   }
 }

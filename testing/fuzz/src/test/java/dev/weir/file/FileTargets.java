@@ -12,7 +12,7 @@ import java.util.zip.GZIPInputStream;
 
 /** Compressed files, and the file source's checkpoint. */
 public final class FileTargets {
-  /** An archive streams, so a few bytes may rightly hold gigabytes. */
+  /** The most that is read: a few compressed bytes can be valid and expand to gigabytes. */
   private static final int MAX_BYTES = 256 << 10;
 
   private FileTargets() {}
@@ -42,7 +42,10 @@ public final class FileTargets {
     oracle.attempt(() -> Checkpoint.load(folder), Oracle.STATE);
   }
 
-  /** RFC 1952 lets a reader skip it. Weir does, and checks the content's; the JDK checks both. */
+  /**
+   * RFC 1952 lets a reader skip the header's checksum. Weir checks only that of the content; the
+   * JDK checks both.
+   */
   private static boolean hasHeaderChecksum(byte[] archive) {
     return archive[0] == 0x1F && (archive[3] & 2) != 0;
   }

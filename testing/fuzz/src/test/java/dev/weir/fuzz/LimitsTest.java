@@ -29,7 +29,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Inputs that are too large for a fuzzer to come upon. Each limit is named by its refusal. */
+/**
+ * Inputs that are too large for a fuzzer to generate. Each must be refused with a message that
+ * names the limit.
+ */
 final class LimitsTest {
   private static final String PIPELINE = "source: stdin\nformat: json\n";
   private static final String TREE = record("Tree", "['null', 'Tree']");

@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
-/** Judges what one input leads to: a value, or a refusal with a code of the right kind. */
+/** Checks that an input gives a value, or a {@code WeirException} with an expected code. */
 public final class Oracle {
   public static final String RECORD = "record.";
   public static final String SCHEMA = "core.schema.mismatch";
@@ -27,7 +27,7 @@ public final class Oracle {
     T get() throws IOException;
   }
 
-  /** The result, or null after a refusal whose code starts in one of these ways. */
+  /** Returns the result, or null if the action fails with a code that has one of these prefixes. */
   public <T> T attempt(Action<T> action, String... codes) throws IOException {
     try {
       return action.get();
@@ -48,7 +48,10 @@ public final class Oracle {
     }
   }
 
-  /** Whatever has been decoded may fail later, and its error record must then open again. */
+  /**
+   * Checks that the value can be stored in an error record and read back, since any record may fail
+   * later.
+   */
   public static void requireStorable(Object value) {
     StoredTargets.writeAndRead(Row.of("current", Binder.plainValue(value)));
   }

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.logging.Logger;
 
-/** What is fuzzed. Each has a folder of the corpus, and this class is Jazzer's way in. */
+/** The fuzz targets, and Jazzer's entry point. Each target has a folder in the corpus. */
 @SuppressWarnings("ImmutableEnumChecker") // The bodies are method references.
 public enum Target {
   ARCHIVES(FileTargets::archive),
@@ -69,7 +69,10 @@ public enum Target {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  /** Returns the refusals that the input has met. Whatever is thrown is a finding. */
+  /**
+   * Returns the expected failures that the input has caused. Any exception that escapes is a
+   * finding.
+   */
   List<WeirException> run(byte[] input) throws IOException {
     Oracle oracle = new Oracle();
     // The first run may have paid for loading and instrumenting classes.

@@ -64,20 +64,20 @@ final class TextTargets {
   private static final JsonFactory JACKSON =
       JsonFactory.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
 
-  private static final Map<Format, Reading<?>> READINGS = new HashMap<>();
+  private static final Map<Format, FormatDriver<?>> READINGS = new HashMap<>();
 
   private TextTargets() {}
 
-  /** A message that is one object is taken if, and as, Jackson takes it. */
+  /** Weir must accept a message of one object only if Jackson does, and give the same value. */
   static void json(byte[] input, Oracle oracle) throws IOException {
     JsonSettings settings = Inputs.choice(input, JSON);
     Format format = Json.lines(Row.class, settings).format();
     byte[] bytes = Inputs.after(input, 1);
-    Reading.of(format).stream(format.framing(), bytes, oracle);
-    Reading<?> reading = Reading.of(format);
-    List<Row> rows = reading.message(bytes, new Oracle());
+    FormatDriver.of(format).stream(format.framing(), bytes, oracle);
+    FormatDriver<?> driver = FormatDriver.of(format);
+    List<Row> rows = driver.message(bytes, new Oracle());
     // The second time, the parser knows the keys.
-    Oracle.requireSame(reading.message(bytes, new Oracle()), rows);
+    Oracle.requireSame(driver.message(bytes, new Oracle()), rows);
     if (settings.equals(JsonSettings.DEFAULT) && bytes.length > 0 && bytes[0] == '{') {
       Oracle.requireSame(rows.getFirst(), byJackson(bytes));
     }
@@ -87,32 +87,32 @@ final class TextTargets {
   static void csv(byte[] input, Oracle oracle) throws IOException {
     Format format = Csv.of(Row.class, Inputs.choice(input, CSV)).format();
     byte[] bytes = Inputs.after(input, 1);
-    reading(format).stream(format.framing(), bytes, oracle);
-    reading(format).message(bytes, new Oracle());
+    driver(format).stream(format.framing(), bytes, oracle);
+    driver(format).message(bytes, new Oracle());
 
     Row row = Row.of("a", new String(bytes, UTF_8));
     OutputBuffer out = new OutputBuffer();
-    Csv.writer(ONE_CELL).openMessages("topic", Reading.CONTEXT).newEncoder(out).encode(row);
-    Reading<?> again = reading(Csv.of(Row.class, ONE_CELL).format());
+    Csv.writer(ONE_CELL).openMessages("topic", FormatDriver.CONTEXT).newEncoder(out).encode(row);
+    FormatDriver<?> again = driver(Csv.of(Row.class, ONE_CELL).format());
     Oracle.requireSame(again.message(out.toByteArray(), oracle), List.of(row));
   }
 
-  /** Plain lines are those of the JDK. */
+  /** The lines must be those that the JDK's reader gives. */
   static void lines(byte[] input, Oracle oracle) throws IOException {
     TextSettings settings = Inputs.choice(input, LINES);
     Format format = Text.lines(Row.class, settings).format();
     byte[] bytes = Inputs.after(input, 1);
-    List<Row> rows = reading(format).stream(format.framing(), bytes, oracle);
-    reading(format).message(bytes, new Oracle());
+    List<Row> rows = driver(format).stream(format.framing(), bytes, oracle);
+    driver(format).message(bytes, new Oracle());
     String text = new String(bytes, UTF_8);
     if (settings.equals(TextSettings.DEFAULT) && text.matches("[^\r\uFEFF\uFFFD]{0,200}")) {
       Oracle.requireSame(rows, text.lines().map(line -> Row.of("line", line)).toList());
     }
   }
 
-  /** Readers last, as they do in a worker, so that their code is not generated for each input. */
-  private static Reading<?> reading(Format format) {
-    return READINGS.computeIfAbsent(format, Reading::of);
+  /** Readers are cached, as in a worker, so that their code is not generated for each input. */
+  private static FormatDriver<?> driver(Format format) {
+    return READINGS.computeIfAbsent(format, FormatDriver::of);
   }
 
   private static CsvSettings.Builder typed(String... names) {

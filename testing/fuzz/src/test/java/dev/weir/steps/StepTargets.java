@@ -7,9 +7,9 @@ import dev.weir.api.source.Meta;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Conversion;
+import dev.weir.fuzz.FormatDriver;
 import dev.weir.fuzz.Inputs;
 import dev.weir.fuzz.Oracle;
-import dev.weir.fuzz.Reading;
 import dev.weir.steps.expression.Evaluator;
 import dev.weir.steps.expression.Expression;
 import dev.weir.yaml.Defaults;
@@ -78,7 +78,7 @@ public final class StepTargets {
           "o",
           Row.of("k", 1L));
 
-  private static final Meta META = new Position(Reading.LANE, 5);
+  private static final Meta META = new Position(FormatDriver.LANE, 5);
 
   private record Position(Lane lane, long offset) implements Meta {}
 

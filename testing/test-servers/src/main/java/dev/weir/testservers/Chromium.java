@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** How Playwright is to start the machine's own Chromium, so that neither uses the network. */
+/**
+ * Options with which Playwright starts the installed Chromium, so that neither uses the network.
+ */
 public final class Chromium {
   public static final Map<String, String> PLAYWRIGHT_VARIABLES =
       Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1");
@@ -31,7 +33,7 @@ public final class Chromium {
             () -> new IllegalStateException("No chromium on the PATH; scripts/test installs it"));
   }
 
-  /** As root it starts only without one. */
+  /** False for root, for whom Chromium starts only without its sandbox. */
   public static boolean hasSandbox() {
     return new UnixSystem().getUid() != 0;
   }

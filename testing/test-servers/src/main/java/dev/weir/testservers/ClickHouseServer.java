@@ -23,8 +23,8 @@ public final class ClickHouseServer extends Server {
       SYSTEM START LISTEN HTTP;
       SELECT sleep(3) FROM system.zeros SETTINGS max_block_size = 1, log_queries = 0 FORMAT Null
       """;
-  private static final Shared<ClickHouseServer> SHARED =
-      new Shared<>(ClickHouseServer::externalOrStarted);
+  private static final SharedServer<ClickHouseServer> SHARED =
+      new SharedServer<>(ClickHouseServer::externalOrStarted);
 
   private final String url;
   private final int httpPort = Ports.free();

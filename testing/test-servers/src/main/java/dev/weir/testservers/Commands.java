@@ -12,7 +12,7 @@ import java.util.concurrent.Callable;
 
 /** Runs the programs that install and prepare servers. */
 final class Commands {
-  /** For servers whose start-up costs more than the work that a test gives them. */
+  /** JVM options that favour a quick start over throughput. */
   static final List<String> QUICK_START_JVM =
       List.of("-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
@@ -57,7 +57,7 @@ final class Commands {
     return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
 
-  /** Spares tests the checked exceptions: none of them can do more than fail. */
+  /** Wraps checked exceptions, which a test could only rethrow. */
   static <T> T unchecked(Callable<T> action) {
     try {
       return action.call();

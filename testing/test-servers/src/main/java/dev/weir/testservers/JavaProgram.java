@@ -10,7 +10,7 @@ public final class JavaProgram extends Server {
 
   private JavaProgram(Class<?> main, int port, String... given) {
     this.port = port;
-    // Libraries unpack native code there, which a killed JVM leaves behind.
+    // Libraries unpack native code into the temporary folder, and a killed JVM does not delete it.
     arguments.add("-Djava.io.tmpdir=" + directory());
     arguments.add("--enable-native-access=ALL-UNNAMED");
     arguments.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));

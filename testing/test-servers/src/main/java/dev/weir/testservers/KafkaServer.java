@@ -35,7 +35,8 @@ public final class KafkaServer extends Server {
   private static final String SASL_PASSWORD = "weir-secret";
   private static final String PLAIN_LOGIN =
       "org.apache.kafka.common.security.plain.PlainLoginModule required ";
-  private static final Shared<KafkaServer> SHARED = new Shared<>(() -> builder().sasl().start());
+  private static final SharedServer<KafkaServer> SHARED =
+      new SharedServer<>(() -> builder().sasl().start());
 
   private final Map<SecurityProtocol, String> listeners;
   private final Map<Integer, Integer> proxies;
@@ -122,7 +123,7 @@ public final class KafkaServer extends Server {
             .collect(toMap(index -> new TopicPartition(name, index), _ -> OffsetSpec.latest()));
     try (Admin admin = admin()) {
       unchecked(admin.createTopics(List.of(topic)).all()::get);
-      // Only a partition's leader answers this.
+      // Only a partition's leader answers this request, so it waits for the elections.
       await(() -> unchecked(admin.listOffsets(ends).all()::get));
     }
   }

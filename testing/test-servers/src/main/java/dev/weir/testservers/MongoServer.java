@@ -18,15 +18,15 @@ import org.bson.Document;
 import org.bson.UuidRepresentation;
 
 /**
- * A real MongoDB, on its own. It asks for a password, speaks TLS and plain text on one port, and
- * takes fail points. conda-forge builds it for x86-64 only, so other machines emulate it.
+ * A real standalone MongoDB. It requires a password, accepts TLS and plain connections on one port,
+ * and supports fail points. conda-forge builds it for x86-64 only, so other machines emulate it.
  */
 public final class MongoServer extends Server {
   public static final String USER = "weir";
   public static final String PASSWORD = "weir-test";
 
   private static final String VERSION = "8.3.7";
-  private static final Shared<MongoServer> SHARED = new Shared<>(MongoServer::start);
+  private static final SharedServer<MongoServer> SHARED = new SharedServer<>(MongoServer::start);
 
   private final int port = Ports.free();
 

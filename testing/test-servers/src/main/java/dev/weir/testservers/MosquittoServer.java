@@ -12,8 +12,8 @@ public final class MosquittoServer extends Server {
   public static final String USER = "weir";
   public static final String PASSWORD = "weir-test";
 
-  private static final Shared<MosquittoServer> SHARED =
-      new Shared<>(() -> launch(new MosquittoServer(true, "max_inflight_messages 10000")));
+  private static final SharedServer<MosquittoServer> SHARED =
+      new SharedServer<>(() -> launch(new MosquittoServer(true, "max_inflight_messages 10000")));
 
   private final int port = Ports.free();
   private final int tlsPort = Ports.free();
@@ -31,7 +31,7 @@ public final class MosquittoServer extends Server {
     return launch(new MosquittoServer(false, options));
   }
 
-  /** This JVM's shared server. Its window for version 3.1.1 is 10,000 messages. */
+  /** This JVM's shared server. It allows an MQTT 3.1.1 client 10,000 messages in flight. */
   public static MosquittoServer shared() {
     return SHARED.get();
   }

@@ -22,7 +22,7 @@ public final class Ports {
 
   private Ports() {}
 
-  /** A port that nothing listens on, and that this JVM has not been given before. */
+  /** A port that nothing listens on, and that this method has not returned before. */
   public static synchronized int free() {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       int port = ThreadLocalRandom.current().nextInt(FIRST, LIMIT);
@@ -33,9 +33,7 @@ public final class Ports {
     throw new IllegalStateException("No free port on " + HOST);
   }
 
-  /**
-   * As {@link #free()}, for a server that also takes the port this far from the one it is given.
-   */
+  /** As {@link #free()}, for a server that also listens on this port plus {@code distance}. */
   static synchronized int freeWithNeighbour(int distance) {
     int port = free();
     while (!HANDED_OUT.add(port + distance) || !canBind(port + distance)) {

@@ -24,7 +24,8 @@ public final class PostgresServer extends Server {
       Map.of(14, "14.25.0", 17, "17.5.0", 18, "18.7.0");
   private static final int USUAL_VERSION = 17;
   private static final String NOBODY = "65534";
-  private static final Shared<PostgresServer> SHARED = new Shared<>(PostgresServer::start);
+  private static final SharedServer<PostgresServer> SHARED =
+      new SharedServer<>(PostgresServer::start);
 
   private final int port = Ports.free();
   private final String release;
@@ -143,7 +144,7 @@ public final class PostgresServer extends Server {
     return lines;
   }
 
-  /** The programs are copied, because another user may have no way into the cache. */
+  /** Copies the binaries, because the user {@code nobody} may not be allowed to read the cache. */
   @Override
   void prepare() {
     Path home = Cache.install("postgresql-" + release, this::install);

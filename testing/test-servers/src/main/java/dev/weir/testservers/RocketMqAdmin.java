@@ -17,7 +17,9 @@ import javax.crypto.spec.SecretKeySpec;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Requests of RocketMQ's administrator, made by hand to keep its client off every class path. */
+/**
+ * Sends RocketMQ's admin requests directly, which keeps its client library off every class path.
+ */
 final class RocketMqAdmin {
   static final int UPDATE_TOPIC = 17;
   static final int UPDATE_BROKER_CONFIG = 25;

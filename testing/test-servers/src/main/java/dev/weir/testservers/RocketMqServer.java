@@ -23,7 +23,8 @@ public final class RocketMqServer extends Server {
   private static final String VERSION = "5.5.1";
   private static final String LAUNCHER = "RocketMqLauncher";
   private static final String AUTH = "org.apache.rocketmq.auth.";
-  private static final Shared<RocketMqServer> SHARED = new Shared<>(() -> builder().start());
+  private static final SharedServer<RocketMqServer> SHARED =
+      new SharedServer<>(() -> builder().start());
 
   private final int nameServerPort = Ports.free();
   private final int brokerPort = Ports.freeWithNeighbour(-2);
@@ -207,7 +208,7 @@ public final class RocketMqServer extends Server {
       return this;
     }
 
-    /** Has the broker ask for {@link #ACCESS_KEY} and {@link #SECRET_KEY}. */
+    /** Makes the broker require {@link #ACCESS_KEY} and {@link #SECRET_KEY}. */
     public Builder acl() {
       acl = true;
       return property("authenticationEnabled", "true")
@@ -224,7 +225,9 @@ public final class RocketMqServer extends Server {
                   .formatted(RocketMqAdmin.USER, RocketMqAdmin.PASSWORD));
     }
 
-    /** Has the broker register with another's name server too, which then knows two brokers. */
+    /**
+     * Also registers the broker with the other server's name server, which then knows two brokers.
+     */
     public Builder joining(RocketMqServer other) {
       otherNameServerPorts.add(other.nameServerPort);
       return this;

@@ -17,8 +17,8 @@ import tools.jackson.databind.json.JsonMapper;
  */
 public final class SchemaRegistryServer extends Server {
   private static final String VERSION = "2.3.1.Final";
-  private static final Shared<SchemaRegistryServer> SHARED =
-      new Shared<>(SchemaRegistryServer::start);
+  private static final SharedServer<SchemaRegistryServer> SHARED =
+      new SharedServer<>(SchemaRegistryServer::start);
 
   private final int port = Ports.free();
 

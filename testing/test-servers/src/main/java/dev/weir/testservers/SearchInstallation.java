@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Puts Elasticsearch and OpenSearch together from their makers' jars. */
+/** Assembles Elasticsearch and OpenSearch from their published jars. */
 final class SearchInstallation {
   private static final String ELASTICSEARCH = "8.19.4";
   private static final String OPENSEARCH = "3.9.0";

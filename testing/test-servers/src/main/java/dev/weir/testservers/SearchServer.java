@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A real Elasticsearch or OpenSearch: one node, which looks for no others. */
+/** A real Elasticsearch or OpenSearch, as a single node. */
 public final class SearchServer extends Server {
   /** The superuser of {@link #startSecured()}. */
   public static final String USER = "weir";
@@ -29,10 +29,10 @@ public final class SearchServer extends Server {
   private static final JsonMapper JSON =
       JsonMapper.builder().enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS).build();
 
-  private static final Shared<SearchServer> ELASTICSEARCH =
-      new Shared<>(() -> start(Product.ELASTICSEARCH));
-  private static final Shared<SearchServer> OPENSEARCH =
-      new Shared<>(() -> start(Product.OPENSEARCH));
+  private static final SharedServer<SearchServer> ELASTICSEARCH =
+      new SharedServer<>(() -> start(Product.ELASTICSEARCH));
+  private static final SharedServer<SearchServer> OPENSEARCH =
+      new SharedServer<>(() -> start(Product.OPENSEARCH));
 
   private final int port = Ports.free();
   private final Product product;

@@ -24,7 +24,7 @@ public abstract class Server implements AutoCloseable {
   private static final int LOG_TAIL_CHARACTERS = 4_000;
 
   private final Path directory = unchecked(() -> Files.createTempDirectory("weir-server-"));
-  private final Janitor janitor = new Janitor(directory);
+  private final CleanupProcess cleanup = new CleanupProcess(directory);
   private @Nullable Process process;
   private boolean shared;
 
@@ -48,7 +48,7 @@ public abstract class Server implements AutoCloseable {
   public final synchronized void kill() {
     requireUnshared();
     if (process != null) {
-      janitor.forget();
+      cleanup.forget();
       List<ProcessHandle> children = process.descendants().toList();
       process.destroyForcibly();
       children.forEach(ProcessHandle::destroyForcibly);
@@ -71,7 +71,7 @@ public abstract class Server implements AutoCloseable {
                     .redirectOutput(Redirect.appendTo(logFile().toFile()))
                 ::start);
     process = started;
-    janitor.watch(started);
+    cleanup.watch(started);
     await(this::probe);
   }
 
@@ -109,7 +109,7 @@ public abstract class Server implements AutoCloseable {
   public final synchronized void close() {
     if (!shared) {
       kill();
-      janitor.close();
+      cleanup.close();
     }
   }
 

@@ -7,10 +7,7 @@ import org.elasticsearch.indices.analysis.AnalysisModule.AnalysisProvider;
 import org.elasticsearch.plugins.AnalysisPlugin;
 import org.elasticsearch.plugins.Plugin;
 
-/**
- * The index that holds API keys names these for searching users' email addresses, which no test
- * does. Their own module is not on Maven Central.
- */
+/** Placeholders for the email analysis components that the index of API keys refers to. No test uses them, and their real module is not on Maven Central. */
 public final class EmailAnalysis extends Plugin implements AnalysisPlugin {
   @Override
   public Map<String, AnalysisProvider<TokenFilterFactory>> getTokenFilters() {

@@ -16,7 +16,7 @@ public final class RocketMqLauncher {
     BrokerStartup.main(new String[] {"-c", "broker.conf"});
   }
 
-  /** Replication without its listener, which would bind every interface. No slave ever comes. */
+  /** A replication service without its listener, which would bind every interface. Tests have no replicas. */
   public static final class NoSlaves extends DefaultHAService {
     @Override
     public void start() {

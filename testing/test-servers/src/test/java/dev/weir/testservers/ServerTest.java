@@ -36,7 +36,7 @@ final class ServerTest {
 
   @Test
   void aSharedServerIsNotDisturbed() throws Exception {
-    Script server = new Shared<>(() -> Server.launch(Script.sleeper())).get();
+    Script server = new SharedServer<>(() -> Server.launch(Script.sleeper())).get();
 
     assertThatThrownBy(server::kill).hasMessageContaining("shared");
     assertThatThrownBy(server::freeze).hasMessageContaining("shared");

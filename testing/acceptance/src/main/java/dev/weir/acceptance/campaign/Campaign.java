@@ -3,7 +3,7 @@ package dev.weir.acceptance.campaign;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.weir.acceptance.Ledger;
+import dev.weir.acceptance.Reconciliation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,12 +19,12 @@ import picocli.CommandLine.Option;
 @Command(
     name = "scripts/campaign",
     description =
-        "Hits running pipelines and their servers with faults, and then accounts for every record.",
+        "Injects faults into running pipelines and their servers, and then accounts for every record.",
     showDefaultValues = true)
 public final class Campaign implements Callable<Integer> {
   private static final int EXAMPLES = 5;
 
-  @Option(names = "--faults", description = "How many faults to inflict.")
+  @Option(names = "--faults", description = "How many faults to inject.")
   int faults = 200;
 
   @Option(names = "--seed", description = "Decides the faults' order, pauses and lengths.")
@@ -41,46 +41,46 @@ public final class Campaign implements Callable<Integer> {
   public Integer call() throws Exception {
     Path work = Files.createTempDirectory("weir-campaign-");
     System.err.println("Pipeline files, output and logs stay in " + work + " after a failure.");
-    List<Ledger> ledgers = run(work);
-    print(ledgers);
-    if (!ledgers.stream().allMatch(Ledger::balances)) {
+    List<Reconciliation> results = run(work);
+    print(results);
+    if (!results.stream().allMatch(Reconciliation::matches)) {
       return 1;
     }
     Disk.run("rm", "-r", work.toString());
     return 0;
   }
 
-  private List<Ledger> run(Path work) throws Exception {
+  private List<Reconciliation> run(Path work) throws Exception {
     try (Resources resources = new Resources()) {
-      Site site = new Site(resources, work, 32 + faults / 2);
-      List<Trial> trials =
+      Environment environment = new Environment(resources, work, 32 + faults / 2);
+      List<Workload> workloads =
           List.of(
-              new ClickHouseTrial(site),
-              new TwoSinksTrial(site),
-              new ChangesTrial(site, resources));
+              new ClickHouseWorkload(environment),
+              new TwoSinksWorkload(environment),
+              new ChangesWorkload(environment, resources));
       long startNanos = System.nanoTime();
-      List<Fault> inflicted = new Rounds(site, trials, seed).inflict(faults);
-      print(inflicted, Duration.ofNanos(System.nanoTime() - startNanos));
-      List<Ledger> ledgers = new ArrayList<>();
-      for (Trial trial : trials) {
-        ledgers.addAll(trial.settle());
+      List<Fault> injected = new FaultInjector(environment, workloads, seed).inject(faults);
+      print(injected, Duration.ofNanos(System.nanoTime() - startNanos));
+      List<Reconciliation> results = new ArrayList<>();
+      for (Workload workload : workloads) {
+        results.addAll(workload.finishAndCompare());
       }
-      return ledgers;
+      return results;
     }
   }
 
-  private void print(List<Fault> inflicted, Duration time) {
-    System.out.printf("%d faults in %d s, seed %d%n%n", inflicted.size(), time.toSeconds(), seed);
+  private void print(List<Fault> injected, Duration time) {
+    System.out.printf("%d faults in %d s, seed %d%n%n", injected.size(), time.toSeconds(), seed);
     System.out.println("| Fault | Of | Count |\n| --- | --- | ---: |");
-    inflicted.stream()
+    injected.stream()
         .collect(groupingBy(each -> each.kind() + " | " + each.target(), TreeMap::new, counting()))
         .forEach((cells, count) -> System.out.printf("| %s | %d |%n", cells, count));
   }
 
-  private static void print(List<Ledger> ledgers) {
+  private static void print(List<Reconciliation> results) {
     System.out.println("\n| Destination | Records | Lost | Unexpected | Duplicates |");
     System.out.println("| --- | ---: | ---: | ---: | ---: |");
-    for (Ledger each : ledgers) {
+    for (Reconciliation each : results) {
       System.out.printf(
           "| %s | %,d | %,d | %,d | %,d |%n",
           each.destination(),
@@ -89,7 +89,7 @@ public final class Campaign implements Callable<Integer> {
           each.unexpected().size(),
           each.duplicates());
     }
-    for (Ledger each : ledgers) {
+    for (Reconciliation each : results) {
       printExamples(each.destination() + " lacks ", each.lost());
       printExamples(each.destination() + " should not have ", each.unexpected());
     }

@@ -2,9 +2,9 @@ package dev.weir.acceptance.campaign;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.acceptance.Feed;
 import dev.weir.acceptance.Order;
-import dev.weir.acceptance.Patience;
+import dev.weir.acceptance.OrderFeed;
+import dev.weir.acceptance.Waits;
 import dev.weir.testservers.PostgresServer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ChangingTable {
   static final String NAME = "shipments";
 
-  private static final int UPDATE_LAG = 2 * Feed.ORDERS_AT_ONCE;
+  private static final int UPDATE_LAG = 2 * OrderFeed.ORDERS_AT_ONCE;
   private static final int DELETE_LAG = 3 * UPDATE_LAG;
 
   private final PostgresServer server;
@@ -68,7 +68,7 @@ final class ChangingTable {
       DELETE FROM shipments WHERE id = ANY (ARRAY(SELECT id - %d FROM inserted WHERE id %% 3 = 0))
       """
             .formatted(values, UPDATE_LAG, DELETE_LAG);
-    Patience.await("PostgreSQL to take orders").until(() -> tryWrite(write));
+    Waits.await("PostgreSQL to take orders").until(() -> tryWrite(write));
   }
 
   private boolean tryWrite(String sql) {

@@ -22,9 +22,9 @@ final class Disk implements AutoCloseable {
 
   void fill() throws IOException {
     byte[] block = new byte[1 << 20];
-    try (OutputStream ballast = Files.newOutputStream(ballast())) {
+    try (OutputStream filler = Files.newOutputStream(filler())) {
       while (true) {
-        ballast.write(block);
+        filler.write(block);
       }
     } catch (IOException e) {
       // A running pipeline may have freed a little since.
@@ -35,7 +35,7 @@ final class Disk implements AutoCloseable {
   }
 
   void free() throws IOException {
-    Files.deleteIfExists(ballast());
+    Files.deleteIfExists(filler());
   }
 
   /** Unmounts it, and leaves what it held in a folder beside it. */
@@ -46,7 +46,7 @@ final class Disk implements AutoCloseable {
     run("umount", root.toString());
   }
 
-  private Path ballast() {
+  private Path filler() {
     return root.resolve("ballast");
   }
 

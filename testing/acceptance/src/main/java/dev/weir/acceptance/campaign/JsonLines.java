@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Reads a file sink's output as its consumer would, for whom a torn line is a failure. */
+/** Reads a file sink's output. A partly written line fails the read, as it would for a consumer. */
 final class JsonLines {
   private JsonLines() {}
 

@@ -14,7 +14,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Passes TCP on to a port of this machine, and cuts all its connections as an order goes by. */
+/**
+ * A TCP proxy to a local port. On demand, it closes all its connections while one of them carries
+ * an order.
+ */
 final class Proxy implements AutoCloseable {
   private static final InetAddress HOST = InetAddress.ofLiteral(ProbeClient.HOST);
   private static final int NO_CUT = -1;
@@ -22,12 +25,12 @@ final class Proxy implements AutoCloseable {
   private final int serverPort;
   private final ServerSocket listener = new ServerSocket(Ports.free(), 0, HOST);
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
-  private final AtomicReference<@Nullable Trap> trap = new AtomicReference<>();
+  private final AtomicReference<@Nullable ScheduledCut> scheduledCut = new AtomicReference<>();
 
   enum Cut {
     /** The server gets the start of a request that holds orders. */
     IN_REQUEST("Connection cut in a request"),
-    /** The server gets all of such a request, and answers in vain. */
+    /** The server gets the whole request, and the client does not get the reply. */
     BEFORE_REPLY("Connection cut with the reply lost"),
     /** The client gets the start of a reply that holds orders. */
     IN_REPLY("Connection cut in a reply");
@@ -39,7 +42,7 @@ final class Proxy implements AutoCloseable {
     }
   }
 
-  private record Trap(Cut cut, int sparedReplies) {}
+  private record ScheduledCut(Cut cut, int repliesToPass) {}
 
   Proxy(int serverPort) throws IOException {
     this.serverPort = serverPort;
@@ -59,16 +62,16 @@ final class Proxy implements AutoCloseable {
   }
 
   /**
-   * Cuts once, at the next chance.
+   * Schedules one cut, for the next request or reply that holds an order.
    *
-   * @param sparedReplies how many replies pass between the orders and the reply that is lost
+   * @param repliesToPass how many replies pass between the orders and the reply that is lost
    */
-  void arm(Cut cut, int sparedReplies) {
-    trap.set(new Trap(cut, sparedReplies));
+  void scheduleCut(Cut cut, int repliesToPass) {
+    scheduledCut.set(new ScheduledCut(cut, repliesToPass));
   }
 
   boolean hasCut() {
-    return trap.get() == null;
+    return scheduledCut.get() == null;
   }
 
   @Override
@@ -91,29 +94,29 @@ final class Proxy implements AutoCloseable {
   private void serve(Socket client) {
     try (client;
         Socket server = new Socket(HOST, serverPort)) {
-      Link link = new Link();
-      Thread.startVirtualThread(() -> pump(server, client, link, false));
-      pump(client, server, link, true);
+      ConnectionState state = new ConnectionState();
+      Thread.startVirtualThread(() -> pump(server, client, state, false));
+      pump(client, server, state, true);
     } catch (IOException _) {
       // The server is down, which the client learns from the close.
     }
   }
 
-  private void pump(Socket from, Socket to, Link link, boolean isRequest) {
+  private void pump(Socket from, Socket to, ConnectionState state, boolean isRequest) {
     sockets.add(from);
     byte[] chunk = new byte[64 << 10];
     try (from;
         to) {
       to.setTcpNoDelay(true);
       for (int length; (length = from.getInputStream().read(chunk)) > 0; ) {
-        int cutAt = link.cutAt(chunk, length, isRequest);
+        int cutAt = state.cutAt(chunk, length, isRequest);
         to.getOutputStream().write(chunk, 0, cutAt == NO_CUT ? length : cutAt);
         if (cutAt != NO_CUT) {
           cutAll();
         }
       }
     } catch (IOException _) {
-      // One side has gone, and now so has the other.
+      // One side has closed its connection, which closes the other too.
     } finally {
       sockets.remove(from);
     }
@@ -125,14 +128,14 @@ final class Proxy implements AutoCloseable {
     }
   }
 
-  /** What one connection has carried since the trap was set. */
-  private final class Link {
+  /** What one connection has carried since a cut was scheduled. */
+  private final class ConnectionState {
     private boolean hasSentOrders;
     private int replies;
 
     /** Returns how many of these bytes pass before the cut, or {@link #NO_CUT}. */
     synchronized int cutAt(byte[] chunk, int length, boolean isRequest) {
-      Trap set = trap.get();
+      ScheduledCut set = scheduledCut.get();
       if (set == null) {
         return NO_CUT;
       }
@@ -143,9 +146,9 @@ final class Proxy implements AutoCloseable {
             case IN_REQUEST -> isRequest ? mark : NO_CUT;
             case IN_REPLY -> isRequest ? NO_CUT : mark;
             case BEFORE_REPLY ->
-                !isRequest && hasSentOrders && replies++ >= set.sparedReplies() ? 0 : NO_CUT;
+                !isRequest && hasSentOrders && replies++ >= set.repliesToPass() ? 0 : NO_CUT;
           };
-      return at != NO_CUT && trap.compareAndSet(set, null) ? at : NO_CUT;
+      return at != NO_CUT && scheduledCut.compareAndSet(set, null) ? at : NO_CUT;
     }
   }
 }

@@ -2,9 +2,9 @@ package dev.weir.jdbc.postgres;
 
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Payload;
+import dev.weir.fuzz.FormatDriver;
 import dev.weir.fuzz.Inputs;
 import dev.weir.fuzz.Oracle;
-import dev.weir.fuzz.Reading;
 import dev.weir.jdbc.postgres.Catalog.Attribute;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -21,7 +21,7 @@ public final class PostgresTargets {
   private static final PostgresSourceSettings SETTINGS =
       PostgresSourceSettings.builder().url("jdbc:postgresql://127.0.0.1/shop").tables("t").build();
 
-  /** A type's oid is its place here. */
+  /** The index of a type in this list serves as its oid. */
   private static final List<String> TYPES =
       List.of("text", "int4", "numeric", "uuid", "bytea", "timestamptz", "jsonb", "float8", "bool");
 
@@ -61,10 +61,10 @@ public final class PostgresTargets {
 
   /** Messages of pgoutput, each after a byte with its length. */
   public static void changes(byte[] input, Oracle oracle) throws IOException {
-    ChangeQueue queue = new ChangeQueue(Reading.LANE, PROGRESS, 64 << 20);
+    ChangeQueue queue = new ChangeQueue(FormatDriver.LANE, PROGRESS, 64 << 20);
     Relations relations = new Relations(CATALOG, List.of(TABLE), PROGRESS);
     ChangeDecoder decoder =
-        new ChangeDecoder(queue, 0, relations, ALL_ROWS_GONE, Reading.CONTEXT.metrics());
+        new ChangeDecoder(queue, 0, relations, ALL_ROWS_GONE, FormatDriver.CONTEXT.metrics());
     oracle.attempt(
         () -> {
           for (InputStream in = new ByteArrayInputStream(input); in.available() > 0; ) {
@@ -84,7 +84,7 @@ public final class PostgresTargets {
   public static void value(byte[] input, Oracle oracle) throws IOException {
     Frame stored = new Frame(ByteBuffer.wrap(Inputs.after(input, 1)), 0, 0, null, null);
     Map<String, String> notes = Map.of("column.1", Inputs.lines(input, 2)[0]);
-    new Reading<>(new PostgresFormat.Rows(List.of(), new CellCursor()))
+    new FormatDriver<>(new PostgresFormat.Rows(List.of(), new CellCursor()))
         .records(new PostgresFormat(SETTINGS).restore(stored, notes), oracle);
   }
 

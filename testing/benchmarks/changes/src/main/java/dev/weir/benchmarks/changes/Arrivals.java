@@ -5,7 +5,10 @@ import java.util.concurrent.TimeUnit;
 
 /** Counts and times the rows that reach a contender's consumer. For one thread at a time. */
 public final class Arrivals {
-  /** Begins the line with the rows, their checksum and the nanoseconds from first to last. */
+  /**
+   * The prefix of the output line that has the row count, the checksum and the nanoseconds from
+   * first row to last.
+   */
   static final String RESULT = "result ";
 
   private final long expected;

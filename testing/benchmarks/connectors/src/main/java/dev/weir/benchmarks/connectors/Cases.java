@@ -2,7 +2,7 @@ package dev.weir.benchmarks.connectors;
 
 import java.util.List;
 
-/** One connector's comparisons. Making it starts the server that they need. */
+/** One connector's comparisons. The constructor starts the server that they need. */
 interface Cases extends AutoCloseable {
   List<Comparison> comparisons();
 

@@ -27,13 +27,13 @@ record Comparison(String name, int small, int large, Contender weir, Contender l
   private record Round(double weir, double loop) {}
 
   /**
-   * A row of the table under {@link #HEADING}, timed for at least {@code period}. The ratio is the
-   * median of the rounds' own, which a drift in the machine's speed leaves alone. After it comes
-   * the range of their middle half.
+   * Measures for at least {@code period}, and returns a row of the table under {@link #HEADING}.
+   * The ratio is the median of each round's ratio, so that a drift in the machine's speed cancels
+   * out. Its interquartile range follows it.
    */
   String measure(int records, int minRounds, Duration maxWarmUp, Duration period) throws Exception {
     warmUp(records, maxWarmUp);
-    List<Round> rounds = takeTurns(records, minRounds, period);
+    List<Round> rounds = alternate(records, minRounds, period);
     ToDoubleFunction<Round> ratio = round -> round.weir() / round.loop();
     return String.format(
         Locale.ROOT,
@@ -47,7 +47,10 @@ record Comparison(String name, int small, int large, Contender weir, Contender l
         quantile(rounds, ratio, 0.75));
   }
 
-  /** While the JIT is busy it takes a core, from whichever side is running. */
+  /**
+   * Runs both sides until the JIT is idle, since compilation takes a core from whichever side is
+   * running.
+   */
   private void warmUp(int records, Duration limit) throws Exception {
     CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
     long firstNanos = System.nanoTime();
@@ -55,13 +58,13 @@ record Comparison(String name, int small, int large, Contender weir, Contender l
     do {
       long startNanos = System.nanoTime();
       long compiledMillis = jit.getTotalCompilationTime();
-      takeTurns(records, 1, limit.isZero() ? limit : Duration.ofSeconds(1));
+      alternate(records, 1, limit.isZero() ? limit : Duration.ofSeconds(1));
       jitShare =
           (jit.getTotalCompilationTime() - compiledMillis) * 1e6 / (System.nanoTime() - startNanos);
     } while (jitShare > SETTLED_JIT_SHARE && System.nanoTime() - firstNanos < limit.toNanos());
   }
 
-  private List<Round> takeTurns(int records, int minRounds, Duration period) throws Exception {
+  private List<Round> alternate(int records, int minRounds, Duration period) throws Exception {
     List<Round> rounds = new ArrayList<>();
     long startNanos = System.nanoTime();
     while (rounds.size() < minRounds || System.nanoTime() - startNanos < period.toNanos()) {

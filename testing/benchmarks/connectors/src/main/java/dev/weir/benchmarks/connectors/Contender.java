@@ -3,8 +3,8 @@ package dev.weir.benchmarks.connectors;
 /** One way to move {@link Order}s. */
 interface Contender {
   /**
-   * Sets the scene, has the stopwatch time the moving of orders 0 to {@code records - 1}, from
-   * connecting to the last acknowledgement, and returns how many different ones have arrived.
+   * Prepares the run, moves orders 0 to {@code records - 1}, and returns how many distinct orders
+   * have arrived. The stopwatch covers the time from connecting to the last acknowledgement.
    */
   long run(int records, Stopwatch stopwatch) throws Exception;
 }

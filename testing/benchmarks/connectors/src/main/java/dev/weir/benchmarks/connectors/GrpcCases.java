@@ -23,10 +23,13 @@ final class GrpcCases implements Cases {
   private static final int ROWS_PER_CALL = 5_000;
   private static final Secret SECRET = Secret.of(GrpcLoop.SECRET);
 
-  /** Fresh ones would be copied by each collection of garbage in the timed part of a run. */
+  /**
+   * Cached, because the garbage collector would copy newly allocated orders during the timed part
+   * of a run.
+   */
   private final Map<Integer, List<Order>> ordersByCount = new HashMap<>();
 
-  private final Tally tally = new Tally(0);
+  private final OrderCounter counter = new OrderCounter(0);
 
   // A receiver is started once for any number of calls, so each of these serves all rounds.
   private final Server loop;
@@ -37,11 +40,11 @@ final class GrpcCases implements Cases {
     String listen = GrpcLoop.HOST + ":" + weirPort;
     Source source =
         new WeirSource(WeirSourceSettings.builder().listen(listen).secret(SECRET).build());
-    loop = GrpcLoop.serve(0, tally);
+    loop = GrpcLoop.serve(0, counter);
     weir =
         Pipelines.startService(
             Pipelines.between(
-                "receiving", source, WeirSource.records(Order.class), new IdSink(tally)));
+                "receiving", source, WeirSource.records(Order.class), new IdSink(counter)));
   }
 
   @Override
@@ -62,7 +65,7 @@ final class GrpcCases implements Cases {
     List<String> targets = List.of(GrpcLoop.HOST + ":" + loop.getPort());
     Sink sink = new WeirSink(WeirSinkSettings.builder().targets(targets).secret(SECRET).build());
     Pipelines.time(Order.source(records), sink, watch);
-    return tally.takeCount();
+    return counter.takeCount();
   }
 
   private long loopSink(int records, Stopwatch watch) throws Exception {
@@ -70,7 +73,7 @@ final class GrpcCases implements Cases {
         Lists.partition(Order.payloads(records), ROWS_PER_CALL).stream()
             .map(payloads -> GrpcLoop.batchOf(Lists.transform(payloads, Order::parse)));
     watch.time(() -> GrpcLoop.send(loop.getPort(), batches));
-    return tally.takeCount();
+    return counter.takeCount();
   }
 
   /** The sender encodes as it goes, as any real one must. */
@@ -82,7 +85,7 @@ final class GrpcCases implements Cases {
       Stream<byte[]> batches =
           Lists.partition(orders, ROWS_PER_CALL).stream().map(GrpcLoop::batchOf);
       watch.time(() -> GrpcLoop.send(port, batches));
-      return tally.takeCount();
+      return counter.takeCount();
     };
   }
 }

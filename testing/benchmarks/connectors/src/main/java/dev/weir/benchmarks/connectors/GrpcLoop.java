@@ -56,11 +56,11 @@ final class GrpcLoop {
   private GrpcLoop() {}
 
   /** Checks the secret, decodes every order and counts it, and then answers. */
-  static Server serve(int port, Tally tally) throws IOException {
+  static Server serve(int port, OrderCounter counter) throws IOException {
     ServerCallHandler<byte[], byte[]> counting =
         ServerCalls.asyncUnaryCall(
             (batch, reply) -> {
-              reply.onNext(count(batch, tally));
+              reply.onNext(count(batch, counter));
               reply.onCompleted();
             });
     byte[] expected = ("Bearer " + SECRET).getBytes(UTF_8);
@@ -144,13 +144,13 @@ final class GrpcLoop {
   }
 
   /** Returns the receipt. */
-  private static byte[] count(byte[] batch, Tally tally) {
+  private static byte[] count(byte[] batch, OrderCounter counter) {
     CodedInputStream in = CodedInputStream.newInstance(batch);
     int received = 0;
     try {
       for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
         if (WireFormat.getTagFieldNumber(tag) == RECORDS) {
-          tally.add(read(in).id());
+          counter.add(read(in).id());
           received++;
         } else {
           in.skipField(tag);

@@ -72,7 +72,10 @@ final class HttpCallers {
         .count();
   }
 
-  /** The older of the JDK's clients takes the least CPU from the server that is being timed. */
+  /**
+   * Uses {@code HttpURLConnection}, which leaves more CPU to the timed server than {@code
+   * HttpClient} does.
+   */
   private static byte[] post(URL url, byte[] body) throws IOException {
     URLConnection connection = url.openConnection();
     connection.setDoOutput(true);

@@ -33,7 +33,7 @@ final class HttpCases implements Cases {
 
   private final Map<String, Long> medianNanos = new TreeMap<>();
   private final Map<List<Integer>, HttpCallers> callersByShape = new HashMap<>();
-  private final Tally tally = new Tally(0);
+  private final OrderCounter counter = new OrderCounter(0);
   private final List<RunningPipeline> pipelines = new ArrayList<>();
   private final List<HttpLoop> loops = new ArrayList<>();
 
@@ -45,9 +45,9 @@ final class HttpCases implements Cases {
 
   HttpCases() throws Exception {
     Sink respond = ReplySink.respond(Json.linesWriter());
-    countingLoop = startLoop(HttpLoop.counting(tally));
+    countingLoop = startLoop(HttpLoop.counting(counter));
     echoingLoop = startLoop(HttpLoop::echo);
-    countingWeir = startWeir(source -> Pipelines.between("counting", source, tally));
+    countingWeir = startWeir(source -> Pipelines.between("counting", source, counter));
     echoingWeir =
         startWeir(source -> Pipelines.between("echoing", source, respond).errorsToOrigin());
   }
@@ -66,7 +66,7 @@ final class HttpCases implements Cases {
         microservice("HTTP microservice, 1 caller, 1 a request", 500, 10_000, 1, 1));
   }
 
-  /** The table has rates alone, so the time of a call follows it. */
+  /** Also prints the latency of a call, since the table has only rates. */
   @Override
   public void close() {
     pipelines.forEach(RunningPipeline::close);
@@ -97,7 +97,7 @@ final class HttpCases implements Cases {
     return (records, watch) -> {
       HttpCallers callers = callers(records, 100, 4);
       watch.time(() -> callers.call(port));
-      return tally.takeCount();
+      return counter.takeCount();
     };
   }
 
@@ -131,13 +131,13 @@ final class HttpCases implements Cases {
             .token(Secret.of(HttpCallers.TOKEN))
             .build();
     Pipelines.time(Order.source(records), new HttpSink(settings, Json.linesWriter()), watch);
-    return tally.takeCount();
+    return counter.takeCount();
   }
 
   private long loopSink(int records, Stopwatch watch) throws Exception {
     List<byte[]> payloads = Order.payloads(records);
     watch.time(() -> post(payloads, URI.create("http://127.0.0.1:" + countingLoop)));
-    return tally.takeCount();
+    return counter.takeCount();
   }
 
   private static void post(List<byte[]> payloads, URI webhook) throws Exception {

@@ -45,9 +45,9 @@ final class HttpLoop implements AutoCloseable {
     server.start();
   }
 
-  static Service counting(Tally tally) {
+  static Service counting(OrderCounter counter) {
     return orders -> {
-      orders.forEach(order -> tally.add(order.id()));
+      orders.forEach(order -> counter.add(order.id()));
       return ("{\"received\":" + orders.size() + "}").getBytes(UTF_8);
     };
   }

@@ -15,24 +15,28 @@ import dev.weir.api.type.Type;
 import java.util.Arrays;
 import java.util.List;
 
-/** Hands a {@link Tally} each order's id and, like a loop, makes no row of the order to do so. */
-record IdSink(Tally tally) implements Sink {
+/**
+ * Passes each order's id to a {@link OrderCounter}. Like the loops, it does not convert the order
+ * to a row.
+ */
+record IdSink(OrderCounter counter) implements Sink {
   @Override
   public SinkConnection<?> connect(SinkContext context) {
-    return new Connection(tally);
+    return new Connection(counter);
   }
 
   @Override
   public Batching batching() {
-    return tally.batching();
+    return counter.batching();
   }
 
   @Override
   public String description() {
-    return tally.description();
+    return counter.description();
   }
 
-  private record Connection(Tally tally) implements SinkConnection<Ids>, Table<Ids>, Replica<Ids> {
+  private record Connection(OrderCounter counter)
+      implements SinkConnection<Ids>, Table<Ids>, Replica<Ids> {
     @Override
     public Table<Ids> describe() {
       return this;
@@ -45,7 +49,7 @@ record IdSink(Tally tally) implements Sink {
 
     @Override
     public Type.Struct struct() {
-      return tally.columns();
+      return counter.columns();
     }
 
     @Override
@@ -60,13 +64,13 @@ record IdSink(Tally tally) implements Sink {
 
     @Override
     public String name() {
-      return tally.description();
+      return counter.description();
     }
 
     @Override
     public WriteResult write(Ids block, String token) {
       for (long id : block.ids) {
-        tally.add(id);
+        counter.add(id);
       }
       return WriteResult.WRITTEN;
     }

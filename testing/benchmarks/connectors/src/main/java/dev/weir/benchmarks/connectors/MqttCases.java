@@ -35,7 +35,7 @@ final class MqttCases implements Cases {
   private final MosquittoServer server = MosquittoServer.start();
 
   private interface Side {
-    void run(String version, String name, int records, Tally tally, Stopwatch stopwatch)
+    void run(String version, String name, int records, OrderCounter counter, Stopwatch stopwatch)
         throws Exception;
   }
 
@@ -69,39 +69,41 @@ final class MqttCases implements Cases {
   private Contender reading(String version, Side reader) {
     return (records, stopwatch) -> {
       String name = newSession(version);
-      Tally tally = new Tally(records);
-      loopSends("3.1.1", name, records, tally, new Stopwatch());
-      reader.run(version, name, records, tally, stopwatch);
-      return tally.count();
+      OrderCounter counter = new OrderCounter(records);
+      loopSends("3.1.1", name, records, counter, new Stopwatch());
+      reader.run(version, name, records, counter, stopwatch);
+      return counter.count();
     };
   }
 
   private Contender sending(String version, Side sender) {
     return (records, stopwatch) -> {
       String name = newSession("5");
-      Tally tally = new Tally(records);
-      sender.run(version, name, records, tally, stopwatch);
-      weirReads("5", name, records, tally, new Stopwatch());
-      return tally.count();
+      OrderCounter counter = new OrderCounter(records);
+      sender.run(version, name, records, counter, stopwatch);
+      weirReads("5", name, records, counter, new Stopwatch());
+      return counter.count();
     };
   }
 
-  private void weirReads(String version, String name, int records, Tally tally, Stopwatch stopwatch)
+  private void weirReads(
+      String version, String name, int records, OrderCounter counter, Stopwatch stopwatch)
       throws Exception {
     var settings =
         MqttSourceSettings.builder().url(server.url()).version(version).topics(name).clientId(name);
     stopwatch.time(
         () -> {
           try (RunningPipeline running =
-              Pipelines.between("mqtt", new MqttSource(settings.build()), tally).start()) {
-            tally.await();
+              Pipelines.between("mqtt", new MqttSource(settings.build()), counter).start()) {
+            counter.await();
             running.stop();
             require(Optional.ofNullable(running.await().failure()));
           }
         });
   }
 
-  private void weirSends(String version, String name, int records, Tally tally, Stopwatch stopwatch)
+  private void weirSends(
+      String version, String name, int records, OrderCounter counter, Stopwatch stopwatch)
       throws Exception {
     // The loop does not read its messages back either.
     var settings =
@@ -110,12 +112,14 @@ final class MqttCases implements Cases {
         Order.source(records), new MqttSink(settings.build(), Json.linesWriter()), stopwatch);
   }
 
-  private void loopReads(String version, String name, int records, Tally tally, Stopwatch stopwatch)
+  private void loopReads(
+      String version, String name, int records, OrderCounter counter, Stopwatch stopwatch)
       throws Exception {
-    stopwatch.time(version.equals("5") ? () -> read5(name, tally) : () -> read3(name, tally));
+    stopwatch.time(version.equals("5") ? () -> read5(name, counter) : () -> read3(name, counter));
   }
 
-  private void loopSends(String version, String name, int records, Tally tally, Stopwatch stopwatch)
+  private void loopSends(
+      String version, String name, int records, OrderCounter counter, Stopwatch stopwatch)
       throws Exception {
     Flowable<byte[]> bodies =
         Flowable.fromIterable(Order.payloads(records)).map(json -> Order.parse(json).toJson());
@@ -123,7 +127,7 @@ final class MqttCases implements Cases {
     stopwatch.time(version.equals("5") ? () -> send5(topic, bodies) : () -> send3(topic, bodies));
   }
 
-  private void read5(String name, Tally tally) throws InterruptedException {
+  private void read5(String name, OrderCounter counter) throws InterruptedException {
     Mqtt5BlockingClient client = client(name).useMqttVersion5().buildBlocking();
     client
         .toAsync()
@@ -132,15 +136,15 @@ final class MqttCases implements Cases {
             message -> {
               long id = Order.parse(message.getPayloadAsBytes()).id();
               message.acknowledge();
-              tally.add(id);
+              counter.add(id);
             },
             true);
     resume5(client);
-    tally.await();
+    counter.await();
     client.disconnect();
   }
 
-  private void read3(String name, Tally tally) throws InterruptedException {
+  private void read3(String name, OrderCounter counter) throws InterruptedException {
     Mqtt3BlockingClient client = client(name).useMqttVersion3().buildBlocking();
     client
         .toAsync()
@@ -149,11 +153,11 @@ final class MqttCases implements Cases {
             message -> {
               long id = Order.parse(message.getPayloadAsBytes()).id();
               message.acknowledge();
-              tally.add(id);
+              counter.add(id);
             },
             true);
     client.connectWith().cleanSession(false).send();
-    tally.await();
+    counter.await();
     client.disconnect();
   }
 
@@ -211,7 +215,10 @@ final class MqttCases implements Cases {
     return name;
   }
 
-  /** The widest window that is still sent: the client leaves out 65,535, and then gets 20. */
+  /**
+   * Asks for the largest Receive Maximum that the client sends: it omits 65,535, and Mosquitto then
+   * uses 20.
+   */
   private static void resume5(Mqtt5BlockingClient client) {
     client
         .connectWith()

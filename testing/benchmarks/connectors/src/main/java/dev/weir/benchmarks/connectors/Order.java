@@ -14,7 +14,10 @@ public record Order(long id, String customer, String status, long cents, String 
   private static final ObjectReader READER = JsonMapper.shared().readerFor(Order.class);
   private static final ObjectWriter WRITER = JsonMapper.shared().writerFor(Order.class);
 
-  /** Fresh ones would be copied by each collection of garbage in the timed part of a run. */
+  /**
+   * Cached, because the garbage collector would copy newly allocated payloads during the timed part
+   * of a run.
+   */
   private static final Map<Integer, List<byte[]>> PAYLOADS = new ConcurrentHashMap<>();
 
   static Order numbered(int id) {

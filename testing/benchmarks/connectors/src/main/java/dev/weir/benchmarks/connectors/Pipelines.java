@@ -16,7 +16,10 @@ final class Pipelines {
 
   private Pipelines() {}
 
-  /** JSON orders from a source to a sink, with default settings. Running ones differ in name. */
+  /**
+   * JSON orders from a source to a sink, with default settings. Pipelines that run at once need
+   * different names.
+   */
   static Pipeline<Order> between(String name, Source source, Sink sink) {
     return between(name, source, Json.lines(Order.class), sink);
   }

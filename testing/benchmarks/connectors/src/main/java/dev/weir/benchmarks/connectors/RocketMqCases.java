@@ -33,7 +33,10 @@ final class RocketMqCases implements Cases {
         consumer.start();
       };
 
-  /** Spares the consumer its wait for a first rebalance, but shares the topic with nobody. */
+  /**
+   * Assigns all queues directly, which avoids the wait for a first rebalance but cannot share the
+   * topic with other consumers.
+   */
   private static final Joining ASSIGNED =
       (consumer, topic) -> {
         consumer.start();
@@ -84,9 +87,9 @@ final class RocketMqCases implements Cases {
             .topics(filledTopic(records))
             .group(newName())
             .untilEnd();
-    Tally tally = new Tally(records);
-    Pipelines.time(new RocketMqSource(settings.build()), tally, stopwatch);
-    return tally.count();
+    OrderCounter counter = new OrderCounter(records);
+    Pipelines.time(new RocketMqSource(settings.build()), counter, stopwatch);
+    return counter.count();
   }
 
   private Contender reading(Joining joining) {
@@ -95,21 +98,21 @@ final class RocketMqCases implements Cases {
 
   private long consume(String topic, int records, Joining joining, Stopwatch stopwatch)
       throws Exception {
-    Tally tally = new Tally(records);
+    OrderCounter counter = new OrderCounter(records);
     stopwatch.time(
         () -> {
           DefaultLitePullConsumer consumer = new DefaultLitePullConsumer(newName());
           try {
             configure(consumer);
             joining.start(consumer, topic);
-            drain(consumer, records, tally);
+            drain(consumer, records, counter);
             stopwatch.stop();
           } finally {
-            // It can idle for a second, which would leave time for few rounds.
+            // The shutdown can take a second, which would leave time for few rounds.
             Thread.ofPlatform().daemon().start(consumer::shutdown);
           }
         });
-    return tally.count();
+    return counter.count();
   }
 
   private void configure(DefaultLitePullConsumer consumer) {
@@ -123,14 +126,14 @@ final class RocketMqCases implements Cases {
     consumer.setConsumeMaxSpan(60_000);
   }
 
-  private static void drain(DefaultLitePullConsumer consumer, int records, Tally tally)
+  private static void drain(DefaultLitePullConsumer consumer, int records, OrderCounter counter)
       throws MQClientException {
-    while (tally.count() < records) {
+    while (counter.count() < records) {
       var messages = consumer.poll(30_000);
       if (messages.isEmpty()) {
         return;
       }
-      messages.forEach(message -> tally.add(Order.parse(message.getBody()).id()));
+      messages.forEach(message -> counter.add(Order.parse(message.getBody()).id()));
     }
     consumer.commit(consumer.assignment(), /* persist= */ true);
   }

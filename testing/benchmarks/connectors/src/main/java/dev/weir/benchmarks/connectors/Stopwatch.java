@@ -1,6 +1,6 @@
 package dev.weir.benchmarks.connectors;
 
-/** Times the part of a run that counts. */
+/** Times the measured part of a run. */
 final class Stopwatch {
   private long startNanos;
   private volatile long elapsedNanos;

@@ -2,8 +2,8 @@ package dev.weir.benchmarks.harness;
 
 import static java.util.concurrent.CompletableFuture.supplyAsync;
 
-import dev.weir.benchmarks.harness.Arena.Backlog;
-import dev.weir.benchmarks.harness.Arena.Topic;
+import dev.weir.benchmarks.harness.BenchmarkServers.Backlog;
+import dev.weir.benchmarks.harness.BenchmarkServers.Topic;
 import dev.weir.benchmarks.harness.Results.Sample;
 import dev.weir.testservers.ClickHouseServer;
 import java.io.IOException;
@@ -80,38 +80,38 @@ public final class Benchmark implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     progress("Starting Kafka, the schema registry and ClickHouse");
-    try (Arena arena = new Arena()) {
+    try (BenchmarkServers servers = new BenchmarkServers()) {
       if (latencySeconds == null) {
-        measureDrains(arena);
+        measureDrains(servers);
       } else {
-        measureLatency(arena, Duration.ofSeconds(latencySeconds));
+        measureLatency(servers, Duration.ofSeconds(latencySeconds));
       }
     }
     return 0;
   }
 
-  private void measureDrains(Arena arena) throws IOException, InterruptedException {
+  private void measureDrains(BenchmarkServers servers) throws IOException, InterruptedException {
     List<Backlog> backlogs = new ArrayList<>();
     for (Workload workload : workloads) {
-      backlogs.add(prepare(arena, workload));
-      time(arena, backlogs.getLast());
+      backlogs.add(prepare(servers, workload));
+      time(servers, backlogs.getLast());
     }
     System.out.print(results.table());
     if (plot != null) {
       Files.writeString(plot, Plot.of(results));
     }
     if (keep) {
-      serveUntilStopped(arena, backlogs);
+      serveUntilStopped(servers, backlogs);
     }
   }
 
-  private void measureLatency(Arena arena, Duration length)
+  private void measureLatency(BenchmarkServers servers, Duration length)
       throws IOException, InterruptedException {
-    arena.createTable(Workload.FLAGSHIP);
+    servers.createTable(Workload.FLAGSHIP);
     System.out.print(Latency.HEADER);
     for (int round = 1; round <= rounds; round++) {
       for (Contender contender : contenders.stream().filter(Contender::isWeir).toList()) {
-        Latency latency = new Latency(arena, contender);
+        Latency latency = new Latency(servers, contender);
         latency.measure(length);
         System.out.print(latency.lines(round));
       }
@@ -119,50 +119,54 @@ public final class Benchmark implements Callable<Integer> {
   }
 
   /** Fills the workload's topic, and meanwhile checks the contenders' rows. */
-  private Backlog prepare(Arena arena, Workload workload) throws IOException, InterruptedException {
+  private Backlog prepare(BenchmarkServers servers, Workload workload)
+      throws IOException, InterruptedException {
     long count = messages * workload.scale;
     progress(workload + ": loading " + count + " messages");
-    Topic topic = arena.createTopic(workload, workload.toString());
-    CompletableFuture<Backlog> loading = supplyAsync(() -> arena.load(topic, count));
+    Topic topic = servers.createTopic(workload, workload.toString());
+    CompletableFuture<Backlog> loading = supplyAsync(() -> servers.load(topic, count));
     if (!noCheck) {
-      check(arena, workload);
+      check(servers, workload);
     }
-    arena.createTable(workload);
+    servers.createTable(workload);
     Backlog backlog = loading.join();
     progress(workload + ": ready");
     return backlog;
   }
 
-  private void check(Arena arena, Workload workload) throws IOException, InterruptedException {
-    Topic topic = arena.createTopic(workload, workload + "-check");
-    Backlog sample = arena.load(topic, CHECKED_MESSAGES * workload.scale);
-    for (Entrant entrant : entrants(workload)) {
-      arena.check(entrant, sample);
-      progress(workload + ": " + entrant + " wrote the expected " + sample.rows() + " rows");
+  private void check(BenchmarkServers servers, Workload workload)
+      throws IOException, InterruptedException {
+    Topic topic = servers.createTopic(workload, workload + "-check");
+    Backlog sample = servers.load(topic, CHECKED_MESSAGES * workload.scale);
+    for (Variant variant : variants(workload)) {
+      servers.check(variant, sample);
+      progress(workload + ": " + variant + " wrote the expected " + sample.rows() + " rows");
     }
   }
 
-  private void time(Arena arena, Backlog backlog) throws IOException, InterruptedException {
+  private void time(BenchmarkServers servers, Backlog backlog)
+      throws IOException, InterruptedException {
     Workload workload = backlog.workload();
-    List<Entrant> entrants = entrants(workload);
-    if (ClickHouseServer.isEmulated() && entrants.removeIf(Entrant::runsInServer)) {
+    List<Variant> variants = variants(workload);
+    if (ClickHouseServer.isEmulated() && variants.removeIf(Variant::runsInServer)) {
       progress(Contender.KAFKA_ENGINE + " is not timed: ClickHouse is emulated except on x86-64");
     }
     for (int round = 1; round <= rounds; round++) {
-      for (Entrant entrant : entrants) {
-        Sample sample = arena.time(entrant, backlog);
-        results.add(workload, entrant, sample);
-        progress("%s, round %d: %s took %s".formatted(workload, round, entrant, sample));
+      for (Variant variant : variants) {
+        Sample sample = servers.time(variant, backlog);
+        results.add(workload, variant, sample);
+        progress("%s, round %d: %s took %s".formatted(workload, round, variant, sample));
       }
     }
   }
 
-  private void serveUntilStopped(Arena arena, List<Backlog> backlogs) throws InterruptedException {
+  private void serveUntilStopped(BenchmarkServers servers, List<Backlog> backlogs)
+      throws InterruptedException {
     for (Backlog backlog : backlogs) {
-      for (Entrant entrant : entrants(backlog.workload())) {
-        if (!entrant.runsInServer()) {
-          System.out.printf("%n# %s, %s: %d rows%n", backlog.workload(), entrant, backlog.rows());
-          System.out.println(arena.commandLine(entrant, backlog));
+      for (Variant variant : variants(backlog.workload())) {
+        if (!variant.runsInServer()) {
+          System.out.printf("%n# %s, %s: %d rows%n", backlog.workload(), variant, backlog.rows());
+          System.out.println(servers.commandLine(variant, backlog));
         }
       }
     }
@@ -170,16 +174,16 @@ public final class Benchmark implements Callable<Integer> {
     Thread.currentThread().join();
   }
 
-  private List<Entrant> entrants(Workload workload) {
-    List<Entrant> entrants = new ArrayList<>();
+  private List<Variant> variants(Workload workload) {
+    List<Variant> variants = new ArrayList<>();
     for (Contender contender : contenders) {
       if (contender.runs(workload)) {
         for (int count : contender.isWeir() ? workers : List.of(1)) {
-          entrants.add(new Entrant(contender, count));
+          variants.add(new Variant(contender, count));
         }
       }
     }
-    return entrants;
+    return variants;
   }
 
   private void progress(String line) {

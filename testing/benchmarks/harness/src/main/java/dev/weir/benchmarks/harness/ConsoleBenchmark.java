@@ -64,7 +64,7 @@ public final class ConsoleBenchmark implements Callable<Integer> {
   private final String address = "127.0.0.1:" + Ports.free();
 
   /** A page, and an element that it has only once its data is shown. */
-  private record Place(String name, String path, String selector) {}
+  private record ConsolePage(String name, String path, String selector) {}
 
   private ConsoleBenchmark() {}
 
@@ -88,8 +88,8 @@ public final class ConsoleBenchmark implements Callable<Integer> {
                       .setArgs(Chromium.ARGUMENTS)
                       .setChromiumSandbox(Chromium.hasSandbox()));
       awaitIndex(server);
-      List<Place> places = places();
-      places.forEach(place -> timeOpening(browser, place));
+      List<ConsolePage> places = places();
+      places.forEach(consolePage -> timeOpening(browser, consolePage));
       if (seconds > 0) {
         Thread.sleep(Duration.ofSeconds(age));
         measureCost(browser, server, places);
@@ -124,47 +124,49 @@ public final class ConsoleBenchmark implements Callable<Integer> {
     }
   }
 
-  private List<Place> places() {
+  private List<ConsolePage> places() {
     String id = get("/errors?limit=1").replaceFirst("(?s).*?\"id\":\"(\\w+)\".*", "$1");
     String orders = "pipelines/orders";
     return List.of(
-        new Place("overview", "", ".pipelines .count"),
-        new Place("flow", orders, ".uplot"),
-        new Place("errors", orders + "/errors", ".records a"),
-        new Place("errors of a stage", orders + "/errors?stage=decode", ".records a"),
-        new Place("last page", orders + "/errors?offset=" + (errors - 1), ".records a"),
-        new Place("one record", orders + "/errors/" + id, ".versions mark"),
-        new Place("history", orders + "/history", ".changes"),
-        new Place("preview", orders + "/preview", ".sample"));
+        new ConsolePage("overview", "", ".pipelines .count"),
+        new ConsolePage("flow", orders, ".uplot"),
+        new ConsolePage("errors", orders + "/errors", ".records a"),
+        new ConsolePage("errors of a stage", orders + "/errors?stage=decode", ".records a"),
+        new ConsolePage("last page", orders + "/errors?offset=" + (errors - 1), ".records a"),
+        new ConsolePage("one record", orders + "/errors/" + id, ".versions mark"),
+        new ConsolePage("history", orders + "/history", ".changes"),
+        new ConsolePage("preview", orders + "/preview", ".sample"));
   }
 
-  private void timeOpening(Browser browser, Place place) {
+  private void timeOpening(Browser browser, ConsolePage consolePage) {
     List<Long> millis = new ArrayList<>();
     for (int round = 0; round < rounds; round++) {
       try (Page page = browser.newPage()) {
-        millis.add(open(page, place));
+        millis.add(open(page, consolePage));
       }
     }
-    System.out.println(place.name + " opens in " + millis + " ms");
+    System.out.println(consolePage.name + " opens in " + millis + " ms");
   }
 
-  private void measureCost(Browser browser, Process server, List<Place> places)
+  private void measureCost(Browser browser, Process server, List<ConsolePage> places)
       throws InterruptedException {
     printCpu(server, "no console");
-    for (Place place : places.subList(0, 3)) {
+    for (ConsolePage consolePage : places.subList(0, 3)) {
       try (Page page = browser.newPage()) {
-        open(page, place);
-        printCpu(server, place.name);
+        open(page, consolePage);
+        printCpu(server, consolePage.name);
       }
     }
   }
 
-  /** Loads all anew, and returns the milliseconds until the frame that shows the page's data. */
-  private long open(Page page, Place place) {
+  /**
+   * Loads the page from scratch, and returns the milliseconds until the frame that shows its data.
+   */
+  private long open(Page page, ConsolePage consolePage) {
     page.addInitScript("sessionStorage.setItem('weir.token', '" + token + "')");
-    page.navigate("http://" + address + "/#/" + place.path);
+    page.navigate("http://" + address + "/#/" + consolePage.path);
     String shown = "selector => document.querySelector(selector) && performance.now()";
-    Object millis = page.waitForFunction(shown, place.selector).jsonValue();
+    Object millis = page.waitForFunction(shown, consolePage.selector).jsonValue();
     return ((Number) requireNonNull(millis)).longValue();
   }
 

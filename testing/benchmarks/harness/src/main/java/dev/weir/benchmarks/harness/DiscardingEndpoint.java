@@ -42,7 +42,7 @@ public final class DiscardingEndpoint implements AutoCloseable {
   private final AtomicLong rows = new AtomicLong();
   private volatile Watcher watcher = _ -> {};
 
-  /** Sees each insert as soon as its last byte is in, and before its rows count. */
+  /** Called for each insert as soon as its last byte has arrived, before its rows are counted. */
   interface Watcher {
     void received(InsertBody body) throws IOException;
   }

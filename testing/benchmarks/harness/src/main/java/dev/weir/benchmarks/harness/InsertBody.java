@@ -10,7 +10,10 @@ import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4FrameInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** An insert's data. It must be LZ4: in standard frames if HTTP says so, else in ClickHouse's. */
+/**
+ * An insert's LZ4 data: standard frames if the content encoding says so, and otherwise ClickHouse's
+ * own blocks.
+ */
 record InsertBody(@Nullable String contentEncoding, byte[] compressed) {
   private static final int CHECKSUM_BYTES = 16;
   private static final int FRAME_HEADER_BYTES = 9;
@@ -21,7 +24,10 @@ record InsertBody(@Nullable String contentEncoding, byte[] compressed) {
     return decompress(Integer.MAX_VALUE);
   }
 
-  /** Enough for a block's header. To decompress the rest would take CPU from the contender. */
+  /**
+   * Decompresses only enough for a block's header, since the rest would take CPU from the
+   * contender.
+   */
   ByteBuffer start() throws IOException {
     return decompress(START_BYTES);
   }

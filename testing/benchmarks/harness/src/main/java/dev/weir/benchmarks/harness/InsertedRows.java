@@ -10,15 +10,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads the data of an insert, so that no contender is taken at its word. It knows the types that
- * the workloads use.
+ * Parses the data of an insert, so that the harness counts each contender's rows itself. It
+ * supports only the types that the workloads use.
  */
 final class InsertedRows {
   private static final Pattern TYPE = Pattern.compile("(\\w+)(?:\\((.*)\\))?");
 
   private InsertedRows() {}
 
-  /** An insert of several blocks is counted short, which fails the run. */
+  /** Counts only the first block, so an insert of several blocks fails the run. */
   static int countNative(ByteBuffer data) {
     int columns = length(data);
     return columns == 0 ? 0 : length(data);

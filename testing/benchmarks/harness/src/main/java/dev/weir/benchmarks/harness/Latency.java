@@ -1,6 +1,6 @@
 package dev.weir.benchmarks.harness;
 
-import dev.weir.benchmarks.harness.Arena.Topic;
+import dev.weir.benchmarks.harness.BenchmarkServers.Topic;
 import dev.weir.examples.flagship.Messages;
 import dev.weir.examples.flagship.Sensors;
 import java.io.IOException;
@@ -35,34 +35,34 @@ final class Latency {
   /** A message to each partition shows that the contender has started and joined its group. */
   private static final int FIRST = Messages.PARTITIONS;
 
-  private final Arena arena;
+  private final BenchmarkServers servers;
   private final Contender contender;
-  private final Delays warmUp = new Delays();
-  private final Delays measured = new Delays();
+  private final LatencyHistogram warmUp = new LatencyHistogram();
+  private final LatencyHistogram measured = new LatencyHistogram();
   private final double microsPerMessage;
 
-  Latency(Arena arena, Contender contender) {
-    this.arena = arena;
+  Latency(BenchmarkServers servers, Contender contender) {
+    this.servers = servers;
     this.contender = contender;
-    double rowsPerMessage = (double) arena.rows(WORKLOAD, WORKLOAD.period()) / WORKLOAD.period();
+    double rowsPerMessage = (double) servers.rows(WORKLOAD, WORKLOAD.period()) / WORKLOAD.period();
     microsPerMessage = 1e6 * rowsPerMessage / ROWS_PER_SECOND;
   }
 
   /** Runs the warm-up and then for the given time, and throws unless every row arrives once. */
   void measure(Duration length) throws IOException, InterruptedException {
     long end = FIRST + (long) (micros(WARM_UP.plus(length)) / microsPerMessage);
-    long firstRows = arena.rows(WORKLOAD, FIRST);
-    long laterRows = arena.rows(WORKLOAD, end) - firstRows;
-    Topic topic = arena.createTopic(WORKLOAD, "latency-" + UUID.randomUUID());
-    arena.trickle(topic, Sensors.MESSAGES, 0, FIRST);
-    try (Run run = arena.follow(contender, topic, LINGER)) {
+    long firstRows = servers.rows(WORKLOAD, FIRST);
+    long laterRows = servers.rows(WORKLOAD, end) - firstRows;
+    Topic topic = servers.createTopic(WORKLOAD, "latency-" + UUID.randomUUID());
+    servers.trickle(topic, Sensors.MESSAGES, 0, FIRST);
+    try (ContenderProcess run = servers.follow(contender, topic, LINGER)) {
       awaitRows(run, firstRows);
       long start = nowMicros() + LEAD_MICROS;
-      arena.endpoint().watch(body -> record(body, start + micros(WARM_UP)));
-      arena.trickle(topic, Sensors.sentAt(number -> awaitTurn(number, start)), FIRST, end);
+      servers.endpoint().watch(body -> record(body, start + micros(WARM_UP)));
+      servers.trickle(topic, Sensors.sentAt(number -> awaitDueTime(number, start)), FIRST, end);
       awaitRows(run, laterRows);
     } finally {
-      arena.endpoint().watch(_ -> {});
+      servers.endpoint().watch(_ -> {});
     }
   }
 
@@ -71,8 +71,8 @@ final class Latency {
     return line(round, "warm-up", warmUp) + line(round, "measured", measured);
   }
 
-  /** Returns when the message is due, or at once if it is late, with the time at which it was. */
-  private long awaitTurn(long number, long startMicros) {
+  /** Waits until the message is due, and returns that scheduled time even if it has passed. */
+  private long awaitDueTime(long number, long startMicros) {
     long due = startMicros + (long) ((number - FIRST) * microsPerMessage);
     for (long now = nowMicros(); now < due; now = nowMicros()) {
       LockSupport.parkNanos((due - now) * 1000);
@@ -87,19 +87,20 @@ final class Latency {
     }
   }
 
-  private void awaitRows(Run run, long expected) throws IOException, InterruptedException {
+  private void awaitRows(ContenderProcess run, long expected)
+      throws IOException, InterruptedException {
     Instant deadline = Instant.now().plus(ARRIVAL_LIMIT);
     long rows = 0;
     while (rows < expected && run.isAlive() && Instant.now().isBefore(deadline)) {
       Thread.sleep(LINGER);
-      rows += arena.endpoint().takeRows();
+      rows += servers.endpoint().takeRows();
     }
     if (rows != expected) {
       throw run.failure("sent " + rows + " rows of " + expected);
     }
   }
 
-  private String line(int round, String part, Delays delays) {
+  private String line(int round, String part, LatencyHistogram delays) {
     return String.format(
         Locale.ROOT,
         "| %-9s | %5d | %-8s | %,10d | %7d | %7d | %7d |\n",

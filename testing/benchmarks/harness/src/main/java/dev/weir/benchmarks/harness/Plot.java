@@ -48,8 +48,8 @@ final class Plot {
   }
 
   private void drawBar(Summary summary, long length) {
-    String colour = summary.entrant().contender().isWeir() ? WEIR : PEER;
-    text(BARS_LEFT - 8, " text-anchor='end'", summary.entrant().toString());
+    String colour = summary.variant().contender().isWeir() ? WEIR : PEER;
+    text(BARS_LEFT - 8, " text-anchor='end'", summary.variant().toString());
     body.append(
         "<rect x='%d' y='%d' width='%d' height='15' rx='2' fill='%s'/>\n"
             .formatted(BARS_LEFT, baseline - 12, length, colour));

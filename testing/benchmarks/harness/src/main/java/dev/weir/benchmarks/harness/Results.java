@@ -12,7 +12,7 @@ import java.util.function.ToDoubleFunction;
 
 /** Every timed run. */
 final class Results {
-  private final Map<Workload, Map<Entrant, List<Sample>>> runs = new EnumMap<>(Workload.class);
+  private final Map<Workload, Map<Variant, List<Sample>>> runs = new EnumMap<>(Workload.class);
 
   /** One run. */
   record Sample(long rows, Duration cpu, Duration clock) {
@@ -31,28 +31,28 @@ final class Results {
     }
   }
 
-  /** An entrant's runs on one workload: nanoseconds of CPU per row, and the median rate. */
-  record Summary(Entrant entrant, double median, double least, double most, double rowsPerSecond) {}
+  /** A variant's runs on one workload: nanoseconds of CPU per row, and the median rate. */
+  record Summary(Variant variant, double median, double least, double most, double rowsPerSecond) {}
 
-  void add(Workload workload, Entrant entrant, Sample sample) {
-    runs.computeIfAbsent(workload, _ -> new TreeMap<>(Entrant.ORDER))
-        .computeIfAbsent(entrant, _ -> new ArrayList<>())
+  void add(Workload workload, Variant variant, Sample sample) {
+    runs.computeIfAbsent(workload, _ -> new TreeMap<>(Variant.ORDER))
+        .computeIfAbsent(variant, _ -> new ArrayList<>())
         .add(sample);
   }
 
   Map<Workload, List<Summary>> summaries() {
     Map<Workload, List<Summary>> summaries = new EnumMap<>(Workload.class);
     runs.forEach(
-        (workload, entrants) ->
+        (workload, variants) ->
             summaries.put(
                 workload,
-                entrants.entrySet().stream()
+                variants.entrySet().stream()
                     .map(entry -> summarize(entry.getKey(), entry.getValue()))
                     .toList()));
     return summaries;
   }
 
-  /** A Markdown table. Ratios are against the first entrant of each workload, usually Weir. */
+  /** A Markdown table. Ratios are against the first variant of each workload, usually Weir. */
   String table() {
     StringBuilder table =
         new StringBuilder(
@@ -72,18 +72,18 @@ final class Results {
         Locale.ROOT,
         "| %-8s | %-20s | %13.0f | %14s | %5.2f | %,10.0f |\n",
         workload,
-        summary.entrant(),
+        summary.variant(),
         summary.median(),
         Math.round(summary.least()) + " to " + Math.round(summary.most()),
         summary.median() / reference.median(),
         summary.rowsPerSecond());
   }
 
-  private static Summary summarize(Entrant entrant, List<Sample> samples) {
+  private static Summary summarize(Variant variant, List<Sample> samples) {
     DoubleSummaryStatistics range =
         samples.stream().mapToDouble(Sample::nanosPerRow).summaryStatistics();
     return new Summary(
-        entrant,
+        variant,
         median(samples, Sample::nanosPerRow),
         range.getMin(),
         range.getMax(),

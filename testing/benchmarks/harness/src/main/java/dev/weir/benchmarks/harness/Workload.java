@@ -36,7 +36,7 @@ enum Workload {
   /** Tells a contender which records and transform to use. */
   final String shape;
 
-  /** How many messages weigh about as much as one of the flagship's. */
+  /** The number of messages that have about the size of one flagship message. */
   final int scale;
 
   Workload(String shape, int scale) {

@@ -49,7 +49,7 @@ final class ResultsTest {
     for (long nanos : nanosPerRow) {
       Sample sample =
           new Sample(1000, Duration.ofNanos(nanos * 1000), Duration.ofMillis(1000 / workers));
-      results.add(Workload.FLAT, new Entrant(contender, workers), sample);
+      results.add(Workload.FLAT, new Variant(contender, workers), sample);
     }
   }
 }

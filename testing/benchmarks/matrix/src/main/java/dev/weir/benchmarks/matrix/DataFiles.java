@@ -26,20 +26,20 @@ import org.apache.avro.generic.GenericDatumWriter;
 final class DataFiles {
   private DataFiles() {}
 
-  /** Makes the job's input with this ending, unless an earlier job has. */
-  static Path provide(Job job, String ending) throws IOException {
-    Path file = job.input(ending);
+  /** Writes the job's input file with this extension, unless an earlier job has written it. */
+  static Path provide(Job job, String extension) throws IOException {
+    Path file = job.input(extension);
     if (Files.exists(file)) {
       return file;
     }
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
-      switch (ending) {
+      switch (extension) {
         case "jsonl" -> writeRows(job, Json.linesWriter(), out);
         case "csv" -> writeRows(job, Csv.writer(), out);
         case "avro" -> writeContainer(job, out);
         case "jsonl.gz" -> compress(job, new GZIPOutputStream(out, 1 << 16));
         case "jsonl.zst" -> compress(job, new ZstdOutputStream(out));
-        default -> throw new IllegalArgumentException(ending);
+        default -> throw new IllegalArgumentException(extension);
       }
     }
     return file;

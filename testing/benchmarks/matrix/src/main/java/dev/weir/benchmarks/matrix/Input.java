@@ -44,8 +44,8 @@ enum Input {
 
   static final String SECRET = "benchmark";
 
-  /** Of the file that holds its records, or from which a server is given them. */
-  final String ending;
+  /** The extension of the file that holds its records, or from which its server is filled. */
+  final String extension;
 
   /** A line of the text format. */
   record Line(String line) {}
@@ -54,8 +54,8 @@ enum Input {
     this("avro");
   }
 
-  Input(String ending) {
-    this.ending = ending;
+  Input(String extension) {
+    this.extension = extension;
   }
 
   /** Whether it has no end, and gets its records only once it runs. */
@@ -74,7 +74,8 @@ enum Input {
   String yaml(Job job) {
     String source =
         switch (this) {
-          case AVRO, JSON, GZIP, ZSTD, CSV, TEXT -> "file: { path: '" + job.input(ending) + "' }";
+          case AVRO, JSON, GZIP, ZSTD, CSV, TEXT ->
+              "file: { path: '" + job.input(extension) + "' }";
           case STDIN -> "stdin: {}";
           case KAFKA, CONFLUENT ->
               "kafka: { brokers: '${ADDRESS}', topics: '${NAME}', group: '${NAME}', until: end }";
@@ -122,7 +123,7 @@ enum Input {
     String address = job.address();
     String name = job.name();
     return switch (this) {
-      case AVRO, JSON, GZIP, ZSTD, CSV, TEXT -> FileSource.of(job.input(ending));
+      case AVRO, JSON, GZIP, ZSTD, CSV, TEXT -> FileSource.of(job.input(extension));
       case STDIN -> new StdinSource();
       case KAFKA, CONFLUENT ->
           new KafkaSource(

@@ -3,7 +3,7 @@ package dev.weir.benchmarks.matrix;
 import java.nio.file.Path;
 
 /**
- * One run, as it is told to the timed JVM.
+ * The description of one run, which is sent to the timed JVM.
  *
  * @param large whether it is the run of 10 N records, whose heap is measured
  * @param name is new for each run, and names its pipeline, and any topic, group or table
@@ -34,8 +34,8 @@ record Job(
     return shape + "_" + records;
   }
 
-  Path input(String ending) {
-    return Path.of(folder, dataset() + "." + ending);
+  Path input(String extension) {
+    return Path.of(folder, dataset() + "." + extension);
   }
 
   /** Holds all that the run writes, and is deleted after it. */

@@ -43,7 +43,7 @@ public final class MatrixBenchmark implements Callable<Integer> {
   @Option(names = "--jvm", description = "A flag for the timed JVM, such as a profiler's.")
   List<String> flags = List.of();
 
-  private final Rig rig = new Rig();
+  private final Fixture fixture = new Fixture();
   private final Path folder = Files.createTempDirectory("weir-matrix");
   private int runs;
 
@@ -72,7 +72,7 @@ public final class MatrixBenchmark implements Callable<Integer> {
             .filter(part -> filters.stream().anyMatch(part.name()::contains))
             .filter(part -> !Collections.disjoint(part.shapes(), shapes))
             .collect(groupingBy(Part::kind, LinkedHashMap::new, toList()));
-    try (rig) {
+    try (fixture) {
       if (kinds.isEmpty()) {
         System.err.println("Name some of " + Part.ALL.stream().map(Part::name).toList());
         return CommandLine.ExitCode.USAGE;
@@ -81,19 +81,19 @@ public final class MatrixBenchmark implements Callable<Integer> {
       System.out.println("| Part | " + columns + " | Growth | Heap |");
       System.out.println("| --- |" + " ---: |".repeat(shapes.size() + 2));
       for (List<Part> parts : kinds.values()) {
-        try (SubjectProcess subject = new SubjectProcess(flags)) {
+        try (TimedJvmProcess jvm = new TimedJvmProcess(flags)) {
           for (Part part : parts) {
-            System.out.println(line(part, subject));
+            System.out.println(line(part, jvm));
           }
         }
       }
       return CommandLine.ExitCode.OK;
     } finally {
-      Rig.delete(folder);
+      Fixture.delete(folder);
     }
   }
 
-  private String line(Part part, SubjectProcess subject) throws Exception {
+  private String line(Part part, TimedJvmProcess jvm) throws Exception {
     List<Figure> all = new ArrayList<>();
     StringBuilder line = new StringBuilder("| " + part.name());
     for (Shape shape : shapes) {
@@ -102,9 +102,9 @@ public final class MatrixBenchmark implements Callable<Integer> {
         if (part.shapes().contains(shape) && (api == Api.YAML || shape.type != Row.class)) {
           Part timed = part.on(shape);
           if (all.size() < apis.size() || cell.length() == 0) {
-            warmUp(timed, shape, api, subject);
+            warmUp(timed, shape, api, jvm);
           }
-          all.add(measure(timed, shape, api, subject));
+          all.add(measure(timed, shape, api, jvm));
           cell.add(String.format(Locale.ROOT, "%,d", all.getLast().nanosPerRecord));
         }
       }
@@ -115,16 +115,19 @@ public final class MatrixBenchmark implements Callable<Integer> {
     return line + String.format(Locale.ROOT, " | %.1f | %d |", growth, heap);
   }
 
-  /** Loads and compiles what later runs share, which would count against whichever came first. */
-  private void warmUp(Part part, Shape shape, Api api, SubjectProcess subject) throws Exception {
-    rig.run(part, job(part, shape, api, subject.isFresh()), subject);
+  /**
+   * Loads and compiles the code that all runs share, so that its cost does not count against the
+   * first.
+   */
+  private void warmUp(Part part, Shape shape, Api api, TimedJvmProcess jvm) throws Exception {
+    fixture.run(part, job(part, shape, api, jvm.isFresh()), jvm);
   }
 
   /** The large run goes first, so that no warm-up in the small one hides growth. */
-  private Figure measure(Part part, Shape shape, Api api, SubjectProcess subject) throws Exception {
+  private Figure measure(Part part, Shape shape, Api api, TimedJvmProcess jvm) throws Exception {
     Job job = job(part, shape, api, true);
-    Subject.Cost large = rig.run(part, job, subject);
-    Subject.Cost small = rig.run(part, job(part, shape, api, false), subject);
+    TimedJvm.Cost large = fixture.run(part, job, jvm);
+    TimedJvm.Cost small = fixture.run(part, job(part, shape, api, false), jvm);
     Figure figure =
         new Figure(
             large.cpuNanos() / job.records(),

@@ -30,7 +30,7 @@ import dev.weir.rocketmq.RocketMqSinkSettings;
 import dev.weir.text.Text;
 import java.util.List;
 
-/** A sink and its format, as YAML and as Java. {@link Rig} gives each its server. */
+/** A sink and its format, as YAML and as Java. {@link Fixture} gives each its server. */
 enum Output {
   COUNT("count: {}"),
   JSON("file: { path: output, format: json }"),

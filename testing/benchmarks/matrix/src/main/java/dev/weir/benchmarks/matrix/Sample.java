@@ -3,7 +3,7 @@ package dev.weir.benchmarks.matrix;
 import java.time.Instant;
 import java.util.List;
 
-/** What the Java record of every {@link Shape} begins with. */
+/** The fields that the Java record of every {@link Shape} has. */
 interface Sample {
   long id();
 

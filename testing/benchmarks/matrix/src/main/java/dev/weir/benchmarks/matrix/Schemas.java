@@ -12,7 +12,7 @@ import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A shape's type as each system spells it, worked out from one of its rows. */
+/** Derives a shape's schema for each system from one of its rows. */
 final class Schemas {
   private record Scalar(Type type, String name, String avro, String clickHouse) {}
 

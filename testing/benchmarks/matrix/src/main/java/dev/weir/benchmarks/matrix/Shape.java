@@ -32,7 +32,7 @@ enum Shape {
   private static final List<String> WORDS =
       List.of("order", "the", "shipment", "of", "north", "invoice", "a", "delayed");
 
-  /** What makes a text more than plain ASCII, about once in forty words. */
+  /** Words that are not plain ASCII or need escaping. About one word in forty is one of them. */
   private static final List<String> RARE_WORDS = List.of("café", "“late”", "\"paid\"", "end.\n");
 
   /** N: the size of the smaller run. */

@@ -6,8 +6,8 @@ import dev.weir.api.error.ErrorPolicy;
 import java.util.Locale;
 
 /**
- * Each step beside the Java that does the same. A Java record that is made from another holds that
- * one in place of the fields that it leaves alone.
+ * Each YAML step, and the Java that does the same. A Java step's result wraps its input record
+ * instead of copying the unchanged fields.
  */
 enum Step {
   NONE("", Sample.class),

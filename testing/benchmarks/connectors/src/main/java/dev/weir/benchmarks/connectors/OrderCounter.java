@@ -15,14 +15,14 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Counts different orders, for a loop or as a pipeline's sink. Thread-safe. */
-final class Tally implements RowSink, RowSink.Writer {
+/** Counts distinct orders, for a loop or as a pipeline's sink. Thread-safe. */
+final class OrderCounter implements RowSink, RowSink.Writer {
   private final BitSet seen = new BitSet();
   private final int expected;
   private final CountDownLatch complete = new CountDownLatch(1);
   private int count;
 
-  Tally(int expected) {
+  OrderCounter(int expected) {
     this.expected = expected;
   }
 

@@ -4,11 +4,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The one server of its kind that a JVM's tests share, started on first use. */
-final class Shared<S extends Server> {
+final class SharedServer<S extends Server> {
   private final Supplier<S> starter;
   private @Nullable S server;
 
-  Shared(Supplier<S> starter) {
+  SharedServer(Supplier<S> starter) {
     this.starter = starter;
   }
 

@@ -29,12 +29,15 @@ import java.util.WeakHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
-/** Drives a format as a source and a worker do. A record that is refused is a null in a list. */
-public final class Reading<C> {
+/**
+ * Frames and decodes bytes as a source and a worker do. The lists hold null for a record that fails
+ * to decode.
+ */
+public final class FormatDriver<C> {
   public static final TestContext CONTEXT = new TestContext(Path.of("unused"));
   public static final Lane LANE = new Lane("topic", "0");
 
-  /** Values that take no bytes let a few bytes hold millions. */
+  /** The most that are read: a few bytes can hold millions of values that take no bytes. */
   private static final int MAX_RECORDS = 200;
 
   private final FormatReader<C> reader;
@@ -43,12 +46,12 @@ public final class Reading<C> {
   private record Framed(Lane lane, ByteBuffer value, long offset, long line, Preamble preamble)
       implements Payload {}
 
-  public Reading(FormatReader<C> reader) {
+  public FormatDriver(FormatReader<C> reader) {
     this.reader = reader;
   }
 
-  public static Reading<?> of(Format format) {
-    return new Reading<>(format.open(List.of(), CONTEXT));
+  public static FormatDriver<?> of(Format format) {
+    return new FormatDriver<>(format.open(List.of(), CONTEXT));
   }
 
   /** The bytes lie at the very end of a larger array, so that a read past them throws. */

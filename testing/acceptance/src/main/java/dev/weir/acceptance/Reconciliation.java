@@ -6,16 +6,17 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a destination holds against what it must hold. Each record is a line with all its values, so
- * one that arrives changed is both lost and unexpected.
+ * Compares the records in a destination with those expected there. Each record is a line with all
+ * its values, so one that arrives changed is both lost and unexpected.
  */
-public record Ledger(
+public record Reconciliation(
     String destination, int expected, List<String> lost, List<String> unexpected, int duplicates) {
 
-  public static Ledger of(String destination, Collection<String> expected, List<String> found) {
+  public static Reconciliation of(
+      String destination, Collection<String> expected, List<String> found) {
     Set<String> wanted = new HashSet<>(expected);
     Set<String> distinct = new HashSet<>(found);
-    return new Ledger(
+    return new Reconciliation(
         destination,
         wanted.size(),
         expected.stream().filter(line -> !distinct.contains(line)).toList(),
@@ -23,8 +24,8 @@ public record Ledger(
         found.size() - distinct.size());
   }
 
-  /** A ledger that expects nothing proves nothing, and so does not balance. */
-  public boolean balances() {
+  /** False if no records were expected, since such a comparison proves nothing. */
+  public boolean matches() {
     return expected > 0 && lost.isEmpty() && unexpected.isEmpty();
   }
 }

@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The servers that contenders run against, and the ways to run one. */
-final class Arena implements AutoCloseable {
+/** The servers that contenders run against, with the methods that check and time a contender. */
+final class BenchmarkServers implements AutoCloseable {
   private final KafkaServer kafka;
   private final SchemaRegistryServer registry;
   private final ClickHouseServer clickHouse;
@@ -33,8 +33,8 @@ final class Arena implements AutoCloseable {
     }
   }
 
-  Arena() throws IOException {
-    CompletableFuture<KafkaServer> startingKafka = supplyAsync(Arena::startKafka);
+  BenchmarkServers() throws IOException {
+    CompletableFuture<KafkaServer> startingKafka = supplyAsync(BenchmarkServers::startKafka);
     registry = SchemaRegistryServer.start();
     clickHouse = ClickHouseServer.start();
     kafka = startingKafka.join();
@@ -67,7 +67,10 @@ final class Arena implements AutoCloseable {
     messages.produce(defaults, topic.name(), topic.schemaId(), from, to);
   }
 
-  /** The rows that the first messages give. The server counts one period, and not them all. */
+  /**
+   * The number of rows that the first messages give. The data repeats, so the server evaluates only
+   * one period.
+   */
   long rows(Workload workload, long messages) {
     ExpectedTable table = workload.table();
     int period = workload.period();
@@ -76,49 +79,49 @@ final class Arena implements AutoCloseable {
   }
 
   /** Runs a contender into the real ClickHouse, and throws unless its rows are exactly right. */
-  void check(Entrant entrant, Backlog backlog) throws IOException, InterruptedException {
+  void check(Variant variant, Backlog backlog) throws IOException, InterruptedException {
     Workload workload = backlog.workload();
     createTable(workload);
-    Job job = job(backlog.topic(), clickHouse.url(), entrant.workers(), null);
-    if (entrant.runsInServer()) {
+    Job job = job(backlog.topic(), clickHouse.url(), variant.workers(), null);
+    if (variant.runsInServer()) {
       engine.store(job, backlog.messages());
     } else {
-      runToEnd(entrant.contender(), job);
+      runToEnd(variant.contender(), job);
     }
     Comparison rows =
         workload.table().compare(clickHouse, workload.tableName(), backlog.messages());
     if (!rows.exact()) {
-      throw new IllegalStateException(entrant + " wrote wrong rows for " + workload + ": " + rows);
+      throw new IllegalStateException(variant + " wrote wrong rows for " + workload + ": " + rows);
     }
   }
 
   /** Runs a contender with its rows discarded, and throws unless it gave the right number. */
-  Sample time(Entrant entrant, Backlog backlog) throws IOException, InterruptedException {
-    Job job = job(backlog.topic(), endpoint.url(), entrant.workers(), null);
+  Sample time(Variant variant, Backlog backlog) throws IOException, InterruptedException {
+    Job job = job(backlog.topic(), endpoint.url(), variant.workers(), null);
     Sample sample;
-    if (entrant.runsInServer()) {
+    if (variant.runsInServer()) {
       sample = engine.discard(job, backlog.messages());
     } else {
       long start = System.nanoTime();
-      Duration cpu = runToEnd(entrant.contender(), job);
+      Duration cpu = runToEnd(variant.contender(), job);
       sample = new Sample(endpoint.takeRows(), cpu, Duration.ofNanos(System.nanoTime() - start));
     }
     if (sample.rows() != backlog.rows()) {
-      throw new IllegalStateException(entrant + " sent " + sample.rows() + " rows of " + backlog);
+      throw new IllegalStateException(variant + " sent " + sample.rows() + " rows of " + backlog);
     }
     return sample;
   }
 
   /** Starts a contender that sends a topic's rows to the endpoint as they come. */
-  Run follow(Contender contender, Topic topic, Duration linger) throws IOException {
-    return new Run(contender, job(topic, endpoint.url(), 1, linger));
+  ContenderProcess follow(Contender contender, Topic topic, Duration linger) throws IOException {
+    return new ContenderProcess(contender, job(topic, endpoint.url(), 1, linger));
   }
 
   /** The command that {@link #time} runs. */
-  String commandLine(Entrant entrant, Backlog backlog) {
-    return entrant
+  String commandLine(Variant variant, Backlog backlog) {
+    return variant
         .contender()
-        .commandLine(job(backlog.topic(), endpoint.url(), entrant.workers(), null));
+        .commandLine(job(backlog.topic(), endpoint.url(), variant.workers(), null));
   }
 
   @Override
@@ -136,7 +139,7 @@ final class Arena implements AutoCloseable {
 
   private static Duration runToEnd(Contender contender, Job job)
       throws IOException, InterruptedException {
-    try (Run run = new Run(contender, job)) {
+    try (ContenderProcess run = new ContenderProcess(contender, job)) {
       return run.cpuTime();
     }
   }

@@ -1,7 +1,7 @@
 package dev.weir.acceptance.campaign;
 
-import dev.weir.acceptance.Patience;
 import dev.weir.acceptance.ProbeClient;
+import dev.weir.acceptance.Waits;
 import dev.weir.cli.Weir;
 import dev.weir.testservers.JavaProgram;
 import dev.weir.testservers.Ports;
@@ -16,10 +16,10 @@ import java.util.concurrent.Callable;
 import java.util.random.RandomGenerator;
 
 /**
- * One {@code weir run}, and the faults that can hit it. It is started again only by the fault that
- * has ended it: any other exit fails the campaign.
+ * One {@code weir run} process, and the faults that apply to it. Only the fault that has ended the
+ * process restarts it: any other exit fails the campaign.
  */
-final class Victim implements AutoCloseable {
+final class WeirProcess implements AutoCloseable {
   /** Short waits, so that a fault is soon over. */
   private static final String TUNING =
       """
@@ -39,7 +39,7 @@ final class Victim implements AutoCloseable {
   private final List<Fault> faults = new ArrayList<>();
 
   /** Writes the pipeline file, and starts. */
-  Victim(Path file, String pipeline, Path dataDirectory) throws IOException {
+  WeirProcess(Path file, String pipeline, Path dataDirectory) throws IOException {
     this.name = file.getFileName().toString().replace(".yaml", "");
     this.file = Files.writeString(file, pipeline + TUNING);
     this.dataDirectory = dataDirectory;
@@ -57,11 +57,11 @@ final class Victim implements AutoCloseable {
   }
 
   /** Adds cuts of its connections to a server. A write may take several requests and replies. */
-  Victim withCuts(String server, Proxy proxy, int repliesPerWrite, Proxy.Cut... cuts) {
+  WeirProcess withCuts(String server, Proxy proxy, int repliesPerWrite, Proxy.Cut... cuts) {
     for (Proxy.Cut cut : cuts) {
       Fault.Action action =
           random -> {
-            proxy.arm(cut, random.nextInt(repliesPerWrite));
+            proxy.scheduleCut(cut, random.nextInt(repliesPerWrite));
             await("an order to cut at", proxy::hasCut);
           };
       faults.add(new Fault(cut.description, server, action));
@@ -69,7 +69,7 @@ final class Victim implements AutoCloseable {
     return this;
   }
 
-  Victim withFullDisk(String use, Disk disk) {
+  WeirProcess withFullDisk(String use, Disk disk) {
     faults.add(new Fault("Full disk", use, random -> fill(disk, random)));
     return this;
   }
@@ -82,27 +82,27 @@ final class Victim implements AutoCloseable {
     await("the status running", () -> probes.status().equals("running"));
   }
 
-  /** Waits until it has got over the last fault, and delivers records. */
-  void awaitFlow() throws IOException, InterruptedException {
+  /** Waits until the pipeline has recovered from the last fault, and delivers records. */
+  void awaitDelivery() throws IOException, InterruptedException {
     awaitRunning();
     double before = written();
     await("records to be written", () -> written() > before);
   }
 
-  /** A count that rises whenever a write fails or the source is given up. */
-  double setbacks() throws IOException, InterruptedException {
+  /** The number of failed writes and recovery attempts so far. */
+  double failureCount() throws IOException, InterruptedException {
     return probes.series("etl_sink_errors_total", "error_type=\"retryable\"").sum()
         + probes.series("etl_recovery_attempts_total").sum();
   }
 
   void await(String what, Callable<Boolean> condition) {
-    Patience.await(name + ": " + what)
+    Waits.await(name + ": " + what)
         .failFast(name + " has exited by itself", () -> program.exitCode().isPresent())
         .ignoreExceptionsInstanceOf(IOException.class)
         .until(condition);
   }
 
-  /** Kills it, so that nothing counts which a crash would not have left. */
+  /** Kills the process, so that the final check sees only what would survive a crash. */
   void end() {
     requireAlive();
     program.kill();
@@ -137,7 +137,7 @@ final class Victim implements AutoCloseable {
   private void fill(Disk disk, RandomGenerator random) throws IOException {
     int logged = program.log().length();
     disk.fill();
-    awaitStopForLackOfRoom(logged);
+    awaitDiskFullExit(logged);
     if (random.nextInt(3) == 0) {
       logged = program.log().length();
       try {
@@ -145,14 +145,14 @@ final class Victim implements AutoCloseable {
       } catch (IllegalStateException _) {
         // It has stopped before it listened.
       }
-      awaitStopForLackOfRoom(logged);
+      awaitDiskFullExit(logged);
     }
     disk.free();
     program.restart();
   }
 
-  private void awaitStopForLackOfRoom(int logged) {
-    Patience.await(name + ": a stop").until(() -> program.exitCode().isPresent());
+  private void awaitDiskFullExit(int logged) {
+    Waits.await(name + ": a stop").until(() -> program.exitCode().isPresent());
     if (program.exitCode().orElseThrow() != 65
         || !program.log().substring(logged).contains("ERROR storage.capacity.exhausted")) {
       throw new IllegalStateException(name + " has stopped, and not named the full disk");

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-final class DelaysTest {
+final class LatencyHistogramTest {
   @Test
   void percentilesNeverFlatter() {
-    Delays delays = new Delays();
+    LatencyHistogram delays = new LatencyHistogram();
     for (int millis = 150; millis > 0; millis--) {
       delays.add(millis * 1000L - 999);
     }

@@ -24,11 +24,11 @@ import tools.jackson.databind.json.JsonMapper;
  * The JVM that is timed, in which nothing else runs. For each {@link Job} on standard input, it
  * prints an empty object once the pipeline is ready, and its {@link Cost} once it has ended.
  */
-public final class Subject {
+public final class TimedJvm {
   /** The shares of the input after which the live heap is measured. */
   private static final double[] HEAP_SAMPLES = {0.5, 0.9};
 
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
   private final CpuClock clock;
   private final Job job;
@@ -41,7 +41,7 @@ public final class Subject {
    */
   record Cost(long cpuNanos, long heapBytes, long counted) {}
 
-  private Subject(CpuClock clock, Job job) {
+  private TimedJvm(CpuClock clock, Job job) {
     this.clock = clock;
     this.job = job;
   }
@@ -59,14 +59,14 @@ public final class Subject {
     BufferedReader jobs = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     PrintStream replies = System.out;
     for (String line = jobs.readLine(); line != null; line = jobs.readLine()) {
-      Cost cost = new Subject(clock, JsonMapper.shared().readValue(line, Job.class)).run(replies);
+      Cost cost = new TimedJvm(clock, JsonMapper.shared().readValue(line, Job.class)).run(replies);
       replies.println(JsonMapper.shared().writeValueAsString(cost));
     }
   }
 
   private Cost run(PrintStream replies) throws IOException, InterruptedException {
     Part part = Part.named(job.part()).on(job.shape());
-    try (InputStream in = new FileInputStream(job.input(part.input().ending).toFile());
+    try (InputStream in = new FileInputStream(job.input(part.input().extension).toFile());
         PrintStream out =
             new PrintStream(
                 part.output() == Output.STDOUT
@@ -130,7 +130,7 @@ public final class Subject {
 
   private static void await(RunningPipeline running, BooleanSupplier condition)
       throws InterruptedException {
-    long deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
+    long deadlineNanos = System.nanoTime() + TIMEOUT.toNanos();
     while (!condition.getAsBoolean() && !running.report().isDone()) {
       if (System.nanoTime() - deadlineNanos > 0) {
         throw new IllegalStateException("The pipeline is stuck: " + running.health());

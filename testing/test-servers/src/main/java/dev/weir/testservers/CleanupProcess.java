@@ -11,7 +11,7 @@ import java.nio.file.Path;
  * A shell that kills a server and deletes its folder once the pipe from this JVM closes. The kernel
  * closes that pipe even after SIGKILL, when no shutdown hook would run.
  */
-final class Janitor implements AutoCloseable {
+final class CleanupProcess implements AutoCloseable {
   private static final String SCRIPT =
       """
       trap '' HUP INT TERM
@@ -23,17 +23,17 @@ final class Janitor implements AutoCloseable {
   private final Process shell;
   private final PrintStream pipe;
 
-  Janitor(Path directory) {
+  CleanupProcess(Path directory) {
     shell =
         unchecked(
-            new ProcessBuilder("sh", "-c", SCRIPT, "janitor", directory.toString())
+            new ProcessBuilder("sh", "-c", SCRIPT, "cleanup", directory.toString())
                     .redirectErrorStream(true)
                     .redirectOutput(Redirect.DISCARD)
                 ::start);
     pipe = new PrintStream(shell.getOutputStream(), true, UTF_8);
   }
 
-  /** Call {@link #forget} once the process has ended: its id may then be given to a stranger. */
+  /** Call {@link #forget} once the process has ended, because its id may then be reused. */
   void watch(Process server) {
     pipe.println(server.pid());
   }

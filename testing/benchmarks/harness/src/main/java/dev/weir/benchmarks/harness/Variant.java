@@ -3,9 +3,9 @@ package dev.weir.benchmarks.harness;
 import java.util.Comparator;
 
 /** A contender with a number of workers. */
-record Entrant(Contender contender, int workers) {
-  static final Comparator<Entrant> ORDER =
-      Comparator.comparing(Entrant::contender).thenComparingInt(Entrant::workers);
+record Variant(Contender contender, int workers) {
+  static final Comparator<Variant> ORDER =
+      Comparator.comparing(Variant::contender).thenComparingInt(Variant::workers);
 
   boolean runsInServer() {
     return contender == Contender.KAFKA_ENGINE;

@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** How many rows took how long, rounded up to milliseconds. Any thread may call. */
-final class Delays {
+final class LatencyHistogram {
   private final Map<Long, Long> rowsByMillis = new TreeMap<>();
   private long rows;
 

@@ -4,11 +4,11 @@ import java.time.Duration;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
-/** Waits that are long enough for a busy machine, and cost a quiet one nothing. */
-public final class Patience {
+/** Awaitility with a timeout that is long enough for a busy machine. */
+public final class Waits {
   public static final Duration LIMIT = Duration.ofMinutes(2);
 
-  private Patience() {}
+  private Waits() {}
 
   public static ConditionFactory await(String what) {
     return Awaitility.await(what)

@@ -4,9 +4,9 @@ import static dev.weir.acceptance.campaign.Proxy.Cut.IN_REPLY;
 import static java.util.function.Predicate.not;
 
 import dev.weir.acceptance.ErrorList;
-import dev.weir.acceptance.Feed;
-import dev.weir.acceptance.Ledger;
 import dev.weir.acceptance.Order;
+import dev.weir.acceptance.OrderFeed;
+import dev.weir.acceptance.Reconciliation;
 import dev.weir.acceptance.campaign.ChangingTable.Change;
 import dev.weir.testservers.PostgresServer;
 import dev.weir.testservers.Server;
@@ -22,25 +22,25 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /**
- * PostgreSQL's changes to a SQLite mirror, which shows their order, and to a log in files, which
- * shows each of them. The checkpoint and the error records are in the data directory.
+ * Streams PostgreSQL's changes to a SQLite mirror, which checks their order, and to a log in files,
+ * which checks that each arrives. The checkpoint and the error records are in the data directory.
  */
-final class ChangesTrial implements Trial {
+final class ChangesWorkload implements Workload {
   private static final String ROWS =
       "SELECT id || '|' || amount || '|' || note || '|' || revision FROM " + ChangingTable.NAME;
 
   private final PostgresServer postgres;
   private final String mirrorUrl;
   private final Path log;
-  private final Victim victim;
-  private final Feed feed;
+  private final WeirProcess process;
+  private final OrderFeed feed;
 
-  ChangesTrial(Site site, Resources resources) throws IOException {
-    postgres = site.postgres;
+  ChangesWorkload(Environment environment, Resources resources) throws IOException {
+    postgres = environment.postgres;
     ChangingTable table = new ChangingTable(postgres);
-    Proxy proxy = site.proxy(postgres.port());
-    Disk data = site.disk("changes-data");
-    Disk output = site.disk("changes-output");
+    Proxy proxy = environment.proxy(postgres.port());
+    Disk data = environment.disk("changes-data");
+    Disk output = environment.disk("changes-output");
     mirrorUrl = "jdbc:sqlite:" + output.root().resolve("mirror.db");
     log = output.root().resolve("log");
     String pipeline =
@@ -55,20 +55,25 @@ final class ChangesTrial implements Trial {
             file: { directory: "%5$s", batch: { linger: 300ms } }
         """
             .formatted(
-                Site.postgresSettings(proxy), ChangingTable.NAME, Order.STEPS, mirrorUrl, log);
-    victim =
-        site.start("changes", pipeline, data.root())
+                Environment.postgresSettings(proxy),
+                ChangingTable.NAME,
+                Order.STEPS,
+                mirrorUrl,
+                log);
+    process =
+        environment
+            .start("changes", pipeline, data.root())
             .withCuts("PostgreSQL", proxy, 1, IN_REPLY)
             .withFullDisk("data directory", data)
             .withFullDisk("sink", output);
     // From now on, every row comes as a change and none in the snapshot.
-    victim.awaitRunning();
-    feed = resources.add(new Feed(table::store));
+    process.awaitRunning();
+    feed = resources.add(new OrderFeed(table::store));
   }
 
   @Override
-  public List<Victim> victims() {
-    return List.of(victim);
+  public List<WeirProcess> processes() {
+    return List.of(process);
   }
 
   @Override
@@ -77,31 +82,32 @@ final class ChangesTrial implements Trial {
   }
 
   @Override
-  public List<Ledger> settle() throws IOException, InterruptedException, SQLException {
+  public List<Reconciliation> finishAndCompare()
+      throws IOException, InterruptedException, SQLException {
     List<Change> changes = ChangingTable.changesOf(feed.finish());
     String confirmed =
         "SELECT FROM pg_replication_slots WHERE confirmed_flush_lsn >= '%s'"
             .formatted(postgres.query("SELECT pg_current_wal_lsn()").getFirst());
-    victim.await("the last change to be confirmed", () -> !postgres.query(confirmed).isEmpty());
-    victim.end();
+    process.await("the last change to be confirmed", () -> !postgres.query(confirmed).isEmpty());
+    process.end();
     return List.of(
-        Ledger.of(
+        Reconciliation.of(
             "PostgreSQL changes to SQLite, by key",
             postgres.query(ROWS + " WHERE amount >= 0"),
             mirrored()),
-        Ledger.of(
+        Reconciliation.of(
             "PostgreSQL changes to files",
-            changes.stream().filter(not(ChangesTrial::fails)).map(Change::line).toList(),
+            changes.stream().filter(not(ChangesWorkload::fails)).map(Change::line).toList(),
             JsonLines.in(
                 log, line -> JsonLines.values(line, "change_operation") + "|" + rowOf(line))),
-        Ledger.of(
+        Reconciliation.of(
             "PostgreSQL changes: errors in files",
             changes.stream()
-                .filter(ChangesTrial::fails)
+                .filter(ChangesWorkload::fails)
                 .map(change -> "record.check.failed " + change.row())
                 .toList(),
             ErrorList.of(
-                victim.file, victim.dataDirectory, error -> rowOf(error.path("current")))));
+                process.file, process.dataDirectory, error -> rowOf(error.path("current")))));
   }
 
   private static boolean fails(Change change) {

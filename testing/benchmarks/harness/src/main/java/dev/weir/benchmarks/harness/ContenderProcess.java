@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.Arrays;
 
 /** A contender's process, which ends with this JVM at the latest. */
-final class Run implements AutoCloseable {
+final class ContenderProcess implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofMinutes(20);
   private static final Path DIRECTORY = Path.of("testing/benchmarks", "harness", "target");
 
@@ -15,7 +15,7 @@ final class Run implements AutoCloseable {
   private final Process shell;
   private final Thread hook = new Thread(this::kill);
 
-  Run(Contender contender, Job job) throws IOException {
+  ContenderProcess(Contender contender, Job job) throws IOException {
     this.contender = contender;
     // Only a process's parent learns its final CPU time, and Java does not pass that on.
     String timed =

@@ -1,8 +1,8 @@
 package dev.weir.acceptance.campaign;
 
-import dev.weir.acceptance.Feed;
-import dev.weir.acceptance.Group;
+import dev.weir.acceptance.ConsumerGroup;
 import dev.weir.acceptance.Order;
+import dev.weir.acceptance.OrderFeed;
 import dev.weir.acceptance.OrderTopic;
 import dev.weir.testservers.ClickHouseServer;
 import dev.weir.testservers.KafkaServer;
@@ -15,11 +15,17 @@ import java.util.Deque;
 import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
 
-/** The servers, the topic that is being filled, and the owner of all that the trials start. */
-final class Site {
+/**
+ * The servers and the topic under load. It also owns the proxies, disks and processes that the
+ * workloads start.
+ */
+final class Environment {
   static final String TOPIC = "orders";
 
-  /** A broker must know at its start of each proxy, and every process that reads it has one. */
+  /**
+   * One for each process that reads from Kafka. The broker needs a listener for each before it
+   * starts.
+   */
   private static final int KAFKA_PROXIES = 3;
 
   final KafkaServer kafka;
@@ -29,9 +35,9 @@ final class Site {
   private final Path directory;
   private final int diskMebibytes;
   private final Deque<Proxy> kafkaProxies = new ArrayDeque<>();
-  private final Feed feed;
+  private final OrderFeed feed;
 
-  Site(Resources resources, Path directory, int diskMebibytes) throws IOException {
+  Environment(Resources resources, Path directory, int diskMebibytes) throws IOException {
     this.resources = resources;
     this.directory = directory;
     this.diskMebibytes = diskMebibytes;
@@ -44,7 +50,7 @@ final class Site {
     kafka = resources.add(broker.start());
     clickHouse = resources.add(ClickHouseServer.start());
     postgres = resources.add(PostgresServer.start());
-    feed = resources.add(new Feed(resources.add(new OrderTopic(kafka, TOPIC))::store));
+    feed = resources.add(new OrderFeed(resources.add(new OrderTopic(kafka, TOPIC))::store));
   }
 
   /** The section of a pipeline file that reads the topic. */
@@ -62,7 +68,7 @@ final class Site {
         .formatted(kafka.address(), TOPIC, group);
   }
 
-  /** The settings that reach PostgreSQL, for the inside of a flow map. */
+  /** The connection settings for PostgreSQL, as the entries of a YAML flow mapping. */
   static String postgresSettings(Proxy postgres) {
     return "url: \"jdbc:postgresql://%s/postgres\", user: %s, password: %s, connect_timeout: 5s, request_timeout: 5s"
         .formatted(postgres.address(), PostgresServer.USER, PostgresServer.PASSWORD);
@@ -84,15 +90,16 @@ final class Site {
     return directory.resolve(name);
   }
 
-  Victim start(String name, String pipeline, Path dataDirectory) throws IOException {
-    return resources.add(new Victim(directory.resolve(name + ".yaml"), pipeline, dataDirectory));
+  WeirProcess start(String name, String pipeline, Path dataDirectory) throws IOException {
+    return resources.add(
+        new WeirProcess(directory.resolve(name + ".yaml"), pipeline, dataDirectory));
   }
 
   /** Ends the topic's feed, waits until the group has committed it all, and returns the orders. */
   List<Order> awaitEndOfTopic(String group) {
     List<Order> sent = feed.finish();
     try (Admin admin = kafka.admin()) {
-      new Group(admin, group).awaitCommitted(sent.size());
+      new ConsumerGroup(admin, group).awaitCommitted(sent.size());
     }
     return sent;
   }

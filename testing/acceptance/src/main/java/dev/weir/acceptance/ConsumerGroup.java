@@ -12,7 +12,7 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
 /** A consumer group as the broker sees it. */
-public record Group(Admin admin, String name) {
+public record ConsumerGroup(Admin admin, String name) {
   /** The sum of the committed offsets, which in a topic with no gaps is a number of messages. */
   long committed() {
     return join(admin.listConsumerGroupOffsets(name).partitionsToOffsetAndMetadata())
@@ -23,7 +23,7 @@ public record Group(Admin admin, String name) {
   }
 
   public void awaitCommitted(long messages) {
-    Patience.await(messages + " committed messages").until(this::committed, sum -> sum >= messages);
+    Waits.await(messages + " committed messages").until(this::committed, sum -> sum >= messages);
   }
 
   /** Waits for a commit that is later than this call. */
@@ -48,7 +48,7 @@ public record Group(Admin admin, String name) {
   }
 
   List<String> awaitOwners(int count) {
-    return Patience.await(count + " members that own partitions")
+    return Waits.await(count + " members that own partitions")
         .ignoreExceptionsMatching(e -> e.getCause() instanceof GroupIdNotFoundException)
         .until(this::owners, owners -> owners.size() == count);
   }

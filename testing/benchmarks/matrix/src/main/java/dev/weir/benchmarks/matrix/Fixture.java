@@ -32,26 +32,26 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is around a timed run: its files and servers, and the pipelines at its other ends. A
- * server is started when it is first needed, and ends with this JVM.
+ * What a timed run needs: its files, its servers, and the pipelines that feed it or receive from
+ * it. A server starts when it is first needed, and ends with this JVM.
  */
-final class Rig implements AutoCloseable {
+final class Fixture implements AutoCloseable {
   private @Nullable DiscardingEndpoint endpoint;
 
   /** Makes the run, and throws unless every record has arrived. */
-  Subject.Cost run(Part part, Job bare, SubjectProcess subject) throws Exception {
+  TimedJvm.Cost run(Part part, Job bare, TimedJvmProcess jvm) throws Exception {
     Output feeder = part.input().feeder();
     Job job = prepare(Objects.requireNonNullElse(feeder, part.output()), bare);
-    DataFiles.provide(job, part.input().ending);
+    DataFiles.provide(job, part.input().extension);
     if (feeder != null && !part.input().listens()) {
       feed(feeder, job);
     }
     Callable<Long> arrived = receiver(part.output(), job);
-    subject.start(job);
+    jvm.start(job);
     if (feeder != null && part.input().listens()) {
       feed(feeder, job);
     }
-    Subject.Cost cost = subject.await();
+    TimedJvm.Cost cost = jvm.await();
     long rows = part.output() == Output.COUNT ? cost.counted() : arrived.call();
     if (rows != part.step().rowsFrom(job.records())) {
       throw new IllegalStateException(rows + " rows have arrived from " + job);
@@ -63,7 +63,7 @@ final class Rig implements AutoCloseable {
     return cost;
   }
 
-  /** Gives the job its server, and there the topic or table that a sink does not make itself. */
+  /** Adds the server's address to the job, and creates the topic or table unless the sink does. */
   private Job prepare(Output sink, Job job) throws IOException {
     Files.createDirectories(job.scratch());
     return switch (sink) {
@@ -102,7 +102,7 @@ final class Rig implements AutoCloseable {
   }
 
   private static void feed(Output sink, Job job) throws InterruptedException {
-    Subject.watch(
+    TimedJvm.watch(
         Input.AVRO.java(job, "feeder", Row.class).to(sink.java(job), Row.class).start(),
         () -> false);
     if (sink == Output.POSTGRESQL) {
@@ -112,7 +112,9 @@ final class Rig implements AutoCloseable {
     }
   }
 
-  /** Starts what must listen before the run, and gives the way to count rows after it. */
+  /**
+   * Starts any receiver that the sink needs, and returns a function that counts the delivered rows.
+   */
   private Callable<Long> receiver(Output sink, Job job) throws InterruptedException {
     return switch (sink) {
       case COUNT -> () -> 0L;
@@ -135,9 +137,9 @@ final class Rig implements AutoCloseable {
 
   private static Callable<Long> receive(Input source, Job job) throws InterruptedException {
     RunningPipeline running =
-        Subject.startReady(source.java(job, "receiver", Row.class).to(new CountSink(), Row.class));
+        TimedJvm.startReady(source.java(job, "receiver", Row.class).to(new CountSink(), Row.class));
     return () -> {
-      Subject.watch(running, () -> source.listens() && CountSink.ROWS.get() >= job.records());
+      TimedJvm.watch(running, () -> source.listens() && CountSink.ROWS.get() >= job.records());
       return CountSink.ROWS.get();
     };
   }

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 /** A steady load of up to 100 orders a second, sent from a thread of its own. */
-public final class Feed implements AutoCloseable {
+public final class OrderFeed implements AutoCloseable {
   public static final int ORDERS_AT_ONCE = 10;
 
   private final ScheduledExecutorService timer =
@@ -20,9 +20,10 @@ public final class Feed implements AutoCloseable {
   private final Future<?> sending;
 
   /**
-   * @param store returns once the server has the orders, each once, however long it has been down
+   * @param store returns once the server has stored each order exactly once, and waits out any
+   *     outage
    */
-  public Feed(Consumer<List<Order>> store) {
+  public OrderFeed(Consumer<List<Order>> store) {
     sending = timer.scheduleWithFixedDelay(() -> send(store), 0, 100, MILLISECONDS);
   }
 

@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.Objects;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Starts a {@link Subject}, and hands it jobs. */
-final class SubjectProcess implements AutoCloseable {
+/** Starts a {@link TimedJvm}, and hands it jobs. */
+final class TimedJvmProcess implements AutoCloseable {
   /**
-   * With {@code -Xbatch} code waits for its compiler, and the serial collector never spins. So a
-   * run's CPU time depends little on what else the machine does.
+   * With {@code -Xbatch} a thread waits for the JIT instead of interpreting, and the serial
+   * collector never spins. So a run's CPU time depends little on the machine's other load.
    */
   private static final String FLAGS =
       "-Xms384m -Xmx1g -Xmn160m -XX:+AlwaysPreTouch -XX:+UseSerialGC -Xbatch -XX:-UseDynamicNumberOfCompilerThreads"
@@ -23,12 +23,12 @@ final class SubjectProcess implements AutoCloseable {
   private final Process process;
   private boolean isFresh = true;
 
-  SubjectProcess(List<String> moreFlags) throws IOException {
+  TimedJvmProcess(List<String> moreFlags) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of(FLAGS.split(" ", -1)));
     command.addAll(moreFlags);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Subject.class.getName()));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), TimedJvm.class.getName()));
     process = new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
   }
 
@@ -48,8 +48,8 @@ final class SubjectProcess implements AutoCloseable {
     readReply();
   }
 
-  Subject.Cost await() throws IOException {
-    return JsonMapper.shared().readValue(readReply(), Subject.Cost.class);
+  TimedJvm.Cost await() throws IOException {
+    return JsonMapper.shared().readValue(readReply(), TimedJvm.Cost.class);
   }
 
   /** Passes on what a profiler or the JVM prints in between. */

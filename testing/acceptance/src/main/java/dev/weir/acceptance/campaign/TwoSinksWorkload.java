@@ -5,33 +5,33 @@ import static dev.weir.acceptance.campaign.Proxy.Cut.IN_REPLY;
 import static dev.weir.acceptance.campaign.Proxy.Cut.IN_REQUEST;
 
 import dev.weir.acceptance.ErrorList;
-import dev.weir.acceptance.Ledger;
 import dev.weir.acceptance.Order;
+import dev.weir.acceptance.Reconciliation;
 import dev.weir.testservers.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
 /** Kafka to a keyed PostgreSQL table and to files, with error records in the data directory. */
-final class TwoSinksTrial implements Trial {
+final class TwoSinksWorkload implements Workload {
   private static final String GROUP = "to-two-sinks";
 
   /** The copy, the upsert and the commit each have a reply that can be lost. */
   private static final int REPLIES_PER_WRITE = 4;
 
-  private final Site site;
+  private final Environment environment;
   private final Path files;
-  private final Victim victim;
+  private final WeirProcess process;
 
-  TwoSinksTrial(Site site) throws IOException {
-    this.site = site;
-    site.postgres.query(
+  TwoSinksWorkload(Environment environment) throws IOException {
+    this.environment = environment;
+    environment.postgres.query(
         "CREATE TABLE orders (id bigint PRIMARY KEY, amount bigint, note text, %s)"
             .formatted(Order.CONSTRAINT));
-    Proxy kafka = site.kafkaProxy();
-    Proxy postgres = site.proxy(site.postgres.port());
-    Disk data = site.disk("two-sinks-data");
-    Disk output = site.disk("two-sinks-output");
+    Proxy kafka = environment.kafkaProxy();
+    Proxy postgres = environment.proxy(environment.postgres.port());
+    Disk data = environment.disk("two-sinks-data");
+    Disk output = environment.disk("two-sinks-output");
     files = output.root().resolve("orders");
     String pipeline =
         """
@@ -43,12 +43,13 @@ final class TwoSinksTrial implements Trial {
             file: { directory: "%s", max_file_size: 64KiB, batch: { linger: 300ms } }
         """
             .formatted(
-                Site.topicSource(kafka, GROUP),
+                Environment.topicSource(kafka, GROUP),
                 Order.STEPS,
-                Site.postgresSettings(postgres),
+                Environment.postgresSettings(postgres),
                 files);
-    victim =
-        site.start("two-sinks", pipeline, data.root())
+    process =
+        environment
+            .start("two-sinks", pipeline, data.root())
             .withCuts("Kafka", kafka, 1, IN_REPLY)
             .withCuts("PostgreSQL", postgres, REPLIES_PER_WRITE, IN_REQUEST, BEFORE_REPLY)
             .withFullDisk("data directory", data)
@@ -56,31 +57,31 @@ final class TwoSinksTrial implements Trial {
   }
 
   @Override
-  public List<Victim> victims() {
-    return List.of(victim);
+  public List<WeirProcess> processes() {
+    return List.of(process);
   }
 
   @Override
   public List<Server> servers() {
-    return List.of(site.kafka, site.postgres);
+    return List.of(environment.kafka, environment.postgres);
   }
 
   @Override
-  public List<Ledger> settle() throws IOException, InterruptedException {
-    List<Order> sent = site.awaitEndOfTopic(GROUP);
-    victim.end();
+  public List<Reconciliation> finishAndCompare() throws IOException, InterruptedException {
+    List<Order> sent = environment.awaitEndOfTopic(GROUP);
+    process.end();
     return List.of(
-        Ledger.of(
+        Reconciliation.of(
             "Kafka to PostgreSQL, by key",
             Order.tableRows(sent),
-            site.postgres.query("SELECT id, amount, note FROM orders")),
-        Ledger.of(
+            environment.postgres.query("SELECT id, amount, note FROM orders")),
+        Reconciliation.of(
             "Kafka to files",
             sent.stream().filter(Order::passesSteps).map(Order::row).toList(),
             JsonLines.in(files, row -> JsonLines.values(row, "id", "amount", "note"))),
-        Ledger.of(
+        Reconciliation.of(
             "Kafka to both: errors in files",
             Order.errors(sent),
-            ErrorList.ofMessages(victim.file, victim.dataDirectory)));
+            ErrorList.ofMessages(process.file, process.dataDirectory)));
   }
 }
