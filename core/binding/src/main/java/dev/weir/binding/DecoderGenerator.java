@@ -126,7 +126,7 @@ final class DecoderGenerator<C> {
               Code.call(Glue.class, "recurse", 1),
               method(enclosing.get(), target));
       case Read.Fields<C> fields when type instanceof RecordType record ->
-          new RecordReading<>(this, glue, record).plan(fields);
+          new RecordReadPlanner<>(this, glue, record).plan(fields);
       // A wider struct would make a method too long to be compiled.
       case Read.Fields<C> fields
           when type instanceof JavaType.Plain

@@ -38,12 +38,12 @@ final class EncoderGenerator {
   private static final JavaType.ListOf ANY_LIST = new JavaType.ListOf(JavaType.Use.ANY);
 
   private final GlueClass glue;
-  private final RecordWriting records;
+  private final RecordWritePlanner records;
   private final boolean dropsUnknown;
 
   EncoderGenerator(Class<?> implemented, boolean dropsUnknown) {
     this.glue = new GlueClass(implemented);
-    this.records = new RecordWriting(this, glue);
+    this.records = new RecordWritePlanner(this, glue);
     this.dropsUnknown = dropsUnknown;
   }
 

@@ -34,7 +34,7 @@ final class PlainReaders<C> {
   private final IdentityHashMap<Read<C>, Forward<C>> forwards = new IdentityHashMap<>();
   private final boolean builds;
 
-  /** Unless it {@code builds} values, a reader only advances the cursor. */
+  /** If {@code builds} is false, the readers only advance the cursor. */
   PlainReaders(boolean builds) {
     this.builds = builds;
   }

@@ -26,9 +26,9 @@ final class RecordType implements JavaType {
 
   /**
    * @param use its type, or what is inside it if it is {@code optional}
-   * @param mayLack whether a schema with no such field is accepted
+   * @param mayBeMissing whether a schema with no such field is accepted
    */
-  record Component(JacksonNames.Named named, Use use, boolean optional, boolean mayLack) {
+  record Component(JacksonNames.Named named, Use use, boolean optional, boolean mayBeMissing) {
     String name() {
       return named.name();
     }
@@ -46,7 +46,7 @@ final class RecordType implements JavaType {
       return optional
           ? new StructConverter.Target(
               field(), true, Optional.empty(), source -> type.from(source).then(Optional::of))
-          : new StructConverter.Target(field(), mayLack, null, type::from);
+          : new StructConverter.Target(field(), mayBeMissing, null, type::from);
     }
   }
 
@@ -60,7 +60,7 @@ final class RecordType implements JavaType {
   private volatile @Nullable Conversion fromAny;
 
   RecordType(Constructor<?> constructor) {
-    this.constructor = RecordRows.opened(constructor, constructor.getDeclaringClass());
+    this.constructor = RecordRows.makeAccessible(constructor, constructor.getDeclaringClass());
   }
 
   void complete(List<Component> all) {

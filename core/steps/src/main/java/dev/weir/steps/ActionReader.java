@@ -179,7 +179,8 @@ final class ActionReader {
         keys,
         (field, value) -> {
           String earlier = spellings.put(Field.bindingName(field.name()), field.name());
-          // Names that differ in case alone bind exactly.
+          // Names that differ only in case are allowed, since each then binds only to its exact
+          // spelling.
           if (earlier == null || earlier.equalsIgnoreCase(field.name())) {
             return reader.apply(field, value);
           }

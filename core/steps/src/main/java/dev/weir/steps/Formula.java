@@ -16,7 +16,7 @@ final class Formula implements ValueSource {
   private final FieldUses uses;
   private final boolean filledIn;
 
-  /** Throws a {@link WeirException} if the text is no expression. */
+  /** Throws a {@link WeirException} if the text is not a valid expression. */
   Formula(String text, Location location, boolean filledIn, FieldUses uses) {
     this.filledIn = filledIn;
     this.location = location;

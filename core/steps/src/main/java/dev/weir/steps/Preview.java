@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of the first records of a source. It holds their contents.
+ * The result of running the steps on a source's first records. It holds the records' contents.
  *
  * @param stages {@code decode}, each step, and then each sink that has a {@code when}
  * @param failure what cut the preview short, such as a source that cannot be reached

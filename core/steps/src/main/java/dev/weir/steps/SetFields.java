@@ -113,8 +113,9 @@ final class SetFields implements Action {
   }
 
   /**
-   * Refuses to overwrite {@code E} as {@code e}, unless a schema has the field, the expression
-   * reads it, or both names are the same two or more words.
+   * Refuses to overwrite a field of another spelling, such as {@code E} by {@code e}. It is allowed
+   * if a schema declares the assigned name, the expression reads the field, or both names consist
+   * of the same two or more words.
    */
   private void requireSameField(Assignment assignment, String key) {
     String name = assignment.name();

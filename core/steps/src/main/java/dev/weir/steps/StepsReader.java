@@ -98,7 +98,10 @@ final class StepsReader {
     return action == null ? null : new Step(name, kind, onError, required, optional, reads, action);
   }
 
-  /** Parses {@code required} or {@code optional}, whose names bind apart from the step's others. */
+  /**
+   * Parses {@code required} or {@code optional}. Their names are resolved independently of the
+   * step's other names.
+   */
   private List<FieldReference> fields(@Nullable Node listed) {
     return listed == null || listed.isNull()
         ? List.of()

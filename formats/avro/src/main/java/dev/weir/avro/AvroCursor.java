@@ -30,7 +30,7 @@ final class AvroCursor {
   private static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
-  /** The bits that are clear in a varint of one byte that is not negative. */
+  /** A byte with none of these bits set is a whole varint that is not negative. */
   private static final int NOT_SMALL = 0x81;
 
   private final long maxMemory;
@@ -64,11 +64,11 @@ final class AvroCursor {
     bytes = value.array();
     position = value.arrayOffset() + value.position();
     limit = value.arrayOffset() + value.limit();
-    renewLimits();
+    resetLimits();
   }
 
   /** Resets the limits for another value, which starts at the current position. */
-  void renewLimits() {
+  void resetLimits() {
     itemsLeft = remaining();
     emptyValuesLeft = MAX_EMPTY_VALUES;
     memoryLeft = maxMemory;
@@ -76,7 +76,7 @@ final class AvroCursor {
 
   /** Reads from {@code encoded} until {@link #leaveDefaults}. Calls do not nest. */
   void enterDefaults(byte[] encoded) {
-    spendMemory(encoded.length);
+    chargeMemory(encoded.length);
     payloadBytes = bytes;
     payloadPosition = position;
     payloadLimit = limit;
@@ -247,7 +247,10 @@ final class AvroCursor {
     return (int) length;
   }
 
-  /** Reads the count of a block whose items take a byte or more. Below 64 it needs no check. */
+  /**
+   * Reads the item count of a block whose items take at least a byte each. A count below 64 needs
+   * no check.
+   */
   int readCount() {
     int small = readSmall();
     return small >= 0 ? small : readLargeCount();
@@ -288,17 +291,17 @@ final class AvroCursor {
   }
 
   /** Charges values that are about to be allocated against max_record_memory. */
-  void spendMemory(long size) {
+  void chargeMemory(long size) {
     memoryLeft -= size;
     if (memoryLeft < 0) {
       throw tooLarge();
     }
   }
 
-  /** As {@link #spendMemory(long)}, for a block's items. Returns their count. */
-  int spendMemory(int count, long sizeOfEach) {
+  /** As {@link #chargeMemory(long)}, for a block's items. Returns their count. */
+  int chargeMemory(int count, long sizeOfEach) {
     if (count > 0) {
-      spendMemory(count * sizeOfEach);
+      chargeMemory(count * sizeOfEach);
     }
     return count;
   }

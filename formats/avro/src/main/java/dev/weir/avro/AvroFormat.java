@@ -36,7 +36,8 @@ record AvroFormat(AvroSettings settings) implements Format {
         isContainer(),
         "format",
         "an Avro file has its own schema, so set neither registry nor schema");
-    // A record's bytes are copied several times on its way to a sink or an error record.
+    // A record may take only a quarter of the limit, because its bytes are copied several times on
+    // the way to a sink or an error record.
     return (in, resumeOffset) ->
         new ContainerFramer(in, resumeOffset, settings.maxRecordMemory() / 4);
   }
@@ -48,7 +49,8 @@ record AvroFormat(AvroSettings settings) implements Format {
   @Override
   public Framing.Frame restore(Framing.Frame stored, Map<String, String> decodingNotes) {
     String writer = decodingNotes.get(InputSchemas.WRITER_SCHEMA_NOTE);
-    // A message is a whole container and needs nothing. A value from a file needs its schema.
+    // A message is a whole container and has its own schema. A value from a file needs the stored
+    // one.
     if (!isContainer() || writer == null || ContainerFramer.startsContainer(stored.bytes())) {
       return stored;
     }

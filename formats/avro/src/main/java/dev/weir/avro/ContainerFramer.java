@@ -145,7 +145,7 @@ final class ContainerFramer implements Framing.Framer {
 
   private Frame nextValue(Header start) {
     int from = block.position();
-    block.renewLimits();
+    block.resetLimits();
     start.skipper.accept(block);
     if (--leftInBlock == 0) {
       block.requireEnd();

@@ -9,7 +9,7 @@ import java.util.Set;
 
 /**
  * Estimates the heap that the values of one schema take. A byte of input can stand for hundreds of
- * objects, so whatever the input can repeat is {@linkplain AvroCursor#spendMemory charged} before
+ * objects, so whatever the input can repeat is {@linkplain AvroCursor#chargeMemory charged} before
  * it is allocated: an array's or map's items all at once, and optional or recursive records one by
  * one.
  */
@@ -44,7 +44,7 @@ final class HeapEstimator {
     }
     long bytes = of(record);
     List<Read.Member<AvroCursor>> members = new ArrayList<>(record.members());
-    members.addFirst(new Read.Member<>("<memory>", new Read.Skip<>(in -> in.spendMemory(bytes))));
+    members.addFirst(new Read.Member<>("<memory>", new Read.Skip<>(in -> in.chargeMemory(bytes))));
     Read<AvroCursor> counting = new Read.Fields<>(List.copyOf(members));
     selfCharging.add(counting);
     return counting;

@@ -68,7 +68,8 @@ final class LogicalValues {
       throw malformed("a decimal has more digits than 4,096 bytes hold, or a scale beyond 10,000");
     }
     BigInteger unscaled = readUnscaled(in, length);
-    // Counting the digits of a huge number is slow, and no digit takes four bits.
+    // Counting the digits of a huge number is slow, so first reject by size: a digit takes under 4
+    // bits.
     if (unscaled.bitLength() <= 4L * type.precision()) {
       BigDecimal value = new BigDecimal(unscaled, type.scale());
       if (value.precision() <= type.precision()) {

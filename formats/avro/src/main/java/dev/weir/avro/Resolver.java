@@ -133,8 +133,8 @@ final class Resolver {
     long bytes = heap.of(item);
     return new Read.Elements<>(
         Schemas.takesNoBytes(writer.getElementType())
-            ? in -> in.spendMemory(in.readCountOfEmpty(), bytes)
-            : in -> in.spendMemory(in.readCount(), bytes),
+            ? in -> in.chargeMemory(in.readCountOfEmpty(), bytes)
+            : in -> in.chargeMemory(in.readCount(), bytes),
         item);
   }
 
@@ -144,7 +144,7 @@ final class Resolver {
     // The key, and the map's own entry.
     long bytes = heap.of(value) + 2L * HeapEstimator.OBJECT_BYTES;
     return new Read.Entries<>(
-        in -> in.spendMemory(in.readCount(), bytes),
+        in -> in.chargeMemory(in.readCount(), bytes),
         new Read.OfObject<>(Type.TEXT, key, AvroCursor::skipBytes),
         value);
   }

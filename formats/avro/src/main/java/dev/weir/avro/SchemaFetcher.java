@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Fetches schemas by id for one worker, which never waits for them. Nothing here retries. */
 final class SchemaFetcher implements AutoCloseable {
   /** How long an id counts as unknown. It is short, since the id may be registered at any time. */
-  static final Duration UNKNOWN_ID_MEMORY = Duration.ofSeconds(10);
+  static final Duration UNKNOWN_ID_TTL = Duration.ofSeconds(10);
 
   /** A worker waits for one schema at a time. The others are for lanes that were revoked. */
   private static final int MAX_FETCHES = 4;
@@ -49,7 +49,7 @@ final class SchemaFetcher implements AutoCloseable {
    */
   Registry.@Nullable Entry poll(Registry.Query query) {
     Long sinceNanos = unknownSinceNanos.get(query);
-    if (sinceNanos != null && nanoClock.getAsLong() - sinceNanos < UNKNOWN_ID_MEMORY.toNanos()) {
+    if (sinceNanos != null && nanoClock.getAsLong() - sinceNanos < UNKNOWN_ID_TTL.toNanos()) {
       throw unknown(query);
     }
     Future<Optional<Registry.Entry>> fetch = started.get(query);
@@ -73,7 +73,7 @@ final class SchemaFetcher implements AutoCloseable {
     return entry.get();
   }
 
-  /** An unknown id may be any four bytes of the payload, so it is private like a value. */
+  /** An unknown id may be any four bytes of the payload, so the error treats it as private data. */
   private static WeirException unknown(Registry.Query query) {
     return AvroCursor.malformed("the registry has no schema with the payload's id")
         .with(ErrorField.VALUE, query.id());

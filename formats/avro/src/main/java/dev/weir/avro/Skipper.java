@@ -58,7 +58,9 @@ final class Skipper {
     }
   }
 
-  /** The type inside nested records of one field each, which would cost many steps a byte. */
+  /**
+   * Unwraps nested records of one field each. Otherwise skipping one byte could take many steps.
+   */
   private static Schema unwrap(Schema record) {
     Schema inner = record;
     for (int depth = 0;

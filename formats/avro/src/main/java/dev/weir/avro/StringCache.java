@@ -15,7 +15,9 @@ final class StringCache {
   static final int MAX_STRINGS = 4_096;
   static final int MAX_LENGTH = 255;
 
-  /** The hit rate is judged after so many misses, which is more than filling the cache takes. */
+  /**
+   * The hit rate is checked after this many misses, which is more than it takes to fill the cache.
+   */
   static final int MISSES_PER_REVIEW = 2 * MAX_STRINGS;
 
   static final int READS_PER_PAUSE = 128 * MISSES_PER_REVIEW;
@@ -29,7 +31,9 @@ final class StringCache {
   /** Not whole bytes, so that digits in the two words do not cancel out. */
   private static final int HIGH_ROTATION = 28;
 
-  /** The bits that are clear in the encoded length of a short string, which is twice its length. */
+  /**
+   * The encoded length of a short string, which is twice its length, has none of these bits set.
+   */
   private static final int NOT_SHORT = 0xE1;
 
   /** Masks of a short string's two words, at the index of its encoded length and the next. */

@@ -184,7 +184,7 @@ final class RegistryFaultsTest {
       failure(Errors.DECODE_FAILED, () -> fetches.poll(nine));
       assertThat(registry.requests()).isOne();
 
-      nowNanos.addAndGet(SchemaFetcher.UNKNOWN_ID_MEMORY.toNanos());
+      nowNanos.addAndGet(SchemaFetcher.UNKNOWN_ID_TTL.toNanos());
       assertThat(fetches.poll(nine)).isNull();
     }
   }

@@ -12,11 +12,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Rows of cells.
+ * The CSV format with its settings.
  *
- * @param usualDelimiter the one to take where neither the settings nor the input show another
+ * @param defaultDelimiter is used unless the settings name a delimiter, or one is detected
  */
-record CsvFormat(CsvSettings settings, byte usualDelimiter) implements Format {
+record CsvFormat(CsvSettings settings, byte defaultDelimiter) implements Format {
   @Override
   public FormatReader<?> open(List<String> topics, ConnectorContext context) {
     return new CsvReader(this);
@@ -24,7 +24,7 @@ record CsvFormat(CsvSettings settings, byte usualDelimiter) implements Format {
 
   @Override
   public Framing framing() {
-    // A source opens a file several times, first for its schema.
+    // A source opens a file several times, first for its schema, and should warn only once.
     Set<Long> warnedOf = ConcurrentHashMap.newKeySet();
 
     return (in, resumeOffset) ->
@@ -44,6 +44,6 @@ record CsvFormat(CsvSettings settings, byte usualDelimiter) implements Format {
 
   @Override
   public String name() {
-    return Delimiters.formatName(usualDelimiter);
+    return Delimiters.formatName(defaultDelimiter);
   }
 }

@@ -54,7 +54,7 @@ record CsvHeader(byte delimiter, List<String> names, int maxCells, @Nullable Pro
         : null;
   }
 
-  /** A fault of a whole input, and the setting that deals with it. */
+  /** A problem that affects a whole input, and the setting that solves it. */
   record Problem(String setting, String reason, String remedy) {
     WeirException toFailure() {
       return Errors.CONFIGURATION_INVALID

@@ -52,7 +52,7 @@ final class CsvReader implements FormatReader<CsvCursor> {
   @Override
   public List<InputSchema<CsvCursor>> expectedSchemas() {
     List<String> columns = settings.columns();
-    byte delimiter = Delimiters.of(settings, format.usualDelimiter());
+    byte delimiter = Delimiters.of(settings, format.defaultDelimiter());
     return columns.isEmpty()
         ? List.of()
         : List.of(cached(new CsvHeader(delimiter, columns, columns.size(), null)).schema());

@@ -36,7 +36,8 @@ final class CsvSchema {
       members.add(
           new Read.Member<>(name, nullOr(type, cell, value(type, cell, spellings, numbers))));
     }
-    // The tree splits the row, and not begin(), so that a bad row's error record has the header.
+    // The schema's tree splits the row, instead of CsvReader.begin(), so that a bad row's error
+    // record has the header.
     ToIntFunction<CsvCursor> split =
         cells -> {
           cells.splitAs(header);

@@ -21,13 +21,13 @@ final class CsvWriter implements RowFormat {
   private final CsvSettings settings;
   private final byte delimiter;
 
-  CsvWriter(CsvSettings settings, byte usualDelimiter) {
+  CsvWriter(CsvSettings settings, byte defaultDelimiter) {
     Settings.require(
         settings.encoding().equals(UTF_8), "encoding", "is for input: output is always UTF-8");
     Settings.require(
         settings.dateFormat() == null, "date_format", "is for input: output is always ISO 8601");
     this.settings = settings;
-    this.delimiter = Delimiters.of(settings, usualDelimiter);
+    this.delimiter = Delimiters.of(settings, defaultDelimiter);
   }
 
   @Override

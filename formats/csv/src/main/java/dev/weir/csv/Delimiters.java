@@ -3,14 +3,14 @@ package dev.weir.csv;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The bytes that stand between cells, and around them. */
+/** Delimiters, and the padding around cells. */
 final class Delimiters {
   static final byte COMMA = ',';
   static final byte SEMICOLON = ';';
   static final byte TAB = '\t';
   static final byte QUOTE = '"';
 
-  /** Stands for all of {@link #COMMON}, until the header has shown which it is. */
+  /** Matches any of {@link #COMMON}, until the delimiter has been detected. */
   static final byte UNKNOWN = 0;
 
   /** The delimiters that are detected. A tie goes to the earlier, which is rarer inside names. */

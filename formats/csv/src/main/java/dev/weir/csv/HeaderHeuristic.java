@@ -27,7 +27,8 @@ record HeaderHeuristic(List<SampleRow> rows) {
       CandidateTable upper = table(header, candidate).withoutNotes();
       CandidateTable lower = block(candidate);
       if (upper.hasRecords(lower.rows().isEmpty())) {
-        // Words alone below a table are a footer or bad rows. Above values they are a second table.
+        // Rows of only words below a table are a footer or bad rows. A row of words above values
+        // starts a second table.
         if (lower.hasWordAboveValues()) {
           return OptionalInt.empty();
         }
@@ -56,7 +57,9 @@ record HeaderHeuristic(List<SampleRow> rows) {
     return isApart && isWider && !isRecordOfCurrentHeader && fitsMostRows(index, rows.size());
   }
 
-  /** Whether an empty row is above this row but not below it, as it would be in a spaced file. */
+  /**
+   * Whether there is an empty row above this row and none below it. A double-spaced file has both.
+   */
   private boolean startsBlock(int index) {
     return rows.get(index).followsEmptyRow()
         && (index + 1 == rows.size() || !rows.get(index + 1).followsEmptyRow());

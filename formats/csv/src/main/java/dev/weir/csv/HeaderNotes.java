@@ -28,7 +28,7 @@ final class HeaderNotes {
   static @Nullable CsvHeader read(Map<String, String> notes, CsvFormat format) {
     CsvSettings settings = format.settings();
     String noted = notes.getOrDefault(DELIMITER, "");
-    byte old = noted.isEmpty() ? format.usualDelimiter() : (byte) noted.charAt(0);
+    byte old = noted.isEmpty() ? format.defaultDelimiter() : (byte) noted.charAt(0);
     byte delimiter = Delimiters.of(settings, old);
     String line = notes.getOrDefault(HEADER, "");
     // Every name is in quotes, so the delimiters after the last quote are those that end each line.

@@ -37,7 +37,8 @@ final class RecordSplitter {
     this.window = window;
     this.delimiter = delimiter;
     this.quoting =
-        settings.quotesWith(delimiter == Delimiters.UNKNOWN ? format.usualDelimiter() : delimiter);
+        settings.quotesWith(
+            delimiter == Delimiters.UNKNOWN ? format.defaultDelimiter() : delimiter);
     this.escapes = settings.backslashEscapes();
     this.maxRecordSize = settings.maxRecordSize();
     this.wholeLimit = LineFraming.wholeLimit(maxRecordSize);

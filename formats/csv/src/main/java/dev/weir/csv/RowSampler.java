@@ -45,7 +45,7 @@ final class RowSampler {
   }
 
   byte defaultDelimiter() {
-    return statedDelimiter == UNKNOWN ? format.usualDelimiter() : statedDelimiter;
+    return statedDelimiter == UNKNOWN ? format.defaultDelimiter() : statedDelimiter;
   }
 
   private void read(InputWindow window) throws IOException {

@@ -30,19 +30,12 @@ import java.util.List;
 
 /** Reads and writes as the engine does. A result is a record, or its failure. */
 final class Tables {
+  private static final Lane LANE = new Lane("test", "0");
+
   private Tables() {}
 
-  private record Given(ByteBuffer value, Preamble preamble) implements Payload {
-    @Override
-    public Lane lane() {
-      return new Lane("test", "0");
-    }
-
-    @Override
-    public long offset() {
-      return 0;
-    }
-  }
+  private record TestPayload(Lane lane, long offset, ByteBuffer value, Preamble preamble)
+      implements Payload {}
 
   private record Context(Type.Struct recordType, boolean isSchemaless) implements SinkContext {
     @Override
@@ -74,7 +67,7 @@ final class Tables {
   }
 
   static Payload payload(Frame frame) {
-    return new Given(frame.bytes(), frame.preamble());
+    return new TestPayload(LANE, 0, frame.bytes(), frame.preamble());
   }
 
   static CsvReader reader(CsvSettings settings) {
@@ -122,7 +115,7 @@ final class Tables {
     byte[] batch = new byte[message.length + 2];
     System.arraycopy(message, 0, batch, 1, message.length);
     InputSchema<CsvCursor> schema =
-        reader.begin(new Given(ByteBuffer.wrap(batch, 1, message.length), null));
+        reader.begin(new TestPayload(LANE, 0, ByteBuffer.wrap(batch, 1, message.length), null));
     Decoder<CsvCursor, Row> decoder = Binder.decoder(schema.root(), Shape.of(Row.class));
     List<Object> results = new ArrayList<>();
     do {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * is mistaken for a record.
  */
 final class LineJoiner implements Framing.Framer {
-  /** Bounds the lines held back. Only lines that are all truncated before a value reach it. */
+  /** Bounds the lines held back. Only a long run of truncated lines reaches it. */
   private static final int MAX_SEPARATE_LINES = 100;
 
   private final InputWindow window;

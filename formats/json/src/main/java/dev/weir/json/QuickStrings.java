@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the strings of a {@link QuickParser}, and like it gives up on anything odd. */
+/** Reads the strings of a {@link QuickParser}, and leaves invalid or unusual ones to Jackson. */
 final class QuickStrings {
   static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);

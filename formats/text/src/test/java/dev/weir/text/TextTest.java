@@ -30,23 +30,15 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 final class TextTest {
+  private static final Lane LANE = new Lane("test", "0");
   private static final SinkContext ANY_ROWS = context(Type.Struct.OPEN);
 
   private static SinkContext context(Type.Struct type) {
     return new TestContext(Path.of("unused")).withRecordType(type);
   }
 
-  private record Given(ByteBuffer value, long line) implements Payload {
-    @Override
-    public Lane lane() {
-      return new Lane("test", "0");
-    }
-
-    @Override
-    public long offset() {
-      return 0;
-    }
-  }
+  private record TestPayload(Lane lane, long offset, ByteBuffer value, long line)
+      implements Payload {}
 
   /** The line, or the message of its failure. */
   private static Object decode(Payload payload, TextSettings settings) {
@@ -65,7 +57,7 @@ final class TextTest {
         Text.lines(Row.class, settings).format().framing().open(new ByteArrayInputStream(file), 0);
     List<Object> lines = new ArrayList<>();
     for (Frame frame = framer.next(); frame != null; frame = framer.next()) {
-      lines.add(decode(new Given(frame.bytes(), frame.line()), settings));
+      lines.add(decode(new TestPayload(LANE, 0, frame.bytes(), frame.line()), settings));
     }
     return lines;
   }
@@ -97,7 +89,7 @@ final class TextTest {
 
   @Test
   void aMessageIsOneRecord() {
-    Payload message = new Given(ByteBuffer.wrap("é\nb".getBytes(ISO_8859_1)), 0);
+    Payload message = new TestPayload(LANE, 0, ByteBuffer.wrap("é\nb".getBytes(ISO_8859_1)), 0);
     assertThat(decode(message, TextSettings.DEFAULT.withEncoding(ISO_8859_1))).isEqualTo("é\nb");
     assertThat(decode(message, TextSettings.DEFAULT.withMaxRecordSize(2)))
         .asString()

@@ -41,7 +41,7 @@ public class HiddenClass {
   /** Each takes 12 of the 65,535 bytes that the constructor may have. */
   private static final int MAX_FIELDS = 5_400;
 
-  /** This many fit the JVM's constant pool beside the constants. */
+  /** The most methods that fit in the constant pool together with the constants. */
   private static final int MAX_METHODS = 5_400;
 
   private record MethodBody(String name, MethodTypeDesc type, int flags, Code code) {}

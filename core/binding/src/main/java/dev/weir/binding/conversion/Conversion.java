@@ -16,7 +16,10 @@ public record Conversion(Converter converter) {
     return between(from, to, false);
   }
 
-  /** With {@code dropsUnknown}, a field that a closed struct lacks is dropped, and no error. */
+  /**
+   * With {@code dropsUnknown}, a field that a closed struct lacks is dropped instead of failing the
+   * record.
+   */
   public static Conversion between(Type from, Type to, boolean dropsUnknown) {
     if (to instanceof Type.ListOf list) {
       return ContainerConversions.toList(

@@ -157,7 +157,7 @@ public final class JacksonNames {
               .findFirst()
               .orElseThrow(NoSuchMethodException::new);
       Object instance =
-          RecordRows.opened(strategy.getDeclaredConstructor(), strategy).newInstance();
+          RecordRows.makeAccessible(strategy.getDeclaredConstructor(), strategy).newInstance();
       return (String) nameForField.invoke(instance, null, null, component.getName());
     } catch (ReflectiveOperationException _) {
       throw refusal(

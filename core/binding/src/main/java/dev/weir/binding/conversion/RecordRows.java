@@ -61,7 +61,7 @@ public final class RecordRows {
     try {
       MethodHandle handle =
           MethodHandles.lookup()
-              .unreflect(opened(component.getAccessor(), component.getDeclaringRecord()));
+              .unreflect(makeAccessible(component.getAccessor(), component.getDeclaringRecord()));
       return handle.asType(handle.type().erase());
     } catch (IllegalAccessException impossible) {
       throw Errors.INTERNAL_FAILURE.causedBy(impossible);
@@ -69,7 +69,7 @@ public final class RecordRows {
   }
 
   /** Makes a member of a record accessible, even if the record is private. */
-  public static <M extends AccessibleObject> M opened(M member, Class<?> record) {
+  public static <M extends AccessibleObject> M makeAccessible(M member, Class<?> record) {
     if (!member.trySetAccessible()) {
       throw Errors.CONFIGURATION_INVALID
           .because(record.getName() + " is not accessible")

@@ -26,14 +26,17 @@ public final class StructConverter implements Converter {
   /**
    * A field of the target.
    *
-   * @param mayLack whether a schema with no such field is accepted
+   * @param mayBeMissing whether a schema with no such field is accepted
    * @param whenAbsent the value to use for an absent optional field, or null to leave the field out
    * @param from the conversion of its values from a given type
    */
   public record Target(
-      Field field, boolean mayLack, @Nullable Object whenAbsent, Function<Type, Conversion> from) {}
+      Field field,
+      boolean mayBeMissing,
+      @Nullable Object whenAbsent,
+      Function<Type, Conversion> from) {}
 
-  /** What becomes of a field that the target lacks. */
+  /** How to handle a field that the target lacks. */
   public enum Unknown {
     REFUSE,
     DROP,
@@ -139,7 +142,7 @@ public final class StructConverter implements Converter {
       Field field = target.field;
       if (sources[i] >= 0) {
         bindField(target, from.fields().get(sources[i]).type());
-      } else if (from.open() || target.mayLack) {
+      } else if (from.open() || target.mayBeMissing) {
         bindField(target, ANY);
       } else {
         throw ConversionErrors.noField(field.name(), field.type());

@@ -41,7 +41,7 @@ record Builtin(String name, List<Overload> overloads) {
     for (Overload overload : overloads) {
       if (overload.mayTake(classes)) {
         candidates.add(overload);
-        if (overload.surelyTakes(classes)) {
+        if (overload.alwaysAccepts(classes)) {
           break;
         }
       }

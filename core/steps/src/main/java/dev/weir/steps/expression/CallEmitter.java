@@ -43,7 +43,7 @@ final class CallEmitter {
     for (int i = 0; i < candidates.size(); i++) {
       Overload overload = candidates.get(i);
       // An overload that always matches comes last, and applies only if all others were tested.
-      if (overload.surelyTakes(classes) && i <= maxTests) {
+      if (overload.alwaysAccepts(classes) && i <= maxTests) {
         emitInvocation(overload, arguments, result);
         code.builder().labelBinding(end);
         return result;

@@ -12,7 +12,9 @@ import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The conversion functions, such as {@code int(x)}. They read text as a cast step does. */
+/**
+ * The conversion functions, such as {@code int(x)}. They parse text as the {@code cast} step does.
+ */
 final class Casts {
   private static final Conversion TO_INT = Conversion.between(Type.TEXT, Type.INT64);
   private static final Conversion TO_TEXT = Conversion.between(Type.ANY, Type.TEXT);

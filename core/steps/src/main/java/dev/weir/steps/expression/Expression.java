@@ -70,7 +70,7 @@ public final class Expression {
    * not known. A wrong field or type is {@link Errors#SCHEMA_MISMATCH}.
    */
   public Field check(Type.Struct input) {
-    Field result = new Typing(input).of(root);
+    Field result = new TypeChecker(input).of(root);
     return new Field(asField().orElse("result"), result.type(), result.nullable(), false);
   }
 

@@ -44,7 +44,7 @@ final class ExpressionParser {
     CelAbstractSyntaxTree tree = parseTree(source);
     Expr root = new Lowering(tree, source, uses, hidesNames).lower(tree.getExpr());
     try {
-      new Typing(Type.Struct.OPEN).of(root);
+      new TypeChecker(Type.Struct.OPEN).of(root);
     } catch (WeirException mismatch) {
       throw Failures.asConfiguration(mismatch, "");
     }

@@ -17,7 +17,7 @@ public final class FieldUses {
   private final Map<Name, List<FieldUse>> spellings = new HashMap<>();
   private final List<FieldUse> all = new ArrayList<>();
 
-  /** The fields for which any step of the pipeline tests, as {@link #keyOf} gives them. */
+  /** The fields whose presence any step of the pipeline tests, as {@link #keyOf} gives them. */
   private final Set<String> tested;
 
   private record Name(Expr container, String lowerCase) {}
@@ -45,7 +45,7 @@ public final class FieldUses {
     return List.copyOf(all);
   }
 
-  /** Reads of the same field are equal nodes, so that generated code finds it once. */
+  /** Returns the same node for all reads of one field, so that generated code resolves it once. */
   Expr.Select select(Expr container, String name, boolean hidden) {
     List<FieldUse> similar =
         spellings.computeIfAbsent(

@@ -22,11 +22,11 @@ final class Lowering {
   private static final Expr TRUE = new Expr.Constant(true);
   private static final Set<String> NAMESPACES = Set.of("math", "strings");
 
-  /** {@link Typing} and {@link TypeNameResolver} must see the calls of these functions. */
+  /** {@link TypeChecker} and {@link TypeNameResolver} must see the calls of these functions. */
   private static final Set<String> NEVER_FOLDED = Set.of("dyn", "type");
 
   /** The arguments of these functions may have a leading zero, as in {@code date(2026, 09, 01)}. */
-  private static final Set<String> TAKING_PADDED = Set.of("date", "time");
+  private static final Set<String> ALLOWING_LEADING_ZEROS = Set.of("date", "time");
 
   private final CelAbstractSyntaxTree tree;
   private final String source;
@@ -130,7 +130,7 @@ final class Lowering {
     } else if (target != null) {
       operands.addFirst(target);
     }
-    boolean takesPadded = TAKING_PADDED.contains(name);
+    boolean takesPadded = ALLOWING_LEADING_ZEROS.contains(name);
     List<Expr> arguments = new ArrayList<>();
     for (CelExpr operand : operands) {
       arguments.add(

@@ -66,7 +66,7 @@ record Overload(Method method, List<Class<?>> classes, boolean objectsMayBeNull)
     return indexes().allMatch(i -> known.get(i) == Object.class || !needsTest(i, known.get(i)));
   }
 
-  boolean surelyTakes(List<Class<?>> known) {
+  boolean alwaysAccepts(List<Class<?>> known) {
     return indexes().noneMatch(i -> needsTest(i, known.get(i)));
   }
 

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Plans the methods that read a Java record's components, and write each to its column. */
-final class RecordWriting {
+final class RecordWritePlanner {
   /** With more components, {@code encode} would itself be too long to inline. */
   private static final int MAX_ARGUMENTS = 40;
 
@@ -31,12 +31,12 @@ final class RecordWriting {
   /** A record that occurs many times takes one constant for each component. */
   private final IdentityHashMap<Component, MethodHandle> accessors = new IdentityHashMap<>();
 
-  RecordWriting(EncoderGenerator generator, GlueClass glue) {
+  RecordWritePlanner(EncoderGenerator generator, GlueClass glue) {
     this.generator = generator;
     this.glue = glue;
   }
 
-  /** The body of a method that finds a record in its argument. */
+  /** The body of a method whose argument is the record. */
   Code struct(RecordType record, Type.Struct type, Write.Fields write) {
     return columns(record, type, write, this::ofArgument);
   }

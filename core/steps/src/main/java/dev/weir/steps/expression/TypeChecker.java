@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Infers the type of each node for one schema, and refuses an expression that cannot work. */
-final class Typing {
+final class TypeChecker {
   private static final Field UNKNOWN = value(Type.ANY, true);
   private static final Field BOOL = value(Type.BOOL, false);
 
@@ -31,7 +31,7 @@ final class Typing {
   private final Type.Struct input;
   private final Map<String, Field> variables = new HashMap<>();
 
-  Typing(Type.Struct input) {
+  TypeChecker(Type.Struct input) {
     this.input = input;
   }
 
@@ -72,7 +72,7 @@ final class Typing {
     return switch (constant) {
       case null -> NULL;
       case Row _ -> value(Type.Struct.OPEN, false);
-      case List<?> list -> listOf(common(list.stream().map(Typing::ofConstant).toList()));
+      case List<?> list -> listOf(common(list.stream().map(TypeChecker::ofConstant).toList()));
       case Map<?, ?> map -> {
         List<Field> parts = new ArrayList<>();
         map.forEach((key, value) -> Collections.addAll(parts, ofConstant(key), ofConstant(value)));
@@ -147,7 +147,7 @@ final class Typing {
       throw mismatch(
           "a macro needs a list or a map, not " + Expression.describe(range), loop.range());
     }
-    Typing body = new Typing(input);
+    TypeChecker body = new TypeChecker(input);
     body.variables.putAll(variables);
     body.variables.put(loop.variable(), element);
     body.ofConditions(List.of(loop.condition()));

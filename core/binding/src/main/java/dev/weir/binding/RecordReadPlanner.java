@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans one method that reads a struct's fields into local variables and builds a record. */
-final class RecordReading<C> {
+final class RecordReadPlanner<C> {
   /**
    * Above this many fields, adjacent skipped fields share one step, to keep the method small enough
    * for the JIT.
@@ -35,7 +35,7 @@ final class RecordReading<C> {
   private final List<@Nullable String> stepNames = new ArrayList<>();
   private final List<Read.Member<C>> skipped = new ArrayList<>();
 
-  RecordReading(DecoderGenerator<C> generator, GlueClass glue, RecordType record) {
+  RecordReadPlanner(DecoderGenerator<C> generator, GlueClass glue, RecordType record) {
     this.generator = generator;
     this.glue = glue;
     this.record = record;
@@ -101,7 +101,7 @@ final class RecordReading<C> {
   }
 
   private static Code absent(Component component) {
-    if (!component.mayLack()) {
+    if (!component.mayBeMissing()) {
       throw ConversionErrors.noField(component.name(), component.field().type());
     }
     return component.optional() ? Code.call(Optional.class, "empty", 0) : CodeBuilder::aconst_null;
