@@ -82,7 +82,10 @@ final class MonitoringIT {
     }
   }
 
-  /** Each value that a matcher asks for must exist, unless the user or the absence is meant. */
+  /**
+   * Checks that a sample has each label value that the selector names, except for dashboard
+   * variables and negated matchers.
+   */
   private static boolean exists(MatchResult selector, List<String> samples) {
     String series =
         samples.stream()

@@ -18,7 +18,7 @@ public final class StoredTargets {
 
   private StoredTargets() {}
 
-  /** A record that opens is the same once stored again, and the index then agrees with it. */
+  /** A record that can be read must survive a round trip, and its index entry must match it. */
   public static void errorRecord(byte[] input, Oracle oracle) throws IOException {
     new Oracle().attempt(() -> IndexedFields.parse(ByteBuffer.wrap(input)), CODES);
     Row row = oracle.attempt(() -> StoredJson.INSTANCE.parse(input), CODES);
