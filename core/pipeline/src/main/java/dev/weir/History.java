@@ -44,13 +44,12 @@ public final class History {
 
   /** Oldest first. A line that a crash has torn, or that is of a later format, is left out. */
   public List<HistoryEntry> read() {
-    // Read the newer file first, so that a concurrent rotation duplicates lines instead of losing
-    // them.
+    // Reading the newer file first means that a rotation duplicates lines, and loses none.
     List<String> newer = lines(file);
     Function<String, Row> parser = Json.parser(JsonSettings.DEFAULT);
     return Stream.concat(lines(olderFile).stream(), newer.stream())
         .distinct()
-        .flatMap(line -> parse(parser, line).stream())
+        .flatMap(line -> parse(parser, line))
         .toList();
   }
 
@@ -84,10 +83,7 @@ public final class History {
 
   private static List<String> lines(Path path) {
     try {
-      return new String(Files.readAllBytes(path), UTF_8)
-          .lines()
-          .filter(line -> !line.isEmpty())
-          .toList();
+      return new String(Files.readAllBytes(path), UTF_8).lines().toList();
     } catch (NoSuchFileException _) {
       return List.of();
     } catch (IOException e) {
@@ -95,11 +91,11 @@ public final class History {
     }
   }
 
-  private static Optional<HistoryEntry> parse(Function<String, Row> parser, String line) {
+  private static Stream<HistoryEntry> parse(Function<String, Row> parser, String line) {
     try {
-      return Optional.of(HistoryEntry.fromRow(parser.apply(line)));
+      return Stream.of(HistoryEntry.fromRow(parser.apply(line)));
     } catch (RuntimeException _) {
-      return Optional.empty();
+      return Stream.empty();
     }
   }
 }

@@ -235,7 +235,7 @@ public final class Pipeline<T> {
 
   /** Counts error records, but stores none. */
   public Pipeline<T> discardErrors() {
-    return errorsTo(new DiscardingSink());
+    return errorsTo(new RunOptions.DiscardingSink());
   }
 
   /** Returns failed records to the HTTP caller that sent them, and stores none. */

@@ -5,7 +5,10 @@ import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Batching;
+import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.Sink;
+import dev.weir.api.sink.SinkContext;
+import dev.weir.api.sink.WriteResult;
 import dev.weir.api.tuning.CheckpointSettings;
 import dev.weir.api.tuning.RecoverySettings;
 import dev.weir.api.tuning.RetrySettings;
@@ -86,5 +89,23 @@ final class RunOptions {
     return mode == Mode.RUN
         ? new Tuning(threads, bytes, checkpoint, retry, recovery, batching)
         : new Tuning(1, bytes, checkpoint, retry, RecoverySettings.DISABLED, batching);
+  }
+
+  /** The error destination that stores nothing. */
+  static final class DiscardingSink implements RowSink {
+    @Override
+    public Writer open(SinkContext context) {
+      return (_, _) -> WriteResult.WRITTEN;
+    }
+
+    @Override
+    public Batching batching() {
+      return ErrorFiles.BATCHING;
+    }
+
+    @Override
+    public String description() {
+      return "discarded";
+    }
   }
 }

@@ -86,13 +86,10 @@ final class ErrorsReplayCommand extends StoredErrorsCommand {
         };
     List<ErrorRecord> edits = from == null ? List.of() : read(from);
     // Only a dry run prints failures. A real replay stores them, for list and show.
-    Consumer<ErrorRecord> print =
-        dryRun && !json ? record -> print(ErrorText.line(record)) : _ -> {};
-    ReplayReport report =
-        replay(
-            errors,
-            new ReplayRequest(
-                filter, edits, dryRun, force, overwrite, skipExisting, showOnce, print));
+    Consumer<ErrorRecord> show = dryRun && !json ? each -> print(ErrorText.line(each)) : _ -> {};
+    ReplayRequest request =
+        new ReplayRequest(filter, edits, dryRun, force, overwrite, skipExisting, showOnce, show);
+    ReplayReport report = replay(errors, request);
     report.warnings().forEach(showOnce);
     WeirException failure = report.failure();
     if (report.chosen() > 0) {

@@ -78,20 +78,17 @@ record ProcessSettings(
     binder.entries(root, KEYS);
     Node listenNode = root.get("listen");
     String address = bind(binder, listenNode, String.class);
-    ProcessSettings settings =
-        new ProcessSettings(
-                defaults.overriddenBy(root, problems),
-                listen,
-                binder.override(api, root.get("api")),
-                verbose)
-            .with(
-                bind(binder, root.get("data_dir"), Path.class),
-                listenNode == null || address == null
-                    ? null
-                    : problems.attempt(listenNode, () -> ListenAddress.parse(address, "listen")),
-                bind(binder, root.get("verbose"), Boolean.class));
+    Defaults overridden = defaults.overriddenBy(root, problems);
+    ApiSettings apiKeys = binder.override(api, root.get("api"));
+    Path dataDirectory = bind(binder, root.get("data_dir"), Path.class);
+    ListenAddress parsed =
+        listenNode == null || address == null
+            ? null
+            : problems.attempt(listenNode, () -> ListenAddress.parse(address, "listen"));
+    Boolean isVerbose = bind(binder, root.get("verbose"), Boolean.class);
     problems.throwIfAny();
-    return settings;
+    return new ProcessSettings(overridden, listen, apiKeys, verbose)
+        .with(dataDirectory, parsed, isVerbose);
   }
 
   private static <T> @Nullable T bind(SettingsBinder binder, @Nullable Node node, Class<T> type) {

@@ -96,9 +96,7 @@ abstract class RemoteCommand extends ConfiguredCommand {
   private String urlOfListener() {
     ListenAddress address = requireNonNullElse(settings().listen(), ServeCommand.DEFAULT_ADDRESS);
     ServerTls tls = settings().api().chooseTls(null, null, environment());
-    return (tls == null ? "http://" : "https://")
-        + (WILDCARD_HOSTS.contains(address.host()) ? "localhost" : address.host())
-        + ":"
-        + address.port();
+    String host = WILDCARD_HOSTS.contains(address.host()) ? "localhost" : address.host();
+    return (tls == null ? "http://" : "https://") + host + ":" + address.port();
   }
 }

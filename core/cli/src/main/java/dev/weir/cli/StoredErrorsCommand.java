@@ -71,10 +71,10 @@ abstract class StoredErrorsCommand extends PipelineCommand {
   final int execute(StepPipeline loaded) {
     Set<String> named = new HashSet<>(ids);
     named.addAll(moreIds);
+    ErrorFilter filter = new ErrorFilter(named, stage, code, field, pipelineHash, since, until);
     try (StoredErrors errors = loaded.pipeline().storedErrors()) {
       try {
-        return execute(
-            errors, new ErrorFilter(named, stage, code, field, pipelineHash, since, until));
+        return execute(errors, filter);
       } finally {
         if (errors.damage().count() > 0) {
           printMessage("WARNING " + ErrorText.of(errors.damage()));

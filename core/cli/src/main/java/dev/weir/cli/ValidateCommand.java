@@ -28,11 +28,11 @@ final class ValidateCommand extends PipelineCommand {
       return fail(failure);
     }
     pipeline.unseenFields().forEach(field -> printMessage(field.sentence()));
-    print(
-        file
-            + (connect
-                ? " is valid, and its source and sinks are ready."
-                : " is valid. To check its source and sinks too, add --connect."));
+    if (connect) {
+      print(file + " is valid, and its source and sinks are ready.");
+    } else {
+      print(file + " is valid. To check its source and sinks too, add --connect.");
+    }
     return 0;
   }
 

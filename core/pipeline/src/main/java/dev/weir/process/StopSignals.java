@@ -56,8 +56,7 @@ public final class StopSignals implements AutoCloseable {
 
   private static synchronized void onSignal(String signal) {
     OPEN.forEach(signals -> signals.caught.complete(null));
-    // Restore the default handler, so that a second Ctrl-C ends the JVM without waiting for the
-    // drain.
+    // With the default handler, a second Ctrl-C ends the JVM without waiting for the drain.
     if (signal.equals("INT")) {
       restore(signal);
     }

@@ -83,9 +83,9 @@ final class OutcomeRecorder implements ReplayReader.Listener {
       for (ItemOutcome outcome : payload.outcomes) {
         List<ErrorRecord> successors = outcome.successors(plan.errors().content());
         if (!successors.isEmpty()) {
-          successors.stream()
-              .map(this::inCurrentFormat)
-              .forEach(each -> (each.id().equals(outcome.item.id()) ? replacing : added).add(each));
+          for (ErrorRecord each : successors) {
+            (each.id().equals(outcome.item.id()) ? replacing : added).add(inCurrentFormat(each));
+          }
         } else if (outcome.isResolved()) {
           delivered.add(RecordVersion.of(outcome.item.record()));
           written += outcome.rows > 0 ? 1 : 0;

@@ -79,11 +79,9 @@ final class PayloadRestorer implements AutoCloseable {
       return Stored.of(record, null, null, null);
     }
     ErrorRecord.Position at = record.position();
-    Framing.Frame frame =
-        format.restore(
-            new Framing.Frame(
-                ByteBuffer.wrap(original.value()), at.offset(), at.line(), null, null),
-            original.decoding());
+    ByteBuffer bytes = ByteBuffer.wrap(original.value());
+    Framing.Frame bare = new Framing.Frame(bytes, at.offset(), at.line(), null, null);
+    Framing.Frame frame = format.restore(bare, original.decoding());
     return Stored.of(record, frame.bytes(), frame.preamble(), null);
   }
 

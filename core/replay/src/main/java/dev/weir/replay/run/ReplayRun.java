@@ -86,9 +86,8 @@ final class ReplayRun implements ReplaySource, SourceConnection {
    */
   static @Nullable WeirException failureOf(ExitReport run) {
     WeirException failure = run.failure();
-    return failure == null || failure.descriptor().equals(Errors.NOTHING_DELIVERED)
-        ? null
-        : failure;
+    boolean counts = failure != null && !failure.descriptor().equals(Errors.NOTHING_DELIVERED);
+    return counts ? failure : null;
   }
 
   /** The stages of the chain, or null if the run ended before it built them. */

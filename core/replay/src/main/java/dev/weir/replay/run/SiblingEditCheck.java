@@ -123,8 +123,7 @@ final class SiblingEditCheck {
     if (unsafeReason == null
         && !group.edited.stream()
             .allMatch(each -> each.path().isEmpty() || after.reaches(each.path()))) {
-      // The edit is not stored, because a later replay could not tell whether it moves the
-      // elements.
+      // The edit is not stored: a later replay could not tell whether it moves the elements.
       skip(group, "the edited payload is not taken apart" + causeOf(edit));
       return;
     }

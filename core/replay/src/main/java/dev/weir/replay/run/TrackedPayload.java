@@ -116,8 +116,7 @@ final class TrackedPayload implements Replayed {
         if (OverwriteCheck.isRejection(failure)) {
           outcome.rejectingSinks.add(failure.stage());
         }
-        // If several items stand for the same record, only the first fails again, and the others
-        // are resolved.
+        // Of several items for the same record, the first fails again and the others are resolved.
         if (sinksSeen.add(outcome.item.sink())) {
           outcome.fail(failure);
         }

@@ -31,19 +31,16 @@ final class UntypedEdits {
       ErrorLog.Selection chosen, ReplayPlanner planner, DryRun dryRun) {
     Map<String, ReplayItem> edits = new HashMap<>();
     List<List<ReplayItem>> originals = new ArrayList<>();
-    chosen
-        .records()
-        .filter(stored -> stored.javaChain() == null && sendsPayload(stored))
-        .forEach(
-            stored -> {
-              if (planner.decide(stored) instanceof ReplayItem edit
-                  && edit.entryStage() != null
-                  && planner.decide(stored, stored) instanceof ReplayItem original) {
-                edits.put(stored.id(), edit);
-                originals.add(List.of(original));
-                planner.override(stored.id(), UNTYPED);
-              }
-            });
+    for (ErrorRecord stored : chosen.records().filter(each -> each.javaChain() == null).toList()) {
+      if (sendsPayload(stored)
+          && planner.decide(stored) instanceof ReplayItem edit
+          && edit.entryStage() != null
+          && planner.decide(stored, stored) instanceof ReplayItem original) {
+        edits.put(stored.id(), edit);
+        originals.add(List.of(original));
+        planner.override(stored.id(), UNTYPED);
+      }
+    }
     return dryRun.collectFailures(
         originals,
         payload -> {
@@ -54,12 +51,8 @@ final class UntypedEdits {
               .filter(failure -> failure.stage().equals(record.stage()))
               .findFirst()
               .map(failure -> ValueTypes.retype(record.current(), failure.current()))
-              .ifPresent(
-                  typed ->
-                      planner.override(
-                          record.id(),
-                          edit.withRecord(
-                              record.withContent(record.headers(), record.original(), typed))));
+              .map(typed -> record.withContent(record.headers(), record.original(), typed))
+              .ifPresent(typed -> planner.override(record.id(), edit.withRecord(typed)));
         });
   }
 }

@@ -24,6 +24,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -42,7 +43,6 @@ public final class ErrorLog implements AutoCloseable {
   private final List<RowLog.Reader> readers;
   private final RowLog.Reader resolutionReader;
 
-  /** The index numbers segment {@code s} of log {@code l} as {@code s * logs.size() + l}. */
   private final BitSet damagedSegments = new BitSet();
 
   private ErrorIndex index;
@@ -138,7 +138,7 @@ public final class ErrorLog implements AutoCloseable {
     }
 
     public List<int[]> unfinishedBatches() {
-      return locked(() -> index.unfinishedBatches());
+      return locked(index::unfinishedBatches);
     }
 
     public RecordVersion version(int entry) {
@@ -180,12 +180,8 @@ public final class ErrorLog implements AutoCloseable {
       RowLog.Reader reader = readers.get(segment % readers.size());
       try {
         Row row = reader.read(segment / readers.size(), index.position(entry));
-        if (row == null) {
-          return null;
-        }
-        ErrorRecord record = ErrorRows.fromRow(row);
         // The index gives the older record of an id collision a new id.
-        return record.withId(index.version(entry).id());
+        return row == null ? null : ErrorRows.fromRow(row).withId(index.version(entry).id());
       } catch (WeirException e) {
         // The index parses only the start of each record, so damage may show only now.
         requireDamage(e);
@@ -216,7 +212,7 @@ public final class ErrorLog implements AutoCloseable {
     needed.or(damagedSegments);
     for (int i = 0; i < readers.size(); i++) {
       int log = i;
-      readers.get(log).deleteSegments(segment -> needed.get(segment * readers.size() + log));
+      readers.get(log).deleteSegments(segment -> needed.get(numberOf(log, segment)));
     }
   }
 
@@ -249,33 +245,43 @@ public final class ErrorLog implements AutoCloseable {
     }
   }
 
+  /** Returns false if rows that were indexed earlier are gone. */
   private boolean readNew() {
     try (BackgroundIndexer indexer = new BackgroundIndexer(index)) {
       for (int i = 0; i < readers.size(); i++) {
         int log = i;
-        RowLog.Reader reader = readers.get(log);
         RowLog.Visitor adding =
-            (segment, position, json) -> {
-              int number = segment * readers.size() + log;
-              Runnable add = () -> indexer.add(number, position, IndexedFields.parse(json));
-              if (!tryRead(reader, segment, position, add)) {
-                damagedSegments.set(number);
-              }
-            };
-        if (!reader.readNew(adding)) {
+            (segment, at, json) ->
+                indexer.add(numberOf(log, segment), at, IndexedFields.parse(json));
+        if (!readNew(readers.get(log), adding, bad -> damagedSegments.set(numberOf(log, bad)))) {
           return false;
         }
       }
     }
     Selection none = new Selection(index, new BitSet());
     index.separateCollisions(entry -> contentsOf(none.read(entry)));
-    return resolutionReader.readNew(
-        (segment, position, json) ->
-            tryRead(
-                resolutionReader,
-                segment,
-                position,
-                () -> index.apply(Resolution.fromRow(StoredJson.INSTANCE.parse(json)))));
+    RowLog.Visitor applying =
+        (_, _, json) -> index.apply(Resolution.fromRow(StoredJson.INSTANCE.parse(json)));
+    return readNew(resolutionReader, applying, _ -> {});
+  }
+
+  /** Counts each damaged row, and passes its segment to {@code onDamage}. */
+  private boolean readNew(RowLog.Reader reader, RowLog.Visitor visitor, IntConsumer onDamage) {
+    return reader.readNew(
+        (segment, position, json) -> {
+          try {
+            visitor.visit(segment, position, json);
+          } catch (WeirException e) {
+            requireDamage(e);
+            noteDamage(reader, segment, position);
+            onDamage.accept(segment);
+          }
+        });
+  }
+
+  /** The index's number for a segment of one of the logs. */
+  private int numberOf(int log, int segment) {
+    return segment * readers.size() + log;
   }
 
   /** A digest of the record's payload, or of its current value if that is all that it has. */
@@ -288,18 +294,6 @@ public final class ErrorLog implements AutoCloseable {
     return original == null
         ? ErrorIds.digest(timestamp, Json.text(record.current()))
         : ErrorIds.digest(timestamp, original.key(), original.value());
-  }
-
-  /** If the row is damaged, records that and returns false. */
-  private boolean tryRead(RowLog.Reader reader, int segment, long position, Runnable reading) {
-    try {
-      reading.run();
-      return true;
-    } catch (WeirException e) {
-      requireDamage(e);
-      noteDamage(reader, segment, position);
-      return false;
-    }
   }
 
   private void noteDamage(RowLog.Reader reader, int segment, long position) {

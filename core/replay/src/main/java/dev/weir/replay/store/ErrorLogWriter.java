@@ -101,11 +101,8 @@ public final class ErrorLogWriter implements AutoCloseable {
     List<Row> rows = new ArrayList<>();
     ErrorRecord last = null;
     for (ErrorRecord record : records) {
-      rows.add(
-          ErrorRows.toRow(
-              sharing && last != null && shareOriginal(last, record)
-                  ? record.withOriginal(null)
-                  : record));
+      boolean isShared = sharing && last != null && shareOriginal(last, record);
+      rows.add(ErrorRows.toRow(isShared ? record.withOriginal(null) : record));
       last = record;
     }
     return rows;

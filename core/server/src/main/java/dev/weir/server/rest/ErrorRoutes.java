@@ -22,6 +22,7 @@ import dev.weir.server.supervisor.ManagedPipeline;
 import dev.weir.server.supervisor.ManagedRun;
 import dev.weir.server.supervisor.PipelineSupervisor;
 import dev.weir.server.supervisor.ServerErrors;
+import dev.weir.server.supervisor.StoredErrorsCache;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,8 @@ import java.util.stream.Stream;
 record ErrorRoutes(PipelineSupervisor supervisor) {
   private static final String ERRORS = "/pipelines/{name}/errors";
   private static final int MAX_PAGE = 200;
+  private static final List<String> FILTERS =
+      List.of("id", "stage", "code", "field", "pipeline_hash", "since", "until");
   private static final String[] REPLAY_FLAGS = {"dry_run", "force", "overwrite", "skip_existing"};
 
   List<ApiRoute> routes() {
@@ -44,16 +47,16 @@ record ErrorRoutes(PipelineSupervisor supervisor) {
         ApiRoute.get(ERRORS + "/summary", stored(ErrorRoutes::summary), filtersAnd()),
         ApiRoute.post(ERRORS + "/replay", stored(ErrorRoutes::replay), filtersAnd(REPLAY_FLAGS)),
         ApiRoute.post(ERRORS + "/purge", stored(ErrorRoutes::purge), filtersAnd("all")),
-        ApiRoute.get(ERRORS + "/{id}", stored((request, errors) -> rowOf(find(request, errors)))),
+        ApiRoute.get(
+            ERRORS + "/{id}", request -> errorsOf(request).use(all -> rowOf(find(request, all)))),
         ApiRoute.post(ERRORS + "/{id}/replay", stored(ErrorRoutes::replayOne), REPLAY_FLAGS));
   }
 
   private Row recent(ApiRequest request) {
     ManagedPipeline pipeline = supervisor.get(request.path("name"));
     String stage = request.text("stage");
-    if (stage != null
-        && new PipelineView(pipeline)
-            .stages().stream().noneMatch(row -> stage.equals(row.get("name")))) {
+    Stream<Row> stages = new PipelineView(pipeline).stages().stream();
+    if (stage != null && stages.noneMatch(row -> stage.equals(row.get("name")))) {
       throw ServerErrors.RESOURCE_NOT_FOUND
           .because("the pipeline has no such stage")
           .with(ErrorField.STAGE, stage);
@@ -67,38 +70,35 @@ record ErrorRoutes(PipelineSupervisor supervisor) {
     return Row.of("errors", entries.stream().map(ErrorRoutes::brief).toList());
   }
 
+  /** Gives a handler the pipeline's stored errors, and adds their damage to its reply. */
   private Function<ApiRequest, Object> stored(BiFunction<ApiRequest, StoredErrors, Row> handler) {
     return request ->
-        supervisor
-            .get(request.path("name"))
-            .storedErrors
-            .use(errors -> handler.apply(request, errors));
+        errorsOf(request)
+            .use(errors -> handler.apply(request, errors).with("damage", errors.damage().toRow()));
+  }
+
+  private StoredErrorsCache errorsOf(ApiRequest request) {
+    return supervisor.get(request.path("name")).storedErrors;
   }
 
   private static Row page(ApiRequest request, StoredErrors errors) {
     Map<String, Entry> entries = new HashMap<>();
     UnaryOperator<ErrorRecord> truncate =
         record -> entries.compute(record.id(), (_, _) -> RecentErrors.entryOf(record)).record();
-    ErrorPage page =
-        errors.page(
-            filter(request),
-            request.choice("order", "newest", "oldest").equals("newest")
-                ? ErrorPage.Order.NEWEST_FIRST
-                : ErrorPage.Order.OLDEST_FIRST,
-            request.number("offset", 0, 0, Integer.MAX_VALUE),
-            request.number("limit", 50, 1, MAX_PAGE),
-            truncate);
+    boolean isNewestFirst = request.choice("order", "newest", "oldest").equals("newest");
+    var order = isNewestFirst ? ErrorPage.Order.NEWEST_FIRST : ErrorPage.Order.OLDEST_FIRST;
+    int offset = request.number("offset", 0, 0, Integer.MAX_VALUE);
+    int limit = request.number("limit", 50, 1, MAX_PAGE);
+    ErrorPage page = errors.page(filter(request), order, offset, limit, truncate);
     Stream<Entry> listed =
         page.records().stream().map(each -> requireNonNull(entries.get(each.id())));
-    return Row.of("total", page.total(), "errors", listed.map(ErrorRoutes::brief).toList())
-        .with("damage", errors.damage().toRow());
+    return Row.of("total", page.total(), "errors", listed.map(ErrorRoutes::brief).toList());
   }
 
   private static Row summary(ApiRequest request, StoredErrors errors) {
     ErrorSummary summary = errors.summary(filter(request));
     return Row.of("total", summary.total())
-        .with("groups", summary.groups().stream().map(ErrorRoutes::group).toList())
-        .with("damage", errors.damage().toRow());
+        .with("groups", summary.groups().stream().map(ErrorRoutes::group).toList());
   }
 
   /** A body is refused, since a filter that is put there would be ignored. */
@@ -116,21 +116,15 @@ record ErrorRoutes(PipelineSupervisor supervisor) {
   }
 
   private static Row replay(ReplayRequest chosen, ApiRequest request, StoredErrors errors) {
-    if (request.flag("overwrite") && request.flag("skip_existing")) {
+    boolean overwrite = request.flag("overwrite");
+    boolean skip = request.flag("skip_existing");
+    if (overwrite && skip) {
       throw ApiRequest.invalid("skip_existing", "does not go with overwrite");
     }
-    ReplayReport report =
-        errors.replay(
-            chosen
-                .withDryRun(request.flag("dry_run"))
-                .withForce(request.flag("force"))
-                .withOverwrite(request.flag("overwrite"))
-                .withSkipExisting(request.flag("skip_existing")));
-    return report
-        .toRow()
-        .without("code")
-        .with("failure", PipelineView.failure(report.failure()))
-        .with("damage", errors.damage().toRow());
+    ReplayRequest flagged =
+        chosen.withDryRun(request.flag("dry_run")).withForce(request.flag("force"));
+    ReplayReport report = errors.replay(flagged.withOverwrite(overwrite).withSkipExisting(skip));
+    return report.toRow().without("code").with("failure", PipelineView.failure(report.failure()));
   }
 
   private static Row purge(ApiRequest request, StoredErrors errors) {
@@ -139,7 +133,7 @@ record ErrorRoutes(PipelineSupervisor supervisor) {
     if (filter.equals(ErrorFilter.ALL) && !request.flag("all")) {
       throw ApiRequest.invalid("all", "must be true to purge without a filter");
     }
-    return Row.of("purged", errors.purge(filter), "damage", errors.damage().toRow());
+    return Row.of("purged", errors.purge(filter));
   }
 
   /**
@@ -182,10 +176,7 @@ record ErrorRoutes(PipelineSupervisor supervisor) {
   }
 
   private static String[] filtersAnd(String... more) {
-    return Stream.concat(
-            Stream.of("id", "stage", "code", "field", "pipeline_hash", "since", "until"),
-            Stream.of(more))
-        .toArray(String[]::new);
+    return Stream.concat(FILTERS.stream(), Stream.of(more)).toArray(String[]::new);
   }
 
   private static ErrorFilter filter(ApiRequest request) {

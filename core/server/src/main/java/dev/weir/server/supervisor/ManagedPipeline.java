@@ -49,7 +49,7 @@ public final class ManagedPipeline {
   private CompletableFuture<?> lastTask = completedFuture(null);
   private volatile State state;
   private volatile PipelineVersion newest;
-  private volatile @Nullable InvalidFile refusedEdit;
+  volatile @Nullable InvalidFile refusedEdit;
   private volatile boolean isStoppedByUser;
   private volatile boolean isRetired;
   private volatile boolean isEnding;
@@ -146,10 +146,6 @@ public final class ManagedPipeline {
     return isRetired && lastTask.isDone();
   }
 
-  @Nullable InvalidFile refusedEdit() {
-    return refusedEdit;
-  }
-
   /** A pipeline that shares the heap, and whose failures name a line of the file. */
   Pipeline<Row> newPipeline(PipelineVersion definition) {
     Pipeline<Row> created = definition.pipeline().pipeline();
@@ -219,17 +215,12 @@ public final class ManagedPipeline {
 
   private void apply(PipelineVersion definition) {
     newest = definition;
-    ManagedRun run = state.run;
-    if (run != null && isActive()) {
-      if (definition.isSameAs(run.definition())) {
-        refusedEdit = null;
-        return;
-      }
-      if (refuse(definition)) {
-        return;
-      }
+    boolean isActive = isActive();
+    if (isActive && definition.isSameAs(requireNonNull(state.run).definition())) {
+      refusedEdit = null;
+    } else if (!isActive || !refuse(definition)) {
+      restart();
     }
-    restart();
   }
 
   /**

@@ -16,8 +16,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -26,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -176,32 +175,26 @@ public final class PipelineFolder implements AutoCloseable {
   }
 
   private Map<Path, String> versions() {
-    Map<Path, String> versions = new HashMap<>();
-    for (Path file : list()) {
-      try (InputStream in = Files.newInputStream(file)) {
-        String content = new String(in.readNBytes(MAX_BYTES), StandardCharsets.ISO_8859_1);
-        versions.put(file, ErrorIds.digest(content));
-      } catch (IOException _) {
-        // Loading the file will report the failure.
-        versions.put(file, "unreadable");
-      }
-    }
-    return versions;
-  }
-
-  private List<Path> list() {
     try (Stream<Path> entries = Files.list(directory)) {
       return entries
           .filter(file -> String.valueOf(file.getFileName()).matches("[^.].*\\.ya?ml"))
-          .filter(Files::isRegularFile)
-          .filter(isIgnored.negate())
-          .toList();
+          .filter(file -> Files.isRegularFile(file) && !isIgnored.test(file))
+          .collect(Collectors.toMap(file -> file, PipelineFolder::versionOf, (first, _) -> first));
     } catch (IOException | UncheckedIOException e) {
       throw Errors.CONFIGURATION_INVALID
           .causedBy(e)
           .with(ErrorField.FILE, directory)
           .with(ErrorField.REASON, "it is not a folder that can be read")
           .with(ErrorField.REMEDY, "Name the folder that holds the pipeline files.");
+    }
+  }
+
+  private static String versionOf(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return ErrorIds.digest(new String(in.readNBytes(MAX_BYTES), StandardCharsets.ISO_8859_1));
+    } catch (IOException _) {
+      // Loading the file will report the failure.
+      return "unreadable";
     }
   }
 }

@@ -87,7 +87,7 @@ public final class PipelineSupervisor implements AutoCloseable {
     List<InvalidFile> files = unloadable;
     Stream<InvalidFile> refused =
         pipelines().stream()
-            .map(pipeline -> pipeline.refusedEdit())
+            .map(pipeline -> pipeline.refusedEdit)
             .filter(Objects::nonNull)
             .filter(edit -> files.stream().noneMatch(file -> file.file().equals(edit.file())));
     return Stream.concat(files.stream(), refused)
