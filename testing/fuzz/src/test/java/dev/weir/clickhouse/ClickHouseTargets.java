@@ -12,7 +12,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** What a ClickHouse server, or something in its place, may answer. */
+/** Fuzzes the replies of a ClickHouse server, or of a proxy in front of it. */
 public final class ClickHouseTargets {
   private ClickHouseTargets() {}
 
@@ -25,7 +25,7 @@ public final class ClickHouseTargets {
     }
   }
 
-  /** The body of a reply, taken as the description of a table and as a refusal. */
+  /** Parses the body of a reply as the description of a table, and as an error. */
   public static void reply(byte[] input, Oracle oracle) throws IOException {
     ClickHouseReply reply = new ClickHouseReply(new HttpReply(200, Map.of(), input, false));
     oracle.attempt(() -> TableDefinition.of(reply.rows(), "MergeTree", ""), "transport.");
