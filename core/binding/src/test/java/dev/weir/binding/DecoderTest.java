@@ -6,21 +6,21 @@ import static dev.weir.api.error.Errors.FIELD_MISSING;
 import static dev.weir.api.error.Errors.SCHEMA_MISMATCH;
 import static dev.weir.api.error.Errors.VALUE_INVALID;
 import static dev.weir.binding.Failures.assertFails;
-import static dev.weir.binding.Tape.ANY;
-import static dev.weir.binding.Tape.BOOL;
-import static dev.weir.binding.Tape.DOUBLE;
-import static dev.weir.binding.Tape.FLOAT;
-import static dev.weir.binding.Tape.INT;
-import static dev.weir.binding.Tape.LONG;
-import static dev.weir.binding.Tape.NULL;
-import static dev.weir.binding.Tape.TEXT;
-import static dev.weir.binding.Tape.decode;
-import static dev.weir.binding.Tape.list;
-import static dev.weir.binding.Tape.map;
-import static dev.weir.binding.Tape.object;
-import static dev.weir.binding.Tape.orNull;
-import static dev.weir.binding.Tape.struct;
-import static dev.weir.binding.Tape.union;
+import static dev.weir.binding.ListCursor.ANY;
+import static dev.weir.binding.ListCursor.BOOL;
+import static dev.weir.binding.ListCursor.DOUBLE;
+import static dev.weir.binding.ListCursor.FLOAT;
+import static dev.weir.binding.ListCursor.INT;
+import static dev.weir.binding.ListCursor.LONG;
+import static dev.weir.binding.ListCursor.NULL;
+import static dev.weir.binding.ListCursor.TEXT;
+import static dev.weir.binding.ListCursor.decode;
+import static dev.weir.binding.ListCursor.list;
+import static dev.weir.binding.ListCursor.map;
+import static dev.weir.binding.ListCursor.object;
+import static dev.weir.binding.ListCursor.orNull;
+import static dev.weir.binding.ListCursor.struct;
+import static dev.weir.binding.ListCursor.union;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -90,8 +90,8 @@ final class DecoderTest {
   @Test
   void everyKindOfComponentIsFilledFromASchemaAndFromARowAlike() {
     Instant at = Instant.ofEpochMilli(1_700_000_000_123L);
-    Read<Tape> instant = object(new Type.Timestamp(3));
-    Read<Tape> schema =
+    Read<ListCursor> instant = object(new Type.Timestamp(3));
+    Read<ListCursor> schema =
         struct(
             "flag",
             BOOL,
@@ -159,7 +159,7 @@ final class DecoderTest {
 
   @Test
   void aFormatsFailureGetsThePathEvenInASkippedField() {
-    Read<Tape> schema = struct("extra", struct("inner", TEXT), "id", LONG);
+    Read<ListCursor> schema = struct("extra", struct("inner", TEXT), "id", LONG);
     assertFails(
         DECODE_FAILED, "extra.inner", () -> decode(schema, Id.class, DECODE_FAILED.because("cut")));
     assertFails(
@@ -168,19 +168,19 @@ final class DecoderTest {
 
   @Test
   void fieldsThatTheRecordLacksAreSkippedUnbuilt() {
-    Read<Tape> schema =
+    Read<ListCursor> schema =
         struct(
             "a",
             list(struct("b", orNull(TEXT))),
             "id",
-            new Read.Skip<>(Tape::next),
+            new Read.Skip<>(ListCursor::next),
             "ID",
             LONG,
             "c",
             map(TEXT));
-    Tape tape = new Tape(2, 1, "x", 0, 0, "hidden", 7, 1, "k", "v", 0);
-    assertThat(Binder.decoder(schema, Shape.of(Id.class)).decode(tape)).isEqualTo(new Id(7));
-    assertThat(tape.objectsBuilt).isZero();
+    ListCursor cursor = new ListCursor(2, 1, "x", 0, 0, "hidden", 7, 1, "k", "v", 0);
+    assertThat(Binder.decoder(schema, Shape.of(Id.class)).decode(cursor)).isEqualTo(new Id(7));
+    assertThat(cursor.objectsBuilt).isZero();
   }
 
   @Test
@@ -220,7 +220,7 @@ final class DecoderTest {
 
   @Test
   void nullIsNotAbsent() {
-    Read<Tape> schema = struct("id", LONG, "count", orNull(INT));
+    Read<ListCursor> schema = struct("id", LONG, "count", orNull(INT));
     assertThat(decode(schema, Lenient.class, 1, 1, 5).count()).contains(5L);
     assertThat((Object) decode(schema, Lenient.class, 1, 0).count()).isNull();
     assertThat((Object) decode(ANY, Lenient.class, Row.of("id", 1L, "count", null)).count())
@@ -229,7 +229,7 @@ final class DecoderTest {
 
   @Test
   void nullIntoSomethingNotNullableIsAMissingField() {
-    Read<Tape> schema = struct("name", orNull(TEXT), "tags", list(ANY));
+    Read<ListCursor> schema = struct("name", orNull(TEXT), "tags", list(ANY));
     assertFails(FIELD_MISSING, "name", () -> decode(schema, Strict.class, 0));
     assertFails(FIELD_MISSING, "tags", () -> decode(schema, Strict.class, 1, "a", 1, null, 0));
     assertFails(FIELD_MISSING, "id", () -> decode(struct("id", NULL), Id.class));
@@ -238,8 +238,8 @@ final class DecoderTest {
 
   @Test
   void eachBranchOfAUnionConvertsByItself() {
-    Read<Tape> failing = new Read.Failing<>(() -> DECODE_FAILED.because("unresolved"));
-    Read<Tape> schema = struct("id", union(List.of(INT, TEXT, BOOL, failing, DOUBLE)));
+    Read<ListCursor> failing = new Read.Failing<>(() -> DECODE_FAILED.because("unresolved"));
+    Read<ListCursor> schema = struct("id", union(List.of(INT, TEXT, BOOL, failing, DOUBLE)));
     assertThat(decode(schema, Id.class, 0, 5)).isEqualTo(new Id(5));
     assertThat(decode(schema, Id.class, 1, "6")).isEqualTo(new Id(6));
     assertThat(decode(schema, Id.class, 4, 7.0)).isEqualTo(new Id(7));
@@ -277,7 +277,7 @@ final class DecoderTest {
 
   @Test
   void recursionStopsAtItsLimitWhetherBuiltOrSkipped() {
-    AtomicReference<Read<Tape>> node = new AtomicReference<>();
+    AtomicReference<Read<ListCursor>> node = new AtomicReference<>();
     node.set(struct("value", INT, "next", orNull(new Read.Recursive<>(node::get))));
     assertThat(decode(node.get(), Node.class, chain(1))).isEqualTo(new Node(1, new Node(1, null)));
     assertThat(decode(ANY, Node.class, decode(node.get(), Row.class, chain(200))))
@@ -290,7 +290,7 @@ final class DecoderTest {
 
   @Test
   void listsAreUnmodifiableAndEmptyOnesShared() {
-    Read<Tape> schema = struct("items", list(orNull(struct("value", INT))));
+    Read<ListCursor> schema = struct("items", list(orNull(struct("value", INT))));
     List<Small> items = decode(schema, Items.class, 1, 0, 1, 1, 1, 1, 1, 2, 0).items();
     assertThat(items).containsExactly(null, new Small((byte) 1), new Small((byte) 2));
     assertThatThrownBy(() -> items.set(0, null)).isInstanceOf(UnsupportedOperationException.class);
@@ -301,7 +301,7 @@ final class DecoderTest {
   @Test
   void structsAndMapsConvertToEachOther() {
     record Both(Map<String, Long> counts, Id id) {}
-    Read<Tape> schema = struct("counts", struct("a", INT), "id", map(TEXT));
+    Read<ListCursor> schema = struct("counts", struct("a", INT), "id", map(TEXT));
     assertThat(decode(schema, Both.class, 1, 1, "id", "2", 0))
         .isEqualTo(new Both(Map.of("a", 1L), new Id(2)));
   }

@@ -3,10 +3,10 @@ package dev.weir.binding;
 import static dev.weir.api.error.Errors.CONFIGURATION_INVALID;
 import static dev.weir.api.error.Errors.DECODE_FAILED;
 import static dev.weir.binding.Failures.assertFails;
-import static dev.weir.binding.Tape.ANY;
-import static dev.weir.binding.Tape.LONG;
-import static dev.weir.binding.Tape.decode;
-import static dev.weir.binding.Tape.struct;
+import static dev.weir.binding.ListCursor.ANY;
+import static dev.weir.binding.ListCursor.LONG;
+import static dev.weir.binding.ListCursor.decode;
+import static dev.weir.binding.ListCursor.struct;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -63,7 +63,7 @@ final class GeneratedCodeTest {
   void aThousandColumnsPassThroughNestedRecords() throws Exception {
     try (URLClassLoader loader = newLoader()) {
       Class<?> whole = loader.loadClass("wide.Whole");
-      Read<Tape> schema = fields(fields(LONG, 250), 4);
+      Read<ListCursor> schema = fields(fields(LONG, 250), 4);
       Type part = Type.Struct.of(columns(Type.INT16, 250));
       CallTable table = new CallTable(columns(part, 4));
 
@@ -72,7 +72,7 @@ final class GeneratedCodeTest {
 
       Shape<?> shape = Shape.of(whole);
       BlockBuilder<?> builder = table.newBuilder(table.struct());
-      assertCompilable(new DecoderGenerator<Tape>().plan(schema, shape));
+      assertCompilable(new DecoderGenerator<ListCursor>().plan(schema, shape));
       assertCompilable(
           new EncoderGenerator(Encoder.class, false)
               .planRecords(
@@ -136,11 +136,11 @@ final class GeneratedCodeTest {
 
   @Test
   void theWidestRecordIsPickedFromAmongThousandsOfFields() throws Exception {
-    List<Read.Member<Tape>> members = new ArrayList<>();
+    List<Read.Member<ListCursor>> members = new ArrayList<>();
     for (int i = 0; i < WIDEST * 20; i++) {
       members.add(new Read.Member<>(i % 20 == 0 ? "c" + i / 20 : "skipped" + i, LONG));
     }
-    Read<Tape> schema = new Read.Fields<>(members);
+    Read<ListCursor> schema = new Read.Fields<>(members);
     try (URLClassLoader loader = newLoader()) {
       Class<?> widest = loader.loadClass("wide.Widest");
       Object record = decode(schema, widest, numbers(members.size()));
@@ -148,7 +148,7 @@ final class GeneratedCodeTest {
       assertThat(new CallTable(columns(Type.INT16, WIDEST)).encode(record))
           .isEqualTo(IntStream.range(0, WIDEST).mapToObj(i -> i * 20L).toList());
       assertThat(decode(ANY, widest, Binder.plainValue(record))).isEqualTo(record);
-      assertCompilable(new DecoderGenerator<Tape>().plan(schema, Shape.of(widest)));
+      assertCompilable(new DecoderGenerator<ListCursor>().plan(schema, Shape.of(widest)));
       assertFails(
           DECODE_FAILED,
           "skipped2",
@@ -198,7 +198,7 @@ final class GeneratedCodeTest {
         .collect(Collectors.joining(", ", "record " + name + "(", ") {}"));
   }
 
-  private static Read<Tape> fields(Read<Tape> each, int count) {
+  private static Read<ListCursor> fields(Read<ListCursor> each, int count) {
     return new Read.Fields<>(
         IntStream.range(0, count).mapToObj(i -> new Read.Member<>("c" + i, each)).toList());
   }

@@ -1,11 +1,11 @@
 package dev.weir.binding;
 
-import static dev.weir.binding.Tape.ANY;
-import static dev.weir.binding.Tape.DOUBLE;
-import static dev.weir.binding.Tape.LONG;
-import static dev.weir.binding.Tape.decode;
-import static dev.weir.binding.Tape.list;
-import static dev.weir.binding.Tape.struct;
+import static dev.weir.binding.ListCursor.ANY;
+import static dev.weir.binding.ListCursor.DOUBLE;
+import static dev.weir.binding.ListCursor.LONG;
+import static dev.weir.binding.ListCursor.decode;
+import static dev.weir.binding.ListCursor.list;
+import static dev.weir.binding.ListCursor.struct;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.error.WeirException;
@@ -91,7 +91,7 @@ final class GluePropertiesTest {
 
   @Property(seed = "1", tries = 400)
   void aSchemaDecodesAsARowDoes(@ForAll("numbers") Number value, @ForAll("records") Class<?> type) {
-    Read<Tape> schema = struct("value", value instanceof Long ? LONG : DOUBLE);
+    Read<ListCursor> schema = struct("value", value instanceof Long ? LONG : DOUBLE);
     assertThat(outcome(() -> decode(schema, type, value)))
         .isEqualTo(outcome(() -> decode(ANY, type, Row.of("value", value))));
   }
@@ -118,7 +118,7 @@ final class GluePropertiesTest {
       @ForAll List<List<Long>> lists, @ForAll @IntRange(min = 1, max = 5) int run) {
     List<Object> input = new ArrayList<>();
     inRuns(lists, run, input, list -> inRuns(list, run, input, input::add));
-    Read<Tape> schema = struct("value", list(list(LONG)));
+    Read<ListCursor> schema = struct("value", list(list(LONG)));
     assertThat(decode(schema, Nested.class, input.toArray()).value()).isEqualTo(lists);
     assertThat(decode(schema, Row.class, input.toArray())).isEqualTo(Row.of("value", lists));
   }

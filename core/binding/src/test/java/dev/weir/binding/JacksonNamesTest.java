@@ -2,11 +2,11 @@ package dev.weir.binding;
 
 import static dev.weir.api.error.Errors.CONFIGURATION_INVALID;
 import static dev.weir.binding.Failures.assertFails;
-import static dev.weir.binding.Tape.ANY;
-import static dev.weir.binding.Tape.LONG;
-import static dev.weir.binding.Tape.TEXT;
-import static dev.weir.binding.Tape.decode;
-import static dev.weir.binding.Tape.struct;
+import static dev.weir.binding.ListCursor.ANY;
+import static dev.weir.binding.ListCursor.LONG;
+import static dev.weir.binding.ListCursor.TEXT;
+import static dev.weir.binding.ListCursor.decode;
+import static dev.weir.binding.ListCursor.struct;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonAlias;

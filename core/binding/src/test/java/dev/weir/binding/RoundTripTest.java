@@ -1,16 +1,16 @@
 package dev.weir.binding;
 
-import static dev.weir.binding.Tape.ANY;
-import static dev.weir.binding.Tape.BOOL;
-import static dev.weir.binding.Tape.DOUBLE;
-import static dev.weir.binding.Tape.INT;
-import static dev.weir.binding.Tape.LONG;
-import static dev.weir.binding.Tape.TEXT;
-import static dev.weir.binding.Tape.decode;
-import static dev.weir.binding.Tape.list;
-import static dev.weir.binding.Tape.map;
-import static dev.weir.binding.Tape.orNull;
-import static dev.weir.binding.Tape.struct;
+import static dev.weir.binding.ListCursor.ANY;
+import static dev.weir.binding.ListCursor.BOOL;
+import static dev.weir.binding.ListCursor.DOUBLE;
+import static dev.weir.binding.ListCursor.INT;
+import static dev.weir.binding.ListCursor.LONG;
+import static dev.weir.binding.ListCursor.TEXT;
+import static dev.weir.binding.ListCursor.decode;
+import static dev.weir.binding.ListCursor.list;
+import static dev.weir.binding.ListCursor.map;
+import static dev.weir.binding.ListCursor.orNull;
+import static dev.weir.binding.ListCursor.struct;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.format.Read;
@@ -32,7 +32,7 @@ final class RoundTripTest {
   private record Order(
       long orderId, Optional<String> note, List<Line> lines, Map<String, Short> counts) {}
 
-  private static final Read<Tape> SCHEMA =
+  private static final Read<ListCursor> SCHEMA =
       struct(
           "order_id", LONG,
           "lines", list(struct("number", INT, "weight", orNull(DOUBLE), "gift", BOOL)),

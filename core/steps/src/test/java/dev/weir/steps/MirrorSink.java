@@ -23,8 +23,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /**
- * Two shards that apply changes by one column. It would take writes side by side, refuses a block
- * that has a row with the field {@code bad}, and can lose replies.
+ * Two shards that apply changes by one column. It allows concurrent writes, rejects a block that
+ * has a row with the field {@code bad}, and can lose replies.
  */
 final class MirrorSink implements Sink, SinkConnection<RowBlock>, Table<RowBlock>, Table.ShardKey {
   final AtomicInteger repliesToLose = new AtomicInteger();

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Conditions, and what becomes of the records that fail. */
+/** Conditions, and the error policies for the records that fail them. */
 final class PoliciesTest extends StepsFixture {
   private static final String TWO_SINKS =
       """

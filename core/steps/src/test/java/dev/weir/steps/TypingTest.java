@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What is found before data moves, and the struct that sinks are told. */
+/** Type errors that are found before data moves, and the record type that sinks are given. */
 final class TypingTest extends StepsFixture {
   private static final Type.Struct ORDERS =
       Type.Struct.of(

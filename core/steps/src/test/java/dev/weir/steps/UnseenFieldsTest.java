@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What only the records can show, where there is no schema. */
+/** Fields that a step reads and no record has, in input without a schema. */
 final class UnseenFieldsTest extends StepsFixture {
   private static final Duration FOR_EVER = Duration.ofDays(1);
   private static final String[] ORDERS = {

@@ -1,7 +1,7 @@
 package dev.weir.avro;
 
-import static dev.weir.avro.Reading.failure;
-import static dev.weir.avro.Reading.payload;
+import static dev.weir.avro.AvroDriver.failure;
+import static dev.weir.avro.AvroDriver.payload;
 import static dev.weir.testservers.ApacheAvro.comparable;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,20 +29,20 @@ final class AgainstApacheAvroTest {
   @Tag("exact-values")
   void readsWhatApacheAvroReads(@ForAll Random random) throws IOException {
     String writer = new RandomSchemas(random).record(0).writer();
-    assertAgreement(Reading.of(writer), Pair.same(writer), random);
+    assertAgreement(AvroDriver.of(writer), Pair.same(writer), random);
   }
 
   @Property(seed = "2", tries = 600)
   @Tag("exact-values")
   void resolvesAsApacheAvroDoes(@ForAll Random random) throws IOException {
     Pair schemas = new RandomSchemas(random).record(0);
-    assertAgreement(Reading.of(schemas.writer(), schemas.reader()), schemas, random);
+    assertAgreement(AvroDriver.of(schemas.writer(), schemas.reader()), schemas, random);
   }
 
   @Property(seed = "3", tries = 150)
   void aPayloadCutAtAnyByteIsARecordError(@ForAll Random random) throws IOException {
     Pair schemas = new RandomSchemas(random).record(0);
-    Reading<Row> reading = Reading.of(schemas.writer(), schemas.reader());
+    AvroDriver<Row> reading = AvroDriver.of(schemas.writer(), schemas.reader());
     byte[] whole = new RandomValues(random).payload(parse(schemas.writer()));
     for (int length = 0; length < whole.length; length++) {
       Payload cut = payload("topic", Arrays.copyOf(whole, length), 32 * (length % 2), 0);
@@ -54,7 +54,7 @@ final class AgainstApacheAvroTest {
   void corruptionGivesAValueOrARecordErrorWhateverFollowsThePayload(@ForAll Random random)
       throws IOException {
     Pair schemas = new RandomSchemas(random).record(0);
-    Reading<Row> reading = Reading.of(schemas.writer(), schemas.reader());
+    AvroDriver<Row> reading = AvroDriver.of(schemas.writer(), schemas.reader());
     byte[] whole = new RandomValues(random).payload(parse(schemas.writer()));
     for (int round = 0; round < 40 && whole.length > 0; round++) {
       byte[] corrupt = whole.clone();
@@ -66,7 +66,7 @@ final class AgainstApacheAvroTest {
     }
   }
 
-  private static void assertAgreement(Reading<Row> reading, Pair schemas, Random random)
+  private static void assertAgreement(AvroDriver<Row> reading, Pair schemas, Random random)
       throws IOException {
     Schema writer = parse(schemas.writer());
     Schema reader = parse(schemas.reader());
@@ -82,7 +82,7 @@ final class AgainstApacheAvroTest {
     }
   }
 
-  private static Object outcome(Reading<Row> reading, Payload payload) {
+  private static Object outcome(AvroDriver<Row> reading, Payload payload) {
     try {
       return comparable(reading.decode(payload));
     } catch (WeirException e) {
@@ -92,6 +92,6 @@ final class AgainstApacheAvroTest {
   }
 
   private static Schema parse(String schema) {
-    return new Schema.Parser().parse(Reading.json(schema));
+    return new Schema.Parser().parse(AvroDriver.json(schema));
   }
 }

@@ -1,6 +1,6 @@
 package dev.weir.avro;
 
-import static dev.weir.avro.Reading.failure;
+import static dev.weir.avro.AvroDriver.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.Secret;

@@ -1,8 +1,8 @@
 package dev.weir.avro;
 
-import static dev.weir.avro.Reading.failure;
-import static dev.weir.avro.Reading.holding;
-import static dev.weir.avro.Reading.record;
+import static dev.weir.avro.AvroDriver.failure;
+import static dev.weir.avro.AvroDriver.holding;
+import static dev.weir.avro.AvroDriver.record;
 import static dev.weir.avro.Wire.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -77,7 +77,7 @@ final class BadDataTest {
   @MethodSource("badValues")
   void aBadValueIsARecordErrorThatNamesItsFieldAndReason(String type, Wire wire, String reason) {
     WeirException error =
-        failure(Errors.DECODE_FAILED, () -> Reading.of(holding(type)).decode(wire));
+        failure(Errors.DECODE_FAILED, () -> AvroDriver.of(holding(type)).decode(wire));
 
     assertThat(error.field(ErrorField.REASON)).contains(reason);
     assertThat(error.field(ErrorField.FIELD)).isEqualTo("v");
@@ -85,7 +85,7 @@ final class BadDataTest {
 
   @Test
   void bytesAfterTheValueFailOnlyThatPayload() {
-    Reading<Row> reading = Reading.of(holding("'int'"));
+    AvroDriver<Row> reading = AvroDriver.of(holding("'int'"));
 
     assertThat(failure(Errors.DECODE_FAILED, () -> reading.decode(wire().numbers(1, 2))))
         .hasMessageContaining("goes on after");
@@ -94,7 +94,7 @@ final class BadDataTest {
 
   @Test
   void aDroppedFieldCannotMakeTheReaderSpin() {
-    Reading<Row> reading = Reading.of(holding(NULLS), record());
+    AvroDriver<Row> reading = AvroDriver.of(holding(NULLS), record());
 
     assertThat(failure(Errors.DECODE_FAILED, () -> reading.decode(wire().numbers(1L << 62, 0))))
         .hasMessageContaining("take no bytes");
@@ -105,8 +105,8 @@ final class BadDataTest {
     String list = holding("['null','R']");
     Wire deep = wire().hex("02".repeat(100_000) + "00");
 
-    for (Reading<Row> reading : List.of(Reading.of(list), Reading.of(list, record()))) {
-      assertThat(errorOf(reading, Reading.payload("topic", deep.toBytes())).failureClass())
+    for (AvroDriver<Row> reading : List.of(AvroDriver.of(list), AvroDriver.of(list, record()))) {
+      assertThat(errorOf(reading, AvroDriver.payload("topic", deep.toBytes())).failureClass())
           .isEqualTo(FailureClass.RECORD);
     }
   }
@@ -114,12 +114,12 @@ final class BadDataTest {
   @Test
   @Tag("bounded-memory")
   void nestedBlocksCannotEachAllocateForTheWholePayload() {
-    Reading<Row> reading = Reading.of(holding("{'type':'array','items':'R'}"));
+    AvroDriver<Row> reading = AvroDriver.of(holding("{'type':'array','items':'R'}"));
     Wire claims = wire();
     for (int level = 0; level < 50; level++) {
       claims.numbers(100_000);
     }
-    Payload payload = Reading.payload("topic", claims.raw(new byte[100_000]).toBytes());
+    Payload payload = AvroDriver.payload("topic", claims.raw(new byte[100_000]).toBytes());
     assertThat(errorOf(reading, payload)).hasMessageContaining("more items");
 
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -146,8 +146,8 @@ final class BadDataTest {
     AvroSettings.Builder settings =
         AvroSettings.builder()
             .schema(holding("{'type':'array','items':" + item.formatted(doubled) + "}"));
-    Reading<Row> reading =
-        new Reading<>(Avro.of(settings.maxRecordMemory(Long.MAX_VALUE).build(), Row.class));
+    AvroDriver<Row> reading =
+        new AvroDriver<>(Avro.of(settings.maxRecordMemory(Long.MAX_VALUE).build(), Row.class));
     // Read in full, this is over a hundred million records.
     Wire items = wire().numbers(60_000).raw(new byte[60_001]);
 
@@ -159,14 +159,14 @@ final class BadDataTest {
   void anEmptyFieldBesideEachFullOneIsReadInAnyNumber() {
     String item =
         "{'type':'record','name':'I','fields':[{'name':'n','type':'int'},{'name':'e','type':'null'}]}";
-    Reading<Row> reading = Reading.of(holding("{'type':'array','items':" + item + "}"));
+    AvroDriver<Row> reading = AvroDriver.of(holding("{'type':'array','items':" + item + "}"));
 
     Row read = reading.decode(wire().numbers(100_000).raw(new byte[100_001]));
 
     assertThat((List<?>) read.get("v")).hasSize(100_000);
   }
 
-  private static WeirException errorOf(Reading<Row> reading, Payload payload) {
+  private static WeirException errorOf(AvroDriver<Row> reading, Payload payload) {
     return catchThrowableOfType(WeirException.class, () -> reading.decode(payload));
   }
 }

@@ -1,12 +1,12 @@
 package dev.weir.avro;
 
+import static dev.weir.avro.AvroDriver.failure;
+import static dev.weir.avro.AvroDriver.holding;
+import static dev.weir.avro.AvroDriver.json;
+import static dev.weir.avro.AvroDriver.payload;
+import static dev.weir.avro.AvroDriver.record;
 import static dev.weir.avro.FakeRegistry.reply;
 import static dev.weir.avro.FakeRegistry.schemaReply;
-import static dev.weir.avro.Reading.failure;
-import static dev.weir.avro.Reading.holding;
-import static dev.weir.avro.Reading.json;
-import static dev.weir.avro.Reading.payload;
-import static dev.weir.avro.Reading.record;
 import static dev.weir.avro.Wire.framed;
 import static dev.weir.avro.Wire.wire;
 import static java.net.URLDecoder.decode;
@@ -59,7 +59,7 @@ final class ConfluentRegistryTest {
     replies.put("/schemas/ids/1?subject=later-value", ofField("later"));
     replies.put("/subjects/b-value/versions/latest", ofField("b").put("subject", ":.b:b-value"));
     replies.put("/subjects/c-value/versions/latest", ofField("c").put("subject", ":.c:c-value"));
-    try (Reading<Row> reading = open("a", "b", "c")) {
+    try (AvroDriver<Row> reading = open("a", "b", "c")) {
       for (String topic : List.of("a", "b", "c", "later", "a")) {
         assertThat(reading.decode(payload(topic, framed(1).numbers(5).toBytes())))
             .isEqualTo(Row.of(topic, 5L));
@@ -70,7 +70,7 @@ final class ConfluentRegistryTest {
   @Test
   void anIdOfAnotherSubjectIsFoundAndTopicsShareIt() {
     replies.put("/schemas/ids/1", ofField("n"));
-    try (Reading<Row> reading = open("a", "b")) {
+    try (AvroDriver<Row> reading = open("a", "b")) {
       assertThat(reading.decode(framed(1).numbers(5))).isEqualTo(Row.of("n", 5L));
       assertThat(reading.begin(payload("b", framed(1).toBytes())))
           .isSameAs(reading.begin(payload("a", framed(1).toBytes())));
@@ -84,7 +84,7 @@ final class ConfluentRegistryTest {
     replies.put("/schemas/ids/1?subject=a-value", parent);
     replies.put("/subjects/part/versions/3?deleted=true", symbols("US"));
     replies.put("/subjects/:.eu:part/versions/3?deleted=true", symbols("EU"));
-    try (Reading<Row> reading = open("a")) {
+    try (AvroDriver<Row> reading = open("a")) {
       assertThat(reading.decode(framed(1).numbers(0))).isEqualTo(Row.of("v", "EU"));
     }
   }
@@ -95,7 +95,7 @@ final class ConfluentRegistryTest {
     replies.put("/schemas/guids/" + GUID, schemaReply(holding(fixed)));
     replies.put("/schemas/ids/1", ofField("n"));
     Wire value = framed(1).numbers(5);
-    try (Reading<Row> reading = open("a")) {
+    try (AvroDriver<Row> reading = open("a")) {
       assertThat(reading.decode(withHeader("01" + GUID, value)).get("v"))
           .isEqualTo(value.toBytes());
       assertThat(reading.decode(value)).isEqualTo(Row.of("n", 5L));
@@ -106,7 +106,7 @@ final class ConfluentRegistryTest {
 
   @Test
   void aHeaderThatNamesNoSchemaCostsOneRecord() {
-    try (Reading<Row> reading = open("a")) {
+    try (AvroDriver<Row> reading = open("a")) {
       for (String header : List.of("", "01ab", "02" + GUID, "01" + GUID)) {
         failure(Errors.DECODE_FAILED, () -> reading.decode(withHeader(header, wire().numbers(7))));
       }
@@ -124,19 +124,19 @@ final class ConfluentRegistryTest {
       failure(Errors.CONNECTION_FAILED, () -> open(settings.tls(tls), "a"));
 
       settings.tls(tls.presenting(certificate.pem(), certificate.keyPem()));
-      try (Reading<Row> reading = open(settings, "a")) {
+      try (AvroDriver<Row> reading = open(settings, "a")) {
         assertThat(reading.decode(framed(1).numbers(5))).isEqualTo(Row.of("n", 5L));
       }
       failure(Errors.CONFIGURATION_INVALID, settings.registry(registry.url())::build);
     }
   }
 
-  private Reading<Row> open(String... topics) {
+  private AvroDriver<Row> open(String... topics) {
     return open(AvroSettings.builder().registry(registry.url()), topics);
   }
 
-  private static Reading<Row> open(AvroSettings.Builder settings, String... topics) {
-    return new Reading<>(Avro.of(settings.build(), Row.class), topics);
+  private static AvroDriver<Row> open(AvroSettings.Builder settings, String... topics) {
+    return new AvroDriver<>(Avro.of(settings.build(), Row.class), topics);
   }
 
   private static ObjectNode ofField(String name) {

@@ -1,8 +1,8 @@
 package dev.weir.avro;
 
-import static dev.weir.avro.Reading.failure;
-import static dev.weir.avro.Reading.holding;
-import static dev.weir.avro.Reading.payload;
+import static dev.weir.avro.AvroDriver.failure;
+import static dev.weir.avro.AvroDriver.holding;
+import static dev.weir.avro.AvroDriver.payload;
 import static dev.weir.avro.Wire.framed;
 import static dev.weir.avro.Wire.wire;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Small payloads that stand for much, and many schemas that are each large. */
+/** Small payloads that decode into huge values, and many large schemas. */
 @Tag("bounded-memory")
 final class MemoryTest {
   private static final int ITEMS = 1_000_000;
@@ -22,7 +22,7 @@ final class MemoryTest {
   void deepRecordsOfOneFieldCannotMultiplyAPayload() {
     Wire items = wire().numbers(ITEMS).raw(new byte[ITEMS + 1]);
 
-    assertRefused(Reading.of(arrayOf(nested(100))), items);
+    assertRefused(AvroDriver.of(arrayOf(nested(100))), items);
   }
 
   @Test
@@ -36,7 +36,7 @@ final class MemoryTest {
   @Test
   void norCanARecursionWithoutArrays() {
     String tree =
-        Reading.record(
+        AvroDriver.record(
             "{'name':'a','type':['null','R']}",
             "{'name':'b','type':['null','R']}",
             "{'name':'c','type':" + nested(100) + "}");
@@ -50,13 +50,13 @@ final class MemoryTest {
     String added = ",{'name':'d','type':'bytes','default':'" + "x".repeat(100_000) + "'}";
 
     assertRefused(
-        Reading.of(arrayOf(item.formatted("")), arrayOf(item.formatted(added))),
+        AvroDriver.of(arrayOf(item.formatted("")), arrayOf(item.formatted(added))),
         wire().numbers(100_000).raw(new byte[100_001]));
   }
 
   @Test
   void onlyWhatIsReallyMadeCounts() {
-    Reading<Row> reading = Reading.of(arrayOf("['long'," + nested(100) + "]"));
+    AvroDriver<Row> reading = AvroDriver.of(arrayOf("['long'," + nested(100) + "]"));
     Wire longs = wire().numbers(ITEMS).raw(new byte[2 * ITEMS + 1]);
 
     for (int payload = 0; payload < 4; payload++) {
@@ -69,7 +69,7 @@ final class MemoryTest {
     String large = holding("'int','doc':'" + "x".repeat(600_000) + "'");
     try (FakeRegistry registry =
             FakeRegistry.answering(200, FakeRegistry.schemaReply(large).toString());
-        Reading<Row> reading = new Reading<>(Avro.confluent(registry.url(), Row.class))) {
+        AvroDriver<Row> reading = new AvroDriver<>(Avro.confluent(registry.url(), Row.class))) {
       for (int id = 0; id < 5; id++) {
         reading.begin(payload("topic", framed(id).toBytes()));
       }
@@ -79,14 +79,14 @@ final class MemoryTest {
     }
   }
 
-  private static void assertRefused(Reading<Row> reading, Wire wire) {
+  private static void assertRefused(AvroDriver<Row> reading, Wire wire) {
     assertThat(failure(Errors.DECODE_FAILED, () -> reading.decode(wire)).render(false))
         .contains("max_record_memory");
   }
 
-  private static Reading<Row> limited(String schema) {
+  private static AvroDriver<Row> limited(String schema) {
     AvroSettings settings = AvroSettings.builder().schema(schema).maxRecordMemory(6 << 20).build();
-    return new Reading<>(Avro.of(settings, Row.class));
+    return new AvroDriver<>(Avro.of(settings, Row.class));
   }
 
   private static Wire fullTree(Wire wire, int levels) {
@@ -104,7 +104,7 @@ final class MemoryTest {
     return holding("{'type':'array','items':" + item + "}");
   }
 
-  /** So many records, each in the one before, around an int. */
+  /** An int inside this many nested records. */
   private static String nested(int levels) {
     return levels == 0
         ? "'int'"

@@ -1,10 +1,10 @@
 package dev.weir.avro;
 
+import static dev.weir.avro.AvroDriver.failure;
+import static dev.weir.avro.AvroDriver.holding;
+import static dev.weir.avro.AvroDriver.payload;
 import static dev.weir.avro.FakeRegistry.reply;
 import static dev.weir.avro.FakeRegistry.schemaReply;
-import static dev.weir.avro.Reading.failure;
-import static dev.weir.avro.Reading.holding;
-import static dev.weir.avro.Reading.payload;
 import static dev.weir.avro.Wire.framed;
 import static dev.weir.avro.Wire.wire;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -42,7 +42,7 @@ final class RegistryFaultsTest {
     try (FakeRegistry registry =
             new FakeRegistry(
                 call -> reply(call, outages.getAndDecrement() > 0 ? 503 : 200, SCHEMA));
-        Reading<Row> reading = open(registry.url())) {
+        AvroDriver<Row> reading = open(registry.url())) {
       failure(Errors.CONNECTION_FAILED, () -> reading.decode(FIVE));
       failure(Errors.CONNECTION_FAILED, () -> reading.decode(FIVE));
 
@@ -73,7 +73,7 @@ final class RegistryFaultsTest {
   void aReplyHasTheSameCodeAtStartAndLater(int status, String body, String code) {
     try (FakeRegistry registry = FakeRegistry.answering(status, body)) {
       String url = registry.url().replace("//", "//ada:hunter2@");
-      try (Reading<Row> reading = open(url)) {
+      try (AvroDriver<Row> reading = open(url)) {
         for (Runnable use : List.<Runnable>of(() -> open(url, "t"), () -> reading.decode(FIVE))) {
           assertThatThrownBy(use::run)
               .isInstanceOfSatisfying(
@@ -106,8 +106,8 @@ final class RegistryFaultsTest {
             })) {
       AvroSettings.Builder settings = AvroSettings.builder().registry(registry.url());
       settings.user("ada").password(Secret.from(password::get));
-      try (Reading<Row> inUrl = open(registry.url().replace("//", "//ada:a%2Fb@"));
-          Reading<Row> inSecret = new Reading<>(Avro.of(settings.build(), Row.class))) {
+      try (AvroDriver<Row> inUrl = open(registry.url().replace("//", "//ada:a%2Fb@"));
+          AvroDriver<Row> inSecret = new AvroDriver<>(Avro.of(settings.build(), Row.class))) {
         assertThat(inUrl.decode(FIVE)).isEqualTo(Row.of("v", 5L));
         failure(Errors.CREDENTIALS_INVALID, () -> inSecret.decode(FIVE));
         password.set("a/b");
@@ -143,7 +143,7 @@ final class RegistryFaultsTest {
 
       assertThat(failure(Errors.SCHEMA_MISMATCH, () -> open(flood.url(), "t")))
           .hasMessageContaining("4 MiB");
-      failure(Errors.RESPONSE_TIMEOUT, () -> new Reading<>(Avro.of(impatient, Row.class), "t"));
+      failure(Errors.RESPONSE_TIMEOUT, () -> new AvroDriver<>(Avro.of(impatient, Row.class), "t"));
     }
   }
 
@@ -165,7 +165,7 @@ final class RegistryFaultsTest {
                   boolean byId = call.getRequestURI().getPath().startsWith("/schemas");
                   reply(call, byId ? 200 : 404, byId ? referringTo(1) : "{\"error_code\":40401}");
                 });
-        Reading<Row> reading = open(registry.url())) {
+        AvroDriver<Row> reading = open(registry.url())) {
       assertThat(failure(Errors.NOT_FOUND, () -> reading.decode(FIVE)))
           .hasMessageContaining("resource: part");
     }
@@ -192,7 +192,7 @@ final class RegistryFaultsTest {
   @Test
   void aPayloadWithoutTheFramingFailsWithNoRequest() {
     try (FakeRegistry registry = FakeRegistry.answering(500, "");
-        Reading<Row> reading = open(registry.url())) {
+        AvroDriver<Row> reading = open(registry.url())) {
       for (Wire wire : List.of(wire(), wire().hex("00000000"), wire().hex("01000000010A"))) {
         assertThat(failure(Errors.DECODE_FAILED, () -> reading.decode(wire)))
             .hasMessageContaining("zero byte");
@@ -205,7 +205,7 @@ final class RegistryFaultsTest {
   @Tag("bounded-memory")
   void onlyTheSchemasInRecentUseAreKept() {
     try (FakeRegistry registry = FakeRegistry.answering(200, SCHEMA.toString());
-        Reading<Row> reading = open(registry.url())) {
+        AvroDriver<Row> reading = open(registry.url())) {
       InputSchema<AvroCursor> busy = reading.begin(withId(0));
       for (int id = 1; id <= InputSchemas.MAX_CACHED; id++) {
         reading.begin(withId(id));
@@ -238,7 +238,7 @@ final class RegistryFaultsTest {
         });
   }
 
-  private static Reading<Row> open(String url, String... topics) {
-    return new Reading<>(Avro.confluent(url, Row.class), topics);
+  private static AvroDriver<Row> open(String url, String... topics) {
+    return new AvroDriver<>(Avro.confluent(url, Row.class), topics);
   }
 }

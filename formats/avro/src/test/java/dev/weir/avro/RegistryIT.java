@@ -1,10 +1,10 @@
 package dev.weir.avro;
 
-import static dev.weir.avro.Reading.failure;
-import static dev.weir.avro.Reading.holding;
-import static dev.weir.avro.Reading.json;
-import static dev.weir.avro.Reading.payload;
-import static dev.weir.avro.Reading.record;
+import static dev.weir.avro.AvroDriver.failure;
+import static dev.weir.avro.AvroDriver.holding;
+import static dev.weir.avro.AvroDriver.json;
+import static dev.weir.avro.AvroDriver.payload;
+import static dev.weir.avro.AvroDriver.record;
 import static dev.weir.avro.Wire.framed;
 import static dev.weir.avro.Wire.wire;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -38,8 +38,8 @@ final class RegistryIT {
     int older = REGISTRY.register("orders-value", record(ID));
     int latest = REGISTRY.register("orders-value", record(CURRENCY, ID));
 
-    try (Reading<Order> reading =
-        new Reading<>(Avro.confluent(REGISTRY.url(), Order.class), "orders")) {
+    try (AvroDriver<Order> reading =
+        new AvroDriver<>(Avro.confluent(REGISTRY.url(), Order.class), "orders")) {
       assertThat(reading.reader.expectedSchemas())
           .containsExactly(reading.reader.begin(payload("orders", framed(latest).toBytes())));
       for (int round = 0; round < 2; round++) {
@@ -57,7 +57,7 @@ final class RegistryIT {
             + "{'type':'record','name':'Line','fields':[FIELDS]}]}}";
     REGISTRY.register("carts-value", record(ID, lines.replace("FIELDS", CURRENCY)));
 
-    try (Reading<Row> reading = rows("carts")) {
+    try (AvroDriver<Row> reading = rows("carts")) {
       String newer = record("{'name':'id','type':'string'}", lines.replace("FIELDS", ID), CURRENCY);
       Wire cart = framed(REGISTRY.register("carts-value", newer)).text("a");
 
@@ -78,7 +78,7 @@ final class RegistryIT {
     int older = REGISTRY.register("fees-value", record("{'name':'unit','type':'string'}"));
     REGISTRY.register("fees-value", record(CURRENCY.replace("}", ",'aliases':['unit']}")));
 
-    try (Reading<Row> reading = rows("fees")) {
+    try (AvroDriver<Row> reading = rows("fees")) {
       String renamed = record("{'name':'code','type':'string','aliases':['currency']}");
       for (int id : List.of(older, REGISTRY.register("fees-value", renamed))) {
         assertThat(reading.decode(framed(id).text("NOK"))).isEqualTo(Row.of("currency", "NOK"));
@@ -92,7 +92,7 @@ final class RegistryIT {
     REGISTRY.register("eu-value", record(ID, CURRENCY));
     REGISTRY.register("us-value", record(ID, CURRENCY.replace("EUR", "USD")));
 
-    try (Reading<Row> reading = rows("eu", "us", "no subject/?")) {
+    try (AvroDriver<Row> reading = rows("eu", "us", "no subject/?")) {
       assertThat(reading.reader.expectedSchemas()).hasSize(2);
       assertThat(reading.decode(payload("eu", shared))).containsEntry("currency", "EUR");
       assertThat(reading.decode(payload("us", shared))).containsEntry("currency", "USD");
@@ -105,7 +105,7 @@ final class RegistryIT {
     int id = REGISTRY.register("sales-value", record(ID, "{'name':'note','type':'string'}"));
     AvroSettings.Builder settings = AvroSettings.builder().registry(REGISTRY.url());
 
-    try (Reading<Row> reading = rows(settings.readerSchema(record(ID, CURRENCY)), "sales")) {
+    try (AvroDriver<Row> reading = rows(settings.readerSchema(record(ID, CURRENCY)), "sales")) {
       assertThat(reading.decode(framed(id).numbers(1).text("x")))
           .isEqualTo(Row.of("id", 1L, "currency", "EUR"));
     }
@@ -124,13 +124,13 @@ final class RegistryIT {
     Row expected = Row.of("hat", Row.of("v", "RED"), "tie", "RED");
 
     for (String topic : List.of("outfits", "unregistered")) {
-      try (Reading<Row> reading = rows(topic)) {
+      try (AvroDriver<Row> reading = rows(topic)) {
         Payload payload = payload(topic, framed(id).numbers(0, 0).toBytes());
         Map<String, String> notes = reading.begin(payload).decodingNotes();
 
         assertThat(reading.decode(payload)).isEqualTo(expected);
         assertThat(notes).containsEntry("schema_id", Integer.toString(id));
-        assertThat(Reading.of(notes.get("writer_schema")).decode(wire().numbers(0, 0)))
+        assertThat(AvroDriver.of(notes.get("writer_schema")).decode(wire().numbers(0, 0)))
             .isEqualTo(expected);
       }
     }
@@ -140,8 +140,8 @@ final class RegistryIT {
   @Tag("outage-is-not-bad-data")
   void onlyTheRegistrysOwnUnknownIdIsARecordError() {
     String wrongPath = REGISTRY.url() + "/wrong";
-    try (Reading<Row> right = rows("empty");
-        Reading<Row> wrong = rows(AvroSettings.builder().registry(wrongPath))) {
+    try (AvroDriver<Row> right = rows("empty");
+        AvroDriver<Row> wrong = rows(AvroSettings.builder().registry(wrongPath))) {
       failure(Errors.DECODE_FAILED, () -> right.decode(framed(999_999)));
       failure(Errors.DECODE_FAILED, () -> right.decode(framed(-1)));
       failure(Errors.NOT_FOUND, () -> wrong.decode(framed(999_999)));
@@ -155,7 +155,7 @@ final class RegistryIT {
     Wire order = framed(REGISTRY.register("slow-value", record(ID))).numbers(1);
     AvroSettings.Builder settings = AvroSettings.builder().registry(REGISTRY.url());
 
-    try (Reading<Row> reading = rows(settings.timeout(Duration.ofSeconds(3)))) {
+    try (AvroDriver<Row> reading = rows(settings.timeout(Duration.ofSeconds(3)))) {
       REGISTRY.freeze();
       try {
         assertThat(reading.reader.begin(payload("topic", order.toBytes()))).isNull();
@@ -178,7 +178,7 @@ final class RegistryIT {
             .POST(HttpRequest.BodyPublishers.ofString(schema))
             .build();
     try (HttpClient client = HttpClient.newHttpClient();
-        Reading<Row> reading = rows()) {
+        AvroDriver<Row> reading = rows()) {
       String reply = client.send(request, HttpResponse.BodyHandlers.ofString()).body();
       Wire message = framed(Integer.parseInt(reply.replaceAll("\\D", "")));
 
@@ -189,11 +189,11 @@ final class RegistryIT {
     failure(Errors.SCHEMA_MISMATCH, () -> rows("proto"));
   }
 
-  private static Reading<Row> rows(String... topics) {
+  private static AvroDriver<Row> rows(String... topics) {
     return rows(AvroSettings.builder().registry(REGISTRY.url()), topics);
   }
 
-  private static Reading<Row> rows(AvroSettings.Builder settings, String... topics) {
-    return new Reading<>(Avro.of(settings.build(), Row.class), topics);
+  private static AvroDriver<Row> rows(AvroSettings.Builder settings, String... topics) {
+    return new AvroDriver<>(Avro.of(settings.build(), Row.class), topics);
   }
 }

@@ -1,8 +1,8 @@
 package dev.weir.avro;
 
-import static dev.weir.avro.Reading.failure;
-import static dev.weir.avro.Reading.holding;
-import static dev.weir.avro.Reading.record;
+import static dev.weir.avro.AvroDriver.failure;
+import static dev.weir.avro.AvroDriver.holding;
+import static dev.weir.avro.AvroDriver.record;
 import static dev.weir.avro.Wire.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,19 +27,20 @@ final class ResolutionTest {
   void anExplicitNullIsNotReplacedByTheDefault() {
     String schema = record("{'name':'v','type':['string','null'],'default':'none'}");
 
-    assertThat(Reading.of(schema, schema).decode(wire().numbers(1))).isEqualTo(Row.of("v", null));
-    assertThat(Reading.of(record(), schema).decode(wire())).isEqualTo(Row.of("v", "none"));
+    assertThat(AvroDriver.of(schema, schema).decode(wire().numbers(1)))
+        .isEqualTo(Row.of("v", null));
+    assertThat(AvroDriver.of(record(), schema).decode(wire())).isEqualTo(Row.of("v", "none"));
   }
 
   @Test
   void aUnionsDefaultMayBeOfALaterBranch() {
     String reader = record("{'name':'v','type':['null','string'],'default':'none'}");
-    assertThat(Reading.of(record(), reader).decode(wire())).isEqualTo(Row.of("v", "none"));
+    assertThat(AvroDriver.of(record(), reader).decode(wire())).isEqualTo(Row.of("v", "none"));
   }
 
   @Test
   void aFloatMayDefaultToNaN() {
-    Reading<Row> reading = Reading.of(record(), holding("'double','default':'NaN'"));
+    AvroDriver<Row> reading = AvroDriver.of(record(), holding("'double','default':'NaN'"));
 
     assertThat(reading.decode(wire())).isEqualTo(Row.of("v", Double.NaN));
   }
@@ -59,7 +60,7 @@ final class ResolutionTest {
     String reader =
         holding(inner.replace("%s", "{'name':'n','type':'int'" + declaredDefault + "}"));
 
-    WeirException error = failure(Errors.SCHEMA_MISMATCH, () -> Reading.of(writer, reader));
+    WeirException error = failure(Errors.SCHEMA_MISMATCH, () -> AvroDriver.of(writer, reader));
     assertThat(error.field(ErrorField.FIELD)).isEqualTo("v.n");
   }
 
@@ -67,7 +68,8 @@ final class ResolutionTest {
   void aDefaultThatIsNotOfItsLogicalTypeIsNoDefault() {
     String uuid = "{'type':'string','logicalType':'uuid'}";
     for (String type : List.of(uuid, "[" + uuid + ",'null']")) {
-      failure(Errors.SCHEMA_MISMATCH, () -> Reading.of(record(), holding(type + ",'default':''")));
+      failure(
+          Errors.SCHEMA_MISMATCH, () -> AvroDriver.of(record(), holding(type + ",'default':''")));
     }
   }
 
@@ -89,7 +91,7 @@ final class ResolutionTest {
           """)
   void typesThatCannotBeReadAsEachOtherAreAMismatch(String writer, String reader) {
     WeirException error =
-        failure(Errors.SCHEMA_MISMATCH, () -> Reading.of(holding(writer), holding(reader)));
+        failure(Errors.SCHEMA_MISMATCH, () -> AvroDriver.of(holding(writer), holding(reader)));
 
     assertThat(error.field(ErrorField.FIELD)).isEqualTo("v");
     assertThat(error.field(ErrorField.REASON)).contains("cannot be read as");
@@ -100,7 +102,8 @@ final class ResolutionTest {
   void aTimestampKeepsTheWritersUnit() {
     String millis = holding("{'type':'long','logicalType':'timestamp-millis'}");
 
-    assertThat(Reading.of(millis, millis.replace("millis", "micros")).decode(wire().numbers(1_500)))
+    assertThat(
+            AvroDriver.of(millis, millis.replace("millis", "micros")).decode(wire().numbers(1_500)))
         .isEqualTo(Row.of("v", Instant.ofEpochMilli(1_500)));
   }
 
@@ -108,7 +111,7 @@ final class ResolutionTest {
   void aDecimalMayGainPrecision() {
     String narrow = holding("{'type':'bytes','logicalType':'decimal','precision':3,'scale':2}");
 
-    assertThat(Reading.of(narrow, narrow.replace("3", "9")).decode(wire().hex("027B")))
+    assertThat(AvroDriver.of(narrow, narrow.replace("3", "9")).decode(wire().hex("027B")))
         .isEqualTo(Row.of("v", new BigDecimal("1.23")));
   }
 
@@ -118,7 +121,7 @@ final class ResolutionTest {
         record(
             "{'name':'w','aliases':['v'],'type':'int','default':0}", "{'name':'v','type':'int'}");
 
-    assertThat(Reading.of(holding("'int'"), reader).decode(wire().numbers(5)))
+    assertThat(AvroDriver.of(holding("'int'"), reader).decode(wire().numbers(5)))
         .isEqualTo(Row.of("v", 5L, "w", 0L));
   }
 
@@ -132,7 +135,7 @@ final class ResolutionTest {
           "{'type':'record','name':" + name + ",'fields':[{'name':'n','type':" + next + "}]}");
     }
 
-    assertThat(Reading.of(holding(kinds.toString())).decode(wire().numbers(19, 4, 0)))
+    assertThat(AvroDriver.of(holding(kinds.toString())).decode(wire().numbers(19, 4, 0)))
         .isEqualTo(Row.of("v", Row.of("_type", "T19", "n", Row.of("_type", "T3", "n", null))));
   }
 
@@ -146,8 +149,8 @@ final class ResolutionTest {
     }
     String schema = type;
 
-    assertThat(failure(Errors.SCHEMA_MISMATCH, () -> Reading.of(schema)))
+    assertThat(failure(Errors.SCHEMA_MISMATCH, () -> AvroDriver.of(schema)))
         .hasMessageContaining("expands");
-    failure(Errors.DECODE_FAILED, () -> Reading.of(holding(schema), record()).decode(wire()));
+    failure(Errors.DECODE_FAILED, () -> AvroDriver.of(holding(schema), record()).decode(wire()));
   }
 }

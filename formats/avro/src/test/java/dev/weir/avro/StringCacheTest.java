@@ -134,7 +134,7 @@ final class StringCacheTest {
   private static AvroCursor cursorOn(List<String> texts) {
     Wire wire = wire();
     texts.forEach(wire::text);
-    Payload payload = Reading.payload("topic", wire.toBytes());
+    Payload payload = AvroDriver.payload("topic", wire.toBytes());
     AvroCursor cursor = new AvroCursor();
     cursor.reset(payload);
     return cursor;

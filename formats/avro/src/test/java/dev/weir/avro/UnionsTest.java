@@ -1,7 +1,7 @@
 package dev.weir.avro;
 
-import static dev.weir.avro.Reading.holding;
-import static dev.weir.avro.Reading.json;
+import static dev.weir.avro.AvroDriver.holding;
+import static dev.weir.avro.AvroDriver.json;
 import static dev.weir.avro.Wire.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,7 +19,7 @@ final class UnionsTest {
 
   @Test
   void aRecordOfAUnionOfRecordsSaysWhichItIs() {
-    Reading<Row> reading = Reading.of(holding(EITHER));
+    AvroDriver<Row> reading = AvroDriver.of(holding(EITHER));
 
     assertThat(reading.decode(wire().numbers(0).text("ada")).get("v"))
         .isEqualTo(Row.of("_type", "door.Opened", "by", "ada"));
@@ -29,7 +29,7 @@ final class UnionsTest {
 
   @Test
   void soDoesAMessageWhoseWholeSchemaIsSuchAUnion() {
-    Reading<Event> reading = new Reading<>(Avro.fixed(json(EITHER), Event.class));
+    AvroDriver<Event> reading = new AvroDriver<>(Avro.fixed(json(EITHER), Event.class));
 
     assertThat(reading.decode(wire().numbers(1).text("ada")))
         .isEqualTo(new Event("door.Closed", "ada"));
@@ -37,21 +37,21 @@ final class UnionsTest {
 
   @Test
   void theExpectedSchemaDecidesWhetherThereIsAChoice() {
-    assertThat(Reading.of(holding(CLOSED), holding(EITHER)).decode(wire().text("ada")).get("v"))
+    assertThat(AvroDriver.of(holding(CLOSED), holding(EITHER)).decode(wire().text("ada")).get("v"))
         .isEqualTo(Row.of("_type", "door.Closed", "by", "ada"));
-    assertThat(Reading.of(EITHER, CLOSED).decode(wire().numbers(1).text("ada")))
+    assertThat(AvroDriver.of(EITHER, CLOSED).decode(wire().numbers(1).text("ada")))
         .isEqualTo(Row.of("by", "ada"));
   }
 
   @Test
   void aRecordThatIsOnlyOptionalIsLeftAsItIs() {
-    assertThat(Reading.of("['null'," + OPENED + "]").decode(wire().numbers(1).text("ada")))
+    assertThat(AvroDriver.of("['null'," + OPENED + "]").decode(wire().numbers(1).text("ada")))
         .isEqualTo(Row.of("by", "ada"));
   }
 
   @Test
   void theNameHidesNoFieldOfTheRecord() {
-    Reading<Row> reading = Reading.of("[" + named("Odd", "_type") + "," + CLOSED + "]");
+    AvroDriver<Row> reading = AvroDriver.of("[" + named("Odd", "_type") + "," + CLOSED + "]");
 
     assertThat(reading.decode(wire().numbers(0).text("own")))
         .isEqualTo(Row.of("__type", "Odd", "_type", "own"));
@@ -59,7 +59,7 @@ final class UnionsTest {
 
   @Test
   void aRecursiveRecordIsNamedOnlyWhereItIsAChoice() {
-    Reading<Row> reading = Reading.of(holding("['R'," + CLOSED + "]"));
+    AvroDriver<Row> reading = AvroDriver.of(holding("['R'," + CLOSED + "]"));
 
     Row closed = Row.of("_type", "door.Closed", "by", "ada");
     assertThat(reading.decode(wire().numbers(0, 0, 1).text("ada")))

@@ -1,7 +1,7 @@
 package dev.weir.avro;
 
-import static dev.weir.avro.Reading.holding;
-import static dev.weir.avro.Reading.record;
+import static dev.weir.avro.AvroDriver.holding;
+import static dev.weir.avro.AvroDriver.record;
 import static dev.weir.avro.Wire.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,7 +34,7 @@ final class ValuesTest {
                 + "{'type':'record','name':'L','fields':[{'name':'quantity','type':'int'}]}}}");
     Wire order = wire().numbers(7).text("x").text("Ada").numbers(1700000000123L, 2, 5, 6, 0);
 
-    assertThat(new Reading<>(Avro.fixed(schema, Order.class)).decode(order))
+    assertThat(new AvroDriver<>(Avro.fixed(schema, Order.class)).decode(order))
         .isEqualTo(
             new Order(
                 7,
@@ -45,8 +45,8 @@ final class ValuesTest {
 
   @Test
   void readsLongsOfEveryLengthAtThePayloadsEndAndBeforeIt() {
-    Reading<Row> reading =
-        Reading.of(record("{'name':'a','type':'long'}", "{'name':'b','type':'long'}"));
+    AvroDriver<Row> reading =
+        AvroDriver.of(record("{'name':'a','type':'long'}", "{'name':'b','type':'long'}"));
     for (int bit = 0; bit < Long.SIZE; bit++) {
       for (long value : new long[] {1L << bit, (1L << bit) - 1, -(1L << bit), ~(1L << bit)}) {
         assertThat(reading.decode(wire().numbers(value, Long.MIN_VALUE)).get("a")).isEqualTo(value);
@@ -125,6 +125,6 @@ final class ValuesTest {
   }
 
   private static Object read(String type, Wire wire) {
-    return Reading.of(holding(type)).decode(wire).get("v");
+    return AvroDriver.of(holding(type)).decode(wire).get("v");
   }
 }

@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import org.apache.avro.io.BinaryData;
 
-/** Spells out a payload, right or wrong. */
+/** Builds a valid or invalid payload from its encoded parts. */
 final class Wire {
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What is found before any data moves, and how it is explained. */
+/** The mistakes in expressions that are found before any data moves, and their messages. */
 final class CheckingTest {
   private static final Type.Struct EVENT =
       Type.Struct.of(Field.of("seq", Type.INT32), Field.of("quality", Type.FLOAT64).orNull());

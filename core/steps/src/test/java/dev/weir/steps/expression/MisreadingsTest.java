@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Expressions that are easy to take for something else. */
+/** Expressions that do not mean what their author probably intended. */
 final class MisreadingsTest {
   @ParameterizedTest
   @ValueSource(

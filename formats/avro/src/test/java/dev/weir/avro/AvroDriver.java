@@ -26,7 +26,7 @@ import java.util.Objects;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Drives a format as a worker does. Schemas are written with ' for ". */
-final class Reading<T> implements AutoCloseable {
+final class AvroDriver<T> implements AutoCloseable {
   final FormatReader<AvroCursor> reader;
   private final Class<T> type;
   private final String topic;
@@ -36,20 +36,20 @@ final class Reading<T> implements AutoCloseable {
   record Message(Lane lane, ByteBuffer value, long offset) implements Payload {}
 
   @SuppressWarnings("unchecked")
-  Reading(Decoding<T> decoding, String... topics) {
+  AvroDriver(Decoding<T> decoding, String... topics) {
     TestContext context = new TestContext(Path.of("unused"));
     this.reader = (FormatReader<AvroCursor>) decoding.format().open(List.of(topics), context);
     this.type = decoding.type();
     this.topic = topics.length == 0 ? "topic" : topics[0];
   }
 
-  static Reading<Row> of(String writer) {
-    return new Reading<>(Avro.fixed(json(writer), Row.class));
+  static AvroDriver<Row> of(String writer) {
+    return new AvroDriver<>(Avro.fixed(json(writer), Row.class));
   }
 
-  static Reading<Row> of(String writer, String reader) {
+  static AvroDriver<Row> of(String writer, String reader) {
     AvroSettings.Builder settings = AvroSettings.builder().schema(json(writer));
-    return new Reading<>(Avro.of(settings.readerSchema(json(reader)).build(), Row.class));
+    return new AvroDriver<>(Avro.of(settings.readerSchema(json(reader)).build(), Row.class));
   }
 
   static String json(String singleQuoted) {
