@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** Opens the port on which a process serves its probes, and the REST API if it has one. */
 public final class AdminPort {
   // Weir reads its limits from the same system properties as the JDK's own server does.
-  public static final String MAX_CONNECTIONS = "jdk.httpserver.maxConnections";
-  public static final String MAX_REQUEST_SECONDS = "sun.net.httpserver.maxReqTime";
+  private static final String MAX_CONNECTIONS = "jdk.httpserver.maxConnections";
+  private static final String MAX_REQUEST_SECONDS = "sun.net.httpserver.maxReqTime";
 
-  public static final int DEFAULT_CONNECTIONS = 1_024;
-  public static final int DEFAULT_REQUEST_SECONDS = 60;
+  private static final int DEFAULT_CONNECTIONS = 1_024;
+  private static final int DEFAULT_REQUEST_SECONDS = 60;
 
   /** A browser sends the cookies of every other application on the same host. */
   private static final int MAX_HEADER_BYTES = 64 << 10;

@@ -1,6 +1,7 @@
 package dev.weir.acceptance;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.conditions.ArchConditions.onlyHaveDependenciesWhere;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -53,6 +54,13 @@ final class ArchitectureTest {
                   "steps", "server"),
           "testkit", Set.of("binding", "engine"));
 
+  /**
+   * HttpCore publishes its connections and parsers under {@code impl}. Only the shaded transport's
+   * own builder can bind a gRPC server to one host.
+   */
+  private static final String PUBLIC_DESPITE_THEIR_PACKAGE =
+      "org\\.apache\\.hc\\.core5\\.http\\.impl\\.io\\.\\w+|io\\.grpc\\..*\\.NettyServerBuilder";
+
   private static final JavaClasses PRODUCT = DocumentedApi.importProduct();
 
   @SuppressWarnings("ImmutableEnumChecker") // Rules are immutable, but do not say so.
@@ -82,9 +90,10 @@ final class ArchitectureTest {
     NO_INTERNAL_CLASSES_OF_LIBRARIES(
         noClasses()
             .should()
-            .dependOnClassesThat()
-            .resideInAnyPackage(
-                "..internal..", "..internals..", "..impl..", "..shaded..", "sun..")),
+            .dependOnClassesThat(
+                resideInAnyPackage(
+                        "..internal..", "..internals..", "..impl..", "..shaded..", "sun..")
+                    .and(DescribedPredicate.not(nameMatching(PUBLIC_DESPITE_THEIR_PACKAGE))))),
     NO_PACKAGE_CYCLES(slices().matching("dev.(**)").should().beFreeOfCycles()),
     PACKAGES_ARE_NAMED_FOR_THEIR_JOB(
         noClasses().should().resideInAnyPackage("..util..", "..utils..", "..common..", "..impl.."));
