@@ -11,7 +11,7 @@ import dev.weir.api.source.Change;
 import dev.weir.api.source.Rewindable;
 import dev.weir.engine.errors.ErrorIds;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import dev.weir.toolkit.disk.StateFile;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -120,7 +120,7 @@ final class KnownSinks {
    * A sink is new if it takes a known part that it has not received. A new table does not count,
    * since the source copies it anyway.
    */
-  private boolean isNew(Route<?> route, List<String> known) {
+  private boolean isNew(SinkRoute<?> route, List<String> known) {
     return parts(route)
         .filter(part -> known.contains(ErrorIds.digest(part)))
         .anyMatch(part -> digests(route, part).noneMatch(known::contains));
@@ -131,7 +131,7 @@ final class KnownSinks {
   }
 
   /** The parts that the route takes: the whole source, and any tables of changes. */
-  private Stream<String> parts(Route<?> route) {
+  private Stream<String> parts(SinkRoute<?> route) {
     List<String> tables = rewindable != null ? rewindable.tables() : List.of();
     return Stream.concat(
         Stream.of(WHOLE),
@@ -143,7 +143,7 @@ final class KnownSinks {
   }
 
   /** Destinations are stored as digests, because the path of a URL may be a secret. */
-  private static Stream<String> digests(Route<?> route, String part) {
+  private static Stream<String> digests(SinkRoute<?> route, String part) {
     return route.sink().destinations().stream().map(place -> ErrorIds.digest(part, place));
   }
 
@@ -153,7 +153,7 @@ final class KnownSinks {
 
   private void save(List<String> before) {
     Set<String> digests = new TreeSet<>();
-    for (Route<?> route : plan.routes()) {
+    for (SinkRoute<?> route : plan.routes()) {
       for (String part : parts(route).toList()) {
         digests.add(ErrorIds.digest(part));
         digests(route, part).forEach(digests::add);

@@ -2,9 +2,7 @@ package dev.weir;
 
 import dev.weir.api.Settings;
 import dev.weir.api.chain.ChainFactory;
-import dev.weir.api.error.ErrorContent;
 import dev.weir.api.error.ErrorField;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -14,13 +12,15 @@ import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.api.tuning.CheckpointSettings;
+import dev.weir.api.tuning.ErrorContent;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.api.tuning.RecoverySettings;
 import dev.weir.api.tuning.RetrySettings;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import dev.weir.json.Json;
 import dev.weir.process.StateDirectory;
 import dev.weir.process.StopSignals;
@@ -59,7 +59,7 @@ public final class Pipeline<T> {
 
   final RunOptions options;
   private final SourceAndChain<?, T> upstream;
-  private final List<Route<? extends T>> routes = new ArrayList<>();
+  private final List<SinkRoute<? extends T>> routes = new ArrayList<>();
 
   private Pipeline(SourceAndChain<?, T> upstream, RunOptions options) {
     this.options = options;
@@ -129,16 +129,16 @@ public final class Pipeline<T> {
    * default policy, or else goes to error handling.
    */
   public Pipeline<T> to(Sink sink, Class<T> type) {
-    return add(new Route<>("sink", null, sink, type, null));
+    return add(new SinkRoute<>("sink", null, sink, type, null));
   }
 
   public Pipeline<T> to(Sink sink, Class<T> type, ErrorPolicy onError) {
-    return add(new Route<>("sink", null, sink, type, onError));
+    return add(new SinkRoute<>("sink", null, sink, type, onError));
   }
 
   /** Sends every record to one of several sinks. A null {@code onError} is the default policy. */
   public Pipeline<T> to(String name, Sink sink, Class<T> type, @Nullable ErrorPolicy onError) {
-    return add(new Route<>(name, null, sink, type, onError));
+    return add(new SinkRoute<>(name, null, sink, type, onError));
   }
 
   /** Returns every record to the HTTP caller that sent it. For a route, see {@link ReplySink}. */
@@ -152,12 +152,12 @@ public final class Pipeline<T> {
    */
   public <R extends T> Pipeline<T> route(
       String name, Predicate<? super R> when, Sink sink, Class<R> type) {
-    return add(new Route<>(name, when, sink, type, null));
+    return add(new SinkRoute<>(name, when, sink, type, null));
   }
 
   public <R extends T> Pipeline<T> route(
       String name, Predicate<? super R> when, Sink sink, Class<R> type, ErrorPolicy onError) {
-    return add(new Route<>(name, when, sink, type, onError));
+    return add(new SinkRoute<>(name, when, sink, type, onError));
   }
 
   /** Overrides the batching of the sink or error destination that was added last. */
@@ -362,7 +362,7 @@ public final class Pipeline<T> {
     return upstream.plan(mode, routes, options);
   }
 
-  private Pipeline<T> add(Route<? extends T> route) {
+  private Pipeline<T> add(SinkRoute<? extends T> route) {
     routes.add(route);
     options.lastSink = route.name();
     return this;

@@ -1,7 +1,5 @@
 package dev.weir;
 
-import dev.weir.api.error.ErrorContent;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Batching;
@@ -10,6 +8,8 @@ import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.tuning.CheckpointSettings;
+import dev.weir.api.tuning.ErrorContent;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.api.tuning.RecoverySettings;
 import dev.weir.api.tuning.RetrySettings;
 import dev.weir.engine.plan.ErrorHandling;

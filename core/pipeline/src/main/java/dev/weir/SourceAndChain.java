@@ -5,7 +5,7 @@ import dev.weir.api.source.Source;
 import dev.weir.api.type.Type;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ record SourceAndChain<I, O>(
         wholeTyping);
   }
 
-  Plan<I, O> plan(Mode mode, List<Route<? extends O>> routes, RunOptions options) {
+  Plan<I, O> plan(Mode mode, List<SinkRoute<? extends O>> routes, RunOptions options) {
     return new Plan<>(
         options.name,
         mode,

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.weir.api.error.ErrorContent;
 import dev.weir.api.error.ErrorField;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.report.ExitReport;
@@ -15,6 +13,8 @@ import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Meta;
 import dev.weir.api.tuning.CheckpointSettings;
+import dev.weir.api.tuning.ErrorContent;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;

@@ -3,11 +3,11 @@ package dev.weir;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.error.ErrorContent;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.source.Meta;
 import dev.weir.api.source.Source;
+import dev.weir.api.tuning.ErrorContent;
 import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRows;
 import dev.weir.engine.errors.ValueTypes;

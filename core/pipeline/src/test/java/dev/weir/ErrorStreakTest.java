@@ -3,11 +3,11 @@ package dev.weir;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.chain.ChainFactory;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.report.ExitReport;
 import dev.weir.api.tuning.CheckpointSettings;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.testkit.MemorySource;
 import dev.weir.testkit.SinkScript;
 import java.time.Duration;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.weir.api.ConnectorContext;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -22,8 +21,9 @@ import dev.weir.api.source.Rereadable;
 import dev.weir.api.source.Source;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.api.type.Row;
-import dev.weir.engine.errors.Replayed;
+import dev.weir.engine.replay.Replayed;
 import dev.weir.replay.ErrorFilter;
 import dev.weir.replay.ErrorGroup;
 import dev.weir.replay.ErrorPage;

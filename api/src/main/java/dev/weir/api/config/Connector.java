@@ -15,8 +15,8 @@ import java.lang.annotation.Target;
  *
  * <ul>
  *   <li>the settings record, unless the connector has no settings;
- *   <li>for a source or sink, a {@link FactoryContext}, and a {@code RowFormat}, which is the
- *       writer of JSON Lines;
+ *   <li>for a source or sink, a {@link dev.weir.api.factory.FactoryContext}, and a {@code
+ *       RowFormat}, which is the writer of JSON Lines;
  *   <li>for a format's writer, a {@code String}: the file extension by which the format was chosen,
  *       or empty if the pipeline file names the format.
  * </ul>

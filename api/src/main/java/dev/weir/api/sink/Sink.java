@@ -1,6 +1,7 @@
 package dev.weir.api.sink;
 
 import dev.weir.api.ConnectorIdentity;
+import dev.weir.api.sink.encoded.ByteSink;
 import java.util.Set;
 
 /**

@@ -1,4 +1,6 @@
-/** How often a pipeline commits, and how it retries and recovers. Immutable. */
+/**
+ * How often a pipeline commits, how it retries and recovers, and how it treats errors. Immutable.
+ */
 @NullMarked
 package dev.weir.api.tuning;
 

@@ -7,7 +7,6 @@ import static dev.weir.elasticsearch.OnServer.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Pipeline;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
@@ -15,6 +14,7 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ExitReport;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.source.Change;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.api.type.Row;
 import dev.weir.elasticsearch.ElasticsearchSettings.Action;
 import dev.weir.json.Json;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.Settings;
 import dev.weir.api.config.Connector;
-import dev.weir.api.config.FactoryContext;
+import dev.weir.api.factory.FactoryContext;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
-import dev.weir.api.sink.ByteSink;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.api.sink.encoded.ByteSink;
 import dev.weir.toolkit.disk.Disk;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;

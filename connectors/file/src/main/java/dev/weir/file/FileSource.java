@@ -2,8 +2,8 @@ package dev.weir.file;
 
 import dev.weir.api.Settings;
 import dev.weir.api.config.Connector;
-import dev.weir.api.config.FormatProvider;
 import dev.weir.api.format.Format;
+import dev.weir.api.format.FormatProvider;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Rewindable;
 import dev.weir.api.source.Source;

@@ -3,7 +3,7 @@ package dev.weir.file;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.api.config.SourceFactory;
+import dev.weir.api.factory.SourceFactory;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Payload;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.api.config.FactoryContext;
+import dev.weir.api.factory.FactoryContext;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;

@@ -2,9 +2,9 @@ package dev.weir.grpc;
 
 import dev.weir.api.Settings;
 import dev.weir.api.config.Connector;
-import dev.weir.api.config.FormatProvider;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.Format;
+import dev.weir.api.format.FormatProvider;
 import dev.weir.api.net.ServerTls;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Replies;

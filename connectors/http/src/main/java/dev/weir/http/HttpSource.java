@@ -1,9 +1,9 @@
 package dev.weir.http;
 
 import dev.weir.api.config.Connector;
-import dev.weir.api.config.FormatProvider;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.Format;
+import dev.weir.api.format.FormatProvider;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Replies;

@@ -2,7 +2,7 @@ package dev.weir.jdbc;
 
 import dev.weir.api.Secret;
 import dev.weir.api.config.Connector;
-import dev.weir.api.config.FactoryContext;
+import dev.weir.api.factory.FactoryContext;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.RowSink;
 import dev.weir.api.sink.SinkContext;

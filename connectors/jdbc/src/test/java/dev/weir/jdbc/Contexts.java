@@ -1,7 +1,7 @@
 package dev.weir.jdbc;
 
-import dev.weir.api.config.FactoryContext;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.factory.FactoryContext;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.ChangeLayout;
 import dev.weir.api.sink.SinkConnection;

@@ -13,7 +13,7 @@ import dev.weir.api.source.SourceReader;
 import dev.weir.kafka.KafkaSourceSettings.OnOffsetGone;
 import dev.weir.kafka.KafkaSourceSettings.Start;
 import dev.weir.kafka.KafkaSourceSettings.Until;
-import dev.weir.toolkit.source.Bounds;
+import dev.weir.toolkit.source.EndOffsets;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,7 +38,7 @@ final class KafkaConnection implements SourceConnection {
 
   final KafkaSourceSettings settings;
   final SourceContext context;
-  final Bounds<TopicPartition> bounds;
+  final EndOffsets<TopicPartition> bounds;
   final KnownOffsets known;
 
   private final UnexplainedFailures unexplained;
@@ -80,7 +80,7 @@ final class KafkaConnection implements SourceConnection {
     bounds =
         settings.until() == Until.END || context.isPreview()
             ? boundsAtEnds(consumer, partitions, committed)
-            : Bounds.none();
+            : EndOffsets.none();
     fetchBytes = ClientProperties.fetchBytes(context, partitions.size());
   }
 
@@ -217,14 +217,15 @@ final class KafkaConnection implements SourceConnection {
     return admin;
   }
 
-  private Bounds<TopicPartition> boundsAtEnds(
+  private EndOffsets<TopicPartition> boundsAtEnds(
       SliceConsumer consumer,
       Set<TopicPartition> partitions,
       Map<TopicPartition, OffsetAndMetadata> committed) {
     Map<TopicPartition, Long> starts = new HashMap<>(consumer.beginningOffsets(partitions));
     starts.replaceAll(known::startOf);
     committed.forEach((partition, offset) -> starts.put(partition, offset.offset()));
-    return Bounds.between(starts, consumer.endOffsets(partitions), consumer.endOffsets(partitions));
+    return EndOffsets.between(
+        starts, consumer.endOffsets(partitions), consumer.endOffsets(partitions));
   }
 
   private static List<String> matching(SliceConsumer consumer, Pattern pattern) {

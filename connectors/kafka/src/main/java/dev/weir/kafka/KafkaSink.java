@@ -2,8 +2,8 @@ package dev.weir.kafka;
 
 import dev.weir.api.config.Connector;
 import dev.weir.api.format.RowFormat;
-import dev.weir.api.sink.ByteSink;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.api.sink.encoded.ByteSink;
 import dev.weir.toolkit.store.ErrorStore;
 import dev.weir.toolkit.store.JsonText;
 import dev.weir.toolkit.store.RowLog;

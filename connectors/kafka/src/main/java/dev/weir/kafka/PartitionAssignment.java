@@ -8,7 +8,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
 import dev.weir.kafka.KafkaSourceSettings.OnOffsetGone;
-import dev.weir.toolkit.source.Bounds;
+import dev.weir.toolkit.source.EndOffsets;
 import dev.weir.toolkit.source.LaneMetrics;
 import java.time.Duration;
 import java.util.Collection;
@@ -37,7 +37,7 @@ final class PartitionAssignment implements ConsumerRebalanceListener {
   private final KafkaConnection source;
   private final SliceConsumer consumer;
   private final LaneListener listener;
-  private final Bounds<TopicPartition> bounds;
+  private final EndOffsets<TopicPartition> bounds;
 
   private final boolean isPreview;
   private final Map<TopicPartition, PartitionState> assigned = new LinkedHashMap<>();

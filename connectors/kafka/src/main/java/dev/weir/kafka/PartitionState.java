@@ -2,7 +2,7 @@ package dev.weir.kafka;
 
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.PolledBatch;
-import dev.weir.toolkit.source.Bounds;
+import dev.weir.toolkit.source.EndOffsets;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -11,10 +11,10 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /** The read state of one partition, from its assignment to a reader until it is revoked or lost. */
-final class PartitionState implements Bounds.Holding<TopicPartition> {
+final class PartitionState implements EndOffsets.Holding<TopicPartition> {
   private final TopicPartition id;
   private final Lane lane;
-  private final Bounds<TopicPartition> bounds;
+  private final EndOffsets<TopicPartition> bounds;
   private final long end;
 
   /** The batches that have been fetched, and that the engine has not polled yet. */
@@ -26,7 +26,7 @@ final class PartitionState implements Bounds.Holding<TopicPartition> {
   private long lastFetchNanos;
   boolean isPaused;
 
-  PartitionState(TopicPartition id, long start, Bounds<TopicPartition> bounds, long nowNanos) {
+  PartitionState(TopicPartition id, long start, EndOffsets<TopicPartition> bounds, long nowNanos) {
     this.id = id;
     this.bounds = bounds;
     lane = laneOf(id);

@@ -2,7 +2,7 @@ package dev.weir.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.toolkit.source.Bounds;
+import dev.weir.toolkit.source.EndOffsets;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
@@ -18,7 +18,7 @@ final class BoundsTest {
   @Tag("at-least-once")
   void partitionThatIsLetGoUncommittedIsUnreadAgain() {
     Map<TopicPartition, Long> ends = Map.of(A, 5L, B, 0L);
-    Bounds<TopicPartition> bounds = Bounds.between(STARTS, ends, ends);
+    EndOffsets<TopicPartition> bounds = EndOffsets.between(STARTS, ends, ends);
     PartitionState held = new PartitionState(A, 0, bounds, 0);
 
     held.add(List.of(), 5, 0);
@@ -33,12 +33,12 @@ final class BoundsTest {
 
   @Test
   void processesWhoseEndsCrossDoNotWaitForEachOther() {
-    Bounds<TopicPartition> first =
-        Bounds.between(STARTS, Map.of(A, 11L, B, 10L), Map.of(A, 13L, B, 12L));
-    Bounds<TopicPartition> second =
-        Bounds.between(STARTS, Map.of(A, 10L, B, 11L), Map.of(A, 12L, B, 13L));
+    EndOffsets<TopicPartition> first =
+        EndOffsets.between(STARTS, Map.of(A, 11L, B, 10L), Map.of(A, 13L, B, 12L));
+    EndOffsets<TopicPartition> second =
+        EndOffsets.between(STARTS, Map.of(A, 10L, B, 11L), Map.of(A, 12L, B, 13L));
 
-    for (Bounds<TopicPartition> bounds : List.of(first, second)) {
+    for (EndOffsets<TopicPartition> bounds : List.of(first, second)) {
       bounds.committed(A, second.end(A));
       bounds.committed(B, first.end(B));
       assertThat(bounds.isReached()).isTrue();
@@ -47,7 +47,8 @@ final class BoundsTest {
 
   @Test
   void partitionThatIsNewerThanTheRunHasNothingToRead() {
-    Bounds<TopicPartition> bounds = Bounds.between(Map.of(A, 0L), Map.of(A, 5L), Map.of(A, 5L));
+    EndOffsets<TopicPartition> bounds =
+        EndOffsets.between(Map.of(A, 0L), Map.of(A, 5L), Map.of(A, 5L));
 
     assertThat(new PartitionState(B, 0, bounds, 0).isReadToEnd()).isTrue();
     assertThat(bounds.isReached()).isFalse();

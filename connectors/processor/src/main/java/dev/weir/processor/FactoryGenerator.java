@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.api.config.Connector;
-import dev.weir.api.config.FactoryContext;
-import dev.weir.api.config.FormatFactory;
-import dev.weir.api.config.NoSettings;
-import dev.weir.api.config.SinkFactory;
-import dev.weir.api.config.SourceFactory;
+import dev.weir.api.factory.FactoryContext;
+import dev.weir.api.factory.FormatFactory;
+import dev.weir.api.factory.NoSettings;
+import dev.weir.api.factory.SinkFactory;
+import dev.weir.api.factory.SourceFactory;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Sink;
@@ -37,7 +37,7 @@ import javax.lang.model.util.Types;
  */
 final class FactoryGenerator {
   private static final String CREATE =
-      "create(%s settings, dev.weir.api.config.FactoryContext context)";
+      "create(%s settings, dev.weir.api.factory.FactoryContext context)";
   private static final List<Product> PRODUCTS =
       List.of(
           new Product(Source.class, SourceFactory.class, CREATE),

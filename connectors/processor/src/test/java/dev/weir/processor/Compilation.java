@@ -19,7 +19,7 @@ import javax.tools.ToolProvider;
 record Compilation(Path folder) {
   /** On one line, so that a test's own lines count from 1. */
   private static final String HEADER =
-      "package demo; import dev.weir.api.*; import dev.weir.api.config.*;"
+      "package demo; import dev.weir.api.*; import dev.weir.api.config.*; import dev.weir.api.factory.*; import dev.weir.api.sink.encoded.*;"
           + " import dev.weir.api.error.*; import dev.weir.api.format.*;"
           + " import dev.weir.api.sink.*; import dev.weir.api.source.*; import java.time.*;"
           + " import java.util.*; import org.jspecify.annotations.*; ";

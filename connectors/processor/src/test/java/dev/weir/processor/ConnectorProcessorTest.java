@@ -3,12 +3,12 @@ package dev.weir.processor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.api.config.ConnectorFactory;
-import dev.weir.api.config.FormatFactory;
-import dev.weir.api.config.NoSettings;
-import dev.weir.api.config.SinkFactory;
-import dev.weir.api.config.SourceFactory;
 import dev.weir.api.error.ErrorCatalog;
+import dev.weir.api.factory.ConnectorFactory;
+import dev.weir.api.factory.FormatFactory;
+import dev.weir.api.factory.NoSettings;
+import dev.weir.api.factory.SinkFactory;
+import dev.weir.api.factory.SourceFactory;
 import java.io.IOException;
 import java.net.URLClassLoader;
 import java.nio.file.Files;

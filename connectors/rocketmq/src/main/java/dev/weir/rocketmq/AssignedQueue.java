@@ -8,7 +8,7 @@ import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.PolledBatch;
 import dev.weir.rocketmq.RocketMqSourceSettings.OnOffsetGone;
-import dev.weir.toolkit.source.Bounds;
+import dev.weir.toolkit.source.EndOffsets;
 import dev.weir.toolkit.source.LaneMetrics;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -25,7 +25,7 @@ import org.apache.rocketmq.remoting.protocol.header.PullMessageRequestHeader;
 import org.jspecify.annotations.Nullable;
 
 /** Pulls one queue for one reader. It buffers at most one reply, with one more pull in flight. */
-final class AssignedQueue implements Bounds.Holding<MessageQueue> {
+final class AssignedQueue implements EndOffsets.Holding<MessageQueue> {
   private static final System.Logger LOG = System.getLogger("dev.weir.rocketmq");
   private static final Duration LONG_POLL = Duration.ofSeconds(10);
 

@@ -11,7 +11,7 @@ import dev.weir.api.source.SourceReader;
 import dev.weir.rocketmq.RocketMqSourceSettings.OnOffsetGone;
 import dev.weir.rocketmq.RocketMqSourceSettings.Start;
 import dev.weir.rocketmq.RocketMqSourceSettings.Until;
-import dev.weir.toolkit.source.Bounds;
+import dev.weir.toolkit.source.EndOffsets;
 import dev.weir.toolkit.source.NothingToRead;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +31,7 @@ final class RocketMqSourceConnection implements SourceConnection {
   final RocketMqSourceSettings settings;
   final SourceContext context;
   final NameServerClient nameServers;
-  final Bounds<MessageQueue> bounds;
+  final EndOffsets<MessageQueue> bounds;
   final String clientIdPrefix;
   final List<MessageQueue> queuesAtStart;
 
@@ -61,8 +61,8 @@ final class RocketMqSourceConnection implements SourceConnection {
           queue -> starts.putIfAbsent(queue, latestStarts.getOrDefault(queue, 0L)));
       bounds =
           settings.until() == Until.END || context.isPreview()
-              ? Bounds.between(starts, offsets.ends(queuesAtStart), offsets.ends(queuesAtStart))
-              : Bounds.none();
+              ? EndOffsets.between(starts, offsets.ends(queuesAtStart), offsets.ends(queuesAtStart))
+              : EndOffsets.none();
     } catch (RuntimeException e) {
       nameServers.close();
       throw e;

@@ -3,10 +3,10 @@ package dev.weir.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.weir.api.config.ConnectorFactory;
-import dev.weir.api.config.FormatFactory;
-import dev.weir.api.config.SinkFactory;
-import dev.weir.api.config.SourceFactory;
+import dev.weir.api.factory.ConnectorFactory;
+import dev.weir.api.factory.FormatFactory;
+import dev.weir.api.factory.SinkFactory;
+import dev.weir.api.factory.SourceFactory;
 import dev.weir.testservers.Ports;
 import java.io.IOException;
 import java.net.URI;

@@ -3,13 +3,13 @@ package dev.weir.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.config.ConnectorFactory;
-import dev.weir.api.config.FormatFactory;
-import dev.weir.api.config.SinkFactory;
-import dev.weir.api.config.SourceFactory;
 import dev.weir.api.config.model.DefaultText;
 import dev.weir.api.config.model.ScalarKind;
 import dev.weir.api.config.model.SettingKey;
+import dev.weir.api.factory.ConnectorFactory;
+import dev.weir.api.factory.FormatFactory;
+import dev.weir.api.factory.SinkFactory;
+import dev.weir.api.factory.SourceFactory;
 import dev.weir.api.net.ClientTls;
 import dev.weir.api.net.ServerTls;
 import dev.weir.api.sink.Batching;

@@ -12,7 +12,7 @@ import dev.weir.engine.checkpoint.RunErrorCounts;
 import dev.weir.engine.delivery.SinkDelivery;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.retry.RetriedCall;
 import dev.weir.engine.run.Resources;
@@ -173,7 +173,7 @@ final class Connections {
     run.plan().routes().forEach(route -> connectRoute(route, () -> rows));
   }
 
-  private void connectRoute(Route<?> route, Supplier<Type.Struct> rows) {
+  private void connectRoute(SinkRoute<?> route, Supplier<Type.Struct> rows) {
     connectSink(route.name(), wiring.sinkOpener(route, rows, source));
   }
 

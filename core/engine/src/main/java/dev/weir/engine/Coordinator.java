@@ -9,7 +9,7 @@ import dev.weir.api.report.Health;
 import dev.weir.api.report.Retry;
 import dev.weir.api.report.Status;
 import dev.weir.engine.checkpoint.Stall;
-import dev.weir.engine.errors.RecentErrors;
+import dev.weir.engine.errors.RecentErrorBuffer;
 import dev.weir.engine.metrics.MetricRegistry;
 import dev.weir.engine.metrics.PipelineMetrics;
 import dev.weir.engine.plan.Plan;
@@ -66,7 +66,7 @@ final class Coordinator implements Agent, Supervisor {
       MetricRegistry registry,
       BiConsumer<Health, Counts> onChange) {
     PipelineMetrics metrics = new PipelineMetrics(registry, plan.name());
-    run = new RunContext(plan, scheduler, metrics, new RecentErrors(), this);
+    run = new RunContext(plan, scheduler, metrics, new RecentErrorBuffer(), this);
     connections = new Connections(run, mailbox);
     statusPublisher = new StatusPublisher(run, health -> onChange.accept(health, metrics.counts()));
     watermarkAge =

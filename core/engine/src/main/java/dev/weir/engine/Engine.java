@@ -3,7 +3,7 @@ package dev.weir.engine;
 import dev.weir.api.report.Counts;
 import dev.weir.api.report.ExitReport;
 import dev.weir.api.report.Health;
-import dev.weir.engine.errors.RecentErrors;
+import dev.weir.engine.errors.RecentErrorBuffer;
 import dev.weir.engine.metrics.MetricRegistry;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.schedule.Scheduler;
@@ -47,7 +47,7 @@ public final class Engine {
     return coordinator.run.metrics().counts();
   }
 
-  public RecentErrors recentErrors() {
+  public RecentErrorBuffer recentErrors() {
     return coordinator.run.recentErrors();
   }
 

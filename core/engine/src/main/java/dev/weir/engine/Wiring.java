@@ -21,9 +21,9 @@ import dev.weir.engine.errors.ErrorTable;
 import dev.weir.engine.output.Outputs;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.ReplaySource;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import dev.weir.engine.replay.ReplayMode;
+import dev.weir.engine.replay.ReplaySource;
 import dev.weir.engine.request.RequestMode;
 import dev.weir.engine.run.Resources;
 import dev.weir.engine.run.RunContext;
@@ -77,7 +77,7 @@ final class Wiring {
    * @param source null if it has not connected yet, or has failed in a check
    */
   Supplier<SinkDelivery> sinkOpener(
-      Route<?> route, Supplier<Type.Struct> rows, @Nullable SourceConnection source) {
+      SinkRoute<?> route, Supplier<Type.Struct> rows, @Nullable SourceConnection source) {
     if (isChangeStream) {
       ChangeSchemaCheck schemas =
           new ChangeSchemaCheck(plan, route, source == null ? List.of() : source.tableSchemas());

@@ -3,8 +3,6 @@ package dev.weir.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.chain.ChainFactory;
-import dev.weir.api.error.ErrorContent;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.report.ExitReport;
@@ -13,17 +11,19 @@ import dev.weir.api.report.Status;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.source.Source;
 import dev.weir.api.tuning.CheckpointSettings;
+import dev.weir.api.tuning.ErrorContent;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.api.tuning.RecoverySettings;
 import dev.weir.api.tuning.RetrySettings;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
-import dev.weir.engine.errors.RecentErrors;
+import dev.weir.engine.errors.RecentErrorBuffer;
 import dev.weir.engine.metrics.MetricRegistry;
 import dev.weir.engine.metrics.PipelineMetrics;
 import dev.weir.engine.plan.ErrorHandling;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import dev.weir.engine.plan.Tuning;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.run.Supervisor;
@@ -53,7 +53,7 @@ public final class FakeRun implements Supervisor {
   public RunContext context() {
     Plan<Row, Row> plan = plan(Mode.RUN, new FakeSource(), (rows, _) -> rows);
     return new RunContext(
-        plan, scheduler, new PipelineMetrics(registry, "test"), new RecentErrors(), this);
+        plan, scheduler, new PipelineMetrics(registry, "test"), new RecentErrorBuffer(), this);
   }
 
   /** Runs a finite source through a chain into {@link #sink}, to its end. */
@@ -78,7 +78,7 @@ public final class FakeRun implements Supervisor {
         new Plan.Input<>(new Decoding<>(new TextFormat(), Row.class), null),
         chain,
         rowTyping,
-        List.of(new Route<>("sink", null, sink, Row.class, null)),
+        List.of(new SinkRoute<>("sink", null, sink, Row.class, null)),
         new ErrorHandling(errors, false, null, ErrorContent.BOTH, ErrorLimit.DEFAULT, null, false),
         new Tuning(1, 64 << 20, checkpoint, RetrySettings.DEFAULT, recovery, batching));
   }

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(60)
 abstract class StepsFixture {
   @TempDir Path directory;
-  final Rig rig = new Rig();
+  final TestConnectors rig = new TestConnectors();
   final ScriptedSink sink = rig.sink("out");
   final ScriptedSink errorSink = new ScriptedSink();
 
@@ -37,7 +37,7 @@ abstract class StepsFixture {
 
   @BeforeEach
   void offerConnectors() {
-    Rig.CURRENT.set(rig);
+    TestConnectors.CURRENT.set(rig);
   }
 
   /** Schemaless input: JSON, with single quotes for double ones. */

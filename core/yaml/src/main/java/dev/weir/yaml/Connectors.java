@@ -1,12 +1,10 @@
 package dev.weir.yaml;
 
-import dev.weir.api.config.ConnectorFactory;
-import dev.weir.api.config.FactoryContext;
-import dev.weir.api.config.FormatFactory;
-import dev.weir.api.config.SinkFactory;
-import dev.weir.api.config.SourceFactory;
-import dev.weir.api.error.ErrorField;
-import dev.weir.api.error.Errors;
+import dev.weir.api.factory.ConnectorFactory;
+import dev.weir.api.factory.FactoryContext;
+import dev.weir.api.factory.FormatFactory;
+import dev.weir.api.factory.SinkFactory;
+import dev.weir.api.factory.SourceFactory;
 import dev.weir.api.format.Format;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
@@ -70,23 +68,8 @@ record Connectors(Problems problems) {
     List<String> otherKeys = factory instanceof SinkFactory ? List.of(BATCH) : List.of();
     Object settings =
         new SettingsBinder(problems)
-            .record(
-                node,
-                factory.settingsType(),
-                null,
-                otherKeys,
-                values -> newSettings(factory, values));
+            .record(node, factory.settingsType(), null, otherKeys, factory::newSettings);
     return settings == null ? null : problems.attempt(node, () -> create.apply((Record) settings));
-  }
-
-  private static Object newSettings(ConnectorFactory<?> factory, @Nullable Object[] components) {
-    try {
-      return factory.newSettings(components);
-    } catch (AbstractMethodError e) {
-      throw Errors.CONFIGURATION_INVALID
-          .because(factory.getClass().getName() + " was built for an earlier release of Weir")
-          .with(ErrorField.REMEDY, "Upgrade it as CHANGELOG.md says, or remove its jar.");
-    }
   }
 
   private record Context(Choice choice) implements FactoryContext {

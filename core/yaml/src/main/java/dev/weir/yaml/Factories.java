@@ -1,11 +1,12 @@
 package dev.weir.yaml;
 
-import dev.weir.api.config.ConnectorFactory;
-import dev.weir.api.config.FormatFactory;
-import dev.weir.api.config.SinkFactory;
-import dev.weir.api.config.SourceFactory;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.api.factory.ConnectorFactory;
+import dev.weir.api.factory.FormatFactory;
+import dev.weir.api.factory.SinkFactory;
+import dev.weir.api.factory.SourceFactory;
+import java.net.URL;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -57,6 +58,16 @@ final class Factories {
   @SuppressWarnings("unchecked") // A factory is only given settings of its own settingsType().
   private static <F extends ConnectorFactory<?>> Map<String, F> byName(
       Class<?> service, ClassLoader loader) {
+    // Earlier releases had the interfaces in this package. Their plugins would be passed over.
+    String oldList = "META-INF/services/dev.weir.api.config." + service.getSimpleName();
+    Optional<URL> outdated =
+        loader.resources(oldList).filter(url -> url.getProtocol().equals("jar")).findFirst();
+    if (outdated.isPresent()) {
+      String jar = outdated.get().getPath().replaceAll("^file:|!/META-INF.*", "");
+      throw Errors.CONFIGURATION_INVALID
+          .because(jar + " was built for an earlier release of Weir")
+          .with(ErrorField.REMEDY, "Upgrade it as CHANGELOG.md says, or remove it.");
+    }
     Map<String, F> factories = new TreeMap<>();
     try {
       for (Object found : ServiceLoader.load(service, loader)) {

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.ErrorFiles;
 import dev.weir.Pipeline;
-import dev.weir.api.config.FormatFactory;
-import dev.weir.api.config.FormatProvider;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.factory.FormatFactory;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.Format;
+import dev.weir.api.format.FormatProvider;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Replies;

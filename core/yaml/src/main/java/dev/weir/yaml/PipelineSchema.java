@@ -1,10 +1,10 @@
 package dev.weir.yaml;
 
-import dev.weir.api.config.SinkFactory;
 import dev.weir.api.config.model.DefaultText;
 import dev.weir.api.config.model.ScalarKind;
 import dev.weir.api.config.model.SettingKey;
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.api.factory.SinkFactory;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.tuning.CheckpointSettings;

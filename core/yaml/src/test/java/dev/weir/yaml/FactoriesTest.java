@@ -3,9 +3,9 @@ package dev.weir.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.api.config.FactoryContext;
-import dev.weir.api.config.NoSettings;
-import dev.weir.api.config.SinkFactory;
+import dev.weir.api.factory.FactoryContext;
+import dev.weir.api.factory.NoSettings;
+import dev.weir.api.factory.SinkFactory;
 import dev.weir.api.sink.Sink;
 import dev.weir.testkit.ScriptedSink;
 import java.io.IOException;
@@ -13,6 +13,8 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +36,21 @@ final class FactoriesTest {
   void aFactoryThatCannotBeLoadedIsNamed() {
     assertThatThrownBy(() -> loadWith("com.example.Missing"))
         .hasMessageContainingAll("core.configuration.invalid", "com.example.Missing");
+  }
+
+  @Test
+  void aJarOfAnEarlierReleaseIsNamed() throws IOException {
+    Path old = jar.resolve("old.jar");
+    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(old))) {
+      out.putNextEntry(new JarEntry("META-INF/services/dev.weir.api.config." + "SinkFactory"));
+    }
+    URL[] classPath = {old.toUri().toURL()};
+
+    try (URLClassLoader loader = new URLClassLoader(classPath, getClass().getClassLoader())) {
+      assertThatThrownBy(() -> new Factories(loader))
+          .hasMessageContainingAll(
+              "core.configuration.invalid", "old.jar was built for an earlier");
+    }
   }
 
   private Factories loadWith(String factory) throws IOException {

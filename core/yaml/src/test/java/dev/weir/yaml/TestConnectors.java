@@ -2,9 +2,9 @@ package dev.weir.yaml;
 
 import dev.weir.api.config.Connector;
 import dev.weir.api.config.Default;
-import dev.weir.api.config.FormatProvider;
 import dev.weir.api.config.Setting;
 import dev.weir.api.format.Format;
+import dev.weir.api.format.FormatProvider;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;

@@ -10,7 +10,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.weir.api.config.FormatFactory;
+import dev.weir.api.factory.FormatFactory;
 import dev.weir.api.format.InputSchema;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;

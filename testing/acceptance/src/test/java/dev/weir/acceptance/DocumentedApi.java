@@ -40,6 +40,11 @@ final class DocumentedApi {
 
   private static final Pattern CODE = Pattern.compile("(?s)```java.*?```|`[^`\n]+`");
   private static final Pattern CLASS_NAME = Pattern.compile("(?<![\\w/-])[A-Z]\\w+");
+
+  /** The one exception is public only for pipeline files and the annotation processor. */
+  private static final Pattern API_PACKAGES =
+      Pattern.compile("dev\\.weir\\.api(?!\\.config\\.model).*");
+
   private static final Pattern NOT_PUBLISHED =
       Pattern.compile("dev\\.weir\\.(acceptance|examples|testservers)\\..*");
 
@@ -61,7 +66,8 @@ final class DocumentedApi {
     Set<JavaClass> api = new TreeSet<>(comparing(JavaClass::getName));
     for (JavaClass type : product) {
       boolean isNamed =
-          type.getName().startsWith("dev.weir.api.") || named.contains(type.getSimpleName());
+          API_PACKAGES.matcher(type.getPackageName()).matches()
+              || named.contains(type.getSimpleName());
       if (isNamed && type.isTopLevelClass() && isVisible(type)) {
         addWithSignatures(type, product, api);
       }

@@ -9,10 +9,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.weir.ErrorFiles;
 import dev.weir.Pipeline;
-import dev.weir.api.error.ErrorContent;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.source.Meta;
+import dev.weir.api.tuning.ErrorContent;
 import dev.weir.api.type.Row;
 import dev.weir.json.Json;
 import dev.weir.kafka.KafkaSink;

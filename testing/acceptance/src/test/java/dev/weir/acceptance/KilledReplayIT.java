@@ -3,7 +3,6 @@ package dev.weir.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Pipeline;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Block;
@@ -13,6 +12,7 @@ import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
 import dev.weir.api.sink.Table;
 import dev.weir.api.sink.WriteResult;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.clickhouse.ClickHouseSink;
 import dev.weir.file.FileSource;
 import dev.weir.json.Json;

@@ -3,11 +3,11 @@ package dev.weir.simulation;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.chain.ChangeCondition;
-import dev.weir.api.error.ErrorContent;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.source.Change;
 import dev.weir.api.source.Change.Operation;
+import dev.weir.api.tuning.ErrorContent;
 import dev.weir.api.type.Row;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;

@@ -3,13 +3,13 @@ package dev.weir.simulation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.error.ErrorContent;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.sink.WriteResult;
+import dev.weir.api.tuning.ErrorContent;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRows;
 import dev.weir.engine.plan.ErrorHandling;

@@ -1,6 +1,6 @@
 package dev.weir.simulation;
 
-import dev.weir.api.error.ErrorLimit;
+import dev.weir.api.tuning.ErrorLimit;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;

@@ -2,11 +2,11 @@ package dev.weir.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.error.ErrorContent;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.tuning.ErrorContent;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.api.type.Row;
 import dev.weir.engine.plan.ErrorHandling;
 import dev.weir.engine.plan.Mode;

@@ -2,14 +2,14 @@ package dev.weir.simulation;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.error.ErrorContent;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.report.ExitReport;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Change;
 import dev.weir.api.source.Source;
 import dev.weir.api.tuning.CheckpointSettings;
+import dev.weir.api.tuning.ErrorContent;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.api.tuning.RecoverySettings;
 import dev.weir.api.tuning.RetrySettings;
 import dev.weir.api.type.Field;
@@ -18,7 +18,7 @@ import dev.weir.api.type.Type;
 import dev.weir.engine.plan.ErrorHandling;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import dev.weir.engine.plan.Tuning;
 import dev.weir.json.Json;
 import dev.weir.simulation.GeneratedPipeline.Flaw;
@@ -116,12 +116,12 @@ final class SimulatedPipeline {
 
   Plan<Row, Row> plan(Mode mode, Source source, Conditions conditions, ErrorHandling handling) {
     GeneratedChain chain = new GeneratedChain(world, pipeline);
-    List<Route<? extends Row>> routes = new ArrayList<>();
+    List<SinkRoute<? extends Row>> routes = new ArrayList<>();
     for (Target target : pipeline.targets()) {
       SimulatedTable table = tables.get(target.name());
       Sink sink = table == null ? ReplySink.respond(Json.linesWriter()) : table.sink;
       routes.add(
-          new Route<>(
+          new SinkRoute<>(
               target.name(),
               conditions.of(target, chain.conditionOf(target)),
               sink,

@@ -1,12 +1,12 @@
 package dev.weir.simulation;
 
 import dev.weir.api.chain.ChainFactory;
-import dev.weir.api.error.ErrorContent;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.report.Status;
 import dev.weir.api.source.Source;
 import dev.weir.api.tuning.CheckpointSettings;
+import dev.weir.api.tuning.ErrorContent;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.api.tuning.RecoverySettings;
 import dev.weir.api.tuning.RetrySettings;
 import dev.weir.engine.Engine;
@@ -14,7 +14,7 @@ import dev.weir.engine.metrics.MetricRegistry;
 import dev.weir.engine.plan.ErrorHandling;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import dev.weir.engine.plan.Tuning;
 import dev.weir.testkit.ScriptedSink;
 import java.nio.file.Path;
@@ -61,7 +61,7 @@ abstract class SteppedRun {
             input,
             chain,
             null,
-            List.of(new Route<>("sink", when, sink, Item.class, sinkPolicy)),
+            List.of(new SinkRoute<>("sink", when, sink, Item.class, sinkPolicy)),
             new ErrorHandling(
                 errors, true, null, ErrorContent.BOTH, ErrorLimit.DEFAULT, null, false),
             new Tuning(1, 1 << 20, CheckpointSettings.DEFAULT, RetrySettings.DEFAULT, recovery));

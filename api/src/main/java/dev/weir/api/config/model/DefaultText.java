@@ -1,7 +1,7 @@
 package dev.weir.api.config.model;
 
-import dev.weir.api.config.FormatFactory;
 import dev.weir.api.error.Errors;
+import dev.weir.api.factory.FormatFactory;
 import dev.weir.api.format.RowFormat;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -2,9 +2,9 @@ package dev.weir.jdbc.postgres;
 
 import dev.weir.api.ConnectorContext;
 import dev.weir.api.config.Connector;
-import dev.weir.api.config.FormatProvider;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.format.Format;
+import dev.weir.api.format.FormatProvider;
 import dev.weir.api.source.LaneListener;
 import dev.weir.api.source.Rereadable;
 import dev.weir.api.source.Rewindable;

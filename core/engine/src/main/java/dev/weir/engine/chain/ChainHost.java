@@ -16,7 +16,7 @@ public abstract class ChainHost implements WorkerContext {
   private static final int PAUSE_MASK = 15;
 
   final ChainRules rules;
-  @Nullable Outline outline;
+  @Nullable ChainOutline outline;
 
   /** How often {@link #awaitDelivery} has returned. */
   long deliveryWaits;
@@ -173,7 +173,7 @@ public abstract class ChainHost implements WorkerContext {
   }
 
   /** Null until the chain is built. */
-  public final @Nullable Outline outline() {
+  public final @Nullable ChainOutline outline() {
     return outline;
   }
 }

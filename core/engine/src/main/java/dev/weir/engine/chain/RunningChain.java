@@ -50,7 +50,7 @@ public final class RunningChain<I> {
     }
     entry = host.rules.entry(host, next, name -> inputs.getOrDefault(name, last));
     host.outline =
-        new Outline(stages.stream().map(Stage::name).toList(), fanOuts, mayHoldRecords());
+        new ChainOutline(stages.stream().map(Stage::name).toList(), fanOuts, mayHoldRecords());
   }
 
   /** Makes the operators of one step, once the later steps have theirs. Returns its input. */

@@ -281,7 +281,7 @@ public final class Stage {
     boolean retryable = failure.failureClass() == FailureClass.RETRYABLE;
     meter.countError(retryable ? FailureClass.RETRYABLE : FailureClass.FATAL);
     ChainAbort abort = host.abort(failure.with(ErrorField.STAGE, name()));
-    Outline chain = host.outline();
+    ChainOutline chain = host.outline();
 
     return isAfterHoldingStage || (kind().isAfterChain() && chain != null && chain.holdsRecords())
         ? withoutPosition(abort)

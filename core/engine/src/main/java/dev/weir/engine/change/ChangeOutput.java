@@ -22,7 +22,7 @@ import dev.weir.engine.output.ProcessingContext;
 import dev.weir.engine.output.Router;
 import dev.weir.engine.output.SinkOutput;
 import dev.weir.engine.plan.Mode;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * turns each into a row. A sink with a {@link ChangeLayout} applies changes; any other logs them.
  */
 final class ChangeOutput {
-  private final Route<?> route;
+  private final SinkRoute<?> route;
   private final ChangeCondition<?> condition;
   private final SinkOutput<Row> output;
   private final Collector<Row> sink;
@@ -53,7 +53,7 @@ final class ChangeOutput {
   private Set<Operation> operations = Set.of();
   private boolean written;
 
-  ChangeOutput(Route<?> route, Mode mode, SinkOutput<Row> output, ProcessingContext context) {
+  ChangeOutput(SinkRoute<?> route, Mode mode, SinkOutput<Row> output, ProcessingContext context) {
     Table<?> table = output.delivery.table();
     this.route = route;
     this.condition = conditionOf(route, mode);
@@ -71,7 +71,7 @@ final class ChangeOutput {
   }
 
   /** By default a sink takes every change. A preview shows what the stages do, so only rows. */
-  static ChangeCondition<?> conditionOf(Route<?> route, Mode mode) {
+  static ChangeCondition<?> conditionOf(SinkRoute<?> route, Mode mode) {
     return route.when() instanceof ChangeCondition<?> own
         ? own
         : (_, operation) -> mode != Mode.PREVIEW || operation.hasRow();
@@ -135,11 +135,12 @@ final class ChangeOutput {
     return branch(route);
   }
 
-  private <T> Router.Branch<T> branch(Route<T> typed) {
+  private <T> Router.Branch<T> branch(SinkRoute<T> typed) {
     Predicate<? super T> own = typed.when();
     Predicate<T> when = record -> takesChange() && (own == null || own.test(record));
     return new Router.Branch<>(
-        new Route<>(typed.name(), when, typed.sink(), typed.type(), typed.policy()), this::collect);
+        new SinkRoute<>(typed.name(), when, typed.sink(), typed.type(), typed.policy()),
+        this::collect);
   }
 
   private void collect(Object record) {

@@ -16,7 +16,7 @@ import dev.weir.engine.output.Outputs;
 import dev.weir.engine.output.ProcessingContext;
 import dev.weir.engine.output.Router;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import dev.weir.engine.worker.Routing;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class ChangeRouting implements Routing {
   public ChangeRouting(Plan<?, ?> plan, List<String> tables, Outputs outputs) {
     this.context = outputs.context;
     this.tables = tables;
-    for (Route<?> route : plan.routes()) {
+    for (SinkRoute<?> route : plan.routes()) {
       sinks.add(new ChangeOutput(route, plan.mode(), outputs.addSink(route, Row.class), context));
     }
     this.router =

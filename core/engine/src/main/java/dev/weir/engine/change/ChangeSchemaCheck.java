@@ -15,7 +15,7 @@ import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Binder;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,14 +24,14 @@ import java.util.function.UnaryOperator;
 
 /** Checks at start that the source tables whose changes one sink takes fit that sink. */
 public final class ChangeSchemaCheck {
-  private final Route<?> route;
+  private final SinkRoute<?> route;
   private final ChangeCondition<?> condition;
   private final List<SourceTable> tables = new ArrayList<>();
 
   /** {@code rows} is the struct that the steps make of the table's rows. */
   private record SourceTable(TableSchema schema, Type.Struct rows) {}
 
-  public ChangeSchemaCheck(Plan<?, ?> plan, Route<?> route, List<TableSchema> schemas) {
+  public ChangeSchemaCheck(Plan<?, ?> plan, SinkRoute<?> route, List<TableSchema> schemas) {
     UnaryOperator<Type.Struct> typing = plan.rowTyping();
     this.route = route;
     this.condition = ChangeOutput.conditionOf(route, plan.mode());

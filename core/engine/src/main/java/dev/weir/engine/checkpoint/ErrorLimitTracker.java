@@ -1,9 +1,9 @@
 package dev.weir.engine.checkpoint;
 
 import dev.weir.api.error.ErrorField;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.engine.chain.Stage;
 import java.util.ArrayDeque;
 import java.util.Arrays;

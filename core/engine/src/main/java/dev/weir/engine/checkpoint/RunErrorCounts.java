@@ -1,6 +1,6 @@
 package dev.weir.engine.checkpoint;
 
-import dev.weir.api.error.ErrorLimit;
+import dev.weir.api.tuning.ErrorLimit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**

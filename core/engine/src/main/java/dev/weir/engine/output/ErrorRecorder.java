@@ -1,13 +1,13 @@
 package dev.weir.engine.output;
 
 import dev.weir.api.Metrics;
-import dev.weir.api.error.ErrorContent;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.report.ErrorRecord.Original;
 import dev.weir.api.report.ErrorRecord.Position;
 import dev.weir.api.source.Payload;
+import dev.weir.api.tuning.ErrorContent;
 import dev.weir.api.type.Row;
 import dev.weir.binding.Binder;
 import dev.weir.engine.chain.Stage;

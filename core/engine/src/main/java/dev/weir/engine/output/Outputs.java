@@ -12,7 +12,7 @@ import dev.weir.engine.checkpoint.RecordRef;
 import dev.weir.engine.delivery.SinkDelivery;
 import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import dev.weir.engine.run.RunContext;
 import dev.weir.engine.schedule.Mailbox;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ public final class Outputs implements SinkOutput.Owner {
   /** The routes' outputs in order, and then those of error records, which the others feed. */
   private final List<SinkOutput<?>> all = new ArrayList<>();
 
-  private final List<Route<?>> routes = new ArrayList<>();
+  private final List<SinkRoute<?>> routes = new ArrayList<>();
   private final List<Stage> stages = new ArrayList<>();
 
   /** Acknowledgements whose rejected rows wait for room in the error budget. */
@@ -81,7 +81,7 @@ public final class Outputs implements SinkOutput.Owner {
   }
 
   /** Adds the output of a route. Fails if records of this type do not fit the sink's table. */
-  public <T> SinkOutput<T> addSink(Route<?> route, Class<T> type) {
+  public <T> SinkOutput<T> addSink(SinkRoute<?> route, Class<T> type) {
     Stage stage = addStage(StageKind.SINK, route.name(), route.policy());
     SinkOutput<T> output = new SinkOutput<>(this, stage, Shape.of(type), budget, this);
     all.add(routes.size(), output);

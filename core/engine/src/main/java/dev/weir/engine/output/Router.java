@@ -4,7 +4,7 @@ import dev.weir.api.chain.Collector;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.engine.chain.Stage;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import java.util.List;
 
 /**
@@ -17,7 +17,7 @@ public final class Router implements Collector<Object> {
   private final List<Branch<?>> branches;
   private final boolean[] matches;
 
-  public record Branch<T>(Route<T> route, Collector<T> sink) {
+  public record Branch<T>(SinkRoute<T> route, Collector<T> sink) {
     boolean matches(Object record) {
       return route.type().isInstance(record)
           && (route.when() == null || route.when().test(route.type().cast(record)));
@@ -66,7 +66,7 @@ public final class Router implements Collector<Object> {
     }
   }
 
-  private void conditionFailed(Route<?> route, Object record, Throwable thrown) {
+  private void conditionFailed(SinkRoute<?> route, Object record, Throwable thrown) {
     if (thrown instanceof WeirException coded) {
       coded.with(ErrorField.SINK, route.name());
     }

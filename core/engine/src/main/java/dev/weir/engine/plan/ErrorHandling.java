@@ -1,9 +1,9 @@
 package dev.weir.engine.plan;
 
-import dev.weir.api.error.ErrorContent;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.sink.Sink;
+import dev.weir.api.tuning.ErrorContent;
+import dev.weir.api.tuning.ErrorLimit;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

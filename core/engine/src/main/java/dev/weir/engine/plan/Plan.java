@@ -3,13 +3,13 @@ package dev.weir.engine.plan;
 import dev.weir.api.Settings;
 import dev.weir.api.chain.ChainFactory;
 import dev.weir.api.error.ErrorField;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.Decoding;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Replies;
 import dev.weir.api.source.Source;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.toolkit.request.ReplySink;
@@ -36,7 +36,7 @@ public record Plan<I, O>(
     Input<I> input,
     ChainFactory<I, O> chain,
     @Nullable UnaryOperator<Type.Struct> rowTyping,
-    List<Route<? extends O>> routes,
+    List<SinkRoute<? extends O>> routes,
     ErrorHandling errors,
     Tuning tuning) {
 
@@ -50,7 +50,7 @@ public record Plan<I, O>(
     Settings.require(!routes.isEmpty(), "sink", "a pipeline needs a sink");
     Set<String> names =
         new HashSet<>(Set.of(DECODE_STAGE, ROUTE_STAGE, ERRORS_STAGE, FALLBACK_STAGE));
-    for (Route<?> route : routes) {
+    for (SinkRoute<?> route : routes) {
       Settings.require(names.add(route.name()), "sinks", "the name " + route.name() + " is taken");
       checkSink(source, route.sink());
     }

@@ -3,11 +3,11 @@ package dev.weir.engine.run;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.SourceContext;
-import dev.weir.engine.errors.RecentErrors;
+import dev.weir.engine.errors.RecentErrorBuffer;
 import dev.weir.engine.metrics.PipelineMetrics;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import dev.weir.engine.plan.Tuning;
 import dev.weir.engine.schedule.Scheduler;
 import dev.weir.toolkit.request.ReplySink;
@@ -21,7 +21,7 @@ public record RunContext(
     Plan<?, ?> plan,
     Scheduler scheduler,
     PipelineMetrics metrics,
-    RecentErrors recentErrors,
+    RecentErrorBuffer recentErrors,
     Supervisor supervisor)
     implements SourceContext {
 
@@ -72,7 +72,7 @@ public record RunContext(
   @Override
   public List<Sink> sinks() {
     return Stream.concat(
-            plan.routes().stream().map(Route::sink), Stream.of(plan.errors().destination()))
+            plan.routes().stream().map(SinkRoute::sink), Stream.of(plan.errors().destination()))
         .toList();
   }
 

@@ -6,7 +6,7 @@ import dev.weir.engine.output.Outputs;
 import dev.weir.engine.output.Router;
 import dev.weir.engine.output.SinkOutput;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -20,7 +20,7 @@ public final class RecordRouting implements Routing {
   @SuppressWarnings("unchecked") // A lone sink's type is the chain's.
   public RecordRouting(Plan<?, ?> plan, Outputs outputs) {
     List<Router.Branch<?>> branches = new ArrayList<>();
-    for (Route<?> route : plan.routes()) {
+    for (SinkRoute<?> route : plan.routes()) {
       branches.add(branch(route, outputs));
     }
     collector =
@@ -29,7 +29,7 @@ public final class RecordRouting implements Routing {
             : outputs.addRouter(branches);
   }
 
-  private <T> Router.Branch<T> branch(Route<T> route, Outputs outputs) {
+  private <T> Router.Branch<T> branch(SinkRoute<T> route, Outputs outputs) {
     SinkOutput<T> output = outputs.addSink(route, route.type());
     if (route.when() == null) {
       unconditional.add(output);

@@ -3,8 +3,8 @@ package dev.weir.engine.checkpoint;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.source.Lane;
+import dev.weir.api.tuning.ErrorLimit;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

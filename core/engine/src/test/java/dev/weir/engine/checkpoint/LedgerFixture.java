@@ -1,9 +1,9 @@
 package dev.weir.engine.checkpoint;
 
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Lane;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.engine.FakeSource;
 import java.util.Map;
 

@@ -2,10 +2,10 @@ package dev.weir.engine.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.PolledBatch;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.engine.FakeSource;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -3,9 +3,9 @@ package dev.weir.engine.output;
 import static dev.weir.engine.FakeSource.LANE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.Errors;
 import dev.weir.api.source.Lane;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.engine.FakeSource;
 import dev.weir.engine.checkpoint.BatchObserver;
 import dev.weir.engine.checkpoint.ByteBudget;

@@ -1,7 +1,7 @@
 package dev.weir.replay.run;
 
 import dev.weir.api.error.WeirException;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import dev.weir.replay.store.ErrorLog;
 import java.util.Iterator;
 import java.util.List;
@@ -30,7 +30,7 @@ record DryRun(ReplayRun.Inputs inputs, PayloadRestorer payloads, ErrorLog.Select
   /** Makes the sinks reject every row, and passes on each payload with its failures. */
   @Nullable WeirException collectFailures(
       List<List<ReplayItem>> itemsByPayload, Consumer<TrackedPayload> consumer) {
-    List<String> sinks = inputs.plan().routes().stream().map(Route::name).toList();
+    List<String> sinks = inputs.plan().routes().stream().map(SinkRoute::name).toList();
     return run(batchesOf(itemsByPayload), new OverwriteCheck(sinks, true, chosen), false, consumer);
   }
 

@@ -3,8 +3,8 @@ package dev.weir.replay.run;
 import static dev.weir.replay.store.ErrorRecords.hasPayload;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.error.ErrorContent;
 import dev.weir.api.report.ErrorRecord;
+import dev.weir.api.tuning.ErrorContent;
 import dev.weir.engine.errors.ErrorIds;
 import java.util.Collection;
 import java.util.HashSet;

@@ -3,7 +3,7 @@ package dev.weir.replay.run;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ErrorRecord;
-import dev.weir.engine.chain.Outline;
+import dev.weir.engine.chain.ChainOutline;
 import dev.weir.engine.errors.ErrorIds;
 import dev.weir.engine.plan.Plan;
 import dev.weir.replay.ReplayErrors;
@@ -36,7 +36,7 @@ final class JavaChainCheck {
   /** The id of a record that has failed in a pipeline with a Java chain. */
   private @Nullable String marked;
 
-  JavaChainCheck(Plan<?, ?> plan, Outline chain) {
+  JavaChainCheck(Plan<?, ?> plan, ChainOutline chain) {
     this.plan = plan;
     this.hasSteps = !chain.stages().isEmpty();
     addOwnHash(plan.input().decoding().format().name());

@@ -13,7 +13,7 @@ import dev.weir.api.report.ExitReport;
 import dev.weir.api.report.Status;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.Rereadable;
-import dev.weir.engine.chain.Outline;
+import dev.weir.engine.chain.ChainOutline;
 import dev.weir.engine.plan.Plan;
 import dev.weir.replay.ReplayErrors;
 import dev.weir.replay.ReplayReport;
@@ -100,7 +100,7 @@ final class Replay {
     // A run without records reveals the chain's stages, and which sinks write by key.
     ReplayRun probe = new ReplayRun(inputs, NothingToRead::new, null, null);
     WeirException failure = probe.run().failure();
-    Outline chain = probe.outline();
+    ChainOutline chain = probe.outline();
     if (failure != null || chain == null) {
       return report(outcomes, Counts.ZERO, failure);
     }

@@ -7,9 +7,9 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.source.Rereadable;
 import dev.weir.api.type.Row;
-import dev.weir.engine.chain.Outline;
+import dev.weir.engine.chain.ChainOutline;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,19 +24,22 @@ final class ReplayPlanner {
   static final String ONLY_SINK = "sink";
 
   private final Plan<?, ?> plan;
-  private final Outline chain;
+  private final ChainOutline chain;
   private final PayloadRestorer payloads;
   private final Map<String, ErrorRecord> edits;
   private final List<String> sinks;
   private final Map<String, ReplayDecision> overrides = new HashMap<>();
 
   ReplayPlanner(
-      Plan<?, ?> plan, Outline chain, PayloadRestorer payloads, Map<String, ErrorRecord> edits) {
+      Plan<?, ?> plan,
+      ChainOutline chain,
+      PayloadRestorer payloads,
+      Map<String, ErrorRecord> edits) {
     this.plan = plan;
     this.chain = chain;
     this.payloads = payloads;
     this.edits = edits;
-    this.sinks = plan.routes().stream().map(Route::name).toList();
+    this.sinks = plan.routes().stream().map(SinkRoute::name).toList();
   }
 
   ReplayDecision decide(ErrorRecord stored) {

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.chain.WorkerContext;
-import dev.weir.api.error.ErrorContent;
-import dev.weir.api.error.ErrorLimit;
 import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -18,15 +16,17 @@ import dev.weir.api.source.Payload;
 import dev.weir.api.source.SourceConnection;
 import dev.weir.api.source.SourceContext;
 import dev.weir.api.source.SourceReader;
+import dev.weir.api.tuning.ErrorContent;
+import dev.weir.api.tuning.ErrorLimit;
 import dev.weir.api.tuning.RecoverySettings;
 import dev.weir.engine.chain.ChainHost;
-import dev.weir.engine.chain.Outline;
+import dev.weir.engine.chain.ChainOutline;
 import dev.weir.engine.plan.ErrorHandling;
 import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
-import dev.weir.engine.plan.ReplaySource;
-import dev.weir.engine.plan.Route;
+import dev.weir.engine.plan.SinkRoute;
 import dev.weir.engine.plan.Tuning;
+import dev.weir.engine.replay.ReplaySource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -91,13 +91,13 @@ final class ReplayRun implements ReplaySource, SourceConnection {
   }
 
   /** The stages of the chain, or null if the run ended before it built them. */
-  @Nullable Outline outline() {
+  @Nullable ChainOutline outline() {
     return worker instanceof ChainHost host ? host.outline() : null;
   }
 
   /** The sinks that replace rows by key. Only a dry run finds them. */
   List<String> keyedSinks() {
-    return plan.routes().stream().map(Route::name).filter(keyedSinks::contains).toList();
+    return plan.routes().stream().map(SinkRoute::name).filter(keyedSinks::contains).toList();
   }
 
   private <I, O> Plan<I, O> planOf(Plan<I, O> original) {
@@ -118,7 +118,7 @@ final class ReplayRun implements ReplaySource, SourceConnection {
           return original.chain().build(records, context);
         },
         original.rowTyping(),
-        original.routes().stream().<Route<? extends O>>map(this::routeOf).toList(),
+        original.routes().stream().<SinkRoute<? extends O>>map(this::routeOf).toList(),
         // The replay has the originals already, so the engine need not copy them.
         new ErrorHandling(
             errors.destination(),
@@ -137,11 +137,11 @@ final class ReplayRun implements ReplaySource, SourceConnection {
             tuning.batching()));
   }
 
-  private <T> Route<T> routeOf(Route<T> route) {
+  private <T> SinkRoute<T> routeOf(SinkRoute<T> route) {
     // The key lookup needs an error record to trace a row, which the policy skip would not make.
     ErrorPolicy policy = overwrites == null ? route.policy() : ErrorPolicy.TO_ERROR;
     if (plan.routes().size() == 1 || isChangeStream()) {
-      return new Route<>(route.name(), route.when(), route.sink(), route.type(), policy);
+      return new SinkRoute<>(route.name(), route.when(), route.sink(), route.type(), policy);
     }
     Predicate<? super T> when = requireNonNullElse(route.when(), _ -> true);
     Predicate<T> lacking =
@@ -149,7 +149,7 @@ final class ReplayRun implements ReplaySource, SourceConnection {
             requireNonNull(worker).meta() instanceof TrackedPayload tracked
                 ? tracked.goesTo(route.name(), () -> when.test(record))
                 : when.test(record);
-    return new Route<>(route.name(), lacking, route.sink(), route.type(), policy);
+    return new SinkRoute<>(route.name(), lacking, route.sink(), route.type(), policy);
   }
 
   @Override

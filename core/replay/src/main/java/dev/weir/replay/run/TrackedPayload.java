@@ -6,7 +6,7 @@ import dev.weir.api.source.Lane;
 import dev.weir.api.source.Payload;
 import dev.weir.api.source.Preamble;
 import dev.weir.api.type.Row;
-import dev.weir.engine.errors.Replayed;
+import dev.weir.engine.replay.Replayed;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;

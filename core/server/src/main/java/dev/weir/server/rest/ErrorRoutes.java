@@ -9,7 +9,7 @@ import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.report.RecentErrors.Entry;
 import dev.weir.api.type.Row;
 import dev.weir.engine.errors.ErrorRows;
-import dev.weir.engine.errors.RecentErrors;
+import dev.weir.engine.errors.RecentErrorBuffer;
 import dev.weir.replay.ErrorFilter;
 import dev.weir.replay.ErrorGroup;
 import dev.weir.replay.ErrorPage;
@@ -84,7 +84,8 @@ record ErrorRoutes(PipelineSupervisor supervisor) {
   private static Row page(ApiRequest request, StoredErrors errors) {
     Map<String, Entry> entries = new HashMap<>();
     UnaryOperator<ErrorRecord> truncate =
-        record -> entries.compute(record.id(), (_, _) -> RecentErrors.entryOf(record)).record();
+        record ->
+            entries.compute(record.id(), (_, _) -> RecentErrorBuffer.entryOf(record)).record();
     boolean isNewestFirst = request.choice("order", "newest", "oldest").equals("newest");
     var order = isNewestFirst ? ErrorPage.Order.NEWEST_FIRST : ErrorPage.Order.OLDEST_FIRST;
     int offset = request.number("offset", 0, 0, Integer.MAX_VALUE);
@@ -192,7 +193,7 @@ record ErrorRoutes(PipelineSupervisor supervisor) {
   }
 
   private static Row group(ErrorGroup group) {
-    return group.toRow().with("example", brief(RecentErrors.entryOf(group.example())));
+    return group.toRow().with("example", brief(RecentErrorBuffer.entryOf(group.example())));
   }
 
   private static Row brief(Entry entry) {

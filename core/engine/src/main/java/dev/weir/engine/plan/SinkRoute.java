@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param when chooses among the records of {@code type}; null for a sink that takes every record
  * @param policy for records that do not fit or are rejected, or null for the default
  */
-public record Route<T>(
+public record SinkRoute<T>(
     String name,
     @Nullable Predicate<? super T> when,
     Sink sink,

@@ -1,4 +1,4 @@
-package dev.weir.api.error;
+package dev.weir.api.tuning;
 
 import dev.weir.api.Settings;
 

@@ -1,4 +1,4 @@
-package dev.weir.api.config;
+package dev.weir.api.factory;
 
 /** The settings of a connector that has none. */
 public record NoSettings() {}

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <P> identifies a partition or queue
  */
-public final class Bounds<P> {
+public final class EndOffsets<P> {
   /** Null in a run without an end. */
   private final @Nullable Map<P, Long> ends;
 
@@ -33,12 +33,12 @@ public final class Bounds<P> {
     P id();
   }
 
-  private Bounds(@Nullable Map<P, Long> ends) {
+  private EndOffsets(@Nullable Map<P, Long> ends) {
     this.ends = ends;
   }
 
-  public static <P> Bounds<P> none() {
-    return new Bounds<>(null);
+  public static <P> EndOffsets<P> none() {
+    return new EndOffsets<>(null);
   }
 
   /**
@@ -46,9 +46,9 @@ public final class Bounds<P> {
    * is enough. With one sample, two processes that start together on a busy topic could each see a
    * later end in the other's partition, and wait for each other for ever.
    */
-  public static <P> Bounds<P> between(
+  public static <P> EndOffsets<P> between(
       Map<P, Long> starts, Map<P, Long> firstEnds, Map<P, Long> secondEnds) {
-    Bounds<P> bounds = new Bounds<>(Map.copyOf(secondEnds));
+    EndOffsets<P> bounds = new EndOffsets<>(Map.copyOf(secondEnds));
     bounds.awaited.putAll(firstEnds);
     bounds.overshoots.putAll(starts);
     bounds.overshoots.entrySet().removeIf(start -> start.getValue() <= bounds.end(start.getKey()));

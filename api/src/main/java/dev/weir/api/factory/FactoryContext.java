@@ -1,5 +1,6 @@
-package dev.weir.api.config;
+package dev.weir.api.factory;
 
+import dev.weir.api.config.Connector;
 import dev.weir.api.format.RowFormat;
 import java.nio.file.Path;
 

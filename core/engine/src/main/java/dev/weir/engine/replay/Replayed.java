@@ -1,4 +1,4 @@
-package dev.weir.engine.errors;
+package dev.weir.engine.replay;
 
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.source.Payload;

@@ -1,6 +1,5 @@
-package dev.weir.api.config;
+package dev.weir.api.format;
 
-import dev.weir.api.format.Format;
 import java.util.Optional;
 import java.util.function.Function;
 

@@ -1,8 +1,9 @@
-package dev.weir.engine.plan;
+package dev.weir.engine.replay;
 
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.source.Source;
+import dev.weir.engine.plan.Mode;
 
 /**
  * The source of a {@link Mode#REPLAY} or a {@link Mode#DRY_REPLAY}, whose payloads are {@code

@@ -1,4 +1,4 @@
-package dev.weir.api.error;
+package dev.weir.api.tuning;
 
 /** Which versions of a failed record are kept. If one does not exist, the other is kept. */
 public enum ErrorContent {

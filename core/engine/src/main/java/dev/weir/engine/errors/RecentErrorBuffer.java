@@ -2,6 +2,7 @@ package dev.weir.engine.errors;
 
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.report.ErrorRecord.Original;
+import dev.weir.api.report.RecentErrors;
 import dev.weir.api.sink.RowBlock;
 import dev.weir.api.source.Meta;
 import java.util.ArrayDeque;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The latest error records of each stage of a run, whatever their destination. They are kept in
  * memory, so a large one is truncated. Thread-safe.
  */
-public final class RecentErrors implements dev.weir.api.report.RecentErrors {
+public final class RecentErrorBuffer implements RecentErrors {
   private static final int PER_STAGE = 100;
   static final int MAX_BYTES = 16 << 10;
 

@@ -1,4 +1,4 @@
-package dev.weir.api.config;
+package dev.weir.api.factory;
 
 import dev.weir.api.error.Errors;
 import dev.weir.api.format.Format;

@@ -19,8 +19,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /**
  * One test's connectors, which a file names as {@code memory}, {@code given} and {@code scripted}.
  */
-public final class Rig {
-  static final ThreadLocal<Rig> CURRENT = new ThreadLocal<>();
+public final class TestConnectors {
+  static final ThreadLocal<TestConnectors> CURRENT = new ThreadLocal<>();
 
   MemorySource source = new MemorySource(1);
   Format format = Json.lines(Row.class).format();
@@ -46,11 +46,11 @@ public final class Rig {
 
   @Connector("scripted")
   static Sink scripted(Named settings) {
-    Rig rig = CURRENT.get();
+    TestConnectors rig = CURRENT.get();
     return rig.others.getOrDefault(settings.id, new TypeNoting(rig, rig.sink(settings.id)));
   }
 
-  private record TypeNoting(Rig rig, Sink sink) implements Sink {
+  private record TypeNoting(TestConnectors rig, Sink sink) implements Sink {
     @Override
     public SinkConnection<?> connect(SinkContext context) {
       rig.recordType = context.recordType();

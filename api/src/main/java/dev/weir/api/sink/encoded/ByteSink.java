@@ -1,10 +1,14 @@
-package dev.weir.api.sink;
+package dev.weir.api.sink.encoded;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.format.RowFormat;
-import dev.weir.api.sink.encoded.EncodedBlock;
-import dev.weir.api.sink.encoded.EncodedTable;
+import dev.weir.api.sink.Replica;
+import dev.weir.api.sink.Sink;
+import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.SinkContext;
+import dev.weir.api.sink.Table;
+import dev.weir.api.sink.WriteResult;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

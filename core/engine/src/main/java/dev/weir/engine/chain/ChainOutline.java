@@ -9,4 +9,4 @@ import java.util.List;
  * @param fanOuts the names of those that can make several records of one
  * @param holdsRecords whether a stage may hold records back, and emit them during a later payload
  */
-public record Outline(List<String> stages, List<String> fanOuts, boolean holdsRecords) {}
+public record ChainOutline(List<String> stages, List<String> fanOuts, boolean holdsRecords) {}

@@ -1,6 +1,9 @@
-package dev.weir.api.sink;
+package dev.weir.api.sink.encoded;
 
-import dev.weir.api.sink.encoded.EncodedBlock;
+import dev.weir.api.sink.Replica;
+import dev.weir.api.sink.SinkConnection;
+import dev.weir.api.sink.Table;
+import dev.weir.api.sink.WriteResult;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

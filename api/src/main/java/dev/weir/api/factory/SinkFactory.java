@@ -1,4 +1,4 @@
-package dev.weir.api.config;
+package dev.weir.api.factory;
 
 import dev.weir.api.sink.Sink;
 
