@@ -58,6 +58,22 @@ final class FailuresTest {
   }
 
   @Test
+  void anUnreadableCertificateGetsTheLineOfItsKey() throws IOException {
+    Path file =
+        workspace.write(
+            "p.yaml",
+            """
+            source: { file: { path: in.csv } }
+            sink:
+              http:
+                url: https://127.0.0.1:1/in
+                tls: { ca_file: absent.pem }
+            """);
+
+    assertThat(workspace.weir("run", file).exits(78).err()).contains("defined_at: " + file + ":5");
+  }
+
+  @Test
   void aWrongKeyGetsItsLineAndASuggestion() throws IOException {
     Path file =
         workspace.write(

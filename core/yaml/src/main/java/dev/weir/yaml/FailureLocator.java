@@ -52,11 +52,17 @@ record FailureLocator(Node root, List<String> stepNames) {
                 section instanceof Node.Mapping keys
                     ? keys.entries().values().stream()
                     : Stream.empty())
-        .map(settings -> Problems.find(settings, setting))
-        .filter(Objects::nonNull)
+        .flatMap(settings -> Stream.ofNullable(find(settings, setting)))
         .map(Node::location)
         .findFirst()
         .orElse(null);
+  }
+
+  /** {@code ClientTls} names its keys without the {@code tls} that they are under. */
+  private static @Nullable Node find(Node settings, String setting) {
+    Node tls = settings.get("tls");
+    Node inTls = tls == null ? null : tls.get(setting);
+    return inTls != null ? inTls : Problems.find(settings, setting);
   }
 
   private @Nullable Node sinkNamed(String name) {

@@ -4,9 +4,6 @@ import dev.weir.OnNewSink;
 import dev.weir.Pipeline;
 import dev.weir.api.config.Default;
 import dev.weir.api.config.Setting;
-import dev.weir.api.tuning.CheckpointSettings;
-import dev.weir.api.tuning.RecoverySettings;
-import dev.weir.api.tuning.RetrySettings;
 import dev.weir.engine.plan.Tuning;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +27,6 @@ record PipelineSection(
     if (name != null) {
       var _ = Pipeline.named(name);
     }
-    var _ =
-        new Tuning(
-            threads,
-            memory == null ? Long.MAX_VALUE : memory,
-            CheckpointSettings.DEFAULT,
-            RetrySettings.DEFAULT,
-            RecoverySettings.DEFAULT);
+    Tuning.check(threads, memory == null ? Long.MAX_VALUE : memory);
   }
 }

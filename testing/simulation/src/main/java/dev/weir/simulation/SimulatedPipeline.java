@@ -217,6 +217,7 @@ final class SimulatedPipeline {
         RecoverySettings.DEFAULT
             .withEnabled(!world.oneIn(5))
             .withDelays(Duration.ofMillis(50), Duration.ofMillis(200))
-            .withMaxRetries(world.oneIn(5) ? 3 : RecoverySettings.UNLIMITED));
+            .withMaxRetries(world.oneIn(5) ? 3 : RecoverySettings.UNLIMITED),
+        Map.of());
   }
 }

@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -64,7 +65,8 @@ abstract class SteppedRun {
             List.of(new SinkRoute<>("sink", when, sink, Item.class, sinkPolicy)),
             new ErrorHandling(
                 errors, true, null, ErrorContent.BOTH, ErrorLimit.DEFAULT, null, false),
-            new Tuning(1, 1 << 20, CheckpointSettings.DEFAULT, RetrySettings.DEFAULT, recovery));
+            new Tuning(
+                1, 1 << 20, CheckpointSettings.DEFAULT, RetrySettings.DEFAULT, recovery, Map.of()));
     engine = Engine.start(plan, clock, new MetricRegistry(), (_, _) -> {});
     runUntil(() -> status() == Status.RUNNING);
   }

@@ -22,18 +22,12 @@ public record Tuning(
     RecoverySettings recovery,
     Map<String, Batching> batching) {
 
-  /** With each sink's own batch limits. */
-  public Tuning(
-      int threads,
-      long memoryBytes,
-      CheckpointSettings checkpoint,
-      RetrySettings retry,
-      RecoverySettings recovery) {
-    this(threads, memoryBytes, checkpoint, retry, recovery, Map.of());
-  }
-
   public Tuning {
     batching = Map.copyOf(batching);
+    check(threads, memoryBytes);
+  }
+
+  public static void check(int threads, long memoryBytes) {
     Settings.require(threads > 0 && threads <= 1024, "pipeline.threads", "must be from 1 to 1,024");
     Settings.require(
         memoryBytes / threads >= 1024, "pipeline.memory", "must be at least 1 KiB a thread");
