@@ -3,12 +3,14 @@ package dev.weir.api.format;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Type;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
+import java.util.function.ToLongBiFunction;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,23 @@ public sealed interface Read<C> {
    * @param skip skips the value, if the record type has no field for it
    */
   record OfObject<C>(Type type, Function<C, ? extends @Nullable Object> read, Consumer<C> skip)
+      implements Read<C> {}
+
+  /**
+   * A text that a fused pipeline can read without making a string.
+   *
+   * @param slice validates the text as {@code plain} does, and gives its {@linkplain Tape#slice
+   *     slice}
+   */
+  record OfText<C>(OfObject<C> plain, ToLongBiFunction<C, Tape> slice) implements Read<C> {}
+
+  /**
+   * A whole record that names its own fields, and that a fused pipeline can read onto a tape.
+   *
+   * @param onTape makes the function that reads a record into the frame at 0, after the tape's
+   *     reset. That must throw for any record that {@code plain} refuses.
+   */
+  record Schemaless<C>(OfObject<C> plain, BiFunction<Tape, TapeLayout, Consumer<C>> onTape)
       implements Read<C> {}
 
   /**

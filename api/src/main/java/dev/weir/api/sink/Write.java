@@ -34,6 +34,11 @@ public sealed interface Write {
     void write(Object value);
   }
 
+  /** A text, which a fused pipeline gives as valid UTF-8. The bytes must be copied. */
+  interface OfText extends OfObject {
+    void write(byte[] utf8, int start, int length);
+  }
+
   /** Either {@link #writeNull()}, or {@link #markPresent()} and then {@link #value()}. */
   non-sealed interface OrNull extends Write {
     void writeNull();

@@ -88,6 +88,7 @@ public final class Binder {
                 throw notAStruct();
               },
               skip);
+      case Read.Schemaless<C> record -> structOnly(record.plain());
       case Read.Null<C> _ -> new Read.Failing<>(Binder::notAStruct);
       case Read.Union<C>(var branch, var branches) ->
           new Read.Union<>(branch, branches.stream().map(Binder::structOnly).toList());

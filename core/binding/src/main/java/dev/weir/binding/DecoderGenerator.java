@@ -117,6 +117,7 @@ final class DecoderGenerator<C> {
           primitive(from, leaf(ToDoubleFunction.class, "applyAsDouble", read), type);
       case Read.OfObject<C>(var from, var read, _) ->
           object(from, from == ANY, leaf(Function.class, "apply", read), target);
+      case Read.OfText<C> text -> body(text.plain(), target);
       case Read.Null<C> _ -> nullInto(target);
       case Read.Failing<C>(var failure) -> throwing(failure);
       case Read.Union<C> union -> union(union, target);

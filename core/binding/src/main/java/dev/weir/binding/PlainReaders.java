@@ -60,6 +60,8 @@ final class PlainReaders<C> {
       case Read.OfObject<C>(var type, var read, _) when builds ->
           new Typed<>(type, type == ANY, (cursor, _) -> read.apply(cursor));
       case Read.OfObject<C> object -> create(new Read.Skip<>(object.skip()));
+      case Read.OfText<C> text -> of(text.plain());
+      case Read.Schemaless<C> record -> of(record.plain());
       case Read.Converted<C>(var value, var type) ->
           builds ? converted(of(value), type) : of(value);
       case Read.Null<C> _ -> new Typed<>(ANY, true, (_, _) -> null);

@@ -76,6 +76,10 @@ public final class Encodings {
     return text;
   }
 
+  public static boolean isUtf8(byte[] bytes, int start, int length) {
+    return isUtf8(ByteBuffer.wrap(bytes, start, length));
+  }
+
   public static boolean isUtf8(ByteBuffer bytes) {
     return !UTF_8
         .newDecoder()
