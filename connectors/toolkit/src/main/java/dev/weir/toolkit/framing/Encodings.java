@@ -13,7 +13,10 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
@@ -30,6 +33,9 @@ public final class Encodings {
       "Set the format's encoding (Excel's is often windows-1252), or save the input as UTF-8.";
 
   private static final int BUFFER_SIZE = 8 << 10;
+  private static final long HIGH_BITS = 0x8080808080808080L;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   /** This byte never occurs in UTF-8. */
   private static final byte INVALID = (byte) 0xFF;
@@ -67,7 +73,7 @@ public final class Encodings {
   /** The text of UTF-8 bytes. Any others are a record error. */
   public static String decode(byte[] bytes, int offset, int length) {
     String text = new String(bytes, offset, length, UTF_8);
-    if (text.indexOf('\uFFFD') >= 0 && !isUtf8(ByteBuffer.wrap(bytes, offset, length))) {
+    if (text.indexOf('\uFFFD') >= 0 && !isUtf8(bytes, offset, length)) {
       throw Errors.DECODE_FAILED
           .because("the text has bytes that are not of its encoding, which is UTF-8 unless set")
           .with(ErrorField.SETTING, "encoding")
@@ -76,15 +82,66 @@ public final class Encodings {
     return text;
   }
 
+  /** Whether the bytes are valid UTF-8. It allocates nothing, and is quick for short ASCII. */
   public static boolean isUtf8(byte[] bytes, int start, int length) {
-    return isUtf8(ByteBuffer.wrap(bytes, start, length));
+    return isAscii(bytes, start, length) || hasValidSequences(bytes, start, start + length);
   }
 
+  /** The same for a buffer that has an array, and is left as it is. */
   public static boolean isUtf8(ByteBuffer bytes) {
-    return !UTF_8
-        .newDecoder()
-        .decode(bytes.duplicate(), CharBuffer.allocate(bytes.remaining()), true)
-        .isError();
+    return isUtf8(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
+  }
+
+  /** May also be false for a few bytes of ASCII at the very end of the array. */
+  private static boolean isAscii(byte[] bytes, int start, int length) {
+    if (length < Long.BYTES) {
+      return bytes.length - start >= Long.BYTES
+          && (wordAt(bytes, start) & HIGH_BITS & ~(-1L << (length * Byte.SIZE))) == 0;
+    }
+    int last = start + length - Long.BYTES;
+    long bits = wordAt(bytes, start) | wordAt(bytes, last);
+    for (int at = start + Long.BYTES; at < last; at += Long.BYTES) {
+      bits |= wordAt(bytes, at);
+    }
+    return (bits & HIGH_BITS) == 0;
+  }
+
+  private static boolean hasValidSequences(byte[] bytes, int start, int end) {
+    int at = start;
+    while (at < end) {
+      int lead = bytes[at];
+      if (lead >= 0) {
+        boolean isAsciiWord = end - at >= Long.BYTES && (wordAt(bytes, at) & HIGH_BITS) == 0;
+        at += isAsciiWord ? Long.BYTES : 1;
+        continue;
+      }
+      int length = Integer.numberOfLeadingZeros(~lead << 24);
+      if (length < 2 || length > 4 || length > end - at || !isSequence(bytes, at, length)) {
+        return false;
+      }
+      at += length;
+    }
+    return true;
+  }
+
+  /** Whether the bytes are the shortest form of a code point that is not a surrogate. */
+  private static boolean isSequence(byte[] bytes, int start, int length) {
+    int codePoint = bytes[start] & (0x7F >> length);
+    for (int at = start + 1; at < start + length; at++) {
+      if ((bytes[at] & 0xC0) != 0x80) {
+        return false;
+      }
+      codePoint = codePoint << 6 | (bytes[at] & 0x3F);
+    }
+    return switch (length) {
+      case 2 -> codePoint >= 0x80;
+      case 3 -> codePoint >= 0x800 && !Character.isSurrogate((char) codePoint);
+      default -> Character.isSupplementaryCodePoint(codePoint);
+    };
+  }
+
+  private static long wordAt(byte[] bytes, int at) {
+    return (long) WORDS.get(bytes, at);
   }
 
   /** The text in UTF-8. An unpaired surrogate is a record error. */
