@@ -41,14 +41,23 @@ import java.util.function.ToLongFunction;
  * takes the cursor and the recursion depth. So no method grows with the schema, and the JIT can
  * inline the hot ones.
  */
-final class DecoderGenerator<C> {
+public final class DecoderGenerator<C> {
   private static final Code CURSOR = code -> code.aload(0);
   private static final Code CURSOR_AND_DEPTH = code -> code.aload(0).iload(1);
 
-  private final GlueClass glue = new GlueClass(Decoder.class);
+  private final GlueClass glue;
   private final PlainReaders<C> plain = new PlainReaders<>(/* builds= */ true);
   private final PlainReaders<C> skipping = new PlainReaders<>(/* builds= */ false);
   private final IdentityHashMap<Read<C>, Map<Use, Code>> calls = new IdentityHashMap<>();
+
+  DecoderGenerator() {
+    this(new GlueClass(Decoder.class));
+  }
+
+  /** Adds its methods to this class. The fragments take the cursor and depth from locals 0 and 1. */
+  public DecoderGenerator(GlueClass glue) {
+    this.glue = glue;
+  }
 
   @SuppressWarnings("unchecked")
   <T> Decoder<C, T> generate(Read<C> root, Shape<T> shape) {
@@ -67,7 +76,12 @@ final class DecoderGenerator<C> {
     return Code.of(CURSOR_AND_DEPTH, method(node, target));
   }
 
-  Code skip(Read<C> node) {
+  /** Leaves the node's plain value on the stack. */
+  public Code readPlain(Read<C> node) {
+    return read(node, Use.ANY);
+  }
+
+  public Code skip(Read<C> node) {
     String name = glue.newName("skip");
     define(name, void.class, Code.of(run(skipping.of(node).reader()), CodeBuilder::pop));
     return Code.of(CURSOR_AND_DEPTH, call(name, void.class));
@@ -177,7 +191,8 @@ final class DecoderGenerator<C> {
         Code.call(Row.class, "wrap", 2));
   }
 
-  private Code leaf(Class<?> function, String method, Object instance) {
+  /** Calls one of the schema's functions on the cursor. */
+  public Code leaf(Class<?> function, String method, Object instance) {
     return Code.of(glue.constant(function, instance), CURSOR, Code.call(function, method, 1));
   }
 
@@ -247,7 +262,7 @@ final class DecoderGenerator<C> {
   }
 
   /** Runs the branch whose index is on the stack. */
-  private static Code choose(List<Code> branches) {
+  public static Code choose(List<Code> branches) {
     return code -> {
       List<SwitchCase> cases = new ArrayList<>();
       for (int i = 0; i < branches.size(); i++) {

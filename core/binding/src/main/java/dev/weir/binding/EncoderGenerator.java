@@ -7,6 +7,7 @@ import dev.weir.api.sink.Write;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.binding.bytecode.Bytecode;
 import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.binding.conversion.Names;
@@ -25,7 +26,7 @@ import java.util.stream.IntStream;
  * list gets a method, so that none is too large for the JIT and each writer has its own call site.
  * Unless stated otherwise, a fragment takes the value to write from the stack.
  */
-final class EncoderGenerator {
+public final class EncoderGenerator {
   /** More fields than a record can have. A wider struct is written from a plain row. */
   static final int MAX_FIELDS = 256;
 
@@ -42,7 +43,11 @@ final class EncoderGenerator {
   private final boolean dropsUnknown;
 
   EncoderGenerator(Class<?> implemented, boolean dropsUnknown) {
-    this.glue = new GlueClass(implemented);
+    this(new GlueClass(implemented), dropsUnknown);
+  }
+
+  public EncoderGenerator(GlueClass glue, boolean dropsUnknown) {
+    this.glue = glue;
     this.records = new RecordWritePlanner(this, glue);
     this.dropsUnknown = dropsUnknown;
   }
@@ -85,7 +90,7 @@ final class EncoderGenerator {
   }
 
   /** Takes nothing from the stack. */
-  Code absent(Field column, Write write) {
+  public Code absent(Field column, Write write) {
     if (column.optional()) {
       return callWriter(Write.OrAbsent.class, write, "writeAbsent");
     }
@@ -109,6 +114,16 @@ final class EncoderGenerator {
             ? callWriter(Write.OrNull.class, write, "writeNull")
             : Code.throwing(Code.call(ConversionErrors.class, "nullValue", 0)),
         present);
+  }
+
+  /** Writes a plain value of any class. Null is a record error. */
+  public Code writePlain(Type type, Write write) {
+    return orNull(JavaType.Plain.ANY, type, false, write);
+  }
+
+  /** Writes a scalar of this class, unboxed if it can be. Throws if none converts to the type. */
+  public Code writeScalar(Class<?> plain, Type type, Write write) {
+    return valueOf(new JavaType.Scalar(Bytecode.unboxed(plain), ValueKind.ofClass(plain)), type, write);
   }
 
   /** Writes a value. For {@code any}, a fast path handles the class that matches the column. */
@@ -198,7 +213,7 @@ final class EncoderGenerator {
   }
 
   /** Calls a writer's method that has no parameters. */
-  Code callWriter(Class<?> writerType, Write writer, String method) {
+  public Code callWriter(Class<?> writerType, Write writer, String method) {
     return Code.of(glue.field(writerType, writer), Code.call(writerType, method, 0));
   }
 }

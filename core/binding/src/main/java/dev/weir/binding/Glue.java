@@ -10,7 +10,7 @@ import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /** Small methods that generated code calls. {@link PlainReaders} uses them too. */
-final class Glue {
+public final class Glue {
   static final int MAX_RECURSION = 200;
 
   /** The initial array of a list's items, so that an empty list allocates nothing. */
@@ -40,7 +40,7 @@ final class Glue {
   }
 
   /** The list, or a copy if it is slow to index. */
-  static List<?> indexable(List<?> list) {
+  public static List<?> indexable(List<?> list) {
     return list instanceof RandomAccess ? list : new ArrayList<>(list);
   }
 

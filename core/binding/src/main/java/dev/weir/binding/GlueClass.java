@@ -20,16 +20,30 @@ import org.jspecify.annotations.Nullable;
  * A generated decoder or encoder. Its bytecode names no class of a user or a connector, so their
  * class loaders and access modifiers do not matter.
  */
-final class GlueClass extends HiddenClass {
+public final class GlueClass extends HiddenClass {
   private final List<Object> fieldValues = new ArrayList<>();
+  private final boolean hasOneInstance;
   private int names;
 
-  GlueClass(Class<?> implemented) {
-    super(MethodHandles.lookup(), implemented);
+  public GlueClass(Class<?> implemented) {
+    this(MethodHandles.lookup(), implemented, false);
+  }
+
+  private GlueClass(MethodHandles.Lookup lookup, Class<?> implemented, boolean hasOneInstance) {
+    super(lookup, implemented);
+    this.hasOneInstance = hasOneInstance;
+  }
+
+  /** A class whose fields are constants, which lets the JIT see into them. */
+  public static GlueClass forOneInstance(MethodHandles.Lookup lookup, Class<?> implemented) {
+    return new GlueClass(lookup, implemented, true);
   }
 
   /** Adds an instance field with this value, and returns the code that loads it. */
   Code field(Class<?> type, Object value) {
+    if (hasOneInstance) {
+      return constant(type, value);
+    }
     fieldValues.add(value);
     return field(type);
   }
@@ -39,12 +53,12 @@ final class GlueClass extends HiddenClass {
     return fieldValues;
   }
 
-  String newName(String stem) {
+  public String newName(String stem) {
     return stem + names++;
   }
 
   /** Adds a void instance method, and returns its call, whose operands are on the stack. */
-  Code privateMethod(String stem, Code body, Class<?>... parameters) {
+  public Code privateMethod(String stem, Code body, Class<?>... parameters) {
     String name = newName(stem);
     method(name, ACC_PRIVATE, body, void.class, parameters);
     return code -> code.invokevirtual(self(), name, Bytecode.signature(void.class, parameters));

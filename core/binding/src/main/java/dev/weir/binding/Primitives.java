@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * {@code long} or {@code double}. A user's record may declare a narrower primitive, or a wrapper
  * class.
  */
-final class Primitives {
+public final class Primitives {
   private Primitives() {}
 
   /** Converts from one type's carrier to the other's, or is null if that needs objects. */
@@ -66,7 +66,8 @@ final class Primitives {
         : code -> code.conversion(TypeKind.from(from), TypeKind.from(to));
   }
 
-  private static Code checkRange(Type.Int type, GlueClass glue) {
+  /** Checks the long on the stack against the range of this type. */
+  public static Code checkRange(Type.Int type, GlueClass glue) {
     return Code.of(
         code ->
             code.loadConstant(NumberConversions.least(type))

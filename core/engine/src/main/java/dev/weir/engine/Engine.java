@@ -1,5 +1,6 @@
 package dev.weir.engine;
 
+import org.jspecify.annotations.Nullable;
 import dev.weir.api.report.Counts;
 import dev.weir.api.report.ExitReport;
 import dev.weir.api.report.Health;
@@ -45,6 +46,11 @@ public final class Engine {
 
   public Counts counts() {
     return coordinator.run.metrics().counts();
+  }
+
+  /** Why the run cannot use fused code, as far as it knows, or null. */
+  public @Nullable String generalPathReason() {
+    return coordinator.run.metrics().generalPathReason();
   }
 
   public RecentErrorBuffer recentErrors() {

@@ -1,5 +1,8 @@
 package dev.weir.steps;
 
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.steps.expression.FusedExpressions;
+import java.util.stream.Stream;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Type;
 import java.util.function.Supplier;
@@ -25,4 +28,15 @@ interface Action {
 
   /** Creates one worker's operator. {@code meta} gives the metadata of its current record. */
   Operation newOperation(Supplier<Meta> meta);
+
+  /** An action whose work can also be compiled into a fused method. */
+  interface Fusible extends Action {
+    /** Emits the work, and returns the row that comes out. */
+    FusedRow fuse(FusedExpressions code, FusedRow input);
+
+    /** The fields that the step may add. */
+    default Stream<FieldReference> targets() {
+      return Stream.empty();
+    }
+  }
 }

@@ -1,5 +1,9 @@
 package dev.weir.steps;
 
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.steps.expression.FusedExpressions;
+import dev.weir.binding.fused.Value;
+import java.util.ArrayList;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Field;
@@ -12,13 +16,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Converts fields in place. Null stays null, and absent stays absent. */
-record Cast(List<Target> targets) implements Action {
+record Cast(List<Target> casts) implements Action.Fusible {
   record Target(FieldReference field, Caster caster) {}
 
   @Override
   public Type.Struct check(Type.Struct input, StageProblems problems) {
     StructDraft output = new StructDraft(input);
-    for (Target target : targets) {
+    for (Target target : casts) {
       Field old = target.field.typeIn(input, problems);
       try {
         target.caster.check(old.type());
@@ -34,9 +38,22 @@ record Cast(List<Target> targets) implements Action {
   @Override
   public Operation newOperation(Supplier<Meta> meta) {
     NamesCache<int[]> indexes =
-        FieldReference.cachedIndexes(targets.stream().map(Target::field).toList());
-    Caster[] casters = targets.stream().map(Target::caster).toArray(Caster[]::new);
+        FieldReference.cachedIndexes(casts.stream().map(Target::field).toList());
+    Caster[] casters = casts.stream().map(Target::caster).toArray(Caster[]::new);
     return new Operation.Change(row -> cast(row, indexes.get(row.names()), casters));
+  }
+
+  @Override
+  public FusedRow fuse(FusedExpressions code, FusedRow input) {
+    List<Value> values = new ArrayList<>(input.values());
+    for (Target target : casts) {
+      int index = target.field.indexIn(input.names());
+      if (index >= 0) {
+        Class<?> result = target.caster.type().valueClass();
+        values.set(index, code.convert(input.valueAt(index), target.caster::apply, result));
+      }
+    }
+    return input.with(input.names(), values);
   }
 
   private Row cast(Row row, int[] indexes, Caster[] casters) {
@@ -48,7 +65,7 @@ record Cast(List<Target> targets) implements Action {
         try {
           values[indexes[i]] = casters[i].apply(value);
         } catch (WeirException failure) {
-          throw failure.within(targets.get(i).field.shownName());
+          throw failure.within(casts.get(i).field.shownName());
         }
       }
     }

@@ -1,5 +1,7 @@
 package dev.weir.steps;
 
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.steps.expression.FusedExpressions;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.source.Meta;
@@ -10,7 +12,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The steps that test a record and leave it as it is. */
-sealed interface Condition extends Action {
+sealed interface Condition extends Action.Fusible {
   Formula formula();
 
   @Override
@@ -25,6 +27,13 @@ sealed interface Condition extends Action {
     public Operation newOperation(Supplier<Meta> meta) {
       Expression condition = formula.expression();
       return new Operation.Keep(MetaFilter.of(condition.newEvaluator(meta), condition));
+    }
+
+    @Override
+    public FusedRow fuse(FusedExpressions code, FusedRow input) {
+      code.pushCondition(formula.expression(), input);
+      code.method().keepIf();
+      return input;
     }
   }
 
@@ -44,6 +53,13 @@ sealed interface Condition extends Action {
             }
             return row;
           });
+    }
+
+    @Override
+    public FusedRow fuse(FusedExpressions code, FusedRow input) {
+      code.pushCondition(formula.expression(), input);
+      code.method().require();
+      return input;
     }
   }
 }

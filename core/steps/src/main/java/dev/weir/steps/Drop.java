@@ -1,5 +1,7 @@
 package dev.weir.steps;
 
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.steps.expression.FusedExpressions;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
@@ -12,7 +14,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Removes fields, in every spelling, so that no secret slips through as {@code Password}. */
-record Drop(List<FieldReference> fields) implements Action {
+record Drop(List<FieldReference> fields) implements Action.Fusible {
   @Override
   public Type.Struct check(Type.Struct input, StageProblems problems) {
     FieldNames names = FieldNames.of(Names.of(input));
@@ -30,6 +32,11 @@ record Drop(List<FieldReference> fields) implements Action {
   @Override
   public Operation newOperation(Supplier<Meta> meta) {
     return RowProjector.moving(this::plan);
+  }
+
+  @Override
+  public FusedRow fuse(FusedExpressions code, FusedRow input) {
+    return plan(input.names()).applyTo(input);
   }
 
   private RowLayout plan(FieldNames input) {

@@ -1,5 +1,9 @@
 package dev.weir.steps;
 
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.steps.expression.FusedExpressions;
+import dev.weir.binding.fused.Value;
+import java.util.stream.Stream;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -23,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keepsEmpty whether a null, absent or empty list gives one record with null, or none
  */
-record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) implements Action {
+record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) implements Action.Fusible {
   private static final List<@Nullable Object> ONE_NULL = Collections.singletonList(null);
 
   @Override
@@ -43,6 +47,21 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) imple
   @Override
   public Operation newOperation(Supplier<Meta> meta) {
     return newOperation(false);
+  }
+
+  @Override
+  public FusedRow fuse(FusedExpressions code, FusedRow input) {
+    RowLayout layout = plan(input.names());
+    List<Value> values = layout.copy(input);
+    int slot = layout.slots()[0];
+    values.set(slot, code.method().forEachElement(input, values.get(slot), keepsEmpty));
+    FusedRow row = keepsEmpty ? input.filling(list.indexIn(input.names())) : input;
+    return row.with(layout.names(), values);
+  }
+
+  @Override
+  public Stream<FieldReference> targets() {
+    return Stream.of(as);
   }
 
   /** With {@code reusesRow}, a list's elements share one row, which is overwritten for each. */

@@ -1,5 +1,6 @@
 package dev.weir.steps;
 
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.toSet;
 
 import dev.weir.api.error.ErrorField;
@@ -116,6 +117,12 @@ record FieldReference(FieldUse use, Location location) implements ValueSource {
       refusePath(FieldNames.of(Names.of(struct)));
     }
     return index;
+  }
+
+  /** The field's name, and that of any field which {@link #refusePath} would find. */
+  static Stream<String> namesAffecting(String name) {
+    Matcher path = PATH.matcher(name);
+    return path.lookingAt() ? Stream.of(name, path.group(1)) : Stream.of(name);
   }
 
   /** Treated as absent, a nested path such as {@code drop: user.password} would drop nothing. */

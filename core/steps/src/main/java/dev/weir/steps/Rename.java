@@ -1,5 +1,7 @@
 package dev.weir.steps;
 
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.steps.expression.FusedExpressions;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
@@ -17,7 +19,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Gives fields new names, all at once, so that two can swap. Nothing is ever overwritten. */
-record Rename(List<Move> moves) implements Action {
+record Rename(List<Move> moves) implements Action.Fusible {
   record Move(FieldReference from, FieldReference to) {}
 
   @Override
@@ -55,6 +57,16 @@ record Rename(List<Move> moves) implements Action {
   @Override
   public Operation newOperation(Supplier<Meta> meta) {
     return RowProjector.moving(input -> plan(input).build());
+  }
+
+  @Override
+  public FusedRow fuse(FusedExpressions code, FusedRow input) {
+    return plan(input.names()).build().applyTo(input);
+  }
+
+  @Override
+  public Stream<FieldReference> targets() {
+    return moves.stream().map(Move::to);
   }
 
   RowLayout.Builder plan(FieldNames input) {

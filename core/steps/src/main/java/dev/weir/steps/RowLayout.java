@@ -1,5 +1,9 @@
 package dev.weir.steps;
 
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.binding.fused.Value;
+import java.util.Arrays;
+import java.util.stream.Collectors;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import java.util.ArrayList;
@@ -28,6 +32,15 @@ record RowLayout(FieldNames names, int[] sources, int[] slots, boolean isAllSlot
       }
     }
     return values;
+  }
+
+  /** The same for generated code, in a new list. A field that is not copied is absent. */
+  List<Value> copy(FusedRow input) {
+    return Arrays.stream(sources).mapToObj(input::valueAt).collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  FusedRow applyTo(FusedRow input) {
+    return input.with(names, copy(input));
   }
 
   /** Collects the output's fields, in order. */

@@ -1,5 +1,8 @@
 package dev.weir.steps;
 
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.steps.expression.FusedExpressions;
+import dev.weir.binding.fused.Value;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Type;
@@ -7,7 +10,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Builds a record of only these fields. Each expression sees the input, not other results. */
-final class Select implements Action {
+final class Select implements Action.Fusible {
   private final List<Assignment> assignments;
   private final RowProjector.Factory projections;
 
@@ -30,6 +33,16 @@ final class Select implements Action {
   }
 
   @Override
+  public FusedRow fuse(FusedExpressions code, FusedRow input) {
+    List<Value> values =
+        assignments.stream()
+            .filter(each -> !isAbsent(each, input.names()))
+            .map(each -> each.value().valueIn(code, input))
+            .toList();
+    return new FusedRow(plan(input.names()).names(), values, null, true);
+  }
+
+  @Override
   public boolean makesNewRows() {
     return projections.readsOnlyFields();
   }
@@ -37,10 +50,12 @@ final class Select implements Action {
   private RowLayout plan(FieldNames input) {
     RowLayout.Builder layout = new RowLayout.Builder();
     for (Assignment assignment : assignments) {
-      boolean absent =
-          assignment.value() instanceof FieldReference field && field.indexIn(input) < 0;
-      layout.fill(absent ? RowLayout.NONE : layout.add(assignment.name(), RowLayout.NONE));
+      layout.fill(isAbsent(assignment, input) ? RowLayout.NONE : layout.add(assignment.name(), RowLayout.NONE));
     }
     return layout.build();
+  }
+
+  private static boolean isAbsent(Assignment assignment, FieldNames input) {
+    return assignment.value() instanceof FieldReference field && field.indexIn(input) < 0;
   }
 }

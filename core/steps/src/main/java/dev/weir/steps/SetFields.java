@@ -1,5 +1,9 @@
 package dev.weir.steps;
 
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.steps.expression.FusedExpressions;
+import dev.weir.binding.fused.Value;
+import java.util.stream.Stream;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.source.Meta;
@@ -19,7 +23,7 @@ import java.util.function.Supplier;
  * expression may see a half-built row. So the assignments are split into layers, each of which
  * builds one row. A new layer starts at an assignment that may read a field of the current layer.
  */
-final class SetFields implements Action {
+final class SetFields implements Action.Fusible {
   private final List<List<Assignment>> layers = new ArrayList<>();
   private final List<RowProjector.Factory> projections;
 
@@ -69,6 +73,28 @@ final class SetFields implements Action {
     RowProjector[] all =
         projections.stream().map(each -> each.create(meta)).toArray(RowProjector[]::new);
     return new Operation.Change(all.length == 1 ? all[0] : row -> applyInOrder(all, row));
+  }
+
+  @Override
+  public FusedRow fuse(FusedExpressions code, FusedRow input) {
+    FusedRow row = input;
+    for (List<Assignment> layer : layers) {
+      RowLayout layout = plan(layer, row.names());
+      List<Value> values = layout.copy(row);
+      for (Assignment assignment : layer) {
+        Value value = assignment.value().valueIn(code, row).orNull();
+        values.set(layout.names().indexOf(assignment.name()), value);
+        int replaced = assignment.target().indexIn(row.names());
+        row = row.filling(replaced);
+      }
+      row = row.with(layout.names(), values);
+    }
+    return row;
+  }
+
+  @Override
+  public Stream<FieldReference> targets() {
+    return layers.stream().flatMap(List::stream).map(Assignment::target);
   }
 
   @Override

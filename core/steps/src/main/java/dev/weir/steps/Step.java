@@ -1,5 +1,6 @@
 package dev.weir.steps;
 
+import dev.weir.engine.chain.FusibleChain;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.chain.Chain;
@@ -63,7 +64,12 @@ record Step(
     if (action instanceof Explode explode && !explode.list().filledIn()) {
       longer = longer.describedAs("explode " + explode.list().name());
     }
-    return required.isEmpty() ? longer : longer.requiring(new RequiredFields(required));
+    if (!required.isEmpty()) {
+      longer = longer.requiring(new RequiredFields(required));
+    }
+    return action instanceof Action.Fusible fusible && longer instanceof FusibleChain<Row> engines
+        ? engines.fusedAs(new FusedAction(this, fusible, context::meta))
+        : longer;
   }
 
   /**

@@ -1,5 +1,8 @@
 package dev.weir.steps;
 
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.binding.fused.Value;
+import dev.weir.steps.expression.FusedExpressions;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
 import dev.weir.steps.expression.Expression;
@@ -10,6 +13,13 @@ sealed interface ValueSource permits FieldReference, Formula {
   Field typeIn(Type.Struct input, StageProblems problems);
 
   Expression expression();
+
+  /** The value in fused code. Only a field's may be absent. */
+  default Value valueIn(FusedExpressions code, FusedRow input) {
+    return this instanceof FieldReference field
+        ? input.valueAt(field.indexIn(input.names()))
+        : code.evaluate(expression(), input);
+  }
 
   static Field anything(String name) {
     return new Field(name, Type.ANY, true, true);

@@ -1,5 +1,6 @@
 package dev.weir.avro;
 
+import dev.weir.api.format.Tape;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -324,6 +325,14 @@ final class AvroCursor {
     return textAt(take(length), length);
   }
 
+  long readSlice(Tape tape) {
+    int length = readLength();
+    int at = position;
+    position = at + length;
+    requireUtf8(at, length);
+    return tape.slice(bytes, at, length);
+  }
+
   // The methods below look at bytes that the caller knows to lie within the payload.
 
   long wordAt(int at) {
@@ -360,7 +369,7 @@ final class AvroCursor {
   }
 
   private void requireUtf8(int at, int length) {
-    if (!Encodings.isUtf8(ByteBuffer.wrap(bytes, at, length))) {
+    if (!Encodings.isUtf8(bytes, at, length)) {
       throw malformed("a string is not valid UTF-8");
     }
   }

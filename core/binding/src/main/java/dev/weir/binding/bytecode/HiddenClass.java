@@ -118,7 +118,11 @@ public class HiddenClass {
 
   /** Loads the class, and returns its only constructor. */
   public Constructor<?> define() {
-    byte[] bytes = bytes();
+    return define(bytes());
+  }
+
+  /** The same, given the result of {@link #bytes()}. */
+  public Constructor<?> define(byte[] bytes) {
     Object[] data = constants.stream().map(Constant::value).toArray();
     try {
       Class<?> defined = lookup.defineHiddenClassWithClassData(bytes, data, true).lookupClass();
@@ -144,14 +148,17 @@ public class HiddenClass {
     return constants.getLast();
   }
 
-  /** The methods come first, since emitting them may still add constants and fields. */
+  /** The methods come first, since emitting them may still add constants, fields and methods. */
   private void declare(ClassBuilder type) {
     ClassDesc superclass = describe(supertype.isInterface() ? Object.class : supertype);
     type.withFlags(ACC_FINAL).withSuperclass(superclass);
     if (supertype.isInterface()) {
       type.withInterfaceSymbols(describe(supertype));
     }
-    methods.forEach(each -> type.withMethodBody(each.name, each.type, each.flags, each.code::emit));
+    for (int i = 0; i < methods.size(); i++) {
+      MethodBody each = methods.get(i);
+      type.withMethodBody(each.name, each.type, each.flags, each.code::emit);
+    }
     constants.forEach(
         each -> type.withField(each.name, each.type, ACC_PRIVATE | ACC_STATIC | ACC_FINAL));
     for (int i = 0; i < fields.size(); i++) {

@@ -1,5 +1,6 @@
 package dev.weir.engine.chain;
 
+import dev.weir.binding.fused.FusedStep;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Settings;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that a chain factory has defined, from which a worker builds its chain. */
-record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
+record ChainDefinition<T>(List<Step> steps) implements FusibleChain<T> {
 
   private static final Set<Class<?>> FAN_OUTS =
       Set.of(FlatMapOperator.class, Operator.OfTryFlatMap.class, CustomOperator.class);
@@ -34,7 +35,8 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
       Object function,
       @Nullable ErrorPolicy policy,
       @Nullable Consumer<Object> guard,
-      @Nullable String description) {
+      @Nullable String description,
+ @Nullable FusedStep fused) {
 
     boolean isFilter() {
       return template == Operator.OfFilter.class;
@@ -102,7 +104,7 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
   public Chain<T> requiring(Consumer<Object> check) {
     Step last = last();
     return changeLast(
-        last.name, last.guard == null ? check : last.guard.andThen(check), last.description);
+        last.name, last.guard == null ? check : last.guard.andThen(check), last.description, null);
   }
 
   @Override
@@ -118,12 +120,17 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
   @Override
   public Chain<T> named(String name) {
     Settings.require(!name.isBlank(), "name", "a stage's name must not be blank");
-    return changeLast(name, last().guard, last().description);
+    return changeLast(name, last().guard, last().description, last().fused);
   }
 
   @Override
   public Chain<T> describedAs(String description) {
-    return changeLast(last().name, last().guard, description);
+    return changeLast(last().name, last().guard, description, last().fused);
+  }
+
+  @Override
+  public Chain<T> fusedAs(FusedStep step) {
+    return changeLast(last().name, last().guard, last().description, step);
   }
 
   private Step last() {
@@ -132,15 +139,15 @@ record ChainDefinition<T>(List<Step> steps) implements Chain<T> {
   }
 
   private Chain<T> changeLast(
-      String name, @Nullable Consumer<Object> guard, @Nullable String text) {
-    Step changed = new Step(name, last().template, last().function, last().policy, guard, text);
+      String name, @Nullable Consumer<Object> guard, @Nullable String text, @Nullable FusedStep fused) {
+    Step changed = new Step(name, last().template, last().function, last().policy, guard, text, fused);
     return append(steps.subList(0, steps.size() - 1), changed);
   }
 
   private <R> Chain<R> then(
       String kind, Class<?> template, Object function, @Nullable ErrorPolicy policy) {
     String name = kind + "-" + (steps.size() + 1);
-    return append(steps, new Step(name, template, requireNonNull(function), policy, null, null));
+    return append(steps, new Step(name, template, requireNonNull(function), policy, null, null, null));
   }
 
   private static <R> Chain<R> append(List<Step> steps, Step step) {

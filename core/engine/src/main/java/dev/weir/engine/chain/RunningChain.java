@@ -1,5 +1,8 @@
 package dev.weir.engine.chain;
 
+import dev.weir.binding.fused.FusedStep;
+import dev.weir.binding.fused.NotFusable;
+import dev.weir.binding.fused.Tally;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Settings;
@@ -23,6 +26,8 @@ public final class RunningChain<I> {
   private final List<Stage> stages;
   private final Deque<Operator> holdingStages = new ArrayDeque<>();
   private final Collector<Object> entry;
+  private final boolean isEntryRedirected;
+  private final boolean hasFanOut;
 
   @SuppressWarnings("unchecked") // Chain's signatures have matched each stage to the next.
   public <O> RunningChain(
@@ -41,6 +46,7 @@ public final class RunningChain<I> {
         fanOuts.add(fanOut);
       }
     }
+    hasFanOut = !fanOuts.isEmpty();
     Collector<Object> last = (Collector<Object>) output;
     Collector<Object> next = last;
     Map<String, Collector<Object>> inputs = new HashMap<>();
@@ -49,6 +55,7 @@ public final class RunningChain<I> {
       inputs.put(steps.get(i).name(), next);
     }
     entry = host.rules.entry(host, next, name -> inputs.getOrDefault(name, last));
+ isEntryRedirected = !entry.equals(next);
     host.outline =
         new ChainOutline(stages.stream().map(Stage::name).toList(), fanOuts, mayHoldRecords());
   }
@@ -78,6 +85,38 @@ public final class RunningChain<I> {
   public void collect(I record) {
     entry.collect(record);
     host.rethrowAbort();
+  }
+
+  /** The stages' fused forms. Throws {@link NotFusable} if one has none. */
+  public List<FusedStep> fusedSteps() {
+    if (isEntryRedirected) {
+      throw new NotFusable("it lets only some of its records through");
+    }
+    List<FusedStep> fused = new ArrayList<>();
+    for (ChainDefinition.Step step : steps) {
+      if (step.fused() == null) {
+        throw new NotFusable(
+            "its stage " + step.name() + (step.isDedupe() ? " is a dedupe" : " is Java code"));
+      }
+      fused.add(step.fused());
+    }
+    return fused;
+  }
+
+  /** False if the current batch's fan-outs must wait for the sinks before they record more. */
+  public boolean hasRoomForPaths() {
+    return !hasFanOut || host.delivery().pathBytes() <= host.bufferLimitBytes();
+  }
+
+  /** Counts what fused code has done with the current payload, as the stages would have. */
+  public void count(Tally tally) {
+    long records = tally.records();
+    for (int i = 0; i < stages.size(); i++) {
+      records = stages.get(i).count(records, tally.filtered(i), tally.emitted(i));
+    }
+    if (hasFanOut) {
+      tally.forEachParent((step, firstChild, parent) -> stages.get(step).addPath(firstChild, parent));
+    }
   }
 
   /** False if a filter drops the tombstone, or it could overtake a record that a stage holds. */

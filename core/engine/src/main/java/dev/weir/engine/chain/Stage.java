@@ -106,6 +106,17 @@ public final class Stage {
     }
   }
 
+  /** Counts many records of the current payload at once. Returns how many have come out. */
+  long count(long inputs, int filteredOut, int emittedChildren) {
+    if (filteredOut > 0) {
+      countFiltered();
+      filtered += filteredOut - 1;
+    }
+    passed += inputs - filteredOut;
+    emitted += emittedChildren;
+    return fanOut == null ? inputs - filteredOut : emittedChildren;
+  }
+
   public void countRetry() {
     meter.countError(FailureClass.RETRYABLE);
   }
@@ -131,8 +142,12 @@ public final class Stage {
               : 0;
     }
     if (parent != 0 || children != 0) {
-      paths().add(host.payloadIndex(), fanOutsBefore + 1, children + 1, parent);
+      addPath(children + 1, parent);
     }
+  }
+
+  void addPath(int firstChild, int ofParent) {
+    paths().add(host.payloadIndex(), fanOutsBefore + 1, firstChild, ofParent);
   }
 
   private FanOutPaths paths() {

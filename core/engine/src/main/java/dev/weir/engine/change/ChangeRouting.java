@@ -1,5 +1,7 @@
 package dev.weir.engine.change;
 
+import dev.weir.binding.fused.NotFusable;
+import dev.weir.engine.output.SinkOutput;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Settings;
@@ -73,6 +75,11 @@ public final class ChangeRouting implements Routing {
   }
 
   /** Refuses stages that would lose a change, or let a later one overtake it. */
+  @Override
+  public SinkOutput<?> onlySink() {
+    throw new NotFusable("it reads a change stream");
+  }
+
   @Override
   public void checkChain(RunningChain<?> chain) {
     Settings.require(

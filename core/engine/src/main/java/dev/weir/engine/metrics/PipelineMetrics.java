@@ -1,5 +1,7 @@
 package dev.weir.engine.metrics;
 
+import dev.weir.binding.fused.NotFusable;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Metrics;
@@ -21,6 +23,7 @@ public final class PipelineMetrics implements Metrics {
   private final MetricRegistry registry;
   private final String pipeline;
   private final Map<String, StageMeter> stages = new LinkedHashMap<>();
+  private volatile @Nullable String generalPathReason;
 
   public PipelineMetrics(MetricRegistry registry, String pipeline) {
     this.registry = registry;
@@ -64,6 +67,15 @@ public final class PipelineMetrics implements Metrics {
     StageMeter meter = stages.computeIfAbsent(name, _ -> new StageMeter(this, kind, name));
     Settings.require(meter.kind == kind, "name", "two stages or sinks are named " + name);
     return meter;
+  }
+
+  public void reportGeneralPath(NotFusable refusal) {
+    generalPathReason = refusal.getMessage();
+  }
+
+  /** Why a worker has found that it cannot use fused code, or null. */
+  public @Nullable String generalPathReason() {
+    return generalPathReason;
   }
 
   public synchronized Counts counts() {

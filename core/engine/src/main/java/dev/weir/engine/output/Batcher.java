@@ -1,5 +1,9 @@
 package dev.weir.engine.output;
 
+import dev.weir.binding.fused.FusedSink;
+import dev.weir.binding.fused.Tally;
+import dev.weir.api.sink.TruncatableBuilder;
+import static java.util.Objects.requireNonNull;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -33,6 +37,10 @@ final class Batcher<T> {
   private static final long BACKLOG_CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
   private static final int MAX_ROWS_UNMEASURED = 1024;
+
+  /** A payload of fused code stays in one batch, which may so miss its limits by this part. */
+  private static final int FUSED_SLACK_DIVISOR = 8;
+
   private static final long NEVER = Long.MAX_VALUE;
 
   private final SinkDelivery delivery;
@@ -56,6 +64,7 @@ final class Batcher<T> {
 
   private @Nullable ToIntFunction<T> shardOf;
   private int lastShard = -1;
+  private @Nullable FusedSink fusedSink;
 
   Batcher(Plan<?, ?> plan, SinkOutput<T> output, Shape<T> shape, ByteBudget budget) {
     boolean takesErrors = output.stage.kind() == StageKind.ERROR_DESTINATION;
@@ -77,6 +86,37 @@ final class Batcher<T> {
     if (batches[index].add(record, ticket, payload, child)) {
       seal(index);
     }
+  }
+
+  boolean isSharded() {
+    return shardOf != null;
+  }
+
+  @Nullable FusedSink fusedSink() {
+    return fusedSink;
+  }
+
+  void beginFused(Tally tally, int expectedRows) {
+    OpenBatch batch = batches[0];
+    int maxRows = batching.maxRows();
+    if (maxRows - batch.provenance.rows() < Math.min(expectedRows, maxRows / FUSED_SLACK_DIVISOR)) {
+      seal(0);
+    }
+    tally.begin(maxRows - batch.provenance.rows(), batch.maxBytes + batch.maxBytes / FUSED_SLACK_DIVISOR);
+  }
+
+  void commitFused(Tally tally, Ticket ticket, int payload) {
+    OpenBatch batch = batches[0];
+    for (int row = 0; row < tally.rows(); row++) {
+      batch.provenance.add(ticket, payload, tally.childOf(row));
+    }
+    if (batch.isFull()) {
+      seal(0);
+    }
+  }
+
+  void rollBackFused() {
+    requireNonNull(fusedSink).builder().truncate(batches[0].provenance.rows());
   }
 
   /** Adds a tombstone after the rows so far. Returns false if the sink takes none. */
@@ -155,6 +195,10 @@ final class Batcher<T> {
       shardOf = key == null ? null : shardFunction(current, key);
       batches = bound;
       table = current;
+      fusedSink =
+          key == null && shape.type() == Row.class && bound[0].builder instanceof TruncatableBuilder<?> builder
+              ? new FusedSink(current, builder)
+              : null;
     } catch (WeirException e) {
       throw e.with(ErrorField.SINK, delivery.connected.name());
     }
@@ -198,8 +242,14 @@ final class Batcher<T> {
         throw e;
       }
       builder.endRow();
-      boolean mayBeFull = builder.estimatedBytes() >= fullAtBytes;
-      return (provenance.add(ticket, payload, child) >= measureAtRows || mayBeFull) && measure();
+      provenance.add(ticket, payload, child);
+      return isFull();
+    }
+
+    /** Measures the batch only if enough has been added since the last time. */
+    boolean isFull() {
+      return (provenance.rows() >= measureAtRows || builder.estimatedBytes() >= fullAtBytes)
+          && measure();
     }
 
     boolean takesTombstones() {

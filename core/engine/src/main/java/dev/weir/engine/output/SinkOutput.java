@@ -1,5 +1,8 @@
 package dev.weir.engine.output;
 
+import dev.weir.binding.fused.FusedSink;
+import dev.weir.binding.fused.Tally;
+import dev.weir.binding.fused.NotFusable;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
@@ -96,6 +99,40 @@ public final class SinkOutput<T> {
     } catch (Throwable e) {
       throw stage.bug(e);
     }
+  }
+
+  // Rows that fused code writes
+
+  /** What fused code writes to. Throws {@link NotFusable} if the sink cannot take that. */
+  public FusedSink fusedSink() {
+    FusedSink sink = batcher.fusedSink();
+    if (sink == null) {
+      throw new NotFusable(
+          batcher.isSharded()
+              ? "its sink chooses a shard for each row"
+              : "its sink takes whole rows, not typed columns");
+    }
+    return sink;
+  }
+
+  /** The same, or null. The instance changes when the table does. */
+  public @Nullable FusedSink currentFusedSink() {
+    return batcher.fusedSink();
+  }
+
+  /** Starts a payload that gives about this many rows at most, and gives the tally its limits. */
+  public void beginFused(Tally tally, int expectedRows) {
+    batcher.beginFused(tally, expectedRows);
+  }
+
+  /** Keeps the rows that were written since {@link #beginFused}. */
+  public void commitFused(Tally tally, Ticket ticket, int payload) {
+    ticket.countRows(payload, tally.rows());
+    batcher.commitFused(tally, ticket, payload);
+  }
+
+  public void rollBackFused() {
+    batcher.rollBackFused();
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.weir.engine.worker;
 
+import dev.weir.engine.plan.Mode;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.WeirException;
@@ -67,6 +68,9 @@ final class BatchProcessor<I> implements AutoCloseable {
     outputs.setChainStages(chain.stages());
     this.records = new RecordFeed<>(setup, plan, outputs, routing);
     this.feed = routing.feed(records, records.stage);
+ if (plan.mode() == Mode.CHECK) {
+ records.checkFusion(chain);
+ }
   }
 
   boolean isBusy() {
@@ -274,7 +278,7 @@ final class BatchProcessor<I> implements AutoCloseable {
   }
 
   void publishCounts() {
-    records.stage.publish();
+    records.publishCounts();
     chain.stages().forEach(Stage::publish);
   }
 

@@ -1,5 +1,7 @@
 package dev.weir.engine.worker;
 
+import java.nio.ByteBuffer;
+import dev.weir.engine.plan.Mode;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
@@ -31,7 +33,10 @@ import java.util.SequencedMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes the records of each payload with generated code, and gives them to the chain. */
+/**
+ * Decodes the records of each payload with generated code, and gives them to the chain. That is the
+ * general path, for the payloads that the {@link FusedFeed} does not take.
+ */
 final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   private static final int MAX_BOUND_SCHEMAS = 256;
   private static final long MAX_BOUND_BYTES = 16 << 20;
@@ -45,13 +50,14 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   private final @Nullable UnaryOperator<Type.Struct> typing;
   private final Shape<I> shape;
   private final FormatReader<Object> reader;
+  private final FusedFeed fused;
 
-  // The decoders of recent schemas, least recently used first, and that of the current payload.
-  private final SequencedMap<InputSchema<Object>, Decoder<Object, I>> bound =
+  // The code for recent schemas, least recently used first, and that of the current payload.
+  private final SequencedMap<InputSchema<Object>, Binding<I>> bound =
       new LinkedHashMap<>(16, 0.75f, true);
   private long boundBytes;
   private @Nullable InputSchema<Object> schema;
-  private @Nullable Decoder<Object, I> decoder;
+  private @Nullable Binding<I> binding;
 
   /** What it takes to decode the current payload again. */
   private Map<String, String> notes = Map.of();
@@ -71,6 +77,8 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   private @Nullable WeirException outage;
   private boolean hasGivenUp;
 
+  private record Binding<I>(Decoder<Object, I> decoder, FusedFeed.ForSchema fused) {}
+
   /** Opens the format and binds its known schemas, which fails if one does not fit. Blocks. */
   @SuppressWarnings("unchecked") // The reader's cursor goes only to decoders of its own schemas.
   RecordFeed(WorkerSetup setup, Plan<I, ?> plan, Outputs outputs, Routing routing) {
@@ -86,12 +94,24 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
     this.typing = plan.rowTyping();
     this.shape = Shape.of(plan.input().decoding().type());
     this.reader = (FormatReader<Object>) setup.formats().get();
+    this.fused = new FusedFeed(setup.run().metrics(), routing, reader, stage, shape.type());
     try {
-      reader.expectedSchemas().forEach(this::decoderFor);
+      reader.expectedSchemas().forEach(this::bindingOf);
     } catch (RuntimeException e) {
       Resources.close(reader);
       throw Errors.INTERNAL_FAILURE.wrap(e).with(ErrorField.STAGE, Plan.DECODE_STAGE);
     }
+  }
+
+  /** Reports why the pipeline would stay on the general path. */
+  void checkFusion(RunningChain<I> chain) {
+    fused.check(chain);
+    bound.values().forEach(each -> each.fused.check(chain));
+  }
+
+  void publishCounts() {
+    stage.publish();
+    fused.publishCounts();
   }
 
   void beginBatch(Ticket ticket) {
@@ -119,7 +139,8 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   @Override
   public boolean push(Ticket ticket, int index, RunningChain<I> chain, long nowNanos) {
     Payload payload = ticket.payload(index);
-    if (payload.value() == null && payload.defect() == null) {
+    ByteBuffer value = payload.value();
+    if (value == null && payload.defect() == null) {
       pushTombstone(payload, index, chain);
       return true;
     }
@@ -133,12 +154,24 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
       throw stage.bug(e);
     }
     moveTo(ticket, index);
+    FusedFeed.ForSchema code = requireNonNull(binding).fused;
+    int bytes = requireNonNull(value).remaining();
+    if (code.isReady(chain, bytes)) {
+      if (code.push(ticket, index, chain, bytes)) {
+        return true;
+      }
+      reader.begin(payload);
+    }
+    pushRecords(chain);
+    return true;
+  }
+
+  private void pushRecords(RunningChain<I> chain) {
     pushRecord(chain);
     for (int child = 1; reader.nextRecord(); child++) {
       context.nextChild(child);
       pushRecord(chain);
     }
-    return true;
   }
 
   /** Moves to a payload's first record. Returns false while its schema is fetched or checked. */
@@ -154,19 +187,19 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
       return false;
     }
     notes = found.decodingNotes();
-    if (found != schema || decoder == null) {
-      decoder = decoderFor(found);
+    if (found != schema || binding == null) {
+      binding = bindingOf(found);
       schema = found;
     }
-    return decoder != null;
+    return binding != null;
   }
 
-  private @Nullable Decoder<Object, I> decoderFor(InputSchema<Object> input) {
-    Decoder<Object, I> found = bound.get(input);
+  private @Nullable Binding<I> bindingOf(InputSchema<Object> input) {
+    Binding<I> found = bound.get(input);
     if (found != null || !checkSchema(input.root())) {
       return found;
     }
-    found = Binder.decoder(input.root(), shape);
+    found = new Binding<>(Binder.decoder(input.root(), shape), fused.new ForSchema(input.root()));
     boundBytes += input.weight();
     while (!bound.isEmpty()
         && (bound.size() == MAX_BOUND_SCHEMAS || boundBytes > MAX_BOUND_BYTES)) {
@@ -177,9 +210,10 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
   }
 
   private void pushRecord(RunningChain<I> chain) {
+    Binding<I> current = requireNonNull(binding);
     I record;
     try {
-      record = requireNonNull(decoder).decode(reader.cursor());
+      record = current.decoder.decode(reader.cursor());
       reader.end();
     } catch (WeirException e) {
       reject(e);
@@ -187,6 +221,7 @@ final class RecordFeed<I> implements Routing.Feed<I>, AutoCloseable {
     } catch (Throwable e) {
       throw stage.bug(e);
     }
+    current.fused.observe(record);
     stage.countPassed(1);
     chain.collect(record);
   }

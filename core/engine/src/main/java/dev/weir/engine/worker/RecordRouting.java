@@ -1,5 +1,6 @@
 package dev.weir.engine.worker;
 
+import dev.weir.binding.fused.NotFusable;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.type.Type;
 import dev.weir.engine.output.Outputs;
@@ -40,6 +41,14 @@ public final class RecordRouting implements Routing {
   @Override
   public Collector<Object> collector() {
     return collector;
+  }
+
+  @Override
+  public SinkOutput<?> onlySink() {
+    if (collector instanceof Router) {
+      throw new NotFusable("it has several sinks, or a sink with a condition");
+    }
+    return unconditional.getFirst();
   }
 
   /** A sink with a condition is not checked, since it may get no row of this schema. */

@@ -1,5 +1,6 @@
 package dev.weir.engine.worker;
 
+import dev.weir.binding.fused.NotFusable;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.type.Type;
 import dev.weir.engine.chain.RunningChain;
@@ -20,6 +21,9 @@ public interface Routing {
    * @param rows gives the struct of that output, or throws if the steps cannot take the schema
    */
   boolean checkFit(Supplier<Type.Struct> rows, long seenAtNanos);
+
+  /** The sink that takes every record. Throws {@link NotFusable} if records may go elsewhere. */
+  SinkOutput<?> onlySink();
 
   /** Throws if the routing cannot work with this chain. */
   default void checkChain(RunningChain<?> chain) {}

@@ -1,5 +1,8 @@
 package dev.weir.steps.expression;
 
+import dev.weir.binding.fused.Variable;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import static dev.weir.binding.bytecode.Bytecode.boxed;
 
 import dev.weir.api.chain.TextMemo;
@@ -30,48 +33,80 @@ final class CallEmitter {
   }
 
   Operand emit(Expr.Call call, List<Operand> arguments) {
+    if (call.function().name().equals("@isNull")
+        && arguments.getFirst() instanceof Operand.Tagged(var value)) {
+      value.isNull().emit(code.builder());
+      return code.save(Boolean.class);
+    }
+    Operand onBytes = SliceCalls.emit(code, call, arguments, others -> emitPlain(call, others));
+    return onBytes == null ? emitPlain(call, arguments) : onBytes;
+  }
+
+  private Operand emitPlain(Expr.Call call, List<Operand> arguments) {
     List<Class<?>> classes = new ArrayList<>();
     arguments.forEach(argument -> classes.add(argument.type()));
-    List<Overload> candidates = call.function().candidates(classes);
+    List<Overload> candidates =
+        call.function().candidates(classes).stream()
+            .filter(overload -> mayTake(overload, arguments))
+            .toList();
     Class<?> type = Builtin.resultOf(candidates);
     boolean mayBeNumber = candidates.stream().anyMatch(overload -> overload.result() == Long.class);
-    Operand.Target result =
-        type == Object.class && mayBeNumber && maxTests > 0
-            ? Operand.Tagged.allocate(code)
-            : code.newLocal(type);
+    if (type != Object.class || !mayBeNumber || maxTests == 0) {
+      Operand.Local result = code.newLocal(type);
+      emitDispatch(call, arguments, candidates, from -> result.store(code, from));
+      return result;
+    }
+    Variable result = new Variable(code.builder());
+    emitDispatch(call, arguments, candidates, from -> result.assign(code.save(from).toValue(code)));
+    return new Operand.Tagged(result.value());
+  }
+
+  private static boolean mayTake(Overload overload, List<Operand> arguments) {
+    return IntStream.range(0, arguments.size())
+        .allMatch(i -> arguments.get(i).mayBe(overload.classes().get(i)));
+  }
+
+  /** {@code store} takes the result from the stack, given its class. */
+  private void emitDispatch(
+      Expr.Call call, List<Operand> arguments, List<Overload> candidates, Consumer<Class<?>> store) {
+    List<Class<?>> classes = arguments.stream().<Class<?>>map(Operand::type).toList();
     Label end = code.builder().newLabel();
     for (int i = 0; i < candidates.size(); i++) {
       Overload overload = candidates.get(i);
       // An overload that always matches comes last, and applies only if all others were tested.
       if (overload.alwaysAccepts(classes) && i <= maxTests) {
-        emitInvocation(overload, arguments, result);
+        emitInvocation(overload, arguments, store);
         code.builder().labelBinding(end);
-        return result;
+        return;
       }
       if (i < maxTests) {
-        emitAttempt(overload, arguments, result, end);
+        emitAttempt(overload, arguments, store, end);
       }
     }
     code.pushConstant(call, Expr.Call.class);
     code.pushArray(arguments).call(Expr.Call.class, "invoke");
-    result.store(code, Object.class);
+    if (!candidates.isEmpty() && candidates.size() <= maxTests) {
+      // All overloads were tested, so the call has thrown its error.
+      code.builder().aconst_null().athrow();
+    } else {
+      store.accept(Object.class);
+    }
     code.builder().labelBinding(end);
-    return result;
   }
 
   private void emitAttempt(
-      Overload overload, List<Operand> arguments, Operand.Target result, Label end) {
+      Overload overload, List<Operand> arguments, Consumer<Class<?>> store, Label end) {
     Label next = code.builder().newLabel();
     for (int i = 0; i < arguments.size(); i++) {
       if (overload.needsTest(i, arguments.get(i).type())) {
         arguments.get(i).jumpUnless(code, overload.classes().get(i), next);
       }
     }
-    emitInvocation(overload, arguments, result);
+    emitInvocation(overload, arguments, store);
     code.builder().goto_(end).labelBinding(next);
   }
 
-  private void emitInvocation(Overload overload, List<Operand> arguments, Operand.Target result) {
+  private void emitInvocation(Overload overload, List<Operand> arguments, Consumer<Class<?>> store) {
     Function<String, String> memoized = memoized(overload);
     if (memoized != null) {
       code.pushState(TextMemo.class, _ -> new TextMemo<>(memoized));
@@ -85,7 +120,7 @@ final class CallEmitter {
     } else {
       code.call(overload.method());
     }
-    result.store(code, overload.result());
+    store.accept(overload.result());
   }
 
   private void pushArgument(Overload overload, int index, Operand argument) {

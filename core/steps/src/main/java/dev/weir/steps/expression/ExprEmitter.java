@@ -1,5 +1,7 @@
 package dev.weir.steps.expression;
 
+import dev.weir.binding.fused.Variable;
+import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.classfile.CodeBuilder;
@@ -13,13 +15,27 @@ import org.jspecify.annotations.Nullable;
 /** Emits the code of each node, and returns the {@link Operand} that holds its value. */
 final class ExprEmitter {
   private final MethodEmitter code;
-  private final FieldReads reads;
+  private final Fields reads;
   private final CallEmitter calls;
   private final Map<String, Operand> variables = new HashMap<>();
   private final @Nullable LoopEmitter loops;
 
+  /** Where the record's fields are: in a row, or on a tape. */
+  interface Fields {
+    /** The record itself. */
+    Operand record();
+
+    /** Reads a field if its position is known. Otherwise emits {@code byName}. */
+    Operand get(Expr.Select select, Supplier<Operand> byName);
+
+    /** The same, for whether the field is present. */
+    default Operand has(Expr.Select select, Supplier<Operand> byName) {
+      return byName.get();
+    }
+  }
+
   /** Emits the start of an evaluation of this expression. */
-  ExprEmitter(MethodEmitter code, FieldReads reads, Expr root) {
+  ExprEmitter(MethodEmitter code, Fields reads, Expr root) {
     List<Expr> nodes = root.withDescendants().toList();
     this.code = code;
     this.reads = reads;
@@ -32,11 +48,11 @@ final class ExprEmitter {
   Operand emit(Expr node) {
     return switch (node) {
       case Expr.Constant constant -> new Operand.Constant(constant.value());
-      case Expr.Input _ -> FieldReads.INPUT;
+      case Expr.Input _ -> reads.record();
       case Expr.MetaField meta -> emitMeta(meta);
       case Expr.Variable variable -> requireNonNull(variables.get(variable.name()));
-      case Expr.Select select -> reads.emit(select, () -> emitField(select, "get", Object.class));
-      case Expr.Has has -> emitField(has.field(), "isIn", Boolean.class);
+      case Expr.Select select -> reads.get(select, () -> emitField(select, "get", Object.class));
+      case Expr.Has has -> reads.has(has.field(), () -> emitField(has.field(), "isIn", Boolean.class));
       case Expr.Call call -> calls.emit(call, emitAll(call.arguments()));
       case Expr.Logic logic -> emitLogic(logic);
       case Expr.Conditional conditional -> emitConditional(conditional);
@@ -96,6 +112,14 @@ final class ExprEmitter {
     // Whether the result stays unboxed is known only after both branches.
     builder.goto_(storeTrue).labelBinding(otherwise);
     Operand whenFalse = emit(conditional.whenFalse());
+    if (whenTrue instanceof Operand.Tagged || whenFalse instanceof Operand.Tagged) {
+      Variable result = new Variable(builder);
+      result.assign(whenFalse.toValue(code));
+      builder.goto_(end).labelBinding(storeTrue);
+      result.assign(whenTrue.toValue(code));
+      builder.labelBinding(end);
+      return new Operand.Tagged(result.value());
+    }
     Class<?> type = whenTrue.type() == whenFalse.type() ? whenTrue.type() : Object.class;
     whenFalse.push(code, type);
     builder.goto_(end).labelBinding(storeTrue);

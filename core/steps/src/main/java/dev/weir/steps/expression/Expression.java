@@ -144,7 +144,7 @@ public final class Expression {
     return IDENTIFIER.matcher(source).matches() && !KEYWORDS.contains(source);
   }
 
-  private Stream<FieldUse> topLevelReads() {
+  Stream<FieldUse> topLevelReads() {
     return root.withDescendants()
         .filter(node -> node instanceof Expr.Select(Expr.Input _, _, _))
         .map(node -> ((Expr.Select) node).use());

@@ -50,7 +50,12 @@ final class ExpressionCompiler {
   }
 
   private Code emitting(Consumer<MethodEmitter> body) {
-    return builder -> body.accept(new MethodEmitter(builder, hidden, states));
+    return builder -> body.accept(new MethodEmitter(builder, hidden, this::addState));
+  }
+
+  private Code addState(Class<?> type, Function<Supplier<Meta>, Object> factory) {
+    states.add(factory);
+    return hidden.field(type);
   }
 
   private void declareEvaluate(Class<?> result, Consumer<MethodEmitter> pushResult) {

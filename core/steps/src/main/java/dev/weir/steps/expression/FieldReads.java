@@ -15,8 +15,8 @@ import java.util.function.Supplier;
  * positions of each row that it reads from, such as the record and its {@code event}. Each read is
  * then an array access.
  */
-final class FieldReads {
-  static final Operand INPUT = new Operand.Local(Map.class, 1);
+final class FieldReads implements ExprEmitter.Fields {
+  private static final Operand INPUT = new Operand.Local(Map.class, 1);
 
   /** Further reads use a {@link FieldSite}, so that the method stays small enough for the JIT. */
   private static final int MAX_READS = 64;
@@ -38,8 +38,13 @@ final class FieldReads {
         (path, fields) -> containers.put(path, emitContainer(path, List.copyOf(fields))));
   }
 
-  /** Reads a field by its resolved position, or with {@code fallback} if it has none. */
-  Operand emit(Expr.Select select, Supplier<Operand> fallback) {
+  @Override
+  public Operand record() {
+    return INPUT;
+  }
+
+  @Override
+  public Operand get(Expr.Select select, Supplier<Operand> fallback) {
     Container container = containers.get(select.operand());
     int index = container == null ? -1 : container.fields.indexOf(select.use());
     if (container == null || index < 0) {
@@ -75,7 +80,7 @@ final class FieldReads {
 
   private Container emitContainer(Expr path, List<FieldUse> fields) {
     Operand value =
-        path instanceof Expr.Select select ? emit(select, () -> new Operand.Constant(null)) : INPUT;
+        path instanceof Expr.Select select ? get(select, () -> new Operand.Constant(null)) : INPUT;
     code.pushState(RowSite.class, _ -> new RowSite(fields));
     code.call(RowSite.class, "indexesIn", value);
     return new Container(value, code.save(int[].class), fields);

@@ -19,8 +19,13 @@ import org.jspecify.annotations.Nullable;
  * Emits the body of one generated method. A value that is known to be a {@code Long}, {@code
  * Double} or {@code Boolean} stays unboxed on the stack and in locals.
  */
-record MethodEmitter(
-    CodeBuilder builder, HiddenClass hidden, List<Function<Supplier<Meta>, Object>> states) {
+record MethodEmitter(CodeBuilder builder, HiddenClass hidden, States states) {
+  /** Keeps the objects that each thread's code has for itself, such as caches. */
+  interface States {
+    /** Returns the code that loads the object which {@code factory} makes. */
+    Code add(Class<?> type, Function<Supplier<Meta>, Object> factory);
+  }
+
   private static Class<?> unboxed(Class<?> type) {
     boolean isUnboxed = type == Long.class || type == Double.class || type == Boolean.class;
     return isUnboxed ? Bytecode.unboxed(type) : type;
@@ -76,10 +81,9 @@ record MethodEmitter(
     }
   }
 
-  /** Pushes an instance field, which {@code factory} initialises for each evaluator. */
+  /** Pushes an object that {@code factory} makes for each thread. */
   MethodEmitter pushState(Class<?> type, Function<Supplier<Meta>, Object> factory) {
-    hidden.field(type).emit(builder);
-    states.add(factory);
+    states.add(type, factory).emit(builder);
     return this;
   }
 

@@ -1,5 +1,7 @@
 package dev.weir.steps.expression;
 
+import dev.weir.binding.fused.Value;
+import dev.weir.binding.fused.Variable;
 import static dev.weir.binding.bytecode.Bytecode.describe;
 
 import java.lang.classfile.Label;
@@ -7,7 +9,7 @@ import java.lang.classfile.TypeKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value in generated code: a constant or a local. No value stays on the operand stack while
+ * A value in generated code: a constant, a local or a tagged value. No value stays on the operand stack while
  * another node runs, because catching a failure in {@code &&} or {@code ||} clears the stack.
  */
 sealed interface Operand {
@@ -22,10 +24,13 @@ sealed interface Operand {
     code.builder().instanceOf(describe(wanted)).ifeq(otherwise);
   }
 
-  /** An operand that can be assigned. */
-  sealed interface Target extends Operand {
-    /** Stores the top of the stack, which is of this class. */
-    void store(MethodEmitter code, Class<?> from);
+  /** False if the value is known never to be of this class, although its type is unknown. */
+  default boolean mayBe(Class<?> wanted) {
+    return true;
+  }
+
+  default Value toValue(MethodEmitter code) {
+    return Value.of(type(), _ -> push(code, type()));
   }
 
   record Constant(@Nullable Object value) implements Operand {
@@ -38,17 +43,22 @@ sealed interface Operand {
     public void push(MethodEmitter code, Class<?> as) {
       code.pushConstant(value, as);
     }
+
+    @Override
+    public Value toValue(MethodEmitter code) {
+      return value == null ? Value.NULL : Operand.super.toValue(code);
+    }
   }
 
-  record Local(Class<?> type, int slot) implements Target {
+  record Local(Class<?> type, int slot) implements Operand {
     @Override
     public void push(MethodEmitter code, Class<?> as) {
       code.builder().loadLocal(MethodEmitter.kindOf(type), slot);
       code.convert(type, as);
     }
 
-    @Override
-    public void store(MethodEmitter code, Class<?> from) {
+    /** Stores the top of the stack, which is of this class. */
+    void store(MethodEmitter code, Class<?> from) {
       if (from != type) {
         code.convert(from, type);
       }
@@ -56,68 +66,31 @@ sealed interface Operand {
     }
   }
 
-  /**
-   * The result of arithmetic on values of unknown class: a long, a double or an object, with a tag
-   * that says which. If only one of them ever occurs, the JIT removes the tag and the other two.
-   */
-  record Tagged(int tag, Local whole, Local floating, Local other) implements Target {
-    private static final int WHOLE = 1;
-    private static final int FLOATING = 2;
-
-    static Tagged allocate(MethodEmitter code) {
-      code.builder().aconst_null().dconst_0().lconst_0();
-      return new Tagged(
-          code.builder().allocateLocal(TypeKind.INT),
-          code.save(Long.class),
-          code.save(Double.class),
-          code.save(Object.class));
-    }
-
-    static @Nullable Object box(int tag, long whole, double floating, @Nullable Object other) {
-      if (tag == WHOLE) {
-        return whole;
-      }
-      return tag == FLOATING ? (Object) floating : other;
-    }
-
+  /** A value whose tag says what it is: one from a tape, or a result that is not boxed. */
+  record Tagged(Value value) implements Operand {
     @Override
     public Class<?> type() {
-      return Object.class;
+      return value.kinds().commonClass();
     }
 
     @Override
-    public void store(MethodEmitter code, Class<?> from) {
-      localFor(from).store(code, from);
-      code.builder().loadConstant(tagFor(from)).istore(tag);
+    public boolean mayBe(Class<?> wanted) {
+      return value.kinds().mayBe(wanted);
     }
 
     @Override
     public void jumpUnless(MethodEmitter code, Class<?> wanted, Label otherwise) {
-      if (wanted == Object.class) {
-        Target.super.jumpUnless(code, wanted, otherwise);
-      } else if (tagFor(wanted) == 0) {
-        other.jumpUnless(code, wanted, otherwise);
-      } else {
-        code.builder().iload(tag).loadConstant(tagFor(wanted)).if_icmpne(otherwise);
-      }
+      value.jumpUnless(code.builder(), wanted, otherwise);
     }
 
     @Override
     public void push(MethodEmitter code, Class<?> as) {
-      if (as != Object.class) {
-        localFor(as).push(code, as);
-        return;
-      }
-      code.builder().iload(tag).lload(whole.slot()).dload(floating.slot()).aload(other.slot());
-      code.call(Tagged.class, "box");
+      value.as(as).emit(code.builder());
     }
 
-    private Local localFor(Class<?> type) {
-      return type == Long.class ? whole : type == Double.class ? floating : other;
-    }
-
-    private static int tagFor(Class<?> type) {
-      return type == Long.class ? WHOLE : type == Double.class ? FLOATING : 0;
+    @Override
+    public Value toValue(MethodEmitter code) {
+      return value;
     }
   }
 }

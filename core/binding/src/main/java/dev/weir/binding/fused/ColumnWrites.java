@@ -1,0 +1,225 @@
+package dev.weir.binding.fused;
+
+import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Tape;
+import dev.weir.api.sink.Write;
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Type;
+import dev.weir.binding.EncoderGenerator;
+import dev.weir.binding.GlueClass;
+import dev.weir.binding.bytecode.Code;
+import dev.weir.binding.conversion.Names;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Generates the code that gives values to a table's writers, with the conversions of {@link
+ * EncoderGenerator}. Each column gets a method, so that the JIT learns which kinds it really has.
+ */
+final class ColumnWrites {
+  /** Besides numbers, the classes that are parsed from a text's bytes. */
+  private static final Set<Class<?>> PARSED =
+      Set.of(Boolean.class, LocalDate.class, Instant.class, LocalDateTime.class, UUID.class);
+
+  private final GlueClass glue;
+  private final TapeReads reads;
+  private final EncoderGenerator encoders;
+  private final boolean dropsUnknown;
+
+  ColumnWrites(GlueClass glue, TapeReads reads, boolean dropsUnknown) {
+    this.glue = glue;
+    this.reads = reads;
+    this.encoders = new EncoderGenerator(glue, dropsUnknown);
+    this.dropsUnknown = dropsUnknown;
+  }
+
+  /** Writes a row's fields to the columns of the same names. */
+  Code struct(FusedRow row, Type.Struct columns, Write.Fields write) {
+    int[] sources = Names.match(Names.of(columns), row.names().asList());
+    List<Code> steps = new ArrayList<>();
+    if (!dropsUnknown || columns.open()) {
+      int[] uses = Names.invert(sources, row.names().size());
+      for (int i = 0; i < uses.length; i++) {
+        steps.add(uses[i] < 0 ? TapeReads.refuseIf(row.valueAt(i).isPresent()) : Code.NOTHING);
+      }
+      if (row.rest() != null) {
+        row.rest().refuseOtherFields();
+      }
+    }
+    List<? extends Write> writers = write.fields();
+    for (int i = 0; i < sources.length; i++) {
+      Field column = columns.fields().get(i);
+      Write writer = writers.get(i);
+      steps.add(
+          sources[i] < 0
+              ? encoders.absent(column, writer)
+              : inMethod(row.valueAt(sources[i]), value -> field(value, column, writer)));
+    }
+    return Code.of(steps);
+  }
+
+  /** Moves the code for a value into a method of its own, and returns the call. */
+  private Code inMethod(Value value, Function<Value, Code> body) {
+    Value.Place place = value.place();
+    if (place != null) {
+      Code write = body.apply(reads.valueAt(place.node(), 1, value.kinds()));
+      return Code.of(
+          code -> code.aload(0).iload(place.frame()),
+          glue.privateMethod("column", write, int.class));
+    }
+    Code write = body.apply(Variable.inLocals(value.kinds(), reads.tape, 1, 2, 4));
+    return Code.of(
+        Code.THIS,
+        value.tag(),
+        value.bits(),
+        value.object(),
+        glue.privateMethod("column", write, int.class, long.class, Object.class));
+  }
+
+  private Code field(Value value, Field column, Write write) {
+    Write inner = column.optional() ? ((Write.OrAbsent) write).value() : write;
+    Code present =
+        Code.of(
+            column.optional()
+                ? encoders.callWriter(Write.OrAbsent.class, write, "markPresent")
+                : Code.NOTHING,
+            orNull(value, column.type(), column.nullable(), inner));
+    return value.mayBeAbsent()
+        ? either(value.isPresent(), present, encoders.absent(column, write))
+        : present;
+  }
+
+  private Code orNull(Value value, Type type, boolean nullable, Write write) {
+    Value present = value.without(Tape.ABSENT, Tape.NULL);
+    Code whenPresent =
+        nullable
+            ? Code.of(
+                encoders.callWriter(Write.OrNull.class, write, "markPresent"),
+                notNull(present, type, ((Write.OrNull) write).value()))
+            : notNull(present, type, write);
+    Code whenNull =
+        nullable
+            ? encoders.callWriter(Write.OrNull.class, write, "writeNull")
+            : TapeReads.FALL_BACK;
+    return value.kinds().mayBeNull() ? either(value.isNull(), whenNull, whenPresent) : whenPresent;
+  }
+
+  /** Tests for each tag that has a route without boxing. Any other value goes as an object. */
+  private Code notNull(Value value, Type type, Write write) {
+    Code rest = TapeReads.FALL_BACK;
+    Value others = value;
+    Code parts = parts(value, type, write);
+    if (parts != null || !takesParts(type)) {
+      others = others.without(Tape.STRUCT, Tape.LIST);
+    }
+    List<Integer> tags = new ArrayList<>();
+    List<Code> routes = new ArrayList<>();
+    for (int tag : List.of(Tape.TEXT, Tape.LONG, Tape.DOUBLE, Tape.DECIMAL, Tape.BOOL)) {
+      if (value.kinds().has(tag)) {
+        others = others.without(tag);
+        tags.add(tag);
+        routes.add(scalar(value.as(Kinds.of(tag)), tag, type, write));
+      }
+    }
+    if (parts != null) {
+      tags.add(write instanceof Write.Fields ? Tape.STRUCT : Tape.LIST);
+      routes.add(parts);
+    }
+    if (others.kinds().tags() != 0) {
+      // A tag that was ruled out above has no object, and so fails here.
+      rest = Code.of(others.as(Object.class), encoders.writePlain(type, write));
+    }
+    Code otherwise = rest;
+    return code -> {
+      Label end = code.newLabel();
+      for (int i = 0; i < tags.size(); i++) {
+        Label next = code.newLabel();
+        value.jumpUnlessTag(code, tags.get(i), next);
+        routes.get(i).emit(code);
+        code.goto_(end).labelBinding(next);
+      }
+      otherwise.emit(code);
+      code.labelBinding(end);
+    };
+  }
+
+  private static boolean takesParts(Type type) {
+    return type.equals(Type.ANY)
+        || type instanceof Type.Struct
+        || type instanceof Type.ListOf
+        || type instanceof Type.MapOf;
+  }
+
+  private Code scalar(Value value, int tag, Type type, Write write) {
+    if (tag == Tape.TEXT && type.equals(Type.TEXT) && write instanceof Write.OfText) {
+      return Code.of(
+          glue.constant(Write.OfText.class, write),
+          reads.tape,
+          value.bits(),
+          Code.call(TapeValues.class, "write", 3));
+    }
+    Class<?> plain = value.kinds().commonClass();
+    Class<?> target = type.valueClass();
+    Code push =
+        tag == Tape.TEXT && (Number.class.isAssignableFrom(target) || PARSED.contains(target))
+            ? Code.of(reads.tape, value.bits(), Code.call(TapeValues.SliceView.class, "of", 2))
+            : value.as(plain);
+    try {
+      return Code.of(push, encoders.writeScalar(plain, type, write));
+    } catch (WeirException _) {
+      // No value of this kind converts.
+      return TapeReads.FALL_BACK;
+    }
+  }
+
+  /** Writes a struct or a list from its parts on the tape. Null if that cannot be done. */
+  private @Nullable Code parts(Value value, Type type, Write write) {
+    if (write instanceof Write.Fields fields && type instanceof Type.Struct struct) {
+      FusedRow row = reads.fieldsOf(value);
+      return row == null
+          ? null
+          : Code.of(
+              code -> TapeReads.requireSpellingsTogether(code, row), struct(row, struct, fields));
+    }
+    if (write instanceof Write.Elements elements && type instanceof Type.ListOf list) {
+      TapeNode element = TapeReads.elementOf(value);
+      return element == null ? null : list(value, element, list, elements);
+    }
+    return null;
+  }
+
+  private Code list(Value list, TapeNode element, Type.ListOf type, Write.Elements write) {
+    // The list's own frame is not needed once the loop has begun.
+    int frame = 1;
+    Code writeElement =
+        inMethod(
+            reads.valueAt(element, frame).orNull(),
+            value -> orNull(value, type.element(), type.nullableElements(), write.element()));
+    return code -> {
+      int size = code.allocateLocal(TypeKind.INT);
+      Label end = code.newLabel();
+      list.bits().emit(code.iconst_0().istore(size));
+      Label next = code.l2i().dup().istore(frame).ifeq(end).newBoundLabel();
+      writeElement.emit(code);
+      reads.nextElement(code.iinc(size, 1), frame);
+      code.dup().istore(frame).ifne(next).labelBinding(end);
+      glue.constant(Write.Elements.class, write).emit(code);
+      Code.call(Write.Elements.class, "end", 1).emit(code.iload(size));
+    };
+  }
+
+  private static Code either(Code condition, Code then, Code otherwise) {
+    return Code.of(condition, code -> code.ifThenElse(then::emit, otherwise::emit));
+  }
+}

@@ -1,0 +1,196 @@
+package dev.weir.binding.fused;
+
+import java.util.function.Supplier;
+import dev.weir.api.format.Tape;
+import dev.weir.binding.bytecode.Code;
+import dev.weir.binding.bytecode.HiddenClass;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Emits the method that takes one record from the tape through the steps to the sink. A step's code
+ * follows that of the step before, and a fan-out opens a loop that lasts to the method's end.
+ */
+public final class FusedMethod {
+  private final CodeBuilder code;
+  private final HiddenClass hidden;
+  private final TapeReads reads;
+  private final Code tally;
+  private final Deque<Runnable> loopEnds = new ArrayDeque<>();
+
+  /** The values that all children of the innermost fan-out share. */
+  private final Set<Value> inherited = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /** Where the code goes when it is done with the current record. */
+  private Label next;
+
+  private int step;
+
+  FusedMethod(CodeBuilder code, HiddenClass hidden, TapeReads reads, Tally tally) {
+    this.code = code;
+    this.hidden = hidden;
+    this.reads = reads;
+    this.tally = hidden.constant(Tally.class, tally);
+    this.next = code.newLabel();
+  }
+
+  /** Emits the whole method. {@code sink} gives the code that writes a row and pushes its size. */
+  void emit(TapeNode root, List<FusedStep> steps, Function<FusedRow, Code> sink) {
+    int frame = code.allocateLocal(TypeKind.INT);
+    code.iconst_0().istore(frame);
+    Label end = next;
+    FusedRow row = fieldsOf(reads.valueAt(root, frame));
+    if (row == null) {
+      throw new NotFusable("its format gives each record as a whole");
+    }
+    for (FusedStep each : steps) {
+      row = each.emit(this, row);
+      TapeReads.requireSpellingsTogether(code, row);
+      step++;
+    }
+    Code.of(sink.apply(row), tally, block -> block.dup_x2().pop()).emit(code);
+    Code.call(Tally.class, "addRow", 1).emit(code);
+    loopEnds.forEach(Runnable::run);
+    code.labelBinding(end);
+  }
+
+  public CodeBuilder builder() {
+    return code;
+  }
+
+  /** The class, whose constants belong to one worker. */
+  public HiddenClass hidden() {
+    return hidden;
+  }
+
+  /** Filters out the current record unless the boolean on the stack is true. */
+  public void keepIf() {
+    Label kept = code.newLabel();
+    code.ifne(kept);
+    filterOut();
+    code.labelBinding(kept);
+  }
+
+  private void filterOut() {
+    count("countFiltered");
+    code.goto_(next);
+  }
+
+  /** Falls back to the general path unless the boolean on the stack is true. */
+  public void require() {
+    Code.call(TapeValues.class, "require", 1).emit(code);
+  }
+
+  /** Falls back to the general path if {@code condition} pushes true. */
+  public void refuseIf(Code condition) {
+    TapeReads.refuseIf(condition).emit(code);
+  }
+
+  /**
+   * The fields of a struct that lies on the tape in parts, in code that falls back if the value is
+   * anything else. Returns null, and emits nothing, for a value that never lies there so.
+   */
+  public @Nullable FusedRow fieldsOf(Value struct) {
+    FusedRow fields = reads.fieldsOf(struct);
+    if (fields != null) {
+      TapeReads.requireStruct(code, struct, fields);
+    }
+    return fields;
+  }
+
+  /** Whether {@link #fieldsOf} gives fields for this value. */
+  public boolean hasFields(Value struct) {
+    return reads.fieldsOf(struct) != null;
+  }
+
+  /**
+   * Makes all later code run for each element of a list, and returns that element.
+   *
+   * @param keepsEmpty whether an empty, null or absent list gives one null, or is filtered out
+   */
+  public Value forEachElement(FusedRow parent, Value list, boolean keepsEmpty) {
+    int frame = code.allocateLocal(TypeKind.INT);
+    count("beginFanOut");
+    TapeNode element = TapeReads.elementOf(list);
+    if (element == null) {
+      element = new PlainElement();
+      Code.of(reads.tape, list.as(Object.class), Code.call(TapeValues.class, "putElements", 2))
+          .emit(code);
+    } else {
+      Code.of(list.tag(), list.bits(), Code.call(TapeValues.class, "firstElement", 2)).emit(code);
+    }
+    Label body = code.newLabel();
+    code.dup().istore(frame).ifne(body);
+    if (keepsEmpty) {
+      Code.of(reads.tape, Code.call(TapeValues.class, "putNullElement", 1)).emit(code);
+      code.istore(frame);
+    } else {
+      filterOut();
+    }
+    code.labelBinding(body);
+    count("countEmitted");
+
+    Label nextElement = code.newLabel();
+    next = nextElement;
+    loopEnds.push(
+        () -> {
+          reads.nextElement(code.labelBinding(nextElement), frame);
+          code.dup().istore(frame).ifne(body);
+        });
+    inherited.addAll(parent.values());
+    Kinds kinds = element.kinds().without(Tape.ABSENT);
+    return reads.valueAt(element, frame, keepsEmpty ? kinds.or(Kinds.of(Tape.NULL)) : kinds);
+  }
+
+  /** Whether the value is the same for all children of the innermost fan-out. */
+  public boolean isInherited(Value value) {
+    return inherited.contains(value);
+  }
+
+  /** Emits a computation on inherited values, which then runs for the first child that needs it. */
+  public Value oncePerParent(Supplier<Value> computation) {
+    Code cache = hidden.constant(ParentValue.class, new ParentValue());
+    Code parent = Code.of(tally, Code.call(Tally.class, "fanOuts", 0));
+    Label known = code.newLabel();
+    Code.of(cache, parent, Code.call(ParentValue.class, "isFor", 1)).emit(code);
+    Variable result = new Variable(code.ifne(known));
+    result.assign(computation.get());
+    Value value = result.value();
+    Code.of(cache, parent, value.tag(), value.bits(), value.object()).emit(code);
+    Code.call(ParentValue.class, "set", 4).emit(code);
+    code.labelBinding(known);
+    return new Value(
+        value.kinds(),
+        Code.of(cache, Code.call(ParentValue.class, "tag", 0)),
+        Code.of(cache, Code.call(ParentValue.class, "bits", 0)),
+        Code.of(cache, Code.call(ParentValue.class, "object", 0)),
+        reads.tape,
+        null);
+  }
+
+  private void count(String method) {
+    tally.emit(code);
+    Code.call(Tally.class, method, 1).emit(code.loadConstant(step));
+  }
+
+  /** An element of a list that was a plain object. */
+  private static final class PlainElement extends TapeNode {
+    PlainElement() {
+      super(PlainElement.class, Frame.ofElements());
+    }
+
+    @Override
+    Kinds kinds() {
+      return Kinds.ofObject(Object.class);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.weir.binding.fused;
+
+import dev.weir.api.type.Field;
+import dev.weir.api.type.Row;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What stands in for a schema where the format has none: the keys of the records so far. It keeps
+ * only those that a step or the table may refer to, so keys that are data cannot make it grow.
+ */
+final class SeenFields {
+  private final Set<String> mentioned;
+  final Seen root = new Seen();
+  private int size;
+  private boolean hasChanged;
+
+  /** The values at one path. */
+  static final class Seen {
+    /** By binding name, its spellings in the latest struct that had any. */
+    private final Map<String, Map<String, Seen>> spellings = new LinkedHashMap<>();
+
+    private @Nullable Seen element;
+
+    Stream<Map.Entry<String, Seen>> fields() {
+      return spellings.values().stream().flatMap(each -> each.entrySet().stream());
+    }
+
+    Seen element() {
+      if (element == null) {
+        element = new Seen();
+      }
+      return element;
+    }
+  }
+
+  SeenFields(Stream<String> names) {
+    mentioned = names.map(Field::bindingName).collect(Collectors.toUnmodifiableSet());
+  }
+
+  boolean isMentioned(String key) {
+    return mentioned.contains(Field.bindingName(key));
+  }
+
+  /** Returns whether the record has changed what is known. */
+  boolean add(Row record) {
+    hasChanged = false;
+    add(record, root);
+    return hasChanged;
+  }
+
+  private void add(@Nullable Object value, Seen seen) {
+    if (value instanceof List<?> list) {
+      list.forEach(element -> add(element, seen.element()));
+    } else if (value instanceof Row row) {
+      Map<String, Map<String, @Nullable Object>> groups = new LinkedHashMap<>();
+      row.forEach(
+          (key, field) ->
+              groups.computeIfAbsent(Field.bindingName(key), _ -> new HashMap<>()).put(key, field));
+      groups.keySet().retainAll(mentioned);
+      groups.forEach((name, fields) -> addSpellings(name, fields, seen));
+    }
+  }
+
+  private void addSpellings(String name, Map<String, @Nullable Object> fields, Seen struct) {
+    Map<String, Seen> known = struct.spellings.getOrDefault(name, Map.of());
+    if (!known.keySet().equals(fields.keySet()) && size < TapeInput.MAX_NODES) {
+      Map<String, Seen> earlier = known;
+      known =
+          fields.keySet().stream()
+              .collect(Collectors.toMap(key -> key, key -> earlier.getOrDefault(key, new Seen())));
+      size += known.size() - earlier.size();
+      struct.spellings.put(name, known);
+      hasChanged = true;
+    }
+    known.forEach((key, seen) -> add(fields.get(key), seen));
+  }
+}
