@@ -321,8 +321,14 @@ public final class Pipeline<T> {
 
   /** Connects once and checks the schemas. Nothing is read, created or changed. */
   public ExitReport check() {
+    return check(_ -> {});
+  }
+
+  ExitReport check(Consumer<String> onGeneralPath) {
     Plan<?, ?> plan = plan(Mode.CHECK);
-    ExitReport report = new RunningPipeline(plan).await();
+    RunningPipeline running = new RunningPipeline(plan);
+    ExitReport report = running.await();
+    running.generalPathReason().ifPresent(onGeneralPath);
     try {
       if (report.failure() == null) {
         new KnownSinks(plan, options.onNewSink).check();

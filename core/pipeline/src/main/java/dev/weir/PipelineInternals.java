@@ -1,6 +1,7 @@
 package dev.weir;
 
 import dev.weir.api.error.WeirException;
+import dev.weir.api.report.ExitReport;
 import dev.weir.engine.metrics.MetricRegistry;
 import java.util.function.Consumer;
 
@@ -24,6 +25,11 @@ public final class PipelineInternals {
    */
   public static void markDefinedByFile(Pipeline<?> pipeline) {
     pipeline.options.definedByFile = true;
+  }
+
+  /** As {@link Pipeline#check()}, and tells {@code onGeneralPath} why fused code cannot be used. */
+  public static ExitReport check(Pipeline<?> pipeline, Consumer<String> onGeneralPath) {
+    return pipeline.check(onGeneralPath);
   }
 
   /** The run's registry, from which one gauge can be read without a whole scrape. */

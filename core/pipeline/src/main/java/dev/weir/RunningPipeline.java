@@ -154,6 +154,10 @@ public final class RunningPipeline implements AutoCloseable {
     return engine.counts();
   }
 
+  Optional<String> generalPathReason() {
+    return Optional.ofNullable(engine.generalPathReason());
+  }
+
   /** Each stage's latest error records, even if they are discarded. */
   public RecentErrors recentErrors() {
     return engine.recentErrors();

@@ -54,7 +54,9 @@ public final class DecoderGenerator<C> {
     this(new GlueClass(Decoder.class));
   }
 
-  /** Adds its methods to this class. The fragments take the cursor and depth from locals 0 and 1. */
+  /**
+   * Adds its methods to this class. The fragments take the cursor and depth from locals 0 and 1.
+   */
   public DecoderGenerator(GlueClass glue) {
     this.glue = glue;
   }

@@ -123,7 +123,8 @@ public final class EncoderGenerator {
 
   /** Writes a scalar of this class, unboxed if it can be. Throws if none converts to the type. */
   public Code writeScalar(Class<?> plain, Type type, Write write) {
-    return valueOf(new JavaType.Scalar(Bytecode.unboxed(plain), ValueKind.ofClass(plain)), type, write);
+    return valueOf(
+        new JavaType.Scalar(Bytecode.unboxed(plain), ValueKind.ofClass(plain)), type, write);
   }
 
   /** Writes a value. For {@code any}, a fast path handles the class that matches the column. */

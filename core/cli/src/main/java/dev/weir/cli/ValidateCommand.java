@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.PipelineInternals;
 import dev.weir.api.error.WeirException;
 import dev.weir.file.StdinSource;
 import dev.weir.steps.StepPipeline;
@@ -21,6 +22,8 @@ final class ValidateCommand extends PipelineCommand {
   @Option(names = "--connect", description = "Also check the files, servers, tables and types.")
   boolean connect;
 
+  private @Nullable String generalPathReason;
+
   @Override
   int execute(StepPipeline pipeline) {
     WeirException failure = connect ? check(pipeline) : null;
@@ -30,14 +33,20 @@ final class ValidateCommand extends PipelineCommand {
     pipeline.unseenFields().forEach(field -> printMessage(field.sentence()));
     if (connect) {
       print(file + " is valid, and its source and sinks are ready.");
+      if (generalPathReason != null) {
+        print("It runs on the general path, not the faster fused one: " + generalPathReason + ".");
+      }
     } else {
       print(file + " is valid. To check its source and sinks too, add --connect.");
     }
     return 0;
   }
 
-  private static @Nullable WeirException check(StepPipeline pipeline) {
-    WeirException failure = pipeline.pipeline().check().failure();
+  private @Nullable WeirException check(StepPipeline pipeline) {
+    // A copy, since trying to fuse the steps looks for fields although no record has been read.
+    StepPipeline copy = StepPipeline.load(file, defaults());
+    WeirException failure =
+        PipelineInternals.check(copy.pipeline(), reason -> generalPathReason = reason).failure();
     // Standard input can be read only once.
     return failure != null || pipeline.file().source() instanceof StdinSource
         ? failure

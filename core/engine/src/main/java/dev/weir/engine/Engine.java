@@ -1,6 +1,5 @@
 package dev.weir.engine;
 
-import org.jspecify.annotations.Nullable;
 import dev.weir.api.report.Counts;
 import dev.weir.api.report.ExitReport;
 import dev.weir.api.report.Health;
@@ -10,6 +9,7 @@ import dev.weir.engine.plan.Plan;
 import dev.weir.engine.schedule.Scheduler;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a plan. Thread-safe. */
 public final class Engine {

@@ -1,11 +1,11 @@
 package dev.weir.steps;
 
-import dev.weir.binding.fused.FusedRow;
-import dev.weir.steps.expression.FusedExpressions;
-import java.util.stream.Stream;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Type;
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.steps.expression.FusedExpressions;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The work of one step, such as a filter with its condition. Thread-safe. */
 interface Action {

@@ -1,9 +1,5 @@
 package dev.weir.steps;
 
-import dev.weir.binding.fused.FusedRow;
-import dev.weir.steps.expression.FusedExpressions;
-import dev.weir.binding.fused.Value;
-import java.util.ArrayList;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Field;
@@ -11,6 +7,10 @@ import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.NamesCache;
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.binding.fused.Value;
+import dev.weir.steps.expression.FusedExpressions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -1,13 +1,13 @@
 package dev.weir.steps;
 
-import dev.weir.binding.fused.FusedRow;
-import dev.weir.steps.expression.FusedExpressions;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Type;
+import dev.weir.binding.fused.FusedRow;
 import dev.weir.steps.expression.Evaluator;
 import dev.weir.steps.expression.Expression;
+import dev.weir.steps.expression.FusedExpressions;
 import java.util.List;
 import java.util.function.Supplier;
 

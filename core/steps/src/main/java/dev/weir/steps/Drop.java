@@ -1,12 +1,12 @@
 package dev.weir.steps;
 
-import dev.weir.binding.fused.FusedRow;
-import dev.weir.steps.expression.FusedExpressions;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.Names;
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.steps.expression.FusedExpressions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

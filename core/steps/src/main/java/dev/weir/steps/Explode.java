@@ -1,9 +1,5 @@
 package dev.weir.steps;
 
-import dev.weir.binding.fused.FusedRow;
-import dev.weir.steps.expression.FusedExpressions;
-import dev.weir.binding.fused.Value;
-import java.util.stream.Stream;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -14,12 +10,16 @@ import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.conversion.ConversionErrors;
 import dev.weir.binding.conversion.NamesCache;
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.binding.fused.Value;
 import dev.weir.steps.expression.Expression;
+import dev.weir.steps.expression.FusedExpressions;
 import java.util.AbstractList;
 import java.util.Collections;
 import java.util.List;
 import java.util.RandomAccess;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keepsEmpty whether a null, absent or empty list gives one record with null, or none
  */
-record Explode(FieldReference list, FieldReference as, boolean keepsEmpty) implements Action.Fusible {
+record Explode(FieldReference list, FieldReference as, boolean keepsEmpty)
+    implements Action.Fusible {
   private static final List<@Nullable Object> ONE_NULL = Collections.singletonList(null);
 
   @Override

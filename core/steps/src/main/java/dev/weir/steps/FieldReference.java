@@ -1,6 +1,5 @@
 package dev.weir.steps;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.toSet;
 
 import dev.weir.api.error.ErrorField;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A top-level field, as a step names it. */
 record FieldReference(FieldUse use, Location location) implements ValueSource {

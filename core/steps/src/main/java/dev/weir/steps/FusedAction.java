@@ -23,7 +23,8 @@ record FusedAction(Step step, Action.Fusible action, Supplier<Meta> meta) implem
 
   @Override
   public Stream<String> fieldNames() {
-    return Stream.concat(step.reads().stream().map(FieldUse::name), action.targets().map(FieldReference::name))
+    return Stream.concat(
+            step.reads().stream().map(FieldUse::name), action.targets().map(FieldReference::name))
         .flatMap(FieldReference::namesAffecting);
   }
 

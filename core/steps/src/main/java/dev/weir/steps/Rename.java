@@ -1,7 +1,5 @@
 package dev.weir.steps;
 
-import dev.weir.binding.fused.FusedRow;
-import dev.weir.steps.expression.FusedExpressions;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
@@ -11,6 +9,8 @@ import dev.weir.api.source.Meta;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Type;
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.steps.expression.FusedExpressions;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

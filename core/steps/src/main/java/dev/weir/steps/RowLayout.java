@@ -1,13 +1,13 @@
 package dev.weir.steps;
 
-import dev.weir.binding.fused.FusedRow;
-import dev.weir.binding.fused.Value;
-import java.util.Arrays;
-import java.util.stream.Collectors;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.binding.fused.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,9 @@ record RowLayout(FieldNames names, int[] sources, int[] slots, boolean isAllSlot
 
   /** The same for generated code, in a new list. A field that is not copied is absent. */
   List<Value> copy(FusedRow input) {
-    return Arrays.stream(sources).mapToObj(input::valueAt).collect(Collectors.toCollection(ArrayList::new));
+    return Arrays.stream(sources)
+        .mapToObj(input::valueAt)
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   FusedRow applyTo(FusedRow input) {

@@ -1,11 +1,11 @@
 package dev.weir.steps;
 
-import dev.weir.binding.fused.FusedRow;
-import dev.weir.steps.expression.FusedExpressions;
-import dev.weir.binding.fused.Value;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Type;
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.binding.fused.Value;
+import dev.weir.steps.expression.FusedExpressions;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -50,7 +50,10 @@ final class Select implements Action.Fusible {
   private RowLayout plan(FieldNames input) {
     RowLayout.Builder layout = new RowLayout.Builder();
     for (Assignment assignment : assignments) {
-      layout.fill(isAbsent(assignment, input) ? RowLayout.NONE : layout.add(assignment.name(), RowLayout.NONE));
+      layout.fill(
+          isAbsent(assignment, input)
+              ? RowLayout.NONE
+              : layout.add(assignment.name(), RowLayout.NONE));
     }
     return layout.build();
   }

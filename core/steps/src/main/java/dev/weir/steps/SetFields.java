@@ -1,9 +1,5 @@
 package dev.weir.steps;
 
-import dev.weir.binding.fused.FusedRow;
-import dev.weir.steps.expression.FusedExpressions;
-import dev.weir.binding.fused.Value;
-import java.util.stream.Stream;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.source.Meta;
@@ -11,12 +7,16 @@ import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.binding.fused.Value;
 import dev.weir.steps.expression.Expression;
+import dev.weir.steps.expression.FusedExpressions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Replaces fields in place, or appends them. A later assignment sees the earlier ones, but no

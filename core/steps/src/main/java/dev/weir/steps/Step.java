@@ -1,6 +1,5 @@
 package dev.weir.steps;
 
-import dev.weir.engine.chain.FusibleChain;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.chain.Chain;
@@ -9,6 +8,7 @@ import dev.weir.api.error.ErrorPolicy;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.engine.chain.FusibleChain;
 import dev.weir.steps.expression.FieldUse;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.weir.steps;
 
-import dev.weir.binding.fused.FusedRow;
-import dev.weir.binding.fused.Value;
-import dev.weir.steps.expression.FusedExpressions;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
+import dev.weir.binding.fused.FusedRow;
+import dev.weir.binding.fused.Value;
 import dev.weir.steps.expression.Expression;
+import dev.weir.steps.expression.FusedExpressions;
 
 /** The source of a value in a step: a field, which is copied by index, or an expression. */
 sealed interface ValueSource permits FieldReference, Formula {

@@ -1,12 +1,12 @@
 package dev.weir.avro;
 
-import dev.weir.api.format.Tape;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Tape;
 import dev.weir.api.source.Payload;
 import dev.weir.toolkit.framing.Encodings;
 import java.lang.invoke.MethodHandles;

@@ -35,7 +35,8 @@ final class ScalarReads {
       case INT -> new Read.OfLong<>(Type.INT32, integer(writer));
       case LONG -> new Read.OfLong<>(Type.INT64, integer(writer));
       case FLOAT, DOUBLE -> floating(writer, reader.getType() == Schema.Type.FLOAT);
-      case STRING -> new Read.OfText<>(object(writer, Type.TEXT, strings.values(path)), AvroCursor::readSlice);
+      case STRING ->
+          new Read.OfText<>(object(writer, Type.TEXT, strings.values(path)), AvroCursor::readSlice);
       case BYTES -> object(writer, Type.BYTES, in -> in.readFixed(in.readLength()));
       case FIXED -> fixed(writer);
       case ENUM -> symbol(writer, reader);
@@ -122,7 +123,8 @@ final class ScalarReads {
             new Read.Member<>("millis", part)));
   }
 
-  private static Read.OfObject<AvroCursor> object(Schema writer, Type type, Function<AvroCursor, ?> read) {
+  private static Read.OfObject<AvroCursor> object(
+      Schema writer, Type type, Function<AvroCursor, ?> read) {
     return new Read.OfObject<>(type, read, Skipper.of(writer));
   }
 }

@@ -42,7 +42,8 @@ public final class FusedCompiler {
     this.steps = steps;
     this.sink = sink;
     Stream<String> names =
-        Stream.concat(steps.stream().flatMap(FusedStep::fieldNames), namesIn(sink.table().struct()));
+        Stream.concat(
+            steps.stream().flatMap(FusedStep::fieldNames), namesIn(sink.table().struct()));
     this.seen = schema instanceof Read.Schemaless<Object> ? new SeenFields(names) : null;
   }
 
@@ -72,7 +73,10 @@ public final class FusedCompiler {
       GlueClass glue = plan(input, tape, tally);
       byte[] bytes = generate(glue);
       List<Object> conflicts =
-          input.nodes().stream().filter(TapeNode::mustBecomeObject).map(node -> node.origin).toList();
+          input.nodes().stream()
+              .filter(TapeNode::mustBecomeObject)
+              .map(node -> node.origin)
+              .toList();
       if (!whole.addAll(conflicts)) {
         requireCompilable(bytes);
         Runnable code = (Runnable) HiddenClass.instantiate(glue.define(bytes), List.of());

@@ -1,6 +1,5 @@
 package dev.weir.binding.fused;
 
-import java.util.function.Supplier;
 import dev.weir.api.format.Tape;
 import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.bytecode.HiddenClass;
@@ -14,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -26,6 +26,7 @@ public record FusedRow(
 
   /** For a step that fills this field, and so appends it if it is absent. */
   public FusedRow filling(int index) {
-    return new FusedRow(names, values, rest, isOrdered && (index < 0 || !valueAt(index).mayBeAbsent()));
+    return new FusedRow(
+        names, values, rest, isOrdered && (index < 0 || !valueAt(index).mayBeAbsent()));
   }
 }

@@ -97,7 +97,8 @@ final class TapeReads {
     }
     Map<String, Value> first = new HashMap<>();
     for (int i = 0; i < row.values().size(); i++) {
-      Value other = first.putIfAbsent(Field.bindingName(row.names().asList().get(i)), row.valueAt(i));
+      Value other =
+          first.putIfAbsent(Field.bindingName(row.names().asList().get(i)), row.valueAt(i));
       if (other != null) {
         refuseIf(Code.of(other.isPresent(), row.valueAt(i).isPresent(), CodeBuilder::ixor))
             .emit(code);

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param tape pushes the tape that a slice points into
  * @param place where it lies on the tape, unless it is computed
  */
-public record Value(Kinds kinds, Code tag, Code bits, Code object, Code tape, @Nullable Place place) {
+public record Value(
+    Kinds kinds, Code tag, Code bits, Code object, Code tape, @Nullable Place place) {
   static final Code NO_OBJECT = CodeBuilder::aconst_null;
   public static final Value NULL = computed(Kinds.of(Tape.NULL), CodeBuilder::lconst_0, NO_OBJECT);
   static final Value ABSENT = computed(Kinds.of(Tape.ABSENT), CodeBuilder::lconst_0, NO_OBJECT);

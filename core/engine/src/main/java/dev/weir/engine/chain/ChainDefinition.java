@@ -1,6 +1,5 @@
 package dev.weir.engine.chain;
 
-import dev.weir.binding.fused.FusedStep;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Settings;
@@ -8,6 +7,7 @@ import dev.weir.api.chain.Chain;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.chain.Emitter;
 import dev.weir.api.error.ErrorPolicy;
+import dev.weir.binding.fused.FusedStep;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -36,7 +36,7 @@ record ChainDefinition<T>(List<Step> steps) implements FusibleChain<T> {
       @Nullable ErrorPolicy policy,
       @Nullable Consumer<Object> guard,
       @Nullable String description,
- @Nullable FusedStep fused) {
+      @Nullable FusedStep fused) {
 
     boolean isFilter() {
       return template == Operator.OfFilter.class;
@@ -139,15 +139,20 @@ record ChainDefinition<T>(List<Step> steps) implements FusibleChain<T> {
   }
 
   private Chain<T> changeLast(
-      String name, @Nullable Consumer<Object> guard, @Nullable String text, @Nullable FusedStep fused) {
-    Step changed = new Step(name, last().template, last().function, last().policy, guard, text, fused);
+      String name,
+      @Nullable Consumer<Object> guard,
+      @Nullable String text,
+      @Nullable FusedStep fused) {
+    Step changed =
+        new Step(name, last().template, last().function, last().policy, guard, text, fused);
     return append(steps.subList(0, steps.size() - 1), changed);
   }
 
   private <R> Chain<R> then(
       String kind, Class<?> template, Object function, @Nullable ErrorPolicy policy) {
     String name = kind + "-" + (steps.size() + 1);
-    return append(steps, new Step(name, template, requireNonNull(function), policy, null, null, null));
+    return append(
+        steps, new Step(name, template, requireNonNull(function), policy, null, null, null));
   }
 
   private static <R> Chain<R> append(List<Step> steps, Step step) {

@@ -1,8 +1,5 @@
 package dev.weir.engine.chain;
 
-import dev.weir.binding.fused.FusedStep;
-import dev.weir.binding.fused.NotFusable;
-import dev.weir.binding.fused.Tally;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Settings;
@@ -11,6 +8,9 @@ import dev.weir.api.chain.Collector;
 import dev.weir.api.chain.StageLifecycle;
 import dev.weir.api.source.Meta;
 import dev.weir.api.source.TombstoneFilter;
+import dev.weir.binding.fused.FusedStep;
+import dev.weir.binding.fused.NotFusable;
+import dev.weir.binding.fused.Tally;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -55,7 +55,7 @@ public final class RunningChain<I> {
       inputs.put(steps.get(i).name(), next);
     }
     entry = host.rules.entry(host, next, name -> inputs.getOrDefault(name, last));
- isEntryRedirected = !entry.equals(next);
+    isEntryRedirected = !entry.equals(next);
     host.outline =
         new ChainOutline(stages.stream().map(Stage::name).toList(), fanOuts, mayHoldRecords());
   }
@@ -115,7 +115,8 @@ public final class RunningChain<I> {
       records = stages.get(i).count(records, tally.filtered(i), tally.emitted(i));
     }
     if (hasFanOut) {
-      tally.forEachParent((step, firstChild, parent) -> stages.get(step).addPath(firstChild, parent));
+      tally.forEachParent(
+          (step, firstChild, parent) -> stages.get(step).addPath(firstChild, parent));
     }
   }
 

@@ -1,7 +1,5 @@
 package dev.weir.engine.change;
 
-import dev.weir.binding.fused.NotFusable;
-import dev.weir.engine.output.SinkOutput;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Settings;
@@ -12,11 +10,13 @@ import dev.weir.api.source.Change;
 import dev.weir.api.source.Payload;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
+import dev.weir.binding.fused.NotFusable;
 import dev.weir.engine.chain.RunningChain;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.output.Outputs;
 import dev.weir.engine.output.ProcessingContext;
 import dev.weir.engine.output.Router;
+import dev.weir.engine.output.SinkOutput;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.plan.SinkRoute;
 import dev.weir.engine.worker.Routing;

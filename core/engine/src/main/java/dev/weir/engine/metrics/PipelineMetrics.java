@@ -1,7 +1,5 @@
 package dev.weir.engine.metrics;
 
-import dev.weir.binding.fused.NotFusable;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Metrics;
@@ -9,6 +7,7 @@ import dev.weir.api.Settings;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.report.Counts;
 import dev.weir.api.report.StageCounts;
+import dev.weir.binding.fused.NotFusable;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -17,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The metrics of one run, each with its {@code pipeline} label, and its stages' meters. */
 public final class PipelineMetrics implements Metrics {

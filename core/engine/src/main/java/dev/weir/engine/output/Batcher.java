@@ -1,9 +1,7 @@
 package dev.weir.engine.output;
 
-import dev.weir.binding.fused.FusedSink;
-import dev.weir.binding.fused.Tally;
-import dev.weir.api.sink.TruncatableBuilder;
 import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
@@ -11,12 +9,15 @@ import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.Table;
+import dev.weir.api.sink.TruncatableBuilder;
 import dev.weir.api.sink.encoded.ForwardingBuilder;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.Row;
 import dev.weir.binding.Binder;
 import dev.weir.binding.Encoder;
 import dev.weir.binding.Shape;
+import dev.weir.binding.fused.FusedSink;
+import dev.weir.binding.fused.Tally;
 import dev.weir.engine.checkpoint.ByteBudget;
 import dev.weir.engine.checkpoint.RecordRef;
 import dev.weir.engine.checkpoint.Ticket;
@@ -102,7 +103,8 @@ final class Batcher<T> {
     if (maxRows - batch.provenance.rows() < Math.min(expectedRows, maxRows / FUSED_SLACK_DIVISOR)) {
       seal(0);
     }
-    tally.begin(maxRows - batch.provenance.rows(), batch.maxBytes + batch.maxBytes / FUSED_SLACK_DIVISOR);
+    tally.begin(
+        maxRows - batch.provenance.rows(), batch.maxBytes + batch.maxBytes / FUSED_SLACK_DIVISOR);
   }
 
   void commitFused(Tally tally, Ticket ticket, int payload) {
@@ -196,7 +198,9 @@ final class Batcher<T> {
       batches = bound;
       table = current;
       fusedSink =
-          key == null && shape.type() == Row.class && bound[0].builder instanceof TruncatableBuilder<?> builder
+          key == null
+                  && shape.type() == Row.class
+                  && bound[0].builder instanceof TruncatableBuilder<?> builder
               ? new FusedSink(current, builder)
               : null;
     } catch (WeirException e) {

@@ -1,8 +1,5 @@
 package dev.weir.engine.output;
 
-import dev.weir.binding.fused.FusedSink;
-import dev.weir.binding.fused.Tally;
-import dev.weir.binding.fused.NotFusable;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
@@ -10,6 +7,9 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Type;
 import dev.weir.binding.Binder;
 import dev.weir.binding.Shape;
+import dev.weir.binding.fused.FusedSink;
+import dev.weir.binding.fused.NotFusable;
+import dev.weir.binding.fused.Tally;
 import dev.weir.engine.chain.ChainAbort;
 import dev.weir.engine.chain.Stage;
 import dev.weir.engine.checkpoint.ByteBudget;

@@ -1,6 +1,5 @@
 package dev.weir.engine.worker;
 
-import dev.weir.engine.plan.Mode;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.WeirException;
@@ -16,6 +15,7 @@ import dev.weir.engine.output.Backpressure;
 import dev.weir.engine.output.Outputs;
 import dev.weir.engine.output.ProcessingContext;
 import dev.weir.engine.output.UnknownPayload;
+import dev.weir.engine.plan.Mode;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.run.RunContext;
 import java.util.function.Predicate;
@@ -68,9 +68,9 @@ final class BatchProcessor<I> implements AutoCloseable {
     outputs.setChainStages(chain.stages());
     this.records = new RecordFeed<>(setup, plan, outputs, routing);
     this.feed = routing.feed(records, records.stage);
- if (plan.mode() == Mode.CHECK) {
- records.checkFusion(chain);
- }
+    if (plan.mode() == Mode.CHECK) {
+      records.checkFusion(chain);
+    }
   }
 
   boolean isBusy() {

@@ -1,7 +1,5 @@
 package dev.weir.engine.worker;
 
-import java.nio.ByteBuffer;
-import dev.weir.engine.plan.Mode;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.ErrorField;
@@ -27,6 +25,7 @@ import dev.weir.engine.plan.Plan;
 import dev.weir.engine.retry.Backoff;
 import dev.weir.engine.retry.Recovery;
 import dev.weir.engine.run.Resources;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SequencedMap;

@@ -1,8 +1,8 @@
 package dev.weir.engine.worker;
 
-import dev.weir.binding.fused.NotFusable;
 import dev.weir.api.chain.Collector;
 import dev.weir.api.type.Type;
+import dev.weir.binding.fused.NotFusable;
 import dev.weir.engine.output.Outputs;
 import dev.weir.engine.output.Router;
 import dev.weir.engine.output.SinkOutput;

@@ -1,16 +1,16 @@
 package dev.weir.steps.expression;
 
-import dev.weir.binding.fused.Variable;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import static dev.weir.binding.bytecode.Bytecode.boxed;
 
 import dev.weir.api.chain.TextMemo;
+import dev.weir.binding.fused.Variable;
 import java.lang.classfile.Label;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +68,10 @@ final class CallEmitter {
 
   /** {@code store} takes the result from the stack, given its class. */
   private void emitDispatch(
-      Expr.Call call, List<Operand> arguments, List<Overload> candidates, Consumer<Class<?>> store) {
+      Expr.Call call,
+      List<Operand> arguments,
+      List<Overload> candidates,
+      Consumer<Class<?>> store) {
     List<Class<?>> classes = arguments.stream().<Class<?>>map(Operand::type).toList();
     Label end = code.builder().newLabel();
     for (int i = 0; i < candidates.size(); i++) {
@@ -106,7 +109,8 @@ final class CallEmitter {
     code.builder().goto_(end).labelBinding(next);
   }
 
-  private void emitInvocation(Overload overload, List<Operand> arguments, Consumer<Class<?>> store) {
+  private void emitInvocation(
+      Overload overload, List<Operand> arguments, Consumer<Class<?>> store) {
     Function<String, String> memoized = memoized(overload);
     if (memoized != null) {
       code.pushState(TextMemo.class, _ -> new TextMemo<>(memoized));

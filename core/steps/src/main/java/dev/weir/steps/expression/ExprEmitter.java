@@ -1,9 +1,8 @@
 package dev.weir.steps.expression;
 
-import dev.weir.binding.fused.Variable;
-import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.binding.fused.Variable;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.util.HashMap;
@@ -52,7 +51,8 @@ final class ExprEmitter {
       case Expr.MetaField meta -> emitMeta(meta);
       case Expr.Variable variable -> requireNonNull(variables.get(variable.name()));
       case Expr.Select select -> reads.get(select, () -> emitField(select, "get", Object.class));
-      case Expr.Has has -> reads.has(has.field(), () -> emitField(has.field(), "isIn", Boolean.class));
+      case Expr.Has has ->
+          reads.has(has.field(), () -> emitField(has.field(), "isIn", Boolean.class));
       case Expr.Call call -> calls.emit(call, emitAll(call.arguments()));
       case Expr.Logic logic -> emitLogic(logic);
       case Expr.Conditional conditional -> emitConditional(conditional);

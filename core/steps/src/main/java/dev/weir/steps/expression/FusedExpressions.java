@@ -1,7 +1,7 @@
 package dev.weir.steps.expression;
 
-import dev.weir.api.format.Tape;
 import dev.weir.api.source.Meta;
+import dev.weir.api.type.Row;
 import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.fused.FusedMethod;
 import dev.weir.binding.fused.FusedRow;
@@ -12,7 +12,6 @@ import java.lang.classfile.Label;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Map;
-import dev.weir.api.type.Row;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -57,7 +56,8 @@ public final class FusedExpressions {
     boolean isOfParent =
         expression.root() instanceof Expr.Call
             && !reads.isEmpty()
-            && reads.stream().allMatch(use -> method.isInherited(row.valueAt(use.findIn(row.names()))));
+            && reads.stream()
+                .allMatch(use -> method.isInherited(row.valueAt(use.findIn(row.names()))));
     return isOfParent ? method.oncePerParent(result) : result.get();
   }
 

@@ -1,16 +1,15 @@
 package dev.weir.steps.expression;
 
-import dev.weir.binding.fused.Value;
-import dev.weir.binding.fused.Variable;
 import static dev.weir.binding.bytecode.Bytecode.describe;
 
+import dev.weir.binding.fused.Value;
 import java.lang.classfile.Label;
-import java.lang.classfile.TypeKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value in generated code: a constant, a local or a tagged value. No value stays on the operand stack while
- * another node runs, because catching a failure in {@code &&} or {@code ||} clears the stack.
+ * A value in generated code: a constant, a local or a tagged value. No value stays on the operand
+ * stack while another node runs, because catching a failure in {@code &&} or {@code ||} clears the
+ * stack.
  */
 sealed interface Operand {
   /** The value's class. It is {@code Object} if that is unknown, and only then may it be null. */

@@ -27,7 +27,8 @@ final class SliceCalls {
       Expr.Call call,
       List<Operand> arguments,
       Function<List<Operand>, Operand> plain) {
-    if (!(arguments.getFirst() instanceof Operand.Tagged(Value text) && text.kinds().has(Tape.TEXT))) {
+    if (!(arguments.getFirst() instanceof Operand.Tagged(Value text)
+        && text.kinds().has(Tape.TEXT))) {
       return null;
     }
     Code function = functionOf(code, call.function().name(), arguments);
@@ -58,7 +59,8 @@ final class SliceCalls {
   }
 
   /** The code that takes a tape and a slice from the stack, and pushes the result. */
-  private static @Nullable Code functionOf(MethodEmitter code, String name, List<Operand> arguments) {
+  private static @Nullable Code functionOf(
+      MethodEmitter code, String name, List<Operand> arguments) {
     Object literal = arguments.getLast() instanceof Operand.Constant(Object value) ? value : null;
     return switch (name) {
       case "upperAscii", "lowerAscii" -> Code.call(SliceFunctions.class, name, 2);
@@ -71,7 +73,10 @@ final class SliceCalls {
       case "@in" ->
           literal instanceof List<?> list && list.stream().allMatch(each -> bytesOf(each) != null)
               ? Code.of(
-                  code.hidden().constant(byte[][].class, list.stream().map(SliceCalls::bytesOf).toArray(byte[][]::new)),
+                  code.hidden()
+                      .constant(
+                          byte[][].class,
+                          list.stream().map(SliceCalls::bytesOf).toArray(byte[][]::new)),
                   Code.call(SliceFunctions.class, "in", 3))
               : null;
       default -> null;

@@ -1,6 +1,7 @@
 package dev.weir.steps.expression;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.weir.binding.fused.FusedMethod;
 import dev.weir.binding.fused.FusedRow;
 import dev.weir.binding.fused.NotFusable;
@@ -52,7 +53,8 @@ record TapeFields(FusedMethod method, MethodEmitter code, FusedRow row, String s
     FusedRow container =
         switch (select.operand()) {
           case Expr.Input _ -> row;
-          case Expr.Select outer when valueOf(outer) instanceof Value struct -> method.fieldsOf(struct);
+          case Expr.Select outer when valueOf(outer) instanceof Value struct ->
+              method.fieldsOf(struct);
           default -> null;
         };
     return container == null ? null : fieldOf(container, select);
