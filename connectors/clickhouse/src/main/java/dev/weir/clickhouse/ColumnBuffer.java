@@ -99,8 +99,12 @@ final class ColumnBuffer {
 
   /** Appends a length, and then the bytes. */
   void putString(byte[] value) {
-    putVarint(value.length);
-    put(value, 0, value.length);
+    putString(value, 0, value.length);
+  }
+
+  void putString(byte[] source, int offset, int length) {
+    putVarint(length);
+    put(source, offset, length);
   }
 
   /** Appends a length, and then the text in UTF-8. */
@@ -123,6 +127,14 @@ final class ColumnBuffer {
       }
     }
     putString(Encodings.encode(text));
+  }
+
+  /** Whether the bytes at {@code at} equal those of the source. */
+  boolean holds(int at, byte[] source, int offset, int length) {
+    if (at + length > size) {
+      flush();
+    }
+    return Arrays.equals(bytes, at, at + length, source, offset, offset + length);
   }
 
   void truncate(int newSize) {

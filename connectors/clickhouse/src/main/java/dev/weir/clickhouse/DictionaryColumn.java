@@ -5,37 +5,24 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * {@code LowCardinality(String)}: a block's distinct texts, and for each row an index into them.
  * Index 0 is the blank value, which is null if the column is nullable.
- *
- * <p>The server accepts duplicates in a dictionary. So a text that is not found within a few probes
- * is added again, which bounds the lookup's time and memory for any input.
  */
-final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
-  private static final int MIN_SLOTS = 256;
-  private static final int MAX_SLOTS = 1 << 16;
-  private static final int SLOTS_PER_KEY = 4;
-  private static final int MAX_PROBES = 8;
-  private static final int GOLDEN_RATIO = 0x9E3779B9;
+final class DictionaryColumn implements ColumnBuilder, Write.OfText {
   private static final long SERIALIZATION_VERSION = 1;
   private static final long KEYS_FOLLOW = 1 << 9;
 
-  private final ColumnBuffer keys;
+  private final TextDictionary keys;
   private final ColumnBuffer indexes;
   private final boolean nullable;
-  private @Nullable String[] slotTexts = new String[MIN_SLOTS];
-  private int[] slotIndexes = new int[MIN_SLOTS];
-  private int keyCount;
-  private int indexWidth;
+  private int indexWidth = 1;
 
   DictionaryColumn(ColumnBuffers buffers, boolean nullable) {
-    this.keys = buffers.create();
+    this.keys = new TextDictionary(buffers.create());
     this.indexes = buffers.create();
     this.nullable = nullable;
-    reset();
   }
 
   @Override
@@ -44,101 +31,43 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfObject {
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality") // Decoders reuse instances of repeated strings.
   public void write(Object value) {
-    String text = (String) value;
-    int slot = firstSlot(text);
-    int index = slotTexts[slot] == text ? slotIndexes[slot] : findOrAdd(text, slot);
-    indexes.putInteger(index, indexWidth);
+    putIndex(keys.indexOf((String) value));
+  }
+
+  @Override
+  public void write(byte[] utf8, int start, int length) {
+    putIndex(keys.indexOf(utf8, start, length));
   }
 
   @Override
   public void writeBlank() {
-    indexes.putInteger(0, indexWidth);
+    putIndex(0);
   }
 
   @Override
   public void truncate(int count) {
     indexes.truncate(count * indexWidth);
-    if (count == 0 && keyCount > 1) {
+    if (count == 0 && keys.size() > 1) {
       // If every row is discarded the block is never sealed, and its dictionary would keep growing.
-      reset();
+      keys.clear();
+      indexWidth = 1;
     }
   }
 
   @Override
   public ColumnData seal() {
-    ColumnData texts = StringColumn.dataOf(keys.seal(), StringForm.TEXT);
-    ColumnData data = dataOf(texts, keyCount, indexes.seal(), nullable);
-    reset();
-    return data;
-  }
-
-  private void reset() {
-    Arrays.fill(slotTexts, null);
-    keys.truncate(0);
-    keys.putVarint(0);
-    keyCount = 1;
+    int keyCount = keys.size();
     indexWidth = 1;
+    return dataOf(
+        StringColumn.dataOf(keys.seal(), StringForm.TEXT), keyCount, indexes.seal(), nullable);
   }
 
-  private int firstSlot(String text) {
-    return (text.hashCode() * GOLDEN_RATIO) >>> Integer.numberOfLeadingZeros(slotTexts.length - 1);
-  }
-
-  private int findOrAdd(String text, int firstSlot) {
-    int slot = probe(text, firstSlot);
-    if (slot >= 0 && slotTexts[slot] != null) {
-      return slotIndexes[slot];
-    }
-    return add(text, slot);
-  }
-
-  /** The slot that holds this text, or else a free one, or else -1. */
-  private int probe(String text, int firstSlot) {
-    for (int i = 0; i < MAX_PROBES; i++) {
-      int slot = (firstSlot + i) & (slotTexts.length - 1);
-      String held = slotTexts[slot];
-      if (held == null || (held.hashCode() == text.hashCode() && held.equals(text))) {
-        return slot;
-      }
-    }
-    return -1;
-  }
-
-  private int add(String text, int slot) {
-    keys.putString(text);
-    int index = keyCount++;
-    if (index < MAX_SLOTS / SLOTS_PER_KEY) {
-      remember(text, index, slot);
-      if (keyCount * SLOTS_PER_KEY > slotTexts.length) {
-        doubleSlots();
-      }
-    }
-    if (indexWidthFor(keyCount) > indexWidth) {
+  private void putIndex(int index) {
+    if ((long) index >> indexWidth * Byte.SIZE != 0) {
       doubleIndexWidth();
     }
-    return index;
-  }
-
-  private void remember(String text, int index, int slot) {
-    if (slot >= 0) {
-      slotTexts[slot] = text;
-      slotIndexes[slot] = index;
-    }
-  }
-
-  private void doubleSlots() {
-    @Nullable String[] oldTexts = slotTexts;
-    int[] oldIndexes = slotIndexes;
-    slotTexts = new String[oldTexts.length * 2];
-    slotIndexes = new int[oldTexts.length * 2];
-    for (int i = 0; i < oldTexts.length; i++) {
-      String text = oldTexts[i];
-      if (text != null) {
-        remember(text, oldIndexes[i], probe(text, firstSlot(text)));
-      }
-    }
+    indexes.putInteger(index, indexWidth);
   }
 
   private void doubleIndexWidth() {

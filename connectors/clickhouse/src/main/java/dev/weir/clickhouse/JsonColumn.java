@@ -38,7 +38,7 @@ record JsonColumn(StringColumn texts, TypedPaths paths)
 
   @Override
   public void write(Object value) {
-    texts.write(toJson(value));
+    values().putString(toJson(value));
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.weir.clickhouse;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.sink.BlockBuilder;
+import dev.weir.api.sink.TruncatableBuilder;
 import dev.weir.api.sink.Write;
 import dev.weir.api.type.Type;
 import java.util.ArrayList;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Collects rows column by column. To discard a row, it truncates each column to the count. */
-final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Fields {
+final class NativeBlockBuilder implements TruncatableBuilder<NativeBlock>, Write.Fields {
   private final TableDefinition table;
   private final ColumnBuffers buffers = new ColumnBuffers();
   private final List<Slot> slots = new ArrayList<>();
@@ -41,6 +41,12 @@ final class NativeBlockBuilder implements BlockBuilder<NativeBlock>, Write.Field
 
   @Override
   public void discardRow() {
+    truncate(rowCount);
+  }
+
+  @Override
+  public void truncate(int rows) {
+    rowCount = rows;
     for (Slot slot : slots) {
       slot.values.truncate(rowCount);
       slot.absent.truncate(Math.min(slot.absent.size(), rowCount));

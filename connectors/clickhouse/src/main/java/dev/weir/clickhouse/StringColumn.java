@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * {@code String}: a length and the bytes of each value. Offsets are computed only when they are
  * needed.
  */
-final class StringColumn implements ColumnBuilder.Scalar, Write.OfObject {
+final class StringColumn implements ColumnBuilder.Scalar {
   private final ColumnBuffer values;
   private final StringForm form;
 
@@ -27,12 +27,10 @@ final class StringColumn implements ColumnBuilder.Scalar, Write.OfObject {
   }
 
   @Override
-  public void write(Object value) {
-    if (value instanceof String text) {
-      values.putString(text);
-    } else {
-      values.putString(StringForm.bytesOf(value));
-    }
+  public Write writer() {
+    return form == StringForm.TEXT
+        ? new TextWriter(values)
+        : (Write.OfObject) value -> values.putString((byte[]) value);
   }
 
   @Override
@@ -59,6 +57,18 @@ final class StringColumn implements ColumnBuilder.Scalar, Write.OfObject {
     knownCount = 0;
     knownOffset = 0;
     return dataOf(values.seal(), form);
+  }
+
+  private record TextWriter(ColumnBuffer values) implements Write.OfText {
+    @Override
+    public void write(Object value) {
+      values.putString((String) value);
+    }
+
+    @Override
+    public void write(byte[] utf8, int start, int length) {
+      values.putString(utf8, start, length);
+    }
   }
 
   static ColumnData dataOf(Chunk values, StringForm form) {
