@@ -23,59 +23,118 @@ public final class IsoTimes {
   private static final int NANO_DIGITS = 9;
 
   private final CharSequence text;
-  private final int end;
-
-  /** Whether each field must have its ISO width, and the last must reach {@link #end}. */
-  private final boolean strict;
-
   private int position;
 
-  private IsoTimes(CharSequence text, int end, boolean strict) {
+  private IsoTimes(CharSequence text) {
     this.text = text;
-    this.end = end;
-    this.strict = strict;
   }
 
-  /** Like {@link Instant#parse}, but a space may replace the T of a time that ends in Z. */
+  /** Like {@link Instant#parse}, but a space may replace the T. */
   public static Instant instant(CharSequence text) {
-    ParsedTime moment = read(text);
-    return moment == null || moment.zone() == null
-        ? Instant.parse(text)
-        : moment.local().toInstant(ZoneOffset.UTC);
+    ParsedTime moment = read(text, true);
+    return moment != null && moment.zone() instanceof ZoneOffset offset
+        ? moment.local().toInstant(offset)
+        : Instant.parse(text);
   }
 
   public static @Nullable LocalDate sqlDate(CharSequence text) {
-    return new IsoTimes(text, text.length(), false).date();
+    return new IsoTimes(text).date();
   }
 
   public static @Nullable LocalTime sqlTime(CharSequence text) {
-    return new IsoTimes(text, text.length(), false).time();
+    return new IsoTimes(text).time();
   }
 
   public static @Nullable LocalDateTime sqlDateTime(CharSequence text) {
-    return new IsoTimes(text, text.length(), false).dateTime();
+    return new IsoTimes(text).dateTime();
   }
 
-  /** Reads {@code 2024-01-31} or {@code 2024-01-31T12:30:00[.5][Z]}; null for any other form. */
-  static @Nullable ParsedTime read(CharSequence text) {
+  /**
+   * Reads {@code 2024-01-31} or {@code 2024-01-31T12:30:00[.5][Z]}; null for any other form.
+   *
+   * @param offsets whether {@code +02}, {@code +0200} or {@code +02:00} may replace the Z
+   */
+  static @Nullable ParsedTime read(CharSequence text, boolean offsets) {
     int length = text.length();
-    if (length < DATE_LENGTH || text.charAt(4) != '-' || text.charAt(7) != '-') {
+    if (length != DATE_LENGTH && !hasClock(text)) {
+      return null;
+    }
+    LocalDate date = isoDate(text);
+    if (date == null) {
       return null;
     }
     if (length == DATE_LENGTH) {
-      LocalDate date = new IsoTimes(text, length, true).date();
-      return date == null ? null : new ParsedTime(date.atStartOfDay(), null);
+      return new ParsedTime(date.atStartOfDay(), null);
     }
-    boolean isUtc = text.charAt(length - 1) == 'Z';
-    int end = isUtc ? length - 1 : length;
-    if (end < DATE_TIME_LENGTH
-        || (text.charAt(10) != 'T' && text.charAt(10) != ' ')
-        || text.charAt(13) != ':'
-        || text.charAt(16) != ':') {
+    int end = DATE_TIME_LENGTH;
+    int nanos = 0;
+    if (end < length && text.charAt(end) == '.') {
+      int digits = 0;
+      for (end++; end < length && digits < NANO_DIGITS && isDigit(text.charAt(end)); end++) {
+        nanos = nanos * 10 + text.charAt(end) - '0';
+        digits++;
+      }
+      nanos = digits == 0 ? -1 : nanos * Math.powExact(10, NANO_DIGITS - digits);
+    }
+    int hour = twoDigits(text, 11);
+    int minute = twoDigits(text, 14);
+    int second = twoDigits(text, 17);
+    if ((hour | minute | second | nanos) < 0) {
       return null;
     }
-    LocalDateTime local = new IsoTimes(text, end, true).dateTime();
-    return local == null ? null : new ParsedTime(local, isUtc ? ZoneOffset.UTC : null);
+    ZoneOffset offset = end == length ? null : offsetAt(text, end, offsets);
+    return offset == null && end < length
+        ? null
+        : new ParsedTime(date.atTime(hour, minute, second, nanos), offset);
+  }
+
+  private static boolean hasClock(CharSequence text) {
+    return text.length() >= DATE_TIME_LENGTH
+        && (text.charAt(10) == 'T' || text.charAt(10) == ' ')
+        && text.charAt(13) == ':'
+        && text.charAt(16) == ':';
+  }
+
+  private static @Nullable LocalDate isoDate(CharSequence text) {
+    int century = twoDigits(text, 0);
+    int year = twoDigits(text, 2);
+    int month = twoDigits(text, 5);
+    int day = twoDigits(text, 8);
+    return (century | year | month | day) < 0 || text.charAt(4) != '-' || text.charAt(7) != '-'
+        ? null
+        : LocalDate.of(100 * century + year, month, day);
+  }
+
+  /** The offset that is all the rest of the text, or else null. */
+  private static @Nullable ZoneOffset offsetAt(CharSequence text, int start, boolean offsets) {
+    int length = text.length() - start;
+    char sign = text.charAt(start);
+    if (length == 1) {
+      return sign == 'Z' ? ZoneOffset.UTC : null;
+    }
+    boolean hasMinutes = length == 5 || (length == 6 && text.charAt(start + 3) == ':');
+    if (!offsets || (sign != '+' && sign != '-') || (length != 3 && !hasMinutes)) {
+      return null;
+    }
+    int hours = twoDigits(text, start + 1);
+    int minutes = hasMinutes ? twoDigits(text, start + length - 2) : 0;
+    if ((hours | minutes) < 0) {
+      return null;
+    }
+    return sign == '+'
+        ? ZoneOffset.ofHoursMinutes(hours, minutes)
+        : ZoneOffset.ofHoursMinutes(-hours, -minutes);
+  }
+
+  /** Returns -1 unless both are digits. */
+  private static int twoDigits(CharSequence text, int start) {
+    char tens = text.charAt(start);
+    char ones = text.charAt(start + 1);
+    return isDigit(tens) && isDigit(ones) ? 10 * (tens - '0') + ones - '0' : -1;
+  }
+
+  private static boolean isDigit(char found) {
+    return found >= '0' && found <= '9';
   }
 
   private @Nullable LocalDateTime dateTime() {
@@ -85,30 +144,22 @@ public final class IsoTimes {
   }
 
   private @Nullable LocalDate date() {
-    int year = field(4);
-    int month = field(2);
-    int day = field(2);
+    int year = number();
+    int month = number();
+    int day = number();
     if ((year | month | day) < 0) {
       return null;
     }
-    boolean isBc = !strict && text.charAt(end - 1) == 'C';
+    boolean isBc = text.charAt(text.length() - 1) == 'C';
     return LocalDate.of(isBc ? 1 - year : year, month, day);
   }
 
   private @Nullable LocalTime time() {
-    int hour = field(2);
-    int minute = field(2);
-    int second = field(2);
-    int nanos = position <= end && text.charAt(position - 1) == '.' ? fraction() : 0;
-    return (hour | minute | second | nanos) < 0 || (strict && position <= end)
-        ? null
-        : LocalTime.of(hour, minute, second, nanos);
-  }
-
-  private int field(int width) {
-    int start = position;
-    int value = number();
-    return strict && position - 1 - start != width ? -1 : value;
+    int hour = number();
+    int minute = number();
+    int second = number();
+    int nanos = position <= text.length() && text.charAt(position - 1) == '.' ? fraction() : 0;
+    return (hour | minute | second | nanos) < 0 ? null : LocalTime.of(hour, minute, second, nanos);
   }
 
   private int fraction() {
@@ -123,7 +174,7 @@ public final class IsoTimes {
     int start = position;
     int next = start;
     long value = 0;
-    for (; next < end; next++) {
+    for (; next < text.length(); next++) {
       int digit = text.charAt(next) - '0';
       if (digit < 0 || digit > 9) {
         break;

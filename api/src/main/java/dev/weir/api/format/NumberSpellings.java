@@ -8,12 +8,28 @@ import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses numbers as people write them. */
 record NumberSpellings(DecimalSeparator separator, SpellingFailures failures) {
   private static final int MAX_DIGITS = 1_000;
   private static final int GROUP_DIGITS = 3;
+  private static final int MAX_LONG_DIGITS = 19;
+
+  // The results of scan(): digits above a scale of SCALE_BITS, or one of two negative marks.
+  private static final int SCALE_BITS = 5;
+  private static final int MAX_SCANNED_DIGITS = 17;
+  private static final long LONG_BUT_PLAIN = -1;
+  private static final long NOT_PLAIN = -2;
+
+  // Digits up to these, divided by an exact power of ten, give a correctly rounded quotient.
+  private static final long MAX_EXACT_DOUBLE = 1L << 53;
+  private static final long MAX_EXACT_FLOAT = 1L << 24;
+  private static final int MAX_EXACT_FLOAT_POWER = 10;
+  private static final double[] POWERS_OF_TEN =
+      DoubleStream.iterate(1, power -> 10 * power).limit(MAX_SCANNED_DIGITS + 1).toArray();
+
   private static final Pattern WITH_POINT = numberWith('.', ',');
   private static final Pattern WITH_COMMA = numberWith(',', '.');
 
@@ -23,7 +39,48 @@ record NumberSpellings(DecimalSeparator separator, SpellingFailures failures) {
         && (WITH_POINT.matcher(text).matches() || WITH_COMMA.matcher(text).matches());
   }
 
-  BigDecimal exact(String text, boolean isWhole) {
+  static long plainLong(CharSequence text) {
+    int length = text.length();
+    int first = signLength(text);
+    if (length == first || length - first > MAX_LONG_DIGITS) {
+      return Spellings.NOT_A_PLAIN_LONG;
+    }
+    long size = 0;
+    for (int i = first; i < length; i++) {
+      int digit = text.charAt(i) - '0';
+      if (digit < 0 || digit > 9) {
+        return Spellings.NOT_A_PLAIN_LONG;
+      }
+      size = size * 10 + digit;
+    }
+    // Nineteen digits can overflow only into the sign.
+    return size < 0 ? Spellings.NOT_A_PLAIN_LONG : signOf(text) * size;
+  }
+
+  BigDecimal exact(CharSequence text, boolean isWhole) {
+    long scanned = scan(text, isWhole);
+    return scanned >= 0
+        ? BigDecimal.valueOf(signOf(text) * digitsOf(scanned), scaleOf(scanned))
+        : parseExact(text.toString(), isWhole);
+  }
+
+  double toDouble(CharSequence text) {
+    long scanned = scan(text, false);
+    return scanned >= 0 && digitsOf(scanned) <= MAX_EXACT_DOUBLE
+        ? signOf(text) * (digitsOf(scanned) / POWERS_OF_TEN[scaleOf(scanned)])
+        : rounded(text.toString(), Double::parseDouble, "float64");
+  }
+
+  float toFloat(CharSequence text) {
+    long scanned = scan(text, false);
+    return scanned >= 0
+            && digitsOf(scanned) <= MAX_EXACT_FLOAT
+            && scaleOf(scanned) <= MAX_EXACT_FLOAT_POWER
+        ? signOf(text) * ((float) digitsOf(scanned) / (float) POWERS_OF_TEN[scaleOf(scanned)])
+        : (float) rounded(text.toString(), Float::parseFloat, "float32");
+  }
+
+  private BigDecimal parseExact(String text, boolean isWhole) {
     BigDecimal number = new BigDecimal(plain(text, isWhole));
     if (number.scale() > MAX_DIGITS || number.precision() - number.scale() > MAX_DIGITS) {
       throw tooLong(text, "the number has more than " + MAX_DIGITS + " digits");
@@ -31,7 +88,7 @@ record NumberSpellings(DecimalSeparator separator, SpellingFailures failures) {
     return number.scale() < 0 ? number.setScale(0) : number;
   }
 
-  double rounded(String text, ToDoubleFunction<String> parser, String type) {
+  private double rounded(String text, ToDoubleFunction<String> parser, String type) {
     return switch (text.strip().toLowerCase(Locale.ROOT)) {
       case "nan" -> Double.NaN;
       case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
@@ -55,8 +112,8 @@ record NumberSpellings(DecimalSeparator separator, SpellingFailures failures) {
     if (written.length() > MAX_DIGITS) {
       throw tooLong(written, "a number has at most " + MAX_DIGITS + " characters");
     }
-    if (isPlain(written, isWhole)) {
-      return written;
+    if (scan(written, isWhole) != NOT_PLAIN) {
+      return written.replace(',', '.');
     }
     String text = normalised(written);
     String byPoint = separator == DecimalSeparator.COMMA ? null : read(WITH_POINT, text);
@@ -81,21 +138,54 @@ record NumberSpellings(DecimalSeparator separator, SpellingFailures failures) {
     return byComma;
   }
 
-  /** The fast path: digits, with at most a minus and a decimal point. */
-  private boolean isPlain(String text, boolean isWhole) {
-    int first = text.startsWith("-") ? 1 : 0;
-    int point = text.indexOf('.');
-    for (int i = first; i < text.length(); i++) {
-      if (i != point && (text.charAt(i) < '0' || text.charAt(i) > '9')) {
-        return false;
+  /** The fast path: digits, with at most a sign and a mark that can only be the decimal one. */
+  private long scan(CharSequence text, boolean isWhole) {
+    int length = text.length();
+    int first = signLength(text);
+    int mark = -1;
+    long digits = 0;
+    for (int i = first; i < length; i++) {
+      int digit = text.charAt(i) - '0';
+      if (digit >= 0 && digit <= 9) {
+        digits = digits * 10 + digit;
+      } else if (mark < 0) {
+        mark = i;
+      } else {
+        return NOT_PLAIN;
       }
     }
-    if (point < 0) {
-      return text.length() > first;
+    int count = length - first - (mark < 0 ? 0 : 1);
+    int scale = mark < 0 ? 0 : length - mark - 1;
+    if (count == 0 || (mark >= 0 && !marksDecimals(text.charAt(mark), scale, isWhole))) {
+      return NOT_PLAIN;
     }
-    boolean mayGroup = text.length() - point - 1 == GROUP_DIGITS;
-    return point > first
-        && (presumesPoint(isWhole) || (separator != DecimalSeparator.COMMA && !mayGroup));
+    return count > MAX_SCANNED_DIGITS ? LONG_BUT_PLAIN : digits << SCALE_BITS | scale;
+  }
+
+  private boolean marksDecimals(char mark, int scale, boolean isWhole) {
+    boolean mayGroup = scale == GROUP_DIGITS;
+    if (mark == '.') {
+      return presumesPoint(isWhole) || (separator != DecimalSeparator.COMMA && !mayGroup);
+    }
+    return mark == ','
+        && (separator == DecimalSeparator.COMMA
+            || (separator == DecimalSeparator.EITHER && !mayGroup));
+  }
+
+  private static long digitsOf(long scanned) {
+    return scanned >> SCALE_BITS;
+  }
+
+  private static int scaleOf(long scanned) {
+    return (int) scanned & ((1 << SCALE_BITS) - 1);
+  }
+
+  private static int signLength(CharSequence text) {
+    return text.length() > 0 && (text.charAt(0) == '-' || text.charAt(0) == '+') ? 1 : 0;
+  }
+
+  private static int signOf(CharSequence text) {
+    return text.charAt(0) == '-' ? -1 : 1;
   }
 
   private boolean presumesPoint(boolean isWhole) {

@@ -9,27 +9,31 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Parses text as numbers, times and other types. Formats, casts, expressions and conversions all
  * use it, so they accept the same spellings. Text that could mean two things is a record error, and
  * nothing depends on the JVM's zone or locale. Thread-safe.
+ *
+ * <p>A {@link CharSequence} is never kept, and may be a view whose characters are the bytes of
+ * UTF-8: only plain ASCII spellings are read from them, and all else from its {@code toString()}.
  */
 public final class Spellings {
   /** For input whose format has no settings for numbers and dates. */
   public static final Spellings USUAL =
       new Spellings(DecimalSeparator.LIKELY_POINT, null, null, SpellingFailures.STEPS);
 
+  /** What {@link #plainLong} gives for a text that needs {@link #toWhole}. */
+  public static final long NOT_A_PLAIN_LONG = Long.MIN_VALUE;
+
   private static final ThreadLocal<Spellings> CURRENT = ThreadLocal.withInitial(() -> USUAL);
 
-  // The JDK's parser also takes "1-2-3-4-5".
-  private static final Pattern UUID_FORM =
-      Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final int UUID_LENGTH = 36;
 
   private final NumberSpellings numbers;
   private final TimeSpellings times;
@@ -72,7 +76,29 @@ public final class Spellings {
     CURRENT.set(this);
   }
 
-  public static boolean toBool(String text) {
+  public static boolean toBool(CharSequence text) {
+    if (spells(text, "true") || spells(text, "t") || spells(text, "1")) {
+      return true;
+    }
+    if (spells(text, "false") || spells(text, "f") || spells(text, "0")) {
+      return false;
+    }
+    return parseBool(text.toString());
+  }
+
+  private static boolean spells(CharSequence text, String word) {
+    if (text.length() != word.length()) {
+      return false;
+    }
+    for (int i = 0; i < word.length(); i++) {
+      if (text.charAt(i) != word.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean parseBool(String text) {
     return switch (strip(text).toLowerCase(Locale.ROOT)) {
       case "true", "t", "yes", "y", "on", "1" -> true;
       case "false", "f", "no", "n", "off", "0" -> false;
@@ -82,12 +108,37 @@ public final class Spellings {
     };
   }
 
-  public static UUID toUuid(String text) {
-    if (!isUuid(text)) {
+  public static UUID toUuid(CharSequence text) {
+    UUID uuid = plainUuid(text);
+    uuid = uuid == null ? plainUuid(strip(text.toString())) : uuid;
+    if (uuid == null) {
       throw SpellingFailures.invalid(
-          text, "the text is not a uuid", "Write it like 00112233-4455-6677-8899-aabbccddeeff.");
+          text.toString(),
+          "the text is not a uuid",
+          "Write it like 00112233-4455-6677-8899-aabbccddeeff.");
     }
-    return UUID.fromString(strip(text));
+    return uuid;
+  }
+
+  // The JDK's parser also takes "1-2-3-4-5".
+  private static @Nullable UUID plainUuid(CharSequence text) {
+    if (text.length() != UUID_LENGTH) {
+      return null;
+    }
+    long high = 0;
+    long low = 0;
+    for (int i = 0; i < UUID_LENGTH; i++) {
+      char found = text.charAt(i);
+      boolean isDash = i == 8 || i == 13 || i == 18 || i == 23;
+      if (isDash ? found != '-' : !HexFormat.isHexDigit(found)) {
+        return null;
+      }
+      if (!isDash) {
+        high = high << 4 | low >>> 60;
+        low = low << 4 | HexFormat.fromHexDigit(found);
+      }
+    }
+    return new UUID(high, low);
   }
 
   public static Duration toDuration(String text) {
@@ -102,21 +153,26 @@ public final class Spellings {
     return TimeSpellings.timeOfDay(text);
   }
 
-  public BigDecimal toDecimal(String text) {
+  public BigDecimal toDecimal(CharSequence text) {
     return numbers.exact(text, false);
   }
 
   /** For an integer type. Here 1.000 is ambiguous unless the decimal separator is set. */
-  public BigDecimal toWhole(String text) {
+  public BigDecimal toWhole(CharSequence text) {
     return numbers.exact(text, true);
   }
 
-  public double toDouble(String text) {
-    return numbers.rounded(text, Double::parseDouble, "float64");
+  /** Reads digits with at most a sign, which mean the same in all spellings, without allocating. */
+  public static long plainLong(CharSequence text) {
+    return NumberSpellings.plainLong(text);
   }
 
-  public float toFloat(String text) {
-    return (float) numbers.rounded(text, Float::parseFloat, "float32");
+  public double toDouble(CharSequence text) {
+    return numbers.toDouble(text);
+  }
+
+  public float toFloat(CharSequence text) {
+    return numbers.toFloat(text);
   }
 
   public LocalDate toDate(CharSequence text) {
@@ -172,7 +228,7 @@ public final class Spellings {
   }
 
   public static boolean isUuid(String text) {
-    return UUID_FORM.matcher(strip(text)).matches();
+    return plainUuid(strip(text)) != null;
   }
 
   /** Whether the text is written like a number, with either decimal separator. */

@@ -60,7 +60,11 @@ record TimeSpellings(@Nullable DatePattern pattern, SpellingFailures failures) {
   ParsedTime read(CharSequence written) {
     ParsedTime parsed;
     try {
-      parsed = pattern == null || !pattern.isYearDayMonth() ? IsoTimes.read(written) : null;
+      // A pattern may give another meaning to what looks like an offset.
+      parsed =
+          pattern == null || !pattern.isYearDayMonth()
+              ? IsoTimes.read(written, pattern == null)
+              : null;
       parsed = parsed == null ? byPatternOrUsual(Spellings.strip(written.toString())) : parsed;
     } catch (DateTimeException _) {
       throw SpellingFailures.invalid(

@@ -28,7 +28,7 @@ final class IsoTimesTest {
       String text = new String(characters);
       ParsedTime quick;
       try {
-        quick = IsoTimes.read(text);
+        quick = IsoTimes.read(text, true);
       } catch (DateTimeException e) {
         assertThatThrownBy(() -> OffsetDateTime.parse(text)).isInstanceOf(DateTimeException.class);
         continue;

@@ -1,6 +1,7 @@
 package dev.weir.binding.conversion;
 
 import static dev.weir.api.type.Type.Simple.FLOAT32;
+import static dev.weir.api.type.Type.Simple.FLOAT64;
 
 import dev.weir.api.type.Type;
 import java.math.BigDecimal;
@@ -14,6 +15,9 @@ public final class NumberConversions {
 
   /** The most digits that a number may have, also after its exponent is expanded. */
   static final int MAX_DIGITS = 1_000;
+
+  /** A {@code long} holds every number of this many digits. */
+  private static final int LONG_DIGITS = 18;
 
   private NumberConversions() {}
 
@@ -48,11 +52,20 @@ public final class NumberConversions {
     return rounded;
   }
 
-  /** The float of type {@code to} that is nearest to an integer or a decimal. */
-  static Object toFloat(Number value, Type to) {
-    Number rounded = to == FLOAT32 ? (Number) value.floatValue() : (Number) value.doubleValue();
-    if (Double.isInfinite(rounded.doubleValue())) {
-      throw ConversionErrors.outOfRange(value, to);
+  /** For an integer or a decimal. */
+  static float nearestFloat32(Number value) {
+    float rounded = value.floatValue();
+    if (Float.isInfinite(rounded)) {
+      throw ConversionErrors.outOfRange(value, FLOAT32);
+    }
+    return rounded;
+  }
+
+  /** For an integer or a decimal. */
+  static double nearestFloat64(Number value) {
+    double rounded = value.doubleValue();
+    if (Double.isInfinite(rounded)) {
+      throw ConversionErrors.outOfRange(value, FLOAT64);
     }
     return rounded;
   }
@@ -77,7 +90,11 @@ public final class NumberConversions {
     if (value.signum() != 0 && wholeDigits(value) > to.bits() / 3 + 1) {
       throw ConversionErrors.outOfRange(value, to);
     }
-    return toInteger(withScale(value, 0, to).toBigInteger(), to);
+    BigDecimal whole = withScale(value, 0, to);
+    if (whole.precision() <= LONG_DIGITS && to.valueClass() == Long.class) {
+      return inRange(whole.longValue(), least(to), greatest(to), to);
+    }
+    return toInteger(whole.toBigInteger(), to);
   }
 
   static BigDecimal toDecimal(BigDecimal value, Type.Decimal to) {
@@ -107,6 +124,9 @@ public final class NumberConversions {
     }
     if (value.signum() == 0) {
       return BigDecimal.valueOf(0, scale);
+    }
+    if (value.scale() >= 0 && value.scale() < scale) {
+      return value.setScale(scale);
     }
     // A smaller value would lose every digit, and scaling 1e-999999999 would take for ever.
     if (wholeDigits(value) > -scale) {

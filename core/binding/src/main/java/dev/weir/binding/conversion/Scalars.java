@@ -73,28 +73,47 @@ final class Scalars {
     return type == FLOAT32 || type == FLOAT64;
   }
 
-  /** Parses text as the widest type of its kind, and then narrows it. */
+  /**
+   * Parses text as the widest type of its kind, and then narrows it. The text may be any {@link
+   * CharSequence} that {@link Spellings} takes.
+   */
   private static Conversion fromText(Type to) {
     Converter parser =
         switch (to) {
-          case Type.Int _ -> (text, _) -> Spellings.current().toWhole((String) text);
-          case Type.Decimal _ -> (text, _) -> Spellings.current().toDecimal((String) text);
-          case Type.Bytes _ -> (text, _) -> Encodings.encode((String) text);
-          case Type.Time _ -> (text, _) -> Spellings.toTime((String) text);
-          case Type.Timestamp _ -> (text, _) -> Spellings.current().toInstant((String) text);
+          case Type.Int _ -> (text, _) -> Spellings.current().toWhole((CharSequence) text);
+          case Type.Decimal _ -> (text, _) -> Spellings.current().toDecimal((CharSequence) text);
+          case Type.Bytes _ -> (text, _) -> Encodings.encode(text.toString());
+          case Type.Time _ -> (text, _) -> Spellings.toTime(text.toString());
+          case Type.Timestamp _ -> (text, _) -> Spellings.current().toInstant((CharSequence) text);
           case Type.LocalTimestamp _ ->
-              (text, _) -> Spellings.current().toLocalDateTime((String) text);
-          case FLOAT32 -> (text, _) -> Spellings.current().toFloat((String) text);
-          case FLOAT64 -> (text, _) -> Spellings.current().toDouble((String) text);
-          case Type.Simple.BOOL -> (text, _) -> Spellings.toBool((String) text);
-          case Type.Simple.UUID -> (text, _) -> Spellings.toUuid((String) text);
-          case DATE -> (text, _) -> Spellings.current().toDate((String) text);
-          case DURATION -> (text, _) -> Spellings.toDuration((String) text);
+              (text, _) -> Spellings.current().toLocalDateTime((CharSequence) text);
+          case FLOAT32 -> (text, _) -> Spellings.current().toFloat((CharSequence) text);
+          case FLOAT64 -> (text, _) -> Spellings.current().toDouble((CharSequence) text);
+          case Type.Simple.BOOL -> (text, _) -> Spellings.toBool((CharSequence) text);
+          case Type.Simple.UUID -> (text, _) -> Spellings.toUuid((CharSequence) text);
+          case DATE -> (text, _) -> Spellings.current().toDate((CharSequence) text);
+          case DURATION -> (text, _) -> Spellings.toDuration(text.toString());
           default -> throw ConversionErrors.mismatch(TEXT, to);
         };
     Type widest =
         ValueKind.ofClass(to instanceof Type.Int ? BigDecimal.class : to.valueClass()).type();
-    return new Conversion(parser).followedBy(between(widest, to));
+    Conversion parse = new Conversion(parser).followedBy(between(widest, to));
+    return to instanceof Type.Int integer ? plainIntegerOr(parse, integer) : parse;
+  }
+
+  /** Reads plain digits without a {@code BigDecimal}, if {@code to} holds their number. */
+  private static Conversion plainIntegerOr(Conversion parse, Type.Int to) {
+    long least = Math.max(NumberConversions.least(to), Spellings.NOT_A_PLAIN_LONG + 1);
+    long greatest = NumberConversions.greatest(to);
+    boolean isLong = to.valueClass() == Long.class;
+    return new Conversion(
+        (text, _) -> {
+          long value = Spellings.plainLong((CharSequence) text);
+          if (value < least || value > greatest) {
+            return parse.apply(text);
+          }
+          return isLong ? (Object) value : BigInteger.valueOf(value);
+        });
   }
 
   private static String toText(Object scalar) {
@@ -158,7 +177,9 @@ final class Scalars {
     if (from == FLOAT64) {
       return new Conversion((value, _) -> NumberConversions.toFloat32((Double) value));
     }
-    return new Conversion((value, _) -> NumberConversions.toFloat((Number) value, to));
+    return to == FLOAT32
+        ? new Conversion((value, _) -> NumberConversions.nearestFloat32((Number) value))
+        : new Conversion((value, _) -> NumberConversions.nearestFloat64((Number) value));
   }
 
   private static Conversion toLength(Type.Bytes to) {
