@@ -3,8 +3,8 @@ package dev.weir.csv;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /**
- * A cell's bytes as characters, so that ISO 8601 is read without making a string. They are its text
- * only if that is ASCII without escapes; {@link #toString} is always its text.
+ * A cell's bytes as characters, so that numbers and times are read without making a string. They
+ * are its text only if that is ASCII without escapes; {@link #toString} is always its text.
  */
 record CellView(CsvCursor cells, int cell) implements CharSequence {
   @Override

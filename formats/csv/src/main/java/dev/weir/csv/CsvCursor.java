@@ -5,6 +5,7 @@ import static dev.weir.csv.Delimiters.TAB;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.error.WeirException;
+import dev.weir.api.format.Tape;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.toolkit.framing.ByteSearch;
 import dev.weir.toolkit.framing.Encodings;
@@ -142,11 +143,34 @@ final class CsvCursor {
   }
 
   String text(int cell) {
-    if (kinds[cell] == WITH_DOUBLED_QUOTES || escapes) {
+    if (needsUnescaping(cell)) {
       byte[] text = unescaped(cell);
       return Encodings.decode(text, 0, text.length);
     }
     return Encodings.decode(bytes, starts[cell], ends[cell] - starts[cell]);
+  }
+
+  /** The same text as {@link #text}, as a slice. */
+  long slice(int cell, Tape tape) {
+    if (needsUnescaping(cell)) {
+      byte[] text = unescaped(cell);
+      requireUtf8(text, 0, text.length);
+      return tape.copy(text, 0, text.length);
+    }
+    int length = ends[cell] - starts[cell];
+    requireUtf8(bytes, starts[cell], length);
+    return tape.slice(bytes, starts[cell], length);
+  }
+
+  private static void requireUtf8(byte[] text, int start, int length) {
+    if (!Encodings.isUtf8(text, start, length)) {
+      throw Tape.fallback();
+    }
+  }
+
+  private boolean needsUnescaping(int cell) {
+    return kinds[cell] == WITH_DOUBLED_QUOTES
+        || (escapes && ByteSearch.find((byte) '\\', bytes, starts[cell], ends[cell]) < ends[cell]);
   }
 
   /** The cells' texts, with invalid bytes replaced, for rows that may only be titles. */

@@ -1,6 +1,5 @@
 package dev.weir.csv;
 
-import dev.weir.api.format.DecimalSeparator;
 import dev.weir.api.format.InputSchema;
 import dev.weir.api.format.Read;
 import dev.weir.api.format.Spellings;
@@ -26,15 +25,12 @@ final class CsvSchema {
     List<String> names =
         HeaderNames.spelledAsTyped(
             HeaderNames.of(header.names(), settings), settings.types().keySet());
-    DecimalSeparator separator = settings.separatorWith(header.delimiter());
-    Spellings spellings = settings.spellings(separator);
-    NumberParser numbers = new NumberParser(separator, spellings);
+    Spellings spellings = settings.spellings(settings.separatorWith(header.delimiter()));
     List<Read.Member<CsvCursor>> members = new ArrayList<>();
     for (String name : names) {
       Type type = settings.types().getOrDefault(name, Type.TEXT);
       int cell = members.size();
-      members.add(
-          new Read.Member<>(name, nullOr(type, cell, value(type, cell, spellings, numbers))));
+      members.add(new Read.Member<>(name, nullOr(type, cell, value(type, cell, spellings))));
     }
     // The schema's tree splits the row, instead of CsvReader.begin(), so that a bad row's error
     // record has the header.
@@ -63,23 +59,28 @@ final class CsvSchema {
   }
 
   /** Parses the cell as the widest type of its kind. The binding narrows it to the given type. */
-  private static Read<CsvCursor> value(
-      Type type, int cell, Spellings spellings, NumberParser numbers) {
+  private static Read<CsvCursor> value(Type type, int cell, Spellings spellings) {
     return switch (type) {
-      case Type.Simple.BOOL -> new Read.OfBoolean<>(cells -> Spellings.toBool(cells.text(cell)));
-      case Type.Simple.FLOAT64 -> new Read.OfDouble<>(type, cells -> numbers.toDouble(cells, cell));
+      case Type.Simple.BOOL ->
+          new Read.OfBoolean<>(cells -> Spellings.toBool(new CellView(cells, cell)));
+      case Type.Simple.FLOAT64 ->
+          new Read.OfDouble<>(type, cells -> spellings.toDouble(new CellView(cells, cell)));
       case Type.Simple.FLOAT32 ->
-          new Read.OfDouble<>(type, cells -> spellings.toFloat(cells.text(cell)));
+          new Read.OfDouble<>(type, cells -> spellings.toFloat(new CellView(cells, cell)));
       case Type.Simple.DATE ->
           leaf(type, type, cells -> spellings.toDate(new CellView(cells, cell)));
       case Type.Int whole when whole.valueClass() == Long.class -> {
-        Read<CsvCursor> read = new Read.OfLong<>(Type.INT64, cells -> numbers.toLong(cells, cell));
+        Read<CsvCursor> read =
+            new Read.OfLong<>(Type.INT64, cells -> toLong(new CellView(cells, cell), spellings));
         yield whole.equals(Type.INT64) ? read : new Read.Converted<>(read, type);
       }
       case Type.Int _ ->
-          leaf(Type.Decimal.UNBOUNDED, type, cells -> spellings.toWhole(cells.text(cell)));
+          leaf(Type.Decimal.UNBOUNDED, type, cells -> spellings.toWhole(new CellView(cells, cell)));
       case Type.Decimal _ ->
-          leaf(Type.Decimal.UNBOUNDED, type, cells -> numbers.toDecimal(cells, cell));
+          leaf(
+              Type.Decimal.UNBOUNDED,
+              type,
+              cells -> spellings.toDecimal(new CellView(cells, cell)));
       case Type.Time _ -> leaf(TIME, type, cells -> Spellings.toTime(cells.text(cell)));
       case Type.Timestamp _ ->
           leaf(TIMESTAMP, type, cells -> spellings.toInstant(new CellView(cells, cell)));
@@ -87,8 +88,26 @@ final class CsvSchema {
           leaf(
               LOCAL_TIMESTAMP, type, cells -> spellings.toLocalDateTime(new CellView(cells, cell)));
       case Type.Bytes _ -> leaf(Type.BYTES, type, cells -> toBytes(cells.text(cell)));
+      case Type.Simple.UUID ->
+          leaf(type, type, cells -> Spellings.toUuid(new CellView(cells, cell)));
+      case Type.Simple.TEXT ->
+          new Read.OfText<>(
+              new Read.OfObject<>(type, cells -> cells.text(cell), _ -> {}),
+              (cells, tape) -> cells.slice(cell, tape));
       default -> leaf(Type.TEXT, type, cells -> cells.text(cell));
     };
+  }
+
+  private static long toLong(CellView text, Spellings spellings) {
+    long plain = Spellings.plainLong(text);
+    try {
+      return plain == Spellings.NOT_A_PLAIN_LONG ? spellings.toWhole(text).longValueExact() : plain;
+    } catch (ArithmeticException _) {
+      throw CsvFailures.invalid(
+          text.toString(),
+          "the number is not whole, or is outside the range of int64",
+          "Correct the value, or make the type decimal.");
+    }
   }
 
   private static Read<CsvCursor> leaf(Type given, Type wanted, Function<CsvCursor, Object> read) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.format.InputSchema;
 import dev.weir.api.format.Read;
+import dev.weir.api.format.Tape;
 import dev.weir.api.source.Payload;
 import dev.weir.api.type.Type;
 import dev.weir.toolkit.framing.Encodings;
@@ -20,7 +21,10 @@ final class TextReader implements FormatReader<TextReader> {
           new Read.Fields<>(
               List.of(
                   new Read.Member<>(
-                      Text.FIELD, new Read.OfObject<>(Type.TEXT, TextReader::text, _ -> {})))),
+                      Text.FIELD,
+                      new Read.OfText<>(
+                          new Read.OfObject<>(Type.TEXT, TextReader::text, _ -> {}),
+                          TextReader::slice)))),
           Map.of());
 
   private final TextSettings settings;
@@ -55,5 +59,13 @@ final class TextReader implements FormatReader<TextReader> {
 
   private String text() {
     return Encodings.decode(bytes);
+  }
+
+  private long slice(Tape tape) {
+    int start = bytes.arrayOffset() + bytes.position();
+    if (!Encodings.isUtf8(bytes.array(), start, bytes.remaining())) {
+      throw Tape.fallback();
+    }
+    return tape.slice(bytes.array(), start, bytes.remaining());
   }
 }
