@@ -3,6 +3,7 @@ package dev.weir.file;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.source.Framing;
 import dev.weir.api.source.Framing.Frame;
 import dev.weir.api.source.Lane;
 import dev.weir.api.source.LaneListener;
@@ -30,6 +31,9 @@ final class FileConnection implements SourceConnection {
   final FollowTuning tuning;
   final SourceContext context;
 
+  /** One for the run, so that a format warns of a file once, however often that is opened. */
+  final Framing framing;
+
   final @Nullable FileMover mover;
 
   /** Null in a preview. */
@@ -41,7 +45,7 @@ final class FileConnection implements SourceConnection {
     this.settings = settings;
     this.tuning = tuning;
     this.context = context;
-
+    this.framing = context.framing();
     this.pattern = new FilePattern(settings.path());
     this.checkpoint = context.isPreview() ? null : Checkpoint.load(context.stateDirectory());
     if (findFiles().isEmpty() && !mayAppearLater()) {
@@ -95,7 +99,7 @@ final class FileConnection implements SourceConnection {
       if (!version.isUnchangedFor(settings.minAge(), now)) {
         return null;
       }
-      Frame frame = HoleSkipping.open(context.framing(), content, 0).next();
+      Frame frame = HoleSkipping.open(framing, content, 0).next();
       Lane lane = new Lane(file.toString(), version.identity());
       return frame == null ? null : InputFile.payloadOf(lane, frame);
     } catch (NoSuchFileException | CheckedContent.RewrittenException _) {

@@ -139,7 +139,7 @@ final class InputFile {
   private void frameAll() throws IOException {
     try (Compression.Content decompressed = Compression.decompress(new TailingStream())) {
       file.isUnfinishedArchive = decompressed.isArchive();
-      batchAll(HoleSkipping.open(source.context.framing(), decompressed, file.emitted.offset()));
+      batchAll(HoleSkipping.open(source.framing, decompressed, file.emitted.offset()));
       emitBatch(version.stamp(), true);
     }
   }
