@@ -7,6 +7,8 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.format.FormatReader;
 import dev.weir.api.format.InputSchema;
 import dev.weir.api.format.Read;
+import dev.weir.api.format.Tape;
+import dev.weir.api.format.TapeLayout;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Payload;
 import dev.weir.api.type.Row;
@@ -22,6 +24,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -35,7 +38,10 @@ import tools.jackson.core.json.JsonFactory;
 final class JsonReader implements FormatReader<JsonReader> {
   private static final InputSchema<JsonReader> SCHEMA =
       new InputSchema<>(
-          new Read.OfObject<>(Type.ANY, JsonReader::readRecord, JsonReader::readRecord), Map.of());
+          new Read.Schemaless<>(
+              new Read.OfObject<>(Type.ANY, JsonReader::readRecord, JsonReader::readRecord),
+              JsonReader::onTape),
+          Map.of());
 
   private static final String BYTE_ORDER_MARK = "\uFEFF";
   private static final int MAX_DIGITS = 1_000;
@@ -43,8 +49,9 @@ final class JsonReader implements FormatReader<JsonReader> {
 
   private final JsonFactory factory;
   private final int maxRecordSize;
+  private final int maxDepth;
   private final Charset encoding;
-  private final QuickParser quick;
+  private final RowParser quick = new RowParser(new KeyTree(null));
   private final TokenReader values;
   private final Deque<Framing.Frame> elements = new ArrayDeque<>();
 
@@ -57,8 +64,8 @@ final class JsonReader implements FormatReader<JsonReader> {
   /** With {@code isStored}, Weir wrote the input, so keys and numbers have no limits. */
   JsonReader(JsonSettings settings, boolean isStored) {
     this.maxRecordSize = settings.maxRecordSize();
+    this.maxDepth = settings.maxDepth();
     this.encoding = settings.encoding();
-    this.quick = new QuickParser(settings.maxDepth());
     this.values = new TokenReader(settings.maxDepth(), isStored);
     this.factory =
         JsonFactory.builder()
@@ -156,12 +163,20 @@ final class JsonReader implements FormatReader<JsonReader> {
     if (object.remaining() > maxRecordSize) {
       throw LineFraming.tooLarge(maxRecordSize);
     }
-    Row record = quick.parse(object);
+    Row record = quick.parse(object, maxDepth);
     return record != null ? record : readWithJackson(object);
   }
 
   private Row readRecord() {
     return parse(bytes);
+  }
+
+  private static Consumer<JsonReader> onTape(Tape tape, TapeLayout layout) {
+    TapeParser parser = new TapeParser(tape, layout);
+    return reader -> {
+      QuickSyntax.require(reader.bytes.remaining() <= reader.maxRecordSize);
+      parser.parse(reader.bytes, reader.maxDepth);
+    };
   }
 
   Row readWithJackson(ByteBuffer object) {

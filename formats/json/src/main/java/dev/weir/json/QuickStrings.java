@@ -1,153 +1,192 @@
 package dev.weir.json;
 
+import static dev.weir.json.QuickSyntax.HIGH_BITS;
+import static dev.weir.json.QuickSyntax.ONES;
+import static dev.weir.json.QuickSyntax.byteAt;
+import static dev.weir.json.QuickSyntax.firstBytes;
+import static dev.weir.json.QuickSyntax.require;
+import static dev.weir.json.QuickSyntax.wordAt;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.weir.api.format.Tape;
+import dev.weir.toolkit.framing.Encodings;
 import java.util.Arrays;
 import java.util.HexFormat;
-import org.jspecify.annotations.Nullable;
 
-/** Reads the strings of a {@link QuickParser}, and leaves invalid or unusual ones to Jackson. */
+/**
+ * Reads the strings and keys of the quick parsers, under the rules of {@link QuickSyntax}. {@link
+ * #scan} finds a text, and the methods that take only the input's bytes then give it.
+ */
 final class QuickStrings {
-  static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
-  static final long ONES = 0x0101010101010101L;
-  static final long HIGH_BITS = 0x8080808080808080L;
   private static final int MAX_ESCAPED_BYTES = 4;
 
-  /** A text's UTF-8 with its escapes undone, so that it is decoded in one call. */
+  /** Longer keys are left to Jackson, which enforces the limit on their length. */
+  private static final int MAX_KEY_BYTES = 1 << 10;
+
+  private static final long HASH_FACTOR = 0x9E3779B97F4A7C15L;
+
+  /** A text's UTF-8 with its escapes undone. */
   private byte[] unescaped = new byte[256];
 
-  private int size;
-  private int at;
+  private boolean isAscii;
+  private boolean hasEscapes;
+  private int start;
+  private int length;
 
-  /** The position after the closing quote of the last text. */
-  int end() {
-    return at;
+  /** Reads the string at this quote, but does not validate its UTF-8. */
+  int scan(byte[] bytes, int quote) {
+    int end = endOfRun(bytes, quote + 1, HIGH_BITS);
+    start = quote + 1;
+    length = end - quote - 1;
+    hasEscapes = false;
+    isAscii = byteAt(bytes, end) == '"';
+    return isAscii ? end + 1 : scanRest(bytes, end);
   }
 
-  /** The string that begins after a quote, or null if Jackson must parse it. */
-  @Nullable String read(byte[] bytes, int start, int limit) {
-    int end = endOfRun(bytes, start, limit, HIGH_BITS);
-    if (end == limit || bytes[end] != '"') {
-      return readComplex(bytes, start, limit);
+  /** Reads a key and its colon. */
+  int scanKey(byte[] bytes, int quote) {
+    require(byteAt(bytes, quote) == '"');
+    int end = QuickSyntax.colon(bytes, scan(bytes, quote));
+    require(end - quote <= MAX_KEY_BYTES);
+    validate(bytes);
+    return end;
+  }
+
+  void validate(byte[] bytes) {
+    require(isAscii || Encodings.isUtf8(source(bytes), start, length));
+  }
+
+  long slice(byte[] bytes, Tape tape) {
+    validate(bytes);
+    return hasEscapes ? tape.copy(unescaped, 0, length) : tape.slice(bytes, start, length);
+  }
+
+  String string(byte[] bytes) {
+    if (isAscii) {
+      return new String(bytes, start, length, ISO_8859_1);
     }
-    at = end + 1;
-    return new String(bytes, start, end - start, ISO_8859_1);
+    String text = new String(source(bytes), start, length, UTF_8);
+    // The constructor puts U+FFFD in place of invalid bytes.
+    if (text.indexOf(0xFFFD) >= 0) {
+      validate(bytes);
+    }
+    return text;
+  }
+
+  byte[] utf8(byte[] bytes) {
+    return Arrays.copyOfRange(source(bytes), start, start + length);
+  }
+
+  boolean isEqualTo(byte[] bytes, byte[] utf8) {
+    return Arrays.equals(source(bytes), start, start + length, utf8, 0, utf8.length);
+  }
+
+  /** A hash whose high bits are the best. */
+  long hash(byte[] bytes, long seed) {
+    byte[] source = source(bytes);
+    long hash = (seed + length) * HASH_FACTOR;
+    for (int i = 0; i < length; i += Long.BYTES) {
+      long word = wordAt(source, start + i) & firstBytes(length - i);
+      hash = (hash ^ (hash >>> 32) ^ word) * HASH_FACTOR;
+    }
+    return hash;
+  }
+
+  private byte[] source(byte[] bytes) {
+    return hasEscapes ? unescaped : bytes;
   }
 
   /**
    * The first quote, backslash or control character.
    *
-   * @param stopBits {@link #HIGH_BITS} to stop at a byte outside ASCII too, or else 0
+   * @param stopBits {@link QuickSyntax#HIGH_BITS} to stop at a byte outside ASCII too, or else 0
    */
-  private static int endOfRun(byte[] bytes, int from, int limit, long stopBits) {
-    int end = from;
-    for (; limit - end >= Long.BYTES; end += Long.BYTES) {
-      long word = (long) LONGS.get(bytes, end);
-      long borrows =
-          ((word ^ (ONES * '"')) - ONES) | ((word ^ (ONES * '\\')) - ONES) | (word - ONES * ' ');
+  private static int endOfRun(byte[] bytes, int from, long stopBits) {
+    for (int end = from; ; end += Long.BYTES) {
+      long word = wordAt(bytes, end);
+      // Flipping this bit puts the quote right after the control characters.
+      long borrows = ((word ^ (ONES * 2)) - ONES * '!') | ((word ^ (ONES * '\\')) - ONES);
       long stops = (borrows & ~word & HIGH_BITS) | (word & stopBits);
       if (stops != 0) {
         return end + (Long.numberOfTrailingZeros(stops) >>> 3);
       }
     }
-    while (end < limit && !stops(bytes[end], stopBits)) {
-      end++;
-    }
-    return end;
-  }
-
-  private static boolean stops(byte next, long stopBits) {
-    return next < 0 ? stopBits != 0 : next < ' ' || next == '"' || next == '\\';
   }
 
   /** Text with escapes, or with characters outside ASCII. */
-  private @Nullable String readComplex(byte[] bytes, int start, int limit) {
-    size = 0;
-    at = start;
-    while (true) {
-      int from = at;
-      int end = endOfRun(bytes, from, limit, 0);
-      at = end + 1;
-      int stop = end < limit ? bytes[end] : -1;
-      if (stop == '"' && size == 0) {
-        return decode(bytes, from, end - from);
-      }
-      append(bytes, from, end - from);
-      if (stop == '"') {
-        return decode(unescaped, 0, size);
-      }
-      int codePoint = stop == '\\' ? escapedCodePoint(bytes, limit) : -1;
-      if (codePoint < 0) {
-        return null;
-      }
-      append(codePoint);
+  private int scanRest(byte[] bytes, int stop) {
+    int from = start;
+    int end = endOfRun(bytes, stop, 0);
+    if (byteAt(bytes, end) == '"') {
+      length = end - from;
+      return end + 1;
     }
-  }
-
-  /** Gives up on U+FFFD, which the constructor may have put in place of invalid bytes. */
-  private static @Nullable String decode(byte[] bytes, int from, int length) {
-    String text = new String(bytes, from, length, UTF_8);
-    return text.indexOf(0xFFFD) < 0 ? text : null;
+    hasEscapes = true;
+    start = 0;
+    length = 0;
+    while (true) {
+      append(bytes, from, end - from);
+      if (byteAt(bytes, end) == '"') {
+        return end + 1;
+      }
+      from = unescape(bytes, end);
+      end = endOfRun(bytes, from, 0);
+    }
   }
 
   /** Also makes room for the character after it. */
-  private void append(byte[] bytes, int from, int length) {
-    if (unescaped.length - size < length + MAX_ESCAPED_BYTES) {
-      unescaped = Arrays.copyOf(unescaped, Math.max(2 * size, size + length) + MAX_ESCAPED_BYTES);
+  private void append(byte[] bytes, int from, int count) {
+    if (unescaped.length - length < count + MAX_ESCAPED_BYTES) {
+      unescaped = Arrays.copyOf(unescaped, length + Math.max(length, count) + MAX_ESCAPED_BYTES);
     }
-    System.arraycopy(bytes, from, unescaped, size, length);
-    size += length;
+    System.arraycopy(bytes, from, unescaped, length, count);
+    length += count;
   }
 
   private void append(int codePoint) {
     int following = codePoint < 0x80 ? 0 : codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
     int lead = following == 0 ? 0 : 0xFF80 >> following;
-    unescaped[size++] = (byte) (lead | (codePoint >> (6 * following)));
+    unescaped[length++] = (byte) (lead | (codePoint >> (6 * following)));
     while (following-- > 0) {
-      unescaped[size++] = (byte) (0x80 | ((codePoint >> (6 * following)) & 0x3F));
+      unescaped[length++] = (byte) (0x80 | ((codePoint >> (6 * following)) & 0x3F));
     }
   }
 
-  /** The code point of the escape after a backslash, or -1 if it is invalid or unpaired. */
-  private int escapedCodePoint(byte[] bytes, int limit) {
-    int first = escapedCharacter(bytes, limit);
-    if (first < Character.MIN_SURROGATE || first > Character.MAX_SURROGATE) {
-      return first;
+  /** Reads one escape, or two that are a surrogate pair. */
+  private int unescape(byte[] bytes, int at) {
+    char first = escapedCharacter(bytes, at);
+    if (!Character.isSurrogate(first)) {
+      append(first);
+      return bytes[at + 1] == 'u' ? at + 6 : at + 2;
     }
-    int second = at < limit && bytes[at++] == '\\' ? escapedCharacter(bytes, limit) : -1;
-    return second >= 0 && Character.isSurrogatePair((char) first, (char) second)
-        ? Character.toCodePoint((char) first, (char) second)
-        : -1;
+    char second = escapedCharacter(bytes, at + 6);
+    require(Character.isSurrogatePair(first, second));
+    append(Character.toCodePoint(first, second));
+    return at + 12;
   }
 
-  private int escapedCharacter(byte[] bytes, int limit) {
-    int letter = at < limit ? bytes[at++] : -1;
+  private static char escapedCharacter(byte[] bytes, int at) {
+    require(byteAt(bytes, at) == '\\');
+    int letter = byteAt(bytes, at + 1);
     return switch (letter) {
-      case '"', '\\', '/' -> letter;
+      case '"', '\\', '/' -> (char) letter;
       case 'b' -> '\b';
       case 'f' -> '\f';
       case 'n' -> '\n';
       case 'r' -> '\r';
       case 't' -> '\t';
-      case 'u' -> fourHexDigits(bytes, limit);
-      default -> -1;
+      case 'u' -> fourHexDigits(bytes, at + 2);
+      default -> throw Tape.fallback();
     };
   }
 
-  private int fourHexDigits(byte[] bytes, int limit) {
+  private static char fourHexDigits(byte[] bytes, int from) {
     int character = 0;
-    for (int i = 0; i < 4; i++) {
-      if (at == limit || !HexFormat.isHexDigit(bytes[at])) {
-        return -1;
-      }
-      character = character << 4 | HexFormat.fromHexDigit(bytes[at++]);
+    for (int at = from; at < from + 4; at++) {
+      require(HexFormat.isHexDigit(byteAt(bytes, at)));
+      character = character << 4 | HexFormat.fromHexDigit(bytes[at]);
     }
-    return character;
+    return (char) character;
   }
 }

@@ -72,7 +72,7 @@ final class JsonFramerTest {
   @Test
   void messageThatIsAnArrayGivesEachOfItsObjects() {
     JsonReader reader = new JsonReader(SMALL);
-    var root = (Read.OfObject<JsonReader>) reader.expectedSchemas().getFirst().root();
+    var root = ((Read.Schemaless<JsonReader>) reader.expectedSchemas().getFirst().root()).plain();
 
     assertThat(JsonReaderTest.read(reader, "[{\"a\":1}, {\"a\":2}]".getBytes(UTF_8)))
         .isEqualTo(Row.of("a", 1L));

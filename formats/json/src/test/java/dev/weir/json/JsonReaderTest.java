@@ -39,7 +39,8 @@ final class JsonReaderTest {
   static Row read(JsonReader reader, byte[] json) {
     ByteBuffer bytes = ByteBuffer.allocate(json.length + 4).put(2, json).slice(1, json.length + 2);
     bytes.position(1).limit(1 + json.length);
-    var root = (Read.OfObject<JsonReader>) reader.begin(new Message(null, 0, bytes)).root();
+    var root =
+        ((Read.Schemaless<JsonReader>) reader.begin(new Message(null, 0, bytes)).root()).plain();
     Row row = (Row) root.read().apply(reader.cursor());
     reader.end();
     assertThat(bytes.position()).isEqualTo(1);
