@@ -30,12 +30,6 @@ public final class EncoderGenerator {
   /** More fields than a record can have. A wider struct is written from a plain row. */
   static final int MAX_FIELDS = 256;
 
-  /**
-   * Padding that stops HotSpot from inlining a method: its limit is 325 bytes, and there is no
-   * public annotation for it.
-   */
-  static final Code TOO_LONG_TO_INLINE = code -> IntStream.range(0, 326).forEach(_ -> code.nop());
-
   private static final JavaType.ListOf ANY_LIST = new JavaType.ListOf(JavaType.Use.ANY);
 
   private final GlueClass glue;
@@ -72,7 +66,7 @@ public final class EncoderGenerator {
       Code present = Code.of(ARGUMENT, index, Code.call(Row.class, "valueAt", 1), store);
       steps.add(Code.of(index, code -> code.ifThenElse(Opcode.IFGE, present::emit, absent::emit)));
     }
-    Code body = Code.of(TOO_LONG_TO_INLINE, glue.eachField(steps, Names.of(used)));
+    Code body = Code.of(Code.TOO_LONG_TO_INLINE, glue.eachField(steps, Names.of(used)));
     glue.publicMethod("write", body, void.class, Row.class, int[].class);
     return glue;
   }

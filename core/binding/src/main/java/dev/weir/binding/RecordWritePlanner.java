@@ -1,6 +1,6 @@
 package dev.weir.binding;
 
-import static dev.weir.binding.EncoderGenerator.TOO_LONG_TO_INLINE;
+import static dev.weir.binding.bytecode.Code.TOO_LONG_TO_INLINE;
 import static dev.weir.binding.bytecode.Bytecode.describe;
 import static dev.weir.binding.bytecode.Code.ARGUMENT;
 

@@ -1,5 +1,6 @@
 package dev.weir.binding.bytecode;
 
+import java.util.stream.IntStream;
 import static dev.weir.binding.bytecode.Bytecode.describe;
 import static dev.weir.binding.bytecode.Bytecode.signature;
 import static java.lang.constant.ConstantDescs.CD_Object;
@@ -22,6 +23,12 @@ public interface Code {
 
   /** The first argument of an instance method. */
   Code ARGUMENT = code -> code.aload(1);
+
+  /**
+   * Padding that stops HotSpot from inlining a method: its limit is 325 bytes, and there is no
+   * public annotation for it.
+   */
+  Code TOO_LONG_TO_INLINE = code -> IntStream.range(0, 326).forEach(_ -> code.nop());
 
   void emit(CodeBuilder code);
 

@@ -1,5 +1,10 @@
 package dev.weir.binding.fused;
 
+import static java.util.Objects.requireNonNull;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Arrays;
+import java.util.function.BiFunction;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Tape;
 import dev.weir.api.sink.Write;
@@ -23,12 +28,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Generates the code that gives values to a table's writers, with the conversions of {@link
- * EncoderGenerator}. Each column gets a method, so that the JIT learns which kinds it really has.
+ * EncoderGenerator}.
  */
 final class ColumnWrites {
   /** Besides numbers, the classes that are parsed from a text's bytes. */
   private static final Set<Class<?>> PARSED =
       Set.of(Boolean.class, LocalDate.class, Instant.class, LocalDateTime.class, UUID.class);
+
+  /**
+   * HotSpot stops inlining once a method has grown large, and a call that it then leaves half
+   * inlined can cost more than a whole row. So it compiles a few columns at a time.
+   */
+  private static final int COLUMNS_PER_METHOD = 6;
 
   private final GlueClass glue;
   private final TapeReads reads;
@@ -56,36 +67,52 @@ final class ColumnWrites {
       }
     }
     List<? extends Write> writers = write.fields();
-    for (int i = 0; i < sources.length; i++) {
-      Field column = columns.fields().get(i);
-      Write writer = writers.get(i);
+    List<Value> values = Arrays.stream(sources).mapToObj(row::valueAt).toList();
+    for (int i = 0; i < values.size(); i += COLUMNS_PER_METHOD) {
+      int first = i;
       steps.add(
-          sources[i] < 0
-              ? encoders.absent(column, writer)
-              : inMethod(row.valueAt(sources[i]), value -> field(value, column, writer)));
+          inMethod(
+              values.subList(first, Math.min(first + COLUMNS_PER_METHOD, values.size())),
+              (index, value) ->
+                  field(value, columns.fields().get(first + index), writers.get(first + index))));
     }
     return Code.of(steps);
   }
 
-  /** Moves the code for a value into a method of its own, and returns the call. */
-  private Code inMethod(Value value, Function<Value, Code> body) {
-    Value.Place place = value.place();
-    if (place != null) {
-      Code write = body.apply(reads.valueAt(place.node(), 1, value.kinds()));
-      return Code.of(
-          code -> code.aload(0).iload(place.frame()),
-          glue.privateMethod("column", write, int.class));
+  /** Makes a method of the code for each of these values, and returns its call. */
+  private Code inMethod(List<Value> values, BiFunction<Integer, Value, Code> write) {
+    List<Code> arguments = new ArrayList<>(List.of(Code.THIS));
+    List<Class<?>> parameters = new ArrayList<>();
+    List<Code> body = new ArrayList<>(List.of(Code.TOO_LONG_TO_INLINE));
+    Map<Integer, Integer> frames = new HashMap<>();
+    int local = 1;
+    for (int i = 0; i < values.size(); i++) {
+      Value value = values.get(i);
+      Value.Place place = value.place();
+      if (place != null) {
+        if (frames.putIfAbsent(place.frame(), local) == null) {
+          arguments.add(code -> code.iload(place.frame()));
+          parameters.add(int.class);
+          local++;
+        }
+        value = reads.valueAt(place.node(), requireNonNull(frames.get(place.frame())), value.kinds());
+      } else if (!value.equals(Value.ABSENT)) {
+        arguments.add(Code.of(value.tag(), value.bits(), value.object()));
+        parameters.addAll(List.of(int.class, long.class, Object.class));
+        value = Variable.inLocals(value.kinds(), reads.tape, local, local + 1, local + 3);
+        local += 4;
+      }
+      body.add(write.apply(i, value));
     }
-    Code write = body.apply(Variable.inLocals(value.kinds(), reads.tape, 1, 2, 4));
     return Code.of(
-        Code.THIS,
-        value.tag(),
-        value.bits(),
-        value.object(),
-        glue.privateMethod("column", write, int.class, long.class, Object.class));
+        Code.of(arguments),
+        glue.privateMethod("columns", Code.of(body), parameters.toArray(Class<?>[]::new)));
   }
 
   private Code field(Value value, Field column, Write write) {
+    if (value.equals(Value.ABSENT)) {
+      return encoders.absent(column, write);
+    }
     Write inner = column.optional() ? ((Write.OrAbsent) write).value() : write;
     Code present =
         Code.of(
@@ -198,13 +225,10 @@ final class ColumnWrites {
   }
 
   private Code list(Value list, TapeNode element, Type.ListOf type, Write.Elements write) {
-    // The list's own frame is not needed once the loop has begun.
-    int frame = 1;
-    Code writeElement =
-        inMethod(
-            reads.valueAt(element, frame).orNull(),
-            value -> orNull(value, type.element(), type.nullableElements(), write.element()));
     return code -> {
+      int frame = code.allocateLocal(TypeKind.INT);
+      Value value = reads.valueAt(element, frame).orNull();
+      Code writeElement = orNull(value, type.element(), type.nullableElements(), write.element());
       int size = code.allocateLocal(TypeKind.INT);
       Label end = code.newLabel();
       list.bits().emit(code.iconst_0().istore(size));

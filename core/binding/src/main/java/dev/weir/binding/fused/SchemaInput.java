@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  * the position of the current frame.
  */
 final class SchemaInput implements TapeInput {
-  /** A wider struct is read by several methods, so that the JIT compiles each. */
-  private static final int FIELDS_PER_METHOD = 16;
+  /** The JIT compiles a few fields at a time, as for {@link ColumnWrites}. */
+  private static final int FIELDS_PER_METHOD = 10;
 
   private static final int FRAME = 2;
 
@@ -163,7 +163,7 @@ final class SchemaInput implements TapeInput {
     return Code.of(
         steps.stream()
             .gather(Gatherers.windowFixed(FIELDS_PER_METHOD))
-            .map(some -> inMethod(Code.of(some)))
+            .map(some -> inMethod(Code.of(Code.TOO_LONG_TO_INLINE, Code.of(some))))
             .toList());
   }
 
