@@ -6,6 +6,7 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.ChangeLayout;
+import dev.weir.api.sink.RowBlock;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
@@ -61,8 +62,8 @@ record ChangeApplier(List<String> key) {
       }
     }
     if (!order.upserts().isEmpty()) {
-      InsertBatch upserts =
-          new InsertBatch(order.upserts().stream().map(rows::get).toList(), table, firstFailure);
+      RowBlock block = new RowBlock(order.upserts().stream().map(rows::get).toList(), 0);
+      InsertBatch upserts = new InsertBatch(block, table, firstFailure);
       table.dialect().insert(table, upserts);
       upserts.rejected().forEach((place, cause) -> rejected.put(order.upserts().get(place), cause));
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Block;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import java.sql.SQLException;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * not possible if the column has a default, or if an upsert must leave it unchanged.
  */
 final class InsertBatch {
-  private final List<Row> rows;
+  private final Block block;
   private final @Nullable WeirException firstFailure;
 
   /** Null for a row that is rejected. */
@@ -34,6 +35,10 @@ final class InsertBatch {
 
   private final List<Run> runs = new ArrayList<>();
   private final Map<Integer, WeirException> rejected = new HashMap<>();
+
+  // The row that was read last, because the block may have to decode it.
+  private int lastIndex = -1;
+  private @Nullable Row lastRow;
 
   /** The rows from {@code start} to {@code end} (exclusive), some of which may be rejected. */
   record Run(int start, int end, List<JdbcColumn> columns) {}
@@ -52,11 +57,11 @@ final class InsertBatch {
   }
 
   /** Resolves or adds all columns now, so that the table does not change while rows are sent. */
-  InsertBatch(List<Row> rows, TargetTable table, @Nullable WeirException firstFailure)
+  InsertBatch(Block block, TargetTable table, @Nullable WeirException firstFailure)
       throws SQLException {
-    this.rows = rows;
+    this.block = block;
     this.firstFailure = firstFailure;
-    this.plans = new Plan[rows.size()];
+    this.plans = new Plan[block.rowCount()];
     assignColumns(findColumns(table), table);
     findRuns();
   }
@@ -65,8 +70,8 @@ final class InsertBatch {
   private Collection<Plan> findColumns(TargetTable table) throws SQLException {
     Map<FieldNames, Plan> found = new HashMap<>();
     for (int i = 0; i < plans.length; i++) {
-      FieldNames names = rows.get(i).names();
-      plans[i] = i > 0 && names == rows.get(i - 1).names() ? plans[i - 1] : found.get(names);
+      FieldNames names = namesOf(i);
+      plans[i] = i > 0 && names == namesOf(i - 1) ? plans[i - 1] : found.get(names);
       try {
         if (plans[i] == null) {
           Plan plan = new Plan(table.columnsFor(names));
@@ -78,6 +83,10 @@ final class InsertBatch {
       }
     }
     return found.values();
+  }
+
+  private FieldNames namesOf(int index) {
+    return block instanceof CopyBlock encoded ? encoded.namesOf(index) : block.row(index).names();
   }
 
   /** Matches by name, because adding a column to the table replaces all its {@link JdbcColumn}s. */
@@ -105,7 +114,7 @@ final class InsertBatch {
       }
     }
     plan.columns = columns.size() == used.size() ? used : columns;
-    plan.fieldIndexes = fieldIndexes;
+    plan.fieldIndexes = Arrays.copyOf(fieldIndexes, columns.size());
   }
 
   private void findRuns() {
@@ -140,10 +149,23 @@ final class InsertBatch {
     return plans[index] != null;
   }
 
+  Block block() {
+    return block;
+  }
+
+  /** For each column of a row's run, the index of its field, or -1 for a null. */
+  int[] fieldIndexesOf(int index) {
+    return requireNonNull(plans[index]).fieldIndexes;
+  }
+
   /** A row's value for a column of its run. */
   @Nullable Object valueAt(int index, int column) {
-    int field = requireNonNull(plans[index]).fieldIndexes[column];
-    return field < 0 ? null : rows.get(index).valueAt(field);
+    if (index != lastIndex || lastRow == null) {
+      lastRow = block.row(index);
+      lastIndex = index;
+    }
+    int field = fieldIndexesOf(index)[column];
+    return field < 0 ? null : lastRow.valueAt(field);
   }
 
   /**
@@ -157,7 +179,7 @@ final class InsertBatch {
         return null;
       }
       String text = SqlText.ofValue(parameter);
-      var _ = CopyEncoder.encode(text);
+      var _ = CopyBuffer.encode(text);
       return text;
     } catch (WeirException failure) {
       reject(index, failure.with(ErrorField.FIELD, column.name()));

@@ -5,6 +5,7 @@ import dev.weir.api.config.Connector;
 import dev.weir.api.factory.FactoryContext;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.RowSink;
+import dev.weir.api.sink.SinkConnection;
 import dev.weir.api.sink.SinkContext;
 import java.util.Set;
 
@@ -39,6 +40,11 @@ public final class JdbcSink implements RowSink {
   @Override
   public Writer open(SinkContext context) {
     return new JdbcWriter(settings, dialect, context);
+  }
+
+  @Override
+  public SinkConnection<?> connect(SinkContext context) {
+    return new JdbcConnection(new JdbcWriter(settings, dialect, context), description());
   }
 
   @Override

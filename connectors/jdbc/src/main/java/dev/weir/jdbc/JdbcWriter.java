@@ -4,13 +4,18 @@ import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
 import dev.weir.api.error.FailureClass;
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Block;
 import dev.weir.api.sink.ChangeLayout;
+import dev.weir.api.sink.RowBlock;
 import dev.weir.api.sink.RowSink;
+import dev.weir.api.sink.RowTable;
 import dev.weir.api.sink.SinkContext;
+import dev.weir.api.sink.Table;
 import dev.weir.api.sink.WriteResult;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import java.sql.SQLException;
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,10 +46,28 @@ final class JdbcWriter implements RowSink.Writer {
     this.changes = appliesChanges ? new ChangeApplier(settings.key()) : null;
   }
 
+  /** A table whose blocks are encoded for COPY if that is possible, and otherwise rows. */
+  Table<?> describe() {
+    return transactions.run(
+        table -> {
+          if (changes != null) {
+            return new RowTable(
+                changes.struct(table, recordType), ignoresUnknownFields(), changeLayout());
+          }
+          Type.Struct struct = table.struct();
+          List<BinaryColumn> binary =
+              dialect instanceof PostgresDialect && !struct.open()
+                  ? BinaryColumn.allOf(table.layout().columns())
+                  : null;
+          return binary == null
+              ? new RowTable(struct, ignoresUnknownFields())
+              : new CopyTable(struct, ignoresUnknownFields(), binary);
+        });
+  }
+
   @Override
   public Type.Struct columns() {
-    return transactions.run(
-        table -> changes == null ? table.struct() : changes.struct(table, recordType));
+    return describe().struct();
   }
 
   @Override
@@ -83,22 +106,26 @@ final class JdbcWriter implements RowSink.Writer {
 
   @Override
   public WriteResult write(List<Row> rows, String token) {
+    return write(new RowBlock(rows, 0), token);
+  }
+
+  WriteResult write(Block block, String token) {
     if (!token.equals(currentToken)) {
       currentToken = token;
       inDoubt.clear();
     }
-    return attempt(rows, null);
+    return attempt(block, null);
   }
 
   /** The first attempt assumes that all rows are good. The second isolates the bad ones. */
-  private WriteResult attempt(List<Row> rows, @Nullable WeirException firstFailure) {
+  private WriteResult attempt(Block block, @Nullable WeirException firstFailure) {
     try {
-      return transactions.run(table -> write(rows, table, firstFailure));
+      return transactions.run(table -> write(block, table, firstFailure));
     } catch (WeirException failure) {
       if (failure.failureClass() == FailureClass.RECORD) {
         return firstFailure == null
-            ? resultOfLostCommit().orElseGet(() -> attempt(rows, failure))
-            : afterSecondFailure(failure, rows);
+            ? resultOfLostCommit().orElseGet(() -> attempt(block, failure))
+            : afterSecondFailure(failure, rowsOf(block));
       }
       if (failure.descriptor().equals(Errors.SCHEMA_MISMATCH)) {
         return new WriteResult.TableChanged(failure);
@@ -119,12 +146,12 @@ final class JdbcWriter implements RowSink.Writer {
         .map(inDoubt::get);
   }
 
-  private WriteResult write(List<Row> rows, TargetTable table, @Nullable WeirException firstFailure)
+  private WriteResult write(Block block, TargetTable table, @Nullable WeirException firstFailure)
       throws SQLException {
     Map<Integer, WeirException> rejected =
         changes == null
-            ? insert(rows, table, firstFailure)
-            : changes.apply(rows, table, firstFailure);
+            ? insert(block, table, firstFailure)
+            : changes.apply(rowsOf(block), table, firstFailure);
     rejected.values().forEach(cause -> cause.with(ErrorField.RESOURCE, settings.table()));
     WriteResult result = new WriteResult.RowsRejected(rejected);
     // An upsert is safe to repeat, so its commits need no tracking.
@@ -174,8 +201,8 @@ final class JdbcWriter implements RowSink.Writer {
   }
 
   private Map<Integer, WeirException> insert(
-      List<Row> rows, TargetTable table, @Nullable WeirException firstFailure) throws SQLException {
-    InsertBatch batch = new InsertBatch(rows, table, firstFailure);
+      Block block, TargetTable table, @Nullable WeirException firstFailure) throws SQLException {
+    InsertBatch batch = new InsertBatch(block, table, firstFailure);
     dialect.insert(table, batch);
     Map<Integer, WeirException> rejected = batch.rejected();
     int[] duplicates =
@@ -183,10 +210,25 @@ final class JdbcWriter implements RowSink.Writer {
             .filter(row -> mayBeCopy(row.getValue()))
             .mapToInt(Map.Entry::getKey)
             .toArray();
-    for (int copy : new ExistingRowLookup(table).copiesAmong(rows, duplicates)) {
+    for (int copy : new ExistingRowLookup(table).copiesAmong(rowsOf(block), duplicates)) {
       rejected.remove(copy);
     }
     return rejected;
+  }
+
+  /** A view, which decodes a row each time that it is asked for. */
+  static List<Row> rowsOf(Block block) {
+    return new AbstractList<>() {
+      @Override
+      public Row get(int index) {
+        return block.row(index);
+      }
+
+      @Override
+      public int size() {
+        return block.rowCount();
+      }
+    };
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.weir.jdbc;
 
-import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
@@ -15,8 +14,7 @@ import org.postgresql.copy.CopyIn;
 
 /**
  * Writes one batch to PostgreSQL with COPY: directly into the table, or through a {@link
- * StagingTable} if it needs an INSERT. Rows are sent as they are encoded, so the server works in
- * parallel.
+ * StagingTable} if it needs an INSERT. Rows are sent in chunks, so the server works in parallel.
  */
 final class PostgresCopy {
   private static final int CHUNK_BYTES = 1 << 16;
@@ -28,12 +26,16 @@ final class PostgresCopy {
   private final InsertBatch batch;
   private final @Nullable StagingTable staging;
 
-  PostgresCopy(TargetTable table, InsertBatch batch) {
+  /** The batch's block, if a worker has encoded its rows and they can be sent as they are. */
+  private final @Nullable CopyBlock encoded;
 
+  PostgresCopy(TargetTable table, InsertBatch batch) {
     this.table = table;
     this.batch = batch;
     boolean direct = table.key().isEmpty() && table.layout().plain();
     this.staging = direct ? null : new StagingTable(table);
+    this.encoded =
+        batch.block() instanceof CopyBlock block && block.fits(table.layout()) ? block : null;
   }
 
   void write() throws SQLException {
@@ -77,14 +79,18 @@ final class PostgresCopy {
 
   private void encode(int index, int width, CopyEncoder encoder) {
     encoder.startRow();
-    for (int i = 0; i < width; i++) {
-      try {
-        encoder.add(i, batch.valueAt(index, i));
-      } catch (WeirException failure) {
-        encoder.discardRow();
-        batch.reject(index, failure.with(ErrorField.FIELD, encoder.columns[i].name()));
-        return;
+    try {
+      if (encoded != null) {
+        encoded.copy(index, batch.fieldIndexesOf(index), encoder);
+      } else {
+        for (int i = 0; i < width; i++) {
+          encoder.add(i, batch.valueAt(index, i));
+        }
       }
+    } catch (WeirException failure) {
+      encoder.discardRow();
+      batch.reject(index, failure);
+      return;
     }
     if (staging != null) {
       encoder.add(width, (long) index);

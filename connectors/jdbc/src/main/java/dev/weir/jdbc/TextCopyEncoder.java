@@ -15,7 +15,7 @@ final class TextCopyEncoder extends CopyEncoder {
   }
 
   @Override
-  void add(int column, @Nullable Object value) {
+  void addValue(int column, @Nullable Object value) {
     Object parameter = columns[column].parameter(value);
     if (parameter == null) {
       reserve(2);
