@@ -15,4 +15,4 @@ steps:
 sink:
   clickhouse:
     url: ${CLICKHOUSE_URL}
-    table: page_views
+    table: ${CLICKHOUSE_TABLE}

@@ -7,6 +7,7 @@ import dev.weir.benchmarks.harness.BenchmarkServers.Topic;
 import dev.weir.benchmarks.harness.Results.Sample;
 import dev.weir.testservers.ClickHouseServer;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -29,7 +31,9 @@ import picocli.CommandLine.Option;
 public final class Benchmark implements Callable<Integer> {
   private static final long CHECKED_MESSAGES = 2_000;
 
-  @Option(names = "--messages", description = "Messages to drain; flat takes 20 times as many.")
+  @Option(
+      names = "--messages",
+      description = "The flagship's messages. Other workloads scale with it.")
   long messages = 600_000;
 
   @Option(names = "--rounds", description = "Timed runs of each contender.")
@@ -38,8 +42,15 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--workloads", split = ",", paramLabel = "NAME")
   List<Workload> workloads = List.of(Workload.values());
 
-  @Option(names = "--contenders", split = ",", paramLabel = "NAME")
-  List<Contender> contenders = List.of(Contender.values());
+  @Option(names = "--contenders", split = ",", paramLabel = "[WORKLOAD:]NAME")
+  List<ContenderChoice> contenders =
+      Stream.of(Contender.values()).map(each -> new ContenderChoice(each, null)).toList();
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "FOLDER",
+      description = "The checkout whose weir launcher runs the contender baseline.")
+  @Nullable Path baseline;
 
   @Option(
       names = "--workers",
@@ -74,13 +85,19 @@ public final class Benchmark implements Callable<Integer> {
   private Benchmark() {}
 
   public static void main(String[] arguments) {
-    System.exit(new CommandLine(new Benchmark()).execute(arguments));
+    System.exit(
+        new CommandLine(new Benchmark())
+            .registerConverter(ContenderChoice.class, ContenderChoice::parse)
+            .execute(arguments));
   }
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    if (baseline != null) {
+      buildBaseline(baseline);
+    }
     progress("Starting Kafka, the schema registry and ClickHouse");
-    try (BenchmarkServers servers = new BenchmarkServers()) {
+    try (BenchmarkServers servers = new BenchmarkServers(baseline)) {
       if (latencySeconds == null) {
         measureDrains(servers);
       } else {
@@ -88,6 +105,16 @@ public final class Benchmark implements Callable<Integer> {
       }
     }
     return 0;
+  }
+
+  /** A launcher builds its checkout and trains its cache on first use, which must not be timed. */
+  private void buildBaseline(Path checkout) throws IOException, InterruptedException {
+    progress("Building the baseline in " + checkout);
+    ProcessBuilder version =
+        new ProcessBuilder(checkout.resolve("weir").toAbsolutePath().toString(), "--version");
+    if (version.inheritIO().redirectOutput(Redirect.DISCARD).start().waitFor() != 0) {
+      throw new IllegalStateException("The launcher in " + checkout + " failed");
+    }
   }
 
   private void measureDrains(BenchmarkServers servers) throws IOException, InterruptedException {
@@ -110,7 +137,7 @@ public final class Benchmark implements Callable<Integer> {
     servers.createTable(Workload.FLAGSHIP);
     System.out.print(Latency.HEADER);
     for (int round = 1; round <= rounds; round++) {
-      for (Contender contender : contenders.stream().filter(Contender::isWeir).toList()) {
+      for (Contender contender : contenders(Workload.FLAGSHIP).filter(Contender::isWeir).toList()) {
         Latency latency = new Latency(servers, contender);
         latency.measure(length);
         System.out.print(latency.lines(round));
@@ -176,14 +203,20 @@ public final class Benchmark implements Callable<Integer> {
 
   private List<Variant> variants(Workload workload) {
     List<Variant> variants = new ArrayList<>();
-    for (Contender contender : contenders) {
-      if (contender.runs(workload)) {
-        for (int count : contender.isWeir() ? workers : List.of(1)) {
-          variants.add(new Variant(contender, count));
-        }
+    for (Contender contender : contenders(workload).toList()) {
+      for (int count : contender.isWeir() ? workers : List.of(1)) {
+        variants.add(new Variant(contender, count));
       }
     }
     return variants;
+  }
+
+  private Stream<Contender> contenders(Workload workload) {
+    return contenders.stream()
+        .filter(choice -> choice.runs(workload))
+        .map(ContenderChoice::contender)
+        .filter(contender -> contender != Contender.BASELINE || baseline != null)
+        .distinct();
   }
 
   private void progress(String line) {

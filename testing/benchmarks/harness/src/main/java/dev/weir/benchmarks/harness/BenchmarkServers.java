@@ -1,7 +1,9 @@
 package dev.weir.benchmarks.harness;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
 
+import dev.weir.benchmarks.harness.ContenderProcess.Times;
 import dev.weir.benchmarks.harness.Results.Sample;
 import dev.weir.examples.flagship.ExpectedTable;
 import dev.weir.examples.flagship.ExpectedTable.Comparison;
@@ -10,6 +12,7 @@ import dev.weir.testservers.ClickHouseServer;
 import dev.weir.testservers.KafkaServer;
 import dev.weir.testservers.SchemaRegistryServer;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +25,7 @@ final class BenchmarkServers implements AutoCloseable {
   private final ClickHouseServer clickHouse;
   private final DiscardingEndpoint endpoint;
   private final KafkaEngine engine;
+  private final @Nullable Path baseline;
 
   /** A topic, and the id of its schema. */
   record Topic(Workload workload, String name, int schemaId) {}
@@ -33,7 +37,9 @@ final class BenchmarkServers implements AutoCloseable {
     }
   }
 
-  BenchmarkServers() throws IOException {
+  /** Takes the checkout that {@link Contender#BASELINE} runs. */
+  BenchmarkServers(@Nullable Path baseline) throws IOException {
+    this.baseline = baseline;
     CompletableFuture<KafkaServer> startingKafka = supplyAsync(BenchmarkServers::startKafka);
     registry = SchemaRegistryServer.start();
     clickHouse = ClickHouseServer.start();
@@ -50,14 +56,14 @@ final class BenchmarkServers implements AutoCloseable {
     return new Topic(workload, name, workload.messages().createTopic(kafka, registry, name));
   }
 
-  /** Workloads of one shape share a table's name, since the pipeline file has it. */
   void createTable(Workload workload) {
     workload.table().create(clickHouse, workload.tableName());
   }
 
   Backlog load(Topic topic, long count) {
     Workload workload = topic.workload();
-    workload.messages().produce(kafka.brokers(), topic.name(), topic.schemaId(), 0, count);
+    Map<String, Object> settings = workload.producerSettings(kafka.brokers());
+    workload.messages().produce(settings, topic.name(), topic.schemaId(), 0, count);
     return new Backlog(topic, count, rows(workload, count));
   }
 
@@ -73,7 +79,7 @@ final class BenchmarkServers implements AutoCloseable {
    */
   long rows(Workload workload, long messages) {
     ExpectedTable table = workload.table();
-    int period = workload.period();
+    int period = workload.period;
     return messages / period * table.rows(clickHouse, period)
         + table.rows(clickHouse, messages % period);
   }
@@ -82,11 +88,13 @@ final class BenchmarkServers implements AutoCloseable {
   void check(Variant variant, Backlog backlog) throws IOException, InterruptedException {
     Workload workload = backlog.workload();
     createTable(workload);
-    Job job = job(backlog.topic(), clickHouse.url(), variant.workers(), null);
+    Job job = job(variant, backlog.topic(), clickHouse.url(), null);
     if (variant.runsInServer()) {
       engine.store(job, backlog.messages());
     } else {
-      runToEnd(variant.contender(), job);
+      try (ContenderProcess run = new ContenderProcess(variant.contender(), job)) {
+        run.awaitEnd();
+      }
     }
     Comparison rows =
         workload.table().compare(clickHouse, workload.tableName(), backlog.messages());
@@ -97,15 +105,11 @@ final class BenchmarkServers implements AutoCloseable {
 
   /** Runs a contender with its rows discarded, and throws unless it gave the right number. */
   Sample time(Variant variant, Backlog backlog) throws IOException, InterruptedException {
-    Job job = job(backlog.topic(), endpoint.url(), variant.workers(), null);
-    Sample sample;
-    if (variant.runsInServer()) {
-      sample = engine.discard(job, backlog.messages());
-    } else {
-      long start = System.nanoTime();
-      Duration cpu = runToEnd(variant.contender(), job);
-      sample = new Sample(endpoint.takeRows(), cpu, Duration.ofNanos(System.nanoTime() - start));
-    }
+    Job job = job(variant, backlog.topic(), endpoint.url(), null);
+    Sample sample =
+        variant.runsInServer()
+            ? engine.discard(job, backlog.messages())
+            : timeProcess(variant.contender(), job, backlog.rows());
     if (sample.rows() != backlog.rows()) {
       throw new IllegalStateException(variant + " sent " + sample.rows() + " rows of " + backlog);
     }
@@ -114,14 +118,13 @@ final class BenchmarkServers implements AutoCloseable {
 
   /** Starts a contender that sends a topic's rows to the endpoint as they come. */
   ContenderProcess follow(Contender contender, Topic topic, Duration linger) throws IOException {
-    return new ContenderProcess(contender, job(topic, endpoint.url(), 1, linger));
+    return new ContenderProcess(
+        contender, job(new Variant(contender, 1), topic, endpoint.url(), linger));
   }
 
   /** The command that {@link #time} runs. */
   String commandLine(Variant variant, Backlog backlog) {
-    return variant
-        .contender()
-        .commandLine(job(backlog.topic(), endpoint.url(), variant.workers(), null));
+    return variant.contender().commandLine(job(variant, backlog.topic(), endpoint.url(), null));
   }
 
   @Override
@@ -132,15 +135,27 @@ final class BenchmarkServers implements AutoCloseable {
     kafka.close();
   }
 
-  private Job job(Topic topic, String target, int workers, @Nullable Duration linger) {
+  private Job job(Variant variant, Topic topic, String target, @Nullable Duration linger) {
+    Path checkout =
+        variant.contender() == Contender.BASELINE ? requireNonNull(baseline) : Path.of("");
     return new Job(
-        topic.workload(), kafka.brokers(), topic.name(), registry.url(), target, workers, linger);
+        topic.workload(),
+        kafka.brokers(),
+        topic.name(),
+        registry.url(),
+        target,
+        checkout,
+        variant.workers(),
+        linger);
   }
 
-  private static Duration runToEnd(Contender contender, Job job)
+  private Sample timeProcess(Contender contender, Job job, long rows)
       throws IOException, InterruptedException {
     try (ContenderProcess run = new ContenderProcess(contender, job)) {
-      return run.cpuTime();
+      SteadyCost steady = new SteadyCost(rows, run::cpuTimeSoFar);
+      endpoint.onProgress(steady::counted);
+      Times times = run.awaitEnd();
+      return new Sample(endpoint.takeRows(), times.cpu(), times.clock(), steady.nanosPerRow());
     }
   }
 

@@ -10,6 +10,8 @@ import java.util.Locale;
 enum Contender {
   WEIR,
   WEIR_YAML,
+  /** The same pipeline files, run by another checkout. */
+  BASELINE,
   FLINK,
   CONNECT,
   /** ClickHouse's own: no program, but tables in the server. See {@link KafkaEngine}. */
@@ -26,23 +28,25 @@ enum Contender {
 
   boolean runs(Workload workload) {
     return switch (this) {
-      case WEIR_YAML -> true;
-      case WEIR -> workload != Workload.JSON;
-      case FLINK, LOOP, LOOP_CODERS -> workload != Workload.JSON && workload != Workload.DAMAGED;
+      case WEIR_YAML, BASELINE -> true;
+      case WEIR -> workload != Workload.JSON && workload != Workload.NESTED;
+      case FLINK -> LOOP.runs(workload) || LOOP_JACKSON.runs(workload);
+      case LOOP, LOOP_CODERS ->
+          workload == Workload.FLAGSHIP || workload == Workload.FLAT || workload == Workload.UNIQUE;
       case CONNECT, KAFKA_ENGINE -> workload == Workload.FLAGSHIP;
       case LOOP_JACKSON -> workload == Workload.JSON;
     };
   }
 
   boolean isWeir() {
-    return this == WEIR || this == WEIR_YAML;
+    return this == WEIR || this == WEIR_YAML || this == BASELINE;
   }
 
   /** A shell command, with the class paths that {@code scripts/benchmark} left in the modules. */
   String commandLine(Job job) {
     return switch (this) {
       case WEIR -> java(job, "weir.WeirJob", "weir");
-      case WEIR_YAML -> weir(job);
+      case WEIR_YAML, BASELINE -> weir(job);
       case FLINK -> java(job, "flink.FlinkJob", "flink");
       case CONNECT -> java(job, "connect.ConnectJob", "connect", "loop");
       case KAFKA_ENGINE -> throw new IllegalStateException(this + " runs in the server");
@@ -63,7 +67,7 @@ enum Contender {
         .formatted(
             job.variables(),
             JVM_FLAGS,
-            Path.of("weir").toAbsolutePath(),
+            job.checkout().resolve("weir").toAbsolutePath(),
             Path.of("testing/benchmarks", "yaml", job.workload().shape + ".yaml").toAbsolutePath());
   }
 

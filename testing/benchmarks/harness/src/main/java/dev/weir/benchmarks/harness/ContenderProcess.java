@@ -15,28 +15,39 @@ final class ContenderProcess implements AutoCloseable {
   private final Process shell;
   private final Thread hook = new Thread(this::kill);
 
+  /** What a whole process took. The CPU time is user and system time. */
+  record Times(Duration cpu, Duration clock) {}
+
   ContenderProcess(Contender contender, Job job) throws IOException {
     this.contender = contender;
     // Only a process's parent learns its final CPU time, and Java does not pass that on.
     String timed =
-        "rm -rf weir-data/*/errors; TIMEFORMAT='%3U %3S'; time "
+        "rm -rf weir-data; TIMEFORMAT='%3U %3S %3R'; time "
             + contender.commandLine(job)
             + " >run.log 2>&1";
     shell = new ProcessBuilder("bash", "-c", timed).directory(DIRECTORY.toFile()).start();
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
-  /** Waits for the end, and returns the user and system CPU time of the whole process. */
-  Duration cpuTime() throws IOException, InterruptedException {
+  Times awaitEnd() throws IOException, InterruptedException {
     if (!shell.waitFor(TIMEOUT) || shell.exitValue() != 0) {
       throw failure("failed or timed out");
     }
     String seconds = shell.errorReader().readAllLines().getLast();
     // With three decimals, dropping the locale's decimal mark leaves milliseconds.
-    return Duration.ofMillis(
+    long[] millis =
         Arrays.stream(seconds.replaceAll("[.,]", "").split(" ", -1))
             .mapToLong(Long::parseLong)
-            .sum());
+            .toArray();
+    return new Times(Duration.ofMillis(millis[0] + millis[1]), Duration.ofMillis(millis[2]));
+  }
+
+  /** The CPU time of the running process, to the kernel's tick. */
+  Duration cpuTimeSoFar() {
+    return shell
+        .descendants()
+        .flatMap(process -> process.info().totalCpuDuration().stream())
+        .reduce(Duration.ZERO, Duration::plus);
   }
 
   boolean isAlive() {

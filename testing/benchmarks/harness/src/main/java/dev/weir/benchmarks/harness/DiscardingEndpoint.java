@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -41,6 +42,7 @@ public final class DiscardingEndpoint implements AutoCloseable {
   private final Map<String, List<String>> types = new ConcurrentHashMap<>();
   private final AtomicLong rows = new AtomicLong();
   private volatile Watcher watcher = _ -> {};
+  private volatile LongConsumer progress = _ -> {};
 
   /** Called for each insert as soon as its last byte has arrived, before its rows are counted. */
   interface Watcher {
@@ -64,6 +66,11 @@ public final class DiscardingEndpoint implements AutoCloseable {
     watcher = next;
   }
 
+  /** Replaces the listener that gets the count of rows so far, before each insert is answered. */
+  void onProgress(LongConsumer next) {
+    progress = next;
+  }
+
   /** The number of rows received since the last call. */
   public long takeRows() {
     return rows.getAndSet(0);
@@ -82,7 +89,8 @@ public final class DiscardingEndpoint implements AutoCloseable {
     try {
       if (insert.find()) {
         String encoding = exchange.getRequestHeaders().getFirst("Content-Encoding");
-        rows.addAndGet(count(insert.group(1), insert.group(2), new InsertBody(encoding, body)));
+        long inserted = count(insert.group(1), insert.group(2), new InsertBody(encoding, body));
+        progress.accept(rows.addAndGet(inserted));
         reply(exchange, 200, new byte[0]);
       } else {
         forward(exchange, body);

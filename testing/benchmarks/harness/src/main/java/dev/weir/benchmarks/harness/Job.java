@@ -1,5 +1,6 @@
 package dev.weir.benchmarks.harness;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a contender is asked to do. The peers always have one worker, and always end.
  *
+ * @param checkout the folder whose launcher runs a pipeline file
  * @param linger if given, the contender runs until it is stopped, with batches that wait this long
  */
 record Job(
@@ -16,6 +18,7 @@ record Job(
     String topic,
     String registry,
     String clickHouse,
+    Path checkout,
     int workers,
     @Nullable Duration linger) {
 
@@ -35,7 +38,8 @@ record Job(
   String variables() {
     return "KAFKA_BROKERS=%s KAFKA_TOPIC=%s REGISTRY_URL=%s CLICKHOUSE_URL=%s WORKERS=%d"
             .formatted(brokers, topic, registry, clickHouse, workers)
-        + " KAFKA_GROUP=$RANDOM$RANDOM"
+        + " KAFKA_GROUP=$RANDOM$RANDOM CLICKHOUSE_TABLE="
+        + workload.tableName()
         + (linger == null ? "" : " UNTIL=stopped LINGER=" + linger.toMillis() + "ms");
   }
 }

@@ -39,7 +39,8 @@ record KafkaEngine(ClickHouseServer clickHouse, KafkaServer kafka) {
     Duration clock = Duration.ofNanos(System.nanoTime() - start);
     long rows = Long.parseLong(clickHouse.query("SELECT sum(rows) FROM engine.counts"));
     reset();
-    return new Sample(rows, cpu, clock);
+    // The server is already running, so all of its time is steady.
+    return new Sample(rows, cpu, clock, (double) cpu.toNanos() / rows);
   }
 
   private void reset() {

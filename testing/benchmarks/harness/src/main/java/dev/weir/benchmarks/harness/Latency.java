@@ -44,7 +44,7 @@ final class Latency {
   Latency(BenchmarkServers servers, Contender contender) {
     this.servers = servers;
     this.contender = contender;
-    double rowsPerMessage = (double) servers.rows(WORKLOAD, WORKLOAD.period()) / WORKLOAD.period();
+    double rowsPerMessage = (double) servers.rows(WORKLOAD, WORKLOAD.period) / WORKLOAD.period;
     microsPerMessage = 1e6 * rowsPerMessage / ROWS_PER_SECOND;
   }
 

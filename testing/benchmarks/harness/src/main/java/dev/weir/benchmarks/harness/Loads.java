@@ -15,12 +15,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /**
  * Times loading one CSV file with {@code ./weir} and with each database's own tool, by the clock.
  */
-public final class Loads {
+@Command(name = "scripts/benchmark loads", showDefaultValues = true, sortOptions = false)
+public final class Loads implements Callable<Integer> {
   private static final int ROUNDS = 3;
   private static final String NEW_TABLE =
       "DROP TABLE IF EXISTS orders; CREATE TABLE orders (id bigint, customer_id bigint, placed_on date,"
@@ -28,44 +33,80 @@ public final class Loads {
   private static final String DIGEST =
       "SELECT count(*), sum(id), sum(quantity), sum(length(note)), max(placed_on), max(price) FROM orders";
 
-  private final Path folder;
-  private final Path csv;
+  @Option(names = "--work", hidden = true, description = "An empty folder to work in.")
+  Path folder = Path.of("");
+
+  @Option(names = "--rows", description = "Rows in the file.")
+  int rows = 5_000_000;
+
+  @Option(
+      names = "--databases",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Of sqlite and postgresql.")
+  List<Target> targets = List.of(Target.values());
+
+  @Option(names = "--help", usageHelp = true, description = "Show this text.")
+  boolean help;
+
+  enum Target {
+    SQLITE,
+    POSTGRESQL
+  }
 
   /** {@code sql} is a command that takes one statement as its last argument. */
   private record Database(String name, String jdbcUrl, List<String> sql, String load) {}
 
-  private Loads(Path folder) {
-    this.folder = folder;
-    this.csv = folder.resolve("orders.csv");
+  private Loads() {}
+
+  public static void main(String[] arguments) {
+    System.exit(
+        new CommandLine(new Loads()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
   }
 
-  /** The arguments are an empty folder to work in, and the number of rows. */
-  public static void main(String[] arguments) throws IOException, InterruptedException {
-    Loads loads = new Loads(Path.of(arguments[0]));
-    loads.writeCsv(Integer.parseInt(arguments[1]));
-    String file = loads.folder.resolve("orders.db").toString();
-    loads.compare(
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    writeCsv();
+    for (Target target : targets) {
+      switch (target) {
+        case SQLITE -> compareOnSqlite();
+        case POSTGRESQL -> compareOnPostgres();
+      }
+    }
+    return 0;
+  }
+
+  private void compareOnSqlite() throws IOException, InterruptedException {
+    String file = folder.resolve("orders.db").toString();
+    compare(
         new Database(
             "SQLite",
             "jdbc:sqlite:" + file,
             List.of("sqlite3", file),
-            ".import --csv --skip 1 " + loads.csv + " orders"));
+            ".import --csv --skip 1 " + csv() + " orders"));
+  }
+
+  private void compareOnPostgres() throws IOException, InterruptedException {
     try (PostgresServer server = PostgresServer.start()) {
       String url =
           "postgresql://127.0.0.1:%d/postgres?user=%s&password=%s"
               .formatted(server.port(), PostgresServer.USER, PostgresServer.PASSWORD);
-      loads.compare(
+      compare(
           new Database(
               "PostgreSQL",
               "jdbc:" + url,
               List.of("psql", "-XAtq", url, "-c"),
-              "\\copy orders from " + loads.csv + " csv header"));
+              "\\copy orders from " + csv() + " csv header"));
     }
   }
 
-  private void writeCsv(int rows) throws IOException {
+  private Path csv() {
+    return folder.resolve("orders.csv");
+  }
+
+  private void writeCsv() throws IOException {
     Random random = new Random(1);
-    try (Writer out = Files.newBufferedWriter(csv)) {
+    try (Writer out = Files.newBufferedWriter(csv())) {
       out.write("id,customer_id,placed_on,country,product,quantity,price,note\n");
       for (int id = 0; id < rows; id++) {
         out.write(
@@ -96,7 +137,7 @@ public final class Loads {
             "--data-dir",
             folder.toString(),
             "testing/benchmarks/yaml/load.yaml");
-    weir.environment().putAll(Map.of("CSV_FILE", csv.toString(), "JDBC_URL", database.jdbcUrl));
+    weir.environment().putAll(Map.of("CSV_FILE", csv().toString(), "JDBC_URL", database.jdbcUrl));
     List<ProcessBuilder> contenders = List.of(weir, statement(database, database.load));
     double[][] seconds = new double[contenders.size()][ROUNDS];
     Set<String> digests = new HashSet<>();

@@ -14,25 +14,39 @@ import java.util.function.ToDoubleFunction;
 final class Results {
   private final Map<Workload, Map<Variant, List<Sample>>> runs = new EnumMap<>(Workload.class);
 
-  /** One run. */
-  record Sample(long rows, Duration cpu, Duration clock) {
+  /** One run. Its {@linkplain SteadyCost steady cost} is in nanoseconds per row, or NaN. */
+  record Sample(long rows, Duration cpu, Duration clock, double steady) {
     double nanosPerRow() {
       return (double) cpu.toNanos() / rows;
     }
 
+    double seconds() {
+      return clock.toNanos() / 1e9;
+    }
+
     double rowsPerSecond() {
-      return rows * 1e9 / clock.toNanos();
+      return rows / seconds();
     }
 
     @Override
     public String toString() {
-      return "%d ms of CPU in %d ms for %d rows, %.0f ns each"
-          .formatted(cpu.toMillis(), clock.toMillis(), rows, nanosPerRow());
+      return "%d ms of CPU in %d ms for %d rows, %.0f ns each, %s when steady"
+          .formatted(cpu.toMillis(), clock.toMillis(), rows, nanosPerRow(), figure("%.0f", steady));
     }
   }
 
-  /** A variant's runs on one workload: nanoseconds of CPU per row, and the median rate. */
-  record Summary(Variant variant, double median, double least, double most, double rowsPerSecond) {}
+  /**
+   * A variant's runs on one workload: nanoseconds of CPU per row, then medians of the other
+   * figures.
+   */
+  record Summary(
+      Variant variant,
+      double median,
+      double least,
+      double most,
+      double steady,
+      double seconds,
+      double rowsPerSecond) {}
 
   void add(Workload workload, Variant variant, Sample sample) {
     runs.computeIfAbsent(workload, _ -> new TreeMap<>(Variant.ORDER))
@@ -57,8 +71,8 @@ final class Results {
     StringBuilder table =
         new StringBuilder(
             """
-            | Workload | Contender            | Median ns/row |          Range | Ratio |     Rows/s |
-            | -------- | -------------------- | ------------: | -------------: | ----: | ---------: |
+            | Workload | Contender            | Median ns/row |          Range | Ratio | Steady ns/row | Ratio | Seconds |     Rows/s |
+            | -------- | -------------------- | ------------: | -------------: | ----: | ------------: | ----: | ------: | ---------: |
             """);
     summaries()
         .forEach(
@@ -70,13 +84,20 @@ final class Results {
   private static String row(Workload workload, Summary summary, Summary reference) {
     return String.format(
         Locale.ROOT,
-        "| %-8s | %-20s | %13.0f | %14s | %5.2f | %,10.0f |\n",
+        "| %-8s | %-20s | %13.0f | %14s | %5.2f | %13s | %5s | %7.1f | %,10.0f |\n",
         workload,
         summary.variant(),
         summary.median(),
         Math.round(summary.least()) + " to " + Math.round(summary.most()),
         summary.median() / reference.median(),
+        figure("%.0f", summary.steady()),
+        figure("%.2f", summary.steady() / reference.steady()),
+        summary.seconds(),
         summary.rowsPerSecond());
+  }
+
+  private static String figure(String format, double value) {
+    return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, format, value);
   }
 
   private static Summary summarize(Variant variant, List<Sample> samples) {
@@ -87,6 +108,8 @@ final class Results {
         median(samples, Sample::nanosPerRow),
         range.getMin(),
         range.getMax(),
+        median(samples, Sample::steady),
+        median(samples, Sample::seconds),
         median(samples, Sample::rowsPerSecond));
   }
 

@@ -23,9 +23,9 @@ final class ResultsTest {
 
     assertThat(results.table().replaceAll(" +", " ").lines().skip(2))
         .containsExactly(
-            "| flat | weir | 40 | 10 to 900 | 1.00 | 1,000 |",
-            "| flat | weir, 2 workers | 50 | 50 to 50 | 1.25 | 2,000 |",
-            "| flat | loop | 80 | 50 to 1000 | 2.00 | 1,000 |");
+            "| flat | weir | 40 | 10 to 900 | 1.00 | 20 | 1.00 | 1.0 | 1,000 |",
+            "| flat | weir, 2 workers | 50 | 50 to 50 | 1.25 | 25 | 1.25 | 0.5 | 2,000 |",
+            "| flat | loop | 80 | 50 to 1000 | 2.00 | 40 | 2.00 | 1.0 | 1,000 |");
   }
 
   @Test
@@ -48,7 +48,8 @@ final class ResultsTest {
   private void add(Contender contender, int workers, long... nanosPerRow) {
     for (long nanos : nanosPerRow) {
       Sample sample =
-          new Sample(1000, Duration.ofNanos(nanos * 1000), Duration.ofMillis(1000 / workers));
+          new Sample(
+              1000, Duration.ofNanos(nanos * 1000), Duration.ofMillis(1000 / workers), nanos / 2.0);
       results.add(Workload.FLAT, new Variant(contender, workers), sample);
     }
   }
