@@ -8,6 +8,7 @@ import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.type.Row;
+import dev.weir.engine.errors.ErrorLines;
 import dev.weir.engine.errors.ErrorRows;
 import dev.weir.file.FileSink;
 import dev.weir.file.FileSinkSettings;
@@ -34,7 +35,7 @@ public final class ErrorFiles {
 
   /** Files with other settings; start from {@link #settings}. */
   public ErrorFiles(FileSinkSettings settings) {
-    this.sink = new FileSink(settings, Json.linesWriter());
+    this.sink = new FileSink(settings, new ErrorLines());
   }
 
   /** The files that a pipeline has by default. */

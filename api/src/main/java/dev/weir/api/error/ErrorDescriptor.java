@@ -44,6 +44,17 @@ public record ErrorDescriptor(
     return new ErrorDescriptor(code, hint, projection, message, advice, all);
   }
 
+  /** The position of a field, or -1. Callers nearly always pass the very constant. */
+  @SuppressWarnings("ReferenceEquality")
+  int indexOf(ErrorField field) {
+    for (int i = 0; i < fields.size(); i++) {
+      if (fields.get(i) == field) {
+        return i;
+      }
+    }
+    return fields.indexOf(field);
+  }
+
   public FailureClass failureClass() {
     if (hint.isRetryable()) {
       return FailureClass.RETRYABLE;

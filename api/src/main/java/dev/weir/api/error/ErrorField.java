@@ -1,7 +1,6 @@
 package dev.weir.api.error;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A named detail of a failure.
@@ -86,20 +85,6 @@ public record ErrorField(String name, Visibility visibility, int maxLength) {
     SECRET
   }
 
-  // The generated methods are slow to warm up, and each bad record calls them many times.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof ErrorField field
-        && name.equals(field.name)
-        && visibility == field.visibility
-        && maxLength == field.maxLength;
-  }
-
-  @Override
-  public int hashCode() {
-    return name.hashCode();
-  }
-
   private static ErrorField publicField(String name) {
     return new ErrorField(name, Visibility.PUBLIC, 1_000);
   }
@@ -107,12 +92,11 @@ public record ErrorField(String name, Visibility visibility, int maxLength) {
   /** Truncates a value and replaces control characters, so that it cannot forge other output. */
   String bound(String value) {
     String kept = value.length() <= maxLength ? value : value.substring(0, maxLength) + "...";
-    char[] characters = kept.toCharArray();
-    for (int i = 0; i < characters.length; i++) {
-      if (Character.isISOControl(characters[i])) {
-        characters[i] = ' ';
+    for (int i = 0; i < kept.length(); i++) {
+      if (Character.isISOControl(kept.charAt(i))) {
+        kept = kept.replace(kept.charAt(i), ' ');
       }
     }
-    return new String(characters);
+    return kept;
   }
 }

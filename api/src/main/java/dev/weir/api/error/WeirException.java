@@ -1,9 +1,10 @@
 package dev.weir.api.error;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.api.error.ErrorField.Visibility;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Arrays;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,10 @@ public final class WeirException extends RuntimeException {
   private static final String REDACTED = "<redacted>";
 
   private final ErrorDescriptor descriptor;
-  private final Map<ErrorField, String> fields = new HashMap<>();
+
+  /** The details, in the order of the descriptor's fields. */
+  private final @Nullable String[] values;
+
   private Duration retryAfter = Duration.ZERO;
 
   /** The {@link ErrorField#FIELD} path without the names that are data, if it has any. */
@@ -26,6 +30,7 @@ public final class WeirException extends RuntimeException {
     // There can be millions of record errors, and their stack traces are of no use.
     super(null, cause, true, descriptor.failureClass() != FailureClass.RECORD);
     this.descriptor = descriptor;
+    this.values = new String[descriptor.fields().size()];
   }
 
   public ErrorDescriptor descriptor() {
@@ -42,11 +47,12 @@ public final class WeirException extends RuntimeException {
 
   /** Adds a detail, unless the value is null or code closer to the failure has already set it. */
   public WeirException with(ErrorField field, @Nullable Object value) {
-    if (!descriptor.fields().contains(field)) {
+    int index = descriptor.indexOf(field);
+    if (index < 0) {
       throw new IllegalArgumentException(code() + " does not declare the field " + field.name());
     }
-    if (value != null) {
-      fields.putIfAbsent(field, field.bound(value.toString()));
+    if (value != null && values[index] == null) {
+      values[index] = field.bound(value.toString());
     }
     return this;
   }
@@ -54,7 +60,10 @@ public final class WeirException extends RuntimeException {
   /** Puts the name of the enclosing field in front of the {@link ErrorField#FIELD} path. */
   public WeirException within(String name) {
     redactedPath = redactedPath == null ? null : name + "." + redactedPath;
-    String inner = fields.remove(ErrorField.FIELD);
+    String inner = field(ErrorField.FIELD);
+    if (inner != null) {
+      values[descriptor.indexOf(ErrorField.FIELD)] = null;
+    }
     return with(ErrorField.FIELD, inner == null ? name : name + "." + inner);
   }
 
@@ -70,7 +79,7 @@ public final class WeirException extends RuntimeException {
 
   /** Copies another failure's {@link ErrorField#FIELD} path, keeping its keys redacted. */
   public WeirException withPathOf(WeirException other) {
-    if (!fields.containsKey(ErrorField.FIELD)) {
+    if (field(ErrorField.FIELD) == null) {
       redactedPath = other.redactedPath;
     }
     return with(ErrorField.FIELD, other.field(ErrorField.FIELD));
@@ -79,7 +88,7 @@ public final class WeirException extends RuntimeException {
   /** A copy without the cause, whose stack trace and input take too much memory to keep. */
   public WeirException withoutCause() {
     WeirException copy = new WeirException(descriptor, null);
-    copy.fields.putAll(fields);
+    System.arraycopy(values, 0, copy.values, 0, values.length);
     copy.redactedPath = redactedPath;
     return copy;
   }
@@ -96,7 +105,8 @@ public final class WeirException extends RuntimeException {
   }
 
   public @Nullable String field(ErrorField field) {
-    return fields.get(field);
+    int index = descriptor.indexOf(field);
+    return index < 0 ? null : values[index];
   }
 
   /** A detail as {@code audience} may see it, or null. */
@@ -107,7 +117,7 @@ public final class WeirException extends RuntimeException {
     boolean seesRecords = audience.compareTo(Visibility.RECORD_CONTENT) >= 0;
     return redactedPath != null && !seesRecords && field.equals(ErrorField.FIELD)
         ? ErrorField.FIELD.bound(redactedPath)
-        : fields.get(field);
+        : field(field);
   }
 
   /** The code, the fixed message and the public fields, on one line. */
@@ -119,8 +129,9 @@ public final class WeirException extends RuntimeException {
   /** The fixed message and the fields that {@code audience} may see, on one line. */
   public String explain(Visibility audience) {
     StringJoiner details = new StringJoiner("; ", " (", ")").setEmptyValue("");
-    for (ErrorField field : descriptor.fields()) {
-      String value = field(field, audience);
+    for (int i = 0; i < values.length; i++) {
+      ErrorField field = descriptor.fields().get(i);
+      String value = values[i] == null ? null : field(field, audience);
       if (value != null) {
         details.add(field.name() + ": " + value);
       }
@@ -130,7 +141,9 @@ public final class WeirException extends RuntimeException {
 
   /** Whether another failure has the same code and details, and so the same explanation. */
   public boolean saysTheSameAs(WeirException other) {
-    return code().equals(other.code()) && fields.equals(other.fields);
+    return code().equals(other.code())
+        && Arrays.equals(values, other.values)
+        && descriptor.fields().equals(other.descriptor.fields());
   }
 
   /** The form for a terminal: one {@code ERROR} line, and indented details under it. */
@@ -138,13 +151,11 @@ public final class WeirException extends RuntimeException {
     StringBuilder text = new StringBuilder("ERROR " + code() + ": " + descriptor.message());
     for (ErrorField field : descriptor.fields()) {
       String shown = field(field, verbose ? Visibility.DIAGNOSTIC : Visibility.PUBLIC);
-      if (fields.containsKey(field)
-          && !field.equals(ErrorField.REMEDY)
-          && (shown != null || verbose)) {
+      if (field(field) != null && !field.equals(ErrorField.REMEDY) && (shown != null || verbose)) {
         text.append("\n  ").append(field.name()).append(": ");
         text.append(shown == null ? REDACTED : shown);
       }
     }
-    return text + "\n  " + fields.getOrDefault(ErrorField.REMEDY, descriptor.advice());
+    return text + "\n  " + requireNonNullElse(field(ErrorField.REMEDY), descriptor.advice());
   }
 }

@@ -28,7 +28,10 @@ public final class IsoText {
     return date.getYear() >= 1 && date.getYear() <= 9999;
   }
 
-  static String of(Instant at) {
+  public static String of(Instant at) {
+    if (!covers(at)) {
+      return at.toString();
+    }
     LocalDateTime time = LocalDateTime.ofInstant(at, ZoneOffset.UTC);
     byte[] text = TEMPLATE.clone();
     writeDigits(time.getYear(), text, 0, 4);

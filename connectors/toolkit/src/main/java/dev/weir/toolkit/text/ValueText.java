@@ -25,7 +25,7 @@ public final class ValueText {
       case byte[] bytes -> Base64.getEncoder().encodeToString(bytes);
       case BigDecimal number when number.scale() >= 0 && number.scale() <= MAX_PLAIN_SCALE ->
           number.toPlainString();
-      case Instant at when IsoText.covers(at) -> IsoText.of(at);
+      case Instant at -> IsoText.of(at);
       // Their toString leaves out zero seconds, which many readers refuse.
       case LocalTime time -> DateTimeFormatter.ISO_LOCAL_TIME.format(time);
       case LocalDateTime time -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);

@@ -13,10 +13,8 @@ public final class ErrorTally {
   private final LaneLedger lane;
   private final long firstOrdinal;
 
-  // By payload. They are allocated at the first error, since most batches have none.
-  private int @Nullable [] errors;
-  private long[] errorOffsets = {};
-  private long[] errorBytes = {};
+  /** By payload. It is allocated at the first error, since most batches have none. */
+  private @Nullable PayloadErrors @Nullable [] errors;
 
   /** By payload, one more than the last stage that has dropped a record of it, or 0. */
   private int @Nullable [] droppedAt;
@@ -26,6 +24,8 @@ public final class ErrorTally {
 
   /** How many payloads have been all through the chain. */
   private int processed;
+
+  private record PayloadErrors(long offset, int count, long bytes) {}
 
   ErrorTally(Ticket ticket, LaneLedger lane) {
     this.ticket = ticket;
@@ -44,20 +44,24 @@ public final class ErrorTally {
   /** Counts an error record whose current value takes about this many bytes. */
   public void countError(int payload, long bytes) {
     if (errors == null) {
-      errors = new int[ticket.size()];
-      errorOffsets = new long[ticket.size()];
-      errorBytes = new long[ticket.size()];
+      errors = new PayloadErrors[ticket.size()];
     }
-    errorOffsets[payload] = ticket.payload(payload).offset();
-    errors[payload]++;
-    errorBytes[payload] += bytes;
+    PayloadErrors before = errors[payload];
+    errors[payload] =
+        before == null
+            ? new PayloadErrors(ticket.payload(payload).offset(), 1, bytes)
+            : new PayloadErrors(before.offset, before.count + 1, before.bytes + bytes);
   }
 
   /** True if the payload has given as many error records as one payload may. */
   public boolean hasTooManyErrors(int payload) {
-    return errors != null
-        && (errors[payload] >= MAX_ERRORS_OF_PAYLOAD
-            || errorBytes[payload] >= MAX_ERROR_BYTES_OF_PAYLOAD);
+    PayloadErrors given = errorsOf(payload);
+    return given != null
+        && (given.count >= MAX_ERRORS_OF_PAYLOAD || given.bytes >= MAX_ERROR_BYTES_OF_PAYLOAD);
+  }
+
+  private @Nullable PayloadErrors errorsOf(int payload) {
+    return errors == null ? null : errors[payload];
   }
 
   /** Checks a payload that has just left the chain. Returns a failure if it exceeds the limit. */
@@ -102,15 +106,15 @@ public final class ErrorTally {
   }
 
   private @Nullable WeirException check(ErrorLimitTracker tracker, int payload) {
-    if (errors == null || errors[payload] == 0) {
+    PayloadErrors given = errorsOf(payload);
+    if (given == null) {
       if (tracker.hasConsecutiveFailures()) {
         tracker.succeeded(lastStageOf(payload));
       }
       return null;
     }
     WeirException exceeded =
-        tracker.failed(
-            firstOrdinal + payload, errorOffsets[payload], errors[payload], lastStageOf(payload));
+        tracker.failed(firstOrdinal + payload, given.offset, given.count, lastStageOf(payload));
     if (exceeded != null) {
       // If the failed payloads were committed, each restart of the process would move on through
       // the source, and turn all of it into error records.

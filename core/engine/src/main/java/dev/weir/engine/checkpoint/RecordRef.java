@@ -6,6 +6,7 @@ import dev.weir.engine.chain.ChainAbort;
 import dev.weir.engine.chain.ChainHost;
 import dev.weir.engine.chain.FanOutPaths;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Identifies a record while its batch is in the engine.
@@ -17,6 +18,10 @@ import java.util.List;
 public record RecordRef(Ticket ticket, int payloadIndex, int child) {
   public Payload payload() {
     return ticket.payload(payloadIndex);
+  }
+
+  public boolean isOfSamePayload(@Nullable RecordRef other) {
+    return other != null && ticket.equals(other.ticket) && payloadIndex == other.payloadIndex;
   }
 
   /** The record's {@linkplain FanOutPaths path}, if it has passed this many fan-outs. */

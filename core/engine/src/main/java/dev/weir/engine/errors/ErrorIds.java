@@ -1,17 +1,12 @@
 package dev.weir.engine.errors;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.api.report.ErrorRecord;
+import dev.weir.api.source.Meta;
 import dev.weir.api.source.Payload;
 import dev.weir.binding.Shape;
 import dev.weir.engine.plan.Plan;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HexFormat;
+import dev.weir.toolkit.text.IsoText;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -19,23 +14,37 @@ import org.jspecify.annotations.Nullable;
 
 /** Derives the ids and hashes of error records. They are stored, so they must never change. */
 public final class ErrorIds {
-  private static final ThreadLocal<MessageDigest> SHA_256 =
-      ThreadLocal.withInitial(ErrorIds::newSha256);
+  private static final ThreadLocal<PartsDigest> DIGESTS = ThreadLocal.withInitial(PartsDigest::new);
 
   private ErrorIds() {}
 
   /**
    * A position alone does not identify a payload: a topic may be recreated, or a database restored.
    *
-   * @param decodingNotes tell equal bytes apart that have another header or schema
+   * @param decodingNotes from {@link #textOf}. They tell equal bytes apart that have another header
+   *     or schema.
    */
-  public static String payloadIdOf(Payload payload, Map<String, String> decodingNotes) {
-    List<@Nullable Object> parts = new ArrayList<>();
-    Collections.addAll(parts, payload.lane().stream(), payload.lane().part(), payload.offset());
-    Collections.addAll(parts, payload.timestamp(), payload.key(), payload.value());
-    payload.headers().forEach(header -> Collections.addAll(parts, header.name(), header.value()));
-    parts.add(new TreeMap<>(decodingNotes));
-    return digest(parts.toArray());
+  public static String payloadIdOf(Payload payload, String decodingNotes) {
+    List<Meta.Header> headers = payload.headers();
+    Instant timestamp = payload.timestamp();
+    @Nullable Object[] parts = new Object[7 + 2 * headers.size()];
+    parts[0] = payload.lane().stream();
+    parts[1] = payload.lane().part();
+    parts[2] = payload.offset();
+    parts[3] = timestamp == null ? null : IsoText.of(timestamp);
+    parts[4] = payload.key();
+    parts[5] = payload.value();
+    for (int i = 0; i < headers.size(); i++) {
+      parts[6 + 2 * i] = headers.get(i).name();
+      parts[7 + 2 * i] = headers.get(i).value();
+    }
+    parts[parts.length - 1] = decodingNotes;
+    return digest(parts);
+  }
+
+  /** Decoding notes as a payload's id includes them. */
+  public static String textOf(Map<String, String> decodingNotes) {
+    return new TreeMap<>(decodingNotes).toString();
   }
 
   /** The {@link ErrorRecord#pipelineHash()} of a pipeline that has this format and these stages. */
@@ -52,33 +61,6 @@ public final class ErrorIds {
 
   /** 96 bits of SHA-256 over the parts, each with its length, in hexadecimal. */
   public static String digest(@Nullable Object... parts) {
-    MessageDigest sha = SHA_256.get();
-    sha.reset();
-    for (Object part : parts) {
-      switch (part) {
-        case null -> sha.update((byte) '-');
-        case byte[] bytes -> update(sha, ByteBuffer.wrap(bytes));
-        case ByteBuffer bytes -> update(sha, bytes.duplicate());
-        default -> {
-          String value = part.toString();
-          sha.update((value.length() + ":").getBytes(UTF_8));
-          sha.update(value.getBytes(UTF_8));
-        }
-      }
-    }
-    return HexFormat.of().formatHex(sha.digest(), 0, 12);
-  }
-
-  private static void update(MessageDigest sha, ByteBuffer bytes) {
-    sha.update((bytes.remaining() + "#").getBytes(UTF_8));
-    sha.update(bytes);
-  }
-
-  private static MessageDigest newSha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JVM has SHA-256", e);
-    }
+    return DIGESTS.get().of(parts);
   }
 }

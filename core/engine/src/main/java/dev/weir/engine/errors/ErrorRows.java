@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,12 @@ public final class ErrorRows {
   private ErrorRows() {}
 
   public static Row toRow(ErrorRecord record) {
+    Original original = record.original();
+    return toRow(record, fromNotes(original == null ? Map.of() : original.decoding()));
+  }
+
+  /** {@code notes} is what {@link #fromNotes} gives for the decoding of the original, if any. */
+  static Row toRow(ErrorRecord record, Row notes) {
     Position position = record.position();
     Original original = record.original();
     return row(
@@ -65,7 +72,7 @@ public final class ErrorRows {
         fromLineage(record.lineage()),
         (long) record.replays(),
         fromHeaders(record.headers()),
-        original == null ? null : fromOriginal(original),
+        original == null ? null : fromOriginal(original, notes),
         record.current(),
         ValueTypes.of(record.current()),
         record.currentEdited(),
@@ -120,8 +127,10 @@ public final class ErrorRows {
       return null;
     }
     Long[] path = new Long[lineage.path().size()];
-    Arrays.setAll(path, level -> (long) lineage.path().get(level));
-    return row(LINEAGE, List.of(path), lineage.fanOuts());
+    for (int level = 0; level < path.length; level++) {
+      path[level] = (long) lineage.path().get(level);
+    }
+    return row(LINEAGE, Arrays.asList(path), lineage.fanOuts());
   }
 
   private static ErrorRecord.Lineage lineage(Row row) {
@@ -152,17 +161,23 @@ public final class ErrorRows {
             .toList();
   }
 
-  private static Row fromOriginal(Original original) {
+  private static Row fromOriginal(Original original, Row notes) {
     Row row =
         row(
             ORIGINAL,
             fromBytes(original.value()),
             fromBytes(original.key()),
             original.format(),
-            Row.copyOf(new TreeMap<>(original.decoding())));
-    return original.edit() instanceof ErrorRecord.Edit(var headers, var payload)
-        ? row.with("edit", fromOriginal(payload).with("headers", fromHeaders(headers)))
-        : row;
+            notes);
+    if (original.edit() instanceof ErrorRecord.Edit(var headers, var payload)) {
+      Row edit = fromOriginal(payload, fromNotes(payload.decoding()));
+      return row.with("edit", edit.with("headers", fromHeaders(headers)));
+    }
+    return row;
+  }
+
+  static Row fromNotes(Map<String, String> decoding) {
+    return Row.copyOf(new TreeMap<>(decoding));
   }
 
   private static Original original(Row row) {

@@ -29,14 +29,22 @@ public final class RecentErrorBuffer implements RecentErrors {
 
   /** Truncates a stored record if it is too large, as {@link #add} would. */
   public static Entry entryOf(ErrorRecord record) {
-    Original original = record.original();
-    return entryOf(record, original == null ? 0 : length(original.value()));
+    return entryOf(record, valueBytes(record));
+  }
+
+  /** True if a record has too much content to keep it in memory whole. */
+  public static boolean isLarge(ErrorRecord record) {
+    return isLarge(record, valueBytes(record));
+  }
+
+  private static boolean isLarge(ErrorRecord record, long payloadBytes) {
+    Object current = record.current();
+    return payloadBytes + bytesBesideValue(record) > MAX_BYTES
+        || (current != null && RowBlock.estimateBytes(current) > MAX_CURRENT_BYTES);
   }
 
   private static Entry entryOf(ErrorRecord record, long payloadBytes) {
-    boolean isLarge =
-        payloadBytes + bytesBesideValue(record) > MAX_BYTES
-            || RowBlock.estimateBytes(record.current()) > MAX_CURRENT_BYTES;
+    boolean isLarge = isLarge(record, payloadBytes);
     return new Entry(isLarge ? truncate(record) : record, isLarge);
   }
 
@@ -67,6 +75,11 @@ public final class RecentErrorBuffer implements RecentErrors {
         .sorted(Comparator.comparing((Entry entry) -> entry.record().time()).reversed())
         .limit(PER_STAGE)
         .toList();
+  }
+
+  private static long valueBytes(ErrorRecord record) {
+    Original original = record.original();
+    return original == null ? 0 : length(original.value());
   }
 
   private static long bytesBesideValue(ErrorRecord record) {

@@ -14,8 +14,11 @@ import dev.weir.engine.chain.Stage;
 import dev.weir.engine.checkpoint.ByteBudget;
 import dev.weir.engine.checkpoint.RecordRef;
 import dev.weir.engine.checkpoint.Ticket;
+import dev.weir.engine.errors.ErrorLineEncoder;
+import dev.weir.engine.errors.ErrorLines;
 import dev.weir.engine.errors.ErrorRows;
 import dev.weir.engine.errors.ErrorTable;
+import dev.weir.engine.errors.RecentErrorBuffer;
 import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.plan.Plan;
 import java.util.HashMap;
@@ -37,6 +40,9 @@ final class ErrorOutput implements SinkOutput.Owner {
   private final ByteBudget budget;
   private final SinkOutput<Row> destination;
   private final @Nullable SinkOutput<Row> fallback;
+
+  /** Null unless the destination is error files. */
+  private final @Nullable ErrorLineEncoder lines;
 
   /**
    * The unacknowledged error records, kept for the fallback, since the destination gives a rejected
@@ -66,6 +72,8 @@ final class ErrorOutput implements SinkOutput.Owner {
     ErrorPolicy policy = hasFallback ? ErrorPolicy.TO_ERROR : ErrorPolicy.FAIL;
     this.destination = open(Plan.ERRORS_STAGE, policy, this);
     this.fallback = hasFallback ? open(Plan.FALLBACK_STAGE, ErrorPolicy.FAIL, owner) : null;
+    this.lines =
+        ErrorLines.isFormatOf(destination.delivery.table()) ? new ErrorLineEncoder() : null;
   }
 
   private SinkOutput<Row> open(String name, ErrorPolicy policy, SinkOutput.Owner ownedBy) {
@@ -85,11 +93,17 @@ final class ErrorOutput implements SinkOutput.Owner {
       Ticket ticket = ref.ticket();
       ticket.errors.countError(ref.payloadIndex(), HeapSize.of(error.current(), Long.MAX_VALUE));
       if (!ticket.observer.recordFailed(ref, failure, error)) {
-        send(ErrorRows.toRow(error), ref);
+        send(rowOf(error), ref);
       }
     } catch (Throwable e) {
       throw destination.stage.bug(e);
     }
+  }
+
+  private Row rowOf(ErrorRecord error) {
+    return lines == null || RecentErrorBuffer.isLarge(error)
+        ? ErrorRows.toRow(error)
+        : ErrorLines.rowOf(lines.encode(error));
   }
 
   private void send(Row row, RecordRef ref) {

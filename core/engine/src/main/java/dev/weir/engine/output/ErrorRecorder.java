@@ -17,7 +17,7 @@ import dev.weir.engine.metrics.StageKind;
 import dev.weir.engine.plan.Plan;
 import dev.weir.engine.run.RunContext;
 import java.nio.ByteBuffer;
-import java.time.temporal.ChronoUnit;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class ErrorRecorder {
   /** A large payload that fans out into many failures must not fill the heap with its copies. */
   private static final long MAX_COPIED_BYTES = 16 << 20;
+
+  private static final String NO_NOTES = ErrorIds.textOf(Map.of());
 
   private final RunContext run;
   private final Map<String, Metrics.Counter> countersByCode = new HashMap<>();
@@ -48,6 +50,8 @@ final class ErrorRecorder {
   private @Nullable RecordRef lastHashed;
 
   private String lastPayloadId = "";
+  private Map<String, String> lastNotes = Map.of();
+  private String lastNotesText = NO_NOTES;
 
   private @Nullable WeirException lastExplained;
   private String lastExplanation = "";
@@ -75,7 +79,7 @@ final class ErrorRecorder {
     boolean isPayloadUnknown =
         stage.kind().isAfterChain() ? ref.ticket().mixesPayloads : stage.isAfterHoldingStage();
     Payload payload = isPayloadUnknown ? new UnknownPayload(run.uniqueId()) : ref.payload();
-    String payloadId = isPayloadUnknown ? ErrorIds.payloadIdOf(payload, Map.of()) : idOf(ref);
+    String payloadId = isPayloadUnknown ? ErrorIds.payloadIdOf(payload, NO_NOTES) : idOf(ref);
     ErrorContent content = run.plan().errors().content();
     boolean keepsCurrent = isPayloadUnknown || content != ErrorContent.ORIGINAL;
     boolean hasOriginal = !isPayloadUnknown && (content != ErrorContent.CURRENT || current == null);
@@ -88,7 +92,7 @@ final class ErrorRecorder {
             payloadId,
             run.pipeline(),
             pipelineHash(),
-            run.scheduler().now().truncatedTo(ChronoUnit.MILLIS),
+            Instant.ofEpochMilli(run.scheduler().now().toEpochMilli()),
             stage.name(),
             stage.kind() == StageKind.SINK ? stage.name() : null,
             failure.code(),
@@ -112,12 +116,21 @@ final class ErrorRecorder {
   }
 
   private String idOf(RecordRef ref) {
-    if (!payloadOf(ref).equals(lastHashed)) {
-      lastHashed = payloadOf(ref);
-      lastPayloadId =
-          ErrorIds.payloadIdOf(ref.payload(), ref.ticket().decodingNotes(ref.payloadIndex()));
+    if (!ref.isOfSamePayload(lastHashed)) {
+      lastHashed = ref;
+      Map<String, String> notes = ref.ticket().decodingNotes(ref.payloadIndex());
+      lastPayloadId = ErrorIds.payloadIdOf(ref.payload(), textOf(notes));
     }
     return lastPayloadId;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The instance changes only when the schema does.
+  private String textOf(Map<String, String> notes) {
+    if (notes != lastNotes) {
+      lastNotes = notes;
+      lastNotesText = ErrorIds.textOf(notes);
+    }
+    return lastNotesText;
   }
 
   private boolean hasJavaChain() {
@@ -153,8 +166,8 @@ final class ErrorRecorder {
 
   /** True if a failure gets its own copy of the original, and false if it shares the last one's. */
   private boolean needsOwnCopy(RecordRef ref, int payloadBytes) {
-    if (!payloadOf(ref).equals(lastOriginal)) {
-      lastOriginal = payloadOf(ref);
+    if (!ref.isOfSamePayload(lastOriginal)) {
+      lastOriginal = ref;
       copiedBytes = 0;
       return true;
     }
@@ -180,10 +193,6 @@ final class ErrorRecorder {
     byte[] bytes = new byte[value.remaining()];
     value.get(value.position(), bytes);
     return bytes;
-  }
-
-  private static RecordRef payloadOf(RecordRef record) {
-    return new RecordRef(record.ticket(), record.payloadIndex(), 0);
   }
 
   private Metrics.Counter counter(String code) {

@@ -140,10 +140,17 @@ public final class PipelineSupervisor implements AutoCloseable {
     return byName.computeIfAbsent(definition.name(), _ -> new ManagedPipeline(definition, this));
   }
 
-  /** Indexes files up to half the heap's size, which takes about a twentieth of the heap. */
+  /**
+   * Indexes files up to half the heap's size, which takes about a twentieth of the heap. Most runs
+   * of {@code weir run} are never looked at, so there it waits for a client.
+   */
   private void index() {
     long share = Runtime.getRuntime().maxMemory() / 2 / fileCount;
-    pipelines().forEach(pipeline -> pipeline.storedErrors.index(share));
+    for (ManagedPipeline pipeline : pipelines()) {
+      if (isServing || pipeline.storedErrors.hasBeenAsked()) {
+        pipeline.storedErrors.index(share);
+      }
+    }
   }
 
   private void sample() {

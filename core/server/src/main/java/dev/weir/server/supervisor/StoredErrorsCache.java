@@ -18,6 +18,7 @@ public final class StoredErrorsCache {
   private final ManagedPipeline pipeline;
   private @Nullable Open current;
   private volatile @Nullable Long count;
+  private volatile boolean hasBeenAsked;
 
   /** {@code users} is a reference count, which includes the cache itself. */
   private record Open(PipelineVersion definition, StoredErrors errors, AtomicInteger users) {}
@@ -28,10 +29,17 @@ public final class StoredErrorsCache {
 
   /** The count at the last background indexing. Null unless the files are indexed. */
   public @Nullable Long count() {
+    hasBeenAsked = true;
     return count;
   }
 
+  /** True once a client has asked for the count or for the records. */
+  boolean hasBeenAsked() {
+    return hasBeenAsked;
+  }
+
   public <T> T use(Function<StoredErrors, T> action) {
+    hasBeenAsked = true;
     Open open = acquire(pipeline.definition());
     try {
       return action.apply(open.errors);

@@ -413,7 +413,7 @@ components:
         trend: { type: array, items: { type: number }, description: Read in each of the last 60 seconds. }
         stored_errors:
           type: [integer, "null"]
-          description: Listed error records, as of two seconds ago. Null unless they are in files that are indexed ahead.
+          description: Listed error records, as of two seconds ago. Null unless they are in files that are indexed ahead, which `weir run` does from the first request on.
         lag:
           type: object
           properties:
