@@ -49,6 +49,7 @@ public final class Tape {
 
   private static final int MAX_WORDS = 1 << 17;
   private static final int MAX_COPIED_BYTES = 1 << 20;
+  private static final int SPARE_BYTES = 16;
   private static final byte[] NO_BYTES = {};
 
   private final long[] words = new long[MAX_WORDS];
@@ -161,14 +162,20 @@ public final class Tape {
 
   /** The slice of a copy of valid UTF-8. The caller may still change the copy's bytes. */
   public long copy(byte[] bytes, int start, int length) {
+    long slice = allocate(length);
+    System.arraycopy(bytes, start, copies, startOf(slice), length);
+    return slice;
+  }
+
+  /** A slice for the caller to fill. It may also overwrite the 16 bytes after the slice. */
+  public long allocate(int length) {
     int at = copiedBytes;
-    if (length > copies.length - at - Long.BYTES) {
+    if (length > copies.length - at - SPARE_BYTES) {
       if (length > MAX_COPIED_BYTES - at) {
         throw fallback();
       }
-      copies = Arrays.copyOf(copies, 2 * (at + length + Long.BYTES));
+      copies = Arrays.copyOf(copies, 2 * (at + length + SPARE_BYTES));
     }
-    System.arraycopy(bytes, start, copies, at, length);
     copiedBytes = at + length;
     return Long.MIN_VALUE | (long) at << 32 | length;
   }

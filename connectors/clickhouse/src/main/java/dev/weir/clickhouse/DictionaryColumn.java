@@ -18,6 +18,7 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfText {
   private final ColumnBuffer indexes;
   private final boolean nullable;
   private int indexWidth = 1;
+  private int lastIndex;
 
   DictionaryColumn(ColumnBuffers buffers, boolean nullable) {
     this.keys = new TextDictionary(buffers.create());
@@ -37,7 +38,13 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfText {
 
   @Override
   public void write(byte[] utf8, int start, int length) {
-    putIndex(keys.indexOf(utf8, start, length));
+    lastIndex = keys.indexOf(utf8, start, length);
+    putIndex(lastIndex);
+  }
+
+  @Override
+  public void writeAgain(byte[] utf8, int start, int length) {
+    indexes.putInteger(lastIndex, indexWidth);
   }
 
   @Override

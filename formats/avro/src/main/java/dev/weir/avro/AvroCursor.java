@@ -34,6 +34,11 @@ final class AvroCursor {
   /** A byte with none of these bits set is a whole varint that is not negative. */
   private static final int NOT_SMALL = 0x81;
 
+  private static final int MAX_SHORT_LENGTH = 15;
+
+  /** At twice a string's length and the next index: the bits that are 0 in a short ASCII one. */
+  private static final long[] NOT_SHORT_ASCII = notShortAscii();
+
   private final long maxMemory;
   private byte[] bytes = {};
   private int position;
@@ -230,8 +235,12 @@ final class AvroCursor {
   }
 
   private int readIndex(int count, String outOfRange) {
-    int small = readSmall();
-    long index = small >= 0 ? small : readInt();
+    int at = position;
+    if (at < limit && (bytes[at] & NOT_SMALL) == 0 && bytes[at] >> 1 < count) {
+      position = at + 1;
+      return bytes[at] >> 1;
+    }
+    long index = readInt();
     if (index < 0 || index >= count) {
       throw malformed(outOfRange);
     }
@@ -325,12 +334,33 @@ final class AvroCursor {
     return textAt(take(length), length);
   }
 
+  /** A short ASCII string is checked, length and all, by one test of two words. */
   long readSlice(Tape tape) {
-    int length = readLength();
     int at = position;
-    position = at + length;
-    requireUtf8(at, length);
-    return tape.slice(bytes, at, length);
+    if (limit - at >= 2 * Long.BYTES) {
+      long first = wordAt(at);
+      int twice = (int) first & 2 * MAX_SHORT_LENGTH;
+      if ((first & NOT_SHORT_ASCII[twice] | wordAt(at + Long.BYTES) & NOT_SHORT_ASCII[twice + 1])
+          == 0) {
+        position = at + 1 + (twice >> 1);
+        return tape.slice(bytes, at + 1, twice >> 1);
+      }
+    }
+    int length = readLength();
+    int start = take(length);
+    requireUtf8(start, length);
+    return tape.slice(bytes, start, length);
+  }
+
+  private static long[] notShortAscii() {
+    long[] masks = new long[2 * (MAX_SHORT_LENGTH + 1)];
+    for (int twice = 0; twice < masks.length; twice += 2) {
+      masks[twice] = 0xFF & ~(2 * MAX_SHORT_LENGTH);
+      for (int i = 1; i <= twice / 2; i++) {
+        masks[twice + i / Long.BYTES] |= 0x80L << (i % Long.BYTES * Byte.SIZE);
+      }
+    }
+    return masks;
   }
 
   // The methods below look at bytes that the caller knows to lie within the payload.

@@ -1,10 +1,7 @@
 package dev.weir.binding.fused;
 
 import static java.util.Objects.requireNonNull;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Arrays;
-import java.util.function.BiFunction;
+
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Tape;
 import dev.weir.api.sink.Write;
@@ -20,10 +17,13 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +46,10 @@ final class ColumnWrites {
   private final EncoderGenerator encoders;
   private final boolean dropsUnknown;
 
-  ColumnWrites(GlueClass glue, TapeReads reads, boolean dropsUnknown) {
+  private final FusedMethod method;
+
+  ColumnWrites(GlueClass glue, TapeReads reads, FusedMethod method, boolean dropsUnknown) {
+    this.method = method;
     this.glue = glue;
     this.reads = reads;
     this.encoders = new EncoderGenerator(glue, dropsUnknown);
@@ -74,7 +77,11 @@ final class ColumnWrites {
           inMethod(
               values.subList(first, Math.min(first + COLUMNS_PER_METHOD, values.size())),
               (index, value) ->
-                  field(value, columns.fields().get(first + index), writers.get(first + index))));
+                  field(
+                      value,
+                      columns.fields().get(first + index),
+                      writers.get(first + index),
+                      method.isInherited(values.get(first + index)))));
     }
     return Code.of(steps);
   }
@@ -95,7 +102,8 @@ final class ColumnWrites {
           parameters.add(int.class);
           local++;
         }
-        value = reads.valueAt(place.node(), requireNonNull(frames.get(place.frame())), value.kinds());
+        value =
+            reads.valueAt(place.node(), requireNonNull(frames.get(place.frame())), value.kinds());
       } else if (!value.equals(Value.ABSENT)) {
         arguments.add(Code.of(value.tag(), value.bits(), value.object()));
         parameters.addAll(List.of(int.class, long.class, Object.class));
@@ -109,7 +117,7 @@ final class ColumnWrites {
         glue.privateMethod("columns", Code.of(body), parameters.toArray(Class<?>[]::new)));
   }
 
-  private Code field(Value value, Field column, Write write) {
+  private Code field(Value value, Field column, Write write, boolean isInherited) {
     if (value.equals(Value.ABSENT)) {
       return encoders.absent(column, write);
     }
@@ -119,20 +127,20 @@ final class ColumnWrites {
             column.optional()
                 ? encoders.callWriter(Write.OrAbsent.class, write, "markPresent")
                 : Code.NOTHING,
-            orNull(value, column.type(), column.nullable(), inner));
+            orNull(value, column.type(), column.nullable(), inner, isInherited));
     return value.mayBeAbsent()
         ? either(value.isPresent(), present, encoders.absent(column, write))
         : present;
   }
 
-  private Code orNull(Value value, Type type, boolean nullable, Write write) {
+  private Code orNull(Value value, Type type, boolean nullable, Write write, boolean isInherited) {
     Value present = value.without(Tape.ABSENT, Tape.NULL);
     Code whenPresent =
         nullable
             ? Code.of(
                 encoders.callWriter(Write.OrNull.class, write, "markPresent"),
-                notNull(present, type, ((Write.OrNull) write).value()))
-            : notNull(present, type, write);
+                notNull(present, type, ((Write.OrNull) write).value(), isInherited))
+            : notNull(present, type, write, isInherited);
     Code whenNull =
         nullable
             ? encoders.callWriter(Write.OrNull.class, write, "writeNull")
@@ -141,7 +149,7 @@ final class ColumnWrites {
   }
 
   /** Tests for each tag that has a route without boxing. Any other value goes as an object. */
-  private Code notNull(Value value, Type type, Write write) {
+  private Code notNull(Value value, Type type, Write write, boolean isInherited) {
     Code rest = TapeReads.FALL_BACK;
     Value others = value;
     Code parts = parts(value, type, write);
@@ -154,7 +162,7 @@ final class ColumnWrites {
       if (value.kinds().has(tag)) {
         others = others.without(tag);
         tags.add(tag);
-        routes.add(scalar(value.as(Kinds.of(tag)), tag, type, write));
+        routes.add(scalar(value.as(Kinds.of(tag)), tag, type, write, isInherited));
       }
     }
     if (parts != null) {
@@ -186,13 +194,15 @@ final class ColumnWrites {
         || type instanceof Type.MapOf;
   }
 
-  private Code scalar(Value value, int tag, Type type, Write write) {
+  private Code scalar(Value value, int tag, Type type, Write write, boolean isInherited) {
     if (tag == Tape.TEXT && type.equals(Type.TEXT) && write instanceof Write.OfText) {
       return Code.of(
           glue.constant(Write.OfText.class, write),
           reads.tape,
           value.bits(),
-          Code.call(TapeValues.class, "write", 3));
+          isInherited
+              ? Code.of(method.tally, Code.call(TapeValues.class, "writeInherited", 4))
+              : Code.call(TapeValues.class, "write", 3));
     }
     Class<?> plain = value.kinds().commonClass();
     Class<?> target = type.valueClass();
@@ -228,7 +238,8 @@ final class ColumnWrites {
     return code -> {
       int frame = code.allocateLocal(TypeKind.INT);
       Value value = reads.valueAt(element, frame).orNull();
-      Code writeElement = orNull(value, type.element(), type.nullableElements(), write.element());
+      Code writeElement =
+          orNull(value, type.element(), type.nullableElements(), write.element(), false);
       int size = code.allocateLocal(TypeKind.INT);
       Label end = code.newLabel();
       list.bits().emit(code.iconst_0().istore(size));

@@ -97,18 +97,19 @@ public final class FusedCompiler {
     GlueClass glue = GlueClass.forOneInstance(lookup, Runnable.class);
     TapeReads reads = new TapeReads(glue, tape);
     Code body =
-        code ->
-            new FusedMethod(code, glue, reads, tally)
-                .emit(input.root(), steps, row -> write(row, glue, reads));
+        code -> {
+          FusedMethod method = new FusedMethod(code, glue, reads, tally);
+          method.emit(input.root(), steps, row -> write(row, glue, reads, method));
+        };
     glue.publicMethod("run", body, void.class);
     return glue;
   }
 
   /** Writes a row, and pushes the builder's size. */
-  private Code write(FusedRow row, GlueClass glue, TapeReads reads) {
+  private Code write(FusedRow row, GlueClass glue, TapeReads reads, FusedMethod method) {
     Code builder = glue.constant(BlockBuilder.class, sink.builder());
     return Code.of(
-        new ColumnWrites(glue, reads, sink.table().ignoresUnknownFields())
+        new ColumnWrites(glue, reads, method, sink.table().ignoresUnknownFields())
             .struct(row, sink.table().struct(), (Write.Fields) sink.builder().writer()),
         builder,
         Code.call(BlockBuilder.class, "endRow", 0),

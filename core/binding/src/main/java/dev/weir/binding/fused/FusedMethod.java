@@ -24,7 +24,7 @@ public final class FusedMethod {
   private final CodeBuilder code;
   private final HiddenClass hidden;
   private final TapeReads reads;
-  private final Code tally;
+  final Code tally;
   private final Deque<Runnable> loopEnds = new ArrayDeque<>();
 
   /** The values that all children of the innermost fan-out share. */
@@ -168,13 +168,16 @@ public final class FusedMethod {
     Code.of(cache, parent, value.tag(), value.bits(), value.object()).emit(code);
     Code.call(ParentValue.class, "set", 4).emit(code);
     code.labelBinding(known);
-    return new Value(
-        value.kinds(),
-        Code.of(cache, Code.call(ParentValue.class, "tag", 0)),
-        Code.of(cache, Code.call(ParentValue.class, "bits", 0)),
-        Code.of(cache, Code.call(ParentValue.class, "object", 0)),
-        reads.tape,
-        null);
+    Value kept =
+        new Value(
+            value.kinds(),
+            Code.of(cache, Code.call(ParentValue.class, "tag", 0)),
+            Code.of(cache, Code.call(ParentValue.class, "bits", 0)),
+            Code.of(cache, Code.call(ParentValue.class, "object", 0)),
+            reads.tape,
+            null);
+    inherited.add(kept);
+    return kept;
   }
 
   private void count(String method) {

@@ -12,6 +12,7 @@ import dev.weir.binding.GlueClass;
 import dev.weir.binding.Primitives;
 import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.bytecode.HiddenClass;
+import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
@@ -43,12 +44,14 @@ final class SchemaInput implements TapeInput {
   private final DecoderGenerator<Object> objects = new DecoderGenerator<>(glue);
   private final Set<Object> whole;
   private final Code tape;
+  private final Code words;
   private final List<Node> nodes = new ArrayList<>();
 
   /** {@code whole} has the nodes of the schema that are read as plain objects. */
   SchemaInput(Read<Object> schema, Tape tape, Set<Object> whole) {
     this.whole = whole;
     this.tape = glue.constant(Tape.class, tape);
+    this.words = glue.constant(long[].class, tape.words());
     Code read = method(read(schema, newNode(schema, new TapeNode.Frame(0))));
     Code arguments = code -> code.aload(1).iconst_0().iconst_0();
     glue.publicMethod("accept", Code.of(arguments, read), void.class, Object.class);
@@ -106,7 +109,7 @@ final class SchemaInput implements TapeInput {
                   code -> code.aload(0),
                   tape,
                   Code.call(ToLongBiFunction.class, "applyAsLong", 2)));
-      case Read.Null<Object> _ -> put(node, Tape.NULL, code -> code.lconst_0());
+      case Read.Null<Object> _ -> put(node, Tape.NULL, null);
       case Read.Failing<Object> _ -> Code.throwing(Code.call(Tape.class, "fallback", 0));
       case Read.Union<Object>(var branch, var branches) ->
           Code.of(
@@ -122,14 +125,23 @@ final class SchemaInput implements TapeInput {
     return objects.leaf(ToLongFunction.class, "applyAsLong", number.read());
   }
 
-  private Code put(Node node, int tag, Code value) {
+  private Code put(Node node, int tag, @Nullable Code value) {
     node.kinds = node.kinds.or(Kinds.of(tag));
+    Code putTag = store(node, 0, code -> code.loadConstant((long) tag));
     return Code.of(
-        tapeAnd(node),
-        code -> code.loadConstant(tag),
+        value == null ? Code.NOTHING : store(node, 1, Code.of(value, Value.toBits(tag))),
+        // A value's only possible tag is not read. But a fan-out may add a null to its elements.
+        code ->
+            (node.kinds.tags() == 1 << tag && !node.isElement() ? Code.NOTHING : putTag)
+                .emit(code));
+  }
+
+  private Code store(Node node, int word, Code value) {
+    return Code.of(
+        words,
+        code -> code.iload(FRAME).loadConstant(node.offset() + word).iadd(),
         value,
-        Value.toBits(tag),
-        Code.call(Tape.class, "put", 3));
+        CodeBuilder::lastore);
   }
 
   private Code object(Read<Object> value, Node node) {
@@ -150,7 +162,7 @@ final class SchemaInput implements TapeInput {
     }
     SequencedMap<String, Node> fields = new LinkedHashMap<>();
     node.fields = fields;
-    List<Code> steps = new ArrayList<>(List.of(put(node, Tape.STRUCT, code -> code.lconst_0())));
+    List<Code> steps = new ArrayList<>(List.of(put(node, Tape.STRUCT, null)));
     for (Read.Member<Object> member : members) {
       if (member.read() instanceof Read.Skip<Object>) {
         steps.add(objects.skip(member.read()));

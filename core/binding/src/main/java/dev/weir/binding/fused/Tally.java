@@ -25,6 +25,7 @@ public final class Tally {
   private int[] parents = {};
   private int parentInts;
   private long fanOuts;
+  private boolean followsSibling;
 
   /** Takes a record that a fan-out has split, and the number of its first child. */
   public interface ParentVisitor {
@@ -61,6 +62,7 @@ public final class Tally {
 
   public void beginFanOut(int step) {
     fanOuts++;
+    followsSibling = false;
     if (child != 0 || emitted[step] != 0) {
       if (parentInts == parents.length) {
         parents = Arrays.copyOf(parents, 2 * parentInts + INTS_PER_PARENT);
@@ -88,6 +90,12 @@ public final class Tally {
       childOfRow = Arrays.copyOf(childOfRow, 2 * rows);
     }
     childOfRow[rows++] = child;
+    followsSibling = true;
+  }
+
+  /** Whether the last row was made of another child of the same parent. */
+  boolean followsSibling() {
+    return followsSibling;
   }
 
   // For the engine

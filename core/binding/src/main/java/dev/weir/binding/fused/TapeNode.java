@@ -68,6 +68,11 @@ public abstract class TapeNode {
     return offset;
   }
 
+  /** Whether it is a list's element, which comes first in its frame, after the link. */
+  final boolean isElement() {
+    return offset == 1;
+  }
+
   final boolean isUsed() {
     return offset >= 0;
   }

@@ -54,7 +54,7 @@ public final class FusedExpressions {
         () -> emitterOf(expression, row).emit(expression.root()).toValue(code).orNull();
     List<FieldUse> reads = expression.topLevelReads().toList();
     boolean isOfParent =
-        expression.root() instanceof Expr.Call
+        !(expression.root() instanceof Expr.Select)
             && !reads.isEmpty()
             && reads.stream()
                 .allMatch(use -> method.isInherited(row.valueAt(use.findIn(row.names()))));

@@ -65,17 +65,30 @@ final class SliceFunctions {
             && Arrays.equals(bytes, from, from + part.length, part, 0, part.length));
   }
 
-  /** Works on eight bytes at a time. The last word may reach into the room after the copy. */
   private static long flipCase(Tape tape, long text, char first, char last) {
+    byte[] source = tape.bytesOf(text);
+    int from = Tape.startOf(text);
     int length = Tape.lengthOf(text);
-    long copy = tape.copy(tape.bytesOf(text), Tape.startOf(text), length);
-    byte[] bytes = tape.bytesOf(copy);
-    for (int at = Tape.startOf(copy), end = at + length; at < end; at += Long.BYTES) {
-      long word = (long) LONGS.get(bytes, at);
-      long low = word & ~HIGH_BITS;
-      long inRange = (low + ONES * (0x80 - first)) & ~(low + ONES * (0x7F - last)) & ~word;
-      LONGS.set(bytes, at, word ^ (inRange & HIGH_BITS) >>> 2);
+    boolean isShort = length <= 2 * Long.BYTES && source.length - from >= 2 * Long.BYTES;
+    long result = isShort ? tape.allocate(length) : tape.copy(source, from, length);
+    byte[] target = tape.bytesOf(result);
+    int start = Tape.startOf(result);
+    if (isShort) {
+      long high = (long) LONGS.get(source, from + Long.BYTES);
+      LONGS.set(target, start, flipCase((long) LONGS.get(source, from), first, last));
+      LONGS.set(target, start + Long.BYTES, flipCase(high, first, last));
+    } else {
+      for (int at = start; at < start + length; at += Long.BYTES) {
+        LONGS.set(target, at, flipCase((long) LONGS.get(target, at), first, last));
+      }
     }
-    return copy;
+    return result;
+  }
+
+  /** Flips the case of those of eight bytes that lie in a range of ASCII letters. */
+  private static long flipCase(long word, char first, char last) {
+    long low = word & ~HIGH_BITS;
+    long inRange = (low + ONES * (0x80 - first)) & ~(low + ONES * (0x7F - last)) & ~word;
+    return word ^ (inRange & HIGH_BITS) >>> 2;
   }
 }
