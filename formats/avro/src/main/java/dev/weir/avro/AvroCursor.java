@@ -20,7 +20,8 @@ import java.util.Arrays;
  * and nothing outside it is ever loaded.
  *
  * <p>Each hot method handles the usual case in a few instructions and leaves the rest to a method
- * of its own, so that the JIT can inline it at every field.
+ * of its own, so that the JIT can inline it at every field. It stores the position once, after all
+ * its branches, so that the next read takes it from a register.
  */
 final class AvroCursor {
   /** The limit on a payload's values that take no bytes, which its length does not bound. */
@@ -170,25 +171,27 @@ final class AvroCursor {
    */
   private long readVarint(int maxBytes) {
     int at = position;
-    if (limit - at < Long.BYTES) {
-      return readVarintByBytes(maxBytes);
-    }
-    long word = wordAt(at);
+    long word = limit - at < Long.BYTES ? -1 : wordAt(at);
+    long zigzag;
     if ((word & 0x80) == 0) {
-      position = at + 1;
-      return unzigzag(word & 0x7F);
+      zigzag = word & 0x7F;
+      at += 1;
+    } else if ((word & 0x8000) == 0) {
+      zigzag = (word & 0x7F) | ((word >>> 1) & 0x3F80);
+      at += 2;
+    } else {
+      long lastBytes = ~word & 0x8080808080808080L;
+      int lastIndex = Long.numberOfTrailingZeros(lastBytes) >>> 3;
+      if (lastIndex < Math.min(maxBytes, Long.BYTES)) {
+        zigzag = joinSevenBitGroups(word & (lastBytes ^ (lastBytes - 1)));
+        at += lastIndex + 1;
+      } else {
+        zigzag = readVarintByBytes(maxBytes);
+        at = position;
+      }
     }
-    if ((word & 0x8000) == 0) {
-      position = at + 2;
-      return unzigzag((word & 0x7F) | ((word >>> 1) & 0x3F80));
-    }
-    long lastBytes = ~word & 0x8080808080808080L;
-    int lastIndex = Long.numberOfTrailingZeros(lastBytes) >>> 3;
-    if (lastIndex >= Math.min(maxBytes, Long.BYTES)) {
-      return readVarintByBytes(maxBytes);
-    }
-    position = at + lastIndex + 1;
-    return unzigzag(joinSevenBitGroups(word & (lastBytes ^ (lastBytes - 1))));
+    position = at;
+    return (zigzag >>> 1) ^ -(zigzag & 1);
   }
 
   private static long joinSevenBitGroups(long word) {
@@ -203,27 +206,15 @@ final class AvroCursor {
       byte next = readByte();
       value |= (next & 0x7FL) << shift;
       if (next >= 0 && (shift < 63 || next <= 1)) {
-        return unzigzag(value);
+        return value;
       }
     }
     throw malformed("a variable-length integer is too long");
   }
 
-  private static long unzigzag(long value) {
-    return (value >>> 1) ^ -(value & 1);
-  }
-
-  /** Reads a varint of 0 to 63, or stays where it is and returns -1. */
-  private int readSmall() {
-    int at = position;
-    if (at < limit) {
-      byte head = bytes[at];
-      if ((head & NOT_SMALL) == 0) {
-        position = at + 1;
-        return head >> 1;
-      }
-    }
-    return -1;
+  /** The varint of 0 to 63 at this position, or else -1. */
+  private int smallAt(int at) {
+    return at < limit && (bytes[at] & NOT_SMALL) == 0 ? bytes[at] >> 1 : -1;
   }
 
   int readBranch(int count) {
@@ -236,11 +227,12 @@ final class AvroCursor {
 
   private int readIndex(int count, String outOfRange) {
     int at = position;
-    if (at < limit && (bytes[at] & NOT_SMALL) == 0 && bytes[at] >> 1 < count) {
-      position = at + 1;
-      return bytes[at] >> 1;
+    long index = smallAt(at++);
+    if (index < 0) {
+      index = readInt();
+      at = position;
     }
-    long index = readInt();
+    position = at;
     if (index < 0 || index >= count) {
       throw malformed(outOfRange);
     }
@@ -249,8 +241,13 @@ final class AvroCursor {
 
   /** Reads the length of a string or bytes, and checks that the payload has that many left. */
   int readLength() {
-    int small = readSmall();
-    long length = small >= 0 ? small : readLong();
+    int at = position;
+    long length = smallAt(at++);
+    if (length < 0) {
+      length = readLong();
+      at = position;
+    }
+    position = at;
     if (length < 0 || length > remaining()) {
       throw malformed("a length is negative, or goes past the end of the payload");
     }
@@ -262,8 +259,14 @@ final class AvroCursor {
    * no check.
    */
   int readCount() {
-    int small = readSmall();
-    return small >= 0 ? small : readLargeCount();
+    int at = position;
+    int count = smallAt(at++);
+    if (count < 0) {
+      count = readLargeCount();
+      at = position;
+    }
+    position = at;
+    return count;
   }
 
   private int readLargeCount() {
@@ -334,22 +337,29 @@ final class AvroCursor {
     return textAt(take(length), length);
   }
 
-  /** A short ASCII string is checked, length and all, by one test of two words. */
   long readSlice(Tape tape) {
-    int at = position;
-    if (limit - at >= 2 * Long.BYTES) {
-      long first = wordAt(at);
-      int twice = (int) first & 2 * MAX_SHORT_LENGTH;
-      if ((first & NOT_SHORT_ASCII[twice] | wordAt(at + Long.BYTES) & NOT_SHORT_ASCII[twice + 1])
-          == 0) {
-        position = at + 1 + (twice >> 1);
-        return tape.slice(bytes, at + 1, twice >> 1);
-      }
+    int start = position + 1;
+    int length = shortAsciiAt(start - 1);
+    if (length < 0) {
+      length = readLength();
+      start = position;
+      requireUtf8(start, length);
     }
-    int length = readLength();
-    int start = take(length);
-    requireUtf8(start, length);
+    position = start + length;
     return tape.slice(bytes, start, length);
+  }
+
+  /** The length of the string at this position if it is short and ASCII, or else -1. */
+  private int shortAsciiAt(int at) {
+    if (limit - at < 2 * Long.BYTES) {
+      return -1;
+    }
+    long first = wordAt(at);
+    int twice = (int) first & 2 * MAX_SHORT_LENGTH;
+    long second = wordAt(at + Long.BYTES);
+    return (first & NOT_SHORT_ASCII[twice] | second & NOT_SHORT_ASCII[twice + 1]) == 0
+        ? twice >> 1
+        : -1;
   }
 
   private static long[] notShortAscii() {
