@@ -30,33 +30,9 @@ collector=-XX:+UseParallelGC
 cache_flags=(-XX:-AOTReplayTraining)
 
 # The run whose classes the cache holds. It starts in an empty folder, and leaves weir.aot there.
-# It is like the quickstart, but reads no example: a user may have pointed that at real servers.
 training_run() {
-  cat >orders.csv <<'CSV'
-id,day,country,product,quantity,price,status
-1,2026-03-02,fr,Café mug,5,7.25,shipped
-2,2026-03-02,GB,"Notebook A5, ""dotted""",2,6.90,paid
-3,2026-03-03,FR,Gel pen,1,1.85,cancelled
-4,2026-03-04,GB,Stand,two,42.50,shipped
-5,2026-03-05,FR,Paper,-3,5.60,shipped
-6,2026-03-07,FR,Stand,2,,paid
-7,2026-03-10,DE
-CSV
-  cat >pipeline.yaml <<'YAML'
-pipeline: { name: training }  # Comments load a class too.
-source:
-  file: { path: orders.csv }
-format:
-  csv: { types: { id: int, day: date, quantity: int, price: decimal } }
-steps:
-  - { name: positive, required: [quantity, price], check: quantity > 0 }
-  - filter: status != 'cancelled'
-  - set: { country: country.upperAscii(), total: quantity * price }
-sink:
-  jdbc: { url: "jdbc:sqlite:orders.db", table: orders, create_table: true, key: [id] }
-YAML
   "$JAVA_HOME/bin/java" "${flags[@]}" "$collector" -XX:AOTCacheOutput=weir.aot \
-    -cp "$class_path" dev.weir.cli.Weir run pipeline.yaml
+    -cp "$class_path" dev.weir.cli.AotTraining
 }
 
 # Runs a command while no other launcher does. macOS has no flock, but has Perl. Standard input is

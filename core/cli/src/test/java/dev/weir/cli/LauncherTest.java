@@ -31,9 +31,8 @@ final class LauncherTest {
   private static final String JAVA =
       """
       #!/usr/bin/env bash
-      if [[ $* == *AOTCacheOutput* ]]; then
+      if [[ $* == *AOTCacheOutput*AotTraining ]]; then
         echo train | tee -a "$CALLS"
-        cp pipeline.yaml *.csv "${CALLS%/*}"
         [[ -z $CANNOT_TRAIN ]] && touch weir.aot
       elif [[ -n $SHOW_ENCODING ]]; then
         locale charmap 2>&1
@@ -104,15 +103,6 @@ final class LauncherTest {
         workspace.directory.resolve("check out/cli/src/main/Main.java"), later);
     outputOf(launcher.start());
     assertThat(calls()).containsExactly("build", "train", "build", "train");
-  }
-
-  @Test
-  void trainingRunsAPipelineOfItsOwnAndNoExampleThatAUserHasEdited() throws Exception {
-    workspace.write("check out/examples/quickstart/pipeline.yaml", "the user's own");
-    outputOf(launcher.start());
-
-    assertThat(workspace.weir("run", workspace.directory.resolve("pipeline.yaml")).exits(0).err())
-        .contains("training finished", "read 7, written 2, filtered 1, skipped 0, errors 4");
   }
 
   @Test
