@@ -1,5 +1,6 @@
 package dev.weir.binding.fused;
 
+import dev.weir.api.error.Errors;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Read;
 import dev.weir.api.format.Tape;
@@ -25,7 +26,7 @@ public final class FusedCompiler {
   /** HotSpot interprets a longer method for ever, which is slower than the general path. */
   private static final int MAX_METHOD_BYTES = 8_000;
 
-  private static final String TOO_LARGE = "its steps and columns are too many for one method";
+  private static final String TOO_LARGE = "it has too many steps, fields or columns";
 
   private final Read<Object> schema;
   private final List<FusedStep> steps;
@@ -62,16 +63,27 @@ public final class FusedCompiler {
     return seen != null && seen.add(record);
   }
 
-  /**
-   * Generates the code until it uses no struct or list both whole and in parts.
-   *
-   * @throws NotFusable if it cannot be generated
-   */
+  /** Throws {@link NotFusable} if no code can be generated. */
   public FusedPipeline compile(Tape tape, Tally tally) {
+    try {
+      return generate(tape, tally);
+    } catch (WeirException refusal) {
+      throw new NotFusable(
+          refusal.descriptor().equals(Errors.CONFIGURATION_INVALID)
+              ? TOO_LARGE
+              : "the names of its fields are ambiguous, or collide in a step");
+    } catch (IllegalArgumentException _) {
+      // The class file API refuses a method or a constant pool that is past the JVM's limits.
+      throw new NotFusable(TOO_LARGE);
+    }
+  }
+
+  /** Generates the code until it uses no struct or list both whole and in parts. */
+  private FusedPipeline generate(Tape tape, Tally tally) {
     while (true) {
       TapeInput input = inputOnto(tape);
       GlueClass glue = plan(input, tape, tally);
-      byte[] bytes = generate(glue);
+      byte[] bytes = glue.bytes();
       List<Object> conflicts =
           input.nodes().stream()
               .filter(TapeNode::mustBecomeObject)
@@ -115,14 +127,6 @@ public final class FusedCompiler {
         Code.call(BlockBuilder.class, "endRow", 0),
         builder,
         Code.call(BlockBuilder.class, "estimatedBytes", 0));
-  }
-
-  private static byte[] generate(GlueClass glue) {
-    try {
-      return glue.bytes();
-    } catch (WeirException _) {
-      throw new NotFusable("the names of its fields are ambiguous, or collide in a step");
-    }
   }
 
   private static void requireCompilable(byte[] bytes) {
