@@ -41,11 +41,15 @@ final class FusedFeed {
 
   private final PipelineMetrics metrics;
   private final Metrics.Counter fusedPayloads;
+  private final Metrics.Counter compilations;
   private final Routing routing;
   private final FormatReader<Object> reader;
   private final Stage decodeStage;
   private final boolean takesRows;
+
+  /** {@code off}, or for tests {@code eager}, which compiles at once and never pauses. */
   private final String setting = System.getProperty("weir.fusion", "");
+
   private @Nullable Tape tape;
   private long unpublished;
 
@@ -59,6 +63,9 @@ final class FusedFeed {
     this.fusedPayloads =
         metrics.counter(
             "etl_fused_payloads_total", "Payloads that fused code has processed", Map.of());
+    this.compilations =
+        metrics.counter(
+            "etl_fused_compilations_total", "Times that fused code was compiled", Map.of());
     this.routing = routing;
     this.reader = reader;
     this.decodeStage = decodeStage;
@@ -154,7 +161,7 @@ final class FusedFeed {
         credit -= FALLBACK_COST;
         if (credit < 0) {
           credit = 0;
-          pausedPayloads = PAYLOADS_PER_PAUSE;
+          pausedPayloads = setting.equals("eager") ? 0 : PAYLOADS_PER_PAUSE;
         }
         generalBytes += bytes;
         learns = true;
@@ -232,6 +239,7 @@ final class FusedFeed {
       pausedPayloads = 0;
       try {
         code = requireNonNull(compiler).compile(tape(), tally);
+        compilations.add(1);
       } catch (NotFusable refusal) {
         // Code that was compiled for fewer keys is still right.
         if (code == null) {
