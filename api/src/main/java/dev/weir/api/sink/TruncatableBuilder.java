@@ -2,7 +2,8 @@ package dev.weir.api.sink;
 
 /**
  * A builder that can take back complete rows, which a fused pipeline needs: it writes all rows of a
- * payload, and undoes them if any fails. Its {@link #writer()} is a {@link Write.Fields}.
+ * payload, and undoes them if any fails. Its {@link #writer()} is a {@link Write.Fields}, unless it
+ * encodes rows from their parts.
  */
 public interface TruncatableBuilder<B extends Block> extends BlockBuilder<B> {
 

@@ -37,6 +37,11 @@ final class RollingWriter implements ByteSink.Writer {
   }
 
   @Override
+  public boolean rejectsRows() {
+    return false;
+  }
+
+  @Override
   public WriteResult write(EncodedBlock rows, String token) {
     byte[] block = rows.toStreamBlock();
     try {

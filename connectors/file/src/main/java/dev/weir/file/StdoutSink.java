@@ -72,6 +72,11 @@ public final class StdoutSink implements ByteSink {
     }
 
     @Override
+    public boolean rejectsRows() {
+      return false;
+    }
+
+    @Override
     public WriteResult write(EncodedBlock block, String token) {
       RowFormat.Layout layout = block.layout();
       // One write, so that another sink's rows cannot come in between.

@@ -56,7 +56,7 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty)
     List<Value> values = layout.copy(input);
     int slot = layout.slots()[0];
     values.set(slot, code.method().forEachElement(input, values.get(slot), keepsEmpty));
-    FusedRow row = keepsEmpty ? input.filling(list.indexIn(input.names())) : input;
+    FusedRow row = keepsEmpty ? input.filling(slot) : input;
     return row.with(layout.names(), values);
   }
 

@@ -42,7 +42,7 @@ record RowLayout(FieldNames names, int[] sources, int[] slots, boolean isAllSlot
   }
 
   FusedRow applyTo(FusedRow input) {
-    return input.with(names, copy(input));
+    return input.keeping(names, sources);
   }
 
   /** Collects the output's fields, in order. */

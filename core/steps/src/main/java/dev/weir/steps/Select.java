@@ -39,7 +39,7 @@ final class Select implements Action.Fusible {
             .filter(each -> !isAbsent(each, input.names()))
             .map(each -> each.value().valueIn(code, input))
             .toList();
-    return new FusedRow(plan(input.names()).names(), values, null, true);
+    return FusedRow.of(plan(input.names()).names(), values);
   }
 
   @Override

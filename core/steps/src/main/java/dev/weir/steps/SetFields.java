@@ -83,9 +83,9 @@ final class SetFields implements Action.Fusible {
       List<Value> values = layout.copy(row);
       for (Assignment assignment : layer) {
         Value value = assignment.value().valueIn(code, row).orNull();
-        values.set(layout.names().indexOf(assignment.name()), value);
-        int replaced = assignment.target().indexIn(row.names());
-        row = row.filling(replaced);
+        int index = layout.names().indexOf(assignment.name());
+        values.set(index, value);
+        row = row.filling(index);
       }
       row = row.with(layout.names(), values);
     }

@@ -39,8 +39,8 @@ final class KeyTree {
     /** Null if the value has no place of its own on a tape. */
     final @Nullable TapeLayout layout;
 
+    final byte[] utf8;
     private final String name;
-    private final byte[] utf8;
     private final long hash;
 
     /** The key as it was first written, from its opening quote to its colon. */

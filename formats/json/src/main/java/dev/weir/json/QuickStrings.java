@@ -105,13 +105,18 @@ final class QuickStrings {
   private static int endOfRun(byte[] bytes, int from, long stopBits) {
     for (int end = from; ; end += Long.BYTES) {
       long word = wordAt(bytes, end);
-      // Flipping this bit puts the quote right after the control characters.
-      long borrows = ((word ^ (ONES * 2)) - ONES * '!') | ((word ^ (ONES * '\\')) - ONES);
-      long stops = (borrows & ~word & HIGH_BITS) | (word & stopBits);
+      long stops = specialBytes(word) | (word & stopBits);
       if (stops != 0) {
         return end + (Long.numberOfTrailingZeros(stops) >>> 3);
       }
     }
+  }
+
+  /** Sets the high bit of the first quote, backslash or control character, and of none before. */
+  static long specialBytes(long word) {
+    // Flipping this bit puts the quote right after the control characters.
+    long borrows = ((word ^ (ONES * 2)) - ONES * '!') | ((word ^ (ONES * '\\')) - ONES);
+    return borrows & ~word & HIGH_BITS;
   }
 
   /** Text with escapes, or with characters outside ASCII. */

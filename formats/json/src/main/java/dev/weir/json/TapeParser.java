@@ -1,5 +1,8 @@
 package dev.weir.json;
 
+import static dev.weir.api.format.TapeLayout.MEMBER_KEY;
+import static dev.weir.api.format.TapeLayout.MEMBER_VALUE;
+import static dev.weir.api.format.TapeLayout.MEMBER_WORDS;
 import static dev.weir.json.QuickSyntax.byteAt;
 import static dev.weir.json.QuickSyntax.firstItem;
 import static dev.weir.json.QuickSyntax.literal;
@@ -33,7 +36,12 @@ final class TapeParser {
   void parse(ByteBuffer record, int maxDepth) {
     clearTags(0, root.frameWords());
     int start = QuickSyntax.startOf(record);
-    QuickSyntax.requireEnd(record, value(record.array(), start, keys.root(), 0, maxDepth));
+    tape.put(0, Tape.STRUCT, 0);
+    int end =
+        root.membersOffset() == 0
+            ? members(record.array(), start, keys.root(), 0, maxDepth - 1)
+            : listMembers(record.array(), start, keys.root(), root.membersOffset(), maxDepth - 1);
+    QuickSyntax.requireEnd(record, end);
   }
 
   private void clearTags(int from, int to) {
@@ -49,7 +57,16 @@ final class TapeParser {
     if (layout == null) {
       return skipper.skip(bytes, at, levels);
     }
-    int position = frame + layout.offset();
+    return opens(bytes, at)
+        ? container(bytes, at, node, layout, frame, levels)
+        : scalar(bytes, at, frame + layout.offset());
+  }
+
+  private static boolean opens(byte[] bytes, int at) {
+    return byteAt(bytes, at) == '{' || byteAt(bytes, at) == '[';
+  }
+
+  private int scalar(byte[] bytes, int at, int position) {
     int first = byteAt(bytes, at);
     if (first == '"') {
       int end = strings.scan(bytes, at);
@@ -58,9 +75,6 @@ final class TapeParser {
     }
     if (first <= '9') {
       return numbers.put(bytes, at, tape, position);
-    }
-    if (first == '{' || first == '[') {
-      return container(bytes, at, node, layout, frame, levels);
     }
     tape.put(position, first == 'n' ? Tape.NULL : Tape.BOOL, first == 't' ? 1 : 0);
     return literal(bytes, at);
@@ -100,6 +114,49 @@ final class TapeParser {
       frame = tape.addElement(frame, frameWords);
       clearTags(frame + 1, frame + frameWords);
       at = nextItem(bytes, value(bytes, at, element, frame, levels), ']');
+    }
+    return ~at;
+  }
+
+  // Members that are listed, as TapeLayout.membersOffset describes
+
+  private int listMembers(byte[] bytes, int opening, Node object, int position, int levels) {
+    object.beginObject();
+    tape.put(position, Tape.STRUCT, 0);
+    int member = position + 1;
+    Node key = null;
+    int at = firstItem(bytes, opening, '}');
+    while (at >= 0) {
+      key = keys.read(bytes, at, object, key);
+      member = tape.addElement(member, MEMBER_WORDS);
+      at = nextItem(bytes, member(bytes, skipSpace(bytes, keys.end()), key, member, levels), '}');
+    }
+    return ~at;
+  }
+
+  private int member(byte[] bytes, int at, Node key, int member, int levels) {
+    if (key.layout != null) {
+      tape.put(member + MEMBER_KEY, Tape.LONG, key.layout.offset());
+      return value(bytes, at, key, 0, levels);
+    }
+    tape.put(member + MEMBER_KEY, Tape.TEXT, tape.copy(key.utf8, 0, key.utf8.length));
+    return memberValue(bytes, at, key, member + MEMBER_VALUE, levels);
+  }
+
+  private int memberValue(byte[] bytes, int start, Node node, int position, int levels) {
+    if (!opens(bytes, start)) {
+      return scalar(bytes, start, position);
+    }
+    require(levels > 0);
+    if (bytes[start] == '{') {
+      return listMembers(bytes, start, node, position, levels - 1);
+    }
+    Node element = keys.elementOf(node);
+    int member = tape.putList(position);
+    int at = firstItem(bytes, start, ']');
+    while (at >= 0) {
+      member = tape.addElement(member, MEMBER_WORDS);
+      at = nextItem(bytes, memberValue(bytes, at, element, member + MEMBER_VALUE, levels - 1), ']');
     }
     return ~at;
   }

@@ -130,7 +130,7 @@ final class QuickParserTest {
   @Tag("bounded-memory")
   void keysThatAreDataAreReadButNotKept() {
     List<String> asked = new ArrayList<>();
-    use(new TapeLayout(0, Map.of(), key -> !key.equals("a") || asked.add(key), null, 2));
+    use(new TapeLayout(0, Map.of(), key -> !key.equals("a") || asked.add(key), null, 2, 0));
     for (int i = 0; i < 50_000; i++) {
       ByteBuffer bytes = bytesOf("{\"a\":1,\"k" + i + "\":1}");
 
@@ -142,7 +142,7 @@ final class QuickParserTest {
 
   @Test
   void repeatedKeyIsFoundInALargeObjectThatIsSkipped() {
-    use(new TapeLayout(0, Map.of(), _ -> true, null, 2));
+    use(new TapeLayout(0, Map.of(), _ -> true, null, 2, 0));
     String members =
         IntStream.range(0, 20_000).mapToObj(i -> "\"k" + i + "\":{\"k0\":1}").collect(joining(","));
 
@@ -152,7 +152,7 @@ final class QuickParserTest {
 
   @Test
   void keyThatTheLayoutNeitherHasNorSkipsNeedsTheGeneralPath() {
-    use(new TapeLayout(0, Map.of(), SKIPPED::equals, null, 2));
+    use(new TapeLayout(0, Map.of(), SKIPPED::equals, null, 2, 0));
 
     assertThat(readTape(bytesOf("{\"skipped\":1}"))).isEqualTo(Map.of());
     assertThat(readTape(bytesOf("{\"skipped\":1,\"other\":1}"))).isNull();
@@ -202,7 +202,7 @@ final class QuickParserTest {
     }
     TapeLayout element =
         depth <= MAX_DEPTH && random.nextBoolean() ? layout(new int[] {1}, depth + 1) : null;
-    return new TapeLayout(offset, fields, _ -> true, element, words[0]);
+    return new TapeLayout(offset, fields, _ -> true, element, words[0], 0);
   }
 
   /** The record as the tape has it, or null if it needs the general path. */

@@ -2,6 +2,7 @@ package dev.weir.api.sink.encoded;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.api.format.PartEncoder;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Replica;
 import dev.weir.api.sink.Sink;
@@ -67,7 +68,18 @@ public interface ByteSink extends Sink {
      * and reads each row with {@link EncodedBlock#bytesOf}.
      */
     default Table<EncodedBlock> openFormat(RowFormat format, SinkContext context) {
-      return new EncodedTable(format.openStream(context));
+      RowFormat.Layout layout = format.openStream(context);
+      return !rejectsRows() && layout instanceof PartEncoder.Factory parts
+          ? new PartsTable(parts)
+          : new EncodedTable(layout);
+    }
+
+    /**
+     * Whether a write may fail because of its rows. Their error records need the rows as objects,
+     * which rules out a fused pipeline.
+     */
+    default boolean rejectsRows() {
+      return true;
     }
 
     /**

@@ -1,23 +1,29 @@
 package dev.weir.api.sink.encoded;
 
 import dev.weir.api.format.OutputBuffer;
+import dev.weir.api.format.PartEncoder;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.Block;
 import dev.weir.api.sink.RowBlock;
 import dev.weir.api.source.Meta;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A batch of encoded rows. It keeps the rows too, since a format need not decode them. */
+/** A batch of encoded rows. It keeps the rows too, since not every format can decode them. */
 public final class EncodedBlock implements Block {
   /** Stands for a message without a value. It differs from an empty row only by identity. */
   static final Row TOMBSTONE = Row.wrap(FieldNames.of(List.of()), new Object[0]);
 
   private final RowFormat.Encoding encoding;
-  private final RowBlock rows;
+
+  /** Null for a row that a {@link PartEncoder} has written. */
+  private final @Nullable Row[] rows;
+
+  private final long rowsBytes;
   private final byte[] bytes;
 
   /** Where each row starts, and then where the last one ends. */
@@ -28,13 +34,15 @@ public final class EncodedBlock implements Block {
 
   EncodedBlock(
       RowFormat.Encoding encoding,
-      RowBlock rows,
+      @Nullable Row[] rows,
+      long rowsBytes,
       byte[] bytes,
       int[] starts,
       @Nullable Meta[] origins) {
     this.encoding = encoding;
     this.origins = origins;
     this.rows = rows;
+    this.rowsBytes = rowsBytes;
     this.bytes = bytes;
     this.starts = starts;
   }
@@ -47,7 +55,7 @@ public final class EncodedBlock implements Block {
   /** Whether the row stands for a message without a value. It then has no fields and no bytes. */
   @SuppressWarnings("ReferenceEquality")
   public boolean isTombstone(int row) {
-    return rows.row(row) == TOMBSTONE;
+    return rows[row] == TOMBSTONE;
   }
 
   /** A copy of one row's bytes. */
@@ -97,17 +105,20 @@ public final class EncodedBlock implements Block {
 
   @Override
   public int rowCount() {
-    return rows.rowCount();
+    return rows.length;
   }
 
   @Override
   public long sizeBytes() {
-    return rows.sizeBytes() + bytes.length;
+    return rowsBytes + bytes.length;
   }
 
   @Override
   public Row row(int index) {
-    return rows.row(index);
+    Row row = rows[index];
+    return row != null
+        ? row
+        : ((PartEncoder.Factory) encoding).decode(ByteBuffer.wrap(bytesOf(index)));
   }
 
   @Override
@@ -120,7 +131,10 @@ public final class EncodedBlock implements Block {
     }
     @Nullable Meta[] keptOrigins = new Meta[origins.length == 0 ? 0 : indexes.length];
     Arrays.setAll(keptOrigins, i -> origins[indexes[i]]);
-    return new EncodedBlock(encoding, rows.slice(indexes), out.toByteArray(), kept, keptOrigins);
+    @Nullable Row[] keptRows = new Row[indexes.length];
+    Arrays.setAll(keptRows, i -> rows[indexes[i]]);
+    long keptBytes = RowBlock.estimateBytes(Arrays.asList(keptRows));
+    return new EncodedBlock(encoding, keptRows, keptBytes, out.toByteArray(), kept, keptOrigins);
   }
 
   private void copyRow(int row, OutputBuffer out) {

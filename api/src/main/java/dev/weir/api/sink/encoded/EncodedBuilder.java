@@ -1,6 +1,7 @@
 package dev.weir.api.sink.encoded;
 
 import dev.weir.api.format.OutputBuffer;
+import dev.weir.api.format.PartEncoder;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.RowBlock;
@@ -16,7 +17,9 @@ class EncodedBuilder implements BlockBuilder<EncodedBlock>, Write.OfObject {
   private final OutputBuffer out = new OutputBuffer();
   private final RowFormat.Encoding encoding;
   private final RowFormat.Encoder encoder;
-  private Row[] rows = new Row[64];
+
+  /** Null for a row that came in parts. */
+  private @Nullable Row[] rows = new Row[64];
 
   /** Where each complete row starts, and then where the next one does. */
   private int[] starts = new int[rows.length + 1];
@@ -41,10 +44,6 @@ class EncodedBuilder implements BlockBuilder<EncodedBlock>, Write.OfObject {
   }
 
   void beginRow(Row row) {
-    if (count == rows.length) {
-      rows = Arrays.copyOf(rows, count * 2);
-      starts = Arrays.copyOf(starts, rows.length + 1);
-    }
     rows[count] = row;
   }
 
@@ -52,10 +51,15 @@ class EncodedBuilder implements BlockBuilder<EncodedBlock>, Write.OfObject {
   public void endRow() {
     rowsBytes += RowBlock.estimateBytes(rows[count]);
     starts[++count] = out.size();
+    if (count == rows.length) {
+      rows = Arrays.copyOf(rows, count * 2);
+      starts = Arrays.copyOf(starts, rows.length + 1);
+    }
   }
 
   @Override
   public void discardRow() {
+    rows[count] = null;
     out.truncate(starts[count]);
   }
 
@@ -70,14 +74,38 @@ class EncodedBuilder implements BlockBuilder<EncodedBlock>, Write.OfObject {
   }
 
   EncodedBlock sealWith(@Nullable Meta[] origins) {
-    RowBlock plain = new RowBlock(Arrays.asList(Arrays.copyOf(rows, count)), rowsBytes);
     int[] bounds = Arrays.copyOf(starts, count + 1);
-    EncodedBlock block = new EncodedBlock(encoding, plain, out.toByteArray(), bounds, origins);
+    @Nullable Row[] plain = Arrays.copyOf(rows, count);
+    EncodedBlock block =
+        new EncodedBlock(encoding, plain, rowsBytes, out.toByteArray(), bounds, origins);
     rows = new Row[rows.length];
     out.truncate(0);
     count = 0;
     rowsBytes = 0;
     return block;
+  }
+
+  static final class WithParts extends EncodedBuilder implements PartsBuilder {
+    private final PartEncoder parts;
+
+    WithParts(PartEncoder.Factory encoding) {
+      super(encoding);
+      this.parts = encoding.newPartEncoder(super.out);
+    }
+
+    @Override
+    public PartEncoder parts() {
+      return parts;
+    }
+
+    @Override
+    public void truncate(int kept) {
+      discardRow();
+      while (super.count > kept) {
+        super.rowsBytes -= RowBlock.estimateBytes(super.rows[--super.count]);
+        discardRow();
+      }
+    }
   }
 
   static final class WithOrigins extends EncodedBuilder implements ForwardingBuilder<EncodedBlock> {

@@ -1,5 +1,7 @@
 package dev.weir.toolkit.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.RowFormat;
 import dev.weir.api.type.Row;
@@ -9,6 +11,7 @@ import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
@@ -45,11 +48,20 @@ public final class ValueJson {
 
   /** Writes each row to {@code out}, followed by {@code ending}. */
   public static RowFormat.Encoder encoder(OutputBuffer out, String ending) {
-    // The generator is flushed after each row, so it need not be closed.
-    JsonGenerator json = FOR_BYTES.createGenerator(ObjectWriteContext.empty(), out);
+    Consumer<@Nullable Object> writer = writer(out);
+    byte[] last = ending.getBytes(UTF_8);
     return row -> {
-      writeRow(row, json);
-      json.writeRaw(ending);
+      writer.accept(row);
+      out.write(last);
+    };
+  }
+
+  /** Writes each value to {@code out}, with nothing between them. */
+  public static Consumer<@Nullable Object> writer(OutputBuffer out) {
+    // The generator is flushed after each value, so it need not be closed.
+    JsonGenerator json = FOR_BYTES.createGenerator(ObjectWriteContext.empty(), out);
+    return value -> {
+      write(value, json);
       json.flush();
     };
   }

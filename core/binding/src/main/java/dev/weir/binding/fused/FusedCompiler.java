@@ -6,6 +6,7 @@ import dev.weir.api.format.Read;
 import dev.weir.api.format.Tape;
 import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.Write;
+import dev.weir.api.sink.encoded.PartsBuilder;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
 import dev.weir.binding.GlueClass;
@@ -121,8 +122,10 @@ public final class FusedCompiler {
   private Code write(FusedRow row, GlueClass glue, TapeReads reads, FusedMethod method) {
     Code builder = glue.constant(BlockBuilder.class, sink.builder());
     return Code.of(
-        new ColumnWrites(glue, reads, method, sink.table().ignoresUnknownFields())
-            .struct(row, sink.table().struct(), (Write.Fields) sink.builder().writer()),
+        sink.builder() instanceof PartsBuilder encoded
+            ? new PartWrites(glue, reads, encoded.parts()).row(row)
+            : new ColumnWrites(glue, reads, method, sink.table().ignoresUnknownFields())
+                .struct(row, sink.table().struct(), (Write.Fields) sink.builder().writer()),
         builder,
         Code.call(BlockBuilder.class, "endRow", 0),
         builder,

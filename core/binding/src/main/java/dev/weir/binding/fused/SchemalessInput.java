@@ -9,6 +9,7 @@ import static dev.weir.api.format.Tape.NULL;
 import static dev.weir.api.format.Tape.OBJECT;
 import static dev.weir.api.format.Tape.STRUCT;
 import static dev.weir.api.format.Tape.TEXT;
+import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.format.TapeLayout;
 import dev.weir.binding.fused.SeenFields.Seen;
@@ -74,6 +75,7 @@ final class SchemalessInput implements TapeInput {
     private @Nullable SequencedMap<String, Node> fields;
     private @Nullable Node element;
     private boolean refusesOthers;
+    private int membersOffset;
 
     Node(Seen values, Frame frame) {
       super(values, frame);
@@ -120,6 +122,15 @@ final class SchemalessInput implements TapeInput {
       refusesOthers = true;
     }
 
+    @Override
+    int listMembers() {
+      // A field that a step has dropped would otherwise be listed like one that no step names.
+      requireNonNull(fields).values().forEach(Node::offset);
+      membersOffset = frame.words;
+      frame.words += 2;
+      return membersOffset;
+    }
+
     TapeLayout layout() {
       Map<String, TapeLayout> used = new LinkedHashMap<>();
       Map<String, Node> known = fields == null ? Map.of() : fields;
@@ -136,7 +147,8 @@ final class SchemalessInput implements TapeInput {
           fields == null ? null : used,
           skips,
           element == null ? null : element.layout(),
-          frame.words);
+          frame.words,
+          membersOffset);
     }
   }
 }

@@ -59,6 +59,11 @@ public abstract class TapeNode {
   /** Makes a struct that has any other field go down the general path. */
   void refuseOtherFields() {}
 
+  /** Has the format list all members of this open record, and returns the offset of that list. */
+  int listMembers() {
+    throw new IllegalStateException("The struct has a schema");
+  }
+
   /** A node takes room in its frame only once some code refers to it. */
   final int offset() {
     if (offset < 0) {

@@ -72,8 +72,7 @@ final class TapeReads {
     List<Value> values =
         fields.values().stream().map(field -> valueAt(field, place.frame())).toList();
     boolean isOpen = place.node().isOpen();
-    return new FusedRow(
-        FieldNames.of(fields.keySet()), values, isOpen ? place.node() : null, !isOpen);
+    return FusedRow.of(FieldNames.of(fields.keySet()), values, isOpen ? place.node() : null);
   }
 
   static void requireStruct(CodeBuilder code, Value struct, FusedRow fields) {
