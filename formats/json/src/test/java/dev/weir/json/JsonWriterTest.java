@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.format.OutputBuffer;
+import dev.weir.api.format.PartEncoder;
 import dev.weir.api.type.Row;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -14,7 +15,9 @@ import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -75,5 +78,43 @@ final class JsonWriterTest {
 
     assertThat(new String(line, UTF_8).lines()).hasSize(1);
     assertThat(JsonReaderTest.read(new JsonReader(JsonSettings.DEFAULT), line)).isEqualTo(row);
+  }
+
+  @Test
+  @Tag("exact-values")
+  void rowInPartsHasTheBytesOfTheWholeRow() {
+    List<String> pieces =
+        List.of(
+            "a", "plain text ", "/", "\"", "\\", "\n", "\0", "\177", "é", "\u2028", "\uffff", "😀");
+    List<Long> edges = List.of(0L, Long.MIN_VALUE, Long.MAX_VALUE);
+    OutputBuffer out = new OutputBuffer();
+    PartEncoder parts = JsonWriter.LINES.newPartEncoder(out);
+    Random random = new Random(1);
+    for (int i = 0; i < 20_000; i++) {
+      String text =
+          random
+              .ints(random.nextInt(4), 0, pieces.size())
+              .mapToObj(pieces::get)
+              .collect(Collectors.joining());
+      byte[] utf8 = ("\"" + text + "\"").getBytes(UTF_8);
+      long digits = i % 10 == 0 ? edges.get(i % 3) : random.nextLong() >> random.nextInt(64);
+      int scale = random.nextInt(25);
+      out.truncate(0);
+      parts.beginRow();
+      parts.nameWriter(text).run();
+      parts.beginList();
+      parts.writeNumber(digits, scale);
+      parts.beginStruct();
+      parts.writeName(utf8, 1, utf8.length - 2);
+      parts.writeText(utf8, 1, utf8.length - 2);
+      parts.endStruct();
+      parts.writePlain(null);
+      parts.endList();
+      parts.endRow();
+
+      Row whole =
+          Row.of(text, Arrays.asList(BigDecimal.valueOf(digits, scale), Row.of(text, text), null));
+      assertThat(new String(out.toByteArray(), UTF_8)).isEqualTo(Json.text(whole) + "\n");
+    }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.error.WeirException;
+import dev.weir.api.sink.Sink;
 import dev.weir.api.type.Row;
 import dev.weir.testkit.MemorySource;
 import java.io.IOException;
@@ -13,8 +14,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Runs generated pipelines on the general path and on the fused one, and compares all that a user
@@ -27,37 +29,45 @@ final class BothPathsTest {
 
   @TempDir Path directory;
 
+  enum Output {
+    TABLE,
+    JSON_LINES
+  }
+
   /** Each line is a row, an error record, the counts of a stage, or how the run ended. */
   record Outcome(List<String> lines, long fusedPayloads) {}
 
-  @Test
-  void avroGivesTheSameOnBothPaths() throws IOException {
-    compare(RandomAvro::new);
+  @ParameterizedTest
+  @EnumSource
+  void avroGivesTheSameOnBothPaths(Output output) throws IOException {
+    compare(RandomAvro::new, output);
   }
 
-  @Test
-  void jsonGivesTheSameOnBothPaths() throws IOException {
-    compare(RandomJson::new);
+  @ParameterizedTest
+  @EnumSource
+  void jsonGivesTheSameOnBothPaths(Output output) throws IOException {
+    compare(RandomJson::new, output);
   }
 
-  @Test
-  void csvGivesTheSameOnBothPaths() throws IOException {
-    compare(RandomCsv::new);
+  @ParameterizedTest
+  @EnumSource
+  void csvGivesTheSameOnBothPaths(Output output) throws IOException {
+    compare(RandomCsv::new, output);
   }
 
-  private void compare(Function<Dice, RandomInput> inputs) throws IOException {
+  private void compare(Function<Dice, RandomInput> inputs, Output output) throws IOException {
     int mostlyFused = 0;
     for (int seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
       Dice dice = new Dice(seed);
       RandomCase example = RandomCase.of(dice, inputs.apply(dice));
       Outcome general;
       try {
-        general = run(example, "off");
+        general = run(example, output, "off");
       } catch (WeirException _) {
         // The steps are refused when the file is loaded.
         continue;
       }
-      Outcome fused = run(example, "eager");
+      Outcome fused = run(example, output, "eager");
 
       assertThat(fused.lines).as("seed %d:%n%s%n", seed, example).isEqualTo(general.lines);
       assertThat(general.fusedPayloads).isZero();
@@ -66,13 +76,15 @@ final class BothPathsTest {
     assertThat(mostlyFused).as("cases with many fused payloads").isGreaterThanOrEqualTo(SEEDS / 2);
   }
 
-  Outcome run(RandomCase example, String fusion) throws IOException {
+  Outcome run(RandomCase example, Output output, String fusion) throws IOException {
     MemorySource source = PipelineRun.sourceOf(example.messages()).batchSize(example.pollSize());
     RecordingSink sink =
         new RecordingSink(
             example.table(), row -> example.rejectsRows() && show(row).hashCode() % 7 == 0);
+    JsonLinesSink file = new JsonLinesSink();
+    Sink chosen = output == Output.TABLE ? sink : file;
     PipelineRun run =
-        PipelineRun.of(PipelineRun.load(directory, example.file(), source, sink), fusion);
+        PipelineRun.of(PipelineRun.load(directory, example.file(), source, chosen), fusion);
 
     List<String> lines = new ArrayList<>();
     WeirException failure = run.report().failure();
@@ -80,6 +92,7 @@ final class BothPathsTest {
     lines.add("committed " + source.committed(0));
     run.report().counts().stages().forEach((name, counts) -> lines.add(name + ": " + counts));
     sink.rows().forEach(row -> lines.add(show(row)));
+    lines.addAll(file.lines());
     // The error record of a rejected row comes whenever its write ends.
     run.errors().stream().map(error -> show(error.without("time"))).sorted().forEach(lines::add);
     return new Outcome(lines, run.fusedPayloads());
