@@ -21,11 +21,6 @@ interface Action {
    */
   Type.Struct check(Type.Struct input, StageProblems problems);
 
-  /** True if the output holds no reference to the input row, which may then be reused. */
-  default boolean makesNewRows() {
-    return false;
-  }
-
   /** Creates one worker's operator. {@code meta} gives the metadata of its current record. */
   Operation newOperation(Supplier<Meta> meta);
 

@@ -47,7 +47,8 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty)
 
   @Override
   public Operation newOperation(Supplier<Meta> meta) {
-    return newOperation(false);
+    NamesCache<RowLayout> layouts = new NamesCache<>(0, this::plan);
+    return new Operation.Expand(row -> explode(row, layouts.get(row.names())));
   }
 
   @Override
@@ -63,12 +64,6 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty)
   @Override
   public Stream<FieldReference> targets() {
     return Stream.of(as);
-  }
-
-  /** With {@code reusesRow}, a list's elements share one row, which is overwritten for each. */
-  Operation newOperation(boolean reusesRow) {
-    NamesCache<RowLayout> layouts = new NamesCache<>(0, this::plan);
-    return new Operation.Expand(row -> explode(row, layouts.get(row.names()), reusesRow));
   }
 
   private Rename renaming() {
@@ -91,7 +86,7 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty)
     return layout.build();
   }
 
-  private List<Row> explode(Row row, RowLayout layout, boolean reusesRow) {
+  private List<Row> explode(Row row, RowLayout layout) {
     @Nullable Object[] values = layout.copy(row);
     int slot = layout.slots()[0];
     List<?> given =
@@ -101,14 +96,12 @@ record Explode(FieldReference list, FieldReference as, boolean keepsEmpty)
           default -> throw ConversionErrors.perValue(notAList("a single value or an object"));
         };
     List<?> elements = keepsEmpty && given.isEmpty() ? ONE_NULL : given;
-    Row reused = Row.wrap(layout.names(), values);
-    // Builds each row on demand, so that only one need be in memory. A reused row is the one
-    // exception to the rule that rows are immutable.
+    // Builds each row on demand, so that only one need be in memory.
     class Rows extends AbstractList<Row> implements RandomAccess {
       @Override
       public Row get(int index) {
         values[slot] = elements.get(index);
-        return reusesRow ? reused : Row.wrap(reused.names(), values.clone());
+        return Row.wrap(layout.names(), values.clone());
       }
 
       @Override

@@ -41,10 +41,6 @@ final class RowProjector implements Chain.Transform<Row, Row> {
       this.planner = planner;
     }
 
-    boolean readsOnlyFields() {
-      return expressions.stream().allMatch(Expression::readsOnlyFields);
-    }
-
     synchronized RowProjector create(Supplier<Meta> meta) {
       if (compiled == null) {
         compiled = EvaluatorGroup.compile(expressions);

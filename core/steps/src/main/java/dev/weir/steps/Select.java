@@ -42,11 +42,6 @@ final class Select implements Action.Fusible {
     return FusedRow.of(plan(input.names()).names(), values);
   }
 
-  @Override
-  public boolean makesNewRows() {
-    return projections.readsOnlyFields();
-  }
-
   private RowLayout plan(FieldNames input) {
     RowLayout.Builder layout = new RowLayout.Builder();
     for (Assignment assignment : assignments) {

@@ -97,11 +97,6 @@ final class SetFields implements Action.Fusible {
     return layers.stream().flatMap(List::stream).map(Assignment::target);
   }
 
-  @Override
-  public boolean makesNewRows() {
-    return projections.getFirst().readsOnlyFields();
-  }
-
   private static List<Expression> formulas(List<Assignment> layer) {
     return layer.stream()
         .map(Assignment::value)

@@ -48,19 +48,11 @@ record Step(
         action instanceof Condition || kind == StepKind.SET || kind == StepKind.SELECT);
   }
 
-  /** Adds this step to one worker's chain. {@code later} are the steps that follow it. */
-  Chain<Row> addTo(
-      Chain<Row> chain,
-      WorkerContext context,
-      @Nullable ErrorPolicy defaultPolicy,
-      List<Step> later) {
+  /** Adds this step to one worker's chain. */
+  Chain<Row> addTo(Chain<Row> chain, WorkerContext context, @Nullable ErrorPolicy defaultPolicy) {
     ErrorPolicy policy =
         requireNonNullElse(onError, requireNonNullElse(defaultPolicy, ErrorPolicy.TO_ERROR));
-    Operation operation =
-        action instanceof Explode explode
-            ? explode.newOperation(keepNoReference(later))
-            : action.newOperation(context::meta);
-    Chain<Row> longer = operation.addTo(chain, policy).named(name);
+    Chain<Row> longer = action.newOperation(context::meta).addTo(chain, policy).named(name);
     if (action instanceof Explode explode && !explode.list().filledIn()) {
       longer = longer.describedAs("explode " + explode.list().name());
     }
@@ -70,19 +62,5 @@ record Step(
     return action instanceof Action.Fusible fusible && longer instanceof FusibleChain<Row> engines
         ? engines.fusedAs(new FusedAction(this, fusible, context::meta))
         : longer;
-  }
-
-  /**
-   * True if these steps keep no reference to a row, so that {@code explode} may reuse it. That
-   * holds when they only test it, and then one builds a new row from its fields. An error record
-   * takes a copy.
-   */
-  private static boolean keepNoReference(List<Step> steps) {
-    for (Step step : steps) {
-      if (!(step.action instanceof Condition)) {
-        return step.action.makesNewRows();
-      }
-    }
-    return false;
   }
 }

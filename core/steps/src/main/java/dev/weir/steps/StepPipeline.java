@@ -120,10 +120,8 @@ public final class StepPipeline {
   private Chain<Row> chain(Chain<Row> input, WorkerContext context) {
     steps.conditions().values().forEach(condition -> condition.bindTo(context));
     Chain<Row> chain = input;
-    List<Step> all = steps.list();
-    for (int i = 0; i < all.size(); i++) {
-      chain =
-          all.get(i).addTo(chain, context, file.defaultPolicy(), all.subList(i + 1, all.size()));
+    for (Step step : steps.list()) {
+      chain = step.addTo(chain, context, file.defaultPolicy());
     }
     return chain;
   }

@@ -12,7 +12,6 @@ import dev.weir.binding.GlueClass;
 import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.conversion.Names;
 import java.lang.classfile.Label;
-import java.lang.classfile.TypeKind;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -228,25 +228,18 @@ final class ColumnWrites {
               code -> TapeReads.requireSpellingsTogether(code, row), struct(row, struct, fields));
     }
     if (write instanceof Write.Elements elements && type instanceof Type.ListOf list) {
-      TapeNode element = TapeReads.elementOf(value);
-      return element == null ? null : list(value, element, list, elements);
+      return TapeReads.elementOf(value) == null ? null : list(value, list, elements);
     }
     return null;
   }
 
-  private Code list(Value list, TapeNode element, Type.ListOf type, Write.Elements write) {
+  private Code list(Value list, Type.ListOf type, Write.Elements write) {
     return code -> {
-      int frame = code.allocateLocal(TypeKind.INT);
-      Value value = reads.valueAt(element, frame).orNull();
-      Code writeElement =
-          orNull(value, type.element(), type.nullableElements(), write.element(), false);
-      int size = code.allocateLocal(TypeKind.INT);
-      Label end = code.newLabel();
-      list.bits().emit(code.iconst_0().istore(size));
-      Label next = code.l2i().dup().istore(frame).ifeq(end).newBoundLabel();
-      writeElement.emit(code);
-      reads.nextElement(code.iinc(size, 1), frame);
-      code.dup().istore(frame).ifne(next).labelBinding(end);
+      Consumer<Value> writeElement =
+          value ->
+              orNull(value, type.element(), type.nullableElements(), write.element(), false)
+                  .emit(code);
+      int size = method.lists().count(code, list.as(Kinds.of(Tape.LIST)), writeElement);
       glue.constant(Write.Elements.class, write).emit(code);
       Code.call(Write.Elements.class, "end", 1).emit(code.iload(size));
     };

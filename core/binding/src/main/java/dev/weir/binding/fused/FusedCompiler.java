@@ -83,10 +83,20 @@ public final class FusedCompiler {
   private FusedPipeline generate(Tape tape, Tally tally) {
     while (true) {
       TapeInput input = inputOnto(tape);
-      GlueClass glue = plan(input, tape, tally);
+      GlueClass glue =
+          GlueClass.forOneInstance(
+              steps.isEmpty() ? MethodHandles.lookup() : steps.getFirst().lookup(), Runnable.class);
+      TapeReads reads = new TapeReads(glue, tape);
+      TapeLists lists = new TapeLists(reads, whole);
+      Code body =
+          code -> {
+            FusedMethod method = new FusedMethod(code, glue, reads, lists, tally);
+            method.emit(input.root(), steps, row -> write(row, glue, reads, method));
+          };
+      glue.publicMethod("run", body, void.class);
       byte[] bytes = glue.bytes();
       List<Object> conflicts =
-          input.nodes().stream()
+          Stream.concat(input.nodes().stream(), lists.built().stream())
               .filter(TapeNode::mustBecomeObject)
               .map(node -> node.origin)
               .toList();
@@ -102,20 +112,6 @@ public final class FusedCompiler {
     return seen != null && schema instanceof Read.Schemaless<Object>(_, var onTape)
         ? new SchemalessInput(seen, whole, layout -> onTape.apply(tape, layout))
         : new SchemaInput(schema, tape, whole);
-  }
-
-  private GlueClass plan(TapeInput input, Tape tape, Tally tally) {
-    MethodHandles.Lookup lookup =
-        steps.isEmpty() ? MethodHandles.lookup() : steps.getFirst().lookup();
-    GlueClass glue = GlueClass.forOneInstance(lookup, Runnable.class);
-    TapeReads reads = new TapeReads(glue, tape);
-    Code body =
-        code -> {
-          FusedMethod method = new FusedMethod(code, glue, reads, tally);
-          method.emit(input.root(), steps, row -> write(row, glue, reads, method));
-        };
-    glue.publicMethod("run", body, void.class);
-    return glue;
   }
 
   /** Writes a row, and pushes the builder's size. */

@@ -24,6 +24,7 @@ public final class FusedMethod {
   private final CodeBuilder code;
   private final HiddenClass hidden;
   private final TapeReads reads;
+  private final TapeLists lists;
   final Code tally;
   private final Deque<Runnable> loopEnds = new ArrayDeque<>();
 
@@ -35,7 +36,8 @@ public final class FusedMethod {
 
   private int step;
 
-  FusedMethod(CodeBuilder code, HiddenClass hidden, TapeReads reads, Tally tally) {
+  FusedMethod(CodeBuilder code, HiddenClass hidden, TapeReads reads, TapeLists lists, Tally tally) {
+    this.lists = lists;
     this.code = code;
     this.hidden = hidden;
     this.reads = reads;
@@ -72,6 +74,10 @@ public final class FusedMethod {
     return hidden;
   }
 
+  public TapeLists lists() {
+    return lists;
+  }
+
   /** Filters out the current record unless the boolean on the stack is true. */
   public void keepIf() {
     Label kept = code.newLabel();
@@ -102,7 +108,8 @@ public final class FusedMethod {
   public @Nullable FusedRow fieldsOf(Value struct) {
     FusedRow fields = reads.fieldsOf(struct);
     if (fields != null) {
-      TapeReads.requireStruct(code, struct, fields);
+      TapeReads.requireTag(code, struct, Tape.STRUCT);
+      TapeReads.requireSpellingsTogether(code, fields);
     }
     return fields;
   }
@@ -122,7 +129,7 @@ public final class FusedMethod {
     count("beginFanOut");
     TapeNode element = TapeReads.elementOf(list);
     if (element == null) {
-      element = new PlainElement();
+      element = new ComputedNode(this, Kinds.ofObject(Object.class), null);
       Code.of(reads.tape, list.as(Object.class), Code.call(TapeValues.class, "putElements", 2))
           .emit(code);
     } else {
@@ -131,7 +138,7 @@ public final class FusedMethod {
     Label body = code.newLabel();
     code.dup().istore(frame).ifne(body);
     if (keepsEmpty) {
-      Code.of(reads.tape, Code.call(TapeValues.class, "putNullElement", 1)).emit(code);
+      Code.of(reads.tape, Code.call(TapeValues.class, "putLoneFrame", 1)).emit(code);
       code.istore(frame);
     } else {
       filterOut();
@@ -183,17 +190,5 @@ public final class FusedMethod {
   private void count(String method) {
     tally.emit(code);
     Code.call(Tally.class, method, 1).emit(code.loadConstant(step));
-  }
-
-  /** An element of a list that was a plain object. */
-  private static final class PlainElement extends TapeNode {
-    PlainElement() {
-      super(PlainElement.class, Frame.ofElements());
-    }
-
-    @Override
-    Kinds kinds() {
-      return Kinds.ofObject(Object.class);
-    }
   }
 }

@@ -113,6 +113,11 @@ final class SchemalessInput implements TapeInput {
     }
 
     @Override
+    boolean isUsuallyList() {
+      return values.wasList;
+    }
+
+    @Override
     boolean isOpen() {
       return true;
     }

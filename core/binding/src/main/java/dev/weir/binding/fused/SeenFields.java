@@ -28,6 +28,9 @@ final class SeenFields {
 
     private @Nullable Seen element;
 
+    /** Whether the latest value that was not null was a list. */
+    boolean wasList;
+
     Stream<Map.Entry<String, Seen>> fields() {
       return spellings.values().stream().flatMap(each -> each.entrySet().stream());
     }
@@ -56,6 +59,10 @@ final class SeenFields {
   }
 
   private void add(@Nullable Object value, Seen seen) {
+    if (value != null && seen.wasList != value instanceof List) {
+      seen.wasList = !seen.wasList;
+      hasChanged = true;
+    }
     if (value instanceof List<?> list) {
       list.forEach(element -> add(element, seen.element()));
     } else if (value instanceof Row row) {

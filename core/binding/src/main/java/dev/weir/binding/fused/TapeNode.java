@@ -1,5 +1,6 @@
 package dev.weir.binding.fused;
 
+import dev.weir.api.format.Tape;
 import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,11 @@ public abstract class TapeNode {
   /** Whether the format is going to put a struct or a list here in parts. */
   boolean hasParts() {
     return false;
+  }
+
+  /** Whether to expect a list, in code that would also take a map or a text. */
+  boolean isUsuallyList() {
+    return kinds().without(Tape.NULL).tags() == 1 << Tape.LIST;
   }
 
   /** Whether a struct may have other fields than {@link #fields()}, and in any order. */

@@ -60,8 +60,8 @@ final class TapeReads {
   }
 
   /**
-   * The fields of a struct, or null unless it lies on the tape in parts. They may be read only
-   * after {@link #requireStruct}.
+   * The fields of a struct, or null unless it lies on the tape in parts. They may be read only once
+   * its tag has been checked.
    */
   @Nullable FusedRow fieldsOf(Value struct) {
     Value.Place place = struct.place();
@@ -75,15 +75,15 @@ final class TapeReads {
     return FusedRow.of(FieldNames.of(fields.keySet()), values, isOpen ? place.node() : null);
   }
 
-  static void requireStruct(CodeBuilder code, Value struct, FusedRow fields) {
-    if (struct.kinds().tags() != 1 << Tape.STRUCT) {
+  /** Falls back unless the value has this tag. */
+  static void requireTag(CodeBuilder code, Value value, int tag) {
+    if (value.kinds().tags() != 1 << tag) {
       Label other = code.newLabel();
       Label end = code.newLabel();
-      struct.jumpUnlessTag(code, Tape.STRUCT, other);
+      value.jumpUnlessTag(code, tag, other);
       FALL_BACK.emit(code.goto_(end).labelBinding(other));
       code.labelBinding(end);
     }
-    requireSpellingsTogether(code, fields);
   }
 
   /**

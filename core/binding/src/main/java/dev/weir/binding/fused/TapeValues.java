@@ -81,17 +81,27 @@ public final class TapeValues {
     int link = tape.putList(0);
     if (list instanceof List<?> elements) {
       for (Object element : elements) {
-        link = tape.addElement(link, PLAIN_FRAME_WORDS);
-        tape.putObject(link + 1, element);
+        link = append(tape, link, Tape.NULL, 0, element);
       }
     }
     return (int) tape.words()[1];
   }
 
-  /** The frame of a list of one null. */
-  public static int putNullElement(Tape tape) {
+  /** Adds a frame that holds a null, and that no list links to. */
+  public static int putLoneFrame(Tape tape) {
     int frame = tape.addElement(tape.putList(0), PLAIN_FRAME_WORDS);
     tape.put(frame + 1, Tape.NULL, 0);
+    return frame;
+  }
+
+  /** Adds a value to a list, as {@link Tape#addElement} does. */
+  public static int append(Tape tape, int link, int tag, long bits, @Nullable Object object) {
+    int frame = tape.addElement(link, PLAIN_FRAME_WORDS);
+    if (object == null) {
+      tape.put(frame + 1, tag, bits);
+    } else {
+      tape.putObject(frame + 1, object);
+    }
     return frame;
   }
 

@@ -149,7 +149,7 @@ public record Value(
       return Code.of(tag, bits, object, Code.call(TapeValues.class, "decimal", 3));
     }
     if (type == Object.class || type == Map.class || type == List.class) {
-      leavesTape();
+      detach();
     }
     return Code.of(type == Object.class || type == Float.class ? boxed() : object, Code.cast(type));
   }
@@ -167,10 +167,18 @@ public record Value(
         : Code.of(tape, tag, bits, object, Code.call(TapeValues.class, "box", 4));
   }
 
-  /** Notes that the value is used apart from its node, so a struct or list must be an object. */
-  void leavesTape() {
-    if (place != null && (kinds.has(Tape.STRUCT) || kinds.has(Tape.LIST))) {
-      place.node.markUsedWhole();
+  /**
+   * Notes that the value is used apart from its node, where a struct or a list must be a plain
+   * object. Returns its kinds there.
+   */
+  Kinds detach() {
+    if (place == null || !(kinds.has(Tape.STRUCT) || kinds.has(Tape.LIST))) {
+      return kinds;
     }
+    place.node.markUsedWhole();
+    return kinds
+        .without(Tape.STRUCT, Tape.LIST)
+        .or(Kinds.ofObject(Map.class))
+        .or(Kinds.ofObject(List.class));
   }
 }

@@ -26,18 +26,15 @@ public final class Variable {
 
   /** Emits one of the assignments, of which exactly one runs before the value is read. */
   public void assign(Value value) {
-    value.leavesTape();
-    Kinds given = value.kinds();
-    boolean hasParts = given.has(Tape.STRUCT) || given.has(Tape.LIST);
-    kinds = kinds.or(hasParts ? given.or(Kinds.ofObject(Object.class)) : given);
-    tape = given.has(Tape.TEXT) ? value.tape() : tape;
+    kinds = kinds.or(value.detach());
+    tape = value.kinds().has(Tape.TEXT) ? value.tape() : tape;
     Code.of(value.tag(), value.bits(), value.object()).emit(code);
     code.astore(object).lstore(bits).istore(tag);
   }
 
   /** The value, after all assignments have been emitted. */
   public Value value() {
-    return inLocals(kinds.without(Tape.STRUCT, Tape.LIST), tape, tag, bits, object);
+    return inLocals(kinds, tape, tag, bits, object);
   }
 
   static Value inLocals(Kinds kinds, Code tape, int tag, int bits, int object) {

@@ -2,6 +2,7 @@ package dev.weir.steps.expression;
 
 import dev.weir.api.error.ErrorField;
 import dev.weir.api.error.Errors;
+import dev.weir.api.format.Tape;
 import dev.weir.api.type.Row;
 import java.math.BigDecimal;
 import java.util.Iterator;
@@ -24,6 +25,8 @@ final class EvaluationLimits {
   private static final int MAX_WEIGHT = 64 << 20;
 
   private static final int WEIGHT_PER_VALUE = 16;
+
+  private static final int MAX_LONG_DIGITS = 19;
 
   private int steps;
   private long weight;
@@ -71,6 +74,12 @@ final class EvaluationLimits {
   void append(List<@Nullable Object> list, @Nullable Object element) {
     charge(element);
     list.add(element);
+  }
+
+  /** Charges at least as much as {@link #append} would for a value of a {@link Tape}. */
+  void chargeTagged(int tag, long bits, @Nullable Object object) {
+    weight += tag == Tape.TEXT ? Tape.lengthOf(bits) : tag >= Tape.DECIMAL ? MAX_LONG_DIGITS : 0;
+    charge(object);
   }
 
   /** A shared part counts each time it occurs, since a sink writes each. */

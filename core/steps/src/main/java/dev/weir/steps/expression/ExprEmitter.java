@@ -2,6 +2,7 @@ package dev.weir.steps.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.binding.fused.TapeLists;
 import dev.weir.binding.fused.Variable;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
@@ -27,9 +28,24 @@ final class ExprEmitter {
     /** Reads a field if its position is known. Otherwise emits {@code byName}. */
     Operand get(Expr.Select select, Supplier<Operand> byName);
 
-    /** The same, for whether the field is present. */
+    /** The field of a struct that is not a plain object, or else null. */
+    default @Nullable Operand fieldOf(Operand struct, Expr.Select select) {
+      return null;
+    }
+
+    /** The same, for whether it has the field. */
+    default @Nullable Operand presenceIn(Operand struct, Expr.Select select) {
+      return null;
+    }
+
+    /** Whether the record has the field. */
     default Operand has(Expr.Select select, Supplier<Operand> byName) {
       return byName.get();
+    }
+
+    /** Null unless there is a tape. */
+    default @Nullable TapeLists lists() {
+      return null;
     }
   }
 
@@ -41,7 +57,9 @@ final class ExprEmitter {
     this.calls =
         new CallEmitter(code, (int) nodes.stream().filter(Expr.Call.class::isInstance).count());
     this.loops =
-        nodes.stream().anyMatch(Expr.Loop.class::isInstance) ? new LoopEmitter(code, this) : null;
+        nodes.stream().anyMatch(Expr.Loop.class::isInstance)
+            ? new LoopEmitter(code, this, reads.lists())
+            : null;
   }
 
   Operand emit(Expr node) {
@@ -50,10 +68,9 @@ final class ExprEmitter {
       case Expr.Input _ -> reads.record();
       case Expr.MetaField meta -> emitMeta(meta);
       case Expr.Variable variable -> requireNonNull(variables.get(variable.name()));
-      case Expr.Select select -> reads.get(select, () -> emitField(select, "get", Object.class));
-      case Expr.Has has ->
-          reads.has(has.field(), () -> emitField(has.field(), "isIn", Boolean.class));
-      case Expr.Call call -> calls.emit(call, emitAll(call.arguments()));
+      case Expr.Select select -> reads.get(select, () -> emitField(select));
+      case Expr.Has has -> reads.has(has.field(), () -> emitPresence(has.field()));
+      case Expr.Call call -> emitCall(call);
       case Expr.Logic logic -> emitLogic(logic);
       case Expr.Conditional conditional -> emitConditional(conditional);
       case Expr.ListOf list -> emitLiteral(list.elements(), "list", List.class);
@@ -89,8 +106,31 @@ final class ExprEmitter {
         .save(Object.class);
   }
 
-  private Operand emitField(Expr.Select select, String method, Class<?> result) {
+  private Operand emitField(Expr.Select select) {
     Operand container = emit(select.operand());
+    Operand field = reads.fieldOf(container, select);
+    return field != null ? field : callSite(container, select, "get", Object.class);
+  }
+
+  private Operand emitPresence(Expr.Select select) {
+    Operand container = emit(select.operand());
+    Operand presence = reads.presenceIn(container, select);
+    return presence != null ? presence : callSite(container, select, "isIn", Boolean.class);
+  }
+
+  private Operand emitCall(Expr.Call call) {
+    List<Operand> arguments = emitAll(call.arguments());
+    if (call.function().name().equals("size")
+        && reads.lists() instanceof TapeLists lists
+        && arguments.getFirst() instanceof Operand.Tagged(var list)
+        && lists.hasElements(list)) {
+      code.builder().iload(lists.count(code.builder(), list, _ -> {})).i2l();
+      return code.save(Long.class);
+    }
+    return calls.emit(call, arguments);
+  }
+
+  private Operand callSite(Operand container, Expr.Select select, String method, Class<?> result) {
     code.pushState(FieldSite.class, _ -> new FieldSite(select));
     return code.call(FieldSite.class, method, container).save(result);
   }

@@ -99,8 +99,8 @@ public final class Expression {
     return topLevelReads().filter(use -> !use.hidden()).map(FieldUse::name).distinct().toList();
   }
 
-  /** True if the expression only reads fields, so that its result cannot hold the record itself. */
-  public boolean readsOnlyFields() {
+  /** True if the expression reads only fields, and never the record as a whole. */
+  private boolean readsOnlyFields() {
     return root.withDescendants().filter(Expr.Input.class::isInstance).count()
         == topLevelReads().count();
   }

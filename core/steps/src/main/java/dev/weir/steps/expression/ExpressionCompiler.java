@@ -84,7 +84,7 @@ final class ExpressionCompiler {
     for (Expr root : roots) {
       code.builder().aload(0).loadConstant(values.size());
       code.builder().putfield(describe(EvaluatorGroup.class), "current", ConstantDescs.CD_int);
-      LastResult.emit(code, new ExprEmitter(code, reads, root), root).push(code, Object.class);
+      new ExprEmitter(code, reads, root).emit(root).push(code, Object.class);
       values.add(code.save(Object.class));
     }
     code.pushArray(values);

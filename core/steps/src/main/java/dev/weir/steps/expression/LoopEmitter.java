@@ -3,20 +3,26 @@ package dev.weir.steps.expression;
 import static dev.weir.binding.bytecode.Bytecode.describe;
 import static dev.weir.binding.bytecode.Bytecode.signature;
 
+import dev.weir.binding.bytecode.Code;
+import dev.weir.binding.fused.TapeLists;
+import dev.weir.binding.fused.Value;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Emits the macros of one expression, which run over lists or maps and share their limits. */
 final class LoopEmitter {
   private final MethodEmitter code;
   private final ExprEmitter nodes;
+  private final @Nullable TapeLists lists;
   private final Operand limits;
 
   /** Emits the start of an evaluation. */
-  LoopEmitter(MethodEmitter code, ExprEmitter nodes) {
+  LoopEmitter(MethodEmitter code, ExprEmitter nodes, @Nullable TapeLists lists) {
+    this.lists = lists;
     this.code = code;
     this.nodes = nodes;
     this.limits =
@@ -52,11 +58,23 @@ final class LoopEmitter {
   }
 
   private Operand emitCollect(Expr.Loop loop) {
+    TapeLists.Builder onTape = lists == null ? null : lists.newList(code.builder(), loop);
+    if (onTape != null) {
+      forEachMatch(loop, () -> append(nodes.emit(loop.result()).toValue(code), onTape));
+      return new Operand.Tagged(onTape.build());
+    }
     Operand list = code.call(Literals.class, "newList").save(List.class);
     forEachMatch(
         loop,
         () -> code.call(EvaluationLimits.class, "append", limits, list, nodes.emit(loop.result())));
     return code.call(Collections.class, "unmodifiableList", list).save(List.class);
+  }
+
+  private void append(Value element, TapeLists.Builder list) {
+    limits.push(code, EvaluationLimits.class);
+    Code.of(element.tag(), element.bits(), element.object()).emit(code.builder());
+    code.call(EvaluationLimits.class, "chargeTagged");
+    list.add(element);
   }
 
   private void forEachMatch(Expr.Loop loop, Runnable body) {
@@ -73,6 +91,16 @@ final class LoopEmitter {
 
   private void forEach(Expr.Loop loop, Runnable body) {
     Operand range = nodes.emit(loop.range());
+    if (lists != null && range instanceof Operand.Tagged(Value list) && lists.hasElements(list)) {
+      lists.forEach(
+          code.builder(),
+          list,
+          element -> {
+            code.call(EvaluationLimits.class, "step", limits);
+            nodes.withVariable(loop.variable(), new Operand.Tagged(element), body);
+          });
+      return;
+    }
     Operand path = new Operand.Constant(loop.range().path());
     Operand elements =
         code.call(EvaluationLimits.class, "elementsOf", range, path).save(Iterator.class);

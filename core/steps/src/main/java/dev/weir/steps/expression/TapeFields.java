@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.binding.fused.FusedMethod;
 import dev.weir.binding.fused.FusedRow;
 import dev.weir.binding.fused.NotFusable;
+import dev.weir.binding.fused.TapeLists;
 import dev.weir.binding.fused.Value;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
@@ -22,45 +23,49 @@ record TapeFields(FusedMethod method, MethodEmitter code, FusedRow row, String s
 
   @Override
   public Operand get(Expr.Select select, Supplier<Operand> byName) {
-    Value value = valueOf(select);
-    return value == null ? byName.get() : new Operand.Tagged(value);
+    return select.operand() instanceof Expr.Input
+        ? new Operand.Tagged(valueIn(row, select))
+        : byName.get();
   }
 
   @Override
   public Operand has(Expr.Select select, Supplier<Operand> byName) {
-    CodeBuilder builder = code.builder();
-    if (select.operand() instanceof Expr.Input) {
-      fieldOf(row, select).isPresent().emit(builder);
-      return code.save(Boolean.class);
-    }
-    Value container = select.operand() instanceof Expr.Select outer ? valueOf(outer) : null;
-    if (container == null || !method.hasFields(container)) {
+    if (!(select.operand() instanceof Expr.Input)) {
       return byName.get();
     }
+    valueIn(row, select).isPresent().emit(code.builder());
+    return code.save(Boolean.class);
+  }
+
+  @Override
+  public @Nullable Operand fieldOf(Operand struct, Expr.Select select) {
+    FusedRow fields = struct instanceof Operand.Tagged(Value value) ? method.fieldsOf(value) : null;
+    return fields == null ? null : new Operand.Tagged(valueIn(fields, select));
+  }
+
+  @Override
+  public @Nullable Operand presenceIn(Operand struct, Expr.Select select) {
+    if (!(struct instanceof Operand.Tagged(Value value) && method.hasFields(value))) {
+      return null;
+    }
+    CodeBuilder builder = code.builder();
     Label end = builder.newLabel();
     builder.iconst_0();
     Operand.Local result = code.save(Boolean.class);
-    container.isNull().emit(builder);
+    value.isNull().emit(builder);
     builder.ifne(end);
-    fieldOf(requireNonNull(method.fieldsOf(container)), select).isPresent().emit(builder);
+    valueIn(requireNonNull(method.fieldsOf(value)), select).isPresent().emit(builder);
     result.store(code, Boolean.class);
     builder.labelBinding(end);
     return result;
   }
 
-  /** The field, or null if what holds it is a plain object. */
-  private @Nullable Value valueOf(Expr.Select select) {
-    FusedRow container =
-        switch (select.operand()) {
-          case Expr.Input _ -> row;
-          case Expr.Select outer when valueOf(outer) instanceof Value struct ->
-              method.fieldsOf(struct);
-          default -> null;
-        };
-    return container == null ? null : fieldOf(container, select);
+  @Override
+  public TapeLists lists() {
+    return method.lists();
   }
 
-  private static Value fieldOf(FusedRow struct, Expr.Select select) {
+  private static Value valueIn(FusedRow struct, Expr.Select select) {
     return struct.valueAt(select.use().findIn(struct.names()));
   }
 }
