@@ -125,8 +125,11 @@ final class World {
     String shown = report + failure.render(true) + failure.getMessage();
     require(!shown.contains(Faults.SECRET), "safe-output", () -> shown);
     ErrorDescriptor code = failure.descriptor();
-    if (code.equals(Errors.CONNECTION_FAILED)
-        && (!recovery.enabled() || plan.mode() == Mode.CHECK)) {
+    // A rebalance waits for a sink that is down only until the drain timeout.
+    boolean isOutage =
+        code.equals(Errors.CONNECTION_FAILED)
+            || (code.equals(Errors.RESPONSE_TIMEOUT) && hasInjected(Fault.SINK_OUTAGE));
+    if (isOutage && (!recovery.enabled() || plan.mode() == Mode.CHECK)) {
       note(Event.FAILED_WITH_RECOVERY_OFF);
     } else if (report.status() == Status.DEGRADED && recovery.maxRetries() < Long.MAX_VALUE) {
       note(Event.DEGRADED);

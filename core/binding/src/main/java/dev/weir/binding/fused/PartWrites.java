@@ -82,7 +82,7 @@ final class PartWrites {
     Value.Place place = value.place();
     Label end = code.newLabel();
     if (place == null || place.node().isOpen()) {
-      value.leavesTape();
+      value.detach();
     } else {
       FusedRow struct = reads.fieldsOf(value);
       if (struct != null) {
