@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds and defines a hidden class. Its code refers to objects through static final fields, which
@@ -44,7 +45,11 @@ public class HiddenClass {
   /** The most methods that fit in the constant pool together with the constants. */
   private static final int MAX_METHODS = 5_400;
 
-  private record MethodBody(String name, MethodTypeDesc type, int flags, Code code) {}
+  private record MethodBody(String name, MethodTypeDesc type, int flags, Code code) {
+    void addTo(ClassBuilder owner) {
+      owner.withMethodBody(name, type, flags, code::emit);
+    }
+  }
 
   private record Constant(String name, ClassDesc type, Object value) {}
 
@@ -55,6 +60,7 @@ public class HiddenClass {
   private final List<Constant> constants = new ArrayList<>();
   private final List<ClassDesc> fields = new ArrayList<>();
   private final Map<Class<?>, IdentityHashMap<Object, Constant>> byType = new HashMap<>();
+  private @Nullable ClassBuilder declaring;
 
   /** The class joins the package of {@code lookup}, and extends or implements {@code supertype}. */
   public HiddenClass(MethodHandles.Lookup lookup, Class<?> supertype) {
@@ -94,10 +100,19 @@ public class HiddenClass {
     return code -> code.aload(0).getfield(self, "field" + index, fields.get(index));
   }
 
-  /** Adds a method that returns what {@code body} leaves on the stack. */
+  /**
+   * Adds a method that returns what {@code body} leaves on the stack. If another method is being
+   * emitted, the body is emitted at once.
+   */
   public void method(String name, int flags, Code body, Class<?> result, Class<?>... parameters) {
     Code returning = Code.of(body, code -> code.return_(TypeKind.from(result)));
-    methods.add(new MethodBody(name, Bytecode.signature(result, parameters), flags, returning));
+    MethodBody method =
+        new MethodBody(name, Bytecode.signature(result, parameters), flags, returning);
+    if (declaring == null) {
+      methods.add(method);
+    } else {
+      method.addTo(declaring);
+    }
   }
 
   public void publicMethod(String name, Code body, Class<?> result, Class<?>... parameters) {
@@ -155,10 +170,9 @@ public class HiddenClass {
     if (supertype.isInterface()) {
       type.withInterfaceSymbols(describe(supertype));
     }
-    for (int i = 0; i < methods.size(); i++) {
-      MethodBody each = methods.get(i);
-      type.withMethodBody(each.name, each.type, each.flags, each.code::emit);
-    }
+    declaring = type;
+    methods.forEach(each -> each.addTo(type));
+    declaring = null;
     constants.forEach(
         each -> type.withField(each.name, each.type, ACC_PRIVATE | ACC_STATIC | ACC_FINAL));
     for (int i = 0; i < fields.size(); i++) {

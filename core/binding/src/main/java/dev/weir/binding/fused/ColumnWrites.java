@@ -1,6 +1,5 @@
 package dev.weir.binding.fused;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Tape;
@@ -17,12 +16,9 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -71,50 +67,21 @@ final class ColumnWrites {
     }
     List<? extends Write> writers = write.fields();
     List<Value> values = Arrays.stream(sources).mapToObj(row::valueAt).toList();
-    for (int i = 0; i < values.size(); i += COLUMNS_PER_METHOD) {
-      int first = i;
-      steps.add(
-          inMethod(
-              values.subList(first, Math.min(first + COLUMNS_PER_METHOD, values.size())),
-              (index, value) ->
-                  field(
-                      value,
-                      columns.fields().get(first + index),
-                      writers.get(first + index),
-                      method.isInherited(values.get(first + index)))));
+    for (int first = 0; first < values.size(); first += COLUMNS_PER_METHOD) {
+      int end = Math.min(first + COLUMNS_PER_METHOD, values.size());
+      Arguments arguments = new Arguments(values.subList(first, end), reads);
+      List<Code> body = new ArrayList<>(List.of(Code.TOO_LONG_TO_INLINE));
+      for (int i = first; i < end; i++) {
+        body.add(
+            field(
+                arguments.inside.get(i - first),
+                columns.fields().get(i),
+                writers.get(i),
+                method.isInherited(values.get(i))));
+      }
+      steps.add(arguments.call(glue, "columns", Code.of(body)));
     }
     return Code.of(steps);
-  }
-
-  /** Makes a method of the code for each of these values, and returns its call. */
-  private Code inMethod(List<Value> values, BiFunction<Integer, Value, Code> write) {
-    List<Code> arguments = new ArrayList<>(List.of(Code.THIS));
-    List<Class<?>> parameters = new ArrayList<>();
-    List<Code> body = new ArrayList<>(List.of(Code.TOO_LONG_TO_INLINE));
-    Map<Integer, Integer> frames = new HashMap<>();
-    int local = 1;
-    for (int i = 0; i < values.size(); i++) {
-      Value value = values.get(i);
-      Value.Place place = value.place();
-      if (place != null) {
-        if (frames.putIfAbsent(place.frame(), local) == null) {
-          arguments.add(code -> code.iload(place.frame()));
-          parameters.add(int.class);
-          local++;
-        }
-        value =
-            reads.valueAt(place.node(), requireNonNull(frames.get(place.frame())), value.kinds());
-      } else if (!value.equals(Value.ABSENT)) {
-        arguments.add(Code.of(value.tag(), value.bits(), value.object()));
-        parameters.addAll(List.of(int.class, long.class, Object.class));
-        value = Variable.inLocals(value.kinds(), reads.tape, local, local + 1, local + 3);
-        local += 4;
-      }
-      body.add(write.apply(i, value));
-    }
-    return Code.of(
-        Code.of(arguments),
-        glue.privateMethod("columns", Code.of(body), parameters.toArray(Class<?>[]::new)));
   }
 
   private Code field(Value value, Field column, Write write, boolean isInherited) {

@@ -90,7 +90,8 @@ public final class FusedCompiler {
       TapeLists lists = new TapeLists(reads, whole);
       Code body =
           code -> {
-            FusedMethod method = new FusedMethod(code, glue, reads, lists, tally);
+            FusedMethod method =
+                new FusedMethod(code, glue, reads, lists, glue.constant(Tally.class, tally));
             method.emit(input.root(), steps, row -> write(row, glue, reads, method));
           };
       glue.publicMethod("run", body, void.class);

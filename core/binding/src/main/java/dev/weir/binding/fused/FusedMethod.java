@@ -1,6 +1,7 @@
 package dev.weir.binding.fused;
 
 import dev.weir.api.format.Tape;
+import dev.weir.binding.GlueClass;
 import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.bytecode.HiddenClass;
 import java.lang.classfile.CodeBuilder;
@@ -12,8 +13,9 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +23,13 @@ import org.jspecify.annotations.Nullable;
  * follows that of the step before, and a fan-out opens a loop that lasts to the method's end.
  */
 public final class FusedMethod {
+  /**
+   * Later computations get methods of their own, so that this one stays short enough to compile.
+   */
+  private static final int MAX_INLINE_OPERATIONS = 48;
+
   private final CodeBuilder code;
-  private final HiddenClass hidden;
+  private final GlueClass hidden;
   private final TapeReads reads;
   private final TapeLists lists;
   final Code tally;
@@ -35,13 +42,14 @@ public final class FusedMethod {
   private Label next;
 
   private int step;
+  private int inlineOperations;
 
-  FusedMethod(CodeBuilder code, HiddenClass hidden, TapeReads reads, TapeLists lists, Tally tally) {
+  FusedMethod(CodeBuilder code, GlueClass hidden, TapeReads reads, TapeLists lists, Code tally) {
     this.lists = lists;
     this.code = code;
     this.hidden = hidden;
     this.reads = reads;
-    this.tally = hidden.constant(Tally.class, tally);
+    this.tally = tally;
     this.next = code.newLabel();
   }
 
@@ -159,32 +167,55 @@ public final class FusedMethod {
   }
 
   /** Whether the value is the same for all children of the innermost fan-out. */
-  public boolean isInherited(Value value) {
+  boolean isInherited(Value value) {
     return inherited.contains(value);
   }
 
-  /** Emits a computation on inherited values, which then runs for the first child that needs it. */
-  public Value oncePerParent(Supplier<Value> computation) {
-    Code cache = hidden.constant(ParentValue.class, new ParentValue());
+  /**
+   * Emits a computation. One on inherited values alone runs just for the first child that needs it.
+   *
+   * @param operations roughly its size
+   * @param body emits it into the given method, from the inputs as that method has them
+   */
+  public Value compute(
+      int operations, List<Value> inputs, BiFunction<FusedMethod, List<Value>, Value> body) {
+    inlineOperations += operations;
+    boolean isInline = inlineOperations <= MAX_INLINE_OPERATIONS;
+    boolean isOfParent = !inputs.isEmpty() && inputs.stream().allMatch(this::isInherited);
+    if (isInline && !isOfParent) {
+      return body.apply(this, inputs);
+    }
+    Code saved = hidden.constant(SavedValue.class, new SavedValue());
     Code parent = Code.of(tally, Code.call(Tally.class, "fanOuts", 0));
     Label known = code.newLabel();
-    Code.of(cache, parent, Code.call(ParentValue.class, "isFor", 1)).emit(code);
-    Variable result = new Variable(code.ifne(known));
-    result.assign(computation.get());
-    Value value = result.value();
-    Code.of(cache, parent, value.tag(), value.bits(), value.object()).emit(code);
-    Code.call(ParentValue.class, "set", 4).emit(code);
+    if (isOfParent) {
+      Code.of(saved, parent, Code.call(SavedValue.class, "isFor", 1)).emit(code);
+      code.ifne(known);
+    }
+    Arguments arguments = new Arguments(inputs, reads);
+    AtomicReference<Kinds> kinds = new AtomicReference<>(Kinds.NONE);
+    Code computation =
+        block -> {
+          Value value =
+              body.apply(new FusedMethod(block, hidden, reads, lists, tally), arguments.inside);
+          kinds.set(value.detach());
+          Code.of(saved, parent, value.tag(), value.bits(), value.object()).emit(block);
+          Code.call(SavedValue.class, "set", 4).emit(block);
+        };
+    arguments.call(hidden, "compute", computation).emit(code);
     code.labelBinding(known);
-    Value kept =
+    Value result =
         new Value(
-            value.kinds(),
-            Code.of(cache, Code.call(ParentValue.class, "tag", 0)),
-            Code.of(cache, Code.call(ParentValue.class, "bits", 0)),
-            Code.of(cache, Code.call(ParentValue.class, "object", 0)),
+            kinds.get(),
+            Code.of(saved, Code.call(SavedValue.class, "tag", 0)),
+            Code.of(saved, Code.call(SavedValue.class, "bits", 0)),
+            Code.of(saved, Code.call(SavedValue.class, "object", 0)),
             reads.tape,
             null);
-    inherited.add(kept);
-    return kept;
+    if (isOfParent) {
+      inherited.add(result);
+    }
+    return result;
   }
 
   private void count(String method) {

@@ -72,9 +72,13 @@ final class PartWrites {
   }
 
   private void field(CodeBuilder code, FusedRow row, int index) {
-    glue.constant(Runnable.class, out.nameWriter(row.names().asList().get(index))).emit(code);
-    Code.call(Runnable.class, "run", 0).emit(code);
-    value(code, row.valueAt(index));
+    Arguments arguments = new Arguments(List.of(row.valueAt(index)), reads);
+    Code body =
+        Code.of(
+            glue.constant(Runnable.class, out.nameWriter(row.names().asList().get(index))),
+            Code.call(Runnable.class, "run", 0),
+            block -> value(block, arguments.inside.getFirst()));
+    arguments.call(glue, "field", body).emit(code);
   }
 
   /** A struct or a list that has no schema may nest to any depth, so it goes as a plain object. */

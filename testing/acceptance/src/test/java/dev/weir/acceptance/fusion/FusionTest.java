@@ -101,7 +101,7 @@ final class FusionTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"20, true", "100, false", "900, false"})
+  @CsvSource({"20, true", "100, true", "900, false"})
   void stepListOfAnyLengthRuns(int length, boolean isFused) throws IOException {
     String steps = "steps: [" + repeat(length, "{ set: { id: id * 1 + 1 } }") + "]";
 

@@ -2,8 +2,10 @@ package dev.weir.binding.fused;
 
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a computed {@link Value} for the other children of the same parent. */
-public final class ParentValue {
+/**
+ * Keeps a computed {@link Value} for another method, or for the other children of the same parent.
+ */
+public final class SavedValue {
   private long parent = -1;
   private int tag;
   private long bits;
