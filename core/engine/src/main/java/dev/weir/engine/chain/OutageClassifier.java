@@ -23,11 +23,15 @@ final class OutageClassifier {
    * known exception decides, so a user can wrap a timeout in a record error.
    */
   static @Nullable WeirException outageBehind(Throwable thrown) {
+    // Each record that fails in a step comes here, and walking the causes is slow.
+    if (thrown instanceof WeirException coded) {
+      return ifRetryable(coded);
+    }
     for (Iterator<Throwable> causes = NetworkFailure.causes(thrown).iterator();
         causes.hasNext(); ) {
       Throwable cause = causes.next();
       if (cause instanceof WeirException coded) {
-        return coded.failureClass() == FailureClass.RETRYABLE ? coded : null;
+        return ifRetryable(coded);
       }
       ErrorDescriptor code = codeOf(cause);
       if (code != null) {
@@ -35,6 +39,10 @@ final class OutageClassifier {
       }
     }
     return null;
+  }
+
+  private static @Nullable WeirException ifRetryable(WeirException failure) {
+    return failure.failureClass() == FailureClass.RETRYABLE ? failure : null;
   }
 
   private static @Nullable ErrorDescriptor codeOf(Throwable cause) {

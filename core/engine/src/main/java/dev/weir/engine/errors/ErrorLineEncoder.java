@@ -111,6 +111,8 @@ public final class ErrorLineEncoder {
       writeText(IsoText.of(time));
     } else if (value instanceof Long number && number >= 0) {
       writeDigits(number);
+    } else if (value instanceof Double number && Double.isFinite(number)) {
+      put(number.toString().getBytes(US_ASCII));
     } else if (value instanceof Row row) {
       writeRow(row, owner);
     } else if (value instanceof List<?> elements) {

@@ -2,6 +2,7 @@ package dev.weir.engine.errors;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
 import dev.weir.toolkit.text.ValueText;
 import java.math.BigDecimal;
@@ -67,10 +68,12 @@ public final class ValueTypes {
     }
 
     static Scalar of(@Nullable Object value) {
-      return ALL.stream()
-          .filter(each -> each.valueClass.isInstance(value))
-          .findFirst()
-          .orElse(TEXT);
+      for (int i = 0; i < ALL.size(); i++) {
+        if (ALL.get(i).valueClass.isInstance(value)) {
+          return ALL.get(i);
+        }
+      }
+      return TEXT;
     }
 
     static Scalar named(@Nullable Object label) {
@@ -104,7 +107,7 @@ public final class ValueTypes {
       case String _, Long _, Boolean _ -> null;
       case BigDecimal number when number.scale() != 0 -> null;
       case Row row -> ofMembers(row);
-      case Map<?, ?> map -> Arrays.asList(MAP, keyTypeOf(map).label, ofMembers(map));
+      case Map<?, ?> map -> Arrays.asList(MAP, keyTypeOf(map).label, ofMembers(withTextKeys(map)));
       case List<?> list -> ofElements(list);
       default -> Scalar.of(value).label;
     };
@@ -170,16 +173,17 @@ public final class ValueTypes {
     };
   }
 
-  private static @Nullable Row ofMembers(Map<?, ?> members) {
-    Map<String, Object> types = new LinkedHashMap<>();
-    members.forEach(
-        (key, value) -> {
-          Object type = of(value);
-          if (type != null) {
-            types.put(ValueText.of(key), type);
-          }
-        });
-    return types.isEmpty() ? null : Row.copyOf(types);
+  private static @Nullable Row ofMembers(Row row) {
+    List<String> names = new ArrayList<>();
+    List<Object> types = new ArrayList<>();
+    for (int i = 0; i < row.size(); i++) {
+      Object type = of(row.valueAt(i));
+      if (type != null) {
+        names.add(row.names().asList().get(i));
+        types.add(type);
+      }
+    }
+    return types.isEmpty() ? null : Row.wrap(FieldNames.of(names), types.toArray());
   }
 
   private static @Nullable List<@Nullable Object> ofElements(List<?> elements) {

@@ -84,15 +84,16 @@ final class ErrorLineEncoderTest {
   }
 
   private Object value(int depth) {
-    return switch (random.nextInt(depth == 0 ? 5 : 9)) {
+    return switch (random.nextInt(depth == 0 ? 6 : 10)) {
       case 0 -> text();
       case 1 -> oneOf(NUMBERS);
       case 2 -> oneOf(TIMES);
       case 3 -> oneOf(OTHERS);
       case 4 -> bytes();
-      case 5 -> Arrays.asList(value(depth - 1), value(depth - 1));
-      case 6 -> Row.of("b", value(depth - 1), "a", value(depth - 1));
-      case 7 -> Row.of("a", value(depth - 1), "b", value(depth - 1));
+      case 5 -> Double.longBitsToDouble(random.nextLong());
+      case 6 -> Arrays.asList(value(depth - 1), value(depth - 1));
+      case 7 -> Row.of("b", value(depth - 1), "a", value(depth - 1));
+      case 8 -> Row.of("a", value(depth - 1), "b", value(depth - 1));
       default -> Row.of(text(), value(depth - 1));
     };
   }
