@@ -1,7 +1,6 @@
 package dev.weir.engine.errors;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
+import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.report.ErrorRecord;
 import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Row;
@@ -11,6 +10,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // What repeats is the same instance, and equals is slow.
 public final class ErrorLineEncoder {
-  private static final byte[] NULL = "null".getBytes(US_ASCII);
-
+  private final OutputBuffer scratch = new OutputBuffer();
+  private final Consumer<@Nullable Object> scratchWriter = ValueJson.writer(scratch);
   private final Member root = new Member(new byte[0]);
   private Map<String, String> lastNotes = Map.of();
   private Row lastNotesRow = Row.of();
@@ -103,23 +103,25 @@ public final class ErrorLineEncoder {
   }
 
   private void write(@Nullable Object value, Member owner) {
-    if (value == null) {
-      put(NULL);
-    } else if (value instanceof String text) {
+    if (value instanceof String text) {
       writeText(text);
     } else if (value instanceof Instant time) {
       writeText(IsoText.of(time));
     } else if (value instanceof Long number && number >= 0) {
       writeDigits(number);
-    } else if (value instanceof Double number && Double.isFinite(number)) {
-      put(number.toString().getBytes(US_ASCII));
     } else if (value instanceof Row row) {
       writeRow(row, owner);
     } else if (value instanceof List<?> elements) {
       writeList(elements, owner);
     } else {
-      put(ValueJson.bytes(value));
+      writeAny(value);
     }
+  }
+
+  private void writeAny(@Nullable Object value) {
+    scratch.truncate(0);
+    scratchWriter.accept(value);
+    put(scratch.toByteArray());
   }
 
   private void writeList(List<?> elements, Member owner) {
@@ -140,7 +142,7 @@ public final class ErrorLineEncoder {
     for (int i = 0; i < text.length(); i++) {
       char each = text.charAt(i);
       if (each < ' ' || each > '~') {
-        put(ValueJson.bytes(text));
+        writeAny(text);
         return;
       }
       if (each == '"' || each == '\\') {
