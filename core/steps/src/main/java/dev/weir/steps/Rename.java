@@ -11,6 +11,7 @@ import dev.weir.api.type.FieldNames;
 import dev.weir.api.type.Type;
 import dev.weir.binding.fused.FusedRow;
 import dev.weir.steps.expression.FusedExpressions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -61,7 +62,26 @@ record Rename(List<Move> moves) implements Action.Fusible {
 
   @Override
   public FusedRow fuse(FusedExpressions code, FusedRow input) {
+    // An old and a new spelling may each be in some records.
+    List<String> names = newNames(input.names());
+    for (int i = 0; i < names.size(); i++) {
+      int first = names.indexOf(names.get(i));
+      if (first < i && input.valueAt(first).mayBeAbsent() && input.valueAt(i).mayBeAbsent()) {
+        return fuse(code, code.method().merge(input, first, i));
+      }
+    }
     return plan(input.names()).build().applyTo(input);
+  }
+
+  private List<String> newNames(FieldNames input) {
+    List<String> names = new ArrayList<>(input.asList());
+    for (Move move : moves) {
+      int index = move.from.indexIn(input);
+      if (index >= 0) {
+        names.set(index, move.to.name());
+      }
+    }
+    return names;
   }
 
   @Override

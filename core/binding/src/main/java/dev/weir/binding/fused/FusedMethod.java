@@ -122,6 +122,23 @@ public final class FusedMethod {
     return fields;
   }
 
+  /** Makes one field of two, with the first one's name. A record that has both falls back. */
+  public FusedRow merge(FusedRow row, int first, int second) {
+    Value one = row.valueAt(first);
+    Value other = row.valueAt(second);
+    refuseIf(Code.of(one.isPresent(), other.isPresent(), CodeBuilder::iand));
+    Variable merged = new Variable(code);
+    Label lacksOne = code.newLabel();
+    Label end = code.newLabel();
+    one.isPresent().emit(code);
+    code.ifeq(lacksOne);
+    merged.assign(one);
+    code.goto_(end).labelBinding(lacksOne);
+    merged.assign(other);
+    code.labelBinding(end);
+    return row.merging(second, first, merged.value());
+  }
+
   /** Whether {@link #fieldsOf} gives fields for this value. */
   public boolean hasFields(Value struct) {
     return reads.fieldsOf(struct) != null;

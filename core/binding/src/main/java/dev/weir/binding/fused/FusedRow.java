@@ -62,6 +62,19 @@ public record FusedRow(
     return new FusedRow(newNames, kept.stream().map(this::valueAt).toList(), rest, turns);
   }
 
+  /** This row without one field, whose places another takes with a new value. */
+  FusedRow merging(int removed, int kept, Value value) {
+    List<Value> merged = new ArrayList<>(values);
+    merged.set(kept, value);
+    List<Turn> turns =
+        order.stream()
+            .map(turn -> turn.index == removed ? new Turn(kept, turn.key, turn.isTaken) : turn)
+            .toList();
+    int[] indexes = IntStream.range(0, values.size()).filter(index -> index != removed).toArray();
+    List<String> keptNames = IntStream.of(indexes).mapToObj(names.asList()::get).toList();
+    return new FusedRow(names, merged, rest, turns).keeping(FieldNames.of(keptNames), indexes);
+  }
+
   /** For a step that fills the field at this index, and so appends it if it is absent or new. */
   public FusedRow filling(int index) {
     List<Turn> turns = new ArrayList<>(order);

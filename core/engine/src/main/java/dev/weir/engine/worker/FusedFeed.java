@@ -75,23 +75,22 @@ final class FusedFeed {
   /** Reports why this pipeline would stay on the general path, whatever its schemas are. */
   void check(RunningChain<?> chain) {
     try {
-      sinkOf(chain);
+      SinkOutput<?> output = onlySink();
+      chain.fusedSteps();
+      output.fusedSink();
     } catch (NotFusable refusal) {
       metrics.reportGeneralPath(refusal);
     }
   }
 
-  private SinkOutput<?> sinkOf(RunningChain<?> chain) {
+  private SinkOutput<?> onlySink() {
     if (setting.equals("off")) {
       throw new NotFusable("the system property weir.fusion is off");
     }
     if (!takesRows) {
       throw new NotFusable("its records are Java objects");
     }
-    SinkOutput<?> output = routing.onlySink();
-    chain.fusedSteps();
-    output.fusedSink();
-    return output;
+    return routing.onlySink();
   }
 
   void publishCounts() {
@@ -130,7 +129,8 @@ final class FusedFeed {
 
     /** Compiles at once, in order to report why that cannot be done. */
     void check(RunningChain<?> chain) {
-      if (bind(chain)) {
+      bind(chain);
+      if (!isRefused) {
         compile();
       }
     }
@@ -138,7 +138,10 @@ final class FusedFeed {
     /** Whether to {@link #push} the current payload, which has this many bytes. */
     @SuppressWarnings("ReferenceEquality") // The instance changes only when the table does.
     boolean isReady(RunningChain<?> chain, int bytes) {
-      if (isRefused || ((output == null || output.currentFusedSink() != sink) && !bind(chain))) {
+      if (output == null ? !isRefused : output.currentFusedSink() != sink) {
+        bind(chain);
+      }
+      if (isRefused) {
         return false;
       }
       if (isOutdated && generalBytes >= compileAtBytes) {
@@ -213,22 +216,22 @@ final class FusedFeed {
       }
     }
 
-    /** Starts afresh, for the sink's present table. Returns false if nothing can be fused. */
-    private boolean bind(RunningChain<?> chain) {
+    /** Starts afresh, for the sink's present table. */
+    private void bind(RunningChain<?> chain) {
       code = null;
       try {
-        output = sinkOf(chain);
-        sink = output.fusedSink();
-        compiler = new FusedCompiler(schema, chain.fusedSteps(), sink);
+        output = onlySink();
+        sink = output.currentFusedSink();
+        compiler = new FusedCompiler(schema, chain.fusedSteps(), output.fusedSink());
       } catch (NotFusable refusal) {
         refuse(refusal);
-        return false;
+        return;
       }
+      isRefused = false;
       tally = new Tally(chain.stages().size());
       isOutdated = true;
       generalBytes = 0;
       compileAtBytes = setting.equals("eager") ? 0 : WARM_UP_BYTES;
-      return true;
     }
 
     private void compile() {
