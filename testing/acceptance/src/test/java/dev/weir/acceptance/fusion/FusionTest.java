@@ -67,6 +67,16 @@ final class FusionTest {
   }
 
   @Test
+  void oldAndNewNameOfOneFieldStayOnTheFusedPath() throws IOException {
+    String file = JSON + "steps: [rename: { remark: note }]";
+
+    PipelineRun run = run(file, 2_000, id -> padded(id, id % 2 == 0 ? "note" : "remark"));
+
+    assertThat(run.fusedPayloads()).isGreaterThan(1_800);
+    assertThat(sink.rows()).filteredOn(row -> row.containsKey("note")).hasSize(2_000);
+  }
+
+  @Test
   void newColumnLeadsToOneMoreCompilationAndBackToTheFusedPath() throws IOException {
     Field padding = Field.of("padding", Type.TEXT);
     sink = new RecordingSink(new RecordingTable(Type.Struct.of(ID, padding), false), _ -> false);
