@@ -29,7 +29,8 @@ collector=-XX:+UseParallelGC
 # With the cache. It also holds the training's method profiles, which mislead the JIT elsewhere.
 cache_flags=(-XX:-AOTReplayTraining)
 
-# The run whose classes the cache holds. It starts in an empty folder, and leaves weir.aot there.
+# The run whose classes the cache holds. It starts in an empty folder, and leaves there weir.aot,
+# and SQLite's library in native/.
 training_run() {
   "$JAVA_HOME/bin/java" "${flags[@]}" "$collector" -XX:AOTCacheOutput=weir.aot \
     -cp "$class_path" dev.weir.cli.AotTraining
@@ -66,11 +67,11 @@ is_trained() {
 # try at every start.
 train() (
   is_trained "$cache_directory" && exit
-  mkdir -p "$cache_directory" && cd "$cache_directory" && rm -f weir.aot || exit
+  mkdir -p "$cache_directory" && cd "$cache_directory" && rm -rf weir.aot native || exit
   work=$(mktemp -d "$PWD/training.XXXXXX") || exit
   trap 'rm -rf "$work"' EXIT
   unset "${!WEIR_@}" JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS
-  (cd "$work" && training_run) && mv "$work/weir.aot" .
+  (cd "$work" && training_run) && mv "$work/native" "$work/weir.aot" .
   echo "$fingerprint" >weir.aot.trained
   touch -r "$newest_jar" weir.aot.trained
 )
@@ -101,6 +102,7 @@ launch() {
   local cache=$cache_directory/weir.aot
   [[ $chosen =~ $collectors ]] || flags+=("$collector")
   [[ $chosen =~ $sharing || ! -f $cache ]] || flags+=("-XX:AOTCache=$cache" "${cache_flags[@]}")
+  [[ $chosen == *org.sqlite.lib* || ! -f $cache ]] || flags+=("-Dorg.sqlite.lib.path=$cache_directory/native")
   # Java cannot tell whether standard error is a terminal.
   [[ ! -t 2 || ${TERM:-dumb} == dumb ]] || flags+=(-Dweir.terminal=true)
 

@@ -10,6 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -26,6 +27,7 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
+import org.sqlite.util.LibraryLoaderUtil;
 
 /**
  * The run from which the launcher makes its AOT cache. The cache holds the classes that this run
@@ -62,12 +64,25 @@ final class AotTraining {
 
   private void run() {
     try {
+      unpackSqlite();
       csvToSqlite();
       kafkaToClickHouse();
       csvToPostgres();
       loadPostgresClasses();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Otherwise the driver unpacks its native library at every start, and compares the copy. */
+  private static void unpackSqlite() throws IOException {
+    String name = LibraryLoaderUtil.getNativeLibName();
+    Path copy = Files.createDirectory(Path.of("native")).resolve(name);
+    String packed = LibraryLoaderUtil.getNativeLibResourcePath() + "/" + name;
+    try (InputStream library = LibraryLoaderUtil.class.getResourceAsStream(packed)) {
+      if (library != null) {
+        Files.copy(library, copy);
+      }
     }
   }
 
@@ -96,7 +111,7 @@ final class AotTraining {
   /** Gets as far as a refused connection: a stand-in would have to answer catalog queries. */
   private void csvToPostgres() throws IOException {
     try (Socket notListening = new Socket()) {
-      notListening.bind(new InetSocketAddress("127.0.0.1", 0));
+      notListening.bind(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0));
       variables.put("PORT", Integer.toString(notListening.getLocalPort()));
       weir("validate", "csv-postgres.yaml", "--connect");
     }

@@ -22,6 +22,8 @@ final class AotTrainingTest {
         .containsPattern("json-clickhouse finished .* written 4,000, .* errors 0")
         .contains("no session could be opened")
         .doesNotContain("retry");
+    assertThat(directory.resolve("native").resolve(System.mapLibraryName("sqlitejdbc")))
+        .isNotEmptyFile();
     assertThat(Files.readAllLines(directory.resolve("classes")))
         .map(line -> line.split(" ", 3)[1])
         .contains(

@@ -33,7 +33,7 @@ final class LauncherTest {
       #!/usr/bin/env bash
       if [[ $* == *AOTCacheOutput*AotTraining ]]; then
         echo train | tee -a "$CALLS"
-        [[ -z $CANNOT_TRAIN ]] && touch weir.aot
+        [[ -z $CANNOT_TRAIN ]] && mkdir native && touch weir.aot
       elif [[ -n $SHOW_ENCODING ]]; then
         locale charmap 2>&1
       else
@@ -156,12 +156,14 @@ final class LauncherTest {
     outputOf(launcher.start());
     assertThat(outputOf(launcher.start()))
         .contains("-XX:AOTCache=" + home + "/cache/weir.aot", home + "/lib/a.jar")
+        .contains("-Dorg.sqlite.lib.path=" + home + "/cache/native")
         .endsWith("run", "my file.yaml");
     assertThat(calls()).containsExactly("train");
 
     Files.setLastModifiedTime(home.resolve("lib/a.jar"), FileTime.fromMillis(0));
     outputOf(launcher.start());
     assertThat(calls()).containsExactly("train", "train");
+    assertThat(home.resolve("cache/weir.aot")).exists();
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.weir.toolkit.net.BlockingHttpServer;
 import dev.weir.toolkit.net.HttpServerExchange;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -17,7 +18,7 @@ public final class TrainingEndpoint implements AutoCloseable {
 
   private final BlockingHttpServer server =
       new BlockingHttpServer(
-          new InetSocketAddress("127.0.0.1", 0),
+          new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0),
           null,
           new BlockingHttpServer.Limits(16, false, 1 << 16, TIMEOUT, TIMEOUT));
   private final byte[] schemaReply;
