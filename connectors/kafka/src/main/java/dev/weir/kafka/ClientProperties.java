@@ -40,7 +40,7 @@ final class ClientProperties {
     // With equal limits, each response of a backlog holds one partition, and need not be copied.
     properties.putIfAbsent("fetch.max.bytes", fetchBytes);
     properties.putIfAbsent("max.partition.fetch.bytes", fetchBytes);
-    properties.putIfAbsent("max.poll.records", 16_384);
+    properties.putIfAbsent("max.poll.records", BatchSplitter.POLL_RECORDS);
     // The operating system sizes the socket's buffer to the connection.
     properties.putIfAbsent("receive.buffer.bytes", -1);
     properties.putIfAbsent("isolation.level", "read_committed");

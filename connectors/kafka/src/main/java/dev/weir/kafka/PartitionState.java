@@ -16,6 +16,7 @@ final class PartitionState implements EndOffsets.Holding<TopicPartition> {
   private final Lane lane;
   private final EndOffsets<TopicPartition> bounds;
   private final long end;
+  private final BatchSplitter splitter;
 
   /** The batches that have been fetched, and that the engine has not polled yet. */
   private final Queue<PolledBatch> fetched = new ArrayDeque<>();
@@ -30,6 +31,7 @@ final class PartitionState implements EndOffsets.Holding<TopicPartition> {
     this.id = id;
     this.bounds = bounds;
     lane = laneOf(id);
+    splitter = new BatchSplitter(lane);
     end = bounds.end(id);
     fetchedTo = start;
     polledTo = start;
@@ -61,7 +63,7 @@ final class PartitionState implements EndOffsets.Holding<TopicPartition> {
     }
     long resumeAt = Math.min(nextOffset, end);
     if (resumeAt > fetchedTo) {
-      BatchSplitter.split(lane, records.subList(0, count), resumeAt, fetched);
+      splitter.split(records.subList(0, count), resumeAt, fetched);
     }
     fetchedTo = nextOffset;
     lastFetchNanos = nowNanos;

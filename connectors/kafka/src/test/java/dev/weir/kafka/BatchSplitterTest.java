@@ -1,5 +1,6 @@
 package dev.weir.kafka;
 
+import static dev.weir.kafka.BatchSplitter.POLL_RECORDS;
 import static dev.weir.kafka.TestTopic.payloads;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,6 +23,10 @@ import org.junit.jupiter.api.Test;
 final class BatchSplitterTest {
   private static final Lane LANE = new Lane("topic", "0");
   private static final int SIZE = 100_000;
+  private static final int SMALL = 200;
+  private static final int POLL_BYTES = SMALL * POLL_RECORDS;
+
+  private final BatchSplitter splitter = new BatchSplitter(LANE);
 
   @Test
   void recordsThatFillAResponseStayInItAndAnswerForAllOfIt() {
@@ -51,6 +56,42 @@ final class BatchSplitterTest {
   }
 
   @Test
+  void responseThatTakesSeveralPollsStaysInPlaceAndIsAccountedForOnce() {
+    byte[] response = new byte[5 * POLL_BYTES];
+
+    List<List<PolledBatch>> polls =
+        List.of(
+            pollSmall(response, 0, POLL_RECORDS),
+            pollSmall(response, POLL_RECORDS, POLL_RECORDS),
+            pollSmall(response, 2 * POLL_RECORDS, 1));
+
+    assertThat(polls)
+        .allSatisfy(poll -> assertThat(arrayOf(payloads(poll).getLast())).isSameAs(response));
+    assertThat(polls)
+        .extracting(BatchSplitterTest::inFullPolls)
+        .as("the last poll has the rest")
+        .containsExactly(1L, 1L, 3L);
+  }
+
+  @Test
+  void restOfAResponseWhoseRecordsEndWithAFullPollGoesToTheNextBatch() {
+    pollSmall(new byte[5 * POLL_BYTES], 0, POLL_RECORDS);
+
+    assertThat(inFullPolls(pollSmall(new byte[5 * POLL_BYTES], 0, 1))).isEqualTo(4);
+    assertThat(inFullPolls(pollSmall(new byte[5 * POLL_BYTES], 0, 1))).isZero();
+  }
+
+  @Test
+  void fullPollBehindOtherPartitionsDoesNotPinTheirResponse() {
+    byte[] response = new byte[5 * POLL_BYTES];
+
+    List<PolledBatch> batches = pollSmall(response, 2 * POLL_RECORDS, POLL_RECORDS);
+
+    assertThat(arrayOf(payloads(batches).getFirst())).isNotSameAs(response);
+    assertThat(inFullPolls(batches)).isEqualTo(1);
+  }
+
+  @Test
   void recordOverTheBatchSizeIsABatchOfItsOwn() {
     var records =
         List.of(record(0, ByteBuffer.allocate(3 << 20)), record(1, ByteBuffer.allocate(1)));
@@ -67,11 +108,24 @@ final class BatchSplitterTest {
     assertThat(cut(List.of(record, other), 2).getFirst().retainedBytes()).isGreaterThan(SIZE);
   }
 
-  private static List<PolledBatch> cut(
+  private List<PolledBatch> cut(
       List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long nextOffset) {
     Queue<PolledBatch> batches = new ArrayDeque<>();
-    BatchSplitter.split(LANE, records, nextOffset, batches);
+    splitter.split(records, nextOffset, batches);
     return List.copyOf(batches);
+  }
+
+  private List<PolledBatch> pollSmall(byte[] response, int first, int count) {
+    return cut(
+        IntStream.range(first, first + count)
+            .mapToObj(n -> record(n, ByteBuffer.wrap(response).slice(n * SMALL, SMALL)))
+            .toList(),
+        (long) first + count);
+  }
+
+  /** The retained memory as a whole number of full polls, which leaves out the overhead. */
+  private static long inFullPolls(List<PolledBatch> batches) {
+    return batches.stream().mapToLong(PolledBatch::retainedBytes).sum() / POLL_BYTES;
   }
 
   /** Records at every other offset. */
