@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.source.Meta;
 import dev.weir.api.source.Payload;
+import dev.weir.api.source.PolledBatch;
 import dev.weir.testkit.DrivenReader;
 import dev.weir.testkit.TestContext;
 import dev.weir.testservers.KafkaServer;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Tag;
@@ -129,6 +131,23 @@ final class RecordsIT {
     }
 
     assertThat(offsets).hasSize(count).isSorted().doesNotHaveDuplicates();
+  }
+
+  @Test
+  @Tag("bounded-memory")
+  @SuppressWarnings("ByteBufferBackingArray") // What the values pin.
+  void backlogOfSmallRecordsAccountsForTheResponsesThatItRetains() {
+    List<String> values = IntStream.range(0, 60_000).mapToObj("%0100d"::formatted).toList();
+    TestTopic topic = TestTopic.create(1).write(0, values);
+
+    List<PolledBatch> batches = deliverAll(topic.settings());
+
+    assertThat(texts(batches)).isEqualTo(values);
+    List<byte[]> arrays =
+        payloads(batches).stream().map(payload -> payload.value().array()).distinct().toList();
+    assertThat(arrays).hasSizeLessThan(batches.size());
+    assertThat(batches.stream().mapToLong(PolledBatch::retainedBytes).sum())
+        .isGreaterThan(arrays.stream().mapToLong(array -> array.length).sum());
   }
 
   @Test
