@@ -67,6 +67,8 @@ public final class Tape {
   /** Sends the current payload down the general path. It is not an error, and has no trace. */
   public static final class Fallback extends RuntimeException {
     private static final long serialVersionUID = 1;
+
+    @SuppressWarnings("StaticAssignmentOfThrowable") // It has no state, not even a stack trace.
     private static final Fallback INSTANCE = new Fallback();
 
     private Fallback() {

@@ -92,7 +92,12 @@ final class ArchitectureTest {
             .should()
             .dependOnClassesThat(
                 resideInAnyPackage(
-                        "..internal..", "..internals..", "..impl..", "..shaded..", "sun..")
+                        "..internal..",
+                        "..internals..",
+                        "..impl..",
+                        "..shaded..",
+                        "sun..",
+                        "org.apache.kafka.common.(message|protocol|requests|utils)..")
                     .and(DescribedPredicate.not(nameMatching(PUBLIC_DESPITE_THEIR_PACKAGE))))),
     NO_PACKAGE_CYCLES(slices().matching("dev.(**)").should().beFreeOfCycles()),
     PACKAGES_ARE_NAMED_FOR_THEIR_JOB(

@@ -1,72 +1,59 @@
 package dev.weir.cli.training;
 
-
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.message.ApiMessageType.ListenerType;
-import org.apache.kafka.common.message.ApiVersionsRequestData;
-import org.apache.kafka.common.message.ApiVersionsResponseData;
-import org.apache.kafka.common.message.FetchRequestData;
-import org.apache.kafka.common.message.FetchResponseData;
-import org.apache.kafka.common.message.FetchResponseData.FetchableTopicResponse;
-import org.apache.kafka.common.message.FetchResponseData.PartitionData;
-import org.apache.kafka.common.message.FindCoordinatorRequestData;
-import org.apache.kafka.common.message.FindCoordinatorResponseData;
-import org.apache.kafka.common.message.FindCoordinatorResponseData.Coordinator;
-import org.apache.kafka.common.message.JoinGroupRequestData;
-import org.apache.kafka.common.message.JoinGroupResponseData;
-import org.apache.kafka.common.message.JoinGroupResponseData.JoinGroupResponseMember;
-import org.apache.kafka.common.message.ListOffsetsRequestData;
-import org.apache.kafka.common.message.ListOffsetsResponseData;
-import org.apache.kafka.common.message.ListOffsetsResponseData.ListOffsetsPartitionResponse;
-import org.apache.kafka.common.message.ListOffsetsResponseData.ListOffsetsTopicResponse;
-import org.apache.kafka.common.message.MetadataRequestData;
-import org.apache.kafka.common.message.MetadataResponseData;
-import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseBroker;
-import org.apache.kafka.common.message.MetadataResponseData.MetadataResponsePartition;
-import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseTopic;
-import org.apache.kafka.common.message.OffsetFetchRequestData;
-import org.apache.kafka.common.message.OffsetFetchResponseData;
-import org.apache.kafka.common.message.OffsetFetchResponseData.OffsetFetchResponseGroup;
-import org.apache.kafka.common.message.ProduceRequestData;
-import org.apache.kafka.common.message.ProduceResponseData;
-import org.apache.kafka.common.message.ProduceResponseData.PartitionProduceResponse;
-import org.apache.kafka.common.message.ProduceResponseData.TopicProduceResponse;
-import org.apache.kafka.common.message.SyncGroupRequestData;
-import org.apache.kafka.common.message.SyncGroupResponseData;
-import org.apache.kafka.common.protocol.ApiMessage;
-import org.apache.kafka.common.protocol.ByteBufferAccessor;
-import org.apache.kafka.common.requests.AbstractRequest;
-import org.apache.kafka.common.requests.ApiVersionsResponse;
-import org.apache.kafka.common.requests.ListOffsetsRequest;
-import org.apache.kafka.common.requests.RequestHeader;
-import org.apache.kafka.common.requests.RequestUtils;
-import org.apache.kafka.common.requests.ResponseHeader;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
  * A Kafka broker whose one partition holds one record batch, for a group of one member. It forgets
- * commits.
+ * commits. It speaks old versions of the wire protocol, in which a reply is a plain sequence of
+ * fields.
  */
 public final class TrainingBroker implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
   private static final String TOPIC = "orders";
-  private static final String GROUP = "training";
   private static final String MEMBER = "member";
-  private static final Uuid TOPIC_ID = new Uuid(1, 1);
+  private static final short OK = 0;
+  private static final short UNSUPPORTED_VERSION = 35;
+
+  /** The protocol's requests, each in the one version that this broker offers. */
+  private enum Api {
+    PRODUCE(0, 7),
+    FETCH(1, 4),
+    LIST_OFFSETS(2, 2),
+    METADATA(3, 4),
+    OFFSET_COMMIT(8, 2),
+    OFFSET_FETCH(9, 1),
+    FIND_COORDINATOR(10, 0),
+    JOIN_GROUP(11, 2),
+    HEARTBEAT(12, 0),
+    LEAVE_GROUP(13, 0),
+    SYNC_GROUP(14, 0),
+    API_VERSIONS(18, 0);
+
+    private final short key;
+    private final short version;
+
+    Api(int key, int version) {
+      this.key = (short) key;
+      this.version = (short) version;
+    }
+  }
 
   private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.ofLiteral(HOST));
-  private final PartitionData log = new PartitionData();
+  private byte[] batch = {};
+  private long endOffset;
 
   public TrainingBroker() throws IOException {
     Thread.startVirtualThread(this::accept);
@@ -97,7 +84,7 @@ public final class TrainingBroker implements AutoCloseable {
       }
     }
     synchronized (this) {
-      log.setHighWatermark(count);
+      endOffset = count;
     }
   }
 
@@ -121,91 +108,116 @@ public final class TrainingBroker implements AutoCloseable {
     try (client) {
       client.setTcpNoDelay(true);
       var in = new DataInputStream(client.getInputStream());
-      var out = new DataOutputStream(client.getOutputStream());
+      var out = client.getOutputStream();
       while (true) {
-        ByteBuffer reply = replyTo(ByteBuffer.wrap(in.readNBytes(in.readInt())));
-        out.writeInt(reply.remaining());
-        out.write(reply.array(), 0, reply.remaining());
+        byte[] request = in.readNBytes(in.readInt());
+        out.write(encode(replyTo(new DataInputStream(new ByteArrayInputStream(request)))));
       }
     } catch (IOException _) {
       // The client has left.
     }
   }
 
-  private synchronized ByteBuffer replyTo(ByteBuffer frame) {
-    RequestHeader header = RequestHeader.parse(frame);
-    short version = header.apiVersion();
-    var parsed =
-        AbstractRequest.parseRequest(header.apiKey(), version, new ByteBufferAccessor(frame));
-    ApiMessage reply =
-        switch (parsed.request.data()) {
-          case ApiVersionsRequestData _ ->
-              new ApiVersionsResponseData()
-                  .setApiKeys(ApiVersionsResponse.filterApis(ListenerType.BROKER, false, false));
-          case MetadataRequestData _ -> metadata();
-          case ProduceRequestData request -> produce(request);
-          case FindCoordinatorRequestData _ -> coordinator();
-          case JoinGroupRequestData request -> join(request);
-          case SyncGroupRequestData request ->
-              new SyncGroupResponseData()
-                  .setAssignment(request.assignments().getFirst().assignment());
-          case OffsetFetchRequestData _ ->
-              new OffsetFetchResponseData()
-                  .setGroups(List.of(new OffsetFetchResponseGroup().setGroupId(GROUP)));
-          case ListOffsetsRequestData request -> offset(request);
-          case FetchRequestData _ -> fetch();
-          // An empty reply means success to a heartbeat, a commit, and a member that leaves.
-          default -> header.apiKey().messageType.newResponse();
+  private synchronized byte[] replyTo(DataInputStream request) throws IOException {
+    short key = request.readShort();
+    short version = request.readShort();
+    int correlationId = request.readInt();
+    skipStrings(request, 1);
+    Api api = Stream.of(Api.values()).filter(each -> each.key == key).findFirst().orElseThrow();
+    int port = listener.getLocalPort();
+    List<?> body =
+        switch (api) {
+          case API_VERSIONS ->
+              List.of(
+                  version == api.version ? OK : UNSUPPORTED_VERSION,
+                  Api.values().length,
+                  Stream.of(Api.values())
+                      .map(each -> List.of(each.key, each.version, each.version))
+                      .toList());
+          case METADATA -> {
+            List<?> brokers = List.of(1, 0, HOST, port, "");
+            List<?> partitions = List.of(1, OK, 0, 0, 0, 0);
+            yield List.of(0, brokers, "training", 0, 1, OK, TOPIC, false, partitions);
+          }
+          case PRODUCE -> produce(request);
+          case FIND_COORDINATOR -> List.of(OK, 0, HOST, port);
+          case JOIN_GROUP -> join(request);
+          case SYNC_GROUP -> sync(request);
+          case LIST_OFFSETS -> offset(request);
+          // The client skips the records that are before its position.
+          case FETCH -> List.of(0, ofPartition(endOffset, endOffset, 0, batch));
+          case OFFSET_FETCH, OFFSET_COMMIT -> List.of(0);
+          case HEARTBEAT, LEAVE_GROUP -> List.of(OK);
         };
-    ResponseHeader replyHeader = header.toResponseHeader();
-    return RequestUtils.serialize(replyHeader.data(), replyHeader.headerVersion(), reply, version);
+    return encode(List.of(correlationId, body));
   }
 
-  private ApiMessage metadata() {
-    var reply = new MetadataResponseData().setClusterId("training");
-    reply
-        .brokers()
-        .add(new MetadataResponseBroker().setHost(HOST).setPort(listener.getLocalPort()));
-    var topic = new MetadataResponseTopic().setName(TOPIC).setTopicId(TOPIC_ID);
-    reply.topics().add(topic.setPartitions(List.of(new MetadataResponsePartition())));
-    return reply;
+  private List<?> produce(DataInputStream request) throws IOException {
+    skipStrings(request, 1);
+    request.skipNBytes(Short.BYTES + 2 * Integer.BYTES); // acks, timeout, count of topics
+    skipStrings(request, 1);
+    request.skipNBytes(2 * Integer.BYTES); // count of partitions, partition
+    batch = request.readNBytes(request.readInt());
+    return List.of(ofPartition(0L, -1L, 0L), 0);
   }
 
-  private ApiMessage produce(ProduceRequestData request) {
-    log.setRecords(request.topicData().iterator().next().partitionData().getFirst().records());
-    var topic = new TopicProduceResponse().setTopicId(TOPIC_ID);
-    var reply = new ProduceResponseData();
-    reply.responses().add(topic.setPartitionResponses(List.of(new PartitionProduceResponse())));
-    return reply;
+  private static List<?> join(DataInputStream request) throws IOException {
+    skipStrings(request, 1);
+    request.skipNBytes(2 * Integer.BYTES); // timeouts
+    skipStrings(request, 2);
+    request.skipNBytes(Integer.BYTES); // count of assignors
+    String assignor = request.readUTF();
+    byte[] subscription = request.readNBytes(request.readInt());
+    return List.of(0, OK, 1, assignor, MEMBER, MEMBER, 1, MEMBER, subscription);
   }
 
-  private ApiMessage coordinator() {
-    Coordinator self = new Coordinator().setHost(HOST).setPort(listener.getLocalPort());
-    return new FindCoordinatorResponseData().setCoordinators(List.of(self.setKey(GROUP)));
+  /** Returns the assignment that the member has made for itself. */
+  private static List<?> sync(DataInputStream request) throws IOException {
+    for (int i = 0; i < 2; i++) {
+      skipStrings(request, 1);
+      request.skipNBytes(Integer.BYTES); // generation, count of assignments
+    }
+    skipStrings(request, 1);
+    return List.of(OK, request.readNBytes(request.readInt()));
   }
 
-  private static ApiMessage join(JoinGroupRequestData request) {
-    var protocol = request.protocols().iterator().next();
-    var member = new JoinGroupResponseMember().setMemberId(MEMBER).setMetadata(protocol.metadata());
-    return new JoinGroupResponseData()
-        .setGenerationId(1)
-        .setProtocolName(protocol.name())
-        .setLeader(MEMBER)
-        .setMemberId(MEMBER)
-        .setMembers(List.of(member));
+  private List<?> offset(DataInputStream request) throws IOException {
+    request.skipNBytes(request.available() - Long.BYTES);
+    boolean isLatest = request.readLong() == -1;
+    return List.of(0, ofPartition(-1L, isLatest ? endOffset : 0L));
   }
 
-  private ApiMessage offset(ListOffsetsRequestData request) {
-    long time = request.topics().getFirst().partitions().getFirst().timestamp();
-    long offset = time == ListOffsetsRequest.EARLIEST_TIMESTAMP ? 0 : log.highWatermark();
-    var partition = new ListOffsetsPartitionResponse().setOffset(offset);
-    var topic = new ListOffsetsTopicResponse().setName(TOPIC).setPartitions(List.of(partition));
-    return new ListOffsetsResponseData().setTopics(List.of(topic));
+  /** One topic with one partition, which has no error and these fields. */
+  private static List<?> ofPartition(Object... fields) {
+    return List.of(1, TOPIC, 1, 0, OK, List.of(fields));
   }
 
-  /** The client skips the records that are before its position. */
-  private ApiMessage fetch() {
-    var topic = new FetchableTopicResponse().setTopicId(TOPIC_ID).setPartitions(List.of(log));
-    return new FetchResponseData().setResponses(List.of(topic));
+  private static void skipStrings(DataInputStream request, int count) throws IOException {
+    for (int i = 0; i < count; i++) {
+      request.skipNBytes(Math.max(0, request.readShort()));
+    }
+  }
+
+  /** Encodes each field by its class. A list is just its fields, one after the other. */
+  private static byte[] encode(Object field) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    DataOutputStream out = new DataOutputStream(bytes);
+    switch (field) {
+      case Boolean truth -> out.writeBoolean(truth);
+      case Short number -> out.writeShort(number);
+      case Integer number -> out.writeInt(number);
+      case Long number -> out.writeLong(number);
+      case String text -> out.writeUTF(text);
+      case byte[] content -> {
+        out.writeInt(content.length);
+        out.write(content);
+      }
+      default -> {
+        for (Object part : (List<?>) field) {
+          out.write(encode(part));
+        }
+      }
+    }
+    return bytes.toByteArray();
   }
 }
