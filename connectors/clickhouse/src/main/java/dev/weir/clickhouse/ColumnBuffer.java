@@ -23,6 +23,7 @@ final class ColumnBuffer {
   private static final byte[] NONE = {};
   private static final int MIN_CAPACITY = 64;
   private static final int MAX_STAGING_BYTES = 2_048;
+  private static final int FOUR_WORDS = 4 * Long.BYTES;
 
   /** Up to this length, a plain loop is faster than the JDK's encoder, which allocates. */
   private static final int MAX_SHORT_TEXT = 24;
@@ -103,8 +104,26 @@ final class ColumnBuffer {
   }
 
   void putString(byte[] source, int offset, int length) {
-    putVarint(length);
-    put(source, offset, length);
+    byte[] target = staging;
+    int at = stagedSize;
+    if (length <= FOUR_WORDS
+        && offset <= source.length - FOUR_WORDS
+        && at < target.length - FOUR_WORDS) {
+      // Copying four words takes no call, and no branch that depends on the length.
+      target[at] = (byte) length;
+      copyWord(source, offset + 24, target, at + 25);
+      copyWord(source, offset, target, at + 1);
+      copyWord(source, offset + 8, target, at + 9);
+      copyWord(source, offset + 16, target, at + 17);
+      stagedSize = at + 1 + length;
+    } else {
+      putVarint(length);
+      put(source, offset, length);
+    }
+  }
+
+  private static void copyWord(byte[] source, int offset, byte[] target, int at) {
+    LONGS.set(target, at, (long) LONGS.get(source, offset));
   }
 
   /** Appends a length, and then the text in UTF-8. */
@@ -138,8 +157,8 @@ final class ColumnBuffer {
   }
 
   void truncate(int newSize) {
-    flush();
-    size = newSize;
+    size = Math.min(size, newSize);
+    stagedSize = newSize - size;
   }
 
   /** The bytes so far, valid until the next change. */

@@ -21,7 +21,7 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfText {
   private int lastIndex;
 
   DictionaryColumn(ColumnBuffers buffers, boolean nullable) {
-    this.keys = new TextDictionary(buffers.create());
+    this.keys = new TextDictionary(buffers.create(), this::widenIndexes);
     this.indexes = buffers.create();
     this.nullable = nullable;
   }
@@ -44,7 +44,7 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfText {
 
   @Override
   public void writeAgain(byte[] utf8, int start, int length) {
-    indexes.putInteger(lastIndex, indexWidth);
+    putIndex(lastIndex);
   }
 
   @Override
@@ -71,13 +71,13 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfText {
   }
 
   private void putIndex(int index) {
-    if ((long) index >> indexWidth * Byte.SIZE != 0) {
-      doubleIndexWidth();
-    }
     indexes.putInteger(index, indexWidth);
   }
 
-  private void doubleIndexWidth() {
+  private void widenIndexes(int keyCount) {
+    if (indexWidthFor(keyCount) == indexWidth) {
+      return;
+    }
     int size = indexes.size();
     Chunk narrow = Chunk.of(indexes.view().copyOf(0, size));
     indexes.truncate(0);

@@ -27,21 +27,26 @@ final class Lz4NumberCompressor {
 
   private Lz4NumberCompressor() {}
 
-  /** Samples the input. True if most numbers are close to their neighbours, and are not repeats. */
+  /**
+   * Samples the input. True if most numbers are close to their neighbours, and no more than half
+   * repeat them.
+   */
   static boolean isSuitable(byte[] source, int offset, int length) {
     int stride = length / SAMPLES & -Long.BYTES;
     if (stride < 2 * Long.BYTES) {
       return false;
     }
     int near = 0;
+    int repeats = 0;
     for (int i = 1; i < SAMPLES; i++) {
       int at = offset + i * stride;
       long word = wordAt(source, at);
       int differing = differingBytes(word, wordAt(source, at - Long.BYTES));
       boolean varies = word != wordAt(source, at - stride);
-      near += differing > 0 && differing <= Long.BYTES - MIN_MATCH && varies ? 1 : 0;
+      near += differing <= Long.BYTES - MIN_MATCH && varies ? 1 : 0;
+      repeats += differing == 0 ? 1 : 0;
     }
-    return near >= SAMPLES - SAMPLES / 5;
+    return near >= SAMPLES - SAMPLES / 5 && repeats <= SAMPLES / 2;
   }
 
   /**

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Collects rows column by column. To discard a row, it truncates each column to the count. */
+/** Collects rows column by column. To discard rows, it truncates each column to the count. */
 final class NativeBlockBuilder implements TruncatableBuilder<NativeBlock>, Write.Fields {
   private final TableDefinition table;
   private final ColumnBuffers buffers = new ColumnBuffers();

@@ -52,6 +52,14 @@ final class Lz4NumberCompressorTest {
   }
 
   @Test
+  void theOffsetsOfArraysSuitItEvenIfSomeAreEmpty() {
+    Random random = new Random(1);
+    byte[] offsets = column(last -> last + random.nextInt(3));
+
+    assertThat(Lz4NumberCompressor.isSuitable(offsets, 0, BLOCK_BYTES)).isTrue();
+  }
+
+  @Test
   void runsAndFewValuesAndNoiseAreLeftToTheLibrary() {
     Random random = new Random(1);
 
