@@ -78,7 +78,10 @@ final class IdentifierTypes {
         name,
         type,
         width,
-        into -> fixedStringWriter(into, width, form),
+        into -> {
+          FixedStringWriter writer = new FixedStringWriter(into, width, form);
+          return form == StringForm.TEXT ? writer : (Write.OfObject) writer::write;
+        },
         (data, at) -> {
           int length = width;
           while (form == StringForm.TEXT && length > 0 && data.bytes()[at + length - 1] == 0) {
@@ -89,14 +92,23 @@ final class IdentifierTypes {
   }
 
   /** Pads a shorter value with zero bytes, as the server would. */
-  private static Write.OfObject fixedStringWriter(ColumnBuffer into, int width, StringForm form) {
-    return value -> {
+  private record FixedStringWriter(ColumnBuffer into, int width, StringForm form)
+      implements Write.OfText {
+    @Override
+    public void write(Object value) {
       byte[] bytes = StringForm.bytesOf(value);
-      if (bytes.length > width) {
-        throw invalid("the column holds at most " + width + " bytes", form.read(bytes));
+      write(bytes, 0, bytes.length);
+    }
+
+    @Override
+    public void write(byte[] bytes, int start, int length) {
+      if (length > width) {
+        Object value = form.read(Arrays.copyOfRange(bytes, start, start + length));
+        throw invalid("the column holds at most " + width + " bytes", value);
       }
-      into.put(bytes.length == width ? bytes : Arrays.copyOf(bytes, width), 0, width);
-    };
+      into.put(bytes, start, length);
+      into.putWideInteger(0, width - length);
+    }
   }
 
   static NativeType ipv4(String name) {

@@ -40,7 +40,7 @@ final class TextDictionary {
   private static final long[] MASKS =
       IntStream.rangeClosed(0, MAX_SHORT_BYTES)
           .flatMap(length -> IntStream.of(length, Math.max(length - Long.BYTES, 0)))
-          .mapToLong(bytes -> bytes >= Long.BYTES ? -1 : (1L << bytes * Byte.SIZE) - 1)
+          .mapToLong(bytes -> bytes >= Long.BYTES ? -1 : (1L << (bytes * Byte.SIZE)) - 1)
           .toArray();
 
   private final ColumnBuffer texts;
@@ -75,7 +75,7 @@ final class TextDictionary {
     }
     // The masking and the order of the reads let the JIT drop bounds checks.
     int masks = 2 * (length & MAX_SHORT_BYTES);
-    long second = (wordAt(utf8, start + Long.BYTES) & MASKS[masks + 1]) | (long) ~length << 56;
+    long second = (wordAt(utf8, start + Long.BYTES) & MASKS[masks + 1]) | ((long) ~length << 56);
     long first = wordAt(utf8, start) & MASKS[masks];
     long[] slots = table;
     int slot = slotOf(first, second);
@@ -176,7 +176,7 @@ final class TextDictionary {
   }
 
   private int slotNumber(long hash) {
-    return (int) (hash * GOLDEN_RATIO >>> unusedHashBits);
+    return (int) ((hash * GOLDEN_RATIO) >>> unusedHashBits);
   }
 
   /** Hashes eight bytes or more. The last word may overlap the one before it. */
@@ -184,7 +184,7 @@ final class TextDictionary {
     int last = start + length - Long.BYTES;
     long hash = wordAt(utf8, last);
     for (int at = start; at < last; at += Long.BYTES) {
-      hash = Long.rotateLeft(hash, 29) ^ wordAt(utf8, at) * GOLDEN_RATIO;
+      hash = Long.rotateLeft(hash, 29) ^ (wordAt(utf8, at) * GOLDEN_RATIO);
     }
     return hash;
   }

@@ -28,6 +28,7 @@ final class TruncationTest {
                   new TableDefinition.Entry("word", "LowCardinality(Nullable(String))", false),
                   new TableDefinition.Entry("words", "Array(LowCardinality(String))", false),
                   new TableDefinition.Entry("map", "Map(String, String)", false),
+                  new TableDefinition.Entry("code", "FixedString(12)", false),
                   new TableDefinition.Entry("json", "JSON", false)),
               "MergeTree",
               ""),
@@ -48,7 +49,7 @@ final class TruncationTest {
         List<Row> rows = Stream.generate(() -> row(distinctTexts)).limit(payload % 5).toList();
         rows.forEach(this::add);
         if (random.nextInt(8) == 0) {
-          writeFields(row(distinctTexts), random.nextInt(6));
+          writeFields(row(distinctTexts), random.nextInt(7));
           builder.truncate(kept.size());
         } else {
           kept.addAll(rows);
@@ -65,11 +66,18 @@ final class TruncationTest {
   private Row row(int distinctTexts) {
     List<String> texts = Stream.generate(() -> text(distinctTexts)).limit(8).toList();
     return Row.of(
-            "text", random.nextInt(5) == 0 ? null : texts.get(0),
-            "word", random.nextInt(5) == 0 ? null : texts.get(1),
-            "words", texts.subList(2, 2 + random.nextInt(6)),
-            "map", random.nextBoolean() ? Map.of() : Map.of(texts.get(6), texts.get(7)),
-            "json", "{\"a\":" + random.nextInt(1000) + "}")
+            "text",
+            random.nextInt(5) == 0 ? null : texts.get(0),
+            "word",
+            random.nextInt(5) == 0 ? null : texts.get(1),
+            "words",
+            texts.subList(2, 2 + random.nextInt(6)),
+            "map",
+            random.nextBoolean() ? Map.of() : Map.of(texts.get(6), texts.get(7)),
+            "code",
+            "é".repeat(random.nextInt(7)),
+            "json",
+            "{\"a\":" + random.nextInt(1000) + "}")
         .without(List.of("text", "word", "words", "map", "json", "none").get(random.nextInt(6)));
   }
 
