@@ -21,11 +21,13 @@ public final class DatePattern {
   private final DateTimeFormatter formatter;
   private final boolean isDayFirst;
   private final boolean isYearFirst;
+  private final boolean isPlainYearLast;
 
   private DatePattern(String pattern, DateTimeFormatter formatter) {
     this.formatter = formatter;
     this.isDayFirst = pattern.indexOf('d') < pattern.indexOf('M');
     this.isYearFirst = pattern.startsWith("y") || pattern.startsWith("u");
+    this.isPlainYearLast = pattern.matches("(dd?[-/.]MM?|MM?[-/.]dd?)[-/.]yyyy");
   }
 
   /** If the pattern is invalid, the failure names {@code setting}. */
@@ -42,6 +44,11 @@ public final class DatePattern {
 
   boolean isDayFirst() {
     return isDayFirst;
+  }
+
+  /** True for a pattern such as dd/MM/yyyy, which tells only the order of day and month. */
+  boolean isPlainYearLast() {
+    return isPlainYearLast;
   }
 
   /** True for a pattern such as yyyy-dd-MM, whose dates would be misread as ISO 8601. */

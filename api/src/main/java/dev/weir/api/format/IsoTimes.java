@@ -127,7 +127,7 @@ public final class IsoTimes {
   }
 
   /** Returns -1 unless both are digits. */
-  private static int twoDigits(CharSequence text, int start) {
+  static int twoDigits(CharSequence text, int start) {
     char tens = text.charAt(start);
     char ones = text.charAt(start + 1);
     return isDigit(tens) && isDigit(ones) ? 10 * (tens - '0') + ones - '0' : -1;

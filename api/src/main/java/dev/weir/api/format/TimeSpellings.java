@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 record TimeSpellings(@Nullable DatePattern pattern, SpellingFailures failures) {
   private static final int NANO_DIGITS = 9;
   private static final int MAX_LENGTH = 100;
+  private static final int PLAIN_DATE_LENGTH = 10;
   private static final int MONTHS = 12;
 
   private static final String YEAR = "(?<year>\\d{4})";
@@ -65,6 +66,7 @@ record TimeSpellings(@Nullable DatePattern pattern, SpellingFailures failures) {
           pattern == null || !pattern.isYearDayMonth()
               ? IsoTimes.read(written, pattern == null)
               : null;
+      parsed = parsed == null ? plainYearLast(written) : parsed;
       parsed = parsed == null ? byPatternOrUsual(Spellings.strip(written.toString())) : parsed;
     } catch (DateTimeException _) {
       throw SpellingFailures.invalid(
@@ -78,6 +80,25 @@ record TimeSpellings(@Nullable DatePattern pattern, SpellingFailures failures) {
           "the text is not a date in a known spelling, with a year of four digits");
     }
     return parsed;
+  }
+
+  /** The fast path for a date such as 31.01.2024; null for any other form. */
+  private @Nullable ParsedTime plainYearLast(CharSequence text) {
+    if (text.length() != PLAIN_DATE_LENGTH || (pattern != null && !pattern.isPlainYearLast())) {
+      return null;
+    }
+    char mark = text.charAt(2);
+    int first = IsoTimes.twoDigits(text, 0);
+    int second = IsoTimes.twoDigits(text, 3);
+    int century = IsoTimes.twoDigits(text, 6);
+    int year = IsoTimes.twoDigits(text, 8);
+    if ("-/.".indexOf(mark) < 0
+        || text.charAt(5) != mark
+        || (first | second | year) < 0
+        || century < 1) {
+      return null;
+    }
+    return withTime(yearLast(first, mark, second, 100 * century + year, text), "");
   }
 
   private @Nullable ParsedTime byPatternOrUsual(String text) {
@@ -134,17 +155,19 @@ record TimeSpellings(@Nullable DatePattern pattern, SpellingFailures failures) {
   }
 
   private LocalDate yearLast(Matcher date, String text) {
-    int first = number(date, "first");
-    int second = number(date, "second");
+    char mark = date.group("mark").charAt(0);
+    return yearLast(
+        number(date, "first"), mark, number(date, "second"), number(date, "year"), text);
+  }
+
+  private LocalDate yearLast(int first, char mark, int second, int year, CharSequence text) {
     // Countries that write dates with points put the day first.
-    boolean isDayFirst =
-        pattern == null ? date.group("mark").equals(".") || first > MONTHS : pattern.isDayFirst();
+    boolean isDayFirst = pattern == null ? mark == '.' || first > MONTHS : pattern.isDayFirst();
     if (pattern == null && !isDayFirst && second <= MONTHS && first != second) {
       throw failures.needsPattern(
-          text, "the date is ambiguous: the day or the month may come first");
+          text.toString(), "the date is ambiguous: the day or the month may come first");
     }
-    return LocalDate.of(
-        number(date, "year"), isDayFirst ? second : first, isDayFirst ? first : second);
+    return LocalDate.of(year, isDayFirst ? second : first, isDayFirst ? first : second);
   }
 
   /** The month with this number, or whose English name begins so, or else -1. */

@@ -10,6 +10,9 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.NullSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A space before a text changes nothing but the route: it is then read by the general rules. */
 @Tag("exact-values")
@@ -46,6 +49,23 @@ final class PlainSpellingsTest {
       assertSameByBothRoutes(text, spellings::toInstant);
       assertSameByBothRoutes(text, spellings::toLocalDateTime);
       assertSameByBothRoutes(text, spellings::toDate);
+    }
+  }
+
+  @ParameterizedTest
+  @NullSource
+  @ValueSource(strings = {"dd.MM.yyyy", "M/d/yyyy", "MM-dd-yyyy", "dd/MM/yy", "yyyy-dd-MM"})
+  void datesWithTheYearLastMeanWhatTheGeneralRulesSay(String pattern) {
+    DatePattern dates = pattern == null ? null : DatePattern.of(pattern, "date_format");
+    Spellings spellings = new Spellings(DecimalSeparator.POINT, dates, ZoneOffset.UTC);
+    for (int i = 0; i < 3_000; i++) {
+      String mark = oneOf(".", "/", "-");
+      String date =
+          String.join(
+              mark, oneOf("02", "12", "29"), oneOf("02", "11", "31"), oneOf("2024", "0000"));
+      String text = damaged(date, "0123456789-/.:");
+      assertSameByBothRoutes(text, spellings::toDate);
+      assertSameByBothRoutes(text, spellings::toInstant);
     }
   }
 
