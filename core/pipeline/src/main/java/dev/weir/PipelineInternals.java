@@ -3,6 +3,7 @@ package dev.weir;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ExitReport;
 import dev.weir.engine.metrics.MetricRegistry;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The hooks that Weir's own modules need on a pipeline. Not API: it may change in any release. */
@@ -30,6 +31,11 @@ public final class PipelineInternals {
   /** As {@link Pipeline#check()}, and tells {@code onGeneralPath} why fused code cannot be used. */
   public static ExitReport check(Pipeline<?> pipeline, Consumer<String> onGeneralPath) {
     return pipeline.check(onGeneralPath);
+  }
+
+  /** Why the run has not used fused code for some or all of its input, if it has found a reason. */
+  public static Optional<String> generalPathReason(RunningPipeline running) {
+    return running.generalPathReason();
   }
 
   /** The run's registry, from which one gauge can be read without a whole scrape. */

@@ -2,6 +2,8 @@ package dev.weir.cli;
 
 import dev.weir.OnNewSink;
 import dev.weir.Pipeline;
+import dev.weir.PipelineInternals;
+import dev.weir.RunningPipeline;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.report.ExitReport;
 import dev.weir.api.report.Status;
@@ -13,6 +15,7 @@ import dev.weir.server.Server;
 import dev.weir.steps.StepPipeline;
 import dev.weir.toolkit.net.ListenAddress;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -40,6 +43,8 @@ final class RunCommand extends PipelineCommand {
   boolean json;
 
   @Mixin final ServerFlags serving = new ServerFlags();
+
+  private @Nullable RunningPipeline started;
 
   @Override
   int execute(StepPipeline loaded) {
@@ -73,6 +78,7 @@ final class RunCommand extends PipelineCommand {
     try (Server server = address == null ? null : serving.bind(address, this)) {
       return pipeline.run(
           running -> {
+            started = running;
             if (server != null) {
               server.show(file, loaded, running);
               serving.announce(server, terminal());
@@ -89,6 +95,13 @@ final class RunCommand extends PipelineCommand {
     WeirException failure = report.failure();
     if (failure == null || report.counts().read() > 0) {
       printMessage(summary.text(settings().verbose()) + "\n" + note);
+      if (settings().verbose() && started != null) {
+        PipelineInternals.generalPathReason(started)
+            .ifPresent(
+                reason ->
+                    printMessage(
+                        "It ran on the general path, not the faster fused one: " + reason + "."));
+      }
     }
     if (failure != null) {
       fail(failure);

@@ -165,6 +165,18 @@ final class RunTest {
   }
 
   @Test
+  void verboseSaysWhyTheRunWasNotFused() throws IOException {
+    assertThat(workspace.weir("run", pipeline, "-v").exits(0).err()).doesNotContain("general path");
+
+    workspace.write("pipeline.yaml", PIPELINE.replace("steps:", "steps:\n  - dedupe: { key: n }"));
+
+    assertThat(workspace.weir("run", pipeline, "--from-start", "-v").exits(0).err())
+        .containsPattern("It ran on the general path.*dedupe");
+    assertThat(workspace.weir("run", pipeline, "--from-start").exits(0).err())
+        .doesNotContain("general path");
+  }
+
+  @Test
   void listenSaysWhichPortItTook() {
     assertThat(workspace.weir("run", pipeline, "--listen", "127.0.0.1:0").exits(0).err())
         .containsPattern("http://127.0.0.1:[1-9]");
