@@ -66,6 +66,16 @@ final class InspectionTest {
   }
 
   @Test
+  void connectSaysWhyAPipelineIsOnTheGeneralPath() throws IOException {
+    assertThat(workspace.weir("validate", pipeline, "--connect").exits(0).out())
+        .containsSubsequence("general path", "its sink takes whole rows");
+
+    workspace.write("pipeline.yaml", PIPELINE.replaceFirst("jdbc: .*", "stdout: {}"));
+    assertThat(workspace.weir("validate", pipeline, "--connect").exits(0).out())
+        .doesNotContain("general path");
+  }
+
+  @Test
   void connectFindsAFieldThatTheInputLacks() throws IOException {
     workspace.write("pipeline.yaml", PIPELINE.replace("id != 2", "nmae != 'nut'"));
 

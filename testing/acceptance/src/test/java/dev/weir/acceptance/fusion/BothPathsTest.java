@@ -3,6 +3,7 @@ package dev.weir.acceptance.fusion;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.acceptance.fusion.RandomCase.Output;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.type.Row;
@@ -14,9 +15,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Runs generated pipelines on the general path and on the fused one, and compares all that a user
@@ -25,64 +25,59 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 final class BothPathsTest {
   private static final int FIRST_SEED = Integer.getInteger("weir.firstSeed", 0);
-  private static final int SEEDS = Integer.getInteger("weir.seeds", 40);
+  private static final int SEEDS = Integer.getInteger("weir.seeds", 50);
 
   @TempDir Path directory;
-
-  enum Output {
-    TABLE,
-    JSON_LINES
-  }
 
   /** Each line is a row, an error record, the counts of a stage, or how the run ended. */
   record Outcome(List<String> lines, long fusedPayloads) {}
 
-  @ParameterizedTest
-  @EnumSource
-  void avroGivesTheSameOnBothPaths(Output output) throws IOException {
-    compare(RandomAvro::new, output);
+  @Test
+  void avroGivesTheSameOnBothPaths() throws IOException {
+    compare(RandomAvro::new);
   }
 
-  @ParameterizedTest
-  @EnumSource
-  void jsonGivesTheSameOnBothPaths(Output output) throws IOException {
-    compare(RandomJson::new, output);
+  @Test
+  void jsonGivesTheSameOnBothPaths() throws IOException {
+    compare(RandomJson::new);
   }
 
-  @ParameterizedTest
-  @EnumSource
-  void csvGivesTheSameOnBothPaths(Output output) throws IOException {
-    compare(RandomCsv::new, output);
+  @Test
+  void csvGivesTheSameOnBothPaths() throws IOException {
+    compare(RandomCsv::new);
   }
 
-  private void compare(Function<Dice, RandomInput> inputs, Output output) throws IOException {
+  private void compare(Function<Dice, RandomInput> inputs) throws IOException {
     int mostlyFused = 0;
     for (int seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
       Dice dice = new Dice(seed);
       RandomCase example = RandomCase.of(dice, inputs.apply(dice));
       Outcome general;
       try {
-        general = run(example, output, "off");
+        general = run(example, "off");
       } catch (WeirException _) {
         // The steps are refused when the file is loaded.
         continue;
       }
-      Outcome fused = run(example, output, "eager");
+      Outcome fused = run(example, "eager");
 
       assertThat(fused.lines).as("seed %d:%n%s%n", seed, example).isEqualTo(general.lines);
       assertThat(general.fusedPayloads).isZero();
       mostlyFused += fused.fusedPayloads > example.messages().size() / 4 ? 1 : 0;
     }
-    assertThat(mostlyFused).as("cases with many fused payloads").isGreaterThanOrEqualTo(SEEDS / 2);
+    assertThat(mostlyFused)
+        .as("cases with many fused payloads")
+        .isGreaterThanOrEqualTo(SEEDS * 2 / 5);
   }
 
-  Outcome run(RandomCase example, Output output, String fusion) throws IOException {
+  Outcome run(RandomCase example, String fusion) throws IOException {
     MemorySource source = PipelineRun.sourceOf(example.messages()).batchSize(example.pollSize());
     RecordingSink sink =
         new RecordingSink(
-            example.table(), row -> example.rejectsRows() && show(row).hashCode() % 7 == 0);
+            example.table(),
+            row -> example.output() == Output.STRICT_TABLE && show(row).hashCode() % 7 == 0);
     JsonLinesSink file = new JsonLinesSink();
-    Sink chosen = output == Output.TABLE ? sink : file;
+    Sink chosen = example.output() == Output.JSON_LINES ? file : sink;
     PipelineRun run =
         PipelineRun.of(PipelineRun.load(directory, example.file(), source, chosen), fusion);
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Pipeline;
 import dev.weir.PipelineInternals;
+import dev.weir.api.report.Status;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
@@ -119,6 +120,22 @@ final class FusionTest {
 
     assertThat(run.fusedPayloads() > 0).isEqualTo(isFused);
     assertThat(sink.rows()).hasSize(200).containsOnly(Row.of("id", (long) length));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'[0]', true", "'[0, 1]', false"})
+  void fusedPayloadEndsASinksRunOfErrorsOnlyIfItGivesARow(String ids, boolean stops)
+      throws IOException {
+    String sections =
+        JSON + "steps: [{ explode: id }, { filter: id > 0 }]\nerrors: { limit: { in_a_row: 5 } }";
+    // After the warm-up, every other payload has a row that no column can take.
+    IntFunction<String> messages =
+        i -> "{\"id\": %s, %s}".formatted(i > 300 && i % 2 == 0 ? "[0.5]" : ids, PADDING);
+
+    PipelineRun run = PipelineRun.of(load(sections, 330, messages), "");
+
+    assertThat(run.fusedPayloads()).isGreaterThan(150);
+    assertThat(run.report().status()).isEqualTo(stops ? Status.FAILED : Status.FINISHED);
   }
 
   @ParameterizedTest

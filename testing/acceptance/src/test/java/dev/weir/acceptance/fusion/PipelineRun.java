@@ -9,6 +9,7 @@ import dev.weir.api.factory.NoSettings;
 import dev.weir.api.factory.SinkFactory;
 import dev.weir.api.factory.SourceFactory;
 import dev.weir.api.report.ExitReport;
+import dev.weir.api.sink.Batching;
 import dev.weir.api.sink.Sink;
 import dev.weir.api.source.Source;
 import dev.weir.api.type.Row;
@@ -20,6 +21,7 @@ import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -33,7 +35,8 @@ public record PipelineRun(
 
   /** Runs to the source's end, with this value of the system property {@code weir.fusion}. */
   static PipelineRun of(Pipeline<Row> pipeline, String fusion) {
-    ScriptedSink errors = new ScriptedSink();
+    ScriptedSink errors =
+        new ScriptedSink().batching(new Batching(100_000, 1 << 26, Duration.ofHours(1)));
     System.setProperty(FUSION, fusion);
     try (RunningPipeline running = pipeline.errorsTo(errors).start()) {
       ExitReport report = running.await();

@@ -9,10 +9,16 @@ import java.util.List;
  * A pipeline file with its table and its input.
  *
  * @param messages in which null is a tombstone
- * @param rejectsRows whether the sink rejects some rows once they are sent
  */
 record RandomCase(
-    String file, RecordingTable table, List<byte[]> messages, int pollSize, boolean rejectsRows) {
+    String file, RecordingTable table, List<byte[]> messages, int pollSize, Output output) {
+
+  enum Output {
+    TABLE,
+    /** A table whose server rejects some rows once they are sent. */
+    STRICT_TABLE,
+    JSON_LINES
+  }
 
   static RandomCase of(Dice dice, RandomInput input) {
     RandomSteps steps = new RandomSteps(dice, input);
@@ -22,10 +28,9 @@ record RandomCase(
     Type.Struct columns = new RandomTables(dice, ignoresUnknownFields).columnsFor(steps.output());
 
     boolean hasLimit = dice.oneIn(5);
-    boolean rejectsRows = dice.oneIn(3);
-    // Rejected rows count against the limit whenever their write ends, so there is only one write.
+    // The limit is also checked whenever a write ends, so a case with one has only one write.
     String batch =
-        (hasLimit && rejectsRows) || dice.oneIn(2)
+        hasLimit || dice.oneIn(2)
             ? "max_rows: 100000"
             : dice.pick("max_rows: " + (1 + dice.below(40)), "max_bytes: 2KiB");
     String limit =
@@ -49,11 +54,11 @@ record RandomCase(
         new RecordingTable(columns, ignoresUnknownFields),
         dice.several(60, 60, () -> dice.oneIn(100) ? null : input.nextMessage()),
         dice.pick(1, 7, 100),
-        rejectsRows);
+        dice.pick(Output.values()));
   }
 
   @Override
   public String toString() {
-    return file + table;
+    return file + output + " " + table;
   }
 }

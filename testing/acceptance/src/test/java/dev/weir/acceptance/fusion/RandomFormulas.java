@@ -4,6 +4,7 @@ import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -79,6 +80,15 @@ final class RandomFormulas {
     }
   }
 
+  /** The forms over one of the record's lists, {@code $}, whose element is {@code @}. */
+  private static final Map<Sort, String> MACROS =
+      Map.of(
+          Sort.I, "size($); $.filter(@, #B).size(); size($.map(@, #A))",
+          Sort.B, "$.exists(@, #B); $.all(@, #B); $.exists_one(@, #B); ('ab' in $.map(@, #S))",
+          Sort.S, "$.map(@, #S).join(',')",
+          Sort.L, "$.map(@, #I); $.map(@, #B, #I); $.filter(@, #B).map(@, #I)",
+          Sort.A, "$.filter(@, #B); $.map(@, #P); $.map(@, #S); $.map(@, #L); $.map(@, #N)");
+
   private static final Pattern HOLE = Pattern.compile("#([A-Z])");
 
   private final Dice dice;
@@ -119,39 +129,63 @@ final class RandomFormulas {
     if (depth == 0) {
       return leaf(sort);
     }
-    return HOLE.matcher(dice.pick(sort.forms))
+    List<Field> lists = paths.stream().filter(each -> each.type() instanceof Type.ListOf).toList();
+    if (MACROS.containsKey(sort) && !lists.isEmpty() && dice.oneIn(4)) {
+      return macro(sort, dice.pick(lists), depth);
+    }
+    return expand(dice.pick(sort.forms), depth);
+  }
+
+  /** A macro whose body mostly reads the element. */
+  private String macro(Sort sort, Field list, int depth) {
+    Type.ListOf type = (Type.ListOf) list.type();
+    Field element = new Field("v" + depth, type.element(), type.nullableElements(), false);
+    RandomFormulas body = new RandomFormulas(dice, input, List.of(element));
+    body.paths.add(path());
+    String form =
+        dice.pick(MACROS.get(sort).split("; "))
+            .replace("@", element.name())
+            .replace("$", list.name());
+    return guarded(list.name(), body.expand(form, depth), sort);
+  }
+
+  private String expand(String form, int depth) {
+    return HOLE.matcher(form)
         .replaceAll(hole -> Matcher.quoteReplacement(fill(hole.group(1), depth)));
   }
 
   private String fill(String hole, int depth) {
     return switch (hole) {
       case "P" -> path().name();
-      case "H" -> "record." + path().name().replaceAll("(\\[0])+$", "");
+      case "H" -> {
+        String path = path().name().replaceAll("(\\[0])+$", "");
+        yield path.contains(".") ? path : "record." + path;
+      }
       default -> of(Sort.valueOf(hole), dice.below(depth));
     };
   }
 
   private String leaf(Sort sort) {
-    String literal = sort.forms.getFirst();
     List<Field> fitting = paths.stream().filter(each -> sort.has(each.type())).toList();
     if (fitting.isEmpty() || dice.oneIn(8)) {
-      return literal;
+      return sort.forms.getFirst();
     }
     Field field = dice.pick(fitting);
     String path = field.name();
     boolean isText = sort != Sort.S && sort != Sort.L && input.givesAsText(field.type());
-    String value = isText ? sort.conversion + "(" + path + ")" : path;
-    if (dice.oneIn(10)) {
-      return value;
-    }
+    return guarded(path, isText ? sort.conversion + "(" + path + ")" : path, sort);
+  }
+
+  /** Usually puts a literal in the value's place where the path leads to or through a null. */
+  private String guarded(String path, String value, Sort sort) {
     List<String> tests =
         paths.stream()
             .filter(each -> (path + ".").startsWith(each.name() + "."))
             .filter(each -> each.nullable() || each.optional())
             .map(each -> each.name() + " == null")
             .toList();
-    return tests.isEmpty()
+    return tests.isEmpty() || dice.oneIn(10)
         ? value
-        : "(%s ? %s : %s)".formatted(String.join(" || ", tests), literal, value);
+        : "(%s ? %s : %s)".formatted(String.join(" || ", tests), sort.forms.getFirst(), value);
   }
 }
