@@ -30,7 +30,7 @@ final class BothPathsTest {
   @TempDir Path directory;
 
   /** Each line is a row, an error record, the counts of a stage, or how the run ended. */
-  record Outcome(List<String> lines, long fusedPayloads) {}
+  private record Outcome(List<String> lines, long fusedPayloads) {}
 
   @Test
   void avroGivesTheSameOnBothPaths() throws IOException {
@@ -70,7 +70,7 @@ final class BothPathsTest {
         .isGreaterThanOrEqualTo(SEEDS * 2 / 5);
   }
 
-  Outcome run(RandomCase example, String fusion) throws IOException {
+  private Outcome run(RandomCase example, String fusion) throws IOException {
     MemorySource source = PipelineRun.sourceOf(example.messages()).batchSize(example.pollSize());
     RecordingSink sink =
         new RecordingSink(

@@ -122,6 +122,17 @@ final class FusionTest {
     assertThat(sink.rows()).hasSize(200).containsOnly(Row.of("id", (long) length));
   }
 
+  @Test
+  void expressionMayReadMoreComputedFieldsThanAMethodHasParameters() throws IOException {
+    String steps =
+        "steps: [{ set: { %s } }, { set: { id: \"size([%s])\" } }]"
+            .formatted(repeat(70, "c#: meta.position.offset"), repeat(70, "c#"));
+
+    run(JSON + steps, 300, FusionTest::padded);
+
+    assertThat(sink.rows()).hasSize(300).containsOnly(Row.of("id", 70L));
+  }
+
   @ParameterizedTest
   @CsvSource({"'[0]', true", "'[0, 1]', false"})
   void fusedPayloadEndsASinksRunOfErrorsOnlyIfItGivesARow(String ids, boolean stops)

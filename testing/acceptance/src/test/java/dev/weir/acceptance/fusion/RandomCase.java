@@ -13,6 +13,10 @@ import java.util.List;
 record RandomCase(
     String file, RecordingTable table, List<byte[]> messages, int pollSize, Output output) {
 
+  /** Passes every record. The steps after it are compiled as those of a long pipeline are. */
+  private static final String LONG_STEP =
+      "\n  - filter: meta.position.offset" + " + 1".repeat(30) + " > 0";
+
   enum Output {
     TABLE,
     /** A table whose server rejects some rows once they are sent. */
@@ -45,7 +49,7 @@ record RandomCase(
         """
             .formatted(
                 input.format(),
-                stepList,
+                (dice.oneIn(3) ? LONG_STEP : "") + stepList,
                 batch,
                 dice.oneIn(8) ? "skip" : "to_error",
                 hasLimit ? limit : "none");

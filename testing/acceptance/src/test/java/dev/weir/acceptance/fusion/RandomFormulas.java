@@ -14,6 +14,7 @@ final class RandomFormulas {
    * In a form, {@code #I} stands for an expression of the sort I, and {@code #P} for any field. A
    * sort's first form is a literal.
    */
+  @SuppressWarnings("ImmutableEnumChecker") // The types and the lists are immutable.
   enum Sort {
     I(
         Type.INT64,
@@ -76,7 +77,7 @@ final class RandomFormulas {
     private boolean has(Type other) {
       return this == L
           ? other instanceof Type.ListOf list && I.has(list.element())
-          : type.valueClass() == other.valueClass() || (this == D && other == Type.FLOAT32);
+          : type.valueClass() == other.valueClass() || (this == D && other.equals(Type.FLOAT32));
     }
   }
 
@@ -110,7 +111,7 @@ final class RandomFormulas {
       case Type.Struct struct -> struct.fields().forEach(each -> addPaths(path + ".", each));
       case Type.MapOf map when dice.oneIn(4) -> addPaths(path + ".", Field.of("id", map.value()));
       case Type.ListOf list when dice.oneIn(6) -> addPaths(path, Field.of("[0]", list.element()));
-      case Type any when any == Type.ANY && dice.oneIn(6) ->
+      case Type any when any.equals(Type.ANY) && dice.oneIn(6) ->
           addPaths(path + ".", Field.of("id", Type.ANY));
       default -> {}
     }

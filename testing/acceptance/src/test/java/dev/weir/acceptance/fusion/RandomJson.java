@@ -43,7 +43,7 @@ final class RandomJson implements RandomInput {
 
   @Override
   public boolean givesAsText(Type scalar) {
-    return !Number.class.isAssignableFrom(scalar.valueClass()) && scalar != Type.BOOL;
+    return !Number.class.isAssignableFrom(scalar.valueClass()) && !scalar.equals(Type.BOOL);
   }
 
   @Override

@@ -78,7 +78,7 @@ record RandomRecords(Dice dice) {
     Instant time = Instant.ofEpochMilli(dice.below(2_000_000) * 1_000_000L + dice.pick(0, 250));
     return switch (type) {
       case Type.Int(int bits, _) when isOdd ->
-          dice.pick(-1L << bits - 1, ~(-1L << bits - 1), -1L, 0L, 300L);
+          dice.pick(-1L << (bits - 1), ~(-1L << (bits - 1)), -1L, 0L, 300L);
       case Type.Int _ -> 1L + dice.below(dice.pick(3, 100));
       case Type.Decimal _ -> BigDecimal.valueOf(isOdd ? -999_999_999_999L : dice.below(9_999), 2);
       case Type.Timestamp _ -> time;

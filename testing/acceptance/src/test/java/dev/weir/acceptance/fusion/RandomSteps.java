@@ -62,7 +62,7 @@ final class RandomSteps {
   }
 
   private boolean mayBeList(Field field) {
-    return field.type() instanceof Type.ListOf || (field.type() == Type.ANY && dice.oneIn(6));
+    return field.type() instanceof Type.ListOf || (field.type().equals(Type.ANY) && dice.oneIn(6));
   }
 
   private String newName() {
@@ -120,7 +120,7 @@ final class RandomSteps {
 
   private String cast(Field field) {
     Type from = field.type();
-    Type to = from == Type.ANY ? Type.TEXT : RandomTables.scalarFor(dice, from);
+    Type to = from.equals(Type.ANY) ? Type.TEXT : RandomTables.scalarFor(dice, from);
     replace(field, new Field(field.name(), to, field.nullable(), field.optional()));
     String rounding = to instanceof Type.Int && dice.oneIn(2) ? ", round: half_up" : "";
     return "%s: { type: '%s'%s }".formatted(nameOf(field), nameOf(to), rounding);
