@@ -114,16 +114,19 @@ final class JsonPartEncoder implements PartEncoder {
     out.write('"');
   }
 
-  /** A character of four bytes is written as an escaped surrogate pair. */
   private static boolean needsEscapes(byte[] utf8, int start, int length) {
-    for (int i = 0; i < length; i += Long.BYTES) {
-      long word = wordAt(utf8, start + i);
-      long longLeads = word & (word << 1) & (word << 2) & (word << 3) & HIGH_BITS;
-      if (((QuickStrings.specialBytes(word) | longLeads) & firstBytes(length - i)) != 0) {
-        return true;
-      }
+    int last = length & -Long.BYTES;
+    long marks = marksOfEscapes(wordAt(utf8, start + last)) & firstBytes(length - last);
+    for (int i = 0; i < last; i += Long.BYTES) {
+      marks |= marksOfEscapes(wordAt(utf8, start + i));
     }
-    return false;
+    return marks != 0;
+  }
+
+  /** A character of four bytes is escaped too, as a surrogate pair. */
+  private static long marksOfEscapes(long word) {
+    long pairs = word & (word << 1);
+    return QuickStrings.specialBytes(word) | (pairs & (pairs << 2) & HIGH_BITS);
   }
 
   @Override

@@ -5,7 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.format.OutputBuffer;
 import dev.weir.api.format.PartEncoder;
+import dev.weir.api.sink.Write;
+import dev.weir.api.sink.WriteResult;
+import dev.weir.api.sink.encoded.ByteSink;
+import dev.weir.api.sink.encoded.EncodedBlock;
+import dev.weir.api.sink.encoded.PartsBuilder;
 import dev.weir.api.type.Row;
+import dev.weir.api.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -116,5 +122,38 @@ final class JsonWriterTest {
           Row.of(text, Arrays.asList(BigDecimal.valueOf(digits, scale), Row.of(text, text), null));
       assertThat(new String(out.toByteArray(), UTF_8)).isEqualTo(Json.text(whole) + "\n");
     }
+  }
+
+  @Test
+  void blockDecodesTheRowsThatCameInPartsAndKeepsNoneThatWasTakenBack() {
+    ByteSink.Writer writer =
+        new ByteSink.Writer() {
+          @Override
+          public WriteResult write(EncodedBlock block, String token) {
+            return WriteResult.WRITTEN;
+          }
+
+          @Override
+          public boolean rejectsRows() {
+            return false;
+          }
+        };
+    var builder =
+        (PartsBuilder) writer.openFormat(Json.arrayWriter(), null).newBuilder(Type.Struct.OPEN);
+    for (long id = 0; id < 200; id++) {
+      ((Write.OfObject) builder.writer()).write(Row.of("whole", id));
+      builder.endRow();
+      builder.parts().beginRow();
+      builder.parts().nameWriter("parts").run();
+      builder.parts().writeNumber(id, 0);
+      builder.parts().endRow();
+      builder.endRow();
+    }
+    builder.parts().beginRow();
+    builder.truncate(3);
+    EncodedBlock block = builder.seal().slice(new int[] {1, 2});
+
+    assertThat(block.toFile()).asString(UTF_8).isEqualTo("[\n{\"parts\":0},\n{\"whole\":1}\n]\n");
+    assertThat(block.row(0)).isEqualTo(Row.of("parts", 0L));
   }
 }

@@ -6,11 +6,9 @@ import dev.weir.binding.GlueClass;
 import dev.weir.binding.bytecode.Code;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
-import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.SwitchCase;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntConsumer;
 
 /** Generates the code that gives rows to a {@link PartEncoder}, in the general path's order. */
 final class PartWrites {
@@ -52,7 +50,7 @@ final class PartWrites {
         indexes.add(turn.index());
       }
     }
-    forEachFrame(
+    reads.forEachFrame(
         code,
         Code.of(
             reads.tape,
@@ -96,7 +94,8 @@ final class PartWrites {
       TapeNode element = TapeReads.elementOf(value);
       if (element != null) {
         Code first = Code.of(value.bits(), CodeBuilder::l2i);
-        Code each = _ -> forEachFrame(code, first, at -> value(code, reads.valueAt(element, at)));
+        Code each =
+            _ -> reads.forEachFrame(code, first, at -> value(code, reads.valueAt(element, at)));
         ifTag(code, value, Tape.LIST, Code.of(call("beginList"), each, call("endList")), end);
       }
     }
@@ -110,17 +109,6 @@ final class PartWrites {
     value.jumpUnlessTag(code, tag, other);
     then.emit(code);
     code.goto_(end).labelBinding(other);
-  }
-
-  /** {@code body} emits the work on the frame whose position is in the given local. */
-  private void forEachFrame(CodeBuilder code, Code first, IntConsumer body) {
-    int frame = code.allocateLocal(TypeKind.INT);
-    Label end = code.newLabel();
-    first.emit(code);
-    Label next = code.dup().istore(frame).ifeq(end).newBoundLabel();
-    body.accept(frame);
-    reads.nextElement(code, frame);
-    code.dup().istore(frame).ifne(next).labelBinding(end);
   }
 
   private Code call(String method) {

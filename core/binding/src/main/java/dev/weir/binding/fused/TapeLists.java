@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.format.Tape;
 import dev.weir.binding.bytecode.Code;
 import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,14 +32,12 @@ public final class TapeLists {
 
   /** Emits a body for each element of such a list. The code falls back for any other value. */
   public void forEach(CodeBuilder code, Value list, Consumer<Value> body) {
-    int frame = code.allocateLocal(TypeKind.INT);
-    Label end = code.newLabel();
+    TapeNode element = requireNonNull(TapeReads.elementOf(list));
     TapeReads.requireTag(code, list, Tape.LIST);
-    list.bits().emit(code);
-    Label next = code.l2i().dup().istore(frame).ifeq(end).newBoundLabel();
-    body.accept(reads.valueAt(requireNonNull(TapeReads.elementOf(list)), frame).orNull());
-    reads.nextElement(code, frame);
-    code.dup().istore(frame).ifne(next).labelBinding(end);
+    reads.forEachFrame(
+        code,
+        Code.of(list.bits(), CodeBuilder::l2i),
+        frame -> body.accept(reads.valueAt(element, frame).orNull()));
   }
 
   /** Emits the count of such a list's elements, and returns the local that holds it as an int. */

@@ -7,9 +7,11 @@ import dev.weir.binding.bytecode.Code;
 import dev.weir.binding.bytecode.HiddenClass;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The code that reads values from the tape, in any method of the fused class. */
@@ -46,6 +48,17 @@ final class TapeReads {
   /** Pushes the frame of the element after the one whose frame is in this local, or 0. */
   void nextElement(CodeBuilder code, int frame) {
     word(code, frame, 0).l2i();
+  }
+
+  /** Emits a loop over linked frames. {@code body} gets the local that holds each position. */
+  void forEachFrame(CodeBuilder code, Code first, IntConsumer body) {
+    int frame = code.allocateLocal(TypeKind.INT);
+    Label end = code.newLabel();
+    first.emit(code);
+    Label next = code.dup().istore(frame).ifeq(end).newBoundLabel();
+    body.accept(frame);
+    nextElement(code, frame);
+    code.dup().istore(frame).ifne(next).labelBinding(end);
   }
 
   private CodeBuilder word(CodeBuilder code, int frame, int offset) {
