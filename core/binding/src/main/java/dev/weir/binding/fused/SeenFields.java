@@ -66,26 +66,27 @@ final class SeenFields {
     if (value instanceof List<?> list) {
       list.forEach(element -> add(element, seen.element()));
     } else if (value instanceof Row row) {
-      Map<String, Map<String, @Nullable Object>> groups = new LinkedHashMap<>();
-      row.forEach(
-          (key, field) ->
-              groups.computeIfAbsent(Field.bindingName(key), _ -> new HashMap<>()).put(key, field));
-      groups.keySet().retainAll(mentioned);
-      groups.forEach((name, fields) -> addSpellings(name, fields, seen));
+      row.names().asList().stream()
+          .filter(this::isMentioned)
+          .collect(
+              Collectors.groupingBy(Field::bindingName, LinkedHashMap::new, Collectors.toSet()))
+          .forEach(
+              (name, keys) ->
+                  spellingsOf(name, keys, seen).forEach((key, field) -> add(row.get(key), field)));
     }
   }
 
-  private void addSpellings(String name, Map<String, @Nullable Object> fields, Seen struct) {
+  /** Notes the spellings that a struct has of one name, and returns those that are then known. */
+  private Map<String, Seen> spellingsOf(String name, Set<String> keys, Seen struct) {
     Map<String, Seen> known = struct.spellings.getOrDefault(name, Map.of());
-    if (!known.keySet().equals(fields.keySet()) && size < TapeInput.MAX_NODES) {
-      Map<String, Seen> earlier = known;
-      known =
-          fields.keySet().stream()
-              .collect(Collectors.toMap(key -> key, key -> earlier.getOrDefault(key, new Seen())));
-      size += known.size() - earlier.size();
-      struct.spellings.put(name, known);
-      hasChanged = true;
+    if (known.keySet().equals(keys) || size >= TapeInput.MAX_NODES) {
+      return known;
     }
-    known.forEach((key, seen) -> add(fields.get(key), seen));
+    Map<String, Seen> latest = new HashMap<>();
+    keys.forEach(key -> latest.put(key, known.getOrDefault(key, new Seen())));
+    size += latest.size() - known.size();
+    struct.spellings.put(name, latest);
+    hasChanged = true;
+    return latest;
   }
 }
