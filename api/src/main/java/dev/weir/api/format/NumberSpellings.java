@@ -115,6 +115,10 @@ record NumberSpellings(DecimalSeparator separator, SpellingFailures failures) {
     if (scan(written, isWhole) != NOT_PLAIN) {
       return written.replace(',', '.');
     }
+    String ungrouped = ungrouped(written);
+    if (ungrouped != null) {
+      return ungrouped;
+    }
     String text = normalised(written);
     String byPoint = separator == DecimalSeparator.COMMA ? null : read(WITH_POINT, text);
     if (byPoint != null && presumesPoint(isWhole) && text.indexOf(',') < 0) {
@@ -160,6 +164,38 @@ record NumberSpellings(DecimalSeparator separator, SpellingFailures failures) {
       return NOT_PLAIN;
     }
     return count > MAX_SCANNED_DIGITS ? LONG_BUT_PLAIN : digits << SCALE_BITS | scale;
+  }
+
+  /** The fast path for 1,234.5 and 1.234,5, whose two marks leave no doubt. Null for other text. */
+  private @Nullable String ungrouped(String text) {
+    int mark = Math.max(text.lastIndexOf('.'), text.lastIndexOf(','));
+    int first = signLength(text);
+    int width = mark - first;
+    int group = GROUP_DIGITS + 1;
+    if (width < group || width % group == 0 || text.charAt(first) == '0') {
+      return null;
+    }
+    boolean hasPoint = text.charAt(mark) == '.';
+    if (hasPoint ? separator == DecimalSeparator.COMMA : presumesPoint(false)) {
+      return null;
+    }
+    char thousands = hasPoint ? ',' : '.';
+    StringBuilder number = new StringBuilder(text.length()).append(text, 0, first);
+    for (int i = first; i < text.length(); i++) {
+      char found = text.charAt(i);
+      if (i == mark) {
+        number.append('.');
+      } else if (i < mark && (mark - i) % group == 0) {
+        if (found != thousands) {
+          return null;
+        }
+      } else if (found >= '0' && found <= '9') {
+        number.append(found);
+      } else {
+        return null;
+      }
+    }
+    return number.toString();
   }
 
   private boolean marksDecimals(char mark, int scale, boolean isWhole) {

@@ -38,6 +38,25 @@ final class PlainSpellingsTest {
   }
 
   @Test
+  void groupedNumbersMeanWhatTheGeneralRulesSay() {
+    for (DecimalSeparator separator : DecimalSeparator.values()) {
+      Spellings spellings = new Spellings(separator, null, null);
+      for (int i = 0; i < 5_000; i++) {
+        String number =
+            oneOf("", "-", "+")
+                + oneOf("", "0", "1", "20", "345", "6789")
+                + oneOf(".500", ",500").repeat(random.nextInt(4))
+                + oneOf(".", ",")
+                + digits();
+        String text = damaged(number, "01.,e-'");
+        assertSameByBothRoutes(text, spellings::toDecimal);
+        assertSameByBothRoutes(text, spellings::toWhole);
+        assertSameByBothRoutes(text, spellings::toDouble);
+      }
+    }
+  }
+
+  @Test
   void isoTimesMeanWhatTheGeneralRulesSay() {
     Spellings spellings = new Spellings(DecimalSeparator.POINT, null, ZoneOffset.ofHours(5));
     for (int i = 0; i < 10_000; i++) {
