@@ -57,9 +57,22 @@ final class QuickStrings {
     require(isAscii || Encodings.isUtf8(source(bytes), start, length));
   }
 
-  long slice(byte[] bytes, Tape tape) {
+  /** Reads a string onto the tape. */
+  int put(byte[] bytes, int quote, Tape tape, int position) {
+    int end = endOfRun(bytes, quote + 1, HIGH_BITS);
+    if (byteAt(bytes, end) != '"') {
+      return putComplex(bytes, quote, tape, position);
+    }
+    tape.put(position, Tape.TEXT, tape.slice(bytes, quote + 1, end - quote - 1));
+    return end + 1;
+  }
+
+  private int putComplex(byte[] bytes, int quote, Tape tape, int position) {
+    int end = scan(bytes, quote);
     validate(bytes);
-    return hasEscapes ? tape.copy(unescaped, 0, length) : tape.slice(bytes, start, length);
+    long slice = hasEscapes ? tape.copy(unescaped, 0, length) : tape.slice(bytes, start, length);
+    tape.put(position, Tape.TEXT, slice);
+    return end;
   }
 
   String string(byte[] bytes) {

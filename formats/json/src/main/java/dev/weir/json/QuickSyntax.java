@@ -33,7 +33,8 @@ final class QuickSyntax {
   }
 
   static int byteAt(byte[] bytes, int at) {
-    return at < bytes.length ? bytes[at] : 0;
+    // The JIT folds both tests and its own check of the index into one comparison.
+    return at >= 0 && at < bytes.length ? bytes[at] : 0;
   }
 
   /** Eight bytes, of which the first is the lowest. */

@@ -54,11 +54,8 @@ final class TapeParser {
   /** Reads a value that may have this many levels of objects and arrays. */
   private int value(byte[] bytes, int at, Node node, int frame, int levels) {
     TapeLayout layout = node.layout;
-    if (layout == null) {
-      return skipper.skip(bytes, at, levels);
-    }
-    return opens(bytes, at)
-        ? container(bytes, at, node, layout, frame, levels)
+    return layout == null || opens(bytes, at)
+        ? other(bytes, at, node, frame, levels)
         : scalar(bytes, at, frame + layout.offset());
   }
 
@@ -69,9 +66,7 @@ final class TapeParser {
   private int scalar(byte[] bytes, int at, int position) {
     int first = byteAt(bytes, at);
     if (first == '"') {
-      int end = strings.scan(bytes, at);
-      tape.put(position, Tape.TEXT, strings.slice(bytes, tape));
-      return end;
+      return strings.put(bytes, at, tape, position);
     }
     if (first <= '9') {
       return numbers.put(bytes, at, tape, position);
@@ -80,7 +75,11 @@ final class TapeParser {
     return literal(bytes, at);
   }
 
-  private int container(byte[] bytes, int at, Node node, TapeLayout layout, int frame, int levels) {
+  private int other(byte[] bytes, int at, Node node, int frame, int levels) {
+    TapeLayout layout = node.layout;
+    if (layout == null) {
+      return skipper.skip(bytes, at, levels);
+    }
     require(levels > 0);
     int position = frame + layout.offset();
     if (bytes[at] == '{' && layout.fields() != null) {
