@@ -9,8 +9,8 @@ import dev.weir.api.type.Row;
 public interface BlockBuilder<B extends Block> {
   /**
    * The writer of a whole row: a {@link Write.Fields} for the used columns, or a {@link
-   * Write.OfObject} that takes a {@link Row}. The engine calls this once, and keeps using the
-   * writer after each {@link #seal()}.
+   * Write.OfObject} that takes a {@link Row}. The engine may call this again for a {@link
+   * TruncatableBuilder}, and keeps using each writer after each {@link #seal()}.
    */
   Write writer();
 

@@ -80,7 +80,7 @@ final class IdentifierTypes {
         width,
         into -> {
           FixedStringWriter writer = new FixedStringWriter(into, width, form);
-          return form == StringForm.TEXT ? writer : (Write.OfObject) writer::write;
+          return form == StringForm.TEXT ? writer : (Write.OfObject) value -> writer.write(value);
         },
         (data, at) -> {
           int length = width;

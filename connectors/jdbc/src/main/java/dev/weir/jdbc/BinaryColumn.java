@@ -151,7 +151,7 @@ record BinaryColumn(String name, Type type, Form form, int maxLength) {
     }
   }
 
-  /** For a {@code bytea}, or a text in UTF-8. */
+  /** For a binary value, or a text in UTF-8. */
   void writeBytes(byte[] bytes, int start, int length, CopyBuffer out) {
     startBytes(length, out);
     out.addBytes(bytes, start, length);
@@ -182,6 +182,7 @@ record BinaryColumn(String name, Type type, Form form, int maxLength) {
     out.addNumber(id.getLeastSignificantBits(), Long.BYTES);
   }
 
+  @SuppressWarnings("JavaInstantGetSecondsGetNano") // secondsOf reads the seconds.
   private static void writeInstant(Instant at, CopyBuffer out) {
     addCell(secondsOf(at) * MICROS_PER_SECOND + at.getNano() / NANOS_PER_MICRO, Long.BYTES, out);
   }

@@ -357,7 +357,7 @@ final class AvroCursor {
     long first = wordAt(at);
     int twice = (int) first & 2 * MAX_SHORT_LENGTH;
     long second = wordAt(at + Long.BYTES);
-    return (first & NOT_SHORT_ASCII[twice] | second & NOT_SHORT_ASCII[twice + 1]) == 0
+    return ((first & NOT_SHORT_ASCII[twice]) | (second & NOT_SHORT_ASCII[twice + 1])) == 0
         ? twice >> 1
         : -1;
   }

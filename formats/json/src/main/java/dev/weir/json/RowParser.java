@@ -29,6 +29,7 @@ final class RowParser {
   }
 
   /** The object that fills the buffer, or null if Jackson must parse it. */
+  @SuppressWarnings("ByteBufferBackingArray") // QuickSyntax adds the offset.
   @Nullable Row parse(ByteBuffer record, int maxDepth) {
     try {
       Row row = object(record.array(), QuickSyntax.startOf(record), keys.root(), maxDepth);

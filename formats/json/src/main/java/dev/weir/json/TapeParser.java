@@ -33,6 +33,7 @@ final class TapeParser {
   }
 
   /** Reads the object that fills the buffer into the frame at 0. */
+  @SuppressWarnings("ByteBufferBackingArray") // QuickSyntax adds the offset.
   void parse(ByteBuffer record, int maxDepth) {
     clearTags(0, root.frameWords());
     int start = QuickSyntax.startOf(record);

@@ -103,18 +103,13 @@ public final class ErrorLineEncoder {
   }
 
   private void write(@Nullable Object value, Member owner) {
-    if (value instanceof String text) {
-      writeText(text);
-    } else if (value instanceof Instant time) {
-      writeText(IsoText.of(time));
-    } else if (value instanceof Long number && number >= 0) {
-      writeDigits(number);
-    } else if (value instanceof Row row) {
-      writeRow(row, owner);
-    } else if (value instanceof List<?> elements) {
-      writeList(elements, owner);
-    } else {
-      writeAny(value);
+    switch (value) {
+      case String text -> writeText(text);
+      case Instant time -> writeText(IsoText.of(time));
+      case Long number when number >= 0 -> writeDigits(number);
+      case Row row -> writeRow(row, owner);
+      case List<?> elements -> writeList(elements, owner);
+      case null, default -> writeAny(value);
     }
   }
 

@@ -120,11 +120,15 @@ final class ExprEmitter {
 
   private Operand emitCall(Expr.Call call) {
     List<Operand> arguments = emitAll(call.arguments());
+    TapeLists lists = reads.lists();
     if (call.function().name().equals("size")
-        && reads.lists() instanceof TapeLists lists
+        && lists != null
         && arguments.getFirst() instanceof Operand.Tagged(var list)
         && lists.hasElements(list)) {
-      code.builder().iload(lists.count(code.builder(), list, _ -> {})).i2l();
+      // Counting walks the list, which within a macro must not go on without limit.
+      Runnable step = loops == null ? () -> {} : loops::step;
+      int size = lists.count(code.builder(), list, _ -> step.run());
+      code.builder().iload(size).i2l();
       return code.save(Long.class);
     }
     return calls.emit(call, arguments);

@@ -39,6 +39,11 @@ final class LoopEmitter {
     };
   }
 
+  /** Emits the count of one step against the limit. */
+  void step() {
+    code.call(EvaluationLimits.class, "step", limits);
+  }
+
   private Operand emitQuantifier(Expr.Loop loop) {
     LogicEmitter logic = new LogicEmitter(code, loop.macro() == Expr.Macro.EXISTS);
     forEach(loop, () -> logic.addOperand(() -> nodes.pushCondition(loop.condition())));
@@ -96,7 +101,7 @@ final class LoopEmitter {
           code.builder(),
           list,
           element -> {
-            code.call(EvaluationLimits.class, "step", limits);
+            step();
             nodes.withVariable(loop.variable(), new Operand.Tagged(element), body);
           });
       return;

@@ -62,10 +62,11 @@ final class SliceCalls {
   private static @Nullable Code functionOf(
       MethodEmitter code, String name, List<Operand> arguments) {
     Object literal = arguments.getLast() instanceof Operand.Constant(Object value) ? value : null;
+    byte[] bytes = bytesOf(literal);
     return switch (name) {
       case "upperAscii", "lowerAscii" -> Code.call(SliceFunctions.class, name, 2);
       case "_==_", "startsWith", "endsWith", "contains" ->
-          bytesOf(literal) instanceof byte[] bytes
+          bytes != null
               ? Code.of(
                   code.hidden().constant(byte[].class, bytes),
                   Code.call(SliceFunctions.class, name.equals("_==_") ? "equal" : name, 3))
