@@ -1,6 +1,5 @@
 package dev.weir.jdbc;
 
-
 import dev.weir.api.sink.BlockBuilder;
 import dev.weir.api.sink.Table;
 import dev.weir.api.type.Type;

@@ -19,7 +19,6 @@ import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /**
  * Generates an encoder that holds a block builder's writers in its fields. Each struct, column and

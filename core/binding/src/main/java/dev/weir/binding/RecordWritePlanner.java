@@ -1,8 +1,8 @@
 package dev.weir.binding;
 
-import static dev.weir.binding.bytecode.Code.TOO_LONG_TO_INLINE;
 import static dev.weir.binding.bytecode.Bytecode.describe;
 import static dev.weir.binding.bytecode.Code.ARGUMENT;
+import static dev.weir.binding.bytecode.Code.TOO_LONG_TO_INLINE;
 
 import dev.weir.api.sink.Write;
 import dev.weir.api.type.Field;

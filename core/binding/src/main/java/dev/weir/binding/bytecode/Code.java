@@ -1,6 +1,5 @@
 package dev.weir.binding.bytecode;
 
-import java.util.stream.IntStream;
 import static dev.weir.binding.bytecode.Bytecode.describe;
 import static dev.weir.binding.bytecode.Bytecode.signature;
 import static java.lang.constant.ConstantDescs.CD_Object;
@@ -11,6 +10,7 @@ import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A fragment of bytecode. Generators first build all fragments, which may throw for a type

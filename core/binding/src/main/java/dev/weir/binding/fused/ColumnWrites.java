@@ -1,6 +1,5 @@
 package dev.weir.binding.fused;
 
-
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Tape;
 import dev.weir.api.sink.Write;
