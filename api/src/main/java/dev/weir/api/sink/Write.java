@@ -37,11 +37,6 @@ public sealed interface Write {
   /** A text, which a fused pipeline gives as valid UTF-8. The bytes must be copied. */
   interface OfText extends OfObject {
     void write(byte[] utf8, int start, int length);
-
-    /** The same, for the bytes that this writer was given for the last row of this block. */
-    default void writeAgain(byte[] utf8, int start, int length) {
-      write(utf8, start, length);
-    }
   }
 
   /** Either {@link #writeNull()}, or {@link #markPresent()} and then {@link #value()}. */

@@ -72,6 +72,25 @@ final class ColumnBuffer {
     stagedSize = width;
   }
 
+  /** Appends the last {@code width} bytes, which are 1, 2, 4 or 8, a number of times. */
+  void repeatLast(int width, int times) {
+    Chunk tail = stagedSize < width ? view() : new Chunk(staging, stagedSize, null);
+    long word = tail.unsignedAt(tail.size() - width, width);
+    for (int bits = width * Byte.SIZE; bits < Long.SIZE; bits *= 2) {
+      word |= word << bits;
+    }
+    for (int left = width * times; left > 0; ) {
+      byte[] target = reserve(Long.BYTES);
+      int start = stagedSize;
+      int length = Math.min(left, (target.length - start) & -Long.BYTES);
+      for (int at = start; at < start + length; at += Long.BYTES) {
+        LONGS.set(target, at, word);
+      }
+      stagedSize = start + length;
+      left -= length;
+    }
+  }
+
   /** Appends a number of any width, by extending its sign. */
   void putWideInteger(long value, int width) {
     putInteger(value, Math.min(width, Long.BYTES));

@@ -1,6 +1,8 @@
 package dev.weir.clickhouse;
 
 import dev.weir.api.sink.Write;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Appends the values of one column, on one worker thread. */
 interface ColumnBuilder {
@@ -17,6 +19,11 @@ interface ColumnBuilder {
    * seals, {@code count} never decreases.
    */
   void truncate(int count);
+
+  /** What appends the last value a number of times, or null if the values may be large. */
+  default @Nullable IntConsumer repeater() {
+    return null;
+  }
 
   /** Returns the values so far, and empties the builder. */
   ColumnData seal();

@@ -3,6 +3,7 @@ package dev.weir.clickhouse;
 import dev.weir.api.sink.Write;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -18,7 +19,6 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfText {
   private final ColumnBuffer indexes;
   private final boolean nullable;
   private int indexWidth = 1;
-  private int lastIndex;
 
   DictionaryColumn(ColumnBuffers buffers, boolean nullable) {
     this.keys = new TextDictionary(buffers.create(), this::widenIndexes);
@@ -38,13 +38,12 @@ final class DictionaryColumn implements ColumnBuilder, Write.OfText {
 
   @Override
   public void write(byte[] utf8, int start, int length) {
-    lastIndex = keys.indexOf(utf8, start, length);
-    putIndex(lastIndex);
+    putIndex(keys.indexOf(utf8, start, length));
   }
 
   @Override
-  public void writeAgain(byte[] utf8, int start, int length) {
-    putIndex(lastIndex);
+  public IntConsumer repeater() {
+    return times -> indexes.repeatLast(indexWidth, times);
   }
 
   @Override

@@ -2,6 +2,8 @@ package dev.weir.clickhouse;
 
 import dev.weir.api.sink.Write;
 import java.util.List;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A column whose values all take {@code width} bytes. */
 record FixedWidthColumn(ColumnBuffer values, int width, long blankBits, Write writer, Reader reader)
@@ -15,6 +17,11 @@ record FixedWidthColumn(ColumnBuffer values, int width, long blankBits, Write wr
   @Override
   public void truncate(int count) {
     values.truncate(count * width);
+  }
+
+  @Override
+  public @Nullable IntConsumer repeater() {
+    return Long.BYTES % width == 0 ? times -> values.repeatLast(width, times) : null;
   }
 
   @Override

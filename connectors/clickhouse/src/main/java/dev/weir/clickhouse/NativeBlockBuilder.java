@@ -8,6 +8,8 @@ import dev.weir.api.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Collects rows column by column. To discard rows, it truncates each column to the count. */
 final class NativeBlockBuilder implements TruncatableBuilder<NativeBlock>, Write.Fields {
@@ -54,6 +56,13 @@ final class NativeBlockBuilder implements TruncatableBuilder<NativeBlock>, Write
   }
 
   @Override
+  public @Nullable IntConsumer repeater(int field) {
+    Slot slot = slots.get(field);
+    IntConsumer ofValues = slot.values.repeater();
+    return ofValues == null ? null : ofValues.andThen(slot::repeatAbsence);
+  }
+
+  @Override
   public long sizeBytes() {
     return buffers.sizeBytes();
   }
@@ -93,6 +102,12 @@ final class NativeBlockBuilder implements TruncatableBuilder<NativeBlock>, Write
 
     @Override
     public void markPresent() {}
+
+    void repeatAbsence(int times) {
+      if (absent.size() == rowCount - times) {
+        absent.repeatLast(1, times);
+      }
+    }
 
     private void markEarlierRowsPresent() {
       for (int row = absent.size(); row < rowCount; row++) {

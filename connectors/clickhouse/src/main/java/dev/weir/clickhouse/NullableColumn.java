@@ -2,6 +2,8 @@ package dev.weir.clickhouse;
 
 import dev.weir.api.sink.Write;
 import java.util.List;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code Nullable}: a mask of nulls, and a value for every row. It holds the inner column's blank
@@ -40,6 +42,12 @@ record NullableColumn(
   public void truncate(int count) {
     nulls.truncate(count);
     inner.truncate(count);
+  }
+
+  @Override
+  public @Nullable IntConsumer repeater() {
+    IntConsumer ofValues = inner.repeater();
+    return ofValues == null ? null : ofValues.andThen(times -> nulls.repeatLast(1, times));
   }
 
   @Override

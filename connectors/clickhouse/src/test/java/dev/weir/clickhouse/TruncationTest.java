@@ -29,7 +29,9 @@ final class TruncationTest {
                   new TableDefinition.Entry("words", "Array(LowCardinality(String))", false),
                   new TableDefinition.Entry("map", "Map(String, String)", false),
                   new TableDefinition.Entry("code", "FixedString(12)", false),
-                  new TableDefinition.Entry("json", "JSON", false)),
+                  new TableDefinition.Entry("json", "JSON", false),
+                  new TableDefinition.Entry("small", "Nullable(Int16)", false),
+                  new TableDefinition.Entry("large", "Int64", false)),
               "MergeTree",
               ""),
           Type.Struct.OPEN,
@@ -48,8 +50,11 @@ final class TruncationTest {
       for (int payload = 0; payload < payloads; payload++) {
         List<Row> rows = Stream.generate(() -> row(distinctTexts)).limit(payload % 5).toList();
         rows.forEach(this::add);
+        if (!rows.isEmpty() && random.nextInt(20) == 0) {
+          rows = Stream.concat(rows.stream(), addSiblings(rows.getLast())).toList();
+        }
         if (random.nextInt(8) == 0) {
-          writeFields(row(distinctTexts), random.nextInt(7));
+          writeFields(row(distinctTexts), random.nextInt(9));
           builder.truncate(kept.size());
         } else {
           kept.addAll(rows);
@@ -77,8 +82,14 @@ final class TruncationTest {
             "code",
             "é".repeat(random.nextInt(7)),
             "json",
-            "{\"a\":" + random.nextInt(1000) + "}")
-        .without(List.of("text", "word", "words", "map", "json", "none").get(random.nextInt(6)));
+            "{\"a\":" + random.nextInt(1000) + "}",
+            "small",
+            random.nextInt(5) == 0 ? null : (Long) random.nextLong(-300, 300),
+            "large",
+            random.nextLong())
+        .without(
+            List.of("text", "word", "words", "map", "json", "small", "none")
+                .get(random.nextInt(7)));
   }
 
   /** Texts of many lengths, some of which differ only in a zero byte at the end. */
@@ -94,9 +105,25 @@ final class TruncationTest {
     builder.endRow();
   }
 
+  /** Adds copies of the last row, as a fan-out does with the fields of a parent. */
+  private Stream<Row> addSiblings(Row last) {
+    int times = 1 + random.nextInt(random.nextBoolean() ? 3 : 300);
+    List<Integer> repeated = List.of(1, 6, 7);
+    for (int i = 0; i < times; i++) {
+      writeFields(last, IntStream.range(0, 8).filter(field -> !repeated.contains(field)));
+      builder.endRow();
+    }
+    repeated.forEach(field -> builder.repeater(field).accept(times));
+    return Stream.generate(() -> last).limit(times);
+  }
+
   private void writeFields(Row row, int count) {
+    writeFields(row, IntStream.range(0, count));
+  }
+
+  private void writeFields(Row row, IntStream fields) {
     List<? extends Write> writers = ((Write.Fields) builder.writer()).fields();
-    for (int i = 0; i < count; i++) {
+    for (int i : fields.toArray()) {
       Field field = TABLE.struct().fields().get(i);
       Write.OrAbsent writer = (Write.OrAbsent) writers.get(i);
       if (row.containsKey(field.name())) {
@@ -126,6 +153,7 @@ final class TruncationTest {
         }
         map.end(((Map<?, ?>) value).size());
       }
+      case Write.OfLong number -> number.write((Long) value);
       case Write.OfText text when random.nextBoolean() ->
           writeAmongOtherBytes(text, (String) value);
       default -> ((Write.OfObject) writer).write(value);

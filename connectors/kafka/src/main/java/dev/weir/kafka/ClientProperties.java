@@ -13,7 +13,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 /** The properties of the Kafka clients: our defaults, then the user's, then those that we fix. */
 final class ClientProperties {
   /** Fetches larger than this are hardly more efficient. */
-  private static final long MAX_FETCH_BYTES = 16 << 20;
+  private static final long MAX_FETCH_BYTES = 8 << 20;
 
   private static final long MIN_FETCH_BYTES = 128 << 10;
 

@@ -2,6 +2,7 @@ package dev.weir.binding.fused;
 
 import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Tape;
+import dev.weir.api.sink.TruncatableBuilder;
 import dev.weir.api.sink.Write;
 import dev.weir.api.type.Field;
 import dev.weir.api.type.Type;
@@ -14,11 +15,13 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,39 +54,74 @@ final class ColumnWrites {
     this.dropsUnknown = dropsUnknown;
   }
 
-  /** Writes a row's fields to the columns of the same names. */
-  Code struct(FusedRow row, Type.Struct columns, Write.Fields write) {
-    int[] sources = Names.match(Names.of(columns), row.names().asList());
-    List<Code> steps = new ArrayList<>();
-    if (!dropsUnknown || columns.open()) {
-      int[] uses = Names.invert(sources, row.names().size());
-      for (int i = 0; i < uses.length; i++) {
-        steps.add(uses[i] < 0 ? TapeReads.refuseIf(row.valueAt(i).isPresent()) : Code.NOTHING);
-      }
-      if (row.rest() != null) {
-        row.rest().refuseOtherFields();
+  /** Writes a row to a builder of these columns, without ending it. */
+  Code row(FusedRow row, Type.Struct columns, TruncatableBuilder<?> builder) {
+    List<Column> own = new ArrayList<>();
+    List<Column> shared = new ArrayList<>();
+    List<IntConsumer> repeaters = new ArrayList<>();
+    List<Column> all = match(row, columns, (Write.Fields) builder.writer());
+    for (int i = 0; i < all.size(); i++) {
+      IntConsumer repeater = method.isInherited(all.get(i).value) ? builder.repeater(i) : null;
+      if (repeater == null) {
+        own.add(all.get(i));
+      } else {
+        shared.add(all.get(i));
+        repeaters.add(repeater);
       }
     }
-    List<? extends Write> writers = write.fields();
-    List<Value> values = Arrays.stream(sources).mapToObj(row::valueAt).toList();
-    for (int first = 0; first < values.size(); first += COLUMNS_PER_METHOD) {
-      int end = Math.min(first + COLUMNS_PER_METHOD, values.size());
-      Arguments arguments = new Arguments(values.subList(first, end), reads);
-      List<Code> body = new ArrayList<>(List.of(Code.TOO_LONG_TO_INLINE));
-      for (int i = first; i < end; i++) {
-        body.add(
-            field(
-                arguments.inside.get(i - first),
-                columns.fields().get(i),
-                writers.get(i),
-                method.isInherited(values.get(i))));
-      }
-      steps.add(arguments.call(glue, "columns", Code.of(body)));
+    Code writeOwn = Code.of(refuseUnknown(row, columns), write(own));
+    if (shared.isEmpty()) {
+      return writeOwn;
     }
-    return Code.of(steps);
+    Code repeated =
+        Code.of(glue.constant(RepeatedColumns.class, new RepeatedColumns(repeaters)), method.tally);
+    method.endWith(Code.of(repeated, Code.call(RepeatedColumns.class, "flush", 1)));
+    Code isFirst = Code.of(repeated, Code.call(RepeatedColumns.class, "beginRow", 1));
+    return Code.of(either(isFirst, write(shared), Code.NOTHING), writeOwn);
   }
 
-  private Code field(Value value, Field column, Write write, boolean isInherited) {
+  private record Column(Value value, Field field, Write writer) {}
+
+  /** Gives each column the row's field of the same name. */
+  private static List<Column> match(FusedRow row, Type.Struct columns, Write.Fields write) {
+    int[] sources = Names.match(Names.of(columns), row.names().asList());
+    List<? extends Write> writers = write.fields();
+    return IntStream.range(0, sources.length)
+        .mapToObj(i -> new Column(row.valueAt(sources[i]), columns.fields().get(i), writers.get(i)))
+        .toList();
+  }
+
+  private Code refuseUnknown(FusedRow row, Type.Struct columns) {
+    if (dropsUnknown && !columns.open()) {
+      return Code.NOTHING;
+    }
+    if (row.rest() != null) {
+      row.rest().refuseOtherFields();
+    }
+    int[] sources = Names.match(Names.of(columns), row.names().asList());
+    int[] uses = Names.invert(sources, row.names().size());
+    return Code.of(
+        IntStream.range(0, uses.length)
+            .filter(i -> uses[i] < 0)
+            .mapToObj(i -> TapeReads.refuseIf(row.valueAt(i).isPresent()))
+            .toList());
+  }
+
+  private Code write(List<Column> columns) {
+    List<Code> calls = new ArrayList<>();
+    for (List<Column> some :
+        columns.stream().gather(Gatherers.windowFixed(COLUMNS_PER_METHOD)).toList()) {
+      Arguments arguments = new Arguments(some.stream().map(Column::value).toList(), reads);
+      List<Code> body = new ArrayList<>(List.of(Code.TOO_LONG_TO_INLINE));
+      for (int i = 0; i < some.size(); i++) {
+        body.add(field(arguments.inside.get(i), some.get(i).field, some.get(i).writer));
+      }
+      calls.add(arguments.call(glue, "columns", Code.of(body)));
+    }
+    return Code.of(calls);
+  }
+
+  private Code field(Value value, Field column, Write write) {
     if (value.equals(Value.ABSENT)) {
       return encoders.absent(column, write);
     }
@@ -93,20 +131,20 @@ final class ColumnWrites {
             column.optional()
                 ? encoders.callWriter(Write.OrAbsent.class, write, "markPresent")
                 : Code.NOTHING,
-            orNull(value, column.type(), column.nullable(), inner, isInherited));
+            orNull(value, column.type(), column.nullable(), inner));
     return value.mayBeAbsent()
         ? either(value.isPresent(), present, encoders.absent(column, write))
         : present;
   }
 
-  private Code orNull(Value value, Type type, boolean nullable, Write write, boolean isInherited) {
+  private Code orNull(Value value, Type type, boolean nullable, Write write) {
     Value present = value.without(Tape.ABSENT, Tape.NULL);
     Code whenPresent =
         nullable
             ? Code.of(
                 encoders.callWriter(Write.OrNull.class, write, "markPresent"),
-                notNull(present, type, ((Write.OrNull) write).value(), isInherited))
-            : notNull(present, type, write, isInherited);
+                notNull(present, type, ((Write.OrNull) write).value()))
+            : notNull(present, type, write);
     Code whenNull =
         nullable
             ? encoders.callWriter(Write.OrNull.class, write, "writeNull")
@@ -115,7 +153,7 @@ final class ColumnWrites {
   }
 
   /** Tests for each tag that has a route without boxing. Any other value goes as an object. */
-  private Code notNull(Value value, Type type, Write write, boolean isInherited) {
+  private Code notNull(Value value, Type type, Write write) {
     Code rest = TapeReads.FALL_BACK;
     Value others = value;
     Code parts = parts(value, type, write);
@@ -128,7 +166,7 @@ final class ColumnWrites {
       if (value.kinds().has(tag)) {
         others = others.without(tag);
         tags.add(tag);
-        routes.add(scalar(value.as(Kinds.of(tag)), tag, type, write, isInherited));
+        routes.add(scalar(value.as(Kinds.of(tag)), tag, type, write));
       }
     }
     if (parts != null) {
@@ -160,15 +198,13 @@ final class ColumnWrites {
         || type instanceof Type.MapOf;
   }
 
-  private Code scalar(Value value, int tag, Type type, Write write, boolean isInherited) {
+  private Code scalar(Value value, int tag, Type type, Write write) {
     if (tag == Tape.TEXT && type.equals(Type.TEXT) && write instanceof Write.OfText) {
       return Code.of(
           glue.constant(Write.OfText.class, write),
           reads.tape,
           value.bits(),
-          isInherited
-              ? Code.of(method.tally, Code.call(TapeValues.class, "writeInherited", 4))
-              : Code.call(TapeValues.class, "write", 3));
+          Code.call(TapeValues.class, "write", 3));
     }
     Class<?> plain = value.kinds().commonClass();
     Class<?> target = type.valueClass();
@@ -191,7 +227,9 @@ final class ColumnWrites {
       return row == null
           ? null
           : Code.of(
-              code -> TapeReads.requireSpellingsTogether(code, row), struct(row, struct, fields));
+              code -> TapeReads.requireSpellingsTogether(code, row),
+              refuseUnknown(row, struct),
+              write(match(row, struct, fields)));
     }
     if (write instanceof Write.Elements elements && type instanceof Type.ListOf list) {
       return TapeReads.elementOf(value) == null ? null : list(value, list, elements);
@@ -203,8 +241,7 @@ final class ColumnWrites {
     return code -> {
       Consumer<Value> writeElement =
           value ->
-              orNull(value, type.element(), type.nullableElements(), write.element(), false)
-                  .emit(code);
+              orNull(value, type.element(), type.nullableElements(), write.element()).emit(code);
       int size = method.lists().count(code, list.as(Kinds.of(Tape.LIST)), writeElement);
       glue.constant(Write.Elements.class, write).emit(code);
       Code.call(Write.Elements.class, "end", 1).emit(code.iload(size));

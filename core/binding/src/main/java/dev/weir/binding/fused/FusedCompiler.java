@@ -5,7 +5,6 @@ import dev.weir.api.error.WeirException;
 import dev.weir.api.format.Read;
 import dev.weir.api.format.Tape;
 import dev.weir.api.sink.BlockBuilder;
-import dev.weir.api.sink.Write;
 import dev.weir.api.sink.encoded.PartsBuilder;
 import dev.weir.api.type.Row;
 import dev.weir.api.type.Type;
@@ -122,7 +121,7 @@ public final class FusedCompiler {
         sink.builder() instanceof PartsBuilder encoded
             ? new PartWrites(glue, reads, encoded.parts()).row(row)
             : new ColumnWrites(glue, reads, method, sink.table().ignoresUnknownFields())
-                .struct(row, sink.table().struct(), (Write.Fields) sink.builder().writer()),
+                .row(row, sink.table().struct(), sink.builder()),
         builder,
         Code.call(BlockBuilder.class, "endRow", 0),
         builder,

@@ -41,6 +41,7 @@ public final class FusedMethod {
   /** Where the code goes when it is done with the current record. */
   private Label next;
 
+  private Code ending = Code.NOTHING;
   private int step;
   private int inlineOperations;
 
@@ -70,7 +71,12 @@ public final class FusedMethod {
     Code.of(sink.apply(row), tally, block -> block.dup_x2().pop()).emit(code);
     Code.call(Tally.class, "addRow", 1).emit(code);
     loopEnds.forEach(Runnable::run);
-    code.labelBinding(end);
+    ending.emit(code.labelBinding(end));
+  }
+
+  /** Has this code run last, once the record's rows are written. */
+  void endWith(Code last) {
+    ending = last;
   }
 
   public CodeBuilder builder() {

@@ -59,15 +59,6 @@ public final class TapeValues {
     writer.write(tape.bytesOf(slice), Tape.startOf(slice), Tape.lengthOf(slice));
   }
 
-  /** Writes a parent's text, which is the same as in the last row if that was of a sibling. */
-  public static void writeInherited(Write.OfText writer, Tape tape, long slice, Tally tally) {
-    if (tally.followsSibling()) {
-      writer.writeAgain(tape.bytesOf(slice), Tape.startOf(slice), Tape.lengthOf(slice));
-    } else {
-      write(writer, tape, slice);
-    }
-  }
-
   /** The frame of a list's first element, or 0 if the list is empty, null or absent. */
   public static int firstElement(int tag, long bits) {
     require(tag == Tape.LIST || isNull(tag));

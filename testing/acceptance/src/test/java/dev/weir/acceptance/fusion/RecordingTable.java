@@ -32,7 +32,8 @@ record RecordingTable(Type.Struct struct, boolean ignoresUnknownFields) implemen
   private enum Mark {
     PRESENT,
     NULL,
-    ABSENT
+    ABSENT,
+    TO_REPEAT
   }
 
   @Override
@@ -45,21 +46,31 @@ record RecordingTable(Type.Struct struct, boolean ignoresUnknownFields) implemen
 
   private static final class Builder implements TruncatableBuilder<RowBlock> {
     private final List<Queue<Object>> queues = new ArrayList<>();
-    private final List<Row> rows = new ArrayList<>();
-    private final Column root;
+    private final List<Object[]> rows = new ArrayList<>();
+    private final List<Field> fields;
+    private final List<Column> columns = new ArrayList<>();
 
-    Builder(Type.Struct columns) {
-      root = column(columns);
+    Builder(Type.Struct used) {
+      fields = used.fields();
+      for (Field field : fields) {
+        int first = queues.size();
+        Column column = orAbsent(field);
+        List<Queue<Object>> own = List.copyOf(queues.subList(first, queues.size()));
+        columns.add(
+            new Column(
+                column.writer,
+                () -> own.stream().allMatch(Queue::isEmpty) ? Mark.TO_REPEAT : column.next.get()));
+      }
     }
 
     @Override
     public Write writer() {
-      return root.writer;
+      return writerOf(columns);
     }
 
     @Override
     public void endRow() {
-      rows.add((Row) root.next.get());
+      rows.add(next(columns));
       assertThat(queues.stream().allMatch(Queue::isEmpty)).as("nothing is left over").isTrue();
     }
 
@@ -76,13 +87,27 @@ record RecordingTable(Type.Struct struct, boolean ignoresUnknownFields) implemen
     }
 
     @Override
+    public IntConsumer repeater(int field) {
+      if (fields.get(field).type() instanceof Type.Struct) {
+        return null;
+      }
+      return times -> {
+        for (int row = rows.size() - times; row < rows.size(); row++) {
+          assertThat(rows.get(row)[field]).isSameAs(Mark.TO_REPEAT);
+          rows.get(row)[field] = rows.get(row - 1)[field];
+        }
+      };
+    }
+
+    @Override
     public long sizeBytes() {
       return 100L * rows.size();
     }
 
     @Override
     public RowBlock seal() {
-      RowBlock block = new RowBlock(List.copyOf(rows), sizeBytes());
+      RowBlock block =
+          new RowBlock(rows.stream().map(values -> rowOf(fields, values)).toList(), sizeBytes());
       rows.clear();
       return block;
     }
@@ -106,19 +131,28 @@ record RecordingTable(Type.Struct struct, boolean ignoresUnknownFields) implemen
       };
     }
 
-    private Column struct(List<Field> fields) {
-      List<Column> columns = fields.stream().map(this::orAbsent).toList();
-      Write.Fields writer = () -> columns.stream().map(Column::writer).toList();
-      return new Column(
-          writer,
-          () -> {
-            Map<String, Object> values = new LinkedHashMap<>();
-            for (int i = 0; i < fields.size(); i++) {
-              values.put(fields.get(i).name(), columns.get(i).next.get());
-            }
-            values.values().removeIf(Mark.ABSENT::equals);
-            return Row.copyOf(values);
-          });
+    private Column struct(List<Field> members) {
+      List<Column> parts = members.stream().map(this::orAbsent).toList();
+      return new Column(writerOf(parts), () -> rowOf(members, next(parts)));
+    }
+
+    private static Write.Fields writerOf(List<Column> columns) {
+      return () -> columns.stream().map(Column::writer).toList();
+    }
+
+    private static Object[] next(List<Column> columns) {
+      return columns.stream().map(column -> column.next.get()).toArray();
+    }
+
+    private static Row rowOf(List<Field> fields, Object[] values) {
+      Map<String, Object> present = new LinkedHashMap<>();
+      for (int i = 0; i < values.length; i++) {
+        assertThat(values[i]).as("a writer was passed over").isNotSameAs(Mark.TO_REPEAT);
+        if (values[i] != Mark.ABSENT) {
+          present.put(fields.get(i).name(), values[i]);
+        }
+      }
+      return Row.copyOf(present);
     }
 
     private Column orAbsent(Field field) {
