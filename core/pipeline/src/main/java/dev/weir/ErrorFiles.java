@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ErrorFiles {
   /** A short linger, since commits wait for it; large batches, since each is synced. */
-  static final Batching BATCHING = new Batching(10_000, 8 << 20, Duration.ofMillis(200));
+  static final Batching BATCHING = new Batching(10_000, 8 << 20, Duration.ofMillis(50));
 
   private static final long MAX_TOTAL_SIZE = 10L << 30;
 
