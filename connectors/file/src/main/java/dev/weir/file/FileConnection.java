@@ -101,7 +101,7 @@ final class FileConnection implements SourceConnection {
       }
       Frame frame = HoleSkipping.open(framing, content, 0).next();
       Lane lane = new Lane(file.toString(), version.identity());
-      return frame == null ? null : InputFile.payloadOf(lane, frame);
+      return frame == null ? null : FrameList.payloadOf(lane, frame);
     } catch (NoSuchFileException | CheckedContent.RewrittenException _) {
       return null;
     } catch (IOException e) {

@@ -3,15 +3,11 @@ package dev.weir.file;
 import dev.weir.api.error.WeirException;
 import dev.weir.api.source.Framing;
 import dev.weir.api.source.Lane;
-import dev.weir.api.source.Payload;
 import dev.weir.api.source.PolledBatch;
-import dev.weir.toolkit.source.FramedPayload;
 import dev.weir.toolkit.source.ReadAhead;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +42,7 @@ final class InputFile {
   private long activeAtNanos = System.nanoTime();
   private long fullyCheckedAtNanos = activeAtNanos;
 
-  private List<Payload> payloads = new ArrayList<>();
+  private FrameList payloads;
   private long retainedBytes;
 
   // The last frame read, by this run or an earlier one. It is skipped if it comes again unchanged.
@@ -80,13 +76,10 @@ final class InputFile {
     this.source = source;
     this.readAhead = readAhead;
     lane = file.lane(path);
+    payloads = new FrameList(lane);
     newestOffset = file.emitted.offset();
     newestLength = file.emitted.deliveredLength();
     file.nextOffset = Math.max(newestOffset, file.nextOffset);
-  }
-
-  static Payload payloadOf(Lane lane, Framing.Frame frame) {
-    return new FramedPayload(lane, frame, lane.stream(), null, null, List.of());
   }
 
   /** Reads the rest, treating the file's current end as final, and closes the file. */
@@ -169,7 +162,7 @@ final class InputFile {
     if (frame.offset() != newestOffset || length != newestLength) {
       newestOffset = frame.offset();
       newestLength = length;
-      payloads.add(payloadOf(lane, frame));
+      payloads.append(frame);
       retainedBytes += ReadAhead.retainedBytes(length);
     }
   }
@@ -177,8 +170,8 @@ final class InputFile {
   /** The stamp is stored only if exactly the bytes of its version have been read. */
   private void emitBatch(String stamp, boolean isLast) throws IOException {
     boolean coversWholeFile = content.checkedBytes() == version.size() && !needsFullCheck;
-    PolledBatch batch = new PolledBatch(lane, payloads, file.nextOffset, retainedBytes);
-    payloads = new ArrayList<>(payloads.size());
+    PolledBatch batch = new PolledBatch(lane, payloads.sealed(), file.nextOffset, retainedBytes);
+    payloads = new FrameList(lane);
     retainedBytes = 0;
     FileProgress progress =
         new FileProgress(
