@@ -34,7 +34,7 @@ public sealed interface Write {
     void write(Object value);
   }
 
-  /** A text, which a fused pipeline gives as valid UTF-8. The bytes must be copied. */
+  /** A {@code text} or an {@code any}. Fused code gives a text as valid UTF-8, to be copied. */
   interface OfText extends OfObject {
     void write(byte[] utf8, int start, int length);
   }

@@ -199,7 +199,8 @@ final class ColumnWrites {
   }
 
   private Code scalar(Value value, int tag, Type type, Write write) {
-    if (tag == Tape.TEXT && type.equals(Type.TEXT) && write instanceof Write.OfText) {
+    boolean keepsText = type.equals(Type.TEXT) || type.equals(Type.ANY);
+    if (tag == Tape.TEXT && keepsText && write instanceof Write.OfText) {
       return Code.of(
           glue.constant(Write.OfText.class, write),
           reads.tape,

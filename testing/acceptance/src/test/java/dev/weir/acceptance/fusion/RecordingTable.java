@@ -185,7 +185,7 @@ record RecordingTable(Type.Struct struct, boolean ignoresUnknownFields) implemen
         case Type.Int(int bits, _) when bits <= 64 -> (Write.OfLong) values::add;
         case Type.Simple.BOOL -> (Write.OfBoolean) values::add;
         case Type.Simple.FLOAT32, Type.Simple.FLOAT64 -> (Write.OfDouble) values::add;
-        case Type.Simple.TEXT -> new TextWriter(values);
+        case Type.Simple.TEXT, Type.Simple.ANY -> new TextWriter(values);
         default -> (Write.OfObject) values::add;
       };
     }
