@@ -69,7 +69,8 @@ final class FusedSinksIT {
         """);
 
     assertSameOnBothPaths(
-        "jdbc: { url: '%s', table: fused_lines }".formatted(server.url()),
+        "jdbc: { url: '%s', user: %s, password: %s, table: fused_lines }"
+            .formatted(server.url(), PostgresServer.USER, PostgresServer.PASSWORD),
         () -> {
           List<String> rows = server.query("SELECT t::text FROM fused_lines t ORDER BY id, n");
           server.query("TRUNCATE fused_lines");
