@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * and every garbage collection in that time would have to copy several objects for each frame.
  */
 final class FrameList extends AbstractList<Payload> implements RandomAccess {
-  private static final int MAX_PACKED_BYTES = 2 << 10;
+  private static final int MAX_PACKED_BYTES = 256;
 
   private final Lane lane;
 
@@ -28,14 +28,27 @@ final class FrameList extends AbstractList<Payload> implements RandomAccess {
   private final Map<Integer, Frame> unpacked = new HashMap<>();
 
   private @Nullable Preamble preamble;
-  private byte[] bytes = {};
-  private int[] starts = {0};
-  private long[] offsets = {};
-  private long[] lines = {};
+  private byte[] bytes;
+  private int[] starts;
+  private long[] offsets;
+  private long[] lines;
   private int size;
 
   FrameList(Lane lane) {
+    this(lane, 0, 0);
+  }
+
+  private FrameList(Lane lane, int frames, int packedBytes) {
     this.lane = lane;
+    bytes = new byte[packedBytes];
+    starts = new int[frames + 1];
+    offsets = new long[frames];
+    lines = new long[frames];
+  }
+
+  /** An empty list with a little more room than this one has used. */
+  FrameList successor() {
+    return new FrameList(lane, size + size / 16, starts[size] + starts[size] / 16);
   }
 
   static Payload payloadOf(Lane lane, Frame frame) {
@@ -65,10 +78,12 @@ final class FrameList extends AbstractList<Payload> implements RandomAccess {
     starts[++size] = start + length;
   }
 
-  /** Gives up the spare room. Nothing may be appended afterwards. */
+  /** Gives up the spare room, if there is much. Nothing may be appended afterwards. */
   List<Payload> sealed() {
-    bytes = Arrays.copyOf(bytes, starts[size]);
-    resize(size);
+    if (starts[size] < bytes.length - bytes.length / 8 || size < offsets.length / 2) {
+      bytes = Arrays.copyOf(bytes, starts[size]);
+      resize(size);
+    }
     return this;
   }
 
@@ -80,18 +95,51 @@ final class FrameList extends AbstractList<Payload> implements RandomAccess {
 
   @Override
   public Payload get(int index) {
-    int start = starts[Objects.checkIndex(index, size)];
-    int length = starts[index + 1] - start;
-    Frame frame = length == 0 ? unpacked.get(index) : null;
-    if (frame == null) {
-      ByteBuffer value = ByteBuffer.wrap(bytes, start, length);
-      frame = new Frame(value, offsets[index], lines[index], preamble, null);
-    }
-    return payloadOf(lane, frame);
+    boolean isEmpty = starts[Objects.checkIndex(index, size)] == starts[index + 1];
+    Frame frame = isEmpty ? unpacked.get(index) : null;
+    return frame == null ? new Packed(index) : payloadOf(lane, frame);
   }
 
   @Override
   public int size() {
     return size;
+  }
+
+  private final class Packed implements Payload {
+    private final int index;
+
+    Packed(int index) {
+      this.index = index;
+    }
+
+    @Override
+    public Lane lane() {
+      return lane;
+    }
+
+    @Override
+    public String file() {
+      return lane.stream();
+    }
+
+    @Override
+    public long offset() {
+      return offsets[index];
+    }
+
+    @Override
+    public long line() {
+      return lines[index];
+    }
+
+    @Override
+    public ByteBuffer value() {
+      return ByteBuffer.wrap(bytes, starts[index], starts[index + 1] - starts[index]);
+    }
+
+    @Override
+    public @Nullable Preamble preamble() {
+      return preamble;
+    }
   }
 }

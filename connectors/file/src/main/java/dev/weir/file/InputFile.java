@@ -28,6 +28,7 @@ final class InputFile {
   private final FileConnection source;
   private final ReadAhead<Batch> readAhead;
   private final Lane lane;
+  private final long batchBytes;
   private final FilePrefix prefix = new FilePrefix();
   private FileVersion version;
 
@@ -76,6 +77,7 @@ final class InputFile {
     this.source = source;
     this.readAhead = readAhead;
     lane = file.lane(path);
+    batchBytes = ReadAhead.batchBytes(source.context.workerBudgetBytes());
     payloads = new FrameList(lane);
     newestOffset = file.emitted.offset();
     newestLength = file.emitted.deliveredLength();
@@ -139,7 +141,6 @@ final class InputFile {
 
   /** Emits each full batch, and the frames that precede a failure. */
   private void batchAll(Framing.Framer framer) throws IOException {
-    long batchBytes = ReadAhead.batchBytes(source.context.workerBudgetBytes());
     try {
       for (Framing.Frame frame = framer.next(); frame != null; frame = framer.next()) {
         add(frame);
@@ -171,7 +172,8 @@ final class InputFile {
   private void emitBatch(String stamp, boolean isLast) throws IOException {
     boolean coversWholeFile = content.checkedBytes() == version.size() && !needsFullCheck;
     PolledBatch batch = new PolledBatch(lane, payloads.sealed(), file.nextOffset, retainedBytes);
-    payloads = new FrameList(lane);
+    // A tailed file may now stay idle for long, and must not keep the room of a whole batch.
+    payloads = retainedBytes < batchBytes ? new FrameList(lane) : payloads.successor();
     retainedBytes = 0;
     FileProgress progress =
         new FileProgress(
