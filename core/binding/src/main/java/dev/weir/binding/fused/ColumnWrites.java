@@ -69,7 +69,7 @@ final class ColumnWrites {
         repeaters.add(repeater);
       }
     }
-    Code writeOwn = Code.of(refuseUnknown(row, columns), write(own));
+    Code writeOwn = Code.of(refuseUnknown(row, columns, all), write(own));
     if (shared.isEmpty()) {
       return writeOwn;
     }
@@ -80,25 +80,29 @@ final class ColumnWrites {
     return Code.of(either(isFirst, write(shared), Code.NOTHING), writeOwn);
   }
 
-  private record Column(Value value, Field field, Write writer) {}
+  /** {@code source} is the index of the row's field, or -1 if it has none for this column. */
+  private record Column(int source, Value value, Field field, Write writer) {}
 
   /** Gives each column the row's field of the same name. */
   private static List<Column> match(FusedRow row, Type.Struct columns, Write.Fields write) {
     int[] sources = Names.match(Names.of(columns), row.names().asList());
     List<? extends Write> writers = write.fields();
     return IntStream.range(0, sources.length)
-        .mapToObj(i -> new Column(row.valueAt(sources[i]), columns.fields().get(i), writers.get(i)))
+        .mapToObj(
+            i ->
+                new Column(
+                    sources[i], row.valueAt(sources[i]), columns.fields().get(i), writers.get(i)))
         .toList();
   }
 
-  private Code refuseUnknown(FusedRow row, Type.Struct columns) {
+  private Code refuseUnknown(FusedRow row, Type.Struct columns, List<Column> matched) {
     if (dropsUnknown && !columns.open()) {
       return Code.NOTHING;
     }
     if (row.rest() != null) {
       row.rest().refuseOtherFields();
     }
-    int[] sources = Names.match(Names.of(columns), row.names().asList());
+    int[] sources = matched.stream().mapToInt(Column::source).toArray();
     int[] uses = Names.invert(sources, row.names().size());
     return Code.of(
         IntStream.range(0, uses.length)
@@ -225,12 +229,14 @@ final class ColumnWrites {
   private @Nullable Code parts(Value value, Type type, Write write) {
     if (write instanceof Write.Fields fields && type instanceof Type.Struct struct) {
       FusedRow row = reads.fieldsOf(value);
-      return row == null
-          ? null
-          : Code.of(
-              code -> TapeReads.requireSpellingsTogether(code, row),
-              refuseUnknown(row, struct),
-              write(match(row, struct, fields)));
+      if (row == null) {
+        return null;
+      }
+      List<Column> members = match(row, struct, fields);
+      return Code.of(
+          code -> TapeReads.requireSpellingsTogether(code, row),
+          refuseUnknown(row, struct, members),
+          write(members));
     }
     if (write instanceof Write.Elements elements && type instanceof Type.ListOf list) {
       return TapeReads.elementOf(value) == null ? null : list(value, list, elements);
